@@ -1,0 +1,79 @@
+//! Writing a file so that it is either wholly replaced or left as it was.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use tempfile::NamedTempFile;
+
+pub(crate) enum AtomicFile {
+    /// Written beside the target, and renamed over it.
+    Staged { file: NamedTempFile, target: PathBuf },
+    /// A pipe or a device, which must not be replaced by a file.
+    Direct(File),
+}
+
+impl AtomicFile {
+    pub fn create(path: &Path) -> io::Result<Self> {
+        let old = fs::metadata(path).ok();
+        match &old {
+            Some(old) if !old.is_file() => return File::create(path).map(Self::Direct),
+            Some(old) if old.permissions().readonly() => {
+                return Err(io::Error::new(
+                    io::ErrorKind::PermissionDenied,
+                    "the file is read-only",
+                ));
+            }
+            _ => {}
+        }
+        // Following links keeps them links.
+        let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = target.parent().unwrap_or(&target);
+        if !folder.is_dir() {
+            return Err(io::Error::new(io::ErrorKind::NotFound, "its folder does not exist"));
+        }
+        // Opened by hand, the file gets the usual permissions, not a temporary file's private ones.
+        let file = tempfile::Builder::new()
+            .prefix(".lifescope-")
+            .make_in(folder, |path| File::create_new(path))?;
+        if let Some(old) = old {
+            file.as_file().set_permissions(old.permissions())?;
+        }
+        Ok(Self::Staged { file, target })
+    }
+
+    /// Finds out, before long work, whether its result could be written.
+    pub fn check(path: &Path) -> io::Result<()> {
+        match fs::metadata(path) {
+            // Opening a named pipe would wait for its reader, and closing it would end the stream.
+            Ok(old) if !old.is_file() && !old.is_dir() => Ok(()),
+            _ => Self::create(path).map(drop),
+        }
+    }
+
+    /// Puts the new file in place. Dropping it instead leaves no trace.
+    pub fn commit(self) -> io::Result<()> {
+        if let Self::Staged { file, target } = self {
+            file.as_file().sync_all()?;
+            file.persist(target)?;
+        }
+        Ok(())
+    }
+
+    fn file(&mut self) -> &mut File {
+        match self {
+            Self::Staged { file, .. } => file.as_file_mut(),
+            Self::Direct(file) => file,
+        }
+    }
+}
+
+impl Write for AtomicFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.file().write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.file().flush()
+    }
+}

@@ -1,0 +1,116 @@
+//! Points and rectangles in Golly's coordinates: x points right and y points down.
+
+/// The position of a cell, or a distance between two.
+pub(crate) type Point = glam::I64Vec2;
+
+/// A rectangle of cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rect {
+    /// The leftmost column.
+    pub x: i64,
+    /// The top row.
+    pub y: i64,
+    /// The number of columns.
+    pub width: i64,
+    /// The number of rows.
+    pub height: i64,
+}
+
+impl Rect {
+    pub(crate) fn new(min: Point, size: Point) -> Self {
+        Self { x: min.x, y: min.y, width: size.x, height: size.y }
+    }
+
+    /// The smallest rectangle that holds both cells.
+    pub(crate) fn spanning(a: Point, b: Point) -> Self {
+        Self::new(a.min(b), (a - b).abs() + 1)
+    }
+
+    /// A rectangle about the origin, placed as Golly places a bounded grid.
+    pub(crate) fn centred(size: Point) -> Self {
+        Self::new(-(size / 2), size)
+    }
+
+    /// The top-left cell.
+    pub(crate) fn min(self) -> Point {
+        Point::new(self.x, self.y)
+    }
+
+    /// The cell just beyond the bottom-right one.
+    pub(crate) fn end(self) -> Point {
+        self.min() + self.size()
+    }
+
+    pub(crate) fn size(self) -> Point {
+        Point::new(self.width, self.height)
+    }
+
+    pub(crate) fn area(self) -> u64 {
+        (self.width as u64).saturating_mul(self.height as u64)
+    }
+
+    pub(crate) fn contains(self, cell: Point) -> bool {
+        cell.cmpge(self.min()).all() && cell.cmplt(self.end()).all()
+    }
+
+    pub(crate) fn encloses(self, other: Self) -> bool {
+        self.union(other) == self
+    }
+
+    pub(crate) fn union(self, other: Self) -> Self {
+        let min = self.min().min(other.min());
+        Self::new(min, self.end().max(other.end()) - min)
+    }
+
+    pub(crate) fn intersection(self, other: Self) -> Option<Self> {
+        let min = self.min().max(other.min());
+        let size = self.end().min(other.end()) - min;
+        (size.min_element() > 0).then(|| Self::new(min, size))
+    }
+
+    pub(crate) fn translated(self, by: Point) -> Self {
+        Self::new(self.min() + by, self.size())
+    }
+
+    pub(crate) fn expanded(self, by: Point) -> Self {
+        Self::new(self.min() - by, self.size() + 2 * by)
+    }
+
+    /// Every cell, in reading order.
+    pub(crate) fn cells(self) -> impl Iterator<Item = Point> {
+        let Self { x, y, width, height } = self;
+        (y..y + height).flat_map(move |y| (x..x + width).map(move |x| Point::new(x, y)))
+    }
+}
+
+/// One of the eight symmetries of a square: an optional transposition, then optional mirrors.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Orientation {
+    pub transpose: bool,
+    pub flip_x: bool,
+    pub flip_y: bool,
+}
+
+impl Orientation {
+    pub const IDENTITY: Self = Self { transpose: false, flip_x: false, flip_y: false };
+    pub const FLIP_X: Self = Self { flip_x: true, ..Self::IDENTITY };
+    pub const FLIP_Y: Self = Self { flip_y: true, ..Self::IDENTITY };
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..8).map(|i| Self { transpose: i & 4 != 0, flip_x: i & 1 != 0, flip_y: i & 2 != 0 })
+    }
+
+    /// The size of a box after it is turned.
+    pub fn size(self, size: Point) -> Point {
+        if self.transpose { Point::new(size.y, size.x) } else { size }
+    }
+
+    /// Where a cell of a box of this `size` goes. Both are counted from the box's top left.
+    pub fn apply(self, cell: Point, size: Point) -> Point {
+        let (cell, last) = (self.size(cell), self.size(size) - 1);
+        Point::new(
+            if self.flip_x { last.x - cell.x } else { cell.x },
+            if self.flip_y { last.y - cell.y } else { cell.y },
+        )
+    }
+}

@@ -1,0 +1,59 @@
+//! Catagolue's names for objects, such as `xq4_153`: a kind, then the cells in strips of five rows.
+
+use super::PatternError;
+use super::builder::Builder;
+use super::draft::{Draft, Placement};
+use super::lines::Lines;
+use crate::geometry::Point;
+
+const STRIP_ROWS: i64 = 5;
+
+pub(crate) fn is_apgcode(text: &str) -> bool {
+    let Some((kind, _)) = text.split_once('_') else { return false };
+    let number = ["xs", "xp", "xq"].iter().find_map(|prefix| kind.strip_prefix(prefix));
+    number.is_some_and(|number| number.parse::<u64>().is_ok())
+}
+
+pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
+    let mut draft = Draft { placement: Placement::Floating(None), ..Draft::default() };
+    let mut cells = Builder::default();
+    let mut found = false;
+    while let Some(line) = lines.next()? {
+        let text = line.text();
+        if text.is_empty() || text.starts_with('#') {
+            continue;
+        } else if std::mem::replace(&mut found, true) {
+            return Err(line.error("expected nothing more after the apgcode"));
+        }
+        let code = text.split_once('_').map_or("", |(_, code)| code);
+        decode(code, &mut cells).map_err(|message| line.error(message))?;
+        draft.info.add_name(&text);
+    }
+    Ok(draft.with_cells(cells))
+}
+
+fn decode(code: &str, cells: &mut Builder) -> Result<(), String> {
+    if code.is_empty() {
+        return Err("the apgcode has no cells after its _".into());
+    }
+    let mut digits = code.chars().map(|c| {
+        let digit = c.to_digit(36).filter(|_| !c.is_ascii_uppercase()).map(i64::from);
+        digit.map(|digit| (c, digit)).ok_or(format!("{c:?} cannot stand in an apgcode"))
+    });
+    let mut cursor = Point::ZERO;
+    while let Some(digit) = digits.next() {
+        match digit? {
+            ('w', _) => cursor.x += 2,
+            ('x', _) => cursor.x += 3,
+            ('y', _) => cursor.x += 4 + digits.next().ok_or("the apgcode ends after a y")??.1,
+            ('z', _) => cursor = Point::new(0, cursor.y + STRIP_ROWS),
+            (_, column) => {
+                for row in (0..STRIP_ROWS).filter(|row| column >> row & 1 == 1) {
+                    cells.push_cell(cursor + Point::Y * row)?;
+                }
+                cursor.x += 1;
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,75 @@
+//! Collects the cells that a file lists, and refuses too many before they take memory.
+
+use super::cells::{CHUNK, Cells, Run, bit_span};
+use crate::geometry::{Point, Rect};
+
+/// How far from the origin a cell may lie. The camera's `f64` still resolves a pixel there.
+pub(crate) const MAX_COORDINATE: i64 = 1_000_000_000_000;
+/// The longest side of a pattern's bounding box, or of a grid.
+pub(crate) const MAX_SIDE: i64 = 1 << 21;
+/// The most cells in a bounding box or a grid: 16 GiB at one bit each.
+pub(crate) const MAX_AREA: u64 = 1 << 37;
+
+/// Says why no grid could hold `bounds`.
+pub(super) fn check_size(bounds: Rect) -> Result<(), String> {
+    let Rect { width, height, .. } = bounds;
+    if bounds.min().abs().max(bounds.end().abs()).max_element() > MAX_COORDINATE {
+        Err(format!("a cell lies more than {MAX_COORDINATE} cells from the origin"))
+    } else if width.max(height) > MAX_SIDE || bounds.area() > MAX_AREA {
+        Err(format!(
+            "the pattern spans at least {width}×{height} cells; the limits are {MAX_SIDE} a side \
+             and {MAX_AREA} in all"
+        ))
+    } else {
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Builder {
+    cells: Cells,
+    bounds: Option<Rect>,
+    /// Runs of one state gather in one word before they cost a look-up.
+    word: Point,
+    mask: u128,
+    state: u8,
+}
+
+impl Builder {
+    #[inline]
+    pub fn push(&mut self, run: Run) -> Result<(), String> {
+        let offset = run.start.x - self.word.x;
+        let same_word = run.start.y == self.word.y && offset >= 0 && offset + run.length <= CHUNK.x;
+        if same_word && run.state == self.state {
+            self.mask |= bit_span(offset, offset + run.length);
+            return Ok(());
+        }
+        self.start_word(run)
+    }
+
+    pub fn push_cell(&mut self, cell: Point) -> Result<(), String> {
+        self.push(Run { start: cell, length: 1, state: 1 })
+    }
+
+    fn start_word(&mut self, run: Run) -> Result<(), String> {
+        self.flush();
+        let rect = Rect::new(run.start, Point::new(run.length, 1));
+        check_size(*self.bounds.insert(self.bounds.map_or(rect, |bounds| bounds.union(rect))))?;
+        self.cells.set_run(run);
+        let last = rect.end() - 1;
+        self.word = last.with_x(last.x - last.x.rem_euclid(CHUNK.x));
+        self.state = run.state;
+        Ok(())
+    }
+
+    fn flush(&mut self) {
+        if self.mask != 0 {
+            self.cells.set_word(self.word, std::mem::take(&mut self.mask), self.state);
+        }
+    }
+
+    pub fn finish(mut self) -> Cells {
+        self.flush();
+        self.cells
+    }
+}

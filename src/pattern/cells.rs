@@ -1,0 +1,288 @@
+//! A sparse, bit-packed set of cells in main memory.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::convert::Infallible;
+use std::fmt;
+
+use crate::geometry::{Point, Rect};
+
+/// A chunk is as wide as a block on the GPU, so that chunks travel there whole.
+pub(crate) const CHUNK: Point = Point::new(128, CHUNK_ROWS as i64);
+pub(crate) const CHUNK_ROWS: usize = 32;
+
+/// One bit of each cell's state, a word to a row. The lowest bit is the leftmost cell.
+pub(crate) type Plane = [u128; CHUNK_ROWS];
+
+/// A chunk's planes, from the lowest bit of the state up. Missing planes are zero.
+pub(crate) type Chunk = Vec<Plane>;
+
+/// Neighbouring cells of one row, all in the same state, which is not 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Run {
+    pub start: Point,
+    pub length: i64,
+    pub state: u8,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Cells {
+    /// The top-left cell of chunk (0, 0). Moving it moves every cell at no cost.
+    origin: Point,
+    /// By row, then column, which is the order of every file format.
+    chunks: BTreeMap<(i64, i64), Chunk>,
+}
+
+/// The bits from `start` up to `end`, each clamped to the word.
+pub(super) fn bit_span(start: i64, end: i64) -> u128 {
+    let below = |n: i64| u128::MAX.unbounded_shr(128 - n.clamp(0, 128) as u32);
+    below(end) & !below(start)
+}
+
+/// The cells of a chunk's row that are not dead.
+fn occupied(chunk: &Chunk, row: usize) -> u128 {
+    chunk.iter().fold(0, |bits, plane| bits | plane[row])
+}
+
+fn state_at(chunk: &Chunk, row: usize, bit: u32) -> u8 {
+    chunk.iter().rev().fold(0, |state, plane| state << 1 | (plane[row] >> bit & 1) as u8)
+}
+
+impl Cells {
+    /// An empty set whose chunks line up with `origin`.
+    pub fn aligned_with(origin: Point) -> Self {
+        Self { origin, chunks: BTreeMap::new() }
+    }
+
+    /// The key of the chunk that holds a cell, and the cell's place in it.
+    fn locate(&self, cell: Point) -> ((i64, i64), Point) {
+        let key = (cell - self.origin).div_euclid(CHUNK);
+        ((key.y, key.x), (cell - self.origin).rem_euclid(CHUNK))
+    }
+
+    fn corner(&self, (row, column): (i64, i64)) -> Point {
+        self.origin + Point::new(column, row) * CHUNK
+    }
+
+    pub fn get(&self, cell: Point) -> u8 {
+        let (key, at) = self.locate(cell);
+        self.chunks.get(&key).map_or(0, |chunk| state_at(chunk, at.y as usize, at.x as u32))
+    }
+
+    pub fn set(&mut self, cell: Point, state: u8) {
+        self.set_run(Run { start: cell, length: 1, state });
+    }
+
+    pub fn set_run(&mut self, Run { mut start, length, state }: Run) {
+        let end = start.x + length;
+        while start.x < end {
+            let offset = self.locate(start).1.x;
+            self.set_word(start, bit_span(offset, offset + end - start.x), state);
+            start.x += CHUNK.x - offset;
+        }
+    }
+
+    /// Gives `state` to the cells under `mask`, in the word that holds `cell`.
+    pub(super) fn set_word(&mut self, cell: Point, mask: u128, state: u8) {
+        let (key, at) = self.locate(cell);
+        let chunk = self.chunks.entry(key).or_default();
+        let planes = chunk.len().max((u8::BITS - state.leading_zeros()) as usize);
+        chunk.reserve_exact(planes - chunk.len());
+        chunk.resize(planes, Plane::default());
+        for (bit, plane) in chunk.iter_mut().enumerate() {
+            let word = &mut plane[at.y as usize];
+            *word = if state >> bit & 1 == 1 { *word | mask } else { *word & !mask };
+        }
+    }
+
+    /// Stores a chunk whose `corner` lines up with this set's chunks, unless it is empty.
+    pub fn insert_chunk(&mut self, corner: Point, mut chunk: Chunk) {
+        while chunk.pop_if(|plane| *plane == Plane::default()).is_some() {}
+        if !chunk.is_empty() {
+            chunk.shrink_to_fit();
+            self.chunks.insert(self.locate(corner).0, chunk);
+        }
+    }
+
+    /// The same cells, cut into chunks that line up with `origin`, each with its corner.
+    pub fn chunks_from(&self, origin: Point) -> (usize, impl Iterator<Item = (Point, Chunk)>) {
+        let lattice = Self::aligned_with(origin);
+        let mut keys = BTreeSet::new();
+        for &key in self.chunks.keys() {
+            let (first, last) = (self.corner(key), self.corner(key) + CHUNK - 1);
+            let corners = [first, first.with_x(last.x), first.with_y(last.y), last];
+            keys.extend(corners.map(|corner| lattice.locate(corner).0));
+        }
+        let corners = keys.into_iter().map(move |key| lattice.corner(key));
+        (corners.len(), corners.map(|corner| (corner, self.chunk_at(corner))))
+    }
+
+    /// The chunk-sized piece whose top-left cell is `corner`.
+    fn chunk_at(&self, corner: Point) -> Chunk {
+        let ((row, column), at) = self.locate(corner);
+        let mut piece = Chunk::new();
+        for (down, right) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            let Some(chunk) = self.chunks.get(&(row + down, column + right)) else { continue };
+            piece.resize(piece.len().max(chunk.len()), Plane::default());
+            let top = down * CHUNK.y - at.y;
+            for (to, from) in piece.iter_mut().zip(chunk) {
+                for y in top.max(0)..(top + CHUNK.y).min(CHUNK.y) {
+                    let word = from[(y - top) as usize];
+                    to[y as usize] |= match right {
+                        0 => word >> at.x,
+                        _ => word.unbounded_shl((CHUNK.x - at.x) as u32),
+                    };
+                }
+            }
+        }
+        piece
+    }
+
+    pub fn translate(&mut self, by: Point) {
+        self.origin += by;
+    }
+
+    /// Drops every cell outside `rect`.
+    pub fn crop(&mut self, rect: Rect) {
+        let rect = rect.translated(-self.origin);
+        self.chunks.retain(|&(row, column), chunk| {
+            let whole = Rect::new(Point::new(column, row) * CHUNK, CHUNK);
+            let Some(kept) = rect.intersection(whole) else { return false };
+            let kept = kept.translated(-whole.min());
+            let columns = bit_span(kept.x, kept.end().x);
+            for (y, word) in chunk.iter_mut().flat_map(|plane| (0..).zip(plane)) {
+                *word &= if (kept.y..kept.end().y).contains(&y) { columns } else { 0 };
+            }
+            true
+        });
+    }
+
+    /// Replaces each state but 0 with `new(state)`.
+    pub fn map_states(&mut self, new: impl Fn(u8) -> u8) {
+        let mut mapped = Self::aligned_with(self.origin);
+        self.for_each_run(|run| mapped.set_run(Run { state: new(run.state), ..run }));
+        *self = mapped;
+    }
+
+    /// The highest state, or 1 if there is none higher.
+    pub fn highest_state(&self) -> u8 {
+        let mut highest = 1;
+        if self.chunks.values().any(|chunk| chunk.len() > 1) {
+            self.for_each_run(|run| highest = highest.max(run.state));
+        }
+        highest
+    }
+
+    /// The cells that are not dead.
+    pub fn population(&self) -> u64 {
+        let words = self.chunks.values().flat_map(|c| (0..CHUNK_ROWS).map(|row| occupied(c, row)));
+        words.map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        let bounds = self.chunks.iter().filter_map(|(&key, chunk)| {
+            let words: Plane = std::array::from_fn(|row| occupied(chunk, row));
+            let top = words.iter().position(|&word| word != 0)?;
+            let bottom = words.iter().rposition(|&word| word != 0)?;
+            let columns = words.iter().fold(0, |all, word| all | word);
+            let first = Point::new(columns.trailing_zeros().into(), top as i64);
+            let last = Point::new(columns.ilog2().into(), bottom as i64);
+            Some(Rect::spanning(first, last).translated(self.corner(key)))
+        });
+        bounds.reduce(Rect::union)
+    }
+
+    /// Visits the longest runs, in reading order.
+    pub fn try_for_each_run<E>(
+        &self,
+        mut visit: impl FnMut(Run) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let chunks: Vec<_> = self.chunks.iter().collect();
+        let mut open: Option<Run> = None;
+        for strip in chunks.chunk_by(|a, b| a.0.0 == b.0.0) {
+            for row in 0..CHUNK_ROWS {
+                for &(&key, chunk) in strip {
+                    for run in runs_of(chunk, row, self.corner(key)) {
+                        match &mut open {
+                            Some(last)
+                                if last.start + Point::X * last.length == run.start
+                                    && last.state == run.state =>
+                            {
+                                last.length += run.length;
+                            }
+                            _ => open.replace(run).map_or(Ok(()), &mut visit)?,
+                        }
+                    }
+                }
+            }
+        }
+        open.map_or(Ok(()), visit)
+    }
+
+    pub fn for_each_run(&self, mut visit: impl FnMut(Run)) {
+        let Ok(()) = self.try_for_each_run::<Infallible>(|run| {
+            visit(run);
+            Ok(())
+        });
+    }
+
+    /// Every cell that is not dead with its state, in reading order. Meant for small patterns.
+    pub fn to_vec(&self) -> Vec<(Point, u8)> {
+        let mut cells = Vec::new();
+        self.for_each_run(|run| {
+            cells.extend((0..run.length).map(|x| (run.start + Point::X * x, run.state)));
+        });
+        cells
+    }
+}
+
+/// The runs in one row of the chunk at `corner`.
+fn runs_of(chunk: &Chunk, row: usize, corner: Point) -> impl Iterator<Item = Run> {
+    let mut left = occupied(chunk, row);
+    std::iter::from_fn(move || {
+        let first = (left != 0).then(|| left.trailing_zeros())?;
+        let state = state_at(chunk, row, first);
+        let alike = chunk.iter().enumerate().fold(left, |alike, (bit, plane)| {
+            alike & if state >> bit & 1 == 1 { plane[row] } else { !plane[row] }
+        });
+        let length = (alike >> first).trailing_ones();
+        left &= u128::MAX.unbounded_shl(first + length);
+        let start = corner + Point::new(first.into(), row as i64);
+        Some(Run { start, length: length.into(), state })
+    })
+}
+
+impl PartialEq for Cells {
+    fn eq(&self, other: &Self) -> bool {
+        let same = |(&key, mine): (&(i64, i64), &Chunk)| {
+            let theirs = other.chunk_at(self.corner(key));
+            let plane = |chunk: &Chunk, bit| chunk.get(bit).copied().unwrap_or_default();
+            (0..mine.len().max(theirs.len())).all(|bit| plane(mine, bit) == plane(&theirs, bit))
+        };
+        self.population() == other.population() && self.chunks.iter().all(same)
+    }
+}
+
+impl Eq for Cells {}
+
+impl FromIterator<(Point, u8)> for Cells {
+    fn from_iter<I: IntoIterator<Item = (Point, u8)>>(cells: I) -> Self {
+        let mut set = Self::default();
+        for (cell, state) in cells.into_iter().filter(|&(_, state)| state != 0) {
+            set.set(cell, state);
+        }
+        set
+    }
+}
+
+/// The bounds, and a picture of their top-left corner.
+impl fmt::Debug for Cells {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Some(bounds) = self.bounds() else { return f.write_str("no cells") };
+        write!(f, "{} cells in {bounds:?}", self.population())?;
+        for cell in Rect::new(bounds.min(), bounds.size().min(Point::new(80, 24))).cells() {
+            let symbol = b".o23456789+"[usize::from(self.get(cell)).min(10)];
+            write!(f, "{}{}", if cell.x == bounds.x { "\n" } else { "" }, char::from(symbol))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! Recognises a file's format by its content.
+
+use super::draft::Draft;
+use super::info::{MAX_COMMENTS, one_line};
+use super::lines::{Line, Lines};
+use super::{PatternError, apgcode, life, macrocell, mcell, plaintext, rle};
+
+type Reader = fn(&mut Lines) -> Result<Draft, PatternError>;
+
+/// How many lines of other text may stand above an RLE header, as in a pasted forum post.
+const MAX_PREAMBLE: usize = 20;
+
+pub(super) fn read(mut lines: Lines) -> Result<Draft, PatternError> {
+    let mut seen = Vec::new();
+    let reader = choose(&mut lines, &mut seen)?;
+    lines.put_back(seen);
+    reader(&mut lines)
+}
+
+/// Reads on until the format is clear. The lines that the reader needs are left in `seen`.
+fn choose(lines: &mut Lines, seen: &mut Vec<Line>) -> Result<Reader, PatternError> {
+    let mut line = Line::default();
+    let (mut held, mut has_blocks) = (0, false);
+    let mut stray: Vec<usize> = Vec::new();
+    while stray.len() <= MAX_PREAMBLE && held <= 2 * MAX_COMMENTS && lines.next_piece(&mut line)? {
+        let text = line.text();
+        held += line.bytes.len() + size_of::<Line>();
+        if text.is_empty() && seen.is_empty() {
+            continue;
+        }
+        refuse_other_files(&line)?;
+        seen.push(line.clone());
+        if rle::is_header(&text) {
+            for index in stray {
+                seen[index].bytes.splice(..0, *b"#C ");
+            }
+            return Ok(rle::read);
+        }
+        has_blocks |= text.starts_with("#P");
+        match recognise(&text, has_blocks).filter(|_| stray.is_empty()) {
+            Some(reader) => return Ok(reader),
+            None if text.is_empty() || text.starts_with('#') => {}
+            None => stray.push(seen.len() - 1),
+        }
+    }
+    Err(match stray.first().map(|&index| &seen[index]) {
+        Some(line) => line.error(format!(
+            "\"{}\" is not RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode",
+            one_line(&line.text().chars().take(40).collect::<String>())
+        )),
+        None if held > 2 * MAX_COMMENTS => line.error("still no pattern, after megabytes of text"),
+        None if seen.is_empty() => PatternError::new("there is no pattern: the input is empty"),
+        None => PatternError::new("there is no pattern, only comments"),
+    })
+}
+
+fn recognise(text: &str, has_blocks: bool) -> Option<Reader> {
+    let starts =
+        |prefix: &str| text.get(..prefix.len()).is_some_and(|s| s.eq_ignore_ascii_case(prefix));
+    Some(match text {
+        "" => return None,
+        _ if starts("[M2]") => macrocell::read,
+        _ if starts("#MCell") => mcell::read,
+        _ if starts("#Life 1.0") => life::read,
+        _ if starts("#") => return None,
+        _ if starts("!") => plaintext::read,
+        _ if apgcode::is_apgcode(text) => apgcode::read,
+        _ if plaintext::is_row(text) && has_blocks => life::read,
+        _ if plaintext::is_row(text) => plaintext::read,
+        _ if life::is_coordinates(text) => life::read,
+        _ if rle::is_body(text) => rle::read,
+        _ => return None,
+    })
+}
+
+fn refuse_other_files(line: &Line) -> Result<(), PatternError> {
+    let what = match &line.bytes[..] {
+        [b'P', b'K', 3, 4, ..] => "a zip archive; unpack it and open the pattern inside",
+        bytes if bytes.starts_with(b"@RULE") => "a rule table, which lifescope does not run",
+        bytes if bytes.starts_with(b"\x89PNG") => "a picture, not a pattern",
+        bytes if bytes.contains(&0) => "binary data, not a pattern",
+        _ => return Ok(()),
+    };
+    Err(PatternError::new(format!("this is {what}")))
+}

@@ -1,0 +1,129 @@
+//! Patterns on disk: formats by file name, and reading and writing with progress.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Read, Write};
+use std::path::Path;
+
+use super::draft::Draft;
+use super::lines::MAX_TEXT;
+use super::{Format, Pattern, PatternError};
+use crate::atomic_file::AtomicFile;
+use crate::progress::Progress;
+use crate::rule::Rule;
+
+/// How to write a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FileKind {
+    pub format: Format,
+    pub gzipped: bool,
+}
+
+impl FileKind {
+    /// Goes by the name's ending. A name with none, or `.txt`, gets RLE.
+    pub fn of(path: &Path) -> Result<Self, PatternError> {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let bare = name.strip_suffix(".gz");
+        let format = match bare.unwrap_or(&name).rsplit_once('.').map(|(_, ending)| ending) {
+            None | Some("rle" | "txt") => Format::Rle,
+            Some("cells") => Format::Plaintext,
+            Some("lif" | "life") => Format::Life106,
+            Some("mc") => Format::Macrocell,
+            Some(other) => {
+                return Err(PatternError::new(format!(
+                    "cannot write {other:?} files: use .rle, .cells, .lif or .mc, and add .gz to compress"
+                )));
+            }
+        };
+        Ok(Self { format, gzipped: bare.is_some() })
+    }
+}
+
+impl Draft {
+    pub fn open(path: &Path, progress: &Progress) -> Result<Self, PatternError> {
+        let file = File::open(path)?;
+        let total = file.metadata()?.len();
+        if total > MAX_TEXT {
+            return Err(PatternError::too_long());
+        }
+        Self::read(Watched { stream: file, done: 0, total, progress })
+    }
+}
+
+impl Pattern {
+    /// Replaces the file in one step, so that a failure leaves the old one whole.
+    pub(crate) fn save(&self, path: &Path, progress: &Progress) -> Result<(), PatternError> {
+        let FileKind { format, gzipped } = FileKind::of(path)?;
+        let mut file = AtomicFile::create(path)?;
+        // A soup takes about 1.5 bytes for each live cell, which is near enough for a bar.
+        let total = self.population() * 3 / 2;
+        if gzipped {
+            let mut zipped =
+                flate2::write::GzEncoder::new(&mut file, flate2::Compression::default());
+            self.write(Watched { stream: &mut zipped, done: 0, total, progress }, format)?;
+            zipped.finish()?;
+        } else {
+            self.write(Watched { stream: &mut file, done: 0, total, progress }, format)?;
+        }
+        Ok(file.commit()?)
+    }
+
+    /// Writes the pattern as text. Only RLE and macrocell hold more than two states.
+    pub fn write(&self, out: impl Write, format: Format) -> Result<(), PatternError> {
+        format.check(&self.rule)?;
+        let mut out = BufWriter::with_capacity(1 << 16, out);
+        match format {
+            Format::Rle => super::rle::write(self, &mut out),
+            Format::Plaintext => super::plaintext::write(self, &mut out),
+            Format::Life106 => super::life::write(self, &mut out),
+            Format::Macrocell => super::macrocell::write(self, &mut out),
+        }?;
+        Ok(out.flush()?)
+    }
+}
+
+impl Format {
+    /// Refuses a format that cannot hold the rule's states.
+    pub(crate) fn check(self, rule: &Rule) -> Result<(), PatternError> {
+        if rule.states() > 2 && matches!(self, Self::Plaintext | Self::Life106) {
+            let states = rule.states();
+            let message =
+                format!("this format holds 2 states and the rule has {states}: use .rle or .mc");
+            return Err(PatternError::new(message));
+        }
+        Ok(())
+    }
+}
+
+/// A stream that reports its progress, and fails once it is cancelled.
+struct Watched<'a, S> {
+    stream: S,
+    done: u64,
+    total: u64,
+    progress: &'a Progress,
+}
+
+impl<S> Watched<'_, S> {
+    fn moved(&mut self, bytes: usize) -> io::Result<usize> {
+        self.done += bytes as u64;
+        self.progress.report(self.done, self.total).map_err(io::Error::other)?;
+        Ok(bytes)
+    }
+}
+
+impl<S: Read> Read for Watched<'_, S> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let bytes = self.stream.read(buffer)?;
+        self.moved(bytes)
+    }
+}
+
+impl<S: Write> Write for Watched<'_, S> {
+    fn write(&mut self, buffer: &[u8]) -> io::Result<usize> {
+        let bytes = self.stream.write(buffer)?;
+        self.moved(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stream.flush()
+    }
+}

@@ -1,0 +1,57 @@
+//! Life 1.05 (blocks of picture rows) and Life 1.06 (a list of coordinates).
+
+use std::io::{self, Write};
+
+use super::builder::Builder;
+use super::draft::{Draft, parse_point, split_tag};
+use super::lines::Lines;
+use super::{Pattern, PatternError, plaintext};
+use crate::geometry::Point;
+use crate::rule::Rule;
+
+pub(super) fn is_coordinates(text: &str) -> bool {
+    let mut words = text.split_whitespace();
+    words.clone().count() == 2 && words.all(|word| word.parse::<i64>().is_ok())
+}
+
+/// Reads either version: like Golly, it goes by the lines and not by the first one's claim.
+pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
+    let mut draft = Draft::default();
+    let mut cells = Builder::default();
+    let mut cursor = Point::ZERO;
+    while let Some(line) = lines.next()? {
+        let text = line.text();
+        if text.is_empty() || text.to_ascii_lowercase().starts_with("#life 1.0") {
+            continue;
+        } else if text.starts_with('#') {
+            match split_tag(&text) {
+                (Some('P'), "") => cursor = Point::ZERO,
+                (Some('P'), corner) => cursor = parse_point(corner, &line)?,
+                (Some('N'), "") => draft.rule = Some(Rule::default()),
+                (Some('N'), name) => draft.info_for(&line)?.add_name(name),
+                (Some('R'), rule) => draft.set_rule(rule, &line)?,
+                (_, comment) => draft.info_for(&line)?.add_labelled(comment),
+            }
+        } else if text.starts_with(|c: char| c.is_ascii_digit() || c == '-' || c == '+') {
+            cells.push_cell(parse_point(&text, &line)?).map_err(|message| line.error(message))?;
+        } else {
+            plaintext::read_row(&mut cells, &text, cursor, &line)?;
+            cursor.y += 1;
+        }
+    }
+    Ok(draft.with_cells(cells))
+}
+
+/// Writes Life 1.06. The rule and comment lines are those of 1.05, which Golly reads in both.
+pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "#Life 1.06")?;
+    for comment in pattern.info.labelled() {
+        writeln!(out, "#D {comment}")?;
+    }
+    if pattern.rule != Rule::default() {
+        writeln!(out, "#R {}", pattern.rule)?;
+    }
+    pattern.cells.try_for_each_run(|run| {
+        (0..run.length).try_for_each(|x| writeln!(out, "{} {}", run.start.x + x, run.start.y))
+    })
+}

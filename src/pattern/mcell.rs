@@ -1,0 +1,59 @@
+//! Files of Mirek Wójtowicz's MCell.
+
+use super::PatternError;
+use super::draft::Draft;
+use super::lines::{Line, Lines};
+use super::runs::Decoder;
+use crate::geometry::Point;
+use crate::rule::{Surface, Topology};
+
+/// MCell's other games have rule strings that would be misread as ours.
+const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
+
+pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
+    let mut draft = Draft::default();
+    let mut decoder = Decoder::new(b'a');
+    let (mut board, mut surface) = ((0, 0), Surface::Plane);
+    let (mut rule, mut game) = (None, None);
+    let mut last = Line::default();
+    while let Some(line) = lines.next()? {
+        let text = line.text();
+        let (key, value) = text.split_once([' ', '\t']).unwrap_or((&text, ""));
+        match key {
+            "#L" => _ = decoder.feed(value.as_bytes(), &line)?,
+            "#D" => draft.info_for(&line)?.add_labelled(value),
+            "#GAME" => game = Some((value.trim().to_owned(), line.clone())),
+            "#RULE" => rule = rule.or(Some((value.to_owned(), line.clone()))),
+            "#GOLLY" => (rule, game) = (Some((value.to_owned(), line.clone())), None),
+            "#WRAP" => surface = if value.trim() == "0" { Surface::Plane } else { Surface::TORUS },
+            "#BOARD" => {
+                let side = |text: &str| text.trim().parse::<u32>().ok();
+                let size = value.split_once(['x', 'X']).and_then(|(w, h)| side(w).zip(side(h)));
+                board = size.ok_or_else(|| line.error("expected a board size such as 100x100"))?;
+            }
+            _ if key.is_empty() || key.starts_with('#') => {}
+            _ => return Err(line.error("every line of an MCell file starts with #")),
+        }
+        last = line;
+    }
+    if let Some((game, line)) = game
+        && !GAMES.iter().any(|known| known.eq_ignore_ascii_case(&game))
+    {
+        return Err(line.error(format!("MCell's game {game:?} is not supported")));
+    }
+    let mut draft = draft.with_cells(decoder.finish(&last)?);
+    let grid = Topology::new(surface, board.0, board.1).map_err(PatternError::new)?;
+    let (rule, line) = rule.unwrap_or(("Life".into(), last));
+    draft.set_rule_on(&rule, grid, &line)?;
+
+    // MCell takes a state that the rule lacks for a live cell, and rounds up when it centres.
+    let states = draft.rule().states();
+    if !draft.has_marks {
+        draft.cells.map_states(|state| if u16::from(state) < states { state } else { 1 });
+    }
+    if let Some(bounds) = draft.cells.bounds().filter(|_| grid != Topology::UNBOUNDED) {
+        let centring = ((grid.size() + 1 - bounds.size()) / 2).max(Point::ZERO);
+        draft.cells.translate(centring - grid.size() / 2);
+    }
+    Ok(draft)
+}

@@ -1,0 +1,81 @@
+//! Plaintext `.cells` files: a picture in `.` and `O`, with `!` comments.
+
+use std::io::{self, Read, Write};
+
+use super::builder::Builder;
+use super::draft::{Draft, Placement, split_tag};
+use super::lines::{Line, Lines, is_blank};
+use super::{Pattern, PatternError};
+use crate::geometry::Point;
+use crate::rule::Rule;
+
+const ALIVE: [char; 5] = ['O', '*', 'o', 'X', 'x'];
+
+pub(super) fn is_row(text: &str) -> bool {
+    text.chars().all(|c| c == '.' || c == ' ' || ALIVE.contains(&c))
+}
+
+/// Adds the live cells of a row that starts at `start`. A space is a dead cell.
+pub(super) fn read_row(
+    cells: &mut Builder,
+    text: &str,
+    start: Point,
+    line: &Line,
+) -> Result<(), PatternError> {
+    for (x, c) in (start.x..).zip(text.chars().filter(|&c| c != '\u{feff}')) {
+        if ALIVE.contains(&c) {
+            cells.push_cell(start.with_x(x)).map_err(|message| line.error(message))?;
+        } else if c != '.' && !is_blank(c) {
+            return Err(line.error(format!("{c:?} is not a cell: use . for dead and O for alive")));
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
+    let mut draft = Draft { placement: Placement::Floating(None), ..Draft::default() };
+    let mut cells = Builder::default();
+    let mut y = 0;
+    while let Some(line) = lines.next()? {
+        let text = line.text();
+        if let Some(comment) = text.strip_prefix('!') {
+            let comment = comment.strip_prefix(' ').unwrap_or(comment);
+            // Other programs' comments may start this way too, and say anything.
+            match comment.strip_prefix("Rule:").and_then(|rule| rule.parse().ok()) {
+                Some(rule) => draft.rule = Some(rule),
+                None => draft.info_for(&line)?.add_labelled(comment),
+            }
+        } else if text.starts_with('#') {
+            draft.info_for(&line)?.add_labelled(split_tag(&text).1);
+        } else {
+            read_row(&mut cells, &line.raw_text(), Point::new(0, y), &line)?;
+            y += 1;
+        }
+    }
+    Ok(draft.with_cells(cells))
+}
+
+pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+    let mut comments: Vec<String> = pattern.info.labelled().collect();
+    // The first line must be a comment, or Golly may take the file for another format.
+    if pattern.rule != Rule::default() || comments.is_empty() {
+        comments.push(format!("Rule: {}", pattern.rule));
+    }
+    for comment in comments {
+        writeln!(out, "!{}{comment}", if comment.starts_with(' ') { " " } else { "" })?;
+    }
+    let Some(bounds) = pattern.cells.bounds() else { return Ok(()) };
+    let mut cursor = bounds.min();
+    pattern.cells.try_for_each_run(|run| {
+        while cursor.y < run.start.y {
+            out.write_all(if cursor.x == bounds.x { b".\n" } else { b"\n" })?;
+            cursor = Point::new(bounds.x, cursor.y + 1);
+        }
+        for (symbol, count) in [(b'.', run.start.x - cursor.x), (b'O', run.length)] {
+            io::copy(&mut io::repeat(symbol).take(count as u64), out)?;
+        }
+        cursor.x = run.start.x + run.length;
+        io::Result::Ok(())
+    })?;
+    writeln!(out)
+}

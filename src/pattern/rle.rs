@@ -1,0 +1,198 @@
+//! Run-length encoded files, with Golly's extensions for position, generation and states.
+
+use std::io::{self, Write};
+
+use super::draft::{Draft, Placement, parse_point, split_tag};
+use super::lines::{Line, Lines, is_blank};
+use super::runs::{Decoder, LETTERS};
+use super::{Pattern, PatternError};
+use crate::geometry::{Point, Rect};
+use crate::rule::Rule;
+
+const FIRST_PREFIX: u8 = b'p';
+const LINE_WIDTH: usize = 70;
+
+pub(super) fn is_header(text: &str) -> bool {
+    text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
+}
+
+/// Whether a line with no header above it is RLE rather than prose.
+pub(super) fn is_body(text: &str) -> bool {
+    let body = text.split('!').next().unwrap_or(text);
+    let plain = |c: char| c.is_ascii_digit() || "bo.A$".contains(c);
+    let lettered = |c: char| plain(c) || c.is_ascii_alphabetic();
+    let is_plain = body.chars().all(|c| plain(c) || is_blank(c)) && body.contains(['b', 'o', 'A']);
+    is_plain || (body.contains('$') && body.chars().all(lettered))
+}
+
+pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
+    let mut draft = Draft { placement: Placement::Floating(None), ..Draft::default() };
+    let mut position = None;
+    let mut decoder = Decoder::new(FIRST_PREFIX);
+    let (mut line, mut last) = (Line::default(), Line::default());
+    let (mut in_body, mut mid_line) = (false, false);
+    while lines.next_piece(&mut line)? {
+        // Nearly every line is plain cells, which need no decoding as text.
+        let plain =
+            line.bytes.is_ascii() && !line.bytes.contains(&b'#') && !line.bytes.contains(&b'=');
+        let text = if plain { String::new() } else { line.text() };
+        let starts_line = !std::mem::replace(&mut mid_line, line.is_cut);
+        if starts_line && text.starts_with('#') {
+            read_comment(&mut draft, &mut position, &text, &line)?;
+        } else if starts_line && is_header(&text) {
+            if in_body {
+                return Err(line.error("a second header, before the first pattern's closing !"));
+            }
+            read_header(&mut draft, &text, &line)?;
+        } else {
+            let spaced = text.replace(is_blank, " ");
+            let cells = if plain { &line.bytes } else { spaced.as_bytes() };
+            in_body |= !cells.trim_ascii().is_empty();
+            last.number = line.number;
+            if let Some(rest) = decoder.feed(cells, &line)? {
+                read_trailer(&mut draft, Line { bytes: rest.to_vec(), ..last.clone() }, lines)?;
+                break;
+            }
+        }
+    }
+    let mut draft = draft.with_cells(decoder.finish(&last)?);
+    if let Some(position) = position {
+        draft.cells.translate(position);
+        draft.placement = Placement::Fixed;
+    }
+    Ok(draft)
+}
+
+fn read_comment(
+    draft: &mut Draft,
+    position: &mut Option<Point>,
+    text: &str,
+    line: &Line,
+) -> Result<(), PatternError> {
+    draft.info_for(line)?;
+    if let Some(fields) = text.strip_prefix("#CXRLE") {
+        let fields = fields.split(',').map(str::trim).collect::<Vec<_>>().join(",");
+        let fields = fields.split('=').map(str::trim).collect::<Vec<_>>().join("=");
+        for (key, value) in fields.split_whitespace().filter_map(|field| field.split_once('=')) {
+            match key {
+                "Pos" => *position = Some(parse_point(value, line)?),
+                "Gen" => draft.set_generation(value, line)?,
+                _ => {}
+            }
+        }
+        return Ok(());
+    }
+    match split_tag(text) {
+        (Some('r'), rule) => draft.set_rule(rule, line)?,
+        (Some('N'), name) => draft.info.add_name(name),
+        (Some('O'), author) => draft.info.add_author(author),
+        (Some('C' | 'c' | 'D') | None, comment) => draft.info.add_comment(comment),
+        _ => draft.info.add_comment(&text[1..]),
+    }
+    Ok(())
+}
+
+fn read_header(draft: &mut Draft, text: &str, line: &Line) -> Result<(), PatternError> {
+    let rule_at = text.to_ascii_lowercase().find("rule").unwrap_or(text.len());
+    let (sizes, rule) = text.split_at(rule_at);
+    let mut numbers = sizes.split('=').skip(1).map(|field| {
+        let digits = field.trim_start().split(|c: char| !c.is_ascii_digit()).next();
+        digits.and_then(|digits| digits.parse().ok()).unwrap_or(0)
+    });
+    if sizes.contains(['$', '!']) {
+        return Err(line.error("the cells must start on a new line, below the header"));
+    }
+    let size = Point::new(numbers.next().unwrap_or(0), numbers.next().unwrap_or(0));
+    draft.placement = Placement::Floating(Some(size));
+    let rule = rule.get(4..).unwrap_or("").trim_matches(|c| is_blank(c) || c == '=' || c == ',');
+    if rule.is_empty() {
+        return Ok(());
+    }
+    // A name may hold spaces, but Golly ignores whatever follows one.
+    let first_word = rule.split_whitespace().next().unwrap_or(rule).trim_end_matches(',');
+    let whole = rule.parse::<Rule>().is_ok() || first_word.parse::<Rule>().is_err();
+    draft.set_rule(if whole { rule } else { first_word }, line)
+}
+
+/// Everything after the `!` is a comment.
+fn read_trailer(draft: &mut Draft, first: Line, lines: &mut Lines) -> Result<(), PatternError> {
+    let mut next = Some(first);
+    let mut has_more = false;
+    while let Some(line) = next {
+        let text = line.text();
+        has_more |= is_header(&text);
+        let info = draft.info_for(&line)?;
+        if !text.is_empty() {
+            info.add_comment(if text.starts_with('#') { split_tag(&text).1 } else { &text });
+        }
+        next = lines.next()?;
+    }
+    if has_more {
+        draft.warnings.push("only the first pattern was read; the rest is kept as comments".into());
+    }
+    Ok(())
+}
+
+pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+    let Pattern { cells, rule, generation, info, .. } = pattern;
+    let bounds = cells.bounds().unwrap_or(Rect::centred(Point::ZERO));
+    // Golly honours this line only if it is the first.
+    write!(out, "#CXRLE Pos={},{}", bounds.x, bounds.y)?;
+    if *generation > 0 {
+        write!(out, " Gen={generation}")?;
+    }
+    writeln!(out)?;
+    let comments = info.comments().iter().map(|comment| ('C', Some(comment.as_str())));
+    for (tag, text) in [('N', info.name()), ('O', info.author())].into_iter().chain(comments) {
+        if let Some(text) = text {
+            writeln!(out, "{}", format!("#{tag} {text}").trim_end())?;
+        }
+    }
+    writeln!(out, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)?;
+
+    let mut encoder = Encoder { out, line: Vec::new() };
+    let two_states = rule.states() == 2;
+    let mut cursor = bounds.min();
+    cells.try_for_each_run(|run| {
+        if run.start.y > cursor.y {
+            encoder.token(run.start.y - cursor.y, b"$")?;
+            cursor = Point::new(bounds.x, run.start.y);
+        }
+        encoder.token(run.start.x - cursor.x, if two_states { b"b" } else { b"." })?;
+        cursor.x = run.start.x + run.length;
+        let letter = b'A' + (run.state - 1) % LETTERS;
+        match (run.state - 1) / LETTERS {
+            _ if two_states => encoder.token(run.length, b"o"),
+            0 => encoder.token(run.length, &[letter]),
+            prefix => encoder.token(run.length, &[FIRST_PREFIX + prefix - 1, letter]),
+        }
+    })?;
+    encoder.token(1, b"!")?;
+    encoder.line.push(b'\n');
+    encoder.out.write_all(&encoder.line)
+}
+
+/// Breaks lines between tokens, never inside one.
+struct Encoder<W> {
+    out: W,
+    line: Vec<u8>,
+}
+
+impl<W: Write> Encoder<W> {
+    fn token(&mut self, count: i64, symbol: &[u8]) -> io::Result<()> {
+        let start = self.line.len();
+        match count {
+            0 => return Ok(()),
+            1 => {}
+            2..=9 => self.line.push(b'0' + count as u8),
+            _ => write!(self.line, "{count}")?,
+        }
+        self.line.extend_from_slice(symbol);
+        if self.line.len() > LINE_WIDTH {
+            self.out.write_all(&self.line[..start])?;
+            self.out.write_all(b"\n")?;
+            self.line.drain(..start);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,99 @@
+//! The run-length code that RLE and MCell files share.
+
+use super::PatternError;
+use super::builder::{Builder, MAX_COORDINATE};
+use super::cells::Run;
+use super::lines::{Line, is_blank};
+use crate::geometry::Point;
+
+/// States are written as `A` to `X`, after a prefix letter for each further 24.
+pub(super) const LETTERS: u8 = 24;
+
+/// Decodes a body line by line. A count or a two-letter state may be split between lines.
+pub(super) struct Decoder {
+    pub cells: Builder,
+    /// The letters that stand for 24, 48 and so on: `p` to `y` in RLE, `a` to `j` in MCell.
+    first_prefix: u8,
+    cursor: Point,
+    count: Option<i64>,
+    prefix: Option<u8>,
+}
+
+impl Decoder {
+    pub fn new(first_prefix: u8) -> Self {
+        let cells = Builder::default();
+        Self { cells, first_prefix, cursor: Point::ZERO, count: None, prefix: None }
+    }
+
+    /// Decodes `bytes`, which stand on `line`. Returns what follows the `!`, if there is one.
+    pub fn feed<'a>(
+        &mut self,
+        bytes: &'a [u8],
+        line: &Line,
+    ) -> Result<Option<&'a [u8]>, PatternError> {
+        for (index, &byte) in bytes.iter().enumerate() {
+            if byte == b'!' {
+                return Ok(Some(&bytes[index + 1..]));
+            }
+            self.take(byte).map_err(|message| line.error(message))?;
+        }
+        Ok(None)
+    }
+
+    pub fn finish(mut self, last: &Line) -> Result<Builder, PatternError> {
+        if self.prefix.is_some() {
+            self.emit(1).map_err(|message| last.error(message))?;
+        }
+        if self.count.is_some() {
+            return Err(last.error("the cells end with a count, so the file may be cut short"));
+        }
+        Ok(self.cells)
+    }
+
+    #[inline]
+    fn take(&mut self, byte: u8) -> Result<(), String> {
+        if let Some(prefix) = self.prefix.take_if(|_| !byte.is_ascii_whitespace()) {
+            if let b'A'..=b'X' = byte {
+                let state = (LETTERS * prefix).checked_add(byte - b'A' + 1);
+                return self.emit(state.ok_or("a cell's state is above 255")?);
+            }
+            self.emit(1)?;
+        }
+        match byte {
+            b'0'..=b'9' => {
+                let count = self.count.unwrap_or(0) * 10 + i64::from(byte - b'0');
+                self.count = Some(within_reach(count)?);
+            }
+            _ if byte.wrapping_sub(self.first_prefix) < 10 => {
+                self.prefix = Some(byte - self.first_prefix + 1);
+            }
+            b'b' | b'.' => self.cursor.x = within_reach(self.cursor.x + self.take_count())?,
+            b'$' => self.cursor = Point::new(0, within_reach(self.cursor.y + self.take_count())?),
+            b'A'..=b'X' => self.emit(byte - b'A' + 1)?,
+            _ if byte.is_ascii_alphabetic() => self.emit(1)?,
+            _ if is_blank(byte.into()) => {}
+            _ => return Err(format!("{:?} cannot stand among the cells", char::from(byte))),
+        }
+        Ok(())
+    }
+
+    /// Golly reads a count of 0 as 1.
+    fn take_count(&mut self) -> i64 {
+        self.count.take().unwrap_or(1).max(1)
+    }
+
+    #[inline]
+    fn emit(&mut self, state: u8) -> Result<(), String> {
+        let run = Run { start: self.cursor, length: self.take_count(), state };
+        self.cursor.x += run.length;
+        self.cells.push(run)
+    }
+}
+
+#[inline]
+fn within_reach(distance: i64) -> Result<i64, String> {
+    if distance > MAX_COORDINATE {
+        return Err(format!("a count reaches past any grid: the limit is {MAX_COORDINATE} cells"));
+    }
+    Ok(distance)
+}

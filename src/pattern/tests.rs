@@ -1,0 +1,245 @@
+use std::io::Write;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::progress::Progress;
+use crate::rule::strategies;
+
+/// The bounding box, a row to a word, with `o` for state 1 and a digit for higher ones.
+fn picture(pattern: &Pattern) -> String {
+    let drawn = format!("{:?}", pattern.cells);
+    drawn.lines().skip(1).collect::<Vec<_>>().join(" ")
+}
+
+fn read(text: impl AsRef<[u8]>) -> Pattern {
+    Pattern::read(text.as_ref()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut zipped = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::default());
+    zipped.write_all(bytes).unwrap();
+    zipped.finish().unwrap()
+}
+
+const GLIDER: &str = ".o. ..o ooo";
+
+#[test]
+fn every_way_to_write_a_glider() {
+    for text in [
+        "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!",
+        "x=3,y=3,rule=b3/s23\rbo$2bo$3o",
+        "x = 1, y = 1\nbo$2bo$3o!\n",
+        "x = 99999999999999999999, y = 4000000000\nbo$2bo$3o!\n",
+        "\u{feff}#N glider\r\nx = 3, y = 3\r\nbo$2bo$3o!\r\n",
+        "\n\n  x = 3, y = 3, rule = b3/s23\n  bo$2bo$\n  3o!\n\n",
+        "x\u{a0}=\u{a0}3, y = 3\n\u{a0}bo$2bo$3o!",
+        "Code: Select all\n\nx = 3, y = 3, rule = Conway's Life\nbo$2bo$3o! found by bob",
+        "x = 3, y = 3\nbo$\n#C inside\n2\nbo$3o!",
+        "x = 3, y = 3\nbx$2by$zpBC!",
+        "bo$2bo$3o!",
+        ".A$2.A$3A!",
+        "!Name: t\n.*.\n..*\n***\n",
+        ".O\n..O\nOOO",
+        "  .O.\n  ..O\n  OOO",
+        "#Life 1.05\n#N\n#P -1 -1\n.* \n..*\n#P -1 1\n***\n",
+        "#P 0 0\n.*\n..*\n***",
+        "#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1\t1\n",
+        "[M2] (golly 2.0)\n$$..*$...*$.***$$$$\n4 0 0 0 1\n",
+        "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$..A$\n#L 3A",
+        "xq4_456",
+    ] {
+        assert_eq!(picture(&read(text)), GLIDER, "{text:?}");
+        assert_eq!(picture(&read(gzip(text.as_bytes()))), GLIDER, "{text:?} gzipped");
+        let wide =
+            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+        assert_eq!(picture(&read(wide)), GLIDER, "{text:?} in UTF-16");
+    }
+}
+
+#[test]
+fn cells_land_where_golly_puts_them() {
+    for (text, cells, corner) in [
+        ("x = 1, y = 4\no3$o!", "o . . o", (0, 0)),
+        ("2o$obo!", "oo. o.o", (0, 0)),
+        ("!Name: t\nO\n\n.O\n", "o. .. .o", (0, 0)),
+        ("#CXRLE Pos=-7,9 Gen=3\nx = 1, y = 1\no!", "o", (-7, 9)),
+        ("#Life 1.06\n5 -2\n6 -2\n", "oo", (5, -2)),
+        ("x = 3, y = 1, rule = B3/S23:T9,9\n3o!", "ooo", (-1, 0)),
+        ("x = 6, y = 1, rule = B3/S23:T4,4\n6o!", "oooo", (-2, -2)),
+        ("x = 5, y = 1, rule = LifeHistory\nABCDE!", "o.o.o", (0, 0)),
+        ("x = 3, y = 1, rule = /2/256\nABp\nA!", "o2+", (0, 0)),
+        ("[M2]\n*\n4 0 0 0 1", "o", (0, 1)),
+        ("[M2]\n#R /2/3\n1 0 0 1 2", "o2", (-1, 1)),
+        ("#MCell\n#RULE /2/3\n#BOARD 10x10\n#L ABC", "o2o", (-1, 0)),
+        (
+            "xs2_1w1x1y01z1",
+            "o..o...o....o ............. ............. ............. ............. o............",
+            (0, 0),
+        ),
+    ] {
+        let pattern = read(text);
+        let bounds = pattern.bounds().unwrap();
+        assert_eq!((picture(&pattern).as_str(), (bounds.x, bounds.y)), (cells, corner), "{text:?}");
+    }
+}
+
+#[test]
+fn rules_are_found_in_every_format() {
+    for (text, rule) in [
+        ("x = 2, y = 1, rule = B2/S\n2o!", "B2/S"),
+        ("#r 23/36\nx = 1, y = 1\no!", "B36/S23"),
+        ("x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM,\no!", "R5,C0,M1,S34..58,B34..45,NM"),
+        ("x = 1, y = 1, rule = LifeHistory:T31,20\nA!", "B3/S23:T31,20"),
+        ("#Life 1.05\n#R 23/36\n#P -1 -1\n** \n*\n", "B36/S23"),
+        ("#MCell\n#RULE 345/2/4\n#BOARD 80x60\n#WRAP 1\n#L A", "345/2/4:T80,60"),
+    ] {
+        assert_eq!(read(text).rule().to_string(), rule, "{text:?}");
+    }
+}
+
+#[test]
+fn changes_are_reported() {
+    for (text, warning) in [
+        ("x = 6, y = 1, rule = B3/S23:T4,4\n6o!", "2 of its 6 cells"),
+        ("x = 2, y = 1, rule = LifeHistory\nAB!", "marks"),
+        ("x = 2, y = 1, rule = LifeHistory\nAF!", "walls"),
+        ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "only the first"),
+    ] {
+        assert!(read(text).warnings().join("\n").contains(warning), "{text:?}");
+    }
+}
+
+#[test]
+fn bad_files_are_refused_with_the_cause() {
+    let huge: String = (1..100).map(|n| format!("{} {n} {n} {n} {n}\n", n + 3)).collect();
+    let wide: String = (1..30).map(|n| format!("{} {n} {n} {n} {n}\n", n + 3)).collect();
+    for (text, message) in [
+        ("", "empty"),
+        ("#C nothing else", "only comments"),
+        ("Hello, world!", "line 1: \"Hello, world!\" is not RLE"),
+        ("x = 1, y = 1, rule = B9/S23\no!", "B9"),
+        ("x = 1, y = 1, rule = WireWorld\nA!", "WireWorld"),
+        ("x = 1, y = 1\n99999999999999999999999o!", "line 2"),
+        ("x = 1, y = 1\n18446744073709551616$o!", "line 2"),
+        ("x = 1, y = 1\n999999999o!", "line 2: the pattern spans"),
+        ("x = 1, y = 1\r\no$\r\no?o!", "line 3: '?'"),
+        ("x = 1, y = 1\no$12", "cut short"),
+        ("x = 1, y = 1, rule = /2/3\nC!", "state 3"),
+        ("x = 1, y = 1, rule = /2/256\nyP!", "above 255"),
+        ("#CXRLE Pos=9223372036854775807,0\nx = 1, y = 1\no!", "line 1"),
+        ("!c\n.O\nO7", "line 3"),
+        ("#Life 1.06\n1 2 3", "line 2"),
+        ("#MCell\n#GAME Rules table\n#RULE 1,0,0\n#L A", "Rules table"),
+        ("[M2]\n4 1 0 0 0", "node 1 is not defined"),
+        ("[M2]\n*\n5 1 0 0 0", "not a quarter"),
+        (&format!("[M2]\n*\n{huge}"), "larger than any grid"),
+        (&format!("[M2]\n*\n{wide}"), "the pattern spans"),
+        ("xq4_1-3", "'-'"),
+        ("@RULE WireWorld", "rule table"),
+        ("PK\u{3}\u{4}", "zip"),
+    ] {
+        let error = text.parse::<Pattern>().unwrap_err().to_string();
+        assert!(error.contains(message), "{text:?}: {error}");
+    }
+}
+
+#[test]
+fn damaged_and_explosive_gzip_is_refused() {
+    let zipped = gzip(b"x = 3, y = 3\nbo$2bo$3o!");
+    let error = Pattern::read(&zipped[..zipped.len() - 12]).unwrap_err();
+    assert!(error.to_string().contains("cut short"), "{error}");
+    let bomb = [gzip(b"x = 1, y = 1\n"), gzip(&vec![b' '; 1 << 20]).repeat(100)].concat();
+    let error = Pattern::read(&bomb[..]).unwrap_err();
+    assert!(error.to_string().contains("times its size"), "{error}");
+}
+
+#[test]
+fn a_body_may_be_one_very_long_line() {
+    let row = format!("{}$", "ob".repeat(500));
+    assert_eq!(read(format!("x = 1, y = 1\n{}!", row.repeat(6000))).population(), 3_000_000);
+}
+
+#[test]
+fn comments_stay_text() {
+    let mut pattern = read(b"#N Caf\xe9 \x1b[31mred\n#O Ann\n#C  indented\nx = 1, y = 1\no! after");
+    assert_eq!(pattern.info.name(), Some("Café  [31mred"));
+    assert_eq!(pattern.info.author(), Some("Ann"));
+    assert_eq!(pattern.info.comments(), [" indented", "after"]);
+    pattern.info.add_comment("one\n5o$5o!\rOOO");
+    for format in [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell] {
+        let mut text = Vec::new();
+        pattern.write(&mut text, format).unwrap();
+        assert_eq!(read(text), pattern, "{format:?}");
+    }
+}
+
+#[test]
+fn a_failed_save_leaves_the_old_file_whole() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.rle.gz");
+    read("3o!").save(&path, &Progress::default()).unwrap();
+    let stopped = Progress::default();
+    stopped.cancel();
+    read("5o!").save(&path, &stopped).unwrap_err();
+    assert_eq!(read(std::fs::read(&path).unwrap()).population(), 3);
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+fn runs() -> impl Strategy<Value = Vec<(i64, i64, i64, u8)>> {
+    prop::collection::vec((-200..200_i64, -50..50_i64, 1..150_i64, any::<u8>()), 0..40)
+}
+
+proptest! {
+    #![proptest_config(strategies::seeded(100))]
+
+    #[test]
+    fn writing_then_reading_is_the_identity(
+        rule in strategies::any_family(),
+        grid in strategies::grid(),
+        runs in runs(),
+        generation in any::<u64>(),
+        name in "[A-Za-zé#!][ -~]{0,20}",
+    ) {
+        let rule: Rule = format!("{rule}{grid}").parse().unwrap();
+        let mut pattern = Pattern { generation, rule: rule.clone(), ..Pattern::default() };
+        pattern.info.add_name(&name);
+        for (x, y, length, state) in runs {
+            let state = (u16::from(state) % rule.states()) as u8;
+            pattern.cells.set_run(Run { start: Point::new(x, y), length, state });
+        }
+        pattern.cells.crop(rule.topology().extent());
+        for format in [Format::Rle, Format::Macrocell, Format::Life106, Format::Plaintext] {
+            let mut text = Vec::new();
+            if pattern.write(&mut text, format).is_err() {
+                prop_assert!(rule.states() > 2 && format != Format::Rle && format != Format::Macrocell);
+                continue;
+            }
+            let mut back = read(text);
+            if matches!(format, Format::Life106 | Format::Plaintext) {
+                back.generation = generation;
+            }
+            if let (Format::Plaintext, Some(was), Some(is)) = (format, pattern.bounds(), back.bounds()) {
+                back.cells.translate(was.min() - is.min());
+            }
+            prop_assert_eq!(&back, &pattern, "{:?}", format);
+        }
+    }
+
+    #[test]
+    fn cells_agree_with_a_plain_map(runs in runs(), x in -200..200_i64, y in -40..40_i64) {
+        let (mut cells, mut model) = (Cells::default(), std::collections::BTreeMap::new());
+        let (shift, window) = (Point::new(x, y), Rect { x: -130, y: -33, width: 300, height: 70 });
+        for (x, y, length, state) in runs {
+            cells.set_run(Run { start: Point::new(x, y), length, state });
+            model.extend((x..x + length).map(|x| ((y + shift.y, x + shift.x), state)));
+        }
+        cells.translate(shift);
+        cells.crop(window);
+        let model = model.into_iter().map(|((y, x), state)| (Point::new(x, y), state));
+        let model: Vec<_> = model.filter(|&(cell, state)| state != 0 && window.contains(cell)).collect();
+        prop_assert_eq!(cells.to_vec(), model.clone());
+        prop_assert_eq!(cells.population(), model.len() as u64);
+        prop_assert_eq!(cells, model.into_iter().collect());
+    }
+}

@@ -1,0 +1,42 @@
+//! How long work tells another thread where it is, and learns that it should stop.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+/// The work was stopped on request.
+#[derive(Clone, Copy, Debug, thiserror::Error)]
+#[error("cancelled")]
+pub(crate) struct Cancelled;
+
+/// A shared handle: the worker reports, and whoever watches may cancel.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Progress {
+    fraction_bits: Arc<AtomicU32>,
+    cancelled: Arc<AtomicBool>,
+}
+
+impl Progress {
+    /// Records that `done` of `total` parts are finished.
+    pub fn report(&self, done: u64, total: u64) -> Result<(), Cancelled> {
+        let fraction = (done as f32 / total.max(1) as f32).min(1.0);
+        self.fraction_bits.store(fraction.to_bits(), Relaxed);
+        if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
+    }
+
+    pub fn fraction(&self) -> f32 {
+        f32::from_bits(self.fraction_bits.load(Relaxed))
+    }
+
+    pub fn cancel(&self) {
+        self.cancelled.store(true, Relaxed);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
+
+    /// A handle to the same bar for work that must not stop halfway.
+    pub fn uncancellable(&self) -> Self {
+        Self { fraction_bits: self.fraction_bits.clone(), cancelled: Arc::default() }
+    }
+}

@@ -1,0 +1,114 @@
+//! Random rules and grids for property tests, as text.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::hensel;
+
+/// A fixed seed, so that every run tries the same cases. `PROPTEST_RNG_SEED` picks another.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    let config = ProptestConfig::default();
+    let rng_seed = match config.rng_seed {
+        RngSeed::Random => RngSeed::Fixed(1970),
+        chosen => chosen,
+    };
+    ProptestConfig { cases, rng_seed, failure_persistence: None, max_shrink_iters: 16, ..config }
+}
+
+fn digits(counts: u16, most: u16) -> String {
+    (0..=most).filter(|n| counts >> n & 1 == 1).map(|n| n.to_string()).collect()
+}
+
+fn neighbourhood() -> impl Strategy<Value = (&'static str, u16)> {
+    prop_oneof![3 => Just(("", 8)), 1 => Just(("H", 6)), 1 => Just(("V", 4))]
+}
+
+pub fn totalistic() -> impl Strategy<Value = String> {
+    (any::<u16>(), any::<u16>(), neighbourhood()).prop_map(|(birth, survival, (suffix, most))| {
+        format!("B{}/S{}{suffix}", digits(birth, most), digits(survival, most))
+    })
+}
+
+fn hensel_list(first: u32) -> impl Strategy<Value = String> {
+    any::<[u16; 9]>().prop_map(move |choices| {
+        let term = |count: u32| {
+            let chosen = choices[count as usize];
+            let letters = hensel::letters(count).enumerate().filter(|(i, _)| chosen >> i & 1 == 1);
+            let letters: String = letters.map(|(_, letter)| letter).collect();
+            if chosen >> 14 == 0 { String::new() } else { format!("{count}{letters}") }
+        };
+        (first..=8).map(term).collect()
+    })
+}
+
+pub fn isotropic() -> impl Strategy<Value = String> {
+    (0..3_u32)
+        .prop_flat_map(|first| (hensel_list(first), hensel_list(0)))
+        .prop_map(|(birth, survival)| format!("B{birth}/S{survival}"))
+}
+
+pub fn map() -> impl Strategy<Value = String> {
+    prop_oneof![
+        "MAP[A-Za-z0-9+/]{85}[AQgw]",
+        "MAP[A-Za-z0-9+/]{21}[AQgw]",
+        "MAP[A-Za-z0-9+/]{5}[AQgw]",
+    ]
+}
+
+fn states() -> impl Strategy<Value = u16> {
+    prop_oneof![3..10_u16, 10..=256_u16, Just(256)]
+}
+
+pub fn generations() -> impl Strategy<Value = String> {
+    let totalistic = (any::<u16>(), any::<u16>(), neighbourhood(), states()).prop_map(
+        |(birth, survival, (suffix, most), states)| {
+            format!("{}/{}/{states}{suffix}", digits(survival, most), digits(birth & !1, most))
+        },
+    );
+    let isotropic = (hensel_list(0), hensel_list(1), states())
+        .prop_map(|(survival, birth, states)| format!("{survival}/{birth}/{states}"));
+    prop_oneof![3 => totalistic, 1 => isotropic]
+}
+
+/// Larger than Life with limits near the middle of the possible counts, so that soups live on.
+pub fn ranged(ranges: std::ops::RangeInclusive<u32>) -> impl Strategy<Value = String> {
+    let states = prop_oneof![3 => Just(0), 1 => states()];
+    (ranges, states, 0..2, "[MNC]", [0.15..0.5, 0.0..0.3, 0.2..0.5, 0.0..0.2]).prop_map(
+        |(range, states, middle, shape, [s, s_span, b, b_span]): (u32, _, _, _, [f64; 4])| {
+            let across = f64::from(2 * range + 1);
+            let size = across * across * if shape == "N" { 0.5 } else { 0.78 };
+            let [s0, s1, b0, b1] = [s, s + s_span, b, b + b_span].map(|x| (x * size).ceil());
+            format!("R{range},C{states},M{middle},S{s0}..{s1},B{b0}..{b1},N{shape}")
+        },
+    )
+}
+
+pub fn any_family() -> impl Strategy<Value = String> {
+    prop_oneof![totalistic(), isotropic(), map(), generations(), ranged(1..=7)]
+}
+
+/// Sides that sit on and around the edges of words, blocks and tiles.
+pub fn side() -> impl Strategy<Value = u32> {
+    let awkward = vec![1, 2, 7, 20, 25, 31, 32, 33, 96, 97, 127, 128, 129, 140, 256, 259];
+    prop_oneof![prop::sample::select(awkward), 1..200_u32]
+}
+
+/// The suffix of any of Golly's grids, bounded or not.
+pub fn grid() -> impl Strategy<Value = String> {
+    (side(), side(), -40..40, 0..14).prop_map(|(w, h, shift, kind)| match kind {
+        0 => String::new(),
+        1 => format!(":P{w},{h}"),
+        2 => format!(":T{w},{h}"),
+        3 => format!(":T{w}{shift:+},{h}"),
+        4 => format!(":T{w},{h}{shift:+}"),
+        5 => format!(":T{w},0"),
+        6 => format!(":T0,{h}"),
+        7 => format!(":P{w},0"),
+        8 => format!(":K{w}*,{h}"),
+        9 => format!(":K{w},{h}*"),
+        10 => format!(":K{}*+1,{h}", w.next_multiple_of(2)),
+        11 => format!(":K{w},{}*+1", h.next_multiple_of(2)),
+        12 => format!(":C{w},{h}"),
+        _ => format!(":S{w}"),
+    })
+}

@@ -1,0 +1,123 @@
+use proptest::prelude::*;
+
+use super::*;
+use crate::geometry::{Point, Rect};
+
+fn canonical(text: &str) -> String {
+    text.parse::<Rule>().unwrap_or_else(|error| panic!("{error}")).to_string()
+}
+
+#[test]
+fn spellings_print_as_in_golly() {
+    for (spellings, expected) in [
+        (&["23/3", "S23/B3", "b3s23", "B3_S23", " B3 / S32 ", "B3/23", "life"][..], "B3/S23"),
+        (&["23/3/2", "B3/S23:P0,0", "Conway's Life"], "B3/S23"),
+        (&["B2", "/2", "B2/S", "seeds"], "B2/S"),
+        (&["Day & Night", "day-and-night", "DayNight"], "B3678/S34678"),
+        (&["b2s34h", "34/2H"], "B2/S34H"),
+        (&["345/2/4", "B2/S345/4", "B2/S345/C4", "g4b2s345", "Star Wars"], "345/2/4"),
+        (&["B2ceikn/S"], "B2-a/S"),
+        (&["B4-qjrtwz/S"], "B4aceikny/S"),
+        (&["B2aceikn3/S", "B2-3/S"], "B23/S"),
+        (&["B2-aceikn3/S"], "B3/S"),
+        (&["MAPARYXfg==", "MAPARYXfh"], "MAPARYXfg"),
+        (&["MAPA/+/fg==/12"], "MAPA/+/fg/12"),
+        (&["5,34,45,34,58", "r5,c2,m1,s34..58,b34..45,nm", "Bugs"], "R5,C0,M1,S34..58,B34..45,NM"),
+        (&["R1,C0,S2-3,B3", "R1,C2,S3,2,B3,NM"], "R1,C0,M0,S2..3,B3..3,NM"),
+        (&["R2,C3,S2,4-6,B,NN"], "R2,C3,S2,4-6,B,NN"),
+        (&["Bugs:T4,4"], "R5,C0,M1,S34..58,B34..45,NM:T10,10"),
+        (&["23/3:t30", "Life:T30,30+30"], "B3/S23:T30,30"),
+        (&["Life:T30+35,20"], "B3/S23:T30+5,20"),
+        (&["Life:K30*+3,20"], "B3/S23:K30*+1,20"),
+        (&["Life:K31*+1,20"], "B3/S23:K31*,20"),
+        (&["Life:K30,20"], "B3/S23:K30,20*"),
+        (&["w110"], "W110"),
+    ] {
+        for spelling in spellings {
+            assert_eq!(canonical(spelling), expected, "{spelling}");
+        }
+    }
+}
+
+#[test]
+fn mistakes_are_named() {
+    for (text, expected) in [
+        ("B9/S23", "B9 cannot happen"),
+        ("B5/S2V", "4 neighbours"),
+        ("B1a/S", "1 takes ce"),
+        ("B3/S23/B3", "birth is given twice"),
+        ("23", "birth and for survival"),
+        ("", "such as B3/S23"),
+        ("WireWorld", "\"WireWorld\": no rule has this name"),
+        ("Banks-I", "Rule tables"),
+        ("/02/3", "birth on 0"),
+        ("/2/257", "from 2 to 256"),
+        ("MAPAB", "86, 22 or 6"),
+        ("W31", "even"),
+        ("R501,C0,M0,S1..1,B1..1,NM", "from 1 to 500"),
+        ("R1,C0,M0,S1..10,B1..1,NM", "from 0 to 9"),
+        ("R2,C0,M0,S1..3,B0..3,NM", "bounded grid"),
+        ("Life:T3+1,3+1", "not both"),
+        ("Life:K0,5", "side of 0"),
+        ("Life:Q5", "P, T, K, C or S"),
+    ] {
+        let message = text.parse::<Rule>().unwrap_err().to_string();
+        assert!(message.contains(expected), "{text}: {message}");
+    }
+}
+
+#[test]
+fn named_rules_are_canonical_and_found_both_ways() {
+    for named in NAMED_RULES {
+        assert_eq!(canonical(named.name), named.rule);
+        assert_eq!(named.rule.parse::<Rule>().unwrap().name(), Some(named.name));
+    }
+}
+
+/// The expected pictures are the diagrams in Golly's manual.
+#[test]
+fn edges_join_as_in_golly() {
+    for (suffix, expected) in [
+        ("P4,3", "...... .ABCD. .EFGH. .IJKL. ......"),
+        ("T4,3", "LIJKLI DABCDA HEFGHE LIJKLI DABCDA"),
+        ("T4+1,3", "KLIJKL DABCDA HEFGHE LIJKLI ABCDAB"),
+        ("T4,3+1", "HIJKLA LABCDE DEFGHI HIJKLA LABCDE"),
+        ("K4*,3", "ILKJIL DABCDA HEFGHE LIJKLI ADCBAD"),
+        ("K4,3*", "DIJKLA LABCDI HEFGHE DIJKLA LABCDI"),
+        ("K4*+1,3", "JILKJI DABCDA HEFGHE LIJKLI BADCBA"),
+        ("K3,4*+1", "FJKLD CABCA LDEFJ IGHIG FJKLD CABCA"),
+        ("C4,3", "ALKJID LABCDI HEFGHE DIJKLA IDCBAL"),
+        ("S3", "AADGC AABCG BDEFH CGHII GCFII"),
+    ] {
+        let topology = Topology::parse(suffix).unwrap();
+        let grid = topology.extent();
+        let letter = |cell: Point| {
+            let index =
+                topology.resolve(cell).and_then(|seen| grid.cells().position(|c| c == seen));
+            index.map_or('.', |index| char::from(b'A' + index as u8))
+        };
+        let around: Rect = grid.expanded(Point::ONE);
+        let picture: String = around.cells().map(letter).collect();
+        assert_eq!(picture, expected.replace(' ', ""), "{suffix}");
+    }
+}
+
+proptest! {
+    #![proptest_config(strategies::seeded(300))]
+
+    #[test]
+    fn printing_then_parsing_is_the_identity(
+        rule in strategies::any_family(),
+        grid in strategies::grid(),
+    ) {
+        let rule: Rule = format!("{rule}{grid}").parse().unwrap();
+        prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+    }
+
+    #[test]
+    fn any_text_is_refused_or_prints_stably(text in "[BSRCMNWAPgbsaceh0-9/_,.:*+Té-]{0,14}") {
+        if let Ok(rule) = text.parse::<Rule>() {
+            prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! Golly's bounded grids: their sizes, and how their edges are joined.
+
+use std::fmt;
+
+use super::{Parsed, number};
+use crate::geometry::{Point, Rect};
+
+/// Golly's limit on a side.
+const MAX_SIDE: u32 = 2_000_000_000;
+/// Stands in for the length of an unbounded axis. No pattern can get this far.
+const ENDLESS: i64 = 1 << 61;
+
+/// A pair of opposite edges, by the direction in which they run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Axis {
+    /// The top and bottom edges.
+    X,
+    /// The left and right edges.
+    Y,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Surface {
+    /// Everything beyond an edge is dead.
+    Plane,
+    /// Leaving by the bottom adds `shift_x` to x, and leaving by the right adds `shift_y` to y.
+    Torus { shift_x: i32, shift_y: i32 },
+    /// One pair of edges is joined back to front, and perhaps shifted by one cell.
+    Klein { twisted: Axis, shifted: bool },
+    /// Both pairs are joined back to front.
+    Cross,
+    /// The top edge is joined to the left one, and the right to the bottom.
+    Sphere,
+}
+
+impl Surface {
+    pub const TORUS: Self = Self::Torus { shift_x: 0, shift_y: 0 };
+}
+
+/// A grid's shape. A side of zero is unbounded.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Topology {
+    surface: Surface,
+    width: u32,
+    height: u32,
+}
+
+impl Topology {
+    pub const UNBOUNDED: Self = Self { surface: Surface::Plane, width: 0, height: 0 };
+
+    /// Checks a grid, and brings it into Golly's canonical form.
+    pub fn new(surface: Surface, width: u32, height: u32) -> Parsed<Self> {
+        if width.max(height) > MAX_SIDE {
+            return Err(format!("a grid's side is at most {MAX_SIDE} cells"));
+        }
+        let endless = width == 0 || height == 0;
+        let surface = match surface {
+            Surface::Plane | Surface::TORUS if width == 0 && height == 0 => Surface::Plane,
+            Surface::Plane | Surface::TORUS => surface,
+            _ if endless => return Err("only a plane or a plain torus can have a side of 0".into()),
+            Surface::Torus { shift_x, shift_y } if shift_x != 0 && shift_y != 0 => {
+                return Err("a torus can shift one pair of edges, not both".into());
+            }
+            Surface::Torus { shift_x, shift_y } => {
+                Surface::Torus { shift_x: shift_x % width as i32, shift_y: shift_y % height as i32 }
+            }
+            Surface::Klein { twisted, shifted } => {
+                let length = if twisted == Axis::X { width } else { height };
+                Surface::Klein { twisted, shifted: shifted && length % 2 == 0 }
+            }
+            Surface::Sphere if width != height => return Err("a sphere must be square".into()),
+            Surface::Cross | Surface::Sphere => surface,
+        };
+        Ok(Self { surface, width, height })
+    }
+
+    pub fn surface(self) -> Surface {
+        self.surface
+    }
+
+    /// Width and height; zero where unbounded.
+    pub fn size(self) -> Point {
+        Point::new(self.width.into(), self.height.into())
+    }
+
+    /// The grid's cells, if both axes are bounded.
+    pub fn bounded(self) -> Option<Rect> {
+        (self.width > 0 && self.height > 0).then(|| self.extent())
+    }
+
+    /// The grid's cells. An unbounded axis reaches further than any pattern.
+    pub fn extent(self) -> Rect {
+        Rect::centred(self.size().map(|side| if side == 0 { ENDLESS } else { side }))
+    }
+
+    /// The cell of the grid that is seen at `cell`, or none where the outside is dead.
+    ///
+    /// `shaders/topology.wgsl` is this function's twin.
+    pub fn resolve(self, cell: Point) -> Option<Point> {
+        let extent = self.extent();
+        if extent.contains(cell) {
+            return Some(cell);
+        }
+        let (at, size) = (cell - extent.min(), extent.size());
+        let laps = at.div_euclid(size);
+        let mirror = size - 1 - at;
+        let seen = match self.surface {
+            Surface::Plane => return None,
+            Surface::Torus { shift_x, shift_y } => {
+                at + Point::new(laps.y * i64::from(shift_x), laps.x * i64::from(shift_y))
+            }
+            Surface::Klein { twisted: Axis::X, shifted } if laps.y % 2 != 0 => {
+                at.with_x(mirror.x + i64::from(shifted))
+            }
+            Surface::Klein { twisted: Axis::Y, shifted } if laps.x % 2 != 0 => {
+                at.with_y(mirror.y + i64::from(shifted))
+            }
+            Surface::Klein { .. } => at,
+            // Beyond a corner, these two show the corner cell itself.
+            Surface::Cross | Surface::Sphere if laps.x != 0 && laps.y != 0 => {
+                at.clamp(Point::ZERO, size - 1)
+            }
+            Surface::Cross if laps.x != 0 => at.with_y(mirror.y),
+            Surface::Cross => at.with_x(mirror.x),
+            Surface::Sphere if laps.x != 0 => Point::new(at.y, mirror.x),
+            Surface::Sphere => Point::new(mirror.y, at.x),
+        };
+        Some(seen.rem_euclid(size) + extent.min())
+    }
+
+    /// A bounded grid with no side shorter than `side`.
+    pub(super) fn at_least(self, side: u32) -> Self {
+        if self == Self::UNBOUNDED {
+            return self;
+        }
+        Self { width: self.width.max(side), height: self.height.max(side), ..self }
+    }
+
+    /// Parses what follows the colon in a rule.
+    pub(super) fn parse(suffix: &str) -> Parsed<Self> {
+        let mut chars = suffix.chars();
+        let Some(letter) = chars.next().map(|c| c.to_ascii_uppercase()) else {
+            return Ok(Self::UNBOUNDED);
+        };
+        if !"PTKCS".contains(letter) {
+            return Err(format!("a grid starts with P, T, K, C or S, not {letter:?}"));
+        }
+        let (x, y) = match chars.as_str().split_once(',') {
+            Some((x, y)) => (Side::parse(x)?, Side::parse(y)?),
+            None => {
+                Side::parse(chars.as_str()).map(|x| (x, Side { twist: false, shift: 0, ..x }))?
+            }
+        };
+        let (twisted, along, across) = if x.twist { (Axis::X, x, y) } else { (Axis::Y, y, x) };
+        let surface = match letter {
+            'K' if across.twist => return Err("a Klein bottle twists one pair of edges".into()),
+            'K' if across.shift != 0 => return Err("the shift must be on the twisted edges".into()),
+            'K' => Surface::Klein { twisted, shifted: along.shift != 0 },
+            _ if x.twist || y.twist => return Err("only a Klein bottle (K) takes a *".into()),
+            'T' => Surface::Torus { shift_x: x.shift, shift_y: y.shift },
+            _ if x.shift != 0 || y.shift != 0 => {
+                return Err("only a torus or a Klein bottle takes a shift".into());
+            }
+            'P' => Surface::Plane,
+            'C' => Surface::Cross,
+            _ => Surface::Sphere,
+        };
+        Self::new(surface, x.length, y.length)
+    }
+}
+
+/// One side as it is written: `30`, `30+5` or `30*+1`.
+#[derive(Clone, Copy)]
+struct Side {
+    length: u32,
+    twist: bool,
+    shift: i32,
+}
+
+impl Side {
+    fn parse(text: &str) -> Parsed<Self> {
+        let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+        let shift = match shift {
+            "" => 0,
+            _ => shift.parse().map_err(|_| format!("{shift:?} is not a shift, such as +5"))?,
+        };
+        let bare = length.strip_suffix('*');
+        let length = number(bare.unwrap_or(length), 0..=MAX_SIDE, "a grid's side")?;
+        Ok(Self { length, twist: bare.is_some(), shift })
+    }
+}
+
+/// The suffix of a rule, colon and all.
+impl fmt::Display for Topology {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { surface, width, height } = *self;
+        let shift = |by: i32| if by == 0 { String::new() } else { format!("{by:+}") };
+        match surface {
+            Surface::Plane if *self == Self::UNBOUNDED => Ok(()),
+            Surface::Plane => write!(f, ":P{width},{height}"),
+            Surface::Torus { shift_x, shift_y } => {
+                write!(f, ":T{width}{},{height}{}", shift(shift_x), shift(shift_y))
+            }
+            Surface::Klein { twisted: Axis::X, shifted } => {
+                write!(f, ":K{width}*{},{height}", shift(shifted.into()))
+            }
+            Surface::Klein { twisted: Axis::Y, shifted } => {
+                write!(f, ":K{width},{height}*{}", shift(shifted.into()))
+            }
+            Surface::Cross => write!(f, ":C{width},{height}"),
+            Surface::Sphere => write!(f, ":S{width}"),
+        }
+    }
+}
