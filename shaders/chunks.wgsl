@@ -1,0 +1,35 @@
+// Chunks are how cells travel to and from main memory: 32 rows of one column, in plain bit order.
+// See `Chunk` in src/pattern/cells.rs.
+
+const CHUNK_ROWS: i32 = 32;
+
+fn chunk_index(band: Band, invocation: i32, plane: i32) -> i32 {
+    return (invocation / CHUNK_ROWS * band.planes + plane) * CHUNK_ROWS + invocation % CHUNK_ROWS;
+}
+
+// Exchanges the bits under `mask` with those `distance` higher.
+fn swap_bits(words: vec4u, mask: u32, distance: u32) -> vec4u {
+    let differ = (words ^ (words >> vec4u(distance))) & vec4u(mask);
+    return words ^ differ ^ (differ << vec4u(distance));
+}
+
+// Byte j of word k becomes byte k of word j.
+fn transpose_bytes(words: vec4u) -> vec4u {
+    let shifts = vec4u(0u, 8u, 16u, 24u);
+    let byte = vec4u(0xffu);
+    return (vec4u(words.x) >> shifts & byte)
+        | ((vec4u(words.y) >> shifts & byte) << vec4u(8u))
+        | ((vec4u(words.z) >> shifts & byte) << vec4u(16u))
+        | (vec4u(words.w) >> shifts << vec4u(24u));
+}
+
+// Within each word, bit 4i + j goes to bit 8j + i; then the bytes go to their words.
+fn interleave(plain: vec4u) -> vec4u {
+    let paired = swap_bits(swap_bits(plain, 0x0a0a0a0au, 3u), 0x00cc00ccu, 6u);
+    return transpose_bytes(swap_bits(swap_bits(paired, 0x0000f0f0u, 12u), 0x0000ff00u, 8u));
+}
+
+fn deinterleave(block: vec4u) -> vec4u {
+    let paired = swap_bits(swap_bits(transpose_bytes(block), 0x0000ff00u, 8u), 0x0000f0f0u, 12u);
+    return swap_bits(swap_bits(paired, 0x00cc00ccu, 6u), 0x0a0a0a0au, 3u);
+}

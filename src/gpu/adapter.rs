@@ -1,0 +1,123 @@
+//! Choosing an adapter and opening a device on it.
+
+use std::sync::{Arc, OnceLock};
+
+use wgpu::DeviceType;
+
+use super::{Bytes, Gpu, GpuError, Limits};
+
+/// What the caller needs of an adapter.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Request<'a> {
+    /// A part of the adapter's name or back end, in any case.
+    pub name: Option<&'a str>,
+    /// The most memory that one grid may take.
+    pub max_memory: Option<Bytes>,
+    pub surface: Option<&'a wgpu::Surface<'static>>,
+}
+
+/// Loads the drivers. OpenGL can draw in a window only if it is told the `display`.
+pub(crate) fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> wgpu::Instance {
+    // The default flags check every indirect dispatch with one more dispatch. Ours are in range
+    // by construction (`spread` in shaders/plan.wgsl). wgpu's own validation stays on.
+    let flags = wgpu::InstanceFlags::empty();
+    let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    wgpu::Instance::new(wgpu::InstanceDescriptor { flags, display, ..descriptor }.with_env())
+}
+
+fn describe(info: &wgpu::AdapterInfo) -> String {
+    let software = if info.device_type == DeviceType::Cpu { ", software" } else { "" };
+    format!("{} ({:?}{software})", info.name, info.backend)
+}
+
+/// Lower is better: discrete before integrated before software, and OpenGL last of each.
+fn rank(info: &wgpu::AdapterInfo) -> (u8, bool) {
+    let kind = match info.device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::IntegratedGpu => 1,
+        DeviceType::VirtualGpu | DeviceType::Other => 2,
+        DeviceType::Cpu => 3,
+    };
+    (kind, info.backend == wgpu::Backend::Gl)
+}
+
+impl Gpu {
+    pub fn open(instance: &wgpu::Instance, request: &Request) -> Result<Self, GpuError> {
+        let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+        adapters.retain(|adapter| {
+            let flags = adapter.get_downlevel_capabilities().flags;
+            flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION)
+                && request.surface.is_none_or(|surface| adapter.is_surface_supported(surface))
+        });
+        adapters.sort_by_key(|adapter| rank(&adapter.get_info()));
+        let found: Vec<String> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
+        let wanted = request.name.unwrap_or("");
+        match found.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
+            Some(index) => Self::on(adapters.swap_remove(index), request.max_memory),
+            None if found.is_empty() => Err(GpuError::NoAdapter),
+            None => Err(GpuError::NoSuchAdapter { wanted: wanted.into(), found }),
+        }
+    }
+
+    /// A second device on the same adapter, whose work does not queue behind this one's.
+    pub fn sibling(&self) -> Result<Self, GpuError> {
+        Self::on(self.adapter.clone(), self.limits.max_memory)
+    }
+
+    fn on(adapter: wgpu::Adapter, max_memory: Option<Bytes>) -> Result<Self, GpuError> {
+        let (features, limits) = (adapter.features() & wgpu::Features::SUBGROUP, adapter.limits());
+        Self::with_capabilities(adapter, features, limits, max_memory)
+    }
+
+    pub fn with_capabilities(
+        adapter: wgpu::Adapter,
+        required_features: wgpu::Features,
+        required_limits: wgpu::Limits,
+        max_memory: Option<Bytes>,
+    ) -> Result<Self, GpuError> {
+        let limits = Limits::new(&required_limits, max_memory);
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features,
+            required_limits,
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| GpuError::Failed(error.to_string()))?;
+
+        let fault = Arc::new(OnceLock::new());
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            _ = on_error.set(GpuError::Failed(error.to_string()));
+        }));
+        device.set_device_lost_callback(move |reason, message| {
+            _ = on_loss.set(GpuError::Lost(format!("{reason:?} {message}").trim().to_owned()));
+        });
+        Ok(Self { adapter, device, queue, limits, fault, pipelines: Arc::default() })
+    }
+
+    /// The adapter's name and back end, and whether it is software.
+    pub fn name(&self) -> String {
+        describe(&self.adapter.get_info())
+    }
+
+    /// The name with the driver's version, for results that hold only as long as both do.
+    pub fn identity(&self) -> String {
+        let info = self.adapter.get_info();
+        format!("{}, {} {}", describe(&info), info.driver, info.driver_info)
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == DeviceType::Cpu
+    }
+
+    pub fn is_discrete(&self) -> bool {
+        self.adapter.get_info().device_type == DeviceType::DiscreteGpu
+    }
+
+    /// The fewest lanes that a subgroup has here, if shaders may use subgroups.
+    pub fn narrowest_subgroup(&self) -> Option<u32> {
+        let allowed = self.device.features().contains(wgpu::Features::SUBGROUP);
+        allowed.then(|| self.adapter.get_info().subgroup_min_size)
+    }
+}

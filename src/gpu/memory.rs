@@ -1,0 +1,64 @@
+//! How much memory there is for grids.
+
+use std::fmt;
+
+use super::Gpu;
+
+/// An amount of memory, which prints in MiB or GiB.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Bytes(pub u64);
+
+impl Bytes {
+    pub const fn mib(count: u64) -> Self {
+        Self(count.saturating_mul(1 << 20))
+    }
+}
+
+impl fmt::Display for Bytes {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.0 as f64 / f64::from(1 << 20) {
+            mib if mib < 1024.0 => write!(f, "{mib:.0} MiB"),
+            mib => write!(f, "{:.1} GiB", mib / 1024.0),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    /// The most that one band's buffer holds. Tests lower it to force many bands.
+    pub band: Bytes,
+    /// The most that any buffer holds.
+    pub buffer: Bytes,
+    /// The user's limit on one grid.
+    pub max_memory: Option<Bytes>,
+}
+
+impl Limits {
+    pub(super) fn new(device: &wgpu::Limits, max_memory: Option<Bytes>) -> Self {
+        let buffer = Bytes(device.max_storage_buffer_binding_size.min(device.max_buffer_size));
+        // Larger bands would gain nothing, and their tiles could overflow one axis of a dispatch.
+        Self { band: buffer.min(Bytes::mib(512)), buffer, max_memory }
+    }
+}
+
+impl Gpu {
+    /// The memory that a new grid may take, as far as that can be known before trying.
+    ///
+    /// A discrete GPU refuses what it cannot hold. Any other takes main memory, where the system
+    /// grants every request and then kills the process.
+    pub fn available_memory(&self) -> Bytes {
+        let limit = self.limits.max_memory.unwrap_or(Bytes(u64::MAX));
+        if self.is_discrete() { limit } else { limit.min(free_main_memory()) }
+    }
+}
+
+/// Four fifths of what the system could hand out now.
+fn free_main_memory() -> Bytes {
+    let Ok(mut system) = sysinfo::System::new() else { return Bytes(u64::MAX) };
+    system.refresh_memory();
+    let in_container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    match system.available_memory() {
+        0 => Bytes(u64::MAX),
+        available => Bytes(available.min(in_container.unwrap_or(u64::MAX)) / 5 * 4),
+    }
+}

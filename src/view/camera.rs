@@ -1,0 +1,121 @@
+//! Which part of the plane is in the picture.
+
+use glam::DVec2;
+
+use crate::geometry::{Point, Rect};
+use crate::pattern::MAX_COORDINATE;
+
+/// The rows of regular hexagons are this much closer than their columns.
+const HEXAGON_ROW_PITCH: f64 = 0.866_025_403_784_438_6;
+
+/// Pixels are physical ones, counted from the viewport's top-left corner.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Camera {
+    /// The point of the plane in the middle of the picture. Cell (0, 0) covers 0 to 1.
+    centre: DVec2,
+    /// Pixels to a cell.
+    zoom: f64,
+    pub viewport: DVec2,
+    /// Each row is set half a cell left of the one above, so that six neighbours touch.
+    pub hexagonal: bool,
+}
+
+impl Camera {
+    pub const MAX_ZOOM: f64 = 64.0;
+
+    pub fn new(viewport: DVec2) -> Self {
+        Self { centre: DVec2::ZERO, zoom: 16.0, viewport, hexagonal: false }
+    }
+
+    pub fn zoom(&self) -> f64 {
+        self.zoom
+    }
+
+    pub fn centre(&self) -> DVec2 {
+        self.centre
+    }
+
+    /// A distance in pixels as one on the plane.
+    pub fn to_cells(self, pixels: DVec2) -> DVec2 {
+        let DVec2 { x, y } = pixels / self.zoom;
+        if self.hexagonal { DVec2::new(x + y / HEXAGON_ROW_PITCH / 2.0, y / HEXAGON_ROW_PITCH) } else { DVec2::new(x, y) }
+    }
+
+    fn to_pixels(self, cells: DVec2) -> DVec2 {
+        let DVec2 { x, y } = cells * self.zoom;
+        if self.hexagonal { DVec2::new(x - y / 2.0, y * HEXAGON_ROW_PITCH) } else { DVec2::new(x, y) }
+    }
+
+    pub fn point_at(&self, pixel: DVec2) -> DVec2 {
+        self.centre + self.to_cells(pixel - self.viewport / 2.0)
+    }
+
+    pub fn pixel_of(&self, point: DVec2) -> DVec2 {
+        self.viewport / 2.0 + self.to_pixels(point - self.centre)
+    }
+
+    /// The cell that is drawn in the pixel under `position`.
+    pub fn cell_at(&self, position: DVec2) -> Point {
+        let point = self.point_at(position.floor() + 0.5);
+        if !self.hexagonal {
+            return point.floor().as_i64vec2();
+        }
+        let distance = |cell: &Point| self.to_pixels(cell.as_dvec2() + 0.5 - point).length();
+        let around = Rect::new((point - 0.5).floor().as_i64vec2(), Point::splat(2));
+        around.cells().min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("there are four")
+    }
+
+    /// Every cell that may show in the picture.
+    pub fn visible(&self) -> Rect {
+        let [first, last] = [DVec2::ZERO, self.viewport].map(|pixel| self.point_at(pixel).floor());
+        Rect::spanning(first.as_i64vec2(), last.as_i64vec2()).expanded(Point::ONE)
+    }
+
+    pub fn look_at(&mut self, point: DVec2) {
+        let limit = DVec2::splat(MAX_COORDINATE as f64);
+        self.centre = point.clamp(-limit, limit);
+    }
+
+    /// Drags the picture by so many pixels.
+    pub fn pan(&mut self, pixels: DVec2) {
+        self.look_at(self.centre - self.to_cells(pixels));
+    }
+
+    /// Zooms, keeping the point under `pixel` in place, but no further out than `least`.
+    pub fn zoom_about(&mut self, pixel: DVec2, factor: f64, least: f64) {
+        let point = self.point_at(pixel);
+        self.zoom = (self.zoom * factor).max(least.min(self.zoom)).min(Self::MAX_ZOOM);
+        self.look_at(point - self.to_cells(pixel - self.viewport / 2.0));
+    }
+
+    /// The zoom at which `rect` just fills the picture.
+    pub fn zoom_to_fit(&self, rect: Rect) -> f64 {
+        let unit = Self { zoom: 1.0, ..*self };
+        let span = unit.to_pixels(rect.size().as_dvec2() * DVec2::new(1.0, -1.0)).abs();
+        (self.viewport / span).min_element().min(Self::MAX_ZOOM)
+    }
+
+    /// Shows all of `rect`, with whole pixels to a cell where there is at least one.
+    pub fn fit(&mut self, rect: Rect) {
+        let zoom = self.zoom_to_fit(rect);
+        self.zoom = if zoom >= 2.0 { zoom.floor() } else { zoom };
+        self.look_at(middle(rect));
+        if zoom >= 2.0 {
+            // Cell borders then fall between pixels.
+            let corner = self.pixel_of(rect.min().as_dvec2());
+            self.pan(corner.floor() - corner);
+        }
+    }
+
+    /// Moves a `share` of the way towards showing `rect`. False once there is no way left to go.
+    pub fn glide_towards(&mut self, rect: Rect, share: f64) -> bool {
+        let (offset, ratio) = (middle(rect) - self.centre, self.zoom_to_fit(rect) / self.zoom);
+        self.zoom *= ratio.powf(share);
+        self.look_at(self.centre + offset * share);
+        self.to_pixels(offset).length() > 1.0 || ratio.ln().abs() > 0.005
+    }
+}
+
+fn middle(rect: Rect) -> DVec2 {
+    rect.min().as_dvec2() + rect.size().as_dvec2() / 2.0
+}

@@ -1,0 +1,34 @@
+//! What the colours say about the cells.
+
+/// The numbers match the constants in `shaders/texels.wgsl`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Mode {
+    /// Alive or dead; zoomed out, how crowded it is
+    #[default]
+    Plain = 0,
+    /// New cells are bright, and dim as they last
+    Age = 1,
+    /// Dead cells fade away
+    Trails = 2,
+    /// Still lifes, oscillators and chaos each have a colour
+    Activity = 3,
+}
+
+impl Mode {
+    pub const ALL: [Self; 4] = [Self::Plain, Self::Age, Self::Trails, Self::Activity];
+
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+
+    /// How many generations must be seen one by one before the picture is complete.
+    pub fn memory(self) -> u64 {
+        match self {
+            Self::Plain => 0,
+            Self::Age => 256,
+            Self::Trails => 64,
+            Self::Activity => 32,
+        }
+    }
+}

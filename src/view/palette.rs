@@ -1,0 +1,129 @@
+//! The colours that cells are drawn in.
+
+use std::{fmt, str::FromStr};
+
+/// Red, green and blue in sRGB, written as `#rrggbb`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Colour(pub [u8; 3]);
+
+impl Colour {
+    pub const fn hex(rgb: u32) -> Self {
+        let [_, red, green, blue] = rgb.to_be_bytes();
+        Self([red, green, blue])
+    }
+
+    fn mix(self, other: Self, thirds: u16) -> Self {
+        let channel = |i: usize| (u16::from(self.0[i]) * (3 - thirds) + u16::from(other.0[i]) * thirds) / 3;
+        Self(std::array::from_fn(|i| channel(i) as u8))
+    }
+
+    pub fn is_light(self) -> bool {
+        self.0.iter().map(|&channel| u32::from(channel)).sum::<u32>() > 382
+    }
+
+    pub(super) fn to_vec4(self) -> [f32; 4] {
+        let [red, green, blue] = self.0.map(|channel| f32::from(channel) / 255.0);
+        [red, green, blue, 1.0]
+    }
+}
+
+impl FromStr for Colour {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let digits = text.trim().trim_start_matches('#');
+        let is_valid = digits.len() == 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let rgb = u32::from_str_radix(digits, 16).ok().filter(|_| is_valid);
+        rgb.map(Self::hex).ok_or_else(|| format!("{text:?} is not a colour such as #1a2b3c"))
+    }
+}
+
+impl fmt::Display for Colour {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "#{:02x}{:02x}{:02x}", self.0[0], self.0[1], self.0[2])
+    }
+}
+
+/// Four colours from dead to alive. Densities, ages and dying states take those between.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub(crate) struct Palette(pub [Colour; 4]);
+
+const fn palette(dead: u32, low: u32, middle: u32, alive: u32) -> Palette {
+    Palette([Colour::hex(dead), Colour::hex(low), Colour::hex(middle), Colour::hex(alive)])
+}
+
+pub(crate) const PALETTES: [(&str, Palette); 10] = [
+    ("aurora", palette(0x0a0e1a, 0x3d4fb8, 0x22b8cf, 0xb8ffd9)),
+    ("ember", palette(0x120a0a, 0x9c2a2a, 0xf0772b, 0xffe9a8)),
+    ("orchid", palette(0x130a1c, 0x6a32a8, 0xe055a5, 0xffe0ef)),
+    ("moss", palette(0x0b120c, 0x2f6b3c, 0x7fb648, 0xeaf7b5)),
+    ("phosphor", palette(0x000000, 0x0b6b24, 0x1cb841, 0x4dff79)),
+    ("mono", palette(0x000000, 0x555555, 0xaaaaaa, 0xffffff)),
+    // Blue to yellow with rising lightness, which every common colour blindness keeps apart.
+    ("colour-blind", palette(0x000000, 0x0072b2, 0xe69f00, 0xfff7a8)),
+    ("blueprint", palette(0x0d2f5e, 0x3a73b8, 0x8fbdee, 0xffffff)),
+    ("paper", palette(0xffffff, 0xaaaaaa, 0x555555, 0x000000)),
+    ("sepia", palette(0xf6efe0, 0xd2a263, 0x9c5a2e, 0x35200f)),
+];
+
+impl Palette {
+    pub fn dead(self) -> Colour {
+        self.0[0]
+    }
+
+    pub fn alive(self) -> Colour {
+        self.0[3]
+    }
+
+    /// None for colours of the user's own.
+    pub fn name(self) -> Option<&'static str> {
+        PALETTES.iter().find(|named| named.1 == self).map(|named| named.0)
+    }
+
+    /// The one after this in [`PALETTES`], with the user's `own` after the last.
+    pub fn next(self, own: Option<Self>) -> Self {
+        let all: Vec<Self> = PALETTES.iter().map(|named| named.1).chain(own.filter(|own| own.name().is_none())).collect();
+        all[all.iter().position(|&palette| palette == self).map_or(0, |index| (index + 1) % all.len())]
+    }
+}
+
+impl Default for Palette {
+    fn default() -> Self {
+        PALETTES[0].1
+    }
+}
+
+/// A name, or two or four colours from dead to alive, separated by commas.
+impl FromStr for Palette {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let name = text.to_lowercase().replace("color", "colour");
+        if let Some(named) = PALETTES.iter().find(|named| named.0 == name) {
+            return Ok(named.1);
+        } else if !text.contains(',') {
+            let names = PALETTES.map(|named| named.0).join(", ");
+            return Err(format!("the palettes are {names}; or give dead and live colours, as in #102030,#ffcc00"));
+        }
+        match text.split(',').map(str::parse).collect::<Result<Vec<Colour>, _>>()?[..] {
+            [dead, alive] => Ok(Self([dead, dead.mix(alive, 1), dead.mix(alive, 2), alive])),
+            [dead, low, middle, alive] => Ok(Self([dead, low, middle, alive])),
+            _ => Err("a palette has two or four colours".into()),
+        }
+    }
+}
+
+impl TryFrom<String> for Palette {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        text.parse()
+    }
+}
+
+impl From<Palette> for String {
+    fn from(palette: Palette) -> Self {
+        palette.name().map_or_else(|| palette.0.map(|colour| colour.to_string()).join(","), Self::from)
+    }
+}

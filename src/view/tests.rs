@@ -1,0 +1,200 @@
+use glam::DVec2;
+use proptest::prelude::*;
+
+use super::*;
+use crate::engine::tests::{Twin, assert_translates, cells_of, engine, quietly, random_cells, rule, with_tiny_bands};
+use crate::engine::{Ink, Universe};
+use crate::geometry::{Point, Rect};
+use crate::pattern::Cells;
+use crate::rule::strategies::seeded;
+
+const SIZE: ImageSize = ImageSize { width: 96, height: 80 };
+
+struct Studio {
+    renderer: Renderer,
+    camera: Camera,
+    look: Look,
+}
+
+impl Studio {
+    fn new(zoom: f64, mode: Mode) -> Self {
+        let mut camera = Camera::new(SIZE.viewport());
+        camera.zoom_about(SIZE.viewport() / 2.0, zoom / camera.zoom(), 0.0);
+        let look = Look { palette: "mono".parse().unwrap(), mode };
+        Self { renderer: Renderer::new(&engine().gpu, Offscreen::FORMAT), camera, look }
+    }
+
+    fn watch(&mut self, universe: &mut Universe, samples: u64, stride: u64) {
+        for _ in 0..samples {
+            assert!(self.renderer.refresh(universe, &self.camera, self.look.mode, None).unwrap());
+            universe.step(stride).unwrap();
+        }
+    }
+
+    fn shoot(&mut self, universe: &Universe) -> Image {
+        assert!(self.renderer.refresh(universe, &self.camera, self.look.mode, None).unwrap());
+        let target = Offscreen::new(&engine().gpu, SIZE, Offscreen::FORMAT);
+        target.draw(&mut self.renderer, &self.camera, self.look.palette).unwrap();
+        target.image().unwrap()
+    }
+
+    fn colour_of(&self, image: &Image, x: i64, y: i64) -> [u8; 3] {
+        let pixel = self.camera.pixel_of(Point::new(x, y).as_dvec2() + 0.5);
+        image.pixels[pixel.y as usize * SIZE.width as usize + pixel.x as usize]
+    }
+}
+
+fn pixels(image: &Image) -> impl Iterator<Item = (DVec2, u8)> {
+    let all = Rect::new(Point::ZERO, SIZE.viewport().as_i64vec2());
+    all.cells().zip(&image.pixels).map(|(at, colour)| (at.as_dvec2(), colour[0]))
+}
+
+fn universe(rule_text: &str, cells: Cells) -> Universe {
+    Twin::new(&engine(), &rule(rule_text), cells).universe
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn close_up_each_pixel_shows_the_cell_that_a_click_would_change(
+        zoom in 5.0..64.0,
+        centre in [-9.0..9.0, -9.0..9.0],
+        far: bool,
+        hexagonal: bool,
+    ) {
+        let rule = rule(if hexagonal { "B2/S34H" } else { "B3/S23" });
+        let (mut cells, offset) = (random_cells(&rule, 1), Point::splat(if far { 999_999_000_000 } else { 0 }));
+        cells.translate(offset);
+        let mut studio = Studio::new(zoom, Mode::Plain);
+        studio.camera.hexagonal = hexagonal;
+        studio.camera.look_at(offset.as_dvec2() + DVec2::from(centre));
+        let image = studio.shoot(&Twin::new(&engine(), &rule, cells.clone()).universe);
+        // Grid lines are grey; all else is black or white.
+        let plain: Vec<_> = pixels(&image).filter(|&(_, grey)| grey == 0 || grey == 255).collect();
+        prop_assert!(plain.len() > image.pixels.len() / 3);
+        for (pixel, grey) in plain {
+            prop_assert_eq!(cells.get(studio.camera.cell_at(pixel)), grey / 255, "{}", pixel);
+        }
+    }
+
+    #[test]
+    fn zoomed_out_each_pixel_shows_the_density_of_its_cells(
+        level in 1..8_u32,
+        tiny_bands: bool,
+        pans in prop::collection::vec([-9..9_i64, -9..9_i64], 1..4),
+    ) {
+        let rule = rule("345/2/4:T512,256");
+        let mut twin = Twin::new(&with_tiny_bands(engine(), tiny_bands), &rule, random_cells(&rule, 2));
+        let mut studio = Studio::new(0.5_f64.powi(level as i32), Mode::Plain);
+        for (round, pan) in pans.into_iter().enumerate() {
+            studio.camera.pan(Point::from(pan).as_dvec2());
+            if round == 2 {
+                twin.step(1);
+            }
+            for (pixel, grey) in pixels(&studio.shoot(&twin.universe)) {
+                let square = Rect::new(studio.camera.point_at(pixel).as_i64vec2(), Point::splat(1 << level));
+                if rule.topology().extent().encloses(square) {
+                    let count = square.cells().filter(|&cell| twin.expected.get(cell) != 0).count();
+                    let density = count as f64 / square.area() as f64;
+                    let expected = if count == 0 { 0.0 } else { 0.3 + 0.7 * (2.0 * density).min(1.0).sqrt() };
+                    prop_assert!((f64::from(grey) - 255.0 * expected).abs() <= 1.5, "{}: {}", pixel, grey);
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_lone_glider_shows_on_a_huge_grid_until_it_is_erased() {
+    let glider = cells_of("bo$2bo$3o!", (3000, -2000));
+    let mut universe = universe("B3/S23:T16384,16384", glider.clone());
+    let mut studio = Studio::new(1.0 / 256.0, Mode::Plain);
+    let image = studio.shoot(&universe);
+    assert!(studio.colour_of(&image, 3001, -1999)[0] > 70);
+    assert_eq!(studio.colour_of(&image, 0, 0), [0; 3]);
+    assert_ne!(studio.colour_of(&image, 9000, 0), [0; 3], "beyond the edge looks different");
+    universe.stamp(&glider, Ink::Erase, &quietly()).unwrap();
+    let image = studio.shoot(&universe);
+    assert_eq!(studio.colour_of(&image, 3001, -1999), [0; 3]);
+}
+
+#[test]
+fn dying_states_go_down_the_palette() {
+    let mut studio = Studio::new(4.0, Mode::Plain);
+    let image = studio.shoot(&universe("/2/5", cells_of("x = 4, y = 1, rule = /2/5\nABCD!", (0, 0))));
+    let greys = [0, 1, 2, 3, 4].map(|x| studio.colour_of(&image, x, 0)[0]);
+    assert!(greys.is_sorted_by(|a, b| a > b) && greys[0] == 255 && greys[4] == 0, "{greys:?}");
+}
+
+#[test]
+fn age_dims_a_block_and_trails_keep_a_blinkers_dead_ends() {
+    let scene = || universe("B3/S23", cells_of("2o4b3o$2o!", (-4, 0)));
+    let (mut aged, mut studio) = (scene(), Studio::new(4.0, Mode::Age));
+    studio.watch(&mut aged, 100, 1);
+    let image = studio.shoot(&aged);
+    assert_eq!(studio.colour_of(&image, 2, 0), [255; 3]);
+    assert!((60..140).contains(&studio.colour_of(&image, -4, 0)[0]));
+    assert_eq!(studio.colour_of(&image, 3, 1), [0; 3]);
+
+    let (mut trailed, mut studio) = (scene(), Studio::new(4.0, Mode::Trails));
+    studio.watch(&mut trailed, 2, 1);
+    let image = studio.shoot(&trailed);
+    assert_eq!(studio.colour_of(&image, -4, 0), [255; 3]);
+    assert!((100..140).contains(&studio.colour_of(&image, 3, 1)[0]));
+    assert_eq!(studio.colour_of(&image, 0, 0), [0; 3]);
+}
+
+#[test]
+fn activity_tells_ash_oscillators_and_chaos_apart_at_any_zoom_and_speed() {
+    for (zoom, stride, spacing) in [(1.0, 1, 24), (1.0 / 16.0, 1, 320), (1.0 / 16.0, 31, 320)] {
+        let objects = [("2o$2o!", -1, 0), ("3o!", 0, 0), ("b2o$2o$bo!", 1, 0), ("2bo4bo$2ob4ob2o$2bo4bo!", -1, -1)];
+        let placed = objects.map(|(text, x, y)| cells_of(text, (x * spacing + 3, y * spacing + 5)).to_vec());
+        let mut universe = universe("B3/S23", placed.into_iter().flatten().collect());
+        let mut studio = Studio::new(zoom, Mode::Activity);
+        studio.watch(&mut universe, if stride == 1 { 32 } else { 12 }, stride);
+        let image = studio.shoot(&universe);
+        // The kind whose colour the brightest pixel near a place is a shade of.
+        let kind_near = |x: i64, y: i64| {
+            let around = Rect::centred(Point::splat(10)).cells().map(|cell| cell * spacing / 24);
+            let colours = around.map(|cell| studio.colour_of(&image, x * spacing + 3 + cell.x, y * spacing + 5 + cell.y));
+            let [red, green, blue] = colours.max_by_key(|colour| colour.iter().max().copied()).unwrap();
+            if red > green { "chaotic" } else if green > blue { "oscillating" } else { "still" }
+        };
+        let found = [kind_near(-1, 0), kind_near(1, 0)];
+        assert_eq!(found, ["still", "chaotic"], "zoom {zoom}, stride {stride}");
+        let [_, green, blue] = studio.colour_of(&image, 3, 5);
+        assert!(green > blue, "the blinker at zoom {zoom}, stride {stride}");
+        if stride == 1 {
+            let [red, green, blue] = studio.colour_of(&image, 5 - spacing, 5 - spacing);
+            assert!(green > blue && green > red, "the pentadecathlon at zoom {zoom}");
+        }
+    }
+}
+
+#[test]
+fn zooming_keeps_the_point_under_the_pointer() {
+    for hexagonal in [false, true] {
+        let (mut camera, pointer) = (Camera::new(DVec2::new(800.0, 600.0)), DVec2::new(123.0, 456.0));
+        camera.hexagonal = hexagonal;
+        let point = camera.point_at(pointer);
+        for (factor, zoom) in [(100.0, 64.0), (1e-9, 0.01)] {
+            camera.zoom_about(pointer, factor, 0.01);
+            assert!(camera.point_at(pointer).distance(point) < 1e-6 && camera.zoom() == zoom);
+        }
+    }
+}
+
+#[test]
+fn palettes_parse_as_they_print() {
+    for palette in PALETTES.map(|named| named.1).into_iter().chain(["#102030,ffcc00".parse().unwrap()]) {
+        assert_eq!(String::from(palette).parse(), Ok(palette));
+    }
+    assert!("plaid".parse::<Palette>().unwrap_err().contains("paper"));
+}
+
+#[test]
+fn every_shader_translates_for_every_back_end() {
+    let variants = [false, true].map(|on| renderer::Variant { remembers: on, is_hexagonal: on }.shader());
+    [layer::GATHER, history::REMEMBER].iter().chain(&variants).for_each(assert_translates);
+}
