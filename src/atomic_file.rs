@@ -42,6 +42,14 @@ impl AtomicFile {
         Ok(Self::Staged { file, target })
     }
 
+    /// Writes one of the program's own files, making its folder if need be.
+    pub fn store(path: &Path, contents: &[u8]) -> io::Result<()> {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let mut file = Self::create(path)?;
+        file.write_all(contents)?;
+        file.commit()
+    }
+
     /// Finds out, before long work, whether its result could be written.
     pub fn check(path: &Path) -> io::Result<()> {
         match fs::metadata(path) {

@@ -4,12 +4,14 @@ use std::path::PathBuf;
 
 use directories::ProjectDirs;
 
-/// The platform's usual folder, or `name` under `LIFESCOPE_HOME` if that is set.
+/// `LIFESCOPE_HOME` replaces all of the platform's usual folders.
+fn own_home(name: &str) -> Option<PathBuf> {
+    let home = std::env::var_os("LIFESCOPE_HOME").filter(|home| !home.is_empty())?;
+    Some(PathBuf::from(home).join(name))
+}
+
 fn folder(name: &str, usual: fn(&ProjectDirs) -> &std::path::Path) -> Option<PathBuf> {
-    match std::env::var_os("LIFESCOPE_HOME") {
-        Some(home) if !home.is_empty() => Some(PathBuf::from(home).join(name)),
-        _ => ProjectDirs::from("", "", "lifescope").map(|dirs| usual(&dirs).to_owned()),
-    }
+    own_home(name).or_else(|| Some(usual(&ProjectDirs::from("", "", "lifescope")?).to_owned()))
 }
 
 /// For what can be worked out again.
@@ -25,4 +27,10 @@ pub(crate) fn config() -> Option<PathBuf> {
 /// For recovery files.
 pub(crate) fn data() -> Option<PathBuf> {
     folder("data", ProjectDirs::data_local_dir)
+}
+
+/// For screenshots: the user's pictures, or else the current folder.
+pub(crate) fn pictures() -> PathBuf {
+    let usual = || directories::UserDirs::new()?.picture_dir().map(PathBuf::from);
+    own_home("pictures").or_else(usual).unwrap_or_else(|| ".".into())
 }

@@ -1,16 +1,60 @@
 //! Conway's Game of Life and its relatives on the GPU.
+//!
+//! This crate is the `lifescope` program. As a library it offers three types: a [`Rule`], a
+//! [`Pattern`] in main memory, and a [`Universe`] that runs a pattern on the GPU.
+//!
+//! ```
+//! use lifescope::{Format, Pattern, Universe};
+//!
+//! let glider: Pattern = "x = 3, y = 3, rule = B3/S23\nbo$2bo$3o!".parse()?;
+//! let mut universe = Universe::new(&glider)?;
+//! universe.step(400)?;
+//!
+//! let bounds = universe.bounds()?.expect("a glider never dies");
+//! assert_eq!((bounds.x, bounds.y), (100, 100));
+//!
+//! let mut rle = Vec::new();
+//! universe.to_pattern()?.write(&mut rle, Format::Rle)?;
+//! assert!(rle.starts_with(b"#CXRLE Pos=100,100 Gen=400\n"));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+// Each module imports only from those above it.
 
 mod atomic_file;
-mod engine;
+
 mod folders;
+
 mod geometry;
-mod gpu;
-mod pattern;
+
 mod progress;
-mod reference;
+
 mod rule;
+
+mod pattern;
+
+mod library;
+
+mod reference;
+
+mod gpu;
+
+mod engine;
+
+mod analysis;
+
 mod view;
 
+mod editor;
+
+mod app;
+
+mod cli;
+
+pub use cli::main;
 pub use engine::{Universe, UniverseError};
 pub use geometry::Rect;
 pub use pattern::{Format, Pattern, PatternError};

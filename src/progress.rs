@@ -35,6 +35,11 @@ impl Progress {
         self.cancelled.load(Relaxed)
     }
 
+    /// A handle for a small part of the work, which can be cancelled but leaves the bar alone.
+    pub fn unseen(&self) -> Self {
+        Self { fraction_bits: Arc::default(), cancelled: self.cancelled.clone() }
+    }
+
     /// A handle to the same bar for work that must not stop halfway.
     pub fn uncancellable(&self) -> Self {
         Self { fraction_bits: self.fraction_bits.clone(), cancelled: Arc::default() }

@@ -16,7 +16,8 @@ pub(crate) fn run(cells: &Cells, rule: &Rule, generation: u64, generations: u64)
 /// The generation after `cells`, which belong to `generation`.
 pub(crate) fn step(cells: &Cells, rule: &Rule, generation: u64) -> Cells {
     let area = area_to_step(cells, rule);
-    let board = Board::new(cells, rule, area.expanded(Point::splat(rule.range().into())));
+    let board =
+        Board::new(rule, area.expanded(Point::splat(rule.range().into())), |cell| cells.get(cell));
     area.cells()
         .map(|cell| (cell, next_state(rule, generation, cell, |at| board.get(at))))
         .collect()
@@ -29,35 +30,43 @@ pub(crate) fn next_state(
     cell: Point,
     state: impl Fn(Point) -> u8,
 ) -> u8 {
-    let alive = |x, y| state(cell + Point::new(x, y)) == 1;
     let lives = match rule.family() {
-        Family::Local(local) => {
-            let mut arrangement = 0;
-            for y in -1..=1 {
-                for x in -1..=1 {
-                    arrangement = arrangement << 1 | u16::from(alive(x, y));
-                }
-            }
-            local.lives_as_stored(arrangement, generation)
+        Family::Local(local) => local.lives_as_stored(arrangement(cell, &state), generation),
+        Family::Ranged(ranged) if state(cell) == 1 => {
+            ranged.survives(neighbours(rule, cell, &state))
         }
-        Family::Ranged(ranged) => {
-            let range = i64::from(ranged.range);
-            let mut count = 0;
-            for y in -range..=range {
-                let reach = i64::from(ranged.reach(y as i32));
-                count += (-reach..=reach).filter(|&x| alive(x, y)).count() as u32;
-            }
-            match alive(0, 0) {
-                true => ranged.survives(count - u32::from(!ranged.counts_centre)),
-                false => ranged.is_born(count),
-            }
-        }
+        Family::Ranged(ranged) => ranged.is_born(neighbours(rule, cell, &state)),
     };
     match state(cell) {
         0 | 1 if lives => 1,
         0 => 0,
         dying => ((u16::from(dying) + 1) % rule.states()) as u8,
     }
+}
+
+/// The live cells around `cell`, as the rule counts them.
+pub(crate) fn neighbours(rule: &Rule, cell: Point, state: impl Fn(Point) -> u8) -> u32 {
+    let ranged = match rule.family() {
+        Family::Local(local) => return local.neighbourhood().count(arrangement(cell, state)),
+        Family::Ranged(ranged) => ranged,
+    };
+    let (range, mut count) = (ranged.range as i32, 0);
+    for y in -range..=range {
+        let reach = i64::from(ranged.reach(y));
+        count += (-reach..=reach).filter(|&x| state(cell + Point::new(x, y.into())) == 1).count();
+    }
+    count as u32 - u32::from(state(cell) == 1 && !ranged.counts_centre)
+}
+
+/// The nine cells about `cell` as bits, from the north-west one down.
+fn arrangement(cell: Point, state: impl Fn(Point) -> u8) -> u16 {
+    let mut bits = 0;
+    for y in -1..=1 {
+        for x in -1..=1 {
+            bits = bits << 1 | u16::from(state(cell + Point::new(x, y)) == 1);
+        }
+    }
+    bits
 }
 
 /// All of a bounded axis; along an unbounded one, as far as the cells can spread.
@@ -72,18 +81,18 @@ fn area_to_step(cells: &Cells, rule: &Rule) -> Rect {
 }
 
 /// A byte for each cell of a rectangle, showing beyond the grid's edges what is joined to them.
-struct Board {
-    area: Rect,
+pub(crate) struct Board {
+    pub area: Rect,
     states: Vec<u8>,
 }
 
 impl Board {
-    fn new(cells: &Cells, rule: &Rule, area: Rect) -> Self {
-        let seen = |cell| rule.topology().resolve(cell).map_or(0, |cell| cells.get(cell));
+    pub fn new(rule: &Rule, area: Rect, state: impl Fn(Point) -> u8) -> Self {
+        let seen = |cell| rule.topology().resolve(cell).map_or(0, &state);
         Self { area, states: area.cells().map(seen).collect() }
     }
 
-    fn get(&self, cell: Point) -> u8 {
+    pub fn get(&self, cell: Point) -> u8 {
         let at = cell - self.area.min();
         self.states[(at.y * self.area.width + at.x) as usize]
     }

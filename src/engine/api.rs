@@ -16,8 +16,10 @@ pub struct UniverseError(Failure);
 impl Universe {
     /// Puts a pattern on the best adapter: a discrete GPU if there is one, software as a last resort.
     pub fn new(pattern: &Pattern) -> Result<Self, UniverseError> {
-        let gpu = Gpu::open(&gpu::instance(None), &Request::default()).map_err(|e| UniverseError(e.into()))?;
-        let snapshot = Snapshot::of_cells(pattern.rule.clone(), pattern.generation, pattern.cells.clone());
+        let gpu = Gpu::open(&gpu::instance(None), &Request::default())
+            .map_err(|e| UniverseError(e.into()))?;
+        let snapshot =
+            Snapshot::of_cells(pattern.rule.clone(), pattern.generation, pattern.cells.clone());
         Self::restore(&Engine::new(gpu), &snapshot, &Progress::default()).map_err(UniverseError)
     }
 
@@ -25,7 +27,8 @@ impl Universe {
     ///
     /// If an unbounded pattern outgrows the memory, it stays whole at the last generation reached.
     pub fn step(&mut self, generations: u64) -> Result<(), UniverseError> {
-        let goal = self.generation().checked_add(generations).ok_or(UniverseError(Failure::TooLate))?;
+        let goal =
+            self.generation().checked_add(generations).ok_or(UniverseError(Failure::TooLate))?;
         self.run_to(goal, &Progress::default()).map_err(UniverseError)
     }
 
@@ -46,7 +49,12 @@ impl Universe {
 
     pub(crate) fn pattern(&self, progress: &Progress) -> Result<Pattern, Failure> {
         let cells = self.read(self.grid().area(), progress)?;
-        Ok(Pattern { cells, rule: self.rule().clone(), generation: self.generation(), ..Pattern::default() })
+        Ok(Pattern {
+            cells,
+            rule: self.rule().clone(),
+            generation: self.generation(),
+            ..Pattern::default()
+        })
     }
 }
 

@@ -166,7 +166,10 @@ impl Circuit {
     pub fn array_function(&self, signature: &str, word: &str, outputs: &[Wire]) -> String {
         let (body, array) = (self.body(word, outputs), format!("array<{word}, {}>", outputs.len()));
         let names: Vec<String> = outputs.iter().map(|wire| format!("g{}", wire.0)).collect();
-        format!("fn {signature} -> {array} {{\n{body}    return {array}({});\n}}\n", names.join(", "))
+        format!(
+            "fn {signature} -> {array} {{\n{body}    return {array}({});\n}}\n",
+            names.join(", ")
+        )
     }
 
     fn body(&self, word: &str, outputs: &[Wire]) -> String {

@@ -61,13 +61,19 @@ impl Counter {
             }
             let tiles = grid.layout.tiles_of(grid.layout.rows(number));
             let count = tiles.len() as u32;
-            let batch = gpu.uniform(&CountUniform { first: tiles.start, count, counted_at: self.counted_at });
+            let batch = gpu.uniform(&CountUniform {
+                first: tiles.start,
+                count,
+                counted_at: self.counted_at,
+            });
             let call = kernel.bind([band, &batch, cells, &grid.tiles, &self.tallies, &total]);
             encoder = gpu.compute(|pass| call.dispatch(pass, count.into()));
         }
-        let Total { population, inverted_first, last } = gpu.run_and_read(encoder, &total, 0..1)?[0];
+        let Total { population, inverted_first, last } =
+            gpu.run_and_read(encoder, &total, 0..1)?[0];
         let cell = |local: [u32; 2]| grid.area().min() + Point::from(local.map(i64::from));
-        let bounds = (population > 0).then(|| Rect::spanning(cell(inverted_first.map(|n| !n)), cell(last)));
+        let bounds =
+            (population > 0).then(|| Rect::spanning(cell(inverted_first.map(|n| !n)), cell(last)));
         (self.counted_at, self.extent) = (grid.version().revision, Extent { population, bounds });
         Ok(self.extent)
     }

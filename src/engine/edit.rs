@@ -69,9 +69,16 @@ impl Transfer {
 
 impl Grid {
     /// Binds the buffers of `shaders/edit.wgsl` for a `region` of one band, then the pass's `own`.
-    pub(super) fn bind_edit(&self, kernel: &Kernel, band: usize, region: Rect, own: &[&Buffer]) -> Call {
+    pub(super) fn bind_edit(
+        &self,
+        kernel: &Kernel,
+        band: usize,
+        region: Rect,
+        own: &[&Buffer],
+    ) -> Call {
         let (first, end) = (self.local(region.min()), self.local(region.end()));
-        let region = self.gpu.uniform(&RegionUniform { first, end, revision: self.version().revision });
+        let region =
+            self.gpu.uniform(&RegionUniform { first, end, revision: self.version().revision });
         let band = &self.bands[band];
         let shared = [&band.uniform, &region, &band.cells[self.front], &self.tiles];
         kernel.bind(shared.into_iter().chain(own.iter().copied()))
@@ -89,13 +96,16 @@ impl Grid {
     ) -> Result<(), Failure> {
         for band in 0..self.bands.len() {
             let Some(part) = rect.intersection(self.layout.band_area(band)) else { continue };
-            let [first, last] = [part.min(), part.end() - 1].map(|cell| i64::from(self.local(cell)[0]) / BLOCK);
+            let [first, last] =
+                [part.min(), part.end() - 1].map(|cell| i64::from(self.local(cell)[0]) / BLOCK);
             let columns = last - first + 1;
             let rows = (PIECE_BLOCKS / if grain == Grain::Cells { 64 } else { 1 } / columns).max(1);
             for y in (part.y..part.end().y).step_by(rows as usize) {
                 let piece = Rect { y, height: rows.min(part.end().y - y), ..part };
                 let call = bind(band, piece);
-                self.gpu.run(self.gpu.compute(|pass| call.dispatch(pass, (columns * piece.height) as u64)))?;
+                self.gpu.run(
+                    self.gpu.compute(|pass| call.dispatch(pass, (columns * piece.height) as u64)),
+                )?;
                 done(piece.area())?;
             }
         }
@@ -103,7 +113,12 @@ impl Grid {
     }
 
     /// Replaces cells with those of another grid. What falls outside either is left out.
-    pub(super) fn copy_from(&mut self, source: &Grid, transfer: Transfer, progress: &Progress) -> Result<(), Failure> {
+    pub(super) fn copy_from(
+        &mut self,
+        source: &Grid,
+        transfer: Transfer,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
         self.revise();
         let kernel = self.gpu.kernel(&COPY, "main");
         let grain = if transfer.orientation.transpose { Grain::Cells } else { Grain::Blocks };
@@ -113,7 +128,8 @@ impl Grid {
             let [a, b] = [part.min(), part.end() - 1].map(|cell| transfer.destination_of(cell));
             let bind = |band, piece: Rect| {
                 let start = transfer.source_of(piece.min());
-                let stride = |by| (transfer.source_of(piece.min() + by) - start).as_ivec2().to_array();
+                let stride =
+                    |by| (transfer.source_of(piece.min() + by) - start).as_ivec2().to_array();
                 let copy = self.gpu.uniform(&CopyUniform {
                     start: source.local(start),
                     right: stride(Point::X),

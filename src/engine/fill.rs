@@ -10,6 +10,7 @@ use super::grid::Grid;
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Shader, wgsl};
 use crate::progress::Progress;
+use crate::rule::Rule;
 
 pub(super) const FILL: Shader = Shader::fixed("fill", wgsl!("grid", "edit", "fill"));
 
@@ -35,6 +36,11 @@ impl Density {
     /// Clamps `share` to the range.
     pub const fn new(share: f64) -> Self {
         Self(if share > 0.0 { share.min(1.0) } else { 0.0 })
+    }
+
+    /// A density at which most rules of this kind burn for a good while.
+    pub fn lively(rule: &Rule) -> Self {
+        if rule.local().is_some() { Self(0.35) } else { Self::HALF }
     }
 
     pub fn share(self) -> f64 {
@@ -116,7 +122,12 @@ pub(crate) enum Fill {
 }
 
 impl Grid {
-    pub(super) fn fill(&mut self, mut rect: Rect, fill: Fill, progress: &Progress) -> Result<(), Failure> {
+    pub(super) fn fill(
+        &mut self,
+        mut rect: Rect,
+        fill: Fill,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
         let mut uniform = FillUniform::zeroed();
         match fill {
             Fill::Clear => {}

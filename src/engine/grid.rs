@@ -41,7 +41,12 @@ pub(crate) struct Grid {
 
 impl Grid {
     /// An empty grid.
-    pub(super) fn new(gpu: &Gpu, area: Rect, cut: Cut, progress: &Progress) -> Result<Self, Failure> {
+    pub(super) fn new(
+        gpu: &Gpu,
+        area: Rect,
+        cut: Cut,
+        progress: &Progress,
+    ) -> Result<Self, Failure> {
         static GRIDS: AtomicU64 = AtomicU64::new(0);
         let layout = Layout::new(area, cut, gpu.limits, gpu.available_memory())?;
         let tiles = gpu.storage("tiles", layout.tiles() * size_of::<Tile>() as u64)?;

@@ -24,7 +24,8 @@ impl StepKernel {
 
         // No cell ever reaches the edge of an unbounded plane's grid.
         let topology = rule.topology();
-        let has_dead_edges = topology.surface() == Surface::Plane && topology != Topology::UNBOUNDED;
+        let has_dead_edges =
+            topology.surface() == Surface::Plane && topology != Topology::UNBOUNDED;
         let mut source = format!(
             "const LANES: i32 = {};\nconst ROWS: i32 = {};\nconst DEPTH: i32 = {};\n\
              const PLANES: i32 = {planes};\nconst HAS_DEAD_EDGES: bool = {has_dead_edges};\n\
@@ -43,7 +44,8 @@ impl StepKernel {
         for (part, near, word) in [("block", "NearBlock", "vec4u"), ("halo", "NearHalo", "u32")] {
             let state = format!("state: array<{word}, PLANES>");
             source += &circuit.function(&format!("live_{part}({state})"), word, live);
-            let signature = format!("next_{part}(above: {near}, here: {near}, below: {near}, {state})");
+            let signature =
+                format!("next_{part}(above: {near}, here: {near}, below: {near}, {state})");
             source += &circuit.array_function(&signature, word, &next);
         }
         Self { shape, shader: Shader { name: "step", source: source.into() } }
@@ -72,10 +74,17 @@ fn unroll(frame: &str, rows: u32, planes: u32) -> String {
             };
             let below = if row + 1 < rows { "live(row$r1)" } else { "traded.below" };
             for plane in 0..copies {
-                let values = [("$r2", row + 2), ("$r1", row + 1), ("$r", row), ("$p", plane), ("$last", rows - 1)];
-                let code = values.iter().fold(code.replace("$below", below), |code, (name, value)| {
-                    code.replace(name, &value.to_string())
-                });
+                let values = [
+                    ("$r2", row + 2),
+                    ("$r1", row + 1),
+                    ("$r", row),
+                    ("$p", plane),
+                    ("$last", rows - 1),
+                ];
+                let code =
+                    values.iter().fold(code.replace("$below", below), |code, (name, value)| {
+                        code.replace(name, &value.to_string())
+                    });
                 text += &format!("{indent}{}\n", code.trim_start());
             }
         }

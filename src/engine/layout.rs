@@ -65,7 +65,8 @@ impl Layout {
         fitting(area).ok_or_else(|| {
             let square = |side: i64| Rect::centred(Point::splat(side));
             let steps: Vec<i64> = (1..=MAX_SIDE / BLOCK).map(|n| n * BLOCK).collect();
-            let side = steps.partition_point(|&side| fitting(square(side)).is_some()) as i64 * BLOCK;
+            let side =
+                steps.partition_point(|&side| fitting(square(side)).is_some()) as i64 * BLOCK;
             let reason = match Self::plan(area, cut, limits) {
                 Some(plan) => format!("it needs {}, and {memory} can be used", plan.bytes()),
                 None if area.width.max(area.height) > MAX_SIDE || area.area() > MAX_AREA => {

@@ -11,7 +11,8 @@ use crate::geometry::Point;
 use crate::gpu::{Call, GpuError, Shader, wgsl};
 use crate::rule::{Axis, Surface, Topology};
 
-pub(super) const MARGINS: Shader = Shader::fixed("margins", wgsl!("grid", "lists", "topology", "margins"));
+pub(super) const MARGINS: Shader =
+    Shader::fixed("margins", wgsl!("grid", "lists", "topology", "margins"));
 
 /// Matches `Edges` in `shaders/topology.wgsl`.
 #[repr(C)]
@@ -32,7 +33,12 @@ pub(super) struct Margins {
 
 impl Margins {
     /// With the `windows` and `entries` of a schedule, fills around its rim tiles only.
-    pub fn new(grid: &Grid, topology: Topology, reach: u32, lists: Option<[&Buffer; 2]>) -> Result<Self, GpuError> {
+    pub fn new(
+        grid: &Grid,
+        topology: Topology,
+        reach: u32,
+        lists: Option<[&Buffer; 2]>,
+    ) -> Result<Self, GpuError> {
         let gpu = &grid.gpu;
         let uniform = edges(topology, reach);
         let edges = gpu.uniform(&uniform);
@@ -40,8 +46,10 @@ impl Margins {
         if uniform.wraps == [0, 0] && grid.bands.len() == 1 {
             return Ok(Self { edges, calls });
         }
-        let kernel = gpu.kernel(&MARGINS, if lists.is_some() { "around_tiles" } else { "around_band" });
-        let (no_band, no_cells) = (gpu.uniform(&BandUniform::zeroed()), gpu.storage("none", BLOCK_BYTES)?);
+        let kernel =
+            gpu.kernel(&MARGINS, if lists.is_some() { "around_tiles" } else { "around_band" });
+        let (no_band, no_cells) =
+            (gpu.uniform(&BandUniform::zeroed()), gpu.storage("none", BLOCK_BYTES)?);
         for (number, band) in grid.bands.iter().enumerate() {
             let sources = sources(grid, topology, reach, number);
             for (front, calls) in calls.iter_mut().enumerate() {
@@ -79,14 +87,17 @@ fn edges(topology: Topology, reach: u32) -> EdgesUniform {
 fn sources(grid: &Grid, topology: Topology, reach: u32, band: usize) -> Vec<usize> {
     let rows_stay_whole = matches!(
         topology.surface(),
-        Surface::Plane | Surface::Torus { shift_y: 0, .. } | Surface::Klein { twisted: Axis::X, .. }
+        Surface::Plane
+            | Surface::Torus { shift_y: 0, .. }
+            | Surface::Klein { twisted: Axis::X, .. }
     );
     let mut sources: BTreeSet<usize> = (0..grid.bands.len()).collect();
     if rows_stay_whole {
         let (area, reach) = (grid.layout.band_area(band), i64::from(reach));
         let rows = (area.y - reach..area.y).chain(area.end().y..area.end().y + reach);
         let seen = rows.filter_map(|y| topology.resolve(Point::new(area.x, y)));
-        let band_of = |cell: Point| (cell.y - grid.area().y) as usize / grid.layout.band_rows as usize;
+        let band_of =
+            |cell: Point| (cell.y - grid.area().y) as usize / grid.layout.band_rows as usize;
         sources = seen.filter(|&cell| grid.area().contains(cell)).map(band_of).collect();
     }
     sources.into_iter().filter(|&source| source != band).collect()

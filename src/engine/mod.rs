@@ -55,7 +55,9 @@ pub(crate) enum Failure {
     TooFar,
     #[error("generations are counted only up to {}", u64::MAX)]
     TooLate,
-    #[error("stopped at generation {generation} with the pattern whole, as it needs more room: {cause}")]
+    #[error(
+        "stopped at generation {generation} with the pattern whole, as it needs more room: {cause}"
+    )]
     Outgrown { generation: u64, cause: Box<Failure> },
     #[error(transparent)]
     Cancelled(#[from] Cancelled),

@@ -68,7 +68,8 @@ impl RangedStepper {
         let strip_bytes = strip_length * u64::from(difference_bits(ranged)) * BLOCK_BYTES;
         let strips_in = |band| (layout.rows(band).len() as u32).div_ceil(rows) * layout.columns();
         let work = PIECE_WORK / if gpu.is_software() { SOFTWARE_SLOWDOWN } else { 1 };
-        let most = (SCRATCH_BYTES / strip_bytes).min(work / strip_length / u64::from(2 * range + 1));
+        let most =
+            (SCRATCH_BYTES / strip_bytes).min(work / strip_length / u64::from(2 * range + 1));
         let most = (most as u32).clamp(1, strips_in(0));
 
         let scratch = gpu.storage("differences", u64::from(most) * strip_bytes)?;
@@ -84,14 +85,24 @@ impl RangedStepper {
                     let (source, destination) = (&band.cells[front], &band.cells[1 - front]);
                     [
                         differences.bind([&band.uniform, &strips, source, &spans, &scratch]),
-                        totals.bind([&band.uniform, &strips, source, &scratch, destination, &grid.tiles, &revision]),
+                        totals.bind([
+                            &band.uniform,
+                            &strips,
+                            source,
+                            &scratch,
+                            destination,
+                            &grid.tiles,
+                            &revision,
+                        ]),
                     ]
                 });
                 pieces.push(Piece { strips: count.into(), calls });
             }
         }
         // Some drivers compile at the first dispatch.
-        gpu.run(gpu.compute(|pass| pieces[0].calls[0].iter().for_each(|call| call.dispatch(pass, 0))))?;
+        gpu.run(
+            gpu.compute(|pass| pieces[0].calls[0].iter().for_each(|call| call.dispatch(pass, 0))),
+        )?;
 
         let margins = Margins::new(grid, rule.topology(), range, None)?;
         let around = layout.columns() * range + layout.band_rows * range.div_ceil(BLOCK as u32);
@@ -133,13 +144,18 @@ impl Stepper for RangedStepper {
 fn spans(ranged: &Ranged) -> Vec<Span> {
     let offsets: Vec<i32> = (-(ranged.range as i32)..=ranged.range as i32).collect();
     let key = |dx: i32| (ranged.reach(dx), i64::from(dx).div_euclid(BLOCK));
-    let span = |run: &[i32]| Span { first_dx: run[0], length: run.len() as u32, reach: ranged.reach(run[0]) };
+    let span = |run: &[i32]| Span {
+        first_dx: run[0],
+        length: run.len() as u32,
+        reach: ranged.reach(run[0]),
+    };
     offsets.chunk_by(|&a, &b| key(a) == key(b)).map(span).collect()
 }
 
 /// The two passes, with the rule's constants and circuits.
 pub(super) fn shaders(rule: &Rule, ranged: &Ranged) -> [Shader; 2] {
-    let (planes, difference_bits, count_bits) = (rule.planes(), difference_bits(ranged), ranged.size().ilog2() + 1);
+    let (planes, difference_bits, count_bits) =
+        (rule.planes(), difference_bits(ranged), ranged.size().ilog2() + 1);
     let c = &mut Circuit::new();
     let state = c.number("state", planes);
     let difference = c.number("difference", difference_bits);
@@ -161,11 +177,16 @@ pub(super) fn shaders(rule: &Rule, ranged: &Ranged) -> [Shader; 2] {
         &shared,
         wgsl!("differences"),
         &c.function("live_block(state: State)", "vec4u", live),
-        &c.array_function("count_up_or_down(difference: Difference, up: vec4u, down: vec4u)", "vec4u", &counted),
+        &c.array_function(
+            "count_up_or_down(difference: Difference, up: vec4u, down: vec4u)",
+            "vec4u",
+            &counted,
+        ),
     ]
     .concat();
 
-    let sign_extended: Vec<Wire> = (0..count.len()).map(|bit| difference[bit.min(difference.len() - 1)]).collect();
+    let sign_extended: Vec<Wire> =
+        (0..count.len()).map(|bit| difference[bit.min(difference.len() - 1)]).collect();
     let sum = c.add(&count, &sign_extended);
     let born = is_among(c, &count, &ranged.birth, 0);
     let survives = is_among(c, &count, &ranged.survival, u32::from(!ranged.counts_centre));
@@ -174,7 +195,9 @@ pub(super) fn shaders(rule: &Rule, ranged: &Ranged) -> [Shader; 2] {
     let next = synthesis::next_state(c, &state, lives, rule.states());
     let next: Vec<Wire> = next.into_iter().map(|bit| c.and(bit, valid)).collect();
     let not_dead = c.any(&state);
-    let stores = each_plane(&|plane| format!("    destination[index + {plane} * band.stride] = state[{plane}];\n"));
+    let stores = each_plane(&|plane| {
+        format!("    destination[index + {plane} * band.stride] = state[{plane}];\n")
+    });
     let totals = [
         &shared,
         wgsl!("totals"),
@@ -184,7 +207,10 @@ pub(super) fn shaders(rule: &Rule, ranged: &Ranged) -> [Shader; 2] {
         &c.array_function("next_state(count: Count, state: State, valid: vec4u)", "vec4u", &next),
     ]
     .concat();
-    [Shader { name: "differences", source: differences.into() }, Shader { name: "totals", source: totals.into() }]
+    [
+        Shader { name: "differences", source: differences.into() },
+        Shader { name: "totals", source: totals.into() },
+    ]
 }
 
 /// Adds the input `up` to a number in two's complement, and takes away `down`.
@@ -200,7 +226,12 @@ fn count_up_or_down(c: &mut Circuit, number: &[Wire]) -> Vec<Wire> {
 }
 
 /// Whether `number`, less `offset`, is one of the `counts`.
-fn is_among(c: &mut Circuit, number: &[Wire], counts: &[std::ops::RangeInclusive<u32>], offset: u32) -> Wire {
+fn is_among(
+    c: &mut Circuit,
+    number: &[Wire],
+    counts: &[std::ops::RangeInclusive<u32>],
+    offset: u32,
+) -> Wire {
     counts.iter().fold(ZERO, |found, counts| {
         let from = c.at_least(number, counts.start() + offset);
         let beyond = c.at_least(number, counts.end() + offset + 1);

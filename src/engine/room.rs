@@ -34,7 +34,10 @@ pub(super) fn area_for(rule: &Rule, bounds: Option<Rect>, padding: Padding) -> R
     let end = (padded.end() + BLOCK - 1).div_euclid(Point::splat(BLOCK)) * BLOCK;
     let fixed = Rect::centred(rule.topology().size());
     let bounded = fixed.size().cmpgt(Point::ZERO);
-    Rect::new(Point::select(bounded, fixed.min(), min), Point::select(bounded, fixed.size(), end - min))
+    Rect::new(
+        Point::select(bounded, fixed.min(), min),
+        Point::select(bounded, fixed.size(), end - min),
+    )
 }
 
 /// How many generations cells within `bounds` can run in `area`; none if it is time to move.

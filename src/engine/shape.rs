@@ -47,7 +47,9 @@ impl Shape {
                 let shared = [(64, 8), (32, 8), (64, 4)].map(shared).into_iter();
                 shared.chain([8, 12].into_iter().filter_map(shuffled)).collect()
             }
-            Target::Software => [24, 16, 32].into_iter().filter_map(shuffled).chain([shared((8, 32))]).collect(),
+            Target::Software => {
+                [24, 16, 32].into_iter().filter_map(shuffled).chain([shared((8, 32))]).collect()
+            }
         };
         shapes.into_iter().filter(|shape| shape.height() >= 2 * MIN_HEIGHT).collect()
     }

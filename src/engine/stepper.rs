@@ -72,7 +72,10 @@ pub(super) struct Program {
 
 impl Program {
     pub fn new(rule: &Rule, shape: Shape) -> Self {
-        Self { rule: rule.clone(), kernel: rule.local().map(|local| StepKernel::new(rule, local, shape)) }
+        Self {
+            rule: rule.clone(),
+            kernel: rule.local().map(|local| StepKernel::new(rule, local, shape)),
+        }
     }
 
     pub fn cut(&self) -> Cut {

@@ -49,7 +49,12 @@ impl Universe {
     /// Steps towards generation `goal` for about `time`, and always does some work.
     ///
     /// A step that does not fit goes on in the next call. Meanwhile the cells stay as they are.
-    pub(crate) fn advance(&mut self, goal: u64, time: Duration, progress: &Progress) -> Result<(), Failure> {
+    pub(crate) fn advance(
+        &mut self,
+        goal: u64,
+        time: Duration,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
         let deadline = Instant::now() + time;
         while self.generation() < goal {
             self.submit(goal - self.generation(), deadline, progress)?;
@@ -62,12 +67,19 @@ impl Universe {
     }
 
     /// Does one submission's share of the next `wanted` generations.
-    fn submit(&mut self, wanted: u64, deadline: Instant, progress: &Progress) -> Result<(), Failure> {
+    fn submit(
+        &mut self,
+        wanted: u64,
+        deadline: Instant,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
         let version = self.grid().version();
         let alternates = self.rule().background() == Background::Alternating;
         let unfinished = self.clock.unfinished.take();
         let (step, done) = match unfinished {
-            Some((of, step, done)) if of == version && u64::from(step.generations) <= wanted => (step, done),
+            Some((of, step, done)) if of == version && u64::from(step.generations) <= wanted => {
+                (step, done)
+            }
             _ => {
                 let generations = wanted.min(self.stride()) as u32;
                 (Step { generations, background: alternates && self.generation() % 2 == 1 }, 0)
@@ -107,7 +119,9 @@ impl Universe {
         }
         loop {
             match self.clock.safe {
-                Some((of, safe)) if of == self.grid().version() && safe >= needed => return Ok(safe),
+                Some((of, safe)) if of == self.grid().version() && safe >= needed => {
+                    return Ok(safe);
+                }
                 _ => {}
             }
             let bounds = self.extent()?.bounds;

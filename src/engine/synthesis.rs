@@ -32,7 +32,8 @@ pub(super) fn lives(circuit: &mut Circuit, rule: &Local) -> Wire {
         inputs.push(centre);
         smallest_diagram(circuit, &inputs, &table)
     } else {
-        let names = ROWS.iter().flat_map(|row| ["west", "centre", "east"].map(|x| format!("{row}.{x}")));
+        let names =
+            ROWS.iter().flat_map(|row| ["west", "centre", "east"].map(|x| format!("{row}.{x}")));
         let inputs: Vec<Wire> = names.rev().map(|name| circuit.input(name)).collect();
         let table: Vec<_> = (0..512).map(|cells| Some(next(cells))).collect();
         smallest_diagram(circuit, &inputs, &table)
@@ -96,8 +97,11 @@ type Table = [Option<bool>];
 /// Builds a decision diagram, moving one input at a time to wherever it makes it smaller.
 fn smallest_diagram(circuit: &mut Circuit, inputs: &[Wire], table: &Table) -> Wire {
     let build = |circuit: &mut Circuit, order: &[usize]| {
-        let original = |index: usize| order.iter().enumerate().map(move |(bit, from)| (index >> bit & 1) << from);
-        let table: Vec<_> = (0..table.len()).map(|index| table[original(index).sum::<usize>()]).collect();
+        let original = |index: usize| {
+            order.iter().enumerate().map(move |(bit, from)| (index >> bit & 1) << from)
+        };
+        let table: Vec<_> =
+            (0..table.len()).map(|index| table[original(index).sum::<usize>()]).collect();
         let inputs: Vec<Wire> = order.iter().map(|&input| inputs[input]).collect();
         diagram(circuit, &inputs, &table, &mut HashMap::new())
     };
@@ -121,7 +125,8 @@ fn diagram(
     table: &Table,
     built: &mut HashMap<Vec<Option<bool>>, Wire>,
 ) -> Wire {
-    let inverse = |table: &Table| -> Vec<_> { table.iter().map(|bit| bit.map(|bit| !bit)).collect() };
+    let inverse =
+        |table: &Table| -> Vec<_> { table.iter().map(|bit| bit.map(|bit| !bit)).collect() };
     if !table.contains(&Some(true)) {
         return ZERO;
     } else if !table.contains(&Some(false)) {
@@ -148,7 +153,10 @@ fn diagram(
 
 /// One table that serves for both, if they never disagree.
 fn merge(a: &Table, b: &Table) -> Option<Vec<Option<bool>>> {
-    a.iter().zip(b).map(|(&a, &b)| (a.zip(b).is_none_or(|(a, b)| a == b)).then_some(a.or(b))).collect()
+    a.iter()
+        .zip(b)
+        .map(|(&a, &b)| (a.zip(b).is_none_or(|(a, b)| a == b)).then_some(a.or(b)))
+        .collect()
 }
 
 /// The cells in state 1.
@@ -158,7 +166,12 @@ pub(super) fn is_live(circuit: &mut Circuit, state: &[Wire]) -> Wire {
 }
 
 /// The next state: 1 where a dead or live cell `lives`, and otherwise one step nearer to dead.
-pub(super) fn next_state(circuit: &mut Circuit, state: &[Wire], lives: Wire, states: u16) -> Vec<Wire> {
+pub(super) fn next_state(
+    circuit: &mut Circuit,
+    state: &[Wire],
+    lives: Wire,
+    states: u16,
+) -> Vec<Wire> {
     if states == 2 {
         return vec![lives];
     }

@@ -1,7 +1,5 @@
 //! The kernel of the tutorials, one invocation to a cell, as a yardstick for `bench`.
 
-use wgpu::Buffer;
-
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Call, Gpu, GpuError, Shader, wgsl};
 use crate::pattern::Cells;
@@ -12,18 +10,28 @@ pub(super) const TEXTBOOK: Shader = Shader::fixed("textbook", wgsl!("textbook"))
 pub(crate) struct Textbook {
     gpu: Gpu,
     side: u32,
-    buffers: [Buffer; 2],
+    #[cfg(test)]
+    buffers: [wgpu::Buffer; 2],
     calls: [Call; 2],
     front: usize,
 }
 
 impl Textbook {
     pub fn new(gpu: &Gpu, side: u32, cells: &Cells) -> Result<Self, GpuError> {
-        let states: Vec<u32> = Self::area(side).cells().map(|cell| cells.get(cell).into()).collect();
+        let states: Vec<u32> =
+            Self::area(side).cells().map(|cell| cells.get(cell).into()).collect();
         let buffers = [gpu.storage_from("cells", &states)?, gpu.storage_from("cells", &states)?];
         let (kernel, uniform) = (gpu.kernel(&TEXTBOOK, "main"), gpu.uniform(&side));
-        let calls = [0, 1].map(|front| kernel.bind([&uniform, &buffers[front], &buffers[1 - front]]));
-        Ok(Self { gpu: gpu.clone(), side, buffers, calls, front: 0 })
+        let calls =
+            [0, 1].map(|front| kernel.bind([&uniform, &buffers[front], &buffers[1 - front]]));
+        Ok(Self {
+            gpu: gpu.clone(),
+            side,
+            #[cfg(test)]
+            buffers,
+            calls,
+            front: 0,
+        })
     }
 
     fn area(side: u32) -> Rect {
@@ -39,9 +47,11 @@ impl Textbook {
         }))
     }
 
+    #[cfg(test)]
     pub fn cells(&self) -> Result<Cells, GpuError> {
         let (area, buffer) = (Self::area(self.side), &self.buffers[self.front]);
-        let states: Vec<u32> = self.gpu.run_and_read(self.gpu.encoder(), buffer, 0..area.area() as usize)?;
+        let states: Vec<u32> =
+            self.gpu.run_and_read(self.gpu.encoder(), buffer, 0..area.area() as usize)?;
         Ok(area.cells().zip(states).map(|(cell, state)| (cell, state as u8)).collect())
     }
 }

@@ -24,7 +24,14 @@ fn effort(step: Step, pieces: u64) -> f64 {
 
 impl Throttle {
     /// The work for `time`, on a step of so many `pieces`, of which `done` are behind it.
-    pub fn plan(&self, step: Step, pieces: u32, done: u32, most_steps: u64, time: Duration) -> Work {
+    pub fn plan(
+        &self,
+        step: Step,
+        pieces: u32,
+        done: u32,
+        most_steps: u64,
+        time: Duration,
+    ) -> Work {
         let affordable = self.last.map_or(1.0, |(effort_then, took)| {
             // A short submission says little about a long one, so they grow by stages.
             let scale = time.min(LONGEST_SUBMISSION).div_duration_f64(took).min(8.0);
@@ -32,14 +39,17 @@ impl Throttle {
         });
         let affordable = (affordable as u64).max(1);
         if done == 0 && affordable >= u64::from(pieces) {
-            return Work::Steps((affordable / u64::from(pieces)).min(most_steps).min(MOST_STEPS) as u32);
+            return Work::Steps(
+                (affordable / u64::from(pieces)).min(most_steps).min(MOST_STEPS) as u32
+            );
         }
         let count = affordable.min((pieces - done).into()) as u32;
         Work::Slice { first: done, count, is_last: done + count == pieces }
     }
 
     pub fn record(&mut self, step: Step, pieces: u32, work: Work, took: Duration) {
-        let effort = effort(step, u64::from(work.pieces().1.min(pieces)) * u64::from(work.repeats()));
+        let effort =
+            effort(step, u64::from(work.pieces().1.min(pieces)) * u64::from(work.repeats()));
         // The tail of a step or of a frame is mostly overhead. It would make the work look dear.
         let is_tail = self.last.is_some_and(|(before, then)| effort < before / 2.0 && took < then);
         if !is_tail {

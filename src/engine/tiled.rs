@@ -67,7 +67,8 @@ impl TiledStepper {
         let windows = gpu.storage("list windows", 16 * bands)?;
         let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT;
         let dispatches = gpu.buffer("dispatches", 16 * (1 + 2 * bands), usage)?;
-        let margins = Margins::new(grid, rule.topology(), longest_step, Some([&windows, &entries]))?;
+        let margins =
+            Margins::new(grid, rule.topology(), longest_step, Some([&windows, &entries]))?;
 
         let step = gpu.kernel(&kernel.shader, "main");
         let (whole, edges) = (&grid.bands[0].uniform, &margins.edges);
@@ -83,14 +84,31 @@ impl TiledStepper {
             let mut rouse = wake.map(Some);
             (rouse[2], rouse[3]) = (None, Some(other));
             Calls {
-                plan: gpu.kernel(&PLAN, "main").bind([whole, &job, parity, &lengths, &windows, &dispatches]),
+                plan: gpu.kernel(&PLAN, "main").bind([
+                    whole,
+                    &job,
+                    parity,
+                    &lengths,
+                    &windows,
+                    &dispatches,
+                ]),
                 steps: steps.collect(),
                 wake: gpu.kernel(&WAKE, "after_step").bind(wake),
                 rouse: gpu.kernel(&WAKE, "rouse").bind(rouse),
             }
         });
         let forget = gpu.kernel(&WAKE, "forget").bind([None, None, None, None, Some(tiles)]);
-        let stepper = Self { longest_step, job, lengths, dispatches, margins, forget, calls, listed_for: None, awake: 0 };
+        let stepper = Self {
+            longest_step,
+            job,
+            lengths,
+            dispatches,
+            margins,
+            forget,
+            calls,
+            listed_for: None,
+            awake: 0,
+        };
         // Some drivers compile at the first dispatch. With empty lists this one does nothing else.
         gpu.run(stepper.record(grid, Work::Steps(1)))?;
         Ok(stepper)
@@ -117,8 +135,14 @@ impl TiledStepper {
     }
 
     /// Runs the work, and learns how many tiles are then on the awake lists of side `front`.
-    fn run_and_count(&mut self, grid: &Grid, encoder: CommandEncoder, front: usize) -> Result<(), GpuError> {
-        let lengths: Vec<u32> = grid.gpu.run_and_read(encoder, &self.lengths, 0..1 + 4 * grid.bands.len())?;
+    fn run_and_count(
+        &mut self,
+        grid: &Grid,
+        encoder: CommandEncoder,
+        front: usize,
+    ) -> Result<(), GpuError> {
+        let lengths: Vec<u32> =
+            grid.gpu.run_and_read(encoder, &self.lengths, 0..1 + 4 * grid.bands.len())?;
         if lengths[0] != 0 {
             let advice = "its subgroups are not laid out as expected; run `lifescope bench --tune`";
             return Err(GpuError::Failed(advice.into()));
@@ -151,7 +175,10 @@ impl Stepper for TiledStepper {
         let (first, count) = work.pieces();
         let background = if step.background { u32::MAX } else { 0 };
         let revision = grid.next_revision();
-        grid.gpu.write(&self.job, &JobUniform { generations: step.generations, background, first, count, revision });
+        grid.gpu.write(
+            &self.job,
+            &JobUniform { generations: step.generations, background, first, count, revision },
+        );
         let encoder = self.record(grid, work);
         if !work.ends_steps() {
             return grid.gpu.run(encoder);

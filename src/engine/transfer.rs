@@ -9,7 +9,8 @@ use crate::gpu::{GpuError, Shader, wgsl};
 use crate::pattern::{CHUNK, CHUNK_ROWS, Cells, Plane};
 use crate::progress::Progress;
 
-pub(super) const UPLOAD: Shader = Shader::fixed("upload", wgsl!("grid", "edit", "chunks", "upload"));
+pub(super) const UPLOAD: Shader =
+    Shader::fixed("upload", wgsl!("grid", "edit", "chunks", "upload"));
 pub(super) const DOWNLOAD: Shader = Shader::fixed("download", wgsl!("grid", "chunks", "download"));
 
 /// The planes of chunks in one submission: 4 MiB.
@@ -24,10 +25,16 @@ pub(crate) enum Ink {
 
 impl Grid {
     /// What falls outside the grid is left out.
-    pub(super) fn upload(&mut self, cells: &Cells, ink: Ink, progress: &Progress) -> Result<(), Failure> {
+    pub(super) fn upload(
+        &mut self,
+        cells: &Cells,
+        ink: Ink,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
         self.revise();
         let (gpu, planes) = (&self.gpu, self.layout.cut.planes as usize);
-        let (kernel, erases) = (gpu.kernel(&UPLOAD, "main"), gpu.uniform(&u32::from(ink == Ink::Erase)));
+        let (kernel, erases) =
+            (gpu.kernel(&UPLOAD, "main"), gpu.uniform(&u32::from(ink == Ink::Erase)));
         let (total, chunks) = cells.chunks_from(self.area().min());
         let mut chunks = chunks.filter(|(corner, _)| self.area().contains(*corner)).peekable();
         let mut done = 0;
@@ -62,10 +69,12 @@ impl Grid {
         for (batch, corners) in all.chunks(BATCH_PLANES / planes).enumerate() {
             progress.report((batch * BATCH_PLANES / planes) as u64, all.len() as u64)?;
             let places = self.chunk_places(corners)?;
-            let data = gpu.storage("chunks", (corners.len() * planes * size_of::<Plane>()) as u64)?;
+            let data =
+                gpu.storage("chunks", (corners.len() * planes * size_of::<Plane>()) as u64)?;
             let encoder = gpu.compute(|pass| {
                 for band in self.bands_under(corners).map(|band| &self.bands[band]) {
-                    let call = kernel.bind([&band.uniform, &band.cells[self.front], &places, &data]);
+                    let call =
+                        kernel.bind([&band.uniform, &band.cells[self.front], &places, &data]);
                     call.dispatch(pass, (corners.len() * CHUNK_ROWS) as u64);
                 }
             });
@@ -86,21 +95,28 @@ impl Grid {
         let numbers = self.layout.tiles_of(local.y as u32..local.end().y as u32);
         let range = numbers.start as usize..numbers.end as usize;
         let tiles: Vec<Tile> = self.gpu.run_and_read(self.gpu.encoder(), &self.tiles, range)?;
-        let (columns, size) = (self.layout.columns(), CHUNK.with_y(self.layout.cut.tile_rows.into()));
+        let (columns, size) =
+            (self.layout.columns(), CHUNK.with_y(self.layout.cut.tile_rows.into()));
         let mut chunks = BTreeSet::new();
         for (number, _) in numbers.zip(tiles).filter(|(_, [flags, _])| flags & OCCUPIED != 0) {
             let place = Point::new((number % columns).into(), (number / columns).into());
             if let Some(part) = Rect::new(place * size, size).intersection(local) {
-                chunks.extend((part.y / CHUNK.y..=(part.end().y - 1) / CHUNK.y).map(|row| (row, place.x)));
+                chunks.extend(
+                    (part.y / CHUNK.y..=(part.end().y - 1) / CHUNK.y).map(|row| (row, place.x)),
+                );
             }
         }
-        Ok(chunks.into_iter().map(|(row, column)| self.area().min() + Point::new(column, row) * CHUNK).collect())
+        Ok(chunks
+            .into_iter()
+            .map(|(row, column)| self.area().min() + Point::new(column, row) * CHUNK)
+            .collect())
     }
 
     /// The `corners` of `shaders/upload.wgsl` and `download.wgsl`.
     fn chunk_places(&self, corners: &[Point]) -> Result<wgpu::Buffer, GpuError> {
         let place = |&corner: &Point| self.local(corner);
-        let places: Vec<[i32; 2]> = corners.iter().map(place).map(|[x, y]| [x / CHUNK.x as i32, y]).collect();
+        let places: Vec<[i32; 2]> =
+            corners.iter().map(place).map(|[x, y]| [x / CHUNK.x as i32, y]).collect();
         self.gpu.storage_from("corners", &places)
     }
 

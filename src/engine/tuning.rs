@@ -1,7 +1,6 @@
 //! Finds the kernel shape that is fastest on this adapter, and remembers it.
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -40,13 +39,15 @@ impl Engine {
         let mut trials = Vec::new();
         for &shape in &candidates {
             progress.report(trials.len() as u64, candidates.len() as u64)?;
-            let rate = trial(&Engine::with_shape(gpu.clone(), shape)).map_err(|error| error.to_string());
+            let rate =
+                trial(&Engine::with_shape(gpu.clone(), shape)).map_err(|error| error.to_string());
             trials.push(Trial { shape, rate });
             if gpu.check().is_err() {
                 gpu = self.gpu.sibling()?;
             }
         }
-        let rates = trials.iter().filter_map(|trial| Some((trial.shape, *trial.rate.as_ref().ok()?)));
+        let rates =
+            trials.iter().filter_map(|trial| Some((trial.shape, *trial.rate.as_ref().ok()?)));
         if let Some((best, _)) = rates.max_by(|a, b| a.1.total_cmp(&b.1)) {
             self.adopt(best);
             if let Err(error) = remember(&self.gpu, best) {
@@ -103,8 +104,5 @@ fn remember(gpu: &Gpu, shape: Shape) -> Result<(), Box<dyn std::error::Error>> {
     let (path, mut shapes) = stored();
     let path = path.ok_or("there is no home folder")?;
     shapes.insert(gpu.identity(), shape.to_string());
-    std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
-    let mut file = AtomicFile::create(&path)?;
-    file.write_all(toml::to_string(&shapes)?.as_bytes())?;
-    Ok(file.commit()?)
+    Ok(AtomicFile::store(&path, toml::to_string(&shapes)?.as_bytes())?)
 }

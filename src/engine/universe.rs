@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::count::{Counter, Extent};
 use super::edit::Transfer;
 use super::grid::Grid;
+use super::layout::Layout;
 use super::room::{self, Padding};
 use super::stepper::{Program, Stepper};
 use super::stepping::Clock;
@@ -32,6 +33,11 @@ impl Snapshot {
     pub fn of_cells(rule: Rule, generation: u64, cells: Cells) -> Self {
         Self { rule, generation, soup: None, cells: Arc::new(cells) }
     }
+
+    /// A rectangle that holds every cell.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.soup.iter().map(|&(area, _)| area).chain(self.cells.bounds()).reduce(Rect::union)
+    }
 }
 
 /// A grid with all that belongs to that grid alone.
@@ -43,7 +49,12 @@ pub(super) struct Home {
 
 impl Home {
     /// An empty grid with room for cells within `bounds`.
-    fn new(engine: &Engine, program: &Program, bounds: Option<Rect>, progress: &Progress) -> Result<Self, Failure> {
+    fn new(
+        engine: &Engine,
+        program: &Program,
+        bounds: Option<Rect>,
+        progress: &Progress,
+    ) -> Result<Self, Failure> {
         if bounds.is_some_and(|b| b.min().abs().max(b.end().abs()).max_element() > MAX_COORDINATE) {
             return Err(Failure::TooFar);
         }
@@ -76,15 +87,25 @@ pub struct Universe {
 }
 
 impl Universe {
-    pub(crate) fn restore(engine: &Engine, snapshot: &Snapshot, progress: &Progress) -> Result<Self, Failure> {
+    pub(crate) fn restore(
+        engine: &Engine,
+        snapshot: &Snapshot,
+        progress: &Progress,
+    ) -> Result<Self, Failure> {
         let program = Program::new(&snapshot.rule, engine.shape());
-        let areas = snapshot.soup.iter().map(|&(area, _)| area).chain(snapshot.cells.bounds());
-        let mut home = Home::new(engine, &program, areas.reduce(Rect::union), progress)?;
+        let mut home = Home::new(engine, &program, snapshot.bounds(), progress)?;
         if let Some((area, soup)) = snapshot.soup {
             home.grid.fill(area, Fill::Soup(soup), progress)?;
         }
         home.grid.upload(&snapshot.cells, Ink::Draw, progress)?;
         Ok(Self { engine: engine.clone(), program, home, clock: Clock::at(snapshot.generation) })
+    }
+
+    /// Says at once if there is clearly no room for a snapshot.
+    pub(crate) fn check_room(engine: &Engine, snapshot: &Snapshot) -> Result<(), Failure> {
+        let area = room::area_for(&snapshot.rule, snapshot.bounds(), Padding::Tight);
+        let cut = Program::new(&snapshot.rule, engine.shape()).cut();
+        Layout::new(area, cut, engine.gpu.limits, engine.gpu.available_memory()).map(drop)
     }
 
     pub(crate) fn snapshot(&self, progress: &Progress) -> Result<Snapshot, Failure> {
@@ -119,13 +140,20 @@ impl Universe {
     pub(crate) fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), Failure> {
         let program = Program::new(rule, self.engine.shape());
         let drops_dying = rule.states() < self.rule().states();
-        if program.cut() == self.program.cut() && rule.topology() == self.rule().topology() && !drops_dying {
+        if program.cut() == self.program.cut()
+            && rule.topology() == self.rule().topology()
+            && !drops_dying
+        {
             self.home.stepper = program.stepper(&self.home.grid)?;
         } else {
             let kept = self.extent()?.bounds.and_then(|b| b.intersection(rule.topology().extent()));
             let mut home = Home::new(&self.engine, &program, kept, progress)?;
             if let Some(kept) = kept {
-                home.grid.copy_from(self.grid(), Transfer { drops_dying, ..Transfer::in_place(kept) }, progress)?;
+                home.grid.copy_from(
+                    self.grid(),
+                    Transfer { drops_dying, ..Transfer::in_place(kept) },
+                    progress,
+                )?;
             }
             self.home = home;
         }
@@ -135,7 +163,11 @@ impl Universe {
     }
 
     /// Lays the grid anew around its cells and `more`. A failure changes nothing.
-    pub(super) fn rehouse(&mut self, more: Option<Rect>, progress: &Progress) -> Result<(), Failure> {
+    pub(super) fn rehouse(
+        &mut self,
+        more: Option<Rect>,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
         let bounds = self.extent()?.bounds;
         let wanted = bounds.into_iter().chain(more).reduce(Rect::union);
         let mut home = Home::new(&self.engine, &self.program, wanted, progress)?;
@@ -147,7 +179,7 @@ impl Universe {
     }
 
     /// Grows the grid, where it is unbounded, until it holds `rect`.
-    fn make_room(&mut self, rect: Rect, progress: &Progress) -> Result<(), Failure> {
+    pub(crate) fn make_room(&mut self, rect: Rect, progress: &Progress) -> Result<(), Failure> {
         match rect.intersection(self.rule().topology().extent()) {
             Some(rect) if !self.grid().area().encloses(rect) => self.rehouse(Some(rect), progress),
             _ => Ok(()),
@@ -156,7 +188,12 @@ impl Universe {
 
     // The edits below can fail or be cancelled only before they change a cell.
 
-    pub(crate) fn fill(&mut self, rect: Rect, fill: Fill, progress: &Progress) -> Result<(), Failure> {
+    pub(crate) fn fill(
+        &mut self,
+        rect: Rect,
+        fill: Fill,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
         let Some(rect) = rect.intersection(self.rule().topology().extent()) else { return Ok(()) };
         if fill != Fill::Clear {
             self.make_room(rect, progress)?;
@@ -165,7 +202,12 @@ impl Universe {
     }
 
     /// Draws or erases the cells that are not dead. Their states must be the rule's.
-    pub(crate) fn stamp(&mut self, cells: &Cells, ink: Ink, progress: &Progress) -> Result<(), Failure> {
+    pub(crate) fn stamp(
+        &mut self,
+        cells: &Cells,
+        ink: Ink,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
         if let (Some(bounds), Ink::Draw) = (cells.bounds(), ink) {
             self.make_room(bounds, progress)?;
         }

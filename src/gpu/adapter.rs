@@ -17,7 +17,9 @@ pub(crate) struct Request<'a> {
 }
 
 /// Loads the drivers. OpenGL can draw in a window only if it is told the `display`.
-pub(crate) fn instance(display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>) -> wgpu::Instance {
+pub(crate) fn instance(
+    display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>,
+) -> wgpu::Instance {
     // The default flags check every indirect dispatch with one more dispatch. Ours are in range
     // by construction (`spread` in shaders/plan.wgsl). wgpu's own validation stays on.
     let flags = wgpu::InstanceFlags::empty();
@@ -46,11 +48,13 @@ impl Gpu {
         let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
         adapters.retain(|adapter| {
             let flags = adapter.get_downlevel_capabilities().flags;
-            flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION)
-                && request.surface.is_none_or(|surface| adapter.is_surface_supported(surface))
+            flags.contains(
+                wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION,
+            ) && request.surface.is_none_or(|surface| adapter.is_surface_supported(surface))
         });
         adapters.sort_by_key(|adapter| rank(&adapter.get_info()));
-        let found: Vec<String> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
+        let found: Vec<String> =
+            adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
         let wanted = request.name.unwrap_or("");
         match found.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
             Some(index) => Self::on(adapters.swap_remove(index), request.max_memory),
@@ -93,7 +97,15 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, message| {
             _ = on_loss.set(GpuError::Lost(format!("{reason:?} {message}").trim().to_owned()));
         });
-        Ok(Self { adapter, device, queue, limits, fault, pipelines: Arc::default() })
+        Ok(Self {
+            adapter,
+            device,
+            queue,
+            limits,
+            fault,
+            gate: Arc::default(),
+            pipelines: Arc::default(),
+        })
     }
 
     /// The adapter's name and back end, and whether it is software.

@@ -33,7 +33,8 @@ impl Shader {
 impl Gpu {
     pub fn module(&self, shader: &Shader) -> wgpu::ShaderModule {
         let source = wgpu::ShaderSource::Wgsl(Cow::Borrowed(&shader.source));
-        self.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.name), source })
+        self.device
+            .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.name), source })
     }
 
     pub fn kernel(&self, shader: &Shader, entry: &'static str) -> Kernel {
@@ -72,8 +73,13 @@ impl Gpu {
         let entry = |(binding, buffer): (u32, Option<&'a Buffer>)| {
             Some(wgpu::BindGroupEntry { binding, resource: buffer?.as_entire_binding() })
         };
-        let entries: Vec<_> = (0..).zip(buffers.into_iter().map(Into::into)).filter_map(entry).collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries: &entries })
+        let entries: Vec<_> =
+            (0..).zip(buffers.into_iter().map(Into::into)).filter_map(entry).collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries,
+        })
     }
 }
 
@@ -84,7 +90,10 @@ pub(crate) struct Kernel {
 
 impl Kernel {
     /// See [`Gpu::bind_group`].
-    pub fn bind<'a>(&self, buffers: impl IntoIterator<Item = impl Into<Option<&'a Buffer>>>) -> Call {
+    pub fn bind<'a>(
+        &self,
+        buffers: impl IntoIterator<Item = impl Into<Option<&'a Buffer>>>,
+    ) -> Call {
         let group = self.gpu.bind_group(&self.pipeline.get_bind_group_layout(0), buffers);
         Call { pipeline: self.pipeline.clone(), group }
     }

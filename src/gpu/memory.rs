@@ -56,7 +56,8 @@ impl Gpu {
 fn free_main_memory() -> Bytes {
     let Ok(mut system) = sysinfo::System::new() else { return Bytes(u64::MAX) };
     system.refresh_memory();
-    let in_container = system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
+    let in_container =
+        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
     match system.available_memory() {
         0 => Bytes(u64::MAX),
         available => Bytes(available.min(in_container.unwrap_or(u64::MAX)) / 5 * 4),

@@ -40,6 +40,8 @@ pub(crate) struct Gpu {
     pub limits: Limits,
     /// The first error. After one, no result of this device is trusted.
     fault: Arc<OnceLock<GpuError>>,
+    /// Held while submitting. See [`Self::exclusively`].
+    gate: Arc<Mutex<()>>,
     pipelines: Arc<Mutex<HashMap<(String, &'static str), wgpu::ComputePipeline>>>,
 }
 
@@ -51,7 +53,11 @@ impl Gpu {
 
     /// A buffer of zeros for shaders to read and write.
     pub fn storage(&self, label: &str, size: u64) -> Result<Buffer, GpuError> {
-        self.buffer(label, size, BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST)
+        self.buffer(
+            label,
+            size,
+            BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
+        )
     }
 
     pub fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> Result<Buffer, GpuError> {
@@ -59,7 +65,8 @@ impl Gpu {
             return Err(GpuError::OutOfMemory);
         }
         let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
         let buffer = self.device.create_buffer(&descriptor);
         match pollster::block_on(scope.pop()) {
             Some(_) => Err(GpuError::OutOfMemory),
@@ -77,7 +84,8 @@ impl Gpu {
         // OpenGL rounds every uniform block up to 16 bytes, so Rust's structs need no tail padding.
         let size = size_of::<T>().next_multiple_of(16) as u64;
         let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
-        let descriptor = wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        let descriptor =
+            wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
         let buffer = self.device.create_buffer(&descriptor);
         self.write(&buffer, value);
         buffer
@@ -103,7 +111,7 @@ impl Gpu {
     /// window's frames get their turn and no driver takes the GPU for hung.
     pub fn run(&self, encoder: wgpu::CommandEncoder) -> Result<(), GpuError> {
         self.check()?;
-        self.wait(self.queue.submit([encoder.finish()]))
+        self.wait(self.submit(encoder))
     }
 
     /// Runs the work, then reads these items of `buffer`.
@@ -114,9 +122,10 @@ impl Gpu {
         items: std::ops::Range<usize>,
     ) -> Result<Vec<T>, GpuError> {
         let [offset, size] = [items.start, items.len()].map(|n| (n * size_of::<T>()) as u64);
-        let staging = self.buffer("readback", size, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
+        let staging =
+            self.buffer("readback", size, BufferUsages::MAP_READ | BufferUsages::COPY_DST)?;
         encoder.copy_buffer_to_buffer(buffer, offset, &staging, 0, size);
-        let submission = self.queue.submit([encoder.finish()]);
+        let submission = self.submit(encoder);
         let (sender, mapped) = mpsc::channel();
         staging.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
         self.wait(submission)?;
@@ -125,6 +134,17 @@ impl Gpu {
         mapped.recv().ok().and_then(Result::ok).ok_or_else(lost)?;
         let bytes = staging.get_mapped_range(..).map_err(|_| lost())?;
         Ok(bytemuck::pod_collect_to_vec(&bytes))
+    }
+
+    /// Runs `work` while no other thread can submit anything.
+    pub fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
+        let _held = self.gate.lock();
+        work()
+    }
+
+    fn submit(&self, encoder: wgpu::CommandEncoder) -> wgpu::SubmissionIndex {
+        let commands = encoder.finish();
+        self.exclusively(|| self.queue.submit([commands]))
     }
 
     fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<(), GpuError> {

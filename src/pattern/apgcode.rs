@@ -1,9 +1,9 @@
 //! Catagolue's names for objects, such as `xq4_153`: a kind, then the cells in strips of five rows.
 
-use super::PatternError;
 use super::builder::Builder;
 use super::draft::{Draft, Placement};
 use super::lines::Lines;
+use super::{Cells, PatternError};
 use crate::geometry::Point;
 
 const STRIP_ROWS: i64 = 5;
@@ -20,14 +20,19 @@ pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
     let mut found = false;
     while let Some(line) = lines.next()? {
         let text = line.text();
-        if text.is_empty() || text.starts_with('#') {
+        if text.is_empty() {
+            continue;
+        } else if text.starts_with('#') {
+            draft.info_for(&line)?.add_tagged(&text);
             continue;
         } else if std::mem::replace(&mut found, true) {
             return Err(line.error("expected nothing more after the apgcode"));
         }
         let code = text.split_once('_').map_or("", |(_, code)| code);
         decode(code, &mut cells).map_err(|message| line.error(message))?;
-        draft.info.add_name(&text);
+        if draft.info.name().is_none() {
+            draft.info.add_name(&text);
+        }
     }
     Ok(draft.with_cells(cells))
 }
@@ -56,4 +61,30 @@ fn decode(code: &str, cells: &mut Builder) -> Result<(), String> {
         }
     }
     Ok(())
+}
+
+/// What follows the `_` for cells whose bounds start at (0, 0).
+pub(crate) fn apgcode_of(cells: &Cells) -> String {
+    let digit = |value: i64| char::from_digit(value as u32, 36).expect("the value is below 36");
+    let size = cells.bounds().map_or(Point::ZERO, |bounds| bounds.end());
+    let strip = |top: i64| {
+        let (mut code, mut blanks) = (String::new(), 0);
+        for x in 0..size.x {
+            let bit = |row| i64::from(cells.get(Point::new(x, top + row)) != 0) << row;
+            let column: i64 = (0..STRIP_ROWS).map(bit).sum();
+            if column == 0 {
+                blanks += 1;
+                continue;
+            }
+            while blanks >= 4 {
+                let run = blanks.min(39);
+                code.extend(['y', digit(run - 4)]);
+                blanks -= run;
+            }
+            code += ["", "0", "w", "x"][std::mem::take(&mut blanks) as usize];
+            code.push(digit(column));
+        }
+        code
+    };
+    (0..size.y).step_by(STRIP_ROWS as usize).map(strip).collect::<Vec<_>>().join("z")
 }

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
 use std::fmt;
 
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Orientation, Point, Rect};
 
 /// A chunk is as wide as a block on the GPU, so that chunks travel there whole.
 pub(crate) const CHUNK: Point = Point::new(128, CHUNK_ROWS as i64);
@@ -41,6 +41,11 @@ pub(super) fn bit_span(start: i64, end: i64) -> u128 {
 /// The cells of a chunk's row that are not dead.
 fn occupied(chunk: &Chunk, row: usize) -> u128 {
     chunk.iter().fold(0, |bits, plane| bits | plane[row])
+}
+
+/// With the map's share.
+fn chunk_bytes(planes: usize) -> u64 {
+    (64 + planes * size_of::<Plane>()) as u64
 }
 
 fn state_at(chunk: &Chunk, row: usize, bit: u32) -> u8 {
@@ -139,6 +144,40 @@ impl Cells {
 
     pub fn translate(&mut self, by: Point) {
         self.origin += by;
+    }
+
+    /// The cells turned, with the top-left corner of their bounds at (0, 0).
+    pub fn turned(&self, orientation: Orientation) -> Self {
+        let Some(bounds) = self.bounds() else { return Self::default() };
+        let mut turned = Self::default();
+        self.for_each_run(|run| {
+            for cell in Rect::new(run.start - bounds.min(), Point::new(run.length, 1)).cells() {
+                turned.set(orientation.apply(cell, bounds.size()), run.state);
+            }
+        });
+        turned
+    }
+
+    /// Makes every cell that is not dead in `other` not dead here. States are not kept apart.
+    pub fn merge(&mut self, other: &Self) {
+        for (corner, theirs) in
+            other.chunks_from(self.origin).1.filter(|(_, chunk)| !chunk.is_empty())
+        {
+            let mine = self.chunks.entry(self.locate(corner).0).or_default();
+            mine.resize(mine.len().max(1), Plane::default());
+            (0..CHUNK_ROWS).for_each(|row| mine[0][row] |= occupied(&theirs, row));
+        }
+    }
+
+    /// The memory that the cells take.
+    pub fn bytes(&self) -> u64 {
+        self.chunks.values().map(|chunk| chunk_bytes(chunk.len())).sum()
+    }
+
+    /// The most memory that so many cells within `rect` can take.
+    pub fn most_bytes(rect: Rect, population: u64, planes: u32) -> u64 {
+        let chunks = Rect::new(Point::ZERO, rect.size() / CHUNK + 2).area().min(population);
+        chunks.saturating_mul(chunk_bytes(planes as usize))
     }
 
     /// Drops every cell outside `rect`.

@@ -39,7 +39,6 @@ impl Draft {
         self.rule.clone().unwrap_or_default()
     }
 
-    /// Whether the file names a rule.
     pub fn names_a_rule(&self) -> bool {
         self.rule.is_some()
     }
@@ -96,6 +95,14 @@ impl Draft {
         self.place(rule.topology())?;
         let Self { cells, generation, info, warnings, .. } = self;
         Ok(Pattern { cells, rule, generation, info, warnings })
+    }
+
+    /// The cells alone, in the states of `rule`, with the corner of their bounds at (0, 0).
+    pub fn into_loose_cells(mut self, rule: &Rule) -> Result<(Cells, Vec<String>), PatternError> {
+        self.fit_states(rule)?;
+        let corner = self.cells.bounds().map_or(Point::ZERO, |bounds| bounds.min());
+        self.cells.translate(-corner);
+        Ok((self.cells, self.warnings))
     }
 
     fn fit_states(&mut self, rule: &Rule) -> Result<(), PatternError> {

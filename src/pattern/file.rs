@@ -9,7 +9,7 @@ use super::lines::MAX_TEXT;
 use super::{Format, Pattern, PatternError};
 use crate::atomic_file::AtomicFile;
 use crate::progress::Progress;
-use crate::rule::Rule;
+use crate::rule::{Rule, Topology};
 
 /// How to write a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,6 +82,20 @@ impl Pattern {
 }
 
 impl Format {
+    /// What a file of this format would not keep of `pattern`.
+    pub(crate) fn loss(self, pattern: &Pattern) -> Option<&'static str> {
+        let is_placed = pattern.rule.topology() != Topology::UNBOUNDED;
+        match self {
+            Self::Plaintext if pattern.generation > 0 || is_placed => {
+                Some("a plaintext file keeps neither the position nor the generation")
+            }
+            Self::Life106 if pattern.generation > 0 => {
+                Some("a Life 1.06 file does not keep the generation")
+            }
+            _ => None,
+        }
+    }
+
     /// Refuses a format that cannot hold the rule's states.
     pub(crate) fn check(self, rule: &Rule) -> Result<(), PatternError> {
         if rule.states() > 2 && matches!(self, Self::Plaintext | Self::Life106) {

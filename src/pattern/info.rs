@@ -1,5 +1,7 @@
 //! What a file says about its pattern in words.
 
+use super::draft::split_tag;
+
 /// The most comment text that a file may hold. Golly's wordiest pattern has 100 KB.
 pub(super) const MAX_COMMENTS: usize = 4 << 20;
 
@@ -53,6 +55,16 @@ impl Info {
 
     pub fn add_comment(&mut self, text: &str) {
         self.comments.push(one_line(text));
+    }
+
+    /// Takes a `#` line as RLE files have them.
+    pub(super) fn add_tagged(&mut self, line: &str) {
+        match split_tag(line) {
+            (Some('N'), name) => self.add_name(name),
+            (Some('O'), author) => self.add_author(author),
+            (Some('C' | 'c' | 'D') | None, comment) => self.add_comment(comment),
+            _ => self.add_comment(&line[1..]),
+        }
     }
 
     /// Takes a comment of a format that has no field for a name or an author.

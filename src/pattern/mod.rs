@@ -20,9 +20,9 @@ mod tests;
 use std::io::{self, Read};
 use std::str::FromStr;
 
-pub(crate) use apgcode::is_apgcode;
+pub(crate) use apgcode::{apgcode_of, is_apgcode};
 pub(crate) use builder::{MAX_AREA, MAX_COORDINATE, MAX_SIDE};
-pub(crate) use cells::{CHUNK, CHUNK_ROWS, Cells, Chunk, Plane, Run};
+pub(crate) use cells::{CHUNK, CHUNK_ROWS, Cells, Plane};
 pub(crate) use draft::Draft;
 pub(crate) use file::FileKind;
 pub(crate) use info::{Info, one_line};

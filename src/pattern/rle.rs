@@ -84,10 +84,7 @@ fn read_comment(
     }
     match split_tag(text) {
         (Some('r'), rule) => draft.set_rule(rule, line)?,
-        (Some('N'), name) => draft.info.add_name(name),
-        (Some('O'), author) => draft.info.add_author(author),
-        (Some('C' | 'c' | 'D') | None, comment) => draft.info.add_comment(comment),
-        _ => draft.info.add_comment(&text[1..]),
+        _ => draft.info.add_tagged(text),
     }
     Ok(())
 }

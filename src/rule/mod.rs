@@ -114,6 +114,17 @@ impl Rule {
             .map_err(|reason| RuleError::new(&self.without_grid(), reason))
     }
 
+    /// The same states, neighbourhood and grid with other counts, as for [`Local::totalistic`].
+    pub(crate) fn with_counts(&self, birth: u16, survival: u16) -> Option<Self> {
+        let local = Local::totalistic(self.local()?.neighbourhood(), birth, survival);
+        Self::assemble(Family::Local(local), self.states, self.topology).ok()
+    }
+
+    /// The same rule on the unbounded plane, if it can run there.
+    pub(crate) fn unbounded(&self) -> Self {
+        self.on(Topology::UNBOUNDED).unwrap_or_else(|_| self.clone())
+    }
+
     /// Parses a rule, which gets the grid `fallback` if it names none.
     pub(crate) fn parse_on(text: &str, fallback: Topology) -> Result<Self, RuleError> {
         Self::parse(text, fallback).map_err(|reason| RuleError::new(text.trim(), reason))

@@ -38,12 +38,20 @@ impl Camera {
     /// A distance in pixels as one on the plane.
     pub fn to_cells(self, pixels: DVec2) -> DVec2 {
         let DVec2 { x, y } = pixels / self.zoom;
-        if self.hexagonal { DVec2::new(x + y / HEXAGON_ROW_PITCH / 2.0, y / HEXAGON_ROW_PITCH) } else { DVec2::new(x, y) }
+        if self.hexagonal {
+            DVec2::new(x + y / HEXAGON_ROW_PITCH / 2.0, y / HEXAGON_ROW_PITCH)
+        } else {
+            DVec2::new(x, y)
+        }
     }
 
     fn to_pixels(self, cells: DVec2) -> DVec2 {
         let DVec2 { x, y } = cells * self.zoom;
-        if self.hexagonal { DVec2::new(x - y / 2.0, y * HEXAGON_ROW_PITCH) } else { DVec2::new(x, y) }
+        if self.hexagonal {
+            DVec2::new(x - y / 2.0, y * HEXAGON_ROW_PITCH)
+        } else {
+            DVec2::new(x, y)
+        }
     }
 
     pub fn point_at(&self, pixel: DVec2) -> DVec2 {

@@ -89,7 +89,13 @@ impl Layer {
     }
 
     /// Moves the window, then catches up with the cells until `deadline`. True if it has.
-    pub fn refresh(&mut self, gpu: &Gpu, grid: &Grid, window: Option<Rect>, deadline: Option<Instant>) -> Result<bool, GpuError> {
+    pub fn refresh(
+        &mut self,
+        gpu: &Gpu,
+        grid: &Grid,
+        window: Option<Rect>,
+        deadline: Option<Instant>,
+    ) -> Result<bool, GpuError> {
         let before = std::mem::replace(&mut self.window, window);
         let held = window.unwrap_or(Rect::centred(Point::ZERO));
         let offset = ints(self.anchor().rem_euclid(self.capacity));
@@ -122,21 +128,34 @@ impl Layer {
     }
 
     /// Gathers one submission's worth of the top rows of `texels`, and says how many.
-    fn gather(&self, gpu: &Gpu, grid: &Grid, texels: Rect, seen: Option<Version>) -> Result<i64, GpuError> {
+    fn gather(
+        &self,
+        gpu: &Gpu,
+        grid: &Grid,
+        texels: Rect,
+        seen: Option<Version>,
+    ) -> Result<i64, GpuError> {
         let blocks_each = (1 << self.level) * (1 << self.level.saturating_sub(7));
-        let rows = (SLICE_BLOCKS[usize::from(gpu.is_software())] / blocks_each / texels.width).clamp(1, texels.height);
+        let rows = (SLICE_BLOCKS[usize::from(gpu.is_software())] / blocks_each / texels.width)
+            .clamp(1, texels.height);
         let kernel = gpu.kernel(&GATHER, "main");
         gpu.run(gpu.compute(|pass| {
             for (area, band, cells) in grid.current() {
                 let in_band = window_for(grid, area, self.level);
-                let Some(part) = in_band.and_then(|band| band.intersection(Rect { height: rows, ..texels })) else { continue };
+                let Some(part) =
+                    in_band.and_then(|band| band.intersection(Rect { height: rows, ..texels }))
+                else {
+                    continue;
+                };
                 let gather = gpu.uniform(&GatherUniform {
                     first: ints(part.min()),
                     size: ints(part.size()),
                     seen: seen.map_or(0, |version| version.revision),
                     is_new: seen.is_none().into(),
                 });
-                kernel.bind([band, &self.uniform, &gather, cells, grid.tiles(), &self.texels]).dispatch(pass, part.area());
+                kernel
+                    .bind([band, &self.uniform, &gather, cells, grid.tiles(), &self.texels])
+                    .dispatch(pass, part.area());
             }
         }))?;
         Ok(rows)
@@ -145,7 +164,9 @@ impl Layer {
 
 /// The parts of `window` that lie outside `before`.
 fn uncovered(window: Rect, before: Option<Rect>) -> Vec<Rect> {
-    let Some(kept) = before.and_then(|before| before.intersection(window)) else { return vec![window] };
+    let Some(kept) = before.and_then(|before| before.intersection(window)) else {
+        return vec![window];
+    };
     let (end, kept_end) = (window.end(), kept.end());
     let strips = [
         Rect { height: kept.y - window.y, ..window },

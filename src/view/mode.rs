@@ -1,7 +1,17 @@
 //! What the colours say about the cells.
 
 /// The numbers match the constants in `shaders/texels.wgsl`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    clap::ValueEnum,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Mode {
     /// Alive or dead; zoomed out, how crowded it is

@@ -29,8 +29,11 @@ impl FromStr for ImageSize {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let side = |text: &str| text.parse().ok().filter(|side| (1..=MAX_SIDE).contains(side));
-        let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
-        let (width, height) = size.ok_or(format!("write a size such as 1280x720, each side from 1 to {MAX_SIDE}"))?;
+        let size = text
+            .split_once(['x', 'X', '×'])
+            .and_then(|(width, height)| side(width).zip(side(height)));
+        let (width, height) =
+            size.ok_or(format!("write a size such as 1280x720, each side from 1 to {MAX_SIDE}"))?;
         Ok(Self { width, height })
     }
 }
@@ -60,7 +63,8 @@ impl<W: Write> Animation<W> {
     const DELAY: u16 = 5;
 
     pub fn new(out: W, size: ImageSize) -> io::Result<Self> {
-        let mut encoder = gif::Encoder::new(out, size.width as u16, size.height as u16, &[]).map_err(io::Error::other)?;
+        let mut encoder = gif::Encoder::new(out, size.width as u16, size.height as u16, &[])
+            .map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
         Ok(Self(encoder))
     }
@@ -90,7 +94,11 @@ impl Offscreen {
     pub fn new(gpu: &Gpu, size: ImageSize, format: wgpu::TextureFormat) -> Self {
         let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: Some("offscreen"),
-            size: wgpu::Extent3d { width: size.width, height: size.height, depth_or_array_layers: 1 },
+            size: wgpu::Extent3d {
+                width: size.width,
+                height: size.height,
+                depth_or_array_layers: 1,
+            },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
@@ -102,9 +110,15 @@ impl Offscreen {
     }
 
     /// Draws, and waits for the GPU. The camera's viewport must be the texture's size.
-    pub fn draw(&self, renderer: &mut Renderer, camera: &Camera, palette: Palette) -> Result<(), GpuError> {
+    pub fn draw(
+        &self,
+        renderer: &mut Renderer,
+        camera: &Camera,
+        palette: Palette,
+    ) -> Result<(), GpuError> {
         let mut encoder = self.gpu.encoder();
-        let mut pass = begin_pass(&mut encoder, &self.texture.create_view(&Default::default()), palette);
+        let mut pass =
+            begin_pass(&mut encoder, &self.texture.create_view(&Default::default()), palette);
         renderer.draw(&mut pass, DVec2::ZERO, camera, palette);
         drop(pass);
         self.gpu.run(encoder)
@@ -120,14 +134,22 @@ impl Offscreen {
         let mut pixels = Vec::new();
         for y in (0..size.height).step_by(STRIP_ROWS as usize) {
             let rows = STRIP_ROWS.min(size.height - y);
-            let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * stride), rows_per_image: None };
+            let layout = wgpu::TexelCopyBufferLayout {
+                offset: 0,
+                bytes_per_row: Some(4 * stride),
+                rows_per_image: None,
+            };
             let mut encoder = self.gpu.encoder();
             encoder.copy_texture_to_buffer(
-                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..self.texture.as_image_copy() },
+                wgpu::TexelCopyTextureInfo {
+                    origin: wgpu::Origin3d { x: 0, y, z: 0 },
+                    ..self.texture.as_image_copy()
+                },
                 wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
                 wgpu::Extent3d { height: rows, ..self.texture.size() },
             );
-            let strip: Vec<[u8; 4]> = self.gpu.run_and_read(encoder, &buffer, 0..(stride * rows) as usize)?;
+            let strip: Vec<[u8; 4]> =
+                self.gpu.run_and_read(encoder, &buffer, 0..(stride * rows) as usize)?;
             let visible = strip.chunks(stride as usize).flat_map(|row| &row[..size.width as usize]);
             pixels.extend(visible.map(|&[a, b, c, _]| if is_bgra { [c, b, a] } else { [a, b, c] }));
         }

@@ -13,12 +13,9 @@ impl Colour {
     }
 
     fn mix(self, other: Self, thirds: u16) -> Self {
-        let channel = |i: usize| (u16::from(self.0[i]) * (3 - thirds) + u16::from(other.0[i]) * thirds) / 3;
+        let channel =
+            |i: usize| (u16::from(self.0[i]) * (3 - thirds) + u16::from(other.0[i]) * thirds) / 3;
         Self(std::array::from_fn(|i| channel(i) as u8))
-    }
-
-    pub fn is_light(self) -> bool {
-        self.0.iter().map(|&channel| u32::from(channel)).sum::<u32>() > 382
     }
 
     pub(super) fn to_vec4(self) -> [f32; 4] {
@@ -83,8 +80,15 @@ impl Palette {
 
     /// The one after this in [`PALETTES`], with the user's `own` after the last.
     pub fn next(self, own: Option<Self>) -> Self {
-        let all: Vec<Self> = PALETTES.iter().map(|named| named.1).chain(own.filter(|own| own.name().is_none())).collect();
-        all[all.iter().position(|&palette| palette == self).map_or(0, |index| (index + 1) % all.len())]
+        let all: Vec<Self> = PALETTES
+            .iter()
+            .map(|named| named.1)
+            .chain(own.filter(|own| own.name().is_none()))
+            .collect();
+        all[all
+            .iter()
+            .position(|&palette| palette == self)
+            .map_or(0, |index| (index + 1) % all.len())]
     }
 }
 
@@ -104,7 +108,9 @@ impl FromStr for Palette {
             return Ok(named.1);
         } else if !text.contains(',') {
             let names = PALETTES.map(|named| named.0).join(", ");
-            return Err(format!("the palettes are {names}; or give dead and live colours, as in #102030,#ffcc00"));
+            return Err(format!(
+                "the palettes are {names}; or give dead and live colours, as in #102030,#ffcc00"
+            ));
         }
         match text.split(',').map(str::parse).collect::<Result<Vec<Colour>, _>>()?[..] {
             [dead, alive] => Ok(Self([dead, dead.mix(alive, 1), dead.mix(alive, 2), alive])),
@@ -124,6 +130,8 @@ impl TryFrom<String> for Palette {
 
 impl From<Palette> for String {
     fn from(palette: Palette) -> Self {
-        palette.name().map_or_else(|| palette.0.map(|colour| colour.to_string()).join(","), Self::from)
+        palette
+            .name()
+            .map_or_else(|| palette.0.map(|colour| colour.to_string()).join(","), Self::from)
     }
 }

@@ -14,7 +14,8 @@ use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError, Shader, wgsl};
 
 /// Still, oscillating and chaotic: blue, green and orange that colour blindness keeps apart.
-pub(crate) const ACTIVITY_COLOURS: [Colour; 3] = [Colour::hex(0x3f6fb5), Colour::hex(0x1fb58f), Colour::hex(0xff8a1f)];
+pub(crate) const ACTIVITY_COLOURS: [Colour; 3] =
+    [Colour::hex(0x3f6fb5), Colour::hex(0x1fb58f), Colour::hex(0xff8a1f)];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Look {
@@ -50,7 +51,8 @@ pub(super) struct Variant {
 impl Variant {
     pub fn shader(self) -> Shader {
         let Self { remembers, is_hexagonal } = self;
-        let constants = format!("const REMEMBERS = {remembers};\nconst IS_HEXAGONAL = {is_hexagonal};\n");
+        let constants =
+            format!("const REMEMBERS = {remembers};\nconst IS_HEXAGONAL = {is_hexagonal};\n");
         Shader { name: "draw", source: (constants + wgsl!("texels", "draw")).into() }
     }
 }
@@ -85,21 +87,35 @@ impl Renderer {
     /// Copies what the camera sees, until about `deadline`. False if there is more to copy.
     ///
     /// Drawing needs only that copy, so it goes on while the universe is busy elsewhere.
-    pub fn refresh(&mut self, universe: &Universe, camera: &Camera, mode: Mode, deadline: Option<Instant>) -> Result<bool, GpuError> {
+    pub fn refresh(
+        &mut self,
+        universe: &Universe,
+        camera: &Camera,
+        mode: Mode,
+        deadline: Option<Instant>,
+    ) -> Result<bool, GpuError> {
         let (gpu, grid) = (&self.gpu, universe.grid());
         // The finest level whose texels are at least a pixel, and whose memories fit a buffer.
         let finest = (-camera.zoom().log2()).ceil().clamp(0.0, MAX_LEVEL.into()) as u32;
-        let capacity_at = |level| {
+        let capacity_at = |level: u32| {
             let on_screen = camera.visible().size() >> level;
-            let most = (on_screen + 2).min(if level == MAX_LEVEL { (grid.area().size() >> level) + 1 } else { Point::MAX });
+            let most = (on_screen + 2).min(if level == MAX_LEVEL {
+                (grid.area().size() >> level) + 1
+            } else {
+                Point::MAX
+            });
             most.map(|side| (side as u64).next_multiple_of(256) as i64)
         };
-        let fits = |&level: &u32| 16 * capacity_at(level).element_product() as u64 <= gpu.limits.buffer.0;
+        let fits =
+            |&level: &u32| 16 * capacity_at(level).element_product() as u64 <= gpu.limits.buffer.0;
         let level = (finest..MAX_LEVEL).find(fits).unwrap_or(MAX_LEVEL);
         let window = window_for(grid, camera.visible(), level);
 
         let serves = |layer: &Layer| layer.serves(grid, level, window);
-        let layer = match (self.shown.as_mut().filter(|layer| serves(layer)), self.pending.take().filter(serves)) {
+        let layer = match (
+            self.shown.as_mut().filter(|layer| serves(layer)),
+            self.pending.take().filter(serves),
+        ) {
             (Some(shown), _) => shown,
             (None, Some(pending)) => self.pending.insert(pending),
             (None, None) => self.pending.insert(Layer::new(gpu, grid, level, capacity_at(level))?),
@@ -132,20 +148,44 @@ impl Renderer {
     }
 
     /// Fills the camera's viewport, whose top-left corner is the pixel `at` of the target.
-    pub fn draw(&mut self, pass: &mut wgpu::RenderPass, at: DVec2, camera: &Camera, palette: Palette) {
+    pub fn draw(
+        &mut self,
+        pass: &mut wgpu::RenderPass,
+        at: DVec2,
+        camera: &Camera,
+        palette: Palette,
+    ) {
         let Some(layer) = &self.shown else { return };
         self.gpu.write(&self.picture, &self.uniform(layer, at, camera, palette));
         let variant = Variant { remembers: self.history.is_some(), is_hexagonal: camera.hexagonal };
-        let pipeline = self.pipelines.entry(variant).or_insert_with(|| pipeline(&self.gpu, self.format, variant));
+        let pipeline = self
+            .pipelines
+            .entry(variant)
+            .or_insert_with(|| pipeline(&self.gpu, self.format, variant));
         let memories = self.history.as_ref().map_or(&layer.texels, |history| &history.memories);
         let buffers = [&self.picture, &layer.uniform, &layer.texels, memories];
         pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &self.gpu.bind_group(&pipeline.get_bind_group_layout(0), buffers), &[]);
-        pass.set_scissor_rect(at.x as u32, at.y as u32, camera.viewport.x as u32, camera.viewport.y as u32);
+        pass.set_bind_group(
+            0,
+            &self.gpu.bind_group(&pipeline.get_bind_group_layout(0), buffers),
+            &[],
+        );
+        pass.set_scissor_rect(
+            at.x as u32,
+            at.y as u32,
+            camera.viewport.x as u32,
+            camera.viewport.y as u32,
+        );
         pass.draw(0..3, 0..1);
     }
 
-    fn uniform(&self, layer: &Layer, at: DVec2, camera: &Camera, palette: Palette) -> PictureUniform {
+    fn uniform(
+        &self,
+        layer: &Layer,
+        at: DVec2,
+        camera: &Camera,
+        palette: Palette,
+    ) -> PictureUniform {
         let side = f64::from(1 << layer.level);
         let texels = |point: DVec2| (point - layer.origin.as_dvec2()) / side;
         let corner = texels(camera.point_at(-at));
@@ -177,7 +217,12 @@ fn pipeline(gpu: &Gpu, format: wgpu::TextureFormat, variant: Variant) -> wgpu::R
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("draw"),
         layout: None,
-        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers: &[] },
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
         fragment: Some(wgpu::FragmentState {
             module,
             entry_point: None,
@@ -193,10 +238,23 @@ fn pipeline(gpu: &Gpu, format: wgpu::TextureFormat, variant: Variant) -> wgpu::R
 }
 
 /// Starts a render pass that first clears `target` to the palette's dead colour.
-pub(crate) fn begin_pass(encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView, palette: Palette) -> wgpu::RenderPass<'static> {
+pub(crate) fn begin_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+    palette: Palette,
+) -> wgpu::RenderPass<'static> {
     let [r, g, b, a] = palette.dead().to_vec4().map(f64::from);
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }), store: wgpu::StoreOp::Store };
-    let attachment = wgpu::RenderPassColorAttachment { view: target, depth_slice: None, resolve_target: None, ops };
-    let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+    let ops = wgpu::Operations {
+        load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
+        store: wgpu::StoreOp::Store,
+    };
+    let attachment = wgpu::RenderPassColorAttachment {
+        view: target,
+        depth_slice: None,
+        resolve_target: None,
+        ops,
+    };
+    let descriptor =
+        wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
     encoder.begin_render_pass(&descriptor).forget_lifetime()
 }

@@ -2,7 +2,9 @@ use glam::DVec2;
 use proptest::prelude::*;
 
 use super::*;
-use crate::engine::tests::{Twin, assert_translates, cells_of, engine, quietly, random_cells, rule, with_tiny_bands};
+use crate::engine::tests::{
+    Twin, assert_translates, cells_of, engine, quietly, random_cells, rule, with_tiny_bands,
+};
 use crate::engine::{Ink, Universe};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
@@ -122,7 +124,8 @@ fn a_lone_glider_shows_on_a_huge_grid_until_it_is_erased() {
 #[test]
 fn dying_states_go_down_the_palette() {
     let mut studio = Studio::new(4.0, Mode::Plain);
-    let image = studio.shoot(&universe("/2/5", cells_of("x = 4, y = 1, rule = /2/5\nABCD!", (0, 0))));
+    let image =
+        studio.shoot(&universe("/2/5", cells_of("x = 4, y = 1, rule = /2/5\nABCD!", (0, 0))));
     let greys = [0, 1, 2, 3, 4].map(|x| studio.colour_of(&image, x, 0)[0]);
     assert!(greys.is_sorted_by(|a, b| a > b) && greys[0] == 255 && greys[4] == 0, "{greys:?}");
 }
@@ -148,8 +151,14 @@ fn age_dims_a_block_and_trails_keep_a_blinkers_dead_ends() {
 #[test]
 fn activity_tells_ash_oscillators_and_chaos_apart_at_any_zoom_and_speed() {
     for (zoom, stride, spacing) in [(1.0, 1, 24), (1.0 / 16.0, 1, 320), (1.0 / 16.0, 31, 320)] {
-        let objects = [("2o$2o!", -1, 0), ("3o!", 0, 0), ("b2o$2o$bo!", 1, 0), ("2bo4bo$2ob4ob2o$2bo4bo!", -1, -1)];
-        let placed = objects.map(|(text, x, y)| cells_of(text, (x * spacing + 3, y * spacing + 5)).to_vec());
+        let objects = [
+            ("2o$2o!", -1, 0),
+            ("3o!", 0, 0),
+            ("b2o$2o$bo!", 1, 0),
+            ("2bo4bo$2ob4ob2o$2bo4bo!", -1, -1),
+        ];
+        let placed =
+            objects.map(|(text, x, y)| cells_of(text, (x * spacing + 3, y * spacing + 5)).to_vec());
         let mut universe = universe("B3/S23", placed.into_iter().flatten().collect());
         let mut studio = Studio::new(zoom, Mode::Activity);
         studio.watch(&mut universe, if stride == 1 { 32 } else { 12 }, stride);
@@ -157,9 +166,18 @@ fn activity_tells_ash_oscillators_and_chaos_apart_at_any_zoom_and_speed() {
         // The kind whose colour the brightest pixel near a place is a shade of.
         let kind_near = |x: i64, y: i64| {
             let around = Rect::centred(Point::splat(10)).cells().map(|cell| cell * spacing / 24);
-            let colours = around.map(|cell| studio.colour_of(&image, x * spacing + 3 + cell.x, y * spacing + 5 + cell.y));
-            let [red, green, blue] = colours.max_by_key(|colour| colour.iter().max().copied()).unwrap();
-            if red > green { "chaotic" } else if green > blue { "oscillating" } else { "still" }
+            let colours = around.map(|cell| {
+                studio.colour_of(&image, x * spacing + 3 + cell.x, y * spacing + 5 + cell.y)
+            });
+            let [red, green, blue] =
+                colours.max_by_key(|colour| colour.iter().max().copied()).unwrap();
+            if red > green {
+                "chaotic"
+            } else if green > blue {
+                "oscillating"
+            } else {
+                "still"
+            }
         };
         let found = [kind_near(-1, 0), kind_near(1, 0)];
         assert_eq!(found, ["still", "chaotic"], "zoom {zoom}, stride {stride}");
@@ -175,7 +193,8 @@ fn activity_tells_ash_oscillators_and_chaos_apart_at_any_zoom_and_speed() {
 #[test]
 fn zooming_keeps_the_point_under_the_pointer() {
     for hexagonal in [false, true] {
-        let (mut camera, pointer) = (Camera::new(DVec2::new(800.0, 600.0)), DVec2::new(123.0, 456.0));
+        let (mut camera, pointer) =
+            (Camera::new(DVec2::new(800.0, 600.0)), DVec2::new(123.0, 456.0));
         camera.hexagonal = hexagonal;
         let point = camera.point_at(pointer);
         for (factor, zoom) in [(100.0, 64.0), (1e-9, 0.01)] {
@@ -187,7 +206,9 @@ fn zooming_keeps_the_point_under_the_pointer() {
 
 #[test]
 fn palettes_parse_as_they_print() {
-    for palette in PALETTES.map(|named| named.1).into_iter().chain(["#102030,ffcc00".parse().unwrap()]) {
+    for palette in
+        PALETTES.map(|named| named.1).into_iter().chain(["#102030,ffcc00".parse().unwrap()])
+    {
         assert_eq!(String::from(palette).parse(), Ok(palette));
     }
     assert!("plaid".parse::<Palette>().unwrap_err().contains("paper"));
@@ -195,6 +216,7 @@ fn palettes_parse_as_they_print() {
 
 #[test]
 fn every_shader_translates_for_every_back_end() {
-    let variants = [false, true].map(|on| renderer::Variant { remembers: on, is_hexagonal: on }.shader());
+    let variants =
+        [false, true].map(|on| renderer::Variant { remembers: on, is_hexagonal: on }.shader());
     [layer::GATHER, history::REMEMBER].iter().chain(&variants).for_each(assert_translates);
 }

@@ -17,8 +17,14 @@ pub fn soup_cell(soup: Soup, cell: Point) -> bool {
     };
     let density = soup.density.fixed_point();
     (density.trailing_zeros()..24).fold(density >> 24 != 0, |alive, digit| {
-        let key = [cell.x as u32 / 128 * 32 + digit, cell.y as u32, soup.seed as u32, (soup.seed >> 32) as u32];
-        let block = stir(stir(stir(key.map(|k| k.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)))));
+        let key = [
+            cell.x as u32 / 128 * 32 + digit,
+            cell.y as u32,
+            soup.seed as u32,
+            (soup.seed >> 32) as u32,
+        ];
+        let block =
+            stir(stir(stir(key.map(|k| k.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)))));
         let random = block[cell.x as usize % 4] >> (cell.x % 128 / 4) & 1 == 1;
         if density >> digit & 1 == 1 { alive || random } else { alive && random }
     })
@@ -36,7 +42,8 @@ fn soups_have_their_density_and_no_stripes() {
         let cells = soup_on(Point::splat(SIDE), Soup::new(Density::new(share), 7));
         // Within five standard deviations of `expected` in `trials`.
         let plausible = |found: usize, trials: i64, expected: f64| {
-            (found as f64 - trials as f64 * expected).abs() < 5.0 * (trials as f64 * expected).sqrt() + 3.0
+            (found as f64 - trials as f64 * expected).abs()
+                < 5.0 * (trials as f64 * expected).sqrt() + 3.0
         };
         let live: Vec<Point> = cells.to_vec().into_iter().map(|(cell, _)| cell).collect();
         assert!(plausible(live.len(), SIDE * SIDE, share), "{share}: {}", live.len());
@@ -57,7 +64,8 @@ fn soups_have_their_density_and_no_stripes() {
 #[test]
 fn symmetric_soups_have_exactly_their_symmetries() {
     use Symmetry::*;
-    for symmetry in [None, LeftRight, TopBottom, BothMirrors, HalfTurn, QuarterTurn, Diagonal, Full] {
+    for symmetry in [None, LeftRight, TopBottom, BothMirrors, HalfTurn, QuarterTurn, Diagonal, Full]
+    {
         let rect = Rect { x: 0, y: 0, width: 150, height: 131 };
         let cells = soup_on(rect.size(), Soup { symmetry, ..Soup::new(Density::HALF, 8) });
         let area = symmetry.area_in(rect);
@@ -65,7 +73,11 @@ fn symmetric_soups_have_exactly_their_symmetries() {
         for (n, turn) in Orientation::all().enumerate() {
             let turned = |cell| area.min() + turn.apply(cell - area.min(), area.size());
             let unchanged = area.cells().all(|cell| cells.get(cell) == cells.get(turned(cell)));
-            assert_eq!(unchanged, symmetry.orientations() >> n & 1 == 1, "{symmetry:?} under {turn:?}");
+            assert_eq!(
+                unchanged,
+                symmetry.orientations() >> n & 1 == 1,
+                "{symmetry:?} under {turn:?}"
+            );
         }
     }
 }
@@ -74,7 +86,9 @@ fn symmetric_soups_have_exactly_their_symmetries() {
 fn resizing_keeps_the_cells_that_fit() {
     let first = rule("345/2/6:T300,100");
     let mut twin = Twin::new(&with_tiny_bands(engine(), true), &first, random_cells(&first, 9));
-    for next in ["345/2/9:P333,77", "345/2/9", "R2,C9,M0,S3..9,B4..6,NM:T131,200", "B3/S23:K50*,50"].map(rule) {
+    for next in ["345/2/9:P333,77", "345/2/9", "R2,C9,M0,S3..9,B4..6,NM:T131,200", "B3/S23:K50*,50"]
+        .map(rule)
+    {
         twin.step(3);
         twin.universe.set_rule(&next, &quietly()).unwrap();
         twin.expected.crop(next.topology().extent());
@@ -90,7 +104,9 @@ fn a_grid_that_does_not_fit_is_refused_and_changes_nothing() {
     engine.gpu.limits.max_memory = Some(Bytes::mib(8));
     let small = rule("B3/S23:T64,64");
     let mut twin = Twin::new(&engine, &small, random_cells(&small, 10));
-    let Err(Failure::TooLarge { fitting_side, .. }) = twin.universe.set_rule(&rule("B3/S23:T9000"), &quietly()) else {
+    let Err(Failure::TooLarge { fitting_side, .. }) =
+        twin.universe.set_rule(&rule("B3/S23:T9000"), &quietly())
+    else {
         panic!("8 MiB cannot hold two copies of 81 million cells");
     };
     twin.step(5);
@@ -99,12 +115,18 @@ fn a_grid_that_does_not_fit_is_refused_and_changes_nothing() {
 }
 
 fn rect() -> impl Strategy<Value = Rect> {
-    (-200..150_i64, -60..40_i64, 1..300_i64, 1..140_i64).prop_map(|(x, y, width, height)| Rect { x, y, width, height })
+    (-200..150_i64, -60..40_i64, 1..300_i64, 1..140_i64).prop_map(|(x, y, width, height)| Rect {
+        x,
+        y,
+        width,
+        height,
+    })
 }
 
 fn twin(text: &str, tiny_bands: bool, seed: u64) -> Twin {
     let rule = rule(text);
-    let mut twin = Twin::new(&with_tiny_bands(engine(), tiny_bands), &rule, random_cells(&rule, seed));
+    let mut twin =
+        Twin::new(&with_tiny_bands(engine(), tiny_bands), &rule, random_cells(&rule, seed));
     // Stepping leaves wrapped cells in the margins, which no edit may pick up.
     twin.step(2);
     twin

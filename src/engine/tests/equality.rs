@@ -13,14 +13,34 @@ fn check(engine: &Engine, text: &str, seed: u64, runs: &[u64]) {
 }
 
 const EVERY_GRID: [&str; 14] = [
-    "", ":P131,50", ":T131,50", ":T131+7,50", ":T131,50-30", ":T131,0", ":T0,50", ":P0,50",
-    ":K131*,50", ":K131,50*", ":K130*+1,50", ":K131,50*+1", ":C131,50", ":S131",
+    "",
+    ":P131,50",
+    ":T131,50",
+    ":T131+7,50",
+    ":T131,50-30",
+    ":T131,0",
+    ":T0,50",
+    ":P0,50",
+    ":K131*,50",
+    ":K131,50*",
+    ":K130*+1,50",
+    ":K131,50*+1",
+    ":C131,50",
+    ":S131",
 ];
 
 #[test]
 fn each_family_on_each_grid() {
     let engine = with_tiny_bands(engine(), true);
-    let families = ["B3/S23", "B013/S23", "B2/S34H", "B3/S2-i34q", "MAPARYXfg", "345/2/4", "R3,C3,M1,S12..22,B11..16,NC"];
+    let families = [
+        "B3/S23",
+        "B013/S23",
+        "B2/S34H",
+        "B3/S2-i34q",
+        "MAPARYXfg",
+        "345/2/4",
+        "R3,C3,M1,S12..22,B11..16,NC",
+    ];
     for family in families {
         for grid in EVERY_GRID {
             check(&engine, &format!("{family}{grid}"), 1, &[1, 10]);
@@ -31,7 +51,8 @@ fn each_family_on_each_grid() {
 #[test]
 fn awkward_sizes() {
     let full = Engine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0]);
-    let sizes = [(1, 1), (20, 20), (25, 25), (31, 31), (33, 33), (1000, 7), (7, 1000), (2, 3), (128, 160)];
+    let sizes =
+        [(1, 1), (20, 20), (25, 25), (31, 31), (33, 33), (1000, 7), (7, 1000), (2, 3), (128, 160)];
     for (width, height) in sizes {
         for edges in ['T', 'P'] {
             check(&full, &format!("B3/S23:{edges}{width},{height}"), 2, &[1, 37]);
@@ -62,7 +83,9 @@ fn hardware_shapes_fitted_to_heavy_rules() {
 
 #[test]
 fn methuselahs_settle_as_published() {
-    for (text, generations, population) in [("b2o$2o$bo!", 1103, 116), ("bo$3bo$2o2b3o!", 5206, 633)] {
+    for (text, generations, population) in
+        [("b2o$2o$bo!", 1103, 116), ("bo$3bo$2o2b3o!", 5206, 633)]
+    {
         let mut universe = Universe::new(&text.parse().unwrap()).unwrap();
         universe.step(generations).unwrap();
         assert_eq!(universe.population().unwrap(), population, "{text}");
@@ -72,7 +95,11 @@ fn methuselahs_settle_as_published() {
 #[test]
 fn ranges_wider_than_a_block() {
     // The reference takes range² a cell, so it checks a sample of the cells.
-    for shape in ["S49300..60000,B40000..49300,NM", "S24650..30000,B20000..24650,NN", "S38720..50000,B30000..38720,NC"] {
+    for shape in [
+        "S49300..60000,B40000..49300,NM",
+        "S24650..30000,B20000..24650,NN",
+        "S38720..50000,B30000..38720,NC",
+    ] {
         let rule = rule(&format!("R165,C0,M0,{shape}:T400,350"));
         let (before, grid) = (random_cells(&rule, 5), rule.topology().extent());
         let mut twin = Twin::new(&with_tiny_bands(engine(), true), &rule, before.clone());
@@ -80,8 +107,13 @@ fn ranges_wider_than_a_block() {
         let after = twin.universe.to_pattern().unwrap().cells;
         let state = |cell| before.get(rule.topology().resolve(cell).unwrap());
         let sample: Vec<Point> = grid.cells().step_by(1009).collect();
-        let expected: Vec<u8> = sample.iter().map(|&cell| reference::next_state(&rule, 0, cell, state)).collect();
-        assert_eq!(sample.iter().map(|&cell| after.get(cell)).collect::<Vec<_>>(), expected, "{rule}");
+        let expected: Vec<u8> =
+            sample.iter().map(|&cell| reference::next_state(&rule, 0, cell, state)).collect();
+        assert_eq!(
+            sample.iter().map(|&cell| after.get(cell)).collect::<Vec<_>>(),
+            expected,
+            "{rule}"
+        );
         assert!(expected.contains(&0) && expected.contains(&1), "{rule} tests nothing");
     }
 }

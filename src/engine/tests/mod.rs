@@ -5,6 +5,7 @@ mod equality;
 mod portability;
 mod sleeping;
 
+pub use edits::soup_cell;
 pub use portability::assert_translates;
 
 use super::*;
@@ -82,7 +83,10 @@ pub struct Twin {
 impl Twin {
     pub fn new(engine: &Engine, rule: &Rule, cells: Cells) -> Self {
         let snapshot = Snapshot::of_cells(rule.clone(), 0, cells.clone());
-        Self { universe: Universe::restore(engine, &snapshot, &quietly()).unwrap(), expected: cells }
+        Self {
+            universe: Universe::restore(engine, &snapshot, &quietly()).unwrap(),
+            expected: cells,
+        }
     }
 
     #[track_caller]

@@ -9,32 +9,50 @@ use crate::rule::Family;
 pub fn assert_translates(shader: &Shader) {
     use naga::back::{hlsl, msl, spv};
     let (name, source) = (shader.name, &*shader.source);
-    let module = naga::front::wgsl::parse_str(source).unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
-    let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), naga::valid::Capabilities::SUBGROUP)
-        .validate(&module)
-        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    let module = naga::front::wgsl::parse_str(source)
+        .unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
+    let info = naga::valid::Validator::new(
+        naga::valid::ValidationFlags::all(),
+        naga::valid::Capabilities::SUBGROUP,
+    )
+    .validate(&module)
+    .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
 
     let options = spv::Options { lang_version: (1, 3), ..Default::default() };
-    spv::write_vec(&module, &info, &options, None).unwrap_or_else(|error| panic!("{name}: {error}"));
+    spv::write_vec(&module, &info, &options, None)
+        .unwrap_or_else(|error| panic!("{name}: {error}"));
 
     let options = msl::Options { lang_version: (2, 3), ..Default::default() };
     let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
     assert!(metal.entry_point_names.iter().all(Result::is_ok), "{name} in MSL");
 
     let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
-    let direct3d = hlsl::Writer::new(String::new(), &options, &Default::default()).write(&module, &info, None).unwrap();
+    let direct3d = hlsl::Writer::new(String::new(), &options, &Default::default())
+        .write(&module, &info, None)
+        .unwrap();
     assert!(direct3d.entry_point_names.iter().all(Result::is_ok), "{name} in HLSL");
 }
 
-const FAMILIES: [&str; 6] =
-    ["B3/S23", "B013/S23:P140,70", "B2-a/S12:K140*,70", "345/2/200:T140,70", "B2/S34H:S70", "R3,C3,M1,S12..22,B11..16,NC:T140,70"];
+const FAMILIES: [&str; 6] = [
+    "B3/S23",
+    "B013/S23:P140,70",
+    "B2-a/S12:K140*,70",
+    "345/2/200:T140,70",
+    "B2/S34H:S70",
+    "R3,C3,M1,S12..22,B11..16,NC:T140,70",
+];
 
 #[test]
 fn every_shader_translates_for_every_back_end() {
     use super::super::{count, edit, fill, margins, ranged, textbook, tiled, transfer};
-    let mut shaders = vec![count::COUNT, edit::COPY, fill::FILL, margins::MARGINS, textbook::TEXTBOOK];
+    let mut shaders =
+        vec![count::COUNT, edit::COPY, fill::FILL, margins::MARGINS, textbook::TEXTBOOK];
     shaders.extend([tiled::PLAN, tiled::WAKE, transfer::DOWNLOAD, transfer::UPLOAD]);
-    shaders.extend(life_kernels().into_iter().map(|(_, source)| Shader { name: "step", source: source.into() }));
+    shaders.extend(
+        life_kernels()
+            .into_iter()
+            .map(|(_, source)| Shader { name: "step", source: source.into() }),
+    );
     for rule in FAMILIES.map(rule) {
         match rule.family() {
             Family::Ranged(ranged) => shaders.extend(ranged::shaders(&rule, ranged)),
@@ -61,21 +79,30 @@ fn check_every_family(gpu: Gpu) {
 #[test]
 fn within_default_limits_and_without_features() {
     let adapter = Gpu::for_tests().adapter;
-    check_every_family(Gpu::with_capabilities(adapter, wgpu::Features::empty(), wgpu::Limits::default(), None).unwrap());
+    check_every_family(
+        Gpu::with_capabilities(adapter, wgpu::Features::empty(), wgpu::Limits::default(), None)
+            .unwrap(),
+    );
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn on_opengl() {
     let gpu = Gpu::open(&gpu::instance(None), &Request { name: Some("(gl"), ..Request::default() });
-    check_every_family(gpu.expect("this test needs Mesa's OpenGL: install libegl1 and libgl1-mesa-dri"));
+    check_every_family(
+        gpu.expect("this test needs Mesa's OpenGL: install libegl1 and libgl1-mesa-dri"),
+    );
 }
 
 #[test]
 fn a_lost_device_is_an_error_and_no_panic() {
     let gpu = Gpu::for_tests().sibling().unwrap();
     let rule = rule("B3/S23:T64,64");
-    let mut twin = Twin::new(&Engine::with_shape(gpu.clone(), small_shape(&gpu)), &rule, random_cells(&rule, 12));
+    let mut twin = Twin::new(
+        &Engine::with_shape(gpu.clone(), small_shape(&gpu)),
+        &rule,
+        random_cells(&rule, 12),
+    );
     gpu.device.destroy();
     assert!(twin.universe.run_to(100, &quietly()).unwrap_err().is_device_fault());
     assert!(twin.universe.snapshot(&quietly()).unwrap_err().is_device_fault());

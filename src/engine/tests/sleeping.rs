@@ -22,7 +22,13 @@ enum Event {
     Run(u64),
     /// Starts a step and leaves it unfinished.
     Interrupt,
-    Place { object: usize, turn: usize, x: i64, y: i64, ink: Ink },
+    Place {
+        object: usize,
+        turn: usize,
+        x: i64,
+        y: i64,
+        ink: Ink,
+    },
     Rule(&'static str),
 }
 
@@ -47,20 +53,31 @@ fn apply(twin: &mut Twin, event: Event) {
         Event::Interrupt => {
             let (rule, before) = (twin.universe.rule().clone(), twin.universe.generation());
             twin.universe.advance(before + 4, Duration::ZERO, &quietly()).unwrap();
-            twin.expected = reference::run(&twin.expected, &rule, before, twin.universe.generation() - before);
+            twin.expected =
+                reference::run(&twin.expected, &rule, before, twin.universe.generation() - before);
         }
         Event::Place { object, turn, x, y, ink } => {
             let turn = Orientation::all().nth(turn).unwrap();
             let size = topology.size().map(|side| if side == 0 { 300 } else { side });
-            let place = |cell| (turn.apply(cell, Point::splat(5)) + Point::new(x, y)).rem_euclid(size) - size / 2;
-            let cells: Cells = cells_of(OBJECTS[object], (0, 0)).to_vec().into_iter().map(|(c, s)| (place(c), s)).collect();
+            let place = |cell| {
+                (turn.apply(cell, Point::splat(5)) + Point::new(x, y)).rem_euclid(size) - size / 2
+            };
+            let cells: Cells = cells_of(OBJECTS[object], (0, 0))
+                .to_vec()
+                .into_iter()
+                .map(|(c, s)| (place(c), s))
+                .collect();
             twin.universe.stamp(&cells, ink, &quietly()).unwrap();
-            cells.to_vec().into_iter().for_each(|(cell, _)| twin.expected.set(cell, u8::from(ink == Ink::Draw)));
+            cells
+                .to_vec()
+                .into_iter()
+                .for_each(|(cell, _)| twin.expected.set(cell, u8::from(ink == Ink::Draw)));
         }
         Event::Rule(text) => {
             let rule = Rule::parse_on(text, topology).unwrap();
             twin.universe.set_rule(&rule, &quietly()).unwrap();
-            twin.expected.map_states(|state| if u16::from(state) < rule.states() { state } else { 0 });
+            twin.expected
+                .map_states(|state| if u16::from(state) < rule.states() { state } else { 0 });
         }
     }
     twin.check();
@@ -89,16 +106,20 @@ fn the_fastest_ships_lap_a_ragged_torus() {
     let rule = rule(&format!("B2/S:T387,{height}"));
     for turn in Orientation::all() {
         let ship = cells_of("b2o$o2bo!", (0, 0)).to_vec().into_iter();
-        let ship: Cells = ship.map(|(cell, state)| (turn.apply(cell, Point::splat(4)), state)).collect();
+        let ship: Cells =
+            ship.map(|(cell, state)| (turn.apply(cell, Point::splat(4)), state)).collect();
         let mut twin = Twin::new(&with_tiny_bands(full.clone(), true), &rule, ship);
-        twin.universe.step(16 * 387 * height as u64 / if turn.transpose { height as u64 } else { 387 }).unwrap();
+        twin.universe
+            .step(16 * 387 * height as u64 / if turn.transpose { height as u64 } else { 387 })
+            .unwrap();
         twin.check();
     }
 }
 
 #[test]
 fn still_lifes_and_blinkers_sleep_and_a_glider_wakes_few_tiles() {
-    let mut twin = Twin::new(&engine(), &rule("B3/S23:T2048,2048"), cells_of("3o5b2o$8b2o!", (-3, 7)));
+    let mut twin =
+        Twin::new(&engine(), &rule("B3/S23:T2048,2048"), cells_of("3o5b2o$8b2o!", (-3, 7)));
     twin.universe.step(64).unwrap();
     assert_eq!(awake_tiles(&mut twin.universe), 0);
     twin.universe.step(1_000_000_000_000).unwrap();
@@ -120,7 +141,8 @@ fn the_grid_follows_a_lone_spaceship_without_growing() {
 
 #[test]
 fn growth_at_the_speed_of_light_loses_no_cell() {
-    let mut twin = Twin::new(&with_tiny_bands(engine(), true), &rule("B123/S:T0,5"), cells_of("o!", (0, 0)));
+    let mut twin =
+        Twin::new(&with_tiny_bands(engine(), true), &rule("B123/S:T0,5"), cells_of("o!", (0, 0)));
     twin.step(1500);
     assert_eq!(twin.expected.bounds().unwrap().width, 3001);
 }
@@ -131,13 +153,17 @@ fn without_memory_to_grow_it_stops_with_the_pattern_whole() {
     engine.gpu.limits.max_memory = Some(Bytes::mib(1));
     let (northwest, southeast) = (cells_of("3o$o$bo!", (-9, -9)), cells_of(GLIDER, (9, 9)));
     let both = |by: i64| -> Cells {
-        let moved = |cells: &Cells, by| cells.to_vec().into_iter().map(move |(cell, s)| (cell + by, s));
+        let moved =
+            |cells: &Cells, by| cells.to_vec().into_iter().map(move |(cell, s)| (cell + by, s));
         moved(&northwest, -by).chain(moved(&southeast, by)).collect()
     };
     let mut twin = Twin::new(&engine, &Rule::default(), both(0));
     let error = twin.universe.step(100_000).unwrap_err().to_string();
     let reached = twin.universe.generation();
-    assert!(reached > 1000 && error.contains(&format!("generation {reached} with the pattern whole")), "{error}");
+    assert!(
+        reached > 1000 && error.contains(&format!("generation {reached} with the pattern whole")),
+        "{error}"
+    );
     twin.expected = both(reached as i64 / 4);
     twin.check();
 }

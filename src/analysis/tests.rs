@@ -1,0 +1,152 @@
+use super::*;
+use crate::engine::tests::{cells_of, engine, quietly, rule};
+use crate::engine::{Snapshot, Universe};
+use crate::geometry::Rect;
+use crate::library::{Behaviour, ENTRIES};
+use crate::pattern::Pattern;
+
+fn snapshot(text: &str) -> Snapshot {
+    let pattern: Pattern = text.parse().unwrap();
+    Snapshot::of_cells(pattern.rule, 0, pattern.cells)
+}
+
+fn identity(start: &Snapshot) -> Identity {
+    identify(&engine(), start, 300, &quietly()).unwrap()
+}
+
+fn counts(start: &Snapshot) -> String {
+    let rows = census(&engine(), start, &quietly()).unwrap().rows;
+    rows.iter()
+        .map(|row| format!("{} {}", row.places.len(), row.label()))
+        .collect::<Vec<_>>()
+        .join(", ")
+}
+
+fn after(start: &Snapshot, generations: u64) -> Snapshot {
+    let mut universe = Universe::restore(&engine(), start, &quietly()).unwrap();
+    universe.step(generations).unwrap();
+    universe.snapshot(&quietly()).unwrap()
+}
+
+#[test]
+fn identities() {
+    for (text, expected) in [
+        ("bo$2bo$3o!", "glider: spaceship, period 4, c/4 diagonal, moves (1, 1), xq4_153"),
+        (
+            "bo2bo$o$o3bo$4o!",
+            "lightweight spaceship: spaceship, period 4, c/2 orthogonal, moves (-2, 0), xq4_6frc",
+        ),
+        ("2o$o!", "block: still life, from generation 1, xs4_33"),
+        ("10o!", "pentadecathlon: oscillator, from generation 2, period 15, xp15_4r4z4r4"),
+        ("6bo$2o$bo3b3o!", "dies at generation 130"),
+        ("b2o$2o$bo!", "unknown: no repeat by generation 300"),
+        ("x = 2, y = 2, rule = /2/3\n2A$2B!", "spaceship, period 1, c orthogonal, moves (0, -1)"),
+        // Against a dead edge a glider is no spaceship: it ends as a block.
+        (
+            "x = 3, y = 3, rule = B3/S23:P9,9\nbo$2bo$3o!",
+            "block: still life, from generation 15, xs4_33",
+        ),
+    ] {
+        assert_eq!(identity(&snapshot(text)).to_string(), expected);
+    }
+}
+
+#[test]
+fn the_r_pentomino_leaves_its_known_ash() {
+    let ash = after(&snapshot("b2o$2o$bo!"), 1103);
+    assert_eq!(counts(&ash), "8 block, 6 glider, 4 blinker, 4 beehive, 1 boat, 1 ship, 1 loaf");
+}
+
+#[test]
+fn objects_are_parted_only_where_they_are_independent() {
+    assert_eq!(counts(&snapshot("2ob2o$2ob2o!")), "2 block");
+    assert_eq!(counts(&snapshot("2o$o2bo$2b2o!")), "1 aircraft carrier");
+    assert_eq!(counts(&snapshot("b2o$2o$bo40$2o$2o!")), "1 block, 1 unclassified");
+    for (code, name, period) in [
+        ("xp2_318c", "beacon", 2),
+        ("xp15_4r4z4r4", "pentadecathlon", 15),
+        ("xq4_6frc", "lightweight spaceship", 4),
+    ] {
+        for phase in 0..period {
+            assert_eq!(
+                counts(&after(&snapshot(code), phase)),
+                format!("1 {name}"),
+                "phase {phase}"
+            );
+        }
+    }
+    let corners =
+        [(-10, -10), (9, -10), (-10, 9), (9, 9)].map(|corner| cells_of("o!", corner).to_vec());
+    let across_the_seams = corners.into_iter().flatten().collect();
+    assert_eq!(counts(&Snapshot::of_cells(rule("B3/S23:T20,20"), 0, across_the_seams)), "1 block");
+}
+
+#[test]
+fn every_library_pattern_does_what_it_says() {
+    assert!(ENTRIES.len() >= 40);
+    for entry in ENTRIES {
+        let pattern = entry.pattern();
+        let start = Snapshot::of_cells(pattern.rule.clone(), 0, pattern.cells.clone());
+        let name = entry.name;
+        let within = |snapshot: &Snapshot, area: Rect| {
+            let mut cells = Cells::clone(&snapshot.cells);
+            cells.crop(area);
+            cells
+        };
+        match entry.behaviour {
+            Behaviour::Repeats { period, speed } => {
+                let Identity::Repeats { cycle, from: 0, apgcode, .. } = identity(&start) else {
+                    panic!("{name} does not repeat")
+                };
+                assert_eq!((cycle.period, cycle.speed().as_deref()), (period, speed), "{name}");
+                if pattern.rule == Rule::default() {
+                    assert_eq!(
+                        apgcode.as_deref(),
+                        Some(entry.cells),
+                        "{name} is not stored canonically"
+                    );
+                }
+            }
+            Behaviour::Dies { generation } => {
+                assert_eq!(identity(&start), Identity::Dies { generation }, "{name}")
+            }
+            Behaviour::Settles { generation } => {
+                // From then on the population repeats with the ash's period, and not before.
+                let mut universe =
+                    Universe::restore(&engine(), &after(&start, generation - 1), &quietly())
+                        .unwrap();
+                let mut next = || (universe.population().unwrap(), universe.step(1).unwrap()).0;
+                let populations: Vec<u64> = (0..200).map(|_| next()).collect();
+                assert!(
+                    (1..194).all(|n| populations[n] == populations[n + 6]),
+                    "{name} settles later"
+                );
+                let is_settled = |at| !counts(&after(&start, at)).contains("unclassified");
+                assert!(is_settled(generation) && !is_settled(generation - 1), "{name}");
+            }
+            Behaviour::Grows { period, shift } => {
+                // The engine comes back after one period and after no shorter time, with more cells.
+                let warm = after(&start, 3 * period);
+                let [now, before] =
+                    [3, 2].map(|n| pattern.bounds().unwrap().translated(n * Point::from(shift)));
+                let area = now.union(before);
+                let comes_back = |generations: u64| {
+                    let shift = Point::from(shift) * generations as i64 / period as i64;
+                    let mut engine_cells =
+                        within(&after(&warm, generations), area.translated(shift));
+                    engine_cells.translate(-shift);
+                    engine_cells == within(&warm, area) && engine_cells.population() > 0
+                };
+                assert!(comes_back(period), "{name} does not come back");
+                assert!(
+                    !(1..period).filter(|n| period % n == 0).any(comes_back),
+                    "{name} has a shorter period"
+                );
+                assert!(
+                    after(&warm, 10 * period).cells.population() > warm.cells.population(),
+                    "{name}"
+                );
+            }
+        }
+    }
+}

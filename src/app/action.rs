@@ -1,0 +1,106 @@
+//! The one table of actions that feeds the keys, the buttons, their tooltips and the help.
+
+macro_rules! actions {
+    ($($group:literal { $($variant:ident $label:literal [$($key:literal),*] $about:literal;)* })*) => {
+        /// Something that a key or a button does. Settings name it in kebab case.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize, serde::Deserialize)]
+        #[serde(rename_all = "kebab-case")]
+        pub(super) enum Action { $($($variant,)*)* }
+
+        /// In the order of [`Action`].
+        pub(super) const ACTIONS: &[Description] = &[$($(Description {
+            action: Action::$variant, group: $group, label: $label, keys: &[$($key),*], about: $about,
+        },)*)*];
+    };
+}
+
+pub(super) struct Description {
+    pub action: Action,
+    pub group: &'static str,
+    pub label: &'static str,
+    /// The keys that it has unless the settings say otherwise.
+    pub keys: &'static [&'static str],
+    pub about: &'static str,
+}
+
+actions! {
+    "Time" {
+        RunOrPause "Run or pause" ["Space", "Enter"] "Run or pause";
+        Step "Step" ["N"] "Go forward one generation";
+        StepBack "Step back" ["B"] "Go back one generation";
+        Slower "Slower" ["-"] "Run slower";
+        Faster "Faster" ["+", "="] "Run faster, up to all that the GPU can do";
+        Reset "Reset" ["R"] "Go back to the start";
+        GoTo "Go to" ["G"] "Go to a generation or a coordinate";
+    }
+    "Drawing" {
+        Pencil "Pencil" ["D", "F2"] "Click to toggle a cell, drag to draw; with Shift, a straight line";
+        Eraser "Eraser" ["E"] "Drag to erase";
+        Select "Select" ["S", "F4"] "Drag to select, or to move the selection";
+        Pan "Pan" ["V", "F5"] "Drag to move the view, as the right button always does";
+        SmallerBrush "Smaller brush" [","] "Make the brush smaller";
+        LargerBrush "Larger brush" ["."] "Make the brush larger";
+        Clear "Clear" ["Ctrl+N"] "Empty the grid, ready for drawing";
+        Randomise "Random fill" ["5", "Ctrl+5"] "Fill the selection, or the grid, at random";
+        Undo "Undo" ["Ctrl+Z"] "Undo";
+        Redo "Redo" ["Ctrl+Y", "Ctrl+Shift+Z"] "Redo";
+    }
+    "Selection" {
+        SelectAll "Select all" ["Ctrl+A"] "Select the whole pattern";
+        Cancel "Cancel" ["Escape"] "Stop long work, or drop the paste or the selection";
+        Cut "Cut" ["Ctrl+X"] "Cut the selection as RLE";
+        Copy "Copy" ["Ctrl+C"] "Copy the selection, or the whole pattern, as RLE";
+        Paste "Paste" ["Ctrl+V"] "Paste a pattern; a click places it";
+        Delete "Delete" ["Delete", "Backspace"] "Empty the selection";
+        Invert "Invert" ["Ctrl+I"] "Exchange live and dead in the selection";
+        RotateLeft "Rotate left" ["<"] "Rotate the paste or the selection anticlockwise";
+        RotateRight "Rotate right" [">"] "Rotate the paste or the selection clockwise";
+        FlipX "Flip left-right" ["X"] "Mirror the paste or the selection left to right";
+        FlipY "Flip top-bottom" ["Y"] "Mirror the paste or the selection top to bottom";
+        MoveLeft "Move left" ["Alt+Left"] "Move the selection one cell left";
+        MoveRight "Move right" ["Alt+Right"] "Move the selection one cell right";
+        MoveUp "Move up" ["Alt+Up"] "Move the selection one cell up";
+        MoveDown "Move down" ["Alt+Down"] "Move the selection one cell down";
+    }
+    "View" {
+        ZoomIn "Zoom in" ["]"] "Zoom in about the pointer, as the wheel does";
+        ZoomOut "Zoom out" ["["] "Zoom out about the pointer";
+        PanLeft "Pan left" ["Left"] "Look further left";
+        PanRight "Pan right" ["Right"] "Look further right";
+        PanUp "Pan up" ["Up"] "Look further up";
+        PanDown "Pan down" ["Down"] "Look further down";
+        Fit "Fit" ["F"] "Show the whole pattern";
+        Follow "Follow" ["T"] "Keep the whole pattern in view as it grows or moves";
+        Palette "Palette" ["C"] "Use the next palette";
+        Mode "Colour mode" ["M"] "Colour by life, age, trails or activity";
+        Lens "Why lens" ["W"] "Close up, show neighbour counts and what each cell will do";
+        FullScreen "Full screen" ["F11"] "Fill the screen";
+        Screenshot "Screenshot" ["F12"] "Save the picture as a PNG";
+    }
+    "Files and panels" {
+        Open "Open" ["Ctrl+O"] "Open a pattern file";
+        Save "Save" ["Ctrl+S"] "Save the pattern";
+        Library "Library" ["L"] "Classic patterns";
+        Rule "Rule" ["U"] "The rule, the grid's size and random fills";
+        Look "Look" ["K"] "Palettes, colour modes and text size";
+        Analyse "Analyse" ["P"] "The population plot, identification and census";
+        Identify "Identify" ["A"] "Find the period and speed of the selection or the pattern";
+        Census "Census" ["O"] "Count the objects in the selection or the pattern";
+        Info "Info" ["I"] "The pattern's name and comments, recent files and the GPU";
+        Help "Help" ["H", "F1", "?"] "All the keys";
+        Quit "Quit" ["Ctrl+Q"] "Close lifescope";
+    }
+}
+
+impl Action {
+    pub fn description(self) -> &'static Description {
+        &ACTIONS[self as usize]
+    }
+
+    /// Whether holding its key down does it again and again.
+    pub fn repeats(self) -> bool {
+        use Action::*;
+        matches!(self, Step | StepBack | Slower | Faster | SmallerBrush | LargerBrush | Undo | Redo)
+            || (MoveLeft..=PanDown).contains(&self)
+    }
+}

@@ -1,0 +1,126 @@
+//! The page with the population plot, identification and the census.
+
+use egui::{Align, Layout, Ui};
+use egui_plot::{Line, Plot};
+
+use super::{row, section, small};
+use crate::analysis::{Census, Identity};
+use crate::app::action::Action;
+use crate::app::shell::Shell;
+use crate::app::theme::{ACCENT, grouped};
+use crate::editor::Command;
+use crate::geometry::Point;
+
+/// The rarest kinds beyond so many are left to `lifescope census`.
+const MOST_ROWS: usize = 200;
+
+#[derive(Default)]
+pub(in crate::app) struct Findings {
+    pub identity: Option<Identity>,
+    census: Option<Census>,
+    /// The row that was last clicked, and which of its objects is in view.
+    visited: Option<(usize, usize)>,
+}
+
+impl Findings {
+    pub fn set_census(&mut self, census: Census) {
+        (self.census, self.visited) = (Some(census), None);
+    }
+}
+
+impl Shell {
+    pub(super) fn analysis_page(&mut self, ui: &mut Ui) {
+        section(ui, "Population");
+        let counts: Vec<[f64; 2]> = self
+            .editor
+            .counts()
+            .iter()
+            .map(|&(generation, count)| [generation as f64, count as f64])
+            .collect();
+        let plot = Plot::new("population")
+            .height(170.0)
+            .include_y(0.0)
+            .allow_drag(false)
+            .allow_zoom(false)
+            .allow_scroll(false)
+            .allow_boxed_zoom(false);
+        plot.y_axis_formatter(|mark, _| brief(mark.value))
+            .x_axis_formatter(|mark, _| brief(mark.value))
+            .show(ui, |plot| {
+                plot.line(Line::new("Population", counts).color(ACCENT).width(1.5_f32));
+            });
+
+        let subject =
+            if self.editor.selection().is_some() { "the selection" } else { "the pattern" };
+        section(ui, "Period and speed");
+        self.worded_button(ui, Action::Identify, &format!("Identify {subject}"));
+        if let Some(identity) = &self.panels.analysis.identity {
+            ui.add(egui::Label::new(identity.to_string()).selectable(true));
+        }
+        section(ui, "Census");
+        self.worded_button(ui, Action::Census, &format!("Count the objects in {subject}"));
+        self.census_rows(ui);
+    }
+
+    fn census_rows(&mut self, ui: &mut Ui) {
+        let Findings { census: Some(census), visited, .. } = &mut self.panels.analysis else {
+            return;
+        };
+        ui.label(small(format!(
+            "At generation {}. Click a row to fly to the next one.",
+            grouped(census.generation)
+        )));
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ui.spacing_mut().interact_size.y = 16.0;
+        let last = census.rows.len().saturating_sub(1);
+        let mut goal = None;
+        for (index, kind) in
+            census.rows.iter().enumerate().filter(|&(index, _)| index < MOST_ROWS || index == last)
+        {
+            let shown = visited.filter(|visited| visited.0 == index).map(|visited| visited.1);
+            let response = row(ui, &format!("Show {}", kind.label()), shown.is_some(), |ui| {
+                ui.horizontal(|ui| {
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        let total = grouped(kind.places.len() as u64);
+                        ui.label(
+                            shown
+                                .map_or(total.clone(), |shown| format!("{} of {total}", shown + 1)),
+                        );
+                        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                            ui.add(egui::Label::new(kind.label()).truncate())
+                        });
+                    });
+                });
+            });
+            if response.clicked() {
+                let next = shown.map_or(0, |shown| (shown + 1) % kind.places.len());
+                (*visited, goal) =
+                    (Some((index, next)), Some((kind.places[next], census.generation)));
+            }
+        }
+        if census.rows.len() > MOST_ROWS + 1 {
+            ui.label(small(format!(
+                "{} rarer kinds are not listed; lifescope census lists them all.",
+                last - MOST_ROWS
+            )));
+        }
+        if let Some((place, generation)) = goal {
+            // Ships have moved on since the count, so time goes back to it.
+            self.editor.handle(Command::GoTo(generation));
+            self.flight = Some(place.expanded(Point::splat(12)));
+        }
+    }
+}
+
+/// Such as 12k or 1.5M.
+fn brief(number: f64) -> String {
+    let (unit, suffix) = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
+        .into_iter()
+        .find(|(unit, _)| number >= *unit)
+        .unwrap_or((1.0, ""));
+    if number < 0.0 || number.fract() != 0.0 {
+        String::new()
+    } else {
+        format!("{}{suffix}", number / unit)
+    }
+}

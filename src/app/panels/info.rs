@@ -1,0 +1,67 @@
+//! The page about the pattern, recent files and the machine.
+
+use egui::{Label, Ui};
+
+use super::{row, section, small};
+use crate::app::shell::Shell;
+use crate::editor::Command;
+use crate::gpu::Bytes;
+
+/// More lines than this are kept and saved, but not laid out.
+const MOST_COMMENTS: usize = 2000;
+
+impl Shell {
+    pub(super) fn info_page(&mut self, ui: &mut Ui) {
+        let status = self.editor.status().clone();
+        section(ui, "Pattern");
+        ui.heading(status.info.name().unwrap_or("Unnamed"));
+        if let Some(author) = status.info.author() {
+            ui.label(author);
+        }
+        if let Some(path) = &status.path {
+            ui.label(small(path.display().to_string()));
+        }
+        ui.add(Label::new(small(status.rule.to_string())).selectable(true));
+        let comments = status.info.comments();
+        if !comments.is_empty() {
+            let text =
+                egui::RichText::new(comments[..comments.len().min(MOST_COMMENTS)].join("\n"))
+                    .size(13.0);
+            egui::ScrollArea::vertical()
+                .max_height(320.0)
+                .show(ui, |ui| ui.add(Label::new(text).selectable(true)));
+        }
+
+        if !self.settings.recent_files.is_empty() {
+            section(ui, "Recent files");
+        }
+        for path in &self.settings.recent_files {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            let response = row(ui, &format!("Open {}", path.display()), false, |ui| {
+                _ = ui.add(Label::new(name).truncate())
+            });
+            if response.on_hover_text(path.display().to_string()).clicked() {
+                self.editor.handle(Command::Open(path.clone()));
+            }
+        }
+
+        section(ui, "This machine");
+        ui.label(self.gpu.name());
+        if self.gpu.is_software() {
+            ui.label(small(
+                "This adapter is software: the CPU stands in for a GPU, and is far slower.",
+            ));
+        }
+        ui.label(small(format!(
+            "Undo and the timeline hold {} of {}.",
+            status.history_memory,
+            Bytes::mib(self.settings.history_mib)
+        )));
+        if let Some(path) = &self.settings_path {
+            ui.add(
+                Label::new(small(format!("Settings and key bindings: {}", path.display())))
+                    .selectable(true),
+            );
+        }
+    }
+}

@@ -1,0 +1,99 @@
+//! The page of built-in patterns.
+
+use egui::{Sense, TextureHandle, Ui, vec2};
+
+use super::{row, section, small};
+use crate::app::shell::Shell;
+use crate::app::theme;
+use crate::app::thumbnail::thumbnail;
+use crate::editor::Command;
+use crate::library::{ENTRIES, Entry};
+
+const PICTURE: f32 = 56.0;
+
+#[derive(Default)]
+pub(super) struct Shelf {
+    search: String,
+    /// In the order of the entries, once the page has been opened.
+    thumbnails: Vec<TextureHandle>,
+}
+
+fn matches(entry: &Entry, search: &str) -> bool {
+    let text = format!(
+        "{} {} {} {} {}",
+        entry.name, entry.group, entry.behaviour, entry.credit, entry.about
+    )
+    .to_lowercase();
+    search.to_lowercase().split_whitespace().all(|word| text.contains(word))
+}
+
+impl Shell {
+    pub(super) fn library_page(&mut self, ui: &mut Ui) {
+        let shelf = &mut self.panels.library;
+        if shelf.thumbnails.is_empty() {
+            shelf.thumbnails = ENTRIES
+                .iter()
+                .map(|entry| thumbnail(ui.ctx(), &entry.pattern().cells, 256))
+                .collect();
+        }
+        let title = section(ui, "Search");
+        ui.add(
+            egui::TextEdit::singleline(&mut shelf.search)
+                .hint_text("gun, period 3, Gosper…")
+                .desired_width(f32::INFINITY),
+        )
+        .labelled_by(title);
+        ui.label(small("Click a pattern to place it on the grid; double-click to open it alone."));
+
+        let found: Vec<_> = ENTRIES
+            .iter()
+            .zip(&shelf.thumbnails)
+            .filter(|(entry, _)| matches(entry, &shelf.search))
+            .collect();
+        if found.is_empty() {
+            ui.label("No pattern matches.");
+        }
+        let palette = self.viewer.look.palette;
+        let mut command = None;
+        for group in found.chunk_by(|a, b| a.0.group == b.0.group) {
+            section(ui, group[0].0.group);
+            for &(entry, texture) in group {
+                let response = row(ui, &format!("Pick {}", entry.name), false, |ui| {
+                    ui.horizontal_top(|ui| {
+                        let (frame, _) =
+                            ui.allocate_exact_size(vec2(PICTURE, PICTURE), Sense::hover());
+                        let scale = ((PICTURE - 8.0) / texture.resolution_vec2().max_elem()).min(8.0);
+                        let picture = egui::Rect::from_center_size(
+                            frame.center(),
+                            texture.resolution_vec2() * if scale > 1.0 { scale.floor() } else { scale },
+                        );
+                        let whole = egui::Rect::from_min_size(egui::Pos2::ZERO, vec2(1.0, 1.0));
+                        ui.painter().rect_filled(frame, 4.0, theme::colour(palette.dead()));
+                        ui.painter().image(
+                            texture.id(),
+                            picture,
+                            whole,
+                            theme::colour(palette.alive()),
+                        );
+                        ui.vertical(|ui| {
+                            ui.label(entry.name);
+                            ui.label(egui::RichText::new(entry.about).small());
+                            let credit = if entry.credit.is_empty() {
+                                String::new()
+                            } else {
+                                format!(" · {}", entry.credit)
+                            };
+                            ui.label(small(format!("{}{credit}", entry.behaviour)));
+                        });
+                    });
+                });
+                if response.double_clicked() {
+                    command = Some(Command::open_entry(entry));
+                } else if response.clicked() {
+                    command = Some(Command::PickUp(entry));
+                }
+            }
+        }
+        command.into_iter().for_each(|command| self.editor.handle(command));
+    }
+}

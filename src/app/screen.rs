@@ -1,0 +1,138 @@
+//! The window's surface, and the painting of a frame onto it.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use wgpu::CurrentSurfaceTexture;
+use winit::window::Window;
+
+use super::shell::Shell;
+use crate::gpu::{Bytes, Gpu, Request};
+use crate::view::begin_pass;
+
+/// What egui wants painted.
+pub(super) struct Controls {
+    pub primitives: Vec<egui::ClippedPrimitive>,
+    pub textures: egui::TexturesDelta,
+    pub pixels_per_point: f32,
+}
+
+pub(super) struct Screen {
+    instance: wgpu::Instance,
+    window: Arc<Window>,
+    surface: wgpu::Surface<'static>,
+    config: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+    painter: egui_wgpu::Renderer,
+    pub gpu: Gpu,
+}
+
+impl Screen {
+    pub fn new(
+        instance: &wgpu::Instance,
+        window: &Arc<Window>,
+        name: Option<&str>,
+        max_memory: Option<Bytes>,
+    ) -> Result<Self> {
+        let surface =
+            instance.create_surface(window.clone()).context("cannot draw in the window")?;
+        let gpu = Gpu::open(instance, &Request { name, max_memory, surface: Some(&surface) })?;
+        let mut config = surface
+            .get_default_config(&gpu.adapter, 1, 1)
+            .context("the adapter cannot draw in the window")?;
+        // Palettes and egui both give sRGB values, which then need no conversion.
+        let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
+        config.format =
+            plain.into_iter().find(|format| formats.contains(format)).unwrap_or(config.format);
+        config.present_mode = wgpu::PresentMode::AutoVsync;
+        config.desired_maximum_frame_latency = 1;
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        let painter = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
+        Ok(Self {
+            instance: instance.clone(),
+            window: window.clone(),
+            surface,
+            config,
+            is_configured: false,
+            painter,
+            gpu,
+        })
+    }
+
+    pub fn format(&self) -> wgpu::TextureFormat {
+        self.config.format
+    }
+
+    /// Paints the grid with the controls over it. False if the surface was not ready for a frame.
+    pub fn paint(&mut self, shell: &mut Shell, mut controls: Controls) -> Result<bool> {
+        let Gpu { device, queue, .. } = &self.gpu.clone();
+        for (id, deltas) in controls.textures.set.drain() {
+            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
+        }
+        let frame = self.acquire()?;
+        let is_ready = frame.is_some();
+        if let Some(frame) = frame {
+            let size_in_pixels = [self.config.width, self.config.height];
+            let screen = egui_wgpu::ScreenDescriptor {
+                size_in_pixels,
+                pixels_per_point: controls.pixels_per_point,
+            };
+            let mut encoder = self.gpu.encoder();
+            let uploads = self.painter.update_buffers(
+                device,
+                queue,
+                &mut encoder,
+                &controls.primitives,
+                &screen,
+            );
+            let mut pass = begin_pass(
+                &mut encoder,
+                &frame.texture.create_view(&Default::default()),
+                shell.viewer.look.palette,
+            );
+            shell.draw(&mut pass, size_in_pixels.into());
+            self.painter.render(&mut pass, &controls.primitives, &screen);
+            drop(pass);
+            queue.submit(uploads.into_iter().chain([encoder.finish()]));
+            self.window.pre_present_notify();
+            queue.present(frame);
+        }
+        controls.textures.free.drain().for_each(|id| self.painter.free_texture(&id));
+        Ok(is_ready)
+    }
+
+    fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
+        let most = self.gpu.device.limits().max_texture_dimension_2d;
+        let size: [u32; 2] = self.window.inner_size().into();
+        let [width, height] = size.map(|side| side.min(most));
+        if width == 0 || height == 0 || self.gpu.check().is_err() {
+            return Ok(None);
+        }
+        if !self.is_configured || (width, height) != (self.config.width, self.config.height) {
+            (self.config.width, self.config.height) = (width, height);
+            // Configuring fails if another thread submits work in the middle of it.
+            self.gpu.exclusively(|| self.surface.configure(&self.gpu.device, &self.config));
+        }
+        let current = self.surface.get_current_texture();
+        self.is_configured = matches!(
+            current,
+            CurrentSurfaceTexture::Success(_)
+                | CurrentSurfaceTexture::Timeout
+                | CurrentSurfaceTexture::Occluded
+        );
+        Ok(match current {
+            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {
+                Some(frame)
+            }
+            CurrentSurfaceTexture::Lost => {
+                self.surface = self
+                    .instance
+                    .create_surface(self.window.clone())
+                    .context("the window's surface was lost")?;
+                None
+            }
+            _ => None,
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! The user's preferences, in one TOML file.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::action::Action;
+use super::keys::Shortcut;
+use crate::atomic_file::AtomicFile;
+use crate::view::{Mode, Palette};
+
+const VERSION: u32 = 1;
+const RECENT_FILES: usize = 10;
+pub(super) const TEXT_SIZES: std::ops::RangeInclusive<f32> = 0.75..=3.0;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct Settings {
+    version: u32,
+    pub palette: Palette,
+    pub own_colours: Option<Palette>,
+    pub mode: Mode,
+    /// A factor on top of the display's own scale.
+    pub text_size: f32,
+    /// The memory for undo and the timeline.
+    pub history_mib: u64,
+    /// Whether to try the desktop's file dialogs before lifescope's own.
+    pub system_dialogs: bool,
+    pub recent_files: Vec<PathBuf>,
+    pub window: WindowSettings,
+    /// Only those that differ from the usual.
+    pub keys: BTreeMap<Action, Vec<Shortcut>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct WindowSettings {
+    pub width: u16,
+    pub height: u16,
+    pub maximised: bool,
+}
+
+impl Default for WindowSettings {
+    fn default() -> Self {
+        Self { width: 1280, height: 800, maximised: false }
+    }
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            version: VERSION,
+            palette: Palette::default(),
+            own_colours: None,
+            mode: Mode::default(),
+            text_size: 1.0,
+            history_mib: 1024,
+            system_dialogs: true,
+            recent_files: Vec::new(),
+            window: WindowSettings::default(),
+            keys: BTreeMap::new(),
+        }
+    }
+}
+
+impl Settings {
+    fn parse(text: &str) -> Result<Self, String> {
+        let describe = |error: toml::de::Error| {
+            let line = error.span().map_or(0, |span| text[..span.start].matches('\n').count()) + 1;
+            format!("line {line}: {}", error.message())
+        };
+        // A newer file may hold anything, so its version is read on its own first.
+        let version = text
+            .parse::<toml::Table>()
+            .map_err(describe)?
+            .get("version")
+            .and_then(toml::Value::as_integer);
+        if let Some(version) = version.filter(|&version| version > VERSION.into()) {
+            return Err(format!("it is of version {version}, from a newer lifescope"));
+        }
+        let settings: Self = toml::from_str(text).map_err(describe)?;
+        if !TEXT_SIZES.contains(&settings.text_size) {
+            return Err(format!(
+                "text-size must be from {} to {}",
+                TEXT_SIZES.start(),
+                TEXT_SIZES.end()
+            ));
+        }
+        Ok(settings)
+    }
+
+    pub fn add_recent(&mut self, path: &Path) {
+        // TOML cannot hold a name that is not Unicode.
+        if let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some()) {
+            self.recent_files.retain(|other| *other != path);
+            self.recent_files.insert(0, path);
+            self.recent_files.truncate(RECENT_FILES);
+        }
+    }
+}
+
+/// The file behind the settings. One that could not be read is never written.
+#[derive(Default)]
+pub(super) struct SettingsFile {
+    path: Option<PathBuf>,
+    /// What the file held when it was last read or written, and what that meant.
+    known: (String, Settings),
+}
+
+fn read(path: &Path) -> io::Result<String> {
+    match std::fs::read_to_string(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+        result => result,
+    }
+}
+
+impl SettingsFile {
+    /// With a broken file, gives the defaults and a message.
+    pub fn load(path: PathBuf) -> (Self, Settings, Option<String>) {
+        let text = read(&path).map_err(|error| error.to_string());
+        match text.and_then(|text| Ok((Settings::parse(&text)?, text))) {
+            Ok((settings, text)) => {
+                (Self { path: Some(path), known: (text, settings.clone()) }, settings, None)
+            }
+            Err(reason) => {
+                let message = format!(
+                    "Using the default settings, and leaving {} as it is: {reason}",
+                    path.display()
+                );
+                (Self::default(), Settings::default(), Some(message))
+            }
+        }
+    }
+
+    pub fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Writes the settings if they have changed, unless someone has edited the file meanwhile.
+    pub fn store(&mut self, settings: &Settings) -> io::Result<()> {
+        let Some(path) = self.path.as_deref().filter(|_| *settings != self.known.1) else {
+            return Ok(());
+        };
+        self.known.1 = settings.clone();
+        if read(path)? == self.known.0 {
+            let text = toml::to_string(settings).map_err(io::Error::other)?;
+            AtomicFile::store(path, text.as_bytes())?;
+            self.known.0 = text;
+        }
+        Ok(())
+    }
+}

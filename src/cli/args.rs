@@ -1,0 +1,175 @@
+//! The command line's grammar. The doc comments are the help text.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+use super::scene::Scene;
+use crate::analysis::DEFAULT_GENERATIONS;
+use crate::editor::Speed;
+use crate::view::{ImageSize, Mode, Palette};
+
+const MAX_FRAMES: i64 = 10_000;
+
+/// Conway's Game of Life and its relatives on the GPU. With no command, opens the window.
+#[derive(Parser)]
+#[command(name = "lifescope", version, args_conflicts_with_subcommands = true)]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub window: Window,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Run a pattern without a window, or convert it to another format
+    Run(Run),
+    /// Draw a pattern as a PNG picture or a GIF animation
+    Render(Render),
+    /// Find a pattern's period, speed and apgcode
+    Identify(Identify),
+    /// Count the objects that a pattern leaves
+    Census(Census),
+    /// List the built-in patterns
+    Patterns,
+    /// Measure this machine's speed
+    Bench(Bench),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "GPU")]
+pub(super) struct Device {
+    /// Use the adapter whose name contains this [default: the discrete GPU]
+    #[arg(long, value_name = "NAME")]
+    pub adapter: Option<String>,
+    /// The most memory that a grid may take
+    #[arg(long, value_name = "MIB")]
+    pub max_memory: Option<u64>,
+}
+
+#[derive(Args)]
+pub(super) struct Colours {
+    /// A palette's name, or dead and live colours such as '#102030,#ffcc00'
+    #[arg(long, value_name = "NAME")]
+    pub palette: Option<Palette>,
+    /// What the colours show
+    #[arg(long)]
+    pub mode: Option<Mode>,
+}
+
+#[derive(Args)]
+pub(super) struct Window {
+    #[command(flatten)]
+    pub colours: Colours,
+    /// From 0.5 upwards, or max
+    #[arg(long, value_name = "GENS_PER_SECOND|max", allow_negative_numbers = true)]
+    pub speed: Option<Speed>,
+    /// Start without running
+    #[arg(long)]
+    pub paused: bool,
+    #[command(flatten)]
+    pub scene: Scene,
+    #[command(flatten)]
+    pub device: Device,
+}
+
+#[derive(Args)]
+pub(super) struct Run {
+    /// How many generations to run
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    pub generations: u64,
+    /// Save the result as .rle, .cells, .lif or .mc, each perhaps with .gz; - prints RLE
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Write the generation, population and bounding box as CSV
+    #[arg(long, value_name = "FILE.csv")]
+    pub stats: Option<PathBuf>,
+    /// Generations from one row of --stats to the next
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "stats", value_parser = clap::value_parser!(u64).range(1..))]
+    pub every: u64,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Run the slow CPU reference too, and compare every cell
+    #[arg(long)]
+    pub verify: bool,
+    #[command(flatten)]
+    pub scene: Scene,
+    #[command(flatten)]
+    pub device: Device,
+}
+
+#[derive(Args)]
+pub(super) struct Render {
+    /// Generations to run before the picture, or the first frame
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    pub generations: u64,
+    /// A .png or .gif file
+    #[arg(long, value_name = "FILE")]
+    pub output: PathBuf,
+    /// The picture's size in pixels
+    #[arg(long, value_name = "WxH", default_value = "1024x1024")]
+    pub image: ImageSize,
+    /// The frames of a GIF [default: 60]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_FRAMES))]
+    pub frames: Option<u32>,
+    /// Generations from one frame to the next
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
+    pub every: u32,
+    #[command(flatten)]
+    pub colours: Colours,
+    #[command(flatten)]
+    pub scene: Scene,
+    #[command(flatten)]
+    pub device: Device,
+}
+
+#[derive(Args)]
+#[command(mut_arg("pattern", |pattern| pattern.required(true)))]
+pub(super) struct Identify {
+    /// Give up after so many generations
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_GENERATIONS)]
+    pub max_generations: u64,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub scene: Scene,
+    #[command(flatten)]
+    pub device: Device,
+}
+
+#[derive(Args)]
+pub(super) struct Census {
+    /// Generations to run before counting
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    pub generations: u64,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub scene: Scene,
+    #[command(flatten)]
+    pub device: Device,
+}
+
+#[derive(Args)]
+pub(super) struct Bench {
+    /// Check and time each kernel shape, and keep the fastest for this adapter
+    #[arg(long, group = "instead")]
+    pub tune: bool,
+    /// Time the window's frames on huge grids
+    #[arg(long, group = "instead")]
+    pub frames: bool,
+    /// Write the WGSL of each B3/S23 kernel shape into a folder
+    #[arg(long, value_name = "DIR", group = "instead", conflicts_with = "json")]
+    pub dump_kernels: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub device: Device,
+}

@@ -1,0 +1,194 @@
+//! `lifescope bench`: speeds on dense soups, each beside a peer measured in the same run.
+
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use serde_json::json;
+
+use super::args::Bench;
+use super::terminal::{self, BadInput, cannot_write, with_bar};
+use crate::engine::{Engine, Failure, Snapshot, Textbook, Universe, life_kernels};
+use crate::progress::Progress;
+use crate::rule::Rule;
+
+const SIDE: u32 = 8192;
+const GENERATIONS: u64 = 1024;
+
+/// Each with its torus's side and its generations. Few enough that no tile falls asleep.
+const RULES: [(&str, &str, u32, u64); 7] = [
+    ("Day & Night", "B3678/S34678", 4096, 64),
+    ("largest totalistic", "B1358/S02467", 4096, 64),
+    ("flashing B0", "B01358/S2467", 4096, 64),
+    ("Brian's Brain", "/2/3", 4096, 64),
+    ("Hensel: tlife", "B3/S2-i34q", 4096, 64),
+    ("Hensel: intricate", "B2aei3r4kn5jnr6k/S2ai3k4iknqr5r6ai", 4096, 64),
+    ("Bugs", "R5,C0,M1,S34..58,B34..45,NM", 1024, 64),
+];
+
+#[derive(serde::Serialize)]
+struct Measurement {
+    name: &'static str,
+    rule: String,
+    generations: u64,
+    seconds: f64,
+    cell_updates_per_second: f64,
+}
+
+impl Measurement {
+    fn new(name: &'static str, rule: &Rule, side: u32, generations: u64, seconds: f64) -> Self {
+        let cell_updates_per_second = f64::from(side).powi(2) * generations as f64 / seconds;
+        Self { name, rule: rule.to_string(), generations, seconds, cell_updates_per_second }
+    }
+}
+
+pub(super) fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+pub(super) fn bench(arguments: &Bench) -> Result<()> {
+    if let Some(folder) = &arguments.dump_kernels {
+        return Ok(dump_kernels(folder).with_context(|| cannot_write(folder)).map_err(BadInput)?);
+    }
+    let engine = arguments.device.open()?;
+    if arguments.tune {
+        return tune(&engine, arguments.json);
+    } else if !engine.is_tuned() {
+        with_bar("tuning", |progress| engine.tune(progress))?;
+    }
+    if arguments.frames {
+        return super::bench_frames::bench(&engine, arguments.json);
+    }
+
+    let mut results =
+        vec![on_gpu(&engine, "Life", &Rule::default(), SIDE, GENERATIONS)?, textbook(&engine)?];
+    match quicklife(&engine) {
+        Ok(result) => results.push(result),
+        Err(error) => terminal::note(format_args!("no comparison with Golly: {error:#}")),
+    }
+    let peers = results.len();
+    results.push(on_gpu(&engine, "Life, as the rules below", &Rule::default(), 4096, 64)?);
+    for (name, rule, side, generations) in RULES {
+        results.push(on_gpu(&engine, name, &rule.parse()?, side, generations)?);
+    }
+
+    let (adapter, kernel) = (engine.gpu.name(), engine.shape().to_string());
+    if arguments.json {
+        return terminal::print(
+            json!({ "adapter": adapter, "kernel": kernel, "results": results }),
+        );
+    }
+    terminal::print(format_args!(
+        "{adapter}, kernel {kernel}\n50% soups, in 10⁹ cell updates a second\n"
+    ))?;
+    for (index, result) in results.iter().enumerate() {
+        let rate = result.cell_updates_per_second;
+        let ratio = match index {
+            _ if index == 0 || index == peers => String::new(),
+            _ if index < peers => {
+                format!("lifescope is {:.1}× as fast", results[0].cell_updates_per_second / rate)
+            }
+            _ => format!("{:.2}× Life", rate / results[peers].cell_updates_per_second),
+        };
+        terminal::print(format_args!(
+            "{:<26}{:>10.2}  {ratio:<30}{}",
+            result.name,
+            rate / 1e9,
+            result.rule
+        ))?;
+    }
+    Ok(())
+}
+
+fn on_gpu(
+    engine: &Engine,
+    name: &'static str,
+    rule: &Rule,
+    side: u32,
+    generations: u64,
+) -> Result<Measurement> {
+    let soup = Snapshot::dense_torus(rule, side);
+    let time = |_| {
+        with_bar(name, |progress| {
+            let mut universe = Universe::restore(engine, &soup, progress)?;
+            // A fresh universe starts with short submissions, to learn the GPU's speed.
+            universe.run_to(16, progress)?;
+            let started = Instant::now();
+            universe.run_to(16 + generations, progress).map(|()| started.elapsed().as_secs_f64())
+        })
+    };
+    let seconds = median((0..5).map(time).collect::<Result<_, Failure>>()?);
+    Ok(Measurement::new(name, &soup.rule, side, generations, seconds))
+}
+
+fn textbook(engine: &Engine) -> Result<Measurement> {
+    let (side, generations) = if engine.gpu.is_software() { (2048, 4) } else { (4096, 64) };
+    let soup = Snapshot::dense_torus(&Rule::default(), side);
+    let cells = Universe::restore(engine, &soup, &Progress::default())?.to_pattern()?.cells;
+    let mut kernel = Textbook::new(&engine.gpu, side, &cells)?;
+    let time = |_| {
+        let started = Instant::now();
+        kernel.step(generations).map(|()| started.elapsed().as_secs_f64())
+    };
+    let seconds = median((0..5).map(time).collect::<Result<_, _>>()?);
+    Ok(Measurement::new("textbook kernel", &soup.rule, side, generations.into(), seconds))
+}
+
+/// Golly's QuickLife on its plane, where it is fastest, without the time to read the file.
+fn quicklife(engine: &Engine) -> Result<Measurement> {
+    Command::new("bgolly").output().context("bgolly is not installed")?;
+    let (folder, life) = (tempfile::tempdir()?, Rule::default());
+    let path = folder.path().join("soup.rle");
+    let mut soup =
+        Universe::restore(engine, &Snapshot::dense_torus(&life, SIDE), &Progress::default())?
+            .to_pattern()?;
+    soup.rule = life.clone();
+    soup.save(&path, &Progress::default())?;
+    let count = GENERATIONS.to_string();
+    let output =
+        Command::new("bgolly").args(["-b", "-q", "-m", &count, "-i", &count]).arg(path).output()?;
+    // Each line of progress starts with the seconds so far.
+    let text = String::from_utf8_lossy(&output.stdout);
+    let times: Vec<f64> =
+        text.lines().filter_map(|line| line.split_whitespace().next()?.parse().ok()).collect();
+    let [loaded, .., stepped] = times[..] else { anyhow::bail!("bgolly printed no times") };
+    Ok(Measurement::new("Golly's QuickLife", &life, SIDE, GENERATIONS, stepped - loaded))
+}
+
+fn tune(engine: &Engine, as_json: bool) -> Result<()> {
+    let trials = with_bar("tuning", |progress| engine.tune(progress))?;
+    anyhow::ensure!(
+        trials.iter().any(|trial| trial.rate.is_ok()),
+        "no kernel shape works on {}",
+        engine.gpu.name()
+    );
+    if as_json {
+        let shapes = trials.iter().map(|trial| {
+            let (rate, error) = (trial.rate.as_ref().ok(), trial.rate.as_ref().err());
+            json!({ "kernel": trial.shape.to_string(), "cell_updates_per_second": rate, "error": error })
+        });
+        let (adapter, kernel) = (engine.gpu.name(), engine.shape().to_string());
+        return terminal::print(
+            json!({ "adapter": adapter, "kernel": kernel, "candidates": shapes.collect::<Vec<_>>() }),
+        );
+    }
+    terminal::print(format_args!("{}\nB3/S23, in 10⁹ cell updates a second\n", engine.gpu.name()))?;
+    trials.iter().try_for_each(|trial| {
+        let chosen = if trial.shape == engine.shape() { "  chosen" } else { "" };
+        match &trial.rate {
+            Ok(rate) => {
+                terminal::print(format_args!("{:<26}{:>10.2}{chosen}", trial.shape, rate / 1e9))
+            }
+            Err(reason) => terminal::print(format_args!("{:<26}unusable: {reason}", trial.shape)),
+        }
+    })
+}
+
+fn dump_kernels(folder: &Path) -> std::io::Result<()> {
+    std::fs::create_dir_all(folder)?;
+    life_kernels().into_iter().try_for_each(|(shape, source)| {
+        std::fs::write(folder.join(format!("{shape}.wgsl")), source)
+    })
+}

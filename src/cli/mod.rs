@@ -1,0 +1,97 @@
+//! The arguments, and the subcommands that need no window.
+
+mod analyse;
+mod args;
+mod bench;
+mod bench_frames;
+mod render;
+mod run;
+mod scene;
+mod stats;
+mod terminal;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser};
+
+use self::args::{Arguments, Command, Device, Window};
+use crate::engine::{Engine, Failure, Snapshot};
+use crate::gpu::{self, Bytes, Gpu, Request};
+use crate::{app, library};
+
+/// Cell updates above which it pays to tune the kernel first: a few seconds on a real GPU.
+const WORTH_TUNING: u64 = 1 << 44;
+
+/// The whole of the `lifescope` program.
+#[doc(hidden)]
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("lifescope=warn"))
+        .init();
+    let arguments = Arguments::parse();
+    terminal::exit_status(match arguments.command {
+        None => window(&arguments.window),
+        Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::Render(arguments)) => render::render(&arguments),
+        Some(Command::Identify(arguments)) => analyse::identify(&arguments),
+        Some(Command::Census(arguments)) => analyse::census(&arguments),
+        Some(Command::Bench(arguments)) => bench::bench(&arguments),
+        Some(Command::Patterns) => patterns(),
+        Some(Command::Completions { shell }) => completions(shell),
+    })
+}
+
+fn window(arguments: &Window) -> Result<()> {
+    let loaded = arguments.scene.load(rand::random())?;
+    app::run(app::Launch {
+        snapshot: loaded.snapshot,
+        info: loaded.info,
+        warnings: loaded.warnings,
+        path: loaded.path,
+        size_for_adapter: loaded.has_default_size,
+        palette: arguments.colours.palette,
+        mode: arguments.colours.mode,
+        speed: arguments.speed,
+        paused: arguments.paused,
+        adapter: arguments.device.adapter.clone(),
+        max_memory: arguments.device.max_memory.map(Bytes::mib),
+    })
+}
+
+fn patterns() -> Result<()> {
+    for group in library::ENTRIES.chunk_by(|a, b| a.group == b.group) {
+        terminal::print(group[0].group)?;
+        for entry in group {
+            terminal::print(format_args!("  {:<26}{}", entry.id(), entry.behaviour))?;
+        }
+    }
+    Ok(())
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<()> {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "lifescope", &mut script);
+    terminal::print(String::from_utf8_lossy(&script).trim_end())
+}
+
+impl Device {
+    fn open(&self) -> Result<Engine> {
+        let request = Request {
+            name: self.adapter.as_deref(),
+            max_memory: self.max_memory.map(Bytes::mib),
+            surface: None,
+        };
+        Ok(Engine::new(Gpu::open(&gpu::instance(None), &request)?))
+    }
+
+    /// An engine for running `start` so long, tuned first if that would be time well spent.
+    fn open_for(&self, start: &Snapshot, generations: u64) -> Result<Engine> {
+        start.generation.checked_add(generations).ok_or(Failure::TooLate)?;
+        let engine = self.open()?;
+        let updates = start.bounds().map_or(0, |bounds| bounds.area()).saturating_mul(generations);
+        if !engine.is_tuned() && updates > WORTH_TUNING {
+            terminal::with_bar("tuning", |progress| engine.tune(progress))?;
+        }
+        Ok(engine)
+    }
+}

@@ -1,0 +1,176 @@
+//! `lifescope run`.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::args::Run;
+use super::stats::Stats;
+use super::terminal::{self, BadInput, cannot_write, with_bar};
+use crate::engine::{Engine, Extent, Failure, Snapshot, Universe};
+use crate::geometry::Rect;
+use crate::pattern::{Cells, FileKind, Format, Pattern};
+use crate::progress::Progress;
+use crate::reference;
+use crate::rule::Rule;
+
+/// The `--json` object. Its fields are a promise to other programs.
+#[derive(serde::Serialize)]
+struct Report {
+    generation: u64,
+    population: u64,
+    bounds: Option<[i64; 4]>,
+    rule: String,
+    adapter: String,
+    seconds: f64,
+}
+
+fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+pub(super) fn run(arguments: &Run) -> Result<()> {
+    let loaded = arguments.scene.load(0)?;
+    let start = &loaded.snapshot;
+    if let Some(path) = &arguments.output {
+        check_output(path, &start.rule, arguments.json)?;
+    }
+    let mut stats = arguments
+        .stats
+        .as_deref()
+        .map(|path| Stats::new(path, start.generation, arguments.every))
+        .transpose()?;
+    let engine = arguments.device.open_for(start, arguments.generations)?;
+    let mut universe = restore(&engine, start)?;
+    let first = arguments.verify.then(|| universe.snapshot(&Progress::default())).transpose()?;
+
+    terminal::catch_interrupts();
+    let goal = start.generation + arguments.generations;
+    let mut stepping = Duration::ZERO;
+    let mut outcome = step(&mut universe, goal, &mut stats, &mut stepping);
+    if let Err(fault @ Failure::Gpu(_)) = &outcome
+        && fault.is_device_fault()
+    {
+        terminal::warn(format_args!(
+            "{fault}; starting again from generation {}",
+            start.generation
+        ));
+        drop(universe);
+        universe = restore(&arguments.device.open()?, start)?;
+        outcome = step(&mut universe, goal, &mut stats, &mut stepping);
+    }
+
+    // What was reached is exact even if the run stopped early, so it is saved all the same.
+    if arguments.output.is_some() || first.is_some() {
+        let mut pattern =
+            with_bar("collecting", |progress| universe.pattern(&progress.uncancellable()))?;
+        pattern.info = loaded.info;
+        if let Some(path) = &arguments.output {
+            save(&pattern, path)?;
+        }
+        if let Some(first) = first.filter(|_| outcome.is_ok()) {
+            verify(&first, &pattern)?;
+        }
+    }
+    stats.map(Stats::finish).transpose()?;
+    report(arguments, &mut universe, stepping)?;
+    Ok(outcome?)
+}
+
+pub(super) fn restore(engine: &Engine, start: &Snapshot) -> Result<Universe, Failure> {
+    with_bar("loading", |progress| Universe::restore(engine, start, progress))
+}
+
+/// Runs to `goal`, and adds the time that the stepping alone took to `stepping`.
+fn step(
+    universe: &mut Universe,
+    goal: u64,
+    stats: &mut Option<Stats>,
+    stepping: &mut Duration,
+) -> Result<(), Failure> {
+    let first = universe.generation();
+    with_bar("running", |progress| {
+        loop {
+            let next_row = stats.as_mut().map(|stats| stats.record(universe, goal)).transpose()?;
+            if universe.generation() == goal {
+                return Ok(());
+            }
+            progress.report(universe.generation() - first, goal - first)?;
+            let started = Instant::now();
+            let result = universe.advance(
+                next_row.unwrap_or(goal),
+                Duration::from_millis(200),
+                &progress.unseen(),
+            );
+            *stepping += started.elapsed();
+            result?;
+        }
+    })
+}
+
+fn check_output(path: &Path, rule: &Rule, json: bool) -> Result<()> {
+    if is_stdout(path) {
+        let clash = || BadInput(anyhow!("--json and --output - cannot share standard output"));
+        return if json { Err(clash().into()) } else { Ok(()) };
+    }
+    let kind = FileKind::of(path).and_then(|kind| kind.format.check(rule));
+    kind.with_context(|| cannot_write(path)).map_err(BadInput)?;
+    terminal::check_writable(path)
+}
+
+fn save(pattern: &Pattern, path: &Path) -> Result<()> {
+    if is_stdout(path) {
+        return Ok(pattern.write(std::io::stdout().lock(), Format::Rle)?);
+    }
+    if let Some(loss) = FileKind::of(path)?.format.loss(pattern) {
+        terminal::warn(loss);
+    }
+    with_bar("saving", |progress| pattern.save(path, &progress.uncancellable()))
+        .with_context(|| cannot_write(path))
+}
+
+fn verify(first: &Snapshot, result: &Pattern) -> Result<()> {
+    let expected = with_bar("verifying", |progress| -> Result<Cells, Failure> {
+        let mut cells = Cells::clone(&first.cells);
+        for generation in first.generation..result.generation {
+            progress.report(generation - first.generation, result.generation - first.generation)?;
+            cells = reference::step(&cells, &first.rule, generation);
+        }
+        Ok(cells)
+    })?;
+    let either = || expected.to_vec().into_iter().chain(result.cells.to_vec());
+    if expected != result.cells
+        && let Some((cell, _)) =
+            either().find(|&(cell, _)| expected.get(cell) != result.cells.get(cell))
+    {
+        bail!(
+            "the GPU differs from the reference at cell {cell}; please report this with the adapter's name"
+        );
+    }
+    terminal::note("verified: every cell equals the CPU reference");
+    Ok(())
+}
+
+fn report(arguments: &Run, universe: &mut Universe, stepping: Duration) -> Result<()> {
+    let Extent { population, bounds } = universe.extent()?;
+    let report = Report {
+        generation: universe.generation(),
+        population,
+        bounds: bounds.map(|Rect { x, y, width, height }| [x, y, width, height]),
+        rule: universe.rule().to_string(),
+        adapter: universe.engine().gpu.name(),
+        seconds: stepping.as_secs_f64(),
+    };
+    if arguments.json {
+        return terminal::print(serde_json::to_string(&report)?);
+    } else if arguments.output.as_deref().is_some_and(is_stdout) {
+        return Ok(());
+    }
+    let Report { generation, rule, adapter, seconds, .. } = report;
+    let place = bounds
+        .map_or(String::new(), |b| format!(" in {}×{} at ({}, {})", b.width, b.height, b.x, b.y));
+    terminal::print(format_args!(
+        "generation {generation} of {rule}: population {population}{place}\n{seconds:.3} s on {adapter}"
+    ))
+}

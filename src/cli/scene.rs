@@ -1,0 +1,172 @@
+//! What to start from: a pattern or a soup, its rule and its grid.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::terminal::{self, BadInput};
+use crate::engine::{Density, Snapshot, Soup};
+use crate::geometry::{Point, Rect};
+use crate::library;
+use crate::pattern::{Draft, Info, MAX_AREA, MAX_SIDE, is_apgcode};
+use crate::rule::{Rule, Surface, Topology};
+
+/// The side of a soup whose size was not given.
+pub(super) const DEFAULT_SIDE: u32 = 1024;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Scene")]
+pub(super) struct Scene {
+    /// A pattern file, - for standard input, a built-in name or an apgcode [default: a soup]
+    pub pattern: Option<PathBuf>,
+    /// A rule such as B36/S23, 345/2/4 or HighLife [default: the pattern's, or B3/S23]
+    #[arg(long)]
+    rule: Option<String>,
+    /// A bounded grid; alone, a torus
+    #[arg(long, value_name = "WxH")]
+    size: Option<Size>,
+    /// What lies beyond the grid's edges
+    #[arg(long)]
+    edges: Option<Edges>,
+    /// Fill the grid at random; from 0 to 1
+    #[arg(long, value_name = "DENSITY", allow_negative_numbers = true)]
+    random: Option<Density>,
+    /// The same seed gives the same soup on every machine
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Edges {
+    /// The opposite edge
+    Wrap,
+    /// Cells that stay dead
+    Dead,
+    /// An unbounded plane; --size is then the size of the soup
+    Open,
+}
+
+#[derive(Clone, Copy)]
+struct Size(Point);
+
+impl FromStr for Size {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (width, height) = text.split_once(['x', 'X', '×', ',']).unwrap_or((text, text));
+        let side = |text: &str| text.trim().parse::<u128>().ok().filter(|&side| side > 0);
+        let (width, height) = side(width)
+            .zip(side(height))
+            .ok_or("write a size such as 1920x1080, each side at least 1")?;
+        if width.max(height) > MAX_SIDE as u128 || width * height > MAX_AREA.into() {
+            let square = MAX_AREA.isqrt();
+            return Err(format!(
+                "that grid is too large: a side is at most {MAX_SIDE} cells, and with enough memory up to {square}x{square} would fit"
+            ));
+        }
+        Ok(Self(Point::new(width as i64, height as i64)))
+    }
+}
+
+pub(super) struct Loaded {
+    pub snapshot: Snapshot,
+    pub info: Info,
+    pub warnings: Vec<String>,
+    /// The file that it came from.
+    pub path: Option<PathBuf>,
+    /// The soup's size was left to the program.
+    pub has_default_size: bool,
+}
+
+impl Scene {
+    /// Reads the pattern, and prints its warnings. A soup with no `--seed` gets `seed`.
+    pub fn load(&self, seed: u64) -> Result<Loaded> {
+        let loaded = self.try_load(seed).map_err(BadInput)?;
+        loaded.warnings.iter().for_each(terminal::warn);
+        Ok(loaded)
+    }
+
+    fn try_load(&self, seed: u64) -> Result<Loaded> {
+        let draft = self.pattern.as_deref().map(read).transpose()?;
+        let has_soup = self.random.is_some() || draft.is_none();
+        let own_rule = draft.as_ref().map(Draft::rule).unwrap_or_default();
+        let (topology, soup_size) = self.grid(own_rule.topology(), has_soup)?;
+        let rule = match &self.rule {
+            Some(text) => Rule::parse_on(text, topology)?,
+            None => own_rule,
+        };
+        let rule = rule.on(topology)?;
+        let named = || self.pattern.as_deref().unwrap_or(Path::new("")).display().to_string();
+        let pattern = draft.unwrap_or_default().fit_to(rule.clone()).with_context(named)?;
+
+        let mut snapshot = Snapshot::of_cells(rule.clone(), pattern.generation, pattern.cells);
+        let size = rule.topology().size();
+        let area = Rect::centred(Point::select(
+            size.cmpgt(Point::ZERO),
+            size,
+            soup_size.unwrap_or(Point::splat(DEFAULT_SIDE.into())),
+        ));
+        let density = self.random.unwrap_or(Density::lively(&rule));
+        snapshot.soup = has_soup.then(|| (area, Soup::new(density, self.seed.unwrap_or(seed))));
+        let has_default_size = soup_size.is_none() && self.pattern.is_none();
+        let path = self.pattern.clone().filter(|path| path.is_file());
+        Ok(Loaded {
+            snapshot,
+            info: pattern.info,
+            warnings: pattern.warnings,
+            path,
+            has_default_size,
+        })
+    }
+
+    /// The grid, and the size if one was given. Flags go before `--rule`, and that before the file.
+    fn grid(&self, of_file: Topology, has_soup: bool) -> Result<(Topology, Option<Point>)> {
+        let in_rule = self.rule.as_deref().filter(|text| text.contains(':'));
+        let in_rule = in_rule.map(Rule::from_str).transpose()?.map(|rule| rule.topology());
+        let named = in_rule.unwrap_or(of_file);
+        let size =
+            self.size.map(|size| size.0).or(Some(named.size()).filter(|&size| size != Point::ZERO));
+        let surface = match self.edges {
+            Some(Edges::Open) => None,
+            Some(Edges::Dead) => Some(Surface::Plane),
+            Some(Edges::Wrap) => Some(Surface::TORUS),
+            None if named != Topology::UNBOUNDED && (self.size.is_none() || in_rule.is_some()) => {
+                Some(named.surface())
+            }
+            None => (size.is_some() || has_soup).then_some(Surface::TORUS),
+        };
+        let topology = match (surface, size) {
+            (None, _) => Topology::UNBOUNDED,
+            (Some(_), None) if !has_soup => bail!("--edges wrap and --edges dead need a --size"),
+            (Some(surface), size) => {
+                let size = size.unwrap_or(Point::splat(DEFAULT_SIDE.into())).as_uvec2();
+                Topology::new(surface, size.x, size.y).map_err(|reason| anyhow!(reason))?
+            }
+        };
+        if in_rule.is_some_and(|in_rule| in_rule != topology) {
+            bail!("the grid in --rule differs from --size and --edges; give only one of them");
+        }
+        Ok((topology, size.filter(|size| size.min_element() > 0)))
+    }
+}
+
+/// A file goes before a built-in pattern of the same name.
+fn read(source: &Path) -> Result<Draft> {
+    let text = source.to_string_lossy();
+    if text == "-" {
+        return Draft::read(std::io::stdin().lock()).context("standard input");
+    } else if !source.exists() {
+        if let Some(entry) = library::find(&text) {
+            return Ok(entry.draft());
+        } else if is_apgcode(&text) {
+            return Draft::read(text.as_bytes()).context(text.into_owned());
+        } else if source.extension().is_none() && source.components().count() == 1 {
+            bail!(
+                "{text:?} is no file, command or built-in pattern; `lifescope patterns` lists those"
+            );
+        }
+    }
+    terminal::with_bar("reading", |progress| Draft::open(source, progress))
+        .context(text.into_owned())
+}

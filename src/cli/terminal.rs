@@ -1,0 +1,110 @@
+//! Messages, progress bars, Ctrl+C and exit statuses.
+
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::{LazyLock, mpsc};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::atomic_file::AtomicFile;
+use crate::engine::Failure;
+use crate::gpu::GpuError;
+use crate::pattern::{PatternError, one_line};
+use crate::progress::Progress;
+
+const INTERRUPTED: u8 = 130;
+
+/// A failure that the user can mend by asking differently. It exits with status 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0:#}")]
+pub(super) struct BadInput(pub anyhow::Error);
+
+/// Cancelled by Ctrl+C, once [`catch_interrupts`] has been called.
+static INTERRUPT: LazyLock<Progress> = LazyLock::new(Progress::default);
+
+/// From now on, a first Ctrl+C cancels the work in [`with_bar`], and a second ends the program.
+pub(super) fn catch_interrupts() {
+    let handler = || match INTERRUPT.is_cancelled() {
+        true => std::process::exit(INTERRUPTED.into()),
+        false => INTERRUPT.cancel(),
+    };
+    if let Err(error) = ctrlc::set_handler(handler) {
+        warn(format_args!("Ctrl+C will not save the result: {error}"));
+    }
+}
+
+/// Runs `work`, and shows its progress on a terminal if it takes more than a moment.
+pub(super) fn with_bar<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
+    let progress = INTERRUPT.unseen();
+    if !io::stderr().is_terminal() {
+        return work(&progress);
+    }
+    let (running, finished) = mpsc::channel::<()>();
+    let watched = progress.clone();
+    let watcher = std::thread::spawn(move || {
+        let goes_on = |millis| {
+            finished.recv_timeout(Duration::from_millis(millis))
+                == Err(mpsc::RecvTimeoutError::Timeout)
+        };
+        if goes_on(300) {
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")
+                .expect("the template is valid");
+            let bar = ProgressBar::new(10_000).with_style(style).with_message(label);
+            while goes_on(100) {
+                bar.set_position((watched.fraction() * 10_000.0) as u64);
+            }
+            bar.finish_and_clear();
+        }
+    });
+    let result = work(&progress);
+    drop(running);
+    _ = watcher.join();
+    result
+}
+
+/// Prints a line of the result. Unlike `println!`, it does not panic at a closed pipe.
+pub(super) fn print(line: impl Display) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{line}")?)
+}
+
+/// Prints on standard error. Files and arguments cannot smuggle control codes through it.
+pub(super) fn note(message: impl Display) {
+    _ = writeln!(io::stderr(), "{}", one_line(&message.to_string()));
+}
+
+pub(super) fn warn(message: impl Display) {
+    note(format_args!("warning: {message}"));
+}
+
+pub(super) fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
+/// Refuses, before any long work, a file that its result could not be written to.
+pub(super) fn check_writable(path: &Path) -> Result<()> {
+    Ok(AtomicFile::check(path).with_context(|| cannot_write(path)).map_err(BadInput)?)
+}
+
+pub(super) fn exit_status(result: Result<()>) -> ExitCode {
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    let io_error =
+        error.downcast_ref::<io::Error>().or_else(|| error.downcast_ref::<PatternError>()?.io());
+    // Whoever closed the pipe has read all that they wanted.
+    if io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return ExitCode::SUCCESS;
+    }
+    let failure = error.downcast_ref::<Failure>();
+    if matches!(failure, Some(Failure::Cancelled(_))) {
+        note("interrupted");
+        return ExitCode::from(INTERRUPTED);
+    }
+    note(format_args!("error: {error:#}"));
+    let is_bad_input = error.is::<BadInput>()
+        || matches!(failure, Some(Failure::TooLarge { .. } | Failure::TooFar | Failure::TooLate))
+        || matches!(error.downcast_ref(), Some(GpuError::NoSuchAdapter { .. }));
+    ExitCode::from(if is_bad_input { 2 } else { 1 })
+}

@@ -1,0 +1,79 @@
+//! When the editor writes its recovery file.
+
+use std::time::Duration;
+
+use super::Editor;
+use super::document::{Document, Event};
+use crate::gpu::Bytes;
+use crate::pattern::{Cells, Info, Pattern};
+use crate::progress::Progress;
+
+/// How long after an edit the file is written. Later edits do not put it off.
+pub(super) const DELAY: Duration = Duration::from_secs(1);
+/// Beyond this many packed bytes, a dense 16,384² grid's worth, writing would take minutes.
+const LARGEST: Bytes = Bytes::mib(48);
+
+impl Document {
+    /// The cells as the last edit left them. Whatever came later can be computed again.
+    fn unsaved_work(&mut self, progress: &Progress) -> anyhow::Result<()> {
+        let first = self.context.timeline.first();
+        if self.universe.generation() == first {
+            self.current(progress)?;
+        }
+        match self.context.timeline.at(first).filter(|held| held.cells.bytes() <= LARGEST.0) {
+            Some(held) => self.events.push(Event::Unsaved(Box::new(Pattern {
+                cells: Cells::clone(&held.cells),
+                rule: held.rule.clone(),
+                generation: first,
+                info: Info::clone(&self.context.info),
+                warnings: Vec::new(),
+            }))),
+            None => self.notify(
+                "This pattern is too large for a recovery file, so save your work yourself",
+            ),
+        }
+        Ok(())
+    }
+}
+
+impl Editor {
+    pub(super) fn autosave(&mut self, elapsed: Duration) {
+        let Some(recovery) = &mut self.recovery else { return };
+        if recovery.is_writing() {
+            return;
+        } else if let Err(error) = recovery.wait() {
+            self.outbox.push(Event::Error(format!("The recovery file was not written: {error}")));
+        }
+        self.autosave_in = self.autosave_in.map(|left| left.saturating_sub(elapsed));
+        if self.autosave_in.take_if(|left| left.is_zero()).is_some() {
+            self.worker.push("Keeping your work", |document, progress| {
+                match document.context.is_unsaved {
+                    true => document.unsaved_work(progress),
+                    false => Ok(()),
+                }
+            });
+        }
+    }
+
+    /// Finishes a save that is under way, and makes sure that unsaved drawing is on disk.
+    pub fn close(&mut self) -> Vec<Event> {
+        self.is_running = false;
+        if self
+            .worker
+            .busy()
+            .is_some_and(|busy| busy.label != super::SAVING && busy.elapsed > DELAY)
+        {
+            self.worker.cancel();
+        }
+        // Edits that are still waiting come first, and then the file that they call for.
+        for _ in 0..3 {
+            self.settle();
+            if let Some(Err(error)) = self.recovery.as_mut().map(super::Recovery::wait) {
+                self.outbox
+                    .push(Event::Error(format!("The recovery file was not written: {error}")));
+            }
+            self.autosave(DELAY);
+        }
+        self.take_events()
+    }
+}

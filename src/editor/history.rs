@@ -1,0 +1,164 @@
+//! Undo and redo. Applying an entry gives the entry that takes it back.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use super::budget::Held;
+use super::document::{Context, Document};
+use crate::engine::{Failure, Fill, Ink, Snapshot, Universe};
+use crate::geometry::Rect;
+use crate::progress::Progress;
+
+const MOST_ENTRIES: usize = 1000;
+
+/// A rectangle and the cells to put back in it.
+pub(super) type Patch = (Rect, Arc<Held>);
+
+pub(super) enum Change {
+    /// To be applied from the last to the first.
+    Patches(Vec<Patch>, Context),
+    Everything(Arc<Held>, Context),
+    /// A generation on the timeline, which costs no memory of its own.
+    Time(u64),
+}
+
+pub(super) struct Entry {
+    pub label: &'static str,
+    pub change: Change,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Direction {
+    Undo,
+    Redo,
+}
+
+#[derive(Default)]
+pub(super) struct History {
+    pub undo: VecDeque<Entry>,
+    pub redo: VecDeque<Entry>,
+}
+
+impl History {
+    /// The stack to take from, and the one to put the inverse on.
+    fn stacks(&mut self, direction: Direction) -> (&mut VecDeque<Entry>, &mut VecDeque<Entry>) {
+        match direction {
+            Direction::Undo => (&mut self.undo, &mut self.redo),
+            Direction::Redo => (&mut self.redo, &mut self.undo),
+        }
+    }
+}
+
+impl Document {
+    /// Records a change that has been made. Without one, nothing before it can be undone either.
+    pub(super) fn record(&mut self, label: &'static str, change: Option<Change>) {
+        self.history.redo.clear();
+        match change {
+            Some(change) => self.history.undo.push_back(Entry { label, change }),
+            None => {
+                self.history.undo.clear();
+                self.notify(format!(
+                    "This {label} cannot be undone: that would take over {}",
+                    self.budget.limit
+                ));
+            }
+        }
+        self.trim();
+    }
+
+    /// Frees memory down to the budget: checkpoints first, since they only save time.
+    pub(super) fn trim(&mut self) {
+        while self.budget.is_exceeded() || self.history.undo.len() > MOST_ENTRIES {
+            let contexts =
+                self.history.undo.iter_mut().filter_map(|entry| match &mut entry.change {
+                    Change::Patches(_, context) | Change::Everything(_, context) => Some(context),
+                    Change::Time(_) => None,
+                });
+            let thinned = self.budget.is_exceeded()
+                && contexts.chain([&mut self.context]).any(|context| context.timeline.thin());
+            if !thinned
+                && self.history.undo.pop_front().or_else(|| self.history.redo.pop_front()).is_none()
+            {
+                break;
+            }
+        }
+    }
+
+    /// The cells of `rect`, unless they would not fit the budget.
+    pub(super) fn patch(
+        &mut self,
+        rect: Rect,
+        progress: &Progress,
+    ) -> Result<Option<Patch>, Failure> {
+        if !self.can_afford(rect, 1)? {
+            return Ok(None);
+        }
+        let cells = self.universe.read(rect, progress)?;
+        Ok(Some((rect, self.budget.hold(Snapshot { cells: cells.into(), ..Snapshot::default() }))))
+    }
+
+    pub(super) fn travel(
+        &mut self,
+        direction: Direction,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
+        let Some(entry) = self.history.stacks(direction).0.pop_back() else {
+            self.notify(if direction == Direction::Undo {
+                "Nothing to undo"
+            } else {
+                "Nothing to redo"
+            });
+            return Ok(());
+        };
+        let applied = self.apply(&entry.change, progress);
+        let (from, to) = self.history.stacks(direction);
+        match applied {
+            Ok(Some(change)) => to.push_back(Entry { change, ..entry }),
+            Ok(None) => to.clear(),
+            Err(failure) => {
+                from.push_back(entry);
+                return Err(failure);
+            }
+        }
+        self.trim();
+        Ok(())
+    }
+
+    /// Either makes the whole change or fails and changes nothing. Returns the inverse if it fits.
+    fn apply(&mut self, change: &Change, progress: &Progress) -> Result<Option<Change>, Failure> {
+        Ok(match change {
+            Change::Time(generation) => {
+                let before = self.universe.generation();
+                self.jump(*generation, progress)?;
+                Some(Change::Time(before))
+            }
+            Change::Everything(snapshot, context) => {
+                let before = self.current(progress)?;
+                self.universe = Universe::restore(self.universe.engine(), snapshot, progress)?;
+                let context = self.replace_context(context.clone());
+                before.map(|before| Change::Everything(before, context))
+            }
+            Change::Patches(patches, context) => {
+                let inverse: Vec<_> = patches
+                    .iter()
+                    .map(|(rect, _)| self.patch(*rect, progress))
+                    .collect::<Result<_, _>>()?;
+                // With room made first, no patch can fail after another has been applied.
+                if let Some(all) =
+                    patches.iter().filter_map(|(_, held)| held.cells.bounds()).reduce(Rect::union)
+                {
+                    self.universe.make_room(all, progress)?;
+                }
+                for (rect, held) in patches.iter().rev() {
+                    self.universe.fill(*rect, Fill::Clear, progress)?;
+                    self.universe.stamp(&held.cells, Ink::Draw, progress)?;
+                }
+                let context = self.replace_context(context.clone());
+                inverse
+                    .into_iter()
+                    .collect::<Option<_>>()
+                    .map(|inverse| Change::Patches(inverse, context))
+            }
+        })
+    }
+}

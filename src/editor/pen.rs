@@ -1,0 +1,41 @@
+//! The cells that a line of drawing covers.
+
+use crate::geometry::{Point, Rect};
+use crate::pattern::Cells;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Pen {
+    /// The diameter in cells.
+    pub size: i64,
+    pub erases: bool,
+}
+
+/// A line is drawn in pieces this long, so that undo keeps only what lies near it.
+const PIECE: usize = 512;
+
+impl Pen {
+    pub const MAX_SIZE: i64 = 64;
+
+    /// The square around the pen's tip when it is on `cell`.
+    pub fn footprint(self, cell: Point) -> Rect {
+        Rect::centred(Point::splat(self.size)).translated(cell)
+    }
+
+    /// The cells under the pen from one end to the other, with no gap.
+    pub(super) fn line(self, from: Point, to: Point) -> Vec<Cells> {
+        let square = self.footprint(Point::ZERO);
+        let in_disc = |cell: &Point| {
+            (2 * (cell - square.min()) + 1 - self.size).length_squared() <= self.size * self.size
+        };
+        let tip: Vec<Point> = square.cells().filter(in_disc).collect();
+        let steps = (to - from).abs().max_element();
+        let along = |step: i64| {
+            from + ((to - from).as_dvec2() * step as f64 / steps.max(1) as f64).round().as_i64vec2()
+        };
+        let centres: Vec<Point> = (0..=steps).map(along).collect();
+        let piece = |centres: &[Point]| {
+            centres.iter().flat_map(|centre| tip.iter().map(move |at| (centre + at, 1))).collect()
+        };
+        centres.chunks(PIECE).map(piece).collect()
+    }
+}

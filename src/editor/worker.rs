@@ -1,0 +1,120 @@
+//! Lends the document to a thread for each task, so that no task can hold up a frame.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use super::document::{Document, Event};
+use crate::engine::Failure;
+use crate::progress::{Cancelled, Progress};
+
+type Work = Box<dyn FnOnce(&mut Document, &Progress) -> anyhow::Result<()> + Send>;
+
+struct Job {
+    label: &'static str,
+    progress: Progress,
+    started: Instant,
+    /// Nothing is sent: it disconnects when the thread ends.
+    ended: Receiver<()>,
+    thread: JoinHandle<Box<Document>>,
+}
+
+/// A task that is taking a while.
+pub(crate) struct Busy {
+    pub label: &'static str,
+    pub fraction: f32,
+    pub elapsed: Duration,
+}
+
+pub(super) struct Worker {
+    /// None while a job has it.
+    document: Option<Box<Document>>,
+    job: Option<Job>,
+    waiting: VecDeque<(&'static str, Work)>,
+}
+
+impl Worker {
+    pub fn new(document: Document) -> Self {
+        Self { document: Some(document.into()), job: None, waiting: VecDeque::new() }
+    }
+
+    pub fn document(&self) -> Option<&Document> {
+        self.document.as_deref()
+    }
+
+    pub fn document_mut(&mut self) -> Option<&mut Document> {
+        self.document.as_deref_mut()
+    }
+
+    pub fn is_idle(&self) -> bool {
+        self.job.is_none() && self.waiting.is_empty()
+    }
+
+    pub fn busy(&self) -> Option<Busy> {
+        let Job { label, progress, started, .. } = self.job.as_ref()?;
+        Some(Busy { label, fraction: progress.fraction(), elapsed: started.elapsed() })
+    }
+
+    pub fn push(
+        &mut self,
+        label: &'static str,
+        work: impl FnOnce(&mut Document, &Progress) -> anyhow::Result<()> + Send + 'static,
+    ) {
+        self.waiting.push_back((label, Box::new(work)));
+    }
+
+    /// Drops the waiting tasks with this label.
+    pub fn withdraw(&mut self, label: &'static str) {
+        self.waiting.retain(|task| task.0 != label);
+    }
+
+    /// Asks the job to stop, and drops the tasks that were to follow it.
+    pub fn cancel(&mut self) {
+        self.waiting.clear();
+        self.job.iter().for_each(|job| job.progress.cancel());
+    }
+
+    /// Waits up to `deadline` for the job, after starting the next if there is none. True if it ended.
+    pub fn finish_one(&mut self, deadline: Instant) -> bool {
+        if self.job.is_none()
+            && let Some((label, work)) = self.waiting.pop_front()
+        {
+            let document = self.document.take().expect("with no job, the document is here");
+            self.job = Some(Job::start(label, work, document));
+        }
+        let time = deadline.saturating_duration_since(Instant::now());
+        let Some(job) =
+            self.job.take_if(|job| job.ended.recv_timeout(time) != Err(RecvTimeoutError::Timeout))
+        else {
+            return false;
+        };
+        self.document =
+            Some(job.thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        true
+    }
+}
+
+impl Job {
+    fn start(label: &'static str, work: Work, mut document: Box<Document>) -> Self {
+        let (running, ended) = mpsc::channel();
+        let progress = Progress::default();
+        let shared = progress.clone();
+        let thread = std::thread::spawn(move || {
+            let _running = running;
+            if let Err(error) = work(&mut document, &shared) {
+                let was_cancelled = shared.is_cancelled() || error.is::<Cancelled>();
+                // A lost device is reported once, when the editor has a new one.
+                if !error.downcast_ref().is_some_and(Failure::is_device_fault) {
+                    document.events.push(Event::Error(if was_cancelled {
+                        "Cancelled".into()
+                    } else {
+                        format!("{error:#}")
+                    }));
+                }
+            }
+            document
+        });
+        Self { label, progress, started: Instant::now(), ended, thread }
+    }
+}
