@@ -34,8 +34,15 @@ fn list_start(grid: Band, list: u32) -> u32 {
     return (list - 1u) * u32(grid.band_rows / grid.tile_rows * grid.columns);
 }
 
+// A dispatch of at least so many workgroups, within the limit for each axis.
+fn spread(workgroups: u32) -> vec4u {
+    let rows = workgroups / 65535u + 1u;
+    return vec4u((workgroups + rows - 1u) / rows, rows, 1u, 0u);
+}
+
 // The entry that a workgroup takes. The few that a 2D dispatch has over repeat the last entry,
-// which is harmless and keeps the control flow uniform for barriers.
-fn entry_of(first: u32, count: u32, group: vec3u, workgroups: vec3u) -> u32 {
-    return first + min(group.y * workgroups.x + group.x, count - 1u);
+// which is harmless and keeps the control flow uniform for barriers. The width is worked out
+// again because Direct3D gives an indirect dispatch no `num_workgroups`.
+fn entry_of(first: u32, count: u32, group: vec3u) -> u32 {
+    return first + min(group.y * spread(count).x + group.x, count - 1u);
 }

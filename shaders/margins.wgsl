@@ -66,13 +66,9 @@ fn fill_around(first: vec2i, end: vec2i, start: i32, step: i32) {
 
 // One workgroup for each tile on the band's rim list.
 @compute @workgroup_size(64)
-fn around_tiles(
-    @builtin(workgroup_id) group: vec3u,
-    @builtin(num_workgroups) workgroups: vec3u,
-    @builtin(local_invocation_index) lane: u32,
-) {
+fn around_tiles(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) lane: u32) {
     let window = windows[band.number];
-    let tile = i32(entries[entry_of(window.rim_first, window.rim_count, group, workgroups)]);
+    let tile = i32(entries[entry_of(window.rim_first, window.rim_count, group)]);
     let size = vec2i(BLOCK, band.tile_rows);
     let first = vec2i(tile % band.columns, tile / band.columns) * size;
     fill_around(first, min(first + size, vec2i(band.width, band.end_row)), i32(lane), 64);

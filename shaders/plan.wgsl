@@ -8,11 +8,6 @@
 // The wake pass's, then the step's and the margin pass's for each band.
 @group(0) @binding(5) var<storage, read_write> dispatches: array<vec4u>;
 
-fn spread(workgroups: u32) -> vec4u {
-    let rows = workgroups / 65535u + 1u;
-    return vec4u((workgroups + rows - 1u) / rows, rows, 1u, 0u);
-}
-
 @compute @workgroup_size(1)
 fn main() {
     let bands = arrayLength(&windows);

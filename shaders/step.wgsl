@@ -107,9 +107,9 @@ fn flags_for(findings: Findings, y: i32, size: vec2i) -> u32 {
 }
 
 @compute @workgroup_size(LANES)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(num_workgroups) workgroups: vec3u, lane: Lane) {
+fn main(@builtin(workgroup_id) group: vec3u, lane: Lane) {
     let window = windows[band.number];
-    let tile = i32(entries[entry_of(window.awake_first, window.awake_count, group, workgroups)]);
+    let tile = i32(entries[entry_of(window.awake_first, window.awake_count, group)]);
     let column = tile % band.columns;
     let tile_top = tile / band.columns * band.tile_rows;
     let size = vec2i(min(BLOCK, band.width - column * BLOCK), min(band.tile_rows, band.end_row - tile_top));

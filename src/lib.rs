@@ -30,6 +30,8 @@ mod folders;
 
 mod geometry;
 
+mod main_memory;
+
 mod progress;
 
 mod rule;

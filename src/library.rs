@@ -202,6 +202,6 @@ pub(crate) const ENTRIES: &[Entry] = &[
     foreign("moon", 1, "c orthogonal", ["", "In Seeds: dies each generation, and is reborn a step ahead.", "x = 4, y = 2, rule = Seeds\nb2o$o2bo!"]),
     foreign("brain ship", 1, "c orthogonal", ["", "In Brian's Brain: two firing cells and their wake.", "x = 2, y = 2, rule = /2/3\n2A$2B!"]),
     foreign("T ship", 5, "c/5 orthogonal", ["", "In tlife: four cells that would explode in Life.", "x = 3, y = 2, rule = tlife\n3o$bo!"]),
-    foreign("knightship", 168, "(2,1)c/168 oblique", ["David Eppstein", "In a B0 rule: moves like a knight in chess.", "x = 7, y = 4, rule = B013568/S01\nbo4bo$b2ob3o$2o3bo$2bobo!"]),
+    foreign("knightship", 168, "(8,7)c/168 oblique", ["David Eppstein", "In a B0 rule: travels neither straight nor diagonally.", "x = 7, y = 4, rule = B013568/S01\nbo4bo$b2ob3o$2o3bo$2bobo!"]),
     foreign("jitterbug", 40, "c/10 orthogonal", ["Dean Hickerson, 2001", "In Larger than Life: dances up and down, and drifts.", "x = 7, y = 8, rule = R4,C0,M1,S24..38,B22..31,NM\nb4o$o4bo$o4b2o$2o2b3o$7o$b4o$b4o$b4o!"]),
 ];

@@ -204,12 +204,15 @@ impl Shell {
     fn timeline(&mut self, ui: &mut Ui) {
         let status = self.editor.status();
         let (span, mut generation) = (status.timeline.clone(), status.generation);
+        // A slider with no length would put its handle in the middle.
+        let end = span.start().saturating_add(1).max(*span.end());
         ui.scope(|ui| {
             ui.spacing_mut().slider_width = ui.available_width();
             ui.spacing_mut().slider_rail_height = 4.0;
             ui.spacing_mut().interact_size.y = 12.0;
-            let slider =
-                egui::Slider::new(&mut generation, span.clone()).show_value(false).smart_aim(false);
+            let slider = egui::Slider::new(&mut generation, *span.start()..=end)
+                .show_value(false)
+                .smart_aim(false);
             let response = ui.add_enabled(span.start() < span.end(), slider);
             response.widget_info(|| {
                 egui::WidgetInfo::slider(response.enabled(), generation as f64, "Timeline")

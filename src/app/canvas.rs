@@ -126,7 +126,10 @@ impl Shell {
             }
         }
         if let Some(pinch) = pinch.filter(|pinch| is_on_grid(pinch.start_pos)) {
-            self.canvas.gesture = None;
+            // The first finger came as a press, and has drawn.
+            if let Some((_, Gesture::Stroke { .. })) = self.canvas.gesture.take() {
+                self.editor.handle(Command::TakeBackStroke);
+            }
             self.zoom_about(self.canvas.pixel_at(pinch.center_pos), pinch.zoom_delta.into());
             self.pan(
                 DVec2::new(pinch.translation_delta.x.into(), pinch.translation_delta.y.into())

@@ -77,11 +77,12 @@ impl Keymap {
             .collect()
     }
 
-    pub fn action_for(&self, event: &Event) -> Option<Action> {
+    /// Text does not say whether its key is being held, so the caller does.
+    pub fn action_for(&self, event: &Event, is_held: bool) -> Option<Action> {
         let (trigger, is_repeat) = match *event {
             Event::Cut => return Some(Action::Cut),
             Event::Copy => return Some(Action::Copy),
-            Event::Text(ref text) => (Trigger::Character(text.chars().next()?), false),
+            Event::Text(ref text) => (Trigger::Character(text.chars().next()?), is_held),
             Event::Key { key, pressed: true, repeat, modifiers, .. } => (
                 Trigger::Key {
                     key,

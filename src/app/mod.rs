@@ -100,7 +100,7 @@ pub(crate) fn run(launch: Launch) -> Result<()> {
         )
     })?;
     let proxy = event_loop.create_proxy();
-    // Ctrl+C in the terminal closes the window in good order, with its recovery file written.
+    // Ctrl+C in the terminal, or logging out, closes the window in good order, with its recovery file written.
     _ = ctrlc::set_handler(move || _ = proxy.send_event(Wake::Interrupted));
     let mut application = Application {
         launch: Some(launch),

@@ -23,6 +23,8 @@ pub(super) struct Screen {
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
+    /// Other windows cover this one. An event will come when that changes.
+    pub is_occluded: bool,
     painter: egui_wgpu::Renderer,
     pub gpu: Gpu,
 }
@@ -55,6 +57,7 @@ impl Screen {
             surface,
             config,
             is_configured: false,
+            is_occluded: false,
             painter,
             gpu,
         })
@@ -114,7 +117,12 @@ impl Screen {
             // Configuring fails if another thread submits work in the middle of it.
             self.gpu.exclusively(|| self.surface.configure(&self.gpu.device, &self.config));
         }
+        // Asking a surface that failed to be configured would panic.
+        if self.gpu.check().is_err() {
+            return Ok(None);
+        }
         let current = self.surface.get_current_texture();
+        self.is_occluded = matches!(current, CurrentSurfaceTexture::Occluded);
         self.is_configured = matches!(
             current,
             CurrentSurfaceTexture::Success(_)

@@ -170,14 +170,18 @@ impl Shell {
         {
             return;
         }
+        let mut is_held = false;
         for event in events {
+            if let egui::Event::Key { repeat, .. } = event {
+                is_held = repeat;
+            }
             match event {
                 egui::Event::Paste(text) => self.paste(Some(text)),
                 egui::Event::PasteImage(_) => self.paste(None),
                 // Done at once, so that a click later in the same frame finds the game paused.
                 event => self
                     .keymap
-                    .action_for(&event)
+                    .action_for(&event, is_held)
                     .into_iter()
                     .for_each(|action| self.act(action, ui.ctx())),
             }

@@ -1,1 +1,338 @@
+//! The controls, found by their labels, with no window.
 
+use std::time::Duration;
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::action::{ACTIONS, Action};
+use super::keys::Keymap;
+use super::settings::{Settings, SettingsFile};
+use super::shell::Shell;
+use super::{Launch, theme};
+use crate::engine::tests::{cells_of, engine, rule};
+use crate::engine::{Engine, Snapshot};
+use crate::geometry::Point;
+use crate::pattern::Cells;
+use crate::view::{Mode, Offscreen};
+
+struct Bench(Harness<'static, Shell>);
+
+impl Bench {
+    fn on(engine: &Engine, rule_text: &str, cells: Cells, scale: f32) -> Self {
+        let snapshot = Snapshot::of_cells(rule(rule_text), 0, cells);
+        let launch = Launch { snapshot, paused: true, ..Launch::default() };
+        let mut settings = Settings::default();
+        settings.system_dialogs = false;
+        let shell = Shell::new(engine, Offscreen::FORMAT, launch, settings, None).unwrap();
+        let builder = Harness::builder().with_size([800.0, 600.0]).with_pixels_per_point(scale);
+        let mut bench = Self(builder.build_ui_state(|ui, shell: &mut Shell| shell.show(ui), shell));
+        theme::install(&bench.0.ctx);
+        bench.frames();
+        bench
+    }
+
+    fn new(cells: &str) -> Self {
+        Self::on(&engine(), "B3/S23", cells_of(&format!("x = 0, y = 0\n{cells}"), (0, 0)), 1.0)
+    }
+
+    /// Enough frames for input to take effect and be shown.
+    fn frames(&mut self) {
+        for _ in 0..4 {
+            self.0.step();
+            let context = self.0.ctx.clone();
+            self.shell().editor.settle();
+            self.shell().update(&context, Duration::ZERO).unwrap();
+        }
+    }
+
+    fn shell(&mut self) -> &mut Shell {
+        self.0.state_mut()
+    }
+
+    fn cells(&mut self) -> Cells {
+        self.shell().editor.cells()
+    }
+
+    fn click(&mut self, label: &str) {
+        self.0.get_by_role_and_label(Role::Button, label).click();
+        self.frames();
+    }
+
+    fn key(&mut self, modifiers: Modifiers, key: Key) {
+        self.0.key_press_modifiers(modifiers, key);
+        self.frames();
+    }
+
+    /// Replaces the text of the one field that is showing.
+    fn fill_in(&mut self, text: &str) {
+        self.0.get_by_role(Role::TextInput).focus();
+        self.frames();
+        self.key(Modifiers::COMMAND, Key::A);
+        self.0.event(Event::Text(text.into()));
+        self.frames();
+    }
+
+    fn shows(&self, text: &str) -> bool {
+        self.0.query_all_by_label_contains(text).next().is_some()
+    }
+
+    fn position_of(&mut self, cell: (i64, i64)) -> Pos2 {
+        let shell = self.shell();
+        shell.canvas.position_of(shell.viewer.camera.pixel_of(Point::from(cell).as_dvec2() + 0.5))
+    }
+
+    /// Presses on the first cell, moves through the others and lets go, all within one frame.
+    fn drag(&mut self, modifiers: Modifiers, cells: &[(i64, i64)]) {
+        let path: Vec<Pos2> = cells.iter().map(|&cell| self.position_of(cell)).collect();
+        let button = |pos, pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers,
+        };
+        let events = &mut self.0.input_mut().events;
+        events.extend([Event::PointerMoved(path[0]), button(path[0], true)]);
+        events.extend(path.iter().map(|&pos| Event::PointerMoved(pos)));
+        events.push(button(path[path.len() - 1], false));
+        self.frames();
+    }
+}
+
+const NONE: Modifiers = Modifiers::NONE;
+
+#[test]
+fn drawing_is_exact_at_every_zoom_and_display_scale() {
+    for (scale, zoom) in [(1.0, 1.0), (1.25, 3.0), (1.5, 7.3), (2.0, 64.0)] {
+        let mut bench = Bench::on(&engine(), "B3/S23:T4096,4096", Cells::default(), scale);
+        bench.shell().zoom_to(zoom);
+        bench.drag(NONE, &[(-2, -1), (2, -1), (2, 1)]);
+        bench.drag(NONE, &[(0, -1)]);
+        bench.drag(Modifiers::SHIFT, &[(-2, 1), (-1, 3), (0, 1)]);
+        assert_eq!(
+            bench.cells(),
+            cells_of("2ob2o$4bo$3obo!", (-2, -1)),
+            "scale {scale}, zoom {zoom}"
+        );
+    }
+}
+
+#[test]
+fn while_running_a_click_hints_and_a_drag_pans() {
+    let mut bench = Bench::new("2o$2o!");
+    bench.click("Run");
+    bench.drag(NONE, &[(4, 4)]);
+    assert!(bench.shows("Pause to draw"));
+    let before = bench.shell().viewer.camera.centre();
+    bench.drag(NONE, &[(4, 4), (-1, 4)]);
+    assert!((bench.shell().viewer.camera.centre().x - before.x - 5.0).abs() < 0.01);
+    assert_eq!(bench.cells(), cells_of("2o$2o!", (0, 0)));
+}
+
+#[test]
+fn a_click_on_a_control_over_the_grid_never_reaches_it() {
+    let mut bench = Bench::new("3o!");
+    bench.shell().messages.error("Something went wrong");
+    bench.frames();
+    bench.click("OK");
+    bench.click("Help");
+    bench.drag(NONE, &[(0, 0)]);
+    bench.click("Close");
+    assert!(!bench.shows("Something went wrong"));
+    assert_eq!(bench.cells(), cells_of("3o!", (0, 0)));
+}
+
+#[test]
+fn the_toolbar_steps_changes_speed_and_undoes() {
+    let mut bench = Bench::new("3o!");
+    for label in ["Step", "Step", "Step back", "Faster", "Faster", "Slower"] {
+        bench.click(label);
+    }
+    assert_eq!(bench.cells(), cells_of("o$o$o!", (1, -1)));
+    assert!(bench.shows("60/s"));
+    bench.click("Clear");
+    assert_eq!(bench.cells().population(), 0);
+    bench.click("Undo");
+    bench.click("Reset");
+    assert_eq!(bench.cells(), cells_of("3o!", (0, 0)));
+}
+
+#[test]
+fn a_selection_is_turned_and_dragged() {
+    let mut bench = Bench::new("3o$o!");
+    bench.click("Select");
+    bench.drag(NONE, &[(0, 0), (2, 2)]);
+    bench.click("Rotate right");
+    assert_eq!(bench.cells(), cells_of("2o$bo$bo!", (1, 0)));
+    bench.drag(NONE, &[(1, 1), (-4, 3)]);
+    assert_eq!(bench.cells(), cells_of("2o$bo$bo!", (-4, 2)));
+}
+
+#[test]
+fn the_rule_page_explains_mistakes_and_changes_the_rule() {
+    let mut bench = Bench::new("3o!");
+    let rule_is = |bench: &mut Bench, text: &str| {
+        assert_eq!(bench.shell().editor.status().rule.to_string(), text)
+    };
+    bench.click("Rule");
+    bench.0.get_by_label("Birth on 6").click();
+    bench.frames();
+    rule_is(&mut bench, "B36/S23");
+    bench.fill_in("B39/S2");
+    assert!(bench.shows("B9 cannot happen"));
+    bench.fill_in("brians brain:T40,30");
+    bench.key(NONE, Key::Enter);
+    rule_is(&mut bench, "/2/3:T40,30");
+    assert!(!bench.shell().editor.is_running(), "typing is not taken for keys");
+    bench.click("Use Life");
+    rule_is(&mut bench, "B3/S23:T40,30");
+}
+
+#[test]
+fn the_library_is_searched_and_its_patterns_placed() {
+    let mut bench = Bench::new("!");
+    bench.click("Library");
+    bench.fill_in("gosper GUN 30");
+    assert!(!bench.shows("Pick glider"));
+    bench.click("Pick Gosper glider gun");
+    assert!(bench.shows("Click to place"));
+    bench.drag(NONE, &[(0, 0)]);
+    assert_eq!(bench.cells().population(), 36);
+}
+
+#[test]
+fn the_analysis_page_identifies_counts_and_flies() {
+    let mut bench = Bench::new("3o97b2o$100b2o!");
+    bench.click("Analyse");
+    bench.click("Identify the pattern");
+    assert!(bench.shows("oscillator, period 2"));
+    bench.click("Count the objects in the pattern");
+    bench.click("Show block");
+    while bench.shell().glide(Duration::from_millis(100)) {}
+    assert!(bench.shell().viewer.camera.centre().distance([101.0, 1.0].into()) < 0.1);
+}
+
+#[test]
+fn going_to_a_generation_or_a_cell() {
+    let mut bench = Bench::new("bo$2bo$3o!");
+    for text in ["1,000", "-600", "-20, 35"] {
+        bench.key(NONE, Key::G);
+        bench.fill_in(text);
+        bench.key(NONE, Key::Enter);
+    }
+    assert_eq!(bench.cells(), cells_of("bo$2bo$3o!", (100, 100)));
+    assert_eq!(bench.shell().viewer.camera.centre(), [-19.5, 35.5].into());
+}
+
+#[test]
+fn files_are_saved_and_opened_without_a_dialog_service() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("blinker.rle");
+    std::fs::write(&path, "old").unwrap();
+    let mut bench = Bench::new("3o!");
+    bench.click("Save");
+    bench.fill_in(path.to_str().unwrap());
+    bench.click("Save file");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), "old", "it asks first");
+    bench.click("Replace");
+    bench.click("Clear");
+    bench.key(Modifiers::COMMAND, Key::O);
+    bench.fill_in("blinker.rle");
+    bench.click("Open file");
+    assert_eq!(bench.cells(), cells_of("3o!", (0, 0)));
+    assert_eq!(bench.shell().settings.recent_files, [path]);
+}
+
+#[test]
+fn a_dropped_file_is_opened() {
+    #[derive(Debug)]
+    struct Dropped(tempfile::NamedTempFile);
+    impl egui::DroppedFile for Dropped {
+        fn path(&self) -> &std::path::Path {
+            self.0.path()
+        }
+        fn bytes(&self) -> Result<Vec<u8>, String> {
+            unreachable!("files are read by their path")
+        }
+    }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "#N Domino\n#O Ann\n2o!").unwrap();
+    let (mut bench, dropped) = (Bench::new("3o!"), std::sync::Arc::new(Dropped(file)));
+    bench.0.input_mut().dropped_files.push(dropped.clone());
+    bench.frames();
+    assert!(bench.shows("Domino — Ann"));
+    assert_eq!(bench.cells().population(), 2);
+}
+
+#[test]
+fn the_shell_outlives_its_device() {
+    let on_new_device = || Engine::with_shape(engine().gpu.sibling().unwrap(), engine().shape());
+    let mut bench = Bench::on(&on_new_device(), "B3/S23", cells_of("3o!", (0, 0)), 1.0);
+    bench.click("Step");
+    bench.shell().gpu.device.destroy();
+    bench.shell().revive(&on_new_device(), Offscreen::FORMAT).unwrap();
+    bench.frames();
+    assert!(bench.shows("Going on from generation 0"));
+    bench.click("Step");
+    assert_eq!(bench.cells(), cells_of("o$o$o!", (1, -1)));
+}
+
+#[test]
+fn settings_are_kept_and_a_broken_file_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("settings.toml");
+    let version_1 = "version = 1\npalette = \"paper\"\nown-colours = \"#000000,#ff0000\"\nmode = \"age\"\n\
+        text-size = 1.5\nhistory-mib = 9\nsystem-dialogs = false\nrecent-files = [\"a.rle\"]\n\
+        [window]\nwidth = 900\nheight = 700\nmaximised = true\n[keys]\nstep = [\"Space\", \"Ctrl+Right\"]\n";
+    std::fs::write(&path, version_1).unwrap();
+    let (mut file, mut settings, problem) = SettingsFile::load(path.clone());
+    assert_eq!(
+        (problem, settings.palette.name(), settings.mode, settings.window.width),
+        (None, Some("paper"), Mode::Age, 900)
+    );
+    let keymap = Keymap::new(&settings.keys);
+    assert_eq!(
+        (keymap.keys_of(Action::Step).len(), keymap.keys_of(Action::RunOrPause)),
+        (2, vec!["Enter".into()])
+    );
+    settings.mode = Mode::Trails;
+    file.store(&settings).unwrap();
+    assert_eq!(SettingsFile::load(path.clone()).1, settings);
+
+    for (text, reason) in [
+        ("mode = ", "line 1"),
+        ("\npalette = \"plaid\"", "line 2: the palettes are"),
+        ("[keys]\nstep = [\"Hyper+Q\"]", "not a key"),
+        ("text-size = nan", "text-size"),
+        ("version = 2\nnovelty = 1", "newer"),
+    ] {
+        std::fs::write(&path, text).unwrap();
+        let (mut file, defaults, problem) = SettingsFile::load(path.clone());
+        assert!(problem.as_ref().is_some_and(|problem| problem.contains(reason)), "{problem:?}");
+        assert_eq!(defaults, Settings::default());
+        file.store(&settings).unwrap();
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    }
+}
+
+#[test]
+fn every_action_has_its_own_keys_and_the_manual_lists_them() {
+    let (manual, keymap) = (include_str!("../../docs/window.md"), Keymap::new(&Default::default()));
+    for action in ACTIONS {
+        assert_eq!(
+            keymap.keys_of(action.action).len(),
+            action.keys.len(),
+            "{} shares a key",
+            action.label
+        );
+        let keys: Vec<String> = action.keys.iter().map(|key| format!("`{key}`")).collect();
+        let name = serde_json::to_string(&action.action).unwrap().replace('"', "`");
+        let row = format!("| {} | {} | {name} |", keys.join(" "), action.about);
+        assert!(manual.contains(&row), "docs/window.md lacks the row\n{row}");
+    }
+    assert_eq!(
+        manual.lines().filter(|line| line.starts_with("| `") && line.ends_with("` |")).count(),
+        ACTIONS.len()
+    );
+}

@@ -14,7 +14,7 @@ use super::screen::{Controls, Screen};
 use super::settings::{Settings, SettingsFile};
 use super::shell::{Request, Shell};
 use super::{Launch, Wake, emblem, theme};
-use crate::editor::Event;
+use crate::editor::{Event, Pace};
 use crate::engine::{Engine, Universe};
 use crate::folders;
 use crate::gpu::{self, Bytes};
@@ -24,6 +24,8 @@ use crate::progress::Progress;
 const SHORTEST_FRAME: Duration = Duration::from_millis(6);
 /// How soon to try again when the surface has no frame to give, as when it is hidden.
 const RETRY: Duration = Duration::from_millis(50);
+/// How long to wait for a frame that was asked for.
+const UNANSWERED: Duration = Duration::from_millis(250);
 /// A device that is lost again within so long is beyond help.
 const RELAPSE: Duration = Duration::from_secs(5);
 
@@ -42,6 +44,8 @@ pub(super) struct OpenWindow {
     last_loss: Option<Instant>,
     /// When the next frame is wanted; none if only input can call for one.
     pub next_frame: Option<Instant>,
+    /// When a frame was asked for that has not come.
+    unanswered: Option<Instant>,
     tuning: Option<(Progress, std::thread::JoinHandle<()>)>,
 }
 
@@ -128,6 +132,7 @@ impl OpenWindow {
             title: String::new(),
             last_frame: Instant::now(),
             last_loss: None,
+            unanswered: None,
             next_frame: Some(Instant::now()),
             tuning,
         })
@@ -145,8 +150,14 @@ impl OpenWindow {
         self.next_frame = self.next_frame.into_iter().chain(at).min();
     }
 
-    pub fn request_redraw(&self) {
+    /// Asks for the frame that is due.
+    pub fn request_redraw(&mut self) {
         self.window.request_redraw();
+        // Wayland gives a hidden window no frames, but saving and the recovery file must go on.
+        if let Some(asked) = self.unanswered.replace(Instant::now()) {
+            self.shell.editor.update(asked.elapsed(), Pace::default());
+        }
+        self.next_frame = self.shell.editor.next_update().map(|_| Instant::now() + UNANSWERED);
     }
 
     /// Draws a frame. False once the user has asked to quit.
@@ -156,7 +167,7 @@ impl OpenWindow {
         }
         let started = Instant::now();
         let elapsed = started - std::mem::replace(&mut self.last_frame, started);
-        self.next_frame = None;
+        (self.next_frame, self.unanswered) = (None, None);
         let context = self.input.egui_ctx().clone();
         context.set_zoom_factor(self.shell.settings.text_size);
         let output =
@@ -184,12 +195,14 @@ impl OpenWindow {
         };
         let screen = self.screen.as_mut().expect("recovery has left a screen");
         let is_painted = screen.paint(&mut self.shell, controls)?;
+        let is_occluded = screen.is_occluded;
         // A real GPU's frames take no time but for the wait for the display.
         if self.shell.gpu.is_software() && self.shell.gpu.run(self.shell.gpu.encoder()).is_ok() {
             self.shell.viewer.drawing_time = laid_out + updated.elapsed();
         }
-        let is_hidden =
-            self.window.is_minimized() == Some(true) || self.window.inner_size().width == 0;
+        let is_hidden = is_occluded
+            || self.window.is_minimized() == Some(true)
+            || self.window.inner_size().width == 0;
         if (!is_painted && !is_hidden) || self.shell.gpu.check().is_err() {
             self.want_frame(RETRY);
         }

@@ -4,6 +4,8 @@ use std::time::Duration;
 
 use super::Editor;
 use super::document::{Document, Event};
+use super::worker::{KEEPING, saves};
+use crate::engine::Failure;
 use crate::gpu::Bytes;
 use crate::pattern::{Cells, Info, Pattern};
 use crate::progress::Progress;
@@ -15,12 +17,18 @@ const LARGEST: Bytes = Bytes::mib(48);
 
 impl Document {
     /// The cells as the last edit left them. Whatever came later can be computed again.
-    fn unsaved_work(&mut self, progress: &Progress) -> anyhow::Result<()> {
+    pub(super) fn unsaved_work(&mut self, progress: &Progress) -> Result<(), Failure> {
         let first = self.context.timeline.first();
-        if self.universe.generation() == first {
-            self.current(progress)?;
+        let mut held = self.context.timeline.at(first).cloned();
+        // Not made a checkpoint, which the next stroke's undo entry would keep for good.
+        if held.is_none()
+            && self.universe.generation() == first
+            && self.fits(self.universe.grid().area(), LARGEST)?
+        {
+            self.last_held = self.budget.hold(self.universe.snapshot(progress)?);
+            held = Some(self.last_held.clone());
         }
-        match self.context.timeline.at(first).filter(|held| held.cells.bytes() <= LARGEST.0) {
+        match held.filter(|held| held.cells.bytes() <= LARGEST.0) {
             Some(held) => self.events.push(Event::Unsaved(Box::new(Pattern {
                 cells: Cells::clone(&held.cells),
                 rule: held.rule.clone(),
@@ -46,11 +54,9 @@ impl Editor {
         }
         self.autosave_in = self.autosave_in.map(|left| left.saturating_sub(elapsed));
         if self.autosave_in.take_if(|left| left.is_zero()).is_some() {
-            self.worker.push("Keeping your work", |document, progress| {
-                match document.context.is_unsaved {
-                    true => document.unsaved_work(progress),
-                    false => Ok(()),
-                }
+            self.worker.push(KEEPING, |document, progress| match document.context.is_unsaved {
+                true => Ok(document.unsaved_work(progress)?),
+                false => Ok(()),
             });
         }
     }
@@ -58,11 +64,7 @@ impl Editor {
     /// Finishes a save that is under way, and makes sure that unsaved drawing is on disk.
     pub fn close(&mut self) -> Vec<Event> {
         self.is_running = false;
-        if self
-            .worker
-            .busy()
-            .is_some_and(|busy| busy.label != super::SAVING && busy.elapsed > DELAY)
-        {
+        if self.worker.busy().is_some_and(|busy| !saves(busy.label) && busy.elapsed > DELAY) {
             self.worker.cancel();
         }
         // Edits that are still waiting come first, and then the file that they call for.

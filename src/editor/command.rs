@@ -45,6 +45,8 @@ pub(crate) enum Command {
         to: Point,
         pen: Pen,
     },
+    /// Undoes the stroke in progress, if it has drawn anything.
+    TakeBackStroke,
     Select(Option<Rect>),
     SelectAll,
     /// Empties the grid and starts again from generation 0.

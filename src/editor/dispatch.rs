@@ -4,7 +4,8 @@ use anyhow::Context;
 
 use super::document::{Document, Event};
 use super::history::Direction;
-use super::{Command, Editor, Ghost, SAVING};
+use super::worker::SAVING;
+use super::{Command, Editor, Ghost};
 use crate::analysis::{self, DEFAULT_GENERATIONS};
 use crate::engine::{Fill, Snapshot};
 use crate::geometry::{Orientation, Point, Rect};
@@ -45,6 +46,10 @@ impl Editor {
             Command::DrawOn { from, to, pen } => {
                 self.paused("Drawing", move |d, p| d.draw(from, to, pen, true, p))
             }
+            Command::TakeBackStroke => self.paused("Undoing", |d, p| match d.stroke {
+                Some(_) => Ok(d.travel(Direction::Undo, p)?),
+                None => Ok(()),
+            }),
             Command::Select(rect) => self.select(rect),
             Command::SelectAll => self.paused("Selecting", |d, _| {
                 let all = d.universe.extent()?.bounds.or(d.universe.rule().topology().bounded());

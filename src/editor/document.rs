@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Context as _;
 
@@ -43,6 +43,8 @@ pub(crate) enum Event {
     Selected(Option<Rect>),
     /// For the recovery file.
     Unsaved(Box<Pattern>),
+    /// The recovery file is of another pattern than the open one, and must not be written over.
+    SetAside,
     Recovered(PathBuf),
     Opened(PathBuf),
     Saved(PathBuf),
@@ -68,7 +70,7 @@ pub(crate) struct Status {
     pub history_memory: Bytes,
 }
 
-/// How long something that is done now and then took, and how much stepping there has been since.
+/// How long something that is done now and then took, and how much time has gone by since.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Chore {
     pub took: Duration,
@@ -87,6 +89,7 @@ pub(super) struct Document {
     /// The ink of the stroke in progress.
     pub stroke: Option<Ink>,
     pub count: (u64, Extent),
+    pub last_advance: Instant,
     pub counting: Chore,
     pub checkpointing: Chore,
     pub events: Vec<Event>,
@@ -115,6 +118,7 @@ impl Document {
             edits: 0,
             stroke: None,
             count: (0, Extent::default()),
+            last_advance: Instant::now(),
             counting: Chore::default(),
             checkpointing: Chore::default(),
             events: Vec::new(),
@@ -160,7 +164,12 @@ impl Document {
 
     /// Whether a copy of the cells in `rect` would take no more than one `part` of the budget.
     pub fn can_afford(&mut self, rect: Rect, part: u64) -> Result<bool, Failure> {
-        let (limit, planes) = (self.budget.limit.0 / part, self.universe.rule().planes());
+        self.fits(rect, Bytes(self.budget.limit.0 / part))
+    }
+
+    /// Whether a copy of the cells in `rect` would take no more than `limit`.
+    pub fn fits(&mut self, rect: Rect, Bytes(limit): Bytes) -> Result<bool, Failure> {
+        let planes = self.universe.rule().planes();
         if Cells::most_bytes(rect, u64::MAX, planes) <= limit {
             return Ok(true);
         }
@@ -173,6 +182,7 @@ impl Document {
     pub fn current(&mut self, progress: &Progress) -> Result<Option<Arc<Held>>, Failure> {
         let generation = self.universe.generation();
         if let Some(checkpoint) = self.context.timeline.at(generation) {
+            self.last_held = checkpoint.clone();
             return Ok(Some(checkpoint.clone()));
         }
         let held = match self.can_afford(self.universe.grid().area(), 1)? {
@@ -197,7 +207,13 @@ impl Document {
         progress: &Progress,
     ) -> Result<(), Failure> {
         let before = self.current(progress)?;
-        self.universe = Universe::restore(self.universe.engine(), &start.snapshot, progress)?;
+        // Clearing and filling throw a drawing away on purpose. Opening something else does not.
+        let sets_aside = label == "load" && self.context.is_unsaved;
+        if sets_aside {
+            self.unsaved_work(progress)?;
+        }
+        self.universe.replace(&start.snapshot, progress)?;
+        self.events.extend(sets_aside.then_some(Event::SetAside));
         self.last_held = self.budget.hold(start.snapshot.clone());
         let is_first = self.edits == 0;
         let context = self.replace_context(Context::starting_with(start, self.last_held.clone()));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::budget::Held;
 use super::document::{Context, Document};
-use crate::engine::{Failure, Fill, Ink, Snapshot, Universe};
+use crate::engine::{Failure, Fill, Ink, Snapshot};
 use crate::geometry::Rect;
 use crate::progress::Progress;
 
@@ -134,7 +134,8 @@ impl Document {
             }
             Change::Everything(snapshot, context) => {
                 let before = self.current(progress)?;
-                self.universe = Universe::restore(self.universe.engine(), snapshot, progress)?;
+                self.universe.replace(snapshot, progress)?;
+                self.last_held = snapshot.clone();
                 let context = self.replace_context(context.clone());
                 before.map(|before| Change::Everything(before, context))
             }

@@ -46,7 +46,6 @@ const PATIENCE: Duration = Duration::from_millis(10);
 /// After this long a task shows its progress, and can be cancelled.
 const NOTICEABLE: Duration = Duration::from_millis(200);
 const PLOTTED_COUNTS: usize = 4096;
-const SAVING: &str = "Saving";
 
 /// A pattern under the pointer, waiting to be placed.
 #[derive(Clone)]
@@ -256,6 +255,7 @@ impl Editor {
             Event::Advanced(generations) => return self.pacer.advanced(generations),
             Event::Ghost(cells) => return self.ghost = Some(Ghost::new(cells)),
             Event::Selected(rect) => return self.select(rect),
+            Event::SetAside => return self.recovery.iter_mut().for_each(Recovery::set_aside),
             Event::Recovered(path) => return self.recovered = Some(path),
             Event::Unsaved(pattern) => {
                 let written = self

@@ -79,6 +79,9 @@ pub(super) struct Pacer {
     owed: f64,
     /// A generation that the view has asked to see, until it is reached.
     pinned: Option<u64>,
+    leap: u64,
+    /// The time before the first frame of a run was spent paused.
+    has_begun: bool,
     clock: Duration,
     done: u64,
     /// The `clock` and `done` of recent advances.
@@ -92,6 +95,8 @@ impl Pacer {
     }
 
     pub fn pass(&mut self, elapsed: Duration) {
+        let elapsed =
+            if std::mem::replace(&mut self.has_begun, true) { elapsed } else { Duration::ZERO };
         self.clock += elapsed;
         let (rate, seconds) = (self.speed.0, elapsed.as_secs_f64());
         self.owed = match self.speed {
@@ -104,10 +109,14 @@ impl Pacer {
     pub fn goal(&mut self, now: u64, stride: u64, sampling: Option<Sampling>) -> Option<u64> {
         let mut due = self.owed as u64;
         if let Some(sampling) = sampling {
-            // A sample every few frames, however fast it runs.
-            due = due.min(self.reached().unwrap_or(0.0) as u64 / 16 + 32);
-            let fresh = (due > 0).then(|| sampling.round(now, now.saturating_add(due)));
-            self.pinned = self.pinned.filter(|&goal| goal > now).or(fresh);
+            // About a sample a frame, however fast it runs: the leap grows while frames keep up.
+            self.pinned = self.pinned.filter(|&goal| goal > now);
+            if self.pinned.is_some() {
+                self.leap -= self.leap / 4;
+            } else if due > 0 {
+                self.leap = (2 * self.leap + 32).min(due);
+                self.pinned = Some(sampling.round(now, now.saturating_add(self.leap)));
+            }
             return self.pinned;
         }
         // Steps of one length let tiles sleep on, and keep blinkers from flickering.

@@ -89,6 +89,12 @@ impl Recovery {
         })
     }
 
+    /// Leaves the file for the next start to offer, and goes on with a new one.
+    pub(super) fn set_aside(&mut self) {
+        let fresh = Self::new(self.path.parent().unwrap_or(&self.path));
+        *self = Self { writer: self.writer.take(), ..fresh };
+    }
+
     /// For when the work has been saved properly.
     pub(super) fn clear(&mut self) {
         _ = self.wait();

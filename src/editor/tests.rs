@@ -60,6 +60,7 @@ fn speed_does_not_depend_on_the_frame_rate() {
     {
         let mut editor = editor("B3/S23:T32,32", cells_of(GLIDER, (0, 0)));
         editor.run([Command::SetSpeed(speed.parse().unwrap()), Command::Run]);
+        editor.frame(Duration::from_secs(60));
         (0..4000 / frame_millis).for_each(|_| editor.frame(Duration::from_millis(frame_millis)));
         editor.frame(Duration::from_micros(1));
         assert_eq!(editor.status().generation, expected, "{speed}/s at {frame_millis} ms");
@@ -250,6 +251,30 @@ fn unsaved_drawing_is_offered_once_its_run_has_ended() {
     let elsewhere = tempfile::tempdir().unwrap();
     second.run([Command::Save(elsewhere.path().join("blinker.rle"))]);
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
+}
+
+#[test]
+fn a_drawing_is_kept_through_a_cancelled_task_and_another_pattern() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor =
+        Editor::new(&engine(), Bytes::mib(8), Some(Recovery::new(folder.path()))).unwrap();
+    editor.run([Command::Paste(GLIDER.into()), Command::Place(Point::ZERO)]);
+    editor.handle(Command::GoTo(u64::MAX));
+    while editor.busy().is_none() {
+        editor.update(autosave::DELAY, Pace::default());
+    }
+    editor.run([Command::Cancel]);
+    editor.recovery.as_mut().unwrap().wait().unwrap();
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2, "the file and its lock");
+    editor.run([Command::open_entry(library::find("block").unwrap()), click(9, 9), click(9, 8)]);
+    editor.close();
+    drop(editor);
+    let population = |path| {
+        std::fs::read_to_string(path).unwrap().parse::<crate::Pattern>().unwrap().population()
+    };
+    let kept: std::collections::BTreeSet<u64> =
+        Recovery::abandoned(folder.path()).into_iter().map(population).collect();
+    assert_eq!(kept, [5, 6].into());
 }
 
 #[test]

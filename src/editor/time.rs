@@ -11,7 +11,7 @@ use crate::progress::Progress;
 
 /// Going back recomputes about so much stepping at most, unless checkpoints are slow to take.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(250);
-/// Counts and checkpoints each take at most one part in so many of the stepping time.
+/// Counts and checkpoints each take at most one part in so many of the time.
 const CHORE_SHARE: u32 = 16;
 /// One checkpoint may take this part of the budget.
 const CHECKPOINT_PART: u64 = 8;
@@ -65,10 +65,11 @@ impl Document {
         let (before, started) = (self.universe.generation(), Instant::now());
         let result = self.universe.advance(goal, time, progress);
         let (generation, stepped) = (self.universe.generation(), started.elapsed());
+        let since_last = std::mem::replace(&mut self.last_advance, Instant::now()).elapsed();
         self.context.timeline.reach(generation);
         self.events.push(Event::Advanced(generation - before));
         result?;
-        if self.counting.is_due(stepped, Duration::ZERO) && generation > before {
+        if self.counting.is_due(since_last, Duration::ZERO) && generation > before {
             let started = Instant::now();
             self.recount()?;
             self.counting = Chore::done(started);
@@ -146,15 +147,21 @@ impl Document {
             .before(goal)
             .expect("only generations on the timeline are jumped to")
             .clone();
-        let mut universe = Universe::restore(self.universe.engine(), &checkpoint, progress)?;
-        if goal - checkpoint.generation > 2 * BACKLOG
-            && self.can_afford(self.universe.grid().area(), CHECKPOINT_PART)?
-        {
-            universe.run_to(goal - BACKLOG, progress)?;
-            self.context.timeline.add(self.budget.hold(universe.snapshot(progress)?));
+        let can_keep = self.can_afford(self.universe.grid().area(), CHECKPOINT_PART)?;
+        let old = self.universe.replace(&checkpoint, progress)?;
+        // With no old universe to return to, there is no stopping halfway.
+        let progress = &if old.is_some() { progress.clone() } else { progress.uncancellable() };
+        let mut recompute = || {
+            if can_keep && goal - checkpoint.generation > 2 * BACKLOG {
+                self.universe.run_to(goal - BACKLOG, progress)?;
+                self.context.timeline.add(self.budget.hold(self.universe.snapshot(progress)?));
+            }
+            self.universe.run_to(goal, progress)
+        };
+        if let Err(failure) = recompute() {
+            old.into_iter().for_each(|old| self.universe = old);
+            return Err(failure);
         }
-        universe.run_to(goal, progress)?;
-        self.universe = universe;
         self.stroke = None;
         self.events.push(Event::Replaced(false));
         self.trim();
@@ -168,9 +175,13 @@ impl Document {
         }
         let start = start.context("The start was too large to keep")?;
         let before = self.current(progress)?;
-        let mut universe = Universe::restore(self.universe.engine(), &start, progress)?;
-        universe.set_rule(self.universe.rule(), progress)?;
-        self.universe = universe;
+        if start.rule == *self.universe.rule() {
+            self.universe.replace(&start, progress)?;
+        } else {
+            let mut universe = Universe::restore(self.universe.engine(), &start, progress)?;
+            universe.set_rule(self.universe.rule(), progress)?;
+            self.universe = universe;
+        }
         let context = self.branch(self.context.is_unsaved);
         self.record("reset", before.map(|before| Change::Everything(before, context)));
         self.events.push(Event::Replaced(false));

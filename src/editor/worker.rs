@@ -9,6 +9,13 @@ use super::document::{Document, Event};
 use crate::engine::Failure;
 use crate::progress::{Cancelled, Progress};
 
+pub(super) const SAVING: &str = "Saving";
+pub(super) const KEEPING: &str = "Keeping your work";
+
+pub(super) fn saves(label: &str) -> bool {
+    [SAVING, KEEPING].contains(&label)
+}
+
 type Work = Box<dyn FnOnce(&mut Document, &Progress) -> anyhow::Result<()> + Send>;
 
 struct Job {
@@ -69,9 +76,9 @@ impl Worker {
         self.waiting.retain(|task| task.0 != label);
     }
 
-    /// Asks the job to stop, and drops the tasks that were to follow it.
+    /// Asks the job to stop, and drops the tasks that were to follow it, but for those that save.
     pub fn cancel(&mut self) {
-        self.waiting.clear();
+        self.waiting.retain(|task| saves(task.0));
         self.job.iter().for_each(|job| job.progress.cancel());
     }
 

@@ -144,8 +144,7 @@ impl TiledStepper {
         let lengths: Vec<u32> =
             grid.gpu.run_and_read(encoder, &self.lengths, 0..1 + 4 * grid.bands.len())?;
         if lengths[0] != 0 {
-            let advice = "its subgroups are not laid out as expected; run `lifescope bench --tune`";
-            return Err(GpuError::Failed(advice.into()));
+            return Err(grid.gpu.distrust_subgroups());
         }
         self.awake = lengths[1..].chunks(4).map(|band| band[2 * front]).sum();
         Ok(())

@@ -68,6 +68,15 @@ impl Home {
         }?;
         Ok(Self { stepper: program.stepper(&grid)?, counter: Counter::new(&grid)?, grid })
     }
+
+    /// Puts a snapshot's cells on the empty grid.
+    fn populate(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<(), Failure> {
+        if let Some((area, soup)) = snapshot.soup {
+            self.grid.fill(area, Fill::Soup(soup), progress)?;
+        }
+        self.grid.upload(&snapshot.cells, Ink::Draw, progress)?;
+        Ok(())
+    }
 }
 
 /// Cells on the GPU, with the rule that steps them.
@@ -94,11 +103,28 @@ impl Universe {
     ) -> Result<Self, Failure> {
         let program = Program::new(&snapshot.rule, engine.shape());
         let mut home = Home::new(engine, &program, snapshot.bounds(), progress)?;
-        if let Some((area, soup)) = snapshot.soup {
-            home.grid.fill(area, Fill::Soup(soup), progress)?;
-        }
-        home.grid.upload(&snapshot.cells, Ink::Draw, progress)?;
+        home.populate(snapshot, progress)?;
         Ok(Self { engine: engine.clone(), program, home, clock: Clock::at(snapshot.generation) })
+    }
+
+    /// Becomes `snapshot`, and returns the universe that this was. A failure changes nothing.
+    ///
+    /// Where there is no room for a second grid like this one, it is reused and none is returned.
+    pub(crate) fn replace(
+        &mut self,
+        snapshot: &Snapshot,
+        progress: &Progress,
+    ) -> Result<Option<Self>, Failure> {
+        let is_alike = snapshot.rule == *self.rule() && self.rule().topology().bounded().is_some();
+        match Self::restore(&self.engine, snapshot, progress) {
+            Err(Failure::TooLarge { .. }) if is_alike => {
+                self.fill(self.grid().area(), Fill::Clear, progress)?;
+                self.home.populate(snapshot, &progress.uncancellable())?;
+                self.clock = Clock::at(snapshot.generation);
+                Ok(None)
+            }
+            restored => Ok(Some(std::mem::replace(self, restored?))),
+        }
     }
 
     /// Says at once if there is clearly no room for a snapshot.

@@ -1,10 +1,13 @@
 //! Choosing an adapter and opening a device on it.
 
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use wgpu::DeviceType;
 
 use super::{Bytes, Gpu, GpuError, Limits};
+
+static SUBGROUPS_MISBEHAVE: AtomicBool = AtomicBool::new(false);
 
 /// What the caller needs of an adapter.
 #[derive(Clone, Copy, Default)]
@@ -21,9 +24,11 @@ pub(crate) fn instance(
     display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>,
 ) -> wgpu::Instance {
     // The default flags check every indirect dispatch with one more dispatch. Ours are in range
-    // by construction (`spread` in shaders/plan.wgsl). wgpu's own validation stays on.
+    // by construction (`spread` in shaders/lists.wgsl). wgpu's own validation stays on.
     let flags = wgpu::InstanceFlags::empty();
-    let descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    // Refusing a grid early leaves room for the small allocations whose failure loses the device.
+    descriptor.memory_budget_thresholds.for_resource_creation = Some(95);
     wgpu::Instance::new(wgpu::InstanceDescriptor { flags, display, ..descriptor }.with_env())
 }
 
@@ -130,6 +135,13 @@ impl Gpu {
     /// The fewest lanes that a subgroup has here, if shaders may use subgroups.
     pub fn narrowest_subgroup(&self) -> Option<u32> {
         let allowed = self.device.features().contains(wgpu::Features::SUBGROUP);
-        allowed.then(|| self.adapter.get_info().subgroup_min_size)
+        (allowed && !SUBGROUPS_MISBEHAVE.load(Relaxed))
+            .then(|| self.adapter.get_info().subgroup_min_size)
+    }
+
+    /// Gives the device up because of how it lays out subgroups. The next one will do without them.
+    pub fn distrust_subgroups(&self) -> GpuError {
+        SUBGROUPS_MISBEHAVE.store(true, Relaxed);
+        self.fail(GpuError::Failed("its subgroups are not laid out as expected".into()))
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::Gpu;
+use crate::main_memory;
 
 /// An amount of memory, which prints in MiB or GiB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,18 +49,6 @@ impl Gpu {
     /// grants every request and then kills the process.
     pub fn available_memory(&self) -> Bytes {
         let limit = self.limits.max_memory.unwrap_or(Bytes(u64::MAX));
-        if self.is_discrete() { limit } else { limit.min(free_main_memory()) }
-    }
-}
-
-/// Four fifths of what the system could hand out now.
-fn free_main_memory() -> Bytes {
-    let Ok(mut system) = sysinfo::System::new() else { return Bytes(u64::MAX) };
-    system.refresh_memory();
-    let in_container =
-        system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-    match system.available_memory() {
-        0 => Bytes(u64::MAX),
-        available => Bytes(available.min(in_container.unwrap_or(u64::MAX)) / 5 * 4),
+        if self.is_discrete() { limit } else { limit.min(Bytes(main_memory::free_bytes())) }
     }
 }

@@ -51,6 +51,11 @@ impl Gpu {
         self.fault.get().cloned().map_or(Ok(()), Err)
     }
 
+    /// Gives the device up, and returns its first fault.
+    fn fail(&self, fault: GpuError) -> GpuError {
+        self.fault.get_or_init(|| fault).clone()
+    }
+
     /// A buffer of zeros for shaders to read and write.
     pub fn storage(&self, label: &str, size: u64) -> Result<Buffer, GpuError> {
         self.buffer(
@@ -130,7 +135,7 @@ impl Gpu {
         staging.map_async(wgpu::MapMode::Read, .., move |result| _ = sender.send(result));
         self.wait(submission)?;
         // Another thread's poll may be the one that delivers the callback.
-        let lost = || self.check().err().unwrap_or(GpuError::Lost("a readback failed".into()));
+        let lost = || self.fail(GpuError::Lost("a readback failed".into()));
         mapped.recv().ok().and_then(Result::ok).ok_or_else(lost)?;
         let bytes = staging.get_mapped_range(..).map_err(|_| lost())?;
         Ok(bytemuck::pod_collect_to_vec(&bytes))
@@ -150,9 +155,12 @@ impl Gpu {
     fn wait(&self, submission: wgpu::SubmissionIndex) -> Result<(), GpuError> {
         self.check()?;
         let wait = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
-        let polled = self.device.poll(wait);
-        self.check()?;
-        polled.map(drop).map_err(|error| GpuError::Lost(error.to_string()))
+        // wgpu panics, instead of returning an error, when the driver is reset during the wait.
+        match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.device.poll(wait))) {
+            Ok(Ok(_)) => self.check(),
+            Ok(Err(error)) => Err(self.fail(GpuError::Lost(error.to_string()))),
+            Err(_) => Err(self.fail(GpuError::Lost("its driver was reset".into()))),
+        }
     }
 }
 

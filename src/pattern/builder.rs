@@ -1,7 +1,8 @@
 //! Collects the cells that a file lists, and refuses too many before they take memory.
 
-use super::cells::{CHUNK, Cells, Run, bit_span};
+use super::cells::{CHUNK, Cells, Run, bit_span, chunk_bytes};
 use crate::geometry::{Point, Rect};
+use crate::main_memory;
 
 /// How far from the origin a cell may lie. The camera's `f64` still resolves a pixel there.
 pub(crate) const MAX_COORDINATE: i64 = 1_000_000_000_000;
@@ -9,6 +10,8 @@ pub(crate) const MAX_COORDINATE: i64 = 1_000_000_000_000;
 pub(crate) const MAX_SIDE: i64 = 1 << 21;
 /// The most cells in a bounding box or a grid: 16 GiB at one bit each.
 pub(crate) const MAX_AREA: u64 = 1 << 37;
+
+const CHUNKS_PER_CHECK: u64 = 1 << 14;
 
 /// Says why no grid could hold `bounds`.
 pub(super) fn check_size(bounds: Rect) -> Result<(), String> {
@@ -25,10 +28,25 @@ pub(super) fn check_size(bounds: Rect) -> Result<(), String> {
     }
 }
 
+/// Says why so many `chunks` would not fit in main memory.
+pub(super) fn check_memory(chunks: u64) -> Result<(), String> {
+    // Asking the system takes longer than reading a small pattern.
+    let bytes = chunks.saturating_mul(chunk_bytes(1));
+    if chunks >= CHUNKS_PER_CHECK && bytes > main_memory::free_bytes() {
+        return Err(format!(
+            "the pattern needs over {} MiB, which is more than is free",
+            bytes >> 20
+        ));
+    }
+    Ok(())
+}
+
 #[derive(Default)]
 pub(super) struct Builder {
     cells: Cells,
     bounds: Option<Rect>,
+    /// How many chunks there were when the memory was last checked.
+    checked: u64,
     /// Runs of one state gather in one word before they cost a look-up.
     word: Point,
     mask: u128,
@@ -55,6 +73,12 @@ impl Builder {
         self.flush();
         let rect = Rect::new(run.start, Point::new(run.length, 1));
         check_size(*self.bounds.insert(self.bounds.map_or(rect, |bounds| bounds.union(rect))))?;
+        let chunks = self.cells.chunk_count();
+        if chunks >= self.checked + CHUNKS_PER_CHECK {
+            // There must be room for as much again, or the pattern could not be put to any use.
+            check_memory(chunks)?;
+            self.checked = chunks;
+        }
         self.cells.set_run(run);
         let last = rect.end() - 1;
         self.word = last.with_x(last.x - last.x.rem_euclid(CHUNK.x));

@@ -44,7 +44,7 @@ fn occupied(chunk: &Chunk, row: usize) -> u128 {
 }
 
 /// With the map's share.
-fn chunk_bytes(planes: usize) -> u64 {
+pub(super) fn chunk_bytes(planes: usize) -> u64 {
     (64 + planes * size_of::<Plane>()) as u64
 }
 
@@ -167,6 +167,10 @@ impl Cells {
             mine.resize(mine.len().max(1), Plane::default());
             (0..CHUNK_ROWS).for_each(|row| mine[0][row] |= occupied(&theirs, row));
         }
+    }
+
+    pub(super) fn chunk_count(&self) -> u64 {
+        self.chunks.len() as u64
     }
 
     /// The memory that the cells take.

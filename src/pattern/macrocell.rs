@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
-use super::builder::check_size;
+use super::builder::{check_memory, check_size};
 use super::cells::{CHUNK, Cells};
 use super::draft::{Draft, split_tag};
 use super::lines::Lines;
@@ -31,6 +31,8 @@ struct Node {
     content: Content,
     /// Relative to the node's corner. Known before anything is expanded.
     bounds: Option<Rect>,
+    /// The most chunks that its cells can take.
+    chunks: u64,
 }
 
 /// The top-left cell of a root: that of its south-east quarter is (0, 1).
@@ -58,6 +60,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
     if let Some(root @ Node { bounds: Some(bounds), .. }) = tree.0.last() {
         let corner = root_corner(root.level);
         check_size(bounds.translated(corner)).map_err(PatternError::new)?;
+        check_memory(root.chunks).map_err(PatternError::new)?;
         tree.expand(root, Point::ZERO, &mut draft.cells);
         draft.cells.translate(corner);
     }
@@ -86,7 +89,15 @@ impl Tree {
                 .collect(),
         };
         let bounds = parts.into_iter().flatten().reduce(Rect::union);
-        self.0.push(Node { level, content, bounds });
+        let chunks = match content {
+            Content::Quarters(numbers) if 1_i64 << level > CHUNK.y => {
+                let quarters = numbers.into_iter().filter_map(|number| self.node(number));
+                let sum = quarters.fold(0, |sum, quarter| quarter.chunks.saturating_add(sum));
+                if 1_i64 << level > CHUNK.x { sum } else { sum.min((1 << level) / CHUNK.y as u64) }
+            }
+            _ => bounds.is_some().into(),
+        };
+        self.0.push(Node { level, content, bounds, chunks });
         Ok(())
     }
 
@@ -177,6 +188,10 @@ pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
     for (at, chunk) in pattern.cells.chunks_from(corner).1 {
         let mut piece = Cells::default();
         piece.insert_chunk(Point::ZERO, chunk);
+        // An empty piece may lie outside the root.
+        if piece.chunk_count() == 0 {
+            continue;
+        }
         for x in (0..CHUNK.x).step_by(CHUNK.y as usize) {
             let level = CHUNK.y.ilog2();
             let number = writer.square(&piece, Point::X * x, level, pattern.rule.states() == 2)?;

@@ -176,6 +176,16 @@ fn comments_stay_text() {
 }
 
 #[test]
+fn a_cell_anywhere_near_a_macrocell_roots_edge_is_written() {
+    for at in (-260..260).flat_map(|n| [Point::new(n, 0), Point::new(0, n)]) {
+        let pattern = Pattern { cells: [(at, 1)].into_iter().collect(), ..Pattern::default() };
+        let mut text = Vec::new();
+        pattern.write(&mut text, Format::Macrocell).unwrap();
+        assert_eq!(read(text), pattern);
+    }
+}
+
+#[test]
 fn a_failed_save_leaves_the_old_file_whole() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("a.rle.gz");

@@ -78,16 +78,12 @@ impl Shell {
                         let ui = &mut uis[index.saturating_sub(1) * columns / 4];
                         section(ui, group[0].group);
                         for action in group {
-                            egui::Sides::new().show(
-                                ui,
-                                |ui| ui.label(action.label).on_hover_text(action.about),
-                                |ui| {
-                                    ui.weak(format!(
-                                        "{}     ",
-                                        self.keymap.keys_of(action.action).join("  ")
-                                    ))
-                                },
-                            );
+                            ui.horizontal(|ui| {
+                                let label = ui.label(action.label).on_hover_text(action.about);
+                                ui.add_space((106.0 - label.rect.width()).max(0.0));
+                                let keys = self.keymap.keys_of(action.action).join("   ");
+                                ui.label(egui::RichText::new(keys).size(13.0).weak());
+                            });
                         }
                     }
                 });
@@ -101,7 +97,7 @@ impl Shell {
     /// The help's own keys close it again.
     pub(in crate::app) fn closes_help(&self, event: &egui::Event) -> bool {
         matches!(self.panels.dialog, Some(Dialog::Help))
-            && self.keymap.action_for(event) == Some(Action::Help)
+            && self.keymap.action_for(event, false) == Some(Action::Help)
     }
 
     fn go_to(&mut self, ui: &mut Ui, text: &mut String) {

@@ -62,10 +62,12 @@ impl Shell {
                     ui.horizontal_top(|ui| {
                         let (frame, _) =
                             ui.allocate_exact_size(vec2(PICTURE, PICTURE), Sense::hover());
-                        let scale = ((PICTURE - 8.0) / texture.resolution_vec2().max_elem()).min(8.0);
+                        let scale =
+                            ((PICTURE - 8.0) / texture.resolution_vec2().max_elem()).min(8.0);
                         let picture = egui::Rect::from_center_size(
                             frame.center(),
-                            texture.resolution_vec2() * if scale > 1.0 { scale.floor() } else { scale },
+                            texture.resolution_vec2()
+                                * if scale > 1.0 { scale.floor() } else { scale },
                         );
                         let whole = egui::Rect::from_min_size(egui::Pos2::ZERO, vec2(1.0, 1.0));
                         ui.painter().rect_filled(frame, 4.0, theme::colour(palette.dead()));

@@ -114,6 +114,18 @@ fn a_grid_that_does_not_fit_is_refused_and_changes_nothing() {
     twin.check();
 }
 
+#[test]
+fn without_room_for_two_grids_the_one_is_reused() {
+    let rule = rule("B3/S23:T300,100");
+    let mut twin = Twin::new(&engine(), &rule, random_cells(&rule, 11));
+    twin.step(5);
+    twin.universe.engine.gpu.limits.max_memory = Some(Bytes(0));
+    twin.expected = cells_of("b2o$2o$bo!", (0, 0));
+    let snapshot = Snapshot::of_cells(rule, 0, twin.expected.clone());
+    assert!(twin.universe.replace(&snapshot, &quietly()).unwrap().is_none());
+    twin.step(20);
+}
+
 fn rect() -> impl Strategy<Value = Rect> {
     (-200..150_i64, -60..40_i64, 1..300_i64, 1..140_i64).prop_map(|(x, y, width, height)| Rect {
         x,

@@ -86,7 +86,7 @@ fn within_default_limits_and_without_features() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
+#[ignore = "needs Mesa's OpenGL driver; scripts/test runs it"]
 fn on_opengl() {
     let gpu = Gpu::open(&gpu::instance(None), &Request { name: Some("(gl"), ..Request::default() });
     check_every_family(

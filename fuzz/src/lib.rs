@@ -1,0 +1,53 @@
+//! What the fuzz targets check.
+//!
+//! The parsers are compiled here by path, which spares instrumenting wgpu and egui.
+
+#![allow(dead_code, unused_imports, reason = "the rest of the program is left out")]
+
+#[path = "../../src/atomic_file.rs"]
+mod atomic_file;
+#[path = "../../src/geometry.rs"]
+mod geometry;
+#[path = "../../src/pattern/mod.rs"]
+mod pattern;
+#[path = "../../src/progress.rs"]
+mod progress;
+#[path = "../../src/rule/mod.rs"]
+mod rule;
+
+/// A machine with little to spare, so that large patterns are refused and each case is quick.
+mod main_memory {
+    pub fn free_bytes() -> u64 {
+        1 << 20
+    }
+}
+
+use pattern::{Format, Pattern};
+use rule::Rule;
+
+/// Any text is refused, or is a rule that prints as itself.
+pub fn rule(bytes: &[u8]) {
+    if let Ok(rule) = String::from_utf8_lossy(bytes).parse::<Rule>() {
+        assert_eq!(rule.to_string().parse(), Ok(rule));
+    }
+}
+
+/// Any file is refused in one printable line, or comes back the same after it is saved.
+///
+/// The `start` steers it to one format's reader. With none it may be RLE, gzip or anything else.
+pub fn pattern(start: &[u8], bytes: &[u8]) {
+    match Pattern::read(&[start, bytes].concat()[..]) {
+        Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
+        Ok(pattern) if pattern.cells.bytes() < 1 << 15 => {
+            for format in [Format::Rle, Format::Macrocell] {
+                let mut text = Vec::new();
+                pattern.write(&mut text, format).unwrap();
+                let back = Pattern::read(&text[..]).unwrap();
+                assert_eq!((&back.cells, &back.rule), (&pattern.cells, &pattern.rule));
+                assert_eq!(back.generation, pattern.generation);
+                assert!(format != Format::Rle || back.info == pattern.info, "{:?}", back.info);
+            }
+        }
+        Ok(_) => {}
+    }
+}

@@ -1,0 +1,25 @@
+# Sourced by the other scripts: installs the Debian or Ubuntu packages that are missing.
+
+# A Vulkan driver, the libraries that a window loads, and a linker.
+RUN_PACKAGES=(mesa-vulkan-drivers libvulkan1 libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 gcc libc6-dev)
+# A display with a mouse and a clipboard, Mesa's OpenGL driver, and Golly to compare with.
+TEST_PACKAGES=(xvfb xdotool xclip libegl1 libgl1-mesa-dri golly)
+
+install_missing() {
+    if ! command -v dpkg-query >/dev/null; then
+        echo "This is not Debian or Ubuntu, so nothing is installed. Needed: the like of $*" >&2
+        return
+    fi
+    local package missing=() as_root=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f='${db:Status-Status} ' "$package" 2>/dev/null) =~ (^| )installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    echo "Installing missing system packages: ${missing[*]}" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    # Standard input and output may be carrying a pattern.
+    "${as_root[@]}" apt-get update -qq </dev/null >&2
+    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+        apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2
+}

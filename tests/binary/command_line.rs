@@ -1,0 +1,222 @@
+//! The subcommands, their flags and their JSON, which other programs rely on.
+
+use std::process::Stdio;
+
+use serde_json::json;
+
+use super::{Desk, assert_fails, complaint, picture};
+
+#[test]
+fn run_reports_in_gollys_coordinates() {
+    let report = Desk::new().json("run r-pentomino --generations 1103");
+    assert_eq!(
+        [&report["generation"], &report["population"], &report["rule"]],
+        [&json!(1103), &json!(116), &json!("B3/S23")]
+    );
+    assert_eq!(report["bounds"], json!([-240, -258, 501, 525]));
+    assert!(report["seconds"].as_f64().unwrap() > 0.0 && report["adapter"].is_string());
+    assert_eq!(Desk::new().json("run diehard --generations 130")["bounds"], json!(null));
+}
+
+#[test]
+fn flags_and_rule_suffixes_mean_the_same() {
+    let desk = Desk::new();
+    for (flags, suffix) in [("--size 50x40", ":T50,40"), ("--size 50x40 --edges dead", ":P50,40")] {
+        let soup = "run --random 0.4 --seed 3 --generations 50 --verify --output -";
+        assert_eq!(
+            desk.run(&format!("{soup} {flags}")),
+            desk.run(&format!("{soup} --rule B3/S23{suffix}"))
+        );
+    }
+    assert_eq!(
+        desk.json("run --size 20x20 --edges open --random 1 --generations 1")["bounds"],
+        json!([-11, -11, 22, 22])
+    );
+}
+
+#[test]
+fn a_saved_run_resumes_where_it_stopped() {
+    let desk = Desk::new();
+    for (scene, file) in
+        [("acorn", "a.rle"), ("--size 70x50 --rule 345/2/4", "a.mc.gz"), ("knightship", "a.rle.gz")]
+    {
+        desk.run(&format!("run {scene} --generations 33 --output {file}"));
+        let resumed = desk.run(&format!("run {file} --generations 67 --output -"));
+        assert_eq!(resumed, desk.run(&format!("run {scene} --generations 100 --output -")));
+    }
+}
+
+#[test]
+fn patterns_evolve_from_untidy_files() {
+    let desk = Desk::new();
+    for (text, generations, expected) in [
+        ("x=3,y=1,rule=B3/S23\n3o!\n", 1, "o o o"),
+        ("x = 2, y = 1, rule = B2/S\n2o!\n", 1, "oo .. oo"),
+        ("\u{feff}#N glider\r\nx = 3, y = 3\r\nbo$2bo$3o!\r\n", 4, ".o. ..o ooo"),
+        ("x = 3, y = 1\nxoy!\n", 0, "ooo"),
+    ] {
+        desk.write("in.txt", text);
+        let input = std::fs::File::open(desk.path("in.txt")).unwrap();
+        let status = desk
+            .command(&format!("run - --generations {generations} --output out.cells"))
+            .stdin(input)
+            .output()
+            .unwrap()
+            .status;
+        assert!(status.success());
+        assert_eq!(picture(&desk.pattern("out.cells")), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn stats_have_a_row_for_the_first_and_the_last_generation() {
+    let desk = Desk::new();
+    desk.write("a.rle", "3o!");
+    desk.run("run a.rle --generations 7 --stats s.csv --every 3");
+    assert_eq!(
+        desk.text("s.csv"),
+        "generation,population,x,y,width,height\n0,3,0,0,3,1\n3,3,1,-1,1,3\n6,3,0,0,3,1\n7,3,1,-1,1,3\n"
+    );
+}
+
+#[test]
+fn identify_and_census() {
+    let desk = Desk::new();
+    let expected = json!({
+        "kind": "spaceship", "generation": 0, "period": 4, "displacement": [1, -1],
+        "speed": "c/4 diagonal", "apgcode": "xq4_153", "name": "glider",
+    });
+    assert_eq!(desk.json("identify xq4_153"), expected);
+    assert_eq!(desk.json("identify pulsar")["period"], 3);
+    assert_eq!(desk.json("identify acorn --max-generations 20")["kind"], "unknown");
+    let objects = &desk.json("census r-pentomino --generations 1103")["objects"];
+    assert_eq!(objects[0], json!({ "apgcode": "xs4_33", "name": "block", "count": 8 }));
+    assert!(desk.run("patterns").contains("gosper-glider-gun"));
+    assert!(desk.run("completions bash").contains("--generations"));
+}
+
+#[test]
+fn render_draws_known_pixels() {
+    let desk = Desk::new();
+    desk.write("a.rle", "x = 3, y = 1, rule = B3/S23:T5,5\n3o!");
+    desk.run("render a.rle --generations 1 --output a.png --image 50x50 --palette paper");
+    let mut png =
+        png::Decoder::new(std::io::Cursor::new(std::fs::read(desk.path("a.png")).unwrap()))
+            .read_info()
+            .unwrap();
+    let mut pixels = vec![0; 50 * 50 * 3];
+    png.next_frame(&mut pixels).unwrap();
+    let middle_of = |x: usize, y: usize| (10 * y + 5) * 50 + 10 * x + 5;
+    assert_eq!([(2, 1), (2, 3), (1, 2)].map(|(x, y)| pixels[3 * middle_of(x, y)]), [0, 0, 255]);
+
+    desk.run(
+        "render a.rle --output a.gif --frames 3 --every 3 --image 50x50 --palette #000000,#ff0000",
+    );
+    let mut options = gif::DecodeOptions::new();
+    options.set_color_output(gif::ColorOutput::RGBA);
+    let gif = options.read_info(std::fs::File::open(desk.path("a.gif")).unwrap()).unwrap();
+    assert_eq!(gif.repeat(), gif::Repeat::Infinite);
+    let reds: Vec<u8> =
+        gif.into_iter().map(|frame| frame.unwrap().buffer[4 * middle_of(1, 2)]).collect();
+    assert_eq!(reds, [255, 0, 255]);
+}
+
+#[test]
+fn tuning_is_remembered_and_kernels_are_dumped() {
+    let desk = Desk::new();
+    let report = desk.json("bench --tune");
+    assert!(
+        report["candidates"].as_array().unwrap().iter().all(|shape| shape["error"].is_null()),
+        "{report}"
+    );
+    assert!(desk.text("cache/kernels.toml").contains(report["kernel"].as_str().unwrap()));
+    desk.run("bench --dump-kernels kernels");
+    assert!(desk.text("kernels/hardware-workgroup-64x8.wgsl").contains("@compute"));
+    assert!(desk.text("kernels/software-subgroup-8x32.wgsl").contains("subgroupShuffle"));
+}
+
+#[test]
+fn a_pattern_that_outgrows_memory_is_saved_whole() {
+    let desk = Desk::new();
+    assert_fails(
+        &mut desk.command("run r-pentomino --generations 100000 --max-memory 2 --output a.rle"),
+        1,
+        "pattern whole",
+    );
+    let saved = desk.pattern("a.rle");
+    assert!(saved.generation() > 1103 && saved.population() == 116);
+}
+
+#[test]
+fn a_closed_pipe_is_no_panic() {
+    let desk = Desk::new();
+    let mut child = desk
+        .command("run --generations 0 --output -")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    let output = child.wait_with_output().unwrap();
+    assert!(output.status.success(), "{}", complaint(&output));
+}
+
+#[cfg(target_os = "linux")]
+mod on_linux {
+    use std::io::{BufRead, BufReader};
+    use std::process::Command;
+
+    use super::*;
+
+    #[test]
+    fn missing_drivers_and_displays_come_with_advice() {
+        let desk = Desk::new();
+        let mut without_drivers = desk.command("run --generations 1");
+        without_drivers
+            .env("WGPU_BACKEND", "vulkan")
+            .env("VK_ICD_FILENAMES", "none")
+            .env("VK_DRIVER_FILES", "none");
+        assert_fails(&mut without_drivers, 1, "mesa-vulkan-drivers");
+        assert_fails(&mut desk.command(""), 1, "`lifescope run` and `lifescope render`");
+    }
+
+    /// A glider on a small torus, which reports its progress as CSV on a pipe.
+    fn endless_run(desk: &Desk, every: u32) -> (std::process::Child, impl Iterator<Item = u64>) {
+        desk.write("glider.rle", "x = 3, y = 3, rule = B3/S23:T8,8\nbo$2bo$3o!");
+        let arguments = format!(
+            "run glider.rle --generations 1000000000000 --output a.rle --stats /dev/stdout --every {every}"
+        );
+        let mut child = desk.command(&arguments).stdout(Stdio::piped()).spawn().unwrap();
+        let rows = BufReader::new(child.stdout.take().unwrap()).lines();
+        (child, rows.filter_map(|row| row.ok()?.split(',').next()?.parse().ok()))
+    }
+
+    #[test]
+    fn ctrl_c_saves_the_generation_reached() {
+        let desk = Desk::new();
+        let (mut child, mut generations) = endless_run(&desk, 1);
+        generations.find(|&generation| generation > 0).unwrap();
+        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        generations.for_each(drop);
+        assert_eq!(child.wait().unwrap().code(), Some(130));
+        let saved = desk.pattern("a.rle");
+        desk.run(&format!("run glider.rle --generations {} --output b.rle", saved.generation()));
+        assert!(saved.generation() > 0 && saved == desk.pattern("b.rle"));
+    }
+
+    #[test]
+    fn a_million_generations_take_no_more_memory() {
+        let desk = Desk::new();
+        let (mut child, mut generations) = endless_run(&desk, 256);
+        let mut kilobytes_after = |generation: u64| -> u64 {
+            generations.find(|&reached| reached >= generation).unwrap();
+            let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
+            let line = status.lines().find(|line| line.starts_with("VmRSS")).unwrap();
+            line.split_whitespace().nth(1).unwrap().parse().unwrap()
+        };
+        let (early, late) = (kilobytes_after(100_000), kilobytes_after(1_100_000));
+        child.kill().unwrap();
+        child.wait().unwrap();
+        assert!(late < early + 2048, "from {early} to {late} kB");
+    }
+}

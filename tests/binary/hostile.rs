@@ -1,0 +1,47 @@
+//! Bad input gets one message that names the cause, and exit status 2.
+
+use super::{Desk, assert_fails};
+
+#[test]
+fn bad_arguments() {
+    let desk = Desk::new();
+    for (arguments, message) in [
+        ("run --generations -1", "--generations"),
+        ("run --generations 18446744073709551616", "too large"),
+        ("run --generations 1 --random NaN", "from 0 to 1"),
+        ("run --generations 1 --size 0x5", "at least 1"),
+        ("run --generations 1 --size 4000000000x4000000000", "would fit"),
+        ("run --generations 1 --size 30000x30000 --max-memory 64", "would fit"),
+        ("run --generations 1 --rule B3/S23:T2000000000", "would fit"),
+        ("run --generations 1 --rule WireWorld", "\"WireWorld\""),
+        ("run --generations 1 --rule B3/S23:T9 --size 8x8", "differs"),
+        ("run glider --generations 1 --edges dead", "need a --size"),
+        ("run missing.rle --generations 1", "missing.rle"),
+        ("run glidr --generations 1", "lifescope patterns"),
+        ("run --generations 1 --adapter nonesuch", "there is "),
+        ("run --generations 1000000000000 --output no/such.rle", "does not exist"),
+        ("run --generations 1000000000000 --output a.jpg", "use .rle"),
+        ("run --generations 1000000000000 --rule /2/3 --output a.cells", "2 states"),
+        ("render --output a.png --image 100000x100000", "8192"),
+        ("render --output a.gif --frames 99999999", "10000"),
+        ("render --output a.gif --frames 9999 --image 8192x8192", "at most 64 frames"),
+        ("render --output a.png --palette plaid", "aurora"),
+        ("--speed 0", "0.5"),
+    ] {
+        assert_fails(&mut desk.command(arguments), 2, message);
+    }
+}
+
+#[test]
+fn bad_files() {
+    let desk = Desk::new();
+    for (text, message) in [
+        ("x = 1, y = 1, rule = B9/S23\no!\n", "a.rle: line 1: rule \"B9/S23\": B9"),
+        ("x = 1, y = 1\n99999999999999999999999o!\n", "line 2"),
+        ("x = 1, y = 1, rule = \u{1b}[2Jevil\no!", "evil"),
+        ("#CXRLE Gen=18446744073709551615\nx = 1, y = 1\no!", "counted only up to"),
+    ] {
+        desk.write("a.rle", text);
+        assert_fails(&mut desk.command("run a.rle --generations 1"), 2, message);
+    }
+}

@@ -1,0 +1,177 @@
+//! The real window, under Xvfb, driven by xdotool.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use lifescope::Pattern;
+
+use super::{Desk, picture};
+
+/// Ends a process when it goes out of scope, with no chance to tidy up.
+struct Running(Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+#[track_caller]
+fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let started = Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(started.elapsed() < Duration::from_secs(90), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(100));
+    }
+}
+
+struct Desktop {
+    /// Before the server, so that it is dropped first.
+    program: Option<Running>,
+    _server: Running,
+    display: String,
+    desk: Desk,
+}
+
+impl Desktop {
+    fn new() -> Self {
+        let mut server = Command::new("Xvfb");
+        server
+            .args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x800x24"])
+            .stdout(Stdio::piped());
+        let mut server = Running(server.spawn().expect("install the package xvfb"));
+        let number =
+            BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+        Self { program: None, _server: server, display: format!(":{number}"), desk: Desk::new() }
+    }
+
+    fn tool(&self, name: &str, arguments: &str) -> Command {
+        let mut command = Command::new(name);
+        command.args(arguments.split(' ')).env("DISPLAY", &self.display);
+        command
+    }
+
+    fn output_of(&self, name: &str, arguments: &str) -> String {
+        String::from_utf8(
+            self.tool(name, arguments).output().expect("install xdotool and xclip").stdout,
+        )
+        .unwrap()
+    }
+
+    fn xdotool(&self, arguments: &str) -> String {
+        self.output_of("xdotool", arguments)
+    }
+
+    /// Starts the program on an empty 16×16 torus. One that was running is killed.
+    fn start(&mut self) {
+        self.program = None;
+        eventually("the old window to go", || {
+            self.xdotool("search --class lifescope").is_empty().then_some(())
+        });
+        let mut command = self.desk.command("--size 16x16 --random 0");
+        command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
+        self.program = Some(Running(command.spawn().unwrap()));
+        self.wait_for_title("paused at 0");
+        self.xdotool("search --class lifescope windowfocus --sync");
+        self.key("f");
+    }
+
+    fn wait_for_title(&self, part: &str) {
+        eventually(part, || {
+            self.xdotool("search --class lifescope getwindowname").contains(part).then_some(())
+        });
+    }
+
+    fn key(&self, key: &str) {
+        self.xdotool(&format!("key {key} sleep 0.3"));
+    }
+
+    /// Clicks a cell of the grid as it is fitted: 44 pixels to a cell, about the canvas's middle.
+    fn click(&self, x: i64, y: i64) {
+        self.xdotool(&format!("mousemove {} {} click 1", 661 + 44 * x + 22, 397 + 44 * y + 22));
+    }
+
+    fn set_clipboard(&self, text: &str) {
+        let mut xclip = self.tool("xclip", "-selection clipboard");
+        let mut xclip = xclip
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
+        xclip.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
+        xclip.wait().unwrap();
+        eventually("the clipboard", || {
+            (self.output_of("xclip", "-o -selection clipboard") == text).then_some(())
+        });
+    }
+
+    /// The whole pattern as Ctrl+C gives it: its picture and its top-left cell.
+    fn copy(&self) -> (String, i64, i64) {
+        self.set_clipboard("nothing yet");
+        self.key("ctrl+c");
+        let pattern = eventually("a copy", || {
+            self.output_of("xclip", "-o -selection clipboard").parse::<Pattern>().ok()
+        });
+        let bounds = pattern.bounds().unwrap();
+        (picture(&pattern), bounds.x, bounds.y)
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xclip; scripts/test runs it"]
+fn a_blinker_is_clicked_in_and_stepped_and_clicks_do_nothing_while_running() {
+    let mut desktop = Desktop::new();
+    desktop.start();
+    desktop.key("space");
+    desktop.wait_for_title("running");
+    desktop.click(5, 5);
+    desktop.key("space");
+    desktop.key("r");
+    desktop.wait_for_title("paused at 0");
+
+    (-1..=1).for_each(|x| desktop.click(x, 2));
+    desktop.key("n");
+    desktop.wait_for_title("paused at 1");
+    assert_eq!(desktop.copy(), ("o o o".into(), 0, 1));
+
+    desktop.key("Return");
+    desktop.wait_for_title("running");
+    (1..=3).for_each(|y| desktop.click(-5, y));
+    desktop.key("space");
+    desktop.wait_for_title("paused");
+    assert!(["o o o", "ooo"].contains(&desktop.copy().0.as_str()));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xclip; scripts/test runs it"]
+fn a_pasted_pattern_outlives_a_crash() {
+    let mut desktop = Desktop::new();
+    desktop.start();
+    desktop.set_clipboard("!Name: glider\n.O\n..O\nOOO\n");
+    desktop.key("ctrl+v sleep 1");
+    desktop.key("y");
+    desktop.click(3, -3);
+    desktop.wait_for_title("•");
+    let placed = ("ooo ..o .o.".to_owned(), 2, -4);
+    assert_eq!(desktop.copy(), placed);
+    let is_rle = |entry: std::fs::DirEntry| entry.path().extension() == Some("rle".as_ref());
+    eventually("a recovery file", || {
+        std::fs::read_dir(desktop.desk.path("data/recovery"))
+            .ok()?
+            .flatten()
+            .any(is_rle)
+            .then_some(())
+    });
+
+    desktop.start();
+    // The offer's Recover button.
+    desktop.xdotool("mousemove 700 719 sleep 0.3 click 1");
+    desktop.wait_for_title("•");
+    assert_eq!(desktop.copy(), placed);
+}
