@@ -40,9 +40,9 @@ fn resolve(edges: Edges, at: vec2i, size: vec2i) -> Seen {
         cell += laps.yx * edges.shift;
     } else if edges.surface == KLEIN_X {
         is_reversed = (laps.y & 1) != 0;
-        cell.x = select(at.x, mirror.x + edges.shift.x, is_reversed);
+        cell.x = select(at.x, mirror.x - edges.shift.x, is_reversed);
     } else if edges.surface == KLEIN_Y {
-        cell.y = select(at.y, mirror.y + edges.shift.y, (laps.x & 1) != 0);
+        cell.y = select(at.y, mirror.y - edges.shift.y, (laps.x & 1) != 0);
     } else if any(beyond) {
         is_reversed = true;
         let across = select(at, mirror, beyond.yx);

@@ -13,10 +13,20 @@ pub(crate) enum AtomicFile {
     Direct(File),
 }
 
+fn names_a_stream(path: &Path) -> bool {
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
+        .iter()
+        .any(|name| path.starts_with(name))
+}
+
 impl AtomicFile {
     pub fn create(path: &Path) -> io::Result<Self> {
         let old = fs::metadata(path).ok();
         match &old {
+            // A name such as /dev/stdout may lead to a file that is open already, and being added to.
+            Some(_) if names_a_stream(path) => {
+                return File::options().append(true).open(path).map(Self::Direct);
+            }
             Some(old) if !old.is_file() => return File::create(path).map(Self::Direct),
             Some(old) if old.permissions().readonly() => {
                 return Err(io::Error::new(

@@ -154,7 +154,7 @@ pub(crate) const ENTRIES: &[Entry] = &[
 
     gun("Gosper glider gun", 30, ["Bill Gosper, 1970", "The first proof that a pattern can grow for ever.", "24bo$22bobo$12b2o6b2o12b2o$11bo3bo4b2o12b2o$2o8bo5bo3b2o$2o8bo3bob2o4bobo$10bo5bo7bo$11bo3bo$12b2o!"]),
     gun("new gun", 46, ["Bill Gosper, 1971", "Two twin bees shuttles strike off gliders.", "25b2o5b2o$25b2o5b2o12$27b2ob2o$26bo5bo2$25bo7bo$25bo2bobo2bo$25b3o3b3o5$17bo$2o15b2o$2o16b2o$13b2o2b2o4$13b2o2b2o$2o16b2o7b2o$2o15b2o8b2o$17bo!"]),
-    gun("Simkin glider gun", 120, ["Michael Simkin, 2015", "A burst of cells, passed between blocks.", "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo5$24bob2o$24b2obo!"]),
+    gun("Simkin glider gun", 120, ["Michael Simkin, 2015", "A burst of cells, passed between blocks.", "2o5b2o$2o5b2o2$4b2o$4b2o5$22b2ob2o$21bo5bo$21bo6bo2b2o$21b3o3bo3b2o$26bo4$20b2o$20bo$21b3o$23bo!"]),
 
     oscillator("blinker", 2, ["John Conway, 1970", "Three in a row, turning on the spot.", "xp2_7"]),
     oscillator("toad", 2, ["Simon Norton, 1970", "Two offset rows that puff out and in.", "xp2_7e"]),

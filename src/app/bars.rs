@@ -13,7 +13,7 @@ use crate::geometry::Point;
 const BUTTON: egui::Vec2 = vec2(30.0, 28.0);
 const ICON: f32 = 16.0;
 /// Below so many points the toolbar's panel buttons fold into a menu.
-const NARROW: f32 = 780.0;
+const NARROW: f32 = 765.0;
 
 impl Shell {
     /// An action's button: its icon, or else its label.

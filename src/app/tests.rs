@@ -331,8 +331,9 @@ fn every_action_has_its_own_keys_and_the_manual_lists_them() {
         let row = format!("| {} | {} | {name} |", keys.join(" "), action.about);
         assert!(manual.contains(&row), "docs/window.md lacks the row\n{row}");
     }
+    let tables = manual.split_once("## Keys").unwrap().1;
     assert_eq!(
-        manual.lines().filter(|line| line.starts_with("| `") && line.ends_with("` |")).count(),
+        tables.lines().filter(|line| line.starts_with("| `") && line.ends_with("` |")).count(),
         ACTIONS.len()
     );
 }

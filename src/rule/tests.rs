@@ -74,7 +74,8 @@ fn named_rules_are_canonical_and_found_both_ways() {
     }
 }
 
-/// The expected pictures are the diagrams in Golly's manual.
+/// The expected pictures are the diagrams in Golly's manual; for the shifted Klein bottles, what
+/// `bgolly` does.
 #[test]
 fn edges_join_as_in_golly() {
     for (suffix, expected) in [
@@ -84,8 +85,8 @@ fn edges_join_as_in_golly() {
         ("T4,3+1", "HIJKLA LABCDE DEFGHI HIJKLA LABCDE"),
         ("K4*,3", "ILKJIL DABCDA HEFGHE LIJKLI ADCBAD"),
         ("K4,3*", "DIJKLA LABCDI HEFGHE DIJKLA LABCDI"),
-        ("K4*+1,3", "JILKJI DABCDA HEFGHE LIJKLI BADCBA"),
-        ("K3,4*+1", "FJKLD CABCA LDEFJ IGHIG FJKLD CABCA"),
+        ("K4*+1,3", "LKJILK DABCDA HEFGHE LIJKLI DCBADC"),
+        ("K3,4*+1", "LJKLJ IABCG FDEFD CGHIA LJKLJ IABCG"),
         ("C4,3", "ALKJID LABCDI HEFGHE DIJKLA IDCBAL"),
         ("S3", "AADGC AABCG BDEFH CGHII GCFII"),
     ] {

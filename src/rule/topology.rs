@@ -26,6 +26,8 @@ pub(crate) enum Surface {
     /// Leaving by the bottom adds `shift_x` to x, and leaving by the right adds `shift_y` to y.
     Torus { shift_x: i32, shift_y: i32 },
     /// One pair of edges is joined back to front, and perhaps shifted by one cell.
+    ///
+    /// The shift is the one that Golly runs. Its manual draws the opposite one.
     Klein { twisted: Axis, shifted: bool },
     /// Both pairs are joined back to front.
     Cross,
@@ -110,10 +112,10 @@ impl Topology {
                 at + Point::new(laps.y * i64::from(shift_x), laps.x * i64::from(shift_y))
             }
             Surface::Klein { twisted: Axis::X, shifted } if laps.y % 2 != 0 => {
-                at.with_x(mirror.x + i64::from(shifted))
+                at.with_x(mirror.x - i64::from(shifted))
             }
             Surface::Klein { twisted: Axis::Y, shifted } if laps.x % 2 != 0 => {
-                at.with_y(mirror.y + i64::from(shifted))
+                at.with_y(mirror.y - i64::from(shifted))
             }
             Surface::Klein { .. } => at,
             // Beyond a corner, these two show the corner cell itself.

@@ -110,7 +110,8 @@ fn every_pattern_in_gollys_collection() {
 fn soups_under_every_notation_and_on_every_grid() {
     let mut rules: Vec<String> = [
         "B013/S23", "B013/S238:T40,30", "B03/S23:P40,30", "B02/S13V:K40*,30", "B2/S34H:K40,30*", "B024/S1H", "W30", "W110:T40,30",
-        "MAPARYXfg", "MAPEmjgF36BgOgWfoGA6IAAlw:S40", "12/2/5H:C40,30", "2a3/2e3-a/7", "MAPARYXfg/4", "B0124-k/S1c25",
+        "MAPARYXfg", // Only in its Generations algorithm does bgolly 3.3 read a hexagonal MAP in reading order.
+"MAPEmjgF36BgOgWfoGA6IAAlw/3:S40", "12/2/5H:C40,30", "2a3/2e3-a/7", "MAPARYXfg/4", "B0124-k/S1c25",
         "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAQAAAAAg:K40*+1,30",
         "R3,C4,M0,S8..16,B9..13,NC:T40,30", "R4,C0,M1,S12..22,B12..17,NN:P40,30", "R2,C0,M0,S5..9,B0..3,NM:T40,30",
     ]
