@@ -86,11 +86,15 @@ fn advance(row: Row, above: Near, here: Near, below: Near, inside: Bits, y: i32,
 // What a lane found while it stored its rows.
 struct Findings { changed: vec4u, seen: vec4u }
 
-fn store(index: i32, block: vec4u, findings: ptr<function, Findings>) {
+// Only the store itself is conditional: a software driver pays for each value that a branch changes.
+fn store(is_in_tile: bool, index: i32, block: vec4u, findings: ptr<function, Findings>) {
     let before = source[index];
-    destination[index] = block;
-    (*findings).changed |= before ^ block;
-    (*findings).seen |= before | block;
+    if is_in_tile {
+        destination[index] = block;
+    }
+    let counted = vec4u(select(0u, ALL.x, is_in_tile));
+    (*findings).changed |= (before ^ block) & counted;
+    (*findings).seen |= (before | block) & counted;
 }
 
 // The flags for a lane whose rows start `y` rows into a tile of this `size`.
@@ -138,7 +142,7 @@ fn main(@builtin(workgroup_id) group: vec3u, lane: Lane) {
     }
 
     var findings = Findings();
-    //@plane if u32(y + $r) < u32(size.y) { store(at + $p * band.stride + $r, (row$r.block[$p] ^ vec4u(background)) & inside.block, &findings); }
+    //@plane store(u32(y + $r) < u32(size.y), at + $p * band.stride + $r, (row$r.block[$p] ^ vec4u(background)) & inside.block, &findings);
     let flags = flags_for(findings, y, size) | select(FAULT, 0u, is_in_order(lane));
     if flags != 0u {
         atomicOr(&tiles[tile].flags, flags);

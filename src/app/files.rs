@@ -22,10 +22,13 @@ pub(super) enum Purpose {
     Save,
 }
 
+/// The chosen file, and how long choosing took.
+type Answer = (Option<PathBuf>, Duration);
+
 #[derive(Default)]
 pub(super) struct Files {
-    /// The desktop's dialog, which will send its answer and how long that took.
-    system: Option<(Purpose, Receiver<(Option<PathBuf>, Duration)>)>,
+    /// The desktop's dialog, while it is open.
+    system: Option<(Purpose, Receiver<Answer>)>,
     has_no_service: bool,
     browser: Option<Browser>,
 }

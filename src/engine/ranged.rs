@@ -99,10 +99,10 @@ impl RangedStepper {
                 pieces.push(Piece { strips: count.into(), calls });
             }
         }
-        // Some drivers compile at the first dispatch.
-        gpu.run(
-            gpu.compute(|pass| pieces[0].calls[0].iter().for_each(|call| call.dispatch(pass, 0))),
-        )?;
+        // Some drivers compile a kernel when it first runs. This writes only the back buffer.
+        gpu.run(gpu.compute(|pass| {
+            pieces[0].calls[grid.front].iter().for_each(|call| call.dispatch(pass, 1))
+        }))?;
 
         let margins = Margins::new(grid, rule.topology(), range, None)?;
         let around = layout.columns() * range + layout.band_rows * range.div_ceil(BLOCK as u32);

@@ -109,9 +109,20 @@ impl TiledStepper {
             listed_for: None,
             awake: 0,
         };
-        // Some drivers compile at the first dispatch. With empty lists this one does nothing else.
-        gpu.run(stepper.record(grid, Work::Steps(1)))?;
+        gpu.run(stepper.warm_up(grid))?;
         Ok(stepper)
+    }
+
+    /// Some drivers compile a kernel when it first runs, which should not be in the first step.
+    ///
+    /// With empty lists and a job of no generations, this only copies the first tile to the back.
+    fn warm_up(&self, grid: &Grid) -> CommandEncoder {
+        let calls = &self.calls[grid.front];
+        let margin = self.margins.calls[grid.front].first().map(|(_, call)| call);
+        let all = [&calls.plan, &calls.steps[0], &calls.wake, &calls.rouse, &self.forget];
+        grid.gpu.compute(|pass| {
+            margin.into_iter().chain(all).for_each(|call| call.dispatch_2d(pass, 1, 1))
+        })
     }
 
     fn record(&self, grid: &Grid, work: Work) -> CommandEncoder {
