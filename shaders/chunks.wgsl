@@ -1,5 +1,5 @@
 // Chunks are how cells travel to and from main memory: 32 rows of one column, in plain bit order.
-// See `Chunk` in src/pattern/cells.rs.
+// See `Chunk` in src/pattern/chunk.rs.
 
 const CHUNK_ROWS: i32 = 32;
 

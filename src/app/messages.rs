@@ -32,8 +32,7 @@ impl Messages {
     }
 
     pub fn error(&mut self, text: impl Into<String>) {
-        let text = text.into();
-        self.add(if text == "Cancelled" { Kind::Notice } else { Kind::Error }, &text);
+        self.add(Kind::Error, &text.into());
     }
 
     pub fn hint_to_pause(&mut self) {

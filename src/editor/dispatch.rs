@@ -3,7 +3,7 @@
 use anyhow::Context;
 
 use super::document::{Document, Event};
-use super::history::Direction;
+use super::history::{Direction, LOAD, SCRUB};
 use super::worker::SAVING;
 use super::{Command, Editor, Ghost};
 use crate::analysis::{self, DEFAULT_GENERATIONS};
@@ -33,7 +33,7 @@ impl Editor {
             }
             Command::Scrub(generation) => {
                 self.worker.withdraw(SCRUBBING);
-                self.paused(SCRUBBING, move |d, p| d.go_to("scrub", generation, p));
+                self.paused(SCRUBBING, move |d, p| d.go_to(SCRUB, generation, p));
             }
             Command::Reset => self.paused("Resetting", Document::reset),
 
@@ -91,7 +91,7 @@ impl Editor {
             Command::Cancel => self.cancel(),
 
             Command::Load(start) => {
-                self.paused("Loading", move |d, p| Ok(d.load("load", &start, p)?))
+                self.paused("Loading", move |d, p| Ok(d.load(LOAD, &start, p)?))
             }
             Command::Open(path) => self.paused("Opening", move |d, p| {
                 d.open(&path, p)?;

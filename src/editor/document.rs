@@ -9,7 +9,7 @@ use anyhow::Context as _;
 
 use super::Start;
 use super::budget::{Budget, Held};
-use super::history::{Change, History};
+use super::history::{Change, History, LOAD};
 use super::timeline::Timeline;
 use crate::analysis::{Census, Identity};
 use crate::engine::{Engine, Extent, Failure, Ink, Snapshot, Universe};
@@ -208,7 +208,7 @@ impl Document {
     ) -> Result<(), Failure> {
         let before = self.current(progress)?;
         // Clearing and filling throw a drawing away on purpose. Opening something else does not.
-        let sets_aside = label == "load" && self.context.is_unsaved;
+        let sets_aside = label == LOAD && self.context.is_unsaved;
         if sets_aside {
             self.unsaved_work(progress)?;
         }
@@ -220,7 +220,7 @@ impl Document {
         if !is_first {
             self.record(label, before.map(|before| Change::Everything(before, context)));
         }
-        self.events.push(Event::Replaced(label == "load"));
+        self.events.push(Event::Replaced(label == LOAD));
         Ok(())
     }
 
@@ -229,7 +229,7 @@ impl Document {
         let pattern = pattern.with_context(|| format!("Cannot open {}", path.display()))?;
         let snapshot = Snapshot::of_cells(pattern.rule, pattern.generation, pattern.cells);
         self.load(
-            "load",
+            LOAD,
             &Start { snapshot, info: pattern.info.into(), path: Some(path.into()) },
             progress,
         )?;

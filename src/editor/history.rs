@@ -11,6 +11,11 @@ use crate::progress::Progress;
 
 const MOST_ENTRIES: usize = 1000;
 
+/// The label of opening another pattern, as against clearing or filling this one.
+pub(super) const LOAD: &str = "load";
+/// The label of a drag along the timeline, a series of which is one entry.
+pub(super) const SCRUB: &str = "scrub";
+
 /// A rectangle and the cells to put back in it.
 pub(super) type Patch = (Rect, Arc<Held>);
 

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result};
 
 use super::document::{Chore, Document, Event};
-use super::history::Change;
+use super::history::{Change, SCRUB};
 use crate::engine::{Failure, Universe};
 use crate::progress::Progress;
 
@@ -117,7 +117,7 @@ impl Document {
             return Ok(());
         }
         let continues =
-            label == "scrub" && self.history.undo.back().is_some_and(|entry| entry.label == label);
+            label == SCRUB && self.history.undo.back().is_some_and(|entry| entry.label == label);
         if continues {
             self.history.redo.clear();
         } else {

@@ -113,11 +113,11 @@ impl Job {
                 let was_cancelled = shared.is_cancelled() || error.is::<Cancelled>();
                 // A lost device is reported once, when the editor has a new one.
                 if !error.downcast_ref().is_some_and(Failure::is_device_fault) {
-                    document.events.push(Event::Error(if was_cancelled {
-                        "Cancelled".into()
+                    document.events.push(if was_cancelled {
+                        Event::Notice("Cancelled".into())
                     } else {
-                        format!("{error:#}")
-                    }));
+                        Event::Error(format!("{error:#}"))
+                    });
                 }
             }
             document

@@ -1,6 +1,7 @@
 //! Collects the cells that a file lists, and refuses too many before they take memory.
 
-use super::cells::{CHUNK, Cells, Run, bit_span, chunk_bytes};
+use super::Cells;
+use super::chunk::{CHUNK, Run, bit_span, chunk_bytes};
 use crate::geometry::{Point, Rect};
 use crate::main_memory;
 

@@ -4,25 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
 use std::fmt;
 
+use super::chunk::{
+    CHUNK, CHUNK_ROWS, Chunk, Plane, Run, bit_span, chunk_bytes, occupied, runs_of, state_at,
+};
 use crate::geometry::{Orientation, Point, Rect};
-
-/// A chunk is as wide as a block on the GPU, so that chunks travel there whole.
-pub(crate) const CHUNK: Point = Point::new(128, CHUNK_ROWS as i64);
-pub(crate) const CHUNK_ROWS: usize = 32;
-
-/// One bit of each cell's state, a word to a row. The lowest bit is the leftmost cell.
-pub(crate) type Plane = [u128; CHUNK_ROWS];
-
-/// A chunk's planes, from the lowest bit of the state up. Missing planes are zero.
-pub(crate) type Chunk = Vec<Plane>;
-
-/// Neighbouring cells of one row, all in the same state, which is not 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Run {
-    pub start: Point,
-    pub length: i64,
-    pub state: u8,
-}
 
 #[derive(Clone, Default)]
 pub(crate) struct Cells {
@@ -30,26 +15,6 @@ pub(crate) struct Cells {
     origin: Point,
     /// By row, then column, which is the order of every file format.
     chunks: BTreeMap<(i64, i64), Chunk>,
-}
-
-/// The bits from `start` up to `end`, each clamped to the word.
-pub(super) fn bit_span(start: i64, end: i64) -> u128 {
-    let below = |n: i64| u128::MAX.unbounded_shr(128 - n.clamp(0, 128) as u32);
-    below(end) & !below(start)
-}
-
-/// The cells of a chunk's row that are not dead.
-fn occupied(chunk: &Chunk, row: usize) -> u128 {
-    chunk.iter().fold(0, |bits, plane| bits | plane[row])
-}
-
-/// With the map's share.
-pub(super) fn chunk_bytes(planes: usize) -> u64 {
-    (64 + planes * size_of::<Plane>()) as u64
-}
-
-fn state_at(chunk: &Chunk, row: usize, bit: u32) -> u8 {
-    chunk.iter().rev().fold(0, |state, plane| state << 1 | (plane[row] >> bit & 1) as u8)
 }
 
 impl Cells {
@@ -276,22 +241,6 @@ impl Cells {
         });
         cells
     }
-}
-
-/// The runs in one row of the chunk at `corner`.
-fn runs_of(chunk: &Chunk, row: usize, corner: Point) -> impl Iterator<Item = Run> {
-    let mut left = occupied(chunk, row);
-    std::iter::from_fn(move || {
-        let first = (left != 0).then(|| left.trailing_zeros())?;
-        let state = state_at(chunk, row, first);
-        let alike = chunk.iter().enumerate().fold(left, |alike, (bit, plane)| {
-            alike & if state >> bit & 1 == 1 { plane[row] } else { !plane[row] }
-        });
-        let length = (alike >> first).trailing_ones();
-        left &= u128::MAX.unbounded_shl(first + length);
-        let start = corner + Point::new(first.into(), row as i64);
-        Some(Run { start, length: length.into(), state })
-    })
 }
 
 impl PartialEq for Cells {

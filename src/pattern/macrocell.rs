@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
 use super::builder::{check_memory, check_size};
-use super::cells::{CHUNK, Cells};
+use super::cells::Cells;
+use super::chunk::CHUNK;
 use super::draft::{Draft, split_tag};
 use super::lines::Lines;
 use super::{Pattern, PatternError};

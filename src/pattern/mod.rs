@@ -3,6 +3,7 @@
 mod apgcode;
 mod builder;
 mod cells;
+mod chunk;
 mod detect;
 mod draft;
 mod file;
@@ -22,7 +23,8 @@ use std::str::FromStr;
 
 pub(crate) use apgcode::{apgcode_of, is_apgcode};
 pub(crate) use builder::{MAX_AREA, MAX_COORDINATE, MAX_SIDE};
-pub(crate) use cells::{CHUNK, CHUNK_ROWS, Cells, Plane};
+pub(crate) use cells::Cells;
+pub(crate) use chunk::{CHUNK, CHUNK_ROWS, Plane};
 pub(crate) use draft::Draft;
 pub(crate) use file::FileKind;
 pub(crate) use info::{Info, one_line};

@@ -2,7 +2,7 @@
 
 use super::PatternError;
 use super::builder::{Builder, MAX_COORDINATE};
-use super::cells::Run;
+use super::chunk::Run;
 use super::lines::{Line, is_blank};
 use crate::geometry::Point;
 

@@ -2,7 +2,7 @@ use std::io::Write;
 
 use proptest::prelude::*;
 
-use super::cells::Run;
+use super::chunk::Run;
 use super::*;
 use crate::progress::Progress;
 use crate::rule::strategies;

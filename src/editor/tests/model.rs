@@ -1,0 +1,157 @@
+//! Random commands against a model that is too simple to be wrong.
+
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+use crate::engine::tests::soup_cell;
+use crate::engine::{Density, Soup};
+
+/// The editor as simply as it can be put: whole copies, and the reference.
+#[derive(Clone)]
+struct Model {
+    cells: Cells,
+    rule: Rule,
+    generation: u64,
+    /// The generation of the last edit, and the cells that it left.
+    edited: (u64, Cells),
+}
+
+impl Model {
+    fn go_to(&mut self, generation: u64) {
+        let (from, cells) = if generation < self.generation {
+            self.edited.clone()
+        } else {
+            (self.generation, self.cells.clone())
+        };
+        (self.cells, self.generation) =
+            (reference::run(&cells, &self.rule, from, generation - from), generation);
+    }
+
+    /// Chooses a command at random, and does what it should do. None if it would do nothing.
+    fn act(&mut self, random: &mut StdRng) -> Option<Vec<Command>> {
+        let grid = self.rule.topology().extent();
+        let mut point = || Point::new(random.random_range(-12..12), random.random_range(-12..12));
+        let (a, b, by) = (point(), point(), point() / 4);
+        let rect = Rect::spanning(a, b).intersection(grid)?;
+        let on_selection = |command| vec![Command::Select(Some(rect)), command];
+        let before = self.cells.clone();
+        let commands = match random.random_range(0..10) {
+            0..=2 => {
+                let goal = random.random_range(
+                    self.generation.saturating_sub(9).max(self.edited.0)..self.generation + 9,
+                );
+                (goal != self.generation).then(|| self.go_to(goal))?;
+                return Some(vec![Command::GoTo(goal)]);
+            }
+            3 => {
+                grid.contains(a).then(|| self.cells.set(a, u8::from(before.get(a) == 0)))?;
+                vec![click(a.x, a.y)]
+            }
+            4 => {
+                rect.cells().for_each(|cell| self.cells.set(cell, u8::from(before.get(cell) == 0)));
+                on_selection(Command::Invert)
+            }
+            5 => {
+                let soup = Soup::new(Density::new(0.3), random.random());
+                rect.cells().for_each(|cell| {
+                    self.cells.set(cell, soup_cell(soup, cell - rect.min()).into())
+                });
+                on_selection(Command::Randomise(soup))
+            }
+            6 => {
+                let turn = Orientation::all().nth(random.random_range(0..8))?;
+                let (by, size) = (
+                    if turn == Orientation::IDENTITY { by } else { Point::ZERO },
+                    turn.size(rect.size()),
+                );
+                let onto = Some(Rect::new(rect.min() + rect.size() / 2 - size / 2 + by, size))
+                    .filter(|&onto| grid.encloses(onto))?;
+                rect.cells().for_each(|cell| self.cells.set(cell, 0));
+                rect.cells().for_each(|cell| {
+                    self.cells.set(
+                        onto.min() + turn.apply(cell - rect.min(), rect.size()),
+                        before.get(cell),
+                    )
+                });
+                on_selection(if turn == Orientation::IDENTITY {
+                    Command::MoveSelection(by)
+                } else {
+                    Command::Turn(turn)
+                })
+            }
+            7 => {
+                cells_of(GLIDER, (a - 1).into())
+                    .to_vec()
+                    .into_iter()
+                    .for_each(|(cell, state)| self.cells.set(cell, state));
+                vec![Command::Paste(GLIDER.into()), Command::Place(a)]
+            }
+            8 => {
+                let rules = ["B3/S23", "B3/S23:T20,17", "B36/S23:P30,9", "23/3/4:T20,17"];
+                let next = Some(rule(rules[random.random_range(0..4)]))
+                    .filter(|next| *next != self.rule)?;
+                self.cells
+                    .map_states(|state| if u16::from(state) < next.states() { state } else { 0 });
+                self.rule = next.clone();
+                vec![Command::SetRule(next)]
+            }
+            _ if random.random_ratio(1, 4) => {
+                (self.cells, self.generation) = (Cells::default(), 0);
+                vec![Command::Clear]
+            }
+            _ => {
+                rect.cells().for_each(|cell| self.cells.set(cell, 0));
+                on_selection(Command::Delete)
+            }
+        };
+        self.cells.crop(self.rule.topology().extent());
+        self.edited = (self.generation, self.cells.clone());
+        Some(commands)
+    }
+}
+
+#[test]
+fn thousands_of_random_commands_agree_with_a_simple_model() {
+    for seed in 0..4 {
+        let mut random = StdRng::seed_from_u64(seed);
+        let mut editor = editor("B3/S23", Cells::default());
+        let mut model = Model {
+            cells: Cells::default(),
+            rule: Rule::default(),
+            generation: 0,
+            edited: (0, Cells::default()),
+        };
+        let (mut past, mut future) = (Vec::new(), Vec::new());
+        for round in 0..800 {
+            let commands = match random.random_range(0..10) {
+                0..=2 => {
+                    future.extend(past.pop().map(|earlier| std::mem::replace(&mut model, earlier)));
+                    vec![Command::Undo]
+                }
+                3 | 4 => {
+                    past.extend(future.pop().map(|later| std::mem::replace(&mut model, later)));
+                    vec![Command::Redo]
+                }
+                _ => {
+                    let before = model.clone();
+                    let Some(commands) = model.act(&mut random) else { continue };
+                    past.push(before);
+                    future.clear();
+                    commands
+                }
+            };
+            let said = editor.run(commands);
+            assert_same(
+                &editor.cells(),
+                &model.cells,
+                format_args!("seed {seed}, round {round}: {said}"),
+            );
+            let status = editor.status();
+            assert_eq!(
+                (status.generation, &status.rule, status.count.1.population),
+                (model.generation, &model.rule, model.cells.population())
+            );
+        }
+    }
+}
