@@ -34,7 +34,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
             draft.info.add_name(&text);
         }
     }
-    Ok(draft.with_cells(cells))
+    draft.with_cells(cells)
 }
 
 fn decode(code: &str, cells: &mut Builder) -> Result<(), String> {

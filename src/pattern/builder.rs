@@ -46,6 +46,8 @@ pub(super) fn check_memory(chunks: u64) -> Result<(), String> {
 pub(super) struct Builder {
     cells: Cells,
     bounds: Option<Rect>,
+    /// A few bytes can ask for megabytes of these, so they wait until the whole file has passed.
+    long_runs: Vec<Run>,
     /// How many chunks there were when the memory was last checked.
     checked: u64,
     /// Runs of one state gather in one word before they cost a look-up.
@@ -74,6 +76,10 @@ impl Builder {
         self.flush();
         let rect = Rect::new(run.start, Point::new(run.length, 1));
         check_size(*self.bounds.insert(self.bounds.map_or(rect, |bounds| bounds.union(rect))))?;
+        if run.length > CHUNK.x {
+            self.long_runs.push(run);
+            return Ok(());
+        }
         let chunks = self.cells.chunk_count();
         if chunks >= self.checked + CHUNKS_PER_CHECK {
             // There must be room for as much again, or the pattern could not be put to any use.
@@ -93,8 +99,13 @@ impl Builder {
         }
     }
 
-    pub fn finish(mut self) -> Cells {
+    pub fn finish(mut self) -> Result<Cells, String> {
         self.flush();
-        self.cells
+        let one_by_one: i64 = self.long_runs.iter().map(|run| run.length / CHUNK.x + 2).sum();
+        let in_bounds =
+            self.bounds.map_or(0, |bounds| (bounds.size() / CHUNK + 2).element_product());
+        check_memory(one_by_one.min(in_bounds) as u64)?;
+        self.long_runs.into_iter().for_each(|run| self.cells.set_run(run));
+        Ok(self.cells)
     }
 }

@@ -79,8 +79,8 @@ impl Draft {
         Ok(&mut self.info)
     }
 
-    pub(super) fn with_cells(self, builder: Builder) -> Self {
-        Self { cells: builder.finish(), ..self }
+    pub(super) fn with_cells(self, builder: Builder) -> Result<Self, PatternError> {
+        Ok(Self { cells: builder.finish().map_err(PatternError::new)?, ..self })
     }
 
     /// Fits the cells to the file's own rule.

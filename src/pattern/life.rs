@@ -39,7 +39,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
             cursor.y += 1;
         }
     }
-    Ok(draft.with_cells(cells))
+    draft.with_cells(cells)
 }
 
 /// Writes Life 1.06. The rule and comment lines are those of 1.05, which Golly reads in both.

@@ -10,7 +10,7 @@ const MAX_LINE: usize = 4 << 20;
 /// The most text that is read, after unzipping. A soup on 131,072² cells takes 12 GiB.
 pub(super) const MAX_TEXT: u64 = 32 << 30;
 /// A gzip file may unpack to this size, or to [`MAX_RATIO`] times its own if that is more.
-const FREELY_UNPACKED: u64 = 32 << 20;
+const FREELY_UNPACKED: u64 = 4 << 20;
 /// Soups pack about 6:1 and engineered patterns 30:1. A bomb packs 1000:1.
 const MAX_RATIO: u64 = 200;
 

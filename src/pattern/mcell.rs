@@ -41,7 +41,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
     {
         return Err(line.error(format!("MCell's game {game:?} is not supported")));
     }
-    let mut draft = draft.with_cells(decoder.finish(&last)?);
+    let mut draft = draft.with_cells(decoder.finish(&last)?)?;
     let grid = Topology::new(surface, board.0, board.1).map_err(PatternError::new)?;
     let (rule, line) = rule.unwrap_or(("Life".into(), last));
     draft.set_rule_on(&rule, grid, &line)?;

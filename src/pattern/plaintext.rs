@@ -52,7 +52,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
             y += 1;
         }
     }
-    Ok(draft.with_cells(cells))
+    draft.with_cells(cells)
 }
 
 pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {

@@ -55,7 +55,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
             }
         }
     }
-    let mut draft = draft.with_cells(decoder.finish(&last)?);
+    let mut draft = draft.with_cells(decoder.finish(&last)?)?;
     if let Some(position) = position {
         draft.cells.translate(position);
         draft.placement = Placement::Fixed;

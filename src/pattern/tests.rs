@@ -136,6 +136,7 @@ fn bad_files_are_refused_with_the_cause() {
         ("[M2]\n*\n5 1 0 0 0", "not a quarter"),
         (&format!("[M2]\n*\n{huge}"), "larger than any grid"),
         (&format!("[M2]\n*\n{wide}"), "the pattern spans"),
+        (&format!("x = 1, y = 1\n{}", "2000000o$".repeat(70_000)), "the pattern spans"),
         ("xq4_1-3", "'-'"),
         ("@RULE WireWorld", "rule table"),
         ("PK\u{3}\u{4}", "zip"),
