@@ -12,7 +12,7 @@ use super::panels::{Dialog, Tab};
 use super::shell::{Request, Shell};
 use crate::atomic_file::AtomicFile;
 use crate::editor::{Command, Pen};
-use crate::engine::Soup;
+use crate::engine::{Density, Soup};
 use crate::folders;
 use crate::geometry::{Orientation, Point, Rect};
 use crate::view::{ImageSize, Mode, Offscreen, Palette};
@@ -32,6 +32,8 @@ impl Shell {
         if action == Action::Clear {
             self.come_close();
             self.canvas.tool = Tool::Pencil;
+        } else if action == Action::SelectAll {
+            self.canvas.tool = Tool::Select;
         }
     }
 
@@ -47,7 +49,7 @@ impl Shell {
             Action::Reset => Command::Reset,
             Action::Clear => Command::Clear,
             Action::Randomise => Command::Randomise(Soup {
-                density: self.density,
+                density: self.density(),
                 seed: rand::random(),
                 symmetry: self.symmetry,
             }),
@@ -147,6 +149,10 @@ impl Shell {
             Action::Lens => self.shows_lens,
             _ => self.panels.tab.is_some() && self.panels.tab == Tab::of(action),
         }
+    }
+
+    pub(super) fn density(&self) -> Density {
+        self.density.unwrap_or(Density::lively(&self.editor.status().rule))
     }
 
     fn pick_tool(&mut self, tool: Tool) {

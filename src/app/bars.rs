@@ -124,7 +124,7 @@ impl Shell {
         for (index, group) in [
             &[Pencil, Eraser, Select, Pan][..],
             &[Clear, Randomise],
-            &[Fit, Follow, Palette, Mode, Lens],
+            &[Fit, Follow, GoTo, Palette, Mode, Lens],
         ]
         .into_iter()
         .enumerate()
@@ -217,10 +217,17 @@ impl Shell {
             response.widget_info(|| {
                 egui::WidgetInfo::slider(response.enabled(), generation as f64, "Timeline")
             });
-            if response.changed()
-                && (response.is_pointer_button_down_on()
-                    || response.clicked()
-                    || response.has_focus())
+            // The slider misses a press and a release that fall in one frame.
+            let is_tap = ui
+                .input(|input| input.pointer.primary_pressed() && input.pointer.primary_released());
+            if let Some(tap) = response.hover_pos().filter(|_| is_tap && response.enabled()) {
+                let share =
+                    f64::from(egui::emath::remap_clamp(tap.x, response.rect.x_range(), 0.0..=1.0));
+                self.editor.handle(Command::Scrub(
+                    span.start() + (share * (end - span.start()) as f64).round() as u64,
+                ));
+            } else if response.changed()
+                && (response.is_pointer_button_down_on() || response.has_focus())
             {
                 self.editor.handle(Command::Scrub(generation));
             }

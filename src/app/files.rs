@@ -150,8 +150,11 @@ impl Browser {
         let named = entries.filter_map(|entry| {
             Some((!entry.path().is_dir(), entry.file_name().into_string().ok()?))
         });
+        let is_readable = |name: &str| {
+            READABLE.iter().any(|ending| name.to_lowercase().ends_with(&format!(".{ending}")))
+        };
         let mut listing: Vec<_> = named
-            .filter(|(_, name)| !name.starts_with('.'))
+            .filter(|(is_file, name)| !name.starts_with('.') && (!is_file || is_readable(name)))
             .chain([(false, "..".into())])
             .collect();
         listing.sort_by_key(|(is_file, name)| (*is_file, name != "..", name.to_lowercase()));

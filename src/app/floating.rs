@@ -37,7 +37,8 @@ fn wrapped(ui: &mut Ui, text: RichText, width: f32) {
 
 impl Shell {
     pub(super) fn floating_controls(&mut self, context: &Context, area: egui::Rect) {
-        let top = area.center_top() + vec2(0.0, 10.0);
+        // In a narrow window the bar reaches over the side panel, and never over the tools.
+        let top = egui::pos2(area.center().x.max(area.left() + 215.0), area.top() + 10.0);
         if self.editor.ghost().is_some() {
             card(context, "ghost", Align2::CENTER_TOP, top, |ui| {
                 ui.label("Click to place");
@@ -76,6 +77,9 @@ impl Shell {
                             ui.allocate_exact_size(vec2(10.0, 10.0), egui::Sense::hover());
                         ui.painter().rect_filled(swatch, 2.0, theme::colour(colour));
                         ui.label(kind);
+                    }
+                    if !self.editor.is_running() {
+                        ui.weak("(found while running)");
                     }
                 },
             );

@@ -44,6 +44,7 @@ fn drawing(action: Action, is_on: bool) -> Option<&'static str> {
         }
         FlipX => "6 3 6 13 1 13 6 3|f 10 3 15 13 10 13",
         FlipY => "3 6 13 6 13 1 3 6|f 3 10 13 10 13 15",
+        GoTo => "4 15 4 2|4 2.5 13.5 5.5 4 8.5",
         Cancel => "4 4 12 12|12 4 4 12",
         _ => return None,
     })

@@ -6,7 +6,7 @@ use egui::{Align2, Context, Sense, Stroke, StrokeKind};
 use glam::DVec2;
 
 use super::shell::Shell;
-use super::theme::ACCENT;
+use super::theme::{ACCENT, PANEL};
 use crate::editor::Editor;
 use crate::gpu::{Gpu, GpuError};
 use crate::view::{Camera, Mode, Palette, Renderer};
@@ -29,6 +29,13 @@ pub(super) struct Minimap {
 impl Minimap {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         Self { renderer: Renderer::new(gpu, format), place: None, rest: Duration::ZERO }
+    }
+
+    /// Whether a pixel of the window is within `reach` of the map.
+    pub fn covers(&self, pixel: DVec2, reach: f64) -> bool {
+        self.place.is_some_and(|(corner, camera)| {
+            pixel.cmpgt(corner - reach).all() && pixel.cmplt(corner + camera.viewport + reach).all()
+        })
     }
 
     /// True if it has more to catch up with.
@@ -62,12 +69,9 @@ impl Shell {
     pub(super) fn minimap(&mut self, context: &Context, area: egui::Rect) {
         let (status, main) = (self.editor.status(), self.viewer.camera);
         let has_room = f64::from(area.size().min_elem()) > 2.0 * SIDE;
-        let whole = status
-            .rule
-            .topology()
-            .bounded()
-            .or(status.count.1.bounds)
-            .filter(|_| status.count.1.population > 0);
+        let whole = status.rule.topology().bounded().or(status.count.1.bounds).filter(|_| {
+            status.count.1.bounds.is_some_and(|bounds| !main.visible().encloses(bounds))
+        });
         let whole = whole.filter(|whole| {
             has_room && whole.area() >= LEAST_CELLS.max(LEAST_RATIO * main.visible().area())
         });
@@ -104,6 +108,14 @@ impl Shell {
                 2.0,
                 ui.visuals().window_stroke,
                 StrokeKind::Middle,
+            );
+            // Dimmed and edged, so that the outline shows on a crowded grid too.
+            ui.painter().rect_filled(rect, 0.0, egui::Color32::from_black_alpha(90));
+            ui.painter_at(rect).rect_stroke(
+                view,
+                0.0,
+                Stroke::new(3.5, PANEL),
+                StrokeKind::Outside,
             );
             ui.painter_at(rect).rect_stroke(
                 view,

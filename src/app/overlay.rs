@@ -34,6 +34,9 @@ impl Shell {
         if self.shows_lens {
             self.lens(ui, painter, hovered);
         }
+        if let Some(object) = self.panels.analysis.marked(self.editor.status().generation) {
+            self.outline(painter, object.expanded(Point::ONE), Color32::TRANSPARENT);
+        }
         let gesture = self.canvas.gesture.map(|(_, gesture)| gesture);
         if let Some(selection) = self.editor.selection() {
             self.outline(painter, selection, ACCENT.gamma_multiply(0.16));
@@ -155,6 +158,12 @@ impl Shell {
     /// The count, in a ring for a birth; a death is struck through, so colour is not the only sign.
     fn mark(&self, painter: &Painter, cell: Point, fate: Fate, side: f32) {
         let (middle, palette) = (self.middle_of(cell), self.viewer.look.palette);
+        if self
+            .minimap
+            .covers(self.canvas.pixel_at(middle) + self.canvas.corner, self.viewer.camera.zoom())
+        {
+            return;
+        }
         let stroke = |colour| Stroke::new((side / 14.0).max(1.5), colour);
         match (fate.state, fate.next) {
             (0, 1) => _ = painter.circle_stroke(middle, side * 0.4, stroke(BIRTH)),
@@ -167,7 +176,9 @@ impl Shell {
             _ => {}
         }
         if fate.neighbours > 0 || fate.state == 1 {
-            let colour = if fate.state == 1 {
+            let is_bright = fate.state > 0
+                && u16::from(fate.state) <= self.editor.status().rule.states() / 2 + 1;
+            let colour = if is_bright {
                 theme::colour(palette.dead())
             } else {
                 theme::colour(palette.alive()).gamma_multiply(0.7)

@@ -53,7 +53,8 @@ pub(super) struct Shell {
     pub panels: Panels,
     pub files: Files,
     pub messages: Messages,
-    pub density: Density,
+    /// None leaves it to the rule.
+    pub density: Option<Density>,
     pub symmetry: Symmetry,
     pub follows: bool,
     /// What the camera is gliding to.
@@ -89,7 +90,7 @@ impl Shell {
             .map(|(_, soup)| soup.density)
             .filter(|density| density.share() > 0.0);
         let is_blank = soup.is_none() && launch.snapshot.cells.bounds().is_none();
-        let density = soup.unwrap_or(Density::lively(&launch.snapshot.rule));
+        let density = soup.filter(|&density| density != Density::lively(&launch.snapshot.rule));
         let mut settings = settings;
         launch.path.iter().for_each(|path| settings.add_recent(path));
         editor.handle(Command::Load(Box::new(Start {
@@ -139,11 +140,14 @@ impl Shell {
         let had_popup = ui.ctx().any_popup_open();
         egui::Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| self.toolbar(ui));
         egui::Panel::bottom("status").frame(theme::bar()).show(ui, |ui| self.status_bar(ui));
-        egui::Panel::left("tools")
-            .frame(theme::bar())
-            .resizable(false)
-            .exact_size(42.0)
-            .show(ui, |ui| self.tool_rail(ui));
+        egui::Panel::left("tools").frame(theme::bar()).resizable(false).exact_size(42.0).show(
+            ui,
+            |ui| {
+                let rail = egui::ScrollArea::vertical()
+                    .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
+                rail.show(ui, |ui| self.tool_rail(ui));
+            },
+        );
         self.side_panel(ui);
         egui::CentralPanel::no_frame().show(ui, |ui| self.canvas(ui, had_popup));
         self.dialogs(ui.ctx());
@@ -216,6 +220,9 @@ impl Shell {
         let has_news = !events.is_empty()
             || (status.generation, status.count, status.undo)
                 != (before.generation, before.count, before.undo);
+        if status.edits != before.edits {
+            self.panels.analysis = Default::default();
+        }
         events.into_iter().for_each(|event| self.take_in(event, context));
         if std::mem::take(&mut self.is_unframed) {
             self.frame_new_pattern();
@@ -247,7 +254,6 @@ impl Shell {
     }
 
     fn frame_new_pattern(&mut self) {
-        self.panels.analysis = Default::default();
         self.viewer.camera.hexagonal = self.editor.status().rule.is_hexagonal();
         self.fit();
         if std::mem::replace(&mut self.framing, Framing::Fit) == Framing::Soup {

@@ -159,6 +159,23 @@ fn the_toolbar_steps_changes_speed_and_undoes() {
 }
 
 #[test]
+fn a_tap_on_the_timeline_goes_there_and_the_plot_keeps_its_points() {
+    let mut bench = Bench::new("3o!");
+    (0..10).for_each(|_| bench.click("Step"));
+    let pos = bench.0.get_by_label("Timeline").rect().center();
+    let button = |pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: NONE,
+    };
+    bench.0.input_mut().events.extend([Event::PointerMoved(pos), button(true), button(false)]);
+    bench.frames();
+    assert_eq!(bench.shell().editor.status().generation, 5);
+    assert!(bench.shell().editor.counts().up_to(10).eq((0..=10).map(|generation| (generation, 3))));
+}
+
+#[test]
 fn a_selection_is_turned_and_dragged() {
     let mut bench = Bench::new("3o$o!");
     bench.click("Select");

@@ -20,6 +20,7 @@ use crate::folders;
 use crate::gpu::{self, Bytes};
 use crate::progress::Progress;
 
+const SMALLEST: LogicalSize<u16> = LogicalSize::new(640, 480);
 /// Where the display does not pace the frames, they come no faster than this.
 const SHORTEST_FRAME: Duration = Duration::from_millis(6);
 /// How soon to try again when the surface has no frame to give, as when it is hidden.
@@ -70,13 +71,13 @@ fn input_for(window: &Window, screen: &Screen, proxy: &EventLoopProxy<Wake>) -> 
 
 fn create_window(event_loop: &ActiveEventLoop, settings: &Settings) -> Result<Arc<Window>> {
     let size = LogicalSize::new(
-        settings.window.width.clamp(480, 8192),
-        settings.window.height.clamp(360, 8192),
+        settings.window.width.clamp(SMALLEST.width, 8192),
+        settings.window.height.clamp(SMALLEST.height, 8192),
     );
     let attributes = Window::default_attributes()
         .with_title("lifescope")
         .with_inner_size(size)
-        .with_min_inner_size(LogicalSize::new(480, 360))
+        .with_min_inner_size(SMALLEST)
         .with_maximized(settings.window.maximised)
         .with_window_icon(Some(emblem::icon()));
     // The name by which desktops find `lifescope.desktop`.
@@ -169,7 +170,13 @@ impl OpenWindow {
         let elapsed = started - std::mem::replace(&mut self.last_frame, started);
         (self.next_frame, self.unanswered) = (None, None);
         let context = self.input.egui_ctx().clone();
-        context.set_zoom_factor(self.shell.settings.text_size);
+        // Large text gives way where the controls would no longer fit.
+        let size = self.window.inner_size().to_logical::<f32>(self.window.scale_factor());
+        let room =
+            (size.width / f32::from(SMALLEST.width)).min(size.height / f32::from(SMALLEST.height));
+        context.set_zoom_factor(
+            self.shell.settings.text_size.min((room * 8.0).floor().max(6.0) / 8.0),
+        );
         let output =
             context.run_ui(self.input.take_egui_input(&self.window), |ui| self.shell.show(ui));
         self.input.handle_platform_output(&self.window, output.platform_output);
@@ -213,12 +220,7 @@ impl OpenWindow {
     /// Keeps the title and the settings file true.
     fn keep_up(&mut self, context: &egui::Context) {
         let status = self.shell.editor.status();
-        let file_name = status
-            .path
-            .as_deref()
-            .and_then(|path| path.file_name())
-            .map(|name| name.to_string_lossy());
-        let name = status.info.name().or(file_name.as_deref()).map_or(String::new(), |name| {
+        let name = status.title().map_or(String::new(), |name| {
             format!("{} – ", name.chars().take(80).collect::<String>())
         });
         let state = if self.shell.editor.is_running() {

@@ -56,7 +56,8 @@ pub(super) fn census(arguments: &Census) -> Result<()> {
         );
     }
     let total: usize = census.rows.iter().map(|row| row.places.len()).sum();
-    terminal::print(format_args!("{total} objects at generation {}", census.generation))?;
+    let plural = if total == 1 { "" } else { "s" };
+    terminal::print(format_args!("{total} object{plural} at generation {}", census.generation))?;
     census.rows.iter().try_for_each(|row| {
         let [name, code] = [&row.name, &row.apgcode].map(|text| text.as_deref().unwrap_or(""));
         terminal::print(format!("{:>9}  {name:<24}{code}", row.places.len()).trim_end())

@@ -11,6 +11,15 @@ use crate::view::{ImageSize, Mode, Palette};
 
 const MAX_FRAMES: i64 = 10_000;
 
+/// A whole number, which may be written 1000000, 1,000,000 or 1e6.
+fn count(text: &str) -> Result<u64, String> {
+    let plain = text.replace([',', '_'], "");
+    let (digits, exponent) = plain.split_once(['e', 'E']).unwrap_or((&plain, "0"));
+    let value =
+        || digits.parse::<u64>().ok()?.checked_mul(10_u64.checked_pow(exponent.parse().ok()?)?);
+    value().ok_or(format!("expected a whole number from 0 to {}, such as 500 or 1e6", u64::MAX))
+}
+
 /// Conway's Game of Life and its relatives on the GPU. With no command, opens the window.
 #[derive(Parser)]
 #[command(name = "lifescope", version, args_conflicts_with_subcommands = true)]
@@ -79,7 +88,7 @@ pub(super) struct Window {
 #[derive(Args)]
 pub(super) struct Run {
     /// How many generations to run
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = count)]
     pub generations: u64,
     /// Save the result as .rle, .cells, .lif or .mc, each perhaps with .gz; - prints RLE
     #[arg(long, value_name = "FILE")]
@@ -105,7 +114,7 @@ pub(super) struct Run {
 #[derive(Args)]
 pub(super) struct Render {
     /// Generations to run before the picture, or the first frame
-    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, value_parser = count)]
     pub generations: u64,
     /// A .png or .gif file
     #[arg(long, value_name = "FILE")]
@@ -145,7 +154,7 @@ pub(super) struct Identify {
 #[derive(Args)]
 pub(super) struct Census {
     /// Generations to run before counting
-    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, value_parser = count)]
     pub generations: u64,
     /// Print the result as one JSON object
     #[arg(long)]

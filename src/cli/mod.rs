@@ -28,7 +28,10 @@ const WORTH_TUNING: u64 = 1 << 44;
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("lifescope=warn"))
         .init();
-    let arguments = Arguments::parse();
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) => return terminal::exit_status(Err(explain(&error))),
+    };
     terminal::exit_status(match arguments.command {
         None => window(&arguments.window),
         Some(Command::Run(arguments)) => run::run(&arguments),
@@ -39,6 +42,19 @@ pub fn main() -> ExitCode {
         Some(Command::Patterns) => patterns(),
         Some(Command::Completions { shell }) => completions(shell),
     })
+}
+
+/// Exits with clap's message, unless that would blame the word after a mistyped command.
+fn explain(error: &clap::Error) -> anyhow::Error {
+    let first = std::env::args_os().nth(1).unwrap_or_default().to_string_lossy().into_owned();
+    let is_word = !first.is_empty() && first.bytes().all(|byte| byte.is_ascii_alphabetic());
+    let is_known = Arguments::command().find_subcommand(&first).is_some()
+        || library::find(&first).is_some()
+        || std::path::Path::new(&first).exists();
+    if !is_word || is_known || !error.use_stderr() {
+        error.exit();
+    }
+    terminal::BadInput(anyhow::anyhow!(scene::unknown_name(&first))).into()
 }
 
 fn window(arguments: &Window) -> Result<()> {

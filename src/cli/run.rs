@@ -114,6 +114,11 @@ fn check_output(path: &Path, rule: &Rule, json: bool) -> Result<()> {
         let clash = || BadInput(anyhow!("--json and --output - cannot share standard output"));
         return if json { Err(clash().into()) } else { Ok(()) };
     }
+    if path.extension().is_some_and(|ending| ending == "png" || ending == "gif") {
+        return Err(
+            BadInput(anyhow!("`run` saves patterns; `lifescope render` makes pictures")).into()
+        );
+    }
     let kind = FileKind::of(path).and_then(|kind| kind.format.check(rule));
     kind.with_context(|| cannot_write(path)).map_err(BadInput)?;
     terminal::check_writable(path)

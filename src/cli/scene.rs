@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, anyhow, bail};
+use clap::CommandFactory;
 
+use super::args::Arguments;
 use super::terminal::{self, BadInput};
 use crate::engine::{Density, Snapshot, Soup};
 use crate::geometry::{Point, Rect};
@@ -162,11 +164,22 @@ fn read(source: &Path) -> Result<Draft> {
         } else if is_apgcode(&text) {
             return Draft::read(text.as_bytes()).context(text.into_owned());
         } else if source.extension().is_none() && source.components().count() == 1 {
-            bail!(
-                "{text:?} is no file, command or built-in pattern; `lifescope patterns` lists those"
-            );
+            bail!(unknown_name(&text));
         }
     }
     terminal::with_bar("reading", |progress| Draft::open(source, progress))
         .context(text.into_owned())
+}
+
+/// The message for a word that names nothing, with what was probably meant.
+pub(super) fn unknown_name(word: &str) -> String {
+    let commands = Arguments::command();
+    let commands = commands.get_subcommands().map(|command| command.get_name().to_owned());
+    let names = commands.chain(library::ENTRIES.iter().map(|entry| entry.id()));
+    let nearest = names.map(|name| (strsim::damerau_levenshtein(word, &name), name)).min();
+    let advice = match nearest.filter(|(distance, _)| 3 * distance <= word.len()) {
+        Some((_, name)) => format!("did you mean {name}?"),
+        None => "`lifescope patterns` lists those".into(),
+    };
+    format!("{word:?} is no file, command or built-in pattern; {advice}")
 }

@@ -38,6 +38,10 @@ pub(crate) enum Event {
     /// The cells are not a continuation of those before. With true, they are another pattern.
     Replaced(bool),
     Advanced(u64),
+    Population {
+        generation: u64,
+        cells: u64,
+    },
     Copied(String),
     Ghost(Cells),
     Selected(Option<Rect>),
@@ -62,12 +66,22 @@ pub(crate) struct Status {
     /// The cells on the GPU.
     pub area: Rect,
     pub timeline: RangeInclusive<u64>,
+    /// Goes up whenever the timeline is replaced by another.
+    pub edits: u64,
     pub info: Arc<Info>,
     pub path: Option<PathBuf>,
     pub is_unsaved: bool,
     pub undo: Option<&'static str>,
     pub redo: Option<&'static str>,
     pub history_memory: Bytes,
+}
+
+impl Status {
+    /// The pattern's name, or else its file's.
+    pub fn title(&self) -> Option<String> {
+        let file_name = || Some(self.path.as_deref()?.file_name()?.to_string_lossy().into_owned());
+        self.info.name().map(String::from).or_else(file_name)
+    }
 }
 
 /// How long something that is done now and then took, and how much time has gone by since.
@@ -130,6 +144,7 @@ impl Document {
             rule: self.universe.rule().clone(),
             generation: self.universe.generation(),
             count: self.count,
+            edits: self.edits,
             area: self.universe.grid().area(),
             timeline: self.context.timeline.span.clone(),
             info: self.context.info.clone(),
@@ -147,6 +162,8 @@ impl Document {
 
     pub fn recount(&mut self) -> Result<Extent, Failure> {
         self.count = (self.universe.generation(), self.universe.extent()?);
+        self.events
+            .push(Event::Population { generation: self.count.0, cells: self.count.1.population });
         Ok(self.count.1)
     }
 

@@ -183,7 +183,7 @@ impl Document {
         let mut text = Vec::new();
         pattern.write(&mut text, Format::Rle)?;
         self.events.push(Event::Copied(String::from_utf8(text)?));
-        self.notify(format!("Copied {population} cells as RLE"));
+        self.notify(format!("The clipboard holds {population} cells as RLE"));
         Ok(())
     }
 

@@ -10,6 +10,7 @@ mod history;
 mod lens;
 mod pacing;
 mod pen;
+mod populations;
 mod recovery;
 #[cfg(test)]
 mod tests;
@@ -18,7 +19,6 @@ mod timeline;
 mod viewer;
 mod worker;
 
-use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -34,6 +34,7 @@ pub(crate) use worker::Busy;
 
 use self::document::Document;
 use self::pacing::Pacer;
+use self::populations::Populations;
 use self::worker::Worker;
 use crate::engine::{Engine, Failure, Universe};
 use crate::geometry::{Point, Rect};
@@ -45,7 +46,6 @@ use crate::view::Sampling;
 const PATIENCE: Duration = Duration::from_millis(10);
 /// After this long a task shows its progress, and can be cancelled.
 const NOTICEABLE: Duration = Duration::from_millis(200);
-const PLOTTED_COUNTS: usize = 4096;
 
 /// A pattern under the pointer, waiting to be placed.
 #[derive(Clone)]
@@ -81,13 +81,11 @@ pub(crate) struct Editor {
     pacer: Pacer,
     selection: Option<Rect>,
     ghost: Option<Ghost>,
-    /// Generations and their populations.
-    counts: VecDeque<(u64, u64)>,
+    counts: Populations,
     recovery: Option<Recovery>,
     /// An earlier run's recovery file, which this run's will replace.
     recovered: Option<PathBuf>,
     autosave_in: Option<Duration>,
-    edits_seen: u64,
     outbox: Vec<Event>,
 }
 
@@ -106,11 +104,10 @@ impl Editor {
             pacer: Pacer::default(),
             selection: None,
             ghost: None,
-            counts: VecDeque::new(),
+            counts: Populations::default(),
             recovery,
             recovered: None,
             autosave_in: None,
-            edits_seen: 0,
             outbox: Vec::new(),
         })
     }
@@ -145,7 +142,7 @@ impl Editor {
         self.ghost.as_ref()
     }
 
-    pub fn counts(&self) -> &VecDeque<(u64, u64)> {
+    pub fn counts(&self) -> &Populations {
         &self.counts
     }
 
@@ -187,8 +184,16 @@ impl Editor {
                 deadline += time;
             }
         }
-        while self.worker.finish_one(deadline) {
+        loop {
+            let was_long = self.busy().is_some();
+            if !self.worker.finish_one(deadline) {
+                break;
+            }
             self.absorb();
+            // The picture gets to show what a long task did before the next one takes the cells.
+            if was_long {
+                break;
+            }
         }
     }
 
@@ -231,28 +236,23 @@ impl Editor {
     /// Takes in what a finished task did.
     fn absorb(&mut self) {
         let Some(document) = self.worker.document_mut() else { return };
-        let was_unsaved = std::mem::replace(&mut self.status, document.status()).is_unsaved;
-        if std::mem::replace(&mut self.edits_seen, document.edits) != document.edits
-            && self.status.is_unsaved
-        {
-            self.autosave_in = self.autosave_in.or(self.recovery.as_ref().map(|_| autosave::DELAY));
+        let before = std::mem::replace(&mut self.status, document.status());
+        if self.status.edits != before.edits {
+            self.counts.forget_from(*self.status.timeline.start());
+            let delay =
+                Some(autosave::DELAY).filter(|_| self.status.is_unsaved && self.recovery.is_some());
+            self.autosave_in = self.autosave_in.or(delay);
         }
         for event in std::mem::take(&mut document.events) {
-            self.take_in(event, was_unsaved);
+            self.take_in(event, before.is_unsaved);
         }
         self.select(self.selection);
-
-        let (generation, extent) = self.status.count;
-        while self.counts.back().is_some_and(|count| count.0 >= generation) {
-            self.counts.pop_back();
-        }
-        self.counts.push_back((generation, extent.population));
-        self.counts.drain(..self.counts.len().saturating_sub(PLOTTED_COUNTS));
     }
 
     fn take_in(&mut self, event: Event, was_unsaved: bool) {
         match event {
             Event::Advanced(generations) => return self.pacer.advanced(generations),
+            Event::Population { generation, cells } => return self.counts.add(generation, cells),
             Event::Ghost(cells) => return self.ghost = Some(Ghost::new(cells)),
             Event::Selected(rect) => return self.select(rect),
             Event::SetAside => return self.recovery.iter_mut().for_each(Recovery::set_aside),

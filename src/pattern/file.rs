@@ -30,7 +30,7 @@ impl FileKind {
             Some("mc") => Format::Macrocell,
             Some(other) => {
                 return Err(PatternError::new(format!(
-                    "cannot write {other:?} files: use .rle, .cells, .lif or .mc, and add .gz to compress"
+                    "{other:?} is no pattern format: use .rle, .cells, .lif or .mc, and add .gz to compress"
                 )));
             }
         };

@@ -7,7 +7,7 @@ fn bad_arguments() {
     let desk = Desk::new();
     for (arguments, message) in [
         ("run --generations -1", "--generations"),
-        ("run --generations 18446744073709551616", "too large"),
+        ("run --generations 18446744073709551616", "from 0 to 18446744073709551615"),
         ("run --generations 1 --random NaN", "from 0 to 1"),
         ("run --generations 1 --size 0x5", "at least 1"),
         ("run --generations 1 --size 4000000000x4000000000", "would fit"),
@@ -17,7 +17,9 @@ fn bad_arguments() {
         ("run --generations 1 --rule B3/S23:T9 --size 8x8", "differs"),
         ("run glider --generations 1 --edges dead", "need a --size"),
         ("run missing.rle --generations 1", "missing.rle"),
-        ("run glidr --generations 1", "lifescope patterns"),
+        ("run glidr --generations 1e3", "did you mean glider?"),
+        ("run zzz --generations 1", "lifescope patterns"),
+        ("rnu glider", "did you mean run?"),
         ("run --generations 1 --adapter nonesuch", "there is "),
         ("run --generations 1000000000000 --output no/such.rle", "does not exist"),
         ("run --generations 1000000000000 --output a.jpg", "use .rle"),

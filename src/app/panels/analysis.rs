@@ -9,7 +9,7 @@ use crate::app::action::Action;
 use crate::app::shell::Shell;
 use crate::app::theme::{ACCENT, grouped};
 use crate::editor::Command;
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 
 /// The rarest kinds beyond so many are left to `lifescope census`.
 const MOST_ROWS: usize = 200;
@@ -23,6 +23,12 @@ pub(in crate::app) struct Findings {
 }
 
 impl Findings {
+    /// The object that the census has flown to, if it is of this `generation`.
+    pub fn marked(&self, generation: u64) -> Option<Rect> {
+        let (census, (row, index)) = self.census.as_ref().zip(self.visited)?;
+        (census.generation == generation).then(|| census.rows[row].places[index])
+    }
+
     pub fn set_census(&mut self, census: Census) {
         (self.census, self.visited) = (Some(census), None);
     }
@@ -34,8 +40,8 @@ impl Shell {
         let counts: Vec<[f64; 2]> = self
             .editor
             .counts()
-            .iter()
-            .map(|&(generation, count)| [generation as f64, count as f64])
+            .up_to(self.editor.status().generation)
+            .map(|(generation, count)| [generation as f64, count as f64])
             .collect();
         let plot = Plot::new("population")
             .height(170.0)

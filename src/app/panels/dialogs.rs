@@ -5,7 +5,7 @@ use egui::{Context, Key, Ui};
 use super::{section, small};
 use crate::app::action::{ACTIONS, Action};
 use crate::app::shell::Shell;
-use crate::app::theme::WARNING;
+use crate::app::theme::{ACCENT, WARNING};
 use crate::editor::Command;
 use crate::geometry::Point;
 
@@ -81,8 +81,8 @@ impl Shell {
                             ui.horizontal(|ui| {
                                 let label = ui.label(action.label).on_hover_text(action.about);
                                 ui.add_space((106.0 - label.rect.width()).max(0.0));
-                                let keys = self.keymap.keys_of(action.action).join("   ");
-                                ui.label(egui::RichText::new(keys).size(13.0).weak());
+                                let keys = self.keymap.keys_of(action.action).join(" ");
+                                ui.label(egui::RichText::new(keys).monospace().color(ACCENT));
                             });
                         }
                     }
@@ -104,11 +104,7 @@ impl Shell {
         ui.set_width(300.0);
         let title = ui.heading("Generation or cell");
         let field = ui
-            .add(
-                egui::TextEdit::singleline(text)
-                    .hint_text("5000,  +100  or  -20, 35")
-                    .desired_width(f32::INFINITY),
-            )
+            .add(egui::TextEdit::singleline(text).hint_text("5000").desired_width(f32::INFINITY))
             .labelled_by(title.id);
         let goal = destination(text, self.editor.status().generation);
         ui.label(match goal {
@@ -118,7 +114,7 @@ impl Shell {
             Some(Destination::Cell(cell)) => {
                 small(format!("Press Enter for the cell at x = {}, y = {}", cell.x, cell.y))
             }
-            None if text.is_empty() => small("One number is a generation; two are a cell"),
+            None if text.is_empty() => small("Type a generation, or +100 to go on by so many. Two numbers, such as -20 35, are a cell."),
             None => small("That is neither a generation nor two coordinates").color(WARNING),
         });
         match goal.filter(|_| ui.input(|input| input.key_pressed(Key::Enter))) {

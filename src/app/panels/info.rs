@@ -14,7 +14,7 @@ impl Shell {
     pub(super) fn info_page(&mut self, ui: &mut Ui) {
         let status = self.editor.status().clone();
         section(ui, "Pattern");
-        ui.heading(status.info.name().unwrap_or("Unnamed"));
+        ui.heading(status.title().as_deref().unwrap_or("Unnamed"));
         if let Some(author) = status.info.author() {
             ui.label(author);
         }
@@ -26,10 +26,10 @@ impl Shell {
         if !comments.is_empty() {
             let text =
                 egui::RichText::new(comments[..comments.len().min(MOST_COMMENTS)].join("\n"))
-                    .size(13.0);
-            egui::ScrollArea::vertical()
-                .max_height(320.0)
-                .show(ui, |ui| ui.add(Label::new(text).selectable(true)));
+                    .size(12.0);
+            // Comments come with their own line breaks, and often with drawings.
+            let lines = egui::ScrollArea::both().max_height(420.0);
+            lines.show(ui, |ui| ui.add(Label::new(text).selectable(true).extend()));
         }
 
         if !self.settings.recent_files.is_empty() {

@@ -56,7 +56,7 @@ impl Shell {
         });
         section(ui, "Picture");
         ui.horizontal_wrapped(|ui| {
-            for action in [Action::GoTo, Action::FullScreen, Action::Screenshot] {
+            for action in [Action::FullScreen, Action::Screenshot] {
                 self.worded_button(ui, action, action.description().label);
             }
         });

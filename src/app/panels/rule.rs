@@ -69,7 +69,7 @@ impl Shell {
 
     fn fill_form(&mut self, ui: &mut Ui) {
         section(ui, "Random fill");
-        let mut percent = self.density.share() * 100.0;
+        let mut percent = self.density().share() * 100.0;
         if ui
             .add(
                 egui::Slider::new(&mut percent, 0.0..=100.0)
@@ -79,7 +79,7 @@ impl Shell {
             )
             .changed()
         {
-            self.density = Density::new(percent / 100.0);
+            self.density = Some(Density::new(percent / 100.0));
         }
         let chosen = SYMMETRIES
             .iter()
