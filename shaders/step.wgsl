@@ -83,31 +83,41 @@ fn advance(row: Row, above: Near, here: Near, below: Near, inside: Bits, y: i32,
     return next;
 }
 
-// What a lane found while it stored its rows.
-struct Findings { changed: vec4u, seen: vec4u }
+// What a lane found while it stored its rows: changes anywhere, those within reach of the tiles
+// above and below, and any cell at all.
+struct Findings { changed: vec4u, near_top: vec4u, near_bottom: vec4u, seen: vec4u }
 
-// Only the store itself is conditional: a software driver pays for each value that a branch changes.
-fn store(is_in_tile: bool, index: i32, block: vec4u, findings: ptr<function, Findings>) {
+fn all_if(condition: bool) -> vec4u {
+    return vec4u(select(0u, ALL.x, condition));
+}
+
+// Stores row `y` if it is one of the tile's `rows`. Only the store itself is in a branch, since a
+// software driver pays for each value that a branch changes.
+fn store(y: i32, rows: i32, index: i32, block: vec4u, findings: ptr<function, Findings>) {
+    let is_in_tile = u32(y) < u32(rows);
     let before = source[index];
     if is_in_tile {
         destination[index] = block;
     }
-    let counted = vec4u(select(0u, ALL.x, is_in_tile));
-    (*findings).changed |= (before ^ block) & counted;
-    (*findings).seen |= (before | block) & counted;
+    let changed = (before ^ block) & all_if(is_in_tile);
+    (*findings).changed |= changed;
+    (*findings).near_top |= changed & all_if(y < DEPTH);
+    (*findings).near_bottom |= changed & all_if(y >= rows - DEPTH);
+    (*findings).seen |= (before | block) & all_if(is_in_tile);
 }
 
-// The flags for a lane whose rows start `y` rows into a tile of this `size`.
-fn flags_for(findings: Findings, y: i32, size: vec2i) -> u32 {
-    let valid = cells_between(0, size.x);
-    let changed = findings.changed & valid;
-    let sideways = select(0u, 1u, has_any(changed & cells_between(0, DEPTH)))
-        | select(0u, 2u, has_any(changed))
-        | select(0u, 4u, has_any(changed & cells_between(size.x - DEPTH, size.x)));
-    return select(0u, sideways, y < DEPTH)
-        | (sideways << 3u)
-        | select(0u, sideways << 6u, y + ROWS > size.y - DEPTH)
-        | select(0u, SAW_CELLS | OCCUPIED, has_any(findings.seen & valid));
+// Three of the `CHANGES` bits, for changes in a tile so many cells wide.
+fn sideways(changed: vec4u, width: i32) -> u32 {
+    return u32(has_any(changed & cells_between(0, min(DEPTH, width))))
+        | (u32(has_any(changed & cells_between(0, width))) << 1u)
+        | (u32(has_any(changed & cells_between(width - DEPTH, width))) << 2u);
+}
+
+fn flags_for(findings: Findings, width: i32) -> u32 {
+    return sideways(findings.near_top, width)
+        | (sideways(findings.changed, width) << 3u)
+        | (sideways(findings.near_bottom, width) << 6u)
+        | select(0u, SAW_CELLS | OCCUPIED, has_any(findings.seen & cells_between(0, width)));
 }
 
 @compute @workgroup_size(LANES)
@@ -142,8 +152,8 @@ fn main(@builtin(workgroup_id) group: vec3u, lane: Lane) {
     }
 
     var findings = Findings();
-    //@plane store(u32(y + $r) < u32(size.y), at + $p * band.stride + $r, (row$r.block[$p] ^ vec4u(background)) & inside.block, &findings);
-    let flags = flags_for(findings, y, size) | select(FAULT, 0u, is_in_order(lane));
+    //@plane store(y + $r, size.y, at + $p * band.stride + $r, (row$r.block[$p] ^ vec4u(background)) & inside.block, &findings);
+    let flags = flags_for(findings, size.x) | select(FAULT, 0u, is_in_order(lane));
     if flags != 0u {
         atomicOr(&tiles[tile].flags, flags);
     }

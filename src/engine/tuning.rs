@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::kernel::StepKernel;
 use super::{Density, Engine, Failure, Shape, Snapshot, Soup, Target, Universe};
@@ -12,6 +12,13 @@ use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::rule::{Rule, Surface, Topology};
 use crate::{folders, reference};
+
+/// Together too few generations for any tile of a soup to fall asleep.
+const ROUNDS: u64 = 12;
+const ROUND_GENERATIONS: u64 = 64;
+/// A shape must beat those before it by this factor. Less may be noise, and the first shapes have
+/// the tiles that suit sparse patterns too.
+const CLEAR_LEAD: f64 = 1.1;
 
 /// How one shape did.
 pub(crate) struct Trial {
@@ -34,21 +41,40 @@ impl Engine {
     ///
     /// The trials run on a device of their own, so that they hold up no frame.
     pub fn tune(&self, progress: &Progress) -> Result<Vec<Trial>, Failure> {
+        let shapes = Shape::candidates_for(&self.gpu);
+        let steps = shapes.len() as u64 + ROUNDS;
         let mut gpu = self.gpu.sibling()?;
-        let candidates = Shape::candidates_for(&gpu);
-        let mut trials = Vec::new();
-        for &shape in &candidates {
-            progress.report(trials.len() as u64, candidates.len() as u64)?;
-            let rate =
-                trial(&Engine::with_shape(gpu.clone(), shape)).map_err(|error| error.to_string());
-            trials.push(Trial { shape, rate });
+        let mut runners = Vec::new();
+        for &shape in &shapes {
+            progress.report(runners.len() as u64, steps)?;
+            runners.push(
+                Runner::checked(&Engine::with_shape(gpu.clone(), shape))
+                    .map_err(|error| error.to_string()),
+            );
             if gpu.check().is_err() {
                 gpu = self.gpu.sibling()?;
             }
         }
+        // They take turns, so that a spell of other load on the machine slows them all alike.
+        for round in 0..ROUNDS {
+            progress.report(shapes.len() as u64 + round, steps)?;
+            for runner in &mut runners {
+                if let Ok(Err(error)) = runner.as_mut().map(Runner::time) {
+                    *runner = Err(error.to_string());
+                }
+            }
+        }
+        let trial = |(shape, runner): (Shape, Result<Runner, String>)| Trial {
+            shape,
+            rate: runner.map(|runner| runner.best_rate),
+        };
+        let trials: Vec<Trial> = shapes.into_iter().zip(runners).map(trial).collect();
+
         let rates =
             trials.iter().filter_map(|trial| Some((trial.shape, *trial.rate.as_ref().ok()?)));
-        if let Some((best, _)) = rates.max_by(|a, b| a.1.total_cmp(&b.1)) {
+        if let Some((best, _)) =
+            rates.reduce(|best, next| if next.1 > best.1 * CLEAR_LEAD { next } else { best })
+        {
             self.adopt(best);
             if let Err(error) = remember(&self.gpu, best) {
                 log::warn!("the tuning result was not stored: {error}");
@@ -58,25 +84,41 @@ impl Engine {
     }
 }
 
-fn trial(engine: &Engine) -> Result<f64, Box<dyn std::error::Error>> {
-    let (life, progress) = (Rule::default(), Progress::default());
-    // More than one tile of any shape each way, with a ragged edge, and a step that is not whole.
-    let mut small = Universe::restore(engine, &Snapshot::dense_torus(&life, 500), &progress)?;
-    let start = small.snapshot(&progress)?;
-    small.run_to(19, &progress)?;
-    if *small.snapshot(&progress)?.cells != reference::run(&start.cells, &start.rule, 0, 19) {
-        return Err("it differs from the reference".into());
+/// A dense soup in one shape, and the best rate that it has shown.
+struct Runner {
+    universe: Universe,
+    best_rate: f64,
+}
+
+impl Runner {
+    /// Fails unless the engine's shape agrees with the reference.
+    fn checked(engine: &Engine) -> Result<Self, Box<dyn std::error::Error>> {
+        let (life, progress) = (Rule::default(), Progress::default());
+        // More than one tile of any shape each way, with a ragged edge, and a step that is not whole.
+        let mut small = Universe::restore(engine, &Snapshot::dense_torus(&life, 500), &progress)?;
+        let start = small.snapshot(&progress)?;
+        small.run_to(19, &progress)?;
+        if *small.snapshot(&progress)?.cells != reference::run(&start.cells, &start.rule, 0, 19) {
+            return Err("it differs from the reference".into());
+        }
+
+        let side = match &engine.gpu {
+            gpu if gpu.is_software() => 4096,
+            gpu if gpu.is_discrete() => 16_384,
+            _ => 8192,
+        };
+        let universe = Universe::restore(engine, &Snapshot::dense_torus(&life, side), &progress)?;
+        Ok(Self { universe, best_rate: 0.0 })
     }
 
-    let side = if engine.gpu.is_software() { 4096 } else { 16_384 };
-    let mut large = Universe::restore(engine, &Snapshot::dense_torus(&life, side), &progress)?;
-    let mut fastest = Duration::MAX;
-    for _ in 0..8 {
+    fn time(&mut self) -> Result<(), Failure> {
         let started = Instant::now();
-        large.run_to(large.generation() + 64, &progress)?;
-        fastest = fastest.min(started.elapsed());
+        self.universe
+            .run_to(self.universe.generation() + ROUND_GENERATIONS, &Progress::default())?;
+        let updates = ROUND_GENERATIONS * self.universe.grid().area().area();
+        self.best_rate = self.best_rate.max(updates as f64 / started.elapsed().as_secs_f64());
+        Ok(())
     }
-    Ok(64.0 * f64::from(side).powi(2) / fastest.as_secs_f64())
 }
 
 /// The WGSL of B3/S23 in every shape, for a typical adapter of each kind.
