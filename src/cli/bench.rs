@@ -16,10 +16,16 @@ use crate::rule::Rule;
 const SIDE: u32 = 8192;
 const GENERATIONS: u64 = 1024;
 
-/// Each with its torus's side and its generations. Few enough that no tile falls asleep.
-const RULES: [(&str, &str, u32, u64); 7] = [
+const ROUNDS: u64 = 5;
+
+/// A name, a rule, the side of its torus and the generations to time.
+type Case = (&'static str, &'static str, u32, u64);
+
+/// Few enough generations that no tile falls asleep.
+const RULES: [Case; 8] = [
+    ("Life, as the rules below", "B3/S23", 4096, 64),
     ("Day & Night", "B3678/S34678", 4096, 64),
-    ("largest totalistic", "B1358/S02467", 4096, 64),
+    ("intricate totalistic", "B1358/S02467", 4096, 64),
     ("flashing B0", "B01358/S2467", 4096, 64),
     ("Brian's Brain", "/2/3", 4096, 64),
     ("Hensel: tlife", "B3/S2-i34q", 4096, 64),
@@ -62,17 +68,14 @@ pub(super) fn bench(arguments: &Bench) -> Result<()> {
         return super::bench_frames::bench(&engine, arguments.json);
     }
 
-    let mut results =
-        vec![on_gpu(&engine, "Life", &Rule::default(), SIDE, GENERATIONS)?, textbook(&engine)?];
+    let mut results = on_gpu(&engine, &[("Life", "B3/S23", SIDE, GENERATIONS)])?;
+    results.push(textbook(&engine)?);
     match quicklife(&engine) {
         Ok(result) => results.push(result),
         Err(error) => terminal::note(format_args!("no comparison with Golly: {error:#}")),
     }
     let peers = results.len();
-    results.push(on_gpu(&engine, "Life, as the rules below", &Rule::default(), 4096, 64)?);
-    for (name, rule, side, generations) in RULES {
-        results.push(on_gpu(&engine, name, &rule.parse()?, side, generations)?);
-    }
+    results.extend(on_gpu(&engine, &RULES)?);
 
     let (adapter, kernel) = (engine.gpu.name(), engine.shape().to_string());
     if arguments.json {
@@ -102,25 +105,30 @@ pub(super) fn bench(arguments: &Bench) -> Result<()> {
     Ok(())
 }
 
-fn on_gpu(
-    engine: &Engine,
-    name: &'static str,
-    rule: &Rule,
-    side: u32,
-    generations: u64,
-) -> Result<Measurement> {
-    let soup = Snapshot::dense_torus(rule, side);
-    let time = |_| {
-        with_bar(name, |progress| {
-            let mut universe = Universe::restore(engine, &soup, progress)?;
-            // A fresh universe starts with short submissions, to learn the GPU's speed.
-            universe.run_to(16, progress)?;
-            let started = Instant::now();
-            universe.run_to(16 + generations, progress).map(|()| started.elapsed().as_secs_f64())
-        })
+/// The cases take turns, so that a spell of other load on the machine slows them all alike.
+fn on_gpu(engine: &Engine, cases: &[Case]) -> Result<Vec<Measurement>> {
+    let mut runs = Vec::new();
+    for &(_, rule, side, _) in cases {
+        runs.push((Snapshot::dense_torus(&rule.parse()?, side), Vec::new()));
+    }
+    with_bar("measuring", |progress| -> Result<(), Failure> {
+        for round in 0..ROUNDS {
+            progress.report(round, ROUNDS)?;
+            for ((soup, times), &(.., generations)) in runs.iter_mut().zip(cases) {
+                let mut universe = Universe::restore(engine, soup, &progress.unseen())?;
+                // A fresh universe starts with short submissions, to learn the GPU's speed.
+                universe.run_to(16, &progress.unseen())?;
+                let started = Instant::now();
+                universe.run_to(16 + generations, &progress.unseen())?;
+                times.push(started.elapsed().as_secs_f64());
+            }
+        }
+        Ok(())
+    })?;
+    let measurement = |((soup, times), &(name, _, side, generations)): ((Snapshot, _), &Case)| {
+        Measurement::new(name, &soup.rule, side, generations, median(times))
     };
-    let seconds = median((0..5).map(time).collect::<Result<_, Failure>>()?);
-    Ok(Measurement::new(name, &soup.rule, side, generations, seconds))
+    Ok(runs.into_iter().zip(cases).map(measurement).collect())
 }
 
 fn textbook(engine: &Engine) -> Result<Measurement> {

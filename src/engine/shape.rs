@@ -60,6 +60,17 @@ impl Shape {
         Self::candidates(target, gpu.narrowest_subgroup())
     }
 
+    /// This shape for cells that are mostly ash and lone gliders.
+    ///
+    /// In software, the shorter tiles run such cells a third faster, and dense ones a tenth slower.
+    pub(super) fn for_sparse_cells(self) -> Self {
+        if self.target == Target::Software {
+            Self { rows: self.rows.min(16), ..self }
+        } else {
+            self
+        }
+    }
+
     /// This shape with as many rows as leave room for a rule's planes and gates.
     pub(super) fn fitted(self, planes: u32, gates: usize) -> Self {
         let rows = match (self.target, gates > LIGHT_CIRCUIT) {

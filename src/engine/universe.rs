@@ -15,6 +15,9 @@ use crate::pattern::{Cells, MAX_COORDINATE};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
+/// Ash is one live cell in 35. A pattern thinner than one in so many is mostly asleep.
+const SPARSE: u64 = 25;
+
 /// All that it takes to make a universe again, held in main memory.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Snapshot {
@@ -194,13 +197,17 @@ impl Universe {
         more: Option<Rect>,
         progress: &Progress,
     ) -> Result<(), Failure> {
-        let bounds = self.extent()?.bounds;
+        let Extent { population, bounds } = self.extent()?;
+        let is_sparse = bounds.is_some_and(|bounds| population < bounds.area() / SPARSE);
+        let shape = self.engine.shape();
+        let program =
+            Program::new(self.rule(), if is_sparse { shape.for_sparse_cells() } else { shape });
         let wanted = bounds.into_iter().chain(more).reduce(Rect::union);
-        let mut home = Home::new(&self.engine, &self.program, wanted, progress)?;
+        let mut home = Home::new(&self.engine, &program, wanted, progress)?;
         if let Some(bounds) = bounds {
             home.grid.copy_from(self.grid(), Transfer::in_place(bounds), progress)?;
         }
-        self.home = home;
+        (self.home, self.program) = (home, program);
         Ok(())
     }
 
