@@ -23,13 +23,13 @@ type Case = (&'static str, &'static str, u32, u64);
 
 /// Few enough generations that no tile falls asleep.
 const RULES: [Case; 8] = [
-    ("Life, as the rules below", "B3/S23", 4096, 64),
-    ("Day & Night", "B3678/S34678", 4096, 64),
-    ("intricate totalistic", "B1358/S02467", 4096, 64),
-    ("flashing B0", "B01358/S2467", 4096, 64),
-    ("Brian's Brain", "/2/3", 4096, 64),
-    ("Hensel: tlife", "B3/S2-i34q", 4096, 64),
-    ("Hensel: intricate", "B2aei3r4kn5jnr6k/S2ai3k4iknqr5r6ai", 4096, 64),
+    ("Life, as the rules below", "B3/S23", 4096, 256),
+    ("Day & Night", "B3678/S34678", 4096, 256),
+    ("intricate totalistic", "B1358/S02467", 4096, 256),
+    ("flashing B0", "B01358/S2467", 4096, 256),
+    ("Brian's Brain", "/2/3", 4096, 256),
+    ("Hensel: tlife", "B3/S2-i34q", 4096, 256),
+    ("Hensel: intricate", "B2aei3r4kn5jnr6k/S2ai3k4iknqr5r6ai", 4096, 256),
     ("Bugs", "R5,C0,M1,S34..58,B34..45,NM", 1024, 64),
 ];
 
