@@ -20,6 +20,8 @@ struct Window {
     awake_count: u32,
     rim_first: u32,
     rim_count: u32,
+    // The job's. Mesa's software driver would compile the step again for a loop bound that is a uniform.
+    generations: u32,
 }
 
 const AWAKE: u32 = 0u;

@@ -24,7 +24,7 @@ fn main() {
         longest = max(longest, lengths[awake]);
 
         let first = list_start(grid, awake) + skipped;
-        windows[band] = Window(first, taken, list_start(grid, rim), lengths[rim]);
+        windows[band] = Window(first, taken, list_start(grid, rim), lengths[rim], job.generations);
         dispatches[1u + 2u * band + AWAKE] = spread(taken);
         dispatches[1u + 2u * band + RIM] = spread(lengths[rim]);
         lengths[list_number(band, 1u - parity, AWAKE)] = 0u;

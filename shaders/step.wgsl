@@ -142,7 +142,7 @@ fn main(@builtin(workgroup_id) group: vec3u, lane: Lane) {
     //@plane row$r.block[$p] = source[at + $p * band.stride + $r] ^ vec4u(background);
     //@plane row$r.halo[$p] = halo_of(source[at + $p * band.stride + $r - beside], source[at + $p * band.stride + $r + beside]) ^ background;
 
-    for (var generation = 0u; generation < job.generations; generation++) {
+    for (var generation = 0u; generation < window.generations; generation++) {
         background = select(0u, ~background, BACKGROUND_ALTERNATES);
         //@once  let traded = trade(live(row0), live(row$last), lane.index);
         //@once  let near0 = near(traded.above);

@@ -64,7 +64,7 @@ impl TiledStepper {
         let job = gpu.uniform(&JobUniform::zeroed());
         let lengths = gpu.storage("list lengths", 4 * (1 + 4 * bands))?;
         let entries = gpu.storage("list entries", 4 * 4 * grid.layout.list_capacity())?;
-        let windows = gpu.storage("list windows", 16 * bands)?;
+        let windows = gpu.storage("list windows", 20 * bands)?;
         let usage = BufferUsages::STORAGE | BufferUsages::INDIRECT;
         let dispatches = gpu.buffer("dispatches", 16 * (1 + 2 * bands), usage)?;
         let margins =
