@@ -73,6 +73,8 @@ impl Universe {
         deadline: Instant,
         progress: &Progress,
     ) -> Result<(), Failure> {
+        // This comes first, since a grid that is laid anew may have a kernel with a shorter stride.
+        let safe = self.safe_generations(wanted.min(self.stride()), progress)?;
         let version = self.grid().version();
         let alternates = self.rule().background() == Background::Alternating;
         let unfinished = self.clock.unfinished.take();
@@ -88,7 +90,6 @@ impl Universe {
         let length = u64::from(step.generations);
         // After an odd step of a flashing rule, the next one is of another kind.
         let alike = if alternates && length % 2 == 1 { 1 } else { wanted / length };
-        let safe = self.safe_generations(length, progress)?;
 
         let home = &mut self.home;
         let pieces = home.stepper.pieces(&home.grid, step)?;

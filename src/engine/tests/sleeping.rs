@@ -167,3 +167,17 @@ fn without_memory_to_grow_it_stops_with_the_pattern_whole() {
     twin.expected = both(reached as i64 / 4);
     twin.check();
 }
+
+/// Tuning ends in the background, and the next grid that is laid anew takes up its shape.
+#[test]
+fn a_new_grid_may_bring_a_shorter_stride() {
+    let engine = Engine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0]);
+    let ships = (0..100).flat_map(|n| cells_of("b2o$o2bo!", (8 * n, -n)).to_vec()).collect();
+    let mut twin = Twin::new(&engine, &rule("B2/S"), ships);
+    let stride = twin.universe.stride();
+    engine.adopt(small_shape(&engine.gpu));
+    twin.universe.step(1600).unwrap();
+    assert!(twin.universe.stride() < stride);
+    twin.expected.translate(Point::new(0, -1600));
+    twin.check();
+}
