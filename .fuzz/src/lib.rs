@@ -1,6 +1,6 @@
 //! What the fuzz targets check.
 //!
-//! The parsers are compiled here by path, which spares instrumenting wgpu and egui.
+//! The parsers are compiled here by path, which spares instrumenting wgpu and winit.
 
 #![allow(dead_code, unused_imports, reason = "the rest of the program is left out")]
 
@@ -15,6 +15,31 @@ mod progress;
 #[path = "../../src/rule/mod.rs"]
 mod rule;
 
+#[path = "../../src/view"]
+mod view {
+    mod mode;
+    mod palette;
+
+    pub(crate) use {mode::Mode, palette::Palette};
+}
+
+#[path = "../../src/app"]
+mod app {
+    mod action;
+    mod keys;
+    mod settings;
+
+    use settings::Settings;
+
+    /// Any text is refused, or is settings that give a key map and come back the same once stored.
+    pub fn settings(text: &str) {
+        if let Ok(settings) = Settings::parse(text) {
+            keys::Keymap::new(&settings.keys);
+            assert_eq!(Settings::parse(&toml::to_string(&settings).unwrap()), Ok(settings));
+        }
+    }
+}
+
 /// A machine with little to spare, so that large patterns are refused and each case is quick.
 mod main_memory {
     pub fn free_bytes() -> u64 {
@@ -22,6 +47,7 @@ mod main_memory {
     }
 }
 
+pub use app::settings;
 use pattern::{Format, Pattern};
 use rule::Rule;
 

@@ -66,7 +66,7 @@ impl Default for Settings {
 }
 
 impl Settings {
-    fn parse(text: &str) -> Result<Self, String> {
+    pub fn parse(text: &str) -> Result<Self, String> {
         let describe = |error: toml::de::Error| {
             let line = error.span().map_or(0, |span| text[..span.start].matches('\n').count()) + 1;
             format!("line {line}: {}", error.message())
