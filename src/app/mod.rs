@@ -33,7 +33,7 @@ use winit::window::WindowId;
 
 use self::window::OpenWindow;
 use crate::editor::Speed;
-use crate::engine::{Engine, Snapshot, Universe};
+use crate::engine::{Engine, Snapshot};
 use crate::gpu::Bytes;
 use crate::pattern::Info;
 use crate::rule::Topology;
@@ -67,9 +67,9 @@ impl Launch {
         {
             let side = if engine.gpu.is_discrete() { 16_384 } else { 4096 };
             let Ok(grid) = Topology::new(rule.topology().surface(), side, side) else { return };
-            let larger = rule.on(grid).map(|rule| Snapshot::of_soup(rule, grid.extent(), *soup));
-            if let Some(larger) =
-                larger.ok().filter(|larger| Universe::check_room(engine, larger).is_ok())
+            if let Ok(larger) =
+                rule.on(grid).map(|rule| Snapshot::of_soup(rule, grid.extent(), *soup))
+                && engine.check_room(larger.need()).is_ok()
             {
                 self.snapshot = larger;
             }

@@ -15,7 +15,7 @@ use super::settings::{Settings, SettingsFile};
 use super::shell::{Request, Shell};
 use super::{Launch, Wake, emblem, theme};
 use crate::editor::{Event, Pace};
-use crate::engine::{Engine, Universe};
+use crate::engine::Engine;
 use crate::folders;
 use crate::gpu::{self, Bytes};
 use crate::progress::Progress;
@@ -106,7 +106,7 @@ impl OpenWindow {
         let screen = Screen::new(&instance, &window, adapter.0.as_deref(), adapter.1)?;
         let engine = Engine::new(screen.gpu.clone());
         launch.size_soup(&engine);
-        Universe::check_room(&engine, &launch.snapshot)?;
+        engine.check_room(launch.snapshot.need())?;
 
         let recovery = folders::data().map(|folder| folder.join("recovery"));
         let mut shell = Shell::new(&engine, screen.format(), launch, settings, recovery)?;

@@ -9,7 +9,7 @@ use super::terminal::{self, with_bar};
 use crate::analysis::{self, Identity};
 
 pub(super) fn identify(arguments: &Identify) -> Result<()> {
-    let start = arguments.scene.load(0)?.snapshot;
+    let start = arguments.scene.load(0, &arguments.device)?.snapshot;
     let engine = arguments.device.open()?;
     let identity = with_bar("watching", |progress| {
         analysis::identify(&engine, &start, arguments.max_generations, progress)
@@ -37,7 +37,7 @@ pub(super) fn identify(arguments: &Identify) -> Result<()> {
 }
 
 pub(super) fn census(arguments: &Census) -> Result<()> {
-    let start = arguments.scene.load(0)?.snapshot;
+    let start = arguments.scene.load(0, &arguments.device)?.snapshot;
     let engine = arguments.device.open_for(&start, arguments.generations)?;
     let mut universe = restore(&engine, &start)?;
     with_bar("running", |progress| {

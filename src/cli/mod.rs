@@ -58,7 +58,7 @@ fn explain(error: &clap::Error) -> anyhow::Error {
 }
 
 fn window(arguments: &Window) -> Result<()> {
-    let loaded = arguments.scene.load(rand::random())?;
+    let loaded = arguments.scene.load(rand::random(), &arguments.device)?;
     app::run(app::Launch {
         snapshot: loaded.snapshot,
         info: loaded.info,

@@ -21,7 +21,7 @@ pub(super) fn render(arguments: &Render) -> Result<()> {
     let path = &arguments.output;
     let frames = frames(arguments).map_err(BadInput)?;
     terminal::check_writable(path)?;
-    let start = arguments.scene.load(0)?.snapshot;
+    let start = arguments.scene.load(0, &arguments.device)?.snapshot;
     let (count, every) = (u64::from(frames.unwrap_or(1)), u64::from(arguments.every));
     let length = arguments.generations.checked_add((count - 1) * every).ok_or(Failure::TooLate)?;
     let engine = arguments.device.open_for(&start, length)?;

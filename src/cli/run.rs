@@ -31,7 +31,7 @@ fn is_stdout(path: &Path) -> bool {
 }
 
 pub(super) fn run(arguments: &Run) -> Result<()> {
-    let loaded = arguments.scene.load(0)?;
+    let loaded = arguments.scene.load(0, &arguments.device)?;
     let start = &loaded.snapshot;
     if let Some(path) = &arguments.output {
         check_output(path, &start.rule, arguments.json)?;

@@ -6,12 +6,12 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow, bail};
 use clap::CommandFactory;
 
-use super::args::Arguments;
+use super::args::{Arguments, Device};
 use super::terminal::{self, BadInput};
 use crate::engine::{Density, Snapshot, Soup};
 use crate::geometry::{Point, Rect};
 use crate::library;
-use crate::pattern::{Draft, Info, MAX_AREA, MAX_SIDE, is_apgcode};
+use crate::pattern::{Draft, Info, Intake, MAX_AREA, MAX_SIDE, Need, is_apgcode};
 use crate::rule::{Rule, Surface, Topology};
 
 /// The side of a soup whose size was not given.
@@ -83,14 +83,14 @@ pub(super) struct Loaded {
 
 impl Scene {
     /// Reads the pattern, and prints its warnings. A soup with no `--seed` gets `seed`.
-    pub fn load(&self, seed: u64) -> Result<Loaded> {
-        let loaded = self.try_load(seed).map_err(BadInput)?;
+    pub fn load(&self, seed: u64, device: &Device) -> Result<Loaded> {
+        let loaded = self.try_load(seed, device).map_err(BadInput)?;
         loaded.warnings.iter().for_each(terminal::warn);
         Ok(loaded)
     }
 
-    fn try_load(&self, seed: u64) -> Result<Loaded> {
-        let draft = self.pattern.as_deref().map(read).transpose()?;
+    fn try_load(&self, seed: u64, device: &Device) -> Result<Loaded> {
+        let draft = self.pattern.as_deref().map(|source| read(source, device)).transpose()?;
         let has_soup = self.random.is_some() || draft.is_none();
         let own_rule = draft.as_ref().map(Draft::rule).unwrap_or_default();
         let (topology, soup_size) = self.grid(own_rule.topology(), has_soup)?;
@@ -154,21 +154,29 @@ impl Scene {
 }
 
 /// A file goes before a built-in pattern of the same name.
-fn read(source: &Path) -> Result<Draft> {
+fn read(source: &Path, device: &Device) -> Result<Draft> {
+    let check_room = &|need: Need| match device.open() {
+        Ok(engine) => engine.check_room(need).map_err(|failure| failure.to_string()),
+        // That is reported when the device is opened for the work itself.
+        Err(_) => Ok(()),
+    };
+    let intake = Intake { check_room, ..Intake::default() };
     let text = source.to_string_lossy();
     if text == "-" {
-        return Draft::read(std::io::stdin().lock()).context("standard input");
+        return Draft::read(std::io::stdin().lock(), &intake).context("standard input");
     } else if !source.exists() {
         if let Some(entry) = library::find(&text) {
             return Ok(entry.draft());
         } else if is_apgcode(&text) {
-            return Draft::read(text.as_bytes()).context(text.into_owned());
+            return Draft::read(text.as_bytes(), &intake).context(text.into_owned());
         } else if source.extension().is_none() && source.components().count() == 1 {
             bail!(unknown_name(&text));
         }
     }
-    terminal::with_bar("reading", |progress| Draft::open(source, progress))
-        .context(text.into_owned())
+    terminal::with_bar("reading", |progress| {
+        Draft::open(source, &Intake { progress: progress.clone(), ..intake })
+    })
+    .context(text.into_owned())
 }
 
 /// The message for a word that names nothing, with what was probably meant.

@@ -79,7 +79,8 @@ impl Editor {
                 d.fill("cut", rect, Fill::Clear, p)
             }),
             Command::Paste(text) => self.paused("Pasting", move |d, p| {
-                d.pick_up(Draft::read(text.as_bytes()).context("Cannot paste")?, p)
+                let draft = d.read(p, |intake| Draft::read(text.as_bytes(), intake));
+                d.pick_up(draft.context("Cannot paste")?, p)
             }),
             Command::PickUp(entry)
                 if entry.draft().rule().without_grid() != self.status.rule.without_grid() =>

@@ -15,7 +15,7 @@ use crate::analysis::{Census, Identity};
 use crate::engine::{Engine, Extent, Failure, Ink, Snapshot, Universe};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
-use crate::pattern::{Cells, Draft, FileKind, Info, Pattern};
+use crate::pattern::{Cells, Draft, FileKind, Info, Intake, Need, Pattern, PatternError};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -241,8 +241,20 @@ impl Document {
         Ok(())
     }
 
+    /// Reads a pattern, but refuses a vast one that this GPU could not hold before it is unfolded.
+    pub fn read(
+        &self,
+        progress: &Progress,
+        read: impl FnOnce(&Intake) -> Result<Draft, PatternError>,
+    ) -> Result<Draft, PatternError> {
+        let check_room =
+            &|need: Need| self.universe.check_room(need).map_err(|failure| failure.to_string());
+        read(&Intake { progress: progress.clone(), check_room })
+    }
+
     pub fn open(&mut self, path: &Path, progress: &Progress) -> anyhow::Result<()> {
-        let pattern = Draft::open(path, progress).and_then(Draft::into_pattern);
+        let pattern =
+            self.read(progress, |intake| Draft::open(path, intake)).and_then(Draft::into_pattern);
         let pattern = pattern.with_context(|| format!("Cannot open {}", path.display()))?;
         let snapshot = Snapshot::of_cells(pattern.rule, pattern.generation, pattern.cells);
         self.load(

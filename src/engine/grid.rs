@@ -48,7 +48,7 @@ impl Grid {
         progress: &Progress,
     ) -> Result<Self, Failure> {
         static GRIDS: AtomicU64 = AtomicU64::new(0);
-        let layout = Layout::new(area, cut, gpu.limits, gpu.available_memory())?;
+        let layout = Layout::new(area, cut, gpu.limits, gpu.available_memory(Bytes(0)))?;
         let tiles = gpu.storage("tiles", layout.tiles() * size_of::<Tile>() as u64)?;
         let mut bands = Vec::new();
         for number in 0..layout.bands() {

@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::Failure;
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Bytes, Limits};
-use crate::pattern::{MAX_AREA, MAX_SIDE};
+use crate::pattern::{MAX_AREA, MAX_SIDE, is_too_large};
 
 /// The cells in a block.
 pub(crate) const BLOCK: i64 = 128;
@@ -69,7 +69,7 @@ impl Layout {
                 steps.partition_point(|&side| fitting(square(side)).is_some()) as i64 * BLOCK;
             let reason = match Self::plan(area, cut, limits) {
                 Some(plan) => format!("it needs {}, and {memory} can be used", plan.bytes()),
-                None if area.width.max(area.height) > MAX_SIDE || area.area() > MAX_AREA => {
+                None if is_too_large(area) => {
                     format!("the limits are {MAX_SIDE} cells a side and {MAX_AREA} in all")
                 }
                 None => "it is beyond this adapter's limits".into(),
@@ -79,7 +79,7 @@ impl Layout {
     }
 
     fn plan(area: Rect, cut: Cut, limits: Limits) -> Option<Self> {
-        if area.width.max(area.height) > MAX_SIDE || area.area() > MAX_AREA {
+        if is_too_large(area) {
             return None;
         }
         let thinnest = Self { area, cut, band_rows: cut.tile_rows };

@@ -1,7 +1,11 @@
 //! How an unbounded axis fits a grid: the grid is laid anew before any cell can reach its edge.
 
-use super::layout::BLOCK;
+use super::layout::{BLOCK, Layout};
+use super::stepper::Program;
+use super::{Engine, Failure};
 use crate::geometry::{Point, Rect};
+use crate::gpu::Bytes;
+use crate::pattern::Need;
 use crate::rule::Rule;
 
 /// The empty border that a pattern gets, and the least that it may shrink to.
@@ -49,4 +53,13 @@ pub(super) fn safe_generations(rule: &Rule, area: Rect, bounds: Option<Rect>) ->
     let unbounded = rule.topology().size().cmpeq(Point::ZERO);
     let clearance = Point::select(unbounded, gaps, Point::MAX).min_element();
     (clearance >= least_clearance(rule)).then(|| clearance as u64 / u64::from(rule.range()))
+}
+
+impl Engine {
+    /// Says at once if there is clearly no room for a pattern.
+    pub fn check_room(&self, Need { rule, bounds, bytes }: Need) -> Result<(), Failure> {
+        let (area, cut) =
+            (area_for(rule, bounds, Padding::Tight), Program::new(rule, self.shape()).cut());
+        Layout::new(area, cut, self.gpu.limits, self.gpu.available_memory(Bytes(bytes))).map(drop)
+    }
 }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 use super::count::{Counter, Extent};
 use super::edit::Transfer;
 use super::grid::Grid;
-use super::layout::Layout;
+
 use super::room::{self, Padding};
 use super::stepper::{Program, Stepper};
 use super::stepping::Clock;
 use super::{Engine, Failure, Fill, Ink, Soup};
 use crate::geometry::{Orientation, Point, Rect};
-use crate::pattern::{Cells, MAX_COORDINATE};
+use crate::pattern::{Cells, Need, is_too_far};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -37,6 +37,10 @@ impl Snapshot {
         Self { rule, generation, soup: None, cells: Arc::new(cells) }
     }
 
+    pub fn need(&self) -> Need<'_> {
+        Need { rule: &self.rule, bounds: self.bounds(), bytes: 0 }
+    }
+
     /// A rectangle that holds every cell.
     pub fn bounds(&self) -> Option<Rect> {
         self.soup.iter().map(|&(area, _)| area).chain(self.cells.bounds()).reduce(Rect::union)
@@ -58,7 +62,7 @@ impl Home {
         bounds: Option<Rect>,
         progress: &Progress,
     ) -> Result<Self, Failure> {
-        if bounds.is_some_and(|b| b.min().abs().max(b.end().abs()).max_element() > MAX_COORDINATE) {
+        if bounds.is_some_and(is_too_far) {
             return Err(Failure::TooFar);
         }
         let allocate = |padding| {
@@ -118,9 +122,8 @@ impl Universe {
         snapshot: &Snapshot,
         progress: &Progress,
     ) -> Result<Option<Self>, Failure> {
-        let is_alike = snapshot.rule == *self.rule() && self.rule().topology().bounded().is_some();
         match Self::restore(&self.engine, snapshot, progress) {
-            Err(Failure::TooLarge { .. }) if is_alike => {
+            Err(Failure::TooLarge { .. }) if self.has_grid_for(&snapshot.rule) => {
                 self.fill(self.grid().area(), Fill::Clear, progress)?;
                 self.home.populate(snapshot, &progress.uncancellable())?;
                 self.clock = Clock::at(snapshot.generation);
@@ -130,11 +133,13 @@ impl Universe {
         }
     }
 
-    /// Says at once if there is clearly no room for a snapshot.
-    pub(crate) fn check_room(engine: &Engine, snapshot: &Snapshot) -> Result<(), Failure> {
-        let area = room::area_for(&snapshot.rule, snapshot.bounds(), Padding::Tight);
-        let cut = Program::new(&snapshot.rule, engine.shape()).cut();
-        Layout::new(area, cut, engine.gpu.limits, engine.gpu.available_memory()).map(drop)
+    fn has_grid_for(&self, rule: &Rule) -> bool {
+        rule == self.rule() && rule.topology().bounded().is_some()
+    }
+
+    /// Says at once if [`Self::replace`] would clearly find no room for a pattern.
+    pub(crate) fn check_room(&self, need: Need) -> Result<(), Failure> {
+        if self.has_grid_for(need.rule) { Ok(()) } else { self.engine.check_room(need) }
     }
 
     pub(crate) fn snapshot(&self, progress: &Progress) -> Result<Snapshot, Failure> {

@@ -43,12 +43,13 @@ impl Limits {
 }
 
 impl Gpu {
-    /// The memory that a new grid may take, as far as that can be known before trying.
+    /// The most that a new grid may take, once so much more main memory is `spoken_for`.
     ///
     /// A discrete GPU refuses what it cannot hold. Any other takes main memory, where the system
     /// grants every request and then kills the process.
-    pub fn available_memory(&self) -> Bytes {
+    pub fn available_memory(&self, spoken_for: Bytes) -> Bytes {
         let limit = self.limits.max_memory.unwrap_or(Bytes(u64::MAX));
-        if self.is_discrete() { limit } else { limit.min(Bytes(main_memory::free_bytes())) }
+        let free = || Bytes(main_memory::free_bytes().saturating_sub(spoken_for.0));
+        if self.is_discrete() { limit } else { limit.min(free()) }
     }
 }

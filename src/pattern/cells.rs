@@ -5,7 +5,8 @@ use std::convert::Infallible;
 use std::fmt;
 
 use super::chunk::{
-    CHUNK, CHUNK_ROWS, Chunk, Plane, Run, bit_span, chunk_bytes, occupied, runs_of, state_at,
+    CHUNK, CHUNK_ROWS, Chunk, Plane, Run, bit_span, chunk_bytes, make_room, occupied, runs_of,
+    state_at,
 };
 use crate::geometry::{Orientation, Point, Rect};
 
@@ -55,9 +56,7 @@ impl Cells {
     pub(super) fn set_word(&mut self, cell: Point, mask: u128, state: u8) {
         let (key, at) = self.locate(cell);
         let chunk = self.chunks.entry(key).or_default();
-        let planes = chunk.len().max((u8::BITS - state.leading_zeros()) as usize);
-        chunk.reserve_exact(planes - chunk.len());
-        chunk.resize(planes, Plane::default());
+        make_room(chunk, state);
         for (bit, plane) in chunk.iter_mut().enumerate() {
             let word = &mut plane[at.y as usize];
             *word = if state >> bit & 1 == 1 { *word | mask } else { *word & !mask };
@@ -145,8 +144,12 @@ impl Cells {
 
     /// The most memory that so many cells within `rect` can take.
     pub fn most_bytes(rect: Rect, population: u64, planes: u32) -> u64 {
-        let chunks = Rect::new(Point::ZERO, rect.size() / CHUNK + 2).area().min(population);
-        chunks.saturating_mul(chunk_bytes(planes as usize))
+        Self::most_chunks(rect).min(population).saturating_mul(chunk_bytes(planes as usize))
+    }
+
+    /// The most chunks that `rect` can touch.
+    pub(super) fn most_chunks(rect: Rect) -> u64 {
+        Rect::new(Point::ZERO, rect.size() / CHUNK + 2).area()
     }
 
     /// Drops every cell outside `rect`.

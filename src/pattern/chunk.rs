@@ -31,6 +31,20 @@ pub(super) fn occupied(chunk: &Chunk, row: usize) -> u128 {
     chunk.iter().fold(0, |bits, plane| bits | plane[row])
 }
 
+/// The planes that it takes to hold a state.
+pub(super) fn planes_for(state: u8) -> usize {
+    (u8::BITS - state.leading_zeros()) as usize
+}
+
+/// Adds the planes that `state` needs, and no spare ones.
+#[inline]
+pub(super) fn make_room(chunk: &mut Chunk, state: u8) {
+    if chunk.len() < planes_for(state) {
+        chunk.reserve_exact(planes_for(state) - chunk.len());
+        chunk.resize(planes_for(state), Plane::default());
+    }
+}
+
 /// With the map's share.
 pub(super) fn chunk_bytes(planes: usize) -> u64 {
     (64 + planes * size_of::<Plane>()) as u64

@@ -1,7 +1,8 @@
 //! A pattern as its file describes it, before it is fitted to a rule and a grid.
 
-use super::builder::{Builder, MAX_COORDINATE, check_size};
+use super::builder::Builder;
 use super::info::MAX_COMMENTS;
+use super::limits::{Intake, MAX_COORDINATE, check_size};
 use super::lines::Line;
 use super::{Cells, Info, Pattern, PatternError};
 use crate::geometry::Point;
@@ -79,8 +80,12 @@ impl Draft {
         Ok(&mut self.info)
     }
 
-    pub(super) fn with_cells(self, builder: Builder) -> Result<Self, PatternError> {
-        Ok(Self { cells: builder.finish().map_err(PatternError::new)?, ..self })
+    pub(super) fn with_cells(
+        self,
+        builder: Builder,
+        intake: &Intake,
+    ) -> Result<Self, PatternError> {
+        Ok(Self { cells: builder.finish(&self.rule(), intake)?, ..self })
     }
 
     /// Fits the cells to the file's own rule.

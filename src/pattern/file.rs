@@ -5,6 +5,8 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use super::draft::Draft;
+use super::gzip::Zip;
+use super::limits::Intake;
 use super::lines::MAX_TEXT;
 use super::{Format, Pattern, PatternError};
 use crate::atomic_file::AtomicFile;
@@ -39,13 +41,13 @@ impl FileKind {
 }
 
 impl Draft {
-    pub fn open(path: &Path, progress: &Progress) -> Result<Self, PatternError> {
+    pub fn open(path: &Path, intake: &Intake) -> Result<Self, PatternError> {
         let file = File::open(path)?;
         let total = file.metadata()?.len();
         if total > MAX_TEXT {
             return Err(PatternError::too_long());
         }
-        Self::read(Watched { stream: file, done: 0, total, progress })
+        Self::read(Watched { stream: file, done: 0, total, progress: &intake.progress }, intake)
     }
 }
 
@@ -57,8 +59,7 @@ impl Pattern {
         // A soup takes about 1.5 bytes for each live cell, which is near enough for a bar.
         let total = self.population() * 3 / 2;
         if gzipped {
-            let mut zipped =
-                flate2::write::GzEncoder::new(&mut file, flate2::Compression::default());
+            let mut zipped = Zip::new(&mut file);
             self.write(Watched { stream: &mut zipped, done: 0, total, progress }, format)?;
             zipped.finish()?;
         } else {

@@ -4,15 +4,12 @@ use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
 use super::PatternError;
+use super::gzip::Unzip;
 
 /// The longest line that is held at once. Only the body of an RLE file may have longer ones.
 const MAX_LINE: usize = 4 << 20;
 /// The most text that is read, after unzipping. A soup on 131,072² cells takes 12 GiB.
 pub(super) const MAX_TEXT: u64 = 32 << 30;
-/// A gzip file may unpack to this size, or to [`MAX_RATIO`] times its own if that is more.
-const FREELY_UNPACKED: u64 = 4 << 20;
-/// Soups pack about 6:1 and engineered patterns 30:1. A bomb packs 1000:1.
-const MAX_RATIO: u64 = 200;
 
 #[derive(Clone, Default)]
 pub(super) struct Line {
@@ -57,9 +54,7 @@ impl<'a> Lines<'a> {
     pub fn new(input: impl Read + 'a) -> io::Result<Self> {
         let (mut magic, mut input) = peek(Box::new(input))?;
         if magic.starts_with(&[0x1f, 0x8b]) {
-            let packed = Counted { input, bytes: 0 };
-            let unzip = Unzip { decoder: flate2::read::MultiGzDecoder::new(packed), bytes: 0 };
-            (magic, input) = peek(Box::new(unzip))?;
+            (magic, input) = peek(Box::new(Unzip::new(input)))?;
         }
         if magic.starts_with(&[0xff, 0xfe]) || magic.starts_with(&[0xfe, 0xff]) {
             input = Box::new(encoding_rs_io::DecodeReaderBytes::new(input));
@@ -122,36 +117,4 @@ fn peek<'a>(mut input: Box<dyn Read + 'a>) -> io::Result<(Vec<u8>, Box<dyn Read 
     let mut magic = Vec::new();
     input.by_ref().take(2).read_to_end(&mut magic)?;
     Ok((magic.clone(), Box::new(io::Cursor::new(magic).chain(input))))
-}
-
-struct Counted<R> {
-    input: R,
-    bytes: u64,
-}
-
-impl<R: Read> Read for Counted<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.input.read(buffer).inspect(|&length| self.bytes += length as u64)
-    }
-}
-
-/// Unpacks gzip, and stops at a bomb.
-struct Unzip<R> {
-    decoder: flate2::read::MultiGzDecoder<Counted<R>>,
-    bytes: u64,
-}
-
-impl<R: Read> Read for Unzip<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.decoder.read(buffer).map_err(|error| {
-            io::Error::new(error.kind(), format!("the gzip data is damaged or cut short ({error})"))
-        })?;
-        self.bytes += length as u64;
-        if self.bytes > FREELY_UNPACKED.max(self.decoder.get_ref().bytes * MAX_RATIO) {
-            return Err(io::Error::other(format!(
-                "the file unpacks to over {MAX_RATIO} times its size; if you trust it, gunzip it first"
-            )));
-        }
-        Ok(length)
-    }
 }

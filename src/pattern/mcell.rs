@@ -2,6 +2,7 @@
 
 use super::PatternError;
 use super::draft::Draft;
+use super::limits::Intake;
 use super::lines::{Line, Lines};
 use super::runs::Decoder;
 use crate::geometry::Point;
@@ -10,7 +11,7 @@ use crate::rule::{Surface, Topology};
 /// MCell's other games have rule strings that would be misread as ours.
 const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
-pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternError> {
     let mut draft = Draft::default();
     let mut decoder = Decoder::new(b'a');
     let (mut board, mut surface) = ((0, 0), Surface::Plane);
@@ -41,14 +42,15 @@ pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
     {
         return Err(line.error(format!("MCell's game {game:?} is not supported")));
     }
-    let mut draft = draft.with_cells(decoder.finish(&last)?)?;
+    let cells = decoder.finish(&last)?;
     let grid = Topology::new(surface, board.0, board.1).map_err(PatternError::new)?;
     let (rule, line) = rule.unwrap_or(("Life".into(), last));
     draft.set_rule_on(&rule, grid, &line)?;
+    let mut draft = draft.with_cells(cells, intake)?;
 
     // MCell takes a state that the rule lacks for a live cell, and rounds up when it centres.
     let states = draft.rule().states();
-    if !draft.has_marks {
+    if !draft.has_marks && u16::from(draft.cells.highest_state()) >= states {
         draft.cells.map_states(|state| if u16::from(state) < states { state } else { 1 });
     }
     if let Some(bounds) = draft.cells.bounds().filter(|_| grid != Topology::UNBOUNDED) {

@@ -1,14 +1,17 @@
 //! Cells in main memory, and the file formats that hold them.
 
 mod apgcode;
+mod backlog;
 mod builder;
 mod cells;
 mod chunk;
 mod detect;
 mod draft;
 mod file;
+mod gzip;
 mod info;
 mod life;
+mod limits;
 mod lines;
 mod macrocell;
 mod mcell;
@@ -22,14 +25,17 @@ use std::io::{self, Read};
 use std::str::FromStr;
 
 pub(crate) use apgcode::{apgcode_of, is_apgcode};
-pub(crate) use builder::{MAX_AREA, MAX_COORDINATE, MAX_SIDE};
 pub(crate) use cells::Cells;
 pub(crate) use chunk::{CHUNK, CHUNK_ROWS, Plane};
 pub(crate) use draft::Draft;
 pub(crate) use file::FileKind;
 pub(crate) use info::{Info, one_line};
+pub(crate) use limits::{
+    Intake, MAX_AREA, MAX_COORDINATE, MAX_SIDE, Need, is_too_far, is_too_large,
+};
 
 use crate::geometry::{Point, Rect};
+use crate::progress::Cancelled;
 use crate::rule::Rule;
 
 /// Cells with their rule, generation and description, as a file holds them.
@@ -61,7 +67,7 @@ pub enum Format {
 impl Pattern {
     /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode, gzipped or not.
     pub fn read(input: impl Read) -> Result<Self, PatternError> {
-        Draft::read(input)?.into_pattern()
+        Draft::read(input, &Intake::default())?.into_pattern()
     }
 
     /// The rule and its grid.
@@ -104,8 +110,8 @@ impl FromStr for Pattern {
 }
 
 impl Draft {
-    pub fn read(input: impl Read) -> Result<Self, PatternError> {
-        detect::read(lines::Lines::new(input)?)
+    pub fn read(input: impl Read, intake: &Intake) -> Result<Self, PatternError> {
+        detect::read(lines::Lines::new(input)?, intake)
     }
 }
 
@@ -149,5 +155,11 @@ impl PatternError {
 impl From<io::Error> for PatternError {
     fn from(error: io::Error) -> Self {
         Self(Cause::Io(error))
+    }
+}
+
+impl From<Cancelled> for PatternError {
+    fn from(cancelled: Cancelled) -> Self {
+        io::Error::other(cancelled).into()
     }
 }

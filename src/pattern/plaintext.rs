@@ -4,6 +4,7 @@ use std::io::{self, Read, Write};
 
 use super::builder::Builder;
 use super::draft::{Draft, Placement, split_tag};
+use super::limits::Intake;
 use super::lines::{Line, Lines, is_blank};
 use super::{Pattern, PatternError};
 use crate::geometry::Point;
@@ -32,7 +33,7 @@ pub(super) fn read_row(
     Ok(())
 }
 
-pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternError> {
     let mut draft = Draft { placement: Placement::Floating(None), ..Draft::default() };
     let mut cells = Builder::default();
     let mut y = 0;
@@ -52,7 +53,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
             y += 1;
         }
     }
-    draft.with_cells(cells)
+    draft.with_cells(cells, intake)
 }
 
 pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {

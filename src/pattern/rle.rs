@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::draft::{Draft, Placement, parse_point, split_tag};
+use super::limits::Intake;
 use super::lines::{Line, Lines, is_blank};
 use super::runs::{Decoder, LETTERS};
 use super::{Pattern, PatternError};
@@ -25,7 +26,7 @@ pub(super) fn is_body(text: &str) -> bool {
     is_plain || (body.contains('$') && body.chars().all(lettered))
 }
 
-pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternError> {
     let mut draft = Draft { placement: Placement::Floating(None), ..Draft::default() };
     let mut position = None;
     let mut decoder = Decoder::new(FIRST_PREFIX);
@@ -55,7 +56,7 @@ pub(super) fn read(lines: &mut Lines) -> Result<Draft, PatternError> {
             }
         }
     }
-    let mut draft = draft.with_cells(decoder.finish(&last)?)?;
+    let mut draft = draft.with_cells(decoder.finish(&last)?, intake)?;
     if let Some(position) = position {
         draft.cells.translate(position);
         draft.placement = Placement::Fixed;

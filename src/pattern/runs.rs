@@ -1,8 +1,9 @@
 //! The run-length code that RLE and MCell files share.
 
 use super::PatternError;
-use super::builder::{Builder, MAX_COORDINATE};
+use super::builder::Builder;
 use super::chunk::Run;
+use super::limits::MAX_COORDINATE;
 use super::lines::{Line, is_blank};
 use crate::geometry::Point;
 

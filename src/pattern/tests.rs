@@ -72,6 +72,7 @@ fn cells_land_where_golly_puts_them() {
         ("x = 3, y = 1, rule = /2/256\nABp\nA!", "o2+", (0, 0)),
         ("[M2]\n*\n4 0 0 0 1", "o", (0, 1)),
         ("[M2]\n#R /2/3\n1 0 0 1 2", "o2", (-1, 1)),
+        ("[M2]\n*\n*\n.*\n4 0 0 0 3\n4 0 0 0 2\n4 0 0 0 3", "o", (1, 1)),
         ("#MCell\n#RULE /2/3\n#BOARD 10x10\n#L ABC", "o2o", (-1, 0)),
         (
             "xs2_1w1x1y01z1",
@@ -154,6 +155,51 @@ fn damaged_and_explosive_gzip_is_refused() {
     let bomb = [gzip(b"x = 1, y = 1\n"), gzip(&vec![b' '; 1 << 20]).repeat(100)].concat();
     let error = Pattern::read(&bomb[..]).unwrap_err();
     assert!(error.to_string().contains("times its size"), "{error}");
+}
+
+#[test]
+fn an_agar_saved_with_gzip_is_not_taken_for_a_bomb() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("agar.rle.gz");
+    let agar = read(format!("x = 1, y = 1\n{}!", format!("{}$", "ob".repeat(34)).repeat(100_000)));
+    agar.save(&path, &Progress::default()).unwrap();
+    assert_eq!(read(std::fs::read(&path).unwrap()), agar);
+}
+
+/// A few bytes for each chunk, in RLE and as a macrocell, with the population of both.
+fn sparse_files() -> ([String; 2], u64) {
+    let rle = format!("x = 1, y = 1\n{}!", format!("{}128$", "o127b".repeat(256)).repeat(256));
+    let node = |n: u32| match n {
+        ..5 => format!("{} {n} 0 0 0\n", n + 3),
+        _ => format!("{} {n} {n} {n} {n}\n", n + 3),
+    };
+    ([rle, format!("[M2]\n*\n{}", (1..13).map(node).collect::<String>())], 256 * 256)
+}
+
+#[test]
+fn short_files_that_take_much_memory_ask_for_room_first() {
+    let (files, population) = sparse_files();
+    for text in files {
+        let pattern = read(&text);
+        assert_eq!(pattern.population(), population);
+        let corner = pattern.bounds().unwrap().min();
+        assert!(
+            pattern.cells.to_vec().iter().all(|(cell, _)| (cell - corner) % 128 == Point::ZERO)
+        );
+
+        let check_room = &|need: Need| Err(format!("no room for {}", need.bounds.unwrap().width));
+        let refusal = Draft::read(text.as_bytes(), &Intake { check_room, ..Intake::default() });
+        assert_eq!(refusal.unwrap_err().to_string(), "no room for 32641");
+    }
+}
+
+#[test]
+fn unfolding_can_be_cancelled() {
+    let intake = Intake::default();
+    intake.progress.cancel();
+    for text in sparse_files().0 {
+        assert_eq!(Draft::read(text.as_bytes(), &intake).unwrap_err().to_string(), "cancelled");
+    }
 }
 
 #[test]

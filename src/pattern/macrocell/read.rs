@@ -1,0 +1,63 @@
+//! The lines of a macrocell file.
+
+use super::tree::Tree;
+use super::{BITMAP_LEVEL, Content, MAX_LEVEL};
+use crate::pattern::PatternError;
+use crate::pattern::draft::{Draft, split_tag};
+use crate::pattern::limits::Intake;
+use crate::pattern::lines::Lines;
+
+pub(in crate::pattern) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternError> {
+    let mut draft = Draft::default();
+    let mut tree = Tree::default();
+    while let Some(line) = lines.next()? {
+        let text = line.text();
+        if text.starts_with('#') {
+            match split_tag(&text) {
+                (Some('R'), rule) => draft.set_rule(rule, &line)?,
+                (Some('G'), generation) => draft.set_generation(generation, &line)?,
+                (Some('N'), name) => draft.info_for(&line)?.add_name(name),
+                (Some('O'), author) => draft.info_for(&line)?.add_author(author),
+                (_, comment) => draft.info_for(&line)?.add_labelled(comment),
+            }
+        } else if !text.is_empty() && !text.starts_with('[') {
+            parse_node(&text)
+                .and_then(|(level, content)| tree.add(level, content))
+                .map_err(|message| line.error(message))?;
+        }
+    }
+    draft.cells = tree.unfold(&draft.rule(), intake)?;
+    Ok(draft)
+}
+
+/// A node's level and content.
+fn parse_node(text: &str) -> Result<(u32, Content), String> {
+    if text.starts_with(['.', '*', '$']) {
+        return Ok((BITMAP_LEVEL, Content::Bitmap(parse_bitmap(text)?)));
+    }
+    let numbers: Result<Vec<u32>, _> = text.split_whitespace().take(6).map(str::parse).collect();
+    let Ok(&[level @ 1..=u32::MAX, nw, ne, sw, se]) = numbers.as_deref() else {
+        return Err("expected a level and four nodes, or a leaf drawn in . * and $".into());
+    };
+    let quarters = [nw, ne, sw, se];
+    match level {
+        1 if quarters.iter().any(|&state| state > 255) => Err("a cell's state is above 255".into()),
+        1 => Ok((level, Content::States(quarters.map(|state| state as u8)))),
+        ..=MAX_LEVEL => Ok((level, Content::Quarters(quarters))),
+        _ => Err(format!("a square of side 2^{level} is larger than any grid")),
+    }
+}
+
+fn parse_bitmap(text: &str) -> Result<[u8; 8], String> {
+    let mut rows = [0; 8];
+    for (y, row) in text.split('$').enumerate() {
+        for (x, c) in row.chars().enumerate() {
+            match c {
+                '.' => {}
+                '*' if x < 8 && y < 8 => rows[y] |= 1 << x,
+                _ => return Err("a leaf is at most 8×8 cells, drawn in . * and $".into()),
+            }
+        }
+    }
+    Ok(rows)
+}
