@@ -1,7 +1,10 @@
 // Chunks are how cells travel to and from main memory: 32 rows of one column, in plain bit order.
-// See `Chunk` in src/pattern/chunk.rs.
+// See `Chunk` in src/pattern/chunk.rs. Each invocation takes one row to the pass's `carry`.
 
 const CHUNK_ROWS: i32 = 32;
+
+// The column and first row of each chunk.
+@group(0) @binding(4) var<storage, read> corners: array<vec2i>;
 
 fn chunk_index(band: Band, invocation: i32, plane: i32) -> i32 {
     return (invocation / CHUNK_ROWS * band.planes + plane) * CHUNK_ROWS + invocation % CHUNK_ROWS;
@@ -32,4 +35,13 @@ fn interleave(plain: vec4u) -> vec4u {
 fn deinterleave(block: vec4u) -> vec4u {
     let paired = swap_bits(swap_bits(transpose_bytes(block), 0x0000ff00u, 8u), 0x0000f0f0u, 12u);
     return swap_bits(swap_bits(paired, 0x00cc00ccu, 6u), 0x0a0a0a0au, 3u);
+}
+
+@compute @workgroup_size(64)
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
+    let invocation = invocation_number(id, workgroups);
+    if u32(invocation / CHUNK_ROWS) < arrayLength(&corners) {
+        let corner = corners[invocation / CHUNK_ROWS];
+        carry(invocation, corner.x, corner.y + invocation % CHUNK_ROWS);
+    }
 }

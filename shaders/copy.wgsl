@@ -39,12 +39,7 @@ fn gather(place: Place, plane: i32) -> vec4u {
     return block;
 }
 
-@compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
-    let place = place_of(invocation_number(id, workgroups));
-    if !has_any(place.mask) {
-        return;
-    }
+fn edit(place: Place) {
     var dying = vec4u();
     for (var plane = source_band.planes - 1; plane >= 0; plane--) {
         let block = gather(place, plane);

@@ -25,12 +25,6 @@ fn place_at(column: i32, row: i32) -> Place {
     return Place(column, row, select(vec4u(), mask, row >= region.first.y && row < region.end.y));
 }
 
-// Deals the region's blocks out to the invocations.
-fn place_of(invocation: i32) -> Place {
-    let rows = region.end.y - region.first.y;
-    return place_at(column_of(region.first.x) + invocation / rows, region.first.y + invocation % rows);
-}
-
 fn write_block(place: Place, plane: i32, block: vec4u) {
     let index = block_index(band, place.column, place.row, plane);
     let before = cells[index];

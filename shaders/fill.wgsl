@@ -74,12 +74,7 @@ fn soup_from(first: vec2i) -> vec4u {
     return block;
 }
 
-@compute @workgroup_size(64)
-fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
-    let place = place_of(invocation_number(id, workgroups));
-    if !has_any(place.mask) {
-        return;
-    }
+fn edit(place: Place) {
     var live = vec4u();
     if fill.kind == SOUP {
         live = soup_from(vec2i(place.column * BLOCK, place.row) - fill.corner);

@@ -68,6 +68,10 @@ fn live(row: Row) -> Bits {
     return Bits(live_block(row.block), live_halo(row.halo));
 }
 
+fn all_if(condition: bool) -> vec4u {
+    return vec4u(select(0u, ALL.x, condition));
+}
+
 // `inside` marks the columns that lie in the grid, and `y` is the row.
 fn advance(row: Row, above: Near, here: Near, below: Near, inside: Bits, y: i32, background: u32) -> Row {
     var next = Row(
@@ -75,10 +79,10 @@ fn advance(row: Row, above: Near, here: Near, below: Near, inside: Bits, y: i32,
         next_halo(above.halo, here.halo, below.halo, row.halo),
     );
     if HAS_DEAD_EDGES {
-        let row_inside = select(0u, ALL.x, u32(y) < u32(band.height));
+        let row_inside = all_if(u32(y) < u32(band.height));
         let empty = vec4u(background);
-        next.block[0] = (((next.block[0] ^ empty) & inside.block) & vec4u(row_inside)) ^ empty;
-        next.halo[0] = (((next.halo[0] ^ background) & inside.halo) & row_inside) ^ background;
+        next.block[0] = (((next.block[0] ^ empty) & inside.block) & row_inside) ^ empty;
+        next.halo[0] = (((next.halo[0] ^ background) & inside.halo) & row_inside.x) ^ background;
     }
     return next;
 }
@@ -86,10 +90,6 @@ fn advance(row: Row, above: Near, here: Near, below: Near, inside: Bits, y: i32,
 // What a lane found while it stored its rows: changes anywhere, those within reach of the tiles
 // above and below, and any cell at all.
 struct Findings { changed: vec4u, near_top: vec4u, near_bottom: vec4u, seen: vec4u }
-
-fn all_if(condition: bool) -> vec4u {
-    return vec4u(select(0u, ALL.x, condition));
-}
 
 // Stores row `y` if it is one of the tile's `rows`. Only the store itself is in a branch, since a
 // software driver pays for each value that a branch changes.

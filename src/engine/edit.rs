@@ -10,7 +10,7 @@ use crate::geometry::{Orientation, Point, Rect};
 use crate::gpu::{Call, Kernel, Shader, wgsl};
 use crate::progress::Progress;
 
-pub(super) const COPY: Shader = Shader::fixed("copy", wgsl!("grid", "edit", "copy"));
+pub(super) const COPY: Shader = Shader::fixed("copy", wgsl!("grid", "edit", "region", "copy"));
 
 /// The blocks in one submission, if each costs a few loads.
 const PIECE_BLOCKS: i64 = 1 << 19;

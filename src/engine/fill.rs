@@ -12,7 +12,7 @@ use crate::gpu::{Shader, wgsl};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
-pub(super) const FILL: Shader = Shader::fixed("fill", wgsl!("grid", "edit", "fill"));
+pub(super) const FILL: Shader = Shader::fixed("fill", wgsl!("grid", "edit", "region", "fill"));
 
 /// Matches `Fill` in `shaders/fill.wgsl`.
 #[repr(C)]

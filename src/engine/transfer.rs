@@ -73,8 +73,9 @@ impl Grid {
                 gpu.storage("chunks", (corners.len() * planes * size_of::<Plane>()) as u64)?;
             let encoder = gpu.compute(|pass| {
                 for band in self.bands_under(corners).map(|band| &self.bands[band]) {
+                    let (uniform, cells) = (Some(&band.uniform), Some(&band.cells[self.front]));
                     let call =
-                        kernel.bind([&band.uniform, &band.cells[self.front], &places, &data]);
+                        kernel.bind([uniform, None, cells, None, Some(&places), Some(&data)]);
                     call.dispatch(pass, (corners.len() * CHUNK_ROWS) as u64);
                 }
             });
@@ -112,7 +113,7 @@ impl Grid {
             .collect())
     }
 
-    /// The `corners` of `shaders/upload.wgsl` and `download.wgsl`.
+    /// The `corners` of `shaders/chunks.wgsl`.
     fn chunk_places(&self, corners: &[Point]) -> Result<wgpu::Buffer, GpuError> {
         let place = |&corner: &Point| self.local(corner);
         let places: Vec<[i32; 2]> =
