@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Cycle, MAX_CODED_SIDE};
+use super::cycle::{Cycle, Kind, MAX_CODED_SIDE};
 use crate::engine::{Engine, Extent, Failure, Snapshot, Universe};
 use crate::geometry::Point;
 use crate::library;
@@ -145,7 +145,7 @@ fn describe(
 impl Identity {
     pub fn kind(&self) -> &'static str {
         match self {
-            Self::Repeats { cycle, .. } => cycle.kind(),
+            Self::Repeats { cycle, .. } => cycle.kind().name(),
             Self::Dies { .. } => "dies",
             Self::Unknown { .. } => "unknown",
         }
@@ -163,9 +163,9 @@ impl fmt::Display for Identity {
             Self::Repeats { cycle, from, settles_first, apgcode, name } => {
                 let Point { x, y } = cycle.displacement;
                 let parts = [
-                    Some(cycle.kind().to_owned()),
+                    Some(self.kind().to_owned()),
                     settles_first.then(|| format!("from generation {from}")),
-                    (cycle.kind() != "still life").then(|| format!("period {}", cycle.period)),
+                    (cycle.kind() != Kind::StillLife).then(|| format!("period {}", cycle.period)),
                     cycle.speed().map(|speed| format!("{speed}, moves ({x}, {y})")),
                     apgcode.clone(),
                 ];

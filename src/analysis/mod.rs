@@ -1,6 +1,7 @@
 //! What a pattern is: its period and speed, and the objects that it is made of.
 
 mod census;
+mod cycle;
 mod identify;
 mod objects;
 #[cfg(test)]
@@ -8,84 +9,3 @@ mod tests;
 
 pub(crate) use census::{Census, census};
 pub(crate) use identify::{DEFAULT_GENERATIONS, Identity, identify};
-
-use crate::geometry::{Orientation, Point};
-use crate::pattern::{Cells, apgcode_of};
-use crate::rule::{Background, Rule};
-
-/// The longest side of a phase that still gets an apgcode, which would otherwise run to pages.
-const MAX_CODED_SIDE: i64 = 256;
-
-/// How a pattern comes back to itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Cycle {
-    pub period: u64,
-    pub displacement: Point,
-}
-
-impl Cycle {
-    /// How far `later` has moved, if it is `earlier` again cell for cell, `period` generations on.
-    fn between(earlier: &Cells, later: &Cells, period: u64, rule: &Rule) -> Option<Self> {
-        let (was, is) = earlier.bounds().zip(later.bounds())?;
-        let displacement = is.min() - was.min();
-        let same_background =
-            rule.background() != Background::Alternating || period.is_multiple_of(2);
-        let is_same = || {
-            let mut moved = earlier.clone();
-            moved.translate(displacement);
-            moved == *later
-        };
-        (same_background && was.size() == is.size() && is_same())
-            .then_some(Self { period, displacement })
-    }
-
-    pub fn kind(self) -> &'static str {
-        match self {
-            _ if self.displacement != Point::ZERO => "spaceship",
-            Self { period: 1, .. } => "still life",
-            _ => "oscillator",
-        }
-    }
-
-    /// A spaceship's speed as Life people write it, such as `c/4 diagonal`.
-    pub fn speed(self) -> Option<String> {
-        let distance = self.displacement.abs().as_u64vec2();
-        let (far, near) = (distance.max_element(), distance.min_element());
-        let direction = match near {
-            _ if far == 0 => return None,
-            0 => "orthogonal",
-            _ if near == far => "diagonal",
-            _ => return Some(format!("({far},{near})c/{} oblique", self.period)),
-        };
-        let common = (1..=far).rev().find(|n| far % n == 0 && self.period.is_multiple_of(*n))?;
-        let unless_one = |n: u64, text: String| if n == 1 { String::new() } else { text };
-        let (cells, time) = (far / common, self.period / common);
-        Some(format!(
-            "{}c{} {direction}",
-            unless_one(cells, cells.to_string()),
-            unless_one(time, format!("/{time}"))
-        ))
-    }
-
-    /// Catagolue's name for the object with these `phases`: its shortest, then first, encoding.
-    fn apgcode(self, phases: &[Cells], rule: &Rule) -> Option<String> {
-        let is_small = |phase: &Cells| {
-            phase.bounds().is_some_and(|b| b.size().max_element() <= MAX_CODED_SIDE)
-        };
-        if rule.states() > 2 || !phases.iter().all(is_small) {
-            return None;
-        }
-        let allowed =
-            |&turn: &Orientation| rule.local().is_none_or(|local| local.is_symmetric(turn));
-        let turns: Vec<Orientation> = Orientation::all().filter(allowed).collect();
-        let codes = phases
-            .iter()
-            .flat_map(|phase| turns.iter().map(|&turn| apgcode_of(&phase.turned(turn))));
-        let code = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))?;
-        Some(match self.kind() {
-            "still life" => format!("xs{}_{code}", phases[0].population()),
-            "oscillator" => format!("xp{}_{code}", self.period),
-            _ => format!("xq{}_{code}", self.period),
-        })
-    }
-}

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::Cycle;
+use super::cycle::Cycle;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
 use crate::reference;
@@ -92,7 +92,7 @@ impl Classifier {
         }
         let code = cycle.apgcode(phases, &self.rule).unwrap_or_else(|| {
             let fewest = phases.iter().map(Cells::population).min().unwrap_or(0);
-            format!("{} of {fewest} cells, period {}", cycle.kind(), cycle.period)
+            format!("{} of {fewest} cells, period {}", cycle.kind().name(), cycle.period)
         });
         phases[0].bounds().map(|bounds| (code, bounds)).into_iter().collect()
     }

@@ -1,9 +1,10 @@
 use super::*;
 use crate::engine::tests::{cells_of, engine, quietly, rule};
 use crate::engine::{Snapshot, Universe};
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::library::{Behaviour, ENTRIES};
-use crate::pattern::Pattern;
+use crate::pattern::{Cells, Pattern};
+use crate::rule::Rule;
 
 fn snapshot(text: &str) -> Snapshot {
     let pattern: Pattern = text.parse().unwrap();

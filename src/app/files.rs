@@ -4,17 +4,17 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
-use egui::{Context, Key, Ui};
+use egui::Context;
 
+use super::browser::Browser;
 use super::shell::Shell;
-use super::theme::WARNING;
 use crate::editor::Command;
 use crate::pattern::FileKind;
 
 /// A dialog that closes sooner than this with no answer was never seen by anyone.
 /// That is the only sign that `rfd` gives of a desktop without a dialog service.
 const UNSEEN: Duration = Duration::from_millis(600);
-const READABLE: [&str; 8] = ["rle", "cells", "lif", "life", "mc", "mcl", "txt", "gz"];
+pub(super) const READABLE: [&str; 8] = ["rle", "cells", "lif", "life", "mc", "mcl", "txt", "gz"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -129,125 +129,5 @@ impl Shell {
         } else {
             Command::Save(path)
         });
-    }
-}
-
-struct Browser {
-    purpose: Purpose,
-    folder: PathBuf,
-    /// Whether each is a file, and its name: folders first.
-    listing: Vec<(bool, String)>,
-    /// A name in the folder, or any path.
-    typed: String,
-    /// The file that the user has been asked about replacing.
-    to_replace: Option<PathBuf>,
-    wants_focus: bool,
-}
-
-impl Browser {
-    fn new(purpose: Purpose, folder: PathBuf, typed: String) -> Self {
-        let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten();
-        let named = entries.filter_map(|entry| {
-            Some((!entry.path().is_dir(), entry.file_name().into_string().ok()?))
-        });
-        let is_readable = |name: &str| {
-            READABLE.iter().any(|ending| name.to_lowercase().ends_with(&format!(".{ending}")))
-        };
-        let mut listing: Vec<_> = named
-            .filter(|(is_file, name)| !name.starts_with('.') && (!is_file || is_readable(name)))
-            .chain([(false, "..".into())])
-            .collect();
-        listing.sort_by_key(|(is_file, name)| (*is_file, name != "..", name.to_lowercase()));
-        Self { purpose, folder, listing, typed, to_replace: None, wants_focus: true }
-    }
-
-    /// The chosen file, once there is one.
-    fn show(&mut self, ui: &mut Ui) -> Option<PathBuf> {
-        let verb = if self.purpose == Purpose::Open { "Open" } else { "Save" };
-        ui.set_width(440.0);
-        ui.heading(format!("{verb} a pattern"));
-        ui.add(
-            egui::Label::new(egui::RichText::new(self.folder.display().to_string()).weak())
-                .truncate(),
-        );
-        let mut chosen = self.list(ui);
-
-        let label = ui.weak("File name or path");
-        let mut field =
-            egui::TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY).show(ui);
-        if std::mem::take(&mut self.wants_focus) {
-            let all = [0, self.typed.chars().count()].map(egui::text::CCursor::new);
-            field.state.cursor.set_char_range(Some(egui::text::CCursorRange::two(all[0], all[1])));
-            field.state.store(ui.ctx(), field.response.id);
-            field.response.request_focus();
-        }
-        let is_entered = egui::Response::clone(&field.response).labelled_by(label.id).lost_focus()
-            && ui.input(|input| input.key_pressed(Key::Enter));
-        let is_replacing = self.to_replace == Some(self.path_of(&self.typed));
-        ui.horizontal(|ui| {
-            if ui
-                .button(if is_replacing { "Replace".into() } else { format!("{verb} file") })
-                .clicked()
-                || is_entered
-            {
-                chosen = Some(self.typed.clone());
-            }
-            if ui.button("Close").clicked() {
-                ui.close();
-            }
-            if is_replacing {
-                ui.colored_label(WARNING, "That file exists already.");
-            } else if self.purpose == Purpose::Save {
-                ui.weak(".rle, .cells, .lif or .mc; add .gz to compress");
-            }
-        });
-        self.choose(&chosen?)
-    }
-
-    fn list(&mut self, ui: &mut Ui) -> Option<String> {
-        let (mut chosen, height) =
-            (None, (ui.ctx().content_rect().height() - 260.0).clamp(60.0, 300.0));
-        let rows = egui::ScrollArea::vertical()
-            .min_scrolled_height(height)
-            .max_height(height)
-            .auto_shrink(false);
-        rows.show_rows(ui, ui.spacing().interact_size.y, self.listing.len(), |ui, rows| {
-            for (is_file, name) in &self.listing[rows] {
-                let row = ui.selectable_label(
-                    self.typed == *name,
-                    if *is_file { name.clone() } else { format!("{name}/") },
-                );
-                if row.clicked() && *is_file {
-                    self.typed.clone_from(name);
-                }
-                if row.double_clicked() || (row.clicked() && !is_file) {
-                    chosen = Some(name.clone());
-                }
-            }
-        });
-        chosen
-    }
-
-    fn path_of(&self, name: &str) -> PathBuf {
-        let in_home =
-            name.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-        let path = in_home.unwrap_or_else(|| self.folder.join(name));
-        let needs_ending =
-            self.purpose == Purpose::Save && path.extension().is_none() && !path.is_dir();
-        if needs_ending { path.with_extension("rle") } else { path }
-    }
-
-    fn choose(&mut self, name: &str) -> Option<PathBuf> {
-        let path = self.path_of(name);
-        self.wants_focus = true;
-        if path.is_dir() {
-            let typed = if self.typed == name { String::new() } else { self.typed.clone() };
-            *self = Self::new(self.purpose, path.canonicalize().unwrap_or(path), typed);
-            return None;
-        }
-        let must_ask = self.purpose == Purpose::Save
-            && path.exists()
-            && self.to_replace.replace(path.clone()) != Some(path.clone());
-        (!must_ask).then_some(path)
     }
 }

@@ -58,7 +58,7 @@ impl Shell {
                         .speed(0.1),
                 )
                 .labelled_by(label.id);
-                if self.editor.status().count.1.population == 0 && self.editor.busy().is_none() {
+                if self.editor.status().extent.population == 0 && self.editor.busy().is_none() {
                     ui.label("Click some cells, then press Run");
                 }
             });

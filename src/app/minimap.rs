@@ -69,8 +69,8 @@ impl Shell {
     pub(super) fn minimap(&mut self, context: &Context, area: egui::Rect) {
         let (status, main) = (self.editor.status(), self.viewer.camera);
         let has_room = f64::from(area.size().min_elem()) > 2.0 * SIDE;
-        let whole = status.rule.topology().bounded().or(status.count.1.bounds).filter(|_| {
-            status.count.1.bounds.is_some_and(|bounds| !main.visible().encloses(bounds))
+        let whole = status.rule.topology().bounded().or(status.extent.bounds).filter(|_| {
+            status.extent.bounds.is_some_and(|bounds| !main.visible().encloses(bounds))
         });
         let whole = whole.filter(|whole| {
             has_room && whole.area() >= LEAST_CELLS.max(LEAST_RATIO * main.visible().area())

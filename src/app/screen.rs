@@ -7,7 +7,7 @@ use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
 
 use super::shell::Shell;
-use crate::gpu::{Bytes, Gpu, Request};
+use crate::gpu::{Choice, Gpu};
 use crate::view::begin_pass;
 
 /// What egui wants painted.
@@ -30,15 +30,10 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub fn new(
-        instance: &wgpu::Instance,
-        window: &Arc<Window>,
-        name: Option<&str>,
-        max_memory: Option<Bytes>,
-    ) -> Result<Self> {
+    pub fn new(instance: &wgpu::Instance, window: &Arc<Window>, choice: &Choice) -> Result<Self> {
         let surface =
             instance.create_surface(window.clone()).context("cannot draw in the window")?;
-        let gpu = Gpu::open(instance, &Request { name, max_memory, surface: Some(&surface) })?;
+        let gpu = Gpu::open_for(Some(&surface), instance, choice)?;
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)
             .context("the adapter cannot draw in the window")?;

@@ -218,8 +218,8 @@ impl Shell {
         let status = self.editor.status();
         // The controls were laid out before this, so they need one more frame.
         let has_news = !events.is_empty()
-            || (status.generation, status.count, status.undo)
-                != (before.generation, before.count, before.undo);
+            || (status.generation, status.extent, status.undo)
+                != (before.generation, before.extent, before.undo);
         if status.edits != before.edits {
             self.panels.analysis = Default::default();
         }
@@ -243,9 +243,10 @@ impl Shell {
             Event::Error(text) => self.messages.error(text),
             Event::Copied(text) => context.copy_text(text),
             Event::Opened(path) | Event::Saved(path) => self.settings.add_recent(&path),
-            Event::Replaced(is_another) => {
+            Event::Jumped => self.viewer.renderer.forget(),
+            Event::Loaded => {
                 self.viewer.renderer.forget();
-                self.is_unframed |= is_another;
+                self.is_unframed = true;
             }
             Event::Identified(identity) => self.panels.analysis.identity = Some(identity),
             Event::Counted(census) => self.panels.analysis.set_census(census),

@@ -17,7 +17,7 @@ use super::{Launch, Wake, emblem, theme};
 use crate::editor::{Event, Pace};
 use crate::engine::Engine;
 use crate::folders;
-use crate::gpu::{self, Bytes};
+use crate::gpu::{self, Choice};
 use crate::progress::Progress;
 
 const SMALLEST: LogicalSize<u16> = LogicalSize::new(640, 480);
@@ -33,7 +33,7 @@ const RELAPSE: Duration = Duration::from_secs(5);
 pub(super) struct OpenWindow {
     window: Arc<Window>,
     instance: wgpu::Instance,
-    adapter: (Option<String>, Option<Bytes>),
+    adapter: Choice,
     /// None only while one device gives way to the next.
     screen: Option<Screen>,
     input: egui_winit::State,
@@ -102,8 +102,8 @@ impl OpenWindow {
         launch.warnings.extend(problem.inspect(|problem| log::warn!("{problem}")));
         let window = create_window(event_loop, &settings)?;
         let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
-        let adapter = (launch.adapter.clone(), launch.max_memory);
-        let screen = Screen::new(&instance, &window, adapter.0.as_deref(), adapter.1)?;
+        let adapter = launch.adapter.clone();
+        let screen = Screen::new(&instance, &window, &adapter)?;
         let engine = Engine::new(screen.gpu.clone());
         launch.size_soup(&engine);
         engine.check_room(launch.snapshot.need())?;
@@ -264,8 +264,7 @@ impl OpenWindow {
         }
         // A window can have only one surface at a time.
         self.screen = None;
-        let screen =
-            Screen::new(&self.instance, &self.window, self.adapter.0.as_deref(), self.adapter.1)?;
+        let screen = Screen::new(&self.instance, &self.window, &self.adapter)?;
         self.input = input_for(&self.window, &screen, &self.proxy);
         self.shell.revive(&Engine::new(screen.gpu.clone()), screen.format())?;
         self.screen = Some(screen);

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::args::{Census, Identify};
-use super::run::restore;
+use super::device::restore;
 use super::terminal::{self, with_bar};
 use crate::analysis::{self, Identity};
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
+use super::device::Device;
 use super::scene::Scene;
 use crate::analysis::DEFAULT_GENERATIONS;
 use crate::editor::Speed;
@@ -46,17 +47,6 @@ pub(super) enum Command {
     Bench(Bench),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "GPU")]
-pub(super) struct Device {
-    /// Use the adapter whose name contains this [default: the discrete GPU]
-    #[arg(long, value_name = "NAME")]
-    pub adapter: Option<String>,
-    /// The most memory that a grid may take
-    #[arg(long, value_name = "MIB")]
-    pub max_memory: Option<u64>,
 }
 
 #[derive(Args)]

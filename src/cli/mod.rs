@@ -3,7 +3,7 @@
 mod analyse;
 mod args;
 mod bench;
-mod bench_frames;
+mod device;
 mod render;
 mod run;
 mod scene;
@@ -15,13 +15,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
-use self::args::{Arguments, Command, Device, Window};
-use crate::engine::{Engine, Failure, Snapshot};
-use crate::gpu::{self, Bytes, Gpu, Request};
-use crate::{app, library};
+use self::args::{Arguments, Command, Window};
 
-/// Cell updates above which it pays to tune the kernel first: a few seconds on a real GPU.
-const WORTH_TUNING: u64 = 1 << 44;
+use crate::{app, library};
 
 /// The whole of the `lifescope` program.
 #[doc(hidden)]
@@ -69,8 +65,7 @@ fn window(arguments: &Window) -> Result<()> {
         mode: arguments.colours.mode,
         speed: arguments.speed,
         paused: arguments.paused,
-        adapter: arguments.device.adapter.clone(),
-        max_memory: arguments.device.max_memory.map(Bytes::mib),
+        adapter: arguments.device.choice(),
     })
 }
 
@@ -88,26 +83,4 @@ fn completions(shell: clap_complete::Shell) -> Result<()> {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Arguments::command(), "lifescope", &mut script);
     terminal::print(String::from_utf8_lossy(&script).trim_end())
-}
-
-impl Device {
-    fn open(&self) -> Result<Engine> {
-        let request = Request {
-            name: self.adapter.as_deref(),
-            max_memory: self.max_memory.map(Bytes::mib),
-            surface: None,
-        };
-        Ok(Engine::new(Gpu::open(&gpu::instance(None), &request)?))
-    }
-
-    /// An engine for running `start` so long, tuned first if that would be time well spent.
-    fn open_for(&self, start: &Snapshot, generations: u64) -> Result<Engine> {
-        start.generation.checked_add(generations).ok_or(Failure::TooLate)?;
-        let engine = self.open()?;
-        let updates = start.bounds().map_or(0, |bounds| bounds.area()).saturating_mul(generations);
-        if !engine.is_tuned() && updates > WORTH_TUNING {
-            terminal::with_bar("tuning", |progress| engine.tune(progress))?;
-        }
-        Ok(engine)
-    }
 }

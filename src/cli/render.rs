@@ -5,7 +5,7 @@ use std::io::BufWriter;
 use anyhow::{Context, Result, anyhow};
 
 use super::args::Render;
-use super::run::restore;
+use super::device::restore;
 use super::terminal::{self, BadInput, cannot_write, with_bar};
 use crate::atomic_file::AtomicFile;
 use crate::engine::{Failure, Universe};

@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::args::Run;
+use super::device::restore;
 use super::stats::Stats;
 use super::terminal::{self, BadInput, cannot_write, with_bar};
-use crate::engine::{Engine, Extent, Failure, Snapshot, Universe};
+use crate::engine::{Extent, Failure, Snapshot, Universe};
 use crate::geometry::Rect;
 use crate::pattern::{Cells, FileKind, Format, Pattern};
 use crate::progress::Progress;
@@ -76,10 +77,6 @@ pub(super) fn run(arguments: &Run) -> Result<()> {
     stats.map(Stats::finish).transpose()?;
     report(arguments, &mut universe, stepping)?;
     Ok(outcome?)
-}
-
-pub(super) fn restore(engine: &Engine, start: &Snapshot) -> Result<Universe, Failure> {
-    with_bar("loading", |progress| Universe::restore(engine, start, progress))
 }
 
 /// Runs to `goal`, and adds the time that the stepping alone took to `stepping`.

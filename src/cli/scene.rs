@@ -6,7 +6,8 @@ use std::str::FromStr;
 use anyhow::{Context, Result, anyhow, bail};
 use clap::CommandFactory;
 
-use super::args::{Arguments, Device};
+use super::args::Arguments;
+use super::device::Device;
 use super::terminal::{self, BadInput};
 use crate::engine::{Density, Snapshot, Soup};
 use crate::geometry::{Point, Rect};

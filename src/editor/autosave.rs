@@ -2,12 +2,11 @@
 
 use std::time::Duration;
 
-use super::Editor;
-use super::document::{Document, Event};
-use super::worker::{KEEPING, saves};
+use super::document::Document;
+use super::{Editor, Event, Recovery};
 use crate::engine::Failure;
 use crate::gpu::Bytes;
-use crate::pattern::{Cells, Info, Pattern};
+use crate::pattern::{Cells, Info, Pattern, PatternError};
 use crate::progress::Progress;
 
 /// How long after an edit the file is written. Later edits do not put it off.
@@ -46,34 +45,41 @@ impl Document {
 
 impl Editor {
     pub(super) fn autosave(&mut self, elapsed: Duration) {
-        let Some(recovery) = &mut self.recovery else { return };
-        if recovery.is_writing() {
+        if self.recovery.as_ref().is_none_or(Recovery::is_writing) {
             return;
-        } else if let Err(error) = recovery.wait() {
-            self.outbox.push(Event::Error(format!("The recovery file was not written: {error}")));
         }
+        self.tend_recovery(Recovery::wait);
         self.autosave_in = self.autosave_in.map(|left| left.saturating_sub(elapsed));
         if self.autosave_in.take_if(|left| left.is_zero()).is_some() {
-            self.worker.push(KEEPING, |document, progress| match document.context.is_unsaved {
-                true => Ok(document.unsaved_work(progress)?),
-                false => Ok(()),
+            self.worker.push_saving("Keeping your work", |document, progress| {
+                match document.context.is_unsaved {
+                    true => Ok(document.unsaved_work(progress)?),
+                    false => Ok(()),
+                }
             });
+        }
+    }
+
+    /// Works on the recovery file, if there is one, and reports a failure.
+    pub(super) fn tend_recovery(
+        &mut self,
+        work: impl FnOnce(&mut Recovery) -> Result<(), PatternError>,
+    ) {
+        if let Some(Err(error)) = self.recovery.as_mut().map(work) {
+            self.outbox.push(Event::Error(format!("The recovery file was not written: {error}")));
         }
     }
 
     /// Finishes a save that is under way, and makes sure that unsaved drawing is on disk.
     pub fn close(&mut self) -> Vec<Event> {
         self.is_running = false;
-        if self.worker.busy().is_some_and(|busy| !saves(busy.label) && busy.elapsed > DELAY) {
+        if self.worker.busy().is_some_and(|busy| !busy.saves && busy.elapsed > DELAY) {
             self.worker.cancel();
         }
         // Edits that are still waiting come first, and then the file that they call for.
         for _ in 0..3 {
             self.settle();
-            if let Some(Err(error)) = self.recovery.as_mut().map(super::Recovery::wait) {
-                self.outbox
-                    .push(Event::Error(format!("The recovery file was not written: {error}")));
-            }
+            self.tend_recovery(Recovery::wait);
             self.autosave(DELAY);
         }
         self.take_events()

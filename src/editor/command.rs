@@ -7,7 +7,7 @@ use super::{Pen, Speed};
 use crate::engine::{Snapshot, Soup};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::library::Entry;
-use crate::pattern::Info;
+use crate::pattern::{Info, Pattern};
 use crate::rule::Rule;
 
 /// A pattern to start afresh with.
@@ -17,6 +17,16 @@ pub(crate) struct Start {
     pub info: Arc<Info>,
     /// The file that it came from.
     pub path: Option<PathBuf>,
+}
+
+impl From<Pattern> for Start {
+    fn from(mut pattern: Pattern) -> Self {
+        Self {
+            info: std::mem::take(&mut pattern.info).into(),
+            snapshot: pattern.into(),
+            path: None,
+        }
+    }
 }
 
 /// A command that changes cells pauses first. Only drawing is ignored while running.
@@ -87,8 +97,6 @@ pub(crate) enum Command {
 
 impl Command {
     pub fn open_entry(entry: &Entry) -> Self {
-        let pattern = entry.pattern();
-        let snapshot = Snapshot::of_cells(pattern.rule, 0, pattern.cells);
-        Self::Load(Box::new(Start { snapshot, info: pattern.info.into(), path: None }))
+        Self::Load(Box::new(entry.pattern().into()))
     }
 }

@@ -2,10 +2,11 @@
 
 use anyhow::Context;
 
-use super::document::{Document, Event};
-use super::history::{Direction, LOAD, SCRUB};
-use super::worker::SAVING;
-use super::{Command, Editor, Ghost};
+use super::document::Document;
+use super::history::{Deed, Direction};
+
+use super::worker::Work;
+use super::{Command, Editor, Event, Ghost};
 use crate::analysis::{self, DEFAULT_GENERATIONS};
 use crate::engine::{Fill, Snapshot};
 use crate::geometry::{Orientation, Point, Rect};
@@ -23,17 +24,17 @@ impl Editor {
             Command::Pause => self.pause(),
             Command::SetSpeed(speed) => self.pacer.speed = speed,
             Command::Step => self.paused("Stepping", |d, p| {
-                d.go_to("step", d.universe.generation().saturating_add(1), p)
+                d.go_to(Deed::Other("step"), d.universe.generation().saturating_add(1), p)
             }),
             Command::StepBack => self.paused("Stepping back", |d, p| {
-                d.go_to("step back", d.universe.generation().saturating_sub(1), p)
+                d.go_to(Deed::Other("step back"), d.universe.generation().saturating_sub(1), p)
             }),
             Command::GoTo(generation) => {
-                self.paused("Going there", move |d, p| d.go_to("jump", generation, p))
+                self.paused("Going there", move |d, p| d.go_to(Deed::Other("jump"), generation, p))
             }
             Command::Scrub(generation) => {
                 self.worker.withdraw(SCRUBBING);
-                self.paused(SCRUBBING, move |d, p| d.go_to(SCRUB, generation, p));
+                self.paused(SCRUBBING, move |d, p| d.go_to(Deed::Scrub, generation, p));
             }
             Command::Reset => self.paused("Resetting", Document::reset),
 
@@ -92,14 +93,14 @@ impl Editor {
             Command::Cancel => self.cancel(),
 
             Command::Load(start) => {
-                self.paused("Loading", move |d, p| Ok(d.load(LOAD, &start, p)?))
+                self.paused("Loading", move |d, p| Ok(d.load(Deed::Load, &start, p)?))
             }
             Command::Open(path) => self.paused("Opening", move |d, p| {
                 d.open(&path, p)?;
                 d.events.push(Event::Opened(path));
                 Ok(())
             }),
-            Command::Save(path) => self.worker.push(SAVING, move |d, p| d.save(&path, p)),
+            Command::Save(path) => self.worker.push_saving("Saving", move |d, p| d.save(&path, p)),
             Command::Recover(path) => self.paused("Recovering", move |d, p| {
                 d.open(&path, p)?;
                 (d.context.path, d.context.is_unsaved) = (None, true);
@@ -122,11 +123,7 @@ impl Editor {
     }
 
     /// Pauses, then does the work.
-    fn paused(
-        &mut self,
-        label: &'static str,
-        work: impl FnOnce(&mut Document, &Progress) -> anyhow::Result<()> + Send + 'static,
-    ) {
+    fn paused(&mut self, label: &'static str, work: impl Work) {
         self.is_running = false;
         self.worker.push(label, |document, progress| {
             let result = work(document, progress);
@@ -136,11 +133,7 @@ impl Editor {
     }
 
     /// Does the work, and then runs on if it was running.
-    fn meanwhile(
-        &mut self,
-        label: &'static str,
-        work: impl FnOnce(&mut Document, &Progress) -> anyhow::Result<()> + Send + 'static,
-    ) {
+    fn meanwhile(&mut self, label: &'static str, work: impl Work) {
         let was_running = self.is_running;
         self.paused(label, work);
         if was_running {
@@ -152,8 +145,9 @@ impl Editor {
         if !std::mem::replace(&mut self.is_running, true) {
             self.ghost = None;
             self.pacer.restart();
-            self.worker
-                .push("Starting", |document, progress| Ok(document.depart("run", progress)?));
+            self.worker.push("Starting", |document, progress| {
+                Ok(document.depart(Deed::Other("run"), progress)?)
+            });
         }
     }
 
@@ -237,11 +231,7 @@ impl Editor {
         let selection = self.selection;
         self.paused(label, move |document, progress| {
             let pattern = document.excerpt(selection, progress)?;
-            let found = find(
-                document,
-                &Snapshot::of_cells(pattern.rule, pattern.generation, pattern.cells),
-                progress,
-            )?;
+            let found = find(document, &pattern.into(), progress)?;
             document.events.push(found);
             Ok(())
         });

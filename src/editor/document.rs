@@ -1,94 +1,32 @@
 //! The open pattern with its past. All that takes time happens here, off the window's thread.
 
-use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use anyhow::Context as _;
-
-use super::Start;
 use super::budget::{Budget, Held};
-use super::history::{Change, History, LOAD};
+use super::history::{Change, Deed, History};
+use super::time::Chore;
 use super::timeline::Timeline;
-use crate::analysis::{Census, Identity};
+use super::{Event, Start};
 use crate::engine::{Engine, Extent, Failure, Ink, Snapshot, Universe};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
-use crate::pattern::{Cells, Draft, FileKind, Info, Intake, Need, Pattern, PatternError};
+use crate::pattern::{Cells, Info};
 use crate::progress::Progress;
-use crate::rule::Rule;
 
 /// What belongs to the cells as they stand, and so is undone with them.
 #[derive(Clone)]
 pub(super) struct Context {
     pub timeline: Timeline,
-    /// The generation that resetting returns to, and the cells that it last had.
-    pub start: (u64, Option<Arc<Held>>),
+    /// The generation that resetting returns to.
+    pub start: u64,
+    /// The cells that it last had, unless they were too many to keep.
+    pub start_cells: Option<Arc<Held>>,
     pub info: Arc<Info>,
     pub path: Option<PathBuf>,
     /// Whether there is work by hand here that no file holds.
     pub is_unsaved: bool,
-}
-
-/// What work on the document has to tell the editor.
-pub(crate) enum Event {
-    Notice(String),
-    Error(String),
-    /// The cells are not a continuation of those before. With true, they are another pattern.
-    Replaced(bool),
-    Advanced(u64),
-    Population {
-        generation: u64,
-        cells: u64,
-    },
-    Copied(String),
-    Ghost(Cells),
-    Selected(Option<Rect>),
-    /// For the recovery file.
-    Unsaved(Box<Pattern>),
-    /// The recovery file is of another pattern than the open one, and must not be written over.
-    SetAside,
-    Recovered(PathBuf),
-    Opened(PathBuf),
-    Saved(PathBuf),
-    Identified(Identity),
-    Counted(Census),
-}
-
-/// What the window shows of the document, kept at hand for while the document is busy.
-#[derive(Clone)]
-pub(crate) struct Status {
-    pub rule: Rule,
-    pub generation: u64,
-    /// The last count and its generation, which lags when counting is slow.
-    pub count: (u64, Extent),
-    /// The cells on the GPU.
-    pub area: Rect,
-    pub timeline: RangeInclusive<u64>,
-    /// Goes up whenever the timeline is replaced by another.
-    pub edits: u64,
-    pub info: Arc<Info>,
-    pub path: Option<PathBuf>,
-    pub is_unsaved: bool,
-    pub undo: Option<&'static str>,
-    pub redo: Option<&'static str>,
-    pub history_memory: Bytes,
-}
-
-impl Status {
-    /// The pattern's name, or else its file's.
-    pub fn title(&self) -> Option<String> {
-        let file_name = || Some(self.path.as_deref()?.file_name()?.to_string_lossy().into_owned());
-        self.info.name().map(String::from).or_else(file_name)
-    }
-}
-
-/// How long something that is done now and then took, and how much time has gone by since.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Chore {
-    pub took: Duration,
-    pub since: Duration,
 }
 
 pub(super) struct Document {
@@ -102,7 +40,7 @@ pub(super) struct Document {
     pub edits: u64,
     /// The ink of the stroke in progress.
     pub stroke: Option<Ink>,
-    pub count: (u64, Extent),
+    pub extent: Extent,
     pub last_advance: Instant,
     pub counting: Chore,
     pub checkpointing: Chore,
@@ -114,7 +52,14 @@ impl Context {
         let mut timeline = Timeline::starting_at(held.generation);
         timeline.add(held.clone());
         let (info, path) = (start.info.clone(), start.path.clone());
-        Self { timeline, start: (held.generation, Some(held)), info, path, is_unsaved: false }
+        Self {
+            timeline,
+            start: held.generation,
+            start_cells: Some(held),
+            info,
+            path,
+            is_unsaved: false,
+        }
     }
 }
 
@@ -131,7 +76,7 @@ impl Document {
             last_held,
             edits: 0,
             stroke: None,
-            count: (0, Extent::default()),
+            extent: Extent::default(),
             last_advance: Instant::now(),
             counting: Chore::default(),
             checkpointing: Chore::default(),
@@ -139,32 +84,15 @@ impl Document {
         })
     }
 
-    pub fn status(&self) -> Status {
-        Status {
-            rule: self.universe.rule().clone(),
-            generation: self.universe.generation(),
-            count: self.count,
-            edits: self.edits,
-            area: self.universe.grid().area(),
-            timeline: self.context.timeline.span.clone(),
-            info: self.context.info.clone(),
-            path: self.context.path.clone(),
-            is_unsaved: self.context.is_unsaved,
-            undo: self.history.undo.back().map(|entry| entry.label),
-            redo: self.history.redo.back().map(|entry| entry.label),
-            history_memory: self.budget.used(),
-        }
-    }
-
     pub fn notify(&mut self, message: impl Into<String>) {
         self.events.push(Event::Notice(message.into()));
     }
 
-    pub fn recount(&mut self) -> Result<Extent, Failure> {
-        self.count = (self.universe.generation(), self.universe.extent()?);
-        self.events
-            .push(Event::Population { generation: self.count.0, cells: self.count.1.population });
-        Ok(self.count.1)
+    pub fn recount(&mut self) -> Result<(), Failure> {
+        self.extent = self.universe.extent()?;
+        let (generation, cells) = (self.universe.generation(), self.extent.population);
+        self.events.push(Event::Population { generation, cells });
+        Ok(())
     }
 
     pub fn replace_context(&mut self, context: Context) -> Context {
@@ -206,8 +134,8 @@ impl Document {
             true => Some(self.budget.hold(self.universe.snapshot(progress)?)),
             false => None,
         };
-        if generation == self.context.start.0 {
-            self.context.start.1 = held.clone();
+        if generation == self.context.start {
+            self.context.start_cells = held.clone();
         }
         if let Some(held) = &held {
             self.context.timeline.add(held.clone());
@@ -217,15 +145,10 @@ impl Document {
     }
 
     /// Replaces the pattern. A failure leaves the old one untouched.
-    pub fn load(
-        &mut self,
-        label: &'static str,
-        start: &Start,
-        progress: &Progress,
-    ) -> Result<(), Failure> {
+    pub fn load(&mut self, deed: Deed, start: &Start, progress: &Progress) -> Result<(), Failure> {
         let before = self.current(progress)?;
         // Clearing and filling throw a drawing away on purpose. Opening something else does not.
-        let sets_aside = label == LOAD && self.context.is_unsaved;
+        let sets_aside = deed == Deed::Load && self.context.is_unsaved;
         if sets_aside {
             self.unsaved_work(progress)?;
         }
@@ -235,48 +158,9 @@ impl Document {
         let is_first = self.edits == 0;
         let context = self.replace_context(Context::starting_with(start, self.last_held.clone()));
         if !is_first {
-            self.record(label, before.map(|before| Change::Everything(before, context)));
+            self.record(deed, before.map(|before| Change::Everything(before, context)));
         }
-        self.events.push(Event::Replaced(label == LOAD));
-        Ok(())
-    }
-
-    /// Reads a pattern, but refuses a vast one that this GPU could not hold before it is unfolded.
-    pub fn read(
-        &self,
-        progress: &Progress,
-        read: impl FnOnce(&Intake) -> Result<Draft, PatternError>,
-    ) -> Result<Draft, PatternError> {
-        let check_room =
-            &|need: Need| self.universe.check_room(need).map_err(|failure| failure.to_string());
-        read(&Intake { progress: progress.clone(), check_room })
-    }
-
-    pub fn open(&mut self, path: &Path, progress: &Progress) -> anyhow::Result<()> {
-        let pattern =
-            self.read(progress, |intake| Draft::open(path, intake)).and_then(Draft::into_pattern);
-        let pattern = pattern.with_context(|| format!("Cannot open {}", path.display()))?;
-        let snapshot = Snapshot::of_cells(pattern.rule, pattern.generation, pattern.cells);
-        self.load(
-            LOAD,
-            &Start { snapshot, info: pattern.info.into(), path: Some(path.into()) },
-            progress,
-        )?;
-        pattern.warnings.into_iter().for_each(|warning| self.notify(warning));
-        Ok(())
-    }
-
-    pub fn save(&mut self, path: &Path, progress: &Progress) -> anyhow::Result<()> {
-        let mut pattern = self.universe.pattern(progress)?;
-        pattern.info = Info::clone(&self.context.info);
-        pattern.save(path, progress).with_context(|| format!("Cannot save {}", path.display()))?;
-        (self.context.path, self.context.is_unsaved) = (Some(path.into()), false);
-        let loss = FileKind::of(path)?
-            .format
-            .loss(&pattern)
-            .map_or(String::new(), |loss| format!(", but {loss}"));
-        self.notify(format!("Saved {}{loss}", path.display()));
-        self.events.push(Event::Saved(path.into()));
+        self.events.push(if deed == Deed::Load { Event::Loaded } else { Event::Jumped });
         Ok(())
     }
 
@@ -294,7 +178,7 @@ impl Document {
             "The GPU was reset. Going on from generation {}, the last one kept outside it",
             held.generation
         );
-        self.events.extend([Event::Error(message), Event::Replaced(false)]);
-        self.recount().map(drop)
+        self.events.extend([Event::Error(message), Event::Jumped]);
+        self.recount()
     }
 }

@@ -2,12 +2,12 @@
 
 use anyhow::{Result, ensure};
 
-use super::document::{Document, Event};
-use super::history::{Change, Entry};
-use super::{Pen, Start};
+use super::document::Document;
+use super::history::{Change, Deed, Entry};
+use super::{Event, Pen, Start};
 use crate::engine::{Failure, Fill, Ink, Snapshot, Soup, Universe};
 use crate::geometry::{Orientation, Point, Rect};
-use crate::pattern::{Cells, Draft, Format, MAX_SIDE, Pattern};
+use crate::pattern::{Cells, Draft, Format, Info, MAX_SIDE, Pattern};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -30,7 +30,7 @@ impl Document {
         change(&mut self.universe)?;
         let context = self.branch(true);
         self.record(
-            label,
+            Deed::Other(label),
             patches
                 .into_iter()
                 .collect::<Option<_>>()
@@ -110,7 +110,7 @@ impl Document {
         let snapshot =
             Snapshot { rule, soup: soup.map(|soup| (area, soup)), ..Snapshot::default() };
         let label = if soup.is_some() { "random fill" } else { "clear" };
-        Ok(self.load(label, &Start { snapshot, ..Start::default() }, progress)?)
+        Ok(self.load(Deed::Other(label), &Start { snapshot, ..Start::default() }, progress)?)
     }
 
     /// Moves or turns the cells of `from`, so that their top-left corner is at `to`.
@@ -151,7 +151,7 @@ impl Document {
         let before = self.current(progress)?;
         self.universe.set_rule(rule, progress)?;
         let context = self.branch(self.context.is_unsaved);
-        self.record(label, before.map(|before| Change::Everything(before, context)));
+        self.record(Deed::Other(label), before.map(|before| Change::Everything(before, context)));
         Ok(())
     }
 
@@ -159,7 +159,7 @@ impl Document {
     pub(super) fn excerpt(&self, selection: Option<Rect>, progress: &Progress) -> Result<Pattern> {
         let Some(rect) = selection else {
             return Ok(Pattern {
-                info: (*self.context.info).clone(),
+                info: Info::clone(&self.context.info),
                 ..self.universe.pattern(progress)?
             });
         };

@@ -11,10 +11,26 @@ use crate::progress::Progress;
 
 const MOST_ENTRIES: usize = 1000;
 
-/// The label of opening another pattern, as against clearing or filling this one.
-pub(super) const LOAD: &str = "load";
-/// The label of a drag along the timeline, a series of which is one entry.
-pub(super) const SCRUB: &str = "scrub";
+/// What an entry takes back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Deed {
+    /// Opening another pattern, as against clearing or filling this one.
+    Load,
+    /// A drag along the timeline, a series of which is one entry.
+    Scrub,
+    Other(&'static str),
+}
+
+impl Deed {
+    /// The noun in "Undo the load".
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Load => "load",
+            Self::Scrub => "scrub",
+            Self::Other(name) => name,
+        }
+    }
+}
 
 /// A rectangle and the cells to put back in it.
 pub(super) type Patch = (Rect, Arc<Held>);
@@ -28,7 +44,7 @@ pub(super) enum Change {
 }
 
 pub(super) struct Entry {
-    pub label: &'static str,
+    pub deed: Deed,
     pub change: Change,
 }
 
@@ -56,14 +72,15 @@ impl History {
 
 impl Document {
     /// Records a change that has been made. Without one, nothing before it can be undone either.
-    pub(super) fn record(&mut self, label: &'static str, change: Option<Change>) {
+    pub(super) fn record(&mut self, deed: Deed, change: Option<Change>) {
         self.history.redo.clear();
         match change {
-            Some(change) => self.history.undo.push_back(Entry { label, change }),
+            Some(change) => self.history.undo.push_back(Entry { deed, change }),
             None => {
                 self.history.undo.clear();
                 self.notify(format!(
-                    "This {label} cannot be undone: that would take over {}",
+                    "This {} cannot be undone: that would take over {}",
+                    deed.name(),
                     self.budget.limit
                 ));
             }

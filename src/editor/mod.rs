@@ -6,12 +6,15 @@ mod command;
 mod dispatch;
 mod document;
 mod editing;
+mod event;
+mod files;
 mod history;
 mod lens;
 mod pacing;
 mod pen;
 mod populations;
 mod recovery;
+mod status;
 #[cfg(test)]
 mod tests;
 mod time;
@@ -24,11 +27,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 pub(crate) use command::{Command, Start};
-pub(crate) use document::{Event, Status};
+pub(crate) use event::Event;
 pub(crate) use lens::{Fate, Lens};
 pub(crate) use pacing::Speed;
 pub(crate) use pen::Pen;
 pub(crate) use recovery::Recovery;
+pub(crate) use status::Status;
 pub(crate) use viewer::Viewer;
 pub(crate) use worker::Busy;
 
@@ -258,20 +262,14 @@ impl Editor {
             Event::SetAside => return self.recovery.iter_mut().for_each(Recovery::set_aside),
             Event::Recovered(path) => return self.recovered = Some(path),
             Event::Unsaved(pattern) => {
-                let written = self
-                    .recovery
-                    .as_mut()
-                    .map(|recovery| recovery.write(*pattern, self.recovered.take()));
-                let error = written.and_then(Result::err);
-                return self.outbox.extend(error.map(|error| {
-                    Event::Error(format!("The recovery file was not written: {error}"))
-                }));
+                let replaces = self.recovered.take();
+                return self.tend_recovery(|recovery| recovery.write(*pattern, replaces));
             }
             Event::Saved(_) if was_unsaved => {
                 self.recovery.iter_mut().for_each(Recovery::clear);
                 self.recovered.take().iter().for_each(|path| Recovery::discard(path));
             }
-            Event::Replaced(true) => (self.selection, self.ghost, self.counts) = Default::default(),
+            Event::Loaded => (self.selection, self.ghost, self.counts) = Default::default(),
             Event::Error(_) => self.is_running = false,
             _ => {}
         }

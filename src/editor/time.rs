@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
-use super::document::{Chore, Document, Event};
-use super::history::{Change, SCRUB};
+use super::Event;
+use super::document::Document;
+use super::history::{Change, Deed};
 use crate::engine::{Failure, Universe};
 use crate::progress::Progress;
 
@@ -17,6 +18,13 @@ const CHORE_SHARE: u32 = 16;
 const CHECKPOINT_PART: u64 = 8;
 /// Going back leaves a checkpoint this much earlier, so that the next steps back are quick.
 const BACKLOG: u64 = 64;
+
+/// How long something that is done now and then took, and how much time has gone by since.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Chore {
+    took: Duration,
+    since: Duration,
+}
 
 impl Chore {
     fn is_due(&mut self, stepped: Duration, least: Duration) -> bool {
@@ -37,11 +45,7 @@ impl Chore {
 
 impl Document {
     /// Notes, before the generation changes, how to come back.
-    pub(super) fn depart(
-        &mut self,
-        label: &'static str,
-        progress: &Progress,
-    ) -> Result<(), Failure> {
+    pub(super) fn depart(&mut self, deed: Deed, progress: &Progress) -> Result<(), Failure> {
         let generation = self.universe.generation();
         let is_first = generation == self.context.timeline.first();
         if is_first {
@@ -49,7 +53,7 @@ impl Document {
         }
         let can_return = self.context.timeline.before(generation).is_some();
         if can_return || is_first {
-            self.record(label, can_return.then_some(Change::Time(generation)));
+            self.record(deed, can_return.then_some(Change::Time(generation)));
         }
         self.stroke = None;
         Ok(())
@@ -91,12 +95,7 @@ impl Document {
     }
 
     /// Goes to any generation from the last edit on. Cancelling stops at the one reached.
-    pub(super) fn go_to(
-        &mut self,
-        label: &'static str,
-        goal: u64,
-        progress: &Progress,
-    ) -> Result<()> {
+    pub(super) fn go_to(&mut self, deed: Deed, goal: u64, progress: &Progress) -> Result<()> {
         let (now, timeline) = (self.universe.generation(), &self.context.timeline);
         if goal < now && timeline.before(goal).is_none() {
             let reason = match timeline.first() {
@@ -104,7 +103,7 @@ impl Document {
                     "The past of a pattern this large would take over {}",
                     self.budget.limit
                 ),
-                first if first == self.context.start.0 => {
+                first if first == self.context.start => {
                     format!("The pattern starts at generation {first}")
                 }
                 first => format!(
@@ -117,11 +116,11 @@ impl Document {
             return Ok(());
         }
         let continues =
-            label == SCRUB && self.history.undo.back().is_some_and(|entry| entry.label == label);
+            deed == Deed::Scrub && self.history.undo.back().is_some_and(|entry| entry.deed == deed);
         if continues {
             self.history.redo.clear();
         } else {
-            self.depart(label, progress)?;
+            self.depart(deed, progress)?;
         }
         if goal < now
             || self
@@ -163,17 +162,17 @@ impl Document {
             return Err(failure);
         }
         self.stroke = None;
-        self.events.push(Event::Replaced(false));
+        self.events.push(Event::Jumped);
         self.trim();
         Ok(())
     }
 
     pub(super) fn reset(&mut self, progress: &Progress) -> Result<()> {
-        let (generation, start) = self.context.start.clone();
+        let generation = self.context.start;
         if self.context.timeline.first() == generation {
-            return self.go_to("reset", generation, progress);
+            return self.go_to(Deed::Other("reset"), generation, progress);
         }
-        let start = start.context("The start was too large to keep")?;
+        let start = self.context.start_cells.clone().context("The start was too large to keep")?;
         let before = self.current(progress)?;
         if start.rule == *self.universe.rule() {
             self.universe.replace(&start, progress)?;
@@ -183,8 +182,8 @@ impl Document {
             self.universe = universe;
         }
         let context = self.branch(self.context.is_unsaved);
-        self.record("reset", before.map(|before| Change::Everything(before, context)));
-        self.events.push(Event::Replaced(false));
+        self.record(Deed::Other("reset"), before.map(|before| Change::Everything(before, context)));
+        self.events.push(Event::Jumped);
         Ok(())
     }
 }

@@ -5,21 +5,28 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::document::{Document, Event};
+use super::Event;
+use super::document::Document;
 use crate::engine::Failure;
 use crate::progress::{Cancelled, Progress};
 
-pub(super) const SAVING: &str = "Saving";
-pub(super) const KEEPING: &str = "Keeping your work";
-
-pub(super) fn saves(label: &str) -> bool {
-    [SAVING, KEEPING].contains(&label)
+pub(super) trait Work:
+    FnOnce(&mut Document, &Progress) -> anyhow::Result<()> + Send + 'static
+{
 }
 
-type Work = Box<dyn FnOnce(&mut Document, &Progress) -> anyhow::Result<()> + Send>;
+impl<F: FnOnce(&mut Document, &Progress) -> anyhow::Result<()> + Send + 'static> Work for F {}
+
+struct Task {
+    label: &'static str,
+    /// It puts the user's work on disk, so it is not dropped with the others.
+    saves: bool,
+    work: Box<dyn Work>,
+}
 
 struct Job {
     label: &'static str,
+    saves: bool,
     progress: Progress,
     started: Instant,
     /// Nothing is sent: it disconnects when the thread ends.
@@ -30,6 +37,7 @@ struct Job {
 /// A task that is taking a while.
 pub(crate) struct Busy {
     pub label: &'static str,
+    pub(super) saves: bool,
     pub fraction: f32,
     pub elapsed: Duration,
 }
@@ -38,7 +46,7 @@ pub(super) struct Worker {
     /// None while a job has it.
     document: Option<Box<Document>>,
     job: Option<Job>,
-    waiting: VecDeque<(&'static str, Work)>,
+    waiting: VecDeque<Task>,
 }
 
 impl Worker {
@@ -59,36 +67,41 @@ impl Worker {
     }
 
     pub fn busy(&self) -> Option<Busy> {
-        let Job { label, progress, started, .. } = self.job.as_ref()?;
-        Some(Busy { label, fraction: progress.fraction(), elapsed: started.elapsed() })
+        let Job { label, saves, progress, started, .. } = self.job.as_ref()?;
+        Some(Busy {
+            label,
+            saves: *saves,
+            fraction: progress.fraction(),
+            elapsed: started.elapsed(),
+        })
     }
 
-    pub fn push(
-        &mut self,
-        label: &'static str,
-        work: impl FnOnce(&mut Document, &Progress) -> anyhow::Result<()> + Send + 'static,
-    ) {
-        self.waiting.push_back((label, Box::new(work)));
+    pub fn push(&mut self, label: &'static str, work: impl Work) {
+        self.waiting.push_back(Task { label, saves: false, work: Box::new(work) });
+    }
+
+    pub fn push_saving(&mut self, label: &'static str, work: impl Work) {
+        self.waiting.push_back(Task { label, saves: true, work: Box::new(work) });
     }
 
     /// Drops the waiting tasks with this label.
     pub fn withdraw(&mut self, label: &'static str) {
-        self.waiting.retain(|task| task.0 != label);
+        self.waiting.retain(|task| task.label != label);
     }
 
     /// Asks the job to stop, and drops the tasks that were to follow it, but for those that save.
     pub fn cancel(&mut self) {
-        self.waiting.retain(|task| saves(task.0));
+        self.waiting.retain(|task| task.saves);
         self.job.iter().for_each(|job| job.progress.cancel());
     }
 
     /// Waits up to `deadline` for the job, after starting the next if there is none. True if it ended.
     pub fn finish_one(&mut self, deadline: Instant) -> bool {
         if self.job.is_none()
-            && let Some((label, work)) = self.waiting.pop_front()
+            && let Some(task) = self.waiting.pop_front()
         {
             let document = self.document.take().expect("with no job, the document is here");
-            self.job = Some(Job::start(label, work, document));
+            self.job = Some(Job::start(task, document));
         }
         let time = deadline.saturating_duration_since(Instant::now());
         let Some(job) =
@@ -103,7 +116,7 @@ impl Worker {
 }
 
 impl Job {
-    fn start(label: &'static str, work: Work, mut document: Box<Document>) -> Self {
+    fn start(Task { label, saves, work }: Task, mut document: Box<Document>) -> Self {
         let (running, ended) = mpsc::channel();
         let progress = Progress::default();
         let shared = progress.clone();
@@ -122,6 +135,6 @@ impl Job {
             }
             document
         });
-        Self { label, progress, started: Instant::now(), ended, thread }
+        Self { label, saves, progress, started: Instant::now(), ended, thread }
     }
 }

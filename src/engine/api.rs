@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Engine, Failure, Snapshot, Universe};
 use crate::geometry::Rect;
-use crate::gpu::{self, Gpu, Request};
+use crate::gpu::{Choice, Gpu};
 use crate::pattern::Pattern;
 use crate::progress::Progress;
 
@@ -16,10 +16,8 @@ pub struct UniverseError(Failure);
 impl Universe {
     /// Puts a pattern on the best adapter: a discrete GPU if there is one, software as a last resort.
     pub fn new(pattern: &Pattern) -> Result<Self, UniverseError> {
-        let gpu = Gpu::open(&gpu::instance(None), &Request::default())
-            .map_err(|e| UniverseError(e.into()))?;
-        let snapshot =
-            Snapshot::of_cells(pattern.rule.clone(), pattern.generation, pattern.cells.clone());
+        let gpu = Gpu::open(&Choice::default()).map_err(|e| UniverseError(e.into()))?;
+        let snapshot = Snapshot::from(pattern.clone());
         Self::restore(&Engine::new(gpu), &snapshot, &Progress::default()).map_err(UniverseError)
     }
 

@@ -4,6 +4,7 @@ mod api;
 mod circuit;
 mod count;
 mod edit;
+mod failure;
 mod fill;
 mod grid;
 mod kernel;
@@ -12,6 +13,7 @@ mod margins;
 mod ranged;
 mod room;
 mod shape;
+mod snapshot;
 mod stepper;
 mod stepping;
 mod synthesis;
@@ -28,47 +30,17 @@ use std::sync::{Arc, OnceLock};
 
 pub use api::UniverseError;
 pub(crate) use count::Extent;
+pub(crate) use failure::Failure;
 pub(crate) use fill::{Density, Fill, Soup, Symmetry};
 pub(crate) use grid::{Grid, Version};
 pub(crate) use shape::{Shape, Target};
+pub(crate) use snapshot::Snapshot;
 pub(crate) use textbook::Textbook;
 pub(crate) use transfer::Ink;
 pub(crate) use tuning::life_kernels;
-pub(crate) use universe::Snapshot;
 pub use universe::Universe;
 
-use crate::geometry::Point;
-use crate::gpu::{Gpu, GpuError};
-use crate::pattern::MAX_COORDINATE;
-use crate::progress::Cancelled;
-
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum Failure {
-    #[error(transparent)]
-    Gpu(#[from] GpuError),
-    #[error(
-        "a {}×{} grid is too large: {reason}. Up to {fitting_side}×{fitting_side} would fit",
-        .size.x, .size.y
-    )]
-    TooLarge { size: Point, reason: String, fitting_side: i64 },
-    #[error("cells cannot lie more than {MAX_COORDINATE} from the origin")]
-    TooFar,
-    #[error("generations are counted only up to {}", u64::MAX)]
-    TooLate,
-    #[error(
-        "stopped at generation {generation} with the pattern whole, as it needs more room: {cause}"
-    )]
-    Outgrown { generation: u64, cause: Box<Failure> },
-    #[error(transparent)]
-    Cancelled(#[from] Cancelled),
-}
-
-impl Failure {
-    /// Whether the device, and with it every cell on it, can no longer be trusted.
-    pub fn is_device_fault(&self) -> bool {
-        matches!(self, Self::Gpu(GpuError::Lost(_) | GpuError::Failed(_)))
-    }
-}
+use crate::gpu::Gpu;
 
 /// A GPU and the kernel shape to use on it. Clones share what tuning finds.
 #[derive(Clone)]

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::kernel::StepKernel;
-use super::{Density, Engine, Failure, Shape, Snapshot, Soup, Target, Universe};
+use super::{Engine, Failure, Shape, Snapshot, Target, Universe};
 use crate::atomic_file::AtomicFile;
-use crate::geometry::{Point, Rect};
+
 use crate::gpu::Gpu;
 use crate::progress::Progress;
-use crate::rule::{Rule, Surface, Topology};
+use crate::rule::Rule;
 use crate::{folders, reference};
 
 /// Together too few generations for any tile of a soup to fall asleep.
@@ -25,15 +25,6 @@ pub(crate) struct Trial {
     pub shape: Shape,
     /// Cell updates a second, or why the shape cannot be used.
     pub rate: Result<f64, String>,
-}
-
-impl Snapshot {
-    /// A square torus, half of whose cells are alive.
-    pub fn dense_torus(rule: &Rule, side: u32) -> Self {
-        let torus = Topology::new(Surface::TORUS, side, side).expect("the side is within limits");
-        let rule = rule.on(torus).expect("every rule runs on a torus");
-        Self::of_soup(rule, Rect::centred(Point::splat(side.into())), Soup::new(Density::HALF, 1))
-    }
 }
 
 impl Engine {

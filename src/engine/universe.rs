@@ -1,7 +1,5 @@
 //! A pattern that lives on the GPU: making one, reading it and changing it.
 
-use std::sync::Arc;
-
 use super::count::{Counter, Extent};
 use super::edit::Transfer;
 use super::grid::Grid;
@@ -9,7 +7,7 @@ use super::grid::Grid;
 use super::room::{self, Padding};
 use super::stepper::{Program, Stepper};
 use super::stepping::Clock;
-use super::{Engine, Failure, Fill, Ink, Soup};
+use super::{Engine, Failure, Fill, Ink, Snapshot};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::{Cells, Need, is_too_far};
 use crate::progress::Progress;
@@ -17,35 +15,6 @@ use crate::rule::Rule;
 
 /// Ash is one live cell in 35. A pattern thinner than one in so many is mostly asleep.
 const SPARSE: u64 = 25;
-
-/// All that it takes to make a universe again, held in main memory.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Snapshot {
-    pub rule: Rule,
-    pub generation: u64,
-    /// A soup under the cells, kept as its recipe.
-    pub soup: Option<(Rect, Soup)>,
-    pub cells: Arc<Cells>,
-}
-
-impl Snapshot {
-    pub fn of_soup(rule: Rule, area: Rect, soup: Soup) -> Self {
-        Self { rule, soup: Some((area, soup)), ..Self::default() }
-    }
-
-    pub fn of_cells(rule: Rule, generation: u64, cells: Cells) -> Self {
-        Self { rule, generation, soup: None, cells: Arc::new(cells) }
-    }
-
-    pub fn need(&self) -> Need<'_> {
-        Need { rule: &self.rule, bounds: self.bounds(), bytes: 0 }
-    }
-
-    /// A rectangle that holds every cell.
-    pub fn bounds(&self) -> Option<Rect> {
-        self.soup.iter().map(|&(area, _)| area).chain(self.cells.bounds()).reduce(Rect::union)
-    }
-}
 
 /// A grid with all that belongs to that grid alone.
 pub(super) struct Home {

@@ -9,14 +9,13 @@ use super::{Bytes, Gpu, GpuError, Limits};
 
 static SUBGROUPS_MISBEHAVE: AtomicBool = AtomicBool::new(false);
 
-/// What the caller needs of an adapter.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Request<'a> {
+/// What the user has said about the adapter.
+#[derive(Clone, Default)]
+pub(crate) struct Choice {
     /// A part of the adapter's name or back end, in any case.
-    pub name: Option<&'a str>,
+    pub name: Option<String>,
     /// The most memory that one grid may take.
     pub max_memory: Option<Bytes>,
-    pub surface: Option<&'a wgpu::Surface<'static>>,
 }
 
 /// Loads the drivers. OpenGL can draw in a window only if it is told the `display`.
@@ -49,20 +48,30 @@ fn rank(info: &wgpu::AdapterInfo) -> (u8, bool) {
 }
 
 impl Gpu {
-    pub fn open(instance: &wgpu::Instance, request: &Request) -> Result<Self, GpuError> {
+    /// For work without a window.
+    pub fn open(choice: &Choice) -> Result<Self, GpuError> {
+        Self::open_for(None, &instance(None), choice)
+    }
+
+    /// The best of the chosen adapters that can draw on the `surface`.
+    pub fn open_for(
+        surface: Option<&wgpu::Surface>,
+        instance: &wgpu::Instance,
+        choice: &Choice,
+    ) -> Result<Self, GpuError> {
         let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
         adapters.retain(|adapter| {
             let flags = adapter.get_downlevel_capabilities().flags;
             flags.contains(
                 wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION,
-            ) && request.surface.is_none_or(|surface| adapter.is_surface_supported(surface))
+            ) && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
         });
         adapters.sort_by_key(|adapter| rank(&adapter.get_info()));
         let found: Vec<String> =
             adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
-        let wanted = request.name.unwrap_or("");
+        let wanted = choice.name.as_deref().unwrap_or("");
         match found.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
-            Some(index) => Self::on(adapters.swap_remove(index), request.max_memory),
+            Some(index) => Self::on(adapters.swap_remove(index), choice.max_memory),
             None if found.is_empty() => Err(GpuError::NoAdapter),
             None => Err(GpuError::NoSuchAdapter { wanted: wanted.into(), found }),
         }

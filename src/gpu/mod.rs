@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock, mpsc};
 use bytemuck::Pod;
 use wgpu::{Buffer, BufferUsages};
 
-pub(crate) use adapter::{Request, instance};
+pub(crate) use adapter::{Choice, instance};
 pub(crate) use kernel::{Call, Kernel, Shader, wgsl};
 pub(crate) use memory::{Bytes, Limits};
 
@@ -169,7 +169,7 @@ impl Gpu {
     /// The device that tests share. Without an adapter they fail, with advice.
     pub fn for_tests() -> Self {
         static GPU: OnceLock<Gpu> = OnceLock::new();
-        let open = || Gpu::open(&instance(None), &Request::default());
+        let open = || Gpu::open(&Choice::default());
         GPU.get_or_init(|| open().unwrap_or_else(|error| panic!("{error}"))).clone()
     }
 }

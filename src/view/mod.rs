@@ -2,6 +2,7 @@
 
 mod camera;
 mod history;
+mod image;
 mod layer;
 mod mode;
 mod offscreen;
@@ -12,7 +13,8 @@ mod tests;
 
 pub(crate) use camera::Camera;
 pub(crate) use history::Sampling;
+pub(crate) use image::{Animation, Image, ImageSize};
 pub(crate) use mode::Mode;
-pub(crate) use offscreen::{Animation, Image, ImageSize, Offscreen};
+pub(crate) use offscreen::Offscreen;
 pub(crate) use palette::{Colour, PALETTES, Palette};
 pub(crate) use renderer::{ACTIVITY_COLOURS, Look, Renderer, begin_pass};

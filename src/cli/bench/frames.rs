@@ -6,8 +6,8 @@ use anyhow::{Result, bail};
 use glam::DVec2;
 use serde_json::json;
 
-use super::bench::median;
-use super::terminal;
+use super::median;
+use crate::cli::terminal;
 use crate::editor::{Command, Editor, Event, Speed, Start, Viewer};
 use crate::engine::{Engine, Snapshot};
 use crate::gpu::Bytes;

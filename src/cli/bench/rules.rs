@@ -1,15 +1,14 @@
-//! `lifescope bench`: speeds on dense soups, each beside a peer measured in the same run.
+//! Plain `lifescope bench`: speeds on dense soups, each beside a peer measured in the same run.
 
-use std::path::Path;
 use std::process::Command;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::args::Bench;
-use super::terminal::{self, BadInput, cannot_write, with_bar};
-use crate::engine::{Engine, Failure, Snapshot, Textbook, Universe, life_kernels};
+use super::median;
+use crate::cli::terminal::{self, with_bar};
+use crate::engine::{Engine, Failure, Snapshot, Textbook, Universe};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -49,25 +48,7 @@ impl Measurement {
     }
 }
 
-pub(super) fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
-}
-
-pub(super) fn bench(arguments: &Bench) -> Result<()> {
-    if let Some(folder) = &arguments.dump_kernels {
-        return Ok(dump_kernels(folder).with_context(|| cannot_write(folder)).map_err(BadInput)?);
-    }
-    let engine = arguments.device.open()?;
-    if arguments.tune {
-        return tune(&engine, arguments.json);
-    } else if !engine.is_tuned() {
-        with_bar("tuning", |progress| engine.tune(progress))?;
-    }
-    if arguments.frames {
-        return super::bench_frames::bench(&engine, arguments.json);
-    }
-
+pub(super) fn bench(engine: &Engine, as_json: bool) -> Result<()> {
     let mut results = on_gpu(&engine, &[("Life", "B3/S23", SIDE, GENERATIONS)])?;
     results.push(textbook(&engine)?);
     match quicklife(&engine) {
@@ -78,7 +59,7 @@ pub(super) fn bench(arguments: &Bench) -> Result<()> {
     results.extend(on_gpu(&engine, &RULES)?);
 
     let (adapter, kernel) = (engine.gpu.name(), engine.shape().to_string());
-    if arguments.json {
+    if as_json {
         return terminal::print(
             json!({ "adapter": adapter, "kernel": kernel, "results": results }),
         );
@@ -163,40 +144,4 @@ fn quicklife(engine: &Engine) -> Result<Measurement> {
         text.lines().filter_map(|line| line.split_whitespace().next()?.parse().ok()).collect();
     let [loaded, .., stepped] = times[..] else { anyhow::bail!("bgolly printed no times") };
     Ok(Measurement::new("Golly's QuickLife", &life, SIDE, GENERATIONS, stepped - loaded))
-}
-
-fn tune(engine: &Engine, as_json: bool) -> Result<()> {
-    let trials = with_bar("tuning", |progress| engine.tune(progress))?;
-    anyhow::ensure!(
-        trials.iter().any(|trial| trial.rate.is_ok()),
-        "no kernel shape works on {}",
-        engine.gpu.name()
-    );
-    if as_json {
-        let shapes = trials.iter().map(|trial| {
-            let (rate, error) = (trial.rate.as_ref().ok(), trial.rate.as_ref().err());
-            json!({ "kernel": trial.shape.to_string(), "cell_updates_per_second": rate, "error": error })
-        });
-        let (adapter, kernel) = (engine.gpu.name(), engine.shape().to_string());
-        return terminal::print(
-            json!({ "adapter": adapter, "kernel": kernel, "candidates": shapes.collect::<Vec<_>>() }),
-        );
-    }
-    terminal::print(format_args!("{}\nB3/S23, in 10⁹ cell updates a second\n", engine.gpu.name()))?;
-    trials.iter().try_for_each(|trial| {
-        let chosen = if trial.shape == engine.shape() { "  chosen" } else { "" };
-        match &trial.rate {
-            Ok(rate) => {
-                terminal::print(format_args!("{:<26}{:>10.2}{chosen}", trial.shape, rate / 1e9))
-            }
-            Err(reason) => terminal::print(format_args!("{:<26}unusable: {reason}", trial.shape)),
-        }
-    })
-}
-
-fn dump_kernels(folder: &Path) -> std::io::Result<()> {
-    std::fs::create_dir_all(folder)?;
-    life_kernels().into_iter().try_for_each(|(shape, source)| {
-        std::fs::write(folder.join(format!("{shape}.wgsl")), source)
-    })
 }

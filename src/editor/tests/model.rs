@@ -149,7 +149,7 @@ fn thousands_of_random_commands_agree_with_a_simple_model() {
             );
             let status = editor.status();
             assert_eq!(
-                (status.generation, &status.rule, status.count.1.population),
+                (status.generation, &status.rule, status.extent.population),
                 (model.generation, &model.rule, model.cells.population())
             );
         }

@@ -9,7 +9,7 @@ pub use edits::soup_cell;
 pub use portability::assert_translates;
 
 use super::*;
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::gpu::Bytes;
 use crate::pattern::{Cells, Pattern};
 use crate::progress::Progress;

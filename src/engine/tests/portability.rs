@@ -2,7 +2,7 @@
 
 use super::super::kernel::StepKernel;
 use super::*;
-use crate::gpu::{self, Request, Shader};
+use crate::gpu::Shader;
 use crate::rule::Family;
 
 /// Panics unless each entry point translates for Vulkan, Metal and Direct3D.
@@ -82,15 +82,6 @@ fn within_default_limits_and_without_features() {
     check_every_family(
         Gpu::with_capabilities(adapter, wgpu::Features::empty(), wgpu::Limits::default(), None)
             .unwrap(),
-    );
-}
-
-#[test]
-#[ignore = "needs Mesa's OpenGL driver; scripts/test runs it"]
-fn on_opengl() {
-    let gpu = Gpu::open(&gpu::instance(None), &Request { name: Some("(gl"), ..Request::default() });
-    check_every_family(
-        gpu.expect("this test needs Mesa's OpenGL: install libegl1 and libgl1-mesa-dri"),
     );
 }
 

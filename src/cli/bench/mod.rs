@@ -1,0 +1,29 @@
+//! `lifescope bench`.
+
+mod frames;
+mod rules;
+mod shapes;
+
+use anyhow::{Context, Result};
+
+use super::args::Bench;
+use super::terminal::{BadInput, cannot_write, with_bar};
+
+pub(super) fn bench(arguments: &Bench) -> Result<()> {
+    if let Some(folder) = &arguments.dump_kernels {
+        return Ok(shapes::dump(folder).with_context(|| cannot_write(folder)).map_err(BadInput)?);
+    }
+    let engine = arguments.device.open()?;
+    if arguments.tune {
+        return shapes::tune(&engine, arguments.json);
+    } else if !engine.is_tuned() {
+        with_bar("tuning", |progress| engine.tune(progress))?;
+    }
+    let bench = if arguments.frames { frames::bench } else { rules::bench };
+    bench(&engine, arguments.json)
+}
+
+fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}

@@ -1,0 +1,50 @@
+//! A universe's cells while they are in main memory.
+
+use std::sync::Arc;
+
+use super::{Density, Soup};
+use crate::geometry::{Point, Rect};
+use crate::pattern::{Cells, Need, Pattern};
+use crate::rule::{Rule, Surface, Topology};
+
+/// All that it takes to make a universe again, held in main memory.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Snapshot {
+    pub rule: Rule,
+    pub generation: u64,
+    /// A soup under the cells, kept as its recipe.
+    pub soup: Option<(Rect, Soup)>,
+    pub cells: Arc<Cells>,
+}
+
+impl Snapshot {
+    pub fn of_soup(rule: Rule, area: Rect, soup: Soup) -> Self {
+        Self { rule, soup: Some((area, soup)), ..Self::default() }
+    }
+
+    pub fn of_cells(rule: Rule, generation: u64, cells: Cells) -> Self {
+        Self { rule, generation, soup: None, cells: Arc::new(cells) }
+    }
+
+    pub fn need(&self) -> Need<'_> {
+        Need { rule: &self.rule, bounds: self.bounds(), bytes: 0 }
+    }
+
+    /// A square torus, half of whose cells are alive.
+    pub fn dense_torus(rule: &Rule, side: u32) -> Self {
+        let torus = Topology::new(Surface::TORUS, side, side).expect("the side is within limits");
+        let rule = rule.on(torus).expect("every rule runs on a torus");
+        Self::of_soup(rule, Rect::centred(Point::splat(side.into())), Soup::new(Density::HALF, 1))
+    }
+
+    /// A rectangle that holds every cell.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.soup.iter().map(|&(area, _)| area).chain(self.cells.bounds()).reduce(Rect::union)
+    }
+}
+
+impl From<Pattern> for Snapshot {
+    fn from(pattern: Pattern) -> Self {
+        Self::of_cells(pattern.rule, pattern.generation, pattern.cells)
+    }
+}
