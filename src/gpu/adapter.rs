@@ -79,7 +79,13 @@ impl Gpu {
 
     /// A second device on the same adapter, whose work does not queue behind this one's.
     pub fn sibling(&self) -> Result<Self, GpuError> {
-        Self::on(self.adapter.clone(), self.limits.max_memory)
+        let max_memory = self.limits.max_memory;
+        match self.adapter.get_info().backend {
+            // Devices of one OpenGL adapter share a context, and dropping the newer one deletes the
+            // vertex array that the older draws with. Another instance has a context of its own.
+            wgpu::Backend::Gl => Self::open(&Choice { name: Some(self.name()), max_memory }),
+            _ => Self::on(self.adapter.clone(), max_memory),
+        }
     }
 
     fn on(adapter: wgpu::Adapter, max_memory: Option<Bytes>) -> Result<Self, GpuError> {

@@ -121,6 +121,16 @@ fn a_lone_glider_shows_on_a_huge_grid_until_it_is_erased() {
     assert_eq!(studio.colour_of(&image, 3001, -1999), [0; 3]);
 }
 
+/// Tuning does this while the window is open.
+#[test]
+fn drawing_goes_on_after_a_second_device_has_come_and_gone() {
+    let (mut studio, block) =
+        (Studio::new(8.0, Mode::Plain), universe("B3/S23", cells_of("2o$2o!", (0, 0))));
+    drop(engine().gpu.sibling().unwrap());
+    let image = studio.shoot(&block);
+    assert_eq!(studio.colour_of(&image, 1, 1), [255; 3]);
+}
+
 #[test]
 fn dying_states_go_down_the_palette() {
     let mut studio = Studio::new(4.0, Mode::Plain);

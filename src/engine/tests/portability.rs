@@ -78,7 +78,7 @@ fn check_every_family(gpu: Gpu) {
 
 #[test]
 fn within_default_limits_and_without_features() {
-    let adapter = Gpu::for_tests().adapter;
+    let adapter = Gpu::for_tests().sibling().unwrap().adapter;
     check_every_family(
         Gpu::with_capabilities(adapter, wgpu::Features::empty(), wgpu::Limits::default(), None)
             .unwrap(),
