@@ -8,9 +8,13 @@ use tempfile::NamedTempFile;
 
 pub(crate) enum AtomicFile {
     /// Written beside the target, and renamed over it.
-    Staged { file: NamedTempFile, target: PathBuf },
+    Staged {
+        file: NamedTempFile,
+        target: PathBuf,
+    },
     /// A pipe or a device, which must not be replaced by a file.
     Direct(File),
+    Stdout(io::Stdout),
 }
 
 fn names_a_stream(path: &Path) -> bool {
@@ -78,10 +82,11 @@ impl AtomicFile {
         Ok(())
     }
 
-    fn file(&mut self) -> &mut File {
+    fn file(&mut self) -> &mut dyn Write {
         match self {
             Self::Staged { file, .. } => file.as_file_mut(),
             Self::Direct(file) => file,
+            Self::Stdout(stdout) => stdout,
         }
     }
 }

@@ -83,7 +83,7 @@ pub(super) struct Run {
     /// Save the result as .rle, .cells, .lif or .mc, each perhaps with .gz; - prints RLE
     #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
-    /// Write the generation, population and bounding box as CSV
+    /// Write the generation, population and bounding box as CSV; - prints it
     #[arg(long, value_name = "FILE.csv")]
     pub stats: Option<PathBuf>,
     /// Generations from one row of --stats to the next
@@ -130,7 +130,7 @@ pub(super) struct Render {
 #[command(mut_arg("pattern", |pattern| pattern.required(true)))]
 pub(super) struct Identify {
     /// Give up after so many generations
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_GENERATIONS)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_GENERATIONS, value_parser = count)]
     pub max_generations: u64,
     /// Print the result as one JSON object
     #[arg(long)]

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail};
 use super::args::Run;
 use super::device::restore;
 use super::stats::Stats;
-use super::terminal::{self, BadInput, cannot_write, with_bar};
+use super::terminal::{self, BadInput, cannot_write, is_stdout, with_bar};
 use crate::engine::{Extent, Failure, Snapshot, Universe};
 use crate::geometry::Rect;
 use crate::pattern::{Cells, FileKind, Format, Pattern};
@@ -27,15 +27,22 @@ struct Report {
     seconds: f64,
 }
 
-fn is_stdout(path: &Path) -> bool {
-    path == Path::new("-")
+impl Run {
+    /// How many of the files go to standard output.
+    fn pipes(&self) -> usize {
+        self.output.iter().chain(&self.stats).filter(|path| is_stdout(path)).count()
+    }
 }
 
 pub(super) fn run(arguments: &Run) -> Result<()> {
+    if arguments.pipes() + usize::from(arguments.json) > 1 {
+        let clash = anyhow!("--json, --output - and --stats - cannot share standard output");
+        return Err(BadInput(clash).into());
+    }
     let loaded = arguments.scene.load(0, &arguments.device)?;
     let start = &loaded.snapshot;
-    if let Some(path) = &arguments.output {
-        check_output(path, &start.rule, arguments.json)?;
+    if let Some(path) = arguments.output.as_deref().filter(|path| !is_stdout(path)) {
+        check_output(path, &start.rule)?;
     }
     let mut stats = arguments
         .stats
@@ -48,8 +55,9 @@ pub(super) fn run(arguments: &Run) -> Result<()> {
 
     terminal::catch_interrupts();
     let goal = start.generation + arguments.generations;
+    let is_kept = arguments.output.is_some() || first.is_some();
     let mut stepping = Duration::ZERO;
-    let mut outcome = step(&mut universe, goal, &mut stats, &mut stepping);
+    let mut outcome = step(&mut universe, goal, &mut stats, is_kept, &mut stepping);
     if let Err(fault @ Failure::Gpu(_)) = &outcome
         && fault.is_device_fault()
     {
@@ -59,11 +67,11 @@ pub(super) fn run(arguments: &Run) -> Result<()> {
         ));
         drop(universe);
         universe = restore(&arguments.device.open()?, start)?;
-        outcome = step(&mut universe, goal, &mut stats, &mut stepping);
+        outcome = step(&mut universe, goal, &mut stats, is_kept, &mut stepping);
     }
 
     // What was reached is exact even if the run stopped early, so it is saved all the same.
-    if arguments.output.is_some() || first.is_some() {
+    if is_kept {
         let mut pattern =
             with_bar("collecting", |progress| universe.pattern(&progress.uncancellable()))?;
         pattern.info = loaded.info;
@@ -80,17 +88,21 @@ pub(super) fn run(arguments: &Run) -> Result<()> {
 }
 
 /// Runs to `goal`, and adds the time that the stepping alone took to `stepping`.
+///
+/// Unless the result `is_kept`, it stops when nobody reads the statistics any more.
 fn step(
     universe: &mut Universe,
     goal: u64,
     stats: &mut Option<Stats>,
+    is_kept: bool,
     stepping: &mut Duration,
 ) -> Result<(), Failure> {
     let first = universe.generation();
     with_bar("running", |progress| {
         loop {
             let next_row = stats.as_mut().map(|stats| stats.record(universe, goal)).transpose()?;
-            if universe.generation() == goal {
+            let is_pointless = !is_kept && stats.as_ref().is_some_and(Stats::is_unread);
+            if universe.generation() == goal || is_pointless {
                 return Ok(());
             }
             progress.report(universe.generation() - first, goal - first)?;
@@ -106,11 +118,7 @@ fn step(
     })
 }
 
-fn check_output(path: &Path, rule: &Rule, json: bool) -> Result<()> {
-    if is_stdout(path) {
-        let clash = || BadInput(anyhow!("--json and --output - cannot share standard output"));
-        return if json { Err(clash().into()) } else { Ok(()) };
-    }
+fn check_output(path: &Path, rule: &Rule) -> Result<()> {
     if path.extension().is_some_and(|ending| ending == "png" || ending == "gif") {
         return Err(
             BadInput(anyhow!("`run` saves patterns; `lifescope render` makes pictures")).into()
@@ -166,7 +174,7 @@ fn report(arguments: &Run, universe: &mut Universe, stepping: Duration) -> Resul
     };
     if arguments.json {
         return terminal::print(serde_json::to_string(&report)?);
-    } else if arguments.output.as_deref().is_some_and(is_stdout) {
+    } else if arguments.pipes() > 0 {
         return Ok(());
     }
     let Report { generation, rule, adapter, seconds, .. } = report;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::terminal::{BadInput, cannot_write};
+use super::terminal::{BadInput, cannot_write, is_stdout};
 use crate::atomic_file::AtomicFile;
 use crate::engine::{Extent, Failure, Universe};
 
@@ -21,9 +21,12 @@ pub(super) struct Stats {
 
 impl Stats {
     pub fn new(path: &Path, first: u64, every: u64) -> Result<Self> {
-        let mut file = BufWriter::new(
-            AtomicFile::create(path).with_context(|| cannot_write(path)).map_err(BadInput)?,
-        );
+        let file = if is_stdout(path) {
+            Ok(AtomicFile::Stdout(io::stdout()))
+        } else {
+            AtomicFile::create(path)
+        };
+        let mut file = BufWriter::new(file.with_context(|| cannot_write(path)).map_err(BadInput)?);
         let written = writeln!(file, "generation,population,x,y,width,height");
         Ok(Self { path: path.to_owned(), file, every, due: first, written })
     }
@@ -40,6 +43,11 @@ impl Stats {
             self.due = self.due.saturating_add(self.every).min(goal);
         }
         Ok(self.due)
+    }
+
+    /// Whether the rows go to a pipe that has been closed.
+    pub fn is_unread(&self) -> bool {
+        self.written.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
     }
 
     pub fn finish(self) -> Result<()> {

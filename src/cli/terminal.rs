@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::{LazyLock, mpsc};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -17,6 +17,8 @@ use crate::pattern::{PatternError, one_line};
 use crate::progress::Progress;
 
 const INTERRUPTED: u8 = 130;
+/// A signal this soon after the first is the same request: `timeout`, for one, sends two.
+const ECHO: Duration = Duration::from_secs(1);
 
 /// A failure that the user can mend by asking differently. It exits with status 2.
 #[derive(Debug, thiserror::Error)]
@@ -28,9 +30,12 @@ static INTERRUPT: LazyLock<Progress> = LazyLock::new(Progress::default);
 
 /// From now on, a first Ctrl+C cancels the work in [`with_bar`], and a second ends the program.
 pub(super) fn catch_interrupts() {
-    let handler = || match INTERRUPT.is_cancelled() {
-        true => std::process::exit(INTERRUPTED.into()),
-        false => INTERRUPT.cancel(),
+    let mut first: Option<Instant> = None;
+    let handler = move || {
+        INTERRUPT.cancel();
+        if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
+            std::process::exit(INTERRUPTED.into());
+        }
     };
     if let Err(error) = ctrlc::set_handler(handler) {
         warn(format_args!("Ctrl+C will not save the result: {error}"));
@@ -78,6 +83,10 @@ pub(super) fn note(message: impl Display) {
 
 pub(super) fn warn(message: impl Display) {
     note(format_args!("warning: {message}"));
+}
+
+pub(super) fn is_stdout(path: &Path) -> bool {
+    path == Path::new("-")
 }
 
 pub(super) fn cannot_write(path: &Path) -> String {

@@ -77,6 +77,7 @@ fn stats_have_a_row_for_the_first_and_the_last_generation() {
         desk.text("s.csv"),
         "generation,population,x,y,width,height\n0,3,0,0,3,1\n3,3,1,-1,1,3\n6,3,0,0,3,1\n7,3,1,-1,1,3\n"
     );
+    assert_eq!(desk.run("run a.rle --generations 7 --stats - --every 3"), desk.text("s.csv"));
 }
 
 #[test]
@@ -148,17 +149,15 @@ fn a_pattern_that_outgrows_memory_is_saved_whole() {
 }
 
 #[test]
-fn a_closed_pipe_is_no_panic() {
+fn a_closed_pipe_ends_the_run_and_is_no_panic() {
     let desk = Desk::new();
-    let mut child = desk
-        .command("run --generations 0 --output -")
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    drop(child.stdout.take());
-    let output = child.wait_with_output().unwrap();
-    assert!(output.status.success(), "{}", complaint(&output));
+    for arguments in ["run --generations 0 --output -", "run pulsar --generations 1e15 --stats -"] {
+        let mut command = desk.command(arguments);
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        drop(child.stdout.take());
+        let output = child.wait_with_output().unwrap();
+        assert!(output.status.success(), "{}", complaint(&output));
+    }
 }
 
 #[cfg(target_os = "linux")]
@@ -196,7 +195,9 @@ mod on_linux {
         let desk = Desk::new();
         let (mut child, mut generations) = endless_run(&desk, 1);
         generations.find(|&generation| generation > 0).unwrap();
-        Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
+        // Twice, as `timeout` does.
+        let kill = format!("kill -INT {0}; sleep 0.001; kill -INT {0}", child.id());
+        Command::new("sh").args(["-c", &kill]).status().unwrap();
         generations.for_each(drop);
         assert_eq!(child.wait().unwrap().code(), Some(130));
         let saved = desk.pattern("a.rle");
