@@ -122,6 +122,11 @@ impl Cells {
         turned
     }
 
+    /// Copies the cells of `other` that are not dead.
+    pub fn overlay(&mut self, other: &Self) {
+        other.for_each_run(|run| self.set_run(run));
+    }
+
     /// Makes every cell that is not dead in `other` not dead here. States are not kept apart.
     pub fn merge(&mut self, other: &Self) {
         for (corner, theirs) in
@@ -165,6 +170,13 @@ impl Cells {
             }
             true
         });
+    }
+
+    /// Drops every cell inside `rect`.
+    pub fn clear(&mut self, rect: Rect) {
+        let mut inside = self.clone();
+        inside.crop(rect);
+        inside.for_each_run(|run| self.set_run(Run { state: 0, ..run }));
     }
 
     /// Replaces each state but 0 with `new(state)`.

@@ -83,12 +83,18 @@ impl Pattern {
 }
 
 impl Format {
-    /// What a file of this format would not keep of `pattern`.
+    /// What a file of this format would not keep of `pattern`, or not carry to Golly.
     pub(crate) fn loss(self, pattern: &Pattern) -> Option<&'static str> {
         let is_placed = pattern.rule.topology() != Topology::UNBOUNDED;
         match self {
             Self::Plaintext if pattern.generation > 0 || is_placed => {
                 Some("a plaintext file keeps neither the position nor the generation")
+            }
+            Self::Plaintext if pattern.rule != Rule::default() => {
+                Some("Golly ignores the rule in a plaintext file, and will run it as Life")
+            }
+            Self::Macrocell if pattern.rule.local().is_none() => {
+                Some("Golly cannot read Larger than Life from a macrocell file")
             }
             Self::Life106 if pattern.generation > 0 => {
                 Some("a Life 1.06 file does not keep the generation")

@@ -36,24 +36,24 @@ pub(super) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternE
         // Nearly every line is plain cells, which need no decoding as text.
         let plain =
             line.bytes.is_ascii() && !line.bytes.contains(&b'#') && !line.bytes.contains(&b'=');
-        let text = if plain { String::new() } else { line.text() };
+        let mut text = if plain { String::new() } else { line.text() };
         let starts_line = !std::mem::replace(&mut mid_line, line.is_cut);
         if starts_line && text.starts_with('#') {
             read_comment(&mut draft, &mut position, &text, &line)?;
+            continue;
         } else if starts_line && is_header(&text) {
             if in_body {
                 return Err(line.error("a second header, before the first pattern's closing !"));
             }
-            read_header(&mut draft, &text, &line)?;
-        } else {
-            let spaced = text.replace(is_blank, " ");
-            let cells = if plain { &line.bytes } else { spaced.as_bytes() };
-            in_body |= !cells.trim_ascii().is_empty();
-            last.number = line.number;
-            if let Some(rest) = decoder.feed(cells, &line)? {
-                read_trailer(&mut draft, Line { bytes: rest.to_vec(), ..last.clone() }, lines)?;
-                break;
-            }
+            text = read_header(&mut draft, &text, &line)?.to_owned();
+        }
+        let spaced = text.replace(is_blank, " ");
+        let cells = if plain { &line.bytes } else { spaced.as_bytes() };
+        in_body |= !cells.trim_ascii().is_empty();
+        last.number = line.number;
+        if let Some(rest) = decoder.feed(cells, &line)? {
+            read_trailer(&mut draft, Line { bytes: rest.to_vec(), ..last.clone() }, lines)?;
+            break;
         }
     }
     let mut draft = draft.with_cells(decoder.finish(&last)?, intake)?;
@@ -90,7 +90,8 @@ fn read_comment(
     Ok(())
 }
 
-fn read_header(draft: &mut Draft, text: &str, line: &Line) -> Result<(), PatternError> {
+/// Returns the cells that follow the rule, where a chat program has joined the lines.
+fn read_header<'a>(draft: &mut Draft, text: &'a str, line: &Line) -> Result<&'a str, PatternError> {
     let rule_at = text.to_ascii_lowercase().find("rule").unwrap_or(text.len());
     let (sizes, rule) = text.split_at(rule_at);
     let mut numbers = sizes.split('=').skip(1).map(|field| {
@@ -104,12 +105,15 @@ fn read_header(draft: &mut Draft, text: &str, line: &Line) -> Result<(), Pattern
     draft.placement = Placement::Floating(Some(size));
     let rule = rule.get(4..).unwrap_or("").trim_matches(|c| is_blank(c) || c == '=' || c == ',');
     if rule.is_empty() {
-        return Ok(());
+        return Ok("");
     }
-    // A name may hold spaces, but Golly ignores whatever follows one.
-    let first_word = rule.split_whitespace().next().unwrap_or(rule).trim_end_matches(',');
+    // A name may hold spaces, but a rule may also have other words after it.
+    let (first_word, rest) = rule.split_once(char::is_whitespace).unwrap_or((rule, ""));
+    let first_word = first_word.trim_end_matches(',');
     let whole = rule.parse::<Rule>().is_ok() || first_word.parse::<Rule>().is_err();
-    draft.set_rule(if whole { rule } else { first_word }, line)
+    draft.set_rule(if whole { rule } else { first_word }, line)?;
+    let has_cells = !whole && rest.contains(['$', '!']) && is_body(&rest.replace(is_blank, ""));
+    Ok(if has_cells { rest } else { "" })
 }
 
 /// Everything after the `!` is a comment.

@@ -38,6 +38,8 @@ fn every_way_to_write_a_glider() {
         "Code: Select all\n\nx = 3, y = 3, rule = Conway's Life\nbo$2bo$3o! found by bob",
         "x = 3, y = 3\nbo$\n#C inside\n2\nbo$3o!",
         "x = 3, y = 3\nbx$2by$zpBC!",
+        "x = 3, y = 3, rule = B3/S23 bo$2bo$ 3o!",
+        "x = 3, y = 3, rule = B3/S23 found by bob!\nbo$2bo$3o!",
         "bo$2bo$3o!",
         ".A$2.A$3A!",
         "!Name: t\n.*.\n..*\n***\n",
