@@ -18,6 +18,9 @@ use crate::view::{ImageSize, Mode, Offscreen, Palette};
 
 impl Shell {
     pub(super) fn act(&mut self, action: Action, context: &egui::Context) {
+        if action == Action::Cancel {
+            self.back_out();
+        }
         match self.command_for(action) {
             Some(command) => self.editor.handle(command),
             None => self.act_on_window(action, context),
@@ -28,6 +31,16 @@ impl Shell {
             self.canvas.tool = Tool::Pencil;
         } else if action == Action::SelectAll {
             self.canvas.tool = Tool::Select;
+        }
+    }
+
+    /// The window's part in cancelling.
+    fn back_out(&mut self) {
+        let editor = &self.editor;
+        let is_for_editor =
+            editor.busy().is_some() || editor.ghost().is_some() || editor.selection().is_some();
+        if !self.messages.dismiss_errors() && !is_for_editor {
+            self.requests.push(Request::LeaveFullScreen);
         }
     }
 
@@ -59,6 +72,7 @@ impl Shell {
             Action::RotateRight => turn(true, false),
             Action::FlipX => Command::Turn(Orientation::FLIP_X),
             Action::FlipY => Command::Turn(Orientation::FLIP_Y),
+            Action::StepSelection => Command::AdvanceSelection,
             Action::MoveLeft => Command::MoveSelection(Point::NEG_X),
             Action::MoveRight => Command::MoveSelection(Point::X),
             Action::MoveUp => Command::MoveSelection(Point::NEG_Y),
@@ -78,7 +92,10 @@ impl Shell {
             Action::Pan => self.canvas.tool = Tool::Pan,
             Action::SmallerBrush => self.canvas.brush = (self.canvas.brush - 1).max(1),
             Action::LargerBrush => self.canvas.brush = (self.canvas.brush + 1).min(Pen::MAX_SIZE),
-            Action::Paste => self.requests.push(Request::ReadClipboard),
+            Action::Paste => self.requests.push(Request::Paste),
+            Action::OpenClipboard => self.requests.push(Request::OpenClipboard),
+            Action::PreviousFile => self.open_neighbour(-1),
+            Action::NextFile => self.open_neighbour(1),
             Action::ZoomIn => self.zoom_about(pointer, 2.0),
             Action::ZoomOut => self.zoom_about(pointer, 0.5),
             Action::PanLeft => self.pan(DVec2::X * stride),
@@ -96,10 +113,7 @@ impl Shell {
             }
             Action::Mode => {
                 self.set_mode(look.mode.next());
-                self.messages.notice(format!(
-                    "Colour mode: {}",
-                    format!("{:?}", look.mode.next()).to_lowercase()
-                ));
+                self.messages.notice(format!("Colour mode: {:?}", look.mode.next()).to_lowercase());
             }
             Action::Lens => {
                 self.shows_lens = !self.shows_lens;

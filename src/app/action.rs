@@ -30,7 +30,7 @@ actions! {
         StepBack "Step back" ["B"] "Go back one generation";
         Slower "Slower" ["-"] "Run slower";
         Faster "Faster" ["+", "="] "Run faster, up to all that the GPU can do";
-        Reset "Reset" ["R"] "Go back to the start";
+        Reset "Reset" ["R", "Ctrl+R"] "Go back to the start";
         GoTo "Go to" ["G"] "Go to a generation or a coordinate";
     }
     "Drawing" {
@@ -47,7 +47,7 @@ actions! {
     }
     "Selection" {
         SelectAll "Select all" ["Ctrl+A"] "Select the whole pattern";
-        Cancel "Cancel" ["Escape"] "Stop long work, or drop the paste or the selection";
+        Cancel "Cancel" ["Escape"] "Stop long work; drop the paste, the selection or a message; leave full screen";
         Cut "Cut" ["Ctrl+X"] "Cut the selection as RLE";
         Copy "Copy" ["Ctrl+C"] "Copy the selection, or the whole pattern, as RLE";
         Paste "Paste" ["Ctrl+V"] "Paste a pattern; a click places it";
@@ -57,6 +57,7 @@ actions! {
         RotateRight "Rotate right" [">"] "Rotate the paste or the selection clockwise";
         FlipX "Flip left-right" ["X"] "Mirror the paste or the selection left to right";
         FlipY "Flip top-bottom" ["Y"] "Mirror the paste or the selection top to bottom";
+        StepSelection "Step selection" ["Ctrl+Space"] "Take the selected cells alone one generation on";
         MoveLeft "Move left" ["Alt+Left"] "Move the selection one cell left";
         MoveRight "Move right" ["Alt+Right"] "Move the selection one cell right";
         MoveUp "Move up" ["Alt+Up"] "Move the selection one cell up";
@@ -79,6 +80,9 @@ actions! {
     }
     "Files and panels" {
         Open "Open" ["Ctrl+O"] "Open a pattern file";
+        OpenClipboard "Open clipboard" ["Ctrl+Shift+O"] "Open the clipboard's pattern, with its rule, grid and comments";
+        PreviousFile "Previous file" ["PageUp"] "Open the previous pattern in the folder";
+        NextFile "Next file" ["PageDown"] "Open the next pattern in the folder";
         Save "Save" ["Ctrl+S"] "Save the pattern";
         Library "Library" ["L"] "Classic patterns";
         Rule "Rule" ["U"] "The rule, the grid's size and random fills";
@@ -101,6 +105,6 @@ impl Action {
     pub fn repeats(self) -> bool {
         use Action::*;
         matches!(self, Step | StepBack | Slower | Faster | SmallerBrush | LargerBrush | Undo | Redo)
-            || (MoveLeft..=PanDown).contains(&self)
+            || (StepSelection..=PanDown).contains(&self)
     }
 }

@@ -4,14 +4,13 @@ use std::path::PathBuf;
 
 use egui::{Key, Ui};
 
-use super::files::{Purpose, READABLE};
+use super::files::{Item, Purpose, listing};
 use super::theme::WARNING;
 
 pub(super) struct Browser {
     pub purpose: Purpose,
     folder: PathBuf,
-    /// Whether each is a file, and its name: folders first.
-    listing: Vec<(bool, String)>,
+    listing: Vec<Item>,
     /// A name in the folder, or any path.
     typed: String,
     /// The file that the user has been asked about replacing.
@@ -21,18 +20,7 @@ pub(super) struct Browser {
 
 impl Browser {
     pub fn new(purpose: Purpose, folder: PathBuf, typed: String) -> Self {
-        let entries = std::fs::read_dir(&folder).into_iter().flatten().flatten();
-        let named = entries.filter_map(|entry| {
-            Some((!entry.path().is_dir(), entry.file_name().into_string().ok()?))
-        });
-        let is_readable = |name: &str| {
-            READABLE.iter().any(|ending| name.to_lowercase().ends_with(&format!(".{ending}")))
-        };
-        let mut listing: Vec<_> = named
-            .filter(|(is_file, name)| !name.starts_with('.') && (!is_file || is_readable(name)))
-            .chain([(false, "..".into())])
-            .collect();
-        listing.sort_by_key(|(is_file, name)| (*is_file, name != "..", name.to_lowercase()));
+        let listing = listing(&folder);
         Self { purpose, folder, listing, typed, to_replace: None, wants_focus: true }
     }
 
@@ -87,7 +75,7 @@ impl Browser {
             .max_height(height)
             .auto_shrink(false);
         rows.show_rows(ui, ui.spacing().interact_size.y, self.listing.len(), |ui, rows| {
-            for (is_file, name) in &self.listing[rows] {
+            for Item { name, is_file } in &self.listing[rows] {
                 let row = ui.selectable_label(
                     self.typed == *name,
                     if *is_file { name.clone() } else { format!("{name}/") },
@@ -106,10 +94,7 @@ impl Browser {
     fn path_of(&self, name: &str) -> PathBuf {
         let in_home =
             name.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-        let path = in_home.unwrap_or_else(|| self.folder.join(name));
-        let needs_ending =
-            self.purpose == Purpose::Save && path.extension().is_none() && !path.is_dir();
-        if needs_ending { path.with_extension("rle") } else { path }
+        self.purpose.complete(in_home.unwrap_or_else(|| self.folder.join(name)))
     }
 
     fn choose(&mut self, name: &str) -> Option<PathBuf> {

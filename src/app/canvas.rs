@@ -96,7 +96,7 @@ impl Shell {
         self.viewer.camera.viewport = (pixel(area.max) - pixel(area.min)).max(DVec2::ONE);
 
         // A press that lands on a control, or closes a menu or a dialog, is not for the grid.
-        let is_blocked = had_popup || self.panels.is_modal() || self.files.is_asking();
+        let is_blocked = had_popup || self.has_dialog();
         let is_on_grid = |at: Pos2| {
             area.contains(at)
                 && !is_blocked

@@ -1,4 +1,4 @@
-//! Asking for a file: with the desktop's dialog, or with our own where there is none.
+//! Choosing a file: with the desktop's dialog, with our own, or by paging through a folder.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
@@ -14,12 +14,20 @@ use crate::pattern::FileKind;
 /// A dialog that closes sooner than this with no answer was never seen by anyone.
 /// That is the only sign that `rfd` gives of a desktop without a dialog service.
 const UNSEEN: Duration = Duration::from_millis(600);
-pub(super) const READABLE: [&str; 8] = ["rle", "cells", "lif", "life", "mc", "mcl", "txt", "gz"];
+const READABLE: [&str; 8] = ["rle", "cells", "lif", "life", "mc", "mcl", "txt", "gz"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Purpose {
     Open,
     Save,
+}
+
+impl Purpose {
+    /// Gives a file that is saved with no ending the usual one.
+    pub fn complete(self, path: PathBuf) -> PathBuf {
+        let needs_ending = self == Self::Save && path.extension().is_none() && !path.is_dir();
+        if needs_ending { path.with_extension("rle") } else { path }
+    }
 }
 
 /// The chosen file, and how long choosing took.
@@ -31,6 +39,8 @@ pub(super) struct Files {
     system: Option<(Purpose, Receiver<Answer>)>,
     has_no_service: bool,
     browser: Option<Browser>,
+    /// The file that was last asked for, even if it was refused. Paging goes on from there.
+    latest: Option<PathBuf>,
 }
 
 impl Files {
@@ -104,7 +114,16 @@ impl Shell {
         if let Some((purpose, (path, took))) = answered {
             self.files.system = None;
             match path {
-                Some(path) => self.use_file(purpose, path),
+                // The desktop has not asked about replacing the file that gets its ending here.
+                Some(path)
+                    if purpose.complete(path.clone()) != path
+                        && purpose.complete(path.clone()).exists() =>
+                {
+                    let folder = path.parent().unwrap_or(&path).into();
+                    let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+                    self.files.browser = Some(Browser::new(purpose, folder, name));
+                }
+                Some(path) => self.use_file(purpose, purpose.complete(path)),
                 None if took < UNSEEN => {
                     self.files.has_no_service = true;
                     self.ask_for_file(purpose, context);
@@ -124,10 +143,55 @@ impl Shell {
     }
 
     fn use_file(&mut self, purpose: Purpose, path: PathBuf) {
-        self.editor.handle(if purpose == Purpose::Open {
-            Command::Open(path)
-        } else {
-            Command::Save(path)
-        });
+        match purpose {
+            Purpose::Open => self.open(path),
+            Purpose::Save => self.editor.handle(Command::Save(path)),
+        }
     }
+
+    pub(super) fn open(&mut self, path: PathBuf) {
+        self.files.latest = std::path::absolute(&path).ok();
+        self.editor.handle(Command::Open(path));
+    }
+
+    /// Opens the pattern so many places on from the latest one in its folder.
+    pub(super) fn open_neighbour(&mut self, places: isize) {
+        let latest = self.files.latest.as_ref().or(self.settings.recent_files.first());
+        let Some((folder, name)) = latest.and_then(|path| path.parent().zip(path.file_name()))
+        else {
+            return self.messages.notice("Open a file first, to page through its folder");
+        };
+        let names: Vec<String> =
+            listing(folder).into_iter().filter(|item| item.is_file).map(|item| item.name).collect();
+        let here = names.iter().position(|other| name == other.as_str());
+        match here
+            .map_or(Some(0), |here| here.checked_add_signed(places))
+            .and_then(|next| names.get(next))
+        {
+            Some(next) => self.open(folder.join(next)),
+            None => self.messages.notice("There are no more patterns in this folder"),
+        }
+    }
+}
+
+pub(super) struct Item {
+    pub name: String,
+    pub is_file: bool,
+}
+
+/// A folder's parent, its folders and its pattern files, in that order and each by name.
+pub(super) fn listing(folder: &Path) -> Vec<Item> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let items = entries.filter_map(|entry| {
+        Some(Item { name: entry.file_name().into_string().ok()?, is_file: !entry.path().is_dir() })
+    });
+    let is_readable = |name: &str| {
+        READABLE.iter().any(|ending| name.to_lowercase().ends_with(&format!(".{ending}")))
+    };
+    let mut items: Vec<Item> = items
+        .filter(|Item { name, is_file }| !name.starts_with('.') && (!is_file || is_readable(name)))
+        .collect();
+    items.sort_by_cached_key(|item| (item.is_file, item.name.to_lowercase()));
+    items.insert(0, Item { name: "..".into(), is_file: false });
+    items
 }

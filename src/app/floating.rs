@@ -7,7 +7,7 @@ use super::canvas::Tool;
 use super::messages::Kind;
 use super::shell::Shell;
 use super::theme::{self, WARNING};
-use crate::editor::{Command, Pen, Recovery};
+use crate::editor::{Command, Pen};
 use crate::view::{ACTIVITY_COLOURS, Mode};
 
 const TURNS: [Action; 4] = [Action::RotateLeft, Action::RotateRight, Action::FlipX, Action::FlipY];
@@ -60,11 +60,16 @@ impl Shell {
                 .labelled_by(label.id);
                 if self.editor.status().extent.population == 0 && self.editor.busy().is_none() {
                     ui.label("Click some cells, then press Run");
+                    let rule = &self.editor.status().rule;
+                    if rule.name() != Some("Life") {
+                        ui.weak(format!("The rule is {}", rule.name().unwrap_or("not Life")));
+                    }
                 }
             });
         }
+        let mut above_legend = area;
         if self.viewer.look.mode == Mode::Activity {
-            card(
+            above_legend.max.y -= card(
                 context,
                 "legend",
                 Align2::LEFT_BOTTOM,
@@ -84,7 +89,7 @@ impl Shell {
                 },
             );
         }
-        self.message_stack(context, area);
+        self.message_stack(context, above_legend);
     }
 
     fn selection_controls(&mut self, ui: &mut Ui) {
@@ -119,19 +124,11 @@ impl Shell {
                     self.editor.handle(Command::Cancel);
                 }
             });
+        } else if self.viewer.is_late() {
+            stack(("busy", ""), &mut |ui| _ = ui.label("Drawing the picture…"));
         }
         if !self.offers.is_empty() {
-            stack(("offer", ""), &mut |ui| {
-                ui.label("A drawing was not saved last time.");
-                if ui.button("Recover").clicked() {
-                    self.editor.handle(Command::Recover(self.offers.remove(0)));
-                    self.offers.clear();
-                } else if ui.button("Discard").clicked() {
-                    Recovery::discard(&self.offers.remove(0));
-                } else if ui.button("Later").clicked() {
-                    self.offers.clear();
-                }
-            });
+            stack(("offer", ""), &mut |ui| self.offer(ui));
         }
         let is_running = self.editor.is_running();
         let mut wants_to_draw = false;

@@ -31,10 +31,15 @@ impl TryFrom<String> for Shortcut {
         {
             return Ok(Self { text, trigger: Trigger::Character(c) });
         }
-        let mut rest = text.as_str();
-        let mut held = |name: &str| rest.strip_prefix(name).map(|after| rest = after).is_some();
-        let (command, alt, shift) = (held("Ctrl+"), held("Alt+"), held("Shift+"));
-        let key = Key::from_name(rest).ok_or_else(|| {
+        let lower = text.to_ascii_lowercase();
+        let mut words: Vec<&str> = lower.split('+').collect();
+        let mut held = |name: &str| words.extract_if(.., |word| *word == name).count() > 0;
+        let (command, alt, shift) = (held("ctrl"), held("alt"), held("shift"));
+        let name = words.join("+");
+        let by_name = Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(&name));
+        let key = by_name
+            .or(Key::from_name(text.rsplit('+').next().unwrap_or("")).filter(|_| words.len() == 1));
+        let key = key.ok_or_else(|| {
             format!("{text:?} is not a key such as N, F5, ] or Ctrl+Alt+Shift+Left")
         })?;
         Ok(Self { text, trigger: Trigger::Key { key, command, shift, alt } })

@@ -39,6 +39,11 @@ impl Messages {
         self.add(Kind::PauseHint, "Pause to draw");
     }
 
+    /// True if there were any.
+    pub fn dismiss_errors(&mut self) -> bool {
+        self.0.extract_if(.., |message| message.kind == Kind::Error).count() > 0
+    }
+
     fn add(&mut self, kind: Kind, text: &str) {
         let mut letters = text.chars();
         let text = one_line(

@@ -105,8 +105,8 @@ impl Settings {
 #[derive(Default)]
 pub(super) struct SettingsFile {
     path: Option<PathBuf>,
-    /// What the file held when it was last read or written, and what that meant.
-    known: (String, Settings),
+    /// The settings as they were when the file was last read or written.
+    known: Settings,
 }
 
 fn read(path: &Path) -> io::Result<String> {
@@ -120,10 +120,8 @@ impl SettingsFile {
     /// With a broken file, gives the defaults and a message.
     pub fn load(path: PathBuf) -> (Self, Settings, Option<String>) {
         let text = read(&path).map_err(|error| error.to_string());
-        match text.and_then(|text| Ok((Settings::parse(&text)?, text))) {
-            Ok((settings, text)) => {
-                (Self { path: Some(path), known: (text, settings.clone()) }, settings, None)
-            }
+        match text.and_then(|text| Settings::parse(&text)) {
+            Ok(settings) => (Self { path: Some(path), known: settings.clone() }, settings, None),
             Err(reason) => {
                 let message = format!(
                     "Using the default settings, and leaving {} as it is: {reason}",
@@ -138,17 +136,17 @@ impl SettingsFile {
         self.path.as_deref()
     }
 
-    /// Writes the settings if they have changed, unless someone has edited the file meanwhile.
+    /// Writes the settings that have changed. What an editor or another window has changed stays.
     pub fn store(&mut self, settings: &Settings) -> io::Result<()> {
-        let Some(path) = self.path.as_deref().filter(|_| *settings != self.known.1) else {
+        let Some(path) = self.path.as_deref().filter(|_| *settings != self.known) else {
             return Ok(());
         };
-        self.known.1 = settings.clone();
-        if read(path)? == self.known.0 {
-            let text = toml::to_string(settings).map_err(io::Error::other)?;
-            AtomicFile::store(path, text.as_bytes())?;
-            self.known.0 = text;
-        }
-        Ok(())
+        let table = |settings: &Settings| toml::Table::try_from(settings).map_err(io::Error::other);
+        let before = table(&std::mem::replace(&mut self.known, settings.clone()))?;
+        let mut merged = table(&Settings::parse(&read(path)?).map_err(io::Error::other)?)?;
+        merged.extend(
+            table(settings)?.into_iter().filter(|(key, value)| before.get(key) != Some(value)),
+        );
+        AtomicFile::store(path, merged.to_string().as_bytes())
     }
 }

@@ -12,6 +12,7 @@ use super::files::Files;
 use super::keys::Keymap;
 use super::messages::Messages;
 use super::minimap::Minimap;
+use super::offers::Offer;
 use super::panels::Panels;
 use super::settings::Settings;
 use super::{Launch, theme};
@@ -28,8 +29,10 @@ const SOUP_ZOOM: f64 = 3.0;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Request {
     ToggleFullScreen,
-    /// Send the clipboard's text to [`Shell::paste`].
-    ReadClipboard,
+    LeaveFullScreen,
+    /// This and the next are answered with [`Shell::use_clipboard`].
+    Paste,
+    OpenClipboard,
     Quit,
 }
 
@@ -61,8 +64,8 @@ pub(super) struct Shell {
     pub flight: Option<Rect>,
     pub shows_lens: bool,
     pub requests: Vec<Request>,
-    /// Recovery files that have not been answered for, the newest first.
-    pub offers: Vec<PathBuf>,
+    /// Those that have not been answered, the newest first.
+    pub offers: Vec<Offer>,
     /// Actions of this frame's keys and buttons.
     pub(super) actions: Vec<Action>,
     framing: Framing,
@@ -78,7 +81,11 @@ impl Shell {
         settings: Settings,
         recovery: Option<PathBuf>,
     ) -> Result<Self, Failure> {
-        let offers = recovery.as_deref().map(Recovery::abandoned).unwrap_or_default();
+        let offers = recovery
+            .iter()
+            .flat_map(|folder| Recovery::abandoned(folder))
+            .map(Offer::new)
+            .collect();
         let mut editor = Editor::new(
             engine,
             Bytes::mib(settings.history_mib),
@@ -136,7 +143,7 @@ impl Shell {
     /// Lays out the controls, and turns the input into commands.
     pub fn show(&mut self, ui: &mut Ui) {
         // Before the widgets, which would otherwise have given up their focus to the same keys.
-        self.read_keys(ui);
+        self.read_keys(ui.ctx());
         let had_popup = ui.ctx().any_popup_open();
         egui::Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| self.toolbar(ui));
         egui::Panel::bottom("status").frame(theme::bar()).show(ui, |ui| self.status_bar(ui));
@@ -154,54 +161,6 @@ impl Shell {
         for action in std::mem::take(&mut self.actions) {
             self.act(action, ui.ctx());
             ui.ctx().request_repaint();
-        }
-    }
-
-    fn read_keys(&mut self, ui: &Ui) {
-        let (events, dropped) = ui.input(|input| {
-            (
-                input.events.clone(),
-                input.raw.dropped_files.first().map(|file| file.path().to_owned()),
-            )
-        });
-        if let Some(path) = dropped {
-            self.editor.handle(Command::Open(path));
-        }
-        if events.iter().any(|event| self.closes_help(event)) {
-            return self.panels.dialog = None;
-        }
-        if ui.ctx().egui_wants_keyboard_input() || self.files.is_asking() || self.panels.is_modal()
-        {
-            return;
-        }
-        let mut is_held = false;
-        for event in events {
-            if let egui::Event::Key { repeat, .. } = event {
-                is_held = repeat;
-            }
-            match event {
-                egui::Event::Paste(text) => self.paste(Some(text)),
-                egui::Event::PasteImage(_) => self.paste(None),
-                // Done at once, so that a click later in the same frame finds the game paused.
-                event => self
-                    .keymap
-                    .action_for(&event, is_held)
-                    .into_iter()
-                    .for_each(|action| self.act(action, ui.ctx())),
-            }
-            if self.files.is_asking() || self.panels.is_modal() {
-                // The letter that opened a dialog is not for its text field.
-                return ui.input_mut(|input| {
-                    input.events.retain(|event| !matches!(event, egui::Event::Text(_)))
-                });
-            }
-        }
-    }
-
-    pub fn paste(&mut self, text: Option<String>) {
-        match text.filter(|text| !text.trim().is_empty()) {
-            Some(text) => self.editor.handle(Command::Paste(text)),
-            None => self.messages.notice("Cannot paste: there is no text on the clipboard"),
         }
     }
 
@@ -224,6 +183,10 @@ impl Shell {
             self.panels.analysis = Default::default();
         }
         events.into_iter().for_each(|event| self.take_in(event, context));
+        let (grid, view) = (self.editor.status().rule.topology(), self.viewer.camera.visible());
+        if grid != before.rule.topology() && grid.extent().intersection(view).is_none() {
+            self.fit();
+        }
         if std::mem::take(&mut self.is_unframed) {
             self.frame_new_pattern();
             self.viewer.update(&mut self.editor, Duration::ZERO)?;
@@ -242,7 +205,10 @@ impl Shell {
             Event::Notice(text) => self.messages.notice(text),
             Event::Error(text) => self.messages.error(text),
             Event::Copied(text) => context.copy_text(text),
-            Event::Opened(path) | Event::Saved(path) => self.settings.add_recent(&path),
+            Event::Opened(path) | Event::Saved(path) => {
+                self.messages.dismiss_errors();
+                self.settings.add_recent(&path);
+            }
             Event::Jumped => self.viewer.renderer.forget(),
             Event::Loaded => {
                 self.viewer.renderer.forget();
@@ -259,7 +225,7 @@ impl Shell {
         self.fit();
         if std::mem::replace(&mut self.framing, Framing::Fit) == Framing::Soup {
             self.zoom_to(SOUP_ZOOM * f64::from(self.canvas.pixels_per_point).round());
-        } else if let Some(name) = self.editor.status().info.name() {
+        } else if let Some(name) = self.editor.status().name() {
             let author = self
                 .editor
                 .status()

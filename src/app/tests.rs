@@ -7,6 +7,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use super::action::{ACTIONS, Action};
+use super::input::Turnstile;
 use super::keys::Keymap;
 use super::settings::{Settings, SettingsFile};
 use super::shell::Shell;
@@ -198,6 +199,8 @@ fn the_rule_page_explains_mistakes_and_changes_the_rule() {
     rule_is(&mut bench, "B36/S23");
     bench.fill_in("B39/S2");
     assert!(bench.shows("B9 cannot happen"));
+    bench.key(NONE, Key::Enter);
+    assert!(bench.0.ctx.text_edit_focused(), "the field waits for the correction");
     bench.fill_in("brians brain:T40,30");
     bench.key(NONE, Key::Enter);
     rule_is(&mut bench, "/2/3:T40,30");
@@ -210,6 +213,8 @@ fn the_rule_page_explains_mistakes_and_changes_the_rule() {
 fn the_library_is_searched_and_its_patterns_placed() {
     let mut bench = Bench::new("!");
     bench.click("Library");
+    bench.fill_in("period 3");
+    assert!(bench.shows("Pick pulsar") && !bench.shows("Pick Gosper glider gun"));
     bench.fill_in("gosper GUN 30");
     assert!(!bench.shows("Pick glider"));
     bench.click("Pick Gosper glider gun");
@@ -259,6 +264,64 @@ fn files_are_saved_and_opened_without_a_dialog_service() {
     bench.click("Open file");
     assert_eq!(bench.cells(), cells_of("3o!", (0, 0)));
     assert_eq!(bench.shell().settings.recent_files, [path]);
+}
+
+#[test]
+fn paging_through_a_folder_goes_on_past_a_refused_file() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [("a.rle", "o!"), ("B.rle", "?"), ("b.png", ""), ("c.cells", "OO")] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let mut bench = Bench::new("3o!");
+    bench.shell().open(folder.path().join("a.rle"));
+    for (key, population, has_error) in [
+        (Key::PageDown, 1, true),
+        (Key::PageDown, 2, false),
+        (Key::PageDown, 2, false),
+        (Key::PageUp, 2, true),
+        (Key::Escape, 2, false),
+    ] {
+        bench.key(NONE, key);
+        assert_eq!(
+            (bench.cells().population(), bench.shows("Cannot open")),
+            (population, has_error)
+        );
+    }
+}
+
+#[test]
+fn a_focused_button_takes_only_its_own_keys_and_a_field_lets_saving_through() {
+    let mut bench = Bench::new("3o!");
+    bench.key(NONE, Key::Tab);
+    bench.key(NONE, Key::N);
+    assert_eq!(bench.shell().editor.status().generation, 1);
+    bench.click("Library");
+    bench.fill_in("gun");
+    bench.key(NONE, Key::N);
+    bench.key(Modifiers::COMMAND, Key::S);
+    assert!(bench.shell().editor.status().generation == 1 && bench.shows("Save a pattern"));
+}
+
+#[test]
+fn keys_wait_a_frame_for_the_focus_to_move() {
+    let key =
+        |key| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: NONE };
+    let click = Event::PointerButton {
+        pos: Pos2::ZERO,
+        button: PointerButton::Primary,
+        pressed: false,
+        modifiers: NONE,
+    };
+    let text = |text: &str| Event::Text(text.into());
+    let mut events =
+        vec![click, key(Key::Num5), text("5"), key(Key::Num1), text("1"), key(Key::Enter)];
+    events.extend([key(Key::N), text("n"), key(Key::N), text("n"), key(Key::G)]);
+    let mut turnstile = Turnstile::default();
+    let frames = [false, true, false, false].map(|is_typing| {
+        let has_more = turnstile.admit(&mut events, is_typing);
+        (std::mem::take(&mut events).len(), has_more)
+    });
+    assert_eq!(frames, [(1, true), (5, true), (4, true), (1, false)]);
 }
 
 #[test]
@@ -316,6 +379,16 @@ fn settings_are_kept_and_a_broken_file_is_left_alone() {
     settings.mode = Mode::Trails;
     file.store(&settings).unwrap();
     assert_eq!(SettingsFile::load(path.clone()).1, settings);
+
+    let (mut other_window, mut theirs, _) = SettingsFile::load(path.clone());
+    theirs.history_mib = 77;
+    other_window.store(&theirs).unwrap();
+    (settings.mode, theirs.mode) = (Mode::Plain, Mode::Plain);
+    file.store(&settings).unwrap();
+    assert_eq!(SettingsFile::load(path.clone()).1, theirs, "the changes of both are kept");
+    assert!(
+        Settings::parse("[keys]\nstep = [\"shift+ctrl+right\", \"Ctrl+Plus\", \"f5\"]").is_ok()
+    );
 
     for (text, reason) in [
         ("mode = ", "line 1"),

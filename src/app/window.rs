@@ -10,11 +10,12 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
 use winit::window::{Fullscreen, Window};
 
+use super::input::Turnstile;
 use super::screen::{Controls, Screen};
 use super::settings::{Settings, SettingsFile};
 use super::shell::{Request, Shell};
 use super::{Launch, Wake, emblem, theme};
-use crate::editor::{Event, Pace};
+use crate::editor::{Command, Event, Pace};
 use crate::engine::Engine;
 use crate::folders;
 use crate::gpu::{self, Choice};
@@ -37,6 +38,7 @@ pub(super) struct OpenWindow {
     /// None only while one device gives way to the next.
     screen: Option<Screen>,
     input: egui_winit::State,
+    turnstile: Turnstile,
     pub shell: Shell,
     settings_file: SettingsFile,
     proxy: EventLoopProxy<Wake>,
@@ -123,6 +125,7 @@ impl OpenWindow {
         });
         Ok(Self {
             input: input_for(&window, &screen, &proxy),
+            turnstile: Turnstile::default(),
             window,
             instance,
             adapter,
@@ -177,8 +180,11 @@ impl OpenWindow {
         context.set_zoom_factor(
             self.shell.settings.text_size.min((room * 8.0).floor().max(6.0) / 8.0),
         );
-        let output =
-            context.run_ui(self.input.take_egui_input(&self.window), |ui| self.shell.show(ui));
+        let mut input = self.input.take_egui_input(&self.window);
+        if self.turnstile.admit(&mut input.events, context.text_edit_focused()) {
+            self.want_frame(Duration::ZERO);
+        }
+        let output = context.run_ui(input, |ui| self.shell.show(ui));
         self.input.handle_platform_output(&self.window, output.platform_output);
         output
             .viewport_output
@@ -220,7 +226,7 @@ impl OpenWindow {
     /// Keeps the title and the settings file true.
     fn keep_up(&mut self, context: &egui::Context) {
         let status = self.shell.editor.status();
-        let name = status.title().map_or(String::new(), |name| {
+        let name = status.file_name().or_else(|| status.name()).map_or(String::new(), |name| {
             format!("{} – ", name.chars().take(80).collect::<String>())
         });
         let state = if self.shell.editor.is_running() {
@@ -248,7 +254,13 @@ impl OpenWindow {
                 Request::ToggleFullScreen => self.window.set_fullscreen(
                     self.window.fullscreen().xor(Some(Fullscreen::Borderless(None))),
                 ),
-                Request::ReadClipboard => self.shell.paste(self.input.clipboard_text()),
+                Request::LeaveFullScreen => self.window.set_fullscreen(None),
+                Request::Paste => {
+                    self.shell.use_clipboard(self.input.clipboard_text(), Command::Paste)
+                }
+                Request::OpenClipboard => {
+                    self.shell.use_clipboard(self.input.clipboard_text(), Command::OpenText)
+                }
                 Request::Quit => return false,
             }
             self.want_frame(Duration::ZERO);

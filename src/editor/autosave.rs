@@ -17,13 +17,10 @@ const LARGEST: Bytes = Bytes::mib(48);
 impl Document {
     /// The cells as the last edit left them. Whatever came later can be computed again.
     pub(super) fn unsaved_work(&mut self, progress: &Progress) -> Result<(), Failure> {
-        let first = self.context.timeline.first();
-        let mut held = self.context.timeline.at(first).cloned();
+        let timeline = &self.context.timeline;
+        let mut held = timeline.at(timeline.first()).filter(|held| held.soup.is_none()).cloned();
         // Not made a checkpoint, which the next stroke's undo entry would keep for good.
-        if held.is_none()
-            && self.universe.generation() == first
-            && self.fits(self.universe.grid().area(), LARGEST)?
-        {
+        if held.is_none() && self.fits(self.universe.grid().area(), LARGEST)? {
             self.last_held = self.budget.hold(self.universe.snapshot(progress)?);
             held = Some(self.last_held.clone());
         }
@@ -31,7 +28,7 @@ impl Document {
             Some(held) => self.events.push(Event::Unsaved(Box::new(Pattern {
                 cells: Cells::clone(&held.cells),
                 rule: held.rule.clone(),
-                generation: first,
+                generation: held.generation,
                 info: Info::clone(&self.context.info),
                 warnings: Vec::new(),
             }))),
@@ -52,7 +49,7 @@ impl Editor {
         self.autosave_in = self.autosave_in.map(|left| left.saturating_sub(elapsed));
         if self.autosave_in.take_if(|left| left.is_zero()).is_some() {
             self.worker.push_saving("Keeping your work", |document, progress| {
-                match document.context.is_unsaved {
+                match document.is_unsaved() {
                     true => Ok(document.unsaved_work(progress)?),
                     false => Ok(()),
                 }

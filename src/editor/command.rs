@@ -65,7 +65,10 @@ pub(crate) enum Command {
     Invert,
     /// Fills the selection; with none, starts again from a soup.
     Randomise(Soup),
+    /// The cells that it lands on come back if it moves on before anything else is done.
     MoveSelection(Point),
+    /// Steps the selected cells alone by one generation.
+    AdvanceSelection,
     /// Turns the ghost if there is one, and otherwise the selection.
     Turn(Orientation),
     /// Goes on running, if it was.
@@ -78,7 +81,8 @@ pub(crate) enum Command {
     Cut,
     /// Makes a ghost of any text that holds a pattern.
     Paste(String),
-    /// Makes a ghost of a built-in pattern; or opens it, if it needs another rule.
+    /// Makes a ghost of a built-in pattern; or opens it, if it needs another rule and no
+    /// unsaved work is in the way.
     PickUp(&'static Entry),
     /// Stamps the ghost with its middle on this cell.
     Place(Point),
@@ -87,6 +91,8 @@ pub(crate) enum Command {
 
     Load(Box<Start>),
     Open(PathBuf),
+    /// Opens any text that holds a pattern, with its rule, grid and comments.
+    OpenText(String),
     Save(PathBuf),
     /// Opens a recovery file, which stays unsaved work.
     Recover(PathBuf),

@@ -67,6 +67,7 @@ impl Editor {
                 self.meanwhile("Filling", move |d, p| d.restart(Some(soup), p))
             }
             Command::MoveSelection(by) => self.transplant(Orientation::IDENTITY, by),
+            Command::AdvanceSelection => self.advance_selection(),
             Command::Turn(orientation) => self.turn(orientation),
             Command::SetRule(rule) => {
                 self.meanwhile("Changing the rule", move |d, p| d.set_rule(&rule, p))
@@ -84,7 +85,8 @@ impl Editor {
                 d.pick_up(draft.context("Cannot paste")?, p)
             }),
             Command::PickUp(entry)
-                if entry.draft().rule().without_grid() != self.status.rule.without_grid() =>
+                if !self.status.is_unsaved
+                    && entry.draft().rule().without_grid() != self.status.rule.without_grid() =>
             {
                 self.handle(Command::open_entry(entry));
             }
@@ -100,10 +102,11 @@ impl Editor {
                 d.events.push(Event::Opened(path));
                 Ok(())
             }),
+            Command::OpenText(text) => self.paused("Opening", move |d, p| d.open_text(&text, p)),
             Command::Save(path) => self.worker.push_saving("Saving", move |d, p| d.save(&path, p)),
             Command::Recover(path) => self.paused("Recovering", move |d, p| {
                 d.open(&path, p)?;
-                (d.context.path, d.context.is_unsaved) = (None, true);
+                (d.context.path, d.context.is_edited) = (None, true);
                 d.events.push(Event::Recovered(path));
                 Ok(())
             }),
@@ -185,6 +188,15 @@ impl Editor {
         });
     }
 
+    fn advance_selection(&mut self) {
+        // A step that is still waiting has yet to say what the selection grows to.
+        let is_stale = !self.worker.is_idle();
+        self.on_selection("Stepping", move |document, rect, progress| {
+            document
+                .advance_selection(document.grown.filter(|_| is_stale).unwrap_or(rect), progress)
+        });
+    }
+
     fn turn(&mut self, orientation: Orientation) {
         match &mut self.ghost {
             Some(ghost) => *ghost = Ghost::new(ghost.cells.turned(orientation)),
@@ -202,8 +214,12 @@ impl Editor {
             return self.notify("The selection would not fit in the grid");
         }
         self.selection = Some(onto);
+        let goes_on = std::mem::replace(&mut self.is_afloat, true);
         self.paused("Moving", move |document, progress| {
-            let moved = document.transplant(from, orientation, onto.min(), progress);
+            if !goes_on {
+                document.end_gesture();
+            }
+            let moved = document.transplant(from, orientation, onto, progress);
             document.events.extend(moved.is_err().then_some(Event::Selected(Some(from))));
             moved
         });

@@ -25,8 +25,12 @@ pub(super) struct Context {
     pub start_cells: Option<Arc<Held>>,
     pub info: Arc<Info>,
     pub path: Option<PathBuf>,
-    /// Whether there is work by hand here that no file holds.
-    pub is_unsaved: bool,
+    /// Whether there has been work by hand since the last save.
+    pub is_edited: bool,
+    /// The generation of the last work by hand.
+    pub edited_at: u64,
+    /// The generations before this one do not follow from any file.
+    pub saved_at: u64,
 }
 
 pub(super) struct Document {
@@ -40,6 +44,10 @@ pub(super) struct Document {
     pub edits: u64,
     /// The ink of the stroke in progress.
     pub stroke: Option<Ink>,
+    /// The cells that the selection was last moved onto, which show again if it moves on.
+    pub covered: Cells,
+    /// What the selection became when it was last stepped alone.
+    pub grown: Option<Rect>,
     pub extent: Extent,
     pub last_advance: Instant,
     pub counting: Chore,
@@ -58,7 +66,9 @@ impl Context {
             start_cells: Some(held),
             info,
             path,
-            is_unsaved: false,
+            is_edited: false,
+            edited_at: 0,
+            saved_at: 0,
         }
     }
 }
@@ -76,6 +86,8 @@ impl Document {
             last_held,
             edits: 0,
             stroke: None,
+            covered: Cells::default(),
+            grown: None,
             extent: Extent::default(),
             last_advance: Instant::now(),
             counting: Chore::default(),
@@ -95,16 +107,26 @@ impl Document {
         Ok(())
     }
 
+    /// Whether the cells as they stand could not be had again from a file.
+    pub fn is_unsaved(&self) -> bool {
+        self.context.is_edited || self.universe.generation() < self.context.saved_at
+    }
+
+    /// From here on, no stroke or move goes on with an earlier one.
+    pub fn end_gesture(&mut self) {
+        (self.stroke, self.covered, self.grown) = Default::default();
+    }
+
     pub fn replace_context(&mut self, context: Context) -> Context {
         self.edits += 1;
-        self.stroke = None;
+        self.end_gesture();
         std::mem::replace(&mut self.context, context)
     }
 
     /// Starts a new timeline at the present cells, and returns the context before.
-    pub fn branch(&mut self, is_unsaved: bool) -> Context {
+    pub fn branch(&mut self) -> Context {
         let timeline = Timeline::starting_at(self.universe.generation());
-        self.replace_context(Context { timeline, is_unsaved, ..self.context.clone() })
+        self.replace_context(Context { timeline, ..self.context.clone() })
     }
 
     /// Whether a copy of the cells in `rect` would take no more than one `part` of the budget.
@@ -148,7 +170,7 @@ impl Document {
     pub fn load(&mut self, deed: Deed, start: &Start, progress: &Progress) -> Result<(), Failure> {
         let before = self.current(progress)?;
         // Clearing and filling throw a drawing away on purpose. Opening something else does not.
-        let sets_aside = deed == Deed::Load && self.context.is_unsaved;
+        let sets_aside = deed == Deed::Load && self.is_unsaved();
         if sets_aside {
             self.unsaved_work(progress)?;
         }
@@ -172,7 +194,7 @@ impl Document {
         self.history.redo.clear();
         if checkpoint.is_none() {
             self.history.undo.clear();
-            self.branch(self.context.is_unsaved);
+            self.branch();
         }
         let message = format!(
             "The GPU was reset. Going on from generation {}, the last one kept outside it",

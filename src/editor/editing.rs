@@ -6,10 +6,10 @@ use super::document::Document;
 use super::history::{Change, Deed, Entry};
 use super::{Event, Pen, Start};
 use crate::engine::{Failure, Fill, Ink, Snapshot, Soup, Universe};
-use crate::geometry::{Orientation, Point, Rect};
+use crate::geometry::{Point, Rect};
 use crate::pattern::{Cells, Draft, Format, Info, MAX_SIDE, Pattern};
 use crate::progress::Progress;
-use crate::rule::Rule;
+use crate::rule::{Rule, Topology};
 
 /// The side of a soup along an unbounded axis.
 const OPEN_SOUP_SIDE: i64 = 512;
@@ -18,7 +18,7 @@ const MOST_COPIED: u64 = 1 << 26;
 
 impl Document {
     /// Makes an edit that changes nothing outside `rects`.
-    fn edit(
+    pub(super) fn edit(
         &mut self,
         label: &'static str,
         rects: &[Rect],
@@ -28,7 +28,8 @@ impl Document {
         let patches: Vec<_> =
             rects.iter().map(|&rect| self.patch(rect, progress)).collect::<Result<_, _>>()?;
         change(&mut self.universe)?;
-        let context = self.branch(true);
+        let context = self.branch();
+        (self.context.is_edited, self.context.edited_at) = (true, self.universe.generation());
         self.record(
             Deed::Other(label),
             patches
@@ -113,21 +114,6 @@ impl Document {
         Ok(self.load(Deed::Other(label), &Start { snapshot, ..Start::default() }, progress)?)
     }
 
-    /// Moves or turns the cells of `from`, so that their top-left corner is at `to`.
-    pub(super) fn transplant(
-        &mut self,
-        from: Rect,
-        orientation: Orientation,
-        to: Point,
-        progress: &Progress,
-    ) -> Result<()> {
-        let label = if orientation == Orientation::IDENTITY { "move" } else { "turn" };
-        let onto = Rect::new(to, orientation.size(from.size()));
-        Ok(self.edit(label, &[from, onto], progress, |universe| {
-            universe.transplant(from, orientation, to, progress)
-        })?)
-    }
-
     pub(super) fn place(&mut self, cells: &Cells, progress: &Progress) -> Result<()> {
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         self.edit("paste", &[bounds], progress, |universe| {
@@ -149,8 +135,13 @@ impl Document {
             "resize"
         };
         let before = self.current(progress)?;
+        let population = self.universe.extent()?.population;
         self.universe.set_rule(rule, progress)?;
-        let context = self.branch(self.context.is_unsaved);
+        let context = self.branch();
+        let lost = population - self.universe.extent()?.population;
+        if lost > 0 {
+            self.notify(format!("This {label} has dropped {lost} of {population} cells"));
+        }
         self.record(Deed::Other(label), before.map(|before| Change::Everything(before, context)));
         Ok(())
     }
@@ -201,6 +192,11 @@ impl Document {
                     ours.without_grid()
                 )),
             }
+        }
+        if ![Topology::UNBOUNDED, ours.topology()].contains(&theirs.topology()) {
+            self.notify(format!(
+                "That pattern is meant for {theirs}; open the clipboard to get its grid too"
+            ));
         }
         let (cells, warnings) = draft.into_loose_cells(self.universe.rule())?;
         ensure!(cells.population() > 0, "That pattern has no cells");

@@ -25,6 +25,8 @@ pub(crate) enum Event {
     Unsaved(Box<Pattern>),
     /// The recovery file is of another pattern than the open one, and must not be written over.
     SetAside,
+    /// The last unsaved edit was taken back.
+    Reverted,
     Recovered(PathBuf),
     Opened(PathBuf),
     Saved(PathBuf),

@@ -1,6 +1,7 @@
 //! Opening and saving the document.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
@@ -23,11 +24,25 @@ impl Document {
     }
 
     pub(super) fn open(&mut self, path: &Path, progress: &Progress) -> Result<()> {
-        let pattern =
-            self.read(progress, |intake| Draft::open(path, intake)).and_then(Draft::into_pattern);
-        let mut pattern = pattern.with_context(|| format!("Cannot open {}", path.display()))?;
+        let draft = self.read(progress, |intake| Draft::open(path, intake));
+        self.adopt(draft, Some(path), progress)
+            .with_context(|| format!("Cannot open {}", path.display()))
+    }
+
+    pub(super) fn open_text(&mut self, text: &str, progress: &Progress) -> Result<()> {
+        let draft = self.read(progress, |intake| Draft::read(text.as_bytes(), intake));
+        self.adopt(draft, None, progress).context("Cannot open the clipboard")
+    }
+
+    fn adopt(
+        &mut self,
+        draft: Result<Draft, PatternError>,
+        path: Option<&Path>,
+        progress: &Progress,
+    ) -> Result<()> {
+        let mut pattern = draft?.into_pattern()?;
         let warnings = std::mem::take(&mut pattern.warnings);
-        self.load(Deed::Load, &Start { path: Some(path.into()), ..pattern.into() }, progress)?;
+        self.load(Deed::Load, &Start { path: path.map(Into::into), ..pattern.into() }, progress)?;
         warnings.into_iter().for_each(|warning| self.notify(warning));
         Ok(())
     }
@@ -35,13 +50,29 @@ impl Document {
     pub(super) fn save(&mut self, path: &Path, progress: &Progress) -> Result<()> {
         let pattern = self.excerpt(None, progress)?;
         pattern.save(path, progress).with_context(|| format!("Cannot save {}", path.display()))?;
-        (self.context.path, self.context.is_unsaved) = (Some(path.into()), false);
-        let loss = FileKind::of(path)?
-            .format
-            .loss(&pattern)
-            .map_or(String::new(), |loss| format!(", but {loss}"));
-        self.notify(format!("Saved {}{loss}", path.display()));
+        self.note_saving(path);
+        let when = match pattern.generation {
+            generation if generation == self.context.start => String::new(),
+            generation => format!(" as it is at generation {generation}"),
+        };
+        let loss = FileKind::of(path)?.format.loss(&pattern);
+        let loss = loss.map_or(String::new(), |loss| format!(", but {loss}"));
+        self.notify(format!("Saved {}{when}{loss}", path.display()));
         self.events.push(Event::Saved(path.into()));
         Ok(())
+    }
+
+    /// The file now holds these cells, and no longer any that undo or the timeline can bring back.
+    fn note_saving(&mut self, path: &Path) {
+        if self.is_unsaved() || self.context.path.as_deref() == Some(path) {
+            self.context.saved_at = self.universe.generation();
+        }
+        for other in self.history.contexts() {
+            let is_this_pattern = Arc::ptr_eq(&other.info, &self.context.info);
+            if is_this_pattern || other.path.as_deref() == Some(path) {
+                (other.path, other.is_edited) = (Some(path.into()), true);
+            }
+        }
+        (self.context.path, self.context.is_edited) = (Some(path.into()), false);
     }
 }

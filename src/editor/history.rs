@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use super::Event;
 use super::budget::Held;
 use super::document::{Context, Document};
 use crate::engine::{Failure, Fill, Ink, Snapshot};
@@ -61,6 +62,13 @@ pub(super) struct History {
 }
 
 impl History {
+    pub fn contexts(&mut self) -> impl Iterator<Item = &mut Context> {
+        self.undo.iter_mut().chain(&mut self.redo).filter_map(|entry| match &mut entry.change {
+            Change::Patches(_, context) | Change::Everything(_, context) => Some(context),
+            Change::Time(_) => None,
+        })
+    }
+
     /// The stack to take from, and the one to put the inverse on.
     fn stacks(&mut self, direction: Direction) -> (&mut VecDeque<Entry>, &mut VecDeque<Entry>) {
         match direction {
@@ -91,13 +99,10 @@ impl Document {
     /// Frees memory down to the budget: checkpoints first, since they only save time.
     pub(super) fn trim(&mut self) {
         while self.budget.is_exceeded() || self.history.undo.len() > MOST_ENTRIES {
-            let contexts =
-                self.history.undo.iter_mut().filter_map(|entry| match &mut entry.change {
-                    Change::Patches(_, context) | Change::Everything(_, context) => Some(context),
-                    Change::Time(_) => None,
-                });
-            let thinned = self.budget.is_exceeded()
-                && contexts.chain([&mut self.context]).any(|context| context.timeline.thin());
+            let mut contexts = self.history.contexts().chain([&mut self.context]);
+            let thinned =
+                self.budget.is_exceeded() && contexts.any(|context| context.timeline.thin());
+            drop(contexts);
             if !thinned
                 && self.history.undo.pop_front().or_else(|| self.history.redo.pop_front()).is_none()
             {
@@ -177,6 +182,9 @@ impl Document {
                     self.universe.stamp(&held.cells, Ink::Draw, progress)?;
                 }
                 let context = self.replace_context(context.clone());
+                if context.is_edited && !self.is_unsaved() {
+                    self.events.push(Event::Reverted);
+                }
                 inverse
                     .into_iter()
                     .collect::<Option<_>>()

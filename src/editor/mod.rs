@@ -10,6 +10,7 @@ mod event;
 mod files;
 mod history;
 mod lens;
+mod moving;
 mod pacing;
 mod pen;
 mod populations;
@@ -84,6 +85,8 @@ pub(crate) struct Editor {
     is_running: bool,
     pacer: Pacer,
     selection: Option<Rect>,
+    /// The selection has been moved since it was made.
+    is_afloat: bool,
     ghost: Option<Ghost>,
     counts: Populations,
     recovery: Option<Recovery>,
@@ -107,6 +110,7 @@ impl Editor {
             is_running: false,
             pacer: Pacer::default(),
             selection: None,
+            is_afloat: false,
             ghost: None,
             counts: Populations::default(),
             recovery,
@@ -233,8 +237,13 @@ impl Editor {
     }
 
     fn select(&mut self, rect: Option<Rect>) {
+        (self.selection, self.is_afloat) = (rect, false);
+        self.clip_selection();
+    }
+
+    fn clip_selection(&mut self) {
         self.selection =
-            rect.and_then(|rect| rect.intersection(self.status.rule.topology().extent()));
+            self.selection.and_then(|rect| rect.intersection(self.status.rule.topology().extent()));
     }
 
     /// Takes in what a finished task did.
@@ -243,14 +252,15 @@ impl Editor {
         let before = std::mem::replace(&mut self.status, document.status());
         if self.status.edits != before.edits {
             self.counts.forget_from(*self.status.timeline.start());
-            let delay =
-                Some(autosave::DELAY).filter(|_| self.status.is_unsaved && self.recovery.is_some());
-            self.autosave_in = self.autosave_in.or(delay);
+        }
+        let has_news = self.status.edits != before.edits || !before.is_unsaved;
+        if has_news && self.status.is_unsaved && self.recovery.is_some() {
+            self.autosave_in.get_or_insert(autosave::DELAY);
         }
         for event in std::mem::take(&mut document.events) {
             self.take_in(event, before.is_unsaved);
         }
-        self.select(self.selection);
+        self.clip_selection();
     }
 
     fn take_in(&mut self, event: Event, was_unsaved: bool) {
@@ -260,6 +270,7 @@ impl Editor {
             Event::Ghost(cells) => return self.ghost = Some(Ghost::new(cells)),
             Event::Selected(rect) => return self.select(rect),
             Event::SetAside => return self.recovery.iter_mut().for_each(Recovery::set_aside),
+            Event::Reverted => return self.recovery.iter_mut().for_each(Recovery::clear),
             Event::Recovered(path) => return self.recovered = Some(path),
             Event::Unsaved(pattern) => {
                 let replaces = self.recovered.take();

@@ -31,10 +31,13 @@ pub(crate) struct Status {
 }
 
 impl Status {
+    pub fn file_name(&self) -> Option<String> {
+        Some(self.path.as_deref()?.file_name()?.to_string_lossy().into_owned())
+    }
+
     /// The pattern's name, or else its file's.
-    pub fn title(&self) -> Option<String> {
-        let file_name = || Some(self.path.as_deref()?.file_name()?.to_string_lossy().into_owned());
-        self.info.name().map(String::from).or_else(file_name)
+    pub fn name(&self) -> Option<String> {
+        self.info.name().map(String::from).or_else(|| self.file_name())
     }
 }
 
@@ -49,7 +52,7 @@ impl Document {
             timeline: self.context.timeline.span.clone(),
             info: self.context.info.clone(),
             path: self.context.path.clone(),
-            is_unsaved: self.context.is_unsaved,
+            is_unsaved: self.is_unsaved(),
             undo: self.history.undo.back().map(|entry| entry.deed.name()),
             redo: self.history.redo.back().map(|entry| entry.deed.name()),
             history_memory: self.budget.used(),

@@ -55,7 +55,7 @@ impl Document {
         if can_return || is_first {
             self.record(deed, can_return.then_some(Change::Time(generation)));
         }
-        self.stroke = None;
+        self.end_gesture();
         Ok(())
     }
 
@@ -161,7 +161,7 @@ impl Document {
             old.into_iter().for_each(|old| self.universe = old);
             return Err(failure);
         }
-        self.stroke = None;
+        self.end_gesture();
         self.events.push(Event::Jumped);
         self.trim();
         Ok(())
@@ -174,6 +174,11 @@ impl Document {
         }
         let start = self.context.start_cells.clone().context("The start was too large to keep")?;
         let before = self.current(progress)?;
+        let drops_edits = self.context.edited_at > generation;
+        if drops_edits && self.is_unsaved() {
+            self.unsaved_work(progress)?;
+            self.events.push(Event::SetAside);
+        }
         if start.rule == *self.universe.rule() {
             self.universe.replace(&start, progress)?;
         } else {
@@ -181,7 +186,13 @@ impl Document {
             universe.set_rule(self.universe.rule(), progress)?;
             self.universe = universe;
         }
-        let context = self.branch(self.context.is_unsaved);
+        let context = self.branch();
+        if drops_edits {
+            self.context.edited_at = generation;
+            self.notify(format!(
+                "The edits after generation {generation} are gone; Undo brings them back"
+            ));
+        }
         self.record(Deed::Other("reset"), before.map(|before| Change::Everything(before, context)));
         self.events.push(Event::Jumped);
         Ok(())

@@ -1,7 +1,7 @@
 //! The page with the population plot, identification and the census.
 
 use egui::{Align, Layout, Ui};
-use egui_plot::{Line, Plot};
+use egui_plot::{AxisHints, Line, Plot, Points};
 
 use super::{row, section, small};
 use crate::analysis::{Census, Identity};
@@ -13,6 +13,8 @@ use crate::geometry::{Point, Rect};
 
 /// The rarest kinds beyond so many are left to `lifescope census`.
 const MOST_ROWS: usize = 200;
+/// Up to so many counts are each marked on the plot.
+const MOST_DOTS: usize = 40;
 
 #[derive(Default)]
 pub(in crate::app) struct Findings {
@@ -50,11 +52,19 @@ impl Shell {
             .allow_zoom(false)
             .allow_scroll(false)
             .allow_boxed_zoom(false);
-        plot.y_axis_formatter(|mark, _| brief(mark.value))
-            .x_axis_formatter(|mark, _| brief(mark.value))
-            .show(ui, |plot| {
-                plot.line(Line::new("Population", counts).color(ACCENT).width(1.5_f32));
-            });
+        let axis = |hints: AxisHints<'static>, gap: f32| {
+            vec![hints.formatter(|mark, _| brief(mark.value)).label_spacing(gap..=gap + 1.0)]
+        };
+        let plot = plot
+            .custom_x_axes(axis(AxisHints::new_x(), 26.0))
+            .custom_y_axes(axis(AxisHints::new_y(), 13.0));
+        plot.show(ui, |plot| {
+            // After a jump, the line between two counts is only a guess.
+            if counts.len() <= MOST_DOTS {
+                plot.points(Points::new("Counts", counts.clone()).color(ACCENT).radius(2.5_f32));
+            }
+            plot.line(Line::new("Population", counts).color(ACCENT).width(1.5_f32));
+        });
 
         let subject =
             if self.editor.selection().is_some() { "the selection" } else { "the pattern" };

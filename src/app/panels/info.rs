@@ -3,8 +3,9 @@
 use egui::{Label, Ui};
 
 use super::{row, section, small};
+use crate::app::action::Action;
 use crate::app::shell::Shell;
-use crate::editor::Command;
+
 use crate::gpu::Bytes;
 
 /// More lines than this are kept and saved, but not laid out.
@@ -14,7 +15,7 @@ impl Shell {
     pub(super) fn info_page(&mut self, ui: &mut Ui) {
         let status = self.editor.status().clone();
         section(ui, "Pattern");
-        ui.heading(status.title().as_deref().unwrap_or("Unnamed"));
+        ui.heading(status.name().as_deref().unwrap_or("Unnamed"));
         if let Some(author) = status.info.author() {
             ui.label(author);
         }
@@ -27,21 +28,25 @@ impl Shell {
             let text =
                 egui::RichText::new(comments[..comments.len().min(MOST_COMMENTS)].join("\n"))
                     .size(12.0);
-            // Comments come with their own line breaks, and often with drawings.
-            let lines = egui::ScrollArea::both().max_height(420.0);
-            lines.show(ui, |ui| ui.add(Label::new(text).selectable(true).extend()));
+            let lines = egui::ScrollArea::vertical().id_salt((&status.path, &comments[0]));
+            lines.max_height(420.0).show(ui, |ui| ui.add(Label::new(text).selectable(true).wrap()));
         }
+        ui.horizontal_wrapped(|ui| {
+            for action in [Action::PreviousFile, Action::NextFile, Action::OpenClipboard] {
+                self.worded_button(ui, action, action.description().label);
+            }
+        });
 
         if !self.settings.recent_files.is_empty() {
             section(ui, "Recent files");
         }
-        for path in &self.settings.recent_files {
+        for path in self.settings.recent_files.clone() {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let response = row(ui, &format!("Open {}", path.display()), false, |ui| {
                 _ = ui.add(Label::new(name).truncate())
             });
             if response.on_hover_text(path.display().to_string()).clicked() {
-                self.editor.handle(Command::Open(path.clone()));
+                self.open(path);
             }
         }
 

@@ -24,7 +24,12 @@ fn matches(entry: &Entry, search: &str) -> bool {
         entry.name, entry.group, entry.behaviour, entry.credit, entry.about
     )
     .to_lowercase();
-    search.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    // A number must stand whole, or period 3 would find period 30.
+    let has = |word: &str| match word.parse::<u64>() {
+        Ok(_) => text.split(|c: char| !c.is_ascii_digit()).any(|number| number == word),
+        Err(_) => text.contains(word),
+    };
+    search.to_lowercase().split_whitespace().all(has)
 }
 
 impl Shell {
@@ -43,7 +48,7 @@ impl Shell {
                 .desired_width(f32::INFINITY),
         )
         .labelled_by(title);
-        ui.label(small("Click a pattern to place it on the grid; double-click to open it alone."));
+        ui.label(small("Click a pattern to place it on the grid; double-click to open it alone, under its own rule."));
 
         let found: Vec<_> = ENTRIES
             .iter()

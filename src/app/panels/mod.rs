@@ -15,6 +15,8 @@ use super::shell::Shell;
 use super::theme;
 
 const WIDTH: f32 = 310.0;
+/// Wide enough for comments, whose lines are broken at about 75 letters.
+const READING_WIDTH: f32 = 480.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Tab {
@@ -52,18 +54,16 @@ impl Panels {
     pub fn toggle(&mut self, tab: Tab) {
         self.tab = (self.tab != Some(tab)).then_some(tab);
     }
-
-    pub fn is_modal(&self) -> bool {
-        self.dialog.is_some()
-    }
 }
 
 impl Shell {
     pub(super) fn side_panel(&mut self, ui: &mut Ui) {
         let Some(tab) = self.panels.tab else { return };
+        let has_comments = tab == Tab::Info && self.editor.status().info.comments().len() > 1;
+        let width = if has_comments { READING_WIDTH } else { WIDTH };
         let panel = egui::Panel::right("side")
             .resizable(false)
-            .exact_size(WIDTH.min(ui.available_width() * 0.7));
+            .exact_size(width.min(ui.available_width() * 0.7));
         panel.frame(theme::bar().inner_margin(Margin::symmetric(12, 4))).show(ui, |ui| {
             egui::ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| match tab {
                 Tab::Library => self.library_page(ui),

@@ -103,15 +103,21 @@ fn rule_field(ui: &mut Ui, text: &mut String, current: &Rule) -> Option<Rule> {
     let title = section(ui, "Rule text");
     let field =
         ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY)).labelled_by(title);
+    let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     match Rule::parse_on(text, current.topology()) {
-        Err(error) => _ = ui.label(egui::RichText::new(error.reason()).small().color(WARNING)),
+        Err(error) => {
+            ui.label(egui::RichText::new(error.reason()).small().color(WARNING));
+            // The correction would otherwise be taken for shortcuts.
+            if is_entered {
+                field.request_focus();
+            }
+        }
         Ok(rule) if rule == *current => {
             _ = ui.label(small(rule.name().unwrap_or("Type any rule or name that Golly takes")))
         }
         Ok(rule) => {
             ui.label(small(format!("Press Enter for {rule}")));
-            return (field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)))
-                .then_some(rule);
+            return is_entered.then_some(rule);
         }
     }
     None

@@ -1,4 +1,5 @@
 mod model;
+mod saving;
 
 use std::time::Duration;
 
@@ -118,8 +119,57 @@ fn the_clipboard_carries_rle_both_ways() {
             .run([Command::Paste("Dear all,".into())])
             .contains("Cannot paste: line 1: \"Dear all,\" is not RLE")
     );
-    editor.run([Command::PickUp(library::find("moon").unwrap())]);
+    let moon = || Command::PickUp(library::find("moon").unwrap());
+    assert!(editor.run([moon()]).contains("meant for B2/S"), "unsaved work is not replaced");
+    let agar = "#N agar\nx = 1, y = 1, rule = B3/S23:T8,6\no!";
+    assert!(editor.run([Command::Paste(agar.into())]).contains("meant for B3/S23:T8,6"));
+    editor.run([Command::OpenText(agar.into())]);
+    assert_eq!(
+        (&editor.status().rule, editor.status().info.name()),
+        (&rule("B3/S23:T8,6"), Some("agar"))
+    );
+    editor.run([moon()]);
     assert_eq!(editor.status().rule, rule("Seeds"));
+}
+
+#[test]
+fn a_selection_is_nudged_over_other_cells_without_erasing_them() {
+    let mut editor = editor("B3/S23", cells_of("2o3b2o$o4b2o!", (0, 0)));
+    let select = |x| Command::Select(Some(Rect { x, y: 0, width: 3, height: 2 }));
+    let nudges = |count| (0..count).map(|_| Command::MoveSelection(Point::X));
+    editor.run([select(0)].into_iter().chain(nudges(4)));
+    assert_eq!(editor.cells(), cells_of("2o$o!", (4, 0)));
+    editor.run(nudges(6));
+    assert_eq!(editor.cells(), cells_of("2o3b2o$2o3bo!", (5, 0)));
+    // Selecting anew sets the cells down for good.
+    editor.run([
+        Command::MoveSelection(Point::X * -6),
+        select(4),
+        Command::MoveSelection(Point::X * 9),
+    ]);
+    assert_eq!(editor.cells(), cells_of("2o$o!", (13, 0)));
+}
+
+#[test]
+fn a_selection_steps_alone_however_fast_it_is_asked() {
+    let both = |by| {
+        let mut cells = cells_of("3o!", (-9, -9));
+        cells.overlay(&cells_of(GLIDER, (by, by)));
+        cells
+    };
+    let mut editor = editor("B3/S23", both(0));
+    editor.handle(Command::Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 })));
+    (0..8).for_each(|_| editor.handle(Command::AdvanceSelection));
+    assert_eq!((editor.cells(), editor.status().generation), (both(2), 0));
+}
+
+#[test]
+fn shrinking_the_grid_says_what_it_drops() {
+    let mut editor = editor("B3/S23", cells_of("5o!", (0, 0)));
+    assert_eq!(
+        editor.run([Command::SetRule(rule("B3/S23:T4,4"))]),
+        "This resize has dropped 3 of 5 cells"
+    );
 }
 
 #[test]
@@ -230,50 +280,6 @@ fn after_a_lost_device_it_goes_on_from_the_last_cells_it_kept() {
     assert_eq!(editor.cells(), edited);
     editor.run([Command::GoTo(44)]);
     assert_eq!(editor.cells(), cells_of(GLIDER, (11, 11)));
-}
-
-#[test]
-fn unsaved_drawing_is_offered_once_its_run_has_ended() {
-    let folder = tempfile::tempdir().unwrap();
-    let open =
-        || Editor::new(&engine(), Bytes::mib(8), Some(Recovery::new(folder.path()))).unwrap();
-    let mut first = open();
-    first.run([click(0, 0), click(1, 0), click(2, 0), Command::Step]);
-    first.close();
-    assert!(Recovery::abandoned(folder.path()).is_empty(), "its run still holds it");
-    drop(first);
-
-    let mut second = open();
-    second.run(Recovery::abandoned(folder.path()).into_iter().map(Command::Recover));
-    assert_eq!(second.cells(), cells_of("3o!", (0, 0)));
-    second.close();
-    let elsewhere = tempfile::tempdir().unwrap();
-    second.run([Command::Save(elsewhere.path().join("blinker.rle"))]);
-    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
-}
-
-#[test]
-fn a_drawing_is_kept_through_a_cancelled_task_and_another_pattern() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut editor =
-        Editor::new(&engine(), Bytes::mib(8), Some(Recovery::new(folder.path()))).unwrap();
-    editor.run([Command::Paste(GLIDER.into()), Command::Place(Point::ZERO)]);
-    editor.handle(Command::GoTo(u64::MAX));
-    while editor.busy().is_none() {
-        editor.update(autosave::DELAY, Pace::default());
-    }
-    editor.run([Command::Cancel]);
-    editor.recovery.as_mut().unwrap().wait().unwrap();
-    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2, "the file and its lock");
-    editor.run([Command::open_entry(library::find("block").unwrap()), click(9, 9), click(9, 8)]);
-    editor.close();
-    drop(editor);
-    let population = |path| {
-        std::fs::read_to_string(path).unwrap().parse::<crate::Pattern>().unwrap().population()
-    };
-    let kept: std::collections::BTreeSet<u64> =
-        Recovery::abandoned(folder.path()).into_iter().map(population).collect();
-    assert_eq!(kept, [5, 6].into());
 }
 
 #[test]

@@ -36,7 +36,7 @@ impl Model {
         let rect = Rect::spanning(a, b).intersection(grid)?;
         let on_selection = |command| vec![Command::Select(Some(rect)), command];
         let before = self.cells.clone();
-        let commands = match random.random_range(0..10) {
+        let commands = match random.random_range(0..11) {
             0..=2 => {
                 let goal = random.random_range(
                     self.generation.saturating_sub(9).max(self.edited.0)..self.generation + 9,
@@ -95,6 +95,14 @@ impl Model {
                     .map_states(|state| if u16::from(state) < next.states() { state } else { 0 });
                 self.rule = next.clone();
                 vec![Command::SetRule(next)]
+            }
+            9 => {
+                let mut alone = before.clone();
+                alone.crop(rect);
+                rect.cells().for_each(|cell| self.cells.set(cell, 0));
+                let stepped = reference::step(&alone, &self.rule.unbounded(), self.generation);
+                stepped.to_vec().into_iter().for_each(|(cell, state)| self.cells.set(cell, state));
+                on_selection(Command::AdvanceSelection)
             }
             _ if random.random_ratio(1, 4) => {
                 (self.cells, self.generation) = (Cells::default(), 0);
