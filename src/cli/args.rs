@@ -172,3 +172,26 @@ pub(super) struct Bench {
     #[command(flatten)]
     pub device: Device,
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::rule::strategies::seeded;
+
+    proptest! {
+        #![proptest_config(seeded(2000))]
+
+        #[test]
+        fn any_value_is_taken_or_refused_under_its_flag(
+            flag in "generations|size|random|seed|image|frames|every|palette|max-memory",
+            value in "([0-9]{1,40}|[-+.,_exX×# ]|NaN|inf|[a-f]{6}|\\PC){0,5}",
+        ) {
+            let words = ["lifescope", "render", "--output=a.gif", &format!("--{flag}={value}")];
+            if let Err(error) = Arguments::try_parse_from(words) {
+                prop_assert!(error.to_string().contains(&flag), "{}", error);
+            }
+        }
+    }
+}

@@ -15,6 +15,12 @@ impl Shell {
     pub(super) fn info_page(&mut self, ui: &mut Ui) {
         let status = self.editor.status().clone();
         section(ui, "Pattern");
+        // Above all that differs from file to file, so that they stay under the pointer.
+        ui.horizontal_wrapped(|ui| {
+            for action in [Action::PreviousFile, Action::NextFile, Action::OpenClipboard] {
+                self.worded_button(ui, action, action.description().label);
+            }
+        });
         ui.heading(status.name().as_deref().unwrap_or("Unnamed"));
         if let Some(author) = status.info.author() {
             ui.label(author);
@@ -31,11 +37,6 @@ impl Shell {
             let lines = egui::ScrollArea::vertical().id_salt((&status.path, &comments[0]));
             lines.max_height(420.0).show(ui, |ui| ui.add(Label::new(text).selectable(true).wrap()));
         }
-        ui.horizontal_wrapped(|ui| {
-            for action in [Action::PreviousFile, Action::NextFile, Action::OpenClipboard] {
-                self.worded_button(ui, action, action.description().label);
-            }
-        });
 
         if !self.settings.recent_files.is_empty() {
             section(ui, "Recent files");

@@ -59,11 +59,10 @@ impl Panels {
 impl Shell {
     pub(super) fn side_panel(&mut self, ui: &mut Ui) {
         let Some(tab) = self.panels.tab else { return };
-        let has_comments = tab == Tab::Info && self.editor.status().info.comments().len() > 1;
-        let width = if has_comments { READING_WIDTH } else { WIDTH };
+        let width = if tab == Tab::Info { READING_WIDTH } else { WIDTH };
         let panel = egui::Panel::right("side")
             .resizable(false)
-            .exact_size(width.min(ui.available_width() * 0.7));
+            .exact_size(width.min(ui.available_width() * 0.6));
         panel.frame(theme::bar().inner_margin(Margin::symmetric(12, 4))).show(ui, |ui| {
             egui::ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, |ui| match tab {
                 Tab::Library => self.library_page(ui),

@@ -49,14 +49,14 @@ impl Measurement {
 }
 
 pub(super) fn bench(engine: &Engine, as_json: bool) -> Result<()> {
-    let mut results = on_gpu(&engine, &[("Life", "B3/S23", SIDE, GENERATIONS)])?;
-    results.push(textbook(&engine)?);
-    match quicklife(&engine) {
+    let mut results = on_gpu(engine, &[("Life", "B3/S23", SIDE, GENERATIONS)])?;
+    results.push(textbook(engine)?);
+    match quicklife(engine) {
         Ok(result) => results.push(result),
         Err(error) => terminal::note(format_args!("no comparison with Golly: {error:#}")),
     }
     let peers = results.len();
-    results.extend(on_gpu(&engine, &RULES)?);
+    results.extend(on_gpu(engine, &RULES)?);
 
     let (adapter, kernel) = (engine.gpu.name(), engine.shape().to_string());
     if as_json {

@@ -81,7 +81,8 @@ impl Tree {
                 (0..).zip(rows).filter_map(|(y, row)| row_bounds(row, y)).reduce(Rect::union)
             }
             Content::States(states) => (states.into_iter().zip(QUARTERS))
-                .filter_map(|(state, cell)| (state != 0).then(|| Rect::spanning(cell, cell)))
+                .filter(|&(state, _)| state != 0)
+                .map(|(_, cell)| Rect::spanning(cell, cell))
                 .reduce(Rect::union),
             Content::Quarters(numbers) => (numbers.into_iter().zip(QUARTERS))
                 .filter_map(|(n, at)| Some(self.node(n)?.bounds?.translated(at << (level - 1))))
