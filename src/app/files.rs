@@ -114,16 +114,7 @@ impl Shell {
         if let Some((purpose, (path, took))) = answered {
             self.files.system = None;
             match path {
-                // The desktop has not asked about replacing the file that gets its ending here.
-                Some(path)
-                    if purpose.complete(path.clone()) != path
-                        && purpose.complete(path.clone()).exists() =>
-                {
-                    let folder = path.parent().unwrap_or(&path).into();
-                    let name = path.file_name().unwrap_or_default().to_string_lossy().into();
-                    self.files.browser = Some(Browser::new(purpose, folder, name));
-                }
-                Some(path) => self.use_file(purpose, purpose.complete(path)),
+                Some(path) => self.use_desktops_answer(purpose, path),
                 None if took < UNSEEN => {
                     self.files.has_no_service = true;
                     self.ask_for_file(purpose, context);
@@ -139,6 +130,18 @@ impl Shell {
                 Some(path) => self.use_file(browser.purpose, path),
                 None => self.files.browser = (!should_close).then_some(browser),
             }
+        }
+    }
+
+    fn use_desktops_answer(&mut self, purpose: Purpose, chosen: PathBuf) {
+        let path = purpose.complete(chosen.clone());
+        match path.parent().zip(path.file_name()) {
+            // The desktop has not asked about replacing a file that got its ending here.
+            Some((folder, name)) if path != chosen && path.exists() => {
+                self.files.browser =
+                    Some(Browser::new(purpose, folder.into(), name.to_string_lossy().into()));
+            }
+            _ => self.use_file(purpose, path),
         }
     }
 

@@ -6,6 +6,8 @@ use egui::{Event, Key};
 
 use super::action::{ACTIONS, Action};
 
+const MODIFIERS: [&str; 3] = ["Ctrl", "Alt", "Shift"];
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Trigger {
     /// Punctuation goes by the character that is typed, whichever keys a layout needs for it.
@@ -31,17 +33,17 @@ impl TryFrom<String> for Shortcut {
         {
             return Ok(Self { text, trigger: Trigger::Character(c) });
         }
-        let lower = text.to_ascii_lowercase();
-        let mut words: Vec<&str> = lower.split('+').collect();
-        let mut held = |name: &str| words.extract_if(.., |word| *word == name).count() > 0;
-        let (command, alt, shift) = (held("ctrl"), held("alt"), held("shift"));
-        let name = words.join("+");
-        let by_name = Key::ALL.iter().copied().find(|key| key.name().eq_ignore_ascii_case(&name));
-        let key = by_name
-            .or(Key::from_name(text.rsplit('+').next().unwrap_or("")).filter(|_| words.len() == 1));
-        let key = key.ok_or_else(|| {
+        let (mut rest, mut held) = (text.as_str(), [false; 3]);
+        while let Some((word, after)) = rest.split_once('+')
+            && let Some(index) = MODIFIERS.iter().position(|name| name.eq_ignore_ascii_case(word))
+        {
+            (rest, held[index]) = (after, true);
+        }
+        let in_any_case = Key::ALL.iter().find(|key| key.name().eq_ignore_ascii_case(rest));
+        let key = Key::from_name(rest).or(in_any_case.copied()).ok_or_else(|| {
             format!("{text:?} is not a key such as N, F5, ] or Ctrl+Alt+Shift+Left")
         })?;
+        let [command, alt, shift] = held;
         Ok(Self { text, trigger: Trigger::Key { key, command, shift, alt } })
     }
 }

@@ -386,9 +386,7 @@ fn settings_are_kept_and_a_broken_file_is_left_alone() {
     (settings.mode, theirs.mode) = (Mode::Plain, Mode::Plain);
     file.store(&settings).unwrap();
     assert_eq!(SettingsFile::load(path.clone()).1, theirs, "the changes of both are kept");
-    assert!(
-        Settings::parse("[keys]\nstep = [\"shift+ctrl+right\", \"Ctrl+Plus\", \"f5\"]").is_ok()
-    );
+    assert!(Settings::parse("[keys]\nstep = [\"shift+ctrl+right\", \"Ctrl++\", \"f5\"]").is_ok());
 
     for (text, reason) in [
         ("mode = ", "line 1"),

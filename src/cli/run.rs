@@ -82,9 +82,13 @@ pub(super) fn run(arguments: &Run) -> Result<()> {
             verify(&first, &pattern)?;
         }
     }
-    stats.map(Stats::finish).transpose()?;
-    report(arguments, &mut universe, stepping)?;
-    Ok(outcome?)
+    let reported = stats
+        .map(Stats::finish)
+        .transpose()
+        .and_then(|_| report(arguments, &mut universe, stepping));
+    // Ctrl+C ends the reader of a pipe too, and the status must tell of the interruption.
+    outcome?;
+    reported
 }
 
 /// Runs to `goal`, and adds the time that the stepping alone took to `stepping`.
