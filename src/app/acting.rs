@@ -31,6 +31,8 @@ impl Shell {
             self.canvas.tool = Tool::Pencil;
         } else if action == Action::SelectAll {
             self.canvas.tool = Tool::Select;
+        } else if matches!(action, Action::Undo | Action::Redo) {
+            self.files.latest = None;
         }
     }
 

@@ -101,6 +101,11 @@ impl Action {
         &ACTIONS[self as usize]
     }
 
+    /// Whether its key works while the others are going to a text field or a dialog.
+    pub fn works_anywhere(self) -> bool {
+        matches!(self, Self::Open | Self::Save | Self::Quit)
+    }
+
     /// Whether holding its key down does it again and again.
     pub fn repeats(self) -> bool {
         use Action::*;

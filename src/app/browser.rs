@@ -24,6 +24,12 @@ impl Browser {
         Self { purpose, folder, listing, typed, to_replace: None, wants_focus: true }
     }
 
+    pub fn asking_to_replace(path: PathBuf) -> Self {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+        let browser = Self::new(Purpose::Save, path.parent().unwrap_or(&path).into(), name);
+        Self { to_replace: Some(path), ..browser }
+    }
+
     /// The chosen file, once there is one.
     pub fn show(&mut self, ui: &mut Ui) -> Option<PathBuf> {
         let verb = if self.purpose == Purpose::Open { "Open" } else { "Save" };

@@ -40,10 +40,14 @@ pub(super) struct Files {
     has_no_service: bool,
     browser: Option<Browser>,
     /// The file that was last asked for, even if it was refused. Paging goes on from there.
-    latest: Option<PathBuf>,
+    pub latest: Option<PathBuf>,
 }
 
 impl Files {
+    pub fn awaits_desktop(&self) -> bool {
+        self.system.is_some()
+    }
+
     pub fn is_asking(&self) -> bool {
         self.browser.is_some()
     }
@@ -74,6 +78,9 @@ impl Shell {
     }
 
     pub(super) fn ask_for_file(&mut self, purpose: Purpose, context: &Context) {
+        if purpose == Purpose::Save {
+            self.editor.handle(Command::Pause);
+        }
         let (folder, name) = self.suggestion();
         // Asking again while the desktop has not answered is the way out of a service that hangs.
         if self.files.system.take().is_some()
@@ -135,13 +142,10 @@ impl Shell {
 
     fn use_desktops_answer(&mut self, purpose: Purpose, chosen: PathBuf) {
         let path = purpose.complete(chosen.clone());
-        match path.parent().zip(path.file_name()) {
-            // The desktop has not asked about replacing a file that got its ending here.
-            Some((folder, name)) if path != chosen && path.exists() => {
-                self.files.browser =
-                    Some(Browser::new(purpose, folder.into(), name.to_string_lossy().into()));
-            }
-            _ => self.use_file(purpose, path),
+        // The desktop has not asked about replacing a file that got its ending here.
+        match path != chosen && path.exists() {
+            true => self.files.browser = Some(Browser::asking_to_replace(path)),
+            false => self.use_file(purpose, path),
         }
     }
 
@@ -159,7 +163,10 @@ impl Shell {
 
     /// Opens the pattern so many places on from the latest one in its folder.
     pub(super) fn open_neighbour(&mut self, places: isize) {
-        let latest = self.files.latest.as_ref().or(self.settings.recent_files.first());
+        let open =
+            self.editor.status().path.as_ref().and_then(|path| std::path::absolute(path).ok());
+        let latest =
+            self.files.latest.as_ref().or(open.as_ref()).or(self.settings.recent_files.first());
         let Some((folder, name)) = latest.and_then(|path| path.parent().zip(path.file_name()))
         else {
             return self.messages.notice("Open a file first, to page through its folder");

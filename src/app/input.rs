@@ -26,13 +26,23 @@ impl Turnstile {
     /// Leaves in `events` those for this frame. True if more wait for the next.
     pub fn admit(&mut self, events: &mut Vec<Event>, is_typing: bool) -> bool {
         self.waiting.append(events);
-        let mut mover = None;
+        let (mut mover, mut has_typed) = (None, false);
         let must_wait = |event: &Event| match *event {
+            // A field that loses the focus would lose this frame's text with it.
+            Event::Key { key: Key::Tab, pressed: true, .. }
+            | Event::PointerButton { pressed: true, .. }
+                if has_typed =>
+            {
+                true
+            }
             Event::PointerButton { pressed: false, .. } => {
                 mover = Some(Mover::Click);
                 false
             }
-            Event::Text(_) | Event::Paste(_) => mover == Some(Mover::Click),
+            Event::Text(_) | Event::Paste(_) => {
+                has_typed = is_typing;
+                mover == Some(Mover::Click)
+            }
             Event::Key { key, pressed: true, .. } => {
                 let follows_another = mover.is_some_and(|mover| mover != Mover::Key(key));
                 if !is_typing || matches!(key, Key::Enter | Key::Tab | Key::Escape) {
@@ -54,8 +64,7 @@ fn is_for_widget(context: &Context, event: &Event, action: Option<Action>) -> bo
     let is_typing = context.text_edit_focused();
     match event {
         Event::Key { modifiers, .. } if is_typing => {
-            !modifiers.command
-                || !matches!(action, Some(Action::Open | Action::Save | Action::Quit))
+            !modifiers.command || !action.is_some_and(Action::works_anywhere)
         }
         _ if is_typing => true,
         Event::Key {
@@ -88,6 +97,10 @@ impl Shell {
             let action = self.keymap.action_for(&event, is_held);
             match event {
                 _ if is_for_widget(context, &event, action) => {}
+                // These are meant for the desktop's dialog, which is slow to take the focus.
+                _ if self.files.awaits_desktop() && !action.is_some_and(Action::works_anywhere) => {
+                    action.iter().for_each(|_| self.messages.notice("A file dialog is open"));
+                }
                 Event::Paste(text) => self.use_clipboard(Some(text), Command::Paste),
                 Event::PasteImage(_) => self.use_clipboard(None, Command::Paste),
                 // Done at once, so that a click later in the same frame finds the game paused.

@@ -9,8 +9,8 @@ use super::theme::grouped;
 use crate::editor::{Command, Recovery};
 use crate::pattern::Pattern;
 
-/// A larger file is offered without a look inside, which would hold up the start.
-const QUICK_TO_READ: u64 = 1 << 20;
+/// In points. It is fixed, so that no button moves under the pointer when an offer is answered.
+const TEXT_WIDTH: f32 = 230.0;
 
 pub(super) struct Offer {
     path: PathBuf,
@@ -22,7 +22,7 @@ impl Offer {
     pub fn new(path: PathBuf) -> Self {
         let file = std::fs::metadata(&path).ok();
         let age = file.as_ref().and_then(|file| file.modified().ok()?.elapsed().ok());
-        let is_small = file.is_some_and(|file| file.len() <= QUICK_TO_READ);
+        let is_small = file.is_some_and(|file| file.len() <= Recovery::QUICK_TO_READ);
         let pattern =
             is_small.then(|| Pattern::read(std::fs::File::open(&path).ok()?).ok()).flatten();
         let parts = [
@@ -42,18 +42,31 @@ impl Shell {
         let Some(Offer { about, .. }) = self.offers.first() else { return };
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            ui.set_width(TEXT_WIDTH);
             ui.label(match self.offers.len() {
                 1 => "A drawing was not saved.".into(),
-                count => format!("{count} drawings were not saved. The newest:"),
+                count => format!("{count} drawings were not saved."),
             });
             ui.label(egui::RichText::new(about).small().weak());
         });
-        if ui.button("Recover").clicked() {
+        // The second click of a double one would answer the next offer.
+        let mut is_chosen = |label, is_enabled| {
+            let button = ui.add_enabled(is_enabled, egui::Button::new(label));
+            button.clicked() && !button.double_clicked()
+        };
+        let [recover, discard, discard_all, later] = [
+            ("Recover", true),
+            ("Discard", true),
+            ("Discard all", self.offers.len() > 1),
+            ("Later", true),
+        ]
+        .map(|(label, is_enabled)| is_chosen(label, is_enabled));
+        if recover {
             self.editor.handle(Command::Recover(self.offers.remove(0).path));
-        } else if ui.button("Discard").clicked() {
-            Recovery::discard(&self.offers.remove(0).path);
-        } else if ui.button("Later").clicked() {
+        } else if discard || discard_all {
+            let count = if discard { 1 } else { self.offers.len() };
+            self.offers.drain(..count).for_each(|offer| Recovery::discard(&offer.path));
+        } else if later {
             self.offers.clear();
         }
     }

@@ -225,7 +225,7 @@ impl Shell {
         self.fit();
         if std::mem::replace(&mut self.framing, Framing::Fit) == Framing::Soup {
             self.zoom_to(SOUP_ZOOM * f64::from(self.canvas.pixels_per_point).round());
-        } else if let Some(name) = self.editor.status().name() {
+        } else if let Some(name) = self.editor.status().info.name() {
             let author = self
                 .editor
                 .status()
@@ -233,6 +233,8 @@ impl Shell {
                 .author()
                 .map_or(String::new(), |author| format!(" — {author}"));
             self.messages.notice(format!("{name}{author}"));
+        } else if let Some(name) = self.editor.status().file_name() {
+            self.messages.notice(format!("Opened: {name}"));
         }
     }
 

@@ -322,6 +322,11 @@ fn keys_wait_a_frame_for_the_focus_to_move() {
         (std::mem::take(&mut events).len(), has_more)
     });
     assert_eq!(frames, [(1, true), (5, true), (4, true), (1, false)]);
+    events = vec![key(Key::Num5), text("5"), key(Key::Tab)];
+    assert!(
+        turnstile.admit(&mut events, true) && events.len() == 2,
+        "the field gets its text first"
+    );
 }
 
 #[test]

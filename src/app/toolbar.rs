@@ -68,7 +68,7 @@ impl Shell {
         ui.spacing_mut().item_spacing.y = 2.0;
         for (index, group) in [
             &[Pencil, Eraser, Select, Pan][..],
-            &[Clear, Randomise],
+            &[Clear, Randomise, Paste],
             &[Fit, Follow, GoTo, Palette, Mode, Lens],
         ]
         .into_iter()

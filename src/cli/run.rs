@@ -1,9 +1,9 @@
 //! `lifescope run`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::args::Run;
 use super::device::restore;
@@ -32,13 +32,31 @@ impl Run {
     fn pipes(&self) -> usize {
         self.output.iter().chain(&self.stats).filter(|path| is_stdout(path)).count()
     }
+
+    /// Refuses results that would land on one another, or statistics on the pattern.
+    fn check_destinations(&self) -> Result<()> {
+        ensure!(
+            self.pipes() + usize::from(self.json) <= 1,
+            "--json, --output - and --stats - cannot share standard output"
+        );
+        let place = |path: &PathBuf| {
+            std::fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok()
+        };
+        if let Some(stats) = self.stats.as_ref().filter(|path| !is_stdout(path)) {
+            let mut patterns =
+                self.output.iter().chain(self.scene.pattern.iter().filter(|path| path.is_file()));
+            ensure!(
+                !patterns.any(|path| place(path) == place(stats)),
+                "--stats would replace the pattern {}",
+                stats.display()
+            );
+        }
+        Ok(())
+    }
 }
 
 pub(super) fn run(arguments: &Run) -> Result<()> {
-    if arguments.pipes() + usize::from(arguments.json) > 1 {
-        let clash = anyhow!("--json, --output - and --stats - cannot share standard output");
-        return Err(BadInput(clash).into());
-    }
+    arguments.check_destinations().map_err(BadInput)?;
     let loaded = arguments.scene.load(0, &arguments.device)?;
     let start = &loaded.snapshot;
     if let Some(path) = arguments.output.as_deref().filter(|path| !is_stdout(path)) {

@@ -15,6 +15,14 @@ pub(super) const DELAY: Duration = Duration::from_secs(1);
 const LARGEST: Bytes = Bytes::mib(48);
 
 impl Document {
+    /// Leaves the unsaved work, if there is any, in a recovery file that later work will not touch.
+    pub(super) fn set_work_aside(&mut self, progress: &Progress) -> Result<(), Failure> {
+        if self.is_unsaved() {
+            self.unsaved_work(progress)?;
+            self.events.push(Event::SetAside);
+        }
+        Ok(())
+    }
     /// The cells as the last edit left them. Whatever came later can be computed again.
     pub(super) fn unsaved_work(&mut self, progress: &Progress) -> Result<(), Failure> {
         let timeline = &self.context.timeline;
@@ -25,6 +33,8 @@ impl Document {
             held = Some(self.last_held.clone());
         }
         match held.filter(|held| held.cells.bytes() <= LARGEST.0) {
+            // What was cut or deleted a moment ago is worth more than an empty file.
+            Some(held) if held.cells.bounds().is_none() => {}
             Some(held) => self.events.push(Event::Unsaved(Box::new(Pattern {
                 cells: Cells::clone(&held.cells),
                 rule: held.rule.clone(),

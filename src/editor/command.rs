@@ -65,7 +65,7 @@ pub(crate) enum Command {
     Invert,
     /// Fills the selection; with none, starts again from a soup.
     Randomise(Soup),
-    /// The cells that it lands on come back if it moves on before anything else is done.
+    /// The cells that it lands on come back if it moves on before any other edit.
     MoveSelection(Point),
     /// Steps the selected cells alone by one generation.
     AdvanceSelection,

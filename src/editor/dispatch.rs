@@ -13,6 +13,7 @@ use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::{Cells, Draft};
 use crate::progress::Progress;
 
+const MOVING: &str = "Moving";
 const SCRUBBING: &str = "Rewinding";
 
 impl Editor {
@@ -162,6 +163,10 @@ impl Editor {
 
     fn cancel(&mut self) {
         if self.worker.busy().is_some_and(|busy| busy.elapsed >= super::NOTICEABLE) {
+            // The selection has gone ahead to where the waiting moves would have left its cells.
+            if self.worker.withdraw(MOVING) {
+                self.selection = None;
+            }
             self.worker.cancel();
             self.paused("Counting", |_, _| Ok(()));
         } else if self.ghost.take().is_none() {
@@ -192,12 +197,17 @@ impl Editor {
         // A step that is still waiting has yet to say what the selection grows to.
         let is_stale = !self.worker.is_idle();
         self.on_selection("Stepping", move |document, rect, progress| {
-            document
-                .advance_selection(document.grown.filter(|_| is_stale).unwrap_or(rect), progress)
+            let grown = document.afloat().filter(|_| is_stale).map(|afloat| afloat.rect);
+            document.advance_selection(grown.unwrap_or(rect), progress)
         });
     }
 
     fn turn(&mut self, orientation: Orientation) {
+        if self.status.rule.local().is_some_and(|local| !local.is_symmetric(orientation)) {
+            self.notify(
+                "This rule lacks that symmetry, so the turned cells will behave differently",
+            );
+        }
         match &mut self.ghost {
             Some(ghost) => *ghost = Ghost::new(ghost.cells.turned(orientation)),
             None => self.transplant(orientation, Point::ZERO),
@@ -214,11 +224,8 @@ impl Editor {
             return self.notify("The selection would not fit in the grid");
         }
         self.selection = Some(onto);
-        let goes_on = std::mem::replace(&mut self.is_afloat, true);
-        self.paused("Moving", move |document, progress| {
-            if !goes_on {
-                document.end_gesture();
-            }
+
+        self.paused(MOVING, move |document, progress| {
             let moved = document.transplant(from, orientation, onto, progress);
             document.events.extend(moved.is_err().then_some(Event::Selected(Some(from))));
             moved

@@ -6,6 +6,7 @@ use std::time::Instant;
 
 use super::budget::{Budget, Held};
 use super::history::{Change, Deed, History};
+use super::moving::Afloat;
 use super::time::Chore;
 use super::timeline::Timeline;
 use super::{Event, Start};
@@ -31,6 +32,8 @@ pub(super) struct Context {
     pub edited_at: u64,
     /// The generations before this one do not follow from any file.
     pub saved_at: u64,
+    /// The selection, if the last edit moved it.
+    pub afloat: Option<Afloat>,
 }
 
 pub(super) struct Document {
@@ -44,10 +47,6 @@ pub(super) struct Document {
     pub edits: u64,
     /// The ink of the stroke in progress.
     pub stroke: Option<Ink>,
-    /// The cells that the selection was last moved onto, which show again if it moves on.
-    pub covered: Cells,
-    /// What the selection became when it was last stepped alone.
-    pub grown: Option<Rect>,
     pub extent: Extent,
     pub last_advance: Instant,
     pub counting: Chore,
@@ -56,6 +55,10 @@ pub(super) struct Document {
 }
 
 impl Context {
+    /// Whether the two are stages of one pattern.
+    pub fn is_akin(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.info, &other.info)
+    }
     fn starting_with(start: &Start, held: Arc<Held>) -> Self {
         let mut timeline = Timeline::starting_at(held.generation);
         timeline.add(held.clone());
@@ -69,6 +72,7 @@ impl Context {
             is_edited: false,
             edited_at: 0,
             saved_at: 0,
+            afloat: None,
         }
     }
 }
@@ -86,8 +90,7 @@ impl Document {
             last_held,
             edits: 0,
             stroke: None,
-            covered: Cells::default(),
-            grown: None,
+
             extent: Extent::default(),
             last_advance: Instant::now(),
             counting: Chore::default(),
@@ -112,21 +115,16 @@ impl Document {
         self.context.is_edited || self.universe.generation() < self.context.saved_at
     }
 
-    /// From here on, no stroke or move goes on with an earlier one.
-    pub fn end_gesture(&mut self) {
-        (self.stroke, self.covered, self.grown) = Default::default();
-    }
-
     pub fn replace_context(&mut self, context: Context) -> Context {
         self.edits += 1;
-        self.end_gesture();
+        self.stroke = None;
         std::mem::replace(&mut self.context, context)
     }
 
     /// Starts a new timeline at the present cells, and returns the context before.
     pub fn branch(&mut self) -> Context {
         let timeline = Timeline::starting_at(self.universe.generation());
-        self.replace_context(Context { timeline, ..self.context.clone() })
+        self.replace_context(Context { timeline, afloat: None, ..self.context.clone() })
     }
 
     /// Whether a copy of the cells in `rect` would take no more than one `part` of the budget.
@@ -170,12 +168,10 @@ impl Document {
     pub fn load(&mut self, deed: Deed, start: &Start, progress: &Progress) -> Result<(), Failure> {
         let before = self.current(progress)?;
         // Clearing and filling throw a drawing away on purpose. Opening something else does not.
-        let sets_aside = deed == Deed::Load && self.is_unsaved();
-        if sets_aside {
-            self.unsaved_work(progress)?;
+        if deed == Deed::Load {
+            self.set_work_aside(progress)?;
         }
         self.universe.replace(&start.snapshot, progress)?;
-        self.events.extend(sets_aside.then_some(Event::SetAside));
         self.last_held = self.budget.hold(start.snapshot.clone());
         let is_first = self.edits == 0;
         let context = self.replace_context(Context::starting_with(start, self.last_held.clone()));

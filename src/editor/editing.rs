@@ -140,6 +140,7 @@ impl Document {
         let context = self.branch();
         let lost = population - self.universe.extent()?.population;
         if lost > 0 {
+            self.context.is_edited = true;
             self.notify(format!("This {label} has dropped {lost} of {population} cells"));
         }
         self.record(Deed::Other(label), before.map(|before| Change::Everything(before, context)));

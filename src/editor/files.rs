@@ -1,7 +1,6 @@
 //! Opening and saving the document.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use anyhow::{Context, Result};
 
@@ -50,6 +49,10 @@ impl Document {
     pub(super) fn save(&mut self, path: &Path, progress: &Progress) -> Result<()> {
         let pattern = self.excerpt(None, progress)?;
         pattern.save(path, progress).with_context(|| format!("Cannot save {}", path.display()))?;
+        // What was drawn does not follow from what it has become.
+        if pattern.generation > self.context.timeline.first() {
+            self.set_work_aside(progress)?;
+        }
         self.note_saving(path);
         let when = match pattern.generation {
             generation if generation == self.context.start => String::new(),
@@ -68,8 +71,7 @@ impl Document {
             self.context.saved_at = self.universe.generation();
         }
         for other in self.history.contexts() {
-            let is_this_pattern = Arc::ptr_eq(&other.info, &self.context.info);
-            if is_this_pattern || other.path.as_deref() == Some(path) {
+            if other.is_akin(&self.context) || other.path.as_deref() == Some(path) {
                 (other.path, other.is_edited) = (Some(path.into()), true);
             }
         }

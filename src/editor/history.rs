@@ -47,6 +47,8 @@ pub(super) enum Change {
 pub(super) struct Entry {
     pub deed: Deed,
     pub change: Change,
+    /// If it moved the selection: where applying the entry puts it, and where it then was.
+    pub selection: Option<[Rect; 2]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -83,7 +85,7 @@ impl Document {
     pub(super) fn record(&mut self, deed: Deed, change: Option<Change>) {
         self.history.redo.clear();
         match change {
-            Some(change) => self.history.undo.push_back(Entry { deed, change }),
+            Some(change) => self.history.undo.push_back(Entry { deed, change, selection: None }),
             None => {
                 self.history.undo.clear();
                 self.notify(format!(
@@ -140,13 +142,17 @@ impl Document {
         let applied = self.apply(&entry.change, progress);
         let (from, to) = self.history.stacks(direction);
         match applied {
-            Ok(Some(change)) => to.push_back(Entry { change, ..entry }),
+            Ok(Some(change)) => {
+                let selection = entry.selection.map(|[goal, start]| [start, goal]);
+                to.push_back(Entry { change, selection, ..entry });
+            }
             Ok(None) => to.clear(),
             Err(failure) => {
                 from.push_back(entry);
                 return Err(failure);
             }
         }
+        self.events.extend(entry.selection.map(|[goal, _]| Event::Selected(Some(goal))));
         self.trim();
         Ok(())
     }
@@ -161,6 +167,9 @@ impl Document {
             }
             Change::Everything(snapshot, context) => {
                 let before = self.current(progress)?;
+                if !context.is_akin(&self.context) {
+                    self.set_work_aside(progress)?;
+                }
                 self.universe.replace(snapshot, progress)?;
                 self.last_held = snapshot.clone();
                 let context = self.replace_context(context.clone());

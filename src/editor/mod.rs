@@ -85,8 +85,7 @@ pub(crate) struct Editor {
     is_running: bool,
     pacer: Pacer,
     selection: Option<Rect>,
-    /// The selection has been moved since it was made.
-    is_afloat: bool,
+
     ghost: Option<Ghost>,
     counts: Populations,
     recovery: Option<Recovery>,
@@ -110,7 +109,7 @@ impl Editor {
             is_running: false,
             pacer: Pacer::default(),
             selection: None,
-            is_afloat: false,
+
             ghost: None,
             counts: Populations::default(),
             recovery,
@@ -237,13 +236,8 @@ impl Editor {
     }
 
     fn select(&mut self, rect: Option<Rect>) {
-        (self.selection, self.is_afloat) = (rect, false);
-        self.clip_selection();
-    }
-
-    fn clip_selection(&mut self) {
         self.selection =
-            self.selection.and_then(|rect| rect.intersection(self.status.rule.topology().extent()));
+            rect.and_then(|rect| rect.intersection(self.status.rule.topology().extent()));
     }
 
     /// Takes in what a finished task did.
@@ -260,7 +254,7 @@ impl Editor {
         for event in std::mem::take(&mut document.events) {
             self.take_in(event, before.is_unsaved);
         }
-        self.clip_selection();
+        self.select(self.selection);
     }
 
     fn take_in(&mut self, event: Event, was_unsaved: bool) {

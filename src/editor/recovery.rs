@@ -2,6 +2,7 @@
 //!
 //! Each run has its own RLE file, and holds a lock beside it so that no other run offers it.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -21,6 +22,8 @@ fn lock_of(path: &Path) -> PathBuf {
 }
 
 impl Recovery {
+    /// A look into a larger file would hold up the start.
+    pub const QUICK_TO_READ: u64 = 1 << 20;
     pub fn new(folder: &Path) -> Self {
         Self {
             path: folder.join(format!("{:016x}.rle", rand::random::<u64>())),
@@ -29,7 +32,7 @@ impl Recovery {
         }
     }
 
-    /// The files of runs that have ended, the newest first.
+    /// The files of runs that have ended, the newest first. Of equal ones, one is kept.
     pub fn abandoned(folder: &Path) -> Vec<PathBuf> {
         let is_in_use = |path: &Path| {
             File::open(lock_of(path))
@@ -41,6 +44,16 @@ impl Recovery {
             .collect();
         files.sort_by_key(|path| {
             std::cmp::Reverse(fs::metadata(path).and_then(|file| file.modified()).ok())
+        });
+        // Going back and forth between patterns sets the same drawing aside again and again.
+        let mut seen = HashSet::new();
+        files.retain(|path| {
+            let is_small = fs::metadata(path).is_ok_and(|file| file.len() <= Self::QUICK_TO_READ);
+            let is_copy = is_small && fs::read(path).is_ok_and(|bytes| !seen.insert(bytes));
+            if is_copy {
+                Self::discard(path);
+            }
+            !is_copy
         });
         files
     }

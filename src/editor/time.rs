@@ -55,7 +55,7 @@ impl Document {
         if can_return || is_first {
             self.record(deed, can_return.then_some(Change::Time(generation)));
         }
-        self.end_gesture();
+        self.stroke = None;
         Ok(())
     }
 
@@ -161,7 +161,7 @@ impl Document {
             old.into_iter().for_each(|old| self.universe = old);
             return Err(failure);
         }
-        self.end_gesture();
+        self.stroke = None;
         self.events.push(Event::Jumped);
         self.trim();
         Ok(())
@@ -175,9 +175,8 @@ impl Document {
         let start = self.context.start_cells.clone().context("The start was too large to keep")?;
         let before = self.current(progress)?;
         let drops_edits = self.context.edited_at > generation;
-        if drops_edits && self.is_unsaved() {
-            self.unsaved_work(progress)?;
-            self.events.push(Event::SetAside);
+        if drops_edits {
+            self.set_work_aside(progress)?;
         }
         if start.rule == *self.universe.rule() {
             self.universe.replace(&start, progress)?;

@@ -84,9 +84,11 @@ impl Worker {
         self.waiting.push_back(Task { label, saves: true, work: Box::new(work) });
     }
 
-    /// Drops the waiting tasks with this label.
-    pub fn withdraw(&mut self, label: &'static str) {
+    /// Drops the waiting tasks with this label. True if there were any.
+    pub fn withdraw(&mut self, label: &'static str) -> bool {
+        let before = self.waiting.len();
         self.waiting.retain(|task| task.label != label);
+        self.waiting.len() < before
     }
 
     /// Asks the job to stop, and drops the tasks that were to follow it, but for those that save.

@@ -29,6 +29,7 @@ fn bad_arguments() {
         ("render --output a.gif --frames 9999 --image 8192x8192", "at most 64 frames"),
         ("render --output a.png --palette plaid", "aurora"),
         ("run --generations 1 --stats - --json", "cannot share"),
+        ("run --generations 1 --stats a.rle --output ./a.rle", "would replace"),
         ("--speed 0", "0.5"),
     ] {
         assert_fails(&mut desk.command(arguments), 2, message);

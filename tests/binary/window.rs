@@ -171,7 +171,7 @@ fn a_pasted_pattern_outlives_a_crash() {
 
     desktop.start();
     // The offer's Recover button.
-    desktop.xdotool("mousemove 700 719 sleep 0.3 click 1");
+    desktop.xdotool("mousemove 660 717 sleep 0.3 click 1");
     desktop.wait_for_title("•");
     assert_eq!(desktop.copy(), placed);
 }

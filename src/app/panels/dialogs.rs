@@ -117,7 +117,8 @@ impl Shell {
             None if text.is_empty() => small("Type a generation, or +100 to go on by so many. Two numbers, such as -20 35, are a cell."),
             None => small("That is neither a generation nor two coordinates").color(WARNING),
         });
-        match goal.filter(|_| ui.input(|input| input.key_pressed(Key::Enter))) {
+        let is_clicked = ui.add_enabled(goal.is_some(), egui::Button::new("Go")).clicked();
+        match goal.filter(|_| is_clicked || ui.input(|input| input.key_pressed(Key::Enter))) {
             Some(Destination::Generation(generation)) => {
                 self.editor.handle(Command::GoTo(generation))
             }

@@ -101,7 +101,7 @@ fn row(
 ) -> egui::Response {
     let scope =
         ui.scope_builder(egui::UiBuilder::new().id_salt(label).sense(egui::Sense::click()), |ui| {
-            let fill = match (is_selected, ui.response().hovered()) {
+            let fill = match (is_selected, ui.response().hovered() || ui.response().has_focus()) {
                 (true, _) => ui.visuals().selection.bg_fill,
                 (false, true) => ui.visuals().widgets.inactive.bg_fill,
                 (false, false) => egui::Color32::TRANSPARENT,
@@ -112,6 +112,9 @@ fn row(
                 contents(ui);
             });
         });
+    if scope.response.gained_focus() {
+        scope.response.scroll_to_me(None);
+    }
     scope.response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, label));
     scope.response
 }

@@ -1,4 +1,5 @@
 mod model;
+mod moving;
 mod saving;
 
 use std::time::Duration;
@@ -130,37 +131,6 @@ fn the_clipboard_carries_rle_both_ways() {
     );
     editor.run([moon()]);
     assert_eq!(editor.status().rule, rule("Seeds"));
-}
-
-#[test]
-fn a_selection_is_nudged_over_other_cells_without_erasing_them() {
-    let mut editor = editor("B3/S23", cells_of("2o3b2o$o4b2o!", (0, 0)));
-    let select = |x| Command::Select(Some(Rect { x, y: 0, width: 3, height: 2 }));
-    let nudges = |count| (0..count).map(|_| Command::MoveSelection(Point::X));
-    editor.run([select(0)].into_iter().chain(nudges(4)));
-    assert_eq!(editor.cells(), cells_of("2o$o!", (4, 0)));
-    editor.run(nudges(6));
-    assert_eq!(editor.cells(), cells_of("2o3b2o$2o3bo!", (5, 0)));
-    // Selecting anew sets the cells down for good.
-    editor.run([
-        Command::MoveSelection(Point::X * -6),
-        select(4),
-        Command::MoveSelection(Point::X * 9),
-    ]);
-    assert_eq!(editor.cells(), cells_of("2o$o!", (13, 0)));
-}
-
-#[test]
-fn a_selection_steps_alone_however_fast_it_is_asked() {
-    let both = |by| {
-        let mut cells = cells_of("3o!", (-9, -9));
-        cells.overlay(&cells_of(GLIDER, (by, by)));
-        cells
-    };
-    let mut editor = editor("B3/S23", both(0));
-    editor.handle(Command::Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 })));
-    (0..8).for_each(|_| editor.handle(Command::AdvanceSelection));
-    assert_eq!((editor.cells(), editor.status().generation), (both(2), 0));
 }
 
 #[test]

@@ -99,8 +99,9 @@ impl Model {
             9 => {
                 let mut alone = before.clone();
                 alone.crop(rect);
-                rect.cells().for_each(|cell| self.cells.set(cell, 0));
                 let stepped = reference::step(&alone, &self.rule.unbounded(), self.generation);
+                stepped.bounds().is_none_or(|bounds| grid.encloses(bounds)).then_some(())?;
+                rect.cells().for_each(|cell| self.cells.set(cell, 0));
                 stepped.to_vec().into_iter().for_each(|(cell, state)| self.cells.set(cell, state));
                 on_selection(Command::AdvanceSelection)
             }

@@ -76,6 +76,8 @@ fn a_drawing_is_not_saved_by_saving_what_it_became() {
     let said =
         editor.run([click(0, 0), Command::GoTo(3), Command::Save(files.path().join("a.rle"))]);
     assert!(said.contains("as it is at generation 3") && !editor.status().is_unsaved, "{said}");
+    editor.close();
+    assert_eq!(Recovery::abandoned(folder.path()).len(), 1, "it is kept even without going back");
     editor.run([Command::Reset]);
     assert!(editor.status().is_unsaved);
     assert_eq!(left_by(editor, folder.path()), [1]);
@@ -99,4 +101,20 @@ fn a_reset_names_and_keeps_the_edits_that_it_drops() {
     let said = editor.run([glider, Command::GoTo(4), click(20, 20), Command::Reset]);
     assert!(said.contains("edits after generation 0 are gone"), "{said}");
     assert!(left_by(editor, folder.path()).contains(&6));
+}
+
+#[test]
+fn undoing_the_opening_of_a_drawing_keeps_both() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut first = editor_in(folder.path());
+    first.run([click(0, 0), Command::OpenText(GLIDER.into()), click(9, 9)]);
+    assert_eq!(left_by(first, folder.path()), [1, 6]);
+
+    let mut second = editor_in(folder.path());
+    for path in Recovery::abandoned(folder.path()) {
+        second.run([Command::Recover(path)]);
+        second.close();
+    }
+    second.run([Command::Undo]);
+    assert_eq!(left_by(second, folder.path()), [1, 6]);
 }

@@ -1,0 +1,65 @@
+//! Moving the selection in space and in time.
+
+use super::*;
+
+#[test]
+fn a_selection_is_nudged_over_other_cells_without_erasing_them() {
+    let mut editor = editor("B3/S23", cells_of("2o3b2o$o4b2o!", (0, 0)));
+    let select = Command::Select(Some(Rect { x: 0, y: 0, width: 3, height: 2 }));
+    let nudges = |count| (0..count).map(|_| Command::MoveSelection(Point::X));
+    editor.run([select].into_iter().chain(nudges(4)));
+    assert_eq!(editor.cells(), cells_of("2o$o!", (4, 0)));
+    editor.run([Command::Step, Command::StepBack].into_iter().chain(nudges(6)));
+    assert_eq!(editor.cells(), cells_of("2o3b2o$2o3bo!", (5, 0)));
+    // Another edit sets the cells down for good.
+    editor.run([Command::MoveSelection(Point::X * -6), click(0, 9), click(0, 9)]);
+    editor.run([Command::MoveSelection(Point::X * 9)]);
+    assert_eq!(editor.cells(), cells_of("2o$o!", (13, 0)));
+}
+
+#[test]
+fn a_selection_steps_alone_however_fast_it_is_asked() {
+    let both = |by| {
+        let mut cells = cells_of("3o!", (-9, -9));
+        cells.overlay(&cells_of(GLIDER, (by, by)));
+        cells
+    };
+    let mut editor = editor("B3/S23", both(0));
+    editor.handle(Command::Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 })));
+    (0..8).for_each(|_| editor.handle(Command::AdvanceSelection));
+    assert_eq!((editor.cells(), editor.status().generation), (both(2), 0));
+}
+
+#[test]
+fn undo_takes_the_selection_back_with_its_cells() {
+    let mut editor = editor("B3/S23", cells_of("2o$o!", (0, 0)));
+    let (right, down) = (|| Command::MoveSelection(Point::X), Command::MoveSelection(Point::Y));
+    editor.run([
+        Command::SelectAll,
+        right(),
+        right(),
+        Command::Undo,
+        Command::Undo,
+        Command::Redo,
+        down,
+    ]);
+    assert_eq!(editor.cells(), cells_of("2o$o!", (1, 1)));
+}
+
+#[test]
+fn a_selection_that_steps_across_a_block_leaves_it_whole() {
+    let block = cells_of("2o$2o!", (3, 0));
+    let with_glider = |corner| {
+        let mut cells = block.clone();
+        cells.overlay(&cells_of(GLIDER, corner));
+        cells
+    };
+    let mut editor = editor("B3/S23:T40,40", with_glider((0, 0)));
+    editor.run([Command::Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 }))]);
+    editor.run((0..8).map(|_| Command::AdvanceSelection));
+    assert_eq!(editor.cells(), with_glider((2, 2)));
+    editor.run([Command::MoveSelection(Point::splat(15))]);
+    assert_eq!(editor.cells(), with_glider((17, 17)));
+    assert_eq!(editor.run([Command::AdvanceSelection]), "The selection would step out of the grid");
+    assert_eq!(editor.cells(), with_glider((17, 17)));
+}
