@@ -4,7 +4,7 @@
 
 #![allow(dead_code, unused_imports, reason = "the rest of the program is left out")]
 
-#[path = "../../src/atomic_file.rs"]
+#[path = "../../src/atomic_file/mod.rs"]
 mod atomic_file;
 #[path = "../../src/geometry.rs"]
 mod geometry;

@@ -1,15 +1,18 @@
 //! Writing a file so that it is either wholly replaced or left as it was.
 
+mod staged;
+
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use self::staged::Staged;
+pub(crate) use self::staged::remove_leftovers;
 
 pub(crate) enum AtomicFile {
     /// Written beside the target, and renamed over it.
     Staged {
-        file: NamedTempFile,
+        file: Staged,
         target: PathBuf,
     },
     /// A pipe or a device, which must not be replaced by a file.
@@ -46,12 +49,10 @@ impl AtomicFile {
         if !folder.is_dir() {
             return Err(io::Error::new(io::ErrorKind::NotFound, "its folder does not exist"));
         }
-        // Opened by hand, the file gets the usual permissions, not a temporary file's private ones.
-        let file = tempfile::Builder::new()
-            .prefix(".lifescope-")
-            .make_in(folder, |path| File::create_new(path))?;
+        remove_leftovers(folder);
+        let mut file = Staged::new(folder)?;
         if let Some(old) = old {
-            file.as_file().set_permissions(old.permissions())?;
+            file.file().set_permissions(old.permissions())?;
         }
         Ok(Self::Staged { file, target })
     }
@@ -75,16 +76,16 @@ impl AtomicFile {
 
     /// Puts the new file in place. Dropping it instead leaves no trace.
     pub fn commit(self) -> io::Result<()> {
-        if let Self::Staged { file, target } = self {
-            file.as_file().sync_all()?;
-            file.persist(target)?;
+        if let Self::Staged { mut file, target } = self {
+            file.file().sync_all()?;
+            file.rename_to(&target)?;
         }
         Ok(())
     }
 
     fn file(&mut self) -> &mut dyn Write {
         match self {
-            Self::Staged { file, .. } => file.as_file_mut(),
+            Self::Staged { file, .. } => file.file(),
             Self::Direct(file) => file,
             Self::Stdout(stdout) => stdout,
         }
