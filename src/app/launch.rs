@@ -38,7 +38,7 @@ impl Launch {
             let Ok(grid) = Topology::new(rule.topology().surface(), side, side) else { return };
             if let Ok(larger) =
                 rule.on(grid).map(|rule| Snapshot::of_soup(rule, grid.extent(), *soup))
-                && engine.check_room(larger.need()).is_ok()
+                && engine.check_room(larger.footprint()).is_ok()
             {
                 self.snapshot = larger;
             }

@@ -108,7 +108,7 @@ impl OpenWindow {
         let screen = Screen::new(&instance, &window, &adapter)?;
         let engine = Engine::new(screen.gpu.clone());
         launch.size_soup(&engine);
-        engine.check_room(launch.snapshot.need())?;
+        engine.check_room(launch.snapshot.footprint())?;
 
         let recovery = folders::data().map(|folder| folder.join("recovery"));
         let mut shell = Shell::new(&engine, screen.format(), launch, settings, recovery)?;

@@ -4,6 +4,7 @@ mod analyse;
 mod args;
 mod bench;
 mod device;
+mod load;
 mod render;
 mod run;
 mod scene;
@@ -50,7 +51,7 @@ fn explain(error: &clap::Error) -> anyhow::Error {
     if !is_word || is_known || !error.use_stderr() {
         error.exit();
     }
-    terminal::BadInput(anyhow::anyhow!(scene::unknown_name(&first))).into()
+    terminal::BadInput(anyhow::anyhow!(load::unknown_name(&first))).into()
 }
 
 fn window(arguments: &Window) -> Result<()> {

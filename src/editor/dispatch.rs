@@ -82,7 +82,7 @@ impl Editor {
                 d.fill("cut", rect, Fill::Clear, p)
             }),
             Command::Paste(text) => self.paused("Pasting", move |d, p| {
-                let draft = d.read(p, |intake| Draft::read(text.as_bytes(), intake));
+                let draft = d.read(p, |context| Draft::read(text.as_bytes(), context));
                 d.pick_up(draft.context("Cannot paste")?, p)
             }),
             Command::PickUp(entry)

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::document::Document;
 use super::history::Deed;
 use super::{Event, Start};
-use crate::pattern::{Draft, FileKind, Intake, Need, PatternError};
+use crate::pattern::{Draft, FileKind, Footprint, PatternError, ReadContext};
 use crate::progress::Progress;
 
 impl Document {
@@ -15,21 +15,22 @@ impl Document {
     pub(super) fn read(
         &self,
         progress: &Progress,
-        read: impl FnOnce(&Intake) -> Result<Draft, PatternError>,
+        read: impl FnOnce(&ReadContext) -> Result<Draft, PatternError>,
     ) -> Result<Draft, PatternError> {
-        let check_room =
-            &|need: Need| self.universe.check_room(need).map_err(|failure| failure.to_string());
-        read(&Intake { progress: progress.clone(), check_room })
+        let check_room = &|footprint: Footprint| {
+            self.universe.check_room(footprint).map_err(|failure| failure.to_string())
+        };
+        read(&ReadContext { progress: progress.clone(), check_room })
     }
 
     pub(super) fn open(&mut self, path: &Path, progress: &Progress) -> Result<()> {
-        let draft = self.read(progress, |intake| Draft::open(path, intake));
+        let draft = self.read(progress, |context| Draft::open(path, context));
         self.adopt(draft, Some(path), progress)
             .with_context(|| format!("Cannot open {}", path.display()))
     }
 
     pub(super) fn open_text(&mut self, text: &str, progress: &Progress) -> Result<()> {
-        let draft = self.read(progress, |intake| Draft::read(text.as_bytes(), intake));
+        let draft = self.read(progress, |context| Draft::read(text.as_bytes(), context));
         self.adopt(draft, None, progress).context("Cannot open the clipboard")
     }
 

@@ -5,7 +5,7 @@ use super::stepper::Program;
 use super::{Engine, Failure};
 use crate::geometry::{Point, Rect};
 use crate::gpu::Bytes;
-use crate::pattern::Need;
+use crate::pattern::Footprint;
 use crate::rule::Rule;
 
 /// The empty border that a pattern gets, and the least that it may shrink to.
@@ -57,7 +57,7 @@ pub(super) fn safe_generations(rule: &Rule, area: Rect, bounds: Option<Rect>) ->
 
 impl Engine {
     /// Says at once if there is clearly no room for a pattern.
-    pub fn check_room(&self, Need { rule, bounds, bytes }: Need) -> Result<(), Failure> {
+    pub fn check_room(&self, Footprint { rule, bounds, bytes }: Footprint) -> Result<(), Failure> {
         let (area, cut) =
             (area_for(rule, bounds, Padding::Tight), Program::new(rule, self.shape()).cut());
         Layout::new(area, cut, self.gpu.limits, self.gpu.available_memory(Bytes(bytes))).map(drop)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Density, Soup};
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Cells, Need, Pattern};
+use crate::pattern::{Cells, Footprint, Pattern};
 use crate::rule::{Rule, Surface, Topology};
 
 /// All that it takes to make a universe again, held in main memory.
@@ -26,8 +26,8 @@ impl Snapshot {
         Self { rule, generation, soup: None, cells: Arc::new(cells) }
     }
 
-    pub fn need(&self) -> Need<'_> {
-        Need { rule: &self.rule, bounds: self.bounds(), bytes: 0 }
+    pub fn footprint(&self) -> Footprint<'_> {
+        Footprint { rule: &self.rule, bounds: self.bounds(), bytes: 0 }
     }
 
     /// A square torus, half of whose cells are alive.

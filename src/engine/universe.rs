@@ -9,7 +9,7 @@ use super::stepper::{Program, Stepper};
 use super::stepping::Clock;
 use super::{Engine, Failure, Fill, Ink, Snapshot};
 use crate::geometry::{Orientation, Point, Rect};
-use crate::pattern::{Cells, Need, is_too_far};
+use crate::pattern::{Cells, Footprint, is_too_far};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -107,8 +107,8 @@ impl Universe {
     }
 
     /// Says at once if [`Self::replace`] would clearly find no room for a pattern.
-    pub(crate) fn check_room(&self, need: Need) -> Result<(), Failure> {
-        if self.has_grid_for(need.rule) { Ok(()) } else { self.engine.check_room(need) }
+    pub(crate) fn check_room(&self, footprint: Footprint) -> Result<(), Failure> {
+        if self.has_grid_for(footprint.rule) { Ok(()) } else { self.engine.check_room(footprint) }
     }
 
     pub(crate) fn snapshot(&self, progress: &Progress) -> Result<Snapshot, Failure> {

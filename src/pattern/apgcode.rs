@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::draft::{Draft, Placement};
-use super::limits::Intake;
+use super::limits::ReadContext;
 use super::lines::Lines;
 use super::{Cells, PatternError};
 use crate::geometry::Point;
@@ -15,7 +15,7 @@ pub(crate) fn is_apgcode(text: &str) -> bool {
     number.is_some_and(|number| number.parse::<u64>().is_ok())
 }
 
-pub(super) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, context: &ReadContext) -> Result<Draft, PatternError> {
     let mut draft = Draft { placement: Placement::Floating(None), ..Draft::default() };
     let mut cells = Builder::default();
     let mut found = false;
@@ -35,7 +35,7 @@ pub(super) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternE
             draft.info.add_name(&text);
         }
     }
-    draft.with_cells(cells, intake)
+    draft.with_cells(cells, context)
 }
 
 fn decode(code: &str, cells: &mut Builder) -> Result<(), String> {

@@ -2,7 +2,7 @@
 
 use super::backlog::Backlog;
 use super::chunk::{CHUNK, Run, bit_span, chunk_bytes, planes_for};
-use super::limits::{Gauge, Intake, TRIFLE, check_size};
+use super::limits::{MemoryCheck, ReadContext, UNCHECKED_BYTES, check_size};
 use super::{Cells, PatternError};
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
@@ -10,13 +10,14 @@ use crate::rule::Rule;
 #[derive(Default)]
 pub(super) struct Builder {
     cells: Cells,
-    /// A few bytes can ask for a chunk, or for thousands. Such runs wait here.
+    /// Runs that would allocate far more memory than their text takes, put off until [`Self::finish`].
     backlog: Backlog,
     bounds: Option<Rect>,
     highest_state: u8,
-    /// Each earns the cells a byte, so that a soup never has to wait.
+    /// The runs read so far. `cells` may take a byte for each, beyond [`UNCHECKED_BYTES`], before
+    /// runs go to the backlog. A soup takes far less than that, so it is stored as it is read.
     runs: u64,
-    gauge: Gauge,
+    memory: MemoryCheck,
     /// Runs of one state gather in one word before they cost a look-up. State 0 gathers none.
     word: Point,
     mask: u128,
@@ -46,8 +47,8 @@ impl Builder {
         check_size(*self.bounds.insert(self.bounds.map_or(rect, |bounds| bounds.union(rect))))?;
         self.highest_state = self.highest_state.max(run.state);
         let bytes = self.bytes_of(self.cells.chunk_count());
-        self.gauge.check(bytes + self.backlog.bytes())?;
-        if run.length > CHUNK.x || bytes > TRIFLE + self.runs {
+        self.memory.check(bytes + self.backlog.bytes())?;
+        if run.length > CHUNK.x || bytes > UNCHECKED_BYTES + self.runs {
             self.backlog.push(run);
             return Ok(());
         }
@@ -69,14 +70,14 @@ impl Builder {
         }
     }
 
-    pub fn finish(mut self, rule: &Rule, intake: &Intake) -> Result<Cells, PatternError> {
+    pub fn finish(mut self, rule: &Rule, context: &ReadContext) -> Result<Cells, PatternError> {
         self.flush();
         if let Some(bounds) = self.bounds {
             let chunks = self.backlog.chunks.min(Cells::most_chunks(bounds));
-            intake.admit(rule, bounds, self.bytes_of(chunks))?;
+            context.admit(rule, bounds, self.bytes_of(chunks))?;
         }
         for (done, run) in self.backlog.runs() {
-            intake.progress.report(done, self.backlog.bytes())?;
+            context.progress.report(done, self.backlog.bytes())?;
             self.cells.set_run(run);
         }
         Ok(self.cells)

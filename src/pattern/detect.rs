@@ -1,21 +1,22 @@
 //! Recognises a file's format by its content.
 
 use super::draft::Draft;
-use super::info::{MAX_COMMENTS, one_line};
-use super::limits::Intake;
+use super::info::MAX_COMMENTS;
+use super::limits::ReadContext;
 use super::lines::{Line, Lines};
+use super::text::one_line;
 use super::{PatternError, apgcode, life, macrocell, mcell, plaintext, rle};
 
-type Reader = fn(&mut Lines, &Intake) -> Result<Draft, PatternError>;
+type Reader = fn(&mut Lines, &ReadContext) -> Result<Draft, PatternError>;
 
 /// How many lines of other text may stand above an RLE header, as in a pasted forum post.
 const MAX_PREAMBLE: usize = 20;
 
-pub(super) fn read(mut lines: Lines, intake: &Intake) -> Result<Draft, PatternError> {
+pub(super) fn read(mut lines: Lines, context: &ReadContext) -> Result<Draft, PatternError> {
     let mut seen = Vec::new();
     let reader = choose(&mut lines, &mut seen)?;
     lines.put_back(seen);
-    reader(&mut lines, intake)
+    reader(&mut lines, context)
 }
 
 /// Reads on until the format is clear. The lines that the reader needs are left in `seen`.

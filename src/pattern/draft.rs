@@ -2,7 +2,7 @@
 
 use super::builder::Builder;
 use super::info::MAX_COMMENTS;
-use super::limits::{Intake, MAX_COORDINATE, check_size};
+use super::limits::{MAX_COORDINATE, ReadContext, check_size};
 use super::lines::Line;
 use super::{Cells, Info, Pattern, PatternError};
 use crate::geometry::Point;
@@ -83,9 +83,9 @@ impl Draft {
     pub(super) fn with_cells(
         self,
         builder: Builder,
-        intake: &Intake,
+        context: &ReadContext,
     ) -> Result<Self, PatternError> {
-        Ok(Self { cells: builder.finish(&self.rule(), intake)?, ..self })
+        Ok(Self { cells: builder.finish(&self.rule(), context)?, ..self })
     }
 
     /// Fits the cells to the file's own rule.
@@ -173,17 +173,5 @@ pub(super) fn parse_point(text: &str, line: &Line) -> Result<Point, PatternError
             Ok(Point::new(x, y))
         }
         _ => Err(line.error(format!("expected two coordinates, each within ±{MAX_COORDINATE}"))),
-    }
-}
-
-/// Splits `#C text` into its tag and its text. A line such as `#Hello` is all text.
-pub(super) fn split_tag(comment: &str) -> (Option<char>, &str) {
-    let body = comment.trim_start_matches('#');
-    let mut chars = body.chars();
-    match (chars.next(), chars.next()) {
-        (Some(tag), None | Some(' ' | '\t')) if tag.is_ascii_alphabetic() => {
-            (Some(tag), chars.as_str())
-        }
-        _ => (None, body.strip_prefix(' ').unwrap_or(body)),
     }
 }

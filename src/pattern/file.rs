@@ -3,15 +3,30 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
+use std::str::FromStr;
 
 use super::draft::Draft;
 use super::gzip::Zip;
-use super::limits::Intake;
-use super::lines::MAX_TEXT;
-use super::{Format, Pattern, PatternError};
+use super::limits::ReadContext;
+use super::lines::{Lines, MAX_TEXT, too_long};
+use super::{Pattern, PatternError, detect};
 use crate::atomic_file::AtomicFile;
 use crate::progress::Progress;
 use crate::rule::{Rule, Topology};
+
+/// The formats that a pattern can be written in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// Golly's extended RLE, which holds everything.
+    Rle,
+    /// A picture in `.` and `O`, without position or generation.
+    Plaintext,
+    /// A list of coordinates, without the generation.
+    Life106,
+    /// Golly's quadtree, which holds everything.
+    Macrocell,
+}
 
 /// How to write a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,17 +56,34 @@ impl FileKind {
 }
 
 impl Draft {
-    pub fn open(path: &Path, intake: &Intake) -> Result<Self, PatternError> {
+    pub fn read(input: impl Read, context: &ReadContext) -> Result<Self, PatternError> {
+        detect::read(Lines::new(input)?, context)
+    }
+
+    pub fn open(path: &Path, context: &ReadContext) -> Result<Self, PatternError> {
         let file = File::open(path)?;
         let total = file.metadata()?.len();
         if total > MAX_TEXT {
-            return Err(PatternError::too_long());
+            return Err(too_long());
         }
-        Self::read(Watched { stream: file, done: 0, total, progress: &intake.progress }, intake)
+        Self::read(Watched { stream: file, done: 0, total, progress: &context.progress }, context)
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = PatternError;
+
+    fn from_str(text: &str) -> Result<Self, PatternError> {
+        Self::read(text.as_bytes())
     }
 }
 
 impl Pattern {
+    /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode, gzipped or not.
+    pub fn read(input: impl Read) -> Result<Self, PatternError> {
+        Draft::read(input, &ReadContext::default())?.into_pattern()
+    }
+
     /// Replaces the file in one step, so that a failure leaves the old one whole.
     pub(crate) fn save(&self, path: &Path, progress: &Progress) -> Result<(), PatternError> {
         let FileKind { format, gzipped } = FileKind::of(path)?;

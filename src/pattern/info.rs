@@ -1,6 +1,6 @@
 //! What a file says about its pattern in words.
 
-use super::draft::split_tag;
+use super::text::{one_line, split_tag};
 
 /// The most comment text that a file may hold. Golly's wordiest pattern has 100 KB.
 pub(super) const MAX_COMMENTS: usize = 4 << 20;
@@ -11,13 +11,6 @@ pub(crate) struct Info {
     name: Option<String>,
     author: Option<String>,
     comments: Vec<String>,
-}
-
-/// Makes text safe to print on a terminal and to write as one line of a file.
-pub(crate) fn one_line(text: &str) -> String {
-    let unsafe_to_show =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.replace(unsafe_to_show, " ").trim_end_matches(super::lines::is_blank).to_owned()
 }
 
 fn field(text: &str) -> Option<String> {

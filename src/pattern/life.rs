@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use super::builder::Builder;
-use super::draft::{Draft, parse_point, split_tag};
-use super::limits::Intake;
+use super::draft::{Draft, parse_point};
+use super::limits::ReadContext;
 use super::lines::Lines;
+use super::text::split_tag;
 use super::{Pattern, PatternError, plaintext};
 use crate::geometry::Point;
 use crate::rule::Rule;
@@ -16,7 +17,7 @@ pub(super) fn is_coordinates(text: &str) -> bool {
 }
 
 /// Reads either version: like Golly, it goes by the lines and not by the first one's claim.
-pub(super) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, context: &ReadContext) -> Result<Draft, PatternError> {
     let mut draft = Draft::default();
     let mut cells = Builder::default();
     let mut cursor = Point::ZERO;
@@ -40,7 +41,7 @@ pub(super) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternE
             cursor.y += 1;
         }
     }
-    draft.with_cells(cells, intake)
+    draft.with_cells(cells, context)
 }
 
 /// Writes Life 1.06. The rule and comment lines are those of 1.05, which Golly reads in both.

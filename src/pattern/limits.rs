@@ -13,8 +13,8 @@ pub(crate) const MAX_SIDE: i64 = 1 << 21;
 /// The most cells in a bounding box or a grid: 16 GiB at one bit each.
 pub(crate) const MAX_AREA: u64 = 1 << 37;
 
-/// The memory that is taken without asking, since asking takes longer than reading so much.
-pub(super) const TRIFLE: u64 = 16 << 20;
+/// So much memory is taken without a check of what is free, which takes longer than filling it.
+pub(super) const UNCHECKED_BYTES: u64 = 16 << 20;
 
 pub(crate) fn is_too_far(rect: Rect) -> bool {
     rect.min().abs().max(rect.end().abs()).max_element() > MAX_COORDINATE
@@ -49,14 +49,14 @@ fn check_memory(bytes: u64) -> Result<(), String> {
 
 /// Watches the memory of something that grows as a file is read.
 #[derive(Default)]
-pub(super) struct Gauge {
+pub(super) struct MemoryCheck {
     checked: u64,
 }
 
-impl Gauge {
+impl MemoryCheck {
     /// There must be room for as much again, or the pattern could not be put to any use.
     pub fn check(&mut self, bytes: u64) -> Result<(), String> {
-        if bytes >= self.checked + TRIFLE {
+        if bytes >= self.checked + UNCHECKED_BYTES {
             check_memory(bytes)?;
             self.checked = bytes;
         }
@@ -66,32 +66,32 @@ impl Gauge {
 
 /// The room that a pattern is about to ask for.
 #[derive(Clone, Copy)]
-pub(crate) struct Need<'a> {
+pub(crate) struct Footprint<'a> {
     pub rule: &'a Rule,
     pub bounds: Option<Rect>,
     /// The main memory that its cells have yet to take, beside their grid.
     pub bytes: u64,
 }
 
-/// What the caller of a reader has to say about the work.
+/// The caller's progress bar, and its check that the pattern would fit.
 #[derive(Clone)]
-pub(crate) struct Intake<'a> {
+pub(crate) struct ReadContext<'a> {
     pub progress: Progress,
     /// Says why there is no room for a grid. Only large patterns ask.
-    pub check_room: &'a dyn Fn(Need) -> Result<(), String>,
+    pub check_room: &'a dyn Fn(Footprint) -> Result<(), String>,
 }
 
-impl Default for Intake<'_> {
+impl Default for ReadContext<'_> {
     fn default() -> Self {
         Self { progress: Progress::default(), check_room: &|_| Ok(()) }
     }
 }
 
-impl Intake<'_> {
-    /// The last word before a short description is unfolded into so many `bytes` of cells.
+impl ReadContext<'_> {
+    /// Checks that there is room, before a short description is unfolded into `bytes` of cells.
     pub(super) fn admit(&self, rule: &Rule, bounds: Rect, bytes: u64) -> Result<(), PatternError> {
-        if bytes >= TRIFLE {
-            (self.check_room)(Need { rule, bounds: Some(bounds), bytes })
+        if bytes >= UNCHECKED_BYTES {
+            (self.check_room)(Footprint { rule, bounds: Some(bounds), bytes })
                 .and_then(|()| check_memory(bytes))
                 .map_err(PatternError::new)?;
         }

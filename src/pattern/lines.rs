@@ -5,6 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 use super::PatternError;
 use super::gzip::Unzip;
+use super::text::is_blank;
 
 /// The longest line that is held at once. Only the body of an RLE file may have longer ones.
 const MAX_LINE: usize = 4 << 20;
@@ -37,9 +38,8 @@ impl Line {
     }
 }
 
-/// White space, and the invisible marks that web pages and DOS editors leave behind.
-pub(super) fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
+pub(super) fn too_long() -> PatternError {
+    PatternError::new(format!("the file is longer than the limit of {} GiB", MAX_TEXT >> 30))
 }
 
 pub(super) struct Lines<'a> {
@@ -101,7 +101,7 @@ impl<'a> Lines<'a> {
             self.input.consume(used);
             self.bytes_read += used as u64;
             if self.bytes_read > MAX_TEXT {
-                return Err(PatternError::too_long());
+                return Err(too_long());
             }
             self.finished += u64::from(end.is_some());
             line.is_cut = end.is_none() && line.bytes.len() >= MAX_LINE;

@@ -2,7 +2,7 @@
 
 use super::PatternError;
 use super::draft::Draft;
-use super::limits::Intake;
+use super::limits::ReadContext;
 use super::lines::{Line, Lines};
 use super::runs::Decoder;
 use crate::geometry::Point;
@@ -11,7 +11,7 @@ use crate::rule::{Surface, Topology};
 /// MCell's other games have rule strings that would be misread as ours.
 const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
-pub(super) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, context: &ReadContext) -> Result<Draft, PatternError> {
     let mut draft = Draft::default();
     let mut decoder = Decoder::new(b'a');
     let (mut board, mut surface) = ((0, 0), Surface::Plane);
@@ -46,7 +46,7 @@ pub(super) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternE
     let grid = Topology::new(surface, board.0, board.1).map_err(PatternError::new)?;
     let (rule, line) = rule.unwrap_or(("Life".into(), last));
     draft.set_rule_on(&rule, grid, &line)?;
-    let mut draft = draft.with_cells(cells, intake)?;
+    let mut draft = draft.with_cells(cells, context)?;
 
     // MCell takes a state that the rule lacks for a live cell, and rounds up when it centres.
     let states = draft.rule().states();

@@ -3,9 +3,10 @@
 use std::io::{self, Read, Write};
 
 use super::builder::Builder;
-use super::draft::{Draft, Placement, split_tag};
-use super::limits::Intake;
-use super::lines::{Line, Lines, is_blank};
+use super::draft::{Draft, Placement};
+use super::limits::ReadContext;
+use super::lines::{Line, Lines};
+use super::text::{is_blank, split_tag};
 use super::{Pattern, PatternError};
 use crate::geometry::Point;
 use crate::rule::Rule;
@@ -33,7 +34,7 @@ pub(super) fn read_row(
     Ok(())
 }
 
-pub(super) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, context: &ReadContext) -> Result<Draft, PatternError> {
     let mut draft = Draft { placement: Placement::Floating(None), ..Draft::default() };
     let mut cells = Builder::default();
     let mut y = 0;
@@ -53,7 +54,7 @@ pub(super) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternE
             y += 1;
         }
     }
-    draft.with_cells(cells, intake)
+    draft.with_cells(cells, context)
 }
 
 pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {

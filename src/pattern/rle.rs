@@ -2,10 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::draft::{Draft, Placement, parse_point, split_tag};
-use super::limits::Intake;
-use super::lines::{Line, Lines, is_blank};
+use super::draft::{Draft, Placement, parse_point};
+use super::limits::ReadContext;
+use super::lines::{Line, Lines};
 use super::runs::{Decoder, LETTERS};
+use super::text::{is_blank, split_tag};
 use super::{Pattern, PatternError};
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
@@ -26,7 +27,7 @@ pub(super) fn is_body(text: &str) -> bool {
     is_plain || (body.contains('$') && body.chars().all(lettered))
 }
 
-pub(super) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, context: &ReadContext) -> Result<Draft, PatternError> {
     let mut draft = Draft { placement: Placement::Floating(None), ..Draft::default() };
     let mut position = None;
     let mut decoder = Decoder::new(FIRST_PREFIX);
@@ -56,7 +57,7 @@ pub(super) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternE
             break;
         }
     }
-    let mut draft = draft.with_cells(decoder.finish(&last)?, intake)?;
+    let mut draft = draft.with_cells(decoder.finish(&last)?, context)?;
     if let Some(position) = position {
         draft.cells.translate(position);
         draft.placement = Placement::Fixed;

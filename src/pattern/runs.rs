@@ -4,7 +4,8 @@ use super::PatternError;
 use super::builder::Builder;
 use super::chunk::Run;
 use super::limits::MAX_COORDINATE;
-use super::lines::{Line, is_blank};
+use super::lines::Line;
+use super::text::is_blank;
 use crate::geometry::Point;
 
 /// States are written as `A` to `X`, after a prefix letter for each further 24.

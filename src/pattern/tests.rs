@@ -4,7 +4,9 @@ use proptest::prelude::*;
 
 use super::chunk::Run;
 use super::*;
+use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
+use crate::rule::Rule;
 use crate::rule::strategies;
 
 /// The bounding box, a row to a word, with `o` for state 1 and a digit for higher ones.
@@ -189,18 +191,20 @@ fn short_files_that_take_much_memory_ask_for_room_first() {
             pattern.cells.to_vec().iter().all(|(cell, _)| (cell - corner) % 128 == Point::ZERO)
         );
 
-        let check_room = &|need: Need| Err(format!("no room for {}", need.bounds.unwrap().width));
-        let refusal = Draft::read(text.as_bytes(), &Intake { check_room, ..Intake::default() });
+        let check_room =
+            &|footprint: Footprint| Err(format!("no room for {}", footprint.bounds.unwrap().width));
+        let refusal =
+            Draft::read(text.as_bytes(), &ReadContext { check_room, ..ReadContext::default() });
         assert_eq!(refusal.unwrap_err().to_string(), "no room for 32641");
     }
 }
 
 #[test]
 fn unfolding_can_be_cancelled() {
-    let intake = Intake::default();
-    intake.progress.cancel();
+    let context = ReadContext::default();
+    context.progress.cancel();
     for text in sparse_files().0 {
-        assert_eq!(Draft::read(text.as_bytes(), &intake).unwrap_err().to_string(), "cancelled");
+        assert_eq!(Draft::read(text.as_bytes(), &context).unwrap_err().to_string(), "cancelled");
     }
 }
 

@@ -4,6 +4,7 @@ mod hensel;
 mod local;
 mod names;
 mod notation;
+mod parsing;
 mod ranged;
 #[cfg(test)]
 pub(crate) mod strategies;
@@ -17,6 +18,8 @@ pub(crate) use local::{Background, CENTRE, Local, Neighbourhood};
 pub(crate) use names::NAMED_RULES;
 pub(crate) use ranged::Ranged;
 pub(crate) use topology::{Axis, Surface, Topology};
+
+use self::parsing::Parsed;
 
 /// How cells change from one generation to the next, and the grid that they live on.
 ///
@@ -62,9 +65,6 @@ impl RuleError {
         &self.reason
     }
 }
-
-/// The parsers give only a reason; the caller adds the text.
-type Parsed<T> = Result<T, String>;
 
 impl Rule {
     /// The number of cell states, counting dead: 2 for Life, up to 256 for Generations rules.
@@ -200,13 +200,4 @@ impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}{}", self.without_grid(), self.topology)
     }
-}
-
-/// Parses a number in `range`; `what` names it in the message.
-fn number(text: &str, range: std::ops::RangeInclusive<u32>, what: &str) -> Parsed<u32> {
-    let digits_only = text.bytes().all(|byte| byte.is_ascii_digit());
-    text.parse().ok().filter(|n| digits_only && range.contains(n)).ok_or_else(|| {
-        let found = if text.is_empty() { "nothing".into() } else { format!("{text:?}") };
-        format!("{what} must be a number from {} to {}, not {found}", range.start(), range.end())
-    })
 }

@@ -3,8 +3,9 @@
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
+use super::hensel;
 use super::local::{CENTRE, Local, Neighbourhood, Spelling};
-use super::{Parsed, hensel, number};
+use super::parsing::{Parsed, number};
 
 /// Golly writes no padding, and ignores the spare bits of the last character.
 const BASE64: GeneralPurpose = GeneralPurpose::new(

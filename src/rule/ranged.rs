@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Parsed, number};
+use super::parsing::{Parsed, number};
 
 const MAX_RANGE: u32 = 500;
 

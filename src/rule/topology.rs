@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Parsed, number};
+use super::parsing::{Parsed, number};
 use crate::geometry::{Point, Rect};
 
 /// Golly's limit on a side.

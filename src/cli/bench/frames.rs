@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use glam::DVec2;
 use serde_json::json;
 
-use super::median;
+use super::statistics::median;
 use crate::cli::terminal;
 use crate::editor::{Command, Editor, Event, Speed, Start, Viewer};
 use crate::engine::{Engine, Snapshot};

@@ -3,6 +3,7 @@
 mod frames;
 mod rules;
 mod shapes;
+mod statistics;
 
 use anyhow::{Context, Result};
 
@@ -21,9 +22,4 @@ pub(super) fn bench(arguments: &Bench) -> Result<()> {
     }
     let bench = if arguments.frames { frames::bench } else { rules::bench };
     bench(&engine, arguments.json)
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
 }

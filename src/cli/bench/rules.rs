@@ -6,7 +6,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::median;
+use super::statistics::median;
 use crate::cli::terminal::{self, with_bar};
 use crate::engine::{Engine, Failure, Snapshot, Textbook, Universe};
 use crate::progress::Progress;

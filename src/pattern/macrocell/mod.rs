@@ -1,31 +1,9 @@
 //! Golly's macrocell files: a quadtree in which equal squares are written once.
 
+mod node;
 mod read;
 mod tree;
 mod write;
 
 pub(super) use read::read;
 pub(super) use write::write;
-
-use crate::geometry::Point;
-
-/// A two-state leaf is 8×8 cells, and any other 2×2.
-const BITMAP_LEVEL: u32 = 3;
-/// The root's side must fit the coordinates, with room to add two of them.
-const MAX_LEVEL: u32 = 61;
-/// North-west, north-east, south-west, south-east.
-const QUARTERS: [Point; 4] = [Point::ZERO, Point::X, Point::Y, Point::ONE];
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Content {
-    /// Rows from the top, the lowest bit leftmost.
-    Bitmap([u8; 8]),
-    States([u8; 4]),
-    /// Node numbers, which count from 1. 0 is an empty square.
-    Quarters([u32; 4]),
-}
-
-/// The top-left cell of a root: that of its south-east quarter is (0, 1).
-fn root_corner(level: u32) -> Point {
-    Point::Y - Point::splat(1 << (level - 1))
-}

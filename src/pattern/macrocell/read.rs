@@ -1,13 +1,17 @@
 //! The lines of a macrocell file.
 
+use super::node::{BITMAP_LEVEL, Content, MAX_LEVEL};
 use super::tree::Tree;
-use super::{BITMAP_LEVEL, Content, MAX_LEVEL};
 use crate::pattern::PatternError;
-use crate::pattern::draft::{Draft, split_tag};
-use crate::pattern::limits::Intake;
+use crate::pattern::draft::Draft;
+use crate::pattern::limits::ReadContext;
 use crate::pattern::lines::Lines;
+use crate::pattern::text::split_tag;
 
-pub(in crate::pattern) fn read(lines: &mut Lines, intake: &Intake) -> Result<Draft, PatternError> {
+pub(in crate::pattern) fn read(
+    lines: &mut Lines,
+    context: &ReadContext,
+) -> Result<Draft, PatternError> {
     let mut draft = Draft::default();
     let mut tree = Tree::default();
     while let Some(line) = lines.next()? {
@@ -26,7 +30,7 @@ pub(in crate::pattern) fn read(lines: &mut Lines, intake: &Intake) -> Result<Dra
                 .map_err(|message| line.error(message))?;
         }
     }
-    draft.cells = tree.unfold(&draft.rule(), intake)?;
+    draft.cells = tree.unfold(&draft.rule(), context)?;
     Ok(draft)
 }
 

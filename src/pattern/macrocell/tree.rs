@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::{Content, QUARTERS, root_corner};
+use super::node::{Content, QUARTERS, root_corner};
 use crate::geometry::{Point, Rect};
 use crate::pattern::chunk::{CHUNK, CHUNK_ROWS, Chunk, chunk_bytes, make_room, planes_for};
-use crate::pattern::limits::{Gauge, Intake, check_size};
+use crate::pattern::limits::{MemoryCheck, ReadContext, check_size};
 use crate::pattern::{Cells, PatternError};
 use crate::progress::{Cancelled, Progress};
 use crate::rule::Rule;
@@ -35,7 +35,7 @@ pub(super) struct Tree {
     /// The node on each line of the file.
     listed: Vec<u32>,
     highest_state: u8,
-    gauge: Gauge,
+    memory: MemoryCheck,
 }
 
 impl Tree {
@@ -63,7 +63,7 @@ impl Tree {
             self.nodes.push(Node { level, content, bounds, chunks: bounds.map_or(0, |_| chunks) });
         }
         self.listed.push(number);
-        self.gauge.check((self.nodes.len() * NODE_BYTES + size_of_val(&self.listed[..])) as u64)
+        self.memory.check((self.nodes.len() * NODE_BYTES + size_of_val(&self.listed[..])) as u64)
     }
 
     /// Finds the node that the file calls `number`, for a quarter of a square at this `level`.
@@ -101,15 +101,15 @@ impl Tree {
     }
 
     /// The cells of the last node, which is the root.
-    pub fn unfold(&self, rule: &Rule, intake: &Intake) -> Result<Cells, PatternError> {
+    pub fn unfold(&self, rule: &Rule, context: &ReadContext) -> Result<Cells, PatternError> {
         let mut cells = Cells::default();
         let root = self.listed.last().and_then(|&number| self.node(number));
         let Some(root @ Node { bounds: Some(bounds), .. }) = root else { return Ok(cells) };
         let (corner, planes) = (root_corner(root.level), planes_for(self.highest_state));
         let bounds = bounds.translated(corner);
         check_size(bounds).map_err(PatternError::new)?;
-        intake.admit(rule, bounds, root.chunks.saturating_mul(chunk_bytes(planes)))?;
-        self.unfold_node(root, Point::ZERO, &mut cells, root.chunks, &intake.progress)?;
+        context.admit(rule, bounds, root.chunks.saturating_mul(chunk_bytes(planes)))?;
+        self.unfold_node(root, Point::ZERO, &mut cells, root.chunks, &context.progress)?;
         cells.translate(corner);
         Ok(cells)
     }

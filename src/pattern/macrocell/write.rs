@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
-use super::{BITMAP_LEVEL, Content, MAX_LEVEL, QUARTERS, root_corner};
+use super::node::{BITMAP_LEVEL, Content, MAX_LEVEL, QUARTERS, root_corner};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{CHUNK, Cells, Pattern};
 

@@ -1,0 +1,141 @@
+//! Turns the flags of a scene into cells.
+
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::CommandFactory;
+
+use super::args::Arguments;
+use super::device::Device;
+use super::scene::{Edges, Scene};
+use super::terminal::{self, BadInput};
+use crate::engine::{Density, Snapshot, Soup};
+use crate::geometry::{Point, Rect};
+use crate::library;
+use crate::pattern::{Draft, Footprint, Info, ReadContext, is_apgcode};
+use crate::rule::{Rule, Surface, Topology};
+
+/// The side of a soup whose size was not given.
+const DEFAULT_SIDE: u32 = 1024;
+
+pub(super) struct Loaded {
+    pub snapshot: Snapshot,
+    pub info: Info,
+    pub warnings: Vec<String>,
+    /// The file that it came from.
+    pub path: Option<PathBuf>,
+    /// The soup's size was left to the program.
+    pub has_default_size: bool,
+}
+
+impl Scene {
+    /// Reads the pattern, and prints its warnings. A soup with no `--seed` gets `seed`.
+    pub fn load(&self, seed: u64, device: &Device) -> Result<Loaded> {
+        let loaded = self.try_load(seed, device).map_err(BadInput)?;
+        loaded.warnings.iter().for_each(terminal::warn);
+        Ok(loaded)
+    }
+
+    fn try_load(&self, seed: u64, device: &Device) -> Result<Loaded> {
+        let draft = self.pattern.as_deref().map(|source| read(source, device)).transpose()?;
+        let has_soup = self.random.is_some() || draft.is_none();
+        let own_rule = draft.as_ref().map(Draft::rule).unwrap_or_default();
+        let (topology, soup_size) = self.grid(own_rule.topology(), has_soup)?;
+        let rule = match &self.rule {
+            Some(text) => Rule::parse_on(text, topology)?,
+            None => own_rule,
+        };
+        let rule = rule.on(topology)?;
+        let named = || self.pattern.as_deref().unwrap_or(Path::new("")).display().to_string();
+        let pattern = draft.unwrap_or_default().fit_to(rule.clone()).with_context(named)?;
+
+        let mut snapshot = Snapshot::of_cells(rule.clone(), pattern.generation, pattern.cells);
+        let size = rule.topology().size();
+        let area = Rect::centred(Point::select(
+            size.cmpgt(Point::ZERO),
+            size,
+            soup_size.unwrap_or(Point::splat(DEFAULT_SIDE.into())),
+        ));
+        let density = self.random.unwrap_or(Density::lively(&rule));
+        snapshot.soup = has_soup.then(|| (area, Soup::new(density, self.seed.unwrap_or(seed))));
+        let has_default_size = soup_size.is_none() && self.pattern.is_none();
+        let path = self.pattern.clone().filter(|path| path.is_file());
+        Ok(Loaded {
+            snapshot,
+            info: pattern.info,
+            warnings: pattern.warnings,
+            path,
+            has_default_size,
+        })
+    }
+
+    /// The grid, and the size if one was given. Flags go before `--rule`, and that before the file.
+    fn grid(&self, of_file: Topology, has_soup: bool) -> Result<(Topology, Option<Point>)> {
+        let in_rule = self.rule.as_deref().filter(|text| text.contains(':'));
+        let in_rule = in_rule.map(Rule::from_str).transpose()?.map(|rule| rule.topology());
+        let named = in_rule.unwrap_or(of_file);
+        let size =
+            self.size.map(|size| size.0).or(Some(named.size()).filter(|&size| size != Point::ZERO));
+        let surface = match self.edges {
+            Some(Edges::Open) => None,
+            Some(Edges::Dead) => Some(Surface::Plane),
+            Some(Edges::Wrap) => Some(Surface::TORUS),
+            None if named != Topology::UNBOUNDED && (self.size.is_none() || in_rule.is_some()) => {
+                Some(named.surface())
+            }
+            None => (size.is_some() || has_soup).then_some(Surface::TORUS),
+        };
+        let topology = match (surface, size) {
+            (None, _) => Topology::UNBOUNDED,
+            (Some(_), None) if !has_soup => bail!("--edges wrap and --edges dead need a --size"),
+            (Some(surface), size) => {
+                let size = size.unwrap_or(Point::splat(DEFAULT_SIDE.into())).as_uvec2();
+                Topology::new(surface, size.x, size.y).map_err(|reason| anyhow!(reason))?
+            }
+        };
+        if in_rule.is_some_and(|in_rule| in_rule != topology) {
+            bail!("the grid in --rule differs from --size and --edges; give only one of them");
+        }
+        Ok((topology, size.filter(|size| size.min_element() > 0)))
+    }
+}
+
+/// A file goes before a built-in pattern of the same name.
+fn read(source: &Path, device: &Device) -> Result<Draft> {
+    let check_room = &|footprint: Footprint| match device.open() {
+        Ok(engine) => engine.check_room(footprint).map_err(|failure| failure.to_string()),
+        // That is reported when the device is opened for the work itself.
+        Err(_) => Ok(()),
+    };
+    let context = ReadContext { check_room, ..ReadContext::default() };
+    let text = source.to_string_lossy();
+    if text == "-" {
+        return Draft::read(std::io::stdin().lock(), &context).context("standard input");
+    } else if !source.exists() {
+        if let Some(entry) = library::find(&text) {
+            return Ok(entry.draft());
+        } else if is_apgcode(&text) {
+            return Draft::read(text.as_bytes(), &context).context(text.into_owned());
+        } else if source.extension().is_none() && source.components().count() == 1 {
+            bail!(unknown_name(&text));
+        }
+    }
+    terminal::with_bar("reading", |progress| {
+        Draft::open(source, &ReadContext { progress: progress.clone(), ..context })
+    })
+    .context(text.into_owned())
+}
+
+/// The message for a word that names nothing, with what was probably meant.
+pub(super) fn unknown_name(word: &str) -> String {
+    let commands = Arguments::command();
+    let commands = commands.get_subcommands().map(|command| command.get_name().to_owned());
+    let names = commands.chain(library::ENTRIES.iter().map(|entry| entry.id()));
+    let nearest = names.map(|name| (strsim::damerau_levenshtein(word, &name), name)).min();
+    let advice = match nearest.filter(|(distance, _)| 3 * distance <= word.len()) {
+        Some((_, name)) => format!("did you mean {name}?"),
+        None => "`lifescope patterns` lists those".into(),
+    };
+    format!("{word:?} is no file, command or built-in pattern; {advice}")
+}

@@ -1,0 +1,49 @@
+//! What a pattern file holds.
+
+use super::{Cells, Info};
+use crate::geometry::{Point, Rect};
+use crate::rule::Rule;
+
+/// Cells with their rule, generation and description, as a file holds them.
+///
+/// Coordinates are Golly's: y points down, and a bounded grid is centred on the origin.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Pattern {
+    pub(crate) cells: Cells,
+    pub(crate) rule: Rule,
+    pub(crate) generation: u64,
+    pub(crate) info: Info,
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Pattern {
+    /// The rule and its grid.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The generation that the cells belong to.
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    /// The state of a cell: 0 is dead, 1 is alive, and higher states are dying.
+    pub fn state(&self, x: i64, y: i64) -> u8 {
+        self.cells.get(Point::new(x, y).clamp(Point::MIN / 2, Point::MAX / 2))
+    }
+
+    /// The number of cells that are not dead.
+    pub fn population(&self) -> u64 {
+        self.cells.population()
+    }
+
+    /// The smallest rectangle around the cells that are not dead, if there are any.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.cells.bounds()
+    }
+
+    /// What had to be changed while reading, such as cells clipped by the grid.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}

@@ -1,0 +1,51 @@
+//! Why a pattern could not be read or written.
+
+use std::io;
+
+use super::text::one_line;
+use crate::progress::Cancelled;
+
+/// Why a pattern could not be read or written. The message names the line, where there is one.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct PatternError(Cause);
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error("{0}")]
+    Io(io::Error),
+    #[error("line {0}: {1}")]
+    Line(u64, String),
+    #[error("{0}")]
+    Whole(String),
+}
+
+impl PatternError {
+    pub(super) fn new(message: impl Into<String>) -> Self {
+        Self(Cause::Whole(message.into()))
+    }
+
+    pub(super) fn at(line: u64, message: impl Into<String>) -> Self {
+        Self(Cause::Line(line, one_line(&message.into())))
+    }
+
+    /// The failure of the stream itself, if that was the cause.
+    pub(crate) fn io(&self) -> Option<&io::Error> {
+        match &self.0 {
+            Cause::Io(error) => Some(error),
+            _ => None,
+        }
+    }
+}
+
+impl From<io::Error> for PatternError {
+    fn from(error: io::Error) -> Self {
+        Self(Cause::Io(error))
+    }
+}
+
+impl From<Cancelled> for PatternError {
+    fn from(cancelled: Cancelled) -> Self {
+        io::Error::other(cancelled).into()
+    }
+}

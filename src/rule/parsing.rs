@@ -1,0 +1,13 @@
+//! What the parsers of rules and of grids share.
+
+/// The parsers give only a reason; the caller adds the text.
+pub(super) type Parsed<T> = Result<T, String>;
+
+/// Parses a number in `range`; `what` names it in the message.
+pub(super) fn number(text: &str, range: std::ops::RangeInclusive<u32>, what: &str) -> Parsed<u32> {
+    let digits_only = text.bytes().all(|byte| byte.is_ascii_digit());
+    text.parse().ok().filter(|n| digits_only && range.contains(n)).ok_or_else(|| {
+        let found = if text.is_empty() { "nothing".into() } else { format!("{text:?}") };
+        format!("{what} must be a number from {} to {}, not {found}", range.start(), range.end())
+    })
+}
