@@ -34,6 +34,8 @@ mod main_memory;
 
 mod progress;
 
+mod sync;
+
 mod rule;
 
 mod pattern;

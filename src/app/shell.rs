@@ -3,27 +3,25 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use egui::Ui;
-use glam::{DVec2, UVec2};
+use egui::{Context, Ui};
 
+use super::Launch;
 use super::action::Action;
 use super::canvas::Canvas;
-use super::files::Files;
+use super::intent::{Intent, command_for};
 use super::keys::Keymap;
-use super::messages::Messages;
-use super::minimap::Minimap;
-use super::offers::Offer;
-use super::panels::Panels;
+use super::panels::{
+    ContextBar, Dialog, FileChooser, Notifications, Purpose, QuitDialog, SidePanel, StatusBar,
+    legend, tool_rail, toolbar,
+};
+use super::screenshot::save_screenshot;
 use super::settings::Settings;
-use super::{Launch, theme};
-use crate::editor::{Command, Editor, Event, Recovery, Start, Viewer};
-use crate::engine::{Density, Engine, Failure, Symmetry};
-use crate::geometry::Rect;
-use crate::gpu::{Bytes, Gpu, GpuError};
-use crate::view::{Look, Renderer};
-
-/// The zoom that a soup opens at: near enough to see the creatures in it.
-const SOUP_ZOOM: f64 = 3.0;
+use super::shortcuts::shortcuts;
+use super::state::UiState;
+use crate::editor::{Command, Event, Setup, Simulation, Start};
+use crate::engine::{Density, Engine, Failure};
+use crate::gpu::{Bytes, Gpu};
+use crate::view::Look;
 
 /// What the shell asks of the window.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,229 +31,330 @@ pub(super) enum Request {
     /// This and the next are answered with [`Shell::use_clipboard`].
     Paste,
     OpenClipboard,
-    Quit,
+    /// The simulation has closed, or the user has chosen not to wait for that.
+    Exit,
+    Fail(String),
 }
 
-/// How to frame the next pattern that is loaded.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Framing {
-    Fit,
-    Soup,
+/// The program's own files.
+#[derive(Default)]
+pub(super) struct Places {
+    pub settings_file: Option<PathBuf>,
+    pub recovery_folder: Option<PathBuf>,
 }
 
 pub(super) struct Shell {
     pub gpu: Gpu,
-    pub format: wgpu::TextureFormat,
-    pub editor: Editor,
-    pub viewer: Viewer,
+    pub simulation: Simulation,
     pub settings: Settings,
-    pub settings_path: Option<PathBuf>,
-    pub keymap: Keymap,
+    /// The settings', unless the command line has said otherwise.
+    pub look: Look,
     pub canvas: Canvas,
-    pub minimap: Minimap,
-    pub panels: Panels,
-    pub files: Files,
-    pub messages: Messages,
-    /// None leaves it to the rule.
-    pub density: Option<Density>,
-    pub symmetry: Symmetry,
-    pub follows: bool,
-    /// What the camera is gliding to.
-    pub flight: Option<Rect>,
-    pub shows_lens: bool,
+    pub notifications: Notifications,
     pub requests: Vec<Request>,
-    /// Those that have not been answered, the newest first.
-    pub offers: Vec<Offer>,
-    /// Actions of this frame's keys and buttons.
-    pub(super) actions: Vec<Action>,
-    framing: Framing,
-    /// A pattern has been loaded, and the camera has yet to find it.
-    is_unframed: bool,
+    keymap: Keymap,
+    side_panel: SidePanel,
+    files: FileChooser,
+    dialog: Dialog,
+    quitting: QuitDialog,
+    /// A screenshot waits for a frame that shows all that was asked for before it.
+    wants_screenshot: bool,
 }
 
 impl Shell {
+    /// `wake` is called, from any thread, when there is something new to show.
     pub fn new(
         engine: &Engine,
-        format: wgpu::TextureFormat,
         launch: Launch,
-        settings: Settings,
-        recovery: Option<PathBuf>,
+        mut settings: Settings,
+        places: Places,
+        wake: impl Fn() + Send + Sync + 'static,
     ) -> Result<Self, Failure> {
-        let offers = recovery
-            .iter()
-            .flat_map(|folder| Recovery::abandoned(folder))
-            .map(Offer::new)
-            .collect();
-        let mut editor = Editor::new(
-            engine,
-            Bytes::mib(settings.history_mib),
-            recovery.as_deref().map(Recovery::new),
-        )?;
-        let soup = launch
-            .snapshot
-            .soup
-            .map(|(_, soup)| soup.density)
-            .filter(|density| density.share() > 0.0);
-        let is_blank = soup.is_none() && launch.snapshot.cells.bounds().is_none();
-        let density = soup.filter(|&density| density != Density::lively(&launch.snapshot.rule));
-        let mut settings = settings;
+        let mut notifications = Notifications::new(places.recovery_folder.as_deref());
+        launch.warnings.into_iter().for_each(|warning| notifications.messages.error(warning));
         launch.path.iter().for_each(|path| settings.add_recent(path));
-        editor.handle(Command::Load(Box::new(Start {
-            snapshot: launch.snapshot,
+
+        let snapshot = launch.snapshot;
+        let density =
+            snapshot.soup.map(|(_, soup)| soup.density).filter(|density| density.share() > 0.0);
+        let is_blank = density.is_none() && snapshot.cells.bounds().is_none();
+        let mut side_panel = SidePanel::new(places.settings_file);
+        side_panel.rule.density =
+            density.filter(|&density| density != Density::lively(&snapshot.rule));
+
+        let setup = Setup {
+            history_limit: Bytes::mib(settings.history_mib),
+            recovery_folder: places.recovery_folder,
+        };
+        let mut simulation = Simulation::start(engine, setup, wake)?;
+        simulation.send(Command::SetSpeed(launch.speed.unwrap_or_default()));
+        simulation.send(Command::Load(Box::new(Start {
+            snapshot,
             info: launch.info.into(),
             path: launch.path,
         })));
-        editor.handle(Command::SetSpeed(launch.speed.unwrap_or_default()));
-        editor.handle(if launch.paused || is_blank { Command::Pause } else { Command::Run });
-
+        if !launch.paused && !is_blank {
+            simulation.send(Command::Run);
+        }
         let look = Look {
             palette: launch.palette.unwrap_or(settings.palette),
             mode: launch.mode.unwrap_or(settings.mode),
         };
-        let mut messages = Messages::default();
-        launch.warnings.into_iter().for_each(|warning| messages.error(warning));
         Ok(Self {
             gpu: engine.gpu.clone(),
-            format,
-            editor,
-            viewer: Viewer::new(&engine.gpu, format, DVec2::splat(512.0), look),
+            simulation,
             keymap: Keymap::new(&settings.keys),
             settings,
-            settings_path: None,
-            canvas: Canvas::default(),
-            minimap: Minimap::new(&engine.gpu, format),
-            panels: Panels::default(),
-            files: Files::default(),
-            messages,
-            density,
-            symmetry: Symmetry::None,
-            follows: false,
-            flight: None,
-            shows_lens: false,
+            look,
+            canvas: Canvas::new(launch.size_for_adapter),
+            notifications,
             requests: Vec::new(),
-            offers,
-            actions: Vec::new(),
-            framing: if launch.size_for_adapter { Framing::Soup } else { Framing::Fit },
-            is_unframed: false,
+            side_panel,
+            files: FileChooser::default(),
+            dialog: Dialog::None,
+            quitting: QuitDialog::default(),
+            wants_screenshot: false,
         })
     }
 
-    /// Lays out the controls, and turns the input into commands.
+    /// Moves on to the newest frame, `elapsed` after the last. Says how soon another is needed.
+    pub fn begin_frame(&mut self, elapsed: Duration) -> Option<Duration> {
+        self.simulation.take_frame();
+        if self.wants_screenshot && self.simulation.is_settled() {
+            self.wants_screenshot = false;
+            let messages = &mut self.notifications.messages;
+            match save_screenshot(
+                &self.gpu,
+                self.simulation.frame(),
+                self.canvas.navigator.camera(),
+            ) {
+                Ok(path) => messages.notice(format!("Saved {}", path.display())),
+                Err(error) => messages.error(format!("Cannot save the screenshot: {error:#}")),
+            }
+        }
+        let is_gliding = self.canvas.navigator.glide(elapsed);
+        is_gliding.then_some(Duration::ZERO).or(self.notifications.messages.pass(elapsed))
+    }
+
+    /// Lays out the controls, and carries out what the input asks for.
     pub fn show(&mut self, ui: &mut Ui) {
+        let context = &ui.ctx().clone();
         // Before the widgets, which would otherwise have given up their focus to the same keys.
-        self.read_keys(ui.ctx());
-        let had_popup = ui.ctx().any_popup_open();
-        egui::Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| self.toolbar(ui));
-        egui::Panel::bottom("status").frame(theme::bar()).show(ui, |ui| self.status_bar(ui));
-        egui::Panel::left("tools").frame(theme::bar()).resizable(false).exact_size(42.0).show(
-            ui,
-            |ui| {
-                let rail = egui::ScrollArea::vertical()
-                    .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
-                rail.show(ui, |ui| self.tool_rail(ui));
-            },
-        );
-        self.side_panel(ui);
-        egui::CentralPanel::no_frame().show(ui, |ui| self.canvas(ui, had_popup));
-        self.dialogs(ui.ctx());
-        for action in std::mem::take(&mut self.actions) {
-            self.act(action, ui.ctx());
-            ui.ctx().request_repaint();
+        self.read_keys(context);
+        // A press that closes a menu or a dialog is not for the grid.
+        let is_blocked = context.any_popup_open() || self.has_dialog();
+        let (status, canvas) = (self.simulation.status(), &mut self.canvas);
+        let switched_on = canvas.switched_on(status).chain(self.side_panel.switched_on()).collect();
+        let (settings, keymap) = (&self.settings, &self.keymap);
+        let state =
+            &UiState { status, settings, keymap, look: self.look, gpu: &self.gpu, switched_on };
+
+        let mut intents = toolbar(ui, state);
+        let status_bar =
+            StatusBar { zoom: canvas.navigator.camera().zoom(), hovered: canvas.hovered() };
+        intents.extend(status_bar.show(ui, state));
+        intents.extend(tool_rail(ui, state));
+        intents.extend(self.side_panel.show(ui, state));
+        let (area, marked) =
+            (ui.available_rect_before_wrap(), self.side_panel.analysis.marked(status));
+        egui::CentralPanel::no_frame().show(ui, |ui| {
+            intents.extend(canvas.show(ui, state, self.simulation.frame(), is_blocked, marked));
+        });
+        let is_busy = self.simulation.busy().is_some();
+        let bar =
+            ContextBar { area, brush: canvas.brush(), is_dragging: canvas.is_dragging(), is_busy };
+        intents.extend(bar.show(context, state));
+        intents.extend(self.notifications.show(
+            context,
+            legend(context, state, area),
+            &self.simulation,
+        ));
+        intents.extend(self.files.show(context, status, settings));
+        intents.extend(self.dialog.show(context, state));
+        intents.extend(self.quitting.show(context));
+
+        for intent in intents {
+            self.carry_out(intent, context);
+            context.request_repaint();
         }
     }
 
-    /// Does the frame's stepping and brings the picture up to date. Says how soon to come again.
-    pub fn update(
-        &mut self,
-        context: &egui::Context,
-        elapsed: Duration,
-    ) -> Result<Option<Duration>, GpuError> {
-        let before = self.editor.status().clone();
-        let is_gliding = self.glide(elapsed);
-        self.viewer.update(&mut self.editor, elapsed)?;
-        let events = self.editor.take_events();
-        let status = self.editor.status();
-        // The controls were laid out before this, so they need one more frame.
-        let has_news = !events.is_empty()
-            || (status.generation, status.extent, status.undo)
-                != (before.generation, before.extent, before.undo);
-        if status.edits != before.edits {
-            self.panels.analysis = Default::default();
-        }
-        events.into_iter().for_each(|event| self.take_in(event, context));
-        let (grid, view) = (self.editor.status().rule.topology(), self.viewer.camera.visible());
-        if grid != before.rule.topology() && grid.extent().intersection(view).is_none() {
-            self.fit();
-        }
-        if std::mem::take(&mut self.is_unframed) {
-            self.frame_new_pattern();
-            self.viewer.update(&mut self.editor, Duration::ZERO)?;
-        }
-        let is_map_behind = self.minimap.refresh(&self.editor, elapsed)?;
-        let now = (has_news || is_gliding || is_map_behind || self.viewer.is_behind())
-            .then_some(Duration::ZERO);
-        Ok([now, self.editor.next_update(), self.messages.pass(elapsed)]
-            .into_iter()
-            .flatten()
-            .min())
+    /// Tells the simulation what to show, on a display with this `refresh` period; none if hidden.
+    pub fn end_frame(&mut self, refresh: Option<Duration>) {
+        let status = self.simulation.status();
+        self.simulation
+            .set_view(refresh.map(|refresh| self.canvas.view(status, self.look, refresh)));
     }
 
-    fn take_in(&mut self, event: Event, context: &egui::Context) {
-        match event {
-            Event::Notice(text) => self.messages.notice(text),
-            Event::Error(text) => self.messages.error(text),
-            Event::Copied(text) => context.copy_text(text),
-            Event::Opened(path) | Event::Saved(path) => {
-                self.messages.dismiss_errors();
-                self.settings.add_recent(&path);
+    /// Takes in what the simulation has to tell, which cannot wait for a frame.
+    pub fn take_events(&mut self, context: &Context) {
+        let messages = &mut self.notifications.messages;
+        for event in self.simulation.take_events() {
+            match event {
+                Event::Notice(text) => messages.notice(text),
+                Event::Error(text) => {
+                    self.quitting.note_error(&text);
+                    messages.error(text);
+                }
+                Event::Skipped(count) => {
+                    let text = Event::describe_skipped(count);
+                    if self.quitting.is_open() {
+                        log::warn!("{text}");
+                    }
+                    messages.notice(text);
+                }
+                Event::Copied(text) => context.copy_text(text),
+                Event::Opened(path) | Event::Saved(path) => {
+                    messages.dismiss_errors();
+                    self.settings.add_recent(&path);
+                }
+                Event::Closed(verdict) => self
+                    .requests
+                    .extend(self.quitting.take_answer(verdict).then_some(Request::Exit)),
+                Event::Failed(reason) => self.requests.push(Request::Fail(reason)),
             }
-            Event::Jumped => self.viewer.renderer.forget(),
-            Event::Loaded => {
-                self.viewer.renderer.forget();
-                self.is_unframed = true;
-            }
-            Event::Identified(identity) => self.panels.analysis.identity = Some(identity),
-            Event::Counted(census) => self.panels.analysis.set_census(census),
-            _ => {}
         }
-    }
-
-    fn frame_new_pattern(&mut self) {
-        self.viewer.camera.hexagonal = self.editor.status().rule.is_hexagonal();
-        self.fit();
-        if std::mem::replace(&mut self.framing, Framing::Fit) == Framing::Soup {
-            self.zoom_to(SOUP_ZOOM * f64::from(self.canvas.pixels_per_point).round());
-        } else if let Some(name) = self.editor.status().info.name() {
-            let author = self
-                .editor
-                .status()
-                .info
-                .author()
-                .map_or(String::new(), |author| format!(" — {author}"));
-            self.messages.notice(format!("{name}{author}"));
-        } else if let Some(name) = self.editor.status().file_name() {
-            self.messages.notice(format!("Opened: {name}"));
-        }
-    }
-
-    /// Draws the grid and the minimap on a target of this `size`. The controls go over them.
-    pub fn draw(&mut self, pass: &mut wgpu::RenderPass, size: UVec2) {
-        // The window may have shrunk since the controls were laid out. Another frame follows.
-        if (self.canvas.corner + self.viewer.camera.viewport).cmpgt(size.as_dvec2()).any() {
-            return;
-        }
-        let Viewer { renderer, camera, look, .. } = &mut self.viewer;
-        renderer.draw(pass, self.canvas.corner, camera, look.palette);
-        self.minimap.draw(pass, look.palette);
     }
 
     /// Moves to a new device after the old one was lost.
-    pub fn revive(&mut self, engine: &Engine, format: wgpu::TextureFormat) -> Result<(), Failure> {
-        (self.gpu, self.format) = (engine.gpu.clone(), format);
-        self.viewer.renderer = Renderer::new(&self.gpu, format);
-        self.minimap = Minimap::new(&self.gpu, format);
-        // These hold textures of the old device.
-        (self.panels, self.canvas.overlay) = Default::default();
-        self.editor.revive(engine)
+    pub fn revive(&mut self, engine: &Engine) {
+        self.gpu = engine.gpu.clone();
+        self.side_panel.drop_textures();
+        self.canvas.drop_textures();
+        self.simulation.revive(engine);
+    }
+
+    /// Starts to quit. [`Request::Exit`] follows unless work would be lost.
+    pub fn quit(&mut self) {
+        self.simulation.close();
+        self.quitting.wait();
+    }
+
+    pub fn use_clipboard(&mut self, text: Option<String>, command: fn(String) -> Command) {
+        match text.filter(|text| !text.trim().is_empty()) {
+            Some(text) => self.simulation.send(command(text)),
+            None => self.notifications.messages.notice("There is no text on the clipboard"),
+        }
+    }
+
+    fn has_dialog(&self) -> bool {
+        self.files.is_asking() || self.dialog != Dialog::None || self.quitting.is_open()
+    }
+
+    /// Keys act at once, so that a click later in the same pass finds the game paused.
+    fn read_keys(&mut self, context: &Context) {
+        let dropped =
+            context.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
+        dropped.into_iter().for_each(|path| self.carry_out(Intent::Open(path), context));
+        let intents = shortcuts(context, &self.keymap, self.files.awaits_desktop());
+        if self.has_dialog() {
+            // The help's own keys close it again.
+            let is_help = |intent: &Intent| matches!(intent, Intent::Action(Action::Help));
+            if self.dialog == Dialog::Help && intents.iter().any(is_help) {
+                self.dialog = Dialog::None;
+            }
+            return;
+        }
+        for intent in intents {
+            self.carry_out(intent, context);
+            if self.has_dialog() {
+                // The letter that opened a dialog is not for its text field.
+                let is_text = |event: &egui::Event| matches!(event, egui::Event::Text(_));
+                return context.input_mut(|input| input.events.retain(|event| !is_text(event)));
+            }
+        }
+    }
+
+    pub fn carry_out(&mut self, intent: Intent, context: &Context) {
+        let (navigator, settings) = (&mut self.canvas.navigator, &mut self.settings);
+        match intent {
+            Intent::Action(action) => self.act(action, context),
+            Intent::Command(command) => self.simulation.send(command),
+            Intent::Open(path) => {
+                self.files.latest = std::path::absolute(&path).ok();
+                self.simulation.send(Command::Open(path));
+            }
+            Intent::Paste(text) => self.use_clipboard(text, Command::Paste),
+            Intent::Notice(text) => self.notifications.messages.notice(text),
+            Intent::HintToPause => self.notifications.messages.hint_to_pause(),
+            Intent::PauseAndZoomIn => {
+                navigator.come_close();
+                self.act(Action::Pencil, context);
+            }
+            Intent::LookAt(point) => navigator.look_at(point),
+            Intent::FlyTo(rect) => navigator.flight = Some(rect),
+            Intent::SetBrush(size) => self.canvas.set_brush(size),
+            Intent::SetMode(mode) => (self.look.mode, settings.mode) = (mode, mode),
+            Intent::SetPalette(palette) => {
+                (self.look.palette, settings.palette) = (palette, palette)
+            }
+            Intent::SetOwnColours(own) => {
+                (self.look.palette, settings.palette, settings.own_colours) = (own, own, Some(own))
+            }
+            Intent::SetTextSize(size) => settings.text_size = size,
+            Intent::QuitAnyway => self.requests.push(Request::Exit),
+        }
+    }
+
+    /// An action may have a part for the shell, the canvas, the side panel and the editor each.
+    fn act(&mut self, action: Action, context: &Context) {
+        for intent in self.own_part(action, context) {
+            self.carry_out(intent, context);
+        }
+        self.canvas.act(action);
+        self.side_panel.act(action);
+        if let Some(command) = command_for(action, self.simulation.status()) {
+            self.simulation.send(command);
+        }
+    }
+
+    /// Does the shell's part of an action, and returns what follows from it.
+    fn own_part(&mut self, action: Action, context: &Context) -> Vec<Intent> {
+        let (status, settings) = (self.simulation.status(), &self.settings);
+        match action {
+            Action::Cancel => {
+                let is_for_editor = self.simulation.busy().is_some()
+                    || status.ghost.is_some()
+                    || status.selection.is_some();
+                if !self.notifications.messages.dismiss_errors() && !is_for_editor {
+                    self.requests.push(Request::LeaveFullScreen);
+                }
+            }
+            Action::Undo | Action::Redo => self.files.latest = None,
+            Action::Randomise => {
+                return vec![Command::Randomise(self.side_panel.rule.soup(&status.rule)).into()];
+            }
+            Action::Palette => {
+                let palette = self.look.palette.next(settings.own_colours);
+                let name = palette.name().unwrap_or("your own");
+                return vec![
+                    Intent::SetPalette(palette),
+                    Intent::Notice(format!("Palette: {name}")),
+                ];
+            }
+            Action::Mode => {
+                let mode = self.look.mode.next();
+                return vec![
+                    Intent::SetMode(mode),
+                    Intent::Notice(format!("Colour mode: {mode:?}").to_lowercase()),
+                ];
+            }
+            Action::PreviousFile => return vec![self.files.neighbour(-1, status, settings)],
+            Action::NextFile => return vec![self.files.neighbour(1, status, settings)],
+            Action::Open => self.files.ask(Purpose::Open, context, status, settings),
+            Action::Save => self.files.ask(Purpose::Save, context, status, settings),
+            Action::Paste => self.requests.push(Request::Paste),
+            Action::OpenClipboard => self.requests.push(Request::OpenClipboard),
+            Action::FullScreen => self.requests.push(Request::ToggleFullScreen),
+            Action::Screenshot => {
+                self.wants_screenshot = true;
+                context.request_repaint();
+            }
+            Action::GoTo => self.dialog = Dialog::GoTo(String::new()),
+            Action::Help => self.dialog = Dialog::Help,
+            Action::Quit => self.quit(),
+            _ => {}
+        }
+        Vec::new()
     }
 }

@@ -6,17 +6,19 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Role};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
+use super::Launch;
 use super::action::{ACTIONS, Action};
-use super::input::Turnstile;
+use super::intent::Intent;
 use super::keys::Keymap;
+use super::platform::InputQueue;
 use super::settings::{Settings, SettingsFile};
-use super::shell::Shell;
-use super::{Launch, theme};
+use super::shell::{Places, Request, Shell};
+use super::widgets::theme;
 use crate::engine::tests::{cells_of, engine, rule};
 use crate::engine::{Engine, Snapshot};
 use crate::geometry::Point;
 use crate::pattern::Cells;
-use crate::view::{Mode, Offscreen};
+use crate::view::{Camera, ImageSize, Look, Mode, Offscreen, PictureRequest, Renderer};
 
 struct Bench(Harness<'static, Shell>);
 
@@ -26,7 +28,7 @@ impl Bench {
         let launch = Launch { snapshot, paused: true, ..Launch::default() };
         let mut settings = Settings::default();
         settings.system_dialogs = false;
-        let shell = Shell::new(engine, Offscreen::FORMAT, launch, settings, None).unwrap();
+        let shell = Shell::new(engine, launch, settings, Places::default(), || {}).unwrap();
         let builder = Harness::builder().with_size([800.0, 600.0]).with_pixels_per_point(scale);
         let mut bench = Self(builder.build_ui_state(|ui, shell: &mut Shell| shell.show(ui), shell));
         theme::install(&bench.0.ctx);
@@ -43,8 +45,11 @@ impl Bench {
         for _ in 0..4 {
             self.0.step();
             let context = self.0.ctx.clone();
-            self.shell().editor.settle();
-            self.shell().update(&context, Duration::ZERO).unwrap();
+            let shell = self.shell();
+            shell.end_frame(Some(Duration::from_millis(16)));
+            shell.simulation.settle();
+            shell.take_events(&context);
+            shell.begin_frame(Duration::ZERO);
         }
     }
 
@@ -52,8 +57,28 @@ impl Bench {
         self.0.state_mut()
     }
 
+    fn camera(&mut self) -> &Camera {
+        self.shell().canvas.navigator.camera()
+    }
+
+    /// Those within 128 of the origin, as a frame shows them.
     fn cells(&mut self) -> Cells {
-        self.shell().editor.cells()
+        let (shell, size) = (self.shell(), ImageSize { width: 256, height: 256 });
+        let mut camera = Camera::new(size.viewport());
+        camera.zoom_about(size.viewport() / 2.0, 1.0 / camera.zoom(), 0.0);
+        let look = Look { palette: "mono".parse().unwrap(), mode: Mode::Plain };
+        let view = shell.canvas.view(shell.simulation.status(), look, Duration::from_millis(16));
+        let picture = PictureRequest::exactly(&camera, look);
+        shell.simulation.set_view(Some(crate::editor::View { picture, ..view }));
+        shell.simulation.settle();
+        let target = Offscreen::new(&shell.gpu, size, Offscreen::FORMAT);
+        let picture = shell.simulation.frame().picture.as_ref().unwrap();
+        target.draw(&mut Renderer::new(&shell.gpu, Offscreen::FORMAT), &camera, picture).unwrap();
+        let is_alive =
+            target.image().unwrap().pixels.into_iter().map(|colour| u8::from(colour == [255; 3]));
+        let cells: Cells = crate::Rect::centred(Point::splat(256)).cells().zip(is_alive).collect();
+        assert_eq!(cells.population(), shell.simulation.status().extent.population);
+        cells
     }
 
     fn click(&mut self, label: &str) {
@@ -80,8 +105,7 @@ impl Bench {
     }
 
     fn position_of(&mut self, cell: (i64, i64)) -> Pos2 {
-        let shell = self.shell();
-        shell.canvas.position_of(shell.viewer.camera.pixel_of(Point::from(cell).as_dvec2() + 0.5))
+        self.shell().canvas.navigator.projection.middle_of(cell.into())
     }
 
     /// Presses on the first cell, moves through the others and lets go, all within one frame.
@@ -107,7 +131,7 @@ const NONE: Modifiers = Modifiers::NONE;
 fn drawing_is_exact_at_every_zoom_and_display_scale() {
     for (scale, zoom) in [(1.0, 1.0), (1.25, 3.0), (1.5, 7.3), (2.0, 64.0)] {
         let mut bench = Bench::on(&engine(), "B3/S23:T4096,4096", Cells::default(), scale);
-        bench.shell().zoom_to(zoom);
+        bench.shell().canvas.navigator.zoom_to(zoom);
         bench.drag(NONE, &[(-2, -1), (2, -1), (2, 1)]);
         bench.drag(NONE, &[(0, -1)]);
         bench.drag(Modifiers::SHIFT, &[(-2, 1), (-1, 3), (0, 1)]);
@@ -125,16 +149,16 @@ fn while_running_a_click_hints_and_a_drag_pans() {
     bench.click("Run");
     bench.drag(NONE, &[(4, 4)]);
     assert!(bench.shows("Pause to draw"));
-    let before = bench.shell().viewer.camera.centre();
+    let before = bench.camera().centre();
     bench.drag(NONE, &[(4, 4), (-1, 4)]);
-    assert!((bench.shell().viewer.camera.centre().x - before.x - 5.0).abs() < 0.01);
+    assert!((bench.camera().centre().x - before.x - 5.0).abs() < 0.01);
     assert_eq!(bench.cells(), cells_of("2o$2o!", (0, 0)));
 }
 
 #[test]
 fn a_click_on_a_control_over_the_grid_never_reaches_it() {
     let mut bench = Bench::new("3o!");
-    bench.shell().messages.error("Something went wrong");
+    bench.shell().notifications.messages.error("Something went wrong");
     bench.frames();
     bench.click("OK");
     bench.click("Help");
@@ -172,8 +196,16 @@ fn a_tap_on_the_timeline_goes_there_and_the_plot_keeps_its_points() {
     };
     bench.0.input_mut().events.extend([Event::PointerMoved(pos), button(true), button(false)]);
     bench.frames();
-    assert_eq!(bench.shell().editor.status().generation, 5);
-    assert!(bench.shell().editor.counts().up_to(10).eq((0..=10).map(|generation| (generation, 3))));
+    assert_eq!(bench.shell().simulation.status().generation, 5);
+    assert!(
+        bench
+            .shell()
+            .simulation
+            .status()
+            .populations
+            .up_to(10)
+            .eq((0..=10).map(|generation| (generation, 3)))
+    );
 }
 
 #[test]
@@ -191,7 +223,7 @@ fn a_selection_is_turned_and_dragged() {
 fn the_rule_page_explains_mistakes_and_changes_the_rule() {
     let mut bench = Bench::new("3o!");
     let rule_is = |bench: &mut Bench, text: &str| {
-        assert_eq!(bench.shell().editor.status().rule.to_string(), text)
+        assert_eq!(bench.shell().simulation.status().rule.to_string(), text)
     };
     bench.click("Rule");
     bench.0.get_by_label("Birth on 6").click();
@@ -204,7 +236,7 @@ fn the_rule_page_explains_mistakes_and_changes_the_rule() {
     bench.fill_in("brians brain:T40,30");
     bench.key(NONE, Key::Enter);
     rule_is(&mut bench, "/2/3:T40,30");
-    assert!(!bench.shell().editor.is_running(), "typing is not taken for keys");
+    assert!(!bench.shell().simulation.status().is_running, "typing is not taken for keys");
     bench.click("Use Life");
     rule_is(&mut bench, "B3/S23:T40,30");
 }
@@ -231,8 +263,8 @@ fn the_analysis_page_identifies_counts_and_flies() {
     assert!(bench.shows("oscillator, period 2"));
     bench.click("Count the objects in the pattern");
     bench.click("Show block");
-    while bench.shell().glide(Duration::from_millis(100)) {}
-    assert!(bench.shell().viewer.camera.centre().distance([101.0, 1.0].into()) < 0.1);
+    while bench.shell().canvas.navigator.glide(Duration::from_millis(100)) {}
+    assert!(bench.camera().centre().distance([101.0, 1.0].into()) < 0.1);
 }
 
 #[test]
@@ -244,7 +276,7 @@ fn going_to_a_generation_or_a_cell() {
         bench.key(NONE, Key::Enter);
     }
     assert_eq!(bench.cells(), cells_of("bo$2bo$3o!", (100, 100)));
-    assert_eq!(bench.shell().viewer.camera.centre(), [-19.5, 35.5].into());
+    assert_eq!(bench.camera().centre(), [-19.5, 35.5].into());
 }
 
 #[test]
@@ -273,7 +305,8 @@ fn paging_through_a_folder_goes_on_past_a_refused_file() {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     let mut bench = Bench::new("3o!");
-    bench.shell().open(folder.path().join("a.rle"));
+    let context = bench.0.ctx.clone();
+    bench.shell().carry_out(Intent::Open(folder.path().join("a.rle")), &context);
     for (key, population, has_error) in [
         (Key::PageDown, 1, true),
         (Key::PageDown, 2, false),
@@ -294,16 +327,16 @@ fn a_focused_button_takes_only_its_own_keys_and_a_field_lets_saving_through() {
     let mut bench = Bench::new("3o!");
     bench.key(NONE, Key::Tab);
     bench.key(NONE, Key::N);
-    assert_eq!(bench.shell().editor.status().generation, 1);
+    assert_eq!(bench.shell().simulation.status().generation, 1);
     bench.click("Library");
     bench.fill_in("gun");
     bench.key(NONE, Key::N);
     bench.key(Modifiers::COMMAND, Key::S);
-    assert!(bench.shell().editor.status().generation == 1 && bench.shows("Save a pattern"));
+    assert!(bench.shell().simulation.status().generation == 1 && bench.shows("Save a pattern"));
 }
 
 #[test]
-fn keys_wait_a_frame_for_the_focus_to_move() {
+fn keys_wait_a_pass_for_the_focus_to_move() {
     let key =
         |key| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: NONE };
     let click = Event::PointerButton {
@@ -316,17 +349,14 @@ fn keys_wait_a_frame_for_the_focus_to_move() {
     let mut events =
         vec![click, key(Key::Num5), text("5"), key(Key::Num1), text("1"), key(Key::Enter)];
     events.extend([key(Key::N), text("n"), key(Key::N), text("n"), key(Key::G)]);
-    let mut turnstile = Turnstile::default();
+    let mut queue = InputQueue::default();
     let frames = [false, true, false, false].map(|is_typing| {
-        let has_more = turnstile.admit(&mut events, is_typing);
+        let has_more = queue.admit(&mut events, is_typing);
         (std::mem::take(&mut events).len(), has_more)
     });
     assert_eq!(frames, [(1, true), (5, true), (4, true), (1, false)]);
     events = vec![key(Key::Num5), text("5"), key(Key::Tab)];
-    assert!(
-        turnstile.admit(&mut events, true) && events.len() == 2,
-        "the field gets its text first"
-    );
+    assert!(queue.admit(&mut events, true) && events.len() == 2, "the field gets its text first");
 }
 
 #[test]
@@ -356,11 +386,34 @@ fn the_shell_outlives_its_device() {
     let mut bench = Bench::on(&on_new_device(), "B3/S23", cells_of("3o!", (0, 0)), 1.0);
     bench.click("Step");
     bench.shell().gpu.device.destroy();
-    bench.shell().revive(&on_new_device(), Offscreen::FORMAT).unwrap();
+    bench.shell().revive(&on_new_device());
     bench.frames();
     assert!(bench.shows("Going on from generation 0"));
     bench.click("Step");
     assert_eq!(bench.cells(), cells_of("o$o$o!", (1, -1)));
+}
+
+#[test]
+fn quitting_asks_only_about_work_that_is_held_nowhere() {
+    let mut bench = Bench::new("3o!");
+    bench.key(Modifiers::COMMAND, Key::Q);
+    assert_eq!(bench.shell().requests, [Request::Exit]);
+
+    let mut bench = Bench::new("3o!");
+    bench.drag(NONE, &[(0, 2)]);
+    bench.key(Modifiers::COMMAND, Key::Q);
+    assert!(bench.shows("Your work is not saved"));
+    bench.click("Try again");
+    bench.click("Go back");
+    bench.drag(NONE, &[(1, 2)]);
+    assert_eq!((bench.cells().population(), bench.shell().requests.len()), (5, 0));
+    bench.key(Modifiers::COMMAND, Key::Q);
+    bench.click("Save it…");
+    assert!(bench.shows("Save a pattern"));
+    bench.click("Close");
+    bench.key(Modifiers::COMMAND, Key::Q);
+    bench.click("Quit anyway");
+    assert_eq!(bench.shell().requests, [Request::Exit]);
 }
 
 #[test]

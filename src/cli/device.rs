@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::terminal::with_bar;
-use crate::engine::{Engine, Failure, Snapshot, Universe};
+use crate::engine::{Engine, Failure, Snapshot, Universe, tune};
 use crate::gpu::{Bytes, Choice, Gpu};
 
 /// Cell updates above which it pays to tune the kernel first: a few seconds on a real GPU.
@@ -35,7 +35,7 @@ impl Device {
         let engine = self.open()?;
         let updates = start.bounds().map_or(0, |bounds| bounds.area()).saturating_mul(generations);
         if !engine.is_tuned() && updates > WORTH_TUNING {
-            with_bar("tuning", |progress| engine.tune(progress))?;
+            with_bar("tuning", |progress| tune(&engine, progress))?;
         }
         Ok(engine)
     }

@@ -11,7 +11,9 @@ use crate::atomic_file::AtomicFile;
 use crate::engine::{Failure, Universe};
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
-use crate::view::{Animation, Camera, Image, Offscreen, Renderer};
+use crate::view::{
+    Animation, Camera, Image, Look, Offscreen, PictureRequest, Rasteriser, Renderer,
+};
 
 const DEFAULT_FRAMES: u32 = 60;
 /// The most pixels in all the frames of an animation together.
@@ -38,15 +40,19 @@ pub(super) fn render(arguments: &Render) -> Result<()> {
 
     let target = Offscreen::new(&engine.gpu, arguments.image, Offscreen::FORMAT);
     let mut renderer = Renderer::new(&engine.gpu, Offscreen::FORMAT);
+    let mut rasteriser = Rasteriser::new(&engine.gpu);
+    let palette = arguments.colours.palette.unwrap_or_default();
+    let request = PictureRequest::exactly(&camera, Look { palette, mode });
     let mut shoot = |generation: u64, progress: &Progress| -> Result<Image, Failure> {
         // Ages, trails and activity come from watching the last generations one by one.
         universe.run_to(generation.saturating_sub(mode.memory()), progress)?;
-        renderer.refresh(&universe, &camera, mode, None)?;
+        rasteriser.catch_up(&universe.observer(), request)?;
         while universe.generation() < generation {
             universe.run_to(universe.generation() + 1, progress)?;
-            renderer.refresh(&universe, &camera, mode, None)?;
+            rasteriser.catch_up(&universe.observer(), request)?;
         }
-        target.draw(&mut renderer, &camera, arguments.colours.palette.unwrap_or_default())?;
+        let picture = rasteriser.picture(&universe.observer(), request)?;
+        target.draw(&mut renderer, &camera, &picture)?;
         Ok(target.image()?)
     };
     with_bar("drawing", |progress| -> Result<()> {

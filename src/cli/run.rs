@@ -9,7 +9,7 @@ use super::args::Run;
 use super::device::restore;
 use super::stats::Stats;
 use super::terminal::{self, BadInput, cannot_write, is_stdout, with_bar};
-use crate::engine::{Extent, Failure, Snapshot, Universe};
+use crate::engine::{Extent, Failure, Pace, Snapshot, Universe};
 use crate::geometry::Rect;
 use crate::pattern::{Cells, FileKind, Format, Pattern};
 use crate::progress::Progress;
@@ -129,11 +129,8 @@ fn step(
             }
             progress.report(universe.generation() - first, goal - first)?;
             let started = Instant::now();
-            let result = universe.advance(
-                next_row.unwrap_or(goal),
-                Duration::from_millis(200),
-                &progress.unseen(),
-            );
+            let result =
+                universe.advance(next_row.unwrap_or(goal), Pace::FASTEST, &progress.unseen());
             *stepping += started.elapsed();
             result?;
         }

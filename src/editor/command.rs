@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{Pen, Speed};
+use super::document::Pen;
+use super::playback::Speed;
 use crate::engine::{Snapshot, Soup};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::library::Entry;
@@ -29,7 +30,8 @@ impl From<Pattern> for Start {
     }
 }
 
-/// A command that changes cells pauses first. Only drawing is ignored while running.
+/// Each acts on the state that the one before it left. One that changes cells pauses first, and
+/// only drawing is ignored while running.
 #[derive(Clone)]
 pub(crate) enum Command {
     Run,
@@ -38,12 +40,13 @@ pub(crate) enum Command {
     Step,
     StepBack,
     GoTo(u64),
-    /// Like `GoTo`, but a series of them is undone as one, and only the latest waiting one is done.
+    /// Like `GoTo`, but a series of them is undone as one, and only the last of those waiting is done.
     Scrub(u64),
     /// Back to the cells as they were at the first generation, under the present rule.
     Reset,
 
     /// A line that starts a stroke. A thin pencil erases if the first cell is alive.
+    /// With a ghost, it is the click that places that.
     Draw {
         from: Point,
         to: Point,
@@ -86,7 +89,7 @@ pub(crate) enum Command {
     PickUp(&'static Entry),
     /// Stamps the ghost with its middle on this cell.
     Place(Point),
-    /// Stops the work in hand, or else drops the ghost, or else the selection.
+    /// Drops the ghost, or else the selection. Behind long work, it stops that instead.
     Cancel,
 
     Load(Box<Start>),
@@ -99,10 +102,117 @@ pub(crate) enum Command {
 
     Identify,
     Census,
+    /// Takes up the kernel that tuning has found.
+    AdoptTuning,
 }
 
 impl Command {
     pub fn open_entry(entry: &Entry) -> Self {
         Self::Load(Box::new(entry.pattern().into()))
+    }
+
+    /// Whether it stops a run.
+    pub(super) fn pauses(&self, has_selection: bool) -> bool {
+        use Command::*;
+        match self {
+            Run
+            | SetSpeed(_)
+            | Draw { .. }
+            | DrawOn { .. }
+            | Select(_)
+            | SetRule(_)
+            | Copy
+            | Cancel
+            | Save(_)
+            | AdoptTuning => false,
+            Delete | Invert | Randomise(_) | MoveSelection(_) | AdvanceSelection | Turn(_)
+            | Cut => has_selection,
+            _ => true,
+        }
+    }
+
+    /// Whether it comes in quick series. Before any other, which may take long, the picture and the
+    /// recovery file are brought up to date.
+    pub(super) fn is_brief(&self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            Pause
+                | SetSpeed(_)
+                | Step
+                | StepBack
+                | Draw { .. }
+                | DrawOn { .. }
+                | TakeBackStroke
+                | Select(_)
+                | SelectAll
+                | MoveSelection(_)
+                | AdvanceSelection
+                | Turn(_)
+                | Undo
+                | Redo
+                | Cancel
+        )
+    }
+
+    /// Whether it may go on for ever, and makes nothing that would be missed.
+    pub(super) fn is_open_ended(&self) -> bool {
+        matches!(self, Self::GoTo(_) | Self::Scrub(_) | Self::Identify | Self::Census)
+    }
+
+    /// Whether it is carried out even if the commands before it are cancelled.
+    pub(super) fn outlives_cancelling(&self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            Draw { .. }
+                | DrawOn { .. }
+                | TakeBackStroke
+                | Save(_)
+                | Pause
+                | SetSpeed(_)
+                | Select(_)
+                | AdoptTuning
+        )
+    }
+
+    /// Whether it leaves nothing of what the command just before it did.
+    pub(super) fn supersedes(&self, earlier: &Self) -> bool {
+        matches!(
+            (earlier, self),
+            (Self::Scrub(_), Self::Scrub(_)) | (Self::Select(_), Self::Select(_))
+        )
+    }
+
+    /// For the progress bar.
+    pub(super) fn label(&self) -> &'static str {
+        use Command::*;
+        match self {
+            Run => "Starting",
+            Pause | SetSpeed(_) | Cancel => "Counting",
+            Step | AdvanceSelection => "Stepping",
+            StepBack => "Stepping back",
+            GoTo(_) => "Going there",
+            Scrub(_) => "Rewinding",
+            Reset => "Resetting",
+            Draw { .. } | DrawOn { .. } => "Drawing",
+            Select(_) | SelectAll => "Selecting",
+            Clear => "Clearing",
+            Delete | Invert | Randomise(_) => "Filling",
+            MoveSelection(_) | Turn(_) => "Moving",
+            SetRule(_) => "Changing the rule",
+            Undo | TakeBackStroke => "Undoing",
+            Redo => "Redoing",
+            Copy => "Copying",
+            Cut => "Cutting",
+            Paste(_) | PickUp(_) | Place(_) => "Pasting",
+            Load(_) => "Loading",
+            Open(_) | OpenText(_) => "Opening",
+            Save(_) => "Saving",
+            Recover(_) => "Recovering",
+            Identify => "Identifying",
+            Census => "Counting objects",
+            AdoptTuning => "Switching kernels",
+        }
     }
 }

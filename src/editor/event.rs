@@ -1,35 +1,59 @@
-//! What work on the document has to tell the editor, and the editor the window.
+//! What the editor has to tell the window, apart from what its frames show.
 
 use std::path::PathBuf;
-
-use crate::analysis::{Census, Identity};
-use crate::geometry::Rect;
-use crate::pattern::{Cells, Pattern};
+use std::sync::{Arc, mpsc};
 
 pub(crate) enum Event {
     Notice(String),
     Error(String),
-    /// The cells are not a continuation of those before.
-    Jumped,
-    /// The cells are another pattern altogether.
-    Loaded,
-    Advanced(u64),
-    Population {
-        generation: u64,
-        cells: u64,
-    },
+    /// Text for the clipboard.
     Copied(String),
-    Ghost(Cells),
-    Selected(Option<Rect>),
-    /// For the recovery file.
-    Unsaved(Box<Pattern>),
-    /// The recovery file is of another pattern than the open one, and must not be written over.
-    SetAside,
-    /// The last unsaved edit was taken back.
-    Reverted,
-    Recovered(PathBuf),
     Opened(PathBuf),
     Saved(PathBuf),
-    Identified(Identity),
-    Counted(Census),
+    /// So many commands were not carried out, because a cancel or a close went ahead of them.
+    Skipped(usize),
+    /// The answer to closing: all work is on disk, or why some is held nowhere.
+    Closed(Result<(), String>),
+    /// It cannot go on.
+    Failed(String),
+}
+
+impl Event {
+    pub fn describe_skipped(count: usize) -> String {
+        let commands =
+            if count == 1 { "1 command was".into() } else { format!("{count} commands were") };
+        format!("Cancelled: {commands} not carried out")
+    }
+}
+
+/// The sending end, for any thread.
+#[derive(Clone)]
+pub(super) struct Events {
+    sender: mpsc::Sender<Event>,
+    wake: Arc<dyn Fn() + Send + Sync>,
+}
+
+impl Events {
+    /// `wake` is called whenever there is something new for the window.
+    pub fn channel(wake: impl Fn() + Send + Sync + 'static) -> (Self, mpsc::Receiver<Event>) {
+        let (sender, receiver) = mpsc::channel();
+        (Self { sender, wake: Arc::new(wake) }, receiver)
+    }
+
+    pub fn send(&self, event: Event) {
+        _ = self.sender.send(event);
+        self.wake();
+    }
+
+    pub fn notice(&self, text: impl Into<String>) {
+        self.send(Event::Notice(text.into()));
+    }
+
+    pub fn error(&self, text: impl Into<String>) {
+        self.send(Event::Error(text.into()));
+    }
+
+    pub fn wake(&self) {
+        (self.wake)();
+    }
 }

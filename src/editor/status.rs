@@ -1,10 +1,12 @@
-//! What the window shows of the document, kept at hand for while the document is busy.
+//! All that the window shows of the editor, apart from the cells.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::document::Document;
+use super::document::{Findings, Ghost, Populations};
+use super::history::Revision;
+use super::playback::Speed;
 use crate::engine::Extent;
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
@@ -15,19 +17,32 @@ use crate::rule::Rule;
 pub(crate) struct Status {
     pub rule: Rule,
     pub generation: u64,
-    /// The last count, which lags behind the generation when counting is slow.
+    /// The last count, which lags behind the generation while running.
     pub extent: Extent,
-    /// The cells on the GPU.
-    pub area: Rect,
+    /// A rectangle that holds every cell.
+    pub hull: Rect,
     pub timeline: RangeInclusive<u64>,
-    /// Goes up whenever the timeline is replaced by another.
-    pub edits: u64,
+    pub selection: Option<Rect>,
+    pub ghost: Option<Ghost>,
+
+    pub is_running: bool,
+    pub speed: Speed,
+    /// The generations a second that it is really doing.
+    pub speed_reached: Option<f64>,
+
     pub info: Arc<Info>,
     pub path: Option<PathBuf>,
     pub is_unsaved: bool,
+    /// How many patterns have been opened.
+    pub opened: u64,
+    /// Changes whenever the cells are no continuation of those before.
+    pub(super) continuity: Revision,
+
     pub undo: Option<&'static str>,
     pub redo: Option<&'static str>,
     pub history_memory: Bytes,
+    pub populations: Arc<Populations>,
+    pub findings: Findings,
 }
 
 impl Status {
@@ -38,24 +53,5 @@ impl Status {
     /// The pattern's name, or else its file's.
     pub fn name(&self) -> Option<String> {
         self.info.name().map(String::from).or_else(|| self.file_name())
-    }
-}
-
-impl Document {
-    pub(super) fn status(&self) -> Status {
-        Status {
-            rule: self.universe.rule().clone(),
-            generation: self.universe.generation(),
-            extent: self.extent,
-            edits: self.edits,
-            area: self.universe.grid().area(),
-            timeline: self.context.timeline.span.clone(),
-            info: self.context.info.clone(),
-            path: self.context.path.clone(),
-            is_unsaved: self.is_unsaved(),
-            undo: self.history.undo.back().map(|entry| entry.deed.name()),
-            redo: self.history.redo.back().map(|entry| entry.deed.name()),
-            history_memory: self.budget.used(),
-        }
     }
 }

@@ -1,10 +1,12 @@
-//! Compute pipelines, and dispatches with their buffers bound.
+//! Shaders, compute pipelines, and dispatches with their buffers bound by name.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
 
-use wgpu::{Buffer, ComputePass};
+use wgpu::{BindGroup, BindGroupLayout, Buffer, ComputePass, Device, naga};
 
-use super::Gpu;
+use crate::sync::lock;
 
 /// Pipelines kept for reuse. Each rule that is tried adds one, so the cache is emptied when full.
 const CACHED_PIPELINES: usize = 96;
@@ -24,89 +26,125 @@ pub(crate) struct Shader {
     pub source: Cow<'static, str>,
 }
 
+/// A buffer, and the name of the shader's variable that it stands for.
+pub(crate) type Binding<'a> = (&'static str, &'a Buffer);
+
+/// The workgroups of an indirect dispatch along each axis, padded to a `vec4u`.
+pub(crate) type DispatchSize = [u32; 4];
+
 impl Shader {
     pub const fn fixed(name: &'static str, source: &'static str) -> Self {
         Self { name, source: Cow::Borrowed(source) }
     }
+
+    pub fn module(&self, device: &Device) -> wgpu::ShaderModule {
+        let source = wgpu::ShaderSource::Wgsl(Cow::Borrowed(&self.source));
+        device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(self.name), source })
+    }
+
+    pub(super) fn parse(&self) -> naga::Module {
+        naga::front::wgsl::parse_str(&self.source)
+            .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&self.source)))
+    }
+
+    /// For making the bind groups of a pipeline of this shader, which has this `layout`.
+    pub fn binder(&self, device: &Device, layout: BindGroupLayout) -> Binder {
+        let module = self.parse();
+        let variables = module.global_variables.iter();
+        let numbers = variables
+            .filter_map(|(_, variable)| Some((variable.name.clone()?, variable.binding?.binding)));
+        Binder { device: device.clone(), layout, numbers: Arc::new(numbers.collect()) }
+    }
 }
 
-impl Gpu {
-    pub fn module(&self, shader: &Shader) -> wgpu::ShaderModule {
-        let source = wgpu::ShaderSource::Wgsl(Cow::Borrowed(&shader.source));
-        self.device
-            .create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(shader.name), source })
-    }
+/// Makes bind groups from the names that a shader gives its variables.
+#[derive(Clone)]
+pub(crate) struct Binder {
+    device: Device,
+    layout: BindGroupLayout,
+    numbers: Arc<HashMap<String, u32>>,
+}
 
-    pub fn kernel(&self, shader: &Shader, entry: &'static str) -> Kernel {
-        let key = (shader.source.to_string(), entry);
-        let cache = || self.pipelines.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let cached = cache().get(&key).cloned();
-        let pipeline = cached.unwrap_or_else(|| {
-            // No shader reads workgroup memory that it has not written.
-            let compilation_options = wgpu::PipelineCompilationOptions {
-                zero_initialize_workgroup_memory: false,
-                ..Default::default()
-            };
-            let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(shader.name),
-                layout: None,
-                module: &self.module(shader),
-                entry_point: Some(entry),
-                compilation_options,
-                cache: None,
-            });
-            let mut cache = cache();
-            if cache.len() >= CACHED_PIPELINES {
-                cache.clear();
-            }
-            cache.entry(key).or_insert(pipeline).clone()
-        });
-        Kernel { gpu: self.clone(), pipeline }
-    }
-
-    /// Binds each buffer at its place in the list. An entry point's unused places hold `None`.
-    pub fn bind_group<'a>(
+impl Binder {
+    /// Takes exactly the variables that the pipeline's entry points use.
+    pub fn bind<'a>(
         &self,
-        layout: &wgpu::BindGroupLayout,
-        buffers: impl IntoIterator<Item = impl Into<Option<&'a Buffer>>>,
-    ) -> wgpu::BindGroup {
-        let entry = |(binding, buffer): (u32, Option<&'a Buffer>)| {
-            Some(wgpu::BindGroupEntry { binding, resource: buffer?.as_entire_binding() })
+        resources: impl IntoIterator<Item = (&'static str, wgpu::BindingResource<'a>)>,
+    ) -> BindGroup {
+        let entry = |(name, resource)| wgpu::BindGroupEntry {
+            binding: *self
+                .numbers
+                .get(name)
+                .unwrap_or_else(|| panic!("no binding is named {name}")),
+            resource,
         };
-        let entries: Vec<_> =
-            (0..).zip(buffers.into_iter().map(Into::into)).filter_map(entry).collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout,
-            entries: &entries,
-        })
+        let entries: Vec<_> = resources.into_iter().map(entry).collect();
+        let descriptor =
+            wgpu::BindGroupDescriptor { label: None, layout: &self.layout, entries: &entries };
+        self.device.create_bind_group(&descriptor)
     }
 }
 
+/// One device's compute pipelines, by source and entry point.
+#[derive(Default)]
+pub(super) struct Pipelines(Mutex<HashMap<(Cow<'static, str>, &'static str), Kernel>>);
+
+impl Pipelines {
+    pub fn kernel(&self, device: &Device, shader: &Shader, entry: &'static str) -> Kernel {
+        let key = (shader.source.clone(), entry);
+        if let Some(kernel) = lock(&self.0).get(&key) {
+            return kernel.clone();
+        }
+        // Compiling can take seconds, in which other threads need the cache.
+        let kernel = Kernel::compile(device, shader, entry);
+        let mut cache = lock(&self.0);
+        if cache.len() >= CACHED_PIPELINES {
+            cache.clear();
+        }
+        cache.entry(key).or_insert(kernel).clone()
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Kernel {
-    gpu: Gpu,
     pipeline: wgpu::ComputePipeline,
+    binder: Binder,
 }
 
 impl Kernel {
-    /// See [`Gpu::bind_group`].
-    pub fn bind<'a>(
-        &self,
-        buffers: impl IntoIterator<Item = impl Into<Option<&'a Buffer>>>,
-    ) -> Call {
-        let group = self.gpu.bind_group(&self.pipeline.get_bind_group_layout(0), buffers);
-        Call { pipeline: self.pipeline.clone(), group }
+    fn compile(device: &Device, shader: &Shader, entry: &'static str) -> Self {
+        // No shader reads workgroup memory that it has not written.
+        let compilation_options = wgpu::PipelineCompilationOptions {
+            zero_initialize_workgroup_memory: false,
+            ..Default::default()
+        };
+        let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(shader.name),
+            layout: None,
+            module: &shader.module(device),
+            entry_point: Some(entry),
+            compilation_options,
+            cache: None,
+        });
+        Self { binder: shader.binder(device, pipeline.get_bind_group_layout(0)), pipeline }
+    }
+
+    /// Takes exactly the variables that the entry point uses.
+    pub fn bind<'a>(&self, buffers: impl IntoIterator<Item = Binding<'a>>) -> Call {
+        let resources =
+            buffers.into_iter().map(|(name, buffer)| (name, buffer.as_entire_binding()));
+        Call { pipeline: self.pipeline.clone(), group: self.binder.bind(resources) }
     }
 }
 
 /// A kernel with its buffers, ready to dispatch.
 pub(crate) struct Call {
     pipeline: wgpu::ComputePipeline,
-    group: wgpu::BindGroup,
+    group: BindGroup,
 }
 
 impl Call {
-    /// Starts at least so many invocations, for `invocation_number` in `shaders/grid.wgsl`.
+    /// Starts at least so many invocations, for `invocation_number` in `shaders/common/grid.wgsl`.
     pub fn dispatch(&self, pass: &mut ComputePass, invocations: u64) {
         let workgroups = invocations.div_ceil(64) as u32;
         let rows = workgroups / MAX_WORKGROUPS_PER_AXIS + 1;
@@ -118,10 +156,10 @@ impl Call {
         pass.dispatch_workgroups(x, y, 1);
     }
 
-    /// Takes the number of workgroups from the `vec4u` at `index` in `dispatches`.
+    /// Takes the number of workgroups from the [`DispatchSize`] at `index` in `dispatches`.
     pub fn dispatch_indirect(&self, pass: &mut ComputePass, dispatches: &Buffer, index: usize) {
         self.select(pass);
-        pass.dispatch_workgroups_indirect(dispatches, 16 * index as u64);
+        pass.dispatch_workgroups_indirect(dispatches, (index * size_of::<DispatchSize>()) as u64);
     }
 
     fn select(&self, pass: &mut ComputePass) {

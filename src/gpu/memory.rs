@@ -2,9 +2,6 @@
 
 use std::fmt;
 
-use super::Gpu;
-use crate::main_memory;
-
 /// An amount of memory, which prints in MiB or GiB.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Bytes(pub u64);
@@ -39,17 +36,5 @@ impl Limits {
         let buffer = Bytes(device.max_storage_buffer_binding_size.min(device.max_buffer_size));
         // Larger bands would gain nothing, and their tiles could overflow one axis of a dispatch.
         Self { band: buffer.min(Bytes::mib(512)), buffer, max_memory }
-    }
-}
-
-impl Gpu {
-    /// The most that a new grid may take, once so much more main memory is `spoken_for`.
-    ///
-    /// A discrete GPU refuses what it cannot hold. Any other takes main memory, where the system
-    /// grants every request and then kills the process.
-    pub fn available_memory(&self, spoken_for: Bytes) -> Bytes {
-        let limit = self.limits.max_memory.unwrap_or(Bytes(u64::MAX));
-        let free = || Bytes(main_memory::free_bytes().saturating_sub(spoken_for.0));
-        if self.is_discrete() { limit } else { limit.min(free()) }
     }
 }

@@ -1,6 +1,6 @@
 //! What the colours say about the cells.
 
-/// The numbers match the constants in `shaders/texels.wgsl`.
+/// The numbers match the constants in `shaders/view/modes.wgsl`.
 #[derive(
     Clone,
     Copy,

@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
-use super::renderer::begin_pass;
-use super::{Camera, Image, ImageSize, Palette, Renderer};
+use super::pass::begin_pass;
+use super::{Camera, Image, ImageSize, Picture, Renderer};
 use crate::gpu::{Gpu, GpuError};
 
 /// A texture to draw into and read back.
@@ -39,12 +39,15 @@ impl Offscreen {
         &self,
         renderer: &mut Renderer,
         camera: &Camera,
-        palette: Palette,
+        picture: &Picture,
     ) -> Result<(), GpuError> {
         let mut encoder = self.gpu.encoder();
-        let mut pass =
-            begin_pass(&mut encoder, &self.texture.create_view(&Default::default()), palette);
-        renderer.draw(&mut pass, DVec2::ZERO, camera, palette);
+        let mut pass = begin_pass(
+            &mut encoder,
+            &self.texture.create_view(&Default::default()),
+            picture.palette,
+        );
+        renderer.draw(&mut pass, DVec2::ZERO, camera, picture);
         drop(pass);
         self.gpu.run(encoder)
     }

@@ -5,7 +5,7 @@ use super::*;
 use crate::engine::tests::{
     Twin, assert_translates, cells_of, engine, quietly, random_cells, rule, with_tiny_bands,
 };
-use crate::engine::{Ink, Universe};
+use crate::engine::{Edit, Ink, Universe};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Cells;
 use crate::rule::strategies::seeded;
@@ -13,6 +13,7 @@ use crate::rule::strategies::seeded;
 const SIZE: ImageSize = ImageSize { width: 96, height: 80 };
 
 struct Studio {
+    rasteriser: Rasteriser,
     renderer: Renderer,
     camera: Camera,
     look: Look,
@@ -23,20 +24,36 @@ impl Studio {
         let mut camera = Camera::new(SIZE.viewport());
         camera.zoom_about(SIZE.viewport() / 2.0, zoom / camera.zoom(), 0.0);
         let look = Look { palette: "mono".parse().unwrap(), mode };
-        Self { renderer: Renderer::new(&engine().gpu, Offscreen::FORMAT), camera, look }
+        let gpu = &engine().gpu;
+        Self {
+            rasteriser: Rasteriser::new(gpu),
+            renderer: Renderer::new(gpu, Offscreen::FORMAT),
+            camera,
+            look,
+        }
     }
 
     fn watch(&mut self, universe: &mut Universe, samples: u64, stride: u64) {
         for _ in 0..samples {
-            assert!(self.renderer.refresh(universe, &self.camera, self.look.mode, None).unwrap());
+            self.rasteriser.catch_up(&universe.observer(), self.request()).unwrap();
             universe.step(stride).unwrap();
         }
     }
 
-    fn shoot(&mut self, universe: &Universe) -> Image {
-        assert!(self.renderer.refresh(universe, &self.camera, self.look.mode, None).unwrap());
+    fn request(&self) -> PictureRequest {
+        PictureRequest::with_margin(&self.camera, self.look)
+    }
+
+    fn shoot(&mut self, universe: &mut Universe) -> Image {
+        let (observer, request) = (universe.observer(), self.request());
+        self.rasteriser.catch_up(&observer, request).unwrap();
+        let picture = self.rasteriser.picture(&observer, request).unwrap();
+        self.draw(&picture)
+    }
+
+    fn draw(&mut self, picture: &Picture) -> Image {
         let target = Offscreen::new(&engine().gpu, SIZE, Offscreen::FORMAT);
-        target.draw(&mut self.renderer, &self.camera, self.look.palette).unwrap();
+        target.draw(&mut self.renderer, &self.camera, picture).unwrap();
         target.image().unwrap()
     }
 
@@ -71,7 +88,7 @@ proptest! {
         let mut studio = Studio::new(zoom, Mode::Plain);
         studio.camera.hexagonal = hexagonal;
         studio.camera.look_at(offset.as_dvec2() + DVec2::from(centre));
-        let image = studio.shoot(&Twin::new(&engine(), &rule, cells.clone()).universe);
+        let image = studio.shoot(&mut Twin::new(&engine(), &rule, cells.clone()).universe);
         // Grid lines are grey; all else is black or white.
         let plain: Vec<_> = pixels(&image).filter(|&(_, grey)| grey == 0 || grey == 255).collect();
         prop_assert!(plain.len() > image.pixels.len() / 3);
@@ -84,7 +101,7 @@ proptest! {
     fn zoomed_out_each_pixel_shows_the_density_of_its_cells(
         level in 1..8_u32,
         tiny_bands: bool,
-        pans in prop::collection::vec([-9..9_i64, -9..9_i64], 1..4),
+        pans in prop::collection::vec([-40..40_i64, -40..40_i64], 1..5),
     ) {
         let rule = rule("345/2/4:T512,256");
         let mut twin = Twin::new(&with_tiny_bands(engine(), tiny_bands), &rule, random_cells(&rule, 2));
@@ -94,7 +111,7 @@ proptest! {
             if round == 2 {
                 twin.step(1);
             }
-            for (pixel, grey) in pixels(&studio.shoot(&twin.universe)) {
+            for (pixel, grey) in pixels(&studio.shoot(&mut twin.universe)) {
                 let square = Rect::new(studio.camera.point_at(pixel).as_i64vec2(), Point::splat(1 << level));
                 if rule.topology().extent().encloses(square) {
                     let count = square.cells().filter(|&cell| twin.expected.get(cell) != 0).count();
@@ -112,22 +129,22 @@ fn a_lone_glider_shows_on_a_huge_grid_until_it_is_erased() {
     let glider = cells_of("bo$2bo$3o!", (3000, -2000));
     let mut universe = universe("B3/S23:T16384,16384", glider.clone());
     let mut studio = Studio::new(1.0 / 256.0, Mode::Plain);
-    let image = studio.shoot(&universe);
+    let image = studio.shoot(&mut universe);
     assert!(studio.colour_of(&image, 3001, -1999)[0] > 70);
     assert_eq!(studio.colour_of(&image, 0, 0), [0; 3]);
     assert_ne!(studio.colour_of(&image, 9000, 0), [0; 3], "beyond the edge looks different");
-    universe.stamp(&glider, Ink::Erase, &quietly()).unwrap();
-    let image = studio.shoot(&universe);
+    universe.apply(&[Edit::Stamp(&glider, Ink::Erase)], &quietly()).unwrap();
+    let image = studio.shoot(&mut universe);
     assert_eq!(studio.colour_of(&image, 3001, -1999), [0; 3]);
 }
 
 /// Tuning does this while the window is open.
 #[test]
 fn drawing_goes_on_after_a_second_device_has_come_and_gone() {
-    let (mut studio, block) =
+    let (mut studio, mut block) =
         (Studio::new(8.0, Mode::Plain), universe("B3/S23", cells_of("2o$2o!", (0, 0))));
     drop(engine().gpu.sibling().unwrap());
-    let image = studio.shoot(&block);
+    let image = studio.shoot(&mut block);
     assert_eq!(studio.colour_of(&image, 1, 1), [255; 3]);
 }
 
@@ -135,7 +152,7 @@ fn drawing_goes_on_after_a_second_device_has_come_and_gone() {
 fn dying_states_go_down_the_palette() {
     let mut studio = Studio::new(4.0, Mode::Plain);
     let image =
-        studio.shoot(&universe("/2/5", cells_of("x = 4, y = 1, rule = /2/5\nABCD!", (0, 0))));
+        studio.shoot(&mut universe("/2/5", cells_of("x = 4, y = 1, rule = /2/5\nABCD!", (0, 0))));
     let greys = [0, 1, 2, 3, 4].map(|x| studio.colour_of(&image, x, 0)[0]);
     assert!(greys.is_sorted_by(|a, b| a > b) && greys[0] == 255 && greys[4] == 0, "{greys:?}");
 }
@@ -145,14 +162,14 @@ fn age_dims_a_block_and_trails_keep_a_blinkers_dead_ends() {
     let scene = || universe("B3/S23", cells_of("2o4b3o$2o!", (-4, 0)));
     let (mut aged, mut studio) = (scene(), Studio::new(4.0, Mode::Age));
     studio.watch(&mut aged, 100, 1);
-    let image = studio.shoot(&aged);
+    let image = studio.shoot(&mut aged);
     assert_eq!(studio.colour_of(&image, 2, 0), [255; 3]);
     assert!((60..140).contains(&studio.colour_of(&image, -4, 0)[0]));
     assert_eq!(studio.colour_of(&image, 3, 1), [0; 3]);
 
     let (mut trailed, mut studio) = (scene(), Studio::new(4.0, Mode::Trails));
     studio.watch(&mut trailed, 2, 1);
-    let image = studio.shoot(&trailed);
+    let image = studio.shoot(&mut trailed);
     assert_eq!(studio.colour_of(&image, -4, 0), [255; 3]);
     assert!((100..140).contains(&studio.colour_of(&image, 3, 1)[0]));
     assert_eq!(studio.colour_of(&image, 0, 0), [0; 3]);
@@ -172,7 +189,7 @@ fn activity_tells_ash_oscillators_and_chaos_apart_at_any_zoom_and_speed() {
         let mut universe = universe("B3/S23", placed.into_iter().flatten().collect());
         let mut studio = Studio::new(zoom, Mode::Activity);
         studio.watch(&mut universe, if stride == 1 { 32 } else { 12 }, stride);
-        let image = studio.shoot(&universe);
+        let image = studio.shoot(&mut universe);
         // The kind whose colour the brightest pixel near a place is a shade of.
         let kind_near = |x: i64, y: i64| {
             let around = Rect::centred(Point::splat(10)).cells().map(|cell| cell * spacing / 24);
@@ -225,8 +242,41 @@ fn palettes_parse_as_they_print() {
 }
 
 #[test]
-fn every_shader_translates_for_every_back_end() {
-    let variants =
-        [false, true].map(|on| renderer::Variant { remembers: on, is_hexagonal: on }.shader());
-    [layer::GATHER, history::REMEMBER].iter().chain(&variants).for_each(assert_translates);
+fn beyond_the_coarsest_texels_a_lone_glider_still_shows() {
+    let mut two_gliders = cells_of("bo$2bo$3o!", (30_000, 0));
+    two_gliders.overlay(&cells_of("bo$2bo$3o!", (0, 0)));
+    let mut universe = universe("B3/S23", two_gliders);
+    let mut studio = Studio::new(1.0 / 4096.0, Mode::Plain);
+    studio.camera.look_at(universe.hull().min().as_dvec2());
+    let image = studio.shoot(&mut universe);
+    assert_eq!(pixels(&image).filter(|&(_, grey)| grey > 70).count(), 2);
+}
+
+#[test]
+fn a_picture_keeps_its_generation_and_covers_a_short_pan() {
+    let rule = rule("B3/S23:T400,400");
+    let (cells, mut studio) = (random_cells(&rule, 3), Studio::new(1.0, Mode::Plain));
+    let mut universe = universe("B3/S23:T400,400", cells.clone());
+    studio.shoot(&mut universe);
+    let picture = studio.rasteriser.picture(&universe.observer(), studio.request()).unwrap();
+    universe.step(1).unwrap();
+    studio.shoot(&mut universe);
+    studio.camera.pan(DVec2::new(30.0, -30.0));
+    for (pixel, grey) in pixels(&studio.draw(&picture)) {
+        assert_eq!(grey, 255 * cells.get(studio.camera.cell_at(pixel)), "{pixel}");
+    }
+}
+
+#[test]
+fn every_shader_translates_and_matches_its_structs() {
+    use crate::gpu::assert_mirrors;
+    for on in [false, true] {
+        let colour = rasteriser::Variant { remembers: on, is_squeezed: on }.shader();
+        let draw = renderer::Variant { is_close: on, is_hexagonal: on, is_linear: on }.shader();
+        assert_mirrors::<rasteriser::ColouringUniform>(&colour);
+        assert_mirrors::<renderer::PlacementUniform>(&draw);
+        [colour, draw, memory::REMEMBER].iter().for_each(assert_translates);
+    }
+    assert_mirrors::<memory::SampleUniform>(&memory::REMEMBER);
+    assert_mirrors::<memory::Memory>(&memory::REMEMBER);
 }

@@ -1,84 +1,89 @@
-//! `lifescope bench --frames`: the window's work for a frame, drawn into a texture.
+//! `lifescope bench --frames`: panning and pausing on huge grids, drawn into a texture.
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use glam::DVec2;
 use serde_json::json;
 
 use super::statistics::median;
 use crate::cli::terminal;
-use crate::editor::{Command, Editor, Event, Speed, Start, Viewer};
+use crate::editor::{Command, Event, Setup, Simulation, Speed, Start, View};
 use crate::engine::{Engine, Snapshot};
 use crate::gpu::Bytes;
 use crate::rule::Rule;
-use crate::view::{ImageSize, Look, Offscreen};
+use crate::view::{Camera, ImageSize, Look, Offscreen, PictureRequest, Renderer};
 
 const SIZE: ImageSize = ImageSize { width: 1280, height: 800 };
 const ZOOMS: [f64; 7] = [16.0, 1.0, 0.4, 0.1, 0.04, 0.02, 0.01];
 /// A brisk drag, in pixels a frame.
 const PAN: DVec2 = DVec2::new(8.0, 5.0);
+const REFRESH: Duration = Duration::from_micros(16_667);
 
 struct Window {
-    editor: Editor,
-    viewer: Viewer,
+    simulation: Simulation,
+    camera: Camera,
+    renderer: Renderer,
     target: Offscreen,
-    last_frame: Duration,
 }
 
 impl Window {
     /// Paused on a dense torus.
     fn new(engine: &Engine, side: u32) -> Result<Self> {
-        let mut editor = Editor::new(engine, Bytes::mib(1024), None)?;
+        let setup = Setup { history_limit: Bytes::mib(1024), recovery_folder: None };
+        let mut simulation = Simulation::start(engine, setup, || {})?;
         let snapshot = Snapshot::dense_torus(&Rule::default(), side);
-        editor.handle(Command::Load(Box::new(Start { snapshot, ..Start::default() })));
-        editor.settle();
-        if let Some(Event::Error(message)) = editor.take_events().pop() {
+        simulation.send(Command::Load(Box::new(Start { snapshot, ..Start::default() })));
+        simulation.settle();
+        if let Some(Event::Error(message)) = simulation.take_events().pop() {
             bail!(message);
         }
-        let viewer = Viewer::new(&engine.gpu, Offscreen::FORMAT, SIZE.viewport(), Look::default());
         Ok(Self {
-            editor,
-            viewer,
+            simulation,
+            camera: Camera::new(SIZE.viewport()),
+            renderer: Renderer::new(&engine.gpu, Offscreen::FORMAT),
             target: Offscreen::new(&engine.gpu, SIZE, Offscreen::FORMAT),
-            last_frame: Duration::ZERO,
         })
     }
 
-    /// One frame's milliseconds.
+    /// The milliseconds until the camera's view is drawn, with all commands carried out.
     fn frame(&mut self) -> Result<f64> {
         let started = Instant::now();
-        self.viewer.update(&mut self.editor, self.last_frame)?;
-        let updated = Instant::now();
-        self.target.draw(
-            &mut self.viewer.renderer,
-            &self.viewer.camera,
-            self.viewer.look.palette,
-        )?;
-        (self.viewer.drawing_time, self.last_frame) = (updated.elapsed(), started.elapsed());
-        Ok(self.last_frame.as_secs_f64() * 1000.0)
+        let (opened, picture) = (
+            self.simulation.status().opened,
+            PictureRequest::with_margin(&self.camera, Look::default()),
+        );
+        self.simulation.set_view(Some(View {
+            opened,
+            picture,
+            minimap: None,
+            lens: None,
+            refresh: REFRESH,
+        }));
+        self.simulation.settle();
+        let picture = self.simulation.frame().picture.as_ref().context("there is no picture")?;
+        self.target.draw(&mut self.renderer, &self.camera, picture)?;
+        Ok(started.elapsed().as_secs_f64() * 1000.0)
     }
 
-    /// The median frame at this zoom, once the picture is complete.
+    /// The median frame at this zoom, after the first.
     fn frames(&mut self, zoom: f64, pan: DVec2) -> Result<f64> {
-        let camera = &mut self.viewer.camera;
-        camera.look_at(DVec2::ZERO);
-        camera.zoom_about(SIZE.viewport() / 2.0, zoom / camera.zoom(), 0.0);
-        while self.frame().map(|_| self.viewer.is_behind())? {}
+        self.camera.look_at(DVec2::ZERO);
+        self.camera.zoom_about(SIZE.viewport() / 2.0, zoom / self.camera.zoom(), 0.0);
+        self.frame()?;
         let frame = |_| {
-            self.viewer.camera.pan(pan);
+            self.camera.pan(pan);
             self.frame()
         };
         Ok(median((0..15).map(frame).collect::<Result<_>>()?))
     }
 
-    /// From a key that is pressed just after a frame has begun, to the end of the paused frame.
+    /// From a pause at full speed to the end of the paused frame.
     fn pause(&mut self, after_frames: usize) -> Result<f64> {
-        self.editor.handle(Command::Run);
+        self.simulation.send(Command::Run);
         (0..after_frames).try_for_each(|_| self.frame().map(drop))?;
-        let missed = self.frame()?;
-        self.editor.handle(Command::Pause);
-        Ok(missed + self.frame()?)
+        self.simulation.send(Command::Pause);
+        self.frame()
     }
 }
 
@@ -91,7 +96,7 @@ pub(super) fn bench(engine: &Engine, as_json: bool) -> Result<()> {
 
     let mut busy = Window::new(engine, 32_768)?;
     let idle = busy.frames(0.024, DVec2::ZERO)?;
-    busy.editor.handle(Command::SetSpeed(Speed::MAX));
+    busy.simulation.send(Command::SetSpeed(Speed::MAX));
     let pauses: Vec<f64> = (5..30).map(|frames| busy.pause(frames)).collect::<Result<_>>()?;
     let (worst, pause) = (pauses.iter().copied().fold(0.0, f64::max), median(pauses));
 

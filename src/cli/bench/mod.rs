@@ -18,7 +18,7 @@ pub(super) fn bench(arguments: &Bench) -> Result<()> {
     if arguments.tune {
         return shapes::tune(&engine, arguments.json);
     } else if !engine.is_tuned() {
-        with_bar("tuning", |progress| engine.tune(progress))?;
+        with_bar("tuning", |progress| crate::engine::tune(&engine, progress))?;
     }
     let bench = if arguments.frames { frames::bench } else { rules::bench };
     bench(&engine, arguments.json)

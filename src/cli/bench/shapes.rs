@@ -9,7 +9,7 @@ use crate::cli::terminal::{self, with_bar};
 use crate::engine::{Engine, life_kernels};
 
 pub(super) fn tune(engine: &Engine, as_json: bool) -> Result<()> {
-    let trials = with_bar("tuning", |progress| engine.tune(progress))?;
+    let trials = with_bar("tuning", |progress| crate::engine::tune(engine, progress))?;
     anyhow::ensure!(
         trials.iter().any(|trial| trial.rate.is_ok()),
         "no kernel shape works on {}",

@@ -1,27 +1,48 @@
+mod bursts;
+mod cancelling;
+mod frames;
 mod model;
 mod moving;
 mod saving;
 
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
+use super::dispatch::Editor;
+use super::event::Events;
+use super::persistence::Recovery;
+use super::playback::Allowance;
 use super::*;
-use crate::engine::Snapshot;
-use crate::engine::tests::{assert_same, cells_of, engine, random_cells, rule};
-use crate::geometry::Orientation;
-use crate::gpu::Gpu;
+use crate::engine::tests::{assert_same, cells_of, engine, quietly, random_cells, rule};
+use crate::engine::{Engine, Pace, Snapshot};
+use crate::geometry::{Orientation, Point, Rect};
+use crate::gpu::{Bytes, Gpu};
+use crate::pattern::{Cells, Pattern};
 use crate::rule::Rule;
 use crate::{library, reference};
 
 const PENCIL: Pen = Pen { size: 1, erases: false };
 const GLIDER: &str = "bo$2bo$3o!";
+const ALLOWANCE: Allowance =
+    Allowance { portion: Pace::FASTEST.portion, turn: Duration::MAX, sampling: None };
 
-fn editor_with(engine: &Engine, snapshot: Snapshot, limit: Bytes) -> Editor {
-    let mut editor = Editor::new(engine, limit, None).unwrap();
-    editor.run([Command::Load(Box::new(Start { snapshot, ..Start::default() }))]);
+/// An editor that is driven by hand, with no thread and no clock.
+struct Rig {
+    editor: Editor,
+    events: Receiver<Event>,
+}
+
+fn load(snapshot: Snapshot) -> Command {
+    Command::Load(Box::new(Start { snapshot, ..Start::default() }))
+}
+
+fn editor_with(engine: &Engine, snapshot: Snapshot, limit: Bytes) -> Rig {
+    let mut editor = Rig::new(engine, limit, |_| None);
+    editor.run([load(snapshot)]);
     editor
 }
 
-fn editor(rule_text: &str, cells: Cells) -> Editor {
+fn editor(rule_text: &str, cells: Cells) -> Rig {
     editor_with(&engine(), Snapshot::of_cells(rule(rule_text), 0, cells), Bytes::mib(64))
 }
 
@@ -29,28 +50,90 @@ fn click(x: i64, y: i64) -> Command {
     Command::Draw { from: Point::new(x, y), to: Point::new(x, y), pen: PENCIL }
 }
 
-impl Editor {
+fn messages(events: impl IntoIterator<Item = Event>) -> String {
+    let message = |event| match event {
+        Event::Notice(text) | Event::Error(text) | Event::Copied(text) => Some(text),
+        _ => None,
+    };
+    events.into_iter().filter_map(message).collect::<Vec<_>>().join("\n")
+}
+
+impl Rig {
+    fn new(
+        engine: &Engine,
+        limit: Bytes,
+        recovery: impl FnOnce(Events) -> Option<Recovery>,
+    ) -> Self {
+        let (sender, events) = Events::channel(|| {});
+        Self {
+            editor: Editor::new(engine, limit, recovery(sender.clone()), sender).unwrap(),
+            events,
+        }
+    }
+
     /// Carries out the commands, and returns the messages that they gave.
     fn run(&mut self, commands: impl IntoIterator<Item = Command>) -> String {
         for command in commands {
-            self.handle(command);
-            self.settle();
+            self.editor.execute(command, &quietly());
+            while self.editor.is_seeking() {
+                self.editor.advance(ALLOWANCE, &quietly());
+            }
+            self.editor.count();
         }
-        let message = |event| match event {
-            Event::Notice(text) | Event::Error(text) | Event::Copied(text) => Some(text),
-            _ => None,
-        };
-        self.take_events().into_iter().filter_map(message).collect::<Vec<_>>().join("\n")
+        messages(self.events.try_iter())
     }
 
+    /// Lets time pass, and does all the stepping that is then due.
     fn frame(&mut self, elapsed: Duration) {
-        self.update(elapsed, Pace { time: Some(Duration::from_secs(60)), sampling: None });
-        self.settle();
+        self.editor.player.pass(elapsed);
+        while self.editor.advance(ALLOWANCE, &quietly()).is_some() {}
     }
 
-    pub(crate) fn cells(&mut self) -> Cells {
-        self.settle();
-        self.universe().unwrap().to_pattern().unwrap().cells
+    /// Waits for the recovery files, and says whether all work is held.
+    fn close(&mut self) -> Result<(), String> {
+        self.editor.close();
+        let verdict = |event| if let Event::Closed(verdict) = event { Some(verdict) } else { None };
+        self.events.iter().find_map(verdict).unwrap()
+    }
+
+    fn status(&self) -> Status {
+        self.editor.status()
+    }
+
+    fn cells(&self) -> Cells {
+        self.editor.document.world.universe.to_pattern().unwrap().cells
+    }
+}
+
+fn simulation_with(snapshot: Snapshot, recovery_folder: Option<&std::path::Path>) -> Simulation {
+    let setup =
+        Setup { history_limit: Bytes::mib(64), recovery_folder: recovery_folder.map(Into::into) };
+    let mut simulation = Simulation::start(&engine(), setup, || {}).unwrap();
+    simulation.send(load(snapshot));
+    simulation.settle();
+    simulation
+}
+
+fn simulation(rule_text: &str, cells: Cells) -> Simulation {
+    simulation_with(Snapshot::of_cells(rule(rule_text), 0, cells), None)
+}
+
+/// The cells once every command has been carried out, by way of a file.
+fn cells_in(simulation: &mut Simulation) -> Cells {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("cells.rle");
+    simulation.send(Command::Save(path.clone()));
+    simulation.settle();
+    Pattern::read(std::fs::File::open(path).unwrap()).unwrap().cells
+}
+
+/// Waits for what another thread is sure to do.
+#[track_caller]
+fn eventually(mut is_done: impl FnMut() -> bool) {
+    let started = std::time::Instant::now();
+    while !is_done() {
+        assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
+        std::thread::sleep(Duration::from_millis(5));
     }
 }
 
@@ -65,10 +148,12 @@ fn speed_does_not_depend_on_the_frame_rate() {
         (0..4000 / frame_millis).for_each(|_| editor.frame(Duration::from_millis(frame_millis)));
         editor.frame(Duration::from_micros(1));
         assert_eq!(editor.status().generation, expected, "{speed}/s at {frame_millis} ms");
-        let (reached, asked) = (editor.speed_reached().unwrap(), speed.parse::<f64>().unwrap());
+        let (reached, asked) =
+            (editor.status().speed_reached.unwrap(), speed.parse::<f64>().unwrap());
         assert!((reached / asked - 1.0).abs() < 0.1, "{reached} for {speed}");
         editor.run([Command::Pause]);
-        assert_eq!(editor.next_update(), None, "paused, there is nothing to wake for");
+        editor.frame(Duration::from_secs(1));
+        assert_eq!((editor.status().generation, editor.editor.until_autosave()), (expected, None));
     }
 }
 
@@ -113,7 +198,7 @@ fn the_clipboard_carries_rle_both_ways() {
         Command::Turn(Orientation::FLIP_Y),
         Command::Place(Point::new(11, 21)),
     ]);
-    assert!(!editor.is_running());
+    assert!(!editor.status().is_running);
     assert_eq!(editor.cells(), cells_of("3o$2bo$bo!", (10, 20)));
     assert!(
         editor
@@ -182,7 +267,11 @@ fn history_keeps_within_its_budget() {
     }
     editor.run([Command::Undo, Command::Undo]);
     assert_eq!(editor.cells(), before);
-    assert!(editor.run((0..18).map(|_| Command::Undo)).contains("Nothing to undo"));
+    assert!(
+        editor
+            .run((0..18).map(|_| Command::Undo))
+            .contains("Nothing to undo: older steps did not fit")
+    );
     let message = editor.run([
         Command::SetRule(self::rule("B3/S23:T2048,2048")),
         Command::Select(rule.topology().bounded().map(|r| r.expanded(Point::splat(700)))),
@@ -215,20 +304,57 @@ fn failures_leave_the_pattern_untouched() {
 }
 
 #[test]
-fn cancelling_stops_a_long_task_at_an_exact_generation() {
-    let mut editor = editor("B3/S23:T32,32", cells_of(GLIDER, (0, 0)));
-    editor.handle(Command::GoTo(u64::MAX));
-    while editor.busy().is_none() {
-        editor.update(Duration::ZERO, Pace::default());
+fn the_undo_of_one_cell_does_not_depend_on_the_size_of_the_pattern() {
+    let folder = tempfile::tempdir().unwrap();
+    let rule = rule("B3/S23:T1024,1024");
+    let (soup, limit) = (random_cells(&rule, 1), Bytes(64 << 10));
+    assert!(soup.bytes() > limit.0);
+    let mut editor =
+        Rig::new(&engine(), limit, |events| Some(Recovery::start(folder.path(), events)));
+    editor.run([load(Snapshot::of_cells(rule, 0, soup))]);
+    // At the start, and after each of two steps that leave copies of the whole pattern behind.
+    for _ in 0..3 {
+        let before = editor.cells();
+        for x in 0..3 {
+            assert_eq!(editor.run([click(x, 0)]), "");
+            editor.close().unwrap();
+        }
+        assert_eq!(editor.run([Command::Undo, Command::Undo, Command::Undo]), "");
+        assert_same(&editor.cells(), &before, "undone");
+        assert!(editor.status().history_memory <= limit);
+        editor.run([click(9, 9)]);
+        editor.close().unwrap();
+        editor.run([Command::Step]);
     }
-    assert_eq!(editor.run([Command::Cancel]), "Cancelled");
-    let expected = reference::run(
-        &cells_of(GLIDER, (0, 0)),
-        &editor.status().rule,
-        0,
-        editor.status().generation % 128,
-    );
-    assert_eq!(editor.cells(), expected);
+}
+
+#[test]
+fn an_edit_is_never_redone_at_another_generation() {
+    let rule = rule("B3/S23:T1024,1024");
+    let snapshot = Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 1));
+    let mut editor = editor_with(&engine(), snapshot, Bytes(64 << 10));
+    assert!(editor.run([click(0, 0), Command::Step]).contains("cannot be undone"));
+    editor.run([click(5, 5), Command::Undo, Command::Step]);
+    let stepped = editor.cells();
+    assert_eq!(editor.run([Command::Redo]), "Nothing to redo");
+    assert_same(&editor.cells(), &stepped, "after the redo");
+}
+
+#[test]
+fn without_room_for_two_grids_going_back_still_arrives() {
+    let (rule, start) = (rule("B3/S23:T64,64"), cells_of("b2o$2o$bo!", (0, 0)));
+    let mut editor =
+        editor_with(&engine(), Snapshot::of_cells(rule.clone(), 0, start.clone()), Bytes::mib(8));
+    editor.run([Command::GoTo(20), Command::GoTo(30)]);
+    crate::engine::tests::use_up_memory(&mut editor.editor.document.world.universe);
+    editor.editor.execute(Command::Undo, &quietly());
+    let cancelled = quietly();
+    cancelled.cancel();
+    assert!(editor.editor.is_seeking());
+    while editor.editor.is_seeking() {
+        editor.editor.advance(ALLOWANCE, &cancelled);
+    }
+    assert_same(&editor.cells(), &reference::run(&start, &rule, 0, 20), "after the undo");
 }
 
 #[test]
@@ -245,7 +371,7 @@ fn after_a_lost_device_it_goes_on_from_the_last_cells_it_kept() {
     editor.run([Command::Step]);
     gpu.device.destroy();
     editor.run([Command::Step]);
-    editor.revive(&on(&gpu.sibling().unwrap())).unwrap();
+    editor.editor.revive(&on(&gpu.sibling().unwrap()));
     assert!(editor.run([]).contains("generation 40"));
     assert_eq!(editor.cells(), edited);
     editor.run([Command::GoTo(44)]);
@@ -273,8 +399,9 @@ fn the_lens_explains_any_rule() {
         ),
         ("Bugs", "3o!", (0, 0), "3 neighbours, itself among them: dies of underpopulation"),
     ] {
-        let (editor, cell) = (editor(rule_text, cells_of(cells, (0, 0))), Point::from(cell));
-        let lens = Lens::new(editor.universe().unwrap(), Rect::spanning(cell, cell)).unwrap();
+        let (mut editor, cell) = (editor(rule_text, cells_of(cells, (0, 0))), Point::from(cell));
+        let lens =
+            Lens::new(&editor.editor.observer(), Rect::spanning(cell, cell)).unwrap().unwrap();
         assert_eq!(lens.explain(lens.fate(cell).unwrap()), expected);
     }
 }

@@ -24,10 +24,10 @@ fn a_selection_steps_alone_however_fast_it_is_asked() {
         cells.overlay(&cells_of(GLIDER, (by, by)));
         cells
     };
-    let mut editor = editor("B3/S23", both(0));
-    editor.handle(Command::Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 })));
-    (0..8).for_each(|_| editor.handle(Command::AdvanceSelection));
-    assert_eq!((editor.cells(), editor.status().generation), (both(2), 0));
+    let mut simulation = simulation("B3/S23", both(0));
+    simulation.send(Command::Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 })));
+    (0..8).for_each(|_| simulation.send(Command::AdvanceSelection));
+    assert_eq!((cells_in(&mut simulation), simulation.status().generation), (both(2), 0));
 }
 
 #[test]

@@ -4,20 +4,24 @@ use std::path::Path;
 
 use super::*;
 
-fn editor_in(folder: &Path) -> Editor {
-    Editor::new(&engine(), Bytes::mib(8), Some(Recovery::new(folder))).unwrap()
+fn editor_in(folder: &Path) -> Rig {
+    Rig::new(&engine(), Bytes::mib(8), |events| Some(Recovery::start(folder, events)))
 }
 
-/// Ends the run, and gives the populations that the next one would be offered.
-fn left_by(mut editor: Editor, folder: &Path) -> Vec<u64> {
-    editor.close();
-    drop(editor);
-    let population =
-        |path| crate::Pattern::read(std::fs::File::open(path).unwrap()).unwrap().population();
+/// The populations that the next run would be offered.
+pub(super) fn offered(folder: &Path) -> Vec<u64> {
+    let population = |path| Pattern::read(std::fs::File::open(path).unwrap()).unwrap().population();
     let mut populations: Vec<u64> =
-        Recovery::abandoned(folder).into_iter().map(population).collect();
+        abandoned_drawings(folder).into_iter().map(population).collect();
     populations.sort_unstable();
     populations
+}
+
+/// Ends the run first.
+fn left_by(mut editor: Rig, folder: &Path) -> Vec<u64> {
+    editor.close().unwrap();
+    drop(editor);
+    offered(folder)
 }
 
 #[test]
@@ -26,33 +30,100 @@ fn unsaved_drawing_is_offered_once_its_run_has_ended() {
     let open = || editor_in(folder.path());
     let mut first = open();
     first.run([click(0, 0), click(1, 0), click(2, 0), Command::Step]);
-    first.close();
-    assert!(Recovery::abandoned(folder.path()).is_empty(), "its run still holds it");
+    first.close().unwrap();
+    assert!(abandoned_drawings(folder.path()).is_empty(), "its run still holds it");
     drop(first);
 
     let mut second = open();
-    second.run(Recovery::abandoned(folder.path()).into_iter().map(Command::Recover));
+    second.run(abandoned_drawings(folder.path()).into_iter().map(Command::Recover));
     assert_eq!(second.cells(), cells_of("3o!", (0, 0)));
-    second.close();
+    second.close().unwrap();
     let elsewhere = tempfile::tempdir().unwrap();
     second.run([Command::Save(elsewhere.path().join("blinker.rle"))]);
+    second.close().unwrap();
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }
 
 #[test]
-fn a_drawing_is_kept_through_a_cancelled_task_and_another_pattern() {
+fn a_drawing_is_written_during_a_long_task_and_kept_through_another_pattern() {
     let folder = tempfile::tempdir().unwrap();
-    let mut editor = editor_in(folder.path());
-    editor.run([Command::Paste(GLIDER.into()), Command::Place(Point::ZERO)]);
-    editor.handle(Command::GoTo(u64::MAX));
-    while editor.busy().is_none() {
-        editor.update(autosave::DELAY, Pace::default());
+    let mut simulation = simulation_with(Snapshot::default(), Some(folder.path()));
+    for command in
+        [Command::Paste(GLIDER.into()), Command::Place(Point::ZERO), Command::GoTo(u64::MAX)]
+    {
+        simulation.send(command);
     }
-    editor.run([Command::Cancel]);
-    editor.recovery.as_mut().unwrap().wait().unwrap();
-    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 2, "the file and its lock");
-    editor.run([Command::open_entry(library::find("block").unwrap()), click(9, 9), click(9, 8)]);
-    assert_eq!(left_by(editor, folder.path()), [5, 6]);
+    // The file and its lock.
+    eventually(|| {
+        std::fs::read_dir(folder.path())
+            .unwrap()
+            .flatten()
+            .filter(|file| file.path().extension().is_some())
+            .count()
+            == 2
+    });
+    cancelling::cancel(&mut simulation);
+    for command in [Command::open_entry(library::find("block").unwrap()), click(9, 9), click(9, 8)]
+    {
+        simulation.send(command);
+    }
+    simulation.settle();
+    simulation.close_and_wait();
+    drop(simulation);
+    assert_eq!(offered(folder.path()), [5, 6]);
+}
+
+#[test]
+fn a_failed_write_is_tried_again_and_quitting_is_told_of_it() {
+    let home = tempfile::tempdir().unwrap();
+    let folder = home.path().join("recovery");
+    std::fs::write(&folder, "a file is in the way").unwrap();
+    let mut editor = editor_in(&folder);
+    editor.run([click(0, 0), Command::OpenText(GLIDER.into()), click(9, 9)]);
+    assert!(editor.close().unwrap_err().contains("cannot be written"));
+
+    std::fs::remove_file(&folder).unwrap();
+    let mended = editor.events.recv_timeout(Duration::from_secs(120)).unwrap();
+    assert_eq!(messages([mended]), "Recovery file: written now");
+    drop(editor);
+    assert_eq!(offered(&folder), [1, 6], "the drawing that was set aside meanwhile too");
+}
+
+#[test]
+fn with_nowhere_to_keep_it_only_unsaved_work_is_in_danger() {
+    let files = tempfile::tempdir().unwrap();
+    let mut editor = editor("B3/S23", cells_of(GLIDER, (0, 0)));
+    assert_eq!(editor.close(), Ok(()));
+    editor.run([click(9, 9)]);
+    assert!(editor.close().unwrap_err().contains("no home folder"));
+    editor.run([Command::Save(files.path().join("a.rle"))]);
+    assert_eq!(editor.close(), Ok(()));
+}
+
+#[test]
+fn no_command_waits_for_the_recovery_writer() {
+    let (files, (recovery, unread)) = (tempfile::tempdir().unwrap(), Recovery::stalled());
+    let mut editor = Rig::new(&engine(), Bytes::mib(8), |_| Some(recovery));
+    editor.run([click(0, 0), Command::Copy, Command::Undo, Command::Redo, Command::Copy]);
+    editor.run([
+        Command::Save(files.path().join("a.rle")),
+        click(1, 1),
+        Command::OpenText(GLIDER.into()),
+    ]);
+    assert_eq!(editor.cells(), cells_of(GLIDER, (0, 0)));
+    assert_eq!(unread.try_iter().count(), 6, "three drawings, two discards and one set aside");
+}
+
+#[test]
+fn a_file_that_another_pattern_is_saved_over_no_longer_holds_the_first() {
+    let files = tempfile::tempdir().unwrap();
+    let path = files.path().join("a.rle");
+    std::fs::write(&path, GLIDER).unwrap();
+    let mut editor = editor("B3/S23", Cells::default());
+    editor.run([Command::Open(path.clone()), Command::OpenText("2o$2o!".into()), Command::Undo]);
+    assert!(!editor.status().is_unsaved);
+    editor.run([Command::Redo, Command::Save(path), Command::Undo]);
+    assert!(editor.status().is_unsaved);
 }
 
 #[test]
@@ -76,8 +147,8 @@ fn a_drawing_is_not_saved_by_saving_what_it_became() {
     let said =
         editor.run([click(0, 0), Command::GoTo(3), Command::Save(files.path().join("a.rle"))]);
     assert!(said.contains("as it is at generation 3") && !editor.status().is_unsaved, "{said}");
-    editor.close();
-    assert_eq!(Recovery::abandoned(folder.path()).len(), 1, "it is kept even without going back");
+    editor.close().unwrap();
+    assert_eq!(abandoned_drawings(folder.path()).len(), 1, "it is kept even without going back");
     editor.run([Command::Reset]);
     assert!(editor.status().is_unsaved);
     assert_eq!(left_by(editor, folder.path()), [1]);
@@ -88,7 +159,7 @@ fn an_undone_edit_is_not_offered() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = editor_in(folder.path());
     editor.run([click(0, 0)]);
-    editor.close();
+    editor.close().unwrap();
     editor.run([Command::Undo]);
     assert_eq!(left_by(editor, folder.path()), [0_u64; 0]);
 }
@@ -111,9 +182,9 @@ fn undoing_the_opening_of_a_drawing_keeps_both() {
     assert_eq!(left_by(first, folder.path()), [1, 6]);
 
     let mut second = editor_in(folder.path());
-    for path in Recovery::abandoned(folder.path()) {
+    for path in abandoned_drawings(folder.path()) {
         second.run([Command::Recover(path)]);
-        second.close();
+        second.close().unwrap();
     }
     second.run([Command::Undo]);
     assert_eq!(left_by(second, folder.path()), [1, 6]);

@@ -1,0 +1,126 @@
+// How cells lie in a buffer. Every pass that touches cells starts with this file.
+//
+// A block is 128 cells of one row in a vec4u, interleaved: cell x is bit x / 4 of word x % 4. The
+// neighbours of most words are then simply the words beside them, with no shift. The blocks of one
+// column are contiguous, top to bottom. Coordinates count from the grid's top-left cell.
+
+const BLOCK: i32 = 128;
+const ALL = vec4u(0xffffffffu);
+
+// One horizontal slice of the grid.
+struct Band {
+    // Of the whole grid:
+    width: i32,
+    height: i32,
+    columns: i32,
+    planes: i32,
+    margin_columns: i32,
+    margin_rows: i32,
+    band_rows: i32,
+    tile_rows: i32,
+    // Of this band:
+    number: i32,
+    first_row: i32,
+    end_row: i32,
+    // Blocks from one plane of a column to the next.
+    stride: i32,
+}
+
+// A tile is one block wide and `tile_rows` high. These are the bits of its `flags`.
+// Bit 3 * (dy + 1) + (dx + 1): the last step changed cells within reach of that neighbour.
+const CHANGES: u32 = 0x1ffu;
+// The last step met a cell that is not dead.
+const SAW_CELLS: u32 = 0x200u;
+// Either buffer may hold a cell that is not dead. Matches `OCCUPIED` in src/engine/grid/buffers.rs.
+const OCCUPIED: u32 = 0x400u;
+// The step kernel's lanes were not laid out as it needs.
+const FAULT: u32 = 0x800u;
+// The tile is on awake list 0. The next bit is for list 1.
+const LISTED: u32 = 0x1000u;
+
+struct Tile {
+    flags: atomic<u32>,
+    // The grid's revision when a cell here last changed.
+    changed_at: u32,
+}
+
+// A tile, for passes that only look.
+struct TileView {
+    flags: u32,
+    changed_at: u32,
+}
+
+// Whether a tile changed after revision `seen`. Revisions wrap, which at worst repeats some work.
+fn changed_since(tile: TileView, seen: u32) -> bool {
+    return i32(tile.changed_at - seen) > 0;
+}
+
+fn block_index(band: Band, column: i32, row: i32, plane: i32) -> i32 {
+    let strip = (column + band.margin_columns) * band.planes + plane;
+    return strip * band.stride + row - band.first_row + band.margin_rows;
+}
+
+fn tile_index(band: Band, column: i32, row: i32) -> i32 {
+    return row / band.tile_rows * band.columns + column;
+}
+
+fn holds_row(band: Band, row: i32) -> bool {
+    return row >= band.first_row && row < band.end_row;
+}
+
+// Shifts that allow a distance of 32.
+fn shift_down(words: vec4u, by: vec4u) -> vec4u {
+    return words >> (by / 2u) >> (by - by / 2u);
+}
+
+fn shift_up(words: vec4u, by: vec4u) -> vec4u {
+    return words << (by / 2u) << (by - by / 2u);
+}
+
+// The cells of a block from `first` up to `end`, both clamped to the block.
+fn cells_between(first: i32, end: i32) -> vec4u {
+    let rounding = vec4u(3u, 2u, 1u, 0u);
+    let from_first = shift_up(ALL, (u32(clamp(first, 0, BLOCK)) + rounding) / 4u);
+    return from_first & ~shift_up(ALL, (u32(clamp(end, 0, BLOCK)) + rounding) / 4u);
+}
+
+// The cells of a column that lie in the grid. The rest of the last block is margin.
+fn cells_in_grid(band: Band, column: i32) -> vec4u {
+    return cells_between(0, band.width - column * BLOCK);
+}
+
+fn rotate_words(block: vec4u, by: u32) -> vec4u {
+    let odd = select(block, block.yzwx, (by & 1u) != 0u);
+    return select(odd, odd.zwxy, (by & 2u) != 0u);
+}
+
+// The 128 cells that start at cell `x % 128` of `left` and go on into `right`.
+fn cells_from(left: vec4u, right: vec4u, x: i32) -> vec4u {
+    let offset = u32(x & (BLOCK - 1));
+    let bits = (offset + vec4u(0u, 1u, 2u, 3u)) / 4u;
+    return shift_down(rotate_words(left, offset), bits)
+        | shift_up(rotate_words(right, offset), 32u - bits);
+}
+
+fn one_cell(x: i32) -> vec4u {
+    let word = vec4i(x & 3) == vec4i(0, 1, 2, 3);
+    return select(vec4u(), vec4u(1u << u32((x & (BLOCK - 1)) / 4)), word);
+}
+
+fn has_any(block: vec4u) -> bool {
+    return (block.x | block.y | block.z | block.w) != 0u;
+}
+
+fn count_cells(block: vec4u) -> u32 {
+    return dot(countOneBits(block), vec4u(1u));
+}
+
+// The column that holds cell x, rounding down for margins too.
+fn column_of(x: i32) -> i32 {
+    return x >> 7u;
+}
+
+// Numbers the invocations of a dispatch that `Call::dispatch` laid out, 64 to a workgroup.
+fn invocation_number(id: vec3u, workgroups: vec3u) -> i32 {
+    return i32(id.y * workgroups.x * 64u + id.x);
+}

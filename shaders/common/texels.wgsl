@@ -1,0 +1,30 @@
+// The view's copy of the visible cells. A texel sums a square of 2^level cells a side.
+//
+// The copy is addressed like a torus, so that panning gathers only the texels that come into view.
+
+// Texels count from the grid's top-left cell.
+// Texels count from the top-left cell of the area that the engine covers.
+struct Layer {
+    // The texels that are held.
+    first: vec2i,
+    end: vec2i,
+    capacity: vec2i,
+    // The slot of texel (0, 0).
+    offset: vec2i,
+    level: u32,
+}
+
+struct Texel {
+    // At level 0 the cell's state, and otherwise the number of cells that are not dead.
+    value: u32,
+    hash: u32,
+}
+
+fn slot_of(layer: Layer, texel: vec2i) -> i32 {
+    let slot = (texel + layer.offset) % layer.capacity;
+    return slot.y * layer.capacity.x + slot.x;
+}
+
+fn is_within(texel: vec2i, first: vec2i, end: vec2i) -> bool {
+    return all(texel >= first) && all(texel < end);
+}

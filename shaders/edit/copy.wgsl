@@ -1,0 +1,51 @@
+// Copies a rectangle from another grid, turned or mirrored on the way.
+
+struct Copy {
+    // The source cell of the region's first cell.
+    start: vec2i,
+    // How far the source cell moves for one step right, and for one step down.
+    right: vec2i,
+    down: vec2i,
+    // Whether only state 1 is kept.
+    drops_dying: u32,
+}
+
+@group(0) @binding(4) var<uniform> copy: Copy;
+@group(0) @binding(5) var<uniform> source_band: Band;
+@group(0) @binding(6) var<storage, read> source: array<vec4u>;
+
+fn row_from(cell: vec2i, plane: i32) -> vec4u {
+    let left = source[block_index(source_band, column_of(cell.x), cell.y, plane)];
+    let right = source[block_index(source_band, column_of(cell.x) + 1, cell.y, plane)];
+    return cells_from(left, right, cell.x);
+}
+
+fn gather(place: Place, plane: i32) -> vec4u {
+    let left = place.column * BLOCK;
+    let first = copy.start + copy.right * (left - region.first.x) + copy.down * (place.row - region.first.y);
+    if copy.right.y == 0 {
+        let mirrored = copy.right.x < 0;
+        let block = row_from(first - vec2i(select(0, BLOCK - 1, mirrored), 0), plane);
+        return select(block, reverseBits(block).wzyx, mirrored);
+    }
+    var block = vec4u();
+    for (var x = max(region.first.x - left, 0); x < min(region.end.x - left, BLOCK); x++) {
+        let cell = first + copy.right * x;
+        if has_any(source[block_index(source_band, column_of(cell.x), cell.y, plane)] & one_cell(cell.x)) {
+            block |= one_cell(x);
+        }
+    }
+    return block;
+}
+
+fn edit(place: Place) {
+    var dying = vec4u();
+    for (var plane = source_band.planes - 1; plane >= 0; plane--) {
+        let block = gather(place, plane);
+        if copy.drops_dying != 0u && plane > 0 {
+            dying |= block;
+        } else {
+            write_block(place, plane, block & ~dying);
+        }
+    }
+}

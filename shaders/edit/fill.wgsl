@@ -1,0 +1,89 @@
+// Clears a rectangle, inverts it, or fills it with a random soup.
+//
+// A soup depends only on its seed and on each cell's place in it, and uses integers alone, so it
+// is the same on every adapter and in every layout.
+
+const INVERT: u32 = 1u;
+const SOUP: u32 = 2u;
+
+struct Fill {
+    // The whole rectangle, of which the region is a piece.
+    corner: vec2i,
+    size: vec2i,
+    seed: vec2u,
+    kind: u32,
+    // The share of live cells, out of 2^24.
+    density: u32,
+    // Bit n: the soup is unchanged by the nth of `Orientation::all`.
+    symmetries: u32,
+}
+
+@group(0) @binding(4) var<uniform> fill: Fill;
+
+fn stir(words: vec4u) -> vec4u {
+    var v = words;
+    v.x += v.y * v.w;
+    v.y += v.z * v.x;
+    v.z += v.x * v.y;
+    v.w += v.y * v.z;
+    return v ^ (v >> vec4u(16u));
+}
+
+// 128 random bits, by the pcg4d hash of Jarzynski and Olano with one more round.
+fn random_block(column: i32, row: i32, draw: u32) -> vec4u {
+    let key = vec4u(u32(column) * 32u + draw, u32(row), fill.seed);
+    return stir(stir(stir(key * 1664525u + 1013904223u)));
+}
+
+// Each binary digit of the density, from the lowest, halves the share of live or of dead cells.
+fn soup_block(column: i32, row: i32) -> vec4u {
+    var block = select(vec4u(), ALL, fill.density >> 24u != 0u);
+    for (var digit = countTrailingZeros(fill.density); digit < 24u; digit++) {
+        let random = random_block(column, row, digit);
+        block = select(block & random, block | random, (fill.density >> digit & 1u) != 0u);
+    }
+    return block;
+}
+
+// Of the cells that the symmetries make equal to `cell`, the first in reading order.
+fn representative(cell: vec2i) -> vec2i {
+    var best = cell;
+    for (var n = 1u; n < 8u; n++) {
+        let turned = select(cell, cell.yx, (n & 4u) != 0u);
+        let image = select(turned, fill.size - 1 - turned, (vec2u(n) & vec2u(1u, 2u)) != vec2u());
+        let earlier = image.y < best.y || (image.y == best.y && image.x < best.x);
+        best = select(best, image, earlier && (fill.symmetries >> n & 1u) != 0u);
+    }
+    return best;
+}
+
+// The 128 cells of the soup from `first` rightwards.
+fn soup_from(first: vec2i) -> vec4u {
+    let column = column_of(first.x);
+    if fill.symmetries <= 1u {
+        return cells_from(soup_block(column, first.y), soup_block(column + 1, first.y), first.x);
+    }
+    var block = vec4u();
+    for (var x = 0; x < BLOCK; x++) {
+        let cell = representative(first + vec2i(x, 0));
+        if has_any(soup_block(column_of(cell.x), cell.y) & one_cell(cell.x)) {
+            block |= one_cell(x);
+        }
+    }
+    return block;
+}
+
+fn edit(place: Place) {
+    var live = vec4u();
+    if fill.kind == SOUP {
+        live = soup_from(vec2i(place.column * BLOCK, place.row) - fill.corner);
+    } else if fill.kind == INVERT {
+        live = ALL;
+        for (var plane = 0; plane < band.planes; plane++) {
+            live &= ~cells[block_index(band, place.column, place.row, plane)];
+        }
+    }
+    for (var plane = 0; plane < band.planes; plane++) {
+        write_block(place, plane, select(vec4u(), live, plane == 0));
+    }
+}

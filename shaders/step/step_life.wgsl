@@ -1,0 +1,489 @@
+// For reading: the whole step kernel for B3/S23, as a real GPU gets it before tuning.
+// scripts/expand-kernel makes this from step.wgsl.jinja, and a test checks that it is fresh.
+
+// Advances one awake tile by up to DEPTH generations without leaving registers.
+//
+// The workgroup's lanes are stacked from top to bottom. Each holds ROWS rows of one block, and a
+// halo of 16 cells from either side. In each generation a lane exchanges its top and bottom rows with
+// its neighbours. Wrong cells creep in from the outside, one cell a generation, so the workgroup
+// starts DEPTH rows above the tile and only the middle is stored.
+//
+// The code for each row is written out, since only named values stay in registers.
+
+const LANES: i32 = 64;
+const ROWS: i32 = 8;
+const DEPTH: i32 = 16;
+const PLANES: i32 = 1;
+const HAS_DEAD_EDGES: bool = false;
+const BACKGROUND_ALTERNATES: bool = false;
+
+@group(0) @binding(0) var<uniform> band: Band;
+@group(0) @binding(1) var<uniform> job: Job;
+@group(0) @binding(2) var<storage, read> source: array<vec4u>;
+@group(0) @binding(3) var<storage, read_write> destination: array<vec4u>;
+@group(0) @binding(4) var<storage, read_write> tiles: array<Tile>;
+@group(0) @binding(5) var<storage, read> slices: array<ListSlice>;
+@group(0) @binding(6) var<storage, read> entries: array<u32>;
+
+// One bit of 160 cells. The halo is in plain order: its low half goes on from the block's right
+// end, and its high half leads up to the block's left end.
+struct Bits {
+    block: vec4u,
+    halo: u32,
+}
+
+// Every bit of those cells' states.
+struct Row {
+    block: array<vec4u, PLANES>,
+    halo: array<u32, PLANES>,
+}
+
+// Live cells, their neighbours on either side, and the two bits of the sum of all three.
+struct NearBlock { west: vec4u, centre: vec4u, east: vec4u, low: vec4u, high: vec4u }
+struct NearHalo { west: u32, centre: u32, east: u32, low: u32, high: u32 }
+struct Near { block: NearBlock, halo: NearHalo }
+
+// The live cells just above and below a lane's rows.
+struct Adjacent { above: Bits, below: Bits }
+
+fn halo_of(left: vec4u, right: vec4u) -> u32 {
+    var bits = (right & vec4u(0xfu)) | (left >> vec4u(28u) << vec4u(16u));
+    bits = (bits | (bits << vec4u(6u))) & vec4u(0x03030303u);
+    bits = (bits | (bits << vec4u(3u))) & vec4u(0x11111111u);
+    return bits.x | (bits.y << 1u) | (bits.z << 2u) | (bits.w << 3u);
+}
+
+fn load_block(index: i32, background: u32) -> vec4u {
+    return source[index] ^ vec4u(background);
+}
+
+fn load_halo(index: i32, background: u32) -> u32 {
+    let beside = band.stride * PLANES;
+    return halo_of(source[index - beside], source[index + beside]) ^ background;
+}
+
+fn near(live: Bits) -> Near {
+    let block = live.block;
+    let halo = live.halo;
+    let west = vec4u((block.w << 1u) | (halo >> 31u), block.xyz);
+    let east = vec4u(block.yzw, (block.x >> 1u) | (halo << 31u));
+    // Two neighbouring words share the sum of their own pair.
+    let odd = block.xxzz ^ block.yyww;
+    let third = vec4u(west.x, block.zy, east.w);
+    let high = (odd & third) | (block.xxzz & block.yyww);
+
+    let halo_west = (halo << 1u) | (block.w >> 31u);
+    let halo_east = (halo >> 1u) | (block.x << 31u);
+    let halo_odd = halo_west ^ halo_east;
+    let halo_high = (halo_odd & halo) | (halo_west & halo_east);
+    return Near(
+        NearBlock(west, block, east, odd ^ third, high),
+        NearHalo(halo_west, halo, halo_east, halo_odd ^ halo, halo_high),
+    );
+}
+
+fn live(row: Row) -> Bits {
+    return Bits(live_block(row.block), live_halo(row.halo));
+}
+
+fn all_if(condition: bool) -> vec4u {
+    return vec4u(select(0u, ALL.x, condition));
+}
+
+// `inside` marks the columns that lie in the grid, and `y` is the row.
+fn advance(row: Row, above: Near, here: Near, below: Near, inside: Bits, y: i32, background: u32) -> Row {
+    var next = Row(
+        next_block(above.block, here.block, below.block, row.block),
+        next_halo(above.halo, here.halo, below.halo, row.halo),
+    );
+    if HAS_DEAD_EDGES {
+        let row_inside = all_if(u32(y) < u32(band.height));
+        let empty = vec4u(background);
+        next.block[0] = (((next.block[0] ^ empty) & inside.block) & row_inside) ^ empty;
+        next.halo[0] = (((next.halo[0] ^ background) & inside.halo) & row_inside.x) ^ background;
+    }
+    return next;
+}
+
+// What a lane found while it stored its rows: changes anywhere, those within reach of the tiles
+// above and below, and any cell at all.
+struct Changes { changed: vec4u, near_top: vec4u, near_bottom: vec4u, seen: vec4u }
+
+// Stores row `y` if it is one of the tile's `rows`. Only the store itself is in a branch, since a
+// software driver pays for each value that a branch changes.
+fn store(y: i32, rows: i32, index: i32, block: vec4u, changes: ptr<function, Changes>) {
+    let is_in_tile = u32(y) < u32(rows);
+    let before = source[index];
+    if is_in_tile {
+        destination[index] = block;
+    }
+    let changed = (before ^ block) & all_if(is_in_tile);
+    (*changes).changed |= changed;
+    (*changes).near_top |= changed & all_if(y < DEPTH);
+    (*changes).near_bottom |= changed & all_if(y >= rows - DEPTH);
+    (*changes).seen |= (before | block) & all_if(is_in_tile);
+}
+
+// Three of the `CHANGES` bits, for changes in a tile so many cells wide.
+fn sideways(changed: vec4u, width: i32) -> u32 {
+    return u32(has_any(changed & cells_between(0, min(DEPTH, width))))
+        | (u32(has_any(changed & cells_between(0, width))) << 1u)
+        | (u32(has_any(changed & cells_between(width - DEPTH, width))) << 2u);
+}
+
+fn flags_for(changes: Changes, width: i32) -> u32 {
+    return sideways(changes.near_top, width)
+        | (sideways(changes.changed, width) << 3u)
+        | (sideways(changes.near_bottom, width) << 6u)
+        | select(0u, SAW_CELLS | OCCUPIED, has_any(changes.seen & cells_between(0, width)));
+}
+
+@compute @workgroup_size(LANES)
+fn main(@builtin(workgroup_id) group: vec3u, lane: Lane) {
+    let slice = slices[band.number];
+    let tile = i32(entries[entry_of(slice.awake_first, slice.awake_count, group)]);
+    let column = tile % band.columns;
+    let tile_top = tile / band.columns * band.tile_rows;
+    let size = vec2i(min(BLOCK, band.width - column * BLOCK), min(band.tile_rows, band.end_row - tile_top));
+    let y = i32(lane.index) * ROWS - DEPTH;
+    let top = tile_top + y;
+    let at = block_index(band, column, top, 0);
+    let inside = Bits(
+        cells_in_grid(band, column),
+        halo_of(select(ALL, vec4u(), column == 0), cells_in_grid(band, column + 1)),
+    );
+
+    // Under a rule whose empty space flashes, registers hold true cells and buffers the difference.
+    var background = select(0u, job.background, BACKGROUND_ALTERNATES);
+    var row0: Row;
+    row0.block[0] = load_block(at + 0 * band.stride + 0, background);
+    row0.halo[0] = load_halo(at + 0 * band.stride + 0, background);
+    var row1: Row;
+    row1.block[0] = load_block(at + 0 * band.stride + 1, background);
+    row1.halo[0] = load_halo(at + 0 * band.stride + 1, background);
+    var row2: Row;
+    row2.block[0] = load_block(at + 0 * band.stride + 2, background);
+    row2.halo[0] = load_halo(at + 0 * band.stride + 2, background);
+    var row3: Row;
+    row3.block[0] = load_block(at + 0 * band.stride + 3, background);
+    row3.halo[0] = load_halo(at + 0 * band.stride + 3, background);
+    var row4: Row;
+    row4.block[0] = load_block(at + 0 * band.stride + 4, background);
+    row4.halo[0] = load_halo(at + 0 * band.stride + 4, background);
+    var row5: Row;
+    row5.block[0] = load_block(at + 0 * band.stride + 5, background);
+    row5.halo[0] = load_halo(at + 0 * band.stride + 5, background);
+    var row6: Row;
+    row6.block[0] = load_block(at + 0 * band.stride + 6, background);
+    row6.halo[0] = load_halo(at + 0 * band.stride + 6, background);
+    var row7: Row;
+    row7.block[0] = load_block(at + 0 * band.stride + 7, background);
+    row7.halo[0] = load_halo(at + 0 * band.stride + 7, background);
+
+    for (var generation = 0u; generation < slice.generations; generation++) {
+        background = select(0u, ~background, BACKGROUND_ALTERNATES);
+        let adjacent = exchange_rows(live(row0), live(row7), lane.index);
+        // `near1` is of `row0`, and so on. Each is taken before its row is overwritten.
+        let near0 = near(adjacent.above);
+        let near1 = near(live(row0));
+        let near2 = near(live(row1));
+        row0 = advance(row0, near0, near1, near2, inside, top + 0, background);
+        let near3 = near(live(row2));
+        row1 = advance(row1, near1, near2, near3, inside, top + 1, background);
+        let near4 = near(live(row3));
+        row2 = advance(row2, near2, near3, near4, inside, top + 2, background);
+        let near5 = near(live(row4));
+        row3 = advance(row3, near3, near4, near5, inside, top + 3, background);
+        let near6 = near(live(row5));
+        row4 = advance(row4, near4, near5, near6, inside, top + 4, background);
+        let near7 = near(live(row6));
+        row5 = advance(row5, near5, near6, near7, inside, top + 5, background);
+        let near8 = near(live(row7));
+        row6 = advance(row6, near6, near7, near8, inside, top + 6, background);
+        let near9 = near(adjacent.below);
+        row7 = advance(row7, near7, near8, near9, inside, top + 7, background);
+    }
+
+    var changes = Changes();
+    store(y + 0, size.y, at + 0 * band.stride + 0, (row0.block[0] ^ vec4u(background)) & inside.block, &changes);
+    store(y + 1, size.y, at + 0 * band.stride + 1, (row1.block[0] ^ vec4u(background)) & inside.block, &changes);
+    store(y + 2, size.y, at + 0 * band.stride + 2, (row2.block[0] ^ vec4u(background)) & inside.block, &changes);
+    store(y + 3, size.y, at + 0 * band.stride + 3, (row3.block[0] ^ vec4u(background)) & inside.block, &changes);
+    store(y + 4, size.y, at + 0 * band.stride + 4, (row4.block[0] ^ vec4u(background)) & inside.block, &changes);
+    store(y + 5, size.y, at + 0 * band.stride + 5, (row5.block[0] ^ vec4u(background)) & inside.block, &changes);
+    store(y + 6, size.y, at + 0 * band.stride + 6, (row6.block[0] ^ vec4u(background)) & inside.block, &changes);
+    store(y + 7, size.y, at + 0 * band.stride + 7, (row7.block[0] ^ vec4u(background)) & inside.block, &changes);
+    let flags = flags_for(changes, size.x) | select(FAULT, 0u, is_in_order(lane));
+    if flags != 0u {
+        atomicOr(&tiles[tile].flags, flags);
+    }
+}
+
+// The rule as a Boolean circuit, on the block and on the halo.
+fn live_block(state: array<vec4u, PLANES>) -> vec4u {
+    let g2 = state[0];
+    return g2;
+}
+fn next_block(above: NearBlock, here: NearBlock, below: NearBlock, state: array<vec4u, PLANES>) -> array<vec4u, 1> {
+    let g3 = above.low;
+    let g4 = above.high;
+    let g5 = here.low;
+    let g6 = here.high;
+    let g7 = below.low;
+    let g8 = below.high;
+    let g9 = here.centre;
+    let g10 = g3 ^ g5;
+    let g11 = g7 ^ g10;
+    let g12 = g5 | g11;
+    let g13 = g4 ^ g6;
+    let g14 = g12 ^ g13;
+    let g15 = g3 & g7;
+    let g16 = g8 ^ g15;
+    let g17 = g14 ^ g16;
+    let g18 = g8 & g15;
+    let g19 = g17 | g18;
+    let g20 = g4 & g14;
+    let g21 = g19 | g20;
+    let g22 = g9 | g11;
+    let g23 = g21 | g22;
+    let g24 = g21 ^ g23;
+    return array<vec4u, 1>(g24);
+}
+fn live_halo(state: array<u32, PLANES>) -> u32 {
+    let g2 = state[0];
+    return g2;
+}
+fn next_halo(above: NearHalo, here: NearHalo, below: NearHalo, state: array<u32, PLANES>) -> array<u32, 1> {
+    let g3 = above.low;
+    let g4 = above.high;
+    let g5 = here.low;
+    let g6 = here.high;
+    let g7 = below.low;
+    let g8 = below.high;
+    let g9 = here.centre;
+    let g10 = g3 ^ g5;
+    let g11 = g7 ^ g10;
+    let g12 = g5 | g11;
+    let g13 = g4 ^ g6;
+    let g14 = g12 ^ g13;
+    let g15 = g3 & g7;
+    let g16 = g8 ^ g15;
+    let g17 = g14 ^ g16;
+    let g18 = g8 & g15;
+    let g19 = g17 | g18;
+    let g20 = g4 & g14;
+    let g21 = g19 | g20;
+    let g22 = g9 | g11;
+    let g23 = g21 | g22;
+    let g24 = g21 ^ g23;
+    return array<u32, 1>(g24);
+}
+
+// Lanes exchange rows through workgroup memory, which every adapter has.
+
+struct Lane {
+    @builtin(local_invocation_index) index: u32,
+}
+
+var<workgroup> top_blocks: array<vec4u, LANES>;
+var<workgroup> bottom_blocks: array<vec4u, LANES>;
+var<workgroup> top_halos: array<u32, LANES>;
+var<workgroup> bottom_halos: array<u32, LANES>;
+
+fn is_in_order(lane: Lane) -> bool {
+    return true;
+}
+
+fn exchange_rows(top: Bits, bottom: Bits, lane: u32) -> Adjacent {
+    top_blocks[lane] = top.block;
+    top_halos[lane] = top.halo;
+    bottom_blocks[lane] = bottom.block;
+    bottom_halos[lane] = bottom.halo;
+    workgroupBarrier();
+    let above = (lane - 1u) % u32(LANES);
+    let below = (lane + 1u) % u32(LANES);
+    let adjacent = Adjacent(
+        Bits(bottom_blocks[above], bottom_halos[above]),
+        Bits(top_blocks[below], top_halos[below]),
+    );
+    workgroupBarrier();
+    return adjacent;
+}
+
+// The lists of tiles that a step works on.
+//
+// Each band has a list of awake tiles, and a list of those among them that read its margin: the
+// rim. There are two sets of lists; a step reads one, and its changes fill the other.
+
+// One submission's work.
+struct Job {
+    generations: u32,
+    // All ones if empty space is alive at the start of a step.
+    background: u32,
+    // The slice of the awake tiles to step, counting through all bands.
+    first: u32,
+    count: u32,
+    revision: u32,
+}
+
+// Where one band's lists start in `entries`, and how much of each to work on now.
+struct ListSlice {
+    awake_first: u32,
+    awake_count: u32,
+    rim_first: u32,
+    rim_count: u32,
+    // The job's. Mesa's software driver would compile the step again for a loop bound that is a uniform.
+    generations: u32,
+}
+
+const AWAKE: u32 = 0u;
+const RIM: u32 = 1u;
+
+// Where a list's length is kept in `lengths`. Element 0 is set on a `FAULT`.
+fn list_number(band_number: u32, parity: u32, kind: u32) -> u32 {
+    return 1u + band_number * 4u + parity * 2u + kind;
+}
+
+fn list_start(grid: Band, list: u32) -> u32 {
+    return (list - 1u) * u32(grid.band_rows / grid.tile_rows * grid.columns);
+}
+
+// A dispatch of at least so many workgroups, within the limit for each axis.
+fn spread(workgroups: u32) -> vec4u {
+    let rows = workgroups / 65535u + 1u;
+    return vec4u((workgroups + rows - 1u) / rows, rows, 1u, 0u);
+}
+
+// The entry that a workgroup takes. The few that a 2D dispatch has over repeat the last entry,
+// which is harmless and keeps the control flow uniform for barriers. The width is worked out
+// again because Direct3D gives an indirect dispatch no `num_workgroups`.
+fn entry_of(first: u32, count: u32, group: vec3u) -> u32 {
+    return first + min(group.y * spread(count).x + group.x, count - 1u);
+}
+
+// How cells lie in a buffer. Every pass that touches cells starts with this file.
+//
+// A block is 128 cells of one row in a vec4u, interleaved: cell x is bit x / 4 of word x % 4. The
+// neighbours of most words are then simply the words beside them, with no shift. The blocks of one
+// column are contiguous, top to bottom. Coordinates count from the grid's top-left cell.
+
+const BLOCK: i32 = 128;
+const ALL = vec4u(0xffffffffu);
+
+// One horizontal slice of the grid.
+struct Band {
+    // Of the whole grid:
+    width: i32,
+    height: i32,
+    columns: i32,
+    planes: i32,
+    margin_columns: i32,
+    margin_rows: i32,
+    band_rows: i32,
+    tile_rows: i32,
+    // Of this band:
+    number: i32,
+    first_row: i32,
+    end_row: i32,
+    // Blocks from one plane of a column to the next.
+    stride: i32,
+}
+
+// A tile is one block wide and `tile_rows` high. These are the bits of its `flags`.
+// Bit 3 * (dy + 1) + (dx + 1): the last step changed cells within reach of that neighbour.
+const CHANGES: u32 = 0x1ffu;
+// The last step met a cell that is not dead.
+const SAW_CELLS: u32 = 0x200u;
+// Either buffer may hold a cell that is not dead. Matches `OCCUPIED` in src/engine/grid/buffers.rs.
+const OCCUPIED: u32 = 0x400u;
+// The step kernel's lanes were not laid out as it needs.
+const FAULT: u32 = 0x800u;
+// The tile is on awake list 0. The next bit is for list 1.
+const LISTED: u32 = 0x1000u;
+
+struct Tile {
+    flags: atomic<u32>,
+    // The grid's revision when a cell here last changed.
+    changed_at: u32,
+}
+
+// A tile, for passes that only look.
+struct TileView {
+    flags: u32,
+    changed_at: u32,
+}
+
+// Whether a tile changed after revision `seen`. Revisions wrap, which at worst repeats some work.
+fn changed_since(tile: TileView, seen: u32) -> bool {
+    return i32(tile.changed_at - seen) > 0;
+}
+
+fn block_index(band: Band, column: i32, row: i32, plane: i32) -> i32 {
+    let strip = (column + band.margin_columns) * band.planes + plane;
+    return strip * band.stride + row - band.first_row + band.margin_rows;
+}
+
+fn tile_index(band: Band, column: i32, row: i32) -> i32 {
+    return row / band.tile_rows * band.columns + column;
+}
+
+fn holds_row(band: Band, row: i32) -> bool {
+    return row >= band.first_row && row < band.end_row;
+}
+
+// Shifts that allow a distance of 32.
+fn shift_down(words: vec4u, by: vec4u) -> vec4u {
+    return words >> (by / 2u) >> (by - by / 2u);
+}
+
+fn shift_up(words: vec4u, by: vec4u) -> vec4u {
+    return words << (by / 2u) << (by - by / 2u);
+}
+
+// The cells of a block from `first` up to `end`, both clamped to the block.
+fn cells_between(first: i32, end: i32) -> vec4u {
+    let rounding = vec4u(3u, 2u, 1u, 0u);
+    let from_first = shift_up(ALL, (u32(clamp(first, 0, BLOCK)) + rounding) / 4u);
+    return from_first & ~shift_up(ALL, (u32(clamp(end, 0, BLOCK)) + rounding) / 4u);
+}
+
+// The cells of a column that lie in the grid. The rest of the last block is margin.
+fn cells_in_grid(band: Band, column: i32) -> vec4u {
+    return cells_between(0, band.width - column * BLOCK);
+}
+
+fn rotate_words(block: vec4u, by: u32) -> vec4u {
+    let odd = select(block, block.yzwx, (by & 1u) != 0u);
+    return select(odd, odd.zwxy, (by & 2u) != 0u);
+}
+
+// The 128 cells that start at cell `x % 128` of `left` and go on into `right`.
+fn cells_from(left: vec4u, right: vec4u, x: i32) -> vec4u {
+    let offset = u32(x & (BLOCK - 1));
+    let bits = (offset + vec4u(0u, 1u, 2u, 3u)) / 4u;
+    return shift_down(rotate_words(left, offset), bits)
+        | shift_up(rotate_words(right, offset), 32u - bits);
+}
+
+fn one_cell(x: i32) -> vec4u {
+    let word = vec4i(x & 3) == vec4i(0, 1, 2, 3);
+    return select(vec4u(), vec4u(1u << u32((x & (BLOCK - 1)) / 4)), word);
+}
+
+fn has_any(block: vec4u) -> bool {
+    return (block.x | block.y | block.z | block.w) != 0u;
+}
+
+fn count_cells(block: vec4u) -> u32 {
+    return dot(countOneBits(block), vec4u(1u));
+}
+
+// The column that holds cell x, rounding down for margins too.
+fn column_of(x: i32) -> i32 {
+    return x >> 7u;
+}
+
+// Numbers the invocations of a dispatch that `Call::dispatch` laid out, 64 to a workgroup.
+fn invocation_number(id: vec3u, workgroups: vec3u) -> i32 {
+    return i32(id.y * workgroups.x * 64u + id.x);
+}

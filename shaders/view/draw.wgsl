@@ -1,0 +1,98 @@
+// Draws a picture where the camera has it, with grid lines and the edges of a bounded grid.
+
+// Positions are in the picture's texels, and count from the texel `origin`, so that f32 is as exact
+// in the far corner of a huge grid as in its middle.
+struct Placement {
+    dead: vec4f,
+    // Black or white, for lines.
+    contrast: vec4f,
+    origin: vec2f,
+    // The position of the target's top-left corner.
+    corner: vec2f,
+    // How far one pixel moves the position. A pixel down also moves it `skew` rightwards.
+    pixel: vec2f,
+    // The edges of a bounded grid.
+    edge_first: vec2f,
+    edge_end: vec2f,
+    // Where the heavier lines fall: the origin's cell, modulo ten.
+    decade: vec2i,
+    skew: f32,
+}
+
+// src/view/renderer.rs adds the constants IS_CLOSE, IS_HEXAGONAL and IS_LINEAR. A software driver
+// runs both sides of every other branch.
+
+@group(0) @binding(0) var<uniform> placement: Placement;
+// Its outermost texels have the dead colour, which the sampler continues for ever.
+@group(0) @binding(1) var picture: texture_2d<f32>;
+@group(0) @binding(2) var bilinear: sampler;
+
+// The mean colour under a pixel. Exact shares of area keep the picture from shimmering as it moves.
+//
+// A pixel is no larger than a texel, so it meets one corner at most. Sampling at the right distance
+// from that corner gives each of its four texels their share.
+fn pixel_colour(centre: vec2f) -> vec3f {
+    let corner = floor(centre + 0.5);
+    let offset = clamp((centre - corner) / min(placement.pixel, vec2f(1.0)), vec2f(-0.5), vec2f(0.5));
+    let at = (placement.origin + corner + offset) / vec2f(textureDimensions(picture));
+    return textureSampleLevel(picture, bilinear, at, 0.0).rgb;
+}
+
+// The cell that holds a position, and how many pixels inside its outline the position lies.
+struct Hit {
+    cell: vec2f,
+    depth: f32,
+}
+
+// The twin of `Camera::cell_at`. A hexagon is the ground that is nearest to its cell's centre.
+fn hexagon_at(position: vec2f) -> Hit {
+    var best = Hit(vec2f(), -1e9);
+    for (var i = 0u; i < 4u; i++) {
+        let cell = floor(position - 0.5) + vec2f(vec2u(i & 1u, i >> 1u));
+        let d = position - cell - 0.5;
+        let across = max(abs(d.x - d.y / 2.0), max(abs(d.x + d.y) / 2.0, abs(d.y - d.x / 2.0)));
+        let depth = (0.5 - across) / placement.pixel.x;
+        if depth > best.depth {
+            best = Hit(cell, depth);
+        }
+    }
+    return best;
+}
+
+// How strongly a grid line shows at this pixel.
+fn line_strength(hit: Hit, position: vec2f) -> f32 {
+    if IS_HEXAGONAL {
+        return saturate(1.0 - hit.depth);
+    }
+    let on_line = position - hit.cell < placement.pixel;
+    let is_heavy = (vec2i(hit.cell) + placement.decade + 1000) % 10 == vec2i(0);
+    return select(select(0.0, 0.6, any(on_line)), 1.0, any(on_line & is_heavy));
+}
+
+@fragment
+fn draw(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+    var position = placement.corner + pixel.xy * placement.pixel + vec2f(pixel.y * placement.skew, 0.0);
+    var line = 0.0;
+    if IS_CLOSE {
+        var hit = Hit(floor(position), 0.0);
+        if IS_HEXAGONAL {
+            hit = hexagon_at(position);
+        }
+        line = smoothstep(5.0, 12.0, 1.0 / placement.pixel.x) * line_strength(hit, position);
+        // Close up, every pixel belongs to one cell: the one that a click there would change.
+        position = hit.cell + 0.5;
+    }
+
+    let dead = placement.dead.rgb;
+    let contrast = placement.contrast.rgb;
+    var colour = mix(pixel_colour(position), mix(dead, contrast, 0.17), line);
+    let beyond = max(placement.edge_first - position, position - placement.edge_end) / placement.pixel;
+    let outside = max(beyond.x, beyond.y);
+    if outside > 0.0 {
+        colour = mix(dead, contrast, select(0.09, 0.4, outside <= 1.0));
+    }
+    if IS_LINEAR {
+        colour = select(pow((colour + 0.055) / 1.055, vec3f(2.4)), colour / 12.92, colour <= vec3f(0.04045));
+    }
+    return vec4f(colour, 1.0);
+}

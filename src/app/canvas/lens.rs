@@ -1,0 +1,93 @@
+//! The "why" lens: each cell's count and fate, and the reason for the one under the pointer.
+
+use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke};
+use glam::DVec2;
+
+use super::projection::Projection;
+use crate::app::state::UiState;
+use crate::app::widgets::theme;
+use crate::editor::{Fate, Lens};
+use crate::geometry::Rect;
+use crate::rule::Rule;
+
+/// The lens writes in cells of at least so many points.
+const LENS_ZOOM: f32 = 14.0;
+const BIRTH: Color32 = Color32::from_rgb(0x2f, 0xc0, 0x6a);
+const DEATH: Color32 = Color32::from_rgb(0xe8, 0x45, 0x3c);
+
+/// All that is in view, if the cells are large and few enough to be marked.
+fn marked_cells(projection: &Projection, rule: &Rule) -> Option<Rect> {
+    let visible = projection.camera.visible();
+    (projection.cell_side() >= LENS_ZOOM && Lens::can_cover(rule, visible)).then_some(visible)
+}
+
+/// The cells whose fates are needed, with the pointer on this `pixel`.
+pub(super) fn area(projection: &Projection, rule: &Rule, pixel: Option<DVec2>) -> Option<Rect> {
+    let hovered = pixel.map(|pixel| projection.camera.cell_at(pixel));
+    marked_cells(projection, rule).or(hovered.map(|cell| Rect::spanning(cell, cell)))
+}
+
+/// Leaves out the marks that would lie on the minimap.
+pub(super) fn paint(
+    painter: &Painter,
+    projection: &Projection,
+    lens: &Lens,
+    pixel: Option<DVec2>,
+    minimap: Option<egui::Rect>,
+    state: &UiState,
+) {
+    let side = projection.cell_side();
+    for cell in marked_cells(projection, &state.status.rule).into_iter().flat_map(Rect::cells) {
+        let middle = projection.middle_of(cell);
+        if let Some(fate) =
+            lens.fate(cell).filter(|_| minimap.is_none_or(|map| !map.expand(side).contains(middle)))
+        {
+            mark(painter, middle, fate, side, state);
+        }
+    }
+    if let Some((fate, pixel)) =
+        pixel.and_then(|pixel| lens.fate(projection.camera.cell_at(pixel))).zip(pixel)
+    {
+        let at = projection.position_of_pixel(pixel) + egui::vec2(16.0, 20.0);
+        let tip = egui::Area::new(egui::Id::unique("why"))
+            .order(egui::Order::Tooltip)
+            .interactable(false)
+            .fixed_pos(at);
+        tip.show(painter.ctx(), |ui| {
+            theme::card().show(ui, |ui| ui.add(egui::Label::new(lens.explain(fate)).extend()))
+        });
+    }
+}
+
+/// The count, in a ring for a birth; a death is struck through, so colour is not the only sign.
+fn mark(painter: &Painter, middle: Pos2, fate: Fate, side: f32, state: &UiState) {
+    let palette = state.look.palette;
+    let stroke = |colour| Stroke::new((side / 14.0).max(1.5), colour);
+    match (fate.state, fate.next) {
+        (0, 1) => _ = painter.circle_stroke(middle, side * 0.4, stroke(BIRTH)),
+        (1, 0 | 2) => {
+            _ = painter.line_segment(
+                [-1.0, 1.0].map(|way| middle + egui::vec2(way, -way) * side * 0.38),
+                stroke(DEATH),
+            )
+        }
+        _ => {}
+    }
+    if fate.neighbours > 0 || fate.state == 1 {
+        let is_bright =
+            fate.state > 0 && u16::from(fate.state) <= state.status.rule.states() / 2 + 1;
+        let colour = if is_bright {
+            theme::colour(palette.dead())
+        } else {
+            theme::colour(palette.alive()).gamma_multiply(0.7)
+        };
+        let size = side * if fate.neighbours < 100 { 0.5 } else { 0.3 };
+        painter.text(
+            middle,
+            Align2::CENTER_CENTER,
+            fate.neighbours,
+            FontId::proportional(size.round()),
+            colour,
+        );
+    }
+}

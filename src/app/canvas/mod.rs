@@ -1,0 +1,207 @@
+//! The grid in the window: its camera, the pointer on it, and what is drawn over it.
+
+mod lens;
+mod minimap;
+mod navigator;
+mod overlay;
+mod pointer;
+mod projection;
+
+use std::time::Duration;
+
+use egui::{Color32, Pos2, Ui};
+use glam::{DVec2, UVec2};
+
+use self::minimap::Minimap;
+use self::navigator::Navigator;
+use self::overlay::{Overlay, outline};
+use self::pointer::{Pointer, Tool};
+use super::action::Action;
+use super::intent::Intent;
+use super::state::UiState;
+use crate::editor::{Frame, Pen, Status, View};
+use crate::geometry::{Point, Rect};
+use crate::rule::Topology;
+use crate::view::{Look, Mode, PictureRequest, Renderer};
+
+/// The zoom that a soup opens at: near enough to see the creatures in it.
+const SOUP_ZOOM: f64 = 3.0;
+
+#[derive(Default)]
+pub(super) struct Canvas {
+    pub navigator: Navigator,
+    pointer: Pointer,
+    overlay: Overlay,
+    minimap: Option<Minimap>,
+    shows_lens: bool,
+    /// The [`Status::opened`] and the grid that the camera was last set for.
+    framed: (u64, Option<Topology>),
+    /// The next pattern is a soup that is not to be shown whole.
+    opens_close: bool,
+}
+
+impl Canvas {
+    pub fn new(opens_close: bool) -> Self {
+        Self { opens_close, ..Self::default() }
+    }
+
+    pub fn hovered(&self) -> Option<Point> {
+        self.pointer.pixel.map(|pixel| self.navigator.camera().cell_at(pixel))
+    }
+
+    pub fn brush(&self) -> i64 {
+        self.pointer.brush
+    }
+
+    pub fn set_brush(&mut self, size: i64) {
+        self.pointer.brush = size.clamp(1, Pen::MAX_SIZE);
+    }
+
+    pub fn is_dragging(&self) -> bool {
+        self.pointer.gesture().is_some()
+    }
+
+    /// For when the device that held its pictures is lost.
+    pub fn drop_textures(&mut self) {
+        self.overlay = Overlay::default();
+    }
+
+    /// The actions of the tool in use, and of what else is switched on.
+    pub fn switched_on(&self, status: &Status) -> impl Iterator<Item = Action> {
+        let tool = match self.pointer.tool {
+            _ if status.is_running => Action::Pan,
+            Tool::Pencil => Action::Pencil,
+            Tool::Eraser => Action::Eraser,
+            Tool::Select => Action::Select,
+            Tool::Pan => Action::Pan,
+        };
+        let switches = [
+            (true, tool),
+            (self.navigator.follows, Action::Follow),
+            (self.shows_lens, Action::Lens),
+        ];
+        switches.into_iter().filter_map(|(is_on, action)| is_on.then_some(action))
+    }
+
+    /// Does its part of an action, if it has one.
+    pub fn act(&mut self, action: Action) {
+        let (navigator, tool) = (&mut self.navigator, &mut self.pointer.tool);
+        let viewport = navigator.camera().viewport;
+        let (pivot, stride) =
+            (self.pointer.pixel.unwrap_or(viewport / 2.0), (viewport.min_element() / 10.0).round());
+        match action {
+            Action::Pencil => *tool = Tool::Pencil,
+            Action::Eraser => *tool = Tool::Eraser,
+            Action::Select | Action::SelectAll => *tool = Tool::Select,
+            Action::Pan => *tool = Tool::Pan,
+            // Near enough to aim at, since an empty grid is for drawing on.
+            Action::Clear => {
+                navigator.come_close();
+                *tool = Tool::Pencil;
+            }
+            Action::SmallerBrush => self.set_brush(self.brush() - 1),
+            Action::LargerBrush => self.set_brush(self.brush() + 1),
+            Action::ZoomIn => navigator.zoom_about(pivot, 2.0),
+            Action::ZoomOut => navigator.zoom_about(pivot, 0.5),
+            Action::PanLeft => navigator.pan(DVec2::X * stride),
+            Action::PanRight => navigator.pan(DVec2::NEG_X * stride),
+            Action::PanUp => navigator.pan(DVec2::Y * stride),
+            Action::PanDown => navigator.pan(DVec2::NEG_Y * stride),
+            Action::Fit => navigator.fit(),
+            Action::Follow => navigator.follows = !navigator.follows,
+            Action::Lens => {
+                self.shows_lens = !self.shows_lens;
+                if self.shows_lens {
+                    navigator.come_close();
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Fills the rest of `ui`. While it `is_blocked`, presses are not for the grid. One object may
+    /// be `marked`.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        state: &UiState,
+        frame: &Frame,
+        is_blocked: bool,
+        marked: Option<Rect>,
+    ) -> Vec<Intent> {
+        let (area, status) = (ui.available_rect_before_wrap(), state.status);
+        self.navigator.lay_out(area, ui.pixels_per_point(), status);
+        let mut intents = Vec::from_iter(self.find_pattern(status).map(Intent::Notice));
+        let is_on_grid = |at: Pos2| {
+            area.contains(at)
+                && !is_blocked
+                && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
+        };
+        intents.extend(self.pointer.read(ui, is_on_grid, &mut self.navigator, status));
+        self.minimap = Minimap::show(ui.ctx(), area, &mut self.navigator, status);
+
+        let (painter, projection) = (&ui.painter_at(area), &self.navigator.projection);
+        if let Some(fates) = frame.lens.as_ref().filter(|_| self.shows_lens) {
+            let minimap = self.minimap.map(|map| map.rect);
+            lens::paint(painter, projection, fates, self.pointer.pixel, minimap, state);
+        }
+        if let Some(object) = marked {
+            outline(painter, projection, object.expanded(Point::ONE), Color32::TRANSPARENT);
+        }
+        self.overlay.paint(painter, projection, &self.pointer, state);
+        intents
+    }
+
+    /// Turns the camera on a pattern that has just been opened, and returns its caption; or on a
+    /// grid that has shrunk out of view.
+    fn find_pattern(&mut self, status: &Status) -> Option<String> {
+        let (navigator, grid) = (&mut self.navigator, status.rule.topology());
+        let (opened, before) = std::mem::replace(&mut self.framed, (status.opened, Some(grid)));
+        let is_out_of_view = grid.extent().intersection(navigator.camera().visible()).is_none();
+        if opened != status.opened || (before != Some(grid) && is_out_of_view) {
+            navigator.fit();
+        }
+        if opened == status.opened {
+            return None;
+        } else if std::mem::take(&mut self.opens_close) {
+            navigator.zoom_to(SOUP_ZOOM * navigator.projection.pixels_per_point.round());
+            return None;
+        }
+        match (status.info.name(), status.info.author()) {
+            (Some(name), Some(author)) => Some(format!("{name} — {author}")),
+            (Some(name), None) => Some(name.into()),
+            (None, _) => status.file_name().map(|name| format!("Opened: {name}")),
+        }
+    }
+
+    /// What the next frames should show, on a display with this `refresh` period.
+    pub fn view(&self, status: &Status, look: Look, refresh: Duration) -> View {
+        let (projection, plain) = (&self.navigator.projection, Look { mode: Mode::Plain, ..look });
+        View {
+            opened: self.framed.0,
+            picture: PictureRequest::with_margin(&projection.camera, look),
+            minimap: self.minimap.map(|map| PictureRequest::exactly(&map.projection.camera, plain)),
+            lens: lens::area(projection, &status.rule, self.pointer.pixel)
+                .filter(|_| self.shows_lens),
+            refresh,
+        }
+    }
+
+    /// Draws the grid and the minimap on a target of this `size`. The controls go over them.
+    pub fn draw(
+        &self,
+        renderer: &mut Renderer,
+        pass: &mut wgpu::RenderPass,
+        size: UVec2,
+        frame: &Frame,
+    ) {
+        let minimap = self.minimap.map(|map| map.projection).zip(frame.minimap.as_ref());
+        let main = frame.picture.as_ref().map(|picture| (self.navigator.projection, picture));
+        for (projection, picture) in main.into_iter().chain(minimap) {
+            // The window may have shrunk since the controls were laid out. Another frame follows.
+            if (projection.corner + projection.camera.viewport).cmple(size.as_dvec2()).all() {
+                renderer.draw(pass, projection.corner, &projection.camera, picture);
+            }
+        }
+    }
+}

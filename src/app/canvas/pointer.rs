@@ -1,0 +1,221 @@
+//! The pointer on the grid: drawing, selecting, panning and zooming.
+
+use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Ui};
+use glam::DVec2;
+
+use super::navigator::Navigator;
+use crate::app::intent::Intent;
+use crate::editor::{Command, Pen, Status};
+use crate::geometry::{Point, Rect};
+
+/// A press that moves less than so many points is a click.
+const CLICK_SLOP: f64 = 4.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Tool {
+    #[default]
+    Pencil,
+    Eraser,
+    Select,
+    Pan,
+}
+
+/// What a held button is doing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Gesture {
+    /// `hints_from` is where it began, if a click there was probably meant to draw.
+    Pan {
+        last: DVec2,
+        hints_from: Option<DVec2>,
+    },
+    Stroke {
+        last: Point,
+    },
+    Line {
+        from: Point,
+        to: Point,
+    },
+    Select {
+        from: Point,
+        has_moved: bool,
+    },
+    Move {
+        from: Point,
+        to: Point,
+    },
+}
+
+pub(super) struct Pointer {
+    pub tool: Tool,
+    pub brush: i64,
+    /// In the picture's pixels, while it is over the grid.
+    pub pixel: Option<DVec2>,
+    held: Option<(PointerButton, Gesture)>,
+}
+
+impl Default for Pointer {
+    fn default() -> Self {
+        Self { tool: Tool::Pencil, brush: 1, pixel: None, held: None }
+    }
+}
+
+impl Pointer {
+    pub fn pen(&self) -> Pen {
+        Pen { size: self.brush, erases: self.tool == Tool::Eraser }
+    }
+
+    pub fn gesture(&self) -> Option<Gesture> {
+        self.held.map(|(_, gesture)| gesture)
+    }
+
+    /// Moves the camera as this pass's events ask, and returns what else they do.
+    pub fn read(
+        &mut self,
+        ui: &Ui,
+        is_on_grid: impl Fn(Pos2) -> bool,
+        navigator: &mut Navigator,
+        status: &Status,
+    ) -> Vec<Intent> {
+        let (events, hover, pinch) = ui
+            .input(|input| (input.events.clone(), input.pointer.latest_pos(), input.multi_touch()));
+        let (projection, mut intents) = (navigator.projection, Vec::new());
+        self.pixel = hover.filter(|&at| is_on_grid(at)).map(|at| projection.pixel_at(at));
+        // Events are taken one by one, so that a fast stroke keeps its shape between frames.
+        for event in events {
+            match event {
+                Event::PointerButton { pos, button, pressed: true, modifiers }
+                    if is_on_grid(pos) && self.held.is_none() =>
+                {
+                    intents.extend(self.press(
+                        projection.pixel_at(pos),
+                        button,
+                        modifiers.shift,
+                        navigator,
+                        status,
+                    ));
+                }
+                Event::PointerButton { button, pressed: false, .. } => {
+                    intents.extend(self.release(button))
+                }
+                Event::PointerMoved(pos) if pinch.is_none() => {
+                    intents.extend(self.drag(projection.pixel_at(pos), navigator))
+                }
+                Event::WindowFocused(false) => self.held = None,
+                Event::MouseWheel { unit, delta, .. } => {
+                    self.zoom(wheel_factor(unit, delta.y), navigator)
+                }
+                Event::Zoom(factor) => self.zoom(factor.into(), navigator),
+                _ => {}
+            }
+        }
+        if let Some(pinch) = pinch.filter(|pinch| is_on_grid(pinch.start_pos)) {
+            // The first finger came as a press, and has drawn.
+            if let Some((_, Gesture::Stroke { .. })) = self.held.take() {
+                intents.push(Command::TakeBackStroke.into());
+            }
+            let drag =
+                DVec2::new(pinch.translation_delta.x.into(), pinch.translation_delta.y.into());
+            navigator.zoom_about(projection.pixel_at(pinch.center_pos), pinch.zoom_delta.into());
+            navigator.pan(drag * projection.pixels_per_point);
+        }
+        if let Some(pixel) = self.pixel {
+            ui.ctx().set_cursor_icon(self.cursor(navigator.camera().cell_at(pixel), status));
+        }
+        intents
+    }
+
+    fn zoom(&self, factor: f64, navigator: &mut Navigator) {
+        if let Some(pixel) = self.pixel.filter(|_| factor.is_normal() && factor > 0.0) {
+            navigator.zoom_about(pixel, factor);
+        }
+    }
+
+    fn cursor(&self, cell: Point, status: &Status) -> CursorIcon {
+        match (self.gesture(), self.tool) {
+            (Some(Gesture::Pan { .. }), _) => CursorIcon::Grabbing,
+            _ if status.ghost.is_some() => CursorIcon::Crosshair,
+            (_, tool) if tool == Tool::Pan || status.is_running => CursorIcon::Grab,
+            (None, Tool::Select) if is_selected(cell, status) => CursorIcon::Move,
+            _ => CursorIcon::Crosshair,
+        }
+    }
+
+    fn press(
+        &mut self,
+        pixel: DVec2,
+        button: PointerButton,
+        shift: bool,
+        navigator: &mut Navigator,
+        status: &Status,
+    ) -> Option<Intent> {
+        let (cell, is_primary) =
+            (navigator.camera().cell_at(pixel), button == PointerButton::Primary);
+        if is_primary && status.ghost.is_some() {
+            return Some(Command::Place(cell).into());
+        }
+        let gesture = match self.tool {
+            tool if !is_primary || tool == Tool::Pan => {
+                Gesture::Pan { last: pixel, hints_from: None }
+            }
+            _ if status.is_running => Gesture::Pan { last: pixel, hints_from: Some(pixel) },
+            Tool::Select if is_selected(cell, status) => Gesture::Move { from: cell, to: cell },
+            Tool::Select => Gesture::Select { from: cell, has_moved: false },
+            _ if shift => Gesture::Line { from: cell, to: cell },
+            _ => Gesture::Stroke { last: cell },
+        };
+        self.held = Some((button, gesture));
+        matches!(gesture, Gesture::Stroke { .. }).then(|| {
+            // A camera that moved under the pencil would draw by itself.
+            navigator.stop_gliding();
+            Command::Draw { from: cell, to: cell, pen: self.pen() }.into()
+        })
+    }
+
+    fn drag(&mut self, pixel: DVec2, navigator: &mut Navigator) -> Option<Intent> {
+        let (cell, pen) = (navigator.camera().cell_at(pixel), self.pen());
+        let slop = CLICK_SLOP * navigator.projection.pixels_per_point;
+        match &mut self.held.as_mut()?.1 {
+            Gesture::Pan { hints_from: Some(start), .. } if start.distance(pixel) < slop => {}
+            Gesture::Pan { last, hints_from } => {
+                navigator.pan(pixel - *last);
+                (*last, *hints_from) = (pixel, None);
+            }
+            Gesture::Stroke { last } if *last != cell => {
+                return Some(
+                    Command::DrawOn { from: std::mem::replace(last, cell), to: cell, pen }.into(),
+                );
+            }
+            Gesture::Select { from, has_moved } if *has_moved || *from != cell => {
+                *has_moved = true;
+                return Some(Command::Select(Some(Rect::spanning(*from, cell))).into());
+            }
+            Gesture::Line { to, .. } | Gesture::Move { to, .. } => *to = cell,
+            Gesture::Stroke { .. } | Gesture::Select { .. } => {}
+        }
+        None
+    }
+
+    fn release(&mut self, button: PointerButton) -> Option<Intent> {
+        Some(match self.held.take_if(|held| held.0 == button)?.1 {
+            Gesture::Pan { hints_from: Some(_), .. } => Intent::HintToPause,
+            Gesture::Line { from, to } => Command::Draw { from, to, pen: self.pen() }.into(),
+            Gesture::Select { has_moved: false, .. } => Command::Select(None).into(),
+            Gesture::Move { from, to } if from != to => Command::MoveSelection(to - from).into(),
+            _ => return None,
+        })
+    }
+}
+
+fn is_selected(cell: Point, status: &Status) -> bool {
+    status.selection.is_some_and(|selection| selection.contains(cell))
+}
+
+/// Two notches of a wheel double the zoom. A touchpad reports points, many more of them.
+fn wheel_factor(unit: MouseWheelUnit, delta: f32) -> f64 {
+    let doublings = match unit {
+        MouseWheelUnit::Point => delta / 160.0,
+        MouseWheelUnit::Line => delta / 2.0,
+        MouseWheelUnit::Page => delta,
+    };
+    f64::from(doublings.clamp(-3.0, 3.0)).exp2()
+}

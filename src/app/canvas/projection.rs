@@ -1,0 +1,50 @@
+//! Between egui's points, the picture's pixels and the cells.
+
+use egui::Pos2;
+use glam::DVec2;
+
+use crate::geometry::{Point, Rect};
+use crate::view::Camera;
+
+/// A camera, and where in the window its picture lies.
+#[derive(Clone, Copy)]
+pub(in crate::app) struct Projection {
+    pub camera: Camera,
+    /// The window's pixel at the picture's top left.
+    pub corner: DVec2,
+    pub pixels_per_point: f64,
+}
+
+impl Projection {
+    /// A pointer that was on a whole pixel comes back to it, despite the detour through `f32`.
+    pub fn pixel_at(&self, position: Pos2) -> DVec2 {
+        DVec2::new(position.x.into(), position.y.into()) * self.pixels_per_point + 0.01
+            - self.corner
+    }
+
+    pub fn position_of_pixel(&self, pixel: DVec2) -> Pos2 {
+        let points = ((pixel + self.corner) / self.pixels_per_point).as_vec2();
+        Pos2::new(points.x, points.y)
+    }
+
+    /// That of a point of the plane.
+    pub fn position_of(&self, point: DVec2) -> Pos2 {
+        self.position_of_pixel(self.camera.pixel_of(point))
+    }
+
+    pub fn middle_of(&self, cell: Point) -> Pos2 {
+        self.position_of(cell.as_dvec2() + 0.5)
+    }
+
+    /// Clockwise from the top left. On a grid of hexagons they make a parallelogram.
+    pub fn corners(&self, rect: Rect) -> [Pos2; 4] {
+        let (min, end) = (rect.min(), rect.end());
+        [min, min.with_x(end.x), end, min.with_y(end.y)]
+            .map(|corner| self.position_of(corner.as_dvec2()))
+    }
+
+    /// The side of a cell, in points.
+    pub fn cell_side(&self) -> f32 {
+        (self.camera.zoom() / self.pixels_per_point) as f32
+    }
+}

@@ -1,0 +1,61 @@
+//! Going to a generation or a place.
+
+use egui::{Key, Ui};
+
+use crate::app::intent::Intent;
+use crate::app::widgets::small;
+use crate::app::widgets::theme::WARNING;
+use crate::editor::Command;
+use crate::geometry::Point;
+
+enum Destination {
+    Generation(u64),
+    Cell(Point),
+}
+
+/// `1000`, `+100` or `-100` for a generation; `x, y` for a cell.
+fn destination(text: &str, now: u64) -> Option<Destination> {
+    let words: Vec<&str> = text.split([',', ' ']).filter(|word| !word.is_empty()).collect();
+    // Such as 1,000: thousands, where 1, 000 or 1,50 would be a cell.
+    let has_thousands = !text.trim().contains(' ')
+        && words.iter().skip(1).all(|word| word.len() == 3 && !word.starts_with('-'));
+    match words[..] {
+        [x, y] if !has_thousands => {
+            Some(Destination::Cell(Point::new(x.parse().ok()?, y.parse().ok()?)))
+        }
+        [first, ..] if has_thousands && first.starts_with(['+', '-']) => {
+            now.checked_add_signed(words.concat().parse().ok()?).map(Destination::Generation)
+        }
+        _ => words.concat().parse().ok().filter(|_| has_thousands).map(Destination::Generation),
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, text: &mut String, now: u64) -> Option<Intent> {
+    ui.set_width(300.0);
+    let title = ui.heading("Generation or cell");
+    let field = ui
+        .add(egui::TextEdit::singleline(text).hint_text("5000").desired_width(f32::INFINITY))
+        .labelled_by(title.id);
+    let goal = destination(text, now);
+    ui.label(match goal {
+            Some(Destination::Generation(generation)) => {
+                small(format!("Press Enter for generation {generation}"))
+            }
+            Some(Destination::Cell(cell)) => {
+                small(format!("Press Enter for the cell at x = {}, y = {}", cell.x, cell.y))
+            }
+            None if text.is_empty() => small("Type a generation, or +100 to go on by so many. Two numbers, such as -20 35, are a cell."),
+            None => small("That is neither a generation nor two coordinates").color(WARNING),
+        });
+    let is_clicked = ui.add_enabled(goal.is_some(), egui::Button::new("Go")).clicked();
+    let Some(goal) = goal.filter(|_| is_clicked || ui.input(|input| input.key_pressed(Key::Enter)))
+    else {
+        field.request_focus();
+        return None;
+    };
+    ui.close();
+    Some(match goal {
+        Destination::Generation(generation) => Command::GoTo(generation).into(),
+        Destination::Cell(cell) => Intent::LookAt(cell.as_dvec2() + 0.5),
+    })
+}

@@ -1,0 +1,119 @@
+//! The file dialog for a desktop that has none of its own.
+
+use std::path::PathBuf;
+
+use egui::{Key, Ui};
+
+use super::folder::{Item, Purpose, listing};
+use crate::app::widgets::theme::WARNING;
+
+pub(super) struct Browser {
+    pub purpose: Purpose,
+    folder: PathBuf,
+    listing: Vec<Item>,
+    /// A name in the folder, or any path.
+    typed: String,
+    /// The file that the user has been asked about replacing.
+    to_replace: Option<PathBuf>,
+    wants_focus: bool,
+}
+
+impl Browser {
+    pub fn new(purpose: Purpose, folder: PathBuf, typed: String) -> Self {
+        let listing = listing(&folder);
+        Self { purpose, folder, listing, typed, to_replace: None, wants_focus: true }
+    }
+
+    pub fn asking_to_replace(path: PathBuf) -> Self {
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+        let browser = Self::new(Purpose::Save, path.parent().unwrap_or(&path).into(), name);
+        Self { to_replace: Some(path), ..browser }
+    }
+
+    /// The chosen file, once there is one.
+    pub fn show(&mut self, ui: &mut Ui) -> Option<PathBuf> {
+        let verb = if self.purpose == Purpose::Open { "Open" } else { "Save" };
+        ui.set_width(440.0);
+        ui.heading(format!("{verb} a pattern"));
+        ui.add(
+            egui::Label::new(egui::RichText::new(self.folder.display().to_string()).weak())
+                .truncate(),
+        );
+        let mut chosen = self.list(ui);
+
+        let label = ui.weak("File name or path");
+        let mut field =
+            egui::TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY).show(ui);
+        if std::mem::take(&mut self.wants_focus) {
+            let all = [0, self.typed.chars().count()].map(egui::text::CCursor::new);
+            field.state.cursor.set_char_range(Some(egui::text::CCursorRange::two(all[0], all[1])));
+            field.state.store(ui.ctx(), field.response.id);
+            field.response.request_focus();
+        }
+        let is_entered = egui::Response::clone(&field.response).labelled_by(label.id).lost_focus()
+            && ui.input(|input| input.key_pressed(Key::Enter));
+        let is_replacing = self.to_replace == Some(self.path_of(&self.typed));
+        ui.horizontal(|ui| {
+            if ui
+                .button(if is_replacing { "Replace".into() } else { format!("{verb} file") })
+                .clicked()
+                || is_entered
+            {
+                chosen = Some(self.typed.clone());
+            }
+            if ui.button("Close").clicked() {
+                ui.close();
+            }
+            if is_replacing {
+                ui.colored_label(WARNING, "That file exists already.");
+            } else if self.purpose == Purpose::Save {
+                ui.weak(".rle, .cells, .lif or .mc; add .gz to compress");
+            }
+        });
+        self.choose(&chosen?)
+    }
+
+    fn list(&mut self, ui: &mut Ui) -> Option<String> {
+        let (mut chosen, height) =
+            (None, (ui.ctx().content_rect().height() - 260.0).clamp(60.0, 300.0));
+        let rows = egui::ScrollArea::vertical()
+            .min_scrolled_height(height)
+            .max_height(height)
+            .auto_shrink(false);
+        rows.show_rows(ui, ui.spacing().interact_size.y, self.listing.len(), |ui, rows| {
+            for Item { name, is_file } in &self.listing[rows] {
+                let row = ui.selectable_label(
+                    self.typed == *name,
+                    if *is_file { name.clone() } else { format!("{name}/") },
+                );
+                if row.clicked() && *is_file {
+                    self.typed.clone_from(name);
+                }
+                if row.double_clicked() || (row.clicked() && !is_file) {
+                    chosen = Some(name.clone());
+                }
+            }
+        });
+        chosen
+    }
+
+    fn path_of(&self, name: &str) -> PathBuf {
+        let in_home =
+            name.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+        self.purpose.complete(in_home.unwrap_or_else(|| self.folder.join(name)))
+    }
+
+    fn choose(&mut self, name: &str) -> Option<PathBuf> {
+        let path = self.path_of(name);
+        self.wants_focus = true;
+        if path.is_dir() {
+            let typed = if self.typed == name { String::new() } else { self.typed.clone() };
+            *self = Self::new(self.purpose, path.canonicalize().unwrap_or(path), typed);
+            return None;
+        }
+        let must_ask = self.purpose == Purpose::Save
+            && path.exists()
+            && self.to_replace.replace(path.clone()) != Some(path.clone());
+        (!must_ask).then_some(path)
+    }
+}

@@ -1,0 +1,154 @@
+//! Asks for a file, and remembers where paging through a folder has got to.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
+
+use egui::Context;
+
+use super::browser::Browser;
+use super::folder::{Purpose, READABLE, listing};
+use crate::app::intent::Intent;
+use crate::app::settings::Settings;
+use crate::editor::{Command, Status};
+use crate::pattern::FileKind;
+
+/// A dialog that closes sooner than this with no answer was never seen by anyone.
+/// That is the only sign that `rfd` gives of a desktop without a dialog service.
+const UNSEEN: Duration = Duration::from_millis(600);
+
+/// The chosen file, and how long choosing took.
+type Answer = (Option<PathBuf>, Duration);
+
+#[derive(Default)]
+pub(in crate::app) struct FileChooser {
+    /// The desktop's dialog, while it is open.
+    system: Option<(Purpose, Receiver<Answer>)>,
+    has_no_service: bool,
+    browser: Option<Browser>,
+    /// The file that was last asked for, even if it was refused. Paging goes on from there.
+    pub latest: Option<PathBuf>,
+}
+
+impl FileChooser {
+    pub fn awaits_desktop(&self) -> bool {
+        self.system.is_some()
+    }
+
+    pub fn is_asking(&self) -> bool {
+        self.browser.is_some()
+    }
+
+    pub fn ask(
+        &mut self,
+        purpose: Purpose,
+        context: &Context,
+        status: &Status,
+        settings: &Settings,
+    ) {
+        let (folder, name) = suggestion(status, settings);
+        // Asking again while the desktop has not answered is the way out of a service that hangs.
+        if self.system.take().is_some() || self.has_no_service || !settings.system_dialogs {
+            self.browser = Some(Browser::new(
+                purpose,
+                folder,
+                if purpose == Purpose::Save { name } else { String::new() },
+            ));
+            return;
+        }
+        let dialog =
+            rfd::AsyncFileDialog::new().set_directory(folder).add_filter("Patterns", &READABLE);
+        let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
+            Purpose::Open => Box::pin(dialog.add_filter("All files", &["*"]).pick_file()),
+            Purpose::Save => Box::pin(dialog.set_file_name(name).save_file()),
+        };
+        let ((sender, receiver), context, started) =
+            (mpsc::channel(), context.clone(), Instant::now());
+        self.system = Some((purpose, receiver));
+        std::thread::spawn(move || {
+            _ = sender.send((
+                pollster::block_on(answer).map(|file| file.path().to_owned()),
+                started.elapsed(),
+            ));
+            context.request_repaint();
+        });
+    }
+
+    /// Returns what to do with the file, once one has been chosen.
+    pub fn show(
+        &mut self,
+        context: &Context,
+        status: &Status,
+        settings: &Settings,
+    ) -> Option<Intent> {
+        let answered = self
+            .system
+            .as_ref()
+            .and_then(|(purpose, answer)| Some((*purpose, answer.try_recv().ok()?)));
+        if let Some((purpose, (chosen, took))) = answered {
+            self.system = None;
+            match chosen.map(|chosen| (purpose.complete(chosen.clone()), chosen)) {
+                // The desktop has not asked about replacing a file that got its ending here.
+                Some((path, chosen)) if path != chosen && path.exists() => {
+                    self.browser = Some(Browser::asking_to_replace(path));
+                }
+                Some((path, _)) => return Some(intent(purpose, path)),
+                None if took < UNSEEN => {
+                    self.has_no_service = true;
+                    self.ask(purpose, context, status, settings);
+                }
+                None => {}
+            }
+        }
+        let browser = self.browser.as_mut()?;
+        let modal =
+            egui::Modal::new(egui::Id::unique("browser")).show(context, |ui| browser.show(ui));
+        let purpose = browser.purpose;
+        if modal.should_close() || modal.inner.is_some() {
+            self.browser = None;
+        }
+        modal.inner.map(|path| intent(purpose, path))
+    }
+
+    /// Opens the pattern so many places on from the latest one in its folder.
+    pub fn neighbour(&self, places: isize, status: &Status, settings: &Settings) -> Intent {
+        let open = status.path.as_ref().and_then(|path| std::path::absolute(path).ok());
+        let latest = self.latest.as_ref().or(open.as_ref()).or(settings.recent_files.first());
+        let Some((folder, name)) = latest.and_then(|path| path.parent().zip(path.file_name()))
+        else {
+            return Intent::Notice("Open a file first, to page through its folder".into());
+        };
+        let names: Vec<String> =
+            listing(folder).into_iter().filter(|item| item.is_file).map(|item| item.name).collect();
+        let here = names.iter().position(|other| name == other.as_str());
+        match here
+            .map_or(Some(0), |here| here.checked_add_signed(places))
+            .and_then(|next| names.get(next))
+        {
+            Some(next) => Intent::Open(folder.join(next)),
+            None => Intent::Notice("There are no more patterns in this folder".into()),
+        }
+    }
+}
+
+fn intent(purpose: Purpose, path: PathBuf) -> Intent {
+    match purpose {
+        Purpose::Open => Intent::Open(path),
+        Purpose::Save => Command::Save(path).into(),
+    }
+}
+
+/// The folder to start in, and a name to save under.
+fn suggestion(status: &Status, settings: &Settings) -> (PathBuf, String) {
+    let near = status
+        .path
+        .as_ref()
+        .or(settings.recent_files.first())
+        .and_then(|path| std::path::absolute(path).ok());
+    let folder =
+        near.as_deref().and_then(Path::parent).filter(|folder| folder.is_dir()).map(PathBuf::from);
+    let own_name =
+        status.path.as_deref().filter(|path| FileKind::of(path).is_ok()).and_then(Path::file_name);
+    let name = own_name.map_or("pattern.rle".into(), |name| name.to_string_lossy().into_owned());
+    (folder.or(std::env::current_dir().ok()).unwrap_or_default(), name)
+}

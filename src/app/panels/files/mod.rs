@@ -1,0 +1,8 @@
+//! Choosing a file: with the desktop's dialog, with our own, or by paging through a folder.
+
+mod browser;
+mod chooser;
+mod folder;
+
+pub(in crate::app) use chooser::FileChooser;
+pub(in crate::app) use folder::Purpose;

@@ -1,0 +1,85 @@
+//! The page for palettes, colour modes and the size of the text.
+
+use clap::ValueEnum;
+use egui::{Sense, Ui, vec2};
+
+use crate::app::action::Action;
+use crate::app::intent::Intent;
+use crate::app::state::UiState;
+use crate::app::widgets::{row, section, small, theme, worded_button};
+use crate::view::{Mode, PALETTES, Palette};
+
+pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
+    let mut intents = Vec::new();
+    section(ui, "Colour mode");
+    ui.horizontal_wrapped(|ui| {
+        for mode in Mode::ALL {
+            if ui.selectable_label(state.look.mode == mode, format!("{mode:?}")).clicked() {
+                intents.push(Intent::SetMode(mode));
+            }
+        }
+    });
+    let about =
+        state.look.mode.to_possible_value().and_then(|value| Some(value.get_help()?.to_string()));
+    ui.label(small(about.unwrap_or_default()));
+
+    section(ui, "Palettes");
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let own = state.settings.own_colours.map(|own| ("your own", own));
+        for (name, palette) in PALETTES.into_iter().chain(own) {
+            if row(ui, &format!("Use {name}"), state.look.palette == palette, |ui| {
+                swatches(ui, name, palette)
+            })
+            .clicked()
+            {
+                intents.push(Intent::SetPalette(palette));
+            }
+        }
+    });
+    intents.extend(own_colours(ui, state).map(Intent::SetOwnColours));
+
+    section(ui, "Text size");
+    ui.horizontal_wrapped(|ui| {
+        for size in [0.75, 1.0, 1.25, 1.5, 2.0] {
+            let choice =
+                ui.selectable_label(state.settings.text_size == size, format!("{}%", size * 100.0));
+            intents.extend(choice.clicked().then_some(Intent::SetTextSize(size)));
+        }
+    });
+    section(ui, "Picture");
+    ui.horizontal_wrapped(|ui| {
+        for action in [Action::FullScreen, Action::Screenshot] {
+            intents.extend(worded_button(ui, state, action, action.description().label));
+        }
+    });
+    intents
+}
+
+fn own_colours(ui: &mut Ui, state: &UiState) -> Option<Palette> {
+    section(ui, "Your own colours");
+    let mut own = state.settings.own_colours.unwrap_or(state.look.palette);
+    let before = own;
+    ui.horizontal(|ui| {
+        for (name, colour) in ["Dead", "Sparse", "Crowded", "Alive"].into_iter().zip(&mut own.0) {
+            ui.vertical(|ui| {
+                let button = ui.color_edit_button_srgb(&mut colour.0);
+                button.labelled_by(ui.label(small(name)).id);
+            });
+        }
+    });
+    (own != before).then_some(own)
+}
+
+fn swatches(ui: &mut Ui, name: &str, palette: Palette) {
+    ui.spacing_mut().interact_size.y = 16.0;
+    ui.horizontal(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        for colour in palette.0 {
+            let (swatch, _) = ui.allocate_exact_size(vec2(22.0, 16.0), Sense::hover());
+            ui.painter().rect_filled(swatch, 0.0, theme::colour(colour));
+        }
+        ui.add_space(10.0);
+        ui.label(name);
+    });
+}

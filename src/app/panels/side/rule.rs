@@ -1,0 +1,230 @@
+//! The page for the rule, the grid and random fills.
+
+use egui::{ComboBox, DragValue, Key, Ui};
+
+use crate::app::action::Action;
+use crate::app::intent::Intent;
+use crate::app::state::UiState;
+use crate::app::widgets::theme::WARNING;
+use crate::app::widgets::{row, section, small, worded_button};
+use crate::editor::Command;
+use crate::engine::{Density, Soup, Symmetry};
+use crate::pattern::MAX_SIDE;
+use crate::rule::{Axis, NAMED_RULES, Rule, Surface, Topology};
+
+const SURFACES: [(&str, Option<Surface>); 6] = [
+    ("Unbounded plane", None),
+    ("Torus", Some(Surface::TORUS)),
+    ("Dead edges", Some(Surface::Plane)),
+    ("Klein bottle", Some(Surface::Klein { twisted: Axis::X, shifted: false })),
+    ("Cross-surface", Some(Surface::Cross)),
+    ("Sphere", Some(Surface::Sphere)),
+];
+
+const SYMMETRIES: [(&str, Symmetry); 8] = [
+    ("None", Symmetry::None),
+    ("Left-right mirror", Symmetry::LeftRight),
+    ("Top-bottom mirror", Symmetry::TopBottom),
+    ("Both mirrors", Symmetry::BothMirrors),
+    ("Diagonal mirror", Symmetry::Diagonal),
+    ("Half turn", Symmetry::HalfTurn),
+    ("Quarter turn", Symmetry::QuarterTurn),
+    ("All of a square's", Symmetry::Full),
+];
+
+/// What has been typed and not yet applied.
+#[derive(Default)]
+struct Form {
+    /// The rule that the fields were filled from.
+    of: Option<Rule>,
+    text: String,
+    surface: Option<Surface>,
+    size: [u32; 2],
+}
+
+impl Form {
+    fn of(rule: &Rule) -> Self {
+        let topology = rule.topology();
+        let surface = (topology != Topology::UNBOUNDED).then(|| topology.surface());
+        let size =
+            if surface.is_some() { topology.size().as_uvec2().to_array() } else { [1024; 2] };
+        Self { of: Some(rule.clone()), text: rule.without_grid(), surface, size }
+    }
+}
+
+#[derive(Default)]
+pub(in crate::app) struct RulePage {
+    form: Form,
+    /// None leaves it to the rule.
+    pub density: Option<Density>,
+    symmetry: Symmetry,
+}
+
+impl RulePage {
+    fn density(&self, rule: &Rule) -> Density {
+        self.density.unwrap_or(Density::lively(rule))
+    }
+
+    /// A new soup, as the page has it set.
+    pub fn soup(&self, rule: &Rule) -> Soup {
+        Soup { density: self.density(rule), seed: rand::random(), symmetry: self.symmetry }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
+        let rule = &state.status.rule;
+        if self.form.of.as_ref() != Some(rule) {
+            self.form = Form::of(rule);
+        }
+        let typed = rule_field(ui, &mut self.form.text, rule);
+        let ticked = checkboxes(ui, rule);
+        let resized = grid_form(ui, &mut self.form, rule);
+        let fill = self.fill_form(ui, state);
+        let chosen = typed.or(ticked).or(resized).or(named_rules(ui, rule));
+        fill.into_iter().chain(chosen.map(|rule| Command::SetRule(rule).into())).collect()
+    }
+
+    fn fill_form(&mut self, ui: &mut Ui, state: &UiState) -> Option<Intent> {
+        section(ui, "Random fill");
+        let mut percent = self.density(&state.status.rule).share() * 100.0;
+        if ui
+            .add(
+                egui::Slider::new(&mut percent, 0.0..=100.0)
+                    .suffix("%")
+                    .max_decimals(1)
+                    .text("Density"),
+            )
+            .changed()
+        {
+            self.density = Some(Density::new(percent / 100.0));
+        }
+        let chosen = SYMMETRIES
+            .iter()
+            .find(|choice| choice.1 == self.symmetry)
+            .map_or("", |choice| choice.0);
+        ComboBox::from_label("Symmetry").width(150.0).height(300.0).selected_text(chosen).show_ui(
+            ui,
+            |ui| {
+                SYMMETRIES.into_iter().for_each(|(name, symmetry)| {
+                    _ = ui.selectable_value(&mut self.symmetry, symmetry, name)
+                });
+            },
+        );
+        let words =
+            if state.status.selection.is_some() { "Fill the selection" } else { "Fill the grid" };
+        worded_button(ui, state, Action::Randomise, words)
+    }
+}
+
+fn rule_field(ui: &mut Ui, text: &mut String, current: &Rule) -> Option<Rule> {
+    let title = section(ui, "Rule text");
+    let field =
+        ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY)).labelled_by(title);
+    let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+    match Rule::parse_on(text, current.topology()) {
+        Err(error) => {
+            ui.label(egui::RichText::new(error.reason()).small().color(WARNING));
+            // The correction would otherwise be taken for shortcuts.
+            if is_entered {
+                field.request_focus();
+            }
+        }
+        Ok(rule) if rule == *current => {
+            _ = ui.label(small(rule.name().unwrap_or("Type any rule or name that Golly takes")))
+        }
+        Ok(rule) => {
+            ui.label(small(format!("Press Enter for {rule}")));
+            return is_entered.then_some(rule);
+        }
+    }
+    None
+}
+
+fn checkboxes(ui: &mut Ui, rule: &Rule) -> Option<Rule> {
+    let (local, (birth, survival)) =
+        rule.local().and_then(|local| Some((local, local.counts()?)))?;
+    let mut counts = [birth, survival];
+    egui::Grid::new("counts").spacing([4.0, 0.0]).min_col_width(18.0).min_row_height(20.0).show(
+        ui,
+        |ui| {
+            ui.spacing_mut().interact_size = egui::vec2(18.0, 18.0);
+            ui.label(small("Neighbours"));
+            (0..=local.neighbourhood().size())
+                .for_each(|count| _ = ui.label(small(format!(" {count}"))));
+            ui.end_row();
+            for (name, counts) in ["Birth", "Survival"].into_iter().zip(&mut counts) {
+                ui.label(name);
+                for count in 0..=local.neighbourhood().size() {
+                    let mut is_set = *counts >> count & 1 == 1;
+                    let possible = rule.states() == 2 || (name, count) != ("Birth", 0);
+                    let checkbox =
+                        ui.add_enabled(possible, egui::Checkbox::without_text(&mut is_set));
+                    checkbox.widget_info(|| {
+                        egui::WidgetInfo::selected(
+                            egui::Role::CheckBox,
+                            possible,
+                            is_set,
+                            format!("{name} on {count}"),
+                        )
+                    });
+                    *counts ^= u16::from(checkbox.changed()) << count;
+                }
+                ui.end_row();
+            }
+        },
+    );
+    (counts != [birth, survival]).then(|| rule.with_counts(counts[0], counts[1]))?
+}
+
+fn grid_form(ui: &mut Ui, form: &mut Form, rule: &Rule) -> Option<Rule> {
+    section(ui, "Grid");
+    let kind = |surface: Option<Surface>| surface.as_ref().map(std::mem::discriminant);
+    let chosen = SURFACES
+        .iter()
+        .find(|choice| kind(choice.1) == kind(form.surface))
+        .map_or("", |choice| choice.0);
+    ComboBox::from_label("Edges").width(150.0).selected_text(chosen).show_ui(ui, |ui| {
+        SURFACES
+            .into_iter()
+            .for_each(|(name, surface)| _ = ui.selectable_value(&mut form.surface, surface, name));
+    });
+    if form.surface.is_some() {
+        ui.horizontal(|ui| {
+            for (name, side) in ["Width", "Height"].into_iter().zip(&mut form.size) {
+                let label = ui.weak(name);
+                ui.add(DragValue::new(side).range(0..=MAX_SIDE).clamp_existing_to_range(false))
+                    .labelled_by(label.id);
+            }
+        });
+    }
+    let topology = form.surface.map_or(Ok(Topology::UNBOUNDED), |surface| {
+        Topology::new(surface, form.size[0], form.size[1])
+    });
+    match topology.and_then(|topology| rule.on(topology).map_err(|error| error.reason().to_owned()))
+    {
+        Err(reason) => _ = ui.label(egui::RichText::new(reason).small().color(WARNING)),
+        Ok(resized) => {
+            let button = ui.add_enabled(resized != *rule, egui::Button::new("Resize"));
+            return button
+                .on_hover_text("The cells that fit are kept")
+                .clicked()
+                .then_some(resized);
+        }
+    }
+    None
+}
+
+fn named_rules(ui: &mut Ui, current: &Rule) -> Option<Rule> {
+    section(ui, "Named rules");
+    let (name, mut chosen) = (current.name(), None);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    for named in NAMED_RULES {
+        let response = row(ui, &format!("Use {}", named.name), name == Some(named.name), |ui| {
+            ui.label(named.name);
+            ui.label(small(named.about));
+        });
+        if response.on_hover_text(named.rule).clicked() {
+            chosen = Rule::parse_on(named.rule, current.topology()).ok();
+        }
+    }
+    chosen
+}

@@ -1,0 +1,122 @@
+//! The timeline and the figures under the grid.
+
+use egui::{Align, Layout, RichText, Ui};
+
+use crate::app::intent::Intent;
+use crate::app::state::UiState;
+use crate::app::widgets::theme::{self, WARNING, grouped};
+use crate::editor::{Command, Status};
+use crate::geometry::Point;
+use crate::gpu::Gpu;
+
+pub(in crate::app) struct StatusBar {
+    /// Pixels to a cell.
+    pub zoom: f64,
+    pub hovered: Option<Point>,
+}
+
+impl StatusBar {
+    pub fn show(&self, ui: &mut Ui, state: &UiState) -> Option<Intent> {
+        let bar = egui::Panel::bottom("status").frame(theme::bar()).show(ui, |ui| {
+            ui.spacing_mut().interact_size.y = 16.0;
+            ui.spacing_mut().item_spacing.y = 2.0;
+            let scrubbed = ui.scope(|ui| timeline(ui, state.status)).inner;
+            self.figures(ui, state);
+            scrubbed
+        });
+        bar.inner.map(|generation| Command::Scrub(generation).into())
+    }
+
+    fn figures(&self, ui: &mut Ui, state: &UiState) {
+        let (status, zoom) = (state.status, self.zoom);
+        let reached = status.speed_reached.map_or(String::new(), |rate| match rate {
+            ..10.0 => format!(", at {rate:.1}/s"),
+            _ => format!(", at {}/s", grouped(rate.round() as u64)),
+        });
+        let side = |side: i64| if side == 0 { "∞".into() } else { grouped(side as u64) };
+        let Point { x: width, y: height } = status.rule.topology().size();
+        let mut rule = status.rule.name().map_or_else(|| status.rule.without_grid(), String::from);
+        if rule.len() > 24 {
+            rule = format!("{}…", &rule[..22]);
+        }
+        let fields = [
+            ("Generation", grouped(status.generation)),
+            ("Population", grouped(status.extent.population)),
+            ("Speed", format!("{}{reached}", status.speed)),
+            (
+                "Grid",
+                if width + height == 0 {
+                    "unbounded".into()
+                } else {
+                    format!("{}×{}", side(width), side(height))
+                },
+            ),
+            ("Rule", rule),
+            (
+                "Zoom",
+                if zoom >= 1.0 {
+                    format!("{}:1", (zoom * 10.0).round() / 10.0)
+                } else {
+                    format!("1:{}", (10.0 / zoom).round() / 10.0)
+                },
+            ),
+            ("Cell", self.hovered.map_or("–".into(), |cell| format!("{}, {}", cell.x, cell.y))),
+        ];
+        // Whole fields go to a second line in a narrow window, always the same ones.
+        let per_line = if ui.available_width() < 1180.0 { 4 } else { fields.len() };
+        let lines: Vec<_> = fields.chunks(per_line).collect();
+        for (index, line) in lines.iter().enumerate() {
+            ui.horizontal(|ui| {
+                line.iter().for_each(|(name, value)| field(ui, name, value));
+                if index + 1 == lines.len() {
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        adapter(ui, state.gpu)
+                    });
+                }
+            });
+        }
+    }
+}
+
+fn adapter(ui: &mut Ui, gpu: &Gpu) {
+    let text = match gpu.is_software() {
+        true => RichText::new("Software adapter").color(WARNING),
+        false => RichText::new(gpu.adapter.get_info().name).weak(),
+    };
+    ui.add(egui::Label::new(text.small()).truncate()).on_hover_text(gpu.name());
+}
+
+/// Returns the generation that it has been dragged to.
+fn timeline(ui: &mut Ui, status: &Status) -> Option<u64> {
+    let (span, mut generation) = (status.timeline.clone(), status.generation);
+    // A slider with no length would put its handle in the middle.
+    let end = span.start().saturating_add(1).max(*span.end());
+    ui.spacing_mut().slider_width = ui.available_width();
+    ui.spacing_mut().slider_rail_height = 4.0;
+    ui.spacing_mut().interact_size.y = 12.0;
+    let slider =
+        egui::Slider::new(&mut generation, *span.start()..=end).show_value(false).smart_aim(false);
+    let response = ui.add_enabled(span.start() < span.end(), slider);
+    response.widget_info(|| {
+        egui::WidgetInfo::slider(response.enabled(), generation as f64, "Timeline")
+    });
+    // The slider misses a press and a release that fall in one frame.
+    let is_tap =
+        ui.input(|input| input.pointer.primary_pressed() && input.pointer.primary_released());
+    let tap = response.hover_pos().filter(|_| is_tap && response.enabled()).map(|tap| {
+        let share = f64::from(egui::emath::remap_clamp(tap.x, response.rect.x_range(), 0.0..=1.0));
+        span.start() + (share * (end - span.start()) as f64).round() as u64
+    });
+    let is_dragged =
+        response.changed() && (response.is_pointer_button_down_on() || response.has_focus());
+    let [first, last] = [span.start(), span.end()].map(|generation| grouped(*generation));
+    response.on_hover_text(format!("Drag between generations {first} and {last}"));
+    tap.or(is_dragged.then_some(generation))
+}
+
+/// A name and its value, in a width that changes rarely so that its neighbours keep still.
+fn field(ui: &mut Ui, name: &str, value: &str) {
+    ui.label(RichText::new(name).small().weak());
+    let width = ui.label(RichText::new(value).size(13.0)).rect.width();
+    ui.add_space(((width + 6.0) / 24.0).ceil() * 24.0 - width);
+}

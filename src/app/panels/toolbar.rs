@@ -1,0 +1,65 @@
+//! The toolbar along the top, and the rail of tools down the left.
+
+use egui::scroll_area::ScrollBarVisibility;
+use egui::{Align, Layout, Panel, Ui, vec2};
+
+use crate::app::action::Action::{self, *};
+use crate::app::intent::Intent;
+use crate::app::state::UiState;
+use crate::app::widgets::{BUTTON, buttons, run_button, theme};
+
+/// Below so many points the toolbar's panel buttons fold into a menu.
+const NARROW: f32 = 765.0;
+const PANELS: [Action; 6] = [Library, Rule, Look, Analyse, Info, Help];
+const TOOLS: [&[Action]; 3] = [
+    &[Pencil, Eraser, Select, Pan],
+    &[Clear, Randomise, Paste],
+    &[Fit, Follow, GoTo, Palette, Mode, Lens],
+];
+
+pub(in crate::app) fn toolbar(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
+    let mut intents = Vec::new();
+    Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| {
+        let is_narrow = ui.available_width() < NARROW;
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            intents.extend(buttons(ui, state, &[Open, Save, Undo, Redo]));
+            ui.separator();
+            intents.extend(buttons(ui, state, &[Reset, StepBack]));
+            intents.extend(run_button(ui, state));
+            intents.extend(buttons(ui, state, &[Step]));
+            ui.separator();
+            intents.extend(buttons(ui, state, &[Slower]));
+            ui.add_sized(vec2(56.0, BUTTON.y), egui::Label::new(state.status.speed.to_string()))
+                .on_hover_text("Generations a second");
+            intents.extend(buttons(ui, state, &[Faster]));
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if is_narrow {
+                    ui.menu_button("More", |ui| intents.extend(buttons(ui, state, &PANELS)));
+                } else {
+                    let from_the_right: Vec<Action> = PANELS.into_iter().rev().collect();
+                    intents.extend(buttons(ui, state, &from_the_right));
+                }
+            });
+        });
+    });
+    intents
+}
+
+pub(in crate::app) fn tool_rail(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
+    let mut intents = Vec::new();
+    Panel::left("tools").frame(theme::bar()).resizable(false).exact_size(42.0).show(ui, |ui| {
+        let rail =
+            egui::ScrollArea::vertical().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
+        rail.show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            for (index, group) in TOOLS.into_iter().enumerate() {
+                if index > 0 {
+                    ui.separator();
+                }
+                intents.extend(buttons(ui, state, group));
+            }
+        });
+    });
+    intents
+}

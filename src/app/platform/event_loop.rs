@@ -1,0 +1,106 @@
+//! The winit loop, which sleeps until there is input, a frame to show or a timer.
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, anyhow};
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::window::WindowId;
+
+use super::window::{OpenWindow, Wake};
+use crate::app::Launch;
+
+/// A signal this soon after the first is the same request: `timeout`, for one, sends two.
+const ECHO: Duration = Duration::from_secs(1);
+
+struct Application {
+    launch: Option<Launch>,
+    proxy: EventLoopProxy<Wake>,
+    window: Option<OpenWindow>,
+    result: Result<()>,
+}
+
+/// Opens the window, and returns when it has been closed.
+pub(crate) fn run(launch: Launch) -> Result<()> {
+    let event_loop = EventLoop::with_user_event().build().map_err(|error| {
+        log::debug!("{error}");
+        anyhow!(
+            "no display could be opened. `lifescope run` and `lifescope render` work without one"
+        )
+    })?;
+    let proxy = event_loop.create_proxy();
+    // Ctrl+C in the terminal, or logging out, closes the window in good order, with its recovery file
+    // written. A second one does not wait for that.
+    let mut first: Option<Instant> = None;
+    _ = ctrlc::set_handler(move || {
+        if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
+            std::process::exit(130);
+        }
+        _ = proxy.send_event(Wake::Interrupted);
+    });
+    let mut application = Application {
+        launch: Some(launch),
+        proxy: event_loop.create_proxy(),
+        window: None,
+        result: Ok(()),
+    };
+    event_loop.run_app(&mut application)?;
+    application.result
+}
+
+impl Application {
+    fn stop(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
+        self.result = result;
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler<Wake> for Application {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        match self
+            .launch
+            .take()
+            .map(|launch| OpenWindow::new(event_loop, launch, self.proxy.clone()))
+        {
+            Some(Ok(window)) => self.window = Some(window),
+            Some(Err(error)) => self.stop(event_loop, Err(error)),
+            None => {}
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(window) = self.window.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        match event {
+            WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::RedrawRequested => {
+                if let Err(error) = window.frame() {
+                    self.stop(event_loop, Err(error));
+                }
+            }
+            event => window.take_event(&event),
+        }
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, wake: Wake) {
+        match (wake, &mut self.window) {
+            (Wake::Interrupted, _) => event_loop.exit(),
+            (wake, Some(window)) => window.wake(wake),
+            (_, None) => {}
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(window) = self.window.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        let next = window.tick();
+        event_loop.set_control_flow(next.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        if let Some(result) = window.ending() {
+            self.stop(event_loop, result);
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        let closed = self.window.take().map_or(Ok(()), OpenWindow::close);
+        self.result = std::mem::replace(&mut self.result, Ok(())).and(closed);
+    }
+}

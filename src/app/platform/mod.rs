@@ -1,0 +1,11 @@
+//! All that touches winit: the loop, the window, its surface and its input.
+
+mod event_loop;
+mod icon;
+mod input_queue;
+mod surface;
+mod window;
+
+pub(crate) use event_loop::run;
+#[cfg(test)]
+pub(super) use input_queue::InputQueue;

@@ -1,0 +1,370 @@
+//! One open window: its events go to egui, and its frames come from the shell.
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, anyhow};
+use egui::ViewportId;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
+use winit::window::{Fullscreen, Window};
+
+use super::icon::icon;
+use super::input_queue::InputQueue;
+use super::surface::{Controls, WindowSurface};
+use crate::app::Launch;
+use crate::app::settings::{Settings, SettingsFile};
+use crate::app::shell::{Places, Request, Shell};
+use crate::app::widgets::theme;
+use crate::editor::{Command, Event};
+use crate::engine::{Engine, tune};
+use crate::folders;
+use crate::gpu::{self, Choice};
+use crate::progress::Progress;
+
+const SMALLEST: LogicalSize<u16> = LogicalSize::new(640, 480);
+/// Where the display does not pace the frames, they come no faster than this.
+const SHORTEST_FRAME: Duration = Duration::from_millis(6);
+/// How soon to try again when the surface has no frame to give, as when it is hidden.
+const RETRY: Duration = Duration::from_millis(50);
+/// How often a progress bar moves.
+const PROGRESS_FRAME: Duration = Duration::from_millis(100);
+/// A device that is lost again within so long is beyond help.
+const RELAPSE: Duration = Duration::from_secs(5);
+
+/// Why another thread wakes the loop.
+pub(super) enum Wake {
+    Repaint,
+    Tuned,
+    Interrupted,
+}
+
+pub(super) struct OpenWindow {
+    window: Arc<Window>,
+    instance: wgpu::Instance,
+    adapter: Choice,
+    /// None only while one device gives way to the next.
+    surface: Option<WindowSurface>,
+    input: egui_winit::State,
+    input_queue: InputQueue,
+    shell: Shell,
+    settings_file: SettingsFile,
+    proxy: EventLoopProxy<Wake>,
+    title: String,
+    refresh: Duration,
+    opened_at: Instant,
+    last_frame: Instant,
+    last_loss: Option<Instant>,
+    /// When the next frame is wanted; none if only input or the simulation can call for one.
+    next_frame: Option<Instant>,
+    tuning: Option<(Progress, JoinHandle<()>)>,
+    /// [`Request::Exit`] or [`Request::Fail`], once the shell has asked for one.
+    ending: Option<Request>,
+}
+
+/// The period of the window's display, or the usual one.
+fn refresh_of(window: &Window) -> Duration {
+    let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
+    (Duration::from_secs(1000) / millihertz.filter(|&rate| rate >= 20_000).unwrap_or(60_000))
+        .max(SHORTEST_FRAME)
+}
+
+fn input_for(
+    window: &Window,
+    surface: &WindowSurface,
+    proxy: &EventLoopProxy<Wake>,
+) -> egui_winit::State {
+    let context = egui::Context::default();
+    theme::install(&context);
+    let (proxy, main) = (proxy.clone(), std::thread::current().id());
+    // Requests from this thread are in each frame's output; only others need to wake the loop.
+    context.set_request_repaint_callback(move |_| {
+        _ = (std::thread::current().id() != main).then(|| proxy.send_event(Wake::Repaint))
+    });
+    let largest = surface.gpu.device.limits().max_texture_dimension_2d as usize;
+    egui_winit::State::new(
+        context,
+        ViewportId::ROOT,
+        window,
+        Some(window.scale_factor() as f32),
+        None,
+        Some(largest),
+    )
+}
+
+fn create_window(event_loop: &ActiveEventLoop, settings: &Settings) -> Result<Arc<Window>> {
+    let size = LogicalSize::new(
+        settings.window.width.clamp(SMALLEST.width, 8192),
+        settings.window.height.clamp(SMALLEST.height, 8192),
+    );
+    let attributes = Window::default_attributes()
+        .with_title("lifescope")
+        .with_inner_size(size)
+        .with_min_inner_size(SMALLEST)
+        .with_maximized(settings.window.maximised)
+        .with_window_icon(Some(icon()));
+    // The name by which desktops find `lifescope.desktop`.
+    #[cfg(target_os = "linux")]
+    let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(
+        attributes,
+        "lifescope",
+        "lifescope",
+    );
+    Ok(Arc::new(event_loop.create_window(attributes).context("cannot open a window")?))
+}
+
+impl OpenWindow {
+    pub fn new(
+        event_loop: &ActiveEventLoop,
+        mut launch: Launch,
+        proxy: EventLoopProxy<Wake>,
+    ) -> Result<Self> {
+        let (settings_file, settings, problem) = folders::config()
+            .map(|folder| SettingsFile::load(folder.join("settings.toml")))
+            .unwrap_or_default();
+        launch.warnings.extend(problem.inspect(|problem| log::warn!("{problem}")));
+        let window = create_window(event_loop, &settings)?;
+        let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
+        let adapter = launch.adapter.clone();
+        let surface = WindowSurface::new(&instance, &window, &adapter)?;
+        let engine = Engine::new(surface.gpu.clone());
+        launch.size_soup(&engine);
+        engine.check_room(launch.snapshot.footprint())?;
+
+        let places = Places {
+            settings_file: settings_file.path().map(Into::into),
+            recovery_folder: folders::data().map(|folder| folder.join("recovery")),
+        };
+        let waker = proxy.clone();
+        let wake = move || _ = waker.send_event(Wake::Repaint);
+        let shell = Shell::new(&engine, launch, settings, places, wake)?;
+        let tuning = (!engine.is_tuned()).then(|| {
+            let (progress, proxy) = (Progress::default(), proxy.clone());
+            let shared = progress.clone();
+            let work = move || _ = tune(&engine, &shared).map(|_| proxy.send_event(Wake::Tuned));
+            (progress, std::thread::spawn(work))
+        });
+        let now = Instant::now();
+        Ok(Self {
+            input: input_for(&window, &surface, &proxy),
+            input_queue: InputQueue::default(),
+            refresh: refresh_of(&window),
+            window,
+            instance,
+            adapter,
+            surface: Some(surface),
+            shell,
+            settings_file,
+            proxy,
+            title: String::new(),
+            opened_at: now,
+            last_frame: now,
+            last_loss: None,
+            next_frame: Some(now),
+            tuning,
+            ending: None,
+        })
+    }
+
+    pub fn take_event(&mut self, event: &WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested => self.shell.quit(),
+            WindowEvent::Moved(_) | WindowEvent::Resized(_) => {
+                self.refresh = refresh_of(&self.window)
+            }
+            _ => {}
+        }
+        if self.input.on_window_event(&self.window, event).repaint {
+            self.want_frame(Duration::ZERO);
+        }
+    }
+
+    pub fn wake(&mut self, wake: Wake) {
+        if matches!(wake, Wake::Tuned) {
+            self.shell.simulation.send(Command::AdoptTuning);
+        }
+        self.want_frame(Duration::ZERO);
+    }
+
+    fn want_frame(&mut self, after: Duration) {
+        let at =
+            Instant::now().checked_add(after).map(|at| at.max(self.last_frame + SHORTEST_FRAME));
+        self.next_frame = self.next_frame.into_iter().chain(at).min();
+    }
+
+    /// Does what must go on even without frames, which Wayland gives no hidden window, and asks for
+    /// the frame that is due. Returns when to come again.
+    pub fn tick(&mut self) -> Option<Instant> {
+        let next_tick = self.shell.simulation.tick().map(|after| Instant::now() + after);
+        self.shell.take_events(self.input.egui_ctx());
+        self.serve_requests();
+        if self.next_frame.take_if(|at| *at <= Instant::now()).is_some() {
+            self.window.request_redraw();
+        } else if self.shell.simulation.busy().is_some() || self.shell.simulation.is_late() {
+            self.want_frame(PROGRESS_FRAME);
+        }
+        self.next_frame.into_iter().chain(next_tick).min()
+    }
+
+    /// How the program ends, once it is to.
+    pub fn ending(&self) -> Option<Result<()>> {
+        self.ending.as_ref().map(|request| match request {
+            Request::Fail(reason) => Err(anyhow!("{reason}")),
+            _ => Ok(()),
+        })
+    }
+
+    pub fn frame(&mut self) -> Result<()> {
+        if let Err(fault) = self.shell.gpu.check() {
+            self.recover(&fault)?;
+        }
+        let started = Instant::now();
+        let elapsed = started - std::mem::replace(&mut self.last_frame, started);
+        self.next_frame = None;
+        let context = self.input.egui_ctx().clone();
+        self.shell.take_events(&context);
+        self.shell.begin_frame(elapsed).into_iter().for_each(|after| self.want_frame(after));
+        let controls = self.lay_out(&context);
+
+        let surface = self.surface.as_mut().expect("recovery has left a surface");
+        let is_away =
+            self.window.is_minimized() == Some(true) || self.window.inner_size().width == 0;
+        let was_hidden = is_away || surface.is_occluded;
+        self.shell.end_frame((!was_hidden).then_some(self.refresh));
+        let is_painted = surface.paint(&mut self.shell, controls)?;
+        let is_hidden = is_away || surface.is_occluded;
+        if (!is_hidden && (!is_painted || was_hidden)) || self.shell.gpu.check().is_err() {
+            self.want_frame(RETRY);
+        }
+        // `scripts/bench` reads these.
+        let (generation, seconds) =
+            (self.shell.simulation.status().generation, self.opened_at.elapsed().as_secs_f64());
+        log::debug!(target: "lifescope::frames", "generation {generation} shown at {seconds:.4} s");
+        self.keep_up(&context);
+        Ok(())
+    }
+
+    /// Runs egui until all the input has been taken. Only the last pass is painted.
+    fn lay_out(&mut self, context: &egui::Context) -> Controls {
+        // Large text gives way where the controls would no longer fit.
+        let size = self.window.inner_size().to_logical::<f32>(self.window.scale_factor());
+        let room =
+            (size.width / f32::from(SMALLEST.width)).min(size.height / f32::from(SMALLEST.height));
+        context.set_zoom_factor(
+            self.shell.settings.text_size.min((room * 8.0).floor().max(6.0) / 8.0),
+        );
+        let mut output = egui::FullOutput::default();
+        let mut has_more = true;
+        while has_more {
+            let mut input = self.input.take_egui_input(&self.window);
+            has_more = self.input_queue.admit(&mut input.events, context.text_edit_focused());
+            output.append(context.run_ui(input, |ui| self.shell.show(ui)));
+            self.serve_requests();
+        }
+        self.input.handle_platform_output(&self.window, output.platform_output);
+        output
+            .viewport_output
+            .values()
+            .for_each(|viewport| self.want_frame(viewport.repaint_delay));
+        let primitives = context.tessellate(output.shapes, output.pixels_per_point);
+        Controls {
+            primitives,
+            textures: output.textures_delta,
+            pixels_per_point: output.pixels_per_point,
+        }
+    }
+
+    /// Keeps the title and the settings file true.
+    fn keep_up(&mut self, context: &egui::Context) {
+        let status = self.shell.simulation.status();
+        let name = status.file_name().or_else(|| status.name()).map_or(String::new(), |name| {
+            format!("{} – ", name.chars().take(80).collect::<String>())
+        });
+        let state = if status.is_running {
+            "running".into()
+        } else {
+            format!("paused at {}", status.generation)
+        };
+        let title =
+            format!("{}{name}lifescope ({state})", if status.is_unsaved { "• " } else { "" });
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+        // Not in the middle of dragging a colour about.
+        if !context.input(|input| input.pointer.any_down())
+            && let Err(error) = self.settings_file.store(&self.shell.settings)
+        {
+            self.shell.notifications.messages.error(format!("Cannot store the settings: {error}"));
+            self.want_frame(Duration::ZERO);
+        }
+    }
+
+    fn serve_requests(&mut self) {
+        for request in std::mem::take(&mut self.shell.requests) {
+            match request {
+                Request::ToggleFullScreen => self.window.set_fullscreen(
+                    self.window.fullscreen().xor(Some(Fullscreen::Borderless(None))),
+                ),
+                Request::LeaveFullScreen => self.window.set_fullscreen(None),
+                Request::Paste => {
+                    self.shell.use_clipboard(self.input.clipboard_text(), Command::Paste)
+                }
+                Request::OpenClipboard => {
+                    self.shell.use_clipboard(self.input.clipboard_text(), Command::OpenText)
+                }
+                Request::Exit | Request::Fail(_) => self.ending = Some(request),
+            }
+            self.want_frame(Duration::ZERO);
+        }
+    }
+
+    /// Makes a new device, and all that lived on the old one.
+    fn recover(&mut self, fault: &gpu::GpuError) -> Result<()> {
+        log::warn!("{fault}");
+        if self.last_loss.replace(Instant::now()).is_some_and(|last| last.elapsed() < RELAPSE) {
+            return Err(fault.clone().into());
+        }
+        // A window can have only one surface at a time.
+        self.surface = None;
+        let surface = WindowSurface::new(&self.instance, &self.window, &self.adapter)?;
+        self.input = input_for(&self.window, &surface, &self.proxy);
+        self.shell.revive(&Engine::new(surface.gpu.clone()));
+        self.surface = Some(surface);
+        Ok(())
+    }
+
+    /// Stores what must outlast the window. Fails if work is lost that the user was not asked about.
+    pub fn close(mut self) -> Result<()> {
+        let remembered = &mut self.shell.settings.window;
+        if self.window.fullscreen().is_none() {
+            remembered.maximised = self.window.is_maximized();
+            if !remembered.maximised {
+                (remembered.width, remembered.height) =
+                    self.window.inner_size().to_logical::<u16>(self.window.scale_factor()).into();
+            }
+        }
+        self.window.set_visible(false);
+        self.tuning.iter().for_each(|(progress, _)| progress.cancel());
+        if let Err(error) = self.settings_file.store(&self.shell.settings) {
+            log::warn!("cannot store the settings: {error}");
+        }
+        let mut verdict = Ok(());
+        if self.ending != Some(Request::Exit) {
+            for event in self.shell.simulation.close_and_wait() {
+                match event {
+                    Event::Error(message) => log::warn!("{message}"),
+                    Event::Skipped(count) => log::warn!("{}", Event::describe_skipped(count)),
+                    Event::Closed(answer) => verdict = answer,
+                    _ => {}
+                }
+            }
+        }
+        self.shell.simulation.stop();
+        // Drivers may crash if the process exits under a thread that is using them.
+        self.tuning.into_iter().for_each(|(_, thread)| _ = thread.join());
+        verdict.map_err(|reason| anyhow!("unsaved work was lost. {reason}"))
+    }
+}

@@ -1,0 +1,24 @@
+//! What the panels are shown.
+
+use super::action::Action;
+use super::keys::Keymap;
+use super::settings::Settings;
+use crate::editor::Status;
+use crate::gpu::Gpu;
+use crate::view::Look;
+
+pub(super) struct UiState<'a> {
+    pub status: &'a Status,
+    pub settings: &'a Settings,
+    pub keymap: &'a Keymap,
+    pub look: Look,
+    pub gpu: &'a Gpu,
+    /// The actions whose buttons show as switched on: the tool, the open panel and so on.
+    pub switched_on: Vec<Action>,
+}
+
+impl UiState<'_> {
+    pub fn is_on(&self, action: Action) -> bool {
+        self.switched_on.contains(&action)
+    }
+}

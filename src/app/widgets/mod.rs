@@ -1,0 +1,11 @@
+//! The pieces that panels are made of. None has any state.
+
+mod buttons;
+mod icons;
+mod layout;
+pub(super) mod theme;
+mod thumbnail;
+
+pub(super) use buttons::{BUTTON, buttons, run_button, worded_button};
+pub(super) use layout::{card, row, section, small, wrapped};
+pub(super) use thumbnail::thumbnail;

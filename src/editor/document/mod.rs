@@ -1,0 +1,15 @@
+//! The open pattern with all that a command reads: cells, selection, ghost, history and file.
+
+mod clipboard;
+mod commands;
+mod drawing;
+mod pen;
+mod populations;
+mod selection;
+mod statistics;
+
+pub(crate) use clipboard::Ghost;
+pub(super) use commands::Document;
+pub(crate) use pen::Pen;
+pub(crate) use populations::Populations;
+pub(crate) use statistics::Findings;

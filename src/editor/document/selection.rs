@@ -1,0 +1,110 @@
+//! Moving the selected cells, in space or in time, without harm to those that they pass over.
+
+use std::sync::Arc;
+
+use anyhow::{Result, ensure};
+
+use crate::editor::history::{FloatingSelection, Retained, World};
+use crate::engine::{Edit, Failure, Fill, Ink, Snapshot, Universe};
+use crate::geometry::{Orientation, Rect};
+use crate::pattern::Cells;
+use crate::progress::Progress;
+use crate::rule::Background;
+
+/// The cells under a selection may take this part of the budget. More are simply replaced.
+const COVERED_PART: u64 = 16;
+
+/// What lies under the selection `rect`, and its own cells if the grid does not show just those.
+fn layers(world: &World, rect: Rect) -> (Arc<Cells>, Option<Arc<Cells>>) {
+    let (state, cells) = (world.state(), |kept: &Arc<Retained>| kept.cells.clone());
+    let is_as_left = world.universe.generation() == state.timeline.first();
+    let floating = state.floating.as_ref().filter(|floating| is_as_left && floating.rect == rect);
+    floating.map_or_else(Default::default, |floating| {
+        (cells(&floating.covered), floating.own.as_ref().map(cells))
+    })
+}
+
+/// What the selection would cover if it went `from` one place `onto` another.
+fn cells_under(
+    world: &mut World,
+    from: Rect,
+    onto: Rect,
+    progress: &Progress,
+) -> Result<Cells, Failure> {
+    let mut covered = world.read_within_budget(onto, COVERED_PART, progress)?.unwrap_or_default();
+    covered.clear(from);
+    covered.overlay(&layers(world, from).0);
+    covered.crop(onto);
+    Ok(covered)
+}
+
+/// The cells of `rect` alone on a plane.
+pub(super) fn excerpt(
+    universe: &Universe,
+    rect: Rect,
+    progress: &Progress,
+) -> Result<Snapshot, Failure> {
+    let cells = universe.read(rect, progress)?;
+    Ok(Snapshot::of_cells(universe.rule().unbounded(), universe.generation(), cells))
+}
+
+/// Turns the cells of `from`, and puts them down over all that is at `onto`.
+pub(super) fn transplant(
+    world: &mut World,
+    from: Rect,
+    orientation: Orientation,
+    onto: Rect,
+    progress: &Progress,
+) -> Result<(), Failure> {
+    let covered = cells_under(world, from, onto, progress)?;
+    let (under, own) = layers(world, from);
+    let mut uncovered = Cells::clone(&under);
+    uncovered.clear(onto);
+    let place =
+        |(cell, state)| (onto.min() + orientation.apply(cell - from.min(), from.size()), state);
+    let moved: Option<Cells> = own.map(|own| own.to_vec().into_iter().map(place).collect());
+
+    let mut edits = match &moved {
+        None => vec![Edit::Move { from, orientation, to: onto.min() }],
+        Some(moved) => vec![
+            Edit::Fill(from, Fill::Clear),
+            Edit::Fill(onto, Fill::Clear),
+            Edit::Stamp(moved, Ink::Draw),
+        ],
+    };
+    edits.push(Edit::Stamp(&uncovered, Ink::Draw));
+    let label = if orientation == Orientation::IDENTITY { "move" } else { "turn" };
+    world.edit(label, &[from, onto], &edits, progress)?;
+    world.float(from, FloatingSelection { rect: onto, covered: world.retain(covered), own: None });
+    Ok(())
+}
+
+/// Steps the cells of `rect` once, as if they were alone. Returns it grown to all that they become.
+pub(super) fn advance(world: &mut World, rect: Rect, progress: &Progress) -> Result<Rect> {
+    let (universe, (under, own)) = (&world.universe, layers(world, rect));
+    ensure!(
+        universe.rule().background() != Background::Alternating,
+        "Under this rule empty space flashes, so a selection cannot step alone"
+    );
+    let mut start = excerpt(universe, rect, progress)?;
+    start.cells = own.unwrap_or(start.cells);
+    let mut alone = Universe::restore(universe.engine(), &start, progress)?;
+    alone.run_to(alone.generation().saturating_add(1), progress)?;
+    let cells = alone.pattern(progress)?.cells;
+    let reach = cells.bounds().map_or(rect, |bounds| bounds.union(rect));
+    ensure!(
+        universe.rule().topology().extent().encloses(reach),
+        "The selection would step out of the grid"
+    );
+
+    let covered = cells_under(world, rect, reach, progress)?;
+    let edits = [
+        Edit::Fill(rect, Fill::Clear),
+        Edit::Stamp(&under, Ink::Draw),
+        Edit::Stamp(&cells, Ink::Draw),
+    ];
+    world.edit("step of the selection", &[reach], &edits, progress)?;
+    let own = (covered.population() > 0).then(|| world.retain(cells));
+    world.float(rect, FloatingSelection { rect: reach, covered: world.retain(covered), own });
+    Ok(reach)
+}

@@ -1,0 +1,34 @@
+//! What has been found out about the cells: counts, and the results of analysis.
+
+use std::sync::Arc;
+
+use super::Populations;
+use crate::analysis::{Census, Identity};
+use crate::engine::Extent;
+
+#[derive(Clone, Default)]
+pub(crate) struct Findings {
+    pub identity: Option<Arc<Identity>>,
+    pub census: Option<Arc<Census>>,
+}
+
+#[derive(Default)]
+pub(in crate::editor) struct Statistics {
+    /// The last count.
+    pub extent: Extent,
+    pub populations: Arc<Populations>,
+    pub findings: Findings,
+}
+
+impl Statistics {
+    pub fn add_count(&mut self, generation: u64, extent: Extent) {
+        self.extent = extent;
+        Arc::make_mut(&mut self.populations).add(generation, extent.population);
+    }
+
+    /// For after an edit, which changes all that follows.
+    pub(super) fn forget_from(&mut self, generation: u64) {
+        Arc::make_mut(&mut self.populations).forget_from(generation);
+        self.findings = Findings::default();
+    }
+}

@@ -1,0 +1,77 @@
+//! What belongs to the cells as they stand, and so is undone with them.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::budget::Retained;
+use super::timeline::Timeline;
+use crate::geometry::Rect;
+use crate::pattern::Info;
+
+/// A name for one state of something. Two are only ever compared for equality.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Revision(u64);
+
+impl Revision {
+    pub(in crate::editor) fn fresh() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Relaxed))
+    }
+}
+
+/// Names a pattern through all its edits, from when it was opened or started afresh.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(in crate::editor) struct PatternId(Revision);
+
+/// A selection that has been moved, and may move on.
+#[derive(Clone)]
+pub(in crate::editor) struct FloatingSelection {
+    pub rect: Rect,
+    /// The cells of `rect` that were there before it came.
+    pub covered: Arc<Retained>,
+    /// Its own cells, if the covered ones show among them.
+    pub own: Option<Arc<Retained>>,
+}
+
+#[derive(Clone)]
+pub(in crate::editor) struct State {
+    pub pattern: PatternId,
+    /// Changes with all work by hand. The pattern is saved if its file has the same.
+    pub revision: Revision,
+    /// Changes with the timeline: at work by hand, and at a new rule or a reset too.
+    pub branch: Revision,
+    pub timeline: Timeline,
+    /// The generation that resetting returns to.
+    pub start: u64,
+    /// The cells that it last had, unless they were too many to keep.
+    pub start_cells: Option<Arc<Retained>>,
+    pub info: Arc<Info>,
+    /// The generation of the last work by hand.
+    pub edited_at: u64,
+    pub floating: Option<FloatingSelection>,
+}
+
+impl State {
+    /// That of a new pattern.
+    pub(super) fn starting_with(cells: Arc<Retained>, info: Arc<Info>) -> Self {
+        let (revision, mut timeline) = (Revision::fresh(), Timeline::starting_at(cells.generation));
+        timeline.add(cells.clone());
+        Self {
+            pattern: PatternId(revision),
+            revision,
+            branch: revision,
+            timeline,
+            start: cells.generation,
+            start_cells: Some(cells),
+            info,
+            edited_at: 0,
+            floating: None,
+        }
+    }
+
+    /// The same pattern, with a new timeline from `generation` on.
+    pub(super) fn branched_at(&self, generation: u64) -> Self {
+        let timeline = Timeline::starting_at(generation);
+        Self { branch: Revision::fresh(), timeline, floating: None, ..self.clone() }
+    }
+}

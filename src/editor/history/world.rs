@@ -1,0 +1,422 @@
+//! A universe in which every change has a way back.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::Context;
+
+use super::archive::{Archive, CHECKPOINT_PART, fits};
+use super::budget::Retained;
+use super::state::{FloatingSelection, PatternId, Revision, State};
+use super::undo::{Change, Direction, Entry, Operation, Patch};
+use crate::editor::event::Events;
+use crate::engine::{Edit, Engine, Failure, Fill, Ink, Pace, Snapshot, Universe};
+use crate::geometry::Rect;
+use crate::gpu::Bytes;
+use crate::pattern::{Cells, Info};
+use crate::progress::Progress;
+use crate::rule::Rule;
+
+/// Going back leaves a checkpoint this much earlier, so that the next steps back are quick.
+const BACKLOG: u64 = 64;
+
+/// The rest of a move along the timeline, which is stepped through a portion at a time.
+#[derive(Clone, Copy)]
+pub(in crate::editor) struct Seek {
+    pub from: u64,
+    pub goal: u64,
+    /// False if undo depends on reaching the goal.
+    pub can_stop: bool,
+}
+
+pub(in crate::editor) struct World {
+    /// Its cells are changed only through the world.
+    pub universe: Universe,
+    pub seek: Option<Seek>,
+    archive: Archive,
+    continuity: Revision,
+    /// Nothing has been loaded or changed yet, so there is nothing to come back to.
+    blank: Revision,
+    events: Events,
+}
+
+impl World {
+    /// An empty plane.
+    pub fn new(engine: &Engine, history_limit: Bytes, events: Events) -> Result<Self, Failure> {
+        let archive = Archive::new(history_limit);
+        let universe = Universe::restore(engine, archive.latest(), &Progress::default())?;
+        let (continuity, blank) = (Revision::fresh(), archive.state.branch);
+        Ok(Self { universe, seek: None, archive, continuity, blank, events })
+    }
+
+    pub fn state(&self) -> &State {
+        &self.archive.state
+    }
+
+    /// Changes whenever the cells are no continuation of those before.
+    pub fn continuity(&self) -> Revision {
+        self.continuity
+    }
+
+    pub fn memory(&self) -> Bytes {
+        self.archive.memory()
+    }
+
+    pub fn next_operation(&self, direction: Direction) -> Option<Operation> {
+        self.archive.undo.next(direction).map(|entry| entry.operation)
+    }
+
+    /// The pattern that would be open after an undo or a redo.
+    pub fn pattern_after(&self, direction: Direction) -> PatternId {
+        let entry = self.archive.undo.next(direction);
+        entry.and_then(|entry| entry.change.state()).unwrap_or(self.state()).pattern
+    }
+
+    /// Gives the present cells a revision that no entry of undo has, and returns it.
+    pub fn new_revision(&mut self) -> Revision {
+        self.archive.state.revision = Revision::fresh();
+        self.state().revision
+    }
+
+    /// The cells as the last edit left them, or else as they are; none if over `limit`.
+    pub fn edited_cells(
+        &mut self,
+        limit: Bytes,
+        progress: &Progress,
+    ) -> Result<Option<Snapshot>, Failure> {
+        let timeline = &self.state().timeline;
+        let cells = match timeline.at(timeline.first()).filter(|cells| cells.soup.is_none()) {
+            Some(cells) => Some(cells.clone()),
+            None => self.archive.copy(&mut self.universe, limit, progress)?,
+        };
+        Ok(cells
+            .filter(|cells| cells.cells.bytes() <= limit.0)
+            .map(|cells| Snapshot::clone(&cells)))
+    }
+
+    /// The cells of `rect`, unless they would take more than one `part` of the budget.
+    pub fn read_within_budget(
+        &mut self,
+        rect: Rect,
+        part: u64,
+        progress: &Progress,
+    ) -> Result<Option<Cells>, Failure> {
+        let is_small = fits(&mut self.universe, rect, self.archive.part_of_budget(part))?;
+        is_small.then(|| self.universe.read(rect, progress)).transpose()
+    }
+
+    pub fn retain(&self, cells: Cells) -> Arc<Retained> {
+        self.archive.budget.retain(Snapshot { cells: cells.into(), ..Snapshot::default() })
+    }
+
+    /// The cells of the `rects`, unless they would not fit the budget.
+    fn patches(
+        &mut self,
+        rects: impl Iterator<Item = Rect>,
+        progress: &Progress,
+    ) -> Result<Option<Vec<Patch>>, Failure> {
+        let patch = |rect| {
+            Ok(self.read_within_budget(rect, 1, progress)?.map(|cells| (rect, self.retain(cells))))
+        };
+        rects.map(patch).collect()
+    }
+
+    /// Makes edits that change nothing outside `rects`.
+    pub fn edit(
+        &mut self,
+        label: &'static str,
+        rects: &[Rect],
+        edits: &[Edit],
+        progress: &Progress,
+    ) -> Result<(), Failure> {
+        let patches = self.patches(rects.iter().copied(), progress)?;
+        self.universe.apply(edits, progress)?;
+        let before = self.archive.branch(self.universe.generation());
+        self.archive.state.edited_at = self.universe.generation();
+        self.new_revision();
+        let change = patches.map(|patches| Change::Patches(patches, before));
+        self.archive.record(Operation::Other(label), change, &self.events);
+        Ok(())
+    }
+
+    /// Has the last two edits undone as one.
+    pub fn join_last_edits(&mut self) {
+        self.archive.undo.join_last_edits();
+    }
+
+    /// Notes that the edit just made took the selection `from` one place to another.
+    pub fn float(&mut self, from: Rect, floating: FloatingSelection) {
+        self.archive.undo.note_selection(from, floating.rect);
+        self.archive.state.floating = Some(floating);
+        self.archive.trim();
+    }
+
+    /// Replaces the pattern. A failure leaves the old one untouched.
+    pub fn load(
+        &mut self,
+        operation: Operation,
+        snapshot: &Snapshot,
+        info: Arc<Info>,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
+        let cells = self.archive.checkpoint(&mut self.universe, progress)?;
+        self.universe.replace(snapshot, progress)?;
+        let start = self.archive.budget.retain(snapshot.clone());
+        let before = self.replace_state(State::starting_with(start.clone(), info), start);
+        if before.branch != self.blank {
+            let change = cells.map(|cells| Change::Everything(cells, before));
+            self.archive.record(operation, change, &self.events);
+        }
+        Ok(())
+    }
+
+    /// For when the universe has been replaced by these `cells`. Returns the state before.
+    fn replace_state(&mut self, state: State, cells: Arc<Retained>) -> State {
+        let before = std::mem::replace(&mut self.archive.state, state);
+        self.archive.set_latest(cells);
+        self.continuity = Revision::fresh();
+        before
+    }
+
+    pub fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), Failure> {
+        if rule == self.universe.rule() {
+            return Ok(());
+        }
+        let is_resize = rule.topology() != self.universe.rule().topology();
+        let label = if is_resize { "resize" } else { "rule change" };
+        let cells = self.archive.checkpoint(&mut self.universe, progress)?;
+        let population = self.universe.extent()?.population;
+        self.universe.set_rule(rule, progress)?;
+        let before = self.archive.branch(self.universe.generation());
+        let change = cells.map(|cells| Change::Everything(cells, before));
+        let lost = population - self.universe.extent()?.population;
+        if lost > 0 {
+            self.new_revision();
+            self.events.notice(format!("This {label} has dropped {lost} of {population} cells"));
+        }
+        self.archive.record(Operation::Other(label), change, &self.events);
+        Ok(())
+    }
+
+    /// Undoes or redoes. Returns where that puts the selection, if it moves it.
+    pub fn travel(
+        &mut self,
+        direction: Direction,
+        progress: &Progress,
+    ) -> Result<Option<Rect>, Failure> {
+        let Some(entry) = self.archive.undo.pop(direction) else {
+            self.events.notice(match direction {
+                Direction::Undo if self.archive.undo.was_cut_short => {
+                    format!(
+                        "Nothing to undo: older steps did not fit in {}",
+                        self.archive.budget.limit
+                    )
+                }
+                Direction::Undo => "Nothing to undo".into(),
+                Direction::Redo => "Nothing to redo".into(),
+            });
+            return Ok(None);
+        };
+        match self
+            .apply(&entry.change, progress)
+            .map(|inverse| inverse.filter(|change| self.archive.can_keep(change)))
+        {
+            Ok(Some(change)) => {
+                let selection = entry.selection.map(|[goal, start]| [start, goal]);
+                self.archive.undo.push(direction.opposite(), Entry { change, selection, ..entry });
+            }
+            Ok(None) => self.archive.undo.clear(direction.opposite()),
+            Err(failure) => {
+                self.archive.undo.push(direction, entry);
+                return Err(failure);
+            }
+        }
+        let selection = entry.selection.map(|[goal, _]| goal);
+        drop(entry);
+        self.archive.trim();
+        Ok(selection)
+    }
+
+    /// Either makes the whole change or fails and changes nothing. Returns the inverse if it fits.
+    fn apply(&mut self, change: &Change, progress: &Progress) -> Result<Option<Change>, Failure> {
+        Ok(match change {
+            Change::Time(generation) => {
+                let before = self.universe.generation();
+                self.jump(*generation, progress)?;
+                Some(Change::Time(before))
+            }
+            Change::Everything(snapshot, state) => {
+                let cells = self.archive.checkpoint(&mut self.universe, progress)?;
+                self.universe.replace(snapshot, progress)?;
+                let before = self.replace_state(state.clone(), snapshot.clone());
+                cells.map(|cells| Change::Everything(cells, before))
+            }
+            Change::Patches(patches, state) => {
+                let inverse = self.patches(patches.iter().map(|patch| patch.0), progress)?;
+                let edits = patches.iter().rev().flat_map(|(rect, kept)| {
+                    [Edit::Fill(*rect, Fill::Clear), Edit::Stamp(&kept.cells, Ink::Draw)]
+                });
+                self.universe.apply(&edits.collect::<Vec<_>>(), progress)?;
+                let before = std::mem::replace(&mut self.archive.state, state.clone());
+                inverse.map(|inverse| Change::Patches(inverse, before))
+            }
+        })
+    }
+
+    /// Notes, before the generation changes, how to come back.
+    pub fn depart(&mut self, operation: Operation, progress: &Progress) -> Result<(), Failure> {
+        let generation = self.universe.generation();
+        let is_first = generation == self.state().timeline.first();
+        if is_first {
+            self.archive.checkpoint(&mut self.universe, progress)?;
+        }
+        let can_return = self.state().timeline.before(generation).is_some();
+        if can_return || is_first {
+            self.archive.record(
+                operation,
+                can_return.then_some(Change::Time(generation)),
+                &self.events,
+            );
+        } else {
+            // The user was told at the first departure. What is left belongs to this generation.
+            self.archive.undo = Default::default();
+        }
+        Ok(())
+    }
+
+    /// See [`Universe::advance`].
+    pub fn advance(
+        &mut self,
+        goal: u64,
+        pace: Pace,
+        progress: &Progress,
+    ) -> Result<Duration, Failure> {
+        let worked = self.universe.advance(goal, pace, progress);
+        self.archive.state.timeline.reach(self.universe.generation());
+        worked
+    }
+
+    /// Keeps the present cells for going back to, if they are small beside the budget.
+    pub fn checkpoint(&mut self, progress: &Progress) -> Result<(), Failure> {
+        if self.can_afford_checkpoint()? {
+            self.archive.checkpoint(&mut self.universe, progress)?;
+            self.archive.trim();
+        }
+        Ok(())
+    }
+
+    fn can_afford_checkpoint(&mut self) -> Result<bool, Failure> {
+        let hull = self.universe.hull();
+        fits(&mut self.universe, hull, self.archive.part_of_budget(CHECKPOINT_PART))
+    }
+
+    /// Sets out for any generation from the last edit on. Going forward leaves a [`Seek`].
+    pub fn go_to(
+        &mut self,
+        operation: Operation,
+        goal: u64,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
+        let (now, state) = (self.universe.generation(), self.state());
+        let checkpoint = state.timeline.before(goal).map(|checkpoint| checkpoint.generation);
+        if goal < now && checkpoint.is_none() {
+            self.events.notice(match state.timeline.first() {
+                first if goal >= first => format!("The past of a pattern this large would take over {}", self.archive.budget.limit),
+                first if first == state.start => format!("The pattern starts at generation {first}"),
+                first => format!("The timeline starts with the edit at generation {first}; undo it to go further back"),
+            });
+            return Ok(());
+        } else if goal == now {
+            return Ok(());
+        }
+        if operation == Operation::Scrub && self.next_operation(Direction::Undo) == Some(operation)
+        {
+            self.archive.undo.clear(Direction::Redo);
+        } else {
+            self.depart(operation, progress)?;
+        }
+        if goal < now || checkpoint.is_some_and(|generation| generation > now) {
+            return self.jump(goal, progress);
+        }
+        self.seek = Some(Seek { from: now, goal, can_stop: true });
+        Ok(())
+    }
+
+    /// Computes `goal` from the checkpoint before it. A failure changes nothing.
+    fn jump(&mut self, goal: u64, progress: &Progress) -> Result<(), Failure> {
+        let checkpoint = self.state().timeline.before(goal);
+        let checkpoint =
+            checkpoint.expect("only generations on the timeline are jumped to").clone();
+        let can_keep = self.can_afford_checkpoint()?;
+        // The old universe stays on the screen, and is returned to on a failure.
+        if let Some(old) = self.universe.replace(&checkpoint, progress)? {
+            let mut recompute = || {
+                if can_keep && goal - checkpoint.generation > 2 * BACKLOG {
+                    self.universe.run_to(goal - BACKLOG, progress)?;
+                    let cells = self.archive.budget.retain(self.universe.snapshot(progress)?);
+                    self.archive.state.timeline.add(cells);
+                }
+                self.universe.run_to(goal, progress)
+            };
+            if let Err(failure) = recompute() {
+                self.universe = old;
+                return Err(failure);
+            }
+        } else {
+            self.seek = Some(Seek { from: checkpoint.generation, goal, can_stop: false });
+        }
+        self.continuity = Revision::fresh();
+        self.archive.trim();
+        Ok(())
+    }
+
+    /// Whether resetting would drop work by hand.
+    pub fn has_later_edits(&self) -> bool {
+        self.state().edited_at > self.state().start
+    }
+
+    pub fn reset(&mut self, progress: &Progress) -> anyhow::Result<()> {
+        let (generation, operation) = (self.state().start, Operation::Other("reset"));
+        if self.state().timeline.first() == generation {
+            return Ok(self.go_to(operation, generation, progress)?);
+        }
+        let start = self.state().start_cells.clone().context("The start was too large to keep")?;
+        let cells = self.archive.checkpoint(&mut self.universe, progress)?;
+        if start.rule == *self.universe.rule() {
+            self.universe.replace(&start, progress)?;
+        } else {
+            let mut universe = Universe::restore(self.universe.engine(), &start, progress)?;
+            universe.set_rule(self.universe.rule(), progress)?;
+            self.universe = universe;
+        }
+        let before = self.archive.branch(generation);
+        if self.has_later_edits() {
+            self.archive.state.edited_at = generation;
+            self.events.notice(format!(
+                "The edits after generation {generation} are gone; Undo brings them back"
+            ));
+        }
+        self.continuity = Revision::fresh();
+        let change = cells.map(|cells| Change::Everything(cells, before));
+        self.archive.record(operation, change, &self.events);
+        Ok(())
+    }
+
+    /// Goes on, on a new device, from the last cells that were held outside the lost one.
+    pub fn revive(&mut self, engine: &Engine) -> Result<(), Failure> {
+        let checkpoint = self.state().timeline.before(self.universe.generation()).cloned();
+        let cells = checkpoint.clone().unwrap_or_else(|| self.archive.latest().clone());
+        self.universe = Universe::restore(engine, &cells, &Progress::default())?;
+        (self.seek, self.continuity) = (None, Revision::fresh());
+        self.archive.undo.clear(Direction::Redo);
+        if checkpoint.is_none() {
+            self.archive.undo.clear(Direction::Undo);
+            self.archive.branch(cells.generation);
+        }
+        self.events.error(format!(
+            "The GPU was reset. Going on from generation {}, the last one kept outside it",
+            cells.generation
+        ));
+        Ok(())
+    }
+}

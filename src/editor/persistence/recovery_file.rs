@@ -1,0 +1,88 @@
+//! Recovery files, which the next start offers if this run does not save their drawing.
+//!
+//! Each is plain RLE. Its run holds a lock beside it, so that no other run offers it.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::atomic_file::remove_leftovers;
+use crate::pattern::{Pattern, PatternError};
+use crate::progress::Progress;
+
+/// A look into a larger file would hold up the start.
+pub(crate) const QUICK_TO_READ: u64 = 1 << 20;
+
+pub(super) struct RecoveryFile {
+    path: PathBuf,
+    lock: Option<File>,
+    /// An earlier run's file of the same drawing, which goes once this one is written.
+    pub replaces: Option<PathBuf>,
+}
+
+fn lock_of(path: &Path) -> PathBuf {
+    path.with_extension("lock")
+}
+
+impl RecoveryFile {
+    /// Nothing is made until the first write.
+    pub fn new(folder: &Path) -> Self {
+        let path = folder.join(format!("{:016x}.rle", rand::random::<u64>()));
+        Self { path, lock: None, replaces: None }
+    }
+
+    pub fn write(&mut self, pattern: &Pattern) -> Result<(), PatternError> {
+        self.take_lock()?;
+        pattern.save(&self.path, &Progress::default())?;
+        self.replaces.take().iter().for_each(|old| discard_drawing(old));
+        Ok(())
+    }
+
+    fn take_lock(&mut self) -> io::Result<()> {
+        if self.lock.is_none() {
+            fs::create_dir_all(self.path.parent().unwrap_or(&self.path))?;
+            let lock = File::create(lock_of(&self.path))?;
+            // Where files cannot be locked, another run may offer this one's work, which is harmless.
+            _ = lock.try_lock();
+            self.lock = Some(lock);
+        }
+        Ok(())
+    }
+
+    pub fn discard(self) {
+        drop(self.lock);
+        self.replaces.iter().chain([&self.path]).for_each(|path| discard_drawing(path));
+    }
+}
+
+/// The files of runs that have ended, the newest first. Of equal ones, one is kept.
+pub(crate) fn abandoned_drawings(folder: &Path) -> Vec<PathBuf> {
+    remove_leftovers(folder);
+    let is_in_use = |path: &Path| {
+        File::open(lock_of(path))
+            .is_ok_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)))
+    };
+    let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut files: Vec<_> =
+        files.filter(|path| path.extension() == Some("rle".as_ref()) && !is_in_use(path)).collect();
+    files.sort_by_key(|path| {
+        std::cmp::Reverse(fs::metadata(path).and_then(|file| file.modified()).ok())
+    });
+    // Going back and forth between patterns sets the same drawing aside again and again.
+    let mut seen = HashSet::new();
+    files.retain(|path| {
+        let is_small = fs::metadata(path).is_ok_and(|file| file.len() <= QUICK_TO_READ);
+        let is_copy = is_small && fs::read(path).is_ok_and(|bytes| !seen.insert(bytes));
+        if is_copy {
+            discard_drawing(path);
+        }
+        !is_copy
+    });
+    files
+}
+
+pub(crate) fn discard_drawing(path: &Path) {
+    _ = fs::remove_file(path);
+    _ = fs::remove_file(lock_of(path));
+}

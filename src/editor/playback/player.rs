@@ -1,0 +1,182 @@
+//! Moves a document forward a portion at a time, running or seeking.
+
+use std::time::{Duration, Instant};
+
+use super::Speed;
+use super::pacer::Pacer;
+use crate::editor::document::Document;
+use crate::engine::{Failure, Pace};
+use crate::progress::Progress;
+use crate::view::Sampling;
+
+/// Going back recomputes about so much stepping at most, unless checkpoints are slow to take.
+const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(250);
+/// Counts and checkpoints each take at most one part in so many of the time.
+const UPKEEP_SHARE: u32 = 32;
+/// A count this quick is made for every picture, where there is time to spare.
+const QUICK_COUNT: Duration = Duration::from_millis(3);
+
+/// What the view asks of the stepping.
+#[derive(Clone, Copy)]
+pub(in crate::editor) struct Allowance {
+    /// The time for one portion of work.
+    pub portion: Duration,
+    /// The time for all the work between two pictures.
+    pub turn: Duration,
+    pub sampling: Option<Sampling>,
+}
+
+/// What one portion of work has done.
+#[derive(Clone, Copy, Default)]
+pub(in crate::editor) struct Portion {
+    /// The time of the GPU's work that ended meanwhile.
+    pub work: Duration,
+    pub has_moved: bool,
+    pub has_arrived: bool,
+}
+
+/// How long something that is done now and then took, and how much time has gone by since.
+#[derive(Clone, Copy, Default)]
+struct Periodic {
+    took: Duration,
+    since: Duration,
+}
+
+impl Periodic {
+    fn is_due(&self) -> bool {
+        self.since >= self.took * UPKEEP_SHARE
+    }
+}
+
+#[derive(Default)]
+pub(in crate::editor) struct Player {
+    is_running: bool,
+    pacer: Pacer,
+    is_sampling: bool,
+    counting: Periodic,
+    checkpointing: Periodic,
+}
+
+impl Player {
+    pub fn is_running(&self) -> bool {
+        self.is_running
+    }
+
+    pub fn run(&mut self) {
+        self.is_running = true;
+        self.pacer.restart();
+    }
+
+    pub fn pause(&mut self) {
+        self.is_running = false;
+    }
+
+    pub fn speed(&self) -> Speed {
+        self.pacer.speed()
+    }
+
+    pub fn set_speed(&mut self, speed: Speed) {
+        self.pacer.set_speed(speed);
+    }
+
+    pub fn speed_reached(&self) -> Option<f64> {
+        self.pacer.reached().filter(|_| self.is_running)
+    }
+
+    /// Whether the GPU, and not the speed, is the limit.
+    pub fn is_behind(&self) -> bool {
+        !self.is_running || self.pacer.is_behind()
+    }
+
+    pub fn pass(&mut self, elapsed: Duration) {
+        self.counting.since += elapsed;
+        if self.is_running {
+            self.pacer.pass(elapsed);
+        }
+    }
+
+    /// How long until a run has work to do.
+    pub fn wait(&self, document: &Document) -> Duration {
+        let universe = &document.world.universe;
+        match (self.pacer.is_under_way(universe.generation()), self.is_sampling) {
+            (true, _) => Duration::ZERO,
+            (false, true) => self.pacer.wait(1),
+            (false, false) => self.pacer.wait(self.pacer.step_length(universe.stride())),
+        }
+    }
+
+    /// Submits one portion of a seek, or else of a run. None if nothing is due.
+    pub fn advance(
+        &mut self,
+        document: &mut Document,
+        allowance: Allowance,
+        progress: &Progress,
+    ) -> Result<Option<Portion>, Failure> {
+        let world = &mut document.world;
+        let (before, stride) = (world.universe.generation(), world.universe.stride());
+        let (mut pace, mut progress) =
+            (Pace { portion: allowance.portion, ..Pace::FASTEST }, progress.clone());
+        let goal = if let Some(seek) = world.seek {
+            progress = if seek.can_stop { progress } else { progress.uncancellable() };
+            progress.report(before - seek.from, seek.goal - seek.from)?;
+            seek.goal
+        } else {
+            let sampling = allowance.sampling;
+            if std::mem::replace(&mut self.is_sampling, sampling.is_some()) != sampling.is_some() {
+                self.pacer.reconsider();
+            }
+            let goal =
+                self.is_running.then(|| self.pacer.goal(before, stride, sampling, allowance.turn));
+            let Some(goal) = goal.flatten() else { return Ok(None) };
+            if goal == before {
+                return Err(Failure::TooLate);
+            } else if !self.is_sampling {
+                pace.longest_step = self.pacer.step_length(stride);
+            }
+            goal
+        };
+        let work = world.advance(goal, pace, &progress.unseen())?;
+        let now = world.universe.generation();
+        world.seek.take_if(|seek| seek.goal == now);
+        self.pacer.advanced(now - before, work);
+        self.checkpointing.since += work;
+        if let Some(count) = world.universe.take_count()? {
+            document.statistics.add_count(count.generation, count.extent);
+            self.counting.took = count.took;
+        }
+        Ok(Some(Portion { work, has_moved: now > before, has_arrived: now == goal }))
+    }
+
+    /// Counts for a picture that is taken on the move. Unless there is time to spare, the count
+    /// queues behind the steps and arrives with a later picture.
+    pub fn count_if_due(&mut self, document: &mut Document) -> Result<(), Failure> {
+        let is_idle =
+            !self.is_behind() && !self.pacer.is_under_way(document.world.universe.generation());
+        if is_idle && (self.counting.is_due() || self.counting.took < QUICK_COUNT) {
+            let started = Instant::now();
+            document.recount()?;
+            self.counting = Periodic { took: started.elapsed(), since: Duration::ZERO };
+        } else if self.counting.is_due() {
+            self.counting.since = Duration::ZERO;
+            document.world.universe.start_count()?;
+        }
+        Ok(())
+    }
+
+    /// Being cancelled only puts it off.
+    pub fn checkpoint_if_due(
+        &mut self,
+        document: &mut Document,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
+        if self.checkpointing.is_due() && self.checkpointing.since >= CHECKPOINT_INTERVAL {
+            let started = Instant::now();
+            let result = document.world.checkpoint(&progress.unseen());
+            self.checkpointing = Periodic { took: started.elapsed(), since: Duration::ZERO };
+            if !matches!(result, Err(Failure::Cancelled(_))) {
+                return result;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,243 @@
+//! The queue of commands, and how cancelling and quitting get ahead of it.
+
+use std::collections::VecDeque;
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::editor::Command;
+use crate::engine::Engine;
+use crate::progress::Progress;
+use crate::sync::lock;
+
+/// After this long, work shows its progress, and a cancel that waits behind it stops it.
+pub(super) const NOTICEABLE: Duration = Duration::from_millis(200);
+/// How long quitting waits for the edits ahead of it.
+const GRACE: Duration = Duration::from_millis(300);
+
+pub(super) enum Job {
+    Command(Command),
+    /// Moves to a new device.
+    Revive(Engine),
+    Close,
+}
+
+impl Job {
+    fn is(&self, test: impl Fn(&Command) -> bool) -> bool {
+        matches!(self, Self::Command(command) if test(command))
+    }
+
+    fn can_be_dropped(&self) -> bool {
+        self.is(|command| !command.outlives_cancelling())
+    }
+}
+
+pub(super) struct Task {
+    pub serial: u64,
+    pub job: Job,
+    pub progress: Progress,
+}
+
+/// What is known of the task that is being carried out.
+struct InHand {
+    label: &'static str,
+    is_open_ended: bool,
+    can_be_dropped: bool,
+    progress: Progress,
+}
+
+/// Work that is taking a while.
+pub(crate) struct Busy {
+    pub label: &'static str,
+    pub fraction: f32,
+}
+
+pub(super) enum Next {
+    Task(Task),
+    /// There is no command. The progress is cancelled as soon as there is one.
+    Idle(Progress),
+    Exit,
+}
+
+#[derive(Default)]
+struct Queue {
+    waiting: VecDeque<Task>,
+    in_hand: Option<InHand>,
+    /// Since when there has always been a task.
+    busy_since: Option<Instant>,
+    /// When a waiting [`Job::Close`] stops waiting for edits.
+    grace_ends: Option<Instant>,
+    idle_work: Progress,
+    is_nudged: bool,
+    has_exited: bool,
+}
+
+impl Queue {
+    /// Drops those of the waiting tasks in `range` that pass the test, and says how many.
+    fn drop_waiting(
+        &mut self,
+        range: std::ops::Range<usize>,
+        test: impl Fn(&Job) -> bool,
+    ) -> usize {
+        let (before, mut places) = (self.waiting.len(), 0..);
+        self.waiting.retain(|task| {
+            !(places.next().is_some_and(|at| range.contains(&at)) && test(&task.job))
+        });
+        before - self.waiting.len()
+    }
+
+    /// Cancels the task in hand if it passes the test. False if that is nothing new.
+    fn cancel_in_hand(&self, test: impl Fn(&InHand) -> bool) -> bool {
+        let task = self.in_hand.as_ref().filter(|task| test(task) && !task.progress.is_cancelled());
+        task.inspect(|task| task.progress.cancel()).is_some()
+    }
+
+    /// A waiting cancel stops all that is ahead of it, and pauses.
+    fn enforce_cancel(&mut self) -> usize {
+        let is_cancel = |task: &Task| task.job.is(|command| matches!(command, Command::Cancel));
+        let place = self.waiting.iter().rposition(is_cancel);
+        let Some(place) = place.filter(|&place| place > 0 || self.in_hand.is_some()) else {
+            return 0;
+        };
+        self.waiting[place].job = Job::Command(Command::Pause);
+        self.cancel_in_hand(|_| true);
+        self.drop_waiting(0..place, Job::can_be_dropped)
+    }
+
+    /// Quitting first stops what may never end. The edits behind that get their grace, and all
+    /// that comes before a save is carried out, since it belongs in the file.
+    fn enforce_close(&mut self, now: Instant) -> usize {
+        let Some(place) = self.waiting.iter().position(|task| matches!(task.job, Job::Close))
+        else {
+            return 0;
+        };
+        let dropped = self.drop_waiting(0..place, |job| job.is(Command::is_open_ended));
+        if self.cancel_in_hand(|task| task.is_open_ended) || dropped > 0 {
+            self.grace_ends = Some(now + GRACE);
+        }
+        if self.grace_ends.is_none_or(|end| now < end) {
+            return 0;
+        }
+        let is_save = |task: &Task| task.job.is(|command| matches!(command, Command::Save(_)));
+        let place = place - dropped;
+        let after_save = self.waiting.range(..place).rposition(is_save).map_or(0, |at| at + 1);
+        let is_cancelled = after_save == 0 && self.cancel_in_hand(|task| task.can_be_dropped);
+        usize::from(is_cancelled) + self.drop_waiting(after_save..place, Job::can_be_dropped)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Inbox {
+    queue: Mutex<Queue>,
+    changed: Condvar,
+}
+
+impl Inbox {
+    fn change(&self, change: impl FnOnce(&mut Queue)) {
+        change(&mut lock(&self.queue));
+        self.changed.notify_all();
+    }
+
+    pub fn push(&self, serial: u64, job: Job) {
+        self.change(|queue| {
+            match &job {
+                Job::Command(new) => {
+                    _ = queue.waiting.pop_back_if(|last| last.job.is(|old| new.supersedes(old)))
+                }
+                Job::Close => queue.grace_ends = Some(Instant::now() + GRACE),
+                Job::Revive(_) => {
+                    // They would only fail on the lost device.
+                    queue.cancel_in_hand(|_| true);
+                    queue.waiting.retain(|task| {
+                        !matches!(task.job, Job::Command(_))
+                            || task.job.is(Command::outlives_cancelling)
+                    });
+                }
+            }
+            let task = Task { serial, job, progress: Progress::default() };
+            match task.job {
+                Job::Revive(_) => queue.waiting.push_front(task),
+                _ => queue.waiting.push_back(task),
+            }
+            queue.busy_since.get_or_insert_with(Instant::now);
+            std::mem::take(&mut queue.idle_work).cancel();
+        });
+    }
+
+    /// Ends the wait of [`Self::next`].
+    pub fn nudge(&self) {
+        self.change(|queue| queue.is_nudged = true);
+    }
+
+    /// Stops the task in hand, and has [`Self::next`] hand out no more.
+    pub fn exit(&self) {
+        self.change(|queue| {
+            queue.has_exited = true;
+            queue.cancel_in_hand(|_| true);
+            queue.idle_work.cancel();
+        });
+    }
+
+    /// Waits at most so long for a task. [`Self::finish`] must follow one.
+    pub fn next(&self, timeout: Duration) -> Next {
+        let is_quiet =
+            |queue: &mut Queue| queue.waiting.is_empty() && !queue.is_nudged && !queue.has_exited;
+        let waited = self.changed.wait_timeout_while(lock(&self.queue), timeout, is_quiet);
+        let mut queue = waited.unwrap_or_else(PoisonError::into_inner).0;
+        queue.is_nudged = false;
+        if queue.has_exited {
+            return Next::Exit;
+        }
+        let Some(task) = queue.waiting.pop_front() else {
+            return Next::Idle(queue.idle_work.clone());
+        };
+        queue.in_hand = Some(InHand {
+            label: match &task.job {
+                Job::Command(command) => command.label(),
+                Job::Revive(_) => "Loading",
+                Job::Close => "Keeping your work",
+            },
+            is_open_ended: task.job.is(Command::is_open_ended),
+            can_be_dropped: task.job.can_be_dropped(),
+            progress: task.progress.clone(),
+        });
+        Next::Task(task)
+    }
+
+    /// Ends the task in hand. True if no other waits.
+    pub fn finish(&self) -> bool {
+        let mut queue = lock(&self.queue);
+        queue.in_hand = None;
+        if queue.waiting.is_empty() {
+            queue.busy_since = None;
+        }
+        queue.waiting.is_empty()
+    }
+
+    /// For how long there has been a task.
+    pub fn busy_for(&self) -> Option<Duration> {
+        lock(&self.queue).busy_since.map(|since| since.elapsed())
+    }
+
+    pub fn busy(&self) -> Option<Busy> {
+        let queue = lock(&self.queue);
+        queue.busy_since.filter(|since| since.elapsed() >= NOTICEABLE)?;
+        let next = || match &queue.waiting.front()?.job {
+            Job::Command(command) => Some(Busy { label: command.label(), fraction: 0.0 }),
+            _ => None,
+        };
+        let in_hand = queue.in_hand.as_ref();
+        in_hand
+            .map(|task| Busy { label: task.label, fraction: task.progress.fraction() })
+            .or_else(next)
+    }
+
+    /// Lets a cancel or a close that waits behind long work go ahead of it. Returns the number of
+    /// commands that are given up for that, apart from those that the user is told of anyway.
+    pub fn enforce(&self, now: Instant) -> usize {
+        let mut queue = lock(&self.queue);
+        if queue.busy_since.is_none_or(|since| now < since + NOTICEABLE) {
+            return 0;
+        }
+        queue.enforce_cancel() + queue.enforce_close(now)
+    }
+}

@@ -1,0 +1,160 @@
+//! Turns scenes into frames.
+//!
+//! It has a thread of its own, so that the picture follows the camera through any long command,
+//! even one that is stuck in a compiler or on a disk.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::Lens;
+use super::exchange::{Assignment, Exchange};
+use super::frame::{Frame, Scene, View};
+use crate::editor::event::Events;
+use crate::editor::history::Revision;
+use crate::engine::Failure;
+use crate::gpu::Gpu;
+use crate::view::{Outcome, Picture, PictureRequest, Rasteriser};
+
+/// While the cells move, the minimap rests so long after a full portion of work.
+const MINIMAP_REST: Duration = Duration::from_millis(300);
+
+/// The minimap's picture, which is made in the time that the main one leaves.
+struct Minimap {
+    rasteriser: Rasteriser,
+    picture: Option<Arc<Picture>>,
+    is_current: bool,
+    rests_until: Instant,
+}
+
+impl Minimap {
+    fn new(gpu: &Gpu) -> Self {
+        Self {
+            rasteriser: Rasteriser::new(gpu),
+            picture: None,
+            is_current: true,
+            rests_until: Instant::now(),
+        }
+    }
+
+    fn due(&self) -> Option<Instant> {
+        (!self.is_current).then_some(self.rests_until)
+    }
+
+    /// Does one portion of work, unless it is resting.
+    fn work(&mut self, scene: &Scene, request: Option<PictureRequest>) -> Result<Outcome, Failure> {
+        self.is_current = true;
+        let Some(request) = request else {
+            self.picture = None;
+            return Ok(Outcome::Current);
+        };
+        let mut outcome = Outcome::Unfinished;
+        if !scene.is_moving || Instant::now() >= self.rests_until {
+            let share;
+            (outcome, share) = self.rasteriser.work(&scene.observer, request)?;
+            self.rests_until =
+                Instant::now() + MINIMAP_REST.mul_f64(if scene.is_moving { share } else { 0.0 });
+        }
+        if matches!(outcome, Outcome::Current | Outcome::Lagging) {
+            self.picture = Some(self.rasteriser.picture(&scene.observer, request)?);
+        }
+        self.is_current = outcome == Outcome::Current;
+        Ok(outcome)
+    }
+}
+
+pub(super) struct Publisher {
+    exchange: Arc<Exchange>,
+    events: Events,
+    gpu: Gpu,
+    rasteriser: Rasteriser,
+    /// That of the cells whose ages and trails the rasteriser has.
+    continuity: Option<Revision>,
+    lens: Option<Arc<Lens>>,
+    minimap: Minimap,
+}
+
+impl Publisher {
+    pub fn new(gpu: &Gpu, exchange: Arc<Exchange>, events: Events) -> Self {
+        let (rasteriser, minimap) = (Rasteriser::new(gpu), Minimap::new(gpu));
+        Self {
+            exchange,
+            events,
+            gpu: gpu.clone(),
+            rasteriser,
+            continuity: None,
+            lens: None,
+            minimap,
+        }
+    }
+
+    pub fn run(mut self) {
+        while let Some(assignment) = self.exchange.next_assignment(self.minimap.due()) {
+            let scene = &assignment.scene;
+            if !scene.observer.gpu.is_same(&self.gpu) {
+                self = Self::new(&scene.observer.gpu, self.exchange, self.events);
+            }
+            if let Err(failure) = self.work(&assignment) {
+                if !failure.is_device_fault() {
+                    self.events.error(format!("Cannot draw the picture: {failure}"));
+                }
+                self.minimap.is_current = true;
+                self.publish(Frame::of(scene), &assignment);
+            }
+        }
+    }
+
+    /// Does one portion of work, and publishes a frame if that completes one.
+    fn work(&mut self, assignment: &Assignment) -> Result<(), Failure> {
+        let scene = &assignment.scene;
+        let Some(view) = assignment.view.filter(|view| view.opened == scene.status.opened) else {
+            self.rasteriser.forget();
+            self.minimap.work(scene, None)?;
+            self.publish(Frame::of(scene), assignment);
+            return Ok(());
+        };
+        let outcome = match assignment.needs_frame {
+            true => self.work_on_frame(assignment, view)?,
+            false => self.work_on_minimap(assignment, view)?,
+        };
+        if outcome == Outcome::Lapsed {
+            self.exchange.note_lapsed(scene);
+        }
+        Ok(())
+    }
+
+    fn work_on_frame(&mut self, assignment: &Assignment, view: View) -> Result<Outcome, Failure> {
+        let (scene, observer) = (&assignment.scene, &assignment.scene.observer);
+        if self.continuity.replace(scene.status.continuity) != Some(scene.status.continuity) {
+            self.rasteriser.forget();
+        }
+        let (outcome, _) = self.rasteriser.work(observer, view.picture)?;
+        if outcome == Outcome::Current {
+            let picture = Some(self.rasteriser.picture(observer, view.picture)?);
+            self.lens = match (view.lens, self.lens.take()) {
+                (Some(area), Some(lens)) if lens.serves(observer, area) => Some(lens),
+                (Some(area), _) => Lens::new(observer, area)?.map(Arc::new),
+                (None, _) => None,
+            };
+            self.minimap.work(scene, view.minimap)?;
+            let (lens, minimap) = (self.lens.clone(), self.minimap.picture.clone());
+            self.publish(Frame { picture, lens, minimap, ..Frame::of(scene) }, assignment);
+        }
+        Ok(outcome)
+    }
+
+    fn work_on_minimap(&mut self, assignment: &Assignment, view: View) -> Result<Outcome, Failure> {
+        let scene = &assignment.scene;
+        let outcome = self.minimap.work(scene, view.minimap)?;
+        // While the cells move, it can wait for the next frame.
+        if matches!(outcome, Outcome::Current | Outcome::Lagging) && !scene.is_moving {
+            let frame = Frame::clone(&self.exchange.frame());
+            self.publish(Frame { minimap: self.minimap.picture.clone(), ..frame }, assignment);
+        }
+        Ok(outcome)
+    }
+
+    fn publish(&self, frame: Frame, assignment: &Assignment) {
+        self.exchange.publish(frame, assignment, self.rasteriser.sampling());
+        self.events.wake();
+    }
+}

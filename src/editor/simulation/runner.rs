@@ -1,0 +1,171 @@
+//! The simulation thread's loop: commands first, in order, and in between the run.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::cadence::Cadence;
+use super::exchange::Exchange;
+use super::frame::Scene;
+use super::inbox::{Inbox, Job, Next, Task};
+use crate::editor::dispatch::Editor;
+use crate::progress::Progress;
+
+/// Behind a queue of commands, the picture is brought up to date this often.
+const BACKLOG_PICTURES: Duration = Duration::from_millis(120);
+/// A run that is keeping up waits so long for the window to take its last frame.
+const LONGEST_REST: Duration = Duration::from_millis(50);
+
+pub(super) fn scene_of(editor: &mut Editor, serial: u64) -> Scene {
+    Scene {
+        status: Arc::new(editor.status()),
+        observer: editor.observer(),
+        is_moving: editor.is_moving(),
+        serial,
+    }
+}
+
+pub(super) struct Runner {
+    editor: Editor,
+    inbox: Arc<Inbox>,
+    exchange: Arc<Exchange>,
+    cadence: Cadence,
+    /// That of the last command that has been carried out.
+    serial: u64,
+    /// Something has changed since the last scene that was shown.
+    has_news: bool,
+    /// A run has caught up. It goes on when the window takes its frame, which keeps the two in step.
+    rests_until: Option<Instant>,
+    /// When time last passed for the run.
+    clock: Instant,
+    shown_at: Instant,
+}
+
+impl Runner {
+    pub fn new(editor: Editor, inbox: Arc<Inbox>, exchange: Arc<Exchange>) -> Self {
+        let now = Instant::now();
+        Self {
+            editor,
+            inbox,
+            exchange,
+            cadence: Cadence::new(now),
+            serial: 0,
+            has_news: false,
+            rests_until: None,
+            clock: now,
+            shown_at: now,
+        }
+    }
+
+    pub fn run(mut self) {
+        loop {
+            let next = self.inbox.next(self.time_to_spare());
+            self.pass_time();
+            match next {
+                Next::Task(task) => self.perform(task),
+                Next::Idle(progress) => self.play(&progress),
+                Next::Exit => return,
+            }
+            self.editor.keep_work_if_due();
+        }
+    }
+
+    fn pass_time(&mut self) {
+        let now = Instant::now();
+        self.editor.player.pass(now - std::mem::replace(&mut self.clock, now));
+    }
+
+    fn rest(&self) -> Duration {
+        let until = self.rests_until.filter(|_| !self.exchange.audience().has_taken_frame);
+        until.map_or(Duration::ZERO, |until| until.saturating_duration_since(Instant::now()))
+    }
+
+    /// How long until there is something to do without a command. Paused, that is for ever.
+    fn time_to_spare(&self) -> Duration {
+        let Editor { player, document, .. } = &self.editor;
+        let run = player
+            .is_running()
+            .then(|| player.wait(document).saturating_sub(self.clock.elapsed()).max(self.rest()));
+        run.into_iter().chain(self.editor.until_autosave()).min().unwrap_or(Duration::MAX)
+    }
+
+    fn perform(&mut self, Task { serial, job, progress }: Task) {
+        match job {
+            Job::Command(command) => {
+                if self.has_news && !command.is_brief() {
+                    self.show();
+                }
+                self.editor.execute(command, &progress);
+                if self.editor.is_seeking() {
+                    self.cadence.begin_turn(Instant::now(), false);
+                }
+                while self.editor.is_seeking() {
+                    self.advance(&progress, &progress);
+                    self.pass_time();
+                }
+            }
+            Job::Revive(engine) => self.editor.revive(&engine),
+            Job::Close => self.editor.close(),
+        }
+        (self.serial, self.rests_until) = (self.serial.max(serial), None);
+        let is_last = self.inbox.finish();
+        if is_last || self.shown_at.elapsed() > BACKLOG_PICTURES {
+            self.show();
+        } else {
+            self.post();
+        }
+    }
+
+    /// Does what a run has to do while there is no command. `idle` is cancelled when one comes.
+    fn play(&mut self, idle: &Progress) {
+        if self.editor.is_moving() && self.rest().is_zero() {
+            self.advance(&Progress::default(), idle);
+        }
+        let is_waiting = self.rests_until.is_some() && self.exchange.audience().has_taken_frame;
+        if self.has_news && (is_waiting || !self.editor.is_moving()) {
+            self.show();
+        }
+    }
+
+    /// Submits one portion of work, and shows the cells if it is time to.
+    fn advance(&mut self, progress: &Progress, checkpointing: &Progress) {
+        let audience = self.exchange.audience();
+        self.cadence.refresh = audience.refresh;
+        let sampling = audience.sampling.filter(|_| !self.editor.is_seeking());
+        let portion = self.editor.advance(self.cadence.allowance(sampling), progress);
+        self.has_news |= !self.editor.is_moving();
+        let Some(portion) = portion else { return };
+        self.cadence.add(portion);
+        let has_caught_up = portion.has_arrived && !self.editor.player.is_behind();
+        self.rests_until = has_caught_up.then(|| Instant::now() + LONGEST_REST);
+        if !portion.has_moved || !self.editor.is_moving() {
+            return;
+        }
+        // A picture that the window has no time to draw is not made, unless it is a sample.
+        let is_wanted = match sampling {
+            Some(_) => portion.has_arrived,
+            None => {
+                (has_caught_up || self.cadence.is_due(Instant::now()))
+                    && self.exchange.audience().has_taken_frame
+            }
+        };
+        if is_wanted {
+            self.show()
+        } else {
+            self.post()
+        }
+        self.editor.checkpoint_if_due(checkpointing);
+    }
+
+    fn post(&mut self) {
+        self.has_news = true;
+        self.exchange.post(scene_of(&mut self.editor, self.serial));
+    }
+
+    fn show(&mut self) {
+        let was_busy = self.editor.is_moving() && self.editor.player.is_behind();
+        self.cadence.begin_turn(Instant::now(), was_busy);
+        self.editor.count();
+        self.exchange.show(scene_of(&mut self.editor, self.serial));
+        (self.has_news, self.shown_at) = (false, Instant::now());
+    }
+}

@@ -1,0 +1,103 @@
+//! Commands act on what the one before them left, however fast they come.
+
+use rand::rngs::StdRng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+use crate::engine::{Density, Soup};
+
+const RIGHT_TURN: Orientation = Orientation { transpose: true, flip_x: true, flip_y: false };
+
+fn burst(simulation: &mut Simulation, commands: impl IntoIterator<Item = Command>) -> Cells {
+    commands.into_iter().for_each(|command| simulation.send(command));
+    cells_in(simulation)
+}
+
+#[test]
+fn deleting_after_select_all_deletes_all() {
+    let rule = rule("B3/S23:T300,300");
+    let mut simulation = simulation("B3/S23:T300,300", random_cells(&rule, 1));
+    let few = Command::Select(Some(Rect::centred(Point::splat(4))));
+    let left = burst(&mut simulation, [few, Command::Step, Command::SelectAll, Command::Delete]);
+    assert_eq!(left.population(), 0);
+}
+
+#[test]
+fn a_turn_after_a_paste_turns_the_ghost_and_a_click_places_it() {
+    let mut simulation = simulation("B3/S23", cells_of("3o!", (0, 0)));
+    let drag = Command::DrawOn { from: Point::splat(20), to: Point::splat(30), pen: PENCIL };
+    let commands = [
+        Command::SelectAll,
+        Command::Paste("3o!".into()),
+        Command::Turn(RIGHT_TURN),
+        click(20, 20),
+        drag,
+    ];
+    let mut expected = cells_of("3o!", (0, 0));
+    expected.overlay(&cells_of("o$o$o!", (20, 19)));
+    assert_eq!(burst(&mut simulation, commands), expected);
+}
+
+fn any_command(random: &mut StdRng) -> Command {
+    let mut point = || Point::new(random.random_range(-9..9), random.random_range(-9..9));
+    let (from, to) = (point(), point());
+    let rules = ["B3/S23", "B3/S23:T20,17", "23/3/4:T20,17"];
+    let commands = [
+        Command::Step,
+        Command::StepBack,
+        Command::GoTo(random.random_range(0..30)),
+        Command::Reset,
+        Command::Draw { from, to, pen: PENCIL },
+        Command::DrawOn { from, to, pen: PENCIL },
+        Command::TakeBackStroke,
+        Command::Select(Some(Rect::spanning(from, to))),
+        Command::Select(Some(Rect::spanning(from, to / 2))),
+        Command::SelectAll,
+        Command::Delete,
+        Command::Invert,
+        Command::Randomise(Soup::new(Density::HALF, random.random())),
+        Command::MoveSelection(to / 4),
+        Command::AdvanceSelection,
+        Command::Turn(RIGHT_TURN),
+        Command::SetRule(rule(rules.choose(random).unwrap())),
+        Command::Undo,
+        Command::Undo,
+        Command::Redo,
+        Command::Cut,
+        Command::Paste(GLIDER.into()),
+        Command::Place(to),
+        Command::Cancel,
+    ];
+    commands.choose(random).unwrap().clone()
+}
+
+#[test]
+fn any_burst_of_commands_equals_the_same_commands_settled_one_by_one() {
+    let outline = |status: &Status| {
+        let ghost = status.ghost.as_ref().map(|ghost| ghost.cells.to_vec());
+        let place = (status.generation, status.timeline.clone(), status.extent, status.selection);
+        (status.rule.clone(), place, ghost, status.undo, status.redo, status.is_unsaved)
+    };
+    for seed in 0..12 {
+        let mut random = StdRng::seed_from_u64(seed);
+        let [mut hasty, mut patient] =
+            [(); 2].map(|()| simulation("B3/S23:T20,17", cells_of("b2o$2o$bo!", (0, 0))));
+        for _ in 0..4 {
+            let commands: Vec<Command> = (0..15).map(|_| any_command(&mut random)).collect();
+            commands.iter().for_each(|command| hasty.send(command.clone()));
+            hasty.settle();
+            for command in commands {
+                patient.send(command);
+                patient.settle();
+            }
+            assert_eq!(outline(hasty.status()), outline(patient.status()), "seed {seed}");
+            assert_eq!(
+                messages(hasty.take_events()),
+                messages(patient.take_events()),
+                "seed {seed}"
+            );
+        }
+        assert_same(&cells_in(&mut hasty), &cells_in(&mut patient), seed);
+    }
+}

@@ -1,0 +1,134 @@
+//! What frames show.
+
+use glam::DVec2;
+
+use super::*;
+use crate::view::{Camera, ImageSize, Look, Mode, Offscreen, PictureRequest, Renderer};
+
+const SIZE: ImageSize = ImageSize { width: 64, height: 64 };
+
+/// A window onto a simulation, at a pixel to a cell.
+struct Viewer {
+    simulation: Simulation,
+    camera: Camera,
+    renderer: Renderer,
+    mode: Mode,
+}
+
+impl Viewer {
+    fn new(simulation: Simulation, mode: Mode) -> Self {
+        let mut camera = Camera::new(SIZE.viewport());
+        camera.zoom_about(SIZE.viewport() / 2.0, 1.0 / camera.zoom(), 0.0);
+        let mut viewer = Self {
+            simulation,
+            camera,
+            renderer: Renderer::new(&engine().gpu, Offscreen::FORMAT),
+            mode,
+        };
+        viewer.look_at(DVec2::ZERO);
+        viewer.simulation.settle();
+        viewer
+    }
+
+    fn look_at(&mut self, point: DVec2) {
+        self.camera.look_at(point);
+        let look = Look { palette: "mono".parse().unwrap(), mode: self.mode };
+        self.simulation.set_view(Some(View {
+            opened: self.simulation.status().opened,
+            picture: PictureRequest::with_margin(&self.camera, look),
+            minimap: None,
+            lens: Some(self.camera.visible()),
+            refresh: Duration::from_millis(1),
+        }));
+    }
+
+    fn settle(&mut self, command: Command) -> Cells {
+        self.simulation.send(command);
+        self.simulation.settle();
+        self.lit()
+    }
+
+    /// The cells whose pixels are not black.
+    fn lit(&mut self) -> Cells {
+        let target = Offscreen::new(&engine().gpu, SIZE, Offscreen::FORMAT);
+        let picture = self.simulation.frame().picture.as_ref().unwrap();
+        target.draw(&mut self.renderer, &self.camera, picture).unwrap();
+        let pixels = Rect::new(Point::ZERO, SIZE.viewport().as_i64vec2()).cells();
+        let cells = pixels.map(|pixel| self.camera.cell_at(pixel.as_dvec2()));
+        cells
+            .zip(target.image().unwrap().pixels)
+            .map(|(cell, colour)| (cell, u8::from(colour != [0; 3])))
+            .collect()
+    }
+}
+
+#[test]
+fn while_running_the_picture_the_lens_and_the_generation_agree() {
+    let (rule, start) = (rule("B3/S23:T64,64"), cells_of(GLIDER, (0, 0)));
+    for speed in ["30", "250", "max"] {
+        let mut viewer = Viewer::new(simulation("B3/S23:T64,64", start.clone()), Mode::Plain);
+        viewer.simulation.send(Command::SetSpeed(speed.parse().unwrap()));
+        viewer.simulation.send(Command::Run);
+        for _ in 0..8 {
+            let before = viewer.simulation.status().generation;
+            eventually(|| {
+                viewer.simulation.take_frame();
+                viewer.simulation.status().generation > before
+            });
+            let frame = viewer.simulation.frame().clone();
+            let expected = reference::run(&start, &rule, 0, frame.status.generation % 256);
+            assert_same(&viewer.lit(), &expected, format_args!("the picture at {speed}"));
+            let lens = frame.lens.unwrap();
+            let all = rule.topology().extent().cells();
+            let marked = all.map(|cell| (cell, lens.fate(cell).unwrap().state)).collect();
+            assert_same(&marked, &expected, format_args!("the lens at {speed}"));
+        }
+    }
+}
+
+#[test]
+fn no_trail_leads_to_cells_that_came_by_a_jump() {
+    let mut viewer = Viewer::new(simulation("B3/S23", cells_of(GLIDER, (0, 0))), Mode::Trails);
+    assert!(viewer.settle(Command::GoTo(40)).population() > 5, "stepping leaves a trail");
+    viewer.settle(click(-9, -9));
+    let mut edited = cells_of(GLIDER, (10, 10));
+    edited.set(Point::splat(-9), 1);
+    assert_eq!(viewer.settle(Command::Reset), cells_of(GLIDER, (0, 0)));
+    assert_eq!(viewer.settle(Command::Undo), edited);
+}
+
+/// Reading a named pipe waits for its writer, so the task is stuck for as long as the test likes.
+#[test]
+#[cfg(target_os = "linux")]
+fn the_picture_follows_the_camera_while_a_task_is_stuck() {
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("slow.rle");
+    rustix::fs::mkfifoat(rustix::fs::CWD, &pipe, rustix::fs::Mode::RWXU).unwrap();
+    let far = cells_of(GLIDER, (1000, 0));
+    let mut viewer = Viewer::new(simulation("B3/S23:T4096,64", far.clone()), Mode::Plain);
+    viewer.simulation.send(Command::GoTo(4));
+    viewer.simulation.send(Command::Open(pipe.clone()));
+    let mut writer = std::fs::File::create(&pipe).unwrap();
+
+    viewer.look_at(DVec2::new(1000.0, 0.0));
+    eventually(|| {
+        viewer.simulation.take_frame();
+        viewer.simulation.is_settled()
+    });
+    let shown = viewer.lit();
+    std::io::Write::write_all(&mut writer, b"o!").unwrap();
+    drop(writer);
+    assert_eq!(shown, cells_of(GLIDER, (1001, 1)));
+}
+
+#[test]
+fn paused_and_untouched_it_wakes_nobody() {
+    let (sender, wakes) = std::sync::mpsc::channel();
+    let setup = Setup { history_limit: Bytes::mib(8), recovery_folder: None };
+    let mut simulation = Simulation::start(&engine(), setup, move || _ = sender.send(())).unwrap();
+    simulation.send(click(0, 0));
+    simulation.settle();
+    assert_eq!(simulation.tick(), None, "no timer is wanted");
+    drop(simulation);
+    assert_eq!(wakes.iter().count(), 1, "only for the frame of the click");
+}

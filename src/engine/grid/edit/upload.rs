@@ -1,0 +1,48 @@
+//! Stamps cells from main memory onto a grid.
+
+use super::region::bind_edit;
+use crate::engine::grid::buffers::Grid;
+use crate::engine::grid::download::{BATCH_PLANES, bands_under, chunk_places};
+use crate::engine::{Failure, Ink};
+use crate::gpu::{Shader, wgsl};
+use crate::pattern::{CHUNK_ROWS, Cells, Plane};
+use crate::progress::Progress;
+
+pub(crate) const UPLOAD: Shader =
+    Shader::fixed("upload", wgsl!("common/grid", "edit/edit", "edit/chunks", "edit/upload"));
+
+/// What falls outside the grid is left out.
+pub(crate) fn upload(
+    grid: &mut Grid,
+    cells: &Cells,
+    ink: Ink,
+    progress: &Progress,
+) -> Result<(), Failure> {
+    grid.revise();
+    let (gpu, planes) = (&grid.gpu, grid.layout.spec.planes as usize);
+    let (kernel, erases) =
+        (gpu.kernel(&UPLOAD, "main"), gpu.uniform(&u32::from(ink == Ink::Erase)));
+    let (total, chunks) = cells.chunks_from(grid.area().min());
+    let mut chunks = chunks.filter(|(corner, _)| grid.area().contains(*corner)).peekable();
+    let mut done = 0;
+    while chunks.peek().is_some() {
+        let (mut corners, mut data) = (Vec::new(), Vec::<Plane>::new());
+        for (corner, mut chunk) in chunks.by_ref().take(BATCH_PLANES / planes) {
+            chunk.resize(planes, Plane::default());
+            corners.push(corner);
+            data.extend(chunk);
+        }
+        let (places, data) = (chunk_places(grid, &corners)?, gpu.storage_from("chunks", &data)?);
+        gpu.run(gpu.compute(|pass| {
+            for band in bands_under(grid, &corners) {
+                let region = grid.layout.band_area(band);
+                let own = [("corners", &places), ("chunks", &data), ("erases", &erases)];
+                let call = bind_edit(grid, &kernel, band, region, &own);
+                call.dispatch(pass, (corners.len() * CHUNK_ROWS) as u64);
+            }
+        }))?;
+        done += corners.len();
+        progress.report(done as u64, total as u64)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! Fills the view's texels from a grid.
+
+use super::buffers::Grid;
+use super::layout::BLOCK;
+use crate::engine::texels::Outdated;
+use crate::engine::{Texels, ints};
+use crate::geometry::Rect;
+use crate::gpu::{GpuError, InFlight, Shader, mirror, wgsl};
+
+pub(super) const GATHER: Shader =
+    Shader::fixed("gather", wgsl!("common/grid", "common/texels", "view/gather"));
+
+/// The blocks that one submission may load.
+const HARDWARE_PORTION: i64 = 1 << 24;
+const SOFTWARE_PORTION: i64 = 1 << 19;
+/// Matches `RUN` in the shader.
+const LONGEST_RUN: i64 = 8;
+
+mirror! {
+    struct GatherUniform as Gather {
+        first: [i32; 2],
+        size: [i32; 2],
+        seen: u32,
+        is_new: u32,
+        run: i32,
+    }
+}
+
+/// Submits the top rows of some outdated texels, and returns their share of a full portion.
+pub(in crate::engine) fn gather(
+    grid: &Grid,
+    texels: &mut Texels,
+    in_flight: &mut InFlight,
+) -> Result<f64, GpuError> {
+    let Some(Outdated { texels: all, since }) = texels.outdated.pop() else { return Ok(0.0) };
+    let (gpu, level) = (&grid.gpu, texels.level);
+    let run = (BLOCK >> level).clamp(1, LONGEST_RUN);
+    let runs_across = (all.end().x - 1) / run - all.x / run + 1;
+    let blocks_in_a_row = (runs_across * ((run << level) / BLOCK).max(1)) << level;
+    let portion = if gpu.is_software() { SOFTWARE_PORTION } else { HARDWARE_PORTION };
+    let top = Rect { height: (portion / blocks_in_a_row).clamp(1, all.height), ..all };
+    if top != all {
+        let rest = Rect { y: top.end().y, height: all.height - top.height, ..all };
+        texels.outdated.push(Outdated { texels: rest, since });
+    }
+
+    let kernel = gpu.kernel(&GATHER, "main");
+    in_flight.push(gpu.submit(gpu.compute(|pass| {
+        for (area, band, cells) in grid.current() {
+            let area = area.translated(-grid.area().min());
+            let in_band = Rect::spanning(area.min() >> level, (area.end() - 1) >> level);
+            let Some(part) = in_band.intersection(top) else { continue };
+            let gather = gpu.uniform(&GatherUniform {
+                first: ints(part.min()),
+                size: ints(part.size()),
+                seen: since.unwrap_or(0),
+                is_new: since.is_none().into(),
+                run: run as i32,
+            });
+            let call = kernel.bind([
+                ("band", band),
+                ("layer", &texels.uniform),
+                ("gather", &gather),
+                ("cells", cells),
+                ("tiles", &grid.tiles),
+                ("texels", &texels.buffer),
+            ]);
+            call.dispatch(pass, (runs_across * part.height) as u64);
+        }
+    }))?);
+    Ok((top.height * blocks_in_a_row) as f64 / portion as f64)
+}
+
+#[cfg(test)]
+#[test]
+fn structs_match_the_shaders() {
+    crate::gpu::assert_mirrors::<GatherUniform>(&GATHER);
+    crate::gpu::assert_mirrors::<crate::engine::texels::LayerUniform>(&GATHER);
+    crate::gpu::assert_mirrors::<crate::engine::texels::Texel>(&GATHER);
+}

@@ -1,0 +1,22 @@
+//! Cells as a dense grid in the GPU's memory.
+
+mod buffers;
+mod context;
+mod count;
+mod download;
+mod edit;
+mod gather;
+mod layout;
+mod loan;
+mod room;
+mod step;
+#[cfg(test)]
+pub(super) mod tests;
+mod tune;
+mod universe;
+
+pub(crate) use context::Engine;
+pub(super) use gather::gather;
+pub(super) use loan::Loan;
+pub(crate) use tune::{Textbook, life_kernels, tune};
+pub(super) use universe::GridUniverse;

@@ -1,0 +1,22 @@
+//! Stepping a grid: the kernels for each family of rules, and the queueing of their work.
+
+mod circuit;
+mod kernel;
+mod margins;
+mod program;
+mod ranged;
+mod scheduler;
+mod shape;
+mod stepper;
+mod synthesis;
+#[cfg(test)]
+mod tests;
+mod throttle;
+mod tiled;
+
+pub(super) use kernel::StepKernel;
+pub(super) use program::Program;
+pub(super) use scheduler::{Order, Scheduler};
+pub(crate) use shape::{Shape, Target};
+#[cfg(test)]
+pub(super) use tests::step_shaders;

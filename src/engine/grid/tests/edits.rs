@@ -1,0 +1,193 @@
+//! Soups, fills, moves and resizing.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::geometry::Orientation;
+use crate::rule::strategies::seeded;
+
+/// The twin of `soup_block` in `shaders/edit/fill.wgsl`, for one cell of a soup without symmetry.
+pub fn soup_cell(soup: Soup, cell: Point) -> bool {
+    let stir = |[mut x, mut y, mut z, mut w]: [u32; 4]| {
+        x = x.wrapping_add(y.wrapping_mul(w));
+        y = y.wrapping_add(z.wrapping_mul(x));
+        z = z.wrapping_add(x.wrapping_mul(y));
+        w = w.wrapping_add(y.wrapping_mul(z));
+        [x, y, z, w].map(|word| word ^ word >> 16)
+    };
+    let density = soup.density.fixed_point();
+    (density.trailing_zeros()..24).fold(density >> 24 != 0, |alive, digit| {
+        let key = [
+            cell.x as u32 / 128 * 32 + digit,
+            cell.y as u32,
+            soup.seed as u32,
+            (soup.seed >> 32) as u32,
+        ];
+        let block =
+            stir(stir(stir(key.map(|k| k.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)))));
+        let random = block[cell.x as usize % 4] >> (cell.x % 128 / 4) & 1 == 1;
+        if density >> digit & 1 == 1 { alive || random } else { alive && random }
+    })
+}
+
+fn soup_on(size: Point, soup: Soup) -> Cells {
+    let snapshot = Snapshot::of_soup(Rule::default(), Rect::new(Point::ZERO, size), soup);
+    Universe::restore(&engine(), &snapshot, &quietly()).unwrap().to_pattern().unwrap().cells
+}
+
+#[test]
+fn soups_have_their_density_and_no_stripes() {
+    const SIDE: i64 = 1024;
+    for share in [0.01, 0.35, 0.5, 0.99] {
+        let cells = soup_on(Point::splat(SIDE), Soup::new(Density::new(share), 7));
+        // Within five standard deviations of `expected` in `trials`.
+        let plausible = |found: usize, trials: i64, expected: f64| {
+            (found as f64 - trials as f64 * expected).abs()
+                < 5.0 * (trials as f64 * expected).sqrt() + 3.0
+        };
+        let live: Vec<Point> = cells.to_vec().into_iter().map(|(cell, _)| cell).collect();
+        assert!(plausible(live.len(), SIDE * SIDE, share), "{share}: {}", live.len());
+        let mut lines = [[0; SIDE as usize]; 2];
+        for cell in &live {
+            lines[0][cell.x as usize] += 1;
+            lines[1][cell.y as usize] += 1;
+        }
+        assert!(lines.as_flattened().iter().all(|&count| plausible(count, SIDE, share)), "{share}");
+        for offset in [(1, 0), (4, 0), (64, 0), (128, 0), (0, 1), (0, 2), (1, 1), (128, 1)] {
+            let partner = |cell: Point| (cell + Point::from(offset)) % SIDE;
+            let pairs = live.iter().filter(|&&cell| cells.get(partner(cell)) == 1).count();
+            assert!(plausible(pairs, live.len() as i64, share), "{share} at {offset:?}");
+        }
+    }
+}
+
+#[test]
+fn symmetric_soups_have_exactly_their_symmetries() {
+    use Symmetry::*;
+    for symmetry in [None, LeftRight, TopBottom, BothMirrors, HalfTurn, QuarterTurn, Diagonal, Full]
+    {
+        let rect = Rect { x: 0, y: 0, width: 150, height: 131 };
+        let cells = soup_on(rect.size(), Soup { symmetry, ..Soup::new(Density::HALF, 8) });
+        let area = symmetry.area_in(rect);
+        assert_eq!(cells.bounds(), Some(area));
+        for (n, turn) in Orientation::all().enumerate() {
+            let turned = |cell| area.min() + turn.apply(cell - area.min(), area.size());
+            let unchanged = area.cells().all(|cell| cells.get(cell) == cells.get(turned(cell)));
+            assert_eq!(
+                unchanged,
+                symmetry.orientations() >> n & 1 == 1,
+                "{symmetry:?} under {turn:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn resizing_keeps_the_cells_that_fit() {
+    let first = rule("345/2/6:T300,100");
+    let mut twin = Twin::new(&with_tiny_bands(engine(), true), &first, random_cells(&first, 9));
+    for next in ["345/2/9:P333,77", "345/2/9", "R2,C9,M0,S3..9,B4..6,NM:T131,200", "B3/S23:K50*,50"]
+        .map(rule)
+    {
+        twin.step(3);
+        twin.universe.set_rule(&next, &quietly()).unwrap();
+        twin.expected.crop(next.topology().extent());
+        twin.expected.map_states(|state| if next.states() == 2 && state > 1 { 0 } else { state });
+        twin.check();
+    }
+    twin.step(3);
+}
+
+#[test]
+fn a_grid_that_does_not_fit_is_refused_and_changes_nothing() {
+    let mut engine = engine();
+    engine.gpu.limits.max_memory = Some(Bytes::mib(8));
+    let small = rule("B3/S23:T64,64");
+    let mut twin = Twin::new(&engine, &small, random_cells(&small, 10));
+    let Err(Failure::TooLarge { fitting_side, .. }) =
+        twin.universe.set_rule(&rule("B3/S23:T9000"), &quietly())
+    else {
+        panic!("8 MiB cannot hold two copies of 81 million cells");
+    };
+    twin.step(5);
+    twin.universe.set_rule(&rule(&format!("B3/S23:T{fitting_side}")), &quietly()).unwrap();
+    twin.check();
+}
+
+#[test]
+fn without_room_for_two_grids_the_one_is_reused() {
+    let rule = rule("B3/S23:T300,100");
+    let mut twin = Twin::new(&engine(), &rule, random_cells(&rule, 11));
+    twin.step(5);
+    use_up_memory(&mut twin.universe);
+    twin.expected = cells_of("b2o$2o$bo!", (0, 0));
+    let snapshot = Snapshot::of_cells(rule, 0, twin.expected.clone());
+    assert!(twin.universe.replace(&snapshot, &quietly()).unwrap().is_none());
+    twin.step(20);
+}
+
+fn rect() -> impl Strategy<Value = Rect> {
+    (-200..150_i64, -60..40_i64, 1..300_i64, 1..140_i64).prop_map(|(x, y, width, height)| Rect {
+        x,
+        y,
+        width,
+        height,
+    })
+}
+
+fn twin(text: &str, tiny_bands: bool, seed: u64) -> Twin {
+    let rule = rule(text);
+    let mut twin =
+        Twin::new(&with_tiny_bands(engine(), tiny_bands), &rule, random_cells(&rule, seed));
+    // Stepping leaves wrapped cells in the margins, which no edit may pick up.
+    twin.step(2);
+    twin
+}
+
+fn rules() -> impl Strategy<Value = &'static str> {
+    prop::sample::select(vec!["B3/S23:T300,90", "345/2/6:T259,70", "B3/S23"])
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn fills(text in rules(), tiny_bands: bool, rect in rect(), kind in 0..5, share in 0.0..1.0, seed: u64) {
+        let soup = Soup::new(Density::new([share, 0.0, 1.0][kind as usize % 3]), seed);
+        let fill = [Fill::Clear, Fill::Invert].get(kind as usize).copied();
+        let fill = if seed % 2 == 0 { fill.unwrap_or(Fill::Soup(soup)) } else { Fill::Soup(soup) };
+        let mut twin = twin(text, tiny_bands, seed);
+        twin.apply(Edit::Fill(rect, fill));
+        if let Some(rect) = rect.intersection(twin.universe.rule().topology().extent()) {
+            for cell in rect.cells() {
+                let alive = match fill {
+                    Fill::Clear => false,
+                    Fill::Invert => twin.expected.get(cell) == 0,
+                    Fill::Soup(soup) => soup_cell(soup, cell - rect.min()),
+                };
+                twin.expected.set(cell, alive.into());
+            }
+        }
+        twin.check();
+        twin.step(2);
+    }
+
+    #[test]
+    fn transplants(text in rules(), tiny_bands: bool, from in rect(), to in rect(), turn in 0..8_usize, seed: u64) {
+        let turn = Orientation::all().nth(turn).unwrap();
+        let mut twin = twin(text, tiny_bands, seed);
+        let before = twin.expected.clone();
+        let mut lifted = before.clone();
+        lifted.crop(from);
+        assert_same(&twin.universe.read(from, &quietly()).unwrap(), &lifted, "reading");
+
+        twin.apply(Edit::Move { from, orientation: turn, to: to.min() });
+        from.cells().for_each(|cell| twin.expected.set(cell, 0));
+        for cell in from.cells() {
+            twin.expected.set(to.min() + turn.apply(cell - from.min(), from.size()), before.get(cell));
+        }
+        twin.expected.crop(twin.universe.rule().topology().extent());
+        twin.check();
+        twin.step(2);
+    }
+}

@@ -1,0 +1,261 @@
+//! A pattern that lives in a grid: making one, stepping it, reading it and changing it.
+
+use std::time::Duration;
+
+use super::buffers::Grid;
+use super::context::Engine;
+use super::count::Counter;
+use super::download::download;
+use super::edit::{Transfer, copy, fill, upload};
+use super::loan::{Lender, Loan};
+use super::room::{self, Padding};
+use super::step::{Order, Program, Scheduler};
+use crate::engine::{Count, Edit, Extent, Failure, Fill, Ink, Pace, Snapshot, Version};
+use crate::geometry::Rect;
+use crate::pattern::{Cells, is_too_far};
+use crate::progress::Progress;
+use crate::rule::Rule;
+
+/// Ash is one live cell in 35. A pattern thinner than one in so many is mostly asleep.
+const SPARSE: u64 = 25;
+
+/// [`Universe`](crate::Universe) says what each method promises.
+pub(in crate::engine) struct GridUniverse {
+    pub(super) engine: Engine,
+    program: Program,
+    grid: Grid,
+    pub(super) scheduler: Scheduler,
+    counter: Counter,
+    lender: Lender,
+    /// That of the cells once all that has been submitted is done.
+    generation: u64,
+    /// For so many generations these cells cannot reach an edge that should not be there.
+    safe: Option<(Version, u64)>,
+}
+
+impl GridUniverse {
+    /// An empty grid with room for cells within `bounds`.
+    fn empty(
+        engine: &Engine,
+        program: Program,
+        generation: u64,
+        bounds: Option<Rect>,
+        progress: &Progress,
+    ) -> Result<Self, Failure> {
+        if bounds.is_some_and(is_too_far) {
+            return Err(Failure::TooFar);
+        }
+        let allocate = |padding| {
+            let area = room::area_for(&program.rule, bounds, padding);
+            Grid::new(&engine.gpu, area, program.spec(), progress)
+        };
+        let grid = match allocate(Padding::Generous) {
+            Err(Failure::TooLarge { .. }) => allocate(Padding::Tight),
+            result => result,
+        }?;
+        let (scheduler, counter) = (Scheduler::new(&program, &grid)?, Counter::new(&grid)?);
+        let (engine, lender) = (engine.clone(), Lender::default());
+        Ok(Self { engine, program, grid, scheduler, counter, lender, generation, safe: None })
+    }
+
+    pub fn restore(
+        engine: &Engine,
+        snapshot: &Snapshot,
+        progress: &Progress,
+    ) -> Result<Self, Failure> {
+        let program = Program::new(&snapshot.rule, engine.shape());
+        let mut universe =
+            Self::empty(engine, program, snapshot.generation, snapshot.bounds(), progress)?;
+        universe.populate(snapshot, progress)?;
+        Ok(universe)
+    }
+
+    /// Puts a snapshot's cells on the empty grid.
+    fn populate(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<(), Failure> {
+        if let Some((area, soup)) = snapshot.soup {
+            fill(&mut self.grid, area, Fill::Soup(soup), progress)?;
+        }
+        upload(&mut self.grid, &snapshot.cells, Ink::Draw, progress)
+    }
+
+    /// Whether this very grid could hold any pattern of that rule.
+    pub fn can_refill(&self, rule: &Rule) -> bool {
+        rule == self.rule() && rule.topology().bounded().is_some()
+    }
+
+    /// Becomes `snapshot` in place, which cannot be cancelled.
+    pub fn refill(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<(), Failure> {
+        let (all, progress) = (self.hull(), progress.uncancellable());
+        self.lender.recall();
+        fill(&mut self.grid, all, Fill::Clear, &progress)?;
+        self.generation = snapshot.generation;
+        self.populate(snapshot, &progress)
+    }
+
+    pub fn engine(&self) -> &Engine {
+        &self.engine
+    }
+
+    pub fn rule(&self) -> &Rule {
+        &self.program.rule
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub fn stride(&self) -> u64 {
+        self.scheduler.longest_step()
+    }
+
+    pub fn hull(&self) -> Rect {
+        self.grid.area()
+    }
+
+    pub fn lend(&mut self) -> (Version, Loan) {
+        (self.grid.version(), self.lender.lend(&self.grid))
+    }
+
+    pub fn extent(&mut self) -> Result<Extent, Failure> {
+        self.scheduler.finish(&self.grid)?;
+        Ok(self.counter.count(&self.grid, self.generation)?)
+    }
+
+    pub fn start_count(&mut self) -> Result<(), Failure> {
+        Ok(self.counter.start(&self.grid, self.generation)?)
+    }
+
+    pub fn take_count(&mut self) -> Result<Option<Count>, Failure> {
+        Ok(self.counter.take(&self.grid)?)
+    }
+
+    pub fn read(&self, rect: Rect, progress: &Progress) -> Result<Cells, Failure> {
+        self.scheduler.verify(&self.grid)?;
+        download(&self.grid, rect, progress)
+    }
+
+    pub fn advance(
+        &mut self,
+        goal: u64,
+        pace: Pace,
+        progress: &Progress,
+    ) -> Result<Duration, Failure> {
+        if let Some(wanted @ 1..) = goal.checked_sub(self.generation) {
+            let safe = self.safe_generations(wanted, progress)?;
+            let order = Order { from: self.generation, wanted, safe, pace };
+            let generations =
+                self.scheduler.submit(&mut self.grid, order, || self.lender.recall())?;
+            self.generation += generations;
+            // Cells that are asleep do not move, however many generations pass.
+            if self.safe.is_some_and(|(of, _)| of != self.grid.version()) {
+                self.safe = Some((self.grid.version(), safe - generations));
+            }
+        }
+        if self.generation >= goal {
+            self.scheduler.finish(&self.grid)?;
+        }
+        Ok(self.scheduler.take_work_time())
+    }
+
+    /// How long the cells can run without meeting a false edge. Makes that enough for one step
+    /// of the `wanted` generations.
+    fn safe_generations(&mut self, wanted: u64, progress: &Progress) -> Result<u64, Failure> {
+        if self.rule().topology().bounded().is_some() {
+            return Ok(u64::MAX);
+        }
+        loop {
+            if let Some((of, safe)) = self.safe
+                && of == self.grid.version()
+                && safe >= wanted.min(self.stride())
+            {
+                return Ok(safe);
+            }
+            let bounds = self.extent()?.bounds;
+            match room::safe_generations(self.rule(), self.hull(), bounds) {
+                Some(safe) => self.safe = Some((self.grid.version(), safe)),
+                None => self.reallocate(None, progress).map_err(|failure| match failure {
+                    Failure::Cancelled(_) => failure,
+                    _ if failure.is_device_fault() => failure,
+                    _ => Failure::Outgrown { generation: self.generation, cause: failure.into() },
+                })?,
+            }
+        }
+    }
+
+    /// Lays the grid anew around its cells and `more`. A failure changes nothing.
+    fn reallocate(&mut self, more: Option<Rect>, progress: &Progress) -> Result<(), Failure> {
+        let Extent { population, bounds } = self.extent()?;
+        let is_sparse = bounds.is_some_and(|bounds| population < bounds.area() / SPARSE);
+        let shape = self.engine.shape();
+        let program =
+            Program::new(self.rule(), if is_sparse { shape.for_sparse_cells() } else { shape });
+        let wanted = bounds.into_iter().chain(more).reduce(Rect::union);
+        let mut moved = Self::empty(&self.engine, program, self.generation, wanted, progress)?;
+        if let Some(bounds) = bounds {
+            copy(&mut moved.grid, &self.grid, Transfer::in_place(bounds), progress)?;
+        }
+        moved.scheduler.succeed(&self.scheduler);
+        *self = moved;
+        Ok(())
+    }
+
+    pub fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), Failure> {
+        let program = Program::new(rule, self.engine.shape());
+        let drops_dying = rule.states() < self.rule().states();
+        if program.spec() == self.program.spec()
+            && rule.topology() == self.rule().topology()
+            && !drops_dying
+        {
+            self.scheduler.finish(&self.grid)?;
+            self.scheduler = Scheduler::new(&program, &self.grid)?;
+            (self.program, self.safe) = (program, None);
+            return Ok(());
+        }
+        let kept = self.extent()?.bounds.and_then(|b| b.intersection(rule.topology().extent()));
+        let mut moved = Self::empty(&self.engine, program, self.generation, kept, progress)?;
+        if let Some(kept) = kept {
+            let transfer = Transfer { drops_dying, ..Transfer::in_place(kept) };
+            copy(&mut moved.grid, &self.grid, transfer, progress)?;
+        }
+        *self = moved;
+        Ok(())
+    }
+
+    pub fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), Failure> {
+        // All that can fail comes first.
+        self.scheduler.finish(&self.grid)?;
+        let extent = self.rule().topology().extent();
+        let mut lifted = Vec::new();
+        for edit in edits {
+            if let Edit::Move { from, .. } = *edit {
+                let mut cells = Grid::new(&self.engine.gpu, from, self.program.spec(), progress)?;
+                copy(&mut cells, &self.grid, Transfer::in_place(from), progress)?;
+                lifted.push(cells);
+            }
+        }
+        let reach =
+            edits.iter().filter_map(|edit| edit.reach()?.intersection(extent)).reduce(Rect::union);
+        if reach.is_some_and(|reach| !self.hull().encloses(reach)) {
+            self.reallocate(reach, progress)?;
+        }
+
+        self.lender.note_edit();
+        let (grid, progress) = (&mut self.grid, &progress.uncancellable());
+        for edit in edits {
+            match *edit {
+                Edit::Fill(rect, with) => {
+                    if let Some(rect) = rect.intersection(extent) {
+                        fill(grid, rect, with, progress)?;
+                    }
+                }
+                Edit::Stamp(cells, ink) => upload(grid, cells, ink, progress)?,
+                Edit::Move { from, orientation, to } => {
+                    fill(grid, from, Fill::Clear, progress)?;
+                    let transfer = Transfer { from, orientation, to, drops_dying: false };
+                    copy(grid, &lifted.remove(0), transfer, progress)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

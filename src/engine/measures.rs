@@ -1,0 +1,38 @@
+//! What a universe is told about time, and what it tells about its cells.
+
+use std::time::Duration;
+
+use crate::geometry::Rect;
+
+/// How many cells are not dead, and where.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Extent {
+    pub population: u64,
+    pub bounds: Option<Rect>,
+}
+
+/// An extent that was counted while the universe ran on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Count {
+    pub generation: u64,
+    pub extent: Extent,
+    pub took: Duration,
+}
+
+/// How to portion out the work of advancing.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Pace {
+    /// The time that one portion should take. Two may be under way at once.
+    pub portion: Duration,
+    /// The most generations in one step. Regions that a step leaves unchanged cost nothing, but
+    /// only until a step of another length comes.
+    pub longest_step: u64,
+}
+
+impl Pace {
+    /// Behind a display, a portion should take so much of its refresh period. The two in flight then
+    /// end just before a draw that is waiting for the refresh, and do not make it miss one.
+    pub const SHARE_OF_A_FRAME: f64 = 0.48;
+    /// Portions so long that their overhead cannot be measured, and yet can be cancelled at once.
+    pub const FASTEST: Self = Self { portion: Duration::from_millis(25), longest_step: u64::MAX };
+}

@@ -1,0 +1,93 @@
+//! The recipe of a random soup.
+
+use std::str::FromStr;
+
+use crate::geometry::{Point, Rect};
+use crate::rule::Rule;
+
+/// The share of cells that are alive, from 0 to 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Density(f64);
+
+impl Density {
+    pub const HALF: Self = Self(0.5);
+
+    /// Clamps `share` to the range.
+    pub const fn new(share: f64) -> Self {
+        Self(if share > 0.0 { share.min(1.0) } else { 0.0 })
+    }
+
+    /// A density at which most rules of this kind burn for a good while.
+    pub fn lively(rule: &Rule) -> Self {
+        if rule.local().is_some() { Self(0.35) } else { Self::HALF }
+    }
+
+    pub fn share(self) -> f64 {
+        self.0
+    }
+
+    /// Out of 2²⁴, to ten significant bits: each bit down to the last that is set costs a hash.
+    pub(super) fn fixed_point(self) -> u32 {
+        let exact = (self.0 * f64::from(1 << 24)).round() as u32;
+        let unit = 1 << exact.min((1 << 24) - exact).checked_ilog2().unwrap_or(0).saturating_sub(9);
+        (exact + unit / 2) / unit * unit
+    }
+}
+
+impl FromStr for Density {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let share = text.parse().ok().filter(|share| (0.0..=1.0).contains(share));
+        share.map(Self).ok_or("a density is a number from 0 to 1, such as 0.35")
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Symmetry {
+    #[default]
+    None,
+    LeftRight,
+    TopBottom,
+    BothMirrors,
+    HalfTurn,
+    QuarterTurn,
+    Diagonal,
+    Full,
+}
+
+impl Symmetry {
+    /// Bit n is set if the nth of `Orientation::all` leaves the soup unchanged.
+    pub(super) fn orientations(self) -> u32 {
+        match self {
+            Self::None => 0b0000_0001,
+            Self::LeftRight => 0b0000_0011,
+            Self::TopBottom => 0b0000_0101,
+            Self::BothMirrors => 0b0000_1111,
+            Self::HalfTurn => 0b0000_1001,
+            Self::QuarterTurn => 0b0110_1001,
+            Self::Diagonal => 0b0001_0001,
+            Self::Full => 0b1111_1111,
+        }
+    }
+
+    /// The part of `rect` that can have this symmetry: for some, only the square in its middle.
+    pub(super) fn area_in(self, rect: Rect) -> Rect {
+        let transposes = self.orientations() >> 4 != 0;
+        let size = if transposes { Point::splat(rect.size().min_element()) } else { rect.size() };
+        Rect::new(rect.min() + (rect.size() - size) / 2, size)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Soup {
+    pub density: Density,
+    pub seed: u64,
+    pub symmetry: Symmetry,
+}
+
+impl Soup {
+    pub fn new(density: Density, seed: u64) -> Self {
+        Self { density, seed, symmetry: Symmetry::None }
+    }
+}

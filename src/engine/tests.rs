@@ -1,0 +1,93 @@
+//! What the tests of the engine, and of all that is built on it, share.
+
+pub use super::grid::tests::{assert_translates, engine, soup_cell, use_up_memory};
+use super::*;
+use crate::geometry::{Point, Rect};
+use crate::gpu::Bytes;
+use crate::pattern::{Cells, Pattern};
+use crate::progress::Progress;
+use crate::reference;
+use crate::rule::Rule;
+
+/// The same engine with every band as thin as can be: one tile.
+pub fn with_tiny_bands(mut engine: Engine, tiny: bool) -> Engine {
+    if tiny {
+        engine.gpu.limits.band = Bytes(1);
+    }
+    engine
+}
+
+pub fn quietly() -> Progress {
+    Progress::default()
+}
+
+pub fn rule(text: &str) -> Rule {
+    text.parse().unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// Cells in every state of the rule, over all of its grid or a patch of an unbounded axis.
+pub fn random_cells(rule: &Rule, seed: u64) -> Cells {
+    use rand::{RngExt, SeedableRng};
+    let mut random = rand::rngs::StdRng::seed_from_u64(seed);
+    let area = Rect::centred(rule.topology().size().map(|side| if side == 0 { 41 } else { side }));
+    let mut state = || match random.random_range(0..10) {
+        0..4 => 1,
+        4 => random.random_range(0..rule.states()) as u8,
+        _ => 0,
+    };
+    area.cells().map(|cell| (cell, state())).collect()
+}
+
+pub fn cells_of(text: &str, corner: (i64, i64)) -> Cells {
+    let mut cells = text.parse::<Pattern>().unwrap().cells;
+    cells.translate(corner.into());
+    cells
+}
+
+/// Panics with the first cells that differ.
+#[track_caller]
+pub fn assert_same(found: &Cells, expected: &Cells, context: impl std::fmt::Display) {
+    if found != expected {
+        let either = found.to_vec().into_iter().chain(expected.to_vec()).map(|(cell, _)| cell);
+        let wrong: Vec<_> = either.filter(|&cell| found.get(cell) != expected.get(cell)).collect();
+        let describe = |&c: &Point| format!("{c}: {} for {}", found.get(c), expected.get(c));
+        let first: Vec<String> = wrong.iter().take(8).map(describe).collect();
+        panic!("{context}: {} differences, among them {first:?}\nfound {found:?}", wrong.len());
+    }
+}
+
+/// A universe, and the cells that the reference says it should hold.
+pub struct Twin {
+    pub universe: Universe,
+    pub expected: Cells,
+}
+
+impl Twin {
+    pub fn new(engine: &Engine, rule: &Rule, cells: Cells) -> Self {
+        let snapshot = Snapshot::of_cells(rule.clone(), 0, cells.clone());
+        Self {
+            universe: Universe::restore(engine, &snapshot, &quietly()).unwrap(),
+            expected: cells,
+        }
+    }
+
+    pub fn apply(&mut self, edit: Edit) {
+        self.universe.apply(&[edit], &quietly()).unwrap();
+    }
+
+    #[track_caller]
+    pub fn step(&mut self, generations: u64) {
+        let (rule, generation) = (self.universe.rule(), self.universe.generation());
+        self.expected = reference::run(&self.expected, rule, generation, generations);
+        self.universe.step(generations).unwrap();
+        self.check();
+    }
+
+    #[track_caller]
+    pub fn check(&mut self) {
+        let found = self.universe.to_pattern().unwrap().cells;
+        assert_same(&found, &self.expected, format_args!("{:?}", self.universe));
+        let extent = Extent { population: found.population(), bounds: found.bounds() };
+        assert_eq!(self.universe.extent().unwrap(), extent, "{:?}", self.universe);
+    }
+}

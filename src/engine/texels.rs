@@ -1,0 +1,147 @@
+//! A copy of the visible cells at one level of detail, which an engine keeps up to date for the
+//! view. `shaders/common/texels.wgsl` describes it.
+
+use bytemuck::Zeroable;
+use wgpu::Buffer;
+
+use crate::geometry::{Point, Rect};
+use crate::gpu::{Gpu, GpuError, mirror};
+
+/// The coarsest texel is 512 cells a side. The software driver would cut short a longer loop.
+pub(crate) const MAX_LEVEL: u32 = 9;
+
+mirror! {
+    pub(super) struct LayerUniform as Layer {
+        first: [i32; 2],
+        end: [i32; 2],
+        capacity: [i32; 2],
+        offset: [i32; 2],
+        level: u32,
+    }
+}
+
+mirror! {
+    pub(super) struct Texel as Texel {
+        value: u32,
+        hash: u32,
+    }
+}
+
+/// Names one state of some cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Version {
+    /// Differs where nothing is known about what has changed.
+    pub(super) series: u64,
+    /// Goes up with every change in a series.
+    pub(super) revision: u32,
+}
+
+pub(crate) fn ints(point: Point) -> [i32; 2] {
+    point.as_ivec2().to_array()
+}
+
+/// Some texels that have yet to be brought up to date.
+#[derive(Clone, Copy)]
+pub(super) struct Outdated {
+    pub texels: Rect,
+    /// The revision that they are right for; none if they have just come into view.
+    pub since: Option<u32>,
+}
+
+pub(crate) struct Texels {
+    /// A texel is 2^level cells a side.
+    pub level: u32,
+    pub capacity: Point,
+    /// The top-left cell of texel (0, 0).
+    pub origin: Point,
+    pub buffer: Buffer,
+    /// The shaders' `Layer`.
+    pub uniform: Buffer,
+    window: Option<Rect>,
+    /// The cells that all but the outdated texels show, or newer ones.
+    version: Version,
+    pub(super) outdated: Vec<Outdated>,
+}
+
+impl Texels {
+    pub(super) fn new(
+        gpu: &Gpu,
+        version: Version,
+        origin: Point,
+        level: u32,
+        capacity: Point,
+    ) -> Result<Self, GpuError> {
+        let buffer = gpu.array::<Texel>("texels", capacity.element_product() as u64)?;
+        let uniform = gpu.uniform(&LayerUniform::zeroed());
+        Ok(Self {
+            level,
+            capacity,
+            origin,
+            buffer,
+            uniform,
+            window: None,
+            version,
+            outdated: Vec::new(),
+        })
+    }
+
+    /// The texels that are held.
+    pub fn window(&self) -> Option<Rect> {
+        self.window
+    }
+
+    /// Where texel (0, 0) lies among the texels of the whole plane.
+    pub fn anchor(&self) -> Point {
+        self.origin >> self.level
+    }
+
+    /// Whether they can be brought up to this version, or new ones are needed.
+    pub fn can_follow(&self, version: Version) -> bool {
+        self.version.series == version.series
+    }
+
+    /// The version that every texel has caught up with; none in the middle of catching up.
+    pub fn version(&self) -> Option<Version> {
+        self.outdated.is_empty().then_some(self.version)
+    }
+
+    /// Moves the window, and notes which texels must be gathered to show `version`.
+    ///
+    /// A sweep that is under way ends first, so that cells that keep changing cannot starve it.
+    pub(super) fn aim(&mut self, gpu: &Gpu, window: Option<Rect>, version: Version) {
+        let before = std::mem::replace(&mut self.window, window);
+        let clip = |texels: Rect| window?.intersection(texels);
+        let kept = before.and_then(clip);
+        self.outdated
+            .retain_mut(|part| clip(part.texels).map(|texels| part.texels = texels).is_some());
+        if self.outdated.is_empty() && self.version != version {
+            let since = Some(std::mem::replace(&mut self.version, version).revision);
+            self.outdated.extend(kept.map(|texels| Outdated { texels, since }));
+        }
+        let uncovered = window.into_iter().flat_map(|window| around(kept, window));
+        self.outdated.extend(uncovered.map(|texels| Outdated { texels, since: None }));
+
+        if window != before {
+            let held = window.unwrap_or(Rect::centred(Point::ZERO));
+            let offset = ints(self.anchor().rem_euclid(self.capacity));
+            let (first, end, capacity) = (ints(held.min()), ints(held.end()), ints(self.capacity));
+            gpu.write(
+                &self.uniform,
+                &LayerUniform { first, end, capacity, offset, level: self.level },
+            );
+        }
+    }
+}
+
+/// The parts of `window` that lie outside `kept`, which is a part of it.
+fn around(kept: Option<Rect>, window: Rect) -> Vec<Rect> {
+    let Some(kept) = kept else { return vec![window] };
+    let (end, kept_end) = (window.end(), kept.end());
+    let strips = [
+        Rect { height: kept.y - window.y, ..window },
+        Rect { y: kept_end.y, height: end.y - kept_end.y, ..window },
+        Rect { x: window.x, width: kept.x - window.x, ..kept },
+        Rect { x: kept_end.x, width: end.x - kept_end.x, ..kept },
+    ];
+    strips.into_iter().filter(|strip| strip.area() > 0).collect()
+}

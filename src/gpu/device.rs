@@ -1,0 +1,259 @@
+//! An open device: what it is, its buffers, and the way to its queue.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use bytemuck::Pod;
+use wgpu::{Backend, Buffer, BufferUsages, CommandEncoder, ComputePass, DeviceType, Features};
+
+use super::adapter::{choose, describe};
+use super::error::Fault;
+use super::kernel::Pipelines;
+use super::staging::allocate;
+use super::ticket::{Readback, Submitter};
+use super::{Bytes, Choice, GpuError, Kernel, Limits, Shader, Ticket, instance};
+use crate::main_memory;
+
+static SUBGROUPS_MISBEHAVE: AtomicBool = AtomicBool::new(false);
+
+/// A device and its queue. Clones share them.
+#[derive(Clone)]
+pub(crate) struct Gpu {
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub limits: Limits,
+    fault: Fault,
+    submitter: Arc<Submitter>,
+    pipelines: Arc<Pipelines>,
+}
+
+impl Gpu {
+    /// For work without a window.
+    pub fn open(choice: &Choice) -> Result<Self, GpuError> {
+        Self::open_for(None, &instance(None), choice)
+    }
+
+    /// The best of the chosen adapters that can draw on the `surface`.
+    pub fn open_for(
+        surface: Option<&wgpu::Surface>,
+        instance: &wgpu::Instance,
+        choice: &Choice,
+    ) -> Result<Self, GpuError> {
+        Self::on(choose(surface, instance, choice)?, choice.max_memory)
+    }
+
+    /// A second device on the same adapter, whose work does not queue behind this one's.
+    pub fn sibling(&self) -> Result<Self, GpuError> {
+        let max_memory = self.limits.max_memory;
+        match self.adapter.get_info().backend {
+            // Devices of one OpenGL adapter share a context, and dropping the newer one deletes the
+            // vertex array that the older draws with. Another instance has a context of its own.
+            Backend::Gl => Self::open(&Choice { name: Some(self.name()), max_memory }),
+            _ => Self::on(self.adapter.clone(), max_memory),
+        }
+    }
+
+    fn on(adapter: wgpu::Adapter, max_memory: Option<Bytes>) -> Result<Self, GpuError> {
+        let wanted = match adapter.get_info().backend {
+            // Metal waits for the display on the CPU, so its queue can be timed by the clock.
+            Backend::Metal => Features::SUBGROUP,
+            _ => Features::SUBGROUP | Features::TIMESTAMP_QUERY,
+        };
+        let (features, limits) = (adapter.features() & wanted, adapter.limits());
+        Self::with_capabilities(adapter, features, limits, max_memory)
+    }
+
+    pub fn with_capabilities(
+        adapter: wgpu::Adapter,
+        required_features: Features,
+        required_limits: wgpu::Limits,
+        max_memory: Option<Bytes>,
+    ) -> Result<Self, GpuError> {
+        let limits = Limits::new(&required_limits, max_memory);
+        let descriptor = wgpu::DeviceDescriptor {
+            required_features,
+            required_limits,
+            memory_hints: wgpu::MemoryHints::MemoryUsage,
+            ..Default::default()
+        };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| GpuError::Failed(error.to_string()))?;
+
+        let fault = Fault::default();
+        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            on_error.raise(GpuError::Failed(error.to_string()));
+        }));
+        device.set_device_lost_callback(move |reason, message| {
+            on_loss.raise(GpuError::Lost(format!("{reason:?} {message}").trim().to_owned()));
+        });
+        let submitter = Arc::new(Submitter::new(&device, &queue, &fault));
+        Ok(Self { adapter, device, queue, limits, fault, submitter, pipelines: Arc::default() })
+    }
+
+    /// Whether the two are one device, so that the buffers of either serve the other.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.submitter, &other.submitter)
+    }
+
+    /// The adapter's name and back end, and whether it is software.
+    pub fn name(&self) -> String {
+        describe(&self.adapter.get_info())
+    }
+
+    /// The name with the driver's version, for results that hold only as long as both do.
+    pub fn identity(&self) -> String {
+        let info = self.adapter.get_info();
+        format!("{}, {} {}", describe(&info), info.driver, info.driver_info)
+    }
+
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == DeviceType::Cpu
+    }
+
+    pub fn is_discrete(&self) -> bool {
+        self.adapter.get_info().device_type == DeviceType::DiscreteGpu
+    }
+
+    /// The fewest lanes that a subgroup has here, if shaders may use subgroups.
+    pub fn narrowest_subgroup(&self) -> Option<u32> {
+        let allowed = self.device.features().contains(Features::SUBGROUP);
+        (allowed && !SUBGROUPS_MISBEHAVE.load(Relaxed))
+            .then(|| self.adapter.get_info().subgroup_min_size)
+    }
+
+    /// Gives the device up because of how it lays out subgroups. The next one will do without them.
+    pub fn distrust_subgroups(&self) -> GpuError {
+        SUBGROUPS_MISBEHAVE.store(true, Relaxed);
+        self.fault.raise(GpuError::Failed("its subgroups are not laid out as expected".into()))
+    }
+
+    /// The most that a new grid may take, once so much more main memory is `spoken_for`.
+    ///
+    /// A discrete GPU refuses what it cannot hold. Any other takes main memory, where the system
+    /// grants every request and then kills the process.
+    pub fn available_memory(&self, spoken_for: Bytes) -> Bytes {
+        let limit = self.limits.max_memory.unwrap_or(Bytes(u64::MAX));
+        let free = || Bytes(main_memory::free_bytes().saturating_sub(spoken_for.0));
+        if self.is_discrete() { limit } else { limit.min(free()) }
+    }
+
+    /// Reports an error that the device has raised since it was opened.
+    pub fn check(&self) -> Result<(), GpuError> {
+        self.fault.check()
+    }
+
+    /// A buffer of zeros for shaders to read and write.
+    pub fn storage(&self, label: &str, size: u64) -> Result<Buffer, GpuError> {
+        self.buffer(
+            label,
+            size,
+            BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
+        )
+    }
+
+    pub fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> Result<Buffer, GpuError> {
+        if size > self.device.limits().max_storage_buffer_binding_size {
+            return Err(GpuError::OutOfMemory);
+        }
+        let buffer = allocate(&self.device, label, size, usage)?;
+        self.check().map(|()| buffer)
+    }
+
+    /// A buffer of so many zeroed items for shaders to read and write.
+    pub fn array<T: Pod>(&self, label: &str, length: u64) -> Result<Buffer, GpuError> {
+        self.storage(label, length * size_of::<T>() as u64)
+    }
+
+    pub fn storage_from<T: Pod>(&self, label: &str, items: &[T]) -> Result<Buffer, GpuError> {
+        let buffer = self.storage(label, size_of_val(items) as u64)?;
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        Ok(buffer)
+    }
+
+    pub fn uniform<T: Pod>(&self, value: &T) -> Buffer {
+        // OpenGL rounds every uniform block up to 16 bytes, so Rust's structs need no tail padding.
+        let size = size_of::<T>().next_multiple_of(16) as u64;
+        let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
+        let descriptor =
+            wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
+        let buffer = self.device.create_buffer(&descriptor);
+        self.write(&buffer, value);
+        buffer
+    }
+
+    /// Changes a uniform for the next submission.
+    pub fn write<T: Pod>(&self, buffer: &Buffer, value: &T) {
+        self.queue.write_buffer(buffer, 0, bytemuck::bytes_of(value));
+    }
+
+    pub fn encoder(&self) -> CommandEncoder {
+        self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default())
+    }
+
+    /// Records one compute pass.
+    pub fn compute(&self, record: impl FnOnce(&mut ComputePass)) -> CommandEncoder {
+        let mut encoder = self.encoder();
+        record(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()));
+        encoder
+    }
+
+    pub fn kernel(&self, shader: &Shader, entry: &'static str) -> Kernel {
+        self.pipelines.kernel(&self.device, shader, entry)
+    }
+
+    /// Queues work. Callers keep each submission to milliseconds, so that the window's frames get
+    /// their turn and no driver takes the GPU for hung.
+    pub fn submit(&self, encoder: CommandEncoder) -> Result<Ticket, GpuError> {
+        self.submitter.submit(encoder, None)
+    }
+
+    /// Queues one compute pass whose ticket will tell how long it took, and perhaps what it left
+    /// in a buffer.
+    pub fn submit_timed(
+        &self,
+        record: impl FnOnce(&mut ComputePass),
+        result: Option<&Buffer>,
+    ) -> Result<Ticket, GpuError> {
+        let readback = result.map(|buffer| Readback { buffer, bytes: 0..buffer.size() });
+        self.submitter.submit_timed(record, readback)
+    }
+
+    /// Queues the drawing of a window, which may hold the queue up until the display is ready.
+    pub fn submit_draw(&self, commands: Vec<wgpu::CommandBuffer>) {
+        self.submitter.submit_draw(commands);
+    }
+
+    /// Submits work and waits for it.
+    pub fn run(&self, encoder: CommandEncoder) -> Result<(), GpuError> {
+        self.submit(encoder)?.wait()
+    }
+
+    /// Runs the work, then reads these items of `buffer`.
+    pub fn run_and_read<T: Pod>(
+        &self,
+        encoder: CommandEncoder,
+        buffer: &Buffer,
+        items: Range<usize>,
+    ) -> Result<Vec<T>, GpuError> {
+        let [start, end] = [items.start, items.end].map(|n| (n * size_of::<T>()) as u64);
+        self.submitter.submit(encoder, Some(Readback { buffer, bytes: start..end }))?.read()
+    }
+
+    /// Runs `work` while no other thread can submit anything.
+    pub fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.submitter.exclusively(work)
+    }
+}
+
+#[cfg(test)]
+impl Gpu {
+    /// The device that tests share. Without an adapter they fail, with advice.
+    pub fn for_tests() -> Self {
+        static GPU: std::sync::OnceLock<Gpu> = std::sync::OnceLock::new();
+        let open = || Gpu::open(&Choice::default());
+        GPU.get_or_init(|| open().unwrap_or_else(|error| panic!("{error}"))).clone()
+    }
+}

@@ -1,0 +1,44 @@
+//! Rust structs that mirror WGSL ones, and the check that they do.
+
+/// A struct that [`mirror!`] has declared.
+#[cfg_attr(not(test), expect(dead_code, reason = "only tests compare layouts"))]
+pub(crate) trait Mirror: bytemuck::Pod {
+    const WGSL_NAME: &str;
+    /// The name, offset and size of each field.
+    const FIELDS: &[(&str, usize, usize)];
+}
+
+/// Declares a struct with the layout of the WGSL struct whose name follows `as`.
+macro_rules! mirror {
+    ($(#[$about:meta])* $visibility:vis struct $name:ident as $wgsl:ident {
+        $($(#[$field_about:meta])* $field_visibility:vis $field:ident: $type:ty,)*
+    }) => {
+        $(#[$about])*
+        #[repr(C)]
+        #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+        $visibility struct $name { $($(#[$field_about])* $field_visibility $field: $type,)* }
+
+        impl $crate::gpu::Mirror for $name {
+            const WGSL_NAME: &str = stringify!($wgsl);
+            const FIELDS: &[(&str, usize, usize)] =
+                &[$((stringify!($field), std::mem::offset_of!($name, $field), size_of::<$type>())),*];
+        }
+    };
+}
+pub(crate) use mirror;
+
+/// Panics unless the shader's struct has the same fields, of the same sizes, in the same places.
+#[cfg(test)]
+pub(crate) fn assert_mirrors<T: Mirror>(shader: &super::Shader) {
+    let (module, name) = (shader.parse(), T::WGSL_NAME);
+    let found = module.types.iter().find(|(_, found)| found.name.as_deref() == Some(name));
+    let Some(wgpu::naga::TypeInner::Struct { members, .. }) = found.map(|(_, found)| &found.inner)
+    else {
+        panic!("{} has no struct {name}", shader.name)
+    };
+    let fields = members.iter().map(|member| {
+        let size = module.types[member.ty].inner.size(module.to_ctx());
+        (member.name.as_deref().unwrap_or_default(), member.offset as usize, size as usize)
+    });
+    assert_eq!(fields.collect::<Vec<_>>(), T::FIELDS, "{name} in {}", shader.name);
+}

@@ -1,0 +1,258 @@
+//! Submitting without waiting. A ticket stands for queued work, and brings its result back.
+
+use std::cell::OnceCell;
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use bytemuck::Pod;
+use wgpu::{Buffer, CommandBuffer, CommandEncoder, ComputePass, SubmissionIndex};
+
+use super::GpuError;
+use super::error::Fault;
+use super::staging::{StagingPool, TIMESTAMP_BYTES, Timer};
+use super::stopwatch::{Queue, Stopwatch};
+
+/// One submission runs while the next waits behind it, so the GPU never idles. Any more would
+/// only make the window's drawing wait longer.
+pub(crate) const MOST_IN_FLIGHT: usize = 2;
+
+struct DeviceQueue {
+    device: wgpu::Device,
+    queue: wgpu::Queue,
+    fault: Fault,
+}
+
+impl Queue for DeviceQueue {
+    type Commands = Vec<CommandBuffer>;
+    type Index = SubmissionIndex;
+
+    fn now(&self) -> Instant {
+        Instant::now()
+    }
+
+    fn has_timestamps(&self) -> bool {
+        self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
+    }
+
+    fn submit(&self, commands: Self::Commands) -> SubmissionIndex {
+        self.queue.submit(commands)
+    }
+
+    fn wait(&self, index: SubmissionIndex) -> Result<(), GpuError> {
+        self.fault.check()?;
+        let wait = wgpu::PollType::Wait { submission_index: Some(index), timeout: None };
+        // wgpu panics, instead of returning an error, when the driver is reset during the wait.
+        match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| self.device.poll(wait))) {
+            Ok(Ok(_)) => self.fault.check(),
+            Ok(Err(error)) => Err(self.fault.raise(GpuError::Lost(error.to_string()))),
+            Err(_) => Err(self.fault.raise(GpuError::Lost("its driver was reset".into()))),
+        }
+    }
+}
+
+/// The part of a buffer to bring back once the work is done.
+pub(super) struct Readback<'a> {
+    pub buffer: &'a Buffer,
+    pub bytes: Range<u64>,
+}
+
+/// Hands out the tickets of one device.
+pub(super) struct Submitter {
+    stopwatch: Stopwatch<DeviceQueue>,
+    pool: StagingPool,
+}
+
+impl Submitter {
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, fault: &Fault) -> Self {
+        let queue =
+            DeviceQueue { device: device.clone(), queue: queue.clone(), fault: fault.clone() };
+        Self { stopwatch: Stopwatch::new(queue), pool: StagingPool::default() }
+    }
+
+    pub fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.stopwatch.exclusively(work)
+    }
+
+    pub fn submit_draw(&self, commands: Vec<CommandBuffer>) {
+        self.stopwatch.submit_draw(commands);
+    }
+
+    pub fn submit(
+        self: &Arc<Self>,
+        mut encoder: CommandEncoder,
+        readback: Option<Readback>,
+    ) -> Result<Ticket, GpuError> {
+        let staging = self.stage(&mut encoder, None, readback)?;
+        let (queue, commands) = (&self.stopwatch.queue, vec![encoder.finish()]);
+        let index = self.exclusively(|| queue.submit(commands));
+        Ok(self.ticket(index, None, staging))
+    }
+
+    pub fn submit_timed(
+        self: &Arc<Self>,
+        record: impl FnOnce(&mut ComputePass),
+        readback: Option<Readback>,
+    ) -> Result<Ticket, GpuError> {
+        let queue = &self.stopwatch.queue;
+        let timer = queue.has_timestamps().then(|| self.pool.timer(&queue.device)).transpose()?;
+        let timestamp_writes = timer.as_ref().map(|timer| wgpu::ComputePassTimestampWrites {
+            query_set: &timer.queries,
+            beginning_of_pass_write_index: Some(0),
+            end_of_pass_write_index: Some(1),
+        });
+        let mut encoder = queue.device.create_command_encoder(&Default::default());
+        let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
+        record(&mut encoder.begin_compute_pass(&descriptor));
+        let staging = self.stage(&mut encoder, timer, readback)?;
+        let (index, started) = self.stopwatch.start(vec![encoder.finish()])?;
+        Ok(self.ticket(index, Some(started), staging))
+    }
+
+    /// Ends the work by copying its timestamps and its result to a staging buffer.
+    fn stage(
+        &self,
+        encoder: &mut CommandEncoder,
+        timer: Option<Timer>,
+        readback: Option<Readback>,
+    ) -> Result<Option<Staging>, GpuError> {
+        let queue = &self.stopwatch.queue;
+        queue.fault.check()?;
+        if timer.is_none() && readback.is_none() {
+            return Ok(None);
+        }
+        let length = readback.as_ref().map_or(0, |read| read.bytes.end - read.bytes.start);
+        let buffer = self.pool.buffer(&queue.device, TIMESTAMP_BYTES + length)?;
+        if let Some(Timer { queries, resolved }) = &timer {
+            encoder.resolve_query_set(queries, 0..2, resolved, 0);
+            encoder.copy_buffer_to_buffer(resolved, 0, &buffer, 0, TIMESTAMP_BYTES);
+        }
+        if let Some(Readback { buffer: source, bytes }) = readback {
+            encoder.copy_buffer_to_buffer(source, bytes.start, &buffer, TIMESTAMP_BYTES, length);
+        }
+        Ok(Some(Staging { buffer, length, timer, is_mapped: Arc::default() }))
+    }
+
+    fn ticket(
+        self: &Arc<Self>,
+        index: SubmissionIndex,
+        started: Option<Instant>,
+        staging: Option<Staging>,
+    ) -> Ticket {
+        if let Some(Staging { buffer, length, is_mapped, .. }) = &staging {
+            let is_mapped = is_mapped.clone();
+            let tell = move |result: Result<_, _>| _ = is_mapped.set(result.is_ok());
+            buffer.map_async(wgpu::MapMode::Read, ..TIMESTAMP_BYTES + length, tell);
+        }
+        Ticket { submitter: self.clone(), index, started, staging, took: OnceCell::new() }
+    }
+}
+
+struct Staging {
+    /// Two timestamps, and then `length` bytes of the result.
+    buffer: Buffer,
+    length: u64,
+    timer: Option<Timer>,
+    /// Set by whichever thread's wait finds the work done.
+    is_mapped: Arc<OnceLock<bool>>,
+}
+
+/// Work that has been submitted. Dropping the ticket does not stop it.
+pub(crate) struct Ticket {
+    submitter: Arc<Submitter>,
+    index: SubmissionIndex,
+    /// None unless it is timed.
+    started: Option<Instant>,
+    staging: Option<Staging>,
+    /// Set by the first wait.
+    took: OnceCell<Duration>,
+}
+
+impl Ticket {
+    pub fn wait(&self) -> Result<(), GpuError> {
+        self.work_time().map(drop)
+    }
+
+    /// Whether its result has arrived, so that reading it will not wait.
+    pub fn has_arrived(&self) -> bool {
+        self.staging.as_ref().is_some_and(|staging| staging.is_mapped.get().is_some())
+    }
+
+    /// Waits, and says how long the GPU worked on it; zero unless it is timed.
+    pub fn work_time(&self) -> Result<Duration, GpuError> {
+        if let Some(&took) = self.took.get() {
+            return Ok(took);
+        }
+        let stopwatch = &self.submitter.stopwatch;
+        if !self.has_arrived() {
+            stopwatch.queue.wait(self.index.clone())?;
+        }
+        stopwatch.queue.fault.check()?;
+        let mut measured = None;
+        if let Some(staging @ Staging { timer: Some(_), .. }) = &self.staging {
+            let ticks: Vec<u64> = self.copy_out(staging, 0..TIMESTAMP_BYTES)?;
+            let tick_nanos = f64::from(stopwatch.queue.queue.get_timestamp_period());
+            let nanos = ticks[1].saturating_sub(ticks[0]) as f64 * tick_nanos;
+            measured = Some(Duration::from_nanos(nanos as u64));
+        }
+        let took = self.started.map(|started| stopwatch.stop(started, measured));
+        Ok(*self.took.get_or_init(|| took.unwrap_or_default()))
+    }
+
+    /// Waits, and returns the result that was asked for with the work.
+    pub fn read<T: Pod>(&self) -> Result<Vec<T>, GpuError> {
+        self.wait()?;
+        match self.staging.as_ref().filter(|staging| staging.length > 0) {
+            Some(staging) => {
+                self.copy_out(staging, TIMESTAMP_BYTES..TIMESTAMP_BYTES + staging.length)
+            }
+            None => Ok(Vec::new()),
+        }
+    }
+
+    fn copy_out<T: Pod>(&self, staging: &Staging, bytes: Range<u64>) -> Result<Vec<T>, GpuError> {
+        let fault = &self.submitter.stopwatch.queue.fault;
+        let mapped = staging.is_mapped.wait().then(|| staging.buffer.get_mapped_range(bytes).ok());
+        let mapped = mapped.flatten();
+        let lost = || fault.raise(GpuError::Lost("a readback failed".into()));
+        Ok(bytemuck::pod_collect_to_vec(&mapped.ok_or_else(lost)?))
+    }
+}
+
+impl Drop for Ticket {
+    fn drop(&mut self) {
+        let Submitter { stopwatch, pool } = &*self.submitter;
+        let is_free = |staging: &Staging| staging.is_mapped.get() == Some(&true);
+        if let Some(staging) = self.staging.take().filter(is_free)
+            && stopwatch.queue.fault.check().is_ok()
+        {
+            pool.recycle_buffer(staging.buffer);
+            staging.timer.into_iter().for_each(|timer| pool.recycle_timer(timer));
+        }
+    }
+}
+
+/// The tickets of a series of submissions, of which [`MOST_IN_FLIGHT`] are queued at a time.
+#[derive(Default)]
+pub(crate) struct InFlight(VecDeque<Ticket>);
+
+impl InFlight {
+    /// Waits until there is room for one more. Returns the time of the work that it waited for.
+    pub fn make_room(&mut self) -> Result<Duration, GpuError> {
+        self.wait_until(MOST_IN_FLIGHT - 1)
+    }
+
+    pub fn push(&mut self, ticket: Ticket) {
+        self.0.push_back(ticket);
+    }
+
+    /// Waits for them all, and returns their time.
+    pub fn finish(&mut self) -> Result<Duration, GpuError> {
+        self.wait_until(0)
+    }
+
+    fn wait_until(&mut self, left: usize) -> Result<Duration, GpuError> {
+        self.0.drain(..self.0.len().saturating_sub(left)).map(|ticket| ticket.work_time()).sum()
+    }
+}

@@ -1,0 +1,8 @@
+//! Locking that does not turn one thread's panic into several.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// A panic is reported by whoever joins its thread, so a poisoned lock is simply taken.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

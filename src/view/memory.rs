@@ -1,0 +1,105 @@
+//! What the colour modes remember, for the visible texels only.
+
+use wgpu::Buffer;
+
+use super::{Mode, Sampling};
+use crate::engine::{Texels, Version, ints};
+use crate::geometry::{Point, Rect};
+use crate::gpu::{Gpu, GpuError, Shader, mirror, wgsl};
+
+pub(super) const REMEMBER: Shader =
+    Shader::fixed("remember", wgsl!("common/grid", "common/texels", "view/modes", "view/remember"));
+
+mirror! {
+    pub(super) struct SampleUniform as Sample {
+        known_first: [i32; 2],
+        known_end: [i32; 2],
+        mode: u32,
+        elapsed: u32,
+        count: u32,
+    }
+}
+
+mirror! {
+    pub(super) struct Memory as Memory {
+        hash: u32,
+        tone: u32,
+        changes: u32,
+        signs: u32,
+    }
+}
+
+pub(super) struct ModeMemory {
+    pub mode: Mode,
+    pub memories: Buffer,
+    level: u32,
+    capacity: Point,
+    /// The texels of the whole plane that have a memory, and the cells that it is of.
+    known: Option<(Rect, Version)>,
+    sampling: Sampling,
+    samples: u32,
+}
+
+impl ModeMemory {
+    pub fn new(gpu: &Gpu, layer: &Texels, mode: Mode, generation: u64) -> Result<Self, GpuError> {
+        let memories = gpu.array::<Memory>("memories", layer.capacity.element_product() as u64)?;
+        let (level, capacity) = (layer.level, layer.capacity);
+        Ok(Self {
+            mode,
+            memories,
+            level,
+            capacity,
+            known: None,
+            sampling: Sampling { last: generation },
+            samples: 0,
+        })
+    }
+
+    /// Whether this memory can go on with another layer, as when the engine has moved its cells.
+    pub fn serves(&self, layer: &Texels, mode: Mode, generation: u64) -> bool {
+        (self.mode, self.level, self.capacity) == (mode, layer.level, layer.capacity)
+            && generation >= self.sampling.last
+    }
+
+    pub fn sampling(&self) -> Option<Sampling> {
+        (self.mode == Mode::Activity).then_some(self.sampling)
+    }
+
+    /// Takes in a layer that is up to date with `generation`.
+    pub fn observe(&mut self, gpu: &Gpu, layer: &Texels, generation: u64) -> Result<(), GpuError> {
+        let mut elapsed = generation - self.sampling.last;
+        let is_sample =
+            elapsed > 0 && self.sampling().is_none_or(|sampling| sampling.wants(generation));
+        if is_sample {
+            (self.sampling.last, self.samples) = (generation, (self.samples + 1).min(31));
+        }
+        let Some((window, version)) = layer.window().zip(layer.version()) else { return Ok(()) };
+        let now = (window.translated(layer.anchor()), version);
+        if !is_sample {
+            // Between samples, only texels that have just come into view need attention.
+            if self.known == Some(now)
+                || (elapsed > 0 && self.known.is_some_and(|known| known.0 == now.0))
+            {
+                return Ok(());
+            }
+            elapsed = 0;
+        }
+        let known = self.known.replace(now).and_then(|(known, _)| known.intersection(now.0));
+        let known =
+            known.map_or(Rect::centred(Point::ZERO), |known| known.translated(-layer.anchor()));
+        let sample = gpu.uniform(&SampleUniform {
+            known_first: ints(known.min()),
+            known_end: ints(known.end()),
+            mode: self.mode as u32,
+            elapsed: elapsed.min(1 << 30) as u32,
+            count: self.samples,
+        });
+        let call = gpu.kernel(&REMEMBER, "main").bind([
+            ("layer", &layer.uniform),
+            ("now", &sample),
+            ("texels", &layer.buffer),
+            ("memories", &self.memories),
+        ]);
+        gpu.submit(gpu.compute(|pass| call.dispatch(pass, window.area()))).map(drop)
+    }
+}

@@ -1,0 +1,54 @@
+//! A picture of some cells, and the request for one.
+
+use super::{Camera, Mode, Palette};
+use crate::geometry::{Point, Rect};
+use crate::gpu::Gpu;
+
+/// A picture that is panned has between one and two times so many texels beyond each edge.
+const MARGIN: i64 = 32;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Look {
+    pub palette: Palette,
+    pub mode: Mode,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct PictureRequest {
+    pub(super) cells: Rect,
+    /// The finest level of detail whose texels are at least a pixel.
+    pub(super) level: u32,
+    pub(super) look: Look,
+}
+
+impl PictureRequest {
+    /// For just what the camera sees.
+    pub fn exactly(camera: &Camera, look: Look) -> Self {
+        let level = (-camera.zoom().log2()).ceil().max(0.0) as u32;
+        Self { cells: camera.visible(), level, look }
+    }
+
+    /// For a camera that moves. The request changes only after a pan of some texels, and the last
+    /// picture covers the view until the next has come.
+    pub fn with_margin(camera: &Camera, look: Look) -> Self {
+        let Self { cells, level, .. } = Self::exactly(camera, look);
+        let unit = Point::splat(MARGIN << level);
+        let (first, size) =
+            (cells.min().div_euclid(unit) - 1, (cells.size() + unit - 1) / unit + 3);
+        Self { cells: Rect::new(first * unit, size * unit), level, look }
+    }
+}
+
+/// Cells in their colours. It never changes, so any thread may draw it at any time.
+pub(crate) struct Picture {
+    pub(super) gpu: Gpu,
+    /// Its outermost texels are dead.
+    pub(super) texture: wgpu::TextureView,
+    /// The cell at the texture's top left.
+    pub(super) origin: Point,
+    /// A texel is 2^level cells a side.
+    pub(super) level: u32,
+    /// The cells that the rule's grid has.
+    pub(super) extent: Rect,
+    pub(super) palette: Palette,
+}
