@@ -9,19 +9,22 @@ struct Layer {
     first: vec2i,
     end: vec2i,
     capacity: vec2i,
-    // The slot of texel (0, 0).
-    offset: vec2i,
+    // Where the texel `first` is kept.
+    first_slot: vec2i,
     level: u32,
 }
 
 struct Texel {
     // At level 0 the cell's state, and otherwise the number of cells that are not dead.
     value: u32,
+    // Tells whether the cells have changed. It is 0 where no colour mode asks.
     hash: u32,
 }
 
+// Only for texels that are held.
 fn slot_of(layer: Layer, texel: vec2i) -> i32 {
-    let slot = (texel + layer.offset) % layer.capacity;
+    let unwrapped = texel - layer.first + layer.first_slot;
+    let slot = select(unwrapped, unwrapped - layer.capacity, unwrapped >= layer.capacity);
     return slot.y * layer.capacity.x + slot.x;
 }
 

@@ -11,6 +11,9 @@ struct Placement {
     corner: vec2f,
     // How far one pixel moves the position. A pixel down also moves it `skew` rightwards.
     pixel: vec2f,
+    // The size of a texel in pixels, and in the texture's coordinates.
+    texel: vec2f,
+    texel_in_texture: vec2f,
     // The edges of a bounded grid.
     edge_first: vec2f,
     edge_end: vec2f,
@@ -33,8 +36,8 @@ struct Placement {
 // from that corner gives each of its four texels their share.
 fn pixel_colour(centre: vec2f) -> vec3f {
     let corner = floor(centre + 0.5);
-    let offset = clamp((centre - corner) / min(placement.pixel, vec2f(1.0)), vec2f(-0.5), vec2f(0.5));
-    let at = (placement.origin + corner + offset) / vec2f(textureDimensions(picture));
+    let offset = clamp((centre - corner) * max(placement.texel, vec2f(1.0)), vec2f(-0.5), vec2f(0.5));
+    let at = (placement.origin + corner + offset) * placement.texel_in_texture;
     return textureSampleLevel(picture, bilinear, at, 0.0).rgb;
 }
 
@@ -51,7 +54,7 @@ fn hexagon_at(position: vec2f) -> Hit {
         let cell = floor(position - 0.5) + vec2f(vec2u(i & 1u, i >> 1u));
         let d = position - cell - 0.5;
         let across = max(abs(d.x - d.y / 2.0), max(abs(d.x + d.y) / 2.0, abs(d.y - d.x / 2.0)));
-        let depth = (0.5 - across) / placement.pixel.x;
+        let depth = (0.5 - across) * placement.texel.x;
         if depth > best.depth {
             best = Hit(cell, depth);
         }
@@ -78,7 +81,7 @@ fn draw(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         if IS_HEXAGONAL {
             hit = hexagon_at(position);
         }
-        line = smoothstep(5.0, 12.0, 1.0 / placement.pixel.x) * line_strength(hit, position);
+        line = smoothstep(5.0, 12.0, placement.texel.x) * line_strength(hit, position);
         // Close up, every pixel belongs to one cell: the one that a click there would change.
         position = hit.cell + 0.5;
     }
@@ -86,11 +89,9 @@ fn draw(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let dead = placement.dead.rgb;
     let contrast = placement.contrast.rgb;
     var colour = mix(pixel_colour(position), mix(dead, contrast, 0.17), line);
-    let beyond = max(placement.edge_first - position, position - placement.edge_end) / placement.pixel;
+    let beyond = max(placement.edge_first - position, position - placement.edge_end) * placement.texel;
     let outside = max(beyond.x, beyond.y);
-    if outside > 0.0 {
-        colour = mix(dead, contrast, select(0.09, 0.4, outside <= 1.0));
-    }
+    colour = select(colour, mix(dead, contrast, select(0.09, 0.4, outside <= 1.0)), outside > 0.0);
     if IS_LINEAR {
         colour = select(pow((colour + 0.055) / 1.055, vec3f(2.4)), colour / 12.92, colour <= vec3f(0.04045));
     }

@@ -1,9 +1,9 @@
 // Sums the cells of one band into a rectangle of texels.
 //
-// An invocation fills a run of texels side by side: as many as share a block, up to RUN. So each
+// An invocation fills a run of texels side by side: as many as share a block, up to eight. So each
 // block is loaded once, or a few times where the texels are tiny, and loads are most of the cost.
 
-const RUN: i32 = 8;
+// src/engine/grid/gather.rs adds the constants RUN, PLANES, HASHES and STRADDLES.
 
 struct Gather {
     first: vec2i,
@@ -11,8 +11,6 @@ struct Gather {
     // Unless `is_new`, the texels are right as of this revision.
     seen: u32,
     is_new: u32,
-    // The texels in a run. Runs start at its multiples.
-    run: i32,
 }
 
 @group(0) @binding(0) var<uniform> band: Band;
@@ -22,7 +20,9 @@ struct Gather {
 @group(0) @binding(4) var<storage, read> tiles: array<TileView>;
 @group(0) @binding(5) var<storage, read_write> texels: array<Texel>;
 
-fn scramble(seed: u32) -> u32 {
+fn with_block(hash: u32, block: vec4u) -> u32 {
+    let folded = block ^ (block >> vec4u(16u));
+    let seed = hash + dot(folded, vec4u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du, 0x27d4eb2fu));
     let mixed = (seed ^ (seed >> 15u)) * 0x2c1b3c6du;
     return mixed ^ (mixed >> 13u);
 }
@@ -38,14 +38,15 @@ fn sum(first: vec2i, end: vec2i) -> array<Texel, RUN> {
         }
         for (var row = first.y; row < end.y; row++) {
             var not_dead = vec4u();
-            for (var plane = 0; plane < band.planes; plane++) {
+            for (var plane = 0; plane < PLANES; plane++) {
                 let block = cells[block_index(band, column, row, plane)];
                 let adds_cells = block & ~not_dead;
                 not_dead |= block;
                 for (var i = 0; i < RUN; i++) {
                     let own = block & masks[i];
-                    let folded = own ^ (own >> vec4u(16u));
-                    run[i].hash = scramble(run[i].hash + dot(folded, vec4u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du, 0x27d4eb2fu)));
+                    if HASHES {
+                        run[i].hash = with_block(run[i].hash, own);
+                    }
                     run[i].value += select(count_cells(adds_cells & masks[i]), u32(has_any(own)) << u32(plane), layer.level == 0u);
                 }
             }
@@ -58,12 +59,12 @@ fn sum(first: vec2i, end: vec2i) -> array<Texel, RUN> {
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
     let number = invocation_number(id, workgroups);
     // Neighbouring invocations go down a column, as the blocks do.
-    let start = vec2i((gather.first.x / gather.run + number / gather.size.y) * gather.run, gather.first.y + number % gather.size.y);
+    let start = vec2i((gather.first.x / RUN + number / gather.size.y) * RUN, gather.first.y + number % gather.size.y);
     if start.x >= gather.first.x + gather.size.x {
         return;
     }
     let first = start << vec2u(layer.level);
-    let end = min((start + vec2i(gather.run, 1)) << vec2u(layer.level), vec2i(band.width, band.height));
+    let end = min((start + vec2i(RUN, 1)) << vec2u(layer.level), vec2i(band.width, band.height));
 
     var is_stale = gather.is_new != 0u;
     var is_occupied = false;
@@ -81,14 +82,12 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workg
     if is_occupied {
         run = sum(vec2i(first.x, max(first.y, band.first_row)), vec2i(end.x, min(end.y, band.end_row)));
     }
-    let start_slot = slot_of(layer, start);
-    let slots_left = layer.capacity.x - start_slot % layer.capacity.x;
     for (var i = 0; i < RUN; i++) {
-        if i < gather.run && is_within(start + vec2i(i, 0), gather.first, gather.first + gather.size) {
-            let slot = start_slot + i - select(0, layer.capacity.x, i >= slots_left);
+        if is_within(start + vec2i(i, 0), gather.first, gather.first + gather.size) {
+            let slot = slot_of(layer, start + vec2i(i, 0));
             var total = run[i];
             // A texel that starts in a band above goes on from what that band's dispatch left.
-            if first.y < band.first_row {
+            if STRADDLES && first.y < band.first_row {
                 total = Texel(total.value + texels[slot].value, total.hash + texels[slot].hash);
             }
             texels[slot] = total;

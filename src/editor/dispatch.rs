@@ -15,7 +15,7 @@ use crate::progress::Progress;
 pub(super) struct Editor {
     pub document: Document,
     pub player: Player,
-    events: Events,
+    pub events: Events,
 }
 
 impl Editor {

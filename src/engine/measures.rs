@@ -30,9 +30,6 @@ pub(crate) struct Pace {
 }
 
 impl Pace {
-    /// Behind a display, a portion should take so much of its refresh period. The two in flight then
-    /// end just before a draw that is waiting for the refresh, and do not make it miss one.
-    pub const SHARE_OF_A_FRAME: f64 = 0.48;
     /// Portions so long that their overhead cannot be measured, and yet can be cancelled at once.
     pub const FASTEST: Self = Self { portion: Duration::from_millis(25), longest_step: u64::MAX };
 }

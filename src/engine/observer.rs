@@ -22,8 +22,13 @@ pub(crate) struct Observer {
 
 impl Observer {
     /// Room for so many texels of these cells.
-    pub fn texels(&self, level: u32, capacity: Point) -> Result<Texels, GpuError> {
-        Texels::new(&self.gpu, self.version, self.hull.min(), level, capacity)
+    pub fn texels(
+        &self,
+        level: u32,
+        capacity: Point,
+        has_hashes: bool,
+    ) -> Result<Texels, GpuError> {
+        Texels::new(&self.gpu, self.version, self.hull.min(), level, capacity, has_hashes)
     }
 
     /// The texels that hold those of the `cells` that may be alive.

@@ -1,6 +1,8 @@
 //! What the tests of the engine, and of all that is built on it, share.
 
-pub use super::grid::tests::{assert_translates, engine, soup_cell, use_up_memory};
+pub use super::grid::tests::{
+    Timing, VsyncModel, assert_translates, engine, soup_cell, use_up_memory,
+};
 use super::*;
 use crate::geometry::{Point, Rect};
 use crate::gpu::Bytes;

@@ -15,7 +15,7 @@ mirror! {
         first: [i32; 2],
         end: [i32; 2],
         capacity: [i32; 2],
-        offset: [i32; 2],
+        first_slot: [i32; 2],
         level: u32,
     }
 }
@@ -52,6 +52,8 @@ pub(crate) struct Texels {
     /// A texel is 2^level cells a side.
     pub level: u32,
     pub capacity: Point,
+    /// Whether each has a hash of its cells, which takes a third longer to gather.
+    pub has_hashes: bool,
     /// The top-left cell of texel (0, 0).
     pub origin: Point,
     pub buffer: Buffer,
@@ -70,12 +72,14 @@ impl Texels {
         origin: Point,
         level: u32,
         capacity: Point,
+        has_hashes: bool,
     ) -> Result<Self, GpuError> {
         let buffer = gpu.array::<Texel>("texels", capacity.element_product() as u64)?;
         let uniform = gpu.uniform(&LayerUniform::zeroed());
         Ok(Self {
             level,
             capacity,
+            has_hashes,
             origin,
             buffer,
             uniform,
@@ -123,11 +127,11 @@ impl Texels {
 
         if window != before {
             let held = window.unwrap_or(Rect::centred(Point::ZERO));
-            let offset = ints(self.anchor().rem_euclid(self.capacity));
+            let first_slot = ints((self.anchor() + held.min()).rem_euclid(self.capacity));
             let (first, end, capacity) = (ints(held.min()), ints(held.end()), ints(self.capacity));
             gpu.write(
                 &self.uniform,
-                &LayerUniform { first, end, capacity, offset, level: self.level },
+                &LayerUniform { first, end, capacity, first_slot, level: self.level },
             );
         }
     }

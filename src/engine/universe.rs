@@ -113,7 +113,7 @@ impl Universe {
     }
 
     /// Starts one portion of the work towards generation `goal`, and waits only if two are under
-    /// way or the goal is reached. Returns the time of the work that has ended since the last call.
+    /// way or the goal is reached. Returns the time that the portion should take.
     ///
     /// A step may take many portions, and until its last the cells stay as they are. After a
     /// failure they are whole, at [`Self::generation`].

@@ -222,8 +222,8 @@ impl Gpu {
     }
 
     /// Queues the drawing of a window, which may hold the queue up until the display is ready.
-    pub fn submit_draw(&self, commands: Vec<wgpu::CommandBuffer>) {
-        self.submitter.submit_draw(commands);
+    pub fn submit_draw(&self, commands: Vec<wgpu::CommandBuffer>) -> Ticket {
+        self.submitter.submit_draw(commands)
     }
 
     /// Submits work and waits for it.

@@ -19,5 +19,5 @@ pub(crate) use memory::{Bytes, Limits};
 pub(crate) use mirror::assert_mirrors;
 pub(crate) use mirror::{Mirror, mirror};
 #[cfg(test)]
-pub(crate) use stopwatch::{Queue, Stopwatch};
+pub(crate) use stopwatch::{Lap, Queue, Stopwatch};
 pub(crate) use ticket::{InFlight, MOST_IN_FLIGHT, Ticket};

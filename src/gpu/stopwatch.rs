@@ -5,7 +5,7 @@
 //! throttle shrinks the work for ever. The GPU's own timestamps leave the wait out. Without them,
 //! timed work is held back until the draw has drained.
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use super::GpuError;
@@ -22,47 +22,71 @@ pub(crate) trait Queue {
     fn wait(&self, index: Self::Index) -> Result<(), GpuError>;
 }
 
+/// The clock's readings for one piece of work.
+#[derive(Clone)]
+pub(crate) struct Lap {
+    started: Instant,
+    /// When it was first seen to have ended.
+    ended: Arc<OnceLock<Instant>>,
+}
+
+/// The last timed work, and the draw that was submitted after it.
+struct Tail<Index> {
+    work: Option<(Index, Lap)>,
+    draw: Option<Index>,
+}
+
 /// The way into a queue, for all threads.
 pub(crate) struct Stopwatch<Q: Queue> {
     pub queue: Q,
-    /// The last draw, until it is known to have drained. The lock is held while submitting.
-    draw: Mutex<Option<Q::Index>>,
+    /// Its lock is held while submitting.
+    tail: Mutex<Tail<Q::Index>>,
     /// When timed work was last seen to end. Work that was queued behind it began then.
     last_end: Mutex<Instant>,
 }
 
 impl<Q: Queue> Stopwatch<Q> {
     pub fn new(queue: Q) -> Self {
-        Self { draw: Mutex::new(None), last_end: Mutex::new(queue.now()), queue }
+        Self {
+            tail: Mutex::new(Tail { work: None, draw: None }),
+            last_end: Mutex::new(queue.now()),
+            queue,
+        }
     }
 
     /// Runs `work` while no other thread can submit anything.
     pub fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _held = lock(&self.draw);
+        let _held = lock(&self.tail);
         work()
     }
 
-    pub fn submit_draw(&self, commands: Q::Commands) {
-        let mut draw = lock(&self.draw);
-        *draw = Some(self.queue.submit(commands));
+    pub fn submit_draw(&self, commands: Q::Commands) -> Q::Index {
+        let mut tail = lock(&self.tail);
+        tail.draw.insert(self.queue.submit(commands)).clone()
     }
 
-    /// Submits work that is to be timed. The instant is for [`Self::stop`].
-    pub fn start(&self, commands: Q::Commands) -> Result<(Q::Index, Instant), GpuError> {
-        let mut draw = lock(&self.draw);
+    /// Submits work that is to be timed.
+    pub fn start(&self, commands: Q::Commands) -> Result<(Q::Index, Lap), GpuError> {
+        let mut tail = lock(&self.tail);
         // The lock stays held, or a window that draws without pause could keep the work out.
-        if let Some(draw) = draw.take().filter(|_| !self.queue.has_timestamps()) {
+        if let Some(draw) = tail.draw.take().filter(|_| !self.queue.has_timestamps()) {
+            // The wait for the draw must not count against the work ahead of it either.
+            if let Some((ahead, lap)) = tail.work.take() {
+                self.queue.wait(ahead)?;
+                lap.ended.get_or_init(|| self.queue.now());
+            }
             self.queue.wait(draw)?;
         }
-        let started = self.queue.now();
-        Ok((self.queue.submit(commands), started))
+        let lap = Lap { started: self.queue.now(), ended: Arc::default() };
+        Ok(tail.work.insert((self.queue.submit(commands), lap)).clone())
     }
 
-    /// The time of work that has just been seen to end, given what its timestamps `measured`.
-    pub fn stop(&self, started: Instant, measured: Option<Duration>) -> Duration {
-        let now = self.queue.now();
-        let last_end = std::mem::replace(&mut *lock(&self.last_end), now);
-        let is_possible = |time: &Duration| !time.is_zero() && *time <= now - started;
-        measured.filter(is_possible).unwrap_or(now - started.max(last_end))
+    /// The time of work that has been seen to end, given what its timestamps `measured`.
+    pub fn stop(&self, lap: &Lap, measured: Option<Duration>) -> Duration {
+        let ended = *lap.ended.get_or_init(|| self.queue.now());
+        let last_end = std::mem::replace(&mut *lock(&self.last_end), ended);
+        let began = if last_end < ended { lap.started.max(last_end) } else { lap.started };
+        let is_possible = |time: &Duration| !time.is_zero() && *time <= ended - lap.started;
+        measured.filter(is_possible).unwrap_or(ended - began)
     }
 }

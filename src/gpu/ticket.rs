@@ -12,7 +12,7 @@ use wgpu::{Buffer, CommandBuffer, CommandEncoder, ComputePass, SubmissionIndex};
 use super::GpuError;
 use super::error::Fault;
 use super::staging::{StagingPool, TIMESTAMP_BYTES, Timer};
-use super::stopwatch::{Queue, Stopwatch};
+use super::stopwatch::{Lap, Queue, Stopwatch};
 
 /// One submission runs while the next waits behind it, so the GPU never idles. Any more would
 /// only make the window's drawing wait longer.
@@ -75,8 +75,8 @@ impl Submitter {
         self.stopwatch.exclusively(work)
     }
 
-    pub fn submit_draw(&self, commands: Vec<CommandBuffer>) {
-        self.stopwatch.submit_draw(commands);
+    pub fn submit_draw(self: &Arc<Self>, commands: Vec<CommandBuffer>) -> Ticket {
+        self.ticket(self.stopwatch.submit_draw(commands), None, None)
     }
 
     pub fn submit(
@@ -106,8 +106,8 @@ impl Submitter {
         let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
         record(&mut encoder.begin_compute_pass(&descriptor));
         let staging = self.stage(&mut encoder, timer, readback)?;
-        let (index, started) = self.stopwatch.start(vec![encoder.finish()])?;
-        Ok(self.ticket(index, Some(started), staging))
+        let (index, lap) = self.stopwatch.start(vec![encoder.finish()])?;
+        Ok(self.ticket(index, Some(lap), staging))
     }
 
     /// Ends the work by copying its timestamps and its result to a staging buffer.
@@ -137,7 +137,7 @@ impl Submitter {
     fn ticket(
         self: &Arc<Self>,
         index: SubmissionIndex,
-        started: Option<Instant>,
+        lap: Option<Lap>,
         staging: Option<Staging>,
     ) -> Ticket {
         if let Some(Staging { buffer, length, is_mapped, .. }) = &staging {
@@ -145,7 +145,7 @@ impl Submitter {
             let tell = move |result: Result<_, _>| _ = is_mapped.set(result.is_ok());
             buffer.map_async(wgpu::MapMode::Read, ..TIMESTAMP_BYTES + length, tell);
         }
-        Ticket { submitter: self.clone(), index, started, staging, took: OnceCell::new() }
+        Ticket { submitter: self.clone(), index, lap, staging, took: OnceCell::new() }
     }
 }
 
@@ -163,7 +163,7 @@ pub(crate) struct Ticket {
     submitter: Arc<Submitter>,
     index: SubmissionIndex,
     /// None unless it is timed.
-    started: Option<Instant>,
+    lap: Option<Lap>,
     staging: Option<Staging>,
     /// Set by the first wait.
     took: OnceCell<Duration>,
@@ -196,7 +196,7 @@ impl Ticket {
             let nanos = ticks[1].saturating_sub(ticks[0]) as f64 * tick_nanos;
             measured = Some(Duration::from_nanos(nanos as u64));
         }
-        let took = self.started.map(|started| stopwatch.stop(started, measured));
+        let took = self.lap.as_ref().map(|lap| stopwatch.stop(lap, measured));
         Ok(*self.took.get_or_init(|| took.unwrap_or_default()))
     }
 

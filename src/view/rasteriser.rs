@@ -106,14 +106,23 @@ impl Rasteriser {
     ) -> Result<(Outcome, f64), GpuError> {
         let (level, capacity) = self.size_for(observer, request);
         let window = observer.window(request.cells, level);
+        let remembers = request.look.mode != Mode::Plain;
         let is_roomy = |texels: &Texels| {
             texels.level == level
                 && window.is_none_or(|window| window.size().cmple(texels.capacity).all())
         };
         let texels = match self.texels.take().filter(is_roomy) {
-            Some(texels) if texels.can_follow(observer.version) => texels,
+            Some(texels)
+                if texels.can_follow(observer.version) && texels.has_hashes == remembers =>
+            {
+                texels
+            }
             // With the same capacity, the colour mode's memory serves on.
-            before => observer.texels(level, before.map_or(capacity, |texels| texels.capacity))?,
+            before => observer.texels(
+                level,
+                before.map_or(capacity, |texels| texels.capacity),
+                remembers,
+            )?,
         };
         let texels = self.texels.insert(texels);
         let Some(share) = observer.gather(texels, window, &mut self.in_flight)? else {
@@ -126,7 +135,7 @@ impl Rasteriser {
         }
         let (mode, generation) = (request.look.mode, observer.generation);
         self.memory = match self.memory.take() {
-            _ if mode == Mode::Plain => None,
+            _ if !remembers => None,
             Some(memory) if memory.serves(texels, mode, generation) => Some(memory),
             _ => Some(ModeMemory::new(&self.gpu, texels, mode, generation)?),
         };

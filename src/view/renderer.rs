@@ -21,6 +21,8 @@ mirror! {
         origin: [f32; 2],
         corner: [f32; 2],
         pixel: [f32; 2],
+        texel: [f32; 2],
+        texel_in_texture: [f32; 2],
         edge_first: [f32; 2],
         edge_end: [f32; 2],
         decade: [i32; 2],
@@ -109,7 +111,7 @@ fn placement(at: DVec2, camera: &Camera, picture: &Picture) -> PlacementUniform 
     let near =
         |texels: DVec2| texels.clamp(DVec2::splat(-1e9), DVec2::splat(1e9)).as_vec2().to_array();
     let (right, down) = (camera.to_cells(DVec2::X) / side, camera.to_cells(DVec2::Y) / side);
-    let dead = picture.palette.dead().to_vec4();
+    let (texture, dead) = (picture.texture.texture(), picture.palette.dead().to_vec4());
     let is_light = dead[..3].iter().sum::<f32>() > 1.5;
     PlacementUniform {
         dead,
@@ -117,6 +119,8 @@ fn placement(at: DVec2, camera: &Camera, picture: &Picture) -> PlacementUniform 
         origin: near(origin),
         corner: near(corner - origin),
         pixel: [right.x as f32, down.y as f32],
+        texel: [right.x, down.y].map(|pixel| pixel.recip() as f32),
+        texel_in_texture: [texture.width(), texture.height()].map(|side| (side as f32).recip()),
         edge_first: near(texels(picture.extent.min().as_dvec2()) - origin),
         edge_end: near(texels(picture.extent.end().as_dvec2()) - origin),
         decade: ints((picture.origin + origin.as_i64vec2()).rem_euclid(Point::splat(10))),

@@ -97,7 +97,12 @@ impl WindowSurface {
             );
             self.painter.render(&mut pass, &controls.primitives, &screen);
             drop(pass);
-            self.gpu.submit_draw(uploads.into_iter().chain([encoder.finish()]).collect());
+            let draw =
+                self.gpu.submit_draw(uploads.into_iter().chain([encoder.finish()]).collect());
+            // A software driver would wait for it while presenting, when no thread can submit.
+            if self.gpu.is_software() {
+                _ = draw.wait();
+            }
             self.window.pre_present_notify();
             queue.present(frame);
         }

@@ -29,7 +29,7 @@ pub(in crate::editor) struct Allowance {
 /// What one portion of work has done.
 #[derive(Clone, Copy, Default)]
 pub(in crate::editor) struct Portion {
-    /// The time of the GPU's work that ended meanwhile.
+    /// The time that the GPU should take over it.
     pub work: Duration,
     pub has_moved: bool,
     pub has_arrived: bool,

@@ -1,31 +1,37 @@
 //! How often a run stops for a picture.
+//!
+//! A turn goes from one picture to the next. It is measured in the GPU's work and not by the clock,
+//! because the queue may stand still behind a draw that waits for the display.
 
 use std::time::{Duration, Instant};
 
 use crate::editor::playback::{Allowance, Portion};
-use crate::engine::Pace;
 use crate::view::Sampling;
 
 /// Assumed where the display's is not known.
 const USUAL_REFRESH: Duration = Duration::from_micros(16_667);
-/// Pictures may take one part in so many of the time...
-const PICTURE_SHARE: u32 = 5;
-/// ...but however dear they are, there are over four a second, if the steps are that short.
-const LONGEST_TURN: Duration = Duration::from_millis(230);
+/// The stepping of a turn may fill so much of the display's period. The rest is for the picture.
+const SHARE_OF_A_REFRESH: f64 = 0.96;
+/// Where pictures are dear, stepping gets so many times as long as they take...
+const WORK_PER_PICTURE: u32 = 4;
+/// ...but there are still four a second, with counts and checkpoints, if the steps are that short.
+const LONGEST_TURN: Duration = Duration::from_millis(225);
 /// A draw of the window waits behind two portions.
 const LONGEST_PORTION: Duration = Duration::from_millis(16);
 
-/// A turn is the time from one picture to the next.
 pub(super) struct Cadence {
     pub refresh: Option<Duration>,
     turn_began: Instant,
-    /// The stepping in this turn, and in the step that is under way and the one before it.
-    turn_work: Duration,
-    step_work: Duration,
-    last_step_work: Duration,
+    /// The work that has been submitted in this turn, and when the generation last moved in it.
+    work: Duration,
+    moved_at: Duration,
+    /// The work between the last two moves.
+    last_move: Duration,
     /// What the last few turns lost to all but stepping. The least counts, so that no single
     /// checkpoint or compilation slows the pictures down.
     overheads: [Duration; 3],
+    /// What the last turn left of its budget, because one more step did not fit.
+    credit: Duration,
 }
 
 impl Cadence {
@@ -34,65 +40,112 @@ impl Cadence {
         Self {
             refresh: None,
             turn_began: now,
-            turn_work: zero,
-            step_work: zero,
-            last_step_work: zero,
+            work: zero,
+            moved_at: zero,
+            last_move: zero,
             overheads: [zero; 3],
+            credit: zero,
         }
     }
 
-    fn overhead(&self) -> Duration {
-        self.overheads.into_iter().min().unwrap_or_default()
+    fn one_refresh(&self) -> Duration {
+        self.refresh.unwrap_or(USUAL_REFRESH).mul_f64(SHARE_OF_A_REFRESH)
     }
 
-    fn turn(&self) -> Duration {
-        (self.overhead() * PICTURE_SHARE)
-            .min(LONGEST_TURN)
-            .max(self.refresh.unwrap_or(USUAL_REFRESH))
+    /// The work that a turn may have.
+    fn budget(&self) -> Duration {
+        let overhead = self.overheads.into_iter().min().unwrap_or_default();
+        // Pictures that alone take most of the longest turn cannot be frequent anyway.
+        let most = LONGEST_TURN.saturating_sub(overhead).max(overhead * 3 / 2);
+        (overhead * WORK_PER_PICTURE).min(most).max(self.one_refresh())
     }
 
     pub fn allowance(&self, sampling: Option<Sampling>) -> Allowance {
-        let portion = self.turn().mul_f64(Pace::SHARE_OF_A_FRAME).min(LONGEST_PORTION);
-        Allowance { portion, turn: self.turn().saturating_sub(self.overhead()), sampling }
+        let turn = self.budget();
+        Allowance { portion: (turn / 2).min(LONGEST_PORTION), turn, sampling }
     }
 
     pub fn add(&mut self, portion: Portion) {
-        self.turn_work += portion.work;
-        self.step_work += portion.work;
+        self.work += portion.work;
         if portion.has_moved {
-            self.last_step_work = std::mem::take(&mut self.step_work);
+            self.last_move = self.work - std::mem::replace(&mut self.moved_at, self.work);
         }
     }
 
-    fn since_picture(&self, now: Instant) -> Duration {
-        now - self.turn_began
-    }
-
-    /// Whether one more step would make the turn too long.
+    /// Whether one more move would make the turn too long.
     pub fn is_due(&self, now: Instant) -> bool {
-        self.since_picture(now) + self.last_step_work > self.turn()
+        self.work + self.last_move > self.budget() + self.credit
+            || now - self.turn_began > LONGEST_TURN.max(self.budget() * 2)
     }
 
     /// Only a turn in which the GPU `was_busy` throughout tells what a picture costs.
     pub fn begin_turn(&mut self, now: Instant, was_busy: bool) {
-        if was_busy && !self.turn_work.is_zero() {
+        // Turns that keep time with the display must each fit, and others only on average.
+        let is_free = was_busy && self.budget() > 2 * self.one_refresh();
+        let left = (self.budget() + self.credit).saturating_sub(self.work);
+        self.credit = if is_free { left.min(self.last_move) } else { Duration::ZERO };
+        if was_busy && !self.work.is_zero() {
             self.overheads.rotate_left(1);
-            self.overheads[0] = self.since_picture(now).saturating_sub(self.turn_work);
+            self.overheads[0] = (now - self.turn_began).saturating_sub(self.work);
         }
-        (self.turn_began, self.turn_work) = (now, Duration::ZERO);
+        (self.turn_began, self.work, self.moved_at) = (now, Duration::ZERO, Duration::ZERO);
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::engine::tests::{Timing, VsyncModel};
+
+    const LENGTH: Duration = Duration::from_secs(20);
 
     /// The share of the time that goes to stepping, and the pictures a second.
-    fn settle(step_millis: u64, picture_millis: u64) -> (f64, f64) {
-        let [step, picture] = [step_millis, picture_millis].map(Duration::from_millis);
+    fn behind_a_display(timing: Timing, step_micros: u64, is_panning: bool) -> (f64, f64) {
+        let mut gpu = VsyncModel::new(timing, Duration::from_micros(step_micros));
+        gpu.is_panning = is_panning;
+        let start = gpu.now();
+        let (mut cadence, mut pictures) = (Cadence::new(start), 0);
+        while gpu.now() - start < LENGTH {
+            let (work, has_moved) = gpu.advance(cadence.allowance(None).portion);
+            cadence.add(Portion { work, has_moved, has_arrived: false });
+            let is_due = has_moved && cadence.is_due(gpu.now());
+            if is_due {
+                cadence.begin_turn(gpu.now(), true);
+                pictures += 1;
+            }
+            if is_due && !is_panning {
+                gpu.draw();
+            }
+        }
+        (gpu.stepped.div_duration_f64(LENGTH), f64::from(pictures) / LENGTH.as_secs_f64())
+    }
+
+    #[test]
+    fn behind_a_60_hz_display_it_steps_nine_tenths_of_the_time_and_fills_every_frame() {
+        for timing in [Timing::Timestamps, Timing::AfterTheDraw] {
+            for step_micros in [50, 700, 2500, 5200, 15_500] {
+                let (share, pictures) = behind_a_display(timing, step_micros, false);
+                assert!(
+                    share >= 0.9 && pictures >= 59.0,
+                    "{timing:?}, {step_micros} µs: {share}, {pictures}/s"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn only_the_wall_clock_would_let_panning_shrink_the_work_to_nothing() {
+        let share = |timing| behind_a_display(timing, 700, true).0;
+        let shares = [Timing::Timestamps, Timing::AfterTheDraw, Timing::WallClock].map(share);
+        assert!(shares[0] >= 0.9 && shares[1] >= 0.45 && shares[2] < 0.01, "{shares:?}");
+    }
+
+    #[test]
+    fn dear_pictures_come_four_times_a_second() {
+        let [step, picture] = [30, 60].map(Duration::from_millis);
         let start = Instant::now();
         let (mut cadence, mut now, mut steps, mut pictures) = (Cadence::new(start), start, 0, 0);
-        while now - start < Duration::from_secs(60) {
+        while now - start < LENGTH {
             (now, steps) = (now + step, steps + 1);
             cadence.add(Portion { work: step, has_moved: true, has_arrived: false });
             if cadence.is_due(now) {
@@ -100,14 +153,9 @@ mod tests {
                 (now, pictures) = (now + picture, pictures + 1);
             }
         }
-        ((step * steps).div_duration_f64(now - start), f64::from(pictures) / 60.0)
-    }
-
-    #[test]
-    fn cheap_pictures_come_at_the_displays_rate_and_dear_ones_four_times_a_second() {
-        let (share, pictures) = settle(7, 1);
-        assert!(share > 0.9 && pictures >= 60.0, "{share}, {pictures}");
-        let (share, pictures) = settle(30, 60);
-        assert!(share > 0.7 && pictures >= 4.0, "{share}, {pictures}");
+        assert!(
+            step * steps >= LENGTH.mul_f64(0.7) && pictures >= 4 * LENGTH.as_secs(),
+            "{steps}, {pictures}"
+        );
     }
 }

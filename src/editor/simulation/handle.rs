@@ -71,7 +71,7 @@ impl Forecast {
 pub(crate) struct Simulation {
     inbox: Arc<Inbox>,
     exchange: Arc<Exchange>,
-    events: (Events, mpsc::Receiver<Event>),
+    events: mpsc::Receiver<Event>,
     threads: Vec<JoinHandle<()>>,
     /// That of the last command sent.
     serial: u64,
@@ -124,16 +124,7 @@ impl Simulation {
         ];
         let frame = exchange.frame();
         let (status, forecasts) = (Status::clone(&frame.status), VecDeque::new());
-        Ok(Self {
-            inbox,
-            exchange,
-            events: (events, receiver),
-            threads,
-            serial: 0,
-            frame,
-            forecasts,
-            status,
-        })
+        Ok(Self { inbox, exchange, events: receiver, threads, serial: 0, frame, forecasts, status })
     }
 
     pub fn send(&mut self, command: Command) {
@@ -195,7 +186,7 @@ impl Simulation {
     }
 
     pub fn take_events(&self) -> Vec<Event> {
-        self.events.1.try_iter().collect()
+        self.events.try_iter().collect()
     }
 
     pub fn busy(&self) -> Option<Busy> {
@@ -215,9 +206,7 @@ impl Simulation {
 
     /// Lets a cancel or a close go ahead of long work. Says how soon to call again, if at all.
     pub fn tick(&self) -> Option<Duration> {
-        if let count @ 1.. = self.inbox.enforce(Instant::now()) {
-            self.events.0.send(Event::Skipped(count));
-        }
+        self.inbox.enforce(Instant::now());
         let until = |mark: Duration, now: Duration| mark.checked_sub(now).unwrap_or(TICK);
         let busy = self.inbox.busy_for().map(|time| until(NOTICEABLE, time));
         busy.into_iter().chain(self.exchange.delay().map(|delay| until(LATE, delay))).min()
@@ -237,7 +226,7 @@ impl Simulation {
             && !self.threads.iter().any(JoinHandle::is_finished)
         {
             let time = self.tick().unwrap_or(TICK);
-            events.extend(self.events.1.recv_timeout(time));
+            events.extend(self.events.recv_timeout(time));
         }
         events
     }

@@ -35,6 +35,8 @@ pub(super) struct Task {
     pub serial: u64,
     pub job: Job,
     pub progress: Progress,
+    /// The commands that were given up so that this one could go ahead.
+    pub skipped: usize,
 }
 
 /// What is known of the task that is being carried out.
@@ -92,36 +94,38 @@ impl Queue {
     }
 
     /// A waiting cancel stops all that is ahead of it, and pauses.
-    fn enforce_cancel(&mut self) -> usize {
+    fn enforce_cancel(&mut self) {
         let is_cancel = |task: &Task| task.job.is(|command| matches!(command, Command::Cancel));
         let place = self.waiting.iter().rposition(is_cancel);
         let Some(place) = place.filter(|&place| place > 0 || self.in_hand.is_some()) else {
-            return 0;
+            return;
         };
         self.waiting[place].job = Job::Command(Command::Pause);
         self.cancel_in_hand(|_| true);
-        self.drop_waiting(0..place, Job::can_be_dropped)
+        let dropped = self.drop_waiting(0..place, Job::can_be_dropped);
+        self.waiting[place - dropped].skipped += dropped;
     }
 
     /// Quitting first stops what may never end. The edits behind that get their grace, and all
     /// that comes before a save is carried out, since it belongs in the file.
-    fn enforce_close(&mut self, now: Instant) -> usize {
+    fn enforce_close(&mut self, now: Instant) {
         let Some(place) = self.waiting.iter().position(|task| matches!(task.job, Job::Close))
         else {
-            return 0;
+            return;
         };
         let dropped = self.drop_waiting(0..place, |job| job.is(Command::is_open_ended));
         if self.cancel_in_hand(|task| task.is_open_ended) || dropped > 0 {
             self.grace_ends = Some(now + GRACE);
         }
         if self.grace_ends.is_none_or(|end| now < end) {
-            return 0;
+            return;
         }
         let is_save = |task: &Task| task.job.is(|command| matches!(command, Command::Save(_)));
         let place = place - dropped;
         let after_save = self.waiting.range(..place).rposition(is_save).map_or(0, |at| at + 1);
         let is_cancelled = after_save == 0 && self.cancel_in_hand(|task| task.can_be_dropped);
-        usize::from(is_cancelled) + self.drop_waiting(after_save..place, Job::can_be_dropped)
+        let dropped = self.drop_waiting(after_save..place, Job::can_be_dropped);
+        self.waiting[place - dropped].skipped += dropped + usize::from(is_cancelled);
     }
 }
 
@@ -153,7 +157,7 @@ impl Inbox {
                     });
                 }
             }
-            let task = Task { serial, job, progress: Progress::default() };
+            let task = Task { serial, job, progress: Progress::default(), skipped: 0 };
             match task.job {
                 Job::Revive(_) => queue.waiting.push_front(task),
                 _ => queue.waiting.push_back(task),
@@ -231,13 +235,13 @@ impl Inbox {
             .or_else(next)
     }
 
-    /// Lets a cancel or a close that waits behind long work go ahead of it. Returns the number of
-    /// commands that are given up for that, apart from those that the user is told of anyway.
-    pub fn enforce(&self, now: Instant) -> usize {
+    /// Lets a cancel or a close that waits behind long work go ahead of it.
+    pub fn enforce(&self, now: Instant) {
         let mut queue = lock(&self.queue);
         if queue.busy_since.is_none_or(|since| now < since + NOTICEABLE) {
-            return 0;
+            return;
         }
-        queue.enforce_cancel() + queue.enforce_close(now)
+        queue.enforce_cancel();
+        queue.enforce_close(now);
     }
 }

@@ -7,6 +7,7 @@ use super::cadence::Cadence;
 use super::exchange::Exchange;
 use super::frame::Scene;
 use super::inbox::{Inbox, Job, Next, Task};
+use crate::editor::Event;
 use crate::editor::dispatch::Editor;
 use crate::progress::Progress;
 
@@ -88,7 +89,10 @@ impl Runner {
         run.into_iter().chain(self.editor.until_autosave()).min().unwrap_or(Duration::MAX)
     }
 
-    fn perform(&mut self, Task { serial, job, progress }: Task) {
+    fn perform(&mut self, Task { serial, job, progress, skipped }: Task) {
+        if skipped > 0 {
+            self.editor.events.send(Event::Skipped(skipped));
+        }
         match job {
             Job::Command(command) => {
                 if self.has_news && !command.is_brief() {

@@ -7,13 +7,10 @@ use crate::engine::{Texels, ints};
 use crate::geometry::Rect;
 use crate::gpu::{GpuError, InFlight, Shader, mirror, wgsl};
 
-pub(super) const GATHER: Shader =
-    Shader::fixed("gather", wgsl!("common/grid", "common/texels", "view/gather"));
-
 /// The blocks that one submission may load.
 const HARDWARE_PORTION: i64 = 1 << 24;
 const SOFTWARE_PORTION: i64 = 1 << 19;
-/// Matches `RUN` in the shader.
+/// The most texels that one invocation fills.
 const LONGEST_RUN: i64 = 8;
 
 mirror! {
@@ -22,7 +19,31 @@ mirror! {
         size: [i32; 2],
         seen: u32,
         is_new: u32,
-        run: i32,
+    }
+}
+
+/// What the shader is compiled for. A software driver pays even for branches that no lane takes.
+#[derive(Clone, Copy)]
+pub(super) struct Variant {
+    run: i64,
+    planes: u32,
+    hashes: bool,
+    /// The top texels start in the band above.
+    straddles: bool,
+}
+
+impl Variant {
+    #[cfg(test)]
+    pub const FULLEST: Self = Self { run: LONGEST_RUN, planes: 8, hashes: true, straddles: true };
+
+    pub fn shader(self) -> Shader {
+        let Self { run, planes, hashes, straddles } = self;
+        let constants = format!(
+            "const RUN: i32 = {run};\nconst PLANES: i32 = {planes};\n\
+             const HASHES = {hashes};\nconst STRADDLES = {straddles};\n"
+        );
+        let parts = wgsl!("common/grid", "common/texels", "view/gather");
+        Shader { name: "gather", source: (constants + parts).into() }
     }
 }
 
@@ -44,7 +65,6 @@ pub(in crate::engine) fn gather(
         texels.outdated.push(Outdated { texels: rest, since });
     }
 
-    let kernel = gpu.kernel(&GATHER, "main");
     in_flight.push(gpu.submit(gpu.compute(|pass| {
         for (area, band, cells) in grid.current() {
             let area = area.translated(-grid.area().min());
@@ -55,9 +75,15 @@ pub(in crate::engine) fn gather(
                 size: ints(part.size()),
                 seen: since.unwrap_or(0),
                 is_new: since.is_none().into(),
-                run: run as i32,
             });
-            let call = kernel.bind([
+            let straddles = part.y << level < area.y;
+            let variant = Variant {
+                run,
+                planes: grid.layout.spec.planes,
+                hashes: texels.has_hashes,
+                straddles,
+            };
+            let call = gpu.kernel(&variant.shader(), "main").bind([
                 ("band", band),
                 ("layer", &texels.uniform),
                 ("gather", &gather),
@@ -74,7 +100,8 @@ pub(in crate::engine) fn gather(
 #[cfg(test)]
 #[test]
 fn structs_match_the_shaders() {
-    crate::gpu::assert_mirrors::<GatherUniform>(&GATHER);
-    crate::gpu::assert_mirrors::<crate::engine::texels::LayerUniform>(&GATHER);
-    crate::gpu::assert_mirrors::<crate::engine::texels::Texel>(&GATHER);
+    let shader = Variant::FULLEST.shader();
+    crate::gpu::assert_mirrors::<GatherUniform>(&shader);
+    crate::gpu::assert_mirrors::<crate::engine::texels::LayerUniform>(&shader);
+    crate::gpu::assert_mirrors::<crate::engine::texels::Texel>(&shader);
 }

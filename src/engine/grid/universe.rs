@@ -140,21 +140,22 @@ impl GridUniverse {
         pace: Pace,
         progress: &Progress,
     ) -> Result<Duration, Failure> {
-        if let Some(wanted @ 1..) = goal.checked_sub(self.generation) {
-            let safe = self.safe_generations(wanted, progress)?;
-            let order = Order { from: self.generation, wanted, safe, pace };
-            let generations =
-                self.scheduler.submit(&mut self.grid, order, || self.lender.recall())?;
-            self.generation += generations;
-            // Cells that are asleep do not move, however many generations pass.
-            if self.safe.is_some_and(|(of, _)| of != self.grid.version()) {
-                self.safe = Some((self.grid.version(), safe - generations));
-            }
+        let Some(wanted @ 1..) = goal.checked_sub(self.generation) else {
+            return Ok(Duration::ZERO);
+        };
+        let safe = self.safe_generations(wanted, progress)?;
+        let order = Order { from: self.generation, wanted, safe, pace };
+        let (generations, time) =
+            self.scheduler.submit(&mut self.grid, order, || self.lender.recall())?;
+        self.generation += generations;
+        // Cells that are asleep keep their version, and do not move however many generations pass.
+        if self.safe.is_some_and(|(of, _)| of != self.grid.version()) {
+            self.safe = Some((self.grid.version(), safe - generations));
         }
-        if self.generation >= goal {
+        if self.generation == goal {
             self.scheduler.finish(&self.grid)?;
         }
-        Ok(self.scheduler.take_work_time())
+        Ok(time)
     }
 
     /// How long the cells can run without meeting a false edge. Makes that enough for one step

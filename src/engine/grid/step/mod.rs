@@ -13,6 +13,8 @@ mod synthesis;
 mod tests;
 mod throttle;
 mod tiled;
+#[cfg(test)]
+mod vsync_model;
 
 pub(super) use kernel::StepKernel;
 pub(super) use program::Program;
@@ -20,3 +22,5 @@ pub(super) use scheduler::{Order, Scheduler};
 pub(crate) use shape::{Shape, Target};
 #[cfg(test)]
 pub(super) use tests::step_shaders;
+#[cfg(test)]
+pub use vsync_model::{Timing, VsyncModel};

@@ -46,8 +46,6 @@ pub(in crate::engine::grid) struct Scheduler {
     /// a step's first slice, and zero stays zero. Otherwise it only sizes the work.
     pieces: u32,
     unfinished: Option<Unfinished>,
-    /// The time of the submissions that have ended, until it is taken.
-    worked: Duration,
 }
 
 impl Scheduler {
@@ -59,20 +57,20 @@ impl Scheduler {
             in_flight: VecDeque::new(),
             pieces: 0,
             unfinished: None,
-            worked: Duration::ZERO,
         })
     }
 
     /// Goes on from what was learnt of the same rule on another grid.
     pub fn succeed(&mut self, earlier: &Self) {
-        (self.throttle, self.worked) = (earlier.throttle, earlier.worked);
+        self.throttle = earlier.throttle;
     }
 
     pub fn longest_step(&self) -> u64 {
         self.stepper.longest_step().into()
     }
 
-    /// Submits one portion of work, and returns the generations that it completes.
+    /// Submits one portion of work, and returns the generations that it completes and the
+    /// time that it should take.
     ///
     /// `before_flip` is called first if the front buffers will change.
     pub fn submit(
@@ -80,7 +78,7 @@ impl Scheduler {
         grid: &mut Grid,
         order: Order,
         before_flip: impl FnOnce(),
-    ) -> Result<u64, GpuError> {
+    ) -> Result<(u64, Duration), GpuError> {
         let (step, done) = self.next_step(grid, order);
         if self.stepper.is_prepared(grid, step) {
             self.wait_until(grid, MOST_IN_FLIGHT - 1)?;
@@ -93,7 +91,7 @@ impl Scheduler {
         let alike =
             if self.background_alternates && length % 2 == 1 { 1 } else { order.wanted / length };
         if self.pieces == 0 && done == 0 {
-            return Ok(alike * length);
+            return Ok((alike * length, Duration::ZERO));
         }
 
         let most_steps = alike.min(order.safe / length);
@@ -107,9 +105,9 @@ impl Scheduler {
         if let Work::Slice { first, count, is_last: false } = work {
             self.unfinished =
                 Some(Unfinished { of: grid.version(), step, pieces_done: first + count });
-            return Ok(0);
         }
-        Ok(u64::from(work.repeats()) * length)
+        let steps = if work.ends_steps() { work.repeats() } else { 0 };
+        Ok((u64::from(steps) * length, self.throttle.estimate(effort)))
     }
 
     /// The step to work on, and how many of its pieces are done.
@@ -138,17 +136,11 @@ impl Scheduler {
         })
     }
 
-    pub fn take_work_time(&mut self) -> Duration {
-        std::mem::take(&mut self.worked)
-    }
-
     fn wait_until(&mut self, grid: &Grid, left: usize) -> Result<(), GpuError> {
         let ended = self.in_flight.len().saturating_sub(left);
         for Submission { ticket, effort, front } in self.in_flight.drain(..ended) {
             self.pieces = self.stepper.pieces_after(grid, &ticket, front)?;
-            let took = ticket.work_time()?;
-            self.throttle.record(effort, took);
-            self.worked += took;
+            self.throttle.record(effort, ticket.work_time()?);
         }
         Ok(())
     }

@@ -59,6 +59,11 @@ impl Throttle {
         Work::Slice { first: done, count, is_last: done + count >= pieces }
     }
 
+    /// How long so much will take.
+    pub fn estimate(&self, Effort(effort): Effort) -> Duration {
+        self.last.map_or(Duration::ZERO, |(Effort(then), took)| took.mul_f64(effort / then))
+    }
+
     /// `took` must be the time of the work alone, without its wait in the queue.
     pub fn record(&mut self, effort: Effort, took: Duration) {
         // The tail of a step or of a run is mostly overhead. It would make the work look dear.

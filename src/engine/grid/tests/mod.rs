@@ -6,6 +6,7 @@ mod observing;
 mod portability;
 mod sleeping;
 
+pub use super::step::{Timing, VsyncModel};
 pub use edits::soup_cell;
 pub use portability::assert_translates;
 

@@ -19,7 +19,7 @@ fn an_observer_shows_its_own_generation_or_nothing() {
 
     let third = twin.universe.observer();
     drop(twin);
-    let mut texels = third.texels(0, Point::splat(256)).unwrap();
+    let mut texels = third.texels(0, Point::splat(256), false).unwrap();
     let gathered = third.gather(&mut texels, third.window(all, 0), &mut Default::default());
     assert_eq!(gathered.unwrap(), None, "after the universe");
 }

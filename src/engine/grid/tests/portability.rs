@@ -43,7 +43,8 @@ const FAMILIES: [&str; 6] = [
 #[test]
 fn every_shader_translates_for_every_back_end() {
     use super::super::{count, download, edit, gather, step, tune};
-    let mut shaders = vec![count::COUNT, download::DOWNLOAD, gather::GATHER, tune::TEXTBOOK];
+    let mut shaders = vec![count::COUNT, download::DOWNLOAD, tune::TEXTBOOK];
+    shaders.push(gather::Variant::FULLEST.shader());
     shaders.extend([edit::COPY, edit::FILL, edit::UPLOAD]);
     let in_every_shape = life_kernels().into_iter();
     shaders
