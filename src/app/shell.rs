@@ -117,8 +117,8 @@ impl Shell {
         })
     }
 
-    /// Moves on to the newest frame, `elapsed` after the last. Says how soon another is needed.
-    pub fn begin_frame(&mut self, elapsed: Duration) -> Option<Duration> {
+    /// Moves on to the newest frame, `elapsed` after the last. True if the camera is still gliding.
+    pub fn begin_frame(&mut self, elapsed: Duration) -> bool {
         self.simulation.take_frame();
         if self.wants_screenshot && self.simulation.is_settled() {
             self.wants_screenshot = false;
@@ -132,8 +132,7 @@ impl Shell {
                 Err(error) => messages.error(format!("Cannot save the screenshot: {error:#}")),
             }
         }
-        let is_gliding = self.canvas.navigator.glide(elapsed);
-        is_gliding.then_some(Duration::ZERO).or(self.notifications.messages.pass(elapsed))
+        self.canvas.navigator.glide(elapsed)
     }
 
     /// Lays out the controls, and carries out what the input asks for.
@@ -180,10 +179,13 @@ impl Shell {
     }
 
     /// Tells the simulation what to show, on a display with this `refresh` period; none if hidden.
-    pub fn end_frame(&mut self, refresh: Option<Duration>) {
+    ///
+    /// Lets the time since the last frame pass for the messages, and says when they next change.
+    pub fn end_frame(&mut self, elapsed: Duration, refresh: Option<Duration>) -> Option<Duration> {
         let status = self.simulation.status();
         self.simulation
             .set_view(refresh.map(|refresh| self.canvas.view(status, self.look, refresh)));
+        self.notifications.messages.pass(elapsed)
     }
 
     /// Takes in what the simulation has to tell, which cannot wait for a frame.
@@ -257,6 +259,8 @@ impl Shell {
         }
         for intent in intents {
             self.carry_out(intent, context);
+            // What a key has started, such as following the pattern, goes on in the next frame.
+            context.request_repaint();
             if self.has_dialog() {
                 // The letter that opened a dialog is not for its text field.
                 let is_text = |event: &egui::Event| matches!(event, egui::Event::Text(_));
@@ -346,10 +350,7 @@ impl Shell {
             Action::Paste => self.requests.push(Request::Paste),
             Action::OpenClipboard => self.requests.push(Request::OpenClipboard),
             Action::FullScreen => self.requests.push(Request::ToggleFullScreen),
-            Action::Screenshot => {
-                self.wants_screenshot = true;
-                context.request_repaint();
-            }
+            Action::Screenshot => self.wants_screenshot = true,
             Action::GoTo => self.dialog = Dialog::GoTo(String::new()),
             Action::Help => self.dialog = Dialog::Help,
             Action::Quit => self.quit(),

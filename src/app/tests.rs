@@ -46,7 +46,7 @@ impl Bench {
             self.0.step();
             let context = self.0.ctx.clone();
             let shell = self.shell();
-            shell.end_frame(Some(Duration::from_millis(16)));
+            shell.end_frame(Duration::ZERO, Some(Duration::from_millis(16)));
             shell.simulation.settle();
             shell.take_events(&context);
             shell.begin_frame(Duration::ZERO);

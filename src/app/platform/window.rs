@@ -225,16 +225,19 @@ impl OpenWindow {
         self.next_frame = None;
         let context = self.input.egui_ctx().clone();
         self.shell.take_events(&context);
-        self.shell.begin_frame(elapsed).into_iter().for_each(|after| self.want_frame(after));
+        if self.shell.begin_frame(elapsed) {
+            self.want_frame(Duration::ZERO);
+        }
         let controls = self.lay_out(&context);
 
         let surface = self.surface.as_mut().expect("recovery has left a surface");
         let is_away =
             self.window.is_minimized() == Some(true) || self.window.inner_size().width == 0;
         let was_hidden = is_away || surface.is_occluded;
-        self.shell.end_frame((!was_hidden).then_some(self.refresh));
+        let next = self.shell.end_frame(elapsed, (!was_hidden).then_some(self.refresh));
         let is_painted = surface.paint(&mut self.shell, controls)?;
         let is_hidden = is_away || surface.is_occluded;
+        next.into_iter().for_each(|after| self.want_frame(after));
         if (!is_hidden && (!is_painted || was_hidden)) || self.shell.gpu.check().is_err() {
             self.want_frame(RETRY);
         }
