@@ -168,6 +168,7 @@ impl Command {
             Draw { .. }
                 | DrawOn { .. }
                 | TakeBackStroke
+                | Place(_)
                 | Save(_)
                 | Pause
                 | SetSpeed(_)

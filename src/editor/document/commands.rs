@@ -101,15 +101,12 @@ impl Document {
     }
 
     fn carry_out(&mut self, command: Command, progress: &Progress) -> Result<()> {
-        let (world, stroke) = (&mut self.world, std::mem::take(&mut self.stroke));
+        let world = &mut self.world;
         let now = world.universe.generation();
         match command {
-            Command::Pause | Command::SetSpeed(_) => self.stroke = stroke,
-            Command::AdoptTuning => {
-                self.stroke = stroke;
-                // If there is no room for a second copy of the cells, the old kernel serves on.
-                _ = world.universe.adopt_tuning(progress);
-            }
+            Command::Pause | Command::SetSpeed(_) => {}
+            // If there is no room for a second copy of the cells, the old kernel serves on.
+            Command::AdoptTuning => _ = world.universe.adopt_tuning(progress),
             Command::Run => {
                 self.ghost = None;
                 world.depart(Operation::Other("run"), progress)?;
@@ -137,13 +134,13 @@ impl Document {
             }
             Command::Place(_) => {}
             Command::Draw { from, to, pen } => {
-                self.stroke.extend(world, from, to, pen, progress)?
-            }
-            Command::DrawOn { from, to, pen } => {
-                self.stroke = stroke;
+                self.stroke = Stroke::Nothing;
                 self.stroke.extend(world, from, to, pen, progress)?;
             }
-            Command::TakeBackStroke if stroke == Stroke::Nothing => {}
+            Command::DrawOn { from, to, pen } => {
+                self.stroke.extend(world, from, to, pen, progress)?
+            }
+            Command::TakeBackStroke if !self.stroke.is_last_change(world) => {}
             Command::TakeBackStroke | Command::Undo => self.travel(Direction::Undo, progress)?,
             Command::Redo => self.travel(Direction::Redo, progress)?,
 
@@ -334,7 +331,8 @@ impl Document {
         self.files.note_opened(&self.world, start.path.clone());
         (self.selection, self.ghost, self.statistics) = Default::default();
         self.opened += 1;
-        Ok(())
+        // The camera is set by the first status of this pattern that the window sees.
+        self.recount()
     }
 
     fn open(&mut self, path: &Path, progress: &Progress) -> Result<()> {

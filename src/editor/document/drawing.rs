@@ -3,24 +3,34 @@
 use anyhow::{Result, ensure};
 
 use super::Pen;
-use crate::editor::history::World;
+use crate::editor::history::{Direction, Operation, Revision, World};
 use crate::engine::{Edit, Ink};
 use crate::geometry::{Point, Rect};
 use crate::pattern::{Cells, MAX_SIDE};
 use crate::progress::Progress;
 
+const LABEL: &str = "drawing";
+
 /// What has been done since the button went down.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default)]
 pub(super) enum Stroke {
     #[default]
     Nothing,
-    Drawn(Ink),
+    /// With the branch that its last line made.
+    Drawn(Ink, Revision),
     /// It placed a ghost, and dragging on must not draw.
     Placed,
 }
 
 impl Stroke {
-    /// Draws one more line. All the lines of a stroke have one ink, and are undone together.
+    /// Whether it has drawn, and an undo would take that back.
+    pub fn is_last_change(self, world: &World) -> bool {
+        matches!(self, Self::Drawn(_, branch) if branch == world.state().branch)
+            && world.next_operation(Direction::Undo) == Some(Operation::Other(LABEL))
+    }
+
+    /// Draws one more line. All the lines of a stroke have one ink, and are undone together
+    /// unless another change came between them.
     pub fn extend(
         &mut self,
         world: &mut World,
@@ -40,15 +50,17 @@ impl Stroke {
         };
         let ink = match *self {
             Self::Placed => return Ok(()),
-            Self::Drawn(ink) => ink,
+            Self::Drawn(ink, _) => ink,
             Self::Nothing if pen.erases || toggles_off()? => Ink::Erase,
             Self::Nothing => Ink::Draw,
         };
         let pieces = pen.line(from, to);
         let rects: Vec<Rect> = pieces.iter().filter_map(Cells::bounds).collect();
         let stamps: Vec<Edit> = pieces.iter().map(|piece| Edit::Stamp(piece, ink)).collect();
-        world.edit("drawing", &rects, &stamps, progress)?;
-        if std::mem::replace(self, Self::Drawn(ink)) != Self::Nothing {
+        let joins = self.is_last_change(world);
+        world.edit(LABEL, &rects, &stamps, progress)?;
+        *self = Self::Drawn(ink, world.state().branch);
+        if joins {
             world.join_last_edits();
         }
         Ok(())

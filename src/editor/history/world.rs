@@ -163,7 +163,9 @@ impl World {
         self.universe.replace(snapshot, progress)?;
         let start = self.archive.budget.retain(snapshot.clone());
         let before = self.replace_state(State::starting_with(start.clone(), info), start);
-        if before.branch != self.blank {
+        if before.branch == self.blank {
+            self.archive.undo = Default::default();
+        } else {
             let change = cells.map(|cells| Change::Everything(cells, before));
             self.archive.record(operation, change, &self.events);
         }

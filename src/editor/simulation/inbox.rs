@@ -26,6 +26,10 @@ impl Job {
         matches!(self, Self::Command(command) if test(command))
     }
 
+    fn is_save(&self) -> bool {
+        self.is(|command| matches!(command, Command::Save(_)))
+    }
+
     fn can_be_dropped(&self) -> bool {
         self.is(|command| !command.outlives_cancelling())
     }
@@ -37,6 +41,7 @@ pub(super) struct Task {
     pub progress: Progress,
     /// The commands that were given up so that this one could go ahead.
     pub skipped: usize,
+    sent: Instant,
 }
 
 /// What is known of the task that is being carried out.
@@ -44,6 +49,8 @@ struct InHand {
     label: &'static str,
     is_open_ended: bool,
     can_be_dropped: bool,
+    is_save: bool,
+    started: Instant,
     progress: Progress,
 }
 
@@ -93,7 +100,8 @@ impl Queue {
         task.inspect(|task| task.progress.cancel()).is_some()
     }
 
-    /// A waiting cancel stops all that is ahead of it, and pauses.
+    /// A waiting cancel stops all that is ahead of it, and pauses. It stops a save or a stroke only
+    /// if that was itself long when the cancel came, so that a second press is harmless.
     fn enforce_cancel(&mut self) {
         let is_cancel = |task: &Task| task.job.is(|command| matches!(command, Command::Cancel));
         let place = self.waiting.iter().rposition(is_cancel);
@@ -101,28 +109,30 @@ impl Queue {
             return;
         };
         self.waiting[place].job = Job::Command(Command::Pause);
-        self.cancel_in_hand(|_| true);
+        let sent = self.waiting[place].sent;
+        self.cancel_in_hand(|task| task.can_be_dropped || task.started + NOTICEABLE <= sent);
         let dropped = self.drop_waiting(0..place, Job::can_be_dropped);
         self.waiting[place - dropped].skipped += dropped;
     }
 
-    /// Quitting first stops what may never end. The edits behind that get their grace, and all
-    /// that comes before a save is carried out, since it belongs in the file.
+    /// Quitting first stops what may never end. The edits behind that or behind a save get
+    /// their grace, and all that comes before a save is carried out, since it belongs in the file.
     fn enforce_close(&mut self, now: Instant) {
         let Some(place) = self.waiting.iter().position(|task| matches!(task.job, Job::Close))
         else {
             return;
         };
         let dropped = self.drop_waiting(0..place, |job| job.is(Command::is_open_ended));
-        if self.cancel_in_hand(|task| task.is_open_ended) || dropped > 0 {
+        let is_saving = self.in_hand.as_ref().is_some_and(|task| task.is_save);
+        if self.cancel_in_hand(|task| task.is_open_ended) || dropped > 0 || is_saving {
             self.grace_ends = Some(now + GRACE);
         }
         if self.grace_ends.is_none_or(|end| now < end) {
             return;
         }
-        let is_save = |task: &Task| task.job.is(|command| matches!(command, Command::Save(_)));
         let place = place - dropped;
-        let after_save = self.waiting.range(..place).rposition(is_save).map_or(0, |at| at + 1);
+        let after_save =
+            self.waiting.range(..place).rposition(|task| task.job.is_save()).map_or(0, |at| at + 1);
         let is_cancelled = after_save == 0 && self.cancel_in_hand(|task| task.can_be_dropped);
         let dropped = self.drop_waiting(after_save..place, Job::can_be_dropped);
         self.waiting[place - dropped].skipped += dropped + usize::from(is_cancelled);
@@ -157,7 +167,13 @@ impl Inbox {
                     });
                 }
             }
-            let task = Task { serial, job, progress: Progress::default(), skipped: 0 };
+            let task = Task {
+                serial,
+                job,
+                progress: Progress::default(),
+                skipped: 0,
+                sent: Instant::now(),
+            };
             match task.job {
                 Job::Revive(_) => queue.waiting.push_front(task),
                 _ => queue.waiting.push_back(task),
@@ -202,6 +218,8 @@ impl Inbox {
             },
             is_open_ended: task.job.is(Command::is_open_ended),
             can_be_dropped: task.job.can_be_dropped(),
+            is_save: task.job.is_save(),
+            started: Instant::now(),
             progress: task.progress.clone(),
         });
         Next::Task(task)
@@ -243,5 +261,53 @@ impl Inbox {
         }
         queue.enforce_cancel();
         queue.enforce_close(now);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LATER: Duration = Duration::from_secs(60);
+
+    fn inbox_of(commands: impl IntoIterator<Item = Command>) -> Inbox {
+        let inbox = Inbox::default();
+        commands.into_iter().for_each(|command| inbox.push(0, Job::Command(command)));
+        inbox
+    }
+
+    fn next(inbox: &Inbox) -> Task {
+        inbox.finish();
+        let Next::Task(task) = inbox.next(Duration::ZERO) else { panic!("no task waits") };
+        task
+    }
+
+    #[test]
+    fn quitting_during_a_long_save_keeps_the_edits_behind_it() {
+        let inbox = inbox_of([Command::Save("a.rle".into()), Command::Delete]);
+        inbox.push(0, Job::Close);
+        let save = next(&inbox);
+        inbox.enforce(Instant::now() + LATER);
+        assert!(!save.progress.is_cancelled());
+        assert!(matches!(next(&inbox).job, Job::Command(Command::Delete)));
+    }
+
+    #[test]
+    fn a_second_cancel_spares_the_save_that_the_first_one_did() {
+        let commands = [
+            Command::GoTo(u64::MAX),
+            Command::Place(Default::default()),
+            Command::Save("a.rle".into()),
+            Command::Cancel,
+        ];
+        let inbox = inbox_of(commands);
+        let jump = next(&inbox);
+        inbox.enforce(Instant::now() + LATER);
+        assert!(jump.progress.is_cancelled());
+        inbox.push(0, Job::Command(Command::Cancel));
+        assert!(matches!(next(&inbox).job, Job::Command(Command::Place(_))));
+        let save = next(&inbox);
+        inbox.enforce(Instant::now() + LATER);
+        assert!(save.job.is_save() && !save.progress.is_cancelled());
     }
 }

@@ -40,8 +40,20 @@ impl Minimap {
         (!self.is_current).then_some(self.rests_until)
     }
 
-    /// Does one portion of work, unless it is resting.
-    fn work(&mut self, scene: &Scene, request: Option<PictureRequest>) -> Result<Outcome, Failure> {
+    /// Does one portion of work, unless it is resting. The main picture goes on if that fails.
+    fn work(&mut self, scene: &Scene, request: Option<PictureRequest>) -> Outcome {
+        self.try_work(scene, request).unwrap_or_else(|error| {
+            log::debug!("there is no minimap: {error}");
+            self.picture = None;
+            Outcome::Current
+        })
+    }
+
+    fn try_work(
+        &mut self,
+        scene: &Scene,
+        request: Option<PictureRequest>,
+    ) -> Result<Outcome, Failure> {
         self.is_current = true;
         let Some(request) = request else {
             self.picture = None;
@@ -108,13 +120,13 @@ impl Publisher {
         let scene = &assignment.scene;
         let Some(view) = assignment.view.filter(|view| view.opened == scene.status.opened) else {
             self.rasteriser.forget();
-            self.minimap.work(scene, None)?;
+            self.minimap.work(scene, None);
             self.publish(Frame::of(scene), assignment);
             return Ok(());
         };
         let outcome = match assignment.needs_frame {
             true => self.work_on_frame(assignment, view)?,
-            false => self.work_on_minimap(assignment, view)?,
+            false => self.work_on_minimap(assignment, view),
         };
         if outcome == Outcome::Lapsed {
             self.exchange.note_lapsed(scene);
@@ -135,22 +147,22 @@ impl Publisher {
                 (Some(area), _) => Lens::new(observer, area)?.map(Arc::new),
                 (None, _) => None,
             };
-            self.minimap.work(scene, view.minimap)?;
+            self.minimap.work(scene, view.minimap);
             let (lens, minimap) = (self.lens.clone(), self.minimap.picture.clone());
             self.publish(Frame { picture, lens, minimap, ..Frame::of(scene) }, assignment);
         }
         Ok(outcome)
     }
 
-    fn work_on_minimap(&mut self, assignment: &Assignment, view: View) -> Result<Outcome, Failure> {
+    fn work_on_minimap(&mut self, assignment: &Assignment, view: View) -> Outcome {
         let scene = &assignment.scene;
-        let outcome = self.minimap.work(scene, view.minimap)?;
+        let outcome = self.minimap.work(scene, view.minimap);
         // While the cells move, it can wait for the next frame.
         if matches!(outcome, Outcome::Current | Outcome::Lagging) && !scene.is_moving {
             let frame = Frame::clone(&self.exchange.frame());
             self.publish(Frame { minimap: self.minimap.picture.clone(), ..frame }, assignment);
         }
-        Ok(outcome)
+        outcome
     }
 
     fn publish(&self, frame: Frame, assignment: &Assignment) {

@@ -66,7 +66,12 @@ impl Runner {
                 Next::Idle(progress) => self.play(&progress),
                 Next::Exit => return,
             }
+            let was_moving = self.editor.is_moving();
             self.editor.keep_work_if_due();
+            // A failure stops a run.
+            if was_moving != self.editor.is_moving() {
+                self.show();
+            }
         }
     }
 
@@ -89,7 +94,7 @@ impl Runner {
         run.into_iter().chain(self.editor.until_autosave()).min().unwrap_or(Duration::MAX)
     }
 
-    fn perform(&mut self, Task { serial, job, progress, skipped }: Task) {
+    fn perform(&mut self, Task { serial, job, progress, skipped, .. }: Task) {
         if skipped > 0 {
             self.editor.events.send(Event::Skipped(skipped));
         }
@@ -123,6 +128,7 @@ impl Runner {
     fn play(&mut self, idle: &Progress) {
         if self.editor.is_moving() && self.rest().is_zero() {
             self.advance(&Progress::default(), idle);
+            self.has_news |= !self.editor.is_moving();
         }
         let is_waiting = self.rests_until.is_some() && self.exchange.audience().has_taken_frame;
         if self.has_news && (is_waiting || !self.editor.is_moving()) {
@@ -136,7 +142,6 @@ impl Runner {
         self.cadence.refresh = audience.refresh;
         let sampling = audience.sampling.filter(|_| !self.editor.is_seeking());
         let portion = self.editor.advance(self.cadence.allowance(sampling), progress);
-        self.has_news |= !self.editor.is_moving();
         let Some(portion) = portion else { return };
         self.cadence.add(portion);
         let has_caught_up = portion.has_arrived && !self.editor.player.is_behind();

@@ -187,6 +187,30 @@ fn a_stroke_is_unbroken_and_is_undone_as_one() {
 }
 
 #[test]
+fn a_key_in_the_middle_of_a_stroke_does_not_change_its_ink() {
+    let on = |x| Command::DrawOn { from: Point::new(x, 0), to: Point::new(x + 2, 0), pen: PENCIL };
+    let mut editor = editor("B3/S012345678", Cells::default());
+    editor.run([click(0, 0), Command::Cancel, on(0), Command::Copy, on(2)]);
+    assert_eq!(editor.cells(), cells_of("5o!", (0, 0)));
+    editor.run([Command::Undo]);
+    assert_eq!(editor.cells().population(), 0);
+    editor.run([click(0, 0), Command::Step, on(0)]);
+    assert_eq!(editor.cells(), cells_of("3o!", (0, 0)));
+    editor.run([Command::Undo]);
+    assert_eq!((editor.cells().population(), editor.status().generation), (1, 1));
+}
+
+#[test]
+fn the_first_pattern_is_counted_at_once_and_has_no_past() {
+    let mut editor = Rig::new(&engine(), Bytes::mib(8), |_| None);
+    editor.run([Command::Step]);
+    let late = Snapshot::of_cells(Rule::default(), 7, cells_of(GLIDER, (0, 0)));
+    editor.editor.execute(load(late), &quietly());
+    assert_eq!(editor.status().extent.population, 5);
+    assert_eq!(editor.run([Command::Undo]), "Nothing to undo");
+}
+
+#[test]
 fn the_clipboard_carries_rle_both_ways() {
     let mut editor = editor("B3/S23:T64,64", cells_of(GLIDER, (0, 0)));
     let copied = editor.run([Command::SelectAll, Command::Cut]);
