@@ -52,6 +52,8 @@ mod analysis;
 
 mod view;
 
+mod doctor;
+
 mod editor;
 
 mod app;

@@ -70,11 +70,11 @@ fn holds_row(band: Band, row: i32) -> bool {
 
 // Shifts that allow a distance of 32.
 fn shift_down(words: vec4u, by: vec4u) -> vec4u {
-    return words >> (by / 2u) >> (by - by / 2u);
+    return (words >> (by / 2u)) >> (by - by / 2u);
 }
 
 fn shift_up(words: vec4u, by: vec4u) -> vec4u {
-    return words << (by / 2u) << (by - by / 2u);
+    return (words << (by / 2u)) << (by - by / 2u);
 }
 
 // The cells of a block from `first` up to `end`, both clamped to the block.

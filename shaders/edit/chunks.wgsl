@@ -20,10 +20,10 @@ fn swap_bits(words: vec4u, mask: u32, distance: u32) -> vec4u {
 fn transpose_bytes(words: vec4u) -> vec4u {
     let shifts = vec4u(0u, 8u, 16u, 24u);
     let byte = vec4u(0xffu);
-    return (vec4u(words.x) >> shifts & byte)
-        | ((vec4u(words.y) >> shifts & byte) << vec4u(8u))
-        | ((vec4u(words.z) >> shifts & byte) << vec4u(16u))
-        | (vec4u(words.w) >> shifts << vec4u(24u));
+    return ((vec4u(words.x) >> shifts) & byte)
+        | (((vec4u(words.y) >> shifts) & byte) << vec4u(8u))
+        | (((vec4u(words.z) >> shifts) & byte) << vec4u(16u))
+        | ((vec4u(words.w) >> shifts) << vec4u(24u));
 }
 
 // Within each word, bit 4i + j goes to bit 8j + i; then the bytes go to their words.

@@ -40,7 +40,7 @@ fn soup_block(column: i32, row: i32) -> vec4u {
     var block = select(vec4u(), ALL, fill.density >> 24u != 0u);
     for (var digit = countTrailingZeros(fill.density); digit < 24u; digit++) {
         let random = random_block(column, row, digit);
-        block = select(block & random, block | random, (fill.density >> digit & 1u) != 0u);
+        block = select(block & random, block | random, ((fill.density >> digit) & 1u) != 0u);
     }
     return block;
 }
@@ -52,7 +52,7 @@ fn representative(cell: vec2i) -> vec2i {
         let turned = select(cell, cell.yx, (n & 4u) != 0u);
         let image = select(turned, fill.size - 1 - turned, (vec2u(n) & vec2u(1u, 2u)) != vec2u());
         let earlier = image.y < best.y || (image.y == best.y && image.x < best.x);
-        best = select(best, image, earlier && (fill.symmetries >> n & 1u) != 0u);
+        best = select(best, image, earlier && ((fill.symmetries >> n) & 1u) != 0u);
     }
     return best;
 }

@@ -47,7 +47,7 @@ struct Near { block: NearBlock, halo: NearHalo }
 struct Adjacent { above: Bits, below: Bits }
 
 fn halo_of(left: vec4u, right: vec4u) -> u32 {
-    var bits = (right & vec4u(0xfu)) | (left >> vec4u(28u) << vec4u(16u));
+    var bits = (right & vec4u(0xfu)) | ((left >> vec4u(28u)) << vec4u(16u));
     bits = (bits | (bits << vec4u(6u))) & vec4u(0x03030303u);
     bits = (bits | (bits << vec4u(3u))) & vec4u(0x11111111u);
     return bits.x | (bits.y << 1u) | (bits.z << 2u) | (bits.w << 3u);
@@ -433,11 +433,11 @@ fn holds_row(band: Band, row: i32) -> bool {
 
 // Shifts that allow a distance of 32.
 fn shift_down(words: vec4u, by: vec4u) -> vec4u {
-    return words >> (by / 2u) >> (by - by / 2u);
+    return (words >> (by / 2u)) >> (by - by / 2u);
 }
 
 fn shift_up(words: vec4u, by: vec4u) -> vec4u {
-    return words << (by / 2u) << (by - by / 2u);
+    return (words << (by / 2u)) << (by - by / 2u);
 }
 
 // The cells of a block from `first` up to `end`, both clamped to the block.

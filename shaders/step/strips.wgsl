@@ -7,6 +7,8 @@
 //
 // src/engine/grid/step/ranged.rs adds the constants and the circuits.
 
+// naga makes each alias a type of its own in SPIR-V and HLSL, so no value of one may meet the array
+// that it stands for. The circuits therefore return these names.
 alias Difference = array<vec4u, DIFFERENCE_BITS>;
 alias Count = array<vec4u, COUNT_BITS>;
 alias State = array<vec4u, PLANES>;

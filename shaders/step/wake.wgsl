@@ -61,7 +61,7 @@ fn wake_around(tile: i32, flags: u32) {
         for (var dx = first.x; dx <= last.x; dx++) {
             let near = place + vec2i(dx, dy);
             let goal = select(near, (near + 2 * counts) % counts, wraps);
-            let changed = (changes >> u32(3 * sign(dy) + sign(dx) + 4) & 1u) != 0u;
+            let changed = ((changes >> u32(3 * sign(dy) + sign(dx) + 4)) & 1u) != 0u;
             if changed && all(goal >= vec2i(0)) && all(goal < counts) {
                 wake(goal);
             }

@@ -6,6 +6,10 @@ use egui::{Event, Key};
 
 use super::action::{ACTIONS, Action};
 
+/// The usual keys that macOS keeps for itself, and those that take their place there. Cmd+Space is
+/// Spotlight's, F11 shows the desktop, and F12 is the volume's.
+const ON_A_MAC: [(&str, &str); 3] =
+    [("Ctrl+Space", "Alt+Space"), ("F11", "Ctrl+Shift+F"), ("F12", "Ctrl+Shift+P")];
 const MODIFIERS: [&str; 3] = ["Ctrl", "Alt", "Shift"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,12 +63,18 @@ pub(super) struct Keymap(Vec<(Action, Shortcut)>);
 impl Keymap {
     /// The usual keys, less those that the user's `own` replace or take away.
     pub fn new(own: &BTreeMap<Action, Vec<Shortcut>>) -> Self {
+        Self::for_system(own, cfg!(target_os = "macos"))
+    }
+
+    pub fn for_system(own: &BTreeMap<Action, Vec<Shortcut>>, is_mac: bool) -> Self {
         let mut keys: Vec<_> = own
             .iter()
             .flat_map(|(&action, keys)| keys.iter().map(move |key| (action, key.clone())))
             .collect();
         for usual in ACTIONS.iter().filter(|usual| !own.contains_key(&usual.action)) {
             for &key in usual.keys {
+                let instead = ON_A_MAC.iter().find(|(taken, _)| is_mac && *taken == key);
+                let key = instead.map_or(key, |(_, free)| free);
                 let key = Shortcut::try_from(key.to_owned()).expect("the usual keys are valid");
                 if keys.iter().all(|(_, taken)| taken.trigger != key.trigger) {
                     keys.push((usual.action, key));

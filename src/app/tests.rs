@@ -463,8 +463,25 @@ fn settings_are_kept_and_a_broken_file_is_left_alone() {
 }
 
 #[test]
+fn on_a_mac_no_action_loses_a_key_or_has_one_of_the_systems() {
+    let systems = ["Space", "Tab", "H", "M", "W", "`", "Shift+3", "Shift+4", "Shift+5", "Shift+Q"];
+    let keymap = Keymap::for_system(&Default::default(), true);
+    for action in ACTIONS {
+        let keys = keymap.keys_of(action.action);
+        assert_eq!(keys.len(), action.keys.len(), "{}", action.label);
+        for key in keys {
+            let with_command = key.strip_prefix("Ctrl+").or(key.strip_prefix("Cmd+"));
+            let is_taken = with_command.is_some_and(|rest| systems.contains(&rest))
+                || ["F11", "F12"].contains(&&*key);
+            assert!(!is_taken, "{key}");
+        }
+    }
+}
+
+#[test]
 fn every_action_has_its_own_keys_and_the_manual_lists_them() {
-    let (manual, keymap) = (include_str!("../../docs/window.md"), Keymap::new(&Default::default()));
+    let (manual, keymap) =
+        (include_str!("../../docs/window.md"), Keymap::for_system(&Default::default(), false));
     for action in ACTIONS {
         assert_eq!(
             keymap.keys_of(action.action).len(),

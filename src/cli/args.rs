@@ -45,6 +45,8 @@ pub(super) enum Command {
     Patterns,
     /// Measure this machine's speed
     Bench(Bench),
+    /// Check this machine's GPU against the CPU, and print a report
+    Doctor(Doctor),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -151,6 +153,15 @@ pub(super) struct Census {
     pub json: bool,
     #[command(flatten)]
     pub scene: Scene,
+    #[command(flatten)]
+    pub device: Device,
+}
+
+#[derive(Args)]
+pub(super) struct Doctor {
+    /// Print the report as one JSON object
+    #[arg(long)]
+    pub json: bool,
     #[command(flatten)]
     pub device: Device,
 }

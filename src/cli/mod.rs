@@ -16,9 +16,9 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
-use self::args::{Arguments, Command, Window};
+use self::args::{Arguments, Command, Doctor, Window};
 
-use crate::{app, library};
+use crate::{app, doctor, library};
 
 /// The whole of the `lifescope` program.
 #[doc(hidden)]
@@ -36,6 +36,7 @@ pub fn main() -> ExitCode {
         Some(Command::Identify(arguments)) => analyse::identify(&arguments),
         Some(Command::Census(arguments)) => analyse::census(&arguments),
         Some(Command::Bench(arguments)) => bench::bench(&arguments),
+        Some(Command::Doctor(arguments)) => examine(&arguments),
         Some(Command::Patterns) => patterns(),
         Some(Command::Completions { shell }) => completions(shell),
     })
@@ -68,6 +69,18 @@ fn window(arguments: &Window) -> Result<()> {
         paused: arguments.paused,
         adapter: arguments.device.choice(),
     })
+}
+
+fn examine(arguments: &Doctor) -> Result<()> {
+    let engine = arguments.device.open()?;
+    terminal::catch_interrupts();
+    let report = terminal::with_bar("checking", |progress| doctor::examine(&engine, progress))?;
+    match arguments.json {
+        true => terminal::print(serde_json::to_string(&report)?)?,
+        false => terminal::print(&report)?,
+    }
+    anyhow::ensure!(report.ok, "some checks failed");
+    Ok(())
 }
 
 fn patterns() -> Result<()> {

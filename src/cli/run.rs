@@ -67,8 +67,7 @@ pub(super) fn run(arguments: &Run) -> Result<()> {
         .as_deref()
         .map(|path| Stats::new(path, start.generation, arguments.every))
         .transpose()?;
-    let engine = arguments.device.open_for(start, arguments.generations)?;
-    let mut universe = restore(&engine, start)?;
+    let mut universe = restore(&arguments.device.open_for(start, arguments.generations)?, start)?;
     let first = arguments.verify.then(|| universe.snapshot(&Progress::default())).transpose()?;
 
     terminal::catch_interrupts();
@@ -83,6 +82,7 @@ pub(super) fn run(arguments: &Run) -> Result<()> {
             "{fault}; starting again from generation {}",
             start.generation
         ));
+        // Direct3D makes no new device while the removed one is held.
         drop(universe);
         universe = restore(&arguments.device.open()?, start)?;
         outcome = step(&mut universe, goal, &mut stats, is_kept, &mut stepping);
@@ -168,11 +168,7 @@ fn verify(first: &Snapshot, result: &Pattern) -> Result<()> {
         }
         Ok(cells)
     })?;
-    let either = || expected.to_vec().into_iter().chain(result.cells.to_vec());
-    if expected != result.cells
-        && let Some((cell, _)) =
-            either().find(|&(cell, _)| expected.get(cell) != result.cells.get(cell))
-    {
+    if let Some(cell) = expected.first_difference(&result.cells) {
         bail!(
             "the GPU differs from the reference at cell {cell}; please report this with the adapter's name"
         );

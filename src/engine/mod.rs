@@ -16,10 +16,10 @@ mod universe;
 
 pub(crate) use edit::{Edit, Fill, Ink};
 pub(crate) use failure::Failure;
-pub(crate) use grid::{Engine, Textbook, life_kernels, tune};
+pub(crate) use grid::{Engine, Shape, Textbook, life_kernels, tune};
 pub(crate) use measures::{Count, Extent, Pace};
 pub(crate) use observer::Observer;
 pub(crate) use snapshot::Snapshot;
-pub(crate) use soup::{Density, Soup, Symmetry};
+pub(crate) use soup::{Density, Soup, Symmetry, soup_cell};
 pub(crate) use texels::{MAX_LEVEL, Texels, Version, ints};
 pub use universe::{Universe, UniverseError};

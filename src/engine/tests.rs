@@ -1,7 +1,7 @@
 //! What the tests of the engine, and of all that is built on it, share.
 
 pub use super::grid::tests::{
-    Timing, VsyncModel, assert_translates, engine, soup_cell, use_up_memory,
+    Timing, VsyncModel, assert_translates, assert_valid_spirv, engine, use_up_memory,
 };
 use super::*;
 use crate::geometry::{Point, Rect};

@@ -17,13 +17,25 @@ pub(crate) struct Choice {
 pub(crate) fn instance(
     display: Option<Box<dyn wgpu::wgt::WgpuHasDisplayHandle>>,
 ) -> wgpu::Instance {
+    wgpu::Instance::new(wgpu::InstanceDescriptor { display, ..instance_settings() })
+}
+
+fn instance_settings() -> wgpu::InstanceDescriptor {
     // The default flags check every indirect dispatch with one more dispatch. Ours are in range
     // by construction (`spread` in shaders/step/lists.wgsl). wgpu's own validation stays on.
     let flags = wgpu::InstanceFlags::empty();
-    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    let usual = wgpu::InstanceDescriptor::new_without_display_handle();
+    let mut settings = wgpu::InstanceDescriptor { flags, ..usual }.with_env();
     // Refusing a grid early leaves room for the small allocations whose failure loses the device.
-    descriptor.memory_budget_thresholds.for_resource_creation = Some(95);
-    wgpu::Instance::new(wgpu::InstanceDescriptor { flags, display, ..descriptor }.with_env())
+    // This must come after `with_env`, which resets it.
+    settings.memory_budget_thresholds.for_resource_creation = Some(95);
+    settings
+}
+
+/// The fewest lanes that a subgroup has on this adapter.
+pub(super) fn narrowest_subgroup(info: &wgpu::AdapterInfo) -> u32 {
+    // wgpu says 4 for all that Metal drives. Apple's own GPUs have 32, and the step checks that.
+    if info.name.starts_with("Apple") { 32 } else { info.subgroup_min_size }
 }
 
 /// The adapter's name and back end, and whether it is software.
@@ -63,5 +75,29 @@ pub(super) fn choose(
         Some(index) => Ok(adapters.swap_remove(index)),
         None if found.is_empty() => Err(GpuError::NoAdapter),
         None => Err(GpuError::NoSuchAdapter { wanted: wanted.into(), found }),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::gpu::Gpu;
+
+    #[test]
+    fn the_memory_budget_is_applied() {
+        assert_eq!(instance_settings().memory_budget_thresholds.for_resource_creation, Some(95));
+    }
+
+    #[test]
+    fn apples_subgroups_are_32_wide_whatever_wgpu_says() {
+        let on_metal = |name: &str| {
+            let usual = Gpu::for_tests().adapter.get_info();
+            narrowest_subgroup(&wgpu::AdapterInfo {
+                name: name.into(),
+                subgroup_min_size: 4,
+                ..usual
+            })
+        };
+        assert_eq!([on_metal("Apple M2 Pro"), on_metal("Intel Iris Plus")], [32, 4]);
     }
 }

@@ -7,12 +7,13 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use bytemuck::Pod;
 use wgpu::{Backend, Buffer, BufferUsages, CommandEncoder, ComputePass, DeviceType, Features};
 
-use super::adapter::{choose, describe};
+use super::adapter::{choose, describe, narrowest_subgroup};
 use super::error::Fault;
 use super::kernel::Pipelines;
+use super::memory::grid_limit;
 use super::staging::allocate;
 use super::ticket::{Readback, Submitter};
-use super::{Bytes, Choice, GpuError, Kernel, Limits, Shader, Ticket, instance};
+use super::{Bytes, Choice, Commands, GpuError, Kernel, Limits, Shader, Ticket, instance};
 use crate::main_memory;
 
 static SUBGROUPS_MISBEHAVE: AtomicBool = AtomicBool::new(false);
@@ -121,7 +122,7 @@ impl Gpu {
     pub fn narrowest_subgroup(&self) -> Option<u32> {
         let allowed = self.device.features().contains(Features::SUBGROUP);
         (allowed && !SUBGROUPS_MISBEHAVE.load(Relaxed))
-            .then(|| self.adapter.get_info().subgroup_min_size)
+            .then(|| narrowest_subgroup(&self.adapter.get_info()))
     }
 
     /// Gives the device up because of how it lays out subgroups. The next one will do without them.
@@ -131,13 +132,12 @@ impl Gpu {
     }
 
     /// The most that a new grid may take, once so much more main memory is `spoken_for`.
-    ///
-    /// A discrete GPU refuses what it cannot hold. Any other takes main memory, where the system
-    /// grants every request and then kills the process.
     pub fn available_memory(&self, spoken_for: Bytes) -> Bytes {
-        let limit = self.limits.max_memory.unwrap_or(Bytes(u64::MAX));
+        let (backend, largest) =
+            (self.adapter.get_info().backend, self.adapter.limits().max_buffer_size);
         let free = || Bytes(main_memory::free_bytes().saturating_sub(spoken_for.0));
-        if self.is_discrete() { limit } else { limit.min(free()) }
+        let limit = grid_limit(backend, self.is_discrete(), Bytes(largest), free);
+        self.limits.max_memory.map_or(limit, |most| most.min(limit))
     }
 
     /// Reports an error that the device has raised since it was opened.
@@ -194,10 +194,17 @@ impl Gpu {
     }
 
     /// Records one compute pass.
-    pub fn compute(&self, record: impl FnOnce(&mut ComputePass)) -> CommandEncoder {
-        let mut encoder = self.encoder();
-        record(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default()));
-        encoder
+    pub fn compute(&self, record: impl FnOnce(&mut ComputePass)) -> Commands {
+        self.compute_after(self.encoder(), record)
+    }
+
+    /// Records one compute pass behind other commands.
+    pub fn compute_after(
+        &self,
+        encoder: CommandEncoder,
+        record: impl FnOnce(&mut ComputePass),
+    ) -> Commands {
+        self.submitter.seal.pass(encoder.into(), None, record)
     }
 
     pub fn kernel(&self, shader: &Shader, entry: &'static str) -> Kernel {
@@ -206,8 +213,8 @@ impl Gpu {
 
     /// Queues work. Callers keep each submission to milliseconds, so that the window's frames get
     /// their turn and no driver takes the GPU for hung.
-    pub fn submit(&self, encoder: CommandEncoder) -> Result<Ticket, GpuError> {
-        self.submitter.submit(encoder, None)
+    pub fn submit(&self, commands: impl Into<Commands>) -> Result<Ticket, GpuError> {
+        self.submitter.submit(commands.into(), None)
     }
 
     /// Queues one compute pass whose ticket will tell how long it took, and perhaps what it left
@@ -227,29 +234,39 @@ impl Gpu {
     }
 
     /// Submits work and waits for it.
-    pub fn run(&self, encoder: CommandEncoder) -> Result<(), GpuError> {
-        self.submit(encoder)?.wait()
+    pub fn run(&self, commands: impl Into<Commands>) -> Result<(), GpuError> {
+        self.submit(commands)?.wait()
     }
 
     /// Runs the work, then reads these items of `buffer`.
     pub fn run_and_read<T: Pod>(
         &self,
-        encoder: CommandEncoder,
+        commands: impl Into<Commands>,
         buffer: &Buffer,
         items: Range<usize>,
     ) -> Result<Vec<T>, GpuError> {
         let [start, end] = [items.start, items.end].map(|n| (n * size_of::<T>()) as u64);
-        self.submitter.submit(encoder, Some(Readback { buffer, bytes: start..end }))?.read()
+        self.submitter.submit(commands.into(), Some(Readback { buffer, bytes: start..end }))?.read()
     }
 
     /// Runs `work` while no other thread can submit anything.
     pub fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
         self.submitter.exclusively(work)
     }
+
+    /// Runs `work`, which is for another device, once this one is idle, and keeps it idle meanwhile.
+    pub fn while_idle<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.submitter.while_idle(work)
+    }
 }
 
 #[cfg(test)]
 impl Gpu {
+    /// Has the compute pass after so many others do nothing, as a driver that fails silently would.
+    pub fn drop_pass(&self, after: i64) {
+        self.submitter.seal.sabotage.store(after, Relaxed);
+    }
+
     /// The device that tests share. Without an adapter they fail, with advice.
     pub fn for_tests() -> Self {
         static GPU: std::sync::OnceLock<Gpu> = std::sync::OnceLock::new();

@@ -112,7 +112,7 @@ pub(crate) struct Kernel {
 }
 
 impl Kernel {
-    fn compile(device: &Device, shader: &Shader, entry: &'static str) -> Self {
+    pub(super) fn compile(device: &Device, shader: &Shader, entry: &'static str) -> Self {
         // No shader reads workgroup memory that it has not written.
         let compilation_options = wgpu::PipelineCompilationOptions {
             zero_initialize_workgroup_memory: false,

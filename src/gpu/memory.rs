@@ -38,3 +38,34 @@ impl Limits {
         Self { band: buffer.min(Bytes::mib(512)), buffer, max_memory }
     }
 }
+
+/// The most that a grid may take on an adapter, before the adapter itself refuses.
+///
+/// A discrete GPU refuses what it cannot hold. Any other takes main memory, where the system grants
+/// every request and then kills the process. Metal refuses nothing and fails later, but its
+/// `largest_buffer` is a share of what the GPU can keep resident.
+pub(super) fn grid_limit(
+    backend: wgpu::Backend,
+    is_discrete: bool,
+    largest_buffer: Bytes,
+    free: impl FnOnce() -> Bytes,
+) -> Bytes {
+    let limit = if is_discrete { Bytes(u64::MAX) } else { free() };
+    if backend == wgpu::Backend::Metal { limit.min(largest_buffer) } else { limit }
+}
+
+#[cfg(test)]
+#[test]
+fn only_an_adapter_that_refuses_by_itself_has_no_limit() {
+    use wgpu::Backend::{Metal, Vulkan};
+    let limit =
+        |(backend, is_discrete, free)| grid_limit(backend, is_discrete, Bytes(8), || Bytes(free)).0;
+    let cases = [
+        (Vulkan, true, 5),
+        (Vulkan, false, 20),
+        (Metal, true, 5),
+        (Metal, false, 20),
+        (Metal, false, 5),
+    ];
+    assert_eq!(cases.map(limit), [u64::MAX, 20, 8, 8, 5]);
+}

@@ -6,6 +6,7 @@ mod error;
 mod kernel;
 mod memory;
 mod mirror;
+mod seal;
 mod staging;
 mod stopwatch;
 mod ticket;
@@ -18,6 +19,9 @@ pub(crate) use memory::{Bytes, Limits};
 #[cfg(test)]
 pub(crate) use mirror::assert_mirrors;
 pub(crate) use mirror::{Mirror, mirror};
+pub(crate) use seal::Commands;
+#[cfg(test)]
+pub(crate) use seal::SEAL;
 #[cfg(test)]
 pub(crate) use stopwatch::{Lap, Queue, Stopwatch};
 pub(crate) use ticket::{InFlight, MOST_IN_FLIGHT, Ticket};

@@ -3,30 +3,45 @@
 use std::cell::OnceCell;
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use bytemuck::Pod;
-use wgpu::{Buffer, CommandBuffer, CommandEncoder, ComputePass, SubmissionIndex};
+use wgpu::{Buffer, CommandBuffer, ComputePass, SubmissionIndex};
 
 use super::GpuError;
 use super::error::Fault;
+use super::seal::{Commands, Seal};
 use super::staging::{StagingPool, TIMESTAMP_BYTES, Timer};
 use super::stopwatch::{Lap, Queue, Stopwatch};
+use crate::sync::lock;
 
 /// One submission runs while the next waits behind it, so the GPU never idles. Any more would
 /// only make the window's drawing wait longer.
 pub(crate) const MOST_IN_FLIGHT: usize = 2;
 
+/// A staging buffer starts with two timestamps and the seal's counter. The result follows.
+const HEADER_BYTES: u64 = TIMESTAMP_BYTES + 8;
+
 struct DeviceQueue {
     device: wgpu::Device,
     queue: wgpu::Queue,
     fault: Fault,
+    /// The sealed passes that have been submitted.
+    passes: Mutex<u32>,
+}
+
+/// A submission, and what the seal's counter must be after it.
+#[derive(Clone)]
+struct Place {
+    index: SubmissionIndex,
+    passes: u32,
 }
 
 impl Queue for DeviceQueue {
-    type Commands = Vec<CommandBuffer>;
-    type Index = SubmissionIndex;
+    /// With the number of their sealed passes.
+    type Commands = (Vec<CommandBuffer>, u32);
+    type Index = Place;
 
     fn now(&self) -> Instant {
         Instant::now()
@@ -36,11 +51,13 @@ impl Queue for DeviceQueue {
         self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
     }
 
-    fn submit(&self, commands: Self::Commands) -> SubmissionIndex {
-        self.queue.submit(commands)
+    fn submit(&self, (buffers, passes): Self::Commands) -> Place {
+        let mut total = lock(&self.passes);
+        *total = total.wrapping_add(passes);
+        Place { index: self.queue.submit(buffers), passes: *total }
     }
 
-    fn wait(&self, index: SubmissionIndex) -> Result<(), GpuError> {
+    fn wait(&self, Place { index, .. }: Place) -> Result<(), GpuError> {
         self.fault.check()?;
         let wait = wgpu::PollType::Wait { submission_index: Some(index), timeout: None };
         // wgpu panics, instead of returning an error, when the driver is reset during the wait.
@@ -62,30 +79,53 @@ pub(super) struct Readback<'a> {
 pub(super) struct Submitter {
     stopwatch: Stopwatch<DeviceQueue>,
     pool: StagingPool,
+    pub seal: Seal,
 }
 
 impl Submitter {
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, fault: &Fault) -> Self {
-        let queue =
-            DeviceQueue { device: device.clone(), queue: queue.clone(), fault: fault.clone() };
-        Self { stopwatch: Stopwatch::new(queue), pool: StagingPool::default() }
+        let queue = DeviceQueue {
+            device: device.clone(),
+            queue: queue.clone(),
+            fault: fault.clone(),
+            passes: Mutex::new(0),
+        };
+        Self {
+            stopwatch: Stopwatch::new(queue),
+            pool: StagingPool::default(),
+            seal: Seal::new(device),
+        }
     }
 
     pub fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
         self.stopwatch.exclusively(work)
     }
 
+    pub fn while_idle<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.exclusively(|| {
+            let queue = &self.stopwatch.queue;
+            // A device that has failed is idle too.
+            _ = queue.wait(queue.submit((Vec::new(), 0)));
+            work()
+        })
+    }
+
     pub fn submit_draw(self: &Arc<Self>, commands: Vec<CommandBuffer>) -> Ticket {
-        self.ticket(self.stopwatch.submit_draw(commands), None, None)
+        self.ticket(self.stopwatch.submit_draw((commands, 0)), None, None)
     }
 
     pub fn submit(
         self: &Arc<Self>,
-        mut encoder: CommandEncoder,
+        mut commands: Commands,
         readback: Option<Readback>,
     ) -> Result<Ticket, GpuError> {
-        let staging = self.stage(&mut encoder, None, readback)?;
-        let (queue, commands) = (&self.stopwatch.queue, vec![encoder.finish()]);
+        // Without a pass of its own, a reused staging buffer could hold the right count already.
+        if readback.is_some() && commands.passes == 0 {
+            commands = self.seal.pass(commands, None, |_| {});
+        }
+        let staging = self.stage(&mut commands, None, readback)?;
+        let (queue, commands) =
+            (&self.stopwatch.queue, (vec![commands.encoder.finish()], commands.passes));
         let index = self.exclusively(|| queue.submit(commands));
         Ok(self.ticket(index, None, staging))
     }
@@ -102,18 +142,18 @@ impl Submitter {
             beginning_of_pass_write_index: Some(0),
             end_of_pass_write_index: Some(1),
         });
-        let mut encoder = queue.device.create_command_encoder(&Default::default());
-        let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
-        record(&mut encoder.begin_compute_pass(&descriptor));
-        let staging = self.stage(&mut encoder, timer, readback)?;
-        let (index, lap) = self.stopwatch.start(vec![encoder.finish()])?;
+        let encoder = queue.device.create_command_encoder(&Default::default());
+        let mut commands = self.seal.pass(encoder.into(), timestamp_writes, record);
+        let staging = self.stage(&mut commands, timer, readback)?;
+        let (index, lap) =
+            self.stopwatch.start((vec![commands.encoder.finish()], commands.passes))?;
         Ok(self.ticket(index, Some(lap), staging))
     }
 
     /// Ends the work by copying its timestamps and its result to a staging buffer.
     fn stage(
         &self,
-        encoder: &mut CommandEncoder,
+        Commands { encoder, .. }: &mut Commands,
         timer: Option<Timer>,
         readback: Option<Readback>,
     ) -> Result<Option<Staging>, GpuError> {
@@ -123,34 +163,36 @@ impl Submitter {
             return Ok(None);
         }
         let length = readback.as_ref().map_or(0, |read| read.bytes.end - read.bytes.start);
-        let buffer = self.pool.buffer(&queue.device, TIMESTAMP_BYTES + length)?;
+        let buffer = self.pool.buffer(&queue.device, HEADER_BYTES + length)?;
+        let counter = &self.seal.counter;
+        encoder.copy_buffer_to_buffer(counter, 0, &buffer, TIMESTAMP_BYTES, counter.size());
         if let Some(Timer { queries, resolved }) = &timer {
             encoder.resolve_query_set(queries, 0..2, resolved, 0);
             encoder.copy_buffer_to_buffer(resolved, 0, &buffer, 0, TIMESTAMP_BYTES);
         }
         if let Some(Readback { buffer: source, bytes }) = readback {
-            encoder.copy_buffer_to_buffer(source, bytes.start, &buffer, TIMESTAMP_BYTES, length);
+            encoder.copy_buffer_to_buffer(source, bytes.start, &buffer, HEADER_BYTES, length);
         }
         Ok(Some(Staging { buffer, length, timer, is_mapped: Arc::default() }))
     }
 
     fn ticket(
         self: &Arc<Self>,
-        index: SubmissionIndex,
+        index: Place,
         lap: Option<Lap>,
         staging: Option<Staging>,
     ) -> Ticket {
         if let Some(Staging { buffer, length, is_mapped, .. }) = &staging {
             let is_mapped = is_mapped.clone();
             let tell = move |result: Result<_, _>| _ = is_mapped.set(result.is_ok());
-            buffer.map_async(wgpu::MapMode::Read, ..TIMESTAMP_BYTES + length, tell);
+            buffer.map_async(wgpu::MapMode::Read, ..HEADER_BYTES + length, tell);
         }
         Ticket { submitter: self.clone(), index, lap, staging, took: OnceCell::new() }
     }
 }
 
 struct Staging {
-    /// Two timestamps, and then `length` bytes of the result.
+    /// The header, and then `length` bytes of the result.
     buffer: Buffer,
     length: u64,
     timer: Option<Timer>,
@@ -161,7 +203,7 @@ struct Staging {
 /// Work that has been submitted. Dropping the ticket does not stop it.
 pub(crate) struct Ticket {
     submitter: Arc<Submitter>,
-    index: SubmissionIndex,
+    index: Place,
     /// None unless it is timed.
     lap: Option<Lap>,
     staging: Option<Staging>,
@@ -189,6 +231,11 @@ impl Ticket {
             stopwatch.queue.wait(self.index.clone())?;
         }
         stopwatch.queue.fault.check()?;
+        if let Some(staging) = &self.staging
+            && self.copy_out::<u32>(staging, TIMESTAMP_BYTES..HEADER_BYTES)?[0] != self.index.passes
+        {
+            return Err(stopwatch.queue.fault.raise(GpuError::Lost("it skipped some work".into())));
+        }
         let mut measured = None;
         if let Some(staging @ Staging { timer: Some(_), .. }) = &self.staging {
             let ticks: Vec<u64> = self.copy_out(staging, 0..TIMESTAMP_BYTES)?;
@@ -204,9 +251,7 @@ impl Ticket {
     pub fn read<T: Pod>(&self) -> Result<Vec<T>, GpuError> {
         self.wait()?;
         match self.staging.as_ref().filter(|staging| staging.length > 0) {
-            Some(staging) => {
-                self.copy_out(staging, TIMESTAMP_BYTES..TIMESTAMP_BYTES + staging.length)
-            }
+            Some(staging) => self.copy_out(staging, HEADER_BYTES..HEADER_BYTES + staging.length),
             None => Ok(Vec::new()),
         }
     }
@@ -222,7 +267,7 @@ impl Ticket {
 
 impl Drop for Ticket {
     fn drop(&mut self) {
-        let Submitter { stopwatch, pool } = &*self.submitter;
+        let Submitter { stopwatch, pool, .. } = &*self.submitter;
         let is_free = |staging: &Staging| staging.is_mapped.get() == Some(&true);
         if let Some(staging) = self.staging.take().filter(is_free)
             && stopwatch.queue.fault.check().is_ok()

@@ -256,6 +256,12 @@ impl Cells {
         });
         cells
     }
+
+    /// A cell whose state is not the same in the two.
+    pub fn first_difference(&self, other: &Self) -> Option<Point> {
+        let either = || self.to_vec().into_iter().chain(other.to_vec()).map(|(cell, _)| cell);
+        (self != other).then(|| either().find(|&cell| self.get(cell) != other.get(cell)))?
+    }
 }
 
 impl PartialEq for Cells {

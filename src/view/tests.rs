@@ -3,7 +3,8 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::engine::tests::{
-    Twin, assert_translates, cells_of, engine, quietly, random_cells, rule, with_tiny_bands,
+    Twin, assert_translates, assert_valid_spirv, cells_of, engine, quietly, random_cells, rule,
+    with_tiny_bands,
 };
 use crate::engine::{Edit, Ink, Universe};
 use crate::geometry::{Point, Rect};
@@ -275,8 +276,21 @@ fn every_shader_translates_and_matches_its_structs() {
         let draw = renderer::Variant { is_close: on, is_hexagonal: on, is_linear: on }.shader();
         assert_mirrors::<rasteriser::ColouringUniform>(&colour);
         assert_mirrors::<renderer::PlacementUniform>(&draw);
-        [colour, draw, memory::REMEMBER].iter().for_each(assert_translates);
+        [colour, draw, memory::REMEMBER].iter().for_each(|shader| _ = assert_translates(shader));
     }
     assert_mirrors::<memory::SampleUniform>(&memory::REMEMBER);
     assert_mirrors::<memory::Memory>(&memory::REMEMBER);
+}
+
+#[test]
+#[ignore = "needs spirv-val; scripts/test runs it"]
+fn every_shader_is_valid_spirv() {
+    for bits in 0..8 {
+        let [a, b, c] = [1, 2, 4].map(|bit| bits & bit != 0);
+        assert_valid_spirv(&rasteriser::Variant { remembers: a, is_squeezed: b }.shader());
+        assert_valid_spirv(
+            &renderer::Variant { is_close: a, is_hexagonal: b, is_linear: c }.shader(),
+        );
+    }
+    assert_valid_spirv(&memory::REMEMBER);
 }

@@ -22,34 +22,18 @@ const LONGEST_PORTION: Duration = Duration::from_millis(16);
 pub(super) struct Cadence {
     pub refresh: Option<Duration>,
     turn_began: Instant,
-    /// The work that has been submitted in this turn, and when the generation last moved in it.
+    /// The work that has been submitted in this turn, and whether it has ended a step.
     work: Duration,
-    moved_at: Duration,
-    /// The work between the last two moves.
-    last_move: Duration,
+    has_moved: bool,
     /// What the last few turns lost to all but stepping. The least counts, so that no single
     /// checkpoint or compilation slows the pictures down.
     overheads: [Duration; 3],
-    /// What the last turn left of its budget, because one more step did not fit.
-    credit: Duration,
 }
 
 impl Cadence {
     pub fn new(now: Instant) -> Self {
         let zero = Duration::ZERO;
-        Self {
-            refresh: None,
-            turn_began: now,
-            work: zero,
-            moved_at: zero,
-            last_move: zero,
-            overheads: [zero; 3],
-            credit: zero,
-        }
-    }
-
-    fn one_refresh(&self) -> Duration {
-        self.refresh.unwrap_or(USUAL_REFRESH).mul_f64(SHARE_OF_A_REFRESH)
+        Self { refresh: None, turn_began: now, work: zero, has_moved: false, overheads: [zero; 3] }
     }
 
     /// The work that a turn may have.
@@ -57,38 +41,40 @@ impl Cadence {
         let overhead = self.overheads.into_iter().min().unwrap_or_default();
         // Pictures that alone take most of the longest turn cannot be frequent anyway.
         let most = LONGEST_TURN.saturating_sub(overhead).max(overhead * 3 / 2);
-        (overhead * WORK_PER_PICTURE).min(most).max(self.one_refresh())
+        let least = self.refresh.unwrap_or(USUAL_REFRESH).mul_f64(SHARE_OF_A_REFRESH);
+        (overhead * WORK_PER_PICTURE).min(most).max(least)
     }
 
+    /// What the turn has room for, unless that is too little to be worth a submission.
+    fn work_left(&self) -> Option<Duration> {
+        self.budget().checked_sub(self.work).filter(|left| *left > self.budget() / 20)
+    }
+
+    /// A turn may end in the middle of a step, since the cells stay whole until its last portion.
     pub fn allowance(&self, sampling: Option<Sampling>) -> Allowance {
         let turn = self.budget();
-        Allowance { portion: (turn / 2).min(LONGEST_PORTION), turn, sampling }
+        let portion = (turn / 2).min(LONGEST_PORTION).min(self.work_left().unwrap_or(turn));
+        Allowance { portion, turn, sampling }
     }
 
     pub fn add(&mut self, portion: Portion) {
         self.work += portion.work;
-        if portion.has_moved {
-            self.last_move = self.work - std::mem::replace(&mut self.moved_at, self.work);
-        }
+        self.has_moved |= portion.has_moved;
     }
 
-    /// Whether one more move would make the turn too long.
+    /// Whether the turn is full, and there is something new to show.
     pub fn is_due(&self, now: Instant) -> bool {
-        self.work + self.last_move > self.budget() + self.credit
-            || now - self.turn_began > LONGEST_TURN.max(self.budget() * 2)
+        let is_late = now - self.turn_began > LONGEST_TURN.max(self.budget() * 2);
+        self.has_moved && (self.work_left().is_none() || is_late)
     }
 
     /// Only a turn in which the GPU `was_busy` throughout tells what a picture costs.
     pub fn begin_turn(&mut self, now: Instant, was_busy: bool) {
-        // Turns that keep time with the display must each fit, and others only on average.
-        let is_free = was_busy && self.budget() > 2 * self.one_refresh();
-        let left = (self.budget() + self.credit).saturating_sub(self.work);
-        self.credit = if is_free { left.min(self.last_move) } else { Duration::ZERO };
         if was_busy && !self.work.is_zero() {
             self.overheads.rotate_left(1);
             self.overheads[0] = (now - self.turn_began).saturating_sub(self.work);
         }
-        (self.turn_began, self.work, self.moved_at) = (now, Duration::ZERO, Duration::ZERO);
+        (self.turn_began, self.work, self.has_moved) = (now, Duration::ZERO, false);
     }
 }
 
@@ -108,7 +94,7 @@ mod tests {
         while gpu.now() - start < LENGTH {
             let (work, has_moved) = gpu.advance(cadence.allowance(None).portion);
             cadence.add(Portion { work, has_moved, has_arrived: false });
-            let is_due = has_moved && cadence.is_due(gpu.now());
+            let is_due = cadence.is_due(gpu.now());
             if is_due {
                 cadence.begin_turn(gpu.now(), true);
                 pictures += 1;
@@ -123,7 +109,7 @@ mod tests {
     #[test]
     fn behind_a_60_hz_display_it_steps_nine_tenths_of_the_time_and_fills_every_frame() {
         for timing in [Timing::Timestamps, Timing::AfterTheDraw] {
-            for step_micros in [50, 700, 2500, 5200, 15_500] {
+            for step_micros in [50, 700, 2500, 5200, 9000, 12_000, 15_000] {
                 let (share, pictures) = behind_a_display(timing, step_micros, false);
                 assert!(
                     share >= 0.9 && pictures >= 59.0,

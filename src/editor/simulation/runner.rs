@@ -146,7 +146,7 @@ impl Runner {
         self.cadence.add(portion);
         let has_caught_up = portion.has_arrived && !self.editor.player.is_behind();
         self.rests_until = has_caught_up.then(|| Instant::now() + LONGEST_REST);
-        if !portion.has_moved || !self.editor.is_moving() {
+        if !self.editor.is_moving() {
             return;
         }
         // A picture that the window has no time to draw is not made, unless it is a sample.
@@ -158,11 +158,13 @@ impl Runner {
             }
         };
         if is_wanted {
-            self.show()
-        } else {
-            self.post()
+            self.show();
+        } else if portion.has_moved {
+            self.post();
         }
-        self.editor.checkpoint_if_due(checkpointing);
+        if portion.has_moved {
+            self.editor.checkpoint_if_due(checkpointing);
+        }
     }
 
     fn post(&mut self) {

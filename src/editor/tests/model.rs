@@ -4,8 +4,7 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::engine::tests::soup_cell;
-use crate::engine::{Density, Soup};
+use crate::engine::{Density, Soup, soup_cell};
 
 /// The editor as simply as it can be put: whole copies, and the reference.
 #[derive(Clone)]

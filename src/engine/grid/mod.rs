@@ -18,5 +18,6 @@ mod universe;
 pub(crate) use context::Engine;
 pub(super) use gather::gather;
 pub(super) use loan::Loan;
+pub(crate) use step::Shape;
 pub(crate) use tune::{Textbook, life_kernels, tune};
 pub(super) use universe::GridUniverse;

@@ -56,10 +56,16 @@ impl FileChooser {
             ));
             return;
         }
-        let dialog =
-            rfd::AsyncFileDialog::new().set_directory(folder).add_filter("Patterns", &READABLE);
+        let mut dialog = rfd::AsyncFileDialog::new().set_directory(folder);
+        // macOS merges all filters into one, where `*` is an ending like any other.
+        if !cfg!(target_os = "macos") {
+            dialog = dialog.add_filter("Patterns", &READABLE);
+            if purpose == Purpose::Open {
+                dialog = dialog.add_filter("All files", &["*"]);
+            }
+        }
         let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
-            Purpose::Open => Box::pin(dialog.add_filter("All files", &["*"]).pick_file()),
+            Purpose::Open => Box::pin(dialog.pick_file()),
             Purpose::Save => Box::pin(dialog.set_file_name(name).save_file()),
         };
         let ((sender, receiver), context, started) =

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use egui::{Label, Ui};
 
+use super::checkup::Checkup;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
@@ -15,11 +16,16 @@ const MOST_COMMENTS: usize = 2000;
 
 #[derive(Default)]
 pub(super) struct InfoPage {
-    pub settings_path: Option<PathBuf>,
+    settings_path: Option<PathBuf>,
+    checkup: Checkup,
 }
 
 impl InfoPage {
-    pub fn show(&self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
+    pub fn new(settings_path: Option<PathBuf>) -> Self {
+        Self { settings_path, checkup: Checkup::default() }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
         let (status, mut intents) = (state.status, Vec::new());
         section(ui, "Pattern");
         // Above all that differs from file to file, so that they stay under the pointer.
@@ -76,6 +82,7 @@ impl InfoPage {
                     .selectable(true),
             );
         }
+        intents.extend(self.checkup.show(ui, state.gpu));
         intents
     }
 }

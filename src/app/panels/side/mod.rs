@@ -1,6 +1,7 @@
 //! The side panel and its pages.
 
 mod analysis;
+mod checkup;
 mod info;
 mod library;
 mod look;
@@ -57,7 +58,7 @@ pub(in crate::app) struct SidePanel {
 
 impl SidePanel {
     pub fn new(settings_path: Option<PathBuf>) -> Self {
-        Self { info: InfoPage { settings_path }, ..Self::default() }
+        Self { info: InfoPage::new(settings_path), ..Self::default() }
     }
 
     /// The action of the page that is open.

@@ -162,9 +162,15 @@ impl Circuit {
         format!("fn {signature} -> {word} {{\n{body}    return g{};\n}}\n", output.0)
     }
 
-    /// A function on the type `word` that returns an array of wires.
-    pub fn array_function(&self, signature: &str, word: &str, outputs: &[Wire]) -> String {
-        let (body, array) = (self.body(word, outputs), format!("array<{word}, {}>", outputs.len()));
+    /// A function on the type `word` that returns wires as an `array`, which names the whole type.
+    pub fn array_function(
+        &self,
+        signature: &str,
+        word: &str,
+        array: &str,
+        outputs: &[Wire],
+    ) -> String {
+        let body = self.body(word, outputs);
         let names: Vec<String> = outputs.iter().map(|wire| format!("g{}", wire.0)).collect();
         format!(
             "fn {signature} -> {array} {{\n{body}    return {array}({});\n}}\n",

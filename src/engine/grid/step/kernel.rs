@@ -34,7 +34,12 @@ impl StepKernel {
             functions += &circuit.function(&format!("live_{part}({state})"), word, live);
             let signature =
                 format!("next_{part}(above: {near}, here: {near}, below: {near}, {state})");
-            functions += &circuit.array_function(&signature, word, &next);
+            functions += &circuit.array_function(
+                &signature,
+                word,
+                &format!("array<{word}, {planes}>"),
+                &next,
+            );
         }
         // No cell ever reaches the edge of an unbounded plane's grid.
         let topology = rule.topology();

@@ -198,6 +198,7 @@ pub(super) fn shaders(rule: &Rule, ranged: &Ranged) -> [Shader; 2] {
         &c.array_function(
             "count_up_or_down(difference: Difference, up: vec4u, down: vec4u)",
             "vec4u",
+            "Difference",
             &counted,
         ),
     ]
@@ -221,8 +222,18 @@ pub(super) fn shaders(rule: &Rule, ranged: &Ranged) -> [Shader; 2] {
         wgsl!("step/totals"),
         &format!("fn store_state(index: i32, state: State) {{\n{stores}}}\n"),
         &c.function("not_dead(state: State)", "vec4u", not_dead),
-        &c.array_function("add_difference(count: Count, difference: Difference)", "vec4u", &sum),
-        &c.array_function("next_state(count: Count, state: State, valid: vec4u)", "vec4u", &next),
+        &c.array_function(
+            "add_difference(count: Count, difference: Difference)",
+            "vec4u",
+            "Count",
+            &sum,
+        ),
+        &c.array_function(
+            "next_state(count: Count, state: State, valid: vec4u)",
+            "vec4u",
+            "State",
+            &next,
+        ),
     ]
     .concat();
     [

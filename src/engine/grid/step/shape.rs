@@ -58,7 +58,22 @@ impl Shape {
     /// The shapes that are worth trying on this adapter.
     pub fn candidates_for(gpu: &Gpu) -> Vec<Self> {
         let target = if gpu.is_software() { Target::Software } else { Target::Hardware };
-        Self::candidates(target, gpu.narrowest_subgroup())
+        Self::candidates_on(gpu.adapter.get_info().backend, target, gpu.narrowest_subgroup())
+    }
+
+    fn candidates_on(backend: wgpu::Backend, target: Target, subgroup: Option<u32>) -> Vec<Self> {
+        match (backend, target, subgroup) {
+            // Direct3D without subgroups means the compiler FXC, which takes 15 s over 32 rows.
+            (wgpu::Backend::Dx12, Target::Software, None) => {
+                vec![Self { target, exchange: RowExchange::Workgroup, lanes: 16, rows: 8 }]
+            }
+            _ => Self::candidates(target, subgroup),
+        }
+    }
+
+    /// This shape with the fewest rows. It compiles quickly, and small grids have many of its tiles.
+    pub fn smallest(self) -> Self {
+        Self { rows: MIN_HEIGHT.div_ceil(self.lanes), ..self }
     }
 
     /// This shape for cells that are mostly ash and lone gliders.
@@ -104,5 +119,14 @@ impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let name = format!("{:?}-{:?}-{}x{}", self.target, self.exchange, self.lanes, self.rows);
         f.pad(&name.to_lowercase())
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn fxc_gets_no_lane_of_over_eight_rows() {
+    for target in [Target::Hardware, Target::Software] {
+        let shapes = Shape::candidates_on(wgpu::Backend::Dx12, target, None);
+        assert!(!shapes.is_empty() && shapes.iter().all(|shape| shape.rows <= 8), "{shapes:?}");
     }
 }

@@ -1,7 +1,7 @@
 //! Steps rules on the 3×3 neighbourhood, several generations at a time, on awake tiles only.
 
 use bytemuck::Zeroable;
-use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePass};
+use wgpu::{Buffer, BufferUsages, ComputePass};
 
 use super::kernel::StepKernel;
 use super::margins::Margins;
@@ -10,7 +10,7 @@ use crate::engine::Version;
 use crate::engine::grid::buffers::Grid;
 use crate::engine::grid::layout::LISTS;
 use crate::geometry::Orientation;
-use crate::gpu::{Call, DispatchSize, GpuError, Shader, Ticket, mirror, wgsl};
+use crate::gpu::{Call, Commands, DispatchSize, GpuError, Shader, Ticket, mirror, wgsl};
 use crate::rule::{Axis, Rule, Surface};
 
 pub(super) const PLAN: Shader =
@@ -152,7 +152,7 @@ impl TiledStepper {
     /// Some drivers compile a kernel when it first runs, which should not be in the first step.
     ///
     /// With empty lists and a job of no generations, this only copies the first tile to the back.
-    fn warm_up(&self, grid: &Grid) -> CommandEncoder {
+    fn warm_up(&self, grid: &Grid) -> Commands {
         let calls = &self.calls[grid.front];
         let margin = self.margins.calls[grid.front].first().map(|(_, call)| call);
         let all = [&calls.plan, &calls.steps[0], &calls.wake, &calls.wake_occupied, &self.unlist];
@@ -200,12 +200,12 @@ impl Stepper for TiledStepper {
     fn prepare(&mut self, grid: &Grid, step: Step) -> Result<u32, GpuError> {
         let mut encoder = grid.gpu.encoder();
         encoder.clear_buffer(&self.lengths, 0, None);
-        let mut pass = encoder.begin_compute_pass(&Default::default());
-        self.unlist.dispatch(&mut pass, grid.layout.tiles());
-        self.calls[grid.front].wake_occupied.dispatch(&mut pass, grid.layout.tiles());
-        drop(pass);
+        let commands = grid.gpu.compute_after(encoder, |pass| {
+            self.unlist.dispatch(pass, grid.layout.tiles());
+            self.calls[grid.front].wake_occupied.dispatch(pass, grid.layout.tiles());
+        });
         let all = 0..self.lengths.size() as usize / size_of::<u32>();
-        let lengths = grid.gpu.run_and_read(encoder, &self.lengths, all)?;
+        let lengths = grid.gpu.run_and_read(commands, &self.lengths, all)?;
         self.listed_for = Some((step, grid.version()));
         awake_tiles(grid, &lengths, grid.front)
     }

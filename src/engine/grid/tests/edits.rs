@@ -6,30 +6,6 @@ use super::*;
 use crate::geometry::Orientation;
 use crate::rule::strategies::seeded;
 
-/// The twin of `soup_block` in `shaders/edit/fill.wgsl`, for one cell of a soup without symmetry.
-pub fn soup_cell(soup: Soup, cell: Point) -> bool {
-    let stir = |[mut x, mut y, mut z, mut w]: [u32; 4]| {
-        x = x.wrapping_add(y.wrapping_mul(w));
-        y = y.wrapping_add(z.wrapping_mul(x));
-        z = z.wrapping_add(x.wrapping_mul(y));
-        w = w.wrapping_add(y.wrapping_mul(z));
-        [x, y, z, w].map(|word| word ^ word >> 16)
-    };
-    let density = soup.density.fixed_point();
-    (density.trailing_zeros()..24).fold(density >> 24 != 0, |alive, digit| {
-        let key = [
-            cell.x as u32 / 128 * 32 + digit,
-            cell.y as u32,
-            soup.seed as u32,
-            (soup.seed >> 32) as u32,
-        ];
-        let block =
-            stir(stir(stir(key.map(|k| k.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)))));
-        let random = block[cell.x as usize % 4] >> (cell.x % 128 / 4) & 1 == 1;
-        if density >> digit & 1 == 1 { alive || random } else { alive && random }
-    })
-}
-
 fn soup_on(size: Point, soup: Soup) -> Cells {
     let snapshot = Snapshot::of_soup(Rule::default(), Rect::new(Point::ZERO, size), soup);
     Universe::restore(&engine(), &snapshot, &quietly()).unwrap().to_pattern().unwrap().cells

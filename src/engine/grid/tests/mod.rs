@@ -2,15 +2,15 @@
 
 mod edits;
 mod equality;
+mod grammar;
 mod observing;
 mod portability;
 mod sleeping;
 
 pub use super::step::{Timing, VsyncModel};
-pub use edits::soup_cell;
-pub use portability::assert_translates;
+pub use portability::{assert_translates, assert_valid_spirv};
 
-use super::step::{Shape, Target};
+use super::step::Target;
 use crate::engine::tests::*;
 use crate::engine::*;
 use crate::geometry::{Point, Rect};
@@ -19,10 +19,8 @@ use crate::pattern::Cells;
 use crate::reference;
 use crate::rule::Rule;
 
-/// A shape with short tiles, so that small grids have many, and that compiles quickly.
 fn small_shape(gpu: &Gpu) -> Shape {
-    let first = Shape::candidates_for(gpu)[0];
-    Shape { rows: (32 / first.lanes).max(1), ..first }
+    Shape::candidates_for(gpu)[0].smallest()
 }
 
 /// Leaves no room for a second grid.

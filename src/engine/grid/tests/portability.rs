@@ -3,10 +3,12 @@
 use super::*;
 use crate::gpu::Shader;
 
-/// Panics unless each entry point translates for Vulkan, Metal and Direct3D.
-pub fn assert_translates(shader: &Shader) {
+/// Panics unless it keeps to WGSL's grammar, which naga does not insist on, and each entry point
+/// translates for Vulkan, Metal and Direct3D. Returns the SPIR-V.
+pub fn assert_translates(shader: &Shader) -> Vec<u32> {
     use naga::back::{hlsl, msl, spv};
     let (name, source) = (shader.name, &*shader.source);
+    assert_eq!(super::grammar::line_with_mixed_operators(source), None, "{name}");
     let module = naga::front::wgsl::parse_str(source)
         .unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
     let info = naga::valid::Validator::new(
@@ -17,7 +19,7 @@ pub fn assert_translates(shader: &Shader) {
     .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
 
     let options = spv::Options { lang_version: (1, 3), ..Default::default() };
-    spv::write_vec(&module, &info, &options, None)
+    let spirv = spv::write_vec(&module, &info, &options, None)
         .unwrap_or_else(|error| panic!("{name}: {error}"));
 
     let options = msl::Options { lang_version: (2, 3), ..Default::default() };
@@ -29,6 +31,22 @@ pub fn assert_translates(shader: &Shader) {
         .write(&module, &info, None)
         .unwrap();
     assert!(direct3d.entry_point_names.iter().all(Result::is_ok), "{name} in HLSL");
+    spirv
+}
+
+/// Panics unless Khronos's validator accepts what naga makes of it.
+pub fn assert_valid_spirv(shader: &Shader) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytemuck::cast_slice(&assert_translates(shader))).unwrap();
+    let mut validator = std::process::Command::new("spirv-val");
+    let verdict = validator.args(["--target-env", "vulkan1.1"]).arg(file.path()).output();
+    let verdict = verdict.expect("install the package spirv-tools");
+    assert!(
+        verdict.status.success(),
+        "{}: {}",
+        shader.name,
+        String::from_utf8_lossy(&verdict.stderr)
+    );
 }
 
 const FAMILIES: [&str; 6] = [
@@ -40,8 +58,7 @@ const FAMILIES: [&str; 6] = [
     "R3,C3,M1,S12..22,B11..16,NC:T140,70",
 ];
 
-#[test]
-fn every_shader_translates_for_every_back_end() {
+fn every_shader() -> Vec<Shader> {
     use super::super::{count, download, edit, gather, step, tune};
     let mut shaders = vec![count::COUNT, download::DOWNLOAD, tune::TEXTBOOK];
     shaders.push(gather::Variant::FULLEST.shader());
@@ -50,7 +67,20 @@ fn every_shader_translates_for_every_back_end() {
     shaders
         .extend(in_every_shape.map(|(_, source)| Shader { name: "step", source: source.into() }));
     shaders.extend(step::step_shaders(&FAMILIES.map(rule)));
-    shaders.iter().for_each(assert_translates);
+    shaders.extend(step::step_shaders(&["Bugs", "MAPARYXfg", "B2/S13V"].map(rule)));
+    shaders.push(crate::gpu::SEAL);
+    shaders
+}
+
+#[test]
+fn every_shader_translates_for_every_back_end() {
+    every_shader().iter().for_each(|shader| _ = assert_translates(shader));
+}
+
+#[test]
+#[ignore = "needs spirv-val; scripts/test runs it"]
+fn every_shader_is_valid_spirv() {
+    every_shader().iter().for_each(assert_valid_spirv);
 }
 
 fn check_every_family(gpu: Gpu) {
@@ -86,4 +116,33 @@ fn a_lost_device_is_an_error_and_no_panic() {
     assert!(twin.universe.run_to(100, &quietly()).unwrap_err().is_device_fault());
     assert!(twin.universe.snapshot(&quietly()).unwrap_err().is_device_fault());
     assert_eq!(twin.universe.generation(), 0);
+}
+
+#[test]
+fn work_that_the_gpu_drops_is_an_error_and_never_a_wrong_cell() {
+    let rule = rule("B3/S23:T300,100");
+    let mut caught = 0;
+    // Each submission of a whole run in turn, until there is none left to drop.
+    for dropped in 0.. {
+        let gpu = Gpu::for_tests().sibling().unwrap();
+        let engine = Engine::with_shape(gpu.clone(), small_shape(&gpu));
+        let start = Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 13));
+        gpu.drop_pass(dropped);
+        let run = || -> Result<_, Failure> {
+            let mut universe = Universe::restore(&engine, &start, &quietly())?;
+            universe.run_to(9, &quietly())?;
+            universe.snapshot(&quietly())
+        };
+        match run() {
+            Err(failure) => {
+                assert!(failure.is_device_fault(), "{failure}");
+                caught += 1;
+            }
+            Ok(end) => {
+                assert_same(&end.cells, &reference::run(&start.cells, &rule, 0, 9), dropped);
+                break;
+            }
+        }
+    }
+    assert!(caught >= 6, "only {caught} passes were dropped");
 }

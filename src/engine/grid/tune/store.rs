@@ -8,6 +8,13 @@ use crate::engine::grid::step::Shape;
 use crate::folders;
 use crate::gpu::Gpu;
 
+/// Goes up when the kernels or their timing change, so that no choice outlives what it was made for.
+const EDITION: u32 = 2;
+
+fn key(gpu: &Gpu) -> String {
+    format!("{}, edition {EDITION}", gpu.identity())
+}
+
 /// Shapes by adapter and driver. A file that cannot be read only means tuning again.
 fn stored() -> (Option<PathBuf>, BTreeMap<String, String>) {
     let path = folders::cache().map(|folder| folder.join("kernels.toml"));
@@ -16,13 +23,13 @@ fn stored() -> (Option<PathBuf>, BTreeMap<String, String>) {
 }
 
 pub(crate) fn remembered(gpu: &Gpu) -> Option<Shape> {
-    let name = stored().1.remove(&gpu.identity())?;
+    let name = stored().1.remove(&key(gpu))?;
     Shape::candidates_for(gpu).into_iter().find(|shape| shape.to_string() == name)
 }
 
 pub(super) fn remember(gpu: &Gpu, shape: Shape) -> Result<(), Box<dyn std::error::Error>> {
     let (path, mut shapes) = stored();
     let path = path.ok_or("there is no home folder")?;
-    shapes.insert(gpu.identity(), shape.to_string());
+    shapes.insert(key(gpu), shape.to_string());
     Ok(AtomicFile::store(&path, toml::to_string(&shapes)?.as_bytes())?)
 }

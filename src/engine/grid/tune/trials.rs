@@ -1,17 +1,22 @@
 //! Finds the kernel shape that is fastest on this adapter, and remembers it.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::store::remember;
 use crate::engine::grid::step::{Shape, StepKernel, Target};
 use crate::engine::{Engine, Failure, Snapshot, Universe};
+use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::reference;
 use crate::rule::Rule;
 
-/// Together too few generations for any tile of a soup to fall asleep.
-const ROUNDS: u64 = 12;
-const ROUND_GENERATIONS: u64 = 64;
+const ROUNDS: u64 = 7;
+/// A shorter sample is mostly the GPU's clock rising and the latency of the first submission.
+const LEAST_SAMPLE: Duration = Duration::from_millis(25);
+/// Too few generations for any tile of a soup to fall asleep.
+const MOST_GENERATIONS: u64 = 1024;
+/// Between samples, the window gets so long for a frame.
+const PAUSE: Duration = Duration::from_millis(20);
 /// A shape must beat those before it by this factor. Less may be noise, and the first shapes have
 /// the tiles that suit sparse patterns too.
 const CLEAR_LEAD: f64 = 1.1;
@@ -25,7 +30,8 @@ pub(crate) struct Trial {
 
 /// Checks and times every candidate, then adopts the fastest and stores that choice.
 ///
-/// The trials run on a device of their own, so that they hold up no frame.
+/// The trials run on a device of their own, so that compiling holds up no frame. The engine's device
+/// is kept idle during each sample, so that the window does not compete with it.
 pub(crate) fn tune(engine: &Engine, progress: &Progress) -> Result<Vec<Trial>, Failure> {
     let shapes = Shape::candidates_for(&engine.gpu);
     let steps = shapes.len() as u64 + ROUNDS;
@@ -45,7 +51,8 @@ pub(crate) fn tune(engine: &Engine, progress: &Progress) -> Result<Vec<Trial>, F
     for round in 0..ROUNDS {
         progress.report(shapes.len() as u64 + round, steps)?;
         for runner in &mut runners {
-            if let Ok(Err(error)) = runner.as_mut().map(Runner::time) {
+            std::thread::sleep(PAUSE);
+            if let Ok(Err(error)) = runner.as_mut().map(|runner| runner.time(&engine.gpu)) {
                 *runner = Err(error.to_string());
             }
         }
@@ -70,7 +77,10 @@ pub(crate) fn tune(engine: &Engine, progress: &Progress) -> Result<Vec<Trial>, F
 
 /// A dense soup in one shape, and the best rate that it has shown.
 struct Runner {
-    universe: Universe,
+    engine: Engine,
+    soup: Snapshot,
+    /// Those of one sample.
+    generations: u64,
     best_rate: f64,
 }
 
@@ -91,17 +101,28 @@ impl Runner {
             gpu if gpu.is_discrete() => 16_384,
             _ => 8192,
         };
-        let universe = Universe::restore(engine, &Snapshot::dense_torus(&life, side), &progress)?;
-        Ok(Self { universe, best_rate: 0.0 })
+        let soup = Snapshot::dense_torus(&life, side);
+        Ok(Self { engine: engine.clone(), soup, generations: 32, best_rate: 0.0 })
     }
 
-    fn time(&mut self) -> Result<(), Failure> {
-        let started = Instant::now();
-        self.universe
-            .run_to(self.universe.generation() + ROUND_GENERATIONS, &Progress::default())?;
-        let updates = ROUND_GENERATIONS * self.universe.hull().area();
-        self.best_rate = self.best_rate.max(updates as f64 / started.elapsed().as_secs_f64());
-        Ok(())
+    /// Takes one sample, on a fresh soup, while the `other` device is idle.
+    fn time(&mut self, other: &Gpu) -> Result<(), Failure> {
+        let progress = Progress::default();
+        loop {
+            let mut universe = Universe::restore(&self.engine, &self.soup, &progress)?;
+            // A fresh universe starts with short submissions, to learn the GPU's speed.
+            universe.run_to(16, &progress)?;
+            let took = other.while_idle(|| {
+                let started = Instant::now();
+                universe.run_to(16 + self.generations, &progress).map(|()| started.elapsed())
+            })?;
+            if took >= LEAST_SAMPLE || self.generations >= MOST_GENERATIONS {
+                let updates = self.generations * universe.hull().area();
+                self.best_rate = self.best_rate.max(updates as f64 / took.as_secs_f64());
+                return Ok(());
+            }
+            self.generations *= 2;
+        }
     }
 }
 

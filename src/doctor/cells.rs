@@ -1,0 +1,178 @@
+//! Stepping and editing, against the reference.
+
+use anyhow::{Result, ensure};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
+use super::check::{Check, compare, universe_of};
+use crate::engine::{Density, Edit, Engine, Extent, Fill, Ink, Shape, Soup, Universe, soup_cell};
+use crate::geometry::{Orientation, Point, Rect};
+use crate::gpu::{Bytes, Gpu};
+use crate::pattern::Cells;
+use crate::progress::Progress;
+use crate::reference;
+use crate::rule::Rule;
+
+const FAMILIES: [(&str, &str); 9] = [
+    ("totalistic", "B3678/S34678:T140,70"),
+    ("von Neumann", "B2/S13V:T140,70"),
+    ("hexagonal", "B2/S34H:T140,70"),
+    ("Hensel", "B3/S2-i34q:T140,70"),
+    ("MAP", "MAPARYXfg:T140,70"),
+    ("B0", "B013/S23:P140,70"),
+    ("Generations", "345/2/4:T140,70"),
+    ("Larger than Life", "R5,C0,M1,S34..58,B34..45,NM:T140,70"),
+    ("Larger than Life with states", "R3,C3,M1,S12..22,B11..16,NC"),
+];
+
+const TOPOLOGIES: [(&str, &str); 8] = [
+    ("unbounded plane", ""),
+    ("dead edges", ":P131,50"),
+    ("torus", ":T131,50"),
+    ("shifted torus", ":T131+7,50"),
+    ("tube", ":T0,50"),
+    ("Klein bottle", ":K131*,50"),
+    ("cross-surface", ":C131,50"),
+    ("sphere", ":S131"),
+];
+
+/// It lies across blocks and tiles, in a grid of [`EDITED`].
+const PATCH: Rect = Rect { x: -70, y: -20, width: 133, height: 41 };
+const EDITED: &str = "345/2/4:T300,200";
+
+/// Cells in every state of the rule, over all of its grid or a patch of an unbounded axis.
+pub(super) fn random_cells(rule: &Rule) -> Cells {
+    let mut random = StdRng::seed_from_u64(1);
+    let area = Rect::centred(rule.topology().size().map(|side| if side == 0 { 41 } else { side }));
+    let mut state =
+        || if random.random_bool(0.4) { 1 } else { random.random_range(0..5 * rule.states()) };
+    area.cells()
+        .map(|cell| (cell, Some(state()).filter(|&n| n < rule.states()).unwrap_or(0) as u8))
+        .collect()
+}
+
+/// Compares the cells and their count.
+fn holds(universe: &mut Universe, expected: &Cells) -> Result<()> {
+    compare(&universe.to_pattern()?.cells, expected)?;
+    let (found, extent) = (
+        universe.extent()?,
+        Extent { population: expected.population(), bounds: expected.bounds() },
+    );
+    ensure!(found == extent, "the count is {found:?}, and should be {extent:?}");
+    Ok(())
+}
+
+/// One generation, and then a whole step of any shape and a part of one.
+fn steps(engine: &Engine, rule: &str) -> Result<()> {
+    let rule: Rule = rule.parse()?;
+    let mut expected = random_cells(&rule);
+    let mut universe = universe_of(engine, &rule, &expected)?;
+    for generations in [1, 19] {
+        expected = reference::run(&expected, &rule, universe.generation(), generations);
+        universe.step(generations)?;
+        holds(&mut universe, &expected)?;
+    }
+    Ok(())
+}
+
+/// Makes an edit, which should leave each cell as `state` says from the cells before, and steps on.
+fn edits(engine: &Engine, edit: Edit, state: impl Fn(&Cells, Point) -> u8) -> Result<()> {
+    let rule: Rule = EDITED.parse()?;
+    let before = random_cells(&rule);
+    let mut universe = universe_of(engine, &rule, &before)?;
+    universe.apply(&[edit], &Progress::default())?;
+    let expected =
+        rule.topology().extent().cells().map(|cell| (cell, state(&before, cell))).collect();
+    holds(&mut universe, &expected)?;
+    universe.step(2)?;
+    holds(&mut universe, &reference::run(&expected, &rule, 0, 2))
+}
+
+fn fills(name: &str, fill: Fill, inside: impl Fn(u8, Point) -> u8 + 'static) -> Check {
+    Check::new("edits", name, move |engine| {
+        edits(engine, Edit::Fill(PATCH, fill), |cells, cell| match PATCH.contains(cell) {
+            true => inside(cells.get(cell), cell - PATCH.min()),
+            false => cells.get(cell),
+        })
+    })
+}
+
+fn stamps(engine: &Engine, ink: Ink) -> Result<()> {
+    let stamp: Cells =
+        PATCH.cells().map(|cell| (cell, (cell.x * cell.y).rem_euclid(4) as u8)).collect();
+    edits(engine, Edit::Stamp(&stamp, ink), |cells, cell| match (stamp.get(cell), ink) {
+        (0, _) => cells.get(cell),
+        (state, Ink::Draw) => state,
+        (_, Ink::Erase) => 0,
+    })
+}
+
+fn moves(engine: &Engine, orientation: Orientation) -> Result<()> {
+    let to = Point::new(-9, -60);
+    let place = |cell: Point| to + orientation.apply(cell - PATCH.min(), PATCH.size());
+    let sources: std::collections::HashMap<Point, Point> =
+        PATCH.cells().map(|cell| (place(cell), cell)).collect();
+    edits(engine, Edit::Move { from: PATCH, orientation, to }, |cells, cell| {
+        match sources.get(&cell) {
+            Some(&source) => cells.get(source),
+            None if PATCH.contains(cell) => 0,
+            None => cells.get(cell),
+        }
+    })
+}
+
+fn resizes(engine: &Engine) -> Result<()> {
+    let (rule, smaller): (Rule, Rule) = (EDITED.parse()?, "B3/S23:T131,50".parse()?);
+    let mut cells = random_cells(&rule);
+    let mut universe = universe_of(engine, &rule, &cells)?;
+    universe.set_rule(&smaller, &Progress::default())?;
+    cells.crop(smaller.topology().extent());
+    cells.map_states(|state| u8::from(state == 1));
+    holds(&mut universe, &cells)
+}
+
+/// A glider crosses sleeping tiles, and the grid moves after it.
+fn travels(engine: &Engine) -> Result<()> {
+    let mut glider = "bo$2bo$3o!".parse::<crate::pattern::Pattern>()?.cells;
+    let mut universe = universe_of(engine, &Rule::default(), &glider)?;
+    universe.step(4000)?;
+    glider.translate(Point::splat(1000));
+    holds(&mut universe, &glider)
+}
+
+pub(super) fn checks(gpu: &Gpu) -> Vec<Check> {
+    let mut checks = Vec::new();
+    for shape in Shape::candidates_for(gpu) {
+        let on_shape = move |engine: &Engine| {
+            steps(&Engine::with_shape(engine.gpu.clone(), shape), "B3/S23:T140,490")
+        };
+        checks.push(Check::new("kernel shapes", shape.to_string(), on_shape));
+    }
+    for (name, rule) in FAMILIES {
+        checks.push(Check::new("rule families", name, |engine| steps(engine, rule)));
+    }
+    for (name, grid) in TOPOLOGIES {
+        checks.push(Check::new("topologies", name, move |engine| {
+            steps(engine, &format!("B3/S23{grid}"))
+        }));
+    }
+    let soup = Soup::new(Density::new(0.3), 7);
+    checks.extend([
+        Check::new("topologies", "many bands", |engine| {
+            let mut engine = engine.clone();
+            engine.gpu.limits.band = Bytes(1);
+            steps(&engine, "B3/S23:T140,1000")
+        }),
+        Check::new("topologies", "a grid that follows its pattern", travels),
+        fills("clear", Fill::Clear, |_, _| 0),
+        fills("invert", Fill::Invert, |state, _| u8::from(state == 0)),
+        fills("random fill", Fill::Soup(soup), move |_, place| soup_cell(soup, place).into()),
+        Check::new("edits", "draw", |engine| stamps(engine, Ink::Draw)),
+        Check::new("edits", "erase", |engine| stamps(engine, Ink::Erase)),
+        Check::new("edits", "move and turn", |engine| {
+            Orientation::all().try_for_each(|turn| moves(engine, turn))
+        }),
+        Check::new("edits", "resize", resizes),
+    ]);
+    checks
+}

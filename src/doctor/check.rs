@@ -1,0 +1,39 @@
+//! One thing to prove, and what its proofs share.
+
+use anyhow::{Result, bail};
+
+use crate::engine::{Engine, Snapshot, Universe};
+use crate::pattern::Cells;
+use crate::progress::Progress;
+use crate::rule::Rule;
+
+type Proof = dyn Fn(&Engine) -> Result<()>;
+
+pub(super) struct Check {
+    pub group: &'static str,
+    pub name: String,
+    pub run: Box<Proof>,
+}
+
+impl Check {
+    pub fn new(
+        group: &'static str,
+        name: impl Into<String>,
+        run: impl Fn(&Engine) -> Result<()> + 'static,
+    ) -> Self {
+        Self { group, name: name.into(), run: Box::new(run) }
+    }
+}
+
+pub(super) fn universe_of(engine: &Engine, rule: &Rule, cells: &Cells) -> Result<Universe> {
+    let snapshot = Snapshot::of_cells(rule.clone(), 0, cells.clone());
+    Ok(Universe::restore(engine, &snapshot, &Progress::default())?)
+}
+
+/// Fails with the first cell that differs.
+pub(super) fn compare(found: &Cells, expected: &Cells) -> Result<()> {
+    if let Some(cell) = expected.first_difference(found) {
+        bail!("cell {cell} is {}, and should be {}", found.get(cell), expected.get(cell));
+    }
+    Ok(())
+}

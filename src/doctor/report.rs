@@ -1,0 +1,150 @@
+//! Runs the checks, and says what a bug report needs to know.
+
+use std::fmt;
+use std::time::{Duration, Instant};
+
+use super::{cells, pictures};
+use crate::engine::{Engine, Failure, Snapshot, Universe};
+use crate::gpu::Bytes;
+use crate::progress::Progress;
+use crate::rule::Rule;
+
+/// The `--json` object. Its fields are a promise to other programs.
+#[derive(serde::Serialize)]
+pub(crate) struct Report {
+    pub ok: bool,
+    version: &'static str,
+    system: String,
+    adapter: String,
+    driver: String,
+    backend: String,
+    limits: Limits,
+    kernel: String,
+    /// None if it could not be measured.
+    cell_updates_per_second: Option<f64>,
+    checks: Vec<Outcome>,
+}
+
+#[derive(serde::Serialize)]
+struct Limits {
+    buffer_bytes: u64,
+    texture_side: u32,
+    subgroup_width: Option<u32>,
+    timestamps: bool,
+}
+
+#[derive(serde::Serialize)]
+struct Outcome {
+    group: &'static str,
+    name: String,
+    error: Option<String>,
+}
+
+/// Runs every check, on a device of its own. Fails only if there is none, or it is cancelled.
+pub(crate) fn examine(engine: &Engine, progress: &Progress) -> Result<Report, Failure> {
+    let gpu = &engine.gpu;
+    // In software, a kernel of the full size takes seconds to compile for each rule.
+    let shape = if gpu.is_software() { engine.shape().smallest() } else { engine.shape() };
+    let mut patient = Engine::with_shape(gpu.sibling()?, shape);
+    let checks: Vec<_> = cells::checks(gpu).into_iter().chain(pictures::checks()).collect();
+    let (total, mut outcomes) = (checks.len() as u64 + 1, Vec::new());
+    for check in checks {
+        progress.report(outcomes.len() as u64, total)?;
+        let error = (check.run)(&patient).err().map(|error| format!("{error:#}"));
+        outcomes.push(Outcome { group: check.group, name: check.name, error });
+        if patient.gpu.check().is_err() {
+            drop(patient);
+            patient = Engine::with_shape(gpu.sibling()?, shape);
+        }
+    }
+    let rate = rate(&Engine::with_shape(patient.gpu, engine.shape()));
+    let error = rate.as_ref().err().map(Failure::to_string);
+    outcomes.push(Outcome { group: "speed", name: "a dense soup".into(), error });
+
+    let info = gpu.adapter.get_info();
+    Ok(Report {
+        ok: outcomes.iter().all(|outcome| outcome.error.is_none()),
+        version: env!("CARGO_PKG_VERSION"),
+        system: format!("{} on {}", std::env::consts::OS, std::env::consts::ARCH),
+        adapter: gpu.name(),
+        driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
+        backend: format!("{:?}", info.backend),
+        limits: Limits {
+            buffer_bytes: gpu.limits.buffer.0,
+            texture_side: gpu.device.limits().max_texture_dimension_2d,
+            subgroup_width: gpu.narrowest_subgroup(),
+            timestamps: gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY),
+        },
+        kernel: engine.shape().to_string(),
+        cell_updates_per_second: rate.ok(),
+        checks: outcomes,
+    })
+}
+
+/// The cell updates a second of Life on a dense torus, before any of it falls asleep.
+fn rate(engine: &Engine) -> Result<f64, Failure> {
+    let (side, progress) =
+        (if engine.gpu.is_software() { 4096 } else { 8192 }, Progress::default());
+    let mut universe =
+        Universe::restore(engine, &Snapshot::dense_torus(&Rule::default(), side), &progress)?;
+    // A fresh universe starts with short submissions, to learn the GPU's speed.
+    universe.run_to(16, &progress)?;
+    let started = Instant::now();
+    while started.elapsed() < Duration::from_millis(500) && universe.generation() < 2000 {
+        universe.run_to(universe.generation() + 256, &progress)?;
+    }
+    Ok(((universe.generation() - 16) * universe.hull().area()) as f64
+        / started.elapsed().as_secs_f64())
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Limits { buffer_bytes, texture_side, subgroup_width, timestamps } = self.limits;
+        let subgroups =
+            subgroup_width.map_or("no subgroups".into(), |width| format!("subgroups of {width}"));
+        let timestamps = if timestamps { "timestamps" } else { "no timestamps" };
+        writeln!(f, "lifescope {}, {}", self.version, self.system)?;
+        writeln!(f, "adapter: {}\ndriver: {}", self.adapter, self.driver)?;
+        writeln!(
+            f,
+            "limits: buffers of {}, textures of {texture_side}, {subgroups}, {timestamps}",
+            Bytes(buffer_bytes)
+        )?;
+        writeln!(f, "kernel: {}", self.kernel)?;
+        if let Some(rate) = self.cell_updates_per_second {
+            writeln!(f, "rate: {:.1} × 10⁹ cell updates a second", rate / 1e9)?;
+        }
+        for group in self.checks.chunk_by(|a, b| a.group == b.group) {
+            let right = group.iter().filter(|outcome| outcome.error.is_none()).count();
+            writeln!(f, "{}: {right} of {} right", group[0].group, group.len())?;
+            for Outcome { name, error, .. } in group {
+                error.iter().try_for_each(|error| writeln!(f, "  {name}: {error}"))?;
+            }
+        }
+        f.write_str(if self.ok {
+            "All is well."
+        } else {
+            "Something is wrong. Please report it with this text."
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::check::Check;
+    use super::*;
+    use crate::engine::tests::engine;
+
+    /// The program's own test runs them all on a sound device.
+    #[test]
+    fn checks_fail_on_a_device_that_skips_work() {
+        let sound = engine();
+        for Check { name, run, .. } in
+            cells::checks(&sound.gpu).into_iter().chain(pictures::checks()).step_by(6)
+        {
+            let broken = Engine::with_shape(sound.gpu.sibling().unwrap(), sound.shape());
+            broken.gpu.drop_pass(2);
+            assert!(run(&broken).is_err(), "{name}");
+        }
+    }
+}

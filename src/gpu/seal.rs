@@ -1,0 +1,71 @@
+//! Proof that submitted work has run.
+//!
+//! wgpu reports a Metal command buffer that failed as completed. A readback would then give zeros,
+//! which mean "nothing is awake", and a run would jump to its goal with the wrong cells. So every
+//! compute pass ends by adding one to a counter on the GPU, and every readback brings the counter
+//! with it. It vouches for its own pass, and for all those before that had nothing to read.
+
+use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePass, ComputePassTimestampWrites};
+
+use super::kernel::{Call, Kernel, Shader, wgsl};
+
+pub(crate) const SEAL: Shader = Shader::fixed("seal", wgsl!("common/seal"));
+
+/// Commands for the GPU, and how many sealed passes they have.
+pub(crate) struct Commands {
+    pub(super) encoder: CommandEncoder,
+    pub(super) passes: u32,
+}
+
+impl From<CommandEncoder> for Commands {
+    fn from(encoder: CommandEncoder) -> Self {
+        Self { encoder, passes: 0 }
+    }
+}
+
+pub(super) struct Seal {
+    pub counter: Buffer,
+    call: Call,
+    /// So many more passes are recorded before one is left out.
+    #[cfg(test)]
+    pub sabotage: std::sync::atomic::AtomicI64,
+}
+
+impl Seal {
+    pub fn new(device: &wgpu::Device) -> Self {
+        let counter = device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("passes"),
+            size: size_of::<u32>() as u64,
+            usage: BufferUsages::STORAGE | BufferUsages::COPY_SRC,
+            mapped_at_creation: false,
+        });
+        let call = Kernel::compile(device, &SEAL, "main").bind([("passes", &counter)]);
+        Self {
+            counter,
+            call,
+            #[cfg(test)]
+            sabotage: (-1).into(),
+        }
+    }
+
+    /// Adds a compute pass to the commands.
+    pub fn pass(
+        &self,
+        mut commands: Commands,
+        timestamp_writes: Option<ComputePassTimestampWrites>,
+        record: impl FnOnce(&mut ComputePass),
+    ) -> Commands {
+        commands.passes += 1;
+        let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
+        let mut pass = commands.encoder.begin_compute_pass(&descriptor);
+        #[cfg(test)]
+        if self.sabotage.fetch_sub(1, std::sync::atomic::Ordering::Relaxed) == 0 {
+            drop(pass);
+            return commands;
+        }
+        record(&mut pass);
+        self.call.dispatch_2d(&mut pass, 1, 1);
+        drop(pass);
+        commands
+    }
+}
