@@ -218,12 +218,14 @@ impl Shell {
         }
     }
 
-    /// Moves to a new device after the old one was lost.
-    pub fn revive(&mut self, engine: &Engine) {
-        self.gpu = engine.gpu.clone();
-        self.side_panel.drop_textures();
+    /// Lets go of a lost device, and moves to the one that `open` then makes.
+    pub fn revive(mut self, open: impl FnOnce() -> anyhow::Result<Engine>) -> anyhow::Result<Self> {
+        self.side_panel.release_gpu();
         self.canvas.drop_textures();
-        self.simulation.revive(engine);
+        drop(self.gpu);
+        let mut opened = None;
+        let simulation = self.simulation.revive(|| Ok(opened.insert(open()?).clone()))?;
+        Ok(Self { gpu: opened.expect("reviving has opened one").gpu, simulation, ..self })
     }
 
     /// Starts to quit. [`Request::Exit`] follows unless work would be lost.

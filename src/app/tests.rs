@@ -29,6 +29,10 @@ impl Bench {
         let mut settings = Settings::default();
         settings.system_dialogs = false;
         let shell = Shell::new(engine, launch, settings, Places::default(), || {}).unwrap();
+        Self::of(shell, scale)
+    }
+
+    fn of(shell: Shell, scale: f32) -> Self {
         let builder = Harness::builder().with_size([800.0, 600.0]).with_pixels_per_point(scale);
         let mut bench = Self(builder.build_ui_state(|ui, shell: &mut Shell| shell.show(ui), shell));
         theme::install(&bench.0.ctx);
@@ -385,9 +389,13 @@ fn the_shell_outlives_its_device() {
     let on_new_device = || Engine::with_shape(engine().gpu.sibling().unwrap(), engine().shape());
     let mut bench = Bench::on(&on_new_device(), "B3/S23", cells_of("3o!", (0, 0)), 1.0);
     bench.click("Step");
-    bench.shell().gpu.device.destroy();
-    bench.shell().revive(&on_new_device());
-    bench.frames();
+    let lost = bench.shell().gpu.clone();
+    lost.device.destroy();
+    let open = || {
+        assert!(lost.is_unshared(), "Direct3D needs the old device to be released first");
+        Ok(on_new_device())
+    };
+    let mut bench = Bench::of(bench.0.into_state().revive(open).unwrap(), 1.0);
     assert!(bench.shows("Going on from generation 0"));
     bench.click("Step");
     assert_eq!(bench.cells(), cells_of("o$o$o!", (1, -1)));

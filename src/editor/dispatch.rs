@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::document::Document;
-use super::event::{Event, Events};
+use super::event::Events;
 use super::history::Direction;
 use super::persistence::Recovery;
 use super::playback::{Allowance, Player, Portion};
@@ -133,20 +133,17 @@ impl Editor {
         }
     }
 
-    /// Pauses, and has [`Event::Closed`] sent once unsaved work is on disk. Commands may still follow.
+    /// Pauses, and has `Event::Closed` sent once unsaved work is on disk. Commands may still follow.
     pub fn close(&mut self) {
         self.player.pause();
         let kept = self.document.keep_work(&Progress::default());
         self.document.autosave.close(self.document.is_unsaved(), kept);
     }
 
-    /// Moves to a new device after the old one was lost.
-    pub fn revive(&mut self, engine: &Engine) {
+    /// Lets go of a lost device, and moves to the one that `open` then makes.
+    pub fn revive(mut self, open: impl FnOnce() -> anyhow::Result<Engine>) -> anyhow::Result<Self> {
         self.player.pause();
-        if let Err(failure) = self.document.world.revive(engine) {
-            self.events.send(Event::Failed(failure.to_string()));
-        }
-        self.document.autosave.schedule(&self.document.world, self.document.is_unsaved());
+        Ok(Self { document: self.document.revive(open)?, ..self })
     }
 
     pub fn observer(&mut self) -> Observer {

@@ -94,11 +94,6 @@ impl Gpu {
         Ok(Self { adapter, device, queue, limits, fault, submitter, pipelines: Arc::default() })
     }
 
-    /// Whether the two are one device, so that the buffers of either serve the other.
-    pub fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.submitter, &other.submitter)
-    }
-
     /// The adapter's name and back end, and whether it is software.
     pub fn name(&self) -> String {
         describe(&self.adapter.get_info())
@@ -265,6 +260,11 @@ impl Gpu {
     /// Has the compute pass after so many others do nothing, as a driver that fails silently would.
     pub fn drop_pass(&self, after: i64) {
         self.submitter.seal.sabotage.store(after, Relaxed);
+    }
+
+    /// Whether nothing else holds the device.
+    pub fn is_unshared(&self) -> bool {
+        Arc::strong_count(&self.submitter) == 1
     }
 
     /// The device that tests share. Without an adapter they fail, with advice.

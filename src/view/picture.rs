@@ -2,7 +2,6 @@
 
 use super::{Camera, Mode, Palette};
 use crate::geometry::{Point, Rect};
-use crate::gpu::Gpu;
 
 /// A picture that is panned has between one and two times so many texels beyond each edge.
 const MARGIN: i64 = 32;
@@ -41,7 +40,6 @@ impl PictureRequest {
 
 /// Cells in their colours. It never changes, so any thread may draw it at any time.
 pub(crate) struct Picture {
-    pub(super) gpu: Gpu,
     /// Its outermost texels are dead.
     pub(super) texture: wgpu::TextureView,
     /// The cell at the texture's top left.

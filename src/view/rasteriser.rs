@@ -220,8 +220,7 @@ impl Rasteriser {
 
         let (origin, extent) =
             (texels.origin + (area.min() << level), observer.rule.topology().extent());
-        let picture =
-            Arc::new(Picture { gpu: gpu.clone(), texture, origin, level, extent, palette });
+        let picture = Arc::new(Picture { texture, origin, level, extent, palette });
         self.last = Some((subject, picture.clone()));
         Ok(picture)
     }

@@ -69,7 +69,7 @@ impl Renderer {
 
     /// Fills the camera's viewport, whose top-left corner is the pixel `at` of the target.
     ///
-    /// The picture may have been made for another camera. One from a lost device is left out.
+    /// The picture may have been made for another camera.
     pub fn draw(
         &mut self,
         pass: &mut wgpu::RenderPass,
@@ -77,9 +77,6 @@ impl Renderer {
         camera: &Camera,
         picture: &Picture,
     ) {
-        if !picture.gpu.is_same(&self.gpu) {
-            return;
-        }
         let is_close = picture.level == 0 && camera.zoom() >= CLOSE_ZOOM;
         let variant = Variant {
             is_close,

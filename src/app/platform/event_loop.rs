@@ -50,6 +50,13 @@ pub(crate) fn run(launch: Launch) -> Result<()> {
 }
 
 impl Application {
+    fn frame(&mut self) -> Result<()> {
+        if self.window.as_ref().map_or(Ok(false), OpenWindow::has_lost_device)? {
+            self.window = self.window.take().map(OpenWindow::recover).transpose()?;
+        }
+        self.window.as_mut().map_or(Ok(()), OpenWindow::frame)
+    }
+
     fn stop(&mut self, event_loop: &ActiveEventLoop, result: Result<()>) {
         self.result = result;
         event_loop.exit();
@@ -74,7 +81,7 @@ impl ApplicationHandler<Wake> for Application {
         match event {
             WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::RedrawRequested => {
-                if let Err(error) = window.frame() {
+                if let Err(error) = self.frame() {
                     self.stop(event_loop, Err(error));
                 }
             }

@@ -45,8 +45,7 @@ pub(super) struct OpenWindow {
     window: Arc<Window>,
     instance: wgpu::Instance,
     adapter: Choice,
-    /// None only while one device gives way to the next.
-    surface: Option<WindowSurface>,
+    surface: WindowSurface,
     input: egui_winit::State,
     input_queue: InputQueue,
     shell: Shell,
@@ -154,7 +153,7 @@ impl OpenWindow {
             window,
             instance,
             adapter,
-            surface: Some(surface),
+            surface,
             shell,
             settings_file,
             proxy,
@@ -217,9 +216,6 @@ impl OpenWindow {
     }
 
     pub fn frame(&mut self) -> Result<()> {
-        if let Err(fault) = self.shell.gpu.check() {
-            self.recover(&fault)?;
-        }
         let started = Instant::now();
         let elapsed = started - std::mem::replace(&mut self.last_frame, started);
         self.next_frame = None;
@@ -230,7 +226,7 @@ impl OpenWindow {
         }
         let controls = self.lay_out(&context);
 
-        let surface = self.surface.as_mut().expect("recovery has left a surface");
+        let surface = &mut self.surface;
         let is_away =
             self.window.is_minimized() == Some(true) || self.window.inner_size().width == 0;
         let was_hidden = is_away || surface.is_occluded;
@@ -324,19 +320,32 @@ impl OpenWindow {
         }
     }
 
-    /// Makes a new device, and all that lived on the old one.
-    fn recover(&mut self, fault: &gpu::GpuError) -> Result<()> {
+    /// Whether it needs [`Self::recover`]. Fails if that has only just been tried.
+    pub fn has_lost_device(&self) -> Result<bool> {
+        let Err(fault) = self.shell.gpu.check() else { return Ok(false) };
         log::warn!("{fault}");
-        if self.last_loss.replace(Instant::now()).is_some_and(|last| last.elapsed() < RELAPSE) {
-            return Err(fault.clone().into());
+        if self.last_loss.is_some_and(|last| last.elapsed() < RELAPSE) {
+            Err(fault.into())
+        } else {
+            Ok(true)
         }
-        // A window can have only one surface at a time.
-        self.surface = None;
-        let surface = WindowSurface::new(&self.instance, &self.window, &self.adapter)?;
-        self.input = input_for(&self.window, &surface, &self.proxy);
-        self.shell.revive(&Engine::new(surface.gpu.clone()));
-        self.surface = Some(surface);
-        Ok(())
+    }
+
+    /// Drops all that lived on the lost device, and then makes a new device and all that again.
+    pub fn recover(self) -> Result<Self> {
+        drop(self.surface);
+        if let Some((progress, thread)) = self.tuning {
+            progress.cancel();
+            _ = thread.join();
+        }
+        let mut opened = None;
+        let shell = self.shell.revive(|| {
+            let surface = WindowSurface::new(&self.instance, &self.window, &self.adapter)?;
+            Ok(Engine::new(opened.insert(surface).gpu.clone()))
+        })?;
+        let surface = opened.expect("reviving has opened one");
+        let input = input_for(&self.window, &surface, &self.proxy);
+        Ok(Self { surface, shell, input, tuning: None, last_loss: Some(Instant::now()), ..self })
     }
 
     /// Stores what must outlast the window. Fails if work is lost that the user was not asked about.

@@ -59,6 +59,14 @@ impl Document {
         })
     }
 
+    /// See [`World::revive`].
+    pub fn revive(self, open: impl FnOnce() -> Result<Engine>) -> Result<Self> {
+        let mut document = Self { world: self.world.revive(open)?, ..self };
+        document.autosave.schedule(&document.world, document.is_unsaved());
+        document.recount()?;
+        Ok(document)
+    }
+
     pub fn is_unsaved(&self) -> bool {
         self.files.is_unsaved(&self.world)
     }

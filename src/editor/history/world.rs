@@ -404,21 +404,22 @@ impl World {
         Ok(())
     }
 
-    /// Goes on, on a new device, from the last cells that were held outside the lost one.
-    pub fn revive(&mut self, engine: &Engine) -> Result<(), Failure> {
+    /// Lets go of a lost device, and goes on, on the one that `open` makes, from the last cells that
+    /// were held outside it.
+    pub fn revive(mut self, open: impl FnOnce() -> anyhow::Result<Engine>) -> anyhow::Result<Self> {
         let checkpoint = self.state().timeline.before(self.universe.generation()).cloned();
         let cells = checkpoint.clone().unwrap_or_else(|| self.archive.latest().clone());
-        self.universe = Universe::restore(engine, &cells, &Progress::default())?;
-        (self.seek, self.continuity) = (None, Revision::fresh());
         self.archive.undo.clear(Direction::Redo);
         if checkpoint.is_none() {
             self.archive.undo.clear(Direction::Undo);
             self.archive.branch(cells.generation);
         }
+        drop(self.universe);
+        let universe = Universe::restore(&open()?, &cells, &Progress::default())?;
         self.events.error(format!(
             "The GPU was reset. Going on from generation {}, the last one kept outside it",
             cells.generation
         ));
-        Ok(())
+        Ok(Self { universe, seek: None, continuity: Revision::fresh(), ..self })
     }
 }

@@ -3,14 +3,13 @@
 use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
-use super::exchange::Exchange;
+use anyhow::Context;
+
 use super::frame::{Frame, View};
-use super::inbox::{Busy, Inbox, Job, NOTICEABLE};
-use super::publisher::Publisher;
-use super::runner::{Runner, scene_of};
+use super::inbox::{Busy, Job, NOTICEABLE};
+use super::threads::Threads;
 use crate::editor::dispatch::Editor;
 use crate::editor::event::Events;
 use crate::editor::persistence::Recovery;
@@ -23,9 +22,6 @@ use crate::gpu::Bytes;
 const TICK: Duration = Duration::from_millis(100);
 /// After a frame has been so long in the making, the user should be told.
 const LATE: Duration = Duration::from_millis(700);
-
-/// A thread that has not ended after so long is in a system call that may never return.
-const STUCK: Duration = Duration::from_secs(3);
 
 pub(crate) struct Setup {
     /// For undo and the timeline.
@@ -69,31 +65,14 @@ impl Forecast {
 }
 
 pub(crate) struct Simulation {
-    inbox: Arc<Inbox>,
-    exchange: Arc<Exchange>,
     events: mpsc::Receiver<Event>,
-    threads: Vec<JoinHandle<()>>,
+    threads: Threads,
     /// That of the last command sent.
     serial: u64,
     frame: Arc<Frame>,
     /// Those of the commands that came after the frame, with their serial numbers.
     forecasts: VecDeque<(u64, Forecast)>,
     status: Status,
-}
-
-/// When a thread ends, even by a panic, this lets the others end and the window find out.
-struct Farewell(Arc<Inbox>, Arc<Exchange>, Events);
-
-impl Drop for Farewell {
-    fn drop(&mut self) {
-        self.0.exit();
-        self.1.close();
-        if std::thread::panicking() {
-            self.2.send(Event::Failed(
-                "lifescope has hit a bug; please report the message above".into(),
-            ));
-        }
-    }
 }
 
 impl Simulation {
@@ -105,26 +84,14 @@ impl Simulation {
     ) -> Result<Self, Failure> {
         let (events, receiver) = Events::channel(wake);
         let recovery = setup.recovery_folder.map(|folder| Recovery::start(&folder, events.clone()));
-        let mut editor = Editor::new(engine, setup.history_limit, recovery, events.clone())?;
-        let (inbox, exchange) =
-            (Arc::new(Inbox::default()), Arc::new(Exchange::new(scene_of(&mut editor, 0))));
-        let runner = Runner::new(editor, inbox.clone(), exchange.clone());
-        let publisher = Publisher::new(&engine.gpu, exchange.clone(), events.clone());
-        let spawn = |name: &str, work: Box<dyn FnOnce() + Send>| {
-            let farewell = Farewell(inbox.clone(), exchange.clone(), events.clone());
-            let thread = std::thread::Builder::new().name(name.into()).spawn(move || {
-                let _farewell = farewell;
-                work();
-            });
-            thread.expect("a thread can be started")
-        };
-        let threads = vec![
-            spawn("simulation", Box::new(|| runner.run())),
-            spawn("publisher", Box::new(|| publisher.run())),
-        ];
-        let frame = exchange.frame();
+        let editor = Editor::new(engine, setup.history_limit, recovery, events)?;
+        Ok(Self::on(Threads::start(editor, 0), receiver, 0))
+    }
+
+    fn on(threads: Threads, events: mpsc::Receiver<Event>, serial: u64) -> Self {
+        let frame = threads.exchange.frame();
         let (status, forecasts) = (Status::clone(&frame.status), VecDeque::new());
-        Ok(Self { inbox, exchange, events: receiver, threads, serial: 0, frame, forecasts, status })
+        Self { threads, events, serial, frame, forecasts, status }
     }
 
     pub fn send(&mut self, command: Command) {
@@ -137,12 +104,19 @@ impl Simulation {
 
     fn push(&mut self, job: Job) {
         self.serial += 1;
-        self.inbox.push(self.serial, job);
+        self.threads.inbox.push(self.serial, job);
     }
 
-    /// Moves to a new device after the old one was lost.
-    pub fn revive(&mut self, engine: &Engine) {
-        self.push(Job::Revive(engine.clone()));
+    /// Waits until nothing here holds the lost device, and moves to the one that `open` then makes.
+    /// Direct3D makes no new device while the removed one is held.
+    pub fn revive(mut self, open: impl FnOnce() -> anyhow::Result<Engine>) -> anyhow::Result<Self> {
+        let editor = self.threads.join().context("the simulation has ended")?;
+        let waiting = self.threads.inbox.salvage();
+        drop((self.threads, self.frame));
+        let threads = Threads::start(editor.revive(open)?, self.serial);
+        let mut revived = Self::on(threads, self.events, self.serial);
+        waiting.into_iter().for_each(|job| revived.push(job));
+        Ok(revived)
     }
 
     /// Asks for [`Event::Closed`], which comes once all work is on disk or cannot be put there.
@@ -152,17 +126,17 @@ impl Simulation {
 
     /// Says what the frames should show; none while the window is hidden.
     pub fn set_view(&self, view: Option<View>) {
-        self.exchange.set_view(view);
+        self.threads.exchange.set_view(view);
     }
 
     /// Moves on to the newest frame. A run makes its next one only after this.
     pub fn take_frame(&mut self) {
-        let Some(frame) = self.exchange.take_frame() else { return };
+        let Some(frame) = self.threads.exchange.take_frame() else { return };
         self.forecasts.retain(|&(serial, _)| serial > frame.serial);
         self.status = Status::clone(&frame.status);
         self.forecasts.iter().for_each(|(_, forecast)| forecast.apply(&mut self.status));
         if frame.status.is_running {
-            self.inbox.nudge();
+            self.threads.inbox.nudge();
         }
         self.frame = frame;
     }
@@ -170,7 +144,7 @@ impl Simulation {
     /// Moves on to the newest frame only if it is of the same cells, seen from where the camera is
     /// now. That is safe even after the controls have been laid out.
     pub fn take_newer_view(&mut self) {
-        let newest = self.exchange.frame();
+        let newest = self.threads.exchange.frame();
         if Arc::ptr_eq(&newest.status, &self.frame.status) {
             self.frame = newest;
         }
@@ -190,31 +164,31 @@ impl Simulation {
     }
 
     pub fn busy(&self) -> Option<Busy> {
-        self.inbox.busy()
+        self.threads.inbox.busy()
     }
 
     /// Whether the frame shows the present view, after every command or else in a long one.
     pub fn is_settled(&self) -> bool {
         let has_caught_up = self.frame.serial == self.serial || self.busy().is_some();
-        has_caught_up && self.exchange.has_shown_view(&self.frame)
+        has_caught_up && self.threads.exchange.has_shown_view(&self.frame)
     }
 
     /// The picture has been behind for so long that the user should be told.
     pub fn is_late(&self) -> bool {
-        self.exchange.delay().is_some_and(|delay| delay > LATE)
+        self.threads.exchange.delay().is_some_and(|delay| delay > LATE)
     }
 
     /// Lets a cancel or a close go ahead of long work. Says how soon to call again, if at all.
     pub fn tick(&self) -> Option<Duration> {
-        self.inbox.enforce(Instant::now());
+        self.threads.inbox.enforce(Instant::now());
         let until = |mark: Duration, now: Duration| mark.checked_sub(now).unwrap_or(TICK);
-        let busy = self.inbox.busy_for().map(|time| until(NOTICEABLE, time));
-        busy.into_iter().chain(self.exchange.delay().map(|delay| until(LATE, delay))).min()
+        let busy = self.threads.inbox.busy_for().map(|time| until(NOTICEABLE, time));
+        busy.into_iter().chain(self.threads.exchange.delay().map(|delay| until(LATE, delay))).min()
     }
 
     /// Waits for every command, and for a frame of the present view.
     pub fn settle(&mut self) {
-        self.exchange.wait_for_frame(self.serial);
+        self.threads.exchange.wait_for_frame(self.serial);
         self.take_frame();
     }
 
@@ -222,32 +196,15 @@ impl Simulation {
     pub fn close_and_wait(&mut self) -> Vec<Event> {
         let mut events = Vec::new();
         self.close();
-        while !matches!(events.last(), Some(Event::Closed(_)))
-            && !self.threads.iter().any(JoinHandle::is_finished)
-        {
+        while !matches!(events.last(), Some(Event::Closed(_))) && self.threads.are_alive() {
             let time = self.tick().unwrap_or(TICK);
             events.extend(self.events.recv_timeout(time));
         }
         events
     }
 
-    /// Asks the threads to end and waits for them, but leaves behind any that is stuck.
+    /// Ends the threads, but leaves behind any that is stuck.
     pub fn stop(&mut self) {
-        self.inbox.exit();
-        self.exchange.close();
-        let deadline = Instant::now() + STUCK;
-        while Instant::now() < deadline && !self.threads.iter().all(JoinHandle::is_finished) {
-            std::thread::sleep(Duration::from_millis(2));
-        }
-        self.threads.retain(JoinHandle::is_finished);
-    }
-}
-
-impl Drop for Simulation {
-    /// Waits for the threads, since drivers may crash if the process exits while they are in use.
-    fn drop(&mut self) {
-        self.inbox.exit();
-        self.exchange.close();
-        self.threads.drain(..).for_each(|thread| _ = thread.join());
+        self.threads.stop();
     }
 }

@@ -5,7 +5,6 @@ use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::editor::Command;
-use crate::engine::Engine;
 use crate::progress::Progress;
 use crate::sync::lock;
 
@@ -16,8 +15,6 @@ const GRACE: Duration = Duration::from_millis(300);
 
 pub(super) enum Job {
     Command(Command),
-    /// Moves to a new device.
-    Revive(Engine),
     Close,
 }
 
@@ -158,14 +155,6 @@ impl Inbox {
                     _ = queue.waiting.pop_back_if(|last| last.job.is(|old| new.supersedes(old)))
                 }
                 Job::Close => queue.grace_ends = Some(Instant::now() + GRACE),
-                Job::Revive(_) => {
-                    // They would only fail on the lost device.
-                    queue.cancel_in_hand(|_| true);
-                    queue.waiting.retain(|task| {
-                        !matches!(task.job, Job::Command(_))
-                            || task.job.is(Command::outlives_cancelling)
-                    });
-                }
             }
             let task = Task {
                 serial,
@@ -174,13 +163,16 @@ impl Inbox {
                 skipped: 0,
                 sent: Instant::now(),
             };
-            match task.job {
-                Job::Revive(_) => queue.waiting.push_front(task),
-                _ => queue.waiting.push_back(task),
-            }
+            queue.waiting.push_back(task);
             queue.busy_since.get_or_insert_with(Instant::now);
             std::mem::take(&mut queue.idle_work).cancel();
         });
+    }
+
+    /// Takes out the waiting jobs that outlive a cancel.
+    pub fn salvage(&self) -> Vec<Job> {
+        let waiting = std::mem::take(&mut lock(&self.queue).waiting).into_iter();
+        waiting.filter(|task| !task.job.can_be_dropped()).map(|task| task.job).collect()
     }
 
     /// Ends the wait of [`Self::next`].
@@ -213,7 +205,6 @@ impl Inbox {
         queue.in_hand = Some(InHand {
             label: match &task.job {
                 Job::Command(command) => command.label(),
-                Job::Revive(_) => "Loading",
                 Job::Close => "Keeping your work",
             },
             is_open_ended: task.job.is(Command::is_open_ended),

@@ -13,6 +13,7 @@ mod inbox;
 mod lens;
 mod publisher;
 mod runner;
+mod threads;
 
 pub(crate) use frame::{Frame, View};
 pub(crate) use handle::{Setup, Simulation};

@@ -77,7 +77,6 @@ impl Minimap {
 pub(super) struct Publisher {
     exchange: Arc<Exchange>,
     events: Events,
-    gpu: Gpu,
     rasteriser: Rasteriser,
     /// That of the cells whose ages and trails the rasteriser has.
     continuity: Option<Revision>,
@@ -88,23 +87,12 @@ pub(super) struct Publisher {
 impl Publisher {
     pub fn new(gpu: &Gpu, exchange: Arc<Exchange>, events: Events) -> Self {
         let (rasteriser, minimap) = (Rasteriser::new(gpu), Minimap::new(gpu));
-        Self {
-            exchange,
-            events,
-            gpu: gpu.clone(),
-            rasteriser,
-            continuity: None,
-            lens: None,
-            minimap,
-        }
+        Self { exchange, events, rasteriser, continuity: None, lens: None, minimap }
     }
 
     pub fn run(mut self) {
         while let Some(assignment) = self.exchange.next_assignment(self.minimap.due()) {
             let scene = &assignment.scene;
-            if !scene.observer.gpu.is_same(&self.gpu) {
-                self = Self::new(&scene.observer.gpu, self.exchange, self.events);
-            }
             if let Err(failure) = self.work(&assignment) {
                 if !failure.is_device_fault() {
                     self.events.error(format!("Cannot draw the picture: {failure}"));

@@ -42,14 +42,14 @@ pub(super) struct Runner {
 }
 
 impl Runner {
-    pub fn new(editor: Editor, inbox: Arc<Inbox>, exchange: Arc<Exchange>) -> Self {
+    pub fn new(editor: Editor, inbox: Arc<Inbox>, exchange: Arc<Exchange>, serial: u64) -> Self {
         let now = Instant::now();
         Self {
             editor,
             inbox,
             exchange,
             cadence: Cadence::new(now),
-            serial: 0,
+            serial,
             has_news: false,
             rests_until: None,
             clock: now,
@@ -57,14 +57,15 @@ impl Runner {
         }
     }
 
-    pub fn run(mut self) {
+    /// Gives the editor back when it is told to exit.
+    pub fn run(mut self) -> Editor {
         loop {
             let next = self.inbox.next(self.time_to_spare());
             self.pass_time();
             match next {
                 Next::Task(task) => self.perform(task),
                 Next::Idle(progress) => self.play(&progress),
-                Next::Exit => return,
+                Next::Exit => return self.editor,
             }
             let was_moving = self.editor.is_moving();
             self.editor.keep_work_if_due();
@@ -112,10 +113,9 @@ impl Runner {
                     self.pass_time();
                 }
             }
-            Job::Revive(engine) => self.editor.revive(&engine),
             Job::Close => self.editor.close(),
         }
-        (self.serial, self.rests_until) = (self.serial.max(serial), None);
+        (self.serial, self.rests_until) = (serial, None);
         let is_last = self.inbox.finish();
         if is_last || self.shown_at.elapsed() > BACKLOG_PICTURES {
             self.show();

@@ -395,7 +395,7 @@ fn after_a_lost_device_it_goes_on_from_the_last_cells_it_kept() {
     editor.run([Command::Step]);
     gpu.device.destroy();
     editor.run([Command::Step]);
-    editor.editor.revive(&on(&gpu.sibling().unwrap()));
+    editor.editor = editor.editor.revive(|| Ok(on(&gpu.sibling()?))).unwrap();
     assert!(editor.run([]).contains("generation 40"));
     assert_eq!(editor.cells(), edited);
     editor.run([Command::GoTo(44)]);

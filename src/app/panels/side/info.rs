@@ -17,7 +17,7 @@ const MOST_COMMENTS: usize = 2000;
 #[derive(Default)]
 pub(super) struct InfoPage {
     settings_path: Option<PathBuf>,
-    checkup: Checkup,
+    pub checkup: Checkup,
 }
 
 impl InfoPage {

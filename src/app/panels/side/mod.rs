@@ -75,8 +75,9 @@ impl SidePanel {
         }
     }
 
-    /// For when the device that held its pictures is lost.
-    pub fn drop_textures(&mut self) {
+    /// For when the device is lost.
+    pub fn release_gpu(&mut self) {
+        self.info.checkup = Default::default();
         self.library = LibraryPage::default();
     }
 

@@ -1,0 +1,104 @@
+//! The lives of the simulation thread and the publisher.
+
+use std::sync::Arc;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use super::exchange::Exchange;
+use super::inbox::Inbox;
+use super::publisher::Publisher;
+use super::runner::{Runner, scene_of};
+use crate::editor::dispatch::Editor;
+use crate::editor::event::{Event, Events};
+
+/// A thread that has not ended after so long is in a system call that may never return.
+const STUCK: Duration = Duration::from_secs(3);
+
+/// When a thread ends, even by a panic, this lets the others end and the window find out.
+struct Farewell(Arc<Inbox>, Arc<Exchange>, Events);
+
+impl Drop for Farewell {
+    fn drop(&mut self) {
+        self.0.exit();
+        self.1.close();
+        if std::thread::panicking() {
+            self.2.send(Event::Failed(
+                "lifescope has hit a bug; please report the message above".into(),
+            ));
+        }
+    }
+}
+
+pub(super) struct Threads {
+    pub inbox: Arc<Inbox>,
+    pub exchange: Arc<Exchange>,
+    simulation: Option<JoinHandle<Editor>>,
+    publisher: Option<JoinHandle<()>>,
+}
+
+fn spawn<T: Send + 'static>(
+    name: &str,
+    farewell: Farewell,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Option<JoinHandle<T>> {
+    let thread = std::thread::Builder::new().name(name.into()).spawn(move || {
+        let _farewell = farewell;
+        work()
+    });
+    Some(thread.expect("a thread can be started"))
+}
+
+impl Threads {
+    /// For an editor that has carried out the commands up to this `serial` number.
+    pub fn start(mut editor: Editor, serial: u64) -> Self {
+        let (scene, events) = (scene_of(&mut editor, serial), editor.events.clone());
+        let gpu = scene.observer.gpu.clone();
+        let (inbox, exchange) = (Arc::new(Inbox::default()), Arc::new(Exchange::new(scene)));
+        let runner = Runner::new(editor, inbox.clone(), exchange.clone(), serial);
+        let publisher = Publisher::new(&gpu, exchange.clone(), events.clone());
+        let farewell = || Farewell(inbox.clone(), exchange.clone(), events.clone());
+        let simulation = spawn("simulation", farewell(), || runner.run());
+        let publisher = spawn("publisher", farewell(), || publisher.run());
+        Self { inbox, exchange, simulation, publisher }
+    }
+
+    /// Whether each has ended.
+    fn ended(&self) -> [bool; 2] {
+        let simulation = self.simulation.as_ref().is_none_or(JoinHandle::is_finished);
+        [simulation, self.publisher.as_ref().is_none_or(JoinHandle::is_finished)]
+    }
+
+    pub fn are_alive(&self) -> bool {
+        self.ended() == [false; 2]
+    }
+
+    fn ask_to_end(&self) {
+        self.inbox.exit();
+        self.exchange.close();
+    }
+
+    /// Ends them and waits. Returns the editor, unless its thread panicked.
+    pub fn join(&mut self) -> Option<Editor> {
+        self.ask_to_end();
+        _ = self.publisher.take().map(JoinHandle::join);
+        self.simulation.take()?.join().ok()
+    }
+
+    /// Ends them, but leaves behind any that is stuck.
+    pub fn stop(&mut self) {
+        self.ask_to_end();
+        let deadline = Instant::now() + STUCK;
+        while Instant::now() < deadline && self.ended() != [true; 2] {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        self.simulation.take_if(|thread| !thread.is_finished());
+        self.publisher.take_if(|thread| !thread.is_finished());
+    }
+}
+
+impl Drop for Threads {
+    /// Drivers may crash if the process exits under a thread that is using them.
+    fn drop(&mut self) {
+        self.join();
+    }
+}
