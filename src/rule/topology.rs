@@ -97,7 +97,7 @@ impl Topology {
 
     /// The cell of the grid that is seen at `cell`, or none where the outside is dead.
     ///
-    /// `shaders/topology.wgsl` is this function's twin.
+    /// `shaders/common/topology.wgsl` is this function's twin.
     pub fn resolve(self, cell: Point) -> Option<Point> {
         let extent = self.extent();
         if extent.contains(cell) {

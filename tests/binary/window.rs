@@ -175,3 +175,29 @@ fn a_pasted_pattern_outlives_a_crash() {
     desktop.wait_for_title("•");
     assert_eq!(desktop.copy(), placed);
 }
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xclip; scripts/test runs it"]
+fn quitting_ends_an_endless_jump_and_keeps_the_click_made_during_it() {
+    let mut desktop = Desktop::new();
+    desktop.start();
+    desktop.set_clipboard("bo$2bo$3o!");
+    desktop.key("ctrl+v sleep 1");
+    desktop.click(0, 0);
+    desktop.wait_for_title("•");
+    desktop.key("g");
+    desktop.xdotool("type 1000000000000000");
+    desktop.key("Return");
+    desktop.click(5, 5);
+    desktop.key("ctrl+q");
+    let status =
+        eventually("the program to end", || desktop.program.as_mut()?.0.try_wait().unwrap());
+    assert!(status.success());
+    let files = std::fs::read_dir(desktop.desk.path("data/recovery")).unwrap().flatten();
+    let drawings = files.filter(|file| file.path().extension() == Some("rle".as_ref()));
+    let population = |file: std::fs::DirEntry| {
+        Pattern::read(std::fs::File::open(file.path()).unwrap()).unwrap().population()
+    };
+    // The click has added a cell, or hit one of the glider's.
+    assert!(matches!(drawings.map(population).collect::<Vec<_>>()[..], [4 | 6]));
+}

@@ -1,0 +1,119 @@
+//! Keys and the settings that bind them, which need no GPU.
+
+use egui::{Event, Key, PointerButton, Pos2};
+
+use super::NONE;
+use crate::app::action::{ACTIONS, Action};
+use crate::app::keys::Keymap;
+use crate::app::platform::InputQueue;
+use crate::app::settings::{Settings, SettingsFile};
+use crate::view::Mode;
+
+#[test]
+fn keys_wait_a_pass_for_the_focus_to_move() {
+    let key =
+        |key| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: NONE };
+    let click = Event::PointerButton {
+        pos: Pos2::ZERO,
+        button: PointerButton::Primary,
+        pressed: false,
+        modifiers: NONE,
+    };
+    let text = |text: &str| Event::Text(text.into());
+    let mut events =
+        vec![click, key(Key::Num5), text("5"), key(Key::Num1), text("1"), key(Key::Enter)];
+    events.extend([key(Key::N), text("n"), key(Key::N), text("n"), key(Key::G)]);
+    let mut queue = InputQueue::default();
+    let frames = [false, true, false, false].map(|is_typing| {
+        let has_more = queue.admit(&mut events, is_typing);
+        (std::mem::take(&mut events).len(), has_more)
+    });
+    assert_eq!(frames, [(1, true), (5, true), (4, true), (1, false)]);
+    events = vec![key(Key::Num5), text("5"), key(Key::Tab)];
+    assert!(queue.admit(&mut events, true) && events.len() == 2, "the field gets its text first");
+}
+
+#[test]
+fn settings_are_kept_and_a_broken_file_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("settings.toml");
+    let version_1 = "version = 1\npalette = \"paper\"\nown-colours = \"#000000,#ff0000\"\nmode = \"age\"\n\
+        text-size = 1.5\nhistory-mib = 9\nsystem-dialogs = false\nrecent-files = [\"a.rle\"]\n\
+        [window]\nwidth = 900\nheight = 700\nmaximised = true\n[keys]\nstep = [\"Space\", \"Ctrl+Right\"]\n";
+    std::fs::write(&path, version_1).unwrap();
+    let (mut file, mut settings, problem) = SettingsFile::load(path.clone());
+    assert_eq!(
+        (problem, settings.palette.name(), settings.mode, settings.window.width),
+        (None, Some("paper"), Mode::Age, 900)
+    );
+    let keymap = Keymap::new(&settings.keys);
+    assert_eq!(
+        (keymap.keys_of(Action::Step).len(), keymap.keys_of(Action::RunOrPause)),
+        (2, vec!["Enter".into()])
+    );
+    settings.mode = Mode::Trails;
+    file.store(&settings).unwrap();
+    assert_eq!(SettingsFile::load(path.clone()).1, settings);
+
+    let (mut other_window, mut theirs, _) = SettingsFile::load(path.clone());
+    theirs.history_mib = 77;
+    other_window.store(&theirs).unwrap();
+    (settings.mode, theirs.mode) = (Mode::Plain, Mode::Plain);
+    file.store(&settings).unwrap();
+    assert_eq!(SettingsFile::load(path.clone()).1, theirs, "the changes of both are kept");
+    assert!(Settings::parse("[keys]\nstep = [\"shift+ctrl+right\", \"Ctrl++\", \"f5\"]").is_ok());
+
+    for (text, reason) in [
+        ("mode = ", "line 1"),
+        ("\npalette = \"plaid\"", "line 2: the palettes are"),
+        ("[keys]\nstep = [\"Hyper+Q\"]", "not a key"),
+        ("text-size = nan", "text-size"),
+        ("version = 2\nnovelty = 1", "newer"),
+    ] {
+        std::fs::write(&path, text).unwrap();
+        let (mut file, defaults, problem) = SettingsFile::load(path.clone());
+        assert!(problem.as_ref().is_some_and(|problem| problem.contains(reason)), "{problem:?}");
+        assert_eq!(defaults, Settings::default());
+        file.store(&settings).unwrap();
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+    }
+}
+
+#[test]
+fn on_a_mac_no_action_loses_a_key_or_has_one_of_the_systems() {
+    let systems = ["Space", "Tab", "H", "M", "W", "`", "Shift+3", "Shift+4", "Shift+5", "Shift+Q"];
+    let keymap = Keymap::for_system(&Default::default(), true);
+    for action in ACTIONS {
+        let keys = keymap.keys_of(action.action);
+        assert_eq!(keys.len(), action.keys.len(), "{}", action.label);
+        for key in keys {
+            let with_command = key.strip_prefix("Ctrl+").or(key.strip_prefix("Cmd+"));
+            let is_taken = with_command.is_some_and(|rest| systems.contains(&rest))
+                || ["F11", "F12"].contains(&&*key);
+            assert!(!is_taken, "{key}");
+        }
+    }
+}
+
+#[test]
+fn every_action_has_its_own_keys_and_the_manual_lists_them() {
+    let (manual, keymap) =
+        (include_str!("../../../docs/window.md"), Keymap::for_system(&Default::default(), false));
+    for action in ACTIONS {
+        assert_eq!(
+            keymap.keys_of(action.action).len(),
+            action.keys.len(),
+            "{} shares a key",
+            action.label
+        );
+        let keys: Vec<String> = action.keys.iter().map(|key| format!("`{key}`")).collect();
+        let name = serde_json::to_string(&action.action).unwrap().replace('"', "`");
+        let row = format!("| {} | {} | {name} |", keys.join(" "), action.about);
+        assert!(manual.contains(&row), "docs/window.md lacks the row\n{row}");
+    }
+    let tables = manual.split_once("## Keys").unwrap().1;
+    assert_eq!(
+        tables.lines().filter(|line| line.starts_with("| `") && line.ends_with("` |")).count(),
+        ACTIONS.len()
+    );
+}
