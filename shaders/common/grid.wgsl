@@ -27,14 +27,8 @@ struct Band {
 }
 
 // A tile is one block wide and `tile_rows` high. These are the bits of its `flags`.
-// Bit 3 * (dy + 1) + (dx + 1): the last step changed cells within reach of that neighbour.
-const CHANGES: u32 = 0x1ffu;
-// The last step met a cell that is not dead.
-const SAW_CELLS: u32 = 0x200u;
 // Either buffer may hold a cell that is not dead. Matches `OCCUPIED` in src/engine/grid/buffers.rs.
 const OCCUPIED: u32 = 0x400u;
-// The step kernel's lanes were not laid out as it needs.
-const FAULT: u32 = 0x800u;
 // The tile is on awake list 0. The next bit is for list 1.
 const LISTED: u32 = 0x1000u;
 

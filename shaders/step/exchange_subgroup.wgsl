@@ -11,9 +11,17 @@ fn is_in_order(lane: Lane) -> bool {
     return lane.index == lane.in_subgroup;
 }
 
-fn exchange_rows(top: Bits, bottom: Bits, lane: u32) -> Adjacent {
-    return Adjacent(
-        Bits(subgroupShuffleUp(bottom.block, 1u), subgroupShuffleUp(bottom.halo, 1u)),
-        Bits(subgroupShuffleDown(top.block, 1u), subgroupShuffleDown(top.halo, 1u)),
-    );
+// A border is only ever the cells here. Shuffling their two sums would cost more than it saves.
+fn from_above(top: Border, bottom: Border, lane: u32) -> Border {
+    let row = bottom.bits[0];
+    return Border(array(Bits(subgroupShuffleUp(row.block, 1u), subgroupShuffleUp(row.halo, 1u))));
+}
+
+fn from_below(top: Border, lane: u32) -> Border {
+    let row = top.bits[0];
+    return Border(array(Bits(subgroupShuffleDown(row.block, 1u), subgroupShuffleDown(row.halo, 1u))));
+}
+
+fn from_all_lanes(flags: u32, lane: u32) -> u32 {
+    return subgroupOr(flags);
 }

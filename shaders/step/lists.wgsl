@@ -27,13 +27,17 @@ struct ListSlice {
 const AWAKE: u32 = 0u;
 const RIM: u32 = 1u;
 
-// Where a list's length is kept in `lengths`. Element 0 is set on a `FAULT`.
+// This element of `lengths` is set if the step kernel's lanes were not laid out as it needs.
+const FAULT: u32 = 0u;
+
+// Where a list's length is kept in `lengths`.
 fn list_number(band_number: u32, parity: u32, kind: u32) -> u32 {
     return 1u + band_number * 4u + parity * 2u + kind;
 }
 
-fn list_start(grid: Band, list: u32) -> u32 {
-    return (list - 1u) * u32(grid.band_rows / grid.tile_rows * grid.columns);
+// Where a list starts in the entries of its set.
+fn list_start(grid: Band, band_number: u32, kind: u32) -> u32 {
+    return (band_number * 2u + kind) * u32(grid.band_rows / grid.tile_rows * grid.columns);
 }
 
 // A dispatch of at least so many workgroups, within the limit for each axis.

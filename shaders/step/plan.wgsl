@@ -5,7 +5,7 @@
 @group(0) @binding(2) var<uniform> parity: u32;
 @group(0) @binding(3) var<storage, read_write> lengths: array<u32>;
 @group(0) @binding(4) var<storage, read_write> slices: array<ListSlice>;
-// The wake pass's, then the step's and the margin pass's for each band.
+// The step's and the margin pass's for each band.
 @group(0) @binding(5) var<storage, read_write> dispatches: array<vec4u>;
 
 @compute @workgroup_size(1)
@@ -13,7 +13,6 @@ fn main() {
     let bands = arrayLength(&slices);
     var skip = job.first;
     var left = job.count;
-    var longest = 0u;
     for (var band = 0u; band < bands; band++) {
         let awake = list_number(band, parity, AWAKE);
         let rim = list_number(band, parity, RIM);
@@ -21,14 +20,15 @@ fn main() {
         let taken = min(left, lengths[awake] - skipped);
         skip -= skipped;
         left -= taken;
-        longest = max(longest, lengths[awake]);
 
-        let first = list_start(grid, awake) + skipped;
-        slices[band] = ListSlice(first, taken, list_start(grid, rim), lengths[rim], job.generations);
-        dispatches[1u + 2u * band + AWAKE] = spread(taken);
-        dispatches[1u + 2u * band + RIM] = spread(lengths[rim]);
-        lengths[list_number(band, 1u - parity, AWAKE)] = 0u;
-        lengths[list_number(band, 1u - parity, RIM)] = 0u;
+        let first = list_start(grid, band, AWAKE) + skipped;
+        slices[band] = ListSlice(first, taken, list_start(grid, band, RIM), lengths[rim], job.generations);
+        dispatches[2u * band + AWAKE] = spread(taken);
+        dispatches[2u * band + RIM] = spread(lengths[rim]);
+        // A later slice of a step adds to what the earlier ones have listed.
+        if job.first == 0u {
+            lengths[list_number(band, 1u - parity, AWAKE)] = 0u;
+            lengths[list_number(band, 1u - parity, RIM)] = 0u;
+        }
     }
-    dispatches[0] = vec4u((longest + 63u) / 64u, bands, 1u, 0u);
 }

@@ -6,7 +6,8 @@
 // The workgroup's lanes are stacked from top to bottom. Each holds ROWS rows of one block, and a
 // halo of 16 cells from either side. In each generation a lane exchanges its top and bottom rows with
 // its neighbours. Wrong cells creep in from the outside, one cell a generation, so the workgroup
-// starts DEPTH rows above the tile and only the middle is stored.
+// starts DEPTH rows above the tile and only the middle is stored. Last, it wakes the tiles that its
+// changes can reach.
 //
 // The code for each row is written out, since only named values stay in registers.
 
@@ -17,13 +18,12 @@ const PLANES: i32 = 1;
 const HAS_DEAD_EDGES: bool = false;
 const BACKGROUND_ALTERNATES: bool = false;
 
-@group(0) @binding(0) var<uniform> band: Band;
-@group(0) @binding(1) var<uniform> job: Job;
-@group(0) @binding(2) var<storage, read> source: array<vec4u>;
-@group(0) @binding(3) var<storage, read_write> destination: array<vec4u>;
-@group(0) @binding(4) var<storage, read_write> tiles: array<Tile>;
-@group(0) @binding(5) var<storage, read> slices: array<ListSlice>;
-@group(0) @binding(6) var<storage, read> entries: array<u32>;
+// wake.wgsl has the bindings before these.
+@group(0) @binding(6) var<uniform> job: Job;
+@group(0) @binding(7) var<storage, read> source: array<vec4u>;
+@group(0) @binding(8) var<storage, read_write> destination: array<vec4u>;
+@group(0) @binding(9) var<storage, read> slices: array<ListSlice>;
+@group(0) @binding(10) var<storage, read> entries: array<u32>;
 
 // One bit of 160 cells. The halo is in plain order: its low half goes on from the block's right
 // end, and its high half leads up to the block's left end.
@@ -43,18 +43,14 @@ struct NearBlock { west: vec4u, centre: vec4u, east: vec4u, low: vec4u, high: ve
 struct NearHalo { west: u32, centre: u32, east: u32, low: u32, high: u32 }
 struct Near { block: NearBlock, halo: NearHalo }
 
-// The live cells just above and below a lane's rows.
-struct Adjacent { above: Bits, below: Bits }
+// What a lane tells its neighbour of its top or bottom row.
+struct Border { bits: array<Bits, BORDER_BITS> }
 
 fn halo_of(left: vec4u, right: vec4u) -> u32 {
     var bits = (right & vec4u(0xfu)) | ((left >> vec4u(28u)) << vec4u(16u));
     bits = (bits | (bits << vec4u(6u))) & vec4u(0x03030303u);
     bits = (bits | (bits << vec4u(3u))) & vec4u(0x11111111u);
     return bits.x | (bits.y << 1u) | (bits.z << 2u) | (bits.w << 3u);
-}
-
-fn load_block(index: i32, background: u32) -> vec4u {
-    return source[index] ^ vec4u(background);
 }
 
 fn load_halo(index: i32, background: u32) -> u32 {
@@ -79,6 +75,23 @@ fn near(live: Bits) -> Near {
     return Near(
         NearBlock(west, block, east, odd ^ third, high),
         NearHalo(halo_west, halo, halo_east, halo_odd ^ halo, halo_high),
+    );
+}
+
+// This rule needs only the sums of the rows above and below, so no lane works them out twice.
+const BORDER_BITS: u32 = 2u;
+
+fn border_of(cells: Bits) -> Border {
+    let row = near(cells);
+    return Border(array(Bits(row.block.low, row.halo.low), Bits(row.block.high, row.halo.high)));
+}
+
+fn near_of(border: Border) -> Near {
+    let low = border.bits[0];
+    let high = border.bits[1];
+    return Near(
+        NearBlock(vec4u(), vec4u(), vec4u(), low.block, high.block),
+        NearHalo(0u, 0u, 0u, low.halo, high.halo),
     );
 }
 
@@ -111,9 +124,8 @@ struct Changes { changed: vec4u, near_top: vec4u, near_bottom: vec4u, seen: vec4
 
 // Stores row `y` if it is one of the tile's `rows`. Only the store itself is in a branch, since a
 // software driver pays for each value that a branch changes.
-fn store(y: i32, rows: i32, index: i32, block: vec4u, changes: ptr<function, Changes>) {
+fn store(y: i32, rows: i32, index: i32, before: vec4u, block: vec4u, changes: ptr<function, Changes>) {
     let is_in_tile = u32(y) < u32(rows);
-    let before = source[index];
     if is_in_tile {
         destination[index] = block;
     }
@@ -135,7 +147,7 @@ fn flags_for(changes: Changes, width: i32) -> u32 {
     return sideways(changes.near_top, width)
         | (sideways(changes.changed, width) << 3u)
         | (sideways(changes.near_bottom, width) << 6u)
-        | select(0u, SAW_CELLS | OCCUPIED, has_any(changes.seen & cells_between(0, width)));
+        | select(0u, OCCUPIED, has_any(changes.seen & cells_between(0, width)));
 }
 
 @compute @workgroup_size(LANES)
@@ -156,35 +168,43 @@ fn main(@builtin(workgroup_id) group: vec3u, lane: Lane) {
     // Under a rule whose empty space flashes, registers hold true cells and buffers the difference.
     var background = select(0u, job.background, BACKGROUND_ALTERNATES);
     var row0: Row;
-    row0.block[0] = load_block(at + 0 * band.stride + 0, background);
+    let loaded0_0 = source[at + 0 * band.stride + 0];
+    row0.block[0] = loaded0_0 ^ vec4u(background);
     row0.halo[0] = load_halo(at + 0 * band.stride + 0, background);
     var row1: Row;
-    row1.block[0] = load_block(at + 0 * band.stride + 1, background);
+    let loaded1_0 = source[at + 0 * band.stride + 1];
+    row1.block[0] = loaded1_0 ^ vec4u(background);
     row1.halo[0] = load_halo(at + 0 * band.stride + 1, background);
     var row2: Row;
-    row2.block[0] = load_block(at + 0 * band.stride + 2, background);
+    let loaded2_0 = source[at + 0 * band.stride + 2];
+    row2.block[0] = loaded2_0 ^ vec4u(background);
     row2.halo[0] = load_halo(at + 0 * band.stride + 2, background);
     var row3: Row;
-    row3.block[0] = load_block(at + 0 * band.stride + 3, background);
+    let loaded3_0 = source[at + 0 * band.stride + 3];
+    row3.block[0] = loaded3_0 ^ vec4u(background);
     row3.halo[0] = load_halo(at + 0 * band.stride + 3, background);
     var row4: Row;
-    row4.block[0] = load_block(at + 0 * band.stride + 4, background);
+    let loaded4_0 = source[at + 0 * band.stride + 4];
+    row4.block[0] = loaded4_0 ^ vec4u(background);
     row4.halo[0] = load_halo(at + 0 * band.stride + 4, background);
     var row5: Row;
-    row5.block[0] = load_block(at + 0 * band.stride + 5, background);
+    let loaded5_0 = source[at + 0 * band.stride + 5];
+    row5.block[0] = loaded5_0 ^ vec4u(background);
     row5.halo[0] = load_halo(at + 0 * band.stride + 5, background);
     var row6: Row;
-    row6.block[0] = load_block(at + 0 * band.stride + 6, background);
+    let loaded6_0 = source[at + 0 * band.stride + 6];
+    row6.block[0] = loaded6_0 ^ vec4u(background);
     row6.halo[0] = load_halo(at + 0 * band.stride + 6, background);
     var row7: Row;
-    row7.block[0] = load_block(at + 0 * band.stride + 7, background);
+    let loaded7_0 = source[at + 0 * band.stride + 7];
+    row7.block[0] = loaded7_0 ^ vec4u(background);
     row7.halo[0] = load_halo(at + 0 * band.stride + 7, background);
 
     for (var generation = 0u; generation < slice.generations; generation++) {
         background = select(0u, ~background, BACKGROUND_ALTERNATES);
-        let adjacent = exchange_rows(live(row0), live(row7), lane.index);
+        let top_border = border_of(live(row0));
         // `near1` is of `row0`, and so on. Each is taken before its row is overwritten.
-        let near0 = near(adjacent.above);
+        let near0 = near_of(from_above(top_border, border_of(live(row7)), lane.index));
         let near1 = near(live(row0));
         let near2 = near(live(row1));
         row0 = advance(row0, near0, near1, near2, inside, top + 0, background);
@@ -200,22 +220,27 @@ fn main(@builtin(workgroup_id) group: vec3u, lane: Lane) {
         row5 = advance(row5, near5, near6, near7, inside, top + 5, background);
         let near8 = near(live(row7));
         row6 = advance(row6, near6, near7, near8, inside, top + 6, background);
-        let near9 = near(adjacent.below);
+        let near9 = near_of(from_below(top_border, lane.index));
         row7 = advance(row7, near7, near8, near9, inside, top + 7, background);
     }
 
+    // The source is read again, from the cache. Keeping it would take more registers than there are.
     var changes = Changes();
-    store(y + 0, size.y, at + 0 * band.stride + 0, (row0.block[0] ^ vec4u(background)) & inside.block, &changes);
-    store(y + 1, size.y, at + 0 * band.stride + 1, (row1.block[0] ^ vec4u(background)) & inside.block, &changes);
-    store(y + 2, size.y, at + 0 * band.stride + 2, (row2.block[0] ^ vec4u(background)) & inside.block, &changes);
-    store(y + 3, size.y, at + 0 * band.stride + 3, (row3.block[0] ^ vec4u(background)) & inside.block, &changes);
-    store(y + 4, size.y, at + 0 * band.stride + 4, (row4.block[0] ^ vec4u(background)) & inside.block, &changes);
-    store(y + 5, size.y, at + 0 * band.stride + 5, (row5.block[0] ^ vec4u(background)) & inside.block, &changes);
-    store(y + 6, size.y, at + 0 * band.stride + 6, (row6.block[0] ^ vec4u(background)) & inside.block, &changes);
-    store(y + 7, size.y, at + 0 * band.stride + 7, (row7.block[0] ^ vec4u(background)) & inside.block, &changes);
-    let flags = flags_for(changes, size.x) | select(FAULT, 0u, is_in_order(lane));
-    if flags != 0u {
-        atomicOr(&tiles[tile].flags, flags);
+    store(y + 0, size.y, at + 0 * band.stride + 0, source[at + 0 * band.stride + 0], (row0.block[0] ^ vec4u(background)) & inside.block, &changes);
+    store(y + 1, size.y, at + 0 * band.stride + 1, source[at + 0 * band.stride + 1], (row1.block[0] ^ vec4u(background)) & inside.block, &changes);
+    store(y + 2, size.y, at + 0 * band.stride + 2, source[at + 0 * band.stride + 2], (row2.block[0] ^ vec4u(background)) & inside.block, &changes);
+    store(y + 3, size.y, at + 0 * band.stride + 3, source[at + 0 * band.stride + 3], (row3.block[0] ^ vec4u(background)) & inside.block, &changes);
+    store(y + 4, size.y, at + 0 * band.stride + 4, source[at + 0 * band.stride + 4], (row4.block[0] ^ vec4u(background)) & inside.block, &changes);
+    store(y + 5, size.y, at + 0 * band.stride + 5, source[at + 0 * band.stride + 5], (row5.block[0] ^ vec4u(background)) & inside.block, &changes);
+    store(y + 6, size.y, at + 0 * band.stride + 6, source[at + 0 * band.stride + 6], (row6.block[0] ^ vec4u(background)) & inside.block, &changes);
+    store(y + 7, size.y, at + 0 * band.stride + 7, source[at + 0 * band.stride + 7], (row7.block[0] ^ vec4u(background)) & inside.block, &changes);
+    let flags = from_all_lanes(flags_for(changes, size.x), lane.index);
+    if lane.index == 0u {
+        retire(tile, flags, job.revision);
+    }
+    wake_around(tile, flags, i32(lane.index), LANES);
+    if !is_in_order(lane) {
+        atomicStore(&lengths[FAULT], 1u);
     }
 }
 
@@ -285,31 +310,143 @@ struct Lane {
     @builtin(local_invocation_index) index: u32,
 }
 
-var<workgroup> top_blocks: array<vec4u, LANES>;
-var<workgroup> bottom_blocks: array<vec4u, LANES>;
-var<workgroup> top_halos: array<u32, LANES>;
-var<workgroup> bottom_halos: array<u32, LANES>;
+// Each lane's top border, and then each lane's bottom one.
+const SLOTS = 2u * u32(LANES);
+var<workgroup> shared_blocks: array<vec4u, SLOTS * BORDER_BITS>;
+var<workgroup> shared_halos: array<u32, SLOTS * BORDER_BITS>;
+var<workgroup> shared_flags: atomic<u32>;
 
 fn is_in_order(lane: Lane) -> bool {
     return true;
 }
 
-fn exchange_rows(top: Bits, bottom: Bits, lane: u32) -> Adjacent {
-    top_blocks[lane] = top.block;
-    top_halos[lane] = top.halo;
-    bottom_blocks[lane] = bottom.block;
-    bottom_halos[lane] = bottom.halo;
-    workgroupBarrier();
-    let above = (lane - 1u) % u32(LANES);
-    let below = (lane + 1u) % u32(LANES);
-    let adjacent = Adjacent(
-        Bits(bottom_blocks[above], bottom_halos[above]),
-        Bits(top_blocks[below], top_halos[below]),
-    );
-    workgroupBarrier();
-    return adjacent;
+fn put_border(slot: u32, border: Border) {
+    var bits = border.bits;
+    for (var i = 0u; i < BORDER_BITS; i++) {
+        shared_blocks[i * SLOTS + slot] = bits[i].block;
+        shared_halos[i * SLOTS + slot] = bits[i].halo;
+    }
 }
 
+fn take_border(slot: u32) -> Border {
+    var border: Border;
+    for (var i = 0u; i < BORDER_BITS; i++) {
+        border.bits[i] = Bits(shared_blocks[i * SLOTS + slot], shared_halos[i * SLOTS + slot]);
+    }
+    return border;
+}
+
+// Starts a generation's exchange.
+fn from_above(top: Border, bottom: Border, lane: u32) -> Border {
+    let lanes = u32(LANES);
+    put_border(lane, top);
+    put_border(lanes + lane, bottom);
+    workgroupBarrier();
+    return take_border(lanes + (lane - 1u) % lanes);
+}
+
+// Ends it, as late as can be, so that the border waits in memory and not in registers. Two sets of
+// slots would save this barrier, but a quarter fewer workgroups would fit on a core.
+fn from_below(top: Border, lane: u32) -> Border {
+    let border = take_border((lane + 1u) % u32(LANES));
+    workgroupBarrier();
+    return border;
+}
+
+fn from_all_lanes(flags: u32, lane: u32) -> u32 {
+    if lane == 0u {
+        atomicStore(&shared_flags, 0u);
+    }
+    workgroupBarrier();
+    atomicOr(&shared_flags, flags);
+    workgroupBarrier();
+    return atomicLoad(&shared_flags);
+}
+
+// Lists the tiles that the next step must compute: those within reach of a change.
+//
+// A tile that is left out needs no work at all. Its surroundings are the same in both buffers, so
+// the buffer that the step would write already holds the result.
+
+// Any band: only what it says of the whole grid matters here.
+@group(0) @binding(0) var<uniform> band: Band;
+@group(0) @binding(1) var<uniform> edges: Edges;
+// The set of lists that is in use. Waking fills the other.
+@group(0) @binding(2) var<uniform> parity: u32;
+@group(0) @binding(3) var<storage, read_write> tiles: array<Tile>;
+@group(0) @binding(4) var<storage, read_write> lengths: array<atomic<u32>>;
+@group(0) @binding(5) var<storage, read_write> next_entries: array<u32>;
+
+// What a step finds is `OCCUPIED`, and these bits. Bit 3 * (dy + 1) + (dx + 1) is set if it changed
+// cells within reach of that neighbour.
+const CHANGES: u32 = 0x1ffu;
+
+fn tile_size() -> vec2i {
+    return vec2i(BLOCK, band.tile_rows);
+}
+
+fn grid_size() -> vec2i {
+    return vec2i(band.width, band.height);
+}
+
+// Whether a step of the tile at `place` reads cells outside the rows from `top` to `end`,
+// or beside the grid.
+fn reads_beyond(place: vec2i, top: i32, end: i32) -> bool {
+    return any(place * tile_size() - edges.reach < vec2i(0, top))
+        || any((place + 1) * tile_size() + edges.reach > vec2i(band.width, end));
+}
+
+fn append(band_number: u32, kind: u32, tile: i32) {
+    let length = atomicAdd(&lengths[list_number(band_number, 1u - parity, kind)], 1u);
+    next_entries[list_start(band, band_number, kind) + length] = u32(tile);
+}
+
+fn wake(place: vec2i) {
+    let tile = place.y * band.columns + place.x;
+    let listed = LISTED << (1u - parity);
+    if (atomicOr(&tiles[tile].flags, listed) & listed) == 0u {
+        let number = place.y * band.tile_rows / band.band_rows;
+        let top = number * band.band_rows;
+        append(u32(number), AWAKE, tile);
+        if reads_beyond(place, top, min(top + band.band_rows, band.height)) {
+            append(u32(number), RIM, tile);
+        }
+    }
+}
+
+// Wakes the tiles that the `CHANGES` bits of `flags` point to. The `lanes` share that work.
+fn wake_around(tile: i32, flags: u32, lane: i32, lanes: i32) {
+    let place = vec2i(tile % band.columns, tile / band.columns);
+    let counts = (grid_size() + tile_size() - 1) / tile_size();
+    let wraps = vec2u(edges.wraps_x, edges.wraps_y) != vec2u();
+    // A change reaches right across a last tile that is narrower than the reach.
+    let narrow = wraps & (grid_size() - (counts - 1) * tile_size() < vec2i(edges.reach));
+    let beside_last = narrow & (place == counts - 2);
+    let first = select(vec2i(-1), vec2i(-2), narrow & (place == vec2i(0)));
+    let last = select(vec2i(1), vec2i(2), beside_last);
+    // Where edges are twisted or shifted, the tiles along them stay awake instead.
+    let restless = all(vec2(edges.is_twisted != 0u, reads_beyond(place, 0, band.height)));
+    let changes = flags | select(0u, 1u << 4u, restless);
+    // One loop of at most 16 rounds, which a workgroup of that many lanes takes at once.
+    for (var i = lane; i < 16; i += lanes) {
+        let way = first + vec2i(i & 3, i >> 2u);
+        let near = place + way;
+        let goal = select(near, (near + 2 * counts) % counts, wraps);
+        let changed = ((changes >> u32(3 * sign(way.y) + sign(way.x) + 4)) & 1u) != 0u;
+        if changed && all(way <= last) && all(goal >= vec2i(0)) && all(goal < counts) {
+            wake(goal);
+        }
+    }
+}
+
+// Takes a tile that has been stepped off its list, and keeps what the step found.
+fn retire(tile: i32, flags: u32, revision: u32) {
+    atomicAnd(&tiles[tile].flags, ~((LISTED << parity) | (OCCUPIED & ~flags)));
+    atomicOr(&tiles[tile].flags, OCCUPIED & flags);
+    if (flags & CHANGES) != 0u {
+        tiles[tile].changed_at = revision;
+    }
+}
 // The lists of tiles that a step works on.
 //
 // Each band has a list of awake tiles, and a list of those among them that read its margin: the
@@ -339,13 +476,17 @@ struct ListSlice {
 const AWAKE: u32 = 0u;
 const RIM: u32 = 1u;
 
-// Where a list's length is kept in `lengths`. Element 0 is set on a `FAULT`.
+// This element of `lengths` is set if the step kernel's lanes were not laid out as it needs.
+const FAULT: u32 = 0u;
+
+// Where a list's length is kept in `lengths`.
 fn list_number(band_number: u32, parity: u32, kind: u32) -> u32 {
     return 1u + band_number * 4u + parity * 2u + kind;
 }
 
-fn list_start(grid: Band, list: u32) -> u32 {
-    return (list - 1u) * u32(grid.band_rows / grid.tile_rows * grid.columns);
+// Where a list starts in the entries of its set.
+fn list_start(grid: Band, band_number: u32, kind: u32) -> u32 {
+    return (band_number * 2u + kind) * u32(grid.band_rows / grid.tile_rows * grid.columns);
 }
 
 // A dispatch of at least so many workgroups, within the limit for each axis.
@@ -360,7 +501,62 @@ fn spread(workgroups: u32) -> vec4u {
 fn entry_of(first: u32, count: u32, group: vec3u) -> u32 {
     return first + min(group.y * spread(count).x + group.x, count - 1u);
 }
+// How the grid's edges are joined: the twin of `Topology::resolve` in src/rule/topology.rs.
 
+const KLEIN_X: u32 = 1u;
+const KLEIN_Y: u32 = 2u;
+const CROSS: u32 = 3u;
+const SPHERE: u32 = 4u;
+
+struct Edges {
+    shift: vec2i,
+    // One of the constants above, or 0 for a plane, a tube or a torus.
+    surface: u32,
+    wraps_x: u32,
+    wraps_y: u32,
+    // Whether a cell's neighbour across an edge is anywhere but straight opposite.
+    is_twisted: u32,
+    // How many cells beyond its tile a step reads.
+    reach: i32,
+}
+
+// What is seen at a place outside the grid.
+struct Seen {
+    is_dead: bool,
+    cell: vec2i,
+    // For how many places rightwards the cells seen also go on rightwards.
+    length: i32,
+}
+
+fn floor_divide(a: vec2i, b: vec2i) -> vec2i {
+    return select(a / b, -((b - 1 - a) / b), a < vec2i(0));
+}
+
+fn resolve(edges: Edges, at: vec2i, size: vec2i) -> Seen {
+    let laps = floor_divide(at, size);
+    let beyond = laps != vec2i(0);
+    let mirror = size - 1 - at;
+    var cell = at;
+    var is_reversed = false;
+    if edges.surface == 0u {
+        cell += laps.yx * edges.shift;
+    } else if edges.surface == KLEIN_X {
+        is_reversed = (laps.y & 1) != 0;
+        cell.x = select(at.x, mirror.x - edges.shift.x, is_reversed);
+    } else if edges.surface == KLEIN_Y {
+        cell.y = select(at.y, mirror.y - edges.shift.y, (laps.x & 1) != 0);
+    } else if any(beyond) {
+        is_reversed = true;
+        let across = select(at, mirror, beyond.yx);
+        let round_the_pole = select(at.yx, mirror.yx, beyond.yx);
+        cell = select(across, round_the_pole, edges.surface == SPHERE);
+        cell = select(cell, clamp(at, vec2i(0), size - 1), all(beyond));
+    }
+    cell -= floor_divide(cell, size) * size;
+    let length = min((laps.x + 1) * size.x - at.x, size.x - cell.x);
+    let is_dead = any(beyond & (vec2u(edges.wraps_x, edges.wraps_y) == vec2u()));
+    return Seen(is_dead, cell, select(length, 1, is_reversed));
+}
 // How cells lie in a buffer. Every pass that touches cells starts with this file.
 //
 // A block is 128 cells of one row in a vec4u, interleaved: cell x is bit x / 4 of word x % 4. The
@@ -390,14 +586,8 @@ struct Band {
 }
 
 // A tile is one block wide and `tile_rows` high. These are the bits of its `flags`.
-// Bit 3 * (dy + 1) + (dx + 1): the last step changed cells within reach of that neighbour.
-const CHANGES: u32 = 0x1ffu;
-// The last step met a cell that is not dead.
-const SAW_CELLS: u32 = 0x200u;
 // Either buffer may hold a cell that is not dead. Matches `OCCUPIED` in src/engine/grid/buffers.rs.
 const OCCUPIED: u32 = 0x400u;
-// The step kernel's lanes were not laid out as it needs.
-const FAULT: u32 = 0x800u;
 // The tile is on awake list 0. The next bit is for list 1.
 const LISTED: u32 = 0x1000u;
 

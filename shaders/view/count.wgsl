@@ -1,10 +1,20 @@
 // Finds the population and the bounding box. Only tiles that changed are read again.
 
+// src/engine/grid/count.rs adds the constant SHARERS: how many invocations share the rows of a tile.
+
 struct Tally {
     population: u32,
     // The first and last column and row within the tile, the last in the high half.
     columns: u32,
     rows: u32,
+}
+
+// What some of a tile's rows hold.
+struct Share {
+    columns: vec4u,
+    population: u32,
+    first_row: u32,
+    last_row: u32,
 }
 
 // The tiles of one dispatch.
@@ -31,12 +41,15 @@ struct Total {
 @group(0) @binding(4) var<storage, read_write> tallies: array<Tally>;
 @group(0) @binding(5) var<storage, read_write> total: Total;
 
-fn tally(column: i32, top: i32) -> Tally {
+var<workgroup> shares: array<Share, 64>;
+
+// Of every SHARERS-th row from `first` on.
+fn share(column: i32, top: i32, first: i32) -> Share {
     let valid = cells_in_grid(band, column);
     var population = 0u;
     var columns = vec4u();
     var rows = vec2u(0xffffu, 0u);
-    for (var row = top; row < min(top + band.tile_rows, band.end_row); row++) {
+    for (var row = top + first; row < min(top + band.tile_rows, band.end_row); row += SHARERS) {
         var block = vec4u();
         for (var plane = 0; plane < band.planes; plane++) {
             block |= cells[block_index(band, column, row, plane)] & valid;
@@ -45,25 +58,48 @@ fn tally(column: i32, top: i32) -> Tally {
         columns |= block;
         rows = select(rows, vec2u(min(rows.x, u32(row - top)), u32(row - top)), has_any(block));
     }
+    return Share(columns, population, rows.x, rows.y);
+}
+
+// Of the shares from `first` on.
+fn tally(first: u32) -> Tally {
+    var sum = shares[first];
+    for (var i = 1u; i < u32(SHARERS); i++) {
+        let next = shares[first + i];
+        sum = Share(
+            sum.columns | next.columns,
+            sum.population + next.population,
+            min(sum.first_row, next.first_row),
+            max(sum.last_row, next.last_row),
+        );
+    }
+    let columns = sum.columns;
     let words = vec4u(0u, 1u, 2u, 3u);
-    let first = select(vec4u(127u), firstTrailingBit(columns) * 4u + words, columns != vec4u());
-    let last = select(vec4u(), firstLeadingBit(columns) * 4u + words, columns != vec4u());
-    let left = min(min(first.x, first.y), min(first.z, first.w));
-    let right = max(max(last.x, last.y), max(last.z, last.w));
-    return Tally(population, left | (right << 16u), rows.x | (rows.y << 16u));
+    let lefts = select(vec4u(127u), firstTrailingBit(columns) * 4u + words, columns != vec4u());
+    let rights = select(vec4u(), firstLeadingBit(columns) * 4u + words, columns != vec4u());
+    let left = min(min(lefts.x, lefts.y), min(lefts.z, lefts.w));
+    let right = max(max(rights.x, rights.y), max(rights.z, rights.w));
+    return Tally(sum.population, left | (right << 16u), sum.first_row | (sum.last_row << 16u));
 }
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
     let number = invocation_number(id, workgroups);
-    if number >= batch.count {
-        return;
-    }
-    let tile = batch.first + number;
+    let lane = u32(number % 64);
+    let is_in_batch = number / SHARERS < batch.count;
+    let tile = batch.first + min(number / SHARERS, batch.count - 1);
     let column = tile % band.columns;
     let top = tile / band.columns * band.tile_rows;
-    if changed_since(tiles[tile], batch.counted_at) {
-        tallies[tile] = tally(column, top);
+    let is_stale = is_in_batch && changed_since(tiles[tile], batch.counted_at);
+    if is_stale {
+        shares[lane] = share(column, top, number % SHARERS);
+    }
+    workgroupBarrier();
+    if !is_in_batch || number % SHARERS != 0 {
+        return;
+    }
+    if is_stale {
+        tallies[tile] = tally(lane);
     }
     let found = tallies[tile];
     if found.population > 0u {

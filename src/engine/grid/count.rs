@@ -6,11 +6,21 @@ use wgpu::Buffer;
 
 use super::buffers::Grid;
 use super::layout::Tally;
+use super::step::Target;
 use crate::engine::{Count, Extent};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{GpuError, Shader, Ticket, mirror, wgsl};
 
-pub(super) const COUNT: Shader = Shader::fixed("count", wgsl!("common/grid", "view/count"));
+/// How many invocations share a tile. On hardware it is a whole workgroup, whose loads lie side by
+/// side. A software driver would pay for each of them on every tile that has not changed.
+fn sharers(target: Target) -> u32 {
+    if target == Target::Hardware { 64 } else { 1 }
+}
+
+pub(super) fn count_shader(target: Target) -> Shader {
+    let constant = format!("const SHARERS: i32 = {};\n", sharers(target));
+    Shader { name: "count", source: (constant + wgsl!("common/grid", "view/count")).into() }
+}
 
 mirror! {
     struct BatchUniform as Batch {
@@ -52,6 +62,7 @@ struct Started {
 
 /// Keeps a tally for each tile of one grid.
 pub(super) struct Counter {
+    target: Target,
     tallies: Buffer,
     /// The revision that the tallies are of, once the queue has got to them.
     counted_at: u32,
@@ -62,9 +73,9 @@ pub(super) struct Counter {
 
 impl Counter {
     /// Must be made before the grid's first change.
-    pub fn new(grid: &Grid) -> Result<Self, GpuError> {
+    pub fn new(grid: &Grid, target: Target) -> Result<Self, GpuError> {
         let tallies = grid.gpu.array::<Tally>("tallies", grid.layout.tiles())?;
-        Ok(Self { tallies, counted_at: 0, started: None, extent: Extent::default() })
+        Ok(Self { target, tallies, counted_at: 0, started: None, extent: Extent::default() })
     }
 
     /// Counts the cells as they are, and waits for that.
@@ -82,7 +93,7 @@ impl Counter {
         }
         let mut started = Started { generation, ticket: None, took: Duration::ZERO };
         if self.counted_at != grid.version().revision {
-            let (gpu, kernel) = (&grid.gpu, grid.gpu.kernel(&COUNT, "main"));
+            let (gpu, kernel) = (&grid.gpu, grid.gpu.kernel(&count_shader(self.target), "main"));
             let total = gpu.array::<Total>("total", 1)?;
             for (number, (_, band, cells)) in grid.current().enumerate() {
                 let tiles = grid.layout.tiles_of(grid.layout.rows(number));
@@ -97,8 +108,9 @@ impl Counter {
                     ("tallies", &self.tallies),
                     ("total", &total),
                 ]);
+                let invocations = u64::from(count) * u64::from(sharers(self.target));
                 let ticket =
-                    gpu.submit_timed(|pass| call.dispatch(pass, count.into()), Some(&total))?;
+                    gpu.submit_timed(|pass| call.dispatch(pass, invocations), Some(&total))?;
                 if let Some(earlier) = started.ticket.replace(ticket) {
                     started.took += earlier.work_time()?;
                 }
@@ -130,9 +142,10 @@ impl Counter {
 #[cfg(test)]
 #[test]
 fn structs_match_the_shaders() {
-    crate::gpu::assert_mirrors::<BatchUniform>(&COUNT);
-    crate::gpu::assert_mirrors::<Total>(&COUNT);
-    crate::gpu::assert_mirrors::<Tally>(&COUNT);
-    crate::gpu::assert_mirrors::<super::layout::Tile>(&COUNT);
-    crate::gpu::assert_mirrors::<super::layout::BandUniform>(&COUNT);
+    let shader = count_shader(Target::Hardware);
+    crate::gpu::assert_mirrors::<BatchUniform>(&shader);
+    crate::gpu::assert_mirrors::<Total>(&shader);
+    crate::gpu::assert_mirrors::<Tally>(&shader);
+    crate::gpu::assert_mirrors::<super::layout::Tile>(&shader);
+    crate::gpu::assert_mirrors::<super::layout::BandUniform>(&shader);
 }

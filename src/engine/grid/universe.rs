@@ -53,7 +53,8 @@ impl GridUniverse {
             Err(Failure::TooLarge { .. }) => allocate(Padding::Tight),
             result => result,
         }?;
-        let (scheduler, counter) = (Scheduler::new(&program, &grid)?, Counter::new(&grid)?);
+        let scheduler = Scheduler::new(&program, &grid)?;
+        let counter = Counter::new(&grid, engine.shape().target)?;
         let (engine, lender) = (engine.clone(), Lender::default());
         Ok(Self { engine, program, grid, scheduler, counter, lender, generation, safe: None })
     }

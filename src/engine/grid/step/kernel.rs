@@ -4,10 +4,10 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, UndefinedBehavior, context};
 
 use super::circuit::Circuit;
-use super::shape::{RowExchange, Shape};
+use super::shape::{RowExchange, Shape, Target};
 use super::synthesis;
 use crate::gpu::{Shader, wgsl};
-use crate::rule::{Background, Local, Rule, Surface, Topology};
+use crate::rule::{Background, Local, Neighbourhood, Rule, Surface, Topology};
 
 const TEMPLATE: &str =
     include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/step/step.wgsl.jinja"));
@@ -45,11 +45,15 @@ impl StepKernel {
         let topology = rule.topology();
         let has_dead_edges =
             topology.surface() == Surface::Plane && topology != Topology::UNBOUNDED;
+        let needs_only_sums =
+            local.neighbourhood() == Neighbourhood::Moore && local.counts().is_some();
         let step = render(context! {
             lanes => shape.lanes,
             rows => shape.rows,
             depth => shape.depth(),
             planes,
+            shares_sums => needs_only_sums && shape.exchange == RowExchange::Workgroup,
+            keeps_loaded => shape.target == Target::Software,
             has_dead_edges => has_dead_edges.to_string(),
             background_alternates => (rule.background() == Background::Alternating).to_string(),
             circuit => functions,
@@ -58,7 +62,8 @@ impl StepKernel {
             RowExchange::Subgroup => wgsl!("step/exchange_subgroup"),
             RowExchange::Workgroup => wgsl!("step/exchange_workgroup"),
         };
-        let source = [&step, exchange, wgsl!("step/lists"), wgsl!("common/grid")].join("\n");
+        let shared = wgsl!("step/wake", "step/lists", "common/topology", "common/grid");
+        let source = [&step, exchange, shared].join("\n");
         Self { shape, shader: Shader { name: "step", source: source.into() } }
     }
 }

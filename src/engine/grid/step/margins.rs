@@ -32,12 +32,12 @@ pub(super) struct Margins {
 }
 
 impl Margins {
-    /// With the `slices` and `entries` of a schedule, fills around its rim tiles only.
+    /// With the `slices` and `entries` for each front buffer, fills around its rim tiles only.
     pub fn new(
         grid: &Grid,
         topology: Topology,
         reach: u32,
-        lists: Option<[Binding; 2]>,
+        lists: Option<[[Binding; 2]; 2]>,
     ) -> Result<Self, GpuError> {
         let gpu = &grid.gpu;
         let uniform = edges(topology, reach);
@@ -69,7 +69,8 @@ impl Margins {
                         ("cells_b", cells_b),
                     ]
                     .into_iter();
-                    calls.push((number, kernel.bind(buffers.chain(lists.into_iter().flatten()))));
+                    let lists = lists.iter().flat_map(|lists| lists[front]);
+                    calls.push((number, kernel.bind(buffers.chain(lists))));
                 }
             }
         }

@@ -45,7 +45,7 @@ impl Shape {
             |rows| Some(Self { target, exchange: RowExchange::Subgroup, lanes: subgroup?, rows });
         let shapes: Vec<Self> = match target {
             Target::Hardware => {
-                let shared = [(64, 8), (32, 8), (64, 4)].map(shared).into_iter();
+                let shared = [(64, 8), (32, 8), (64, 4), (64, 12)].map(shared).into_iter();
                 shared.chain([8, 12].into_iter().filter_map(shuffled)).collect()
             }
             Target::Software => {
@@ -66,6 +66,9 @@ impl Shape {
             // Direct3D without subgroups means the compiler FXC, which takes 15 s over 32 rows.
             (wgpu::Backend::Dx12, Target::Software, None) => {
                 vec![Self { target, exchange: RowExchange::Workgroup, lanes: 16, rows: 8 }]
+            }
+            (wgpu::Backend::Dx12, Target::Hardware, None) => {
+                Self::candidates(target, None).into_iter().filter(|shape| shape.rows <= 8).collect()
             }
             _ => Self::candidates(target, subgroup),
         }

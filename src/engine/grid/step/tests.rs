@@ -6,7 +6,7 @@ use crate::rule::{Family, Rule};
 
 /// The fixed shaders of stepping, and those that are made for these rules.
 pub fn step_shaders(rules: &[Rule]) -> Vec<Shader> {
-    let mut shaders = vec![margins::MARGINS, tiled::PLAN, tiled::WAKE];
+    let mut shaders = vec![margins::MARGINS, tiled::PLAN, tiled::RELIST];
     for rule in rules {
         match rule.family() {
             Family::Ranged(ranged) => shaders.extend(ranged::shaders(rule, ranged)),

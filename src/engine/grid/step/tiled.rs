@@ -15,8 +15,10 @@ use crate::rule::{Axis, Rule, Surface};
 
 pub(super) const PLAN: Shader =
     Shader::fixed("plan", wgsl!("common/grid", "step/lists", "step/plan"));
-pub(super) const WAKE: Shader =
-    Shader::fixed("wake", wgsl!("common/grid", "step/lists", "common/topology", "step/wake"));
+pub(super) const RELIST: Shader = Shader::fixed(
+    "relist",
+    wgsl!("common/grid", "step/lists", "common/topology", "step/wake", "step/relist"),
+);
 
 mirror! {
     struct JobUniform as Job {
@@ -39,21 +41,18 @@ mirror! {
 }
 
 /// Where `shaders/step/plan.wgsl` puts the size of each dispatch.
-const WAKE_DISPATCH: usize = 0;
-
 fn step_dispatch(band: usize) -> usize {
-    1 + 2 * band
+    2 * band
 }
 
 fn margin_dispatch(band: usize) -> usize {
-    2 + 2 * band
+    2 * band + 1
 }
 
 /// The dispatches of a step that starts from one of the two buffers.
 struct Calls {
     plan: Call,
     steps: Vec<Call>,
-    wake: Call,
     wake_occupied: Call,
 }
 
@@ -86,39 +85,37 @@ impl TiledStepper {
         let longest_step = if can_fuse(rule) { kernel.shape.depth() } else { 1 };
         let job = gpu.uniform(&JobUniform::zeroed());
         let lengths = gpu.array::<u32>("list lengths", 1 + LISTS * bands)?;
-        let entries = gpu.array::<u32>("list entries", LISTS * grid.layout.list_capacity())?;
+        let set = || gpu.array::<u32>("list entries", LISTS / 2 * grid.layout.list_capacity());
+        let entries = [set()?, set()?];
         let slices = gpu.array::<ListSlice>("list slices", bands)?;
         let size = (step_dispatch(grid.bands.len()) * size_of::<DispatchSize>()) as u64;
         let dispatches =
             gpu.buffer("dispatches", size, BufferUsages::STORAGE | BufferUsages::INDIRECT)?;
-        let lists = [("slices", &slices), ("entries", &entries)];
+        let lists = entries.each_ref().map(|entries| [("slices", &slices), ("entries", entries)]);
         let margins = Margins::new(grid, rule.topology(), longest_step, Some(lists))?;
 
         let step = gpu.kernel(&kernel.shader, "main");
         let whole = &grid.bands[0].uniform;
         let parities = [0_u32, 1].map(|parity| gpu.uniform(&parity));
+        let waking = |band, parity: usize| {
+            [
+                ("band", band),
+                ("edges", &margins.edges),
+                ("parity", &parities[parity]),
+                ("tiles", tiles),
+                ("lengths", &lengths),
+                ("next_entries", &entries[1 - parity]),
+            ]
+        };
         let calls = [0, 1].map(|front| {
             let steps = grid.bands.iter().map(|band| {
                 let buffers = [
-                    ("band", &band.uniform),
                     ("job", &job),
                     ("source", &band.cells[front]),
                     ("destination", &band.cells[1 - front]),
-                    ("tiles", tiles),
                 ];
-                step.bind(buffers.into_iter().chain(lists))
+                step.bind([&buffers[..], &lists[front], &waking(&band.uniform, front)].concat())
             });
-            let waking = |parity: usize| {
-                [
-                    ("grid", whole),
-                    ("edges", &margins.edges),
-                    ("parity", &parities[parity]),
-                    ("tiles", tiles),
-                    ("lengths", &lengths),
-                    ("entries", &entries),
-                ]
-                .into_iter()
-            };
             Calls {
                 plan: gpu.kernel(&PLAN, "main").bind([
                     ("grid", whole),
@@ -129,12 +126,11 @@ impl TiledStepper {
                     ("dispatches", &dispatches),
                 ]),
                 steps: steps.collect(),
-                wake: gpu.kernel(&WAKE, "after_step").bind(waking(front).chain([("job", &job)])),
                 // This fills the lists of `front`, as a step from the other buffer would have.
-                wake_occupied: gpu.kernel(&WAKE, "wake_occupied").bind(waking(1 - front)),
+                wake_occupied: gpu.kernel(&RELIST, "wake_occupied").bind(waking(whole, 1 - front)),
             }
         });
-        let unlist = gpu.kernel(&WAKE, "unlist").bind([("tiles", tiles)]);
+        let unlist = gpu.kernel(&RELIST, "unlist").bind([("tiles", tiles)]);
         let stepper = Self {
             longest_step,
             job,
@@ -155,7 +151,7 @@ impl TiledStepper {
     fn warm_up(&self, grid: &Grid) -> Commands {
         let calls = &self.calls[grid.front];
         let margin = self.margins.calls[grid.front].first().map(|(_, call)| call);
-        let all = [&calls.plan, &calls.steps[0], &calls.wake, &calls.wake_occupied, &self.unlist];
+        let all = [&calls.plan, &calls.steps[0], &calls.wake_occupied, &self.unlist];
         grid.gpu.compute(|pass| {
             margin.into_iter().chain(all).for_each(|call| call.dispatch_2d(pass, 1, 1))
         })
@@ -172,9 +168,6 @@ impl TiledStepper {
             }
             for (band, call) in calls.steps.iter().enumerate() {
                 call.dispatch_indirect(pass, &self.dispatches, step_dispatch(band));
-            }
-            if work.ends_steps() {
-                calls.wake.dispatch_indirect(pass, &self.dispatches, WAKE_DISPATCH);
             }
         }
     }

@@ -60,7 +60,8 @@ const FAMILIES: [&str; 6] = [
 
 fn every_shader() -> Vec<Shader> {
     use super::super::{count, download, edit, gather, step, tune};
-    let mut shaders = vec![count::COUNT, download::DOWNLOAD, tune::TEXTBOOK];
+    let mut shaders = vec![download::DOWNLOAD, tune::TEXTBOOK];
+    shaders.extend([Target::Hardware, Target::Software].map(count::count_shader));
     shaders.push(gather::Variant::FULLEST.shader());
     shaders.extend([edit::COPY, edit::FILL, edit::UPLOAD]);
     let in_every_shape = life_kernels().into_iter();

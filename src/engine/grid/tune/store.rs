@@ -9,7 +9,7 @@ use crate::folders;
 use crate::gpu::Gpu;
 
 /// Goes up when the kernels or their timing change, so that no choice outlives what it was made for.
-const EDITION: u32 = 2;
+const EDITION: u32 = 3;
 
 fn key(gpu: &Gpu) -> String {
     format!("{}, edition {EDITION}", gpu.identity())
