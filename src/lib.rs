@@ -19,7 +19,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-#![forbid(unsafe_code)]
+#![deny(unsafe_code)]
 #![warn(missing_docs)]
 
 // Each module imports only from those above it.
@@ -29,6 +29,8 @@ mod atomic_file;
 mod folders;
 
 mod geometry;
+
+mod interrupt;
 
 mod main_memory;
 

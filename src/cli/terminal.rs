@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::{LazyLock, mpsc};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -13,12 +13,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::atomic_file::AtomicFile;
 use crate::engine::Failure;
 use crate::gpu::GpuError;
+use crate::interrupt::{INTERRUPTED, on_interrupt};
 use crate::pattern::{PatternError, one_line};
 use crate::progress::Progress;
-
-const INTERRUPTED: u8 = 130;
-/// A signal this soon after the first is the same request: `timeout`, for one, sends two.
-const ECHO: Duration = Duration::from_secs(1);
 
 /// A failure that the user can mend by asking differently. It exits with status 2.
 #[derive(Debug, thiserror::Error)]
@@ -30,14 +27,7 @@ static INTERRUPT: LazyLock<Progress> = LazyLock::new(Progress::default);
 
 /// From now on, a first Ctrl+C cancels the work in [`with_bar`], and a second ends the program.
 pub(super) fn catch_interrupts() {
-    let mut first: Option<Instant> = None;
-    let handler = move || {
-        INTERRUPT.cancel();
-        if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
-            std::process::exit(INTERRUPTED.into());
-        }
-    };
-    if let Err(error) = ctrlc::set_handler(handler) {
+    if let Err(error) = on_interrupt(|| INTERRUPT.cancel()) {
         warn(format_args!("Ctrl+C will not save the result: {error}"));
     }
 }

@@ -1,7 +1,5 @@
 //! The winit loop, which sleeps until there is input, a frame to show or a timer.
 
-use std::time::{Duration, Instant};
-
 use anyhow::{Result, anyhow};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
@@ -10,9 +8,7 @@ use winit::window::WindowId;
 
 use super::window::{OpenWindow, Wake};
 use crate::app::Launch;
-
-/// A signal this soon after the first is the same request: `timeout`, for one, sends two.
-const ECHO: Duration = Duration::from_secs(1);
+use crate::interrupt::on_interrupt;
 
 struct Application {
     launch: Option<Launch>,
@@ -30,15 +26,14 @@ pub(crate) fn run(launch: Launch) -> Result<()> {
         )
     })?;
     let proxy = event_loop.create_proxy();
-    // Ctrl+C in the terminal, or logging out, closes the window in good order, with its recovery file
-    // written. A second one does not wait for that.
-    let mut first: Option<Instant> = None;
-    _ = ctrlc::set_handler(move || {
-        if first.get_or_insert_with(Instant::now).elapsed() > ECHO {
-            std::process::exit(130);
-        }
-        _ = proxy.send_event(Wake::Interrupted);
-    });
+    // Ctrl+C in the terminal, or logging out, closes the window with its recovery file written.
+    let close = move || _ = proxy.send_event(Wake::Interrupted);
+    #[cfg(windows)]
+    {
+        super::windows::leave_own_console();
+        super::windows::on_logging_out(close.clone());
+    }
+    _ = on_interrupt(close);
     let mut application = Application {
         launch: Some(launch),
         proxy: event_loop.create_proxy(),

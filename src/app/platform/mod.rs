@@ -5,6 +5,8 @@ mod icon;
 mod input_queue;
 mod surface;
 mod window;
+#[cfg(windows)]
+mod windows;
 
 pub(crate) use event_loop::run;
 #[cfg(test)]
