@@ -3,6 +3,9 @@
 /// The position of a cell, or a distance between two.
 pub(crate) type Point = glam::I64Vec2;
 
+/// How far from the origin a cell may lie. The sum of any two distances between cells fits an `i64`.
+pub(crate) const MAX_COORDINATE: i64 = (1 << 61) - 1;
+
 /// A rectangle of cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rect {
@@ -17,6 +20,14 @@ pub struct Rect {
 }
 
 impl Rect {
+    /// Every cell that there can be.
+    pub(crate) const PLANE: Self = Self {
+        x: -MAX_COORDINATE,
+        y: -MAX_COORDINATE,
+        width: 2 * MAX_COORDINATE + 1,
+        height: 2 * MAX_COORDINATE + 1,
+    };
+
     pub(crate) fn new(min: Point, size: Point) -> Self {
         Self { x: min.x, y: min.y, width: size.x, height: size.y }
     }
@@ -54,7 +65,7 @@ impl Rect {
     }
 
     pub(crate) fn encloses(self, other: Self) -> bool {
-        self.union(other) == self
+        other.min().cmpge(self.min()).all() && other.end().cmple(self.end()).all()
     }
 
     pub(crate) fn union(self, other: Self) -> Self {
@@ -64,8 +75,8 @@ impl Rect {
 
     pub(crate) fn intersection(self, other: Self) -> Option<Self> {
         let min = self.min().max(other.min());
-        let size = self.end().min(other.end()) - min;
-        (size.min_element() > 0).then(|| Self::new(min, size))
+        let end = self.end().min(other.end());
+        end.cmpgt(min).all().then(|| Self::new(min, end - min))
     }
 
     pub(crate) fn translated(self, by: Point) -> Self {
@@ -74,6 +85,11 @@ impl Rect {
 
     pub(crate) fn expanded(self, by: Point) -> Self {
         Self::new(self.min() - by, self.size() + 2 * by)
+    }
+
+    /// The squares of 2^level cells a side that it meets.
+    pub(crate) fn coarsened(self, level: u32) -> Self {
+        Self::spanning(self.min() >> level, (self.end() - 1) >> level)
     }
 
     /// Every cell, in reading order.

@@ -34,11 +34,15 @@ mod interrupt;
 
 mod main_memory;
 
+mod numbers;
+
 mod progress;
 
 mod sync;
 
 mod rule;
+
+mod cells;
 
 mod pattern;
 

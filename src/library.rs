@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::pattern::{Draft, Pattern, ReadContext};
+use crate::pattern::{Draft, Pattern};
+use crate::progress::Progress;
 use crate::rule::Rule;
 
 /// What a pattern does. A test proves each.
@@ -60,8 +61,7 @@ impl Entry {
     pub fn draft(&self) -> Draft {
         let text =
             format!("#N {}\n#O {}\n#C {}\n{}", self.name, self.credit, self.about, self.cells);
-        Draft::read(text.as_bytes(), &ReadContext::default())
-            .expect("the built-in patterns are valid")
+        Draft::read(text.as_bytes(), &Progress::default()).expect("the built-in patterns are valid")
     }
 
     pub fn pattern(&self) -> Pattern {

@@ -1,4 +1,4 @@
-//! How much main memory there is to take.
+//! How much main memory there is to take, and how it is paged.
 
 /// Four fifths of what the system could hand out now.
 pub(crate) fn free_bytes() -> u64 {
@@ -16,3 +16,24 @@ pub(crate) fn free_bytes() -> u64 {
         available => available.min(in_container.unwrap_or(u64::MAX)) / 5 * 4,
     }
 }
+
+/// Asks for pages of 2 MiB under a large table that is read at random. Linux often gives them only
+/// on request; other systems do not offer them to ordinary programs.
+pub(crate) fn prefer_huge_pages<T>(table: &Vec<T>) {
+    const PAGE: usize = 4096;
+    let (start, bytes) = (table.as_ptr().cast::<u8>(), table.capacity() * size_of::<T>());
+    if bytes >= 4 << 20 {
+        let before = start.addr() % PAGE;
+        advise_huge_pages(start.wrapping_sub(before), before + bytes);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[expect(unsafe_code, reason = "HUGEPAGE_GAIN")]
+fn advise_huge_pages(start: *const u8, bytes: usize) {
+    // SAFETY: this advice changes neither the contents of any memory nor who may use it.
+    unsafe { libc::madvise(start.cast_mut().cast(), bytes, libc::MADV_HUGEPAGE) };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn advise_huge_pages(_: *const u8, _: usize) {}

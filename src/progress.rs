@@ -20,6 +20,11 @@ impl Progress {
     pub fn report(&self, done: u64, total: u64) -> Result<(), Cancelled> {
         let fraction = (done as f32 / total.max(1) as f32).min(1.0);
         self.fraction_bits.store(fraction.to_bits(), Relaxed);
+        self.check()
+    }
+
+    /// Fails once it has been cancelled.
+    pub fn check(&self) -> Result<(), Cancelled> {
         if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
     }
 

@@ -1,7 +1,7 @@
-//! The obvious stepper, one cell at a time: the definition of "correct" for every GPU path.
+//! The obvious stepper, one cell at a time: the definition of "correct" for every path of both engines.
 
+use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
-use crate::pattern::Cells;
 use crate::rule::{Family, Rule};
 
 /// Runs `cells`, which belong to `generation`, for so many `generations` more.
@@ -103,17 +103,22 @@ mod tests {
     use super::*;
     use crate::Pattern;
 
+    fn cells_of(text: &str, corner: (i64, i64)) -> Cells {
+        let mut cells =
+            text.parse::<Pattern>().unwrap().cells.into_listed(&Default::default()).unwrap();
+        cells.translate(corner.into());
+        cells
+    }
+
     #[test]
     fn a_glider_moves_one_cell_diagonally_in_four_generations() {
-        let mut glider: Pattern = "bo$2bo$3o!".parse().unwrap();
-        let moved = run(&glider.cells, &glider.rule, 0, 4);
-        glider.cells.translate(Point::ONE);
-        assert_eq!(moved, glider.cells);
+        let glider = |corner| cells_of("bo$2bo$3o!", corner);
+        assert_eq!(run(&glider((0, 0)), &Rule::default(), 0, 4), glider((1, 1)));
     }
 
     #[test]
     fn the_r_pentomino_settles_to_116_cells() {
-        let start: Pattern = "b2o$2o$bo!".parse().unwrap();
-        assert_eq!(run(&start.cells, &start.rule, 0, 1103).population(), 116);
+        let start = cells_of("b2o$2o$bo!", (0, 0));
+        assert_eq!(run(&start, &Rule::default(), 0, 1103).population(), 116);
     }
 }

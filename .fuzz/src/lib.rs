@@ -6,6 +6,8 @@
 
 #[path = "../../src/atomic_file/mod.rs"]
 mod atomic_file;
+#[path = "../../src/cells/mod.rs"]
+mod cells;
 #[path = "../../src/geometry.rs"]
 mod geometry;
 #[path = "../../src/pattern/mod.rs"]
@@ -45,6 +47,8 @@ mod main_memory {
     pub fn free_bytes() -> u64 {
         1 << 20
     }
+
+    pub fn prefer_huge_pages<T>(_: &[T]) {}
 }
 
 pub use app::settings;
@@ -67,7 +71,10 @@ pub fn pattern(start: &[u8], bytes: &[u8]) {
         Ok(pattern) if pattern.cells.bytes() < 1 << 15 => {
             for format in [Format::Rle, Format::Macrocell] {
                 let mut text = Vec::new();
-                pattern.write(&mut text, format).unwrap();
+                if pattern.write(&mut text, format).is_err() {
+                    assert!(format == Format::Rle && pattern.cells.bytes_to_list() > 1 << 20);
+                    continue;
+                }
                 let back = Pattern::read(&text[..]).unwrap();
                 assert_eq!((&back.cells, &back.rule), (&pattern.cells, &pattern.rule));
                 assert_eq!(back.generation, pattern.generation);

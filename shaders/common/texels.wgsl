@@ -2,8 +2,7 @@
 //
 // The copy is addressed like a torus, so that panning gathers only the texels that come into view.
 
-// Texels count from the grid's top-left cell.
-// Texels count from the top-left cell of the area that the engine covers.
+// Texels count from a cell near them, which the engine chooses.
 struct Layer {
     // The texels that are held.
     first: vec2i,
@@ -11,6 +10,7 @@ struct Layer {
     capacity: vec2i,
     // Where the texel `first` is kept.
     first_slot: vec2i,
+    // At most 9. The values of coarser texels are scaled down to that level.
     level: u32,
 }
 

@@ -41,7 +41,9 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workg
     }
     let place = layer.first + vec2i(number % size.x, number / size.x);
     let slot = slot_of(layer, place);
-    let texel = texels[slot];
+    var texel = texels[slot];
+    // Each engine has its own hash. A single cell needs none, and so keeps its age on a hand-over.
+    texel.hash = select(texel.hash, texel.value, layer.level == 0u);
     var memory = memories[slot];
     if !is_within(place, now.known_first, now.known_end) {
         memory = Memory(texel.hash, 0u, 0u, 0u);

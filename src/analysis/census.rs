@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 
 use super::objects::{Classifier, Group, MAX_GROUP, islands};
-use crate::engine::{Engine, Failure, Snapshot, Universe};
+use crate::cells::Cells;
+use crate::engine::{Engines, Failure, Snapshot, Universe};
 use crate::geometry::{Point, Rect};
 use crate::library;
-use crate::pattern::{Cells, is_apgcode};
+use crate::pattern::is_apgcode;
 use crate::progress::Progress;
 use crate::rule::Topology;
 
@@ -37,18 +38,18 @@ pub(crate) struct Census {
 }
 
 pub(crate) fn census(
-    engine: &Engine,
+    engines: &Engines,
     snapshot: &Snapshot,
     progress: &Progress,
 ) -> Result<Census, Failure> {
     let (rule, generation) = (&snapshot.rule, snapshot.generation);
-    let mut universe = Universe::restore(engine, snapshot, &progress.unseen())?;
-    let cells = universe.pattern(&progress.unseen())?.cells;
+    let mut universe = Universe::restore(engines, snapshot, &progress.unseen())?;
+    let cells = universe.cells(&progress.unseen())?;
     let mut ground = cells.clone();
     for elapsed in 1..=LOOKAHEAD {
         progress.report(elapsed, 4 * LOOKAHEAD)?;
         universe.run_to(generation.saturating_add(elapsed), &progress.unseen())?;
-        ground.merge(&universe.pattern(&progress.unseen())?.cells);
+        ground.merge(&universe.cells(&progress.unseen())?);
     }
 
     // Two cells can share a neighbour if they are this near.

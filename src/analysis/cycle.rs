@@ -1,7 +1,8 @@
 //! How a pattern comes back to itself, and what that is called.
 
+use crate::cells::Cells;
 use crate::geometry::{Orientation, Point};
-use crate::pattern::{Cells, apgcode_of};
+use crate::pattern::apgcode_of;
 use crate::rule::{Background, Rule};
 
 /// The longest side of a phase that still gets an apgcode, which would otherwise run to pages.

@@ -3,10 +3,10 @@
 use std::fmt;
 
 use super::cycle::{Cycle, Kind, MAX_CODED_SIDE};
-use crate::engine::{Engine, Extent, Failure, Snapshot, Universe};
+use crate::cells::Cells;
+use crate::engine::{Engines, Extent, Failure, Snapshot, Universe};
 use crate::geometry::Point;
 use crate::library;
-use crate::pattern::Cells;
 use crate::progress::Progress;
 use crate::rule::{Surface, Topology};
 
@@ -42,7 +42,7 @@ struct Landmark {
 }
 
 fn cells_of(universe: &Universe, progress: &Progress) -> Result<Cells, Failure> {
-    Ok(universe.pattern(&progress.unseen())?.cells)
+    universe.cells(&progress.unseen())
 }
 
 impl Landmark {
@@ -79,12 +79,12 @@ fn can_travel(topology: Topology, displacement: Point) -> bool {
 
 /// Runs `start` for up to so many `generations`.
 pub(crate) fn identify(
-    engine: &Engine,
+    engines: &Engines,
     start: &Snapshot,
     generations: u64,
     progress: &Progress,
 ) -> Result<Identity, Failure> {
-    let mut universe = Universe::restore(engine, start, progress)?;
+    let mut universe = Universe::restore(engines, start, progress)?;
     let first = Landmark::new(&mut universe, progress)?;
     // Brent's method: a landmark that moves on at each power of two ends up inside any cycle.
     let mut latest: Option<Landmark> = None;
@@ -96,7 +96,7 @@ pub(crate) fn identify(
         step(&mut universe, progress)?;
         for landmark in [Some(&first), latest.as_ref()].into_iter().flatten() {
             if let Some(cycle) = landmark.met_again(&mut universe, progress)? {
-                return describe(engine, start, cycle, progress);
+                return describe(engines, start, cycle, progress);
             }
         }
         if elapsed.is_power_of_two() {
@@ -117,12 +117,12 @@ fn step(universe: &mut Universe, progress: &Progress) -> Result<(), Failure> {
 
 /// Runs two copies a period apart to find where the cycle starts, and names the object.
 fn describe(
-    engine: &Engine,
+    engines: &Engines,
     start: &Snapshot,
     cycle: Cycle,
     progress: &Progress,
 ) -> Result<Identity, Failure> {
-    let copy = || Universe::restore(engine, start, &progress.unseen());
+    let copy = || Universe::restore(engines, start, &progress.unseen());
     let (mut behind, mut ahead) = (copy()?, copy()?);
     ahead.run_to(start.generation + cycle.period, &progress.unseen())?;
     while Landmark::new(&mut behind, progress)?.met_again(&mut ahead, progress)?.is_none() {

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::cycle::Cycle;
+use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
-use crate::pattern::Cells;
 use crate::reference;
 use crate::rule::Rule;
 

@@ -1,9 +1,9 @@
 use super::*;
-use crate::engine::tests::{cells_of, engine, quietly, rule};
-use crate::engine::{Snapshot, Universe};
+use crate::engine::tests::{cells_of, engines, listed, quietly, rule};
+use crate::engine::{EngineChoice, Snapshot, Universe};
 use crate::geometry::{Point, Rect};
 use crate::library::{Behaviour, ENTRIES};
-use crate::pattern::{Cells, Pattern};
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 
 fn snapshot(text: &str) -> Snapshot {
@@ -12,11 +12,14 @@ fn snapshot(text: &str) -> Snapshot {
 }
 
 fn identity(start: &Snapshot) -> Identity {
-    identify(&engine(), start, 300, &quietly()).unwrap()
+    let [on_the_grid, in_hashlife] = [EngineChoice::Gpu, EngineChoice::HashLife]
+        .map(|choice| identify(&engines(choice), start, 300, &quietly()).unwrap());
+    assert_eq!(on_the_grid, in_hashlife);
+    on_the_grid
 }
 
 fn counts(start: &Snapshot) -> String {
-    let rows = census(&engine(), start, &quietly()).unwrap().rows;
+    let rows = census(&engines(EngineChoice::Auto), start, &quietly()).unwrap().rows;
     rows.iter()
         .map(|row| format!("{} {}", row.places.len(), row.label()))
         .collect::<Vec<_>>()
@@ -24,7 +27,7 @@ fn counts(start: &Snapshot) -> String {
 }
 
 fn after(start: &Snapshot, generations: u64) -> Snapshot {
-    let mut universe = Universe::restore(&engine(), start, &quietly()).unwrap();
+    let mut universe = Universe::restore(engines(EngineChoice::Auto), start, &quietly()).unwrap();
     universe.step(generations).unwrap();
     universe.snapshot(&quietly()).unwrap()
 }
@@ -78,7 +81,7 @@ fn objects_are_parted_only_where_they_are_independent() {
     }
     let corners =
         [(-10, -10), (9, -10), (-10, 9), (9, 9)].map(|corner| cells_of("o!", corner).to_vec());
-    let across_the_seams = corners.into_iter().flatten().collect();
+    let across_the_seams: crate::cells::Cells = corners.into_iter().flatten().collect();
     assert_eq!(counts(&Snapshot::of_cells(rule("B3/S23:T20,20"), 0, across_the_seams)), "1 block");
 }
 
@@ -90,7 +93,7 @@ fn every_library_pattern_does_what_it_says() {
         let start = Snapshot::of_cells(pattern.rule.clone(), 0, pattern.cells.clone());
         let name = entry.name;
         let within = |snapshot: &Snapshot, area: Rect| {
-            let mut cells = Cells::clone(&snapshot.cells);
+            let mut cells = listed((*snapshot.cells).clone());
             cells.crop(area);
             cells
         };
@@ -113,9 +116,12 @@ fn every_library_pattern_does_what_it_says() {
             }
             Behaviour::Settles { generation } => {
                 // From then on the population repeats with the ash's period, and not before.
-                let mut universe =
-                    Universe::restore(&engine(), &after(&start, generation - 1), &quietly())
-                        .unwrap();
+                let mut universe = Universe::restore(
+                    engines(EngineChoice::Auto),
+                    &after(&start, generation - 1),
+                    &quietly(),
+                )
+                .unwrap();
                 let mut next = || (universe.population().unwrap(), universe.step(1).unwrap()).0;
                 let populations: Vec<u64> = (0..200).map(|_| next()).collect();
                 assert!(

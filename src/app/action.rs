@@ -29,7 +29,8 @@ actions! {
         Step "Step" ["N"] "Go forward one generation";
         StepBack "Step back" ["B"] "Go back one generation";
         Slower "Slower" ["-"] "Run slower";
-        Faster "Faster" ["+", "="] "Run faster, up to all that the GPU can do";
+        Faster "Faster" ["+", "="] "Run faster, up to 2^60 generations a frame";
+        Doubling "Keep doubling" ["*"] "Go on doubling the speed for as long as the run keeps up";
         Reset "Reset" ["R", "Ctrl+R"] "Go back to the start";
         GoTo "Go to" ["G"] "Go to a generation or a coordinate";
     }

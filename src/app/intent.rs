@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use glam::DVec2;
-
 use super::action::Action;
 use crate::editor::{Command, Status};
+use crate::engine::EngineKind;
 use crate::geometry::{Orientation, Point, Rect};
-use crate::view::{Mode, Palette};
+use crate::view::{Mode, Palette, Position};
 
 pub(super) enum Intent {
     Action(Action),
@@ -19,7 +18,7 @@ pub(super) enum Intent {
     /// A click while running, which was probably meant to draw.
     HintToPause,
     PauseAndZoomIn,
-    LookAt(DVec2),
+    LookAt(Position),
     FlyTo(Rect),
     SetBrush(i64),
     SetMode(Mode),
@@ -45,13 +44,15 @@ impl From<Command> for Intent {
 /// The part of an action that is the editor's, if it needs nothing of the window.
 pub(super) fn command_for(action: Action, status: &Status) -> Option<Command> {
     let turn = |flip_x, flip_y| Command::Turn(Orientation { transpose: true, flip_x, flip_y });
+    let can_leap = EngineKind::HashLife.can_run(&status.rule);
     Some(match action {
         Action::RunOrPause if status.is_running => Command::Pause,
         Action::RunOrPause => Command::Run,
         Action::Step => Command::Step,
         Action::StepBack => Command::StepBack,
-        Action::Slower => Command::SetSpeed(status.speed.slower()),
-        Action::Faster => Command::SetSpeed(status.speed.faster()),
+        Action::Slower => Command::SetSpeed(status.speed.slower(can_leap)),
+        Action::Faster => Command::SetSpeed(status.speed.faster(can_leap)),
+        Action::Doubling => Command::SetDoubling(!status.is_doubling),
         Action::Reset => Command::Reset,
         Action::Clear => Command::Clear,
         Action::Pencil | Action::Eraser | Action::Select | Action::Save => Command::Pause,

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::editor::Speed;
-use crate::engine::{Engine, Snapshot};
+use crate::engine::{EngineChoice, GridEngine, Snapshot};
 use crate::gpu::Choice;
 use crate::pattern::Info;
 use crate::rule::Topology;
@@ -23,11 +23,12 @@ pub(crate) struct Launch {
     pub speed: Option<Speed>,
     pub paused: bool,
     pub adapter: Choice,
+    pub engine: EngineChoice,
 }
 
 impl Launch {
     /// On a real GPU, makes such a soup as large as will still run at the display's rate.
-    pub(super) fn size_soup(&mut self, engine: &Engine) {
+    pub(super) fn size_soup(&mut self, engine: &GridEngine) {
         let Snapshot { rule, soup: Some((_, soup)), .. } = &self.snapshot else { return };
         if self.size_for_adapter
             && !engine.gpu.is_software()
@@ -38,7 +39,7 @@ impl Launch {
             let Ok(grid) = Topology::new(rule.topology().surface(), side, side) else { return };
             if let Ok(larger) =
                 rule.on(grid).map(|rule| Snapshot::of_soup(rule, grid.extent(), *soup))
-                && engine.check_room(larger.footprint()).is_ok()
+                && engine.check_room(&larger).is_ok()
             {
                 self.snapshot = larger;
             }

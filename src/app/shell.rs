@@ -19,7 +19,7 @@ use super::settings::Settings;
 use super::shortcuts::shortcuts;
 use super::state::UiState;
 use crate::editor::{Command, Event, Setup, Simulation, Start};
-use crate::engine::{Density, Engine, Failure};
+use crate::engine::{Density, Engines, Failure, GridEngine};
 use crate::gpu::{Bytes, Gpu};
 use crate::view::Look;
 
@@ -64,7 +64,7 @@ pub(super) struct Shell {
 impl Shell {
     /// `wake` is called, from any thread, when there is something new to show.
     pub fn new(
-        engine: &Engine,
+        engine: &GridEngine,
         launch: Launch,
         mut settings: Settings,
         places: Places,
@@ -86,7 +86,7 @@ impl Shell {
             history_limit: Bytes::mib(settings.history_mib),
             recovery_folder: places.recovery_folder,
         };
-        let mut simulation = Simulation::start(engine, setup, wake)?;
+        let mut simulation = Simulation::start(Engines::with(engine, launch.engine), setup, wake)?;
         simulation.send(Command::SetSpeed(launch.speed.unwrap_or_default()));
         simulation.send(Command::Load(Box::new(Start {
             snapshot,
@@ -143,7 +143,12 @@ impl Shell {
         // A press that closes a menu or a dialog is not for the grid.
         let is_blocked = context.any_popup_open() || self.has_dialog();
         let (status, canvas) = (self.simulation.status(), &mut self.canvas);
-        let switched_on = canvas.switched_on(status).chain(self.side_panel.switched_on()).collect();
+        let doubling = status.is_doubling.then_some(Action::Doubling);
+        let switched_on = canvas
+            .switched_on(status)
+            .chain(self.side_panel.switched_on())
+            .chain(doubling)
+            .collect();
         let (settings, keymap) = (&self.settings, &self.keymap);
         let state =
             &UiState { status, settings, keymap, look: self.look, gpu: &self.gpu, switched_on };
@@ -219,7 +224,10 @@ impl Shell {
     }
 
     /// Lets go of a lost device, and moves to the one that `open` then makes.
-    pub fn revive(mut self, open: impl FnOnce() -> anyhow::Result<Engine>) -> anyhow::Result<Self> {
+    pub fn revive(
+        mut self,
+        open: impl FnOnce() -> anyhow::Result<GridEngine>,
+    ) -> anyhow::Result<Self> {
         self.side_panel.release_gpu();
         self.canvas.drop_textures();
         drop(self.gpu);

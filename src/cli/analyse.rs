@@ -4,15 +4,14 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::args::{Census, Identify};
-use super::device::restore;
 use super::terminal::{self, with_bar};
 use crate::analysis::{self, Identity};
 
 pub(super) fn identify(arguments: &Identify) -> Result<()> {
-    let start = arguments.scene.load(0, &arguments.device)?.snapshot;
-    let engine = arguments.device.open()?;
+    let start = arguments.scene.load(0)?.snapshot;
+    let engines = arguments.machine.engines_for(&start)?;
     let identity = with_bar("watching", |progress| {
-        analysis::identify(&engine, &start, arguments.max_generations, progress)
+        analysis::identify(&engines, &start, arguments.max_generations, progress)
     })?;
     if !arguments.json {
         return terminal::print(identity);
@@ -37,15 +36,15 @@ pub(super) fn identify(arguments: &Identify) -> Result<()> {
 }
 
 pub(super) fn census(arguments: &Census) -> Result<()> {
-    let start = arguments.scene.load(0, &arguments.device)?.snapshot;
-    let engine = arguments.device.open_for(&start, arguments.generations)?;
-    let mut universe = restore(&engine, &start)?;
+    let start = arguments.scene.load(0)?.snapshot;
+    let mut universe = arguments.machine.restore(&start, arguments.generations)?;
+    let engines = universe.engines().clone();
     with_bar("running", |progress| {
         universe.run_to(start.generation + arguments.generations, progress)
     })?;
     let ash = with_bar("collecting", |progress| universe.snapshot(progress))?;
     drop(universe);
-    let census = with_bar("counting", |progress| analysis::census(&engine, &ash, progress))?;
+    let census = with_bar("counting", |progress| analysis::census(&engines, &ash, progress))?;
     if arguments.json {
         let rows = census.rows.iter();
         let objects = rows.map(

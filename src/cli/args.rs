@@ -4,21 +4,18 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use super::device::Device;
+use super::device::{Device, Machine};
 use super::scene::Scene;
 use crate::analysis::DEFAULT_GENERATIONS;
 use crate::editor::Speed;
+use crate::numbers::parse_count;
 use crate::view::{ImageSize, Mode, Palette};
 
 const MAX_FRAMES: i64 = 10_000;
 
-/// A whole number, which may be written 1000000, 1,000,000 or 1e6.
-fn count(text: &str) -> Result<u64, String> {
-    let plain = text.replace([',', '_'], "");
-    let (digits, exponent) = plain.split_once(['e', 'E']).unwrap_or((&plain, "0"));
-    let value =
-        || digits.parse::<u64>().ok()?.checked_mul(10_u64.checked_pow(exponent.parse().ok()?)?);
-    value().ok_or(format!("expected a whole number from 0 to {}, such as 500 or 1e6", u64::MAX))
+fn parse_interval(text: &str) -> Result<u64, String> {
+    parse_count(text)
+        .and_then(|count| if count > 0 { Ok(count) } else { Err("it must be at least 1".into()) })
 }
 
 /// Conway's Game of Life and its relatives on the GPU. With no command, opens the window.
@@ -65,7 +62,7 @@ pub(super) struct Colours {
 pub(super) struct Window {
     #[command(flatten)]
     pub colours: Colours,
-    /// From 0.5 upwards, or max
+    /// From 0.5 upwards, max, or a leap such as 2^20/frame
     #[arg(long, value_name = "GENS_PER_SECOND|max", allow_negative_numbers = true)]
     pub speed: Option<Speed>,
     /// Start without running
@@ -74,13 +71,13 @@ pub(super) struct Window {
     #[command(flatten)]
     pub scene: Scene,
     #[command(flatten)]
-    pub device: Device,
+    pub machine: Machine,
 }
 
 #[derive(Args)]
 pub(super) struct Run {
     /// How many generations to run
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = count)]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count)]
     pub generations: u64,
     /// Save the result as .rle, .cells, .lif or .mc, each perhaps with .gz; - prints RLE
     #[arg(long, value_name = "FILE")]
@@ -89,7 +86,7 @@ pub(super) struct Run {
     #[arg(long, value_name = "FILE.csv")]
     pub stats: Option<PathBuf>,
     /// Generations from one row of --stats to the next
-    #[arg(long, value_name = "N", default_value_t = 1, requires = "stats", value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "stats", value_parser = parse_interval)]
     pub every: u64,
     /// Print the result as one JSON object
     #[arg(long)]
@@ -100,13 +97,13 @@ pub(super) struct Run {
     #[command(flatten)]
     pub scene: Scene,
     #[command(flatten)]
-    pub device: Device,
+    pub machine: Machine,
 }
 
 #[derive(Args)]
 pub(super) struct Render {
     /// Generations to run before the picture, or the first frame
-    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, value_parser = count)]
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, value_parser = parse_count)]
     pub generations: u64,
     /// A .png or .gif file
     #[arg(long, value_name = "FILE")]
@@ -118,21 +115,21 @@ pub(super) struct Render {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_FRAMES))]
     pub frames: Option<u32>,
     /// Generations from one frame to the next
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..))]
-    pub every: u32,
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_interval)]
+    pub every: u64,
     #[command(flatten)]
     pub colours: Colours,
     #[command(flatten)]
     pub scene: Scene,
     #[command(flatten)]
-    pub device: Device,
+    pub machine: Machine,
 }
 
 #[derive(Args)]
 #[command(mut_arg("pattern", |pattern| pattern.required(true)))]
 pub(super) struct Identify {
     /// Give up after so many generations
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_GENERATIONS, value_parser = count)]
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_GENERATIONS, value_parser = parse_count)]
     pub max_generations: u64,
     /// Print the result as one JSON object
     #[arg(long)]
@@ -140,13 +137,13 @@ pub(super) struct Identify {
     #[command(flatten)]
     pub scene: Scene,
     #[command(flatten)]
-    pub device: Device,
+    pub machine: Machine,
 }
 
 #[derive(Args)]
 pub(super) struct Census {
     /// Generations to run before counting
-    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, value_parser = count)]
+    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, value_parser = parse_count)]
     pub generations: u64,
     /// Print the result as one JSON object
     #[arg(long)]
@@ -154,7 +151,7 @@ pub(super) struct Census {
     #[command(flatten)]
     pub scene: Scene,
     #[command(flatten)]
-    pub device: Device,
+    pub machine: Machine,
 }
 
 #[derive(Args)]

@@ -1,13 +1,17 @@
-//! The GPU that a subcommand works on.
+//! The GPU and the engine that a subcommand works with.
 
 use anyhow::Result;
 
-use super::terminal::with_bar;
-use crate::engine::{Engine, Failure, Snapshot, Universe, tune};
+use super::terminal::{self, with_bar};
+use crate::engine::{
+    EngineChoice, EngineKind, Engines, Failure, GridEngine, Snapshot, Universe, tune,
+};
 use crate::gpu::{Bytes, Choice, Gpu};
 
 /// Cell updates above which it pays to tune the kernel first: a few seconds on a real GPU.
 const WORTH_TUNING: u64 = 1 << 44;
+/// By about this generation a soup has settled, and may have left the GPU.
+const SETTLED: u64 = 4096;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "GPU")]
@@ -15,7 +19,7 @@ pub(super) struct Device {
     /// Use the adapter whose name contains this [default: the discrete GPU]
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
-    /// The most memory that a grid may take
+    /// The most memory that a grid may take, and the most that HashLife may
     #[arg(long, value_name = "MIB")]
     max_memory: Option<u64>,
 }
@@ -25,22 +29,55 @@ impl Device {
         Choice { name: self.adapter.clone(), max_memory: self.max_memory.map(Bytes::mib) }
     }
 
-    pub fn open(&self) -> Result<Engine> {
-        Ok(Engine::new(Gpu::open(&self.choice())?))
-    }
-
-    /// An engine for running `start` so long, tuned first if that would be time well spent.
-    pub fn open_for(&self, start: &Snapshot, generations: u64) -> Result<Engine> {
-        start.generation.checked_add(generations).ok_or(Failure::TooLate)?;
-        let engine = self.open()?;
-        let updates = start.bounds().map_or(0, |bounds| bounds.area()).saturating_mul(generations);
-        if !engine.is_tuned() && updates > WORTH_TUNING {
-            with_bar("tuning", |progress| tune(&engine, progress))?;
-        }
-        Ok(engine)
+    pub fn open(&self) -> Result<GridEngine> {
+        Ok(GridEngine::new(Gpu::open(&self.choice())?))
     }
 }
 
-pub(super) fn restore(engine: &Engine, start: &Snapshot) -> Result<Universe, Failure> {
-    with_bar("loading", |progress| Universe::restore(engine, start, progress))
+#[derive(clap::Args)]
+#[command(next_help_heading = "GPU")]
+pub(super) struct Machine {
+    /// What steps the cells. Bounded grids and Larger than Life always run on the GPU
+    #[arg(long, default_value = "auto")]
+    pub engine: EngineChoice,
+    #[command(flatten)]
+    pub device: Device,
+}
+
+impl Machine {
+    /// For running `start`. The GPU is opened now only if it is named, or sure to be needed.
+    pub fn engines_for(&self, start: &Snapshot) -> Result<Engines> {
+        let engines = Engines::new(self.device.choice(), self.engine);
+        let needs_gpu = engines.fixed_for(&start.rule) == Some(EngineKind::Gpu);
+        if needs_gpu && self.engine == EngineChoice::HashLife {
+            terminal::warn(
+                "HashLife runs only 3×3 rules on the unbounded plane, so this runs on the GPU",
+            );
+        }
+        if needs_gpu || self.device.adapter.is_some() {
+            engines.grid()?;
+        }
+        Ok(engines)
+    }
+
+    /// A universe for running `start` so long, with the kernel tuned if that is time well spent.
+    pub fn restore(&self, start: &Snapshot, generations: u64) -> Result<Universe> {
+        start.generation.checked_add(generations).ok_or(Failure::TooLate)?;
+        let engines = self.engines_for(start)?;
+        let on_the_grid = match engines.first_for(start) {
+            EngineKind::HashLife => 0,
+            EngineKind::Gpu if engines.fixed_for(&start.rule).is_none() => generations.min(SETTLED),
+            EngineKind::Gpu => generations,
+        };
+        let updates = start.bounds().map_or(0, |bounds| bounds.area()).saturating_mul(on_the_grid);
+        if updates > WORTH_TUNING
+            && let Some(grid) = engines
+                .grid()
+                .ok()
+                .filter(|grid| !grid.is_tuned() && grid.check_room(start).is_ok())
+        {
+            with_bar("tuning", |progress| tune(grid, progress))?;
+        }
+        Ok(with_bar("loading", |progress| Universe::restore(engines, start, progress))?)
+    }
 }

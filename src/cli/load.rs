@@ -7,13 +7,13 @@ use anyhow::{Context, Result, anyhow, bail};
 use clap::CommandFactory;
 
 use super::args::Arguments;
-use super::device::Device;
 use super::scene::{Edges, Scene};
 use super::terminal::{self, BadInput};
 use crate::engine::{Density, Snapshot, Soup};
 use crate::geometry::{Point, Rect};
 use crate::library;
-use crate::pattern::{Draft, Footprint, Info, ReadContext, is_apgcode};
+use crate::pattern::{Draft, Info, is_apgcode};
+use crate::progress::Progress;
 use crate::rule::{Rule, Surface, Topology};
 
 /// The side of a soup whose size was not given.
@@ -31,14 +31,14 @@ pub(super) struct Loaded {
 
 impl Scene {
     /// Reads the pattern, and prints its warnings. A soup with no `--seed` gets `seed`.
-    pub fn load(&self, seed: u64, device: &Device) -> Result<Loaded> {
-        let loaded = self.try_load(seed, device).map_err(BadInput)?;
+    pub fn load(&self, seed: u64) -> Result<Loaded> {
+        let loaded = self.try_load(seed).map_err(BadInput)?;
         loaded.warnings.iter().for_each(terminal::warn);
         Ok(loaded)
     }
 
-    fn try_load(&self, seed: u64, device: &Device) -> Result<Loaded> {
-        let draft = self.pattern.as_deref().map(|source| read(source, device)).transpose()?;
+    fn try_load(&self, seed: u64) -> Result<Loaded> {
+        let draft = self.pattern.as_deref().map(read).transpose()?;
         let has_soup = self.random.is_some() || draft.is_none();
         let own_rule = draft.as_ref().map(Draft::rule).unwrap_or_default();
         let (topology, soup_size) = self.grid(own_rule.topology(), has_soup)?;
@@ -102,29 +102,22 @@ impl Scene {
 }
 
 /// A file goes before a built-in pattern of the same name.
-fn read(source: &Path, device: &Device) -> Result<Draft> {
-    let check_room = &|footprint: Footprint| match device.open() {
-        Ok(engine) => engine.check_room(footprint).map_err(|failure| failure.to_string()),
-        // That is reported when the device is opened for the work itself.
-        Err(_) => Ok(()),
-    };
-    let context = ReadContext { check_room, ..ReadContext::default() };
+fn read(source: &Path) -> Result<Draft> {
+    let quietly = Progress::default();
     let text = source.to_string_lossy();
     if text == "-" {
-        return Draft::read(std::io::stdin().lock(), &context).context("standard input");
+        return Draft::read(std::io::stdin().lock(), &quietly).context("standard input");
     } else if !source.exists() {
         if let Some(entry) = library::find(&text) {
             return Ok(entry.draft());
         } else if is_apgcode(&text) {
-            return Draft::read(text.as_bytes(), &context).context(text.into_owned());
+            return Draft::read(text.as_bytes(), &quietly).context(text.into_owned());
         } else if source.extension().is_none() && source.components().count() == 1 {
             bail!(unknown_name(&text));
         }
     }
-    terminal::with_bar("reading", |progress| {
-        Draft::open(source, &ReadContext { progress: progress.clone(), ..context })
-    })
-    .context(text.into_owned())
+    terminal::with_bar("reading", |progress| Draft::open(source, progress))
+        .context(text.into_owned())
 }
 
 /// The message for a word that names nothing, with what was probably meant.

@@ -56,7 +56,7 @@ fn explain(error: &clap::Error) -> anyhow::Error {
 }
 
 fn window(arguments: &Window) -> Result<()> {
-    let loaded = arguments.scene.load(rand::random(), &arguments.device)?;
+    let loaded = arguments.scene.load(rand::random())?;
     app::run(app::Launch {
         snapshot: loaded.snapshot,
         info: loaded.info,
@@ -67,7 +67,8 @@ fn window(arguments: &Window) -> Result<()> {
         mode: arguments.colours.mode,
         speed: arguments.speed,
         paused: arguments.paused,
-        adapter: arguments.device.choice(),
+        adapter: arguments.machine.device.choice(),
+        engine: arguments.machine.engine,
     })
 }
 

@@ -5,7 +5,6 @@ use std::io::BufWriter;
 use anyhow::{Context, Result, anyhow};
 
 use super::args::Render;
-use super::device::restore;
 use super::terminal::{self, BadInput, cannot_write, with_bar};
 use crate::atomic_file::AtomicFile;
 use crate::engine::{Failure, Universe};
@@ -23,16 +22,19 @@ pub(super) fn render(arguments: &Render) -> Result<()> {
     let path = &arguments.output;
     let frames = frames(arguments).map_err(BadInput)?;
     terminal::check_writable(path)?;
-    let start = arguments.scene.load(0, &arguments.device)?.snapshot;
-    let (count, every) = (u64::from(frames.unwrap_or(1)), u64::from(arguments.every));
-    let length = arguments.generations.checked_add((count - 1) * every).ok_or(Failure::TooLate)?;
-    let engine = arguments.device.open_for(&start, length)?;
+    let start = arguments.scene.load(0)?.snapshot;
+    let (count, every) = (u64::from(frames.unwrap_or(1)), arguments.every);
+    let length = (count - 1)
+        .checked_mul(every)
+        .and_then(|frames| frames.checked_add(arguments.generations))
+        .ok_or(Failure::TooLate)?;
+    let mut universe = arguments.machine.restore(&start, length)?;
+    let engine = universe.engines().grid()?.clone();
     let first = start.generation + arguments.generations;
     let shots: Vec<u64> = (0..count).map(|frame| first + frame * every).collect();
 
     terminal::catch_interrupts();
     let mode = arguments.colours.mode.unwrap_or_default();
-    let mut universe = restore(&engine, &start)?;
     with_bar("running", |progress| universe.run_to(first.saturating_sub(mode.memory()), progress))?;
     let mut camera = Camera::new(arguments.image.viewport());
     camera.hexagonal = start.rule.is_hexagonal();
@@ -101,7 +103,7 @@ fn framing(universe: &mut Universe, shots: &[u64], progress: &Progress) -> Resul
         bounds.extend(universe.extent()?.bounds);
     } else {
         let mut scout =
-            Universe::restore(universe.engine(), &universe.snapshot(progress)?, progress)?;
+            Universe::restore(universe.engines(), &universe.snapshot(progress)?, progress)?;
         for (done, &generation) in (0..).zip(shots) {
             progress.report(done, shots.len() as u64)?;
             scout.run_to(generation, &progress.unseen())?;

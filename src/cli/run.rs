@@ -6,24 +6,26 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::args::Run;
-use super::device::restore;
 use super::stats::Stats;
 use super::terminal::{self, BadInput, cannot_write, is_stdout, with_bar};
-use crate::engine::{Extent, Failure, Pace, Snapshot, Universe};
+use crate::cells::{Cells, UNCHECKED_BYTES};
+use crate::engine::{EngineKind, Extent, Failure, Pace, Snapshot, Universe};
 use crate::geometry::Rect;
-use crate::pattern::{Cells, FileKind, Format, Pattern};
+use crate::gpu::Gpu;
+use crate::pattern::{FileKind, Format, Pattern};
 use crate::progress::Progress;
-use crate::reference;
 use crate::rule::Rule;
+use crate::{main_memory, reference};
 
 /// The `--json` object. Its fields are a promise to other programs.
 #[derive(serde::Serialize)]
 struct Report {
     generation: u64,
-    population: u64,
+    population: u128,
     bounds: Option<[i64; 4]>,
     rule: String,
     adapter: String,
+    engine: EngineKind,
     seconds: f64,
 }
 
@@ -57,7 +59,7 @@ impl Run {
 
 pub(super) fn run(arguments: &Run) -> Result<()> {
     arguments.check_destinations().map_err(BadInput)?;
-    let loaded = arguments.scene.load(0, &arguments.device)?;
+    let loaded = arguments.scene.load(0)?;
     let start = &loaded.snapshot;
     if let Some(path) = arguments.output.as_deref().filter(|path| !is_stdout(path)) {
         check_output(path, &start.rule)?;
@@ -67,7 +69,7 @@ pub(super) fn run(arguments: &Run) -> Result<()> {
         .as_deref()
         .map(|path| Stats::new(path, start.generation, arguments.every))
         .transpose()?;
-    let mut universe = restore(&arguments.device.open_for(start, arguments.generations)?, start)?;
+    let mut universe = arguments.machine.restore(start, arguments.generations)?;
     let first = arguments.verify.then(|| universe.snapshot(&Progress::default())).transpose()?;
 
     terminal::catch_interrupts();
@@ -84,7 +86,7 @@ pub(super) fn run(arguments: &Run) -> Result<()> {
         ));
         // Direct3D makes no new device while the removed one is held.
         drop(universe);
-        universe = restore(&arguments.device.open()?, start)?;
+        universe = arguments.machine.restore(start, arguments.generations)?;
         outcome = step(&mut universe, goal, &mut stats, is_kept, &mut stepping);
     }
 
@@ -127,7 +129,7 @@ fn step(
             if universe.generation() == goal || is_pointless {
                 return Ok(());
             }
-            progress.report(universe.generation() - first, goal - first)?;
+            progress.report(universe.headway() - first, goal - first)?;
             let started = Instant::now();
             let result =
                 universe.advance(next_row.unwrap_or(goal), Pace::FASTEST, &progress.unseen());
@@ -160,17 +162,24 @@ fn save(pattern: &Pattern, path: &Path) -> Result<()> {
 }
 
 fn verify(first: &Snapshot, result: &Pattern) -> Result<()> {
-    let expected = with_bar("verifying", |progress| -> Result<Cells, Failure> {
-        let mut cells = Cells::clone(&first.cells);
+    let expected = with_bar("verifying", |progress| -> Result<Cells> {
+        let mut cells = first.cells.listed(progress).map_err(Failure::from)?.into_owned();
         for generation in first.generation..result.generation {
-            progress.report(generation - first.generation, result.generation - first.generation)?;
+            progress
+                .report(generation - first.generation, result.generation - first.generation)
+                .map_err(Failure::from)?;
+            let area = cells.bounds().map_or(0, Rect::area);
+            ensure!(
+                area < UNCHECKED_BYTES || area <= main_memory::free_bytes(),
+                "the reference needs a byte for each cell of the bounding box, and cannot verify this"
+            );
             cells = reference::step(&cells, &first.rule, generation);
         }
         Ok(cells)
     })?;
-    if let Some(cell) = expected.first_difference(&result.cells) {
+    if let Some(cell) = expected.first_difference(&*result.cells.listed(&Progress::default())?) {
         bail!(
-            "the GPU differs from the reference at cell {cell}; please report this with the adapter's name"
+            "the result differs from the reference at cell {cell}; please report this with the output of `lifescope doctor`"
         );
     }
     terminal::note("verified: every cell equals the CPU reference");
@@ -184,7 +193,8 @@ fn report(arguments: &Run, universe: &mut Universe, stepping: Duration) -> Resul
         population,
         bounds: bounds.map(|Rect { x, y, width, height }| [x, y, width, height]),
         rule: universe.rule().to_string(),
-        adapter: universe.engine().gpu.name(),
+        adapter: universe.engines().gpu().map_or("none".into(), Gpu::name),
+        engine: universe.engine(),
         seconds: stepping.as_secs_f64(),
     };
     if arguments.json {
@@ -192,10 +202,12 @@ fn report(arguments: &Run, universe: &mut Universe, stepping: Duration) -> Resul
     } else if arguments.pipes() > 0 {
         return Ok(());
     }
-    let Report { generation, rule, adapter, seconds, .. } = report;
+    let Report { generation, rule, adapter, engine, seconds, .. } = report;
+    let engine =
+        if engine == EngineKind::Gpu { format!("on {adapter}") } else { format!("in {engine}") };
     let place = bounds
         .map_or(String::new(), |b| format!(" in {}×{} at ({}, {})", b.width, b.height, b.x, b.y));
     terminal::print(format_args!(
-        "generation {generation} of {rule}: population {population}{place}\n{seconds:.3} s on {adapter}"
+        "generation {generation} of {rule}: population {population}{place}\n{seconds:.3} s {engine}"
     ))
 }

@@ -103,7 +103,12 @@ pub(super) fn exit_status(result: Result<()>) -> ExitCode {
     }
     note(format_args!("error: {error:#}"));
     let is_bad_input = error.is::<BadInput>()
-        || matches!(failure, Some(Failure::TooLarge { .. } | Failure::TooFar | Failure::TooLate))
+        || matches!(
+            failure,
+            Some(
+                Failure::TooLarge { .. } | Failure::TooFar | Failure::TooLate | Failure::Memory(_)
+            )
+        )
         || matches!(error.downcast_ref(), Some(GpuError::NoSuchAdapter { .. }));
     ExitCode::from(if is_bad_input { 2 } else { 1 })
 }

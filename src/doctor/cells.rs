@@ -5,10 +5,14 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use super::check::{Check, compare, universe_of};
-use crate::engine::{Density, Edit, Engine, Extent, Fill, Ink, Shape, Soup, Universe, soup_cell};
+use crate::cells::Cells;
+use crate::engine::{
+    Density, Edit, EngineChoice, Engines, Extent, Fill, GridEngine, Ink, Shape, Soup, Universe,
+    soup_cell,
+};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::gpu::{Bytes, Gpu};
-use crate::pattern::Cells;
+use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::reference;
 use crate::rule::Rule;
@@ -51,19 +55,23 @@ pub(super) fn random_cells(rule: &Rule) -> Cells {
         .collect()
 }
 
+pub(super) fn listed(rle: &str) -> Result<Cells> {
+    Ok(rle.parse::<Pattern>()?.cells.into_listed(&Progress::default())?)
+}
+
 /// Compares the cells and their count.
 fn holds(universe: &mut Universe, expected: &Cells) -> Result<()> {
-    compare(&universe.to_pattern()?.cells, expected)?;
+    compare(&universe.cells(&Progress::default())?, expected)?;
     let (found, extent) = (
         universe.extent()?,
-        Extent { population: expected.population(), bounds: expected.bounds() },
+        Extent { population: expected.population().into(), bounds: expected.bounds() },
     );
     ensure!(found == extent, "the count is {found:?}, and should be {extent:?}");
     Ok(())
 }
 
 /// One generation, and then a whole step of any shape and a part of one.
-fn steps(engine: &Engine, rule: &str) -> Result<()> {
+fn steps(engine: impl Into<Engines>, rule: &str) -> Result<()> {
     let rule: Rule = rule.parse()?;
     let mut expected = random_cells(&rule);
     let mut universe = universe_of(engine, &rule, &expected)?;
@@ -76,7 +84,7 @@ fn steps(engine: &Engine, rule: &str) -> Result<()> {
 }
 
 /// Makes an edit, which should leave each cell as `state` says from the cells before, and steps on.
-fn edits(engine: &Engine, edit: Edit, state: impl Fn(&Cells, Point) -> u8) -> Result<()> {
+fn edits(engine: &GridEngine, edit: Edit, state: impl Fn(&Cells, Point) -> u8) -> Result<()> {
     let rule: Rule = EDITED.parse()?;
     let before = random_cells(&rule);
     let mut universe = universe_of(engine, &rule, &before)?;
@@ -97,17 +105,19 @@ fn fills(name: &str, fill: Fill, inside: impl Fn(u8, Point) -> u8 + 'static) -> 
     })
 }
 
-fn stamps(engine: &Engine, ink: Ink) -> Result<()> {
+fn stamps(engine: &GridEngine, ink: Ink) -> Result<()> {
     let stamp: Cells =
         PATCH.cells().map(|cell| (cell, (cell.x * cell.y).rem_euclid(4) as u8)).collect();
-    edits(engine, Edit::Stamp(&stamp, ink), |cells, cell| match (stamp.get(cell), ink) {
-        (0, _) => cells.get(cell),
-        (state, Ink::Draw) => state,
-        (_, Ink::Erase) => 0,
+    edits(engine, Edit::Stamp(&stamp.clone().into(), ink), |cells, cell| {
+        match (stamp.get(cell), ink) {
+            (0, _) => cells.get(cell),
+            (state, Ink::Draw) => state,
+            (_, Ink::Erase) => 0,
+        }
     })
 }
 
-fn moves(engine: &Engine, orientation: Orientation) -> Result<()> {
+fn moves(engine: &GridEngine, orientation: Orientation) -> Result<()> {
     let to = Point::new(-9, -60);
     let place = |cell: Point| to + orientation.apply(cell - PATCH.min(), PATCH.size());
     let sources: std::collections::HashMap<Point, Point> =
@@ -121,7 +131,7 @@ fn moves(engine: &Engine, orientation: Orientation) -> Result<()> {
     })
 }
 
-fn resizes(engine: &Engine) -> Result<()> {
+fn resizes(engine: &GridEngine) -> Result<()> {
     let (rule, smaller): (Rule, Rule) = (EDITED.parse()?, "B3/S23:T131,50".parse()?);
     let mut cells = random_cells(&rule);
     let mut universe = universe_of(engine, &rule, &cells)?;
@@ -132,19 +142,32 @@ fn resizes(engine: &Engine) -> Result<()> {
 }
 
 /// A glider crosses sleeping tiles, and the grid moves after it.
-fn travels(engine: &Engine) -> Result<()> {
-    let mut glider = "bo$2bo$3o!".parse::<crate::pattern::Pattern>()?.cells;
+fn travels(engine: &GridEngine) -> Result<()> {
+    let mut glider = listed("bo$2bo$3o!")?;
     let mut universe = universe_of(engine, &Rule::default(), &glider)?;
     universe.step(4000)?;
     glider.translate(Point::splat(1000));
     holds(&mut universe, &glider)
 }
 
+fn changes_engines(engine: &GridEngine) -> Result<()> {
+    let rule = Rule::default();
+    let mut expected = random_cells(&rule);
+    let mut universe = universe_of(engine, &rule, &expected)?;
+    for choice in [EngineChoice::HashLife, EngineChoice::Gpu] {
+        universe.choose(choice, &Progress::default())?;
+        universe.step(19)?;
+        expected = reference::run(&expected, &rule, 0, 19);
+        holds(&mut universe, &expected)?;
+    }
+    Ok(())
+}
+
 pub(super) fn checks(gpu: &Gpu) -> Vec<Check> {
     let mut checks = Vec::new();
     for shape in Shape::candidates_for(gpu) {
-        let on_shape = move |engine: &Engine| {
-            steps(&Engine::with_shape(engine.gpu.clone(), shape), "B3/S23:T140,490")
+        let on_shape = move |engine: &GridEngine| {
+            steps(&GridEngine::with_shape(engine.gpu.clone(), shape), "B3/S23:T140,490")
         };
         checks.push(Check::new("kernel shapes", shape.to_string(), on_shape));
     }
@@ -174,5 +197,15 @@ pub(super) fn checks(gpu: &Gpu) -> Vec<Check> {
         }),
         Check::new("edits", "resize", resizes),
     ]);
+    let local =
+        FAMILIES.into_iter().filter_map(|(name, rule)| Some((name, rule.split_once(':')?.0)));
+    for (name, rule) in
+        [("Life", "B3/S23")].into_iter().chain(local).filter(|(_, rule)| !rule.starts_with('R'))
+    {
+        checks.push(Check::new("HashLife", name, move |engine| {
+            steps(Engines::with(engine, EngineChoice::HashLife), rule)
+        }));
+    }
+    checks.push(Check::new("HashLife", "hand-overs", changes_engines));
     checks
 }

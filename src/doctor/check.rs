@@ -2,12 +2,12 @@
 
 use anyhow::{Result, bail};
 
-use crate::engine::{Engine, Snapshot, Universe};
-use crate::pattern::Cells;
+use crate::cells::Cells;
+use crate::engine::{Engines, GridEngine, Snapshot, Universe};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
-type Proof = dyn Fn(&Engine) -> Result<()>;
+type Proof = dyn Fn(&GridEngine) -> Result<()>;
 
 pub(super) struct Check {
     pub group: &'static str,
@@ -19,15 +19,19 @@ impl Check {
     pub fn new(
         group: &'static str,
         name: impl Into<String>,
-        run: impl Fn(&Engine) -> Result<()> + 'static,
+        run: impl Fn(&GridEngine) -> Result<()> + 'static,
     ) -> Self {
         Self { group, name: name.into(), run: Box::new(run) }
     }
 }
 
-pub(super) fn universe_of(engine: &Engine, rule: &Rule, cells: &Cells) -> Result<Universe> {
+pub(super) fn universe_of(
+    engines: impl Into<Engines>,
+    rule: &Rule,
+    cells: &Cells,
+) -> Result<Universe> {
     let snapshot = Snapshot::of_cells(rule.clone(), 0, cells.clone());
-    Ok(Universe::restore(engine, &snapshot, &Progress::default())?)
+    Ok(Universe::restore(engines, &snapshot, &Progress::default())?)
 }
 
 /// Fails with the first cell that differs.

@@ -2,11 +2,11 @@
 
 use anyhow::{Result, ensure};
 
-use super::cells::random_cells;
+use super::cells::{listed, random_cells};
 use super::check::{Check, universe_of};
-use crate::engine::Engine;
+use crate::cells::Cells;
+use crate::engine::GridEngine;
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Cells, Pattern};
 use crate::reference;
 use crate::rule::Rule;
 use crate::view::{
@@ -22,7 +22,7 @@ const TOLERANCE: f64 = 3.0;
 /// Watches `start` for some generations, in black to white, with 2^`level` cells to a pixel. Each
 /// pixel is compared with what `expected` makes of its cells in every generation, if it says.
 fn shows(
-    engine: &Engine,
+    engine: &GridEngine,
     start: &Cells,
     (mode, level): (Mode, u32),
     expected: impl Fn(&[Cells], Rect) -> Option<[f64; 3]>,
@@ -112,7 +112,7 @@ pub(super) fn checks() -> Vec<Check> {
         check("age", (Mode::Age, 0), age),
         check("trails", (Mode::Trails, 0), trails),
         Check::new("colour modes", "activity", |engine| {
-            let block_and_blinker = "2o4b3o$2o!".parse::<Pattern>()?.cells;
+            let block_and_blinker = listed("2o4b3o$2o!")?;
             shows(engine, &block_and_blinker, (Mode::Activity, 0), activity)
         }),
     ]

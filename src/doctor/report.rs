@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use super::{cells, pictures};
-use crate::engine::{Engine, Failure, Snapshot, Universe};
+use crate::engine::{Failure, GridEngine, Snapshot, Universe};
 use crate::gpu::Bytes;
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -41,11 +41,11 @@ struct Outcome {
 }
 
 /// Runs every check, on a device of its own. Fails only if there is none, or it is cancelled.
-pub(crate) fn examine(engine: &Engine, progress: &Progress) -> Result<Report, Failure> {
+pub(crate) fn examine(engine: &GridEngine, progress: &Progress) -> Result<Report, Failure> {
     let gpu = &engine.gpu;
     // In software, a kernel of the full size takes seconds to compile for each rule.
     let shape = if gpu.is_software() { engine.shape().smallest() } else { engine.shape() };
-    let mut patient = Engine::with_shape(gpu.sibling()?, shape);
+    let mut patient = GridEngine::with_shape(gpu.sibling()?, shape);
     let checks: Vec<_> = cells::checks(gpu).into_iter().chain(pictures::checks()).collect();
     let (total, mut outcomes) = (checks.len() as u64 + 1, Vec::new());
     for check in checks {
@@ -54,10 +54,10 @@ pub(crate) fn examine(engine: &Engine, progress: &Progress) -> Result<Report, Fa
         outcomes.push(Outcome { group: check.group, name: check.name, error });
         if patient.gpu.check().is_err() {
             drop(patient);
-            patient = Engine::with_shape(gpu.sibling()?, shape);
+            patient = GridEngine::with_shape(gpu.sibling()?, shape);
         }
     }
-    let rate = rate(&Engine::with_shape(patient.gpu, engine.shape()));
+    let rate = rate(&GridEngine::with_shape(patient.gpu, engine.shape()));
     let error = rate.as_ref().err().map(Failure::to_string);
     outcomes.push(Outcome { group: "speed", name: "a dense soup".into(), error });
 
@@ -82,7 +82,7 @@ pub(crate) fn examine(engine: &Engine, progress: &Progress) -> Result<Report, Fa
 }
 
 /// The cell updates a second of Life on a dense torus, before any of it falls asleep.
-fn rate(engine: &Engine) -> Result<f64, Failure> {
+fn rate(engine: &GridEngine) -> Result<f64, Failure> {
     let (side, progress) =
         (if engine.gpu.is_software() { 4096 } else { 8192 }, Progress::default());
     let mut universe =
@@ -139,10 +139,13 @@ mod tests {
     #[test]
     fn checks_fail_on_a_device_that_skips_work() {
         let sound = engine();
-        for Check { name, run, .. } in
-            cells::checks(&sound.gpu).into_iter().chain(pictures::checks()).step_by(6)
+        for Check { name, run, .. } in cells::checks(&sound.gpu)
+            .into_iter()
+            .filter(|check| check.group != "HashLife")
+            .chain(pictures::checks())
+            .step_by(6)
         {
-            let broken = Engine::with_shape(sound.gpu.sibling().unwrap(), sound.shape());
+            let broken = GridEngine::with_shape(sound.gpu.sibling().unwrap(), sound.shape());
             broken.gpu.drop_pass(2);
             assert!(run(&broken).is_err(), "{name}");
         }

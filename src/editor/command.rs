@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::document::Pen;
 use super::playback::Speed;
-use crate::engine::{Snapshot, Soup};
+use crate::engine::{EngineChoice, Snapshot, Soup};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::library::Entry;
 use crate::pattern::{Info, Pattern};
@@ -37,6 +37,10 @@ pub(crate) enum Command {
     Run,
     Pause,
     SetSpeed(Speed),
+    /// Whether the speed goes on doubling for as long as the run keeps up.
+    SetDoubling(bool),
+    /// Goes on running, if it was.
+    SetEngine(EngineChoice),
     Step,
     StepBack,
     GoTo(u64),
@@ -117,6 +121,8 @@ impl Command {
         match self {
             Run
             | SetSpeed(_)
+            | SetDoubling(_)
+            | SetEngine(_)
             | Draw { .. }
             | DrawOn { .. }
             | Select(_)
@@ -139,6 +145,7 @@ impl Command {
             self,
             Pause
                 | SetSpeed(_)
+                | SetDoubling(_)
                 | Step
                 | StepBack
                 | Draw { .. }
@@ -172,6 +179,7 @@ impl Command {
                 | Save(_)
                 | Pause
                 | SetSpeed(_)
+                | SetDoubling(_)
                 | Select(_)
                 | AdoptTuning
         )
@@ -190,7 +198,8 @@ impl Command {
         use Command::*;
         match self {
             Run => "Starting",
-            Pause | SetSpeed(_) | Cancel => "Counting",
+            Pause | SetSpeed(_) | SetDoubling(_) | Cancel => "Counting",
+            SetEngine(_) => "Changing engines",
             Step | AdvanceSelection => "Stepping",
             StepBack => "Stepping back",
             GoTo(_) => "Going there",

@@ -8,7 +8,7 @@ use super::history::Direction;
 use super::persistence::Recovery;
 use super::playback::{Allowance, Player, Portion};
 use super::{Command, Status};
-use crate::engine::{Engine, Failure, Observer};
+use crate::engine::{Engines, Failure, GridEngine, Observer};
 use crate::gpu::Bytes;
 use crate::progress::Progress;
 
@@ -21,12 +21,12 @@ pub(super) struct Editor {
 impl Editor {
     /// An empty, paused plane.
     pub fn new(
-        engine: &Engine,
+        engines: Engines,
         history_limit: Bytes,
         recovery: Option<Recovery>,
         events: Events,
     ) -> Result<Self, Failure> {
-        let document = Document::new(engine, history_limit, recovery, events.clone())?;
+        let document = Document::new(engines, history_limit, recovery, events.clone())?;
         Ok(Self { document, player: Player::default(), events })
     }
 
@@ -44,6 +44,7 @@ impl Editor {
         let is_running = self.player.is_running();
         match command {
             Command::SetSpeed(speed) => self.player.set_speed(speed),
+            Command::SetDoubling(is_on) => self.player.is_doubling = is_on,
             Command::Run if is_running => {}
             Command::Run => self.run(progress)?,
             Command::Draw { .. } | Command::DrawOn { .. } if is_running => {
@@ -76,7 +77,7 @@ impl Editor {
         };
         self.player.pause();
         self.document.world.seek = None;
-        if self.document.world.universe.engine().gpu.check().is_err() {
+        if self.document.world.universe.engines().gpu().is_some_and(|gpu| gpu.check().is_err()) {
             // The window finds the fault too, and it is reported once there is a new device.
             self.events.wake();
         } else if progress.is_cancelled() {
@@ -141,7 +142,10 @@ impl Editor {
     }
 
     /// Lets go of a lost device, and moves to the one that `open` then makes.
-    pub fn revive(mut self, open: impl FnOnce() -> anyhow::Result<Engine>) -> anyhow::Result<Self> {
+    pub fn revive(
+        mut self,
+        open: impl FnOnce() -> anyhow::Result<GridEngine>,
+    ) -> anyhow::Result<Self> {
         self.player.pause();
         Ok(Self { document: self.document.revive(open)?, ..self })
     }
@@ -164,6 +168,9 @@ impl Editor {
             ghost: ghost.clone(),
             is_running: self.player.is_running(),
             speed: self.player.speed(),
+            is_doubling: self.player.is_doubling,
+            engine: universe.engine(),
+            engine_choice: universe.engines().choice,
             speed_reached: self.player.speed_reached(),
             info: state.info.clone(),
             path: files.path(world).map(Into::into),

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::document::{Findings, Ghost, Populations};
 use super::history::Revision;
 use super::playback::Speed;
-use crate::engine::Extent;
+use crate::engine::{EngineChoice, EngineKind, Extent};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
 use crate::pattern::Info;
@@ -27,8 +27,12 @@ pub(crate) struct Status {
 
     pub is_running: bool,
     pub speed: Speed,
+    pub is_doubling: bool,
     /// The generations a second that it is really doing.
     pub speed_reached: Option<f64>,
+    /// The one that has the cells now, and the one that was asked for.
+    pub engine: EngineKind,
+    pub engine_choice: EngineChoice,
 
     pub info: Arc<Info>,
     pub path: Option<PathBuf>,

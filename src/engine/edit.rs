@@ -1,8 +1,8 @@
 //! The changes that can be made to a universe's cells.
 
 use super::Soup;
+use crate::cells::Region;
 use crate::geometry::{Orientation, Point, Rect};
-use crate::pattern::Cells;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Fill {
@@ -24,7 +24,7 @@ pub(crate) enum Ink {
 pub(crate) enum Edit<'a> {
     Fill(Rect, Fill),
     /// The cells' states must be the rule's.
-    Stamp(&'a Cells, Ink),
+    Stamp(&'a Region, Ink),
     /// Lifts the cells of `from`, turns them, and puts them down over all that is at `to`.
     /// In a series of edits, it lifts them as they were before the first.
     Move {

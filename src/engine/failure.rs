@@ -1,8 +1,8 @@
 //! Why work on a universe stopped.
 
+use crate::cells::Refusal;
 use crate::geometry::Point;
 use crate::gpu::GpuError;
-use crate::pattern::MAX_COORDINATE;
 use crate::progress::Cancelled;
 
 #[derive(Debug, thiserror::Error)]
@@ -14,7 +14,7 @@ pub(crate) enum Failure {
         .size.x, .size.y
     )]
     TooLarge { size: Point, reason: String, fitting_side: i64 },
-    #[error("cells cannot lie more than {MAX_COORDINATE} from the origin")]
+    #[error("cells cannot lie 2^61 or more from the origin")]
     TooFar,
     #[error("generations are counted only up to {}", u64::MAX)]
     TooLate,
@@ -23,12 +23,36 @@ pub(crate) enum Failure {
     )]
     Outgrown { generation: u64, cause: Box<Failure> },
     #[error(transparent)]
+    Memory(Refusal),
+    #[error("the population is over {}; `exact_population` has it", u64::MAX)]
+    TooMany,
+    #[error(transparent)]
     Cancelled(#[from] Cancelled),
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        if let Refusal::Cancelled(cancelled) = refusal {
+            cancelled.into()
+        } else {
+            Self::Memory(refusal)
+        }
+    }
 }
 
 impl Failure {
     /// Whether the device, and with it every cell on it, can no longer be trusted.
     pub fn is_device_fault(&self) -> bool {
         matches!(self, Self::Gpu(GpuError::Lost(_) | GpuError::Failed(_)))
+    }
+
+    /// Whether the other engine might do what this one could not.
+    pub(super) fn is_for_want_of_room(&self) -> bool {
+        !self.is_device_fault() && !matches!(self, Self::Cancelled(_) | Self::TooLate)
+    }
+
+    /// What to report when the other engine has failed too.
+    pub(super) fn unless_fatal(self, other: Self) -> Self {
+        if other.is_for_want_of_room() { self } else { other }
     }
 }

@@ -7,7 +7,7 @@ use crate::geometry::Rect;
 /// How many cells are not dead, and where.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Extent {
-    pub population: u64,
+    pub population: u128,
     pub bounds: Option<Rect>,
 }
 
@@ -27,9 +27,15 @@ pub(crate) struct Pace {
     /// The most generations in one step. Regions that a step leaves unchanged cost nothing, but
     /// only until a step of another length comes.
     pub longest_step: u64,
+    /// Steps grow longer only while they take less than this. Nothing new can be seen during one.
+    pub patience: Duration,
 }
 
 impl Pace {
     /// Portions so long that their overhead cannot be measured, and yet can be cancelled at once.
-    pub const FASTEST: Self = Self { portion: Duration::from_millis(25), longest_step: u64::MAX };
+    pub const FASTEST: Self = Self {
+        portion: Duration::from_millis(25),
+        longest_step: u64::MAX,
+        patience: Duration::MAX,
+    };
 }

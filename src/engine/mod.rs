@@ -1,25 +1,35 @@
 //! The [`Universe`]: cells that can be advanced, counted, captured, edited and looked at.
 //!
-//! How it holds them is its own affair. Today that is always a grid on the GPU, in `grid`.
+//! How it holds them is its own affair: as a `grid` on the GPU or in `hashlife` on the CPU. The
+//! `handover` moves them between the two.
 
+mod backend;
+mod chaos;
+mod circuit;
 mod edit;
+mod engines;
 mod failure;
 mod grid;
+mod handover;
+mod hashlife;
 mod measures;
 mod observer;
+mod referee;
 mod snapshot;
 mod soup;
+mod synthesis;
 #[cfg(test)]
 pub(crate) mod tests;
 mod texels;
 mod universe;
 
 pub(crate) use edit::{Edit, Fill, Ink};
+pub(crate) use engines::{EngineChoice, EngineKind, Engines};
 pub(crate) use failure::Failure;
-pub(crate) use grid::{Engine, Shape, Textbook, life_kernels, tune};
+pub(crate) use grid::{GridEngine, Shape, Textbook, life_kernels, tune};
 pub(crate) use measures::{Count, Extent, Pace};
 pub(crate) use observer::Observer;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use soup::{Density, Soup, Symmetry, soup_cell};
-pub(crate) use texels::{MAX_LEVEL, Texels, Version, ints};
+pub(crate) use texels::{FULLEST_LEVEL, Texels, Version, ints};
 pub use universe::{Universe, UniverseError};

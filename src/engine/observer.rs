@@ -1,40 +1,51 @@
 //! A look at a universe from another thread, while its owner does other work.
 
 use super::grid::{Loan, gather};
+use super::hashlife::{origin_for, paint};
+use super::texels::FULLEST_LEVEL;
 use super::{Failure, Texels, Version};
+use crate::cells::{Cells, PLANE_LEVEL, Quadtree};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError, InFlight};
-use crate::pattern::Cells;
+use crate::progress::Progress;
 use crate::rule::Rule;
 
-/// A universe at one generation. It lapses when the universe moves on or is dropped, and keeps
-/// none of its memory alive.
+#[derive(Clone)]
+pub(super) enum Source {
+    /// It lapses when the universe moves on or is dropped, and keeps none of its memory alive.
+    Grid { loan: Loan, area: Rect },
+    /// A copy, which never lapses.
+    Tree(Quadtree),
+}
+
+/// A universe at one generation.
 #[derive(Clone)]
 pub(crate) struct Observer {
-    pub gpu: Gpu,
     pub rule: Rule,
     pub generation: u64,
     pub version: Version,
-    /// Every cell outside it is dead.
-    pub hull: Rect,
-    pub(super) loan: Loan,
+    pub(super) source: Source,
 }
 
 impl Observer {
-    /// Room for so many texels of these cells.
-    pub fn texels(
-        &self,
-        level: u32,
-        capacity: Point,
-        has_hashes: bool,
-    ) -> Result<Texels, GpuError> {
-        Texels::new(&self.gpu, self.version, self.hull.min(), level, capacity, has_hashes)
+    /// The cells that it has texels for. All others are dead.
+    pub fn area(&self) -> Rect {
+        if let Source::Grid { area, .. } = self.source { area } else { Rect::PLANE }
     }
 
-    /// The texels that hold those of the `cells` that may be alive.
-    pub fn window(&self, cells: Rect, level: u32) -> Option<Rect> {
-        let cells = cells.intersection(self.hull)?.translated(-self.hull.min());
-        Some(Rect::spanning(cells.min() >> level, (cells.end() - 1) >> level))
+    /// That of its largest texels.
+    pub fn coarsest_level(&self) -> u32 {
+        if let Source::Grid { .. } = self.source { FULLEST_LEVEL } else { PLANE_LEVEL - 2 }
+    }
+
+    /// The top-left cell of texel (0, 0), and the texels that hold those of the `cells` that may be alive.
+    pub fn window(&self, cells: Rect, level: u32) -> (Point, Option<Rect>) {
+        let origin = match self.source {
+            Source::Grid { area, .. } => area.min(),
+            Source::Tree(_) => origin_for(cells, level),
+        };
+        let cells = cells.intersection(self.area()).map(|cells| cells.translated(-origin));
+        (origin, cells.map(|cells| cells.coarsened(level)))
     }
 
     /// Submits one portion of the work of filling the `window`, if any is left, and returns its
@@ -43,20 +54,34 @@ impl Observer {
     /// During a long edit, texels that come into view show as much of it as has been done.
     pub fn gather(
         &self,
+        gpu: &Gpu,
         texels: &mut Texels,
         window: Option<Rect>,
         in_flight: &mut InFlight,
     ) -> Result<Option<f64>, GpuError> {
-        texels.aim(&self.gpu, window, self.version);
+        // One portion paints all of a tree's texels.
+        const PAINTING: f64 = 0.1;
+        texels.aim(gpu, window, self.version);
         if texels.outdated.is_empty() {
             return Ok(Some(0.0));
         }
         in_flight.make_room()?;
-        self.loan.with(|grid| gather(grid, texels, in_flight)).transpose()
+        match &self.source {
+            Source::Grid { loan, .. } => {
+                loan.with(|grid| gather(grid, texels, in_flight)).transpose()
+            }
+            Source::Tree(tree) => {
+                paint(gpu, tree, texels);
+                Ok(Some(PAINTING))
+            }
+        }
     }
 
     /// The cells of `rect`. None if the observer has lapsed, or they are being edited.
     pub fn read(&self, rect: Rect) -> Result<Option<Cells>, Failure> {
-        self.loan.read(rect)
+        match &self.source {
+            Source::Grid { loan, .. } => loan.read(rect),
+            Source::Tree(tree) => Ok(Some(tree.cropped(rect).unfold(&Progress::default())?)),
+        }
     }
 }

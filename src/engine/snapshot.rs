@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use super::{Density, Soup};
+use crate::cells::Region;
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Cells, Footprint, Pattern};
+use crate::pattern::Pattern;
 use crate::rule::{Rule, Surface, Topology};
 
 /// All that it takes to make a universe again, held in main memory.
@@ -14,7 +15,7 @@ pub(crate) struct Snapshot {
     pub generation: u64,
     /// A soup under the cells, kept as its recipe.
     pub soup: Option<(Rect, Soup)>,
-    pub cells: Arc<Cells>,
+    pub cells: Arc<Region>,
 }
 
 impl Snapshot {
@@ -22,12 +23,8 @@ impl Snapshot {
         Self { rule, soup: Some((area, soup)), ..Self::default() }
     }
 
-    pub fn of_cells(rule: Rule, generation: u64, cells: Cells) -> Self {
-        Self { rule, generation, soup: None, cells: Arc::new(cells) }
-    }
-
-    pub fn footprint(&self) -> Footprint<'_> {
-        Footprint { rule: &self.rule, bounds: self.bounds(), bytes: 0 }
+    pub fn of_cells(rule: Rule, generation: u64, cells: impl Into<Region>) -> Self {
+        Self { rule, generation, soup: None, cells: Arc::new(cells.into()) }
     }
 
     /// A square torus, half of whose cells are alive.

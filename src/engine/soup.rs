@@ -2,7 +2,9 @@
 
 use std::str::FromStr;
 
-use crate::geometry::{Point, Rect};
+use crate::cells::{CHUNK, Cells, MemoryCheck, Refusal, bit_span};
+use crate::geometry::{Orientation, Point, Rect};
+use crate::progress::Progress;
 use crate::rule::Rule;
 
 /// The share of cells that are alive, from 0 to 1.
@@ -90,10 +92,50 @@ impl Soup {
     pub fn new(density: Density, seed: u64) -> Self {
         Self { density, seed, symmetry: Symmetry::None }
     }
+
+    /// The cells that `shaders/edit/fill.wgsl` would give `rect`.
+    pub(super) fn cells(self, rect: Rect, progress: &Progress) -> Result<Cells, Refusal> {
+        let rect = self.symmetry.area_in(rect);
+        let bytes = Cells::most_bytes(rect, u64::MAX, 1);
+        MemoryCheck::default()
+            .check(bytes)
+            .map_err(|_| Refusal::Vast { population: rect.width as u128 * rect.height as u128 })?;
+        let mut cells = Cells::aligned_with(rect.min());
+        for y in 0..rect.height {
+            progress.report(y as u64, rect.height as u64)?;
+            for first in (0..rect.width).step_by(CHUNK.x as usize).map(|x| Point::new(x, y)) {
+                cells.set_word(
+                    rect.min() + first,
+                    soup_word(self, first) & bit_span(0, rect.width - first.x),
+                    1,
+                );
+            }
+        }
+        if self.symmetry == Symmetry::None {
+            return Ok(cells);
+        }
+        let turns = (0..)
+            .zip(Orientation::all())
+            .filter(|(n, _)| self.symmetry.orientations() >> n & 1 == 1);
+        let turns: Vec<Orientation> = turns.map(|(_, turn)| turn).collect();
+        let mut symmetric = Cells::aligned_with(rect.min());
+        for cell in rect.cells() {
+            progress.check()?;
+            let images = turns.iter().map(|turn| turn.apply(cell - rect.min(), rect.size()));
+            let first = images.min_by_key(|image| (image.y, image.x)).unwrap_or_default();
+            symmetric.set(cell, cells.get(rect.min() + first));
+        }
+        Ok(symmetric)
+    }
 }
 
-/// The twin of `soup_block` in `shaders/edit/fill.wgsl`, for one cell of a soup without symmetry.
+/// One cell of a soup without symmetry.
 pub(crate) fn soup_cell(soup: Soup, cell: Point) -> bool {
+    soup_word(soup, cell) >> (cell.x % CHUNK.x) & 1 == 1
+}
+
+/// The twin of `soup_block` in `shaders/edit/fill.wgsl`: the 128 cells among which one lies, in order.
+fn soup_word(soup: Soup, cell: Point) -> u128 {
     let stir = |[mut x, mut y, mut z, mut w]: [u32; 4]| {
         x = x.wrapping_add(y.wrapping_mul(w));
         y = y.wrapping_add(z.wrapping_mul(x));
@@ -102,16 +144,19 @@ pub(crate) fn soup_cell(soup: Soup, cell: Point) -> bool {
         [x, y, z, w].map(|word| word ^ word >> 16)
     };
     let density = soup.density.fixed_point();
-    (density.trailing_zeros()..24).fold(density >> 24 != 0, |alive, digit| {
+    let full = [if density >> 24 != 0 { u32::MAX } else { 0 }; 4];
+    let block = (density.trailing_zeros()..24).fold(full, |alive, digit| {
         let key = [
             cell.x as u32 / 128 * 32 + digit,
             cell.y as u32,
             soup.seed as u32,
             (soup.seed >> 32) as u32,
         ];
-        let block =
+        let random =
             stir(stir(stir(key.map(|k| k.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)))));
-        let random = block[cell.x as usize % 4] >> (cell.x % 128 / 4) & 1 == 1;
-        if density >> digit & 1 == 1 { alive || random } else { alive && random }
-    })
+        std::array::from_fn(|n| {
+            if density >> digit & 1 == 1 { alive[n] | random[n] } else { alive[n] & random[n] }
+        })
+    });
+    (0..128).fold(0, |word, x| word | u128::from(block[x % 4] >> (x / 4) & 1) << x)
 }

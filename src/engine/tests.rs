@@ -4,19 +4,24 @@ pub use super::grid::tests::{
     Timing, VsyncModel, assert_translates, assert_valid_spirv, engine, use_up_memory,
 };
 use super::*;
+use crate::cells::{Cells, Region};
 use crate::geometry::{Point, Rect};
 use crate::gpu::Bytes;
-use crate::pattern::{Cells, Pattern};
+use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::reference;
 use crate::rule::Rule;
 
 /// The same engine with every band as thin as can be: one tile.
-pub fn with_tiny_bands(mut engine: Engine, tiny: bool) -> Engine {
+pub fn with_tiny_bands(mut engine: GridEngine, tiny: bool) -> GridEngine {
     if tiny {
         engine.gpu.limits.band = Bytes(1);
     }
     engine
+}
+
+pub fn engines(choice: EngineChoice) -> Engines {
+    Engines::with(&engine(), choice)
 }
 
 pub fn quietly() -> Progress {
@@ -41,9 +46,13 @@ pub fn random_cells(rule: &Rule, seed: u64) -> Cells {
 }
 
 pub fn cells_of(text: &str, corner: (i64, i64)) -> Cells {
-    let mut cells = text.parse::<Pattern>().unwrap().cells;
+    let mut cells = listed(text.parse::<Pattern>().unwrap().cells);
     cells.translate(corner.into());
     cells
+}
+
+pub fn listed(region: Region) -> Cells {
+    region.into_listed(&quietly()).unwrap()
 }
 
 /// Panics with the first cells that differ.
@@ -65,10 +74,10 @@ pub struct Twin {
 }
 
 impl Twin {
-    pub fn new(engine: &Engine, rule: &Rule, cells: Cells) -> Self {
+    pub fn new(engines: impl Into<Engines>, rule: &Rule, cells: Cells) -> Self {
         let snapshot = Snapshot::of_cells(rule.clone(), 0, cells.clone());
         Self {
-            universe: Universe::restore(engine, &snapshot, &quietly()).unwrap(),
+            universe: Universe::restore(engines, &snapshot, &quietly()).unwrap(),
             expected: cells,
         }
     }
@@ -87,9 +96,9 @@ impl Twin {
 
     #[track_caller]
     pub fn check(&mut self) {
-        let found = self.universe.to_pattern().unwrap().cells;
+        let found = self.universe.cells(&quietly()).unwrap();
         assert_same(&found, &self.expected, format_args!("{:?}", self.universe));
-        let extent = Extent { population: found.population(), bounds: found.bounds() };
+        let extent = Extent { population: found.population().into(), bounds: found.bounds() };
         assert_eq!(self.universe.extent().unwrap(), extent, "{:?}", self.universe);
     }
 }

@@ -1,14 +1,17 @@
 //! A copy of the visible cells at one level of detail, which an engine keeps up to date for the
 //! view. `shaders/common/texels.wgsl` describes it.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use bytemuck::Zeroable;
 use wgpu::Buffer;
 
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError, mirror};
 
-/// The coarsest texel is 512 cells a side. The software driver would cut short a longer loop.
-pub(crate) const MAX_LEVEL: u32 = 9;
+/// The grid's coarsest texel is 512 cells a side, as the software driver would cut short a longer
+/// loop. A tree's coarser ones are scaled down to that.
+pub(crate) const FULLEST_LEVEL: u32 = 9;
 
 mirror! {
     pub(super) struct LayerUniform as Layer {
@@ -22,8 +25,8 @@ mirror! {
 
 mirror! {
     pub(super) struct Texel as Texel {
-        value: u32,
-        hash: u32,
+        pub value: u32,
+        pub hash: u32,
     }
 }
 
@@ -34,6 +37,18 @@ pub(crate) struct Version {
     pub(super) series: u64,
     /// Goes up with every change in a series.
     pub(super) revision: u32,
+}
+
+impl Version {
+    /// That of a new series.
+    pub(super) fn first() -> Self {
+        static SERIES: AtomicU64 = AtomicU64::new(0);
+        Self { series: SERIES.fetch_add(1, Ordering::Relaxed), revision: 0 }
+    }
+
+    pub(super) fn next(self) -> Self {
+        Self { revision: self.revision.wrapping_add(1), ..self }
+    }
 }
 
 pub(crate) fn ints(point: Point) -> [i32; 2] {
@@ -66,7 +81,7 @@ pub(crate) struct Texels {
 }
 
 impl Texels {
-    pub(super) fn new(
+    pub fn new(
         gpu: &Gpu,
         version: Version,
         origin: Point,
@@ -100,8 +115,8 @@ impl Texels {
     }
 
     /// Whether they can be brought up to this version, or new ones are needed.
-    pub fn can_follow(&self, version: Version) -> bool {
-        self.version.series == version.series
+    pub fn can_follow(&self, version: Version, origin: Point) -> bool {
+        (self.version.series, self.origin) == (version.series, origin)
     }
 
     /// The version that every texel has caught up with; none in the middle of catching up.
@@ -131,7 +146,13 @@ impl Texels {
             let (first, end, capacity) = (ints(held.min()), ints(held.end()), ints(self.capacity));
             gpu.write(
                 &self.uniform,
-                &LayerUniform { first, end, capacity, first_slot, level: self.level },
+                &LayerUniform {
+                    first,
+                    end,
+                    capacity,
+                    first_slot,
+                    level: self.level.min(FULLEST_LEVEL),
+                },
             );
         }
     }

@@ -1,22 +1,28 @@
 //! The universe, as the rest of lifescope and other programs know it.
 
 use std::fmt;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use super::grid::GridUniverse;
-use super::{Count, Edit, Engine, Extent, Failure, Observer, Pace, Snapshot};
+use super::backend::Backend;
+use super::handover::{Handover, place};
+use super::observer::Source;
+use super::{
+    Count, Edit, EngineChoice, EngineKind, Engines, Extent, Failure, Observer, Pace, Snapshot,
+};
+use crate::cells::{Cells, Region};
 use crate::geometry::Rect;
-use crate::gpu::{Choice, Gpu};
-use crate::pattern::{Cells, Footprint, Pattern};
+use crate::gpu::{Bytes, Choice};
+use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::rule::Rule;
 
-/// Why the GPU could not do what was asked: there is none, it failed, or it is too small.
+/// Why a universe could not do what was asked: it needs a GPU and there is none, that failed, or
+/// the memory is too small.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 pub struct UniverseError(Failure);
 
-/// Cells on the GPU, with the rule that steps them.
+/// Cells with the rule that steps them, on the GPU or in HashLife, whichever is faster.
 ///
 /// ```
 /// let acorn: lifescope::Pattern = "bo$3bo$2o2b3o!".parse()?;
@@ -26,15 +32,17 @@ pub struct UniverseError(Failure);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Universe {
-    pub(super) grid: GridUniverse,
+    pub(super) backend: Backend,
+    pub(super) engines: Engines,
+    handover: Handover,
 }
 
 impl Universe {
-    /// Puts a pattern on the best adapter: a discrete GPU if there is one, software as a last resort.
+    /// Takes a pattern. If it needs a GPU, now or later, it gets the best adapter: a discrete one
+    /// if there is one, software as a last resort.
     pub fn new(pattern: &Pattern) -> Result<Self, UniverseError> {
-        let gpu = Gpu::open(&Choice::default()).map_err(|e| UniverseError(e.into()))?;
-        let snapshot = Snapshot::from(pattern.clone());
-        Self::restore(&Engine::new(gpu), &snapshot, &Progress::default()).map_err(UniverseError)
+        let engines = Engines::new(Choice::default(), EngineChoice::Auto);
+        Self::restore(engines, &pattern.clone().into(), &Progress::default()).map_err(UniverseError)
     }
 
     /// Runs so many generations, and waits for them.
@@ -48,16 +56,21 @@ impl Universe {
 
     /// The rule and its grid.
     pub fn rule(&self) -> &Rule {
-        self.grid.rule()
+        self.backend.rule()
     }
 
     /// The generation that the cells belong to.
     pub fn generation(&self) -> u64 {
-        self.grid.generation()
+        self.backend.generation()
     }
 
-    /// The number of cells that are not dead.
+    /// The number of cells that are not dead. Fails if that is over `u64::MAX`.
     pub fn population(&mut self) -> Result<u64, UniverseError> {
+        self.exact_population()?.try_into().map_err(|_| UniverseError(Failure::TooMany))
+    }
+
+    /// The same, however many there are.
+    pub fn exact_population(&mut self) -> Result<u128, UniverseError> {
         Ok(self.extent().map_err(UniverseError)?.population)
     }
 
@@ -66,17 +79,22 @@ impl Universe {
         Ok(self.extent().map_err(UniverseError)?.bounds)
     }
 
-    /// Copies the cells back from the GPU, with their rule and generation.
+    /// Copies the cells, with their rule and generation.
     pub fn to_pattern(&self) -> Result<Pattern, UniverseError> {
         self.pattern(&Progress::default()).map_err(UniverseError)
     }
 
     pub(crate) fn restore(
-        engine: &Engine,
+        engines: impl Into<Engines>,
         snapshot: &Snapshot,
         progress: &Progress,
     ) -> Result<Self, Failure> {
-        Ok(Self { grid: GridUniverse::restore(engine, snapshot, progress)? })
+        let engines = engines.into();
+        Ok(Self {
+            backend: place(&engines, snapshot, progress)?,
+            engines,
+            handover: Handover::new(),
+        })
     }
 
     /// Becomes `snapshot`, and returns the universe that this was. A failure changes nothing.
@@ -87,33 +105,64 @@ impl Universe {
         snapshot: &Snapshot,
         progress: &Progress,
     ) -> Result<Option<Self>, Failure> {
-        match Self::restore(self.engine(), snapshot, progress) {
-            Err(Failure::TooLarge { .. }) if self.grid.can_refill(&snapshot.rule) => {
-                self.grid.refill(snapshot, progress).map(|()| None)
+        match (Self::restore(&self.engines, snapshot, progress), &mut self.backend) {
+            (Err(Failure::TooLarge { .. }), Backend::Grid(grid))
+                if grid.can_refill(&snapshot.rule) =>
+            {
+                grid.refill(snapshot, progress).map(|()| None)
             }
-            restored => Ok(Some(std::mem::replace(self, restored?))),
+            (restored, _) => Ok(Some(std::mem::replace(self, restored?))),
         }
     }
 
-    /// Says at once if [`Self::replace`] would clearly find no room for a pattern.
-    pub(crate) fn check_room(&self, footprint: Footprint) -> Result<(), Failure> {
-        match self.grid.can_refill(footprint.rule) {
-            true => Ok(()),
-            false => self.engine().check_room(footprint),
-        }
+    pub(crate) fn engines(&self) -> &Engines {
+        &self.engines
     }
 
-    pub(crate) fn engine(&self) -> &Engine {
-        self.grid.engine()
+    /// The one that has the cells now.
+    pub(crate) fn engine(&self) -> EngineKind {
+        self.backend.kind()
+    }
+
+    /// Moves the cells if they are not on that engine, and the rule allows. A failure changes nothing.
+    pub(crate) fn choose(
+        &mut self,
+        choice: EngineChoice,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
+        let mut engines = self.engines.clone();
+        engines.choice = choice;
+        if engines.fixed_for(self.rule()) == Some(self.engine().other()) {
+            self.handover.force(&mut self.backend, &engines, progress)?;
+        }
+        (self.engines, self.handover) = (engines, Handover::new());
+        Ok(())
+    }
+
+    /// Does some `work`. If the engine has no room for it, the other one gets the cells and tries.
+    fn wherever_there_is_room<T>(
+        &mut self,
+        progress: &Progress,
+        work: impl Fn(&mut Backend) -> Result<T, Failure>,
+    ) -> Result<T, Failure> {
+        work(&mut self.backend).or_else(|failure| {
+            if !failure.is_for_want_of_room() || self.engines.fixed_for(self.rule()).is_some() {
+                return Err(failure);
+            }
+            match self.handover.force(&mut self.backend, &self.engines, progress) {
+                Ok(()) => work(&mut self.backend),
+                Err(other) => Err(failure.unless_fatal(other)),
+            }
+        })
     }
 
     /// The generations that one step takes at full speed. Multiples of it run fastest.
     pub(crate) fn stride(&self) -> u64 {
-        self.grid.stride()
+        if let Backend::Grid(grid) = &self.backend { grid.stride() } else { 1 << 63 }
     }
 
-    /// Starts one portion of the work towards generation `goal`, and waits only if two are under
-    /// way or the goal is reached. Returns the time that the portion should take.
+    /// Does or starts one portion of the work towards generation `goal`. The GPU is waited for only
+    /// if two are under way or the goal is reached. Returns the time that the portion should take.
     ///
     /// A step may take many portions, and until its last the cells stay as they are. After a
     /// failure they are whole, at [`Self::generation`].
@@ -123,44 +172,83 @@ impl Universe {
         pace: Pace,
         progress: &Progress,
     ) -> Result<Duration, Failure> {
-        self.grid.advance(goal, pace, progress)
+        let before = self.generation();
+        if before < goal && self.engines.fixed_for(self.rule()).is_none() {
+            self.handover.review(&mut self.backend, &self.engines, goal, pace, progress)?;
+        }
+        let started = Instant::now();
+        let work =
+            self.wherever_there_is_room(progress, |backend| backend.advance(goal, pace, progress))?;
+        self.handover.record(self.generation() - before, started.elapsed().max(work));
+        Ok(work)
+    }
+
+    /// The generation, with a share for the part of a long step that is done. For progress bars.
+    pub(crate) fn headway(&self) -> u64 {
+        let more =
+            if let Backend::HashLife(hashlife) = &self.backend { hashlife.headway() } else { 0 };
+        self.generation().saturating_add(more)
     }
 
     pub(crate) fn run_to(&mut self, goal: u64, progress: &Progress) -> Result<(), Failure> {
         let (start, quietly) = (self.generation(), progress.unseen());
         while self.generation() < goal {
-            progress.report(self.generation() - start, goal - start)?;
+            progress.report(self.headway() - start, goal - start)?;
             self.advance(goal, Pace::FASTEST, &quietly)?;
         }
         Ok(())
     }
 
-    /// A rectangle that holds every cell that is not dead, known without counting.
+    /// A rectangle that holds every cell that is not dead, known without waiting for the GPU.
     pub(crate) fn hull(&self) -> Rect {
-        self.grid.hull()
+        self.backend.hull()
     }
 
     /// Counts, and waits for the result.
     pub(crate) fn extent(&mut self) -> Result<Extent, Failure> {
-        self.grid.extent()
+        self.backend.extent()
     }
 
-    /// Starts a count for [`Self::take_count`], unless one is under way.
-    pub(crate) fn start_count(&mut self) -> Result<(), Failure> {
-        self.grid.start_count()
+    /// Counts if that needs no wait. Otherwise it starts a count for [`Self::take_count`], unless
+    /// one is under way.
+    pub(crate) fn start_count(&mut self) -> Result<Option<Extent>, Failure> {
+        match &mut self.backend {
+            Backend::Grid(grid) => grid.start_count().map(|()| None),
+            Backend::HashLife(hashlife) => Ok(Some(hashlife.extent())),
+        }
     }
 
     /// The count that was started, once it has arrived.
     pub(crate) fn take_count(&mut self) -> Result<Option<Count>, Failure> {
-        self.grid.take_count()
+        if let Backend::Grid(grid) = &mut self.backend { grid.take_count() } else { Ok(None) }
     }
 
-    pub(crate) fn read(&self, rect: Rect, progress: &Progress) -> Result<Cells, Failure> {
-        self.grid.read(rect, progress)
+    /// Whether a copy of the cells in `rect` would take no more than `limit`.
+    pub(crate) fn fits(&mut self, rect: Rect, Bytes(limit): Bytes) -> Result<bool, Failure> {
+        if let Backend::HashLife(hashlife) = &self.backend {
+            return Ok(hashlife.read(rect).bytes() <= limit);
+        }
+        let planes = self.rule().planes();
+        if Cells::most_bytes(rect, u64::MAX, planes) <= limit {
+            return Ok(true);
+        }
+        let Extent { population, bounds } = self.extent()?;
+        let filled = bounds.and_then(|bounds| bounds.intersection(rect));
+        Ok(filled
+            .is_none_or(|filled| Cells::most_bytes(filled, population as u64, planes) <= limit))
+    }
+
+    pub(crate) fn read(&self, rect: Rect, progress: &Progress) -> Result<Region, Failure> {
+        self.backend.read(rect, progress)
+    }
+
+    /// All the cells, unless they are too many to list.
+    pub(crate) fn cells(&self, progress: &Progress) -> Result<Cells, Failure> {
+        Ok(self.read(self.hull(), progress)?.into_listed(progress)?)
     }
 
     pub(crate) fn snapshot(&self, progress: &Progress) -> Result<Snapshot, Failure> {
-        self.pattern(progress).map(Snapshot::from)
+        self.backend.snapshot(progress)
     }
 
     pub(crate) fn pattern(&self, progress: &Progress) -> Result<Pattern, Failure> {
@@ -170,26 +258,54 @@ impl Universe {
 
     /// Makes all the edits in turn, or fails or is cancelled before it has changed a cell.
     pub(crate) fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), Failure> {
-        self.grid.apply(edits, progress)
+        self.wherever_there_is_room(progress, |backend| backend.apply(edits, progress))
     }
 
     /// Changes the rule, its grid or both, and keeps the cells that fit. A failure changes nothing.
     ///
     /// A rule with fewer states keeps only the live cells.
     pub(crate) fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), Failure> {
-        self.grid.set_rule(rule, progress)
+        let fixed = self.engines.fixed_for(rule);
+        if let Backend::Grid(grid) = &mut self.backend
+            && fixed != Some(EngineKind::HashLife)
+        {
+            match grid.set_rule(rule, progress) {
+                Err(failure) if fixed.is_none() && failure.is_for_want_of_room() => {}
+                result => return result.map(|()| self.handover = Handover::new()),
+            }
+        }
+        let kept = self.hull().intersection(rule.topology().extent());
+        let mut cells = kept.map_or(Ok(Region::default()), |kept| self.read(kept, progress))?;
+        if rule.states() < self.rule().states() {
+            cells.map_states(|state| u8::from(state == 1));
+        }
+        let snapshot = Snapshot::of_cells(rule.clone(), self.generation(), cells);
+        *self = Self::restore(&self.engines, &snapshot, progress)?;
+        Ok(())
     }
 
     /// Takes up what tuning has found since this universe was made. A failure changes nothing.
     pub(crate) fn adopt_tuning(&mut self, progress: &Progress) -> Result<(), Failure> {
-        self.grid.set_rule(&self.rule().clone(), progress)
+        let rule = self.rule().clone();
+        if let Backend::Grid(grid) = &mut self.backend {
+            grid.set_rule(&rule, progress)
+        } else {
+            Ok(())
+        }
     }
 
     /// For showing the cells as they are now.
     pub(crate) fn observer(&mut self) -> Observer {
-        let (version, loan) = self.grid.lend();
-        let (gpu, rule) = (self.engine().gpu.clone(), self.rule().clone());
-        Observer { gpu, rule, generation: self.generation(), version, hull: self.hull(), loan }
+        let (version, source) = match &mut self.backend {
+            Backend::Grid(grid) => {
+                let (version, loan) = grid.lend();
+                (version, Source::Grid { loan, area: grid.hull() })
+            }
+            Backend::HashLife(hashlife) => {
+                (hashlife.version(), Source::Tree(hashlife.tree().clone()))
+            }
+        };
+        Observer { rule: self.rule().clone(), generation: self.generation(), version, source }
     }
 }
 

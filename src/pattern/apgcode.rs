@@ -1,11 +1,12 @@
 //! Catagolue's names for objects, such as `xq4_153`: a kind, then the cells in strips of five rows.
 
+use super::PatternError;
 use super::builder::Builder;
 use super::draft::{Draft, Placement};
-use super::limits::ReadContext;
 use super::lines::Lines;
-use super::{Cells, PatternError};
+use crate::cells::Cells;
 use crate::geometry::Point;
+use crate::progress::Progress;
 
 const STRIP_ROWS: i64 = 5;
 
@@ -15,7 +16,7 @@ pub(crate) fn is_apgcode(text: &str) -> bool {
     number.is_some_and(|number| number.parse::<u64>().is_ok())
 }
 
-pub(super) fn read(lines: &mut Lines, context: &ReadContext) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
     let mut draft = Draft { placement: Placement::Floating(None), ..Draft::default() };
     let mut cells = Builder::default();
     let mut found = false;
@@ -35,7 +36,7 @@ pub(super) fn read(lines: &mut Lines, context: &ReadContext) -> Result<Draft, Pa
             draft.info.add_name(&text);
         }
     }
-    draft.with_cells(cells, context)
+    draft.with_cells(cells, progress)
 }
 
 fn decode(code: &str, cells: &mut Builder) -> Result<(), String> {

@@ -2,7 +2,7 @@
 
 use integer_encoding::{VarInt, VarIntWriter};
 
-use super::chunk::{CHUNK, Run};
+use crate::cells::{CHUNK, Run};
 use crate::geometry::Point;
 
 #[derive(Default)]
@@ -22,7 +22,8 @@ impl Backlog {
         }
         let [before, first, last] = [self.last_start, start, start + Point::X * (length - 1)]
             .map(|cell| cell.div_euclid(CHUNK));
-        self.chunks += (last.x - first.x) as u64 + u64::from(first != before || self.chunks == 0);
+        let more = (last.x - first.x) as u64 + u64::from(first != before || self.chunks == 0);
+        self.chunks = self.chunks.saturating_add(more);
         self.last_start = start;
     }
 

@@ -1,11 +1,19 @@
 //! Collects the cells that a file lists, in little more memory than its text until all of it passes.
 
+use super::PatternError;
 use super::backlog::Backlog;
-use super::chunk::{CHUNK, Run, bit_span, chunk_bytes, planes_for};
-use super::limits::{MemoryCheck, ReadContext, UNCHECKED_BYTES, check_size};
-use super::{Cells, PatternError};
+use super::limits::TOO_FAR;
+use crate::cells::{
+    Blend, CHUNK, Cells, Composer, MemoryCheck, Quadtree, Refusal, Region, Run, Store,
+    UNCHECKED_BYTES, bit_span, chunk_bytes, planes_for,
+};
 use crate::geometry::{Point, Rect};
-use crate::rule::Rule;
+use crate::progress::Progress;
+
+/// A backlog that would grow more than so many times as chunks becomes a tree.
+const MOST_GROWTH: u64 = 16;
+/// On the way to a tree, a longer run is drawn as a rectangle and not through chunks.
+const LONGEST_IN_CHUNKS: i64 = 64 * CHUNK.x;
 
 #[derive(Default)]
 pub(super) struct Builder {
@@ -29,7 +37,7 @@ impl Builder {
     pub fn push(&mut self, run: Run) -> Result<(), String> {
         self.runs += 1;
         let offset = run.start.x - self.word.x;
-        let same_word = run.start.y == self.word.y && offset >= 0 && offset + run.length <= CHUNK.x;
+        let same_word = run.start.y == self.word.y && offset >= 0 && run.length <= CHUNK.x - offset;
         if same_word && run.state == self.state {
             self.mask |= bit_span(offset, offset + run.length);
             return Ok(());
@@ -44,10 +52,13 @@ impl Builder {
     fn start_word(&mut self, run: Run) -> Result<(), String> {
         self.flush();
         let rect = Rect::new(run.start, Point::new(run.length, 1));
-        check_size(*self.bounds.insert(self.bounds.map_or(rect, |bounds| bounds.union(rect))))?;
+        let bounds = *self.bounds.insert(self.bounds.map_or(rect, |bounds| bounds.union(rect)));
+        if bounds.size().max_element() > Rect::PLANE.width {
+            return Err(TOO_FAR.into());
+        }
         self.highest_state = self.highest_state.max(run.state);
         let bytes = self.bytes_of(self.cells.chunk_count());
-        self.memory.check(bytes + self.backlog.bytes())?;
+        self.memory.check(bytes + self.backlog.bytes()).map_err(|refusal| refusal.to_string())?;
         if run.length > CHUNK.x || bytes > UNCHECKED_BYTES + self.runs {
             self.backlog.push(run);
             return Ok(());
@@ -70,16 +81,50 @@ impl Builder {
         }
     }
 
-    pub fn finish(mut self, rule: &Rule, context: &ReadContext) -> Result<Cells, PatternError> {
+    pub fn finish(mut self, progress: &Progress) -> Result<Region, PatternError> {
         self.flush();
-        if let Some(bounds) = self.bounds {
-            let chunks = self.backlog.chunks.min(Cells::most_chunks(bounds));
-            context.admit(rule, bounds, self.bytes_of(chunks))?;
+        let Some(bounds) = self.bounds else { return Ok(Region::default()) };
+        let bytes = self.bytes_of(self.backlog.chunks.min(Cells::most_chunks(bounds)));
+        if bytes > UNCHECKED_BYTES.max(MOST_GROWTH * self.backlog.bytes()) {
+            return Ok(self.into_tree(bounds, progress)?.into());
         }
+        MemoryCheck::default().check(bytes)?;
         for (done, run) in self.backlog.runs() {
-            context.progress.report(done, self.backlog.bytes())?;
+            progress.report(done, self.backlog.bytes())?;
             self.cells.set_run(run);
         }
-        Ok(self.cells)
+        Ok(self.cells.into())
+    }
+
+    /// Takes the backlog a batch of chunks at a time.
+    fn into_tree(mut self, bounds: Rect, progress: &Progress) -> Result<Quadtree, Refusal> {
+        // A file may count its cells from anywhere, and say later where they go.
+        let way = if Rect::PLANE.encloses(bounds) {
+            Point::ZERO
+        } else {
+            Rect::PLANE.min() - bounds.min()
+        };
+        let (mut store, quietly) = (Store::new(planes_for(self.highest_state)), progress.unseen());
+        let mut composer = Composer::new(&mut store, u64::MAX, &quietly);
+        let mut plane = composer.cells(&std::mem::take(&mut self.cells), way)?;
+        for (done, run) in self.backlog.runs() {
+            progress.report(done, self.backlog.bytes())?;
+            if run.length > LONGEST_IN_CHUNKS {
+                let row = composer
+                    .solid(Rect::new(run.start + way, Point::new(run.length, 1)), run.state);
+                plane = composer.blend(plane, row, Blend::Draw)?;
+            } else {
+                self.cells.set_run(run);
+            }
+            if self.bytes_of(self.cells.chunk_count()) > UNCHECKED_BYTES
+                || done == self.backlog.bytes()
+            {
+                let batch = composer.cells(&std::mem::take(&mut self.cells), way)?;
+                plane = composer.blend(plane, batch, Blend::Draw)?;
+            }
+        }
+        let mut tree = composer.excerpt(plane, Rect::PLANE);
+        tree.translate(-way);
+        Ok(tree)
     }
 }

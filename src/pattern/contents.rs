@@ -1,6 +1,7 @@
 //! What a pattern file holds.
 
-use super::{Cells, Info};
+use super::Info;
+use crate::cells::Region;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
 
@@ -9,7 +10,7 @@ use crate::rule::Rule;
 /// Coordinates are Golly's: y points down, and a bounded grid is centred on the origin.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pattern {
-    pub(crate) cells: Cells,
+    pub(crate) cells: Region,
     pub(crate) rule: Rule,
     pub(crate) generation: u64,
     pub(crate) info: Info,
@@ -29,11 +30,17 @@ impl Pattern {
 
     /// The state of a cell: 0 is dead, 1 is alive, and higher states are dying.
     pub fn state(&self, x: i64, y: i64) -> u8 {
-        self.cells.get(Point::new(x, y).clamp(Point::MIN / 2, Point::MAX / 2))
+        let cell = Point::new(x, y);
+        if Rect::PLANE.contains(cell) { self.cells.get(cell) } else { 0 }
     }
 
-    /// The number of cells that are not dead.
+    /// The number of cells that are not dead, or `u64::MAX` if there are more.
     pub fn population(&self) -> u64 {
+        self.exact_population().try_into().unwrap_or(u64::MAX)
+    }
+
+    /// The same, however many there are.
+    pub fn exact_population(&self) -> u128 {
         self.cells.population()
     }
 

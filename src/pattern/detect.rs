@@ -2,21 +2,21 @@
 
 use super::draft::Draft;
 use super::info::MAX_COMMENTS;
-use super::limits::ReadContext;
 use super::lines::{Line, Lines};
 use super::text::one_line;
 use super::{PatternError, apgcode, life, macrocell, mcell, plaintext, rle};
+use crate::progress::Progress;
 
-type Reader = fn(&mut Lines, &ReadContext) -> Result<Draft, PatternError>;
+type Reader = fn(&mut Lines, &Progress) -> Result<Draft, PatternError>;
 
 /// How many lines of other text may stand above an RLE header, as in a pasted forum post.
 const MAX_PREAMBLE: usize = 20;
 
-pub(super) fn read(mut lines: Lines, context: &ReadContext) -> Result<Draft, PatternError> {
+pub(super) fn read(mut lines: Lines, progress: &Progress) -> Result<Draft, PatternError> {
     let mut seen = Vec::new();
     let reader = choose(&mut lines, &mut seen)?;
     lines.put_back(seen);
-    reader(&mut lines, context)
+    reader(&mut lines, progress)
 }
 
 /// Reads on until the format is clear. The lines that the reader needs are left in `seen`.

@@ -2,10 +2,12 @@
 
 use super::builder::Builder;
 use super::info::MAX_COMMENTS;
-use super::limits::{MAX_COORDINATE, ReadContext, check_size};
+use super::limits::TOO_FAR;
 use super::lines::Line;
-use super::{Cells, Info, Pattern, PatternError};
-use crate::geometry::Point;
+use super::{Info, Pattern, PatternError};
+use crate::cells::Region;
+use crate::geometry::{MAX_COORDINATE, Point, Rect};
+use crate::progress::Progress;
 use crate::rule::{Rule, Topology};
 
 /// The wall of the History rules, which kills its neighbours.
@@ -23,7 +25,7 @@ pub(super) enum Placement {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Draft {
-    pub(super) cells: Cells,
+    pub(super) cells: Region,
     pub(super) placement: Placement,
     pub(super) rule: Option<Rule>,
     /// The rule's name ended in `History`: odd states are alive, and the rest are marks.
@@ -83,9 +85,9 @@ impl Draft {
     pub(super) fn with_cells(
         self,
         builder: Builder,
-        context: &ReadContext,
+        progress: &Progress,
     ) -> Result<Self, PatternError> {
-        Ok(Self { cells: builder.finish(&self.rule(), context)?, ..self })
+        Ok(Self { cells: builder.finish(progress)?, ..self })
     }
 
     /// Fits the cells to the file's own rule.
@@ -103,7 +105,7 @@ impl Draft {
     }
 
     /// The cells alone, in the states of `rule`, with the corner of their bounds at (0, 0).
-    pub fn into_loose_cells(mut self, rule: &Rule) -> Result<(Cells, Vec<String>), PatternError> {
+    pub fn into_loose_cells(mut self, rule: &Rule) -> Result<(Region, Vec<String>), PatternError> {
         self.fit_states(rule)?;
         let corner = self.cells.bounds().map_or(Point::ZERO, |bounds| bounds.min());
         self.cells.translate(-corner);
@@ -114,7 +116,7 @@ impl Draft {
         let highest = self.cells.highest_state();
         if self.has_marks {
             let mut has_walls = false;
-            self.cells.for_each_run(|run| has_walls |= run.state == HISTORY_WALL);
+            self.cells.for_each_state(|state| has_walls |= state == HISTORY_WALL);
             self.cells.map_states(|state| state % 2);
             self.warnings.push("the marks of the History rule were dropped".into());
             if has_walls {
@@ -150,7 +152,9 @@ impl Draft {
         }
         self.cells.translate(shift);
         let bounds = bounds.translated(shift);
-        check_size(bounds).map_err(PatternError::new)?;
+        if !Rect::PLANE.encloses(bounds) {
+            return Err(PatternError::new(TOO_FAR));
+        }
         if !topology.extent().encloses(bounds) {
             let before = self.cells.population();
             self.cells.crop(topology.extent());
@@ -172,6 +176,6 @@ pub(super) fn parse_point(text: &str, line: &Line) -> Result<Point, PatternError
         [Some(x), Some(y)] if x.unsigned_abs().max(y.unsigned_abs()) <= MAX_COORDINATE as u64 => {
             Ok(Point::new(x, y))
         }
-        _ => Err(line.error(format!("expected two coordinates, each within ±{MAX_COORDINATE}"))),
+        _ => Err(line.error("expected two coordinates, each within ±2^61")),
     }
 }

@@ -3,6 +3,7 @@
 use std::io;
 
 use super::text::one_line;
+use crate::cells::Refusal;
 use crate::progress::Cancelled;
 
 /// Why a pattern could not be read or written. The message names the line, where there is one.
@@ -47,5 +48,17 @@ impl From<io::Error> for PatternError {
 impl From<Cancelled> for PatternError {
     fn from(cancelled: Cancelled) -> Self {
         io::Error::other(cancelled).into()
+    }
+}
+
+impl From<Refusal> for PatternError {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Cancelled(cancelled) => cancelled.into(),
+            Refusal::Vast { .. } => {
+                Self::new(format!("{refusal}; a macrocell file (.mc) holds them"))
+            }
+            Refusal::NoRoom { .. } => Self::new(refusal.to_string()),
+        }
     }
 }

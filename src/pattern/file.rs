@@ -7,7 +7,7 @@ use std::str::FromStr;
 
 use super::draft::Draft;
 use super::gzip::Zip;
-use super::limits::ReadContext;
+use super::limits::is_too_large;
 use super::lines::{Lines, MAX_TEXT, too_long};
 use super::{Pattern, PatternError, detect};
 use crate::atomic_file::AtomicFile;
@@ -56,17 +56,17 @@ impl FileKind {
 }
 
 impl Draft {
-    pub fn read(input: impl Read, context: &ReadContext) -> Result<Self, PatternError> {
-        detect::read(Lines::new(input)?, context)
+    pub fn read(input: impl Read, progress: &Progress) -> Result<Self, PatternError> {
+        detect::read(Lines::new(input)?, progress)
     }
 
-    pub fn open(path: &Path, context: &ReadContext) -> Result<Self, PatternError> {
+    pub fn open(path: &Path, progress: &Progress) -> Result<Self, PatternError> {
         let file = File::open(path)?;
         let total = file.metadata()?.len();
         if total > MAX_TEXT {
             return Err(too_long());
         }
-        Self::read(Watched { stream: file, done: 0, total, progress: &context.progress }, context)
+        Self::read(Watched { stream: file, done: 0, total, progress }, progress)
     }
 }
 
@@ -81,7 +81,7 @@ impl FromStr for Pattern {
 impl Pattern {
     /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode, gzipped or not.
     pub fn read(input: impl Read) -> Result<Self, PatternError> {
-        Draft::read(input, &ReadContext::default())?.into_pattern()
+        Draft::read(input, &Progress::default())?.into_pattern()
     }
 
     /// Replaces the file in one step, so that a failure leaves the old one whole.
@@ -89,27 +89,51 @@ impl Pattern {
         let FileKind { format, gzipped } = FileKind::of(path)?;
         let mut file = AtomicFile::create(path)?;
         // A soup takes about 1.5 bytes for each live cell, which is near enough for a bar.
-        let total = self.population() * 3 / 2;
+        let total = (self.population() / 2).saturating_mul(3);
         if gzipped {
             let mut zipped = Zip::new(&mut file);
-            self.write(Watched { stream: &mut zipped, done: 0, total, progress }, format)?;
+            self.write_with(
+                Watched { stream: &mut zipped, done: 0, total, progress },
+                format,
+                progress,
+            )?;
             zipped.finish()?;
         } else {
-            self.write(Watched { stream: &mut file, done: 0, total, progress }, format)?;
+            self.write_with(
+                Watched { stream: &mut file, done: 0, total, progress },
+                format,
+                progress,
+            )?;
         }
         Ok(file.commit()?)
     }
 
-    /// Writes the pattern as text. Only RLE and macrocell hold more than two states.
+    /// Writes the pattern as text. Only RLE and macrocell hold more than two states, and only
+    /// macrocell holds more cells than the memory could list.
     pub fn write(&self, out: impl Write, format: Format) -> Result<(), PatternError> {
+        self.write_with(out, format, &Progress::default())
+    }
+
+    fn write_with(
+        &self,
+        out: impl Write,
+        format: Format,
+        progress: &Progress,
+    ) -> Result<(), PatternError> {
         format.check(&self.rule)?;
         let mut out = BufWriter::with_capacity(1 << 16, out);
+        let listed = || self.cells.listed(progress);
         match format {
-            Format::Rle => super::rle::write(self, &mut out),
-            Format::Plaintext => super::plaintext::write(self, &mut out),
-            Format::Life106 => super::life::write(self, &mut out),
-            Format::Macrocell => super::macrocell::write(self, &mut out),
-        }?;
+            Format::Rle => super::rle::write(self, &*listed()?, &mut out)?,
+            Format::Plaintext if self.bounds().is_some_and(is_too_large) => {
+                let message =
+                    "the pattern is too wide to spell out its dead cells: use .rle or .mc";
+                return Err(PatternError::new(message));
+            }
+            Format::Plaintext => super::plaintext::write(self, &*listed()?, &mut out)?,
+            Format::Life106 => super::life::write(self, &*listed()?, &mut out)?,
+            Format::Macrocell => super::macrocell::write(self, &mut out, progress)?,
+        }
         Ok(out.flush()?)
     }
 }

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 
 use super::builder::Builder;
 use super::draft::{Draft, parse_point};
-use super::limits::ReadContext;
 use super::lines::Lines;
 use super::text::split_tag;
 use super::{Pattern, PatternError, plaintext};
+use crate::cells::Cells;
 use crate::geometry::Point;
+use crate::progress::Progress;
 use crate::rule::Rule;
 
 pub(super) fn is_coordinates(text: &str) -> bool {
@@ -17,7 +18,7 @@ pub(super) fn is_coordinates(text: &str) -> bool {
 }
 
 /// Reads either version: like Golly, it goes by the lines and not by the first one's claim.
-pub(super) fn read(lines: &mut Lines, context: &ReadContext) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
     let mut draft = Draft::default();
     let mut cells = Builder::default();
     let mut cursor = Point::ZERO;
@@ -41,11 +42,11 @@ pub(super) fn read(lines: &mut Lines, context: &ReadContext) -> Result<Draft, Pa
             cursor.y += 1;
         }
     }
-    draft.with_cells(cells, context)
+    draft.with_cells(cells, progress)
 }
 
 /// Writes Life 1.06. The rule and comment lines are those of 1.05, which Golly reads in both.
-pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> io::Result<()> {
     writeln!(out, "#Life 1.06")?;
     for comment in pattern.info.labelled() {
         writeln!(out, "#D {comment}")?;
@@ -53,7 +54,7 @@ pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
     if pattern.rule != Rule::default() {
         writeln!(out, "#R {}", pattern.rule)?;
     }
-    pattern.cells.try_for_each_run(|run| {
+    cells.try_for_each_run(|run| {
         (0..run.length).try_for_each(|x| writeln!(out, "{} {}", run.start.x + x, run.start.y))
     })
 }

@@ -2,16 +2,16 @@
 
 use super::PatternError;
 use super::draft::Draft;
-use super::limits::ReadContext;
 use super::lines::{Line, Lines};
 use super::runs::Decoder;
 use crate::geometry::Point;
+use crate::progress::Progress;
 use crate::rule::{Surface, Topology};
 
 /// MCell's other games have rule strings that would be misread as ours.
 const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
-pub(super) fn read(lines: &mut Lines, context: &ReadContext) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
     let mut draft = Draft::default();
     let mut decoder = Decoder::new(b'a');
     let (mut board, mut surface) = ((0, 0), Surface::Plane);
@@ -46,7 +46,7 @@ pub(super) fn read(lines: &mut Lines, context: &ReadContext) -> Result<Draft, Pa
     let grid = Topology::new(surface, board.0, board.1).map_err(PatternError::new)?;
     let (rule, line) = rule.unwrap_or(("Life".into(), last));
     draft.set_rule_on(&rule, grid, &line)?;
-    let mut draft = draft.with_cells(cells, context)?;
+    let mut draft = draft.with_cells(cells, progress)?;
 
     // MCell takes a state that the rule lacks for a live cell, and rounds up when it centres.
     let states = draft.rule().states();

@@ -4,11 +4,12 @@ use std::io::{self, Read, Write};
 
 use super::builder::Builder;
 use super::draft::{Draft, Placement};
-use super::limits::ReadContext;
 use super::lines::{Line, Lines};
 use super::text::{is_blank, split_tag};
 use super::{Pattern, PatternError};
+use crate::cells::Cells;
 use crate::geometry::Point;
+use crate::progress::Progress;
 use crate::rule::Rule;
 
 const ALIVE: [char; 5] = ['O', '*', 'o', 'X', 'x'];
@@ -34,7 +35,7 @@ pub(super) fn read_row(
     Ok(())
 }
 
-pub(super) fn read(lines: &mut Lines, context: &ReadContext) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
     let mut draft = Draft { placement: Placement::Floating(None), ..Draft::default() };
     let mut cells = Builder::default();
     let mut y = 0;
@@ -54,10 +55,10 @@ pub(super) fn read(lines: &mut Lines, context: &ReadContext) -> Result<Draft, Pa
             y += 1;
         }
     }
-    draft.with_cells(cells, context)
+    draft.with_cells(cells, progress)
 }
 
-pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+pub(super) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> io::Result<()> {
     let mut comments: Vec<String> = pattern.info.labelled().collect();
     // The first line must be a comment, or Golly may take the file for another format.
     if pattern.rule != Rule::default() || comments.is_empty() {
@@ -66,9 +67,9 @@ pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
     for comment in comments {
         writeln!(out, "!{}{comment}", if comment.starts_with(' ') { " " } else { "" })?;
     }
-    let Some(bounds) = pattern.cells.bounds() else { return Ok(()) };
+    let Some(bounds) = cells.bounds() else { return Ok(()) };
     let mut cursor = bounds.min();
-    pattern.cells.try_for_each_run(|run| {
+    cells.try_for_each_run(|run| {
         while cursor.y < run.start.y {
             out.write_all(if cursor.x == bounds.x { b".\n" } else { b"\n" })?;
             cursor = Point::new(bounds.x, cursor.y + 1);

@@ -3,12 +3,13 @@
 use std::io::{self, Write};
 
 use super::draft::{Draft, Placement, parse_point};
-use super::limits::ReadContext;
 use super::lines::{Line, Lines};
 use super::runs::{Decoder, LETTERS};
 use super::text::{is_blank, split_tag};
 use super::{Pattern, PatternError};
+use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
+use crate::progress::Progress;
 use crate::rule::Rule;
 
 const FIRST_PREFIX: u8 = b'p';
@@ -27,7 +28,7 @@ pub(super) fn is_body(text: &str) -> bool {
     is_plain || (body.contains('$') && body.chars().all(lettered))
 }
 
-pub(super) fn read(lines: &mut Lines, context: &ReadContext) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
     let mut draft = Draft { placement: Placement::Floating(None), ..Draft::default() };
     let mut position = None;
     let mut decoder = Decoder::new(FIRST_PREFIX);
@@ -57,7 +58,7 @@ pub(super) fn read(lines: &mut Lines, context: &ReadContext) -> Result<Draft, Pa
             break;
         }
     }
-    let mut draft = draft.with_cells(decoder.finish(&last)?, context)?;
+    let mut draft = draft.with_cells(decoder.finish(&last)?, progress)?;
     if let Some(position) = position {
         draft.cells.translate(position);
         draft.placement = Placement::Fixed;
@@ -136,8 +137,8 @@ fn read_trailer(draft: &mut Draft, first: Line, lines: &mut Lines) -> Result<(),
     Ok(())
 }
 
-pub(super) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
-    let Pattern { cells, rule, generation, info, .. } = pattern;
+pub(super) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> io::Result<()> {
+    let Pattern { rule, generation, info, .. } = pattern;
     let bounds = cells.bounds().unwrap_or(Rect::centred(Point::ZERO));
     // Golly honours this line only if it is the first.
     write!(out, "#CXRLE Pos={},{}", bounds.x, bounds.y)?;

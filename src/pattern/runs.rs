@@ -2,11 +2,10 @@
 
 use super::PatternError;
 use super::builder::Builder;
-use super::chunk::Run;
-use super::limits::MAX_COORDINATE;
 use super::lines::Line;
 use super::text::is_blank;
-use crate::geometry::Point;
+use crate::cells::Run;
+use crate::geometry::{Point, Rect};
 
 /// States are written as `A` to `X`, after a prefix letter for each further 24.
 pub(super) const LETTERS: u8 = 24;
@@ -63,7 +62,8 @@ impl Decoder {
         }
         match byte {
             b'0'..=b'9' => {
-                let count = self.count.unwrap_or(0) * 10 + i64::from(byte - b'0');
+                let count =
+                    self.count.unwrap_or(0).saturating_mul(10).saturating_add((byte - b'0').into());
                 self.count = Some(within_reach(count)?);
             }
             _ if byte.wrapping_sub(self.first_prefix) < 10 => {
@@ -87,15 +87,15 @@ impl Decoder {
     #[inline]
     fn emit(&mut self, state: u8) -> Result<(), String> {
         let run = Run { start: self.cursor, length: self.take_count(), state };
-        self.cursor.x += run.length;
+        self.cursor.x = within_reach(self.cursor.x + run.length)?;
         self.cells.push(run)
     }
 }
 
 #[inline]
 fn within_reach(distance: i64) -> Result<i64, String> {
-    if distance > MAX_COORDINATE {
-        return Err(format!("a count reaches past any grid: the limit is {MAX_COORDINATE} cells"));
+    if distance > Rect::PLANE.width {
+        return Err("a count reaches past the coordinates, which end at ±2^61".into());
     }
     Ok(distance)
 }

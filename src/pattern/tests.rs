@@ -2,9 +2,9 @@ use std::io::Write;
 
 use proptest::prelude::*;
 
-use super::chunk::Run;
 use super::*;
-use crate::geometry::{Point, Rect};
+use crate::cells::{Cells, Run};
+use crate::geometry::{MAX_COORDINATE, Point};
 use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::rule::strategies;
@@ -118,8 +118,7 @@ fn changes_are_reported() {
 
 #[test]
 fn bad_files_are_refused_with_the_cause() {
-    let huge: String = (1..100).map(|n| format!("{} {n} {n} {n} {n}\n", n + 3)).collect();
-    let wide: String = (1..30).map(|n| format!("{} {n} {n} {n} {n}\n", n + 3)).collect();
+    let huge: String = (1..198).map(|n| format!("{} {n} {n} {n} {n}\n", n + 3)).collect();
     for (text, message) in [
         ("", "empty"),
         ("#C nothing else", "only comments"),
@@ -128,7 +127,7 @@ fn bad_files_are_refused_with_the_cause() {
         ("x = 1, y = 1, rule = WireWorld\nA!", "WireWorld"),
         ("x = 1, y = 1\n99999999999999999999999o!", "line 2"),
         ("x = 1, y = 1\n18446744073709551616$o!", "line 2"),
-        ("x = 1, y = 1\n999999999o!", "line 2: the pattern spans"),
+        ("x = 1, y = 1\n2305843009213693952bo!", "line 2: a cell lies 2^61"),
         ("x = 1, y = 1\r\no$\r\no?o!", "line 3: '?'"),
         ("x = 1, y = 1\no$12", "cut short"),
         ("x = 1, y = 1, rule = /2/3\nC!", "state 3"),
@@ -139,9 +138,8 @@ fn bad_files_are_refused_with_the_cause() {
         ("#MCell\n#GAME Rules table\n#RULE 1,0,0\n#L A", "Rules table"),
         ("[M2]\n4 1 0 0 0", "node 1 is not defined"),
         ("[M2]\n*\n5 1 0 0 0", "not a quarter"),
-        (&format!("[M2]\n*\n{huge}"), "larger than any grid"),
-        (&format!("[M2]\n*\n{wide}"), "the pattern spans"),
-        (&format!("x = 1, y = 1\n{}", "2000000o$".repeat(70_000)), "the pattern spans"),
+        (&format!("[M2]\n*\n{huge}"), "line 62"),
+        ("x = 1, y = 1\n999999999999999o!", "more than there is"),
         ("xq4_1-3", "'-'"),
         ("@RULE WireWorld", "rule table"),
         ("PK\u{3}\u{4}", "zip"),
@@ -181,30 +179,55 @@ fn sparse_files() -> ([String; 2], u64) {
 }
 
 #[test]
-fn short_files_that_take_much_memory_ask_for_room_first() {
+fn short_files_of_sparse_cells_open_whole() {
     let (files, population) = sparse_files();
     for text in files {
         let pattern = read(&text);
         assert_eq!(pattern.population(), population);
-        let corner = pattern.bounds().unwrap().min();
-        assert!(
-            pattern.cells.to_vec().iter().all(|(cell, _)| (cell - corner) % 128 == Point::ZERO)
-        );
-
-        let check_room =
-            &|footprint: Footprint| Err(format!("no room for {}", footprint.bounds.unwrap().width));
-        let refusal =
-            Draft::read(text.as_bytes(), &ReadContext { check_room, ..ReadContext::default() });
-        assert_eq!(refusal.unwrap_err().to_string(), "no room for 32641");
+        let (corner, cells) =
+            (pattern.bounds().unwrap().min(), pattern.cells.listed(&Progress::default()).unwrap());
+        assert!(cells.to_vec().iter().all(|(cell, _)| (cell - corner) % 128 == Point::ZERO));
     }
 }
 
 #[test]
-fn unfolding_can_be_cancelled() {
-    let context = ReadContext::default();
-    context.progress.cancel();
+fn reading_can_be_cancelled() {
+    let progress = Progress::default();
+    progress.cancel();
     for text in sparse_files().0 {
-        assert_eq!(Draft::read(text.as_bytes(), &context).unwrap_err().to_string(), "cancelled");
+        assert_eq!(Draft::read(text.as_bytes(), &progress).unwrap_err().to_string(), "cancelled");
+    }
+}
+
+#[test]
+fn a_vast_macrocell_stays_folded_and_is_saved_only_as_one() {
+    let nodes: String = (1..38).map(|n| format!("{} {n} {n} {n} {n}\n", n + 3)).collect();
+    let agar = read(format!("[M2]\n**$**\n{nodes}"));
+    assert_eq!((agar.exact_population(), agar.population()), (4 << 74, u64::MAX));
+    assert!(agar.cells.bytes() < 4096);
+    assert_eq!([0, 1, 2, 1 << 38].map(|x| agar.state(x, 1)), [1, 1, 0, 1]);
+
+    let mut text = Vec::new();
+    agar.write(&mut text, Format::Macrocell).unwrap();
+    assert!(text.len() < 1000 && read(text) == agar);
+    for format in [Format::Rle, Format::Life106, Format::Plaintext] {
+        let refusal = agar.write(std::io::sink(), format).unwrap_err().to_string();
+        assert!(refusal.contains(".mc"), "{format:?}: {refusal}");
+    }
+}
+
+#[test]
+fn cells_in_the_corners_of_the_plane_are_saved_and_read_back() {
+    let corners =
+        [(-1, -1), (1, -1), (-1, 1), (1, 1)].map(|way| (Point::from(way) * MAX_COORDINATE, 1));
+    for cells in corners.chunks(1).chain([&corners[..]]) {
+        let pattern =
+            Pattern { cells: Cells::from_iter(cells.to_vec()).into(), ..Pattern::default() };
+        for format in [Format::Rle, Format::Life106, Format::Macrocell] {
+            let mut text = Vec::new();
+            pattern.write(&mut text, format).unwrap();
+            assert_eq!(read(text), pattern, "{format:?}");
+        }
     }
 }
 
@@ -231,7 +254,7 @@ fn comments_stay_text() {
 #[test]
 fn a_cell_anywhere_near_a_macrocell_roots_edge_is_written() {
     for at in (-260..260).flat_map(|n| [Point::new(n, 0), Point::new(0, n)]) {
-        let pattern = Pattern { cells: [(at, 1)].into_iter().collect(), ..Pattern::default() };
+        let pattern = Pattern { cells: Cells::from_iter([(at, 1)]).into(), ..Pattern::default() };
         let mut text = Vec::new();
         pattern.write(&mut text, Format::Macrocell).unwrap();
         assert_eq!(read(text), pattern);
@@ -268,10 +291,12 @@ proptest! {
         let rule: Rule = format!("{rule}{grid}").parse().unwrap();
         let mut pattern = Pattern { generation, rule: rule.clone(), ..Pattern::default() };
         pattern.info.add_name(&name);
+        let mut cells = Cells::default();
         for (x, y, length, state) in runs {
             let state = (u16::from(state) % rule.states()) as u8;
-            pattern.cells.set_run(Run { start: Point::new(x, y), length, state });
+            cells.set_run(Run { start: Point::new(x, y), length, state });
         }
+        pattern.cells = cells.into();
         pattern.cells.crop(rule.topology().extent());
         for format in [Format::Rle, Format::Macrocell, Format::Life106, Format::Plaintext] {
             let mut text = Vec::new();
@@ -288,22 +313,5 @@ proptest! {
             }
             prop_assert_eq!(&back, &pattern, "{:?}", format);
         }
-    }
-
-    #[test]
-    fn cells_agree_with_a_plain_map(runs in runs(), x in -200..200_i64, y in -40..40_i64) {
-        let (mut cells, mut model) = (Cells::default(), std::collections::BTreeMap::new());
-        let (shift, window) = (Point::new(x, y), Rect { x: -130, y: -33, width: 300, height: 70 });
-        for (x, y, length, state) in runs {
-            cells.set_run(Run { start: Point::new(x, y), length, state });
-            model.extend((x..x + length).map(|x| ((y + shift.y, x + shift.x), state)));
-        }
-        cells.translate(shift);
-        cells.crop(window);
-        let model = model.into_iter().map(|((y, x), state)| (Point::new(x, y), state));
-        let model: Vec<_> = model.filter(|&(cell, state)| state != 0 && window.contains(cell)).collect();
-        prop_assert_eq!(cells.to_vec(), model.clone());
-        prop_assert_eq!(cells.population(), model.len() as u64);
-        prop_assert_eq!(cells, model.into_iter().collect());
     }
 }

@@ -96,6 +96,11 @@ impl Local {
         self.neighbourhood
     }
 
+    /// Whether the two do the same, however they are spelt.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.table == other.table
+    }
+
     /// Whether the centre of this arrangement is alive in the next generation.
     pub fn lives(&self, arrangement: u16) -> bool {
         self.table[usize::from(arrangement / 64)] >> (arrangement % 64) & 1 == 1

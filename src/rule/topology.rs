@@ -7,8 +7,6 @@ use crate::geometry::{Point, Rect};
 
 /// Golly's limit on a side.
 const MAX_SIDE: u32 = 2_000_000_000;
-/// Stands in for the length of an unbounded axis. No pattern can get this far.
-const ENDLESS: i64 = 1 << 61;
 
 /// A pair of opposite edges, by the direction in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,9 +88,9 @@ impl Topology {
         (self.width > 0 && self.height > 0).then(|| self.extent())
     }
 
-    /// The grid's cells. An unbounded axis reaches further than any pattern.
+    /// The grid's cells. An unbounded axis reaches as far as coordinates do.
     pub fn extent(self) -> Rect {
-        Rect::centred(self.size().map(|side| if side == 0 { ENDLESS } else { side }))
+        Rect::centred(self.size().map(|side| if side == 0 { Rect::PLANE.width } else { side }))
     }
 
     /// The cell of the grid that is seen at `cell`, or none where the outside is dead.

@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
+use super::Position;
 use crate::geometry::{Point, Rect};
-use crate::pattern::MAX_COORDINATE;
 
 /// The rows of regular hexagons are this much closer than their columns.
 const HEXAGON_ROW_PITCH: f64 = 0.866_025_403_784_438_6;
@@ -11,8 +11,8 @@ const HEXAGON_ROW_PITCH: f64 = 0.866_025_403_784_438_6;
 /// Pixels are physical ones, counted from the viewport's top-left corner.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
-    /// The point of the plane in the middle of the picture. Cell (0, 0) covers 0 to 1.
-    centre: DVec2,
+    /// The point of the plane in the middle of the picture.
+    centre: Position,
     /// Pixels to a cell.
     zoom: f64,
     pub viewport: DVec2,
@@ -24,14 +24,14 @@ impl Camera {
     pub const MAX_ZOOM: f64 = 64.0;
 
     pub fn new(viewport: DVec2) -> Self {
-        Self { centre: DVec2::ZERO, zoom: 16.0, viewport, hexagonal: false }
+        Self { centre: Position::default(), zoom: 16.0, viewport, hexagonal: false }
     }
 
     pub fn zoom(&self) -> f64 {
         self.zoom
     }
 
-    pub fn centre(&self) -> DVec2 {
+    pub fn centre(&self) -> Position {
         self.centre
     }
 
@@ -54,11 +54,16 @@ impl Camera {
         }
     }
 
-    pub fn point_at(&self, pixel: DVec2) -> DVec2 {
+    pub fn point_at(&self, pixel: DVec2) -> Position {
         self.centre + self.to_cells(pixel - self.viewport / 2.0)
     }
 
-    pub fn pixel_of(&self, point: DVec2) -> DVec2 {
+    /// How many cells the point under `pixel` lies from a cell's corner, even beyond the plane.
+    pub(super) fn cells_from(&self, cell: Point, pixel: DVec2) -> DVec2 {
+        (self.centre - cell.into()) + self.to_cells(pixel - self.viewport / 2.0)
+    }
+
+    pub fn pixel_of(&self, point: Position) -> DVec2 {
         self.viewport / 2.0 + self.to_pixels(point - self.centre)
     }
 
@@ -66,34 +71,34 @@ impl Camera {
     pub fn cell_at(&self, position: DVec2) -> Point {
         let point = self.point_at(position.floor() + 0.5);
         if !self.hexagonal {
-            return point.floor().as_i64vec2();
+            return point.cell;
         }
-        let distance = |cell: &Point| self.to_pixels(cell.as_dvec2() + 0.5 - point).length();
-        let around = Rect::new((point - 0.5).floor().as_i64vec2(), Point::splat(2));
+        let distance =
+            |cell: &Point| self.to_pixels(Position::middle_of_cell(*cell) - point).length();
+        let around = Rect::new((point + DVec2::splat(-0.5)).cell, Point::splat(2));
         around.cells().min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("there are four")
     }
 
     /// Every cell that may show in the picture.
     pub fn visible(&self) -> Rect {
-        let [first, last] = [DVec2::ZERO, self.viewport].map(|pixel| self.point_at(pixel).floor());
-        Rect::spanning(first.as_i64vec2(), last.as_i64vec2()).expanded(Point::ONE)
+        let [first, last] = [DVec2::ZERO, self.viewport].map(|pixel| self.point_at(pixel).cell);
+        Rect::spanning(first, last).expanded(Point::ONE)
     }
 
-    pub fn look_at(&mut self, point: DVec2) {
-        let limit = DVec2::splat(MAX_COORDINATE as f64);
-        self.centre = point.clamp(-limit, limit);
+    pub fn look_at(&mut self, point: Position) {
+        self.centre = point;
     }
 
     /// Drags the picture by so many pixels.
     pub fn pan(&mut self, pixels: DVec2) {
-        self.look_at(self.centre - self.to_cells(pixels));
+        self.look_at(self.centre + self.to_cells(-pixels));
     }
 
     /// Zooms, keeping the point under `pixel` in place, but no further out than `least`.
     pub fn zoom_about(&mut self, pixel: DVec2, factor: f64, least: f64) {
-        let point = self.point_at(pixel);
+        let (from_middle, before) = (pixel - self.viewport / 2.0, *self);
         self.zoom = (self.zoom * factor).max(least.min(self.zoom)).min(Self::MAX_ZOOM);
-        self.look_at(point - self.to_cells(pixel - self.viewport / 2.0));
+        self.look_at(self.centre + (before.to_cells(from_middle) - self.to_cells(from_middle)));
     }
 
     /// The zoom at which `rect` just fills the picture.
@@ -107,23 +112,20 @@ impl Camera {
     pub fn fit(&mut self, rect: Rect) {
         let zoom = self.zoom_to_fit(rect);
         self.zoom = if zoom >= 2.0 { zoom.floor() } else { zoom };
-        self.look_at(middle(rect));
+        self.look_at(Position::middle_of(rect));
         if zoom >= 2.0 {
             // Cell borders then fall between pixels.
-            let corner = self.pixel_of(rect.min().as_dvec2());
+            let corner = self.pixel_of(rect.min().into());
             self.pan(corner.floor() - corner);
         }
     }
 
     /// Moves a `share` of the way towards showing `rect`. False once there is no way left to go.
     pub fn glide_towards(&mut self, rect: Rect, share: f64) -> bool {
-        let (offset, ratio) = (middle(rect) - self.centre, self.zoom_to_fit(rect) / self.zoom);
+        let (offset, ratio) =
+            (Position::middle_of(rect) - self.centre, self.zoom_to_fit(rect) / self.zoom);
         self.zoom *= ratio.powf(share);
         self.look_at(self.centre + offset * share);
         self.to_pixels(offset).length() > 1.0 || ratio.ln().abs() > 0.005
     }
-}
-
-fn middle(rect: Rect) -> DVec2 {
-    rect.min().as_dvec2() + rect.size().as_dvec2() / 2.0
 }

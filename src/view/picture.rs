@@ -5,6 +5,8 @@ use crate::geometry::{Point, Rect};
 
 /// A picture that is panned has between one and two times so many texels beyond each edge.
 const MARGIN: i64 = 32;
+/// The whole plane is four such texels across. A margin of them would pass the range of an `i64`.
+const MAX_LEVEL: u32 = 60;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Look {
@@ -23,7 +25,7 @@ pub(crate) struct PictureRequest {
 impl PictureRequest {
     /// For just what the camera sees.
     pub fn exactly(camera: &Camera, look: Look) -> Self {
-        let level = (-camera.zoom().log2()).ceil().max(0.0) as u32;
+        let level = (-camera.zoom().log2()).ceil().clamp(0.0, MAX_LEVEL.into()) as u32;
         Self { cells: camera.visible(), level, look }
     }
 
@@ -31,7 +33,7 @@ impl PictureRequest {
     /// picture covers the view until the next has come.
     pub fn with_margin(camera: &Camera, look: Look) -> Self {
         let Self { cells, level, .. } = Self::exactly(camera, look);
-        let unit = Point::splat(MARGIN << level);
+        let unit = Point::splat(MARGIN << level.min(MAX_LEVEL - 8));
         let (first, size) =
             (cells.min().div_euclid(unit) - 1, (cells.size() + unit - 1) / unit + 3);
         Self { cells: Rect::new(first * unit, size * unit), level, look }

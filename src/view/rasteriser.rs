@@ -6,9 +6,10 @@ use std::sync::Arc;
 use super::memory::{Memory, ModeMemory};
 use super::pass::{CoverPipeline, begin_pass};
 use super::{Colour, Mode, Picture, PictureRequest, Sampling};
-use crate::engine::{MAX_LEVEL, Observer, Texels, Version, ints};
+use crate::engine::{FULLEST_LEVEL, Observer, Texels, Version, ints};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError, InFlight, Shader, mirror, wgsl};
+use crate::pattern::MAX_SIDE;
 use crate::rule::Rule;
 
 /// Still, oscillating and chaotic: blue, green and orange that colour blindness keeps apart.
@@ -105,7 +106,7 @@ impl Rasteriser {
         request: PictureRequest,
     ) -> Result<(Outcome, f64), GpuError> {
         let (level, capacity) = self.size_for(observer, request);
-        let window = observer.window(request.cells, level);
+        let (origin, window) = observer.window(request.cells, level);
         let remembers = request.look.mode != Mode::Plain;
         let is_roomy = |texels: &Texels| {
             texels.level == level
@@ -113,19 +114,23 @@ impl Rasteriser {
         };
         let texels = match self.texels.take().filter(is_roomy) {
             Some(texels)
-                if texels.can_follow(observer.version) && texels.has_hashes == remembers =>
+                if texels.can_follow(observer.version, origin)
+                    && texels.has_hashes == remembers =>
             {
                 texels
             }
             // With the same capacity, the colour mode's memory serves on.
-            before => observer.texels(
+            before => Texels::new(
+                &self.gpu,
+                observer.version,
+                origin,
                 level,
                 before.map_or(capacity, |texels| texels.capacity),
                 remembers,
             )?,
         };
         let texels = self.texels.insert(texels);
-        let Some(share) = observer.gather(texels, window, &mut self.in_flight)? else {
+        let Some(share) = observer.gather(&self.gpu, texels, window, &mut self.in_flight)? else {
             return Ok((Outcome::Lapsed, 0.0));
         };
         match texels.version() {
@@ -157,9 +162,10 @@ impl Rasteriser {
 
     /// The finest level that was asked for and that the GPU has room for, and the texels to keep.
     fn size_for(&self, observer: &Observer, request: PictureRequest) -> (u32, Point) {
+        let coarsest = observer.coarsest_level();
         let size_at = |level: u32| {
             let cells = request.cells.size();
-            (if level == MAX_LEVEL { cells.min(observer.hull.size()) } else { cells } >> level) + 2
+            (if level == coarsest { cells.min(observer.area().size()) } else { cells } >> level) + 2
         };
         let capacity_at =
             |level| size_at(level).map(|side| (side as u64).next_multiple_of(256) as i64);
@@ -168,7 +174,7 @@ impl Rasteriser {
             let bytes = capacity_at(level).element_product() as u64 * size_of::<Memory>() as u64;
             bytes <= self.gpu.limits.buffer.0 && size_at(level).max_element() + 2 <= longest
         };
-        let level = (request.level..MAX_LEVEL).find(fits).unwrap_or(MAX_LEVEL);
+        let level = (request.level..coarsest).find(fits).unwrap_or(coarsest);
         (level, capacity_at(level))
     }
 
@@ -186,10 +192,10 @@ impl Rasteriser {
         }
         let (gpu, level, palette) =
             (&self.gpu, request.level.max(texels.level), request.look.palette);
-        let shift = level - texels.level;
+        // No grid is wider than so many of its coarsest texels.
+        let shift = (level - texels.level).min(MAX_SIDE.ilog2() - FULLEST_LEVEL);
         let window = texels.window().unwrap_or(Rect::centred(Point::ONE));
-        let area =
-            Rect::spanning(window.min() >> shift, (window.end() - 1) >> shift).expanded(Point::ONE);
+        let area = window.coarsened(shift).expanded(Point::ONE);
         let texture = texture(gpu, area.size());
 
         let colouring = gpu.uniform(&ColouringUniform {

@@ -101,8 +101,8 @@ impl Renderer {
 
 fn placement(at: DVec2, camera: &Camera, picture: &Picture) -> PlacementUniform {
     let side = f64::from(picture.level).exp2();
-    let texels = |point: DVec2| (point - picture.origin.as_dvec2()) / side;
-    let corner = texels(camera.point_at(-at));
+    let texels = |cell: Point| (cell - picture.origin).as_dvec2() / side;
+    let corner = camera.cells_from(picture.origin, -at) / side;
     let origin = corner.floor();
     // Far from the picture every texel is dead, so it need not matter how far.
     let near =
@@ -118,9 +118,11 @@ fn placement(at: DVec2, camera: &Camera, picture: &Picture) -> PlacementUniform 
         pixel: [right.x as f32, down.y as f32],
         texel: [right.x, down.y].map(|pixel| pixel.recip() as f32),
         texel_in_texture: [texture.width(), texture.height()].map(|side| (side as f32).recip()),
-        edge_first: near(texels(picture.extent.min().as_dvec2()) - origin),
-        edge_end: near(texels(picture.extent.end().as_dvec2()) - origin),
-        decade: ints((picture.origin + origin.as_i64vec2()).rem_euclid(Point::splat(10))),
+        edge_first: near(texels(picture.extent.min()) - origin),
+        edge_end: near(texels(picture.extent.end()) - origin),
+        decade: ints(
+            picture.origin.saturating_add(origin.as_i64vec2()).rem_euclid(Point::splat(10)),
+        ),
         skew: down.x as f32,
     }
 }

@@ -2,13 +2,13 @@ use glam::DVec2;
 use proptest::prelude::*;
 
 use super::*;
+use crate::cells::Cells;
 use crate::engine::tests::{
-    Twin, assert_translates, assert_valid_spirv, cells_of, engine, quietly, random_cells, rule,
-    with_tiny_bands,
+    Twin, assert_translates, assert_valid_spirv, cells_of, engine, engines, quietly, random_cells,
+    rule, with_tiny_bands,
 };
-use crate::engine::{Edit, Ink, Universe};
-use crate::geometry::{Point, Rect};
-use crate::pattern::Cells;
+use crate::engine::{Edit, EngineChoice, Ink, Universe};
+use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::rule::strategies::seeded;
 
 const SIZE: ImageSize = ImageSize { width: 96, height: 80 };
@@ -59,7 +59,7 @@ impl Studio {
     }
 
     fn colour_of(&self, image: &Image, x: i64, y: i64) -> [u8; 3] {
-        let pixel = self.camera.pixel_of(Point::new(x, y).as_dvec2() + 0.5);
+        let pixel = self.camera.pixel_of(Position::middle_of_cell(Point::new(x, y)));
         image.pixels[pixel.y as usize * SIZE.width as usize + pixel.x as usize]
     }
 }
@@ -80,16 +80,17 @@ proptest! {
     fn close_up_each_pixel_shows_the_cell_that_a_click_would_change(
         zoom in 5.0..64.0,
         centre in [-9.0..9.0, -9.0..9.0],
-        far: bool,
+        offset in prop::sample::select(vec![0, 999_999_000_000, 9999 - MAX_COORDINATE, MAX_COORDINATE - 9999]),
+        choice in prop::sample::select(vec![EngineChoice::Gpu, EngineChoice::HashLife]),
         hexagonal: bool,
     ) {
         let rule = rule(if hexagonal { "B2/S34H" } else { "B3/S23" });
-        let (mut cells, offset) = (random_cells(&rule, 1), Point::splat(if far { 999_999_000_000 } else { 0 }));
+        let (mut cells, offset) = (random_cells(&rule, 1), Point::splat(offset));
         cells.translate(offset);
         let mut studio = Studio::new(zoom, Mode::Plain);
         studio.camera.hexagonal = hexagonal;
-        studio.camera.look_at(offset.as_dvec2() + DVec2::from(centre));
-        let image = studio.shoot(&mut Twin::new(&engine(), &rule, cells.clone()).universe);
+        studio.camera.look_at(Position::from(offset) + DVec2::from(centre));
+        let image = studio.shoot(&mut Twin::new(engines(choice), &rule, cells.clone()).universe);
         // Grid lines are grey; all else is black or white.
         let plain: Vec<_> = pixels(&image).filter(|&(_, grey)| grey == 0 || grey == 255).collect();
         prop_assert!(plain.len() > image.pixels.len() / 3);
@@ -113,7 +114,7 @@ proptest! {
                 twin.step(1);
             }
             for (pixel, grey) in pixels(&studio.shoot(&mut twin.universe)) {
-                let square = Rect::new(studio.camera.point_at(pixel).as_i64vec2(), Point::splat(1 << level));
+                let square = Rect::new(studio.camera.point_at(pixel).cell, Point::splat(1 << level));
                 if rule.topology().extent().encloses(square) {
                     let count = square.cells().filter(|&cell| twin.expected.get(cell) != 0).count();
                     let density = count as f64 / square.area() as f64;
@@ -134,9 +135,49 @@ fn a_lone_glider_shows_on_a_huge_grid_until_it_is_erased() {
     assert!(studio.colour_of(&image, 3001, -1999)[0] > 70);
     assert_eq!(studio.colour_of(&image, 0, 0), [0; 3]);
     assert_ne!(studio.colour_of(&image, 9000, 0), [0; 3], "beyond the edge looks different");
-    universe.apply(&[Edit::Stamp(&glider, Ink::Erase)], &quietly()).unwrap();
+    universe.apply(&[Edit::Stamp(&glider.into(), Ink::Erase)], &quietly()).unwrap();
     let image = studio.shoot(&mut universe);
     assert_eq!(studio.colour_of(&image, 3001, -1999), [0; 3]);
+}
+
+#[test]
+fn both_engines_give_the_same_pictures() {
+    let rule = rule("345/2/4");
+    for (level, mode) in
+        [(0, Mode::Plain), (0, Mode::Age), (1, Mode::Trails), (2, Mode::Activity), (5, Mode::Plain)]
+    {
+        let [on_the_grid, in_hashlife] =
+            [EngineChoice::Gpu, EngineChoice::HashLife].map(|choice| {
+                let mut universe =
+                    Twin::new(engines(choice), &rule, random_cells(&rule, 4)).universe;
+                let mut studio = Studio::new(0.5_f64.powi(level), mode);
+                studio.watch(&mut universe, 10, 1);
+                studio.camera.pan(DVec2::new(7.0, -5.0));
+                studio.shoot(&mut universe).pixels
+            });
+        assert!(on_the_grid == in_hashlife, "{mode:?} at level {level}");
+    }
+}
+
+#[test]
+fn gliders_in_opposite_corners_of_the_plane_show_at_every_zoom() {
+    let corners = [-MAX_COORDINATE, MAX_COORDINATE - 2];
+    let cells =
+        corners.into_iter().flat_map(|at| cells_of("bo$2bo$3o!", (at, at)).to_vec()).collect();
+    let mut universe = Twin::new(engines(EngineChoice::Auto), &rule("B3/S23"), cells).universe;
+    for at in corners {
+        let mut studio = Studio::new(8.0, Mode::Plain);
+        studio.camera.look_at(Point::new(at + 1, at).into());
+        for level in (0..63).step_by(3) {
+            let image = studio.shoot(&mut universe);
+            assert!(
+                pixels(&image)
+                    .any(|(at, grey)| grey > 20 && at.distance(SIZE.viewport() / 2.0) < 9.0),
+                "{at}, level {level}"
+            );
+            studio.camera.zoom_about(SIZE.viewport() / 2.0, 0.125, 0.0);
+        }
+    }
 }
 
 /// Tuning does this while the window is open.
@@ -227,7 +268,7 @@ fn zooming_keeps_the_point_under_the_pointer() {
         let point = camera.point_at(pointer);
         for (factor, zoom) in [(100.0, 64.0), (1e-9, 0.01)] {
             camera.zoom_about(pointer, factor, 0.01);
-            assert!(camera.point_at(pointer).distance(point) < 1e-6 && camera.zoom() == zoom);
+            assert!((camera.point_at(pointer) - point).length() < 1e-6 && camera.zoom() == zoom);
         }
     }
 }
@@ -248,7 +289,7 @@ fn beyond_the_coarsest_texels_a_lone_glider_still_shows() {
     two_gliders.overlay(&cells_of("bo$2bo$3o!", (0, 0)));
     let mut universe = universe("B3/S23", two_gliders);
     let mut studio = Studio::new(1.0 / 4096.0, Mode::Plain);
-    studio.camera.look_at(universe.hull().min().as_dvec2());
+    studio.camera.look_at(universe.hull().min().into());
     let image = studio.shoot(&mut universe);
     assert_eq!(pixels(&image).filter(|&(_, grey)| grey > 70).count(), 2);
 }

@@ -140,12 +140,35 @@ fn tuning_is_remembered_and_kernels_are_dumped() {
 fn a_pattern_that_outgrows_memory_is_saved_whole() {
     let desk = Desk::new();
     assert_fails(
-        &mut desk.command("run r-pentomino --generations 100000 --max-memory 2 --output a.rle"),
+        &mut desk.command(
+            "run r-pentomino --generations 100000 --max-memory 2 --engine gpu --output a.rle",
+        ),
         1,
         "pattern whole",
     );
     let saved = desk.pattern("a.rle");
     assert!(saved.generation() > 1103 && saved.population() == 116);
+}
+
+#[test]
+fn a_glider_that_would_leave_the_plane_is_saved_whole() {
+    let desk = Desk::new();
+    for file in ["a.rle", "a.mc"] {
+        let arguments = format!("run glider --generations 18446744073709551615 --output {file}");
+        assert_fails(&mut desk.command(&arguments), 1, "2^61");
+        assert!(desk.pattern(file).generation() > 1 << 62 && desk.pattern(file).population() == 5);
+    }
+}
+
+#[test]
+fn the_engine_can_be_chosen_and_is_named() {
+    let desk = Desk::new();
+    for (flags, engine) in
+        [("", "hashlife"), ("--engine gpu", "gpu"), ("--engine hashlife --size 64x64", "gpu")]
+    {
+        let report = desk.json(&format!("run pulsar --generations 2^5 {flags}"));
+        assert_eq!((&report["engine"], &report["generation"]), (&json!(engine), &json!(32)));
+    }
 }
 
 #[test]
@@ -167,15 +190,34 @@ mod on_linux {
 
     use super::*;
 
-    #[test]
-    fn missing_drivers_and_displays_come_with_advice() {
-        let desk = Desk::new();
-        let mut without_drivers = desk.command("run --generations 1");
-        without_drivers
+    fn without_drivers(desk: &Desk, arguments: &str) -> Command {
+        let mut command = desk.command(arguments);
+        command
             .env("WGPU_BACKEND", "vulkan")
             .env("VK_ICD_FILENAMES", "none")
             .env("VK_DRIVER_FILES", "none");
-        assert_fails(&mut without_drivers, 1, "mesa-vulkan-drivers");
+        command
+    }
+
+    #[test]
+    fn what_hashlife_can_do_needs_no_adapter() {
+        let desk = Desk::new();
+        for (arguments, expected) in [
+            ("run gosper-glider-gun --generations 1e18", "population 1666666666666667"),
+            ("run --size 512x512 --edges open --random 0.5 --generations 3000", "in HashLife"),
+            ("run acorn --generations 0 --output -", "2o2b3o!"),
+            ("identify pulsar", "period 3"),
+        ] {
+            let output = without_drivers(&desk, arguments).output().unwrap();
+            assert!(output.status.success(), "{arguments}: {}", complaint(&output));
+            assert!(String::from_utf8(output.stdout).unwrap().contains(expected), "{arguments}");
+        }
+    }
+
+    #[test]
+    fn missing_drivers_and_displays_come_with_advice() {
+        let desk = Desk::new();
+        assert_fails(&mut without_drivers(&desk, "run --generations 1"), 1, "mesa-vulkan-drivers");
         assert_fails(&mut desk.command(""), 1, "`lifescope run` and `lifescope render`");
     }
 

@@ -11,15 +11,18 @@ const GOLLY: &str = "/usr/share/golly";
 const FOLDERS: [&str; 5] =
     ["Life", "Life-Like", "Non-Totalistic", "Generations", "Larger-than-Life"];
 const GENERATIONS: u64 = 60;
+const LEAP: u64 = 1 << 14;
 
-const LEFT_OUT: [(&str, &str); 6] = [
+const LEFT_OUT: [(&str, &str); 5] = [
     ("Calcyman-primer.zip", "an archive"),
     ("alt-wicks.lua", "a script"),
     ("h-to-h-collection-26Aug2017.zip", "an archive"),
     ("p59-glider-loop.lua", "a script"),
-    ("switch-engine-ping-pong.rle", "210,515×183,739 cells take 9 GiB"),
     ("unit-fraction-orthogonal-spaceships.zip", "an archive"),
 ];
+
+/// Its 210,515×183,739 cells would take a grid of 9 GiB.
+const TOO_LARGE_FOR_THE_GPU: &str = "switch-engine-ping-pong.rle";
 
 /// Has Golly run `input` up to a generation, and write the result to `output`.
 fn bgolly(desk: &Desk, algorithm: &str, input: &Path, generation: u64, output: &str) -> Pattern {
@@ -61,26 +64,45 @@ fn algorithm_for(pattern: &Pattern) -> &'static str {
 
 /// The size, rule and cells, without the position: `bgolly` puts none in its RLE.
 fn shape(pattern: &Pattern) -> String {
-    let mut rle = Vec::new();
-    pattern.write(&mut rle, Format::Rle).unwrap();
-    String::from_utf8(rle).unwrap().lines().filter(|line| !line.starts_with('#')).collect()
+    written(pattern, Format::Rle)
+}
+
+/// The cells in their places.
+fn tree(pattern: &Pattern) -> String {
+    written(pattern, Format::Macrocell)
+}
+
+fn written(pattern: &Pattern, format: Format) -> String {
+    let mut text = Vec::new();
+    pattern.write(&mut text, format).unwrap();
+    String::from_utf8(text).unwrap().lines().filter(|line| !line.starts_with('#')).collect()
 }
 
 fn evolves_alike(desk: &Desk, input: &Path, generations: u64) -> bool {
     let start = Pattern::read(std::fs::File::open(input).unwrap())
         .unwrap_or_else(|error| panic!("{input:?}: {error}"));
-    let run = desk
-        .command(&format!("run --generations {generations} --output ours.rle"))
-        .arg(input)
-        .output()
-        .unwrap();
-    assert!(run.status.success(), "{input:?}: {}", complaint(&run));
     let theirs =
         bgolly(desk, algorithm_for(&start), input, start.generation() + generations, "theirs.rle");
-    let ours = desk.pattern("ours.rle");
-    let printed_alike = !start.warnings().is_empty()
-        || desk.text("theirs.rle").contains(&format!("rule = {}\n", ours.rule()));
-    shape(&ours) == shape(&theirs) && printed_alike
+    // Where HashLife cannot run a rule, asking for it would only repeat the GPU's run.
+    let has_hashlife = !start.rule().to_string().contains([':', ',']);
+    let engines = [("gpu", !input.ends_with(TOO_LARGE_FOR_THE_GPU)), ("hashlife", has_hashlife)];
+    engines.into_iter().filter(|&(_, can_run)| can_run).all(|(engine, _)| {
+        let ours = lifescope(
+            desk,
+            input,
+            &format!("--generations {generations} --engine {engine}"),
+            "ours.rle",
+        );
+        let printed_alike = !start.warnings().is_empty()
+            || desk.text("theirs.rle").contains(&format!("rule = {}\n", ours.rule()));
+        shape(&ours) == shape(&theirs) && printed_alike
+    })
+}
+
+fn lifescope(desk: &Desk, input: &Path, flags: &str, output: &str) -> Pattern {
+    let run = desk.command(&format!("run {flags} --output {output}")).arg(input).output().unwrap();
+    assert!(run.status.success(), "{input:?}: {}", complaint(&run));
+    desk.pattern(output)
 }
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
@@ -102,6 +124,22 @@ fn every_pattern_in_gollys_collection() {
     let desk = Desk::new();
     let differing: Vec<_> =
         files.iter().filter(|file| !evolves_alike(&desk, file, GENERATIONS)).collect();
+    assert!(differing.is_empty(), "{differing:#?}");
+}
+
+#[test]
+#[ignore = "needs Debian's golly package; scripts/test runs it"]
+fn every_pattern_in_gollys_hashlife_folder_after_a_long_leap() {
+    let (desk, files) = (Desk::new(), files_under(&Path::new(GOLLY).join("Patterns/HashLife")));
+    assert!(files.len() > 20);
+    let is_alike = |file: &PathBuf| {
+        let start = Pattern::read(std::fs::File::open(file).unwrap())
+            .unwrap_or_else(|error| panic!("{file:?}: {error}"));
+        let ours = lifescope(&desk, file, &format!("--generations {LEAP}"), "ours.mc");
+        let theirs = bgolly(&desk, "HashLife", file, start.generation() + LEAP, "theirs.mc");
+        tree(&ours) == tree(&theirs)
+    };
+    let differing: Vec<_> = files.iter().filter(|file| !is_alike(file)).collect();
     assert!(differing.is_empty(), "{differing:#?}");
 }
 

@@ -30,6 +30,8 @@ fn bad_arguments() {
         ("render --output a.png --palette plaid", "aurora"),
         ("run --generations 1 --stats - --json", "cannot share"),
         ("run --generations 1 --stats a.rle --output ./a.rle", "would replace"),
+        ("run glider --generations 2^64", "from 0 to 18446744073709551615"),
+        ("run glider --generations 1 --engine quicklife", "hashlife"),
         ("--speed 0", "0.5"),
     ] {
         assert_fails(&mut desk.command(arguments), 2, message);
@@ -53,16 +55,17 @@ fn bad_files() {
 /// Under the `ulimit`, unfolding its 9 GiB of cells would abort the program.
 #[cfg(target_os = "linux")]
 #[test]
-fn a_vast_macrocell_is_refused_before_it_is_unfolded() {
+fn a_vast_macrocell_is_refused_by_the_gpu_before_it_is_unfolded() {
     let desk = Desk::new();
     let nodes: String = (1..16).map(|n| format!("{} {n} {n} {n} {n}\n", n + 3)).collect();
     desk.write("a.mc", format!("[M2]\n*\n{nodes}"));
-    let script = r#"ulimit -d 2000000; exec "$0" run a.mc --generations 0 --max-memory 1000"#;
+    let script =
+        r#"ulimit -d 2000000; exec "$0" run a.mc --generations 0 --max-memory 1000 --engine gpu"#;
     let mut command = std::process::Command::new("sh");
     command.args(["-c", script, env!("CARGO_BIN_EXE_lifescope")]).current_dir(desk.path(""));
     assert_fails(
         command.env("LIFESCOPE_HOME", desk.path("")),
         2,
-        "a.mc: a 262400×262400 grid is too large",
+        "a 262400×262400 grid is too large",
     );
 }

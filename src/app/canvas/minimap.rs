@@ -7,13 +7,14 @@ use super::navigator::Navigator;
 use super::projection::Projection;
 use crate::app::widgets::theme::{ACCENT, PANEL};
 use crate::editor::Status;
+use crate::geometry::Rect;
 use crate::view::Camera;
 
 /// Its longer side, in points.
 const SIDE: f64 = 132.0;
 /// It appears once the grid has so many times the cells that are in view, and is this large.
-const LEAST_RATIO: u64 = 4;
-const LEAST_CELLS: u64 = 200 * 200;
+const LEAST_RATIO: f64 = 4.0;
+const LEAST_CELLS: f64 = 200.0 * 200.0;
 
 /// Where the map lies, while it is shown.
 #[derive(Clone, Copy)]
@@ -35,8 +36,9 @@ impl Minimap {
         let whole = status.rule.topology().bounded().or(status.extent.bounds).filter(|_| {
             status.extent.bounds.is_some_and(|bounds| !main.visible().encloses(bounds))
         });
-        let whole = whole.filter(|whole| {
-            has_room && whole.area() >= LEAST_CELLS.max(LEAST_RATIO * main.visible().area())
+        let cells_in = |rect: Rect| rect.size().as_dvec2().element_product();
+        let whole = whole.filter(|&whole| {
+            has_room && cells_in(whole) >= LEAST_CELLS.max(LEAST_RATIO * cells_in(main.visible()))
         })?;
 
         let size = (whole.size().as_dvec2() * SIDE / whole.size().max_element() as f64)

@@ -8,7 +8,7 @@ use glam::DVec2;
 use super::projection::Projection;
 use crate::editor::Status;
 use crate::geometry::{Point, Rect};
-use crate::view::Camera;
+use crate::view::{Camera, Position};
 
 /// Points to a cell at which it is easy to draw.
 const DRAWING_ZOOM: f64 = 24.0;
@@ -42,7 +42,7 @@ fn subject(status: &Status) -> Rect {
     };
     let framed = bounds.expanded((bounds.size() / 24 + 1).max((24 - bounds.size()) / 2));
     // A grid that is not much larger than its pattern is shown whole.
-    grid.filter(|grid| grid.area() <= 4 * framed.area())
+    grid.filter(|grid| grid.area() <= framed.area().saturating_mul(4))
         .map_or(framed, |grid| grid.expanded(grid.size() / 64))
 }
 
@@ -64,7 +64,7 @@ impl Navigator {
             .rule
             .topology()
             .bounded()
-            .unwrap_or(status.hull.expanded(status.hull.size() / 2));
+            .unwrap_or(status.hull.expanded(status.hull.size() / 4));
     }
 
     pub fn fit(&mut self) {
@@ -93,7 +93,7 @@ impl Navigator {
         self.projection.camera.pan(pixels);
     }
 
-    pub fn look_at(&mut self, point: DVec2) {
+    pub fn look_at(&mut self, point: Position) {
         self.stop_gliding();
         self.projection.camera.look_at(point);
     }

@@ -10,14 +10,14 @@ use crate::app::action::Action;
 use crate::app::state::UiState;
 use crate::app::widgets::theme::{self, ACCENT};
 use crate::app::widgets::thumbnail;
+use crate::cells::Region;
 use crate::editor::Ghost;
 use crate::geometry::{Point, Rect};
-use crate::pattern::Cells;
 
 #[derive(Default)]
 pub(super) struct Overlay {
     /// The picture of the last ghost.
-    ghost: Option<(Arc<Cells>, TextureHandle)>,
+    ghost: Option<(Arc<Region>, TextureHandle)>,
 }
 
 pub(super) fn outline(painter: &Painter, projection: &Projection, rect: Rect, fill: Color32) {
@@ -58,7 +58,7 @@ impl Overlay {
         let hovered = pointer.pixel.map(|pixel| projection.camera.cell_at(pixel));
         match (&state.status.ghost, hovered) {
             (Some(ghost), _) => {
-                let middle = hovered.unwrap_or(projection.camera.centre().as_i64vec2());
+                let middle = hovered.unwrap_or(projection.camera.centre().cell);
                 let colour = theme::colour(state.look.palette.alive()).gamma_multiply(0.65);
                 self.ghost(painter, projection, ghost, middle, colour);
             }

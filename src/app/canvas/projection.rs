@@ -4,7 +4,7 @@ use egui::Pos2;
 use glam::DVec2;
 
 use crate::geometry::{Point, Rect};
-use crate::view::Camera;
+use crate::view::{Camera, Position};
 
 /// A camera, and where in the window its picture lies.
 #[derive(Clone, Copy)]
@@ -28,19 +28,19 @@ impl Projection {
     }
 
     /// That of a point of the plane.
-    pub fn position_of(&self, point: DVec2) -> Pos2 {
+    pub fn position_of(&self, point: Position) -> Pos2 {
         self.position_of_pixel(self.camera.pixel_of(point))
     }
 
     pub fn middle_of(&self, cell: Point) -> Pos2 {
-        self.position_of(cell.as_dvec2() + 0.5)
+        self.position_of(Position::middle_of_cell(cell))
     }
 
     /// Clockwise from the top left. On a grid of hexagons they make a parallelogram.
     pub fn corners(&self, rect: Rect) -> [Pos2; 4] {
         let (min, end) = (rect.min(), rect.end());
         [min, min.with_x(end.x), end, min.with_y(end.y)]
-            .map(|corner| self.position_of(corner.as_dvec2()))
+            .map(|corner| self.position_of(corner.into()))
     }
 
     /// The side of a cell, in points.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use egui::Ui;
 
 use crate::app::intent::Intent;
-use crate::app::widgets::theme::grouped;
 use crate::editor::{Command, QUICK_TO_READ, abandoned_drawings, discard_drawing};
+use crate::numbers::readable;
 use crate::pattern::Pattern;
 
 /// In points. It is fixed, so that no button moves under the pointer when an offer is answered.
@@ -29,7 +29,7 @@ impl Offer {
             pattern
                 .as_ref()
                 .and_then(|pattern| Some(pattern.info.name()?.chars().take(24).collect())),
-            pattern.map(|pattern| format!("population {}", grouped(pattern.population()))),
+            pattern.map(|pattern| format!("population {}", readable(pattern.exact_population()))),
             age.map(|age| format!("{} ago", indicatif::HumanDuration(age))),
         ];
         Self { path, about: parts.into_iter().flatten().collect::<Vec<_>>().join(", ") }

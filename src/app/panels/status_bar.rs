@@ -4,10 +4,13 @@ use egui::{Align, Layout, RichText, Ui};
 
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::theme::{self, WARNING, grouped};
+use crate::app::widgets::small;
+use crate::app::widgets::theme::{self, WARNING};
 use crate::editor::{Command, Status};
+use crate::engine::{EngineChoice, EngineKind};
 use crate::geometry::Point;
 use crate::gpu::Gpu;
+use crate::numbers::{grouped, readable};
 
 pub(in crate::app) struct StatusBar {
     /// Pixels to a cell.
@@ -21,17 +24,17 @@ impl StatusBar {
             ui.spacing_mut().interact_size.y = 16.0;
             ui.spacing_mut().item_spacing.y = 2.0;
             let scrubbed = ui.scope(|ui| timeline(ui, state.status)).inner;
-            self.figures(ui, state);
-            scrubbed
+            self.figures(ui, state).map(Command::SetEngine).or(scrubbed.map(Command::Scrub))
         });
-        bar.inner.map(|generation| Command::Scrub(generation).into())
+        bar.inner.map(Intent::from)
     }
 
-    fn figures(&self, ui: &mut Ui, state: &UiState) {
+    /// Returns the engine that has been picked.
+    fn figures(&self, ui: &mut Ui, state: &UiState) -> Option<EngineChoice> {
         let (status, zoom) = (state.status, self.zoom);
         let reached = status.speed_reached.map_or(String::new(), |rate| match rate {
             ..10.0 => format!(", at {rate:.1}/s"),
-            _ => format!(", at {}/s", grouped(rate.round() as u64)),
+            _ => format!(", at {}/s", readable(rate.round() as u128)),
         });
         let side = |side: i64| if side == 0 { "∞".into() } else { grouped(side as u64) };
         let Point { x: width, y: height } = status.rule.topology().size();
@@ -40,8 +43,8 @@ impl StatusBar {
             rule = format!("{}…", &rule[..22]);
         }
         let fields = [
-            ("Generation", grouped(status.generation)),
-            ("Population", grouped(status.extent.population)),
+            ("Generation", readable(status.generation)),
+            ("Population", readable(status.extent.population)),
             ("Speed", format!("{}{reached}", status.speed)),
             (
                 "Grid",
@@ -56,6 +59,8 @@ impl StatusBar {
                 "Zoom",
                 if zoom >= 1.0 {
                     format!("{}:1", (zoom * 10.0).round() / 10.0)
+                } else if zoom < 1e-4 {
+                    format!("1:2^{:.0}", -zoom.log2())
                 } else {
                     format!("1:{}", (10.0 / zoom).round() / 10.0)
                 },
@@ -65,17 +70,50 @@ impl StatusBar {
         // Whole fields go to a second line in a narrow window, always the same ones.
         let per_line = if ui.available_width() < 1180.0 { 4 } else { fields.len() };
         let lines: Vec<_> = fields.chunks(per_line).collect();
+        let mut picked = None;
         for (index, line) in lines.iter().enumerate() {
             ui.horizontal(|ui| {
-                line.iter().for_each(|(name, value)| field(ui, name, value));
+                for (name, value) in *line {
+                    let response = field(ui, name, value);
+                    match *name {
+                        "Generation" => response.on_hover_text(grouped(status.generation)),
+                        "Population" => response.on_hover_text(grouped(status.extent.population)),
+                        _ => response,
+                    };
+                }
                 if index + 1 == lines.len() {
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        adapter(ui, state.gpu)
+                        picked = engine_menu(ui, status);
+                        if status.engine == EngineKind::Gpu {
+                            adapter(ui, state.gpu);
+                        }
                     });
                 }
             });
         }
+        picked
     }
+}
+
+/// Names the engine that has the cells, and offers the others.
+fn engine_menu(ui: &mut Ui, status: &Status) -> Option<EngineChoice> {
+    let (mut picked, can_hash) = (status.engine_choice, EngineKind::HashLife.can_run(&status.rule));
+    let how = if picked == EngineChoice::Auto || !can_hash { "" } else { " only" };
+    ui.spacing_mut().button_padding.y = 0.0;
+    let menu = ui.menu_button(RichText::new(format!("{}{how}", status.engine)).small(), |ui| {
+        for (choice, name) in [
+            (EngineChoice::Auto, "Whichever is faster"),
+            (EngineChoice::Gpu, "Always the GPU"),
+            (EngineChoice::HashLife, "HashLife where it can"),
+        ] {
+            ui.radio_value(&mut picked, choice, name);
+        }
+        if !can_hash {
+            ui.label(small("Bounded grids and Larger than Life stay on the GPU."));
+        }
+    });
+    menu.response.on_hover_text("The engine that has the cells. Click to choose");
+    (picked != status.engine_choice).then_some(picked)
 }
 
 fn adapter(ui: &mut Ui, gpu: &Gpu) {
@@ -105,18 +143,19 @@ fn timeline(ui: &mut Ui, status: &Status) -> Option<u64> {
         ui.input(|input| input.pointer.primary_pressed() && input.pointer.primary_released());
     let tap = response.hover_pos().filter(|_| is_tap && response.enabled()).map(|tap| {
         let share = f64::from(egui::emath::remap_clamp(tap.x, response.rect.x_range(), 0.0..=1.0));
-        span.start() + (share * (end - span.start()) as f64).round() as u64
+        span.start().saturating_add((share * (end - span.start()) as f64).round() as u64).min(end)
     });
     let is_dragged =
         response.changed() && (response.is_pointer_button_down_on() || response.has_focus());
-    let [first, last] = [span.start(), span.end()].map(|generation| grouped(*generation));
+    let [first, last] = [span.start(), span.end()].map(|generation| readable(*generation));
     response.on_hover_text(format!("Drag between generations {first} and {last}"));
-    tap.or(is_dragged.then_some(generation))
+    tap.or(is_dragged.then_some(generation.clamp(*span.start(), end)))
 }
 
 /// A name and its value, in a width that changes rarely so that its neighbours keep still.
-fn field(ui: &mut Ui, name: &str, value: &str) {
+fn field(ui: &mut Ui, name: &str, value: &str) -> egui::Response {
     ui.label(RichText::new(name).small().weak());
-    let width = ui.label(RichText::new(value).size(13.0)).rect.width();
-    ui.add_space(((width + 6.0) / 24.0).ceil() * 24.0 - width);
+    let response = ui.label(RichText::new(value).size(13.0));
+    ui.add_space(((response.rect.width() + 6.0) / 24.0).ceil() * 24.0 - response.rect.width());
+    response
 }

@@ -9,7 +9,7 @@ use crate::app::state::UiState;
 use crate::app::widgets::{BUTTON, buttons, run_button, theme};
 
 /// Below so many points the toolbar's panel buttons fold into a menu.
-const NARROW: f32 = 765.0;
+const NARROW: f32 = 820.0;
 const PANELS: [Action; 6] = [Library, Rule, Look, Analyse, Info, Help];
 const TOOLS: [&[Action]; 3] = [
     &[Pencil, Eraser, Select, Pan],
@@ -30,9 +30,9 @@ pub(in crate::app) fn toolbar(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
             intents.extend(buttons(ui, state, &[Step]));
             ui.separator();
             intents.extend(buttons(ui, state, &[Slower]));
-            ui.add_sized(vec2(56.0, BUTTON.y), egui::Label::new(state.status.speed.to_string()))
-                .on_hover_text("Generations a second");
-            intents.extend(buttons(ui, state, &[Faster]));
+            ui.add_sized(vec2(76.0, BUTTON.y), egui::Label::new(state.status.speed.to_string()))
+                .on_hover_text("Generations a second, or in each frame");
+            intents.extend(buttons(ui, state, &[Faster, Doubling]));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if is_narrow {
                     ui.menu_button("More", |ui| intents.extend(buttons(ui, state, &PANELS)));

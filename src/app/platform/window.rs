@@ -19,7 +19,7 @@ use crate::app::settings::{Settings, SettingsFile};
 use crate::app::shell::{Places, Request, Shell};
 use crate::app::widgets::theme;
 use crate::editor::{Command, Event};
-use crate::engine::{Engine, tune};
+use crate::engine::{Engines, GridEngine, tune};
 use crate::folders;
 use crate::gpu::{self, Choice};
 use crate::progress::Progress;
@@ -128,9 +128,9 @@ impl OpenWindow {
         let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
         let adapter = launch.adapter.clone();
         let surface = WindowSurface::new(&instance, &window, &adapter)?;
-        let engine = Engine::new(surface.gpu.clone());
+        let engine = GridEngine::new(surface.gpu.clone());
         launch.size_soup(&engine);
-        engine.check_room(launch.snapshot.footprint())?;
+        Engines::with(&engine, launch.engine).check_room(&launch.snapshot)?;
 
         let places = Places {
             settings_file: settings_file.path().map(Into::into),
@@ -341,7 +341,7 @@ impl OpenWindow {
         let mut opened = None;
         let shell = self.shell.revive(|| {
             let surface = WindowSurface::new(&self.instance, &self.window, &self.adapter)?;
-            Ok(Engine::new(opened.insert(surface).gpu.clone()))
+            Ok(GridEngine::new(opened.insert(surface).gpu.clone()))
         })?;
         let surface = opened.expect("reviving has opened one");
         let input = input_for(&self.window, &surface, &self.proxy);

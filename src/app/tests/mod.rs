@@ -13,16 +13,16 @@ use super::intent::Intent;
 use super::settings::Settings;
 use super::shell::{Places, Request, Shell};
 use super::widgets::theme;
+use crate::cells::Cells;
 use crate::engine::tests::{cells_of, engine, rule};
-use crate::engine::{Engine, Snapshot};
+use crate::engine::{GridEngine, Snapshot};
 use crate::geometry::Point;
-use crate::pattern::Cells;
 use crate::view::{Camera, ImageSize, Look, Mode, Offscreen, PictureRequest, Renderer};
 
 struct Bench(Harness<'static, Shell>);
 
 impl Bench {
-    fn on(engine: &Engine, rule_text: &str, cells: Cells, scale: f32) -> Self {
+    fn on(engine: &GridEngine, rule_text: &str, cells: Cells, scale: f32) -> Self {
         let snapshot = Snapshot::of_cells(rule(rule_text), 0, cells);
         let launch = Launch { snapshot, paused: true, ..Launch::default() };
         let mut settings = Settings::default();
@@ -80,7 +80,7 @@ impl Bench {
         let is_alive =
             target.image().unwrap().pixels.into_iter().map(|colour| u8::from(colour == [255; 3]));
         let cells: Cells = crate::Rect::centred(Point::splat(256)).cells().zip(is_alive).collect();
-        assert_eq!(cells.population(), shell.simulation.status().extent.population);
+        assert_eq!(u128::from(cells.population()), shell.simulation.status().extent.population);
         cells
     }
 
@@ -154,7 +154,7 @@ fn while_running_a_click_hints_and_a_drag_pans() {
     assert!(bench.shows("Pause to draw"));
     let before = bench.camera().centre();
     bench.drag(NONE, &[(4, 4), (-1, 4)]);
-    assert!((bench.camera().centre().x - before.x - 5.0).abs() < 0.01);
+    assert!(((bench.camera().centre() - before).x - 5.0).abs() < 0.01);
     assert_eq!(bench.cells(), cells_of("2o$2o!", (0, 0)));
 }
 
@@ -267,7 +267,7 @@ fn the_analysis_page_identifies_counts_and_flies() {
     bench.click("Count the objects in the pattern");
     bench.click("Show block");
     while bench.shell().canvas.navigator.glide(Duration::from_millis(100)) {}
-    assert!(bench.camera().centre().distance([101.0, 1.0].into()) < 0.1);
+    assert!((bench.camera().centre() - Point::new(101, 1).into()).length() < 0.1);
 }
 
 #[test]
@@ -279,7 +279,7 @@ fn going_to_a_generation_or_a_cell() {
         bench.key(NONE, Key::Enter);
     }
     assert_eq!(bench.cells(), cells_of("bo$2bo$3o!", (100, 100)));
-    assert_eq!(bench.camera().centre(), [-19.5, 35.5].into());
+    assert_eq!(bench.camera().centre(), crate::view::Position::middle_of_cell(Point::new(-20, 35)));
 }
 
 #[test]
@@ -361,7 +361,8 @@ fn a_dropped_file_is_opened() {
 
 #[test]
 fn the_shell_outlives_its_device() {
-    let on_new_device = || Engine::with_shape(engine().gpu.sibling().unwrap(), engine().shape());
+    let on_new_device =
+        || GridEngine::with_shape(engine().gpu.sibling().unwrap(), engine().shape());
     let mut bench = Bench::on(&on_new_device(), "B3/S23", cells_of("3o!", (0, 0)), 1.0);
     bench.click("Step");
     let lost = bench.shell().gpu.clone();

@@ -15,6 +15,7 @@ fn drawing(action: Action, is_on: bool) -> Option<&'static str> {
         Reset => "f 9 3 9 13 3.5 8|f 15 3 15 13 9.5 8|2 3 2 13",
         Slower | ZoomOut => "3 8 13 8",
         Faster | ZoomIn => "3 8 13 8|8 3 8 13",
+        Doubling => "1.5 14 6 13 9.5 10.5 12 6.5 13.2 2|10 4 13.2 2 15 5.3",
         Pencil => "2 14 3 10 11 2 14 5 6 13 2 14|9 4 12 7",
         Eraser => "5 14 1.5 10.5 9.5 2.5 14.5 7.5 8 14 5 14|5 7 10 12|8 14 14 14",
         Select => {

@@ -76,10 +76,3 @@ pub(in crate::app) fn card() -> Frame {
 pub(in crate::app) fn colour(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
-
-/// A number with its thousands parted.
-pub(in crate::app) fn grouped(number: u64) -> String {
-    let digits = number.to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
-}

@@ -2,21 +2,40 @@
 
 use egui::{Color32, ColorImage, Context, TextureFilter, TextureHandle, TextureOptions};
 
+use crate::cells::Region;
 use crate::geometry::{Point, Rect};
-use crate::pattern::Cells;
 
 /// White cells on nothing, a texel to a cell unless that would pass `most` texels a side.
-pub(in crate::app) fn thumbnail(context: &Context, cells: &Cells, most: i64) -> TextureHandle {
+pub(in crate::app) fn thumbnail(context: &Context, cells: &Region, most: i64) -> TextureHandle {
     let bounds = cells.bounds().unwrap_or(Rect::centred(Point::ONE));
     let size = bounds.size().min(Point::splat(most));
     let mut pixels = vec![Color32::TRANSPARENT; size.element_product() as usize];
-    cells.for_each_run(|run| {
-        let [first, last] = [0, run.length - 1]
-            .map(|x| (run.start + Point::X * x - bounds.min()) * size / bounds.size());
-        let row = (first.y * size.x) as usize;
-        let colour = if run.state == 1 { Color32::WHITE } else { Color32::from_white_alpha(110) };
-        pixels[row + first.x as usize..=row + last.x as usize].fill(colour);
-    });
+    let mut paint = |part: Rect, state| {
+        let Some(part) = part.intersection(bounds) else { return };
+        let along = |cell: Point, axis: usize| {
+            (i128::from(cell[axis] - bounds.min()[axis]) * i128::from(size[axis])
+                / i128::from(bounds.size()[axis])) as i64
+        };
+        let [first, last] =
+            [part.min(), part.end() - 1].map(|cell| Point::new(along(cell, 0), along(cell, 1)));
+        let colour = if state == 1 { Color32::WHITE } else { Color32::from_white_alpha(110) };
+        Rect::spanning(first, last)
+            .cells()
+            .for_each(|at| pixels[(at.y * size.x + at.x) as usize] = colour);
+    };
+    match cells {
+        Region::Chunks(cells) => cells
+            .for_each_run(|run| paint(Rect::new(run.start, Point::new(run.length, 1)), run.state)),
+        Region::Tree(tree) => {
+            let level = (bounds.size() / size).max_element().ilog2();
+            tree.for_each_patch(bounds, level, |corner, patch| {
+                paint(
+                    Rect::new(corner, Point::splat(1 << level)),
+                    if level == 0 { patch.hash as u8 } else { 1 },
+                );
+            });
+        }
+    }
     let options =
         TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
     context.load_texture(

@@ -9,10 +9,10 @@ use serde_json::json;
 use super::statistics::median;
 use crate::cli::terminal;
 use crate::editor::{Command, Event, Setup, Simulation, Speed, Start, View};
-use crate::engine::{Engine, Snapshot};
+use crate::engine::{GridEngine, Snapshot};
 use crate::gpu::Bytes;
 use crate::rule::Rule;
-use crate::view::{Camera, ImageSize, Look, Offscreen, PictureRequest, Renderer};
+use crate::view::{Camera, ImageSize, Look, Offscreen, PictureRequest, Position, Renderer};
 
 const SIZE: ImageSize = ImageSize { width: 1280, height: 800 };
 const ZOOMS: [f64; 7] = [16.0, 1.0, 0.4, 0.1, 0.04, 0.02, 0.01];
@@ -29,7 +29,7 @@ struct Window {
 
 impl Window {
     /// Paused on a dense torus.
-    fn new(engine: &Engine, side: u32) -> Result<Self> {
+    fn new(engine: &GridEngine, side: u32) -> Result<Self> {
         let setup = Setup { history_limit: Bytes::mib(1024), recovery_folder: None };
         let mut simulation = Simulation::start(engine, setup, || {})?;
         let snapshot = Snapshot::dense_torus(&Rule::default(), side);
@@ -68,7 +68,7 @@ impl Window {
 
     /// The median frame at this zoom, after the first.
     fn frames(&mut self, zoom: f64, pan: DVec2) -> Result<f64> {
-        self.camera.look_at(DVec2::ZERO);
+        self.camera.look_at(Position::default());
         self.camera.zoom_about(SIZE.viewport() / 2.0, zoom / self.camera.zoom(), 0.0);
         self.frame()?;
         let frame = |_| {
@@ -87,7 +87,7 @@ impl Window {
     }
 }
 
-pub(super) fn bench(engine: &Engine, as_json: bool) -> Result<()> {
+pub(super) fn bench(engine: &GridEngine, as_json: bool) -> Result<()> {
     let small = Window::new(engine, 1024)?.frames(0.78, PAN)?;
     let mut huge = Window::new(engine, 65_536)?;
     let panning: Vec<(f64, f64)> =

@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::statistics::median;
 use crate::cli::terminal::{self, with_bar};
-use crate::engine::{Engine, Failure, Snapshot, Textbook, Universe};
+use crate::engine::{Failure, GridEngine, Snapshot, Textbook, Universe};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -48,7 +48,7 @@ impl Measurement {
     }
 }
 
-pub(super) fn bench(engine: &Engine, as_json: bool) -> Result<()> {
+pub(super) fn bench(engine: &GridEngine, as_json: bool) -> Result<()> {
     let mut results = on_gpu(engine, &[("Life", "B3/S23", SIDE, GENERATIONS)])?;
     results.push(textbook(engine)?);
     match quicklife(engine) {
@@ -87,7 +87,7 @@ pub(super) fn bench(engine: &Engine, as_json: bool) -> Result<()> {
 }
 
 /// The cases take turns, so that a spell of other load on the machine slows them all alike.
-fn on_gpu(engine: &Engine, cases: &[Case]) -> Result<Vec<Measurement>> {
+fn on_gpu(engine: &GridEngine, cases: &[Case]) -> Result<Vec<Measurement>> {
     let mut runs = Vec::new();
     for &(_, rule, side, _) in cases {
         runs.push((Snapshot::dense_torus(&rule.parse()?, side), Vec::new()));
@@ -112,10 +112,11 @@ fn on_gpu(engine: &Engine, cases: &[Case]) -> Result<Vec<Measurement>> {
     Ok(runs.into_iter().zip(cases).map(measurement).collect())
 }
 
-fn textbook(engine: &Engine) -> Result<Measurement> {
+fn textbook(engine: &GridEngine) -> Result<Measurement> {
     let (side, generations) = if engine.gpu.is_software() { (2048, 4) } else { (4096, 64) };
     let soup = Snapshot::dense_torus(&Rule::default(), side);
-    let cells = Universe::restore(engine, &soup, &Progress::default())?.to_pattern()?.cells;
+    let cells =
+        Universe::restore(engine, &soup, &Progress::default())?.cells(&Progress::default())?;
     let mut kernel = Textbook::new(&engine.gpu, side, &cells)?;
     let time = |_| {
         let started = Instant::now();
@@ -126,7 +127,7 @@ fn textbook(engine: &Engine) -> Result<Measurement> {
 }
 
 /// Golly's QuickLife on its plane, where it is fastest, without the time to read the file.
-fn quicklife(engine: &Engine) -> Result<Measurement> {
+fn quicklife(engine: &GridEngine) -> Result<Measurement> {
     Command::new("bgolly").output().context("bgolly is not installed")?;
     let (folder, life) = (tempfile::tempdir()?, Rule::default());
     let path = folder.path().join("soup.rle");

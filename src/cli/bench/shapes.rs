@@ -6,9 +6,9 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::cli::terminal::{self, with_bar};
-use crate::engine::{Engine, life_kernels};
+use crate::engine::{GridEngine, life_kernels};
 
-pub(super) fn tune(engine: &Engine, as_json: bool) -> Result<()> {
+pub(super) fn tune(engine: &GridEngine, as_json: bool) -> Result<()> {
     let trials = with_bar("tuning", |progress| crate::engine::tune(engine, progress))?;
     anyhow::ensure!(
         trials.iter().any(|trial| trial.rate.is_ok()),

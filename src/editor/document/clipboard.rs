@@ -4,28 +4,36 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use crate::cells::Region;
 use crate::editor::event::{Event, Events};
 use crate::editor::history::World;
 use crate::engine::{Edit, Failure, Ink};
 use crate::geometry::{Orientation, Point, Rect};
-use crate::pattern::{Cells, Draft, Format, Pattern};
+use crate::pattern::{Draft, Format, Pattern};
 use crate::progress::Progress;
 use crate::rule::Topology;
 
 /// More cells than this make over 100 MB of text, which clipboards do not carry.
-const MOST_COPIED: u64 = 1 << 26;
+const MOST_COPIED: u128 = 1 << 26;
+/// A tree that would take more than this as chunks is copied as a macrocell.
+const MOST_UNFOLDED: u64 = 64 << 20;
 
 pub(super) fn copy(pattern: &Pattern, events: &Events) -> Result<()> {
-    let population = pattern.population();
+    let population = pattern.exact_population();
     ensure!(population > 0, "There are no cells to copy");
+    let (format, name) = match pattern.cells.bytes_to_list() {
+        ..=MOST_UNFOLDED if population <= MOST_COPIED => (Format::Rle, "RLE"),
+        _ => (Format::Macrocell, "a macrocell"),
+    };
     ensure!(
-        population <= MOST_COPIED,
+        format == Format::Rle
+            || matches!(&pattern.cells, Region::Tree(tree) if tree.bytes() <= MOST_UNFOLDED),
         "{population} cells are too many for the clipboard; save a file instead"
     );
     let mut text = Vec::new();
-    pattern.write(&mut text, Format::Rle)?;
+    pattern.write(&mut text, format)?;
     events.send(Event::Copied(String::from_utf8(text)?));
-    events.notice(format!("The clipboard holds {population} cells as RLE"));
+    events.notice(format!("The clipboard holds {population} cells as {name}"));
     Ok(())
 }
 
@@ -33,12 +41,12 @@ pub(super) fn copy(pattern: &Pattern, events: &Events) -> Result<()> {
 #[derive(Clone)]
 pub(crate) struct Ghost {
     /// Their bounds start at (0, 0).
-    pub cells: Arc<Cells>,
+    pub cells: Arc<Region>,
     size: Point,
 }
 
 impl Ghost {
-    fn new(cells: Cells) -> Self {
+    fn new(cells: Region) -> Self {
         Self { size: cells.bounds().map_or(Point::ONE, Rect::size), cells: cells.into() }
     }
 
@@ -90,7 +98,7 @@ impl Ghost {
         events: &Events,
         progress: &Progress,
     ) -> Result<(), Failure> {
-        let (mut cells, rule) = (Cells::clone(&self.cells), world.universe.rule().clone());
+        let (mut cells, rule) = (Region::clone(&self.cells), world.universe.rule().clone());
         cells.translate(self.around(middle).min());
         // The rule may have lost states since the ghost was made.
         if u16::from(cells.highest_state()) >= rule.states() {

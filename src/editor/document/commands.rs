@@ -11,12 +11,12 @@ use super::{Ghost, clipboard, selection};
 use crate::analysis::{self, DEFAULT_GENERATIONS};
 use crate::editor::event::{Event, Events};
 use crate::editor::history::{Direction, Operation, World};
-use crate::editor::persistence::{Autosave, Files, Recovery, read, save};
+use crate::editor::persistence::{Autosave, Files, Recovery, save};
 use crate::editor::{Command, Start};
-use crate::engine::{Edit, Engine, Failure, Fill, Snapshot, Soup};
+use crate::engine::{Edit, Engines, Failure, Fill, GridEngine, Snapshot, Soup};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::gpu::Bytes;
-use crate::pattern::{Cells, Draft, Info, Pattern, PatternError};
+use crate::pattern::{Draft, Info, Pattern, PatternError};
 use crate::progress::Progress;
 
 /// The side of a soup along an unbounded axis.
@@ -38,13 +38,13 @@ pub(in crate::editor) struct Document {
 impl Document {
     /// An empty plane. Undo and the timeline keep within `history_limit`.
     pub fn new(
-        engine: &Engine,
+        engines: Engines,
         history_limit: Bytes,
         recovery: Option<Recovery>,
         events: Events,
     ) -> Result<Self, Failure> {
         let (world, mut files) =
-            (World::new(engine, history_limit, events.clone())?, Files::default());
+            (World::new(engines, history_limit, events.clone())?, Files::default());
         files.note_opened(&world, None);
         Ok(Self {
             world,
@@ -60,7 +60,7 @@ impl Document {
     }
 
     /// See [`World::revive`].
-    pub fn revive(self, open: impl FnOnce() -> Result<Engine>) -> Result<Self> {
+    pub fn revive(self, open: impl FnOnce() -> Result<GridEngine>) -> Result<Self> {
         let mut document = Self { world: self.world.revive(open)?, ..self };
         document.autosave.schedule(&document.world, document.is_unsaved());
         document.recount()?;
@@ -112,7 +112,8 @@ impl Document {
         let world = &mut self.world;
         let now = world.universe.generation();
         match command {
-            Command::Pause | Command::SetSpeed(_) => {}
+            Command::Pause | Command::SetSpeed(_) | Command::SetDoubling(_) => {}
+            Command::SetEngine(choice) => world.universe.choose(choice, progress)?,
             // If there is no room for a second copy of the cells, the old kernel serves on.
             Command::AdoptTuning => _ = world.universe.adopt_tuning(progress),
             Command::Run => {
@@ -183,9 +184,7 @@ impl Document {
                 self.fill("cut", Fill::Clear, progress)?;
             }
             Command::Paste(text) => {
-                let draft = read(&world.universe, progress, |context| {
-                    Draft::read(text.as_bytes(), context)
-                });
+                let draft = Draft::read(text.as_bytes(), progress);
                 self.pick_up(draft.context("Cannot paste")?, progress)?;
             }
             Command::PickUp(entry) => {
@@ -203,9 +202,7 @@ impl Document {
                 self.events.send(Event::Opened(path));
             }
             Command::OpenText(text) => {
-                let draft = read(&world.universe, progress, |context| {
-                    Draft::read(text.as_bytes(), context)
-                });
+                let draft = Draft::read(text.as_bytes(), progress);
                 self.adopt(draft, None, progress).context("Cannot open the clipboard")?;
             }
             Command::Recover(path) => {
@@ -216,15 +213,15 @@ impl Document {
             Command::Save(path) => self.save(&path, progress)?,
 
             Command::Identify => {
-                let (cells, engine) =
-                    (self.excerpt(progress)?.into(), self.world.universe.engine());
-                let identity = analysis::identify(engine, &cells, DEFAULT_GENERATIONS, progress)?;
+                let (cells, engines) =
+                    (self.excerpt(progress)?.into(), self.world.universe.engines());
+                let identity = analysis::identify(engines, &cells, DEFAULT_GENERATIONS, progress)?;
                 self.statistics.findings.identity = Some(Arc::new(identity));
             }
             Command::Census => {
-                let (cells, engine) =
-                    (self.excerpt(progress)?.into(), self.world.universe.engine());
-                let census = analysis::census(engine, &cells, progress)?;
+                let (cells, engines) =
+                    (self.excerpt(progress)?.into(), self.world.universe.engines());
+                let census = analysis::census(engines, &cells, progress)?;
                 self.statistics.findings.census = Some(Arc::new(census));
             }
         }
@@ -254,7 +251,7 @@ impl Document {
         let Some(rect) = self.selection else { return self.pattern(progress) };
         let Snapshot { rule, generation, cells, .. } =
             selection::excerpt(&self.world.universe, rect, progress)?;
-        let cells: Cells = Arc::unwrap_or_clone(cells);
+        let cells = Arc::unwrap_or_clone(cells);
         Ok(Pattern { cells, rule, generation, ..Pattern::default() })
     }
 
@@ -344,7 +341,7 @@ impl Document {
     }
 
     fn open(&mut self, path: &Path, progress: &Progress) -> Result<()> {
-        let draft = read(&self.world.universe, progress, |context| Draft::open(path, context));
+        let draft = Draft::open(path, progress);
         self.adopt(draft, Some(path), progress)
             .with_context(|| format!("Cannot open {}", path.display()))
     }

@@ -3,10 +3,11 @@
 use anyhow::{Result, ensure};
 
 use super::Pen;
+use crate::cells::Region;
 use crate::editor::history::{Direction, Operation, Revision, World};
 use crate::engine::{Edit, Ink};
 use crate::geometry::{Point, Rect};
-use crate::pattern::{Cells, MAX_SIDE};
+use crate::pattern::MAX_SIDE;
 use crate::progress::Progress;
 
 const LABEL: &str = "drawing";
@@ -54,8 +55,8 @@ impl Stroke {
             Self::Nothing if pen.erases || toggles_off()? => Ink::Erase,
             Self::Nothing => Ink::Draw,
         };
-        let pieces = pen.line(from, to);
-        let rects: Vec<Rect> = pieces.iter().filter_map(Cells::bounds).collect();
+        let pieces: Vec<Region> = pen.line(from, to).into_iter().map(Region::from).collect();
+        let rects: Vec<Rect> = pieces.iter().filter_map(Region::bounds).collect();
         let stamps: Vec<Edit> = pieces.iter().map(|piece| Edit::Stamp(piece, ink)).collect();
         let joins = self.is_last_change(world);
         world.edit(LABEL, &rects, &stamps, progress)?;

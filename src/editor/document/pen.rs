@@ -1,7 +1,7 @@
 //! The cells that a line of drawing covers.
 
+use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
-use crate::pattern::Cells;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Pen {

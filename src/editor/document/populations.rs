@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 const MOST_POINTS: usize = 4096;
 
 #[derive(Clone, Default)]
-pub(crate) struct Populations(BTreeMap<u64, u64>);
+pub(crate) struct Populations(BTreeMap<u64, u128>);
 
 impl Populations {
-    pub(super) fn add(&mut self, generation: u64, population: u64) {
+    pub(super) fn add(&mut self, generation: u64, population: u128) {
         self.0.insert(generation, population);
         if self.0.len() > MOST_POINTS {
             let mut keeps = false;
@@ -25,7 +25,7 @@ impl Populations {
     }
 
     /// Generations and their populations.
-    pub fn up_to(&self, generation: u64) -> impl Iterator<Item = (u64, u64)> {
+    pub fn up_to(&self, generation: u64) -> impl Iterator<Item = (u64, u128)> {
         self.0.range(..=generation).map(|(&generation, &population)| (generation, population))
     }
 }

@@ -4,18 +4,20 @@ use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
+use crate::cells::{Cells, Region};
 use crate::editor::history::{FloatingSelection, Retained, World};
 use crate::engine::{Edit, Failure, Fill, Ink, Snapshot, Universe};
 use crate::geometry::{Orientation, Rect};
-use crate::pattern::Cells;
 use crate::progress::Progress;
 use crate::rule::Background;
 
 /// The cells under a selection may take this part of the budget. More are simply replaced.
 const COVERED_PART: u64 = 16;
+/// And so are those of a tree that would take more than this as chunks.
+const MOST_COVERED: u64 = 64 << 20;
 
 /// What lies under the selection `rect`, and its own cells if the grid does not show just those.
-fn layers(world: &World, rect: Rect) -> (Arc<Cells>, Option<Arc<Cells>>) {
+fn layers(world: &World, rect: Rect) -> (Arc<Region>, Option<Arc<Region>>) {
     let (state, cells) = (world.state(), |kept: &Arc<Retained>| kept.cells.clone());
     let is_as_left = world.universe.generation() == state.timeline.first();
     let floating = state.floating.as_ref().filter(|floating| is_as_left && floating.rect == rect);
@@ -31,9 +33,11 @@ fn cells_under(
     onto: Rect,
     progress: &Progress,
 ) -> Result<Cells, Failure> {
-    let mut covered = world.read_within_budget(onto, COVERED_PART, progress)?.unwrap_or_default();
+    let covered = world.read_within_budget(onto, COVERED_PART, progress)?;
+    let covered = covered.filter(|cells| cells.bytes_to_list() <= MOST_COVERED).unwrap_or_default();
+    let mut covered = covered.into_listed(progress)?;
     covered.clear(from);
-    covered.overlay(&layers(world, from).0);
+    covered.overlay(&*layers(world, from).0.listed(progress)?);
     covered.crop(onto);
     Ok(covered)
 }
@@ -58,11 +62,10 @@ pub(super) fn transplant(
 ) -> Result<(), Failure> {
     let covered = cells_under(world, from, onto, progress)?;
     let (under, own) = layers(world, from);
-    let mut uncovered = Cells::clone(&under);
+    let mut uncovered = under.listed(progress)?.into_owned();
     uncovered.clear(onto);
-    let place =
-        |(cell, state)| (onto.min() + orientation.apply(cell - from.min(), from.size()), state);
-    let moved: Option<Cells> = own.map(|own| own.to_vec().into_iter().map(place).collect());
+    let uncovered = uncovered.into();
+    let moved = own.map(|own| own.moved(from, orientation, onto.min()));
 
     let mut edits = match &moved {
         None => vec![Edit::Move { from, orientation, to: onto.min() }],
@@ -75,7 +78,10 @@ pub(super) fn transplant(
     edits.push(Edit::Stamp(&uncovered, Ink::Draw));
     let label = if orientation == Orientation::IDENTITY { "move" } else { "turn" };
     world.edit(label, &[from, onto], &edits, progress)?;
-    world.float(from, FloatingSelection { rect: onto, covered: world.retain(covered), own: None });
+    world.float(
+        from,
+        FloatingSelection { rect: onto, covered: world.retain(covered.into()), own: None },
+    );
     Ok(())
 }
 
@@ -88,7 +94,7 @@ pub(super) fn advance(world: &mut World, rect: Rect, progress: &Progress) -> Res
     );
     let mut start = excerpt(universe, rect, progress)?;
     start.cells = own.unwrap_or(start.cells);
-    let mut alone = Universe::restore(universe.engine(), &start, progress)?;
+    let mut alone = Universe::restore(universe.engines(), &start, progress)?;
     alone.run_to(alone.generation().saturating_add(1), progress)?;
     let cells = alone.pattern(progress)?.cells;
     let reach = cells.bounds().map_or(rect, |bounds| bounds.union(rect));
@@ -105,6 +111,7 @@ pub(super) fn advance(world: &mut World, rect: Rect, progress: &Progress) -> Res
     ];
     world.edit("step of the selection", &[reach], &edits, progress)?;
     let own = (covered.population() > 0).then(|| world.retain(cells));
-    world.float(rect, FloatingSelection { rect: reach, covered: world.retain(covered), own });
+    world
+        .float(rect, FloatingSelection { rect: reach, covered: world.retain(covered.into()), own });
     Ok(reach)
 }

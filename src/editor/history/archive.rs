@@ -6,10 +6,8 @@ use super::budget::{Budget, Retained};
 use super::state::{Revision, State};
 use super::undo::{Change, Direction, Entry, Operation, UndoStack};
 use crate::editor::event::Events;
-use crate::engine::{Extent, Failure, Snapshot, Universe};
-use crate::geometry::Rect;
+use crate::engine::{Failure, Snapshot, Universe};
 use crate::gpu::Bytes;
-use crate::pattern::Cells;
 use crate::progress::Progress;
 
 /// One checkpoint may take this part of the budget.
@@ -21,21 +19,6 @@ pub(super) struct Archive {
     pub budget: Budget,
     /// The last copy of all the cells, and its branch. A lost GPU is recovered from it.
     latest: (Arc<Retained>, Revision),
-}
-
-/// Whether a copy of the cells in `rect` would take no more than `limit`.
-pub(super) fn fits(
-    universe: &mut Universe,
-    rect: Rect,
-    Bytes(limit): Bytes,
-) -> Result<bool, Failure> {
-    let planes = universe.rule().planes();
-    if Cells::most_bytes(rect, u64::MAX, planes) <= limit {
-        return Ok(true);
-    }
-    let Extent { population, bounds } = universe.extent()?;
-    let filled = bounds.and_then(|bounds| bounds.intersection(rect));
-    Ok(filled.is_none_or(|filled| Cells::most_bytes(filled, population, planes) <= limit))
 }
 
 impl Archive {
@@ -77,7 +60,7 @@ impl Archive {
         if (latest.generation, *branch) != (universe.generation(), self.state.branch)
             || latest.soup.is_some()
         {
-            if !fits(universe, universe.hull(), limit)? {
+            if !universe.fits(universe.hull(), limit)? {
                 return Ok(None);
             }
             self.set_latest(self.budget.retain(universe.snapshot(progress)?));

@@ -5,15 +5,16 @@ use std::time::Duration;
 
 use anyhow::Context;
 
-use super::archive::{Archive, CHECKPOINT_PART, fits};
+use super::archive::{Archive, CHECKPOINT_PART};
 use super::budget::Retained;
 use super::state::{FloatingSelection, PatternId, Revision, State};
 use super::undo::{Change, Direction, Entry, Operation, Patch};
+use crate::cells::Region;
 use crate::editor::event::Events;
-use crate::engine::{Edit, Engine, Failure, Fill, Ink, Pace, Snapshot, Universe};
+use crate::engine::{Edit, Engines, Failure, Fill, GridEngine, Ink, Pace, Snapshot, Universe};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
-use crate::pattern::{Cells, Info};
+use crate::pattern::Info;
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -42,9 +43,9 @@ pub(in crate::editor) struct World {
 
 impl World {
     /// An empty plane.
-    pub fn new(engine: &Engine, history_limit: Bytes, events: Events) -> Result<Self, Failure> {
+    pub fn new(engines: Engines, history_limit: Bytes, events: Events) -> Result<Self, Failure> {
         let archive = Archive::new(history_limit);
-        let universe = Universe::restore(engine, archive.latest(), &Progress::default())?;
+        let universe = Universe::restore(engines, archive.latest(), &Progress::default())?;
         let (continuity, blank) = (Revision::fresh(), archive.state.branch);
         Ok(Self { universe, seek: None, archive, continuity, blank, events })
     }
@@ -100,12 +101,12 @@ impl World {
         rect: Rect,
         part: u64,
         progress: &Progress,
-    ) -> Result<Option<Cells>, Failure> {
-        let is_small = fits(&mut self.universe, rect, self.archive.part_of_budget(part))?;
+    ) -> Result<Option<Region>, Failure> {
+        let is_small = self.universe.fits(rect, self.archive.part_of_budget(part))?;
         is_small.then(|| self.universe.read(rect, progress)).transpose()
     }
 
-    pub fn retain(&self, cells: Cells) -> Arc<Retained> {
+    pub fn retain(&self, cells: Region) -> Arc<Retained> {
         self.archive.budget.retain(Snapshot { cells: cells.into(), ..Snapshot::default() })
     }
 
@@ -309,7 +310,7 @@ impl World {
 
     fn can_afford_checkpoint(&mut self) -> Result<bool, Failure> {
         let hull = self.universe.hull();
-        fits(&mut self.universe, hull, self.archive.part_of_budget(CHECKPOINT_PART))
+        self.universe.fits(hull, self.archive.part_of_budget(CHECKPOINT_PART))
     }
 
     /// Sets out for any generation from the last edit on. Going forward leaves a [`Seek`].
@@ -387,7 +388,7 @@ impl World {
         if start.rule == *self.universe.rule() {
             self.universe.replace(&start, progress)?;
         } else {
-            let mut universe = Universe::restore(self.universe.engine(), &start, progress)?;
+            let mut universe = Universe::restore(self.universe.engines(), &start, progress)?;
             universe.set_rule(self.universe.rule(), progress)?;
             self.universe = universe;
         }
@@ -406,7 +407,10 @@ impl World {
 
     /// Lets go of a lost device, and goes on, on the one that `open` makes, from the last cells that
     /// were held outside it.
-    pub fn revive(mut self, open: impl FnOnce() -> anyhow::Result<Engine>) -> anyhow::Result<Self> {
+    pub fn revive(
+        mut self,
+        open: impl FnOnce() -> anyhow::Result<GridEngine>,
+    ) -> anyhow::Result<Self> {
         let checkpoint = self.state().timeline.before(self.universe.generation()).cloned();
         let cells = checkpoint.clone().unwrap_or_else(|| self.archive.latest().clone());
         self.archive.undo.clear(Direction::Redo);
@@ -414,8 +418,10 @@ impl World {
             self.archive.undo.clear(Direction::Undo);
             self.archive.branch(cells.generation);
         }
+        let choice = self.universe.engines().choice;
         drop(self.universe);
-        let universe = Universe::restore(&open()?, &cells, &Progress::default())?;
+        let universe =
+            Universe::restore(Engines::with(&open()?, choice), &cells, &Progress::default())?;
         self.events.error(format!(
             "The GPU was reset. Going on from generation {}, the last one kept outside it",
             cells.generation

@@ -6,8 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use crate::editor::history::{PatternId, Revision, World};
-use crate::engine::Universe;
-use crate::pattern::{Draft, FileKind, Footprint, Pattern, PatternError, ReadContext};
+use crate::pattern::{FileKind, Pattern};
 use crate::progress::Progress;
 
 /// Where a pattern could be had again from: its file, or else the library or a soup's seed.
@@ -66,18 +65,6 @@ impl Files {
             Source { path: Some(path.into()), revision: Some(world.new_revision()), generation };
         self.0.insert(world.state().pattern, saved);
     }
-}
-
-/// Reads a pattern, but refuses a vast one that could not be held before it is unfolded.
-pub(in crate::editor) fn read(
-    universe: &Universe,
-    progress: &Progress,
-    read: impl FnOnce(&ReadContext) -> Result<Draft, PatternError>,
-) -> Result<Draft, PatternError> {
-    let check_room = &|footprint: Footprint| {
-        universe.check_room(footprint).map_err(|failure| failure.to_string())
-    };
-    read(&ReadContext { progress: progress.clone(), check_room })
 }
 
 /// Saves a pattern whose first generation is `start`, and returns what to tell the user.

@@ -10,9 +10,10 @@ use std::thread::JoinHandle;
 use std::time::Duration;
 
 use super::recovery_file::RecoveryFile;
+use crate::cells::Region;
 use crate::editor::event::{Event, Events};
 use crate::engine::Snapshot;
-use crate::pattern::{Cells, Info, Pattern, PatternError};
+use crate::pattern::{Info, Pattern, PatternError};
 
 const RETRY: Duration = Duration::from_secs(3);
 
@@ -90,7 +91,7 @@ impl Slot {
     fn write(&mut self) -> Result<(), PatternError> {
         if let Some(Drawing { cells, info }) = self.unwritten.as_deref() {
             self.file.write(&Pattern {
-                cells: Cells::clone(&cells.cells),
+                cells: Region::clone(&cells.cells),
                 rule: cells.rule.clone(),
                 generation: cells.generation,
                 info: Info::clone(info),

@@ -1,6 +1,7 @@
 //! Recovery files, which the next start offers if this run does not save their drawing.
 //!
-//! Each is plain RLE. Its run holds a lock beside it, so that no other run offers it.
+//! Each is plain RLE, or a macrocell file if that is far smaller. Its run holds a lock beside it,
+//! so that no other run offers it.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -13,6 +14,10 @@ use crate::progress::Progress;
 
 /// A look into a larger file would hold up the start.
 pub(crate) const QUICK_TO_READ: u64 = 1 << 20;
+
+/// A tree that would take more than this as chunks stays a tree.
+const MOST_UNFOLDED: u64 = 4 << 20;
+const ENDINGS: [&str; 2] = ["rle", "mc"];
 
 pub(super) struct RecoveryFile {
     path: PathBuf,
@@ -34,7 +39,12 @@ impl RecoveryFile {
 
     pub fn write(&mut self, pattern: &Pattern) -> Result<(), PatternError> {
         self.take_lock()?;
-        pattern.save(&self.path, &Progress::default())?;
+        let is_tree = pattern.cells.bytes_to_list() > MOST_UNFOLDED;
+        let path = self.path.with_extension(ENDINGS[usize::from(is_tree)]);
+        pattern.save(&path, &Progress::default())?;
+        if path != self.path {
+            _ = fs::remove_file(std::mem::replace(&mut self.path, path));
+        }
         self.replaces.take().iter().for_each(|old| discard_drawing(old));
         Ok(())
     }
@@ -64,8 +74,12 @@ pub(crate) fn abandoned_drawings(folder: &Path) -> Vec<PathBuf> {
             .is_ok_and(|lock| matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)))
     };
     let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut files: Vec<_> =
-        files.filter(|path| path.extension() == Some("rle".as_ref()) && !is_in_use(path)).collect();
+    let mut files: Vec<_> = files
+        .filter(|path| {
+            ENDINGS.iter().any(|ending| path.extension() == Some(ending.as_ref()))
+                && !is_in_use(path)
+        })
+        .collect();
     files.sort_by_key(|path| {
         std::cmp::Reverse(fs::metadata(path).and_then(|file| file.modified()).ok())
     });

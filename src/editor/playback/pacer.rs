@@ -8,10 +8,6 @@ use crate::view::Sampling;
 
 /// A slow GPU builds up no more debt than so many seconds, so it never races to catch up.
 const LONGEST_DEBT: f64 = 0.25;
-/// What `max` asks for at once. Only a pattern that is wholly asleep gets there.
-const MOST_AT_ONCE: f64 = (1 << 20) as f64;
-/// Steps are short enough to give so many pictures a second, where the GPU has time for them.
-const PICTURES: f64 = 60.0;
 /// The length of steps is reconsidered this often, by the share of the time that they took.
 const REVIEW: Duration = Duration::from_millis(500);
 /// Above this share they are doubled, and below the next halved. Halving at most doubles the
@@ -62,10 +58,11 @@ impl Pacer {
     }
 
     fn most_owed(&self) -> f64 {
-        if self.speed == Speed::MAX {
-            MOST_AT_ONCE
-        } else {
-            self.speed.per_second() * LONGEST_DEBT + 1.0
+        match self.speed.leap() {
+            // Never two at once, so that every picture is one leap after the last.
+            Some(exponent) => 1.9 * (1_u64 << exponent) as f64,
+            None if self.speed == Speed::MAX => Speed::MOST_AT_ONCE,
+            None => self.speed.per_second() * LONGEST_DEBT + 1.0,
         }
     }
 
@@ -74,17 +71,17 @@ impl Pacer {
             if std::mem::replace(&mut self.has_begun, true) { elapsed } else { Duration::ZERO };
         self.clock += elapsed;
         self.owed = match self.speed {
-            Speed::MAX => MOST_AT_ONCE,
+            Speed::MAX => Speed::MOST_AT_ONCE,
             speed => (self.owed + speed.per_second() * elapsed.as_secs_f64()).min(self.most_owed()),
         };
     }
 
     /// The length of every step. It depends on the speed and not on the frames, because a step of
-    /// another length wakes all that is asleep.
+    /// another length wakes all that is asleep. Where there is time, it gives a picture in every frame.
     pub fn step_length(&self, stride: u64) -> u64 {
         let power_of_two = |most: f64| 1_u64 << (most as u64).max(1).ilog2();
-        let shortest = power_of_two(self.speed.per_second() / PICTURES).min(stride);
-        (shortest << self.doublings).min(power_of_two(self.most_owed())).min(stride)
+        let shortest = power_of_two(self.speed.per_second() / Speed::FRAMES).min(stride);
+        shortest.saturating_mul(1 << self.doublings).min(power_of_two(self.most_owed())).min(stride)
     }
 
     /// The generation to step to from `now`, if one is due. With a `sampling`, it is one that the

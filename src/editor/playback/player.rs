@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::Speed;
 use super::pacer::Pacer;
 use crate::editor::document::Document;
-use crate::engine::{Failure, Pace};
+use crate::engine::{EngineKind, Failure, Pace};
 use crate::progress::Progress;
 use crate::view::Sampling;
 
@@ -15,6 +15,11 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(250);
 const UPKEEP_SHARE: u32 = 32;
 /// A count this quick is made for every picture, where there is time to spare.
 const QUICK_COUNT: Duration = Duration::from_millis(3);
+
+/// Unless each frame is to have one leap, steps stop growing when they take this long.
+const PATIENCE: Duration = Duration::from_millis(60);
+/// Doubling waits so long on each speed.
+const DOUBLING: Duration = Duration::from_millis(250);
 
 /// What the view asks of the stepping.
 #[derive(Clone, Copy)]
@@ -51,6 +56,9 @@ impl Periodic {
 #[derive(Default)]
 pub(in crate::editor) struct Player {
     is_running: bool,
+    pub is_doubling: bool,
+    /// How long it has run at this speed.
+    at_speed: Duration,
     pacer: Pacer,
     is_sampling: bool,
     counting: Periodic,
@@ -77,13 +85,14 @@ impl Player {
 
     pub fn set_speed(&mut self, speed: Speed) {
         self.pacer.set_speed(speed);
+        self.at_speed = Duration::ZERO;
     }
 
     pub fn speed_reached(&self) -> Option<f64> {
         self.pacer.reached().filter(|_| self.is_running)
     }
 
-    /// Whether the GPU, and not the speed, is the limit.
+    /// Whether the engine, and not the speed, is the limit.
     pub fn is_behind(&self) -> bool {
         !self.is_running || self.pacer.is_behind()
     }
@@ -92,6 +101,7 @@ impl Player {
         self.counting.since += elapsed;
         if self.is_running {
             self.pacer.pass(elapsed);
+            self.at_speed += elapsed;
         }
     }
 
@@ -118,7 +128,7 @@ impl Player {
             (Pace { portion: allowance.portion, ..Pace::FASTEST }, progress.clone());
         let goal = if let Some(seek) = world.seek {
             progress = if seek.can_stop { progress } else { progress.uncancellable() };
-            progress.report(before - seek.from, seek.goal - seek.from)?;
+            progress.report(world.universe.headway() - seek.from, seek.goal - seek.from)?;
             seek.goal
         } else {
             let sampling = allowance.sampling;
@@ -133,6 +143,9 @@ impl Player {
             } else if !self.is_sampling {
                 pace.longest_step = self.pacer.step_length(stride);
             }
+            if self.speed().leap().is_none() {
+                pace.patience = PATIENCE;
+            }
             goal
         };
         let work = world.advance(goal, pace, &progress.unseen())?;
@@ -140,6 +153,11 @@ impl Player {
         world.seek.take_if(|seek| seek.goal == now);
         self.pacer.advanced(now - before, work);
         self.checkpointing.since += work;
+        if self.is_doubling && self.is_running && now == goal && self.at_speed >= DOUBLING {
+            self.set_speed(
+                self.speed().faster(EngineKind::HashLife.can_run(world.universe.rule())),
+            );
+        }
         if let Some(count) = world.universe.take_count()? {
             document.statistics.add_count(count.generation, count.extent);
             self.counting.took = count.took;
@@ -158,7 +176,11 @@ impl Player {
             self.counting = Periodic { took: started.elapsed(), since: Duration::ZERO };
         } else if self.counting.is_due() {
             self.counting.since = Duration::ZERO;
-            document.world.universe.start_count()?;
+            let universe = &mut document.world.universe;
+            if let Some(extent) = universe.start_count()? {
+                document.statistics.add_count(universe.generation(), extent);
+                self.counting.took = Duration::ZERO;
+            }
         }
         Ok(())
     }

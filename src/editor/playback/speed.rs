@@ -2,46 +2,54 @@
 
 use std::{fmt, str::FromStr};
 
-/// Generations a second, or as many as the GPU can do.
+/// Generations a second, or as many as the engine can do.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(crate) struct Speed(f64);
 
-/// The speeds that the keys step through.
-const LADDER: [f64; 19] = [
-    0.5,
-    1.0,
-    2.0,
-    4.0,
-    8.0,
-    15.0,
-    30.0,
-    60.0,
-    120.0,
-    250.0,
-    500.0,
-    1e3,
-    2e3,
-    5e3,
-    1e4,
-    2e4,
-    5e4,
+/// The speeds that the keys step through. Then comes `max`, or where HashLife can run, the [`LEAPS`].
+const LADDER: [f64; 18] = [
+    0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0, 60.0, 120.0, 250.0, 500.0, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4,
     1e5,
-    f64::INFINITY,
 ];
+/// The powers of two that a frame can advance by.
+const LEAPS: std::ops::RangeInclusive<u32> = 11..=60;
 
 impl Speed {
     pub const MAX: Self = Self(f64::INFINITY);
+    /// The frames in a second, for speeds that are counted by the frame.
+    pub(super) const FRAMES: f64 = 60.0;
+    /// What `max` asks for at once. Only what is asleep or very regular gets there.
+    pub(super) const MOST_AT_ONCE: f64 = (1 << 20) as f64;
+
+    fn leaping(exponent: u32) -> Self {
+        Self(Self::FRAMES * (1_u64 << exponent) as f64)
+    }
+
+    /// If each frame advances by one power of two, its exponent.
+    pub(super) fn leap(self) -> Option<u32> {
+        LEAPS.into_iter().find(|&exponent| self == Self::leaping(exponent))
+    }
 
     pub(super) fn per_second(self) -> f64 {
         self.0
     }
 
-    pub fn faster(self) -> Self {
-        LADDER.into_iter().find(|&rate| rate > self.0).map_or(self, Self)
+    fn rungs(can_leap: bool) -> impl DoubleEndedIterator<Item = Self> {
+        let leaps = LEAPS.map(Self::leaping).filter(move |_| can_leap);
+        LADDER.map(Self).into_iter().chain(leaps).chain((!can_leap).then_some(Self::MAX))
     }
 
-    pub fn slower(self) -> Self {
-        LADDER.into_iter().rfind(|&rate| rate < self.0).map_or(self, Self)
+    /// Among the leaps, `max` stands where it reaches.
+    fn among_rungs(self, can_leap: bool) -> Self {
+        if can_leap && self == Self::MAX { Self(Self::FRAMES * Self::MOST_AT_ONCE) } else { self }
+    }
+
+    pub fn faster(self, can_leap: bool) -> Self {
+        Self::rungs(can_leap).find(|&rung| rung > self.among_rungs(can_leap)).unwrap_or(self)
+    }
+
+    pub fn slower(self, can_leap: bool) -> Self {
+        Self::rungs(can_leap).rfind(|&rung| rung < self.among_rungs(can_leap)).unwrap_or(self)
     }
 }
 
@@ -57,12 +65,19 @@ impl FromStr for Speed {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let rate = text.parse().ok().filter(|rate| (LADDER[0]..=1e12).contains(rate));
         let max = text.eq_ignore_ascii_case("max").then_some(Self::MAX);
-        rate.map(Self).or(max).ok_or("a speed is max, or from 0.5 to 10¹² generations a second")
+        let leap = LEAPS.map(Self::leaping).find(|leap| leap.to_string() == text);
+        rate.map(Self).or(max).or(leap).ok_or(
+            "a speed is max, from 0.5 to 10¹² generations a second, or from 2^11/frame to 2^60/frame",
+        )
     }
 }
 
 impl fmt::Display for Speed {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if *self == Self::MAX { f.write_str("max") } else { write!(f, "{}/s", self.0) }
+        match self.leap() {
+            Some(exponent) => write!(f, "2^{exponent}/frame"),
+            None if *self == Self::MAX => f.write_str("max"),
+            None => write!(f, "{}/s", self.0),
+        }
     }
 }

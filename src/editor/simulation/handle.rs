@@ -14,7 +14,7 @@ use crate::editor::dispatch::Editor;
 use crate::editor::event::Events;
 use crate::editor::persistence::Recovery;
 use crate::editor::{Command, Event, Speed, Status};
-use crate::engine::{Engine, Failure};
+use crate::engine::{Engines, Failure, GridEngine};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
 
@@ -35,6 +35,7 @@ pub(crate) struct Setup {
 enum Forecast {
     Running(bool),
     Speed(Speed),
+    Doubling(bool),
     Selection(Option<Rect>),
     NoGhost,
 }
@@ -44,6 +45,7 @@ impl Forecast {
         match *command {
             Command::Run => Some(Self::Running(true)),
             Command::SetSpeed(speed) => Some(Self::Speed(speed)),
+            Command::SetDoubling(is_on) => Some(Self::Doubling(is_on)),
             Command::Select(rect) => Some(Self::Selection(rect)),
             Command::Place(_) => Some(Self::NoGhost),
             _ => command.pauses(status.selection.is_some()).then_some(Self::Running(false)),
@@ -54,6 +56,7 @@ impl Forecast {
         match self {
             Self::Running(is_running) => status.is_running = is_running,
             Self::Speed(speed) => status.speed = speed,
+            Self::Doubling(is_on) => status.is_doubling = is_on,
             Self::Selection(rect) => {
                 status.selection =
                     rect.and_then(|rect| rect.intersection(status.rule.topology().extent()));
@@ -78,13 +81,13 @@ pub(crate) struct Simulation {
 impl Simulation {
     /// Starts on an empty, paused plane. `wake` is called whenever there is a frame or an event.
     pub fn start(
-        engine: &Engine,
+        engines: impl Into<Engines>,
         setup: Setup,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Result<Self, Failure> {
         let (events, receiver) = Events::channel(wake);
         let recovery = setup.recovery_folder.map(|folder| Recovery::start(&folder, events.clone()));
-        let editor = Editor::new(engine, setup.history_limit, recovery, events)?;
+        let editor = Editor::new(engines.into(), setup.history_limit, recovery, events)?;
         Ok(Self::on(Threads::start(editor, 0), receiver, 0))
     }
 
@@ -109,7 +112,10 @@ impl Simulation {
 
     /// Waits until nothing here holds the lost device, and moves to the one that `open` then makes.
     /// Direct3D makes no new device while the removed one is held.
-    pub fn revive(mut self, open: impl FnOnce() -> anyhow::Result<Engine>) -> anyhow::Result<Self> {
+    pub fn revive(
+        mut self,
+        open: impl FnOnce() -> anyhow::Result<GridEngine>,
+    ) -> anyhow::Result<Self> {
         let editor = self.threads.join().context("the simulation has ended")?;
         let waiting = self.threads.inbox.salvage();
         drop((self.threads, self.frame));

@@ -52,7 +52,14 @@ impl Threads {
     /// For an editor that has carried out the commands up to this `serial` number.
     pub fn start(mut editor: Editor, serial: u64) -> Self {
         let (scene, events) = (scene_of(&mut editor, serial), editor.events.clone());
-        let gpu = scene.observer.gpu.clone();
+        let gpu = editor
+            .document
+            .world
+            .universe
+            .engines()
+            .gpu()
+            .expect("an editor is given an open GPU")
+            .clone();
         let (inbox, exchange) = (Arc::new(Inbox::default()), Arc::new(Exchange::new(scene)));
         let runner = Runner::new(editor, inbox.clone(), exchange.clone(), serial);
         let publisher = Publisher::new(&gpu, exchange.clone(), events.clone());

@@ -75,7 +75,7 @@ fn any_command(random: &mut StdRng) -> Command {
 #[test]
 fn any_burst_of_commands_equals_the_same_commands_settled_one_by_one() {
     let outline = |status: &Status| {
-        let ghost = status.ghost.as_ref().map(|ghost| ghost.cells.to_vec());
+        let ghost = status.ghost.as_ref().map(|ghost| ghost.cells.clone());
         let place = (status.generation, status.timeline.clone(), status.extent, status.selection);
         (status.rule.clone(), place, ghost, status.undo, status.redo, status.is_unsaved)
     };

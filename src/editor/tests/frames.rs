@@ -1,7 +1,5 @@
 //! What frames show.
 
-use glam::DVec2;
-
 use super::*;
 use crate::view::{Camera, ImageSize, Look, Mode, Offscreen, PictureRequest, Renderer};
 
@@ -25,13 +23,13 @@ impl Viewer {
             renderer: Renderer::new(&engine().gpu, Offscreen::FORMAT),
             mode,
         };
-        viewer.look_at(DVec2::ZERO);
+        viewer.look_at(Point::ZERO);
         viewer.simulation.settle();
         viewer
     }
 
-    fn look_at(&mut self, point: DVec2) {
-        self.camera.look_at(point);
+    fn look_at(&mut self, cell: Point) {
+        self.camera.look_at(cell.into());
         let look = Look { palette: "mono".parse().unwrap(), mode: self.mode };
         self.simulation.set_view(Some(View {
             opened: self.simulation.status().opened,
@@ -110,7 +108,7 @@ fn the_picture_follows_the_camera_while_a_task_is_stuck() {
     viewer.simulation.send(Command::Open(pipe.clone()));
     let mut writer = std::fs::File::create(&pipe).unwrap();
 
-    viewer.look_at(DVec2::new(1000.0, 0.0));
+    viewer.look_at(Point::new(1000, 0));
     eventually(|| {
         viewer.simulation.take_frame();
         viewer.simulation.is_settled()

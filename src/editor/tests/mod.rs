@@ -4,6 +4,7 @@ mod frames;
 mod model;
 mod moving;
 mod saving;
+mod vast;
 
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
@@ -13,11 +14,14 @@ use super::event::Events;
 use super::persistence::Recovery;
 use super::playback::Allowance;
 use super::*;
-use crate::engine::tests::{assert_same, cells_of, engine, quietly, random_cells, rule};
-use crate::engine::{Engine, Pace, Snapshot};
+use crate::cells::Cells;
+use crate::engine::tests::{
+    assert_same, cells_of, engine, engines, listed, quietly, random_cells, rule,
+};
+use crate::engine::{EngineChoice, EngineKind, Engines, GridEngine, Pace, Snapshot};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::gpu::{Bytes, Gpu};
-use crate::pattern::{Cells, Pattern};
+use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::{library, reference};
 
@@ -36,8 +40,8 @@ fn load(snapshot: Snapshot) -> Command {
     Command::Load(Box::new(Start { snapshot, ..Start::default() }))
 }
 
-fn editor_with(engine: &Engine, snapshot: Snapshot, limit: Bytes) -> Rig {
-    let mut editor = Rig::new(engine, limit, |_| None);
+fn editor_with(engines: impl Into<Engines>, snapshot: Snapshot, limit: Bytes) -> Rig {
+    let mut editor = Rig::new(engines, limit, |_| None);
     editor.run([load(snapshot)]);
     editor
 }
@@ -60,13 +64,13 @@ fn messages(events: impl IntoIterator<Item = Event>) -> String {
 
 impl Rig {
     fn new(
-        engine: &Engine,
+        engines: impl Into<Engines>,
         limit: Bytes,
         recovery: impl FnOnce(Events) -> Option<Recovery>,
     ) -> Self {
         let (sender, events) = Events::channel(|| {});
         Self {
-            editor: Editor::new(engine, limit, recovery(sender.clone()), sender).unwrap(),
+            editor: Editor::new(engines.into(), limit, recovery(sender.clone()), sender).unwrap(),
             events,
         }
     }
@@ -101,7 +105,7 @@ impl Rig {
     }
 
     fn cells(&self) -> Cells {
-        self.editor.document.world.universe.to_pattern().unwrap().cells
+        self.editor.document.world.universe.cells(&quietly()).unwrap()
     }
 }
 
@@ -124,7 +128,7 @@ fn cells_in(simulation: &mut Simulation) -> Cells {
     let path = folder.path().join("cells.rle");
     simulation.send(Command::Save(path.clone()));
     simulation.settle();
-    Pattern::read(std::fs::File::open(path).unwrap()).unwrap().cells
+    listed(Pattern::read(std::fs::File::open(path).unwrap()).unwrap().cells)
 }
 
 /// Waits for what another thread is sure to do.
@@ -383,7 +387,7 @@ fn without_room_for_two_grids_going_back_still_arrives() {
 
 #[test]
 fn after_a_lost_device_it_goes_on_from_the_last_cells_it_kept() {
-    let on = |gpu: &Gpu| Engine::with_shape(gpu.clone(), engine().shape());
+    let on = |gpu: &Gpu| GridEngine::with_shape(gpu.clone(), engine().shape());
     let gpu = Gpu::for_tests().sibling().unwrap();
     let mut editor = editor_with(
         &on(&gpu),

@@ -87,8 +87,8 @@ impl Model {
                 vec![Command::Paste(GLIDER.into()), Command::Place(a)]
             }
             8 => {
-                let rules = ["B3/S23", "B3/S23:T20,17", "B36/S23:P30,9", "23/3/4:T20,17"];
-                let next = Some(rule(rules[random.random_range(0..4)]))
+                let rules = ["B3/S23", "23/3/4", "B3/S23:T20,17", "B36/S23:P30,9", "23/3/4:T20,17"];
+                let next = Some(rule(rules[random.random_range(0..rules.len())]))
                     .filter(|next| *next != self.rule)?;
                 self.cells
                     .map_states(|state| if u16::from(state) < next.states() { state } else { 0 });
@@ -121,9 +121,10 @@ impl Model {
 
 #[test]
 fn thousands_of_random_commands_agree_with_a_simple_model() {
-    for seed in 0..4 {
+    let choices = [EngineChoice::Gpu, EngineChoice::HashLife, EngineChoice::Auto];
+    for (seed, choice) in (0..6).zip(choices.into_iter().cycle()) {
         let mut random = StdRng::seed_from_u64(seed);
-        let mut editor = editor("B3/S23", Cells::default());
+        let mut editor = editor_with(engines(choice), Snapshot::default(), Bytes::mib(64));
         let mut model = Model {
             cells: Cells::default(),
             rule: Rule::default(),
@@ -140,6 +141,9 @@ fn thousands_of_random_commands_agree_with_a_simple_model() {
                 3 | 4 => {
                     past.extend(future.pop().map(|later| std::mem::replace(&mut model, later)));
                     vec![Command::Redo]
+                }
+                5 if choice == EngineChoice::Auto => {
+                    vec![Command::SetEngine(choices[random.random_range(0..3)])]
                 }
                 _ => {
                     let before = model.clone();
@@ -158,7 +162,7 @@ fn thousands_of_random_commands_agree_with_a_simple_model() {
             let status = editor.status();
             assert_eq!(
                 (status.generation, &status.rule, status.extent.population),
-                (model.generation, &model.rule, model.cells.population())
+                (model.generation, &model.rule, model.cells.population().into())
             );
         }
     }

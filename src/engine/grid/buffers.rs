@@ -1,7 +1,5 @@
 //! A rectangle of cells on the GPU: bands, each a pair of buffers that take turns.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-
 use wgpu::Buffer;
 
 use super::layout::{Layout, Tile, TileSpec};
@@ -40,7 +38,6 @@ impl Grid {
         spec: TileSpec,
         progress: &Progress,
     ) -> Result<Self, Failure> {
-        static GRIDS: AtomicU64 = AtomicU64::new(0);
         let layout = Layout::new(area, spec, gpu.limits, gpu.available_memory(Bytes(0)))?;
         let tiles = gpu.array::<Tile>("tiles", layout.tiles())?;
         let mut bands = Vec::new();
@@ -57,8 +54,7 @@ impl Grid {
                 Err(error) => return Err(error.into()),
             }
         }
-        let version = Version { series: GRIDS.fetch_add(1, Ordering::Relaxed), revision: 0 };
-        Ok(Self { gpu: gpu.clone(), layout, bands, tiles, front: 0, version })
+        Ok(Self { gpu: gpu.clone(), layout, bands, tiles, front: 0, version: Version::first() })
     }
 
     fn band(gpu: &Gpu, layout: &Layout, number: usize) -> Result<Band, GpuError> {
@@ -89,11 +85,11 @@ impl Grid {
 
     /// The revision that the next change will have.
     pub(super) fn next_revision(&self) -> u32 {
-        self.version.revision.wrapping_add(1)
+        self.version.next().revision
     }
 
     pub(super) fn revise(&mut self) {
-        self.version.revision = self.next_revision();
+        self.version = self.version.next();
     }
 
     /// Records that so many steps were completed.

@@ -6,13 +6,12 @@ use super::layout::Layout;
 use super::room::{Padding, area_for};
 use super::step::{Program, Shape};
 use super::tune::remembered;
-use crate::engine::Failure;
+use crate::engine::{Failure, Snapshot};
 use crate::gpu::{Bytes, Gpu};
-use crate::pattern::Footprint;
 
 /// A GPU and the kernel shape to use on it. Clones share what tuning finds.
 #[derive(Clone)]
-pub(crate) struct Engine {
+pub(crate) struct GridEngine {
     pub gpu: Gpu,
     /// Used until tuning has found a better one.
     first_shape: Shape,
@@ -20,7 +19,7 @@ pub(crate) struct Engine {
     was_tuned: bool,
 }
 
-impl Engine {
+impl GridEngine {
     /// Starts with the shape that tuning found before, or else the safest bet.
     pub fn new(gpu: Gpu) -> Self {
         let remembered = remembered(&gpu);
@@ -45,9 +44,10 @@ impl Engine {
     }
 
     /// Says at once if there is clearly no room for a pattern.
-    pub fn check_room(&self, Footprint { rule, bounds, bytes }: Footprint) -> Result<(), Failure> {
-        let (area, spec) =
-            (area_for(rule, bounds, Padding::Tight), Program::new(rule, self.shape()).spec());
-        Layout::new(area, spec, self.gpu.limits, self.gpu.available_memory(Bytes(bytes))).map(drop)
+    pub fn check_room(&self, snapshot: &Snapshot) -> Result<(), Failure> {
+        let area = area_for(&snapshot.rule, snapshot.bounds(), Padding::Tight);
+        let spec = Program::new(&snapshot.rule, self.shape()).spec();
+        let memory = self.gpu.available_memory(Bytes(snapshot.cells.bytes_to_list()));
+        Layout::new(area, spec, self.gpu.limits, memory).map(drop)
     }
 }

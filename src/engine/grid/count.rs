@@ -47,7 +47,10 @@ impl Total {
         let cell = |x: u32, y: u32| origin + Point::new(x.into(), y.into());
         let (first, last) =
             (cell(!self.inverted_left, !self.inverted_top), cell(self.right, self.bottom));
-        Extent { population, bounds: (population > 0).then(|| Rect::spanning(first, last)) }
+        Extent {
+            population: population.into(),
+            bounds: (population > 0).then(|| Rect::spanning(first, last)),
+        }
     }
 }
 

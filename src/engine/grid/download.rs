@@ -4,10 +4,10 @@ use std::collections::BTreeSet;
 
 use super::buffers::{Grid, OCCUPIED};
 use super::layout::Tile;
+use crate::cells::{CHUNK, CHUNK_ROWS, Cells, Plane};
 use crate::engine::Failure;
 use crate::geometry::{Point, Rect};
 use crate::gpu::{GpuError, Shader, wgsl};
-use crate::pattern::{CHUNK, CHUNK_ROWS, Cells, Plane};
 use crate::progress::Progress;
 
 pub(super) const DOWNLOAD: Shader =
@@ -47,6 +47,14 @@ pub(super) fn download(grid: &Grid, rect: Rect, progress: &Progress) -> Result<C
         cells.crop(rect);
     }
     Ok(cells)
+}
+
+/// That of the tiles that may hold cells.
+pub(super) fn occupied_area(grid: &Grid) -> Result<u64, GpuError> {
+    let tiles: Vec<Tile> =
+        grid.gpu.run_and_read(grid.gpu.encoder(), &grid.tiles, 0..grid.layout.tiles() as usize)?;
+    let count = tiles.iter().filter(|tile| tile.flags & OCCUPIED != 0).count();
+    Ok(count as u64 * CHUNK.x as u64 * u64::from(grid.layout.spec.tile_rows))
 }
 
 /// The corners of the chunks that may hold cells of `rect`, from the top.

@@ -68,7 +68,7 @@ pub(in crate::engine) fn gather(
     in_flight.push(gpu.submit(gpu.compute(|pass| {
         for (area, band, cells) in grid.current() {
             let area = area.translated(-grid.area().min());
-            let in_band = Rect::spanning(area.min() >> level, (area.end() - 1) >> level);
+            let in_band = area.coarsened(level);
             let Some(part) = in_band.intersection(top) else { continue };
             let gather = gpu.uniform(&GatherUniform {
                 first: ints(part.min()),

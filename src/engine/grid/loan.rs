@@ -4,9 +4,9 @@ use std::sync::{Arc, Mutex};
 
 use super::buffers::Grid;
 use super::download::download;
+use crate::cells::Cells;
 use crate::engine::Failure;
 use crate::geometry::Rect;
-use crate::pattern::Cells;
 use crate::progress::Progress;
 use crate::sync::lock;
 

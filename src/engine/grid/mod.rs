@@ -15,7 +15,7 @@ pub(super) mod tests;
 mod tune;
 mod universe;
 
-pub(crate) use context::Engine;
+pub(crate) use context::GridEngine;
 pub(super) use gather::gather;
 pub(super) use loan::Loan;
 pub(crate) use step::Shape;

@@ -32,6 +32,7 @@ pub(super) fn area_for(rule: &Rule, bounds: Option<Rect>, padding: Padding) -> R
     let padded = bounds.expanded(border);
     let min = padded.min().div_euclid(Point::splat(BLOCK)) * BLOCK;
     let end = (padded.end() + BLOCK - 1).div_euclid(Point::splat(BLOCK)) * BLOCK;
+    let (min, end) = (min.max(Rect::PLANE.min()), end.min(Rect::PLANE.end()));
     let fixed = Rect::centred(rule.topology().size());
     let bounded = fixed.size().cmpgt(Point::ZERO);
     Rect::new(

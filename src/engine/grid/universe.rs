@@ -3,25 +3,25 @@
 use std::time::Duration;
 
 use super::buffers::Grid;
-use super::context::Engine;
+use super::context::GridEngine;
 use super::count::Counter;
-use super::download::download;
+use super::download::{download, occupied_area};
 use super::edit::{Transfer, copy, fill, upload};
 use super::loan::{Lender, Loan};
 use super::room::{self, Padding};
 use super::step::{Order, Program, Scheduler};
+use crate::cells::Cells;
 use crate::engine::{Count, Edit, Extent, Failure, Fill, Ink, Pace, Snapshot, Version};
 use crate::geometry::Rect;
-use crate::pattern::{Cells, is_too_far};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
 /// Ash is one live cell in 35. A pattern thinner than one in so many is mostly asleep.
-const SPARSE: u64 = 25;
+const SPARSE: u128 = 25;
 
 /// [`Universe`](crate::Universe) says what each method promises.
 pub(in crate::engine) struct GridUniverse {
-    pub(super) engine: Engine,
+    pub(super) engine: GridEngine,
     program: Program,
     grid: Grid,
     pub(super) scheduler: Scheduler,
@@ -36,13 +36,13 @@ pub(in crate::engine) struct GridUniverse {
 impl GridUniverse {
     /// An empty grid with room for cells within `bounds`.
     fn empty(
-        engine: &Engine,
+        engine: &GridEngine,
         program: Program,
         generation: u64,
         bounds: Option<Rect>,
         progress: &Progress,
     ) -> Result<Self, Failure> {
-        if bounds.is_some_and(is_too_far) {
+        if bounds.is_some_and(|bounds| !Rect::PLANE.encloses(bounds)) {
             return Err(Failure::TooFar);
         }
         let allocate = |padding| {
@@ -60,7 +60,7 @@ impl GridUniverse {
     }
 
     pub fn restore(
-        engine: &Engine,
+        engine: &GridEngine,
         snapshot: &Snapshot,
         progress: &Progress,
     ) -> Result<Self, Failure> {
@@ -76,7 +76,7 @@ impl GridUniverse {
         if let Some((area, soup)) = snapshot.soup {
             fill(&mut self.grid, area, Fill::Soup(soup), progress)?;
         }
-        upload(&mut self.grid, &snapshot.cells, Ink::Draw, progress)
+        upload(&mut self.grid, &*snapshot.cells.listed(progress)?, Ink::Draw, progress)
     }
 
     /// Whether this very grid could hold any pattern of that rule.
@@ -91,10 +91,6 @@ impl GridUniverse {
         fill(&mut self.grid, all, Fill::Clear, &progress)?;
         self.generation = snapshot.generation;
         self.populate(snapshot, &progress)
-    }
-
-    pub fn engine(&self) -> &Engine {
-        &self.engine
     }
 
     pub fn rule(&self) -> &Rule {
@@ -120,6 +116,10 @@ impl GridUniverse {
     pub fn extent(&mut self) -> Result<Extent, Failure> {
         self.scheduler.finish(&self.grid)?;
         Ok(self.counter.count(&self.grid, self.generation)?)
+    }
+
+    pub fn occupied_area(&self) -> Result<u64, Failure> {
+        Ok(occupied_area(&self.grid)?)
     }
 
     pub fn start_count(&mut self) -> Result<(), Failure> {
@@ -165,6 +165,7 @@ impl GridUniverse {
         if self.rule().topology().bounded().is_some() {
             return Ok(u64::MAX);
         }
+        let mut has_moved = false;
         loop {
             if let Some((of, safe)) = self.safe
                 && of == self.grid.version()
@@ -175,11 +176,21 @@ impl GridUniverse {
             let bounds = self.extent()?.bounds;
             match room::safe_generations(self.rule(), self.hull(), bounds) {
                 Some(safe) => self.safe = Some((self.grid.version(), safe)),
-                None => self.reallocate(None, progress).map_err(|failure| match failure {
-                    Failure::Cancelled(_) => failure,
-                    _ if failure.is_device_fault() => failure,
-                    _ => Failure::Outgrown { generation: self.generation, cause: failure.into() },
-                })?,
+                None => {
+                    // A new grid has room, unless the coordinates end there.
+                    let moved = if has_moved {
+                        Err(Failure::TooFar)
+                    } else {
+                        self.reallocate(None, progress)
+                    };
+                    has_moved = true;
+                    moved.map_err(|failure| match failure.is_for_want_of_room() {
+                        true => {
+                            Failure::Outgrown { generation: self.generation, cause: failure.into() }
+                        }
+                        false => failure,
+                    })?;
+                }
             }
         }
     }
@@ -187,7 +198,8 @@ impl GridUniverse {
     /// Lays the grid anew around its cells and `more`. A failure changes nothing.
     fn reallocate(&mut self, more: Option<Rect>, progress: &Progress) -> Result<(), Failure> {
         let Extent { population, bounds } = self.extent()?;
-        let is_sparse = bounds.is_some_and(|bounds| population < bounds.area() / SPARSE);
+        let is_sparse =
+            bounds.is_some_and(|bounds| population < u128::from(bounds.area()) / SPARSE);
         let shape = self.engine.shape();
         let program =
             Program::new(self.rule(), if is_sparse { shape.for_sparse_cells() } else { shape });
@@ -240,6 +252,12 @@ impl GridUniverse {
         if reach.is_some_and(|reach| !self.hull().encloses(reach)) {
             self.reallocate(reach, progress)?;
         }
+        let mut stamps = Vec::new();
+        for edit in edits {
+            if let Edit::Stamp(cells, _) = edit {
+                stamps.push(cells.listed_within(self.hull(), progress)?);
+            }
+        }
 
         self.lender.note_edit();
         let (grid, progress) = (&mut self.grid, &progress.uncancellable());
@@ -250,7 +268,7 @@ impl GridUniverse {
                         fill(grid, rect, with, progress)?;
                     }
                 }
-                Edit::Stamp(cells, ink) => upload(grid, cells, ink, progress)?,
+                Edit::Stamp(_, ink) => upload(grid, &stamps.remove(0), ink, progress)?,
                 Edit::Move { from, orientation, to } => {
                     fill(grid, from, Fill::Clear, progress)?;
                     let transfer = Transfer { from, orientation, to, drops_dying: false };

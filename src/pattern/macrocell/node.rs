@@ -4,10 +4,6 @@ use crate::geometry::Point;
 
 /// A two-state leaf is 8×8 cells, and any other 2×2.
 pub(super) const BITMAP_LEVEL: u32 = 3;
-/// The root's side must fit the coordinates, with room to add two of them.
-pub(super) const MAX_LEVEL: u32 = 61;
-/// North-west, north-east, south-west, south-east.
-pub(super) const QUARTERS: [Point; 4] = [Point::ZERO, Point::X, Point::Y, Point::ONE];
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Content {

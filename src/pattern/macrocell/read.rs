@@ -1,16 +1,17 @@
 //! The lines of a macrocell file.
 
-use super::node::{BITMAP_LEVEL, Content, MAX_LEVEL};
+use super::node::{BITMAP_LEVEL, Content};
 use super::tree::Tree;
+use crate::cells::PLANE_LEVEL;
 use crate::pattern::PatternError;
 use crate::pattern::draft::Draft;
-use crate::pattern::limits::ReadContext;
 use crate::pattern::lines::Lines;
 use crate::pattern::text::split_tag;
+use crate::progress::Progress;
 
 pub(in crate::pattern) fn read(
     lines: &mut Lines,
-    context: &ReadContext,
+    progress: &Progress,
 ) -> Result<Draft, PatternError> {
     let mut draft = Draft::default();
     let mut tree = Tree::default();
@@ -30,7 +31,7 @@ pub(in crate::pattern) fn read(
                 .map_err(|message| line.error(message))?;
         }
     }
-    draft.cells = tree.unfold(&draft.rule(), context)?;
+    draft.cells = tree.fold(progress)?.into();
     Ok(draft)
 }
 
@@ -47,8 +48,10 @@ fn parse_node(text: &str) -> Result<(u32, Content), String> {
     match level {
         1 if quarters.iter().any(|&state| state > 255) => Err("a cell's state is above 255".into()),
         1 => Ok((level, Content::States(quarters.map(|state| state as u8)))),
-        ..=MAX_LEVEL => Ok((level, Content::Quarters(quarters))),
-        _ => Err(format!("a square of side 2^{level} is larger than any grid")),
+        ..=PLANE_LEVEL => Ok((level, Content::Quarters(quarters))),
+        _ => Err(format!(
+            "a square of side 2^{level} reaches past the coordinates, which end at ±2^61"
+        )),
     }
 }
 

@@ -1,13 +1,26 @@
-//! Cells to a quadtree.
+//! Cells to the lines of a macrocell file.
 
-use std::collections::{BTreeMap, HashMap};
 use std::io::{self, Write};
 
-use super::node::{BITMAP_LEVEL, Content, MAX_LEVEL, QUARTERS, root_corner};
-use crate::geometry::{Point, Rect};
-use crate::pattern::{CHUNK, Cells, Pattern};
+use rustc_hash::FxHashMap;
 
-pub(in crate::pattern) fn write(pattern: &Pattern, out: &mut impl Write) -> io::Result<()> {
+use super::node::{BITMAP_LEVEL, Content};
+use crate::cells::{Bitmap, Composer, Id, LEAF_LEVEL, Leaf, PLANE_LEVEL, QUARTERS, Store};
+use crate::geometry::Point;
+use crate::pattern::{Pattern, PatternError};
+use crate::progress::Progress;
+
+pub(in crate::pattern) fn write(
+    pattern: &Pattern,
+    out: &mut impl Write,
+    progress: &Progress,
+) -> Result<(), PatternError> {
+    // The middle of a file's root is at (0, 1), and that of a plane at (0, 0).
+    let mut store = Store::new(pattern.rule.planes() as usize);
+    let plane =
+        pattern.cells.compose(&mut Composer::new(&mut store, u64::MAX, progress), Point::NEG_Y)?;
+    let (root, level) = store.trimmed(plane, PLANE_LEVEL);
+
     writeln!(out, "[M2] (lifescope {})\n#R {}", env!("CARGO_PKG_VERSION"), pattern.rule)?;
     if pattern.generation > 0 {
         writeln!(out, "#G {}", pattern.generation)?;
@@ -15,69 +28,57 @@ pub(in crate::pattern) fn write(pattern: &Pattern, out: &mut impl Write) -> io::
     for comment in pattern.info.labelled() {
         writeln!(out, "#C {comment}")?;
     }
-    let Some(bounds) = pattern.cells.bounds() else { return Ok(()) };
-    let holds =
-        |level: &u32| Rect::new(root_corner(*level), Point::splat(1 << level)).encloses(bounds);
-    // From level 8 up, a root's corner lines up with chunks that start at (0, 1).
-    let root_level = (8..=MAX_LEVEL).find(holds).expect("coordinates are limited");
-    let corner = root_corner(root_level);
-
-    let mut writer = Writer { out, numbers: HashMap::new() };
-    let mut squares = BTreeMap::new();
-    for (at, chunk) in pattern.cells.chunks_from(corner).1 {
-        let mut piece = Cells::default();
-        piece.insert_chunk(Point::ZERO, chunk);
-        // An empty piece may lie outside the root.
-        if piece.chunk_count() == 0 {
-            continue;
-        }
-        for x in (0..CHUNK.x).step_by(CHUNK.y as usize) {
-            let level = CHUNK.y.ilog2();
-            let number = writer.square(&piece, Point::X * x, level, pattern.rule.states() == 2)?;
-            squares.insert(((at - corner + Point::X * x) >> level).to_array(), number);
-        }
-    }
-    for level in CHUNK.y.ilog2() + 1..=root_level {
-        let mut parents: BTreeMap<[i64; 2], [u32; 4]> = BTreeMap::new();
-        for ([x, y], number) in squares {
-            parents.entry([x / 2, y / 2]).or_default()[(y % 2 * 2 + x % 2) as usize] = number;
-        }
-        squares = BTreeMap::new();
-        for (place, quarters) in parents {
-            squares.insert(place, writer.number(level, Content::Quarters(quarters))?);
-        }
-    }
+    let (numbers, written) = Default::default();
+    Writer { out, has_two_states: pattern.rule.states() == 2, numbers, written }
+        .node(&store, root, level)?;
     Ok(())
 }
 
 /// Writes each node the first time that it is met.
 struct Writer<W> {
     out: W,
-    numbers: HashMap<Content, u32>,
+    has_two_states: bool,
+    numbers: FxHashMap<Content, u32>,
+    written: FxHashMap<Id, u32>,
 }
 
 impl<W: Write> Writer<W> {
-    fn square(
-        &mut self,
-        cells: &Cells,
-        corner: Point,
-        level: u32,
-        two_states: bool,
-    ) -> io::Result<u32> {
-        let content = if two_states && level == BITMAP_LEVEL {
-            let row = |y| (0..8).fold(0, |row, x| row | cells.get(corner + Point::new(x, y)) << x);
-            Content::Bitmap(std::array::from_fn(|y| row(y as i64)))
+    fn node(&mut self, store: &Store, id: Id, level: u32) -> io::Result<u32> {
+        if id == Id::EMPTY {
+            return Ok(0);
+        } else if let Some(&number) = self.written.get(&id) {
+            return Ok(number);
+        }
+        let number = match level {
+            LEAF_LEVEL => self.part_of_leaf(store.bitmaps(id), Point::ZERO, level),
+            _ => self.quarters(level, |this, n| this.node(store, store.quarters(id)[n], level - 1)),
+        }?;
+        self.written.insert(id, number);
+        Ok(number)
+    }
+
+    fn part_of_leaf(&mut self, leaf: &[Bitmap], corner: Point, level: u32) -> io::Result<u32> {
+        if self.has_two_states && level == BITMAP_LEVEL {
+            let rows = std::array::from_fn(|y| (leaf[0][corner.y as usize + y] >> corner.x) as u8);
+            self.number(level, Content::Bitmap(rows))
         } else if level == 1 {
-            Content::States(QUARTERS.map(|at| cells.get(corner + at)))
+            self.number(
+                level,
+                Content::States(QUARTERS.map(|at| Leaf::state_at(leaf, corner + at))),
+            )
         } else {
-            let mut numbers = [0; 4];
-            for (number, at) in numbers.iter_mut().zip(QUARTERS) {
-                *number =
-                    self.square(cells, corner + (at << (level - 1)), level - 1, two_states)?;
-            }
-            Content::Quarters(numbers)
-        };
-        self.number(level, content)
+            let corner_of = |n: usize| corner + (QUARTERS[n] << (level - 1));
+            self.quarters(level, |this, n| this.part_of_leaf(leaf, corner_of(n), level - 1))
+        }
+    }
+
+    fn quarters(
+        &mut self,
+        level: u32,
+        quarter: impl Fn(&mut Self, usize) -> io::Result<u32>,
+    ) -> io::Result<u32> {
+        let numbers = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
+        self.number(level, Content::Quarters(numbers))
     }
 
     fn number(&mut self, level: u32, content: Content) -> io::Result<u32> {

@@ -7,13 +7,15 @@ use crate::app::widgets::small;
 use crate::app::widgets::theme::WARNING;
 use crate::editor::Command;
 use crate::geometry::Point;
+use crate::numbers::{grouped, parse_count};
+use crate::view::Position;
 
 enum Destination {
     Generation(u64),
     Cell(Point),
 }
 
-/// `1000`, `+100` or `-100` for a generation; `x, y` for a cell.
+/// `1000`, `2^40`, `+100` or `-100` for a generation; `x, y` for a cell.
 fn destination(text: &str, now: u64) -> Option<Destination> {
     let words: Vec<&str> = text.split([',', ' ']).filter(|word| !word.is_empty()).collect();
     // Such as 1,000: thousands, where 1, 000 or 1,50 would be a cell.
@@ -23,10 +25,16 @@ fn destination(text: &str, now: u64) -> Option<Destination> {
         [x, y] if !has_thousands => {
             Some(Destination::Cell(Point::new(x.parse().ok()?, y.parse().ok()?)))
         }
-        [first, ..] if has_thousands && first.starts_with(['+', '-']) => {
-            now.checked_add_signed(words.concat().parse().ok()?).map(Destination::Generation)
+        _ if has_thousands => {
+            let (number, count) = (words.concat(), |text| parse_count(text).ok());
+            let generation = match number.split_at_checked(1)? {
+                ("+", more) => now.checked_add(count(more)?),
+                ("-", less) => now.checked_sub(count(less)?),
+                _ => count(&number),
+            };
+            generation.map(Destination::Generation)
         }
-        _ => words.concat().parse().ok().filter(|_| has_thousands).map(Destination::Generation),
+        _ => None,
     }
 }
 
@@ -39,12 +47,12 @@ pub(super) fn show(ui: &mut Ui, text: &mut String, now: u64) -> Option<Intent> {
     let goal = destination(text, now);
     ui.label(match goal {
             Some(Destination::Generation(generation)) => {
-                small(format!("Press Enter for generation {generation}"))
+                small(format!("Press Enter for generation {}", grouped(generation)))
             }
             Some(Destination::Cell(cell)) => {
                 small(format!("Press Enter for the cell at x = {}, y = {}", cell.x, cell.y))
             }
-            None if text.is_empty() => small("Type a generation, or +100 to go on by so many. Two numbers, such as -20 35, are a cell."),
+            None if text.is_empty() => small("Type a generation such as 5000 or 2^40, or +100 to go on by so many. Two numbers, such as -20 35, are a cell."),
             None => small("That is neither a generation nor two coordinates").color(WARNING),
         });
     let is_clicked = ui.add_enabled(goal.is_some(), egui::Button::new("Go")).clicked();
@@ -56,6 +64,6 @@ pub(super) fn show(ui: &mut Ui, text: &mut String, now: u64) -> Option<Intent> {
     ui.close();
     Some(match goal {
         Destination::Generation(generation) => Command::GoTo(generation).into(),
-        Destination::Cell(cell) => Intent::LookAt(cell.as_dvec2() + 0.5),
+        Destination::Cell(cell) => Intent::LookAt(Position::middle_of_cell(cell)),
     })
 }

@@ -9,10 +9,11 @@ use crate::analysis::Census;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::theme::{ACCENT, grouped};
+use crate::app::widgets::theme::ACCENT;
 use crate::app::widgets::{row, section, small, worded_button};
 use crate::editor::{Command, Status};
 use crate::geometry::{Point, Rect};
+use crate::numbers::grouped;
 
 /// The rarest kinds beyond so many are left to `lifescope census`.
 const MOST_ROWS: usize = 200;
@@ -144,6 +145,8 @@ fn brief(number: f64) -> String {
         .unwrap_or((1.0, ""));
     if number < 0.0 || number.fract() != 0.0 {
         String::new()
+    } else if number >= 1e12 {
+        format!("{number:.1e}")
     } else {
         format!("{}{suffix}", number / unit)
     }

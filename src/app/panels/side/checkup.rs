@@ -10,7 +10,7 @@ use crate::app::widgets::small;
 use crate::app::widgets::theme::{ACCENT, WARNING};
 use crate::doctor::{Report, examine};
 use crate::editor::Command;
-use crate::engine::{Engine, Failure};
+use crate::engine::{Failure, GridEngine};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
 
@@ -58,7 +58,7 @@ impl Checkup {
             }
         }
         button.clicked().then(|| {
-            let (engine, progress) = (Engine::new(gpu.clone()), Progress::default());
+            let (engine, progress) = (GridEngine::new(gpu.clone()), Progress::default());
             self.running =
                 Some((progress.clone(), std::thread::spawn(move || examine(&engine, &progress))));
             // A run would compete with the measuring.

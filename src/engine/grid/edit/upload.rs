@@ -1,11 +1,11 @@
 //! Stamps cells from main memory onto a grid.
 
 use super::region::bind_edit;
+use crate::cells::{CHUNK_ROWS, Cells, Plane};
 use crate::engine::grid::buffers::Grid;
 use crate::engine::grid::download::{BATCH_PLANES, bands_under, chunk_places};
 use crate::engine::{Failure, Ink};
 use crate::gpu::{Shader, wgsl};
-use crate::pattern::{CHUNK_ROWS, Cells, Plane};
 use crate::progress::Progress;
 
 pub(crate) const UPLOAD: Shader =

@@ -3,9 +3,9 @@
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, UndefinedBehavior, context};
 
-use super::circuit::Circuit;
 use super::shape::{RowExchange, Shape, Target};
-use super::synthesis;
+use crate::engine::circuit::Circuit;
+use crate::engine::synthesis;
 use crate::gpu::{Shader, wgsl};
 use crate::rule::{Background, Local, Neighbourhood, Rule, Surface, Topology};
 

@@ -1,6 +1,5 @@
 //! Stepping a grid: the kernels for each family of rules, and the queueing of their work.
 
-mod circuit;
 mod kernel;
 mod margins;
 mod program;
@@ -8,7 +7,6 @@ mod ranged;
 mod scheduler;
 mod shape;
 mod stepper;
-mod synthesis;
 #[cfg(test)]
 mod tests;
 mod throttle;

@@ -2,12 +2,12 @@
 
 use wgpu::{Buffer, ComputePass};
 
-use super::circuit::{Circuit, Wire, ZERO};
 use super::margins::Margins;
 use super::stepper::{Step, Stepper, Work};
-use super::synthesis;
+use crate::engine::circuit::{Circuit, Wire, ZERO};
 use crate::engine::grid::buffers::Grid;
 use crate::engine::grid::layout::{BLOCK, BLOCK_BYTES};
+use crate::engine::synthesis;
 use crate::gpu::{Call, GpuError, Shader, Ticket, mirror, wgsl};
 use crate::rule::{Ranged, Rule};
 

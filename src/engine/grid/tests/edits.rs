@@ -8,7 +8,14 @@ use crate::rule::strategies::seeded;
 
 fn soup_on(size: Point, soup: Soup) -> Cells {
     let snapshot = Snapshot::of_soup(Rule::default(), Rect::new(Point::ZERO, size), soup);
-    Universe::restore(&engine(), &snapshot, &quietly()).unwrap().to_pattern().unwrap().cells
+    let [on_the_grid, in_hashlife] = [EngineChoice::Gpu, EngineChoice::HashLife].map(|choice| {
+        Universe::restore(engines(choice), &snapshot, &quietly())
+            .unwrap()
+            .cells(&quietly())
+            .unwrap()
+    });
+    assert_same(&in_hashlife, &on_the_grid, "a seed gives one soup on both engines");
+    on_the_grid
 }
 
 #[test]
@@ -111,21 +118,24 @@ fn rect() -> impl Strategy<Value = Rect> {
     })
 }
 
-fn twin(text: &str, tiny_bands: bool, seed: u64) -> Twin {
+fn twin((text, choice): (&str, EngineChoice), tiny_bands: bool, seed: u64) -> Twin {
     let rule = rule(text);
-    let mut twin =
-        Twin::new(&with_tiny_bands(engine(), tiny_bands), &rule, random_cells(&rule, seed));
+    let engines = Engines::with(&with_tiny_bands(engine(), tiny_bands), choice);
+    let mut twin = Twin::new(engines, &rule, random_cells(&rule, seed));
     // Stepping leaves wrapped cells in the margins, which no edit may pick up.
     twin.step(2);
     twin
 }
 
-fn rules() -> impl Strategy<Value = &'static str> {
-    prop::sample::select(vec!["B3/S23:T300,90", "345/2/6:T259,70", "B3/S23"])
+fn rules() -> impl Strategy<Value = (&'static str, EngineChoice)> {
+    let on_the_grid =
+        ["B3/S23:T300,90", "345/2/6:T259,70", "B3/S23"].map(|text| (text, EngineChoice::Gpu));
+    let in_hashlife = ["B3/S23", "345/2/6"].map(|text| (text, EngineChoice::HashLife));
+    prop::sample::select([&on_the_grid[..], &in_hashlife].concat())
 }
 
 proptest! {
-    #![proptest_config(seeded(40))]
+    #![proptest_config(seeded(64))]
 
     #[test]
     fn fills(text in rules(), tiny_bands: bool, rect in rect(), kind in 0..5, share in 0.0..1.0, seed: u64) {
@@ -155,7 +165,7 @@ proptest! {
         let before = twin.expected.clone();
         let mut lifted = before.clone();
         lifted.crop(from);
-        assert_same(&twin.universe.read(from, &quietly()).unwrap(), &lifted, "reading");
+        assert_same(&listed(twin.universe.read(from, &quietly()).unwrap()), &lifted, "reading");
 
         twin.apply(Edit::Move { from, orientation: turn, to: to.min() });
         from.cells().for_each(|cell| twin.expected.set(cell, 0));

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::rule::strategies::{self, seeded};
 
-fn check(engine: &Engine, text: &str, seed: u64, runs: &[u64]) {
+fn check(engine: &GridEngine, text: &str, seed: u64, runs: &[u64]) {
     let rule = rule(text);
     let mut twin = Twin::new(engine, &rule, random_cells(&rule, seed));
     twin.check();
@@ -50,7 +50,8 @@ fn each_family_on_each_grid() {
 
 #[test]
 fn awkward_sizes() {
-    let full = Engine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0]);
+    let full =
+        GridEngine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0]);
     let sizes =
         [(1, 1), (20, 20), (25, 25), (31, 31), (33, 33), (1000, 7), (7, 1000), (2, 3), (128, 160)];
     for (width, height) in sizes {
@@ -65,7 +66,7 @@ fn every_candidate_shape() {
     let gpu = Gpu::for_tests();
     for target in [Target::Hardware, Target::Software] {
         for shape in Shape::candidates(target, gpu.narrowest_subgroup()) {
-            let engine = with_tiny_bands(Engine::with_shape(gpu.clone(), shape), true);
+            let engine = with_tiny_bands(GridEngine::with_shape(gpu.clone(), shape), true);
             check(&engine, "B3/S23:T140,490", 3, &[16, 21]);
             check(&engine, "B36/S23:P140,490", 3, &[19]);
         }
@@ -75,7 +76,7 @@ fn every_candidate_shape() {
 #[test]
 fn hardware_shapes_fitted_to_heavy_rules() {
     let shape = Shape::candidates(Target::Hardware, None)[0];
-    let engine = Engine::with_shape(Gpu::for_tests(), shape);
+    let engine = GridEngine::with_shape(Gpu::for_tests(), shape);
     for rule in ["/2/3:T140,300", "2/13/200:P140,300", "B2-a3jq/S12-k4w:T140,300"] {
         check(&engine, rule, 4, &[19]);
     }

@@ -10,12 +10,14 @@ mod sleeping;
 pub use super::step::{Timing, VsyncModel};
 pub use portability::{assert_translates, assert_valid_spirv};
 
+use super::GridUniverse;
 use super::step::Target;
+use crate::cells::Cells;
+use crate::engine::backend::Backend;
 use crate::engine::tests::*;
 use crate::engine::*;
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Bytes, Gpu};
-use crate::pattern::Cells;
 use crate::reference;
 use crate::rule::Rule;
 
@@ -23,12 +25,19 @@ fn small_shape(gpu: &Gpu) -> Shape {
     Shape::candidates_for(gpu)[0].smallest()
 }
 
-/// Leaves no room for a second grid.
-pub fn use_up_memory(universe: &mut Universe) {
-    universe.grid.engine.gpu.limits.max_memory = Some(Bytes(0));
+fn grid_of(universe: &mut Universe) -> &mut GridUniverse {
+    let Backend::Grid(grid) = &mut universe.backend else { panic!("it is not on the GPU") };
+    grid
 }
 
-pub fn engine() -> Engine {
+/// Leaves no room for a second grid.
+pub fn use_up_memory(universe: &mut Universe) {
+    let grid = grid_of(universe);
+    grid.engine.gpu.limits.max_memory = Some(Bytes(0));
+    universe.engines = Engines::from(&grid.engine);
+}
+
+pub fn engine() -> GridEngine {
     let gpu = Gpu::for_tests();
-    Engine::with_shape(gpu.clone(), small_shape(&gpu))
+    GridEngine::with_shape(gpu.clone(), small_shape(&gpu))
 }

@@ -14,13 +14,14 @@ fn an_observer_shows_its_own_generation_or_nothing() {
     assert_eq!(first.read(all).unwrap(), None, "after a step");
 
     let second = twin.universe.observer();
-    twin.apply(Edit::Stamp(&glider, Ink::Erase));
+    twin.apply(Edit::Stamp(&glider.into(), Ink::Erase));
     assert_eq!(second.read(all).unwrap(), None, "after an edit");
 
     let third = twin.universe.observer();
     drop(twin);
-    let mut texels = third.texels(0, Point::splat(256), false).unwrap();
-    let gathered = third.gather(&mut texels, third.window(all, 0), &mut Default::default());
+    let (gpu, (origin, window)) = (engine().gpu, third.window(all, 0));
+    let mut texels = Texels::new(&gpu, third.version, origin, 0, Point::splat(256), false).unwrap();
+    let gathered = third.gather(&gpu, &mut texels, window, &mut Default::default());
     assert_eq!(gathered.unwrap(), None, "after the universe");
 }
 
@@ -35,7 +36,7 @@ fn a_late_count_is_of_the_generation_at_which_it_started() {
     let then = reference::run(&twin.expected, &rule, 0, 3);
     assert_eq!(
         (generation, extent.population, extent.bounds),
-        (3, then.population(), then.bounds())
+        (3, then.population().into(), then.bounds())
     );
     twin.expected = reference::run(&then, &rule, 3, 40);
     twin.check();

@@ -85,7 +85,7 @@ fn every_shader_is_valid_spirv() {
 }
 
 fn check_every_family(gpu: Gpu) {
-    let engine = with_tiny_bands(Engine::with_shape(gpu.clone(), small_shape(&gpu)), true);
+    let engine = with_tiny_bands(GridEngine::with_shape(gpu.clone(), small_shape(&gpu)), true);
     for rule in FAMILIES.map(rule) {
         let mut twin = Twin::new(&engine, &rule, random_cells(&rule, 11));
         twin.step(9);
@@ -109,7 +109,7 @@ fn a_lost_device_is_an_error_and_no_panic() {
     let gpu = Gpu::for_tests().sibling().unwrap();
     let rule = rule("B3/S23:T64,64");
     let mut twin = Twin::new(
-        &Engine::with_shape(gpu.clone(), small_shape(&gpu)),
+        &GridEngine::with_shape(gpu.clone(), small_shape(&gpu)),
         &rule,
         random_cells(&rule, 12),
     );
@@ -126,13 +126,13 @@ fn work_that_the_gpu_drops_is_an_error_and_never_a_wrong_cell() {
     // Each submission of a whole run in turn, until there is none left to drop.
     for dropped in 0.. {
         let gpu = Gpu::for_tests().sibling().unwrap();
-        let engine = Engine::with_shape(gpu.clone(), small_shape(&gpu));
+        let engine = GridEngine::with_shape(gpu.clone(), small_shape(&gpu));
         let start = Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 13));
         gpu.drop_pass(dropped);
         let run = || -> Result<_, Failure> {
             let mut universe = Universe::restore(&engine, &start, &quietly())?;
             universe.run_to(9, &quietly())?;
-            universe.snapshot(&quietly())
+            universe.cells(&quietly())
         };
         match run() {
             Err(failure) => {
@@ -140,7 +140,7 @@ fn work_that_the_gpu_drops_is_an_error_and_never_a_wrong_cell() {
                 caught += 1;
             }
             Ok(end) => {
-                assert_same(&end.cells, &reference::run(&start.cells, &rule, 0, 9), dropped);
+                assert_same(&end, &reference::run(&random_cells(&rule, 13), &rule, 0, 9), dropped);
                 break;
             }
         }

@@ -11,8 +11,8 @@ use crate::rule::strategies::{self, seeded};
 const GLIDER: &str = "bo$2bo$3o!";
 const OBJECTS: [&str; 6] = [GLIDER, GLIDER, "bo2bo$o$o3bo$4o!", "3o!", "2o$2o!", "b2o$2o$bo!"];
 
-fn awake_tiles(universe: &Universe) -> u32 {
-    universe.grid.scheduler.load().0
+fn awake_tiles(universe: &mut Universe) -> u32 {
+    grid_of(universe).scheduler.load().0
 }
 
 #[derive(Clone, Debug)]
@@ -55,7 +55,8 @@ fn apply(twin: &mut Twin, event: Event) {
         Event::Run(generations) => twin.step(generations),
         Event::Interrupt { portions, micros, longest_step } => {
             let (rule, before) = (twin.universe.rule().clone(), twin.universe.generation());
-            let pace = Pace { portion: Duration::from_micros(micros), longest_step };
+            let pace =
+                Pace { portion: Duration::from_micros(micros), longest_step, ..Pace::FASTEST };
             for _ in 0..portions {
                 twin.universe.advance(before + 24, pace, &quietly()).unwrap();
             }
@@ -73,7 +74,7 @@ fn apply(twin: &mut Twin, event: Event) {
                 .into_iter()
                 .map(|(c, s)| (place(c), s))
                 .collect();
-            twin.apply(Edit::Stamp(&cells, ink));
+            twin.apply(Edit::Stamp(&cells.clone().into(), ink));
             cells
                 .to_vec()
                 .into_iter()
@@ -107,7 +108,8 @@ proptest! {
 /// A ship at the speed of light uses all of a step's reach, even across a narrow last tile.
 #[test]
 fn the_fastest_ships_lap_a_ragged_torus() {
-    let full = Engine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0]);
+    let full =
+        GridEngine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0]);
     let height = 2 * i64::from(full.shape().tile_rows()) + 3;
     let rule = rule(&format!("B2/S:T387,{height}"));
     for turn in Orientation::all() {
@@ -127,12 +129,12 @@ fn still_lifes_and_blinkers_sleep_and_a_glider_wakes_few_tiles() {
     let mut twin =
         Twin::new(&engine(), &rule("B3/S23:T2048,2048"), cells_of("3o5b2o$8b2o!", (-3, 7)));
     twin.universe.step(64).unwrap();
-    assert_eq!(awake_tiles(&twin.universe), 0);
+    assert_eq!(awake_tiles(&mut twin.universe), 0);
     twin.universe.step(1_000_000_000_000).unwrap();
     twin.check();
-    twin.apply(Edit::Stamp(&cells_of(GLIDER, (100, 100)), Ink::Draw));
+    twin.apply(Edit::Stamp(&cells_of(GLIDER, (100, 100)).into(), Ink::Draw));
     twin.universe.step(640).unwrap();
-    assert!((1..=4).contains(&awake_tiles(&twin.universe)));
+    assert!((1..=4).contains(&awake_tiles(&mut twin.universe)));
 }
 
 #[test]
@@ -159,7 +161,7 @@ fn two_submissions_stay_in_flight_until_the_goal() {
     let (pace, mut in_flight) = (Pace { portion: Duration::ZERO, ..Pace::FASTEST }, Vec::new());
     while twin.universe.generation() < 12 {
         twin.universe.advance(12, pace, &quietly()).unwrap();
-        in_flight.push(twin.universe.grid.scheduler.load().1);
+        in_flight.push(grid_of(&mut twin.universe).scheduler.load().1);
     }
     in_flight.dedup();
     assert_eq!(in_flight, [1, 2, 0]);
@@ -209,7 +211,8 @@ fn without_memory_to_grow_it_stops_with_the_pattern_whole() {
 /// Tuning ends in the background, and the next grid that is laid anew takes up its shape.
 #[test]
 fn a_new_grid_may_bring_a_shorter_stride() {
-    let engine = Engine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0]);
+    let engine =
+        GridEngine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0]);
     let ships = (0..100).flat_map(|n| cells_of("b2o$o2bo!", (8 * n, -n)).to_vec()).collect();
     let mut twin = Twin::new(&engine, &rule("B2/S"), ships);
     let stride = twin.universe.stride();

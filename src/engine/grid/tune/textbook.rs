@@ -1,8 +1,8 @@
 //! The kernel of the tutorials, one invocation to a cell, as a yardstick for `bench`.
 
+use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Call, Gpu, GpuError, Shader, wgsl};
-use crate::pattern::Cells;
 
 pub(crate) const TEXTBOOK: Shader = Shader::fixed("textbook", wgsl!("step/textbook"));
 

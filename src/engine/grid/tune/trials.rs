@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::store::remember;
 use crate::engine::grid::step::{Shape, StepKernel, Target};
-use crate::engine::{Engine, Failure, Snapshot, Universe};
+use crate::engine::{Failure, GridEngine, Snapshot, Universe};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::reference;
@@ -32,7 +32,7 @@ pub(crate) struct Trial {
 ///
 /// The trials run on a device of their own, so that compiling holds up no frame. The engine's device
 /// is kept idle during each sample, so that the window does not compete with it.
-pub(crate) fn tune(engine: &Engine, progress: &Progress) -> Result<Vec<Trial>, Failure> {
+pub(crate) fn tune(engine: &GridEngine, progress: &Progress) -> Result<Vec<Trial>, Failure> {
     let shapes = Shape::candidates_for(&engine.gpu);
     let steps = shapes.len() as u64 + ROUNDS;
     let mut gpu = engine.gpu.sibling()?;
@@ -40,7 +40,7 @@ pub(crate) fn tune(engine: &Engine, progress: &Progress) -> Result<Vec<Trial>, F
     for &shape in &shapes {
         progress.report(runners.len() as u64, steps)?;
         runners.push(
-            Runner::checked(&Engine::with_shape(gpu.clone(), shape))
+            Runner::checked(&GridEngine::with_shape(gpu.clone(), shape))
                 .map_err(|error| error.to_string()),
         );
         if gpu.check().is_err() {
@@ -77,7 +77,7 @@ pub(crate) fn tune(engine: &Engine, progress: &Progress) -> Result<Vec<Trial>, F
 
 /// A dense soup in one shape, and the best rate that it has shown.
 struct Runner {
-    engine: Engine,
+    engine: GridEngine,
     soup: Snapshot,
     /// Those of one sample.
     generations: u64,
@@ -86,13 +86,13 @@ struct Runner {
 
 impl Runner {
     /// Fails unless the engine's shape agrees with the reference.
-    fn checked(engine: &Engine) -> Result<Self, Box<dyn std::error::Error>> {
+    fn checked(engine: &GridEngine) -> Result<Self, Box<dyn std::error::Error>> {
         let (life, progress) = (Rule::default(), Progress::default());
         // More than one tile of any shape each way, with a ragged edge, and a step that is not whole.
         let mut small = Universe::restore(engine, &Snapshot::dense_torus(&life, 500), &progress)?;
-        let start = small.snapshot(&progress)?;
+        let start = small.cells(&progress)?;
         small.run_to(19, &progress)?;
-        if *small.snapshot(&progress)?.cells != reference::run(&start.cells, &start.rule, 0, 19) {
+        if small.cells(&progress)? != reference::run(&start, small.rule(), 0, 19) {
             return Err("it differs from the reference".into());
         }
 

@@ -21,7 +21,7 @@ pub(crate) struct Run {
 }
 
 /// The bits from `start` up to `end`, each clamped to the word.
-pub(super) fn bit_span(start: i64, end: i64) -> u128 {
+pub(crate) fn bit_span(start: i64, end: i64) -> u128 {
     let below = |n: i64| u128::MAX.unbounded_shr(128 - n.clamp(0, 128) as u32);
     below(end) & !below(start)
 }
@@ -32,7 +32,7 @@ pub(super) fn occupied(chunk: &Chunk, row: usize) -> u128 {
 }
 
 /// The planes that it takes to hold a state.
-pub(super) fn planes_for(state: u8) -> usize {
+pub(crate) fn planes_for(state: u8) -> usize {
     (u8::BITS - state.leading_zeros()) as usize
 }
 
@@ -46,7 +46,7 @@ pub(super) fn make_room(chunk: &mut Chunk, state: u8) {
 }
 
 /// With the map's share.
-pub(super) fn chunk_bytes(planes: usize) -> u64 {
+pub(crate) fn chunk_bytes(planes: usize) -> u64 {
     (64 + planes * size_of::<Plane>()) as u64
 }
 

@@ -6,7 +6,9 @@ use super::circuit::{Circuit, ONE, Wire, ZERO};
 use crate::rule::{Background, CENTRE, Local, Neighbourhood, Rule};
 
 /// The parameters of `next_block` and `next_halo` in `shaders/step/step.wgsl.jinja`, from the top.
-const ROWS: [&str; 3] = ["above", "here", "below"];
+pub(super) const ROWS: [&str; 3] = ["above", "here", "below"];
+/// What a circuit may read of each: the live cells, their neighbours, and the sum of all three.
+pub(super) const FIELDS: [&str; 5] = ["west", "centre", "east", "low", "high"];
 
 /// Whether the centre is born or survives, from the fields of three `Near` rows.
 pub(super) fn lives(circuit: &mut Circuit, rule: &Local) -> Wire {

@@ -53,7 +53,7 @@ impl Cells {
     }
 
     /// Gives `state` to the cells under `mask`, in the word that holds `cell`.
-    pub(super) fn set_word(&mut self, cell: Point, mask: u128, state: u8) {
+    pub fn set_word(&mut self, cell: Point, mask: u128, state: u8) {
         let (key, at) = self.locate(cell);
         let chunk = self.chunks.entry(key).or_default();
         make_room(chunk, state);
@@ -138,7 +138,7 @@ impl Cells {
         }
     }
 
-    pub(super) fn chunk_count(&self) -> u64 {
+    pub fn chunk_count(&self) -> u64 {
         self.chunks.len() as u64
     }
 
@@ -153,7 +153,7 @@ impl Cells {
     }
 
     /// The most chunks that `rect` can touch.
-    pub(super) fn most_chunks(rect: Rect) -> u64 {
+    pub fn most_chunks(rect: Rect) -> u64 {
         Rect::new(Point::ZERO, rect.size() / CHUNK + 2).area()
     }
 
@@ -172,6 +172,19 @@ impl Cells {
         });
     }
 
+    /// A copy of the cells in `rect`, at a cost that follows its area.
+    pub fn part(&self, rect: Rect) -> Self {
+        let (first, last) = (self.locate(rect.min()).0, self.locate(rect.end() - 1).0);
+        let rows =
+            (first.0..=last.0).flat_map(|row| self.chunks.range((row, first.1)..=(row, last.1)));
+        let mut part = Self {
+            origin: self.origin,
+            chunks: rows.map(|(&key, chunk)| (key, chunk.clone())).collect(),
+        };
+        part.crop(rect);
+        part
+    }
+
     /// Drops every cell inside `rect`.
     pub fn clear(&mut self, rect: Rect) {
         let mut inside = self.clone();
@@ -186,13 +199,9 @@ impl Cells {
         *self = mapped;
     }
 
-    /// The highest state, or 1 if there is none higher.
-    pub fn highest_state(&self) -> u8 {
-        let mut highest = 1;
-        if self.chunks.values().any(|chunk| chunk.len() > 1) {
-            self.for_each_run(|run| highest = highest.max(run.state));
-        }
-        highest
+    /// If so, no state is higher than 1.
+    pub(super) fn has_one_plane(&self) -> bool {
+        self.chunks.values().all(|chunk| chunk.len() <= 1)
     }
 
     /// The cells that are not dead.
@@ -287,15 +296,24 @@ impl FromIterator<(Point, u8)> for Cells {
     }
 }
 
-/// The bounds, and a picture of their top-left corner.
+/// Writes the bounds, and a picture of their top-left corner.
+pub(super) fn sketch(
+    f: &mut fmt::Formatter,
+    population: u128,
+    bounds: Option<Rect>,
+    state: impl Fn(Point) -> u8,
+) -> fmt::Result {
+    let Some(bounds) = bounds else { return f.write_str("no cells") };
+    write!(f, "{population} cells in {bounds:?}")?;
+    for cell in Rect::new(bounds.min(), bounds.size().min(Point::new(80, 24))).cells() {
+        let symbol = b".o23456789+"[usize::from(state(cell)).min(10)];
+        write!(f, "{}{}", if cell.x == bounds.x { "\n" } else { "" }, char::from(symbol))?;
+    }
+    Ok(())
+}
+
 impl fmt::Debug for Cells {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Some(bounds) = self.bounds() else { return f.write_str("no cells") };
-        write!(f, "{} cells in {bounds:?}", self.population())?;
-        for cell in Rect::new(bounds.min(), bounds.size().min(Point::new(80, 24))).cells() {
-            let symbol = b".o23456789+"[usize::from(self.get(cell)).min(10)];
-            write!(f, "{}{}", if cell.x == bounds.x { "\n" } else { "" }, char::from(symbol))?;
-        }
-        Ok(())
+        sketch(f, self.population().into(), self.bounds(), |cell| self.get(cell))
     }
 }

@@ -1,4 +1,4 @@
-//! Boolean circuits that work on many cells at once, and their text in WGSL.
+//! Boolean circuits that work on many cells at once, as WGSL or as instructions.
 
 use std::collections::HashMap;
 use std::fmt::Write;
@@ -17,6 +17,23 @@ enum Gate {
     Zero,
     Not(Wire),
     Binary(Wire, char, Wire),
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Operator {
+    And,
+    Or,
+    Xor,
+    /// Of the first operand.
+    Not,
+}
+
+/// A gate on two registers, whose result has the next register to itself.
+#[derive(Clone, Copy)]
+pub(super) struct Instruction {
+    pub operator: Operator,
+    pub a: usize,
+    pub b: usize,
 }
 
 /// Gates in the order that they can be computed. Equal gates are shared, and constants folded.
@@ -154,6 +171,38 @@ impl Circuit {
     pub fn cost(&self, outputs: &[Wire]) -> usize {
         let needed = self.needed(outputs);
         needed.iter().filter(|wire| matches!(self.gates[wire.0], Gate::Binary(..))).count()
+    }
+
+    /// The work for some `outputs`, and their registers. The `inputs` have the first registers,
+    /// and no output shares one with them.
+    pub fn instructions(
+        &self,
+        inputs: &[Wire],
+        outputs: &[Wire],
+    ) -> (Vec<Instruction>, Vec<usize>) {
+        let mut registers: HashMap<Wire, usize> = inputs.iter().copied().zip(0..).collect();
+        let mut instructions = Vec::new();
+        let mut emit = |operator, a, b| {
+            instructions.push(Instruction { operator, a, b });
+            inputs.len() + instructions.len() - 1
+        };
+        for wire in self.needed(outputs) {
+            let register = match self.gates[wire.0] {
+                Gate::Input(_) => continue,
+                Gate::Zero => emit(Operator::Xor, 0, 0),
+                Gate::Not(a) => emit(Operator::Not, registers[&a], 0),
+                Gate::Binary(a, '&', b) => emit(Operator::And, registers[&a], registers[&b]),
+                Gate::Binary(a, '|', b) => emit(Operator::Or, registers[&a], registers[&b]),
+                Gate::Binary(a, _, b) => emit(Operator::Xor, registers[&a], registers[&b]),
+            };
+            registers.insert(wire, register);
+        }
+        let own = |wire| match registers[wire] {
+            input if input < inputs.len() => emit(Operator::Or, input, input),
+            register => register,
+        };
+        let outputs = outputs.iter().map(own).collect();
+        (instructions, outputs)
     }
 
     /// A function on the type `word` that returns one wire.

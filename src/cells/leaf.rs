@@ -1,0 +1,77 @@
+//! The smallest squares of a quadtree.
+
+use std::array;
+
+use crate::geometry::{Point, Rect};
+
+/// A leaf is 16 cells a side. Leaves of 8 make HashLife up to four times slower.
+pub(crate) const LEAF_LEVEL: u32 = 4;
+pub(super) const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
+const MOST_PLANES: usize = 8;
+
+/// One bit of each cell's state, a word to a row. The lowest bit is the leftmost cell.
+pub(crate) type Bitmap = [u16; LEAF_SIDE];
+
+/// A leaf that is being made: its bitmaps from the lowest bit of the state up.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Leaf(pub [Bitmap; MOST_PLANES]);
+
+impl Leaf {
+    /// One with so many `planes`, from each `row` of each.
+    pub fn from_rows(planes: usize, row: impl Fn(usize, usize) -> u16) -> Self {
+        let mut leaf = Self::default();
+        for (plane, bitmap) in leaf.0[..planes].iter_mut().enumerate() {
+            *bitmap = array::from_fn(|y| row(plane, y));
+        }
+        leaf
+    }
+
+    /// Gives `state` to the dead cells under `mask` in row `y`.
+    pub fn draw(&mut self, y: i64, mask: u16, state: u8) {
+        for (bit, bitmap) in self.0.iter_mut().enumerate() {
+            bitmap[y as usize] |= mask * u16::from(state >> bit & 1);
+        }
+    }
+
+    pub fn state_at(bitmaps: &[Bitmap], cell: Point) -> u8 {
+        let bit = |bitmap: &Bitmap| (bitmap[cell.y as usize] >> cell.x & 1) as u8;
+        bitmaps.iter().rev().fold(0, |state, bitmap| state << 1 | bit(bitmap))
+    }
+}
+
+/// The cells that are not dead.
+pub(super) fn occupied(bitmaps: &[Bitmap]) -> Bitmap {
+    bitmaps.iter().fold(Bitmap::default(), |any, bitmap| array::from_fn(|y| any[y] | bitmap[y]))
+}
+
+/// The cells of a rectangle that lies within the leaf.
+pub(super) fn mask_of(rect: Rect) -> Bitmap {
+    let row = (((1_u32 << rect.width) - 1) << rect.x) as u16;
+    array::from_fn(|y| if (rect.y..rect.end().y).contains(&(y as i64)) { row } else { 0 })
+}
+
+/// The cells that are not dead, with their states.
+pub(super) fn cells_of(bitmaps: &[Bitmap]) -> impl Iterator<Item = (Point, u8)> {
+    (0..).zip(occupied(bitmaps)).flat_map(move |(y, mut row)| {
+        std::iter::from_fn(move || {
+            let cell = Point::new((row != 0).then(|| row.trailing_zeros())?.into(), y);
+            row &= row - 1;
+            Some((cell, Leaf::state_at(bitmaps, cell)))
+        })
+    })
+}
+
+pub(super) fn population_of(bitmaps: &[Bitmap]) -> u32 {
+    bytemuck::cast::<_, [u64; 4]>(occupied(bitmaps)).iter().map(|rows| rows.count_ones()).sum()
+}
+
+pub(super) fn bounds_of(bitmaps: &[Bitmap]) -> Option<Rect> {
+    let rows = occupied(bitmaps);
+    let columns = rows.iter().fold(0, |any, row| any | row);
+    let top = rows.iter().position(|&row| row != 0)?;
+    let bottom = rows.iter().rposition(|&row| row != 0)?;
+    Some(Rect::spanning(
+        Point::new(columns.trailing_zeros().into(), top as i64),
+        Point::new(columns.ilog2().into(), bottom as i64),
+    ))
+}

@@ -1,0 +1,28 @@
+//! Cells in main memory: as chunks, which list them, or as a quadtree, which may stand for far
+//! more than any memory could list. A [`Region`] is either.
+
+mod chunk;
+mod chunks;
+mod collector;
+mod composer;
+mod copier;
+mod index;
+mod leaf;
+mod quadtree;
+mod refusal;
+mod region;
+mod squares;
+mod store;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use chunk::{CHUNK, CHUNK_ROWS, Plane, Run, bit_span, chunk_bytes, planes_for};
+pub(crate) use chunks::Cells;
+pub(crate) use collector::{Keep, collect};
+pub(crate) use composer::{Blend, Composer};
+pub(crate) use leaf::{Bitmap, LEAF_LEVEL, Leaf};
+pub(crate) use quadtree::Quadtree;
+pub(crate) use refusal::{MemoryCheck, Refusal, UNCHECKED_BYTES};
+pub(crate) use region::Region;
+pub(crate) use squares::{Id, Memo, PLANE_CORNER, PLANE_LEVEL, QUARTERS};
+pub(crate) use store::Store;

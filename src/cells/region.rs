@@ -1,0 +1,193 @@
+//! Cells in whichever form they came: what files, undo, the clipboard and the engines hand about.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use super::chunk::planes_for;
+use super::chunks::Cells;
+use super::composer::Composer;
+use super::quadtree::Quadtree;
+use super::refusal::Refusal;
+use super::squares::Id;
+use super::store::Store;
+use crate::geometry::{Orientation, Point, Rect};
+use crate::progress::Progress;
+
+/// Only the methods that say `listed` ever unfold a tree.
+#[derive(Clone)]
+pub(crate) enum Region {
+    Chunks(Cells),
+    Tree(Quadtree),
+}
+
+macro_rules! either {
+    ($region:expr, $cells:ident => $value:expr) => {
+        match $region {
+            Region::Chunks($cells) => $value,
+            Region::Tree($cells) => $value,
+        }
+    };
+}
+
+impl Region {
+    pub fn get(&self, cell: Point) -> u8 {
+        either!(self, cells => cells.get(cell))
+    }
+
+    /// The cells that are not dead.
+    pub fn population(&self) -> u128 {
+        match self {
+            Self::Chunks(cells) => cells.population().into(),
+            Self::Tree(tree) => tree.population(),
+        }
+    }
+
+    pub fn bounds(&self) -> Option<Rect> {
+        either!(self, cells => cells.bounds())
+    }
+
+    /// The memory that it takes.
+    pub fn bytes(&self) -> u64 {
+        either!(self, cells => cells.bytes())
+    }
+
+    /// The most memory that [`Self::listed`] would add.
+    pub fn bytes_to_list(&self) -> u64 {
+        if let Self::Tree(tree) = self { tree.unfolded_bytes() } else { 0 }
+    }
+
+    pub fn listed(&self, progress: &Progress) -> Result<Cow<'_, Cells>, Refusal> {
+        self.listed_within(Rect::PLANE, progress)
+    }
+
+    /// At least the cells that lie in `rect`.
+    pub fn listed_within(
+        &self,
+        rect: Rect,
+        progress: &Progress,
+    ) -> Result<Cow<'_, Cells>, Refusal> {
+        match self {
+            Self::Chunks(cells) => Ok(Cow::Borrowed(cells)),
+            Self::Tree(tree) => tree.cropped(rect).unfold(progress).map(Cow::Owned),
+        }
+    }
+
+    pub fn into_listed(self, progress: &Progress) -> Result<Cells, Refusal> {
+        match self {
+            Self::Chunks(cells) => Ok(cells),
+            Self::Tree(tree) => tree.unfold(progress),
+        }
+    }
+
+    /// The plane with these cells, moved `by` some way.
+    pub fn compose(&self, composer: &mut Composer, by: Point) -> Result<Id, Refusal> {
+        match self {
+            Self::Chunks(cells) => composer.cells(cells, by),
+            Self::Tree(tree) => composer.tree(tree, by),
+        }
+    }
+
+    pub fn translate(&mut self, by: Point) {
+        either!(self, cells => cells.translate(by));
+    }
+
+    /// Drops every cell outside `rect`.
+    pub fn crop(&mut self, rect: Rect) {
+        match self {
+            Self::Chunks(cells) => cells.crop(rect),
+            Self::Tree(tree) => *tree = tree.cropped(rect),
+        }
+    }
+
+    /// The cells turned, with the top-left corner of their bounds at (0, 0).
+    pub fn turned(&self, orientation: Orientation) -> Self {
+        match self {
+            Self::Chunks(cells) => cells.turned(orientation).into(),
+            Self::Tree(tree) => {
+                let mut turned = tree.turned(orientation);
+                turned.translate(-turned.bounds().map_or(Point::ZERO, Rect::min));
+                turned.into()
+            }
+        }
+    }
+
+    /// The cells as they lie once the rectangle that they are in is turned and put `to` a corner.
+    pub fn moved(&self, from: Rect, orientation: Orientation, to: Point) -> Self {
+        let mut moved = self.turned(orientation);
+        if let Some(bounds) = self.bounds() {
+            let [first, last] = [bounds.min(), bounds.end() - 1]
+                .map(|cell| orientation.apply(cell - from.min(), from.size()));
+            moved.translate(to + first.min(last));
+        }
+        moved
+    }
+
+    /// Replaces each state but 0 with `new(state)`, which is no higher.
+    pub fn map_states(&mut self, new: impl Fn(u8) -> u8) {
+        match self {
+            Self::Chunks(cells) => cells.map_states(new),
+            Self::Tree(tree) => *tree = tree.with_states(&new),
+        }
+    }
+
+    /// Visits each state that some cell has, at least once.
+    pub fn for_each_state(&self, mut visit: impl FnMut(u8)) {
+        match self {
+            Self::Chunks(cells) => cells.for_each_run(|run| visit(run.state)),
+            Self::Tree(tree) => tree.for_each_state(visit),
+        }
+    }
+
+    /// The highest state, or 1 if there is none higher.
+    pub fn highest_state(&self) -> u8 {
+        let mut highest = 1;
+        if !either!(self, cells => cells.has_one_plane()) {
+            self.for_each_state(|state| highest = highest.max(state));
+        }
+        highest
+    }
+}
+
+impl Default for Region {
+    fn default() -> Self {
+        Cells::default().into()
+    }
+}
+
+impl From<Cells> for Region {
+    fn from(cells: Cells) -> Self {
+        Self::Chunks(cells)
+    }
+}
+
+impl From<Quadtree> for Region {
+    fn from(tree: Quadtree) -> Self {
+        Self::Tree(tree)
+    }
+}
+
+impl PartialEq for Region {
+    fn eq(&self, other: &Self) -> bool {
+        if let (Self::Chunks(mine), Self::Chunks(theirs)) = (self, other) {
+            return mine == theirs;
+        } else if (self.bounds(), self.population()) != (other.bounds(), other.population()) {
+            return false;
+        }
+        let mut store = Store::new(planes_for(self.highest_state().max(other.highest_state())));
+        let progress = Progress::default();
+        let mut composer = Composer::new(&mut store, u64::MAX, &progress);
+        let [mine, theirs] = [self, other].map(|region| {
+            region.compose(&mut composer, Point::ZERO).expect("there is memory to compare them")
+        });
+        mine == theirs
+    }
+}
+
+impl Eq for Region {}
+
+/// The bounds, and a picture of their top-left corner.
+impl fmt::Debug for Region {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        super::chunks::sketch(f, self.population(), self.bounds(), |cell| self.get(cell))
+    }
+}

@@ -1,0 +1,102 @@
+//! The squares that quadtrees are made of. One of level n is 2ⁿ cells a side.
+
+use super::leaf::Bitmap;
+use crate::geometry::{Point, Rect};
+
+/// The square of this level that is centred on the origin holds every cell that there can be.
+pub(crate) const PLANE_LEVEL: u32 = 62;
+pub(crate) const PLANE_CORNER: Point = Point::splat(-(1 << (PLANE_LEVEL - 1)));
+
+/// North-west, north-east, south-west, south-east.
+pub(crate) const QUARTERS: [Point; 4] = [Point::ZERO, Point::X, Point::Y, Point::ONE];
+
+/// The cells of a square, counted from its own corner.
+pub(super) fn square(level: u32) -> Rect {
+    Rect::new(Point::ZERO, Point::splat(1 << level))
+}
+
+/// The part of `rect` in one quarter of a square, counted from that quarter's corner.
+pub(super) fn part_in(quarter: usize, level: u32, rect: Rect) -> Option<Rect> {
+    rect.translated(-(QUARTERS[quarter] << (level - 1))).intersection(square(level - 1))
+}
+
+/// Names a leaf or a node among some [`Squares`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Id(pub(super) u32);
+
+impl Id {
+    /// The square with no cells, of any level. It is both leaf 0 and node 0.
+    pub const EMPTY: Self = Self(0);
+    pub(super) const LEAF: u32 = 1 << 31;
+
+    pub(super) fn is_leaf(self) -> bool {
+        self.0 >= Self::LEAF
+    }
+
+    /// Its place among the leaves, or else among the nodes.
+    pub(super) fn index(self) -> usize {
+        (self.0 & !Self::LEAF) as usize
+    }
+}
+
+/// What HashLife has found a node's centre to become.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Memo {
+    pub result: Id,
+    /// Tells after which leap. 0 if nothing is known.
+    pub leap: u8,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Node {
+    pub quarters: [Id; 4],
+    pub memo: Memo,
+}
+
+/// Leaves and nodes. A node comes after its quarters.
+pub(crate) struct Squares {
+    /// The bitmaps in each leaf.
+    pub(super) planes: usize,
+    pub(super) bitmaps: Vec<Bitmap>,
+    pub(super) nodes: Vec<Node>,
+}
+
+impl Squares {
+    pub(super) fn new(planes: usize) -> Self {
+        Self { planes, bitmaps: vec![Bitmap::default(); planes], nodes: vec![Node::default()] }
+    }
+
+    pub fn planes(&self) -> usize {
+        self.planes
+    }
+
+    #[inline]
+    pub fn quarters(&self, node: Id) -> [Id; 4] {
+        self.nodes[node.0 as usize].quarters
+    }
+
+    #[inline]
+    pub fn memo(&self, node: Id) -> Memo {
+        self.nodes[node.0 as usize].memo
+    }
+
+    #[inline]
+    pub fn bitmaps(&self, leaf: Id) -> &[Bitmap] {
+        &self.bitmaps[leaf.index() * self.planes..][..self.planes]
+    }
+
+    pub(super) fn leaves(&self) -> impl ExactSizeIterator<Item = &[Bitmap]> {
+        self.bitmaps.chunks_exact(self.planes)
+    }
+
+    /// The four of a node's sixteen grandchildren that make its centre.
+    #[inline]
+    pub fn inner(&self, quarters: [Id; 4]) -> [Id; 4] {
+        std::array::from_fn(|quarter| self.quarters(quarters[quarter])[3 - quarter])
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        (size_of_val(&self.bitmaps[..]) + size_of_val(&self.nodes[..])) as u64
+    }
+}

@@ -1,0 +1,108 @@
+use std::collections::BTreeMap;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::geometry::{MAX_COORDINATE, Orientation, Point, Rect};
+use crate::progress::Progress;
+
+fn runs() -> impl Strategy<Value = Vec<Run>> {
+    let run = |(x, y, length, state)| Run { start: Point::new(x, y), length, state };
+    prop::collection::vec(
+        (-200..200_i64, -50..50_i64, 1..150_i64, any::<u8>()).prop_map(run),
+        0..40,
+    )
+}
+
+/// Near the origin, or near a corner of the plane.
+fn place() -> impl Strategy<Value = Point> {
+    let coordinate =
+        || (-1..=1_i64, -200..200_i64).prop_map(|(side, x)| side * (MAX_COORDINATE - 1000) + x);
+    (coordinate(), coordinate()).prop_map(Point::from)
+}
+
+fn cells_at(runs: Vec<Run>, place: Point) -> Cells {
+    let mut cells = Cells::default();
+    runs.into_iter().for_each(|run| cells.set_run(run));
+    cells.translate(place);
+    cells
+}
+
+/// The plane that is made by `compose`, as a tree.
+fn composed(compose: impl FnOnce(&mut Composer) -> Result<Id, Refusal>) -> Region {
+    let (mut store, progress) = (Store::new(8), Progress::default());
+    let plane = compose(&mut Composer::new(&mut store, u64::MAX, &progress)).unwrap();
+    Quadtree::new(&store, plane, PLANE_CORNER).into()
+}
+
+fn listed(region: &Region) -> Cells {
+    region.listed(&Progress::default()).unwrap().into_owned()
+}
+
+const WINDOW: Rect = Rect { x: -130, y: -33, width: 300, height: 70 };
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1984), failure_persistence: None, ..ProptestConfig::with_cases(64) })]
+
+    #[test]
+    fn chunks_agree_with_a_plain_map(runs in runs(), x in -200..200_i64, y in -40..40_i64) {
+        let mut model = BTreeMap::new();
+        for Run { start, length, state } in &runs {
+            model.extend((0..*length).map(|n| ((start.y + y, start.x + n + x), *state)));
+        }
+        let mut cells = cells_at(runs, Point::new(x, y));
+        cells.crop(WINDOW);
+        let model = model.into_iter().map(|((y, x), state)| (Point::new(x, y), state));
+        let model: Vec<_> = model.filter(|&(cell, state)| state != 0 && WINDOW.contains(cell)).collect();
+        prop_assert_eq!(cells.to_vec(), model.clone());
+        prop_assert_eq!(cells.population(), model.len() as u64);
+        prop_assert_eq!(cells, model.into_iter().collect());
+    }
+
+    #[test]
+    fn a_tree_agrees_with_chunks(runs in runs(), first in place(), to in place(), turn in 0..8_usize) {
+        let chunks = Region::from(cells_at(runs, first));
+        let tree = composed(|composer| chunks.compose(composer, Point::ZERO));
+        prop_assert_eq!((tree.population(), tree.bounds()), (chunks.population(), chunks.bounds()));
+        prop_assert_eq!(tree.highest_state(), chunks.highest_state());
+        let row = Rect { height: 1, ..WINDOW }.translated(first);
+        prop_assert!(row.cells().all(|cell| tree.get(cell) == chunks.get(cell)));
+
+        let (window, turn) = (WINDOW.translated(first), Orientation::all().nth(turn).unwrap());
+        let [from_tree, from_chunks] = [tree, chunks].map(|mut region| {
+            region.crop(window);
+            region.map_states(|state| state / 2);
+            let moved = region.moved(window, turn, to);
+            listed(&composed(|composer| moved.compose(composer, Point::new(3, -70))))
+        });
+        prop_assert_eq!(from_tree, from_chunks);
+    }
+
+    #[test]
+    fn blends_work_cell_by_cell(under in runs(), over in runs(), place in place()) {
+        let [under, over] = [under, over].map(|runs| cells_at(runs, place));
+        for blend in [Blend::Draw, Blend::Erase, Blend::Invert] {
+            let mut expected = under.clone();
+            for (cell, state) in over.to_vec() {
+                let draws = blend == Blend::Draw || (blend == Blend::Invert && under.get(cell) == 0);
+                expected.set(cell, if draws { state } else { 0 });
+            }
+            let blended = composed(|composer| {
+                let (under, over) = (composer.cells(&under, Point::ZERO)?, composer.cells(&over, Point::ZERO)?);
+                composer.blend(under, over, blend)
+            });
+            prop_assert_eq!(listed(&blended), expected);
+        }
+    }
+}
+
+#[test]
+fn the_whole_plane_is_counted_exactly_and_never_listed() {
+    let mut full = composed(|composer| Ok(composer.solid(Rect::PLANE, 1)));
+    let side = Rect::PLANE.width as u128;
+    assert_eq!((full.population(), full.bounds()), (side * side, Some(Rect::PLANE)));
+    assert!(full.bytes() < 1 << 20);
+    assert!(matches!(full.listed(&Progress::default()), Err(Refusal::Vast { .. })));
+    full.crop(WINDOW);
+    assert_eq!(listed(&full).population(), WINDOW.area());
+}

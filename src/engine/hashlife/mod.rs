@@ -1,0 +1,13 @@
+//! Gosper's HashLife, on the CPU: cells as a quadtree that remembers what each square becomes.
+
+mod heap;
+mod leap;
+mod paint;
+mod rows;
+mod stepper;
+#[cfg(test)]
+mod tests;
+mod universe;
+
+pub(super) use paint::{origin_for, paint};
+pub(super) use universe::HashLifeUniverse;

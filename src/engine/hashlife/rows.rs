@@ -1,0 +1,109 @@
+//! One bit of 32×32 cells in vector registers.
+//!
+//! Everything here is inlined, so that it is compiled for each instruction set that is dispatched to.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u16x16, u32x16};
+
+use crate::cells::Bitmap;
+
+/// [`Rows`] in memory.
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub(super) struct Spilled([[u32; 16]; 2]);
+
+/// A row to a lane, the even ones apart from the odd. So half of all neighbours need no shuffle.
+///
+/// What comes in from beyond the edges is wrong, and creeps one cell inwards in each generation.
+#[derive(Clone, Copy)]
+pub(super) struct Rows<S: Simd> {
+    even: u32x16<S>,
+    odd: u32x16<S>,
+}
+
+#[inline(always)]
+fn side_by_side<S: Simd>(simd: S, west: &Bitmap, east: &Bitmap) -> u32x16<S> {
+    let (west, east) = (u16x16::load_array_ref(simd, west), u16x16::load_array_ref(simd, east));
+    let (upper, lower) = west.interleave(east);
+    upper.combine(lower).bitcast()
+}
+
+impl<S: Simd> Rows<S> {
+    #[inline(always)]
+    pub fn of_leaves(simd: S, [nw, ne, sw, se]: [&Bitmap; 4]) -> Self {
+        let (even, odd) = side_by_side(simd, nw, ne).deinterleave(side_by_side(simd, sw, se));
+        Self { even, odd }
+    }
+
+    /// The middle 16×16 cells.
+    #[inline(always)]
+    pub fn centre(self) -> Bitmap {
+        let (top, bottom) = self.even.interleave(self.odd);
+        let (upper, lower) = (top.slide::<8>(bottom) >> 8).split();
+        upper.narrow(lower).to_array()
+    }
+
+    #[inline(always)]
+    pub fn load(simd: S, Spilled([even, odd]): &Spilled) -> Self {
+        Self { even: u32x16::load_array_ref(simd, even), odd: u32x16::load_array_ref(simd, odd) }
+    }
+
+    #[inline(always)]
+    pub fn spill(self) -> Spilled {
+        Spilled([self.even.to_array(), self.odd.to_array()])
+    }
+
+    /// Each cell's neighbour on that side.
+    #[inline(always)]
+    pub fn west(self) -> Self {
+        Self { even: self.even << 1, odd: self.odd << 1 }
+    }
+
+    #[inline(always)]
+    pub fn east(self) -> Self {
+        Self { even: self.even >> 1, odd: self.odd >> 1 }
+    }
+
+    #[inline(always)]
+    pub fn above(self) -> Self {
+        Self { even: self.odd.slide::<15>(self.odd), odd: self.even }
+    }
+
+    #[inline(always)]
+    pub fn below(self) -> Self {
+        Self { even: self.odd, odd: self.even.slide::<1>(self.even) }
+    }
+
+    /// The low and the high bit of the sum of three.
+    #[inline(always)]
+    pub fn add(self, b: Self, c: Self) -> (Self, Self) {
+        let odd = self ^ b;
+        (odd ^ c, (self & b) | (odd & c))
+    }
+}
+
+macro_rules! operators {
+    ($($name:ident $method:ident),*) => {$(
+        impl<S: Simd> $name for Rows<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self { even: self.even.$method(other.even), odd: self.odd.$method(other.odd) }
+            }
+        }
+    )*};
+}
+
+operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl<S: Simd> Not for Rows<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self { even: !self.even, odd: !self.odd }
+    }
+}

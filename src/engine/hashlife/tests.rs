@@ -1,0 +1,220 @@
+//! HashLife against the reference, and at its limits.
+
+use std::time::Duration;
+
+use fearless_simd::{Level, Simd};
+use proptest::prelude::*;
+
+use super::HashLifeUniverse;
+use crate::cells::Cells;
+use crate::engine::tests::{
+    Twin, assert_same, cells_of, engines, listed, quietly, random_cells, rule,
+};
+use crate::engine::{
+    Edit, EngineChoice, EngineKind, Engines, Failure, Fill, Pace, Snapshot, Universe,
+};
+use crate::geometry::{MAX_COORDINATE, Point, Rect};
+use crate::gpu::{Bytes, Choice};
+use crate::rule::Rule;
+use crate::rule::strategies::{generations, isotropic, map, seeded, totalistic};
+use crate::{library, reference};
+
+const GLIDER: &str = "bo$2bo$3o!";
+/// Every leap is broken off at its first look at the clock.
+const IN_PIECES: Pace = Pace { portion: Duration::ZERO, ..Pace::FASTEST };
+
+fn rules() -> impl Strategy<Value = Rule> {
+    prop_oneof![Just("B3/S23".into()), totalistic(), isotropic(), map(), generations()]
+        .prop_map(|text| rule(&text))
+}
+
+/// All that this CPU has.
+fn instruction_sets() -> Vec<Level> {
+    let (best, mut sets) = (Level::new(), vec![Level::baseline()]);
+    #[cfg(target_arch = "x86_64")]
+    sets.extend(
+        [best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)].into_iter().flatten(),
+    );
+    sets.push(best);
+    sets
+}
+
+fn hashlife(rule: &Rule, cells: &Cells, max_memory: Option<Bytes>, set: Level) -> HashLifeUniverse {
+    let mut universe = HashLifeUniverse::with_instruction_set(rule, max_memory, set);
+    universe.load(&Snapshot::of_cells(rule.clone(), 0, cells.clone()), &quietly()).unwrap();
+    universe
+}
+
+/// Returns the most memory that it had between two portions.
+fn run_to(universe: &mut HashLifeUniverse, goal: u64) -> u64 {
+    let mut most = 0;
+    while universe.generation() < goal {
+        universe.advance(goal, IN_PIECES, &quietly()).unwrap();
+        most = most.max(universe.bytes());
+    }
+    most
+}
+
+/// With no GPU to fall back on.
+fn alone(snapshot: impl Into<Snapshot>, max_memory: Option<Bytes>) -> Universe {
+    let engines = Engines::new(Choice { name: None, max_memory }, EngineChoice::HashLife);
+    Universe::restore(engines, &snapshot.into(), &quietly()).unwrap()
+}
+
+proptest! {
+    #![proptest_config(seeded(64))]
+
+    #[test]
+    fn it_equals_the_reference_on_every_instruction_set_however_little_memory_it_has(
+        rule in rules(),
+        steps in prop::collection::vec(prop_oneof![1..9_u64, 9..40_u64], 1..4),
+        place in [-99..99_i64, -99..99_i64],
+        seed: u64,
+    ) {
+        let mut expected = random_cells(&rule, seed);
+        expected.translate(place.into());
+        // Hardly more than the cells themselves will take.
+        let leaves = (steps.iter().sum::<u64>() / 8 + 5).pow(2);
+        let tight = Bytes(40_000 + leaves * (200 + 100 * u64::from(rule.planes())));
+        let mut universes: Vec<_> = instruction_sets().into_iter().map(|set| hashlife(&rule, &expected, None, set)).collect();
+        universes.push(hashlife(&rule, &expected, Some(tight), Level::new()));
+        let mut generation = 0;
+        for step in steps {
+            expected = reference::run(&expected, &rule, generation, step);
+            generation += step;
+            for (n, universe) in universes.iter_mut().enumerate() {
+                universe.start_with_leaps_of(step);
+                run_to(universe, generation);
+                assert_same(&listed(universe.read(Rect::PLANE)), &expected, format_args!("{rule}, universe {n}"));
+            }
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn hand_overs_at_random_change_no_cell(
+        rule in rules(),
+        stints in prop::collection::vec((any::<bool>(), 1..20_u64), 2..6),
+        seed: u64,
+    ) {
+        let mut twin = Twin::new(engines(EngineChoice::Auto), &rule, random_cells(&rule, seed));
+        for (on_the_grid, generations) in stints {
+            // A step is left half done, which the hand-over must not see.
+            let (generation, pace) = (twin.universe.generation(), Pace { longest_step: 1, ..IN_PIECES });
+            twin.universe.advance(generation + 1, pace, &quietly()).unwrap();
+            twin.expected = reference::run(&twin.expected, &rule, generation, twin.universe.generation() - generation);
+
+            let choice = if on_the_grid { EngineChoice::Gpu } else { EngineChoice::HashLife };
+            twin.universe.choose(choice, &quietly()).unwrap();
+            prop_assert_eq!(twin.universe.engine() == EngineKind::Gpu, on_the_grid);
+            twin.step(generations);
+        }
+    }
+}
+
+#[test]
+fn a_long_run_keeps_within_a_small_part_of_the_memory_that_it_could_use() {
+    let (acorn, limit) = (cells_of("bo$3bo$2o2b3o!", (0, 0)), Bytes(200_000));
+    let [mut free, mut tight] =
+        [None, Some(limit)].map(|most| hashlife(&Rule::default(), &acorn, most, Level::new()));
+    let [unlimited, limited] = [&mut free, &mut tight].map(|universe| run_to(universe, 6000));
+    assert!(limited <= limit.0 && unlimited > 10 * limit.0, "{limited} and {unlimited} bytes");
+    assert_eq!(tight.extent().population, 633);
+    assert_eq!(tight.read(Rect::PLANE), free.read(Rect::PLANE));
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_memory_stays_whole() {
+    let (rule, start) = (rule("B2/S"), cells_of("2o$2bo$o!", (0, 0)));
+    let mut universe =
+        alone(Snapshot::of_cells(rule.clone(), 0, start.clone()), Some(Bytes(60_000)));
+    let failure = universe.run_to(10_000, &quietly()).unwrap_err();
+    assert!(
+        matches!(failure, Failure::Outgrown { generation, .. } if generation == universe.generation()),
+        "{failure}"
+    );
+    let expected = reference::run(&start, &rule, 0, universe.generation());
+    assert_same(&universe.cells(&quietly()).unwrap(), &expected, failure);
+}
+
+#[test]
+fn a_pattern_that_outgrows_its_grid_goes_on_in_hashlife() {
+    let mut grid = crate::engine::tests::engine();
+    grid.gpu.limits.max_memory = Some(Bytes::mib(2));
+    let mut twin = Twin::new(&grid, &Rule::default(), cells_of("b2o$2o$bo!", (0, 0)));
+    assert!(twin.universe.run_to(100_000, &quietly()).is_err());
+    twin.universe.choose(EngineChoice::Auto, &quietly()).unwrap();
+    twin.universe.run_to(100_000, &quietly()).unwrap();
+    assert_eq!(
+        (twin.universe.engine(), twin.universe.population().unwrap()),
+        (EngineKind::HashLife, 116)
+    );
+}
+
+#[test]
+fn a_leap_is_cancelled_in_its_middle_and_taken_up_again() {
+    let (life, acorn) = (Rule::default(), cells_of("bo$3bo$2o2b3o!", (0, 0)));
+    let mut universe = hashlife(&life, &acorn, None, Level::new());
+    universe.start_with_leaps_of(8192);
+    (0..20).for_each(|_| _ = universe.advance(8192, IN_PIECES, &quietly()).unwrap());
+    let cancelled = quietly();
+    cancelled.cancel();
+    assert!(matches!(
+        universe.advance(8192, Pace::FASTEST, &cancelled),
+        Err(Failure::Cancelled(_))
+    ));
+    assert!(universe.generation() == 0 && (1..8192).contains(&universe.headway()));
+    assert_same(&listed(universe.read(Rect::PLANE)), &acorn, "in the middle");
+    run_to(&mut universe, 8192);
+    assert_eq!(universe.extent().population, 633);
+}
+
+#[test]
+fn a_glider_stops_whole_at_the_edge_of_the_plane() {
+    for (text, way) in [(GLIDER, 1), ("3o$o$bo!", -1)] {
+        let start = cells_of(text, (0, 0));
+        let mut universe = alone(Snapshot::of_cells(Rule::default(), 0, start.clone()), None);
+        let failure = universe.run_to(u64::MAX, &quietly()).unwrap_err();
+        assert!(failure.to_string().contains("2^61"), "{failure}");
+        let generation = universe.generation();
+        let mut expected = reference::run(&start, &Rule::default(), 0, generation % 4);
+        expected.translate(Point::splat(way * (generation / 4) as i64));
+        assert_same(&universe.cells(&quietly()).unwrap(), &expected, failure);
+        let bounds = expected.bounds().unwrap();
+        assert_eq!(
+            (bounds.min().abs()).max((bounds.end() - 1).abs()).max_element(),
+            MAX_COORDINATE
+        );
+    }
+}
+
+#[test]
+fn a_gun_and_a_pulsar_reach_the_furthest_generations() {
+    let named = |name| alone(library::find(name).unwrap().pattern(), None);
+    let (mut gun, periods) = (named("gosper-glider-gun"), 10_u64.pow(17));
+    let first = gun.population().unwrap();
+    gun.step(30 * periods).unwrap();
+    assert_eq!(gun.population().unwrap(), first + 5 * periods);
+
+    let (mut pulsar, start) = (named("pulsar"), named("pulsar"));
+    pulsar.step(u64::MAX).unwrap();
+    assert_eq!(pulsar.cells(&quietly()).unwrap(), start.cells(&quietly()).unwrap());
+    assert!(pulsar.step(1).is_err());
+}
+
+#[test]
+fn populations_are_exact_past_two_to_the_64() {
+    let (mut universe, side) =
+        (alone(Snapshot::of_cells(rule("B3/S012345678"), 0, Cells::default()), None), 1 << 40);
+    universe
+        .apply(&[Edit::Fill(Rect::centred(Point::splat(side)), Fill::Invert)], &quietly())
+        .unwrap();
+    universe.step(1).unwrap();
+    // Each side gains a row, less its two ends.
+    let side = side as u128;
+    assert_eq!(universe.exact_population().unwrap(), side * side + 4 * (side - 2));
+    assert!(universe.population().unwrap_err().to_string().contains("exact_population"));
+}

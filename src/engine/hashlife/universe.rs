@@ -1,0 +1,326 @@
+//! A pattern that lives in HashLife: choosing its leaps, reading it and changing it.
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use fearless_simd::Level;
+
+use super::heap::{Heap, Room};
+use super::leap::Leap;
+use super::stepper::LeafStepper;
+use crate::cells::{Blend, Composer, Id, PLANE_CORNER, PLANE_LEVEL, Quadtree, Refusal, Region};
+use crate::engine::{Edit, Extent, Failure, Fill, Ink, Pace, Snapshot, Soup, Version};
+use crate::geometry::{Point, Rect};
+use crate::gpu::Bytes;
+use crate::progress::Progress;
+use crate::rule::{Background, Rule};
+
+/// What leaves can do in one go. A shorter leap costs as much.
+const FIRST_LEAP: u64 = 8;
+/// A portion takes at least so many times as long as the copy of the tree that may follow it.
+const WORK_PER_COPY: u32 = 3;
+
+/// A leap that has been started and not finished.
+#[derive(Clone, Copy)]
+pub(in crate::engine) struct Unfinished {
+    pub generations: u64,
+    pub took: Duration,
+    fraction: f64,
+    /// The worst of its collections.
+    room: Option<Room>,
+}
+
+/// [`Universe`](crate::Universe) says what each method promises.
+pub(in crate::engine) struct HashLifeUniverse {
+    rule: Rule,
+    generation: u64,
+    heap: Heap,
+    stepper: LeafStepper,
+    version: Version,
+    /// A leap is no longer than this. It grows by each one, so their lengths double.
+    reach: u64,
+    unfinished: Option<Unfinished>,
+    /// The length and the time of the last leap.
+    last: (u64, Duration),
+    /// A copy of the cells as they stand, and how long that took.
+    tree: OnceLock<(Quadtree, Duration)>,
+    copying: Duration,
+}
+
+impl HashLifeUniverse {
+    /// An empty plane. The rule must be on the 3×3 neighbourhood.
+    pub fn new(rule: &Rule, max_memory: Option<Bytes>) -> Self {
+        Self::with_instruction_set(rule, max_memory, Level::new())
+    }
+
+    pub(super) fn with_instruction_set(rule: &Rule, max_memory: Option<Bytes>, set: Level) -> Self {
+        let local = rule.local().expect("HashLife is given no other rule");
+        Self {
+            rule: rule.clone(),
+            generation: 0,
+            heap: Heap::new(rule.planes(), max_memory),
+            stepper: LeafStepper::new(rule, local, set),
+            version: Version::first(),
+            reach: 0,
+            unfinished: None,
+            last: (0, Duration::ZERO),
+            tree: OnceLock::new(),
+            copying: Duration::ZERO,
+        }
+    }
+
+    /// Takes the cells of a snapshot under the same rule, and keeps what it has worked out.
+    pub fn load(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<(), Failure> {
+        let soup = snapshot.soup.map(|(area, soup)| Edit::Fill(area, Fill::Soup(soup)));
+        let edits: Vec<_> =
+            soup.into_iter().chain([Edit::Stamp(&snapshot.cells, Ink::Draw)]).collect();
+        self.edit(false, &edits, progress)?;
+        (self.generation, self.reach) = (snapshot.generation, 0);
+        Ok(())
+    }
+
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub fn version(&self) -> Version {
+        self.version
+    }
+
+    #[cfg(test)]
+    pub(super) fn bytes(&self) -> u64 {
+        self.heap.store.bytes()
+    }
+
+    pub fn unfinished(&self) -> Option<Unfinished> {
+        self.unfinished
+    }
+
+    /// The generations that the unfinished leap is worth so far.
+    pub fn headway(&self) -> u64 {
+        self.unfinished.map_or(0, |leap| (leap.generations as f64 * leap.fraction) as u64)
+    }
+
+    /// Skips the leaps that would be shorter than this.
+    pub fn start_with_leaps_of(&mut self, generations: u64) {
+        self.reach = generations;
+    }
+
+    pub fn tree(&self) -> &Quadtree {
+        let copy = || {
+            let started = Instant::now();
+            (Quadtree::new(&self.heap.store, self.heap.root, PLANE_CORNER), started.elapsed())
+        };
+        &self.tree.get_or_init(copy).0
+    }
+
+    pub fn extent(&self) -> Extent {
+        Extent { population: self.tree().population(), bounds: self.tree().bounds() }
+    }
+
+    pub fn read(&self, rect: Rect) -> Region {
+        match self.tree.get() {
+            Some((tree, _)) => tree.cropped(rect),
+            None => {
+                Quadtree::of_part(&self.heap.store, self.heap.root, PLANE_LEVEL, PLANE_CORNER, rect)
+            }
+        }
+        .into()
+    }
+
+    fn set_root(&mut self, root: Id) {
+        self.unfinished = None;
+        if std::mem::replace(&mut self.heap.root, root) != root {
+            self.copying = self.tree.take().map_or(self.copying, |(_, took)| took);
+            self.version = self.version.next();
+        }
+    }
+
+    pub fn advance(
+        &mut self,
+        goal: u64,
+        pace: Pace,
+        progress: &Progress,
+    ) -> Result<Duration, Failure> {
+        let started = Instant::now();
+        let copying = if self.tree.get().is_some() { self.copying } else { Duration::ZERO };
+        let deadline = started + pace.portion.max(copying * WORK_PER_COPY);
+        while self.generation < goal {
+            progress.check()?;
+            let most = (goal - self.generation).min(pace.longest_step);
+            let going_on = self.unfinished.filter(|leap| leap.generations <= most);
+            let leap = going_on.unwrap_or(Unfinished {
+                generations: 1 << most.min(self.reach.max(self.first_leap())).ilog2(),
+                took: Duration::ZERO,
+                fraction: 0.0,
+                room: None,
+            });
+            self.work_on(leap, deadline, pace.patience).map_err(|cause| Failure::Outgrown {
+                generation: self.generation,
+                cause: cause.into(),
+            })?;
+            if Instant::now() >= deadline {
+                break;
+            }
+        }
+        Ok(started.elapsed())
+    }
+
+    fn first_leap(&self) -> u64 {
+        if self.reach == 0 { FIRST_LEAP } else { 1 }
+    }
+
+    /// Works on a leap until it is done, the `deadline` has passed or the memory is full.
+    fn work_on(
+        &mut self,
+        mut leap: Unfinished,
+        deadline: Instant,
+        patience: Duration,
+    ) -> Result<(), Failure> {
+        let (started, exponent) = (Instant::now(), leap.generations.ilog2());
+        let (most_bytes, Heap { store, root, .. }) = (self.heap.budget(), &mut self.heap);
+        // The result is the node's middle half, and must hold all that the cells can grow into.
+        let (node, level) = store.trimmed(*root, PLANE_LEVEL);
+        let padded_level = (level + 2).max(exponent + 3);
+        let node = store.padded(node, level, padded_level);
+        let is_odd = self.rule.background() == Background::Alternating && self.generation % 2 == 1;
+        let result =
+            Leap { store, stepper: &mut self.stepper, exponent, is_odd, deadline, most_bytes }
+                .run(node, padded_level);
+        leap.took += started.elapsed();
+
+        match result {
+            Ok(result) => {
+                let Some(plane) = self.plane_of(result, padded_level - 1) else {
+                    return self.shorten(leap, Failure::TooFar);
+                };
+                self.set_root(plane);
+                self.generation += leap.generations;
+                let room = self.heap.make_room(Vec::new(), false).max(leap.room);
+                self.lengthen(Unfinished { room, ..leap }, patience);
+            }
+            Err(stop) => {
+                let room = self.heap.make_room(stop.in_use, leap.room.is_some());
+                if room == Some(Room::None) {
+                    return self
+                        .shorten(leap, Refusal::NoRoom { bytes: self.heap.limit().0 }.into());
+                }
+                self.unfinished =
+                    Some(Unfinished { fraction: stop.fraction, room: room.max(leap.room), ..leap });
+            }
+        }
+        Ok(())
+    }
+
+    /// The plane with a node in its centre. None if its cells go beyond the coordinates.
+    fn plane_of(&mut self, node: Id, level: u32) -> Option<Id> {
+        let store = &mut self.heap.store;
+        let (node, level) = store.trimmed(node, level);
+        let is_inside = level < PLANE_LEVEL
+            || (level == PLANE_LEVEL
+                && Quadtree::new(store, node, PLANE_CORNER)
+                    .bounds()
+                    .is_none_or(|bounds| Rect::PLANE.encloses(bounds)));
+        is_inside.then(|| store.padded(node, level, PLANE_LEVEL))
+    }
+
+    /// Has a leap that cannot be done tried again at half its length, so that the run gets as far as it can.
+    fn shorten(&mut self, leap: Unfinished, failure: Failure) -> Result<(), Failure> {
+        (self.unfinished, self.reach) = (None, (leap.generations / 2).max(1));
+        if leap.generations > 1 { Ok(()) } else { Err(failure) }
+    }
+
+    /// Chooses the reach after a finished leap. Longer ones are more efficient, but need more
+    /// memory, and nothing can be seen until they end.
+    fn lengthen(&mut self, leap: Unfinished, patience: Duration) {
+        let (length_before, took_before) =
+            std::mem::replace(&mut self.last, (leap.generations, leap.took));
+        let came_cheap = leap.generations > length_before && leap.took < took_before * 3 / 2;
+        self.reach = if leap.room > Some(Room::Ample) {
+            leap.generations
+        } else if leap.took <= patience || came_cheap {
+            self.reach.saturating_add(leap.generations)
+        } else if leap.took / 8 > patience {
+            (leap.generations / 2).max(FIRST_LEAP)
+        } else {
+            leap.generations
+        };
+    }
+
+    pub fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), Failure> {
+        self.edit(true, edits, progress)
+    }
+
+    /// Makes the edits on the cells if it `keeps_cells`, and otherwise on an empty plane.
+    fn edit(
+        &mut self,
+        keeps_cells: bool,
+        edits: &[Edit],
+        progress: &Progress,
+    ) -> Result<(), Failure> {
+        let attempt = |heap: &mut Heap| {
+            let (start, limit) =
+                (if keeps_cells { heap.root } else { Id::EMPTY }, heap.limit_for_edits());
+            let mut composer = Composer::new(&mut heap.store, limit, progress);
+            edits
+                .iter()
+                .try_fold(start, |plane, edit| edited(&mut composer, start, plane, edit, progress))
+        };
+        let plane = match attempt(&mut self.heap) {
+            Err(Refusal::NoRoom { .. }) => {
+                self.heap.collect_all();
+                attempt(&mut self.heap)
+            }
+            result => result,
+        }?;
+        self.set_root(plane);
+        Ok(())
+    }
+}
+
+/// The `plane` after one edit of a series, which began with the plane `start`.
+fn edited(
+    composer: &mut Composer,
+    start: Id,
+    plane: Id,
+    edit: &Edit,
+    progress: &Progress,
+) -> Result<Id, Refusal> {
+    let fill = |composer: &mut Composer, plane, rect: Rect, blend| {
+        let solid =
+            rect.intersection(Rect::PLANE).map_or(Id::EMPTY, |rect| composer.solid(rect, 1));
+        composer.blend(plane, solid, blend)
+    };
+    let (plane, stamp, blend) = match *edit {
+        Edit::Fill(rect, Fill::Clear) => return fill(composer, plane, rect, Blend::Erase),
+        Edit::Fill(rect, Fill::Invert) => return fill(composer, plane, rect, Blend::Invert),
+        Edit::Fill(rect, Fill::Soup(soup)) => {
+            let cells = composer.cells(&Soup::cells(soup, rect, progress)?, Point::ZERO)?;
+            (fill(composer, plane, rect, Blend::Erase)?, cells, Blend::Draw)
+        }
+        Edit::Stamp(region, ink) => {
+            let blend = if ink == Ink::Draw { Blend::Draw } else { Blend::Erase };
+            (plane, region.compose(composer, Point::ZERO)?, blend)
+        }
+        Edit::Move { from, orientation, to } => {
+            let moved = Region::from(composer.excerpt(start, from)).moved(from, orientation, to);
+            let plane = fill(composer, plane, from, Blend::Erase)?;
+            let plane =
+                fill(composer, plane, Rect::new(to, orientation.size(from.size())), Blend::Erase)?;
+            (plane, moved.compose(composer, Point::ZERO)?, Blend::Draw)
+        }
+    };
+    let mut plane = composer.blend(plane, stamp, blend)?;
+    // The plane's square has one more row and column than the coordinates allow.
+    for edge in [Point::X, Point::Y]
+        .map(|way| Rect::new(PLANE_CORNER, (way << PLANE_LEVEL).max(Point::ONE)))
+    {
+        let edge = composer.solid(edge, 1);
+        plane = composer.blend(plane, edge, Blend::Erase)?;
+    }
+    Ok(plane)
+}

@@ -1,0 +1,238 @@
+//! Decides, from measured rates, when a pattern should change engines.
+//!
+//! A grid's cost can be foreseen from the area that has cells. HashLife's cannot, so it is tried.
+//! Either way the pattern only visits the other engine at first, and comes back unless it proves
+//! faster there. A visit takes about an eighth of the time so far, and after one that fails the time
+//! must double before the next. So wrong guesses cost a small share of any run.
+//!
+//! Nothing here reads a clock or touches a cell. Times are in seconds of work.
+
+use super::EngineKind;
+
+/// The grid must promise to be so many times faster, before it is visited.
+const HYSTERESIS: f64 = 1.5;
+/// No engine is judged by less work.
+const SHORTEST_STINT: f64 = 0.03;
+/// A visit takes this share of the time so far, or so many times as long as getting there.
+const VISIT_SHARE: f64 = 0.125;
+const VISIT_PER_MOVE: f64 = 2.0;
+/// A move is made only after so many times as much work as it should take.
+const WORK_PER_MOVE: f64 = 8.0;
+/// An engine that works for less of the time than this is keeping up, and is left alone.
+const BUSY: f64 = 0.3;
+
+/// For each cell of the area that has any.
+const MOVING_A_CELL: f64 = 5e-10;
+/// Opening a device, and compiling a kernel that is in the driver's cache.
+const OPENING_THE_GPU: f64 = 0.25;
+/// A step of the grid costs this however few tiles are awake. It has up to 16 generations, and
+/// loading and storing the cells is worth 6 more.
+const STEP_LATENCY: f64 = 1.5e-4;
+const STEP: (f64, f64) = (16.0, 6.0);
+
+/// What is known of the GPU.
+#[derive(Clone, Copy)]
+pub(super) enum Adapter {
+    Unopened,
+    Software,
+    Hardware,
+}
+
+/// What the referee is told at a review.
+#[derive(Clone, Copy)]
+pub(super) struct Situation {
+    pub engine: EngineKind,
+    pub adapter: Adapter,
+    /// That of the parts of the plane that have cells.
+    pub area: f64,
+    /// The generations to the goal, and the most in one step.
+    pub wanted: f64,
+    pub longest_step: f64,
+    /// The time on the clock since the last review.
+    pub elapsed: f64,
+    /// The generations and the time so far of a leap that is under way.
+    pub unfinished: Option<(f64, f64)>,
+    /// The cells are dense and do not repeat, so HashLife has no chance.
+    pub is_chaotic: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Verdict {
+    Stay,
+    /// With the generations that the present engine would do during the visit.
+    Visit {
+        generations: f64,
+    },
+    GoBack,
+}
+
+#[derive(Default)]
+pub(super) struct Referee {
+    /// All the work on this pattern.
+    total: f64,
+    /// The work and the generations since the last review.
+    work: f64,
+    generations: f64,
+    /// The `total` at which the next review is due.
+    due: f64,
+    /// During a visit, what a generation cost on the other engine.
+    cost_at_home: Option<f64>,
+    /// The grid's measured cost over its foreseen one, and the area that it was measured on.
+    correction: Option<(f64, f64)>,
+}
+
+impl Situation {
+    /// What a generation should cost on the grid.
+    fn grid_cost(&self) -> f64 {
+        let updates_a_second = match self.adapter {
+            Adapter::Software => 4e10,
+            Adapter::Unopened => 1e11,
+            Adapter::Hardware => 1e12,
+        };
+        let length = self.longest_step.min(self.wanted).min(STEP.0);
+        (STEP_LATENCY + self.area * (length + STEP.1) / updates_a_second) / length
+    }
+
+    fn moving_cost(&self) -> f64 {
+        let opening = if let Adapter::Unopened = self.adapter { OPENING_THE_GPU } else { 0.0 };
+        opening + self.area * MOVING_A_CELL
+    }
+}
+
+impl Referee {
+    pub fn record(&mut self, generations: u64, work: f64) {
+        self.generations += generations as f64;
+        self.work += work;
+        self.total += work;
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.total >= self.due && self.work >= SHORTEST_STINT
+    }
+
+    /// Whether the verdict will turn on [`Situation::is_chaotic`].
+    pub fn is_on_a_visit(&self) -> bool {
+        self.cost_at_home.is_some()
+    }
+
+    pub fn review(&mut self, now: Situation) -> Verdict {
+        let (cost, is_busy) = (self.cost(now.unfinished), self.work >= BUSY * now.elapsed);
+        if now.engine == EngineKind::Gpu && cost.is_finite() {
+            self.correction = Some((cost / now.grid_cost(), now.area));
+        }
+        (self.work, self.generations) = (0.0, 0.0);
+        self.due = self.total * 1.25;
+        if let Some(cost_at_home) = self.cost_at_home.take() {
+            if cost <= cost_at_home {
+                return Verdict::Stay;
+            }
+            self.due = 2.0 * self.total;
+            return Verdict::GoBack;
+        }
+        let (moving, left) = (now.moving_cost(), now.wanted * cost);
+        let visit = self.visit_after(moving);
+        let is_worth_it = match now.engine {
+            EngineKind::Gpu => {
+                !now.is_chaotic && self.total >= WORK_PER_MOVE * moving && left >= 3.0 * visit
+            }
+            EngineKind::HashLife => {
+                let is_alike = |&(_, area): &(f64, f64)| (0.25..4.0).contains(&(area / now.area));
+                let correction = self.correction.filter(is_alike).map_or(1.0, |(factor, _)| factor);
+                // HashLife's first leaps are its dearest, so it gets as long as the move would take.
+                cost > HYSTERESIS * correction * now.grid_cost()
+                    && self.total >= moving
+                    && left.max(self.total / 4.0) >= moving
+            }
+        };
+        if !is_busy || !is_worth_it {
+            return Verdict::Stay;
+        }
+        self.cost_at_home = Some(cost);
+        Verdict::Visit { generations: visit / cost }
+    }
+
+    /// What a generation has cost since the last review.
+    fn cost(&self, unfinished: Option<(f64, f64)>) -> f64 {
+        let Some((generations, took)) = unfinished else { return self.work / self.generations };
+        let finished =
+            if self.generations > 0.0 { (self.work - took) / self.generations } else { 0.0 };
+        finished.max(took / generations)
+    }
+
+    fn visit_after(&self, moving: f64) -> f64 {
+        (VISIT_SHARE * self.total).max(VISIT_PER_MOVE * moving).max(SHORTEST_STINT)
+    }
+
+    /// The move that a verdict called for has been made, and `took` so long.
+    pub fn moved(&mut self, took: f64) {
+        if self.is_on_a_visit() {
+            self.due = self.total + self.visit_after(took.min(self.total * VISIT_SHARE));
+        }
+    }
+
+    /// The move could not be made, or one had to be made for want of memory.
+    pub fn start_afresh(&mut self) {
+        *self = Self { total: self.total, due: 2.0 * self.total, ..Self::default() };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Runs a pattern of an `area` whose generations cost so much on each engine, after so many.
+    /// Returns the time over that of always being on the better engine, and the number of moves.
+    fn race(
+        first: EngineKind,
+        area: f64,
+        goal: f64,
+        costs: impl Fn(f64) -> [f64; 2],
+    ) -> (f64, u32) {
+        const PORTION: f64 = 0.01;
+        let (mut referee, mut engine, mut moves) = (Referee::default(), first, 0);
+        let (mut generation, mut time, mut best) = (0.0, 0.0, 0.0);
+        while generation < goal {
+            let [grid, hashlife] = costs(generation);
+            let generations =
+                (PORTION / if engine == EngineKind::Gpu { grid } else { hashlife }).ceil();
+            referee.record(generations as u64, PORTION);
+            (generation, time) = (generation + generations, time + PORTION);
+            best += generations * grid.min(hashlife);
+            let now = Situation {
+                engine,
+                adapter: Adapter::Software,
+                area,
+                wanted: (goal - generation).max(1.0),
+                longest_step: 16.0,
+                elapsed: 0.0,
+                unfinished: None,
+                is_chaotic: false,
+            };
+            if referee.is_due() && referee.review(now) != Verdict::Stay {
+                referee.moved(now.moving_cost());
+                (engine, moves, time) = (engine.other(), moves + 1, time + now.moving_cost());
+            }
+        }
+        (time / best, moves)
+    }
+
+    #[test]
+    fn from_either_start_it_stays_near_the_better_engine() {
+        for first in [EngineKind::Gpu, EngineKind::HashLife] {
+            for hashlife in [5e-5, 3e-4, 4.9e-4, 5.1e-4, 1e-3, 1e-2] {
+                let (ratio, moves) = race(first, 16e6, 1e5, |_| [5e-4, hashlife]);
+                assert!(
+                    ratio < 1.3 && moves < 24,
+                    "{first}, {hashlife}: {ratio} after {moves} moves"
+                );
+            }
+        }
+    }
+
+    #[test]
+    fn it_follows_a_pattern_that_settles_and_flares_up_again() {
+        let costs = |generation| [5e-4, if (4e3..1e6).contains(&generation) { 1e-5 } else { 1e-2 }];
+        let (ratio, _) = race(EngineKind::Gpu, 16e6, 1.05e6, costs);
+        assert!(ratio < 1.3, "{ratio}");
+    }
+}

@@ -1,0 +1,52 @@
+//! Points between cells, which are as exact at the edge of the plane as in its middle.
+
+use std::ops::{Add, Sub};
+
+use glam::DVec2;
+
+use crate::geometry::{MAX_COORDINATE, Point, Rect};
+
+/// No position lies further out. Any two are then an `i64` apart, with room to spare.
+const LIMIT: Point = Point::splat(MAX_COORDINATE + (1 << 56));
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Position {
+    pub cell: Point,
+    /// From 0 to 1, counted from the cell's top-left corner.
+    within: DVec2,
+}
+
+impl Position {
+    pub fn middle_of(rect: Rect) -> Self {
+        Self::from(rect.min() + rect.size() / 2) + (rect.size() % 2).as_dvec2() / 2.0
+    }
+
+    pub fn middle_of_cell(cell: Point) -> Self {
+        Self::from(cell) + DVec2::splat(0.5)
+    }
+}
+
+/// The cell's top-left corner.
+impl From<Point> for Position {
+    fn from(cell: Point) -> Self {
+        Self { cell, within: DVec2::ZERO }
+    }
+}
+
+impl Add<DVec2> for Position {
+    type Output = Self;
+
+    fn add(self, cells: DVec2) -> Self {
+        let sum = self.within + cells;
+        let cell = self.cell.saturating_add(sum.floor().as_i64vec2()).clamp(-LIMIT, LIMIT);
+        Self { cell, within: sum - sum.floor() }
+    }
+}
+
+impl Sub for Position {
+    type Output = DVec2;
+
+    fn sub(self, other: Self) -> DVec2 {
+        self.cell.saturating_sub(other.cell).as_dvec2() + (self.within - other.within)
+    }
+}
