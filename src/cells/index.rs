@@ -1,16 +1,22 @@
-//! The hash table that finds a square by its contents.
+//! The hash table that finds a square by its contents. Threads can add to it at the same time.
 //!
-//! A lookup in a large table is mostly the wait for memory. So a slot has the hash beside the id,
-//! and a square is touched only if it is almost surely the one. General tables do not let several
-//! lookups wait at once, which is worth a fifth of HashLife's time.
+//! A lookup in a large table is mostly the wait for memory. So a slot is small, and has a part of
+//! the hash beside the square's number: a square is touched only if it is almost surely the one.
+//! General tables do not let several lookups wait at once, which saves a quarter of HashLife's time.
 
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+use prefetch_index::prefetch_index;
+
+use super::leaf::Bitmap;
 use super::squares::Id;
 use crate::main_memory::prefer_huge_pages;
 
-/// At most five slots in eight are in use.
-const LOAD: (usize, usize) = (5, 8);
-/// The most that an entry costs: at the moment of doubling, it has slots in both tables.
-pub(super) const BYTES_PER_ENTRY: u64 = (3 * size_of::<u64>() * LOAD.1 / LOAD.0) as u64;
+/// At most one slot in so many is in use.
+const SLOTS_PER_ENTRY: usize = 2;
+/// The most that an entry costs, which is when the table has just doubled.
+pub(super) const BYTES_PER_ENTRY: usize = 2 * SLOTS_PER_ENTRY * size_of::<u32>();
 
 /// Mixes two words so that each bit of either reaches the top of the result.
 #[inline]
@@ -19,57 +25,85 @@ pub(super) fn mix([a, b]: [u64; 2]) -> u64 {
     (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xaef1_7502_108e_f2d9)
 }
 
-/// Linear probing from the hash's top bits, so that doubling goes through memory in order.
+#[inline]
+pub(super) fn hash_of_node(quarters: [Id; 4]) -> u32 {
+    (mix(bytemuck::cast(quarters)) >> 32) as u32
+}
+
+#[inline]
+pub(super) fn hash_of_leaf(bitmaps: &[Bitmap]) -> u32 {
+    let hash = bitmaps.iter().fold(0, |hash, &bitmap| {
+        let [top, bottom]: [[u64; 2]; 2] = bytemuck::cast(bitmap);
+        mix([mix(top) ^ hash, mix(bottom)])
+    });
+    (hash >> 32) as u32
+}
+
+/// Linear probing, over entries that are numbered from 1 up.
+#[derive(Default)]
 pub(super) struct Index {
-    /// A hash in the high half and an id in the low, or 0.
-    slots: Vec<u64>,
-    shift: u32,
-    /// So many more entries fit.
-    room: usize,
+    /// A number in the bits of `mask` and the rest of its hash in the others, or 0.
+    slots: Vec<AtomicU32>,
+    mask: u32,
 }
 
 impl Index {
-    pub fn with_room(entries: usize) -> Self {
-        let slots = vec![0; (entries * LOAD.1 / LOAD.0 + 64).next_power_of_two()];
-        prefer_huge_pages(&slots);
-        Self { shift: 64 - slots.len().ilog2(), room: slots.len() / LOAD.1 * LOAD.0, slots }
+    pub fn has_room_for(&self, entries: usize) -> bool {
+        entries * SLOTS_PER_ENTRY <= self.slots.len()
+    }
+
+    /// Starts afresh, with room for so many `entries`, from the hashes and numbers that there are.
+    #[cold]
+    pub fn rebuild(&mut self, entries: usize, all: impl Iterator<Item = (u32, u32)> + Clone) {
+        const AHEAD: usize = 16;
+        *self = Self::default();
+        self.slots = bytemuck::zeroed_vec((entries * SLOTS_PER_ENTRY).next_power_of_two());
+        self.mask = (self.slots.len() - 1) as u32;
+        prefer_huge_pages(&self.slots);
+        let mut coming = all.clone().skip(AHEAD);
+        for (hash, number) in all {
+            coming.next().inspect(|&(hash, _)| self.prefetch(hash));
+            self.probe(hash, |_| false).0.store(hash & !self.mask | number, Relaxed);
+        }
     }
 
     /// Has the memory of a lookup fetched, without waiting for it.
     #[inline]
-    pub fn prefetch(&self, hash: u64) {
-        std::hint::black_box(self.slots[(hash >> self.shift) as usize]);
+    pub fn prefetch(&self, hash: u32) {
+        prefetch_index(&self.slots, (hash & self.mask) as usize);
     }
 
-    /// The entry that `is_it`. If there is none, `new` becomes it.
-    #[inline]
-    pub fn find_or_insert(&mut self, hash: u64, new: Id, is_it: impl Fn(Id) -> bool) -> Id {
-        let mut at = (hash >> self.shift) as usize;
-        while self.slots[at] != 0 {
-            let slot = self.slots[at];
-            if (slot ^ hash) >> 32 == 0 && is_it(Id(slot as u32)) {
-                return Id(slot as u32);
+    /// The first entry with this hash that `is_it`, and its slot. Or else an empty slot, and 0.
+    #[inline(always)]
+    fn probe(&self, hash: u32, is_it: impl Fn(u32) -> bool) -> (&AtomicU32, u32) {
+        let mut at = hash;
+        loop {
+            let slot = &self.slots[(at & self.mask) as usize];
+            let entry = slot.load(Acquire);
+            if entry == 0 || ((entry ^ hash) & !self.mask == 0 && is_it(entry & self.mask)) {
+                return (slot, entry & self.mask);
             }
-            at = (at + 1) & (self.slots.len() - 1);
+            at = at.wrapping_add(1);
         }
-        self.slots[at] = hash >> 32 << 32 | u64::from(new.0);
-        self.room -= 1;
-        if self.room == 0 {
-            self.double();
-        }
-        new
     }
 
-    /// For an entry that is not there yet.
-    pub fn insert(&mut self, hash: u64, id: Id) {
-        self.find_or_insert(hash, id, |_| false);
+    /// The entry that is most likely the one with this hash. 0 if there is none.
+    #[inline(always)]
+    pub fn guess(&self, hash: u32) -> u32 {
+        self.probe(hash, |_| true).1
     }
 
-    #[cold]
-    fn double(&mut self) {
-        let old = std::mem::replace(self, Self::with_room(self.slots.len() / LOAD.1 * LOAD.0));
-        for slot in old.slots.into_iter().filter(|&slot| slot != 0) {
-            self.insert(slot, Id(slot as u32));
+    /// The entry that `is_it`. If there is none, `new` becomes it, and other threads can find it
+    /// from then on.
+    #[inline(always)]
+    pub fn find_or_insert(&self, hash: u32, new: u32, is_it: impl Fn(u32) -> bool) -> u32 {
+        loop {
+            let (slot, found) = self.probe(hash, &is_it);
+            if found != 0 {
+                return found;
+            } else if slot.compare_exchange(0, hash & !self.mask | new, Release, Relaxed).is_ok() {
+                return new;
+            }
         }
     }
 }

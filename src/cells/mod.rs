@@ -11,6 +11,7 @@ mod leaf;
 mod quadtree;
 mod refusal;
 mod region;
+mod shared;
 mod squares;
 mod store;
 #[cfg(test)]
@@ -24,5 +25,6 @@ pub(crate) use leaf::{Bitmap, LEAF_LEVEL, Leaf};
 pub(crate) use quadtree::Quadtree;
 pub(crate) use refusal::{MemoryCheck, Refusal, UNCHECKED_BYTES};
 pub(crate) use region::Region;
-pub(crate) use squares::{Id, Memo, PLANE_CORNER, PLANE_LEVEL, QUARTERS};
+pub(crate) use shared::StoreHandle;
+pub(crate) use squares::{Amount, Id, Memo, PLANE_CORNER, PLANE_LEVEL, QUARTERS};
 pub(crate) use store::Store;

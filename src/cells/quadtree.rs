@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::chunk::{CHUNK, CHUNK_ROWS, Chunk, Plane, chunk_bytes};
 use super::chunks::Cells;
 use super::copier::{Change, Copier};
-use super::index::mix;
+use super::index::{hash_of_leaf, mix};
 use super::leaf::{self, Bitmap, LEAF_LEVEL, Leaf};
 use super::refusal::{MemoryCheck, Refusal};
 use super::squares::{Id, QUARTERS, Squares, square};
-use super::store::{Store, hash_of_leaf};
+use super::store::Store;
 use crate::geometry::{Orientation, Point, Rect};
 use crate::progress::Progress;
 
@@ -56,7 +56,7 @@ fn patch_of(squares: &Squares, patches: &[Patch], id: Id) -> Patch {
         return patches[id.index()];
     }
     let bitmaps = squares.bitmaps(id);
-    Patch { population: leaf::population_of(bitmaps).into(), hash: hash_of_leaf(bitmaps) as u32 }
+    Patch { population: leaf::population_of(bitmaps).into(), hash: hash_of_leaf(bitmaps) }
 }
 
 /// Works out each node's patch, and the root's summary.
@@ -109,7 +109,8 @@ impl Quadtree {
     ) -> Self {
         let mut store = Store::new(from.planes());
         let mut root = copy(&mut Copier::new(from, &mut store, change));
-        let squares = store.into_squares();
+        let mut squares = store.into_squares();
+        squares.shrink_to_fit();
         let (patches, mut summary) = summarise(&squares, root);
         // With cells in two of its quarters, the root reaches at most 2⁶¹ beyond them. So its
         // corners can be worked out wherever the cells are moved.

@@ -1,5 +1,7 @@
 //! The squares that quadtrees are made of. One of level n is 2ⁿ cells a side.
 
+use bytemuck::{Pod, Zeroable};
+
 use super::leaf::Bitmap;
 use crate::geometry::{Point, Rect};
 
@@ -21,7 +23,7 @@ pub(super) fn part_in(quarter: usize, level: u32, rect: Rect) -> Option<Rect> {
 }
 
 /// Names a leaf or a node among some [`Squares`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, bytemuck::Pod, bytemuck::Zeroable)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Id(pub(super) u32);
 
@@ -41,30 +43,57 @@ impl Id {
 }
 
 /// What HashLife has found a node's centre to become.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Memo {
     pub result: Id,
     /// Tells after which leap. 0 if nothing is known.
-    pub leap: u8,
+    pub leap: u32,
 }
 
-#[derive(Clone, Copy, Default)]
+/// Aligned so that threads can take it as three atomic words.
+#[derive(Clone, Copy, Default, Pod, Zeroable)]
+#[repr(C, align(8))]
 pub(super) struct Node {
     pub quarters: [Id; 4],
     pub memo: Memo,
 }
 
-/// Leaves and nodes. A node comes after its quarters.
+/// A number of squares of each kind.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Amount {
+    pub leaves: usize,
+    pub nodes: usize,
+}
+
+/// Leaves and nodes. Unless threads have shared them, a node comes after its quarters, and only the
+/// first of each kind is empty.
 pub(crate) struct Squares {
     /// The bitmaps in each leaf.
     pub(super) planes: usize,
-    pub(super) bitmaps: Vec<Bitmap>,
+    /// Four words to a bitmap, which threads can take as atomic ones.
+    pub(super) bitmaps: Vec<[u64; 4]>,
     pub(super) nodes: Vec<Node>,
 }
 
 impl Squares {
     pub(super) fn new(planes: usize) -> Self {
-        Self { planes, bitmaps: vec![Bitmap::default(); planes], nodes: vec![Node::default()] }
+        Self { planes, bitmaps: vec![[0; 4]; planes], nodes: vec![Node::default()] }
+    }
+
+    pub fn amount(&self) -> Amount {
+        Amount { leaves: self.bitmaps.len() / self.planes, nodes: self.nodes.len() }
+    }
+
+    /// Adds empty squares, or drops the last ones.
+    pub(super) fn resize(&mut self, amount: Amount) {
+        self.bitmaps.resize(amount.leaves * self.planes, [0; 4]);
+        self.nodes.resize(amount.nodes, Node::default());
+    }
+
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.bitmaps.shrink_to_fit();
+        self.nodes.shrink_to_fit();
     }
 
     pub fn planes(&self) -> usize {
@@ -83,11 +112,11 @@ impl Squares {
 
     #[inline]
     pub fn bitmaps(&self, leaf: Id) -> &[Bitmap] {
-        &self.bitmaps[leaf.index() * self.planes..][..self.planes]
+        bytemuck::cast_slice(&self.bitmaps[leaf.index() * self.planes..][..self.planes])
     }
 
-    pub(super) fn leaves(&self) -> impl ExactSizeIterator<Item = &[Bitmap]> {
-        self.bitmaps.chunks_exact(self.planes)
+    pub(super) fn leaves(&self) -> impl ExactSizeIterator<Item = &[Bitmap]> + Clone {
+        self.bitmaps.chunks_exact(self.planes).map(bytemuck::cast_slice)
     }
 
     /// The four of a node's sixteen grandchildren that make its centre.

@@ -2,10 +2,11 @@
 
 use std::ops::Deref;
 
-use super::index::{BYTES_PER_ENTRY, Index, mix};
+use super::index::{BYTES_PER_ENTRY, Index, hash_of_leaf, hash_of_node};
 use super::leaf::{Bitmap, LEAF_LEVEL};
-use super::squares::{Id, Memo, Node, Squares};
-use crate::main_memory::prefer_huge_pages;
+use super::shared::SharedStore;
+use super::squares::{Amount, Id, Memo, Node, Squares};
+use crate::main_memory::reserve;
 
 pub(crate) struct Store {
     squares: Squares,
@@ -13,26 +14,8 @@ pub(crate) struct Store {
     nodes: Index,
 }
 
-#[inline]
-fn hash_of_node(quarters: [Id; 4]) -> u64 {
-    mix(bytemuck::cast(quarters))
-}
-
-#[inline]
-pub(super) fn hash_of_leaf(bitmaps: &[Bitmap]) -> u64 {
-    bitmaps.iter().fold(0, |hash, &bitmap| {
-        let [top, bottom]: [[u64; 2]; 2] = bytemuck::cast(bitmap);
-        mix([mix(top) ^ hash, mix(bottom)])
-    })
-}
-
-#[inline]
-fn push<T>(items: &mut Vec<T>, item: T) {
-    if items.len() == items.capacity() {
-        items.reserve(items.len());
-        prefer_huge_pages(items);
-    }
-    items.push(item);
+fn is_empty(bitmaps: &[Bitmap]) -> bool {
+    bitmaps.iter().all(|bitmap| *bitmap == Bitmap::default())
 }
 
 impl Store {
@@ -45,15 +28,7 @@ impl Store {
     }
 
     pub(super) fn of(squares: Squares) -> Self {
-        let mut leaves = Index::with_room(squares.leaves().len());
-        for (number, leaf) in (0..).zip(squares.leaves()).skip(1) {
-            leaves.insert(hash_of_leaf(leaf), Id(Id::LEAF | number));
-        }
-        let mut nodes = Index::with_room(squares.nodes.len());
-        for (number, node) in (0..).zip(&squares.nodes).skip(1) {
-            nodes.insert(hash_of_node(node.quarters), Id(number));
-        }
-        Self { squares, leaves, nodes }
+        Self { squares, leaves: Index::default(), nodes: Index::default() }
     }
 
     pub(super) fn into_squares(self) -> Squares {
@@ -62,67 +37,90 @@ impl Store {
 
     /// The most memory that it has taken or will take before its next square.
     pub fn bytes(&self) -> u64 {
-        let entries = self.squares.nodes.len() + self.squares.leaves().len();
-        self.squares.bytes() + entries as u64 * BYTES_PER_ENTRY
+        self.bytes_of(self.amount())
     }
 
-    pub fn distinct_leaves(&self) -> u64 {
-        self.squares.leaves().len() as u64 - 1
+    /// The most that so many squares add to that.
+    pub fn bytes_of(&self, Amount { leaves, nodes }: Amount) -> u64 {
+        let (leaf, node) = (self.planes() * size_of::<Bitmap>(), size_of::<Node>());
+        (leaves * (leaf + BYTES_PER_ENTRY) + nodes * (node + BYTES_PER_ENTRY)) as u64
+    }
+
+    #[inline]
+    fn reserve_leaves(&mut self, more: usize) {
+        let (leaves, planes) = (self.amount().leaves + more, self.planes());
+        reserve(&mut self.squares.bitmaps, more * planes);
+        if !self.leaves.has_room_for(leaves) {
+            let all = self.squares.leaves().zip(0..).filter(|(leaf, _)| !is_empty(leaf));
+            self.leaves.rebuild(leaves, all.map(|(leaf, number)| (hash_of_leaf(leaf), number)));
+        }
+    }
+
+    #[inline]
+    fn reserve_nodes(&mut self, more: usize) {
+        let nodes = self.squares.nodes.len() + more;
+        reserve(&mut self.squares.nodes, more);
+        if !self.nodes.has_room_for(nodes) {
+            let all = self.squares.nodes.iter().map(|node| node.quarters).zip(0..);
+            let all = all.filter(|(quarters, _)| *quarters != [Id::EMPTY; 4]);
+            self.nodes
+                .rebuild(nodes, all.map(|(quarters, number)| (hash_of_node(quarters), number)));
+        }
     }
 
     /// Any bitmaps beyond the store's planes are ignored.
-    #[inline]
     pub fn leaf(&mut self, bitmaps: &[Bitmap]) -> Id {
-        let squares = &mut self.squares;
-        let bitmaps = &bitmaps[..squares.planes];
-        if bitmaps.iter().all(|bitmap| *bitmap == Bitmap::default()) {
+        let bitmaps = &bitmaps[..self.planes()];
+        if is_empty(bitmaps) {
             return Id::EMPTY;
         }
-        let new = Id(Id::LEAF | (squares.bitmaps.len() as u32 / squares.planes as u32));
-        let is_it = |id| squares.bitmaps(id).iter().eq(bitmaps);
-        let id = self.leaves.find_or_insert(hash_of_leaf(bitmaps), new, is_it);
-        if id == new {
-            bitmaps.iter().for_each(|&bitmap| push(&mut squares.bitmaps, bitmap));
+        self.reserve_leaves(1);
+        let (new, is_it) =
+            (self.amount().leaves as u32, |number| self.bitmaps(Id(number)) == bitmaps);
+        let number = self.leaves.find_or_insert(hash_of_leaf(bitmaps), new, is_it);
+        if number == new {
+            self.squares
+                .bitmaps
+                .extend(bitmaps.iter().map(|&bitmap| bytemuck::cast::<_, [u64; 4]>(bitmap)));
         }
-        id
+        Id(Id::LEAF | number)
     }
 
-    #[inline]
     pub fn join(&mut self, quarters: [Id; 4]) -> Id {
         if quarters == [Id::EMPTY; 4] {
             return Id::EMPTY;
         }
-        let squares = &mut self.squares;
-        let (new, is_it) = (Id(squares.nodes.len() as u32), |id| squares.quarters(id) == quarters);
-        let id = self.nodes.find_or_insert(hash_of_node(quarters), new, is_it);
-        if id == new {
-            push(&mut squares.nodes, Node { quarters, memo: Memo::default() });
+        self.reserve_nodes(1);
+        let (new, is_it) =
+            (self.squares.nodes.len() as u32, |number| self.quarters(Id(number)) == quarters);
+        let number = self.nodes.find_or_insert(hash_of_node(quarters), new, is_it);
+        if number == new {
+            self.squares.nodes.push(Node { quarters, memo: Memo::default() });
         }
-        id
+        Id(number)
     }
 
-    /// Like so many calls of [`Self::join`], whose waits for memory overlap.
-    #[inline]
-    pub fn join_all<const N: usize>(&mut self, nodes: [[Id; 4]; N]) -> [Id; N] {
-        nodes.iter().for_each(|&quarters| self.nodes.prefetch(hash_of_node(quarters)));
-        let mut ids = [Id::EMPTY; N];
-        for (id, quarters) in ids.iter_mut().zip(nodes) {
-            *id = self.join(quarters);
-        }
-        ids
-    }
-
-    #[inline]
-    pub fn remember(&mut self, node: Id, memo: Memo) {
-        self.squares.nodes[node.0 as usize].memo = memo;
+    /// Lends the store to `work`, whose threads may add so many squares between them.
+    pub fn share<T>(&mut self, room: Amount, work: impl FnOnce(&SharedStore) -> T) -> T {
+        self.reserve_leaves(room.leaves);
+        self.reserve_nodes(room.nodes);
+        let before = self.amount();
+        self.squares.resize(Amount {
+            leaves: before.leaves + room.leaves,
+            nodes: before.nodes + room.nodes,
+        });
+        let shared = SharedStore::new(&mut self.squares, before, &self.leaves, &self.nodes);
+        let (result, after) = (work(&shared), shared.amount());
+        self.squares.resize(after);
+        result
     }
 
     /// The square of a higher level, with nothing but this node in its centre.
     pub fn padded(&mut self, mut node: Id, level: u32, to_level: u32) -> Id {
         for _ in level..to_level {
             let ([nw, ne, sw, se], o) = (self.quarters(node), Id::EMPTY);
-            let around =
-                self.join_all([[o, o, o, nw], [o, o, ne, o], [o, sw, o, o], [se, o, o, o]]);
+            let around = [[o, o, o, nw], [o, o, ne, o], [o, sw, o, o], [se, o, o, o]]
+                .map(|quarters| self.join(quarters));
             node = self.join(around);
         }
         node

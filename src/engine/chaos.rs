@@ -18,7 +18,7 @@ pub(super) fn is_chaotic(sample: &Cells) -> bool {
     let area = sample.chunk_count() * CHUNK.element_product() as u64;
     let is_listed =
         Composer::new(&mut store, u64::MAX, &progress).cells(sample, Point::ZERO).is_ok();
-    is_listed && sample.population() * DENSE > area && store.distinct_leaves() * 256 > area / 2
+    is_listed && sample.population() * DENSE > area && store.amount().leaves as u64 * 256 > area / 2
 }
 
 pub(super) fn middle_of(bounds: Rect) -> Rect {

@@ -5,7 +5,7 @@ use crate::gpu::Bytes;
 use crate::main_memory;
 
 /// The first collection comes at so many bytes, or at the limit if that is less.
-const FIRST_BUDGET: u64 = 1 << 30;
+const FIRST_BUDGET: u64 = 192 << 20;
 /// Until the store is this large, nobody asks the system what is free.
 const SMALL: u64 = 64 << 20;
 
@@ -34,8 +34,9 @@ impl Heap {
         Self { store: Store::new(planes as usize), root: Id::EMPTY, max_memory, budget }
     }
 
-    pub fn budget(&self) -> u64 {
-        self.budget
+    /// What the store can grow by before it is collected.
+    pub fn spare_bytes(&self) -> u64 {
+        self.budget.saturating_sub(self.store.bytes())
     }
 
     /// The user's limit, or half of what is free. The other half is for copies of the pattern.

@@ -3,7 +3,7 @@
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::rows::{Rows, Spilled};
-use crate::cells::{Bitmap, Id, Store};
+use crate::cells::{Bitmap, Id, StoreHandle};
 use crate::engine::circuit::{Circuit, Instruction, Operator};
 use crate::engine::synthesis::{self, FIELDS, ROWS};
 use crate::rule::{Background, Local, Rule};
@@ -12,63 +12,58 @@ use crate::rule::{Background, Local, Rule};
 const STATE: usize = ROWS.len() * FIELDS.len();
 
 /// A circuit that is run gate by gate, each on 1024 cells.
+#[derive(Clone)]
 struct Interpreter {
     instructions: Vec<Instruction>,
     /// The registers of the next state's bits.
     outputs: Vec<usize>,
     registers: Vec<Spilled>,
     background_alternates: bool,
+    /// The last result, a bitmap to a plane.
+    centre: Vec<Bitmap>,
 }
 
+#[derive(Clone)]
 pub(super) struct LeafStepper {
     instruction_set: Level,
     /// None for Life, whose circuit is compiled in.
     interpreter: Option<Interpreter>,
-    result: Vec<Bitmap>,
 }
 
 impl LeafStepper {
-    pub fn new(rule: &Rule, local: &Local, instruction_set: Level) -> Self {
+    pub fn new(rule: &Rule, instruction_set: Level) -> Self {
+        let local = rule.local().expect("HashLife is given no other rule");
         let is_life = rule.states() == 2
             && Rule::default().local().is_some_and(|life| life.is_same_as(local));
-        let interpreter = (!is_life).then(|| Interpreter::new(rule, local));
-        Self {
-            instruction_set,
-            interpreter,
-            result: vec![Bitmap::default(); rule.planes() as usize],
-        }
+        Self { instruction_set, interpreter: (!is_life).then(|| Interpreter::new(rule, local)) }
     }
 
     /// The centre of four leaves after up to eight `generations`, from one that perhaps `is_odd`.
-    #[inline]
+    /// None if the store has no room for it.
     pub fn step(
         &mut self,
-        store: &mut Store,
+        store: &mut StoreHandle,
         leaves: [Id; 4],
         generations: u32,
         is_odd: bool,
-    ) -> Id {
-        let (leaves, result) = (leaves.map(|leaf| store.bitmaps(leaf)), &mut self.result[..]);
-        match &mut self.interpreter {
-            Some(interpreter) => {
-                dispatch!(self.instruction_set, simd => interpreter.run(simd, leaves, generations, is_odd, result));
-            }
-            None => {
-                result[0] = dispatch!(self.instruction_set, simd => life(simd, leaves, generations))
-            }
-        }
-        store.leaf(result)
+    ) -> Option<Id> {
+        let Some(interpreter) = &mut self.interpreter else {
+            let centre = dispatch!(self.instruction_set, simd => life(plane(simd, store, leaves, 0), generations));
+            return store.leaf(&[centre]);
+        };
+        dispatch!(self.instruction_set, simd => interpreter.run(simd, store, leaves, generations, is_odd));
+        store.leaf(&interpreter.centre)
     }
 }
 
 #[inline(always)]
-fn plane<S: Simd>(simd: S, [nw, ne, sw, se]: [&[Bitmap]; 4], bit: usize) -> Rows<S> {
-    Rows::of_leaves(simd, [&nw[bit], &ne[bit], &sw[bit], &se[bit]])
+fn plane<S: Simd>(simd: S, store: &StoreHandle, leaves: [Id; 4], bit: usize) -> Rows<S> {
+    let bitmap = |n: usize| store.bitmap(leaves[n], bit);
+    Rows::of_leaves(simd, [&bitmap(0), &bitmap(1), &bitmap(2), &bitmap(3)])
 }
 
 #[inline(always)]
-fn life<S: Simd>(simd: S, leaves: [&[Bitmap]; 4], generations: u32) -> Bitmap {
-    let mut cells = plane(simd, leaves, 0);
+fn life<S: Simd>(mut cells: Rows<S>, generations: u32) -> Bitmap {
     for _ in 0..generations {
         let (low, high) = cells.west().add(cells, cells.east());
         let (ones, carry) = low.above().add(low, low.below());
@@ -91,6 +86,7 @@ impl Interpreter {
         let (instructions, outputs) = circuit.instructions(&inputs, &next);
         Self {
             registers: vec![Spilled::default(); inputs.len() + instructions.len()],
+            centre: vec![Bitmap::default(); outputs.len()],
             instructions,
             outputs,
             background_alternates: local.background() == Background::Alternating,
@@ -101,15 +97,15 @@ impl Interpreter {
     fn run<S: Simd>(
         &mut self,
         simd: S,
-        leaves: [&[Bitmap]; 4],
+        store: &StoreHandle,
+        leaves: [Id; 4],
         generations: u32,
         is_odd: bool,
-        result: &mut [Bitmap],
     ) {
         // Under a rule whose empty space flashes, registers hold true cells and leaves the difference.
         let is_inverted = self.background_alternates && is_odd;
-        for bit in 0..result.len() {
-            let rows = plane(simd, leaves, bit);
+        for bit in 0..self.centre.len() {
+            let rows = plane(simd, store, leaves, bit);
             self.registers[STATE + bit] = if is_inverted { !rows } else { rows }.spill();
         }
         for _ in 0..generations {
@@ -117,7 +113,7 @@ impl Interpreter {
             self.run_gates(simd);
         }
         let is_inverted = self.background_alternates && is_odd != (generations % 2 == 1);
-        for (bit, bitmap) in result.iter_mut().enumerate() {
+        for (bit, bitmap) in self.centre.iter_mut().enumerate() {
             let rows = Rows::load(simd, &self.registers[STATE + bit]);
             *bitmap = if is_inverted { !rows } else { rows }.centre();
         }

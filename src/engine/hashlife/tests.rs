@@ -6,6 +6,7 @@ use fearless_simd::{Level, Simd};
 use proptest::prelude::*;
 
 use super::HashLifeUniverse;
+use super::crew::Cpu;
 use crate::cells::Cells;
 use crate::engine::tests::{
     Twin, assert_same, cells_of, engines, listed, quietly, random_cells, rule,
@@ -28,19 +29,24 @@ fn rules() -> impl Strategy<Value = Rule> {
         .prop_map(|text| rule(&text))
 }
 
-/// All that this CPU has.
-fn instruction_sets() -> Vec<Level> {
+/// More threads than cores, on even the smallest leap.
+fn crowded() -> Cpu {
+    Cpu { threads: 5, nodes_per_thread: 1, ..Cpu::default() }
+}
+
+/// This CPU with each of its instruction sets.
+fn cpus() -> Vec<Cpu> {
     let (best, mut sets) = (Level::new(), vec![Level::baseline()]);
     #[cfg(target_arch = "x86_64")]
     sets.extend(
         [best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)].into_iter().flatten(),
     );
     sets.push(best);
-    sets
+    sets.into_iter().map(|instruction_set| Cpu { instruction_set, ..Cpu::default() }).collect()
 }
 
-fn hashlife(rule: &Rule, cells: &Cells, max_memory: Option<Bytes>, set: Level) -> HashLifeUniverse {
-    let mut universe = HashLifeUniverse::with_instruction_set(rule, max_memory, set);
+fn hashlife(rule: &Rule, cells: &Cells, max_memory: Option<Bytes>, cpu: Cpu) -> HashLifeUniverse {
+    let mut universe = HashLifeUniverse::on(cpu, rule, max_memory);
     universe.load(&Snapshot::of_cells(rule.clone(), 0, cells.clone()), &quietly()).unwrap();
     universe
 }
@@ -76,8 +82,8 @@ proptest! {
         // Hardly more than the cells themselves will take.
         let leaves = (steps.iter().sum::<u64>() / 8 + 5).pow(2);
         let tight = Bytes(40_000 + leaves * (200 + 100 * u64::from(rule.planes())));
-        let mut universes: Vec<_> = instruction_sets().into_iter().map(|set| hashlife(&rule, &expected, None, set)).collect();
-        universes.push(hashlife(&rule, &expected, Some(tight), Level::new()));
+        let mut universes: Vec<_> = cpus().into_iter().map(|cpu| hashlife(&rule, &expected, None, cpu)).collect();
+        universes.extend([Cpu::default(), crowded()].map(|cpu| hashlife(&rule, &expected, Some(tight), cpu)));
         let mut generation = 0;
         for step in steps {
             expected = reference::run(&expected, &rule, generation, step);
@@ -119,11 +125,26 @@ proptest! {
 fn a_long_run_keeps_within_a_small_part_of_the_memory_that_it_could_use() {
     let (acorn, limit) = (cells_of("bo$3bo$2o2b3o!", (0, 0)), Bytes(200_000));
     let [mut free, mut tight] =
-        [None, Some(limit)].map(|most| hashlife(&Rule::default(), &acorn, most, Level::new()));
+        [None, Some(limit)].map(|most| hashlife(&Rule::default(), &acorn, most, Cpu::default()));
     let [unlimited, limited] = [&mut free, &mut tight].map(|universe| run_to(universe, 6000));
     assert!(limited <= limit.0 && unlimited > 10 * limit.0, "{limited} and {unlimited} bytes");
     assert_eq!(tight.extent().population, 633);
     assert_eq!(tight.read(Rect::PLANE), free.read(Rect::PLANE));
+}
+
+#[test]
+fn threads_that_race_each_other_give_the_cells_of_one() {
+    for rule in ["B3/S23:T300,300", "345/2/4:T100,100"].map(rule) {
+        let (cells, rule) = (random_cells(&rule, 1), rule.unbounded());
+        let [alone, together] = [Cpu { threads: 1, ..Cpu::default() }, crowded()].map(|cpu| {
+            let mut universe = hashlife(&rule, &cells, Some(Bytes::mib(4)), cpu);
+            while universe.generation() < 500 {
+                universe.advance(500, Pace::FASTEST, &quietly()).unwrap();
+            }
+            universe.read(Rect::PLANE)
+        });
+        assert_eq!(together, alone);
+    }
 }
 
 #[test]
@@ -157,7 +178,7 @@ fn a_pattern_that_outgrows_its_grid_goes_on_in_hashlife() {
 #[test]
 fn a_leap_is_cancelled_in_its_middle_and_taken_up_again() {
     let (life, acorn) = (Rule::default(), cells_of("bo$3bo$2o2b3o!", (0, 0)));
-    let mut universe = hashlife(&life, &acorn, None, Level::new());
+    let mut universe = hashlife(&life, &acorn, None, Cpu::default());
     universe.start_with_leaps_of(8192);
     (0..20).for_each(|_| _ = universe.advance(8192, IN_PIECES, &quietly()).unwrap());
     let cancelled = quietly();

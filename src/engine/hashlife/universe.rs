@@ -3,11 +3,9 @@
 use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
-use fearless_simd::Level;
-
+use super::crew::{Cpu, Crew};
 use super::heap::{Heap, Room};
 use super::leap::Leap;
-use super::stepper::LeafStepper;
 use crate::cells::{Blend, Composer, Id, PLANE_CORNER, PLANE_LEVEL, Quadtree, Refusal, Region};
 use crate::engine::{Edit, Extent, Failure, Fill, Ink, Pace, Snapshot, Soup, Version};
 use crate::geometry::{Point, Rect};
@@ -35,7 +33,7 @@ pub(in crate::engine) struct HashLifeUniverse {
     rule: Rule,
     generation: u64,
     heap: Heap,
-    stepper: LeafStepper,
+    crew: Crew,
     version: Version,
     /// A leap is no longer than this. It grows by each one, so their lengths double.
     reach: u64,
@@ -50,16 +48,15 @@ pub(in crate::engine) struct HashLifeUniverse {
 impl HashLifeUniverse {
     /// An empty plane. The rule must be on the 3×3 neighbourhood.
     pub fn new(rule: &Rule, max_memory: Option<Bytes>) -> Self {
-        Self::with_instruction_set(rule, max_memory, Level::new())
+        Self::on(Cpu::default(), rule, max_memory)
     }
 
-    pub(super) fn with_instruction_set(rule: &Rule, max_memory: Option<Bytes>, set: Level) -> Self {
-        let local = rule.local().expect("HashLife is given no other rule");
+    pub(super) fn on(cpu: Cpu, rule: &Rule, max_memory: Option<Bytes>) -> Self {
         Self {
             rule: rule.clone(),
             generation: 0,
             heap: Heap::new(rule.planes(), max_memory),
-            stepper: LeafStepper::new(rule, local, set),
+            crew: Crew::new(rule, cpu),
             version: Version::first(),
             reach: 0,
             unfinished: None,
@@ -182,15 +179,17 @@ impl HashLifeUniverse {
         patience: Duration,
     ) -> Result<(), Failure> {
         let (started, exponent) = (Instant::now(), leap.generations.ilog2());
-        let (most_bytes, Heap { store, root, .. }) = (self.heap.budget(), &mut self.heap);
+        let (spare, Heap { store, root, .. }) = (self.heap.spare_bytes(), &mut self.heap);
         // The result is the node's middle half, and must hold all that the cells can grow into.
         let (node, level) = store.trimmed(*root, PLANE_LEVEL);
         let padded_level = (level + 2).max(exponent + 3);
         let node = store.padded(node, level, padded_level);
         let is_odd = self.rule.background() == Background::Alternating && self.generation % 2 == 1;
-        let result =
-            Leap { store, stepper: &mut self.stepper, exponent, is_odd, deadline, most_bytes }
-                .run(node, padded_level);
+        let result = self.crew.attempt(
+            Leap { node, level: padded_level, exponent, is_odd, deadline },
+            store,
+            spare,
+        );
         leap.took += started.elapsed();
 
         match result {
@@ -209,8 +208,11 @@ impl HashLifeUniverse {
                     return self
                         .shorten(leap, Refusal::NoRoom { bytes: self.heap.limit().0 }.into());
                 }
-                self.unfinished =
-                    Some(Unfinished { fraction: stop.fraction, room: room.max(leap.room), ..leap });
+                self.unfinished = Some(Unfinished {
+                    fraction: stop.fraction.max(leap.fraction),
+                    room: room.max(leap.room),
+                    ..leap
+                });
             }
         }
         Ok(())

@@ -1,0 +1,90 @@
+//! The threads of a leap, and the room that the store must have ready for them.
+
+use std::num::NonZero;
+use std::thread;
+
+use fearless_simd::Level;
+
+use super::leap::{Interruption, Leap};
+use super::stepper::LeafStepper;
+use crate::cells::{Amount, Id, Store};
+use crate::rule::Rule;
+
+/// An attempt gets room for twice the squares that the last one made, within these bounds. The
+/// room is cleared first, which must not cost more than the work.
+const LEAST_ROOM: usize = 128;
+const MOST_ROOM: usize = 1 << 17;
+
+#[derive(Clone, Copy)]
+pub(super) struct Cpu {
+    pub instruction_set: Level,
+    pub threads: usize,
+    /// A thread is started only if there is work on so many nodes for it.
+    pub nodes_per_thread: usize,
+}
+
+impl Default for Cpu {
+    fn default() -> Self {
+        /// Each thread makes the whole leap, so ever more of them would repeat each other's work.
+        const MOST_THREADS: usize = 8;
+        let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
+        Self { instruction_set: Level::new(), threads, nodes_per_thread: 2048 }
+    }
+}
+
+pub(super) struct Crew {
+    cpu: Cpu,
+    stepper: LeafStepper,
+    /// The squares that the last attempt made.
+    made: Amount,
+}
+
+impl Crew {
+    pub fn new(rule: &Rule, cpu: Cpu) -> Self {
+        Self { cpu, stepper: LeafStepper::new(rule, cpu.instruction_set), made: Amount::default() }
+    }
+
+    /// Works on a leap until it is done, or stops. The store grows by about `most_bytes` at most.
+    pub fn attempt(
+        &mut self,
+        leap: Leap,
+        store: &mut Store,
+        most_bytes: u64,
+    ) -> Result<Id, Interruption> {
+        let growth = (most_bytes as f64 / store.bytes_of(self.made).max(1) as f64).min(2.0);
+        let room_after =
+            |made: usize| ((made as f64 * growth) as usize).clamp(LEAST_ROOM, MOST_ROOM);
+        let room =
+            Amount { leaves: room_after(self.made.leaves), nodes: room_after(self.made.nodes) };
+        let threads = (room.nodes / self.cpu.nodes_per_thread).min(self.cpu.threads);
+
+        let before = store.amount();
+        let result = store.share(room, |store| {
+            thread::scope(|scope| {
+                let start = |number: usize| {
+                    let mut stepper = self.stepper.clone();
+                    let help = move || leap.run(store.handle(), &mut stepper, number % 2 == 1);
+                    thread::Builder::new().name("hashlife".into()).spawn_scoped(scope, help).ok()
+                };
+                let helpers: Vec<_> = (1..threads).filter_map(start).collect();
+                let own = leap.run(store.handle(), &mut self.stepper, false);
+                let theirs =
+                    helpers.into_iter().map(|helper| helper.join().expect("a leap does not panic"));
+                theirs.fold(own, better)
+            })
+        });
+        let after = store.amount();
+        self.made =
+            Amount { leaves: after.leaves - before.leaves, nodes: after.nodes - before.nodes };
+        result
+    }
+}
+
+fn better(a: Result<Id, Interruption>, b: Result<Id, Interruption>) -> Result<Id, Interruption> {
+    a.or_else(|a| {
+        b.map_err(|b| Interruption {
+            in_use: [a.in_use, b.in_use].concat(),
+            fraction: a.fraction.max(b.fraction),
+        })
+    })
+}
