@@ -1,7 +1,5 @@
 //! How much main memory there is to take, and how it is paged.
 
-const HUGE_PAGE: usize = 2 << 20;
-
 /// Four fifths of what the system could hand out now.
 pub(crate) fn free_bytes() -> u64 {
     let Ok(mut system) = sysinfo::System::new() else { return u64::MAX };
@@ -19,38 +17,12 @@ pub(crate) fn free_bytes() -> u64 {
     }
 }
 
-/// Makes room for `more` items in a table that is read at random.
-#[inline]
-pub(crate) fn reserve<T: Copy>(table: &mut Vec<T>, more: usize) {
-    if table.capacity() - table.len() < more {
-        grow(table, more);
-    }
-}
-
-/// Moving a table breaks up its huge pages. So once it is large enough for them it gets a long
-/// stretch of addresses, which takes no memory until it is used.
-#[cold]
-fn grow<T: Copy>(table: &mut Vec<T>, more: usize) {
-    const STRETCH: usize = 256 << 20;
-    if cfg!(target_os = "linux")
-        && (HUGE_PAGE..STRETCH).contains(&((table.len() + more) * size_of::<T>()))
-    {
-        let mut larger = Vec::with_capacity(STRETCH.div_ceil(size_of::<T>()));
-        prefer_huge_pages(&larger);
-        larger.extend_from_slice(table);
-        *table = larger;
-    } else {
-        table.reserve(more);
-        prefer_huge_pages(table);
-    }
-}
-
 /// Asks for huge pages under a large table that is read at random. Linux often gives them only
 /// on request; other systems do not offer them to ordinary programs.
 pub(crate) fn prefer_huge_pages<T>(table: &Vec<T>) {
     const PAGE: usize = 4096;
     let (start, bytes) = (table.as_ptr().cast::<u8>(), table.capacity() * size_of::<T>());
-    if bytes >= 2 * HUGE_PAGE {
+    if bytes >= 4 << 20 {
         let before = start.addr() % PAGE;
         advise_huge_pages(start.wrapping_sub(before), before + bytes);
     }

@@ -85,10 +85,9 @@ pub(crate) fn collect(store: &mut Store, roots: &mut [Id], keep: Keep) {
     survivors.nodes.count();
 
     let moved = |id| survivors.new_id(id).expect("it was marked");
-    let (planes, mut bitmaps, mut nodes) = (squares.planes, 0.., 0..);
-    squares.bitmaps.retain(|_| bitmaps.next().is_some_and(|n| survivors.leaves.has(n / planes)));
-    squares.nodes.retain(|_| nodes.next().is_some_and(|n| survivors.nodes.has(n)));
-    for node in &mut squares.nodes {
+    squares.bitmaps.retain(|place| survivors.leaves.has(place / squares.planes));
+    squares.nodes.retain(|place| survivors.nodes.has(place));
+    for node in squares.nodes.iter_mut() {
         let result = survivors.new_id(node.memo.result);
         node.memo = result.map_or(Memo::default(), |result| Memo { result, ..node.memo });
         node.quarters = node.quarters.map(moved);

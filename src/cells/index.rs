@@ -4,14 +4,22 @@
 //! the hash beside the square's number: a square is touched only if it is almost surely the one.
 //! General tables do not let several lookups wait at once, which saves a quarter of HashLife's time.
 
+use std::num::NonZero;
+use std::sync::LazyLock;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::thread;
 
 use prefetch_index::prefetch_index;
 
 use super::leaf::Bitmap;
 use super::squares::Id;
 use crate::main_memory::prefer_huge_pages;
+
+/// The most that share a store. Each makes the whole of a leap, so ever more of them would repeat
+/// each other's work.
+pub(crate) static THREADS: LazyLock<usize> =
+    LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get).min(8));
 
 /// At most one slot in so many is in use.
 const SLOTS_PER_ENTRY: usize = 2;
@@ -48,23 +56,46 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub fn has_room_for(&self, entries: usize) -> bool {
-        entries * SLOTS_PER_ENTRY <= self.slots.len()
+    /// Makes room for so many `more` entries. Those that there are have numbers below `count`, and a hash.
+    #[inline]
+    pub fn reserve(
+        &mut self,
+        count: usize,
+        more: usize,
+        hash_of: impl Fn(u32) -> Option<u32> + Sync,
+    ) {
+        if (count + more) * SLOTS_PER_ENTRY > self.slots.len() {
+            self.rebuild(count as u32, (count + more) * SLOTS_PER_ENTRY, hash_of);
+        }
     }
 
-    /// Starts afresh, with room for so many `entries`, from the hashes and numbers that there are.
     #[cold]
-    pub fn rebuild(&mut self, entries: usize, all: impl Iterator<Item = (u32, u32)> + Clone) {
-        const AHEAD: usize = 16;
+    fn rebuild(&mut self, count: u32, slots: usize, hash_of: impl Fn(u32) -> Option<u32> + Sync) {
+        const AHEAD: u32 = 16;
+        /// What is worth a thread.
+        const BATCH: u32 = 1 << 17;
+        // The old table goes first.
         *self = Self::default();
-        self.slots = bytemuck::zeroed_vec((entries * SLOTS_PER_ENTRY).next_power_of_two());
+        self.slots = bytemuck::zeroed_vec(slots.next_power_of_two());
         self.mask = (self.slots.len() - 1) as u32;
         prefer_huge_pages(&self.slots);
-        let mut coming = all.clone().skip(AHEAD);
-        for (hash, number) in all {
-            coming.next().inspect(|&(hash, _)| self.prefetch(hash));
-            self.probe(hash, |_| false).0.store(hash & !self.mask | number, Relaxed);
-        }
+
+        let (index, next) = (&*self, AtomicU32::new(0));
+        let fill = || {
+            let batches = std::iter::repeat_with(|| next.fetch_add(BATCH, Relaxed));
+            for first in batches.take_while(|&first| first < count) {
+                for number in first..count.min(first + BATCH) {
+                    hash_of((number + AHEAD).min(count - 1)).inspect(|&hash| index.prefetch(hash));
+                    hash_of(number).map(|hash| index.find_or_insert(hash, number, |_| false));
+                }
+            }
+        };
+        thread::scope(|scope| {
+            for _ in (1..count / BATCH).take(*THREADS - 1) {
+                _ = thread::Builder::new().spawn_scoped(scope, fill);
+            }
+            fill();
+        });
     }
 
     /// Has the memory of a lookup fetched, without waiting for it.

@@ -1,6 +1,7 @@
 //! Cells in main memory: as chunks, which list them, or as a quadtree, which may stand for far
 //! more than any memory could list. A [`Region`] is either.
 
+mod arena;
 mod chunk;
 mod chunks;
 mod collector;
@@ -21,6 +22,7 @@ pub(crate) use chunk::{CHUNK, CHUNK_ROWS, Plane, Run, bit_span, chunk_bytes, pla
 pub(crate) use chunks::Cells;
 pub(crate) use collector::{Keep, collect};
 pub(crate) use composer::{Blend, Composer};
+pub(crate) use index::THREADS;
 pub(crate) use leaf::{Bitmap, LEAF_LEVEL, Leaf};
 pub(crate) use quadtree::Quadtree;
 pub(crate) use refusal::{MemoryCheck, Refusal, UNCHECKED_BYTES};

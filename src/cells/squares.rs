@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::arena::Arena;
 use super::leaf::Bitmap;
 use crate::geometry::{Point, Rect};
 
@@ -72,23 +73,17 @@ pub(crate) struct Squares {
     /// The bitmaps in each leaf.
     pub(super) planes: usize,
     /// Four words to a bitmap, which threads can take as atomic ones.
-    pub(super) bitmaps: Vec<[u64; 4]>,
-    pub(super) nodes: Vec<Node>,
+    pub(super) bitmaps: Arena<[u64; 4]>,
+    pub(super) nodes: Arena<Node>,
 }
 
 impl Squares {
     pub(super) fn new(planes: usize) -> Self {
-        Self { planes, bitmaps: vec![[0; 4]; planes], nodes: vec![Node::default()] }
+        Self { planes, bitmaps: Arena::zeroed(planes), nodes: Arena::zeroed(1) }
     }
 
     pub fn amount(&self) -> Amount {
         Amount { leaves: self.bitmaps.len() / self.planes, nodes: self.nodes.len() }
-    }
-
-    /// Adds empty squares, or drops the last ones.
-    pub(super) fn resize(&mut self, amount: Amount) {
-        self.bitmaps.resize(amount.leaves * self.planes, [0; 4]);
-        self.nodes.resize(amount.nodes, Node::default());
     }
 
     pub(super) fn shrink_to_fit(&mut self) {

@@ -6,7 +6,6 @@ use super::index::{BYTES_PER_ENTRY, Index, hash_of_leaf, hash_of_node};
 use super::leaf::{Bitmap, LEAF_LEVEL};
 use super::shared::SharedStore;
 use super::squares::{Amount, Id, Memo, Node, Squares};
-use crate::main_memory::reserve;
 
 pub(crate) struct Store {
     squares: Squares,
@@ -46,26 +45,17 @@ impl Store {
         (leaves * (leaf + BYTES_PER_ENTRY) + nodes * (node + BYTES_PER_ENTRY)) as u64
     }
 
-    #[inline]
+    /// Makes room in the index for so many `more`.
     fn reserve_leaves(&mut self, more: usize) {
-        let (leaves, planes) = (self.amount().leaves + more, self.planes());
-        reserve(&mut self.squares.bitmaps, more * planes);
-        if !self.leaves.has_room_for(leaves) {
-            let all = self.squares.leaves().zip(0..).filter(|(leaf, _)| !is_empty(leaf));
-            self.leaves.rebuild(leaves, all.map(|(leaf, number)| (hash_of_leaf(leaf), number)));
-        }
+        let (squares, is_used) = (&self.squares, |leaf: &&[Bitmap]| !is_empty(leaf));
+        let hash_of = |number| Some(squares.bitmaps(Id(number))).filter(is_used).map(hash_of_leaf);
+        self.leaves.reserve(squares.amount().leaves, more, hash_of);
     }
 
-    #[inline]
     fn reserve_nodes(&mut self, more: usize) {
-        let nodes = self.squares.nodes.len() + more;
-        reserve(&mut self.squares.nodes, more);
-        if !self.nodes.has_room_for(nodes) {
-            let all = self.squares.nodes.iter().map(|node| node.quarters).zip(0..);
-            let all = all.filter(|(quarters, _)| *quarters != [Id::EMPTY; 4]);
-            self.nodes
-                .rebuild(nodes, all.map(|(quarters, number)| (hash_of_node(quarters), number)));
-        }
+        let (squares, is_used) = (&self.squares, |quarters: &[Id; 4]| *quarters != [Id::EMPTY; 4]);
+        let hash_of = |number| Some(squares.quarters(Id(number))).filter(is_used).map(hash_of_node);
+        self.nodes.reserve(squares.nodes.len(), more, hash_of);
     }
 
     /// Any bitmaps beyond the store's planes are ignored.
@@ -79,9 +69,7 @@ impl Store {
             (self.amount().leaves as u32, |number| self.bitmaps(Id(number)) == bitmaps);
         let number = self.leaves.find_or_insert(hash_of_leaf(bitmaps), new, is_it);
         if number == new {
-            self.squares
-                .bitmaps
-                .extend(bitmaps.iter().map(|&bitmap| bytemuck::cast::<_, [u64; 4]>(bitmap)));
+            bitmaps.iter().for_each(|&bitmap| self.squares.bitmaps.push(bytemuck::cast(bitmap)));
         }
         Id(Id::LEAF | number)
     }
@@ -104,14 +92,13 @@ impl Store {
     pub fn share<T>(&mut self, room: Amount, work: impl FnOnce(&SharedStore) -> T) -> T {
         self.reserve_leaves(room.leaves);
         self.reserve_nodes(room.nodes);
-        let before = self.amount();
-        self.squares.resize(Amount {
-            leaves: before.leaves + room.leaves,
-            nodes: before.nodes + room.nodes,
-        });
-        let shared = SharedStore::new(&mut self.squares, before, &self.leaves, &self.nodes);
+        let (before, squares) = (self.amount(), &mut self.squares);
+        squares.bitmaps.lengthen(room.leaves * squares.planes);
+        squares.nodes.lengthen(room.nodes);
+        let shared = SharedStore::new(squares, before, &self.leaves, &self.nodes);
         let (result, after) = (work(&shared), shared.amount());
-        self.squares.resize(after);
+        squares.bitmaps.shorten_to(after.leaves * squares.planes);
+        squares.nodes.shorten_to(after.nodes);
         result
     }
 

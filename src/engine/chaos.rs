@@ -15,7 +15,8 @@ const SAMPLE_SIDE: i64 = 512;
 /// Whether these cells are dense, and mostly differ from one 16×16 square to the next.
 pub(super) fn is_chaotic(sample: &Cells) -> bool {
     let (mut store, progress) = (Store::new(u8::BITS as usize), Progress::default());
-    let area = sample.chunk_count() * CHUNK.element_product() as u64;
+    let chunks = sample.chunk_count() * CHUNK.element_product() as u64;
+    let area = chunks.min(sample.bounds().map_or(0, Rect::area));
     let is_listed =
         Composer::new(&mut store, u64::MAX, &progress).cells(sample, Point::ZERO).is_ok();
     is_listed && sample.population() * DENSE > area && store.amount().leaves as u64 * 256 > area / 2

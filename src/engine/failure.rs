@@ -22,7 +22,7 @@ pub(crate) enum Failure {
         "stopped at generation {generation} with the pattern whole, as it needs more room: {cause}"
     )]
     Outgrown { generation: u64, cause: Box<Failure> },
-    #[error(transparent)]
+    #[error("{}{}", .0, if matches!(.0, Refusal::Vast { .. }) { "; select a smaller part" } else { "" })]
     Memory(Refusal),
     #[error("the population is over {}; `exact_population` has it", u64::MAX)]
     TooMany,

@@ -127,7 +127,7 @@ fn bad_files_are_refused_with_the_cause() {
         ("x = 1, y = 1, rule = WireWorld\nA!", "WireWorld"),
         ("x = 1, y = 1\n99999999999999999999999o!", "line 2"),
         ("x = 1, y = 1\n18446744073709551616$o!", "line 2"),
-        ("x = 1, y = 1\n2305843009213693952bo!", "line 2: a cell lies 2^61"),
+        ("x = 1, y = 1\n2305843009213693952bo!", "a cell lies 2^61"),
         ("x = 1, y = 1\r\no$\r\no?o!", "line 3: '?'"),
         ("x = 1, y = 1\no$12", "cut short"),
         ("x = 1, y = 1, rule = /2/3\nC!", "state 3"),

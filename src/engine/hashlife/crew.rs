@@ -1,19 +1,18 @@
 //! The threads of a leap, and the room that the store must have ready for them.
 
-use std::num::NonZero;
 use std::thread;
 
 use fearless_simd::Level;
 
 use super::leap::{Interruption, Leap};
 use super::stepper::LeafStepper;
-use crate::cells::{Amount, Id, Store};
+use crate::cells::{Amount, Id, Store, THREADS};
 use crate::rule::Rule;
 
-/// An attempt gets room for twice the squares that the last one made, within these bounds. The
-/// room is cleared first, which must not cost more than the work.
+/// An attempt gets room for twice the squares that the last one made, within these bounds. More
+/// would make the index grow long before it must.
 const LEAST_ROOM: usize = 128;
-const MOST_ROOM: usize = 1 << 17;
+const MOST_ROOM: usize = 1 << 18;
 
 #[derive(Clone, Copy)]
 pub(super) struct Cpu {
@@ -25,10 +24,7 @@ pub(super) struct Cpu {
 
 impl Default for Cpu {
     fn default() -> Self {
-        /// Each thread makes the whole leap, so ever more of them would repeat each other's work.
-        const MOST_THREADS: usize = 8;
-        let threads = thread::available_parallelism().map_or(1, NonZero::get).min(MOST_THREADS);
-        Self { instruction_set: Level::new(), threads, nodes_per_thread: 2048 }
+        Self { instruction_set: Level::new(), threads: *THREADS, nodes_per_thread: 2048 }
     }
 }
 

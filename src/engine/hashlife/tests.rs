@@ -123,7 +123,7 @@ proptest! {
 
 #[test]
 fn a_long_run_keeps_within_a_small_part_of_the_memory_that_it_could_use() {
-    let (acorn, limit) = (cells_of("bo$3bo$2o2b3o!", (0, 0)), Bytes(200_000));
+    let (acorn, limit) = (cells_of("bo$3bo$2o2b3o!", (0, 0)), Bytes(150_000));
     let [mut free, mut tight] =
         [None, Some(limit)].map(|most| hashlife(&Rule::default(), &acorn, most, Cpu::default()));
     let [unlimited, limited] = [&mut free, &mut tight].map(|universe| run_to(universe, 6000));
