@@ -139,7 +139,6 @@ fn bad_files_are_refused_with_the_cause() {
         ("[M2]\n4 1 0 0 0", "node 1 is not defined"),
         ("[M2]\n*\n5 1 0 0 0", "not a quarter"),
         (&format!("[M2]\n*\n{huge}"), "line 62"),
-        ("x = 1, y = 1\n999999999999999o!", "more than there is"),
         ("xq4_1-3", "'-'"),
         ("@RULE WireWorld", "rule table"),
         ("PK\u{3}\u{4}", "zip"),
@@ -188,6 +187,12 @@ fn short_files_of_sparse_cells_open_whole() {
             (pattern.bounds().unwrap().min(), pattern.cells.listed(&Progress::default()).unwrap());
         assert!(cells.to_vec().iter().all(|(cell, _)| (cell - corner) % 128 == Point::ZERO));
     }
+}
+
+#[test]
+fn a_very_long_run_takes_little_memory() {
+    let line = read("x = 1, y = 1\n999999999999999o!");
+    assert!(line.population() == 999_999_999_999_999 && line.cells.bytes() < 1 << 16);
 }
 
 #[test]

@@ -144,7 +144,7 @@ fn a_lone_glider_shows_on_a_huge_grid_until_it_is_erased() {
 fn both_engines_give_the_same_pictures() {
     let rule = rule("345/2/4");
     for (level, mode) in
-        [(0, Mode::Plain), (0, Mode::Age), (1, Mode::Trails), (2, Mode::Activity), (5, Mode::Plain)]
+        [(0, Mode::Plain), (0, Mode::Activity), (1, Mode::Trails), (2, Mode::Age), (5, Mode::Plain)]
     {
         let [on_the_grid, in_hashlife] =
             [EngineChoice::Gpu, EngineChoice::HashLife].map(|choice| {
@@ -219,7 +219,9 @@ fn age_dims_a_block_and_trails_keep_a_blinkers_dead_ends() {
 
 #[test]
 fn activity_tells_ash_oscillators_and_chaos_apart_at_any_zoom_and_speed() {
-    for (zoom, stride, spacing) in [(1.0, 1, 24), (1.0 / 16.0, 1, 320), (1.0 / 16.0, 31, 320)] {
+    let views = [(1.0, 1, 24), (1.0 / 16.0, 1, 320), (1.0 / 16.0, 31, 320)];
+    let on_both = |view| [(view, EngineChoice::Gpu), (view, EngineChoice::HashLife)];
+    for ((zoom, stride, spacing), choice) in views.into_iter().flat_map(on_both) {
         let objects = [
             ("2o$2o!", -1, 0),
             ("3o!", 0, 0),
@@ -229,6 +231,7 @@ fn activity_tells_ash_oscillators_and_chaos_apart_at_any_zoom_and_speed() {
         let placed =
             objects.map(|(text, x, y)| cells_of(text, (x * spacing + 3, y * spacing + 5)).to_vec());
         let mut universe = universe("B3/S23", placed.into_iter().flatten().collect());
+        universe.choose(choice, &quietly()).unwrap();
         let mut studio = Studio::new(zoom, Mode::Activity);
         studio.watch(&mut universe, if stride == 1 { 32 } else { 12 }, stride);
         let image = studio.shoot(&mut universe);

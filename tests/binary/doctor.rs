@@ -14,7 +14,15 @@ fn this_machine_is_well() {
     groups.dedup();
     assert_eq!(
         groups,
-        ["kernel shapes", "rule families", "topologies", "edits", "colour modes", "speed"]
+        [
+            "kernel shapes",
+            "rule families",
+            "topologies",
+            "edits",
+            "HashLife",
+            "colour modes",
+            "speed"
+        ]
     );
     assert!(report["cell_updates_per_second"].as_f64().unwrap() > 0.0);
 }

@@ -12,6 +12,11 @@ fn bad_arguments() {
         ("run --generations 1 --size 0x5", "at least 1"),
         ("run --generations 1 --size 4000000000x4000000000", "would fit"),
         ("run --generations 1 --size 30000x30000 --max-memory 64", "would fit"),
+        ("run --generations 1 --size 2000000x2000000 --edges open", "would fit"),
+        (
+            "run --generations 1 --size 30000x30000 --edges open --max-memory 64 --engine hashlife",
+            "64 MiB",
+        ),
         ("run --generations 1 --rule B3/S23:T2000000000", "would fit"),
         ("run --generations 1 --rule WireWorld", "\"WireWorld\""),
         ("run --generations 1 --rule B3/S23:T9 --size 8x8", "differs"),

@@ -9,7 +9,9 @@ use crate::app::state::UiState;
 use crate::app::widgets::{BUTTON, buttons, run_button, theme};
 
 /// Below so many points the toolbar's panel buttons fold into a menu.
-const NARROW: f32 = 820.0;
+const NARROW: f32 = 785.0;
+/// And from so many there is room for the button that doubles the speed.
+const WIDE: f32 = 820.0;
 const PANELS: [Action; 6] = [Library, Rule, Look, Analyse, Info, Help];
 const TOOLS: [&[Action]; 3] = [
     &[Pencil, Eraser, Select, Pan],
@@ -20,7 +22,7 @@ const TOOLS: [&[Action]; 3] = [
 pub(in crate::app) fn toolbar(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
     let mut intents = Vec::new();
     Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| {
-        let is_narrow = ui.available_width() < NARROW;
+        let (is_narrow, is_wide) = (ui.available_width() < NARROW, ui.available_width() >= WIDE);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             intents.extend(buttons(ui, state, &[Open, Save, Undo, Redo]));
@@ -32,7 +34,11 @@ pub(in crate::app) fn toolbar(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
             intents.extend(buttons(ui, state, &[Slower]));
             ui.add_sized(vec2(76.0, BUTTON.y), egui::Label::new(state.status.speed.to_string()))
                 .on_hover_text("Generations a second, or in each frame");
-            intents.extend(buttons(ui, state, &[Faster, Doubling]));
+            intents.extend(buttons(
+                ui,
+                state,
+                if is_wide { &[Faster, Doubling] } else { &[Faster] },
+            ));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if is_narrow {
                     ui.menu_button("More", |ui| intents.extend(buttons(ui, state, &PANELS)));

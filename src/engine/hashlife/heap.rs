@@ -1,6 +1,7 @@
 //! HashLife's squares, and when their garbage is collected.
 
-use crate::cells::{Id, Keep, Store, collect};
+use crate::cells::{Id, Keep, Refusal, Store, collect};
+use crate::geometry::Rect;
 use crate::gpu::Bytes;
 use crate::main_memory;
 
@@ -48,6 +49,13 @@ impl Heap {
     /// The most that an edit may grow the store to. The composer itself watches what is free.
     pub fn limit_for_edits(&self) -> u64 {
         self.max_memory.map_or(u64::MAX, |most| most.0)
+    }
+
+    /// Refuses at once an area that would be filled only to find that it could never be stepped.
+    pub fn check_room_for_chaos(&self, area: Rect) -> Result<(), Refusal> {
+        const CELLS_PER_BYTE: u64 = 2;
+        let Bytes(bytes) = self.limit();
+        if area.area() / CELLS_PER_BYTE > bytes { Err(Refusal::NoRoom { bytes }) } else { Ok(()) }
     }
 
     /// Brings the store within its budget, or raises that. Keeps the root and the nodes `in_use`.

@@ -264,6 +264,11 @@ impl HashLifeUniverse {
         edits: &[Edit],
         progress: &Progress,
     ) -> Result<(), Failure> {
+        for edit in edits {
+            if let Edit::Fill(rect, Fill::Soup(_)) = *edit {
+                self.heap.check_room_for_chaos(rect)?;
+            }
+        }
         let attempt = |heap: &mut Heap| {
             let (start, limit) =
                 (if keeps_cells { heap.root } else { Id::EMPTY }, heap.limit_for_edits());
