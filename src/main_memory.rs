@@ -29,7 +29,7 @@ pub(crate) fn prefer_huge_pages<T>(table: &Vec<T>) {
 }
 
 #[cfg(target_os = "linux")]
-#[expect(unsafe_code, reason = "HUGEPAGE_GAIN")]
+#[expect(unsafe_code, reason = "HashLife takes a third to a half longer without huge pages")]
 fn advise_huge_pages(start: *const u8, bytes: usize) {
     // SAFETY: this advice changes neither the contents of any memory nor who may use it.
     unsafe { libc::madvise(start.cast_mut().cast(), bytes, libc::MADV_HUGEPAGE) };
