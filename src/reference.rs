@@ -117,6 +117,24 @@ mod tests {
     }
 
     #[test]
+    fn letters_on_hexagons_and_catagolues_ranges_mean_what_they_do_elsewhere() {
+        for (rule, generations, expected) in [
+            ("B2o/S2m34H", 2, "bo$bobo$2b2o$obo2bo$b2o!"),
+            ("r2b6t7s5t9", 2, "2b2o$b2obo$2o2b2o$bo2bo$2b3o!"),
+            ("LeapLife", 8, "bo$2o4bo$2o3b2o$5bo!"),
+        ] {
+            let mut found = run(
+                &cells_of("2obo$b3o$o2bo$b2o!", (0, 0)),
+                &rule.parse().unwrap(),
+                0,
+                generations,
+            );
+            found.translate(-found.bounds().unwrap().min());
+            assert_eq!(found, cells_of(expected, (0, 0)), "{rule}");
+        }
+    }
+
+    #[test]
     fn the_r_pentomino_settles_to_116_cells() {
         let start = cells_of("b2o$2o$bo!", (0, 0));
         assert_eq!(run(&start, &Rule::default(), 0, 1103).population(), 116);

@@ -10,8 +10,15 @@ use crate::progress::Progress;
 
 const STRIP_ROWS: i64 = 5;
 
+/// The code, and the rule if one follows it as in the address of an object's page.
+fn split(text: &str) -> (&str, Option<&str>) {
+    let page = text.split_once("/object/").filter(|(site, _)| !site.contains(' '));
+    let mut parts = page.map_or(text, |(_, path)| path).split(['/', '?']);
+    (parts.next().unwrap_or(text), parts.next().filter(|rule| !rule.is_empty()))
+}
+
 pub(crate) fn is_apgcode(text: &str) -> bool {
-    let Some((kind, _)) = text.split_once('_') else { return false };
+    let Some((kind, _)) = split(text).0.split_once('_') else { return false };
     let number = ["xs", "xp", "xq"].iter().find_map(|prefix| kind.strip_prefix(prefix));
     number.is_some_and(|number| number.parse::<u64>().is_ok())
 }
@@ -30,10 +37,12 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
         } else if std::mem::replace(&mut found, true) {
             return Err(line.error("expected nothing more after the apgcode"));
         }
-        let code = text.split_once('_').map_or("", |(_, code)| code);
+        let (name, rule) = split(&text);
+        rule.map(|rule| draft.set_rule(rule, &line)).transpose()?;
+        let code = name.split_once('_').map_or("", |(_, code)| code);
         decode(code, &mut cells).map_err(|message| line.error(message))?;
         if draft.info.name().is_none() {
-            draft.info.add_name(&text);
+            draft.info.add_name(name);
         }
     }
     draft.with_cells(cells, progress)

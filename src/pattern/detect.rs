@@ -3,8 +3,8 @@
 use super::draft::Draft;
 use super::info::MAX_COMMENTS;
 use super::lines::{Line, Lines};
-use super::text::one_line;
-use super::{PatternError, apgcode, life, macrocell, mcell, plaintext, rle};
+use super::text::{is_blank, one_line};
+use super::{PatternError, apgcode, life, macrocell, markup, mcell, plaintext, rle, script};
 use crate::progress::Progress;
 
 type Reader = fn(&mut Lines, &Progress) -> Result<Draft, PatternError>;
@@ -16,7 +16,17 @@ pub(super) fn read(mut lines: Lines, progress: &Progress) -> Result<Draft, Patte
     let mut seen = Vec::new();
     let reader = choose(&mut lines, &mut seen)?;
     lines.put_back(seen);
-    reader(&mut lines, progress)
+    let mut draft = reader(&mut lines, progress)?;
+    if lines.leave_block() && has_another_block(&mut lines) {
+        draft.warnings.push("only the first block of code was read".into());
+    }
+    draft.warnings.extend(script::warning(draft.info.comments()));
+    Ok(draft)
+}
+
+fn has_another_block(lines: &mut Lines) -> bool {
+    let mut rest = std::iter::from_fn(|| lines.next().ok().flatten()).take(MAX_PREAMBLE);
+    rest.any(|line| markup::after_opening(&line.bytes).is_some())
 }
 
 /// Reads on until the format is clear. The lines that the reader needs are left in `seen`.
@@ -24,9 +34,18 @@ fn choose(lines: &mut Lines, seen: &mut Vec<Line>) -> Result<Reader, PatternErro
     let mut line = Line::default();
     let (mut held, mut has_blocks) = (0, false);
     let mut stray: Vec<usize> = Vec::new();
-    while stray.len() <= MAX_PREAMBLE && held <= 2 * MAX_COMMENTS && lines.next_piece(&mut line)? {
-        let text = line.text();
+    while stray.len() <= MAX_PREAMBLE && held <= 2 * MAX_COMMENTS {
+        // A block that has no pattern is passed over.
+        if !(lines.next_piece(&mut line)? || lines.leave_block() && lines.next_piece(&mut line)?) {
+            break;
+        }
         held += line.bytes.len() + size_of::<Line>();
+        if lines.enter_markup(&mut line) {
+            // What stood before it was the post, not the pattern.
+            seen.retain(|line| line.text().starts_with('#'));
+            stray.clear();
+        }
+        let text = line.text().replace(is_blank, " ");
         if text.is_empty() && seen.is_empty() {
             continue;
         }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::builder::Builder;
 use super::draft::{Draft, parse_point};
 use super::lines::Lines;
-use super::text::split_tag;
+use super::text::{is_blank, split_tag};
 use super::{Pattern, PatternError, plaintext};
 use crate::cells::Cells;
 use crate::geometry::Point;
@@ -24,7 +24,9 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
     let mut cursor = Point::ZERO;
     while let Some(line) = lines.next()? {
         let text = line.text();
-        if text.is_empty() || text.to_ascii_lowercase().starts_with("#life 1.0") {
+        if text.is_empty()
+            || text.to_ascii_lowercase().replace(is_blank, " ").starts_with("#life 1.0")
+        {
             continue;
         } else if text.starts_with('#') {
             match split_tag(&text) {

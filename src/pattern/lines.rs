@@ -3,9 +3,12 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
-use super::PatternError;
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use super::gzip::Unzip;
 use super::text::is_blank;
+use super::{PatternError, markup};
 
 /// The longest line that is held at once. Only the body of an RLE file may have longer ones.
 const MAX_LINE: usize = 4 << 20;
@@ -21,12 +24,11 @@ pub(super) struct Line {
 }
 
 impl Line {
-    /// The line as text, with nothing trimmed. What is not UTF-8 is taken for Latin-1.
+    /// The line as text, with nothing trimmed. Old files are mostly in Windows's Western encoding.
     pub fn raw_text(&self) -> String {
-        match std::str::from_utf8(&self.bytes) {
-            Ok(text) => text.to_owned(),
-            Err(_) => self.bytes.iter().copied().map(char::from).collect(),
-        }
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+        detector.feed(&self.bytes, true);
+        detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(&self.bytes).0.into_owned()
     }
 
     pub fn text(&self) -> String {
@@ -48,19 +50,65 @@ pub(super) struct Lines<'a> {
     finished: u64,
     after_cr: bool,
     bytes_read: u64,
+    is_quoted: bool,
+    block: Block,
+}
+
+/// Where the reading stands in a forum's block of code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Block {
+    Outside,
+    Inside,
+    Closed,
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(input: impl Read + 'a) -> io::Result<Self> {
-        let (mut magic, mut input) = peek(Box::new(input))?;
-        if magic.starts_with(&[0x1f, 0x8b]) {
-            (magic, input) = peek(Box::new(Unzip::new(input)))?;
+    pub fn new(mut input: impl Read + 'a) -> io::Result<Self> {
+        let mut magic = Vec::new();
+        input.by_ref().take(2).read_to_end(&mut magic)?;
+        let (is_gzip, input) = (magic == [0x1f, 0x8b], io::Cursor::new(magic).chain(input));
+        let input: Box<dyn Read> =
+            if is_gzip { Box::new(Unzip::new(input)) } else { Box::new(input) };
+        let input =
+            DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
+        Ok(Self {
+            input: Box::new(BufReader::with_capacity(1 << 16, input)),
+            put_back: VecDeque::new(),
+            finished: 0,
+            after_cr: false,
+            bytes_read: 0,
+            is_quoted: false,
+            block: Block::Outside,
+        })
+    }
+
+    /// If this `line` starts a quotation or a block of code, takes the markup off it and off those
+    /// that follow. The end of a block is then the end of the lines.
+    pub fn enter_markup(&mut self, line: &mut Line) -> bool {
+        let mut has_entered = markup::unquote(&mut line.bytes);
+        self.is_quoted |= has_entered;
+        // A quotation may hold a block of code, and one that is open has been cut short already.
+        while let Some(start) = markup::after_opening(&line.bytes) {
+            line.bytes.drain(..start);
+            has_entered = true;
+            if self.block == Block::Outside {
+                self.block = Block::Inside;
+                self.end_at_closing(line);
+            }
         }
-        if magic.starts_with(&[0xff, 0xfe]) || magic.starts_with(&[0xfe, 0xff]) {
-            input = Box::new(encoding_rs_io::DecodeReaderBytes::new(input));
+        has_entered
+    }
+
+    fn end_at_closing(&mut self, line: &mut Line) {
+        if let Some(end) = markup::before_closing(&line.bytes) {
+            line.bytes.truncate(end);
+            (line.is_cut, self.block) = (false, Block::Closed);
         }
-        let input = Box::new(BufReader::with_capacity(1 << 16, input));
-        Ok(Self { input, put_back: VecDeque::new(), finished: 0, after_cr: false, bytes_read: 0 })
+    }
+
+    /// Goes on with the lines after a block, if one has ended them.
+    pub fn leave_block(&mut self) -> bool {
+        std::mem::replace(&mut self.block, Block::Outside) == Block::Closed
     }
 
     /// Makes `lines` the next ones to be read.
@@ -84,7 +132,19 @@ impl<'a> Lines<'a> {
         if let Some(earlier) = self.put_back.pop_front() {
             *line = earlier;
             return Ok(true);
+        } else if self.block == Block::Closed || !self.read_piece(line)? {
+            return Ok(false);
         }
+        if self.is_quoted {
+            markup::unquote(&mut line.bytes);
+        }
+        if self.block == Block::Inside {
+            self.end_at_closing(line);
+        }
+        Ok(true)
+    }
+
+    fn read_piece(&mut self, line: &mut Line) -> Result<bool, PatternError> {
         line.bytes.clear();
         (line.number, line.is_cut) = (self.finished + 1, false);
         loop {
@@ -110,11 +170,4 @@ impl<'a> Lines<'a> {
             }
         }
     }
-}
-
-/// The first two bytes of a stream, and the whole stream.
-fn peek<'a>(mut input: Box<dyn Read + 'a>) -> io::Result<(Vec<u8>, Box<dyn Read + 'a>)> {
-    let mut magic = Vec::new();
-    input.by_ref().take(2).read_to_end(&mut magic)?;
-    Ok((magic.clone(), Box::new(io::Cursor::new(magic).chain(input))))
 }

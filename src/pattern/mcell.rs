@@ -4,6 +4,7 @@ use super::PatternError;
 use super::draft::Draft;
 use super::lines::{Line, Lines};
 use super::runs::Decoder;
+use super::text::is_blank;
 use crate::geometry::Point;
 use crate::progress::Progress;
 use crate::rule::{Surface, Topology};
@@ -19,11 +20,11 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
     let mut last = Line::default();
     while let Some(line) = lines.next()? {
         let text = line.text();
-        let (key, value) = text.split_once([' ', '\t']).unwrap_or((&text, ""));
+        let (key, value) = text.split_once(char::is_whitespace).unwrap_or((&text, ""));
         match key {
-            "#L" => _ = decoder.feed(value.as_bytes(), &line)?,
+            "#L" => _ = decoder.feed(value.replace(is_blank, " ").as_bytes(), &line)?,
             "#D" => draft.info_for(&line)?.add_labelled(value),
-            "#GAME" => game = Some((value.trim().to_owned(), line.clone())),
+            "#GAME" => game = Some((value.trim().replace(is_blank, " "), line.clone())),
             "#RULE" => rule = rule.or(Some((value.to_owned(), line.clone()))),
             "#GOLLY" => (rule, game) = (Some((value.to_owned(), line.clone())), None),
             "#WRAP" => surface = if value.trim() == "0" { Surface::Plane } else { Surface::TORUS },

@@ -14,10 +14,12 @@ mod life;
 mod limits;
 mod lines;
 mod macrocell;
+mod markup;
 mod mcell;
 mod plaintext;
 mod rle;
 mod runs;
+mod script;
 #[cfg(test)]
 mod tests;
 mod text;

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use super::builder::Builder;
 use super::draft::{Draft, Placement};
 use super::lines::{Line, Lines};
-use super::text::{is_blank, split_tag};
+use super::text::{is_blank, split_tag, without_gap};
 use super::{Pattern, PatternError};
 use crate::cells::Cells;
 use crate::geometry::Point;
@@ -42,7 +42,7 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
     while let Some(line) = lines.next()? {
         let text = line.text();
         if let Some(comment) = text.strip_prefix('!') {
-            let comment = comment.strip_prefix(' ').unwrap_or(comment);
+            let comment = without_gap(comment);
             // Other programs' comments may start this way too, and say anything.
             match comment.strip_prefix("Rule:").and_then(|rule| rule.parse().ok()) {
                 Some(rule) => draft.rule = Some(rule),
@@ -65,7 +65,7 @@ pub(super) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> i
         comments.push(format!("Rule: {}", pattern.rule));
     }
     for comment in comments {
-        writeln!(out, "!{}{comment}", if comment.starts_with(' ') { " " } else { "" })?;
+        writeln!(out, "!{}{comment}", if comment.starts_with([' ', '\u{a0}']) { " " } else { "" })?;
     }
     let Some(bounds) = cells.bounds() else { return Ok(()) };
     let mut cursor = bounds.min();

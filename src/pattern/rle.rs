@@ -33,7 +33,7 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
     let mut position = None;
     let mut decoder = Decoder::new(FIRST_PREFIX);
     let (mut line, mut last) = (Line::default(), Line::default());
-    let (mut in_body, mut mid_line) = (false, false);
+    let (mut in_body, mut mid_line, mut old_rule) = (false, false, None);
     while lines.next_piece(&mut line)? {
         // Nearly every line is plain cells, which need no decoding as text.
         let plain =
@@ -41,7 +41,10 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
         let mut text = if plain { String::new() } else { line.text() };
         let starts_line = !std::mem::replace(&mut mid_line, line.is_cut);
         if starts_line && text.starts_with('#') {
-            read_comment(&mut draft, &mut position, &text, &line)?;
+            match split_tag(&text) {
+                (Some('r'), rule) => old_rule = Some((rule.to_owned(), line.clone())),
+                _ => read_comment(&mut draft, &mut position, &text, &line)?,
+            }
             continue;
         } else if starts_line && is_header(&text) {
             if in_body {
@@ -57,6 +60,10 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
             read_trailer(&mut draft, Line { bytes: rest.to_vec(), ..last.clone() }, lines)?;
             break;
         }
+    }
+    // Wherever a #r line stands, the header's rule goes first.
+    if let Some((rule, line)) = old_rule.filter(|_| !draft.names_a_rule()) {
+        draft.set_rule(&rule, &line)?;
     }
     let mut draft = draft.with_cells(decoder.finish(&last)?, progress)?;
     if let Some(position) = position {
@@ -85,10 +92,7 @@ fn read_comment(
         }
         return Ok(());
     }
-    match split_tag(text) {
-        (Some('r'), rule) => draft.set_rule(rule, line)?,
-        _ => draft.info.add_tagged(text),
-    }
+    draft.info.add_tagged(text);
     Ok(())
 }
 
@@ -111,11 +115,15 @@ fn read_header<'a>(draft: &mut Draft, text: &'a str, line: &Line) -> Result<&'a 
     }
     // A name may hold spaces, but a rule may also have other words after it.
     let (first_word, rest) = rule.split_once(char::is_whitespace).unwrap_or((rule, ""));
+    let has_cells = rest.contains(['$', '!']) && is_body(&rest.replace(is_blank, ""));
+    // The first word of an unknown name, such as Life without Gliders, is another rule.
+    let is_complete = has_cells
+        || rest.starts_with(['(', '#'])
+        || first_word.contains(|c: char| c.is_ascii_digit() || "/,".contains(c));
     let first_word = first_word.trim_end_matches(',');
-    let whole = rule.parse::<Rule>().is_ok() || first_word.parse::<Rule>().is_err();
+    let whole = !is_complete || rule.parse::<Rule>().is_ok() || first_word.parse::<Rule>().is_err();
     draft.set_rule(if whole { rule } else { first_word }, line)?;
-    let has_cells = !whole && rest.contains(['$', '!']) && is_body(&rest.replace(is_blank, ""));
-    Ok(if has_cells { rest } else { "" })
+    Ok(if has_cells && !whole { rest } else { "" })
 }
 
 /// Everything after the `!` is a comment.

@@ -34,6 +34,8 @@ impl Decoder {
     ) -> Result<Option<&'a [u8]>, PatternError> {
         for (index, &byte) in bytes.iter().enumerate() {
             if byte == b'!' {
+                // As in Golly, a count of nothing is ignored.
+                self.count = self.count.filter(|_| self.prefix.is_some());
                 return Ok(Some(&bytes[index + 1..]));
             }
             self.take(byte).map_err(|message| line.error(message))?;

@@ -53,12 +53,86 @@ fn every_way_to_write_a_glider() {
         "[M2] (golly 2.0)\n$$..*$...*$.***$$$$\n4 0 0 0 1\n",
         "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$..A$\n#L 3A",
         "xq4_456",
+        "x = 3, y = 3\nbo$2bo$3o2!",
+        "xq4_456/b3s23",
+        "https://example.org/object/xq4_456/b3s23/",
+        "```x = 3, y = 3, rule = B3/S23 bo$2bo$3o!```",
+        "Try [code]lifescope[/code] on\nx = 3, y = 3\nbo$2bo$3o!",
     ] {
         assert_eq!(picture(&read(text)), GLIDER, "{text:?}");
         assert_eq!(picture(&read(gzip(text.as_bytes()))), GLIDER, "{text:?} gzipped");
         let wide =
             format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
         assert_eq!(picture(&read(wide)), GLIDER, "{text:?} in UTF-16");
+    }
+}
+
+const FILES: [&str; 6] = [
+    "#N Glider\n#C The first\nx = 3, y = 3, rule = B36/S23\nbo$2bo$3o!",
+    "!Name: Glider\n! The first\n.O\n..O\nOOO",
+    "#Life 1.05\n#D The first\n#R 23/36\n#P -1 -1\n.*\n..*\n***",
+    "#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1",
+    "[M2] (golly 2.0)\n#C The first\n$$..*$...*$.***$$$$\n4 0 0 0 1",
+    "#MCell 4.20\n#GAME Larger than Life\n#RULE Bugs\n#D The first\n#L .A$..A$ 3A",
+];
+
+#[test]
+fn a_pattern_is_the_same_out_of_any_post() {
+    for file in FILES {
+        let quoted = |text: &str| format!("> {}", text.replace('\n', "\n> "));
+        for post in [
+            format!("See this:\n[code]{file}[/code]\nNice."),
+            format!("[CODE=rle]\n{file}\n[/CODE]"),
+            format!("[quote=\"a\"]Look:\n\n[code]{file}[/code][/quote]"),
+            format!("Here:\n```text\n{file}\n```\nThanks"),
+            format!("Earlier:\n{}", quoted(&quoted(file))),
+            quoted(&format!("```\n{file}\n```\nWhy?")),
+        ] {
+            assert_eq!(read(&post), read(file), "{post}");
+        }
+    }
+}
+
+#[test]
+fn no_break_spaces_part_words_as_others_do() {
+    let outline = |pattern: Pattern| {
+        (format!("{:?}", pattern.info).replace("\\u{a0}", " "), pattern.cells, pattern.rule)
+    };
+    for file in FILES {
+        let spaced = file.replace(' ', "\u{a0}");
+        let in_one_byte: Vec<u8> = spaced.chars().map(|c| c as u8).collect();
+        assert_eq!(outline(read(spaced)), outline(read(file)), "{file}");
+        assert_eq!(outline(read(in_one_byte)), outline(read(file)), "{file} in Latin-1");
+    }
+}
+
+#[test]
+fn comments_in_windowss_encoding_keep_their_letters() {
+    for (bytes, text) in [
+        (&b"\x93Quoted\x94 \x96 it\x92s so\x85"[..], "“Quoted” – it’s so…"),
+        (b"Mirek W\xf3jtowicz", "Mirek Wójtowicz"),
+        (b"20\xd720, 90\xb0", "20×20, 90°"),
+        (b"\xa9 2001, M\xfcller", "© 2001, Müller"),
+        ("Жизнь 生命".as_bytes(), "Жизнь 生命"),
+    ] {
+        assert_eq!(read([b"#C ", bytes, b"\nx = 1, y = 1\no!"].concat()).info.comments(), [text]);
+    }
+}
+
+#[test]
+fn scripts_survive_a_save_in_every_format() {
+    let script = "[[ ZOOM 4 T 5 \"Now PASTE it\" ]]";
+    for text in [
+        format!("#C{script}\nx = 1, y = 1\no!"),
+        format!("x = 1, y = 1\no!\n{script}"),
+        format!("[M2]\n{script}\n*"),
+    ] {
+        for format in [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell] {
+            let mut saved = Vec::new();
+            read(&text).write(&mut saved, format).unwrap();
+            let back = read(saved);
+            assert!(back.info.comments() == [script] && back.warnings().is_empty(), "{back:?}");
+        }
     }
 }
 
@@ -94,6 +168,10 @@ fn cells_land_where_golly_puts_them() {
 fn rules_are_found_in_every_format() {
     for (text, rule) in [
         ("x = 2, y = 1, rule = B2/S\n2o!", "B2/S"),
+        ("x = 1, y = 1, rule = B36/S23\n#r 23/3\no!", "B36/S23"),
+        ("x = 1, y = 1\n#r 23/36\no!", "B36/S23"),
+        ("x = 1, y = 1, rule = HighLife, found by bob\no!", "B36/S23"),
+        ("xp2_7/b36s23", "B36/S23"),
         ("#r 23/36\nx = 1, y = 1\no!", "B36/S23"),
         ("x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM,\no!", "R5,C0,M1,S34..58,B34..45,NM"),
         ("x = 1, y = 1, rule = LifeHistory:T31,20\nA!", "B3/S23:T31,20"),
@@ -111,6 +189,9 @@ fn changes_are_reported() {
         ("x = 2, y = 1, rule = LifeHistory\nAB!", "marks"),
         ("x = 2, y = 1, rule = LifeHistory\nAF!", "walls"),
         ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "only the first"),
+        ("[code]3o![/code]\nand\n[code]2o![/code]", "only the first"),
+        ("#C [[ ZOOM 4\n#C PASTE 2o! 5 5 ]]\nx = 1, y = 1\no!", "PASTE"),
+        ("x = 1, y = 1\no!\n[[ RANDOMIZE ]]", "RANDOMIZE"),
     ] {
         assert!(read(text).warnings().join("\n").contains(warning), "{text:?}");
     }
@@ -124,6 +205,7 @@ fn bad_files_are_refused_with_the_cause() {
         ("#C nothing else", "only comments"),
         ("Hello, world!", "line 1: \"Hello, world!\" is not RLE"),
         ("x = 1, y = 1, rule = B9/S23\no!", "B9"),
+        ("x = 1, y = 1, rule = Life without Gliders\no!", "no rule has this name"),
         ("x = 1, y = 1, rule = WireWorld\nA!", "WireWorld"),
         ("x = 1, y = 1\n99999999999999999999999o!", "line 2"),
         ("x = 1, y = 1\n18446744073709551616$o!", "line 2"),

@@ -17,9 +17,15 @@ pub(super) fn split_tag(comment: &str) -> (Option<char>, &str) {
     let body = comment.trim_start_matches('#');
     let mut chars = body.chars();
     match (chars.next(), chars.next()) {
-        (Some(tag), None | Some(' ' | '\t')) if tag.is_ascii_alphabetic() => {
+        (Some(tag), gap) if tag.is_ascii_alphabetic() && gap.is_none_or(char::is_whitespace) => {
             (Some(tag), chars.as_str())
         }
-        _ => (None, body.strip_prefix(' ').unwrap_or(body)),
+        (Some(tag @ ('C' | 'D')), Some('[')) => (Some(tag), &body[1..]),
+        _ => (None, without_gap(body)),
     }
+}
+
+/// The text of a comment, less the one space that parts it from its mark.
+pub(super) fn without_gap(text: &str) -> &str {
+    text.strip_prefix([' ', '\u{a0}']).unwrap_or(text)
 }

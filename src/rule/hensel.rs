@@ -1,8 +1,8 @@
-//! Alan Hensel's letters for the arrangements of neighbours, up to rotation and reflection.
+//! Letters for the arrangements of neighbours, up to rotation and reflection.
 
 use std::sync::LazyLock;
 
-use super::local::{CENTRE, Neighbourhood, turned};
+use super::local::{Neighbourhood, turned};
 use crate::geometry::Orientation;
 
 const NW: u16 = 256;
@@ -14,7 +14,7 @@ const SW: u16 = 4;
 const S: u16 = 2;
 const SE: u16 = 1;
 
-/// One example of each class of up to four neighbours. Five to seven are their complements.
+/// Alan Hensel's, with one example of each class of up to four neighbours. Five to seven are their complements.
 #[rustfmt::skip]
 const EXAMPLES: [(char, u16); 31] = [
     ('c', NE), ('e', N),
@@ -28,25 +28,63 @@ const EXAMPLES: [(char, u16); 31] = [
     ('z', N | NE | S | SW),
 ];
 
-/// The letters that may follow a count, in alphabetical order.
-pub(super) fn letters(count: u32) -> impl Iterator<Item = char> {
-    let fewer = count.min(8 - count);
-    EXAMPLES.iter().filter(move |(_, cells)| cells.count_ones() == fewer).map(|&(letter, _)| letter)
+/// Paul Callahan's for hexagons: ortho, meta and para, as for benzene.
+#[rustfmt::skip]
+const HEXAGONAL_EXAMPLES: [(char, u16); 6] = [
+    ('o', N | E), ('m', N | SE), ('p', N | S),
+    ('o', N | E | SE), ('m', N | E | S), ('p', N | SE | W),
+];
+
+fn examples(neighbourhood: Neighbourhood) -> &'static [(char, u16)] {
+    match neighbourhood {
+        Neighbourhood::Moore => &EXAMPLES,
+        Neighbourhood::Hexagonal => &HEXAGONAL_EXAMPLES,
+        Neighbourhood::VonNeumann => &[],
+    }
 }
 
-/// The letter of an arrangement's neighbours; none for 0 and 8 neighbours.
-pub(super) fn letter(arrangement: u16) -> Option<char> {
-    static LETTERS: LazyLock<[Option<char>; 512]> = LazyLock::new(|| {
-        let mut letters = [None; 512];
-        for (letter, example) in EXAMPLES {
-            for cells in Orientation::all().map(|orientation| turned(example, orientation)) {
-                letters[usize::from(cells)] = Some(letter);
-                if cells.count_ones() < 4 {
-                    letters[usize::from(cells ^ Neighbourhood::Moore.mask())] = Some(letter);
-                }
+/// The letters that may follow a count, in the order that they are written in.
+pub(super) fn letters(neighbourhood: Neighbourhood, count: u32) -> impl Iterator<Item = char> {
+    let fewer = count.min(neighbourhood.size() - count);
+    examples(neighbourhood)
+        .iter()
+        .filter(move |(_, cells)| cells.count_ones() == fewer)
+        .map(|&(letter, _)| letter)
+}
+
+/// The letter of an arrangement's neighbours; none where their count says all.
+pub(super) fn letter(neighbourhood: Neighbourhood, arrangement: u16) -> Option<char> {
+    static LETTERS: LazyLock<[[Option<char>; 512]; 3]> = LazyLock::new(|| {
+        [Neighbourhood::Moore, Neighbourhood::Hexagonal, Neighbourhood::VonNeumann]
+            .map(letters_by_arrangement)
+    });
+    LETTERS[neighbourhood as usize][usize::from(arrangement & neighbourhood.mask())]
+}
+
+fn letters_by_arrangement(neighbourhood: Neighbourhood) -> [Option<char>; 512] {
+    let mut letters = [None; 512];
+    for &(letter, example) in examples(neighbourhood) {
+        for cells in images(neighbourhood, example) {
+            letters[usize::from(cells)] = Some(letter);
+            if 2 * cells.count_ones() < neighbourhood.size() {
+                letters[usize::from(cells ^ neighbourhood.mask())] = Some(letter);
             }
         }
-        letters
-    });
-    LETTERS[usize::from(arrangement & !CENTRE)]
+    }
+    letters
+}
+
+/// Some neighbours in every rotation and reflection.
+fn images(neighbourhood: Neighbourhood, cells: u16) -> Vec<u16> {
+    const RING: [u16; 6] = [N, E, SE, S, W, NW];
+    if neighbourhood != Neighbourhood::Hexagonal {
+        return Orientation::all().map(|orientation| turned(cells, orientation)).collect();
+    }
+    let image = |first: usize, way: usize| {
+        (0..6)
+            .filter(|&place| cells & RING[place] != 0)
+            .map(|place| RING[(first + way * place) % 6])
+            .sum()
+    };
+    (0..6).flat_map(|first| [image(first, 1), image(first, 5)]).collect()
 }

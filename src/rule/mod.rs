@@ -1,5 +1,7 @@
 //! Rule strings and topologies, parsed and printed as Golly does.
 
+mod catagolue;
+mod foreign;
 mod hensel;
 mod local;
 mod names;
@@ -150,16 +152,25 @@ impl Rule {
             Some((body, suffix)) => (body, Topology::parse(suffix)?),
             None => (text.as_str(), fallback),
         };
-        let body = names::look_up(body).unwrap_or(body);
-        let parsed = if body.contains(',') {
-            Ranged::parse(body).map(|(ranged, states)| (Family::Ranged(ranged), states))
+        let (family, states) =
+            Self::parse_family(body).map_err(|reason| {
+                match foreign::family_of(body, |text| Self::parse_family(text).is_ok()) {
+                    Some(family) => format!("lifescope does not run {family} rules"),
+                    None if names::looks_like_a_name(body) => names::UNKNOWN.into(),
+                    None => reason,
+                }
+            })?;
+        Self::assemble(family, states, topology)
+    }
+
+    /// With the number of states.
+    fn parse_family(text: &str) -> Parsed<(Family, u16)> {
+        let translated = catagolue::translate(text).transpose()?;
+        let text = translated.as_deref().or(names::look_up(text)).unwrap_or(text);
+        if text.contains(',') {
+            Ranged::parse(text).map(|(ranged, states)| (Family::Ranged(ranged), states))
         } else {
-            notation::parse(body).map(|(local, states)| (Family::Local(local), states))
-        };
-        match parsed {
-            Ok((family, states)) => Self::assemble(family, states, topology),
-            Err(_) if names::looks_like_a_name(body) => Err(names::UNKNOWN.into()),
-            Err(reason) => Err(reason),
+            notation::parse(text).map(|(local, states)| (Family::Local(local), states))
         }
     }
 

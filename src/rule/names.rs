@@ -55,31 +55,63 @@ pub(crate) const NAMED_RULES: &[NamedRule] = &[
     named("ModernArt", "R10,C255,M1,S2..3,B3..3,NM", "Rectangles in 255 shades."),
 ];
 
-/// Other names, already folded, each with the name in the table.
-const ALIASES: [(&str, &str); 9] = [
-    ("conway", "Life"),
-    ("conwayslife", "Life"),
-    ("gameoflife", "Life"),
-    ("conwaysgameoflife", "Life"),
-    ("dayandnight", "Day & Night"),
-    ("move", "Morley"),
-    ("persianrug", "Serviettes"),
-    ("bosco", "Bugs"),
-    ("boscosrule", "Bugs"),
+/// More names that are in use on LifeWiki and in MCell. A name that they share with a rule above,
+/// such as Bugs or Gnarl, stays with that rule.
+#[rustfmt::skip]
+const OTHER_NAMES: &[(&str, &str)] = &[
+    ("Conway", "B3/S23"), ("Conway's Life", "B3/S23"), ("Game of Life", "B3/S23"),
+    ("Conway's Game of Life", "B3/S23"), ("Day and Night", "B3678/S34678"), ("Move", "B368/S245"),
+    ("Persian Rug", "B234/S"), ("Flakes", "B3/S012345678"), ("Hexagonal Life", "B2/S34H"),
+    ("Bosco", "R5,C0,M1,S34..58,B34..45,NM"), ("Bosco's Rule", "R5,C0,M1,S34..58,B34..45,NM"),
+    ("Majorly", "R7,C0,M1,S113..225,B113..225,NM"),
+
+    ("Assimilation", "B345/S4567"), ("Bacteria", "B34/S456"), ("Blinkers", "B345/S2"),
+    ("Coagulations", "B378/S235678"), ("Corrosion of Conformity", "B3/S124"), ("DotLife", "B3/S023"),
+    ("DrighLife", "B367/S23"), ("EightLife", "B3/S238"), ("Pulsar Life", "B3/S238"),
+    ("Electrified Maze", "B45/S12345"), ("Flock", "B3/S12"), ("Fredkin", "B1357/S02468"),
+    ("Gems", "B3457/S4568"), ("Gems Minor", "B34578/S456"), ("Geology", "B3578/S24678"),
+    ("Grounded Life", "B35/S23"), ("H-trees", "B1/S012345678"), ("HighFlock", "B36/S12"),
+    ("Holstein", "B35678/S4678"), ("HoneyLife", "B38/S238"), ("Iceballs", "B25678/S5678"),
+    ("IronLife", "B36/S238"), ("Live Free or Die", "B2/S0"), ("LowDeath", "B368/S238"),
+    ("LowLife", "B3/S13"), ("Maze with Mice", "B37/S12345"), ("Mazectric with Mice", "B37/S1234"),
+    ("Plow World", "B378/S012345678"), ("Pseudo Life", "B357/S238"), ("SnowLife", "B3/S1237"),
+    ("Stains", "B3678/S235678"), ("Star Trek", "B3/S0248"), ("Vote", "B5678/S45678"),
+    ("Vote 4/5", "B4678/S35678"),
+
+    ("LeapLife", "B2n3/S23-q"), ("Conway++", "B3/S234c"), ("Conway--", "B3/S2-ei3"),
+    ("Conway+-1", "B3/S23-inqy4aikqtwz"), ("Conway+-2", "B3/S2-ak34aikqtwz5inqy"),
+
+    ("Banners", "2367/3457/5"), ("BelZhab", "23/23/8"), ("Bombers", "345/24/25"), ("Brain 6", "6/246/3"),
+    ("Burst", "0235678/3468/9"), ("Cooties", "23/2/8"), ("Faders", "2/2/25"), ("Lines", "012345/458/3"),
+    ("Nova", "45678/2478/25"), ("Prairie on Fire", "345/34/6"), ("RainZha", "2/23/8"),
+    ("SediMental", "45678/25678/4"), ("Spirals", "2/234/5"), ("Swirl", "23/34/8"),
+    ("Wanderers", "345/34678/5"), ("Worms", "3467/25/6"), ("Xtasy", "1456/2356/16"),
 ];
 
 pub(super) const UNKNOWN: &str = "no rule has this name. Rule tables, such as WireWorld, are not \
                                   supported; try B3/S23 or a name such as HighLife";
 
-/// The rule of this name, whatever its case and punctuation.
-pub(super) fn look_up(name: &str) -> Option<&'static str> {
-    let fold = |name: &str| -> String {
-        let kept = name.chars().filter(|c| c.is_alphanumeric() || *c == '/');
-        kept.flat_map(char::to_lowercase).collect()
+/// Drops what does not tell names apart: case, and punctuation other than `/`, `+` and a minus.
+/// A `-` between two words is a hyphen.
+pub(super) fn fold(name: &str) -> String {
+    let is_word = |c: Option<char>| c.is_some_and(char::is_alphanumeric);
+    let is_hyphen = |at: usize| {
+        is_word(name[..at].chars().next_back()) && is_word(name[at + 1..].chars().next())
     };
+    let counts = |&(at, c): &(usize, char)| {
+        c.is_alphanumeric() || "/+".contains(c) || (c == '-' && !is_hyphen(at))
+    };
+    name.char_indices().filter(counts).flat_map(|(_, c)| c.to_lowercase()).collect()
+}
+
+/// Every name with its rule.
+pub(super) fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
+    NAMED_RULES.iter().map(|named| (named.name, named.rule)).chain(OTHER_NAMES.iter().copied())
+}
+
+pub(super) fn look_up(name: &str) -> Option<&'static str> {
     let name = fold(name);
-    let name = ALIASES.iter().find(|alias| alias.0 == name).map_or(name, |alias| fold(alias.1));
-    NAMED_RULES.iter().find(|named| fold(named.name) == name).map(|named| named.rule)
+    all().find(|(known, _)| fold(known) == name).map(|(_, rule)| rule)
 }
 
 /// Whether a text that did not parse was meant as a name, not as notation with a slip in it.

@@ -88,7 +88,7 @@ fn split_parts(text: &str) -> Parsed<[Option<&str>; 3]> {
         }
         parts.push(rest);
     }
-    let mut slots = [None; 3];
+    let (mut slots, last) = ([None; 3], parts.last().copied());
     let mut unlabelled = Vec::new();
     for part in parts {
         let (slot, name) = match part.chars().next() {
@@ -103,6 +103,13 @@ fn split_parts(text: &str) -> Parsed<[Option<&str>; 3]> {
         if slots[slot].replace(&part[1..]).is_some() {
             return Err(format!("{name} is given twice"));
         }
+    }
+    // In 23/3/B4, the 3 stands in birth's place and is no number of states.
+    if unlabelled.len() == 2
+        && slots[2].is_none()
+        && last.is_some_and(|last| last.starts_with(['b', 's']))
+    {
+        return Err("the third part is the number of states, and cannot start with B or S".into());
     }
     for part in unlabelled {
         let free = slots.iter_mut().find(|slot| slot.is_none());
@@ -120,8 +127,8 @@ struct Term {
 
 impl Term {
     fn matches(&self, arrangement: u16, neighbourhood: Neighbourhood) -> bool {
-        let listed =
-            hensel::letter(arrangement).is_some_and(|letter| self.letters.contains(letter));
+        let listed = hensel::letter(neighbourhood, arrangement)
+            .is_some_and(|letter| self.letters.contains(letter));
         neighbourhood.count(arrangement) == self.count
             && (self.letters.is_empty() || listed != self.excludes)
     }
@@ -140,14 +147,15 @@ fn parse_list(label: char, text: &str, neighbourhood: Neighbourhood) -> Parsed<V
         }
         let term = terms.last_mut().filter(|_| c == '-' || c.is_ascii_alphabetic());
         let term = term.ok_or_else(|| format!("expected a count after {label}, not {c:?}"))?;
-        if neighbourhood != Neighbourhood::Moore {
-            return Err("Hensel letters need all eight neighbours, without H or V".into());
+        if neighbourhood == Neighbourhood::VonNeumann {
+            return Err("a rule that ends in V takes counts without letters".into());
         } else if c == '-' && term.letters.is_empty() && !term.excludes {
             term.excludes = true;
-        } else if hensel::letters(term.count).any(|letter| letter == c) {
+        } else if hensel::letters(neighbourhood, term.count).any(|letter| letter == c) {
             term.letters.push(c);
         } else {
-            let (count, known) = (term.count, hensel::letters(term.count).collect::<String>());
+            let (count, known) =
+                (term.count, hensel::letters(neighbourhood, term.count).collect::<String>());
             let known = if known.is_empty() { "no letters" } else { &known };
             return Err(format!("{label}{count} has no letter {c:?}: {count} takes {known}"));
         }
@@ -168,8 +176,10 @@ fn print_list(local: &Local, centre: u16) -> String {
         }
         text += &count.to_string();
         if !dying.is_empty() {
-            let (with, without): (Vec<char>, Vec<char>) = hensel::letters(count)
-                .partition(|&letter| living.iter().any(|&c| hensel::letter(c) == Some(letter)));
+            let (with, without): (Vec<char>, Vec<char>) = hensel::letters(neighbourhood, count)
+                .partition(|&letter| {
+                    living.iter().any(|&c| hensel::letter(neighbourhood, c) == Some(letter))
+                });
             if with.len() <= without.len() + 1 {
                 text.extend(with);
             } else {

@@ -76,8 +76,22 @@ impl Ranged {
         };
         rule.birth = fields.counts('B', rule.size())?;
         rule.survival = fields.counts('S', rule.size())?;
+        if rule.birth.len() != 1 || rule.survival.len() != 1 {
+            rule.leave_out_centre();
+        }
         let states = number(fields.one('C')?.unwrap_or("0"), 0..=256, "the number of states C")?;
         Ok((rule, states.max(2) as u16))
+    }
+
+    /// Makes it the same rule as lists must have it, where no cell counts itself.
+    fn leave_out_centre(&mut self) {
+        let (most, own) = (self.size() - 1, u32::from(std::mem::take(&mut self.counts_centre)));
+        for (counts, own) in [(&mut self.birth, 0), (&mut self.survival, own)] {
+            let possible = counts.iter().filter_map(|counts| {
+                Some(counts.start().saturating_sub(own)..=counts.end().checked_sub(own)?.min(most))
+            });
+            *counts = possible.filter(|counts| !counts.is_empty()).collect();
+        }
     }
 
     /// MCell's form where it can hold the rule, since every Golly reads that; else lists.
@@ -101,9 +115,8 @@ impl Ranged {
             });
             items.collect::<Vec<_>>().join(",")
         };
-        let middle = if self.counts_centre { ",M1" } else { "" };
         let shape = if self.shape == Shape::Square { String::new() } else { format!(",{shape}") };
-        format!("{head}{middle},S{},B{}{shape}", list(&self.survival), list(&self.birth))
+        format!("{head},S{},B{}{shape}", list(&self.survival), list(&self.birth))
     }
 }
 

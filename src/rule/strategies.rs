@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::hensel;
+use super::{Neighbourhood, hensel};
 
 /// A fixed seed, so that every run tries the same cases. `PROPTEST_RNG_SEED` picks another.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -29,22 +29,31 @@ pub fn totalistic() -> impl Strategy<Value = String> {
     })
 }
 
-fn hensel_list(first: u32) -> impl Strategy<Value = String> {
+fn hensel_list(neighbourhood: Neighbourhood, first: u32) -> impl Strategy<Value = String> {
     any::<[u16; 9]>().prop_map(move |choices| {
         let term = |count: u32| {
             let chosen = choices[count as usize];
-            let letters = hensel::letters(count).enumerate().filter(|(i, _)| chosen >> i & 1 == 1);
+            let letters = hensel::letters(neighbourhood, count)
+                .enumerate()
+                .filter(|(i, _)| chosen >> i & 1 == 1);
             let letters: String = letters.map(|(_, letter)| letter).collect();
             if chosen >> 14 == 0 { String::new() } else { format!("{count}{letters}") }
         };
-        (first..=8).map(term).collect()
+        (first..=neighbourhood.size()).map(term).collect()
     })
 }
 
 pub fn isotropic() -> impl Strategy<Value = String> {
     (0..3_u32)
-        .prop_flat_map(|first| (hensel_list(first), hensel_list(0)))
+        .prop_flat_map(|first| {
+            (hensel_list(Neighbourhood::Moore, first), hensel_list(Neighbourhood::Moore, 0))
+        })
         .prop_map(|(birth, survival)| format!("B{birth}/S{survival}"))
+}
+
+pub fn isotropic_hexagonal() -> impl Strategy<Value = String> {
+    let list = || hensel_list(Neighbourhood::Hexagonal, 0);
+    (list(), list()).prop_map(|(birth, survival)| format!("B{birth}/S{survival}H"))
 }
 
 pub fn map() -> impl Strategy<Value = String> {
@@ -65,8 +74,9 @@ pub fn generations() -> impl Strategy<Value = String> {
             format!("{}/{}/{states}{suffix}", digits(survival, most), digits(birth & !1, most))
         },
     );
-    let isotropic = (hensel_list(0), hensel_list(1), states())
-        .prop_map(|(survival, birth, states)| format!("{survival}/{birth}/{states}"));
+    let isotropic =
+        (hensel_list(Neighbourhood::Moore, 0), hensel_list(Neighbourhood::Moore, 1), states())
+            .prop_map(|(survival, birth, states)| format!("{survival}/{birth}/{states}"));
     prop_oneof![3 => totalistic, 1 => isotropic]
 }
 
@@ -84,7 +94,14 @@ pub fn ranged(ranges: std::ops::RangeInclusive<u32>) -> impl Strategy<Value = St
 }
 
 pub fn any_family() -> impl Strategy<Value = String> {
-    prop_oneof![totalistic(), isotropic(), map(), generations(), ranged(1..=7)]
+    prop_oneof![
+        totalistic(),
+        isotropic(),
+        isotropic_hexagonal(),
+        map(),
+        generations(),
+        ranged(1..=7)
+    ]
 }
 
 /// Sides that sit on and around the edges of words, blocks and tiles.

@@ -31,6 +31,15 @@ fn spellings_print_as_in_golly() {
         (&["Life:K30*+3,20"], "B3/S23:K30*+1,20"),
         (&["Life:K31*+1,20"], "B3/S23:K31*,20"),
         (&["Life:K30,20"], "B3/S23:K30,20*"),
+        (&["Conway++", "conway ++"], "B3/S234c"),
+        (&["3-4 Life", "34life"], "B34/S34"),
+        (&["b2os2m34h", "B2-mp/S2m3omp4H"], "B2o/S2m34H"),
+        (&["g3b2-ps4-omh"], "4p/2om/3H"),
+        (&["r5b34t45s34t58"], "R5,C0,M1,S34..58,B34..45,NM"),
+        (&["g4r2b6t7s5t9"], "R2,C4,M1,S5..9,B6..7,NM"),
+        (&["r1b04s06"], "R1,C0,M0,S2..3,B3..3,NM"),
+        (&["g3r2b0000b0s800002z"], "R2,C3,S0,2,24,B5-6,8"),
+        (&["R2,C0,M1,S6,8,B7", "R2,C0,M1,S0,6,8,B7,25"], "R2,C0,S5,7,B7"),
         (&["w110"], "W110"),
     ] {
         for spelling in spellings {
@@ -46,6 +55,20 @@ fn mistakes_are_named() {
         ("B5/S2V", "4 neighbours"),
         ("B1a/S", "1 takes ce"),
         ("B3/S23/B3", "birth is given twice"),
+        ("23/3/B4", "third part"),
+        ("3/23/S4", "third part"),
+        ("B2a/S34H", "2 takes omp"),
+        ("B2a/SV", "without letters"),
+        ("r2b60s0f", "6 hexadecimal digits"),
+        ("Life+", "no rule has this name"),
+        ("Conway-", "no rule has this name"),
+        ("B3/S23|B36/S125", "alternating"),
+        ("M0,8,4,3,2,5,9,7,1,6,10,11,12,13,14,15", "Margolus"),
+        ("MS,D0;8;4;3;2;5;9;7;1;6;10;11;12;13;14;15", "Margolus"),
+        ("B45x/S34L", "triangular"),
+        ("b1s12le:T20,20", "triangular"),
+        ("3D5..7/6", "three-dimensional"),
+        ("B3/S23Super", "Super rules"),
         ("23", "birth and for survival"),
         ("", "such as B3/S23"),
         ("WireWorld", "\"WireWorld\": no rule has this name"),
@@ -71,6 +94,15 @@ fn named_rules_are_canonical_and_found_both_ways() {
     for named in NAMED_RULES {
         assert_eq!(canonical(named.name), named.rule);
         assert_eq!(named.rule.parse::<Rule>().unwrap().name(), Some(named.name));
+    }
+}
+
+#[test]
+fn a_name_matches_one_rule() {
+    let mut seen = std::collections::HashSet::new();
+    for (name, rule) in names::all() {
+        assert!(seen.insert(names::fold(name)), "{name}");
+        assert_eq!(canonical(name), canonical(rule));
     }
 }
 
@@ -116,7 +148,7 @@ proptest! {
     }
 
     #[test]
-    fn any_text_is_refused_or_prints_stably(text in "[BSRCMNWAPgbsaceh0-9/_,.:*+Té-]{0,14}") {
+    fn any_text_is_refused_or_prints_stably(text in "[BSRCMNWAPgbsacehromtzl0-9/_,.:*+Té-]{0,14}") {
         if let Ok(rule) = text.parse::<Rule>() {
             prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
         }

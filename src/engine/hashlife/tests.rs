@@ -17,7 +17,9 @@ use crate::engine::{
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::gpu::{Bytes, Choice};
 use crate::rule::Rule;
-use crate::rule::strategies::{generations, isotropic, map, seeded, totalistic};
+use crate::rule::strategies::{
+    generations, isotropic, isotropic_hexagonal, map, seeded, totalistic,
+};
 use crate::{library, reference};
 
 const GLIDER: &str = "bo$2bo$3o!";
@@ -25,8 +27,15 @@ const GLIDER: &str = "bo$2bo$3o!";
 const IN_PIECES: Pace = Pace { portion: Duration::ZERO, ..Pace::FASTEST };
 
 fn rules() -> impl Strategy<Value = Rule> {
-    prop_oneof![Just("B3/S23".into()), totalistic(), isotropic(), map(), generations()]
-        .prop_map(|text| rule(&text))
+    prop_oneof![
+        Just("B3/S23".into()),
+        totalistic(),
+        isotropic(),
+        isotropic_hexagonal(),
+        map(),
+        generations()
+    ]
+    .prop_map(|text| rule(&text))
 }
 
 /// More threads than cores, on even the smallest leap.

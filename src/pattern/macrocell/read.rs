@@ -25,6 +25,8 @@ pub(in crate::pattern) fn read(
                 (Some('O'), author) => draft.info_for(&line)?.add_author(author),
                 (_, comment) => draft.info_for(&line)?.add_labelled(comment),
             }
+        } else if text.starts_with("[[") {
+            draft.info_for(&line)?.add_comment(&text);
         } else if !text.is_empty() && !text.starts_with('[') {
             parse_node(&text)
                 .and_then(|(level, content)| tree.add(level, content))

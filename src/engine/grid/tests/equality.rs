@@ -151,5 +151,6 @@ random_rules! {
     random_isotropic_rules: 20 of strategies::isotropic();
     random_map_rules: 20 of strategies::map();
     random_generations_rules: 24 of strategies::generations();
+    random_isotropic_hexagonal_rules: 4 of strategies::isotropic_hexagonal();
     random_larger_than_life_rules: 30 of strategies::ranged(1..=7);
 }

@@ -1,0 +1,32 @@
+//! Families of rules that other programs run and lifescope does not, known by their spelling.
+
+/// The family of a rule that did not parse, if it is one of them. `is_rule` says what does parse.
+pub(super) fn family_of(text: &str, is_rule: impl Fn(&str) -> bool) -> Option<&'static str> {
+    let lower = text.to_ascii_lowercase();
+    let starts_list = |prefix| {
+        lower.strip_prefix(prefix).is_some_and(|rest| {
+            rest.starts_with(|c: char| c.is_ascii_digit()) && rest.contains([',', ';'])
+        })
+    };
+    let is_variant =
+        |suffix: &str| lower.ends_with(suffix) && is_rule(&text[..text.len() - suffix.len()]);
+    // Triangles have twelve neighbours, of which the last three counts are x, y and z.
+    let is_triangular = ["l", "le", "lv", "li", "lo"]
+        .iter()
+        .filter_map(|suffix| lower.strip_suffix(suffix))
+        .any(|counts| {
+            counts.contains(['/', 's'])
+                && counts.contains(|c: char| c.is_ascii_digit())
+                && counts.chars().all(|c| c.is_ascii_digit() || "bsgcxyz/".contains(c))
+        });
+    Some(match () {
+        () if text.contains('|') => "alternating",
+        () if starts_list("m") || starts_list("ms,d") => "Margolus",
+        () if lower.starts_with("2pca4") => "partitioned",
+        () if lower.starts_with("3d") => "three-dimensional",
+        () if is_triangular => "triangular",
+        () if is_variant("super") => "Super",
+        () if is_variant("investigator") => "Investigator",
+        () => return None,
+    })
+}
