@@ -32,10 +32,13 @@ pub(crate) fn next_state(
 ) -> u8 {
     let lives = match rule.family() {
         Family::Local(local) => local.lives_as_stored(arrangement(cell, &state), generation),
-        Family::Ranged(ranged) if state(cell) == 1 => {
-            ranged.survives(neighbours(rule, cell, &state))
+        Family::Ranged(ranged) => {
+            let (count, background) =
+                (neighbours(rule, generation, cell, &state), rule.background());
+            let is_alive = (state(cell) == 1) != background.is_alive(generation);
+            let lives = if is_alive { ranged.survives(count) } else { ranged.is_born(count) };
+            lives != background.is_alive(generation.wrapping_add(1))
         }
-        Family::Ranged(ranged) => ranged.is_born(neighbours(rule, cell, &state)),
     };
     match state(cell) {
         0 | 1 if lives => 1,
@@ -45,17 +48,24 @@ pub(crate) fn next_state(
 }
 
 /// The live cells around `cell`, as the rule counts them.
-pub(crate) fn neighbours(rule: &Rule, cell: Point, state: impl Fn(Point) -> u8) -> u32 {
+pub(crate) fn neighbours(
+    rule: &Rule,
+    generation: u64,
+    cell: Point,
+    state: impl Fn(Point) -> u8,
+) -> i64 {
     let ranged = match rule.family() {
-        Family::Local(local) => return local.neighbourhood().count(arrangement(cell, state)),
+        Family::Local(local) => {
+            return local.neighbourhood().count(arrangement(cell, state)).into();
+        }
         Family::Ranged(ranged) => ranged,
     };
-    let (range, mut count) = (ranged.range as i32, 0);
-    for y in -range..=range {
-        let reach = i64::from(ranged.reach(y));
-        count += (-reach..=reach).filter(|&x| state(cell + Point::new(x, y.into())) == 1).count();
-    }
-    count as u32 - u32::from(state(cell) == 1 && !ranged.counts_centre)
+    let (stencil, background) = (&ranged.stencil, u8::from(rule.background().is_alive(generation)));
+    let (actual, points_up) = (|cell| state(cell) ^ background, stencil.lattice.points_up(cell));
+    let share =
+        |offset| stencil.weight(offset, points_up) * stencil.state_weight(actual(cell + offset));
+    stencil.offsets().map(share).sum::<i64>()
+        - i64::from(actual(cell) == 1 && !ranged.counts_centre)
 }
 
 /// The nine cells about `cell` as bits, from the north-west one down.
@@ -117,10 +127,11 @@ mod tests {
     }
 
     #[test]
-    fn letters_on_hexagons_and_catagolues_ranges_mean_what_they_do_elsewhere() {
+    fn rarer_rules_mean_what_they_do_elsewhere() {
         for (rule, generations, expected) in [
             ("B2o/S2m34H", 2, "bo$bobo$2b2o$obo2bo$b2o!"),
             ("r2b6t7s5t9", 2, "2b2o$b2obo$2o2b2o$bo2bo$2b3o!"),
+            ("R2,C2,S2-3,B3,N+", 3, "b3o$o2bo$2bo$o2bo!"),
             ("LeapLife", 8, "bo$2o4bo$2o3b2o$5bo!"),
         ] {
             let mut found = run(

@@ -1,10 +1,15 @@
 // Larger than Life, first pass: how each cell's count differs from that of the cell above it.
 
-// Neighbouring columns of the neighbourhood that are equally tall and start in the same block.
+// A rectangle of the neighbourhood whose columns start in the same block. Each cell of one source
+// that lies in it adds 2 to the power `bit` to the count, or takes that away.
 struct Span {
     first_dx: i32,
     length: i32,
-    reach: i32,
+    top: i32,
+    bottom: i32,
+    source: i32,
+    bit: i32,
+    is_negative: i32,
 }
 
 @group(0) @binding(0) var<uniform> band: Band;
@@ -13,23 +18,26 @@ struct Span {
 @group(0) @binding(3) var<storage, read> spans: array<Span>;
 @group(0) @binding(4) var<storage, read_write> differences: array<Difference>;
 
-// 128 live cells, and those that follow them.
+// 128 cells of a source, and those that follow them.
 struct Slider {
     cells: vec4u,
     ahead: vec4u,
 }
 
-fn live_at(column: i32, row: i32) -> vec4u {
-    return live_block(load_state(block_index(band, column, row, 0)));
+fn cells_at(span: Span, column: i32, row: i32) -> vec4u {
+    // Words 0 and 2 of a block hold its even columns.
+    let points_up = select(vec4u(0u, ~0u, 0u, ~0u), vec4u(~0u, 0u, ~0u, 0u), ((row + strips.corner_points_up) & 1) == 1);
+    return source_cells(span.source, load_state(block_index(band, column, row, 0)), points_up);
 }
 
-fn slider_at(strip: Strip, dx: i32, row: i32) -> Slider {
+fn slider_at(strip: Strip, span: Span, row: i32) -> Slider {
     if row < strip.first_row - RANGE {
         return Slider();
     }
+    let dx = span.first_dx;
     let column = strip.column + column_of(dx);
-    let right = live_at(column + 1, row);
-    return Slider(cells_from(live_at(column, row), right, dx), cells_from(right, vec4u(), dx));
+    let right = cells_at(span, column + 1, row);
+    return Slider(cells_from(cells_at(span, column, row), right, dx), cells_from(right, vec4u(), dx));
 }
 
 fn slid(slider: Slider) -> Slider {
@@ -49,14 +57,19 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workg
         return;
     }
     var difference = Difference();
+    if strips.goes_on == 1 {
+        difference = differences[item];
+    }
     for (var i = 0u; i < arrayLength(&spans); i++) {
         let span = spans[i];
-        var entering = slider_at(strip, span.first_dx, row + span.reach);
-        var leaving = slider_at(strip, span.first_dx, row - span.reach - 1);
+        let ends = row + vec2i(span.bottom, span.top - 1);
+        let rows = select(ends, ends.yx, span.is_negative == 1);
+        var entering = slider_at(strip, span, rows.x);
+        var leaving = slider_at(strip, span, rows.y);
         // Empty or solid space changes no count.
         let differ = has_any((entering.cells ^ leaving.cells) | (entering.ahead ^ leaving.ahead));
         for (var left = select(0, span.length, differ); left > 0; left--) {
-            difference = count_up_or_down(difference, entering.cells, leaving.cells);
+            difference = count_up_or_down(difference, span.bit, entering.cells, leaving.cells);
             entering = slid(entering);
             leaving = slid(leaving);
         }

@@ -1,11 +1,11 @@
 // What the two passes of Larger than Life share.
 //
 // A cell's count is that of the cell above it, plus the neighbourhood's lower outline, less its
-// upper one. The first pass finds these differences in parallel, at a cost in proportion to the
-// range; the second adds them up down each strip, which is a run of rows of one column. Counters
+// upper one. The first pass finds these differences in parallel, at a cost in proportion to that
+// outline; the second adds them up down each strip, which is a run of rows of one column. Counters
 // are bit-sliced: element n holds bit n of 128 counts.
 //
-// src/engine/grid/step/ranged.rs adds the constants and the circuits.
+// src/engine/grid/step/ranged_kernels.rs adds the constants and the circuits.
 
 // naga makes each alias a type of its own in SPIR-V and HLSL, so no value of one may meet the array
 // that it stands for. The circuits therefore return these names.
@@ -18,6 +18,10 @@ struct Strips {
     first: i32,
     count: i32,
     rows: i32,
+    // On triangles, 1 if the grid's top-left cell points up.
+    corner_points_up: i32,
+    // 1 if the differences have the sum of earlier spans.
+    goes_on: i32,
 }
 
 // A strip starts this many rows early, where a count over the rows that it reads is still zero.

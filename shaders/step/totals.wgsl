@@ -7,6 +7,7 @@
 @group(0) @binding(4) var<storage, read_write> destination: array<vec4u>;
 @group(0) @binding(5) var<storage, read_write> tiles: array<Tile>;
 @group(0) @binding(6) var<uniform> revision: u32;
+@group(0) @binding(7) var<uniform> background: u32;
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
@@ -25,7 +26,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workg
         if row >= strip.first_row {
             let index = block_index(band, strip.column, row, 0);
             let before = load_state(index);
-            let after = next_state(count, before, valid);
+            let after = next_state(count, before, background, valid);
             store_state(index, after);
             let tile = tile_index(band, strip.column, row);
             if tile != marked && has_any((not_dead(before) | not_dead(after)) & valid) {

@@ -22,8 +22,8 @@ struct Placement {
     skew: f32,
 }
 
-// src/view/renderer.rs adds the constants IS_CLOSE, IS_HEXAGONAL and IS_LINEAR. A software driver
-// runs both sides of every other branch.
+// src/view/renderer.rs adds the constants IS_CLOSE, IS_HEXAGONAL, IS_TRIANGULAR and IS_LINEAR.
+// A software driver runs both sides of every other branch.
 
 @group(0) @binding(0) var<uniform> placement: Placement;
 // Its outermost texels have the dead colour, which the sampler continues for ever.
@@ -62,9 +62,19 @@ fn hexagon_at(position: vec2f) -> Hit {
     return best;
 }
 
+// A triangle is twice as wide as its column at the base.
+fn triangle_at(position: vec2f) -> Hit {
+    var cell = floor(position);
+    let d = position - cell - 0.5;
+    let sum = vec2i(cell) + placement.decade;
+    let inside = 0.5 + select(-d.y, d.y, ((sum.x + sum.y) & 1) == 1) - abs(d.x);
+    cell.x += select(0.0, sign(d.x), inside < 0.0);
+    return Hit(cell, min(abs(inside) * placement.texel.y / 2.0, (0.5 - abs(d.y)) * placement.texel.y));
+}
+
 // How strongly a grid line shows at this pixel.
 fn line_strength(hit: Hit, position: vec2f) -> f32 {
-    if IS_HEXAGONAL {
+    if IS_HEXAGONAL || IS_TRIANGULAR {
         return saturate(1.0 - hit.depth);
     }
     let on_line = position - hit.cell < placement.pixel;
@@ -80,6 +90,8 @@ fn draw(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         var hit = Hit(floor(position), 0.0);
         if IS_HEXAGONAL {
             hit = hexagon_at(position);
+        } else if IS_TRIANGULAR {
+            hit = triangle_at(position);
         }
         line = smoothstep(5.0, 12.0, placement.texel.x) * line_strength(hit, position);
         // Close up, every pixel belongs to one cell: the one that a click there would change.

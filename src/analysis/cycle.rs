@@ -3,7 +3,7 @@
 use crate::cells::Cells;
 use crate::geometry::{Orientation, Point};
 use crate::pattern::apgcode_of;
-use crate::rule::{Background, Rule};
+use crate::rule::{Background, Lattice, Rule};
 
 /// The longest side of a phase that still gets an apgcode, which would otherwise run to pages.
 pub(super) const MAX_CODED_SIDE: i64 = 256;
@@ -48,8 +48,11 @@ impl Cycle {
             moved.translate(displacement);
             moved == *later
         };
-        (same_background && was.size() == is.size() && is_same())
-            .then_some(Self { period, displacement })
+        (same_background
+            && rule.lattice().repeats_after(displacement)
+            && was.size() == is.size()
+            && is_same())
+        .then_some(Self { period, displacement })
     }
 
     pub fn kind(self) -> Kind {
@@ -85,11 +88,13 @@ impl Cycle {
         let is_small = |phase: &Cells| {
             phase.bounds().is_some_and(|b| b.size().max_element() <= MAX_CODED_SIDE)
         };
-        if rule.states() > 2 || !phases.iter().all(is_small) {
+        if rule.states() > 2
+            || rule.lattice() == Lattice::Triangular
+            || !phases.iter().all(is_small)
+        {
             return None;
         }
-        let allowed =
-            |&turn: &Orientation| rule.local().is_none_or(|local| local.is_symmetric(turn));
+        let allowed = |&turn: &Orientation| rule.is_symmetric(turn);
         let turns: Vec<Orientation> = Orientation::all().filter(allowed).collect();
         let codes = phases
             .iter()

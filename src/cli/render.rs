@@ -37,7 +37,7 @@ pub(super) fn render(arguments: &Render) -> Result<()> {
     let mode = arguments.colours.mode.unwrap_or_default();
     with_bar("running", |progress| universe.run_to(first.saturating_sub(mode.memory()), progress))?;
     let mut camera = Camera::new(arguments.image.viewport());
-    camera.hexagonal = start.rule.is_hexagonal();
+    camera.lattice = start.rule.lattice();
     camera.fit(with_bar("framing", |progress| framing(&mut universe, &shots, progress))?);
 
     let target = Offscreen::new(&engine.gpu, arguments.image, Offscreen::FORMAT);

@@ -17,7 +17,7 @@ use crate::progress::Progress;
 use crate::reference;
 use crate::rule::Rule;
 
-const FAMILIES: [(&str, &str); 9] = [
+const FAMILIES: [(&str, &str); 11] = [
     ("totalistic", "B3678/S34678:T140,70"),
     ("von Neumann", "B2/S13V:T140,70"),
     ("hexagonal", "B2/S34H:T140,70"),
@@ -27,6 +27,8 @@ const FAMILIES: [(&str, &str); 9] = [
     ("Generations", "345/2/4:T140,70"),
     ("Larger than Life", "R5,C0,M1,S34..58,B34..45,NM:T140,70"),
     ("Larger than Life with states", "R3,C3,M1,S12..22,B11..16,NC"),
+    ("Larger than Life with weights", "R1,C3,S2-9,14,B5-8,NW12A401323,021L:T141,70"),
+    ("Larger than Life with B0", "R2,C0,S2-5,9,B0-3,7,N#"),
 ];
 
 const TOPOLOGIES: [(&str, &str); 8] = [

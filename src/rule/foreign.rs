@@ -24,7 +24,7 @@ pub(super) fn family_of(text: &str, is_rule: impl Fn(&str) -> bool) -> Option<&'
         () if starts_list("m") || starts_list("ms,d") => "Margolus",
         () if lower.starts_with("2pca4") => "partitioned",
         () if lower.starts_with("3d") => "three-dimensional",
-        () if is_triangular => "triangular",
+        () if is_triangular => "triangular Life-like",
         () if is_variant("super") => "Super",
         () if is_variant("investigator") => "Investigator",
         () => return None,

@@ -3,11 +3,13 @@
 mod catagolue;
 mod foreign;
 mod hensel;
+mod lattice;
 mod local;
 mod names;
 mod notation;
 mod parsing;
 mod ranged;
+mod stencil;
 #[cfg(test)]
 pub(crate) mod strategies;
 #[cfg(test)]
@@ -16,12 +18,14 @@ mod topology;
 
 use std::{fmt, str::FromStr};
 
+pub(crate) use lattice::Lattice;
 pub(crate) use local::{Background, CENTRE, Local, Neighbourhood};
 pub(crate) use names::NAMED_RULES;
 pub(crate) use ranged::Ranged;
 pub(crate) use topology::{Axis, Surface, Topology};
 
 use self::parsing::Parsed;
+use crate::geometry::Orientation;
 
 /// How cells change from one generation to the next, and the grid that they live on.
 ///
@@ -98,16 +102,35 @@ impl Rule {
     pub(crate) fn range(&self) -> u32 {
         match &self.family {
             Family::Local(_) => 1,
-            Family::Ranged(ranged) => ranged.range,
+            Family::Ranged(ranged) => ranged.stencil.reach(),
         }
     }
 
+    /// On a bounded grid, Larger than Life has its cells as they are.
     pub(crate) fn background(&self) -> Background {
-        self.local().map_or(Background::Dead, Local::background)
+        match &self.family {
+            Family::Local(local) => local.background(),
+            Family::Ranged(ranged) if self.topology == Topology::UNBOUNDED => ranged.background(),
+            Family::Ranged(_) => Background::Dead,
+        }
     }
 
-    pub(crate) fn is_hexagonal(&self) -> bool {
-        self.local().is_some_and(|local| local.neighbourhood() == Neighbourhood::Hexagonal)
+    pub(crate) fn lattice(&self) -> Lattice {
+        match &self.family {
+            Family::Local(local) if local.neighbourhood() == Neighbourhood::Hexagonal => {
+                Lattice::Hexagonal
+            }
+            Family::Local(_) => Lattice::Square,
+            Family::Ranged(ranged) => ranged.stencil.lattice,
+        }
+    }
+
+    /// Whether a pattern that is turned this way evolves into the turned result.
+    pub(crate) fn is_symmetric(&self, orientation: Orientation) -> bool {
+        match &self.family {
+            Family::Local(local) => local.is_symmetric(orientation),
+            Family::Ranged(ranged) => ranged.stencil.is_symmetric(orientation),
+        }
     }
 
     /// The same rule on another grid.
@@ -122,9 +145,10 @@ impl Rule {
         Self::assemble(Family::Local(local), self.states, self.topology).ok()
     }
 
-    /// The same rule on the unbounded plane, if it can run there.
+    /// The same rule on the unbounded plane, if its cells mean the same there.
     pub(crate) fn unbounded(&self) -> Self {
-        self.on(Topology::UNBOUNDED).unwrap_or_else(|_| self.clone())
+        let keeps_its_cells = |rule: &Self| rule.background() == self.background();
+        self.on(Topology::UNBOUNDED).ok().filter(keeps_its_cells).unwrap_or_else(|| self.clone())
     }
 
     /// Parses a rule, which gets the grid `fallback` if it names none.
@@ -179,13 +203,15 @@ impl Rule {
             Family::Local(local) if states > 2 && local.background() != Background::Dead => {
                 return Err("a Generations rule cannot have birth on 0 neighbours".into());
             }
-            Family::Ranged(ranged) if topology == Topology::UNBOUNDED && ranged.is_born(0) => {
-                return Err(
-                    "birth on 0 neighbours needs a bounded grid, such as :T500,500".to_owned()
-                );
+            Family::Ranged(ranged)
+                if states > 2
+                    && topology == Topology::UNBOUNDED
+                    && ranged.background() != Background::Dead =>
+            {
+                return Err("with dying states, birth in empty space needs a bounded grid, such as :T500,500".into());
             }
             // Golly widens a grid that the neighbourhood would wrap all the way round.
-            Family::Ranged(ranged) => topology = topology.at_least(2 * ranged.range),
+            Family::Ranged(ranged) => topology = topology.at_least(2 * ranged.stencil.reach()),
             Family::Local(_) => {}
         }
         Ok(Self { family, states, topology })

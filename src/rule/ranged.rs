@@ -1,55 +1,47 @@
-//! Larger than Life: birth and survival by a count over a square, a diamond or a disc.
+//! Larger than Life: birth and survival by a count over a wide neighbourhood.
 
 use std::ops::RangeInclusive;
 
+use super::local::Background;
 use super::parsing::{Parsed, number};
-
-const MAX_RANGE: u32 = 500;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Shape {
-    Square,
-    Diamond,
-    /// The cells whose centres are less than range + ½ away.
-    Disc,
-}
+use super::stencil::{MAX_RANGE, Stencil};
 
 /// Neighbour counts, as sorted intervals that do not touch.
 pub(crate) type Counts = Vec<RangeInclusive<u32>>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Ranged {
-    pub range: u32,
-    shape: Shape,
-    /// Whether a live cell counts itself.
+    pub stencil: Stencil,
+    /// Whether a live cell's count is all that the stencil gives. Otherwise it is one less.
     pub counts_centre: bool,
     pub birth: Counts,
     pub survival: Counts,
+    /// The sum of the stencil's weights.
+    pub total_weight: i64,
+}
+
+fn is_among(counts: &Counts, count: i64) -> bool {
+    u32::try_from(count).is_ok_and(|count| counts.iter().any(|counts| counts.contains(&count)))
 }
 
 impl Ranged {
-    pub fn is_born(&self, count: u32) -> bool {
-        self.birth.iter().any(|counts| counts.contains(&count))
+    pub fn is_born(&self, count: i64) -> bool {
+        is_among(&self.birth, count)
     }
 
-    pub fn survives(&self, count: u32) -> bool {
-        self.survival.iter().any(|counts| counts.contains(&count))
+    pub fn survives(&self, count: i64) -> bool {
+        is_among(&self.survival, count)
     }
 
-    /// How far the neighbourhood reaches along one axis, at `offset` along the other.
-    pub fn reach(&self, offset: i32) -> u32 {
-        let (range, offset) = (self.range, offset.unsigned_abs());
-        match self.shape {
-            Shape::Square => range,
-            Shape::Diamond => range - offset,
-            Shape::Disc => (range * range + range - offset * offset).isqrt(),
+    /// What empty space does on the plane.
+    pub(super) fn background(&self) -> Background {
+        let [empty, full] =
+            [0, 1].map(|state| self.total_weight * self.stencil.state_weight(state));
+        match (self.is_born(empty), self.survives(full - i64::from(!self.counts_centre))) {
+            (false, _) => Background::Dead,
+            (true, true) => Background::Alive,
+            (true, false) => Background::Alternating,
         }
-    }
-
-    /// The cells in the neighbourhood, the centre among them.
-    pub fn size(&self) -> u32 {
-        let range = self.range as i32;
-        (-range..=range).map(|offset| 2 * self.reach(offset) + 1).sum()
     }
 
     /// Parses `R5,C0,M1,S34..58,B34..45,NM`, `R1,C0,S2-3,B3` or Kellie Evans's `5,34,45,34,58`.
@@ -60,32 +52,48 @@ impl Ranged {
         {
             return Self::parse(&format!("R{range},C0,M1,S{s0}..{s1},B{b0}..{b1},NM"));
         }
-        let fields = Fields::split(&text)?;
-        let shape = match fields.one('N')?.unwrap_or("M") {
-            "M" => Shape::Square,
-            "N" => Shape::Diamond,
-            "C" => Shape::Disc,
-            other => return Err(format!("the neighbourhood is NM, NN or NC, not N{other}")),
+        // The neighbourhood comes last, and its weights may hold a comma.
+        let (text, neighbourhood) = match text.split_once(",NW") {
+            Some((text, weights)) => (text, Some(format!("W{weights}"))),
+            None => (text.as_str(), None),
         };
+        let fields = Fields::split(text)?;
+        let range = number(fields.one('R')?.unwrap_or(""), 1..=MAX_RANGE, "the range R")?;
+        let states = number(fields.one('C')?.unwrap_or("0"), 0..=256, "the number of states C")?
+            .max(2) as u16;
+        let neighbourhood = match (fields.one('N')?, &neighbourhood) {
+            (Some(_), Some(_)) => return Err("N is given twice".into()),
+            (letter, weights) => letter.or(weights.as_deref()).unwrap_or("M"),
+        };
+        let stencil = Stencil::parse(neighbourhood, range, states)?;
+        let counts_centre = number(fields.one('M')?.unwrap_or("0"), 0..=1, "M")? == 1;
+        let heaviest =
+            (0..states).map(|state| stencil.state_weight(state as u8)).max().unwrap_or(1);
+        let [above, below] = stencil.totals();
+        let most = (above * heaviest) as u32;
+        // Golly takes one more, as if weights too had a centre to add.
+        let allowed = most + u32::from(counts_centre && !stencil.has_optional_centre());
         let mut rule = Self {
-            range: number(fields.one('R')?.unwrap_or(""), 1..=MAX_RANGE, "the range R")?,
-            shape,
-            counts_centre: number(fields.one('M')?.unwrap_or("0"), 0..=1, "M")? == 1,
-            birth: Vec::new(),
-            survival: Vec::new(),
+            counts_centre: counts_centre || !stencil.has_optional_centre(),
+            birth: fields.counts('B', allowed)?,
+            survival: fields.counts('S', allowed)?,
+            total_weight: above + below,
+            stencil,
         };
-        rule.birth = fields.counts('B', rule.size())?;
-        rule.survival = fields.counts('S', rule.size())?;
         if rule.birth.len() != 1 || rule.survival.len() != 1 {
-            rule.leave_out_centre();
+            rule.fit_to_lists(most);
         }
-        let states = number(fields.one('C')?.unwrap_or("0"), 0..=256, "the number of states C")?;
-        Ok((rule, states.max(2) as u16))
+        Ok((rule, states))
     }
 
-    /// Makes it the same rule as lists must have it, where no cell counts itself.
-    fn leave_out_centre(&mut self) {
-        let (most, own) = (self.size() - 1, u32::from(std::mem::take(&mut self.counts_centre)));
+    /// Makes it the same rule as lists must have it: with no `M1`, and no count that cannot happen.
+    fn fit_to_lists(&mut self, most_with_centre: u32) {
+        let is_optional = self.stencil.has_optional_centre();
+        let (most, own) = (
+            most_with_centre - u32::from(is_optional),
+            u32::from(self.counts_centre && is_optional),
+        );
+        self.counts_centre = !is_optional;
         for (counts, own) in [(&mut self.birth, 0), (&mut self.survival, own)] {
             let possible = counts.iter().filter_map(|counts| {
                 Some(counts.start().saturating_sub(own)..=counts.end().checked_sub(own)?.min(most))
@@ -96,12 +104,8 @@ impl Ranged {
 
     /// MCell's form where it can hold the rule, since every Golly reads that; else lists.
     pub(super) fn print(&self, states: u16) -> String {
-        let head = format!("R{},C{}", self.range, if states > 2 { states } else { 0 });
-        let shape = match self.shape {
-            Shape::Square => "NM",
-            Shape::Diamond => "NN",
-            Shape::Disc => "NC",
-        };
+        let head = format!("R{},C{}", self.stencil.range, if states > 2 { states } else { 0 });
+        let shape = format!("N{}", self.stencil);
         if let ([survival], [birth]) = (&self.survival[..], &self.birth[..]) {
             let span =
                 |counts: &RangeInclusive<u32>| format!("{}..{}", counts.start(), counts.end());
@@ -115,7 +119,7 @@ impl Ranged {
             });
             items.collect::<Vec<_>>().join(",")
         };
-        let shape = if self.shape == Shape::Square { String::new() } else { format!(",{shape}") };
+        let shape = if shape == "NM" { String::new() } else { format!(",{shape}") };
         format!("{head},S{},B{}{shape}", list(&self.survival), list(&self.birth))
     }
 }

@@ -93,6 +93,38 @@ pub fn ranged(ranges: std::ops::RangeInclusive<u32>) -> impl Strategy<Value = St
     )
 }
 
+/// Larger than Life on every other kind of neighbourhood, sometimes with B0. Its lists have every
+/// second or third count, so that a count which is wrong by one shows.
+pub fn stencilled() -> impl Strategy<Value = String> {
+    let with_stencil = |(range, states): (usize, usize)| {
+        let (mask, area) = (range * (range + 1), (2 * range + 1).pow(2));
+        let pattern = format!(
+            "[2BD+X*#HA3LG]|[2BD+X*#HA3L]|@[1-9A-F]{{{mask}}}[HL]?|W7[0-7A-C]{{{}}}(,[0-2][1-3][0-9A-F]{{{}}})?[HL]?|W17([0-18][0-9A-F]){{{0}}}",
+            area - 1,
+            states - 2
+        );
+        (prop::string::string_regex(&pattern).unwrap(), any::<[bool; 2]>()).prop_map(
+            move |(stencil, [has_b0, has_odd_s])| {
+                let parse = |birth: &str, survival: &str| {
+                    format!("R{range},C{states},S{survival},B{birth},N{stencil}")
+                };
+                let list = |first: usize, step| {
+                    let counts = (first..200).step_by(step).map(|count| count.to_string());
+                    counts
+                        .take_while(|count| {
+                            format!("{}:T9", parse(count, "")).parse::<super::Rule>().is_ok()
+                        })
+                        .collect::<Vec<_>>()
+                        .join(",")
+                };
+                let text = parse(&list(usize::from(!has_b0), 3), &list(has_odd_s.into(), 2));
+                if text.parse::<super::Rule>().is_ok() { text } else { parse("", &list(0, 2)) }
+            },
+        )
+    };
+    (1..=3_usize, prop_oneof![Just(2_usize), 2..6_usize]).prop_flat_map(with_stencil)
+}
+
 pub fn any_family() -> impl Strategy<Value = String> {
     prop_oneof![
         totalistic(),
@@ -100,7 +132,8 @@ pub fn any_family() -> impl Strategy<Value = String> {
         isotropic_hexagonal(),
         map(),
         generations(),
-        ranged(1..=7)
+        ranged(1..=7),
+        stencilled()
     ]
 }
 

@@ -4,9 +4,16 @@ use glam::DVec2;
 
 use super::Position;
 use crate::geometry::{Point, Rect};
+use crate::rule::Lattice;
 
-/// The rows of regular hexagons are this much closer than their columns.
-const HEXAGON_ROW_PITCH: f64 = 0.866_025_403_784_438_6;
+/// For regular cells: how far apart the rows are, and how far left of the one above each is set.
+fn row_pitch_and_shift(lattice: Lattice) -> (f64, f64) {
+    match lattice {
+        Lattice::Square => (1.0, 0.0),
+        Lattice::Hexagonal => (3_f64.sqrt() / 2.0, 0.5),
+        Lattice::Triangular => (3_f64.sqrt(), 0.0),
+    }
+}
 
 /// Pixels are physical ones, counted from the viewport's top-left corner.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -16,15 +23,14 @@ pub(crate) struct Camera {
     /// Pixels to a cell.
     zoom: f64,
     pub viewport: DVec2,
-    /// Each row is set half a cell left of the one above, so that six neighbours touch.
-    pub hexagonal: bool,
+    pub lattice: Lattice,
 }
 
 impl Camera {
     pub const MAX_ZOOM: f64 = 64.0;
 
     pub fn new(viewport: DVec2) -> Self {
-        Self { centre: Position::default(), zoom: 16.0, viewport, hexagonal: false }
+        Self { centre: Position::default(), zoom: 16.0, viewport, lattice: Lattice::Square }
     }
 
     pub fn zoom(&self) -> f64 {
@@ -38,20 +44,14 @@ impl Camera {
     /// A distance in pixels as one on the plane.
     pub fn to_cells(self, pixels: DVec2) -> DVec2 {
         let DVec2 { x, y } = pixels / self.zoom;
-        if self.hexagonal {
-            DVec2::new(x + y / HEXAGON_ROW_PITCH / 2.0, y / HEXAGON_ROW_PITCH)
-        } else {
-            DVec2::new(x, y)
-        }
+        let (pitch, shift) = row_pitch_and_shift(self.lattice);
+        DVec2::new(x + shift * y / pitch, y / pitch)
     }
 
     fn to_pixels(self, cells: DVec2) -> DVec2 {
         let DVec2 { x, y } = cells * self.zoom;
-        if self.hexagonal {
-            DVec2::new(x - y / 2.0, y * HEXAGON_ROW_PITCH)
-        } else {
-            DVec2::new(x, y)
-        }
+        let (pitch, shift) = row_pitch_and_shift(self.lattice);
+        DVec2::new(x - shift * y, y * pitch)
     }
 
     pub fn point_at(&self, pixel: DVec2) -> Position {
@@ -70,9 +70,18 @@ impl Camera {
     /// The cell that is drawn in the pixel under `position`.
     pub fn cell_at(&self, position: DVec2) -> Point {
         let point = self.point_at(position.floor() + 0.5);
-        if !self.hexagonal {
-            return point.cell;
+        match self.lattice {
+            Lattice::Square => point.cell,
+            Lattice::Hexagonal => self.hexagon_at(point),
+            Lattice::Triangular => {
+                let DVec2 { x, y } = point - Position::middle_of_cell(point.cell);
+                let half_width = 0.5 + if self.lattice.points_up(point.cell) { y } else { -y };
+                point.cell + Point::X * i64::from(x.abs() > half_width) * x.signum() as i64
+            }
         }
+    }
+
+    fn hexagon_at(&self, point: Position) -> Point {
         let distance =
             |cell: &Point| self.to_pixels(Position::middle_of_cell(*cell) - point).length();
         let around = Rect::new((point + DVec2::splat(-0.5)).cell, Point::splat(2));

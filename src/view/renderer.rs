@@ -10,6 +10,7 @@ use super::{Camera, Picture};
 use crate::engine::ints;
 use crate::geometry::Point;
 use crate::gpu::{Gpu, Shader, mirror, wgsl};
+use crate::rule::Lattice;
 
 /// From so many pixels to a cell, each pixel belongs to one cell, and grid lines fade in.
 const CLOSE_ZOOM: f64 = 5.0;
@@ -34,17 +35,19 @@ mirror! {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
     pub is_close: bool,
-    pub is_hexagonal: bool,
+    pub lattice: Lattice,
     /// The target encodes sRGB by itself.
     pub is_linear: bool,
 }
 
 impl Variant {
     pub fn shader(self) -> Shader {
-        let Self { is_close, is_hexagonal, is_linear } = self;
+        let Self { is_close, lattice, is_linear } = self;
+        let [is_hexagonal, is_triangular] =
+            [Lattice::Hexagonal, Lattice::Triangular].map(|shape| lattice == shape);
         let constants = format!(
             "const IS_CLOSE = {is_close};\nconst IS_HEXAGONAL = {is_hexagonal};\n\
-             const IS_LINEAR = {is_linear};\n"
+             const IS_TRIANGULAR = {is_triangular};\nconst IS_LINEAR = {is_linear};\n"
         );
         Shader { name: "draw", source: (constants + wgsl!("view/cover", "view/draw")).into() }
     }
@@ -80,7 +83,7 @@ impl Renderer {
         let is_close = picture.level == 0 && camera.zoom() >= CLOSE_ZOOM;
         let variant = Variant {
             is_close,
-            is_hexagonal: is_close && camera.hexagonal,
+            lattice: if is_close { camera.lattice } else { Lattice::Square },
             is_linear: self.format.is_srgb(),
         };
         let placement = self.gpu.uniform(&placement(at, camera, picture));

@@ -9,8 +9,10 @@ use crate::engine::tests::{
 };
 use crate::engine::{Edit, EngineChoice, Ink, Universe};
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
+use crate::rule::Lattice;
 use crate::rule::strategies::seeded;
 
+const LATTICES: [Lattice; 3] = [Lattice::Square, Lattice::Hexagonal, Lattice::Triangular];
 const SIZE: ImageSize = ImageSize { width: 96, height: 80 };
 
 struct Studio {
@@ -82,13 +84,13 @@ proptest! {
         centre in [-9.0..9.0, -9.0..9.0],
         offset in prop::sample::select(vec![0, 999_999_000_000, 9999 - MAX_COORDINATE, MAX_COORDINATE - 9999]),
         choice in prop::sample::select(vec![EngineChoice::Gpu, EngineChoice::HashLife]),
-        hexagonal: bool,
+        text in prop::sample::select(vec!["B3/S23", "B2/S34H", "R1,C0,S2,B4,NL"]),
     ) {
-        let rule = rule(if hexagonal { "B2/S34H" } else { "B3/S23" });
+        let rule = rule(text);
         let (mut cells, offset) = (random_cells(&rule, 1), Point::splat(offset));
         cells.translate(offset);
         let mut studio = Studio::new(zoom, Mode::Plain);
-        studio.camera.hexagonal = hexagonal;
+        studio.camera.lattice = rule.lattice();
         studio.camera.look_at(Position::from(offset) + DVec2::from(centre));
         let image = studio.shoot(&mut Twin::new(engines(choice), &rule, cells.clone()).universe);
         // Grid lines are grey; all else is black or white.
@@ -264,10 +266,10 @@ fn activity_tells_ash_oscillators_and_chaos_apart_at_any_zoom_and_speed() {
 
 #[test]
 fn zooming_keeps_the_point_under_the_pointer() {
-    for hexagonal in [false, true] {
+    for lattice in LATTICES {
         let (mut camera, pointer) =
             (Camera::new(DVec2::new(800.0, 600.0)), DVec2::new(123.0, 456.0));
-        camera.hexagonal = hexagonal;
+        camera.lattice = lattice;
         let point = camera.point_at(pointer);
         for (factor, zoom) in [(100.0, 64.0), (1e-9, 0.01)] {
             camera.zoom_about(pointer, factor, 0.01);
@@ -315,9 +317,9 @@ fn a_picture_keeps_its_generation_and_covers_a_short_pan() {
 #[test]
 fn every_shader_translates_and_matches_its_structs() {
     use crate::gpu::assert_mirrors;
-    for on in [false, true] {
+    for (on, lattice) in [false, true, true].into_iter().zip(LATTICES) {
         let colour = rasteriser::Variant { remembers: on, is_squeezed: on }.shader();
-        let draw = renderer::Variant { is_close: on, is_hexagonal: on, is_linear: on }.shader();
+        let draw = renderer::Variant { is_close: on, lattice, is_linear: on }.shader();
         assert_mirrors::<rasteriser::ColouringUniform>(&colour);
         assert_mirrors::<renderer::PlacementUniform>(&draw);
         [colour, draw, memory::REMEMBER].iter().for_each(|shader| _ = assert_translates(shader));
@@ -333,7 +335,7 @@ fn every_shader_is_valid_spirv() {
         let [a, b, c] = [1, 2, 4].map(|bit| bits & bit != 0);
         assert_valid_spirv(&rasteriser::Variant { remembers: a, is_squeezed: b }.shader());
         assert_valid_spirv(
-            &renderer::Variant { is_close: a, is_hexagonal: b, is_linear: c }.shader(),
+            &renderer::Variant { is_close: a, lattice: LATTICES[bits % 3], is_linear: c }.shader(),
         );
     }
     assert_valid_spirv(&memory::REMEMBER);

@@ -55,7 +55,7 @@ impl Minimap {
             let corner =
                 (navigator.projection.pixel_at(rect.min) + navigator.projection.corner).round();
             let mut camera = Camera::new((size * scale).floor());
-            camera.hexagonal = main.hexagonal;
+            camera.lattice = main.lattice;
             camera.fit(whole);
             let projection = Projection { camera, corner, pixels_per_point: scale };
 

@@ -58,7 +58,7 @@ impl Navigator {
         let Projection { camera, corner, pixels_per_point } = &mut self.projection;
         (*corner, *pixels_per_point) = (pixel(area.min), scale);
         camera.viewport = (pixel(area.max) - *corner).max(DVec2::ONE);
-        camera.hexagonal = status.rule.is_hexagonal();
+        camera.lattice = status.rule.lattice();
         self.subject = subject(status);
         self.whole = status
             .rule

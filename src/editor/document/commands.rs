@@ -279,8 +279,7 @@ impl Document {
     }
 
     fn turn(&mut self, orientation: Orientation, progress: &Progress) -> Result<(), Failure> {
-        if self.world.universe.rule().local().is_some_and(|local| !local.is_symmetric(orientation))
-        {
+        if !self.world.universe.rule().is_symmetric(orientation) {
             self.events.notice(
                 "This rule lacks that symmetry, so the turned cells will behave differently",
             );

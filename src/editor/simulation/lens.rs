@@ -3,7 +3,7 @@
 use crate::engine::{Failure, Observer, Version};
 use crate::geometry::{Point, Rect};
 use crate::reference;
-use crate::rule::{Family, Rule};
+use crate::rule::{Background, Family, Rule};
 
 /// The most neighbours that are looked at for one picture.
 const MOST_WORK: u64 = 20_000_000;
@@ -13,7 +13,7 @@ pub(crate) struct Fate {
     pub state: u8,
     pub next: u8,
     /// As the rule counts them.
-    pub neighbours: u32,
+    pub neighbours: i64,
 }
 
 /// A copy of some cells and of all that can affect them.
@@ -71,7 +71,7 @@ impl Lens {
         self.board.area.encloses(reach).then(|| Fate {
             state: state(cell),
             next: reference::next_state(&self.rule, self.generation, cell, state),
-            neighbours: reference::neighbours(&self.rule, cell, state),
+            neighbours: reference::neighbours(&self.rule, self.generation, cell, state),
         })
     }
 
@@ -95,15 +95,16 @@ impl Lens {
         let plural = if neighbours == 1 { "" } else { "s" };
         let how = match self.rule.family() {
             Family::Local(local) if local.counts().is_none() => " in this arrangement",
+            Family::Ranged(ranged) if ranged.stencil.has_weights() => " by weight",
             Family::Ranged(ranged) if ranged.counts_centre && state == 1 => ", itself among them",
             _ => "",
         };
-        let flashes = self.rule.local().is_some_and(|local| local.lives(0));
-        let note = if flashes { " (shown against this B0 rule's background)" } else { "" };
+        let has_background = self.rule.background() != Background::Dead;
+        let note = if has_background { " (shown against this B0 rule's background)" } else { "" };
         format!("{neighbours} neighbour{plural}{how}: {outcome}{note}")
     }
 
-    fn cause_of_death(&self, neighbours: u32) -> &'static str {
+    fn cause_of_death(&self, neighbours: i64) -> &'static str {
         let survivable: Vec<u32> = match self.rule.family() {
             Family::Local(local) => {
                 let surviving = (0..512).filter(|&cells| {
@@ -112,14 +113,15 @@ impl Lens {
                 });
                 surviving.map(|cells| local.neighbourhood().count(cells)).collect()
             }
+            Family::Ranged(_) if self.rule.background() != Background::Dead => return "dies",
             Family::Ranged(ranged) => {
                 ranged.survival.iter().flat_map(|counts| [*counts.start(), *counts.end()]).collect()
             }
         };
         match survivable.iter().min().zip(survivable.iter().max()) {
             None => "dies, as every live cell does under this rule",
-            Some((&fewest, _)) if neighbours < fewest => "dies of underpopulation",
-            Some((_, &most)) if neighbours > most => "dies of overpopulation",
+            Some((&fewest, _)) if neighbours < fewest.into() => "dies of underpopulation",
+            Some((_, &most)) if neighbours > most.into() => "dies of overpopulation",
             Some(_) => "dies, as the rule has no survival for that",
         }
     }

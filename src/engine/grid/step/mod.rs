@@ -4,8 +4,10 @@ mod kernel;
 mod margins;
 mod program;
 mod ranged;
+mod ranged_kernels;
 mod scheduler;
 mod shape;
+mod spans;
 mod stepper;
 #[cfg(test)]
 mod tests;

@@ -9,7 +9,10 @@ pub fn step_shaders(rules: &[Rule]) -> Vec<Shader> {
     let mut shaders = vec![margins::MARGINS, tiled::PLAN, tiled::RELIST];
     for rule in rules {
         match rule.family() {
-            Family::Ranged(ranged) => shaders.extend(ranged::shaders(rule, ranged)),
+            Family::Ranged(ranged) => {
+                let kernels = ranged_kernels::RangedKernels::new(rule, ranged);
+                shaders.extend([kernels.differences, kernels.totals]);
+            }
             Family::Local(local) => {
                 let shapes = Shape::candidates(Target::Hardware, Some(32)).into_iter();
                 shaders.extend(shapes.map(|shape| StepKernel::new(rule, local, shape).shader));

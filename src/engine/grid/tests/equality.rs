@@ -100,6 +100,7 @@ fn ranges_wider_than_a_block() {
         "S49300..60000,B40000..49300,NM",
         "S24650..30000,B20000..24650,NN",
         "S38720..50000,B30000..38720,NC",
+        "S24650..30000,B20000..24650,NB",
     ] {
         let rule = rule(&format!("R165,C0,M0,{shape}:T400,350"));
         let (before, grid) = (random_cells(&rule, 5), rule.topology().extent());
@@ -152,5 +153,6 @@ random_rules! {
     random_map_rules: 20 of strategies::map();
     random_generations_rules: 24 of strategies::generations();
     random_isotropic_hexagonal_rules: 4 of strategies::isotropic_hexagonal();
+    random_neighbourhoods_and_weights: 30 of strategies::stencilled();
     random_larger_than_life_rules: 30 of strategies::ranged(1..=7);
 }

@@ -1,0 +1,242 @@
+//! The neighbourhoods of Larger than Life: what each cell around a centre adds to its count.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::lattice::Lattice;
+use super::parsing::Parsed;
+use crate::geometry::{Orientation, Point};
+
+pub(super) const MAX_RANGE: u32 = 500;
+/// Counts then stay far within 31 bits.
+const MAX_WEIGHTED_RANGE: u32 = 50;
+
+/// A neighbourhood that a letter stands for.
+struct Named {
+    letter: char,
+    lattice: Lattice,
+    /// Whether it has a cell other than the centre, at this range. Triangles point down.
+    has: fn(x: i64, y: i64, range: i64) -> bool,
+}
+
+#[rustfmt::skip]
+static NAMED: [Named; 14] = {
+    use Lattice::{Hexagonal, Square, Triangular};
+    const fn named(letter: char, lattice: Lattice, has: fn(i64, i64, i64) -> bool) -> Named {
+        Named { letter, lattice, has }
+    }
+    [
+        named('M', Square, |_, _, _| true),
+        named('N', Square, |x, y, r| x.abs() + y.abs() <= r),
+        named('C', Square, |x, y, r| x * x + y * y <= r * r + r),
+        named('2', Square, |x, y, r| x * x + y * y <= r * r),
+        named('B', Square, |x, y, _| (x + y) % 2 != 0),
+        named('D', Square, |x, y, _| (x + y) % 2 == 0),
+        named('+', Square, |x, y, _| x == 0 || y == 0),
+        named('X', Square, |x, y, _| x.abs() == y.abs()),
+        named('*', Square, |x, y, _| x == 0 || y == 0 || x.abs() == y.abs()),
+        named('#', Square, |x, y, _| x.abs() == 1 || y.abs() == 1),
+        named('H', Hexagonal, |x, y, r| (x - y).abs() <= r),
+        named('A', Hexagonal, |x, y, _| x == 0 || y == 0 || x == y),
+        named('3', Hexagonal, |x, y, _| (x == 0 && y < 0) || (y == 0 && x < 0) || (x == y && x > 0)),
+        named('L', Triangular, |x, y, r| y.abs() <= r && x.abs() <= 2 * r - y.max(-1 - y)),
+    ]
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Shape {
+    /// A place in [`NAMED`].
+    Named(usize),
+    /// Weights that fall off towards the edge of the square.
+    Gaussian,
+    /// For each cell of the square in reading order, 1 if it is a neighbour.
+    Mask(Arc<[i8]>),
+    /// The weights of the square's cells, and perhaps one for each state to multiply them by.
+    Weighted { cells: Arc<[i8]>, states: Option<Arc<[i8]>> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Stencil {
+    /// As the rule is written.
+    pub(super) range: u32,
+    shape: Shape,
+    pub lattice: Lattice,
+}
+
+impl Stencil {
+    /// How far it reaches along either axis. Triangles are half as wide as they are apart.
+    pub fn reach(&self) -> u32 {
+        let is_doubled =
+            matches!(self.shape, Shape::Named(_)) && self.lattice == Lattice::Triangular;
+        self.range << u32::from(is_doubled)
+    }
+
+    /// Whether a rule may leave the centre out. The weights that it lists are taken as they are.
+    pub(super) fn has_optional_centre(&self) -> bool {
+        !matches!(self.shape, Shape::Weighted { .. })
+    }
+
+    pub fn has_weights(&self) -> bool {
+        matches!(self.shape, Shape::Weighted { .. } | Shape::Gaussian)
+    }
+
+    /// That of the cell at an `offset` within reach, for a centre that perhaps `points_up`.
+    pub fn weight(&self, offset: Point, points_up: bool) -> i64 {
+        let (x, y, range) =
+            (offset.x, if points_up { -offset.y } else { offset.y }, i64::from(self.range));
+        let is_centre = offset == Point::ZERO;
+        match &self.shape {
+            Shape::Named(place) => i64::from(is_centre || (NAMED[*place].has)(x, y, range)),
+            Shape::Gaussian => (range + 1 - x.abs()) * (range + 1 - y.abs()) + i64::from(is_centre),
+            Shape::Mask(cells) | Shape::Weighted { cells, .. } => {
+                cells[((y + range) * (2 * range + 1) + x + range) as usize].into()
+            }
+        }
+    }
+
+    /// What a cell's weight is multiplied by.
+    pub fn state_weight(&self, state: u8) -> i64 {
+        match &self.shape {
+            Shape::Weighted { states: Some(states), .. } => states[usize::from(state)].into(),
+            _ => i64::from(state == 1),
+        }
+    }
+
+    pub fn offsets(&self) -> impl Iterator<Item = Point> + use<> {
+        let reach = i64::from(self.reach());
+        (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| Point::new(x, y)))
+    }
+
+    /// The sums of its positive weights and of its negative ones.
+    pub fn totals(&self) -> [i64; 2] {
+        let weights = self.offsets().map(|offset| self.weight(offset, false));
+        weights
+            .fold([0, 0], |[above, below], weight| [above + weight.max(0), below + weight.min(0)])
+    }
+
+    pub(super) fn is_symmetric(&self, orientation: Orientation) -> bool {
+        let keeps = |offset| {
+            self.weight(offset, false) == self.weight(orientation.apply(offset, Point::ONE), false)
+        };
+        orientation == Orientation::IDENTITY
+            || (self.lattice != Lattice::Triangular && self.offsets().all(keeps))
+    }
+
+    /// Parses what follows the `N`, in upper case.
+    pub(super) fn parse(text: &str, range: u32, states: u16) -> Parsed<Self> {
+        let (digits, lattice) = match (text.strip_suffix('H'), text.strip_suffix('L')) {
+            (Some(digits), _) => (digits, Lattice::Hexagonal),
+            (_, Some(digits)) => (digits, Lattice::Triangular),
+            _ => (text, Lattice::Square),
+        };
+        let (shape, lattice) = if let Some(digits) = digits.strip_prefix('@') {
+            (parse_mask(digits, range)?, lattice)
+        } else if let Some(digits) = digits.strip_prefix('W') {
+            (parse_weights(digits, range, states)?, lattice)
+        } else if let Some(place) = NAMED.iter().position(|named| text.chars().eq([named.letter])) {
+            (Shape::Named(place), NAMED[place].lattice)
+        } else if text == "G" {
+            (Shape::Gaussian, Lattice::Square)
+        } else {
+            let letters: String = NAMED.iter().map(|named| named.letter).collect();
+            return Err(format!(
+                "after N comes one of {letters}G, or @ with a mask, or W with weights"
+            ));
+        };
+        let stencil = Self { range, shape, lattice };
+        let most = if stencil.has_weights() {
+            MAX_WEIGHTED_RANGE
+        } else {
+            MAX_RANGE * range / stencil.reach()
+        };
+        if range > most {
+            Err(format!("this neighbourhood has a range of {most} at most"))
+        } else {
+            Ok(stencil)
+        }
+    }
+}
+
+fn hexadecimal(text: &str) -> Parsed<Vec<i8>> {
+    let digit = |c: char| {
+        c.to_digit(16).map(|digit| digit as i8).ok_or(format!("{c:?} is no hexadecimal digit"))
+    };
+    text.chars().map(digit).collect()
+}
+
+/// A bit for each cell but the centre, the highest first.
+fn parse_mask(text: &str, range: u32) -> Parsed<Shape> {
+    let (digits, length) = (hexadecimal(text)?, (range * (range + 1)) as usize);
+    if digits.len() != length {
+        return Err(format!("at range {range}, N@ takes {length} digits, not {}", digits.len()));
+    }
+    let mut cells: Vec<i8> =
+        digits.iter().flat_map(|digit| [3, 2, 1, 0].map(|bit| digit >> bit & 1)).collect();
+    cells.insert(2 * length, 1);
+    Ok(Shape::Mask(cells.into()))
+}
+
+/// One digit or two for each cell, whose top bit is the sign. Then perhaps one for each state.
+fn parse_weights(text: &str, range: u32, states: u16) -> Parsed<Shape> {
+    let (cells, of_states) =
+        text.split_once(',').map_or((text, None), |(cells, states)| (cells, Some(states)));
+    let (digits, area) = (hexadecimal(cells)?, (2 * range as usize + 1).pow(2));
+    if digits.len() != area && digits.len() != 2 * area {
+        return Err(format!(
+            "at range {range}, NW takes {area} or {} digits, not {}",
+            2 * area,
+            digits.len()
+        ));
+    }
+    let weight = |digits: &[i8]| {
+        let size = digits[1..].iter().fold(digits[0] & 7, |size, digit| size * 16 + digit);
+        if digits[0] >= 8 { -size } else { size }
+    };
+    let of_states = of_states.map(hexadecimal).transpose()?;
+    if of_states.as_ref().is_some_and(|weights| weights.len() != usize::from(states)) {
+        return Err(format!("the {states} states take one weight each"));
+    }
+    Ok(Shape::Weighted {
+        cells: digits.chunks(digits.len() / area).map(weight).collect(),
+        states: of_states.map(Arc::from),
+    })
+}
+
+/// What follows the `N`.
+impl fmt::Display for Stencil {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match &self.shape {
+            Shape::Named(place) => return write!(f, "{}", NAMED[*place].letter),
+            Shape::Gaussian => return f.write_str("G"),
+            Shape::Mask(cells) => {
+                f.write_str("@")?;
+                let (before, from_centre) = cells.split_at(cells.len() / 2);
+                for bits in [before, &from_centre[1..]].concat().chunks(4) {
+                    write!(f, "{:X}", bits.iter().fold(0, |digit, bit| 2 * digit + bit))?;
+                }
+            }
+            Shape::Weighted { cells, states } => {
+                f.write_str("W")?;
+                let (digits, sign) =
+                    if cells.iter().all(|weight| weight.abs() < 8) { (1, 0x8) } else { (2, 0x80) };
+                for &weight in cells.iter() {
+                    write!(
+                        f,
+                        "{:01$X}",
+                        weight.unsigned_abs() + sign * u8::from(weight < 0),
+                        digits
+                    )?;
+                }
+                if let Some(states) = states {
+                    f.write_str(",")?;
+                    states.iter().try_for_each(|weight| write!(f, "{weight:X}"))?;
+                }
+            }
+        }
+        f.write_str(match self.lattice {
+            Lattice::Square => "",
+            Lattice::Hexagonal => "H",
+            Lattice::Triangular => "L",
+        })
+    }
+}
