@@ -22,8 +22,8 @@ struct Placement {
     skew: f32,
 }
 
-// src/view/renderer.rs adds the constants IS_CLOSE, IS_HEXAGONAL, IS_TRIANGULAR and IS_LINEAR.
-// A software driver runs both sides of every other branch.
+// src/view/renderer.rs adds the constants IS_CLOSE, IS_HEXAGONAL, IS_TRIANGULAR, ORIGIN_POINTS_UP and
+// IS_LINEAR. A software driver runs both sides of every other branch.
 
 @group(0) @binding(0) var<uniform> placement: Placement;
 // Its outermost texels have the dead colour, which the sampler continues for ever.
@@ -67,7 +67,7 @@ fn triangle_at(position: vec2f) -> Hit {
     var cell = floor(position);
     let d = position - cell - 0.5;
     let sum = vec2i(cell) + placement.decade;
-    let inside = 0.5 + select(-d.y, d.y, ((sum.x + sum.y) & 1) == 1) - abs(d.x);
+    let inside = 0.5 + select(-d.y, d.y, (((sum.x + sum.y) & 1) == 1) != ORIGIN_POINTS_UP) - abs(d.x);
     cell.x += select(0.0, sign(d.x), inside < 0.0);
     return Hit(cell, min(abs(inside) * placement.texel.y / 2.0, (0.5 - abs(d.y)) * placement.texel.y));
 }

@@ -3,7 +3,7 @@
 use crate::cells::Cells;
 use crate::geometry::{Orientation, Point};
 use crate::pattern::apgcode_of;
-use crate::rule::{Background, Lattice, Rule};
+use crate::rule::{Background, Rule};
 
 /// The longest side of a phase that still gets an apgcode, which would otherwise run to pages.
 pub(super) const MAX_CODED_SIDE: i64 = 256;
@@ -88,10 +88,7 @@ impl Cycle {
         let is_small = |phase: &Cells| {
             phase.bounds().is_some_and(|b| b.size().max_element() <= MAX_CODED_SIDE)
         };
-        if rule.states() > 2
-            || rule.lattice() == Lattice::Triangular
-            || !phases.iter().all(is_small)
-        {
+        if rule.states() > 2 || rule.lattice().is_triangular() || !phases.iter().all(is_small) {
             return None;
         }
         let allowed = |&turn: &Orientation| rule.is_symmetric(turn);

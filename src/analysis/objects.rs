@@ -43,7 +43,7 @@ impl Classifier {
         }
         let corner = group.iter().map(|cell| cell.0).reduce(Point::min)?;
         // Triangles must go on pointing the same way.
-        let corner = corner - Point::X * i64::from(self.rule.lattice().points_up(corner));
+        let corner = corner - Point::X * i64::from(!self.rule.lattice().repeats_after(corner));
         let mut shape: Group = group.iter().map(|&(cell, state)| (cell - corner, state)).collect();
         shape.sort_unstable_by_key(|(cell, _)| (cell.y, cell.x));
         if !self.known.contains_key(&shape) {

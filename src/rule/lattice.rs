@@ -8,17 +8,24 @@ pub(crate) enum Lattice {
     Square,
     /// Each row is set half a cell left of the one above, so that six neighbours touch.
     Hexagonal,
-    /// A cell whose coordinates add up to an even number points down, and any other up.
-    Triangular,
+    /// Cells point up and down in turn, along rows and along columns.
+    Triangular { origin_points_up: bool },
 }
 
 impl Lattice {
+    /// As on the plane.
+    pub const TRIANGULAR: Self = Self::Triangular { origin_points_up: false };
+
+    pub fn is_triangular(self) -> bool {
+        matches!(self, Self::Triangular { .. })
+    }
+
     pub fn points_up(self, cell: Point) -> bool {
-        self == Self::Triangular && (cell.x ^ cell.y) & 1 == 1
+        self == Self::Triangular { origin_points_up: (cell.x ^ cell.y) & 1 == 0 }
     }
 
     /// Whether cells that are moved so far keep their shapes.
     pub fn repeats_after(self, displacement: Point) -> bool {
-        !self.points_up(displacement)
+        self.points_up(displacement) == self.points_up(Point::ZERO)
     }
 }

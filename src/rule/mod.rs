@@ -121,6 +121,12 @@ impl Rule {
                 Lattice::Hexagonal
             }
             Family::Local(_) => Lattice::Square,
+            // As in Golly, a bounded grid's top-left cell points down.
+            Family::Ranged(ranged) if ranged.stencil.lattice.is_triangular() => {
+                Lattice::Triangular {
+                    origin_points_up: Lattice::TRIANGULAR.points_up(self.topology.size() / 2),
+                }
+            }
             Family::Ranged(ranged) => ranged.stencil.lattice,
         }
     }
@@ -147,7 +153,9 @@ impl Rule {
 
     /// The same rule on the unbounded plane, if its cells mean the same there.
     pub(crate) fn unbounded(&self) -> Self {
-        let keeps_its_cells = |rule: &Self| rule.background() == self.background();
+        let keeps_its_cells = |rule: &Self| {
+            (rule.background(), rule.lattice()) == (self.background(), self.lattice())
+        };
         self.on(Topology::UNBOUNDED).ok().filter(keeps_its_cells).unwrap_or_else(|| self.clone())
     }
 

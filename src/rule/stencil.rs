@@ -21,7 +21,7 @@ struct Named {
 
 #[rustfmt::skip]
 static NAMED: [Named; 14] = {
-    use Lattice::{Hexagonal, Square, Triangular};
+    use Lattice::{Hexagonal, Square};
     const fn named(letter: char, lattice: Lattice, has: fn(i64, i64, i64) -> bool) -> Named {
         Named { letter, lattice, has }
     }
@@ -39,7 +39,7 @@ static NAMED: [Named; 14] = {
         named('H', Hexagonal, |x, y, r| (x - y).abs() <= r),
         named('A', Hexagonal, |x, y, _| x == 0 || y == 0 || x == y),
         named('3', Hexagonal, |x, y, _| (x == 0 && y < 0) || (y == 0 && x < 0) || (x == y && x > 0)),
-        named('L', Triangular, |x, y, r| y.abs() <= r && x.abs() <= 2 * r - y.max(-1 - y)),
+        named('L', Lattice::TRIANGULAR, |x, y, r| y.abs() <= r && x.abs() <= 2 * r - y.max(-1 - y)),
     ]
 };
 
@@ -66,8 +66,7 @@ pub(crate) struct Stencil {
 impl Stencil {
     /// How far it reaches along either axis. Triangles are half as wide as they are apart.
     pub fn reach(&self) -> u32 {
-        let is_doubled =
-            matches!(self.shape, Shape::Named(_)) && self.lattice == Lattice::Triangular;
+        let is_doubled = matches!(self.shape, Shape::Named(_)) && self.lattice.is_triangular();
         self.range << u32::from(is_doubled)
     }
 
@@ -119,14 +118,14 @@ impl Stencil {
             self.weight(offset, false) == self.weight(orientation.apply(offset, Point::ONE), false)
         };
         orientation == Orientation::IDENTITY
-            || (self.lattice != Lattice::Triangular && self.offsets().all(keeps))
+            || !(self.lattice.is_triangular() && self.offsets().all(keeps))
     }
 
     /// Parses what follows the `N`, in upper case.
     pub(super) fn parse(text: &str, range: u32, states: u16) -> Parsed<Self> {
         let (digits, lattice) = match (text.strip_suffix('H'), text.strip_suffix('L')) {
             (Some(digits), _) => (digits, Lattice::Hexagonal),
-            (_, Some(digits)) => (digits, Lattice::Triangular),
+            (_, Some(digits)) => (digits, Lattice::TRIANGULAR),
             _ => (text, Lattice::Square),
         };
         let (shape, lattice) = if let Some(digits) = digits.strip_prefix('@') {
@@ -236,7 +235,7 @@ impl fmt::Display for Stencil {
         f.write_str(match self.lattice {
             Lattice::Square => "",
             Lattice::Hexagonal => "H",
-            Lattice::Triangular => "L",
+            Lattice::Triangular { .. } => "L",
         })
     }
 }

@@ -11,7 +11,7 @@ fn row_pitch_and_shift(lattice: Lattice) -> (f64, f64) {
     match lattice {
         Lattice::Square => (1.0, 0.0),
         Lattice::Hexagonal => (3_f64.sqrt() / 2.0, 0.5),
-        Lattice::Triangular => (3_f64.sqrt(), 0.0),
+        Lattice::Triangular { .. } => (3_f64.sqrt(), 0.0),
     }
 }
 
@@ -73,7 +73,7 @@ impl Camera {
         match self.lattice {
             Lattice::Square => point.cell,
             Lattice::Hexagonal => self.hexagon_at(point),
-            Lattice::Triangular => {
+            Lattice::Triangular { .. } => {
                 let DVec2 { x, y } = point - Position::middle_of_cell(point.cell);
                 let half_width = 0.5 + if self.lattice.points_up(point.cell) { y } else { -y };
                 point.cell + Point::X * i64::from(x.abs() > half_width) * x.signum() as i64

@@ -43,11 +43,13 @@ pub(super) struct Variant {
 impl Variant {
     pub fn shader(self) -> Shader {
         let Self { is_close, lattice, is_linear } = self;
-        let [is_hexagonal, is_triangular] =
-            [Lattice::Hexagonal, Lattice::Triangular].map(|shape| lattice == shape);
+        let (is_hexagonal, is_triangular) =
+            (lattice == Lattice::Hexagonal, lattice.is_triangular());
+        let origin_points_up = lattice.points_up(Point::ZERO);
         let constants = format!(
             "const IS_CLOSE = {is_close};\nconst IS_HEXAGONAL = {is_hexagonal};\n\
-             const IS_TRIANGULAR = {is_triangular};\nconst IS_LINEAR = {is_linear};\n"
+             const IS_TRIANGULAR = {is_triangular};\nconst ORIGIN_POINTS_UP = {origin_points_up};\n\
+             const IS_LINEAR = {is_linear};\n"
         );
         Shader { name: "draw", source: (constants + wgsl!("view/cover", "view/draw")).into() }
     }

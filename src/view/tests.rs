@@ -12,7 +12,7 @@ use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::rule::Lattice;
 use crate::rule::strategies::seeded;
 
-const LATTICES: [Lattice; 3] = [Lattice::Square, Lattice::Hexagonal, Lattice::Triangular];
+const LATTICES: [Lattice; 3] = [Lattice::Square, Lattice::Hexagonal, Lattice::TRIANGULAR];
 const SIZE: ImageSize = ImageSize { width: 96, height: 80 };
 
 struct Studio {

@@ -9,8 +9,8 @@ use crate::app::state::UiState;
 use crate::app::widgets::{BUTTON, buttons, run_button, theme};
 
 /// Below so many points the toolbar's panel buttons fold into a menu.
-const NARROW: f32 = 785.0;
-/// And from so many there is room for the button that doubles the speed.
+const NARROW: f32 = 765.0;
+/// And from so many there is room for the longest speed, and the button that doubles it.
 const WIDE: f32 = 820.0;
 const PANELS: [Action; 6] = [Library, Rule, Look, Analyse, Info, Help];
 const TOOLS: [&[Action]; 3] = [
@@ -32,8 +32,11 @@ pub(in crate::app) fn toolbar(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
             intents.extend(buttons(ui, state, &[Step]));
             ui.separator();
             intents.extend(buttons(ui, state, &[Slower]));
-            ui.add_sized(vec2(76.0, BUTTON.y), egui::Label::new(state.status.speed.to_string()))
-                .on_hover_text("Generations a second, or in each frame");
+            ui.add_sized(
+                vec2(if is_wide { 76.0 } else { 56.0 }, BUTTON.y),
+                egui::Label::new(state.status.speed.to_string()),
+            )
+            .on_hover_text("Generations a second, or in each frame");
             intents.extend(buttons(
                 ui,
                 state,

@@ -6,7 +6,7 @@
 use crate::engine::grid::layout::BLOCK;
 use crate::geometry::Point;
 use crate::gpu::mirror;
-use crate::rule::{Lattice, Ranged};
+use crate::rule::Ranged;
 
 mirror! {
     pub(super) struct Span as Span {
@@ -31,7 +31,7 @@ pub(super) struct Source {
 pub(super) fn sources(ranged: &Ranged, states: u16) -> Vec<Source> {
     let stencil = &ranged.stencil;
     let ways: &[_] =
-        if stencil.lattice == Lattice::Triangular { &[Some(false), Some(true)] } else { &[None] };
+        if stencil.lattice.is_triangular() { &[Some(false), Some(true)] } else { &[None] };
     let mut sources = Vec::new();
     for factor in [1, 2, 4, 8, -1, -2, -4, -8_i64] {
         let has_factor = |&state: &u8| {

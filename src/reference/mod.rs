@@ -61,7 +61,7 @@ pub(crate) fn neighbours(
         Family::Ranged(ranged) => ranged,
     };
     let (stencil, background) = (&ranged.stencil, u8::from(rule.background().is_alive(generation)));
-    let (actual, points_up) = (|cell| state(cell) ^ background, stencil.lattice.points_up(cell));
+    let (actual, points_up) = (|cell| state(cell) ^ background, rule.lattice().points_up(cell));
     let share =
         |offset| stencil.weight(offset, points_up) * stencil.state_weight(actual(cell + offset));
     stencil.offsets().map(share).sum::<i64>()
@@ -109,45 +109,4 @@ impl Board {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::Pattern;
-
-    fn cells_of(text: &str, corner: (i64, i64)) -> Cells {
-        let mut cells =
-            text.parse::<Pattern>().unwrap().cells.into_listed(&Default::default()).unwrap();
-        cells.translate(corner.into());
-        cells
-    }
-
-    #[test]
-    fn a_glider_moves_one_cell_diagonally_in_four_generations() {
-        let glider = |corner| cells_of("bo$2bo$3o!", corner);
-        assert_eq!(run(&glider((0, 0)), &Rule::default(), 0, 4), glider((1, 1)));
-    }
-
-    #[test]
-    fn rarer_rules_mean_what_they_do_elsewhere() {
-        for (rule, generations, expected) in [
-            ("B2o/S2m34H", 2, "bo$bobo$2b2o$obo2bo$b2o!"),
-            ("r2b6t7s5t9", 2, "2b2o$b2obo$2o2b2o$bo2bo$2b3o!"),
-            ("R2,C2,S2-3,B3,N+", 3, "b3o$o2bo$2bo$o2bo!"),
-            ("LeapLife", 8, "bo$2o4bo$2o3b2o$5bo!"),
-        ] {
-            let mut found = run(
-                &cells_of("2obo$b3o$o2bo$b2o!", (0, 0)),
-                &rule.parse().unwrap(),
-                0,
-                generations,
-            );
-            found.translate(-found.bounds().unwrap().min());
-            assert_eq!(found, cells_of(expected, (0, 0)), "{rule}");
-        }
-    }
-
-    #[test]
-    fn the_r_pentomino_settles_to_116_cells() {
-        let start = cells_of("b2o$2o$bo!", (0, 0));
-        assert_eq!(run(&start, &Rule::default(), 0, 1103).population(), 116);
-    }
-}
+mod tests;
