@@ -131,8 +131,9 @@ fn step(
             }
             progress.report(universe.headway() - first, goal - first)?;
             let started = Instant::now();
-            let result =
-                universe.advance(next_row.unwrap_or(goal), Pace::FASTEST, &progress.unseen());
+            let stop = next_row.unwrap_or(goal);
+            let pace = Pace { afterwards: goal - stop, ..Pace::FASTEST };
+            let result = universe.advance(stop, pace, &progress.unseen());
             *stepping += started.elapsed();
             result?;
         }

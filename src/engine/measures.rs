@@ -29,6 +29,8 @@ pub(crate) struct Pace {
     pub longest_step: u64,
     /// Steps grow longer only while they take less than this. Nothing new can be seen during one.
     pub patience: Duration,
+    /// The generations that are expected to follow the goal, which may make a change of engines pay.
+    pub afterwards: u64,
 }
 
 impl Pace {
@@ -37,5 +39,6 @@ impl Pace {
         portion: Duration::from_millis(25),
         longest_step: u64::MAX,
         patience: Duration::MAX,
+        afterwards: 0,
     };
 }

@@ -45,7 +45,7 @@ pub(super) struct Situation {
     pub adapter: Adapter,
     /// That of the parts of the plane that have cells.
     pub area: f64,
-    /// The generations to the goal, and the most in one step.
+    /// The generations that are still to come, and the most in one step.
     pub wanted: f64,
     pub longest_step: f64,
     /// The time on the clock since the last review.
@@ -89,7 +89,7 @@ impl Situation {
             Adapter::Unopened => 1e11,
             Adapter::Hardware => 1e12,
         };
-        let length = self.longest_step.min(self.wanted).min(STEP.0);
+        let length = self.longest_step.min(STEP.0);
         (STEP_LATENCY + self.area * (length + STEP.1) / updates_a_second) / length
     }
 
@@ -110,7 +110,6 @@ impl Referee {
         self.total >= self.due && self.work >= SHORTEST_STINT
     }
 
-    /// Whether the verdict will turn on [`Situation::is_chaotic`].
     pub fn is_on_a_visit(&self) -> bool {
         self.cost_at_home.is_some()
     }

@@ -143,6 +143,7 @@ impl Player {
             } else if !self.is_sampling {
                 pace.longest_step = self.pacer.step_length(stride);
             }
+            pace.afterwards = u64::MAX;
             if self.speed().leap().is_none() {
                 pace.patience = PATIENCE;
             }
