@@ -1,4 +1,4 @@
-//! Where lifescope keeps its own files.
+//! Where lifescope keeps its own files, and where Golly does.
 
 use std::path::PathBuf;
 
@@ -33,4 +33,21 @@ pub(crate) fn data() -> Option<PathBuf> {
 pub(crate) fn pictures() -> PathBuf {
     let usual = || directories::UserDirs::new()?.picture_dir().map(PathBuf::from);
     own_home("pictures").or_else(usual).unwrap_or_else(|| ".".into())
+}
+
+/// For the user's rule tables.
+pub(crate) fn rules() -> Option<PathBuf> {
+    Some(data()?.join("rules"))
+}
+
+/// Those that an installed Golly has rule tables in: its user's, and then its own.
+pub(crate) fn gollys_rules() -> Vec<PathBuf> {
+    let users = directories::BaseDirs::new().map(|base| match cfg!(target_os = "linux") {
+        true => base.home_dir().join(".golly"),
+        false => base.data_dir().join("Golly"),
+    });
+    let own =
+        ["/usr/share/golly", "/usr/local/share/golly", "/Applications/Golly"].map(PathBuf::from);
+    let folders = users.into_iter().chain(own).map(|folder| folder.join("Rules"));
+    folders.filter(|folder| folder.is_dir()).collect()
 }

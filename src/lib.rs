@@ -26,6 +26,8 @@
 
 mod atomic_file;
 
+mod encoding;
+
 mod folders;
 
 mod geometry;

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::pattern::{Draft, Pattern};
 use crate::progress::Progress;
-use crate::rule::Rule;
+use crate::rule::{Rule, Tables};
 
 /// What a pattern does. A test proves each.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +24,16 @@ pub(crate) enum Behaviour {
     Dies {
         generation: u64,
     },
+    /// By then there is a copy of it, moved by `shift`.
+    Copies {
+        generation: u64,
+        shift: (i64, i64),
+    },
+    /// From a generation on, it adds as many cells in each period.
+    Builds {
+        from: u64,
+        period: u64,
+    },
 }
 
 impl fmt::Display for Behaviour {
@@ -36,6 +46,10 @@ impl fmt::Display for Behaviour {
             }
             Self::Grows { period, shift: (x, y) } => write!(f, "period {period}, moves ({x}, {y})"),
             Self::Settles { generation } => write!(f, "settles at generation {generation}"),
+            Self::Copies { generation, shift: (x, y) } => {
+                write!(f, "a copy at ({x}, {y}) by generation {generation}")
+            }
+            Self::Builds { from, period } => write!(f, "period {period} from generation {from}"),
             Self::Dies { generation } => write!(f, "dies at generation {generation}"),
         }
     }
@@ -61,7 +75,8 @@ impl Entry {
     pub fn draft(&self) -> Draft {
         let text =
             format!("#N {}\n#O {}\n#C {}\n{}", self.name, self.credit, self.about, self.cells);
-        Draft::read(text.as_bytes(), &Progress::default()).expect("the built-in patterns are valid")
+        Draft::read(text.as_bytes(), &Tables::default(), &Progress::default())
+            .expect("the built-in patterns are valid")
     }
 
     pub fn pattern(&self) -> Pattern {
@@ -86,7 +101,7 @@ pub(crate) fn find(name: &str) -> Option<&'static Entry> {
 /// An object's common name. The names are Life's, and mean nothing under other rules.
 pub(crate) fn name_of(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     let entry = ENTRIES.iter().find(|entry| entry.cells == apgcode)?;
-    (rule.name() == Some("Life")).then_some(entry.name)
+    (rule.unmarked().name() == Some("Life")).then_some(entry.name)
 }
 
 const fn entry(
@@ -205,4 +220,9 @@ pub(crate) const ENTRIES: &[Entry] = &[
     foreign("T ship", 5, "c/5 orthogonal", ["", "In tlife: four cells that would explode in Life.", "x = 3, y = 2, rule = tlife\n3o$bo!"]),
     foreign("knightship", 168, "(8,7)c/168 oblique", ["David Eppstein", "In a B0 rule: travels neither straight nor diagonally.", "x = 7, y = 4, rule = B013568/S01\nbo4bo$b2ob3o$2o3bo$2bobo!"]),
     foreign("jitterbug", 40, "c/10 orthogonal", ["Dean Hickerson, 2001", "In Larger than Life: dances up and down, and drifts.", "x = 7, y = 8, rule = R4,C0,M1,S24..38,B22..31,NM\nb4o$o4bo$o4b2o$2o2b3o$7o$b4o$b4o$b4o!"]),
+
+    entry("Rule tables", "diodes", Behaviour::Repeats { period: 12, speed: None }, ["", "In WireWorld: a clock feeds two diodes, and only one lets its pulses by.", "x = 20, y = 7, rule = WireWorld\n.3CBA6.2C$C5.7C.2CBA2C$.5C6.2C$3.C$3.C8.2C$3.6CBAC.7C$12.2C!"]),
+    entry("Rule tables", "Langton's ant", Behaviour::Builds { from: 10_000, period: 104 }, ["Christopher Langton, 1986", "Wanders for ten thousand steps, then builds a highway.", "x = 1, y = 1, rule = Langtons-Ant\nB!"]),
+    entry("Rule tables", "Langton's loop", Behaviour::Copies { generation: 151, shift: (11, 0) }, ["Christopher Langton, 1984", "Its signals grow an arm into a new loop, and then a colony.", "x = 15, y = 10, rule = Langtons-Loops\n.8B$BAG.AD.ADB$B.6B.B$BGB4.BAB$BAB4.BAB$B.B4.BAB$BGB4.BAB$BA6BA5B$B.GA.GA.G5AB$.13B!"]),
+    entry("Rule tables", "pulse ring", Behaviour::Repeats { period: 13, speed: None }, ["", "In JvN29: a pulse goes round, and waits a step in the confluent cell.", "x = 4, y = 4, rule = JvN29\nM2IL$J2.L$J2.pA$J3K!"]),
 ];

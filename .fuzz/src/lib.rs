@@ -8,6 +8,8 @@
 mod atomic_file;
 #[path = "../../src/cells/mod.rs"]
 mod cells;
+#[path = "../../src/encoding.rs"]
+mod encoding;
 #[path = "../../src/geometry.rs"]
 mod geometry;
 #[path = "../../src/pattern/mod.rs"]
@@ -51,6 +53,19 @@ mod main_memory {
     pub fn prefer_huge_pages<T>(_: &[T]) {}
 }
 
+/// One with no rule tables on its disk.
+mod folders {
+    pub fn rules() -> Option<std::path::PathBuf> {
+        None
+    }
+
+    pub fn gollys_rules() -> Vec<std::path::PathBuf> {
+        Vec::new()
+    }
+}
+
+use std::io::{Cursor, Write};
+
 pub use app::settings;
 use pattern::{Format, Pattern};
 use rule::Rule;
@@ -83,4 +98,39 @@ pub fn pattern(start: &[u8], bytes: &[u8]) {
         }
         Ok(_) => {}
     }
+}
+
+/// The first byte picks a header, so that most cases get past that.
+pub fn table(bytes: &[u8]) {
+    let Some((&choice, rest)) = bytes.split_first() else { return };
+    let pick = |choices: [&'static str; 4], shift: u8| choices[usize::from(choice >> shift & 3)];
+    let header = format!(
+        "@RULE T\n@TABLE\nn_states:{}\nneighborhood:{}\nsymmetries:{}\n",
+        pick(["2", "3", "11", "256"], 0),
+        pick(["oneDimensional", "vonNeumann", "hexagonal", "Moore"], 2),
+        pick(["none", "permute", "rotate4reflect", "rotate6"], 4),
+    );
+    pattern(header.as_bytes(), rest);
+}
+
+/// The cases follow a tree that lacks only its root.
+pub fn tree(bytes: &[u8]) {
+    let header = "@RULE T\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n";
+    pattern(format!("{header}1 0 1\n2 0 0\n3 1 1\n4 2 2\n").as_bytes(), bytes);
+}
+
+/// A sound archive, in which each three bytes of a case say where to put which byte.
+pub fn archive(bytes: &[u8]) {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    let rule = "@RULE T\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none";
+    for (path, text) in [("a/b.rle", "x = 1, y = 1, rule = T\nB!"), ("T.rule", rule)] {
+        zip.start_file(path, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    }
+    let mut file = zip.finish().unwrap().into_inner();
+    for &[low, high, byte] in bytes.as_chunks().0 {
+        let place = usize::from(u16::from_le_bytes([low, high])) % file.len();
+        file[place] = byte;
+    }
+    pattern(b"", &file);
 }

@@ -17,8 +17,8 @@ struct Layer {
 struct Texel {
     // At level 0 the cell's state, and otherwise the number of cells that are not dead.
     value: u32,
-    // Tells whether the cells have changed. It is 0 where no colour mode asks.
-    hash: u32,
+    // As the view asks: a hash that tells whether the cells have changed, their mean colour, or 0.
+    detail: u32,
 }
 
 // Only for texels that are held.

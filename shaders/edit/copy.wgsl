@@ -1,13 +1,16 @@
 // Copies a rectangle from another grid, turned or mirrored on the way.
 
+const STATE_ONE: u32 = 1u;
+const LOWEST_BIT: u32 = 2u;
+
 struct Copy {
     // The source cell of the region's first cell.
     start: vec2i,
     // How far the source cell moves for one step right, and for one step down.
     right: vec2i,
     down: vec2i,
-    // Whether only state 1 is kept.
-    drops_dying: u32,
+    // 0 for the whole state, or one of the constants.
+    kept: u32,
 }
 
 @group(0) @binding(4) var<uniform> copy: Copy;
@@ -40,9 +43,9 @@ fn gather(place: Place, plane: i32) -> vec4u {
 
 fn edit(place: Place) {
     var dying = vec4u();
-    for (var plane = source_band.planes - 1; plane >= 0; plane--) {
+    for (var plane = select(source_band.planes - 1, 0, copy.kept == LOWEST_BIT); plane >= 0; plane--) {
         let block = gather(place, plane);
-        if copy.drops_dying != 0u && plane > 0 {
+        if copy.kept == STATE_ONE && plane > 0 {
             dying |= block;
         } else {
             write_block(place, plane, block & ~dying);

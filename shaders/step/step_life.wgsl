@@ -15,6 +15,8 @@ const LANES: i32 = 64;
 const ROWS: i32 = 8;
 const DEPTH: i32 = 16;
 const PLANES: i32 = 1;
+// A row holds its planes, and under a History rule the cells that are beside a wall.
+const HELD: i32 = 1;
 const HAS_DEAD_EDGES: bool = false;
 const BACKGROUND_ALTERNATES: bool = false;
 
@@ -34,8 +36,8 @@ struct Bits {
 
 // Every bit of those cells' states.
 struct Row {
-    block: array<vec4u, PLANES>,
-    halo: array<u32, PLANES>,
+    block: array<vec4u, HELD>,
+    halo: array<u32, HELD>,
 }
 
 // Live cells, their neighbours on either side, and the two bits of the sum of all three.
@@ -99,10 +101,6 @@ fn live(row: Row) -> Bits {
     return Bits(live_block(row.block), live_halo(row.halo));
 }
 
-fn all_if(condition: bool) -> vec4u {
-    return vec4u(select(0u, ALL.x, condition));
-}
-
 // `inside` marks the columns that lie in the grid, and `y` is the row.
 fn advance(row: Row, above: Near, here: Near, below: Near, inside: Bits, y: i32, background: u32) -> Row {
     var next = Row(
@@ -118,36 +116,13 @@ fn advance(row: Row, above: Near, here: Near, below: Near, inside: Bits, y: i32,
     return next;
 }
 
-// What a lane found while it stored its rows: changes anywhere, those within reach of the tiles
-// above and below, and any cell at all.
-struct Changes { changed: vec4u, near_top: vec4u, near_bottom: vec4u, seen: vec4u }
-
 // Stores row `y` if it is one of the tile's `rows`. Only the store itself is in a branch, since a
 // software driver pays for each value that a branch changes.
 fn store(y: i32, rows: i32, index: i32, before: vec4u, block: vec4u, changes: ptr<function, Changes>) {
-    let is_in_tile = u32(y) < u32(rows);
-    if is_in_tile {
+    if u32(y) < u32(rows) {
         destination[index] = block;
     }
-    let changed = (before ^ block) & all_if(is_in_tile);
-    (*changes).changed |= changed;
-    (*changes).near_top |= changed & all_if(y < DEPTH);
-    (*changes).near_bottom |= changed & all_if(y >= rows - DEPTH);
-    (*changes).seen |= (before | block) & all_if(is_in_tile);
-}
-
-// Three of the `CHANGES` bits, for changes in a tile so many cells wide.
-fn sideways(changed: vec4u, width: i32) -> u32 {
-    return u32(has_any(changed & cells_between(0, min(DEPTH, width))))
-        | (u32(has_any(changed & cells_between(0, width))) << 1u)
-        | (u32(has_any(changed & cells_between(width - DEPTH, width))) << 2u);
-}
-
-fn flags_for(changes: Changes, width: i32) -> u32 {
-    return sideways(changes.near_top, width)
-        | (sideways(changes.changed, width) << 3u)
-        | (sideways(changes.near_bottom, width) << 6u)
-        | select(0u, OCCUPIED, has_any(changes.seen & cells_between(0, width)));
+    note(y, rows, before, block, changes);
 }
 
 @compute @workgroup_size(LANES)
@@ -245,11 +220,11 @@ fn main(@builtin(workgroup_id) group: vec3u, lane: Lane) {
 }
 
 // The rule as a Boolean circuit, on the block and on the halo.
-fn live_block(state: array<vec4u, PLANES>) -> vec4u {
+fn live_block(state: array<vec4u, HELD>) -> vec4u {
     let g2 = state[0];
     return g2;
 }
-fn next_block(above: NearBlock, here: NearBlock, below: NearBlock, state: array<vec4u, PLANES>) -> array<vec4u, 1> {
+fn next_block(above: NearBlock, here: NearBlock, below: NearBlock, state: array<vec4u, HELD>) -> array<vec4u, HELD> {
     let g3 = above.low;
     let g4 = above.high;
     let g5 = here.low;
@@ -272,13 +247,13 @@ fn next_block(above: NearBlock, here: NearBlock, below: NearBlock, state: array<
     let g22 = g9 | g11;
     let g23 = g21 | g22;
     let g24 = g21 ^ g23;
-    return array<vec4u, 1>(g24);
+    return array<vec4u, HELD>(g24);
 }
-fn live_halo(state: array<u32, PLANES>) -> u32 {
+fn live_halo(state: array<u32, HELD>) -> u32 {
     let g2 = state[0];
     return g2;
 }
-fn next_halo(above: NearHalo, here: NearHalo, below: NearHalo, state: array<u32, PLANES>) -> array<u32, 1> {
+fn next_halo(above: NearHalo, here: NearHalo, below: NearHalo, state: array<u32, HELD>) -> array<u32, HELD> {
     let g3 = above.low;
     let g4 = above.high;
     let g5 = here.low;
@@ -301,68 +276,42 @@ fn next_halo(above: NearHalo, here: NearHalo, below: NearHalo, state: array<u32,
     let g22 = g9 | g11;
     let g23 = g21 | g22;
     let g24 = g21 ^ g23;
-    return array<u32, 1>(g24);
+    return array<u32, HELD>(g24);
 }
 
-// Lanes exchange rows through workgroup memory, which every adapter has.
+// What a step tells `wake.wgsl` of the cells that it has stored.
 
-struct Lane {
-    @builtin(local_invocation_index) index: u32,
+fn all_if(condition: bool) -> vec4u {
+    return vec4u(select(0u, ALL.x, condition));
 }
 
-// Each lane's top border, and then each lane's bottom one.
-const SLOTS = 2u * u32(LANES);
-var<workgroup> shared_blocks: array<vec4u, SLOTS * BORDER_BITS>;
-var<workgroup> shared_halos: array<u32, SLOTS * BORDER_BITS>;
-var<workgroup> shared_flags: atomic<u32>;
+// What a lane found while it stored its rows: changes anywhere, those within reach of the tiles
+// above and below, and any cell at all.
+struct Changes { changed: vec4u, near_top: vec4u, near_bottom: vec4u, seen: vec4u }
 
-fn is_in_order(lane: Lane) -> bool {
-    return true;
+// Takes in a block of row `y`, which counts only if that is one of the tile's `rows`.
+fn note(y: i32, rows: i32, before: vec4u, block: vec4u, changes: ptr<function, Changes>) {
+    let is_in_tile = u32(y) < u32(rows);
+    let changed = (before ^ block) & all_if(is_in_tile);
+    (*changes).changed |= changed;
+    (*changes).near_top |= changed & all_if(y < DEPTH);
+    (*changes).near_bottom |= changed & all_if(y >= rows - DEPTH);
+    (*changes).seen |= (before | block) & all_if(is_in_tile);
 }
 
-fn put_border(slot: u32, border: Border) {
-    var bits = border.bits;
-    for (var i = 0u; i < BORDER_BITS; i++) {
-        shared_blocks[i * SLOTS + slot] = bits[i].block;
-        shared_halos[i * SLOTS + slot] = bits[i].halo;
-    }
+// Three of the `CHANGES` bits, for changes in a tile so many cells wide.
+fn sideways(changed: vec4u, width: i32) -> u32 {
+    return u32(has_any(changed & cells_between(0, min(DEPTH, width))))
+        | (u32(has_any(changed & cells_between(0, width))) << 1u)
+        | (u32(has_any(changed & cells_between(width - DEPTH, width))) << 2u);
 }
 
-fn take_border(slot: u32) -> Border {
-    var border: Border;
-    for (var i = 0u; i < BORDER_BITS; i++) {
-        border.bits[i] = Bits(shared_blocks[i * SLOTS + slot], shared_halos[i * SLOTS + slot]);
-    }
-    return border;
+fn flags_for(changes: Changes, width: i32) -> u32 {
+    return sideways(changes.near_top, width)
+        | (sideways(changes.changed, width) << 3u)
+        | (sideways(changes.near_bottom, width) << 6u)
+        | select(0u, OCCUPIED, has_any(changes.seen & cells_between(0, width)));
 }
-
-// Starts a generation's exchange.
-fn from_above(top: Border, bottom: Border, lane: u32) -> Border {
-    let lanes = u32(LANES);
-    put_border(lane, top);
-    put_border(lanes + lane, bottom);
-    workgroupBarrier();
-    return take_border(lanes + (lane - 1u) % lanes);
-}
-
-// Ends it, as late as can be, so that the border waits in memory and not in registers. Two sets of
-// slots would save this barrier, but a quarter fewer workgroups would fit on a core.
-fn from_below(top: Border, lane: u32) -> Border {
-    let border = take_border((lane + 1u) % u32(LANES));
-    workgroupBarrier();
-    return border;
-}
-
-fn from_all_lanes(flags: u32, lane: u32) -> u32 {
-    if lane == 0u {
-        atomicStore(&shared_flags, 0u);
-    }
-    workgroupBarrier();
-    atomicOr(&shared_flags, flags);
-    workgroupBarrier();
-    return atomicLoad(&shared_flags);
-}
-
 // Lists the tiles that the next step must compute: those within reach of a change.
 //
 // A tile that is left out needs no work at all. Its surroundings are the same in both buffers, so
@@ -676,4 +625,63 @@ fn column_of(x: i32) -> i32 {
 // Numbers the invocations of a dispatch that `Call::dispatch` laid out, 64 to a workgroup.
 fn invocation_number(id: vec3u, workgroups: vec3u) -> i32 {
     return i32(id.y * workgroups.x * 64u + id.x);
+}
+
+// Lanes exchange rows through workgroup memory, which every adapter has.
+
+struct Lane {
+    @builtin(local_invocation_index) index: u32,
+}
+
+// Each lane's top border, and then each lane's bottom one.
+const SLOTS = 2u * u32(LANES);
+var<workgroup> shared_blocks: array<vec4u, SLOTS * BORDER_BITS>;
+var<workgroup> shared_halos: array<u32, SLOTS * BORDER_BITS>;
+var<workgroup> shared_flags: atomic<u32>;
+
+fn is_in_order(lane: Lane) -> bool {
+    return true;
+}
+
+fn put_border(slot: u32, border: Border) {
+    var bits = border.bits;
+    for (var i = 0u; i < BORDER_BITS; i++) {
+        shared_blocks[i * SLOTS + slot] = bits[i].block;
+        shared_halos[i * SLOTS + slot] = bits[i].halo;
+    }
+}
+
+fn take_border(slot: u32) -> Border {
+    var border: Border;
+    for (var i = 0u; i < BORDER_BITS; i++) {
+        border.bits[i] = Bits(shared_blocks[i * SLOTS + slot], shared_halos[i * SLOTS + slot]);
+    }
+    return border;
+}
+
+// Starts a generation's exchange.
+fn from_above(top: Border, bottom: Border, lane: u32) -> Border {
+    let lanes = u32(LANES);
+    put_border(lane, top);
+    put_border(lanes + lane, bottom);
+    workgroupBarrier();
+    return take_border(lanes + (lane - 1u) % lanes);
+}
+
+// Ends it, as late as can be, so that the border waits in memory and not in registers. Two sets of
+// slots would save this barrier, but a quarter fewer workgroups would fit on a core.
+fn from_below(top: Border, lane: u32) -> Border {
+    let border = take_border((lane + 1u) % u32(LANES));
+    workgroupBarrier();
+    return border;
+}
+
+fn from_all_lanes(flags: u32, lane: u32) -> u32 {
+    if lane == 0u {
+        atomicStore(&shared_flags, 0u);
+    }
+    workgroupBarrier();
+    atomicOr(&shared_flags, flags);
+    workgroupBarrier();
+    return atomicLoad(&shared_flags);
 }

@@ -7,16 +7,17 @@ struct Colouring {
     ramp: array<vec4f, 4>,
     // For the three kinds of activity.
     kinds: array<vec4f, 3>,
+    // Each state's colour, and then its place on the palette.
+    shades: array<vec4f, 256>,
     // The texel at the texture's top left.
     first: vec2i,
     // A pixel of the texture stands for a square of so many texels a side.
     squeeze: i32,
-    states: u32,
     mode: u32,
 }
 
-// src/view/rasteriser.rs adds the constants REMEMBERS and IS_SQUEEZED, so that the usual picture
-// pays for neither.
+// src/view/rasteriser.rs adds the constants REMEMBERS, IS_SQUEEZED, IS_SHADED and IS_TINTED, so that
+// the usual picture pays for none of them.
 
 @group(0) @binding(0) var<uniform> colouring: Colouring;
 @group(0) @binding(1) var<uniform> layer: Layer;
@@ -37,8 +38,14 @@ fn texel_colour(texel: vec2i) -> vec3f {
     let slot = slot_of(layer, texel);
     let value = texels[slot].value;
     var t = brightness(value, layer.level);
-    if layer.level == 0u && value > 1u {
-        t = mix(0.67, 0.15, f32(value - 2u) / f32(colouring.states - 2u));
+    if IS_TINTED {
+        // Machines are denser than soups, so the colour is full only where every cell has one.
+        let strength = select(0.0, 0.35 + 0.65 * sqrt(f32(value) / f32(1u << (2u * layer.level))), value > 0u);
+        return mix(colouring.ramp[0].rgb, unpack4x8unorm(texels[slot].detail).rgb, strength);
+    } else if IS_SHADED && !REMEMBERS {
+        return colouring.shades[value].rgb;
+    } else if IS_SHADED {
+        t = colouring.shades[value].a;
     }
     if !REMEMBERS {
         return ramp(t);

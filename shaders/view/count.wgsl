@@ -22,6 +22,8 @@ struct Batch {
     first: i32,
     count: i32,
     counted_at: u32,
+    // Only so many of the lowest planes are looked at.
+    planes: i32,
 }
 
 // Minima are kept inverted, so that a buffer of zeros is the empty total.
@@ -51,7 +53,7 @@ fn share(column: i32, top: i32, first: i32) -> Share {
     var rows = vec2u(0xffffu, 0u);
     for (var row = top + first; row < min(top + band.tile_rows, band.end_row); row += SHARERS) {
         var block = vec4u();
-        for (var plane = 0; plane < band.planes; plane++) {
+        for (var plane = 0; plane < batch.planes; plane++) {
             block |= cells[block_index(band, column, row, plane)] & valid;
         }
         population += count_cells(block);

@@ -43,13 +43,13 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workg
     let slot = slot_of(layer, place);
     var texel = texels[slot];
     // Each engine has its own hash. A single cell needs none, and so keeps its age on a hand-over.
-    texel.hash = select(texel.hash, texel.value, layer.level == 0u);
+    texel.detail = select(texel.detail, texel.value, layer.level == 0u);
     var memory = memories[slot];
     if !is_within(place, now.known_first, now.known_end) {
-        memory = Memory(texel.hash, 0u, 0u, 0u);
+        memory = Memory(texel.detail, 0u, 0u, 0u);
     }
-    let changed = texel.hash != memory.hash;
-    memory.hash = texel.hash;
+    let changed = texel.detail != memory.hash;
+    memory.hash = texel.detail;
     if now.mode == AGE {
         memory.tone = select(min(memory.tone + now.elapsed, 1u << 30u), 0u, changed);
     } else if now.mode == TRAILS {
@@ -57,7 +57,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workg
         let faded = bitcast<f32>(memory.tone) * select(FADE, f32(!changed), now.elapsed == 0u);
         memory.tone = bitcast<u32>(max(select(faded, 0.0, faded < 0.02), brightness(texel.value, layer.level)));
     } else if now.elapsed > 0u {
-        let sign = select(countOneBits(texel.hash) & 1u, u32(texel.value == 1u), layer.level == 0u);
+        let sign = select(countOneBits(texel.detail) & 1u, u32(texel.value == 1u), layer.level == 0u);
         memory.changes = (memory.changes << 1u) | u32(changed);
         memory.signs = (memory.signs << 1u) | sign;
         memory.tone = activity(memory.changes, memory.signs);

@@ -9,7 +9,7 @@ use crate::geometry::{Point, Rect};
 use crate::library;
 use crate::pattern::is_apgcode;
 use crate::progress::Progress;
-use crate::rule::Topology;
+use crate::rule::{Topology, WALL};
 
 /// Cells that come near each other within so many generations are looked at together. That keeps
 /// the far-flung parts of a pentadecathlon or a queen bee shuttle in one group.
@@ -42,14 +42,23 @@ pub(crate) fn census(
     snapshot: &Snapshot,
     progress: &Progress,
 ) -> Result<Census, Failure> {
-    let (rule, generation) = (&snapshot.rule, snapshot.generation);
+    let (rule, generation) = (&snapshot.rule.unmarked(), snapshot.generation);
     let mut universe = Universe::restore(engines, snapshot, &progress.unseen())?;
-    let cells = universe.cells(&progress.unseen())?;
+    // Of the marks only walls matter, and what is near one is left unclassified.
+    let cells_of = |universe: &Universe| -> Result<Cells, Failure> {
+        let mut cells = universe.cells(&progress.unseen())?;
+        if universe.rule().marks().is_some() {
+            cells.map_states(|state| if state == WALL { WALL } else { state % 2 });
+        }
+        Ok(cells)
+    };
+    let is_of_rule = |&(_, state): &(Point, u8)| u16::from(state) < rule.states();
+    let cells = cells_of(&universe)?;
     let mut ground = cells.clone();
     for elapsed in 1..=LOOKAHEAD {
         progress.report(elapsed, 4 * LOOKAHEAD)?;
         universe.run_to(generation.saturating_add(elapsed), &progress.unseen())?;
-        ground.merge(&universe.cells(&progress.unseen())?);
+        ground.merge(&cells_of(&universe)?);
     }
 
     // Two cells can share a neighbour if they are this near.
@@ -65,7 +74,9 @@ pub(crate) fn census(
     };
     cells.try_for_each_run(|run| -> Result<(), Failure> {
         let group = take_group(&mut ground, &cells, run.start, rule.topology(), reach, &mut visit)?;
-        let mut classify = |group: &Group| classifier.as_mut()?.objects(group);
+        let mut classify = |group: &Group| {
+            classifier.as_mut().filter(|_| group.iter().all(is_of_rule))?.objects(group)
+        };
         // A group that does not repeat may be ash with a glider flying by.
         let parts = match classify(&group) {
             None if group.len() <= 16 * MAX_GROUP => islands(&group, reach),
@@ -77,7 +88,10 @@ pub(crate) fn census(
                     .into_iter()
                     .for_each(|(code, at)| found.entry(code).or_default().push(at)),
                 None => unclassified.extend(
-                    part.iter().map(|&(cell, _)| Rect::spanning(cell, cell)).reduce(Rect::union),
+                    part.iter()
+                        .filter(|cell| is_of_rule(cell))
+                        .map(|&(cell, _)| Rect::spanning(cell, cell))
+                        .reduce(Rect::union),
                 ),
             }
         }

@@ -84,12 +84,13 @@ pub(crate) fn identify(
     generations: u64,
     progress: &Progress,
 ) -> Result<Identity, Failure> {
+    let start = &start.without_idle_marks();
     let mut universe = Universe::restore(engines, start, progress)?;
     let first = Landmark::new(&mut universe, progress)?;
     // Brent's method: a landmark that moves on at each power of two ends up inside any cycle.
     let mut latest: Option<Landmark> = None;
     for elapsed in 1..=generations.min(u64::MAX - start.generation) {
-        if universe.extent()?.population == 0 {
+        if universe.extents()?.live.population == 0 {
             break;
         }
         progress.report(elapsed, generations)?;
@@ -104,7 +105,7 @@ pub(crate) fn identify(
         }
     }
     let generation = universe.generation();
-    Ok(if universe.extent()?.population == 0 {
+    Ok(if universe.extents()?.live.population == 0 {
         Identity::Dies { generation }
     } else {
         Identity::Unknown { generation }

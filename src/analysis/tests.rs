@@ -56,6 +56,16 @@ fn identities() {
 }
 
 #[test]
+fn marks_are_looked_through_and_walls_are_not() {
+    let glider = snapshot("x = 0, y = 0, rule = LifeHistory\n.A2B$2.C$AEA.D!");
+    assert_eq!(identity(&glider), identity(&snapshot("bo$2bo$3o!")));
+    let crushed = snapshot("x = 0, y = 0, rule = LifeHistory\n2A$2AF!");
+    assert_eq!(identity(&crushed), Identity::Dies { generation: 2 });
+    let both = snapshot("x = 0, y = 0, rule = LifeSuper\n2A9.2M9.F$2AF8.2M2B!");
+    assert_eq!(counts(&both), "1 block, 1 unclassified");
+}
+
+#[test]
 fn the_r_pentomino_leaves_its_known_ash() {
     let ash = after(&snapshot("b2o$2o$bo!"), 1103);
     assert_eq!(counts(&ash), "8 block, 6 glider, 4 blinker, 4 beehive, 1 boat, 1 ship, 1 loaf");
@@ -113,6 +123,15 @@ fn every_library_pattern_does_what_it_says() {
             }
             Behaviour::Dies { generation } => {
                 assert_eq!(identity(&start), Identity::Dies { generation }, "{name}")
+            }
+            Behaviour::Copies { generation, shift } => {
+                let (later, mut copy) = (after(&start, generation), listed(pattern.cells.clone()));
+                copy.translate(shift.into());
+                assert_eq!(within(&later, copy.bounds().unwrap()), copy, "{name}");
+            }
+            Behaviour::Builds { from, period } => {
+                let at = |n| after(&start, from + n * period).cells.population();
+                assert!(at(1) > at(0) && at(50) - at(0) == 50 * (at(1) - at(0)), "{name}");
             }
             Behaviour::Settles { generation } => {
                 // From then on the population repeats with the ash's period, and not before.

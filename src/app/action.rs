@@ -37,10 +37,15 @@ actions! {
     "Drawing" {
         Pencil "Pencil" ["D", "F2"] "Click to toggle a cell, drag to draw; with Shift, a straight line";
         Eraser "Eraser" ["E"] "Drag to erase";
+        Pick "Eyedropper" ["Q", "F3"] "Click a cell to draw with its state";
         Select "Select" ["S", "F4"] "Drag to select, or to move the selection";
         Pan "Pan" ["V", "F5"] "Drag to move the view, as the right button always does";
         SmallerBrush "Smaller brush" [","] "Make the brush smaller";
         LargerBrush "Larger brush" ["."] "Make the brush larger";
+        PreviousState "Previous state" ["{"] "Draw with the state before";
+        NextState "Next state" ["}"] "Draw with the next state";
+        Envelope "Envelope" ["J"] "Keep, or drop, a trace of every cell that has been alive";
+        ClearEnvelope "Clear envelope" ["Shift+J"] "Erase that trace, and keep the other marks";
         Clear "Clear" ["Ctrl+N"] "Empty the grid, ready for drawing";
         Randomise "Random fill" ["5", "Ctrl+5"] "Fill the selection, or the grid, at random";
         Undo "Undo" ["Ctrl+Z"] "Undo";

@@ -21,6 +21,10 @@ pub(super) enum Intent {
     LookAt(Position),
     FlyTo(Rect),
     SetBrush(i64),
+    /// Takes up the pencil with this state.
+    DrawWith(u8),
+    /// Whether a rule that has its own colours is shown in them.
+    UseRuleColours(bool),
     SetMode(Mode),
     SetPalette(Palette),
     SetOwnColours(Palette),
@@ -55,7 +59,11 @@ pub(super) fn command_for(action: Action, status: &Status) -> Option<Command> {
         Action::Doubling => Command::SetDoubling(!status.is_doubling),
         Action::Reset => Command::Reset,
         Action::Clear => Command::Clear,
-        Action::Pencil | Action::Eraser | Action::Select | Action::Save => Command::Pause,
+        Action::Pencil | Action::Eraser | Action::Pick | Action::Select | Action::Save => {
+            Command::Pause
+        }
+        Action::Envelope => Command::ToggleEnvelope,
+        Action::ClearEnvelope => Command::ClearEnvelope,
         Action::Undo => Command::Undo,
         Action::Redo => Command::Redo,
         Action::SelectAll => Command::SelectAll,

@@ -6,7 +6,7 @@ use crate::editor::Speed;
 use crate::engine::{EngineChoice, GridEngine, Snapshot};
 use crate::gpu::Choice;
 use crate::pattern::Info;
-use crate::rule::Topology;
+use crate::rule::{Tables, Topology};
 use crate::view::{Mode, Palette};
 
 /// What the command line asks of the window. What it leaves out comes from the settings.
@@ -18,6 +18,9 @@ pub(crate) struct Launch {
     pub path: Option<PathBuf>,
     /// The snapshot is a soup whose size nobody chose.
     pub size_for_adapter: bool,
+    /// One that has several patterns, of which the user is to choose.
+    pub archive: Option<PathBuf>,
+    pub tables: Tables,
     pub palette: Option<Palette>,
     pub mode: Option<Mode>,
     pub speed: Option<Speed>,

@@ -21,7 +21,7 @@ use super::state::UiState;
 use crate::editor::{Command, Event, Setup, Simulation, Start};
 use crate::engine::{Density, Engines, Failure, GridEngine};
 use crate::gpu::{Bytes, Gpu};
-use crate::view::Look;
+use crate::view::{Look, Palette};
 
 /// What the shell asks of the window.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -87,18 +87,21 @@ impl Shell {
             recovery_folder: places.recovery_folder,
         };
         let mut simulation = Simulation::start(Engines::with(engine, launch.engine), setup, wake)?;
+        simulation.send(Command::SetTables(launch.tables));
         simulation.send(Command::SetSpeed(launch.speed.unwrap_or_default()));
         simulation.send(Command::Load(Box::new(Start {
             snapshot,
             info: launch.info.into(),
             path: launch.path,
         })));
+        launch.archive.into_iter().for_each(|path| simulation.send(Command::Open(path)));
         if !launch.paused && !is_blank {
             simulation.send(Command::Run);
         }
         let look = Look {
             palette: launch.palette.unwrap_or(settings.palette),
             mode: launch.mode.unwrap_or(settings.mode),
+            overrides_rules: launch.palette.is_some(),
         };
         Ok(Self {
             gpu: engine.gpu.clone(),
@@ -165,8 +168,13 @@ impl Shell {
             intents.extend(canvas.show(ui, state, self.simulation.frame(), is_blocked, marked));
         });
         let is_busy = self.simulation.busy().is_some();
-        let bar =
-            ContextBar { area, brush: canvas.brush(), is_dragging: canvas.is_dragging(), is_busy };
+        let bar = ContextBar {
+            area,
+            brush: canvas.brush(),
+            pencil_state: canvas.pencil_state(),
+            is_dragging: canvas.is_dragging(),
+            is_busy,
+        };
         intents.extend(bar.show(context, state));
         intents.extend(self.notifications.show(
             context,
@@ -210,6 +218,8 @@ impl Shell {
                     }
                     messages.notice(text);
                 }
+                Event::Picked(state) => self.canvas.draw_with(state),
+                Event::Choose(archive, choices) => self.dialog = Dialog::Archive(archive, choices),
                 Event::Copied(text) => context.copy_text(text),
                 Event::Opened(path) | Event::Saved(path) => {
                     messages.dismiss_errors();
@@ -298,12 +308,17 @@ impl Shell {
             Intent::LookAt(point) => navigator.look_at(point),
             Intent::FlyTo(rect) => navigator.flight = Some(rect),
             Intent::SetBrush(size) => self.canvas.set_brush(size),
+            Intent::DrawWith(state) => self.canvas.draw_with(state),
+            Intent::UseRuleColours(is_on) => self.look.overrides_rules = !is_on,
             Intent::SetMode(mode) => (self.look.mode, settings.mode) = (mode, mode),
             Intent::SetPalette(palette) => {
+                self.look.overrides_rules |=
+                    self.look.uses_colours_of(&self.simulation.status().rule);
                 (self.look.palette, settings.palette) = (palette, palette)
             }
             Intent::SetOwnColours(own) => {
-                (self.look.palette, settings.palette, settings.own_colours) = (own, own, Some(own))
+                settings.own_colours = Some(own);
+                self.carry_out(Intent::SetPalette(own), context);
             }
             Intent::SetTextSize(size) => settings.text_size = size,
             Intent::QuitAnyway => self.requests.push(Request::Exit),
@@ -339,7 +354,19 @@ impl Shell {
                 return vec![Command::Randomise(self.side_panel.rule.soup(&status.rule)).into()];
             }
             Action::Palette => {
-                let palette = self.look.palette.next(settings.own_colours);
+                // A rule's own colours come after the last palette.
+                let palette = match self.look.uses_colours_of(&status.rule) {
+                    true => self.look.palette,
+                    false => self.look.palette.next(settings.own_colours),
+                };
+                let own = Look { overrides_rules: false, ..self.look };
+                if own != self.look
+                    && own.uses_colours_of(&status.rule)
+                    && palette == Palette::default()
+                {
+                    let notice = Intent::Notice("Palette: the rule's own colours".into());
+                    return vec![Intent::SetPalette(palette), Intent::UseRuleColours(true), notice];
+                }
                 let name = palette.name().unwrap_or("your own");
                 return vec![
                     Intent::SetPalette(palette),
@@ -352,6 +379,12 @@ impl Shell {
                     Intent::SetMode(mode),
                     Intent::Notice(format!("Colour mode: {mode:?}").to_lowercase()),
                 ];
+            }
+            Action::PreviousState | Action::NextState => {
+                let (drawable, now) =
+                    (status.rule.states() - 1, u16::from(self.canvas.pencil_state()));
+                let later = if action == Action::NextState { now } else { now + 2 * drawable - 2 };
+                return vec![Intent::DrawWith((later % drawable + 1) as u8)];
             }
             Action::PreviousFile => return vec![self.files.neighbour(-1, status, settings)],
             Action::NextFile => return vec![self.files.neighbour(1, status, settings)],

@@ -199,6 +199,11 @@ impl Cells {
         *self = mapped;
     }
 
+    pub(super) fn lowest_plane(&self) -> Self {
+        let lowest = |(&key, chunk): (_, &Chunk)| Some((key, vec![*chunk.first()?]));
+        Self { origin: self.origin, chunks: self.chunks.iter().filter_map(lowest).collect() }
+    }
+
     /// If so, no state is higher than 1.
     pub(super) fn has_one_plane(&self) -> bool {
         self.chunks.values().all(|chunk| chunk.len() <= 1)

@@ -11,6 +11,8 @@ use crate::geometry::{Orientation, Point, Rect};
 #[derive(Clone, Copy)]
 pub(super) enum Change<'a> {
     Nothing,
+    /// Only the lowest bit of each state is kept.
+    LowestPlane,
     /// Each square is turned about its own middle.
     Turn(Orientation),
     /// Each state but 0 is replaced.
@@ -58,6 +60,7 @@ impl<'a> Copier<'a> {
         let mut draw = |cell: Point, state| leaf.draw(cell.y, 1 << cell.x, state);
         match self.change {
             Change::Nothing => leaf.0[..bitmaps.len()].copy_from_slice(bitmaps),
+            Change::LowestPlane => leaf.0[0] = bitmaps[0],
             Change::Turn(orientation) => cells_of(bitmaps)
                 .for_each(|(cell, state)| draw(orientation.apply(cell, Point::splat(16)), state)),
             Change::States(new) => {

@@ -28,7 +28,7 @@ pub(super) const BYTES_PER_ENTRY: usize = 2 * SLOTS_PER_ENTRY * size_of::<u32>()
 
 /// Mixes two words so that each bit of either reaches the top of the result.
 #[inline]
-pub(super) fn mix([a, b]: [u64; 2]) -> u64 {
+pub(crate) fn mix([a, b]: [u64; 2]) -> u64 {
     let product = u128::from(a ^ 0x9e37_79b9_7f4a_7c15) * u128::from(b ^ 0xd1b5_4a32_d192_ed03);
     (product as u64 ^ (product >> 64) as u64).wrapping_mul(0xaef1_7502_108e_f2d9)
 }

@@ -15,6 +15,7 @@ mod region;
 mod shared;
 mod squares;
 mod store;
+mod tally;
 #[cfg(test)]
 mod tests;
 
@@ -22,7 +23,7 @@ pub(crate) use chunk::{CHUNK, CHUNK_ROWS, Plane, Run, bit_span, chunk_bytes, pla
 pub(crate) use chunks::Cells;
 pub(crate) use collector::{Keep, collect};
 pub(crate) use composer::{Blend, Composer};
-pub(crate) use index::THREADS;
+pub(crate) use index::{THREADS, mix};
 pub(crate) use leaf::{Bitmap, LEAF_LEVEL, Leaf};
 pub(crate) use quadtree::Quadtree;
 pub(crate) use refusal::{MemoryCheck, Refusal, UNCHECKED_BYTES};
@@ -30,3 +31,4 @@ pub(crate) use region::Region;
 pub(crate) use shared::StoreHandle;
 pub(crate) use squares::{Amount, Id, Memo, PLANE_CORNER, PLANE_LEVEL, QUARTERS};
 pub(crate) use store::Store;
+pub(crate) use tally::for_each_sum;

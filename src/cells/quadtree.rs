@@ -107,7 +107,8 @@ impl Quadtree {
         change: Change,
         copy: impl FnOnce(&mut Copier) -> Id,
     ) -> Self {
-        let mut store = Store::new(from.planes());
+        let mut store =
+            Store::new(if matches!(change, Change::LowestPlane) { 1 } else { from.planes() });
         let mut root = copy(&mut Copier::new(from, &mut store, change));
         let mut squares = store.into_squares();
         squares.shrink_to_fit();
@@ -199,6 +200,11 @@ impl Quadtree {
         Self::copied(squares, corner, Change::States(new), |copier| copier.copy(root))
     }
 
+    pub fn lowest_plane(&self) -> Self {
+        let (squares, root, _, corner) = self.parts();
+        Self::copied(squares, corner, Change::LowestPlane, |copier| copier.copy(root))
+    }
+
     /// Visits each square that has cells and meets `rect`, at the first level that is no higher
     /// than `finest`, with its corner.
     pub fn for_each_patch(&self, rect: Rect, finest: u32, mut visit: impl FnMut(Point, Patch)) {
@@ -212,7 +218,7 @@ impl Quadtree {
         });
     }
 
-    fn descend(&self, rect: Rect, finest: u32, mut visit: impl FnMut(Point, Id)) {
+    pub(super) fn descend(&self, rect: Rect, finest: u32, mut visit: impl FnMut(Point, Id)) {
         let (squares, root, level, corner) = self.parts();
         let mut stack = vec![(root, level, corner)];
         while let Some((id, level, corner)) = stack.pop() {

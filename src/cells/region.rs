@@ -130,6 +130,11 @@ impl Region {
         }
     }
 
+    /// The cells whose states are odd, as state 1.
+    pub fn odd_cells(&self) -> Self {
+        either!(self, cells => cells.lowest_plane().into())
+    }
+
     /// Visits each state that some cell has, at least once.
     pub fn for_each_state(&self, mut visit: impl FnMut(u8)) {
         match self {

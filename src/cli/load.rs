@@ -1,9 +1,8 @@
 //! Turns the flags of a scene into cells.
 
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::CommandFactory;
 
 use super::args::Arguments;
@@ -14,11 +13,12 @@ use crate::geometry::{Point, Rect};
 use crate::library;
 use crate::pattern::{Draft, Info, is_apgcode};
 use crate::progress::Progress;
-use crate::rule::{Rule, Surface, Topology};
+use crate::rule::{Rule, Surface, Tables, Topology};
 
 /// The side of a soup whose size was not given.
 const DEFAULT_SIDE: u32 = 1024;
 
+#[derive(Default)]
 pub(super) struct Loaded {
     pub snapshot: Snapshot,
     pub info: Info,
@@ -38,12 +38,17 @@ impl Scene {
     }
 
     fn try_load(&self, seed: u64) -> Result<Loaded> {
-        let draft = self.pattern.as_deref().map(read).transpose()?;
+        let mut tables = self.tables()?;
+        let draft = self.pattern.as_deref().map(|source| read(source, &tables)).transpose()?;
         let has_soup = self.random.is_some() || draft.is_none();
         let own_rule = draft.as_ref().map(Draft::rule).unwrap_or_default();
-        let (topology, soup_size) = self.grid(own_rule.topology(), has_soup)?;
+        tables = own_rule.in_use_among(tables);
+        if let Some(file) = self.pattern.as_deref().filter(|path| path.is_file()) {
+            tables = tables.beside(file);
+        }
+        let (topology, soup_size) = self.grid(own_rule.topology(), has_soup, &tables)?;
         let rule = match &self.rule {
-            Some(text) => Rule::parse_on(text, topology)?,
+            Some(text) => Rule::parse_on(text, topology, &tables)?,
             None => own_rule,
         };
         let rule = rule.on(topology)?;
@@ -60,7 +65,7 @@ impl Scene {
         let density = self.random.unwrap_or(Density::lively(&rule));
         snapshot.soup = has_soup.then(|| (area, Soup::new(density, self.seed.unwrap_or(seed))));
         let has_default_size = soup_size.is_none() && self.pattern.is_none();
-        let path = self.pattern.clone().filter(|path| path.is_file());
+        let path = self.pattern.clone().filter(|path| path.ancestors().any(Path::is_file));
         Ok(Loaded {
             snapshot,
             info: pattern.info,
@@ -70,10 +75,25 @@ impl Scene {
         })
     }
 
+    pub fn tables(&self) -> Result<Tables> {
+        self.rules.iter().try_rfold(Tables::usual(), |tables, folder| {
+            ensure!(folder.is_dir(), "--rules: {} is not a folder", folder.display());
+            Ok(tables.with_folder(folder))
+        })
+    }
+
     /// The grid, and the size if one was given. Flags go before `--rule`, and that before the file.
-    fn grid(&self, of_file: Topology, has_soup: bool) -> Result<(Topology, Option<Point>)> {
+    fn grid(
+        &self,
+        of_file: Topology,
+        has_soup: bool,
+        tables: &Tables,
+    ) -> Result<(Topology, Option<Point>)> {
         let in_rule = self.rule.as_deref().filter(|text| text.contains(':'));
-        let in_rule = in_rule.map(Rule::from_str).transpose()?.map(|rule| rule.topology());
+        let in_rule = in_rule
+            .map(|text| Rule::parse_on(text, Topology::UNBOUNDED, tables))
+            .transpose()?
+            .map(|rule| rule.topology());
         let named = in_rule.unwrap_or(of_file);
         let size =
             self.size.map(|size| size.0).or(Some(named.size()).filter(|&size| size != Point::ZERO));
@@ -102,21 +122,21 @@ impl Scene {
 }
 
 /// A file goes before a built-in pattern of the same name.
-fn read(source: &Path) -> Result<Draft> {
+fn read(source: &Path, tables: &Tables) -> Result<Draft> {
     let quietly = Progress::default();
     let text = source.to_string_lossy();
     if text == "-" {
-        return Draft::read(std::io::stdin().lock(), &quietly).context("standard input");
+        return Draft::read(std::io::stdin().lock(), tables, &quietly).context("standard input");
     } else if !source.exists() {
         if let Some(entry) = library::find(&text) {
             return Ok(entry.draft());
         } else if is_apgcode(&text) {
-            return Draft::read(text.as_bytes(), &quietly).context(text.into_owned());
+            return Draft::read(text.as_bytes(), tables, &quietly).context(text.into_owned());
         } else if source.extension().is_none() && source.components().count() == 1 {
             bail!(unknown_name(&text));
         }
     }
-    terminal::with_bar("reading", |progress| Draft::open(source, progress))
+    terminal::with_bar("reading", |progress| Draft::open(source, tables, progress))
         .context(text.into_owned())
 }
 

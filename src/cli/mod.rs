@@ -18,6 +18,7 @@ use clap::{CommandFactory, Parser};
 
 use self::args::{Arguments, Command, Doctor, Window};
 
+use crate::pattern::choices_in;
 use crate::{app, doctor, library};
 
 /// The whole of the `lifescope` program.
@@ -56,13 +57,19 @@ fn explain(error: &clap::Error) -> anyhow::Error {
 }
 
 fn window(arguments: &Window) -> Result<()> {
-    let loaded = arguments.scene.load(rand::random())?;
+    let archive = arguments.scene.pattern.clone().filter(|path| choices_in(path).len() > 1);
+    let loaded = match archive {
+        Some(_) => load::Loaded::default(),
+        None => arguments.scene.load(rand::random())?,
+    };
     app::run(app::Launch {
+        archive,
         snapshot: loaded.snapshot,
         info: loaded.info,
         warnings: loaded.warnings,
         path: loaded.path,
         size_for_adapter: loaded.has_default_size,
+        tables: arguments.scene.tables().map_err(terminal::BadInput)?,
         palette: arguments.colours.palette,
         mode: arguments.colours.mode,
         speed: arguments.speed,

@@ -44,7 +44,10 @@ pub(super) fn render(arguments: &Render) -> Result<()> {
     let mut renderer = Renderer::new(&engine.gpu, Offscreen::FORMAT);
     let mut rasteriser = Rasteriser::new(&engine.gpu);
     let palette = arguments.colours.palette.unwrap_or_default();
-    let request = PictureRequest::exactly(&camera, Look { palette, mode });
+    let request = PictureRequest::exactly(
+        &camera,
+        Look { palette, mode, overrides_rules: arguments.colours.palette.is_some() },
+    );
     let mut shoot = |generation: u64, progress: &Progress| -> Result<Image, Failure> {
         // Ages, trails and activity come from watching the last generations one by one.
         universe.run_to(generation.saturating_sub(mode.memory()), progress)?;

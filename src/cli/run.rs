@@ -188,7 +188,7 @@ fn verify(first: &Snapshot, result: &Pattern) -> Result<()> {
 }
 
 fn report(arguments: &Run, universe: &mut Universe, stepping: Duration) -> Result<()> {
-    let Extent { population, bounds } = universe.extent()?;
+    let Extent { population, bounds } = universe.extents()?.live;
     let report = Report {
         generation: universe.generation(),
         population,

@@ -10,11 +10,14 @@ use crate::pattern::{MAX_AREA, MAX_SIDE};
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scene")]
 pub(super) struct Scene {
-    /// A pattern file, - for standard input, a built-in name or an apgcode [default: a soup]
+    /// A pattern, .rule or .zip file, - for standard input, a built-in name or an apgcode [default: a soup]
     pub pattern: Option<PathBuf>,
-    /// A rule such as B36/S23, 345/2/4 or HighLife [default: the pattern's, or B3/S23]
+    /// A rule such as B36/S23, 345/2/4, HighLife or WireWorld [default: the pattern's, or B3/S23]
     #[arg(long)]
     pub rule: Option<String>,
+    /// A folder to look for .rule files in; may be given more than once
+    #[arg(long, value_name = "DIR")]
+    pub rules: Vec<PathBuf>,
     /// A bounded grid; alone, a torus
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,

@@ -34,7 +34,7 @@ impl Stats {
     /// Writes a row if one is due, and says when the next is. The `goal` always gets one.
     pub fn record(&mut self, universe: &mut Universe, goal: u64) -> Result<u64, Failure> {
         if universe.generation() == self.due {
-            let Extent { population, bounds } = universe.extent()?;
+            let Extent { population, bounds } = universe.extents()?.live;
             let bounds = bounds
                 .map_or(",,,".into(), |b| format!("{},{},{},{}", b.x, b.y, b.width, b.height));
             if self.written.is_ok() {

@@ -17,7 +17,7 @@ use crate::progress::Progress;
 use crate::reference;
 use crate::rule::Rule;
 
-const FAMILIES: [(&str, &str); 11] = [
+const FAMILIES: [(&str, &str); 15] = [
     ("totalistic", "B3678/S34678:T140,70"),
     ("von Neumann", "B2/S13V:T140,70"),
     ("hexagonal", "B2/S34H:T140,70"),
@@ -25,6 +25,10 @@ const FAMILIES: [(&str, &str); 11] = [
     ("MAP", "MAPARYXfg:T140,70"),
     ("B0", "B013/S23:P140,70"),
     ("Generations", "345/2/4:T140,70"),
+    ("History", "LifeHistory:T140,70"),
+    ("Super", "LifeSuper:T140,70"),
+    ("rule table as a circuit", "WireWorld:T140,70"),
+    ("rule table as a tree", "Langtons-Ant:T140,70"),
     ("Larger than Life", "R5,C0,M1,S34..58,B34..45,NM:T140,70"),
     ("Larger than Life with states", "R3,C3,M1,S12..22,B11..16,NC"),
     ("Larger than Life with weights", "R1,C3,S2-9,14,B5-8,NW12A401323,021L:T141,70"),

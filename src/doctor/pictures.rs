@@ -32,8 +32,10 @@ fn shows(
     let mut camera = Camera::new(SIZE.viewport());
     camera.zoom_about(SIZE.viewport() / 2.0, 1.0 / f64::from(1 << level) / camera.zoom(), 0.0);
     let palette = "mono".parse().map_err(anyhow::Error::msg)?;
-    let (request, mut rasteriser) =
-        (PictureRequest::exactly(&camera, Look { palette, mode }), Rasteriser::new(&engine.gpu));
+    let (request, mut rasteriser) = (
+        PictureRequest::exactly(&camera, Look { palette, mode, overrides_rules: true }),
+        Rasteriser::new(&engine.gpu),
+    );
     rasteriser.catch_up(&universe.observer(), request)?;
     for generation in 0..GENERATIONS {
         past.push(reference::step(&past[past.len() - 1], &rule, generation));

@@ -9,7 +9,7 @@ use crate::engine::{EngineChoice, Snapshot, Soup};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::library::Entry;
 use crate::pattern::{Info, Pattern};
-use crate::rule::Rule;
+use crate::rule::{Rule, Tables};
 
 /// A pattern to start afresh with.
 #[derive(Clone, Debug, Default)]
@@ -49,7 +49,7 @@ pub(crate) enum Command {
     /// Back to the cells as they were at the first generation, under the present rule.
     Reset,
 
-    /// A line that starts a stroke. A thin pencil erases if the first cell is alive.
+    /// A line that starts a stroke. A thin pencil erases if the first cell has its state.
     /// With a ghost, it is the click that places that.
     Draw {
         from: Point,
@@ -64,6 +64,8 @@ pub(crate) enum Command {
     },
     /// Undoes the stroke in progress, if it has drawn anything.
     TakeBackStroke,
+    /// Has the state of this cell reported.
+    Pick(Point),
     Select(Option<Rect>),
     SelectAll,
     /// Empties the grid and starts again from generation 0.
@@ -80,13 +82,20 @@ pub(crate) enum Command {
     Turn(Orientation),
     /// Goes on running, if it was.
     SetRule(Rule),
+    /// Turns a two-state rule into its History rule, or back. Goes on running, if it was.
+    ToggleEnvelope,
+    /// Erases the trails of a History or Super rule, and no other marks. Goes on running too.
+    ClearEnvelope,
+    /// Where rule tables are looked for from now on.
+    SetTables(Tables),
     Undo,
     Redo,
 
     /// Copies the selection, or with none the whole pattern.
     Copy,
     Cut,
-    /// Makes a ghost of any text that holds a pattern.
+    /// Makes a ghost of any text that holds a pattern. A rule table alone becomes the rule, here
+    /// and when it is opened.
     Paste(String),
     /// Makes a ghost of a built-in pattern; or opens it, if it needs another rule and no
     /// unsaved work is in the way.
@@ -126,7 +135,11 @@ impl Command {
             | Draw { .. }
             | DrawOn { .. }
             | Select(_)
+            | Pick(_)
             | SetRule(_)
+            | ToggleEnvelope
+            | ClearEnvelope
+            | SetTables(_)
             | Copy
             | Cancel
             | Save(_)
@@ -181,6 +194,7 @@ impl Command {
                 | SetSpeed(_)
                 | SetDoubling(_)
                 | Select(_)
+                | SetTables(_)
                 | AdoptTuning
         )
     }
@@ -206,11 +220,11 @@ impl Command {
             Scrub(_) => "Rewinding",
             Reset => "Resetting",
             Draw { .. } | DrawOn { .. } => "Drawing",
-            Select(_) | SelectAll => "Selecting",
-            Clear => "Clearing",
+            Select(_) | SelectAll | Pick(_) => "Selecting",
+            Clear | ClearEnvelope => "Clearing",
             Delete | Invert | Randomise(_) => "Filling",
             MoveSelection(_) | Turn(_) => "Moving",
-            SetRule(_) => "Changing the rule",
+            SetRule(_) | ToggleEnvelope | SetTables(_) => "Changing the rule",
             Undo | TakeBackStroke => "Undoing",
             Redo => "Redoing",
             Copy => "Copying",

@@ -50,7 +50,12 @@ impl Editor {
             Command::Draw { .. } | Command::DrawOn { .. } if is_running => {
                 self.events.notice("Pause to draw")
             }
-            Command::SetRule(_) | Command::Randomise(_) if is_running => {
+            Command::SetRule(_)
+            | Command::ToggleEnvelope
+            | Command::ClearEnvelope
+            | Command::Randomise(_)
+                if is_running =>
+            {
                 self.document.execute(command, progress)?;
                 self.run(progress)?;
             }
@@ -161,7 +166,8 @@ impl Editor {
         Status {
             rule: universe.rule().clone(),
             generation: universe.generation(),
-            extent: statistics.extent,
+            extents: statistics.extents,
+            tables: self.document.tables(),
             hull: universe.hull(),
             timeline: state.timeline.span.clone(),
             selection: *selection,

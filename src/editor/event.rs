@@ -8,6 +8,10 @@ pub(crate) enum Event {
     Error(String),
     /// Text for the clipboard.
     Copied(String),
+    /// The state of the cell that was picked.
+    Picked(u8),
+    /// This archive has several patterns, with these paths in it.
+    Choose(PathBuf, Vec<String>),
     Opened(PathBuf),
     Saved(PathBuf),
     /// So many commands were not carried out, because a cancel or a close went ahead of them.

@@ -7,18 +7,20 @@ use std::sync::Arc;
 use super::document::{Findings, Ghost, Populations};
 use super::history::Revision;
 use super::playback::Speed;
-use crate::engine::{EngineChoice, EngineKind, Extent};
+use crate::engine::{EngineChoice, EngineKind, Extents};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
 use crate::pattern::Info;
-use crate::rule::Rule;
+use crate::rule::{Rule, Tables};
 
 #[derive(Clone)]
 pub(crate) struct Status {
     pub rule: Rule,
+    /// Where the names of other rules are looked up.
+    pub tables: Tables,
     pub generation: u64,
     /// The last count, which lags behind the generation while running.
-    pub extent: Extent,
+    pub extents: Extents,
     /// A rectangle that holds every cell.
     pub hull: Rect,
     pub timeline: RangeInclusive<u64>,

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::grid::GridUniverse;
 use super::hashlife::HashLifeUniverse;
-use super::{Edit, EngineKind, Engines, Extent, Failure, Pace, Snapshot};
+use super::{Edit, EngineKind, Engines, Extent, Extents, Failure, Pace, Snapshot};
 use crate::cells::Region;
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
@@ -83,6 +83,13 @@ impl Backend {
         match self {
             Self::Grid(grid) => grid.extent(),
             Self::HashLife(hashlife) => Ok(hashlife.extent()),
+        }
+    }
+
+    pub fn extents(&mut self) -> Result<Extents, Failure> {
+        match self {
+            Self::Grid(grid) => grid.extents(),
+            Self::HashLife(hashlife) => Ok(hashlife.extents()),
         }
     }
 

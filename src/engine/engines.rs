@@ -37,7 +37,7 @@ pub(crate) struct Engines {
 
 impl EngineKind {
     pub fn can_run(self, rule: &Rule) -> bool {
-        self == Self::Gpu || (rule.local().is_some() && rule.topology() == Topology::UNBOUNDED)
+        self == Self::Gpu || (rule.ranged().is_none() && rule.topology() == Topology::UNBOUNDED)
     }
 
     pub(super) fn other(self) -> Self {

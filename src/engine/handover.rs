@@ -7,8 +7,12 @@ use super::backend::Backend;
 use super::chaos::{is_chaotic, middle_of};
 use super::hashlife::HashLifeUniverse;
 use super::referee::{Adapter, Referee, Situation, Verdict};
+use super::rule_circuit::RuleCircuit;
 use super::{Engines, Extent, Failure, Pace, Snapshot};
 use crate::progress::Progress;
+
+/// See [`Situation::cell_cost`].
+const LOOK_UP_COST: f64 = 10.0;
 
 /// Puts a snapshot on the engine that suits it, or else on the one that has room.
 pub(super) fn place(
@@ -110,7 +114,13 @@ impl Handover {
         pace: Pace,
         progress: &Progress,
     ) -> Result<Situation, Failure> {
+        // A tree is looked up a generation at a time.
+        let (cell_cost, longest_step) = match RuleCircuit::of(backend.rule()) {
+            Some(circuit) => (circuit.state.len() as f64, pace.longest_step),
+            None => (LOOK_UP_COST, 1),
+        };
         let mut situation = Situation {
+            cell_cost,
             engine: backend.kind(),
             adapter: match engines.gpu() {
                 None => Adapter::Unopened,
@@ -119,7 +129,7 @@ impl Handover {
             },
             area: 0.0,
             wanted: (goal - backend.generation()).saturating_add(pace.afterwards) as f64,
-            longest_step: pace.longest_step.min(goal - backend.generation()) as f64,
+            longest_step: longest_step.min(goal - backend.generation()) as f64,
             elapsed: self.reviewed_at.elapsed().as_secs_f64(),
             unfinished: None,
             is_chaotic: false,

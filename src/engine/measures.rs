@@ -11,11 +11,19 @@ pub(crate) struct Extent {
     pub bounds: Option<Rect>,
 }
 
-/// An extent that was counted while the universe ran on.
+/// The two differ only under a History or Super rule.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Extents {
+    pub with_marks: Extent,
+    /// What is reported as the population and the bounds.
+    pub live: Extent,
+}
+
+/// Extents that were counted while the universe ran on.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Count {
     pub generation: u64,
-    pub extent: Extent,
+    pub extents: Extents,
     pub took: Duration,
 }
 

@@ -48,6 +48,8 @@ pub(super) struct Situation {
     /// The generations that are still to come, and the most in one step.
     pub wanted: f64,
     pub longest_step: f64,
+    /// What a cell of this rule costs the grid, over what one of Life does.
+    pub cell_cost: f64,
     /// The time on the clock since the last review.
     pub elapsed: f64,
     /// The generations and the time so far of a leap that is under way.
@@ -90,7 +92,7 @@ impl Situation {
             Adapter::Hardware => 1e12,
         };
         let length = self.longest_step.min(STEP.0);
-        (STEP_LATENCY + self.area * (length + STEP.1) / updates_a_second) / length
+        (STEP_LATENCY + self.cell_cost * self.area * (length + STEP.1) / updates_a_second) / length
     }
 
     fn moving_cost(&self) -> f64 {
@@ -202,6 +204,7 @@ mod tests {
                 adapter: Adapter::Software,
                 area,
                 wanted: (goal - generation).max(1.0),
+                cell_cost: 1.0,
                 longest_step: 16.0,
                 elapsed: 0.0,
                 unfinished: None,

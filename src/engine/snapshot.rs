@@ -6,7 +6,7 @@ use super::{Density, Soup};
 use crate::cells::Region;
 use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
-use crate::rule::{Rule, Surface, Topology};
+use crate::rule::{Rule, Surface, Topology, WALL};
 
 /// All that it takes to make a universe again, held in main memory.
 #[derive(Clone, Debug, Default)]
@@ -32,6 +32,22 @@ impl Snapshot {
         let torus = Topology::new(Surface::TORUS, side, side).expect("the side is within limits");
         let rule = rule.on(torus).expect("every rule runs on a torus");
         Self::of_soup(rule, Rect::centred(Point::splat(side.into())), Soup::new(Density::HALF, 1))
+    }
+
+    /// The live cells under the plain rule, unless there are walls, which they would miss.
+    pub fn without_idle_marks(&self) -> Self {
+        let mut has_walls = false;
+        if self.rule.marks().is_some() {
+            self.cells.for_each_state(|state| has_walls |= state == WALL);
+        }
+        match self.rule.marks() {
+            Some(_) if !has_walls => Self {
+                rule: self.rule.unmarked(),
+                cells: self.cells.odd_cells().into(),
+                ..self.clone()
+            },
+            _ => self.clone(),
+        }
     }
 
     /// A rectangle that holds every cell.

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::cells::{CHUNK, Cells, MemoryCheck, Refusal, bit_span};
+use crate::cells::{CHUNK, Cells, MemoryCheck, Refusal, bit_span, planes_for};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -93,10 +93,20 @@ impl Soup {
         Self { density, seed, symmetry: Symmetry::None }
     }
 
+    /// A table has no one state that is alive, so its soups have them all.
+    pub(super) fn highest_state(rule: &Rule) -> u8 {
+        if rule.table().is_some() { (rule.states() - 1) as u8 } else { 1 }
+    }
+
     /// The cells that `shaders/edit/fill.wgsl` would give `rect`.
-    pub(super) fn cells(self, rect: Rect, progress: &Progress) -> Result<Cells, Refusal> {
-        let rect = self.symmetry.area_in(rect);
-        let bytes = Cells::most_bytes(rect, u64::MAX, 1);
+    pub(super) fn cells(
+        self,
+        rule: &Rule,
+        rect: Rect,
+        progress: &Progress,
+    ) -> Result<Cells, Refusal> {
+        let (rect, highest) = (self.symmetry.area_in(rect), Self::highest_state(rule));
+        let bytes = Cells::most_bytes(rect, u64::MAX, planes_for(highest) as u32);
         MemoryCheck::default()
             .check(bytes)
             .map_err(|_| Refusal::Vast { population: rect.width as u128 * rect.height as u128 })?;
@@ -104,11 +114,10 @@ impl Soup {
         for y in 0..rect.height {
             progress.report(y as u64, rect.height as u64)?;
             for first in (0..rect.width).step_by(CHUNK.x as usize).map(|x| Point::new(x, y)) {
-                cells.set_word(
-                    rect.min() + first,
-                    soup_word(self, first) & bit_span(0, rect.width - first.x),
-                    1,
-                );
+                let present = soup_word(self, first) & bit_span(0, rect.width - first.x);
+                for_each_state(self, first, present, highest, |mask, state| {
+                    cells.set_word(rect.min() + first, mask, state);
+                });
             }
         }
         if self.symmetry == Symmetry::None {
@@ -134,8 +143,39 @@ pub(crate) fn soup_cell(soup: Soup, cell: Point) -> bool {
     soup_word(soup, cell) >> (cell.x % CHUNK.x) & 1 == 1
 }
 
-/// The twin of `soup_block` in `shaders/edit/fill.wgsl`: the 128 cells among which one lies, in order.
+/// The twin of `write_states` in `shaders/edit/fill.wgsl`, for the cells from `first` rightwards.
+fn for_each_state(
+    soup: Soup,
+    first: Point,
+    present: u128,
+    highest: u8,
+    mut visit: impl FnMut(u128, u8),
+) {
+    if highest == 1 {
+        return visit(present, 1);
+    }
+    let planes = planes_for(highest) as u32;
+    let bits: Vec<u128> =
+        (0..planes).map(|plane| in_order(random_block(soup, first, 24 + plane))).collect();
+    for x in (0..128).filter(|x| present >> x & 1 == 1) {
+        let state = bits.iter().rev().fold(0, |state, word| state << 1 | (word >> x & 1) as u8);
+        visit(1 << x, (state ^ u8::from(state > highest) << (planes - 1)).max(1));
+    }
+}
+
+/// The twin of `soup_block` there: the 128 cells among which one lies.
 fn soup_word(soup: Soup, cell: Point) -> u128 {
+    let density = soup.density.fixed_point();
+    let full = [if density >> 24 != 0 { u32::MAX } else { 0 }; 4];
+    in_order((density.trailing_zeros()..24).fold(full, |alive, digit| {
+        let random = random_block(soup, cell, digit);
+        std::array::from_fn(|n| {
+            if density >> digit & 1 == 1 { alive[n] | random[n] } else { alive[n] & random[n] }
+        })
+    }))
+}
+
+fn random_block(soup: Soup, cell: Point, draw: u32) -> [u32; 4] {
     let stir = |[mut x, mut y, mut z, mut w]: [u32; 4]| {
         x = x.wrapping_add(y.wrapping_mul(w));
         y = y.wrapping_add(z.wrapping_mul(x));
@@ -143,20 +183,16 @@ fn soup_word(soup: Soup, cell: Point) -> u128 {
         w = w.wrapping_add(y.wrapping_mul(z));
         [x, y, z, w].map(|word| word ^ word >> 16)
     };
-    let density = soup.density.fixed_point();
-    let full = [if density >> 24 != 0 { u32::MAX } else { 0 }; 4];
-    let block = (density.trailing_zeros()..24).fold(full, |alive, digit| {
-        let key = [
-            cell.x as u32 / 128 * 32 + digit,
-            cell.y as u32,
-            soup.seed as u32,
-            (soup.seed >> 32) as u32,
-        ];
-        let random =
-            stir(stir(stir(key.map(|k| k.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)))));
-        std::array::from_fn(|n| {
-            if density >> digit & 1 == 1 { alive[n] | random[n] } else { alive[n] & random[n] }
-        })
-    });
+    let key = [
+        cell.x as u32 / 128 * 32 + draw,
+        cell.y as u32,
+        soup.seed as u32,
+        (soup.seed >> 32) as u32,
+    ];
+    stir(stir(stir(key.map(|k| k.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)))))
+}
+
+/// The cells of one of the GPU's blocks, from the left.
+fn in_order(block: [u32; 4]) -> u128 {
     (0..128).fold(0, |word, x| word | u128::from(block[x % 4] >> (x / 4) & 1) << x)
 }

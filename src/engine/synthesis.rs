@@ -1,8 +1,9 @@
-//! Turns a rule into a circuit.
+//! Turns the parts of a rule into gates.
 
 use std::collections::HashMap;
 
 use super::circuit::{Circuit, ONE, Wire, ZERO};
+use crate::geometry::{Point, Rect};
 use crate::rule::{Background, CENTRE, Local, Neighbourhood, Rule};
 
 /// The parameters of `next_block` and `next_halo` in `shaders/step/step.wgsl.jinja`, from the top.
@@ -34,12 +35,16 @@ pub(super) fn lives(circuit: &mut Circuit, rule: &Local) -> Wire {
         inputs.push(centre);
         smallest_diagram(circuit, &inputs, &table)
     } else {
-        let names =
-            ROWS.iter().flat_map(|row| ["west", "centre", "east"].map(|x| format!("{row}.{x}")));
-        let inputs: Vec<Wire> = names.rev().map(|name| circuit.input(name)).collect();
+        let nine = Rect::centred(Point::splat(3)).cells();
+        let inputs: Vec<Wire> = nine.map(|offset| neighbour(circuit, -offset)).collect();
         let table: Vec<_> = (0..512).map(|cells| Some(next(cells))).collect();
         smallest_diagram(circuit, &inputs, &table)
     }
+}
+
+/// Whether the cell at an `offset` from the centre is live.
+pub(super) fn neighbour(circuit: &mut Circuit, offset: Point) -> Wire {
+    circuit.input(format!("{}.{}", ROWS[(offset.y + 1) as usize], FIELDS[(offset.x + 1) as usize]))
 }
 
 fn row_sum(circuit: &mut Circuit, row: &str) -> (Wire, Wire) {
@@ -73,7 +78,7 @@ fn conways_life(c: &mut Circuit) -> Wire {
 }
 
 /// The live cells in the neighbourhood and the centre together, as a binary number.
-fn count_with_centre(c: &mut Circuit, neighbourhood: Neighbourhood) -> Vec<Wire> {
+pub(super) fn count_with_centre(c: &mut Circuit, neighbourhood: Neighbourhood) -> Vec<Wire> {
     let mut pair = |a: &str, b: Option<&str>| {
         let (a, b) = (c.input(a), b.map_or(ZERO, |b| c.input(b)));
         c.add_bits(a, b, ZERO)
@@ -97,7 +102,7 @@ fn count_with_centre(c: &mut Circuit, neighbourhood: Neighbourhood) -> Vec<Wire>
 type Table = [Option<bool>];
 
 /// Builds a decision diagram, moving one input at a time to wherever it makes it smaller.
-fn smallest_diagram(circuit: &mut Circuit, inputs: &[Wire], table: &Table) -> Wire {
+pub(super) fn smallest_diagram(circuit: &mut Circuit, inputs: &[Wire], table: &Table) -> Wire {
     let build = |circuit: &mut Circuit, order: &[usize]| {
         let original = |index: usize| {
             order.iter().enumerate().map(move |(bit, from)| (index >> bit & 1) << from)

@@ -38,6 +38,7 @@ pub fn random_cells(rule: &Rule, seed: u64) -> Cells {
     let mut random = rand::rngs::StdRng::seed_from_u64(seed);
     let area = Rect::centred(rule.topology().size().map(|side| if side == 0 { 41 } else { side }));
     let mut state = || match random.random_range(0..10) {
+        2..4 if rule.legend().is_some() => random.random_range(0..rule.states()) as u8,
         0..4 => 1,
         4 => random.random_range(0..rule.states()) as u8,
         _ => 0,
@@ -100,5 +101,10 @@ impl Twin {
         assert_same(&found, &self.expected, format_args!("{:?}", self.universe));
         let extent = Extent { population: found.population().into(), bounds: found.bounds() };
         assert_eq!(self.universe.extent().unwrap(), extent, "{:?}", self.universe);
+        let has_marks = self.universe.rule().marks().is_some();
+        let live: Cells =
+            found.to_vec().into_iter().filter(|cell| !has_marks || cell.1 % 2 == 1).collect();
+        assert_eq!(self.universe.population().unwrap(), live.population());
+        assert_eq!(self.universe.bounds().unwrap(), live.bounds());
     }
 }

@@ -26,7 +26,7 @@ mirror! {
 mirror! {
     pub(super) struct Texel as Texel {
         pub value: u32,
-        pub hash: u32,
+        pub detail: u32,
     }
 }
 
@@ -63,12 +63,21 @@ pub(super) struct Outdated {
     pub since: Option<u32>,
 }
 
+/// What a texel says of its cells, besides how many they are.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Detail {
+    Nothing,
+    /// It takes a third longer to gather.
+    Hash,
+    /// The mean of their states' colours. Each state has red, green and blue, and then its weight.
+    Tint(Vec<[f32; 4]>),
+}
+
 pub(crate) struct Texels {
     /// A texel is 2^level cells a side.
     pub level: u32,
     pub capacity: Point,
-    /// Whether each has a hash of its cells, which takes a third longer to gather.
-    pub has_hashes: bool,
+    pub detail: Detail,
     /// The top-left cell of texel (0, 0).
     pub origin: Point,
     pub buffer: Buffer,
@@ -87,14 +96,14 @@ impl Texels {
         origin: Point,
         level: u32,
         capacity: Point,
-        has_hashes: bool,
+        detail: Detail,
     ) -> Result<Self, GpuError> {
         let buffer = gpu.array::<Texel>("texels", capacity.element_product() as u64)?;
         let uniform = gpu.uniform(&LayerUniform::zeroed());
         Ok(Self {
             level,
             capacity,
-            has_hashes,
+            detail,
             origin,
             buffer,
             uniform,

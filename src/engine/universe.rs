@@ -7,7 +7,8 @@ use super::backend::Backend;
 use super::handover::{Handover, place};
 use super::observer::Source;
 use super::{
-    Count, Edit, EngineChoice, EngineKind, Engines, Extent, Failure, Observer, Pace, Snapshot,
+    Count, Edit, EngineChoice, EngineKind, Engines, Extent, Extents, Failure, Observer, Pace,
+    Snapshot,
 };
 use crate::cells::{Cells, Region};
 use crate::geometry::Rect;
@@ -65,18 +66,20 @@ impl Universe {
     }
 
     /// The number of cells that are not dead. Fails if that is over `u64::MAX`.
+    ///
+    /// Here and in the bounds, the marks of a History or Super rule count as dead.
     pub fn population(&mut self) -> Result<u64, UniverseError> {
         self.exact_population()?.try_into().map_err(|_| UniverseError(Failure::TooMany))
     }
 
     /// The same, however many there are.
     pub fn exact_population(&mut self) -> Result<u128, UniverseError> {
-        Ok(self.extent().map_err(UniverseError)?.population)
+        Ok(self.extents().map_err(UniverseError)?.live.population)
     }
 
     /// The smallest rectangle around the cells that are not dead, if there are any.
     pub fn bounds(&mut self) -> Result<Option<Rect>, UniverseError> {
-        Ok(self.extent().map_err(UniverseError)?.bounds)
+        Ok(self.extents().map_err(UniverseError)?.live.bounds)
     }
 
     /// Copies the cells, with their rule and generation.
@@ -204,17 +207,21 @@ impl Universe {
         self.backend.hull()
     }
 
-    /// Counts, and waits for the result.
+    /// Counts all cells that are not dead, marks too, and waits for the result.
     pub(crate) fn extent(&mut self) -> Result<Extent, Failure> {
         self.backend.extent()
     }
 
+    pub(crate) fn extents(&mut self) -> Result<Extents, Failure> {
+        self.backend.extents()
+    }
+
     /// Counts if that needs no wait. Otherwise it starts a count for [`Self::take_count`], unless
     /// one is under way.
-    pub(crate) fn start_count(&mut self) -> Result<Option<Extent>, Failure> {
+    pub(crate) fn start_count(&mut self) -> Result<Option<Extents>, Failure> {
         match &mut self.backend {
             Backend::Grid(grid) => grid.start_count().map(|()| None),
-            Backend::HashLife(hashlife) => Ok(Some(hashlife.extent())),
+            Backend::HashLife(hashlife) => Ok(Some(hashlife.extents())),
         }
     }
 
@@ -263,11 +270,12 @@ impl Universe {
 
     /// Changes the rule, its grid or both, and keeps the cells that fit. A failure changes nothing.
     ///
-    /// A rule with fewer states keeps only the live cells.
+    /// [`Rule::inherit`] says what becomes of their states.
     pub(crate) fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), Failure> {
         let fixed = self.engines.fixed_for(rule);
         if let Backend::Grid(grid) = &mut self.backend
             && fixed != Some(EngineKind::HashLife)
+            && grid.can_take(rule)
         {
             match grid.set_rule(rule, progress) {
                 Err(failure) if fixed.is_none() && failure.is_for_want_of_room() => {}
@@ -276,8 +284,9 @@ impl Universe {
         }
         let kept = self.hull().intersection(rule.topology().extent());
         let mut cells = kept.map_or(Ok(Region::default()), |kept| self.read(kept, progress))?;
-        if rule.states() < self.rule().states() {
-            cells.map_states(|state| u8::from(state == 1));
+        let inherited = |state| rule.inherit(self.rule(), state);
+        if (0..self.rule().states()).any(|state| inherited(state as u8) != state as u8) {
+            cells.map_states(inherited);
         }
         let snapshot = Snapshot::of_cells(rule.clone(), self.generation(), cells);
         *self = Self::restore(&self.engines, &snapshot, progress)?;

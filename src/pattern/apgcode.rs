@@ -24,7 +24,7 @@ pub(crate) fn is_apgcode(text: &str) -> bool {
 }
 
 pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
-    let mut draft = Draft { placement: Placement::Floating(None), ..Draft::default() };
+    let mut draft = Draft::placed(Placement::Floating(None));
     let mut cells = Builder::default();
     let mut found = false;
     while let Some(line) = lines.next()? {

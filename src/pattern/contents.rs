@@ -1,5 +1,7 @@
 //! What a pattern file holds.
 
+use std::borrow::Cow;
+
 use super::Info;
 use crate::cells::Region;
 use crate::geometry::{Point, Rect};
@@ -28,25 +30,44 @@ impl Pattern {
         self.generation
     }
 
-    /// The state of a cell: 0 is dead, 1 is alive, and higher states are dying.
+    /// The state of a cell: 0 is dead, 1 is alive, and higher states are dying. A rule table has
+    /// its own meanings, and under History and Super rules the odd states are alive.
     pub fn state(&self, x: i64, y: i64) -> u8 {
         let cell = Point::new(x, y);
         if Rect::PLANE.contains(cell) { self.cells.get(cell) } else { 0 }
     }
 
-    /// The number of cells that are not dead, or `u64::MAX` if there are more.
+    /// The number of cells that are not dead, or `u64::MAX` if there are more. Marks do not count.
     pub fn population(&self) -> u64 {
         self.exact_population().try_into().unwrap_or(u64::MAX)
     }
 
     /// The same, however many there are.
     pub fn exact_population(&self) -> u128 {
-        self.cells.population()
+        self.live_cells().population()
     }
 
     /// The smallest rectangle around the cells that are not dead, if there are any.
     pub fn bounds(&self) -> Option<Rect> {
-        self.cells.bounds()
+        self.live_cells().bounds()
+    }
+
+    fn live_cells(&self) -> Cow<'_, Region> {
+        match self.rule.marks() {
+            Some(_) => Cow::Owned(self.cells.odd_cells()),
+            None => Cow::Borrowed(&self.cells),
+        }
+    }
+
+    pub(super) fn without_marks(&self) -> Self {
+        let (cells, rule) = (self.live_cells().into_owned(), self.rule.unmarked());
+        Self {
+            cells,
+            rule,
+            generation: self.generation,
+            info: self.info.clone(),
+            warnings: Vec::new(),
+        }
     }
 
     /// What had to be changed while reading, such as cells clipped by the grid.

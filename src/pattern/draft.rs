@@ -4,14 +4,12 @@ use super::builder::Builder;
 use super::info::MAX_COMMENTS;
 use super::limits::TOO_FAR;
 use super::lines::Line;
+use super::text::{is_blank, one_line};
 use super::{Info, Pattern, PatternError};
 use crate::cells::Region;
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::progress::Progress;
-use crate::rule::{Rule, Topology};
-
-/// The wall of the History rules, which kills its neighbours.
-const HISTORY_WALL: u8 = 6;
+use crate::rule::{Rule, RuleFile, Tables, Topology, WALL, is_table_name};
 
 /// Where a file's cells go.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,27 +21,53 @@ pub(super) enum Placement {
     Floating(Option<Point>),
 }
 
+/// A rule as a file names it. Its table may come later in the file.
+#[derive(Clone, Debug)]
+struct NamedRule {
+    text: String,
+    /// For a text that names none.
+    grid: Topology,
+    line: u64,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Draft {
     pub(super) cells: Region,
     pub(super) placement: Placement,
-    pub(super) rule: Option<Rule>,
-    /// The rule's name ended in `History`: odd states are alive, and the rest are marks.
-    pub(super) has_marks: bool,
+    named_rule: Option<NamedRule>,
+    rule_is_a_guess: bool,
+    rule: Option<Rule>,
+    /// The tables in the file's own text.
+    pub(super) tables: Vec<RuleFile>,
+    /// The file has a table, and no pattern.
+    pub is_only_a_rule: bool,
+    /// As in MCell, a state that the rule lacks is alive.
+    pub(super) forgives_states: bool,
+    /// The rule's name ended in `History`, which that rule cannot take.
+    has_stray_marks: bool,
     pub(super) generation: u64,
     pub(super) info: Info,
     pub(super) warnings: Vec<String>,
-    pub(super) comment_bytes: usize,
+    comment_bytes: usize,
 }
 
 impl Draft {
+    pub(super) fn placed(placement: Placement) -> Self {
+        Self { placement, ..Self::default() }
+    }
+
+    pub(super) fn of_rule(name: &str) -> Self {
+        let named_rule = Some(NamedRule { text: name.into(), grid: Topology::UNBOUNDED, line: 1 });
+        Self { named_rule, is_only_a_rule: true, ..Self::default() }
+    }
+
     /// The rule that the file names, or else Life.
     pub fn rule(&self) -> Rule {
         self.rule.clone().unwrap_or_default()
     }
 
     pub fn names_a_rule(&self) -> bool {
-        self.rule.is_some()
+        self.named_rule.is_some()
     }
 
     pub(super) fn set_rule(&mut self, text: &str, line: &Line) -> Result<(), PatternError> {
@@ -56,13 +80,63 @@ impl Draft {
         grid: Topology,
         line: &Line,
     ) -> Result<(), PatternError> {
-        let (body, suffix) = text.split_at(text.find(':').unwrap_or(text.len()));
-        let unmarked = body.trim_end().strip_suffix("History");
-        let unmarked =
-            unmarked.and_then(|body| Rule::parse_on(&format!("{body}{suffix}"), grid).ok());
-        self.has_marks = unmarked.is_some();
-        let rule = unmarked.map_or_else(|| Rule::parse_on(text, grid), Ok);
-        self.rule = Some(rule.map_err(|error| line.error(error.to_string()))?);
+        self.named_rule = Some(NamedRule { text: text.into(), grid, line: line.number });
+        // A slip in any other rule is reported before the cells are read.
+        let may_be_table =
+            is_table_name(&text.split(':').next().unwrap_or(text).replace(is_blank, ""));
+        if may_be_table { Ok(()) } else { self.parse_rule(&Tables::default()) }
+    }
+
+    /// Takes a comment for the rule if it could be one. It is a comment after all if no table is found.
+    pub(super) fn suggest_rule(&mut self, text: &str, line: &Line) -> bool {
+        let mut trial = Self::default();
+        let is_possible = trial.set_rule(text, line).is_ok();
+        if is_possible {
+            (self.named_rule, self.rule_is_a_guess) = (trial.named_rule, true);
+        }
+        is_possible
+    }
+
+    /// Works out the rule, once the whole file has been read.
+    pub(super) fn find_rule(&mut self, tables: &Tables) -> Result<(), PatternError> {
+        let own = std::mem::take(&mut self.tables);
+        if let Err(error) =
+            self.parse_rule(&own.into_iter().rfold(tables.clone(), Tables::with_own))
+        {
+            let guess = self.named_rule.take().filter(|_| self.rule_is_a_guess).ok_or(error)?;
+            self.info.add_comment(&format!("Rule: {}", guess.text));
+            self.warnings.push(one_line(&format!(
+                "{:?} is no rule that can be found, so it runs as Life",
+                guess.text
+            )));
+            self.has_stray_marks = false;
+        }
+        let states = self.rule().states();
+        if self.forgives_states
+            && !self.has_stray_marks
+            && u16::from(self.cells.highest_state()) >= states
+        {
+            self.cells.map_states(|state| if u16::from(state) < states { state } else { 1 });
+        }
+        Ok(())
+    }
+
+    fn parse_rule(&mut self, tables: &Tables) -> Result<(), PatternError> {
+        let Some(NamedRule { text, grid, line }) = &self.named_rule else { return Ok(()) };
+        let rule = Rule::parse_on(text, *grid, tables);
+        self.has_stray_marks = rule.is_err();
+        let rule = rule.or_else(|error| {
+            let (body, suffix) = text.split_at(text.find(':').unwrap_or(text.len()));
+            let unmarked = body.trim_end().strip_suffix("History");
+            let parse =
+                |body| Rule::parse_on(&format!("{body}{suffix}"), *grid, &Tables::default());
+            let unmarked = unmarked.and_then(|body| parse(body).ok());
+            unmarked.filter(|rule| rule.table().is_none()).ok_or(error)
+        });
+        self.rule = Some(rule.map_err(|error| match self.is_only_a_rule {
+            true => PatternError::new(one_line(&error.to_string())),
+            false => PatternError::at(*line, error.to_string()),
+        })?);
         Ok(())
     }
 
@@ -113,29 +187,37 @@ impl Draft {
     }
 
     fn fit_states(&mut self, rule: &Rule) -> Result<(), PatternError> {
-        let highest = self.cells.highest_state();
-        if self.has_marks {
+        let (highest, own) = (self.cells.highest_state(), self.rule());
+        if own.marks().is_some() && u16::from(highest) >= own.states() {
+            return Err(no_such_state(highest, &own));
+        } else if own.marks().is_some() && rule.marks().is_some() {
+            if u16::from(highest) >= rule.states() {
+                self.cells.map_states(|state| rule.inherit(&own, state));
+                self.warnings
+                    .push("Super's marks were turned into the nearest of History's".into());
+            }
+        } else if self.has_stray_marks || own.marks().is_some() && rule.table().is_none() {
             let mut has_walls = false;
-            self.cells.for_each_state(|state| has_walls |= state == HISTORY_WALL);
-            self.cells.map_states(|state| state % 2);
+            self.cells.for_each_state(|state| has_walls |= state == WALL);
+            self.cells = self.cells.odd_cells();
             self.warnings.push("the marks of the History rule were dropped".into());
             if has_walls {
                 let walls = "its walls (state 6) were dropped too, so it may evolve differently";
                 self.warnings.push(walls.into());
             }
+        } else if rule.marks().is_some() && highest > 1 && self.names_a_rule() {
+            self.fit_states(&rule.unmarked())?;
         } else if rule.states() == 2 && highest > 1 {
             // Under a two-state rule every letter is a live cell, but dying cells are not.
-            let has_dying = self.rule().states() > 2;
+            let has_dying = own.states() > 2;
             self.cells.map_states(|state| u8::from(state == 1 || !has_dying));
             if has_dying {
-                self.warnings.push("dying cells were dropped: the rule has two states".into());
+                let which =
+                    if own.table().is_some() { "cells of higher states" } else { "dying cells" };
+                self.warnings.push(format!("{which} were dropped: the rule has two states"));
             }
         } else if u16::from(highest) >= rule.states() {
-            return Err(PatternError::new(format!(
-                "a cell has state {highest}, but {} has only {} states",
-                rule.without_grid(),
-                rule.states()
-            )));
+            return Err(no_such_state(highest, rule));
         }
         Ok(())
     }
@@ -166,6 +248,11 @@ impl Draft {
         }
         Ok(())
     }
+}
+
+fn no_such_state(state: u8, rule: &Rule) -> PatternError {
+    let (name, states) = (rule.without_grid(), rule.states());
+    PatternError::new(format!("a cell has state {state}, but {name} has only {states} states"))
 }
 
 /// Parses the two coordinates of a cell.

@@ -19,6 +19,12 @@ enum Cause {
     Line(u64, String),
     #[error("{0}")]
     Whole(String),
+    #[error("the archive has {} patterns; add one to its path, such as /{}", .0.len(), listed(.0))]
+    Several(Vec<String>),
+}
+
+fn listed(paths: &[String]) -> String {
+    one_line(&paths[..paths.len().min(12)].join(", /"))
 }
 
 impl PatternError {
@@ -28,6 +34,15 @@ impl PatternError {
 
     pub(super) fn at(line: u64, message: impl Into<String>) -> Self {
         Self(Cause::Line(line, one_line(&message.into())))
+    }
+
+    pub(super) fn several(paths: Vec<String>) -> Self {
+        Self(Cause::Several(paths))
+    }
+
+    /// The paths within an archive, if the cause was that one of them must be chosen.
+    pub(crate) fn choices(&self) -> Option<&[String]> {
+        if let Cause::Several(paths) = &self.0 { Some(paths) } else { None }
     }
 
     /// The failure of the stream itself, if that was the cause.

@@ -1,10 +1,11 @@
 //! Patterns on disk: formats by file name, and reading and writing with progress.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read, Write};
 use std::path::Path;
 use std::str::FromStr;
 
+use super::archive::{Archive, is_zip};
 use super::draft::Draft;
 use super::gzip::Zip;
 use super::limits::is_too_large;
@@ -12,7 +13,7 @@ use super::lines::{Lines, MAX_TEXT, too_long};
 use super::{Pattern, PatternError, detect};
 use crate::atomic_file::AtomicFile;
 use crate::progress::Progress;
-use crate::rule::{Rule, Topology};
+use crate::rule::{Rule, Tables, Topology};
 
 /// The formats that a pattern can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,19 +56,56 @@ impl FileKind {
     }
 }
 
+/// An archive that does not come from a file must be held in memory, up to so many bytes.
+const MAX_PIPED_ARCHIVE: u64 = 1 << 30;
+
 impl Draft {
-    pub fn read(input: impl Read, progress: &Progress) -> Result<Self, PatternError> {
-        detect::read(Lines::new(input)?, progress)
+    pub fn read(
+        mut input: impl Read,
+        tables: &Tables,
+        progress: &Progress,
+    ) -> Result<Self, PatternError> {
+        let mut start = Vec::new();
+        input.by_ref().take(4).read_to_end(&mut start)?;
+        if !is_zip(&start) {
+            return detect::read(Lines::new(Cursor::new(start).chain(input))?, tables, progress);
+        } else if input.take(MAX_PIPED_ARCHIVE).read_to_end(&mut start)? as u64 == MAX_PIPED_ARCHIVE
+        {
+            return Err(PatternError::new("an archive of over 1 GiB must be opened as a file"));
+        }
+        Archive::new(Cursor::new(start))?.read(None, tables, progress)
     }
 
-    pub fn open(path: &Path, progress: &Progress) -> Result<Self, PatternError> {
+    /// The path may go on into a zip archive, as if that were a folder.
+    pub fn open(path: &Path, tables: &Tables, progress: &Progress) -> Result<Self, PatternError> {
+        if let Some(outer) = path.ancestors().find(|outer| outer.is_file())
+            && let Some(archive) = open_archive(outer)?
+        {
+            let inner =
+                path.strip_prefix(outer).unwrap_or(path).to_string_lossy().replace('\\', "/");
+            let inner = Some(inner.as_str()).filter(|inner| !inner.is_empty());
+            return archive.read(inner, &tables.clone().beside(outer), progress);
+        }
         let file = File::open(path)?;
         let total = file.metadata()?.len();
         if total > MAX_TEXT {
             return Err(too_long());
         }
-        Self::read(Watched { stream: file, done: 0, total, progress }, progress)
+        let file = Watched { stream: file, done: 0, total, progress };
+        Self::read(file, &tables.clone().beside(path), progress)
     }
+}
+
+/// None if the file is of another kind.
+fn open_archive(path: &Path) -> Result<Option<Archive<BufReader<File>>>, PatternError> {
+    let mut file = BufReader::new(File::open(path)?);
+    is_zip(file.fill_buf()?).then(|| Archive::new(file)).transpose()
+}
+
+/// The paths of what can be opened in a zip archive. Any other file has none.
+pub(crate) fn choices_in(archive: &Path) -> Vec<String> {
+    let archive = archive.is_file().then(|| open_archive(archive).ok()?).flatten();
+    archive.map_or(Vec::new(), |archive| archive.choices())
 }
 
 impl FromStr for Pattern {
@@ -79,9 +117,12 @@ impl FromStr for Pattern {
 }
 
 impl Pattern {
-    /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode, gzipped or not.
+    /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode, gzipped or not,
+    /// or a zip archive with one of them.
+    ///
+    /// A rule table may stand in the text or the archive, or be one that [`Rule`] finds by name.
     pub fn read(input: impl Read) -> Result<Self, PatternError> {
-        Draft::read(input, &Progress::default())?.into_pattern()
+        Draft::read(input, &Tables::usual(), &Progress::default())?.into_pattern()
     }
 
     /// Replaces the file in one step, so that a failure leaves the old one whole.
@@ -89,7 +130,7 @@ impl Pattern {
         let FileKind { format, gzipped } = FileKind::of(path)?;
         let mut file = AtomicFile::create(path)?;
         // A soup takes about 1.5 bytes for each live cell, which is near enough for a bar.
-        let total = (self.population() / 2).saturating_mul(3);
+        let total = u64::try_from(self.cells.population() / 2 * 3).unwrap_or(u64::MAX);
         if gzipped {
             let mut zipped = Zip::new(&mut file);
             self.write_with(
@@ -109,7 +150,7 @@ impl Pattern {
     }
 
     /// Writes the pattern as text. Only RLE and macrocell hold more than two states, and only
-    /// macrocell holds more cells than the memory could list.
+    /// macrocell holds more cells than the memory could list. The others drop a History rule's marks.
     pub fn write(&self, out: impl Write, format: Format) -> Result<(), PatternError> {
         self.write_with(out, format, &Progress::default())
     }
@@ -121,6 +162,9 @@ impl Pattern {
         progress: &Progress,
     ) -> Result<(), PatternError> {
         format.check(&self.rule)?;
+        if self.rule.marks().is_some() && format.has_two_states() {
+            return self.without_marks().write_with(out, format, progress);
+        }
         let mut out = BufWriter::with_capacity(1 << 16, out);
         let listed = || self.cells.listed(progress);
         match format {
@@ -142,14 +186,21 @@ impl Format {
     /// What a file of this format would not keep of `pattern`, or not carry to Golly.
     pub(crate) fn loss(self, pattern: &Pattern) -> Option<&'static str> {
         let is_placed = pattern.rule.topology() != Topology::UNBOUNDED;
+        let carries_table = pattern.rule.table().is_some_and(|table| table.text.is_some());
         match self {
+            _ if self.has_two_states() && pattern.rule.marks().is_some() => {
+                Some("this format keeps only the live cells, without the rule's marks and walls")
+            }
+            _ if self.has_two_states() && carries_table => {
+                Some("this format keeps only the name of the rule's table")
+            }
             Self::Plaintext if pattern.generation > 0 || is_placed => {
                 Some("a plaintext file keeps neither the position nor the generation")
             }
             Self::Plaintext if pattern.rule != Rule::default() => {
                 Some("Golly ignores the rule in a plaintext file, and will run it as Life")
             }
-            Self::Macrocell if pattern.rule.local().is_none() => {
+            Self::Macrocell if pattern.rule.ranged().is_some() => {
                 Some("Golly cannot read Larger than Life from a macrocell file")
             }
             Self::Life106 if pattern.generation > 0 => {
@@ -159,9 +210,13 @@ impl Format {
         }
     }
 
+    fn has_two_states(self) -> bool {
+        matches!(self, Self::Plaintext | Self::Life106)
+    }
+
     /// Refuses a format that cannot hold the rule's states.
     pub(crate) fn check(self, rule: &Rule) -> Result<(), PatternError> {
-        if rule.states() > 2 && matches!(self, Self::Plaintext | Self::Life106) {
+        if rule.unmarked().states() > 2 && self.has_two_states() {
             let states = rule.states();
             let message =
                 format!("this format holds 2 states and the rule has {states}: use .rle or .mc");

@@ -14,6 +14,15 @@ fn is_bomb(unpacked: u64, packed: u64) -> bool {
     unpacked > FREELY_UNPACKED.max(packed * MAX_RATIO)
 }
 
+pub(super) fn refuse_bomb(unpacked: u64, packed: u64) -> io::Result<()> {
+    if is_bomb(unpacked, packed) {
+        return Err(io::Error::other(format!(
+            "the file unpacks to over {MAX_RATIO} times its size; if you trust it, unpack it first"
+        )));
+    }
+    Ok(())
+}
+
 struct Counted<S> {
     stream: S,
     bytes: u64,
@@ -48,11 +57,7 @@ impl<R: Read> Read for Unzip<R> {
         let length = self.0.read(buffer).map_err(|error| {
             io::Error::new(error.kind(), format!("the gzip data is damaged or cut short ({error})"))
         })?;
-        if is_bomb(self.0.bytes, self.0.stream.get_ref().bytes) {
-            return Err(io::Error::other(format!(
-                "the file unpacks to over {MAX_RATIO} times its size; if you trust it, gunzip it first"
-            )));
-        }
+        refuse_bomb(self.0.bytes, self.0.stream.get_ref().bytes)?;
         Ok(length)
     }
 }

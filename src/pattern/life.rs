@@ -32,7 +32,7 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
             match split_tag(&text) {
                 (Some('P'), "") => cursor = Point::ZERO,
                 (Some('P'), corner) => cursor = parse_point(corner, &line)?,
-                (Some('N'), "") => draft.rule = Some(Rule::default()),
+                (Some('N'), "") => draft.set_rule("B3/S23", &line)?,
                 (Some('N'), name) => draft.info_for(&line)?.add_name(name),
                 (Some('R'), rule) => draft.set_rule(rule, &line)?,
                 (_, comment) => draft.info_for(&line)?.add_labelled(comment),

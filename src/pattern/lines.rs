@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::gzip::Unzip;
+use super::gzip::{Unzip, refuse_bomb};
 use super::text::is_blank;
 use super::{PatternError, markup};
+use crate::encoding::decode;
 
 /// The longest line that is held at once. Only the body of an RLE file may have longer ones.
 const MAX_LINE: usize = 4 << 20;
@@ -24,11 +24,9 @@ pub(super) struct Line {
 }
 
 impl Line {
-    /// The line as text, with nothing trimmed. Old files are mostly in Windows's Western encoding.
+    /// The line as text, with nothing trimmed.
     pub fn raw_text(&self) -> String {
-        let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-        detector.feed(&self.bytes, true);
-        detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(&self.bytes).0.into_owned()
+        decode(&self.bytes)
     }
 
     pub fn text(&self) -> String {
@@ -50,6 +48,8 @@ pub(super) struct Lines<'a> {
     finished: u64,
     after_cr: bool,
     bytes_read: u64,
+    /// The size of the zip archive's entry that it reads, as that is packed.
+    packed_bytes: Option<u64>,
     is_quoted: bool,
     block: Block,
 }
@@ -77,9 +77,15 @@ impl<'a> Lines<'a> {
             finished: 0,
             after_cr: false,
             bytes_read: 0,
+            packed_bytes: None,
             is_quoted: false,
             block: Block::Outside,
         })
+    }
+
+    /// Has the limit on unpacking hold for an entry of a zip archive, even one that is gzipped too.
+    pub fn packed_in(self, bytes: u64) -> Self {
+        Self { packed_bytes: Some(bytes), ..self }
     }
 
     /// If this `line` starts a quotation or a block of code, takes the markup off it and off those
@@ -104,6 +110,10 @@ impl<'a> Lines<'a> {
             line.bytes.truncate(end);
             (line.is_cut, self.block) = (false, Block::Closed);
         }
+    }
+
+    pub fn is_in_block(&self) -> bool {
+        self.block != Block::Outside
     }
 
     /// Goes on with the lines after a block, if one has ended them.
@@ -163,6 +173,7 @@ impl<'a> Lines<'a> {
             if self.bytes_read > MAX_TEXT {
                 return Err(too_long());
             }
+            self.packed_bytes.map_or(Ok(()), |packed| refuse_bomb(self.bytes_read, packed))?;
             self.finished += u64::from(end.is_some());
             line.is_cut = end.is_none() && line.bytes.len() >= MAX_LINE;
             if end.is_some() || line.is_cut {

@@ -49,11 +49,9 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
     draft.set_rule_on(&rule, grid, &line)?;
     let mut draft = draft.with_cells(cells, progress)?;
 
-    // MCell takes a state that the rule lacks for a live cell, and rounds up when it centres.
-    let states = draft.rule().states();
-    if !draft.has_marks && u16::from(draft.cells.highest_state()) >= states {
-        draft.cells.map_states(|state| if u16::from(state) < states { state } else { 1 });
-    }
+    draft.forgives_states = true;
+
+    // MCell rounds up when it centres.
     if let Some(bounds) = draft.cells.bounds().filter(|_| grid != Topology::UNBOUNDED) {
         let centring = ((grid.size() + 1 - bounds.size()) / 2).max(Point::ZERO);
         draft.cells.translate(centring - grid.size() / 2);

@@ -1,6 +1,7 @@
 //! Patterns, and the file formats that hold them.
 
 mod apgcode;
+mod archive;
 mod backlog;
 mod builder;
 mod contents;
@@ -18,6 +19,7 @@ mod markup;
 mod mcell;
 mod plaintext;
 mod rle;
+mod rule_text;
 mod runs;
 mod script;
 #[cfg(test)]
@@ -28,8 +30,8 @@ pub(crate) use apgcode::{apgcode_of, is_apgcode};
 pub use contents::Pattern;
 pub(crate) use draft::Draft;
 pub use error::PatternError;
-pub(crate) use file::FileKind;
 pub use file::Format;
+pub(crate) use file::{FileKind, choices_in};
 pub(crate) use info::Info;
 pub(crate) use limits::{MAX_AREA, MAX_SIDE, is_too_large};
 pub(crate) use text::one_line;

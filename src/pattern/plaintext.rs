@@ -36,7 +36,7 @@ pub(super) fn read_row(
 }
 
 pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
-    let mut draft = Draft { placement: Placement::Floating(None), ..Draft::default() };
+    let mut draft = Draft::placed(Placement::Floating(None));
     let mut cells = Builder::default();
     let mut y = 0;
     while let Some(line) = lines.next()? {
@@ -44,9 +44,11 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
         if let Some(comment) = text.strip_prefix('!') {
             let comment = without_gap(comment);
             // Other programs' comments may start this way too, and say anything.
-            match comment.strip_prefix("Rule:").and_then(|rule| rule.parse().ok()) {
-                Some(rule) => draft.rule = Some(rule),
-                None => draft.info_for(&line)?.add_labelled(comment),
+            if !comment
+                .strip_prefix("Rule:")
+                .is_some_and(|rule| draft.suggest_rule(rule.trim(), &line))
+            {
+                draft.info_for(&line)?.add_labelled(comment);
             }
         } else if text.starts_with('#') {
             draft.info_for(&line)?.add_labelled(split_tag(&text).1);

@@ -6,11 +6,11 @@ use super::draft::{Draft, Placement, parse_point};
 use super::lines::{Line, Lines};
 use super::runs::{Decoder, LETTERS};
 use super::text::{is_blank, split_tag};
-use super::{Pattern, PatternError};
+use super::{Pattern, PatternError, rule_text};
 use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
-use crate::rule::Rule;
+use crate::rule::{Rule, Tables, Topology, is_table_name};
 
 const FIRST_PREFIX: u8 = b'p';
 const LINE_WIDTH: usize = 70;
@@ -29,7 +29,7 @@ pub(super) fn is_body(text: &str) -> bool {
 }
 
 pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
-    let mut draft = Draft { placement: Placement::Floating(None), ..Draft::default() };
+    let mut draft = Draft::placed(Placement::Floating(None));
     let mut position = None;
     let mut decoder = Decoder::new(FIRST_PREFIX);
     let (mut line, mut last) = (Line::default(), Line::default());
@@ -37,7 +37,7 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
     while lines.next_piece(&mut line)? {
         // Nearly every line is plain cells, which need no decoding as text.
         let plain =
-            line.bytes.is_ascii() && !line.bytes.contains(&b'#') && !line.bytes.contains(&b'=');
+            line.bytes.is_ascii() && memchr::memchr3(b'#', b'=', b'@', &line.bytes).is_none();
         let mut text = if plain { String::new() } else { line.text() };
         let starts_line = !std::mem::replace(&mut mid_line, line.is_cut);
         if starts_line && text.starts_with('#') {
@@ -45,6 +45,9 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
                 (Some('r'), rule) => old_rule = Some((rule.to_owned(), line.clone())),
                 _ => read_comment(&mut draft, &mut position, &text, &line)?,
             }
+            continue;
+        } else if starts_line && rule_text::starts(&text) {
+            draft.tables.extend(rule_text::read(&line, lines)?);
             continue;
         } else if starts_line && is_header(&text) {
             if in_body {
@@ -121,17 +124,26 @@ fn read_header<'a>(draft: &mut Draft, text: &'a str, line: &Line) -> Result<&'a 
         || rest.starts_with(['(', '#'])
         || first_word.contains(|c: char| c.is_ascii_digit() || "/,".contains(c));
     let first_word = first_word.trim_end_matches(',');
-    let whole = !is_complete || rule.parse::<Rule>().is_ok() || first_word.parse::<Rule>().is_err();
+    let is_known = |text| Rule::parse_on(text, Topology::UNBOUNDED, &Tables::default()).is_ok();
+    let may_be_table = first_word.split(':').next().is_some_and(is_table_name)
+        && first_word.starts_with(char::is_alphabetic)
+        && (has_cells || rest.starts_with(['(', '#']));
+    let whole = !is_complete || is_known(rule) || !(is_known(first_word) || may_be_table);
     draft.set_rule(if whole { rule } else { first_word }, line)?;
     Ok(if has_cells && !whole { rest } else { "" })
 }
 
-/// Everything after the `!` is a comment.
+/// Everything after the `!` is a comment, but for rule tables.
 fn read_trailer(draft: &mut Draft, first: Line, lines: &mut Lines) -> Result<(), PatternError> {
     let mut next = Some(first);
     let mut has_more = false;
     while let Some(line) = next {
         let text = line.text();
+        if rule_text::starts(&text) {
+            draft.tables.extend(rule_text::read(&line, lines)?);
+            next = lines.next()?;
+            continue;
+        }
         has_more |= is_header(&text);
         let info = draft.info_for(&line)?;
         if !text.is_empty() {
@@ -181,7 +193,8 @@ pub(super) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> i
     })?;
     encoder.token(1, b"!")?;
     encoder.line.push(b'\n');
-    encoder.out.write_all(&encoder.line)
+    encoder.out.write_all(&encoder.line)?;
+    rule_text::write(rule, "", encoder.out)
 }
 
 /// Breaks lines between tokens, never inside one.

@@ -2,7 +2,7 @@
 
 use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
-use crate::rule::{Family, Rule};
+use crate::rule::{Family, Marks, Neighbourhood, Rule, Seen};
 
 /// Runs `cells`, which belong to `generation`, for so many `generations` more.
 pub(crate) fn run(cells: &Cells, rule: &Rule, generation: u64, generations: u64) -> Cells {
@@ -32,6 +32,12 @@ pub(crate) fn next_state(
 ) -> u8 {
     let lives = match rule.family() {
         Family::Local(local) => local.lives_as_stored(arrangement(cell, &state), generation),
+        Family::Marked(marked) => {
+            let lives =
+                marked.base.lives_as_stored(arrangement(cell, |at| state(at) % 2), generation);
+            return Marks::next(state(cell), lives, seen(marked.base.neighbourhood(), cell, state));
+        }
+        Family::Table(table) => return table.tree.next(|offset| state(cell + offset)),
         Family::Ranged(ranged) => {
             let (count, background) =
                 (neighbours(rule, generation, cell, &state), rule.background());
@@ -58,6 +64,13 @@ pub(crate) fn neighbours(
         Family::Local(local) => {
             return local.neighbourhood().count(arrangement(cell, state)).into();
         }
+        Family::Marked(marked) => {
+            return marked.base.neighbourhood().count(arrangement(cell, |at| state(at) % 2)).into();
+        }
+        Family::Table(table) => {
+            let others = table.tree.inputs().iter().filter(|&&offset| offset != Point::ZERO);
+            return others.filter(|&offset| state(cell + offset) != 0).count() as i64;
+        }
         Family::Ranged(ranged) => ranged,
     };
     let (stencil, background) = (&ranged.stencil, u8::from(rule.background().is_alive(generation)));
@@ -66,6 +79,11 @@ pub(crate) fn neighbours(
         |offset| stencil.weight(offset, points_up) * stencil.state_weight(actual(cell + offset));
     stencil.offsets().map(share).sum::<i64>()
         - i64::from(actual(cell) == 1 && !ranged.counts_centre)
+}
+
+/// The states among the neighbours of a cell under a History or Super rule.
+pub(crate) fn seen(neighbourhood: Neighbourhood, cell: Point, state: impl Fn(Point) -> u8) -> Seen {
+    Seen::of(neighbourhood.offsets().map(|offset| state(cell + offset)))
 }
 
 /// The nine cells about `cell` as bits, from the north-west one down.

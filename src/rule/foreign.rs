@@ -25,7 +25,6 @@ pub(super) fn family_of(text: &str, is_rule: impl Fn(&str) -> bool) -> Option<&'
         () if lower.starts_with("2pca4") => "partitioned",
         () if lower.starts_with("3d") => "three-dimensional",
         () if is_triangular => "triangular Life-like",
-        () if is_variant("super") => "Super",
         () if is_variant("investigator") => "Investigator",
         () => return None,
     })

@@ -2,11 +2,16 @@
 //!
 //! An arrangement is nine bits in reading order: north-west is 256, the centre 16, south-east 1.
 
-use crate::geometry::{Orientation, Point};
+use crate::geometry::{Orientation, Point, Rect};
 
 /// The bit of the centre cell in an arrangement.
 pub(crate) const CENTRE: u16 = 16;
 const FULL: u16 = 511;
+
+/// The bit of the cell at an `offset` from the centre.
+pub(crate) fn bit_of(offset: Point) -> u16 {
+    1 << (4 - 3 * offset.y - offset.x)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Neighbourhood {
@@ -17,6 +22,8 @@ pub(crate) enum Neighbourhood {
 }
 
 impl Neighbourhood {
+    pub const ALL: [Self; 3] = [Self::Moore, Self::Hexagonal, Self::VonNeumann];
+
     /// The neighbours' bits in an arrangement.
     pub fn mask(self) -> u16 {
         match self {
@@ -24,6 +31,12 @@ impl Neighbourhood {
             Self::Hexagonal => 0b110_101_011,
             Self::VonNeumann => 0b010_101_010,
         }
+    }
+
+    /// The neighbours, counted from the centre.
+    pub fn offsets(self) -> impl Iterator<Item = Point> {
+        let nine = Rect::centred(Point::splat(3)).cells();
+        nine.filter(move |&offset| self.mask() & bit_of(offset) != 0)
     }
 
     pub fn size(self) -> u32 {

@@ -1,36 +1,51 @@
 //! Rule strings and topologies, parsed and printed as Golly does.
 
 mod catagolue;
+mod compass;
+mod family;
 mod foreign;
 mod hensel;
 mod lattice;
+mod legend;
 mod local;
+mod marks;
 mod names;
 mod notation;
 mod parsing;
+#[cfg(test)]
+pub(crate) mod random_tables;
 mod ranged;
 mod stencil;
 #[cfg(test)]
 pub(crate) mod strategies;
+mod table;
 #[cfg(test)]
 mod tests;
 mod topology;
+mod tree;
 
 use std::{fmt, str::FromStr};
 
+pub(crate) use family::Family;
 pub(crate) use lattice::Lattice;
-pub(crate) use local::{Background, CENTRE, Local, Neighbourhood};
+pub(crate) use legend::Legend;
+pub(crate) use local::{Background, CENTRE, Local, Neighbourhood, bit_of};
+pub(crate) use marks::{Marked, Marks, Seen, WALL};
 pub(crate) use names::NAMED_RULES;
 pub(crate) use ranged::Ranged;
+pub(crate) use table::{MAX_RULE_TEXT, RuleFile, Table, Tables, is_table_name};
 pub(crate) use topology::{Axis, Surface, Topology};
+pub(crate) use tree::Tree;
 
 use self::parsing::Parsed;
+use self::table::Nearness;
 use crate::geometry::Orientation;
 
 /// How cells change from one generation to the next, and the grid that they live on.
 ///
 /// A rule is parsed from any spelling that Golly takes, or from a common name, and prints in
-/// Golly's canonical form. The default is Conway's Life on an unbounded plane.
+/// Golly's canonical form. A name may also be that of a `.rule` file in the user's folder of rules
+/// or in an installed Golly's. The default is Conway's Life on an unbounded plane.
 ///
 /// ```
 /// let rule: lifescope::Rule = "23/36:t64".parse()?;
@@ -42,15 +57,6 @@ pub struct Rule {
     family: Family,
     states: u16,
     topology: Topology,
-}
-
-/// What decides whether a cell is born or survives.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Family {
-    /// The arrangement of the eight nearest cells.
-    Local(Local),
-    /// A count over a wider neighbourhood: Larger than Life.
-    Ranged(Ranged),
 }
 
 /// Why a text is not a rule that lifescope runs.
@@ -73,7 +79,7 @@ impl RuleError {
 }
 
 impl Rule {
-    /// The number of cell states, counting dead: 2 for Life, up to 256 for Generations rules.
+    /// The number of cell states, counting dead: 2 for Life, and at most 256.
     pub fn states(&self) -> u16 {
         self.states
     }
@@ -82,10 +88,57 @@ impl Rule {
         &self.family
     }
 
+    /// What decides which cells are alive, if that is the arrangement of the eight nearest.
     pub(crate) fn local(&self) -> Option<&Local> {
         match &self.family {
-            Family::Local(local) => Some(local),
-            Family::Ranged(_) => None,
+            Family::Local(local) | Family::Marked(Marked { base: local, .. }) => Some(local),
+            Family::Ranged(_) | Family::Table(_) => None,
+        }
+    }
+
+    pub(crate) fn ranged(&self) -> Option<&Ranged> {
+        if let Family::Ranged(ranged) = &self.family { Some(ranged) } else { None }
+    }
+
+    pub(crate) fn marks(&self) -> Option<Marks> {
+        if let Family::Marked(marked) = &self.family { Some(marked.marks) } else { None }
+    }
+
+    pub(crate) fn table(&self) -> Option<&Table> {
+        if let Family::Table(table) = &self.family { Some(table) } else { None }
+    }
+
+    /// For the rules whose states are more than alive, dying and dead.
+    pub(crate) fn tree(&self) -> Option<&Tree> {
+        match &self.family {
+            Family::Marked(marked) => Some(marked.tree()),
+            Family::Table(table) => Some(&table.tree),
+            Family::Local(_) | Family::Ranged(_) => None,
+        }
+    }
+
+    /// For the same rules.
+    pub(crate) fn legend(&self) -> Option<&Legend> {
+        self.marks().map(Marks::legend).or(self.table().map(|table| &table.legend))
+    }
+
+    pub(crate) fn state_name(&self, state: u8) -> Option<&str> {
+        let Some(legend) = self.legend() else {
+            return Some(["dead", "alive", "dying"][usize::from(state.min(2))]);
+        };
+        legend.names.get(usize::from(state)).map(String::as_str).filter(|name| !name.is_empty())
+    }
+
+    /// The state that a cell gets when this rule takes over from an `older` one.
+    pub(crate) fn inherit(&self, older: &Self, state: u8) -> u8 {
+        let fits = u16::from(state) < self.states;
+        match (older.marks(), self.marks()) {
+            (Some(_), Some(Marks::Super)) => state,
+            (Some(_), Some(Marks::History)) => Marks::as_history(state),
+            _ if self.table().is_some() && self.states > 2 => state * u8::from(fits),
+            (Some(_), None) => state % 2,
+            (None, marks) if marks.is_some() || self.states < older.states => u8::from(state == 1),
+            _ => state,
         }
     }
 
@@ -100,27 +153,18 @@ impl Rule {
 
     /// How far a cell's influence reaches in one generation.
     pub(crate) fn range(&self) -> u32 {
-        match &self.family {
-            Family::Local(_) => 1,
-            Family::Ranged(ranged) => ranged.stencil.reach(),
-        }
+        self.ranged().map_or(1, |ranged| ranged.stencil.reach())
     }
 
     /// On a bounded grid, Larger than Life has its cells as they are.
     pub(crate) fn background(&self) -> Background {
-        match &self.family {
-            Family::Local(local) => local.background(),
-            Family::Ranged(ranged) if self.topology == Topology::UNBOUNDED => ranged.background(),
-            Family::Ranged(_) => Background::Dead,
-        }
+        let ranged = self.ranged().filter(|_| self.topology == Topology::UNBOUNDED);
+        (self.local().map(Local::background).or(ranged.map(Ranged::background)))
+            .unwrap_or(Background::Dead)
     }
 
     pub(crate) fn lattice(&self) -> Lattice {
         match &self.family {
-            Family::Local(local) if local.neighbourhood() == Neighbourhood::Hexagonal => {
-                Lattice::Hexagonal
-            }
-            Family::Local(_) => Lattice::Square,
             // As in Golly, a bounded grid's top-left cell points down.
             Family::Ranged(ranged) if ranged.stencil.lattice.is_triangular() => {
                 Lattice::Triangular {
@@ -128,14 +172,24 @@ impl Rule {
                 }
             }
             Family::Ranged(ranged) => ranged.stencil.lattice,
+            Family::Table(table) => table.lattice(),
+            _ if self.local().map(Local::neighbourhood) == Some(Neighbourhood::Hexagonal) => {
+                Lattice::Hexagonal
+            }
+            _ => Lattice::Square,
         }
     }
 
-    /// Whether a pattern that is turned this way evolves into the turned result.
+    /// Whether a pattern that is turned this way is sure to evolve into the turned result.
     pub(crate) fn is_symmetric(&self, orientation: Orientation) -> bool {
         match &self.family {
             Family::Local(local) => local.is_symmetric(orientation),
+            Family::Marked(marked) => {
+                let mask = marked.base.neighbourhood().mask();
+                marked.base.is_symmetric(orientation) && local::turned(mask, orientation) == mask
+            }
             Family::Ranged(ranged) => ranged.stencil.is_symmetric(orientation),
+            Family::Table(table) => table.tree.is_symmetric(orientation),
         }
     }
 
@@ -148,7 +202,23 @@ impl Rule {
     /// The same states, neighbourhood and grid with other counts, as for [`Local::totalistic`].
     pub(crate) fn with_counts(&self, birth: u16, survival: u16) -> Option<Self> {
         let local = Local::totalistic(self.local()?.neighbourhood(), birth, survival);
-        Self::assemble(Family::Local(local), self.states, self.topology).ok()
+        let states = self.unmarked().states;
+        Self::assemble(Family::Local(local), states, self.topology).ok()?.with_marks(self.marks())
+    }
+
+    /// The same rule with other marks or with none, if it can have them.
+    pub(crate) fn with_marks(&self, marks: Option<Marks>) -> Option<Self> {
+        let (unmarked, Some(marks)) = (self.unmarked(), marks) else {
+            return Some(self.unmarked());
+        };
+        let base = unmarked.local().filter(|_| unmarked.states == 2)?;
+        let (family, states) = Family::marked(base.clone(), marks);
+        Self::assemble(family, states, self.topology).ok()
+    }
+
+    pub(crate) fn unmarked(&self) -> Self {
+        let Family::Marked(marked) = &self.family else { return self.clone() };
+        Self { family: Family::Local(marked.base.clone()), states: 2, topology: self.topology }
     }
 
     /// The same rule on the unbounded plane, if its cells mean the same there.
@@ -160,16 +230,35 @@ impl Rule {
     }
 
     /// Parses a rule, which gets the grid `fallback` if it names none.
-    pub(crate) fn parse_on(text: &str, fallback: Topology) -> Result<Self, RuleError> {
-        Self::parse(text, fallback).map_err(|reason| RuleError::new(text.trim(), reason))
+    pub(crate) fn parse_on(
+        text: &str,
+        fallback: Topology,
+        tables: &Tables,
+    ) -> Result<Self, RuleError> {
+        Self::parse(text, fallback, tables).map_err(|reason| RuleError::new(text.trim(), reason))
+    }
+
+    /// These `tables`, and this rule's own, which the user has opened or pasted.
+    pub(crate) fn opened_among(&self, tables: Tables) -> Tables {
+        self.among(tables, Nearness::Opened)
+    }
+
+    /// These `tables`, and this rule's own if no other has its name.
+    pub(crate) fn in_use_among(&self, tables: Tables) -> Tables {
+        self.among(tables, Nearness::InUse)
+    }
+
+    fn among(&self, tables: Tables, nearness: Nearness) -> Tables {
+        if let Family::Table(table) = &self.family {
+            tables.with_table(nearness, table)
+        } else {
+            tables
+        }
     }
 
     /// The canonical form, less the suffix that names the grid.
     pub(crate) fn without_grid(&self) -> String {
-        match &self.family {
-            Family::Local(local) => notation::print(local, self.states),
-            Family::Ranged(ranged) => ranged.print(self.states),
-        }
+        self.family.print(self.states)
     }
 
     /// The rule's common name, if it has one.
@@ -178,49 +267,21 @@ impl Rule {
         NAMED_RULES.iter().find(|named| named.rule == text).map(|named| named.name)
     }
 
-    fn parse(text: &str, fallback: Topology) -> Parsed<Self> {
+    fn parse(text: &str, fallback: Topology, tables: &Tables) -> Parsed<Self> {
         let text: String = text.split_whitespace().collect();
         let (body, topology) = match text.split_once(':') {
             Some((body, suffix)) => (body, Topology::parse(suffix)?),
             None => (text.as_str(), fallback),
         };
-        let (family, states) =
-            Self::parse_family(body).map_err(|reason| {
-                match foreign::family_of(body, |text| Self::parse_family(text).is_ok()) {
-                    Some(family) => format!("lifescope does not run {family} rules"),
-                    None if names::looks_like_a_name(body) => names::UNKNOWN.into(),
-                    None => reason,
-                }
-            })?;
+        let (family, states) = Family::parse(body, tables)?;
         Self::assemble(family, states, topology)
     }
 
-    /// With the number of states.
-    fn parse_family(text: &str) -> Parsed<(Family, u16)> {
-        let translated = catagolue::translate(text).transpose()?;
-        let text = translated.as_deref().or(names::look_up(text)).unwrap_or(text);
-        if text.contains(',') {
-            Ranged::parse(text).map(|(ranged, states)| (Family::Ranged(ranged), states))
-        } else {
-            notation::parse(text).map(|(local, states)| (Family::Local(local), states))
-        }
-    }
-
     fn assemble(family: Family, states: u16, mut topology: Topology) -> Parsed<Self> {
-        match &family {
-            Family::Local(local) if states > 2 && local.background() != Background::Dead => {
-                return Err("a Generations rule cannot have birth on 0 neighbours".into());
-            }
-            Family::Ranged(ranged)
-                if states > 2
-                    && topology == Topology::UNBOUNDED
-                    && ranged.background() != Background::Dead =>
-            {
-                return Err("with dying states, birth in empty space needs a bounded grid, such as :T500,500".into());
-            }
-            // Golly widens a grid that the neighbourhood would wrap all the way round.
-            Family::Ranged(ranged) => topology = topology.at_least(2 * ranged.stencil.reach()),
-            Family::Local(_) => {}
+        family.check(states, topology == Topology::UNBOUNDED)?;
+        // Golly widens a grid that the neighbourhood would wrap all the way round.
+        if let Family::Ranged(ranged) = &family {
+            topology = topology.at_least(2 * ranged.stencil.reach());
         }
         Ok(Self { family, states, topology })
     }
@@ -237,7 +298,7 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        Self::parse_on(text, Topology::UNBOUNDED)
+        Self::parse_on(text, Topology::UNBOUNDED, &Tables::usual())
     }
 }
 

@@ -53,6 +53,12 @@ pub(crate) const NAMED_RULES: &[NamedRule] = &[
     named("Globe", "R8,C0,M0,S163..223,B74..252,NM", "Swells into striped discs."),
     named("Gnarl", "R1,C0,M1,S1..1,B1..1,NN", "One cell grows into a fractal."),
     named("ModernArt", "R10,C255,M1,S2..3,B3..3,NM", "Rectangles in 255 shades."),
+    named("WireWorld", "WireWorld", "Electrons run along wires, and make logic."),
+    named("Langton's ant", "Langtons-Ant", "An ant that wanders, and at last builds a highway."),
+    named("Langton's loops", "Langtons-Loops", "Loops of signals that copy themselves."),
+    named("JvN29", "JvN29", "Von Neumann's wires and arms, for machines that build machines."),
+    named("Nobili32", "Nobili32", "JvN29 with crossings and memory cells."),
+    named("Hutton32", "Hutton32", "JvN29 with crossings, and arms that retract by themselves."),
 ];
 
 /// More names that are in use on LifeWiki and in MCell. A name that they share with a rule above,
@@ -87,9 +93,6 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("SediMental", "45678/25678/4"), ("Spirals", "2/234/5"), ("Swirl", "23/34/8"),
     ("Wanderers", "345/34678/5"), ("Worms", "3467/25/6"), ("Xtasy", "1456/2356/16"),
 ];
-
-pub(super) const UNKNOWN: &str = "no rule has this name. Rule tables, such as WireWorld, are not \
-                                  supported; try B3/S23 or a name such as HighLife";
 
 /// Drops what does not tell names apart: case, and punctuation other than `/`, `+` and a minus.
 /// A `-` between two words is a hyphen.

@@ -1,4 +1,6 @@
-//! What the parsers of rules and of grids share.
+//! What the parsers of rules, tables and grids share.
+
+use super::tree::TooIntricate;
 
 /// The parsers give only a reason; the caller adds the text.
 pub(super) type Parsed<T> = Result<T, String>;
@@ -10,4 +12,29 @@ pub(super) fn number(text: &str, range: std::ops::RangeInclusive<u32>, what: &st
         let found = if text.is_empty() { "nothing".into() } else { format!("{text:?}") };
         format!("{what} must be a number from {} to {}, not {found}", range.start(), range.end())
     })
+}
+
+/// A mistake in a rule's file.
+pub(super) struct Mistake {
+    /// None if it is of a whole section.
+    pub line: Option<u64>,
+    pub reason: String,
+}
+
+impl Mistake {
+    pub fn on(line: u64) -> impl Fn(String) -> Self {
+        move |reason| Self { line: Some(line), reason }
+    }
+}
+
+impl From<String> for Mistake {
+    fn from(reason: String) -> Self {
+        Self { line: None, reason }
+    }
+}
+
+impl From<TooIntricate> for Mistake {
+    fn from(error: TooIntricate) -> Self {
+        error.to_string().into()
+    }
 }

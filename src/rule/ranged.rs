@@ -34,7 +34,7 @@ impl Ranged {
     }
 
     /// What empty space does on the plane.
-    pub(super) fn background(&self) -> Background {
+    pub fn background(&self) -> Background {
         let [empty, full] =
             [0, 1].map(|state| self.total_weight * self.stencil.state_weight(state));
         match (self.is_born(empty), self.survives(full - i64::from(!self.counts_centre))) {

@@ -125,6 +125,16 @@ pub fn stencilled() -> impl Strategy<Value = String> {
     (1..=3_usize, prop_oneof![Just(2_usize), 2..6_usize]).prop_flat_map(with_stencil)
 }
 
+/// A two-state rule with History or Super.
+pub fn marked() -> impl Strategy<Value = String> {
+    (prop_oneof![2 => totalistic(), 1 => isotropic(), 1 => map()], "History|Super").prop_map(
+        |(base, marks)| {
+            let text = format!("{base}{marks}");
+            if text.parse::<super::Rule>().is_ok() { text } else { format!("Life{marks}") }
+        },
+    )
+}
+
 pub fn any_family() -> impl Strategy<Value = String> {
     prop_oneof![
         totalistic(),

@@ -71,10 +71,13 @@ fn mistakes_are_named() {
         ("B45x/S34L", "triangular"),
         ("b1s12le:T20,20", "triangular"),
         ("3D5..7/6", "three-dimensional"),
-        ("B3/S23Super", "Super rules"),
+        ("B3/S23Investigator", "Investigator rules"),
+        ("/2/3Super", "only a two-state rule"),
+        ("B03/S23History", "survival on all"),
+        ("B9/S23Super", "B9 cannot"),
         ("23", "birth and for survival"),
         ("", "such as B3/S23"),
-        ("WireWorld", "\"WireWorld\": no rule has this name"),
+        ("WireWurld", "\"WireWurld\": no rule has this name"),
         ("Banks-I", "Rule tables"),
         ("/02/3", "birth on 0"),
         ("/2/257", "from 2 to 256"),
@@ -93,7 +96,8 @@ fn mistakes_are_named() {
         ("Life:K0,5", "side of 0"),
         ("Life:Q5", "P, T, K, C or S"),
     ] {
-        let message = text.parse::<Rule>().unwrap_err().to_string();
+        let message =
+            Rule::parse_on(text, Topology::UNBOUNDED, &Tables::default()).unwrap_err().to_string();
         assert!(message.contains(expected), "{text}: {message}");
     }
 }

@@ -3,6 +3,7 @@
 
 mod camera;
 mod image;
+mod look;
 mod memory;
 mod mode;
 mod offscreen;
@@ -18,11 +19,12 @@ mod tests;
 
 pub(crate) use camera::Camera;
 pub(crate) use image::{Animation, Image, ImageSize};
+pub(crate) use look::Look;
 pub(crate) use mode::Mode;
 pub(crate) use offscreen::Offscreen;
 pub(crate) use palette::{Colour, PALETTES, Palette};
 pub(crate) use pass::begin_pass;
-pub(crate) use picture::{Look, Picture, PictureRequest};
+pub(crate) use picture::{Picture, PictureRequest};
 pub(crate) use position::Position;
 pub(crate) use rasteriser::{ACTIVITY_COLOURS, Outcome, Rasteriser};
 pub(crate) use renderer::Renderer;

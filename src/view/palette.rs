@@ -65,6 +65,17 @@ pub(crate) const PALETTES: [(&str, Palette); 10] = [
 ];
 
 impl Palette {
+    pub(super) fn between(dead: Colour, alive: Colour) -> Self {
+        Self([dead, dead.mix(alive, 1), dead.mix(alive, 2), alive])
+    }
+
+    /// The twin of `ramp` in `shaders/view/colour.wgsl`.
+    pub(super) fn at(self, tone: f32) -> Colour {
+        let first = ((tone * 3.0) as usize).min(2);
+        let [low, high] = [first, first + 1].map(|n| glam::U8Vec3::from(self.0[n].0).as_vec3());
+        Colour(low.lerp(high, tone * 3.0 - first as f32).round().as_u8vec3().into())
+    }
+
     pub fn dead(self) -> Colour {
         self.0[0]
     }
@@ -113,7 +124,7 @@ impl FromStr for Palette {
             ));
         }
         match text.split(',').map(str::parse).collect::<Result<Vec<Colour>, _>>()?[..] {
-            [dead, alive] => Ok(Self([dead, dead.mix(alive, 1), dead.mix(alive, 2), alive])),
+            [dead, alive] => Ok(Self::between(dead, alive)),
             [dead, low, middle, alive] => Ok(Self([dead, low, middle, alive])),
             _ => Err("a palette has two or four colours".into()),
         }

@@ -1,18 +1,12 @@
 //! A picture of some cells, and the request for one.
 
-use super::{Camera, Mode, Palette};
+use super::{Camera, Look, Palette};
 use crate::geometry::{Point, Rect};
 
 /// A picture that is panned has between one and two times so many texels beyond each edge.
 const MARGIN: i64 = 32;
 /// The whole plane is four such texels across. A margin of them would pass the range of an `i64`.
 const MAX_LEVEL: u32 = 60;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Look {
-    pub palette: Palette,
-    pub mode: Mode,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PictureRequest {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::memory::{Memory, ModeMemory};
 use super::pass::{CoverPipeline, begin_pass};
 use super::{Colour, Mode, Picture, PictureRequest, Sampling};
-use crate::engine::{FULLEST_LEVEL, Observer, Texels, Version, ints};
+use crate::engine::{Detail, FULLEST_LEVEL, Observer, Texels, Version, ints};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError, InFlight, Shader, mirror, wgsl};
 use crate::pattern::MAX_SIDE;
@@ -23,9 +23,9 @@ mirror! {
     pub(super) struct ColouringUniform as Colouring {
         ramp: [[f32; 4]; 4],
         kinds: [[f32; 4]; 3],
+        shades: [[f32; 4]; 256],
         first: [i32; 2],
         squeeze: i32,
-        states: u32,
         mode: u32,
     }
 }
@@ -35,13 +35,18 @@ mirror! {
 pub(super) struct Variant {
     pub remembers: bool,
     pub is_squeezed: bool,
+    /// A texel is one cell, of a rule with more than dead and alive.
+    pub is_shaded: bool,
+    pub is_tinted: bool,
 }
 
 impl Variant {
     pub fn shader(self) -> Shader {
-        let Self { remembers, is_squeezed } = self;
-        let constants =
-            format!("const REMEMBERS = {remembers};\nconst IS_SQUEEZED = {is_squeezed};\n");
+        let Self { remembers, is_squeezed, is_shaded, is_tinted } = self;
+        let constants = format!(
+            "const REMEMBERS = {remembers};\nconst IS_SQUEEZED = {is_squeezed};\n\
+                     const IS_SHADED = {is_shaded};\nconst IS_TINTED = {is_tinted};\n"
+        );
         let parts = wgsl!("common/texels", "view/modes", "view/cover", "view/colour");
         Shader { name: "colour", source: (constants + parts).into() }
     }
@@ -108,14 +113,18 @@ impl Rasteriser {
         let (level, capacity) = self.size_for(observer, request);
         let (origin, window) = observer.window(request.cells, level);
         let remembers = request.look.mode != Mode::Plain;
+        let detail = match request.look.tints(&observer.rule).filter(|_| level > 0) {
+            Some(tints) => Detail::Tint(tints),
+            None if remembers => Detail::Hash,
+            None => Detail::Nothing,
+        };
         let is_roomy = |texels: &Texels| {
             texels.level == level
                 && window.is_none_or(|window| window.size().cmple(texels.capacity).all())
         };
         let texels = match self.texels.take().filter(is_roomy) {
             Some(texels)
-                if texels.can_follow(observer.version, origin)
-                    && texels.has_hashes == remembers =>
+                if texels.can_follow(observer.version, origin) && texels.detail == detail =>
             {
                 texels
             }
@@ -126,7 +135,7 @@ impl Rasteriser {
                 origin,
                 level,
                 before.map_or(capacity, |texels| texels.capacity),
-                remembers,
+                detail,
             )?,
         };
         let texels = self.texels.insert(texels);
@@ -191,19 +200,22 @@ impl Rasteriser {
             return Ok(picture.clone());
         }
         let (gpu, level, palette) =
-            (&self.gpu, request.level.max(texels.level), request.look.palette);
+            (&self.gpu, request.level.max(texels.level), request.look.palette_for(&observer.rule));
         // No grid is wider than so many of its coarsest texels.
         let shift = (level - texels.level).min(MAX_SIDE.ilog2() - FULLEST_LEVEL);
         let window = texels.window().unwrap_or(Rect::centred(Point::ONE));
         let area = window.coarsened(shift).expanded(Point::ONE);
         let texture = texture(gpu, area.size());
 
+        let mut shades = [[0.0; 4]; 256];
+        shades[..observer.rule.states().into()]
+            .copy_from_slice(&request.look.shades(&observer.rule));
         let colouring = gpu.uniform(&ColouringUniform {
             ramp: palette.0.map(Colour::to_vec4),
             kinds: ACTIVITY_COLOURS.map(Colour::to_vec4),
             first: ints(area.min() << shift),
             squeeze: 1 << shift,
-            states: observer.rule.states().into(),
+            shades,
             mode: request.look.mode as u32,
         });
         let memories = self.memory.as_ref().map_or(&texels.buffer, |memory| &memory.memories);
@@ -213,7 +225,12 @@ impl Rasteriser {
             ("texels", &texels.buffer),
             ("memories", memories),
         ];
-        let variant = Variant { remembers: self.memory.is_some(), is_squeezed: shift > 0 };
+        let variant = Variant {
+            remembers: self.memory.is_some(),
+            is_squeezed: shift > 0,
+            is_shaded: texels.level == 0 && observer.rule.states() > 2,
+            is_tinted: matches!(texels.detail, Detail::Tint(_)),
+        };
         let pipeline = self
             .pipelines
             .entry(variant)

@@ -26,7 +26,7 @@ impl Studio {
     fn new(zoom: f64, mode: Mode) -> Self {
         let mut camera = Camera::new(SIZE.viewport());
         camera.zoom_about(SIZE.viewport() / 2.0, zoom / camera.zoom(), 0.0);
-        let look = Look { palette: "mono".parse().unwrap(), mode };
+        let look = Look { palette: "mono".parse().unwrap(), mode, overrides_rules: false };
         let gpu = &engine().gpu;
         Self {
             rasteriser: Rasteriser::new(gpu),
@@ -63,6 +63,36 @@ impl Studio {
     fn colour_of(&self, image: &Image, x: i64, y: i64) -> [u8; 3] {
         let pixel = self.camera.pixel_of(Position::middle_of_cell(Point::new(x, y)));
         image.pixels[pixel.y as usize * SIZE.width as usize + pixel.x as usize]
+    }
+}
+
+#[test]
+fn a_rules_own_colours_show_at_every_zoom_unless_the_palette_is_asked_for() {
+    const WIRE: [u8; 3] = [255, 128, 0];
+    const HEAD: [u8; 3] = [0, 128, 255];
+    let halves = Rect::centred(Point::new(1024, 512))
+        .cells()
+        .map(|cell| (cell, if cell.x < 0 { 3 } else { 1 }));
+    let cells: Cells = halves.collect();
+    for choice in [EngineChoice::Gpu, EngineChoice::HashLife] {
+        let engines = crate::engine::Engines::with(&with_tiny_bands(engine(), true), choice);
+        let mut universe = Twin::new(engines, &rule("WireWorld"), cells.clone()).universe;
+        for zoom in [2.0, 0.5, 1.0 / 8.0, 1.0 / 64.0] {
+            let (mut studio, x) = (Studio::new(zoom, Mode::Plain), (3.0 / zoom) as i64);
+            let image = studio.shoot(&mut universe);
+            assert_eq!(
+                [-x, x].map(|x| studio.colour_of(&image, x, 0)),
+                [WIRE, HEAD],
+                "{choice:?} at {zoom}"
+            );
+            studio.look.overrides_rules = true;
+            let image = studio.shoot(&mut universe);
+            let [wire, head] = [-x, x].map(|x| studio.colour_of(&image, x, 0));
+            assert!(
+                head == [255; 3] && wire == [wire[0]; 3] && (40..200).contains(&wire[0]),
+                "{wire:?}"
+            );
+        }
     }
 }
 
@@ -318,7 +348,9 @@ fn a_picture_keeps_its_generation_and_covers_a_short_pan() {
 fn every_shader_translates_and_matches_its_structs() {
     use crate::gpu::assert_mirrors;
     for (on, lattice) in [false, true, true].into_iter().zip(LATTICES) {
-        let colour = rasteriser::Variant { remembers: on, is_squeezed: on }.shader();
+        let colour =
+            rasteriser::Variant { remembers: on, is_squeezed: on, is_shaded: on, is_tinted: !on }
+                .shader();
         let draw = renderer::Variant { is_close: on, lattice, is_linear: on }.shader();
         assert_mirrors::<rasteriser::ColouringUniform>(&colour);
         assert_mirrors::<renderer::PlacementUniform>(&draw);
@@ -333,7 +365,10 @@ fn every_shader_translates_and_matches_its_structs() {
 fn every_shader_is_valid_spirv() {
     for bits in 0..8 {
         let [a, b, c] = [1, 2, 4].map(|bit| bits & bit != 0);
-        assert_valid_spirv(&rasteriser::Variant { remembers: a, is_squeezed: b }.shader());
+        assert_valid_spirv(
+            &rasteriser::Variant { remembers: a, is_squeezed: b, is_shaded: c, is_tinted: b && !c }
+                .shader(),
+        );
         assert_valid_spirv(
             &renderer::Variant { is_close: a, lattice: LATTICES[bits % 3], is_linear: c }.shader(),
         );

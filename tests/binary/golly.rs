@@ -1,64 +1,89 @@
 //! Cell for cell against `bgolly`, on Golly's own patterns where Debian installs them.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use lifescope::{Format, Pattern};
+use lifescope::{Format, Pattern, Rule};
 
 use super::{Desk, complaint};
 
 const GOLLY: &str = "/usr/share/golly";
-const FOLDERS: [&str; 5] =
-    ["Life", "Life-Like", "Non-Totalistic", "Generations", "Larger-than-Life"];
 const GENERATIONS: u64 = 60;
 const LEAP: u64 = 1 << 14;
 
-const LEFT_OUT: [(&str, &str); 5] = [
-    ("Calcyman-primer.zip", "an archive"),
-    ("alt-wicks.lua", "a script"),
-    ("h-to-h-collection-26Aug2017.zip", "an archive"),
-    ("p59-glider-loop.lua", "a script"),
-    ("unit-fraction-orthogonal-spaceships.zip", "an archive"),
-];
+/// Scripts, and the one archive that has nothing else.
+const LEFT_OUT: [&str; 2] = [".lua", "unit-fraction-orthogonal-spaceships.zip"];
 
-/// Its 210,515×183,739 cells would take a grid of 9 GiB.
-const TOO_LARGE_FOR_THE_GPU: &str = "switch-engine-ping-pong.rle";
+/// A grid for so many cells would take gigabytes.
+const TOO_LARGE_FOR_THE_GPU: i64 = 1 << 30;
+/// More cells than this are compared as a macrocell file.
+const TOO_MANY_FOR_RLE: u64 = 4_000_000;
+
+/// One pattern, as each program is to open it.
+#[derive(Debug)]
+struct Input {
+    ours: PathBuf,
+    theirs: PathBuf,
+    /// Where Golly finds its rule.
+    rules: PathBuf,
+}
+
+impl Input {
+    fn of_file(path: &Path) -> Self {
+        Self { ours: path.into(), theirs: path.into(), rules: Path::new(GOLLY).join("Rules") }
+    }
+
+    /// `bgolly` reads no archives, so for it they are unpacked.
+    fn of_archive(path: &Path, desk: &Desk) -> Vec<Self> {
+        let folder = desk.path(path.file_stem().unwrap());
+        zip::ZipArchive::new(File::open(path).unwrap()).unwrap().extract(&folder).unwrap();
+        let files = files_under(&folder);
+        let ends_in =
+            |file: &PathBuf, ending: &str| file.extension().is_some_and(|own| own == ending);
+        let own_rule = files
+            .iter()
+            .filter(|file| ends_in(file, "rule"))
+            .min_by_key(|file| file.components().count());
+        let rules =
+            own_rule.map_or(Self::of_file(path).rules, |rule| rule.parent().unwrap().into());
+        let patterns = files.iter().filter(|file| ends_in(file, "rle") || ends_in(file, "mc"));
+        let input = |file: &PathBuf| Self {
+            ours: path.join(file.strip_prefix(&folder).unwrap()),
+            theirs: file.clone(),
+            rules: rules.clone(),
+        };
+        let inputs: Vec<Self> = patterns.map(input).collect();
+        assert!(!inputs.is_empty(), "{path:?}");
+        inputs
+    }
+}
 
 /// Has Golly run `input` up to a generation, and write the result to `output`.
-fn bgolly(desk: &Desk, algorithm: &str, input: &Path, generation: u64, output: &str) -> Pattern {
+fn bgolly(desk: &Desk, algorithm: &str, input: &Input, generation: u64, output: &str) {
     _ = std::fs::remove_file(desk.path(output));
     let mut command = Command::new("bgolly");
-    command.args([
-        "-q",
-        "-q",
-        "-a",
-        algorithm,
-        "-s",
-        &format!("{GOLLY}/Rules/"),
-        "-m",
-        &generation.to_string(),
-    ]);
-    let run = command
-        .arg("-o")
-        .arg(desk.path(output))
-        .arg(input)
-        .output()
-        .expect("install the package golly");
+    command.args(["-q", "-q", "-a", algorithm, "-m", &generation.to_string()]);
+    command.arg("-s").arg(input.rules.join("")).arg("-o").arg(desk.path(output));
+    let run = command.arg(&input.theirs).output().expect("install the package golly");
     assert!(
         desk.path(output).exists(),
         "bgolly on {input:?}: {}{}",
         String::from_utf8_lossy(&run.stdout),
         complaint(&run)
     );
-    desk.pattern(output)
 }
 
-fn algorithm_for(pattern: &Pattern) -> &'static str {
-    match pattern.rule() {
-        _ if pattern.warnings().iter().any(|warning| warning.contains("History")) => "RuleLoader",
-        rule if rule.to_string().starts_with('R') => "Larger than Life",
-        rule if rule.states() > 2 => "Generations",
-        _ => "QuickLife",
+fn algorithm_for(rule: &str) -> &'static str {
+    let name = rule.split(':').next().unwrap();
+    match name.as_bytes() {
+        _ if ["JvN29", "Nobili32", "Hutton32"].contains(&name) => "JvN",
+        _ if name.contains(',') => "Larger than Life",
+        [b'M', b'A', b'P', ..] if name.parse::<Rule>().unwrap().states() > 2 => "Generations",
+        [b'M', b'A', b'P', ..] | [b'W', b'0'..=b'9', ..] => "QuickLife",
+        [b'B', ..] if name.contains('/') => "QuickLife",
+        _ if name.contains('/') => "Generations",
+        _ => "RuleLoader",
     }
 }
 
@@ -78,31 +103,49 @@ fn written(pattern: &Pattern, format: Format) -> String {
     String::from_utf8(text).unwrap().lines().filter(|line| !line.starts_with('#')).collect()
 }
 
-fn evolves_alike(desk: &Desk, input: &Path, generations: u64) -> bool {
-    let start = Pattern::read(std::fs::File::open(input).unwrap())
-        .unwrap_or_else(|error| panic!("{input:?}: {error}"));
-    let theirs =
-        bgolly(desk, algorithm_for(&start), input, start.generation() + generations, "theirs.rle");
+/// Reads what Golly wrote, with the table that our own result carries.
+fn with_our_table(desk: &Desk, theirs: &str, ours: &str) -> Pattern {
+    let (theirs, ours) = (desk.text(theirs), desk.text(ours));
+    let table = ours.lines().skip_while(|line| !line.trim_start_matches("#@").starts_with("@RULE"));
+    let table = table.filter(|line| !ours.starts_with("[M2]") || line.starts_with("#@"));
+    table.fold(theirs, |text, line| text + "\n" + line).parse().unwrap()
+}
+
+fn evolves_alike(desk: &Desk, input: &Input, generations: u64) -> bool {
+    let start = lifescope(desk, input, "--generations 0");
+    let rule = start["rule"].as_str().unwrap();
+    let side = |n: usize| start["bounds"][n].as_i64().unwrap_or(0);
+    let is_vast = start["population"].as_u64().unwrap() > TOO_MANY_FOR_RLE;
+    let ([ours, theirs], view): (_, fn(&Pattern) -> String) = match is_vast {
+        true => (["ours.mc", "theirs.mc"], tree),
+        false => (["ours.rle", "theirs.rle"], shape),
+    };
+    bgolly(
+        desk,
+        algorithm_for(rule),
+        input,
+        start["generation"].as_u64().unwrap() + generations,
+        theirs,
+    );
     // Where HashLife cannot run a rule, asking for it would only repeat the GPU's run.
-    let has_hashlife = !start.rule().to_string().contains([':', ',']);
-    let engines = [("gpu", !input.ends_with(TOO_LARGE_FOR_THE_GPU)), ("hashlife", has_hashlife)];
+    let has_hashlife = !rule.contains([':', ',']);
+    let fits_the_gpu = !has_hashlife || side(2).saturating_mul(side(3)) < TOO_LARGE_FOR_THE_GPU;
+    let engines = [("gpu", fits_the_gpu), ("hashlife", has_hashlife)];
     engines.into_iter().filter(|&(_, can_run)| can_run).all(|(engine, _)| {
-        let ours = lifescope(
+        lifescope(
             desk,
             input,
-            &format!("--generations {generations} --engine {engine}"),
-            "ours.rle",
+            &format!("--generations {generations} --engine {engine} --output {ours}"),
         );
-        let printed_alike = !start.warnings().is_empty()
-            || desk.text("theirs.rle").contains(&format!("rule = {}\n", ours.rule()));
-        shape(&ours) == shape(&theirs) && printed_alike
+        view(&desk.pattern(ours)) == view(&with_our_table(desk, theirs, ours))
+            && desk.text(theirs).contains(&format!(" {rule}\n"))
     })
 }
 
-fn lifescope(desk: &Desk, input: &Path, flags: &str, output: &str) -> Pattern {
-    let run = desk.command(&format!("run {flags} --output {output}")).arg(input).output().unwrap();
+fn lifescope(desk: &Desk, input: &Input, flags: &str) -> serde_json::Value {
+    let run = desk.command(&format!("run {flags} --json")).arg(&input.ours).output().unwrap();
     assert!(run.status.success(), "{input:?}: {}", complaint(&run));
-    desk.pattern(output)
+    serde_json::from_slice(&run.stdout).unwrap()
 }
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
@@ -115,16 +158,24 @@ fn files_under(folder: &Path) -> Vec<PathBuf> {
 #[test]
 #[ignore = "needs Debian's golly package; scripts/test runs it"]
 fn every_pattern_in_gollys_collection() {
-    let all = FOLDERS
-        .iter()
-        .flat_map(|folder| files_under(&Path::new(GOLLY).join("Patterns").join(folder)));
-    let (left_out, files): (Vec<_>, Vec<_>) =
-        all.partition(|path| LEFT_OUT.iter().any(|(name, _)| path.ends_with(name)));
-    assert!(files.len() > 200 && left_out.len() <= LEFT_OUT.len());
-    let desk = Desk::new();
-    let differing: Vec<_> =
-        files.iter().filter(|file| !evolves_alike(&desk, file, GENERATIONS)).collect();
-    assert!(differing.is_empty(), "{differing:#?}");
+    let mut files = files_under(&Path::new(GOLLY).join("Patterns"));
+    files.retain(|path| !LEFT_OUT.iter().any(|ending| path.to_str().unwrap().ends_with(ending)));
+    assert!(files.len() > 340);
+    let differing_among = |files: Vec<&PathBuf>| {
+        let desk = Desk::new();
+        let inputs =
+            files.into_iter().flat_map(|file| match file.extension() == Some("zip".as_ref()) {
+                true => Input::of_archive(file, &desk),
+                false => vec![Input::of_file(file)],
+            });
+        inputs.filter(|input| !evolves_alike(&desk, input, GENERATIONS)).collect::<Vec<_>>()
+    };
+    // Much of each run keeps only one core busy.
+    let differing = std::thread::scope(|scope| {
+        let odd = scope.spawn(|| differing_among(files.iter().skip(1).step_by(2).collect()));
+        [differing_among(files.iter().step_by(2).collect()), odd.join().unwrap()]
+    });
+    assert!(differing.iter().all(Vec::is_empty), "{differing:#?}");
 }
 
 #[test]
@@ -133,11 +184,12 @@ fn every_pattern_in_gollys_hashlife_folder_after_a_long_leap() {
     let (desk, files) = (Desk::new(), files_under(&Path::new(GOLLY).join("Patterns/HashLife")));
     assert!(files.len() > 20);
     let is_alike = |file: &PathBuf| {
-        let start = Pattern::read(std::fs::File::open(file).unwrap())
+        let start = Pattern::read(File::open(file).unwrap())
             .unwrap_or_else(|error| panic!("{file:?}: {error}"));
-        let ours = lifescope(&desk, file, &format!("--generations {LEAP}"), "ours.mc");
-        let theirs = bgolly(&desk, "HashLife", file, start.generation() + LEAP, "theirs.mc");
-        tree(&ours) == tree(&theirs)
+        let input = Input::of_file(file);
+        lifescope(&desk, &input, &format!("--generations {LEAP} --output ours.mc"));
+        bgolly(&desk, "HashLife", &input, start.generation() + LEAP, "theirs.mc");
+        tree(&desk.pattern("ours.mc")) == tree(&desk.pattern("theirs.mc"))
     };
     let differing: Vec<_> = files.iter().filter(|file| !is_alike(file)).collect();
     assert!(differing.is_empty(), "{differing:#?}");
@@ -172,7 +224,7 @@ fn soups_under_every_notation_and_on_every_grid() {
     let body = soup.split_once(":T30,30").unwrap().1;
     rules.retain(|rule| {
         desk.write("soup.rle", format!("x = 30, y = 30, rule = {rule}{body}"));
-        !evolves_alike(&desk, &desk.path("soup.rle"), 25)
+        !evolves_alike(&desk, &Input::of_file(&desk.path("soup.rle")), 25)
     });
     assert!(rules.is_empty(), "{rules:#?}");
 }
@@ -183,23 +235,25 @@ fn golly_reads_what_we_write_and_puts_cells_in_the_same_place() {
     let desk = Desk::new();
     desk.write("life.rle", "#CXRLE Pos=-300,77 Gen=5\n#N A name\n#C A remark\nx = 0, y = 0, rule = B36/S23\n3o3$200bo$201b2o!");
     desk.write("bounded.rle", "x = 3, y = 2, rule = 345/2/40:T21,10\nABpA$2.C!");
+    desk.write("table.rle", "x = 3, y = 2, rule = Banks-I\n3o$bo!");
+    let read_back = |algorithm, input: &str, output| {
+        bgolly(&desk, algorithm, &Input::of_file(&desk.path(input)), 0, output);
+        desk.pattern(output)
+    };
     let mcell = format!("{GOLLY}/Patterns/Generations/Nova.mcl");
     for (input, algorithm, outputs) in [
         ("life.rle", "HashLife", &["a.rle", "a.rle.gz", "a.mc", "a.mc.gz", "a.lif"][..]),
         ("bounded.rle", "Generations", &["a.rle", "a.mc"]),
+        ("table.rle", "RuleLoader", &["a.rle", "a.mc"]),
         (&mcell, "Generations", &["a.rle"]),
     ] {
         let place = |pattern: &Pattern| (shape(pattern), pattern.bounds());
         let expected = place(&desk.pattern(input));
-        assert_eq!(
-            place(&bgolly(&desk, algorithm, &desk.path(input), 0, "back.mc")),
-            expected,
-            "{input}"
-        );
+        assert_eq!(place(&read_back(algorithm, input, "back.mc")), expected, "{input}");
         for output in outputs {
             desk.run(&format!("run {input} --generations 0 --output {output}"));
             assert_eq!(
-                place(&bgolly(&desk, algorithm, &desk.path(output), 0, "back.mc")),
+                place(&read_back(algorithm, output, "back.mc")),
                 expected,
                 "{input} as {output}"
             );
@@ -207,7 +261,7 @@ fn golly_reads_what_we_write_and_puts_cells_in_the_same_place() {
     }
     desk.run("run simkin-glider-gun --generations 0 --output a.cells");
     assert_eq!(
-        shape(&bgolly(&desk, "QuickLife", &desk.path("a.cells"), 0, "back.rle")),
+        shape(&read_back("QuickLife", "a.cells", "back.rle")),
         shape(&desk.pattern("a.cells"))
     );
 }

@@ -18,7 +18,7 @@ fn bad_arguments() {
             "64 MiB",
         ),
         ("run --generations 1 --rule B3/S23:T2000000000", "would fit"),
-        ("run --generations 1 --rule WireWorld", "\"WireWorld\""),
+        ("run --generations 1 --rule WireWurld", "\"WireWurld\""),
         ("run --generations 1 --rule B3/S23:T9 --size 8x8", "differs"),
         ("run glider --generations 1 --edges dead", "need a --size"),
         ("run missing.rle --generations 1", "missing.rle"),

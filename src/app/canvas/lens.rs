@@ -45,8 +45,8 @@ pub(super) fn paint(
             mark(painter, middle, fate, side, state);
         }
     }
-    if let Some((fate, pixel)) =
-        pixel.and_then(|pixel| lens.fate(projection.camera.cell_at(pixel))).zip(pixel)
+    if let Some((reason, pixel)) =
+        pixel.and_then(|pixel| lens.explain(projection.camera.cell_at(pixel))).zip(pixel)
     {
         let at = projection.position_of_pixel(pixel) + egui::vec2(16.0, 20.0);
         let tip = egui::Area::new(egui::Id::unique("why"))
@@ -54,18 +54,40 @@ pub(super) fn paint(
             .interactable(false)
             .fixed_pos(at);
         tip.show(painter.ctx(), |ui| {
-            theme::card().show(ui, |ui| ui.add(egui::Label::new(lens.explain(fate)).extend()))
+            theme::card().show(ui, |ui| ui.add(egui::Label::new(reason).extend()))
         });
     }
 }
 
 /// The count, in a ring for a birth; a death is struck through, so colour is not the only sign.
+///
+/// A table has no counts. There a cell that changes shows its next state, in a disc of that colour.
 fn mark(painter: &Painter, middle: Pos2, fate: Fate, side: f32, state: &UiState) {
-    let palette = state.look.palette;
+    let (rule, look) = (&state.status.rule, state.look);
+    let write = |number: i64, colour| {
+        let size = side * if number < 100 { 0.5 } else { 0.3 };
+        painter.text(
+            middle,
+            Align2::CENTER_CENTER,
+            number,
+            FontId::proportional(size.round()),
+            colour,
+        );
+    };
+    let ink_on = |cell: u8| theme::ink_on(look.colour_of(rule, cell));
+    if rule.table().is_some() {
+        if fate.next != fate.state {
+            let fill = theme::colour(look.colour_of(rule, fate.next));
+            painter.circle(middle, side * 0.38, fill, Stroke::new(1.0, ink_on(fate.state)));
+            write(fate.next.into(), ink_on(fate.next));
+        }
+        return;
+    }
+    let is_alive = |cell: u8| if rule.marks().is_some() { cell % 2 == 1 } else { cell == 1 };
     let stroke = |colour| Stroke::new((side / 14.0).max(1.5), colour);
-    match (fate.state, fate.next) {
-        (0, 1) => _ = painter.circle_stroke(middle, side * 0.4, stroke(BIRTH)),
-        (1, 0 | 2) => {
+    match (is_alive(fate.state), is_alive(fate.next)) {
+        (false, true) => _ = painter.circle_stroke(middle, side * 0.4, stroke(BIRTH)),
+        (true, false) => {
             _ = painter.line_segment(
                 [-1.0, 1.0].map(|way| middle + egui::vec2(way, -way) * side * 0.38),
                 stroke(DEATH),
@@ -73,21 +95,10 @@ fn mark(painter: &Painter, middle: Pos2, fate: Fate, side: f32, state: &UiState)
         }
         _ => {}
     }
-    if fate.neighbours > 0 || fate.state == 1 {
-        let is_bright =
-            fate.state > 0 && u16::from(fate.state) <= state.status.rule.states() / 2 + 1;
-        let colour = if is_bright {
-            theme::colour(palette.dead())
-        } else {
-            theme::colour(palette.alive()).gamma_multiply(0.7)
-        };
-        let size = side * if fate.neighbours < 100 { 0.5 } else { 0.3 };
-        painter.text(
-            middle,
-            Align2::CENTER_CENTER,
+    if fate.neighbours > 0 || is_alive(fate.state) {
+        write(
             fate.neighbours,
-            FontId::proportional(size.round()),
-            colour,
+            ink_on(fate.state).gamma_multiply(if fate.state == 0 { 0.7 } else { 1.0 }),
         );
     }
 }

@@ -33,9 +33,14 @@ impl Minimap {
     ) -> Option<Self> {
         let (main, scale) = (*navigator.camera(), navigator.projection.pixels_per_point);
         let has_room = f64::from(area.size().min_elem()) > 2.0 * SIDE;
-        let whole = status.rule.topology().bounded().or(status.extent.bounds).filter(|_| {
-            status.extent.bounds.is_some_and(|bounds| !main.visible().encloses(bounds))
-        });
+        let whole =
+            status.rule.topology().bounded().or(status.extents.with_marks.bounds).filter(|_| {
+                status
+                    .extents
+                    .with_marks
+                    .bounds
+                    .is_some_and(|bounds| !main.visible().encloses(bounds))
+            });
         let cells_in = |rect: Rect| rect.size().as_dvec2().element_product();
         let whole = whole.filter(|&whole| {
             has_room && cells_in(whole) >= LEAST_CELLS.max(LEAST_RATIO * cells_in(main.visible()))

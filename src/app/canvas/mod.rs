@@ -53,6 +53,18 @@ impl Canvas {
         self.pointer.brush
     }
 
+    pub fn pencil_state(&self) -> u8 {
+        self.pointer.state
+    }
+
+    /// Takes up the pencil with that state, or for state 0 the eraser.
+    pub fn draw_with(&mut self, state: u8) {
+        match state {
+            0 => self.pointer.tool = Tool::Eraser,
+            _ => (self.pointer.tool, self.pointer.state) = (Tool::Pencil, state),
+        }
+    }
+
     pub fn set_brush(&mut self, size: i64) {
         self.pointer.brush = size.clamp(1, Pen::MAX_SIZE);
     }
@@ -72,6 +84,7 @@ impl Canvas {
             _ if status.is_running => Action::Pan,
             Tool::Pencil => Action::Pencil,
             Tool::Eraser => Action::Eraser,
+            Tool::Pick => Action::Pick,
             Tool::Select => Action::Select,
             Tool::Pan => Action::Pan,
         };
@@ -79,6 +92,7 @@ impl Canvas {
             (true, tool),
             (self.navigator.follows, Action::Follow),
             (self.shows_lens, Action::Lens),
+            (status.rule.marks().is_some(), Action::Envelope),
         ];
         switches.into_iter().filter_map(|(is_on, action)| is_on.then_some(action))
     }
@@ -93,6 +107,7 @@ impl Canvas {
             Action::Pencil => *tool = Tool::Pencil,
             Action::Eraser => *tool = Tool::Eraser,
             Action::Select | Action::SelectAll => *tool = Tool::Select,
+            Action::Pick => *tool = Tool::Pick,
             Action::Pan => *tool = Tool::Pan,
             // Near enough to aim at, since an empty grid is for drawing on.
             Action::Clear => {
@@ -130,6 +145,9 @@ impl Canvas {
         marked: Option<Rect>,
     ) -> Vec<Intent> {
         let (area, status) = (ui.available_rect_before_wrap(), state.status);
+        if u16::from(self.pointer.state) >= status.rule.states() {
+            self.pointer.state = 1;
+        }
         self.navigator.lay_out(area, ui.pixels_per_point(), status);
         let mut intents = Vec::from_iter(self.find_pattern(status).map(Intent::Notice));
         let is_on_grid = |at: Pos2| {

@@ -37,7 +37,7 @@ impl Default for Navigator {
 /// The pattern with a border; with no cells, the grid or a patch to draw on.
 fn subject(status: &Status) -> Rect {
     let grid = status.rule.topology().bounded();
-    let Some(bounds) = status.extent.bounds else {
+    let Some(bounds) = status.extents.with_marks.bounds else {
         return grid.unwrap_or(Rect::centred(Point::splat(32)));
     };
     let framed = bounds.expanded((bounds.size() / 24 + 1).max((24 - bounds.size()) / 2));

@@ -59,11 +59,23 @@ impl Overlay {
         match (&state.status.ghost, hovered) {
             (Some(ghost), _) => {
                 let middle = hovered.unwrap_or(projection.camera.centre().cell);
-                let colour = theme::colour(state.look.palette.alive()).gamma_multiply(0.65);
+                let colour = theme::colour(state.look.palette_for(&state.status.rule).alive())
+                    .gamma_multiply(0.65);
                 self.ghost(painter, projection, ghost, middle, colour);
             }
-            (None, Some(cell)) if state.is_on(Action::Pencil) || state.is_on(Action::Eraser) => {
-                outline(painter, projection, pointer.pen().footprint(cell), Color32::TRANSPARENT);
+            (None, Some(cell))
+                if [Action::Pencil, Action::Eraser, Action::Pick]
+                    .into_iter()
+                    .any(|tool| state.is_on(tool)) =>
+            {
+                let footprint = pointer.pen().footprint(cell);
+                match projection.triangle(cell).filter(|_| footprint.area() == 1) {
+                    Some(corners) => {
+                        _ = painter
+                            .add(Shape::closed_line(corners.into(), Stroke::new(1.5, ACCENT)))
+                    }
+                    None => outline(painter, projection, footprint, Color32::TRANSPARENT),
+                }
             }
             (None, _) => {}
         }

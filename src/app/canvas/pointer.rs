@@ -16,6 +16,8 @@ pub(super) enum Tool {
     #[default]
     Pencil,
     Eraser,
+    /// Gives the pencil the state of a cell.
+    Pick,
     Select,
     Pan,
 }
@@ -48,6 +50,8 @@ pub(super) enum Gesture {
 pub(super) struct Pointer {
     pub tool: Tool,
     pub brush: i64,
+    /// The one that the pencil draws.
+    pub state: u8,
     /// In the picture's pixels, while it is over the grid.
     pub pixel: Option<DVec2>,
     held: Option<(PointerButton, Gesture)>,
@@ -55,13 +59,17 @@ pub(super) struct Pointer {
 
 impl Default for Pointer {
     fn default() -> Self {
-        Self { tool: Tool::Pencil, brush: 1, pixel: None, held: None }
+        Self { tool: Tool::Pencil, brush: 1, state: 1, pixel: None, held: None }
     }
 }
 
 impl Pointer {
     pub fn pen(&self) -> Pen {
-        Pen { size: self.brush, erases: self.tool == Tool::Eraser }
+        match self.tool {
+            Tool::Eraser => Pen { size: self.brush, state: 0 },
+            Tool::Pick => Pen { size: 1, state: self.state },
+            _ => Pen { size: self.brush, state: self.state },
+        }
     }
 
     pub fn gesture(&self) -> Option<Gesture> {
@@ -158,6 +166,7 @@ impl Pointer {
                 Gesture::Pan { last: pixel, hints_from: None }
             }
             _ if status.is_running => Gesture::Pan { last: pixel, hints_from: Some(pixel) },
+            Tool::Pick => return Some(Command::Pick(cell).into()),
             Tool::Select if is_selected(cell, status) => Gesture::Move { from: cell, to: cell },
             Tool::Select => Gesture::Select { from: cell, has_moved: false },
             _ if shift => Gesture::Line { from: cell, to: cell },

@@ -43,6 +43,15 @@ impl Projection {
             .map(|corner| self.position_of(corner.into()))
     }
 
+    /// The corners of a cell that is a triangle, whose base is twice as wide as its column.
+    pub fn triangle(&self, cell: Point) -> Option<[Pos2; 3]> {
+        let [top_left, top_right, _, bottom_left] = self.corners(Rect::spanning(cell, cell));
+        let (across, down) = (top_right - top_left, bottom_left - top_left);
+        let to_tip = if self.camera.lattice.points_up(cell) { -down } else { down };
+        let base = self.middle_of(cell) - to_tip / 2.0;
+        self.camera.lattice.is_triangular().then_some([base - across, base + across, base + to_tip])
+    }
+
     /// The side of a cell, in points.
     pub fn cell_side(&self) -> f32 {
         (self.camera.zoom() / self.pixels_per_point) as f32

@@ -2,6 +2,7 @@
 
 use egui::{Align2, Context, Ui, vec2};
 
+use super::state_picker;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
@@ -18,6 +19,7 @@ pub(in crate::app) struct ContextBar {
     /// The canvas.
     pub area: egui::Rect,
     pub brush: i64,
+    pub pencil_state: u8,
     pub is_dragging: bool,
     pub is_busy: bool,
 }
@@ -42,7 +44,10 @@ impl ContextBar {
                 ui.separator();
                 intents.extend(buttons(ui, state, &[Action::Cancel]));
             });
-        } else if state.is_on(Action::Pencil) || state.is_on(Action::Eraser) {
+        } else if [Action::Pencil, Action::Eraser, Action::Pick]
+            .into_iter()
+            .any(|tool| state.is_on(tool))
+        {
             let corner = area.min + vec2(10.0, 10.0);
             card(context, "brush", Align2::LEFT_TOP, corner, |ui| {
                 intents.extend(self.brush(ui, state))
@@ -51,18 +56,23 @@ impl ContextBar {
         intents
     }
 
-    fn brush(&self, ui: &mut Ui, state: &UiState) -> Option<Intent> {
+    fn brush(&self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
         let (label, mut size) = (ui.weak("Brush"), self.brush);
         ui.add(egui::DragValue::new(&mut size).range(1..=Pen::MAX_SIZE).speed(0.1))
             .labelled_by(label.id);
-        if state.status.extent.population == 0 && !self.is_busy {
+        let mut intents = state_picker::show(ui, state, self.pencil_state);
+        if state.status.extents.with_marks.population == 0
+            && !self.is_busy
+            && state.status.rule.states() == 2
+        {
             ui.label("Click some cells, then press Run");
             let rule = &state.status.rule;
             if rule.name() != Some("Life") {
                 ui.weak(format!("The rule is {}", rule.name().unwrap_or("not Life")));
             }
         }
-        (size != self.brush).then_some(Intent::SetBrush(size))
+        intents.extend((size != self.brush).then_some(Intent::SetBrush(size)));
+        intents
     }
 }
 

@@ -7,6 +7,7 @@ mod messages;
 mod notifications;
 mod offers;
 mod side;
+mod state_picker;
 mod status_bar;
 mod toolbar;
 

@@ -39,12 +39,12 @@ impl StatusBar {
         let side = |side: i64| if side == 0 { "∞".into() } else { grouped(side as u64) };
         let Point { x: width, y: height } = status.rule.topology().size();
         let mut rule = status.rule.name().map_or_else(|| status.rule.without_grid(), String::from);
-        if rule.len() > 24 {
-            rule = format!("{}…", &rule[..22]);
+        if rule.chars().count() > 24 {
+            rule = format!("{}…", rule.chars().take(22).collect::<String>());
         }
         let fields = [
             ("Generation", readable(status.generation)),
-            ("Population", readable(status.extent.population)),
+            ("Population", readable(status.extents.live.population)),
             ("Speed", format!("{}{reached}", status.speed)),
             (
                 "Grid",
@@ -77,7 +77,9 @@ impl StatusBar {
                     let response = field(ui, name, value);
                     match *name {
                         "Generation" => response.on_hover_text(grouped(status.generation)),
-                        "Population" => response.on_hover_text(grouped(status.extent.population)),
+                        "Population" => {
+                            response.on_hover_text(grouped(status.extents.live.population))
+                        }
                         _ => response,
                     };
                 }

@@ -85,7 +85,7 @@ impl WindowSurface {
             let mut pass = begin_pass(
                 &mut encoder,
                 &frame.texture.create_view(&Default::default()),
-                shell.look.palette,
+                shell.look.palette_for(&shell.simulation.status().rule),
             );
             // Acquiring may have taken long enough for the picture to catch up with the camera.
             shell.simulation.take_newer_view();

@@ -1,6 +1,7 @@
 //! The controls, found by their labels, with no window.
 
 mod keys;
+mod states;
 
 use std::time::Duration;
 
@@ -69,7 +70,8 @@ impl Bench {
         let (shell, size) = (self.shell(), ImageSize { width: 256, height: 256 });
         let mut camera = Camera::new(size.viewport());
         camera.zoom_about(size.viewport() / 2.0, 1.0 / camera.zoom(), 0.0);
-        let look = Look { palette: "mono".parse().unwrap(), mode: Mode::Plain };
+        let look =
+            Look { palette: "mono".parse().unwrap(), mode: Mode::Plain, overrides_rules: false };
         let view = shell.canvas.view(shell.simulation.status(), look, Duration::from_millis(16));
         let picture = PictureRequest::exactly(&camera, look);
         shell.simulation.set_view(Some(crate::editor::View { picture, ..view }));
@@ -80,7 +82,10 @@ impl Bench {
         let is_alive =
             target.image().unwrap().pixels.into_iter().map(|colour| u8::from(colour == [255; 3]));
         let cells: Cells = crate::Rect::centred(Point::splat(256)).cells().zip(is_alive).collect();
-        assert_eq!(u128::from(cells.population()), shell.simulation.status().extent.population);
+        assert_eq!(
+            u128::from(cells.population()),
+            shell.simulation.status().extents.live.population
+        );
         cells
     }
 

@@ -76,3 +76,8 @@ pub(in crate::app) fn card() -> Frame {
 pub(in crate::app) fn colour(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
+
+/// Black or white, whichever can be read on that colour.
+pub(in crate::app) fn ink_on(background: Colour) -> Color32 {
+    if colour(background).intensity() > 0.5 { Color32::BLACK } else { Color32::WHITE }
+}

@@ -21,7 +21,7 @@ const ROUNDS: u64 = 5;
 type Case = (&'static str, &'static str, u32, u64);
 
 /// Few enough generations that no tile falls asleep.
-const RULES: [Case; 8] = [
+const RULES: [Case; 11] = [
     ("Life, as the rules below", "B3/S23", 4096, 256),
     ("Day & Night", "B3678/S34678", 4096, 256),
     ("intricate totalistic", "B1358/S02467", 4096, 256),
@@ -29,6 +29,9 @@ const RULES: [Case; 8] = [
     ("Brian's Brain", "/2/3", 4096, 256),
     ("Hensel: tlife", "B3/S2-i34q", 4096, 256),
     ("Hensel: intricate", "B2aei3r4kn5jnr6k/S2ai3k4iknqr5r6ai", 4096, 256),
+    ("LifeHistory", "LifeHistory", 4096, 256),
+    ("WireWorld", "WireWorld", 4096, 256),
+    ("LifeSuper, by its tree", "LifeSuper", 1024, 64),
     ("Bugs", "R5,C0,M1,S34..58,B34..45,NM", 1024, 64),
 ];
 

@@ -11,7 +11,7 @@ use crate::engine::{Edit, Failure, Ink};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::{Draft, Format, Pattern};
 use crate::progress::Progress;
-use crate::rule::Topology;
+use crate::rule::{Rule, Topology};
 
 /// More cells than this make over 100 MB of text, which clipboards do not carry.
 const MOST_COPIED: u128 = 1 << 26;
@@ -19,7 +19,7 @@ const MOST_COPIED: u128 = 1 << 26;
 const MOST_UNFOLDED: u64 = 64 << 20;
 
 pub(super) fn copy(pattern: &Pattern, events: &Events) -> Result<()> {
-    let population = pattern.exact_population();
+    let population = pattern.cells.population();
     ensure!(population > 0, "There are no cells to copy");
     let (format, name) = match pattern.cells.bytes_to_list() {
         ..=MOST_UNFOLDED if population <= MOST_COPIED => (Format::Rle, "RLE"),
@@ -43,11 +43,17 @@ pub(crate) struct Ghost {
     /// Their bounds start at (0, 0).
     pub cells: Arc<Region>,
     size: Point,
+    /// The one that their states belong to.
+    rule: Rule,
 }
 
 impl Ghost {
-    fn new(cells: Region) -> Self {
-        Self { size: cells.bounds().map_or(Point::ONE, Rect::size), cells: cells.into() }
+    fn new(cells: Region, rule: &Rule) -> Self {
+        Self {
+            size: cells.bounds().map_or(Point::ONE, Rect::size),
+            cells: cells.into(),
+            rule: rule.clone(),
+        }
     }
 
     /// Where it would lie with its middle on a cell.
@@ -56,7 +62,7 @@ impl Ghost {
     }
 
     pub(super) fn turned(&self, orientation: Orientation) -> Self {
-        Self::new(self.cells.turned(orientation))
+        Self::new(self.cells.turned(orientation), &self.rule)
     }
 
     /// An empty grid takes on the pattern's rule; any other keeps its own.
@@ -67,7 +73,10 @@ impl Ghost {
         progress: &Progress,
     ) -> Result<Self> {
         let (theirs, ours) = (draft.rule(), world.universe.rule().clone());
-        if draft.names_a_rule() && theirs.without_grid() != ours.without_grid() {
+        // Plain cells are at home under their rule with any marks.
+        let is_plain_ours =
+            ours.marks().is_some() && theirs.without_grid() == ours.unmarked().without_grid();
+        if draft.names_a_rule() && theirs.without_grid() != ours.without_grid() && !is_plain_ours {
             match theirs.on(ours.topology()) {
                 Ok(rule) if world.universe.extent()?.population == 0 => {
                     world.set_rule(&rule, progress)?
@@ -87,7 +96,7 @@ impl Ghost {
         let (cells, warnings) = draft.into_loose_cells(world.universe.rule())?;
         ensure!(cells.population() > 0, "That pattern has no cells");
         warnings.into_iter().for_each(|warning| events.notice(warning));
-        Ok(Self::new(cells))
+        Ok(Self::new(cells, world.universe.rule()))
     }
 
     /// Stamps it with its middle on a cell.
@@ -102,7 +111,7 @@ impl Ghost {
         cells.translate(self.around(middle).min());
         // The rule may have lost states since the ghost was made.
         if u16::from(cells.highest_state()) >= rule.states() {
-            cells.map_states(|state| u8::from(state == 1));
+            cells.map_states(|state| rule.inherit(&self.rule, state));
         }
         let Some(bounds) = cells.bounds() else { return Ok(()) };
         world.edit("paste", &[bounds], &[Edit::Stamp(&cells, Ink::Draw)], progress)?;

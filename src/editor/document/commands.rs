@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::drawing::Stroke;
 use super::statistics::Statistics;
-use super::{Ghost, clipboard, selection};
+use super::{Ghost, clipboard, envelope, selection};
 use crate::analysis::{self, DEFAULT_GENERATIONS};
 use crate::editor::event::{Event, Events};
 use crate::editor::history::{Direction, Operation, World};
@@ -18,6 +18,7 @@ use crate::geometry::{Orientation, Point, Rect};
 use crate::gpu::Bytes;
 use crate::pattern::{Draft, Info, Pattern, PatternError};
 use crate::progress::Progress;
+use crate::rule::{Rule, Tables};
 
 /// The side of a soup along an unbounded axis.
 const OPEN_SOUP_SIDE: i64 = 512;
@@ -31,6 +32,8 @@ pub(in crate::editor) struct Document {
     pub ghost: Option<Ghost>,
     /// How many patterns have been opened.
     pub opened: u64,
+    /// With those that have been opened or pasted.
+    tables: Tables,
     stroke: Stroke,
     events: Events,
 }
@@ -54,6 +57,7 @@ impl Document {
             selection: None,
             ghost: None,
             opened: 0,
+            tables: Tables::usual(),
             stroke: Stroke::Nothing,
             events,
         })
@@ -71,9 +75,14 @@ impl Document {
         self.files.is_unsaved(&self.world)
     }
 
+    /// Where a rule's name is looked up.
+    pub fn tables(&self) -> Tables {
+        self.world.universe.rule().in_use_among(self.tables.clone())
+    }
+
     pub fn recount(&mut self) -> Result<(), Failure> {
-        let extent = self.world.universe.extent()?;
-        self.statistics.add_count(self.world.universe.generation(), extent);
+        let extents = self.world.universe.extents()?;
+        self.statistics.add_count(self.world.universe.generation(), extents);
         Ok(())
     }
 
@@ -153,6 +162,10 @@ impl Document {
             Command::TakeBackStroke | Command::Undo => self.travel(Direction::Undo, progress)?,
             Command::Redo => self.travel(Direction::Redo, progress)?,
 
+            Command::Pick(cell) => {
+                let cells = world.universe.read(Rect::spanning(cell, cell), progress)?;
+                self.events.send(Event::Picked(cells.get(cell)));
+            }
             Command::Select(rect) => self.selection = rect,
             Command::SelectAll => {
                 let universe = &mut world.universe;
@@ -175,6 +188,9 @@ impl Document {
                 }
             }
             Command::SetRule(rule) => world.set_rule(&rule, progress)?,
+            Command::ToggleEnvelope => envelope::toggle(world, progress)?,
+            Command::ClearEnvelope => envelope::clear(world, progress)?,
+            Command::SetTables(tables) => self.tables = tables,
 
             Command::Copy => clipboard::copy(&self.excerpt(progress)?, &self.events)?,
             Command::Cut => {
@@ -184,12 +200,14 @@ impl Document {
                 self.fill("cut", Fill::Clear, progress)?;
             }
             Command::Paste(text) => {
-                let draft = Draft::read(text.as_bytes(), progress);
+                let draft = Draft::read(text.as_bytes(), &self.tables(), progress);
                 self.pick_up(draft.context("Cannot paste")?, progress)?;
             }
             Command::PickUp(entry) => {
-                let is_foreign =
-                    entry.draft().rule().without_grid() != world.universe.rule().without_grid();
+                let ours = world.universe.rule();
+                let is_foreign = [ours, &ours.unmarked()]
+                    .iter()
+                    .all(|ours| ours.without_grid() != entry.draft().rule().without_grid());
                 match is_foreign && !self.is_unsaved() {
                     true => self.load(&entry.pattern().into(), progress)?,
                     false => self.pick_up(entry.draft(), progress)?,
@@ -197,12 +215,15 @@ impl Document {
             }
 
             Command::Load(start) => self.load(&start, progress)?,
-            Command::Open(path) => {
-                self.open(&path, progress)?;
-                self.events.send(Event::Opened(path));
-            }
+            Command::Open(path) => match self.open(&path, progress) {
+                Ok(()) => self.events.send(Event::Opened(path)),
+                Err(error) => match error.downcast_ref().and_then(PatternError::choices) {
+                    Some(choices) => self.events.send(Event::Choose(path, choices.into())),
+                    None => return Err(error),
+                },
+            },
             Command::OpenText(text) => {
-                let draft = Draft::read(text.as_bytes(), progress);
+                let draft = Draft::read(text.as_bytes(), &self.tables(), progress);
                 self.adopt(draft, None, progress).context("Cannot open the clipboard")?;
             }
             Command::Recover(path) => {
@@ -279,10 +300,14 @@ impl Document {
     }
 
     fn turn(&mut self, orientation: Orientation, progress: &Progress) -> Result<(), Failure> {
-        if !self.world.universe.rule().is_symmetric(orientation) {
-            self.events.notice(
-                "This rule lacks that symmetry, so the turned cells will behave differently",
-            );
+        let rule = self.world.universe.rule();
+        if !rule.is_symmetric(orientation) {
+            self.events.notice(match rule.table() {
+                Some(_) => "Under this rule the turned cells may behave differently",
+                None => {
+                    "This rule lacks that symmetry, so the turned cells will behave differently"
+                }
+            });
         }
         match &mut self.ghost {
             Some(ghost) => *ghost = ghost.turned(orientation),
@@ -312,7 +337,18 @@ impl Document {
     }
 
     fn pick_up(&mut self, draft: Draft, progress: &Progress) -> Result<()> {
+        if draft.is_only_a_rule {
+            return self.take_rule(&draft.rule(), progress);
+        }
         self.ghost = Some(Ghost::pick_up(draft, &mut self.world, &self.events, progress)?);
+        Ok(())
+    }
+
+    /// Switches to a rule that came with no pattern, and keeps the cells and their grid.
+    fn take_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<()> {
+        self.world.set_rule(&rule.on(self.world.universe.rule().topology())?, progress)?;
+        self.tables = rule.opened_among(self.tables.clone());
+        self.events.notice(format!("The rule is now {rule}"));
         Ok(())
     }
 
@@ -340,7 +376,7 @@ impl Document {
     }
 
     fn open(&mut self, path: &Path, progress: &Progress) -> Result<()> {
-        let draft = Draft::open(path, progress);
+        let draft = Draft::open(path, &self.tables(), progress);
         self.adopt(draft, Some(path), progress)
             .with_context(|| format!("Cannot open {}", path.display()))
     }
@@ -351,7 +387,11 @@ impl Document {
         path: Option<&Path>,
         progress: &Progress,
     ) -> Result<()> {
-        let mut pattern = draft?.into_pattern()?;
+        let draft = draft?;
+        if draft.is_only_a_rule {
+            return self.take_rule(&draft.rule(), progress);
+        }
+        let mut pattern = draft.into_pattern()?;
         let warnings = std::mem::take(&mut pattern.warnings);
         self.load(&Start { path: path.map(Into::into), ..pattern.into() }, progress)?;
         warnings.into_iter().for_each(|warning| self.events.notice(warning));

@@ -46,13 +46,19 @@ impl Stroke {
         if reach.intersection(universe.rule().topology().extent()).is_none() {
             return Ok(());
         }
+        // The rule may have lost states since the pen was chosen.
+        let pen = Pen {
+            state: if u16::from(pen.state) < universe.rule().states() { pen.state } else { 1 },
+            ..pen
+        };
         let toggles_off = || -> Result<bool> {
-            Ok(pen.size == 1 && universe.read(pen.footprint(from), progress)?.population() > 0)
+            Ok(pen.size == 1
+                && universe.read(pen.footprint(from), progress)?.get(from) == pen.state)
         };
         let ink = match *self {
             Self::Placed => return Ok(()),
             Self::Drawn(ink, _) => ink,
-            Self::Nothing if pen.erases || toggles_off()? => Ink::Erase,
+            Self::Nothing if pen.state == 0 || toggles_off()? => Ink::Erase,
             Self::Nothing => Ink::Draw,
         };
         let pieces: Vec<Region> = pen.line(from, to).into_iter().map(Region::from).collect();

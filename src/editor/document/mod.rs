@@ -3,6 +3,7 @@
 mod clipboard;
 mod commands;
 mod drawing;
+mod envelope;
 mod pen;
 mod populations;
 mod selection;

@@ -7,7 +7,8 @@ use crate::geometry::{Point, Rect};
 pub(crate) struct Pen {
     /// The diameter in cells.
     pub size: i64,
-    pub erases: bool,
+    /// 0 erases.
+    pub state: u8,
 }
 
 /// A line is drawn in pieces this long, so that undo keeps only what lies near it.
@@ -34,7 +35,10 @@ impl Pen {
         };
         let centres: Vec<Point> = (0..=steps).map(along).collect();
         let piece = |centres: &[Point]| {
-            centres.iter().flat_map(|centre| tip.iter().map(move |at| (centre + at, 1))).collect()
+            centres
+                .iter()
+                .flat_map(|centre| tip.iter().map(move |at| (centre + at, self.state.max(1))))
+                .collect()
         };
         centres.chunks(PIECE).map(piece).collect()
     }

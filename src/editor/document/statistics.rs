@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Populations;
 use crate::analysis::{Census, Identity};
-use crate::engine::Extent;
+use crate::engine::Extents;
 
 #[derive(Clone, Default)]
 pub(crate) struct Findings {
@@ -15,15 +15,15 @@ pub(crate) struct Findings {
 #[derive(Default)]
 pub(in crate::editor) struct Statistics {
     /// The last count.
-    pub extent: Extent,
+    pub extents: Extents,
     pub populations: Arc<Populations>,
     pub findings: Findings,
 }
 
 impl Statistics {
-    pub fn add_count(&mut self, generation: u64, extent: Extent) {
-        self.extent = extent;
-        Arc::make_mut(&mut self.populations).add(generation, extent.population);
+    pub fn add_count(&mut self, generation: u64, extents: Extents) {
+        self.extents = extents;
+        Arc::make_mut(&mut self.populations).add(generation, extents.live.population);
     }
 
     /// For after an edit, which changes all that follows.

@@ -185,6 +185,7 @@ impl World {
         if rule == self.universe.rule() {
             return Ok(());
         }
+        let had_marks = self.universe.rule().marks().is_some();
         let is_resize = rule.topology() != self.universe.rule().topology();
         let label = if is_resize { "resize" } else { "rule change" };
         let cells = self.archive.checkpoint(&mut self.universe, progress)?;
@@ -195,7 +196,10 @@ impl World {
         let lost = population - self.universe.extent()?.population;
         if lost > 0 {
             self.new_revision();
-            self.events.notice(format!("This {label} has dropped {lost} of {population} cells"));
+            self.events.notice(match had_marks && !is_resize {
+                true => format!("This {label} has dropped {lost} marks; Undo brings them back"),
+                false => format!("This {label} has dropped {lost} of {population} cells"),
+            });
         }
         self.archive.record(Operation::Other(label), change, &self.events);
         Ok(())

@@ -160,7 +160,7 @@ impl Player {
             );
         }
         if let Some(count) = world.universe.take_count()? {
-            document.statistics.add_count(count.generation, count.extent);
+            document.statistics.add_count(count.generation, count.extents);
             self.counting.took = count.took;
         }
         Ok(Some(Portion { work, has_moved: now > before, has_arrived: now == goal }))
@@ -178,8 +178,8 @@ impl Player {
         } else if self.counting.is_due() {
             self.counting.since = Duration::ZERO;
             let universe = &mut document.world.universe;
-            if let Some(extent) = universe.start_count()? {
-                document.statistics.add_count(universe.generation(), extent);
+            if let Some(extents) = universe.start_count()? {
+                document.statistics.add_count(universe.generation(), extents);
                 self.counting.took = Duration::ZERO;
             }
         }

@@ -1,20 +1,13 @@
 //! Why each cell is about to do what it does.
 
+use super::fate::{Case, Fate};
 use crate::engine::{Failure, Observer, Version};
 use crate::geometry::{Point, Rect};
 use crate::reference;
-use crate::rule::{Background, Family, Rule};
+use crate::rule::Rule;
 
 /// The most neighbours that are looked at for one picture.
 const MOST_WORK: u64 = 20_000_000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Fate {
-    pub state: u8,
-    pub next: u8,
-    /// As the rule counts them.
-    pub neighbours: i64,
-}
 
 /// A copy of some cells and of all that can affect them.
 pub(crate) struct Lens {
@@ -76,53 +69,8 @@ impl Lens {
     }
 
     /// Such as "1 neighbour: dies of underpopulation".
-    pub fn explain(&self, fate: Fate) -> String {
-        let Fate { state, next, neighbours } = fate;
-        let outcome = match (state, next) {
-            (0, 0) => "stays dead",
-            (0, _) => "is born",
-            (1, 1) => "survives",
-            (1, _) => self.cause_of_death(neighbours),
-            (_, 0) => {
-                return format!("Dying, in state {state}: dead next, whatever its neighbours");
-            }
-            _ => {
-                return format!(
-                    "Dying, in state {state}: goes to state {next}, whatever its neighbours"
-                );
-            }
-        };
-        let plural = if neighbours == 1 { "" } else { "s" };
-        let how = match self.rule.family() {
-            Family::Local(local) if local.counts().is_none() => " in this arrangement",
-            Family::Ranged(ranged) if ranged.stencil.has_weights() => " by weight",
-            Family::Ranged(ranged) if ranged.counts_centre && state == 1 => ", itself among them",
-            _ => "",
-        };
-        let has_background = self.rule.background() != Background::Dead;
-        let note = if has_background { " (shown against this B0 rule's background)" } else { "" };
-        format!("{neighbours} neighbour{plural}{how}: {outcome}{note}")
-    }
-
-    fn cause_of_death(&self, neighbours: i64) -> &'static str {
-        let survivable: Vec<u32> = match self.rule.family() {
-            Family::Local(local) => {
-                let surviving = (0..512).filter(|&cells| {
-                    cells & crate::rule::CENTRE != 0
-                        && local.lives_as_stored(cells, self.generation)
-                });
-                surviving.map(|cells| local.neighbourhood().count(cells)).collect()
-            }
-            Family::Ranged(_) if self.rule.background() != Background::Dead => return "dies",
-            Family::Ranged(ranged) => {
-                ranged.survival.iter().flat_map(|counts| [*counts.start(), *counts.end()]).collect()
-            }
-        };
-        match survivable.iter().min().zip(survivable.iter().max()) {
-            None => "dies, as every live cell does under this rule",
-            Some((&fewest, _)) if neighbours < fewest.into() => "dies of underpopulation",
-            Some((_, &most)) if neighbours > most.into() => "dies of overpopulation",
-            Some(_) => "dies, as the rule has no survival for that",
-        }
+    pub fn explain(&self, cell: Point) -> Option<String> {
+        let case = Case { rule: &self.rule, generation: self.generation, fate: self.fate(cell)? };
+        Some(case.explain(|offset| self.board.get(cell + offset)))
     }
 }

@@ -7,6 +7,7 @@
 
 mod cadence;
 mod exchange;
+mod fate;
 mod frame;
 mod handle;
 mod inbox;
@@ -15,6 +16,7 @@ mod publisher;
 mod runner;
 mod threads;
 
+pub(crate) use fate::Fate;
 pub(crate) use frame::{Frame, View};
 pub(crate) use handle::{Setup, Simulation};
-pub(crate) use lens::{Fate, Lens};
+pub(crate) use lens::Lens;

@@ -30,7 +30,8 @@ impl Viewer {
 
     fn look_at(&mut self, cell: Point) {
         self.camera.look_at(cell.into());
-        let look = Look { palette: "mono".parse().unwrap(), mode: self.mode };
+        let look =
+            Look { palette: "mono".parse().unwrap(), mode: self.mode, overrides_rules: false };
         self.simulation.set_view(Some(View {
             opened: self.simulation.status().opened,
             picture: PictureRequest::with_margin(&self.camera, look),

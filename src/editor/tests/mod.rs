@@ -4,6 +4,7 @@ mod frames;
 mod model;
 mod moving;
 mod saving;
+mod states;
 mod vast;
 
 use std::sync::mpsc::Receiver;
@@ -25,7 +26,7 @@ use crate::pattern::Pattern;
 use crate::rule::Rule;
 use crate::{library, reference};
 
-const PENCIL: Pen = Pen { size: 1, erases: false };
+const PENCIL: Pen = Pen { size: 1, state: 1 };
 const GLIDER: &str = "bo$2bo$3o!";
 const ALLOWANCE: Allowance =
     Allowance { portion: Pace::FASTEST.portion, turn: Duration::MAX, sampling: None };
@@ -185,8 +186,7 @@ fn a_stroke_is_unbroken_and_is_undone_as_one() {
     assert!(cells.windows(2).all(|pair| (pair[1].0 - pair[0].0).abs().max_element() == 1));
     editor.run([Command::Undo]);
     assert_eq!(editor.cells().population(), 0);
-    editor
-        .run([Command::Redo, Command::Draw { from: a, to: b, pen: Pen { size: 9, erases: true } }]);
+    editor.run([Command::Redo, Command::Draw { from: a, to: b, pen: Pen { size: 9, state: 0 } }]);
     assert_eq!(editor.cells().population(), 0);
 }
 
@@ -210,7 +210,7 @@ fn the_first_pattern_is_counted_at_once_and_has_no_past() {
     editor.run([Command::Step]);
     let late = Snapshot::of_cells(Rule::default(), 7, cells_of(GLIDER, (0, 0)));
     editor.editor.execute(load(late), &quietly());
-    assert_eq!(editor.status().extent.population, 5);
+    assert_eq!(editor.status().extents.live.population, 5);
     assert_eq!(editor.run([Command::Undo]), "Nothing to undo");
 }
 
@@ -430,6 +430,6 @@ fn the_lens_explains_any_rule() {
         let (mut editor, cell) = (editor(rule_text, cells_of(cells, (0, 0))), Point::from(cell));
         let lens =
             Lens::new(&editor.editor.observer(), Rect::spanning(cell, cell)).unwrap().unwrap();
-        assert_eq!(lens.explain(lens.fate(cell).unwrap()), expected);
+        assert_eq!(lens.explain(cell).unwrap(), expected);
     }
 }

@@ -161,7 +161,7 @@ fn thousands_of_random_commands_agree_with_a_simple_model() {
             );
             let status = editor.status();
             assert_eq!(
-                (status.generation, &status.rule, status.extent.population),
+                (status.generation, &status.rule, status.extents.live.population),
                 (model.generation, &model.rule, model.cells.population().into())
             );
         }

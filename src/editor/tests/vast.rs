@@ -34,7 +34,7 @@ fn they_are_drawn_on_turned_run_and_undone() {
     ] {
         assert_eq!(editor.run(commands), "");
         assert_eq!(
-            (editor.status().extent.population, editor.status().engine),
+            (editor.status().extents.live.population, editor.status().engine),
             (population, EngineKind::HashLife)
         );
     }
@@ -51,7 +51,7 @@ fn they_go_through_the_clipboard_as_macrocells() {
     let text = editor.events.try_iter().find_map(copied).unwrap();
     assert!(text.starts_with("[M2]"), "{text}");
     editor.run([Command::Paste(text), Command::Place(Point::new(12_345, -7))]);
-    assert_eq!(editor.status().extent.population, POPULATION);
+    assert_eq!(editor.status().extents.live.population, POPULATION);
 }
 
 #[test]

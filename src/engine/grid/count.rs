@@ -7,9 +7,10 @@ use wgpu::Buffer;
 use super::buffers::Grid;
 use super::layout::Tally;
 use super::step::Target;
-use crate::engine::{Count, Extent};
+use crate::engine::{Count, Extent, Extents};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{GpuError, Shader, Ticket, mirror, wgsl};
+use crate::rule::Rule;
 
 /// How many invocations share a tile. On hardware it is a whole workgroup, whose loads lie side by
 /// side. A software driver would pay for each of them on every tile that has not changed.
@@ -27,6 +28,7 @@ mirror! {
         first: u32,
         count: u32,
         counted_at: u32,
+        planes: u32,
     }
 }
 
@@ -56,7 +58,6 @@ impl Total {
 
 /// A count that has been started and not taken.
 struct Started {
-    generation: u64,
     /// That of its last band; none if the cells are those of the count before.
     ticket: Option<Ticket>,
     /// The time of the bands before.
@@ -64,8 +65,10 @@ struct Started {
 }
 
 /// Keeps a tally for each tile of one grid.
-pub(super) struct Counter {
+struct Tallies {
     target: Target,
+    /// A cell counts if it has a bit in any of so many planes, from the lowest.
+    planes: u32,
     tallies: Buffer,
     /// The revision that the tallies are of, once the queue has got to them.
     counted_at: u32,
@@ -74,35 +77,33 @@ pub(super) struct Counter {
     extent: Extent,
 }
 
-impl Counter {
-    /// Must be made before the grid's first change.
-    pub fn new(grid: &Grid, target: Target) -> Result<Self, GpuError> {
+impl Tallies {
+    fn new(grid: &Grid, target: Target, planes: u32) -> Result<Self, GpuError> {
         let tallies = grid.gpu.array::<Tally>("tallies", grid.layout.tiles())?;
-        Ok(Self { target, tallies, counted_at: 0, started: None, extent: Extent::default() })
+        Ok(Self {
+            target,
+            planes,
+            tallies,
+            counted_at: 0,
+            started: None,
+            extent: Extent::default(),
+        })
     }
 
-    /// Counts the cells as they are, and waits for that.
-    pub fn count(&mut self, grid: &Grid, generation: u64) -> Result<Extent, GpuError> {
-        self.finish(grid)?;
-        self.start(grid, generation)?;
-        self.finish(grid)?;
-        Ok(self.extent)
-    }
-
-    /// Does nothing while another count is under way.
-    pub fn start(&mut self, grid: &Grid, generation: u64) -> Result<(), GpuError> {
-        if self.started.is_some() {
-            return Ok(());
-        }
-        let mut started = Started { generation, ticket: None, took: Duration::ZERO };
+    fn start(&mut self, grid: &Grid) -> Result<(), GpuError> {
+        let mut started = Started { ticket: None, took: Duration::ZERO };
         if self.counted_at != grid.version().revision {
             let (gpu, kernel) = (&grid.gpu, grid.gpu.kernel(&count_shader(self.target), "main"));
             let total = gpu.array::<Total>("total", 1)?;
             for (number, (_, band, cells)) in grid.current().enumerate() {
                 let tiles = grid.layout.tiles_of(grid.layout.rows(number));
                 let (first, count) = (tiles.start, tiles.len() as u32);
-                let batch =
-                    gpu.uniform(&BatchUniform { first, count, counted_at: self.counted_at });
+                let batch = gpu.uniform(&BatchUniform {
+                    first,
+                    count,
+                    counted_at: self.counted_at,
+                    planes: self.planes,
+                });
                 let call = kernel.bind([
                     ("band", band),
                     ("batch", &batch),
@@ -124,21 +125,70 @@ impl Counter {
         Ok(())
     }
 
+    fn has_arrived(&self) -> bool {
+        let ticket = self.started.as_ref().and_then(|started| started.ticket.as_ref());
+        ticket.is_none_or(Ticket::has_arrived)
+    }
+
+    /// Waits for the count that was started, and returns the time that it took.
+    fn finish(&mut self, grid: &Grid) -> Result<Duration, GpuError> {
+        let Some(Started { ticket: Some(ticket), took }) = self.started.take() else {
+            return Ok(Duration::ZERO);
+        };
+        self.extent = ticket.read::<Total>()?[0].extent(grid.area().min());
+        Ok(took + ticket.work_time()?)
+    }
+}
+
+pub(super) struct Counter {
+    /// Of all cells that are not dead; and then, under a rule with marks, of the odd states.
+    tallies: Vec<Tallies>,
+    /// The generation of the count that is under way.
+    started: Option<u64>,
+}
+
+impl Counter {
+    /// Must be made before the grid's first change.
+    pub fn new(grid: &Grid, rule: &Rule, target: Target) -> Result<Self, GpuError> {
+        let planes = [rule.planes()].into_iter().chain(rule.marks().map(|_| 1));
+        let tallies = planes.map(|planes| Tallies::new(grid, target, planes));
+        Ok(Self { tallies: tallies.collect::<Result<_, _>>()?, started: None })
+    }
+
+    /// Counts the cells as they are, and waits for that.
+    pub fn count(&mut self, grid: &Grid, generation: u64) -> Result<Extents, GpuError> {
+        self.finish(grid)?;
+        self.start(grid, generation)?;
+        self.finish(grid)?;
+        Ok(self.extents())
+    }
+
+    /// Does nothing while another count is under way.
+    pub fn start(&mut self, grid: &Grid, generation: u64) -> Result<(), GpuError> {
+        if self.started.is_none() {
+            self.tallies.iter_mut().try_for_each(|tallies| tallies.start(grid))?;
+            self.started = Some(generation);
+        }
+        Ok(())
+    }
+
     /// The count that was started, if it has arrived.
     pub fn take(&mut self, grid: &Grid) -> Result<Option<Count>, GpuError> {
-        let ticket = self.started.as_ref().and_then(|started| started.ticket.as_ref());
-        if ticket.is_none_or(Ticket::has_arrived) { self.finish(grid) } else { Ok(None) }
+        if self.tallies.iter().all(Tallies::has_arrived) { self.finish(grid) } else { Ok(None) }
     }
 
     fn finish(&mut self, grid: &Grid) -> Result<Option<Count>, GpuError> {
-        let Some(Started { generation, ticket, mut took }) = self.started.take() else {
-            return Ok(None);
-        };
-        if let Some(ticket) = ticket {
-            self.extent = ticket.read::<Total>()?[0].extent(grid.area().min());
-            took += ticket.work_time()?;
+        let Some(generation) = self.started.take() else { return Ok(None) };
+        let took =
+            self.tallies.iter_mut().map(|tallies| tallies.finish(grid)).sum::<Result<_, _>>()?;
+        Ok(Some(Count { generation, extents: self.extents(), took }))
+    }
+
+    fn extents(&self) -> Extents {
+        Extents {
+            with_marks: self.tallies[0].extent,
+            live: self.tallies[self.tallies.len() - 1].extent,
         }
-        Ok(Some(Count { generation, extent: self.extent, took }))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::buffers::Grid;
 use super::layout::BLOCK;
 use crate::engine::texels::Outdated;
-use crate::engine::{Texels, ints};
+use crate::engine::{Detail, Texels, ints};
 use crate::geometry::Rect;
 use crate::gpu::{GpuError, InFlight, Shader, mirror, wgsl};
 
@@ -28,19 +28,21 @@ pub(super) struct Variant {
     run: i64,
     planes: u32,
     hashes: bool,
+    tints: bool,
     /// The top texels start in the band above.
     straddles: bool,
 }
 
 impl Variant {
     #[cfg(test)]
-    pub const FULLEST: Self = Self { run: LONGEST_RUN, planes: 8, hashes: true, straddles: true };
+    pub const FULLEST: Self =
+        Self { run: LONGEST_RUN, planes: 8, hashes: true, tints: true, straddles: true };
 
     pub fn shader(self) -> Shader {
-        let Self { run, planes, hashes, straddles } = self;
+        let Self { run, planes, hashes, tints, straddles } = self;
         let constants = format!(
             "const RUN: i32 = {run};\nconst PLANES: i32 = {planes};\n\
-             const HASHES = {hashes};\nconst STRADDLES = {straddles};\n"
+             const HASHES = {hashes};\nconst TINTS = {tints};\nconst STRADDLES = {straddles};\n"
         );
         let parts = wgsl!("common/grid", "common/texels", "view/gather");
         Shader { name: "gather", source: (constants + parts).into() }
@@ -65,6 +67,11 @@ pub(in crate::engine) fn gather(
         texels.outdated.push(Outdated { texels: rest, since });
     }
 
+    let mut tints = [[0.0; 4]; 256];
+    if let Detail::Tint(own) = &texels.detail {
+        tints[..own.len()].copy_from_slice(own);
+    }
+    let tints = gpu.uniform(&tints);
     in_flight.push(gpu.submit(gpu.compute(|pass| {
         for (area, band, cells) in grid.current() {
             let area = area.translated(-grid.area().min());
@@ -80,7 +87,8 @@ pub(in crate::engine) fn gather(
             let variant = Variant {
                 run,
                 planes: grid.layout.spec.planes,
-                hashes: texels.has_hashes,
+                hashes: texels.detail == Detail::Hash,
+                tints: matches!(texels.detail, Detail::Tint(_)),
                 straddles,
             };
             let call = gpu.kernel(&variant.shader(), "main").bind([
@@ -90,6 +98,7 @@ pub(in crate::engine) fn gather(
                 ("cells", cells),
                 ("tiles", &grid.tiles),
                 ("texels", &texels.buffer),
+                ("tints", &tints),
             ]);
             call.dispatch(pass, (runs_across * part.height) as u64);
         }

@@ -24,7 +24,7 @@ pub(super) fn area_for(rule: &Rule, bounds: Option<Rect>, padding: Padding) -> R
     let least = Point::splat(least_clearance(rule));
     let border = match padding {
         // Empty tiles sleep, so a border costs only memory; but Larger than Life computes it all.
-        Padding::Generous if rule.local().is_some() => (bounds.size() / 16).max(least * 8),
+        Padding::Generous if rule.ranged().is_none() => (bounds.size() / 16).max(least * 8),
         Padding::Generous => least + (bounds.size() / 16).max(Point::splat(64)),
         Padding::Tight => least + 16,
     };

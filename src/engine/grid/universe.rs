@@ -6,12 +6,12 @@ use super::buffers::Grid;
 use super::context::GridEngine;
 use super::count::Counter;
 use super::download::{download, occupied_area};
-use super::edit::{Transfer, copy, fill, upload};
+use super::edit::{Kept, Transfer, copy, fill, upload};
 use super::loan::{Lender, Loan};
 use super::room::{self, Padding};
 use super::step::{Order, Program, Scheduler};
 use crate::cells::Cells;
-use crate::engine::{Count, Edit, Extent, Failure, Fill, Ink, Pace, Snapshot, Version};
+use crate::engine::{Count, Edit, Extent, Extents, Failure, Fill, Ink, Pace, Snapshot, Version};
 use crate::geometry::Rect;
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -54,7 +54,7 @@ impl GridUniverse {
             result => result,
         }?;
         let scheduler = Scheduler::new(&program, &grid)?;
-        let counter = Counter::new(&grid, engine.shape().target)?;
+        let counter = Counter::new(&grid, &program.rule, engine.shape().target)?;
         let (engine, lender) = (engine.clone(), Lender::default());
         Ok(Self { engine, program, grid, scheduler, counter, lender, generation, safe: None })
     }
@@ -74,9 +74,14 @@ impl GridUniverse {
     /// Puts a snapshot's cells on the empty grid.
     fn populate(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<(), Failure> {
         if let Some((area, soup)) = snapshot.soup {
-            fill(&mut self.grid, area, Fill::Soup(soup), progress)?;
+            fill(&mut self.grid, &self.program.rule, area, Fill::Soup(soup), progress)?;
         }
         upload(&mut self.grid, &*snapshot.cells.listed(progress)?, Ink::Draw, progress)
+    }
+
+    /// Whether [`Self::set_rule`] can give the cells their states under that rule.
+    pub fn can_take(&self, rule: &Rule) -> bool {
+        Kept::between(self.rule(), rule).is_some()
     }
 
     /// Whether this very grid could hold any pattern of that rule.
@@ -88,7 +93,7 @@ impl GridUniverse {
     pub fn refill(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<(), Failure> {
         let (all, progress) = (self.hull(), progress.uncancellable());
         self.lender.recall();
-        fill(&mut self.grid, all, Fill::Clear, &progress)?;
+        fill(&mut self.grid, &self.program.rule, all, Fill::Clear, &progress)?;
         self.generation = snapshot.generation;
         self.populate(snapshot, &progress)
     }
@@ -114,6 +119,10 @@ impl GridUniverse {
     }
 
     pub fn extent(&mut self) -> Result<Extent, Failure> {
+        Ok(self.extents()?.with_marks)
+    }
+
+    pub fn extents(&mut self) -> Result<Extents, Failure> {
         self.scheduler.finish(&self.grid)?;
         Ok(self.counter.count(&self.grid, self.generation)?)
     }
@@ -215,10 +224,11 @@ impl GridUniverse {
 
     pub fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), Failure> {
         let program = Program::new(rule, self.engine.shape());
-        let drops_dying = rule.states() < self.rule().states();
+        let states = Kept::between(self.rule(), rule).expect("the GPU can convert the states");
         if program.spec() == self.program.spec()
             && rule.topology() == self.rule().topology()
-            && !drops_dying
+            && rule.marks() == self.rule().marks()
+            && states == Kept::All
         {
             self.scheduler.finish(&self.grid)?;
             self.scheduler = Scheduler::new(&program, &self.grid)?;
@@ -228,7 +238,7 @@ impl GridUniverse {
         let kept = self.extent()?.bounds.and_then(|b| b.intersection(rule.topology().extent()));
         let mut moved = Self::empty(&self.engine, program, self.generation, kept, progress)?;
         if let Some(kept) = kept {
-            let transfer = Transfer { drops_dying, ..Transfer::in_place(kept) };
+            let transfer = Transfer { kept: states, ..Transfer::in_place(kept) };
             copy(&mut moved.grid, &self.grid, transfer, progress)?;
         }
         *self = moved;
@@ -265,13 +275,13 @@ impl GridUniverse {
             match *edit {
                 Edit::Fill(rect, with) => {
                     if let Some(rect) = rect.intersection(extent) {
-                        fill(grid, rect, with, progress)?;
+                        fill(grid, &self.program.rule, rect, with, progress)?;
                     }
                 }
                 Edit::Stamp(_, ink) => upload(grid, &stamps.remove(0), ink, progress)?,
                 Edit::Move { from, orientation, to } => {
-                    fill(grid, from, Fill::Clear, progress)?;
-                    let transfer = Transfer { from, orientation, to, drops_dying: false };
+                    fill(grid, &self.program.rule, from, Fill::Clear, progress)?;
+                    let transfer = Transfer { from, orientation, to, kept: Kept::All };
                     copy(grid, &lifted.remove(0), transfer, progress)?;
                 }
             }

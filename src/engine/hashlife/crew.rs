@@ -30,14 +30,16 @@ impl Default for Cpu {
 
 pub(super) struct Crew {
     cpu: Cpu,
-    stepper: LeafStepper,
+    rule: Rule,
+    /// One for each thread that there has been.
+    steppers: Vec<LeafStepper>,
     /// The squares that the last attempt made.
     made: Amount,
 }
 
 impl Crew {
     pub fn new(rule: &Rule, cpu: Cpu) -> Self {
-        Self { cpu, stepper: LeafStepper::new(rule, cpu.instruction_set), made: Amount::default() }
+        Self { cpu, rule: rule.clone(), steppers: Vec::new(), made: Amount::default() }
     }
 
     /// Works on a leap until it is done, or stops. The store grows by about `most_bytes` at most.
@@ -52,18 +54,20 @@ impl Crew {
             |made: usize| ((made as f64 * growth) as usize).clamp(LEAST_ROOM, MOST_ROOM);
         let room =
             Amount { leaves: room_after(self.made.leaves), nodes: room_after(self.made.nodes) };
-        let threads = (room.nodes / self.cpu.nodes_per_thread).min(self.cpu.threads);
+        let threads = (room.nodes / self.cpu.nodes_per_thread).clamp(1, self.cpu.threads);
+        let new = || LeafStepper::new(&self.rule, self.cpu.instruction_set);
+        self.steppers.resize_with(threads.max(self.steppers.len()), new);
+        let (own, others) = self.steppers.split_first_mut().expect("there is a thread");
 
         let before = store.amount();
         let result = store.share(room, |store| {
             thread::scope(|scope| {
-                let start = |number: usize| {
-                    let mut stepper = self.stepper.clone();
-                    let help = move || leap.run(store.handle(), &mut stepper, number % 2 == 1);
+                let start = |(number, stepper): (usize, _)| {
+                    let help = move || leap.run(store.handle(), stepper, number % 2 == 1);
                     thread::Builder::new().name("hashlife".into()).spawn_scoped(scope, help).ok()
                 };
-                let helpers: Vec<_> = (1..threads).filter_map(start).collect();
-                let own = leap.run(store.handle(), &mut self.stepper, false);
+                let helpers: Vec<_> = (1..threads).zip(others).filter_map(start).collect();
+                let own = leap.run(store.handle(), own, false);
                 let theirs =
                     helpers.into_iter().map(|helper| helper.join().expect("a leap does not panic"));
                 theirs.fold(own, better)

@@ -2,6 +2,7 @@
 
 mod crew;
 mod heap;
+mod interpreter;
 mod leap;
 mod paint;
 mod rows;
@@ -9,6 +10,8 @@ mod stepper;
 #[cfg(test)]
 mod tests;
 mod universe;
+mod walk;
+mod walker;
 
 pub(super) use paint::{origin_for, paint};
 pub(super) use universe::HashLifeUniverse;

@@ -7,7 +7,7 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x16, u32x16};
 
-use crate::cells::Bitmap;
+use crate::cells::{Bitmap, Id, StoreHandle};
 
 /// [`Rows`] in memory.
 #[derive(Clone, Copy, Default)]
@@ -32,7 +32,9 @@ fn side_by_side<S: Simd>(simd: S, west: &Bitmap, east: &Bitmap) -> u32x16<S> {
 
 impl<S: Simd> Rows<S> {
     #[inline(always)]
-    pub fn of_leaves(simd: S, [nw, ne, sw, se]: [&Bitmap; 4]) -> Self {
+    pub fn of_plane(simd: S, store: &StoreHandle, leaves: [Id; 4], bit: usize) -> Self {
+        let bitmap = |n: usize| store.bitmap(leaves[n], bit);
+        let (nw, ne, sw, se) = (&bitmap(0), &bitmap(1), &bitmap(2), &bitmap(3));
         let (even, odd) = side_by_side(simd, nw, ne).deinterleave(side_by_side(simd, sw, se));
         Self { even, odd }
     }

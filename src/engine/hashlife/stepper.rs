@@ -1,41 +1,40 @@
-//! HashLife's base case: four leaves, stepped by the rule's circuit in the CPU's widest vectors.
+//! HashLife's base case: four leaves, stepped in the quickest way that the rule allows.
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::rows::{Rows, Spilled};
+use super::interpreter::Interpreter;
+use super::rows::Rows;
+use super::walker::Walker;
 use crate::cells::{Bitmap, Id, StoreHandle};
-use crate::engine::circuit::{Circuit, Instruction, Operator};
-use crate::engine::synthesis::{self, FIELDS, ROWS};
-use crate::rule::{Background, Local, Rule};
+use crate::engine::rule_circuit::RuleCircuit;
+use crate::rule::Rule;
 
-/// The registers begin with the [`FIELDS`] of each of the [`ROWS`], and then the state's bits.
-const STATE: usize = ROWS.len() * FIELDS.len();
-
-/// A circuit that is run gate by gate, each on 1024 cells.
-#[derive(Clone)]
-struct Interpreter {
-    instructions: Vec<Instruction>,
-    /// The registers of the next state's bits.
-    outputs: Vec<usize>,
-    registers: Vec<Spilled>,
-    background_alternates: bool,
-    /// The last result, a bitmap to a plane.
-    centre: Vec<Bitmap>,
+enum Method {
+    /// Its circuit is compiled in.
+    Life,
+    Circuit(Box<Interpreter>),
+    /// For up to 16 states, and for more.
+    Tree(Walker<1>),
+    WideTree(Walker<2>),
 }
 
-#[derive(Clone)]
 pub(super) struct LeafStepper {
     instruction_set: Level,
-    /// None for Life, whose circuit is compiled in.
-    interpreter: Option<Interpreter>,
+    method: Method,
 }
 
 impl LeafStepper {
     pub fn new(rule: &Rule, instruction_set: Level) -> Self {
-        let local = rule.local().expect("HashLife is given no other rule");
+        let life = Rule::default();
         let is_life = rule.states() == 2
-            && Rule::default().local().is_some_and(|life| life.is_same_as(local));
-        Self { instruction_set, interpreter: (!is_life).then(|| Interpreter::new(rule, local)) }
+            && rule.local().zip(life.local()).is_some_and(|(a, b)| a.is_same_as(b));
+        let method = match RuleCircuit::of(rule) {
+            _ if is_life => Method::Life,
+            Some(circuit) => Method::Circuit(Interpreter::new(rule, circuit).into()),
+            None if rule.planes() <= 4 => Method::Tree(Walker::new(rule)),
+            None => Method::WideTree(Walker::new(rule)),
+        };
+        Self { instruction_set, method }
     }
 
     /// The centre of four leaves after up to eight `generations`, from one that perhaps `is_odd`.
@@ -47,19 +46,21 @@ impl LeafStepper {
         generations: u32,
         is_odd: bool,
     ) -> Option<Id> {
-        let Some(interpreter) = &mut self.interpreter else {
-            let centre = dispatch!(self.instruction_set, simd => life(plane(simd, store, leaves, 0), generations));
-            return store.leaf(&[centre]);
-        };
-        dispatch!(self.instruction_set, simd => interpreter.run(simd, store, leaves, generations, is_odd));
-        store.leaf(&interpreter.centre)
+        match &mut self.method {
+            Method::Life => {
+                let centre = dispatch!(self.instruction_set, simd => life(Rows::of_plane(simd, store, leaves, 0), generations));
+                store.leaf(&[centre])
+            }
+            Method::Circuit(interpreter) => {
+                dispatch!(self.instruction_set, simd => interpreter.run(simd, store, leaves, generations, is_odd));
+                store.leaf(&interpreter.centre)
+            }
+            Method::Tree(walker) => store
+                .leaf(dispatch!(self.instruction_set, _ => walker.run(store, leaves, generations))),
+            Method::WideTree(walker) => store
+                .leaf(dispatch!(self.instruction_set, _ => walker.run(store, leaves, generations))),
+        }
     }
-}
-
-#[inline(always)]
-fn plane<S: Simd>(simd: S, store: &StoreHandle, leaves: [Id; 4], bit: usize) -> Rows<S> {
-    let bitmap = |n: usize| store.bitmap(leaves[n], bit);
-    Rows::of_leaves(simd, [&bitmap(0), &bitmap(1), &bitmap(2), &bitmap(3)])
 }
 
 #[inline(always)]
@@ -73,81 +74,4 @@ fn life<S: Simd>(mut cells: Rows<S>, generations: u32) -> Bitmap {
         cells = (ones & has_one_two & !fours) | (!ones & cells & !has_one_two & (carry ^ fours));
     }
     cells.centre()
-}
-
-impl Interpreter {
-    fn new(rule: &Rule, local: &Local) -> Self {
-        let mut circuit = Circuit::new();
-        let names = ROWS.iter().flat_map(|row| FIELDS.map(|field| format!("{row}.{field}")));
-        let mut inputs: Vec<_> = names.map(|name| circuit.input(name)).collect();
-        inputs.extend(circuit.number("state", rule.planes()));
-        let lives = synthesis::lives(&mut circuit, local);
-        let next = synthesis::next_state(&mut circuit, &inputs[STATE..], lives, rule.states());
-        let (instructions, outputs) = circuit.instructions(&inputs, &next);
-        Self {
-            registers: vec![Spilled::default(); inputs.len() + instructions.len()],
-            centre: vec![Bitmap::default(); outputs.len()],
-            instructions,
-            outputs,
-            background_alternates: local.background() == Background::Alternating,
-        }
-    }
-
-    #[inline(always)]
-    fn run<S: Simd>(
-        &mut self,
-        simd: S,
-        store: &StoreHandle,
-        leaves: [Id; 4],
-        generations: u32,
-        is_odd: bool,
-    ) {
-        // Under a rule whose empty space flashes, registers hold true cells and leaves the difference.
-        let is_inverted = self.background_alternates && is_odd;
-        for bit in 0..self.centre.len() {
-            let rows = plane(simd, store, leaves, bit);
-            self.registers[STATE + bit] = if is_inverted { !rows } else { rows }.spill();
-        }
-        for _ in 0..generations {
-            self.set_neighbours(simd);
-            self.run_gates(simd);
-        }
-        let is_inverted = self.background_alternates && is_odd != (generations % 2 == 1);
-        for (bit, bitmap) in self.centre.iter_mut().enumerate() {
-            let rows = Rows::load(simd, &self.registers[STATE + bit]);
-            *bitmap = if is_inverted { !rows } else { rows }.centre();
-        }
-    }
-
-    #[inline(always)]
-    fn set_neighbours<S: Simd>(&mut self, simd: S) {
-        let mut live = Rows::load(simd, &self.registers[STATE]);
-        for dying in &self.registers[STATE + 1..STATE + self.outputs.len()] {
-            live = live & !Rows::load(simd, dying);
-        }
-        let (low, high) = live.west().add(live, live.east());
-        for (field, here) in [live.west(), live, live.east(), low, high].into_iter().enumerate() {
-            self.registers[field] = here.above().spill();
-            self.registers[FIELDS.len() + field] = here.spill();
-            self.registers[2 * FIELDS.len() + field] = here.below().spill();
-        }
-    }
-
-    #[inline(always)]
-    fn run_gates<S: Simd>(&mut self, simd: S) {
-        let (registers, first) = (&mut self.registers[..], STATE + self.outputs.len());
-        for (target, &Instruction { operator, a, b }) in (first..).zip(&self.instructions) {
-            let (a, b) = (Rows::load(simd, &registers[a]), Rows::load(simd, &registers[b]));
-            registers[target] = match operator {
-                Operator::And => a & b,
-                Operator::Or => a | b,
-                Operator::Xor => a ^ b,
-                Operator::Not => !a,
-            }
-            .spill();
-        }
-        for (bit, &output) in self.outputs.iter().enumerate() {
-            registers[STATE + bit] = registers[output];
-        }
-    }
 }

@@ -17,8 +17,9 @@ use crate::engine::{
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::gpu::{Bytes, Choice};
 use crate::rule::Rule;
+use crate::rule::random_tables::{table_rule, table_section};
 use crate::rule::strategies::{
-    generations, isotropic, isotropic_hexagonal, map, seeded, totalistic,
+    generations, isotropic, isotropic_hexagonal, map, marked, seeded, totalistic,
 };
 use crate::{library, reference};
 
@@ -27,15 +28,17 @@ const GLIDER: &str = "bo$2bo$3o!";
 const IN_PIECES: Pace = Pace { portion: Duration::ZERO, ..Pace::FASTEST };
 
 fn rules() -> impl Strategy<Value = Rule> {
-    prop_oneof![
+    let named = prop_oneof![
         Just("B3/S23".into()),
+        marked(),
+        "WireWorld|Hutton32",
         totalistic(),
         isotropic(),
         isotropic_hexagonal(),
         map(),
         generations()
-    ]
-    .prop_map(|text| rule(&text))
+    ];
+    prop_oneof![3 => named.prop_map(|text| rule(&text)), 1 => table_section().prop_map(|text| table_rule(&text, ""))]
 }
 
 /// More threads than cores, on even the smallest leap.
@@ -77,7 +80,7 @@ fn alone(snapshot: impl Into<Snapshot>, max_memory: Option<Bytes>) -> Universe {
 }
 
 proptest! {
-    #![proptest_config(seeded(64))]
+    #![proptest_config(seeded(112))]
 
     #[test]
     fn it_equals_the_reference_on_every_instruction_set_however_little_memory_it_has(

@@ -7,7 +7,7 @@ use super::crew::{Cpu, Crew};
 use super::heap::{Heap, Room};
 use super::leap::Leap;
 use crate::cells::{Blend, Composer, Id, PLANE_CORNER, PLANE_LEVEL, Quadtree, Refusal, Region};
-use crate::engine::{Edit, Extent, Failure, Fill, Ink, Pace, Snapshot, Soup, Version};
+use crate::engine::{Edit, Extent, Extents, Failure, Fill, Ink, Pace, Snapshot, Soup, Version};
 use crate::geometry::{Point, Rect};
 use crate::gpu::Bytes;
 use crate::progress::Progress;
@@ -117,6 +117,13 @@ impl HashLifeUniverse {
 
     pub fn extent(&self) -> Extent {
         Extent { population: self.tree().population(), bounds: self.tree().bounds() }
+    }
+
+    pub fn extents(&self) -> Extents {
+        let with_marks = self.extent();
+        let odd = self.rule.marks().map(|_| self.tree().lowest_plane());
+        let live = odd.map(|odd| Extent { population: odd.population(), bounds: odd.bounds() });
+        Extents { with_marks, live: live.unwrap_or(with_marks) }
     }
 
     pub fn read(&self, rect: Rect) -> Region {
@@ -273,9 +280,9 @@ impl HashLifeUniverse {
             let (start, limit) =
                 (if keeps_cells { heap.root } else { Id::EMPTY }, heap.limit_for_edits());
             let mut composer = Composer::new(&mut heap.store, limit, progress);
-            edits
-                .iter()
-                .try_fold(start, |plane, edit| edited(&mut composer, start, plane, edit, progress))
+            edits.iter().try_fold(start, |plane, edit| {
+                edited(&mut composer, &self.rule, start, plane, edit, progress)
+            })
         };
         let plane = match attempt(&mut self.heap) {
             Err(Refusal::NoRoom { .. }) => {
@@ -292,6 +299,7 @@ impl HashLifeUniverse {
 /// The `plane` after one edit of a series, which began with the plane `start`.
 fn edited(
     composer: &mut Composer,
+    rule: &Rule,
     start: Id,
     plane: Id,
     edit: &Edit,
@@ -306,7 +314,7 @@ fn edited(
         Edit::Fill(rect, Fill::Clear) => return fill(composer, plane, rect, Blend::Erase),
         Edit::Fill(rect, Fill::Invert) => return fill(composer, plane, rect, Blend::Invert),
         Edit::Fill(rect, Fill::Soup(soup)) => {
-            let cells = composer.cells(&Soup::cells(soup, rect, progress)?, Point::ZERO)?;
+            let cells = composer.cells(&Soup::cells(soup, rule, rect, progress)?, Point::ZERO)?;
             (fill(composer, plane, rect, Blend::Erase)?, cells, Blend::Draw)
         }
         Edit::Stamp(region, ink) => {

@@ -6,6 +6,7 @@ use crate::cells::PLANE_LEVEL;
 use crate::pattern::PatternError;
 use crate::pattern::draft::Draft;
 use crate::pattern::lines::Lines;
+use crate::pattern::rule_text::{MACROCELL_PREFIX, RuleText, starts};
 use crate::pattern::text::split_tag;
 use crate::progress::Progress;
 
@@ -14,10 +15,15 @@ pub(in crate::pattern) fn read(
     progress: &Progress,
 ) -> Result<Draft, PatternError> {
     let mut draft = Draft::default();
-    let mut tree = Tree::default();
+    let (mut tree, mut table, mut has_table) = (Tree::default(), RuleText::default(), false);
     while let Some(line) = lines.next()? {
         let text = line.text();
-        if text.starts_with('#') {
+        if let Some(text) =
+            text.strip_prefix(MACROCELL_PREFIX).filter(|&text| has_table || starts(text))
+        {
+            has_table = true;
+            table.push(text, &line)?;
+        } else if text.starts_with('#') {
             match split_tag(&text) {
                 (Some('R'), rule) => draft.set_rule(rule, &line)?,
                 (Some('G'), generation) => draft.set_generation(generation, &line)?,
@@ -33,6 +39,7 @@ pub(in crate::pattern) fn read(
                 .map_err(|message| line.error(message))?;
         }
     }
+    draft.tables.extend(table.finish());
     draft.cells = tree.fold(progress)?.into();
     Ok(draft)
 }

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::node::{BITMAP_LEVEL, Content};
 use crate::cells::{Bitmap, Composer, Id, LEAF_LEVEL, Leaf, PLANE_LEVEL, QUARTERS, Store};
 use crate::geometry::Point;
+use crate::pattern::rule_text::{self, MACROCELL_PREFIX};
 use crate::pattern::{Pattern, PatternError};
 use crate::progress::Progress;
 
@@ -28,16 +29,18 @@ pub(in crate::pattern) fn write(
     for comment in pattern.info.labelled() {
         writeln!(out, "#C {comment}")?;
     }
+    rule_text::write(&pattern.rule, MACROCELL_PREFIX, out)?;
+    // Golly reads bitmaps only in its algorithms for two states, which run no table.
+    let has_bitmaps = pattern.rule.states() == 2 && pattern.rule.table().is_none();
     let (numbers, written) = Default::default();
-    Writer { out, has_two_states: pattern.rule.states() == 2, numbers, written }
-        .node(&store, root, level)?;
+    Writer { out, has_bitmaps, numbers, written }.node(&store, root, level)?;
     Ok(())
 }
 
 /// Writes each node the first time that it is met.
 struct Writer<W> {
     out: W,
-    has_two_states: bool,
+    has_bitmaps: bool,
     numbers: FxHashMap<Content, u32>,
     written: FxHashMap<Id, u32>,
 }
@@ -58,7 +61,7 @@ impl<W: Write> Writer<W> {
     }
 
     fn part_of_leaf(&mut self, leaf: &[Bitmap], corner: Point, level: u32) -> io::Result<u32> {
-        if self.has_two_states && level == BITMAP_LEVEL {
+        if self.has_bitmaps && level == BITMAP_LEVEL {
             let rows = std::array::from_fn(|y| (leaf[0][corner.y as usize + y] >> corner.x) as u8);
             self.number(level, Content::Bitmap(rows))
         } else if level == 1 {

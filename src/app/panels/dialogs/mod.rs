@@ -1,8 +1,11 @@
 //! The dialogs, which take the keys while they are open.
 
+mod archive;
 mod go_to;
 mod help;
 mod quit;
+
+use std::path::PathBuf;
 
 use egui::Context;
 
@@ -17,6 +20,8 @@ pub(in crate::app) enum Dialog {
     Help,
     /// With what has been typed.
     GoTo(String),
+    /// With the paths of the patterns in it.
+    Archive(PathBuf, Vec<String>),
 }
 
 impl Dialog {
@@ -28,6 +33,9 @@ impl Dialog {
                 help::show(ui, state);
                 None
             }),
+            Self::Archive(path, choices) => {
+                modal("archive").show(context, |ui| archive::show(ui, path, choices))
+            }
             Self::GoTo(text) => {
                 modal("go to").show(context, |ui| go_to::show(ui, text, state.status.generation))
             }

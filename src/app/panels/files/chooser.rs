@@ -11,7 +11,7 @@ use super::folder::{Purpose, READABLE, listing};
 use crate::app::intent::Intent;
 use crate::app::settings::Settings;
 use crate::editor::{Command, Status};
-use crate::pattern::FileKind;
+use crate::pattern::{FileKind, choices_in};
 
 /// A dialog that closes sooner than this with no answer was never seen by anyone.
 /// That is the only sign that `rfd` gives of a desktop without a dialog service.
@@ -120,13 +120,18 @@ impl FileChooser {
     pub fn neighbour(&self, places: isize, status: &Status, settings: &Settings) -> Intent {
         let open = status.path.as_ref().and_then(|path| std::path::absolute(path).ok());
         let latest = self.latest.as_ref().or(open.as_ref()).or(settings.recent_files.first());
-        let Some((folder, name)) = latest.and_then(|path| path.parent().zip(path.file_name()))
-        else {
+        let place = latest.and_then(|path| {
+            let folder = path.ancestors().skip(1).find(|outer| outer.exists())?;
+            Some((folder, path.strip_prefix(folder).ok()?))
+        });
+        let Some((folder, name)) = place else {
             return Intent::Notice("Open a file first, to page through its folder".into());
         };
+        // An archive is paged through like a folder. A rule alone is no pattern.
+        let files = listing(folder).into_iter().filter(|item| item.is_file).map(|item| item.name);
         let names: Vec<String> =
-            listing(folder).into_iter().filter(|item| item.is_file).map(|item| item.name).collect();
-        let here = names.iter().position(|other| name == other.as_str());
+            files.filter(|name| !name.ends_with(".rule")).chain(choices_in(folder)).collect();
+        let here = names.iter().position(|other| name == Path::new(other));
         match here
             .map_or(Some(0), |here| here.checked_add_signed(places))
             .and_then(|next| names.get(next))
@@ -151,8 +156,10 @@ fn suggestion(status: &Status, settings: &Settings) -> (PathBuf, String) {
         .as_ref()
         .or(settings.recent_files.first())
         .and_then(|path| std::path::absolute(path).ok());
-    let folder =
-        near.as_deref().and_then(Path::parent).filter(|folder| folder.is_dir()).map(PathBuf::from);
+    let folder = near
+        .as_deref()
+        .and_then(|path| path.ancestors().find(|folder| folder.is_dir()))
+        .map(PathBuf::from);
     let own_name =
         status.path.as_deref().filter(|path| FileKind::of(path).is_ok()).and_then(Path::file_name);
     let name = own_name.map_or("pattern.rle".into(), |name| name.to_string_lossy().into_owned());

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-pub(super) const READABLE: [&str; 8] = ["rle", "cells", "lif", "life", "mc", "mcl", "txt", "gz"];
+pub(super) const READABLE: [&str; 10] =
+    ["rle", "cells", "lif", "life", "mc", "mcl", "txt", "gz", "zip", "rule"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::app) enum Purpose {

@@ -24,11 +24,17 @@ pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
     ui.label(small(about.unwrap_or_default()));
 
     section(ui, "Palettes");
+    let (rule, mut is_on) = (&state.status.rule, !state.look.overrides_rules);
+    if rule.legend().is_some_and(|legend| !legend.colours.is_empty()) {
+        let checkbox =
+            ui.checkbox(&mut is_on, "The rule's own colours").on_hover_text("In plain mode");
+        intents.extend(checkbox.changed().then_some(Intent::UseRuleColours(is_on)));
+    }
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let own = state.settings.own_colours.map(|own| ("your own", own));
         for (name, palette) in PALETTES.into_iter().chain(own) {
-            if row(ui, &format!("Use {name}"), state.look.palette == palette, |ui| {
+            if row(ui, &format!("Use {name}"), state.look.palette_for(rule) == palette, |ui| {
                 swatches(ui, name, palette)
             })
             .clicked()

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod checkup;
+mod family;
 mod info;
 mod library;
 mod look;

@@ -2,6 +2,7 @@
 
 use egui::{ComboBox, DragValue, Key, Ui};
 
+use super::family;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
@@ -10,7 +11,7 @@ use crate::app::widgets::{row, section, small, worded_button};
 use crate::editor::Command;
 use crate::engine::{Density, Soup, Symmetry};
 use crate::pattern::MAX_SIDE;
-use crate::rule::{Axis, NAMED_RULES, Rule, Surface, Topology};
+use crate::rule::{Axis, NAMED_RULES, Rule, RuleError, Surface, Tables, Topology};
 
 const SURFACES: [(&str, Option<Surface>); 6] = [
     ("Unbounded plane", None),
@@ -38,6 +39,8 @@ struct Form {
     /// The rule that the fields were filled from.
     of: Option<Rule>,
     text: String,
+    /// The text that was last read, and what came of it. Reading it may mean compiling a table.
+    parsed: Option<(String, Result<Rule, RuleError>)>,
     surface: Option<Surface>,
     size: [u32; 2],
 }
@@ -48,7 +51,13 @@ impl Form {
         let surface = (topology != Topology::UNBOUNDED).then(|| topology.surface());
         let size =
             if surface.is_some() { topology.size().as_uvec2().to_array() } else { [1024; 2] };
-        Self { of: Some(rule.clone()), text: rule.without_grid(), surface, size }
+        Self {
+            of: Some(rule.clone()),
+            text: rule.without_grid(),
+            parsed: Some((rule.without_grid(), Ok(rule.clone()))),
+            surface,
+            size,
+        }
     }
 }
 
@@ -75,12 +84,16 @@ impl RulePage {
         if self.form.of.as_ref() != Some(rule) {
             self.form = Form::of(rule);
         }
-        let typed = rule_field(ui, &mut self.form.text, rule);
+        let typed = rule_field(ui, &mut self.form, state);
         let ticked = checkboxes(ui, rule);
+        let marks = family::show(ui, state);
         let resized = grid_form(ui, &mut self.form, rule);
         let fill = self.fill_form(ui, state);
         let chosen = typed.or(ticked).or(resized).or(named_rules(ui, rule));
-        fill.into_iter().chain(chosen.map(|rule| Command::SetRule(rule).into())).collect()
+        fill.into_iter()
+            .chain(marks)
+            .chain(chosen.map(|rule| Command::SetRule(rule).into()))
+            .collect()
     }
 
     fn fill_form(&mut self, ui: &mut Ui, state: &UiState) -> Option<Intent> {
@@ -115,12 +128,15 @@ impl RulePage {
     }
 }
 
-fn rule_field(ui: &mut Ui, text: &mut String, current: &Rule) -> Option<Rule> {
+fn rule_field(ui: &mut Ui, form: &mut Form, state: &UiState) -> Option<Rule> {
+    let (Form { text, parsed, .. }, current) = (form, &state.status.rule);
     let title = section(ui, "Rule text");
     let field =
         ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY)).labelled_by(title);
     let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-    match Rule::parse_on(text, current.topology()) {
+    parsed.take_if(|(read, _)| read != text || is_entered);
+    let parse = || (text.clone(), Rule::parse_on(text, current.topology(), &state.status.tables));
+    match parsed.get_or_insert_with(parse).1.clone() {
         Err(error) => {
             ui.label(egui::RichText::new(error.reason()).small().color(WARNING));
             // The correction would otherwise be taken for shortcuts.
@@ -155,7 +171,7 @@ fn checkboxes(ui: &mut Ui, rule: &Rule) -> Option<Rule> {
                 ui.label(name);
                 for count in 0..=local.neighbourhood().size() {
                     let mut is_set = *counts >> count & 1 == 1;
-                    let possible = rule.states() == 2 || (name, count) != ("Birth", 0);
+                    let possible = rule.unmarked().states() == 2 || (name, count) != ("Birth", 0);
                     let checkbox =
                         ui.add_enabled(possible, egui::Checkbox::without_text(&mut is_set));
                     checkbox.widget_info(|| {
@@ -223,7 +239,7 @@ fn named_rules(ui: &mut Ui, current: &Rule) -> Option<Rule> {
             ui.label(small(named.about));
         });
         if response.on_hover_text(named.rule).clicked() {
-            chosen = Rule::parse_on(named.rule, current.topology()).ok();
+            chosen = Rule::parse_on(named.rule, current.topology(), &Tables::default()).ok();
         }
     }
     chosen

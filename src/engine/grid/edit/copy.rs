@@ -6,6 +6,7 @@ use crate::engine::grid::buffers::Grid;
 use crate::geometry::{Orientation, Point, Rect};
 use crate::gpu::{Shader, mirror, wgsl};
 use crate::progress::Progress;
+use crate::rule::Rule;
 
 pub(crate) const COPY: Shader =
     Shader::fixed("copy", wgsl!("common/grid", "edit/edit", "edit/region", "edit/copy"));
@@ -15,7 +16,30 @@ mirror! {
         start: [i32; 2],
         right: [i32; 2],
         down: [i32; 2],
-        drops_dying: u32,
+        kept: u32,
+    }
+}
+
+/// What a copy keeps of the states. The numbers match the shader's constants.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Kept {
+    All = 0,
+    StateOne = 1,
+    LowestBit = 2,
+}
+
+impl Kept {
+    /// The one that does what a change of rules asks for, if there is one.
+    pub fn between(older: &Rule, newer: &Rule) -> Option<Self> {
+        let result = |kept, state: u8| match kept {
+            Self::All => state,
+            Self::StateOne => u8::from(state == 1),
+            Self::LowestBit => state % 2,
+        };
+        [Self::All, Self::StateOne, Self::LowestBit].into_iter().find(|&kept| {
+            let mut states = (0..older.states()).map(|state| state as u8);
+            states.all(|state| result(kept, state) == newer.inherit(older, state))
+        })
     }
 }
 
@@ -26,12 +50,12 @@ pub(crate) struct Transfer {
     pub orientation: Orientation,
     /// The top-left cell of the turned rectangle.
     pub to: Point,
-    pub drops_dying: bool,
+    pub kept: Kept,
 }
 
 impl Transfer {
     pub fn in_place(rect: Rect) -> Self {
-        Self { from: rect, orientation: Orientation::IDENTITY, to: rect.min(), drops_dying: false }
+        Self { from: rect, orientation: Orientation::IDENTITY, to: rect.min(), kept: Kept::All }
     }
 
     fn destination_of(&self, cell: Point) -> Point {
@@ -66,7 +90,7 @@ pub(crate) fn copy(
                 start: source.local(start),
                 right: stride(Point::X),
                 down: stride(Point::Y),
-                drops_dying: transfer.drops_dying.into(),
+                kept: transfer.kept as u32,
             });
             let own = [("copy", &copy), ("source_band", source_band), ("source", source_cells)];
             bind_edit(grid, &kernel, band, piece, &own)

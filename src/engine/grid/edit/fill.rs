@@ -8,6 +8,7 @@ use crate::engine::{Failure, Fill, Soup};
 use crate::geometry::Rect;
 use crate::gpu::{Shader, mirror, wgsl};
 use crate::progress::Progress;
+use crate::rule::Rule;
 
 pub(crate) const FILL: Shader =
     Shader::fixed("fill", wgsl!("common/grid", "edit/edit", "edit/region", "edit/fill"));
@@ -24,11 +25,13 @@ mirror! {
         kind: u32,
         density: u32,
         symmetries: u32,
+        highest_state: u32,
     }
 }
 
 pub(crate) fn fill(
     grid: &mut Grid,
+    rule: &Rule,
     mut rect: Rect,
     with: Fill,
     progress: &Progress,
@@ -39,7 +42,7 @@ pub(crate) fn fill(
         Fill::Invert => uniform.kind = INVERT,
         Fill::Soup(Soup { density, seed, symmetry }) => {
             if symmetry.area_in(rect) != rect {
-                fill(grid, rect, Fill::Clear, progress)?;
+                fill(grid, rule, rect, Fill::Clear, progress)?;
                 rect = symmetry.area_in(rect);
             }
             uniform = FillUniform {
@@ -49,6 +52,7 @@ pub(crate) fn fill(
                 kind: SOUP,
                 density: density.fixed_point(),
                 symmetries: symmetry.orientations(),
+                highest_state: Soup::highest_state(rule).into(),
             };
         }
     }

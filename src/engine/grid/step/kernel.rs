@@ -4,74 +4,85 @@ use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, UndefinedBehavior, context};
 
 use super::shape::{RowExchange, Shape, Target};
-use crate::engine::circuit::Circuit;
-use crate::engine::synthesis;
+use crate::engine::rule_circuit::RuleCircuit;
 use crate::gpu::{Shader, wgsl};
-use crate::rule::{Background, Local, Neighbourhood, Rule, Surface, Topology};
+use crate::rule::{Background, Rule, Surface, Topology};
 
 const TEMPLATE: &str =
     include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/step/step.wgsl.jinja"));
 
+/// A kernel that steps one tile to a workgroup.
 pub(in crate::engine::grid) struct StepKernel {
-    /// The shape that was asked for, fitted to the rule.
-    pub shape: Shape,
+    pub tile_rows: u32,
+    /// The most generations in one step.
+    pub depth: u32,
     pub shader: Shader,
+    /// What the shader's variable of this name is to hold, if it has one.
+    pub branches: Option<Vec<u32>>,
+}
+
+/// The circuit as the functions that the template calls.
+fn functions(circuit: &RuleCircuit) -> String {
+    let (gates, mut text) = (&circuit.gates, String::new());
+    for (part, near, word) in [("block", "NearBlock", "vec4u"), ("halo", "NearHalo", "u32")] {
+        let (rows, array) =
+            (format!("above: {near}, here: {near}, below: {near}"), format!("array<{word}, HELD>"));
+        text += &gates.function(&format!("live_{part}(state: {array})"), word, circuit.live);
+        text += &gates.array_function(
+            &format!("next_{part}({rows}, state: {array})"),
+            word,
+            &array,
+            &circuit.next,
+        );
+        if let Some(walls) = circuit.walls {
+            text += &gates.function(&format!("wall_{part}(state: {array})"), word, walls.is_wall);
+            text += &gates.function(&format!("beside_{part}({rows})"), word, walls.is_beside);
+        }
+    }
+    text
 }
 
 impl StepKernel {
-    pub fn new(rule: &Rule, local: &Local, shape: Shape) -> Self {
-        let planes = rule.planes();
-        let mut circuit = Circuit::new();
-        let state = circuit.number("state", planes);
-        let live = synthesis::is_live(&mut circuit, &state);
-        let lives = synthesis::lives(&mut circuit, local);
-        let next = synthesis::next_state(&mut circuit, &state, lives, rule.states());
-        let shape = shape.fitted(planes, circuit.cost(&[lives]));
-
-        let mut functions = String::new();
-        for (part, near, word) in [("block", "NearBlock", "vec4u"), ("halo", "NearHalo", "u32")] {
-            let state = format!("state: array<{word}, PLANES>");
-            functions += &circuit.function(&format!("live_{part}({state})"), word, live);
-            let signature =
-                format!("next_{part}(above: {near}, here: {near}, below: {near}, {state})");
-            functions += &circuit.array_function(
-                &signature,
-                word,
-                &format!("array<{word}, {planes}>"),
-                &next,
-            );
-        }
+    pub fn of_circuit(rule: &Rule, circuit: &RuleCircuit, shape: Shape) -> Self {
+        let (planes, held) = (rule.planes(), circuit.state.len() as u32);
+        let shape = shape.fitted(held, circuit.cost);
         // No cell ever reaches the edge of an unbounded plane's grid.
         let topology = rule.topology();
         let has_dead_edges =
             topology.surface() == Surface::Plane && topology != Topology::UNBOUNDED;
-        let needs_only_sums =
-            local.neighbourhood() == Neighbourhood::Moore && local.counts().is_some();
-        let step = render(context! {
-            lanes => shape.lanes,
-            rows => shape.rows,
-            depth => shape.depth(),
-            planes,
-            shares_sums => needs_only_sums && shape.exchange == RowExchange::Workgroup,
-            keeps_loaded => shape.target == Target::Software,
-            has_dead_edges => has_dead_edges.to_string(),
-            background_alternates => (rule.background() == Background::Alternating).to_string(),
-            circuit => functions,
-        });
+        let step = render(
+            TEMPLATE,
+            context! {
+                lanes => shape.lanes,
+                rows => shape.rows,
+                depth => shape.depth(),
+                planes,
+                held,
+                // Only under a table can a dead cell turn to a state above 1.
+                born_planes => if rule.table().is_some() { planes } else { 1 },
+                has_walls => circuit.walls.is_some(),
+                shares_sums => circuit.needs_only_sums && shape.exchange == RowExchange::Workgroup,
+                keeps_loaded => shape.target == Target::Software,
+                has_dead_edges => has_dead_edges.to_string(),
+                background_alternates => (rule.background() == Background::Alternating).to_string(),
+                circuit => functions(circuit),
+            },
+        );
         let exchange = match shape.exchange {
             RowExchange::Subgroup => wgsl!("step/exchange_subgroup"),
             RowExchange::Workgroup => wgsl!("step/exchange_workgroup"),
         };
-        let shared = wgsl!("step/wake", "step/lists", "common/topology", "common/grid");
-        let source = [&step, exchange, shared].join("\n");
-        Self { shape, shader: Shader { name: "step", source: source.into() } }
+        let shader = Shader { name: "step", source: [&step, exchange].join("\n").into() };
+        Self { tile_rows: shape.tile_rows(), depth: shape.depth(), shader, branches: None }
     }
 }
 
-fn render(values: minijinja::Value) -> String {
+/// A kernel's own text, followed by what all such kernels share.
+pub(super) fn render(template: &str, values: minijinja::Value) -> String {
     let mut jinja = Environment::new();
     jinja.set_undefined_behavior(UndefinedBehavior::Strict);
     let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
     jinja.set_syntax(syntax.expect("the delimiters are the usual ones"));
-    jinja.render_str(TEMPLATE, values).expect("the template is valid")
+    let own = jinja.render_str(template, values).expect("the template is valid");
+    own + "\n" + wgsl!("step/changes", "step/wake", "step/lists", "common/topology", "common/grid")
 }

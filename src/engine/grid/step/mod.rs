@@ -1,6 +1,7 @@
 //! Stepping a grid: the kernels for each family of rules, and the queueing of their work.
 
 mod kernel;
+mod look_up;
 mod margins;
 mod program;
 mod ranged;
@@ -16,7 +17,6 @@ mod tiled;
 #[cfg(test)]
 mod vsync_model;
 
-pub(super) use kernel::StepKernel;
 pub(super) use program::Program;
 pub(super) use scheduler::{Order, Scheduler};
 pub(crate) use shape::{Shape, Target};

@@ -1,14 +1,16 @@
 //! A rule compiled for one shape of kernel.
 
 use super::kernel::StepKernel;
+use super::look_up;
 use super::ranged::RangedStepper;
 use super::shape::Shape;
 use super::stepper::Stepper;
 use super::tiled::TiledStepper;
 use crate::engine::grid::buffers::Grid;
 use crate::engine::grid::layout::TileSpec;
-use crate::gpu::GpuError;
-use crate::rule::{Family, Rule};
+use crate::engine::rule_circuit::RuleCircuit;
+use crate::gpu::{GpuError, Shader};
+use crate::rule::Rule;
 
 /// A rule made ready to run, on a grid that does not exist yet.
 pub(in crate::engine::grid) struct Program {
@@ -19,25 +21,30 @@ pub(in crate::engine::grid) struct Program {
 
 impl Program {
     pub fn new(rule: &Rule, shape: Shape) -> Self {
-        Self {
-            rule: rule.clone(),
-            kernel: rule.local().map(|local| StepKernel::new(rule, local, shape)),
-        }
+        let kernel = match RuleCircuit::of(rule) {
+            Some(circuit) => Some(StepKernel::of_circuit(rule, &circuit, shape)),
+            None => rule.tree().map(|tree| look_up::kernel(tree, rule.planes(), shape.target)),
+        };
+        Self { rule: rule.clone(), kernel }
+    }
+
+    pub fn shader(&self) -> Option<&Shader> {
+        self.kernel.as_ref().map(|kernel| &kernel.shader)
     }
 
     pub fn spec(&self) -> TileSpec {
         let (tile_rows, margin) = match &self.kernel {
-            Some(kernel) => (kernel.shape.tile_rows(), kernel.shape.depth()),
+            Some(kernel) => (kernel.tile_rows, kernel.depth),
             None => (RangedStepper::TILE_ROWS, self.rule.range()),
         };
         TileSpec { planes: self.rule.planes(), tile_rows, margin }
     }
 
     pub(super) fn stepper(&self, grid: &Grid) -> Result<Box<dyn Stepper>, GpuError> {
-        Ok(match (self.rule.family(), &self.kernel) {
-            (Family::Ranged(ranged), _) => Box::new(RangedStepper::new(grid, &self.rule, ranged)?),
-            (Family::Local(_), kernel) => {
-                let kernel = kernel.as_ref().expect("a local rule has a kernel");
+        Ok(match (self.rule.ranged(), &self.kernel) {
+            (Some(ranged), _) => Box::new(RangedStepper::new(grid, &self.rule, ranged)?),
+            (None, kernel) => {
+                let kernel = kernel.as_ref().expect("every rule of range 1 has a kernel");
                 Box::new(TiledStepper::new(grid, &self.rule, kernel)?)
             }
         })

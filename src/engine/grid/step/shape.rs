@@ -96,7 +96,9 @@ impl Shape {
             (Target::Hardware, false) => self.rows / planes,
             (Target::Hardware, true) => self.rows / planes.max(2),
             // Here the limit is the time that the driver takes to compile.
-            (Target::Software, false) => self.rows.min(32 / planes),
+            (Target::Software, false) => {
+                self.rows.min(if planes <= 4 { (32 / planes).max(16) } else { 32 / planes })
+            }
             (Target::Software, true) => self.rows.min(if planes > 2 { 4 } else { 8 }),
         };
         Self { rows: rows.max(MIN_HEIGHT.div_ceil(self.lanes)), ..self }

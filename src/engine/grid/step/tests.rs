@@ -2,30 +2,27 @@
 
 use super::*;
 use crate::gpu::Shader;
-use crate::rule::{Family, Rule};
+use crate::rule::Rule;
 
 /// The fixed shaders of stepping, and those that are made for these rules.
 pub fn step_shaders(rules: &[Rule]) -> Vec<Shader> {
     let mut shaders = vec![margins::MARGINS, tiled::PLAN, tiled::RELIST];
     for rule in rules {
-        match rule.family() {
-            Family::Ranged(ranged) => {
-                let kernels = ranged_kernels::RangedKernels::new(rule, ranged);
-                shaders.extend([kernels.differences, kernels.totals]);
-            }
-            Family::Local(local) => {
-                let shapes = Shape::candidates(Target::Hardware, Some(32)).into_iter();
-                shaders.extend(shapes.map(|shape| StepKernel::new(rule, local, shape).shader));
-            }
+        if let Some(ranged) = rule.ranged() {
+            let kernels = ranged_kernels::RangedKernels::new(rule, ranged);
+            shaders.extend([kernels.differences, kernels.totals]);
         }
+        let shapes = Shape::candidates(Target::Hardware, Some(32)).into_iter();
+        shaders.extend(shapes.filter_map(|shape| Program::new(rule, shape).shader().cloned()));
     }
+    shaders.dedup_by(|a, b| a.source == b.source);
     shaders
 }
 
 #[test]
 fn the_checked_in_life_kernel_is_the_one_that_runs() {
     let (life, shape) = (Rule::default(), Shape::candidates(Target::Hardware, None)[0]);
-    let kernel = StepKernel::new(&life, life.local().unwrap(), shape).shader.source;
+    let kernel = Program::new(&life, shape).shader().unwrap().source.clone();
     let checked_in = crate::gpu::wgsl!("step/step_life").lines().skip(3);
     assert!(
         checked_in.eq(kernel.lines()),

@@ -70,11 +70,10 @@ pub(super) struct TiledStepper {
 
 /// Whether cells that are stepped in the margin stay equal to the cells that they stand for.
 fn can_fuse(rule: &Rule) -> bool {
-    let is_symmetric = |mirror| rule.local().is_some_and(|local| local.is_symmetric(mirror));
     match rule.topology().surface() {
         Surface::Plane | Surface::Torus { .. } => true,
-        Surface::Klein { twisted: Axis::X, .. } => is_symmetric(Orientation::FLIP_X),
-        Surface::Klein { twisted: Axis::Y, .. } => is_symmetric(Orientation::FLIP_Y),
+        Surface::Klein { twisted: Axis::X, .. } => rule.is_symmetric(Orientation::FLIP_X),
+        Surface::Klein { twisted: Axis::Y, .. } => rule.is_symmetric(Orientation::FLIP_Y),
         Surface::Cross | Surface::Sphere => false,
     }
 }
@@ -82,7 +81,7 @@ fn can_fuse(rule: &Rule) -> bool {
 impl TiledStepper {
     pub fn new(grid: &Grid, rule: &Rule, kernel: &StepKernel) -> Result<Self, GpuError> {
         let (gpu, tiles, bands) = (&grid.gpu, &grid.tiles, grid.bands.len() as u64);
-        let longest_step = if can_fuse(rule) { kernel.shape.depth() } else { 1 };
+        let longest_step = if kernel.depth > 1 && can_fuse(rule) { kernel.depth } else { 1 };
         let job = gpu.uniform(&JobUniform::zeroed());
         let lengths = gpu.array::<u32>("list lengths", 1 + LISTS * bands)?;
         let set = || gpu.array::<u32>("list entries", LISTS / 2 * grid.layout.list_capacity());
@@ -95,6 +94,12 @@ impl TiledStepper {
         let margins = Margins::new(grid, rule.topology(), longest_step, Some(lists))?;
 
         let step = gpu.kernel(&kernel.shader, "main");
+        let branches = kernel
+            .branches
+            .as_ref()
+            .map(|branches| gpu.storage_from("tree", branches))
+            .transpose()?;
+        let tree = Vec::from_iter(branches.iter().map(|branches| ("branches", branches)));
         let whole = &grid.bands[0].uniform;
         let parities = [0_u32, 1].map(|parity| gpu.uniform(&parity));
         let waking = |band, parity: usize| {
@@ -114,7 +119,9 @@ impl TiledStepper {
                     ("source", &band.cells[front]),
                     ("destination", &band.cells[1 - front]),
                 ];
-                step.bind([&buffers[..], &lists[front], &waking(&band.uniform, front)].concat())
+                step.bind(
+                    [&buffers[..], &tree, &lists[front], &waking(&band.uniform, front)].concat(),
+                )
             });
             Calls {
                 plan: gpu.kernel(&PLAN, "main").bind([

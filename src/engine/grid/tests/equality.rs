@@ -3,11 +3,15 @@
 use proptest::prelude::*;
 
 use super::*;
+use crate::rule::random_tables::{table_rule, table_section};
 use crate::rule::strategies::{self, seeded};
 
 fn check(engine: &GridEngine, text: &str, seed: u64, runs: &[u64]) {
-    let rule = rule(text);
-    let mut twin = Twin::new(engine, &rule, random_cells(&rule, seed));
+    check_rule(engine, &rule(text), seed, runs);
+}
+
+fn check_rule(engine: &GridEngine, rule: &Rule, seed: u64, runs: &[u64]) {
+    let mut twin = Twin::new(engine, rule, random_cells(rule, seed));
     twin.check();
     runs.iter().for_each(|&generations| twin.step(generations));
 }
@@ -39,6 +43,9 @@ fn each_family_on_each_grid() {
         "B3/S2-i34q",
         "MAPARYXfg",
         "345/2/4",
+        "LifeHistory",
+        "WireWorld",
+        "Hutton32",
         "R3,C3,M1,S12..22,B11..16,NC",
     ];
     for family in families {
@@ -77,7 +84,13 @@ fn every_candidate_shape() {
 fn hardware_shapes_fitted_to_heavy_rules() {
     let shape = Shape::candidates(Target::Hardware, None)[0];
     let engine = GridEngine::with_shape(Gpu::for_tests(), shape);
-    for rule in ["/2/3:T140,300", "2/13/200:P140,300", "B2-a3jq/S12-k4w:T140,300"] {
+    for rule in [
+        "/2/3:T140,300",
+        "2/13/200:P140,300",
+        "B2-a3jq/S12-k4w:T140,300",
+        "LifeHistory:P140,300",
+        "WireWorld:T140,300",
+    ] {
         check(&engine, rule, 4, &[19]);
     }
 }
@@ -152,7 +165,23 @@ random_rules! {
     random_isotropic_rules: 20 of strategies::isotropic();
     random_map_rules: 20 of strategies::map();
     random_generations_rules: 24 of strategies::generations();
+    random_history_and_super_rules: 16 of strategies::marked();
     random_isotropic_hexagonal_rules: 4 of strategies::isotropic_hexagonal();
     random_neighbourhoods_and_weights: 30 of strategies::stencilled();
     random_larger_than_life_rules: 30 of strategies::ranged(1..=7);
+}
+
+proptest! {
+    #![proptest_config(seeded(3))]
+
+    #[test]
+    fn random_tables_and_trees_on_each_grid(
+        sections in prop::collection::vec(table_section(), EVERY_GRID.len()),
+        tiny_bands: bool,
+        seed: u64,
+    ) {
+        for (section, grid) in sections.iter().zip(EVERY_GRID) {
+            check_rule(&with_tiny_bands(engine(), tiny_bands), &table_rule(section, grid), seed, &[1, 9]);
+        }
+    }
 }

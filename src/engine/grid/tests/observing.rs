@@ -20,7 +20,8 @@ fn an_observer_shows_its_own_generation_or_nothing() {
     let third = twin.universe.observer();
     drop(twin);
     let (gpu, (origin, window)) = (engine().gpu, third.window(all, 0));
-    let mut texels = Texels::new(&gpu, third.version, origin, 0, Point::splat(256), false).unwrap();
+    let mut texels =
+        Texels::new(&gpu, third.version, origin, 0, Point::splat(256), Detail::Nothing).unwrap();
     let gathered = third.gather(&gpu, &mut texels, window, &mut Default::default());
     assert_eq!(gathered.unwrap(), None, "after the universe");
 }
@@ -32,7 +33,8 @@ fn a_late_count_is_of_the_generation_at_which_it_started() {
     twin.universe.step(3).unwrap();
     twin.universe.start_count().unwrap();
     twin.universe.step(40).unwrap();
-    let Count { generation, extent, .. } = twin.universe.take_count().unwrap().unwrap();
+    let Count { generation, extents: Extents { live: extent, .. }, .. } =
+        twin.universe.take_count().unwrap().unwrap();
     let then = reference::run(&twin.expected, &rule, 0, 3);
     assert_eq!(
         (generation, extent.population, extent.bounds),

@@ -49,8 +49,11 @@ pub fn assert_valid_spirv(shader: &Shader) {
     );
 }
 
-const FAMILIES: [&str; 6] = [
+const FAMILIES: [&str; 9] = [
     "B3/S23",
+    "LifeHistory",
+    "WireWorld:P64,64",
+    "JvN29",
     "B013/S23:P140,70",
     "B2-a/S12:K140*,70",
     "345/2/200:T140,70",

@@ -81,7 +81,7 @@ fn apply(twin: &mut Twin, event: Event) {
                 .for_each(|(cell, _)| twin.expected.set(cell, u8::from(ink == Ink::Draw)));
         }
         Event::Rule(text) => {
-            let rule = Rule::parse_on(text, topology).unwrap();
+            let rule = Rule::parse_on(text, topology, &Default::default()).unwrap();
             twin.universe.set_rule(&rule, &quietly()).unwrap();
             twin.expected
                 .map_states(|state| if u16::from(state) < rule.states() { state } else { 0 });

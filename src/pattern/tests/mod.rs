@@ -1,3 +1,5 @@
+mod tables;
+
 use std::io::Write;
 
 use proptest::prelude::*;
@@ -146,7 +148,7 @@ fn cells_land_where_golly_puts_them() {
         ("#Life 1.06\n5 -2\n6 -2\n", "oo", (5, -2)),
         ("x = 3, y = 1, rule = B3/S23:T9,9\n3o!", "ooo", (-1, 0)),
         ("x = 6, y = 1, rule = B3/S23:T4,4\n6o!", "oooo", (-2, -2)),
-        ("x = 5, y = 1, rule = LifeHistory\nABCDE!", "o.o.o", (0, 0)),
+        ("x = 5, y = 1, rule = LifeHistory\nABCDE!", "o2345", (0, 0)),
         ("x = 3, y = 1, rule = /2/256\nABp\nA!", "o2+", (0, 0)),
         ("[M2]\n*\n4 0 0 0 1", "o", (0, 1)),
         ("[M2]\n#R /2/3\n1 0 0 1 2", "o2", (-1, 1)),
@@ -174,7 +176,7 @@ fn rules_are_found_in_every_format() {
         ("xp2_7/b36s23", "B36/S23"),
         ("#r 23/36\nx = 1, y = 1\no!", "B36/S23"),
         ("x = 1, y = 1, rule = R5,C0,M1,S34..58,B34..45,NM,\no!", "R5,C0,M1,S34..58,B34..45,NM"),
-        ("x = 1, y = 1, rule = LifeHistory:T31,20\nA!", "B3/S23:T31,20"),
+        ("x = 1, y = 1, rule = LifeHistory:T31,20\nA!", "LifeHistory:T31,20"),
         ("#Life 1.05\n#R 23/36\n#P -1 -1\n** \n*\n", "B36/S23"),
         ("#MCell\n#RULE 345/2/4\n#BOARD 80x60\n#WRAP 1\n#L A", "345/2/4:T80,60"),
     ] {
@@ -186,8 +188,8 @@ fn rules_are_found_in_every_format() {
 fn changes_are_reported() {
     for (text, warning) in [
         ("x = 6, y = 1, rule = B3/S23:T4,4\n6o!", "2 of its 6 cells"),
-        ("x = 2, y = 1, rule = LifeHistory\nAB!", "marks"),
-        ("x = 2, y = 1, rule = LifeHistory\nAF!", "walls"),
+        ("x = 2, y = 1, rule = BugsHistory\nAB!", "marks"),
+        ("x = 2, y = 1, rule = BugsHistory\nAF!", "walls"),
         ("x = 1, y = 1\no!\nx = 2, y = 1\n2o!", "only the first"),
         ("[code]3o![/code]\nand\n[code]2o![/code]", "only the first"),
         ("#C [[ ZOOM 4\n#C PASTE 2o! 5 5 ]]\nx = 1, y = 1\no!", "PASTE"),
@@ -206,7 +208,7 @@ fn bad_files_are_refused_with_the_cause() {
         ("Hello, world!", "line 1: \"Hello, world!\" is not RLE"),
         ("x = 1, y = 1, rule = B9/S23\no!", "B9"),
         ("x = 1, y = 1, rule = Life without Gliders\no!", "no rule has this name"),
-        ("x = 1, y = 1, rule = WireWorld\nA!", "WireWorld"),
+        ("x = 1, y = 1, rule = WireWurld\nA!", "WireWurld.rule"),
         ("x = 1, y = 1\n99999999999999999999999o!", "line 2"),
         ("x = 1, y = 1\n18446744073709551616$o!", "line 2"),
         ("x = 1, y = 1\n2305843009213693952bo!", "a cell lies 2^61"),
@@ -222,7 +224,7 @@ fn bad_files_are_refused_with_the_cause() {
         ("[M2]\n*\n5 1 0 0 0", "not a quarter"),
         (&format!("[M2]\n*\n{huge}"), "line 62"),
         ("xq4_1-3", "'-'"),
-        ("@RULE WireWorld", "rule table"),
+        ("@RULE Blank", "has no @TABLE or @TREE"),
         ("PK\u{3}\u{4}", "zip"),
     ] {
         let error = text.parse::<Pattern>().unwrap_err().to_string();
@@ -282,7 +284,10 @@ fn reading_can_be_cancelled() {
     let progress = Progress::default();
     progress.cancel();
     for text in sparse_files().0 {
-        assert_eq!(Draft::read(text.as_bytes(), &progress).unwrap_err().to_string(), "cancelled");
+        assert_eq!(
+            Draft::read(text.as_bytes(), &Default::default(), &progress).unwrap_err().to_string(),
+            "cancelled"
+        );
     }
 }
 

@@ -1,0 +1,71 @@
+//! Choosing the state that the pencil draws.
+
+use egui::{Align2, Button, FontId, Response, Ui, vec2};
+
+use crate::app::action::Action;
+use crate::app::intent::Intent;
+use crate::app::state::UiState;
+use crate::app::widgets::{buttons, row, theme};
+
+/// With no more states than this, all their swatches are in the bar itself.
+const MOST_IN_BAR: u16 = 10;
+
+fn title(state: &UiState, cell: u8) -> String {
+    let name = state.status.rule.state_name(cell);
+    name.map_or(format!("State {cell}"), |name| format!("{cell}: {name}"))
+}
+
+fn swatch(ui: &mut Ui, state: &UiState, cell: u8, is_chosen: bool) -> Response {
+    let colour = state.look.colour_of(&state.status.rule, cell);
+    let (rect, response) = ui.allocate_exact_size(vec2(22.0, 20.0), egui::Sense::click());
+    let edge = match is_chosen {
+        true => egui::Stroke::new(2.0, theme::ACCENT),
+        false => ui.visuals().widgets.noninteractive.bg_stroke,
+    };
+    ui.painter().rect(rect, 3.0, theme::colour(colour), edge, egui::StrokeKind::Outside);
+    ui.painter().text(
+        rect.center(),
+        Align2::CENTER_CENTER,
+        cell,
+        FontId::proportional(11.0),
+        theme::ink_on(colour),
+    );
+    let label = || format!("Draw {}", title(state, cell));
+    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, label()));
+    response
+}
+
+/// Shows nothing for a rule of two states.
+pub(super) fn show(ui: &mut Ui, state: &UiState, chosen: u8) -> Vec<Intent> {
+    let states = state.status.rule.states();
+    if states == 2 {
+        return Vec::new();
+    }
+    ui.separator();
+    let mut intents = buttons(ui, state, &[Action::Pick]);
+    let all = (1..states).map(|cell| cell as u8);
+    for cell in all.clone().filter(|&cell| states <= MOST_IN_BAR || cell == chosen) {
+        let response = swatch(ui, state, cell, cell == chosen).on_hover_text(title(state, cell));
+        intents.extend(response.clicked().then_some(Intent::DrawWith(cell)));
+    }
+    let menu = egui::containers::menu::MenuButton::from_button(Button::new(title(state, chosen)));
+    menu.ui(ui, |ui| {
+        ui.set_width(250.0);
+        ui.spacing_mut().item_spacing.y = 0.0;
+        egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
+            for cell in all {
+                let mut is_hit = false;
+                let line =
+                    row(ui, &format!("Choose {}", title(state, cell)), cell == chosen, |ui| {
+                        ui.horizontal(|ui| {
+                            is_hit = swatch(ui, state, cell, false).clicked();
+                            let name = state.status.rule.state_name(cell).unwrap_or("");
+                            ui.add(egui::Label::new(name).truncate().selectable(false));
+                        });
+                    });
+                intents.extend((is_hit || line.clicked()).then_some(Intent::DrawWith(cell)));
+            }
+        });
+    });
+    intents
+}

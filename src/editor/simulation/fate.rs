@@ -1,0 +1,123 @@
+//! What a cell is about to do, and the reason in words.
+
+use std::collections::BTreeMap;
+
+use crate::geometry::Point;
+use crate::reference;
+use crate::rule::{Background, Family, Marked, Rule, Tree, WALL};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Fate {
+    pub state: u8,
+    pub next: u8,
+    /// As the rule counts them.
+    pub neighbours: i64,
+}
+
+pub(super) struct Case<'a> {
+    pub rule: &'a Rule,
+    pub generation: u64,
+    pub fate: Fate,
+}
+
+impl Case<'_> {
+    /// Given the state that is `around` the cell at each offset.
+    pub fn explain(&self, around: impl Fn(Point) -> u8) -> String {
+        match self.rule.family() {
+            Family::Marked(marked) => self.with_marks(
+                reference::seen(marked.base.neighbourhood(), Point::ZERO, around).has(WALL),
+            ),
+            Family::Table(table) => self.by_table(&table.tree, around),
+            Family::Local(_) | Family::Ranged(_) => self.by_count(self.fate.state, self.fate.next),
+        }
+    }
+
+    fn name(&self, state: u8) -> String {
+        self.rule
+            .state_name(state)
+            .map_or(format!("state {state}"), |name| format!("{name} ({state})"))
+    }
+
+    fn with_marks(&self, is_beside_wall: bool) -> String {
+        let Fate { state, next, .. } = self.fate;
+        let why = match state {
+            WALL => return "A wall: it never changes".into(),
+            7 | 8 | 13.. if is_beside_wall => return "Beside a wall: is erased".into(),
+            _ if is_beside_wall && state % 2 == 1 => "Beside a wall: dies".into(),
+            _ => self.by_count(state % 2, next % 2),
+        };
+        if next == state || next <= 1 {
+            why
+        } else {
+            format!("{why}\nIt becomes: {}", self.name(next))
+        }
+    }
+
+    fn by_table(&self, tree: &Tree, around: impl Fn(Point) -> u8) -> String {
+        let Fate { state, next, .. } = self.fate;
+        let mut counts: BTreeMap<u8, u32> = BTreeMap::new();
+        let others = tree.inputs().iter().filter(|&&offset| offset != Point::ZERO);
+        others.for_each(|&offset| *counts.entry(around(offset)).or_default() += 1);
+        let lines =
+            counts.into_iter().map(|(state, count)| format!("\n  {count} × {}", self.name(state)));
+        let change = match next == state {
+            true => "stays as it is".into(),
+            false => format!("becomes {}", self.name(next)),
+        };
+        format!(
+            "{} {change}, among these neighbours:{}",
+            self.name(state),
+            lines.collect::<String>()
+        )
+    }
+
+    fn by_count(&self, state: u8, next: u8) -> String {
+        let neighbours = self.fate.neighbours;
+        let outcome = match (state, next) {
+            (0, 0) => "stays dead",
+            (0, _) => "is born",
+            (1, 1) => "survives",
+            (1, _) => self.cause_of_death(neighbours),
+            (_, 0) => {
+                return format!("Dying, in state {state}: dead next, whatever its neighbours");
+            }
+            _ => {
+                return format!(
+                    "Dying, in state {state}: goes to state {next}, whatever its neighbours"
+                );
+            }
+        };
+        let plural = if neighbours == 1 { "" } else { "s" };
+        let how = match (self.rule.local(), self.rule.ranged()) {
+            (Some(local), _) if local.counts().is_none() => " in this arrangement",
+            (_, Some(ranged)) if ranged.stencil.has_weights() => " by weight",
+            (_, Some(ranged)) if ranged.counts_centre && state == 1 => ", itself among them",
+            _ => "",
+        };
+        let has_background = self.rule.background() != Background::Dead;
+        let note = if has_background { " (shown against this B0 rule's background)" } else { "" };
+        format!("{neighbours} neighbour{plural}{how}: {outcome}{note}")
+    }
+
+    fn cause_of_death(&self, neighbours: i64) -> &'static str {
+        let survivable: Vec<u32> = match self.rule.family() {
+            Family::Local(local) | Family::Marked(Marked { base: local, .. }) => {
+                let surviving = (0..512).filter(|&cells| {
+                    cells & crate::rule::CENTRE != 0
+                        && local.lives_as_stored(cells, self.generation)
+                });
+                surviving.map(|cells| local.neighbourhood().count(cells)).collect()
+            }
+            Family::Ranged(ranged) if self.rule.background() == Background::Dead => {
+                ranged.survival.iter().flat_map(|counts| [*counts.start(), *counts.end()]).collect()
+            }
+            Family::Ranged(_) | Family::Table(_) => return "dies",
+        };
+        match survivable.iter().min().zip(survivable.iter().max()) {
+            None => "dies, as every live cell does under this rule",
+            Some((&fewest, _)) if neighbours < fewest.into() => "dies of underpopulation",
+            Some((_, &most)) if neighbours > most.into() => "dies of overpopulation",
+            Some(_) => "dies, as the rule has no survival for that",
+        }
+    }
+}

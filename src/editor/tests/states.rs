@@ -1,0 +1,126 @@
+//! Rules of many states: envelopes, tables, and the pencil.
+
+use super::*;
+
+const TABLE: &str =
+    "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0102";
+
+fn many(states: &str) -> Cells {
+    cells_of(&format!("x = 0, y = 0, rule = //256\n{states}"), (0, 0))
+}
+
+fn on_each_engine(rule_text: &str, cells: &Cells) -> [Rig; 2] {
+    let snapshot = Snapshot::of_cells(rule(rule_text), 0, cells.clone());
+    [EngineChoice::Gpu, EngineChoice::HashLife]
+        .map(|choice| editor_with(engines(choice), snapshot.clone(), Bytes::mib(64)))
+}
+
+#[test]
+fn the_envelope_is_turned_on_cleared_and_turned_off() {
+    for mut editor in on_each_engine("B3/S23", &many("$3A!")) {
+        let wall =
+            Command::Draw { from: Point::X * 5, to: Point::X * 5, pen: Pen { size: 1, state: 6 } };
+        editor.run([Command::ToggleEnvelope, wall, Command::Step]);
+        assert_eq!(
+            (editor.cells(), editor.status().extents.live.population),
+            (many(".A3.F$BAB$.A!"), 3)
+        );
+        editor.run([Command::ClearEnvelope]);
+        assert_eq!(editor.cells(), many(".A3.F$.A$.A!"));
+        editor.run([Command::Undo, Command::ToggleEnvelope]);
+        assert_eq!((editor.cells(), editor.status().rule), (many(".A$.A$.A!"), Rule::default()));
+        editor.run([Command::Undo]);
+        assert_eq!(editor.cells(), many(".A3.F$BAB$.A!"));
+    }
+    assert!(editor("/2/3", many("A!")).run([Command::ToggleEnvelope]).contains("two-state rule"));
+}
+
+#[test]
+fn a_new_rule_keeps_what_it_can_of_each_state() {
+    for (old, before, new, after) in [
+        ("LifeSuper", "ABCFGHIJMN!", "LifeHistory", "ABCFCDABA!"),
+        ("LifeHistory", "ABCDEF!", "LifeSuper", "ABCDEF!"),
+        ("LifeSuper", "ABCFGHM!", "345/2/4", "A.A.A.A!"),
+        ("345/2/7", "ABC!", "LifeHistory", "A!"),
+        ("JvN29", "ABCDE!", "WireWorld", "ABC!"),
+        ("WireWorld", "ABC!", "B3/S23", "A!"),
+    ] {
+        for mut editor in on_each_engine(old, &many(before)) {
+            editor.run([Command::SetRule(rule(new))]);
+            assert_eq!(editor.cells(), many(after), "from {old} to {new}");
+            assert_eq!(
+                editor.status().extents.with_marks.population,
+                many(after).population().into()
+            );
+        }
+    }
+}
+
+#[test]
+fn a_pasted_table_becomes_the_rule_and_is_recovered_with_its_drawing() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut first = simulation_with(Snapshot::default(), Some(folder.path()));
+    let pasted = "x = 1, y = 1, rule = Drift\nB!";
+    for command in [
+        click(0, 0),
+        Command::Paste(TABLE.into()),
+        Command::Paste(pasted.into()),
+        Command::Place(Point::X),
+    ] {
+        first.send(command);
+    }
+    first.settle();
+    first.close();
+    eventually(|| {
+        first.take_events().into_iter().any(|event| matches!(event, Event::Closed(Ok(()))))
+    });
+    let drift = first.status().rule.clone();
+    drop(first);
+
+    let mut second = editor("B3/S23", Cells::default());
+    second.run(abandoned_drawings(folder.path()).into_iter().map(Command::Recover));
+    assert_eq!((second.cells(), second.status().rule.states()), (many("AB!"), 3));
+    assert_eq!(second.status().rule, drift);
+}
+
+#[test]
+fn a_soup_under_a_table_has_every_state_and_is_the_same_on_both_engines() {
+    use crate::engine::{Density, Soup, Symmetry};
+    for (name, symmetry) in [
+        ("WireWorld", Symmetry::None),
+        ("JvN29", Symmetry::None),
+        ("Langtons-Ant", Symmetry::HalfTurn),
+    ] {
+        let [on_the_grid, in_hashlife] =
+            on_each_engine(name, &Cells::default()).map(|mut editor| {
+                let area = Rect { x: -70, y: 3, width: 150, height: 20 };
+                editor.run([
+                    Command::Select(Some(area)),
+                    Command::Randomise(Soup { symmetry, ..Soup::new(Density::HALF, 3) }),
+                ]);
+                editor.cells()
+            });
+        assert_same(&on_the_grid, &in_hashlife, name);
+        let states: std::collections::BTreeSet<u16> =
+            on_the_grid.to_vec().iter().map(|cell| cell.1.into()).collect();
+        assert!(states.into_iter().eq(1..rule(name).states()), "{name}");
+    }
+}
+
+#[test]
+fn the_lens_explains_marks_and_tables() {
+    for (rule_text, cells, expected) in [
+        ("LifeHistory", "AF$2A!", "Beside a wall: dies\nIt becomes: envelope (2)"),
+        ("LifeSuper", "DA$2A!", "3 neighbours: is born\nIt becomes: marked, alive (3)"),
+        ("LifeHistory", "FA$2A!", "A wall: it never changes"),
+        (
+            "WireWorld",
+            "CA!",
+            "wire (3) becomes electron head (1), among these neighbours:\n  7 × empty (0)\n  1 × electron head (1)",
+        ),
+    ] {
+        let (mut editor, cell) = (editor(rule_text, many(cells)), Rect::centred(Point::ONE));
+        let lens = Lens::new(&editor.editor.observer(), cell).unwrap().unwrap();
+        assert_eq!(lens.explain(Point::ZERO).unwrap(), expected);
+    }
+}

@@ -1,0 +1,120 @@
+//! Runs a rule's circuit gate by gate, each on 32×32 cells.
+
+use fearless_simd::Simd;
+
+use super::rows::{Rows, Spilled};
+use crate::cells::{Bitmap, Id, StoreHandle};
+use crate::engine::circuit::{Instruction, Operator, Wire};
+use crate::engine::rule_circuit::RuleCircuit;
+use crate::engine::synthesis::{FIELDS, ROWS};
+use crate::rule::{Background, Rule};
+
+/// The registers begin with the [`FIELDS`] of each of the [`ROWS`], and then the circuit's state.
+const STATE: usize = ROWS.len() * FIELDS.len();
+
+struct Routine {
+    instructions: Vec<Instruction>,
+    /// The register of the first instruction's result.
+    first: usize,
+    /// The registers of its own results.
+    outputs: Vec<usize>,
+}
+
+impl Routine {
+    #[inline(always)]
+    fn run<S: Simd>(&self, simd: S, registers: &mut [Spilled]) {
+        for (target, &Instruction { operator, a, b }) in (self.first..).zip(&self.instructions) {
+            let (a, b) = (Rows::load(simd, &registers[a]), Rows::load(simd, &registers[b]));
+            registers[target] = match operator {
+                Operator::And => a & b,
+                Operator::Or => a | b,
+                Operator::Xor => a ^ b,
+                Operator::Not => !a,
+            }
+            .spill();
+        }
+    }
+
+    /// Sets the fields of the three rows, with its result for their live cells.
+    #[inline(always)]
+    fn spread<S: Simd>(&self, simd: S, registers: &mut [Spilled]) {
+        self.run(simd, registers);
+        let live = Rows::load(simd, &registers[self.outputs[0]]);
+        let (low, high) = live.west().add(live, live.east());
+        for (field, here) in [live.west(), live, live.east(), low, high].into_iter().enumerate() {
+            registers[field] = here.above().spill();
+            registers[FIELDS.len() + field] = here.spill();
+            registers[2 * FIELDS.len() + field] = here.below().spill();
+        }
+    }
+}
+
+pub(super) struct Interpreter {
+    live: Routine,
+    next: Routine,
+    /// The two wires of [`RuleCircuit::walls`].
+    walls: Option<[Routine; 2]>,
+    registers: Vec<Spilled>,
+    background_alternates: bool,
+    /// The last result, a bitmap to a plane.
+    pub centre: Vec<Bitmap>,
+}
+
+impl Interpreter {
+    pub fn new(rule: &Rule, mut circuit: RuleCircuit) -> Self {
+        let names = ROWS.iter().flat_map(|row| FIELDS.map(|field| format!("{row}.{field}")));
+        let mut inputs: Vec<_> = names.map(|name| circuit.gates.input(name)).collect();
+        inputs.extend(&circuit.state);
+        let (planes, mut longest) = (rule.planes() as usize, 0);
+        let mut routine = |outputs: &[Wire]| {
+            let (instructions, outputs) = circuit.gates.instructions(&inputs, outputs);
+            longest = longest.max(instructions.len());
+            Routine { instructions, first: inputs.len(), outputs }
+        };
+        Self {
+            live: routine(&[circuit.live]),
+            next: routine(&circuit.next[..planes]),
+            walls: circuit
+                .walls
+                .map(|walls| [routine(&[walls.is_wall]), routine(&[walls.is_beside])]),
+            registers: vec![Spilled::default(); inputs.len() + longest],
+            background_alternates: rule.background() == Background::Alternating,
+            centre: vec![Bitmap::default(); planes],
+        }
+    }
+
+    #[inline(always)]
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        store: &StoreHandle,
+        leaves: [Id; 4],
+        generations: u32,
+        is_odd: bool,
+    ) {
+        let (registers, planes) = (&mut self.registers[..], self.centre.len());
+        // Under a rule whose empty space flashes, registers hold true cells and leaves the difference.
+        let is_inverted = self.background_alternates && is_odd;
+        for bit in 0..planes {
+            let rows = Rows::of_plane(simd, store, leaves, bit);
+            registers[STATE + bit] = if is_inverted { !rows } else { rows }.spill();
+        }
+        if let Some([is_wall, is_beside]) = &self.walls {
+            is_wall.spread(simd, registers);
+            is_beside.run(simd, registers);
+            registers[STATE + planes] = registers[is_beside.outputs[0]];
+        }
+        for _ in 0..generations {
+            self.live.spread(simd, registers);
+            self.next.run(simd, registers);
+            for (bit, &output) in self.next.outputs.iter().enumerate() {
+                registers[STATE + bit] = registers[output];
+            }
+        }
+        let is_inverted = self.background_alternates && is_odd != (generations % 2 == 1);
+        for (bit, bitmap) in self.centre.iter_mut().enumerate() {
+            let rows = Rows::load(simd, &registers[STATE + bit]);
+            *bitmap = if is_inverted { !rows } else { rows }.centre();
+        }
+    }
+}

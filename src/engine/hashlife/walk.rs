@@ -1,0 +1,80 @@
+//! Steps 8×8 cells by a rule's tree, which it walks only for the cells near a change.
+
+use crate::rule::Tree;
+
+/// Four planes of 4×4 cells. Each row has 16 bits, and in it each plane has four.
+pub(super) type Quad = u64;
+
+/// The cells that are left out on each side of the result, and so the most generations.
+pub(super) const BORDER: usize = 2;
+/// The lowest plane of a [`Quad`].
+pub(super) const ONE_PLANE: Quad = 0x000f_000f_000f_000f;
+
+/// The states of the four cells in one row of a quad, a byte to each.
+fn unpacked(row: u16) -> u32 {
+    (0..4).fold(0, |states, plane| {
+        let bits = u32::from(row >> (4 * plane) & 0xf);
+        states | ((bits * 0x0020_4081) & 0x0101_0101) << plane
+    })
+}
+
+/// The reverse, of the low four bits of each state.
+fn packed(states: u32) -> u64 {
+    (0..4).fold(0, |row, plane| {
+        let bits = (states >> plane & 0x0101_0101).wrapping_mul(0x1020_4080) >> 28;
+        row | u64::from(bits) << (4 * plane)
+    })
+}
+
+/// The centre of four `quarters`, each of which has one quad for every four planes.
+#[inline(never)]
+pub(super) fn walk<const QUADS: usize>(
+    tree: &Tree,
+    quarters: &[[Quad; QUADS]; 4],
+    generations: usize,
+) -> [Quad; QUADS] {
+    let mut cells = [0; 64];
+    for (n, four) in cells.as_chunks_mut().0.iter_mut().enumerate() {
+        let (y, quads) = (n / 2, quarters[n / 8 * 2 + n % 2].iter().rev());
+        *four = quads
+            .fold(0, |high, quad| high << 4 | unpacked((quad >> (16 * (y % 4))) as u16))
+            .to_le_bytes();
+    }
+    match tree.inputs().len() {
+        3 => step::<3>(tree, &mut cells, generations),
+        5 => step::<5>(tree, &mut cells, generations),
+        7 => step::<7>(tree, &mut cells, generations),
+        _ => step::<9>(tree, &mut cells, generations),
+    }
+    let row = |y: usize| {
+        u32::from_le_bytes(std::array::from_fn(|x| cells[8 * (BORDER + y) + BORDER + x]))
+    };
+    std::array::from_fn(|quad| {
+        (0..4).fold(0, |rows, y| rows | packed(row(y) >> (4 * quad)) << (16 * y))
+    })
+}
+
+fn step<const INPUTS: usize>(tree: &Tree, cells: &mut [u8; 64], generations: usize) {
+    /// The cells that can still reach the result, with one generation to come and with none.
+    const NEEDED: [u64; BORDER] = [0x007e_7e7e_7e7e_7e00, 0x0000_3c3c_3c3c_0000];
+    let levels: [(&[u32], usize); INPUTS] = std::array::from_fn(|level| {
+        let input = tree.inputs()[level];
+        (&tree.levels()[level][..], (8 * input.y + input.x).rem_euclid(64) as usize)
+    });
+    // Empty space stays empty, so it counts as unchanged.
+    let mut changed = cells.iter().rev().fold(0, |bits, &state| bits << 1 | u64::from(state != 0));
+    for needed in &NEEDED[BORDER - generations..] {
+        let (before, column) = (*cells, changed | changed << 8 | changed >> 8);
+        let row = if INPUTS > 5 { column } else { changed };
+        let mut due = (column | row << 1 | row >> 1) & needed;
+        changed = 0;
+        while due != 0 {
+            let at = due.trailing_zeros() as usize;
+            cells[at] = levels.iter().fold(0, |node, &(level, offset)| {
+                level[node as usize + usize::from(before[(at + offset) % 64])]
+            }) as u8;
+            changed |= u64::from(cells[at] != before[at]) << at;
+            due &= due - 1;
+        }
+    }
+}

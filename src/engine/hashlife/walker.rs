@@ -1,0 +1,139 @@
+//! The base case for a rule that has only its tree.
+//!
+//! Walking a tree is dear, and the patterns of such rules repeat on a small scale. So the cells are
+//! stepped two generations at a time in squares of 8×8, whose results each thread keeps in a cache.
+
+use std::array;
+
+use prefetch_index::prefetch_index;
+
+use super::walk::{BORDER, ONE_PLANE, Quad, walk};
+use crate::cells::{Bitmap, Id, StoreHandle, mix};
+use crate::main_memory::prefer_huge_pages;
+use crate::rule::Rule;
+
+/// The entries of a cache at first, and at most.
+const SMALLEST: usize = 1 << 10;
+const LARGEST: usize = 1 << 19;
+/// 32×32 cells are so many quads a side.
+const SIDE: usize = 8;
+
+/// An entry has four quarters and then their result. One that is all zero is true as it is.
+struct Cache<const QUADS: usize> {
+    entries: Vec<[[Quad; QUADS]; 5]>,
+    misses: usize,
+}
+
+impl<const QUADS: usize> Cache<QUADS> {
+    fn new(entries: usize) -> Self {
+        let entries = vec![[[0; QUADS]; 5]; entries];
+        prefer_huge_pages(&entries);
+        Self { entries, misses: 0 }
+    }
+
+    /// Replaces each of `side`×`side` quads by the centre of the square of which it is the top-left quarter.
+    #[inline(always)]
+    fn advance(
+        &mut self,
+        rule: &Rule,
+        quads: &mut [[Quad; QUADS]; SIDE * SIDE],
+        side: usize,
+        generations: usize,
+    ) {
+        if self.misses > self.entries.len() && self.entries.len() < LARGEST {
+            *self = Self::new(8 * self.entries.len());
+        }
+        let square = |quads: &[_; SIDE * SIDE], at: usize| {
+            [quads[at], quads[at + 1], quads[at + SIDE], quads[at + SIDE + 1]]
+        };
+        // All the entries are asked for first, so that their waits for memory overlap.
+        let mut places = [0; SIDE * SIDE];
+        for y in 0..side {
+            for (at, place) in (y * SIDE..).zip(&mut places[y * SIDE..][..side]) {
+                let [nw, ne, sw, se]: [[Quad; QUADS]; 4] = square(quads, at);
+                let hash = (0..QUADS).fold(0, |hash, n| {
+                    mix([nw[n] ^ hash, ne[n]]) ^ mix([se[n], sw[n]]).rotate_left(5)
+                });
+                *place = (hash >> 32) as usize & (self.entries.len() - 1);
+                let words = self.entries[*place].as_flattened();
+                (0..words.len()).step_by(4).for_each(|word| prefetch_index(words, word));
+            }
+        }
+        for y in 0..side {
+            for at in y * SIDE..y * SIDE + side {
+                let (square, entry) = (square(quads, at), &mut self.entries[places[at]]);
+                let pairs = square.as_flattened().iter().zip(entry.as_flattened());
+                if pairs.fold(0, |difference, (a, b)| difference | a ^ b) != 0 {
+                    let tree = rule.tree().expect("only a rule with a tree is walked");
+                    entry[..4].copy_from_slice(&square);
+                    entry[4] = walk(tree, &square, generations);
+                    self.misses += 1;
+                }
+                quads[at] = entry[4];
+            }
+        }
+    }
+}
+
+/// For a rule whose planes take so many quads.
+pub(super) struct Walker<const QUADS: usize> {
+    rule: Rule,
+    /// For one generation, and for two.
+    caches: [Cache<QUADS>; BORDER],
+    centre: Vec<Bitmap>,
+}
+
+impl<const QUADS: usize> Walker<QUADS> {
+    pub fn new(rule: &Rule) -> Self {
+        let centre = vec![Bitmap::default(); rule.planes() as usize];
+        Self { rule: rule.clone(), caches: array::from_fn(|_| Cache::new(SMALLEST)), centre }
+    }
+
+    /// The result has a bitmap for each plane.
+    #[inline(always)]
+    pub fn run(&mut self, store: &StoreHandle, leaves: [Id; 4], generations: u32) -> &[Bitmap] {
+        // Each round takes a border off, so the cells start as far out as that needs.
+        let rounds = (generations as usize).div_ceil(BORDER);
+        let (margin, mut quads) = (8 - BORDER * rounds, [[0; QUADS]; SIDE * SIDE]);
+        for plane in 0..self.centre.len() {
+            let mut rows = [0; 32 + 8];
+            for half in 0..2 {
+                let (west, east) = (
+                    store.bitmap(leaves[2 * half], plane),
+                    store.bitmap(leaves[2 * half + 1], plane),
+                );
+                (0..16).for_each(|y| {
+                    rows[16 * half + y] = (u32::from(east[y]) << 16 | u32::from(west[y])) >> margin
+                });
+            }
+            for (line, four) in
+                quads.as_chunks_mut::<SIDE>().0.iter_mut().zip(rows[margin..].as_chunks::<4>().0)
+            {
+                let stacked = |shift| {
+                    four.iter()
+                        .rev()
+                        .fold(0, |word, &row| word << 16 | u64::from((row >> shift) as u16))
+                };
+                let halves = [stacked(0), stacked(16)];
+                for (x, quad) in line.iter_mut().enumerate() {
+                    quad[plane / 4] |=
+                        (halves[x / 4] >> (x % 4 * 4) & ONE_PLANE) << (plane % 4 * 4);
+                }
+            }
+        }
+        for to_come in (0..rounds).rev() {
+            let length = (generations as usize - BORDER * to_come).min(BORDER);
+            self.caches[length - 1].advance(&self.rule, &mut quads, 4 + to_come, length);
+        }
+        for (plane, bitmap) in self.centre.iter_mut().enumerate() {
+            for (y, four) in bitmap.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+                let part = |x: usize| {
+                    (quads[y * SIDE + x][plane / 4] >> (plane % 4 * 4) & ONE_PLANE) << (4 * x)
+                };
+                let word = part(0) | part(1) | part(2) | part(3);
+                *four = [0, 16, 32, 48].map(|shift| (word >> shift) as u16);
+            }
+        }
+        &self.centre
+    }
+}

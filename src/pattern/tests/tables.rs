@@ -1,0 +1,117 @@
+//! Rule tables in and beside patterns, marks, and zip archives.
+
+use std::io::{Cursor, Write};
+
+use zip::write::SimpleFileOptions;
+
+use super::{gzip, picture, read};
+use crate::pattern::{Draft, Format, Pattern, PatternError, choices_in};
+use crate::progress::Progress;
+use crate::rule::Tables;
+
+const RULE: &str = "@RULE Drift\nAn example:\nx = 1, y = 1, rule = Drift\nA!\n@TABLE\nn_states:3\n\
+    neighborhood:oneDimensional\nsymmetries:none\n0102\n@NAMES\n1 tête\n@COLORS\n1 9 8 7\n@ICONS\ncircles\n";
+const CELLS: &str = "x = 3, y = 1, rule = Drift\nA.B!\n";
+
+fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in entries {
+        archive.start_file(*path, SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
+}
+
+fn written(pattern: &Pattern, format: Format) -> String {
+    let mut text = Vec::new();
+    pattern.write(&mut text, format).unwrap();
+    String::from_utf8(text).unwrap()
+}
+
+fn refusal(bytes: impl AsRef<[u8]>) -> String {
+    Pattern::read(bytes.as_ref()).unwrap_err().to_string()
+}
+
+#[test]
+fn a_table_is_found_wherever_the_text_has_it_and_survives_a_save() {
+    let expected = read(format!("{CELLS}{RULE}"));
+    assert_eq!((picture(&expected).as_str(), expected.rule.state_name(1)), ("o.2", Some("tête")));
+    let latin: Vec<u8> = RULE.chars().map(|c| c as u8).collect();
+    for bytes in [
+        format!("{RULE}\n{CELLS}").into_bytes(),
+        format!("{}{RULE}", CELLS.replace('!', "")).into_bytes(),
+        format!("{CELLS}{RULE}").replace('\n', "\r\n").into_bytes(),
+        format!("My rule:\n[code]{RULE}[/code]\nand a pattern:\n[code]\n{CELLS}[/code]")
+            .into_bytes(),
+        format!("```\n{CELLS}```\nIt needs\n```\n{RULE}```").into_bytes(),
+        zip(&[
+            ("a/Drift.rule", &latin),
+            ("__MACOSX/._b.rle", b"\0"),
+            ("b.rle.gz", &gzip(CELLS.as_bytes())),
+        ]),
+        written(&expected, Format::Rle).into_bytes(),
+        written(&expected, Format::Macrocell).into_bytes(),
+    ] {
+        assert_eq!(read(&bytes), expected, "{}", String::from_utf8_lossy(&bytes));
+    }
+    let alone = Draft::read(RULE.as_bytes(), &Tables::default(), &Progress::default()).unwrap();
+    assert!(alone.is_only_a_rule && alone.rule() == expected.rule);
+    assert!(
+        refusal(format!("{CELLS}{}", RULE.replace("0102", "0103")))
+            .contains("line 11: a state must")
+    );
+    assert!(refusal(CELLS).contains("there is no Drift.rule in these folders"));
+}
+
+#[test]
+fn marks_are_kept_and_only_live_cells_count() {
+    let marked = read("x = 6, y = 1, rule = LifeHistory\nBACDEF!");
+    assert_eq!((marked.population(), marked.bounds().map(|b| (b.x, b.width))), (3, Some((1, 4))));
+    assert!(marked.warnings().is_empty());
+    for format in [Format::Rle, Format::Macrocell] {
+        assert_eq!((read(written(&marked, format)), format.loss(&marked)), (marked.clone(), None));
+    }
+    for format in [Format::Plaintext, Format::Life106] {
+        let plain = read(written(&marked, format));
+        assert_eq!((picture(&plain).as_str(), plain.rule.states()), ("oo.o", 2));
+        assert!(format.loss(&marked).unwrap().contains("marks"));
+    }
+    // A rule that cannot take marks still opens without them.
+    let flashing = read("x = 6, y = 1, rule = B013/S23History\nBACDEF!");
+    assert_eq!((picture(&flashing).as_str(), flashing.warnings().len()), ("oo.o", 2));
+}
+
+#[test]
+fn an_archive_is_opened_like_a_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("two.zip");
+    let entries = [("b/two.rle", &b"2o!"[..]), ("../one.rle", b"o!"), ("readme.txt", b"Hello")];
+    std::fs::write(&path, zip(&entries)).unwrap();
+    let open = |path: &std::path::Path| -> Result<u64, PatternError> {
+        Ok(Draft::open(path, &Tables::default(), &Progress::default())?
+            .into_pattern()?
+            .population())
+    };
+    assert_eq!(choices_in(&path), ["b/two.rle", "one.rle"]);
+    assert_eq!(open(&path).unwrap_err().choices().unwrap(), choices_in(&path));
+    assert_eq!(["one.rle", "b/two.rle"].map(|inner| open(&path.join(inner)).unwrap()), [1, 2]);
+    assert!(
+        open(&path.join("three.rle")).unwrap_err().to_string().contains("has no \"three.rle\"")
+    );
+}
+
+#[test]
+fn a_bad_archive_is_refused_with_its_reason() {
+    let bomb = format!("x = 0, y = 0\n{}", "b\n".repeat(3 << 20)).into_bytes();
+    let whole = zip(&[("a.rle", b"o!")]);
+    for (bytes, reason) in [
+        (zip(&[("a.rle", &bomb)]), "200 times its size"),
+        (zip(&[("a.rle", b"o!"), ("A.rule", &bomb)]), "200 times its size"),
+        (zip(&[("run.lua", b"")]), "scripts are not run"),
+        (zip(&[]), "no pattern"),
+        (whole[..whole.len() - 9].to_vec(), "cannot be read"),
+        (gzip(&whole), "unpack that first"),
+    ] {
+        assert!(refusal(&bytes).contains(reason), "{}", refusal(&bytes));
+    }
+}

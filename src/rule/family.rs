@@ -1,0 +1,125 @@
+//! The kinds of rule, and which of them a text is.
+
+use std::sync::Arc;
+
+use super::local::{Background, Local};
+use super::marks::{Marked, Marks};
+use super::parsing::Parsed;
+use super::ranged::Ranged;
+use super::table::{Nearness, Table, Tables};
+use super::{catagolue, foreign, names, notation};
+
+/// What decides a cell's next state.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Family {
+    /// The arrangement of the live ones among the eight nearest cells.
+    Local(Local),
+    /// The same, with marks on the cells: History and Super.
+    Marked(Marked),
+    /// A count over a wider neighbourhood: Larger than Life.
+    Ranged(Ranged),
+    /// The states of the nearest cells.
+    Table(Arc<Table>),
+}
+
+/// With the number of states.
+type Counted = (Family, u16);
+
+impl Family {
+    pub(super) fn marked(base: Local, marks: Marks) -> Counted {
+        (Self::Marked(Marked::new(base, marks)), marks.states())
+    }
+
+    fn of_table(table: Arc<Table>) -> Counted {
+        let states = table.tree.states();
+        (Self::Table(table), states)
+    }
+
+    /// A table that the user has goes before a name that Golly would not know, as it would there.
+    pub(super) fn parse(text: &str, tables: &Tables) -> Parsed<Counted> {
+        let known = Self::parse_known(text);
+        let base = without_marks(text).map_or(text, |(base, _)| base);
+        let is_name = Tables::built_in(text).is_some() || names::look_up(base).is_some();
+        let furthest = match &known {
+            Ok(_) if !is_name || base.eq_ignore_ascii_case("Life") => Nearness::Own,
+            Ok(_) => Nearness::Users,
+            Err(_) => Nearness::InUse,
+        };
+        if let Some(table) = tables.find(text, furthest)? {
+            return Ok(Self::of_table(table));
+        }
+        let is_known = |text: &str| Self::parse_known(text).is_ok();
+        known.map_err(|reason| match foreign::family_of(text, is_known) {
+            Some(family) => format!("lifescope does not run {family} rules"),
+            None if names::looks_like_a_name(text) && !is_known(base) => {
+                tables.describe_missing(text)
+            }
+            None => reason,
+        })
+    }
+
+    /// One that needs no file.
+    fn parse_known(text: &str) -> Parsed<Counted> {
+        if let Some(table) = Tables::built_in(text) {
+            return Ok(Self::of_table(table));
+        }
+        // The base64 of a MAP rule may end in anything.
+        Self::parse_unmarked(text).or_else(|reason| {
+            let (base, marks) = without_marks(text).ok_or(reason)?;
+            match Self::parse_unmarked(base)? {
+                (Self::Local(base), 2) => Ok(Self::marked(base, marks)),
+                _ => Err(format!("only a two-state rule of range 1 takes {}", marks.suffix())),
+            }
+        })
+    }
+
+    fn parse_unmarked(text: &str) -> Parsed<Counted> {
+        let translated = catagolue::translate(text).transpose()?;
+        let text = translated.as_deref().or(names::look_up(text)).unwrap_or(text);
+        if text.contains(',') {
+            Ranged::parse(text).map(|(ranged, states)| (Self::Ranged(ranged), states))
+        } else {
+            notation::parse(text).map(|(local, states)| (Self::Local(local), states))
+        }
+    }
+
+    pub(super) fn print(&self, states: u16) -> String {
+        match self {
+            Self::Local(local) => notation::print(local, states),
+            Self::Marked(Marked { base, marks, .. }) => {
+                let base = notation::print(base, 2);
+                format!("{}{}", if base == "B3/S23" { "Life" } else { &base }, marks.suffix())
+            }
+            Self::Ranged(ranged) => ranged.print(states),
+            Self::Table(table) => table.name.clone(),
+        }
+    }
+
+    /// Refuses what no engine could run. The grid perhaps `is_unbounded`.
+    pub(super) fn check(&self, states: u16, is_unbounded: bool) -> Result<(), &'static str> {
+        match self {
+            Self::Local(local) if states > 2 && local.background() != Background::Dead => {
+                Err("a Generations rule cannot have birth on 0 neighbours")
+            }
+            Self::Marked(marked) if marked.base.background() == Background::Alternating => {
+                Err("with History or Super, birth on 0 neighbours needs survival on all of them")
+            }
+            Self::Ranged(ranged)
+                if states > 2 && is_unbounded && ranged.background() != Background::Dead =>
+            {
+                Err(
+                    "with dying states, birth in empty space needs a bounded grid, such as :T500,500",
+                )
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn without_marks(text: &str) -> Option<(&str, Marks)> {
+    Marks::ALL.into_iter().find_map(|marks| {
+        let (base, suffix) =
+            text.split_at_checked(text.len().checked_sub(marks.suffix().len())?)?;
+        suffix.eq_ignore_ascii_case(marks.suffix()).then_some((base, marks))
+    })
+}

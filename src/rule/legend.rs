@@ -1,0 +1,31 @@
+//! The names and the colours that a rule gives its states.
+
+/// Red, green and blue in sRGB.
+pub(crate) type Rgb = [u8; 3];
+
+/// Golly's, for rules that colour other states and not this one.
+pub(super) const DEAD: Rgb = [48; 3];
+
+/// Each list is empty, or has an item for every state. A name may be blank.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Legend {
+    pub names: Vec<String>,
+    pub colours: Vec<Rgb>,
+}
+
+impl Legend {
+    /// From each state's name and its colour as `0xrrggbb`.
+    pub(super) fn of<S: Into<String>>(states: impl IntoIterator<Item = (S, u32)>) -> Self {
+        let part = |(name, rgb): (S, u32)| (name.into(), [16, 8, 0].map(|by| (rgb >> by) as u8));
+        let (names, colours) = states.into_iter().map(part).unzip();
+        Self { names, colours }
+    }
+
+    /// With what it lacks taken from `other`.
+    pub(super) fn or(self, other: Self) -> Self {
+        Self {
+            names: if self.names.is_empty() { other.names } else { self.names },
+            colours: if self.colours.is_empty() { other.colours } else { self.colours },
+        }
+    }
+}

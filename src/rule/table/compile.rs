@@ -1,0 +1,187 @@
+//! Turns a list of transitions into a decision tree.
+//!
+//! A node stands for the transitions that the cells so far have matched, in their order. Each is cut
+//! down to its tail, the conditions that are still open, so that many paths meet in the same node.
+//! Under `permute`, a cell may meet any one of a tail's conditions, and no permutation is listed.
+
+use std::hash::Hash;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::transitions::{States, Symmetry, Transitions};
+use crate::geometry::Point;
+use crate::rule::tree::{TooIntricate, Tree};
+
+/// These bound the time and the memory: the tails that are looked at, distinct, and kept in nodes.
+const MAX_WORK: usize = 1 << 30;
+const MAX_TAILS: usize = 1 << 21;
+const MAX_KEPT: usize = 1 << 26;
+
+/// The number of the condition that every state meets.
+const ANY: u32 = 0;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Tail {
+    /// The next cell's first. Those beyond the last cell are [`ANY`].
+    conditions: [u32; 9],
+    output: u8,
+}
+
+/// Things by their numbers, with equal ones kept once.
+struct Pool<T> {
+    things: Vec<T>,
+    numbers: FxHashMap<T, u32>,
+}
+
+impl<T: Clone + Eq + Hash> Pool<T> {
+    fn new() -> Self {
+        Self { things: Vec::new(), numbers: FxHashMap::default() }
+    }
+
+    fn number(&mut self, thing: T) -> u32 {
+        *self.numbers.entry(thing).or_insert_with_key(|thing| {
+            self.things.push(thing.clone());
+            self.things.len() as u32 - 1
+        })
+    }
+
+    fn get(&self, number: u32) -> &T {
+        &self.things[number as usize]
+    }
+}
+
+struct Compiler {
+    states: Vec<u8>,
+    conditions: Pool<States>,
+    tails: Pool<Tail>,
+    nodes: Pool<Rc<[u32]>>,
+    work: usize,
+    kept: usize,
+}
+
+impl Compiler {
+    /// Each transition in each of its arrangements, and then those that leave a cell as it is.
+    fn arrange(&mut self, table: &Transitions) -> Result<Vec<Tail>, TooIntricate> {
+        let (neighbours, mut tails) = (table.cells.len() - 1, Vec::new());
+        self.conditions.number(States::of(self.states.iter().copied()));
+        for transition in &table.list {
+            let (mut conditions, output) = ([ANY; 9], transition.output);
+            for (condition, &states) in conditions.iter_mut().zip(&transition.inputs) {
+                *condition = self.conditions.number(states);
+            }
+            let Symmetry::Ring { turns, reflects } = table.symmetry else {
+                conditions[1..=neighbours].sort_unstable();
+                tails.push(Tail { conditions, output });
+                continue;
+            };
+            for _ in 0..=usize::from(reflects) {
+                for _ in 0..turns {
+                    tails.push(Tail { conditions, output });
+                    conditions[1..=neighbours].rotate_left(neighbours / turns);
+                }
+                conditions[2..=neighbours].reverse();
+            }
+            if tails.len() > MAX_TAILS {
+                return Err(TooIntricate);
+            }
+        }
+        for &output in &self.states {
+            let mut conditions = [ANY; 9];
+            conditions[0] = self.conditions.number(States::of([output]));
+            tails.push(Tail { conditions, output });
+        }
+        Ok(tails)
+    }
+
+    /// A node's branches, where the next cell may meet any of a tail's first so many `choices`.
+    fn branches(&mut self, node: u32, choices: usize) -> Result<Vec<u32>, TooIntricate> {
+        // Each condition that the cell might meet, and the tail that would then be left.
+        let mut options: Vec<(u32, u32)> = Vec::new();
+        for &number in self.nodes.get(node).iter() {
+            let tail = *self.tails.get(number);
+            let is_new = |&n: &usize| n == 0 || tail.conditions[n] != tail.conditions[n - 1];
+            for choice in (0..choices).filter(is_new) {
+                let mut rest = tail;
+                rest.conditions[choice] = ANY;
+                rest.conditions[choice..].rotate_left(1);
+                options.push((tail.conditions[choice], self.tails.number(rest)));
+            }
+        }
+        let asked: FxHashSet<u32> = options.iter().map(|option| option.0).collect();
+        let mut branches = vec![0; self.states.len()];
+        for class in self.classes(asked) {
+            let example = class.iter().next().expect("no class is empty");
+            let met = options.iter().filter(|option| self.conditions.get(option.0).has(example));
+            let branch = self.node_of(met.map(|option| option.1).collect());
+            class.iter().for_each(|state| branches[usize::from(state)] = branch);
+            self.work += options.len();
+            if self.work > MAX_WORK || self.kept > MAX_KEPT || self.tails.things.len() > MAX_TAILS {
+                return Err(TooIntricate);
+            }
+        }
+        Ok(branches)
+    }
+
+    /// The groups of states that none of these `conditions` tells apart.
+    fn classes(&self, conditions: FxHashSet<u32>) -> Vec<States> {
+        conditions.into_iter().fold(vec![*self.conditions.get(ANY)], |classes, condition| {
+            classes
+                .into_iter()
+                .flat_map(|class| class.split_by(*self.conditions.get(condition)))
+                .collect()
+        })
+    }
+
+    /// Drops the tails that can make no difference, and puts the rest in a standard order.
+    fn node_of(&mut self, mut tails: Vec<u32>) -> u32 {
+        let tail = |number: &u32| self.tails.get(*number);
+        if let Some(certain) = tails.iter().position(|number| tail(number).conditions == [ANY; 9]) {
+            let (last, output) = (tails[certain], tail(&tails[certain]).output);
+            let rival = tails[..certain].iter().rposition(|number| tail(number).output != output);
+            tails.truncate(rival.map_or(0, |rival| rival + 1));
+            tails.push(last);
+        }
+        // Hashing and sorting a tail cost more than looking at it.
+        self.work += 4 * tails.len();
+        let mut seen = FxHashSet::default();
+        tails.retain(|&number| seen.insert(number));
+        tails.chunk_by_mut(|a, b| tail(a).output == tail(b).output).for_each(<[_]>::sort_unstable);
+        let (length, before) = (tails.len(), self.nodes.things.len());
+        let node = self.nodes.number(tails.into());
+        self.kept += length * (self.nodes.things.len() - before);
+        node
+    }
+}
+
+pub(super) fn compile(table: &Transitions) -> Result<Tree, TooIntricate> {
+    let mut compiler = Compiler {
+        states: (0..table.states).map(|state| state as u8).collect(),
+        conditions: Pool::new(),
+        tails: Pool::new(),
+        nodes: Pool::new(),
+        work: 0,
+        kept: 0,
+    };
+    // These come first, so a node's number is its outcome once every cell has been asked about.
+    for output in compiler.states.clone() {
+        let certain = compiler.tails.number(Tail { conditions: [ANY; 9], output });
+        compiler.node_of(vec![certain]);
+    }
+    let (tails, is_permuted) = (compiler.arrange(table)?, table.symmetry == Symmetry::Permute);
+    // A cell that no transition looks at is asked about last, where the tree is narrow.
+    let mut order: [usize; 9] = std::array::from_fn(|place| place);
+    order.sort_by_key(|&place| {
+        !is_permuted && tails.iter().all(|tail| tail.conditions[place] == ANY)
+    });
+    let inputs: Vec<Point> =
+        order[..table.cells.len()].iter().map(|&place| table.cells[place]).collect();
+    let reordered =
+        |tail: Tail| Tail { conditions: order.map(|place| tail.conditions[place]), ..tail };
+    let root = tails.into_iter().map(|tail| compiler.tails.number(reordered(tail))).collect();
+    let root = compiler.node_of(root);
+    let branches = |&node: &u32, input: usize| {
+        compiler.branches(node, if is_permuted && input > 0 { inputs.len() - input } else { 1 })
+    };
+    Tree::grow(table.states, &inputs, root, branches, |&node| node as u8)
+}

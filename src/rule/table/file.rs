@@ -1,0 +1,172 @@
+//! The sections of a `.rule` file.
+
+use std::fmt::Write;
+use std::io::{self, Read};
+
+use super::{compile, nodes, transitions};
+use crate::encoding::decode;
+use crate::rule::legend::{DEAD, Legend, Rgb};
+use crate::rule::parsing::{Mistake, Parsed};
+use crate::rule::tree::Tree;
+
+/// The longest `.rule` file, in bytes.
+pub(crate) const MAX_RULE_TEXT: usize = 16 << 20;
+
+#[derive(Clone, Debug)]
+pub(crate) struct RuleFile {
+    pub name: String,
+    /// The file that it was read from, for messages. None if it is part of a pattern's text.
+    origin: Option<String>,
+    /// The number that its first line has there.
+    first_line: u64,
+    /// Its lines end in LF, and its blanks are spaces.
+    text: String,
+}
+
+/// The lines between one heading and the next.
+struct Section<'a> {
+    heading: &'a str,
+    heading_line: u64,
+    lines: Vec<&'a str>,
+}
+
+impl<'a> Section<'a> {
+    /// The lines that say something, each with its number.
+    fn statements(&self) -> impl Iterator<Item = (u64, &'a str)> {
+        let bare = self.lines.iter().map(|line| line.split('#').next().unwrap_or(line).trim());
+        (self.heading_line + 1..).zip(bare).filter(|(_, line)| !line.is_empty())
+    }
+}
+
+impl RuleFile {
+    /// The name that a line gives, if it is the first of a rule.
+    pub fn name_in(line: &str) -> Option<&str> {
+        let mut words = line.split_whitespace();
+        (words.next() == Some("@RULE")).then(|| words.next().unwrap_or(""))
+    }
+
+    /// A rule that stands in other text, from its `@RULE` on a `first_line`.
+    pub fn within_text(first_line: u64, text: &str) -> Self {
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let text = text.replace(|c: char| c != '\n' && (c.is_whitespace() || c.is_control()), " ");
+        let name = text.lines().find_map(Self::name_in).unwrap_or("").to_owned();
+        Self { name, origin: None, first_line, text }
+    }
+
+    /// A whole file, which as in Golly goes by its own name and not by the one inside.
+    pub fn read(name: &str, origin: String, input: impl Read) -> io::Result<Self> {
+        let mut bytes = Vec::new();
+        if input.take(MAX_RULE_TEXT as u64 + 1).read_to_end(&mut bytes)? > MAX_RULE_TEXT {
+            return Err(io::Error::other(format!("it is over {} MiB", MAX_RULE_TEXT >> 20)));
+        }
+        Ok(Self {
+            name: name.into(),
+            origin: Some(origin),
+            ..Self::within_text(1, &decode(&bytes))
+        })
+    }
+
+    /// The first section with one of these `headings`.
+    fn section(&self, headings: &[&str]) -> Option<Section<'_>> {
+        let mut lines = (self.first_line..).zip(self.text.lines());
+        let (heading_line, heading) = lines.find_map(|(number, line)| {
+            let mut words = line.split_whitespace();
+            let word = words.next().filter(|word| headings.contains(word))?;
+            // A description may well have a line that starts "@TABLE is".
+            let is_alone = words.next().is_none_or(|next| next.starts_with('#'));
+            (is_alone || word == "@RULE").then_some((number, word))
+        })?;
+        let lines = lines.map(|(_, line)| line).take_while(|line| !line.trim().starts_with('@'));
+        Some(Section { heading, heading_line, lines: lines.collect() })
+    }
+
+    fn transitions(&self) -> Option<Section<'_>> {
+        self.section(&["@TABLE", "@TREE"])
+    }
+
+    /// None if it has only names, colours or icons.
+    pub(super) fn tree(&self) -> Option<Parsed<Tree>> {
+        let section = self.transitions()?;
+        let tree = match section.heading {
+            "@TABLE" => transitions::parse(section.statements())
+                .and_then(|table| Ok(compile::compile(&table)?)),
+            _ => nodes::parse(section.statements()),
+        };
+        let tree = tree.and_then(|tree| match tree.next(|_| 0) {
+            0 => Ok(tree),
+            state => Err(format!("empty space must stay empty, and turns to state {state}").into()),
+        });
+        Some(tree.map_err(|Mistake { line, reason }| {
+            let origin = self.origin.as_ref().map_or(String::new(), |file| format!("{file}, "));
+            format!("{origin}line {}: {reason}", line.unwrap_or(section.heading_line))
+        }))
+    }
+
+    /// As in Golly, lines that make no sense are passed over.
+    pub(super) fn legend(&self, states: u16) -> Legend {
+        let states = usize::from(states);
+        Legend {
+            names: self.section(&["@NAMES"]).map_or(Vec::new(), |lines| names(&lines, states)),
+            colours: self.section(&["@COLORS"]).map_or(Vec::new(), |lines| colours(&lines, states)),
+        }
+    }
+
+    /// A file that needs no other: its description and transitions, with this `legend` and no icons.
+    pub(super) fn standalone(&self, legend: &Legend) -> String {
+        let mut text = format!("@RULE {}\n", self.name);
+        let about = self.section(&["@RULE"]).map_or(Vec::new(), |section| section.lines);
+        about.iter().for_each(|line| _ = writeln!(text, "{}", line.trim_end()));
+        if let Some(Section { heading, lines, .. }) = self.transitions() {
+            [heading]
+                .iter()
+                .chain(&lines)
+                .for_each(|line| _ = writeln!(text, "{}", line.trim_end()));
+        }
+        for (state, name) in legend.names.iter().enumerate() {
+            _ = writeln!(text, "{}{state} {name}", if state == 0 { "@NAMES\n" } else { "" });
+        }
+        for (state, [red, green, blue]) in legend.colours.iter().enumerate() {
+            let heading = if state == 0 { "@COLORS\n" } else { "" };
+            _ = writeln!(text, "{heading}{state} {red} {green} {blue}");
+        }
+        text
+    }
+}
+
+fn names(section: &Section, states: usize) -> Vec<String> {
+    const LONGEST: usize = 80;
+    let mut names = vec![String::new(); states];
+    for (state, name) in section.lines.iter().filter_map(|line| line.trim().split_once(' ')) {
+        if let Some(place) = state.parse().ok().and_then(|state: usize| names.get_mut(state)) {
+            *place = name.trim().chars().take(LONGEST).collect::<String>().trim_end().into();
+        }
+    }
+    names
+}
+
+fn colours(section: &Section, states: usize) -> Vec<Rgb> {
+    let gradient = |from: Rgb, to: Rgb| {
+        let last = (states as i32 - 2).max(1);
+        (0..states as i32 - 1).map(move |step| -> Rgb {
+            std::array::from_fn(|n| {
+                (i32::from(from[n]) + (i32::from(to[n]) - i32::from(from[n])) * step / last) as u8
+            })
+        })
+    };
+    // Golly starts from red to yellow.
+    let mut colours: Vec<Rgb> =
+        [DEAD].into_iter().chain(gradient([255, 0, 0], [255, 255, 0])).collect();
+    for (_, line) in section.statements() {
+        let words = line.split([' ', ',']).filter(|word| !word.is_empty());
+        match words.map_while(|word| word.parse().ok()).collect::<Vec<u8>>()[..] {
+            [r, g, b, red, green, blue, ..] => {
+                colours.splice(1.., gradient([r, g, b], [red, green, blue]));
+            }
+            [state, red, green, blue, ..] if usize::from(state) < states => {
+                colours[usize::from(state)] = [red, green, blue];
+            }
+            _ => {}
+        }
+    }
+    colours
+}

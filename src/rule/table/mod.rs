@@ -1,0 +1,17 @@
+//! Rule tables: rules of many states, from Golly's `.rule` files or built in.
+
+mod built_in;
+mod compile;
+mod definition;
+mod file;
+mod nodes;
+mod search;
+#[cfg(test)]
+mod tests;
+mod transitions;
+mod von_neumann;
+
+pub(crate) use definition::Table;
+pub(crate) use file::{MAX_RULE_TEXT, RuleFile};
+pub(super) use search::Nearness;
+pub(crate) use search::{Tables, is_table_name};
