@@ -78,7 +78,7 @@ fn mistakes_are_named() {
         ("23", "birth and for survival"),
         ("", "such as B3/S23"),
         ("WireWurld", "\"WireWurld\": no rule has this name"),
-        ("Banks-I", "Rule tables"),
+        ("Banks-I", "no Banks-I.rule"),
         ("/02/3", "birth on 0"),
         ("/2/257", "from 2 to 256"),
         ("MAPAB", "86, 22 or 6"),

@@ -120,13 +120,12 @@ fn evolves_alike(desk: &Desk, input: &Input, generations: u64) -> bool {
         true => (["ours.mc", "theirs.mc"], tree),
         false => (["ours.rle", "theirs.rle"], shape),
     };
-    bgolly(
-        desk,
-        algorithm_for(rule),
-        input,
-        start["generation"].as_u64().unwrap() + generations,
-        theirs,
-    );
+    let is_macrocell = input.theirs.to_string_lossy().trim_end_matches(".gz").ends_with(".mc");
+    let algorithm = match algorithm_for(rule) {
+        "QuickLife" if is_macrocell => "HashLife",
+        usual => usual,
+    };
+    bgolly(desk, algorithm, input, start["generation"].as_u64().unwrap() + generations, theirs);
     // Where HashLife cannot run a rule, asking for it would only repeat the GPU's run.
     let has_hashlife = !rule.contains([':', ',']);
     let fits_the_gpu = !has_hashlife || side(2).saturating_mul(side(3)) < TOO_LARGE_FOR_THE_GPU;

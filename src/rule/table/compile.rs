@@ -154,7 +154,20 @@ impl Compiler {
     }
 }
 
+/// When the tree asks for the state of the cell itself.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Centre {
+    /// Best where each transition is for one state, as most are.
+    First,
+    /// Where they are for any state, this spares a copy of the whole tree for each.
+    Last,
+}
+
 pub(super) fn compile(table: &Transitions) -> Result<Tree, TooIntricate> {
+    compile_with(table, Centre::First).or_else(|TooIntricate| compile_with(table, Centre::Last))
+}
+
+pub(super) fn compile_with(table: &Transitions, centre: Centre) -> Result<Tree, TooIntricate> {
     let mut compiler = Compiler {
         states: (0..table.states).map(|state| state as u8).collect(),
         conditions: Pool::new(),
@@ -174,14 +187,19 @@ pub(super) fn compile(table: &Transitions) -> Result<Tree, TooIntricate> {
     order.sort_by_key(|&place| {
         !is_permuted && tails.iter().all(|tail| tail.conditions[place] == ANY)
     });
-    let inputs: Vec<Point> =
-        order[..table.cells.len()].iter().map(|&place| table.cells[place]).collect();
+    let cells = table.cells.len();
+    let neighbours = if centre == Centre::First { 1..cells } else { 0..cells - 1 };
+    if centre == Centre::Last {
+        order[..cells].rotate_left(1);
+    }
+    let inputs: Vec<Point> = order[..cells].iter().map(|&place| table.cells[place]).collect();
     let reordered =
         |tail: Tail| Tail { conditions: order.map(|place| tail.conditions[place]), ..tail };
     let root = tails.into_iter().map(|tail| compiler.tails.number(reordered(tail))).collect();
     let root = compiler.node_of(root);
     let branches = |&node: &u32, input: usize| {
-        compiler.branches(node, if is_permuted && input > 0 { inputs.len() - input } else { 1 })
+        let is_any_neighbour = is_permuted && neighbours.contains(&input);
+        compiler.branches(node, if is_any_neighbour { neighbours.end - input } else { 1 })
     };
     Tree::grow(table.states, &inputs, root, branches, |&node| node as u8)
 }

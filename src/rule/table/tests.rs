@@ -80,10 +80,13 @@ proptest! {
             _ => &[C, W, E],
         };
         let rule = table_rule(&table.to_string(), "");
+        let listed = transitions::parse((1..).zip(table.to_string().lines().skip(1))).ok().unwrap();
+        let centre_last = compile::compile_with(&listed, compile::Centre::Last).unwrap();
         for _ in 0..if table.symmetry == "permute" { 12 } else { 100 } {
             let cells: Vec<u8> = order.iter().map(|_| random.random_range(0..states) as u8).collect();
             let state = |at| cells[order.iter().position(|&other| other == at).unwrap()];
             prop_assert_eq!(rule.tree().unwrap().next(state), by_the_book(&table, &cells), "{}{:?}", table, cells);
+            prop_assert_eq!(centre_last.next(state), rule.tree().unwrap().next(state), "{}{:?}", table, cells);
         }
     }
 }
