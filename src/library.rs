@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::pattern::{Draft, Pattern};
 use crate::progress::Progress;
-use crate::rule::{Rule, Tables};
+use crate::rule::{Lattice, Rule, Tables};
 
 /// What a pattern does. A test proves each.
 #[derive(Clone, Copy, Debug)]
@@ -98,10 +98,12 @@ pub(crate) fn find(name: &str) -> Option<&'static Entry> {
     ENTRIES.iter().find(|entry| entry.id() == id)
 }
 
-/// An object's common name. The names are Life's, and mean nothing under other rules.
+/// An object's common name. The names are Life's. Under other rules only still lifes and the glider keep theirs.
 pub(crate) fn name_of(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     let entry = ENTRIES.iter().find(|entry| entry.cells == apgcode)?;
-    (rule.unmarked().name() == Some("Life")).then_some(entry.name)
+    let is_universal = apgcode.starts_with("xs") || entry.name == "glider";
+    (rule.unmarked().is_life() || is_universal && rule.lattice() == Lattice::Square)
+        .then_some(entry.name)
 }
 
 const fn entry(

@@ -24,19 +24,8 @@ struct Fill {
 
 @group(0) @binding(4) var<uniform> fill: Fill;
 
-fn stir(words: vec4u) -> vec4u {
-    var v = words;
-    v.x += v.y * v.w;
-    v.y += v.z * v.x;
-    v.z += v.x * v.y;
-    v.w += v.y * v.z;
-    return v ^ (v >> vec4u(16u));
-}
-
-// 128 random bits, by the pcg4d hash of Jarzynski and Olano with one more round.
 fn random_block(column: i32, row: i32, draw: u32) -> vec4u {
-    let key = vec4u(u32(column) * 32u + draw, u32(row), fill.seed);
-    return stir(stir(stir(key * 1664525u + 1013904223u)));
+    return hashed(vec4u(u32(column) * 32u + draw, u32(row), fill.seed));
 }
 
 // Each binary digit of the density, from the lowest, halves the share of live or of dead cells.
@@ -52,18 +41,6 @@ fn soup_block(column: i32, row: i32, layer: i32) -> vec4u {
     return block;
 }
 
-// Of the cells that the symmetries make equal to `cell`, the first in reading order.
-fn representative(cell: vec2i) -> vec2i {
-    var best = cell;
-    for (var n = 1u; n < 8u; n++) {
-        let turned = select(cell, cell.yx, (n & 4u) != 0u);
-        let image = select(turned, fill.size - 1 - turned, (vec2u(n) & vec2u(1u, 2u)) != vec2u());
-        let earlier = image.y < best.y || (image.y == best.y && image.x < best.x);
-        best = select(best, image, earlier && ((fill.symmetries >> n) & 1u) != 0u);
-    }
-    return best;
-}
-
 // The 128 cells of the soup from `first` rightwards.
 fn soup_from(first: vec2i, layer: i32) -> vec4u {
     let column = column_of(first.x);
@@ -72,7 +49,7 @@ fn soup_from(first: vec2i, layer: i32) -> vec4u {
     }
     var block = vec4u();
     for (var x = 0; x < BLOCK; x++) {
-        let cell = representative(first + vec2i(x, 0));
+        let cell = representative(first + vec2i(x, 0), fill.size, fill.symmetries);
         if has_any(soup_block(column_of(cell.x), cell.y, layer) & one_cell(cell.x)) {
             block |= one_cell(x);
         }

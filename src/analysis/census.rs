@@ -1,32 +1,29 @@
 //! Counts the objects in a settled pattern.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::objects::{Classifier, Group, MAX_GROUP, islands};
+use super::objects::{Classifier, MAX_GROUP, MAX_PERIOD, Object, Species, orbit};
+use super::shape::Shape;
+use super::unwrap::take_group;
 use crate::cells::Cells;
 use crate::engine::{Engines, Failure, Snapshot, Universe};
 use crate::geometry::{Point, Rect};
-use crate::library;
-use crate::pattern::is_apgcode;
 use crate::progress::Progress;
-use crate::rule::{Topology, WALL};
-
-/// Cells that come near each other within so many generations are looked at together. That keeps
-/// the far-flung parts of a pentadecathlon or a queen bee shuttle in one group.
-const LOOKAHEAD: u64 = 30;
+use crate::reference;
+use crate::rule::{Rule, Topology, WALL};
 
 /// All the objects of one kind.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Row {
-    pub apgcode: Option<String>,
-    /// The common name; without an apgcode, a description.
-    pub name: Option<String>,
+    /// None for the groups of cells that are no object.
+    pub species: Option<Arc<Species>>,
     pub places: Vec<Rect>,
 }
 
 impl Row {
     pub fn label(&self) -> &str {
-        self.name.as_deref().or(self.apgcode.as_deref()).unwrap_or_default()
+        self.species.as_deref().map_or("unclassified", Species::label)
     }
 }
 
@@ -55,17 +52,22 @@ pub(crate) fn census(
     let is_of_rule = |&(_, state): &(Point, u8)| u16::from(state) < rule.states();
     let cells = cells_of(&universe)?;
     let mut ground = cells.clone();
-    for elapsed in 1..=LOOKAHEAD {
-        progress.report(elapsed, 4 * LOOKAHEAD)?;
+    // Cells that come near each other within a period are looked at together. That keeps the
+    // far-flung parts of a pentadecathlon or a shuttle in one group.
+    for elapsed in 1..=MAX_PERIOD {
+        progress.report(elapsed, 4 * MAX_PERIOD)?;
         universe.run_to(generation.saturating_add(elapsed), &progress.unseen())?;
-        ground.merge(&cells_of(&universe)?);
+        let later = cells_of(&universe)?;
+        if later == cells || later.population() == 0 {
+            break;
+        }
+        ground.merge(&later);
     }
 
     // Two cells can share a neighbour if they are this near.
     let reach = 2 * i64::from(rule.range());
-    let mut classifier =
-        rule.on(Topology::UNBOUNDED).ok().map(|rule| Classifier::new(rule, generation));
-    let mut found: BTreeMap<String, Vec<Rect>> = BTreeMap::new();
+    let mut classifier = rule.on(Topology::UNBOUNDED).ok().map(Classifier::new);
+    let mut found: BTreeMap<String, Row> = BTreeMap::new();
     let mut unclassified = Vec::new();
     let (mut done, total) = (0, ground.population());
     let mut visit = || {
@@ -74,70 +76,64 @@ pub(crate) fn census(
     };
     cells.try_for_each_run(|run| -> Result<(), Failure> {
         let group = take_group(&mut ground, &cells, run.start, rule.topology(), reach, &mut visit)?;
-        let mut classify = |group: &Group| {
-            classifier.as_mut().filter(|_| group.iter().all(is_of_rule))?.objects(group)
+        let mut classify = |group: &Shape| {
+            let classifier = classifier
+                .as_mut()
+                .filter(|_| group.len() <= MAX_GROUP && group.iter().all(is_of_rule))?;
+            let objects = classifier.objects(group, generation, MAX_PERIOD)?;
+            holds_on_grid(group, &objects, classifier.rule(), rule, generation).then_some(objects)
         };
         // A group that does not repeat may be ash with a glider flying by.
         let parts = match classify(&group) {
-            None if group.len() <= 16 * MAX_GROUP => islands(&group, reach),
+            None if group.len() <= 16 * MAX_GROUP => group.islands(reach),
             _ => vec![group],
         };
         for part in parts {
-            match classify(&part) {
-                Some(objects) => objects
-                    .into_iter()
-                    .for_each(|(code, at)| found.entry(code).or_default().push(at)),
-                None => unclassified.extend(
-                    part.iter()
-                        .filter(|cell| is_of_rule(cell))
-                        .map(|&(cell, _)| Rect::spanning(cell, cell))
-                        .reduce(Rect::union),
-                ),
+            let Some(objects) = classify(&part) else {
+                unclassified
+                    .extend(part.iter().copied().filter(is_of_rule).collect::<Shape>().bounds());
+                continue;
+            };
+            for Object { species, bounds, .. } in objects {
+                let row = Row { species: Some(species.clone()), places: Vec::new() };
+                found.entry(species.key().into()).or_insert(row).places.push(bounds);
             }
         }
         Ok(())
     })?;
 
-    let row = |(label, places): (String, Vec<Rect>)| match is_apgcode(&label) {
-        true => Row {
-            name: library::name_of(&label, rule).map(String::from),
-            apgcode: Some(label),
-            places,
-        },
-        false => Row { apgcode: None, name: Some(label), places },
-    };
-    let mut rows: Vec<Row> = found.into_iter().map(row).collect();
+    let mut rows: Vec<Row> = found.into_values().collect();
     rows.sort_by_key(|row| std::cmp::Reverse(row.places.len()));
-    rows.extend((!unclassified.is_empty()).then(|| row(("unclassified".into(), unclassified))));
+    rows.extend((!unclassified.is_empty()).then_some(Row { species: None, places: unclassified }));
     Ok(Census { generation, rows })
 }
 
-/// Removes from `ground` all that hangs together with `seed`, and returns the `cells` on it.
-///
-/// The group's coordinates go on past a joined edge, so an object that lies across it stays whole.
-fn take_group<E>(
-    ground: &mut Cells,
-    cells: &Cells,
-    seed: Point,
-    topology: Topology,
-    reach: i64,
-    visit: &mut impl FnMut() -> Result<(), E>,
-) -> Result<Group, E> {
-    let mut group = Group::new();
-    let mut take = |place: Point, frontier: &mut Vec<Point>| {
-        if let Some(cell) = topology.resolve(place).filter(|&cell| ground.get(cell) != 0) {
-            ground.set(cell, 0);
-            frontier.push(place);
-            group.extend(Some((place, cells.get(cell))).filter(|cell| cell.1 != 0));
-        }
-    };
-    let mut frontier = Vec::new();
-    take(seed, &mut frontier);
-    while let Some(place) = frontier.pop() {
-        visit()?;
-        Rect::spanning(place - reach, place + reach)
-            .cells()
-            .for_each(|near| take(near, &mut frontier));
+/// Whether a `group` goes through its next period under the `rule`, edges and all, as it would on the `plane`.
+fn holds_on_grid(
+    group: &Shape,
+    objects: &[Object],
+    plane: &Rule,
+    rule: &Rule,
+    generation: u64,
+) -> bool {
+    let (topology, range) = (rule.topology(), Point::splat(rule.range().into()));
+    if objects.iter().all(|object| topology.extent().encloses(object.sweep.expanded(range))) {
+        return true;
     }
-    Ok(group)
+    let Some((_, phases)) = orbit(group, plane, generation, MAX_PERIOD) else { return false };
+    let on_grid = |phase: &Shape| -> Option<Shape> {
+        phase.iter().map(|&(cell, state)| Some((topology.resolve(cell)?, state))).collect()
+    };
+    let Some(placed) = phases.iter().map(on_grid).collect::<Option<Vec<Shape>>>() else {
+        return false;
+    };
+    (0..).zip(placed.windows(2)).zip(&phases).all(|((elapsed, pair), phase)| {
+        let state = |cell| topology.resolve(cell).map_or(0, |cell| pair[0].get(cell));
+        let near = phase.bounds().into_iter().flat_map(|bounds| bounds.expanded(range).cells());
+        let is_right = |cell| {
+            reference::next_state(rule, generation.wrapping_add(elapsed), cell, state)
+                == pair[1].get(cell)
+        };
+        near.filter_map(|cell| topology.resolve(cell)).all(is_right)
+    })
 }

@@ -1,21 +1,27 @@
 //! How a pattern comes back to itself, and what that is called.
 
-use crate::cells::Cells;
+use super::shape::Shape;
 use crate::geometry::{Orientation, Point};
 use crate::pattern::apgcode_of;
-use crate::rule::{Background, Rule};
+use crate::rule::{Background, Rule, Surface};
 
 /// The longest side of a phase that still gets an apgcode, which would otherwise run to pages.
 pub(super) const MAX_CODED_SIDE: i64 = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Kind {
-    StillLife,
-    Oscillator,
     Spaceship,
+    Oscillator,
+    StillLife,
 }
 
 impl Kind {
+    pub const ALL: [Self; 3] = [Self::Spaceship, Self::Oscillator, Self::StillLife];
+
+    pub fn plural(self) -> String {
+        format!("{}s", self.name())
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::StillLife => "still life",
@@ -33,26 +39,24 @@ pub(crate) struct Cycle {
 
 impl Cycle {
     /// How far `later` has moved, if it is `earlier` again cell for cell, `period` generations on.
+    ///
+    /// On a torus, that is the shortest way.
     pub(super) fn between(
-        earlier: &Cells,
-        later: &Cells,
+        earlier: &Shape,
+        later: &Shape,
         period: u64,
         rule: &Rule,
     ) -> Option<Self> {
-        let (was, is) = earlier.bounds().zip(later.bounds())?;
-        let displacement = is.min() - was.min();
+        let topology = rule.topology();
+        let displacement = match topology.surface() {
+            Surface::Torus { .. } => way_on_torus(earlier, later, rule),
+            // Other grids look the same only along an unbounded axis.
+            _ => earlier.way_to(later).filter(|&way| way * topology.size() == Point::ZERO),
+        }?;
         let same_background =
             rule.background() != Background::Alternating || period.is_multiple_of(2);
-        let is_same = || {
-            let mut moved = earlier.clone();
-            moved.translate(displacement);
-            moved == *later
-        };
-        (same_background
-            && rule.lattice().repeats_after(displacement)
-            && was.size() == is.size()
-            && is_same())
-        .then_some(Self { period, displacement })
+        (same_background && rule.lattice().repeats_after(displacement))
+            .then_some(Self { period, displacement })
     }
 
     pub fn kind(self) -> Kind {
@@ -84,8 +88,8 @@ impl Cycle {
     }
 
     /// Catagolue's name for the object with these `phases`: its shortest, then first, encoding.
-    pub(super) fn apgcode(self, phases: &[Cells], rule: &Rule) -> Option<String> {
-        let is_small = |phase: &Cells| {
+    pub(super) fn apgcode(self, phases: &[Shape], rule: &Rule) -> Option<String> {
+        let is_small = |phase: &Shape| {
             phase.bounds().is_some_and(|b| b.size().max_element() <= MAX_CODED_SIDE)
         };
         if rule.states() > 2 || rule.lattice().is_triangular() || !phases.iter().all(is_small) {
@@ -95,12 +99,32 @@ impl Cycle {
         let turns: Vec<Orientation> = Orientation::all().filter(allowed).collect();
         let codes = phases
             .iter()
-            .flat_map(|phase| turns.iter().map(|&turn| apgcode_of(&phase.turned(turn))));
+            .map(Shape::to_cells)
+            .flat_map(|phase| turns.iter().map(move |&turn| apgcode_of(&phase.turned(turn))));
         let code = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))?;
         Some(match self.kind() {
-            Kind::StillLife => format!("xs{}_{code}", phases[0].population()),
+            Kind::StillLife => format!("xs{}_{code}", phases[0].len()),
             Kind::Oscillator => format!("xp{}_{code}", self.period),
             Kind::Spaceship => format!("xq{}_{code}", self.period),
         })
     }
+}
+
+fn way_on_torus(earlier: &Shape, later: &Shape, rule: &Rule) -> Option<Point> {
+    let (topology, &(first, state)) =
+        (rule.topology(), earlier.first().filter(|_| earlier.len() == later.len())?);
+    let fits = |&way: &Point| {
+        let is_there = |&(cell, state): &(Point, u8)| {
+            topology.resolve(cell + way).is_some_and(|cell| later.get(cell) == state)
+        };
+        rule.lattice().repeats_after(way) && earlier.iter().all(is_there)
+    };
+    // A way is a cell of the torus itself, which is centred on the origin.
+    let ways = later
+        .iter()
+        .filter(|cell| cell.1 == state)
+        .filter_map(|&(cell, _)| topology.resolve(cell - first));
+    let mut ways: Vec<Point> = ways.collect();
+    ways.sort_by_key(|way| way.abs().element_sum());
+    ways.into_iter().find(fits)
 }

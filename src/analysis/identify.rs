@@ -3,15 +3,20 @@
 use std::fmt;
 
 use super::cycle::{Cycle, Kind, MAX_CODED_SIDE};
-use crate::cells::Cells;
-use crate::engine::{Engines, Extent, Failure, Snapshot, Universe};
+use super::fate::{Fate, Horizon, fate};
+use super::objects::orbit;
+use super::rotor::Rotor;
+use super::run::Run;
+use super::shape::Shape;
+use super::unwrap::unwrapped;
+use crate::engine::{Engines, Failure, Snapshot};
 use crate::geometry::Point;
 use crate::library;
 use crate::progress::Progress;
-use crate::rule::{Surface, Topology};
+use crate::rule::{Rule, Topology};
 
 /// How long to watch a pattern unless told otherwise.
-pub(crate) const DEFAULT_GENERATIONS: u64 = 4096;
+pub(crate) const USUAL_HORIZON: Horizon = Horizon { generations: 4096, if_quick: 60_000 };
 /// The longest period that gets an apgcode, for which every phase must be read back.
 const MAX_CODED_PERIOD: u64 = 4096;
 
@@ -25,95 +30,109 @@ pub(crate) enum Identity {
         settles_first: bool,
         apgcode: Option<String>,
         name: Option<&'static str>,
+        /// For an oscillator that has an apgcode, or would but for its rule.
+        rotor: Option<Rotor>,
     },
     Dies {
         generation: u64,
     },
     Unknown {
         generation: u64,
+        fate: Option<Fate>,
     },
 }
 
 /// A generation that later ones are compared with.
 struct Landmark {
     generation: u64,
-    extent: Extent,
-    cells: Cells,
-}
-
-fn cells_of(universe: &Universe, progress: &Progress) -> Result<Cells, Failure> {
-    universe.cells(&progress.unseen())
+    population: u64,
+    cells: Shape,
 }
 
 impl Landmark {
-    fn new(universe: &mut Universe, progress: &Progress) -> Result<Self, Failure> {
+    fn new(run: &Run, progress: &Progress) -> Result<Self, Failure> {
         Ok(Self {
-            generation: universe.generation(),
-            extent: universe.extent()?,
-            cells: cells_of(universe, progress)?,
+            generation: run.generation(),
+            population: run.population(),
+            cells: run.cells(progress)?,
         })
     }
 
-    /// The cycle, if the universe has come back to this. Counts only say when to compare cells.
+    /// The cycle, if the run has come back to this. Populations only say when to compare cells.
     fn met_again(
         &self,
-        universe: &mut Universe,
+        run: &Run,
+        rule: &Rule,
         progress: &Progress,
     ) -> Result<Option<Cycle>, Failure> {
-        let outline =
-            |extent: Extent| (extent.population, extent.bounds.map(|bounds| bounds.size()));
-        if outline(universe.extent()?) != outline(self.extent) {
+        let period = run.generation() - self.generation;
+        if run.population() != self.population {
             return Ok(None);
         }
-        let (rule, period) = (universe.rule(), universe.generation() - self.generation);
-        let cycle = Cycle::between(&self.cells, &cells_of(universe, progress)?, period, rule);
-        Ok(cycle.filter(|cycle| can_travel(rule.topology(), cycle.displacement)))
+        Ok(Cycle::between(&self.cells, &run.cells(progress)?, period, rule))
     }
 }
 
-/// Whether the grid looks the same after this move, so that the move will go on for ever.
-fn can_travel(topology: Topology, displacement: Point) -> bool {
-    matches!(topology.surface(), Surface::Torus { .. })
-        || (displacement * topology.size()) == Point::ZERO
-}
-
-/// Runs `start` for up to so many `generations`.
 pub(crate) fn identify(
     engines: &Engines,
     start: &Snapshot,
-    generations: u64,
+    horizon: Horizon,
     progress: &Progress,
 ) -> Result<Identity, Failure> {
     let start = &start.without_idle_marks();
-    let mut universe = Universe::restore(engines, start, progress)?;
-    let first = Landmark::new(&mut universe, progress)?;
+    let (mut run, rule) = (Run::new(engines, start, progress)?, &start.rule);
+    let first = Landmark::new(&run, progress)?;
+    let is_dead = |run: &Run| -> Result<bool, Failure> {
+        Ok(run.population() == 0
+            || rule.marks().is_some() && run.cells(progress)?.iter().all(|cell| cell.1 % 2 == 0))
+    };
     // Brent's method: a landmark that moves on at each power of two ends up inside any cycle.
     let mut latest: Option<Landmark> = None;
-    for elapsed in 1..=generations.min(u64::MAX - start.generation) {
-        if universe.extents()?.live.population == 0 {
+    for elapsed in 1..=horizon.generations.min(u64::MAX - start.generation) {
+        if is_dead(&run)? {
             break;
         }
-        progress.report(elapsed, generations)?;
-        step(&mut universe, progress)?;
+        progress.report(elapsed, horizon.generations)?;
+        run.step(progress)?;
         for landmark in [Some(&first), latest.as_ref()].into_iter().flatten() {
-            if let Some(cycle) = landmark.met_again(&mut universe, progress)? {
+            if let Some(cycle) = landmark.met_again(&run, rule, progress)? {
                 return describe(engines, start, cycle, progress);
             }
         }
         if elapsed.is_power_of_two() {
-            latest = Some(Landmark::new(&mut universe, progress)?);
+            latest = Some(Landmark::new(&run, progress)?);
         }
     }
-    let generation = universe.generation();
-    Ok(if universe.extents()?.live.population == 0 {
-        Identity::Dies { generation }
-    } else {
-        Identity::Unknown { generation }
-    })
+    let generation = run.generation();
+    if is_dead(&run)? {
+        return Ok(Identity::Dies { generation });
+    }
+    drop(run);
+    let is_on_plane = rule.topology() == Topology::UNBOUNDED;
+    let fate = is_on_plane.then(|| fate(engines, start, horizon, progress)).transpose()?.flatten();
+    Ok(Identity::Unknown { generation, fate })
 }
 
-fn step(universe: &mut Universe, progress: &Progress) -> Result<(), Failure> {
-    universe.run_to(universe.generation() + 1, &progress.unseen())
+/// The generation at which the pattern settles, if it does within so many `generations`.
+pub(crate) fn settling(
+    engines: &Engines,
+    start: &Snapshot,
+    generations: u64,
+    progress: &Progress,
+) -> Result<Option<u64>, Failure> {
+    // To see that it has settled takes a while longer.
+    let longest = generations.saturating_mul(2).max(USUAL_HORIZON.generations);
+    let mut horizon = USUAL_HORIZON;
+    loop {
+        let identity = identify(engines, start, horizon, progress)?;
+        let goes_on = matches!(identity, Identity::Unknown { fate: Some(_), .. });
+        if identity.settles_at().is_some() || goes_on || horizon.generations >= longest {
+            return Ok(identity
+                .settles_at()
+                .filter(|settled| settled - start.generation <= generations));
+        }
+        horizon.generations = horizon.generations.saturating_mul(4).min(longest);
+    }
 }
 
 /// Runs two copies a period apart to find where the cycle starts, and names the object.
@@ -123,27 +142,53 @@ fn describe(
     cycle: Cycle,
     progress: &Progress,
 ) -> Result<Identity, Failure> {
-    let copy = || Universe::restore(engines, start, &progress.unseen());
-    let (mut behind, mut ahead) = (copy()?, copy()?);
-    ahead.run_to(start.generation + cycle.period, &progress.unseen())?;
-    while Landmark::new(&mut behind, progress)?.met_again(&mut ahead, progress)?.is_none() {
-        step(&mut behind, progress)?;
-        step(&mut ahead, progress)?;
+    let (mut behind, mut ahead) =
+        (Run::new(engines, start, progress)?, Run::new(engines, start, progress)?);
+    (0..cycle.period).try_for_each(|_| ahead.step(progress))?;
+    while behind.population() != ahead.population()
+        || Landmark::new(&behind, progress)?.met_again(&ahead, &start.rule, progress)?.is_none()
+    {
+        behind.step(progress)?;
+        ahead.step(progress)?;
     }
-    let from = behind.generation();
+    // Only what would do the same on the plane has an apgcode.
+    let (from, plane) = (behind.generation(), start.rule.unbounded());
+    let cells = unwrapped(&behind.cells(progress)?, start.rule.topology());
     let is_small =
-        behind.extent()?.bounds.is_some_and(|bounds| bounds.size().max_element() <= MAX_CODED_SIDE);
-    let mut phases = Vec::new();
-    while is_small && cycle.period <= MAX_CODED_PERIOD && (phases.len() as u64) < cycle.period {
-        phases.push(cells_of(&behind, progress)?);
-        step(&mut behind, progress)?;
-    }
-    let apgcode = cycle.apgcode(&phases, &start.rule);
+        cells.bounds().is_some_and(|bounds| bounds.size().max_element() <= MAX_CODED_SIDE);
+    let is_worth_it =
+        is_small && cycle.period <= MAX_CODED_PERIOD && plane.topology() == Topology::UNBOUNDED;
+    let orbit = is_worth_it.then(|| orbit(&cells, &plane, from, cycle.period)).flatten();
+    let phases = orbit
+        .as_ref()
+        .filter(|orbit| orbit.0 == cycle)
+        .map(|(_, phases)| &phases[..phases.len() - 1]);
+    let apgcode = phases.and_then(|phases| cycle.apgcode(phases, &plane));
     let name = apgcode.as_deref().and_then(|code| library::name_of(code, &start.rule));
-    Ok(Identity::Repeats { cycle, from, settles_first: from > start.generation, apgcode, name })
+    let rotor = phases.filter(|_| cycle.kind() == Kind::Oscillator).and_then(Rotor::of);
+    Ok(Identity::Repeats {
+        cycle,
+        from,
+        settles_first: from > start.generation,
+        apgcode,
+        name,
+        rotor,
+    })
 }
 
 impl Identity {
+    /// The generation from which nothing new happens, if there is one.
+    pub fn settles_at(&self) -> Option<u64> {
+        match *self {
+            Self::Repeats { from: generation, .. }
+            | Self::Dies { generation }
+            | Self::Unknown { fate: Some(Fate::Settles { generation, .. }), .. } => {
+                Some(generation)
+            }
+            Self::Unknown { .. } => None,
+        }
+    }
+
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Repeats { cycle, .. } => cycle.kind().name(),
@@ -158,16 +203,20 @@ impl fmt::Display for Identity {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Dies { generation } => write!(f, "dies at generation {generation}"),
-            Self::Unknown { generation } => {
+            Self::Unknown { fate: Some(fate), .. } => fate.fmt(f),
+            Self::Unknown { generation, .. } => {
                 write!(f, "unknown: no repeat by generation {generation}")
             }
-            Self::Repeats { cycle, from, settles_first, apgcode, name } => {
+            Self::Repeats { cycle, from, settles_first, apgcode, name, rotor } => {
                 let Point { x, y } = cycle.displacement;
                 let parts = [
                     Some(self.kind().to_owned()),
                     settles_first.then(|| format!("from generation {from}")),
                     (cycle.kind() != Kind::StillLife).then(|| format!("period {}", cycle.period)),
                     cycle.speed().map(|speed| format!("{speed}, moves ({x}, {y})")),
+                    rotor.as_ref().map(|rotor| {
+                        format!("heat {:.1}, volatility {:.2}", rotor.heat(), rotor.volatility())
+                    }),
                     apgcode.clone(),
                 ];
                 let name = name.map_or(String::new(), |name| format!("{name}: "));

@@ -1,129 +1,214 @@
 //! Tells small objects apart on the CPU, by running each on its own.
 
-use std::collections::HashMap;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
 
 use super::cycle::Cycle;
-use crate::cells::Cells;
+use super::shape::Shape;
 use crate::geometry::{Point, Rect};
-use crate::reference;
-use crate::rule::Rule;
+use crate::library;
+use crate::rule::{Background, Rule};
 
 /// The longest period that a census looks for.
-const MAX_PERIOD: u64 = 64;
-/// A larger group of cells is taken for unsettled soup without running it.
+pub(super) const MAX_PERIOD: u64 = 64;
+/// A census takes a larger group of cells for unsettled soup, and nothing tries to part one.
 pub(super) const MAX_GROUP: usize = 600;
 /// How far an object's phases may reach beyond its first, in multiples of the rule's range.
-const MAX_SWING: i64 = 24;
+const MAX_SWING: i64 = 48;
+/// The largest bounding box that is stepped.
+const MAX_AREA: u64 = 1 << 22;
 /// How many ways of parting a group are tried before it counts as one object.
 const MAX_PARTINGS: usize = 300;
+/// The cells of the groups that are remembered.
+const MAX_REMEMBERED: usize = 1 << 21;
 
-/// Cells with their states, in reading order.
-pub(super) type Group = Vec<(Point, u8)>;
+/// A kind of object.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Species {
+    pub apgcode: Option<String>,
+    /// The common name; without an apgcode, a description.
+    pub name: Option<String>,
+    pub cycle: Cycle,
+    /// Its smallest phase at an even generation.
+    pub cells: Shape,
+}
 
-/// One object of a group: its apgcode, or failing that a description, and its bounds.
-pub(super) type Object = (String, Rect);
+impl Species {
+    /// What tells it from other kinds.
+    pub fn key(&self) -> &str {
+        self.apgcode.as_deref().or(self.name.as_deref()).unwrap_or_default()
+    }
+
+    pub fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(self.key())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Object {
+    pub species: Arc<Species>,
+    pub bounds: Rect,
+    /// Those of all its phases in the coming period, and the way that it moves in that.
+    pub sweep: Rect,
+    pub displacement: Point,
+}
+
+enum Verdict {
+    Objects(Vec<Object>),
+    /// It does not repeat within so many generations.
+    None(u64),
+}
 
 pub(super) struct Classifier {
     /// On an unbounded plane.
     rule: Rule,
+    /// Ash has few shapes and many copies of each. The keys start at (0, 0), with their generation's parity.
+    known: FxHashMap<(Shape, u64), Verdict>,
+    remembered: usize,
+}
+
+/// The phases of one period and the first of the next, if a shape repeats within `longest` generations.
+pub(super) fn orbit(
+    shape: &Shape,
+    rule: &Rule,
     generation: u64,
-    /// Ash has few shapes and many copies of each. The keys start at (0, 0).
-    known: HashMap<Group, Option<Vec<Object>>>,
+    longest: u64,
+) -> Option<(Cycle, Vec<Shape>)> {
+    let largest = shape.bounds().filter(|bounds| bounds.area() <= MAX_AREA)?.size()
+        + MAX_SWING * i64::from(rule.range());
+    let mut phases = vec![shape.clone()];
+    for period in 1..=longest {
+        let next = phases[phases.len() - 1].step(rule, generation.wrapping_add(period - 1));
+        let (cycle, bounds) = (Cycle::between(shape, &next, period, rule), next.bounds()?);
+        let has_settled = phases.len() > 2 && next == phases[phases.len() - 2];
+        phases.push(next);
+        if let Some(cycle) = cycle {
+            return Some((cycle, phases));
+        } else if has_settled || bounds.size().cmpgt(largest).any() || bounds.area() > MAX_AREA {
+            return None;
+        }
+    }
+    None
 }
 
 impl Classifier {
-    pub fn new(rule: Rule, generation: u64) -> Self {
-        Self { rule, generation, known: HashMap::new() }
+    pub fn new(rule: Rule) -> Self {
+        Self { rule, known: FxHashMap::default(), remembered: 0 }
     }
 
-    /// The objects that make up `group`, if on its own it repeats from this generation on.
-    pub fn objects(&mut self, group: &[(Point, u8)]) -> Option<Vec<Object>> {
-        if group.len() > MAX_GROUP {
-            return None;
-        }
-        let corner = group.iter().map(|cell| cell.0).reduce(Point::min)?;
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The objects that make up a `group`, if on its own it repeats from this `generation` on, with
+    /// a period of up to `longest`.
+    pub fn objects(&mut self, group: &Shape, generation: u64, longest: u64) -> Option<Vec<Object>> {
         // Triangles must go on pointing the same way.
-        let corner = corner - Point::X * i64::from(!self.rule.lattice().repeats_after(corner));
-        let mut shape: Group = group.iter().map(|&(cell, state)| (cell - corner, state)).collect();
-        shape.sort_unstable_by_key(|(cell, _)| (cell.y, cell.x));
-        if !self.known.contains_key(&shape) {
-            let objects =
-                self.cycle(&shape).map(|(cycle, phases)| self.part(&shape, cycle, &phases));
-            self.known.insert(shape.clone(), objects);
+        let first = group.first()?.0;
+        let corner = first - Point::X * i64::from(!self.rule.lattice().repeats_after(first));
+        let parity =
+            if self.rule.background() == Background::Alternating { generation % 2 } else { 0 };
+        let key = (group.translated(-corner), parity);
+        let placed = |objects: &[Object]| {
+            let place = |object: &Object| Object {
+                bounds: object.bounds.translated(corner),
+                sweep: object.sweep.translated(corner),
+                ..object.clone()
+            };
+            objects.iter().map(place).collect()
+        };
+        match self.known.get(&key) {
+            Some(Verdict::Objects(objects)) => return Some(placed(objects)),
+            Some(&Verdict::None(tried)) if tried >= longest => return None,
+            _ => {}
         }
-        let objects = self.known[&shape].as_ref()?;
-        Some(
-            objects
-                .iter()
-                .map(|(code, bounds)| (code.clone(), bounds.translated(corner)))
-                .collect(),
-        )
+        let objects = orbit(&key.0, &self.rule, parity, longest).map(|(cycle, phases)| {
+            self.part(cycle, &phases, parity)
+                .unwrap_or_else(|| vec![self.whole(cycle, &phases, parity)])
+        });
+        self.remembered += group.len();
+        if self.remembered > MAX_REMEMBERED {
+            (self.known, self.remembered) = Default::default();
+        }
+        let result = objects.as_deref().map(placed);
+        self.known.insert(key, objects.map_or(Verdict::None(longest), Verdict::Objects));
+        result
     }
 
-    fn cycle(&self, group: &[(Point, u8)]) -> Option<(Cycle, Vec<Cells>)> {
-        let mut phases: Vec<Cells> = vec![group.iter().copied().collect()];
-        let largest = phases[0].bounds()?.size() + MAX_SWING * i64::from(self.rule.range());
-        for period in 1..=MAX_PERIOD {
-            let last = &phases[phases.len() - 1];
-            let next = reference::step(last, &self.rule, self.generation.wrapping_add(period - 1));
-            if let Some(cycle) = Cycle::between(&phases[0], &next, period, &self.rule) {
-                return Some((cycle, phases));
-            } else if next == *last || next.bounds()?.size().cmpgt(largest).any() {
-                return None;
+    /// The smallest phase. It is the same whichever phase the cells were found in.
+    fn smallest(&self, phases: &[Shape], parity: u64) -> usize {
+        let stride = if self.rule.background() == Background::Alternating { 2 } else { 1 };
+        let even = (parity as usize..phases.len() - 1).step_by(stride);
+        even.min_by_key(|&phase| phases[phase].rank()).unwrap_or_default()
+    }
+
+    fn whole(&self, cycle: Cycle, phases: &[Shape], parity: u64) -> Object {
+        let (smallest, bounds) =
+            (&phases[self.smallest(phases, parity)], phases.iter().filter_map(Shape::bounds));
+        let apgcode = cycle.apgcode(&phases[..phases.len() - 1], &self.rule);
+        let name = match &apgcode {
+            Some(code) => library::name_of(code, &self.rule).map(String::from),
+            None => {
+                let fewest = phases.iter().map(|phase| phase.len()).min().unwrap_or(0);
+                Some(format!("{} of {fewest} cells, period {}", cycle.kind().name(), cycle.period))
             }
-            phases.push(next);
-        }
-        None
+        };
+        let corner = smallest.bounds().map_or(Point::ZERO, Rect::min);
+        let species = Species { apgcode, name, cycle, cells: smallest.translated(-corner) }.into();
+        let [bounds, sweep] = [bounds.clone().next(), bounds.reduce(Rect::union)]
+            .map(|rect| rect.expect("it has cells"));
+        Object { species, bounds, sweep, displacement: cycle.displacement }
     }
 
     /// Splits a group that repeats into the smallest parts that would do the same alone.
-    fn part(&mut self, group: &Group, cycle: Cycle, phases: &[Cells]) -> Vec<Object> {
-        let islands = islands(group, self.rule.range().into());
-        for chosen in choices(islands.len()).take(MAX_PARTINGS) {
-            let side = |wanted: bool| -> Group {
+    fn part(&mut self, cycle: Cycle, phases: &[Shape], parity: u64) -> Option<Vec<Object>> {
+        let start = self.smallest(phases, parity);
+        let islands = Some(&phases[start])
+            .filter(|phase| phase.len() <= MAX_GROUP)?
+            .islands(self.rule.range().into());
+        choices(islands.len()).take(MAX_PARTINGS).find_map(|chosen| {
+            let side = |wanted: bool| -> Shape {
                 let on_side =
                     islands.iter().enumerate().filter(|(n, _)| chosen.contains(n) == wanted);
                 on_side.flat_map(|(_, island)| island.iter().copied()).collect()
             };
-            let (some, rest) = (side(true), side(false));
-            if self.are_independent(&some, &rest, phases)
-                && let Some((some, rest)) = self.objects(&some).zip(self.objects(&rest))
-            {
-                return [some, rest].concat();
-            }
-        }
-        let code = cycle.apgcode(phases, &self.rule).unwrap_or_else(|| {
-            let fewest = phases.iter().map(Cells::population).min().unwrap_or(0);
-            format!("{} of {fewest} cells, period {}", cycle.kind().name(), cycle.period)
-        });
-        phases[0].bounds().map(|bounds| (code, bounds)).into_iter().collect()
-    }
-
-    /// Whether two parts, each run alone, add up to the whole in every phase.
-    fn are_independent(&self, a: &Group, b: &Group, phases: &[Cells]) -> bool {
-        let mut parts: [Cells; 2] = [a, b].map(|part| part.iter().copied().collect());
-        (1..).zip(&phases[1..]).all(|(elapsed, whole)| {
-            let generation = self.generation.wrapping_add(elapsed - 1);
-            parts = parts.each_ref().map(|part| reference::step(part, &self.rule, generation));
-            *whole == parts.iter().flat_map(Cells::to_vec).collect()
+            let [some, rest] =
+                self.independent([side(true), side(false)], cycle, phases, start, parity)?;
+            Some(
+                [
+                    self.objects(&some, parity, cycle.period)?,
+                    self.objects(&rest, parity, cycle.period)?,
+                ]
+                .concat(),
+            )
         })
     }
-}
 
-/// Splits cells into groups that are more than `reach` apart.
-pub(super) fn islands(group: &[(Point, u8)], reach: i64) -> Vec<Group> {
-    let mut left = group.to_vec();
-    let mut islands = Vec::new();
-    while let Some(seed) = left.pop() {
-        let (mut island, mut next) = (vec![seed], 0);
-        while let Some(&(cell, _)) = island.get(next) {
-            island
-                .extend(left.extract_if(.., |other| (other.0 - cell).abs().max_element() <= reach));
-            next += 1;
+    /// Two `parts` of the phase at `start` as they are in the first phase, if each alone goes through
+    /// its share of every phase and comes back. A spark that dies unnoticed does not.
+    fn independent(
+        &self,
+        mut parts: [Shape; 2],
+        cycle: Cycle,
+        phases: &[Shape],
+        start: usize,
+        parity: u64,
+    ) -> Option<[Shape; 2]> {
+        let (period, mut in_first) = (cycle.period as usize, None);
+        let at_start = parts.clone();
+        for elapsed in start..start + period {
+            parts = parts.map(|part| part.step(&self.rule, parity + elapsed as u64));
+            let phase = elapsed % period + 1;
+            if phases[phase] != parts.iter().flat_map(|part| part.iter().copied()).collect() {
+                return None;
+            } else if phase == period {
+                parts = parts.map(|part| part.translated(-cycle.displacement));
+                in_first = Some(parts.clone());
+            }
         }
-        islands.push(island);
+        in_first.filter(|_| parts == at_start)
     }
-    islands
 }
 
 /// The ways to choose up to half of so many things, the smallest first.

@@ -12,8 +12,9 @@ fn snapshot(text: &str) -> Snapshot {
 }
 
 fn identity(start: &Snapshot) -> Identity {
-    let [on_the_grid, in_hashlife] = [EngineChoice::Gpu, EngineChoice::HashLife]
-        .map(|choice| identify(&engines(choice), start, 300, &quietly()).unwrap());
+    let [on_the_grid, in_hashlife] = [EngineChoice::Gpu, EngineChoice::HashLife].map(|choice| {
+        identify(&engines(choice), start, Horizon::exactly(300), &quietly()).unwrap()
+    });
     assert_eq!(on_the_grid, in_hashlife);
     on_the_grid
 }
@@ -41,7 +42,10 @@ fn identities() {
             "lightweight spaceship: spaceship, period 4, c/2 orthogonal, moves (-2, 0), xq4_6frc",
         ),
         ("2o$o!", "block: still life, from generation 1, xs4_33"),
-        ("10o!", "pentadecathlon: oscillator, from generation 2, period 15, xp15_4r4z4r4"),
+        (
+            "10o!",
+            "pentadecathlon: oscillator, from generation 2, period 15, heat 22.4, volatility 1.00, xp15_4r4z4r4",
+        ),
         ("6bo$2o$bo3b3o!", "dies at generation 130"),
         ("b2o$2o$bo!", "unknown: no repeat by generation 300"),
         ("x = 2, y = 2, rule = /2/3\n2A$2B!", "spaceship, period 1, c orthogonal, moves (0, -1)"),
@@ -174,5 +178,176 @@ fn every_library_pattern_does_what_it_says() {
                 );
             }
         }
+    }
+}
+
+#[test]
+fn fates() {
+    let fate = |name: &str| {
+        let start = crate::library::find(name).unwrap().pattern().into();
+        identify(&engines(EngineChoice::Auto), &start, USUAL_HORIZON, &quietly())
+            .unwrap()
+            .to_string()
+    };
+    assert_eq!(fate("gosper-glider-gun"), "gun, period 30; emits 1 × glider");
+    assert_eq!(fate("space-rake"), "rake, period 20, c/2 orthogonal; emits 1 × glider");
+    assert!(
+        fate("r-pentomino")
+            .starts_with("settles at generation 1103; emits 6 × glider; leaves 8 × block")
+    );
+    assert!(fate("acorn").starts_with("settles at generation 5206; emits 13 × glider"));
+    let seeds = identify(
+        &engines(EngineChoice::Auto),
+        &snapshot("x = 0, y = 0, rule = B2/S\n2o$2bo!"),
+        USUAL_HORIZON,
+        &quietly(),
+    );
+    assert!(matches!(seeds.unwrap(), Identity::Unknown { fate: Some(Fate::Grows), .. }));
+}
+
+#[test]
+fn every_builder_in_the_library_has_its_period_for_a_fate() {
+    for entry in ENTRIES {
+        let Behaviour::Grows { period, shift } = entry.behaviour else { continue };
+        let found = identify(
+            &engines(EngineChoice::Auto),
+            &entry.pattern().into(),
+            USUAL_HORIZON,
+            &quietly(),
+        )
+        .unwrap();
+        let Identity::Unknown { fate: Some(Fate::Makes { cycle, .. }), .. } = &found else {
+            panic!("{}: {found}", entry.name)
+        };
+        assert_eq!((cycle.period, cycle.displacement), (period, shift.into()), "{}", entry.name);
+    }
+}
+
+#[test]
+fn each_cell_of_an_oscillator_has_its_period() {
+    let Identity::Repeats { rotor: Some(rotor), .. } = identity(&snapshot("3o!")) else {
+        panic!("no rotor")
+    };
+    assert_eq!((rotor.heat(), rotor.volatility()), (4.0, 0.8));
+    assert_eq!(rotor.to_string(), ".b.\nbab\n.b.\na: period 1, b: period 2");
+}
+
+#[test]
+fn where_an_object_lies_on_a_grid_does_not_change_what_it_is() {
+    let engines = engines(EngineChoice::Auto);
+    for grid in [
+        "T8,8", "T9,7", "T8+2,8", "T8,8-1", "K8*,8", "K8,8*", "K8*+1,8", "C8,8", "S8", "T0,8",
+        "T8,0", "P8,8",
+    ] {
+        let rule = rule(&format!("B3/S23:{grid}"));
+        for (text, label) in [("2o$2o!", "block"), ("3o!", "blinker"), ("bo$2bo$3o!", "glider")] {
+            let on_plane = identity(&snapshot(text));
+            // Along both diagonals, which cross every seam and corner.
+            for corner in (-5..4)
+                .flat_map(|along| [(along, along), (along, -2 - along), (along, 0), (0, along)])
+            {
+                let placed = cells_of(text, corner).to_vec();
+                let wrapped = placed
+                    .iter()
+                    .filter_map(|&(cell, state)| Some((rule.topology().resolve(cell)?, state)));
+                let start =
+                    Snapshot::of_cells(rule.clone(), 0, crate::cells::Cells::from_iter(wrapped));
+                // What a corner or an edge disturbs is something else.
+                let follows_plane = (1..=4).all(|generations| {
+                    let free = crate::reference::run(
+                        &cells_of(text, corner),
+                        &Rule::default(),
+                        0,
+                        generations,
+                    );
+                    let folded = free
+                        .to_vec()
+                        .into_iter()
+                        .filter_map(|(cell, state)| Some((rule.topology().resolve(cell)?, state)));
+                    let folded = crate::cells::Cells::from_iter(folded);
+                    folded.population() == free.population()
+                        && folded
+                            == crate::reference::run(
+                                &listed((*start.cells).clone()),
+                                &rule,
+                                0,
+                                generations,
+                            )
+                });
+                if !follows_plane || start.cells.population() < placed.len() as u128 {
+                    continue;
+                }
+                assert_eq!(counts(&start), format!("1 {label}"), "{grid} at {corner:?}");
+                if label != "glider" || grid.starts_with('T') {
+                    let found =
+                        identify(&engines, &start, Horizon::exactly(40), &quietly()).unwrap();
+                    assert_eq!(found.to_string(), on_plane.to_string(), "{grid} at {corner:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn what_a_dead_edge_kills_is_not_counted() {
+    let start = Snapshot::of_cells(rule("B3/S23:P10,10"), 0, cells_of("3o!", (-1, -5)));
+    assert_eq!(counts(&start), "1 unclassified");
+}
+
+#[test]
+fn every_object_in_the_library_is_whole_in_every_phase() {
+    for entry in ENTRIES {
+        let (Behaviour::Repeats { period, .. }, pattern) = (entry.behaviour, entry.pattern())
+        else {
+            continue;
+        };
+        if period > objects::MAX_PERIOD
+            || pattern.population() > objects::MAX_GROUP as u64
+            || pattern.rule.table().is_some()
+        {
+            continue;
+        }
+        let mut phase: Snapshot = pattern.into();
+        let first = counts(&phase);
+        assert!(
+            first.starts_with("1 ")
+                && first.split(", ").skip(1).all(|rest| rest.starts_with("period"))
+                && !first.contains("unclassified"),
+            "{}: {first}",
+            entry.name
+        );
+        for generation in 1..period {
+            phase = after(&phase, 1);
+            assert_eq!(counts(&phase), first, "{} at {generation}", entry.name);
+        }
+    }
+}
+
+#[test]
+fn the_block_and_the_glider_are_named_in_any_rule() {
+    assert_eq!(
+        counts(&snapshot("x = 0, y = 0, rule = B36/S238\n2o9bo$2o10bo$10b3o!")),
+        "1 glider, 1 block"
+    );
+}
+
+#[test]
+fn an_atlas_has_the_nearest_rules_and_knows_what_they_do() {
+    let rules = Selection::Neighbours(0).rules(&Rule::default()).unwrap();
+    let names: std::collections::BTreeSet<String> = rules.iter().map(Rule::to_string).collect();
+    assert_eq!((names.len(), &rules[0]), (64, &Rule::default()));
+    assert!(["B36/S23", "B3/S2", "B/S23", "B3/S238"].iter().all(|name| names.contains(*name)));
+    let random = Selection::Random(1).rules(&rule("345/2/4")).unwrap();
+    assert!(random.len() == 64 && random.iter().all(|rule| rule.states() == 4));
+    assert!(Selection::Random(1).rules(&rule("Bugs")).is_err());
+
+    let sample = Sample { cells: cells_of("b2o$2o$bo!", (0, 0)).to_vec().into(), generation: 0 };
+    for (text, character) in [
+        ("B3/S23", Character::HasSpaceships),
+        ("B36/S23", Character::Dies),
+        ("B/S0123", Character::Settles),
+        ("B23/S23", Character::Explodes),
+    ] {
+        assert_eq!(sample.character(&rule(text), &quietly()).unwrap(), character, "{text}");
     }
 }

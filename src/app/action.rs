@@ -94,8 +94,10 @@ actions! {
         Rule "Rule" ["U"] "The rule, the grid's size and random fills";
         Look "Look" ["K"] "Palettes, colour modes and text size";
         Analyse "Analyse" ["P"] "The population plot, identification and census";
-        Identify "Identify" ["A"] "Find the period and speed of the selection or the pattern";
+        Identify "Identify" ["A"] "Find the period, speed or fate of the selection or the pattern";
         Census "Census" ["O"] "Count the objects in the selection or the pattern";
+        Search "Search" ["Shift+S"] "Search random soups for rare objects";
+        Atlas "Rule atlas" ["Z"] "Run the pattern, or a soup, under many rules side by side";
         Info "Info" ["I"] "The pattern's name and comments, recent files and the GPU";
         Help "Help" ["H", "F1", "?"] "All the keys";
         Quit "Quit" ["Ctrl+Q"] "Close lifescope";
@@ -110,6 +112,15 @@ impl Action {
     /// Whether its key works while the others are going to a text field or a dialog.
     pub fn works_anywhere(self) -> bool {
         matches!(self, Self::Open | Self::Save | Self::Quit)
+    }
+
+    /// Whether the atlas stays open for it. The others are for the canvas, and bring that back.
+    pub fn suits_atlas(self) -> bool {
+        use Action::*;
+        matches!(
+            self,
+            Undo | Redo | Palette | FullScreen | Rule | Look | Search | Info | Help | Quit
+        )
     }
 
     /// Whether holding its key down does it again and again.

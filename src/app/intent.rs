@@ -15,6 +15,7 @@ pub(super) enum Intent {
     /// The clipboard's text, if it has any.
     Paste(Option<String>),
     Notice(String),
+    Error(String),
     /// A click while running, which was probably meant to draw.
     HintToPause,
     PauseAndZoomIn,
@@ -82,6 +83,7 @@ pub(super) fn command_for(action: Action, status: &Status) -> Option<Command> {
         Action::MoveUp => Command::MoveSelection(Point::NEG_Y),
         Action::MoveDown => Command::MoveSelection(Point::Y),
         Action::Identify => Command::Identify,
+        Action::Atlas => Command::Sample,
         Action::Census => Command::Census,
         _ => return None,
     })

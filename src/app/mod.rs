@@ -4,8 +4,10 @@
 //! the `Shell` carries out.
 
 mod action;
+mod atlas;
 mod canvas;
 mod intent;
+mod job;
 mod keys;
 mod launch;
 mod panels;
@@ -19,5 +21,6 @@ mod state;
 mod tests;
 mod widgets;
 
+pub(crate) use atlas::AtlasCamera;
 pub(crate) use launch::Launch;
 pub(crate) use platform::run;

@@ -7,6 +7,7 @@ use egui::{Context, Ui};
 
 use super::Launch;
 use super::action::Action;
+use super::atlas::Atlas;
 use super::canvas::Canvas;
 use super::intent::{Intent, command_for};
 use super::keys::Keymap;
@@ -41,6 +42,7 @@ pub(super) enum Request {
 pub(super) struct Places {
     pub settings_file: Option<PathBuf>,
     pub recovery_folder: Option<PathBuf>,
+    pub library_folder: Option<PathBuf>,
 }
 
 pub(super) struct Shell {
@@ -52,6 +54,8 @@ pub(super) struct Shell {
     pub canvas: Canvas,
     pub notifications: Notifications,
     pub requests: Vec<Request>,
+    /// While it is open, it stands in for the canvas.
+    atlas: Option<Atlas>,
     keymap: Keymap,
     side_panel: SidePanel,
     files: FileChooser,
@@ -78,7 +82,7 @@ impl Shell {
         let density =
             snapshot.soup.map(|(_, soup)| soup.density).filter(|density| density.share() > 0.0);
         let is_blank = density.is_none() && snapshot.cells.bounds().is_none();
-        let mut side_panel = SidePanel::new(places.settings_file);
+        let mut side_panel = SidePanel::new(places.settings_file, places.library_folder);
         side_panel.rule.density =
             density.filter(|&density| density != Density::lively(&snapshot.rule));
 
@@ -112,6 +116,7 @@ impl Shell {
             canvas: Canvas::new(launch.size_for_adapter),
             notifications,
             requests: Vec::new(),
+            atlas: None,
             side_panel,
             files: FileChooser::default(),
             dialog: Dialog::None,
@@ -151,6 +156,7 @@ impl Shell {
             .switched_on(status)
             .chain(self.side_panel.switched_on())
             .chain(doubling)
+            .chain(self.atlas.as_ref().map(|_| Action::Atlas))
             .collect();
         let (settings, keymap) = (&self.settings, &self.keymap);
         let state =
@@ -162,10 +168,12 @@ impl Shell {
         intents.extend(status_bar.show(ui, state));
         intents.extend(tool_rail(ui, state));
         intents.extend(self.side_panel.show(ui, state));
-        let (area, marked) =
-            (ui.available_rect_before_wrap(), self.side_panel.analysis.marked(status));
+        let area = ui.available_rect_before_wrap();
         egui::CentralPanel::no_frame().show(ui, |ui| {
-            intents.extend(canvas.show(ui, state, self.simulation.frame(), is_blocked, marked));
+            intents.extend(match &mut self.atlas {
+                Some(atlas) => atlas.show(ui, state),
+                None => canvas.show(ui, state, self.simulation.frame(), is_blocked),
+            });
         });
         let is_busy = self.simulation.busy().is_some();
         let bar = ContextBar {
@@ -175,7 +183,9 @@ impl Shell {
             is_dragging: canvas.is_dragging(),
             is_busy,
         };
-        intents.extend(bar.show(context, state));
+        if self.atlas.is_none() {
+            intents.extend(bar.show(context, state));
+        }
         intents.extend(self.notifications.show(
             context,
             legend(context, state, area),
@@ -219,6 +229,7 @@ impl Shell {
                     messages.notice(text);
                 }
                 Event::Picked(state) => self.canvas.draw_with(state),
+                Event::Sampled(sample) => self.atlas = Some(Atlas::new(sample)),
                 Event::Choose(archive, choices) => self.dialog = Dialog::Archive(archive, choices),
                 Event::Copied(text) => context.copy_text(text),
                 Event::Opened(path) | Event::Saved(path) => {
@@ -240,6 +251,7 @@ impl Shell {
     ) -> anyhow::Result<Self> {
         self.side_panel.release_gpu();
         self.canvas.drop_textures();
+        self.atlas = None;
         drop(self.gpu);
         let mut opened = None;
         let simulation = self.simulation.revive(|| Ok(opened.insert(open()?).clone()))?;
@@ -293,13 +305,18 @@ impl Shell {
         let (navigator, settings) = (&mut self.canvas.navigator, &mut self.settings);
         match intent {
             Intent::Action(action) => self.act(action, context),
-            Intent::Command(command) => self.simulation.send(command),
+            Intent::Command(command) => {
+                self.atlas.take_if(|_| !matches!(command, Command::SetRule(_)));
+                self.simulation.send(command);
+            }
             Intent::Open(path) => {
+                self.atlas = None;
                 self.files.latest = std::path::absolute(&path).ok();
                 self.simulation.send(Command::Open(path));
             }
             Intent::Paste(text) => self.use_clipboard(text, Command::Paste),
             Intent::Notice(text) => self.notifications.messages.notice(text),
+            Intent::Error(text) => self.notifications.messages.error(text),
             Intent::HintToPause => self.notifications.messages.hint_to_pause(),
             Intent::PauseAndZoomIn => {
                 navigator.come_close();
@@ -327,6 +344,13 @@ impl Shell {
 
     /// An action may have a part for the shell, the canvas, the side panel and the editor each.
     fn act(&mut self, action: Action, context: &Context) {
+        if self.atlas.as_mut().is_some_and(|atlas| atlas.act(action)) {
+            return;
+        }
+        let closes_atlas = self.atlas.take_if(|_| !action.suits_atlas()).is_some();
+        if closes_atlas && matches!(action, Action::Atlas | Action::Cancel) {
+            return;
+        }
         for intent in self.own_part(action, context) {
             self.carry_out(intent, context);
         }

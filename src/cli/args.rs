@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 
 use super::device::{Device, Machine};
-use super::scene::Scene;
-use crate::analysis::DEFAULT_GENERATIONS;
+use super::scene::{Scene, Size};
 use crate::editor::Speed;
+use crate::engine::{Density, NamedSymmetry};
 use crate::numbers::parse_count;
 use crate::view::{ImageSize, Mode, Palette};
 
@@ -16,6 +16,10 @@ const MAX_FRAMES: i64 = 10_000;
 fn parse_interval(text: &str) -> Result<u64, String> {
     parse_count(text)
         .and_then(|count| if count > 0 { Ok(count) } else { Err("it must be at least 1".into()) })
+}
+
+fn parse_soups(text: &str) -> Result<u32, String> {
+    parse_interval(text)?.try_into().map_err(|_| format!("one seed has {} soups", u32::MAX))
 }
 
 /// Conway's Game of Life and its relatives on the GPU. With no command, opens the window.
@@ -34,10 +38,12 @@ pub(super) enum Command {
     Run(Run),
     /// Draw a pattern as a PNG picture or a GIF animation
     Render(Render),
-    /// Find a pattern's period, speed and apgcode
+    /// Find a pattern's period, speed and apgcode, or what becomes of it
     Identify(Identify),
     /// Count the objects that a pattern leaves
     Census(Census),
+    /// Run many random soups until they settle, and count what they leave
+    Search(Search),
     /// List the built-in patterns
     Patterns,
     /// Measure this machine's speed
@@ -77,8 +83,11 @@ pub(super) struct Window {
 #[derive(Args)]
 pub(super) struct Run {
     /// How many generations to run
-    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count)]
-    pub generations: u64,
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count, required_unless_present = "until_settled")]
+    pub generations: Option<u64>,
+    /// Stop where the pattern settles, or else after --generations [default: 100000]
+    #[arg(long)]
+    pub until_settled: bool,
     /// Save the result as .rle, .cells, .lif or .mc, each perhaps with .gz; - prints RLE
     #[arg(long, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -102,9 +111,12 @@ pub(super) struct Run {
 
 #[derive(Args)]
 pub(super) struct Render {
-    /// Generations to run before the picture, or the first frame
-    #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, value_parser = parse_count)]
-    pub generations: u64,
+    /// Generations to run before the picture, or the first frame [default: 0; for an atlas, 200]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count)]
+    pub generations: Option<u64>,
+    /// Show the middle of the scene under up to 64 rules side by side
+    #[arg(long, value_name = "RULES", num_args = 0..=1, require_equals = true, default_missing_value = "neighbours", conflicts_with = "mode")]
+    pub atlas: Option<AtlasRules>,
     /// A .png or .gif file
     #[arg(long, value_name = "FILE")]
     pub output: PathBuf,
@@ -125,12 +137,52 @@ pub(super) struct Render {
     pub machine: Machine,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub(super) enum AtlasRules {
+    /// Those that differ by one count or one Hensel letter
+    Neighbours,
+    /// Random ones of the same family, picked by --seed
+    Random,
+}
+
 #[derive(Args)]
-#[command(mut_arg("pattern", |pattern| pattern.required(true)))]
+pub(super) struct Search {
+    /// How many soups to run
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_soups)]
+    pub soups: u32,
+    /// A two-state or Generations rule on the 3×3 neighbourhood
+    #[arg(long, default_value = "B3/S23")]
+    pub rule: String,
+    /// The same seed gives the same census on every machine
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    pub seed: u64,
+    /// As Catagolue names it: C1, C2_1, D2_+1, D4_x4, D8_4 and so on
+    #[arg(long, value_name = "NAME", default_value = "C1")]
+    pub symmetry: NamedSymmetry,
+    /// The whole soup [default: 16x16, doubled where a symmetry folds it]
+    #[arg(long, value_name = "WxH")]
+    pub soup_size: Option<Size>,
+    /// The share of a soup's cells that are alive
+    #[arg(long, value_name = "DENSITY", default_value = "0.5", allow_negative_numbers = true)]
+    pub random: Density,
+    /// Save the rare finds, their soups and the longest-lived soups in this folder, as RLE
+    #[arg(long, value_name = "DIR")]
+    pub output: Option<PathBuf>,
+    /// Write each soup's lifespan and final population as CSV; - prints it
+    #[arg(long, value_name = "FILE.csv")]
+    pub stats: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub machine: Machine,
+}
+
+#[derive(Args)]
 pub(super) struct Identify {
-    /// Give up after so many generations
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_GENERATIONS, value_parser = parse_count)]
-    pub max_generations: u64,
+    /// Give up after so many generations [default: 4096, and more while that is quick]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    pub max_generations: Option<u64>,
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,

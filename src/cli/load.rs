@@ -63,7 +63,13 @@ impl Scene {
             soup_size.unwrap_or(Point::splat(DEFAULT_SIDE.into())),
         ));
         let density = self.random.unwrap_or(Density::lively(&rule));
-        snapshot.soup = has_soup.then(|| (area, Soup::new(density, self.seed.unwrap_or(seed))));
+        ensure!(
+            has_soup || self.symmetry.is_none(),
+            "--symmetry is for a soup; add --random, or leave out the pattern"
+        );
+        let (named, seed) = (self.symmetry.unwrap_or_default(), self.seed.unwrap_or(seed));
+        snapshot.soup = has_soup
+            .then(|| (named.area_in(area), Soup { density, seed, symmetry: named.symmetry }));
         let has_default_size = soup_size.is_none() && self.pattern.is_none();
         let path = self.pattern.clone().filter(|path| path.ancestors().any(Path::is_file));
         Ok(Loaded {

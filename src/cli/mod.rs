@@ -3,11 +3,13 @@
 mod analyse;
 mod args;
 mod bench;
+mod csv;
 mod device;
 mod load;
 mod render;
 mod run;
 mod scene;
+mod search;
 mod stats;
 mod terminal;
 
@@ -36,6 +38,7 @@ pub fn main() -> ExitCode {
         Some(Command::Render(arguments)) => render::render(&arguments),
         Some(Command::Identify(arguments)) => analyse::identify(&arguments),
         Some(Command::Census(arguments)) => analyse::census(&arguments),
+        Some(Command::Search(arguments)) => search::search(&arguments),
         Some(Command::Bench(arguments)) => bench::bench(&arguments),
         Some(Command::Doctor(arguments)) => examine(&arguments),
         Some(Command::Patterns) => patterns(),

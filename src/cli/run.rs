@@ -15,7 +15,10 @@ use crate::gpu::Gpu;
 use crate::pattern::{FileKind, Format, Pattern};
 use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::{main_memory, reference};
+use crate::{analysis, main_memory, reference};
+
+/// How long `--until-settled` waits unless it is told.
+const USUAL_WAIT: u64 = 100_000;
 
 /// The `--json` object. Its fields are a promise to other programs.
 #[derive(serde::Serialize)]
@@ -33,6 +36,21 @@ impl Run {
     /// How many of the files go to standard output.
     fn pipes(&self) -> usize {
         self.output.iter().chain(&self.stats).filter(|path| is_stdout(path)).count()
+    }
+
+    /// How many generations to run.
+    fn length(&self, start: &Snapshot) -> Result<u64> {
+        let most = self.generations.unwrap_or(USUAL_WAIT);
+        if !self.until_settled {
+            return Ok(most);
+        }
+        let engines = self.machine.engines_for(start)?;
+        let settled =
+            with_bar("watching", |progress| analysis::settling(&engines, start, most, progress))?;
+        if settled.is_none() {
+            terminal::warn(format_args!("it does not settle within {most} generations"));
+        }
+        Ok(settled.map_or(most, |generation| generation - start.generation))
     }
 
     /// Refuses results that would land on one another, or statistics on the pattern.
@@ -69,11 +87,12 @@ pub(super) fn run(arguments: &Run) -> Result<()> {
         .as_deref()
         .map(|path| Stats::new(path, start.generation, arguments.every))
         .transpose()?;
-    let mut universe = arguments.machine.restore(start, arguments.generations)?;
+    let length = arguments.length(start)?;
+    let mut universe = arguments.machine.restore(start, length)?;
     let first = arguments.verify.then(|| universe.snapshot(&Progress::default())).transpose()?;
 
     terminal::catch_interrupts();
-    let goal = start.generation + arguments.generations;
+    let goal = start.generation + length;
     let is_kept = arguments.output.is_some() || first.is_some();
     let mut stepping = Duration::ZERO;
     let mut outcome = step(&mut universe, goal, &mut stats, is_kept, &mut stepping);
@@ -86,7 +105,7 @@ pub(super) fn run(arguments: &Run) -> Result<()> {
         ));
         // Direct3D makes no new device while the removed one is held.
         drop(universe);
-        universe = arguments.machine.restore(start, arguments.generations)?;
+        universe = arguments.machine.restore(start, length)?;
         outcome = step(&mut universe, goal, &mut stats, is_kept, &mut stepping);
     }
 
@@ -103,7 +122,7 @@ pub(super) fn run(arguments: &Run) -> Result<()> {
         }
     }
     let reported = stats
-        .map(Stats::finish)
+        .map(|stats| stats.csv.finish())
         .transpose()
         .and_then(|_| report(arguments, &mut universe, stepping));
     // Ctrl+C ends the reader of a pipe too, and the status must tell of the interruption.
@@ -125,7 +144,8 @@ fn step(
     with_bar("running", |progress| {
         loop {
             let next_row = stats.as_mut().map(|stats| stats.record(universe, goal)).transpose()?;
-            let is_pointless = !is_kept && stats.as_ref().is_some_and(Stats::is_unread);
+            let is_pointless =
+                !is_kept && stats.as_ref().is_some_and(|stats| stats.csv.is_unread());
             if universe.generation() == goal || is_pointless {
                 return Ok(());
             }

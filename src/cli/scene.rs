@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::engine::Density;
+use crate::engine::{Density, NamedSymmetry};
 use crate::geometry::Point;
 use crate::pattern::{MAX_AREA, MAX_SIDE};
 
@@ -30,6 +30,9 @@ pub(super) struct Scene {
     /// The same seed gives the same soup on every machine
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+    /// The soup's symmetry, as Catagolue names it: C2_1, D2_+1, D4_x4, D8_4 and so on
+    #[arg(long, value_name = "NAME")]
+    pub symmetry: Option<NamedSymmetry>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

@@ -115,6 +115,8 @@ pub(crate) enum Command {
 
     Identify,
     Census,
+    /// Has the cells for an atlas reported.
+    Sample,
     /// Takes up the kernel that tuning has found.
     AdoptTuning,
 }
@@ -220,7 +222,7 @@ impl Command {
             Scrub(_) => "Rewinding",
             Reset => "Resetting",
             Draw { .. } | DrawOn { .. } => "Drawing",
-            Select(_) | SelectAll | Pick(_) => "Selecting",
+            Select(_) | SelectAll | Pick(_) | Sample => "Selecting",
             Clear | ClearEnvelope => "Clearing",
             Delete | Invert | Randomise(_) => "Filling",
             MoveSelection(_) | Turn(_) => "Moving",

@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 
+use crate::analysis::Sample;
+
 pub(crate) enum Event {
     Notice(String),
     Error(String),
@@ -10,6 +12,8 @@ pub(crate) enum Event {
     Copied(String),
     /// The state of the cell that was picked.
     Picked(u8),
+    /// The cells for an atlas, unless there were none.
+    Sampled(Option<Sample>),
     /// This archive has several patterns, with these paths in it.
     Choose(PathBuf, Vec<String>),
     Opened(PathBuf),

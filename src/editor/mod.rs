@@ -15,7 +15,7 @@ mod status;
 mod tests;
 
 pub(crate) use command::{Command, Start};
-pub(crate) use document::{Ghost, Pen};
+pub(crate) use document::{Ghost, Pen, Span};
 pub(crate) use event::Event;
 pub(crate) use persistence::{QUICK_TO_READ, abandoned_drawings, discard_drawing};
 pub(crate) use playback::Speed;

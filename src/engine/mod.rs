@@ -3,6 +3,7 @@
 //! How it holds them is its own affair: as a `grid` on the GPU or in `hashlife` on the CPU. The
 //! `handover` moves them between the two.
 
+mod atlas;
 mod backend;
 mod chaos;
 mod circuit;
@@ -18,12 +19,16 @@ mod referee;
 mod rule_circuit;
 mod snapshot;
 mod soup;
+mod soups;
 mod synthesis;
+mod template;
 #[cfg(test)]
 pub(crate) mod tests;
 mod texels;
 mod universe;
+mod vectors;
 
+pub(crate) use atlas::AtlasGrid;
 pub(crate) use edit::{Edit, Fill, Ink};
 pub(crate) use engines::{EngineChoice, EngineKind, Engines};
 pub(crate) use failure::Failure;
@@ -32,5 +37,6 @@ pub(crate) use measures::{Count, Extent, Extents, Pace};
 pub(crate) use observer::Observer;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use soup::{Density, Soup, Symmetry, soup_cell};
+pub(crate) use soups::{BatchResult, BoxResult, Boxes, NamedSymmetry, Patchwork, Recipe};
 pub(crate) use texels::{Detail, FULLEST_LEVEL, Texels, Version, ints};
 pub use universe::{Universe, UniverseError};

@@ -55,6 +55,7 @@ pub(crate) enum Symmetry {
     HalfTurn,
     QuarterTurn,
     Diagonal,
+    BothDiagonals,
     Full,
 }
 
@@ -69,8 +70,17 @@ impl Symmetry {
             Self::HalfTurn => 0b0000_1001,
             Self::QuarterTurn => 0b0110_1001,
             Self::Diagonal => 0b0001_0001,
+            Self::BothDiagonals => 0b1001_1001,
             Self::Full => 0b1111_1111,
         }
+    }
+
+    /// Of the cells that it makes equal in a soup of this `size`, the first in reading order.
+    pub(super) fn representative(self, cell: Point, size: Point) -> Point {
+        let turns =
+            (0..).zip(Orientation::all()).filter(|(n, _)| self.orientations() >> n & 1 == 1);
+        let images = turns.map(|(_, turn)| turn.apply(cell, size));
+        images.min_by_key(|image| (image.y, image.x)).unwrap_or(cell)
     }
 
     /// The part of `rect` that can have this symmetry: for some, only the square in its middle.
@@ -123,15 +133,10 @@ impl Soup {
         if self.symmetry == Symmetry::None {
             return Ok(cells);
         }
-        let turns = (0..)
-            .zip(Orientation::all())
-            .filter(|(n, _)| self.symmetry.orientations() >> n & 1 == 1);
-        let turns: Vec<Orientation> = turns.map(|(_, turn)| turn).collect();
         let mut symmetric = Cells::aligned_with(rect.min());
         for cell in rect.cells() {
             progress.check()?;
-            let images = turns.iter().map(|turn| turn.apply(cell - rect.min(), rect.size()));
-            let first = images.min_by_key(|image| (image.y, image.x)).unwrap_or_default();
+            let first = self.symmetry.representative(cell - rect.min(), rect.size());
             symmetric.set(cell, cells.get(rect.min() + first));
         }
         Ok(symmetric)
@@ -176,6 +181,16 @@ fn soup_word(soup: Soup, cell: Point) -> u128 {
 }
 
 fn random_block(soup: Soup, cell: Point, draw: u32) -> [u32; 4] {
+    hashed([
+        cell.x as u32 / 128 * 32 + draw,
+        cell.y as u32,
+        soup.seed as u32,
+        (soup.seed >> 32) as u32,
+    ])
+}
+
+/// The twin of the function in `shaders/common/random.wgsl`.
+pub(super) fn hashed(key: [u32; 4]) -> [u32; 4] {
     let stir = |[mut x, mut y, mut z, mut w]: [u32; 4]| {
         x = x.wrapping_add(y.wrapping_mul(w));
         y = y.wrapping_add(z.wrapping_mul(x));
@@ -183,12 +198,6 @@ fn random_block(soup: Soup, cell: Point, draw: u32) -> [u32; 4] {
         w = w.wrapping_add(y.wrapping_mul(z));
         [x, y, z, w].map(|word| word ^ word >> 16)
     };
-    let key = [
-        cell.x as u32 / 128 * 32 + draw,
-        cell.y as u32,
-        soup.seed as u32,
-        (soup.seed >> 32) as u32,
-    ];
     stir(stir(stir(key.map(|k| k.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)))))
 }
 

@@ -38,15 +38,28 @@ pub(crate) fn next_state(
             return Marks::next(state(cell), lives, seen(marked.base.neighbourhood(), cell, state));
         }
         Family::Table(table) => return table.tree.next(|offset| state(cell + offset)),
-        Family::Ranged(ranged) => {
-            let (count, background) =
-                (neighbours(rule, generation, cell, &state), rule.background());
-            let is_alive = (state(cell) == 1) != background.is_alive(generation);
-            let lives = if is_alive { ranged.survives(count) } else { ranged.is_born(count) };
-            lives != background.is_alive(generation.wrapping_add(1))
+        Family::Ranged(_) => {
+            return next_by_count(
+                rule,
+                generation,
+                state(cell),
+                neighbours(rule, generation, cell, &state),
+            );
         }
     };
-    match state(cell) {
+    aged(rule, state(cell), lives)
+}
+
+/// The same under Larger than Life, given the cell's own `state` and its [`neighbours`].
+pub(crate) fn next_by_count(rule: &Rule, generation: u64, state: u8, count: i64) -> u8 {
+    let (ranged, background) = (rule.ranged().expect("the rule has a range"), rule.background());
+    let is_alive = (state == 1) != background.is_alive(generation);
+    let lives = if is_alive { ranged.survives(count) } else { ranged.is_born(count) };
+    aged(rule, state, lives != background.is_alive(generation.wrapping_add(1)))
+}
+
+fn aged(rule: &Rule, state: u8, lives: bool) -> u8 {
+    match state {
         0 | 1 if lives => 1,
         0 => 0,
         dying => ((u16::from(dying) + 1) % rule.states()) as u8,

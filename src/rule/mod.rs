@@ -22,6 +22,7 @@ mod table;
 #[cfg(test)]
 mod tests;
 mod topology;
+mod transitions;
 mod tree;
 
 use std::{fmt, str::FromStr};
@@ -35,6 +36,7 @@ pub(crate) use names::NAMED_RULES;
 pub(crate) use ranged::Ranged;
 pub(crate) use table::{MAX_RULE_TEXT, RuleFile, Table, Tables, is_table_name};
 pub(crate) use topology::{Axis, Surface, Topology};
+pub(crate) use transitions::Transition;
 pub(crate) use tree::Tree;
 
 use self::parsing::Parsed;
@@ -94,6 +96,13 @@ impl Rule {
             Family::Local(local) | Family::Marked(Marked { base: local, .. }) => Some(local),
             Family::Ranged(_) | Family::Table(_) => None,
         }
+    }
+
+    /// Whether it does what B3/S23 does, however it is spelt.
+    pub(crate) fn is_life(&self) -> bool {
+        let life = Self::default();
+        self.states == 2
+            && self.local().zip(life.local()).is_some_and(|(own, life)| own.is_same_as(life))
     }
 
     pub(crate) fn ranged(&self) -> Option<&Ranged> {
@@ -199,10 +208,9 @@ impl Rule {
             .map_err(|reason| RuleError::new(&self.without_grid(), reason))
     }
 
-    /// The same states, neighbourhood and grid with other counts, as for [`Local::totalistic`].
-    pub(crate) fn with_counts(&self, birth: u16, survival: u16) -> Option<Self> {
-        let local = Local::totalistic(self.local()?.neighbourhood(), birth, survival);
-        let states = self.unmarked().states;
+    /// The same rule with one transition added or taken away, if that is a rule.
+    pub(crate) fn toggled(&self, transition: Transition) -> Option<Self> {
+        let (local, states) = (transition.toggled_in(self.local()?), self.unmarked().states);
         Self::assemble(Family::Local(local), states, self.topology).ok()?.with_marks(self.marks())
     }
 

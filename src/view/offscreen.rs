@@ -42,14 +42,14 @@ impl Offscreen {
         picture: &Picture,
     ) -> Result<(), GpuError> {
         let mut encoder = self.gpu.encoder();
-        let mut pass = begin_pass(
-            &mut encoder,
-            &self.texture.create_view(&Default::default()),
-            picture.palette,
-        );
+        let mut pass = begin_pass(&mut encoder, &self.view(), picture.palette);
         renderer.draw(&mut pass, DVec2::ZERO, camera, picture);
         drop(pass);
         self.gpu.run(encoder)
+    }
+
+    pub fn view(&self) -> wgpu::TextureView {
+        self.texture.create_view(&Default::default())
     }
 
     /// Reads the texture in strips, since a large one would not fit one buffer.

@@ -1,6 +1,7 @@
 //! The program as people run it.
 
 mod command_line;
+mod discovery;
 mod doctor;
 mod golly;
 mod hostile;

@@ -9,18 +9,18 @@ mod projection;
 
 use std::time::Duration;
 
-use egui::{Color32, Pos2, Ui};
+use egui::{Pos2, Ui};
 use glam::{DVec2, UVec2};
 
 use self::minimap::Minimap;
 use self::navigator::Navigator;
-use self::overlay::{Overlay, outline};
+use self::overlay::Overlay;
 use self::pointer::{Pointer, Tool};
 use super::action::Action;
 use super::intent::Intent;
 use super::state::UiState;
 use crate::editor::{Frame, Pen, Status, View};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Point;
 use crate::rule::Topology;
 use crate::view::{Look, Mode, PictureRequest, Renderer};
 
@@ -134,15 +134,13 @@ impl Canvas {
         }
     }
 
-    /// Fills the rest of `ui`. While it `is_blocked`, presses are not for the grid. One object may
-    /// be `marked`.
+    /// Fills the rest of `ui`. While it `is_blocked`, presses are not for the grid.
     pub fn show(
         &mut self,
         ui: &mut Ui,
         state: &UiState,
         frame: &Frame,
         is_blocked: bool,
-        marked: Option<Rect>,
     ) -> Vec<Intent> {
         let (area, status) = (ui.available_rect_before_wrap(), state.status);
         if u16::from(self.pointer.state) >= status.rule.states() {
@@ -162,9 +160,6 @@ impl Canvas {
         if let Some(fates) = frame.lens.as_ref().filter(|_| self.shows_lens) {
             let minimap = self.minimap.map(|map| map.rect);
             lens::paint(painter, projection, fates, self.pointer.pixel, minimap, state);
-        }
-        if let Some(object) = marked {
-            outline(painter, projection, object.expanded(Point::ONE), Color32::TRANSPARENT);
         }
         self.overlay.paint(painter, projection, &self.pointer, state);
         intents

@@ -13,10 +13,11 @@ const NARROW: f32 = 765.0;
 /// And from so many there is room for the longest speed, and the button that doubles it.
 const WIDE: f32 = 820.0;
 const PANELS: [Action; 6] = [Library, Rule, Look, Analyse, Info, Help];
-const TOOLS: [&[Action]; 3] = [
+const TOOLS: [&[Action]; 4] = [
     &[Pencil, Eraser, Select, Pan],
     &[Clear, Randomise, Paste],
     &[Fit, Follow, GoTo, Palette, Mode, Lens],
+    &[Atlas, Search],
 ];
 
 pub(in crate::app) fn toolbar(ui: &mut Ui, state: &UiState) -> Vec<Intent> {

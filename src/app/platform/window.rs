@@ -135,6 +135,7 @@ impl OpenWindow {
         let places = Places {
             settings_file: settings_file.path().map(Into::into),
             recovery_folder: folders::data().map(|folder| folder.join("recovery")),
+            library_folder: folders::data().map(|folder| folder.join("library")),
         };
         let waker = proxy.clone();
         let wake = move || _ = waker.send_event(Wake::Repaint);

@@ -1,5 +1,6 @@
 //! The controls, found by their labels, with no window.
 
+mod discovery;
 mod keys;
 mod states;
 
@@ -92,6 +93,11 @@ impl Bench {
     fn click(&mut self, label: &str) {
         self.0.get_by_role_and_label(Role::Button, label).click();
         self.frames();
+    }
+
+    fn scroll_to(&mut self, label: &str) {
+        self.0.get_by_label(label).scroll_to_me();
+        (0..5).for_each(|_| self.frames());
     }
 
     fn key(&mut self, modifiers: Modifiers, key: Key) {
@@ -212,6 +218,7 @@ fn a_tap_on_the_timeline_goes_there_and_the_plot_keeps_its_points() {
             .status()
             .populations
             .up_to(10)
+            .map(|span| (span.last, span.greatest))
             .eq((0..=10).map(|generation| (generation, 3)))
     );
 }
@@ -245,6 +252,7 @@ fn the_rule_page_explains_mistakes_and_changes_the_rule() {
     bench.key(NONE, Key::Enter);
     rule_is(&mut bench, "/2/3:T40,30");
     assert!(!bench.shell().simulation.status().is_running, "typing is not taken for keys");
+    bench.scroll_to("Use Life");
     bench.click("Use Life");
     rule_is(&mut bench, "B3/S23:T40,30");
 }
@@ -270,6 +278,7 @@ fn the_analysis_page_identifies_counts_and_flies() {
     bench.click("Identify the pattern");
     assert!(bench.shows("oscillator, period 2"));
     bench.click("Count the objects in the pattern");
+    bench.scroll_to("Show block");
     bench.click("Show block");
     while bench.shell().canvas.navigator.glide(Duration::from_millis(100)) {}
     assert!((bench.camera().centre() - Point::new(101, 1).into()).length() < 0.1);

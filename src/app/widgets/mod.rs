@@ -1,4 +1,4 @@
-//! The pieces that panels are made of. None has any state.
+//! The pieces that panels are made of.
 
 mod buttons;
 mod icons;
@@ -8,4 +8,4 @@ mod thumbnail;
 
 pub(super) use buttons::{BUTTON, buttons, run_button, worded_button};
 pub(super) use layout::{card, row, section, small, wrapped};
-pub(super) use thumbnail::thumbnail;
+pub(super) use thumbnail::{Thumbnails, thumbnail};

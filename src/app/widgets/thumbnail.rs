@@ -1,9 +1,11 @@
-//! Small pictures of patterns, for the library and the ghost.
+//! Small pictures of patterns, for lists and the ghost.
 
 use egui::{Color32, ColorImage, Context, TextureFilter, TextureHandle, TextureOptions};
 
+use super::theme;
 use crate::cells::Region;
 use crate::geometry::{Point, Rect};
+use crate::view::Palette;
 
 /// White cells on nothing, a texel to a cell unless that would pass `most` texels a side.
 pub(in crate::app) fn thumbnail(context: &Context, cells: &Region, most: i64) -> TextureHandle {
@@ -43,4 +45,35 @@ pub(in crate::app) fn thumbnail(context: &Context, cells: &Region, most: i64) ->
         ColorImage::new(size.to_array().map(|side| side as usize), pixels),
         options,
     )
+}
+
+/// Thumbnails by name, each made when it first comes into view.
+#[derive(Default)]
+pub(in crate::app) struct Thumbnails(rustc_hash::FxHashMap<String, TextureHandle>);
+
+impl Thumbnails {
+    /// Takes up a square of this `side`.
+    pub fn show(
+        &mut self,
+        ui: &mut egui::Ui,
+        name: &str,
+        side: f32,
+        palette: Palette,
+        cells: impl FnOnce() -> Region,
+    ) {
+        let (frame, _) = ui.allocate_exact_size(egui::Vec2::splat(side), egui::Sense::hover());
+        if !ui.is_rect_visible(frame) {
+            return;
+        }
+        let texture =
+            self.0.entry(name.into()).or_insert_with(|| thumbnail(ui.ctx(), &cells(), 256));
+        let scale = (side * 6.0 / 7.0 / texture.resolution_vec2().max_elem()).min(side / 7.0);
+        let size = texture.resolution_vec2() * if scale > 1.0 { scale.floor() } else { scale };
+        let (picture, whole) = (
+            egui::Rect::from_center_size(frame.center(), size),
+            egui::Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0),
+        );
+        ui.painter().rect_filled(frame, 4.0, theme::colour(palette.dead()));
+        ui.painter().image(texture.id(), picture, whole, theme::colour(palette.alive()));
+    }
 }

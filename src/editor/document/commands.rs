@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use super::drawing::Stroke;
 use super::statistics::Statistics;
 use super::{Ghost, clipboard, envelope, selection};
-use crate::analysis::{self, DEFAULT_GENERATIONS};
+use crate::analysis::{self, USUAL_HORIZON};
 use crate::editor::event::{Event, Events};
 use crate::editor::history::{Direction, Operation, World};
 use crate::editor::persistence::{Autosave, Files, Recovery, save};
@@ -166,6 +166,11 @@ impl Document {
                 let cells = world.universe.read(Rect::spanning(cell, cell), progress)?;
                 self.events.send(Event::Picked(cells.get(cell)));
             }
+            Command::Sample => {
+                let sample =
+                    analysis::Sample::taken_from(&mut world.universe, self.selection, progress)?;
+                self.events.send(Event::Sampled(sample));
+            }
             Command::Select(rect) => self.selection = rect,
             Command::SelectAll => {
                 let universe = &mut world.universe;
@@ -236,7 +241,7 @@ impl Document {
             Command::Identify => {
                 let (cells, engines) =
                     (self.excerpt(progress)?.into(), self.world.universe.engines());
-                let identity = analysis::identify(engines, &cells, DEFAULT_GENERATIONS, progress)?;
+                let identity = analysis::identify(engines, &cells, USUAL_HORIZON, progress)?;
                 self.statistics.findings.identity = Some(Arc::new(identity));
             }
             Command::Census => {

@@ -12,5 +12,5 @@ mod statistics;
 pub(crate) use clipboard::Ghost;
 pub(super) use commands::Document;
 pub(crate) use pen::Pen;
-pub(crate) use populations::Populations;
+pub(crate) use populations::{Populations, Span};
 pub(crate) use statistics::Findings;

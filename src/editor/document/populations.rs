@@ -2,30 +2,77 @@
 
 use std::collections::BTreeMap;
 
-const MOST_POINTS: usize = 4096;
+/// With more spans than this, they are joined into a quarter as many of equal length.
+const MOST_SPANS: usize = 4096;
 
+/// The least and the greatest count from one generation to another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Span {
+    pub first: u64,
+    pub last: u64,
+    pub least: u128,
+    pub greatest: u128,
+}
+
+impl Span {
+    fn take_in(&mut self, later: Self) {
+        self.last = self.last.max(later.last);
+        (self.least, self.greatest) =
+            (self.least.min(later.least), self.greatest.max(later.greatest));
+    }
+}
+
+/// By their first generations. They do not overlap.
 #[derive(Clone, Default)]
-pub(crate) struct Populations(BTreeMap<u64, u128>);
+pub(crate) struct Populations(BTreeMap<u64, Span>);
 
 impl Populations {
     pub(super) fn add(&mut self, generation: u64, population: u128) {
-        self.0.insert(generation, population);
-        if self.0.len() > MOST_POINTS {
-            let mut keeps = false;
-            self.0.retain(|_, _| {
-                keeps = !keeps;
-                keeps
-            });
+        let count =
+            Span { first: generation, last: generation, least: population, greatest: population };
+        match self.0.range_mut(..=generation).next_back() {
+            Some((_, span)) if span.last >= generation && span.last > span.first => {
+                span.take_in(count)
+            }
+            _ => _ = self.0.insert(generation, count),
+        }
+        if self.0.len() > MOST_SPANS {
+            let spans = Vec::from_iter(std::mem::take(&mut self.0).into_values());
+            let length = ((spans[MOST_SPANS].last - spans[0].first) / (MOST_SPANS as u64 / 4))
+                .next_power_of_two();
+            for near in spans.chunk_by(|a, b| a.first / length == b.first / length) {
+                let joined = self.0.entry(near[0].first).or_insert(near[0]);
+                near.iter().for_each(|&span| joined.take_in(span));
+            }
         }
     }
 
     /// For after an edit, which changes all that follows.
     pub(super) fn forget_from(&mut self, generation: u64) {
-        self.0.split_off(&generation);
+        self.0.retain(|_, span| span.last < generation);
     }
 
-    /// Generations and their populations.
-    pub fn up_to(&self, generation: u64) -> impl Iterator<Item = (u64, u128)> {
-        self.0.range(..=generation).map(|(&generation, &population)| (generation, population))
+    pub fn up_to(&self, generation: u64) -> impl Iterator<Item = Span> {
+        self.0.range(..=generation).map(|(_, &span)| span)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_run_keeps_its_extremes_and_its_early_history_evenly() {
+        let mut populations = Populations::default();
+        for generation in 0..100_000 {
+            populations.add(
+                generation,
+                if generation == 7 { 900 } else { 10 + u128::from(generation % 2) },
+            );
+        }
+        let spans: Vec<Span> = populations.up_to(u64::MAX).collect();
+        assert_eq!((spans[0].first, spans[0].least, spans[0].greatest), (0, 10, 900));
+        assert!(spans.len() <= MOST_SPANS && spans.iter().all(|span| span.last - span.first < 200));
+        assert!(spans.windows(2).all(|pair| pair[0].last + 1 == pair[1].first));
     }
 }

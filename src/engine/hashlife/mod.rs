@@ -2,10 +2,8 @@
 
 mod crew;
 mod heap;
-mod interpreter;
 mod leap;
 mod paint;
-mod rows;
 mod stepper;
 #[cfg(test)]
 mod tests;

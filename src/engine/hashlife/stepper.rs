@@ -2,11 +2,10 @@
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::interpreter::Interpreter;
-use super::rows::Rows;
 use super::walker::Walker;
-use crate::cells::{Bitmap, Id, StoreHandle};
+use crate::cells::{Bitmap, Id, Leaf, StoreHandle};
 use crate::engine::rule_circuit::RuleCircuit;
+use crate::engine::vectors::{Interpreter, Rows};
 use crate::rule::Rule;
 
 enum Method {
@@ -25,11 +24,8 @@ pub(super) struct LeafStepper {
 
 impl LeafStepper {
     pub fn new(rule: &Rule, instruction_set: Level) -> Self {
-        let life = Rule::default();
-        let is_life = rule.states() == 2
-            && rule.local().zip(life.local()).is_some_and(|(a, b)| a.is_same_as(b));
         let method = match RuleCircuit::of(rule) {
-            _ if is_life => Method::Life,
+            _ if rule.is_life() => Method::Life,
             Some(circuit) => Method::Circuit(Interpreter::new(rule, circuit).into()),
             None if rule.planes() <= 4 => Method::Tree(Walker::new(rule)),
             None => Method::WideTree(Walker::new(rule)),
@@ -52,8 +48,9 @@ impl LeafStepper {
                 store.leaf(&[centre])
             }
             Method::Circuit(interpreter) => {
-                dispatch!(self.instruction_set, simd => interpreter.run(simd, store, leaves, generations, is_odd));
-                store.leaf(&interpreter.centre)
+                let mut centre = Leaf::default();
+                dispatch!(self.instruction_set, simd => interpret(simd, interpreter, (store, leaves), generations, is_odd, &mut centre));
+                store.leaf(&centre.0[..interpreter.planes()])
             }
             Method::Tree(walker) => store
                 .leaf(dispatch!(self.instruction_set, _ => walker.run(store, leaves, generations))),
@@ -66,12 +63,27 @@ impl LeafStepper {
 #[inline(always)]
 fn life<S: Simd>(mut cells: Rows<S>, generations: u32) -> Bitmap {
     for _ in 0..generations {
-        let (low, high) = cells.west().add(cells, cells.east());
-        let (ones, carry) = low.above().add(low, low.below());
-        let (twos, fours) = high.above().add(high, high.below());
-        // With the centre, the sum is 3, or it is 4 and the centre is alive.
-        let has_one_two = carry ^ twos;
-        cells = (ones & has_one_two & !fours) | (!ones & cells & !has_one_two & (carry ^ fours));
+        cells = cells.life();
     }
     cells.centre()
+}
+
+#[inline(always)]
+fn interpret<S: Simd>(
+    simd: S,
+    interpreter: &mut Interpreter,
+    (store, leaves): (&StoreHandle, [Id; 4]),
+    generations: u32,
+    is_odd: bool,
+    centre: &mut Leaf,
+) {
+    for bit in 0..interpreter.planes() {
+        interpreter.set_plane(simd, bit, Rows::of_plane(simd, store, leaves, bit), is_odd);
+    }
+    for _ in 0..generations {
+        interpreter.step(simd);
+    }
+    for bit in 0..interpreter.planes() {
+        centre.0[bit] = interpreter.plane(simd, bit).centre();
+    }
 }

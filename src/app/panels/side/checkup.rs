@@ -1,37 +1,34 @@
 //! The Info page's way to run `lifescope doctor`.
 
-use std::thread::JoinHandle;
 use std::time::Duration;
 
 use egui::{Label, ProgressBar, RichText, Ui};
 
 use crate::app::intent::Intent;
+use crate::app::job::Job;
 use crate::app::widgets::small;
 use crate::app::widgets::theme::{ACCENT, WARNING};
 use crate::doctor::{Report, examine};
 use crate::editor::Command;
-use crate::engine::{Failure, GridEngine};
+use crate::engine::GridEngine;
 use crate::gpu::Gpu;
-use crate::progress::Progress;
 
 #[derive(Default)]
 pub(super) struct Checkup {
-    running: Option<(Progress, JoinHandle<Result<Report, Failure>>)>,
+    running: Option<Job<Report>>,
     /// The last report's text, and whether all was well.
     result: Option<(String, bool)>,
 }
 
 impl Checkup {
     pub fn show(&mut self, ui: &mut Ui, gpu: &Gpu) -> Option<Intent> {
-        if let Some((_, thread)) = self.running.take_if(|(_, thread)| thread.is_finished()) {
-            self.result = match thread.join() {
-                Ok(Ok(report)) => Some((report.to_string(), report.ok)),
-                Ok(Err(Failure::Cancelled(_))) => None,
-                Ok(Err(failure)) => Some((failure.to_string(), false)),
-                Err(panic) => std::panic::resume_unwind(panic),
-            };
+        if let Some(result) = self.running.as_mut().and_then(Job::take_result) {
+            self.result = Some(result.map_or_else(
+                |failure| (failure.to_string(), false),
+                |report| (report.to_string(), report.ok),
+            ));
         }
-        if let Some((progress, _)) = &self.running {
+        if let Some(Job { progress, .. }) = self.running.as_ref().filter(|job| job.is_running()) {
             ui.ctx().request_repaint_after(Duration::from_millis(250));
             ui.horizontal(|ui| {
                 ui.add(
@@ -58,21 +55,10 @@ impl Checkup {
             }
         }
         button.clicked().then(|| {
-            let (engine, progress) = (GridEngine::new(gpu.clone()), Progress::default());
-            self.running =
-                Some((progress.clone(), std::thread::spawn(move || examine(&engine, &progress))));
+            let engine = GridEngine::new(gpu.clone());
+            self.running = Some(Job::start(move |progress| examine(&engine, progress)));
             // A run would compete with the measuring.
             Command::Pause.into()
         })
-    }
-}
-
-impl Drop for Checkup {
-    /// Drivers may crash if the process exits under a thread that is using them.
-    fn drop(&mut self) {
-        if let Some((progress, thread)) = self.running.take() {
-            progress.cancel();
-            _ = thread.join();
-        }
     }
 }

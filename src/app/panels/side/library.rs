@@ -1,10 +1,11 @@
-//! The page of built-in patterns.
+//! The page of built-in patterns, and of those that the user has kept.
 
-use egui::{Sense, TextureHandle, Ui, vec2};
+use egui::Ui;
 
+use super::shelf::Shelf;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{row, section, small, theme, thumbnail};
+use crate::app::widgets::{Thumbnails, row, section, small};
 use crate::editor::Command;
 use crate::library::{ENTRIES, Entry};
 
@@ -13,8 +14,7 @@ const PICTURE: f32 = 56.0;
 #[derive(Default)]
 pub(super) struct LibraryPage {
     search: String,
-    /// In the order of the entries, once the page has been opened.
-    thumbnails: Vec<TextureHandle>,
+    thumbnails: Thumbnails,
 }
 
 fn matches(entry: &Entry, search: &str) -> bool {
@@ -32,13 +32,7 @@ fn matches(entry: &Entry, search: &str) -> bool {
 }
 
 impl LibraryPage {
-    pub fn show(&mut self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
-        if self.thumbnails.is_empty() {
-            self.thumbnails = ENTRIES
-                .iter()
-                .map(|entry| thumbnail(ui.ctx(), &entry.pattern().cells, 256))
-                .collect();
-        }
+    pub fn show(&mut self, ui: &mut Ui, state: &UiState, shelf: &mut Shelf) -> Vec<Intent> {
         let title = section(ui, "Search");
         ui.add(
             egui::TextEdit::singleline(&mut self.search)
@@ -48,38 +42,51 @@ impl LibraryPage {
         .labelled_by(title);
         ui.label(small("Click a pattern to place it on the grid; double-click to open it alone, under its own rule."));
 
-        let found: Vec<_> = ENTRIES
+        let (palette, mut intents) = (state.look.palette, Vec::new());
+        let words = self.search.to_lowercase();
+        let kept: Vec<_> = shelf
+            .patterns()
             .iter()
-            .zip(&self.thumbnails)
-            .filter(|(entry, _)| matches(entry, &self.search))
+            .filter(|kept| {
+                words.split_whitespace().all(|word| kept.name.to_lowercase().contains(word))
+            })
             .collect();
-        if found.is_empty() {
+        if !kept.is_empty() {
+            section(ui, "Yours");
+        }
+        for kept in &kept {
+            let file = kept.path.to_string_lossy();
+            let response = ui.push_id(&file, |ui| {
+                row(ui, &format!("Pick {}", kept.name), false, |ui| {
+                    ui.horizontal_top(|ui| {
+                        self.thumbnails
+                            .show(ui, &file, PICTURE, palette, || kept.pattern.cells.clone());
+                        ui.vertical(|ui| {
+                            ui.add(egui::Label::new(&kept.name).truncate());
+                            ui.add(
+                                egui::Label::new(small(kept.pattern.rule.to_string())).truncate(),
+                            );
+                        });
+                    });
+                })
+            });
+            if response.inner.double_clicked() {
+                intents.push(Intent::Open(kept.path.clone()));
+            } else if response.inner.clicked() {
+                intents.push(Command::Paste(kept.text.clone()).into());
+            }
+        }
+        let found: Vec<_> = ENTRIES.iter().filter(|entry| matches(entry, &self.search)).collect();
+        if found.is_empty() && kept.is_empty() {
             ui.label("No pattern matches.");
         }
-        let palette = state.look.palette;
-        let mut command = None;
-        for group in found.chunk_by(|a, b| a.0.group == b.0.group) {
-            section(ui, group[0].0.group);
-            for &(entry, texture) in group {
+        for group in found.chunk_by(|a, b| a.group == b.group) {
+            section(ui, group[0].group);
+            for &entry in group {
                 let response = row(ui, &format!("Pick {}", entry.name), false, |ui| {
                     ui.horizontal_top(|ui| {
-                        let (frame, _) =
-                            ui.allocate_exact_size(vec2(PICTURE, PICTURE), Sense::hover());
-                        let scale =
-                            ((PICTURE - 8.0) / texture.resolution_vec2().max_elem()).min(8.0);
-                        let picture = egui::Rect::from_center_size(
-                            frame.center(),
-                            texture.resolution_vec2()
-                                * if scale > 1.0 { scale.floor() } else { scale },
-                        );
-                        let whole = egui::Rect::from_min_size(egui::Pos2::ZERO, vec2(1.0, 1.0));
-                        ui.painter().rect_filled(frame, 4.0, theme::colour(palette.dead()));
-                        ui.painter().image(
-                            texture.id(),
-                            picture,
-                            whole,
-                            theme::colour(palette.alive()),
-                        );
+                        self.thumbnails
+                            .show(ui, entry.name, PICTURE, palette, || entry.pattern().cells);
                         ui.vertical(|ui| {
                             ui.label(entry.name);
                             ui.label(egui::RichText::new(entry.about).small());
@@ -93,12 +100,12 @@ impl LibraryPage {
                     });
                 });
                 if response.double_clicked() {
-                    command = Some(Command::open_entry(entry));
+                    intents.push(Command::open_entry(entry).into());
                 } else if response.clicked() {
-                    command = Some(Command::PickUp(entry));
+                    intents.push(Command::PickUp(entry).into());
                 }
             }
         }
-        command.into_iter().map(Intent::Command).collect()
+        intents
     }
 }

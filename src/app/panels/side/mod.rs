@@ -1,12 +1,17 @@
 //! The side panel and its pages.
 
 mod analysis;
+mod census;
 mod checkup;
 mod family;
 mod info;
 mod library;
 mod look;
+mod plot;
 mod rule;
+mod search;
+mod shelf;
+mod transitions;
 
 use std::path::PathBuf;
 
@@ -16,6 +21,8 @@ use self::analysis::AnalysisPage;
 use self::info::InfoPage;
 use self::library::LibraryPage;
 use self::rule::RulePage;
+use self::search::SearchPage;
+use self::shelf::Shelf;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
@@ -31,15 +38,17 @@ enum Tab {
     Rule,
     Look,
     Analyse,
+    Search,
     Info,
 }
 
 impl Tab {
-    const ALL: [(Self, Action); 5] = [
+    const ALL: [(Self, Action); 6] = [
         (Self::Library, Action::Library),
         (Self::Rule, Action::Rule),
         (Self::Look, Action::Look),
         (Self::Analyse, Action::Analyse),
+        (Self::Search, Action::Search),
         (Self::Info, Action::Info),
     ];
 
@@ -53,13 +62,19 @@ pub(in crate::app) struct SidePanel {
     tab: Option<Tab>,
     library: LibraryPage,
     pub rule: RulePage,
-    pub analysis: AnalysisPage,
+    analysis: AnalysisPage,
+    search: SearchPage,
+    shelf: Shelf,
     info: InfoPage,
 }
 
 impl SidePanel {
-    pub fn new(settings_path: Option<PathBuf>) -> Self {
-        Self { info: InfoPage::new(settings_path), ..Self::default() }
+    pub fn new(settings_path: Option<PathBuf>, library_folder: Option<PathBuf>) -> Self {
+        Self {
+            info: InfoPage::new(settings_path),
+            shelf: Shelf::new(library_folder),
+            ..Self::default()
+        }
     }
 
     /// The action of the page that is open.
@@ -80,6 +95,8 @@ impl SidePanel {
     pub fn release_gpu(&mut self) {
         self.info.checkup = Default::default();
         self.library = LibraryPage::default();
+        self.analysis = AnalysisPage::default();
+        self.search.release_gpu();
     }
 
     pub fn show(&mut self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
@@ -89,7 +106,8 @@ impl SidePanel {
             .resizable(false)
             .exact_size(width.min(ui.available_width() * 0.6));
         let page = |ui: &mut Ui| match tab {
-            Tab::Library => self.library.show(ui, state),
+            Tab::Library => self.library.show(ui, state, &mut self.shelf),
+            Tab::Search => self.search.show(ui, state, &mut self.shelf),
             Tab::Rule => self.rule.show(ui, state),
             Tab::Look => look::show(ui, state),
             Tab::Analyse => self.analysis.show(ui, state),

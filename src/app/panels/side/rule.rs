@@ -2,7 +2,7 @@
 
 use egui::{ComboBox, DragValue, Key, Ui};
 
-use super::family;
+use super::{family, transitions};
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
@@ -22,12 +22,13 @@ const SURFACES: [(&str, Option<Surface>); 6] = [
     ("Sphere", Some(Surface::Sphere)),
 ];
 
-const SYMMETRIES: [(&str, Symmetry); 8] = [
+const SYMMETRIES: [(&str, Symmetry); 9] = [
     ("None", Symmetry::None),
     ("Left-right mirror", Symmetry::LeftRight),
     ("Top-bottom mirror", Symmetry::TopBottom),
     ("Both mirrors", Symmetry::BothMirrors),
     ("Diagonal mirror", Symmetry::Diagonal),
+    ("Both diagonals", Symmetry::BothDiagonals),
     ("Half turn", Symmetry::HalfTurn),
     ("Quarter turn", Symmetry::QuarterTurn),
     ("All of a square's", Symmetry::Full),
@@ -85,7 +86,7 @@ impl RulePage {
             self.form = Form::of(rule);
         }
         let typed = rule_field(ui, &mut self.form, state);
-        let ticked = checkboxes(ui, rule);
+        let ticked = transitions::show(ui, rule);
         let marks = family::show(ui, state);
         let resized = grid_form(ui, &mut self.form, rule);
         let fill = self.fill_form(ui, state);
@@ -153,42 +154,6 @@ fn rule_field(ui: &mut Ui, form: &mut Form, state: &UiState) -> Option<Rule> {
         }
     }
     None
-}
-
-fn checkboxes(ui: &mut Ui, rule: &Rule) -> Option<Rule> {
-    let (local, (birth, survival)) =
-        rule.local().and_then(|local| Some((local, local.counts()?)))?;
-    let mut counts = [birth, survival];
-    egui::Grid::new("counts").spacing([4.0, 0.0]).min_col_width(18.0).min_row_height(20.0).show(
-        ui,
-        |ui| {
-            ui.spacing_mut().interact_size = egui::vec2(18.0, 18.0);
-            ui.label(small("Neighbours"));
-            (0..=local.neighbourhood().size())
-                .for_each(|count| _ = ui.label(small(format!(" {count}"))));
-            ui.end_row();
-            for (name, counts) in ["Birth", "Survival"].into_iter().zip(&mut counts) {
-                ui.label(name);
-                for count in 0..=local.neighbourhood().size() {
-                    let mut is_set = *counts >> count & 1 == 1;
-                    let possible = rule.unmarked().states() == 2 || (name, count) != ("Birth", 0);
-                    let checkbox =
-                        ui.add_enabled(possible, egui::Checkbox::without_text(&mut is_set));
-                    checkbox.widget_info(|| {
-                        egui::WidgetInfo::selected(
-                            egui::Role::CheckBox,
-                            possible,
-                            is_set,
-                            format!("{name} on {count}"),
-                        )
-                    });
-                    *counts ^= u16::from(checkbox.changed()) << count;
-                }
-                ui.end_row();
-            }
-        },
-    );
-    (counts != [birth, survival]).then(|| rule.with_counts(counts[0], counts[1]))?
 }
 
 fn grid_form(ui: &mut Ui, form: &mut Form, rule: &Rule) -> Option<Rule> {

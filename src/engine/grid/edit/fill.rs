@@ -10,8 +10,10 @@ use crate::gpu::{Shader, mirror, wgsl};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
-pub(crate) const FILL: Shader =
-    Shader::fixed("fill", wgsl!("common/grid", "edit/edit", "edit/region", "edit/fill"));
+pub(crate) const FILL: Shader = Shader::fixed(
+    "fill",
+    wgsl!("common/grid", "common/random", "edit/edit", "edit/region", "edit/fill"),
+);
 
 /// These match the shader's constants. Any other kind clears.
 const INVERT: u32 = 1;

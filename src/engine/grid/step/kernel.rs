@@ -1,10 +1,10 @@
 //! Fills in `shaders/step/step.wgsl.jinja` for one rule and one shape.
 
-use minijinja::syntax::SyntaxConfig;
-use minijinja::{Environment, UndefinedBehavior, context};
+use minijinja::context;
 
 use super::shape::{RowExchange, Shape, Target};
 use crate::engine::rule_circuit::RuleCircuit;
+use crate::engine::template;
 use crate::gpu::{Shader, wgsl};
 use crate::rule::{Background, Rule, Surface, Topology};
 
@@ -79,10 +79,6 @@ impl StepKernel {
 
 /// A kernel's own text, followed by what all such kernels share.
 pub(super) fn render(template: &str, values: minijinja::Value) -> String {
-    let mut jinja = Environment::new();
-    jinja.set_undefined_behavior(UndefinedBehavior::Strict);
-    let syntax = SyntaxConfig::builder().trim_blocks(true).lstrip_blocks(true).build();
-    jinja.set_syntax(syntax.expect("the delimiters are the usual ones"));
-    let own = jinja.render_str(template, values).expect("the template is valid");
+    let own = template::render(template, values);
     own + "\n" + wgsl!("step/changes", "step/wake", "step/lists", "common/topology", "common/grid")
 }

@@ -9,18 +9,18 @@ use fearless_simd::{u16x16, u32x16};
 
 use crate::cells::{Bitmap, Id, StoreHandle};
 
-/// [`Rows`] in memory.
-#[derive(Clone, Copy, Default)]
-#[repr(align(64))]
-pub(super) struct Spilled([[u32; 16]; 2]);
+/// [`Rows`] in memory: the even ones, and then the odd.
+#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C, align(64))]
+pub(in crate::engine) struct Spilled(pub [[u32; 16]; 2]);
 
 /// A row to a lane, the even ones apart from the odd. So half of all neighbours need no shuffle.
 ///
 /// What comes in from beyond the edges is wrong, and creeps one cell inwards in each generation.
 #[derive(Clone, Copy)]
-pub(super) struct Rows<S: Simd> {
-    even: u32x16<S>,
-    odd: u32x16<S>,
+pub(in crate::engine) struct Rows<S: Simd> {
+    pub even: u32x16<S>,
+    pub odd: u32x16<S>,
 }
 
 #[inline(always)]
@@ -76,6 +76,17 @@ impl<S: Simd> Rows<S> {
     #[inline(always)]
     pub fn below(self) -> Self {
         Self { even: self.odd, odd: self.even.slide::<1>(self.even) }
+    }
+
+    /// The next generation under B3/S23.
+    #[inline(always)]
+    pub fn life(self) -> Self {
+        let (low, high) = self.west().add(self, self.east());
+        let (ones, carry) = low.above().add(low, low.below());
+        let (twos, fours) = high.above().add(high, high.below());
+        // With the centre, the sum is 3, or it is 4 and the centre is alive.
+        let has_one_two = carry ^ twos;
+        (ones & has_one_two & !fours) | (!ones & self & !has_one_two & (carry ^ fours))
     }
 
     /// The low and the high bit of the sum of three.

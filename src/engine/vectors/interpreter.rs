@@ -3,7 +3,6 @@
 use fearless_simd::Simd;
 
 use super::rows::{Rows, Spilled};
-use crate::cells::{Bitmap, Id, StoreHandle};
 use crate::engine::circuit::{Instruction, Operator, Wire};
 use crate::engine::rule_circuit::RuleCircuit;
 use crate::engine::synthesis::{FIELDS, ROWS};
@@ -49,15 +48,15 @@ impl Routine {
     }
 }
 
-pub(super) struct Interpreter {
+pub(in crate::engine) struct Interpreter {
     live: Routine,
     next: Routine,
     /// The two wires of [`RuleCircuit::walls`].
     walls: Option<[Routine; 2]>,
     registers: Vec<Spilled>,
     background_alternates: bool,
-    /// The last result, a bitmap to a plane.
-    pub centre: Vec<Bitmap>,
+    /// Under a rule whose empty space flashes, registers hold true cells and callers the difference.
+    is_inverted: bool,
 }
 
 impl Interpreter {
@@ -79,42 +78,41 @@ impl Interpreter {
                 .map(|walls| [routine(&[walls.is_wall]), routine(&[walls.is_beside])]),
             registers: vec![Spilled::default(); inputs.len() + longest],
             background_alternates: rule.background() == Background::Alternating,
-            centre: vec![Bitmap::default(); planes],
+            is_inverted: false,
         }
     }
 
+    pub fn planes(&self) -> usize {
+        self.next.outputs.len()
+    }
+
+    /// Takes one plane of some cells, whose generation perhaps `is_odd`. The lowest must come first.
     #[inline(always)]
-    pub fn run<S: Simd>(
-        &mut self,
-        simd: S,
-        store: &StoreHandle,
-        leaves: [Id; 4],
-        generations: u32,
-        is_odd: bool,
-    ) {
-        let (registers, planes) = (&mut self.registers[..], self.centre.len());
-        // Under a rule whose empty space flashes, registers hold true cells and leaves the difference.
-        let is_inverted = self.background_alternates && is_odd;
-        for bit in 0..planes {
-            let rows = Rows::of_plane(simd, store, leaves, bit);
-            registers[STATE + bit] = if is_inverted { !rows } else { rows }.spill();
-        }
-        if let Some([is_wall, is_beside]) = &self.walls {
+    pub fn set_plane<S: Simd>(&mut self, simd: S, bit: usize, rows: Rows<S>, is_odd: bool) {
+        let (planes, registers) = (self.planes(), &mut self.registers[..]);
+        self.is_inverted = self.background_alternates && is_odd;
+        registers[STATE + bit] = if self.is_inverted { !rows } else { rows }.spill();
+        if let Some([is_wall, is_beside]) = self.walls.as_ref().filter(|_| bit + 1 == planes) {
             is_wall.spread(simd, registers);
             is_beside.run(simd, registers);
             registers[STATE + planes] = registers[is_beside.outputs[0]];
         }
-        for _ in 0..generations {
-            self.live.spread(simd, registers);
-            self.next.run(simd, registers);
-            for (bit, &output) in self.next.outputs.iter().enumerate() {
-                registers[STATE + bit] = registers[output];
-            }
+    }
+
+    #[inline(always)]
+    pub fn step<S: Simd>(&mut self, simd: S) {
+        let registers = &mut self.registers[..];
+        self.live.spread(simd, registers);
+        self.next.run(simd, registers);
+        for (bit, &output) in self.next.outputs.iter().enumerate() {
+            registers[STATE + bit] = registers[output];
         }
-        let is_inverted = self.background_alternates && is_odd != (generations % 2 == 1);
-        for (bit, bitmap) in self.centre.iter_mut().enumerate() {
-            let rows = Rows::load(simd, &registers[STATE + bit]);
-            *bitmap = if is_inverted { !rows } else { rows }.centre();
-        }
+        self.is_inverted ^= self.background_alternates;
+    }
+
+    #[inline(always)]
+    pub fn plane<S: Simd>(&self, simd: S, bit: usize) -> Rows<S> {
+        let rows = Rows::load(simd, &self.registers[STATE + bit]);
+        if self.is_inverted { !rows } else { rows }
     }
 }

@@ -1,0 +1,117 @@
+// Takes gliders out of a box as they reach its edge, and makes sure that nothing would have met them.
+//
+// This is looked at every four generations, a round, in which a glider moves one cell diagonally.
+
+const MOST_GLIDERS: u32 = 24u;
+// After so many rounds a glider is out of reach of every cell in the box.
+const ROUNDS_WATCHED: u32 = 7u;
+// Until then no cell may be this near it. In a round, cells spread by three and the glider by one.
+const CLEARANCE: i32 = 6;
+// This keeps the loops within the 65,535 turns after which Mesa's software driver cuts them short.
+const MOST_LOOKS: u32 = 128u;
+
+struct Glider {
+    // Where its 3×3 square would have been in round 0.
+    origin: vec2i,
+    heading: vec2i,
+    cells: u32,
+    taken_in: u32,
+}
+
+struct Watch {
+    gliders: u32,
+    // The first round in which no glider is being watched.
+    until: u32,
+    looks: u32,
+    has_failed: u32,
+}
+
+var<workgroup> gliders: array<Glider, MOST_GLIDERS>;
+var<workgroup> shared_watch: Watch;
+// Live cells that are next to the outermost ring.
+var<workgroup> arrivals: array<vec2i, MOST_GLIDERS>;
+var<workgroup> arrival_count: atomic<u32>;
+var<workgroup> is_crowded: atomic<u32>;
+
+// Only gliders at right angles can meet once they are out, and they keep their distance along one axis.
+fn may_meet(a: Glider, b: Glider, round: u32) -> bool {
+    let gap = b.origin - a.origin + (b.heading - a.heading) * i32(round);
+    let is_alike = a.heading == b.heading;
+    let is_closing = gap * a.heading > vec2i();
+    return is_alike.x != is_alike.y && all((abs(gap) < vec2i(8)) | (is_closing & !is_alike));
+}
+
+// Takes out the glider that this cell belongs to, if it is one and is leaving.
+fn take_glider(cell: vec2i, round: u32, before: Watch) -> Watch {
+    var watch = before;
+    var corner = cell;
+    for (var i = 0; i < 25; i++) {
+        let near = cell + vec2i(i % 5, i / 5) - 2;
+        corner = select(corner, min(corner, near), is_alive(near));
+    }
+    let cells = square_at(corner, 3);
+    var table = GLIDER_TABLE;
+    var heading = vec2i();
+    for (var kind = 0u; kind < GLIDER_KINDS; kind++) {
+        heading = select(heading, table[kind].yz, u32(table[kind].x) == cells);
+    }
+    let is_leaving = ((corner == vec2i(1)) & (heading < vec2i())) | ((corner == vec2i(SIDE - 4)) & (heading > vec2i()));
+    if is_alive(cell) && any(is_leaving) && watch.gliders < MOST_GLIDERS {
+        let glider = Glider(corner - heading * i32(round), heading, cells, round);
+        for (var other = 0u; other < watch.gliders; other++) {
+            let gap = abs(gliders[other].origin + gliders[other].heading * i32(round) - corner);
+            // One that was taken in this very round is no longer on the board to be seen.
+            watch.has_failed |= u32(may_meet(gliders[other], glider, round) || all(gap < vec2i(5)));
+        }
+        erase(corner, cells);
+        gliders[watch.gliders] = glider;
+        watch.gliders++;
+        watch.until = round + ROUNDS_WATCHED;
+    }
+    return watch;
+}
+
+fn see_off_gliders(lane: i32, round: u32, before: Watch) -> Watch {
+    if lane == 0 {
+        atomicStore(&arrival_count, 0u);
+        atomicStore(&is_crowded, 0u);
+    }
+    workgroupBarrier();
+    for (var i = lane; i < 4 * SIDE; i += LANES) {
+        let along = vec2i(i / 4, select(1, SIDE - 2, (i & 1) == 1));
+        let cell = select(along, along.yx, (i & 2) == 2);
+        if is_alive(cell) {
+            let place = atomicAdd(&arrival_count, 1u);
+            if place < MOST_GLIDERS {
+                arrivals[place] = cell;
+            }
+        }
+    }
+    workgroupBarrier();
+    if lane == 0 {
+        var watch = before;
+        for (var i = 0u; i < min(atomicLoad(&arrival_count), MOST_GLIDERS); i++) {
+            watch = take_glider(arrivals[i], round, watch);
+            watch.looks++;
+        }
+        watch.looks++;
+        shared_watch = watch;
+    }
+    let watch = workgroupUniformLoad(&shared_watch);
+    let across = 3 + 2 * CLEARANCE;
+    for (var n = 0u; n < watch.gliders; n++) {
+        if round < gliders[n].taken_in + ROUNDS_WATCHED {
+            let corner = gliders[n].origin + gliders[n].heading * i32(round) - CLEARANCE;
+            for (var i = lane; i < across * across; i += LANES) {
+                if is_alive(corner + vec2i(i % across, i / across)) {
+                    atomicStore(&is_crowded, 1u);
+                }
+            }
+        }
+    }
+    workgroupBarrier();
+    if lane == 0 {
+        shared_watch.has_failed |= atomicLoad(&is_crowded) | u32(watch.looks > MOST_LOOKS);
+    }
+    return workgroupUniformLoad(&shared_watch);
+}

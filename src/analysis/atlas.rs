@@ -1,0 +1,142 @@
+//! The rules of an atlas, the cells that they all start from, and what each makes of them.
+
+use rand::rngs::StdRng;
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+
+use super::objects::Classifier;
+use super::run::Run;
+use super::settle::{Ending, Limits, settle};
+use super::shape::Shape;
+use crate::engine::{AtlasGrid, Density, Failure, NamedSymmetry, Patchwork, Recipe, Universe};
+use crate::geometry::{Point, Rect};
+use crate::progress::Progress;
+use crate::rule::{Family, Rule, Topology, Transition};
+
+const MOST_RULES: usize = 64;
+/// Enough for most small patterns to settle in Life, at a few hundredths of a second for each rule.
+const LIMITS: Limits = Limits { generations: 6000, population: 12_000, work: 150_000 };
+
+/// Which rules stand beside the present one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Selection {
+    /// Those that differ by one count, and then by one Hensel letter. The seed picks among the letters.
+    Neighbours(u64),
+    /// With the same neighbourhood and states, and with letters if it has some.
+    Random(u64),
+}
+
+impl Selection {
+    /// The rule itself comes first. All are on the plane, with no marks.
+    pub fn rules(self, rule: &Rule) -> Result<Vec<Rule>, &'static str> {
+        let centre = rule.unmarked().on(Topology::UNBOUNDED).ok();
+        let centre = centre.filter(|rule| matches!(rule.family(), Family::Local(_)));
+        let (centre, local) = centre
+            .zip(rule.local())
+            .ok_or("an atlas takes a two-state or Generations rule on the 3×3 neighbourhood")?;
+        let (counts, letters): (Vec<_>, Vec<_>) =
+            Transition::all(local).into_iter().partition(|one| one.letter.is_none());
+        let (Self::Neighbours(seed) | Self::Random(seed)) = self;
+        let (mut random, mut rules) = (StdRng::seed_from_u64(seed), vec![centre.clone()]);
+        if let Self::Neighbours(_) = self {
+            let mut chosen: Vec<usize> = (0..letters.len()).collect();
+            chosen.shuffle(&mut random);
+            rules.extend(counts.iter().filter_map(|&count| centre.toggled(count)));
+            chosen.truncate(MOST_RULES - rules.len());
+            chosen.sort_unstable();
+            rules.extend(chosen.into_iter().filter_map(|letter| centre.toggled(letters[letter])));
+            return Ok(rules);
+        }
+        let has_letters = |count: &Transition| {
+            local.counts().is_none() && letters.iter().any(|one| one.count == count.count)
+        };
+        let parts: Vec<_> = counts
+            .iter()
+            .filter(|count| !has_letters(count))
+            .chain(letters.iter().filter(|one| has_letters(one)))
+            .collect();
+        // Birth on very few neighbours always explodes or flashes.
+        let is_possible =
+            |one: &Transition| one.is_survival || 4 * one.count >= local.neighbourhood().size();
+        for _ in 0..4 * MOST_RULES {
+            let rule = parts.iter().fold(centre.clone(), |rule, &&one| {
+                let is_wanted = is_possible(&one) && random.random_bool(0.35);
+                let differs = rule.local().is_some_and(|local| one.is_in(local) != is_wanted);
+                differs.then(|| rule.toggled(one)).flatten().unwrap_or(rule)
+            });
+            if !rules.contains(&rule) {
+                rules.push(rule);
+            }
+            if rules.len() == MOST_RULES {
+                break;
+            }
+        }
+        Ok(rules)
+    }
+}
+
+/// What a rule makes of some cells, on the plane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Character {
+    Dies,
+    Settles,
+    HasSpaceships,
+    StaysChaotic,
+    Explodes,
+}
+
+/// The cells that every torus starts with, counted from its top-left corner.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Sample {
+    pub cells: Shape,
+    pub generation: u64,
+}
+
+impl Sample {
+    const TORUS: Rect =
+        Rect { x: 0, y: 0, width: AtlasGrid::SIDE as i64, height: AtlasGrid::SIDE as i64 };
+
+    pub fn soup(seed: u64) -> Self {
+        let recipe =
+            Recipe::new(seed, Density::new(0.4), NamedSymmetry::default(), Some(Point::splat(32)));
+        Self {
+            cells: Shape::from(recipe.cells(0)).translated(Self::TORUS.size() / 2 - 16),
+            generation: 0,
+        }
+    }
+
+    /// The live and dying cells in the middle of a `selection`, or else of the pattern. None if
+    /// there are none.
+    pub fn taken_from(
+        universe: &mut Universe,
+        selection: Option<Rect>,
+        progress: &Progress,
+    ) -> Result<Option<Self>, Failure> {
+        let Some(bounds) = selection.or(universe.extent()?.bounds) else { return Ok(None) };
+        let size = bounds.size().min(Self::TORUS.size() / 2);
+        let area = Rect::new(bounds.min() + (bounds.size() - size) / 2, size);
+        let (cells, rule) = (universe.read(area, progress)?, universe.rule());
+        let (way, plain) = ((Self::TORUS.size() - size) / 2 - area.min(), rule.unmarked());
+        let cells = area.cells().map(|cell| (cell + way, plain.inherit(rule, cells.get(cell))));
+        let cells: Shape = cells.filter(|cell| cell.1 != 0).collect();
+        Ok((!cells.is_empty()).then_some(Self { cells, generation: universe.generation() }))
+    }
+
+    pub fn character(&self, rule: &Rule, progress: &Progress) -> Result<Character, Failure> {
+        let mut run =
+            Run::on(Patchwork::new(rule).expect("an atlas's rule is a circuit on the plane"));
+        run.restart(&self.cells, self.generation % 2);
+        Ok(match settle(&mut run, &mut Classifier::new(rule.clone()), LIMITS, progress)? {
+            Ending::Settles(ash) if ash.objects.is_empty() => Character::Dies,
+            Ending::Settles(ash)
+                if ash.objects.iter().any(|object| object.displacement != Point::ZERO) =>
+            {
+                Character::HasSpaceships
+            }
+            Ending::Settles(_) => Character::Settles,
+            Ending::Explodes => Character::Explodes,
+            Ending::Unsettled if run.population() > LIMITS.population / 2 => Character::Explodes,
+            Ending::Unsettled => Character::StaysChaotic,
+        })
+    }
+}

@@ -1,0 +1,94 @@
+//! One CPU core's share of a search.
+
+use rustc_hash::FxHashMap;
+
+use super::findings::{Find, Findings, Outcome};
+use crate::analysis::objects::Classifier;
+use crate::analysis::run::Run;
+use crate::analysis::settle::{Ending, Limits, settle};
+use crate::analysis::shape::Shape;
+use crate::engine::{BoxResult, Failure, Patchwork, Recipe};
+use crate::progress::Progress;
+use crate::rule::Rule;
+
+/// All of them are far beyond what a box on the GPU can reach, so both give the same outcome.
+/// The longest-lived 16×16 soup that is known in Life takes about 53,000 generations.
+const LIMITS: Limits = Limits { generations: 1 << 16, population: 20_000, work: 4_000_000 };
+
+const GLIDER_PERIOD: u64 = 4;
+const MOST_REMEMBERED: usize = 100_000;
+
+pub(super) struct Worker {
+    recipe: Recipe,
+    run: Run,
+    classifier: Classifier,
+    /// The groups that an island of ash falls into, as [`settle`] would have them.
+    groups: FxHashMap<Shape, Vec<Shape>>,
+    /// Only the objects.
+    pub findings: Findings,
+}
+
+impl Worker {
+    pub fn new(rule: &Rule, recipe: Recipe) -> Self {
+        let run = Run::on(Patchwork::new(rule).expect("a searched rule is a circuit on the plane"));
+        Self {
+            recipe,
+            run,
+            classifier: Classifier::new(rule.clone()),
+            groups: FxHashMap::default(),
+            findings: Findings::default(),
+        }
+    }
+
+    /// Counts cells that a box has found to repeat, so many times over.
+    pub fn count(&mut self, cells: Shape, count: u64, soup: u32) {
+        // Cells that are five apart cannot touch in the next generation either.
+        for island in cells.islands(4) {
+            let groups =
+                self.groups.entry(island.translated(-island[0].0)).or_insert_with_key(|island| {
+                    island.parts_on(&[island.clone(), island.step(self.classifier.rule(), 0)], 2)
+                });
+            for group in groups.iter() {
+                let objects = self
+                    .classifier
+                    .objects(group, 0, GLIDER_PERIOD)
+                    .expect("what a box reports repeats");
+                objects.into_iter().for_each(|object| {
+                    self.findings.add(Find { species: object.species, count, soup })
+                });
+            }
+        }
+        if self.groups.len() > MOST_REMEMBERED {
+            self.groups.clear();
+        }
+    }
+
+    /// Finishes a soup, or runs all of it if no box has a `result`.
+    pub fn finish(
+        &mut self,
+        soup: u32,
+        result: Option<&BoxResult>,
+        progress: &Progress,
+    ) -> Result<Outcome, Failure> {
+        if let Some(&BoxResult { lifespan, population, ref leftovers }) = result {
+            self.count(leftovers.clone().into(), 1, soup);
+            return Ok(Outcome::Settles { lifespan, population });
+        }
+        self.findings.on_cpu += 1;
+        self.run.restart(&self.recipe.cells(soup), 0);
+        let limits = Limits {
+            population: LIMITS.population.max(2 * self.recipe.size().element_product() as u64),
+            ..LIMITS
+        };
+        Ok(match settle(&mut self.run, &mut self.classifier, limits, progress)? {
+            Ending::Settles(ash) => {
+                ash.objects.into_iter().for_each(|object| {
+                    self.findings.add(Find { species: object.species, count: 1, soup })
+                });
+                Outcome::Settles { lifespan: ash.lifespan, population: ash.population }
+            }
+            Ending::Explodes => Outcome::Explodes,
+            Ending::Unsettled => Outcome::NeverSettles,
+        })
+    }
+}

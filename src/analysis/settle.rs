@@ -1,0 +1,176 @@
+//! Runs a pattern on the plane until it is made of objects that will never meet.
+//!
+//! A population that repeats only says when to look. The proof is that each group of cells repeats
+//! on its own, and that the spaceships' paths are clear.
+
+use super::objects::{Classifier, Object};
+use super::run::Run;
+use super::shape::Shape;
+use crate::engine::Failure;
+use crate::geometry::{Point, Rect};
+use crate::progress::Progress;
+
+/// The population must have repeated for so many generations, and for two periods, before a look.
+const STEADY: usize = 24;
+/// The common periods all divide this. Others are tried at every so many generations.
+const COMMON_PERIOD: usize = 12;
+const OTHER_PERIODS_EVERY: usize = 512;
+/// The longest period that the objects may have in common.
+const LONGEST_WINDOW: usize = 2048;
+/// The most cells that are kept of all the generations of one look.
+const MOST_KEPT: u64 = 1 << 24;
+
+/// When to give up.
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub generations: u64,
+    pub population: u64,
+    /// See [`Run::work`].
+    pub work: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ash {
+    /// The generations after which the population repeats for ever, and the population then.
+    pub lifespan: u64,
+    pub population: u64,
+    pub objects: Vec<Object>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Ending {
+    Settles(Ash),
+    /// It has passed the limit on the population.
+    Explodes,
+    Unsettled,
+}
+
+enum Look {
+    Settled(Vec<Object>),
+    /// The objects repeat, but together only after so many generations.
+    Needs(usize),
+    Unsettled,
+}
+
+fn multiple_of_both(a: usize, b: usize) -> usize {
+    (1..=b).map(|times| a * times).find(|multiple| multiple % b == 0).unwrap_or(a)
+}
+
+/// Whether the last populations have this `period`.
+fn repeats(populations: &[u64], period: usize) -> bool {
+    let length = STEADY.max(2 * period);
+    populations.len() > length + period
+        && populations
+            .iter()
+            .rev()
+            .zip(populations.iter().rev().skip(period))
+            .take(length)
+            .all(|(a, b)| a == b)
+}
+
+pub(super) fn settle(
+    run: &mut Run,
+    classifier: &mut Classifier,
+    limits: Limits,
+    progress: &Progress,
+) -> Result<Ending, Failure> {
+    let (mut next_look, mut looks) = (0, 0);
+    while (run.elapsed() as u64) < limits.generations
+        && run.work().is_none_or(|work| work < limits.work)
+    {
+        if run.population() > limits.population {
+            return Ok(Ending::Explodes);
+        }
+        run.step(progress)?;
+        let (elapsed, populations) = (run.elapsed(), run.populations());
+        let period = match elapsed {
+            _ if elapsed < next_look || elapsed % 8 != 0 => None,
+            _ if repeats(populations, COMMON_PERIOD) => {
+                [4, COMMON_PERIOD].into_iter().find(|&period| repeats(populations, period))
+            }
+            _ if elapsed % OTHER_PERIODS_EVERY == 0 => {
+                (4..=LONGEST_WINDOW).step_by(4).find(|&period| repeats(populations, period))
+            }
+            _ => None,
+        };
+        let Some(mut window) = period else { continue };
+        // An object's period may be longer than its population's, but to try that each time is slow.
+        let longest = if looks < 3 { 0 } else { 256 };
+        loop {
+            match look(run, classifier, window, longest, progress)? {
+                Look::Settled(objects) => {
+                    return Ok(Ending::Settles(ash(run.populations(), window, objects)));
+                }
+                Look::Needs(longer) if longer <= LONGEST_WINDOW => window = longer,
+                Look::Needs(_) | Look::Unsettled => break,
+            }
+        }
+        looks += 1;
+        next_look = run.elapsed() + (16 << looks.min(16)).min(run.elapsed() / 4).max(4 * window);
+    }
+    Ok(Ending::Unsettled)
+}
+
+fn ash(populations: &[u64], period: usize, objects: Vec<Object>) -> Ash {
+    let last_change =
+        (period..populations.len()).rfind(|&at| populations[at] != populations[at - period]);
+    let lifespan = last_change.map_or(0, |at| at - period + 1);
+    Ash { lifespan: lifespan as u64, population: populations[lifespan], objects }
+}
+
+/// Runs on through a `window` of generations, and sees whether the cells had settled at its start.
+fn look(
+    run: &mut Run,
+    classifier: &mut Classifier,
+    window: usize,
+    longest: u64,
+    progress: &Progress,
+) -> Result<Look, Failure> {
+    if run.population().saturating_mul(window as u64) > MOST_KEPT {
+        return Ok(Look::Unsettled);
+    }
+    let (generation, mut phases) = (run.generation(), Vec::<Shape>::new());
+    for _ in 0..window {
+        phases.push(run.cells(progress)?);
+        run.step(progress)?;
+    }
+    let (reach, mut objects) = (2 * i64::from(classifier.rule().range()), Vec::new());
+    for group in phases[0].parts_on(&phases, reach) {
+        let Some(found) = classifier.objects(&group, generation, longest.max(window as u64)) else {
+            return Ok(Look::Unsettled);
+        };
+        objects.extend(found);
+    }
+    let periods = objects.iter().map(|object| object.species.cycle.period as usize);
+    let needed = periods
+        .fold(window, |needed, period| multiple_of_both(needed, period).min(2 * LONGEST_WINDOW));
+    let mut ships = objects.iter().filter(|object| object.displacement != Point::ZERO);
+    Ok(if ships.any(|ship| objects.iter().any(|other| may_meet(ship, other, reach))) {
+        Look::Unsettled
+    } else if needed > window {
+        Look::Needs(needed)
+    } else {
+        Look::Settled(objects)
+    })
+}
+
+/// Whether the boxes that two objects of different velocities sweep ever come within `reach`.
+fn may_meet(a: &Object, b: &Object, reach: i64) -> bool {
+    let [a_period, b_period] = [a, b].map(|object| object.species.cycle.period as i64);
+    let closing = a.displacement * b_period - b.displacement * a_period;
+    // An object's box moves evenly if it also holds the period before.
+    let [a, b]: [Rect; 2] =
+        [a, b].map(|object| object.sweep.union(object.sweep.translated(-object.displacement)));
+    let (mut from, mut until) = (0.0, f64::INFINITY);
+    for axis in 0..2 {
+        let (least, most) =
+            (b.min()[axis] - a.end()[axis] - reach, b.end()[axis] - a.min()[axis] + reach);
+        if closing[axis] != 0 {
+            let [first, last] = [least, most].map(|way| way as f64 / closing[axis] as f64);
+            (from, until) = (first.min(last).max(from), first.max(last).min(until));
+        } else if !(least..=most).contains(&0) {
+            return false;
+        }
+    }
+    closing != Point::ZERO && from <= until
+}

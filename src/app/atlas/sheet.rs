@@ -1,0 +1,127 @@
+//! How an atlas is laid out and painted.
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{
+    Color32, ColorImage, Context, FontId, Rect, Sense, Stroke, StrokeKind, TextureFilter,
+    TextureHandle, TextureOptions, Ui, Vec2, vec2,
+};
+
+use crate::analysis::Character;
+use crate::app::widgets::theme::{self, ACCENT};
+use crate::engine::AtlasGrid;
+use crate::rule::Rule;
+use crate::view::Look;
+
+const GAP: f32 = 6.0;
+/// The height of the two lines under a tile.
+const CAPTION: f32 = 27.0;
+
+/// The rules with their pictures. The first is the present one.
+pub(super) struct Sheet {
+    pub rules: Vec<Rule>,
+    /// For as many of the rules as have been looked at.
+    pub characters: Vec<Character>,
+    textures: Vec<TextureHandle>,
+}
+
+fn mark(character: Character) -> (&'static str, Color32) {
+    match character {
+        Character::Dies => ("dies", Color32::from_rgb(0x8a, 0x90, 0x9c)),
+        Character::Settles => ("settles", Color32::from_rgb(0x7a, 0xa8, 0xff)),
+        Character::HasSpaceships => ("has spaceships", Color32::from_rgb(0x8c, 0xe8, 0x6c)),
+        Character::StaysChaotic => ("stays chaotic", Color32::from_rgb(0xf0, 0xd0, 0x58)),
+        Character::Explodes => ("explodes", Color32::from_rgb(0xff, 0x80, 0x70)),
+    }
+}
+
+/// The columns that let so many tiles be largest in this `room`, and the side of a tile.
+fn layout(tiles: usize, room: Vec2) -> (usize, f32) {
+    let side = |columns: usize| {
+        (room.x / columns as f32).min(room.y / tiles.div_ceil(columns) as f32 - CAPTION) - GAP
+    };
+    let columns = (1..=tiles).max_by(|&a, &b| side(a).total_cmp(&side(b))).unwrap_or(1);
+    (columns, side(columns).floor().max(1.0))
+}
+
+impl Sheet {
+    pub fn new(rules: Vec<Rule>) -> Self {
+        Self { rules, characters: Vec::new(), textures: Vec::new() }
+    }
+
+    /// Takes the state of each cell under each rule.
+    pub fn set_cells(&mut self, context: &Context, tori: &[Vec<u8>], look: Look) {
+        let rule = &self.rules[0];
+        let colours: Vec<Color32> = (0..rule.states())
+            .map(|state| theme::colour(look.colour_of(rule, state as u8)))
+            .collect();
+        let options =
+            TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
+        for (index, states) in tori.iter().enumerate() {
+            let pixels = states.iter().map(|&state| colours[usize::from(state)]).collect();
+            let image = ColorImage::new([AtlasGrid::SIDE; 2], pixels);
+            match self.textures.get_mut(index) {
+                Some(texture) => texture.set(image, options),
+                None => self.textures.push(context.load_texture("atlas", image, options)),
+            }
+        }
+    }
+
+    /// Fills the `ui`, with the present rule in the middle. Returns a rule that is clicked.
+    pub fn show(&self, ui: &mut Ui) -> Option<&Rule> {
+        let (room, tiles) = (ui.available_rect_before_wrap(), self.rules.len());
+        let (columns, side) = layout(tiles, room.size());
+        let (rows, pitch) = (tiles.div_ceil(columns), vec2(side + GAP, side + GAP + CAPTION));
+        let origin =
+            room.center() - (vec2(columns as f32, rows as f32) * pitch - Vec2::splat(GAP)) / 2.0;
+        let middle = ((rows - 1) / 2 * columns + columns / 2).min(tiles - 1);
+        let order = (1..=middle).chain([0]).chain(middle + 1..tiles);
+        let mut clicked = None;
+        for (place, index) in order.enumerate() {
+            let corner = origin + vec2((place % columns) as f32, (place / columns) as f32) * pitch;
+            if self.tile(ui, index, Rect::from_min_size(corner.round(), Vec2::splat(side))) {
+                clicked = Some(&self.rules[index]);
+            }
+        }
+        clicked
+    }
+
+    /// True if it was clicked.
+    fn tile(&self, ui: &mut Ui, index: usize, square: Rect) -> bool {
+        let name = self.rules[index].to_string();
+        let response = ui.interact(
+            square.with_max_y(square.max.y + CAPTION),
+            ui.scope_id().with(index),
+            Sense::click(),
+        );
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Adopt {name}"))
+        });
+        let (painter, ink) =
+            (ui.painter(), if index == 0 { ACCENT } else { ui.visuals().strong_text_color() });
+        if let Some(texture) = self.textures.get(index) {
+            painter.image(
+                texture.id(),
+                square,
+                Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0),
+                Color32::WHITE,
+            );
+        }
+        if index == 0 || response.hovered() || response.has_focus() {
+            painter.rect_stroke(square, 0.0, Stroke::new(2.0, ink), StrokeKind::Outside);
+        }
+        let character = self.characters.get(index).map(|&character| mark(character));
+        for (line, (text, colour)) in
+            [(name.as_str(), ink)].into_iter().chain(character).enumerate()
+        {
+            let mut job =
+                LayoutJob::simple_singleline(text.into(), FontId::proportional(11.0), colour);
+            job.wrap = TextWrapping::truncate_at_width(square.width());
+            painter.galley(
+                square.left_bottom() + vec2(0.0, 2.0 + 12.5 * line as f32),
+                painter.layout_job(job),
+                colour,
+            );
+        }
+        response.on_hover_text(name).clicked()
+    }
+}

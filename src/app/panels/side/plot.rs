@@ -1,0 +1,79 @@
+//! The population plot.
+
+use egui::Ui;
+use egui_plot::{AxisHints, Line, Plot, Points};
+
+use crate::app::widgets::theme::ACCENT;
+use crate::editor::{Span, Status};
+
+/// Counts that are further apart than one part in so many of the whole plot are not joined.
+const WIDEST_STEP: u64 = 24;
+
+/// The runs of counts with no jump between them.
+fn stretches(spans: &[Span]) -> impl Iterator<Item = &[Span]> {
+    let whole = spans.first().zip(spans.last()).map_or(0, |(first, last)| last.last - first.first);
+    spans.chunk_by(move |a, b| b.first - a.last <= (whole / WIDEST_STEP).max(1))
+}
+
+pub(super) fn show(ui: &mut Ui, status: &Status) {
+    let spans: Vec<Span> = status.populations.up_to(status.generation).collect();
+    let plot = Plot::new("population")
+        .height(190.0)
+        .include_y(0.0)
+        .allow_drag(false)
+        .allow_zoom(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false);
+    let axis = |hints: AxisHints<'static>, label: &str, gap: f32| {
+        let hints = hints.label(egui::RichText::new(label).small());
+        vec![hints.formatter(|mark, _| brief(mark.value)).label_spacing(gap..=gap + 1.0)]
+    };
+    let plot = plot
+        .custom_x_axes(axis(AxisHints::new_x(), "generation", 26.0))
+        .custom_y_axes(axis(AxisHints::new_y(), "live cells", 13.0));
+    plot.show(ui, |plot| {
+        for stretch in stretches(&spans) {
+            let edge = |count: fn(&Span) -> u128| -> Vec<[f64; 2]> {
+                stretch.iter().map(|span| [span.first as f64, count(span) as f64]).collect()
+            };
+            let [least, greatest] = [edge(|span| span.least), edge(|span| span.greatest)];
+            if least != greatest {
+                let hatching: Vec<_> =
+                    least.iter().zip(&greatest).flat_map(|(&low, &high)| [low, high]).collect();
+                plot.line(Line::new("Population", hatching).color(ACCENT.gamma_multiply(0.3)));
+                plot.line(Line::new("Least", least).color(ACCENT));
+            }
+            match stretch.len() {
+                1 => plot.points(Points::new("Population", greatest).color(ACCENT).radius(2.5_f32)),
+                _ => plot.line(Line::new("Population", greatest).color(ACCENT).width(1.5_f32)),
+            }
+        }
+    });
+}
+
+/// Such as 12k or 1.5M.
+fn brief(number: f64) -> String {
+    let (unit, suffix) = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
+        .into_iter()
+        .find(|(unit, _)| number >= *unit)
+        .unwrap_or((1.0, ""));
+    if number < 0.0 || number.fract() != 0.0 {
+        String::new()
+    } else if number >= 1e12 {
+        format!("{number:.1e}")
+    } else {
+        format!("{}{suffix}", number / unit)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_jump_leaves_a_gap() {
+        let spans =
+            [0, 1, 2, 10, 1000, 1001].map(|at| Span { first: at, last: at, least: 5, greatest: 5 });
+        assert_eq!(stretches(&spans).map(<[Span]>::len).collect::<Vec<_>>(), [4, 2]);
+    }
+}
