@@ -93,7 +93,7 @@ pub(crate) struct Sample {
 }
 
 impl Sample {
-    const TORUS: Rect =
+    pub const TORUS: Rect =
         Rect { x: 0, y: 0, width: AtlasGrid::SIDE as i64, height: AtlasGrid::SIDE as i64 };
 
     pub fn soup(seed: u64) -> Self {

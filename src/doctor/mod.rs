@@ -3,6 +3,7 @@
 
 mod cells;
 mod check;
+mod discovery;
 mod pictures;
 mod report;
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::{cells, pictures};
+use super::{cells, discovery, pictures};
 use crate::engine::{Failure, GridEngine, Snapshot, Universe};
 use crate::gpu::Bytes;
 use crate::progress::Progress;
@@ -46,7 +46,11 @@ pub(crate) fn examine(engine: &GridEngine, progress: &Progress) -> Result<Report
     // In software, a kernel of the full size takes seconds to compile for each rule.
     let shape = if gpu.is_software() { engine.shape().smallest() } else { engine.shape() };
     let mut patient = GridEngine::with_shape(gpu.sibling()?, shape);
-    let checks: Vec<_> = cells::checks(gpu).into_iter().chain(pictures::checks()).collect();
+    let checks: Vec<_> = cells::checks(gpu)
+        .into_iter()
+        .chain(discovery::checks())
+        .chain(pictures::checks())
+        .collect();
     let (total, mut outcomes) = (checks.len() as u64 + 1, Vec::new());
     for check in checks {
         progress.report(outcomes.len() as u64, total)?;

@@ -138,6 +138,12 @@ mod tests {
     use crate::reference;
 
     #[test]
+    #[ignore = "needs spirv-val; scripts/test runs it"]
+    fn the_kernel_is_valid_spirv() {
+        crate::engine::tests::assert_valid_spirv(&ATLAS);
+    }
+
+    #[test]
     fn each_torus_follows_its_own_rule() {
         assert_translates(&ATLAS);
         crate::gpu::assert_mirrors::<AtlasUniform>(&ATLAS);

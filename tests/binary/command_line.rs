@@ -86,6 +86,8 @@ fn identify_and_census() {
     let expected = json!({
         "kind": "spaceship", "generation": 0, "period": 4, "displacement": [1, -1],
         "speed": "c/4 diagonal", "apgcode": "xq4_153", "name": "glider",
+        "heat": null, "volatility": null, "cell_periods": null,
+        "fate": { "kind": null, "period": null, "speed": null, "generation": null, "emits": [], "leaves": [] },
     });
     assert_eq!(desk.json("identify xq4_153"), expected);
     assert_eq!(desk.json("identify pulsar")["period"], 3);

@@ -20,6 +20,7 @@ fn this_machine_is_well() {
             "topologies",
             "edits",
             "HashLife",
+            "search and atlas",
             "colour modes",
             "speed"
         ]

@@ -4,7 +4,9 @@ use super::kernel::shader;
 use super::*;
 use crate::cells::Cells;
 use crate::engine::Density;
-use crate::engine::tests::{assert_same, assert_translates, random_cells, rule};
+use crate::engine::tests::{
+    assert_same, assert_translates, assert_valid_spirv, random_cells, rule,
+};
 use crate::geometry::Orientation;
 use crate::gpu::Gpu;
 use crate::reference;
@@ -89,4 +91,14 @@ fn the_boxes_for_hardware_agree_with_a_patchwork() {
         batch.soups.iter().flatten().count()
     });
     assert!(settled[0] > 30 && settled[1] > settled[0], "{settled:?}");
+}
+
+#[test]
+#[ignore = "needs spirv-val; scripts/test runs it"]
+fn the_boxes_are_valid_spirv() {
+    for text in ["B3/S23", "B013/S2-a3", "345/2/5"] {
+        super::boxes::HARDWARE
+            .into_iter()
+            .for_each(|shape| assert_valid_spirv(&shader(&rule(text), shape)));
+    }
 }
