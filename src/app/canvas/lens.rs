@@ -48,10 +48,13 @@ pub(super) fn paint(
     if let Some((reason, pixel)) =
         pixel.and_then(|pixel| lens.explain(projection.camera.cell_at(pixel))).zip(pixel)
     {
-        let at = projection.position_of_pixel(pixel) + egui::vec2(16.0, 20.0);
+        // Below the nearest neighbours, which it is about.
+        let middle = projection.middle_of(projection.camera.cell_at(pixel));
+        let at = middle + egui::vec2(0.0, (1.5 * side + 4.0).max(24.0));
         let tip = egui::Area::new(egui::Id::unique("why"))
             .order(egui::Order::Tooltip)
             .interactable(false)
+            .pivot(Align2::CENTER_TOP)
             .fixed_pos(at);
         tip.show(painter.ctx(), |ui| {
             theme::card().show(ui, |ui| ui.add(egui::Label::new(reason).extend()))

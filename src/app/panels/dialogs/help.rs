@@ -32,8 +32,15 @@ pub(super) fn show(ui: &mut Ui, state: &UiState) {
                     ui.horizontal(|ui| {
                         let label = ui.label(action.label).on_hover_text(action.about);
                         ui.add_space((106.0 - label.rect.width()).max(0.0));
-                        let keys = state.keymap.keys_of(action.action).join(" ");
-                        ui.label(egui::RichText::new(keys).monospace().color(ACCENT));
+                        ui.spacing_mut().item_spacing.x = 4.0;
+                        for (index, key) in
+                            state.keymap.keys_of(action.action).into_iter().enumerate()
+                        {
+                            if index > 0 {
+                                ui.label(small("or"));
+                            }
+                            ui.label(egui::RichText::new(key).monospace().color(ACCENT));
+                        }
                     });
                 }
             }
