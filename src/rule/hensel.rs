@@ -84,7 +84,7 @@ fn images(neighbourhood: Neighbourhood, cells: u16) -> Vec<u16> {
         (0..6)
             .filter(|&place| cells & RING[place] != 0)
             .map(|place| RING[(first + way * place) % 6])
-            .sum()
+            .sum::<u16>()
     };
     (0..6).flat_map(|first| [image(first, 1), image(first, 5)]).collect()
 }

@@ -158,7 +158,7 @@ fn colours(section: &Section, states: usize) -> Vec<Rgb> {
         [DEAD].into_iter().chain(gradient([255, 0, 0], [255, 255, 0])).collect();
     for (_, line) in section.statements() {
         let words = line.split([' ', ',']).filter(|word| !word.is_empty());
-        match words.map_while(|word| word.parse().ok()).collect::<Vec<u8>>()[..] {
+        match words.map_while(|word| word.parse::<u8>().ok()).collect::<Vec<_>>()[..] {
             [r, g, b, red, green, blue, ..] => {
                 colours.splice(1.., gradient([r, g, b], [red, green, blue]));
             }
