@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use fearless_simd::{Level, Simd};
+use fearless_simd::Level;
+#[cfg(target_arch = "x86_64")]
+use fearless_simd::Simd;
 use proptest::prelude::*;
 
 use super::HashLifeUniverse;

@@ -12,8 +12,8 @@ three survives. Pause and click to draw. The wheel zooms, and the right button d
 
 pub(super) fn show(ui: &mut Ui, state: &UiState) {
     let window = ui.ctx().content_rect().size();
-    let columns = ((window.x - 80.0) / 250.0).clamp(1.0, 4.0) as usize;
-    ui.set_width(columns as f32 * 250.0);
+    let columns = ((window.x - 80.0) / 280.0).clamp(1.0, 4.0) as usize;
+    ui.set_width(columns as f32 * 280.0);
     ui.horizontal(|ui| {
         ui.heading("lifescope");
         ui.label(small(format!("{} on {}", env!("CARGO_PKG_VERSION"), state.gpu.name())));
