@@ -3,8 +3,8 @@
 # A Vulkan driver, the libraries that a window loads, and a linker.
 RUN_PACKAGES=(mesa-vulkan-drivers libvulkan1 libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1 gcc libc6-dev)
 # A display with a mouse and a clipboard, Mesa's OpenGL driver, Golly to compare with, a compiler
-# for libFuzzer, and Khronos's checkers.
-TEST_PACKAGES=(xvfb xdotool xclip libegl1 libgl1-mesa-dri golly g++ spirv-tools vulkan-validationlayers)
+# for libFuzzer, Khronos's checkers, and ffmpeg for videos.
+TEST_PACKAGES=(xvfb xdotool xclip libegl1 libgl1-mesa-dri golly g++ spirv-tools vulkan-validationlayers ffmpeg)
 
 install_missing() {
     if ! command -v dpkg-query >/dev/null; then

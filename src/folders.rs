@@ -29,7 +29,7 @@ pub(crate) fn data() -> Option<PathBuf> {
     folder("data", ProjectDirs::data_local_dir)
 }
 
-/// For screenshots: the user's pictures, or else the current folder.
+/// For screenshots and exports: the user's pictures, or else the current folder.
 pub(crate) fn pictures() -> PathBuf {
     let usual = || directories::UserDirs::new()?.picture_dir().map(PathBuf::from);
     own_home("pictures").or_else(usual).unwrap_or_else(|| ".".into())
@@ -40,14 +40,23 @@ pub(crate) fn rules() -> Option<PathBuf> {
     Some(data()?.join("rules"))
 }
 
-/// Those that an installed Golly has rule tables in: its user's, and then its own.
-pub(crate) fn gollys_rules() -> Vec<PathBuf> {
+/// Those of an installed Golly with this name: its user's, and then its own.
+fn gollys(name: &str) -> Vec<PathBuf> {
     let users = directories::BaseDirs::new().map(|base| match cfg!(target_os = "linux") {
         true => base.home_dir().join(".golly"),
         false => base.data_dir().join("Golly"),
     });
     let own =
         ["/usr/share/golly", "/usr/local/share/golly", "/Applications/Golly"].map(PathBuf::from);
-    let folders = users.into_iter().chain(own).map(|folder| folder.join("Rules"));
+    let folders = users.into_iter().chain(own).map(|folder| folder.join(name));
     folders.filter(|folder| folder.is_dir()).collect()
+}
+
+pub(crate) fn gollys_rules() -> Vec<PathBuf> {
+    gollys("Rules")
+}
+
+/// The collection that comes with Golly.
+pub(crate) fn gollys_patterns() -> Option<PathBuf> {
+    gollys("Patterns").pop()
 }

@@ -87,6 +87,11 @@ impl Rect {
         Self::new(self.min() - by, self.size() + 2 * by)
     }
 
+    /// The cell of it that `cell` is a copy of, if copies of it cover the plane.
+    pub(crate) fn wrap(self, cell: Point) -> Point {
+        self.min() + (cell - self.min()).rem_euclid(self.size())
+    }
+
     /// The squares of 2^level cells a side that it meets.
     pub(crate) fn coarsened(self, level: u32) -> Self {
         Self::spanning(self.min() >> level, (self.end() - 1) >> level)

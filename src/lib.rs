@@ -60,6 +60,8 @@ mod analysis;
 
 mod view;
 
+mod export;
+
 mod doctor;
 
 mod editor;

@@ -21,10 +21,11 @@ mod rule;
 
 #[path = "../../src/view"]
 mod view {
+    mod grid_lines;
     mod mode;
     mod palette;
 
-    pub(crate) use {mode::Mode, palette::Palette};
+    pub(crate) use {grid_lines::GridLines, mode::Mode, palette::Palette};
 }
 
 #[path = "../../src/app"]

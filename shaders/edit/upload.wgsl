@@ -1,8 +1,11 @@
 // Stamps chunks onto the grid. Their dead cells leave the grid as it is.
 
+// These match `Ink` in src/engine/edit.rs.
+const ERASE: u32 = 1u;
+const TOGGLE: u32 = 2u;
+
 @group(0) @binding(5) var<storage, read> chunks: array<vec4u>;
-// Whether the chunks' other cells kill what they land on, instead of replacing it.
-@group(0) @binding(6) var<uniform> erases: u32;
+@group(0) @binding(6) var<uniform> ink: u32;
 
 fn carry(invocation: i32, column: i32, row: i32) {
     var place = place_at(column, row);
@@ -12,9 +15,12 @@ fn carry(invocation: i32, column: i32, row: i32) {
     }
     place.mask &= interleave(inked);
     if has_any(place.mask) {
+        var killed = select(vec4u(), ALL, ink == ERASE);
+        for (var plane = 0; ink == TOGGLE && plane < band.planes; plane++) {
+            killed |= cells[block_index(band, column, row, plane)];
+        }
         for (var plane = 0; plane < band.planes; plane++) {
-            let block = interleave(chunks[chunk_index(band, invocation, plane)]);
-            write_block(place, plane, select(block, vec4u(), erases != 0u));
+            write_block(place, plane, interleave(chunks[chunk_index(band, invocation, plane)]) & ~killed);
         }
     }
 }

@@ -5,24 +5,32 @@
 struct Colouring {
     // The palette, from dead to alive.
     ramp: array<vec4f, 4>,
-    // For the three kinds of activity.
-    kinds: array<vec4f, 3>,
+    // For the kinds of activity. In a comparison: what is the same, only here, and only in the other.
+    kinds: array<vec4f, 4>,
     // Each state's colour, and then its place on the palette.
     shades: array<vec4f, 256>,
     // The texel at the texture's top left.
     first: vec2i,
+    // What to add to a texel to get the other layer's over the same cells.
+    to_other: vec2i,
+    // The texels that either layer holds.
+    held_first: vec2i,
+    held_end: vec2i,
     // A pixel of the texture stands for a square of so many texels a side.
     squeeze: i32,
     mode: u32,
 }
 
-// src/view/rasteriser.rs adds the constants REMEMBERS, IS_SQUEEZED, IS_SHADED and IS_TINTED, so that
-// the usual picture pays for none of them.
+// src/view/colouring.rs adds the constants REMEMBERS, IS_SQUEEZED, IS_SHADED, IS_TINTED, IS_RELATIVE and
+// IS_COMPARED, so that the usual picture pays for none of them.
 
 @group(0) @binding(0) var<uniform> colouring: Colouring;
 @group(0) @binding(1) var<uniform> layer: Layer;
 @group(0) @binding(2) var<storage, read> texels: array<Texel>;
 @group(0) @binding(3) var<storage, read> memories: array<Memory>;
+@group(0) @binding(4) var<uniform> levels: Levels;
+@group(0) @binding(5) var<uniform> other_layer: Layer;
+@group(0) @binding(6) var<storage, read> other_texels: array<Texel>;
 
 // The palette's colour from 0, dead, to 1, alive.
 fn ramp(t: f32) -> vec3f {
@@ -31,17 +39,52 @@ fn ramp(t: f32) -> vec3f {
     return mix(middle, colouring.ramp[3].rgb, saturate(t * 3.0 - 2.0));
 }
 
+fn brightness(value: u32) -> f32 {
+    if IS_RELATIVE {
+        return relative_brightness(value, levels);
+    }
+    return fixed_brightness(value, layer.level);
+}
+
+struct Pair {
+    own: u32,
+    differs: bool,
+}
+
+fn pair_at(texel: vec2i) -> Pair {
+    var own = Texel();
+    var other = Texel();
+    if is_within(texel, layer.first, layer.end) {
+        own = texels[slot_of(layer, texel)];
+    }
+    if IS_COMPARED && is_within(texel + colouring.to_other, other_layer.first, other_layer.end) {
+        other = other_texels[slot_of(other_layer, texel + colouring.to_other)];
+    }
+    return Pair(own.value, own.value != other.value || (layer.level > 0u && own.detail != other.detail));
+}
+
+// Zoomed out, every difference has one colour, since a texel may have both kinds.
+fn compared_colour(pair: Pair) -> vec3f {
+    let t = brightness(pair.own);
+    let is_missing = layer.level == 0u && pair.own == 0u;
+    let difference = select(colouring.kinds[1], colouring.kinds[2], is_missing).rgb;
+    let strength = select(1.0, 0.6 + 0.4 * t, layer.level > 0u);
+    return mix(colouring.ramp[0].rgb, select(colouring.kinds[0].rgb, difference, pair.differs), select(t, strength, pair.differs));
+}
+
 fn texel_colour(texel: vec2i) -> vec3f {
-    if !is_within(texel, layer.first, layer.end) {
+    if IS_COMPARED {
+        return compared_colour(pair_at(texel));
+    } else if !is_within(texel, layer.first, layer.end) {
         return colouring.ramp[0].rgb;
     }
     let slot = slot_of(layer, texel);
     let value = texels[slot].value;
-    var t = brightness(value, layer.level);
+    var t = brightness(value);
     if IS_TINTED {
         // Machines are denser than soups, so the colour is full only where every cell has one.
         let strength = select(0.0, 0.35 + 0.65 * sqrt(f32(value) / f32(1u << (2u * layer.level))), value > 0u);
-        return mix(colouring.ramp[0].rgb, unpack4x8unorm(texels[slot].detail).rgb, strength);
+        return mix(colouring.ramp[0].rgb, unpack4x8unorm(texels[slot].detail).rgb, max(strength, select(0.0, t, IS_RELATIVE)));
     } else if IS_SHADED && !REMEMBERS {
         return colouring.shades[value].rgb;
     } else if IS_SHADED {
@@ -57,20 +100,22 @@ fn texel_colour(texel: vec2i) -> vec3f {
         return ramp(max(t, 0.55 * bitcast<f32>(tone)));
     }
     // Where there is activity but no cell just now, a wash of the colour remains.
-    let strength = select(select(0.2, 0.0, tone == STILL), min(t + 0.4, 1.0), value > 0u);
-    let kind = select(colouring.kinds[OSCILLATING], colouring.kinds[CHAOTIC], tone == CHAOTIC);
-    return mix(colouring.ramp[0].rgb, select(kind, colouring.kinds[STILL], tone == STILL).rgb, strength);
+    let strength = select(select(0.0, 0.15, tone > STILL), min(t + 0.5, 1.0), value > 0u);
+    let quiet = select(colouring.kinds[UNSEEN], colouring.kinds[STILL], tone == STILL);
+    let lively = select(colouring.kinds[OSCILLATING], colouring.kinds[CHAOTIC], tone == CHAOTIC);
+    return mix(colouring.ramp[0].rgb, select(quiet, lively, tone > STILL).rgb, strength);
 }
 
-// The most crowded texel of a square. A mean would let a lone glider fade away.
+// The most crowded texel of a square, or one that differs. A mean would let a lone glider fade away.
 fn most_crowded(first: vec2i) -> vec2i {
-    let low = max(first, layer.first);
-    let high = min(first + colouring.squeeze, layer.end);
+    let low = max(first, colouring.held_first);
+    let high = min(first + colouring.squeeze, colouring.held_end);
     var best = first;
     var most = 0u;
     for (var y = low.y; y < high.y; y++) {
         for (var x = low.x; x < high.x; x++) {
-            let value = texels[slot_of(layer, vec2i(x, y))].value;
+            let pair = pair_at(vec2i(x, y));
+            let value = select(pair.own, 0xffffffffu, IS_COMPARED && pair.differs);
             best = select(best, vec2i(x, y), value > most);
             most = max(most, value);
         }

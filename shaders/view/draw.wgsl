@@ -20,6 +20,7 @@ struct Placement {
     // Where the heavier lines fall: the origin's cell, modulo ten.
     decade: vec2i,
     skew: f32,
+    line_opacity: f32,
 }
 
 // src/view/renderer.rs adds the constants IS_CLOSE, IS_HEXAGONAL, IS_TRIANGULAR, ORIGIN_POINTS_UP and
@@ -93,7 +94,7 @@ fn draw(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         } else if IS_TRIANGULAR {
             hit = triangle_at(position);
         }
-        line = smoothstep(5.0, 12.0, placement.texel.x) * line_strength(hit, position);
+        line = placement.line_opacity * line_strength(hit, position);
         // Close up, every pixel belongs to one cell: the one that a click there would change.
         position = hit.cell + 0.5;
     }

@@ -3,11 +3,13 @@
 // An invocation fills a run of texels side by side: as many as share a block, up to eight. So each
 // block is loaded once, or a few times where the texels are tiny, and loads are most of the cost.
 
-// src/engine/grid/gather.rs adds the constants RUN, PLANES, HASHES, TINTS and STRADDLES.
+// src/engine/grid/gather.rs adds the constants RUN, PLANES, HASHES, TINTS, STRADDLES and WRAPS.
 
 struct Gather {
     first: vec2i,
     size: vec2i,
+    // The top-left cell of the run that holds the texel `first`.
+    corner: vec2i,
     // Unless `is_new`, the texels are right as of this revision.
     seen: u32,
     is_new: u32,
@@ -22,11 +24,13 @@ struct Gather {
 // Each state's colour, and how much it counts for.
 @group(0) @binding(6) var<uniform> tints: array<vec4f, 256>;
 
-fn with_block(hash: u32, block: vec4u) -> u32 {
+// A block's share of a texel's hash, by its `place` in the texel. The shares are added up and an empty
+// block has none, so the hash does not depend on where bands end or on which tiles are skipped.
+fn hash_of(block: vec4u, place: u32) -> u32 {
     let folded = block ^ (block >> vec4u(16u));
-    let seed = hash + dot(folded, vec4u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du, 0x27d4eb2fu));
+    let seed = place * 0x632be5abu + dot(folded, vec4u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du, 0x27d4eb2fu));
     let mixed = (seed ^ (seed >> 15u)) * 0x2c1b3c6du;
-    return mixed ^ (mixed >> 13u);
+    return select(0u, mixed ^ (mixed >> 13u), has_any(block));
 }
 
 // The weighted colour of the first or the last of some cells of one row.
@@ -49,14 +53,21 @@ fn tint_sum(row: array<vec4u, PLANES>, some: vec4u) -> vec4f {
     return (tint_of(row, some, false) + tint_of(row, some, true)) * f32(count_cells(some));
 }
 
-// Sums the texels of a run whose cells go from `first` up to `end`.
-fn sum(first: vec2i, end: vec2i) -> array<Texel, RUN> {
+// The cells that a run covers.
+fn span() -> vec2i {
+    return vec2i(RUN, 1) << vec2u(layer.level);
+}
+
+// Sums what the band has of a run. Its `corner` may lie beyond the grid's top or left edge.
+fn sum(corner: vec2i) -> array<Texel, RUN> {
+    let first = max(corner, vec2i(0, band.first_row));
+    let end = min(corner + span(), vec2i(band.width, band.end_row));
     var run = array<Texel, RUN>();
     var colours = array<vec4f, RUN>();
     for (var column = column_of(first.x); column * BLOCK < end.x; column++) {
         var masks: array<vec4u, RUN>;
         for (var i = 0; i < RUN; i++) {
-            let left = first.x + (i << layer.level) - column * BLOCK;
+            let left = corner.x + (i << layer.level) - column * BLOCK;
             masks[i] = cells_between(left, min(left + (1 << layer.level), end.x - column * BLOCK));
         }
         for (var row = first.y; row < end.y; row++) {
@@ -67,10 +78,11 @@ fn sum(first: vec2i, end: vec2i) -> array<Texel, RUN> {
                 let adds_cells = block & ~not_dead;
                 not_dead |= block;
                 planes[plane] = block;
+                let place = u32((((column - column_of(corner.x)) << 9u) + row - corner.y) * 8 + plane);
                 for (var i = 0; i < RUN; i++) {
                     let own = block & masks[i];
                     if HASHES {
-                        run[i].detail = with_block(run[i].detail, own);
+                        run[i].detail += hash_of(own, place);
                     }
                     run[i].value += select(count_cells(adds_cells & masks[i]), u32(has_any(own)) << u32(plane), layer.level == 0u);
                 }
@@ -91,45 +103,86 @@ fn sum(first: vec2i, end: vec2i) -> array<Texel, RUN> {
     return run;
 }
 
+// Two parts of one texel, together.
+fn joined(a: Texel, b: Texel) -> Texel {
+    let share = f32(b.value) / f32(max(a.value + b.value, 1u));
+    let tint = mix(unpack4x8unorm(a.detail), unpack4x8unorm(b.detail), share);
+    return Texel(a.value + b.value, select(a.detail + b.detail, pack4x8unorm(tint), TINTS));
+}
+
+// Whether any tile under a run has changed since the texels were right, and whether any has cells.
+fn stale_and_occupied(corner: vec2i) -> vec2<bool> {
+    let first = max(corner, vec2i());
+    let end = min(corner + span(), vec2i(band.width, band.height));
+    var found = vec2(gather.is_new != 0u, false);
+    for (var down = first.y / band.tile_rows; down * band.tile_rows < end.y; down++) {
+        for (var column = column_of(first.x); column * BLOCK < end.x; column++) {
+            let tile = tiles[down * band.columns + column];
+            found |= vec2(changed_since(tile, gather.seen), (tile.flags & OCCUPIED) != 0u);
+        }
+    }
+    return found;
+}
+
+// A texel that `started_above`, in an earlier band, goes on from what that band's dispatch left.
+fn store(start: vec2i, sums: array<Texel, RUN>, started_above: bool) {
+    var run = sums;
+    for (var i = 0; i < RUN; i++) {
+        if is_within(start + vec2i(i, 0), gather.first, gather.first + gather.size) {
+            let slot = slot_of(layer, start + vec2i(i, 0));
+            if STRADDLES && started_above {
+                run[i] = joined(run[i], texels[slot]);
+            }
+            texels[slot] = run[i];
+        }
+    }
+}
+
+fn fill(start: vec2i, corner: vec2i) {
+    let found = stale_and_occupied(corner);
+    if found.x {
+        var run = array<Texel, RUN>();
+        if found.y {
+            run = sum(corner);
+        }
+        store(start, run, corner.y < band.first_row);
+    }
+}
+
+// The same for a run that may cross the edges of a torus, and so has a part on each copy that it meets.
+fn fill_wrapping(start: vec2i, corner: vec2i) {
+    let size = vec2i(band.width, band.height);
+    let copies = (corner + span() - 1) / size + 1;
+    let bottom = corner.y + span().y;
+    let meets_band = (corner.y < band.end_row && bottom > band.first_row) || bottom - size.y > band.first_row;
+    var found = vec2(false);
+    for (var copy = 0; meets_band && copy < copies.x * copies.y; copy++) {
+        found |= stale_and_occupied(corner - vec2i(copy % copies.x, copy / copies.x) * size);
+    }
+    if found.x {
+        var run = array<Texel, RUN>();
+        for (var copy = 0; found.y && copy < copies.x * copies.y; copy++) {
+            var part = sum(corner - vec2i(copy % copies.x, copy / copies.x) * size);
+            for (var i = 0; i < RUN; i++) {
+                run[i] = joined(run[i], part[i]);
+            }
+        }
+        store(start, run, corner.y < band.first_row || copies.y > 1);
+    }
+}
+
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
     let number = invocation_number(id, workgroups);
     // Neighbouring invocations go down a column, as the blocks do.
-    let start = vec2i((gather.first.x / RUN + number / gather.size.y) * RUN, gather.first.y + number % gather.size.y);
+    let runs = vec2i(number / gather.size.y, number % gather.size.y);
+    let start = vec2i((gather.first.x / RUN + runs.x) * RUN, gather.first.y + runs.y);
+    let corner = gather.corner + runs * span();
     if start.x >= gather.first.x + gather.size.x {
         return;
-    }
-    let first = start << vec2u(layer.level);
-    let end = min((start + vec2i(RUN, 1)) << vec2u(layer.level), vec2i(band.width, band.height));
-
-    var is_stale = gather.is_new != 0u;
-    var is_occupied = false;
-    for (var down = first.y / band.tile_rows; down * band.tile_rows < end.y; down++) {
-        for (var column = column_of(first.x); column * BLOCK < end.x; column++) {
-            let tile = tiles[down * band.columns + column];
-            is_stale |= changed_since(tile, gather.seen);
-            is_occupied |= (tile.flags & OCCUPIED) != 0u;
-        }
-    }
-    if !is_stale {
-        return;
-    }
-    var run = array<Texel, RUN>();
-    if is_occupied {
-        run = sum(vec2i(first.x, max(first.y, band.first_row)), vec2i(end.x, min(end.y, band.end_row)));
-    }
-    for (var i = 0; i < RUN; i++) {
-        if is_within(start + vec2i(i, 0), gather.first, gather.first + gather.size) {
-            let slot = slot_of(layer, start + vec2i(i, 0));
-            var total = run[i];
-            // A texel that starts in a band above goes on from what that band's dispatch left.
-            if STRADDLES && first.y < band.first_row {
-                let above = texels[slot];
-                let share = f32(above.value) / f32(max(above.value + total.value, 1u));
-                let tint = mix(unpack4x8unorm(total.detail), unpack4x8unorm(above.detail), share);
-                total = Texel(total.value + above.value, select(total.detail + above.detail, pack4x8unorm(tint), TINTS));
-            }
-            texels[slot] = total;
-        }
+    } else if WRAPS {
+        fill_wrapping(start, corner % vec2i(band.width, band.height));
+    } else {
+        fill(start, corner);
     }
 }

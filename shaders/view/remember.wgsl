@@ -9,12 +9,27 @@ struct Sample {
     elapsed: u32,
     // How many samples there have been, up to 31.
     count: u32,
+    is_relative: u32,
+}
+
+// The activity that was found at another zoom. It stands in until the cells run again.
+struct Inheritance {
+    // Where the first texel of the present layer lies in the earlier one, in the finer texels of the two.
+    offset: vec2i,
+    // By how many levels the present texels are coarser than those, and by how many the earlier are.
+    present: u32,
+    earlier: u32,
 }
 
 @group(0) @binding(0) var<uniform> layer: Layer;
 @group(0) @binding(1) var<uniform> now: Sample;
 @group(0) @binding(2) var<storage, read> texels: array<Texel>;
 @group(0) @binding(3) var<storage, read_write> memories: array<Memory>;
+@group(0) @binding(4) var<uniform> levels: Levels;
+@group(0) @binding(5) var<uniform> inheritance: Inheritance;
+// It holds no texels if there is nothing to inherit.
+@group(0) @binding(6) var<uniform> earlier_layer: Layer;
+@group(0) @binding(7) var<storage, read> earlier: array<Memory>;
 
 // A trail is gone after about sixty samples.
 const FADE: f32 = 0.94;
@@ -32,6 +47,20 @@ fn activity(changes: u32, signs: u32) -> u32 {
     return select(select(CHAOTIC, OSCILLATING, lately_period_two && now.count >= 16u), STILL, (changes & 0xffu) == 0u);
 }
 
+// The liveliest activity that was found over a texel's cells.
+fn inherited(place: vec2i) -> u32 {
+    let corner = (((place - layer.first) << vec2u(inheritance.present)) + inheritance.offset) >> vec2u(inheritance.earlier);
+    let first = max(corner, earlier_layer.first);
+    let end = min(corner + (1 << inheritance.present), earlier_layer.end);
+    var tone = UNSEEN;
+    for (var y = first.y; y < end.y; y++) {
+        for (var x = first.x; x < end.x; x++) {
+            tone = max(tone, earlier[slot_of(earlier_layer, vec2i(x, y))].tone);
+        }
+    }
+    return tone;
+}
+
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
     let size = layer.end - layer.first;
@@ -46,7 +75,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workg
     texel.detail = select(texel.detail, texel.value, layer.level == 0u);
     var memory = memories[slot];
     if !is_within(place, now.known_first, now.known_end) {
-        memory = Memory(texel.detail, 0u, 0u, 0u);
+        memory = Memory(texel.detail, inherited(place), 0u, 0u);
     }
     let changed = texel.detail != memory.hash;
     memory.hash = texel.detail;
@@ -55,7 +84,8 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workg
     } else if now.mode == TRAILS {
         // An edit leaves no trail.
         let faded = bitcast<f32>(memory.tone) * select(FADE, f32(!changed), now.elapsed == 0u);
-        memory.tone = bitcast<u32>(max(select(faded, 0.0, faded < 0.02), brightness(texel.value, layer.level)));
+        let bright = select(fixed_brightness(texel.value, layer.level), relative_brightness(texel.value, levels), now.is_relative != 0u);
+        memory.tone = bitcast<u32>(max(select(faded, 0.0, faded < 0.02), bright));
     } else if now.elapsed > 0u {
         let sign = select(countOneBits(texel.detail) & 1u, u32(texel.value == 1u), layer.level == 0u);
         memory.changes = (memory.changes << 1u) | u32(changed);

@@ -113,6 +113,27 @@ pub(crate) fn identify(
     Ok(Identity::Unknown { generation, fate })
 }
 
+/// The cycle after which the pattern is exactly itself again, marks and all, within so many `generations`.
+pub(crate) fn recurrence(
+    engines: &Engines,
+    start: &Snapshot,
+    generations: u64,
+    progress: &Progress,
+) -> Result<Option<Cycle>, Failure> {
+    let mut run = Run::new(engines, start, progress)?;
+    let first = Landmark::new(&run, progress)?;
+    for _ in 0..generations.min(u64::MAX - start.generation) {
+        run.step(progress)?;
+        if let Some(cycle) = first.met_again(&run, &start.rule, progress)? {
+            return Ok(Some(cycle));
+        } else if run.population() > first.population.saturating_mul(16).max(4096) {
+            // It is exploding, and each generation would take longer than the last.
+            break;
+        }
+    }
+    Ok(None)
+}
+
 /// The generation at which the pattern settles, if it does within so many `generations`.
 pub(crate) fn settling(
     engines: &Engines,
@@ -186,6 +207,17 @@ impl Identity {
                 Some(generation)
             }
             Self::Unknown { .. } => None,
+        }
+    }
+
+    /// The cycle of a spaceship, or of the engine of a puffer or a rake.
+    pub fn movement(&self) -> Option<Cycle> {
+        match *self {
+            Self::Repeats { cycle, .. }
+            | Self::Unknown { fate: Some(Fate::Makes { cycle, .. }), .. } => {
+                Some(cycle).filter(|cycle| cycle.kind() == Kind::Spaceship)
+            }
+            _ => None,
         }
     }
 

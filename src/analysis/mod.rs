@@ -18,8 +18,8 @@ mod unwrap;
 
 pub(crate) use atlas::{Character, Sample, Selection};
 pub(crate) use census::{Census, Row, census};
-pub(crate) use cycle::Kind;
+pub(crate) use cycle::{Cycle, Kind};
 pub(crate) use fate::{Fate, Horizon};
-pub(crate) use identify::{Identity, USUAL_HORIZON, identify, settling};
+pub(crate) use identify::{Identity, USUAL_HORIZON, identify, recurrence, settling};
 pub(crate) use objects::Species;
 pub(crate) use rotor::Rotor;

@@ -33,6 +33,7 @@ actions! {
         Doubling "Keep doubling" ["*"] "Go on doubling the speed for as long as the run keeps up";
         Reset "Reset" ["R", "Ctrl+R"] "Go back to the start";
         GoTo "Go to" ["G"] "Go to a generation or a coordinate";
+        MakeGenerationZero "Generation 0" ["Shift+G"] "Make this generation 0";
     }
     "Drawing" {
         Pencil "Pencil" ["D", "F2"] "Click to toggle a cell, drag to draw; with Shift, a straight line";
@@ -40,6 +41,7 @@ actions! {
         Pick "Eyedropper" ["Q", "F3"] "Click a cell to draw with its state";
         Select "Select" ["S", "F4"] "Drag to select, or to move the selection";
         Pan "Pan" ["V", "F5"] "Drag to move the view, as the right button always does";
+        Label "Label" ["Shift+L"] "Click to put text on the grid, or to change it";
         SmallerBrush "Smaller brush" [","] "Make the brush smaller";
         LargerBrush "Larger brush" ["."] "Make the brush larger";
         PreviousState "Previous state" ["{"] "Draw with the state before";
@@ -56,18 +58,21 @@ actions! {
         Cancel "Cancel" ["Escape"] "Stop long work; drop the paste, the selection or a message; leave full screen";
         Cut "Cut" ["Ctrl+X"] "Cut the selection as RLE";
         Copy "Copy" ["Ctrl+C"] "Copy the selection, or the whole pattern, as RLE";
-        Paste "Paste" ["Ctrl+V"] "Paste a pattern; a click places it";
+        Paste "Paste" ["Ctrl+V"] "Paste a pattern; a click or Enter places it";
+        Place "Place" ["Ctrl+Enter"] "Place the paste where it is";
+        PasteMode "Paste mode" ["Shift+M"] "Paste as or, xor or copy";
+        Keep "Keep" ["Ctrl+K"] "Save the selection, or the whole pattern, in your library";
         Delete "Delete" ["Delete", "Backspace"] "Empty the selection";
         Invert "Invert" ["Ctrl+I"] "Exchange live and dead in the selection";
         RotateLeft "Rotate left" ["<"] "Rotate the paste or the selection anticlockwise";
         RotateRight "Rotate right" [">"] "Rotate the paste or the selection clockwise";
         FlipX "Flip left-right" ["X"] "Mirror the paste or the selection left to right";
         FlipY "Flip top-bottom" ["Y"] "Mirror the paste or the selection top to bottom";
-        StepSelection "Step selection" ["Ctrl+Space"] "Take the selected cells alone one generation on";
-        MoveLeft "Move left" ["Alt+Left"] "Move the selection one cell left";
-        MoveRight "Move right" ["Alt+Right"] "Move the selection one cell right";
-        MoveUp "Move up" ["Alt+Up"] "Move the selection one cell up";
-        MoveDown "Move down" ["Alt+Down"] "Move the selection one cell down";
+        StepSelection "Step selection" ["Ctrl+Space"] "Take the paste or the selection alone one generation on";
+        MoveLeft "Move left" ["Alt+Left"] "Move the paste or the selection one cell left";
+        MoveRight "Move right" ["Alt+Right"] "Move the paste or the selection one cell right";
+        MoveUp "Move up" ["Alt+Up"] "Move the paste or the selection one cell up";
+        MoveDown "Move down" ["Alt+Down"] "Move the paste or the selection one cell down";
     }
     "View" {
         ZoomIn "Zoom in" ["]"] "Zoom in about the pointer, as the wheel does";
@@ -78,11 +83,21 @@ actions! {
         PanDown "Pan down" ["Down"] "Look further down";
         Fit "Fit" ["F"] "Show the whole pattern";
         Follow "Follow" ["T"] "Keep the whole pattern in view as it grows or moves";
+        Ride "Ride along" ["Shift+T"] "Keep pace with the spaceship that is selected, or is the pattern";
+        Repeat "Repeat" ["Shift+R"] "Fill the window with copies of a torus";
         Palette "Palette" ["C"] "Use the next palette";
         Mode "Colour mode" ["M"] "Colour by life, age, trails or activity";
         Lens "Why lens" ["W"] "Close up, show neighbour counts and what each cell will do";
-        FullScreen "Full screen" ["F11"] "Fill the screen";
+        FullScreen "Full screen" ["F11"] "Fill the screen, and hide the controls until the pointer moves";
         Screenshot "Screenshot" ["F12"] "Save the picture as a PNG";
+    }
+    "Tabs" {
+        NewTab "New tab" ["Ctrl+T"] "Start an empty tab";
+        CloseTab "Close tab" ["Ctrl+W"] "Close this tab";
+        NextTab "Next tab" ["Ctrl+Tab", "Ctrl+PageDown"] "Show the next tab";
+        PreviousTab "Previous tab" ["Ctrl+PageUp"] "Show the tab before";
+        Fork "Fork" ["Ctrl+D"] "Copy the pattern to a new tab, and compare the two as they run";
+        Compare "Compare" ["Shift+C"] "Step with the tab last shown and colour the differences, or stop that";
     }
     "Files and panels" {
         Open "Open" ["Ctrl+O"] "Open a pattern file";
@@ -90,15 +105,17 @@ actions! {
         PreviousFile "Previous file" ["PageUp"] "Open the previous pattern in the folder";
         NextFile "Next file" ["PageDown"] "Open the next pattern in the folder";
         Save "Save" ["Ctrl+S"] "Save the pattern";
-        Library "Library" ["L"] "Classic patterns";
-        Rule "Rule" ["U"] "The rule, the grid's size and random fills";
+        Export "Export" ["Ctrl+E"] "Save a picture of any size, or a clip";
+        Library "Library" ["L"] "Classic patterns, your own, and any folder of them";
+        Rule "Rule" ["U"] "The rule and random fills";
+        Grid "Grid" ["Shift+U"] "The grid's size and edges";
         Look "Look" ["K"] "Palettes, colour modes and text size";
         Analyse "Analyse" ["P"] "The population plot, identification and census";
         Identify "Identify" ["A"] "Find the period, speed or fate of the selection or the pattern";
         Census "Census" ["O"] "Count the objects in the selection or the pattern";
         Search "Search" ["Shift+S"] "Search random soups for rare objects";
         Atlas "Rule atlas" ["Z"] "Run the pattern, or a soup, under many rules side by side";
-        Info "Info" ["I"] "The pattern's name and comments, recent files and the GPU";
+        Info "Info" ["I"] "The pattern's name and comments, recent files, errors and the GPU";
         Help "Help" ["H", "F1", "?"] "All the keys";
         Quit "Quit" ["Ctrl+Q"] "Close lifescope";
     }
@@ -121,6 +138,17 @@ impl Action {
             self,
             Undo | Redo | Palette | FullScreen | Rule | Look | Search | Info | Help | Quit
         )
+    }
+
+    /// What its key does while there is a paste to place.
+    pub fn while_pasting(self) -> Self {
+        match self {
+            Self::PanLeft => Self::MoveLeft,
+            Self::PanRight => Self::MoveRight,
+            Self::PanUp => Self::MoveUp,
+            Self::PanDown => Self::MoveDown,
+            _ => self,
+        }
     }
 
     /// Whether holding its key down does it again and again.

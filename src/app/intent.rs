@@ -3,15 +3,28 @@
 use std::path::PathBuf;
 
 use super::action::Action;
-use crate::editor::{Command, Status};
+use super::appearance::Restyle;
+use crate::editor::{Command, Status, TabCommand};
 use crate::engine::EngineKind;
+use crate::export::{Format, Order};
 use crate::geometry::{Orientation, Point, Rect};
-use crate::view::{Mode, Palette, Position};
+use crate::pattern::Label;
+use crate::view::Position;
 
 pub(super) enum Intent {
     Action(Action),
     Command(Command),
+    /// A pattern, or a folder for the Library.
     Open(PathBuf),
+    AskForFolder,
+    ForgetFolder(PathBuf),
+    ShowRecovered,
+    /// Saves the selection in the personal library, under this name.
+    Keep(String),
+    EditLabel(Label),
+    /// Asks for a file to export to.
+    Export(Box<Order>, Format),
+    ExportTo(PathBuf),
     /// The clipboard's text, if it has any.
     Paste(Option<String>),
     Notice(String),
@@ -24,12 +37,7 @@ pub(super) enum Intent {
     SetBrush(i64),
     /// Takes up the pencil with this state.
     DrawWith(u8),
-    /// Whether a rule that has its own colours is shown in them.
-    UseRuleColours(bool),
-    SetMode(Mode),
-    SetPalette(Palette),
-    SetOwnColours(Palette),
-    SetTextSize(f32),
+    Restyle(Restyle),
     /// Ends the program although work may be lost.
     QuitAnyway,
 }
@@ -43,6 +51,18 @@ impl From<Action> for Intent {
 impl From<Command> for Intent {
     fn from(command: Command) -> Self {
         Self::Command(command)
+    }
+}
+
+impl From<TabCommand> for Intent {
+    fn from(command: TabCommand) -> Self {
+        Self::Command(Command::Tab(command))
+    }
+}
+
+impl From<Restyle> for Intent {
+    fn from(restyle: Restyle) -> Self {
+        Self::Restyle(restyle)
     }
 }
 
@@ -60,9 +80,18 @@ pub(super) fn command_for(action: Action, status: &Status) -> Option<Command> {
         Action::Doubling => Command::SetDoubling(!status.is_doubling),
         Action::Reset => Command::Reset,
         Action::Clear => Command::Clear,
-        Action::Pencil | Action::Eraser | Action::Pick | Action::Select | Action::Save => {
+        Action::MakeGenerationZero => Command::MakeGenerationZero,
+        Action::Pencil | Action::Eraser | Action::Pick | Action::Select | Action::Label => {
             Command::Pause
         }
+        Action::Save | Action::Keep | Action::Export => Command::Pause,
+        Action::PasteMode => Command::SetPasteMode(status.paste_mode.next()),
+        Action::NewTab => Command::Tab(TabCommand::New),
+        Action::CloseTab => Command::Tab(TabCommand::Close(None)),
+        Action::NextTab => Command::Tab(TabCommand::Cycle(1)),
+        Action::PreviousTab => Command::Tab(TabCommand::Cycle(-1)),
+        Action::Fork => Command::Tab(TabCommand::Fork),
+        Action::Compare => Command::Tab(TabCommand::ToggleComparison),
         Action::Envelope => Command::ToggleEnvelope,
         Action::ClearEnvelope => Command::ClearEnvelope,
         Action::Undo => Command::Undo,

@@ -7,9 +7,14 @@ use egui::{Event, Key};
 use super::action::{ACTIONS, Action};
 
 /// The usual keys that macOS keeps for itself, and those that take their place there. Cmd+Space is
-/// Spotlight's, F11 shows the desktop, and F12 is the volume's.
-const ON_A_MAC: [(&str, &str); 3] =
-    [("Ctrl+Space", "Alt+Space"), ("F11", "Ctrl+Shift+F"), ("F12", "Ctrl+Shift+P")];
+/// Spotlight's, Cmd+Tab and Cmd+W are for windows, F11 shows the desktop, and F12 is the volume's.
+const ON_A_MAC: [(&str, &str); 5] = [
+    ("Ctrl+Space", "Alt+Space"),
+    ("Ctrl+Tab", "Ctrl+Alt+Right"),
+    ("Ctrl+W", "Ctrl+Shift+W"),
+    ("F11", "Ctrl+Shift+F"),
+    ("F12", "Ctrl+Shift+P"),
+];
 const MODIFIERS: [&str; 3] = ["Ctrl", "Alt", "Shift"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::editor::Speed;
-use crate::engine::{EngineChoice, GridEngine, Snapshot};
+use super::settings::Settings;
+use crate::editor::{Command, Speed, Start};
+use crate::engine::{Density, EngineChoice, GridEngine, Snapshot};
 use crate::gpu::Choice;
 use crate::pattern::Info;
 use crate::rule::{Tables, Topology};
-use crate::view::{Mode, Palette};
+use crate::view::{Look, Mode, Palette};
 
 /// What the command line asks of the window. What it leaves out comes from the settings.
 #[derive(Default)]
@@ -18,8 +19,8 @@ pub(crate) struct Launch {
     pub path: Option<PathBuf>,
     /// The snapshot is a soup whose size nobody chose.
     pub size_for_adapter: bool,
-    /// One that has several patterns, of which the user is to choose.
-    pub archive: Option<PathBuf>,
+    /// A folder or an archive with several patterns, of which the user is to choose.
+    pub collection: Option<PathBuf>,
     pub tables: Tables,
     pub palette: Option<Palette>,
     pub mode: Option<Mode>,
@@ -30,6 +31,39 @@ pub(crate) struct Launch {
 }
 
 impl Launch {
+    pub(super) fn look(&self, settings: &Settings) -> Look {
+        Look {
+            palette: self.palette.unwrap_or(settings.palette),
+            mode: self.mode.unwrap_or(settings.mode),
+            overrides_rules: self.palette.is_some(),
+            has_fixed_levels: false,
+            grid_lines: settings.grid_lines,
+            repeats: settings.repeat_torus,
+        }
+    }
+
+    fn density(&self) -> Option<Density> {
+        self.snapshot.soup.map(|(_, soup)| soup.density).filter(|density| density.share() > 0.0)
+    }
+
+    /// That of its soup, unless it was left to the rule.
+    pub(super) fn chosen_density(&self) -> Option<Density> {
+        self.density().filter(|&density| density != Density::lively(&self.snapshot.rule))
+    }
+
+    /// Those that load its pattern, and run it unless it is paused or blank.
+    pub(super) fn into_commands(self) -> Vec<Command> {
+        let runs =
+            !self.paused && (self.density().is_some() || self.snapshot.cells.bounds().is_some());
+        let start = Start { snapshot: self.snapshot, info: self.info.into(), path: self.path };
+        let loading = [
+            Command::SetTables(self.tables),
+            Command::SetSpeed(self.speed.unwrap_or_default()),
+            Command::Load(start.into()),
+        ];
+        loading.into_iter().chain(runs.then_some(Command::Run)).collect()
+    }
+
     /// On a real GPU, makes such a soup as large as will still run at the display's rate.
     pub(super) fn size_soup(&mut self, engine: &GridEngine) {
         let Snapshot { rule, soup: Some((_, soup)), .. } = &self.snapshot else { return };

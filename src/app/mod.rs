@@ -4,18 +4,23 @@
 //! the `Shell` carries out.
 
 mod action;
+mod appearance;
 mod atlas;
 mod canvas;
+mod exporter;
+mod full_screen;
 mod intent;
 mod job;
 mod keys;
 mod launch;
 mod panels;
+mod places;
 mod platform;
 mod screenshot;
 mod settings;
 mod shell;
 mod shortcuts;
+mod stage;
 mod state;
 #[cfg(test)]
 mod tests;

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::atomic_file::AtomicFile;
 use crate::editor::Frame;
+use crate::export::write_png;
 use crate::folders;
 use crate::gpu::Gpu;
+use crate::progress::Progress;
 use crate::view::{Camera, ImageSize, Offscreen, Renderer};
 
 /// Saves what the camera sees of a frame, under a new name in the user's pictures.
@@ -22,8 +23,8 @@ pub(super) fn save_screenshot(gpu: &Gpu, frame: &Frame, camera: &Camera) -> Resu
         .map(|n| folder.join(format!("lifescope-{generation}-{n}.png")))
         .find(|path| !path.exists());
     let path = path.expect("some number is free");
-    let mut png = Vec::new();
-    target.image()?.write_png(&mut png)?;
-    AtomicFile::store(&path, &png)?;
+    let image = target.image()?;
+    std::fs::create_dir_all(folder)?;
+    write_png(&path, image.size, &Progress::default(), |tile| Ok(image.cropped(tile)))?;
     Ok(path)
 }

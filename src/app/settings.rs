@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::action::Action;
 use super::keys::Shortcut;
 use crate::atomic_file::AtomicFile;
-use crate::view::{Mode, Palette};
+use crate::view::{GridLines, Mode, Palette};
 
 const VERSION: u32 = 1;
 const RECENT_FILES: usize = 10;
@@ -22,13 +22,21 @@ pub(super) struct Settings {
     pub palette: Palette,
     pub own_colours: Option<Palette>,
     pub mode: Mode,
+    pub grid_lines: GridLines,
+    pub repeat_torus: bool,
     /// A factor on top of the display's own scale.
     pub text_size: f32,
     /// The memory for undo and the timeline.
     pub history_mib: u64,
     /// Whether to try the desktop's file dialogs before lifescope's own.
     pub system_dialogs: bool,
+    /// Whether the next start explains itself.
+    pub show_welcome: bool,
+    /// The author that was last typed. Editing leaves such a pattern theirs.
+    pub author: Option<String>,
     pub recent_files: Vec<PathBuf>,
+    /// Those that the Library has been shown.
+    pub pattern_folders: Vec<PathBuf>,
     pub window: WindowSettings,
     /// Only those that differ from the usual.
     pub keys: BTreeMap<Action, Vec<Shortcut>>,
@@ -55,10 +63,15 @@ impl Default for Settings {
             palette: Palette::default(),
             own_colours: None,
             mode: Mode::default(),
+            grid_lines: GridLines::default(),
+            repeat_torus: false,
             text_size: 1.0,
             history_mib: 1024,
             system_dialogs: true,
+            show_welcome: true,
+            author: None,
             recent_files: Vec::new(),
+            pattern_folders: Vec::new(),
             window: WindowSettings::default(),
             keys: BTreeMap::new(),
         }
@@ -92,13 +105,22 @@ impl Settings {
     }
 
     pub fn add_recent(&mut self, path: &Path) {
-        // TOML cannot hold a name that is not Unicode.
-        if let Some(path) = std::path::absolute(path).ok().filter(|path| path.to_str().is_some()) {
+        if let Some(path) = storable(path) {
             self.recent_files.retain(|other| *other != path);
             self.recent_files.insert(0, path);
             self.recent_files.truncate(RECENT_FILES);
         }
     }
+
+    pub fn add_pattern_folder(&mut self, path: &Path) {
+        let path = storable(path).filter(|path| !self.pattern_folders.contains(path));
+        self.pattern_folders.extend(path);
+    }
+}
+
+/// TOML cannot hold a name that is not Unicode.
+fn storable(path: &Path) -> Option<PathBuf> {
+    std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
 }
 
 /// The file behind the settings. One that could not be read is never written.
@@ -144,9 +166,9 @@ impl SettingsFile {
         let table = |settings: &Settings| toml::Table::try_from(settings).map_err(io::Error::other);
         let before = table(&std::mem::replace(&mut self.known, settings.clone()))?;
         let mut merged = table(&Settings::parse(&read(path)?).map_err(io::Error::other)?)?;
-        merged.extend(
-            table(settings)?.into_iter().filter(|(key, value)| before.get(key) != Some(value)),
-        );
+        let now = table(settings)?;
+        merged.retain(|key, _| now.contains_key(key) || !before.contains_key(key));
+        merged.extend(now.into_iter().filter(|(key, value)| before.get(key) != Some(value)));
         AtomicFile::store(path, merged.to_string().as_bytes())
     }
 }

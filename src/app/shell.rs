@@ -5,24 +5,27 @@ use std::time::Duration;
 
 use egui::{Context, Ui};
 
-use super::Launch;
 use super::action::Action;
-use super::atlas::Atlas;
 use super::canvas::Canvas;
+use super::exporter::Exporter;
+use super::full_screen::FullScreen;
 use super::intent::{Intent, command_for};
 use super::keys::Keymap;
 use super::panels::{
-    ContextBar, Dialog, FileChooser, Notifications, Purpose, QuitDialog, SidePanel, StatusBar,
-    legend, tool_rail, toolbar,
+    Dialog, Dialogs, FileChooser, Messages, Purpose, QuitDialog, SidePanel, StatusBar,
+    notifications, tab_strip, tool_rail, toolbar, welcome,
 };
+use super::places::Places;
 use super::screenshot::save_screenshot;
 use super::settings::Settings;
 use super::shortcuts::shortcuts;
+use super::stage::Stage;
 use super::state::UiState;
-use crate::editor::{Command, Event, Setup, Simulation, Start};
-use crate::engine::{Density, Engines, Failure, GridEngine};
+use super::{Launch, appearance};
+use crate::editor::{Command, Event, Rewording, Setup, Simulation, abandoned_drawings, note_known};
+use crate::engine::{Engines, Failure, GridEngine};
 use crate::gpu::{Bytes, Gpu};
-use crate::view::{Look, Palette};
+use crate::view::{Look, Ride};
 
 /// What the shell asks of the window.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,30 +40,23 @@ pub(super) enum Request {
     Fail(String),
 }
 
-/// The program's own files.
-#[derive(Default)]
-pub(super) struct Places {
-    pub settings_file: Option<PathBuf>,
-    pub recovery_folder: Option<PathBuf>,
-    pub library_folder: Option<PathBuf>,
-}
-
 pub(super) struct Shell {
     pub gpu: Gpu,
     pub simulation: Simulation,
     pub settings: Settings,
     /// The settings', unless the command line has said otherwise.
     pub look: Look,
-    pub canvas: Canvas,
-    pub notifications: Notifications,
+    pub stage: Stage,
+    pub messages: Messages,
+    pub full_screen: FullScreen,
     pub requests: Vec<Request>,
-    /// While it is open, it stands in for the canvas.
-    atlas: Option<Atlas>,
     keymap: Keymap,
     side_panel: SidePanel,
     files: FileChooser,
-    dialog: Dialog,
+    dialogs: Dialogs,
     quitting: QuitDialog,
+    exporter: Exporter,
+    shows_welcome: bool,
     /// A screenshot waits for a frame that shows all that was asked for before it.
     wants_screenshot: bool,
 }
@@ -69,60 +65,49 @@ impl Shell {
     /// `wake` is called, from any thread, when there is something new to show.
     pub fn new(
         engine: &GridEngine,
-        launch: Launch,
+        mut launch: Launch,
         mut settings: Settings,
         places: Places,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Result<Self, Failure> {
-        let mut notifications = Notifications::new(places.recovery_folder.as_deref());
-        launch.warnings.into_iter().for_each(|warning| notifications.messages.error(warning));
+        let mut messages = Messages::default();
+        let drawings =
+            places.recovery_folder.as_deref().map(abandoned_drawings).unwrap_or_default();
+        match drawings.iter().filter(|path| launch.warnings.is_empty() && note_known(path)).count()
+        {
+            0 => launch.warnings.drain(..).for_each(|warning| messages.error(warning)),
+            new => messages.mention_recovered(new),
+        }
         launch.path.iter().for_each(|path| settings.add_recent(path));
-
-        let snapshot = launch.snapshot;
-        let density =
-            snapshot.soup.map(|(_, soup)| soup.density).filter(|density| density.share() > 0.0);
-        let is_blank = density.is_none() && snapshot.cells.bounds().is_none();
-        let mut side_panel = SidePanel::new(places.settings_file, places.library_folder);
-        side_panel.rule.density =
-            density.filter(|&density| density != Density::lively(&snapshot.rule));
 
         let setup = Setup {
             history_limit: Bytes::mib(settings.history_mib),
-            recovery_folder: places.recovery_folder,
+            recovery_folder: places.recovery_folder.clone(),
         };
-        let mut simulation = Simulation::start(Engines::with(engine, launch.engine), setup, wake)?;
-        simulation.send(Command::SetTables(launch.tables));
-        simulation.send(Command::SetSpeed(launch.speed.unwrap_or_default()));
-        simulation.send(Command::Load(Box::new(Start {
-            snapshot,
-            info: launch.info.into(),
-            path: launch.path,
-        })));
-        launch.archive.into_iter().for_each(|path| simulation.send(Command::Open(path)));
-        if !launch.paused && !is_blank {
-            simulation.send(Command::Run);
-        }
-        let look = Look {
-            palette: launch.palette.unwrap_or(settings.palette),
-            mode: launch.mode.unwrap_or(settings.mode),
-            overrides_rules: launch.palette.is_some(),
-        };
-        Ok(Self {
+        let mut shell = Self {
             gpu: engine.gpu.clone(),
-            simulation,
-            keymap: Keymap::new(&settings.keys),
-            settings,
-            look,
-            canvas: Canvas::new(launch.size_for_adapter),
-            notifications,
+            simulation: Simulation::start(Engines::with(engine, launch.engine), setup, wake)?,
+            look: launch.look(&settings),
+            stage: Stage::new(Canvas::new(launch.size_for_adapter)),
+            messages,
+            full_screen: FullScreen::default(),
             requests: Vec::new(),
-            atlas: None,
-            side_panel,
+            keymap: Keymap::new(&settings.keys),
+            side_panel: SidePanel::new(places),
             files: FileChooser::default(),
-            dialog: Dialog::None,
+            dialogs: Dialogs::default(),
             quitting: QuitDialog::default(),
+            exporter: Exporter::default(),
+            shows_welcome: std::mem::take(&mut settings.show_welcome),
             wants_screenshot: false,
-        })
+            settings,
+        };
+        shell.side_panel.rule.density = launch.chosen_density();
+        let collection = launch.collection.take();
+        shell.simulation.send(Command::SetAuthor(shell.settings.author.clone()));
+        launch.into_commands().into_iter().for_each(|command| shell.simulation.send(command));
+        collection.into_iter().for_each(|path| shell.open(path));
+        Ok(shell)
     }
 
     /// Moves on to the newest frame, `elapsed` after the last. True if the camera is still gliding.
@@ -130,17 +115,17 @@ impl Shell {
         self.simulation.take_frame();
         if self.wants_screenshot && self.simulation.is_settled() {
             self.wants_screenshot = false;
-            let messages = &mut self.notifications.messages;
+            let messages = &mut self.messages;
             match save_screenshot(
                 &self.gpu,
                 self.simulation.frame(),
-                self.canvas.navigator.camera(),
+                &self.stage.canvas.navigator.picture_camera(),
             ) {
                 Ok(path) => messages.notice(format!("Saved {}", path.display())),
                 Err(error) => messages.error(format!("Cannot save the screenshot: {error:#}")),
             }
         }
-        self.canvas.navigator.glide(elapsed)
+        self.stage.canvas.navigator.glide(elapsed)
     }
 
     /// Lays out the controls, and carries out what the input asks for.
@@ -150,55 +135,72 @@ impl Shell {
         self.read_keys(context);
         // A press that closes a menu or a dialog is not for the grid.
         let is_blocked = context.any_popup_open() || self.has_dialog();
-        let (status, canvas) = (self.simulation.status(), &mut self.canvas);
-        let doubling = status.is_doubling.then_some(Action::Doubling);
-        let switched_on = canvas
-            .switched_on(status)
-            .chain(self.side_panel.switched_on())
-            .chain(doubling)
-            .chain(self.atlas.as_ref().map(|_| Action::Atlas))
-            .collect();
-        let (settings, keymap) = (&self.settings, &self.keymap);
-        let state =
-            &UiState { status, settings, keymap, look: self.look, gpu: &self.gpu, switched_on };
+        let in_use =
+            is_blocked || context.text_edit_focused() || self.is_pointer_on_controls(context);
+        let has_controls = self.full_screen.shows_controls(context, in_use);
 
-        let mut intents = toolbar(ui, state);
-        let status_bar =
-            StatusBar { zoom: canvas.navigator.camera().zoom(), hovered: canvas.hovered() };
-        intents.extend(status_bar.show(ui, state));
-        intents.extend(tool_rail(ui, state));
-        intents.extend(self.side_panel.show(ui, state));
-        let area = ui.available_rect_before_wrap();
-        egui::CentralPanel::no_frame().show(ui, |ui| {
-            intents.extend(match &mut self.atlas {
-                Some(atlas) => atlas.show(ui, state),
-                None => canvas.show(ui, state, self.simulation.frame(), is_blocked),
-            });
-        });
-        let is_busy = self.simulation.busy().is_some();
-        let bar = ContextBar {
-            area,
-            brush: canvas.brush(),
-            pencil_state: canvas.pencil_state(),
-            is_dragging: canvas.is_dragging(),
-            is_busy,
+        let (status, settings, navigator) =
+            (self.simulation.status(), &self.settings, &self.stage.canvas.navigator);
+        let switches =
+            [(status.is_doubling, Action::Doubling), (status.compared.is_some(), Action::Compare)];
+        let switches = switches.into_iter().filter_map(|(is_on, action)| is_on.then_some(action));
+        let state = &UiState {
+            status,
+            settings,
+            keymap: &self.keymap,
+            look: self.look,
+            camera: *navigator.camera(),
+            ride: navigator.ride(),
+            gpu: &self.gpu,
+            is_exporting: self.exporter.progress().is_some(),
+            switched_on: self
+                .stage
+                .switched_on(status)
+                .chain(self.side_panel.switched_on())
+                .chain(switches)
+                .collect(),
         };
-        if self.atlas.is_none() {
-            intents.extend(bar.show(context, state));
+
+        let mut intents = Vec::from_iter(self.exporter.take_outcome());
+        if has_controls {
+            intents.extend(toolbar(ui, state));
+            intents.extend(StatusBar { hovered: self.stage.canvas.hovered() }.show(ui, state));
+            intents.extend(tool_rail(ui, state));
+            intents.extend(self.side_panel.show(ui, state, &self.messages.log));
+            intents.extend(tab_strip(ui, state));
         }
-        intents.extend(self.notifications.show(
+        let mut area = ui.available_rect_before_wrap();
+        intents.extend(self.stage.show(ui, state, &self.simulation, is_blocked));
+        if has_controls {
+            intents.extend(self.stage.show_cards(
+                context,
+                state,
+                &mut area,
+                self.simulation.busy().is_some(),
+            ));
+            self.shows_welcome = self.shows_welcome && welcome(context, state, area);
+        } else {
+            context.set_cursor_icon(egui::CursorIcon::None);
+        }
+        intents.extend(notifications(
             context,
-            legend(context, state, area),
+            area,
+            &mut self.messages,
             &self.simulation,
+            self.exporter.progress(),
         ));
         intents.extend(self.files.show(context, status, settings));
-        intents.extend(self.dialog.show(context, state));
+        intents.extend(self.dialogs.show(context, state));
         intents.extend(self.quitting.show(context));
-
         for intent in intents {
             self.carry_out(intent, context);
             context.request_repaint();
         }
+    }
+
+    /// As they were last laid out.
+    fn is_pointer_on_controls(&self, context: &Context) -> bool {
+        context.pointer_hover_pos().is_some() && self.stage.canvas.hovered().is_none()
     }
 
     /// Tells the simulation what to show, on a display with this `refresh` period; none if hidden.
@@ -207,13 +209,13 @@ impl Shell {
     pub fn end_frame(&mut self, elapsed: Duration, refresh: Option<Duration>) -> Option<Duration> {
         let status = self.simulation.status();
         self.simulation
-            .set_view(refresh.map(|refresh| self.canvas.view(status, self.look, refresh)));
-        self.notifications.messages.pass(elapsed)
+            .set_view(refresh.map(|refresh| self.stage.canvas.view(status, self.look, refresh)));
+        self.messages.pass(elapsed)
     }
 
     /// Takes in what the simulation has to tell, which cannot wait for a frame.
     pub fn take_events(&mut self, context: &Context) {
-        let messages = &mut self.notifications.messages;
+        let messages = &mut self.messages;
         for event in self.simulation.take_events() {
             match event {
                 Event::Notice(text) => messages.notice(text),
@@ -228,12 +230,28 @@ impl Shell {
                     }
                     messages.notice(text);
                 }
-                Event::Picked(state) => self.canvas.draw_with(state),
-                Event::Sampled(sample) => self.atlas = Some(Atlas::new(sample)),
-                Event::Choose(archive, choices) => self.dialog = Dialog::Archive(archive, choices),
+                Event::Picked(state) => self.stage.canvas.draw_with(state),
+                Event::Sampled(sample) => self.stage.open_atlas(sample),
+                Event::Captured { past, generation } => self.exporter.start(
+                    past,
+                    generation,
+                    &self.gpu,
+                    self.simulation.status().engine_choice,
+                ),
+                Event::Moves(cycle) => {
+                    messages
+                        .notice(format!("Riding along at {}", cycle.speed().unwrap_or_default()));
+                    self.stage.canvas.navigator.start_riding(Ride(cycle), self.simulation.status());
+                }
+                Event::CannotClose(tab, reason) => {
+                    self.dialogs.open = Some(Dialog::CloseTab(tab, reason))
+                }
+                Event::Choose(archive, choices) => {
+                    self.dialogs.open = Some(Dialog::Archive(archive, choices))
+                }
                 Event::Copied(text) => context.copy_text(text),
                 Event::Opened(path) | Event::Saved(path) => {
-                    messages.dismiss_errors();
+                    messages.dismiss_error();
                     self.settings.add_recent(&path);
                 }
                 Event::Closed(verdict) => self
@@ -250,8 +268,8 @@ impl Shell {
         open: impl FnOnce() -> anyhow::Result<GridEngine>,
     ) -> anyhow::Result<Self> {
         self.side_panel.release_gpu();
-        self.canvas.drop_textures();
-        self.atlas = None;
+        self.stage.release_gpu();
+        self.exporter = Exporter::default();
         drop(self.gpu);
         let mut opened = None;
         let simulation = self.simulation.revive(|| Ok(opened.insert(open()?).clone()))?;
@@ -267,26 +285,35 @@ impl Shell {
     pub fn use_clipboard(&mut self, text: Option<String>, command: fn(String) -> Command) {
         match text.filter(|text| !text.trim().is_empty()) {
             Some(text) => self.simulation.send(command(text)),
-            None => self.notifications.messages.notice("There is no text on the clipboard"),
+            None => self.messages.notice("There is no text on the clipboard"),
         }
     }
 
     fn has_dialog(&self) -> bool {
-        self.files.is_asking() || self.dialog != Dialog::None || self.quitting.is_open()
+        self.files.is_asking() || self.dialogs.open.is_some() || self.quitting.is_open()
     }
 
     /// Keys act at once, so that a click later in the same pass finds the game paused.
     fn read_keys(&mut self, context: &Context) {
-        let dropped =
-            context.input(|input| Some(input.raw.dropped_files.first()?.path().to_owned()));
-        dropped.into_iter().for_each(|path| self.carry_out(Intent::Open(path), context));
-        let intents = shortcuts(context, &self.keymap, self.files.awaits_desktop());
+        let dropped: Vec<_> = context.input(|input| {
+            input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
+        });
+        for (earlier, path) in dropped.into_iter().enumerate() {
+            (earlier > 0).then(|| self.act(Action::NewTab, context));
+            self.carry_out(Intent::Open(path), context);
+        }
+        let intents = shortcuts(
+            context,
+            &self.keymap,
+            self.simulation.status().is_pasting(),
+            self.files.awaits_desktop(),
+        );
         if self.has_dialog() {
             // The help's own keys close it again.
             let is_help = |intent: &Intent| matches!(intent, Intent::Action(Action::Help));
-            if self.dialog == Dialog::Help && intents.iter().any(is_help) {
-                self.dialog = Dialog::None;
-            }
+            self.dialogs
+                .open
+                .take_if(|dialog| matches!(dialog, Dialog::Help) && intents.iter().any(is_help));
             return;
         }
         for intent in intents {
@@ -302,127 +329,122 @@ impl Shell {
     }
 
     pub fn carry_out(&mut self, intent: Intent, context: &Context) {
-        let (navigator, settings) = (&mut self.canvas.navigator, &mut self.settings);
+        if self.stage.intercept(&intent) {
+            return;
+        }
+        let (canvas, status, settings) =
+            (&mut self.stage.canvas, self.simulation.status(), &mut self.settings);
         match intent {
             Intent::Action(action) => self.act(action, context),
             Intent::Command(command) => {
-                self.atlas.take_if(|_| !matches!(command, Command::SetRule(_)));
+                if let Command::Reword(Rewording::Author(author)) = &command {
+                    settings.author =
+                        Some(author.trim().to_owned()).filter(|author| !author.is_empty());
+                }
                 self.simulation.send(command);
             }
-            Intent::Open(path) => {
-                self.atlas = None;
-                self.files.latest = std::path::absolute(&path).ok();
-                self.simulation.send(Command::Open(path));
+            Intent::Open(path) => self.open(path),
+            Intent::AskForFolder => self.files.ask(Purpose::Browse, context, status, settings),
+            Intent::ForgetFolder(folder) => {
+                settings.pattern_folders.retain(|other| *other != folder)
             }
+            Intent::ShowRecovered => self.side_panel.show_recovered(),
+            Intent::Keep(name) => match self.side_panel.library_folder() {
+                Some(folder) => self.simulation.send(Command::Keep { folder, name }),
+                None => self.messages.error("Cannot keep it: there is no home folder"),
+            },
+            Intent::EditLabel(label) => self.dialogs.open = Some(Dialog::for_label(label)),
+            Intent::Export(order, format) => {
+                self.exporter.take_order(*order, format);
+                self.files.ask(Purpose::Export(format), context, status, settings);
+            }
+            Intent::ExportTo(path) => self
+                .exporter
+                .take_path(path)
+                .into_iter()
+                .for_each(|command| self.simulation.send(command)),
             Intent::Paste(text) => self.use_clipboard(text, Command::Paste),
-            Intent::Notice(text) => self.notifications.messages.notice(text),
-            Intent::Error(text) => self.notifications.messages.error(text),
-            Intent::HintToPause => self.notifications.messages.hint_to_pause(),
+            Intent::Notice(text) => self.messages.notice(text),
+            Intent::Error(text) => self.messages.error(text),
+            Intent::HintToPause => self.messages.hint_to_pause(),
             Intent::PauseAndZoomIn => {
-                navigator.come_close();
+                canvas.navigator.come_close();
                 self.act(Action::Pencil, context);
             }
-            Intent::LookAt(point) => navigator.look_at(point),
-            Intent::FlyTo(rect) => navigator.flight = Some(rect),
-            Intent::SetBrush(size) => self.canvas.set_brush(size),
-            Intent::DrawWith(state) => self.canvas.draw_with(state),
-            Intent::UseRuleColours(is_on) => self.look.overrides_rules = !is_on,
-            Intent::SetMode(mode) => (self.look.mode, settings.mode) = (mode, mode),
-            Intent::SetPalette(palette) => {
-                self.look.overrides_rules |=
-                    self.look.uses_colours_of(&self.simulation.status().rule);
-                (self.look.palette, settings.palette) = (palette, palette)
-            }
-            Intent::SetOwnColours(own) => {
-                settings.own_colours = Some(own);
-                self.carry_out(Intent::SetPalette(own), context);
-            }
-            Intent::SetTextSize(size) => settings.text_size = size,
+            Intent::LookAt(point) => canvas.navigator.look_at(point),
+            Intent::FlyTo(rect) => canvas.navigator.flight = Some(rect),
+            Intent::SetBrush(size) => canvas.set_brush(size),
+            Intent::DrawWith(state) => canvas.draw_with(state),
+            Intent::Restyle(restyle) => restyle.apply(&mut self.look, settings, &status.rule),
             Intent::QuitAnyway => self.requests.push(Request::Exit),
         }
     }
 
-    /// An action may have a part for the shell, the canvas, the side panel and the editor each.
+    /// Opens a pattern, or shows a folder in the Library.
+    fn open(&mut self, path: PathBuf) {
+        let absolute = std::path::absolute(&path).ok();
+        if let Some(folder) = absolute.clone().filter(|path| path.is_dir()) {
+            self.settings.add_pattern_folder(&folder);
+            self.side_panel.browse(folder);
+        } else {
+            self.files.latest = absolute.map(|path| (self.simulation.status().tab, path));
+            self.simulation.send(Command::Open(path));
+        }
+    }
+
+    /// An action may have a part for the shell, the look, the canvas, the side panel, a dialog and the editor each.
     fn act(&mut self, action: Action, context: &Context) {
-        if self.atlas.as_mut().is_some_and(|atlas| atlas.act(action)) {
-            return;
-        }
-        let closes_atlas = self.atlas.take_if(|_| !action.suits_atlas()).is_some();
-        if closes_atlas && matches!(action, Action::Atlas | Action::Cancel) {
-            return;
-        }
-        for intent in self.own_part(action, context) {
+        if let Some(intent) = self.own_part(action, context) {
             self.carry_out(intent, context);
         }
-        self.canvas.act(action);
+        let (status, page) = (self.simulation.status(), self.side_panel.switched_on());
+        let change = appearance::act(action, &mut self.look, &mut self.settings, &status.rule);
+        change.into_iter().for_each(|change| self.messages.notice(change));
+        self.stage.canvas.act(action, status);
         self.side_panel.act(action);
-        if let Some(command) = command_for(action, self.simulation.status()) {
+        if self.side_panel.switched_on() != page {
+            self.full_screen.wake(context);
+        }
+        self.dialogs.open = Dialog::of(action, status).or(self.dialogs.open.take());
+        if let Some(command) = command_for(action, status) {
             self.simulation.send(command);
         }
     }
 
     /// Does the shell's part of an action, and returns what follows from it.
-    fn own_part(&mut self, action: Action, context: &Context) -> Vec<Intent> {
-        let (status, settings) = (self.simulation.status(), &self.settings);
+    fn own_part(&mut self, action: Action, context: &Context) -> Option<Intent> {
+        let (status, settings, canvas) =
+            (self.simulation.status(), &self.settings, &mut self.stage.canvas);
         match action {
             Action::Cancel => {
                 let is_for_editor = self.simulation.busy().is_some()
                     || status.ghost.is_some()
                     || status.selection.is_some();
-                if !self.notifications.messages.dismiss_errors() && !is_for_editor {
+                let had_card =
+                    self.messages.prompt.take().is_some() | std::mem::take(&mut self.shows_welcome);
+                if !had_card && !is_for_editor {
                     self.requests.push(Request::LeaveFullScreen);
                 }
             }
             Action::Undo | Action::Redo => self.files.latest = None,
             Action::Randomise => {
-                return vec![Command::Randomise(self.side_panel.rule.soup(&status.rule)).into()];
+                return Some(Command::Randomise(self.side_panel.rule.soup(&status.rule)).into());
             }
-            Action::Palette => {
-                // A rule's own colours come after the last palette.
-                let palette = match self.look.uses_colours_of(&status.rule) {
-                    true => self.look.palette,
-                    false => self.look.palette.next(settings.own_colours),
-                };
-                let own = Look { overrides_rules: false, ..self.look };
-                if own != self.look
-                    && own.uses_colours_of(&status.rule)
-                    && palette == Palette::default()
-                {
-                    let notice = Intent::Notice("Palette: the rule's own colours".into());
-                    return vec![Intent::SetPalette(palette), Intent::UseRuleColours(true), notice];
-                }
-                let name = palette.name().unwrap_or("your own");
-                return vec![
-                    Intent::SetPalette(palette),
-                    Intent::Notice(format!("Palette: {name}")),
-                ];
+            Action::Place => return Some(Command::Place(canvas.aim()).into()),
+            Action::Ride => {
+                return (!canvas.navigator.stop_riding()).then(|| Command::FindMovement.into());
             }
-            Action::Mode => {
-                let mode = self.look.mode.next();
-                return vec![
-                    Intent::SetMode(mode),
-                    Intent::Notice(format!("Colour mode: {mode:?}").to_lowercase()),
-                ];
-            }
-            Action::PreviousState | Action::NextState => {
-                let (drawable, now) =
-                    (status.rule.states() - 1, u16::from(self.canvas.pencil_state()));
-                let later = if action == Action::NextState { now } else { now + 2 * drawable - 2 };
-                return vec![Intent::DrawWith((later % drawable + 1) as u8)];
-            }
-            Action::PreviousFile => return vec![self.files.neighbour(-1, status, settings)],
-            Action::NextFile => return vec![self.files.neighbour(1, status, settings)],
+            Action::PreviousFile => return Some(self.files.neighbour(-1, status, settings)),
+            Action::NextFile => return Some(self.files.neighbour(1, status, settings)),
             Action::Open => self.files.ask(Purpose::Open, context, status, settings),
             Action::Save => self.files.ask(Purpose::Save, context, status, settings),
             Action::Paste => self.requests.push(Request::Paste),
             Action::OpenClipboard => self.requests.push(Request::OpenClipboard),
             Action::FullScreen => self.requests.push(Request::ToggleFullScreen),
             Action::Screenshot => self.wants_screenshot = true,
-            Action::GoTo => self.dialog = Dialog::GoTo(String::new()),
-            Action::Help => self.dialog = Dialog::Help,
             Action::Quit => self.quit(),
             _ => {}
         }
-        Vec::new()
+        None
     }
 }

@@ -27,7 +27,12 @@ fn is_for_widget(context: &Context, event: &Event, action: Option<Action>) -> bo
 /// What this pass's keys ask for, in order.
 ///
 /// While it `awaits_desktop`, keys are meant for the desktop's dialog, which is slow to take the focus.
-pub(super) fn shortcuts(context: &Context, keymap: &Keymap, awaits_desktop: bool) -> Vec<Intent> {
+pub(super) fn shortcuts(
+    context: &Context,
+    keymap: &Keymap,
+    is_pasting: bool,
+    awaits_desktop: bool,
+) -> Vec<Intent> {
     let mut is_held = false;
     let intent = |event: Event| {
         if let Event::Key { repeat, .. } = event {
@@ -41,6 +46,12 @@ pub(super) fn shortcuts(context: &Context, keymap: &Keymap, awaits_desktop: bool
             }
             Event::Paste(text) => Some(Intent::Paste(Some(text))),
             Event::PasteImage(_) => Some(Intent::Paste(None)),
+            Event::Key { key: Key::Enter, .. }
+                if is_pasting && action == Some(Action::RunOrPause) =>
+            {
+                Some(Action::Place.into())
+            }
+            _ if is_pasting => action.map(|action| action.while_pasting().into()),
             _ => action.map(Intent::Action),
         }
     };

@@ -5,14 +5,17 @@ use super::keys::Keymap;
 use super::settings::Settings;
 use crate::editor::Status;
 use crate::gpu::Gpu;
-use crate::view::Look;
+use crate::view::{Camera, Look, Ride};
 
 pub(super) struct UiState<'a> {
     pub status: &'a Status,
     pub settings: &'a Settings,
     pub keymap: &'a Keymap,
     pub look: Look,
+    pub camera: Camera,
+    pub ride: Option<Ride>,
     pub gpu: &'a Gpu,
+    pub is_exporting: bool,
     /// The actions whose buttons show as switched on: the tool, the open panel and so on.
     pub switched_on: Vec<Action>,
 }

@@ -8,10 +8,10 @@ use super::device::{Device, Machine};
 use super::scene::{Scene, Size};
 use crate::editor::Speed;
 use crate::engine::{Density, NamedSymmetry};
+use crate::export::Clip;
+use crate::geometry::{MAX_COORDINATE, Rect};
 use crate::numbers::parse_count;
-use crate::view::{ImageSize, Mode, Palette};
-
-const MAX_FRAMES: i64 = 10_000;
+use crate::view::{GridLines, ImageSize, Mode, Palette};
 
 fn parse_interval(text: &str) -> Result<u64, String> {
     parse_count(text)
@@ -20,6 +20,21 @@ fn parse_interval(text: &str) -> Result<u64, String> {
 
 fn parse_soups(text: &str) -> Result<u32, String> {
     parse_interval(text)?.try_into().map_err(|_| format!("one seed has {} soups", u32::MAX))
+}
+
+fn parse_view(text: &str) -> Result<Rect, &'static str> {
+    let numbers: Result<Vec<i64>, _> =
+        text.split(',').map(|number| number.trim().parse()).collect();
+    let Ok(&[x, y, width @ (1..), height @ (1..)]) = numbers.as_deref() else {
+        return Err("write the top-left cell and the size, such as -20,-10,40,20");
+    };
+    let is_near = |start: i64, length| {
+        start >= -MAX_COORDINATE
+            && start.checked_add(length - 1).is_some_and(|last| last <= MAX_COORDINATE)
+    };
+    (is_near(x, width) && is_near(y, height))
+        .then_some(Rect { x, y, width, height })
+        .ok_or("cells lie within ±2^61")
 }
 
 /// Conway's Game of Life and its relatives on the GPU. With no command, opens the window.
@@ -36,7 +51,7 @@ pub(super) struct Arguments {
 pub(super) enum Command {
     /// Run a pattern without a window, or convert it to another format
     Run(Run),
-    /// Draw a pattern as a PNG picture or a GIF animation
+    /// Draw a pattern as a PNG picture, a GIF animation or a video
     Render(Render),
     /// Find a pattern's period, speed and apgcode, or what becomes of it
     Identify(Identify),
@@ -115,17 +130,38 @@ pub(super) struct Render {
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count)]
     pub generations: Option<u64>,
     /// Show the middle of the scene under up to 64 rules side by side
-    #[arg(long, value_name = "RULES", num_args = 0..=1, require_equals = true, default_missing_value = "neighbours", conflicts_with = "mode")]
+    #[arg(long, value_name = "RULES", num_args = 0..=1, require_equals = true, default_missing_value = "neighbours", conflicts_with_all = ["mode", "view", "grid_lines", "repeat", "ride", "labels", "fixed_levels"])]
     pub atlas: Option<AtlasRules>,
-    /// A .png or .gif file
+    /// A .png or .gif file; or, where ffmpeg is installed, .mp4 or .webm
     #[arg(long, value_name = "FILE")]
     pub output: PathBuf,
-    /// The picture's size in pixels
-    #[arg(long, value_name = "WxH", default_value = "1024x1024")]
-    pub image: ImageSize,
-    /// The frames of a GIF [default: 60]
-    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=MAX_FRAMES))]
+    /// The picture's size in pixels [default: 1024x1024, or the shape of --view within that]
+    #[arg(long, value_name = "WxH")]
+    pub image: Option<ImageSize>,
+    /// The cells to show [default: the whole pattern or grid]
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", allow_hyphen_values = true, value_parser = parse_view)]
+    pub view: Option<Rect>,
+    /// The lines between cells
+    #[arg(long, value_name = "WHEN", default_value = "auto")]
+    pub grid_lines: GridLines,
+    /// Fill the picture with copies of a torus
+    #[arg(long)]
+    pub repeat: bool,
+    /// Draw the pattern's LifeViewer labels
+    #[arg(long)]
+    pub labels: bool,
+    /// Zoomed out, give each density a fixed colour, in place of one that suits the picture
+    #[arg(long)]
+    pub fixed_levels: bool,
+    /// Keep pace with a spaceship
+    #[arg(long)]
+    pub ride: bool,
+    /// The frames of a clip [default: 60, and more to close an oscillator's loop]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Clip::MAX_FRAMES)))]
     pub frames: Option<u32>,
+    /// Frames a second [default: 20 for a GIF, 30 for a video]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Clip::MAX_RATE)))]
+    pub fps: Option<u32>,
     /// Generations from one frame to the next
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_interval)]
     pub every: u64,
@@ -245,7 +281,7 @@ mod tests {
 
         #[test]
         fn any_value_is_taken_or_refused_under_its_flag(
-            flag in "generations|size|random|seed|image|frames|every|palette|max-memory",
+            flag in "generations|size|random|seed|image|frames|every|view|fps|grid-lines|palette|max-memory",
             value in "([0-9]{1,40}|[-+.,_exX×# ]|NaN|inf|[a-f]{6}|\\PC){0,5}",
         ) {
             let words = ["lifescope", "render", "--output=a.gif", &format!("--{flag}={value}")];

@@ -13,6 +13,7 @@ mod search;
 mod stats;
 mod terminal;
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -60,13 +61,14 @@ fn explain(error: &clap::Error) -> anyhow::Error {
 }
 
 fn window(arguments: &Window) -> Result<()> {
-    let archive = arguments.scene.pattern.clone().filter(|path| choices_in(path).len() > 1);
-    let loaded = match archive {
+    let holds_several = |path: &PathBuf| path.is_dir() || choices_in(path).len() > 1;
+    let collection = arguments.scene.pattern.clone().filter(holds_several);
+    let loaded = match collection {
         Some(_) => load::Loaded::default(),
         None => arguments.scene.load(rand::random())?,
     };
     app::run(app::Launch {
-        archive,
+        collection,
         snapshot: loaded.snapshot,
         info: loaded.info,
         warnings: loaded.warnings,

@@ -1,115 +1,141 @@
 //! `lifescope render`.
 
-use std::io::BufWriter;
-
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::args::{AtlasRules, Colours, Render};
 use super::terminal::{self, BadInput, cannot_write, with_bar};
-use crate::analysis::{Sample, Selection};
+use crate::analysis::{Sample, Selection, USUAL_HORIZON, identify};
 use crate::app::AtlasCamera;
-use crate::atomic_file::AtomicFile;
 use crate::engine::{Failure, Universe};
-use crate::geometry::{Point, Rect};
-use crate::progress::Progress;
-use crate::view::{
-    Animation, Camera, Image, Look, Offscreen, PictureRequest, Rasteriser, Renderer,
+use crate::export::{
+    Clip, Format, Framing, Order, Production, check_ffmpeg, record, size_to_show, write_png,
 };
+use crate::view::{ImageSize, Look, Mode, Ride};
 
-const DEFAULT_FRAMES: u32 = 60;
+const USUAL_SIDE: u32 = 1024;
 /// By then rules have shown their differences.
 const ATLAS_GENERATIONS: u64 = 200;
-/// The most pixels in all the frames of an animation together.
-const MAX_PIXELS: u64 = 1 << 32;
 
 pub(super) fn render(arguments: &Render) -> Result<()> {
-    let frames = frames(arguments).map_err(BadInput)?;
+    let (format, clip) = output(arguments).map_err(BadInput)?;
     terminal::check_writable(&arguments.output)?;
-    let start = arguments.scene.load(0)?.snapshot;
-    let (count, every) = (u64::from(frames.unwrap_or(1)), arguments.every);
+    let loaded = arguments.scene.load(0)?;
+    let start = loaded.snapshot;
     let before = arguments.generations.or(arguments.atlas.map(|_| ATLAS_GENERATIONS)).unwrap_or(0);
-    let length = (count - 1)
-        .checked_mul(every)
-        .and_then(|frames| frames.checked_add(before))
-        .ok_or(Failure::TooLate)?;
+    let length =
+        clip.map_or(Ok(vec![before]), |clip| clip.generations(before))?.pop().unwrap_or(before);
     let universe = arguments.machine.restore(&start, length)?;
-    let shots: Vec<u64> =
-        (0..count).map(|frame| start.generation + before + frame * every).collect();
-    let Colours { palette, mode } = arguments.colours;
-    let look = Look {
-        palette: palette.unwrap_or_default(),
-        mode: mode.unwrap_or_default(),
-        overrides_rules: palette.is_some(),
-    };
+    let is_torus = start.rule.topology().plain_torus().is_some();
+    if arguments.repeat && !is_torus {
+        return Err(BadInput(anyhow!("--repeat needs a torus whose edges are not shifted")).into());
+    }
 
     terminal::catch_interrupts();
-    let mut shoot = match arguments.atlas {
-        None => pattern_shooter(arguments, universe, &shots, look)?,
-        Some(rules) => atlas_shooter(arguments, universe, rules, look)?,
+    let Colours { palette, mode } = arguments.colours;
+    let to_show = |view| size_to_show(view, start.rule.lattice(), USUAL_SIDE.into());
+    let order = Order {
+        framing: arguments.view.map_or(Framing::Whole, Framing::Cells),
+        size: arguments.image.or(arguments.view.map(to_show)).unwrap_or(usual_size()),
+        look: Look {
+            palette: palette.unwrap_or_default(),
+            mode: mode.unwrap_or_default(),
+            overrides_rules: palette.is_some(),
+            has_fixed_levels: arguments.fixed_levels,
+            grid_lines: arguments.grid_lines,
+            repeats: arguments.repeat || arguments.ride,
+        },
+        first: start.generation + before,
+        clip,
+        ride: arguments.ride.then(|| ride(&universe)).transpose()?,
+        labels: if arguments.labels { loaded.info.labels() } else { Vec::new() },
     };
-    with_bar("drawing", |progress| -> Result<()> {
-        let mut file = BufWriter::new(AtomicFile::create(&arguments.output)?);
-        if frames.is_some() {
-            let mut animation = Animation::new(&mut file, arguments.image)?;
-            for (done, &generation) in (0..).zip(&shots) {
-                progress.report(done, count).map_err(Failure::from)?;
-                animation.add(&shoot(generation, &progress.unseen())?)?;
-            }
-            animation.finish()?;
-        } else {
-            shoot(shots[0], progress)?.write_png(&mut file)?;
-        }
-        Ok(file.into_inner().map_err(|error| error.into_error())?.commit()?)
-    })
-    .with_context(|| cannot_write(&arguments.output))
+    match arguments.atlas {
+        None => render_pattern(arguments, universe, order, format),
+        Some(rules) => render_atlas(arguments, universe, &order, format, rules),
+    }
 }
 
-/// Runs on to a generation, and takes its picture.
-type Shooter = dyn FnMut(u64, &Progress) -> Result<Image, Failure>;
-
-fn pattern_shooter(
-    arguments: &Render,
-    mut universe: Universe,
-    shots: &[u64],
-    look: Look,
-) -> Result<Box<Shooter>> {
-    let (gpu, memory) = (&universe.engines().grid()?.gpu.clone(), look.mode.memory());
-    with_bar("running", |progress| universe.run_to(shots[0].saturating_sub(memory), progress))?;
-    let mut camera = Camera::new(arguments.image.viewport());
-    camera.lattice = universe.rule().lattice();
-    camera.fit(with_bar("framing", |progress| framing(&mut universe, shots, progress))?);
-
-    let target = Offscreen::new(gpu, arguments.image, Offscreen::FORMAT);
-    let (mut renderer, mut rasteriser) =
-        (Renderer::new(gpu, Offscreen::FORMAT), Rasteriser::new(gpu));
-    let request = PictureRequest::exactly(&camera, look);
-    Ok(Box::new(move |generation, progress| {
-        // Ages, trails and activity come from watching the last generations one by one.
-        universe.run_to(generation.saturating_sub(memory), progress)?;
-        rasteriser.catch_up(&universe.observer(), request)?;
-        while universe.generation() < generation {
-            universe.run_to(universe.generation() + 1, progress)?;
-            rasteriser.catch_up(&universe.observer(), request)?;
-        }
-        let picture = rasteriser.picture(&universe.observer(), request)?;
-        target.draw(&mut renderer, &camera, &picture)?;
-        Ok(target.image()?)
-    }))
+fn usual_size() -> ImageSize {
+    ImageSize { width: USUAL_SIDE, height: USUAL_SIDE }
 }
 
-fn atlas_shooter(
+/// The kind of file, and its clip unless it is a still picture.
+fn output(arguments: &Render) -> Result<(Format, Option<Clip>)> {
+    let format =
+        Format::of(&arguments.output).context("--output must end in .png, .gif, .mp4 or .webm")?;
+    let (size, side) = (arguments.image.unwrap_or(usual_size()), Format::MAX_FRAME_SIDE);
+    ensure!(
+        arguments.atlas.is_none() || size.width.max(size.height) <= side,
+        "an atlas has at most {side} pixels a side"
+    );
+    if format == Format::Png {
+        let flags = [
+            ("frames", arguments.frames.is_some()),
+            ("fps", arguments.fps.is_some()),
+            ("ride", arguments.ride),
+        ];
+        if let Some((flag, _)) = flags.into_iter().find(|&(_, is_given)| is_given) {
+            return Err(anyhow!("--{flag} needs an --output that ends in .gif, .mp4 or .webm"));
+        }
+        return Ok((format, None));
+    }
+    let clip = Clip {
+        frames: arguments.frames.unwrap_or(Clip::USUAL_FRAMES),
+        closes_loop: arguments.frames.is_none(),
+        every: arguments.every,
+        rate: arguments.fps.unwrap_or(format.usual_rate()),
+        may_start_late: false,
+    };
+    format.check(size, clip)?;
+    if format.is_video() {
+        check_ffmpeg()?;
+    }
+    Ok((format, Some(clip)))
+}
+
+fn ride(universe: &Universe) -> Result<Ride> {
+    let identity = with_bar("identifying", |progress| {
+        identify(universe.engines(), &universe.snapshot(progress)?, USUAL_HORIZON, progress)
+    })?;
+    let cycle = identity
+        .movement()
+        .with_context(|| format!("--ride needs a pattern that moves, and this is: {identity}"));
+    Ok(Ride(cycle.map_err(BadInput)?))
+}
+
+fn render_pattern(
+    arguments: &Render,
+    universe: Universe,
+    order: Order,
+    format: Format,
+) -> Result<()> {
+    let has_trails = order.clip.is_some() && order.look.mode == Mode::Trails;
+    let production =
+        with_bar("running", |progress| Production::prepare(universe, order, format, progress))?;
+    if has_trails && arguments.generations.is_none() && production.missing_past() > 0 {
+        let generations = production.missing_past();
+        terminal::note(format_args!(
+            "note: the first frame has no past to leave trails; --generations {generations} starts with them in place"
+        ));
+    }
+    with_bar("drawing", |progress| production.write(&arguments.output, progress))
+        .with_context(|| cannot_write(&arguments.output))
+}
+
+fn render_atlas(
     arguments: &Render,
     mut universe: Universe,
+    order: &Order,
+    format: Format,
     rules: AtlasRules,
-    look: Look,
-) -> Result<Box<Shooter>> {
-    let seed = arguments.scene.seed.unwrap_or(0);
+) -> Result<()> {
+    let (seed, path) = (arguments.scene.seed.unwrap_or(0), &arguments.output);
     let selection = match rules {
         AtlasRules::Neighbours => Selection::Neighbours(seed),
         AtlasRules::Random => Selection::Random(seed),
     };
     let rules = selection.rules(universe.rule()).map_err(|reason| BadInput(anyhow!(reason)))?;
-    let mut camera = with_bar("sorting the rules", |progress| {
+    let mut camera = with_bar("sorting the rules", |progress| -> Result<_, Failure> {
         let sample = Sample::taken_from(&mut universe, None, progress)?;
         let sample =
             sample.unwrap_or(Sample { generation: universe.generation(), ..Sample::soup(seed) });
@@ -117,50 +143,24 @@ fn atlas_shooter(
             &universe.engines().grid()?.gpu,
             rules,
             &sample,
-            arguments.image,
-            look,
+            order.size,
+            order.look,
             progress,
         )
     })?;
-    Ok(Box::new(move |generation, progress| camera.shoot(generation, progress)))
-}
-
-/// The number of frames for a GIF, and none for a PNG.
-fn frames(arguments: &Render) -> Result<Option<u32>> {
-    let ending = arguments.output.extension().unwrap_or_default().to_ascii_lowercase();
-    let frames = match (ending.to_str(), arguments.frames) {
-        (Some("png"), None) => return Ok(None),
-        (Some("png"), Some(_)) => {
-            return Err(anyhow!("--frames needs an --output that ends in .gif"));
+    with_bar("drawing", |progress| match order.clip {
+        Some(clip) => record(
+            path,
+            format,
+            order.size,
+            (clip, order.first),
+            progress,
+            |generation, progress| camera.shoot(generation, progress),
+        ),
+        None => {
+            let image = camera.shoot(order.first, progress)?;
+            write_png(path, order.size, progress, |tile| Ok(image.cropped(tile)))
         }
-        (Some("gif"), frames) => frames.unwrap_or(DEFAULT_FRAMES),
-        _ => return Err(anyhow!("--output must end in .png or .gif")),
-    };
-    let most = MAX_PIXELS / u64::from(arguments.image.width * arguments.image.height);
-    anyhow::ensure!(
-        u64::from(frames) <= most,
-        "at this --image size an animation has at most {most} frames"
-    );
-    Ok(Some(frames))
-}
-
-/// What the picture shows: a bounded grid whole, or else the pattern as it is in all the shots.
-fn framing(universe: &mut Universe, shots: &[u64], progress: &Progress) -> Result<Rect, Failure> {
-    if let Some(grid) = universe.rule().topology().bounded() {
-        return Ok(grid);
-    }
-    let mut bounds = Vec::new();
-    if shots == [universe.generation()] {
-        bounds.extend(universe.extent()?.bounds);
-    } else {
-        let mut scout =
-            Universe::restore(universe.engines(), &universe.snapshot(progress)?, progress)?;
-        for (done, &generation) in (0..).zip(shots) {
-            progress.report(done, shots.len() as u64)?;
-            scout.run_to(generation, &progress.unseen())?;
-            bounds.extend(scout.extent()?.bounds);
-        }
-    }
-    let all = bounds.into_iter().reduce(Rect::union).unwrap_or(Rect::centred(Point::splat(16)));
-    Ok(all.expanded(all.size() / 32 + 1))
+    })
+    .with_context(|| cannot_write(path))
 }

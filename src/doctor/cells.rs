@@ -118,7 +118,8 @@ fn stamps(engine: &GridEngine, ink: Ink) -> Result<()> {
         match (stamp.get(cell), ink) {
             (0, _) => cells.get(cell),
             (state, Ink::Draw) => state,
-            (_, Ink::Erase) => 0,
+            (state, Ink::Toggle) if cells.get(cell) == 0 => state,
+            (_, Ink::Erase | Ink::Toggle) => 0,
         }
     })
 }
@@ -198,6 +199,7 @@ pub(super) fn checks(gpu: &Gpu) -> Vec<Check> {
         fills("random fill", Fill::Soup(soup), move |_, place| soup_cell(soup, place).into()),
         Check::new("edits", "draw", |engine| stamps(engine, Ink::Draw)),
         Check::new("edits", "erase", |engine| stamps(engine, Ink::Erase)),
+        Check::new("edits", "xor", |engine| stamps(engine, Ink::Toggle)),
         Check::new("edits", "move and turn", |engine| {
             Orientation::all().try_for_each(|turn| moves(engine, turn))
         }),

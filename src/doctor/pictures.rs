@@ -9,10 +9,7 @@ use crate::engine::GridEngine;
 use crate::geometry::{Point, Rect};
 use crate::reference;
 use crate::rule::Rule;
-use crate::view::{
-    ACTIVITY_COLOURS, Camera, ImageSize, Look, Mode, Offscreen, PictureRequest, Rasteriser,
-    Renderer,
-};
+use crate::view::{Camera, ImageSize, Look, Mode, Offscreen, PictureRequest, Rasteriser, Renderer};
 
 const SIZE: ImageSize = ImageSize { width: 64, height: 64 };
 const GENERATIONS: u64 = 32;
@@ -31,11 +28,8 @@ fn shows(
     let (mut universe, mut past) = (universe_of(engine, &rule, start)?, vec![start.clone()]);
     let mut camera = Camera::new(SIZE.viewport());
     camera.zoom_about(SIZE.viewport() / 2.0, 1.0 / f64::from(1 << level) / camera.zoom(), 0.0);
-    let palette = "mono".parse().map_err(anyhow::Error::msg)?;
-    let (request, mut rasteriser) = (
-        PictureRequest::exactly(&camera, Look { palette, mode, overrides_rules: true }),
-        Rasteriser::new(&engine.gpu),
-    );
+    let (request, mut rasteriser) =
+        (PictureRequest::exactly(&camera, Look::measurable(mode)), Rasteriser::new(&engine.gpu));
     rasteriser.catch_up(&universe.observer(), request)?;
     for generation in 0..GENERATIONS {
         past.push(reference::step(&past[past.len() - 1], &rule, generation));
@@ -94,13 +88,13 @@ fn trails(past: &[Cells], cell: Rect) -> Option<[f64; 3]> {
 /// Only live cells that have always been still or blinking have one right colour.
 fn activity(past: &[Cells], cell: Rect) -> Option<[f64; 3]> {
     let life = life_of(past, cell);
-    let kind = match life[..2] {
+    let thirds = match life[..2] {
         _ if life.windows(3).any(|three| three[0] != three[2]) => return None,
-        [true, true] => 0,
-        [true, false] => 1,
+        [true, true] => 1.0,
+        [true, false] => 2.0,
         _ => return None,
     };
-    Some(ACTIVITY_COLOURS[kind].0.map(f64::from))
+    grey(thirds / 3.0)
 }
 
 pub(super) fn checks() -> Vec<Check> {

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::document::Pen;
+use super::document::{PasteMode, Pen};
+use super::history::Rewording;
 use super::playback::Speed;
+use super::tab::TabCommand;
 use crate::engine::{EngineChoice, Snapshot, Soup};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::library::Entry;
@@ -48,6 +50,8 @@ pub(crate) enum Command {
     Scrub(u64),
     /// Back to the cells as they were at the first generation, under the present rule.
     Reset,
+    /// Makes the present cells the start.
+    MakeGenerationZero,
 
     /// A line that starts a stroke. A thin pencil erases if the first cell has its state.
     /// With a ghost, it is the click that places that.
@@ -74,11 +78,11 @@ pub(crate) enum Command {
     Invert,
     /// Fills the selection; with none, starts again from a soup.
     Randomise(Soup),
-    /// The cells that it lands on come back if it moves on before any other edit.
+    /// The cells that it lands on come back if it moves on before any other edit. With a ghost,
+    /// this and the next two are for that.
     MoveSelection(Point),
     /// Steps the selected cells alone by one generation.
     AdvanceSelection,
-    /// Turns the ghost if there is one, and otherwise the selection.
     Turn(Orientation),
     /// Goes on running, if it was.
     SetRule(Rule),
@@ -88,6 +92,9 @@ pub(crate) enum Command {
     ClearEnvelope,
     /// Where rule tables are looked for from now on.
     SetTables(Tables),
+    Reword(Rewording),
+    /// The name by which the user's own patterns are known.
+    SetAuthor(Option<String>),
     Undo,
     Redo,
 
@@ -97,11 +104,13 @@ pub(crate) enum Command {
     /// Makes a ghost of any text that holds a pattern. A rule table alone becomes the rule, here
     /// and when it is opened.
     Paste(String),
+    PasteFile(PathBuf),
     /// Makes a ghost of a built-in pattern; or opens it, if it needs another rule and no
     /// unsaved work is in the way.
     PickUp(&'static Entry),
-    /// Stamps the ghost with its middle on this cell.
+    /// Stamps the ghost where it lies with the pointer on this cell, and selects it.
     Place(Point),
+    SetPasteMode(PasteMode),
     /// Drops the ghost, or else the selection. Behind long work, it stops that instead.
     Cancel,
 
@@ -113,7 +122,19 @@ pub(crate) enum Command {
     /// Opens a recovery file, which stays unsaved work.
     Recover(PathBuf),
 
+    /// Saves the selection, or with none the whole pattern, as a new file.
+    Keep {
+        folder: PathBuf,
+        name: String,
+    },
+    /// Has the cells reported for an export, from so many generations ago if they are known.
+    Capture {
+        lead_in: u64,
+    },
+    Tab(TabCommand),
     Identify,
+    /// Identifies, and has the movement reported if there is one. Goes on running, if it was.
+    FindMovement,
     Census,
     /// Has the cells for an atlas reported.
     Sample,
@@ -142,6 +163,10 @@ impl Command {
             | ToggleEnvelope
             | ClearEnvelope
             | SetTables(_)
+            | SetAuthor(_)
+            | SetPasteMode(_)
+            | FindMovement
+            | Keep { .. }
             | Copy
             | Cancel
             | Save(_)
@@ -171,6 +196,8 @@ impl Command {
                 | MoveSelection(_)
                 | AdvanceSelection
                 | Turn(_)
+                | SetPasteMode(_)
+                | Reword(_)
                 | Undo
                 | Redo
                 | Cancel
@@ -179,7 +206,10 @@ impl Command {
 
     /// Whether it may go on for ever, and makes nothing that would be missed.
     pub(super) fn is_open_ended(&self) -> bool {
-        matches!(self, Self::GoTo(_) | Self::Scrub(_) | Self::Identify | Self::Census)
+        matches!(
+            self,
+            Self::GoTo(_) | Self::Scrub(_) | Self::Identify | Self::FindMovement | Self::Census
+        )
     }
 
     /// Whether it is carried out even if the commands before it are cancelled.
@@ -191,12 +221,18 @@ impl Command {
                 | DrawOn { .. }
                 | TakeBackStroke
                 | Place(_)
+                | SetPasteMode(_)
+                | Reword(_)
                 | Save(_)
+                | Keep { .. }
+                // Otherwise the rest would be for another pattern.
+                | Tab(_)
                 | Pause
                 | SetSpeed(_)
                 | SetDoubling(_)
                 | Select(_)
                 | SetTables(_)
+                | SetAuthor(_)
                 | AdoptTuning
         )
     }
@@ -206,6 +242,21 @@ impl Command {
         matches!(
             (earlier, self),
             (Self::Scrub(_), Self::Scrub(_)) | (Self::Select(_), Self::Select(_))
+        )
+    }
+
+    /// Whether it only ever takes long behind a run, so that there is nothing of its own to stop.
+    pub(super) fn is_routine(&self) -> bool {
+        use Command::*;
+        matches!(
+            self,
+            Run | Pause
+                | SetSpeed(_)
+                | SetDoubling(_)
+                | SetPasteMode(_)
+                | Select(_)
+                | Cancel
+                | AdoptTuning
         )
     }
 
@@ -220,7 +271,7 @@ impl Command {
             StepBack => "Stepping back",
             GoTo(_) => "Going there",
             Scrub(_) => "Rewinding",
-            Reset => "Resetting",
+            Reset | MakeGenerationZero => "Resetting",
             Draw { .. } | DrawOn { .. } => "Drawing",
             Select(_) | SelectAll | Pick(_) | Sample => "Selecting",
             Clear | ClearEnvelope => "Clearing",
@@ -229,14 +280,17 @@ impl Command {
             SetRule(_) | ToggleEnvelope | SetTables(_) => "Changing the rule",
             Undo | TakeBackStroke => "Undoing",
             Redo => "Redoing",
-            Copy => "Copying",
+            Reword(_) | SetAuthor(_) => "Writing",
+            Tab(TabCommand::Fork) => "Forking",
+            Tab(_) => "Changing tabs",
+            Copy | Capture { .. } => "Copying",
             Cut => "Cutting",
-            Paste(_) | PickUp(_) | Place(_) => "Pasting",
+            Paste(_) | PasteFile(_) | PickUp(_) | Place(_) | SetPasteMode(_) => "Pasting",
             Load(_) => "Loading",
             Open(_) | OpenText(_) => "Opening",
-            Save(_) => "Saving",
+            Save(_) | Keep { .. } => "Saving",
             Recover(_) => "Recovering",
-            Identify => "Identifying",
+            Identify | FindMovement => "Identifying",
             Census => "Counting objects",
             AdoptTuning => "Switching kernels",
         }

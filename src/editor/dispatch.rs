@@ -1,13 +1,15 @@
-//! The editor without its threads: a document, and the player that runs it.
+//! The editor without its threads: the document in front, the player that runs it, and the other tabs.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::document::Document;
 use super::event::Events;
 use super::history::Direction;
-use super::persistence::Recovery;
+use super::persistence::{Autosave, Recovery};
 use super::playback::{Allowance, Player, Portion};
-use super::{Command, Status};
+use super::tabs::Tabs;
+use super::{Command, Status, TabCommand, TabId};
 use crate::engine::{Engines, Failure, GridEngine, Observer};
 use crate::gpu::Bytes;
 use crate::progress::Progress;
@@ -16,6 +18,9 @@ pub(super) struct Editor {
     pub document: Document,
     pub player: Player,
     pub events: Events,
+    tabs: Tabs,
+    /// What the front has done that counts only once a compared tab has done it too.
+    unmatched: Option<Portion>,
 }
 
 impl Editor {
@@ -26,13 +31,18 @@ impl Editor {
         recovery: Option<Recovery>,
         events: Events,
     ) -> Result<Self, Failure> {
-        let document = Document::new(engines, history_limit, recovery, events.clone())?;
-        Ok(Self { document, player: Player::default(), events })
+        let tab = TabId::default();
+        let autosave = Autosave::new(recovery.map(Arc::new), tab, events.clone());
+        let document = Document::new(engines, history_limit, (tab, autosave), events.clone())?;
+        let tabs = Tabs::new(history_limit, events.clone());
+        Ok(Self { document, player: Player::default(), events, tabs, unmatched: None })
     }
 
-    /// Carries a command out, but for its seek: [`Self::advance`] must follow while there is one.
+    /// Carries a command out, but for its seek: [`Self::advance`] must follow while there is one,
+    /// and while a compared tab lags.
     pub fn execute(&mut self, command: Command, progress: &Progress) {
         let result = self.try_execute(command, progress);
+        self.tabs.review(&mut self.document);
         self.report(result, progress);
     }
 
@@ -45,6 +55,7 @@ impl Editor {
         match command {
             Command::SetSpeed(speed) => self.player.set_speed(speed),
             Command::SetDoubling(is_on) => self.player.is_doubling = is_on,
+            Command::Tab(command) => self.tabs.execute(command, &mut self.document, progress)?,
             Command::Run if is_running => {}
             Command::Run => self.run(progress)?,
             Command::Draw { .. } | Command::DrawOn { .. } if is_running => {
@@ -97,13 +108,18 @@ impl Editor {
         self.document.world.seek.is_some()
     }
 
+    /// Whether a compared tab has yet to catch up, so that there is nothing to show.
+    pub fn lags(&self) -> bool {
+        self.tabs.lags(&self.document)
+    }
+
     pub fn is_moving(&self) -> bool {
-        self.is_seeking() || self.player.is_running()
+        self.is_seeking() || self.player.is_running() || self.lags()
     }
 
     /// Submits one portion of a seek or a run. None if nothing is due, or it has failed.
     pub fn advance(&mut self, allowance: Allowance, progress: &Progress) -> Option<Portion> {
-        let result = self.player.advance(&mut self.document, allowance, progress);
+        let result = self.try_advance(allowance, progress);
         let portion = self.report(result, progress).flatten();
         if !self.is_moving() {
             self.count();
@@ -112,17 +128,40 @@ impl Editor {
         portion
     }
 
+    fn try_advance(
+        &mut self,
+        allowance: Allowance,
+        progress: &Progress,
+    ) -> anyhow::Result<Option<Portion>> {
+        let portion = match self.unmatched.take() {
+            unmatched if self.lags() => unmatched,
+            _ => self.player.advance(&mut self.document, allowance, progress)?,
+        };
+        if !self.lags() {
+            return Ok(portion);
+        }
+        let (portion, pace) =
+            (portion.unwrap_or_default(), self.player.pace(&self.document, allowance));
+        let must_arrive = self.document.world.seek.is_some_and(|seek| !seek.can_stop);
+        let progress = if must_arrive { Progress::default() } else { progress.unseen() };
+        let work = portion.work + self.tabs.catch_up(&self.document, pace, &progress)?;
+        self.unmatched = self.lags().then_some(Portion { work: Duration::ZERO, ..portion });
+        Ok(Some(Portion { work, ..if self.lags() { Portion::default() } else { portion } }))
+    }
+
     /// Brings the count up to date for a picture, as far as there is time.
     pub fn count(&mut self) {
         let result = match self.is_moving() {
             true => self.player.count_if_due(&mut self.document),
-            false => self.document.recount(),
+            false => self.document.recount().and_then(|()| self.document.count_selection()),
         };
         self.report(result, &Progress::default());
     }
 
     pub fn checkpoint_if_due(&mut self, progress: &Progress) {
-        let result = self.player.checkpoint_if_due(&mut self.document, progress);
+        let documents = self.tabs.compared_mut().into_iter().chain([&mut self.document]);
+        let result = self.player.checkpoint_if_due(documents, progress);
+        self.tabs.review(&mut self.document);
         self.report(result, progress);
     }
 
@@ -142,8 +181,14 @@ impl Editor {
     /// Pauses, and has `Event::Closed` sent once unsaved work is on disk. Commands may still follow.
     pub fn close(&mut self) {
         self.player.pause();
-        let kept = self.document.keep_work(&Progress::default());
-        self.document.autosave.close(self.document.is_unsaved(), kept);
+        let documents = self.tabs.behind.iter_mut().chain([&mut self.document]);
+        let in_danger = documents
+            .filter_map(|document| Some((document.secure_work().err()?, document.tab)))
+            .last();
+        if let Some((_, tab)) = in_danger {
+            self.execute(Command::Tab(TabCommand::Show(tab)), &Progress::default());
+        }
+        self.document.autosave.close(in_danger.map_or(Ok(()), |(reason, _)| Err(reason)));
     }
 
     /// Lets go of a lost device, and moves to the one that `open` then makes.
@@ -152,11 +197,33 @@ impl Editor {
         open: impl FnOnce() -> anyhow::Result<GridEngine>,
     ) -> anyhow::Result<Self> {
         self.player.pause();
-        Ok(Self { document: self.document.revive(open)?, ..self })
+        self.tabs.stop_comparing();
+        let mut documents: Vec<_> =
+            self.tabs.behind.iter_mut().chain([&mut self.document]).collect();
+        let choices: Vec<_> =
+            documents.iter().map(|document| document.world.universe.engines().choice).collect();
+        documents.iter_mut().try_for_each(|document| document.world.release())?;
+        let engine = open()?;
+        for (document, choice) in documents.into_iter().zip(choices) {
+            document.revive(&Engines::with(&engine, choice))?;
+        }
+        let generation = self.document.world.universe.generation();
+        self.events.error(format!(
+            "The GPU was reset. Going on from generation {generation}, the last one kept outside it"
+        ));
+        Ok(self)
     }
 
     pub fn observer(&mut self) -> Observer {
         self.document.world.universe.observer()
+    }
+
+    /// That of a compared tab, while it is in step.
+    pub fn other_observer(&mut self) -> Option<Observer> {
+        self.tabs
+            .compared(&self.document)
+            .filter(|(_, obstacle)| obstacle.is_none() && !self.lags())?;
+        Some(self.tabs.compared_mut()?.world.universe.observer())
     }
 
     pub fn status(&self) -> Status {
@@ -171,21 +238,28 @@ impl Editor {
             hull: universe.hull(),
             timeline: state.timeline.span.clone(),
             selection: *selection,
+            selected: statistics.selected.map(|(count, _)| count),
             ghost: ghost.clone(),
+            awaits_ghost: false,
+            paste_mode: self.document.habits.paste_mode,
             is_running: self.player.is_running(),
             speed: self.player.speed(),
             is_doubling: self.player.is_doubling,
             engine: universe.engine(),
             engine_choice: universe.engines().choice,
             speed_reached: self.player.speed_reached(),
-            info: state.info.clone(),
+            description: state.description.clone(),
+            pattern: state.pattern,
+            tab: self.document.tab,
+            tabs: self.tabs.list(&self.document),
+            compared: self.tabs.compared(&self.document),
             path: files.path(world).map(Into::into),
             is_unsaved: files.is_unsaved(world),
             opened: *opened,
             continuity: world.continuity(),
             undo: next(Direction::Undo),
             redo: next(Direction::Redo),
-            history_memory: world.memory(),
+            history_memory: self.tabs.memory(&self.document),
             populations: statistics.populations.clone(),
             findings: statistics.findings.clone(),
         }

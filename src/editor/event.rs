@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 
-use crate::analysis::Sample;
+use super::tab::TabId;
+use crate::analysis::{Cycle, Sample};
+use crate::engine::Snapshot;
 
 pub(crate) enum Event {
     Notice(String),
@@ -14,6 +16,15 @@ pub(crate) enum Event {
     Picked(u8),
     /// The cells for an atlas, unless there were none.
     Sampled(Option<Sample>),
+    /// For an export of this generation: its cells, or earlier ones.
+    Captured {
+        past: Snapshot,
+        generation: u64,
+    },
+    /// The selection or the pattern moves with this cycle.
+    Moves(Cycle),
+    /// This tab is still open, because its work is held nowhere for this reason.
+    CannotClose(TabId, String),
     /// This archive has several patterns, with these paths in it.
     Choose(PathBuf, Vec<String>),
     Opened(PathBuf),

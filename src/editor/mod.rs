@@ -1,8 +1,9 @@
-//! The open pattern and all that can be done to it, with no window.
+//! The open patterns and all that can be done to them, with no window.
 //!
 //! A [`Simulation`] takes [`Command`]s, carries them out on its own thread, and publishes [`Frame`]s.
 
 mod command;
+mod comparison;
 mod dispatch;
 mod document;
 mod event;
@@ -11,13 +12,17 @@ mod persistence;
 mod playback;
 mod simulation;
 mod status;
+mod tab;
+mod tabs;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use command::{Command, Start};
-pub(crate) use document::{Ghost, Pen, Span};
+pub(crate) use document::{Ghost, PasteMode, Pen, Span};
 pub(crate) use event::Event;
-pub(crate) use persistence::{QUICK_TO_READ, abandoned_drawings, discard_drawing};
+pub(crate) use history::{PatternId, Rewording};
+pub(crate) use persistence::{abandoned_drawings, discard_drawing, note_known};
 pub(crate) use playback::Speed;
 pub(crate) use simulation::{Fate, Frame, Lens, Setup, Simulation, View};
 pub(crate) use status::Status;
+pub(crate) use tab::{Tab, TabCommand, TabId};

@@ -4,13 +4,14 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::document::{Findings, Ghost, Populations};
-use super::history::Revision;
+use super::comparison::Obstacle;
+use super::document::{Findings, Ghost, PasteMode, Populations, SelectionCount};
+use super::history::{Description, PatternId, Revision};
 use super::playback::Speed;
+use super::tab::{Tab, TabId};
 use crate::engine::{EngineChoice, EngineKind, Extents};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
-use crate::pattern::Info;
 use crate::rule::{Rule, Tables};
 
 #[derive(Clone)]
@@ -25,7 +26,12 @@ pub(crate) struct Status {
     pub hull: Rect,
     pub timeline: RangeInclusive<u64>,
     pub selection: Option<Rect>,
+    /// The last count, which may be of an earlier selection or generation.
+    pub selected: Option<SelectionCount>,
     pub ghost: Option<Ghost>,
+    /// A paste has been asked for, and has yet to make its ghost.
+    pub awaits_ghost: bool,
+    pub paste_mode: PasteMode,
 
     pub is_running: bool,
     pub speed: Speed,
@@ -36,10 +42,17 @@ pub(crate) struct Status {
     pub engine: EngineKind,
     pub engine_choice: EngineChoice,
 
-    pub info: Arc<Info>,
+    pub description: Description,
+    /// Changes whenever the generations are counted afresh.
+    pub pattern: PatternId,
+    /// The one in front, and all of them.
+    pub tab: TabId,
+    pub tabs: Vec<Tab>,
+    /// The tab that it is compared with, and what keeps the differences from being shown.
+    pub compared: Option<(TabId, Option<Obstacle>)>,
     pub path: Option<PathBuf>,
     pub is_unsaved: bool,
-    /// How many patterns have been opened.
+    /// How many patterns have been opened in this tab.
     pub opened: u64,
     /// Changes whenever the cells are no continuation of those before.
     pub(super) continuity: Revision,
@@ -52,12 +65,21 @@ pub(crate) struct Status {
 }
 
 impl Status {
+    /// Whether keys are for a ghost.
+    pub fn is_pasting(&self) -> bool {
+        self.ghost.is_some() || self.awaits_ghost
+    }
+
+    pub fn is_compared_with(&self, tab: TabId) -> bool {
+        self.compared.is_some_and(|(other, _)| other == tab)
+    }
+
     pub fn file_name(&self) -> Option<String> {
         Some(self.path.as_deref()?.file_name()?.to_string_lossy().into_owned())
     }
 
     /// The pattern's name, or else its file's.
     pub fn name(&self) -> Option<String> {
-        self.info.name().map(String::from).or_else(|| self.file_name())
+        self.description.info.name().map(String::from).or_else(|| self.file_name())
     }
 }

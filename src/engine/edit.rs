@@ -13,10 +13,14 @@ pub(crate) enum Fill {
 }
 
 /// What the cells of a stamp do to the grid. Its dead cells do nothing.
+///
+/// The numbers match the constants in `shaders/edit/upload.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Ink {
-    Draw,
-    Erase,
+    Draw = 0,
+    Erase = 1,
+    /// They are drawn on dead cells, and kill all others.
+    Toggle = 2,
 }
 
 /// What falls beyond the edges of a bounded grid is left out.
@@ -40,7 +44,7 @@ impl Edit<'_> {
         match *self {
             Self::Fill(_, Fill::Clear) | Self::Stamp(_, Ink::Erase) => None,
             Self::Fill(rect, _) => Some(rect),
-            Self::Stamp(cells, Ink::Draw) => cells.bounds(),
+            Self::Stamp(cells, Ink::Draw | Ink::Toggle) => cells.bounds(),
             Self::Move { from, orientation, to } => {
                 Some(Rect::new(to, orientation.size(from.size())))
             }

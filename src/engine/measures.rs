@@ -39,6 +39,8 @@ pub(crate) struct Pace {
     pub patience: Duration,
     /// The generations that are expected to follow the goal, which may make a change of engines pay.
     pub afterwards: u64,
+    /// If not, the cells move only for want of room.
+    pub may_change_engines: bool,
 }
 
 impl Pace {
@@ -48,5 +50,6 @@ impl Pace {
         longest_step: u64::MAX,
         patience: Duration::MAX,
         afterwards: 0,
+        may_change_engines: true,
     };
 }

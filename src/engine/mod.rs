@@ -38,5 +38,5 @@ pub(crate) use observer::Observer;
 pub(crate) use snapshot::Snapshot;
 pub(crate) use soup::{Density, Soup, Symmetry, soup_cell};
 pub(crate) use soups::{BatchResult, BoxResult, Boxes, NamedSymmetry, Patchwork, Recipe};
-pub(crate) use texels::{Detail, FULLEST_LEVEL, Texels, Version, ints};
+pub(crate) use texels::{Detail, FULLEST_LEVEL, LayerUniform, Texels, Version, ints};
 pub use universe::{Universe, UniverseError};

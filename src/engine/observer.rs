@@ -13,7 +13,12 @@ use crate::rule::Rule;
 #[derive(Clone)]
 pub(super) enum Source {
     /// It lapses when the universe moves on or is dropped, and keeps none of its memory alive.
-    Grid { loan: Loan, area: Rect },
+    Grid {
+        loan: Loan,
+        area: Rect,
+        /// The area is covered with copies of a torus.
+        wraps: bool,
+    },
     /// A copy, which never lapses.
     Tree(Quadtree),
 }
@@ -28,6 +33,19 @@ pub(crate) struct Observer {
 }
 
 impl Observer {
+    /// How far from the origin the copies of a torus reach. Their texels' numbers fit 32 bits.
+    pub const REPEAT_REACH: i64 = 1 << 29;
+
+    /// One that sees a torus side by side with copies of itself. None on any other grid.
+    pub fn repeated(&self) -> Option<Self> {
+        let Source::Grid { loan, .. } = &self.source else { return None };
+        let area = self.rule.topology().plain_torus()?.expanded(Point::splat(Self::REPEAT_REACH));
+        Some(Self {
+            source: Source::Grid { loan: loan.clone(), area, wraps: true },
+            ..self.clone()
+        })
+    }
+
     /// The cells that it has texels for. All others are dead.
     pub fn area(&self) -> Rect {
         if let Source::Grid { area, .. } = self.source { area } else { Rect::PLANE }
@@ -36,6 +54,12 @@ impl Observer {
     /// That of its largest texels.
     pub fn coarsest_level(&self) -> u32 {
         if let Source::Grid { .. } = self.source { FULLEST_LEVEL } else { PLANE_LEVEL - 2 }
+    }
+
+    /// That of the largest texels which lie over the same cells as `other`'s do.
+    pub fn coarsest_level_beside(&self, other: &Self) -> u32 {
+        let offset = self.area().min() - other.area().min();
+        self.coarsest_level().min((offset.x | offset.y).trailing_zeros())
     }
 
     /// The top-left cell of texel (0, 0), and the texels that hold those of the `cells` that may be alive.
@@ -67,8 +91,8 @@ impl Observer {
         }
         in_flight.make_room()?;
         match &self.source {
-            Source::Grid { loan, .. } => {
-                loan.with(|grid| gather(grid, texels, in_flight)).transpose()
+            Source::Grid { loan, wraps, .. } => {
+                loan.with(|grid| gather(grid, *wraps, texels, in_flight)).transpose()
             }
             Source::Tree(tree) => {
                 paint(gpu, tree, texels);

@@ -106,5 +106,10 @@ impl Twin {
             found.to_vec().into_iter().filter(|cell| !has_marks || cell.1 % 2 == 1).collect();
         assert_eq!(self.universe.population().unwrap(), live.population());
         assert_eq!(self.universe.bounds().unwrap(), live.bounds());
+        if let Some(bounds) = live.bounds() {
+            let part = Rect::new(bounds.min() + bounds.size() / 3, bounds.size() / 2 + 1);
+            let counted = self.universe.population_within(part).unwrap();
+            assert_eq!(counted, live.part(part).population().into(), "within {part:?}");
+        }
     }
 }

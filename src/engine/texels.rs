@@ -14,12 +14,25 @@ use crate::gpu::{Gpu, GpuError, mirror};
 pub(crate) const FULLEST_LEVEL: u32 = 9;
 
 mirror! {
-    pub(super) struct LayerUniform as Layer {
+    pub(crate) struct LayerUniform as Layer {
         first: [i32; 2],
         end: [i32; 2],
         capacity: [i32; 2],
         first_slot: [i32; 2],
         level: u32,
+    }
+}
+
+impl LayerUniform {
+    /// For the texels `held`, which count from the texel `anchor` of the whole plane.
+    pub fn new(held: Rect, anchor: Point, capacity: Point, level: u32) -> Self {
+        Self {
+            first: ints(held.min()),
+            end: ints(held.end()),
+            capacity: ints(capacity),
+            first_slot: ints((anchor + held.min()).rem_euclid(capacity)),
+            level: level.min(FULLEST_LEVEL),
+        }
     }
 }
 
@@ -67,7 +80,7 @@ pub(super) struct Outdated {
 #[derive(Clone, PartialEq)]
 pub(crate) enum Detail {
     Nothing,
-    /// It takes a third longer to gather.
+    /// Equal for equal cells on one engine. It takes a third longer to gather.
     Hash,
     /// The mean of their states' colours. Each state has red, green and blue, and then its weight.
     Tint(Vec<[f32; 4]>),
@@ -151,17 +164,9 @@ impl Texels {
 
         if window != before {
             let held = window.unwrap_or(Rect::centred(Point::ZERO));
-            let first_slot = ints((self.anchor() + held.min()).rem_euclid(self.capacity));
-            let (first, end, capacity) = (ints(held.min()), ints(held.end()), ints(self.capacity));
             gpu.write(
                 &self.uniform,
-                &LayerUniform {
-                    first,
-                    end,
-                    capacity,
-                    first_slot,
-                    level: self.level.min(FULLEST_LEVEL),
-                },
+                &LayerUniform::new(held, self.anchor(), self.capacity, self.level),
             );
         }
     }

@@ -142,6 +142,23 @@ impl Universe {
         Ok(())
     }
 
+    /// Puts the cells on that engine for now, whichever is chosen. It must be able to run the rule.
+    pub(crate) fn move_to(&mut self, kind: EngineKind, progress: &Progress) -> Result<(), Failure> {
+        if self.engine() != kind {
+            self.handover.force(&mut self.backend, &self.engines, progress)?;
+        }
+        Ok(())
+    }
+
+    /// Frees the results that HashLife remembers. A failure changes nothing.
+    pub(crate) fn drop_caches(&mut self, progress: &Progress) -> Result<(), Failure> {
+        if let kind @ EngineKind::HashLife = self.engine() {
+            self.backend =
+                Backend::restore(&self.engines, kind, &self.snapshot(progress)?, progress)?;
+        }
+        Ok(())
+    }
+
     /// Does some `work`. If the engine has no room for it, the other one gets the cells and tries.
     fn wherever_there_is_room<T>(
         &mut self,
@@ -176,7 +193,8 @@ impl Universe {
         progress: &Progress,
     ) -> Result<Duration, Failure> {
         let before = self.generation();
-        if before < goal && self.engines.fixed_for(self.rule()).is_none() {
+        if before < goal && pace.may_change_engines && self.engines.fixed_for(self.rule()).is_none()
+        {
             self.handover.review(&mut self.backend, &self.engines, goal, pace, progress)?;
         }
         let started = Instant::now();
@@ -214,6 +232,17 @@ impl Universe {
 
     pub(crate) fn extents(&mut self) -> Result<Extents, Failure> {
         self.backend.extents()
+    }
+
+    /// The live cells of `rect`. Marks do not count.
+    pub(crate) fn population_within(&mut self, rect: Rect) -> Result<u128, Failure> {
+        Ok(match &mut self.backend {
+            Backend::Grid(grid) => grid.population_within(rect)?,
+            Backend::HashLife(hashlife) if hashlife.rule().marks().is_some() => {
+                hashlife.read(rect).odd_cells().population()
+            }
+            Backend::HashLife(hashlife) => hashlife.read(rect).population(),
+        })
     }
 
     /// Counts if that needs no wait. Otherwise it starts a count for [`Self::take_count`], unless
@@ -308,7 +337,7 @@ impl Universe {
         let (version, source) = match &mut self.backend {
             Backend::Grid(grid) => {
                 let (version, loan) = grid.lend();
-                (version, Source::Grid { loan, area: grid.hull() })
+                (version, Source::Grid { loan, area: grid.hull(), wraps: false })
             }
             Backend::HashLife(hashlife) => {
                 (hashlife.version(), Source::Tree(hashlife.tree().clone()))

@@ -1,6 +1,8 @@
 //! What a file says about its pattern in words.
 
+use super::script::{self, Label};
 use super::text::{one_line, split_tag};
+use crate::geometry::Point;
 
 /// The most comment text that a file may hold. Golly's wordiest pattern has 100 KB.
 pub(super) const MAX_COMMENTS: usize = 4 << 20;
@@ -28,6 +30,57 @@ impl Info {
 
     pub fn comments(&self) -> &[String] {
         &self.comments
+    }
+
+    pub fn set_name(&mut self, text: &str) {
+        self.name = field(text);
+    }
+
+    pub fn set_author(&mut self, text: &str) {
+        self.author = field(text);
+    }
+
+    /// A comment to each line.
+    pub fn set_comments(&mut self, text: &str) {
+        self.comments = text.lines().map(one_line).collect();
+    }
+
+    /// Whether a file with all of it could be read again.
+    pub fn fits_a_file(&self) -> bool {
+        let bytes = self.labelled().map(|line| line.len() + "#C ".len() + size_of::<String>());
+        bytes.sum::<usize>() < MAX_COMMENTS - 1024
+    }
+
+    /// Those that LifeViewer scripts in the comments make.
+    pub fn labels(&self) -> Vec<Label> {
+        script::labels(&self.comments.join("\n")).into_iter().map(|found| found.label).collect()
+    }
+
+    /// Puts a label in the place of those on its cell. One with no text only removes them.
+    pub fn set_label(&mut self, label: &Label) {
+        let mut text = self.comments.join("\n");
+        for old in
+            script::labels(&text).into_iter().rev().filter(|old| old.label.cell == label.cell)
+        {
+            text.replace_range(old.command, "");
+        }
+        let is_emptied = |line: &&str| line.split_whitespace().eq(["[[", "]]"]);
+        self.comments = text.lines().filter(|line| !is_emptied(line)).map(one_line).collect();
+        self.comments.extend((!label.text.trim().is_empty()).then(|| label.script()));
+    }
+
+    /// For a file in which the cells have moved.
+    pub(super) fn with_labels_moved(&self, by: Point) -> Self {
+        let (mut moved, mut text) = (self.clone(), self.comments.join("\n"));
+        let labels = script::labels(&text);
+        for found in labels.iter().rev() {
+            let Point { x, y } = found.label.cell + by;
+            text.replace_range(found.coordinates.clone(), &format!("{x} {y}"));
+        }
+        if by != Point::ZERO && !labels.is_empty() {
+            moved.set_comments(&text);
+        }
+        moved
     }
 
     /// Sets the name. A further one is kept as a comment.

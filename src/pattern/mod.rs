@@ -22,6 +22,7 @@ mod rle;
 mod rule_text;
 mod runs;
 mod script;
+mod summary;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -34,4 +35,6 @@ pub use file::Format;
 pub(crate) use file::{FileKind, choices_in};
 pub(crate) use info::Info;
 pub(crate) use limits::{MAX_AREA, MAX_SIDE, is_too_large};
+pub(crate) use script::Label;
+pub(crate) use summary::Summary;
 pub(crate) use text::one_line;

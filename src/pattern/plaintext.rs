@@ -8,9 +8,9 @@ use super::lines::{Line, Lines};
 use super::text::{is_blank, split_tag, without_gap};
 use super::{Pattern, PatternError};
 use crate::cells::Cells;
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
-use crate::rule::Rule;
+use crate::rule::{Rule, Topology};
 
 const ALIVE: [char; 5] = ['O', '*', 'o', 'X', 'x'];
 
@@ -61,7 +61,12 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
 }
 
 pub(super) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> io::Result<()> {
-    let mut comments: Vec<String> = pattern.info.labelled().collect();
+    // The cells will be read from (0, 0) on the plane, and centred on a bounded grid.
+    let shift = cells.bounds().map_or(Point::ZERO, |bounds| match pattern.rule.topology() {
+        Topology::UNBOUNDED => -bounds.min(),
+        _ => Rect::centred(bounds.size()).min() - bounds.min(),
+    });
+    let mut comments: Vec<String> = pattern.info.with_labels_moved(shift).labelled().collect();
     // The first line must be a comment, or Golly may take the file for another format.
     if pattern.rule != Rule::default() || comments.is_empty() {
         comments.push(format!("Rule: {}", pattern.rule));

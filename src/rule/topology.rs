@@ -88,6 +88,11 @@ impl Topology {
         (self.width > 0 && self.height > 0).then(|| self.extent())
     }
 
+    /// The grid, if copies of it that are laid side by side continue it.
+    pub fn plain_torus(self) -> Option<Rect> {
+        self.bounded().filter(|_| self.surface() == Surface::TORUS)
+    }
+
     /// The grid's cells. An unbounded axis reaches as far as coordinates do.
     pub fn extent(self) -> Rect {
         Rect::centred(self.size().map(|side| if side == 0 { Rect::PLANE.width } else { side }))

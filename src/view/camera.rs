@@ -110,11 +110,18 @@ impl Camera {
         self.look_at(self.centre + (before.to_cells(from_middle) - self.to_cells(from_middle)));
     }
 
-    /// The zoom at which `rect` just fills the picture.
+    /// The pixels that `rect` takes up at one to a cell.
+    pub fn span_of(&self, rect: Rect) -> DVec2 {
+        Self { zoom: 1.0, ..*self }.to_pixels(rect.size().as_dvec2() * DVec2::new(1.0, -1.0)).abs()
+    }
+
+    fn zoom_to_fill(&self, rect: Rect) -> f64 {
+        (self.viewport / self.span_of(rect)).min_element()
+    }
+
+    /// The zoom at which `rect` just fills the picture, or the closest that there is.
     pub fn zoom_to_fit(&self, rect: Rect) -> f64 {
-        let unit = Self { zoom: 1.0, ..*self };
-        let span = unit.to_pixels(rect.size().as_dvec2() * DVec2::new(1.0, -1.0)).abs();
-        (self.viewport / span).min_element().min(Self::MAX_ZOOM)
+        self.zoom_to_fill(rect).min(Self::MAX_ZOOM)
     }
 
     /// Shows all of `rect`, with whole pixels to a cell where there is at least one.
@@ -123,10 +130,34 @@ impl Camera {
         self.zoom = if zoom >= 2.0 { zoom.floor() } else { zoom };
         self.look_at(Position::middle_of(rect));
         if zoom >= 2.0 {
-            // Cell borders then fall between pixels.
-            let corner = self.pixel_of(rect.min().into());
-            self.pan(corner.floor() - corner);
+            self.align();
         }
+    }
+
+    /// Pans by less than a pixel, so that at a whole zoom the cells' borders fall between pixels.
+    pub fn align(&mut self) {
+        let corner = self.pixel_of(self.centre.cell.into());
+        self.pan(corner.floor() - corner);
+    }
+
+    /// Shows `rect` as large as the picture has room for, however close that is.
+    pub fn fill_with(&mut self, rect: Rect) {
+        (self.zoom, self.centre) = (self.zoom_to_fill(rect), Position::middle_of(rect));
+    }
+
+    /// One that shows the same in a picture of another size, and more where that has another shape.
+    pub fn scaled_to(self, viewport: DVec2) -> Self {
+        Self { zoom: self.zoom * (viewport / self.viewport).min_element(), viewport, ..self }
+    }
+
+    /// One that shows just these pixels of the picture.
+    pub fn cropped(self, pixels: Rect) -> Self {
+        let viewport = pixels.size().as_dvec2();
+        Self { centre: self.point_at(pixels.min().as_dvec2() + viewport / 2.0), viewport, ..self }
+    }
+
+    pub fn moved(self, by: Position) -> Self {
+        Self { centre: self.centre + by, ..self }
     }
 
     /// Moves a `share` of the way towards showing `rect`. False once there is no way left to go.

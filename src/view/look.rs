@@ -1,6 +1,6 @@
-//! The colours that a rule's states get.
+//! How cells are shown, and the colours that a rule's states get.
 
-use super::{Colour, Mode, Palette};
+use super::{Colour, GridLines, Mode, Palette};
 use crate::rule::Rule;
 
 /// Zoomed out, a live cell counts for so many of a History rule's marks.
@@ -12,6 +12,11 @@ pub(crate) struct Look {
     pub mode: Mode,
     /// Whether the palette serves even for a rule that has colours of its own.
     pub overrides_rules: bool,
+    /// Whether a density has the same colour in every view, in place of one that suits this view.
+    pub has_fixed_levels: bool,
+    pub grid_lines: GridLines,
+    /// Whether copies of a torus fill the picture.
+    pub repeats: bool,
 }
 
 /// Where a state lies on the palette, from 0 for dead to 1 for alive.
@@ -26,6 +31,17 @@ fn tone(rule: &Rule, state: u8) -> f32 {
 }
 
 impl Look {
+    /// Black to white, on a scale that does not depend on the view. It is for checking pictures.
+    pub fn measurable(mode: Mode) -> Self {
+        let palette = Palette::between(Colour::hex(0), Colour::hex(0xffffff));
+        Self { palette, mode, has_fixed_levels: true, ..Self::default() }
+    }
+
+    /// Whether the texels of that level are coloured by how they compare with the rest of the view.
+    pub(super) fn is_relative_at(self, level: u32) -> bool {
+        level > 0 && !self.has_fixed_levels
+    }
+
     /// The other modes have their own meanings for colours.
     fn colours_of(self, rule: &Rule) -> Option<&[[u8; 3]]> {
         let is_wanted = self.mode == Mode::Plain && !self.overrides_rules;

@@ -1,14 +1,18 @@
 //! What the colour modes remember, for the visible texels only.
 
+use bytemuck::Zeroable;
 use wgpu::Buffer;
 
 use super::{Mode, Sampling};
-use crate::engine::{Texels, Version, ints};
+use crate::engine::{LayerUniform, Texels, Version, ints};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError, Shader, mirror, wgsl};
 
 pub(super) const REMEMBER: Shader =
     Shader::fixed("remember", wgsl!("common/grid", "common/texels", "view/modes", "view/remember"));
+
+/// Activity is handed on to texels up to so many levels coarser, and so many finer.
+const INHERITS: (u32, u32) = (5, 16);
 
 mirror! {
     pub(super) struct SampleUniform as Sample {
@@ -17,6 +21,15 @@ mirror! {
         mode: u32,
         elapsed: u32,
         count: u32,
+        is_relative: u32,
+    }
+}
+
+mirror! {
+    pub(super) struct InheritanceUniform as Inheritance {
+        offset: [i32; 2],
+        present: u32,
+        earlier: u32,
     }
 }
 
@@ -38,10 +51,26 @@ pub(super) struct ModeMemory {
     known: Option<(Rect, Version)>,
     sampling: Sampling,
     samples: u32,
+    /// The activity at the zoom that last saw the cells run, until this one has.
+    earlier: Option<Box<Self>>,
 }
 
 impl ModeMemory {
-    pub fn new(gpu: &Gpu, layer: &Texels, mode: Mode, generation: u64) -> Result<Self, GpuError> {
+    /// One that takes the place of the memory `before`.
+    pub fn new(
+        gpu: &Gpu,
+        layer: &Texels,
+        mode: Mode,
+        generation: u64,
+        before: Option<Self>,
+    ) -> Result<Self, GpuError> {
+        let earlier = before
+            .filter(|before| {
+                [before.mode, mode] == [Mode::Activity; 2] && generation >= before.sampling.last
+            })
+            .and_then(
+                |before| if before.samples > 0 { Some(before.into()) } else { before.earlier },
+            );
         let memories = gpu.array::<Memory>("memories", layer.capacity.element_product() as u64)?;
         let (level, capacity) = (layer.level, layer.capacity);
         Ok(Self {
@@ -52,6 +81,7 @@ impl ModeMemory {
             known: None,
             sampling: Sampling { last: generation },
             samples: 0,
+            earlier,
         })
     }
 
@@ -65,13 +95,34 @@ impl ModeMemory {
         (self.mode == Mode::Activity).then_some(self.sampling)
     }
 
-    /// Takes in a layer that is up to date with `generation`.
-    pub fn observe(&mut self, gpu: &Gpu, layer: &Texels, generation: u64) -> Result<(), GpuError> {
+    /// How the texels of a `window` of the whole plane, at that `level`, find theirs in this memory.
+    fn bequest(&self, window: Rect, level: u32) -> Option<(InheritanceUniform, LayerUniform)> {
+        let (known, finer) = (self.known?.0, level.min(self.level));
+        let (present, earlier) = (level - finer, self.level - finer);
+        (present <= INHERITS.0 && earlier <= INHERITS.1).then_some(())?;
+        let offset = (window.min() << present).saturating_sub(known.min() << earlier);
+        let held = Rect::new(Point::ZERO, known.size());
+        (offset.abs().max_element() < 1 << 30).then(|| {
+            let layer = LayerUniform::new(held, known.min(), self.capacity, self.level);
+            (InheritanceUniform { offset: ints(offset), present, earlier }, layer)
+        })
+    }
+
+    /// Takes in a layer that is up to date with `generation`. Trails go by the `levels` if `is_relative`.
+    pub fn observe(
+        &mut self,
+        gpu: &Gpu,
+        layer: &Texels,
+        generation: u64,
+        levels: &Buffer,
+        is_relative: bool,
+    ) -> Result<(), GpuError> {
         let mut elapsed = generation - self.sampling.last;
         let is_sample =
             elapsed > 0 && self.sampling().is_none_or(|sampling| sampling.wants(generation));
         if is_sample {
             (self.sampling.last, self.samples) = (generation, (self.samples + 1).min(31));
+            self.earlier = None;
         }
         let Some((window, version)) = layer.window().zip(layer.version()) else { return Ok(()) };
         let now = (window.translated(layer.anchor()), version);
@@ -93,12 +144,21 @@ impl ModeMemory {
             mode: self.mode as u32,
             elapsed: elapsed.min(1 << 30) as u32,
             count: self.samples,
+            is_relative: is_relative.into(),
         });
+        let earlier = self.earlier.as_deref();
+        let bequest = earlier.and_then(|earlier| earlier.bequest(now.0, self.level));
+        let (inheritance, earlier_layer) =
+            bequest.unwrap_or((Zeroable::zeroed(), Zeroable::zeroed()));
         let call = gpu.kernel(&REMEMBER, "main").bind([
             ("layer", &layer.uniform),
             ("now", &sample),
             ("texels", &layer.buffer),
             ("memories", &self.memories),
+            ("levels", levels),
+            ("inheritance", &gpu.uniform(&inheritance)),
+            ("earlier_layer", &gpu.uniform(&earlier_layer)),
+            ("earlier", earlier.map_or(&layer.buffer, |earlier| &earlier.memories)),
         ]);
         gpu.submit(gpu.compute(|pass| call.dispatch(pass, window.area()))).map(drop)
     }

@@ -2,30 +2,40 @@
 //! wherever the camera has it.
 
 mod camera;
+mod colouring;
+mod grid_lines;
 mod image;
+mod lettering;
+mod levels;
 mod look;
 mod memory;
 mod mode;
 mod offscreen;
+mod painter;
 mod palette;
 mod pass;
 mod picture;
 mod position;
 mod rasteriser;
 mod renderer;
+mod ride;
 mod sampling;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use camera::Camera;
-pub(crate) use image::{Animation, Image, ImageSize};
+pub(crate) use grid_lines::GridLines;
+pub(crate) use image::{Image, ImageSize};
+pub(crate) use lettering::paint_labels;
 pub(crate) use look::Look;
 pub(crate) use mode::Mode;
 pub(crate) use offscreen::Offscreen;
+pub(crate) use painter::{Drawing, Painter};
 pub(crate) use palette::{Colour, PALETTES, Palette};
 pub(crate) use pass::begin_pass;
 pub(crate) use picture::{Picture, PictureRequest};
 pub(crate) use position::Position;
-pub(crate) use rasteriser::{ACTIVITY_COLOURS, Outcome, Rasteriser};
+pub(crate) use rasteriser::{Outcome, Rasteriser, Subject};
 pub(crate) use renderer::Renderer;
+pub(crate) use ride::Ride;
 pub(crate) use sampling::Sampling;

@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::pass::begin_pass;
-use super::{Camera, Image, ImageSize, Picture, Renderer};
+use super::{Camera, Drawing, Image, ImageSize, Painter, Palette, Picture, Renderer};
 use crate::gpu::{Gpu, GpuError};
 
 /// A texture to draw into and read back.
@@ -48,14 +48,38 @@ impl Offscreen {
         self.gpu.run(encoder)
     }
 
-    pub fn view(&self) -> wgpu::TextureView {
+    /// Paints what egui has laid out over what `under` draws on a palette's dead colour, and waits.
+    pub fn paint(
+        &self,
+        painter: &mut Painter,
+        mut drawing: Drawing,
+        palette: Palette,
+        under: impl FnOnce(&mut wgpu::RenderPass),
+    ) -> Result<(), GpuError> {
+        let mut encoder = self.gpu.encoder();
+        painter.prepare(&mut drawing);
+        painter.paint(&mut encoder, &drawing, self.size(), |encoder| {
+            let mut pass = begin_pass(encoder, &self.view(), palette);
+            under(&mut pass);
+            pass
+        });
+        let result = self.gpu.run(encoder);
+        painter.finish(drawing);
+        result
+    }
+
+    fn size(&self) -> ImageSize {
+        ImageSize { width: self.texture.width(), height: self.texture.height() }
+    }
+
+    fn view(&self) -> wgpu::TextureView {
         self.texture.create_view(&Default::default())
     }
 
     /// Reads the texture in strips, since a large one would not fit one buffer.
     pub fn image(&self) -> Result<Image, GpuError> {
         const STRIP_ROWS: u32 = 512;
-        let size = ImageSize { width: self.texture.width(), height: self.texture.height() };
+        let size = self.size();
         let stride = size.width.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / 4);
         let buffer = self.gpu.storage("pixels", u64::from(4 * stride * STRIP_ROWS))?;
         let is_bgra = self.texture.format().remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm;

@@ -84,6 +84,26 @@ impl Palette {
         self.0[3]
     }
 
+    /// For cells that have not been seen to run, and for still, oscillating and chaotic ones.
+    pub fn activity_colours(self) -> [Colour; 4] {
+        [self.grey(), self.0[1], self.0[2], self.0[3]]
+    }
+
+    /// For cells that are the same in two patterns, only in this one, and only in the other. The last
+    /// two are an orange and a blue that colour blindness keeps apart.
+    pub fn comparison_colours(self) -> [Colour; 3] {
+        [self.grey(), Colour::hex(0xff8a1f), Colour::hex(0x2fa8ff)]
+    }
+
+    /// Halfway from dead to alive, without any hue.
+    fn grey(self) -> Colour {
+        let channels = [self.dead().0, self.alive().0];
+        Colour(
+            [(channels.as_flattened().iter().map(|&channel| u16::from(channel)).sum::<u16>() / 6)
+                as u8; 3],
+        )
+    }
+
     /// None for colours of the user's own.
     pub fn name(self) -> Option<&'static str> {
         PALETTES.iter().find(|named| named.1 == self).map(|named| named.0)

@@ -1,6 +1,6 @@
 //! A picture of some cells, and the request for one.
 
-use super::{Camera, Look, Palette};
+use super::{Camera, GridLines, Look, Palette};
 use crate::geometry::{Point, Rect};
 
 /// A picture that is panned has between one and two times so many texels beyond each edge.
@@ -32,6 +32,10 @@ impl PictureRequest {
             (cells.min().div_euclid(unit) - 1, (cells.size() + unit - 1) / unit + 3);
         Self { cells: Rect::new(first * unit, size * unit), level, look }
     }
+
+    pub fn translated(self, by: Point) -> Self {
+        Self { cells: self.cells.translated(by), ..self }
+    }
 }
 
 /// Cells in their colours. It never changes, so any thread may draw it at any time.
@@ -42,7 +46,8 @@ pub(crate) struct Picture {
     pub(super) origin: Point,
     /// A texel is 2^level cells a side.
     pub(super) level: u32,
-    /// The cells that the rule's grid has.
+    /// The cells that the rule's grid has, with any copies of it.
     pub(super) extent: Rect,
-    pub(super) palette: Palette,
+    pub palette: Palette,
+    pub(super) grid_lines: GridLines,
 }

@@ -43,6 +43,15 @@ impl Add<DVec2> for Position {
     }
 }
 
+/// Moves it by as far as the other lies from the origin.
+impl Add for Position {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { cell: self.cell.saturating_add(other.cell), ..self } + other.within
+    }
+}
+
 impl Sub for Position {
     type Output = DVec2;
 

@@ -1,54 +1,27 @@
 //! Makes pictures of a universe. The cost of one follows its pixels and the cells that changed.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::colouring::{Colourist, Sources};
+use super::levels::Levels;
 use super::memory::{Memory, ModeMemory};
-use super::pass::{CoverPipeline, begin_pass};
-use super::{Colour, Mode, Picture, PictureRequest, Sampling};
-use crate::engine::{Detail, FULLEST_LEVEL, Observer, Texels, Version, ints};
+use super::{Mode, Picture, PictureRequest, Sampling};
+use crate::engine::{Detail, FULLEST_LEVEL, Observer, Texels, Version};
 use crate::geometry::{Point, Rect};
-use crate::gpu::{Gpu, GpuError, InFlight, Shader, mirror, wgsl};
-use crate::pattern::MAX_SIDE;
+use crate::gpu::{Gpu, GpuError, InFlight};
 use crate::rule::Rule;
 
-/// Still, oscillating and chaotic: blue, green and orange that colour blindness keeps apart.
-pub(crate) const ACTIVITY_COLOURS: [Colour; 3] =
-    [Colour::hex(0x3f6fb5), Colour::hex(0x1fb58f), Colour::hex(0xff8a1f)];
-
-/// Palettes are in sRGB, and are mixed as they are.
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-
-mirror! {
-    pub(super) struct ColouringUniform as Colouring {
-        ramp: [[f32; 4]; 4],
-        kinds: [[f32; 4]; 3],
-        shades: [[f32; 4]; 256],
-        first: [i32; 2],
-        squeeze: i32,
-        mode: u32,
-    }
+/// What a picture is of.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub observer: &'a Observer,
+    /// Cells to mark the differences from. They must be on the same engine and the same grid.
+    pub other: Option<&'a Observer>,
 }
 
-/// What the colouring shader is compiled for.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Variant {
-    pub remembers: bool,
-    pub is_squeezed: bool,
-    /// A texel is one cell, of a rule with more than dead and alive.
-    pub is_shaded: bool,
-    pub is_tinted: bool,
-}
-
-impl Variant {
-    pub fn shader(self) -> Shader {
-        let Self { remembers, is_squeezed, is_shaded, is_tinted } = self;
-        let constants = format!(
-            "const REMEMBERS = {remembers};\nconst IS_SQUEEZED = {is_squeezed};\n\
-                     const IS_SHADED = {is_shaded};\nconst IS_TINTED = {is_tinted};\n"
-        );
-        let parts = wgsl!("common/texels", "view/modes", "view/cover", "view/colour");
-        Shader { name: "colour", source: (constants + parts).into() }
+impl<'a> From<&'a Observer> for Subject<'a> {
+    fn from(observer: &'a Observer) -> Self {
+        Self { observer, other: None }
     }
 }
 
@@ -66,32 +39,56 @@ pub(crate) enum Outcome {
 
 /// All that a picture depends on.
 #[derive(PartialEq)]
-struct Subject {
-    version: Option<Version>,
+struct Inputs {
+    versions: [Option<Version>; 2],
     generation: u64,
     rule: Rule,
     request: PictureRequest,
 }
 
+/// The texels that are wanted of an observer.
+struct Order {
+    cells: Rect,
+    level: u32,
+    is_coarsest: bool,
+    detail: Detail,
+}
+
 pub(crate) struct Rasteriser {
     gpu: Gpu,
-    pipelines: HashMap<Variant, CoverPipeline>,
+    colourist: Colourist,
+    /// Those of the subject, and of the cells that it is compared with.
     texels: Option<Texels>,
+    other: Option<Texels>,
+    levels: Option<Levels>,
     memory: Option<ModeMemory>,
     in_flight: InFlight,
-    last: Option<(Subject, Arc<Picture>)>,
+    last: Option<(Inputs, Arc<Picture>)>,
+}
+
+/// The observer with the copies of its torus, if those are to be shown.
+fn repeated(observer: &Observer, request: PictureRequest) -> Option<Observer> {
+    observer.repeated().filter(|_| request.look.repeats && request.level <= FULLEST_LEVEL)
 }
 
 impl Rasteriser {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             gpu: gpu.clone(),
-            pipelines: HashMap::new(),
+            colourist: Colourist::default(),
             texels: None,
+            other: None,
+            levels: None,
             memory: None,
             in_flight: InFlight::default(),
             last: None,
         }
+    }
+
+    /// Keeps to the levels of another, so that their pictures can lie side by side.
+    pub fn borrow_levels(&mut self, lender: &Self) {
+        self.levels = lender.levels.clone();
+        self.levels.iter_mut().for_each(|levels| levels.is_borrowed = true);
     }
 
     /// The generations that the colour mode needs to see, if it is particular.
@@ -99,92 +96,100 @@ impl Rasteriser {
         self.memory.as_ref()?.sampling()
     }
 
-    /// Drops ages and trails, for when the cells are not those that they were kept for.
+    /// Drops ages, trails and levels, for when the cells are not those that they were kept for.
     pub fn forget(&mut self) {
         (self.memory, self.last) = (None, None);
+        self.levels.iter_mut().for_each(Levels::forget);
     }
 
     /// Submits one portion of the work for a picture. Also returns its share of a full portion.
-    pub fn work(
+    pub fn work<'a>(
         &mut self,
-        observer: &Observer,
+        subject: impl Into<Subject<'a>>,
         request: PictureRequest,
     ) -> Result<(Outcome, f64), GpuError> {
-        let (level, capacity) = self.size_for(observer, request);
-        let (origin, window) = observer.window(request.cells, level);
-        let remembers = request.look.mode != Mode::Plain;
-        let detail = match request.look.tints(&observer.rule).filter(|_| level > 0) {
-            Some(tints) => Detail::Tint(tints),
-            None if remembers => Detail::Hash,
-            None => Detail::Nothing,
-        };
-        let is_roomy = |texels: &Texels| {
-            texels.level == level
-                && window.is_none_or(|window| window.size().cmple(texels.capacity).all())
-        };
-        let texels = match self.texels.take().filter(is_roomy) {
-            Some(texels)
-                if texels.can_follow(observer.version, origin) && texels.detail == detail =>
-            {
-                texels
+        let Subject { observer, other } = subject.into();
+        let as_shown =
+            |observer: &Observer| repeated(observer, request).unwrap_or_else(|| observer.clone());
+        let (observer, other) = (&as_shown(observer), other.map(as_shown));
+        let order = self.order(observer, other.as_ref(), request);
+        let (gpu, in_flight) = (&self.gpu, &mut self.in_flight);
+        let (mut outcome, mut share) = order.gather(gpu, observer, &mut self.texels, in_flight)?;
+        match other {
+            Some(other) if outcome == Outcome::Current => {
+                (outcome, share) = order.gather(gpu, &other, &mut self.other, in_flight)?;
             }
-            // With the same capacity, the colour mode's memory serves on.
-            before => Texels::new(
-                &self.gpu,
-                observer.version,
-                origin,
-                level,
-                before.map_or(capacity, |texels| texels.capacity),
-                detail,
-            )?,
-        };
-        let texels = self.texels.insert(texels);
-        let Some(share) = observer.gather(&self.gpu, texels, window, &mut self.in_flight)? else {
-            return Ok((Outcome::Lapsed, 0.0));
-        };
-        match texels.version() {
-            None => return Ok((Outcome::Unfinished, share)),
-            Some(version) if version != observer.version => return Ok((Outcome::Lagging, share)),
             Some(_) => {}
+            None => self.other = None,
         }
-        let (mode, generation) = (request.look.mode, observer.generation);
-        self.memory = match self.memory.take() {
-            _ if !remembers => None,
-            Some(memory) if memory.serves(texels, mode, generation) => Some(memory),
-            _ => Some(ModeMemory::new(&self.gpu, texels, mode, generation)?),
-        };
-        if let Some(memory) = &mut self.memory {
-            memory.observe(&self.gpu, texels, generation)?;
+        if let Outcome::Current | Outcome::Lagging = outcome {
+            self.take_in(observer.generation, request, outcome)?;
         }
-        Ok((Outcome::Current, share))
+        Ok((outcome, share))
     }
 
-    /// Does all the work for a picture, of a universe that is standing still.
-    pub fn catch_up(
+    /// Brings the levels, and what the colour mode remembers, up to date with the texels.
+    fn take_in(
         &mut self,
-        observer: &Observer,
+        generation: u64,
         request: PictureRequest,
+        outcome: Outcome,
     ) -> Result<(), GpuError> {
-        while matches!(self.work(observer, request)?.0, Outcome::Unfinished | Outcome::Lagging) {}
+        let (gpu, texels) = (&self.gpu, self.texels.as_ref().expect("they have been gathered"));
+        let levels = self.levels.take().map_or_else(|| Levels::new(gpu), Ok)?;
+        let (levels, is_relative) =
+            (self.levels.insert(levels), request.look.is_relative_at(texels.level));
+        match texels.version() {
+            Some(version) if is_relative => levels.fit(gpu, texels, version, request.cells)?,
+            _ => levels.forget(),
+        }
+        if outcome == Outcome::Current {
+            let mode = request.look.mode;
+            self.memory = match self.memory.take() {
+                _ if mode == Mode::Plain || self.other.is_some() => None,
+                Some(memory) if memory.serves(texels, mode, generation) => Some(memory),
+                before => Some(ModeMemory::new(gpu, texels, mode, generation, before)?),
+            };
+            if let Some(memory) = &mut self.memory {
+                memory.observe(gpu, texels, generation, &levels.buffer, is_relative)?;
+            }
+        }
         Ok(())
     }
 
-    /// The finest level that was asked for and that the GPU has room for, and the texels to keep.
-    fn size_for(&self, observer: &Observer, request: PictureRequest) -> (u32, Point) {
-        let coarsest = observer.coarsest_level();
-        let size_at = |level: u32| {
-            let cells = request.cells.size();
-            (if level == coarsest { cells.min(observer.area().size()) } else { cells } >> level) + 2
-        };
-        let capacity_at =
-            |level| size_at(level).map(|side| (side as u64).next_multiple_of(256) as i64);
+    /// Does all the work for a picture, of a universe that is standing still.
+    pub fn catch_up<'a>(
+        &mut self,
+        subject: impl Into<Subject<'a>>,
+        request: PictureRequest,
+    ) -> Result<(), GpuError> {
+        let subject = subject.into();
+        while matches!(self.work(subject, request)?.0, Outcome::Unfinished | Outcome::Lagging) {}
+        Ok(())
+    }
+
+    /// It is for the finest level that was asked for and that the GPU has room for.
+    fn order(
+        &self,
+        observer: &Observer,
+        other: Option<&Observer>,
+        request: PictureRequest,
+    ) -> Order {
+        let coarsest = observer.coarsest_level_beside(other.unwrap_or(observer));
         let longest = i64::from(self.gpu.device.limits().max_texture_dimension_2d);
         let fits = |&level: &u32| {
-            let bytes = capacity_at(level).element_product() as u64 * size_of::<Memory>() as u64;
-            bytes <= self.gpu.limits.buffer.0 && size_at(level).max_element() + 2 <= longest
+            let size = texels_over(request.cells.size(), level);
+            let bytes = capacity_for(size).element_product() as u64 * size_of::<Memory>() as u64;
+            bytes <= self.gpu.limits.buffer.0 && size.max_element() + 2 <= longest
         };
         let level = (request.level..coarsest).find(fits).unwrap_or(coarsest);
-        (level, capacity_at(level))
+        let detail = match request.look.tints(&observer.rule).filter(|_| level > 0) {
+            _ if other.is_some() => Detail::Hash,
+            Some(tints) => Detail::Tint(tints),
+            None if request.look.mode != Mode::Plain => Detail::Hash,
+            None => Detail::Nothing,
+        };
+        Order { cells: request.cells, level, is_coarsest: level == coarsest, detail }
     }
 
     /// Colours the texels, once [`Self::work`] has found them all there.
@@ -193,76 +198,88 @@ impl Rasteriser {
         observer: &Observer,
         request: PictureRequest,
     ) -> Result<Arc<Picture>, GpuError> {
-        let texels = self.texels.as_ref().expect("work comes before a picture");
-        let (generation, rule) = (observer.generation, observer.rule.clone());
-        let subject = Subject { version: texels.version(), generation, rule, request };
-        if let Some((_, picture)) = self.last.as_ref().filter(|last| last.0 == subject) {
+        let worked = self.texels.as_ref().zip(self.levels.as_ref());
+        let ((texels, levels), other) =
+            (worked.expect("work comes before a picture"), self.other.as_ref());
+        let inputs = Inputs {
+            versions: [texels.version(), other.and_then(Texels::version)],
+            generation: observer.generation,
+            rule: observer.rule.clone(),
+            request,
+        };
+        if let Some((_, picture)) = self.last.as_ref().filter(|last| last.0 == inputs) {
             return Ok(picture.clone());
         }
-        let (gpu, level, palette) =
-            (&self.gpu, request.level.max(texels.level), request.look.palette_for(&observer.rule));
-        // No grid is wider than so many of its coarsest texels.
-        let shift = (level - texels.level).min(MAX_SIDE.ilog2() - FULLEST_LEVEL);
-        let window = texels.window().unwrap_or(Rect::centred(Point::ONE));
-        let area = window.coarsened(shift).expanded(Point::ONE);
-        let texture = texture(gpu, area.size());
-
-        let mut shades = [[0.0; 4]; 256];
-        shades[..observer.rule.states().into()]
-            .copy_from_slice(&request.look.shades(&observer.rule));
-        let colouring = gpu.uniform(&ColouringUniform {
-            ramp: palette.0.map(Colour::to_vec4),
-            kinds: ACTIVITY_COLOURS.map(Colour::to_vec4),
-            first: ints(area.min() << shift),
-            squeeze: 1 << shift,
-            shades,
-            mode: request.look.mode as u32,
-        });
-        let memories = self.memory.as_ref().map_or(&texels.buffer, |memory| &memory.memories);
-        let buffers = [
-            ("colouring", &colouring),
-            ("layer", &texels.uniform),
-            ("texels", &texels.buffer),
-            ("memories", memories),
-        ];
-        let variant = Variant {
-            remembers: self.memory.is_some(),
-            is_squeezed: shift > 0,
-            is_shaded: texels.level == 0 && observer.rule.states() > 2,
-            is_tinted: matches!(texels.detail, Detail::Tint(_)),
+        let sources = Sources {
+            rule: &observer.rule,
+            texels,
+            other,
+            memories: self.memory.as_ref().map(|memory| &memory.memories),
+            levels: &levels.buffer,
+            extent: repeated(observer, request)
+                .map_or(observer.rule.topology().extent(), |copies| copies.area()),
         };
-        let pipeline = self
-            .pipelines
-            .entry(variant)
-            .or_insert_with(|| CoverPipeline::new(gpu, &variant.shader(), FORMAT));
-        let mut encoder = gpu.encoder();
-        let resources = buffers.map(|(name, buffer)| (name, buffer.as_entire_binding()));
-        pipeline.draw(&mut begin_pass(&mut encoder, &texture, palette), resources);
+        let mut encoder = self.gpu.encoder();
+        let picture = Arc::new(self.colourist.colour(&self.gpu, &mut encoder, &sources, request));
         self.in_flight.make_room()?;
-        self.in_flight.push(gpu.submit(encoder)?);
-
-        let (origin, extent) =
-            (texels.origin + (area.min() << level), observer.rule.topology().extent());
-        let picture = Arc::new(Picture { texture, origin, level, extent, palette });
-        self.last = Some((subject, picture.clone()));
+        self.in_flight.push(self.gpu.submit(encoder)?);
+        self.last = Some((inputs, picture.clone()));
         Ok(picture)
     }
 }
 
-fn texture(gpu: &Gpu, size: Point) -> wgpu::TextureView {
-    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("picture"),
-        size: wgpu::Extent3d {
-            width: size.x as u32,
-            height: size.y as u32,
-            depth_or_array_layers: 1,
-        },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: FORMAT,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    });
-    texture.create_view(&Default::default())
+/// The most texels that a rectangle of so many `cells` can meet.
+fn texels_over(cells: Point, level: u32) -> Point {
+    (cells >> level) + 2
+}
+
+fn capacity_for(texels: Point) -> Point {
+    texels.map(|side| (side as u64).next_multiple_of(256) as i64)
+}
+
+impl Order {
+    /// Submits one portion of the work of bringing the `kept` texels up to date, or new ones.
+    fn gather(
+        &self,
+        gpu: &Gpu,
+        observer: &Observer,
+        kept: &mut Option<Texels>,
+        in_flight: &mut InFlight,
+    ) -> Result<(Outcome, f64), GpuError> {
+        let Self { cells, level, is_coarsest, ref detail } = *self;
+        let (origin, window) = observer.window(cells, level);
+        let is_roomy = |texels: &Texels| {
+            texels.level == level
+                && window.is_none_or(|window| window.size().cmple(texels.capacity).all())
+        };
+        let texels = match kept.take().filter(is_roomy) {
+            Some(texels)
+                if texels.can_follow(observer.version, origin) && texels.detail == *detail =>
+            {
+                texels
+            }
+            before => {
+                // A view can be far wider than a grid whose texels get no coarser.
+                let size = if is_coarsest {
+                    cells.size().min(observer.area().size())
+                } else {
+                    cells.size()
+                };
+                // With the same capacity, the colour mode's memory serves on.
+                let capacity =
+                    before.map_or(capacity_for(texels_over(size, level)), |texels| texels.capacity);
+                Texels::new(gpu, observer.version, origin, level, capacity, detail.clone())?
+            }
+        };
+        let texels = kept.insert(texels);
+        let Some(share) = observer.gather(gpu, texels, window, in_flight)? else {
+            return Ok((Outcome::Lapsed, 0.0));
+        };
+        let outcome = match texels.version() {
+            None => Outcome::Unfinished,
+            Some(version) if version != observer.version => Outcome::Lagging,
+            Some(_) => Outcome::Current,
+        };
+        Ok((outcome, share))
+    }
 }

@@ -12,7 +12,7 @@ use crate::geometry::Point;
 use crate::gpu::{Gpu, Shader, mirror, wgsl};
 use crate::rule::Lattice;
 
-/// From so many pixels to a cell, each pixel belongs to one cell, and grid lines fade in.
+/// From so many pixels to a cell, each pixel belongs to one cell.
 const CLOSE_ZOOM: f64 = 5.0;
 
 mirror! {
@@ -28,6 +28,7 @@ mirror! {
         edge_end: [f32; 2],
         decade: [i32; 2],
         skew: f32,
+        line_opacity: f32,
     }
 }
 
@@ -82,7 +83,8 @@ impl Renderer {
         camera: &Camera,
         picture: &Picture,
     ) {
-        let is_close = picture.level == 0 && camera.zoom() >= CLOSE_ZOOM;
+        let is_close = picture.level == 0
+            && (camera.zoom() >= CLOSE_ZOOM || picture.grid_lines.opacity(camera.zoom()) > 0.0);
         let variant = Variant {
             is_close,
             lattice: if is_close { camera.lattice } else { Lattice::Square },
@@ -129,5 +131,6 @@ fn placement(at: DVec2, camera: &Camera, picture: &Picture) -> PlacementUniform 
             picture.origin.saturating_add(origin.as_i64vec2()).rem_euclid(Point::splat(10)),
         ),
         skew: down.x as f32,
+        line_opacity: picture.grid_lines.opacity(camera.zoom()),
     }
 }

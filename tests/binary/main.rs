@@ -5,6 +5,7 @@ mod discovery;
 mod doctor;
 mod golly;
 mod hostile;
+mod render;
 #[cfg(target_os = "linux")]
 mod window;
 

@@ -7,35 +7,37 @@ mod overlay;
 mod pointer;
 mod projection;
 
+use std::collections::HashMap;
 use std::time::Duration;
 
 use egui::{Pos2, Ui};
-use glam::{DVec2, UVec2};
+use glam::DVec2;
 
 use self::minimap::Minimap;
 use self::navigator::Navigator;
 use self::overlay::Overlay;
-use self::pointer::{Pointer, Tool};
+use self::pointer::{Gesture, Pointer, Tool};
+use self::projection::Projection;
 use super::action::Action;
 use super::intent::Intent;
 use super::state::UiState;
-use crate::editor::{Frame, Pen, Status, View};
-use crate::geometry::Point;
-use crate::rule::Topology;
-use crate::view::{Look, Mode, PictureRequest, Renderer};
+use crate::editor::{Frame, Pen, Status, TabId, View};
+use crate::geometry::{Point, Rect};
+use crate::view::{ImageSize, Look, Mode, PictureRequest, Renderer, paint_labels};
 
 /// The zoom that a soup opens at: near enough to see the creatures in it.
 const SOUP_ZOOM: f64 = 3.0;
 
 #[derive(Default)]
 pub(super) struct Canvas {
+    /// That of the `tab` in front, and those of the others.
     pub navigator: Navigator,
+    tab: TabId,
+    parked: HashMap<TabId, Navigator>,
     pointer: Pointer,
     overlay: Overlay,
     minimap: Option<Minimap>,
     shows_lens: bool,
-    /// The [`Status::opened`] and the grid that the camera was last set for.
-    framed: (u64, Option<Topology>),
     /// The next pattern is a soup that is not to be shown whole.
     opens_close: bool,
 }
@@ -47,6 +49,21 @@ impl Canvas {
 
     pub fn hovered(&self) -> Option<Point> {
         self.pointer.pixel.map(|pixel| self.navigator.camera().cell_at(pixel))
+    }
+
+    /// The cell that a ghost hangs from.
+    pub fn aim(&self) -> Point {
+        self.pointer.aim(self.navigator.camera())
+    }
+
+    /// Where the selection is, or is being dragged to.
+    pub fn selection(&self, status: &Status) -> Option<Rect> {
+        match self.pointer.gesture() {
+            Some(Gesture::Move { from, to }) => {
+                status.selection.map(|rect| rect.translated(to - from))
+            }
+            _ => status.selection,
+        }
     }
 
     pub fn brush(&self) -> i64 {
@@ -87,10 +104,13 @@ impl Canvas {
             Tool::Pick => Action::Pick,
             Tool::Select => Action::Select,
             Tool::Pan => Action::Pan,
+            Tool::Label => Action::Label,
         };
         let switches = [
             (true, tool),
             (self.navigator.follows, Action::Follow),
+            (self.navigator.ride().is_some(), Action::Ride),
+            (self.navigator.repeats(), Action::Repeat),
             (self.shows_lens, Action::Lens),
             (status.rule.marks().is_some(), Action::Envelope),
         ];
@@ -98,7 +118,7 @@ impl Canvas {
     }
 
     /// Does its part of an action, if it has one.
-    pub fn act(&mut self, action: Action) {
+    pub fn act(&mut self, action: Action, status: &Status) {
         let (navigator, tool) = (&mut self.navigator, &mut self.pointer.tool);
         let viewport = navigator.camera().viewport;
         let (pivot, stride) =
@@ -109,6 +129,14 @@ impl Canvas {
             Action::Select | Action::SelectAll => *tool = Tool::Select,
             Action::Pick => *tool = Tool::Pick,
             Action::Pan => *tool = Tool::Pan,
+            Action::Label => *tool = Tool::Label,
+            // A fork is made to be changed.
+            Action::Fork | Action::NewTab => *tool = Tool::Pencil,
+            Action::PreviousState | Action::NextState => {
+                let (drawable, now) = (status.rule.states() - 1, u16::from(self.pointer.state));
+                let later = if action == Action::NextState { now } else { now + 2 * drawable - 2 };
+                self.draw_with((later % drawable + 1) as u8);
+            }
             // Near enough to aim at, since an empty grid is for drawing on.
             Action::Clear => {
                 navigator.come_close();
@@ -146,7 +174,9 @@ impl Canvas {
         if u16::from(self.pointer.state) >= status.rule.states() {
             self.pointer.state = 1;
         }
-        self.navigator.lay_out(area, ui.pixels_per_point(), status);
+        self.change_tab(status);
+        self.navigator.lay_out(ui.ctx(), area);
+        self.navigator.review(status, state.look.repeats);
         let mut intents = Vec::from_iter(self.find_pattern(status).map(Intent::Notice));
         let is_on_grid = |at: Pos2| {
             area.contains(at)
@@ -162,17 +192,43 @@ impl Canvas {
             lens::paint(painter, projection, fates, self.pointer.pixel, minimap, state);
         }
         self.overlay.paint(painter, projection, &self.pointer, state);
+        let corner = projection.position_of_pixel(DVec2::ZERO);
+        let labels = paint_labels(painter, corner, &projection.camera, &status.description.labels);
+        self.pointer.labels =
+            labels.into_iter().map(|(label, rect)| (label.clone(), rect)).collect();
         intents
     }
 
+    /// Takes up the camera of the tab that is in front. Two that are compared have the same view.
+    fn change_tab(&mut self, status: &Status) {
+        let before = std::mem::replace(&mut self.tab, status.tab);
+        if before != status.tab {
+            let mut next = self.parked.remove(&status.tab).unwrap_or_default();
+            if status.is_compared_with(before) {
+                next = self.navigator.clone();
+                next.adopt(status);
+            }
+            self.parked.insert(before, std::mem::replace(&mut self.navigator, next));
+            self.pointer.let_go();
+        }
+        self.parked.retain(|id, _| status.tabs.iter().any(|tab| tab.id == *id));
+    }
+
     /// Turns the camera on a pattern that has just been opened, and returns its caption; or on a
-    /// grid that has shrunk out of view.
+    /// grid whose new size does not fill the view.
     fn find_pattern(&mut self, status: &Status) -> Option<String> {
         let (navigator, grid) = (&mut self.navigator, status.rule.topology());
-        let (opened, before) = std::mem::replace(&mut self.framed, (status.opened, Some(grid)));
-        let is_out_of_view = grid.extent().intersection(navigator.camera().visible()).is_none();
-        if opened != status.opened || (before != Some(grid) && is_out_of_view) {
+        let (opened, before) =
+            std::mem::replace(&mut navigator.framed, (status.opened, Some(grid)));
+        let (visible, is_resized) = (
+            navigator.camera().visible(),
+            before.is_some_and(|before| before.size() != grid.size()),
+        );
+        if opened != status.opened || (is_resized && grid.extent().intersection(visible).is_none())
+        {
             navigator.fit();
+        } else if is_resized && grid.bounded().is_some_and(|grid| !grid.encloses(visible)) {
+            navigator.fit_grid();
         }
         if opened == status.opened {
             return None;
@@ -180,7 +236,8 @@ impl Canvas {
             navigator.zoom_to(SOUP_ZOOM * navigator.projection.pixels_per_point.round());
             return None;
         }
-        match (status.info.name(), status.info.author()) {
+        let info = &status.description.info;
+        match (info.name(), info.author()) {
             (Some(name), Some(author)) => Some(format!("{name} — {author}")),
             (Some(name), None) => Some(name.into()),
             (None, _) => status.file_name().map(|name| format!("Opened: {name}")),
@@ -189,12 +246,18 @@ impl Canvas {
 
     /// What the next frames should show, on a display with this `refresh` period.
     pub fn view(&self, status: &Status, look: Look, refresh: Duration) -> View {
-        let (projection, plain) = (&self.navigator.projection, Look { mode: Mode::Plain, ..look });
+        let (navigator, plain) =
+            (&self.navigator, Look { mode: Mode::Plain, repeats: false, ..look });
+        let (camera, ride) = navigator.resting_camera();
         View {
-            opened: self.framed.0,
-            picture: PictureRequest::with_margin(&projection.camera, look),
+            framed: (self.tab, navigator.framed.0),
+            picture: PictureRequest::with_margin(
+                &camera,
+                Look { repeats: navigator.repeats(), ..look },
+            ),
+            ride,
             minimap: self.minimap.map(|map| PictureRequest::exactly(&map.projection.camera, plain)),
-            lens: lens::area(projection, &status.rule, self.pointer.pixel)
+            lens: lens::area(&navigator.projection, &status.rule, self.pointer.pixel)
                 .filter(|_| self.shows_lens),
             refresh,
         }
@@ -205,14 +268,16 @@ impl Canvas {
         &self,
         renderer: &mut Renderer,
         pass: &mut wgpu::RenderPass,
-        size: UVec2,
+        size: ImageSize,
         frame: &Frame,
     ) {
         let minimap = self.minimap.map(|map| map.projection).zip(frame.minimap.as_ref());
-        let main = frame.picture.as_ref().map(|picture| (self.navigator.projection, picture));
+        let projection =
+            Projection { camera: self.navigator.picture_camera(), ..self.navigator.projection };
+        let main = frame.picture.as_ref().map(|picture| (projection, picture));
         for (projection, picture) in main.into_iter().chain(minimap) {
             // The window may have shrunk since the controls were laid out. Another frame follows.
-            if (projection.corner + projection.camera.viewport).cmple(size.as_dvec2()).all() {
+            if (projection.corner + projection.camera.viewport).cmple(size.viewport()).all() {
                 renderer.draw(pass, projection.corner, &projection.camera, picture);
             }
         }

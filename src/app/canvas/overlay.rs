@@ -8,11 +8,14 @@ use super::pointer::{Gesture, Pointer};
 use super::projection::Projection;
 use crate::app::action::Action;
 use crate::app::state::UiState;
-use crate::app::widgets::theme::{self, ACCENT};
+use crate::app::widgets::theme::{self, ACCENT, PANEL};
 use crate::app::widgets::thumbnail;
 use crate::cells::Region;
-use crate::editor::Ghost;
-use crate::geometry::{Point, Rect};
+use crate::editor::{Ghost, PasteMode};
+use crate::geometry::Rect;
+
+/// Unlike any palette's live cells, and faint enough to show what lies under it.
+const GHOST: Color32 = Color32::from_rgba_unmultiplied_const(0xff, 0x8a, 0x1f, 200);
 
 #[derive(Default)]
 pub(super) struct Overlay {
@@ -20,15 +23,41 @@ pub(super) struct Overlay {
     ghost: Option<(Arc<Region>, TextureHandle)>,
 }
 
-pub(super) fn outline(painter: &Painter, projection: &Projection, rect: Rect, fill: Color32) {
-    // Far corners would be beyond the precision of `f32`.
-    if let Some(near) = rect.intersection(projection.camera.visible().expanded(Point::splat(2))) {
+/// The part of `rect` that is about in view. Far corners would be beyond the precision of `f32`.
+fn near(projection: &Projection, rect: Rect) -> Option<Rect> {
+    let visible = projection.camera.visible();
+    rect.intersection(visible.expanded(visible.size() / 64 + 2))
+}
+
+/// A light line on a dark one, which shows on any cells.
+fn outline(painter: &Painter, projection: &Projection, rect: Rect, fill: Color32) {
+    if let Some(corners) = near(projection, rect).map(|near| projection.corners(near)) {
         painter.add(Shape::convex_polygon(
-            projection.corners(near).into(),
+            corners.into(),
             fill,
-            Stroke::new(1.5, ACCENT),
+            Stroke::new(4.0, PANEL.gamma_multiply(0.85)),
+        ));
+        painter.add(Shape::closed_line(
+            corners.into(),
+            Stroke::new(1.5, ACCENT.lerp_to_gamma(Color32::WHITE, 0.6)),
         ));
     }
+}
+
+/// Fades all that lies outside `rect`.
+fn veil_around(painter: &Painter, projection: &Projection, rect: Rect, colour: Color32) {
+    let Some((inner, outer)) = near(projection, rect).zip(near(projection, Rect::PLANE)) else {
+        return;
+    };
+    let mut mesh = egui::Mesh::default();
+    [outer, inner]
+        .into_iter()
+        .flat_map(|rect| projection.corners(rect))
+        .for_each(|corner| mesh.colored_vertex(corner, colour));
+    for (corner, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+        mesh.indices.extend([corner, next, 4 + corner, next, 4 + next, 4 + corner]);
+    }
+    painter.add(mesh);
 }
 
 impl Overlay {
@@ -39,8 +68,17 @@ impl Overlay {
         pointer: &Pointer,
         state: &UiState,
     ) {
+        let palette = state.look.palette_for(&state.status.rule);
         if let Some(selection) = state.status.selection {
-            outline(painter, projection, selection, ACCENT.gamma_multiply(0.16));
+            if state.is_on(Action::Select) && state.status.ghost.is_none() {
+                veil_around(
+                    painter,
+                    projection,
+                    selection,
+                    theme::colour(palette.dead()).gamma_multiply(0.45),
+                );
+            }
+            outline(painter, projection, selection, ACCENT.gamma_multiply(0.06));
             if let Some(Gesture::Move { from, to }) = pointer.gesture() {
                 outline(
                     painter,
@@ -58,10 +96,16 @@ impl Overlay {
         let hovered = pointer.pixel.map(|pixel| projection.camera.cell_at(pixel));
         match (&state.status.ghost, hovered) {
             (Some(ghost), _) => {
-                let middle = hovered.unwrap_or(projection.camera.centre().cell);
-                let colour = theme::colour(state.look.palette_for(&state.status.rule).alive())
-                    .gamma_multiply(0.65);
-                self.ghost(painter, projection, ghost, middle, colour);
+                let place = ghost.around(pointer.aim(&projection.camera));
+                // What a copy will replace is all but hidden. Other cells fade, so that the ghost shows among them.
+                let cover = if state.status.paste_mode == PasteMode::Copy { 0.9 } else { 0.4 };
+                outline(
+                    painter,
+                    projection,
+                    place,
+                    theme::colour(palette.dead()).gamma_multiply(cover),
+                );
+                self.ghost(painter, projection, ghost, place);
             }
             (None, Some(cell))
                 if [Action::Pencil, Action::Eraser, Action::Pick]
@@ -81,15 +125,8 @@ impl Overlay {
         }
     }
 
-    fn ghost(
-        &mut self,
-        painter: &Painter,
-        projection: &Projection,
-        ghost: &Ghost,
-        middle: Point,
-        colour: Color32,
-    ) {
-        let (cells, place) = (&ghost.cells, ghost.around(middle));
+    fn ghost(&mut self, painter: &Painter, projection: &Projection, ghost: &Ghost, place: Rect) {
+        let cells = &ghost.cells;
         self.ghost.take_if(|(kept, _)| !Arc::ptr_eq(kept, cells));
         let (_, texture) = self
             .ghost
@@ -101,10 +138,9 @@ impl Overlay {
             (1.0, 1.0),
             (0.0, 1.0),
         ]) {
-            mesh.vertices.push(egui::epaint::Vertex { pos, uv: uv.into(), color: colour });
+            mesh.vertices.push(egui::epaint::Vertex { pos, uv: uv.into(), color: GHOST });
         }
         mesh.indices.extend([0, 1, 2, 0, 2, 3]);
-        outline(painter, projection, place, ACCENT.gamma_multiply(0.1));
         painter.add(mesh);
     }
 }

@@ -7,6 +7,8 @@ use super::navigator::Navigator;
 use crate::app::intent::Intent;
 use crate::editor::{Command, Pen, Status};
 use crate::geometry::{Point, Rect};
+use crate::pattern::Label;
+use crate::view::Camera;
 
 /// A press that moves less than so many points is a click.
 const CLICK_SLOP: f64 = 4.0;
@@ -20,6 +22,7 @@ pub(super) enum Tool {
     Pick,
     Select,
     Pan,
+    Label,
 }
 
 /// What a held button is doing.
@@ -54,12 +57,24 @@ pub(super) struct Pointer {
     pub state: u8,
     /// In the picture's pixels, while it is over the grid.
     pub pixel: Option<DVec2>,
+    /// The labels that are shown, each with its place in the window.
+    pub labels: Vec<(Label, egui::Rect)>,
+    /// Where it was last over the grid with a ghost, which stays there while its controls are used.
+    aim: Option<DVec2>,
     held: Option<(PointerButton, Gesture)>,
 }
 
 impl Default for Pointer {
     fn default() -> Self {
-        Self { tool: Tool::Pencil, brush: 1, state: 1, pixel: None, held: None }
+        Self {
+            tool: Tool::Pencil,
+            brush: 1,
+            state: 1,
+            pixel: None,
+            labels: Vec::new(),
+            aim: None,
+            held: None,
+        }
     }
 }
 
@@ -76,6 +91,15 @@ impl Pointer {
         self.held.map(|(_, gesture)| gesture)
     }
 
+    pub fn let_go(&mut self) {
+        self.held = None;
+    }
+
+    /// The cell that a ghost hangs from.
+    pub fn aim(&self, camera: &Camera) -> Point {
+        camera.cell_at(self.pixel.or(self.aim).unwrap_or(camera.viewport / 2.0))
+    }
+
     /// Moves the camera as this pass's events ask, and returns what else they do.
     pub fn read(
         &mut self,
@@ -88,6 +112,11 @@ impl Pointer {
             .input(|input| (input.events.clone(), input.pointer.latest_pos(), input.multi_touch()));
         let (projection, mut intents) = (navigator.projection, Vec::new());
         self.pixel = hover.filter(|&at| is_on_grid(at)).map(|at| projection.pixel_at(at));
+        self.aim = self.pixel.or(self.aim).filter(|_| status.is_pasting());
+        if self.held.is_none_or(|(_, gesture)| matches!(gesture, Gesture::Pan { .. })) {
+            navigator
+                .come_home(self.pixel.or(self.aim).unwrap_or(projection.camera.viewport / 2.0));
+        }
         // Events are taken one by one, so that a fast stroke keeps its shape between frames.
         for event in events {
             match event {
@@ -143,6 +172,7 @@ impl Pointer {
             (Some(Gesture::Pan { .. }), _) => CursorIcon::Grabbing,
             _ if status.ghost.is_some() => CursorIcon::Crosshair,
             (_, tool) if tool == Tool::Pan || status.is_running => CursorIcon::Grab,
+            (_, Tool::Label) => CursorIcon::Text,
             (None, Tool::Select) if is_selected(cell, status) => CursorIcon::Move,
             _ => CursorIcon::Crosshair,
         }
@@ -156,6 +186,7 @@ impl Pointer {
         navigator: &mut Navigator,
         status: &Status,
     ) -> Option<Intent> {
+        navigator.come_home(pixel);
         let (cell, is_primary) =
             (navigator.camera().cell_at(pixel), button == PointerButton::Primary);
         if is_primary && status.ghost.is_some() {
@@ -167,6 +198,7 @@ impl Pointer {
             }
             _ if status.is_running => Gesture::Pan { last: pixel, hints_from: Some(pixel) },
             Tool::Pick => return Some(Command::Pick(cell).into()),
+            Tool::Label => return Some(Intent::EditLabel(self.label_at(pixel, navigator))),
             Tool::Select if is_selected(cell, status) => Gesture::Move { from: cell, to: cell },
             Tool::Select => Gesture::Select { from: cell, has_moved: false },
             _ if shift => Gesture::Line { from: cell, to: cell },
@@ -180,28 +212,47 @@ impl Pointer {
         })
     }
 
-    fn drag(&mut self, pixel: DVec2, navigator: &mut Navigator) -> Option<Intent> {
+    /// The one that is shown there, or else a new one with no text.
+    fn label_at(&self, pixel: DVec2, navigator: &Navigator) -> Label {
+        let projection = &navigator.projection;
+        let shown =
+            self.labels.iter().find(|(_, rect)| rect.contains(projection.position_of_pixel(pixel)));
+        let new = || Label {
+            cell: projection.camera.cell_at(pixel),
+            zoom: projection.cell_side().into(),
+            text: String::new(),
+        };
+        shown.map_or_else(new, |(label, _)| label.clone())
+    }
+
+    fn drag(&mut self, pixel: DVec2, navigator: &mut Navigator) -> Vec<Intent> {
         let (cell, pen) = (navigator.camera().cell_at(pixel), self.pen());
         let slop = CLICK_SLOP * navigator.projection.pixels_per_point;
-        match &mut self.held.as_mut()?.1 {
+        let Some((_, gesture)) = &mut self.held else { return Vec::new() };
+        match gesture {
             Gesture::Pan { hints_from: Some(start), .. } if start.distance(pixel) < slop => {}
             Gesture::Pan { last, hints_from } => {
                 navigator.pan(pixel - *last);
                 (*last, *hints_from) = (pixel, None);
             }
             Gesture::Stroke { last } if *last != cell => {
-                return Some(
-                    Command::DrawOn { from: std::mem::replace(last, cell), to: cell, pen }.into(),
-                );
+                // A line from one copy of a torus to the next has a part on each.
+                let shift = navigator.come_home(pixel);
+                let from = std::mem::replace(last, cell + shift);
+                let shifts =
+                    std::iter::once(Point::ZERO).chain((shift != Point::ZERO).then_some(shift));
+                return shifts
+                    .map(|by| Command::DrawOn { from: from + by, to: cell + by, pen }.into())
+                    .collect();
             }
             Gesture::Select { from, has_moved } if *has_moved || *from != cell => {
                 *has_moved = true;
-                return Some(Command::Select(Some(Rect::spanning(*from, cell))).into());
+                return vec![Command::Select(Some(Rect::spanning(*from, cell))).into()];
             }
             Gesture::Line { to, .. } | Gesture::Move { to, .. } => *to = cell,
             Gesture::Stroke { .. } | Gesture::Select { .. } => {}
         }
-        None
+        Vec::new()
     }
 
     fn release(&mut self, button: PointerButton) -> Option<Intent> {

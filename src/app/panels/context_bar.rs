@@ -1,58 +1,115 @@
 //! The controls that float over the grid and come and go with what one is doing.
 
-use egui::{Align2, Context, Ui, vec2};
+use egui::{Align2, Context, Ui};
 
 use super::state_picker;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{buttons, card, theme};
-use crate::editor::Pen;
-use crate::view::{ACTIVITY_COLOURS, Mode};
+use crate::app::widgets::{buttons, card};
+use crate::editor::{Command, Ghost, PasteMode, Pen};
+use crate::geometry::{Point, Rect};
+use crate::numbers::readable;
 
-const TURNS: [Action; 4] = [Action::RotateLeft, Action::RotateRight, Action::FlipX, Action::FlipY];
-const EDITS: [Action; 5] =
-    [Action::Cut, Action::Copy, Action::Invert, Action::Delete, Action::Randomise];
+const TURNS: [Action; 5] =
+    [Action::RotateLeft, Action::RotateRight, Action::FlipX, Action::FlipY, Action::StepSelection];
+const EDITS: [Action; 6] =
+    [Action::Cut, Action::Copy, Action::Keep, Action::Invert, Action::Delete, Action::Randomise];
 
-/// The controls of the ghost, or else of the selection, or else of the brush.
+/// The controls of the ghost, or else of the selection, or else of the tool.
 pub(in crate::app) struct ContextBar {
     /// The canvas.
     pub area: egui::Rect,
     pub brush: i64,
     pub pencil_state: u8,
+    /// Where it is, or is being dragged to.
+    pub selection: Option<Rect>,
+    /// The cell that a ghost hangs from.
+    pub aim: Point,
     pub is_dragging: bool,
     pub is_busy: bool,
 }
 
+/// Such as "36×9 at -18, -4".
+fn size_and_corner(rect: Rect) -> String {
+    format!(
+        "{}×{} at {}, {}",
+        readable(rect.width as u64),
+        readable(rect.height as u64),
+        rect.x,
+        rect.y
+    )
+}
+
 impl ContextBar {
     pub fn show(&self, context: &Context, state: &UiState) -> Vec<Intent> {
-        let (area, mut intents) = (self.area, Vec::new());
-        // In a narrow window the bar reaches over the side panel, and never over the tools.
-        let top = egui::pos2(area.center().x.max(area.left() + 215.0), area.top() + 10.0);
-        if state.status.ghost.is_some() {
-            card(context, "ghost", Align2::CENTER_TOP, top, |ui| {
-                ui.label("Click to place");
-                intents.extend(buttons(ui, state, &TURNS));
-                intents.extend(buttons(ui, state, &[Action::Cancel]));
-            });
-        } else if state.status.selection.is_some() && !self.is_dragging {
-            card(context, "selection", Align2::CENTER_TOP, top, |ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                intents.extend(buttons(ui, state, &EDITS));
-                ui.separator();
-                intents.extend(buttons(ui, state, &TURNS));
-                ui.separator();
-                intents.extend(buttons(ui, state, &[Action::Cancel]));
+        let mut intents = Vec::new();
+        // Figures come last in a card that is held by its left end, so that no button moves with them.
+        let show = |name, row: &mut dyn FnMut(&mut Ui)| {
+            _ = card(context, name, self.area, Align2::LEFT_TOP, row)
+        };
+        if let Some(ghost) = &state.status.ghost {
+            show("ghost", &mut |ui| intents = self.ghost(ui, state, ghost));
+        } else if let Some(selection) = self.selection {
+            show("selection", &mut |ui| intents = self.selection(ui, state, selection));
+        } else if state.is_on(Action::Label) {
+            show("label", &mut |ui| {
+                _ = ui.label("Click a cell to label it, or a label to change it")
             });
         } else if [Action::Pencil, Action::Eraser, Action::Pick]
             .into_iter()
             .any(|tool| state.is_on(tool))
         {
-            let corner = area.min + vec2(10.0, 10.0);
-            card(context, "brush", Align2::LEFT_TOP, corner, |ui| {
-                intents.extend(self.brush(ui, state))
-            });
+            show("brush", &mut |ui| intents = self.brush(ui, state));
         }
+        intents
+    }
+
+    fn ghost(&self, ui: &mut Ui, state: &UiState, ghost: &Ghost) -> Vec<Intent> {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        let mut intents = buttons(ui, state, &TURNS);
+        ui.separator();
+        let effects = [
+            "Adds its cells",
+            "Adds its cells, which die with any that they land on",
+            "Replaces its whole rectangle",
+        ];
+        for (mode, effect) in PasteMode::ALL.into_iter().zip(effects) {
+            let choice = ui
+                .selectable_label(state.status.paste_mode == mode, format!("{mode:?}"))
+                .on_hover_text(effect);
+            intents.extend(choice.clicked().then(|| Command::SetPasteMode(mode).into()));
+        }
+        ui.separator();
+        intents.extend(buttons(ui, state, &[Action::Place, Action::Cancel]));
+        let phase =
+            if ghost.phase > 0 { format!(", phase +{}", ghost.phase) } else { String::new() };
+        ui.add(
+            egui::Label::new(format!("  {}{phase}  ", size_and_corner(ghost.around(self.aim))))
+                .extend(),
+        );
+        ui.weak("Click to place; arrows nudge");
+        intents
+    }
+
+    fn selection(&self, ui: &mut Ui, state: &UiState, selection: Rect) -> Vec<Intent> {
+        let mut intents = Vec::new();
+        // While it is dragged, there is less to hide the cells.
+        if !self.is_dragging {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            for group in [&EDITS[..], &TURNS] {
+                intents.extend(buttons(ui, state, group));
+                ui.separator();
+            }
+            intents.extend(buttons(ui, state, &[Action::Cancel]));
+            ui.add_space(6.0);
+        }
+        let count = state.status.selected;
+        let population = count.map_or("…".into(), |count| readable(count.population));
+        let text =
+            egui::RichText::new(format!("{}, population {population}", size_and_corner(selection)));
+        let is_stale = count.map(|count| count.rect) != state.status.selection;
+        ui.label(if is_stale { text.weak() } else { text });
         intents
     }
 
@@ -74,28 +131,4 @@ impl ContextBar {
         intents.extend((size != self.brush).then_some(Intent::SetBrush(size)));
         intents
     }
-}
-
-/// Says what the colours mean, where that needs saying. Returns the part of `area` above it.
-pub(in crate::app) fn legend(
-    context: &Context,
-    state: &UiState,
-    mut area: egui::Rect,
-) -> egui::Rect {
-    if state.look.mode == Mode::Activity {
-        let corner = area.left_bottom() + vec2(10.0, -10.0);
-        area.max.y -= card(context, "legend", Align2::LEFT_BOTTOM, corner, |ui| {
-            for (kind, colour) in
-                ["still", "oscillating", "chaotic"].into_iter().zip(ACTIVITY_COLOURS)
-            {
-                let (swatch, _) = ui.allocate_exact_size(vec2(10.0, 10.0), egui::Sense::hover());
-                ui.painter().rect_filled(swatch, 2.0, theme::colour(colour));
-                ui.label(kind);
-            }
-            if !state.status.is_running {
-                ui.weak("(found while running)");
-            }
-        });
-    }
-    area
 }

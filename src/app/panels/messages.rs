@@ -1,87 +1,122 @@
-//! Short messages over the grid. Notices fade by themselves; errors wait to be dismissed.
+//! Short messages over the grid. They fade by themselves, and errors can be read again in a log.
 
 use std::time::Duration;
 
 use crate::pattern::one_line;
 
-const MOST_SHOWN: usize = 3;
+/// Of those with a button, there is only ever one.
+const MOST_NOTICES: usize = 2;
+const MOST_LOGGED: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::app) enum Kind {
     Notice,
     /// Comes with a button that pauses.
     PauseHint,
+    /// Comes with a button that shows the drawings.
+    Recovered,
     Error,
 }
 
 pub(in crate::app) struct Message {
     pub kind: Kind,
     pub text: String,
-    /// None for an error.
-    left: Option<Duration>,
+    left: Duration,
     /// It has not been through a frame yet, so the time since the last one does not count.
     is_new: bool,
 }
 
 #[derive(Default)]
-pub(in crate::app) struct Messages(pub Vec<Message>);
+pub(in crate::app) struct Messages {
+    pub notices: Vec<Message>,
+    /// The latest of those that have a button.
+    pub prompt: Option<Message>,
+    /// The errors that it has taken the place of.
+    pub hidden_errors: usize,
+    /// The latest errors, the newest last.
+    pub log: Vec<String>,
+}
+
+impl Message {
+    fn new(kind: Kind, text: &str) -> Self {
+        let mut letters = text.chars();
+        let first = letters.next().into_iter().flat_map(char::to_uppercase);
+        let text = one_line(&first.chain(letters.take(400)).collect::<String>());
+        let time_to_notice = match kind {
+            Kind::Notice | Kind::PauseHint => 2000,
+            Kind::Recovered | Kind::Error => 15_000,
+        };
+        Self {
+            kind,
+            left: Duration::from_millis(time_to_notice + 40 * text.len() as u64),
+            text,
+            is_new: true,
+        }
+    }
+
+    /// What comes before a colon. A new palette's name takes the place of the last one's.
+    fn topic(&self) -> &str {
+        self.text.split(':').next().unwrap_or_default()
+    }
+
+    fn is_error(&self) -> bool {
+        self.kind == Kind::Error
+    }
+}
 
 impl Messages {
     pub fn notice(&mut self, text: impl Into<String>) {
-        self.add(Kind::Notice, &text.into());
+        let notice = Message::new(Kind::Notice, &text.into());
+        self.notices.retain(|old| old.topic() != notice.topic());
+        self.prompt.take_if(|old| old.topic() == notice.topic());
+        self.notices.push(notice);
+        self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));
     }
 
     pub fn error(&mut self, text: impl Into<String>) {
-        self.add(Kind::Error, &text.into());
+        let error = Message::new(Kind::Error, &text.into());
+        self.hidden_errors = match self.prompt.as_ref().filter(|old| old.is_error()) {
+            Some(old) => self.hidden_errors + usize::from(old.text != error.text),
+            None => 0,
+        };
+        self.log.retain(|old| *old != error.text);
+        self.log.push(error.text.clone());
+        self.log.drain(..self.log.len().saturating_sub(MOST_LOGGED));
+        self.prompt = Some(error);
     }
 
     pub fn hint_to_pause(&mut self) {
-        self.add(Kind::PauseHint, "Pause to draw");
+        self.prompt = Some(Message::new(Kind::PauseHint, "Pause to draw"));
     }
 
-    /// True if there were any.
-    pub fn dismiss_errors(&mut self) -> bool {
-        self.0.extract_if(.., |message| message.kind == Kind::Error).count() > 0
+    pub fn mention_recovered(&mut self, drawings: usize) {
+        let text = if drawings == 1 {
+            "An unsaved drawing was".into()
+        } else {
+            format!("{drawings} unsaved drawings were")
+        };
+        self.prompt = Some(Message::new(Kind::Recovered, &format!("{text} kept, in the Library")));
     }
 
-    fn add(&mut self, kind: Kind, text: &str) {
-        let mut letters = text.chars();
-        let text = one_line(
-            &letters
-                .next()
-                .into_iter()
-                .flat_map(char::to_uppercase)
-                .chain(letters.take(400))
-                .collect::<String>(),
-        );
-        // A new palette's name takes the place of the last one's.
-        let topic = |text: &str| text.split(':').next().unwrap_or_default().to_owned();
-        self.0.retain(|old| topic(&old.text) != topic(&text));
-        let reading_time = Duration::from_millis(2000 + 40 * text.len() as u64);
-        self.0.push(Message {
-            kind,
-            text,
-            left: (kind != Kind::Error).then_some(reading_time),
-            is_new: true,
-        });
-        self.0.drain(..self.0.len().saturating_sub(MOST_SHOWN));
+    /// For when something has gone well.
+    pub fn dismiss_error(&mut self) {
+        self.prompt.take_if(|prompt| prompt.is_error());
     }
 
     /// Lets time pass, and says how soon the messages need drawing again.
     pub fn pass(&mut self, elapsed: Duration) -> Option<Duration> {
-        let before = self.0.len();
-        let mut has_new = false;
-        self.0.retain_mut(|message| {
+        let mut soonest = None;
+        for message in self.notices.iter_mut().chain(&mut self.prompt) {
             let is_new = std::mem::take(&mut message.is_new);
-            has_new |= is_new;
             message.left =
-                message.left.map(|left| if is_new { left } else { left.saturating_sub(elapsed) });
-            message.left != Some(Duration::ZERO)
-        });
-        if has_new || self.0.len() < before {
-            Some(Duration::ZERO)
-        } else {
-            self.0.iter().filter_map(|message| message.left).min()
+                message.left.saturating_sub(if is_new { Duration::ZERO } else { elapsed });
+            soonest = soonest
+                .into_iter()
+                .chain([if is_new { Duration::ZERO } else { message.left }])
+                .min();
         }
+        self.notices.retain(|notice| !notice.left.is_zero());
+        self.prompt.take_if(|prompt| prompt.left.is_zero());
+        soonest
     }
 }

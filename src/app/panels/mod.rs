@@ -3,18 +3,24 @@
 mod context_bar;
 mod dialogs;
 mod files;
+mod legend;
 mod messages;
 mod notifications;
-mod offers;
 mod side;
 mod state_picker;
 mod status_bar;
+mod tab_strip;
 mod toolbar;
+mod welcome;
 
-pub(super) use context_bar::{ContextBar, legend};
-pub(super) use dialogs::{Dialog, QuitDialog};
+pub(super) use context_bar::ContextBar;
+pub(super) use dialogs::{Dialog, Dialogs, QuitDialog};
 pub(super) use files::{FileChooser, Purpose};
-pub(super) use notifications::Notifications;
+pub(super) use legend::legend;
+pub(super) use messages::Messages;
+pub(super) use notifications::notifications;
 pub(super) use side::SidePanel;
 pub(super) use status_bar::StatusBar;
+pub(super) use tab_strip::tab_strip;
 pub(super) use toolbar::{tool_rail, toolbar};
+pub(super) use welcome::welcome;

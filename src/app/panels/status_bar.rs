@@ -2,6 +2,7 @@
 
 use egui::{Align, Layout, RichText, Ui};
 
+use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::small;
@@ -11,10 +12,9 @@ use crate::engine::{EngineChoice, EngineKind};
 use crate::geometry::Point;
 use crate::gpu::Gpu;
 use crate::numbers::{grouped, readable};
+use crate::rule::Topology;
 
 pub(in crate::app) struct StatusBar {
-    /// Pixels to a cell.
-    pub zoom: f64,
     pub hovered: Option<Point>,
 }
 
@@ -24,20 +24,17 @@ impl StatusBar {
             ui.spacing_mut().interact_size.y = 16.0;
             ui.spacing_mut().item_spacing.y = 2.0;
             let scrubbed = ui.scope(|ui| timeline(ui, state.status)).inner;
-            self.figures(ui, state).map(Command::SetEngine).or(scrubbed.map(Command::Scrub))
+            self.figures(ui, state).or(scrubbed.map(|generation| Command::Scrub(generation).into()))
         });
-        bar.inner.map(Intent::from)
+        bar.inner
     }
 
-    /// Returns the engine that has been picked.
-    fn figures(&self, ui: &mut Ui, state: &UiState) -> Option<EngineChoice> {
-        let (status, zoom) = (state.status, self.zoom);
+    fn figures(&self, ui: &mut Ui, state: &UiState) -> Option<Intent> {
+        let (status, zoom) = (state.status, state.camera.zoom());
         let reached = status.speed_reached.map_or(String::new(), |rate| match rate {
             ..10.0 => format!(", at {rate:.1}/s"),
             _ => format!(", at {}/s", readable(rate.round() as u128)),
         });
-        let side = |side: i64| if side == 0 { "∞".into() } else { grouped(side as u64) };
-        let Point { x: width, y: height } = status.rule.topology().size();
         let mut rule = status.rule.name().map_or_else(|| status.rule.without_grid(), String::from);
         if rule.chars().count() > 24 {
             rule = format!("{}…", rule.chars().take(22).collect::<String>());
@@ -46,14 +43,7 @@ impl StatusBar {
             ("Generation", readable(status.generation)),
             ("Population", readable(status.extents.live.population)),
             ("Speed", format!("{}{reached}", status.speed)),
-            (
-                "Grid",
-                if width + height == 0 {
-                    "unbounded".into()
-                } else {
-                    format!("{}×{}", side(width), side(height))
-                },
-            ),
+            ("Grid", grid_size(status.rule.topology())),
             ("Rule", rule),
             (
                 "Zoom",
@@ -74,18 +64,25 @@ impl StatusBar {
         for (index, line) in lines.iter().enumerate() {
             ui.horizontal(|ui| {
                 for (name, value) in *line {
-                    let response = field(ui, name, value);
-                    match *name {
-                        "Generation" => response.on_hover_text(grouped(status.generation)),
-                        "Population" => {
-                            response.on_hover_text(grouped(status.extents.live.population))
+                    let (tip, action) = match *name {
+                        "Generation" => (grouped(status.generation), Some(Action::GoTo)),
+                        "Population" => (grouped(status.extents.live.population), None),
+                        "Grid" => {
+                            ("Click to change its size or its edges".into(), Some(Action::Grid))
                         }
-                        _ => response,
+                        "Rule" => (status.rule.without_grid(), Some(Action::Rule)),
+                        _ => (String::new(), None),
                     };
+                    let response = field(ui, name, value, action.is_some());
+                    picked =
+                        picked.take().or(action.filter(|_| response.clicked()).map(Intent::from));
+                    (!tip.is_empty()).then(|| response.on_hover_text(tip));
                 }
                 if index + 1 == lines.len() {
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        picked = engine_menu(ui, status);
+                        let engine =
+                            engine_menu(ui, status).map(|choice| Command::SetEngine(choice).into());
+                        picked = picked.take().or(engine);
                         if status.engine == EngineKind::Gpu {
                             adapter(ui, state.gpu);
                         }
@@ -94,6 +91,15 @@ impl StatusBar {
             });
         }
         picked
+    }
+}
+
+/// Such as "1,024×1,024".
+pub(super) fn grid_size(topology: Topology) -> String {
+    let side = |side: i64| if side == 0 { "∞".into() } else { grouped(side as u64) };
+    match topology.size() {
+        Point::ZERO => "unbounded".into(),
+        Point { x: width, y: height } => format!("{}×{}", side(width), side(height)),
     }
 }
 
@@ -155,9 +161,11 @@ fn timeline(ui: &mut Ui, status: &Status) -> Option<u64> {
 }
 
 /// A name and its value, in a width that changes rarely so that its neighbours keep still.
-fn field(ui: &mut Ui, name: &str, value: &str) -> egui::Response {
+fn field(ui: &mut Ui, name: &str, value: &str, is_button: bool) -> egui::Response {
     ui.label(RichText::new(name).small().weak());
-    let response = ui.label(RichText::new(value).size(13.0));
+    let text = RichText::new(value).size(13.0);
+    ui.spacing_mut().button_padding = egui::vec2(4.0, 0.0);
+    let response = if is_button { ui.button(text) } else { ui.label(text) };
     ui.add_space(((response.rect.width() + 6.0) / 24.0).ceil() * 24.0 - response.rect.width());
     response
 }

@@ -9,12 +9,12 @@ use crate::app::state::UiState;
 use crate::app::widgets::{BUTTON, buttons, run_button, theme};
 
 /// Below so many points the toolbar's panel buttons fold into a menu.
-const NARROW: f32 = 765.0;
+const NARROW: f32 = 797.0;
 /// And from so many there is room for the longest speed, and the button that doubles it.
-const WIDE: f32 = 820.0;
+const WIDE: f32 = 852.0;
 const PANELS: [Action; 6] = [Library, Rule, Look, Analyse, Info, Help];
 const TOOLS: [&[Action]; 4] = [
-    &[Pencil, Eraser, Select, Pan],
+    &[Pencil, Eraser, Select, Pan, Label],
     &[Clear, Randomise, Paste],
     &[Fit, Follow, GoTo, Palette, Mode, Lens],
     &[Atlas, Search],
@@ -26,7 +26,7 @@ pub(in crate::app) fn toolbar(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
         let (is_narrow, is_wide) = (ui.available_width() < NARROW, ui.available_width() >= WIDE);
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
-            intents.extend(buttons(ui, state, &[Open, Save, Undo, Redo]));
+            intents.extend(buttons(ui, state, &[Open, Save, Export, Undo, Redo]));
             ui.separator();
             intents.extend(buttons(ui, state, &[Reset, StepBack]));
             intents.extend(run_button(ui, state));

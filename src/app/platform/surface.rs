@@ -8,14 +8,7 @@ use winit::window::Window;
 
 use crate::app::shell::Shell;
 use crate::gpu::{Choice, Gpu};
-use crate::view::{Renderer, begin_pass};
-
-/// What egui wants painted.
-pub(super) struct Controls {
-    pub primitives: Vec<egui::ClippedPrimitive>,
-    pub textures: egui::TexturesDelta,
-    pub pixels_per_point: f32,
-}
+use crate::view::{Drawing, ImageSize, Painter, Renderer, begin_pass};
 
 pub(super) struct WindowSurface {
     instance: wgpu::Instance,
@@ -26,7 +19,7 @@ pub(super) struct WindowSurface {
     /// Other windows cover this one. An event will come when that changes.
     pub is_occluded: bool,
     renderer: Renderer,
-    painter: egui_wgpu::Renderer,
+    painter: Painter,
     pub gpu: Gpu,
 }
 
@@ -45,8 +38,7 @@ impl WindowSurface {
             plain.into_iter().find(|format| formats.contains(format)).unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
         config.desired_maximum_frame_latency = 1;
-        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
-        let painter = egui_wgpu::Renderer::new(&gpu.device, config.format, options);
+        let painter = Painter::new(&gpu, config.format);
         Ok(Self {
             instance: instance.clone(),
             window: window.clone(),
@@ -61,52 +53,38 @@ impl WindowSurface {
     }
 
     /// Paints the grid with the controls over it. False if the surface was not ready for a frame.
-    pub fn paint(&mut self, shell: &mut Shell, mut controls: Controls) -> Result<bool> {
-        let Gpu { device, queue, .. } = &self.gpu.clone();
-        for (id, deltas) in controls.textures.set.drain() {
-            deltas.iter().for_each(|delta| self.painter.update_texture(device, queue, id, delta));
-        }
+    pub fn paint(&mut self, shell: &mut Shell, mut controls: Drawing) -> Result<bool> {
+        self.painter.prepare(&mut controls);
         let frame = self.acquire()?;
         let is_ready = frame.is_some();
         if let Some(frame) = frame {
-            let size_in_pixels = [self.config.width, self.config.height];
-            let screen = egui_wgpu::ScreenDescriptor {
-                size_in_pixels,
-                pixels_per_point: controls.pixels_per_point,
-            };
-            let mut encoder = self.gpu.encoder();
-            let uploads = self.painter.update_buffers(
-                device,
-                queue,
-                &mut encoder,
-                &controls.primitives,
-                &screen,
-            );
-            let mut pass = begin_pass(
-                &mut encoder,
-                &frame.texture.create_view(&Default::default()),
-                shell.look.palette_for(&shell.simulation.status().rule),
-            );
             // Acquiring may have taken long enough for the picture to catch up with the camera.
             shell.simulation.take_newer_view();
-            shell.canvas.draw(
-                &mut self.renderer,
-                &mut pass,
-                size_in_pixels.into(),
-                shell.simulation.frame(),
+            let (size, mut encoder) = (
+                ImageSize { width: self.config.width, height: self.config.height },
+                self.gpu.encoder(),
             );
-            self.painter.render(&mut pass, &controls.primitives, &screen);
-            drop(pass);
-            let draw =
-                self.gpu.submit_draw(uploads.into_iter().chain([encoder.finish()]).collect());
+            self.painter.paint(&mut encoder, &controls, size, |encoder| {
+                let palette = shell.look.palette_for(&shell.simulation.status().rule);
+                let mut pass =
+                    begin_pass(encoder, &frame.texture.create_view(&Default::default()), palette);
+                shell.stage.canvas.draw(
+                    &mut self.renderer,
+                    &mut pass,
+                    size,
+                    shell.simulation.frame(),
+                );
+                pass
+            });
+            let draw = self.gpu.submit_draw(vec![encoder.finish()]);
             // A software driver would wait for it while presenting, when no thread can submit.
             if self.gpu.is_software() {
                 _ = draw.wait();
             }
             self.window.pre_present_notify();
-            queue.present(frame);
+            self.gpu.queue.present(frame);
         }
-        controls.textures.free.drain().for_each(|id| self.painter.free_texture(&id));
+        self.painter.finish(controls);
         Ok(is_ready)
     }
 

@@ -13,16 +13,18 @@ use winit::window::{Fullscreen, Window};
 
 use super::icon::icon;
 use super::input_queue::InputQueue;
-use super::surface::{Controls, WindowSurface};
+use super::surface::WindowSurface;
 use crate::app::Launch;
+use crate::app::places::Places;
 use crate::app::settings::{Settings, SettingsFile};
-use crate::app::shell::{Places, Request, Shell};
+use crate::app::shell::{Request, Shell};
 use crate::app::widgets::theme;
 use crate::editor::{Command, Event};
 use crate::engine::{Engines, GridEngine, tune};
 use crate::folders;
 use crate::gpu::{self, Choice};
 use crate::progress::Progress;
+use crate::view::Drawing;
 
 const SMALLEST: LogicalSize<u16> = LogicalSize::new(640, 480);
 /// Where the display does not pace the frames, they come no faster than this.
@@ -136,6 +138,7 @@ impl OpenWindow {
             settings_file: settings_file.path().map(Into::into),
             recovery_folder: folders::data().map(|folder| folder.join("recovery")),
             library_folder: folders::data().map(|folder| folder.join("library")),
+            gollys_patterns: folders::gollys_patterns(),
         };
         let waker = proxy.clone();
         let wake = move || _ = waker.send_event(Wake::Repaint);
@@ -247,7 +250,7 @@ impl OpenWindow {
     }
 
     /// Runs egui until all the input has been taken. Only the last pass is painted.
-    fn lay_out(&mut self, context: &egui::Context) -> Controls {
+    fn lay_out(&mut self, context: &egui::Context) -> Drawing {
         // Large text gives way where the controls would no longer fit.
         let size = self.window.inner_size().to_logical::<f32>(self.window.scale_factor());
         let room =
@@ -255,6 +258,7 @@ impl OpenWindow {
         context.set_zoom_factor(
             self.shell.settings.text_size.min((room * 8.0).floor().max(6.0) / 8.0),
         );
+        self.shell.full_screen.is_on = self.window.fullscreen().is_some();
         let mut output = egui::FullOutput::default();
         let mut has_more = true;
         while has_more {
@@ -263,17 +267,13 @@ impl OpenWindow {
             output.append(context.run_ui(input, |ui| self.shell.show(ui)));
             self.serve_requests();
         }
-        self.input.handle_platform_output(&self.window, output.platform_output);
+        self.input
+            .handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
         output
             .viewport_output
             .values()
             .for_each(|viewport| self.want_frame(viewport.repaint_delay));
-        let primitives = context.tessellate(output.shapes, output.pixels_per_point);
-        Controls {
-            primitives,
-            textures: output.textures_delta,
-            pixels_per_point: output.pixels_per_point,
-        }
+        Drawing::new(context, output)
     }
 
     /// Keeps the title and the settings file true.
@@ -297,7 +297,7 @@ impl OpenWindow {
         if !context.input(|input| input.pointer.any_down())
             && let Err(error) = self.settings_file.store(&self.shell.settings)
         {
-            self.shell.notifications.messages.error(format!("Cannot store the settings: {error}"));
+            self.shell.messages.error(format!("Cannot store the settings: {error}"));
             self.want_frame(Duration::ZERO);
         }
     }

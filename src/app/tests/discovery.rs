@@ -28,8 +28,10 @@ fn the_atlas_adopts_a_rule_and_goes_back() {
 fn a_hensel_letter_is_switched_by_its_drawing() {
     let mut bench = Bench::new("3o!");
     bench.key(NONE, Key::U);
+    bench.scroll_to("Survival by Hensel letter");
     bench.0.get_by_label("Survival by Hensel letter").click();
     (0..10).for_each(|_| bench.frames());
+    bench.scroll_to("S2i");
     bench.0.get_by_label("S2i").click();
     bench.frames();
     assert_eq!(bench.rule_text(), "B3/S2-i3");
@@ -49,10 +51,7 @@ fn a_census_row_selects_its_object() {
 #[test]
 fn a_find_is_opened_and_kept_in_the_library() {
     let folder = tempfile::tempdir().unwrap();
-    let places =
-        Places { library_folder: Some(folder.path().join("library")), ..Places::default() };
-    let shell = Shell::new(&engine(), Launch::default(), Settings::default(), places, || {});
-    let mut bench = Bench::of(shell.unwrap(), 1.0);
+    let mut bench = Bench::at_home(folder.path());
     bench.key(Modifiers::SHIFT, Key::S);
     bench.click("Start a search");
     while bench.0.query_by_label("Open glider").is_none() {
@@ -65,6 +64,7 @@ fn a_find_is_opened_and_kept_in_the_library() {
     bench.click("Open its soup");
     assert!(bench.cells().population() > 80);
     bench.key(NONE, Key::L);
-    assert!(bench.0.query_by_label("YOURS").is_some());
+    bench.click("Yours");
+    bench.wait_for("1 pattern");
     assert_eq!(std::fs::read_dir(folder.path().join("library")).unwrap().count(), 1);
 }

@@ -2,7 +2,10 @@
 
 mod discovery;
 mod keys;
+mod library;
+mod showing;
 mod states;
+mod workbench;
 
 use std::time::Duration;
 
@@ -12,8 +15,9 @@ use egui_kittest::kittest::Queryable;
 
 use super::Launch;
 use super::intent::Intent;
+use super::places::Places;
 use super::settings::Settings;
-use super::shell::{Places, Request, Shell};
+use super::shell::{Request, Shell};
 use super::widgets::theme;
 use crate::cells::Cells;
 use crate::engine::tests::{cells_of, engine, rule};
@@ -23,18 +27,29 @@ use crate::view::{Camera, ImageSize, Look, Mode, Offscreen, PictureRequest, Rend
 
 struct Bench(Harness<'static, Shell>);
 
+fn settings() -> Settings {
+    let mut settings = Settings::default();
+    (settings.system_dialogs, settings.show_welcome) = (false, false);
+    settings
+}
+
 impl Bench {
     fn on(engine: &GridEngine, rule_text: &str, cells: Cells, scale: f32) -> Self {
         let snapshot = Snapshot::of_cells(rule(rule_text), 0, cells);
         let launch = Launch { snapshot, paused: true, ..Launch::default() };
-        let mut settings = Settings::default();
-        settings.system_dialogs = false;
-        let shell = Shell::new(engine, launch, settings, Places::default(), || {}).unwrap();
-        Self::of(shell, scale)
+        Self::of(Shell::new(engine, launch, settings(), Places::default(), || {}).unwrap(), scale)
+    }
+
+    /// One on an empty plane, with its own files in this folder.
+    fn at_home(home: &std::path::Path) -> Self {
+        let [recovery_folder, library_folder] =
+            ["recovery", "library"].map(|name| Some(home.join(name)));
+        let places = Places { recovery_folder, library_folder, ..Places::default() };
+        Self::of(Shell::new(&engine(), Launch::default(), settings(), places, || {}).unwrap(), 1.0)
     }
 
     fn of(shell: Shell, scale: f32) -> Self {
-        let builder = Harness::builder().with_size([800.0, 600.0]).with_pixels_per_point(scale);
+        let builder = Harness::builder().with_size([840.0, 600.0]).with_pixels_per_point(scale);
         let mut bench = Self(builder.build_ui_state(|ui, shell: &mut Shell| shell.show(ui), shell));
         theme::install(&bench.0.ctx);
         bench.frames();
@@ -63,7 +78,7 @@ impl Bench {
     }
 
     fn camera(&mut self) -> &Camera {
-        self.shell().canvas.navigator.camera()
+        self.shell().stage.canvas.navigator.camera()
     }
 
     /// Those within 128 of the origin, as a frame shows them.
@@ -71,9 +86,9 @@ impl Bench {
         let (shell, size) = (self.shell(), ImageSize { width: 256, height: 256 });
         let mut camera = Camera::new(size.viewport());
         camera.zoom_about(size.viewport() / 2.0, 1.0 / camera.zoom(), 0.0);
-        let look =
-            Look { palette: "mono".parse().unwrap(), mode: Mode::Plain, overrides_rules: false };
-        let view = shell.canvas.view(shell.simulation.status(), look, Duration::from_millis(16));
+        let look = Look::measurable(Mode::Plain);
+        let view =
+            shell.stage.canvas.view(shell.simulation.status(), look, Duration::from_millis(16));
         let picture = PictureRequest::exactly(&camera, look);
         shell.simulation.set_view(Some(crate::editor::View { picture, ..view }));
         shell.simulation.settle();
@@ -118,8 +133,33 @@ impl Bench {
         self.0.query_all_by_label_contains(text).next().is_some()
     }
 
+    /// Waits for what another thread is sure to bring.
+    #[track_caller]
+    fn wait_for(&mut self, text: &str) {
+        let started = std::time::Instant::now();
+        while !self.shows(text) {
+            assert!(started.elapsed() < Duration::from_secs(120), "{text:?} never came");
+            self.frames();
+        }
+    }
+
+    fn send(&mut self, intent: impl Into<Intent>) {
+        let context = self.0.ctx.clone();
+        self.shell().carry_out(intent.into(), &context);
+        self.frames();
+    }
+
+    fn status(&mut self) -> &crate::editor::Status {
+        self.shell().simulation.status()
+    }
+
+    fn type_text(&mut self, text: &str) {
+        self.0.event(Event::Text(text.into()));
+        self.frames();
+    }
+
     fn position_of(&mut self, cell: (i64, i64)) -> Pos2 {
-        self.shell().canvas.navigator.projection.middle_of(cell.into())
+        self.shell().stage.canvas.navigator.projection.middle_of(cell.into())
     }
 
     /// Presses on the first cell, moves through the others and lets go, all within one frame.
@@ -145,7 +185,7 @@ const NONE: Modifiers = Modifiers::NONE;
 fn drawing_is_exact_at_every_zoom_and_display_scale() {
     for (scale, zoom) in [(1.0, 1.0), (1.25, 3.0), (1.5, 7.3), (2.0, 64.0)] {
         let mut bench = Bench::on(&engine(), "B3/S23:T4096,4096", Cells::default(), scale);
-        bench.shell().canvas.navigator.zoom_to(zoom);
+        bench.shell().stage.canvas.navigator.zoom_to(zoom);
         bench.drag(NONE, &[(-2, -1), (2, -1), (2, 1)]);
         bench.drag(NONE, &[(0, -1)]);
         bench.drag(Modifiers::SHIFT, &[(-2, 1), (-1, 3), (0, 1)]);
@@ -172,7 +212,7 @@ fn while_running_a_click_hints_and_a_drag_pans() {
 #[test]
 fn a_click_on_a_control_over_the_grid_never_reaches_it() {
     let mut bench = Bench::new("3o!");
-    bench.shell().notifications.messages.error("Something went wrong");
+    bench.shell().messages.error("Something went wrong");
     bench.frames();
     bench.click("OK");
     bench.click("Help");
@@ -280,7 +320,7 @@ fn the_analysis_page_identifies_counts_and_flies() {
     bench.click("Count the objects in the pattern");
     bench.scroll_to("Show block");
     bench.click("Show block");
-    while bench.shell().canvas.navigator.glide(Duration::from_millis(100)) {}
+    while bench.shell().stage.canvas.navigator.glide(Duration::from_millis(100)) {}
     assert!((bench.camera().centre() - Point::new(101, 1).into()).length() < 0.1);
 }
 
@@ -322,8 +362,7 @@ fn paging_through_a_folder_goes_on_past_a_refused_file() {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     let mut bench = Bench::new("3o!");
-    let context = bench.0.ctx.clone();
-    bench.shell().carry_out(Intent::Open(folder.path().join("a.rle")), &context);
+    bench.send(Intent::Open(folder.path().join("a.rle")));
     for (key, population, has_error) in [
         (Key::PageDown, 1, true),
         (Key::PageDown, 2, false),

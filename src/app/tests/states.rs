@@ -15,9 +15,9 @@ fn the_pencil_draws_the_state_that_is_chosen_or_picked() {
     let picked_at = |bench: &mut Bench, cell| {
         bench.click("Eyedropper");
         bench.drag(NONE, &[cell]);
-        bench.shell().canvas.pencil_state()
+        bench.shell().stage.canvas.pencil_state()
     };
-    bench.shell().canvas.navigator.zoom_to(16.0);
+    bench.shell().stage.canvas.navigator.zoom_to(16.0);
     bench.click("Draw 3: wire");
     bench.drag(NONE, &[(1, 0), (3, 0)]);
     assert_eq!((picked_at(&mut bench, (0, 0)), picked_at(&mut bench, (2, 0))), (2, 3));
@@ -28,7 +28,7 @@ fn the_pencil_draws_the_state_that_is_chosen_or_picked() {
     assert_eq!(picked_at(&mut bench, (0, 0)), 3);
     bench.0.event(Event::Text("}".into()));
     bench.frames();
-    assert_eq!(bench.shell().canvas.pencil_state(), 1);
+    assert_eq!(bench.shell().stage.canvas.pencil_state(), 1);
 }
 
 #[test]
@@ -43,9 +43,7 @@ fn an_archive_of_several_patterns_offers_them_and_is_paged_through() {
     archive.finish().unwrap();
 
     let mut bench = Bench::new("3o!");
-    let context = bench.0.ctx.clone();
-    bench.shell().carry_out(Intent::Open(path), &context);
-    bench.frames();
+    bench.send(Intent::Open(path));
     bench.click("a/one.rle");
     assert_eq!(bench.cells().population(), 1);
     bench.key(NONE, Key::PageDown);

@@ -10,11 +10,11 @@ fn drawing(action: Action, is_on: bool) -> Option<&'static str> {
     Some(match action {
         RunOrPause if is_on => "f 3 2 6.5 2 6.5 14 3 14|f 9.5 2 13 2 13 14 9.5 14",
         RunOrPause => "f 4 2 14 8 4 14",
-        Step => "f 3 3 10.5 8 3 13|12.5 3 12.5 13",
+        Step | StepSelection => "f 3 3 10.5 8 3 13|12.5 3 12.5 13",
         StepBack => "f 13 3 13 13 5.5 8|3.5 3 3.5 13",
         Reset => "f 9 3 9 13 3.5 8|f 15 3 15 13 9.5 8|2 3 2 13",
         Slower | ZoomOut => "3 8 13 8",
-        Faster | ZoomIn => "3 8 13 8|8 3 8 13",
+        Faster | ZoomIn | NewTab => "3 8 13 8|8 3 8 13",
         Doubling => "1.5 14 6 13 9.5 10.5 12 6.5 13.2 2|10 4 13.2 2 15 5.3",
         Pencil => "2 14 3 10 11 2 14 5 6 13 2 14|9 4 12 7",
         Eraser => "5 14 1.5 10.5 9.5 2.5 14.5 7.5 8 14 5 14|5 7 10 12|8 14 14 14",
@@ -53,6 +53,10 @@ fn drawing(action: Action, is_on: bool) -> Option<&'static str> {
         }
         Search => {
             "4.5 2.5 11.5 2.5 14.5 6.5 8 14.5 1.5 6.5 4.5 2.5|1.5 6.5 14.5 6.5|5.5 6.5 8 14.5 10.5 6.5"
+        }
+        Label => "3 5 3 2.5 13 2.5 13 5|8 2.5 8 13.5|5.5 13.5 10.5 13.5",
+        Export => {
+            "1.5 3 14.5 3 14.5 13 1.5 13 1.5 3|1.5 11.5 6 7 9.5 10.5 11.5 8.5 14.5 11.5|o 11 5.8 .6"
         }
         Cancel => "4 4 12 12|12 4 4 12",
         _ => return None,

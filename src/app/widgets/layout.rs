@@ -4,16 +4,40 @@ use egui::{Align2, Context, RichText, Ui};
 
 use super::theme;
 
-/// One row of controls in a card, held by its `pivot` at `at`. Returns its height.
+/// Between a card and the edge of its area, and inside a card, in points.
+const CARD_MARGIN: f32 = 10.0;
+
+/// The widest row that a card can hold within an `area`.
+pub(in crate::app) fn card_room(area: egui::Rect) -> f32 {
+    (area.width() - 4.0 * CARD_MARGIN - 2.0).max(60.0)
+}
+
+/// A row of controls in a card, at that `place` in an `area`. It wraps rather than leave the area.
+/// Returns the height that it takes of that.
 pub(in crate::app) fn card(
     context: &Context,
     name: impl std::hash::Hash + std::fmt::Debug,
-    pivot: Align2,
-    at: egui::Pos2,
+    area: egui::Rect,
+    place: Align2,
     row: impl FnOnce(&mut Ui),
 ) -> f32 {
-    let area = egui::Area::new(egui::Id::unique(name)).pivot(pivot).fixed_pos(at);
-    area.show(context, |ui| theme::card().show(ui, |ui| ui.horizontal(row))).response.rect.height()
+    let floating = egui::Area::new(egui::Id::unique(name))
+        .pivot(place)
+        .fixed_pos(place.pos_in_rect(&area.shrink(CARD_MARGIN)));
+    let shown = floating.show(context, |ui| {
+        theme::card().show(ui, |ui| {
+            ui.set_max_width(card_room(area));
+            ui.horizontal_wrapped(row)
+        })
+    });
+    shown.response.rect.height() + CARD_MARGIN / 2.0
+}
+
+/// Selects all of a text field, and gives it the focus.
+pub(in crate::app) fn select_all(ui: &Ui, field: &mut egui::text_edit::TextEditOutput) {
+    field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
+    field.state.clone().store(ui.ctx(), field.response.id);
+    field.response.request_focus();
 }
 
 /// Text that wraps only when it is wider than `width`.

@@ -7,5 +7,5 @@ pub(super) mod theme;
 mod thumbnail;
 
 pub(super) use buttons::{BUTTON, buttons, run_button, worded_button};
-pub(super) use layout::{card, row, section, small, wrapped};
-pub(super) use thumbnail::{Thumbnails, thumbnail};
+pub(super) use layout::{card, card_room, row, section, select_all, small, wrapped};
+pub(super) use thumbnail::{Thumbnails, framed, silhouette, thumbnail, upload};

@@ -49,17 +49,8 @@ impl Window {
     /// The milliseconds until the camera's view is drawn, with all commands carried out.
     fn frame(&mut self) -> Result<f64> {
         let started = Instant::now();
-        let (opened, picture) = (
-            self.simulation.status().opened,
-            PictureRequest::with_margin(&self.camera, Look::default()),
-        );
-        self.simulation.set_view(Some(View {
-            opened,
-            picture,
-            minimap: None,
-            lens: None,
-            refresh: REFRESH,
-        }));
+        let picture = PictureRequest::with_margin(&self.camera, Look::default());
+        self.simulation.set_view(Some(View::new(self.simulation.status(), picture, REFRESH)));
         self.simulation.settle();
         let picture = self.simulation.frame().picture.as_ref().context("there is no picture")?;
         self.target.draw(&mut self.renderer, &self.camera, picture)?;

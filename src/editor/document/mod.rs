@@ -4,13 +4,15 @@ mod clipboard;
 mod commands;
 mod drawing;
 mod envelope;
+mod ghost;
+mod habits;
 mod pen;
 mod populations;
 mod selection;
 mod statistics;
 
-pub(crate) use clipboard::Ghost;
 pub(super) use commands::Document;
+pub(crate) use ghost::{Ghost, PasteMode};
 pub(crate) use pen::Pen;
 pub(crate) use populations::{Populations, Span};
-pub(crate) use statistics::Findings;
+pub(crate) use statistics::{Findings, SelectionCount};

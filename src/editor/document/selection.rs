@@ -26,6 +26,17 @@ fn layers(world: &World, rect: Rect) -> (Arc<Region>, Option<Arc<Region>>) {
     })
 }
 
+/// The cells of `rect`, unless they are too many to bring back when a selection moves off them.
+pub(super) fn cells_to_cover(
+    world: &mut World,
+    rect: Rect,
+    progress: &Progress,
+) -> Result<Cells, Failure> {
+    let covered = world.read_within_budget(rect, COVERED_PART, progress)?;
+    let covered = covered.filter(|cells| cells.bytes_to_list() <= MOST_COVERED).unwrap_or_default();
+    Ok(covered.into_listed(progress)?)
+}
+
 /// What the selection would cover if it went `from` one place `onto` another.
 fn cells_under(
     world: &mut World,
@@ -33,13 +44,39 @@ fn cells_under(
     onto: Rect,
     progress: &Progress,
 ) -> Result<Cells, Failure> {
-    let covered = world.read_within_budget(onto, COVERED_PART, progress)?;
-    let covered = covered.filter(|cells| cells.bytes_to_list() <= MOST_COVERED).unwrap_or_default();
-    let mut covered = covered.into_listed(progress)?;
+    let mut covered = cells_to_cover(world, onto, progress)?;
     covered.clear(from);
     covered.overlay(&*layers(world, from).0.listed(progress)?);
     covered.crop(onto);
     Ok(covered)
+}
+
+/// Notes that the edit just made took the selection `from` one place to `rect`, where its `own` cells
+/// lie among those that it has `covered`.
+pub(super) fn float(world: &mut World, from: Rect, rect: Rect, covered: Cells, own: Region) {
+    let own = (covered.population() > 0).then(|| world.retain(own));
+    world.float(from, FloatingSelection { rect, covered: world.retain(covered.into()), own });
+}
+
+/// What some `cells` become in one generation of a universe's rule, alone on a plane.
+pub(super) fn stepped_alone(
+    universe: &Universe,
+    cells: Arc<Region>,
+    progress: &Progress,
+) -> Result<Region> {
+    ensure!(
+        universe.rule().background() != Background::Alternating,
+        "Under this rule empty space flashes, so a part cannot step alone"
+    );
+    let start = Snapshot {
+        rule: universe.rule().unbounded(),
+        generation: universe.generation(),
+        soup: None,
+        cells,
+    };
+    let mut alone = Universe::restore(universe.engines(), &start, progress)?;
+    alone.run_to(alone.generation().saturating_add(1), progress)?;
+    Ok(alone.pattern(progress)?.cells)
 }
 
 /// The cells of `rect` alone on a plane.
@@ -88,15 +125,8 @@ pub(super) fn transplant(
 /// Steps the cells of `rect` once, as if they were alone. Returns it grown to all that they become.
 pub(super) fn advance(world: &mut World, rect: Rect, progress: &Progress) -> Result<Rect> {
     let (universe, (under, own)) = (&world.universe, layers(world, rect));
-    ensure!(
-        universe.rule().background() != Background::Alternating,
-        "Under this rule empty space flashes, so a selection cannot step alone"
-    );
-    let mut start = excerpt(universe, rect, progress)?;
-    start.cells = own.unwrap_or(start.cells);
-    let mut alone = Universe::restore(universe.engines(), &start, progress)?;
-    alone.run_to(alone.generation().saturating_add(1), progress)?;
-    let cells = alone.pattern(progress)?.cells;
+    let own = own.map_or_else(|| universe.read(rect, progress).map(Arc::new), Ok)?;
+    let cells = stepped_alone(universe, own, progress)?;
     let reach = cells.bounds().map_or(rect, |bounds| bounds.union(rect));
     ensure!(
         universe.rule().topology().extent().encloses(reach),
@@ -110,8 +140,6 @@ pub(super) fn advance(world: &mut World, rect: Rect, progress: &Progress) -> Res
         Edit::Stamp(&cells, Ink::Draw),
     ];
     world.edit("step of the selection", &[reach], &edits, progress)?;
-    let own = (covered.population() > 0).then(|| world.retain(cells));
-    world
-        .float(rect, FloatingSelection { rect: reach, covered: world.retain(covered.into()), own });
+    float(world, rect, reach, covered, cells);
     Ok(reach)
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::budget::{Budget, Retained};
+use super::description::Description;
 use super::state::{Revision, State};
 use super::undo::{Change, Direction, Entry, Operation, UndoStack};
 use crate::editor::event::Events;
@@ -26,7 +27,7 @@ impl Archive {
     pub fn new(limit: Bytes) -> Self {
         let budget = Budget::new(limit);
         let empty = budget.retain(Snapshot::default());
-        let state = State::starting_with(empty.clone(), Arc::default());
+        let state = State::starting_with(empty.clone(), Description::default());
         Self { latest: (empty, state.branch), state, undo: UndoStack::default(), budget }
     }
 
@@ -130,12 +131,16 @@ impl Archive {
 
     /// Frees memory down to the budget: checkpoints first, since they only save time.
     pub fn trim(&mut self) {
-        let large = self.part_of_budget(CHECKPOINT_PART).0;
         while self.memory() > self.budget.limit
-            && (self.undo.thin_timelines()
-                || self.state.timeline.thin()
-                || self.undo.drop_large_copies(large, self.state.start_cells.as_ref())
-                || self.undo.drop_furthest())
+            && (self.shed_checkpoint() || self.undo.drop_furthest(1))
         {}
+    }
+
+    /// Drops a copy that only saves time. False if there is none.
+    pub fn shed_checkpoint(&mut self) -> bool {
+        let large = self.part_of_budget(CHECKPOINT_PART).0;
+        self.undo.thin_timelines()
+            || self.state.timeline.thin()
+            || self.undo.drop_large_copies(large, self.state.start_cells.as_ref())
     }
 }

@@ -2,13 +2,15 @@
 
 mod archive;
 mod budget;
+mod description;
 mod state;
 mod timeline;
 mod undo;
 mod world;
 
 pub(super) use budget::Retained;
-pub(crate) use state::Revision;
-pub(super) use state::{FloatingSelection, PatternId};
+pub(crate) use description::{Description, Rewording};
+pub(super) use state::FloatingSelection;
+pub(crate) use state::{PatternId, Revision};
 pub(super) use undo::{Direction, Operation};
 pub(super) use world::World;

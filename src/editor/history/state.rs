@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::budget::Retained;
+use super::description::Description;
 use super::timeline::Timeline;
 use crate::geometry::Rect;
-use crate::pattern::Info;
 
 /// A name for one state of something. Two are only ever compared for equality.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,7 +21,7 @@ impl Revision {
 
 /// Names a pattern through all its edits, from when it was opened or started afresh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(in crate::editor) struct PatternId(Revision);
+pub(crate) struct PatternId(Revision);
 
 /// A selection that has been moved, and may move on.
 #[derive(Clone)]
@@ -45,7 +45,7 @@ pub(in crate::editor) struct State {
     pub start: u64,
     /// The cells that it last had, unless they were too many to keep.
     pub start_cells: Option<Arc<Retained>>,
-    pub info: Arc<Info>,
+    pub description: Description,
     /// The generation of the last work by hand.
     pub edited_at: u64,
     pub floating: Option<FloatingSelection>,
@@ -53,7 +53,7 @@ pub(in crate::editor) struct State {
 
 impl State {
     /// That of a new pattern.
-    pub(super) fn starting_with(cells: Arc<Retained>, info: Arc<Info>) -> Self {
+    pub(super) fn starting_with(cells: Arc<Retained>, description: Description) -> Self {
         let (revision, mut timeline) = (Revision::fresh(), Timeline::starting_at(cells.generation));
         timeline.add(cells.clone());
         Self {
@@ -63,7 +63,7 @@ impl State {
             timeline,
             start: cells.generation,
             start_cells: Some(cells),
-            info,
+            description,
             edited_at: 0,
             floating: None,
         }

@@ -16,6 +16,8 @@ pub(in crate::editor) enum Operation {
     Load,
     /// A drag along the timeline, a series of which is one entry.
     Scrub,
+    /// Keeping in step with a compared tab, a series of which is one entry too.
+    Follow,
     Other(&'static str),
 }
 
@@ -25,6 +27,7 @@ impl Operation {
         match self {
             Self::Load => "load",
             Self::Scrub => "scrub",
+            Self::Follow => "run",
             Self::Other(name) => name,
         }
     }
@@ -149,9 +152,9 @@ impl UndoStack {
             || self.states().any(|state| state.start_cells.take_if(is_spare).is_some())
     }
 
-    /// Drops the entry that is furthest from the present, but never the only one.
-    pub fn drop_furthest(&mut self) -> bool {
-        if self.undo.len() + self.redo.len() <= 1 {
+    /// Drops the entry that is furthest from the present, unless no more are left than it must `spare`.
+    pub fn drop_furthest(&mut self, spare: usize) -> bool {
+        if self.undo.len() + self.redo.len() <= spare {
             return false;
         }
         self.was_cut_short |= !self.undo.is_empty();

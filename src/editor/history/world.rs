@@ -3,18 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 use super::archive::{Archive, CHECKPOINT_PART};
 use super::budget::Retained;
+use super::description::{Description, Rewording};
 use super::state::{FloatingSelection, PatternId, Revision, State};
 use super::undo::{Change, Direction, Entry, Operation, Patch};
 use crate::cells::Region;
 use crate::editor::event::Events;
-use crate::engine::{Edit, Engines, Failure, Fill, GridEngine, Ink, Pace, Snapshot, Universe};
+use crate::engine::{Edit, EngineChoice, Engines, Failure, Fill, Ink, Pace, Snapshot, Universe};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
-use crate::pattern::Info;
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -63,6 +63,16 @@ impl World {
         self.archive.memory()
     }
 
+    /// Frees memory that only saves time, for another tab. False if there is none.
+    pub fn shed_checkpoint(&mut self) -> bool {
+        self.archive.shed_checkpoint()
+    }
+
+    /// Gives up the furthest step of undo, unless no more are left than it must `spare`.
+    pub fn shed_undo(&mut self, spare: usize) -> bool {
+        self.archive.undo.drop_furthest(spare)
+    }
+
     pub fn next_operation(&self, direction: Direction) -> Option<Operation> {
         self.archive.undo.next(direction).map(|entry| entry.operation)
     }
@@ -93,6 +103,21 @@ impl World {
         Ok(cells
             .filter(|cells| cells.cells.bytes() <= limit.0)
             .map(|cells| Snapshot::clone(&cells)))
+    }
+
+    /// The cells as they are, from a checkpoint if there is one.
+    pub fn snapshot(&self, progress: &Progress) -> Result<Snapshot, Failure> {
+        let checkpoint = self.state().timeline.at(self.universe.generation());
+        checkpoint
+            .map_or_else(|| self.universe.snapshot(progress), |cells| Ok(Snapshot::clone(cells)))
+    }
+
+    /// The cells at least so many `generations` ago, or as far back as the timeline goes.
+    pub fn past(&self, generations: u64, progress: &Progress) -> Result<Snapshot, Failure> {
+        let timeline = &self.state().timeline;
+        let then = self.universe.generation().saturating_sub(generations).max(timeline.first());
+        let checkpoint = timeline.before(then).filter(|_| generations > 0);
+        checkpoint.map_or_else(|| self.snapshot(progress), |cells| Ok(Snapshot::clone(cells)))
     }
 
     /// The cells of `rect`, unless they would take more than one `part` of the budget.
@@ -135,9 +160,39 @@ impl World {
         let before = self.archive.branch(self.universe.generation());
         self.archive.state.edited_at = self.universe.generation();
         self.new_revision();
+        let description = &mut self.archive.state.description;
+        if description.withdraw_credit() {
+            let author = description.former_author().unwrap_or_default();
+            self.events.notice(format!(
+                "Edited, so {author} is now named in a comment and not as the author. See Info"
+            ));
+        }
         let change = patches.map(|patches| Change::Patches(patches, before));
         self.archive.record(Operation::Other(label), change, &self.events);
         Ok(())
+    }
+
+    /// Changes what is said about the pattern. The timeline stays as it is.
+    pub fn reword(&mut self, rewording: &Rewording) -> anyhow::Result<()> {
+        let (before, operation) = (self.state().clone(), Operation::Other(rewording.name()));
+        let description = before.description.reworded(rewording);
+        ensure!(description.info.fits_a_file(), "The comments are too long for a file to hold");
+        if description.info != before.description.info {
+            let goes_on =
+                rewording.is_typed() && self.next_operation(Direction::Undo) == Some(operation);
+            self.archive.state.description = description;
+            self.new_revision();
+            self.archive.record(operation, Some(Change::Patches(Vec::new(), before)), &self.events);
+            if goes_on {
+                self.join_last_edits();
+            }
+        }
+        Ok(())
+    }
+
+    /// Has edits leave the pattern's author as it is.
+    pub fn settle_credit(&mut self) {
+        self.archive.state.description.settle_credit();
     }
 
     /// Has the last two edits undone as one.
@@ -157,13 +212,13 @@ impl World {
         &mut self,
         operation: Operation,
         snapshot: &Snapshot,
-        info: Arc<Info>,
+        description: Description,
         progress: &Progress,
     ) -> Result<(), Failure> {
         let cells = self.archive.checkpoint(&mut self.universe, progress)?;
         self.universe.replace(snapshot, progress)?;
         let start = self.archive.budget.retain(snapshot.clone());
-        let before = self.replace_state(State::starting_with(start.clone(), info), start);
+        let before = self.replace_state(State::starting_with(start.clone(), description), start);
         if before.branch == self.blank {
             self.archive.undo = Default::default();
         } else {
@@ -317,6 +372,10 @@ impl World {
         self.universe.fits(hull, self.archive.part_of_budget(CHECKPOINT_PART))
     }
 
+    pub fn can_go_to(&self, goal: u64) -> bool {
+        goal >= self.universe.generation() || self.state().timeline.before(goal).is_some()
+    }
+
     /// Sets out for any generation from the last edit on. Going forward leaves a [`Seek`].
     pub fn go_to(
         &mut self,
@@ -326,7 +385,7 @@ impl World {
     ) -> Result<(), Failure> {
         let (now, state) = (self.universe.generation(), self.state());
         let checkpoint = state.timeline.before(goal).map(|checkpoint| checkpoint.generation);
-        if goal < now && checkpoint.is_none() {
+        if !self.can_go_to(goal) {
             self.events.notice(match state.timeline.first() {
                 first if goal >= first => format!("The past of a pattern this large would take over {}", self.archive.budget.limit),
                 first if first == state.start => format!("The pattern starts at generation {first}"),
@@ -336,7 +395,8 @@ impl World {
         } else if goal == now {
             return Ok(());
         }
-        if operation == Operation::Scrub && self.next_operation(Direction::Undo) == Some(operation)
+        if matches!(operation, Operation::Scrub | Operation::Follow)
+            && self.next_operation(Direction::Undo) == Some(operation)
         {
             self.archive.undo.clear(Direction::Redo);
         } else {
@@ -409,27 +469,26 @@ impl World {
         Ok(())
     }
 
-    /// Lets go of a lost device, and goes on, on the one that `open` makes, from the last cells that
-    /// were held outside it.
-    pub fn revive(
-        mut self,
-        open: impl FnOnce() -> anyhow::Result<GridEngine>,
-    ) -> anyhow::Result<Self> {
-        let checkpoint = self.state().timeline.before(self.universe.generation()).cloned();
-        let cells = checkpoint.clone().unwrap_or_else(|| self.archive.latest().clone());
-        self.archive.undo.clear(Direction::Redo);
-        if checkpoint.is_none() {
-            self.archive.undo.clear(Direction::Undo);
-            self.archive.branch(cells.generation);
+    /// Lets go of a lost device. [`Self::revive`] must follow.
+    pub fn release(&mut self) -> Result<(), Failure> {
+        let unopened = Engines::new(Default::default(), EngineChoice::HashLife);
+        let (generation, timeline) = (self.universe.generation(), &self.state().timeline);
+        match timeline.before(generation).cloned() {
+            Some(checkpoint) => self.archive.set_latest(checkpoint),
+            None => {
+                self.archive.undo.clear(Direction::Undo);
+                self.archive.branch(self.archive.latest().generation);
+            }
         }
-        let choice = self.universe.engines().choice;
-        drop(self.universe);
-        let universe =
-            Universe::restore(Engines::with(&open()?, choice), &cells, &Progress::default())?;
-        self.events.error(format!(
-            "The GPU was reset. Going on from generation {}, the last one kept outside it",
-            cells.generation
-        ));
-        Ok(Self { universe, seek: None, continuity: Revision::fresh(), ..self })
+        self.archive.undo.clear(Direction::Redo);
+        self.universe = Universe::restore(unopened, &Snapshot::default(), &Progress::default())?;
+        (self.seek, self.continuity) = (None, Revision::fresh());
+        Ok(())
+    }
+
+    /// Goes on from the last cells that were held outside the lost device.
+    pub fn revive(&mut self, engines: &Engines) -> Result<(), Failure> {
+        self.universe = Universe::restore(engines, self.archive.latest(), &Progress::default())?;
+        Ok(())
     }
 }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use super::recovery_file::MOST_UNFOLDED;
 use crate::editor::history::{PatternId, Revision, World};
 use crate::pattern::{FileKind, Pattern};
 use crate::progress::Progress;
@@ -46,9 +47,9 @@ impl Files {
             .insert(state.pattern, Source { path, revision: Some(state.revision), generation: 0 });
     }
 
-    /// The open pattern came from a recovery file, and so is still unsaved work.
-    pub fn note_recovered(&mut self, world: &World) {
-        self.0.insert(world.state().pattern, Source::default());
+    /// Takes the place of [`Self::note_opened`] for cells that no file holds, whatever their `path`.
+    pub fn note_unsaved(&mut self, world: &World, path: Option<PathBuf>) {
+        self.0.insert(world.state().pattern, Source { path, ..Source::default() });
     }
 
     /// The file now holds these cells, and no longer any that undo or the timeline can bring back.
@@ -82,4 +83,29 @@ pub(in crate::editor) fn save(
     let loss = FileKind::of(path)?.format.loss(pattern);
     let loss = loss.map_or(String::new(), |loss| format!(", but {loss}"));
     Ok(format!("Saved {}{when}{loss}", path.display()))
+}
+
+/// Saves a pattern in a folder under its `name`, or that with a number. No file is replaced.
+pub(in crate::editor) fn keep(
+    pattern: &Pattern,
+    folder: &Path,
+    name: &str,
+    progress: &Progress,
+) -> Result<PathBuf> {
+    let options = sanitize_filename::Options { windows: true, truncate: true, replacement: "-" };
+    let stem: String =
+        sanitize_filename::sanitize_with_options(name, options).chars().take(60).collect();
+    let stem =
+        Some(stem.trim_start_matches('.')).filter(|stem| !stem.is_empty()).unwrap_or("pattern");
+    let is_vast = pattern.cells.bytes_to_list() > MOST_UNFOLDED;
+    let ending = if is_vast { "mc" } else { "rle" };
+    let numbered = (2..).map(|number| format!("{stem} {number}.{ending}"));
+    let names = std::iter::once(format!("{stem}.{ending}")).chain(numbered);
+    let path = names
+        .map(|name| folder.join(name))
+        .find(|path| !path.exists())
+        .expect("some number is free");
+    std::fs::create_dir_all(folder)?;
+    pattern.save(&path, progress)?;
+    Ok(path)
 }

@@ -6,6 +6,6 @@ mod recovery;
 mod recovery_file;
 
 pub(super) use autosave::Autosave;
-pub(super) use files::{Files, save};
-pub(super) use recovery::Recovery;
-pub(crate) use recovery_file::{QUICK_TO_READ, abandoned_drawings, discard_drawing};
+pub(super) use files::{Files, keep, save};
+pub(super) use recovery::{Mention, Recovery};
+pub(crate) use recovery_file::{abandoned_drawings, discard_drawing, note_known};

@@ -3,6 +3,7 @@
 //! It sleeps until a message comes, takes all that have come, and writes what is unwritten. If
 //! that fails it says so once, keeps the cells, and tries again every few seconds.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -11,6 +12,7 @@ use std::time::Duration;
 
 use super::recovery_file::RecoveryFile;
 use crate::cells::Region;
+use crate::editor::TabId;
 use crate::editor::event::{Event, Events};
 use crate::engine::Snapshot;
 use crate::pattern::{Info, Pattern, PatternError};
@@ -22,11 +24,20 @@ pub(in crate::editor) struct Drawing {
     pub info: Arc<Info>,
 }
 
+/// Whether the next start is to speak of a file.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::editor) enum Mention {
+    Once,
+    /// The user knows of it, or has saved what it became.
+    Never,
+}
+
+/// Each tab has one open file.
 pub(in crate::editor) enum Message {
     /// The open file is to hold this.
     Keep(Box<Drawing>),
-    /// The open file is left for the next start, and a new one takes its place.
-    SetAside,
+    /// The open file is left as it is, and a new one takes its place.
+    SetAside(Mention),
     /// The open file is no longer needed.
     Discard,
     /// The open file stands for this one of an earlier run.
@@ -37,7 +48,7 @@ pub(in crate::editor) enum Message {
 
 /// The sending end. Dropping it waits for what has been sent.
 pub(in crate::editor) struct Recovery {
-    sender: Option<Sender<Message>>,
+    sender: Option<Sender<(TabId, Message)>>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -46,7 +57,7 @@ impl Recovery {
         let (sender, receiver) = mpsc::channel();
         let writer = Writer {
             folder: folder.into(),
-            open: Slot::new(folder),
+            open: HashMap::new(),
             set_aside: Vec::new(),
             failure: None,
             events,
@@ -59,13 +70,14 @@ impl Recovery {
 
     /// One whose thread never gets to its messages, as behind a disk that hangs.
     #[cfg(test)]
-    pub fn stalled() -> (Self, Receiver<Message>) {
+    pub fn stalled() -> (Self, Receiver<(TabId, Message)>) {
         let (sender, receiver) = mpsc::channel();
         (Self { sender: Some(sender), thread: None }, receiver)
     }
 
-    pub(super) fn send(&self, message: Message) {
-        let is_sent = self.sender.as_ref().is_some_and(|sender| sender.send(message).is_ok());
+    pub(super) fn send(&self, tab: TabId, message: Message) {
+        let is_sent =
+            self.sender.as_ref().is_some_and(|sender| sender.send((tab, message)).is_ok());
         assert!(is_sent, "the recovery thread has panicked");
     }
 }
@@ -105,16 +117,16 @@ impl Slot {
 
 struct Writer {
     folder: PathBuf,
-    open: Slot,
+    open: HashMap<TabId, Slot>,
     /// Those of other drawings, until they are written.
-    set_aside: Vec<Slot>,
+    set_aside: Vec<(Slot, Mention)>,
     /// Why the last attempt failed, while there is something to try again.
     failure: Option<String>,
     events: Events,
 }
 
 impl Writer {
-    fn run(mut self, messages: &Receiver<Message>) {
+    fn run(mut self, messages: &Receiver<(TabId, Message)>) {
         loop {
             let first = match messages.recv_timeout(if self.failure.is_some() {
                 RETRY
@@ -127,7 +139,7 @@ impl Writer {
             let verdicts: Vec<_> = first
                 .into_iter()
                 .chain(messages.try_iter())
-                .filter_map(|message| self.take(message))
+                .filter_map(|(tab, message)| self.take(tab, message))
                 .collect();
             self.write();
             for verdict in verdicts {
@@ -137,26 +149,35 @@ impl Writer {
     }
 
     /// Returns the verdict of a [`Message::Close`].
-    fn take(&mut self, message: Message) -> Option<Result<(), String>> {
-        let mut take_open = || std::mem::replace(&mut self.open, Slot::new(&self.folder));
+    fn take(&mut self, tab: TabId, message: Message) -> Option<Result<(), String>> {
+        let mut slot = self.open.remove(&tab).unwrap_or_else(|| Slot::new(&self.folder));
+        let mut verdict = None;
         match message {
-            Message::SetAside => self.set_aside.push(take_open()),
-            Message::Discard => take_open().file.discard(),
-            Message::Keep(drawing) => self.open.unwritten = Some(drawing),
-            Message::Replace(path) => self.open.file.replaces = Some(path),
-            Message::Close(verdict) => return Some(verdict),
+            Message::SetAside(mention) => {
+                self.set_aside.push((slot, mention));
+                return None;
+            }
+            Message::Discard => {
+                slot.file.discard();
+                return None;
+            }
+            Message::Keep(drawing) => slot.unwritten = Some(drawing),
+            Message::Replace(path) => slot.file.replaces = Some(path),
+            Message::Close(answer) => verdict = Some(answer),
         }
-        None
+        self.open.insert(tab, slot);
+        verdict
     }
 
     fn write(&mut self) {
-        let slots = self
-            .set_aside
-            .iter_mut()
-            .chain([&mut self.open])
-            .filter(|slot| slot.unwritten.is_some());
-        let results: Vec<_> = slots.map(Slot::write).collect();
-        self.set_aside.retain(|slot| slot.unwritten.is_some());
+        let slots = self.set_aside.iter_mut().map(|(slot, _)| slot).chain(self.open.values_mut());
+        let results: Vec<_> =
+            slots.filter(|slot| slot.unwritten.is_some()).map(Slot::write).collect();
+        for (slot, mention) in self.set_aside.extract_if(.., |(slot, _)| slot.unwritten.is_none()) {
+            if mention == Mention::Never {
+                slot.file.note_known();
+            }
+        }
         let error = results.iter().find_map(|result| result.as_ref().err());
         let failure = error.map(|error| format!("Recovery file: cannot be written: {error}"));
         match (&self.failure, &failure) {

@@ -1,7 +1,7 @@
-//! Recovery files, which the next start offers if this run does not save their drawing.
+//! Recovery files, which stay behind if this run does not save their drawing.
 //!
 //! Each is plain RLE, or a macrocell file if that is far smaller. Its run holds a lock beside it,
-//! so that no other run offers it.
+//! so that no other run offers it. An empty `.known` file beside it says that the user knows of it.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
@@ -13,10 +13,10 @@ use crate::pattern::{Pattern, PatternError};
 use crate::progress::Progress;
 
 /// A look into a larger file would hold up the start.
-pub(crate) const QUICK_TO_READ: u64 = 1 << 20;
+const QUICK_TO_READ: u64 = 1 << 20;
 
 /// A tree that would take more than this as chunks stays a tree.
-const MOST_UNFOLDED: u64 = 4 << 20;
+pub(super) const MOST_UNFOLDED: u64 = 4 << 20;
 const ENDINGS: [&str; 2] = ["rle", "mc"];
 
 pub(super) struct RecoveryFile {
@@ -28,6 +28,16 @@ pub(super) struct RecoveryFile {
 
 fn lock_of(path: &Path) -> PathBuf {
     path.with_extension("lock")
+}
+
+fn known_mark_of(path: &Path) -> PathBuf {
+    path.with_extension("known")
+}
+
+/// Notes that the user knows of a drawing. False if that is nothing new.
+pub(crate) fn note_known(path: &Path) -> bool {
+    let is_known = |error: io::Error| error.kind() == io::ErrorKind::AlreadyExists;
+    !File::create_new(known_mark_of(path)).is_err_and(is_known)
 }
 
 impl RecoveryFile {
@@ -58,6 +68,12 @@ impl RecoveryFile {
             self.lock = Some(lock);
         }
         Ok(())
+    }
+
+    pub fn note_known(&self) {
+        if self.lock.is_some() {
+            note_known(&self.path);
+        }
     }
 
     pub fn discard(self) {
@@ -99,4 +115,5 @@ pub(crate) fn abandoned_drawings(folder: &Path) -> Vec<PathBuf> {
 pub(crate) fn discard_drawing(path: &Path) {
     _ = fs::remove_file(path);
     _ = fs::remove_file(lock_of(path));
+    _ = fs::remove_file(known_mark_of(path));
 }

@@ -62,6 +62,7 @@ pub(in crate::editor) struct Player {
     pacer: Pacer,
     is_sampling: bool,
     counting: Periodic,
+    counting_selection: Periodic,
     checkpointing: Periodic,
 }
 
@@ -99,6 +100,7 @@ impl Player {
 
     pub fn pass(&mut self, elapsed: Duration) {
         self.counting.since += elapsed;
+        self.counting_selection.since += elapsed;
         if self.is_running {
             self.pacer.pass(elapsed);
             self.at_speed += elapsed;
@@ -115,6 +117,21 @@ impl Player {
         }
     }
 
+    /// How to step, for the document and for one that keeps in step with it.
+    pub fn pace(&self, document: &Document, allowance: Allowance) -> Pace {
+        let mut pace = Pace { portion: allowance.portion, ..Pace::FASTEST };
+        if self.is_running && document.world.seek.is_none() {
+            if !self.is_sampling {
+                pace.longest_step = self.pacer.step_length(document.world.universe.stride());
+            }
+            if self.speed().leap().is_none() {
+                pace.patience = PATIENCE;
+            }
+            pace.afterwards = u64::MAX;
+        }
+        pace
+    }
+
     /// Submits one portion of a seek, or else of a run. None if nothing is due.
     pub fn advance(
         &mut self,
@@ -122,10 +139,9 @@ impl Player {
         allowance: Allowance,
         progress: &Progress,
     ) -> Result<Option<Portion>, Failure> {
-        let world = &mut document.world;
+        let world = &document.world;
         let (before, stride) = (world.universe.generation(), world.universe.stride());
-        let (mut pace, mut progress) =
-            (Pace { portion: allowance.portion, ..Pace::FASTEST }, progress.clone());
+        let mut progress = progress.clone();
         let goal = if let Some(seek) = world.seek {
             progress = if seek.can_stop { progress } else { progress.uncancellable() };
             progress.report(world.universe.headway() - seek.from, seek.goal - seek.from)?;
@@ -140,15 +156,10 @@ impl Player {
             let Some(goal) = goal.flatten() else { return Ok(None) };
             if goal == before {
                 return Err(Failure::TooLate);
-            } else if !self.is_sampling {
-                pace.longest_step = self.pacer.step_length(stride);
-            }
-            pace.afterwards = u64::MAX;
-            if self.speed().leap().is_none() {
-                pace.patience = PATIENCE;
             }
             goal
         };
+        let (pace, world) = (self.pace(document, allowance), &mut document.world);
         let work = world.advance(goal, pace, &progress.unseen())?;
         let now = world.universe.generation();
         world.seek.take_if(|seek| seek.goal == now);
@@ -183,18 +194,26 @@ impl Player {
                 self.counting.took = Duration::ZERO;
             }
         }
+        if self.counting_selection.is_due()
+            || (is_idle && self.counting_selection.took < QUICK_COUNT)
+        {
+            let started = Instant::now();
+            document.count_selection()?;
+            self.counting_selection = Periodic { took: started.elapsed(), since: Duration::ZERO };
+        }
         Ok(())
     }
 
     /// Being cancelled only puts it off.
-    pub fn checkpoint_if_due(
+    pub fn checkpoint_if_due<'a>(
         &mut self,
-        document: &mut Document,
+        mut documents: impl Iterator<Item = &'a mut Document>,
         progress: &Progress,
     ) -> Result<(), Failure> {
         if self.checkpointing.is_due() && self.checkpointing.since >= CHECKPOINT_INTERVAL {
             let started = Instant::now();
-            let result = document.world.checkpoint(&progress.unseen());
+            let result =
+                documents.try_for_each(|document| document.world.checkpoint(&progress.unseen()));
             self.checkpointing = Periodic { took: started.elapsed(), since: Duration::ZERO };
             if !matches!(result, Err(Failure::Cancelled(_))) {
                 return result;

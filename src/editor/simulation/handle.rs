@@ -13,7 +13,7 @@ use super::threads::Threads;
 use crate::editor::dispatch::Editor;
 use crate::editor::event::Events;
 use crate::editor::persistence::Recovery;
-use crate::editor::{Command, Event, Speed, Status};
+use crate::editor::{Command, Event, PasteMode, Speed, Status};
 use crate::engine::{Engines, Failure, GridEngine};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
@@ -37,6 +37,8 @@ enum Forecast {
     Speed(Speed),
     Doubling(bool),
     Selection(Option<Rect>),
+    Pasting,
+    PasteMode(PasteMode),
     NoGhost,
 }
 
@@ -47,6 +49,8 @@ impl Forecast {
             Command::SetSpeed(speed) => Some(Self::Speed(speed)),
             Command::SetDoubling(is_on) => Some(Self::Doubling(is_on)),
             Command::Select(rect) => Some(Self::Selection(rect)),
+            Command::Paste(_) | Command::PasteFile(_) | Command::PickUp(_) => Some(Self::Pasting),
+            Command::SetPasteMode(mode) => Some(Self::PasteMode(mode)),
             Command::Place(_) => Some(Self::NoGhost),
             _ => command.pauses(status.selection.is_some()).then_some(Self::Running(false)),
         }
@@ -61,7 +65,9 @@ impl Forecast {
                 status.selection =
                     rect.and_then(|rect| rect.intersection(status.rule.topology().extent()));
             }
-            Self::NoGhost => status.ghost = None,
+            Self::Pasting => (status.is_running, status.awaits_ghost) = (false, true),
+            Self::PasteMode(mode) => status.paste_mode = mode,
+            Self::NoGhost => (status.ghost, status.awaits_ghost) = (None, false),
         }
         status.speed_reached = status.speed_reached.filter(|_| status.is_running);
     }

@@ -44,6 +44,7 @@ pub(super) struct Task {
 /// What is known of the task that is being carried out.
 struct InHand {
     label: &'static str,
+    is_routine: bool,
     is_open_ended: bool,
     can_be_dropped: bool,
     is_save: bool,
@@ -55,6 +56,8 @@ struct InHand {
 pub(crate) struct Busy {
     pub label: &'static str,
     pub fraction: f32,
+    /// It is waiting for a run, and has nothing to show or to stop.
+    pub is_routine: bool,
 }
 
 pub(super) enum Next {
@@ -207,6 +210,7 @@ impl Inbox {
                 Job::Command(command) => command.label(),
                 Job::Close => "Keeping your work",
             },
+            is_routine: task.job.is(Command::is_routine),
             is_open_ended: task.job.is(Command::is_open_ended),
             can_be_dropped: task.job.can_be_dropped(),
             is_save: task.job.is_save(),
@@ -235,12 +239,20 @@ impl Inbox {
         let queue = lock(&self.queue);
         queue.busy_since.filter(|since| since.elapsed() >= NOTICEABLE)?;
         let next = || match &queue.waiting.front()?.job {
-            Job::Command(command) => Some(Busy { label: command.label(), fraction: 0.0 }),
+            Job::Command(command) => Some(Busy {
+                label: command.label(),
+                fraction: 0.0,
+                is_routine: command.is_routine(),
+            }),
             _ => None,
         };
         let in_hand = queue.in_hand.as_ref();
         in_hand
-            .map(|task| Busy { label: task.label, fraction: task.progress.fraction() })
+            .map(|task| Busy {
+                label: task.label,
+                fraction: task.progress.fraction(),
+                is_routine: task.is_routine,
+            })
             .or_else(next)
     }
 

@@ -62,7 +62,7 @@ impl Minimap {
         let mut outcome = Outcome::Unfinished;
         if !scene.is_moving || Instant::now() >= self.rests_until {
             let share;
-            (outcome, share) = self.rasteriser.work(&scene.observer, request)?;
+            (outcome, share) = self.rasteriser.work(scene.subject(), request)?;
             self.rests_until =
                 Instant::now() + MINIMAP_REST.mul_f64(if scene.is_moving { share } else { 0.0 });
         }
@@ -106,7 +106,7 @@ impl Publisher {
     /// Does one portion of work, and publishes a frame if that completes one.
     fn work(&mut self, assignment: &Assignment) -> Result<(), Failure> {
         let scene = &assignment.scene;
-        let Some(view) = assignment.view.filter(|view| view.opened == scene.status.opened) else {
+        let Some(view) = assignment.view.filter(|view| view.is_for(&scene.status)) else {
             self.rasteriser.forget();
             self.minimap.work(scene, None);
             self.publish(Frame::of(scene), assignment);
@@ -127,9 +127,10 @@ impl Publisher {
         if self.continuity.replace(scene.status.continuity) != Some(scene.status.continuity) {
             self.rasteriser.forget();
         }
-        let (outcome, _) = self.rasteriser.work(observer, view.picture)?;
+        let request = view.picture_at(observer.generation);
+        let (outcome, _) = self.rasteriser.work(scene.subject(), request)?;
         if outcome == Outcome::Current {
-            let picture = Some(self.rasteriser.picture(observer, view.picture)?);
+            let picture = Some(self.rasteriser.picture(observer, request)?);
             self.lens = match (view.lens, self.lens.take()) {
                 (Some(area), Some(lens)) if lens.serves(observer, area) => Some(lens),
                 (Some(area), _) => Lens::new(observer, area)?.map(Arc::new),

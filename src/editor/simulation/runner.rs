@@ -20,6 +20,7 @@ pub(super) fn scene_of(editor: &mut Editor, serial: u64) -> Scene {
     Scene {
         status: Arc::new(editor.status()),
         observer: editor.observer(),
+        other: editor.other_observer(),
         is_moving: editor.is_moving(),
         serial,
     }
@@ -88,6 +89,9 @@ impl Runner {
 
     /// How long until there is something to do without a command. Paused, that is for ever.
     fn time_to_spare(&self) -> Duration {
+        if self.editor.lags() {
+            return Duration::ZERO;
+        }
         let Editor { player, document, .. } = &self.editor;
         let run = player
             .is_running()
@@ -101,14 +105,15 @@ impl Runner {
         }
         match job {
             Job::Command(command) => {
-                if self.has_news && !command.is_brief() {
+                if self.has_news && !command.is_brief() && !self.editor.lags() {
                     self.show();
                 }
                 self.editor.execute(command, &progress);
                 if self.editor.is_seeking() {
                     self.cadence.begin_turn(Instant::now(), false);
                 }
-                while self.editor.is_seeking() {
+                // After a cancel, a compared tab catches up between commands.
+                while self.editor.is_seeking() || (self.editor.lags() && !progress.is_cancelled()) {
                     self.advance(&progress, &progress);
                     self.pass_time();
                 }
@@ -146,7 +151,7 @@ impl Runner {
         self.cadence.add(portion);
         let has_caught_up = portion.has_arrived && !self.editor.player.is_behind();
         self.rests_until = has_caught_up.then(|| Instant::now() + LONGEST_REST);
-        if !self.editor.is_moving() {
+        if !self.editor.is_moving() || self.editor.lags() {
             return;
         }
         // A picture that the window has no time to draw is not made, unless it is a sample.

@@ -30,15 +30,9 @@ impl Viewer {
 
     fn look_at(&mut self, cell: Point) {
         self.camera.look_at(cell.into());
-        let look =
-            Look { palette: "mono".parse().unwrap(), mode: self.mode, overrides_rules: false };
-        self.simulation.set_view(Some(View {
-            opened: self.simulation.status().opened,
-            picture: PictureRequest::with_margin(&self.camera, look),
-            minimap: None,
-            lens: Some(self.camera.visible()),
-            refresh: Duration::from_millis(1),
-        }));
+        let picture = PictureRequest::with_margin(&self.camera, Look::measurable(self.mode));
+        let view = View::new(self.simulation.status(), picture, Duration::from_millis(1));
+        self.simulation.set_view(Some(View { lens: Some(self.camera.visible()), ..view }));
     }
 
     fn settle(&mut self, command: Command) -> Cells {
@@ -130,4 +124,41 @@ fn paused_and_untouched_it_wakes_nobody() {
     assert_eq!(simulation.tick(), None, "no timer is wanted");
     drop(simulation);
     assert_eq!(wakes.iter().count(), 1, "only for the frame of the click");
+}
+
+#[test]
+fn a_ride_keeps_its_ship_in_the_picture_however_far_a_frame_takes_it() {
+    let mut viewer = Viewer::new(simulation("B3/S23", cells_of(GLIDER, (0, 0))), Mode::Plain);
+    let ride = crate::view::Ride(crate::analysis::Cycle { period: 4, displacement: Point::ONE });
+    let picture = PictureRequest::with_margin(&viewer.camera, Look::measurable(Mode::Plain));
+    let view = View::new(viewer.simulation.status(), picture, Duration::from_millis(1));
+    viewer.simulation.set_view(Some(View { ride: Some((ride, 0)), ..view }));
+    viewer.camera.look_at(Point::splat(500).into());
+    assert_eq!(viewer.settle(Command::GoTo(2000)), cells_of(GLIDER, (500, 500)));
+}
+
+#[test]
+fn while_two_equal_tabs_run_no_frame_shows_a_difference() {
+    let rule = rule("B3/S23:T256,256");
+    let mut viewer =
+        Viewer::new(simulation("B3/S23:T256,256", random_cells(&rule, 1)), Mode::Plain);
+    viewer.settle(Command::Tab(TabCommand::Fork));
+    [Command::SetSpeed(Speed::MAX), Command::Run]
+        .into_iter()
+        .for_each(|command| viewer.simulation.send(command));
+    let mut generations = std::collections::BTreeSet::new();
+    eventually(|| {
+        viewer.simulation.take_frame();
+        let (frame, target) =
+            (viewer.simulation.frame(), Offscreen::new(&engine().gpu, SIZE, Offscreen::FORMAT));
+        target.draw(&mut viewer.renderer, &viewer.camera, frame.picture.as_ref().unwrap()).unwrap();
+        let is_the_same = |pixel: &[u8; 3]| [[0; 3], [127; 3]].contains(pixel);
+        assert!(
+            target.image().unwrap().pixels.iter().all(is_the_same),
+            "at {}",
+            frame.status.generation
+        );
+        generations.insert(frame.status.generation);
+        generations.len() > 12
+    });
 }

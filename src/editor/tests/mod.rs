@@ -1,10 +1,13 @@
 mod bursts;
 mod cancelling;
+mod describing;
 mod frames;
 mod model;
 mod moving;
+mod pasting;
 mod saving;
 mod states;
+mod tabs;
 mod vast;
 
 use std::sync::mpsc::Receiver;
@@ -80,7 +83,7 @@ impl Rig {
     fn run(&mut self, commands: impl IntoIterator<Item = Command>) -> String {
         for command in commands {
             self.editor.execute(command, &quietly());
-            while self.editor.is_seeking() {
+            while self.editor.is_seeking() || self.editor.lags() {
                 self.editor.advance(ALLOWANCE, &quietly());
             }
             self.editor.count();
@@ -239,7 +242,7 @@ fn the_clipboard_carries_rle_both_ways() {
     assert!(editor.run([Command::Paste(agar.into())]).contains("meant for B3/S23:T8,6"));
     editor.run([Command::OpenText(agar.into())]);
     assert_eq!(
-        (&editor.status().rule, editor.status().info.name()),
+        (&editor.status().rule, editor.status().description.info.name()),
         (&rule("B3/S23:T8,6"), Some("agar"))
     );
     editor.run([moon()]);

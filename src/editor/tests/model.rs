@@ -80,6 +80,7 @@ impl Model {
                 })
             }
             7 => {
+                grid.intersection(Rect::new(a - 1, Point::splat(3)))?;
                 cells_of(GLIDER, (a - 1).into())
                     .to_vec()
                     .into_iter()

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::*;
 
-fn editor_in(folder: &Path) -> Rig {
+pub(super) fn editor_in(folder: &Path) -> Rig {
     Rig::new(&engine(), Bytes::mib(8), |events| Some(Recovery::start(folder, events)))
 }
 
@@ -18,7 +18,7 @@ pub(super) fn offered(folder: &Path) -> Vec<u64> {
 }
 
 /// Ends the run first.
-fn left_by(mut editor: Rig, folder: &Path) -> Vec<u64> {
+pub(super) fn left_by(mut editor: Rig, folder: &Path) -> Vec<u64> {
     editor.close().unwrap();
     drop(editor);
     offered(folder)
@@ -149,6 +149,10 @@ fn a_drawing_is_not_saved_by_saving_what_it_became() {
     assert!(said.contains("as it is at generation 3") && !editor.status().is_unsaved, "{said}");
     editor.close().unwrap();
     assert_eq!(abandoned_drawings(folder.path()).len(), 1, "it is kept even without going back");
+    assert!(
+        !note_known(&abandoned_drawings(folder.path())[0]),
+        "the next start says nothing of it"
+    );
     editor.run([Command::Reset]);
     assert!(editor.status().is_unsaved);
     assert_eq!(left_by(editor, folder.path()), [1]);

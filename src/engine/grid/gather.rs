@@ -4,7 +4,7 @@ use super::buffers::Grid;
 use super::layout::BLOCK;
 use crate::engine::texels::Outdated;
 use crate::engine::{Detail, Texels, ints};
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::gpu::{GpuError, InFlight, Shader, mirror, wgsl};
 
 /// The blocks that one submission may load.
@@ -17,6 +17,7 @@ mirror! {
     struct GatherUniform as Gather {
         first: [i32; 2],
         size: [i32; 2],
+        corner: [i32; 2],
         seen: u32,
         is_new: u32,
     }
@@ -31,18 +32,22 @@ pub(super) struct Variant {
     tints: bool,
     /// The top texels start in the band above.
     straddles: bool,
+    /// The texels go on over copies of a torus.
+    wraps: bool,
 }
 
 impl Variant {
     #[cfg(test)]
-    pub const FULLEST: Self =
-        Self { run: LONGEST_RUN, planes: 8, hashes: true, tints: true, straddles: true };
+    pub fn fullest(wraps: bool) -> Self {
+        Self { run: LONGEST_RUN, planes: 8, hashes: true, tints: true, straddles: true, wraps }
+    }
 
     pub fn shader(self) -> Shader {
-        let Self { run, planes, hashes, tints, straddles } = self;
+        let Self { run, planes, hashes, tints, straddles, wraps } = self;
         let constants = format!(
             "const RUN: i32 = {run};\nconst PLANES: i32 = {planes};\n\
-             const HASHES = {hashes};\nconst TINTS = {tints};\nconst STRADDLES = {straddles};\n"
+             const HASHES = {hashes};\nconst TINTS = {tints};\nconst STRADDLES = {straddles};\n\
+             const WRAPS = {wraps};\n"
         );
         let parts = wgsl!("common/grid", "common/texels", "view/gather");
         Shader { name: "gather", source: (constants + parts).into() }
@@ -52,6 +57,7 @@ impl Variant {
 /// Submits the top rows of some outdated texels, and returns their share of a full portion.
 pub(in crate::engine) fn gather(
     grid: &Grid,
+    wraps: bool,
     texels: &mut Texels,
     in_flight: &mut InFlight,
 ) -> Result<f64, GpuError> {
@@ -75,21 +81,26 @@ pub(in crate::engine) fn gather(
     in_flight.push(gpu.submit(gpu.compute(|pass| {
         for (area, band, cells) in grid.current() {
             let area = area.translated(-grid.area().min());
-            let in_band = area.coarsened(level);
+            // On a torus that repeats, the shader finds out which texels meet the band.
+            let in_band = if wraps { top } else { area.coarsened(level) };
             let Some(part) = in_band.intersection(top) else { continue };
+            let first_run = Point::new(part.x - part.x % run, part.y);
+            let corner = texels.origin + (first_run << level) - grid.area().min();
             let gather = gpu.uniform(&GatherUniform {
                 first: ints(part.min()),
                 size: ints(part.size()),
+                corner: ints(corner.rem_euclid(grid.area().size())),
                 seen: since.unwrap_or(0),
                 is_new: since.is_none().into(),
             });
-            let straddles = part.y << level < area.y;
+            let straddles = if wraps { area.y > 0 } else { part.y << level < area.y };
             let variant = Variant {
                 run,
                 planes: grid.layout.spec.planes,
                 hashes: texels.detail == Detail::Hash,
                 tints: matches!(texels.detail, Detail::Tint(_)),
                 straddles,
+                wraps,
             };
             let call = gpu.kernel(&variant.shader(), "main").bind([
                 ("band", band),
@@ -109,7 +120,7 @@ pub(in crate::engine) fn gather(
 #[cfg(test)]
 #[test]
 fn structs_match_the_shaders() {
-    let shader = Variant::FULLEST.shader();
+    let shader = Variant::fullest(true).shader();
     crate::gpu::assert_mirrors::<GatherUniform>(&shader);
     crate::gpu::assert_mirrors::<crate::engine::texels::LayerUniform>(&shader);
     crate::gpu::assert_mirrors::<crate::engine::texels::Texel>(&shader);

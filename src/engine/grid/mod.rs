@@ -3,6 +3,7 @@
 mod buffers;
 mod context;
 mod count;
+mod count_within;
 mod download;
 mod edit;
 mod gather;

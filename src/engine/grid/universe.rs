@@ -5,6 +5,7 @@ use std::time::Duration;
 use super::buffers::Grid;
 use super::context::GridEngine;
 use super::count::Counter;
+use super::count_within::count_within;
 use super::download::{download, occupied_area};
 use super::edit::{Kept, Transfer, copy, fill, upload};
 use super::loan::{Lender, Loan};
@@ -125,6 +126,12 @@ impl GridUniverse {
     pub fn extents(&mut self) -> Result<Extents, Failure> {
         self.scheduler.finish(&self.grid)?;
         Ok(self.counter.count(&self.grid, self.generation)?)
+    }
+
+    pub fn population_within(&mut self, rect: Rect) -> Result<u128, Failure> {
+        self.scheduler.finish(&self.grid)?;
+        let planes = if self.rule().marks().is_some() { 1 } else { self.rule().planes() };
+        Ok(count_within(&self.grid, rect, planes)?)
     }
 
     pub fn occupied_area(&self) -> Result<u64, Failure> {

@@ -318,7 +318,11 @@ fn edited(
             (fill(composer, plane, rect, Blend::Erase)?, cells, Blend::Draw)
         }
         Edit::Stamp(region, ink) => {
-            let blend = if ink == Ink::Draw { Blend::Draw } else { Blend::Erase };
+            let blend = match ink {
+                Ink::Draw => Blend::Draw,
+                Ink::Erase => Blend::Erase,
+                Ink::Toggle => Blend::Invert,
+            };
             (plane, region.compose(composer, Point::ZERO)?, blend)
         }
         Edit::Move { from, orientation, to } => {

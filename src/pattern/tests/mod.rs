@@ -1,3 +1,4 @@
+mod labels;
 mod tables;
 
 use std::io::Write;

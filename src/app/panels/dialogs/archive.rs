@@ -21,7 +21,7 @@ pub(super) fn show(ui: &mut Ui, archive: &Path, choices: &[String]) -> Option<In
             }
         }
     });
-    if ui.button("Close").clicked() || chosen.is_some() {
+    if ui.button("Close").clicked() {
         ui.close();
     }
     chosen

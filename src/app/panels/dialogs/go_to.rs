@@ -2,9 +2,11 @@
 
 use egui::{Key, Ui};
 
+use crate::app::action::Action;
 use crate::app::intent::Intent;
-use crate::app::widgets::small;
+use crate::app::state::UiState;
 use crate::app::widgets::theme::WARNING;
+use crate::app::widgets::{small, worded_button};
 use crate::editor::Command;
 use crate::geometry::Point;
 use crate::numbers::{grouped, parse_count};
@@ -38,7 +40,8 @@ fn destination(text: &str, now: u64) -> Option<Destination> {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, text: &mut String, now: u64) -> Option<Intent> {
+pub(super) fn show(ui: &mut Ui, text: &mut String, state: &UiState) -> Option<Intent> {
+    let now = state.status.generation;
     ui.set_width(300.0);
     let title = ui.heading("Generation or cell");
     let field = ui
@@ -55,13 +58,16 @@ pub(super) fn show(ui: &mut Ui, text: &mut String, now: u64) -> Option<Intent> {
             None if text.is_empty() => small("Type a generation such as 5000 or 2^40, or +100 to go on by so many. Two numbers, such as -20 35, are a cell."),
             None => small("That is neither a generation nor two coordinates").color(WARNING),
         });
-    let is_clicked = ui.add_enabled(goal.is_some(), egui::Button::new("Go")).clicked();
+    let row = ui.horizontal(|ui| {
+        let is_clicked = ui.add_enabled(goal.is_some(), egui::Button::new("Go")).clicked();
+        (is_clicked, worded_button(ui, state, Action::MakeGenerationZero, "Make this generation 0"))
+    });
+    let (is_clicked, None) = row.inner else { return row.inner.1 };
     let Some(goal) = goal.filter(|_| is_clicked || ui.input(|input| input.key_pressed(Key::Enter)))
     else {
         field.request_focus();
         return None;
     };
-    ui.close();
     Some(match goal {
         Destination::Generation(generation) => Command::GoTo(generation).into(),
         Destination::Cell(cell) => Intent::LookAt(Position::middle_of_cell(cell)),

@@ -19,14 +19,14 @@ pub(super) fn show(ui: &mut Ui, state: &UiState) {
         ui.label(small(format!("{} on {}", env!("CARGO_PKG_VERSION"), state.gpu.name())));
     });
     ui.label(INTRODUCTION);
-    let height = (window.y - 190.0).clamp(80.0, 470.0);
+    let height = (window.y - 190.0).clamp(80.0, 600.0);
     egui::ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         ui.spacing_mut().interact_size.y = 18.0;
         ui.columns(columns, |uis| {
-            for (index, group) in ACTIONS.chunk_by(|a, b| a.group == b.group).enumerate() {
-                // The first two groups are short, and share a column.
-                let ui = &mut uis[index.saturating_sub(1) * columns / 4];
+            for group in ACTIONS.chunk_by(|a, b| a.group == b.group) {
+                // A group goes whole into the column that its middle falls in.
+                let ui = &mut uis[group[group.len() / 2].action as usize * columns / ACTIONS.len()];
                 section(ui, group[0].group);
                 for action in group {
                     ui.horizontal(|ui| {

@@ -1,47 +1,102 @@
 //! The dialogs, which take the keys while they are open.
 
 mod archive;
+mod close_tab;
+mod export;
 mod go_to;
+mod grid;
 mod help;
 mod quit;
+mod text;
 
 use std::path::PathBuf;
 
 use egui::Context;
 
+use self::export::ExportForm;
+use self::grid::GridForm;
 pub(in crate::app) use self::quit::QuitDialog;
+use self::text::TextForm;
+use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
+use crate::editor::{Command, Rewording, Status, TabId};
+use crate::pattern::Label;
 
-#[derive(Default, PartialEq)]
 pub(in crate::app) enum Dialog {
-    #[default]
-    None,
     Help,
     /// With what has been typed.
     GoTo(String),
+    Grid(GridForm),
+    Export,
+    /// For the name to keep the selection under.
+    Keep(TextForm),
+    Label(Label, TextForm),
     /// With the paths of the patterns in it.
     Archive(PathBuf, Vec<String>),
+    /// With the reason why its work is held nowhere.
+    CloseTab(TabId, String),
 }
 
 impl Dialog {
+    /// The one that an action opens, if it opens one.
+    pub fn of(action: Action, status: &Status) -> Option<Self> {
+        Some(match action {
+            Action::Help => Self::Help,
+            Action::GoTo => Self::GoTo(String::new()),
+            Action::Grid => Self::Grid(GridForm::of(status.rule.topology())),
+            Action::Export => Self::Export,
+            Action::Keep => {
+                let name = status.description.info.name().filter(|_| status.selection.is_none());
+                Self::Keep(TextForm::new(name.unwrap_or_default()))
+            }
+            _ => return None,
+        })
+    }
+
+    pub fn for_label(label: Label) -> Self {
+        let form = TextForm::new(&label.text.replace('\n', r"\n"));
+        Self::Label(label, form)
+    }
+}
+
+#[derive(Default)]
+pub(in crate::app) struct Dialogs {
+    pub open: Option<Dialog>,
+    /// It keeps its settings from one export to the next.
+    export: ExportForm,
+}
+
+impl Dialogs {
     pub fn show(&mut self, context: &Context, state: &UiState) -> Option<Intent> {
-        let modal = |name| egui::Modal::new(egui::Id::unique(name));
-        let shown = match self {
-            Self::None => return None,
-            Self::Help => modal("help").show(context, |ui| {
+        let dialog = self.open.as_mut()?;
+        let modal = egui::Modal::new(egui::Id::unique(std::mem::discriminant(dialog)));
+        let shown = modal.show(context, |ui| match dialog {
+            Dialog::Help => {
                 help::show(ui, state);
                 None
-            }),
-            Self::Archive(path, choices) => {
-                modal("archive").show(context, |ui| archive::show(ui, path, choices))
             }
-            Self::GoTo(text) => {
-                modal("go to").show(context, |ui| go_to::show(ui, text, state.status.generation))
+            Dialog::GoTo(text) => go_to::show(ui, text, state),
+            Dialog::Grid(form) => form.show(ui, &state.status.rule),
+            Dialog::Export => self.export.show(ui, state),
+            Dialog::Keep(form) => form
+                .show(ui, "Name", "It goes in the Library, under Yours.", "Keep it")
+                .map(Intent::Keep),
+            Dialog::Label(label, form) => {
+                let text = form.show(
+                    ui,
+                    "Label text",
+                    r"\n starts a new line. With no text, the label goes.",
+                    "Done",
+                )?;
+                let label = Label { text: text.replace(r"\n", "\n"), ..label.clone() };
+                Some(Command::Reword(Rewording::Label(label)).into())
             }
-        };
-        if shown.should_close() {
-            *self = Self::None;
+            Dialog::Archive(path, choices) => archive::show(ui, path, choices),
+            Dialog::CloseTab(tab, reason) => close_tab::show(ui, *tab, reason),
+        });
+        if shown.should_close() || shown.inner.is_some() {
+            self.open = None;
         }
         shown.inner
     }

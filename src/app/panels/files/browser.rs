@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use egui::{Key, Ui};
 
 use super::folder::{Item, Purpose, listing};
+use crate::app::widgets::select_all;
 use crate::app::widgets::theme::WARNING;
 
 pub(super) struct Browser {
@@ -24,17 +25,22 @@ impl Browser {
         Self { purpose, folder, listing, typed, to_replace: None, wants_focus: true }
     }
 
-    pub fn asking_to_replace(path: PathBuf) -> Self {
+    pub fn asking_to_replace(purpose: Purpose, path: PathBuf) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into();
-        let browser = Self::new(Purpose::Save, path.parent().unwrap_or(&path).into(), name);
+        let browser = Self::new(purpose, path.parent().unwrap_or(&path).into(), name);
         Self { to_replace: Some(path), ..browser }
     }
 
     /// The chosen file, once there is one.
     pub fn show(&mut self, ui: &mut Ui) -> Option<PathBuf> {
-        let verb = if self.purpose == Purpose::Open { "Open" } else { "Save" };
+        let (title, verb) = match self.purpose {
+            Purpose::Open => ("Open a pattern", "Open file"),
+            Purpose::Save => ("Save a pattern", "Save file"),
+            Purpose::Browse => ("Choose a folder of patterns", "Use this folder"),
+            Purpose::Export(_) => ("Export to a file", "Save file"),
+        };
         ui.set_width(440.0);
-        ui.heading(format!("{verb} a pattern"));
+        ui.heading(title);
         ui.add(
             egui::Label::new(egui::RichText::new(self.folder.display().to_string()).weak())
                 .truncate(),
@@ -45,21 +51,15 @@ impl Browser {
         let mut field =
             egui::TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY).show(ui);
         if std::mem::take(&mut self.wants_focus) {
-            let all = [0, self.typed.chars().count()].map(egui::text::CCursor::new);
-            field.state.cursor.set_char_range(Some(egui::text::CCursorRange::two(all[0], all[1])));
-            field.state.store(ui.ctx(), field.response.id);
-            field.response.request_focus();
+            select_all(ui, &mut field);
         }
         let is_entered = egui::Response::clone(&field.response).labelled_by(label.id).lost_focus()
             && ui.input(|input| input.key_pressed(Key::Enter));
         let is_replacing = self.to_replace == Some(self.path_of(&self.typed));
+        let mut is_confirmed = false;
         ui.horizontal(|ui| {
-            if ui
-                .button(if is_replacing { "Replace".into() } else { format!("{verb} file") })
-                .clicked()
-                || is_entered
-            {
-                chosen = Some(self.typed.clone());
+            if ui.button(if is_replacing { "Replace" } else { verb }).clicked() || is_entered {
+                (chosen, is_confirmed) = (Some(self.typed.clone()), true);
             }
             if ui.button("Close").clicked() {
                 ui.close();
@@ -70,7 +70,19 @@ impl Browser {
                 ui.weak(".rle, .cells, .lif or .mc; add .gz to compress");
             }
         });
-        self.choose(&chosen?)
+        let name = chosen?;
+        if self.purpose == Purpose::Browse {
+            // A file stands for its folder.
+            let path = self.path_of(&name);
+            if is_confirmed || path.is_file() {
+                return if path.is_file() {
+                    path.parent().map(Into::into)
+                } else {
+                    path.canonicalize().ok()
+                };
+            }
+        }
+        self.choose(&name)
     }
 
     fn list(&mut self, ui: &mut Ui) -> Option<String> {
@@ -111,7 +123,7 @@ impl Browser {
             *self = Self::new(self.purpose, path.canonicalize().unwrap_or(path), typed);
             return None;
         }
-        let must_ask = self.purpose == Purpose::Save
+        let must_ask = self.purpose.writes()
             && path.exists()
             && self.to_replace.replace(path.clone()) != Some(path.clone());
         (!must_ask).then_some(path)

@@ -10,7 +10,8 @@ use super::browser::Browser;
 use super::folder::{Purpose, READABLE, listing};
 use crate::app::intent::Intent;
 use crate::app::settings::Settings;
-use crate::editor::{Command, Status};
+use crate::editor::{Command, Status, TabCommand, TabId};
+use crate::folders;
 use crate::pattern::{FileKind, choices_in};
 
 /// A dialog that closes sooner than this with no answer was never seen by anyone.
@@ -26,8 +27,10 @@ pub(in crate::app) struct FileChooser {
     system: Option<(Purpose, Receiver<Answer>)>,
     has_no_service: bool,
     browser: Option<Browser>,
-    /// The file that was last asked for, even if it was refused. Paging goes on from there.
-    pub latest: Option<PathBuf>,
+    /// The one that was in front when the question was put. The desktop's dialog lets it be left.
+    tab: TabId,
+    /// The file that was last asked for, even if it was refused. Paging in that tab goes on from there.
+    pub latest: Option<(TabId, PathBuf)>,
 }
 
 impl FileChooser {
@@ -46,27 +49,33 @@ impl FileChooser {
         status: &Status,
         settings: &Settings,
     ) {
-        let (folder, name) = suggestion(status, settings);
+        let (folder, name) = suggestion(purpose, status, settings);
+        self.tab = status.tab;
         // Asking again while the desktop has not answered is the way out of a service that hangs.
         if self.system.take().is_some() || self.has_no_service || !settings.system_dialogs {
             self.browser = Some(Browser::new(
                 purpose,
                 folder,
-                if purpose == Purpose::Save { name } else { String::new() },
+                if purpose.writes() { name } else { String::new() },
             ));
             return;
         }
         let mut dialog = rfd::AsyncFileDialog::new().set_directory(folder);
         // macOS merges all filters into one, where `*` is an ending like any other.
         if !cfg!(target_os = "macos") {
-            dialog = dialog.add_filter("Patterns", &READABLE);
-            if purpose == Purpose::Open {
-                dialog = dialog.add_filter("All files", &["*"]);
-            }
+            dialog = match purpose {
+                Purpose::Open => {
+                    dialog.add_filter("Patterns", &READABLE).add_filter("All files", &["*"])
+                }
+                Purpose::Save => dialog.add_filter("Patterns", &READABLE),
+                Purpose::Export(format) => dialog.add_filter(format.ending(), &[format.ending()]),
+                Purpose::Browse => dialog,
+            };
         }
         let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
             Purpose::Open => Box::pin(dialog.pick_file()),
-            Purpose::Save => Box::pin(dialog.set_file_name(name).save_file()),
+            Purpose::Browse => Box::pin(dialog.pick_folder()),
+            Purpose::Save | Purpose::Export(_) => Box::pin(dialog.set_file_name(name).save_file()),
         };
         let ((sender, receiver), context, started) =
             (mpsc::channel(), context.clone(), Instant::now());
@@ -81,12 +90,29 @@ impl FileChooser {
     }
 
     /// Returns what to do with the file, once one has been chosen.
-    pub fn show(
+    pub fn show(&mut self, context: &Context, status: &Status, settings: &Settings) -> Vec<Intent> {
+        let Some((purpose, path)) = self.answer(context, status, settings) else {
+            return Vec::new();
+        };
+        let back =
+            (purpose.writes() && self.tab != status.tab).then(|| TabCommand::Show(self.tab).into());
+        let intent = match purpose {
+            Purpose::Open | Purpose::Browse => Intent::Open(path),
+            _ if status.tabs.iter().all(|tab| tab.id != self.tab) => {
+                Intent::Error("Not saved: that tab has been closed".into())
+            }
+            Purpose::Save => Command::Save(path).into(),
+            Purpose::Export(_) => Intent::ExportTo(path),
+        };
+        back.into_iter().chain([intent]).collect()
+    }
+
+    fn answer(
         &mut self,
         context: &Context,
         status: &Status,
         settings: &Settings,
-    ) -> Option<Intent> {
+    ) -> Option<(Purpose, PathBuf)> {
         let answered = self
             .system
             .as_ref()
@@ -96,9 +122,9 @@ impl FileChooser {
             match chosen.map(|chosen| (purpose.complete(chosen.clone()), chosen)) {
                 // The desktop has not asked about replacing a file that got its ending here.
                 Some((path, chosen)) if path != chosen && path.exists() => {
-                    self.browser = Some(Browser::asking_to_replace(path));
+                    self.browser = Some(Browser::asking_to_replace(purpose, path));
                 }
-                Some((path, _)) => return Some(intent(purpose, path)),
+                Some((path, _)) => return Some((purpose, path)),
                 None if took < UNSEEN => {
                     self.has_no_service = true;
                     self.ask(purpose, context, status, settings);
@@ -113,13 +139,15 @@ impl FileChooser {
         if modal.should_close() || modal.inner.is_some() {
             self.browser = None;
         }
-        modal.inner.map(|path| intent(purpose, path))
+        modal.inner.map(|path| (purpose, path))
     }
 
     /// Opens the pattern so many places on from the latest one in its folder.
     pub fn neighbour(&self, places: isize, status: &Status, settings: &Settings) -> Intent {
         let open = status.path.as_ref().and_then(|path| std::path::absolute(path).ok());
-        let latest = self.latest.as_ref().or(open.as_ref()).or(settings.recent_files.first());
+        let asked =
+            self.latest.as_ref().filter(|(tab, _)| *tab == status.tab).map(|(_, path)| path);
+        let latest = asked.or(open.as_ref()).or(settings.recent_files.first());
         let place = latest.and_then(|path| {
             let folder = path.ancestors().skip(1).find(|outer| outer.exists())?;
             Some((folder, path.strip_prefix(folder).ok()?))
@@ -142,15 +170,19 @@ impl FileChooser {
     }
 }
 
-fn intent(purpose: Purpose, path: PathBuf) -> Intent {
-    match purpose {
-        Purpose::Open => Intent::Open(path),
-        Purpose::Save => Command::Save(path).into(),
-    }
-}
-
 /// The folder to start in, and a name to save under.
-fn suggestion(status: &Status, settings: &Settings) -> (PathBuf, String) {
+fn suggestion(purpose: Purpose, status: &Status, settings: &Settings) -> (PathBuf, String) {
+    if let Purpose::Export(format) = purpose {
+        let name = status.name().map_or("pattern".into(), sanitize_filename::sanitize);
+        let folder = folders::pictures()
+            .canonicalize()
+            .or_else(|_| std::env::current_dir())
+            .unwrap_or_default();
+        return (
+            folder,
+            format!("{}.{}", name.split('.').next().unwrap_or_default(), format.ending()),
+        );
+    }
     let near = status
         .path
         .as_ref()

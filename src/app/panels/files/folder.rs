@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::export::Format;
+
 pub(super) const READABLE: [&str; 10] =
     ["rle", "cells", "lif", "life", "mc", "mcl", "txt", "gz", "zip", "rule"];
 
@@ -9,13 +11,26 @@ pub(super) const READABLE: [&str; 10] =
 pub(in crate::app) enum Purpose {
     Open,
     Save,
+    /// A folder for the Library.
+    Browse,
+    Export(Format),
 }
 
 impl Purpose {
-    /// Gives a file that is saved with no ending the usual one.
+    pub fn writes(self) -> bool {
+        matches!(self, Self::Save | Self::Export(_))
+    }
+
+    /// Gives a file that is written the ending that it lacks.
     pub fn complete(self, path: PathBuf) -> PathBuf {
-        let needs_ending = self == Self::Save && path.extension().is_none() && !path.is_dir();
-        if needs_ending { path.with_extension("rle") } else { path }
+        match self {
+            _ if path.is_dir() => path,
+            Self::Save if path.extension().is_none() => path.with_extension("rle"),
+            Self::Export(format) if Format::of(&path) != Some(format) => {
+                path.with_added_extension(format.ending())
+            }
+            _ => path,
+        }
     }
 }
 

@@ -1,31 +1,33 @@
-//! The page about the pattern, recent files and the machine.
+//! The page about the pattern, recent errors and files, and the machine.
 
 use std::path::PathBuf;
 
 use egui::{Label, Ui};
 
+use super::caption::CaptionForm;
 use super::checkup::Checkup;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
+use crate::app::widgets::theme::WARNING;
 use crate::app::widgets::{row, section, small, worded_button};
+use crate::editor::Command;
 use crate::gpu::Bytes;
-
-/// More lines than this are kept and saved, but not laid out.
-const MOST_COMMENTS: usize = 2000;
 
 #[derive(Default)]
 pub(super) struct InfoPage {
     settings_path: Option<PathBuf>,
+    caption: CaptionForm,
     pub checkup: Checkup,
 }
 
 impl InfoPage {
     pub fn new(settings_path: Option<PathBuf>) -> Self {
-        Self { settings_path, checkup: Checkup::default() }
+        Self { settings_path, ..Self::default() }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
+    /// The newest of the `errors` comes last.
+    pub fn show(&mut self, ui: &mut Ui, state: &UiState, errors: &[String]) -> Vec<Intent> {
         let (status, mut intents) = (state.status, Vec::new());
         section(ui, "Pattern");
         // Above all that differs from file to file, so that they stay under the pointer.
@@ -34,22 +36,21 @@ impl InfoPage {
                 intents.extend(worded_button(ui, state, action, action.description().label));
             }
         });
-        ui.heading(status.name().as_deref().unwrap_or("Unnamed"));
-        if let Some(author) = status.info.author() {
-            ui.label(author);
-        }
+        intents.extend(
+            self.caption.show(ui, status).into_iter().map(|change| Command::Reword(change).into()),
+        );
         if let Some(path) = &status.path {
             ui.label(small(path.display().to_string()));
         }
         ui.add(Label::new(small(status.rule.to_string())).selectable(true));
-        let comments = status.info.comments();
-        if !comments.is_empty() {
-            let text =
-                egui::RichText::new(comments[..comments.len().min(MOST_COMMENTS)].join("\n"))
-                    .size(12.0);
-            let lines = egui::ScrollArea::vertical().id_salt((&status.path, &comments[0]));
-            lines.max_height(420.0).show(ui, |ui| ui.add(Label::new(text).selectable(true).wrap()));
+
+        if !errors.is_empty() {
+            section(ui, "Recent errors");
         }
+        errors
+            .iter()
+            .rev()
+            .for_each(|error| _ = ui.add(Label::new(small(error).color(WARNING)).selectable(true)));
 
         if !state.settings.recent_files.is_empty() {
             section(ui, "Recent files");
@@ -72,7 +73,7 @@ impl InfoPage {
             ));
         }
         ui.label(small(format!(
-            "Undo and the timeline hold {} of {}.",
+            "In all tabs, undo and the timeline hold {} of {}.",
             status.history_memory,
             Bytes::mib(state.settings.history_mib)
         )));

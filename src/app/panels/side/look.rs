@@ -1,13 +1,14 @@
-//! The page for palettes, colour modes and the size of the text.
+//! The page for colour modes, the view, palettes and the size of the text.
 
 use clap::ValueEnum;
 use egui::{Sense, Ui, vec2};
 
 use crate::app::action::Action;
+use crate::app::appearance::Restyle;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::{row, section, small, theme, worded_button};
-use crate::view::{Mode, PALETTES, Palette};
+use crate::view::{GridLines, Mode, PALETTES, Palette};
 
 pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
     let mut intents = Vec::new();
@@ -15,7 +16,7 @@ pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
     ui.horizontal_wrapped(|ui| {
         for mode in Mode::ALL {
             if ui.selectable_label(state.look.mode == mode, format!("{mode:?}")).clicked() {
-                intents.push(Intent::SetMode(mode));
+                intents.push(Restyle::Mode(mode).into());
             }
         }
     });
@@ -23,12 +24,14 @@ pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
         state.look.mode.to_possible_value().and_then(|value| Some(value.get_help()?.to_string()));
     ui.label(small(about.unwrap_or_default()));
 
+    intents.extend(view(ui, state));
+
     section(ui, "Palettes");
     let (rule, mut is_on) = (&state.status.rule, !state.look.overrides_rules);
     if rule.legend().is_some_and(|legend| !legend.colours.is_empty()) {
         let checkbox =
             ui.checkbox(&mut is_on, "The rule's own colours").on_hover_text("In plain mode");
-        intents.extend(checkbox.changed().then_some(Intent::UseRuleColours(is_on)));
+        intents.extend(checkbox.changed().then_some(Restyle::RuleColours(is_on).into()));
     }
     ui.scope(|ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
@@ -39,26 +42,42 @@ pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
             })
             .clicked()
             {
-                intents.push(Intent::SetPalette(palette));
+                intents.push(Restyle::Palette(palette).into());
             }
         }
     });
-    intents.extend(own_colours(ui, state).map(Intent::SetOwnColours));
+    intents.extend(own_colours(ui, state).map(|own| Restyle::OwnColours(own).into()));
 
     section(ui, "Text size");
     ui.horizontal_wrapped(|ui| {
         for size in [0.75, 1.0, 1.25, 1.5, 2.0] {
             let choice =
                 ui.selectable_label(state.settings.text_size == size, format!("{}%", size * 100.0));
-            intents.extend(choice.clicked().then_some(Intent::SetTextSize(size)));
+            intents.extend(choice.clicked().then_some(Restyle::TextSize(size).into()));
         }
     });
-    section(ui, "Picture");
+    intents
+}
+
+fn view(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
+    let mut intents = Vec::new();
+    section(ui, "View");
     ui.horizontal_wrapped(|ui| {
-        for action in [Action::FullScreen, Action::Screenshot] {
+        for action in [Action::Ride, Action::Repeat, Action::FullScreen, Action::Screenshot] {
             intents.extend(worded_button(ui, state, action, action.description().label));
         }
     });
+    ui.horizontal(|ui| {
+        ui.weak("Grid lines");
+        for lines in GridLines::ALL {
+            let choice = ui.selectable_label(state.look.grid_lines == lines, format!("{lines:?}"));
+            intents.extend(choice.clicked().then_some(Restyle::GridLines(lines).into()));
+        }
+    });
+    let mut follows = !state.look.has_fixed_levels;
+    let checkbox = ui.checkbox(&mut follows, "Levels follow the view");
+    let checkbox = checkbox.on_hover_text("Zoomed out, the palette spans the densities that are in view. Otherwise each has a fixed colour");
+    intents.extend(checkbox.changed().then_some(Restyle::FixedLevels(!follows).into()));
     intents
 }
 

@@ -1,6 +1,7 @@
 //! The side panel and its pages.
 
 mod analysis;
+mod caption;
 mod census;
 mod checkup;
 mod family;
@@ -10,7 +11,6 @@ mod look;
 mod plot;
 mod rule;
 mod search;
-mod shelf;
 mod transitions;
 
 use std::path::PathBuf;
@@ -19,21 +19,21 @@ use egui::{Margin, Ui};
 
 use self::analysis::AnalysisPage;
 use self::info::InfoPage;
-use self::library::LibraryPage;
+use self::library::{LibraryPage, Source};
 use self::rule::RulePage;
 use self::search::SearchPage;
-use self::shelf::Shelf;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
+use crate::app::places::Places;
 use crate::app::state::UiState;
 use crate::app::widgets::theme;
 
 const WIDTH: f32 = 310.0;
 /// Wide enough for comments, whose lines are broken at about 75 letters.
-const READING_WIDTH: f32 = 480.0;
+const READING_WIDTH: f32 = 540.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Tab {
+enum Page {
     Library,
     Rule,
     Look,
@@ -42,7 +42,7 @@ enum Tab {
     Info,
 }
 
-impl Tab {
+impl Page {
     const ALL: [(Self, Action); 6] = [
         (Self::Library, Action::Library),
         (Self::Rule, Action::Rule),
@@ -53,41 +53,49 @@ impl Tab {
     ];
 
     fn of(action: Action) -> Option<Self> {
-        Self::ALL.into_iter().find(|tab| tab.1 == action).map(|tab| tab.0)
+        Self::ALL.into_iter().find(|page| page.1 == action).map(|page| page.0)
     }
 }
 
 #[derive(Default)]
 pub(in crate::app) struct SidePanel {
-    tab: Option<Tab>,
+    page: Option<Page>,
     library: LibraryPage,
     pub rule: RulePage,
     analysis: AnalysisPage,
     search: SearchPage,
-    shelf: Shelf,
     info: InfoPage,
+    places: Places,
 }
 
 impl SidePanel {
-    pub fn new(settings_path: Option<PathBuf>, library_folder: Option<PathBuf>) -> Self {
-        Self {
-            info: InfoPage::new(settings_path),
-            shelf: Shelf::new(library_folder),
-            ..Self::default()
-        }
+    pub fn new(places: Places) -> Self {
+        Self { info: InfoPage::new(places.settings_file.clone()), places, ..Self::default() }
+    }
+
+    pub fn library_folder(&self) -> Option<PathBuf> {
+        self.places.library_folder.clone()
+    }
+
+    pub fn browse(&mut self, folder: PathBuf) {
+        (self.page, self.library.source) = (Some(Page::Library), Source::Folder(folder));
+    }
+
+    pub fn show_recovered(&mut self) {
+        (self.page, self.library.source) = (Some(Page::Library), Source::Recovered);
     }
 
     /// The action of the page that is open.
     pub fn switched_on(&self) -> Option<Action> {
-        Tab::ALL.into_iter().find(|tab| Some(tab.0) == self.tab).map(|tab| tab.1)
+        Page::ALL.into_iter().find(|page| Some(page.0) == self.page).map(|page| page.1)
     }
 
     /// Does its part of an action, if it has one.
     pub fn act(&mut self, action: Action) {
         if matches!(action, Action::Identify | Action::Census) {
-            self.tab = Some(Tab::Analyse);
-        } else if let Some(tab) = Tab::of(action) {
-            self.tab = (self.tab != Some(tab)).then_some(tab);
+            self.page = Some(Page::Analyse);
+        } else if let Some(page) = Page::of(action) {
+            self.page = (self.page != Some(page)).then_some(page);
         }
     }
 
@@ -99,22 +107,31 @@ impl SidePanel {
         self.search.release_gpu();
     }
 
-    pub fn show(&mut self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
-        let Some(tab) = self.tab else { return Vec::new() };
-        let width = if tab == Tab::Info { READING_WIDTH } else { WIDTH };
+    /// The newest of the `errors` comes last.
+    pub fn show(&mut self, ui: &mut Ui, state: &UiState, errors: &[String]) -> Vec<Intent> {
+        let Some(page) = self.page else { return Vec::new() };
+        let width = if page == Page::Info { READING_WIDTH } else { WIDTH };
         let panel = egui::Panel::right("side")
             .resizable(false)
             .exact_size(width.min(ui.available_width() * 0.6));
-        let page = |ui: &mut Ui| match tab {
-            Tab::Library => self.library.show(ui, state, &mut self.shelf),
-            Tab::Search => self.search.show(ui, state, &mut self.shelf),
-            Tab::Rule => self.rule.show(ui, state),
-            Tab::Look => look::show(ui, state),
-            Tab::Analyse => self.analysis.show(ui, state),
-            Tab::Info => self.info.show(ui, state),
+        let mut contents = |ui: &mut Ui| match page {
+            Page::Library => self.library.show(ui, state, &self.places),
+            Page::Search => self.search.show(ui, state, self.places.library_folder.as_deref()),
+            Page::Rule => self.rule.show(ui, state),
+            Page::Look => look::show(ui, state),
+            Page::Analyse => self.analysis.show(ui, state),
+            Page::Info => self.info.show(ui, state, errors),
         };
-        let scrolled = |ui: &mut Ui| {
-            egui::ScrollArea::vertical().id_salt(tab).auto_shrink(false).show(ui, page).inner
+        let scrolled = |ui: &mut Ui| match page {
+            // Its search stays in view.
+            Page::Library => contents(ui),
+            _ => {
+                egui::ScrollArea::vertical()
+                    .id_salt(page)
+                    .auto_shrink(false)
+                    .show(ui, contents)
+                    .inner
+            }
         };
         panel.frame(theme::bar().inner_margin(Margin::symmetric(12, 4))).show(ui, scrolled).inner
     }

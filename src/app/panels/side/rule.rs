@@ -1,26 +1,20 @@
-//! The page for the rule, the grid and random fills.
+//! The page for the rule and random fills.
 
-use egui::{ComboBox, DragValue, Key, Ui};
+use egui::{ComboBox, Key, Ui};
 
 use super::{family, transitions};
 use crate::app::action::Action;
 use crate::app::intent::Intent;
+use crate::app::panels::status_bar::grid_size;
 use crate::app::state::UiState;
 use crate::app::widgets::theme::WARNING;
 use crate::app::widgets::{row, section, small, worded_button};
 use crate::editor::Command;
 use crate::engine::{Density, Soup, Symmetry};
-use crate::pattern::MAX_SIDE;
-use crate::rule::{Axis, NAMED_RULES, Rule, RuleError, Surface, Tables, Topology};
+use crate::rule::{NAMED_RULES, Rule, RuleError, Tables};
 
-const SURFACES: [(&str, Option<Surface>); 6] = [
-    ("Unbounded plane", None),
-    ("Torus", Some(Surface::TORUS)),
-    ("Dead edges", Some(Surface::Plane)),
-    ("Klein bottle", Some(Surface::Klein { twisted: Axis::X, shifted: false })),
-    ("Cross-surface", Some(Surface::Cross)),
-    ("Sphere", Some(Surface::Sphere)),
-];
+/// In points: two lines under the rule's text.
+const HINT_HEIGHT: f32 = 30.0;
 
 const SYMMETRIES: [(&str, Symmetry); 9] = [
     ("None", Symmetry::None),
@@ -42,22 +36,14 @@ struct Form {
     text: String,
     /// The text that was last read, and what came of it. Reading it may mean compiling a table.
     parsed: Option<(String, Result<Rule, RuleError>)>,
-    surface: Option<Surface>,
-    size: [u32; 2],
 }
 
 impl Form {
     fn of(rule: &Rule) -> Self {
-        let topology = rule.topology();
-        let surface = (topology != Topology::UNBOUNDED).then(|| topology.surface());
-        let size =
-            if surface.is_some() { topology.size().as_uvec2().to_array() } else { [1024; 2] };
         Self {
             of: Some(rule.clone()),
             text: rule.without_grid(),
             parsed: Some((rule.without_grid(), Ok(rule.clone()))),
-            surface,
-            size,
         }
     }
 }
@@ -85,13 +71,21 @@ impl RulePage {
         if self.form.of.as_ref() != Some(rule) {
             self.form = Form::of(rule);
         }
+        // All that changes its height with the rule comes last, so that no button moves from under a click.
         let typed = rule_field(ui, &mut self.form, state);
+        let grid = worded_button(
+            ui,
+            state,
+            Action::Grid,
+            &format!("Grid: {}…", grid_size(rule.topology())),
+        );
+        let fill = self.fill_form(ui, state);
+        section(ui, "How it works");
         let ticked = transitions::show(ui, rule);
         let marks = family::show(ui, state);
-        let resized = grid_form(ui, &mut self.form, rule);
-        let fill = self.fill_form(ui, state);
-        let chosen = typed.or(ticked).or(resized).or(named_rules(ui, rule));
+        let chosen = typed.or(ticked).or(named_rules(ui, rule));
         fill.into_iter()
+            .chain(grid)
             .chain(marks)
             .chain(chosen.map(|rule| Command::SetRule(rule).into()))
             .collect()
@@ -137,61 +131,24 @@ fn rule_field(ui: &mut Ui, form: &mut Form, state: &UiState) -> Option<Rule> {
     let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
     parsed.take_if(|(read, _)| read != text || is_entered);
     let parse = || (text.clone(), Rule::parse_on(text, current.topology(), &state.status.tables));
-    match parsed.get_or_insert_with(parse).1.clone() {
-        Err(error) => {
-            ui.label(egui::RichText::new(error.reason()).small().color(WARNING));
-            // The correction would otherwise be taken for shortcuts.
-            if is_entered {
-                field.request_focus();
-            }
+    let parsed = &parsed.get_or_insert_with(parse).1;
+    let hint = match parsed {
+        Err(error) => small(error.reason()).color(WARNING),
+        Ok(rule) if rule == current => {
+            small(rule.name().unwrap_or("Type any rule or name that Golly takes"))
         }
-        Ok(rule) if rule == *current => {
-            _ = ui.label(small(rule.name().unwrap_or("Type any rule or name that Golly takes")))
-        }
-        Ok(rule) => {
-            ui.label(small(format!("Press Enter for {rule}")));
-            return is_entered.then_some(rule);
-        }
+        Ok(rule) => small(format!("Press Enter for {rule}")),
+    };
+    let lines = egui::ScrollArea::vertical()
+        .id_salt("hint")
+        .min_scrolled_height(HINT_HEIGHT)
+        .max_height(HINT_HEIGHT);
+    lines.auto_shrink(false).show(ui, |ui| ui.label(hint));
+    // The correction would otherwise be taken for shortcuts.
+    if is_entered && parsed.is_err() {
+        field.request_focus();
     }
-    None
-}
-
-fn grid_form(ui: &mut Ui, form: &mut Form, rule: &Rule) -> Option<Rule> {
-    section(ui, "Grid");
-    let kind = |surface: Option<Surface>| surface.as_ref().map(std::mem::discriminant);
-    let chosen = SURFACES
-        .iter()
-        .find(|choice| kind(choice.1) == kind(form.surface))
-        .map_or("", |choice| choice.0);
-    ComboBox::from_label("Edges").width(150.0).selected_text(chosen).show_ui(ui, |ui| {
-        SURFACES
-            .into_iter()
-            .for_each(|(name, surface)| _ = ui.selectable_value(&mut form.surface, surface, name));
-    });
-    if form.surface.is_some() {
-        ui.horizontal(|ui| {
-            for (name, side) in ["Width", "Height"].into_iter().zip(&mut form.size) {
-                let label = ui.weak(name);
-                ui.add(DragValue::new(side).range(0..=MAX_SIDE).clamp_existing_to_range(false))
-                    .labelled_by(label.id);
-            }
-        });
-    }
-    let topology = form.surface.map_or(Ok(Topology::UNBOUNDED), |surface| {
-        Topology::new(surface, form.size[0], form.size[1])
-    });
-    match topology.and_then(|topology| rule.on(topology).map_err(|error| error.reason().to_owned()))
-    {
-        Err(reason) => _ = ui.label(egui::RichText::new(reason).small().color(WARNING)),
-        Ok(resized) => {
-            let button = ui.add_enabled(resized != *rule, egui::Button::new("Resize"));
-            return button
-                .on_hover_text("The cells that fit are kept")
-                .clicked()
-                .then_some(resized);
-        }
-    }
-    None
+    parsed.clone().ok().filter(|rule| is_entered && rule != current)
 }
 
 fn named_rules(ui: &mut Ui, current: &Rule) -> Option<Rule> {

@@ -1,11 +1,12 @@
 //! The page that runs a soup search, and shows its finds.
 
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use anyhow::Context;
 use egui::{ComboBox, RichText, Ui};
 
-use super::shelf::Shelf;
 use crate::analysis::Kind;
 use crate::analysis::search::{Experiment, Find, Findings, Searcher};
 use crate::app::intent::Intent;
@@ -17,6 +18,7 @@ use crate::editor::Command;
 use crate::engine::{Density, NamedSymmetry, Recipe};
 use crate::numbers::grouped;
 use crate::pattern::Pattern;
+use crate::progress::Progress;
 
 const PICTURE: f32 = 56.0;
 const COLUMNS: usize = 4;
@@ -49,6 +51,17 @@ fn open(pattern: Pattern) -> Intent {
     Command::Load(Box::new(pattern.into())).into()
 }
 
+/// A find's name tells its cells, so a file that has it already is left as it is.
+fn keep(library: Option<&Path>, file_name: &str, find: &Pattern) -> anyhow::Result<PathBuf> {
+    let folder = library.context("there is no home folder")?;
+    let path = folder.join(file_name);
+    std::fs::create_dir_all(folder)?;
+    if !path.exists() {
+        find.save(&path, &Progress::default())?;
+    }
+    Ok(path)
+}
+
 impl SearchPage {
     /// Ends the search and keeps its finds.
     pub fn release_gpu(&mut self) {
@@ -58,7 +71,7 @@ impl SearchPage {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, state: &UiState, shelf: &mut Shelf) -> Vec<Intent> {
+    pub fn show(&mut self, ui: &mut Ui, state: &UiState, library: Option<&Path>) -> Vec<Intent> {
         section(ui, "Soup search");
         let recipe = Recipe::new(rand::random::<u32>().into(), Density::HALF, self.symmetry, None);
         let experiment = Experiment::new(&state.status.rule, recipe);
@@ -91,7 +104,7 @@ impl SearchPage {
             return Vec::new();
         };
         hunt.catch_up(ui);
-        [hunt.summary(ui), hunt.choice(ui, shelf), hunt.gallery(ui, state)]
+        [hunt.summary(ui), hunt.choice(ui, library), hunt.gallery(ui, state)]
             .into_iter()
             .flatten()
             .collect()
@@ -164,7 +177,7 @@ impl Hunt {
     }
 
     /// What can be done with the find that was last clicked.
-    fn choice(&self, ui: &mut Ui, shelf: &mut Shelf) -> Option<Intent> {
+    fn choice(&self, ui: &mut Ui, library: Option<&Path>) -> Option<Intent> {
         ui.separator();
         let label =
             self.chosen.as_ref().map_or("Click a find to open it.", |find| find.species.label());
@@ -178,7 +191,8 @@ impl Hunt {
         let find = self.chosen.as_ref()?;
         if keeps {
             return Some(
-                match shelf.keep(&self.experiment.file_name(find), &self.experiment.object(find)) {
+                match keep(library, &self.experiment.file_name(find), &self.experiment.object(find))
+                {
                     Ok(path) => Intent::Notice(format!("Kept as {}", path.display())),
                     Err(error) => Intent::Error(format!("Cannot keep it: {error:#}")),
                 },

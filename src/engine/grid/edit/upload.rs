@@ -20,8 +20,7 @@ pub(crate) fn upload(
 ) -> Result<(), Failure> {
     grid.revise();
     let (gpu, planes) = (&grid.gpu, grid.layout.spec.planes as usize);
-    let (kernel, erases) =
-        (gpu.kernel(&UPLOAD, "main"), gpu.uniform(&u32::from(ink == Ink::Erase)));
+    let (kernel, ink) = (gpu.kernel(&UPLOAD, "main"), gpu.uniform(&(ink as u32)));
     let (total, chunks) = cells.chunks_from(grid.area().min());
     let mut chunks = chunks.filter(|(corner, _)| grid.area().contains(*corner)).peekable();
     let mut done = 0;
@@ -36,7 +35,7 @@ pub(crate) fn upload(
         gpu.run(gpu.compute(|pass| {
             for band in bands_under(grid, &corners) {
                 let region = grid.layout.band_area(band);
-                let own = [("corners", &places), ("chunks", &data), ("erases", &erases)];
+                let own = [("corners", &places), ("chunks", &data), ("ink", &ink)];
                 let call = bind_edit(grid, &kernel, band, region, &own);
                 call.dispatch(pass, (corners.len() * CHUNK_ROWS) as u64);
             }

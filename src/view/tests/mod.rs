@@ -1,3 +1,6 @@
+mod comparing;
+mod zoomed_out;
+
 use glam::DVec2;
 use proptest::prelude::*;
 
@@ -13,6 +16,8 @@ use crate::rule::Lattice;
 use crate::rule::strategies::seeded;
 
 const LATTICES: [Lattice; 3] = [Lattice::Square, Lattice::Hexagonal, Lattice::TRIANGULAR];
+/// Still, oscillating and chaotic.
+const BLUE_GREEN_ORANGE: &str = "#000000,#3f6fb5,#1fb58f,#ff8a1f";
 const SIZE: ImageSize = ImageSize { width: 96, height: 80 };
 
 struct Studio {
@@ -26,7 +31,7 @@ impl Studio {
     fn new(zoom: f64, mode: Mode) -> Self {
         let mut camera = Camera::new(SIZE.viewport());
         camera.zoom_about(SIZE.viewport() / 2.0, zoom / camera.zoom(), 0.0);
-        let look = Look { palette: "mono".parse().unwrap(), mode, overrides_rules: false };
+        let look = Look::measurable(mode);
         let gpu = &engine().gpu;
         Self {
             rasteriser: Rasteriser::new(gpu),
@@ -183,6 +188,7 @@ fn both_engines_give_the_same_pictures() {
                 let mut universe =
                     Twin::new(engines(choice), &rule, random_cells(&rule, 4)).universe;
                 let mut studio = Studio::new(0.5_f64.powi(level), mode);
+                studio.look.has_fixed_levels = false;
                 studio.watch(&mut universe, 10, 1);
                 studio.camera.pan(DVec2::new(7.0, -5.0));
                 studio.shoot(&mut universe).pixels
@@ -265,6 +271,7 @@ fn activity_tells_ash_oscillators_and_chaos_apart_at_any_zoom_and_speed() {
         let mut universe = universe("B3/S23", placed.into_iter().flatten().collect());
         universe.choose(choice, &quietly()).unwrap();
         let mut studio = Studio::new(zoom, Mode::Activity);
+        studio.look.palette = BLUE_GREEN_ORANGE.parse().unwrap();
         studio.watch(&mut universe, if stride == 1 { 32 } else { 12 }, stride);
         let image = studio.shoot(&mut universe);
         // The kind whose colour the brightest pixel near a place is a shade of.
@@ -344,34 +351,42 @@ fn a_picture_keeps_its_generation_and_covers_a_short_pan() {
     }
 }
 
+/// One with each option on or off, as these `bits` have it.
+fn colour_shader(bits: usize) -> crate::gpu::Shader {
+    let [remembers, is_squeezed, is_shaded, is_compared] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
+    let (is_tinted, is_relative) = (is_squeezed && !is_shaded, !is_shaded);
+    colouring::Variant { remembers, is_squeezed, is_shaded, is_tinted, is_relative, is_compared }
+        .shader()
+}
+
 #[test]
 fn every_shader_translates_and_matches_its_structs() {
     use crate::gpu::assert_mirrors;
-    for (on, lattice) in [false, true, true].into_iter().zip(LATTICES) {
-        let colour =
-            rasteriser::Variant { remembers: on, is_squeezed: on, is_shaded: on, is_tinted: !on }
-                .shader();
+    for (bits, lattice) in [2, 7, 11].into_iter().zip(LATTICES) {
+        let (colour, on) = (colour_shader(bits), bits > 2);
         let draw = renderer::Variant { is_close: on, lattice, is_linear: on }.shader();
-        assert_mirrors::<rasteriser::ColouringUniform>(&colour);
+        assert_mirrors::<colouring::ColouringUniform>(&colour);
         assert_mirrors::<renderer::PlacementUniform>(&draw);
-        [colour, draw, memory::REMEMBER].iter().for_each(|shader| _ = assert_translates(shader));
+        [colour, draw, memory::REMEMBER, levels::FIT_LEVELS]
+            .iter()
+            .for_each(|shader| _ = assert_translates(shader));
     }
     assert_mirrors::<memory::SampleUniform>(&memory::REMEMBER);
+    assert_mirrors::<memory::InheritanceUniform>(&memory::REMEMBER);
     assert_mirrors::<memory::Memory>(&memory::REMEMBER);
+    assert_mirrors::<levels::SurveyUniform>(&levels::FIT_LEVELS);
+    assert_mirrors::<levels::LevelsUniform>(&levels::FIT_LEVELS);
 }
 
 #[test]
 #[ignore = "needs spirv-val; scripts/test runs it"]
 fn every_shader_is_valid_spirv() {
+    (0..16).for_each(|bits| assert_valid_spirv(&colour_shader(bits)));
     for bits in 0..8 {
-        let [a, b, c] = [1, 2, 4].map(|bit| bits & bit != 0);
+        let (is_close, is_linear) = (bits & 1 != 0, bits & 4 != 0);
         assert_valid_spirv(
-            &rasteriser::Variant { remembers: a, is_squeezed: b, is_shaded: c, is_tinted: b && !c }
-                .shader(),
-        );
-        assert_valid_spirv(
-            &renderer::Variant { is_close: a, lattice: LATTICES[bits % 3], is_linear: c }.shader(),
+            &renderer::Variant { is_close, lattice: LATTICES[bits % 3], is_linear }.shader(),
         );
     }
-    assert_valid_spirv(&memory::REMEMBER);
+    [memory::REMEMBER, levels::FIT_LEVELS].iter().for_each(assert_valid_spirv);
 }

@@ -1,0 +1,80 @@
+//! Changes to how the cells are shown.
+
+use super::action::Action;
+use super::settings::Settings;
+use crate::rule::Rule;
+use crate::view::{GridLines, Look, Mode, Palette};
+
+#[derive(Clone, Copy)]
+pub(super) enum Restyle {
+    /// Whether a rule that has its own colours is shown in them.
+    RuleColours(bool),
+    Mode(Mode),
+    Palette(Palette),
+    OwnColours(Palette),
+    FixedLevels(bool),
+    GridLines(GridLines),
+    Repeat(bool),
+    TextSize(f32),
+}
+
+impl Restyle {
+    /// The settings keep what should last.
+    pub fn apply(self, look: &mut Look, settings: &mut Settings, rule: &Rule) {
+        match self {
+            Self::RuleColours(is_on) => look.overrides_rules = !is_on,
+            Self::Mode(mode) => (look.mode, settings.mode) = (mode, mode),
+            Self::Palette(palette) => {
+                look.overrides_rules |= look.uses_colours_of(rule);
+                (look.palette, settings.palette) = (palette, palette);
+            }
+            Self::OwnColours(own) => {
+                settings.own_colours = Some(own);
+                Self::Palette(own).apply(look, settings, rule);
+            }
+            Self::FixedLevels(is_on) => look.has_fixed_levels = is_on,
+            Self::GridLines(lines) => (look.grid_lines, settings.grid_lines) = (lines, lines),
+            Self::Repeat(is_on) => (look.repeats, settings.repeat_torus) = (is_on, is_on),
+            Self::TextSize(size) => settings.text_size = size,
+        }
+    }
+}
+
+/// Does the look's part of an action, if it has one, and says what has changed.
+pub(super) fn act(
+    action: Action,
+    look: &mut Look,
+    settings: &mut Settings,
+    rule: &Rule,
+) -> Option<String> {
+    Some(match action {
+        Action::Palette => format!("Palette: {}", next_palette(look, settings, rule)),
+        Action::Mode => {
+            Restyle::Mode(look.mode.next()).apply(look, settings, rule);
+            format!("Colour mode: {:?}", look.mode).to_lowercase()
+        }
+        Action::Repeat if rule.topology().plain_torus().is_none() => {
+            "Only a torus can repeat".into()
+        }
+        Action::Repeat => {
+            Restyle::Repeat(!look.repeats).apply(look, settings, rule);
+            return None;
+        }
+        _ => return None,
+    })
+}
+
+/// Returns its name. A rule's own colours come after the last.
+fn next_palette(look: &mut Look, settings: &mut Settings, rule: &Rule) -> &'static str {
+    let had_rule_colours = look.uses_colours_of(rule);
+    let palette =
+        if had_rule_colours { look.palette } else { look.palette.next(settings.own_colours) };
+    Restyle::Palette(palette).apply(look, settings, rule);
+    let with_rule_colours = Look { overrides_rules: false, ..*look };
+    if !had_rule_colours && palette == Palette::default() && with_rule_colours.uses_colours_of(rule)
+    {
+        *look = with_rule_colours;
+        return "the rule's own colours";
+    }
+    palette.name().unwrap_or("your own")
+}

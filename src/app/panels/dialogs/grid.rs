@@ -1,0 +1,81 @@
+//! The grid's size and edges.
+
+use egui::Ui;
+
+use super::text::confirm;
+use crate::app::intent::Intent;
+use crate::app::widgets::theme::WARNING;
+use crate::app::widgets::{select_all, small};
+use crate::editor::Command;
+use crate::numbers::parse_count;
+use crate::rule::{Axis, Rule, Surface, Topology};
+
+const SURFACES: [(&str, Option<Surface>); 6] = [
+    ("Unbounded plane", None),
+    ("Torus", Some(Surface::TORUS)),
+    ("Dead edges", Some(Surface::Plane)),
+    ("Klein bottle", Some(Surface::Klein { twisted: Axis::X, shifted: false })),
+    ("Cross-surface", Some(Surface::Cross)),
+    ("Sphere", Some(Surface::Sphere)),
+];
+
+pub(in crate::app) struct GridForm {
+    /// None for the unbounded plane.
+    surface: Option<Surface>,
+    /// The width and the height, as they are typed.
+    sides: [String; 2],
+    is_new: bool,
+}
+
+impl GridForm {
+    pub(super) fn of(topology: Topology) -> Self {
+        let surface = (topology != Topology::UNBOUNDED).then(|| topology.surface());
+        let size = if surface.is_some() { topology.size().to_array() } else { [1024; 2] };
+        Self { surface, sides: size.map(|side| side.to_string()), is_new: true }
+    }
+
+    fn applied_to(&self, rule: &Rule) -> Result<Rule, String> {
+        let side =
+            |text: &str| parse_count(text.trim()).map(|side| side.try_into().unwrap_or(u32::MAX));
+        let topology = match (self.surface, side(&self.sides[0]), side(&self.sides[1])) {
+            (None, ..) => Topology::UNBOUNDED,
+            (Some(surface), Ok(width), Ok(height)) => Topology::new(surface, width, height)?,
+            _ => return Err("the width and the height are whole numbers".into()),
+        };
+        rule.on(topology).map_err(|error| error.reason().to_owned())
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, rule: &Rule) -> Option<Intent> {
+        ui.set_width(340.0);
+        ui.heading("The grid");
+        ui.horizontal(|ui| {
+            for (name, side) in ["Width", "Height"].into_iter().zip(&mut self.sides) {
+                let label = ui.weak(name);
+                let mut field = egui::TextEdit::singleline(side).desired_width(90.0).show(ui);
+                let response = egui::Response::clone(&field.response).labelled_by(label.id);
+                if response.gained_focus()
+                    || (!ui.is_sizing_pass() && std::mem::take(&mut self.is_new))
+                {
+                    select_all(ui, &mut field);
+                }
+                // A size is of no use to the plane.
+                self.surface = self.surface.or(response.changed().then_some(Surface::TORUS));
+            }
+        });
+        let kind = |surface: Option<Surface>| surface.as_ref().map(std::mem::discriminant);
+        ui.horizontal_wrapped(|ui| {
+            for (name, surface) in SURFACES {
+                if ui.selectable_label(kind(surface) == kind(self.surface), name).clicked() {
+                    self.surface = surface;
+                }
+            }
+        });
+        let resized = self.applied_to(rule);
+        ui.label(match &resized {
+            Ok(_) => small("The cells that fit are kept. A side of 0 has no end."),
+            Err(reason) => small(reason).color(WARNING),
+        });
+        let is_confirmed = confirm(ui, "Resize", resized.is_ok());
+        resized.ok().filter(|_| is_confirmed).map(|rule| Command::SetRule(rule).into())
+    }
+}

@@ -1,0 +1,151 @@
+//! The pattern files under a folder, and what they say, found on a thread of their own.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, SendError, Sender, TryRecvError};
+
+use walkdir::{DirEntry, WalkDir};
+
+use crate::pattern::Summary;
+use crate::rule::NAMED_RULES;
+
+const ENDINGS: [&str; 7] = ["rle", "cells", "lif", "life", "mc", "mcl", "zip"];
+/// The search ends after so many files and folders of any kind.
+pub(super) const MOST_ENTRIES: usize = 200_000;
+/// So many entries are looked at, or files read, between two reports.
+const BATCH: usize = 200;
+/// The most bytes of a file's words that are searched.
+const MOST_TEXT: usize = 16 << 10;
+
+/// A pattern file, or a folder that has some.
+pub(super) struct Node {
+    pub path: PathBuf,
+    /// 0 for one in the catalogue's own folder.
+    pub depth: usize,
+    pub is_folder: bool,
+    pub words: Words,
+}
+
+#[derive(Default)]
+pub(super) struct Words {
+    pub name: Option<String>,
+    pub rule: Option<String>,
+    /// All that a search looks through, in lower case.
+    pub text: String,
+}
+
+enum Report {
+    Found(Vec<Node>),
+    /// For the nodes at these places.
+    Read(Vec<(usize, Words)>),
+    CutShort,
+}
+
+pub(super) struct Catalogue {
+    /// Each folder comes before what it holds, and folders before files.
+    pub nodes: Vec<Node>,
+    pub is_cut_short: bool,
+    /// The thread ends when this is dropped. It is not waited for, as a disk may hang.
+    reports: Option<Receiver<Report>>,
+}
+
+impl Catalogue {
+    /// `wake` is called, from another thread, whenever there is something to take in.
+    pub fn start(folder: &Path, wake: impl Fn() + Send + 'static) -> Self {
+        let ((sender, reports), folder) = (mpsc::channel(), folder.to_owned());
+        std::thread::spawn(move || {
+            _ = compile(&folder, sender, &wake);
+            wake();
+        });
+        Self { nodes: Vec::new(), is_cut_short: false, reports: Some(reports) }
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.reports.is_none()
+    }
+
+    /// Takes in what has been found. True if there was anything.
+    pub fn catch_up(&mut self) -> bool {
+        let mut has_changed = false;
+        while let Some(reports) = &self.reports {
+            match reports.try_recv() {
+                Ok(Report::Found(nodes)) => self.nodes.extend(nodes),
+                Ok(Report::Read(read)) => {
+                    read.into_iter().for_each(|(place, words)| self.nodes[place].words = words)
+                }
+                Ok(Report::CutShort) => self.is_cut_short = true,
+                Err(TryRecvError::Disconnected) => self.reports = None,
+                Err(TryRecvError::Empty) => break,
+            }
+            has_changed = true;
+        }
+        has_changed
+    }
+}
+
+fn is_pattern(entry: &DirEntry) -> bool {
+    let name = entry.file_name().to_string_lossy().to_lowercase();
+    let ending =
+        name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.').map(|(_, ending)| ending);
+    entry.file_type().is_file() && ending.is_some_and(|ending| ENDINGS.contains(&ending))
+}
+
+/// The part of a path under the `folder`, in lower case.
+fn searched_path(folder: &Path, path: &Path) -> String {
+    path.strip_prefix(folder).unwrap_or(path).to_string_lossy().to_lowercase()
+}
+
+/// Reports the names first, so that the tree can be used while the files are read.
+fn compile(
+    folder: &Path,
+    reports: Sender<Report>,
+    wake: &dyn Fn(),
+) -> Result<(), SendError<Report>> {
+    let send = |report| reports.send(report).map(|()| wake());
+    let order =
+        |entry: &DirEntry| (!entry.file_type().is_dir(), entry.file_name().to_ascii_lowercase());
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_key(order).into_iter();
+    let mut entries = walk
+        .filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+        .flatten();
+
+    // A folder waits until it proves to have a pattern.
+    let (mut waiting, mut found, mut files, mut reported) =
+        (Vec::<Node>::new(), Vec::new(), Vec::new(), 0);
+    for (seen, entry) in entries.by_ref().take(MOST_ENTRIES).enumerate() {
+        let (depth, is_folder) = (entry.depth() - 1, entry.file_type().is_dir());
+        let words = Words { text: searched_path(folder, entry.path()), ..Words::default() };
+        let node = Node { path: entry.path().into(), depth, is_folder, words };
+        waiting.retain(|outer| outer.depth < depth);
+        if is_folder {
+            waiting.push(node);
+        } else if is_pattern(&entry) {
+            found.append(&mut waiting);
+            files.push((reported + found.len(), node.path.clone()));
+            found.push(node);
+        }
+        if seen % BATCH == BATCH - 1 {
+            reported += found.len();
+            send(Report::Found(std::mem::take(&mut found)))?;
+        }
+    }
+    send(Report::Found(found))?;
+    entries.next().map_or(Ok(()), |_| send(Report::CutShort))?;
+
+    let read = |(place, path): &(usize, PathBuf)| (*place, words_of(folder, path));
+    files.chunks(BATCH).try_for_each(|batch| send(Report::Read(batch.iter().map(read).collect())))
+}
+
+fn words_of(folder: &Path, path: &Path) -> Words {
+    let is_archive = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"));
+    let Summary { info, rule } =
+        (!is_archive).then(|| Summary::of(path).ok()).flatten().unwrap_or_default();
+    let bare_rule = rule.as_deref().map_or("", |rule| rule.split(':').next().unwrap_or(rule));
+    let named = NAMED_RULES.iter().find(|named| named.rule.eq_ignore_ascii_case(bare_rule));
+    let fields = [info.name(), info.author(), rule.as_deref(), named.map(|named| named.name)];
+    let lines: Vec<&str> =
+        fields.into_iter().flatten().chain(info.comments().iter().map(String::as_str)).collect();
+    let mut text = format!("{}\n{}", searched_path(folder, path), lines.join("\n").to_lowercase());
+    text.truncate(text.floor_char_boundary(MOST_TEXT));
+    text.shrink_to_fit();
+    Words { name: info.name().map(Into::into), rule, text }
+}

@@ -1,0 +1,11 @@
+//! The Library: the built-in patterns, the user's own, any folder, and recovered drawings.
+
+mod catalogue;
+mod classics;
+mod page;
+mod previews;
+mod query;
+mod recovered;
+mod tree;
+
+pub(super) use page::{LibraryPage, Source};

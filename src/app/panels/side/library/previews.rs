@@ -1,0 +1,129 @@
+//! Thumbnails of files, made on a thread of their own for the rows that are in view.
+
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+
+use egui::{ColorImage, Context, TextureHandle, Ui};
+use rustc_hash::FxHashMap;
+
+use crate::app::widgets::{Thumbnails, framed, silhouette, upload};
+use crate::pattern::{Draft, Pattern};
+use crate::progress::Progress;
+use crate::rule::Tables;
+use crate::view::Palette;
+
+/// A larger file gets none.
+const MOST_BYTES: u64 = 32 << 20;
+/// With more than so many, all but those in view are dropped.
+const MOST_KEPT: usize = 1000;
+
+#[derive(Clone)]
+pub(super) struct Preview<Picture = TextureHandle> {
+    picture: Picture,
+    pub name: Option<String>,
+    pub population: u128,
+}
+
+/// Some files that a thread is working through. It is not waited for, as a disk may hang.
+struct Batch {
+    left: Vec<PathBuf>,
+    progress: Progress,
+    results: Receiver<(PathBuf, Option<Preview<ColorImage>>)>,
+}
+
+impl Drop for Batch {
+    fn drop(&mut self) {
+        self.progress.cancel();
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Previews {
+    /// None for a file that cannot be read.
+    done: FxHashMap<PathBuf, Option<Preview>>,
+    /// The files that this pass has shown.
+    in_view: Vec<PathBuf>,
+    batch: Option<Batch>,
+}
+
+fn read(path: &Path, tables: &Tables, progress: &Progress) -> Option<Preview<ColorImage>> {
+    std::fs::metadata(path).ok().filter(|file| file.len() <= MOST_BYTES)?;
+    let pattern: Pattern =
+        Draft::open(path, tables, progress).and_then(Draft::into_pattern).ok()?;
+    Some(Preview {
+        picture: silhouette(&pattern.cells, Thumbnails::TEXELS),
+        name: pattern.info.name().map(Into::into),
+        population: pattern.exact_population(),
+    })
+}
+
+impl Previews {
+    /// Takes up a square of this `side`, which is empty until the file has been read.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        path: &Path,
+        side: f32,
+        palette: Palette,
+    ) -> Option<&Preview> {
+        let preview = self.done.get(path).and_then(Option::as_ref);
+        framed(ui, side, palette, |_| {
+            self.in_view.push(path.into());
+            preview.map(|preview| preview.picture.clone())
+        });
+        preview
+    }
+
+    /// For the end of each pass that may have shown some.
+    pub fn keep_up(&mut self, context: &Context, tables: &Tables) {
+        let in_view = std::mem::take(&mut self.in_view);
+        if self.done.len() > MOST_KEPT {
+            self.done.retain(|path, _| in_view.contains(path));
+        }
+        while let Some(batch) = &mut self.batch {
+            match batch.results.try_recv() {
+                Ok((path, preview)) => {
+                    batch.left.retain(|other| *other != path);
+                    let uploaded = |Preview { picture, name, population }| Preview {
+                        picture: upload(context, picture),
+                        name,
+                        population,
+                    };
+                    self.done.insert(path, preview.map(uploaded));
+                    context.request_repaint();
+                }
+                Err(TryRecvError::Disconnected) => self.batch = None,
+                Err(TryRecvError::Empty)
+                    if batch.left.first().is_none_or(|next| in_view.contains(next)) =>
+                {
+                    return;
+                }
+                Err(TryRecvError::Empty) => return batch.progress.cancel(),
+            }
+        }
+        let missing: Vec<PathBuf> =
+            in_view.into_iter().filter(|path| !self.done.contains_key(path)).collect();
+        self.batch =
+            (!missing.is_empty()).then(|| Batch::start(missing, tables.clone(), context.clone()));
+    }
+}
+
+impl Batch {
+    fn start(paths: Vec<PathBuf>, tables: Tables, context: Context) -> Self {
+        let (sender, results) = mpsc::channel();
+        let batch = Self { left: paths.clone(), progress: Progress::default(), results };
+        let progress = batch.progress.clone();
+        std::thread::spawn(move || {
+            for path in paths {
+                let preview = read(&path, &tables, &progress);
+                if progress.is_cancelled() || sender.send((path, preview)).is_err() {
+                    break;
+                }
+                context.request_repaint();
+            }
+            drop(sender);
+            context.request_repaint();
+        });
+        batch
+    }
+}

@@ -1,0 +1,40 @@
+//! The few lines that the first start shows.
+
+use egui::{Align2, Context, RichText};
+
+use crate::app::action::Action;
+use crate::app::state::UiState;
+use crate::app::widgets::{card, card_room, small, theme};
+
+const WIDTH: f32 = 330.0;
+const ABOUT: &str = "This is Conway's Game of Life. Each cell lives or dies by how many of its neighbours are alive.";
+const TO_TRY: [(Action, &str); 3] = [
+    (Action::RunOrPause, "pauses. Then click to draw cells."),
+    (Action::Library, "opens the Library. Try a glider gun."),
+    (Action::Faster, "runs faster, and the wheel zooms."),
+];
+
+/// False once it has been dismissed.
+pub(in crate::app) fn welcome(context: &Context, state: &UiState, area: egui::Rect) -> bool {
+    let (mut stays, key_of) =
+        (true, |action| state.keymap.keys_of(action).into_iter().next().unwrap_or_default());
+    card(context, "welcome", area, Align2::RIGHT_CENTER, |ui| {
+        ui.vertical(|ui| {
+            ui.set_width(WIDTH.min(card_room(area)));
+            ui.heading("Welcome to lifescope");
+            ui.label(ABOUT);
+            for (action, effect) in TO_TRY {
+                ui.horizontal_wrapped(|ui| {
+                    ui.spacing_mut().interact_size.y = 16.0;
+                    ui.label(RichText::new(key_of(action)).monospace().color(theme::ACCENT));
+                    ui.label(effect);
+                });
+            }
+            ui.horizontal(|ui| {
+                stays = !ui.button("Got it").clicked();
+                ui.label(small(format!("{} lists all the keys.", key_of(Action::Help))));
+            });
+        });
+    });
+    stays
+}

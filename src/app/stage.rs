@@ -1,0 +1,92 @@
+//! The middle of the window: the canvas, or the atlas in its place.
+
+use egui::Ui;
+
+use super::action::Action;
+use super::atlas::Atlas;
+use super::canvas::Canvas;
+use super::intent::Intent;
+use super::panels::{ContextBar, legend};
+use super::state::UiState;
+use crate::analysis::Sample;
+use crate::editor::{Command, Simulation, Status};
+
+pub(super) struct Stage {
+    pub canvas: Canvas,
+    atlas: Option<Atlas>,
+}
+
+impl Stage {
+    pub fn new(canvas: Canvas) -> Self {
+        Self { canvas, atlas: None }
+    }
+
+    pub fn open_atlas(&mut self, sample: Option<Sample>) {
+        self.atlas = Some(Atlas::new(sample));
+    }
+
+    /// For when the device is lost.
+    pub fn release_gpu(&mut self) {
+        self.canvas.drop_textures();
+        self.atlas = None;
+    }
+
+    pub fn switched_on(&self, status: &Status) -> impl Iterator<Item = Action> {
+        self.canvas.switched_on(status).chain(self.atlas.as_ref().map(|_| Action::Atlas))
+    }
+
+    /// Lets an open atlas answer an intent, or closes it for one that is about the canvas. True if that is all.
+    pub fn intercept(&mut self, intent: &Intent) -> bool {
+        let Some(atlas) = &mut self.atlas else { return false };
+        let stays = match *intent {
+            Intent::Action(action) if atlas.act(action) => return true,
+            Intent::Action(action) => action.suits_atlas(),
+            Intent::Command(ref command) => matches!(command, Command::SetRule(_)),
+            Intent::Open(_) => false,
+            _ => true,
+        };
+        self.atlas.take_if(|_| !stays);
+        matches!(intent, Intent::Action(Action::Atlas | Action::Cancel))
+    }
+
+    /// Fills the rest of `ui`. While it `is_blocked`, presses are not for the grid.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        state: &UiState,
+        simulation: &Simulation,
+        is_blocked: bool,
+    ) -> Vec<Intent> {
+        let shown = egui::CentralPanel::no_frame().show(ui, |ui| match &mut self.atlas {
+            Some(atlas) => atlas.show(ui, state),
+            None => self.canvas.show(ui, state, simulation.frame(), is_blocked),
+        });
+        shown.inner
+    }
+
+    /// Shows the cards that float over the canvas, and takes the legend's height off its `area`.
+    pub fn show_cards(
+        &self,
+        context: &egui::Context,
+        state: &UiState,
+        area: &mut egui::Rect,
+        is_busy: bool,
+    ) -> Vec<Intent> {
+        if self.atlas.is_some() {
+            return Vec::new();
+        }
+        let canvas = &self.canvas;
+        let bar = ContextBar {
+            area: *area,
+            brush: canvas.brush(),
+            pencil_state: canvas.pencil_state(),
+            selection: canvas.selection(state.status),
+            aim: canvas.aim(),
+            is_dragging: canvas.is_dragging(),
+            is_busy,
+        };
+        let mut intents = bar.show(context, state);
+        intents.extend(legend(context, state, area, canvas.navigator.camera().zoom()));
+        intents
+    }
+}

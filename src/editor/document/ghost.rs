@@ -1,0 +1,159 @@
+//! The ghost that pasting makes.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
+
+use super::selection;
+use crate::cells::Region;
+use crate::editor::event::Events;
+use crate::editor::history::World;
+use crate::engine::{Edit, Failure, Fill, Ink};
+use crate::geometry::{Orientation, Point, Rect};
+use crate::pattern::Draft;
+use crate::progress::Progress;
+use crate::rule::{Rule, Topology};
+
+/// What a ghost does to the cells that it is placed on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum PasteMode {
+    /// Its cells are added.
+    #[default]
+    Or,
+    /// Its cells are added, but die with any that they land on.
+    Xor,
+    /// Its rectangle is emptied first.
+    Copy,
+}
+
+impl PasteMode {
+    pub const ALL: [Self; 3] = [Self::Or, Self::Xor, Self::Copy];
+
+    pub fn next(self) -> Self {
+        Self::ALL[(self as usize + 1) % Self::ALL.len()]
+    }
+}
+
+/// A pattern under the pointer, waiting to be placed.
+#[derive(Clone)]
+pub(crate) struct Ghost {
+    /// Their bounds start at (0, 0).
+    pub cells: Arc<Region>,
+    /// The generations that it has been stepped.
+    pub phase: u64,
+    size: Point,
+    /// How far its middle lies from the pointer.
+    shift: Point,
+    /// The one that their states belong to.
+    rule: Rule,
+}
+
+impl Ghost {
+    fn new(cells: Region, rule: &Rule) -> Self {
+        let size = cells.bounds().map_or(Point::ONE, Rect::size);
+        Self { cells: cells.into(), phase: 0, size, shift: Point::ZERO, rule: rule.clone() }
+    }
+
+    /// Where it lies with the pointer on a cell.
+    pub fn around(&self, pointer: Point) -> Rect {
+        Rect::centred(self.size).translated(pointer + self.shift)
+    }
+
+    pub(super) fn nudge(&mut self, by: Point) {
+        self.shift += by;
+    }
+
+    pub(super) fn turned(&self, orientation: Orientation) -> Self {
+        Self {
+            phase: self.phase,
+            shift: self.shift,
+            ..Self::new(self.cells.turned(orientation), &self.rule)
+        }
+    }
+
+    /// Its cells in the states of a rule, which may have lost some since the ghost was made.
+    fn cells_under(&self, rule: &Rule) -> Region {
+        let mut cells = Region::clone(&self.cells);
+        if u16::from(cells.highest_state()) >= rule.states() {
+            cells.map_states(|state| rule.inherit(&self.rule, state));
+        }
+        cells
+    }
+
+    /// It one generation on, where that takes it.
+    pub(super) fn stepped(&self, world: &World, progress: &Progress) -> Result<Self> {
+        let rule = world.universe.rule();
+        let mut cells =
+            selection::stepped_alone(&world.universe, self.cells_under(rule).into(), progress)?;
+        let bounds = cells.bounds().context("The next generation of the paste has no cells")?;
+        cells.translate(-bounds.min());
+        let shift = self.around(Point::ZERO).min() + bounds.min() + bounds.size() / 2;
+        Ok(Self { phase: self.phase + 1, shift, ..Self::new(cells, rule) })
+    }
+
+    /// An empty grid takes on the pattern's rule; any other keeps its own.
+    pub(super) fn pick_up(
+        draft: Draft,
+        world: &mut World,
+        events: &Events,
+        progress: &Progress,
+    ) -> Result<Self> {
+        let (theirs, ours) = (draft.rule(), world.universe.rule().clone());
+        // Plain cells are at home under their rule with any marks.
+        let is_plain_ours =
+            ours.marks().is_some() && theirs.without_grid() == ours.unmarked().without_grid();
+        if draft.names_a_rule() && theirs.without_grid() != ours.without_grid() && !is_plain_ours {
+            match theirs.on(ours.topology()) {
+                Ok(rule) if world.universe.extent()?.population == 0 => {
+                    world.set_rule(&rule, progress)?
+                }
+                _ => events.notice(format!(
+                    "That pattern is meant for {}, not {}",
+                    theirs.without_grid(),
+                    ours.without_grid()
+                )),
+            }
+        }
+        if ![Topology::UNBOUNDED, ours.topology()].contains(&theirs.topology()) {
+            events.notice(format!(
+                "That pattern is meant for {theirs}; open the clipboard to get its grid too"
+            ));
+        }
+        let (cells, warnings) = draft.into_loose_cells(world.universe.rule())?;
+        ensure!(cells.population() > 0, "That pattern has no cells");
+        warnings.into_iter().for_each(|warning| events.notice(warning));
+        Ok(Self::new(cells, world.universe.rule()))
+    }
+
+    /// Stamps it where it lies with the pointer on a cell. Returns the part of the grid that it takes, if any.
+    pub(super) fn place(
+        &self,
+        pointer: Point,
+        mode: PasteMode,
+        world: &mut World,
+        events: &Events,
+        progress: &Progress,
+    ) -> Result<Option<Rect>, Failure> {
+        let (rule, whole) = (world.universe.rule(), self.around(pointer));
+        let (mut cells, inside) =
+            (self.cells_under(rule), whole.intersection(rule.topology().extent()));
+        let Some(rect) = inside else {
+            events.notice("The paste lies wholly outside the grid");
+            return Ok(None);
+        };
+        cells.translate(whole.min());
+        if rect != whole {
+            cells.crop(rect);
+            events.notice("What lay beyond the grid's edge was left out");
+        }
+        let edits: &[Edit] = match mode {
+            PasteMode::Or => &[Edit::Stamp(&cells, Ink::Draw)],
+            PasteMode::Xor => &[Edit::Stamp(&cells, Ink::Toggle)],
+            PasteMode::Copy => &[Edit::Fill(rect, Fill::Clear), Edit::Stamp(&cells, Ink::Draw)],
+        };
+        let covered = selection::cells_to_cover(world, rect, progress)?;
+        world.edit("paste", &[rect], edits, progress)?;
+        selection::float(world, rect, rect, covered, cells);
+        Ok(Some(rect))
+    }
+}

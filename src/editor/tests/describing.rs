@@ -1,0 +1,54 @@
+//! Names, authors, comments and labels.
+
+use super::saving::editor_in;
+use super::*;
+
+fn caption(editor: &Rig) -> [String; 3] {
+    let info = editor.status().description.info;
+    let [name, author] =
+        [info.name(), info.author()].map(|text| text.unwrap_or_default().to_owned());
+    [name, author, info.comments().join("\n")]
+}
+
+#[test]
+fn an_edited_classic_names_its_discoverer_only_in_a_comment_unless_asked() {
+    let mut editor = editor("B3/S23", Cells::default());
+    editor.run([Command::OpenText("#N Domino\n#O Ann\n2o!".into()), Command::Step, Command::Reset]);
+    let original = ["Domino", "Ann", ""];
+    assert_eq!(caption(&editor), original);
+    editor.run([click(5, 5), click(6, 6)]);
+    assert_eq!(caption(&editor), ["Domino (edited)", "", "Based on Domino, by Ann."]);
+    editor.run([Command::Undo, Command::Undo]);
+    assert_eq!(caption(&editor), original);
+    editor.run([Command::Redo, Command::Reword(Rewording::RestoreCredit), click(7, 7)]);
+    assert_eq!(caption(&editor), original);
+
+    editor.run([
+        Command::SetAuthor(Some("Ann".into())),
+        Command::OpenText("#N Domino\n#O Ann\n2o!".into()),
+        click(5, 5),
+    ]);
+    assert_eq!(caption(&editor), original, "her own pattern stays hers");
+}
+
+#[test]
+fn typing_is_one_change_that_keeps_the_timeline_and_reaches_the_recovery_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = editor_in(folder.path());
+    editor.run([Command::OpenText(GLIDER.into()), Command::GoTo(8)]);
+    for name in ["G", "Gl", "Gló"] {
+        editor.run([Command::Reword(Rewording::Name(name.into()))]);
+        editor.close().unwrap();
+    }
+    assert_eq!((editor.status().timeline, editor.status().is_unsaved), (0..=8, true));
+    editor.run([Command::Undo]);
+    assert_eq!((&*caption(&editor)[0], editor.status().generation), ("", 8));
+    let said =
+        editor.run([Command::Redo, Command::Reword(Rewording::Comments("long\n".repeat(1 << 18)))]);
+    assert!(said.contains("too long"), "{said}");
+
+    editor.close().unwrap();
+    drop(editor);
+    let kept = std::fs::read_to_string(&abandoned_drawings(folder.path())[0]).unwrap();
+    assert!(kept.contains("#N Gló\n"), "{kept}");
+}

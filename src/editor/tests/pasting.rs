@@ -1,0 +1,86 @@
+//! Ghosts, and counting the selection.
+
+use super::*;
+
+const CHOICES: [EngineChoice; 2] = [EngineChoice::Gpu, EngineChoice::HashLife];
+
+#[test]
+fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
+    let rule = rule("345/2/4");
+    let (under, over) = (random_cells(&rule, 1), random_cells(&rule, 2));
+    let mut text = Vec::new();
+    Pattern { cells: over.clone().into(), rule: rule.clone(), ..Pattern::default() }
+        .write(&mut text, crate::Format::Rle)
+        .unwrap();
+    let (text, own) = (String::from_utf8(text).unwrap(), over.bounds().unwrap());
+    for (choice, mode) in
+        CHOICES.into_iter().flat_map(|choice| PasteMode::ALL.map(|mode| (choice, mode)))
+    {
+        let mut editor = editor_with(
+            engines(choice),
+            Snapshot::of_cells(rule.clone(), 0, under.clone()),
+            Bytes::mib(64),
+        );
+        editor.run([
+            Command::Paste(text.clone()),
+            Command::SetPasteMode(mode),
+            Command::Place(Point::new(7, -3)),
+        ]);
+        let (place, mut expected) = (editor.status().selection.unwrap(), under.clone());
+        for cell in place.cells() {
+            let state = match (mode, under.get(cell), over.get(cell - place.min() + own.min())) {
+                (PasteMode::Copy, _, pasted) | (_, 0, pasted) => pasted,
+                (_, old, 0) => old,
+                (PasteMode::Or, _, pasted) => pasted,
+                (PasteMode::Xor, ..) => 0,
+            };
+            expected.set(cell, state);
+        }
+        assert_same(&editor.cells(), &expected, format_args!("{mode:?} on {choice:?}"));
+        assert_eq!(
+            editor.status().selected.unwrap().population,
+            expected.part(place).population().into()
+        );
+        editor.run([Command::Undo]);
+        assert_same(&editor.cells(), &under, "undone");
+    }
+}
+
+#[test]
+fn a_stepped_ghost_goes_where_its_cells_would_and_the_grid_waits() {
+    let mut editor = editor("B3/S23", cells_of("3o!", (20, 20)));
+    editor.run([Command::Paste(GLIDER.into())]);
+    editor.run((0..6).map(|_| Command::AdvanceSelection).chain([Command::Place(Point::ONE)]));
+    let mut expected = reference::run(&cells_of(GLIDER, (0, 0)), &Rule::default(), 0, 6);
+    expected.overlay(&cells_of("3o!", (20, 20)));
+    assert_eq!(editor.cells(), expected);
+    assert!(
+        editor.run([Command::Paste("o!".into()), Command::AdvanceSelection]).contains("no cells")
+    );
+}
+
+#[test]
+fn a_paste_that_is_moved_on_leaves_what_it_landed_on() {
+    let mut editor = editor("B3/S23", cells_of("o$bo!", (0, 0)));
+    editor.run([
+        Command::Paste(GLIDER.into()),
+        Command::Place(Point::ONE),
+        Command::MoveSelection(Point::X * 9),
+    ]);
+    let mut expected = cells_of("o$bo!", (0, 0));
+    expected.overlay(&cells_of(GLIDER, (9, 0)));
+    assert_eq!(editor.cells(), expected);
+}
+
+#[test]
+fn any_generation_becomes_the_start_unless_that_would_change_the_future() {
+    let mut editor = editor("B3/S23", cells_of(GLIDER, (0, 0)));
+    editor.run([Command::GoTo(40), Command::MakeGenerationZero, Command::GoTo(8), Command::Reset]);
+    assert_eq!((editor.status().generation, editor.cells()), (0, cells_of(GLIDER, (10, 10))));
+    assert!(editor.status().is_unsaved);
+    editor.run([Command::Undo, Command::Undo, Command::Undo]);
+    assert_eq!((editor.status().generation, editor.status().is_unsaved), (40, false));
+
+    let mut flashing = self::editor("B017/S1", cells_of(GLIDER, (0, 0)));
+    assert!(flashing.run([Command::Step, Command::MakeGenerationZero]).contains("even generation"));
+}

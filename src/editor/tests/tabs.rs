@@ -1,0 +1,153 @@
+//! Tabs, and keeping two of them in step.
+
+use super::saving::{editor_in, left_by};
+use super::*;
+use crate::editor::comparison::Obstacle;
+
+const NEW: Command = Command::Tab(TabCommand::New);
+const FORK: Command = Command::Tab(TabCommand::Fork);
+const NEXT: Command = Command::Tab(TabCommand::Cycle(1));
+const CLOSE: Command = Command::Tab(TabCommand::Close(None));
+
+#[test]
+fn each_tab_has_its_own_undo_and_recovery_file_even_once_it_is_closed() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = editor_in(folder.path());
+    editor.run([click(0, 0), click(1, 0), NEW, click(5, 5), NEW]);
+    editor.run([
+        click(7, 7),
+        click(8, 7),
+        click(9, 7),
+        click(9, 8),
+        NEXT,
+        Command::Undo,
+        Command::Redo,
+        NEXT,
+    ]);
+    assert_eq!(editor.cells(), cells_of("o!", (5, 5)));
+    assert!(editor.run([CLOSE]).contains("Recovered"));
+    assert_eq!((editor.status().tabs.len(), editor.cells()), (2, cells_of("2o!", (0, 0))));
+    assert_eq!(left_by(editor, folder.path()), [1, 2, 4]);
+}
+
+#[test]
+fn quitting_brings_forward_a_tab_whose_work_is_held_nowhere() {
+    let mut editor = editor("B3/S23", Cells::default());
+    editor.run([click(0, 0), NEW]);
+    assert!(editor.close().is_err());
+    assert_eq!(editor.cells().population(), 1);
+}
+
+#[test]
+fn all_tabs_together_keep_within_one_budget() {
+    let (rule, limit) = (rule("B3/S23:T512,512"), Bytes(200_000));
+    let mut editor =
+        editor_with(&engine(), Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 1)), limit);
+    for _ in 0..6 {
+        editor.run([FORK, Command::SelectAll]);
+        let before = editor.cells();
+        editor.run([Command::Invert, Command::Invert, Command::Invert]);
+        assert!(
+            editor.status().history_memory <= limit
+                && editor.status().history_memory.0 > limit.0 / 3
+        );
+        editor.run([Command::Undo, Command::Invert]);
+        assert_ne!(editor.cells(), before, "the tab in front can still undo");
+    }
+}
+
+#[test]
+fn a_fork_and_its_original_keep_in_step_whichever_is_in_front() {
+    let (rule, start) = (Rule::default(), cells_of("b2o$2o$bo!", (0, 0)));
+    let mut flipped = start.clone();
+    flipped.set(Point::new(3, 3), 1);
+    for choice in [EngineChoice::Gpu, EngineChoice::HashLife, EngineChoice::Auto] {
+        let mut editor = editor_with(
+            engines(choice),
+            Snapshot::of_cells(rule.clone(), 0, start.clone()),
+            Bytes::mib(64),
+        );
+        editor.run([FORK, click(3, 3)]);
+        let mut pair = [&flipped, &start];
+        let other_engine =
+            if choice == EngineChoice::Gpu { EngineChoice::HashLife } else { EngineChoice::Gpu };
+        for command in [
+            Command::GoTo(90),
+            Command::StepBack,
+            Command::SetEngine(other_engine),
+            Command::Scrub(20),
+            Command::Run,
+            Command::Reset,
+        ] {
+            editor.run([command]);
+            (0..5).for_each(|_| editor.frame(Duration::from_millis(100)));
+            let (generation, ours) = (editor.status().generation, editor.editor.observer());
+            let theirs = editor.editor.other_observer().unwrap();
+            assert_eq!(ours.coarsest_level(), theirs.coarsest_level(), "both are on one engine");
+            for (observer, start) in [ours, theirs].iter().zip(pair) {
+                let cells = observer.read(Rect::centred(Point::splat(400))).unwrap().unwrap();
+                assert_same(
+                    &cells,
+                    &reference::run(start, &rule, 0, generation),
+                    format_args!("{choice:?} at {generation}"),
+                );
+            }
+            editor.run([NEXT]);
+            pair.reverse();
+        }
+    }
+}
+
+#[test]
+fn a_tab_that_was_taken_along_undoes_that_before_its_own_edit() {
+    let mut editor = editor("B3/S23", cells_of(GLIDER, (0, 0)));
+    editor.run([
+        click(9, 9),
+        FORK,
+        Command::Step,
+        Command::GoTo(12),
+        Command::Tab(TabCommand::ToggleComparison),
+        NEXT,
+    ]);
+    assert_eq!(editor.cells(), cells_of(GLIDER, (3, 3)));
+    editor.run([Command::Undo, Command::Undo]);
+    assert_eq!((editor.status().generation, editor.cells()), (0, cells_of(GLIDER, (0, 0))));
+}
+
+#[test]
+fn a_comparison_says_what_is_in_its_way_and_goes_on_once_that_is_gone() {
+    let mut editor = editor("B3/S23", cells_of(GLIDER, (0, 0)));
+    editor.run([Command::GoTo(10), FORK, NEXT]);
+    for (command, obstacle) in [
+        (Command::StepBack, Some(Obstacle::Time)),
+        (Command::GoTo(20), None),
+        (Command::SetRule(rule("B3/S23:T50,50")), Some(Obstacle::Grids)),
+        (Command::SetRule(rule("/2/3")), Some(Obstacle::Rules)),
+        (Command::SetRule(rule("HighLife")), None),
+    ] {
+        editor.run([command]);
+        assert_eq!(editor.status().compared.unwrap().1, obstacle);
+        assert_eq!(editor.editor.other_observer().is_some(), obstacle.is_none());
+    }
+}
+
+#[test]
+fn every_tab_outlives_a_lost_device() {
+    let on = |gpu: &Gpu| GridEngine::with_shape(gpu.clone(), engine().shape());
+    let gpu = Gpu::for_tests().sibling().unwrap();
+    let glider = cells_of(GLIDER, (0, 0));
+    let mut editor = editor_with(
+        &on(&gpu),
+        Snapshot::of_cells(Rule::default(), 0, glider.clone()),
+        Bytes::mib(8),
+    );
+    editor.run([NEW]);
+    gpu.device.destroy();
+    let open = || {
+        assert!(gpu.is_unshared());
+        Ok(on(&gpu.sibling()?))
+    };
+    editor.editor = editor.editor.revive(open).unwrap();
+    editor.run([NEXT]);
+    assert_eq!(editor.cells(), glider);
+}

@@ -1,0 +1,64 @@
+//! The kinds of file that can be exported, and their limits.
+
+use std::path::Path;
+
+use anyhow::{Result, ensure};
+
+use super::Clip;
+use crate::view::ImageSize;
+
+/// The most pixels in all the frames of a GIF together.
+const MAX_GIF_PIXELS: u64 = 1 << 32;
+/// Browsers slow a faster GIF down to ten frames a second.
+const MAX_GIF_RATE: u32 = 50;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Format {
+    #[default]
+    Png,
+    Gif,
+    Mp4,
+    Webm,
+}
+
+impl Format {
+    pub const ALL: [Self; 4] = [Self::Png, Self::Gif, Self::Mp4, Self::Webm];
+    /// Every adapter can draw a texture this large.
+    pub const MAX_FRAME_SIDE: u32 = 8192;
+
+    /// Goes by the name's ending.
+    pub fn of(path: &Path) -> Option<Self> {
+        let ending = path.extension()?;
+        Self::ALL.into_iter().find(|format| ending.eq_ignore_ascii_case(format.ending()))
+    }
+
+    pub fn ending(self) -> &'static str {
+        match self {
+            Self::Png => "png",
+            Self::Gif => "gif",
+            Self::Mp4 => "mp4",
+            Self::Webm => "webm",
+        }
+    }
+
+    pub fn is_video(self) -> bool {
+        matches!(self, Self::Mp4 | Self::Webm)
+    }
+
+    /// In frames a second.
+    pub fn usual_rate(self) -> u32 {
+        if self.is_video() { 30 } else { 20 }
+    }
+
+    /// Refuses a clip that it cannot hold.
+    pub fn check(self, size: ImageSize, clip: Clip) -> Result<()> {
+        let side = Self::MAX_FRAME_SIDE;
+        ensure!(size.width.max(size.height) <= side, "a clip has at most {side} pixels a side");
+        if self == Self::Gif {
+            let most = MAX_GIF_PIXELS / u64::from(size.width * size.height);
+            ensure!(u64::from(clip.frames) <= most, "at this size a GIF has at most {most} frames");
+            ensure!(clip.rate <= MAX_GIF_RATE, "a GIF has at most {MAX_GIF_RATE} frames a second");
+        }
+        Ok(())
+    }
+}

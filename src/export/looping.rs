@@ -1,0 +1,67 @@
+//! Clips of patterns that repeat.
+
+use super::Clip;
+use crate::analysis::{Cycle, recurrence};
+use crate::cells::{Cells, Region};
+use crate::engine::{Failure, Snapshot, Universe};
+use crate::geometry::{Point, Rect};
+use crate::progress::Progress;
+
+/// A period is looked for up to so many generations, and so many cells times generations.
+const LONGEST_PERIOD: u64 = 1024;
+const MOST_WORK: u64 = 20_000_000;
+/// A pattern with more cells is not looked at.
+const MOST_CELLS: u64 = 1_000_000;
+/// So many cells of a bounded grid cost as much as one live cell.
+const GRID_CELLS_PER_CELL: u64 = 64;
+
+/// A pattern that is itself again after a cycle, and so has a past as long as is wanted.
+pub(super) struct Loop {
+    start: Snapshot,
+    pub cycle: Cycle,
+}
+
+impl Loop {
+    /// Looks at what the universe will be at generation `first`, and leaves it as it is.
+    pub fn find(
+        universe: &mut Universe,
+        first: u64,
+        progress: &Progress,
+    ) -> Result<Option<Self>, Failure> {
+        let grid = universe.rule().topology().bounded().map_or(0, Rect::area);
+        let population = u64::try_from(universe.extent()?.population).unwrap_or(u64::MAX);
+        let cost = population.max(grid / GRID_CELLS_PER_CELL).max(1);
+        if cost > MOST_CELLS {
+            return Ok(None);
+        }
+        let mut scout =
+            Universe::restore(universe.engines(), &universe.snapshot(progress)?, progress)?;
+        scout.run_to(first, progress)?;
+        let (start, generations) =
+            (scout.snapshot(progress)?, LONGEST_PERIOD.min(MOST_WORK / cost));
+        let cycle = recurrence(universe.engines(), &start, generations, progress)?;
+        Ok(cycle.map(|cycle| Self { start, cycle }))
+    }
+
+    /// The fewest frames that make whole periods, and are at least as many as the clip has.
+    pub fn frames(&self, clip: Clip) -> u32 {
+        let (period, every) = (self.cycle.period, clip.every % self.cycle.period);
+        let lap = (1..period).find(|frames| frames * every % period == 0).unwrap_or(period) as u32;
+        let frames = clip.frames.next_multiple_of(lap);
+        if frames > Clip::MAX_FRAMES { frames - lap } else { frames }
+    }
+
+    /// The pattern whole periods earlier, at least so many `generations`, and how many that is.
+    /// Its generation is still that of the start, since there may be no earlier one.
+    pub fn past(&self, generations: u64, progress: &Progress) -> Result<(Snapshot, u64), Failure> {
+        let laps = generations.div_ceil(self.cycle.period);
+        let (back, topology) = (self.cycle.displacement * laps as i64, self.start.rule.topology());
+        let moved = |(cell, state): (Point, u8)| Some((topology.resolve(cell - back)?, state));
+        let cells: Cells =
+            self.start.cells.listed(progress)?.to_vec().into_iter().filter_map(moved).collect();
+        Ok((
+            Snapshot { cells: Region::from(cells).into(), ..self.start.clone() },
+            laps * self.cycle.period,
+        ))
+    }
+}

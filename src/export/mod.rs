@@ -1,0 +1,18 @@
+//! Pictures and clips of a pattern as files, for `lifescope render` and the window alike.
+
+mod format;
+mod gif;
+mod looping;
+mod order;
+mod poster;
+mod production;
+mod recording;
+mod studio;
+mod video;
+
+pub(crate) use format::Format;
+pub(crate) use order::{Clip, Framing, Order, size_to_show};
+pub(crate) use poster::write_png;
+pub(crate) use production::Production;
+pub(crate) use recording::record;
+pub(crate) use video::check_ffmpeg;

@@ -1,0 +1,46 @@
+//! A PNG of any size, drawn a tile at a time.
+
+use std::io::{BufWriter, Write};
+use std::path::Path;
+
+use anyhow::Result;
+
+use crate::atomic_file::AtomicFile;
+use crate::engine::Failure;
+use crate::geometry::{Point, Rect};
+use crate::progress::Progress;
+use crate::view::{Image, ImageSize};
+
+/// In pixels. Every adapter has room for the texels of such a tile, at full detail in any mode.
+pub(super) const TILE: i64 = 2048;
+
+/// `draw` makes the image of some of the picture's pixels.
+pub(crate) fn write_png(
+    path: &Path,
+    size: ImageSize,
+    progress: &Progress,
+    mut draw: impl FnMut(Rect) -> Result<Image, Failure>,
+) -> Result<()> {
+    let mut file = BufWriter::new(AtomicFile::create(path)?);
+    let mut encoder = png::Encoder::new(&mut file, size.width, size.height);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    let mut rows = writer.stream_writer()?;
+    let whole = Rect::new(Point::ZERO, size.viewport().as_i64vec2());
+    for y in (0..whole.height).step_by(TILE as usize) {
+        let corners = (0..whole.width).step_by(TILE as usize).map(|x| Point::new(x, y));
+        let tiles =
+            corners.filter_map(|corner| Rect::new(corner, Point::splat(TILE)).intersection(whole));
+        let images = tiles.map(&mut draw).collect::<Result<Vec<Image>, Failure>>()?;
+        for row in 0..images[0].size.height as usize {
+            progress.report(y as u64 + row as u64, size.height.into()).map_err(Failure::from)?;
+            for Image { size, pixels } in &images {
+                let width = size.width as usize;
+                rows.write_all(pixels[row * width..][..width].as_flattened())?;
+            }
+        }
+    }
+    rows.finish()?;
+    writer.finish()?;
+    Ok(file.into_inner().map_err(|error| error.into_error())?.commit()?)
+}

@@ -1,0 +1,36 @@
+//! Writes a clip's frames to a file.
+
+use std::io::BufWriter;
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::{Clip, Format, gif, video};
+use crate::atomic_file::AtomicFile;
+use crate::engine::Failure;
+use crate::progress::Progress;
+use crate::view::{Image, ImageSize};
+
+/// `shoot` takes the picture of each generation of the clip in turn, from the `first`.
+pub(crate) fn record(
+    path: &Path,
+    format: Format,
+    size: ImageSize,
+    (clip, first): (Clip, u64),
+    progress: &Progress,
+    mut shoot: impl FnMut(u64, &Progress) -> Result<Image, Failure>,
+) -> Result<()> {
+    let mut file = BufWriter::new(AtomicFile::create(path)?);
+    let frames = (0..).zip(clip.generations(first)?).map(|(done, generation)| {
+        progress.report(done, clip.frames.into()).map_err(Failure::from)?;
+        Ok(shoot(generation, &progress.unseen())?)
+    });
+    let encoded = match format.is_video() {
+        true => video::encode(&mut file, format, size, clip.rate, frames),
+        false => gif::encode(&mut file, size, clip.rate, frames),
+    };
+    // Ctrl+C reaches ffmpeg too, which is then not at fault.
+    progress.check().map_err(Failure::from)?;
+    encoded?;
+    Ok(file.into_inner().map_err(|error| error.into_error())?.commit()?)
+}

@@ -1,0 +1,71 @@
+//! Takes pictures of a universe as it runs.
+
+use glam::DVec2;
+
+use super::Order;
+use crate::engine::{Failure, Universe};
+use crate::gpu::Gpu;
+use crate::pattern::Label;
+use crate::progress::Progress;
+use crate::view::{
+    Camera, Drawing, Image, ImageSize, Look, Offscreen, Painter, PictureRequest, Rasteriser,
+    Renderer, paint_labels,
+};
+
+pub(super) struct Studio {
+    pub universe: Universe,
+    pub rasteriser: Rasteriser,
+    pub gpu: Gpu,
+    renderer: Renderer,
+    look: Look,
+    labels: Vec<Label>,
+    lettering: (egui::Context, Painter),
+    pixels_per_point: f32,
+}
+
+impl Studio {
+    pub fn new(universe: Universe, order: &Order) -> Result<Self, Failure> {
+        let gpu = universe.engines().grid()?.gpu.clone();
+        Ok(Self {
+            universe,
+            rasteriser: Rasteriser::new(&gpu),
+            renderer: Renderer::new(&gpu, Offscreen::FORMAT),
+            look: order.look,
+            labels: order.labels.clone(),
+            lettering: (egui::Context::default(), Painter::new(&gpu, Offscreen::FORMAT)),
+            pixels_per_point: order.size.pixels_per_point(),
+            gpu,
+        })
+    }
+
+    /// Runs on to a generation and takes its picture, with the camera that each generation has.
+    ///
+    /// Ages, trails, activity and levels come from the last generations, of which it will `watch` so many.
+    pub fn shoot(
+        &mut self,
+        generation: u64,
+        watch: u64,
+        camera_at: impl Fn(u64) -> Camera,
+        progress: &Progress,
+    ) -> Result<Image, Failure> {
+        let (universe, look) = (&mut self.universe, self.look);
+        let request_at = |generation| PictureRequest::exactly(&camera_at(generation), look);
+        universe.run_to(generation.saturating_sub(watch), progress)?;
+        for now in universe.generation()..=generation {
+            universe.run_to(now, &progress.unseen())?;
+            self.rasteriser.catch_up(&universe.observer(), request_at(now))?;
+        }
+        let picture = self.rasteriser.picture(&universe.observer(), request_at(generation))?;
+
+        let (camera, (context, painter)) = (camera_at(generation), &mut self.lettering);
+        let size = ImageSize::of(camera.viewport);
+        let target = Offscreen::new(&self.gpu, size, Offscreen::FORMAT);
+        let labels = Drawing::of_picture(context, size, self.pixels_per_point, |ui| {
+            paint_labels(ui.painter(), egui::Pos2::ZERO, &camera, &self.labels);
+        });
+        target.paint(painter, labels, picture.palette, |pass| {
+            self.renderer.draw(pass, DVec2::ZERO, &camera, &picture)
+        })?;
+        Ok(target.image()?)
+    }
+}

@@ -1,0 +1,87 @@
+//! MP4 and WebM, by way of an installed `ffmpeg`.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::process::{Command, Stdio};
+
+use anyhow::{Result, anyhow, bail};
+
+use super::Format;
+use crate::view::{Image, ImageSize};
+
+/// Players need even sides and halved colour, and guess the colour matrix unless it is named.
+const FILTER: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p";
+const COLOURS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709";
+
+fn ffmpeg() -> Command {
+    #[cfg_attr(not(windows), expect(unused_mut))]
+    let mut command = Command::new("ffmpeg");
+    #[cfg(windows)]
+    std::os::windows::process::CommandExt::creation_flags(
+        &mut command,
+        windows_sys::Win32::System::Threading::CREATE_NO_WINDOW,
+    );
+    command
+}
+
+fn cannot_start(error: io::Error) -> anyhow::Error {
+    match error.kind() {
+        io::ErrorKind::NotFound => anyhow!(
+            "a video needs the program ffmpeg, which is not on the PATH. Install it, or make a GIF"
+        ),
+        _ => anyhow!("ffmpeg cannot be started: {error}"),
+    }
+}
+
+/// Finds out, before long work, whether a video could be made.
+pub(crate) fn check_ffmpeg() -> Result<()> {
+    ffmpeg().arg("-version").output().map(drop).map_err(cannot_start)
+}
+
+pub(super) fn encode(
+    mut out: impl Write,
+    format: Format,
+    size: ImageSize,
+    rate: u32,
+    mut frames: impl Iterator<Item = Result<Image>>,
+) -> Result<()> {
+    // ffmpeg goes back to write a video's index, so it gets a file of its own.
+    let folder = tempfile::tempdir()?;
+    let (video, log) =
+        (folder.path().join("clip").with_extension(format.ending()), folder.path().join("log"));
+    let input = format!(
+        "-v error -f rawvideo -pix_fmt rgb24 -s {}x{} -r {rate} -i -",
+        size.width, size.height
+    );
+    // No codec is named, since builds of ffmpeg differ in those that they have.
+    let quality =
+        if format == Format::Mp4 { "-crf 16 -movflags +faststart" } else { "-crf 22 -b:v 0" };
+    let mut child = ffmpeg()
+        .args([&input, "-vf", FILTER, COLOURS, quality].iter().flat_map(|words| words.split(' ')))
+        .arg(&video)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .stderr(File::create(&log)?)
+        .spawn()
+        .map_err(cannot_start)?;
+
+    let (mut pipe, mut is_reading) = (child.stdin.take().expect("it is piped"), true);
+    let drawn = frames.try_for_each(|image| {
+        is_reading = pipe.write_all(image?.pixels.as_flattened()).is_ok();
+        if is_reading { Ok(()) } else { Err(anyhow!("ffmpeg has stopped reading")) }
+    });
+    if drawn.is_err() && is_reading {
+        _ = child.kill();
+    }
+    drop(pipe);
+    if !child.wait()?.success() && (drawn.is_ok() || !is_reading) {
+        let log = fs::read(log)?;
+        bail!(
+            "ffmpeg failed: {}",
+            String::from_utf8_lossy(&log).lines().next().unwrap_or("it gave no reason")
+        );
+    }
+    drawn?;
+    io::copy(&mut File::open(video)?, &mut out)?;
+    Ok(())
+}

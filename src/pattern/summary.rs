@@ -1,0 +1,57 @@
+//! What a file says in words, found without reading its cells or compiling its rule.
+
+use std::fs::File;
+use std::path::Path;
+
+use super::lines::{Line, Lines};
+use super::text::split_tag;
+use super::{Info, PatternError, rle};
+
+/// No more of a file is looked at. Comments after a long pattern are missed.
+const MOST_BYTES: usize = 256 << 10;
+
+#[derive(Default)]
+pub(crate) struct Summary {
+    pub info: Info,
+    /// As the file spells it.
+    pub rule: Option<String>,
+}
+
+impl Summary {
+    pub fn of(path: &Path) -> Result<Self, PatternError> {
+        let (mut lines, mut line) = (Lines::new(File::open(path)?)?, Line::default());
+        let (mut summary, mut bytes, mut is_past_cells) = (Self::default(), 0, false);
+        while bytes < MOST_BYTES && lines.next_piece(&mut line)? {
+            bytes += line.bytes.len() + 1;
+            let text = line.text();
+            if is_past_cells {
+                summary.info.add_comment(split_tag(&text).1);
+            } else if !summary.take(&text) {
+                is_past_cells = text.contains('!');
+            }
+        }
+        Ok(summary)
+    }
+
+    /// False if the line has only cells.
+    fn take(&mut self, text: &str) -> bool {
+        let header_rule =
+            || text.split_once("rule").map(|(_, rule)| rule.trim_start_matches([' ', '=']));
+        let named_rule =
+            ["#RULE ", "#R ", "#r ", "!Rule:"].into_iter().find_map(|tag| text.strip_prefix(tag));
+        // In an old RLE file, #R gives a position.
+        let is_position =
+            |rule: &&str| rule.split_whitespace().all(|word| word.parse::<i64>().is_ok());
+        match (named_rule.filter(|rule| !is_position(rule)), split_tag(text)) {
+            _ if rle::is_header(text) => self.rule = header_rule().map(|rule| rule.trim().into()),
+            (Some(rule), _) => self.rule = Some(rule.trim().into()),
+            _ if text.starts_with('!') => self.info.add_labelled(&text[1..]),
+            _ if !text.starts_with('#') => return false,
+            (_, (Some('N' | 'O'), _)) => self.info.add_tagged(text),
+            (_, (Some('C' | 'c' | 'D'), comment)) => self.info.add_labelled(comment),
+            (_, (None, comment)) if !comment.starts_with("CXRLE") => self.info.add_comment(comment),
+            _ => {}
+        }
+        true
+    }
+}

@@ -1,0 +1,161 @@
+//! Colours texels into a picture.
+
+use std::collections::HashMap;
+
+use wgpu::Buffer;
+
+use super::pass::{CoverPipeline, begin_pass};
+use super::{Colour, Picture, PictureRequest};
+use crate::engine::{Detail, FULLEST_LEVEL, Texels, ints};
+use crate::geometry::{Point, Rect};
+use crate::gpu::{Gpu, Shader, mirror, wgsl};
+use crate::pattern::MAX_SIDE;
+use crate::rule::Rule;
+
+/// Palettes are in sRGB, and are mixed as they are.
+const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+
+mirror! {
+    pub(super) struct ColouringUniform as Colouring {
+        ramp: [[f32; 4]; 4],
+        kinds: [[f32; 4]; 4],
+        shades: [[f32; 4]; 256],
+        first: [i32; 2],
+        to_other: [i32; 2],
+        held_first: [i32; 2],
+        held_end: [i32; 2],
+        squeeze: i32,
+        mode: u32,
+    }
+}
+
+/// What the shader is compiled for.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Variant {
+    pub remembers: bool,
+    pub is_squeezed: bool,
+    /// A texel is one cell, of a rule with more than dead and alive.
+    pub is_shaded: bool,
+    pub is_tinted: bool,
+    /// Densities go by the levels.
+    pub is_relative: bool,
+    pub is_compared: bool,
+}
+
+impl Variant {
+    pub fn shader(self) -> Shader {
+        let Self { remembers, is_squeezed, is_shaded, is_tinted, is_relative, is_compared } = self;
+        let constants = format!(
+            "const REMEMBERS = {remembers};\nconst IS_SQUEEZED = {is_squeezed};\n\
+             const IS_SHADED = {is_shaded};\nconst IS_TINTED = {is_tinted};\n\
+             const IS_RELATIVE = {is_relative};\nconst IS_COMPARED = {is_compared};\n"
+        );
+        let parts = wgsl!("common/texels", "view/modes", "view/cover", "view/colour");
+        Shader { name: "colour", source: (constants + parts).into() }
+    }
+}
+
+/// What a picture is coloured from.
+pub(super) struct Sources<'a> {
+    pub rule: &'a Rule,
+    pub texels: &'a Texels,
+    /// Those of the pattern that it is compared with, at the same level.
+    pub other: Option<&'a Texels>,
+    pub memories: Option<&'a Buffer>,
+    pub levels: &'a Buffer,
+    /// The cells that the picture shows as part of the grid.
+    pub extent: Rect,
+}
+
+#[derive(Default)]
+pub(super) struct Colourist(HashMap<Variant, CoverPipeline>);
+
+impl Colourist {
+    /// The picture is whole once the `encoder` has been submitted.
+    pub fn colour(
+        &mut self,
+        gpu: &Gpu,
+        encoder: &mut wgpu::CommandEncoder,
+        sources: &Sources,
+        request: PictureRequest,
+    ) -> Picture {
+        let Sources { rule, texels, other, memories, levels, extent } = *sources;
+        let (look, level) = (request.look, request.level.max(texels.level));
+        // No grid is wider than so many of its coarsest texels.
+        let shift = (level - texels.level).min(MAX_SIDE.ilog2() - texels.level.min(FULLEST_LEVEL));
+        let to_other =
+            other.map_or(Point::ZERO, |other| (texels.origin - other.origin) >> texels.level);
+        let theirs = other.and_then(Texels::window).map(|window| window.translated(-to_other));
+        let held = texels.window().into_iter().chain(theirs).reduce(Rect::union);
+        let held = held.unwrap_or(Rect::centred(Point::ZERO));
+        let area = Rect::new(held.min(), held.size().max(Point::ONE))
+            .coarsened(shift)
+            .expanded(Point::ONE);
+
+        let palette = if other.is_some() { look.palette } else { look.palette_for(rule) };
+        let [same, only_here, only_there] = palette.comparison_colours();
+        let kinds = if other.is_some() {
+            [same, only_here, only_there, same]
+        } else {
+            palette.activity_colours()
+        };
+        let mut shades = [[0.0; 4]; 256];
+        shades[..rule.states().into()].copy_from_slice(&look.shades(rule));
+        let colouring = gpu.uniform(&ColouringUniform {
+            ramp: palette.0.map(Colour::to_vec4),
+            kinds: kinds.map(Colour::to_vec4),
+            shades,
+            first: ints(area.min() << shift),
+            to_other: ints(to_other),
+            held_first: ints(held.min()),
+            held_end: ints(held.end()),
+            squeeze: 1 << shift,
+            mode: look.mode as u32,
+        });
+        // What a variant does not use must be bound all the same.
+        let buffers = [
+            ("colouring", &colouring),
+            ("layer", &texels.uniform),
+            ("texels", &texels.buffer),
+            ("memories", memories.unwrap_or(&texels.buffer)),
+            ("levels", levels),
+            ("other_layer", &other.unwrap_or(texels).uniform),
+            ("other_texels", &other.unwrap_or(texels).buffer),
+        ];
+        let variant = Variant {
+            remembers: memories.is_some(),
+            is_squeezed: shift > 0,
+            is_shaded: texels.level == 0 && rule.states() > 2,
+            is_tinted: matches!(texels.detail, Detail::Tint(_)),
+            is_relative: look.is_relative_at(texels.level),
+            is_compared: other.is_some(),
+        };
+        let pipeline = self
+            .0
+            .entry(variant)
+            .or_insert_with(|| CoverPipeline::new(gpu, &variant.shader(), FORMAT));
+        let texture = texture(gpu, area.size());
+        let resources = buffers.map(|(name, buffer)| (name, buffer.as_entire_binding()));
+        pipeline.draw(&mut begin_pass(encoder, &texture, palette), resources);
+        let origin = texels.origin + (area.min() << level);
+        Picture { texture, origin, level, extent, palette, grid_lines: look.grid_lines }
+    }
+}
+
+fn texture(gpu: &Gpu, size: Point) -> wgpu::TextureView {
+    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: Some("picture"),
+        size: wgpu::Extent3d {
+            width: size.x as u32,
+            height: size.y as u32,
+            depth_or_array_layers: 1,
+        },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: FORMAT,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    });
+    texture.create_view(&Default::default())
+}

@@ -1,0 +1,36 @@
+//! When the lines between cells are drawn.
+
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    clap::ValueEnum,
+    serde::Serialize,
+    serde::Deserialize,
+)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum GridLines {
+    /// They fade in from 5 to 12 pixels a cell
+    #[default]
+    Auto,
+    /// From 2 pixels a cell
+    On,
+    Off,
+}
+
+impl GridLines {
+    pub const ALL: [Self; 3] = [Self::Auto, Self::On, Self::Off];
+
+    /// At so many pixels to a cell.
+    pub fn opacity(self, zoom: f64) -> f32 {
+        let along = ((zoom as f32 - 5.0) / 7.0).clamp(0.0, 1.0);
+        match self {
+            Self::Auto => along * along * (3.0 - 2.0 * along),
+            Self::On => f32::from(zoom >= 2.0),
+            Self::Off => 0.0,
+        }
+    }
+}

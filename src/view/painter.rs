@@ -1,0 +1,87 @@
+//! Paints what egui has laid out, in the window or in a picture.
+
+use egui::{ClippedPrimitive, Context, FullOutput, TexturesDelta};
+
+use super::ImageSize;
+use crate::gpu::Gpu;
+
+/// What egui wants painted.
+pub(crate) struct Drawing {
+    primitives: Vec<ClippedPrimitive>,
+    textures: TexturesDelta,
+    pixels_per_point: f32,
+}
+
+impl Drawing {
+    pub fn new(context: &Context, output: FullOutput) -> Self {
+        let FullOutput { shapes, textures_delta: textures, pixels_per_point, .. } = output;
+        Self {
+            primitives: context.tessellate(shapes, pixels_per_point),
+            textures,
+            pixels_per_point,
+        }
+    }
+
+    /// Lays out a picture of this size, with no window and no input.
+    pub fn of_picture(
+        context: &Context,
+        size: ImageSize,
+        pixels_per_point: f32,
+        contents: impl FnMut(&mut egui::Ui),
+    ) -> Self {
+        let points = egui::vec2(size.width as f32, size.height as f32) / pixels_per_point;
+        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
+        let mut input = egui::RawInput { screen_rect, ..Default::default() };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(pixels_per_point);
+        Self::new(context, context.run_ui(input, contents))
+    }
+}
+
+pub(crate) struct Painter {
+    gpu: Gpu,
+    renderer: egui_wgpu::Renderer,
+}
+
+impl Painter {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
+        Self { gpu: gpu.clone(), renderer: egui_wgpu::Renderer::new(&gpu.device, format, options) }
+    }
+
+    /// Takes in a drawing's new textures. Later drawings need them even if it is never painted.
+    pub fn prepare(&mut self, drawing: &mut Drawing) {
+        let Gpu { device, queue, .. } = &self.gpu;
+        for (id, deltas) in drawing.textures.set.drain() {
+            deltas.iter().for_each(|delta| self.renderer.update_texture(device, queue, id, delta));
+        }
+    }
+
+    /// Paints a prepared drawing at the end of the pass that `begin` starts, on a target of this `size`.
+    pub fn paint(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        drawing: &Drawing,
+        size: ImageSize,
+        begin: impl FnOnce(&mut wgpu::CommandEncoder) -> wgpu::RenderPass<'static>,
+    ) {
+        let Drawing { ref primitives, pixels_per_point, .. } = *drawing;
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [size.width, size.height],
+            pixels_per_point,
+        };
+        self.renderer.update_buffers(
+            &self.gpu.device,
+            &self.gpu.queue,
+            encoder,
+            primitives,
+            &screen,
+        );
+        self.renderer.render(&mut begin(encoder), primitives, &screen);
+    }
+
+    /// Frees the textures that no later drawing uses.
+    pub fn finish(&mut self, mut drawing: Drawing) {
+        drawing.textures.free.drain().for_each(|id| self.renderer.free_texture(&id));
+    }
+}

@@ -1,0 +1,58 @@
+//! The differences between two patterns.
+
+use super::*;
+use crate::engine::Engines;
+
+/// The pixels that have the colour of a difference, and whether that is "only in the other".
+fn differences(
+    studio: &mut Studio,
+    ours: &mut Universe,
+    theirs: &mut Universe,
+) -> Vec<(DVec2, bool)> {
+    let (observer, other, request) = (ours.observer(), theirs.observer(), studio.request());
+    studio
+        .rasteriser
+        .catch_up(Subject { observer: &observer, other: Some(&other) }, request)
+        .unwrap();
+    let picture = studio.rasteriser.picture(&observer, request).unwrap();
+    let image = studio.draw(&picture);
+    let coloured = pixels(&image).zip(&image.pixels).filter(|(_, colour)| colour[0] != colour[2]);
+    coloured.map(|((pixel, _), colour)| (pixel, colour[2] > colour[0])).collect()
+}
+
+#[test]
+fn exactly_the_pixels_whose_cells_differ_are_coloured_on_both_engines_at_any_zoom() {
+    let rule = rule("345/2/4");
+    let ours = random_cells(&rule, 1);
+    let (live, state) = ours
+        .to_vec()
+        .into_iter()
+        .find(|(cell, _)| cell.abs().max_element() < 30 && ours.get(cell + Point::X) == 0)
+        .unwrap();
+    // One cell has moved within its texel, and one far away gives the other grid another corner and other bands.
+    let (mut theirs, changed) = (ours.clone(), [live, live + Point::X, Point::new(-1100, -700)]);
+    changed.into_iter().zip([0, state, 1]).for_each(|(cell, state)| theirs.set(cell, state));
+
+    for choice in [EngineChoice::Gpu, EngineChoice::HashLife] {
+        let engines = Engines::with(&with_tiny_bands(engine(), true), choice);
+        let [mut ours, mut theirs] =
+            [&ours, &theirs].map(|cells| Twin::new(&engines, &rule, cells.clone()).universe);
+        for level in [0, 1, 3, 5, 7] {
+            let mut studio = Studio::new(0.5_f64.powi(level), Mode::Age);
+            let pixel_of = |cell| studio.camera.pixel_of(Position::middle_of_cell(cell)).floor();
+            let mut expected = Vec::from_iter(
+                changed.map(pixel_of).into_iter().filter(|pixel| pixel.min_element() >= 0.0),
+            );
+            expected.sort_by(|a, b| (a.y, a.x).partial_cmp(&(b.y, b.x)).unwrap());
+            expected.dedup();
+            let (found, are_theirs): (Vec<_>, Vec<_>) =
+                differences(&mut studio, &mut ours, &mut theirs).into_iter().unzip();
+            assert_eq!(found, expected, "{choice:?} at level {level}");
+            assert!(level > 0 || are_theirs == [false, true]);
+        }
+        assert!(
+            !differences(&mut Studio::new(1.0 / 2048.0, Mode::Plain), &mut ours, &mut theirs)
+                .is_empty()
+        );
+    }
+}
