@@ -68,7 +68,7 @@ fn main(@builtin(local_invocation_index) lane: u32) {
         let fullness = sqrt(logarithms.x / f32(SAMPLES));
         levels = Levels(
             eased(levels.mean, mean, 0.08 / gain),
-            eased(levels.centre, mix(0.86, 0.54, fullness), 0.04),
+            eased(levels.centre, mix(0.9, 0.44, fullness), 0.04),
             eased(levels.gain, gain, 0.2 * gain),
             eased(levels.floor, mix(0.58, 0.16, fullness), 0.04),
         );

@@ -8,7 +8,7 @@ use crate::geometry::{Point, Rect};
 use crate::view::Palette;
 
 /// How strongly a cell in a higher state shows, and the fewest cells that share a texel.
-const FAINT: f32 = 0.43;
+const FAINT: f32 = 0.5;
 
 /// White cells on nothing, a texel to a cell unless that would pass `most` texels a side.
 pub(in crate::app) fn silhouette(cells: &Region, most: i64) -> ColorImage {
@@ -44,7 +44,7 @@ pub(in crate::app) fn silhouette(cells: &Region, most: i64) -> ColorImage {
     let heaviest = weights.iter().copied().fold(1.0, f32::max);
     let pixel = |weight: f32| match weight {
         0.0 => Color32::TRANSPARENT,
-        _ => Color32::WHITE.gamma_multiply(FAINT + (1.0 - FAINT) * weight / heaviest),
+        _ => Color32::WHITE.gamma_multiply(FAINT + (1.0 - FAINT) * (weight / heaviest).sqrt()),
     };
     ColorImage::new(
         size.to_array().map(|side| side as usize),
@@ -62,6 +62,14 @@ pub(in crate::app) fn thumbnail(context: &Context, cells: &Region, most: i64) ->
     upload(context, silhouette(cells, most))
 }
 
+/// The share of its frame that a thumbnail may fill.
+const FILL: f32 = 6.0 / 7.0;
+
+/// The most texels that a frame of this `side` can show. More would fade thin lines.
+pub(in crate::app) fn texels_within(context: &Context, side: f32) -> i64 {
+    (side * FILL * context.pixels_per_point()) as i64
+}
+
 /// Takes up a square of this `side`. Only if that is in view is its `texture` asked for.
 pub(in crate::app) fn framed(
     ui: &mut Ui,
@@ -74,7 +82,7 @@ pub(in crate::app) fn framed(
     let Some(texture) = ui.is_rect_visible(frame).then(|| texture(ui.ctx())).flatten() else {
         return;
     };
-    let scale = (side * 6.0 / 7.0 / texture.resolution_vec2().max_elem()).min(side / 7.0);
+    let scale = (side * FILL / texture.resolution_vec2().max_elem()).min(side / 7.0);
     let size = texture.resolution_vec2() * if scale > 1.0 { scale.floor() } else { scale };
     let whole = egui::Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0);
     let picture = egui::Rect::from_center_size(frame.center(), size.max(egui::Vec2::splat(1.0)));
@@ -86,9 +94,6 @@ pub(in crate::app) fn framed(
 pub(in crate::app) struct Thumbnails(rustc_hash::FxHashMap<String, TextureHandle>);
 
 impl Thumbnails {
-    /// Two texels to each point of the usual one.
-    pub const TEXELS: i64 = 96;
-
     /// Takes up a square of this `side`.
     pub fn show(
         &mut self,
@@ -102,7 +107,7 @@ impl Thumbnails {
             Some(
                 self.0
                     .entry(name.into())
-                    .or_insert_with(|| thumbnail(context, &cells(), Self::TEXELS))
+                    .or_insert_with(|| thumbnail(context, &cells(), texels_within(context, side)))
                     .clone(),
             )
         });

@@ -29,6 +29,7 @@ pub(in crate::app) struct ExportForm {
     sizes: Option<(ImageSize, ImageSize)>,
     clip: Clip,
     has_labels: bool,
+    is_typing: bool,
     /// Why the format cannot be made, as of when it was picked.
     lack: Option<String>,
 }
@@ -49,6 +50,7 @@ impl Default for ExportForm {
             sizes: None,
             clip,
             has_labels: true,
+            is_typing: false,
             lack: None,
         }
     }
@@ -63,6 +65,8 @@ impl ExportForm {
     pub(super) fn show(&mut self, ui: &mut Ui, state: &UiState) -> Option<Intent> {
         ui.set_width(400.0);
         ui.heading("Export");
+        // Enter then only ends the typing of a number.
+        let was_typing = std::mem::replace(&mut self.is_typing, ui.ctx().text_edit_focused());
         ui.horizontal(|ui| self.formats(ui));
         let framing = ui.horizontal(|ui| self.subjects(ui, state)).inner;
         let size = ui.horizontal(|ui| self.size(ui, framing, state)).inner;
@@ -87,7 +91,8 @@ impl ExportForm {
             }
             None => small("The colours and the grid lines are those of the Look panel."),
         });
-        confirm(ui, "Export…", problem.is_none()).then(|| {
+        let is_enter = ui.input(|input| input.key_pressed(egui::Key::Enter));
+        (confirm(ui, "Export…", problem.is_none()) && !(was_typing && is_enter)).then(|| {
             let order = Order {
                 framing,
                 size,

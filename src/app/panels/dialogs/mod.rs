@@ -70,7 +70,14 @@ pub(in crate::app) struct Dialogs {
 impl Dialogs {
     pub fn show(&mut self, context: &Context, state: &UiState) -> Option<Intent> {
         let dialog = self.open.as_mut()?;
-        let modal = egui::Modal::new(egui::Id::unique(std::mem::discriminant(dialog)));
+        let id = egui::Id::unique(std::mem::discriminant(dialog));
+        // Held by its top, a dialog can grow without moving what has just been clicked.
+        let top = match dialog {
+            Dialog::Help | Dialog::Archive(..) => 50.0,
+            _ => (context.content_rect().height() - 340.0) / 2.0,
+        };
+        let modal = egui::Modal::new(id)
+            .area(egui::Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]));
         let shown = modal.show(context, |ui| match dialog {
             Dialog::Help => {
                 help::show(ui, state);

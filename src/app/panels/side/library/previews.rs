@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use egui::{ColorImage, Context, TextureHandle, Ui};
 use rustc_hash::FxHashMap;
 
-use crate::app::widgets::{Thumbnails, framed, silhouette, upload};
+use crate::app::widgets::{framed, silhouette, texels_within, upload};
 use crate::pattern::{Draft, Pattern};
 use crate::progress::Progress;
 use crate::rule::Tables;
@@ -43,15 +43,22 @@ pub(super) struct Previews {
     done: FxHashMap<PathBuf, Option<Preview>>,
     /// The files that this pass has shown.
     in_view: Vec<PathBuf>,
+    /// The side of their thumbnails.
+    texels: i64,
     batch: Option<Batch>,
 }
 
-fn read(path: &Path, tables: &Tables, progress: &Progress) -> Option<Preview<ColorImage>> {
+fn read(
+    path: &Path,
+    texels: i64,
+    tables: &Tables,
+    progress: &Progress,
+) -> Option<Preview<ColorImage>> {
     std::fs::metadata(path).ok().filter(|file| file.len() <= MOST_BYTES)?;
     let pattern: Pattern =
         Draft::open(path, tables, progress).and_then(Draft::into_pattern).ok()?;
     Some(Preview {
-        picture: silhouette(&pattern.cells, Thumbnails::TEXELS),
+        picture: silhouette(&pattern.cells, texels),
         name: pattern.info.name().map(Into::into),
         population: pattern.exact_population(),
     })
@@ -66,6 +73,7 @@ impl Previews {
         side: f32,
         palette: Palette,
     ) -> Option<&Preview> {
+        self.texels = texels_within(ui.ctx(), side);
         let preview = self.done.get(path).and_then(Option::as_ref);
         framed(ui, side, palette, |_| {
             self.in_view.push(path.into());
@@ -103,19 +111,19 @@ impl Previews {
         }
         let missing: Vec<PathBuf> =
             in_view.into_iter().filter(|path| !self.done.contains_key(path)).collect();
-        self.batch =
-            (!missing.is_empty()).then(|| Batch::start(missing, tables.clone(), context.clone()));
+        self.batch = (!missing.is_empty())
+            .then(|| Batch::start(missing, self.texels, tables.clone(), context.clone()));
     }
 }
 
 impl Batch {
-    fn start(paths: Vec<PathBuf>, tables: Tables, context: Context) -> Self {
+    fn start(paths: Vec<PathBuf>, texels: i64, tables: Tables, context: Context) -> Self {
         let (sender, results) = mpsc::channel();
         let batch = Self { left: paths.clone(), progress: Progress::default(), results };
         let progress = batch.progress.clone();
         std::thread::spawn(move || {
             for path in paths {
-                let preview = read(&path, &tables, &progress);
+                let preview = read(&path, texels, &tables, &progress);
                 if progress.is_cancelled() || sender.send((path, preview)).is_err() {
                     break;
                 }

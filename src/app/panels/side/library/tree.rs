@@ -16,7 +16,7 @@ use crate::editor::{Command, TabCommand};
 use crate::numbers::grouped;
 
 /// In points.
-const PICTURE: f32 = 44.0;
+const PICTURE: f32 = 56.0;
 const FILE_ROW: f32 = PICTURE + 10.0;
 const FOLDER_ROW: f32 = 28.0;
 const INDENT: f32 = 12.0;
