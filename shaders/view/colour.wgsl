@@ -66,10 +66,11 @@ fn pair_at(texel: vec2i) -> Pair {
 // Zoomed out, every difference has one colour, since a texel may have both kinds.
 fn compared_colour(pair: Pair) -> vec3f {
     let t = brightness(pair.own);
-    let is_missing = layer.level == 0u && pair.own == 0u;
-    let difference = select(colouring.kinds[1], colouring.kinds[2], is_missing).rgb;
-    let strength = select(1.0, 0.6 + 0.4 * t, layer.level > 0u);
-    return mix(colouring.ramp[0].rgb, select(colouring.kinds[0].rgb, difference, pair.differs), select(t, strength, pair.differs));
+    let is_close = layer.level == 0u;
+    let difference = select(colouring.kinds[1], colouring.kinds[2], is_close && pair.own == 0u).rgb;
+    let marked = mix(colouring.ramp[0].rgb, difference, select(0.6 + 0.4 * t, 1.0, is_close));
+    let same = mix(colouring.ramp[0].rgb, colouring.kinds[0].rgb, t);
+    return select(same, marked, pair.differs);
 }
 
 fn texel_colour(texel: vec2i) -> vec3f {

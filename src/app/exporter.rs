@@ -6,9 +6,9 @@ use anyhow::Result;
 
 use super::intent::Intent;
 use super::job::Job;
-use crate::editor::Command;
+use crate::editor::{Command, TabId};
 use crate::engine::{EngineChoice, Engines, GridEngine, Snapshot, Universe};
-use crate::export::{Format, Order, Production};
+use crate::export::{Format, Order, Plan};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
 
@@ -26,9 +26,9 @@ impl Exporter {
     }
 
     /// Returns the command that fetches the cells.
-    pub fn take_path(&mut self, path: PathBuf) -> Option<Command> {
+    pub fn take_path(&mut self, tab: TabId, path: PathBuf) -> Option<Command> {
         self.path = path;
-        Some(Command::Capture { lead_in: self.ordered.as_ref()?.0.look.mode.memory() })
+        Some(Command::Capture { tab, lead_in: self.ordered.as_ref()?.0.look.mode.memory() })
     }
 
     /// Starts on the picture of a `generation`, given its cells or earlier ones.
@@ -38,13 +38,9 @@ impl Exporter {
             (Engines::with(&GridEngine::new(gpu.clone()), choice), self.path.clone());
         self.job = Some(Job::start(move |progress| {
             let universe = Universe::restore(engines, &past, progress)?;
-            let production = Production::prepare(
-                universe,
-                Order { first: generation, ..order },
-                format,
-                progress,
-            )?;
-            Ok(production.write(&path, progress))
+            let plan =
+                Plan::prepare(universe, Order { first: generation, ..order }, format, progress)?;
+            Ok(plan.write(&path, progress))
         }));
     }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::action::Action;
 use super::appearance::Restyle;
-use crate::editor::{Command, Status, TabCommand};
+use crate::editor::{Command, Status, TabCommand, TabId};
 use crate::engine::EngineKind;
 use crate::export::{Format, Order};
 use crate::geometry::{Orientation, Point, Rect};
@@ -24,7 +24,7 @@ pub(super) enum Intent {
     EditLabel(Label),
     /// Asks for a file to export to.
     Export(Box<Order>, Format),
-    ExportTo(PathBuf),
+    ExportTo(TabId, PathBuf),
     /// The clipboard's text, if it has any.
     Paste(Option<String>),
     Notice(String),

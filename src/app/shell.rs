@@ -22,7 +22,7 @@ use super::shortcuts::shortcuts;
 use super::stage::Stage;
 use super::state::UiState;
 use super::{Launch, appearance};
-use crate::editor::{Command, Event, Rewording, Setup, Simulation, abandoned_drawings, note_known};
+use crate::editor::{Command, Event, Rewording, Setup, Simulation, note_all_known};
 use crate::engine::{Engines, Failure, GridEngine};
 use crate::gpu::{Bytes, Gpu};
 use crate::view::{Look, Ride};
@@ -71,13 +71,13 @@ impl Shell {
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Result<Self, Failure> {
         let mut messages = Messages::default();
-        let drawings =
-            places.recovery_folder.as_deref().map(abandoned_drawings).unwrap_or_default();
-        match drawings.iter().filter(|path| launch.warnings.is_empty() && note_known(path)).count()
+        // A warning would take the mention's place, which then waits for another start.
+        if let Some(folder) =
+            places.recovery_folder.as_deref().filter(|_| launch.warnings.is_empty())
         {
-            0 => launch.warnings.drain(..).for_each(|warning| messages.error(warning)),
-            new => messages.mention_recovered(new),
+            messages.mention_recovered(note_all_known(folder));
         }
+        launch.warnings.drain(..).for_each(|warning| messages.error(warning));
         launch.path.iter().for_each(|path| settings.add_recent(path));
 
         let setup = Setup {
@@ -358,9 +358,9 @@ impl Shell {
                 self.exporter.take_order(*order, format);
                 self.files.ask(Purpose::Export(format), context, status, settings);
             }
-            Intent::ExportTo(path) => self
+            Intent::ExportTo(tab, path) => self
                 .exporter
-                .take_path(path)
+                .take_path(tab, path)
                 .into_iter()
                 .for_each(|command| self.simulation.send(command)),
             Intent::Paste(text) => self.use_clipboard(text, Command::Paste),

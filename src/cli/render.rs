@@ -8,7 +8,7 @@ use crate::analysis::{Sample, Selection, USUAL_HORIZON, identify};
 use crate::app::AtlasCamera;
 use crate::engine::{Failure, Universe};
 use crate::export::{
-    Clip, Format, Framing, Order, Production, check_ffmpeg, record, size_to_show, write_png,
+    Clip, Format, Framing, Order, Plan, check_ffmpeg, record, size_to_show, write_png,
 };
 use crate::view::{ImageSize, Look, Mode, Ride};
 
@@ -110,15 +110,14 @@ fn render_pattern(
     format: Format,
 ) -> Result<()> {
     let has_trails = order.clip.is_some() && order.look.mode == Mode::Trails;
-    let production =
-        with_bar("running", |progress| Production::prepare(universe, order, format, progress))?;
-    if has_trails && arguments.generations.is_none() && production.missing_past() > 0 {
-        let generations = production.missing_past();
+    let plan = with_bar("running", |progress| Plan::prepare(universe, order, format, progress))?;
+    if has_trails && arguments.generations.is_none() && plan.missing_past() > 0 {
+        let generations = plan.missing_past();
         terminal::note(format_args!(
             "note: the first frame has no past to leave trails; --generations {generations} starts with them in place"
         ));
     }
-    with_bar("drawing", |progress| production.write(&arguments.output, progress))
+    with_bar("drawing", |progress| plan.write(&arguments.output, progress))
         .with_context(|| cannot_write(&arguments.output))
 }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::document::{PasteMode, Pen};
 use super::history::Rewording;
 use super::playback::Speed;
-use super::tab::TabCommand;
+use super::tab::{TabCommand, TabId};
 use crate::engine::{EngineChoice, Snapshot, Soup};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::library::Entry;
@@ -118,7 +118,11 @@ pub(crate) enum Command {
     Open(PathBuf),
     /// Opens any text that holds a pattern, with its rule, grid and comments.
     OpenText(String),
-    Save(PathBuf),
+    /// It names its tab, which may no longer be in front by its turn.
+    Save {
+        tab: TabId,
+        path: PathBuf,
+    },
     /// Opens a recovery file, which stays unsaved work.
     Recover(PathBuf),
 
@@ -129,6 +133,7 @@ pub(crate) enum Command {
     },
     /// Has the cells reported for an export, from so many generations ago if they are known.
     Capture {
+        tab: TabId,
         lead_in: u64,
     },
     Tab(TabCommand),
@@ -145,6 +150,12 @@ pub(crate) enum Command {
 impl Command {
     pub fn open_entry(entry: &Entry) -> Self {
         Self::Load(Box::new(entry.pattern().into()))
+    }
+
+    /// Saves the first tab.
+    #[cfg(test)]
+    pub fn save(path: PathBuf) -> Self {
+        Self::Save { tab: TabId::default(), path }
     }
 
     /// Whether it stops a run.
@@ -169,7 +180,7 @@ impl Command {
             | Keep { .. }
             | Copy
             | Cancel
-            | Save(_)
+            | Save { .. }
             | AdoptTuning => false,
             Delete | Invert | Randomise(_) | MoveSelection(_) | AdvanceSelection | Turn(_)
             | Cut => has_selection,
@@ -223,7 +234,7 @@ impl Command {
                 | Place(_)
                 | SetPasteMode(_)
                 | Reword(_)
-                | Save(_)
+                | Save { .. }
                 | Keep { .. }
                 // Otherwise the rest would be for another pattern.
                 | Tab(_)
@@ -288,7 +299,7 @@ impl Command {
             Paste(_) | PasteFile(_) | PickUp(_) | Place(_) | SetPasteMode(_) => "Pasting",
             Load(_) => "Loading",
             Open(_) | OpenText(_) => "Opening",
-            Save(_) | Keep { .. } => "Saving",
+            Save { .. } | Keep { .. } => "Saving",
             Recover(_) => "Recovering",
             Identify | FindMovement => "Identifying",
             Census => "Counting objects",

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::document::Document;
 use super::event::Events;
 use super::history::Direction;
-use super::persistence::{Autosave, Recovery};
+use super::persistence::{Autosave, Recovery, Storage};
 use super::playback::{Allowance, Player, Portion};
 use super::tabs::Tabs;
 use super::{Command, Status, TabCommand, TabId};
@@ -19,8 +19,6 @@ pub(super) struct Editor {
     pub player: Player,
     pub events: Events,
     tabs: Tabs,
-    /// What the front has done that counts only once a compared tab has done it too.
-    unmatched: Option<Portion>,
 }
 
 impl Editor {
@@ -31,15 +29,13 @@ impl Editor {
         recovery: Option<Recovery>,
         events: Events,
     ) -> Result<Self, Failure> {
-        let tab = TabId::default();
-        let autosave = Autosave::new(recovery.map(Arc::new), tab, events.clone());
-        let document = Document::new(engines, history_limit, (tab, autosave), events.clone())?;
+        let autosave = Autosave::new(recovery.map(Arc::new), TabId::default(), events.clone());
+        let document = Document::new(engines, history_limit, autosave, events.clone())?;
         let tabs = Tabs::new(history_limit, events.clone());
-        Ok(Self { document, player: Player::default(), events, tabs, unmatched: None })
+        Ok(Self { document, player: Player::default(), events, tabs })
     }
 
-    /// Carries a command out, but for its seek: [`Self::advance`] must follow while there is one,
-    /// and while a compared tab lags.
+    /// Carries a command out, but for its seek: [`Self::advance`] must follow while there is one.
     pub fn execute(&mut self, command: Command, progress: &Progress) {
         let result = self.try_execute(command, progress);
         self.tabs.review(&mut self.document);
@@ -47,7 +43,13 @@ impl Editor {
     }
 
     fn try_execute(&mut self, command: Command, progress: &Progress) -> anyhow::Result<()> {
-        if self.player.is_running() && command.pauses(self.document.selection.is_some()) {
+        if let Command::Save { tab, .. } | Command::Capture { tab, .. } = command
+            && tab != self.document.tab
+        {
+            self.try_execute(Command::Tab(TabCommand::Show(tab)), progress)?;
+            anyhow::ensure!(tab == self.document.tab, "Not saved: that tab has been closed");
+        }
+        if self.player.is_running() && command.pauses(self.document.tools.selection.is_some()) {
             self.player.pause();
             self.document.recount()?;
         }
@@ -56,6 +58,11 @@ impl Editor {
             Command::SetSpeed(speed) => self.player.set_speed(speed),
             Command::SetDoubling(is_on) => self.player.is_doubling = is_on,
             Command::Tab(command) => self.tabs.execute(command, &mut self.document, progress)?,
+            Command::Save { ref path, .. } => {
+                let path = path.clone();
+                self.document.execute(command, progress)?;
+                self.tabs.note_replaced(&path);
+            }
             Command::Run if is_running => {}
             Command::Run => self.run(progress)?,
             Command::Draw { .. } | Command::DrawOn { .. } if is_running => {
@@ -108,7 +115,7 @@ impl Editor {
         self.document.world.seek.is_some()
     }
 
-    /// Whether a compared tab has yet to catch up, so that there is nothing to show.
+    /// Whether a compared tab has yet to catch up.
     pub fn lags(&self) -> bool {
         self.tabs.lags(&self.document)
     }
@@ -119,34 +126,22 @@ impl Editor {
 
     /// Submits one portion of a seek or a run. None if nothing is due, or it has failed.
     pub fn advance(&mut self, allowance: Allowance, progress: &Progress) -> Option<Portion> {
-        let result = self.try_advance(allowance, progress);
+        let result = self.player.advance(&mut self.document, allowance, progress);
         let portion = self.report(result, progress).flatten();
         if !self.is_moving() {
             self.count();
-            self.document.autosave.schedule(&self.document.world, self.document.is_unsaved());
+            self.document.storage.schedule(&self.document.world);
         }
         portion
     }
 
-    fn try_advance(
-        &mut self,
-        allowance: Allowance,
-        progress: &Progress,
-    ) -> anyhow::Result<Option<Portion>> {
-        let portion = match self.unmatched.take() {
-            unmatched if self.lags() => unmatched,
-            _ => self.player.advance(&mut self.document, allowance, progress)?,
-        };
-        if !self.lags() {
-            return Ok(portion);
-        }
-        let (portion, pace) =
-            (portion.unwrap_or_default(), self.player.pace(&self.document, allowance));
-        let must_arrive = self.document.world.seek.is_some_and(|seek| !seek.can_stop);
-        let progress = if must_arrive { Progress::default() } else { progress.unseen() };
-        let work = portion.work + self.tabs.catch_up(&self.document, pace, &progress)?;
-        self.unmatched = self.lags().then_some(Portion { work: Duration::ZERO, ..portion });
-        Ok(Some(Portion { work, ..if self.lags() { Portion::default() } else { portion } }))
+    /// Submits one portion of a compared tab's work, if it lags. Returns the time that it should take.
+    pub fn catch_up(&mut self, allowance: Allowance, progress: &Progress) -> Duration {
+        self.tabs.catch_up(
+            &self.document,
+            self.player.pace(&self.document, allowance),
+            &progress.unseen(),
+        )
     }
 
     /// Brings the count up to date for a picture, as far as there is time.
@@ -167,7 +162,11 @@ impl Editor {
 
     /// How long until [`Self::keep_work_if_due`] has something to do.
     pub fn until_autosave(&self) -> Option<Duration> {
-        self.document.autosave.due().map(|due| due.saturating_duration_since(Instant::now()))
+        self.document
+            .storage
+            .autosave
+            .due()
+            .map(|due| due.saturating_duration_since(Instant::now()))
     }
 
     pub fn keep_work_if_due(&mut self) {
@@ -183,12 +182,14 @@ impl Editor {
         self.player.pause();
         let documents = self.tabs.behind.iter_mut().chain([&mut self.document]);
         let in_danger = documents
-            .filter_map(|document| Some((document.secure_work().err()?, document.tab)))
+            .filter_map(|document| {
+                Some((document.storage.secure_work(&mut document.world).err()?, document.tab))
+            })
             .last();
         if let Some((_, tab)) = in_danger {
             self.execute(Command::Tab(TabCommand::Show(tab)), &Progress::default());
         }
-        self.document.autosave.close(in_danger.map_or(Ok(()), |(reason, _)| Err(reason)));
+        self.document.storage.autosave.close(in_danger.map_or(Ok(()), |(reason, _)| Err(reason)));
     }
 
     /// Lets go of a lost device, and moves to the one that `open` then makes.
@@ -220,14 +221,13 @@ impl Editor {
 
     /// That of a compared tab, while it is in step.
     pub fn other_observer(&mut self) -> Option<Observer> {
-        self.tabs
-            .compared(&self.document)
-            .filter(|(_, obstacle)| obstacle.is_none() && !self.lags())?;
+        self.tabs.compared(&self.document).filter(|(_, obstacle)| obstacle.is_none())?;
         Some(self.tabs.compared_mut()?.world.universe.observer())
     }
 
     pub fn status(&self) -> Status {
-        let Document { world, statistics, files, selection, ghost, opened, .. } = &self.document;
+        let Document { world, statistics, storage: Storage { files, .. }, tools, opened, .. } =
+            &self.document;
         let (universe, state) = (&world.universe, world.state());
         let next = |direction| world.next_operation(direction).map(|operation| operation.name());
         Status {
@@ -237,9 +237,9 @@ impl Editor {
             tables: self.document.tables(),
             hull: universe.hull(),
             timeline: state.timeline.span.clone(),
-            selection: *selection,
+            selection: tools.selection,
             selected: statistics.selected.map(|(count, _)| count),
-            ghost: ghost.clone(),
+            ghost: tools.ghost.clone(),
             awaits_ghost: false,
             paste_mode: self.document.habits.paste_mode,
             is_running: self.player.is_running(),

@@ -3,7 +3,6 @@
 //! A [`Simulation`] takes [`Command`]s, carries them out on its own thread, and publishes [`Frame`]s.
 
 mod command;
-mod comparison;
 mod dispatch;
 mod document;
 mod event;
@@ -21,7 +20,7 @@ pub(crate) use command::{Command, Start};
 pub(crate) use document::{Ghost, PasteMode, Pen, Span};
 pub(crate) use event::Event;
 pub(crate) use history::{PatternId, Rewording};
-pub(crate) use persistence::{abandoned_drawings, discard_drawing, note_known};
+pub(crate) use persistence::{abandoned_drawings, discard_drawing, note_all_known};
 pub(crate) use playback::Speed;
 pub(crate) use simulation::{Fate, Frame, Lens, Setup, Simulation, View};
 pub(crate) use status::Status;

@@ -4,11 +4,11 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::comparison::Obstacle;
 use super::document::{Findings, Ghost, PasteMode, Populations, SelectionCount};
 use super::history::{Description, PatternId, Revision};
 use super::playback::Speed;
 use super::tab::{Tab, TabId};
+use super::tabs::Obstacle;
 use crate::engine::{EngineChoice, EngineKind, Extents};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;

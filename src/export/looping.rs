@@ -2,7 +2,7 @@
 
 use super::Clip;
 use crate::analysis::{Cycle, recurrence};
-use crate::cells::{Cells, Region};
+use crate::cells::Cells;
 use crate::engine::{Failure, Snapshot, Universe};
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
@@ -51,17 +51,16 @@ impl Loop {
         if frames > Clip::MAX_FRAMES { frames - lap } else { frames }
     }
 
-    /// The pattern whole periods earlier, at least so many `generations`, and how many that is.
-    /// Its generation is still that of the start, since there may be no earlier one.
+    /// The pattern whole periods earlier, at least so many `generations`, and how many that is. Where
+    /// there is no such generation, it has the number of the start.
     pub fn past(&self, generations: u64, progress: &Progress) -> Result<(Snapshot, u64), Failure> {
         let laps = generations.div_ceil(self.cycle.period);
         let (back, topology) = (self.cycle.displacement * laps as i64, self.start.rule.topology());
         let moved = |(cell, state): (Point, u8)| Some((topology.resolve(cell - back)?, state));
         let cells: Cells =
             self.start.cells.listed(progress)?.to_vec().into_iter().filter_map(moved).collect();
-        Ok((
-            Snapshot { cells: Region::from(cells).into(), ..self.start.clone() },
-            laps * self.cycle.period,
-        ))
+        let length = laps * self.cycle.period;
+        let generation = self.start.generation.checked_sub(length).unwrap_or(self.start.generation);
+        Ok((Snapshot::of_cells(self.start.rule.clone(), generation, cells), length))
     }
 }

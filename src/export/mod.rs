@@ -4,15 +4,15 @@ mod format;
 mod gif;
 mod looping;
 mod order;
+mod plan;
 mod poster;
-mod production;
 mod recording;
-mod studio;
+mod shooter;
 mod video;
 
 pub(crate) use format::Format;
 pub(crate) use order::{Clip, Framing, Order, size_to_show};
+pub(crate) use plan::Plan;
 pub(crate) use poster::write_png;
-pub(crate) use production::Production;
 pub(crate) use recording::record;
 pub(crate) use video::check_ffmpeg;

@@ -68,9 +68,9 @@ pub(super) struct Sources<'a> {
 }
 
 #[derive(Default)]
-pub(super) struct Colourist(HashMap<Variant, CoverPipeline>);
+pub(super) struct ColourPass(HashMap<Variant, CoverPipeline>);
 
-impl Colourist {
+impl ColourPass {
     /// The picture is whole once the `encoder` has been submitted.
     pub fn colour(
         &mut self,

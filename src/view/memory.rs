@@ -96,7 +96,7 @@ impl ModeMemory {
     }
 
     /// How the texels of a `window` of the whole plane, at that `level`, find theirs in this memory.
-    fn bequest(&self, window: Rect, level: u32) -> Option<(InheritanceUniform, LayerUniform)> {
+    fn inheritance(&self, window: Rect, level: u32) -> Option<(InheritanceUniform, LayerUniform)> {
         let (known, finer) = (self.known?.0, level.min(self.level));
         let (present, earlier) = (level - finer, self.level - finer);
         (present <= INHERITS.0 && earlier <= INHERITS.1).then_some(())?;
@@ -147,9 +147,9 @@ impl ModeMemory {
             is_relative: is_relative.into(),
         });
         let earlier = self.earlier.as_deref();
-        let bequest = earlier.and_then(|earlier| earlier.bequest(now.0, self.level));
+        let mapping = earlier.and_then(|earlier| earlier.inheritance(now.0, self.level));
         let (inheritance, earlier_layer) =
-            bequest.unwrap_or((Zeroable::zeroed(), Zeroable::zeroed()));
+            mapping.unwrap_or((Zeroable::zeroed(), Zeroable::zeroed()));
         let call = gpu.kernel(&REMEMBER, "main").bind([
             ("layer", &layer.uniform),
             ("now", &sample),

@@ -30,7 +30,7 @@ pub(crate) use lettering::paint_labels;
 pub(crate) use look::Look;
 pub(crate) use mode::Mode;
 pub(crate) use offscreen::Offscreen;
-pub(crate) use painter::{Drawing, Painter};
+pub(crate) use painter::{Painter, UiShapes};
 pub(crate) use palette::{Colour, PALETTES, Palette};
 pub(crate) use pass::begin_pass;
 pub(crate) use picture::{Picture, PictureRequest};

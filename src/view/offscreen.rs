@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::pass::begin_pass;
-use super::{Camera, Drawing, Image, ImageSize, Painter, Palette, Picture, Renderer};
+use super::{Camera, Image, ImageSize, Painter, Palette, Picture, Renderer, UiShapes};
 use crate::gpu::{Gpu, GpuError};
 
 /// A texture to draw into and read back.
@@ -52,19 +52,19 @@ impl Offscreen {
     pub fn paint(
         &self,
         painter: &mut Painter,
-        mut drawing: Drawing,
+        mut shapes: UiShapes,
         palette: Palette,
         under: impl FnOnce(&mut wgpu::RenderPass),
     ) -> Result<(), GpuError> {
         let mut encoder = self.gpu.encoder();
-        painter.prepare(&mut drawing);
-        painter.paint(&mut encoder, &drawing, self.size(), |encoder| {
+        painter.prepare(&mut shapes);
+        painter.paint(&mut encoder, &shapes, self.size(), |encoder| {
             let mut pass = begin_pass(encoder, &self.view(), palette);
             under(&mut pass);
             pass
         });
         let result = self.gpu.run(encoder);
-        painter.finish(drawing);
+        painter.finish(shapes);
         result
     }
 

@@ -6,13 +6,13 @@ use super::ImageSize;
 use crate::gpu::Gpu;
 
 /// What egui wants painted.
-pub(crate) struct Drawing {
+pub(crate) struct UiShapes {
     primitives: Vec<ClippedPrimitive>,
     textures: TexturesDelta,
     pixels_per_point: f32,
 }
 
-impl Drawing {
+impl UiShapes {
     pub fn new(context: &Context, output: FullOutput) -> Self {
         let FullOutput { shapes, textures_delta: textures, pixels_per_point, .. } = output;
         Self {
@@ -49,23 +49,23 @@ impl Painter {
         Self { gpu: gpu.clone(), renderer: egui_wgpu::Renderer::new(&gpu.device, format, options) }
     }
 
-    /// Takes in a drawing's new textures. Later drawings need them even if it is never painted.
-    pub fn prepare(&mut self, drawing: &mut Drawing) {
+    /// Takes in their new textures, which later shapes need even if these are never painted.
+    pub fn prepare(&mut self, shapes: &mut UiShapes) {
         let Gpu { device, queue, .. } = &self.gpu;
-        for (id, deltas) in drawing.textures.set.drain() {
+        for (id, deltas) in shapes.textures.set.drain() {
             deltas.iter().for_each(|delta| self.renderer.update_texture(device, queue, id, delta));
         }
     }
 
-    /// Paints a prepared drawing at the end of the pass that `begin` starts, on a target of this `size`.
+    /// Paints prepared shapes at the end of the pass that `begin` starts, on a target of this `size`.
     pub fn paint(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        drawing: &Drawing,
+        shapes: &UiShapes,
         size: ImageSize,
         begin: impl FnOnce(&mut wgpu::CommandEncoder) -> wgpu::RenderPass<'static>,
     ) {
-        let Drawing { ref primitives, pixels_per_point, .. } = *drawing;
+        let UiShapes { ref primitives, pixels_per_point, .. } = *shapes;
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels: [size.width, size.height],
             pixels_per_point,
@@ -80,8 +80,8 @@ impl Painter {
         self.renderer.render(&mut begin(encoder), primitives, &screen);
     }
 
-    /// Frees the textures that no later drawing uses.
-    pub fn finish(&mut self, mut drawing: Drawing) {
-        drawing.textures.free.drain().for_each(|id| self.renderer.free_texture(&id));
+    /// Frees the textures that no later shapes use.
+    pub fn finish(&mut self, mut shapes: UiShapes) {
+        shapes.textures.free.drain().for_each(|id| self.renderer.free_texture(&id));
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::colouring::{Colourist, Sources};
+use super::colouring::{ColourPass, Sources};
 use super::levels::Levels;
 use super::memory::{Memory, ModeMemory};
 use super::{Mode, Picture, PictureRequest, Sampling};
@@ -47,7 +47,7 @@ struct Inputs {
 }
 
 /// The texels that are wanted of an observer.
-struct Order {
+struct TexelRequest {
     cells: Rect,
     level: u32,
     is_coarsest: bool,
@@ -56,7 +56,7 @@ struct Order {
 
 pub(crate) struct Rasteriser {
     gpu: Gpu,
-    colourist: Colourist,
+    colour_pass: ColourPass,
     /// Those of the subject, and of the cells that it is compared with.
     texels: Option<Texels>,
     other: Option<Texels>,
@@ -75,7 +75,7 @@ impl Rasteriser {
     pub fn new(gpu: &Gpu) -> Self {
         Self {
             gpu: gpu.clone(),
-            colourist: Colourist::default(),
+            colour_pass: ColourPass::default(),
             texels: None,
             other: None,
             levels: None,
@@ -112,15 +112,20 @@ impl Rasteriser {
         let as_shown =
             |observer: &Observer| repeated(observer, request).unwrap_or_else(|| observer.clone());
         let (observer, other) = (&as_shown(observer), other.map(as_shown));
-        let order = self.order(observer, other.as_ref(), request);
+        let is_compared = other.is_some();
+        let wanted = self.texels_for(observer, other.as_ref(), request);
         let (gpu, in_flight) = (&self.gpu, &mut self.in_flight);
-        let (mut outcome, mut share) = order.gather(gpu, observer, &mut self.texels, in_flight)?;
+        let (mut outcome, mut share) = wanted.gather(gpu, observer, &mut self.texels, in_flight)?;
         match other {
             Some(other) if outcome == Outcome::Current => {
-                (outcome, share) = order.gather(gpu, &other, &mut self.other, in_flight)?;
+                (outcome, share) = wanted.gather(gpu, &other, &mut self.other, in_flight)?;
             }
             Some(_) => {}
             None => self.other = None,
+        }
+        // Texels of two generations would differ where the patterns do not.
+        if outcome == Outcome::Lagging && is_compared {
+            outcome = Outcome::Unfinished;
         }
         if let Outcome::Current | Outcome::Lagging = outcome {
             self.take_in(observer.generation, request, outcome)?;
@@ -169,12 +174,12 @@ impl Rasteriser {
     }
 
     /// It is for the finest level that was asked for and that the GPU has room for.
-    fn order(
+    fn texels_for(
         &self,
         observer: &Observer,
         other: Option<&Observer>,
         request: PictureRequest,
-    ) -> Order {
+    ) -> TexelRequest {
         let coarsest = observer.coarsest_level_beside(other.unwrap_or(observer));
         let longest = i64::from(self.gpu.device.limits().max_texture_dimension_2d);
         let fits = |&level: &u32| {
@@ -189,7 +194,7 @@ impl Rasteriser {
             None if request.look.mode != Mode::Plain => Detail::Hash,
             None => Detail::Nothing,
         };
-        Order { cells: request.cells, level, is_coarsest: level == coarsest, detail }
+        TexelRequest { cells: request.cells, level, is_coarsest: level == coarsest, detail }
     }
 
     /// Colours the texels, once [`Self::work`] has found them all there.
@@ -220,7 +225,7 @@ impl Rasteriser {
                 .map_or(observer.rule.topology().extent(), |copies| copies.area()),
         };
         let mut encoder = self.gpu.encoder();
-        let picture = Arc::new(self.colourist.colour(&self.gpu, &mut encoder, &sources, request));
+        let picture = Arc::new(self.colour_pass.colour(&self.gpu, &mut encoder, &sources, request));
         self.in_flight.make_room()?;
         self.in_flight.push(self.gpu.submit(encoder)?);
         self.last = Some((inputs, picture.clone()));
@@ -237,7 +242,7 @@ fn capacity_for(texels: Point) -> Point {
     texels.map(|side| (side as u64).next_multiple_of(256) as i64)
 }
 
-impl Order {
+impl TexelRequest {
     /// Submits one portion of the work of bringing the `kept` texels up to date, or new ones.
     fn gather(
         &self,

@@ -91,9 +91,9 @@ impl Desktop {
         self.xdotool(&format!("key {key} sleep 0.3"));
     }
 
-    /// Clicks a cell of the grid as it is fitted: 44 pixels to a cell, about the canvas's middle.
+    /// Clicks a cell of the grid as it is fitted: 42 pixels to a cell, about the canvas's middle.
     fn click(&self, x: i64, y: i64) {
-        self.xdotool(&format!("mousemove {} {} click 1", 661 + 44 * x + 22, 397 + 44 * y + 22));
+        self.xdotool(&format!("mousemove {} {} click 1", 661 + 42 * x + 21, 414 + 42 * y + 21));
     }
 
     fn set_clipboard(&self, text: &str) {
@@ -170,8 +170,10 @@ fn a_pasted_pattern_outlives_a_crash() {
     });
 
     desktop.start();
-    // The offer's Recover button.
-    desktop.xdotool("mousemove 660 717 sleep 0.3 click 1");
+    // The mention's Show button, and then the drawing in the list.
+    desktop.xdotool(
+        "mousemove 822 682 sleep 0.3 click 1 sleep 1 mousemove 1010 205 sleep 0.3 click 1",
+    );
     desktop.wait_for_title("•");
     assert_eq!(desktop.copy(), placed);
 }

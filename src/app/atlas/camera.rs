@@ -9,7 +9,7 @@ use crate::engine::{AtlasGrid, Failure};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::rule::Rule;
-use crate::view::{Drawing, Image, ImageSize, Look, Offscreen, Painter};
+use crate::view::{Image, ImageSize, Look, Offscreen, Painter, UiShapes};
 
 /// Generations from one report of progress to the next.
 const PORTION: u64 = 256;
@@ -53,13 +53,13 @@ impl AtlasCamera {
         }
         self.sheet.set_cells(&self.context, &self.grid.states()?, self.look);
 
-        let drawing =
-            Drawing::of_picture(&self.context, self.size, self.size.pixels_per_point(), |ui| {
+        let shapes =
+            UiShapes::of_picture(&self.context, self.size, self.size.pixels_per_point(), |ui| {
                 ui.painter().rect_filled(ui.max_rect(), 0.0, theme::PANEL);
                 self.sheet.show(ui);
             });
         let target = Offscreen::new(&self.gpu, self.size, Offscreen::FORMAT);
-        target.paint(&mut self.painter, drawing, self.look.palette, |_| {})?;
+        target.paint(&mut self.painter, shapes, self.look.palette, |_| {})?;
         Ok(target.image()?)
     }
 }

@@ -90,10 +90,10 @@ impl Messages {
     }
 
     pub fn mention_recovered(&mut self, drawings: usize) {
-        let text = if drawings == 1 {
-            "An unsaved drawing was".into()
-        } else {
-            format!("{drawings} unsaved drawings were")
+        let text = match drawings {
+            0 => return,
+            1 => "An unsaved drawing was".into(),
+            _ => format!("{drawings} unsaved drawings were"),
         };
         self.prompt = Some(Message::new(Kind::Recovered, &format!("{text} kept, in the Library")));
     }

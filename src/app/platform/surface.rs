@@ -8,7 +8,7 @@ use winit::window::Window;
 
 use crate::app::shell::Shell;
 use crate::gpu::{Choice, Gpu};
-use crate::view::{Drawing, ImageSize, Painter, Renderer, begin_pass};
+use crate::view::{ImageSize, Painter, Renderer, UiShapes, begin_pass};
 
 pub(super) struct WindowSurface {
     instance: wgpu::Instance,
@@ -53,7 +53,7 @@ impl WindowSurface {
     }
 
     /// Paints the grid with the controls over it. False if the surface was not ready for a frame.
-    pub fn paint(&mut self, shell: &mut Shell, mut controls: Drawing) -> Result<bool> {
+    pub fn paint(&mut self, shell: &mut Shell, mut controls: UiShapes) -> Result<bool> {
         self.painter.prepare(&mut controls);
         let frame = self.acquire()?;
         let is_ready = frame.is_some();

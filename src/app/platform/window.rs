@@ -24,7 +24,7 @@ use crate::engine::{Engines, GridEngine, tune};
 use crate::folders;
 use crate::gpu::{self, Choice};
 use crate::progress::Progress;
-use crate::view::Drawing;
+use crate::view::UiShapes;
 
 const SMALLEST: LogicalSize<u16> = LogicalSize::new(640, 480);
 /// Where the display does not pace the frames, they come no faster than this.
@@ -250,7 +250,7 @@ impl OpenWindow {
     }
 
     /// Runs egui until all the input has been taken. Only the last pass is painted.
-    fn lay_out(&mut self, context: &egui::Context) -> Drawing {
+    fn lay_out(&mut self, context: &egui::Context) -> UiShapes {
         // Large text gives way where the controls would no longer fit.
         let size = self.window.inner_size().to_logical::<f32>(self.window.scale_factor());
         let room =
@@ -273,7 +273,7 @@ impl OpenWindow {
             .viewport_output
             .values()
             .for_each(|viewport| self.want_frame(viewport.repaint_delay));
-        Drawing::new(context, output)
+        UiShapes::new(context, output)
     }
 
     /// Keeps the title and the settings file true.

@@ -5,19 +5,19 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::drawing::Stroke;
 use super::habits::Habits;
 use super::statistics::Statistics;
-use super::{Ghost, SelectionCount, clipboard, envelope, selection};
+use super::tools::Tools;
+use super::{Ghost, clipboard, envelope};
 use crate::analysis::{self, Identity, USUAL_HORIZON};
 use crate::editor::event::{Event, Events};
 use crate::editor::history::{Description, Direction, Operation, PatternId, Rewording, World};
-use crate::editor::persistence::{Autosave, Files, Mention, keep, save};
+use crate::editor::persistence::{Autosave, Mention, Storage, save_as_new};
 use crate::editor::{Command, Start, Tab, TabId};
-use crate::engine::{Edit, Engines, Failure, Fill, Snapshot, Soup};
-use crate::geometry::{Orientation, Point, Rect};
+use crate::engine::{Engines, Failure, Fill, Snapshot, Soup};
+use crate::geometry::Rect;
 use crate::gpu::Bytes;
-use crate::pattern::{Draft, Info, Pattern, PatternError};
+use crate::pattern::{Draft, PatternError};
 use crate::progress::Progress;
 use crate::rule::{Background, Rule, Tables};
 
@@ -28,16 +28,13 @@ pub(in crate::editor) struct Document {
     pub tab: TabId,
     pub world: World,
     pub statistics: Statistics,
-    pub files: Files,
-    pub autosave: Autosave,
-    pub selection: Option<Rect>,
-    pub ghost: Option<Ghost>,
+    pub storage: Storage,
+    pub tools: Tools,
     /// How many patterns have been opened.
     pub opened: u64,
     pub habits: Habits,
     /// The pattern that was forked from another tab's.
     fork: Option<PatternId>,
-    stroke: Stroke,
     events: Events,
 }
 
@@ -46,86 +43,61 @@ impl Document {
     pub fn new(
         engines: Engines,
         history_limit: Bytes,
-        (tab, autosave): (TabId, Autosave),
+        autosave: Autosave,
         events: Events,
     ) -> Result<Self, Failure> {
-        let (world, mut files) =
-            (World::new(engines, history_limit, events.clone())?, Files::default());
-        files.note_opened(&world, None);
+        let world = World::new(engines, history_limit, events.clone())?;
         Ok(Self {
-            tab,
+            tab: autosave.tab,
+            storage: Storage::new(&world, autosave),
             world,
             statistics: Statistics::default(),
-            files,
-            autosave,
-            selection: None,
-            ghost: None,
+            tools: Tools::new(events.clone()),
             opened: 0,
             habits: Habits::default(),
             fork: None,
-            stroke: Stroke::Nothing,
             events,
         })
     }
 
-    /// One for a new tab, with an empty plane under the same rule.
-    pub fn sibling(
+    /// One for a new tab: a `fork` of the pattern as it stands, or else an empty plane under its rule.
+    pub fn for_tab(
         &self,
         tab: TabId,
         history_limit: Bytes,
+        fork: bool,
         progress: &Progress,
     ) -> Result<Self, Failure> {
-        let snapshot =
-            Snapshot { rule: self.world.universe.rule().unbounded(), ..Snapshot::default() };
-        self.for_tab(tab, history_limit, &snapshot, Description::default(), progress)
-    }
-
-    /// One for a new tab, with the pattern as it stands.
-    pub fn forked(
-        &self,
-        tab: TabId,
-        history_limit: Bytes,
-        progress: &Progress,
-    ) -> Result<Self, Failure> {
-        let (snapshot, description) =
-            (self.world.snapshot(progress)?, self.world.state().description.clone());
-        let fork = self.for_tab(tab, history_limit, &snapshot, description, progress)?;
-        Ok(Self {
-            fork: Some(fork.world.state().pattern),
-            selection: self.selection,
-            opened: self.opened,
-            ..fork
-        })
-    }
-
-    fn for_tab(
-        &self,
-        tab: TabId,
-        history_limit: Bytes,
-        snapshot: &Snapshot,
-        description: Description,
-        progress: &Progress,
-    ) -> Result<Self, Failure> {
-        let engines = self.world.universe.engines().clone();
-        let mut document = Self::new(
-            engines,
+        let (world, autosave) = (&self.world, self.storage.autosave.for_tab(tab));
+        let mut new = Self::new(
+            world.universe.engines().clone(),
             history_limit,
-            (tab, self.autosave.for_tab(tab)),
+            autosave,
             self.events.clone(),
         )?;
-        document.replace(snapshot, description, None, progress)?;
-        Ok(document)
+        if !fork {
+            let plane = Snapshot { rule: world.universe.rule().unbounded(), ..Snapshot::default() };
+            return new.replace(&plane, Description::default(), None, progress).map(|()| new);
+        }
+        new.replace(&world.snapshot(progress)?, world.state().description.clone(), None, progress)?;
+        (new.fork, new.opened, new.tools.selection) =
+            (Some(new.world.state().pattern), self.opened, self.tools.selection);
+        if self.is_unsaved() {
+            new.storage.files.note_unsaved(&new.world, None);
+            new.storage.schedule(&new.world);
+        }
+        Ok(new)
     }
 
     /// See [`World::revive`].
     pub fn revive(&mut self, engines: &Engines) -> Result<(), Failure> {
         self.world.revive(engines)?;
-        self.autosave.schedule(&self.world, self.is_unsaved());
+        self.storage.schedule(&self.world);
         self.recount()
     }
 
     pub fn as_tab(&self) -> Tab {
-        let (state, path) = (self.world.state(), self.files.path(&self.world));
+        let (state, path) = (self.world.state(), self.storage.files.path(&self.world));
         let file_name = path.and_then(Path::file_name).map(|name| name.to_string_lossy());
         let name = file_name.as_deref().or(state.description.info.name());
         let title = match name {
@@ -138,7 +110,7 @@ impl Document {
     }
 
     pub fn is_unsaved(&self) -> bool {
-        self.files.is_unsaved(&self.world)
+        self.storage.files.is_unsaved(&self.world)
     }
 
     /// Where a rule's name is looked up.
@@ -147,45 +119,17 @@ impl Document {
     }
 
     pub fn recount(&mut self) -> Result<(), Failure> {
-        let extents = self.world.universe.extents()?;
-        self.statistics.add_count(self.world.universe.generation(), extents);
-        Ok(())
+        self.statistics.count(&mut self.world.universe)
     }
 
-    /// Counts the selection, unless its last count still holds.
     pub fn count_selection(&mut self) -> Result<(), Failure> {
-        let (universe, counted) = (&mut self.world.universe, &mut self.statistics.selected);
-        let generation = universe.generation();
-        if let Some(rect) = self.selection
-            && counted.is_none_or(|(count, then)| (count.rect, then) != (rect, generation))
-        {
-            *counted = Some((
-                SelectionCount { rect, population: universe.population_within(rect)? },
-                generation,
-            ));
-        }
-        Ok(())
+        self.tools
+            .selection
+            .map_or(Ok(()), |rect| self.statistics.count_within(&mut self.world.universe, rect))
     }
 
-    /// Hands unsaved work to the recovery thread, and says why not if it is held nowhere.
-    pub fn secure_work(&mut self) -> Result<(), String> {
-        let kept = self.keep_work(&Progress::default());
-        self.autosave.verdict(self.is_unsaved(), kept)
-    }
-
-    /// Hands unsaved work to the recovery thread, unless that has it already.
     pub fn keep_work(&mut self, progress: &Progress) -> Result<(), Failure> {
-        let is_unsaved = self.is_unsaved();
-        self.autosave.keep(&mut self.world, is_unsaved, progress)
-    }
-
-    /// Leaves unsaved work in a recovery file that later work will not touch.
-    fn set_work_aside(&mut self, mention: Mention, progress: &Progress) -> Result<(), Failure> {
-        if self.is_unsaved() {
-            self.keep_work(progress)?;
-            self.autosave.set_aside(mention);
-        }
-        Ok(())
+        self.storage.keep_work(&mut self.world, progress)
     }
 
     /// A command either makes its whole change or none. Going forward in time leaves a seek.
@@ -199,13 +143,14 @@ impl Document {
         if state.branch != branch {
             self.statistics.forget_from(state.timeline.first());
         }
-        self.selection = self.selection.and_then(|rect| rect.intersection(self.grid()));
-        self.autosave.schedule(&self.world, self.is_unsaved());
+        let grid = self.world.universe.rule().topology().extent();
+        self.tools.selection = self.tools.selection.and_then(|rect| rect.intersection(grid));
+        self.storage.schedule(&self.world);
         result
     }
 
     fn carry_out(&mut self, command: Command, progress: &Progress) -> Result<()> {
-        let world = &mut self.world;
+        let (world, tools) = (&mut self.world, &mut self.tools);
         let now = world.universe.generation();
         match command {
             Command::Pause | Command::SetSpeed(_) | Command::SetDoubling(_) | Command::Tab(_) => {}
@@ -213,7 +158,7 @@ impl Document {
             // If there is no room for a second copy of the cells, the old kernel serves on.
             Command::AdoptTuning => _ = world.universe.adopt_tuning(progress),
             Command::Run => {
-                self.ghost = None;
+                tools.ghost = None;
                 world.depart(Operation::Other("run"), progress)?;
             }
             Command::Step => {
@@ -226,31 +171,24 @@ impl Document {
             Command::Scrub(goal) => world.go_to(Operation::Scrub, goal, progress)?,
             Command::Reset => {
                 if world.has_later_edits() {
-                    self.set_work_aside(Mention::Once, progress)?;
+                    self.storage.set_work_aside(&mut self.world, Mention::Once, progress)?;
                 }
                 self.world.reset(progress)?;
             }
 
-            Command::Draw { from, .. } | Command::Place(from) if self.ghost.is_some() => {
-                self.stroke = Stroke::Placed;
-                if let Some(ghost) = &self.ghost
-                    && let Some(rect) =
-                        ghost.place(from, self.habits.paste_mode, world, &self.events, progress)?
-                {
-                    (self.selection, self.ghost) = (Some(rect), None);
-                }
-            }
-            Command::Place(_) => {}
-            Command::SetPasteMode(mode) => self.habits.paste_mode = mode,
             Command::MakeGenerationZero => self.renumber(progress)?,
-            Command::Draw { from, to, pen } => {
-                self.stroke = Stroke::Nothing;
-                self.stroke.extend(world, from, to, pen, progress)?;
+
+            Command::Draw { from, to, pen } if tools.ghost.is_none() => {
+                tools.start_stroke(world, from, to, pen, progress)?
             }
+            Command::Draw { from, .. } | Command::Place(from) => {
+                tools.place(world, from, self.habits.paste_mode, progress)?
+            }
+            Command::SetPasteMode(mode) => self.habits.paste_mode = mode,
             Command::DrawOn { from, to, pen } => {
-                self.stroke.extend(world, from, to, pen, progress)?
+                tools.stroke.extend(world, from, to, pen, progress)?
             }
-            Command::TakeBackStroke if !self.stroke.is_last_change(world) => {}
+            Command::TakeBackStroke if !tools.stroke.is_last_change(world) => {}
             Command::TakeBackStroke | Command::Undo => self.travel(Direction::Undo, progress)?,
             Command::Redo => self.travel(Direction::Redo, progress)?,
 
@@ -260,35 +198,28 @@ impl Document {
             }
             Command::Sample => {
                 let sample =
-                    analysis::Sample::taken_from(&mut world.universe, self.selection, progress)?;
+                    analysis::Sample::taken_from(&mut world.universe, tools.selection, progress)?;
                 self.events.send(Event::Sampled(sample));
             }
-            Command::Select(rect) => self.selection = rect,
+            Command::Select(rect) => tools.selection = rect,
             Command::SelectAll => {
                 let universe = &mut world.universe;
-                self.selection = universe.extent()?.bounds.or(universe.rule().topology().bounded());
+                tools.selection =
+                    universe.extent()?.bounds.or(universe.rule().topology().bounded());
             }
-            Command::Cancel if self.ghost.is_some() => self.ghost = None,
-            Command::Cancel => self.selection = None,
+            Command::Cancel => tools.cancel(),
             Command::Clear => self.restart(None, progress)?,
-            Command::Randomise(soup) if self.selection.is_none() => {
+            Command::Randomise(soup) if tools.selection.is_none() => {
                 self.restart(Some(soup), progress)?
             }
-            Command::Randomise(soup) => self.fill("random fill", Fill::Soup(soup), progress)?,
-            Command::Delete => self.fill("delete", Fill::Clear, progress)?,
-            Command::Invert => self.fill("inversion", Fill::Invert, progress)?,
-            Command::MoveSelection(by) => match &mut self.ghost {
-                Some(ghost) => ghost.nudge(by),
-                None => self.transplant(Orientation::IDENTITY, by, progress)?,
-            },
-            Command::Turn(orientation) => self.turn(orientation, progress)?,
-            Command::AdvanceSelection => {
-                if let Some(ghost) = &mut self.ghost {
-                    *ghost = ghost.stepped(world, progress)?;
-                } else if let Some(rect) = self.selected() {
-                    self.selection = Some(selection::advance(&mut self.world, rect, progress)?);
-                }
+            Command::Randomise(soup) => {
+                tools.fill(world, "random fill", Fill::Soup(soup), progress)?
             }
+            Command::Delete => tools.fill(world, "delete", Fill::Clear, progress)?,
+            Command::Invert => tools.fill(world, "inversion", Fill::Invert, progress)?,
+            Command::MoveSelection(by) => tools.shift(world, by, progress)?,
+            Command::Turn(orientation) => tools.turn(world, orientation, progress)?,
+            Command::AdvanceSelection => tools.step(world, progress)?,
             Command::Reword(rewording) => {
                 world.reword(&rewording)?;
                 if let Rewording::Author(_) = rewording {
@@ -301,12 +232,12 @@ impl Document {
             Command::ClearEnvelope => envelope::clear(world, progress)?,
             Command::SetTables(tables) => self.habits.tables = tables,
 
-            Command::Copy => clipboard::copy(&self.excerpt(progress)?, &self.events)?,
+            Command::Copy => clipboard::copy(&tools.excerpt(world, progress)?, &self.events)?,
             Command::Cut => {
-                if self.selection.is_some() {
-                    clipboard::copy(&self.excerpt(progress)?, &self.events)?;
+                if tools.selection.is_some() {
+                    clipboard::copy(&tools.excerpt(world, progress)?, &self.events)?;
                 }
-                self.fill("cut", Fill::Clear, progress)?;
+                tools.fill(world, "cut", Fill::Clear, progress)?;
             }
             Command::Paste(text) => {
                 let draft = Draft::read(text.as_bytes(), &self.tables(), progress);
@@ -344,14 +275,18 @@ impl Document {
             }
             Command::Recover(path) => {
                 self.open(&path, progress)?;
-                self.files.note_unsaved(&self.world, None);
+                self.storage.files.note_unsaved(&self.world, None);
                 self.world.settle_credit();
-                self.autosave.take_over(path);
+                self.storage.autosave.take_over(path);
             }
-            Command::Save(path) => self.save(&path, progress)?,
+            Command::Save { path, .. } => {
+                let pattern = world.pattern(progress)?;
+                self.events.notice(self.storage.save(world, &pattern, &path, progress)?);
+                self.events.send(Event::Saved(path));
+            }
 
-            Command::Keep { folder, name } => self.keep(&folder, &name, progress)?,
-            Command::Capture { lead_in } => self
+            Command::Keep { folder, name } => self.add_to_library(&folder, &name, progress)?,
+            Command::Capture { lead_in, .. } => self
                 .events
                 .send(Event::Captured { past: world.past(lead_in, progress)?, generation: now }),
             Command::Identify => _ = self.identify(progress)?,
@@ -366,7 +301,7 @@ impl Document {
             }
             Command::Census => {
                 let (cells, engines) =
-                    (self.excerpt(progress)?.into(), self.world.universe.engines());
+                    (tools.excerpt(world, progress)?.into(), world.universe.engines());
                 let census = analysis::census(engines, &cells, progress)?;
                 self.statistics.findings.census = Some(Arc::new(census));
             }
@@ -374,42 +309,17 @@ impl Document {
         Ok(())
     }
 
-    /// The cells that the rule's grid has.
-    fn grid(&self) -> Rect {
-        self.world.universe.rule().topology().extent()
-    }
-
-    /// The selection, for a command that needs one.
-    fn selected(&self) -> Option<Rect> {
-        if self.selection.is_none() {
-            self.events.notice("Select some cells first");
-        }
-        self.selection
-    }
-
-    fn pattern(&self, progress: &Progress) -> Result<Pattern, Failure> {
-        let info = Info::clone(&self.world.state().description.info);
-        Ok(Pattern { info, ..self.world.universe.pattern(progress)? })
-    }
-
-    /// The selection, or with none everything, as a pattern of its own.
-    fn excerpt(&self, progress: &Progress) -> Result<Pattern, Failure> {
-        let Some(rect) = self.selection else { return self.pattern(progress) };
-        let Snapshot { rule, generation, cells, .. } =
-            selection::excerpt(&self.world.universe, rect, progress)?;
-        let cells = Arc::unwrap_or_clone(cells);
-        Ok(Pattern { cells, rule, generation, ..Pattern::default() })
-    }
-
     fn identify(&mut self, progress: &Progress) -> Result<Arc<Identity>, Failure> {
-        let (cells, engines) = (self.excerpt(progress)?.into(), self.world.universe.engines());
+        let (cells, engines) =
+            (self.tools.excerpt(&self.world, progress)?.into(), self.world.universe.engines());
         let identity = analysis::identify(engines, &cells, USUAL_HORIZON, progress)?;
         Ok(self.statistics.findings.identity.insert(identity.into()).clone())
     }
 
     /// Makes the present cells the pattern's start.
     fn renumber(&mut self, progress: &Progress) -> Result<()> {
-        let (universe, path) = (&self.world.universe, self.files.path(&self.world).map(Into::into));
+        let (universe, path) =
+            (&self.world.universe, self.storage.files.path(&self.world).map(Into::into));
         if universe.generation() == 0 {
             self.events.notice("This is generation 0 already");
             return Ok(());
@@ -419,69 +329,23 @@ impl Document {
                 || universe.generation().is_multiple_of(2),
             "Under this rule empty space flashes, so only an even generation can become generation 0"
         );
+        self.storage.set_past_aside(&mut self.world, progress)?;
         let snapshot = Snapshot { generation: 0, ..self.world.snapshot(progress)? };
         let description = self.world.state().description.clone();
         self.world.load(Operation::Other("renumbering"), &snapshot, description, progress)?;
-        self.files.note_unsaved(&self.world, path);
+        self.storage.files.note_unsaved(&self.world, path);
         Ok(())
     }
 
     fn travel(&mut self, direction: Direction, progress: &Progress) -> Result<(), Failure> {
         let stays = self.world.pattern_after(direction) == self.world.state().pattern;
         if !stays {
-            self.set_work_aside(Mention::Once, progress)?;
+            self.storage.set_work_aside(&mut self.world, Mention::Once, progress)?;
         }
         let (was_unsaved, revision) = (self.is_unsaved(), self.world.state().revision);
-        self.selection = self.world.travel(direction, progress)?.or(self.selection);
+        self.tools.selection = self.world.travel(direction, progress)?.or(self.tools.selection);
         if stays && was_unsaved && !self.is_unsaved() && self.world.state().revision != revision {
-            self.autosave.discard();
-        }
-        Ok(())
-    }
-
-    fn fill(
-        &mut self,
-        label: &'static str,
-        fill: Fill,
-        progress: &Progress,
-    ) -> Result<(), Failure> {
-        let Some(rect) = self.selected() else { return Ok(()) };
-        self.world.edit(label, &[rect], &[Edit::Fill(rect, fill)], progress)
-    }
-
-    fn turn(&mut self, orientation: Orientation, progress: &Progress) -> Result<(), Failure> {
-        let rule = self.world.universe.rule();
-        if !rule.is_symmetric(orientation) {
-            self.events.notice(match rule.table() {
-                Some(_) => "Under this rule the turned cells may behave differently",
-                None => {
-                    "This rule lacks that symmetry, so the turned cells will behave differently"
-                }
-            });
-        }
-        match &mut self.ghost {
-            Some(ghost) => *ghost = ghost.turned(orientation),
-            None => self.transplant(orientation, Point::ZERO, progress)?,
-        }
-        Ok(())
-    }
-
-    /// Turns the selection about its middle, and moves it.
-    fn transplant(
-        &mut self,
-        orientation: Orientation,
-        by: Point,
-        progress: &Progress,
-    ) -> Result<(), Failure> {
-        let Some(from) = self.selected() else { return Ok(()) };
-        let size = orientation.size(from.size());
-        // Halving each size on its own brings four quarter turns back to where they began.
-        let onto = Rect::new(from.min() + from.size() / 2 - size / 2 + by, size);
-        if self.grid().encloses(onto) {
-            selection::transplant(&mut self.world, from, orientation, onto, progress)?;
-            self.selection = Some(onto);
-        } else {
-            self.events.notice("The selection would not fit in the grid");
+            self.storage.autosave.discard();
         }
         Ok(())
     }
@@ -490,7 +354,7 @@ impl Document {
         if draft.is_only_a_rule {
             return self.take_rule(&draft.rule(), progress);
         }
-        self.ghost = Some(Ghost::pick_up(draft, &mut self.world, &self.events, progress)?);
+        self.tools.ghost = Some(Ghost::pick_up(draft, &mut self.world, &self.events, progress)?);
         Ok(())
     }
 
@@ -511,12 +375,12 @@ impl Document {
         let soup = soup.map(|soup| (Rect::centred(size), soup));
         let snapshot = Snapshot { rule, soup, ..Snapshot::default() };
         self.world.load(operation, &snapshot, Description::default(), progress)?;
-        self.files.note_opened(&self.world, None);
+        self.storage.files.note_opened(&self.world, None);
         Ok(())
     }
 
     fn load(&mut self, start: &Start, progress: &Progress) -> Result<(), Failure> {
-        self.set_work_aside(Mention::Once, progress)?;
+        self.storage.set_work_aside(&mut self.world, Mention::Once, progress)?;
         let description = Description::opened(start.info.clone(), self.habits.author.as_deref());
         self.replace(&start.snapshot, description, start.path.clone(), progress)
     }
@@ -529,8 +393,8 @@ impl Document {
         progress: &Progress,
     ) -> Result<(), Failure> {
         self.world.load(Operation::Load, snapshot, description, progress)?;
-        self.files.note_opened(&self.world, path);
-        (self.selection, self.ghost, self.statistics) = Default::default();
+        self.storage.files.note_opened(&self.world, path);
+        (self.tools.selection, self.tools.ghost, self.statistics) = Default::default();
         self.opened += 1;
         // The camera is set by the first status of this pattern that the window sees.
         self.recount()
@@ -559,28 +423,13 @@ impl Document {
         Ok(())
     }
 
-    fn keep(&self, folder: &Path, name: &str, progress: &Progress) -> Result<()> {
-        let mut pattern = self.excerpt(progress)?;
+    fn add_to_library(&self, folder: &Path, name: &str, progress: &Progress) -> Result<()> {
+        let mut pattern = self.tools.excerpt(&self.world, progress)?;
         ensure!(pattern.cells.population() > 0, "There are no cells to keep");
         pattern.info.set_name(name);
-        let path = keep(&pattern, folder, name, progress)
+        let path = save_as_new(&pattern, folder, name, progress)
             .with_context(|| format!("Cannot keep it in {}", folder.display()))?;
         self.events.notice(format!("Kept in your library, as {}", path.display()));
-        Ok(())
-    }
-
-    fn save(&mut self, path: &Path, progress: &Progress) -> Result<()> {
-        let report = save(&self.pattern(progress)?, path, self.world.state().start, progress)?;
-        // What was drawn does not follow from what it has become.
-        if self.world.universe.generation() > self.world.state().timeline.first() {
-            self.set_work_aside(Mention::Never, &progress.uncancellable())?;
-        }
-        if self.is_unsaved() {
-            self.autosave.discard();
-        }
-        self.files.note_saved(&mut self.world, path);
-        self.events.notice(report);
-        self.events.send(Event::Saved(path.into()));
         Ok(())
     }
 }

@@ -44,6 +44,8 @@ pub(crate) struct Ghost {
     size: Point,
     /// How far its middle lies from the pointer.
     shift: Point,
+    /// Where stepping has taken its corner. Among triangles, that decides which of them point up.
+    origin: Point,
     /// The one that their states belong to.
     rule: Rule,
 }
@@ -51,7 +53,14 @@ pub(crate) struct Ghost {
 impl Ghost {
     fn new(cells: Region, rule: &Rule) -> Self {
         let size = cells.bounds().map_or(Point::ONE, Rect::size);
-        Self { cells: cells.into(), phase: 0, size, shift: Point::ZERO, rule: rule.clone() }
+        Self {
+            cells: cells.into(),
+            phase: 0,
+            size,
+            shift: Point::ZERO,
+            origin: Point::ZERO,
+            rule: rule.clone(),
+        }
     }
 
     /// Where it lies with the pointer on a cell.
@@ -83,12 +92,18 @@ impl Ghost {
     /// It one generation on, where that takes it.
     pub(super) fn stepped(&self, world: &World, progress: &Progress) -> Result<Self> {
         let rule = world.universe.rule();
-        let mut cells =
-            selection::stepped_alone(&world.universe, self.cells_under(rule).into(), progress)?;
+        let mut cells = self.cells_under(rule);
+        cells.translate(self.origin);
+        cells = selection::stepped_alone(&world.universe, cells.into(), progress)?;
         let bounds = cells.bounds().context("The next generation of the paste has no cells")?;
         cells.translate(-bounds.min());
-        let shift = self.around(Point::ZERO).min() + bounds.min() + bounds.size() / 2;
-        Ok(Self { phase: self.phase + 1, shift, ..Self::new(cells, rule) })
+        let corner = self.around(Point::ZERO).min() + bounds.min() - self.origin;
+        Ok(Self {
+            phase: self.phase + 1,
+            shift: corner + bounds.size() / 2,
+            origin: bounds.min(),
+            ..Self::new(cells, rule)
+        })
     }
 
     /// An empty grid takes on the pattern's rule; any other keeps its own.

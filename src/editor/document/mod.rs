@@ -10,6 +10,7 @@ mod pen;
 mod populations;
 mod selection;
 mod statistics;
+mod tools;
 
 pub(super) use commands::Document;
 pub(crate) use ghost::{Ghost, PasteMode};

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Populations;
 use crate::analysis::{Census, Identity};
-use crate::engine::Extents;
+use crate::engine::{Extents, Failure, Universe};
 use crate::geometry::Rect;
 
 #[derive(Clone, Default)]
@@ -33,6 +33,23 @@ impl Statistics {
     pub fn add_count(&mut self, generation: u64, extents: Extents) {
         self.extents = extents;
         Arc::make_mut(&mut self.populations).add(generation, extents.live.population);
+    }
+
+    pub fn count(&mut self, universe: &mut Universe) -> Result<(), Failure> {
+        self.add_count(universe.generation(), universe.extents()?);
+        Ok(())
+    }
+
+    /// Counts a selection, unless its last count still holds.
+    pub fn count_within(&mut self, universe: &mut Universe, rect: Rect) -> Result<(), Failure> {
+        let generation = universe.generation();
+        if self.selected.is_none_or(|(count, then)| (count.rect, then) != (rect, generation)) {
+            self.selected = Some((
+                SelectionCount { rect, population: universe.population_within(rect)? },
+                generation,
+            ));
+        }
+        Ok(())
     }
 
     /// For after an edit, which changes all that follows.

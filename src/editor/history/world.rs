@@ -15,6 +15,7 @@ use crate::editor::event::Events;
 use crate::engine::{Edit, EngineChoice, Engines, Failure, Fill, Ink, Pace, Snapshot, Universe};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
+use crate::pattern::{Info, Pattern};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -103,6 +104,14 @@ impl World {
         Ok(cells
             .filter(|cells| cells.cells.bytes() <= limit.0)
             .map(|cells| Snapshot::clone(&cells)))
+    }
+
+    /// The cells as they are, with what is said about them.
+    pub fn pattern(&self, progress: &Progress) -> Result<Pattern, Failure> {
+        Ok(Pattern {
+            info: Info::clone(&self.state().description.info),
+            ..self.universe.pattern(progress)?
+        })
     }
 
     /// The cells as they are, from a checkpoint if there is one.

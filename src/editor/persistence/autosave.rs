@@ -21,7 +21,7 @@ const TOO_LARGE: &str = "This pattern is too large for a recovery file";
 pub(in crate::editor) struct Autosave {
     /// None where there is no folder for it.
     recovery: Option<Arc<Recovery>>,
-    tab: TabId,
+    pub tab: TabId,
     /// The branch and the revision that were last handed over, or were found too large for that.
     handled: Option<[Revision; 2]>,
     was_too_large: bool,

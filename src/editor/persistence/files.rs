@@ -52,6 +52,17 @@ impl Files {
         self.0.insert(world.state().pattern, Source { path, ..Source::default() });
     }
 
+    /// The file has been written over, and holds none of these patterns any more.
+    pub fn note_replaced(&mut self, path: &Path) {
+        let place = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
+        let replaced = Some(place(path));
+        for source in
+            self.0.values_mut().filter(|source| source.path.as_deref().map(place) == replaced)
+        {
+            source.revision = None;
+        }
+    }
+
     /// The file now holds these cells, and no longer any that undo or the timeline can bring back.
     pub fn note_saved(&mut self, world: &mut World, path: &Path) {
         let source = self.source(world);
@@ -59,9 +70,7 @@ impl Files {
         let is_only_source = self.is_unsaved(world) || source.path.as_deref() == Some(path);
         let generation =
             if is_only_source { world.universe.generation() } else { source.generation };
-        for other in self.0.values_mut().filter(|other| other.path.as_deref() == Some(path)) {
-            other.revision = None;
-        }
+        self.note_replaced(path);
         let saved =
             Source { path: Some(path.into()), revision: Some(world.new_revision()), generation };
         self.0.insert(world.state().pattern, saved);
@@ -69,7 +78,7 @@ impl Files {
 }
 
 /// Saves a pattern whose first generation is `start`, and returns what to tell the user.
-pub(in crate::editor) fn save(
+pub(super) fn save(
     pattern: &Pattern,
     path: &Path,
     start: u64,
@@ -86,7 +95,7 @@ pub(in crate::editor) fn save(
 }
 
 /// Saves a pattern in a folder under its `name`, or that with a number. No file is replaced.
-pub(in crate::editor) fn keep(
+pub(in crate::editor) fn save_as_new(
     pattern: &Pattern,
     folder: &Path,
     name: &str,

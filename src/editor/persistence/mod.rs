@@ -4,8 +4,10 @@ mod autosave;
 mod files;
 mod recovery;
 mod recovery_file;
+mod storage;
 
 pub(super) use autosave::Autosave;
-pub(super) use files::{Files, keep, save};
+pub(super) use files::save_as_new;
 pub(super) use recovery::{Mention, Recovery};
-pub(crate) use recovery_file::{abandoned_drawings, discard_drawing, note_known};
+pub(crate) use recovery_file::{abandoned_drawings, discard_drawing, note_all_known};
+pub(super) use storage::Storage;

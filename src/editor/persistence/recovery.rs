@@ -174,9 +174,7 @@ impl Writer {
         let results: Vec<_> =
             slots.filter(|slot| slot.unwritten.is_some()).map(Slot::write).collect();
         for (slot, mention) in self.set_aside.extract_if(.., |(slot, _)| slot.unwritten.is_none()) {
-            if mention == Mention::Never {
-                slot.file.note_known();
-            }
+            slot.file.release(mention == Mention::Never);
         }
         let error = results.iter().find_map(|result| result.as_ref().err());
         let failure = error.map(|error| format!("Recovery file: cannot be written: {error}"));

@@ -35,9 +35,14 @@ fn known_mark_of(path: &Path) -> PathBuf {
 }
 
 /// Notes that the user knows of a drawing. False if that is nothing new.
-pub(crate) fn note_known(path: &Path) -> bool {
+fn note_known(path: &Path) -> bool {
     let is_known = |error: io::Error| error.kind() == io::ErrorKind::AlreadyExists;
     !File::create_new(known_mark_of(path)).is_err_and(is_known)
+}
+
+/// Does that for all the abandoned drawings of a folder, and says how many are news.
+pub(crate) fn note_all_known(folder: &Path) -> usize {
+    abandoned_drawings(folder).iter().filter(|path| note_known(path)).count()
 }
 
 impl RecoveryFile {
@@ -70,10 +75,13 @@ impl RecoveryFile {
         Ok(())
     }
 
-    pub fn note_known(&self) {
-        if self.lock.is_some() {
+    /// Leaves the file for the Library to list.
+    pub fn release(self, is_known: bool) {
+        if self.lock.is_some() && is_known {
             note_known(&self.path);
         }
+        drop(self.lock);
+        _ = fs::remove_file(lock_of(&self.path));
     }
 
     pub fn discard(self) {

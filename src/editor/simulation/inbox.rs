@@ -24,7 +24,7 @@ impl Job {
     }
 
     fn is_save(&self) -> bool {
-        self.is(|command| matches!(command, Command::Save(_)))
+        self.is(|command| matches!(command, Command::Save { .. }))
     }
 
     fn can_be_dropped(&self) -> bool {
@@ -287,7 +287,7 @@ mod tests {
 
     #[test]
     fn quitting_during_a_long_save_keeps_the_edits_behind_it() {
-        let inbox = inbox_of([Command::Save("a.rle".into()), Command::Delete]);
+        let inbox = inbox_of([Command::save("a.rle".into()), Command::Delete]);
         inbox.push(0, Job::Close);
         let save = next(&inbox);
         inbox.enforce(Instant::now() + LATER);
@@ -300,7 +300,7 @@ mod tests {
         let commands = [
             Command::GoTo(u64::MAX),
             Command::Place(Default::default()),
-            Command::Save("a.rle".into()),
+            Command::save("a.rle".into()),
             Command::Cancel,
         ];
         let inbox = inbox_of(commands);

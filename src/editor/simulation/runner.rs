@@ -9,12 +9,16 @@ use super::frame::Scene;
 use super::inbox::{Inbox, Job, Next, Task};
 use crate::editor::Event;
 use crate::editor::dispatch::Editor;
+use crate::editor::playback::{Allowance, Portion};
 use crate::progress::Progress;
 
 /// Behind a queue of commands, the picture is brought up to date this often.
 const BACKLOG_PICTURES: Duration = Duration::from_millis(120);
 /// A run that is keeping up waits so long for the window to take its last frame.
 const LONGEST_REST: Duration = Duration::from_millis(50);
+
+/// A command waits so long for a compared tab, which then catches up between commands.
+const LONGEST_CATCH_UP: Duration = Duration::from_millis(250);
 
 pub(super) fn scene_of(editor: &mut Editor, serial: u64) -> Scene {
     Scene {
@@ -37,6 +41,8 @@ pub(super) struct Runner {
     has_news: bool,
     /// A run has caught up. It goes on when the window takes its frame, which keeps the two in step.
     rests_until: Option<Instant>,
+    /// What the front has done that counts only once a compared tab has done it too.
+    unmatched: Portion,
     /// When time last passed for the run.
     clock: Instant,
     shown_at: Instant,
@@ -53,6 +59,7 @@ impl Runner {
             serial,
             has_news: false,
             rests_until: None,
+            unmatched: Portion::default(),
             clock: now,
             shown_at: now,
         }
@@ -112,10 +119,13 @@ impl Runner {
                 if self.editor.is_seeking() {
                     self.cadence.begin_turn(Instant::now(), false);
                 }
-                // After a cancel, a compared tab catches up between commands.
-                while self.editor.is_seeking() || (self.editor.lags() && !progress.is_cancelled()) {
+                while self.editor.is_seeking() {
                     self.advance(&progress, &progress);
                     self.pass_time();
+                }
+                let deadline = Instant::now() + LONGEST_CATCH_UP;
+                while self.editor.lags() && !progress.is_cancelled() && Instant::now() < deadline {
+                    self.editor.catch_up(self.cadence.allowance(None), &progress);
                 }
             }
             Job::Close => self.editor.close(),
@@ -141,13 +151,34 @@ impl Runner {
         }
     }
 
-    /// Submits one portion of work, and shows the cells if it is time to.
-    fn advance(&mut self, progress: &Progress, checkpointing: &Progress) {
+    /// Submits one portion of work, unless a compared tab lags, and then one of that tab's.
+    fn next_portion(
+        &mut self,
+        allowance: Allowance,
+        progress: &Progress,
+        upkeep: &Progress,
+    ) -> Option<Portion> {
+        let mut portion = match self.editor.lags() && !progress.is_cancelled() {
+            true => std::mem::take(&mut self.unmatched),
+            false => self.editor.advance(allowance, progress)?,
+        };
+        portion.work += self.editor.catch_up(allowance, upkeep);
+        if self.editor.lags() {
+            self.unmatched = Portion { work: Duration::ZERO, ..portion };
+            portion = Portion { work: portion.work, ..Portion::default() };
+        }
+        Some(portion)
+    }
+
+    /// Does that, and shows the cells if it is time to. Cancelling the `upkeep` only puts some work off.
+    fn advance(&mut self, progress: &Progress, upkeep: &Progress) {
         let audience = self.exchange.audience();
         self.cadence.refresh = audience.refresh;
         let sampling = audience.sampling.filter(|_| !self.editor.is_seeking());
-        let portion = self.editor.advance(self.cadence.allowance(sampling), progress);
-        let Some(portion) = portion else { return };
+        let Some(portion) = self.next_portion(self.cadence.allowance(sampling), progress, upkeep)
+        else {
+            return;
+        };
         self.cadence.add(portion);
         let has_caught_up = portion.has_arrived && !self.editor.player.is_behind();
         self.rests_until = has_caught_up.then(|| Instant::now() + LONGEST_REST);
@@ -168,7 +199,7 @@ impl Runner {
             self.post();
         }
         if portion.has_moved {
-            self.editor.checkpoint_if_due(checkpointing);
+            self.editor.checkpoint_if_due(upkeep);
         }
     }
 

@@ -62,7 +62,7 @@ fn quitting_stops_an_endless_task_and_keeps_the_work_behind_it() {
         Command::Clear,
         Command::Paste("2o$2o!".into()),
         Command::Place(Point::ZERO),
-        Command::Save(path.clone()),
+        Command::save(path.clone()),
         Command::GoTo(u64::MAX),
         click(9, 9),
     ];

@@ -83,9 +83,10 @@ impl Rig {
     fn run(&mut self, commands: impl IntoIterator<Item = Command>) -> String {
         for command in commands {
             self.editor.execute(command, &quietly());
-            while self.editor.is_seeking() || self.editor.lags() {
+            while self.editor.is_seeking() {
                 self.editor.advance(ALLOWANCE, &quietly());
             }
+            self.catch_up();
             self.editor.count();
         }
         messages(self.events.try_iter())
@@ -95,6 +96,13 @@ impl Rig {
     fn frame(&mut self, elapsed: Duration) {
         self.editor.player.pass(elapsed);
         while self.editor.advance(ALLOWANCE, &quietly()).is_some() {}
+        self.catch_up();
+    }
+
+    fn catch_up(&mut self) {
+        while self.editor.lags() {
+            self.editor.catch_up(ALLOWANCE, &quietly());
+        }
     }
 
     /// Waits for the recovery files, and says whether all work is held.
@@ -130,7 +138,7 @@ fn simulation(rule_text: &str, cells: Cells) -> Simulation {
 fn cells_in(simulation: &mut Simulation) -> Cells {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("cells.rle");
-    simulation.send(Command::Save(path.clone()));
+    simulation.send(Command::save(path.clone()));
     simulation.settle();
     listed(Pattern::read(std::fs::File::open(path).unwrap()).unwrap().cells)
 }
@@ -324,7 +332,7 @@ fn failures_leave_the_pattern_untouched() {
         editor_with(&engine, Snapshot::of_cells(Rule::default(), 0, glider.clone()), Bytes::mib(8));
     for (command, message) in [
         (Command::Open(path), "line 3"),
-        (Command::Save(folder.path().join("no/such.rle")), "does not exist"),
+        (Command::save(folder.path().join("no/such.rle")), "does not exist"),
         (Command::SetRule(rule("B3/S23:T50000")), "would fit"),
         (click(900_000, 900_000), "too large"),
     ] {

@@ -84,3 +84,12 @@ fn any_generation_becomes_the_start_unless_that_would_change_the_future() {
     let mut flashing = self::editor("B017/S1", cells_of(GLIDER, (0, 0)));
     assert!(flashing.run([Command::Step, Command::MakeGenerationZero]).contains("even generation"));
 }
+
+#[test]
+fn a_ghost_of_triangles_keeps_which_of_them_point_up_as_it_is_stepped() {
+    let (rule, start) = (rule("R1,C0,S1-3,B2-3,NL"), cells_of("3o$o!", (0, 0)));
+    let mut editor = editor("R1,C0,S1-3,B2-3,NL", Cells::default());
+    editor.run([Command::Paste("3o$o!".into())]);
+    editor.run((0..4).map(|_| Command::AdvanceSelection).chain([Command::Place(Point::ONE)]));
+    assert_eq!(editor.cells(), reference::run(&start, &rule, 0, 4));
+}

@@ -39,7 +39,7 @@ fn unsaved_drawing_is_offered_once_its_run_has_ended() {
     assert_eq!(second.cells(), cells_of("3o!", (0, 0)));
     second.close().unwrap();
     let elsewhere = tempfile::tempdir().unwrap();
-    second.run([Command::Save(elsewhere.path().join("blinker.rle"))]);
+    second.run([Command::save(elsewhere.path().join("blinker.rle"))]);
     second.close().unwrap();
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }
@@ -96,7 +96,7 @@ fn with_nowhere_to_keep_it_only_unsaved_work_is_in_danger() {
     assert_eq!(editor.close(), Ok(()));
     editor.run([click(9, 9)]);
     assert!(editor.close().unwrap_err().contains("no home folder"));
-    editor.run([Command::Save(files.path().join("a.rle"))]);
+    editor.run([Command::save(files.path().join("a.rle"))]);
     assert_eq!(editor.close(), Ok(()));
 }
 
@@ -106,7 +106,7 @@ fn no_command_waits_for_the_recovery_writer() {
     let mut editor = Rig::new(&engine(), Bytes::mib(8), |_| Some(recovery));
     editor.run([click(0, 0), Command::Copy, Command::Undo, Command::Redo, Command::Copy]);
     editor.run([
-        Command::Save(files.path().join("a.rle")),
+        Command::save(files.path().join("a.rle")),
         click(1, 1),
         Command::OpenText(GLIDER.into()),
     ]);
@@ -122,7 +122,7 @@ fn a_file_that_another_pattern_is_saved_over_no_longer_holds_the_first() {
     let mut editor = editor("B3/S23", Cells::default());
     editor.run([Command::Open(path.clone()), Command::OpenText("2o$2o!".into()), Command::Undo]);
     assert!(!editor.status().is_unsaved);
-    editor.run([Command::Redo, Command::Save(path), Command::Undo]);
+    editor.run([Command::Redo, Command::save(path), Command::Undo]);
     assert!(editor.status().is_unsaved);
 }
 
@@ -132,7 +132,7 @@ fn undoing_past_a_save_is_unsaved_work_under_the_new_name() {
     let (first, second) = (files.path().join("first.rle"), files.path().join("second.rle"));
     std::fs::write(&first, GLIDER).unwrap();
     let mut editor = editor_in(folder.path());
-    editor.run([Command::Open(first), click(9, 9), Command::Save(second.clone()), Command::Undo]);
+    editor.run([Command::Open(first), click(9, 9), Command::save(second.clone()), Command::Undo]);
     assert_eq!((editor.status().is_unsaved, &editor.status().path), (true, &Some(second)));
     editor.run([Command::Redo]);
     assert!(!editor.status().is_unsaved);
@@ -145,14 +145,11 @@ fn a_drawing_is_not_saved_by_saving_what_it_became() {
     let [folder, files] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let mut editor = editor_in(folder.path());
     let said =
-        editor.run([click(0, 0), Command::GoTo(3), Command::Save(files.path().join("a.rle"))]);
+        editor.run([click(0, 0), Command::GoTo(3), Command::save(files.path().join("a.rle"))]);
     assert!(said.contains("as it is at generation 3") && !editor.status().is_unsaved, "{said}");
     editor.close().unwrap();
     assert_eq!(abandoned_drawings(folder.path()).len(), 1, "it is kept even without going back");
-    assert!(
-        !note_known(&abandoned_drawings(folder.path())[0]),
-        "the next start says nothing of it"
-    );
+    assert_eq!(note_all_known(folder.path()), 0, "the next start says nothing of it");
     editor.run([Command::Reset]);
     assert!(editor.status().is_unsaved);
     assert_eq!(left_by(editor, folder.path()), [1]);

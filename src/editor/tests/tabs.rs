@@ -2,7 +2,7 @@
 
 use super::saving::{editor_in, left_by};
 use super::*;
-use crate::editor::comparison::Obstacle;
+use crate::editor::tabs::Obstacle;
 
 const NEW: Command = Command::Tab(TabCommand::New);
 const FORK: Command = Command::Tab(TabCommand::Fork);
@@ -150,4 +150,51 @@ fn every_tab_outlives_a_lost_device() {
     editor.editor = editor.editor.revive(open).unwrap();
     editor.run([NEXT]);
     assert_eq!(editor.cells(), glider);
+}
+
+#[test]
+fn a_save_is_of_the_tab_that_it_names_and_leaves_another_on_that_file_unsaved() {
+    let (files, mut editor) =
+        (tempfile::tempdir().unwrap(), editor("B3/S23", cells_of(GLIDER, (0, 0))));
+    let path = files.path().join("a.rle");
+    let save = |tab| Command::Save { tab, path: path.clone() };
+    let first = editor.status().tab;
+    editor.run([NEW, click(0, 0), save(first)]);
+    assert_eq!(Pattern::read(std::fs::File::open(&path).unwrap()).unwrap().population(), 5);
+    editor.run([save(first.next()), NEXT]);
+    assert!(editor.status().tab == first && editor.status().is_unsaved);
+    assert!(
+        editor
+            .run([Command::Tab(TabCommand::Abandon(first)), save(first)])
+            .contains("has been closed")
+    );
+}
+
+#[test]
+fn a_drawing_outlasts_its_original_in_a_fork_and_outlasts_being_renumbered() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = editor_in(folder.path());
+    editor.run([
+        click(0, 0),
+        FORK,
+        NEXT,
+        Command::Undo,
+        NEW,
+        Command::Paste("3o$o!".into()),
+        Command::Place(Point::ZERO),
+    ]);
+    editor.run([Command::GoTo(5), Command::MakeGenerationZero]);
+    assert_eq!(left_by(editor, folder.path()), [1, 4, 6]);
+}
+
+#[test]
+fn no_command_waits_for_a_compared_tab_that_may_never_catch_up() {
+    let mut simulation = simulation("B3/S23:T8,8", cells_of(GLIDER, (0, 0)));
+    // The empty fork sleeps, and so is soon far ahead.
+    for command in [FORK, Command::SelectAll, Command::Delete, Command::GoTo(u64::MAX)] {
+        simulation.send(command);
+    }
+    eventually(|| simulation.busy().is_some_and(|busy| busy.label == "Going there"));
+    super::cancelling::cancel(&mut simulation);
+    assert!(matches!(simulation.close_and_wait().last(), Some(Event::Closed(_))));
 }

@@ -58,7 +58,7 @@ fn they_go_through_the_clipboard_as_macrocells() {
 fn what_would_unfold_them_is_refused_with_what_would_work() {
     let (folder, mut editor) = (tempfile::tempdir().unwrap(), with_agar(|_| None));
     for (command, advice) in [
-        (Command::Save(folder.path().join("a.rle")), ".mc"),
+        (Command::save(folder.path().join("a.rle")), ".mc"),
         (Command::SetEngine(EngineChoice::Gpu), "would fit"),
         (Command::Census, "select"),
     ] {

@@ -10,7 +10,7 @@ use super::browser::Browser;
 use super::folder::{Purpose, READABLE, listing};
 use crate::app::intent::Intent;
 use crate::app::settings::Settings;
-use crate::editor::{Command, Status, TabCommand, TabId};
+use crate::editor::{Command, Status, TabId};
 use crate::folders;
 use crate::pattern::{FileKind, choices_in};
 
@@ -27,7 +27,7 @@ pub(in crate::app) struct FileChooser {
     system: Option<(Purpose, Receiver<Answer>)>,
     has_no_service: bool,
     browser: Option<Browser>,
-    /// The one that was in front when the question was put. The desktop's dialog lets it be left.
+    /// The one that was in front when the question was put.
     tab: TabId,
     /// The file that was last asked for, even if it was refused. Paging in that tab goes on from there.
     pub latest: Option<(TabId, PathBuf)>,
@@ -90,21 +90,18 @@ impl FileChooser {
     }
 
     /// Returns what to do with the file, once one has been chosen.
-    pub fn show(&mut self, context: &Context, status: &Status, settings: &Settings) -> Vec<Intent> {
-        let Some((purpose, path)) = self.answer(context, status, settings) else {
-            return Vec::new();
-        };
-        let back =
-            (purpose.writes() && self.tab != status.tab).then(|| TabCommand::Show(self.tab).into());
-        let intent = match purpose {
+    pub fn show(
+        &mut self,
+        context: &Context,
+        status: &Status,
+        settings: &Settings,
+    ) -> Option<Intent> {
+        let ((purpose, path), tab) = (self.answer(context, status, settings)?, self.tab);
+        Some(match purpose {
             Purpose::Open | Purpose::Browse => Intent::Open(path),
-            _ if status.tabs.iter().all(|tab| tab.id != self.tab) => {
-                Intent::Error("Not saved: that tab has been closed".into())
-            }
-            Purpose::Save => Command::Save(path).into(),
-            Purpose::Export(_) => Intent::ExportTo(path),
-        };
-        back.into_iter().chain([intent]).collect()
+            Purpose::Save => Command::Save { tab, path }.into(),
+            Purpose::Export(_) => Intent::ExportTo(tab, path),
+        })
     }
 
     fn answer(

@@ -8,11 +8,11 @@ use crate::gpu::Gpu;
 use crate::pattern::Label;
 use crate::progress::Progress;
 use crate::view::{
-    Camera, Drawing, Image, ImageSize, Look, Offscreen, Painter, PictureRequest, Rasteriser,
-    Renderer, paint_labels,
+    Camera, Image, ImageSize, Look, Offscreen, Painter, PictureRequest, Rasteriser, Renderer,
+    UiShapes, paint_labels,
 };
 
-pub(super) struct Studio {
+pub(super) struct Shooter {
     pub universe: Universe,
     pub rasteriser: Rasteriser,
     pub gpu: Gpu,
@@ -23,7 +23,7 @@ pub(super) struct Studio {
     pixels_per_point: f32,
 }
 
-impl Studio {
+impl Shooter {
     pub fn new(universe: Universe, order: &Order) -> Result<Self, Failure> {
         let gpu = universe.engines().grid()?.gpu.clone();
         Ok(Self {
@@ -60,7 +60,7 @@ impl Studio {
         let (camera, (context, painter)) = (camera_at(generation), &mut self.lettering);
         let size = ImageSize::of(camera.viewport);
         let target = Offscreen::new(&self.gpu, size, Offscreen::FORMAT);
-        let labels = Drawing::of_picture(context, size, self.pixels_per_point, |ui| {
+        let labels = UiShapes::of_picture(context, size, self.pixels_per_point, |ui| {
             paint_labels(ui.painter(), egui::Pos2::ZERO, &camera, &self.labels);
         });
         target.paint(painter, labels, picture.palette, |pass| {

@@ -1,19 +1,21 @@
-//! The tabs behind the one in front, and the memory that they all share.
+//! The tabs behind the one in front, and what commands do to them.
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 
 use super::comparison::{Comparison, Obstacle};
-use super::document::Document;
-use super::event::{Event, Events};
-use super::persistence::Mention;
-use super::tab::{Tab, TabCommand, TabId};
+use super::memory;
+use crate::editor::document::Document;
+use crate::editor::event::{Event, Events};
+use crate::editor::persistence::Mention;
+use crate::editor::tab::{Tab, TabCommand, TabId};
 use crate::engine::{Failure, Pace};
 use crate::gpu::Bytes;
 use crate::progress::Progress;
 
-pub(super) struct Tabs {
+pub(in crate::editor) struct Tabs {
     /// The one that was last in front comes last.
     pub behind: Vec<Document>,
     comparison: Option<Comparison>,
@@ -21,6 +23,13 @@ pub(super) struct Tabs {
     /// For the undo and the timelines of all tabs together.
     history_limit: Bytes,
     events: Events,
+}
+
+/// No time passes for a tab that is behind, so its work cannot wait. Closing it tries again.
+fn keep_work_now(document: &mut Document, events: &Events) {
+    if let Err(failure) = document.keep_work(&Progress::default()) {
+        events.error(format!("Recovery file: the cells could not be read: {failure}"));
+    }
 }
 
 impl Tabs {
@@ -51,22 +60,14 @@ impl Tabs {
         front: &mut Document,
         progress: &Progress,
     ) -> Result<()> {
-        while self.lags(front) && !matches!(command, TabCommand::ToggleComparison) {
-            self.catch_up(front, Pace::FASTEST, progress)?;
-        }
         match command {
-            TabCommand::New => self.add(
-                front.sibling(self.newest.next(), self.history_limit, progress)?,
-                front,
-                progress,
-            )?,
+            TabCommand::New => self.add(false, front, progress)?,
             TabCommand::Fork => {
-                let (original, fork) =
-                    (front.tab, front.forked(self.newest.next(), self.history_limit, progress));
-                self.add(fork.context("Cannot fork")?, front, progress)?;
+                let original = front.tab;
+                self.add(true, front, progress).context("Cannot fork")?;
                 self.compare(front, original);
             }
-            TabCommand::Show(tab) => self.show(tab, front, progress)?,
+            TabCommand::Show(tab) => self.show(tab, front, progress),
             TabCommand::Cycle(places) => {
                 let tabs = self.list(front);
                 let here = tabs.iter().take_while(|tab| tab.id != front.tab).count() as isize;
@@ -74,7 +75,7 @@ impl Tabs {
                     tabs[(here + places).rem_euclid(tabs.len() as isize) as usize].id,
                     front,
                     progress,
-                )?;
+                );
             }
             TabCommand::Close(tab) => {
                 self.close(tab.unwrap_or(front.tab), false, front, progress)?
@@ -94,35 +95,37 @@ impl Tabs {
 
     fn add(
         &mut self,
-        document: Document,
+        fork: bool,
         front: &mut Document,
         progress: &Progress,
     ) -> Result<(), Failure> {
-        self.newest = document.tab;
-        self.behind.push(document);
-        self.show(self.newest, front, progress)
+        self.behind.push(front.for_tab(self.newest.next(), self.history_limit, fork, progress)?);
+        self.newest = self.newest.next();
+        self.show(self.newest, front, progress);
+        Ok(())
     }
 
-    /// Brings a tab to the front. A comparison goes on only between its own two.
-    pub fn show(
-        &mut self,
-        tab: TabId,
-        front: &mut Document,
-        progress: &Progress,
-    ) -> Result<(), Failure> {
-        let Some(place) = self.place_of(tab) else { return Ok(()) };
-        // No time passes for a tab that is behind, so its work cannot wait.
-        front.keep_work(&progress.uncancellable())?;
+    /// Brings a tab to the front, if it is open. A comparison goes on only between its own two.
+    pub fn show(&mut self, tab: TabId, front: &mut Document, progress: &Progress) {
+        let Some(place) = self.place_of(tab) else { return };
+        keep_work_now(front, &self.events);
         let comparison = self.comparison.filter(|comparison| comparison.other == tab);
         self.comparison = comparison.map(|comparison| comparison.reversed(front.tab));
         let mut leaving = std::mem::replace(front, self.behind.remove(place));
-        (front.habits, front.ghost) = (leaving.habits.clone(), leaving.ghost.take());
+        (front.habits, front.tools.ghost) = (leaving.habits.clone(), leaving.tools.ghost.take());
         if comparison.is_none() {
             // If there is no room to do so, the caches stay.
             _ = leaving.world.universe.drop_caches(&progress.unseen());
         }
         self.behind.push(leaving);
-        Ok(())
+    }
+
+    /// For when the front has been saved over a file, which a tab behind may have stood on.
+    pub fn note_replaced(&mut self, path: &Path) {
+        for document in &mut self.behind {
+            document.storage.files.note_replaced(path);
+            keep_work_now(document, &self.events);
+        }
     }
 
     fn close(
@@ -137,11 +140,13 @@ impl Tabs {
             None if tab == front.tab => &mut *front,
             None => return Ok(()),
         };
-        let (is_unsaved, verdict) = (document.is_unsaved(), document.secure_work());
+        let (is_unsaved, verdict) =
+            (document.is_unsaved(), document.storage.secure_work(&mut document.world));
         match verdict {
             Err(reason) if !is_forced => {
                 self.events.send(Event::CannotClose(tab, reason));
-                return self.show(tab, front, progress);
+                self.show(tab, front, progress);
+                return Ok(());
             }
             Ok(()) if is_unsaved => {
                 self.events.notice("That tab was not saved, so the Library has it under Recovered")
@@ -150,16 +155,12 @@ impl Tabs {
         }
         match self.behind.last() {
             _ if tab != front.tab => {}
-            Some(last) => self.show(last.tab, front, progress)?,
-            None => self.add(
-                front.sibling(self.newest.next(), self.history_limit, progress)?,
-                front,
-                progress,
-            )?,
+            Some(last) => self.show(last.tab, front, progress),
+            None => self.add(false, front, progress)?,
         }
         self.comparison.take_if(|comparison| comparison.other == tab);
         for mut closed in self.behind.extract_if(.., |document| document.tab == tab) {
-            closed.autosave.set_aside(Mention::Never);
+            closed.storage.autosave.set_aside(Mention::Never);
         }
         Ok(())
     }
@@ -170,7 +171,6 @@ impl Tabs {
     }
 
     pub fn stop_comparing(&mut self) {
-        self.compared_mut().into_iter().for_each(|other| other.world.seek = None);
         self.comparison = None;
     }
 
@@ -184,9 +184,9 @@ impl Tabs {
 
     /// The tab that the front is compared with, and what keeps the differences from being shown.
     pub fn compared(&self, front: &Document) -> Option<(TabId, Option<Obstacle>)> {
-        self.pair().map(|(comparison, place)| {
-            (comparison.other, comparison.goal(front, &self.behind[place]).err())
-        })
+        let (comparison, place) = self.pair()?;
+        let obstacle = comparison.goal(front, &self.behind[place]).err();
+        Some((comparison.other, obstacle.or(self.lags(front).then_some(Obstacle::Lag))))
     }
 
     /// Whether a compared tab has yet to catch up with the front.
@@ -194,40 +194,32 @@ impl Tabs {
         self.pair().is_some_and(|(comparison, place)| comparison.lags(front, &self.behind[place]))
     }
 
-    /// Does one portion of that. A failure ends the comparison.
-    pub fn catch_up(
-        &mut self,
-        front: &Document,
-        pace: Pace,
-        progress: &Progress,
-    ) -> Result<Duration> {
-        let Some((comparison, place)) = self.pair() else { return Ok(Duration::ZERO) };
-        let work = comparison.catch_up(front, &mut self.behind[place], pace, progress);
-        if work.is_err() && !progress.is_cancelled() {
-            self.stop_comparing();
-        }
-        work.context("The other tab cannot keep in step")
+    /// Does one portion of that, and returns the time that it should take. Being cancelled only puts
+    /// it off; any other failure ends the comparison.
+    pub fn catch_up(&mut self, front: &Document, pace: Pace, progress: &Progress) -> Duration {
+        let Some((comparison, place)) = self.pair().filter(|_| self.lags(front)) else {
+            return Duration::ZERO;
+        };
+        comparison.catch_up(front, &mut self.behind[place], pace, progress).unwrap_or_else(
+            |failure| {
+                if !matches!(failure, Failure::Cancelled(_)) {
+                    self.stop_comparing();
+                    self.events.error(format!("The other tab cannot keep in step: {failure}"));
+                }
+                Duration::ZERO
+            },
+        )
     }
 
     /// What undo and the timelines take in all.
     pub fn memory(&self, front: &Document) -> Bytes {
-        Bytes(self.behind.iter().chain([front]).map(|document| document.world.memory().0).sum())
+        memory::total(front, &self.behind)
     }
 
-    /// For after every change to the front. Frees memory down to the limit: all checkpoints first,
-    /// and then the oldest steps of whichever tab holds the most.
+    /// For after every change to the front.
     pub fn review(&mut self, front: &mut Document) {
-        if let Some((mut comparison, place)) = self.pair() {
-            comparison.review(front, &self.behind[place]);
-            self.comparison = Some(comparison);
-        }
-        let mut has_shed = !self.behind.is_empty();
-        while has_shed && self.memory(front) > self.history_limit {
-            let behind = self.behind.iter_mut().map(|document| (&mut document.world, 0));
-            let mut worlds: Vec<_> = behind.chain([(&mut front.world, 1)]).collect();
-            has_shed = worlds.iter_mut().any(|(world, _)| world.shed_checkpoint());
-            worlds.sort_by_key(|(world, _)| std::cmp::Reverse(world.memory()));
-            has_shed = has_shed || worlds.into_iter().any(|(world, spare)| world.shed_undo(spare));
-        }
+        self.comparison =
+            self.pair().map(|(comparison, place)| comparison.reviewed(front, &self.behind[place]));
+        memory::trim(front, &mut self.behind, self.history_limit);
     }
 }

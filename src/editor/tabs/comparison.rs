@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::document::Document;
-use super::history::{Operation, PatternId};
-use super::tab::TabId;
+use crate::editor::document::Document;
+use crate::editor::history::{Operation, PatternId};
+use crate::editor::tab::TabId;
 use crate::engine::{EngineKind, Failure, Pace};
 use crate::progress::Progress;
 
@@ -17,6 +17,8 @@ pub(crate) enum Obstacle {
     Rules,
     #[error("its timeline does not reach this generation")]
     Time,
+    #[error("it is still catching up")]
+    Lag,
 }
 
 /// A pattern, and a generation of it.
@@ -44,10 +46,8 @@ impl Comparison {
     }
 
     /// Starts again from where both stand, if the front has another pattern by now.
-    pub fn review(&mut self, front: &Document, other: &Document) {
-        if self.moments[0].0 != moment_of(front).0 {
-            *self = Self::between(front, other);
-        }
+    pub fn reviewed(self, front: &Document, other: &Document) -> Self {
+        if self.moments[0].0 == moment_of(front).0 { self } else { Self::between(front, other) }
     }
 
     /// The generation that the other should be at.
@@ -82,17 +82,15 @@ impl Comparison {
         progress: &Progress,
     ) -> Result<Duration, Failure> {
         let Ok(goal) = self.goal(front, other) else { return Ok(Duration::ZERO) };
-        let (world, mut work) = (&mut other.world, Duration::ZERO);
-        world.seek.take_if(|seek| seek.goal != goal);
-        if world.seek.is_none() {
-            world.go_to(Operation::Follow, goal, progress)?;
-        }
+        let world = &mut other.world;
+        world.go_to(Operation::Follow, goal, progress)?;
+        // The goal may have changed by the next portion.
+        world.seek = None;
         world.universe.move_to(front.world.universe.engine(), progress)?;
-        if goal > world.universe.generation() {
-            progress.check()?;
-            work = world.advance(goal, Pace { may_change_engines: false, ..pace }, progress)?;
+        progress.check()?;
+        if goal == world.universe.generation() {
+            return Ok(Duration::ZERO);
         }
-        world.seek.take_if(|seek| seek.goal == world.universe.generation());
-        Ok(work)
+        world.advance(goal, Pace { may_change_engines: false, ..pace }, progress)
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::looping::Loop;
 use super::poster::{TILE, write_png};
-use super::studio::Studio;
+use super::shooter::Shooter;
 use super::{Clip, Format, Framing, Order, record};
 use crate::engine::{Failure, Universe};
 use crate::geometry::{Point, Rect};
@@ -16,8 +16,8 @@ use crate::view::{Camera, Position, Rasteriser};
 /// After so many pictures of a loop, the levels go round with it.
 const LEVELS_SETTLE: u64 = 48;
 
-pub(crate) struct Production {
-    studio: Studio,
+pub(crate) struct Plan {
+    shooter: Shooter,
     order: Order,
     format: Format,
     /// That of the first frame.
@@ -26,7 +26,7 @@ pub(crate) struct Production {
     lead_in: u64,
 }
 
-impl Production {
+impl Plan {
     /// The universe must not be past the order's first generation.
     pub fn prepare(
         mut universe: Universe,
@@ -34,48 +34,53 @@ impl Production {
         format: Format,
         progress: &Progress,
     ) -> Result<Self, Failure> {
-        let mut lead_in = order.look.mode.memory();
-        universe.run_to(order.first.saturating_sub(lead_in), progress)?;
-        if let Some(clip) = order.clip.as_mut().filter(|clip| clip.closes_loop || lead_in > 0) {
-            let found = Loop::find(&mut universe, order.first, &progress.unseen())?;
-            if let Some(found) = &found {
-                let stays_in_place =
-                    found.cycle.displacement == Point::ZERO || order.ride.is_some();
-                let closed = Clip { frames: found.frames(*clip), ..*clip };
-                if clip.closes_loop && stays_in_place && format.check(order.size, closed).is_ok() {
-                    *clip = closed;
-                }
-                let past;
-                (past, lead_in) = found.past(lead_in.max(LEVELS_SETTLE), progress)?;
-                universe.replace(&past, progress)?;
-            }
-            if found.is_some() || clip.may_start_late {
-                order.first = universe
-                    .generation()
-                    .checked_add(lead_in)
-                    .ok_or(Failure::TooLate)?
-                    .max(order.first);
-            }
+        let memory = order.look.mode.memory();
+        universe.run_to(order.first.saturating_sub(memory), progress)?;
+        let may_loop = order.clip.is_some_and(|clip| clip.closes_loop || memory > 0);
+        let found = may_loop
+            .then(|| Loop::find(&mut universe, order.first, &progress.unseen()))
+            .transpose()?;
+        let (mut lead_in, mut head_start) = (memory, Position::default());
+        if let Some(found) = found.flatten() {
+            order.clip = order.clip.map(|clip| closed(clip, &found, &order, format));
+            let past;
+            (past, lead_in) = found.past(memory.max(LEVELS_SETTLE), progress)?;
+            universe.replace(&past, progress)?;
+            order.first = past.generation + lead_in;
+        } else if order.clip.is_some_and(|clip| clip.may_start_late) {
+            let late = universe.generation().saturating_add(memory).max(order.first);
+            (head_start, order.first) = (drift(&order, late), late);
         }
-        let camera = camera_for(&mut universe, &order, progress)?;
-        Ok(Self { studio: Studio::new(universe, &order)?, order, format, camera, lead_in })
+        let camera = camera_for(&mut universe, &order, head_start, progress)?;
+        Ok(Self { shooter: Shooter::new(universe, &order)?, order, format, camera, lead_in })
     }
 
     /// By how many generations the past of the first frame is shorter than its colour mode could use.
     pub fn missing_past(&self) -> u64 {
-        self.lead_in.saturating_sub(self.order.first - self.studio.universe.generation())
+        self.lead_in.saturating_sub(self.order.first - self.shooter.universe.generation())
     }
 
     pub fn write(self, path: &Path, progress: &Progress) -> Result<()> {
-        let Self { mut studio, order, format, camera, lead_in } = self;
+        let Self { mut shooter, order, format, camera, lead_in } = self;
         let Some(clip) = order.clip else {
-            return write_picture(studio, &order, camera, path, progress);
+            return write_picture(shooter, &order, camera, path, progress);
         };
         let camera_at = |generation| camera.moved(drift(&order, generation));
         record(path, format, order.size, (clip, order.first), progress, |generation, progress| {
             let watch = if generation == order.first { lead_in } else { order.look.mode.memory() };
-            studio.shoot(generation, watch, camera_at, progress)
+            shooter.shoot(generation, watch, camera_at, progress)
         })
+    }
+}
+
+/// The clip with whole periods, if that is wanted, makes its end meet its start, and fits the format.
+fn closed(clip: Clip, found: &Loop, order: &Order, format: Format) -> Clip {
+    let stays_in_place = found.cycle.displacement == Point::ZERO || order.ride.is_some();
+    let closed = Clip { frames: found.frames(clip), ..clip };
+    if clip.closes_loop && stays_in_place && format.check(order.size, closed).is_ok() {
+        closed
+    } else {
+        clip
     }
 }
 
@@ -85,7 +90,7 @@ fn drift(order: &Order, generation: u64) -> Position {
 }
 
 fn write_picture(
-    mut studio: Studio,
+    mut shooter: Shooter,
     order: &Order,
     camera: Camera,
     path: &Path,
@@ -95,35 +100,37 @@ fn write_picture(
         (Rect::new(Point::ZERO, camera.viewport.as_i64vec2()), order.look.mode.memory());
     let has_tiles = whole.size().max_element() > TILE;
     // Each tile has its own memory of the last generations, so they are run again for it.
-    let past = (has_tiles && watch > 0).then(|| studio.universe.snapshot(progress)).transpose()?;
+    let past = (has_tiles && watch > 0).then(|| shooter.universe.snapshot(progress)).transpose()?;
     let quietly = &progress.unseen();
     // The middle of the picture sets the levels for all its tiles.
     let middle = Rect::centred(whole.size().min(Point::splat(TILE))).translated(whole.size() / 2);
     if has_tiles && camera.zoom() < 1.0 {
-        studio.shoot(order.first, watch, |_| camera.cropped(middle), quietly)?;
+        shooter.shoot(order.first, watch, |_| camera.cropped(middle), quietly)?;
     }
-    let pilot = std::mem::replace(&mut studio.rasteriser, Rasteriser::new(&studio.gpu));
-    studio.rasteriser.borrow_levels(&pilot);
+    let pilot = std::mem::replace(&mut shooter.rasteriser, Rasteriser::new(&shooter.gpu));
+    shooter.rasteriser.borrow_levels(&pilot);
     drop(pilot);
     write_png(path, order.size, progress, |tile| {
         if let Some(past) = &past {
-            studio.universe.replace(past, quietly)?;
-            studio.rasteriser.forget();
+            shooter.universe.replace(past, quietly)?;
+            shooter.rasteriser.forget();
         }
-        studio.shoot(order.first, watch, |_| camera.cropped(tile), quietly)
+        shooter.shoot(order.first, watch, |_| camera.cropped(tile), quietly)
     })
 }
 
+/// That of the first frame, by when a ride has had this `head_start`.
 fn camera_for(
     universe: &mut Universe,
     order: &Order,
+    head_start: Position,
     progress: &Progress,
 ) -> Result<Camera, Failure> {
     let (mut camera, topology) = (Camera::new(order.size.viewport()), universe.rule().topology());
     camera.lattice = universe.rule().lattice();
     match order.framing {
-        Framing::View(view) => camera = view.scaled_to(camera.viewport),
-        Framing::Cells(cells) => camera.fill_with(cells),
+        Framing::View(view) => camera = view.scaled_to(camera.viewport).moved(head_start),
+        Framing::Cells(cells) => camera.fill_with(cells.translated(head_start.cell)),
         Framing::Whole => match topology.bounded() {
             Some(grid) => camera.fit(grid),
             None => camera.fit(all_frames(universe, order, progress)?),
