@@ -11,11 +11,6 @@ struct Colouring {
     shades: array<vec4f, 256>,
     // The texel at the texture's top left.
     first: vec2i,
-    // What to add to a texel to get the other layer's over the same cells.
-    to_other: vec2i,
-    // The texels that either layer holds.
-    held_first: vec2i,
-    held_end: vec2i,
     // A pixel of the texture stands for a square of so many texels a side.
     squeeze: i32,
     mode: u32,
@@ -25,12 +20,8 @@ struct Colouring {
 // IS_COMPARED, so that the usual picture pays for none of them.
 
 @group(0) @binding(0) var<uniform> colouring: Colouring;
-@group(0) @binding(1) var<uniform> layer: Layer;
-@group(0) @binding(2) var<storage, read> texels: array<Texel>;
 @group(0) @binding(3) var<storage, read> memories: array<Memory>;
 @group(0) @binding(4) var<uniform> levels: Levels;
-@group(0) @binding(5) var<uniform> other_layer: Layer;
-@group(0) @binding(6) var<storage, read> other_texels: array<Texel>;
 
 // The palette's colour from 0, dead, to 1, alive.
 fn ramp(t: f32) -> vec3f {
@@ -44,23 +35,6 @@ fn brightness(value: u32) -> f32 {
         return relative_brightness(value, levels);
     }
     return fixed_brightness(value, layer.level);
-}
-
-struct Pair {
-    own: u32,
-    differs: bool,
-}
-
-fn pair_at(texel: vec2i) -> Pair {
-    var own = Texel();
-    var other = Texel();
-    if is_within(texel, layer.first, layer.end) {
-        own = texels[slot_of(layer, texel)];
-    }
-    if IS_COMPARED && is_within(texel + colouring.to_other, other_layer.first, other_layer.end) {
-        other = other_texels[slot_of(other_layer, texel + colouring.to_other)];
-    }
-    return Pair(own.value, own.value != other.value || (layer.level > 0u && own.detail != other.detail));
 }
 
 // Zoomed out, every difference has one colour, since a texel may have both kinds.
@@ -109,8 +83,8 @@ fn texel_colour(texel: vec2i) -> vec3f {
 
 // The most crowded texel of a square, or one that differs. A mean would let a lone glider fade away.
 fn most_crowded(first: vec2i) -> vec2i {
-    let low = max(first, colouring.held_first);
-    let high = min(first + colouring.squeeze, colouring.held_end);
+    let low = max(first, pairing.first);
+    let high = min(first + colouring.squeeze, pairing.end);
     var best = first;
     var most = 0u;
     for (var y = low.y; y < high.y; y++) {

@@ -38,6 +38,7 @@ pub(super) enum Intent {
     /// Takes up the pencil with this state.
     DrawWith(u8),
     Restyle(Restyle),
+    StopExportAndQuit,
     /// Ends the program although work may be lost.
     QuitAnyway,
 }

@@ -172,12 +172,7 @@ impl Shell {
         let mut area = ui.available_rect_before_wrap();
         intents.extend(self.stage.show(ui, state, &self.simulation, is_blocked));
         if has_controls {
-            intents.extend(self.stage.show_cards(
-                context,
-                state,
-                &mut area,
-                self.simulation.busy().is_some(),
-            ));
+            intents.extend(self.stage.show_cards(context, state, &mut area, &self.simulation));
             self.shows_welcome = self.shows_welcome && welcome(context, state, area);
         } else {
             context.set_cursor_icon(egui::CursorIcon::None);
@@ -278,6 +273,10 @@ impl Shell {
 
     /// Starts to quit. [`Request::Exit`] follows unless work would be lost.
     pub fn quit(&mut self) {
+        if self.exporter.progress().is_some() {
+            self.dialogs.open = Some(Dialog::QuitDuringExport);
+            return;
+        }
         self.simulation.close();
         self.quitting.wait();
     }
@@ -376,6 +375,10 @@ impl Shell {
             Intent::SetBrush(size) => canvas.set_brush(size),
             Intent::DrawWith(state) => canvas.draw_with(state),
             Intent::Restyle(restyle) => restyle.apply(&mut self.look, settings, &status.rule),
+            Intent::StopExportAndQuit => {
+                self.exporter = Exporter::default();
+                self.quit();
+            }
             Intent::QuitAnyway => self.requests.push(Request::Exit),
         }
     }

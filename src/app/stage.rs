@@ -70,7 +70,7 @@ impl Stage {
         context: &egui::Context,
         state: &UiState,
         area: &mut egui::Rect,
-        is_busy: bool,
+        simulation: &Simulation,
     ) -> Vec<Intent> {
         if self.atlas.is_some() {
             return Vec::new();
@@ -83,10 +83,10 @@ impl Stage {
             selection: canvas.selection(state.status),
             aim: canvas.aim(),
             is_dragging: canvas.is_dragging(),
-            is_busy,
+            is_busy: simulation.busy().is_some(),
         };
         let mut intents = bar.show(context, state);
-        intents.extend(legend(context, state, area, canvas.navigator.camera().zoom()));
+        intents.extend(legend(context, state, area, simulation.frame().differences()));
         intents
     }
 }

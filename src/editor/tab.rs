@@ -5,6 +5,11 @@
 pub(crate) struct TabId(u32);
 
 impl TabId {
+    /// From 1, in the order that they were opened.
+    pub(super) fn number(self) -> u32 {
+        self.0 + 1
+    }
+
     pub(super) fn next(self) -> Self {
         Self(self.0 + 1)
     }

@@ -133,10 +133,10 @@ fn read_header<'a>(draft: &mut Draft, text: &'a str, line: &Line) -> Result<&'a 
     Ok(if has_cells && !whole { rest } else { "" })
 }
 
-/// Everything after the `!` is a comment, but for rule tables.
+/// Everything after the `!` is a comment, but for rule tables. Paragraphs stay a line apart.
 fn read_trailer(draft: &mut Draft, first: Line, lines: &mut Lines) -> Result<(), PatternError> {
     let mut next = Some(first);
-    let mut has_more = false;
+    let (mut has_more, mut has_text, mut has_gap) = (false, false, false);
     while let Some(line) = next {
         let text = line.text();
         if rule_text::starts(&text) {
@@ -146,6 +146,10 @@ fn read_trailer(draft: &mut Draft, first: Line, lines: &mut Lines) -> Result<(),
         }
         has_more |= is_header(&text);
         let info = draft.info_for(&line)?;
+        if has_text && has_gap && !text.is_empty() {
+            info.add_comment("");
+        }
+        (has_text, has_gap) = (has_text || !text.is_empty(), text.is_empty());
         if !text.is_empty() {
             info.add_comment(if text.starts_with('#') { split_tag(&text).1 } else { &text });
         }

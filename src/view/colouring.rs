@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use wgpu::Buffer;
 
+use super::pairs::Pairs;
 use super::pass::{CoverPipeline, begin_pass};
 use super::{Colour, Picture, PictureRequest};
-use crate::engine::{Detail, FULLEST_LEVEL, Texels, ints};
+use crate::engine::{Detail, FULLEST_LEVEL, ints};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, Shader, mirror, wgsl};
 use crate::pattern::MAX_SIDE;
@@ -21,9 +22,6 @@ mirror! {
         kinds: [[f32; 4]; 4],
         shades: [[f32; 4]; 256],
         first: [i32; 2],
-        to_other: [i32; 2],
-        held_first: [i32; 2],
-        held_end: [i32; 2],
         squeeze: i32,
         mode: u32,
     }
@@ -50,7 +48,7 @@ impl Variant {
              const IS_SHADED = {is_shaded};\nconst IS_TINTED = {is_tinted};\n\
              const IS_RELATIVE = {is_relative};\nconst IS_COMPARED = {is_compared};\n"
         );
-        let parts = wgsl!("common/texels", "view/modes", "view/cover", "view/colour");
+        let parts = wgsl!("common/texels", "view/modes", "view/cover", "view/pairs", "view/colour");
         Shader { name: "colour", source: (constants + parts).into() }
     }
 }
@@ -58,9 +56,7 @@ impl Variant {
 /// What a picture is coloured from.
 pub(super) struct Sources<'a> {
     pub rule: &'a Rule,
-    pub texels: &'a Texels,
-    /// Those of the pattern that it is compared with, at the same level.
-    pub other: Option<&'a Texels>,
+    pub pairs: &'a Pairs<'a>,
     pub memories: Option<&'a Buffer>,
     pub levels: &'a Buffer,
     /// The cells that the picture shows as part of the grid.
@@ -79,15 +75,11 @@ impl ColourPass {
         sources: &Sources,
         request: PictureRequest,
     ) -> Picture {
-        let Sources { rule, texels, other, memories, levels, extent } = *sources;
+        let Sources { rule, pairs, memories, levels, extent } = *sources;
+        let Pairs { own: texels, other, held, .. } = *pairs;
         let (look, level) = (request.look, request.level.max(texels.level));
         // No grid is wider than so many of its coarsest texels.
         let shift = (level - texels.level).min(MAX_SIDE.ilog2() - texels.level.min(FULLEST_LEVEL));
-        let to_other =
-            other.map_or(Point::ZERO, |other| (texels.origin - other.origin) >> texels.level);
-        let theirs = other.and_then(Texels::window).map(|window| window.translated(-to_other));
-        let held = texels.window().into_iter().chain(theirs).reduce(Rect::union);
-        let held = held.unwrap_or(Rect::centred(Point::ZERO));
         let area = Rect::new(held.min(), held.size().max(Point::ONE))
             .coarsened(shift)
             .expanded(Point::ONE);
@@ -106,21 +98,14 @@ impl ColourPass {
             kinds: kinds.map(Colour::to_vec4),
             shades,
             first: ints(area.min() << shift),
-            to_other: ints(to_other),
-            held_first: ints(held.min()),
-            held_end: ints(held.end()),
             squeeze: 1 << shift,
             mode: look.mode as u32,
         });
         // What a variant does not use must be bound all the same.
         let buffers = [
             ("colouring", &colouring),
-            ("layer", &texels.uniform),
-            ("texels", &texels.buffer),
             ("memories", memories.unwrap_or(&texels.buffer)),
             ("levels", levels),
-            ("other_layer", &other.unwrap_or(texels).uniform),
-            ("other_texels", &other.unwrap_or(texels).buffer),
         ];
         let variant = Variant {
             remembers: memories.is_some(),
@@ -135,10 +120,21 @@ impl ColourPass {
             .entry(variant)
             .or_insert_with(|| CoverPipeline::new(gpu, &variant.shader(), FORMAT));
         let texture = texture(gpu, area.size());
-        let resources = buffers.map(|(name, buffer)| (name, buffer.as_entire_binding()));
+        let resources = buffers
+            .into_iter()
+            .chain(pairs.bindings())
+            .map(|(name, buffer)| (name, buffer.as_entire_binding()));
         pipeline.draw(&mut begin_pass(encoder, &texture, palette), resources);
         let origin = texels.origin + (area.min() << level);
-        Picture { texture, origin, level, extent, palette, grid_lines: look.grid_lines }
+        Picture {
+            texture,
+            origin,
+            level,
+            extent,
+            palette,
+            grid_lines: look.grid_lines,
+            differences: None,
+        }
     }
 }
 

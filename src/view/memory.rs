@@ -47,8 +47,10 @@ pub(super) struct ModeMemory {
     pub memories: Buffer,
     level: u32,
     capacity: Point,
-    /// The texels of the whole plane that have a memory, and the cells that it is of.
-    known: Option<(Rect, Version)>,
+    /// The texels of the whole plane whose memory goes back to the last sample. They may be out of view.
+    known: Option<Rect>,
+    /// Those that were last in view, and the cells that they were of.
+    seen: Option<(Rect, Version)>,
     sampling: Sampling,
     samples: u32,
     /// The activity at the zoom that last saw the cells run, until this one has.
@@ -79,6 +81,7 @@ impl ModeMemory {
             level,
             capacity,
             known: None,
+            seen: None,
             sampling: Sampling { last: generation },
             samples: 0,
             earlier,
@@ -97,7 +100,7 @@ impl ModeMemory {
 
     /// How the texels of a `window` of the whole plane, at that `level`, find theirs in this memory.
     fn inheritance(&self, window: Rect, level: u32) -> Option<(InheritanceUniform, LayerUniform)> {
-        let (known, finer) = (self.known?.0, level.min(self.level));
+        let (known, finer) = (self.known?, level.min(self.level));
         let (present, earlier) = (level - finer, self.level - finer);
         (present <= INHERITS.0 && earlier <= INHERITS.1).then_some(())?;
         let offset = (window.min() << present).saturating_sub(known.min() << earlier);
@@ -128,14 +131,20 @@ impl ModeMemory {
         let now = (window.translated(layer.anchor()), version);
         if !is_sample {
             // Between samples, only texels that have just come into view need attention.
-            if self.known == Some(now)
-                || (elapsed > 0 && self.known.is_some_and(|known| known.0 == now.0))
+            if self.seen == Some(now)
+                || (elapsed > 0 && self.seen.is_some_and(|seen| seen.0 == now.0))
             {
                 return Ok(());
             }
             elapsed = 0;
         }
-        let known = self.known.replace(now).and_then(|(known, _)| known.intersection(now.0));
+        let known = self.known.and_then(|known| known.intersection(now.0));
+        // Beyond these, a texel shares its slot with one that is in view.
+        let unharmed = now.0.expanded(self.capacity - now.0.size());
+        self.known = match self.seen.replace(now) {
+            Some(_) if !is_sample => self.known.and_then(|known| known.intersection(unharmed)),
+            _ => Some(now.0),
+        };
         let known =
             known.map_or(Rect::centred(Point::ZERO), |known| known.translated(-layer.anchor()));
         let sample = gpu.uniform(&SampleUniform {

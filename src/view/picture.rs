@@ -1,6 +1,6 @@
 //! A picture of some cells, and the request for one.
 
-use super::{Camera, GridLines, Look, Palette};
+use super::{Camera, Differences, GridLines, Look, Palette};
 use crate::geometry::{Point, Rect};
 
 /// A picture that is panned has between one and two times so many texels beyond each edge.
@@ -50,4 +50,6 @@ pub(crate) struct Picture {
     pub(super) extent: Rect,
     pub palette: Palette,
     pub(super) grid_lines: GridLines,
+    /// If it compares two patterns, and shows any.
+    pub differences: Option<Differences>,
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::colouring::{ColourPass, Sources};
 use super::levels::Levels;
 use super::memory::{Memory, ModeMemory};
+use super::pairs::Pairs;
 use super::{Mode, Picture, PictureRequest, Sampling};
 use crate::engine::{Detail, FULLEST_LEVEL, Observer, Texels, Version};
 use crate::geometry::{Point, Rect};
@@ -215,19 +216,20 @@ impl Rasteriser {
         if let Some((_, picture)) = self.last.as_ref().filter(|last| last.0 == inputs) {
             return Ok(picture.clone());
         }
+        let pairs = &Pairs::new(&self.gpu, texels, other);
         let sources = Sources {
             rule: &observer.rule,
-            texels,
-            other,
+            pairs,
             memories: self.memory.as_ref().map(|memory| &memory.memories),
             levels: &levels.buffer,
             extent: repeated(observer, request)
                 .map_or(observer.rule.topology().extent(), |copies| copies.area()),
         };
         let mut encoder = self.gpu.encoder();
-        let picture = Arc::new(self.colour_pass.colour(&self.gpu, &mut encoder, &sources, request));
+        let picture = self.colour_pass.colour(&self.gpu, &mut encoder, &sources, request);
         self.in_flight.make_room()?;
         self.in_flight.push(self.gpu.submit(encoder)?);
+        let picture = Arc::new(Picture { differences: pairs.differences(&self.gpu)?, ..picture });
         self.last = Some((inputs, picture.clone()));
         Ok(picture)
     }

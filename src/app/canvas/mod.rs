@@ -192,6 +192,10 @@ impl Canvas {
             lens::paint(painter, projection, fates, self.pointer.pixel, minimap, state);
         }
         self.overlay.paint(painter, projection, &self.pointer, state);
+        if let Some(differences) = frame.differences() {
+            let as_drawn = Projection { camera: self.navigator.picture_camera(), ..*projection };
+            overlay::ring_if_small(painter, &as_drawn, differences.bounds, state.look.palette);
+        }
         let corner = projection.position_of_pixel(DVec2::ZERO);
         let labels = paint_labels(painter, corner, &projection.camera, &status.description.labels);
         self.pointer.labels =

@@ -13,6 +13,7 @@ use crate::app::widgets::thumbnail;
 use crate::cells::Region;
 use crate::editor::{Ghost, PasteMode};
 use crate::geometry::Rect;
+use crate::view::Palette;
 
 /// Unlike any palette's live cells, and faint enough to show what lies under it.
 const GHOST: Color32 = Color32::from_rgba_unmultiplied_const(0xff, 0x8a, 0x1f, 200);
@@ -60,6 +61,21 @@ fn veil_around(painter: &Painter, projection: &Projection, rect: Rect, colour: C
     painter.add(mesh);
 }
 
+/// Rings the differences between two tabs while they are too small to be found.
+pub(super) fn ring_if_small(
+    painter: &Painter,
+    projection: &Projection,
+    differences: Rect,
+    palette: Palette,
+) {
+    const RADIUS: f32 = 18.0;
+    let extent = egui::Rect::from_points(&projection.corners(differences));
+    if extent.size().length() < RADIUS && projection.cell_side() < 6.0 {
+        let [_, colour, _] = palette.comparison_colours();
+        painter.circle_stroke(extent.center(), RADIUS, Stroke::new(2.0, theme::colour(colour)));
+    }
+}
+
 impl Overlay {
     pub fn paint(
         &mut self,
@@ -69,6 +85,16 @@ impl Overlay {
         state: &UiState,
     ) {
         let palette = state.look.palette_for(&state.status.rule);
+        // A selection ends at the edges of a torus, which its copies would hide.
+        let torus = state.status.rule.topology().plain_torus();
+        if let Some(torus) =
+            torus.filter(|_| state.is_on(Action::Repeat) && state.is_on(Action::Select))
+        {
+            let edges = near(projection, torus).map(|near| projection.corners(near));
+            painter.extend(edges.map(|corners| {
+                Shape::closed_line(corners.into(), Stroke::new(1.0, Color32::GRAY))
+            }));
+        }
         if let Some(selection) = state.status.selection {
             if state.is_on(Action::Select) && state.status.ghost.is_none() {
                 veil_around(

@@ -7,7 +7,8 @@ use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::{card, theme};
-use crate::view::{Colour, Mode};
+use crate::numbers::readable;
+use crate::view::{Colour, Differences, Mode};
 
 fn entry(ui: &mut Ui, colour: Colour, meaning: &str) {
     let (swatch, _) = ui.allocate_exact_size(vec2(10.0, 10.0), egui::Sense::hover());
@@ -15,12 +16,12 @@ fn entry(ui: &mut Ui, colour: Colour, meaning: &str) {
     ui.label(meaning);
 }
 
-/// Takes its height off the bottom of the `area`. The `zoom` is in pixels to a cell.
+/// Takes its height off the bottom of the `area`.
 pub(in crate::app) fn legend(
     context: &Context,
     state: &UiState,
     area: &mut egui::Rect,
-    zoom: f64,
+    differences: Option<Differences>,
 ) -> Option<Intent> {
     let (status, palette, mut intent) = (state.status, state.look.palette, None);
     let mut show = |row: &mut dyn FnMut(&mut Ui)| {
@@ -39,12 +40,18 @@ pub(in crate::app) fn legend(
                 ui.colored_label(theme::WARNING, format!("Not compared with {other}: {obstacle}"));
                 return;
             }
-            entry(ui, same, "the same");
-            if zoom >= 1.0 {
-                entry(ui, only_here, "only here");
-                entry(ui, only_there, &format!("only in {other}"));
-            } else {
-                entry(ui, only_here, &format!("differs from {other}"));
+            match differences {
+                None => entry(ui, same, &format!("In view, every cell is the same as in {other}")),
+                Some(Differences { cells: Some(cells), .. }) => {
+                    entry(ui, only_here, "only here");
+                    entry(ui, only_there, &format!("only in {other}"));
+                    ui.weak(format!("{} in or near the view", readable(cells)));
+                }
+                Some(Differences { bounds, .. }) => {
+                    let [width, height] = bounds.size().as_u64vec2().to_array().map(readable);
+                    entry(ui, only_here, &format!("differs from {other}"));
+                    ui.weak(format!("within {width}×{height} cells"));
+                }
             }
         });
     } else if state.look.mode == Mode::Activity {

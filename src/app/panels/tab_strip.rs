@@ -6,7 +6,7 @@ use egui::{Align, Button, Layout, Margin, Panel, Role, Ui, WidgetInfo};
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{buttons, theme};
+use crate::app::widgets::{BUTTON, buttons, theme};
 use crate::editor::{Status, Tab, TabCommand};
 
 const LONGEST_TITLE: usize = 26;
@@ -62,18 +62,17 @@ fn show_tab(ui: &mut Ui, tab: &Tab, status: &Status) -> Option<TabCommand> {
     title.widget_info(|| {
         WidgetInfo::labeled(Role::Button, true, format!("Show the tab {}", tab.title))
     });
-    // A tab that keys have brought to the front may lie out of view.
-    let last_shown = egui::Id::unique("tab in front");
-    if is_in_front && ui.data(|data| data.get_temp(last_shown)) != Some(tab.id) {
-        ui.data_mut(|data| data.insert_temp(last_shown, tab.id));
-        title.scroll_to_me(None);
-    }
-
     let close = ui.add(Button::selectable(false, "×").small());
     close.widget_info(|| {
         WidgetInfo::labeled(Role::Button, true, format!("Close the tab {}", tab.title))
     });
     ui.add_space(4.0);
+    // Another tab or another width may leave the one in front out of view. After the last comes a button.
+    let (id, now) = (egui::Id::unique("tab in front"), (tab.id, ui.clip_rect().width() as u32));
+    if is_in_front && ui.data(|data| data.get_temp(id)) != Some(now) {
+        ui.data_mut(|data| data.insert_temp(id, now));
+        ui.scroll_to_rect(title.rect.with_max_x(close.rect.right() + BUTTON.x + 8.0), None);
+    }
     let mut command = title.clicked().then_some(TabCommand::Show(tab.id));
     title.context_menu(|ui| {
         if ui.add_enabled(!is_in_front, Button::new("Compare with this tab")).clicked() {

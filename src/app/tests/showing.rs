@@ -3,6 +3,7 @@
 use super::*;
 use crate::app::action::Action;
 use crate::editor::Command;
+use crate::export::{Clip, Format, Framing, Order};
 use crate::view::Position;
 
 const GLIDER: &str = "bo$2bo$3o!";
@@ -94,4 +95,37 @@ fn the_selection_is_exported_as_a_clip_with_a_closed_loop() {
     let gif =
         gif::Decoder::new(std::fs::File::open(folder.path().join("eight.gif")).unwrap()).unwrap();
     assert_eq!((gif.width(), gif.height(), gif.into_iter().count()), (1200, 36, 64));
+}
+
+#[test]
+fn an_export_is_stopped_by_its_button_or_by_quitting_and_leaves_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut bench = Bench::on(&engine(), "B3/S23:T8,8", cells_of(GLIDER, (0, 0)), 1.0);
+    let start_endless_export = |bench: &mut Bench| {
+        let clip =
+            Clip { frames: 2, closes_loop: false, every: 1 << 60, rate: 20, may_start_late: false };
+        let (framing, size, look) =
+            (Framing::Whole, ImageSize { width: 8, height: 8 }, Look::default());
+        let order = Order {
+            framing,
+            size,
+            look,
+            first: 0,
+            clip: Some(clip),
+            ride: None,
+            labels: Vec::new(),
+        };
+        bench.send(Intent::Export(order.into(), Format::Gif));
+        bench.fill_in(folder.path().join("a").to_str().unwrap());
+        bench.click("Save file");
+    };
+    start_endless_export(&mut bench);
+    bench.click("Stop");
+    bench.wait_for("was stopped");
+    start_endless_export(&mut bench);
+    bench.send(Action::Quit);
+    assert!(bench.shell().requests.is_empty());
+    bench.click("Stop it and quit");
+    assert_eq!(bench.shell().requests, [Request::Exit]);
+    assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }

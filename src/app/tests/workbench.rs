@@ -52,9 +52,12 @@ fn each_tab_has_its_own_view_and_a_fork_starts_with_that_of_its_original() {
     assert_eq!(*bench.camera(), first);
 
     bench.click("Fork");
-    assert!(*bench.camera() == first && bench.shows("only in Untitled"));
+    assert!(*bench.camera() == first && bench.shows("every cell is the same as in Untitled"));
+    bench.drag(NONE, &[(0, 3), (1, 3)]);
+    assert!(bench.shows("2 in or near the view"));
+    bench.click("Undo");
     bench.click("Stop comparing");
-    bench.click("Close the tab Fork");
+    bench.click("Close the tab Fork 3");
     assert_eq!((bench.status().tabs.len(), bench.cells().population()), (2, 3));
 }
 

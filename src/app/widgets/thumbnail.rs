@@ -70,23 +70,24 @@ pub(in crate::app) fn texels_within(context: &Context, side: f32) -> i64 {
     (side * FILL * context.pixels_per_point()) as i64
 }
 
-/// Takes up a square of this `side`. Only if that is in view is its `texture` asked for.
+/// Takes up a square of this `side`, and returns it. Only if that is in view is its `texture` asked for.
 pub(in crate::app) fn framed(
     ui: &mut Ui,
     side: f32,
     palette: Palette,
     texture: impl FnOnce(&Context) -> Option<TextureHandle>,
-) {
+) -> egui::Rect {
     let (frame, _) = ui.allocate_exact_size(egui::Vec2::splat(side), egui::Sense::hover());
     ui.painter().rect_filled(frame, 4.0, theme::colour(palette.dead()));
     let Some(texture) = ui.is_rect_visible(frame).then(|| texture(ui.ctx())).flatten() else {
-        return;
+        return frame;
     };
     let scale = (side * FILL / texture.resolution_vec2().max_elem()).min(side / 7.0);
     let size = texture.resolution_vec2() * if scale > 1.0 { scale.floor() } else { scale };
     let whole = egui::Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0);
     let picture = egui::Rect::from_center_size(frame.center(), size.max(egui::Vec2::splat(1.0)));
     ui.painter().image(texture.id(), picture, whole, theme::colour(palette.alive()));
+    frame
 }
 
 /// Thumbnails by name, each made when it first comes into view.

@@ -100,11 +100,14 @@ impl Document {
         let (state, path) = (self.world.state(), self.storage.files.path(&self.world));
         let file_name = path.and_then(Path::file_name).map(|name| name.to_string_lossy());
         let name = file_name.as_deref().or(state.description.info.name());
+        let (number, is_fork) =
+            (self.tab.number(), path.is_none() && self.fork == Some(state.pattern));
         let title = match name {
-            _ if path.is_none() && self.fork == Some(state.pattern) => {
-                name.map_or("Fork".into(), |name| format!("Fork of {name}"))
-            }
-            _ => name.unwrap_or("Untitled").into(),
+            Some(name) if is_fork => format!("Fork {number} of {name}"),
+            Some(name) => name.into(),
+            None if is_fork => format!("Fork {number}"),
+            None if number == 1 => "Untitled".into(),
+            None => format!("Untitled {number}"),
         };
         Tab { id: self.tab, title, is_unsaved: self.is_unsaved() }
     }

@@ -140,7 +140,33 @@ impl Ghost {
         Ok(Self::new(cells, world.universe.rule()))
     }
 
-    /// Stamps it where it lies with the pointer on a cell. Returns the part of the grid that it takes, if any.
+    /// The parts of the grid that it takes, the largest first, each with its cells. On a torus it goes on
+    /// across the edges, if it is no larger and the `pointer` is on the grid.
+    fn pieces(&self, pointer: Point, rule: &Rule) -> Vec<(Rect, Region)> {
+        let (whole, grid) = (self.around(pointer), rule.topology().extent());
+        let torus = rule
+            .topology()
+            .plain_torus()
+            .filter(|torus| torus.contains(pointer) && self.size.cmple(torus.size()).all());
+        let corners = torus.map_or(vec![whole.min()], |torus| {
+            let copies = Rect::new(Point::ZERO, Point::splat(2)).cells();
+            copies.map(|copy| torus.wrap(whole.min()) - copy * torus.size()).collect()
+        });
+        let piece = |corner: Point| {
+            let (rect, mut cells) =
+                (Rect::new(corner, self.size).intersection(grid)?, self.cells_under(rule));
+            cells.translate(corner);
+            if rect.size() != self.size {
+                cells.crop(rect);
+            }
+            Some((rect, cells))
+        };
+        let mut pieces: Vec<_> = corners.into_iter().filter_map(piece).collect();
+        pieces.sort_by_key(|(rect, _)| std::cmp::Reverse(rect.area()));
+        pieces
+    }
+
+    /// Stamps it where it lies with the pointer on a cell. Returns the largest part of the grid that it takes, if any.
     pub(super) fn place(
         &self,
         pointer: Point,
@@ -149,26 +175,26 @@ impl Ghost {
         events: &Events,
         progress: &Progress,
     ) -> Result<Option<Rect>, Failure> {
-        let (rule, whole) = (world.universe.rule(), self.around(pointer));
-        let (mut cells, inside) =
-            (self.cells_under(rule), whole.intersection(rule.topology().extent()));
-        let Some(rect) = inside else {
-            events.notice("The paste lies wholly outside the grid");
-            return Ok(None);
-        };
-        cells.translate(whole.min());
-        if rect != whole {
-            cells.crop(rect);
-            events.notice("What lay beyond the grid's edge was left out");
+        let mut pieces = self.pieces(pointer, world.universe.rule());
+        let rects: Vec<Rect> = pieces.iter().map(|&(rect, _)| rect).collect();
+        match rects[..] {
+            [] => events.notice("The paste lies wholly outside the grid"),
+            [rect] if rect.size() != self.size => {
+                events.notice("What lay beyond the grid's edge was left out")
+            }
+            _ => {}
         }
-        let edits: &[Edit] = match mode {
-            PasteMode::Or => &[Edit::Stamp(&cells, Ink::Draw)],
-            PasteMode::Xor => &[Edit::Stamp(&cells, Ink::Toggle)],
-            PasteMode::Copy => &[Edit::Fill(rect, Fill::Clear), Edit::Stamp(&cells, Ink::Draw)],
-        };
-        let covered = selection::cells_to_cover(world, rect, progress)?;
-        world.edit("paste", &[rect], edits, progress)?;
-        selection::float(world, rect, rect, covered, cells);
-        Ok(Some(rect))
+        let Some(&largest) = rects.first() else { return Ok(None) };
+        let ink = if mode == PasteMode::Xor { Ink::Toggle } else { Ink::Draw };
+        let clears = rects
+            .iter()
+            .filter(|_| mode == PasteMode::Copy)
+            .map(|&rect| Edit::Fill(rect, Fill::Clear));
+        let edits: Vec<Edit> =
+            clears.chain(pieces.iter().map(|(_, cells)| Edit::Stamp(cells, ink))).collect();
+        let covered = selection::cells_to_cover(world, largest, progress)?;
+        world.edit("paste", &rects, &edits, progress)?;
+        selection::float(world, largest, largest, covered, pieces.swap_remove(0).1);
+        Ok(Some(largest))
     }
 }

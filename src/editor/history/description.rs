@@ -80,7 +80,7 @@ impl Description {
         self.credit = Credit::Settled;
     }
 
-    /// For when the cells have been changed by hand. True if that moves the author to a comment.
+    /// For when the cells or the rule have been changed by hand. True if that moves the author to a comment.
     pub(super) fn withdraw_credit(&mut self) -> bool {
         let Credit::Borrowed = self.credit else { return false };
         let original = self.info.clone();

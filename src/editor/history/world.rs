@@ -169,16 +169,20 @@ impl World {
         let before = self.archive.branch(self.universe.generation());
         self.archive.state.edited_at = self.universe.generation();
         self.new_revision();
+        self.withdraw_credit();
+        let change = patches.map(|patches| Change::Patches(patches, before));
+        self.archive.record(Operation::Other(label), change, &self.events);
+        Ok(())
+    }
+
+    fn withdraw_credit(&mut self) {
         let description = &mut self.archive.state.description;
         if description.withdraw_credit() {
             let author = description.former_author().unwrap_or_default();
             self.events.notice(format!(
-                "Edited, so {author} is now named in a comment and not as the author. See Info"
+                "Edited, so the credit to {author} is now a comment. Info can put it back"
             ));
         }
-        let change = patches.map(|patches| Change::Patches(patches, before));
-        self.archive.record(Operation::Other(label), change, &self.events);
-        Ok(())
     }
 
     /// Changes what is said about the pattern. The timeline stays as it is.
@@ -249,6 +253,7 @@ impl World {
         if rule == self.universe.rule() {
             return Ok(());
         }
+        let [old, new] = [self.universe.rule(), rule].map(|rule| rule.unmarked().without_grid());
         let had_marks = self.universe.rule().marks().is_some();
         let is_resize = rule.topology() != self.universe.rule().topology();
         let label = if is_resize { "resize" } else { "rule change" };
@@ -257,6 +262,9 @@ impl World {
         self.universe.set_rule(rule, progress)?;
         let before = self.archive.branch(self.universe.generation());
         let change = cells.map(|cells| Change::Everything(cells, before));
+        if old != new {
+            self.withdraw_credit();
+        }
         let lost = population - self.universe.extent()?.population;
         if lost > 0 {
             self.new_revision();

@@ -7,7 +7,7 @@ use super::Lens;
 use crate::editor::{Status, TabId};
 use crate::engine::Observer;
 use crate::geometry::Rect;
-use crate::view::{Picture, PictureRequest, Ride, Subject};
+use crate::view::{Differences, Picture, PictureRequest, Ride, Subject};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct View {
@@ -82,6 +82,11 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    /// Those from a compared tab, in and near the view.
+    pub fn differences(&self) -> Option<Differences> {
+        self.picture.as_ref()?.differences
+    }
+
     /// One without pictures.
     pub(super) fn of(scene: &Scene) -> Self {
         Self {

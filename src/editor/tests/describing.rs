@@ -18,7 +18,11 @@ fn an_edited_classic_names_its_discoverer_only_in_a_comment_unless_asked() {
     assert_eq!(caption(&editor), original);
     editor.run([click(5, 5), click(6, 6)]);
     assert_eq!(caption(&editor), ["Domino (edited)", "", "Based on Domino, by Ann."]);
-    editor.run([Command::Undo, Command::Undo]);
+    editor.run([Command::Undo, Command::Undo, Command::ToggleEnvelope]);
+    assert_eq!(caption(&editor), original);
+    editor.run([Command::SetRule(rule("HighLife"))]);
+    assert_eq!(caption(&editor)[1], "");
+    editor.run([Command::Undo]);
     assert_eq!(caption(&editor), original);
     editor.run([Command::Redo, Command::Reword(Rewording::RestoreCredit), click(7, 7)]);
     assert_eq!(caption(&editor), original);

@@ -81,10 +81,10 @@ impl Model {
             }
             7 => {
                 grid.intersection(Rect::new(a - 1, Point::splat(3)))?;
-                cells_of(GLIDER, (a - 1).into())
-                    .to_vec()
-                    .into_iter()
-                    .for_each(|(cell, state)| self.cells.set(cell, state));
+                let torus = self.rule.topology().plain_torus().filter(|torus| torus.contains(a));
+                for (cell, state) in cells_of(GLIDER, (a - 1).into()).to_vec() {
+                    self.cells.set(torus.map_or(cell, |torus| torus.wrap(cell)), state);
+                }
                 vec![Command::Paste(GLIDER.into()), Command::Place(a)]
             }
             8 => {

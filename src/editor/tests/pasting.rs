@@ -93,3 +93,10 @@ fn a_ghost_of_triangles_keeps_which_of_them_point_up_as_it_is_stepped() {
     editor.run((0..4).map(|_| Command::AdvanceSelection).chain([Command::Place(Point::ONE)]));
     assert_eq!(editor.cells(), reference::run(&start, &rule, 0, 4));
 }
+
+#[test]
+fn a_paste_goes_on_across_the_edges_of_a_torus() {
+    let mut editor = editor("B3/S23:T4,4", Cells::default());
+    assert_eq!(editor.run([Command::Paste(GLIDER.into()), Command::Place(Point::ONE)]), "");
+    assert_eq!(editor.cells(), cells_of("ob2o2$3bo$o!", (-2, -2)));
+}

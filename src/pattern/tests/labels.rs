@@ -1,4 +1,4 @@
-//! LifeViewer's labels, and summaries of files.
+//! Comments, LifeViewer's labels, and summaries of files.
 
 use crate::geometry::Point;
 use crate::pattern::{Format, Label, Pattern, Summary};
@@ -62,4 +62,10 @@ fn a_summary_has_the_name_comments_and_rule_of_every_format() {
         );
         assert!(info.comments().iter().any(|comment| comment == "Found early!"), "{name}");
     }
+}
+
+#[test]
+fn text_after_the_cells_keeps_its_paragraphs() {
+    let pattern: Pattern = "x = 1, y = 1\no!\n\nOne\ntwo\n\n\nThree\n\n".parse().unwrap();
+    assert_eq!(pattern.info.comments(), ["One", "two", "", "Three"]);
 }

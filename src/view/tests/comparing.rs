@@ -48,6 +48,10 @@ fn exactly_the_pixels_whose_cells_differ_are_coloured_on_both_engines_at_any_zoo
             let (found, are_theirs): (Vec<_>, Vec<_>) =
                 differences(&mut studio, &mut ours, &mut theirs).into_iter().unzip();
             assert_eq!(found, expected, "{choice:?} at level {level}");
+            let picture = studio.rasteriser.picture(&ours.observer(), studio.request()).unwrap();
+            let Differences { bounds, cells } = picture.differences.unwrap();
+            assert!(bounds.contains(live) && bounds.contains(live + Point::X));
+            assert!(level > 0 || (bounds.area(), cells) == (2, Some(2)));
             assert!(level > 0 || are_theirs == [false, true]);
         }
         assert!(

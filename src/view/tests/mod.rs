@@ -374,6 +374,8 @@ fn every_shader_translates_and_matches_its_structs() {
     assert_mirrors::<memory::SampleUniform>(&memory::REMEMBER);
     assert_mirrors::<memory::InheritanceUniform>(&memory::REMEMBER);
     assert_mirrors::<memory::Memory>(&memory::REMEMBER);
+    assert_translates(&pairs::TALLY);
+    assert_mirrors::<pairs::PairingUniform>(&pairs::TALLY);
     assert_mirrors::<levels::SurveyUniform>(&levels::FIT_LEVELS);
     assert_mirrors::<levels::LevelsUniform>(&levels::FIT_LEVELS);
 }
@@ -388,5 +390,5 @@ fn every_shader_is_valid_spirv() {
             &renderer::Variant { is_close, lattice: LATTICES[bits % 3], is_linear }.shader(),
         );
     }
-    [memory::REMEMBER, levels::FIT_LEVELS].iter().for_each(assert_valid_spirv);
+    [memory::REMEMBER, levels::FIT_LEVELS, pairs::TALLY].iter().for_each(assert_valid_spirv);
 }

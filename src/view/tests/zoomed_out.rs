@@ -71,6 +71,11 @@ fn a_paused_zoom_keeps_the_activity_that_was_found_and_makes_none_up() {
     studio.look.palette = BLUE_GREEN_ORANGE.parse().unwrap();
     studio.watch(&mut universe, 20, 1);
     studio.shoot(&mut universe);
+    studio.camera.zoom_about(SIZE.viewport() / 2.0, 32.0, 0.0);
+    studio.camera.pan(DVec2::X * 32.0 * 120.0);
+    studio.shoot(&mut universe);
+    studio.camera.look_at(Position::default());
+    studio.camera.zoom_about(SIZE.viewport() / 2.0, 1.0 / 32.0, 0.0);
     for factor in [0.25, 8.0, 0.5] {
         studio.camera.zoom_about(SIZE.viewport() / 2.0, factor, 0.0);
         let image = studio.shoot(&mut universe);

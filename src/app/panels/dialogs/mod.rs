@@ -1,11 +1,11 @@
 //! The dialogs, which take the keys while they are open.
 
 mod archive;
-mod close_tab;
 mod export;
 mod go_to;
 mod grid;
 mod help;
+mod question;
 mod quit;
 mod text;
 
@@ -20,7 +20,7 @@ use self::text::TextForm;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::editor::{Command, Rewording, Status, TabId};
+use crate::editor::{Command, Rewording, Status, TabCommand, TabId};
 use crate::pattern::Label;
 
 pub(in crate::app) enum Dialog {
@@ -36,6 +36,7 @@ pub(in crate::app) enum Dialog {
     Archive(PathBuf, Vec<String>),
     /// With the reason why its work is held nowhere.
     CloseTab(TabId, String),
+    QuitDuringExport,
 }
 
 impl Dialog {
@@ -100,7 +101,22 @@ impl Dialogs {
                 Some(Command::Reword(Rewording::Label(label)).into())
             }
             Dialog::Archive(path, choices) => archive::show(ui, path, choices),
-            Dialog::CloseTab(tab, reason) => close_tab::show(ui, *tab, reason),
+            Dialog::CloseTab(tab, reason) => {
+                let answers = vec![
+                    ("Save it…", Action::Save.into()),
+                    ("Close it anyway", TabCommand::Abandon(*tab).into()),
+                ];
+                question::show(ui, "This tab is not saved", reason, answers)
+            }
+            Dialog::QuitDuringExport => {
+                let answers = vec![("Stop it and quit", Intent::StopExportAndQuit)];
+                question::show(
+                    ui,
+                    "An export is under way",
+                    "Quitting now leaves no file.",
+                    answers,
+                )
+            }
         });
         if shown.should_close() || shown.inner.is_some() {
             self.open = None;

@@ -2,16 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{Context, RichText};
+use egui::Context;
 
+use super::question;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
-use crate::app::widgets::theme::WARNING;
-use crate::app::widgets::{small, wrapped};
 
 /// Quitting that takes less shows nothing.
 const PATIENCE: Duration = Duration::from_secs(1);
-const WIDTH: f32 = 380.0;
 
 #[derive(Default)]
 enum Stage {
@@ -69,28 +67,18 @@ impl QuitDialog {
             Stage::Asking(reason) => Some(reason),
         };
         let modal = egui::Modal::new(egui::Id::unique("quit")).show(context, |ui| {
-            ui.set_width(WIDTH);
-            let mut choices = Vec::new();
-            if let Some(reason) = reason {
-                ui.heading("Your work is not saved");
-                wrapped(ui, RichText::new(reason).color(WARNING), WIDTH);
-                choices.extend([
-                    ("Save it…", Action::Save.into()),
-                    ("Try again", Action::Quit.into()),
-                ]);
-            } else {
-                ui.heading("Keeping your work");
-                ui.label(small("lifescope closes as soon as that is done."));
-            }
-            choices.push(("Quit anyway", Intent::QuitAnyway));
-            let row = ui.horizontal(|ui| {
-                choices.retain(|(label, _)| ui.button(*label).clicked());
-                if ui.button("Go back").clicked() {
-                    ui.close();
-                }
-                choices.pop()
-            });
-            row.inner.map(|(_, intent)| intent)
+            let anyway = ("Quit anyway", Intent::QuitAnyway);
+            let Some(reason) = reason else {
+                return question::show(
+                    ui,
+                    "Keeping your work",
+                    "lifescope closes as soon as that is done.",
+                    vec![anyway],
+                );
+            };
+            let answers =
+                vec![("Save it…", Action::Save.into()), ("Try again", Action::Quit.into()), anyway];
+            question::show(ui, "Your work is not saved", reason, answers)
         });
         if modal.should_close() || modal.inner.is_some() {
             self.stage = Stage::Staying;

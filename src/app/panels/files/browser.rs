@@ -21,7 +21,7 @@ pub(super) struct Browser {
 
 impl Browser {
     pub fn new(purpose: Purpose, folder: PathBuf, typed: String) -> Self {
-        let listing = listing(&folder);
+        let listing = listing(&folder, purpose);
         Self { purpose, folder, listing, typed, to_replace: None, wants_focus: true }
     }
 

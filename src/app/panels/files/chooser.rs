@@ -153,7 +153,10 @@ impl FileChooser {
             return Intent::Notice("Open a file first, to page through its folder".into());
         };
         // An archive is paged through like a folder. A rule alone is no pattern.
-        let files = listing(folder).into_iter().filter(|item| item.is_file).map(|item| item.name);
+        let files = listing(folder, Purpose::Open)
+            .into_iter()
+            .filter(|item| item.is_file)
+            .map(|item| item.name);
         let names: Vec<String> =
             files.filter(|name| !name.ends_with(".rule")).chain(choices_in(folder)).collect();
         let here = names.iter().position(|other| name == Path::new(other));
@@ -169,16 +172,14 @@ impl FileChooser {
 
 /// The folder to start in, and a name to save under.
 fn suggestion(purpose: Purpose, status: &Status, settings: &Settings) -> (PathBuf, String) {
+    let name = status.name().map(sanitize_filename::sanitize).unwrap_or_default();
+    let stem = name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or("pattern");
     if let Purpose::Export(format) = purpose {
-        let name = status.name().map_or("pattern".into(), sanitize_filename::sanitize);
         let folder = folders::pictures()
             .canonicalize()
             .or_else(|_| std::env::current_dir())
             .unwrap_or_default();
-        return (
-            folder,
-            format!("{}.{}", name.split('.').next().unwrap_or_default(), format.ending()),
-        );
+        return (folder, format!("{stem}.{}", format.ending()));
     }
     let near = status
         .path
@@ -191,6 +192,6 @@ fn suggestion(purpose: Purpose, status: &Status, settings: &Settings) -> (PathBu
         .map(PathBuf::from);
     let own_name =
         status.path.as_deref().filter(|path| FileKind::of(path).is_ok()).and_then(Path::file_name);
-    let name = own_name.map_or("pattern.rle".into(), |name| name.to_string_lossy().into_owned());
+    let name = own_name.map_or(format!("{stem}.rle"), |name| name.to_string_lossy().into_owned());
     (folder.or(std::env::current_dir().ok()).unwrap_or_default(), name)
 }

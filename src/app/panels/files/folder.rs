@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use alphanumeric_sort::compare_str;
+
 use crate::export::Format;
 
 pub(super) const READABLE: [&str; 10] =
@@ -39,19 +41,24 @@ pub(super) struct Item {
     pub is_file: bool,
 }
 
-/// A folder's parent, its folders and its pattern files, in that order and each by name.
-pub(super) fn listing(folder: &Path) -> Vec<Item> {
+/// A folder's parent, its folders and the files that suit the purpose, in that order and each by name.
+pub(super) fn listing(folder: &Path, purpose: Purpose) -> Vec<Item> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let items = entries.filter_map(|entry| {
         Some(Item { name: entry.file_name().into_string().ok()?, is_file: !entry.path().is_dir() })
     });
-    let is_readable = |name: &str| {
-        READABLE.iter().any(|ending| name.to_lowercase().ends_with(&format!(".{ending}")))
+    let suits = |name: &str| match purpose {
+        Purpose::Export(format) => Format::of(Path::new(name)) == Some(format),
+        _ => READABLE.iter().any(|ending| name.to_lowercase().ends_with(&format!(".{ending}"))),
     };
     let mut items: Vec<Item> = items
-        .filter(|Item { name, is_file }| !name.starts_with('.') && (!is_file || is_readable(name)))
+        .filter(|Item { name, is_file }| !name.starts_with('.') && (!is_file || suits(name)))
         .collect();
-    items.sort_by_cached_key(|item| (item.is_file, item.name.to_lowercase()));
+    items.sort_by(|a, b| {
+        a.is_file
+            .cmp(&b.is_file)
+            .then_with(|| compare_str(a.name.to_lowercase(), b.name.to_lowercase()))
+    });
     items.insert(0, Item { name: "..".into(), is_file: false });
     items
 }

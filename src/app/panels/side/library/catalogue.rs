@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, SendError, Sender, TryRecvError};
 
+use alphanumeric_sort::compare_str;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::pattern::Summary;
@@ -101,9 +102,12 @@ fn compile(
     wake: &dyn Fn(),
 ) -> Result<(), SendError<Report>> {
     let send = |report| reports.send(report).map(|()| wake());
-    let order =
-        |entry: &DirEntry| (!entry.file_type().is_dir(), entry.file_name().to_ascii_lowercase());
-    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_key(order).into_iter();
+    let order = |a: &DirEntry, b: &DirEntry| {
+        let [first, second] =
+            [a, b].map(|entry| entry.file_name().to_string_lossy().to_lowercase());
+        b.file_type().is_dir().cmp(&a.file_type().is_dir()).then_with(|| compare_str(first, second))
+    };
+    let walk = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by(order).into_iter();
     let mut entries = walk
         .filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
         .flatten();

@@ -75,10 +75,20 @@ impl Previews {
     ) -> Option<&Preview> {
         self.texels = texels_within(ui.ctx(), side);
         let preview = self.done.get(path).and_then(Option::as_ref);
-        framed(ui, side, palette, |_| {
+        let frame = framed(ui, side, palette, |_| {
             self.in_view.push(path.into());
             preview.map(|preview| preview.picture.clone())
         });
+        if self.done.get(path).is_some_and(Option::is_none) {
+            let (font, colour) = (egui::FontId::proportional(11.0), ui.visuals().weak_text_color());
+            ui.painter().text(
+                frame.center(),
+                egui::Align2::CENTER_CENTER,
+                "no picture",
+                font,
+                colour,
+            );
+        }
         preview
     }
 

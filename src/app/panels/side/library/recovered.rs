@@ -38,7 +38,9 @@ impl Recovered {
             ui.label(small("Drawings that were not saved are kept here. There are none."));
             return Vec::new();
         }
-        ui.label(small("These drawings were not saved. Click one to open it in a new tab."));
+        ui.label(small(
+            "No file has these drawings as they were made. Click one to open it in a new tab.",
+        ));
         let (mut intents, mut discarded) = (Vec::new(), Vec::new());
         ui.horizontal(|ui| {
             self.is_asking ^=
