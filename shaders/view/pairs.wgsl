@@ -1,7 +1,7 @@
 // A layer's texels, beside those of the pattern that it is compared with if IS_COMPARED.
 
 struct Pairing {
-    // The texels that either layer holds.
+    // The texels to look at, which either layer holds.
     first: vec2i,
     end: vec2i,
     // What to add to a texel to get the other layer's over the same cells.

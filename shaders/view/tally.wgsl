@@ -14,7 +14,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workg
     let strips = size.x / STRIP + 1;
     let start = vec2i(number % strips * STRIP, number / strips);
     var marks = 0u;
-    for (var x = 0; x < STRIP; x++) {
+    for (var x = 0; x < min(STRIP, size.x - start.x) && start.y < size.y; x++) {
         marks |= u32(pair_at(pairing.first + start + vec2i(x, 0)).differs) << u32(x);
     }
     if marks != 0u {

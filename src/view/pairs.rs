@@ -34,6 +34,7 @@ pub(super) struct Pairs<'a> {
     pub other: Option<&'a Texels>,
     /// The texels that either holds.
     pub held: Rect,
+    to_other: Point,
     pairing: Buffer,
 }
 
@@ -47,12 +48,29 @@ impl<'a> Pairs<'a> {
             .chain(theirs)
             .reduce(Rect::union)
             .unwrap_or(Rect::centred(Point::ZERO));
+        Self::over(gpu, own, other, held, to_other)
+    }
+
+    /// Those in the middle that have each cell of a `torus` once, where the rest are its copies.
+    pub fn of_one_copy(&self, gpu: &Gpu, torus: Rect) -> Self {
+        let size = (((torus.size() - 1) >> self.own.level) + 1).min(self.held.size());
+        let held = Rect::new(self.held.min() + (self.held.size() - size) / 2, size);
+        Self::over(gpu, self.own, self.other, held, self.to_other)
+    }
+
+    fn over(
+        gpu: &Gpu,
+        own: &'a Texels,
+        other: Option<&'a Texels>,
+        held: Rect,
+        to_other: Point,
+    ) -> Self {
         let pairing = PairingUniform {
             first: ints(held.min()),
             end: ints(held.end()),
             to_other: ints(to_other),
         };
-        Self { own, other, held, pairing: gpu.uniform(&pairing) }
+        Self { own, other, held, to_other, pairing: gpu.uniform(&pairing) }
     }
 
     /// Those of `shaders/view/pairs.wgsl`. With no other pattern, its variables must be bound all the same.

@@ -229,7 +229,10 @@ impl Rasteriser {
         let picture = self.colour_pass.colour(&self.gpu, &mut encoder, &sources, request);
         self.in_flight.make_room()?;
         self.in_flight.push(self.gpu.submit(encoder)?);
-        let picture = Arc::new(Picture { differences: pairs.differences(&self.gpu)?, ..picture });
+        let torus = observer.rule.topology().plain_torus().filter(|_| other.is_some());
+        let one_copy = torus.map(|torus| pairs.of_one_copy(&self.gpu, torus));
+        let differences = one_copy.as_ref().unwrap_or(pairs).differences(&self.gpu)?;
+        let picture = Arc::new(Picture { differences, ..picture });
         self.last = Some((inputs, picture.clone()));
         Ok(picture)
     }

@@ -60,3 +60,14 @@ fn exactly_the_pixels_whose_cells_differ_are_coloured_on_both_engines_at_any_zoo
         );
     }
 }
+
+#[test]
+fn the_copies_of_a_torus_add_nothing_to_the_count() {
+    let [mut ours, mut theirs] =
+        ["3o!", "2o!"].map(|text| universe("B3/S23:T20,10", cells_of(text, (0, 0))));
+    let mut studio = Studio::new(1.0, Mode::Plain);
+    studio.look.repeats = true;
+    assert!(differences(&mut studio, &mut ours, &mut theirs).len() >= 32);
+    let picture = studio.rasteriser.picture(&ours.observer(), studio.request()).unwrap();
+    assert_eq!(picture.differences.unwrap().cells, Some(1));
+}
