@@ -201,5 +201,6 @@ fn quitting_ends_an_endless_jump_and_keeps_the_click_made_during_it() {
         Pattern::read(std::fs::File::open(file.path()).unwrap()).unwrap().population()
     };
     // The click has added a cell, or hit one of the glider's.
-    assert!(matches!(drawings.map(population).collect::<Vec<_>>()[..], [4 | 6]));
+    let populations = Vec::from_iter(drawings.map(population));
+    assert!(matches!(populations[..], [4 | 6]), "{populations:?}");
 }

@@ -2,7 +2,7 @@
 
 use egui::{Event, Key};
 
-/// Holds keys back for a pass after whatever may have moved the focus.
+/// Holds keys and presses back after whatever may have moved the focus.
 ///
 /// egui takes all of a pass's keys to one place. After a slow frame, the `5` that was typed into a
 /// field just clicked would otherwise be taken for a shortcut, and fill the grid. Passes are cheap, and
@@ -10,6 +10,8 @@ use egui::{Event, Key};
 #[derive(Default)]
 pub(in crate::app) struct InputQueue {
     waiting: Vec<Event>,
+    /// The last pass may have closed a dialog or a menu, which would still catch a press in this one.
+    has_just_moved: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -25,11 +27,9 @@ impl InputQueue {
         let (mut focus_move, mut has_typed) = (None, false);
         let must_wait = |event: &Event| match *event {
             // A field that loses the focus would lose this pass's text with it.
-            Event::Key { key: Key::Tab, pressed: true, .. }
-            | Event::PointerButton { pressed: true, .. }
-                if has_typed =>
-            {
-                true
+            Event::Key { key: Key::Tab, pressed: true, .. } if has_typed => true,
+            Event::PointerButton { pressed: true, .. } => {
+                has_typed || focus_move.is_some() || self.has_just_moved
             }
             Event::PointerButton { pressed: false, .. } => {
                 focus_move = Some(FocusMove::Click);
@@ -51,6 +51,7 @@ impl InputQueue {
         };
         let admitted = self.waiting.iter().position(must_wait).unwrap_or(self.waiting.len());
         events.extend(self.waiting.drain(..admitted));
+        self.has_just_moved = focus_move.is_some();
         !self.waiting.is_empty()
     }
 }

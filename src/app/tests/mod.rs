@@ -16,6 +16,7 @@ use egui_kittest::kittest::Queryable;
 use super::Launch;
 use super::intent::Intent;
 use super::places::Places;
+use super::platform::InputQueue;
 use super::settings::Settings;
 use super::shell::{Request, Shell};
 use super::widgets::theme;
@@ -162,6 +163,17 @@ impl Bench {
         self.shell().stage.canvas.navigator.projection.middle_of(cell.into())
     }
 
+    /// Deals out input that has piled up during one slow frame, as the window does.
+    fn burst(&mut self, mut events: Vec<Event>) {
+        let (mut queue, mut has_more) = (InputQueue::default(), true);
+        while has_more {
+            has_more = queue.admit(&mut events, self.0.ctx.text_edit_focused());
+            self.0.input_mut().events.append(&mut events);
+            self.0.step();
+        }
+        self.frames();
+    }
+
     /// Presses on the first cell, moves through the others and lets go, all within one frame.
     fn drag(&mut self, modifiers: Modifiers, cells: &[(i64, i64)]) {
         let path: Vec<Pos2> = cells.iter().map(|&cell| self.position_of(cell)).collect();
@@ -220,6 +232,32 @@ fn a_click_on_a_control_over_the_grid_never_reaches_it() {
     bench.click("Close");
     assert!(!bench.shows("Something went wrong"));
     assert_eq!(bench.cells(), cells_of("3o!", (0, 0)));
+}
+
+#[test]
+fn a_click_in_the_same_frame_as_the_closing_of_a_dialog_reaches_the_grid() {
+    for closing_key in [Some(Key::Enter), Some(Key::Escape), None] {
+        let mut bench = Bench::new("2o$2o!");
+        bench.key(NONE, Key::G);
+        bench.type_text("8");
+        let pos = bench.position_of((-3, 2));
+        let click = [true, false].map(|pressed| Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: NONE,
+        });
+        let press = |key| Event::Key {
+            key,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers: NONE,
+        };
+        let closing = closing_key.map_or(click.to_vec(), |key| vec![press(key)]);
+        bench.burst([vec![Event::PointerMoved(pos)], closing, click.to_vec()].concat());
+        assert_eq!(bench.cells(), cells_of("3b2o$3b2o$o!", (-3, 0)), "{closing_key:?}");
+    }
 }
 
 #[test]
