@@ -73,19 +73,24 @@ fn triangle_at(position: vec2f) -> Hit {
     return Hit(cell, min(abs(inside) * placement.texel.y / 2.0, (0.5 - abs(d.y)) * placement.texel.y));
 }
 
+fn position_of(pixel: vec2f) -> vec2f {
+    return placement.corner + pixel * placement.pixel + vec2f(pixel.y * placement.skew, 0.0);
+}
+
 // How strongly a grid line shows at this pixel.
-fn line_strength(hit: Hit, position: vec2f) -> f32 {
+fn line_strength(hit: Hit, pixel: vec2f) -> f32 {
     if IS_HEXAGONAL || IS_TRIANGULAR {
         return saturate(1.0 - hit.depth);
     }
-    let on_line = position - hit.cell < placement.pixel;
+    // Asking the neighbour gives each cell one line, even where an edge runs through pixels' centres.
+    let on_line = floor(position_of(pixel - 1.0)) != hit.cell;
     let is_heavy = (vec2i(hit.cell) + placement.decade + 1000) % 10 == vec2i(0);
     return select(select(0.0, 0.6, any(on_line)), 1.0, any(on_line & is_heavy));
 }
 
 @fragment
 fn draw(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
-    var position = placement.corner + pixel.xy * placement.pixel + vec2f(pixel.y * placement.skew, 0.0);
+    var position = position_of(pixel.xy);
     var line = 0.0;
     if IS_CLOSE {
         var hit = Hit(floor(position), 0.0);
@@ -94,7 +99,7 @@ fn draw(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
         } else if IS_TRIANGULAR {
             hit = triangle_at(position);
         }
-        line = placement.line_opacity * line_strength(hit, position);
+        line = placement.line_opacity * line_strength(hit, pixel.xy);
         // Close up, every pixel belongs to one cell: the one that a click there would change.
         position = hit.cell + 0.5;
     }

@@ -22,7 +22,7 @@ use super::shortcuts::shortcuts;
 use super::stage::Stage;
 use super::state::UiState;
 use super::{Launch, appearance};
-use crate::editor::{Command, Event, Rewording, Setup, Simulation, note_all_known};
+use crate::editor::{ClipboardText, Command, Event, Rewording, Setup, Simulation, note_all_known};
 use crate::engine::{Engines, Failure, GridEngine};
 use crate::gpu::{Bytes, Gpu};
 use crate::view::{Look, Ride};
@@ -202,6 +202,7 @@ impl Shell {
     ///
     /// Lets the time since the last frame pass for the messages, and says when they next change.
     pub fn end_frame(&mut self, elapsed: Duration, refresh: Option<Duration>) -> Option<Duration> {
+        self.simulation.note_events_handled();
         let status = self.simulation.status();
         self.simulation
             .set_view(refresh.map(|refresh| self.stage.canvas.view(status, self.look, refresh)));
@@ -281,9 +282,12 @@ impl Shell {
         self.quitting.wait();
     }
 
-    pub fn use_clipboard(&mut self, text: Option<String>, command: fn(String) -> Command) {
+    pub fn use_clipboard(&mut self, text: Option<String>, command: fn(ClipboardText) -> Command) {
         match text.filter(|text| !text.trim().is_empty()) {
-            Some(text) => self.simulation.send(command(text)),
+            _ if self.simulation.is_copying() => {
+                self.simulation.send(command(ClipboardText::LatestCopy))
+            }
+            Some(text) => self.simulation.send(command(text.into())),
             None => self.messages.notice("There is no text on the clipboard"),
         }
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::document::{PasteMode, Pen};
+use super::document::{ClipboardText, PasteMode, Pen};
 use super::history::Rewording;
 use super::playback::Speed;
 use super::tab::{TabCommand, TabId};
@@ -103,7 +103,7 @@ pub(crate) enum Command {
     Cut,
     /// Makes a ghost of any text that holds a pattern. A rule table alone becomes the rule, here
     /// and when it is opened.
-    Paste(String),
+    Paste(ClipboardText),
     PasteFile(PathBuf),
     /// Makes a ghost of a built-in pattern; or opens it, if it needs another rule and no
     /// unsaved work is in the way.
@@ -117,7 +117,7 @@ pub(crate) enum Command {
     Load(Box<Start>),
     Open(PathBuf),
     /// Opens any text that holds a pattern, with its rule, grid and comments.
-    OpenText(String),
+    OpenText(ClipboardText),
     /// It names its tab, which may no longer be in front by its turn.
     Save {
         tab: TabId,

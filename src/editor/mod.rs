@@ -17,7 +17,7 @@ mod tabs;
 mod tests;
 
 pub(crate) use command::{Command, Start};
-pub(crate) use document::{Ghost, PasteMode, Pen, Span};
+pub(crate) use document::{ClipboardText, Ghost, PasteMode, Pen, Span};
 pub(crate) use event::Event;
 pub(crate) use history::{PatternId, Rewording};
 pub(crate) use persistence::{abandoned_drawings, discard_drawing, note_all_known};

@@ -2,6 +2,7 @@
 
 use std::io::{self, Read, Seek};
 
+use alphanumeric_sort::compare_str;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
@@ -57,7 +58,7 @@ impl<R: Read + Seek> Archive<R> {
             (!name.starts_with('.')).then(|| Entry { index, ending: ending.into(), path })
         };
         let mut entries: Vec<Entry> = (0..zip.len()).filter_map(entry).collect();
-        entries.sort_by_cached_key(|entry| entry.path.to_lowercase());
+        entries.sort_by(|a, b| compare_str(a.path.to_lowercase(), b.path.to_lowercase()));
         Ok(Self { zip, bytes, entries })
     }
 

@@ -65,7 +65,8 @@ impl Info {
             text.replace_range(old.command, "");
         }
         let is_emptied = |line: &&str| line.split_whitespace().eq(["[[", "]]"]);
-        self.comments = text.lines().filter(|line| !is_emptied(line)).map(one_line).collect();
+        let lines = text.lines().filter(|line| !is_emptied(line));
+        self.comments = lines.map(|line| one_line(&line.replace(" [[  ]]", ""))).collect();
         self.comments.extend((!label.text.trim().is_empty()).then(|| label.script()));
     }
 

@@ -37,8 +37,9 @@ impl Summary {
     fn take(&mut self, text: &str) -> bool {
         let header_rule =
             || text.split_once("rule").map(|(_, rule)| rule.trim_start_matches([' ', '=']));
-        let named_rule =
-            ["#RULE ", "#R ", "#r ", "!Rule:"].into_iter().find_map(|tag| text.strip_prefix(tag));
+        let named_rule = ["#RULE ", "#GOLLY ", "#R ", "#r ", "!Rule:"]
+            .into_iter()
+            .find_map(|tag| text.strip_prefix(tag));
         // In an old RLE file, #R gives a position.
         let is_position =
             |rule: &&str| rule.split_whitespace().all(|word| word.parse::<i64>().is_ok());

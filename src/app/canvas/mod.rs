@@ -228,8 +228,8 @@ impl Canvas {
             navigator.camera().visible(),
             before.is_some_and(|before| before.size() != grid.size()),
         );
-        if opened != status.opened || (is_resized && grid.extent().intersection(visible).is_none())
-        {
+        let subject = status.extents.with_marks.bounds.unwrap_or(grid.extent());
+        if opened != status.opened || (is_resized && subject.intersection(visible).is_none()) {
             navigator.fit();
         } else if is_resized && grid.bounded().is_some_and(|grid| !grid.encloses(visible)) {
             navigator.fit_grid();

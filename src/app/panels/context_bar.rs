@@ -81,14 +81,14 @@ impl ContextBar {
             intents.extend(choice.clicked().then(|| Command::SetPasteMode(mode).into()));
         }
         ui.separator();
-        intents.extend(buttons(ui, state, &[Action::Place, Action::Cancel]));
+        intents.extend(buttons(ui, state, &[Action::Cancel]));
         let phase =
             if ghost.phase > 0 { format!(", phase +{}", ghost.phase) } else { String::new() };
         ui.add(
             egui::Label::new(format!("  {}{phase}  ", size_and_corner(ghost.around(self.aim))))
                 .extend(),
         );
-        ui.weak("Click to place; arrows nudge");
+        ui.weak("A click or Enter places; arrows nudge");
         intents
     }
 

@@ -1,6 +1,6 @@
 //! The tabs above the grid.
 
-use egui::scroll_area::ScrollBarVisibility;
+use egui::scroll_area::{ScrollAreaOutput, ScrollBarVisibility};
 use egui::{Align, Button, Layout, Margin, Panel, Role, Ui, WidgetInfo};
 
 use crate::app::action::Action;
@@ -8,6 +8,7 @@ use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::{BUTTON, buttons, theme};
 use crate::editor::{Status, Tab, TabCommand};
+use crate::pattern::one_line;
 
 const LONGEST_TITLE: usize = 26;
 
@@ -23,38 +24,68 @@ pub(in crate::app) fn tab_strip(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
                     &[Action::Fork]
                 };
                 intents.extend(buttons(ui, state, actions));
-                ui.style_mut().always_scroll_the_only_direction = true;
-                let strip = egui::ScrollArea::horizontal()
-                    .scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    strip.show(ui, |ui| {
-                        intents.extend(
-                            status
-                                .tabs
-                                .iter()
-                                .filter_map(|tab| show_tab(ui, tab, status))
-                                .map(Intent::from),
-                        );
-                        intents.extend(buttons(ui, state, &[Action::NewTab]));
-                    })
-                });
+                // The strip has to be laid out before it is known to overflow.
+                let overflows = egui::Id::unique("tabs overflow");
+                if ui.data(|data| data.get_temp(overflows)) == Some(true) {
+                    intents.extend(menu(ui, status).map(Intent::from));
+                }
+                let row = Layout::left_to_right(Align::Center);
+                let strip = ui.with_layout(row, |ui| strip(ui, state)).inner;
+                let is_too_long = strip.content_size.x > strip.inner_rect.width() + 1.0;
+                ui.data_mut(|data| data.insert_temp(overflows, is_too_long));
+                intents.extend(strip.inner);
             })
         });
     });
     intents
 }
 
+fn strip(ui: &mut Ui, state: &UiState) -> ScrollAreaOutput<Vec<Intent>> {
+    let status = state.status;
+    ui.style_mut().always_scroll_the_only_direction = true;
+    egui::ScrollArea::horizontal().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(
+        ui,
+        |ui| {
+            let commands = status.tabs.iter().filter_map(|tab| show_tab(ui, tab, status));
+            let mut intents: Vec<Intent> = commands.map(Intent::from).collect();
+            intents.extend(buttons(ui, state, &[Action::NewTab]));
+            intents
+        },
+    )
+}
+
+fn menu(ui: &mut Ui, status: &Status) -> Option<TabCommand> {
+    let shown = ui.menu_button(format!("{} ⏷", status.tabs.len()), |ui| {
+        let rows = egui::ScrollArea::vertical().show(ui, |ui| {
+            let is_clicked =
+                |tab: &&Tab| ui.selectable_label(tab.id == status.tab, caption(tab)).clicked();
+            status.tabs.iter().filter(is_clicked).last().map(|tab| TabCommand::Show(tab.id))
+        });
+        rows.inner
+    });
+    shown
+        .response
+        .on_hover_text("All tabs")
+        .widget_info(|| WidgetInfo::labeled(Role::Button, true, "All tabs"));
+    shown.inner.flatten()
+}
+
+fn caption(tab: &Tab) -> String {
+    format!("{}{}", if tab.is_unsaved { "• " } else { "" }, shortened(&tab.title))
+}
+
 /// A title that is no longer than a tab has room for.
 pub(super) fn shortened(title: &str) -> String {
+    let title = one_line(title);
     match title.char_indices().nth(LONGEST_TITLE) {
         Some((end, _)) => format!("{}…", &title[..end]),
-        None => title.into(),
+        None => title,
     }
 }
 
 fn show_tab(ui: &mut Ui, tab: &Tab, status: &Status) -> Option<TabCommand> {
-    let (is_in_front, dot) = (tab.id == status.tab, if tab.is_unsaved { "• " } else { "" });
-    let mut text = egui::RichText::new(format!("{dot}{}", shortened(&tab.title))).size(13.0);
+    let is_in_front = tab.id == status.tab;
+    let mut text = egui::RichText::new(caption(tab)).size(13.0);
     if status.is_compared_with(tab.id) {
         text = text.color(theme::ACCENT);
     }
@@ -62,10 +93,11 @@ fn show_tab(ui: &mut Ui, tab: &Tab, status: &Status) -> Option<TabCommand> {
     title.widget_info(|| {
         WidgetInfo::labeled(Role::Button, true, format!("Show the tab {}", tab.title))
     });
-    let close = ui.add(Button::selectable(false, "×").small());
-    close.widget_info(|| {
-        WidgetInfo::labeled(Role::Button, true, format!("Close the tab {}", tab.title))
-    });
+    // The end of a tab that has scrolled out of view would pass for an arrow.
+    let is_named = title.rect.center().x > ui.clip_rect().left();
+    let close = ui.add_visible(is_named, Button::selectable(false, "×").small());
+    let purpose = if is_named { format!("Close the tab {}", tab.title) } else { String::new() };
+    close.widget_info(|| WidgetInfo::labeled(Role::Button, is_named, &purpose));
     ui.add_space(4.0);
     // Another tab or another width may leave the one in front out of view. After the last comes a button.
     let (id, now) = (egui::Id::unique("tab in front"), (tab.id, ui.clip_rect().width() as u32));

@@ -2,7 +2,11 @@
 
 use egui::{Event, Key};
 
-/// Holds keys and presses back after whatever may have moved the focus.
+/// A dialog takes so many passes to find its size and give its field the focus. One that has closed
+/// catches presses for one more.
+const SETTLING_PASSES: u8 = 2;
+
+/// Holds keys and presses back until the controls have settled after whatever may have moved the focus.
 ///
 /// egui takes all of a pass's keys to one place. After a slow frame, the `5` that was typed into a
 /// field just clicked would otherwise be taken for a shortcut, and fill the grid. Passes are cheap, and
@@ -10,13 +14,14 @@ use egui::{Event, Key};
 #[derive(Default)]
 pub(in crate::app) struct InputQueue {
     waiting: Vec<Event>,
-    /// The last pass may have closed a dialog or a menu, which would still catch a press in this one.
-    has_just_moved: bool,
+    passes_to_settle: u8,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum FocusMove {
     Click,
+    /// The next keys are for its ghost.
+    Paste,
     Key(Key),
 }
 
@@ -24,34 +29,39 @@ impl InputQueue {
     /// Leaves in `events` those for this pass. True if more wait for the next.
     pub fn admit(&mut self, events: &mut Vec<Event>, is_typing: bool) -> bool {
         self.waiting.append(events);
+        let is_settling = self.passes_to_settle > 0;
         let (mut focus_move, mut has_typed) = (None, false);
-        let must_wait = |event: &Event| match *event {
-            // A field that loses the focus would lose this pass's text with it.
-            Event::Key { key: Key::Tab, pressed: true, .. } if has_typed => true,
-            Event::PointerButton { pressed: true, .. } => {
-                has_typed || focus_move.is_some() || self.has_just_moved
-            }
-            Event::PointerButton { pressed: false, .. } => {
-                focus_move = Some(FocusMove::Click);
-                false
-            }
-            Event::Text(_) | Event::Paste(_) => {
-                has_typed = is_typing;
-                focus_move == Some(FocusMove::Click)
-            }
-            Event::Key { key, pressed: true, .. } => {
-                let follows_another =
-                    focus_move.is_some_and(|focus_move| focus_move != FocusMove::Key(key));
-                if !is_typing || matches!(key, Key::Enter | Key::Tab | Key::Escape) {
-                    focus_move = Some(FocusMove::Key(key));
+        let must_wait = |event: &Event| {
+            let is_in_flux = is_settling || focus_move.is_some();
+            let (waits, moves) = match *event {
+                // A field that loses the focus would lose this pass's text with it.
+                Event::Key { key: Key::Tab, pressed: true, .. } if has_typed => (true, None),
+                Event::PointerButton { pressed: true, .. } => (has_typed || is_in_flux, None),
+                Event::PointerButton { pressed: false, .. } => (false, Some(FocusMove::Click)),
+                // Text goes with the key that typed it.
+                Event::Text(_) => {
+                    (is_in_flux && !matches!(focus_move, Some(FocusMove::Key(_))), None)
                 }
-                follows_another
+                Event::Paste(_) => (is_in_flux, (!is_typing).then_some(FocusMove::Paste)),
+                Event::Key { key, pressed: true, .. } => {
+                    let moves = !is_typing || matches!(key, Key::Enter | Key::Tab | Key::Escape);
+                    let own = FocusMove::Key(key);
+                    (is_in_flux && focus_move != Some(own), moves.then_some(own))
+                }
+                _ => (false, None),
+            };
+            if !waits {
+                focus_move = moves.or(focus_move);
+                has_typed |= is_typing && matches!(event, Event::Text(_) | Event::Paste(_));
             }
-            _ => false,
+            waits
         };
         let admitted = self.waiting.iter().position(must_wait).unwrap_or(self.waiting.len());
         events.extend(self.waiting.drain(..admitted));
-        self.has_just_moved = focus_move.is_some();
+        self.passes_to_settle = match focus_move {
+            Some(_) => SETTLING_PASSES,
+            None => self.passes_to_settle.saturating_sub(1),
+        };
         !self.waiting.is_empty()
     }
 }

@@ -224,10 +224,11 @@ impl OpenWindow {
         let elapsed = started - std::mem::replace(&mut self.last_frame, started);
         self.next_frame = None;
         let context = self.input.egui_ctx().clone();
-        self.shell.take_events(&context);
         if self.shell.begin_frame(elapsed) {
             self.want_frame(Duration::ZERO);
         }
+        // After the frame has been taken, so that none of its events is left for the next.
+        self.shell.take_events(&context);
         let controls = self.lay_out(&context);
 
         let surface = &mut self.surface;

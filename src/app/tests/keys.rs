@@ -2,7 +2,7 @@
 
 use egui::{Event, Key, PointerButton, Pos2};
 
-use super::NONE;
+use super::{NONE, press};
 use crate::app::action::{ACTIONS, Action};
 use crate::app::keys::Keymap;
 use crate::app::platform::InputQueue;
@@ -10,9 +10,7 @@ use crate::app::settings::{Settings, SettingsFile};
 use crate::view::Mode;
 
 #[test]
-fn keys_wait_a_pass_for_the_focus_to_move() {
-    let key =
-        |key| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: NONE };
+fn keys_wait_for_the_focus_to_move() {
     let click = Event::PointerButton {
         pos: Pos2::ZERO,
         button: PointerButton::Primary,
@@ -21,15 +19,19 @@ fn keys_wait_a_pass_for_the_focus_to_move() {
     };
     let text = |text: &str| Event::Text(text.into());
     let mut events =
-        vec![click, key(Key::Num5), text("5"), key(Key::Num1), text("1"), key(Key::Enter)];
-    events.extend([key(Key::N), text("n"), key(Key::N), text("n"), key(Key::G)]);
+        vec![click, press(Key::Num5), text("5"), press(Key::Num1), text("1"), press(Key::Enter)];
+    events.extend([press(Key::N), text("n"), press(Key::N), text("n"), press(Key::G)]);
     let mut queue = InputQueue::default();
-    let frames = [false, true, false, false].map(|is_typing| {
+    let mut next_pass = |is_typing| loop {
         let has_more = queue.admit(&mut events, is_typing);
-        (std::mem::take(&mut events).len(), has_more)
-    });
-    assert_eq!(frames, [(1, true), (5, true), (4, true), (1, false)]);
-    events = vec![key(Key::Num5), text("5"), key(Key::Tab)];
+        if !events.is_empty() {
+            return (std::mem::take(&mut events).len(), has_more);
+        }
+    };
+    let passes = [false, true, false, false].map(&mut next_pass);
+    assert_eq!(passes, [(1, true), (5, true), (4, true), (1, false)]);
+    queue = InputQueue::default();
+    events = vec![press(Key::Num5), text("5"), press(Key::Tab)];
     assert!(queue.admit(&mut events, true) && events.len() == 2, "the field gets its text first");
 }
 

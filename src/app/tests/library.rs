@@ -13,7 +13,7 @@ fn a_folder_is_a_tree_that_is_searched_by_name_comments_and_rule() {
         .into_iter()
         .for_each(|inner| fs::create_dir_all(folder.path().join(inner)).unwrap());
     for (name, text) in [
-        ("guns/small/a.rle", "#N Popgun\nx = 2, y = 1, rule = B36/S23\n2o!\nFound on a Tuesday."),
+        ("guns/small/a.rle", "#N Popgun\nx = 2, y = 1, rule = 23/36\n2o!\nFound on a Tuesday."),
         ("guns/b.cells", "!Name: Domino\n!period 30\nOOO"),
         ("broken.rle", "?"),
         ("empty/notes.pdf", ""),
@@ -40,6 +40,7 @@ fn a_folder_is_a_tree_that_is_searched_by_name_comments_and_rule() {
     for (search, found) in [
         ("popgun", "a.rle"),
         ("period 30", "b.cells"),
+        ("b3/s23 domino", "b.cells"),
         ("highlife", "a.rle"),
         ("TUESDAY b36", "a.rle"),
     ] {
@@ -90,6 +91,21 @@ fn an_unsaved_drawing_is_mentioned_once_and_stays_in_its_list() {
     bench.send(Action::Library);
     bench.click("Recovered");
     bench.wait_for("population 3");
+    bench.click("Discard…");
+    assert!(bench.shows("Discard it for good"), "it asks first");
     bench.click("Recover drawing 1");
     assert_eq!((bench.cells(), bench.status().is_unsaved), (cells_of("3o!", (0, 0)), true));
+}
+
+#[test]
+fn a_mistyped_folder_is_named_as_such_and_can_be_typed_again() {
+    let (folder, mut bench) = (tempfile::tempdir().unwrap(), Bench::new("!"));
+    bench.send(Intent::AskForFolder);
+    for (path, answer) in
+        [(folder.path().join("x"), "no such folder"), (folder.path().into(), "0 patterns")]
+    {
+        bench.type_text(path.to_str().unwrap());
+        bench.key(NONE, Key::Enter);
+        bench.wait_for(answer);
+    }
 }

@@ -1,5 +1,6 @@
 //! The controls, found by their labels, with no window.
 
+mod bursts;
 mod discovery;
 mod keys;
 mod library;
@@ -163,6 +164,12 @@ impl Bench {
         self.shell().stage.canvas.navigator.projection.middle_of(cell.into())
     }
 
+    fn click_on(&mut self, cell: (i64, i64)) -> Vec<Event> {
+        let (pos, button) = (self.position_of(cell), PointerButton::Primary);
+        let event = |pressed| Event::PointerButton { pos, button, pressed, modifiers: NONE };
+        vec![Event::PointerMoved(pos), event(true), event(false)]
+    }
+
     /// Deals out input that has piled up during one slow frame, as the window does.
     fn burst(&mut self, mut events: Vec<Event>) {
         let (mut queue, mut has_more) = (InputQueue::default(), true);
@@ -192,6 +199,10 @@ impl Bench {
 }
 
 const NONE: Modifiers = Modifiers::NONE;
+
+fn press(key: Key) -> Event {
+    Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: NONE }
+}
 
 #[test]
 fn drawing_is_exact_at_every_zoom_and_display_scale() {
@@ -232,32 +243,6 @@ fn a_click_on_a_control_over_the_grid_never_reaches_it() {
     bench.click("Close");
     assert!(!bench.shows("Something went wrong"));
     assert_eq!(bench.cells(), cells_of("3o!", (0, 0)));
-}
-
-#[test]
-fn a_click_in_the_same_frame_as_the_closing_of_a_dialog_reaches_the_grid() {
-    for closing_key in [Some(Key::Enter), Some(Key::Escape), None] {
-        let mut bench = Bench::new("2o$2o!");
-        bench.key(NONE, Key::G);
-        bench.type_text("8");
-        let pos = bench.position_of((-3, 2));
-        let click = [true, false].map(|pressed| Event::PointerButton {
-            pos,
-            button: PointerButton::Primary,
-            pressed,
-            modifiers: NONE,
-        });
-        let press = |key| Event::Key {
-            key,
-            physical_key: None,
-            pressed: true,
-            repeat: false,
-            modifiers: NONE,
-        };
-        let closing = closing_key.map_or(click.to_vec(), |key| vec![press(key)]);
-        bench.burst([vec![Event::PointerMoved(pos)], closing, click.to_vec()].concat());
-        assert_eq!(bench.cells(), cells_of("3b2o$3b2o$o!", (-3, 0)), "{closing_key:?}");
-    }
 }
 
 #[test]
@@ -344,7 +329,7 @@ fn the_library_is_searched_and_its_patterns_placed() {
     bench.fill_in("gosper GUN 30");
     assert!(!bench.shows("Pick glider"));
     bench.click("Pick Gosper glider gun");
-    assert!(bench.shows("Click to place"));
+    assert!(bench.shows("A click or Enter places"));
     bench.drag(NONE, &[(0, 0)]);
     assert_eq!(bench.cells().population(), 36);
 }
@@ -413,6 +398,13 @@ fn paging_through_a_folder_goes_on_past_a_refused_file() {
             (bench.cells().population(), bench.shows("Cannot open")),
             (population, has_error)
         );
+    }
+    std::fs::write(folder.path().join("a.rle"), "4o!").unwrap();
+    for (key, population) in [(Key::PageUp, 4), (Key::PageDown, 2)] {
+        bench.send(Intent::Open(folder.path().join("bb.rle")));
+        _ = std::fs::remove_file(folder.path().join("B.rle"));
+        bench.key(NONE, key);
+        assert_eq!(bench.cells().population(), population, "from a file that has gone");
     }
 }
 

@@ -135,17 +135,40 @@ fn in_the_smallest_window_the_bars_stay_over_the_grid() {
     bench.send(Intent::Error(
         "Something has gone wrong, and it takes many words to say what".into(),
     ));
-    for (command, last) in [(Command::SelectAll, "Cancel"), (Command::Paste("3o!".into()), "Place")]
-    {
+    for command in [Command::SelectAll, Command::Paste("3o!".into())] {
         bench.send(command);
         let projection = bench.shell().stage.canvas.navigator.projection;
         let [min, max] = [glam::DVec2::ZERO, projection.camera.viewport]
             .map(|pixel| projection.position_of_pixel(pixel));
-        for label in ["Rotate left", "Copy", "Step selection", last, "OK"] {
+        for label in ["Rotate left", "Copy", "Step selection", "Cancel", "OK"] {
             assert!(
                 egui::Rect { min, max }.contains_rect(bench.0.get_by_label(label).rect()),
                 "{label}"
             );
         }
     }
+}
+
+#[test]
+fn a_resize_warns_of_the_cells_that_it_drops_and_its_undo_shows_them_again() {
+    let mut bench = Bench::on(&engine(), "B3/S23", cells_of("3o!", (100, 100)), 1.0);
+    bench.send(Action::Grid);
+    bench.type_text("16");
+    assert!(bench.shows("Some cells lie outside"));
+    bench.key(NONE, Key::Enter);
+    bench.click("Undo");
+    assert!(bench.camera().visible().contains(Point::splat(100)));
+}
+
+#[test]
+fn tabs_that_do_not_fit_are_in_a_menu_and_none_is_closed_unseen() {
+    let mut bench = Bench::new("3o!");
+    bench.click("New tab");
+    assert!(bench.shows("Close the tab Untitled 2") && !bench.shows("All tabs"));
+    (0..10).for_each(|_| bench.send(Action::NewTab));
+    bench.scroll_to("Show the tab Untitled 12");
+    assert!(!bench.shows("Close the tab Untitled 2"));
+    bench.click("All tabs");
+    bench.click("Untitled");
+    assert_eq!(bench.cells().population(), 3);
 }

@@ -1,6 +1,8 @@
 //! Copying cells as text.
 
-use anyhow::{Result, ensure};
+use std::sync::Arc;
+
+use anyhow::{Context, Result, ensure};
 
 use crate::cells::Region;
 use crate::editor::event::{Event, Events};
@@ -11,7 +13,31 @@ const MOST_COPIED: u128 = 1 << 26;
 /// A tree that would take more than this as chunks is copied as a macrocell.
 const MOST_UNFOLDED: u64 = 64 << 20;
 
-pub(super) fn copy(pattern: &Pattern, events: &Events) -> Result<()> {
+#[derive(Clone)]
+pub(crate) enum ClipboardText {
+    /// As it was read from the desktop's clipboard.
+    Read(Arc<str>),
+    /// That of the latest copy or cut, which had not reached the desktop yet.
+    LatestCopy,
+}
+
+impl<Text: Into<Arc<str>>> From<Text> for ClipboardText {
+    fn from(text: Text) -> Self {
+        Self::Read(text.into())
+    }
+}
+
+impl ClipboardText {
+    pub(super) fn given(self, latest_copy: Option<&Arc<str>>) -> Result<Arc<str>> {
+        match self {
+            Self::Read(text) => Ok(text),
+            Self::LatestCopy => latest_copy.cloned().context("Nothing was copied"),
+        }
+    }
+}
+
+/// Sends the pattern to the desktop's clipboard, and returns its text.
+pub(super) fn copy(pattern: &Pattern, events: &Events) -> Result<Arc<str>> {
     let population = pattern.cells.population();
     ensure!(population > 0, "There are no cells to copy");
     let (format, name) = match pattern.cells.bytes_to_list() {
@@ -25,7 +51,9 @@ pub(super) fn copy(pattern: &Pattern, events: &Events) -> Result<()> {
     );
     let mut text = Vec::new();
     pattern.write(&mut text, format)?;
-    events.send(Event::Copied(String::from_utf8(text)?));
+    let text = String::from_utf8(text)?;
+    let kept = text.as_str().into();
+    events.send(Event::Copied(text));
     events.notice(format!("The clipboard holds {population} cells as {name}"));
-    Ok(())
+    Ok(kept)
 }

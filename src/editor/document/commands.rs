@@ -235,14 +235,16 @@ impl Document {
             Command::ClearEnvelope => envelope::clear(world, progress)?,
             Command::SetTables(tables) => self.habits.tables = tables,
 
-            Command::Copy => clipboard::copy(&tools.excerpt(world, progress)?, &self.events)?,
+            Command::Copy => self.copy(progress)?,
             Command::Cut => {
+                self.habits.latest_copy = None;
                 if tools.selection.is_some() {
-                    clipboard::copy(&tools.excerpt(world, progress)?, &self.events)?;
+                    self.copy(progress)?;
                 }
-                tools.fill(world, "cut", Fill::Clear, progress)?;
+                self.tools.fill(&mut self.world, "cut", Fill::Clear, progress)?;
             }
             Command::Paste(text) => {
+                let text = text.given(self.habits.latest_copy.as_ref())?;
                 let draft = Draft::read(text.as_bytes(), &self.tables(), progress);
                 self.pick_up(draft.context("Cannot paste")?, progress)?;
             }
@@ -273,6 +275,7 @@ impl Document {
                 },
             },
             Command::OpenText(text) => {
+                let text = text.given(self.habits.latest_copy.as_ref())?;
                 let draft = Draft::read(text.as_bytes(), &self.tables(), progress);
                 self.adopt(draft, None, progress).context("Cannot open the clipboard")?;
             }
@@ -309,6 +312,13 @@ impl Document {
                 self.statistics.findings.census = Some(Arc::new(census));
             }
         }
+        Ok(())
+    }
+
+    fn copy(&mut self, progress: &Progress) -> Result<()> {
+        self.habits.latest_copy = None;
+        let pattern = self.tools.excerpt(&self.world, progress)?;
+        self.habits.latest_copy = Some(clipboard::copy(&pattern, &self.events)?);
         Ok(())
     }
 

@@ -34,6 +34,14 @@ impl PasteMode {
     }
 }
 
+/// What to say of cells that come from under one rule to another, unless they are at home there.
+fn mismatch(theirs: &Rule, ours: &Rule) -> Option<String> {
+    let [theirs, plain, ours] = [theirs, &ours.unmarked(), ours].map(Rule::without_grid);
+    // Plain cells are at home under their rule with any marks.
+    (theirs != ours && theirs != plain)
+        .then(|| format!("That pattern is meant for {theirs}, not {ours}"))
+}
+
 /// A pattern under the pointer, waiting to be placed.
 #[derive(Clone)]
 pub(crate) struct Ghost {
@@ -80,6 +88,11 @@ impl Ghost {
         }
     }
 
+    /// What to say when it comes to a tab with that rule.
+    pub(in crate::editor) fn warning_under(&self, rule: &Rule) -> Option<String> {
+        mismatch(&self.rule, rule)
+    }
+
     /// Its cells in the states of a rule, which may have lost some since the ghost was made.
     fn cells_under(&self, rule: &Rule) -> Region {
         let mut cells = Region::clone(&self.cells);
@@ -114,19 +127,12 @@ impl Ghost {
         progress: &Progress,
     ) -> Result<Self> {
         let (theirs, ours) = (draft.rule(), world.universe.rule().clone());
-        // Plain cells are at home under their rule with any marks.
-        let is_plain_ours =
-            ours.marks().is_some() && theirs.without_grid() == ours.unmarked().without_grid();
-        if draft.names_a_rule() && theirs.without_grid() != ours.without_grid() && !is_plain_ours {
+        if let Some(mismatch) = mismatch(&theirs, &ours).filter(|_| draft.names_a_rule()) {
             match theirs.on(ours.topology()) {
                 Ok(rule) if world.universe.extent()?.population == 0 => {
                     world.set_rule(&rule, progress)?
                 }
-                _ => events.notice(format!(
-                    "That pattern is meant for {}, not {}",
-                    theirs.without_grid(),
-                    ours.without_grid()
-                )),
+                _ => events.notice(mismatch),
             }
         }
         if ![Topology::UNBOUNDED, ours.topology()].contains(&theirs.topology()) {
@@ -135,8 +141,14 @@ impl Ghost {
             ));
         }
         let (cells, warnings) = draft.into_loose_cells(world.universe.rule())?;
-        ensure!(cells.population() > 0, "That pattern has no cells");
         warnings.into_iter().for_each(|warning| events.notice(warning));
+        let (rule, is_empty) = (world.universe.rule(), cells.population() == 0);
+        ensure!(
+            !is_empty || theirs.states() <= rule.states(),
+            "That pattern has no cell in a state that {} has",
+            rule.without_grid()
+        );
+        ensure!(!is_empty, "That pattern has no cells");
         Ok(Self::new(cells, world.universe.rule()))
     }
 
@@ -194,6 +206,13 @@ impl Ghost {
             clears.chain(pieces.iter().map(|(_, cells)| Edit::Stamp(cells, ink))).collect();
         let covered = selection::cells_to_cover(world, largest, progress)?;
         world.edit("paste", &rects, &edits, progress)?;
+        let rule = world.universe.rule();
+        if u16::from(self.cells.highest_state()) >= rule.states() {
+            events.notice(format!(
+                "Some of the paste's states were lost, since {} lacks them",
+                rule.without_grid()
+            ));
+        }
         selection::float(world, largest, largest, covered, pieces.swap_remove(0).1);
         Ok(Some(largest))
     }

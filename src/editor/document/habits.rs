@@ -1,5 +1,7 @@
 //! What goes with the user from tab to tab.
 
+use std::sync::Arc;
+
 use super::PasteMode;
 use crate::rule::Tables;
 
@@ -8,12 +10,19 @@ pub(in crate::editor) struct Habits {
     /// With those that have been opened or pasted.
     pub tables: Tables,
     pub paste_mode: PasteMode,
+    /// The text of the latest copy or cut, unless that failed.
+    pub latest_copy: Option<Arc<str>>,
     /// The name that the user gives as an author. Editing leaves such a pattern theirs.
     pub author: Option<String>,
 }
 
 impl Default for Habits {
     fn default() -> Self {
-        Self { tables: Tables::usual(), paste_mode: PasteMode::default(), author: None }
+        Self {
+            tables: Tables::usual(),
+            paste_mode: PasteMode::default(),
+            latest_copy: None,
+            author: None,
+        }
     }
 }

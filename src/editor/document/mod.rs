@@ -12,6 +12,7 @@ mod selection;
 mod statistics;
 mod tools;
 
+pub(crate) use clipboard::ClipboardText;
 pub(super) use commands::Document;
 pub(crate) use ghost::{Ghost, PasteMode};
 pub(crate) use pen::Pen;

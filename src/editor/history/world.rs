@@ -270,7 +270,9 @@ impl World {
             self.new_revision();
             self.events.notice(match had_marks && !is_resize {
                 true => format!("This {label} has dropped {lost} marks; Undo brings them back"),
-                false => format!("This {label} has dropped {lost} of {population} cells"),
+                false => format!(
+                    "This {label} has dropped {lost} of {population} cells; Undo brings them back"
+                ),
             });
         }
         self.archive.record(Operation::Other(label), change, &self.events);

@@ -82,6 +82,8 @@ pub(crate) struct Simulation {
     /// Those of the commands that came after the frame, with their serial numbers.
     forecasts: VecDeque<(u64, Forecast)>,
     status: Status,
+    /// That of the last copy or cut, until its text is on the desktop's clipboard.
+    copy_serial: Option<u64>,
 }
 
 impl Simulation {
@@ -100,7 +102,7 @@ impl Simulation {
     fn on(threads: Threads, events: mpsc::Receiver<Event>, serial: u64) -> Self {
         let frame = threads.exchange.frame();
         let (status, forecasts) = (Status::clone(&frame.status), VecDeque::new());
-        Self { threads, events, serial, frame, forecasts, status }
+        Self { threads, events, serial, frame, forecasts, status, copy_serial: None }
     }
 
     pub fn send(&mut self, command: Command) {
@@ -108,7 +110,20 @@ impl Simulation {
             forecast.apply(&mut self.status);
             self.forecasts.push_back((self.serial + 1, forecast));
         }
+        if matches!(command, Command::Copy | Command::Cut) {
+            self.copy_serial = Some(self.serial + 1);
+        }
         self.push(Job::Command(command));
+    }
+
+    /// Whether a copy or a cut has yet to reach the desktop's clipboard.
+    pub fn is_copying(&self) -> bool {
+        self.copy_serial.is_some()
+    }
+
+    /// For when the events of all commands up to the frame have been carried out.
+    pub fn note_events_handled(&mut self) {
+        self.copy_serial.take_if(|serial| *serial <= self.frame.serial);
     }
 
     fn push(&mut self, job: Job) {

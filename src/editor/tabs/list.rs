@@ -113,6 +113,12 @@ impl Tabs {
         self.comparison = comparison.map(|comparison| comparison.reversed(front.tab));
         let mut leaving = std::mem::replace(front, self.behind.remove(place));
         (front.habits, front.tools.ghost) = (leaving.habits.clone(), leaving.tools.ghost.take());
+        let warning = front
+            .tools
+            .ghost
+            .as_ref()
+            .and_then(|ghost| ghost.warning_under(front.world.universe.rule()));
+        warning.into_iter().for_each(|warning| self.events.notice(warning));
         if comparison.is_none() {
             // If there is no room to do so, the caches stay.
             _ = leaving.world.universe.drop_caches(&progress.unseen());

@@ -233,7 +233,7 @@ fn the_clipboard_carries_rle_both_ways() {
     assert_eq!(editor.cells().population(), 0);
     editor.run([
         Command::Run,
-        Command::Paste(copied),
+        Command::Paste(copied.into()),
         Command::Turn(Orientation::FLIP_Y),
         Command::Place(Point::new(11, 21)),
     ]);
@@ -262,7 +262,7 @@ fn shrinking_the_grid_says_what_it_drops() {
     let mut editor = editor("B3/S23", cells_of("5o!", (0, 0)));
     assert_eq!(
         editor.run([Command::SetRule(rule("B3/S23:T4,4"))]),
-        "This resize has dropped 3 of 5 cells"
+        "This resize has dropped 3 of 5 cells; Undo brings them back"
     );
 }
 

@@ -22,7 +22,7 @@ fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
             Bytes::mib(64),
         );
         editor.run([
-            Command::Paste(text.clone()),
+            Command::Paste(text.as_str().into()),
             Command::SetPasteMode(mode),
             Command::Place(Point::new(7, -3)),
         ]);

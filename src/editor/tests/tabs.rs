@@ -198,3 +198,14 @@ fn no_command_waits_for_a_compared_tab_that_may_never_catch_up() {
     super::cancelling::cancel(&mut simulation);
     assert!(matches!(simulation.close_and_wait().last(), Some(Event::Closed(_))));
 }
+
+#[test]
+fn a_ghost_that_comes_to_a_tab_of_another_rule_says_what_it_loses() {
+    let mut editor = editor("B3/S23", cells_of("o!", (9, 9)));
+    let paste = |cells| Command::Paste(format!("x = 2, y = 1, rule = WireWorld\n{cells}!").into());
+    assert!(editor.run([paste("2C")]).ends_with("no cell in a state that B3/S23 has"));
+    editor.run([NEW, paste("AC")]);
+    assert_eq!(editor.run([NEXT]), "That pattern is meant for WireWorld, not B3/S23");
+    assert!(editor.run([Command::Place(Point::ZERO)]).contains("states were lost"));
+    assert_eq!(editor.cells().population(), 2);
+}

@@ -50,7 +50,7 @@ fn they_go_through_the_clipboard_as_macrocells() {
     let copied = |event| if let Event::Copied(text) = event { Some(text) } else { None };
     let text = editor.events.try_iter().find_map(copied).unwrap();
     assert!(text.starts_with("[M2]"), "{text}");
-    editor.run([Command::Paste(text), Command::Place(Point::new(12_345, -7))]);
+    editor.run([Command::Paste(text.into()), Command::Place(Point::new(12_345, -7))]);
     assert_eq!(editor.status().extents.live.population, POPULATION);
 }
 

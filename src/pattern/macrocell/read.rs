@@ -39,6 +39,11 @@ pub(in crate::pattern) fn read(
                 .map_err(|message| line.error(message))?;
         }
     }
+    if tree.has_loose_nodes() {
+        draft.warnings.push(
+            "some of its nodes are no part of the last, so it may have been cut short".into(),
+        );
+    }
     draft.tables.extend(table.finish());
     draft.cells = tree.fold(progress)?.into();
     Ok(draft)

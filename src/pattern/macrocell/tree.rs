@@ -41,6 +41,17 @@ impl Tree {
         }
     }
 
+    /// Whether any node but the last is part of no other.
+    pub fn has_loose_nodes(&self) -> bool {
+        let mut is_used = vec![false; self.nodes.len() + 1];
+        for (_, content) in &self.nodes {
+            if let Content::Quarters(numbers) = content {
+                numbers.iter().for_each(|&number| is_used[number as usize] = true);
+            }
+        }
+        (1..self.nodes.len()).any(|number| !is_used[number])
+    }
+
     /// The cells of the last node, which is the root.
     pub fn fold(&self, progress: &Progress) -> Result<Quadtree, Refusal> {
         let (mut store, mut memory) =

@@ -69,3 +69,11 @@ fn text_after_the_cells_keeps_its_paragraphs() {
     let pattern: Pattern = "x = 1, y = 1\no!\n\nOne\ntwo\n\n\nThree\n\n".parse().unwrap();
     assert_eq!(pattern.info.comments(), ["One", "two", "", "Three"]);
 }
+
+#[test]
+fn a_label_that_shares_its_line_leaves_the_rest_when_it_goes() {
+    let mut pattern: Pattern =
+        "#C Input [[ LABEL 0 0 8 \"A\" ]]\nx = 1, y = 1\no!".parse().unwrap();
+    pattern.info.set_label(&Label { text: String::new(), ..pattern.info.labels().remove(0) });
+    assert_eq!(pattern.info.comments(), ["Input"]);
+}

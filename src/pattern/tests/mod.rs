@@ -345,6 +345,12 @@ fn comments_stay_text() {
 }
 
 #[test]
+fn a_macrocell_that_ends_before_its_root_gives_a_warning() {
+    assert!(read("[M2]\n*$\n**$\n").warnings()[0].contains("cut short"));
+    assert!(read("[M2]\n*$\n**$\n4 1 2 0 0\n").warnings().is_empty());
+}
+
+#[test]
 fn a_cell_anywhere_near_a_macrocell_roots_edge_is_written() {
     for at in (-260..260).flat_map(|n| [Point::new(n, 0), Point::new(0, n)]) {
         let pattern = Pattern { cells: Cells::from_iter([(at, 1)]).into(), ..Pattern::default() };

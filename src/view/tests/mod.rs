@@ -229,6 +229,22 @@ fn drawing_goes_on_after_a_second_device_has_come_and_gone() {
 }
 
 #[test]
+fn each_cell_has_one_line_even_where_its_edge_runs_through_the_centres_of_pixels() {
+    let mut universe = universe("B3/S23", Cells::default());
+    for zoom in (13..40).step_by(2) {
+        let mut studio = Studio::new(zoom.into(), Mode::Plain);
+        studio.camera.look_at(Position::middle_of_cell(Point::ZERO));
+        let (image, width) = (studio.shoot(&mut universe), SIZE.width as usize);
+        let middle_row = &image.pixels[SIZE.height as usize / 2 * width..][..width];
+        let lines = Vec::from_iter(
+            (0..).zip(middle_row).filter(|(_, colour)| colour[0] > 0).map(|(x, _)| x),
+        );
+        let is_one_cell = |pair: &[i32]| (pair[1] - pair[0] - zoom).abs() <= 1;
+        assert!(lines.len() >= 2 && lines.windows(2).all(is_one_cell), "zoom {zoom}: {lines:?}");
+    }
+}
+
+#[test]
 fn dying_states_go_down_the_palette() {
     let mut studio = Studio::new(4.0, Mode::Plain);
     let image =

@@ -6,7 +6,7 @@ use super::text::confirm;
 use crate::app::intent::Intent;
 use crate::app::widgets::theme::WARNING;
 use crate::app::widgets::{select_all, small};
-use crate::editor::Command;
+use crate::editor::{Command, Status};
 use crate::numbers::parse_count;
 use crate::rule::{Axis, Rule, Surface, Topology};
 
@@ -45,7 +45,7 @@ impl GridForm {
         rule.on(topology).map_err(|error| error.reason().to_owned())
     }
 
-    pub(super) fn show(&mut self, ui: &mut Ui, rule: &Rule) -> Option<Intent> {
+    pub(super) fn show(&mut self, ui: &mut Ui, status: &Status) -> Option<Intent> {
         ui.set_width(340.0);
         ui.heading("The grid");
         ui.horizontal(|ui| {
@@ -70,8 +70,12 @@ impl GridForm {
                 }
             }
         });
-        let resized = self.applied_to(rule);
+        let (resized, cells) = (self.applied_to(&status.rule), status.extents.with_marks.bounds);
         ui.label(match &resized {
+            Ok(rule) if cells.is_some_and(|cells| !rule.topology().extent().encloses(cells)) => {
+                small("The grid is centred on 0, 0. Some cells lie outside it, and will go.")
+                    .color(WARNING)
+            }
             Ok(_) => small("The cells that fit are kept. A side of 0 has no end."),
             Err(reason) => small(reason).color(WARNING),
         });

@@ -85,7 +85,7 @@ impl Dialogs {
                 None
             }
             Dialog::GoTo(text) => go_to::show(ui, text, state),
-            Dialog::Grid(form) => form.show(ui, &state.status.rule),
+            Dialog::Grid(form) => form.show(ui, state.status),
             Dialog::Export => self.export.show(ui, state),
             Dialog::Keep(form) => form
                 .show(ui, "Name", "It goes in the Library, under Yours.", "Keep it")

@@ -16,13 +16,23 @@ pub(super) struct Browser {
     typed: String,
     /// The file that the user has been asked about replacing.
     to_replace: Option<PathBuf>,
+    /// What was typed for a folder, and named none.
+    not_found: Option<String>,
     wants_focus: bool,
 }
 
 impl Browser {
     pub fn new(purpose: Purpose, folder: PathBuf, typed: String) -> Self {
         let listing = listing(&folder, purpose);
-        Self { purpose, folder, listing, typed, to_replace: None, wants_focus: true }
+        Self {
+            purpose,
+            folder,
+            listing,
+            typed,
+            to_replace: None,
+            not_found: None,
+            wants_focus: true,
+        }
     }
 
     pub fn asking_to_replace(purpose: Purpose, path: PathBuf) -> Self {
@@ -66,6 +76,8 @@ impl Browser {
             }
             if is_replacing {
                 ui.colored_label(WARNING, "That file exists already.");
+            } else if self.not_found.as_ref() == Some(&self.typed) {
+                ui.colored_label(WARNING, "There is no such folder.");
             } else if self.purpose == Purpose::Save {
                 ui.weak(".rle, .cells, .lif or .mc; add .gz to compress");
             }
@@ -74,7 +86,10 @@ impl Browser {
         if self.purpose == Purpose::Browse {
             // A file stands for its folder.
             let path = self.path_of(&name);
-            if is_confirmed || path.is_file() {
+            if !path.exists() {
+                (self.not_found, self.wants_focus) = (Some(name), true);
+                return None;
+            } else if is_confirmed || path.is_file() {
                 return if path.is_file() {
                     path.parent().map(Into::into)
                 } else {

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
+use alphanumeric_sort::compare_str;
 use egui::Context;
 
 use super::browser::Browser;
@@ -160,10 +161,15 @@ impl FileChooser {
         let names: Vec<String> =
             files.filter(|name| !name.ends_with(".rule")).chain(choices_in(folder)).collect();
         let here = names.iter().position(|other| name == Path::new(other));
-        match here
-            .map_or(Some(0), |here| here.checked_add_signed(places))
-            .and_then(|next| names.get(next))
-        {
+        // A file that has gone leaves its place between two others.
+        let is_earlier = |other: &String| {
+            compare_str(other.to_lowercase(), name.to_string_lossy().to_lowercase()).is_lt()
+        };
+        let here = here.map_or_else(
+            || names.partition_point(is_earlier) as isize - isize::from(places > 0),
+            |here| here as isize,
+        );
+        match usize::try_from(here + places).ok().and_then(|next| names.get(next)) {
             Some(next) => Intent::Open(folder.join(next)),
             None => Intent::Notice("There are no more patterns in this folder".into()),
         }

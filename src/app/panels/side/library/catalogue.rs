@@ -7,7 +7,7 @@ use alphanumeric_sort::compare_str;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::pattern::Summary;
-use crate::rule::NAMED_RULES;
+use crate::rule::{NAMED_RULES, Rule};
 
 const ENDINGS: [&str; 7] = ["rle", "cells", "lif", "life", "mc", "mcl", "zip"];
 /// The search ends after so many files and folders of any kind.
@@ -139,13 +139,23 @@ fn compile(
     files.chunks(BATCH).try_for_each(|batch| send(Report::Read(batch.iter().map(read).collect())))
 }
 
+/// The canonical form and the name of a rule, as a file spells it or leaves it out.
+fn synonyms(spelling: Option<&str>) -> String {
+    let bare = spelling.and_then(|rule| rule.split(':').next()).unwrap_or("Life");
+    let named = NAMED_RULES.iter().find(|named| named.name.eq_ignore_ascii_case(bare));
+    // What has no slash may be a table, which would take long to compile.
+    let notation =
+        Some(named.map_or(bare, |named| named.rule)).filter(|rule| rule.contains(['/', ',']));
+    let rule = notation.and_then(|notation| notation.parse::<Rule>().ok());
+    rule.map_or(String::new(), |rule| format!("{rule} {}", rule.name().unwrap_or_default()))
+}
+
 fn words_of(folder: &Path, path: &Path) -> Words {
     let is_archive = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"));
-    let Summary { info, rule } =
-        (!is_archive).then(|| Summary::of(path).ok()).flatten().unwrap_or_default();
-    let bare_rule = rule.as_deref().map_or("", |rule| rule.split(':').next().unwrap_or(rule));
-    let named = NAMED_RULES.iter().find(|named| named.rule.eq_ignore_ascii_case(bare_rule));
-    let fields = [info.name(), info.author(), rule.as_deref(), named.map(|named| named.name)];
+    let summary = (!is_archive).then(|| Summary::of(path).ok()).flatten();
+    let synonyms = summary.as_ref().map(|summary| synonyms(summary.rule.as_deref()));
+    let Summary { info, rule } = summary.unwrap_or_default();
+    let fields = [info.name(), info.author(), rule.as_deref(), synonyms.as_deref()];
     let lines: Vec<&str> =
         fields.into_iter().flatten().chain(info.comments().iter().map(String::as_str)).collect();
     let mut text = format!("{}\n{}", searched_path(folder, path), lines.join("\n").to_lowercase());

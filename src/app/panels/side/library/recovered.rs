@@ -1,7 +1,7 @@
 //! The list of drawings that were not saved.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, SystemTime};
 
 use egui::{Label, Ui};
 
@@ -24,6 +24,8 @@ pub(super) struct Recovered {
     previews: Previews,
     /// Discarding all has been asked for once.
     is_asking: bool,
+    /// And so has discarding this one.
+    doomed: Option<PathBuf>,
 }
 
 impl Recovered {
@@ -34,6 +36,8 @@ impl Recovered {
                 .map(|path| (path.clone(), changed_at(&path)))
                 .collect();
         }
+        // Another thread or window may take a drawing off the list, which should not wait for the pointer.
+        ui.ctx().request_repaint_after(Duration::from_secs(1));
         if self.drawings.is_empty() {
             ui.label(small("Drawings that were not saved are kept here. There are none."));
             return Vec::new();
@@ -53,8 +57,10 @@ impl Recovered {
         egui::ScrollArea::vertical().id_salt("recovered").auto_shrink(false).show(ui, |ui| {
             for (number, (path, edited)) in (1..).zip(&self.drawings) {
                 let response = row(ui, &format!("Recover drawing {number}"), false, |ui| {
-                    if drawing(ui, path, *edited, &mut self.previews, state) {
-                        discarded.push(path.clone());
+                    let is_doomed = self.doomed.as_ref() == Some(path);
+                    if drawing(ui, path, *edited, is_doomed, &mut self.previews, state) {
+                        self.doomed = Some(path.clone());
+                        discarded.extend(self.doomed.take_if(|_| is_doomed));
                     }
                 });
                 if response.clicked() && !response.double_clicked() {
@@ -69,11 +75,12 @@ impl Recovered {
     }
 }
 
-/// True if it is to be discarded.
+/// True if its button for discarding is clicked.
 fn drawing(
     ui: &mut Ui,
     path: &Path,
     edited: Option<SystemTime>,
+    is_doomed: bool,
     previews: &mut Previews,
     state: &UiState,
 ) -> bool {
@@ -96,8 +103,9 @@ fn drawing(
                     .truncate(),
             );
             ui.add_space(4.0);
-            // The second click of a double one would be for the next drawing.
-            let button = ui.small_button("Discard");
+            // A double click is no second thought.
+            let button =
+                ui.small_button(if is_doomed { "Discard it for good" } else { "Discard…" });
             button.clicked() && !button.double_clicked()
         })
     });
