@@ -24,13 +24,22 @@ impl Run {
     pub fn new(engines: &Engines, start: &Snapshot, progress: &Progress) -> Result<Self, Failure> {
         let mut universe = Universe::restore(engines, start, &progress.unseen())?;
         let population = universe.extent()?.population.try_into().unwrap_or(u64::MAX);
-        let is_small = population <= MOST_ON_A_PATCHWORK && engines.choice == EngineChoice::Auto;
+        let is_small = population <= MOST_ON_A_PATCHWORK
+            && matches!(engines.choice, EngineChoice::Auto | EngineChoice::Cpu);
         let stepper = match is_small.then(|| Patchwork::new(&start.rule)).flatten() {
             Some(mut patchwork) => {
                 patchwork.load(&universe.cells(&progress.unseen())?.to_vec(), start.generation);
                 Stepper::Patchwork(patchwork.into())
             }
-            None => Stepper::Universe(universe.into()),
+            None => {
+                // HashLife would copy its tree for each generation's count.
+                if is_small {
+                    universe
+                        .choose(EngineChoice::Cpu, &progress.unseen())
+                        .or_else(Failure::unless_for_want_of_room)?;
+                }
+                Stepper::Universe(universe.into())
+            }
         };
         Ok(Self { stepper, first: start.generation, populations: vec![population] })
     }

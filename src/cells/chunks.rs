@@ -86,7 +86,7 @@ impl Cells {
     }
 
     /// The chunk-sized piece whose top-left cell is `corner`.
-    fn chunk_at(&self, corner: Point) -> Chunk {
+    pub fn chunk_at(&self, corner: Point) -> Chunk {
         let ((row, column), at) = self.locate(corner);
         let mut piece = Chunk::new();
         for (down, right) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
@@ -136,6 +136,11 @@ impl Cells {
             mine.resize(mine.len().max(1), Plane::default());
             (0..CHUNK_ROWS).for_each(|row| mine[0][row] |= occupied(&theirs, row));
         }
+    }
+
+    /// The rectangles that its chunks cover.
+    pub fn chunk_areas(&self) -> impl Iterator<Item = Rect> {
+        self.chunks.keys().map(|&key| Rect::new(self.corner(key), CHUNK))
     }
 
     pub fn chunk_count(&self) -> u64 {

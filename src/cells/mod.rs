@@ -19,7 +19,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use chunk::{CHUNK, CHUNK_ROWS, Plane, Run, bit_span, chunk_bytes, planes_for};
+pub(crate) use chunk::{CHUNK, CHUNK_ROWS, Chunk, Plane, Run, bit_span, chunk_bytes, planes_for};
 pub(crate) use chunks::Cells;
 pub(crate) use collector::{Keep, collect};
 pub(crate) use composer::{Blend, Composer};

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::chunk::planes_for;
+use super::chunk::{CHUNK, planes_for};
 use super::chunks::Cells;
 use super::composer::Composer;
 use super::quadtree::Quadtree;
@@ -44,6 +44,14 @@ impl Region {
 
     pub fn bounds(&self) -> Option<Rect> {
         either!(self, cells => cells.bounds())
+    }
+
+    /// The area of the chunks or the squares that have cells.
+    pub fn occupied_area(&self) -> u64 {
+        match self {
+            Self::Chunks(cells) => cells.chunk_count() * CHUNK.element_product() as u64,
+            Self::Tree(tree) => tree.occupied_area(),
+        }
     }
 
     /// The memory that it takes.

@@ -19,7 +19,7 @@ pub(super) struct Device {
     /// Use the adapter whose name contains this [default: the discrete GPU]
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
-    /// The most memory that a grid may take, and the most that HashLife may
+    /// The most memory that the cells may take on any one engine
     #[arg(long, value_name = "MIB")]
     max_memory: Option<u64>,
 }
@@ -37,7 +37,7 @@ impl Device {
 #[derive(clap::Args)]
 #[command(next_help_heading = "GPU")]
 pub(super) struct Machine {
-    /// What steps the cells. Bounded grids and Larger than Life always run on the GPU
+    /// What steps the cells. HashLife cannot run bounded grids or Larger than Life
     #[arg(long, default_value = "auto")]
     pub engine: EngineChoice,
     #[command(flatten)]
@@ -48,13 +48,11 @@ impl Machine {
     /// For running `start`. The GPU is opened now only if it is named, or sure to be needed.
     pub fn engines_for(&self, start: &Snapshot) -> Result<Engines> {
         let engines = Engines::new(self.device.choice(), self.engine);
-        let needs_gpu = engines.fixed_for(&start.rule) == Some(EngineKind::Gpu);
-        if needs_gpu && self.engine == EngineChoice::HashLife {
-            terminal::warn(
-                "HashLife runs only 3×3 rules on the unbounded plane, so this runs on the GPU",
-            );
+        if let Some(objection) = self.engine.kind().and_then(|kind| kind.objection(&start.rule)) {
+            terminal::warn(format_args!("{objection}, so this runs on another engine"));
         }
-        if needs_gpu || self.device.adapter.is_some() {
+        if engines.fixed_for(&start.rule) == Some(EngineKind::Gpu) || self.device.adapter.is_some()
+        {
             engines.grid()?;
         }
         Ok(engines)
@@ -64,17 +62,21 @@ impl Machine {
     pub fn restore(&self, start: &Snapshot, generations: u64) -> Result<Universe> {
         start.generation.checked_add(generations).ok_or(Failure::TooLate)?;
         let engines = self.engines_for(start)?;
-        let on_the_grid = match engines.first_for(start) {
+        let fixed = engines.fixed_for(&start.rule);
+        let on_the_gpu = match engines.first_for(start) {
             EngineKind::HashLife => 0,
-            EngineKind::Gpu if engines.fixed_for(&start.rule).is_none() => generations.min(SETTLED),
-            EngineKind::Gpu => generations,
+            _ if fixed == Some(EngineKind::Cpu) => 0,
+            _ if fixed.is_none() && EngineKind::HashLife.can_run(&start.rule) => {
+                generations.min(SETTLED)
+            }
+            _ => generations,
         };
-        let updates = start.bounds().map_or(0, |bounds| bounds.area()).saturating_mul(on_the_grid);
+        let updates = start.bounds().map_or(0, |bounds| bounds.area()).saturating_mul(on_the_gpu);
+        let grid =
+            || if fixed.is_some() { engines.grid().ok() } else { engines.grid_for_stepping() };
         if updates > WORTH_TUNING
-            && let Some(grid) = engines
-                .grid()
-                .ok()
-                .filter(|grid| !grid.is_tuned() && grid.check_room(start).is_ok())
+            && let Some(grid) =
+                grid().filter(|grid| !grid.is_tuned() && grid.check_room(start).is_ok())
         {
             with_bar("tuning", |progress| tune(grid, progress))?;
         }

@@ -9,7 +9,7 @@ use super::args::Run;
 use super::stats::Stats;
 use super::terminal::{self, BadInput, cannot_write, is_stdout, with_bar};
 use crate::cells::{Cells, UNCHECKED_BYTES};
-use crate::engine::{EngineKind, Extent, Failure, Pace, Snapshot, Universe};
+use crate::engine::{EngineKind, Extent, Failure, Pace, Snapshot, Universe, instruction_set_name};
 use crate::geometry::Rect;
 use crate::gpu::Gpu;
 use crate::pattern::{FileKind, Format, Pattern};
@@ -224,8 +224,11 @@ fn report(arguments: &Run, universe: &mut Universe, stepping: Duration) -> Resul
         return Ok(());
     }
     let Report { generation, rule, adapter, engine, seconds, .. } = report;
-    let engine =
-        if engine == EngineKind::Gpu { format!("on {adapter}") } else { format!("in {engine}") };
+    let engine = match engine {
+        EngineKind::Gpu => format!("on {adapter}"),
+        EngineKind::Cpu => format!("on the CPU, with {}", instruction_set_name()),
+        EngineKind::HashLife => format!("in {engine}"),
+    };
     let place = bounds
         .map_or(String::new(), |b| format!(" in {}×{} at ({}, {})", b.width, b.height, b.x, b.y));
     terminal::print(format_args!(

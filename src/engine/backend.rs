@@ -1,10 +1,13 @@
-//! Cells in one engine or the other.
+//! Cells in one of the engines.
 
-use std::time::Duration;
+use std::time::Instant;
 
+use cpu_time::ThreadTime;
+
+use super::cpu::CpuUniverse;
 use super::grid::GridUniverse;
 use super::hashlife::HashLifeUniverse;
-use super::{Edit, EngineKind, Engines, Extent, Extents, Failure, Pace, Snapshot};
+use super::{Edit, EngineKind, Engines, Extent, Extents, Failure, Pace, Snapshot, WorkTime};
 use crate::cells::Region;
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
@@ -13,13 +16,15 @@ use crate::rule::Rule;
 /// [`Universe`](crate::Universe) says what each method promises.
 pub(super) enum Backend {
     Grid(Box<GridUniverse>),
+    Cpu(Box<CpuUniverse>),
     HashLife(Box<HashLifeUniverse>),
 }
 
-macro_rules! either {
+macro_rules! on_any {
     ($backend:expr, $universe:ident => $value:expr) => {
         match $backend {
             Backend::Grid($universe) => $value,
+            Backend::Cpu($universe) => $value,
             Backend::HashLife($universe) => $value,
         }
     };
@@ -36,6 +41,9 @@ impl Backend {
             EngineKind::Gpu => {
                 Self::Grid(GridUniverse::restore(engines.grid()?, snapshot, progress)?.into())
             }
+            EngineKind::Cpu => {
+                Self::Cpu(CpuUniverse::restore(snapshot, engines.max_memory(), progress)?.into())
+            }
             EngineKind::HashLife => {
                 let mut universe = HashLifeUniverse::new(&snapshot.rule, engines.max_memory());
                 universe.load(snapshot, progress)?;
@@ -45,15 +53,19 @@ impl Backend {
     }
 
     pub fn kind(&self) -> EngineKind {
-        if let Self::Grid(_) = self { EngineKind::Gpu } else { EngineKind::HashLife }
+        match self {
+            Self::Grid(_) => EngineKind::Gpu,
+            Self::Cpu(_) => EngineKind::Cpu,
+            Self::HashLife(_) => EngineKind::HashLife,
+        }
     }
 
     pub fn rule(&self) -> &Rule {
-        either!(self, universe => universe.rule())
+        on_any!(self, universe => universe.rule())
     }
 
     pub fn generation(&self) -> u64 {
-        either!(self, universe => universe.generation())
+        on_any!(self, universe => universe.generation())
     }
 
     pub fn advance(
@@ -61,17 +73,31 @@ impl Backend {
         goal: u64,
         pace: Pace,
         progress: &Progress,
-    ) -> Result<Duration, Failure> {
-        either!(self, universe => universe.advance(goal, pace, progress))
+    ) -> Result<WorkTime, Failure> {
+        match self {
+            Self::Grid(grid) => {
+                let started = Instant::now();
+                let elapsed = grid.advance(goal, pace, progress)?;
+                Ok(WorkTime { elapsed, undisturbed: started.elapsed().max(elapsed) })
+            }
+            Self::Cpu(cpu) => cpu.advance(goal, pace, progress),
+            Self::HashLife(hashlife) => {
+                // This thread takes part in the whole of a leap.
+                let processor = ThreadTime::now();
+                let elapsed = hashlife.advance(goal, pace, progress)?;
+                Ok(WorkTime { elapsed, undisturbed: processor.elapsed() })
+            }
+        }
     }
 
     pub fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), Failure> {
-        either!(self, universe => universe.apply(edits, progress))
+        on_any!(self, universe => universe.apply(edits, progress))
     }
 
     pub fn hull(&self) -> Rect {
         match self {
             Self::Grid(grid) => grid.hull(),
+            Self::Cpu(cpu) => cpu.hull(),
             Self::HashLife(hashlife) => {
                 let bounds = hashlife.tree().bounds().unwrap_or(Rect::centred(Point::ONE));
                 bounds.expanded(Point::splat(512)).intersection(Rect::PLANE).unwrap_or(bounds)
@@ -82,6 +108,7 @@ impl Backend {
     pub fn extent(&mut self) -> Result<Extent, Failure> {
         match self {
             Self::Grid(grid) => grid.extent(),
+            Self::Cpu(cpu) => Ok(cpu.extent()),
             Self::HashLife(hashlife) => Ok(hashlife.extent()),
         }
     }
@@ -89,6 +116,7 @@ impl Backend {
     pub fn extents(&mut self) -> Result<Extents, Failure> {
         match self {
             Self::Grid(grid) => grid.extents(),
+            Self::Cpu(cpu) => Ok(cpu.extents()),
             Self::HashLife(hashlife) => Ok(hashlife.extents()),
         }
     }
@@ -96,6 +124,7 @@ impl Backend {
     pub fn read(&self, rect: Rect, progress: &Progress) -> Result<Region, Failure> {
         match self {
             Self::Grid(grid) => Ok(grid.read(rect, progress)?.into()),
+            Self::Cpu(cpu) => Ok(cpu.read(rect, progress)?.into()),
             Self::HashLife(hashlife) => Ok(hashlife.read(rect)),
         }
     }

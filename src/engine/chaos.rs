@@ -5,8 +5,8 @@ use crate::cells::{CHUNK, Cells, Composer, Region, Store};
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 
-/// Fewer cells than this start in HashLife whatever they are. It is done before a GPU has opened.
-const FEW_CELLS: u64 = 40_000;
+/// Fewer cells than this start in HashLife whatever they are.
+const FEW_CELLS: u64 = 4_000;
 /// Life's ash is one cell in 35. A soup is still burning while it has one in so many.
 const DENSE: u64 = 27;
 /// The side of the piece from the middle of a pattern that stands for all of it.
@@ -26,8 +26,8 @@ pub(super) fn middle_of(bounds: Rect) -> Rect {
     Rect::centred(Point::splat(SAMPLE_SIDE)).translated(bounds.min() + bounds.size() / 2)
 }
 
-/// Whether the grid is the engine to try first.
-pub(super) fn starts_on_the_grid(snapshot: &Snapshot) -> bool {
+/// Whether a pattern should start outside HashLife.
+pub(super) fn starts_chaotic(snapshot: &Snapshot) -> bool {
     let soup = snapshot.soup.map_or(0.0, |(area, soup)| area.area() as f64 * soup.density.share());
     soup >= FEW_CELLS as f64
         || matches!(&*snapshot.cells, Region::Chunks(cells) if cells.population() >= FEW_CELLS

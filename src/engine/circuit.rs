@@ -11,29 +11,12 @@ pub(super) const ZERO: Wire = Wire(0);
 pub(super) const ONE: Wire = Wire(1);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Gate {
+pub(super) enum Gate {
     /// A WGSL expression.
     Input(String),
     Zero,
     Not(Wire),
     Binary(Wire, char, Wire),
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Operator {
-    And,
-    Or,
-    Xor,
-    /// Of the first operand.
-    Not,
-}
-
-/// A gate on two registers, whose result has the next register to itself.
-#[derive(Clone, Copy)]
-pub(super) struct Instruction {
-    pub operator: Operator,
-    pub a: usize,
-    pub b: usize,
 }
 
 /// Gates in the order that they can be computed. Equal gates are shared, and constants folded.
@@ -154,7 +137,7 @@ impl Circuit {
     }
 
     /// The gates that `outputs` depend on, in order.
-    fn needed(&self, outputs: &[Wire]) -> Vec<Wire> {
+    pub fn needed(&self, outputs: &[Wire]) -> Vec<Wire> {
         let mut needed = vec![false; self.gates.len()];
         outputs.iter().for_each(|wire| needed[wire.0] = true);
         for index in (0..needed.len()).rev() {
@@ -173,36 +156,9 @@ impl Circuit {
         needed.iter().filter(|wire| matches!(self.gates[wire.0], Gate::Binary(..))).count()
     }
 
-    /// The work for some `outputs`, and their registers. The `inputs` have the first registers,
-    /// and no output shares one with them.
-    pub fn instructions(
-        &self,
-        inputs: &[Wire],
-        outputs: &[Wire],
-    ) -> (Vec<Instruction>, Vec<usize>) {
-        let mut registers: HashMap<Wire, usize> = inputs.iter().copied().zip(0..).collect();
-        let mut instructions = Vec::new();
-        let mut emit = |operator, a, b| {
-            instructions.push(Instruction { operator, a, b });
-            inputs.len() + instructions.len() - 1
-        };
-        for wire in self.needed(outputs) {
-            let register = match self.gates[wire.0] {
-                Gate::Input(_) => continue,
-                Gate::Zero => emit(Operator::Xor, 0, 0),
-                Gate::Not(a) => emit(Operator::Not, registers[&a], 0),
-                Gate::Binary(a, '&', b) => emit(Operator::And, registers[&a], registers[&b]),
-                Gate::Binary(a, '|', b) => emit(Operator::Or, registers[&a], registers[&b]),
-                Gate::Binary(a, _, b) => emit(Operator::Xor, registers[&a], registers[&b]),
-            };
-            registers.insert(wire, register);
-        }
-        let own = |wire| match registers[wire] {
-            input if input < inputs.len() => emit(Operator::Or, input, input),
-            register => register,
-        };
-        let outputs = outputs.iter().map(own).collect();
-        (instructions, outputs)
+    /// The gate that drives a wire.
+    pub fn gate_of(&self, wire: Wire) -> &Gate {
+        &self.gates[wire.0]
     }
 
     /// A function on the type `word` that returns one wire.

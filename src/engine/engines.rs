@@ -1,9 +1,12 @@
-//! The two engines that a universe may use, and which of them it is to.
+//! The three engines that a universe may use, and which of them it is to start on.
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::chaos::starts_on_the_grid;
+use super::chaos::starts_chaotic;
+use super::cpu::CpuUniverse;
+use super::forecast::{HUGE_AREA, suits_the_gpu};
+use super::gpu_access::GpuAccess;
 use super::{Failure, GridEngine, Snapshot};
 use crate::gpu::{Bytes, Choice, Gpu, GpuError};
 use crate::rule::{Rule, Topology};
@@ -12,6 +15,7 @@ use crate::rule::{Rule, Topology};
 #[serde(rename_all = "lowercase")]
 pub(crate) enum EngineKind {
     Gpu,
+    Cpu,
     HashLife,
 }
 
@@ -20,8 +24,10 @@ pub(crate) enum EngineChoice {
     /// Whichever is faster, changing as the pattern does
     #[default]
     Auto,
-    /// A grid on the GPU, which is best for chaos
+    /// A grid on the GPU, which is best for large chaos
     Gpu,
+    /// Tiles on the CPU's cores, which are best for small chaos or without a GPU
+    Cpu,
     /// HashLife on the CPU, which is best for what is regular, sparse or vast
     #[value(name = "hashlife")]
     HashLife,
@@ -31,74 +37,136 @@ pub(crate) enum EngineChoice {
 #[derive(Clone)]
 pub(crate) struct Engines {
     pub choice: EngineChoice,
-    adapter: Choice,
-    grid: Arc<OnceLock<Result<GridEngine, GpuError>>>,
+    pub(super) access: Arc<GpuAccess>,
 }
 
 impl EngineKind {
-    pub fn can_run(self, rule: &Rule) -> bool {
-        self == Self::Gpu || (rule.ranged().is_none() && rule.topology() == Topology::UNBOUNDED)
+    /// In the order in which they get a pattern that another has no room for.
+    pub const ALL: [Self; 3] = [Self::Cpu, Self::HashLife, Self::Gpu];
+
+    /// Why it cannot run a rule, if it cannot.
+    pub fn objection(self, rule: &Rule) -> Option<&'static str> {
+        match self {
+            Self::HashLife if rule.ranged().is_some() || rule.topology() != Topology::UNBOUNDED => {
+                Some("HashLife runs only 3×3 rules on the unbounded plane")
+            }
+            Self::Gpu if rule.matcher().is_some() => {
+                Some("This table is too intricate for the GPU")
+            }
+            _ => None,
+        }
     }
 
-    pub(super) fn other(self) -> Self {
-        if self == Self::Gpu { Self::HashLife } else { Self::Gpu }
+    pub fn can_run(self, rule: &Rule) -> bool {
+        self.objection(rule).is_none()
     }
 }
 
 impl fmt::Display for EngineKind {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(if *self == Self::Gpu { "GPU" } else { "HashLife" })
+        f.write_str(match self {
+            Self::Gpu => "GPU",
+            Self::Cpu => "CPU",
+            Self::HashLife => "HashLife",
+        })
+    }
+}
+
+impl EngineChoice {
+    /// The engine that it names, unless it is automatic.
+    pub fn kind(self) -> Option<EngineKind> {
+        match self {
+            Self::Auto => None,
+            Self::Gpu => Some(EngineKind::Gpu),
+            Self::Cpu => Some(EngineKind::Cpu),
+            Self::HashLife => Some(EngineKind::HashLife),
+        }
     }
 }
 
 impl Engines {
     pub fn new(adapter: Choice, choice: EngineChoice) -> Self {
-        Self { choice, adapter, grid: Arc::default() }
+        Self { choice, access: GpuAccess::new(adapter, None).into() }
     }
 
     /// With a GPU that is open already.
     pub fn with(grid: &GridEngine, choice: EngineChoice) -> Self {
         let adapter = Choice { name: None, max_memory: grid.gpu.limits.max_memory };
-        Self { choice, adapter, grid: Arc::new(Ok(grid.clone()).into()) }
+        Self { choice, access: GpuAccess::new(adapter, Some(grid.clone())).into() }
     }
 
+    /// Opens the best adapter, even if that is software.
     pub fn grid(&self) -> Result<&GridEngine, GpuError> {
-        let opened = self.grid.get_or_init(|| Gpu::open(&self.adapter).map(GridEngine::new));
-        opened.as_ref().map_err(GpuError::clone)
+        self.access.open()
+    }
+
+    /// Opens a real GPU, or one that the user has named, if there is one.
+    pub fn grid_for_stepping(&self) -> Option<&GridEngine> {
+        self.access.for_stepping()
     }
 
     /// The GPU, if it has been opened.
     pub fn gpu(&self) -> Option<&Gpu> {
-        Some(&self.grid.get()?.as_ref().ok()?.gpu)
+        self.access.opened().map(|grid| &grid.gpu)
     }
 
     pub(super) fn max_memory(&self) -> Option<Bytes> {
-        self.adapter.max_memory
+        self.access.adapter().max_memory
     }
 
-    /// The one engine that this rule must run on, if it cannot change between them.
+    /// The engine that the user has chosen, if it can run this rule. Otherwise the choice is automatic.
     pub fn fixed_for(&self, rule: &Rule) -> Option<EngineKind> {
-        match self.choice {
-            _ if !EngineKind::HashLife.can_run(rule) => Some(EngineKind::Gpu),
-            EngineChoice::Gpu => Some(EngineKind::Gpu),
-            EngineChoice::HashLife => Some(EngineKind::HashLife),
-            EngineChoice::Auto => None,
-        }
+        self.choice.kind().filter(|kind| kind.can_run(rule))
+    }
+
+    /// The engines to try when the `full` one has no room. The GPU is looked for only in its turn.
+    pub(super) fn instead_of(
+        &self,
+        full: EngineKind,
+        rule: &Rule,
+    ) -> impl Iterator<Item = EngineKind> + use<'_> {
+        let is_automatic = self.fixed_for(rule).is_none();
+        let able = EngineKind::ALL.map(|kind| {
+            Some(kind).filter(|&kind| is_automatic && kind != full && kind.can_run(rule))
+        });
+        able.into_iter()
+            .flatten()
+            .filter(|&kind| kind != EngineKind::Gpu || self.grid_for_stepping().is_some())
+    }
+
+    /// Whether chaos over such an `area` should be on the GPU from the start. Unless it is huge, it
+    /// runs on the CPU until the GPU is ready.
+    pub(super) fn starts_on_the_gpu(&self, rule: &Rule, area: u64) -> bool {
+        suits_the_gpu(rule, area)
+            && (self.access.is_ready_for(rule)
+                || (area >= HUGE_AREA && self.grid_for_stepping().is_some()))
     }
 
     /// The engine to try first.
     pub fn first_for(&self, snapshot: &Snapshot) -> EngineKind {
-        let guess =
-            || if starts_on_the_grid(snapshot) { EngineKind::Gpu } else { EngineKind::HashLife };
-        self.fixed_for(&snapshot.rule).unwrap_or_else(guess)
+        let rule = &snapshot.rule;
+        self.fixed_for(rule).unwrap_or_else(|| {
+            if EngineKind::HashLife.can_run(rule) && !starts_chaotic(snapshot) {
+                EngineKind::HashLife
+            } else if self.starts_on_the_gpu(rule, snapshot.occupied_area()) {
+                EngineKind::Gpu
+            } else {
+                EngineKind::Cpu
+            }
+        })
     }
 
     /// Says at once if there is clearly no room for a pattern.
     pub fn check_room(&self, snapshot: &Snapshot) -> Result<(), Failure> {
-        match self.fixed_for(&snapshot.rule) {
-            Some(EngineKind::Gpu) => self.grid()?.check_room(snapshot),
-            _ => Ok(()),
-        }
+        let check = |kind| match kind {
+            EngineKind::Gpu => self.grid()?.check_room(snapshot),
+            EngineKind::Cpu => CpuUniverse::check_room(snapshot, self.max_memory()),
+            EngineKind::HashLife => Ok(()),
+        };
+        let first = self.fixed_for(&snapshot.rule).unwrap_or(EngineKind::Cpu);
+        check(first).or_else(|failure| {
+            self.instead_of(first, &snapshot.rule).find_map(|kind| check(kind).ok()).ok_or(failure)
+        })
     }
 }
 

@@ -46,12 +46,17 @@ impl Failure {
         matches!(self, Self::Gpu(GpuError::Lost(_) | GpuError::Failed(_)))
     }
 
-    /// Whether the other engine might do what this one could not.
+    /// Whether another engine might do what this one could not.
     pub(super) fn is_for_want_of_room(&self) -> bool {
         !self.is_device_fault() && !matches!(self, Self::Cancelled(_) | Self::TooLate)
     }
 
-    /// What to report when the other engine has failed too.
+    /// Passes over a want of room, for work that was only meant to save time.
+    pub fn unless_for_want_of_room(self) -> Result<(), Self> {
+        if self.is_for_want_of_room() { Ok(()) } else { Err(self) }
+    }
+
+    /// What to report when another engine has failed too.
     pub(super) fn unless_fatal(self, other: Self) -> Self {
         if other.is_for_want_of_room() { self } else { other }
     }

@@ -1,81 +1,142 @@
-//! Moves cells between the engines: where they start, when they have no room, and when the referee
-//! says so.
+//! Moves cells between the engines: where they start, when they have no room, and when another
+//! engine should be faster.
+//!
+//! Between the CPU and a real GPU, the size of the chaos decides. Between either of those and
+//! HashLife, the [`Referee`] does.
 
 use std::time::{Duration, Instant};
 
 use super::backend::Backend;
 use super::chaos::{is_chaotic, middle_of};
+use super::forecast::{PREPARING_THE_GPU, generation_cost, moving_cost, suits_the_gpu};
 use super::hashlife::HashLifeUniverse;
-use super::referee::{Adapter, Referee, Situation, Verdict};
-use super::rule_circuit::RuleCircuit;
-use super::{Engines, Extent, Failure, Pace, Snapshot};
+use super::referee::{Referee, Situation, Verdict};
+use super::{EngineKind, Engines, Failure, Pace, Snapshot, WorkTime};
 use crate::progress::Progress;
+use crate::rule::Rule;
 
-/// See [`Situation::cell_cost`].
-const LOOK_UP_COST: f64 = 10.0;
+/// The GPU holds a whole rectangle, so it gets no cells that occupy less than one part in so many of it.
+const SPARSEST_FOR_THE_GPU: u64 = 64;
+/// Cells leave the GPU only once they are so many times too few for it, so that none go to and fro.
+const SHRINKAGE: u64 = 4;
 
-/// Puts a snapshot on the engine that suits it, or else on the one that has room.
+/// Puts a snapshot on the engine that suits it, or else on one that has room.
 pub(super) fn place(
     engines: &Engines,
     snapshot: &Snapshot,
     progress: &Progress,
 ) -> Result<Backend, Failure> {
-    let (fixed, kind) = (engines.fixed_for(&snapshot.rule), engines.first_for(snapshot));
-    Backend::restore(engines, kind, snapshot, progress).or_else(|failure| {
-        if fixed.is_some() || !failure.is_for_want_of_room() {
-            return Err(failure);
-        }
-        Backend::restore(engines, kind.other(), snapshot, progress)
-            .map_err(|other| failure.unless_fatal(other))
-    })
+    let first = engines.first_for(snapshot);
+    let mut others = engines.instead_of(first, &snapshot.rule);
+    let mut placed = Backend::restore(engines, first, snapshot, progress);
+    while placed.as_ref().is_err_and(Failure::is_for_want_of_room)
+        && let Some(kind) = others.next()
+    {
+        placed = placed.or_else(|failure| {
+            Backend::restore(engines, kind, snapshot, progress)
+                .map_err(|other| failure.unless_fatal(other))
+        });
+    }
+    placed
+}
+
+/// How far a run is still to go.
+#[derive(Clone, Copy)]
+struct Outlook {
+    generations: f64,
+    longest_step: u64,
+}
+
+impl Outlook {
+    /// The time that the rest of the run should take over an `area` on the GPU or the CPU.
+    fn time_on(self, kind: EngineKind, rule: &Rule, area: u64) -> f64 {
+        self.generations * generation_cost(kind, rule, area, self.longest_step)
+    }
 }
 
 pub(super) struct Handover {
     referee: Referee,
     reviewed_at: Instant,
-    /// What HashLife has worked out, while the cells visit the grid.
+    /// The share of the last portion's time in which no other program had the processor.
+    undisturbed_share: f64,
+    /// What HashLife has worked out, while the cells visit a grid.
     waiting: Option<Box<HashLifeUniverse>>,
+    /// Once the GPU has had no room for the pattern, it is not offered it again for speed.
+    has_outgrown_the_gpu: bool,
 }
 
 impl Handover {
     pub fn new() -> Self {
-        Self { referee: Referee::default(), reviewed_at: Instant::now(), waiting: None }
+        Self {
+            referee: Referee::default(),
+            reviewed_at: Instant::now(),
+            undisturbed_share: 1.0,
+            waiting: None,
+            has_outgrown_the_gpu: false,
+        }
     }
 
-    pub fn record(&mut self, generations: u64, work: Duration) {
-        self.referee.record(generations, work.as_secs_f64());
+    pub fn record(&mut self, generations: u64, time: WorkTime) {
+        self.referee.record(generations, time.undisturbed.as_secs_f64());
+        self.undisturbed_share =
+            time.undisturbed.div_duration_f64(time.elapsed.max(Duration::from_nanos(1))).min(1.0);
     }
 
-    /// Moves the cells to the other engine. A failure changes nothing.
+    pub fn note_no_room_on(&mut self, kind: EngineKind) {
+        self.has_outgrown_the_gpu |= kind == EngineKind::Gpu;
+    }
+
+    /// Moves the cells to another engine. A failure changes nothing.
     fn switch(
         &mut self,
         backend: &mut Backend,
+        kind: EngineKind,
         engines: &Engines,
         progress: &Progress,
     ) -> Result<(), Failure> {
         let snapshot = backend.snapshot(progress)?;
-        let moved = match self.waiting.take().filter(|waiting| *waiting.rule() == snapshot.rule) {
+        let can_resume = |waiting: &HashLifeUniverse| {
+            kind == EngineKind::HashLife && *waiting.rule() == snapshot.rule
+        };
+        let moved = match self.waiting.take().filter(|waiting| can_resume(waiting)) {
             Some(mut hashlife) => {
                 hashlife.load(&snapshot, progress).map(|()| Backend::HashLife(hashlife))
             }
-            None => Backend::restore(engines, backend.kind().other(), &snapshot, progress),
+            None => Backend::restore(engines, kind, &snapshot, progress),
         }?;
-        log::debug!("generation {} moves to {}", snapshot.generation, moved.kind());
+        log::debug!("generation {} moves to {kind}", snapshot.generation);
         if let Backend::HashLife(hashlife) = std::mem::replace(backend, moved) {
             self.waiting = self.referee.is_on_a_visit().then_some(hashlife);
         }
         Ok(())
     }
 
-    /// The same, whatever the referee thinks.
+    /// Moves the cells to another engine, whatever the referee thinks. A failure changes nothing.
     pub fn force(
         &mut self,
         backend: &mut Backend,
+        kind: EngineKind,
         engines: &Engines,
         progress: &Progress,
     ) -> Result<(), Failure> {
         self.referee.start_afresh();
-        self.switch(backend, engines, progress)
+        self.switch(backend, kind, engines, progress)
+    }
+
+    /// Moves the cells for the sake of speed. If that engine has no room, they stay where they are.
+    fn offer(
+        &mut self,
+        backend: &mut Backend,
+        kind: EngineKind,
+        engines: &Engines,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
+        self.switch(backend, kind, engines, progress).or_else(|failure| {
+            self.referee.start_afresh();
+            failure.unless_for_want_of_room()?;
+            self.note_no_room_on(kind);
+            Ok(())
+        })
     }
 
     /// Moves the cells if that is due and should make the way to `goal` quicker.
@@ -87,18 +148,42 @@ impl Handover {
         pace: Pace,
         progress: &Progress,
     ) -> Result<(), Failure> {
+        let to_goal = goal - backend.generation();
+        let outlook = Outlook {
+            generations: to_goal.saturating_add(pace.afterwards) as f64,
+            longest_step: pace.longest_step.min(to_goal),
+        };
+        if let Backend::Cpu(cpu) = backend
+            && !self.referee.is_on_a_visit()
+        {
+            let area = cpu.awake_area();
+            let time_left = outlook.time_on(EngineKind::Cpu, cpu.rule(), area);
+            if self.should_take_the_gpu(backend, engines, area, time_left) {
+                self.referee.start_afresh();
+                return self.offer(backend, EngineKind::Gpu, engines, progress);
+            }
+        }
         if !self.referee.is_due() {
             return Ok(());
         }
-        let situation = self.situation(backend, engines, goal, pace, progress)?;
-        let (verdict, started) = (self.referee.review(situation), Instant::now());
-        if verdict == Verdict::Stay {
-            self.waiting = None;
-        } else if let Err(failure) = self.switch(backend, engines, progress) {
-            self.referee.start_afresh();
-            return if failure.is_for_want_of_room() { Ok(()) } else { Err(failure) };
+        let situation = self.situation(backend, engines, outlook, progress)?;
+        let verdict = self.referee.review(situation);
+        let started = Instant::now();
+        match verdict {
+            Verdict::Visit { engine, .. } | Verdict::GoBack(engine) => {
+                self.offer(backend, engine, engines, progress)?
+            }
+            Verdict::Stay
+                if backend.kind() == EngineKind::Gpu
+                    && !suits_the_gpu(backend.rule(), SHRINKAGE * situation.area as u64) =>
+            {
+                self.offer(backend, EngineKind::Cpu, engines, progress)?;
+            }
+            Verdict::Stay => self.waiting = None,
         }
-        if let (Verdict::Visit { generations }, Backend::HashLife(hashlife)) = (verdict, backend) {
+        if let (Verdict::Visit { generations, .. }, Backend::HashLife(hashlife)) =
+            (verdict, backend)
+        {
             hashlife.start_with_leaps_of((generations / 2.0) as u64);
         }
         self.referee.moved(started.elapsed().as_secs_f64());
@@ -106,48 +191,68 @@ impl Handover {
         Ok(())
     }
 
+    /// Whether work over an `area` that would take so much longer on the CPU should go to the GPU now.
+    /// If the GPU is worth having and is not ready, this starts to prepare it.
+    fn should_take_the_gpu(
+        &self,
+        backend: &Backend,
+        engines: &Engines,
+        area: u64,
+        time_left: f64,
+    ) -> bool {
+        let rule = backend.rule();
+        let is_suitable = !self.has_outgrown_the_gpu
+            && suits_the_gpu(rule, area)
+            && time_left >= moving_cost(area)
+            && backend.hull().area() / SPARSEST_FOR_THE_GPU <= area;
+        if is_suitable && time_left >= PREPARING_THE_GPU {
+            engines.access.prepare_for(rule);
+        }
+        is_suitable && engines.access.is_ready_for(rule)
+    }
+
     fn situation(
         &self,
         backend: &mut Backend,
         engines: &Engines,
-        goal: u64,
-        pace: Pace,
+        outlook: Outlook,
         progress: &Progress,
     ) -> Result<Situation, Failure> {
-        // A tree is looked up a generation at a time.
-        let (cell_cost, longest_step) = match RuleCircuit::of(backend.rule()) {
-            Some(circuit) => (circuit.state.len() as f64, pace.longest_step),
-            None => (LOOK_UP_COST, 1),
+        let (area, unfinished) = match backend {
+            Backend::Grid(grid) => (grid.occupied_area()?, None),
+            Backend::Cpu(cpu) => (cpu.occupied_area(), None),
+            Backend::HashLife(hashlife) => (hashlife.tree().occupied_area(), hashlife.unfinished()),
         };
-        let mut situation = Situation {
-            cell_cost,
-            engine: backend.kind(),
-            adapter: match engines.gpu() {
-                None => Adapter::Unopened,
-                Some(gpu) if gpu.is_software() => Adapter::Software,
-                Some(_) => Adapter::Hardware,
-            },
-            area: 0.0,
-            wanted: (goal - backend.generation()).saturating_add(pace.afterwards) as f64,
-            longest_step: longest_step.min(goal - backend.generation()) as f64,
-            elapsed: self.reviewed_at.elapsed().as_secs_f64(),
-            unfinished: None,
-            is_chaotic: false,
+        let engine = backend.kind();
+        let rule = backend.rule().clone();
+        let (grid, rules_out_hashlife) = if engine == EngineKind::HashLife {
+            let time_left = self.referee.time_for(outlook.generations).min(outlook.time_on(
+                EngineKind::Cpu,
+                &rule,
+                area,
+            ));
+            let takes_the_gpu = self.should_take_the_gpu(backend, engines, area, time_left);
+            (if takes_the_gpu { EngineKind::Gpu } else { EngineKind::Cpu }, false)
+        } else {
+            (engine, !EngineKind::HashLife.can_run(&rule) || has_chaotic_middle(backend, progress)?)
         };
-        match backend {
-            Backend::HashLife(hashlife) => {
-                situation.area = hashlife.tree().occupied_area() as f64;
-                situation.unfinished = hashlife
-                    .unfinished()
-                    .map(|leap| (leap.generations as f64, leap.took.as_secs_f64()));
-            }
-            Backend::Grid(grid) => {
-                if let Extent { bounds: Some(bounds), .. } = grid.extent()? {
-                    situation.area = grid.occupied_area()? as f64;
-                    situation.is_chaotic = is_chaotic(&grid.read(middle_of(bounds), progress)?);
-                }
-            }
-        }
-        Ok(situation)
+        Ok(Situation {
+            engine,
+            grid,
+            grid_cost: generation_cost(grid, &rule, area, outlook.longest_step),
+            moving_cost: moving_cost(area),
+            area: area as f64,
+            wanted: outlook.generations,
+            elapsed: self.reviewed_at.elapsed().as_secs_f64() * self.undisturbed_share,
+            unfinished: unfinished.map(|leap| {
+                (leap.generations as f64, leap.took.as_secs_f64() * self.undisturbed_share)
+            }),
+            rules_out_hashlife,
+        })
     }
+}
+
+fn has_chaotic_middle(backend: &mut Backend, progress: &Progress) -> Result<bool, Failure> {
+    let Some(bounds) = backend.extent()?.bounds else { return Ok(false) };
+    Ok(is_chaotic(&backend.read(middle_of(bounds), progress)?.into_listed(progress)?))
 }

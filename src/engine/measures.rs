@@ -27,6 +27,14 @@ pub(crate) struct Count {
     pub took: Duration,
 }
 
+/// How long a portion of work takes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct WorkTime {
+    pub elapsed: Duration,
+    /// The same without the time in which other programs had the processor.
+    pub undisturbed: Duration,
+}
+
 /// How to portion out the work of advancing.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pace {

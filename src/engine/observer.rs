@@ -1,7 +1,11 @@
 //! A look at a universe from another thread, while its owner does other work.
 
+use std::sync::Arc;
+
+use super::cpu::{self, Tiles};
 use super::grid::{Loan, gather};
-use super::hashlife::{origin_for, paint};
+use super::hashlife::paint;
+use super::texel_image::origin_for;
 use super::texels::FULLEST_LEVEL;
 use super::{Failure, Texels, Version};
 use crate::cells::{Cells, PLANE_LEVEL, Quadtree};
@@ -13,13 +17,9 @@ use crate::rule::Rule;
 #[derive(Clone)]
 pub(super) enum Source {
     /// It lapses when the universe moves on or is dropped, and keeps none of its memory alive.
-    Grid {
-        loan: Loan,
-        area: Rect,
-        /// The area is covered with copies of a torus.
-        wraps: bool,
-    },
-    /// A copy, which never lapses.
+    Grid(Loan),
+    /// These two are copies, which never lapse.
+    Tiles(Arc<Tiles>),
     Tree(Quadtree),
 }
 
@@ -30,6 +30,9 @@ pub(crate) struct Observer {
     pub generation: u64,
     pub version: Version,
     pub(super) source: Source,
+    pub(super) area: Rect,
+    /// Whether the area is covered with copies of a torus.
+    pub(super) wraps: bool,
 }
 
 impl Observer {
@@ -38,22 +41,27 @@ impl Observer {
 
     /// One that sees a torus side by side with copies of itself. None on any other grid.
     pub fn repeated(&self) -> Option<Self> {
-        let Source::Grid { loan, .. } = &self.source else { return None };
-        let area = self.rule.topology().plain_torus()?.expanded(Point::splat(Self::REPEAT_REACH));
-        Some(Self {
-            source: Source::Grid { loan: loan.clone(), area, wraps: true },
+        let torus = self.rule.topology().plain_torus()?;
+        let area = torus.expanded(Point::splat(Self::REPEAT_REACH));
+        (area.size().max_element() <= i32::MAX.into()).then(|| Self {
+            area,
+            wraps: true,
             ..self.clone()
         })
     }
 
     /// The cells that it has texels for. All others are dead.
     pub fn area(&self) -> Rect {
-        if let Source::Grid { area, .. } = self.source { area } else { Rect::PLANE }
+        self.area
     }
 
-    /// That of its largest texels.
+    /// The level of its largest texels.
     pub fn coarsest_level(&self) -> u32 {
-        if let Source::Grid { .. } = self.source { FULLEST_LEVEL } else { PLANE_LEVEL - 2 }
+        if self.wraps || matches!(self.source, Source::Grid(_)) {
+            FULLEST_LEVEL
+        } else {
+            PLANE_LEVEL - 2
+        }
     }
 
     /// That of the largest texels which lie over the same cells as `other`'s do.
@@ -65,8 +73,12 @@ impl Observer {
     /// The top-left cell of texel (0, 0), and the texels that hold those of the `cells` that may be alive.
     pub fn window(&self, cells: Rect, level: u32) -> (Point, Option<Rect>) {
         let origin = match self.source {
-            Source::Grid { area, .. } => area.min(),
-            Source::Tree(_) => origin_for(cells, level),
+            Source::Grid(_) => self.area.min(),
+            _ => Point::select(
+                self.rule.topology().bounded_axes(),
+                self.area.min(),
+                origin_for(cells, level),
+            ),
         };
         let cells = cells.intersection(self.area()).map(|cells| cells.translated(-origin));
         (origin, cells.map(|cells| cells.coarsened(level)))
@@ -83,7 +95,7 @@ impl Observer {
         window: Option<Rect>,
         in_flight: &mut InFlight,
     ) -> Result<Option<f64>, GpuError> {
-        // One portion paints all of a tree's texels.
+        // One portion paints all the texels of cells in main memory.
         const PAINTING: f64 = 0.1;
         texels.aim(gpu, window, self.version);
         if texels.outdated.is_empty() {
@@ -91,8 +103,12 @@ impl Observer {
         }
         in_flight.make_room()?;
         match &self.source {
-            Source::Grid { loan, wraps, .. } => {
-                loan.with(|grid| gather(grid, *wraps, texels, in_flight)).transpose()
+            Source::Grid(loan) => {
+                loan.with(|grid| gather(grid, self.wraps, texels, in_flight)).transpose()
+            }
+            Source::Tiles(tiles) => {
+                cpu::paint(gpu, tiles, self.wraps, texels);
+                Ok(Some(PAINTING))
             }
             Source::Tree(tree) => {
                 paint(gpu, tree, texels);
@@ -104,7 +120,8 @@ impl Observer {
     /// The cells of `rect`. None if the observer has lapsed, or they are being edited.
     pub fn read(&self, rect: Rect) -> Result<Option<Cells>, Failure> {
         match &self.source {
-            Source::Grid { loan, .. } => loan.read(rect),
+            Source::Grid(loan) => loan.read(rect),
+            Source::Tiles(tiles) => cpu::read(tiles, rect, &Progress::default()).map(Some),
             Source::Tree(tree) => Ok(Some(tree.cropped(rect).unfold(&Progress::default())?)),
         }
     }

@@ -1,11 +1,13 @@
-//! Decides, from measured rates, when a pattern should change engines.
+//! Decides, from measured rates, when a pattern should move into HashLife or out of it.
 //!
-//! A grid's cost can be foreseen from the area that has cells. HashLife's cannot, so it is tried.
-//! Either way the pattern only visits the other engine at first, and comes back unless it proves
-//! faster there. A visit takes about an eighth of the time so far, and after one that fails the time
-//! must double before the next. So wrong guesses cost a small share of any run.
+//! The cost of a grid, on the GPU or the CPU, can be foreseen from the area that has cells.
+//! HashLife's cannot, so it is tried. Either way the pattern only visits the other engine at first,
+//! and comes back unless it proves faster there. A visit takes about an eighth of the time so far,
+//! and after one that fails the time must double before the next. So wrong guesses cost a small share
+//! of any run.
 //!
-//! Nothing here reads a clock or touches a cell. Times are in seconds of work.
+//! Nothing here reads a clock or touches a cell. Times are in seconds of work, without the time in
+//! which other programs had the processor.
 
 use super::EngineKind;
 
@@ -21,51 +23,44 @@ const WORK_PER_MOVE: f64 = 8.0;
 /// An engine that works for less of the time than this is keeping up, and is left alone.
 const BUSY: f64 = 0.3;
 
-/// For each cell of the area that has any.
-const MOVING_A_CELL: f64 = 5e-10;
-/// Opening a device, and compiling a kernel that is in the driver's cache.
-const OPENING_THE_GPU: f64 = 0.25;
-/// A step of the grid costs this however few tiles are awake. It has up to 16 generations, and
-/// loading and storing the cells is worth 6 more.
-const STEP_LATENCY: f64 = 1.5e-4;
-const STEP: (f64, f64) = (16.0, 6.0);
-
-/// What is known of the GPU.
-#[derive(Clone, Copy)]
-pub(super) enum Adapter {
-    Unopened,
-    Software,
-    Hardware,
-}
-
 /// What the referee is told at a review.
 #[derive(Clone, Copy)]
 pub(super) struct Situation {
     pub engine: EngineKind,
-    pub adapter: Adapter,
-    /// That of the parts of the plane that have cells.
+    /// The engine that the pattern is on, or would be on if it left HashLife.
+    pub grid: EngineKind,
+    /// What a generation should cost on that engine, and what a move between the two should.
+    pub grid_cost: f64,
+    pub moving_cost: f64,
+    /// The area of the parts of the plane that have cells.
     pub area: f64,
-    /// The generations that are still to come, and the most in one step.
+    /// The generations that are still to come.
     pub wanted: f64,
-    pub longest_step: f64,
-    /// What a cell of this rule costs the grid, over what one of Life does.
-    pub cell_cost: f64,
     /// The time on the clock since the last review.
     pub elapsed: f64,
     /// The generations and the time so far of a leap that is under way.
     pub unfinished: Option<(f64, f64)>,
-    /// The cells are dense and do not repeat, so HashLife has no chance.
-    pub is_chaotic: bool,
+    /// HashLife cannot run the rule, or it has no chance as the cells are dense and do not repeat.
+    pub rules_out_hashlife: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Verdict {
     Stay,
-    /// With the generations that the present engine would do during the visit.
+    /// Try this engine, for as long as the present one would take over so many generations.
     Visit {
+        engine: EngineKind,
         generations: f64,
     },
-    GoBack,
+    GoBack(EngineKind),
+}
+
+/// A grid's measured cost over its foreseen one.
+#[derive(Clone, Copy)]
+struct Correction {
+    grid: EngineKind,
+    area: f64,
+    factor: f64,
 }
 
 #[derive(Default)]
@@ -77,28 +72,9 @@ pub(super) struct Referee {
     generations: f64,
     /// The `total` at which the next review is due.
     due: f64,
-    /// During a visit, what a generation cost on the other engine.
-    cost_at_home: Option<f64>,
-    /// The grid's measured cost over its foreseen one, and the area that it was measured on.
-    correction: Option<(f64, f64)>,
-}
-
-impl Situation {
-    /// What a generation should cost on the grid.
-    fn grid_cost(&self) -> f64 {
-        let updates_a_second = match self.adapter {
-            Adapter::Software => 4e10,
-            Adapter::Unopened => 1e11,
-            Adapter::Hardware => 1e12,
-        };
-        let length = self.longest_step.min(STEP.0);
-        (STEP_LATENCY + self.cell_cost * self.area * (length + STEP.1) / updates_a_second) / length
-    }
-
-    fn moving_cost(&self) -> f64 {
-        let opening = if let Adapter::Unopened = self.adapter { OPENING_THE_GPU } else { 0.0 };
-        opening + self.area * MOVING_A_CELL
-    }
+    /// During a visit, the engine that the pattern came from and what a generation cost there.
+    home: Option<(EngineKind, f64)>,
+    correction: Option<Correction>,
 }
 
 impl Referee {
@@ -113,34 +89,44 @@ impl Referee {
     }
 
     pub fn is_on_a_visit(&self) -> bool {
-        self.cost_at_home.is_some()
+        self.home.is_some()
+    }
+
+    /// How long so many generations would take, at the rate since the last review.
+    pub fn time_for(&self, generations: f64) -> f64 {
+        generations * self.cost(None)
     }
 
     pub fn review(&mut self, now: Situation) -> Verdict {
         let (cost, is_busy) = (self.cost(now.unfinished), self.work >= BUSY * now.elapsed);
-        if now.engine == EngineKind::Gpu && cost.is_finite() {
-            self.correction = Some((cost / now.grid_cost(), now.area));
+        if now.engine == now.grid && cost.is_finite() {
+            self.correction =
+                Some(Correction { grid: now.grid, area: now.area, factor: cost / now.grid_cost });
         }
         (self.work, self.generations) = (0.0, 0.0);
         self.due = self.total * 1.25;
-        if let Some(cost_at_home) = self.cost_at_home.take() {
+        if let Some((home, cost_at_home)) = self.home.take() {
             if cost <= cost_at_home {
                 return Verdict::Stay;
             }
             self.due = 2.0 * self.total;
-            return Verdict::GoBack;
+            return Verdict::GoBack(home);
         }
-        let (moving, left) = (now.moving_cost(), now.wanted * cost);
+        let (moving, left) = (now.moving_cost, now.wanted * cost);
         let visit = self.visit_after(moving);
         let is_worth_it = match now.engine {
-            EngineKind::Gpu => {
-                !now.is_chaotic && self.total >= WORK_PER_MOVE * moving && left >= 3.0 * visit
+            EngineKind::Gpu | EngineKind::Cpu => {
+                !now.rules_out_hashlife
+                    && self.total >= WORK_PER_MOVE * moving
+                    && left >= 3.0 * visit
             }
             EngineKind::HashLife => {
-                let is_alike = |&(_, area): &(f64, f64)| (0.25..4.0).contains(&(area / now.area));
-                let correction = self.correction.filter(is_alike).map_or(1.0, |(factor, _)| factor);
+                let is_alike = |known: &Correction| {
+                    known.grid == now.grid && (0.25..4.0).contains(&(known.area / now.area))
+                };
+                let correction = self.correction.filter(is_alike).map_or(1.0, |known| known.factor);
                 // HashLife's first leaps are its dearest, so it gets as long as the move would take.
-                cost > HYSTERESIS * correction * now.grid_cost()
+                cost > HYSTERESIS * correction * now.grid_cost
                     && self.total >= moving
                     && left.max(self.total / 4.0) >= moving
             }
@@ -148,8 +134,9 @@ impl Referee {
         if !is_busy || !is_worth_it {
             return Verdict::Stay;
         }
-        self.cost_at_home = Some(cost);
-        Verdict::Visit { generations: visit / cost }
+        self.home = Some((now.engine, cost));
+        let engine = if now.engine == now.grid { EngineKind::HashLife } else { now.grid };
+        Verdict::Visit { engine, generations: visit / cost }
     }
 
     /// What a generation has cost since the last review.
@@ -201,18 +188,21 @@ mod tests {
             best += generations * grid.min(hashlife);
             let now = Situation {
                 engine,
-                adapter: Adapter::Software,
+                grid: EngineKind::Gpu,
+                grid_cost: 1e-5 + area * 3.4e-11,
+                moving_cost: area * 5e-10,
                 area,
                 wanted: (goal - generation).max(1.0),
-                cell_cost: 1.0,
-                longest_step: 16.0,
                 elapsed: 0.0,
                 unfinished: None,
-                is_chaotic: false,
+                rules_out_hashlife: false,
             };
-            if referee.is_due() && referee.review(now) != Verdict::Stay {
-                referee.moved(now.moving_cost());
-                (engine, moves, time) = (engine.other(), moves + 1, time + now.moving_cost());
+            if referee.is_due()
+                && let Verdict::Visit { engine: other, .. } | Verdict::GoBack(other) =
+                    referee.review(now)
+            {
+                referee.moved(now.moving_cost);
+                (engine, moves, time) = (other, moves + 1, time + now.moving_cost);
             }
         }
         (time / best, moves)

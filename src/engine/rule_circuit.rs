@@ -1,7 +1,7 @@
 //! The whole circuit of a rule whose neighbours matter in only one way: they are live or not.
 
 use super::circuit::{Circuit, Wire};
-use super::synthesis::{self, ROWS, count_with_centre, smallest_diagram};
+use super::synthesis::{self, FIELDS, ROWS, count_with_centre, smallest_diagram};
 use crate::geometry::{Point, Rect};
 use crate::rule::{CENTRE, Family, Local, Marks, Neighbourhood, Rule, Tree, bit_of};
 
@@ -40,9 +40,15 @@ impl RuleCircuit {
             Family::Marked(marked) if marked.marks == Marks::History => {
                 Some(Self::of_history(&marked.base))
             }
-            Family::Table(table) => Self::of_tree(&table.tree, rule.planes()),
+            Family::Table(table) => Self::of_tree(table.lookup.tree()?, rule.planes()),
             Family::Marked(_) | Family::Ranged(_) => None,
         }
+    }
+
+    /// The wires of the [`FIELDS`] of each of the [`ROWS`].
+    pub fn neighbour_inputs(&mut self) -> Vec<Wire> {
+        let names = ROWS.iter().flat_map(|row| FIELDS.map(|field| format!("{row}.{field}")));
+        names.map(|name| self.gates.input(name)).collect()
     }
 
     fn of_local(local: &Local, planes: u32, states: u16) -> Self {

@@ -50,6 +50,11 @@ impl Snapshot {
         }
     }
 
+    /// The area of the soup, and of the chunks or the squares that have cells.
+    pub(super) fn occupied_area(&self) -> u64 {
+        self.soup.map_or(0, |(area, _)| area.area()).saturating_add(self.cells.occupied_area())
+    }
+
     /// A rectangle that holds every cell.
     pub fn bounds(&self) -> Option<Rect> {
         self.soup.iter().map(|&(area, _)| area).chain(self.cells.bounds()).reduce(Rect::union)

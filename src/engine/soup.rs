@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::cells::{CHUNK, Cells, MemoryCheck, Refusal, bit_span, planes_for};
+use crate::cells::{CHUNK, CHUNK_ROWS, Cells, Chunk, MemoryCheck, Refusal, planes_for};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -108,6 +108,26 @@ impl Soup {
         if rule.table().is_some() { (rule.states() - 1) as u8 } else { 1 }
     }
 
+    /// The cells from `corner` on, which is counted from the soup's own, in states up to `highest`.
+    /// The symmetry is left out.
+    pub(super) fn chunk_at(self, corner: Point, highest: u8) -> Chunk {
+        let mut chunk = vec![[0; CHUNK_ROWS]; planes_for(highest)];
+        let skipped = corner.x.rem_euclid(CHUNK.x) as u32;
+        for y in 0..CHUNK_ROWS {
+            let first = corner + Point::new(-i64::from(skipped), y as i64);
+            let left = state_words(self, first, highest);
+            let right = if skipped == 0 {
+                [0; 8]
+            } else {
+                state_words(self, first + CHUNK * Point::X, highest)
+            };
+            for (bit, plane) in chunk.iter_mut().enumerate() {
+                plane[y] = left[bit] >> skipped | right[bit].unbounded_shl(128 - skipped);
+            }
+        }
+        chunk
+    }
+
     /// The cells that `shaders/edit/fill.wgsl` would give `rect`.
     pub(super) fn cells(
         self,
@@ -121,15 +141,13 @@ impl Soup {
             .check(bytes)
             .map_err(|_| Refusal::Vast { population: rect.width as u128 * rect.height as u128 })?;
         let mut cells = Cells::aligned_with(rect.min());
-        for y in 0..rect.height {
+        for y in (0..rect.height).step_by(CHUNK_ROWS) {
             progress.report(y as u64, rect.height as u64)?;
-            for first in (0..rect.width).step_by(CHUNK.x as usize).map(|x| Point::new(x, y)) {
-                let present = soup_word(self, first) & bit_span(0, rect.width - first.x);
-                for_each_state(self, first, present, highest, |mask, state| {
-                    cells.set_word(rect.min() + first, mask, state);
-                });
+            for corner in (0..rect.width).step_by(CHUNK.x as usize).map(|x| Point::new(x, y)) {
+                cells.insert_chunk(rect.min() + corner, self.chunk_at(corner, highest));
             }
         }
+        cells.crop(rect);
         if self.symmetry == Symmetry::None {
             return Ok(cells);
         }
@@ -148,24 +166,26 @@ pub(crate) fn soup_cell(soup: Soup, cell: Point) -> bool {
     soup_word(soup, cell) >> (cell.x % CHUNK.x) & 1 == 1
 }
 
-/// The twin of `write_states` in `shaders/edit/fill.wgsl`, for the cells from `first` rightwards.
-fn for_each_state(
-    soup: Soup,
-    first: Point,
-    present: u128,
-    highest: u8,
-    mut visit: impl FnMut(u128, u8),
-) {
+/// The bits of the states of the 128 cells from `first` rightwards. This is the twin of
+/// `write_states` in `shaders/edit/fill.wgsl`.
+#[inline]
+fn state_words(soup: Soup, first: Point, highest: u8) -> [u128; 8] {
+    let mut words = [0; 8];
+    let present = soup_word(soup, first);
     if highest == 1 {
-        return visit(present, 1);
+        words[0] = present;
+        return words;
     }
-    let planes = planes_for(highest) as u32;
-    let bits: Vec<u128> =
-        (0..planes).map(|plane| in_order(random_block(soup, first, 24 + plane))).collect();
-    for x in (0..128).filter(|x| present >> x & 1 == 1) {
-        let state = bits.iter().rev().fold(0, |state, word| state << 1 | (word >> x & 1) as u8);
-        visit(1 << x, (state ^ u8::from(state > highest) << (planes - 1)).max(1));
+    let planes = planes_for(highest);
+    let mut is_too_high = 0;
+    for (plane, word) in words[..planes].iter_mut().enumerate() {
+        *word = in_order(random_block(soup, first, 24 + plane as u32));
+        is_too_high =
+            if highest >> plane & 1 == 1 { *word & is_too_high } else { *word | is_too_high };
     }
+    words[planes - 1] &= !is_too_high;
+    words[0] |= !words[1..].iter().fold(0, |above_one, word| above_one | word);
+    words.map(|word| word & present)
 }
 
 /// The twin of `soup_block` there: the 128 cells among which one lies.
@@ -203,5 +223,19 @@ pub(super) fn hashed(key: [u32; 4]) -> [u32; 4] {
 
 /// The cells of one of the GPU's blocks, from the left.
 fn in_order(block: [u32; 4]) -> u128 {
-    (0..128).fold(0, |word, x| word | u128::from(block[x % 4] >> (x / 4) & 1) << x)
+    // This moves each of 16 bits to four times its place.
+    let spread = |bits: u16| {
+        let stages = [
+            (24, 0x0000_00ff_0000_00ff),
+            (12, 0x000f_000f_000f_000f),
+            (6, 0x0303_0303_0303_0303),
+            (3, 0x1111_1111_1111_1111),
+        ];
+        stages
+            .into_iter()
+            .fold(u64::from(bits), |bits, (shift, mask)| (bits | bits << shift) & mask)
+    };
+    let half =
+        |shift: u32| (0..4).fold(0, |half, n| half | spread((block[n] >> shift) as u16) << n);
+    u128::from(half(16)) << 64 | u128::from(half(0))
 }

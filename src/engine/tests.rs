@@ -6,11 +6,31 @@ pub use super::grid::tests::{
 use super::*;
 use crate::cells::{Cells, Region};
 use crate::geometry::{Point, Rect};
-use crate::gpu::Bytes;
+use crate::gpu::{Bytes, Choice};
 use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::reference;
 use crate::rule::Rule;
+
+pub const EVERY_GRID: [&str; 14] = [
+    "",
+    ":P131,50",
+    ":T131,50",
+    ":T131+7,50",
+    ":T131,50-30",
+    ":T131,0",
+    ":T0,50",
+    ":P0,50",
+    ":K131*,50",
+    ":K131,50*",
+    ":K130*+1,50",
+    ":K131,50*+1",
+    ":C131,50",
+    ":S131",
+];
+
+pub const EVERY_ENGINE: [EngineChoice; 3] =
+    [EngineChoice::Gpu, EngineChoice::Cpu, EngineChoice::HashLife];
 
 /// The same engine with every band as thin as can be: one tile.
 pub fn with_tiny_bands(mut engine: GridEngine, tiny: bool) -> GridEngine {
@@ -22,6 +42,11 @@ pub fn with_tiny_bands(mut engine: GridEngine, tiny: bool) -> GridEngine {
 
 pub fn engines(choice: EngineChoice) -> Engines {
     Engines::with(&engine(), choice)
+}
+
+/// Engines that open no adapter unless they are asked to.
+pub fn without_gpu(choice: EngineChoice) -> Engines {
+    Engines::new(Choice::default(), choice)
 }
 
 pub fn quietly() -> Progress {
@@ -85,6 +110,15 @@ impl Twin {
 
     pub fn apply(&mut self, edit: Edit) {
         self.universe.apply(&[edit], &quietly()).unwrap();
+    }
+
+    /// Starts a step and breaks it off at the first chance, which may leave it half done.
+    pub fn step_in_part(&mut self) {
+        let generation = self.universe.generation();
+        let pace = Pace { longest_step: 1, portion: std::time::Duration::ZERO, ..Pace::FASTEST };
+        self.universe.advance(generation + 1, pace, &quietly()).unwrap();
+        let done = self.universe.generation() - generation;
+        self.expected = reference::run(&self.expected, self.universe.rule(), generation, done);
     }
 
     #[track_caller]

@@ -4,6 +4,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use bytemuck::Zeroable;
+use rustc_hash::FxHashMap;
 use wgpu::Buffer;
 
 use crate::geometry::{Point, Rect};
@@ -86,6 +87,25 @@ pub(crate) enum Detail {
     Tint(Vec<[f32; 4]>),
 }
 
+/// What is known of the cells of one texel while they are being added up.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sum {
+    pub population: u64,
+    pub hash: u32,
+    /// The weighted colours of the cells, with the sum of the weights last.
+    pub colour: glam::Vec4,
+}
+
+/// The texels over one square of cells.
+pub(super) struct SquareSums {
+    /// It changes whenever the cells do.
+    pub signature: (u64, u64),
+    /// In reading order.
+    pub texels: Box<[Texel]>,
+    /// The whole square, if a texel is at least as large.
+    pub total: Sum,
+}
+
 pub(crate) struct Texels {
     /// A texel is 2^level cells a side.
     pub level: u32,
@@ -100,6 +120,8 @@ pub(crate) struct Texels {
     /// The cells that all but the outdated texels show, or newer ones.
     version: Version,
     pub(super) outdated: Vec<Outdated>,
+    /// What the CPU engine has summed for these texels, by the top-left cell of each square.
+    pub(super) squares: FxHashMap<Point, SquareSums>,
 }
 
 impl Texels {
@@ -123,6 +145,7 @@ impl Texels {
             window: None,
             version,
             outdated: Vec::new(),
+            squares: FxHashMap::default(),
         })
     }
 

@@ -1,7 +1,7 @@
 //! The universe, as the rest of lifescope and other programs know it.
 
 use std::fmt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::backend::Backend;
 use super::handover::{Handover, place};
@@ -17,13 +17,14 @@ use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::rule::Rule;
 
-/// Why a universe could not do what was asked: it needs a GPU and there is none, that failed, or
-/// the memory is too small.
+/// Why a universe could not do what was asked: the GPU failed, or the memory or the
+/// coordinates ran out.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
 pub struct UniverseError(Failure);
 
-/// Cells with the rule that steps them, on the GPU or in HashLife, whichever is faster.
+/// Cells with the rule that steps them, on the GPU, on the CPU's cores or in HashLife, whichever is
+/// fastest.
 ///
 /// ```
 /// let acorn: lifescope::Pattern = "bo$3bo$2o2b3o!".parse()?;
@@ -39,8 +40,8 @@ pub struct Universe {
 }
 
 impl Universe {
-    /// Takes a pattern. If it needs a GPU, now or later, it gets the best adapter: a discrete one
-    /// if there is one, software as a last resort.
+    /// Takes a pattern. If it is or becomes large and chaotic, it runs on the best real GPU. Every
+    /// pattern also runs without one.
     pub fn new(pattern: &Pattern) -> Result<Self, UniverseError> {
         let engines = Engines::new(Choice::default(), EngineChoice::Auto);
         Self::restore(engines, &pattern.clone().into(), &Progress::default()).map_err(UniverseError)
@@ -135,8 +136,11 @@ impl Universe {
     ) -> Result<(), Failure> {
         let mut engines = self.engines.clone();
         engines.choice = choice;
-        if engines.fixed_for(self.rule()) == Some(self.engine().other()) {
-            self.handover.force(&mut self.backend, &engines, progress)?;
+        let is_on_software =
+            self.engine() == EngineKind::Gpu && engines.grid_for_stepping().is_none();
+        let wanted = engines.fixed_for(self.rule()).or(is_on_software.then_some(EngineKind::Cpu));
+        if let Some(kind) = wanted.filter(|&kind| kind != self.engine()) {
+            self.handover.force(&mut self.backend, kind, &engines, progress)?;
         }
         (self.engines, self.handover) = (engines, Handover::new());
         Ok(())
@@ -145,40 +149,54 @@ impl Universe {
     /// Puts the cells on that engine for now, whichever is chosen. It must be able to run the rule.
     pub(crate) fn move_to(&mut self, kind: EngineKind, progress: &Progress) -> Result<(), Failure> {
         if self.engine() != kind {
-            self.handover.force(&mut self.backend, &self.engines, progress)?;
+            self.handover.force(&mut self.backend, kind, &self.engines, progress)?;
         }
         Ok(())
     }
 
-    /// Frees the results that HashLife remembers. A failure changes nothing.
+    /// Frees what the engine keeps only to be quicker. A failure changes nothing.
     pub(crate) fn drop_caches(&mut self, progress: &Progress) -> Result<(), Failure> {
-        if let kind @ EngineKind::HashLife = self.engine() {
-            self.backend =
-                Backend::restore(&self.engines, kind, &self.snapshot(progress)?, progress)?;
+        match &mut self.backend {
+            Backend::Grid(_) => {}
+            Backend::Cpu(cpu) => cpu.drop_caches(),
+            Backend::HashLife(_) => {
+                let snapshot = self.snapshot(progress)?;
+                self.backend =
+                    Backend::restore(&self.engines, EngineKind::HashLife, &snapshot, progress)?;
+            }
         }
         Ok(())
     }
 
-    /// Does some `work`. If the engine has no room for it, the other one gets the cells and tries.
+    /// Does some `work`. If the engine has no room for it, the others get the cells in turn and try.
     fn wherever_there_is_room<T>(
         &mut self,
         progress: &Progress,
         work: impl Fn(&mut Backend) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
-        work(&mut self.backend).or_else(|failure| {
-            if !failure.is_for_want_of_room() || self.engines.fixed_for(self.rule()).is_some() {
-                return Err(failure);
-            }
-            match self.handover.force(&mut self.backend, &self.engines, progress) {
-                Ok(()) => work(&mut self.backend),
-                Err(other) => Err(failure.unless_fatal(other)),
-            }
-        })
+        let mut others = self.engines.instead_of(self.backend.kind(), self.backend.rule());
+        let mut result = work(&mut self.backend);
+        while result.as_ref().is_err_and(Failure::is_for_want_of_room)
+            && let Some(kind) = others.next()
+        {
+            self.handover.note_no_room_on(self.backend.kind());
+            result = result.or_else(|failure| {
+                match self.handover.force(&mut self.backend, kind, &self.engines, progress) {
+                    Ok(()) => work(&mut self.backend),
+                    Err(other) => Err(failure.unless_fatal(other)),
+                }
+            });
+        }
+        result
     }
 
     /// The generations that one step takes at full speed. Multiples of it run fastest.
     pub(crate) fn stride(&self) -> u64 {
-        if let Backend::Grid(grid) = &self.backend { grid.stride() } else { 1 << 63 }
+        match &self.backend {
+            Backend::Grid(grid) => grid.stride(),
+            Backend::Cpu(cpu) => cpu.stride(),
+            Backend::HashLife(_) => 1 << 63,
+        }
     }
 
     /// Does or starts one portion of the work towards generation `goal`. The GPU is waited for only
@@ -197,17 +215,19 @@ impl Universe {
         {
             self.handover.review(&mut self.backend, &self.engines, goal, pace, progress)?;
         }
-        let started = Instant::now();
         let work =
             self.wherever_there_is_room(progress, |backend| backend.advance(goal, pace, progress))?;
-        self.handover.record(self.generation() - before, started.elapsed().max(work));
-        Ok(work)
+        self.handover.record(self.generation() - before, work);
+        Ok(work.elapsed)
     }
 
     /// The generation, with a share for the part of a long step that is done. For progress bars.
     pub(crate) fn headway(&self) -> u64 {
-        let more =
-            if let Backend::HashLife(hashlife) = &self.backend { hashlife.headway() } else { 0 };
+        let more = match &self.backend {
+            Backend::Grid(_) => 0,
+            Backend::Cpu(cpu) => cpu.headway(),
+            Backend::HashLife(hashlife) => hashlife.headway(),
+        };
         self.generation().saturating_add(more)
     }
 
@@ -238,6 +258,7 @@ impl Universe {
     pub(crate) fn population_within(&mut self, rect: Rect) -> Result<u128, Failure> {
         Ok(match &mut self.backend {
             Backend::Grid(grid) => grid.population_within(rect)?,
+            Backend::Cpu(cpu) => cpu.population_within(rect),
             Backend::HashLife(hashlife) if hashlife.rule().marks().is_some() => {
                 hashlife.read(rect).odd_cells().population()
             }
@@ -250,7 +271,7 @@ impl Universe {
     pub(crate) fn start_count(&mut self) -> Result<Option<Extents>, Failure> {
         match &mut self.backend {
             Backend::Grid(grid) => grid.start_count().map(|()| None),
-            Backend::HashLife(hashlife) => Ok(Some(hashlife.extents())),
+            in_main_memory => in_main_memory.extents().map(Some),
         }
     }
 
@@ -303,7 +324,10 @@ impl Universe {
     pub(crate) fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), Failure> {
         let fixed = self.engines.fixed_for(rule);
         if let Backend::Grid(grid) = &mut self.backend
-            && fixed != Some(EngineKind::HashLife)
+            && match fixed {
+                Some(kind) => kind == EngineKind::Gpu,
+                None => self.engines.starts_on_the_gpu(rule, grid.occupied_area()?),
+            }
             && grid.can_take(rule)
         {
             match grid.set_rule(rule, progress) {
@@ -311,10 +335,21 @@ impl Universe {
                 result => return result.map(|()| self.handover = Handover::new()),
             }
         }
+        let before = self.rule().clone();
+        let inherited = |state| rule.inherit(&before, state);
+        let keeps_states = (0..before.states()).all(|state| inherited(state as u8) == state as u8);
+        if let Backend::Cpu(cpu) = &mut self.backend
+            && fixed.is_none_or(|kind| kind == EngineKind::Cpu)
+            && keeps_states
+            && (rule.planes(), rule.topology()) == (before.planes(), before.topology())
+        {
+            cpu.set_rule(rule);
+            self.handover = Handover::new();
+            return Ok(());
+        }
         let kept = self.hull().intersection(rule.topology().extent());
         let mut cells = kept.map_or(Ok(Region::default()), |kept| self.read(kept, progress))?;
-        let inherited = |state| rule.inherit(self.rule(), state);
-        if (0..self.rule().states()).any(|state| inherited(state as u8) != state as u8) {
+        if !keeps_states {
             cells.map_states(inherited);
         }
         let snapshot = Snapshot::of_cells(rule.clone(), self.generation(), cells);
@@ -334,16 +369,21 @@ impl Universe {
 
     /// For showing the cells as they are now.
     pub(crate) fn observer(&mut self) -> Observer {
-        let (version, source) = match &mut self.backend {
+        let (version, source, area) = match &mut self.backend {
             Backend::Grid(grid) => {
                 let (version, loan) = grid.lend();
-                (version, Source::Grid { loan, area: grid.hull(), wraps: false })
+                (version, Source::Grid(loan), grid.hull())
+            }
+            Backend::Cpu(cpu) => {
+                let (version, tiles) = cpu.share();
+                (version, Source::Tiles(tiles), cpu.rule().topology().extent())
             }
             Backend::HashLife(hashlife) => {
-                (hashlife.version(), Source::Tree(hashlife.tree().clone()))
+                (hashlife.version(), Source::Tree(hashlife.tree().clone()), Rect::PLANE)
             }
         };
-        Observer { rule: self.rule().clone(), generation: self.generation(), version, source }
+        let (rule, generation) = (self.rule().clone(), self.generation());
+        Observer { rule, generation, version, source, area, wraps: false }
     }
 }
 

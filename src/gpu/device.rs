@@ -25,6 +25,8 @@ pub(crate) struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub limits: Limits,
+    /// Whether the user has asked for this adapter by name.
+    pub is_named: bool,
     fault: Fault,
     submitter: Arc<Submitter>,
     pipelines: Arc<Pipelines>,
@@ -42,7 +44,18 @@ impl Gpu {
         instance: &wgpu::Instance,
         choice: &Choice,
     ) -> Result<Self, GpuError> {
-        Self::on(choose(surface, instance, choice)?, choice.max_memory)
+        let gpu = Self::on(choose(surface, instance, choice)?, choice.max_memory)?;
+        Ok(Self { is_named: choice.name.is_some(), ..gpu })
+    }
+
+    /// Opens the best of the chosen adapters, unless it is software that nobody has asked for.
+    pub fn open_for_stepping(choice: &Choice) -> Option<Self> {
+        if choice.name.is_some() {
+            return Self::open(choice).ok();
+        }
+        let adapter = choose(None, &instance(None), choice).ok()?;
+        let is_hardware = adapter.get_info().device_type != DeviceType::Cpu;
+        is_hardware.then(|| Self::on(adapter, choice.max_memory).ok())?
     }
 
     /// A second device on the same adapter, whose work does not queue behind this one's.
@@ -91,7 +104,16 @@ impl Gpu {
             on_loss.raise(GpuError::Lost(format!("{reason:?} {message}").trim().to_owned()));
         });
         let submitter = Arc::new(Submitter::new(&device, &queue, &fault));
-        Ok(Self { adapter, device, queue, limits, fault, submitter, pipelines: Arc::default() })
+        Ok(Self {
+            adapter,
+            device,
+            queue,
+            limits,
+            is_named: false,
+            fault,
+            submitter,
+            pipelines: Arc::default(),
+        })
     }
 
     /// The adapter's name and back end, and whether it is software.
@@ -107,6 +129,12 @@ impl Gpu {
 
     pub fn is_software(&self) -> bool {
         self.adapter.get_info().device_type == DeviceType::Cpu
+    }
+
+    /// Whether cells may be stepped here when the engine is chosen automatically. A software driver
+    /// would only take the cores from faster code.
+    pub fn is_for_stepping(&self) -> bool {
+        self.is_named || !self.is_software()
     }
 
     pub fn is_discrete(&self) -> bool {

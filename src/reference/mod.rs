@@ -1,4 +1,4 @@
-//! The obvious stepper, one cell at a time: the definition of "correct" for every path of both engines.
+//! The obvious stepper, one cell at a time: the definition of "correct" for every path of every engine.
 
 use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
@@ -37,7 +37,7 @@ pub(crate) fn next_state(
                 marked.base.lives_as_stored(arrangement(cell, |at| state(at) % 2), generation);
             return Marks::next(state(cell), lives, seen(marked.base.neighbourhood(), cell, state));
         }
-        Family::Table(table) => return table.tree.next(|offset| state(cell + offset)),
+        Family::Table(table) => return table.lookup.next(|offset| state(cell + offset)),
         Family::Ranged(_) => {
             return next_by_count(
                 rule,
@@ -81,7 +81,7 @@ pub(crate) fn neighbours(
             return marked.base.neighbourhood().count(arrangement(cell, |at| state(at) % 2)).into();
         }
         Family::Table(table) => {
-            let others = table.tree.inputs().iter().filter(|&&offset| offset != Point::ZERO);
+            let others = table.lookup.inputs().iter().filter(|&&offset| offset != Point::ZERO);
             return others.filter(|&offset| state(cell + offset) != 0).count() as i64;
         }
         Family::Ranged(ranged) => ranged,

@@ -31,7 +31,7 @@ impl Family {
     }
 
     fn of_table(table: Arc<Table>) -> Counted {
-        let states = table.tree.states();
+        let states = table.lookup.states();
         (Self::Table(table), states)
     }
 

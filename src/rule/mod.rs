@@ -25,7 +25,7 @@ mod topology;
 mod transitions;
 mod tree;
 
-use std::{fmt, str::FromStr};
+use std::{fmt, str::FromStr, sync::Arc};
 
 pub(crate) use family::Family;
 pub(crate) use lattice::Lattice;
@@ -34,7 +34,9 @@ pub(crate) use local::{Background, CENTRE, Local, Neighbourhood, bit_of};
 pub(crate) use marks::{Marked, Marks, Seen, WALL};
 pub(crate) use names::NAMED_RULES;
 pub(crate) use ranged::Ranged;
-pub(crate) use table::{MAX_RULE_TEXT, RuleFile, Table, Tables, is_table_name};
+pub(crate) use table::{
+    CachedMatcher, Lookup, MAX_RULE_TEXT, Matcher, RuleFile, Table, Tables, is_table_name,
+};
 pub(crate) use topology::{Axis, Surface, Topology};
 pub(crate) use transitions::Transition;
 pub(crate) use tree::Tree;
@@ -117,16 +119,21 @@ impl Rule {
         if let Family::Table(table) = &self.family { Some(table) } else { None }
     }
 
-    /// For the rules whose states are more than alive, dying and dead.
+    /// The decision tree of a History or Super rule, or of a table that is small enough to have one.
     pub(crate) fn tree(&self) -> Option<&Tree> {
         match &self.family {
             Family::Marked(marked) => Some(marked.tree()),
-            Family::Table(table) => Some(&table.tree),
+            Family::Table(table) => table.lookup.tree(),
             Family::Local(_) | Family::Ranged(_) => None,
         }
     }
 
-    /// For the same rules.
+    /// The transitions of a table that is too large for a decision tree.
+    pub(crate) fn matcher(&self) -> Option<&Arc<Matcher>> {
+        if let Lookup::Matcher(matcher) = &self.table()?.lookup { Some(matcher) } else { None }
+    }
+
+    /// The names and colours of the states, if those are more than alive, dying and dead.
     pub(crate) fn legend(&self) -> Option<&Legend> {
         self.marks().map(Marks::legend).or(self.table().map(|table| &table.legend))
     }
@@ -172,6 +179,25 @@ impl Rule {
             .unwrap_or(Background::Dead)
     }
 
+    /// Whether cells are born far from any other, as under Larger than Life with B0 on a bounded grid.
+    pub(crate) fn fills_empty_space(&self) -> bool {
+        self.ranged().is_some_and(|ranged| ranged.background() != self.background())
+    }
+
+    /// Whether the cells that are seen beyond the grid's edges, if they are stepped there, stay equal
+    /// to the cells that they stand for. Only then can a step be several generations long.
+    pub(crate) fn can_step_beyond_edges(&self) -> bool {
+        match self.topology.surface() {
+            Surface::Plane => true,
+            // A triangle that is seen across an edge may point the other way.
+            _ if self.lattice().is_triangular() => false,
+            Surface::Torus { .. } => true,
+            Surface::Klein { twisted: Axis::X, .. } => self.is_symmetric(Orientation::FLIP_X),
+            Surface::Klein { twisted: Axis::Y, .. } => self.is_symmetric(Orientation::FLIP_Y),
+            Surface::Cross | Surface::Sphere => false,
+        }
+    }
+
     pub(crate) fn lattice(&self) -> Lattice {
         match &self.family {
             // As in Golly, a bounded grid's top-left cell points down.
@@ -198,7 +224,7 @@ impl Rule {
                 marked.base.is_symmetric(orientation) && local::turned(mask, orientation) == mask
             }
             Family::Ranged(ranged) => ranged.stencil.is_symmetric(orientation),
-            Family::Table(table) => table.tree.is_symmetric(orientation),
+            Family::Table(table) => table.lookup.is_symmetric(orientation),
         }
     }
 

@@ -139,3 +139,11 @@ pub fn table_rule(section: &str, grid: &str) -> Rule {
     Rule::parse_on(&format!("Test{grid}"), Topology::UNBOUNDED, &tables)
         .unwrap_or_else(|error| panic!("{error}"))
 }
+
+/// The same rule as [`table_rule`] with its transitions matched on demand, unless it is a `@TREE`.
+pub fn matched_rule(section: &str, grid: &str) -> Option<Rule> {
+    let rule = section.starts_with("@TABLE").then(|| table_rule(section, grid))?;
+    let table =
+        super::Table { lookup: super::table::without_tree(section), ..rule.table()?.clone() };
+    Some(Rule { family: super::Family::Table(table.into()), ..rule })
+}

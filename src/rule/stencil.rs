@@ -118,7 +118,7 @@ impl Stencil {
             self.weight(offset, false) == self.weight(orientation.apply(offset, Point::ONE), false)
         };
         orientation == Orientation::IDENTITY
-            || !(self.lattice.is_triangular() && self.offsets().all(keeps))
+            || (!self.lattice.is_triangular() && self.offsets().all(keeps))
     }
 
     /// Parses what follows the `N`, in upper case.

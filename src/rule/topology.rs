@@ -37,6 +37,14 @@ impl Surface {
     pub const TORUS: Self = Self::Torus { shift_x: 0, shift_y: 0 };
 }
 
+/// A part of a rectangle, in which the cells of one rectangle of the grid are seen.
+pub(crate) struct Piece {
+    pub seen_at: Rect,
+    pub cells: Rect,
+    /// Whether the cells are seen as they are, and not mirrored, turned or repeated.
+    pub is_translation: bool,
+}
+
 /// A grid's shape. A side of zero is unbounded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Topology {
@@ -81,6 +89,11 @@ impl Topology {
     /// Width and height; zero where unbounded.
     pub fn size(self) -> Point {
         Point::new(self.width.into(), self.height.into())
+    }
+
+    /// Whether each axis is bounded.
+    pub fn bounded_axes(self) -> glam::BVec2 {
+        self.size().cmpgt(Point::ZERO)
     }
 
     /// The grid's cells, if both axes are bounded.
@@ -131,6 +144,49 @@ impl Topology {
             Surface::Sphere => Point::new(mirror.y, at.x),
         };
         Some(seen.rem_euclid(size) + extent.min())
+    }
+
+    /// Cuts a rectangle wherever it crosses an edge of the grid. Dead parts are left out.
+    #[inline]
+    pub fn pieces(self, rect: Rect) -> impl Iterator<Item = Piece> {
+        let is_uncut = self.surface == Surface::Plane || self.extent().encloses(rect);
+        let inside = self.extent().intersection(rect).filter(|_| is_uncut);
+        let uncut = inside.map(|cells| Piece { seen_at: cells, cells, is_translation: true });
+        uncut.into_iter().chain(if is_uncut { Vec::new() } else { self.pieces_across_edges(rect) })
+    }
+
+    fn pieces_across_edges(self, rect: Rect) -> Vec<Piece> {
+        let grid = self.extent();
+        let lap_of = |cell: Point| (cell - grid.min()).div_euclid(grid.size());
+        let mut pieces = Vec::new();
+        for laps in Rect::spanning(lap_of(rect.min()), lap_of(rect.end() - 1)).cells() {
+            // Across shifted edges, a copy of the grid starts again at this place within it.
+            let seam = match self.surface {
+                Surface::Torus { shift_x, shift_y } => {
+                    -Point::new(laps.y * i64::from(shift_x), laps.x * i64::from(shift_y))
+                }
+                Surface::Klein { shifted: true, .. } => Point::NEG_ONE,
+                _ => Point::ZERO,
+            };
+            let copy = grid.translated(laps * grid.size());
+            let cuts = [copy.min(), copy.min() + seam.rem_euclid(grid.size()), copy.end()];
+            for (x, y) in [(0, 0), (1, 0), (0, 1), (1, 1)] {
+                let min = Point::new(cuts[x].x, cuts[y].y);
+                let quarter = Rect::new(min, Point::new(cuts[x + 1].x, cuts[y + 1].y) - min);
+                let Some(seen_at) = quarter.intersection(rect) else { continue };
+                let [first, last] = [seen_at.min(), seen_at.end() - 1]
+                    .map(|cell| self.resolve(cell).expect("joined edges are not dead"));
+                let is_translation = last - first + 1 == seen_at.size();
+                pieces.push(Piece { seen_at, cells: Rect::spanning(first, last), is_translation });
+            }
+        }
+        pieces
+    }
+
+    /// The same kind of grid with no bounded side longer than `side`.
+    pub fn at_most(self, side: u32) -> Self {
+        Self::new(self.surface, self.width.min(side), self.height.min(side))
+            .expect("it is as valid as this one")
     }
 
     /// A bounded grid with no side shorter than `side`.

@@ -101,14 +101,12 @@ pub(crate) struct Searcher {
 }
 
 impl Searcher {
-    /// The GPU to search on. A software driver would only take the cores from faster code.
+    /// The GPU to search on.
     pub fn gpu_among(engines: &Engines) -> Result<Option<&Gpu>, Failure> {
         Ok(match engines.choice {
-            EngineChoice::HashLife => None,
+            EngineChoice::Cpu | EngineChoice::HashLife => None,
             EngineChoice::Gpu => Some(&engines.grid()?.gpu),
-            EngineChoice::Auto => {
-                engines.grid().ok().map(|grid| &grid.gpu).filter(|gpu| !gpu.is_software())
-            }
+            EngineChoice::Auto => engines.grid_for_stepping().map(|grid| &grid.gpu),
         })
     }
 

@@ -105,19 +105,20 @@ pub(super) fn grid_size(topology: Topology) -> String {
 
 /// Names the engine that has the cells, and offers the others.
 fn engine_menu(ui: &mut Ui, status: &Status) -> Option<EngineChoice> {
-    let (mut picked, can_hash) = (status.engine_choice, EngineKind::HashLife.can_run(&status.rule));
-    let how = if picked == EngineChoice::Auto || !can_hash { "" } else { " only" };
+    let mut picked = status.engine_choice;
+    let how = if picked.kind() == Some(status.engine) { " only" } else { "" };
     ui.spacing_mut().button_padding.y = 0.0;
     let menu = ui.menu_button(RichText::new(format!("{}{how}", status.engine)).small(), |ui| {
         for (choice, name) in [
             (EngineChoice::Auto, "Whichever is faster"),
             (EngineChoice::Gpu, "Always the GPU"),
+            (EngineChoice::Cpu, "Always the CPU"),
             (EngineChoice::HashLife, "HashLife where it can"),
         ] {
             ui.radio_value(&mut picked, choice, name);
         }
-        if !can_hash {
-            ui.label(small("Bounded grids and Larger than Life stay on the GPU."));
+        for objection in EngineKind::ALL.iter().filter_map(|kind| kind.objection(&status.rule)) {
+            ui.label(small(format!("{objection}.")));
         }
     });
     menu.response.on_hover_text("The engine that has the cells. Click to choose");

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::geometry::Point;
 use crate::reference;
-use crate::rule::{Background, Family, Marked, Rule, Tree, WALL};
+use crate::rule::{Background, Family, Lookup, Marked, Rule, WALL};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Fate {
@@ -27,7 +27,7 @@ impl Case<'_> {
             Family::Marked(marked) => self.with_marks(
                 reference::seen(marked.base.neighbourhood(), Point::ZERO, around).has(WALL),
             ),
-            Family::Table(table) => self.by_table(&table.tree, around),
+            Family::Table(table) => self.by_table(&table.lookup, around),
             Family::Local(_) | Family::Ranged(_) => self.by_count(self.fate.state, self.fate.next),
         }
     }
@@ -53,10 +53,10 @@ impl Case<'_> {
         }
     }
 
-    fn by_table(&self, tree: &Tree, around: impl Fn(Point) -> u8) -> String {
+    fn by_table(&self, lookup: &Lookup, around: impl Fn(Point) -> u8) -> String {
         let Fate { state, next, .. } = self.fate;
         let mut counts: BTreeMap<u8, u32> = BTreeMap::new();
-        let others = tree.inputs().iter().filter(|&&offset| offset != Point::ZERO);
+        let others = lookup.inputs().iter().filter(|&&offset| offset != Point::ZERO);
         others.for_each(|&offset| *counts.entry(around(offset)).or_default() += 1);
         let lines =
             counts.into_iter().map(|(state, count)| format!("\n  {count} × {}", self.name(state)));

@@ -54,8 +54,8 @@ impl Comparison {
     pub fn goal(&self, front: &Document, other: &Document) -> Result<u64, Obstacle> {
         let [ours, theirs] = [front, other].map(|document| document.world.universe.rule());
         // The texels of two patterns can be compared only if one engine has made both.
-        let [our_kind, their_kind] =
-            [ours, theirs].map(|rule| (rule.states(), EngineKind::HashLife.can_run(rule)));
+        let [our_kind, their_kind] = [ours, theirs]
+            .map(|rule| (rule.states(), EngineKind::ALL.map(|kind| kind.can_run(rule))));
         if ours.topology() != theirs.topology() {
             return Err(Obstacle::Grids);
         } else if our_kind != their_kind {

@@ -13,7 +13,7 @@ use super::room::{self, Padding};
 use super::step::{Order, Program, Scheduler};
 use crate::cells::Cells;
 use crate::engine::{Count, Edit, Extent, Extents, Failure, Fill, Ink, Pace, Snapshot, Version};
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -70,6 +70,18 @@ impl GridUniverse {
             Self::empty(engine, program, snapshot.generation, snapshot.bounds(), progress)?;
         universe.populate(snapshot, progress)?;
         Ok(universe)
+    }
+
+    /// Compiles the shaders that a pattern of this rule needs, by running a small one.
+    pub fn compile(engine: &GridEngine, rule: &Rule) -> Result<(), Failure> {
+        let progress = Progress::default();
+        // The shaders depend on how the edges are joined, and not on the size.
+        let small =
+            rule.on(rule.topology().at_most(256)).expect("a smaller grid takes the same rules");
+        let cell: Cells = [(Point::ZERO, 1)].into_iter().collect();
+        let mut universe = Self::restore(engine, &Snapshot::of_cells(small, 0, cell), &progress)?;
+        universe.advance(1, Pace::FASTEST, &progress)?;
+        universe.extents().map(drop)
     }
 
     /// Puts a snapshot's cells on the empty grid.

@@ -7,6 +7,7 @@ use fearless_simd::Level;
 use super::leap::{Interruption, Leap};
 use super::stepper::LeafStepper;
 use crate::cells::{Amount, Id, Store, THREADS};
+use crate::engine::vectors::instruction_set;
 use crate::rule::Rule;
 
 /// An attempt gets room for twice the squares that the last one made, within these bounds. More
@@ -24,7 +25,7 @@ pub(super) struct Cpu {
 
 impl Default for Cpu {
     fn default() -> Self {
-        Self { instruction_set: Level::new(), threads: *THREADS, nodes_per_thread: 2048 }
+        Self { instruction_set: instruction_set(), threads: *THREADS, nodes_per_thread: 2048 }
     }
 }
 

@@ -11,5 +11,5 @@ mod universe;
 mod walk;
 mod walker;
 
-pub(super) use paint::{origin_for, paint};
+pub(super) use paint::paint;
 pub(super) use universe::HashLifeUniverse;

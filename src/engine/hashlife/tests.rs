@@ -2,24 +2,18 @@
 
 use std::time::Duration;
 
-use fearless_simd::Level;
-#[cfg(target_arch = "x86_64")]
-use fearless_simd::Simd;
 use proptest::prelude::*;
 
 use super::HashLifeUniverse;
 use super::crew::Cpu;
 use crate::cells::Cells;
-use crate::engine::tests::{
-    Twin, assert_same, cells_of, engines, listed, quietly, random_cells, rule,
-};
-use crate::engine::{
-    Edit, EngineChoice, EngineKind, Engines, Failure, Fill, Pace, Snapshot, Universe,
-};
+use crate::engine::tests::{assert_same, cells_of, listed, quietly, random_cells, rule};
+use crate::engine::vectors::instruction_sets;
+use crate::engine::{Edit, EngineChoice, Engines, Failure, Fill, Pace, Snapshot, Universe};
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::gpu::{Bytes, Choice};
 use crate::rule::Rule;
-use crate::rule::random_tables::{table_rule, table_section};
+use crate::rule::random_tables::{matched_rule, table_rule, table_section};
 use crate::rule::strategies::{
     generations, isotropic, isotropic_hexagonal, map, marked, seeded, totalistic,
 };
@@ -40,7 +34,11 @@ fn rules() -> impl Strategy<Value = Rule> {
         map(),
         generations()
     ];
-    prop_oneof![3 => named.prop_map(|text| rule(&text)), 1 => table_section().prop_map(|text| table_rule(&text, ""))]
+    prop_oneof![
+        6 => named.prop_map(|text| rule(&text)),
+        2 => table_section().prop_map(|text| table_rule(&text, "")),
+        1 => table_section().prop_filter_map("it is a tree", |text| matched_rule(&text, "")),
+    ]
 }
 
 /// More threads than cores, on even the smallest leap.
@@ -50,13 +48,10 @@ fn crowded() -> Cpu {
 
 /// This CPU with each of its instruction sets.
 fn cpus() -> Vec<Cpu> {
-    let (best, mut sets) = (Level::new(), vec![Level::baseline()]);
-    #[cfg(target_arch = "x86_64")]
-    sets.extend(
-        [best.as_sse4_2().map(Simd::level), best.as_avx2().map(Simd::level)].into_iter().flatten(),
-    );
-    sets.push(best);
-    sets.into_iter().map(|instruction_set| Cpu { instruction_set, ..Cpu::default() }).collect()
+    instruction_sets()
+        .into_iter()
+        .map(|(_, instruction_set)| Cpu { instruction_set, ..Cpu::default() })
+        .collect()
 }
 
 fn hashlife(rule: &Rule, cells: &Cells, max_memory: Option<Bytes>, cpu: Cpu) -> HashLifeUniverse {
@@ -111,30 +106,6 @@ proptest! {
     }
 }
 
-proptest! {
-    #![proptest_config(seeded(16))]
-
-    #[test]
-    fn hand_overs_at_random_change_no_cell(
-        rule in rules(),
-        stints in prop::collection::vec((any::<bool>(), 1..20_u64), 2..6),
-        seed: u64,
-    ) {
-        let mut twin = Twin::new(engines(EngineChoice::Auto), &rule, random_cells(&rule, seed));
-        for (on_the_grid, generations) in stints {
-            // A step is left half done, which the hand-over must not see.
-            let (generation, pace) = (twin.universe.generation(), Pace { longest_step: 1, ..IN_PIECES });
-            twin.universe.advance(generation + 1, pace, &quietly()).unwrap();
-            twin.expected = reference::run(&twin.expected, &rule, generation, twin.universe.generation() - generation);
-
-            let choice = if on_the_grid { EngineChoice::Gpu } else { EngineChoice::HashLife };
-            twin.universe.choose(choice, &quietly()).unwrap();
-            prop_assert_eq!(twin.universe.engine() == EngineKind::Gpu, on_the_grid);
-            twin.step(generations);
-        }
-    }
-}
-
 #[test]
 fn a_long_run_keeps_within_a_small_part_of_the_memory_that_it_could_use() {
     let (acorn, limit) = (cells_of("bo$3bo$2o2b3o!", (0, 0)), Bytes(150_000));
@@ -173,20 +144,6 @@ fn a_pattern_that_outgrows_the_memory_stays_whole() {
     );
     let expected = reference::run(&start, &rule, 0, universe.generation());
     assert_same(&universe.cells(&quietly()).unwrap(), &expected, failure);
-}
-
-#[test]
-fn a_pattern_that_outgrows_its_grid_goes_on_in_hashlife() {
-    let mut grid = crate::engine::tests::engine();
-    grid.gpu.limits.max_memory = Some(Bytes::mib(2));
-    let mut twin = Twin::new(&grid, &Rule::default(), cells_of("b2o$2o$bo!", (0, 0)));
-    assert!(twin.universe.run_to(100_000, &quietly()).is_err());
-    twin.universe.choose(EngineChoice::Auto, &quietly()).unwrap();
-    twin.universe.run_to(100_000, &quietly()).unwrap();
-    assert_eq!(
-        (twin.universe.engine(), twin.universe.population().unwrap()),
-        (EngineKind::HashLife, 116)
-    );
 }
 
 #[test]

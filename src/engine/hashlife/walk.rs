@@ -1,6 +1,23 @@
-//! Steps 8×8 cells by a rule's tree, which it walks only for the cells near a change.
+//! Steps 8×8 cells by a rule's tree or its transitions, which it consults only for the cells near a change.
 
-use crate::rule::Tree;
+use crate::geometry::Point;
+use crate::rule::{CachedMatcher, Rule, Tree};
+
+/// Where a thread finds the next state of a cell.
+pub(super) enum Transitions {
+    /// In the tree of this rule.
+    Tree(Rule),
+    Matcher(CachedMatcher),
+}
+
+impl Transitions {
+    pub fn of(rule: &Rule) -> Self {
+        rule.matcher().map_or_else(
+            || Self::Tree(rule.clone()),
+            |matcher| Self::Matcher(CachedMatcher::new(matcher)),
+        )
+    }
+}
 
 /// Four planes of 4×4 cells. Each row has 16 bits, and in it each plane has four.
 pub(super) type Quad = u64;
@@ -29,7 +46,7 @@ fn packed(states: u32) -> u64 {
 /// The centre of four `quarters`, each of which has one quad for every four planes.
 #[inline(never)]
 pub(super) fn walk<const QUADS: usize>(
-    tree: &Tree,
+    transitions: &mut Transitions,
     quarters: &[[Quad; QUADS]; 4],
     generations: usize,
 ) -> [Quad; QUADS] {
@@ -40,11 +57,17 @@ pub(super) fn walk<const QUADS: usize>(
             .fold(0, |high, quad| high << 4 | unpacked((quad >> (16 * (y % 4))) as u16))
             .to_le_bytes();
     }
-    match tree.inputs().len() {
-        3 => step::<3>(tree, &mut cells, generations),
-        5 => step::<5>(tree, &mut cells, generations),
-        7 => step::<7>(tree, &mut cells, generations),
-        _ => step::<9>(tree, &mut cells, generations),
+    match transitions {
+        Transitions::Tree(rule) => {
+            let tree = rule.tree().expect("a rule without a matcher has a tree");
+            match tree.inputs().len() {
+                3 => step_by_tree::<3>(tree, &mut cells, generations),
+                5 => step_by_tree::<5>(tree, &mut cells, generations),
+                7 => step_by_tree::<7>(tree, &mut cells, generations),
+                _ => step_by_tree::<9>(tree, &mut cells, generations),
+            }
+        }
+        Transitions::Matcher(matcher) => step_by_matching(matcher, &mut cells, generations),
     }
     let row = |y: usize| {
         u32::from_le_bytes(std::array::from_fn(|x| cells[8 * (BORDER + y) + BORDER + x]))
@@ -54,25 +77,50 @@ pub(super) fn walk<const QUADS: usize>(
     })
 }
 
-fn step<const INPUTS: usize>(tree: &Tree, cells: &mut [u8; 64], generations: usize) {
+/// How far a neighbour is from a cell among the 64, going round from the last to the first.
+fn distance_to(input: Point) -> usize {
+    (8 * input.y + input.x).rem_euclid(64) as usize
+}
+
+fn step_by_tree<const INPUTS: usize>(tree: &Tree, cells: &mut [u8; 64], generations: usize) {
+    let levels: [(&[u32], usize); INPUTS] =
+        std::array::from_fn(|level| (&tree.levels()[level][..], distance_to(tree.inputs()[level])));
+    step(cells, generations, INPUTS, |before, at| {
+        levels.iter().fold(0, |node, &(level, offset)| {
+            level[node as usize + usize::from(before[(at + offset) % 64])]
+        }) as u8
+    });
+}
+
+fn step_by_matching(matcher: &mut CachedMatcher, cells: &mut [u8; 64], generations: usize) {
+    let inputs = matcher.inputs();
+    let offsets: [Option<usize>; 9] =
+        std::array::from_fn(|n| inputs.get(n).copied().map(distance_to));
+    step(cells, generations, inputs.len(), |before, at| {
+        matcher.next(offsets.map(|offset| offset.map_or(0, |offset| before[(at + offset) % 64])))
+    });
+}
+
+/// Steps the cells by a rule with so many `inputs`, whose `next` state is asked for one at a time.
+#[inline(always)]
+fn step(
+    cells: &mut [u8; 64],
+    generations: usize,
+    inputs: usize,
+    mut next: impl FnMut(&[u8; 64], usize) -> u8,
+) {
     /// The cells that can still reach the result, with one generation to come and with none.
     const NEEDED: [u64; BORDER] = [0x007e_7e7e_7e7e_7e00, 0x0000_3c3c_3c3c_0000];
-    let levels: [(&[u32], usize); INPUTS] = std::array::from_fn(|level| {
-        let input = tree.inputs()[level];
-        (&tree.levels()[level][..], (8 * input.y + input.x).rem_euclid(64) as usize)
-    });
     // Empty space stays empty, so it counts as unchanged.
     let mut changed = cells.iter().rev().fold(0, |bits, &state| bits << 1 | u64::from(state != 0));
     for needed in &NEEDED[BORDER - generations..] {
         let (before, column) = (*cells, changed | changed << 8 | changed >> 8);
-        let row = if INPUTS > 5 { column } else { changed };
+        let row = if inputs > 5 { column } else { changed };
         let mut due = (column | row << 1 | row >> 1) & needed;
         changed = 0;
         while due != 0 {
             let at = due.trailing_zeros() as usize;
-            cells[at] = levels.iter().fold(0, |node, &(level, offset)| {
-                level[node as usize + usize::from(before[(at + offset) % 64])]
-            }) as u8;
+            cells[at] = next(&before, at);
             changed |= u64::from(cells[at] != before[at]) << at;
             due &= due - 1;
         }

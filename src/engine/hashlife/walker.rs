@@ -1,4 +1,4 @@
-//! The base case for a rule that has only its tree.
+//! The base case for a rule that is no circuit.
 //!
 //! Walking a tree is dear, and the patterns of such rules repeat on a small scale. So the cells are
 //! stepped two generations at a time in squares of 8×8, whose results each thread keeps in a cache.
@@ -7,7 +7,7 @@ use std::array;
 
 use prefetch_index::prefetch_index;
 
-use super::walk::{BORDER, ONE_PLANE, Quad, walk};
+use super::walk::{BORDER, ONE_PLANE, Quad, Transitions, walk};
 use crate::cells::{Bitmap, Id, StoreHandle, mix};
 use crate::main_memory::prefer_huge_pages;
 use crate::rule::Rule;
@@ -35,7 +35,7 @@ impl<const QUADS: usize> Cache<QUADS> {
     #[inline(always)]
     fn advance(
         &mut self,
-        rule: &Rule,
+        transitions: &mut Transitions,
         quads: &mut [[Quad; QUADS]; SIDE * SIDE],
         side: usize,
         generations: usize,
@@ -64,9 +64,8 @@ impl<const QUADS: usize> Cache<QUADS> {
                 let (square, entry) = (square(quads, at), &mut self.entries[places[at]]);
                 let pairs = square.as_flattened().iter().zip(entry.as_flattened());
                 if pairs.fold(0, |difference, (a, b)| difference | a ^ b) != 0 {
-                    let tree = rule.tree().expect("only a rule with a tree is walked");
                     entry[..4].copy_from_slice(&square);
-                    entry[4] = walk(tree, &square, generations);
+                    entry[4] = walk(transitions, &square, generations);
                     self.misses += 1;
                 }
                 quads[at] = entry[4];
@@ -77,7 +76,7 @@ impl<const QUADS: usize> Cache<QUADS> {
 
 /// For a rule whose planes take so many quads.
 pub(super) struct Walker<const QUADS: usize> {
-    rule: Rule,
+    transitions: Transitions,
     /// For one generation, and for two.
     caches: [Cache<QUADS>; BORDER],
     centre: Vec<Bitmap>,
@@ -86,7 +85,11 @@ pub(super) struct Walker<const QUADS: usize> {
 impl<const QUADS: usize> Walker<QUADS> {
     pub fn new(rule: &Rule) -> Self {
         let centre = vec![Bitmap::default(); rule.planes() as usize];
-        Self { rule: rule.clone(), caches: array::from_fn(|_| Cache::new(SMALLEST)), centre }
+        Self {
+            transitions: Transitions::of(rule),
+            caches: array::from_fn(|_| Cache::new(SMALLEST)),
+            centre,
+        }
     }
 
     /// The result has a bitmap for each plane.
@@ -123,7 +126,7 @@ impl<const QUADS: usize> Walker<QUADS> {
         }
         for to_come in (0..rounds).rev() {
             let length = (generations as usize - BORDER * to_come).min(BORDER);
-            self.caches[length - 1].advance(&self.rule, &mut quads, 4 + to_come, length);
+            self.caches[length - 1].advance(&mut self.transitions, &mut quads, 4 + to_come, length);
         }
         for (plane, bitmap) in self.centre.iter_mut().enumerate() {
             for (y, four) in bitmap.as_chunks_mut::<4>().0.iter_mut().enumerate() {

@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch, u32x16};
 use rustc_hash::FxHashMap;
 
 use crate::engine::rule_circuit::RuleCircuit;
-use crate::engine::vectors::{Interpreter, Rows, Spilled};
+use crate::engine::vectors::{Interpreter, Register, Rows, Spilled, instruction_set};
 use crate::geometry::Point;
 use crate::rule::{Rule, Topology};
 
@@ -59,7 +59,7 @@ fn offset_of(neighbour: usize) -> Point {
 fn own_part<S: Simd>(simd: S, rows: Rows<S>) -> Spilled {
     const HALF: [u32; 16] =
         [0, OWN, OWN, OWN, OWN, OWN, OWN, OWN, OWN, OWN, OWN, OWN, OWN, OWN, OWN, 0];
-    (rows & Rows::load(simd, &Spilled([HALF; 2]))).spill()
+    (rows & Rows::load(simd, &Register([HALF; 2]))).spill()
 }
 
 /// The cells that are not dead, for each pair of rows.
@@ -77,7 +77,7 @@ impl Patchwork {
     pub fn new(rule: &Rule) -> Option<Self> {
         let circuit = RuleCircuit::of(rule).filter(|_| rule.topology() == Topology::UNBOUNDED)?;
         Some(Self {
-            instruction_set: Level::new(),
+            instruction_set: instruction_set(),
             interpreter: (!rule.is_life()).then(|| Interpreter::new(rule, circuit)),
             planes: rule.planes() as usize,
             tiles: Vec::new(),
@@ -99,7 +99,7 @@ impl Patchwork {
         self.awake.clear();
         self.tiles.clear();
         self.tiles.push(Tile::default());
-        self.cells.iter_mut().for_each(|all| *all = vec![Spilled::default(); self.planes]);
+        self.cells.iter_mut().for_each(|all| *all = vec![Spilled::EMPTY; self.planes]);
         (self.populations, self.shown, self.starts_odd, self.work) =
             ([0, cells.len() as u64], 1, generation % 2 == 1, 0);
         for &(cell, state) in cells {
@@ -109,7 +109,7 @@ impl Patchwork {
                 (cell + 6).rem_euclid(Point::splat(SIDE)) + 2,
             );
             let tile = self.tile_at(place) as usize;
-            for (bit, Spilled(rows)) in
+            for (bit, Register(rows)) in
                 self.cells[1][tile * self.planes..][..self.planes].iter_mut().enumerate()
             {
                 rows[at.y as usize % 2][at.y as usize / 2] |= u32::from(state >> bit & 1) << at.x;
@@ -131,7 +131,7 @@ impl Patchwork {
             }
             self.cells
                 .iter_mut()
-                .for_each(|all| all.resize(all.len() + self.planes, Spilled::default()));
+                .for_each(|all| all.resize(all.len() + self.planes, Spilled::EMPTY));
         }
         tile
     }
@@ -234,7 +234,7 @@ impl Patchwork {
         for (tile, planes) in self.tiles.iter().zip(self.cells[self.shown].chunks(self.planes)) {
             let is_occupied = planes.iter().any(|plane| plane.0 != [[0; 16]; 2]);
             for y in (2..30).take_while(|_| is_occupied) {
-                let row = |Spilled(rows): &Spilled| rows[y % 2][y / 2];
+                let row = |Register(rows): &Spilled| rows[y % 2][y / 2];
                 let mut left = planes.iter().fold(0, |any, plane| any | row(plane));
                 while left != 0 {
                     let x = left.trailing_zeros();
@@ -266,7 +266,7 @@ fn with_border<S: Simd>(simd: S, cells: &[Spilled], around: &[u32; 9], planes: u
         *result = (tiers[0].slide::<BOTTOM>(none) | tiers[1] | none.slide::<{ TOP + 1 }>(tiers[2]))
             .to_array();
     }
-    Spilled(halves)
+    Register(halves)
 }
 
 /// The tiles that a tile's own `changed` cells can reach, as for [`Patchwork::wake_around`].

@@ -2,8 +2,10 @@
 
 use fearless_simd::Simd;
 
+use super::life::add;
+use super::routine::Routine;
 use super::rows::{Rows, Spilled};
-use crate::engine::circuit::{Instruction, Operator, Wire};
+use crate::engine::circuit::Wire;
 use crate::engine::rule_circuit::RuleCircuit;
 use crate::engine::synthesis::{FIELDS, ROWS};
 use crate::rule::{Background, Rule};
@@ -11,40 +13,16 @@ use crate::rule::{Background, Rule};
 /// The registers begin with the [`FIELDS`] of each of the [`ROWS`], and then the circuit's state.
 const STATE: usize = ROWS.len() * FIELDS.len();
 
-struct Routine {
-    instructions: Vec<Instruction>,
-    /// The register of the first instruction's result.
-    first: usize,
-    /// The registers of its own results.
-    outputs: Vec<usize>,
-}
-
-impl Routine {
-    #[inline(always)]
-    fn run<S: Simd>(&self, simd: S, registers: &mut [Spilled]) {
-        for (target, &Instruction { operator, a, b }) in (self.first..).zip(&self.instructions) {
-            let (a, b) = (Rows::load(simd, &registers[a]), Rows::load(simd, &registers[b]));
-            registers[target] = match operator {
-                Operator::And => a & b,
-                Operator::Or => a | b,
-                Operator::Xor => a ^ b,
-                Operator::Not => !a,
-            }
-            .spill();
-        }
-    }
-
-    /// Sets the fields of the three rows, with its result for their live cells.
-    #[inline(always)]
-    fn spread<S: Simd>(&self, simd: S, registers: &mut [Spilled]) {
-        self.run(simd, registers);
-        let live = Rows::load(simd, &registers[self.outputs[0]]);
-        let (low, high) = live.west().add(live, live.east());
-        for (field, here) in [live.west(), live, live.east(), low, high].into_iter().enumerate() {
-            registers[field] = here.above().spill();
-            registers[FIELDS.len() + field] = here.spill();
-            registers[2 * FIELDS.len() + field] = here.below().spill();
-        }
+/// Sets the fields of the three rows, taking the result of a routine for their live cells.
+#[inline(always)]
+fn spread<S: Simd>(simd: S, routine: &Routine, registers: &mut [Spilled]) {
+    routine.run(simd, registers);
+    let live = Rows::load(simd, &registers[routine.outputs()[0]]);
+    let [low, high] = add(live.west(), live, live.east());
+    for (field, here) in [live.west(), live, live.east(), low, high].into_iter().enumerate() {
+        registers[field] = here.above().spill();
+        registers[FIELDS.len() + field] = here.spill();
+        registers[2 * FIELDS.len() + field] = here.below().spill();
     }
 }
 
@@ -61,14 +39,14 @@ pub(in crate::engine) struct Interpreter {
 
 impl Interpreter {
     pub fn new(rule: &Rule, mut circuit: RuleCircuit) -> Self {
-        let names = ROWS.iter().flat_map(|row| FIELDS.map(|field| format!("{row}.{field}")));
-        let mut inputs: Vec<_> = names.map(|name| circuit.gates.input(name)).collect();
+        let mut inputs = circuit.neighbour_inputs();
         inputs.extend(&circuit.state);
-        let (planes, mut longest) = (rule.planes() as usize, 0);
+        let planes = rule.planes() as usize;
+        let mut registers = 0;
         let mut routine = |outputs: &[Wire]| {
-            let (instructions, outputs) = circuit.gates.instructions(&inputs, outputs);
-            longest = longest.max(instructions.len());
-            Routine { instructions, first: inputs.len(), outputs }
+            let routine = Routine::new(&circuit.gates, &inputs, outputs);
+            registers = routine.registers().max(registers);
+            routine
         };
         Self {
             live: routine(&[circuit.live]),
@@ -76,14 +54,14 @@ impl Interpreter {
             walls: circuit
                 .walls
                 .map(|walls| [routine(&[walls.is_wall]), routine(&[walls.is_beside])]),
-            registers: vec![Spilled::default(); inputs.len() + longest],
+            registers: vec![Spilled::EMPTY; registers],
             background_alternates: rule.background() == Background::Alternating,
             is_inverted: false,
         }
     }
 
     pub fn planes(&self) -> usize {
-        self.next.outputs.len()
+        self.next.outputs().len()
     }
 
     /// Takes one plane of some cells, whose generation perhaps `is_odd`. The lowest must come first.
@@ -93,18 +71,18 @@ impl Interpreter {
         self.is_inverted = self.background_alternates && is_odd;
         registers[STATE + bit] = if self.is_inverted { !rows } else { rows }.spill();
         if let Some([is_wall, is_beside]) = self.walls.as_ref().filter(|_| bit + 1 == planes) {
-            is_wall.spread(simd, registers);
+            spread(simd, is_wall, registers);
             is_beside.run(simd, registers);
-            registers[STATE + planes] = registers[is_beside.outputs[0]];
+            registers[STATE + planes] = registers[is_beside.outputs()[0]];
         }
     }
 
     #[inline(always)]
     pub fn step<S: Simd>(&mut self, simd: S) {
         let registers = &mut self.registers[..];
-        self.live.spread(simd, registers);
+        spread(simd, &self.live, registers);
         self.next.run(simd, registers);
-        for (bit, &output) in self.next.outputs.iter().enumerate() {
+        for (bit, &output) in self.next.outputs().iter().enumerate() {
             registers[STATE + bit] = registers[output];
         }
         self.is_inverted ^= self.background_alternates;

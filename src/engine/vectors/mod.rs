@@ -1,7 +1,17 @@
-//! Stepping 32×32 cells on the CPU, in its widest vectors.
+//! What the CPU engine, HashLife and the analyses share to step cells in vector registers: Life's
+//! circuit, an interpreter for all other circuits, and a square of 32×32 cells.
 
+mod instruction_set;
 mod interpreter;
+mod life;
+mod routine;
 mod rows;
 
+pub(super) use instruction_set::instruction_set;
+pub(crate) use instruction_set::instruction_set_name;
+#[cfg(test)]
+pub(super) use instruction_set::instruction_sets;
 pub(super) use interpreter::Interpreter;
+pub(super) use life::{add, life};
+pub(super) use routine::{Register, Routine};
 pub(super) use rows::{Rows, Spilled};

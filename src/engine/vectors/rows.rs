@@ -7,12 +7,12 @@ use std::ops::{BitAnd, BitOr, BitXor, Not};
 use fearless_simd::prelude::*;
 use fearless_simd::{u16x16, u32x16};
 
+use super::life::{add, life};
+use super::routine::Register;
 use crate::cells::{Bitmap, Id, StoreHandle};
 
 /// [`Rows`] in memory: the even ones, and then the odd.
-#[derive(Clone, Copy, Default, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(64))]
-pub(in crate::engine) struct Spilled(pub [[u32; 16]; 2]);
+pub(in crate::engine) type Spilled = Register<2>;
 
 /// A row to a lane, the even ones apart from the odd. So half of all neighbours need no shuffle.
 ///
@@ -48,13 +48,13 @@ impl<S: Simd> Rows<S> {
     }
 
     #[inline(always)]
-    pub fn load(simd: S, Spilled([even, odd]): &Spilled) -> Self {
+    pub fn load(simd: S, Register([even, odd]): &Spilled) -> Self {
         Self { even: u32x16::load_array_ref(simd, even), odd: u32x16::load_array_ref(simd, odd) }
     }
 
     #[inline(always)]
     pub fn spill(self) -> Spilled {
-        Spilled([self.even.to_array(), self.odd.to_array()])
+        Register([self.even.to_array(), self.odd.to_array()])
     }
 
     /// Each cell's neighbour on that side.
@@ -81,19 +81,8 @@ impl<S: Simd> Rows<S> {
     /// The next generation under B3/S23.
     #[inline(always)]
     pub fn life(self) -> Self {
-        let (low, high) = self.west().add(self, self.east());
-        let (ones, carry) = low.above().add(low, low.below());
-        let (twos, fours) = high.above().add(high, high.below());
-        // With the centre, the sum is 3, or it is 4 and the centre is alive.
-        let has_one_two = carry ^ twos;
-        (ones & has_one_two & !fours) | (!ones & self & !has_one_two & (carry ^ fours))
-    }
-
-    /// The low and the high bit of the sum of three.
-    #[inline(always)]
-    pub fn add(self, b: Self, c: Self) -> (Self, Self) {
-        let odd = self ^ b;
-        (odd ^ c, (self & b) | (odd & c))
+        let [low, high] = add(self.west(), self, self.east());
+        life([[low.above(), high.above()], [low, high], [low.below(), high.below()]], self)
     }
 }
 

@@ -130,13 +130,13 @@ const LOOP_CHANGES: [(u8, u8, &str); 33] = [
 fn langtons_loops() -> (Tree, Legend) {
     let transitions = LOOP_CHANGES.iter().flat_map(|&(state, output, rings)| {
         rings.split(' ').map(move |ring| {
-            let states = [state].into_iter().chain(ring.bytes().map(|digit| digit - b'0'));
-            Transition { inputs: states.map(|state| States::of([state])).collect(), output }
+            let mut states = [state].into_iter().chain(ring.bytes().map(|digit| digit - b'0'));
+            Transition { inputs: std::array::from_fn(|_| States::of(states.next())), output }.into()
         })
     });
     let symmetry = Symmetry::Ring { turns: 4, reflects: false };
     let table =
-        Transitions { states: 8, cells: &[C, N, E, S, W], symmetry, list: transitions.collect() };
+        Transitions { states: 8, cells: &[C, N, E, S, W], symmetry, lines: transitions.collect() };
     let legend = Legend::of([
         ("empty", 0x303030),
         ("core", 0x0000ff),

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::transitions::{States, Symmetry, Transitions};
+use super::transitions::{Line, States, Symmetry, Transitions};
 use crate::geometry::Point;
 use crate::rule::tree::{TooIntricate, Tree};
 
@@ -64,24 +64,22 @@ impl Compiler {
     /// Each transition in each of its arrangements, and then those that leave a cell as it is.
     fn arrange(&mut self, table: &Transitions) -> Result<Vec<Tail>, TooIntricate> {
         let (neighbours, mut tails) = (table.cells.len() - 1, Vec::new());
-        self.conditions.number(States::of(self.states.iter().copied()));
-        for transition in &table.list {
-            let (mut conditions, output) = ([ANY; 9], transition.output);
-            for (condition, &states) in conditions.iter_mut().zip(&transition.inputs) {
+        let all_states = States::of(self.states.iter().copied());
+        self.conditions.number(all_states);
+        if table.lines.iter().map(Line::bindings).fold(0, usize::saturating_add) > MAX_TAILS {
+            return Err(TooIntricate);
+        }
+        for transition in table.lines.iter().flat_map(|line| line.transitions(all_states)) {
+            let mut conditions = [ANY; 9];
+            for (condition, &states) in conditions[..=neighbours].iter_mut().zip(&transition.inputs)
+            {
                 *condition = self.conditions.number(states);
             }
-            let Symmetry::Ring { turns, reflects } = table.symmetry else {
+            if table.symmetry == Symmetry::Permute {
                 conditions[1..=neighbours].sort_unstable();
-                tails.push(Tail { conditions, output });
-                continue;
-            };
-            for _ in 0..=usize::from(reflects) {
-                for _ in 0..turns {
-                    tails.push(Tail { conditions, output });
-                    conditions[1..=neighbours].rotate_left(neighbours / turns);
-                }
-                conditions[2..=neighbours].reverse();
             }
+            let arranged = table.symmetry.arrangements(conditions, neighbours).into_iter();
+            tails.extend(arranged.map(|conditions| Tail { conditions, output: transition.output }));
             if tails.len() > MAX_TAILS {
                 return Err(TooIntricate);
             }

@@ -1,13 +1,62 @@
 //! A rule table that is ready to run.
 
+use std::sync::Arc;
+
+use super::matcher::Matcher;
+use crate::geometry::{Orientation, Point};
 use crate::rule::lattice::Lattice;
 use crate::rule::legend::Legend;
 use crate::rule::tree::Tree;
 
+/// How a table finds a cell's next state.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Lookup {
+    Tree(Tree),
+    /// The decision tree would be too large, so transitions are matched when they are needed.
+    Matcher(Arc<Matcher>),
+}
+
+impl Lookup {
+    pub fn tree(&self) -> Option<&Tree> {
+        if let Self::Tree(tree) = self { Some(tree) } else { None }
+    }
+
+    pub fn states(&self) -> u16 {
+        match self {
+            Self::Tree(tree) => tree.states(),
+            Self::Matcher(matcher) => matcher.states(),
+        }
+    }
+
+    /// The cells that the next state depends on, counted from the centre.
+    pub fn inputs(&self) -> &[Point] {
+        match self {
+            Self::Tree(tree) => tree.inputs(),
+            Self::Matcher(matcher) => matcher.inputs(),
+        }
+    }
+
+    /// The centre's next state, given the `state` of each of the inputs.
+    pub fn next(&self, state: impl Fn(Point) -> u8) -> u8 {
+        match self {
+            Self::Tree(tree) => tree.next(state),
+            Self::Matcher(matcher) => matcher.next(std::array::from_fn(|n| {
+                self.inputs().get(n).map_or(0, |&input| state(input))
+            })),
+        }
+    }
+
+    /// Whether a pattern that is turned this way is known to evolve into the turned result.
+    pub(in crate::rule) fn is_symmetric(&self, orientation: Orientation) -> bool {
+        self.tree()
+            .map_or(orientation == Orientation::IDENTITY, |tree| tree.is_symmetric(orientation))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Table {
     pub name: String,
-    pub tree: Tree,
+    pub lookup: Lookup,
     pub legend: Legend,
     /// The `.rule` file that a saved pattern must carry, unless the name alone will find it again.
     pub text: Option<String>,
@@ -15,18 +64,18 @@ pub(crate) struct Table {
 
 impl Table {
     pub(super) fn built_in(name: &str, tree: Tree, legend: Legend) -> Self {
-        Self { name: name.into(), tree, legend, text: None }
+        Self { name: name.into(), lookup: Lookup::Tree(tree), legend, text: None }
     }
 
     pub fn lattice(&self) -> Lattice {
-        if self.tree.inputs().len() == 7 { Lattice::Hexagonal } else { Lattice::Square }
+        if self.lookup.inputs().len() == 7 { Lattice::Hexagonal } else { Lattice::Square }
     }
 }
 
 /// Where a table came from does not matter.
 impl PartialEq for Table {
     fn eq(&self, other: &Self) -> bool {
-        (&self.name, &self.legend, &self.tree) == (&other.name, &other.legend, &other.tree)
+        (&self.name, &self.legend, &self.lookup) == (&other.name, &other.legend, &other.lookup)
     }
 }
 

@@ -3,11 +3,10 @@
 use std::fmt::Write;
 use std::io::{self, Read};
 
-use super::{compile, nodes, transitions};
+use super::{Lookup, Matcher, compile, nodes, transitions};
 use crate::encoding::decode;
 use crate::rule::legend::{DEAD, Legend, Rgb};
 use crate::rule::parsing::{Mistake, Parsed};
-use crate::rule::tree::Tree;
 
 /// The longest `.rule` file, in bytes.
 pub(crate) const MAX_RULE_TEXT: usize = 16 << 20;
@@ -85,18 +84,20 @@ impl RuleFile {
     }
 
     /// None if it has only names, colours or icons.
-    pub(super) fn tree(&self) -> Option<Parsed<Tree>> {
+    pub(super) fn lookup(&self) -> Option<Parsed<Lookup>> {
         let section = self.transitions()?;
-        let tree = match section.heading {
-            "@TABLE" => transitions::parse(section.statements())
-                .and_then(|table| Ok(compile::compile(&table)?)),
-            _ => nodes::parse(section.statements()),
+        let lookup = match section.heading {
+            "@TABLE" => transitions::parse(section.statements()).map(|table| {
+                compile::compile(&table)
+                    .map_or_else(|_| Lookup::Matcher(Matcher::new(table).into()), Lookup::Tree)
+            }),
+            _ => nodes::parse(section.statements()).map(Lookup::Tree),
         };
-        let tree = tree.and_then(|tree| match tree.next(|_| 0) {
-            0 => Ok(tree),
+        let lookup = lookup.and_then(|lookup| match lookup.next(|_| 0) {
+            0 => Ok(lookup),
             state => Err(format!("empty space must stay empty, and turns to state {state}").into()),
         });
-        Some(tree.map_err(|Mistake { line, reason }| {
+        Some(lookup.map_err(|Mistake { line, reason }| {
             let origin = self.origin.as_ref().map_or(String::new(), |file| format!("{file}, "));
             format!("{origin}line {}: {reason}", line.unwrap_or(section.heading_line))
         }))

@@ -4,6 +4,7 @@ mod built_in;
 mod compile;
 mod definition;
 mod file;
+mod matcher;
 mod nodes;
 mod search;
 #[cfg(test)]
@@ -11,7 +12,10 @@ mod tests;
 mod transitions;
 mod von_neumann;
 
-pub(crate) use definition::Table;
+pub(crate) use definition::{Lookup, Table};
 pub(crate) use file::{MAX_RULE_TEXT, RuleFile};
+#[cfg(test)]
+pub(super) use matcher::without_tree;
+pub(crate) use matcher::{CachedMatcher, Matcher};
 pub(super) use search::Nearness;
 pub(crate) use search::{Tables, is_table_name};

@@ -135,16 +135,16 @@ impl Tables {
         for found in near.files(name).filter(|_| is_table_name(name)) {
             let (nearness, file) = found?;
             overrides.push(file.clone());
-            let Some(tree) = file.tree().transpose()? else { continue };
-            let mut legend = legend_of(&overrides, tree.states());
+            let Some(lookup) = file.lookup().transpose()? else { continue };
+            let mut legend = legend_of(&overrides, lookup.states());
             if let Some((prefix, _)) = name.rsplit_once('-') {
                 let shared = format!("{prefix}-shared");
                 let shared: Vec<_> = self.files(&shared).flatten().map(|found| found.1).collect();
-                legend = legend.or(legend_of(&shared, tree.states()));
+                legend = legend.or(legend_of(&shared, lookup.states()));
             }
             let is_lasting = matches!(nearness, Nearness::Users | Nearness::Gollys);
             let text = (!is_lasting).then(|| file.standalone(&legend));
-            return Ok(Some(Table { name: file.name.clone(), tree, legend, text }.into()));
+            return Ok(Some(Table { name: file.name.clone(), lookup, legend, text }.into()));
         }
         Ok(None)
     }

@@ -70,7 +70,7 @@ proptest! {
     #![proptest_config(seeded(120))]
 
     #[test]
-    fn a_compiled_table_gives_what_its_first_matching_transition_does(states in 2..7_u16, seed: u64) {
+    fn a_compiled_or_matched_table_gives_what_its_first_matching_transition_does(states in 2..7_u16, seed: u64) {
         let random = &mut StdRng::seed_from_u64(seed);
         let table = RandomTable::new(states, false, random);
         let order: &[Point] = match table.neighbourhood {
@@ -82,11 +82,13 @@ proptest! {
         let rule = table_rule(&table.to_string(), "");
         let listed = transitions::parse((1..).zip(table.to_string().lines().skip(1))).ok().unwrap();
         let centre_last = compile::compile_with(&listed, compile::Centre::Last).unwrap();
+        let matched = matcher::without_tree(&table.to_string());
         for _ in 0..if table.symmetry == "permute" { 12 } else { 100 } {
             let cells: Vec<u8> = order.iter().map(|_| random.random_range(0..states) as u8).collect();
             let state = |at| cells[order.iter().position(|&other| other == at).unwrap()];
             prop_assert_eq!(rule.tree().unwrap().next(state), by_the_book(&table, &cells), "{}{:?}", table, cells);
             prop_assert_eq!(centre_last.next(state), rule.tree().unwrap().next(state), "{}{:?}", table, cells);
+            prop_assert_eq!(matched.next(state), rule.tree().unwrap().next(state), "{}{:?}", table, cells);
         }
     }
 }

@@ -6,9 +6,6 @@ use crate::geometry::Point;
 use crate::rule::compass::*;
 use crate::rule::parsing::{Mistake, Parsed, number};
 
-/// The most transitions, once each bound variable has taken each of its values.
-const MAX_TRANSITIONS: usize = 1 << 19;
-
 /// A set of states.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct States([u64; 4]);
@@ -22,6 +19,11 @@ impl States {
 
     pub fn has(self, state: u8) -> bool {
         self.0[usize::from(state / 64)] >> (state % 64) & 1 == 1
+    }
+
+    /// Whether the two have a state in common.
+    pub fn meets(self, other: Self) -> bool {
+        self.0.iter().zip(other.0).fold(0, |common, (own, other)| common | own & other) != 0
     }
 
     pub fn iter(mut self) -> impl Iterator<Item = u8> {
@@ -49,6 +51,23 @@ pub(super) enum Symmetry {
         reflects: bool,
     },
     Permute,
+}
+
+impl Symmetry {
+    /// The ways in which a centre and so many `neighbours` after it can be turned and mirrored.
+    /// Under `permute` there is only the one way given, as those are never listed.
+    pub fn arrangements<T: Copy>(self, mut cells: [T; 9], neighbours: usize) -> Vec<[T; 9]> {
+        let Self::Ring { turns, reflects } = self else { return vec![cells] };
+        let mut arrangements = Vec::new();
+        for _ in 0..=usize::from(reflects) {
+            for _ in 0..turns {
+                arrangements.push(cells);
+                cells[1..=neighbours].rotate_left(neighbours / turns);
+            }
+            cells[2..=neighbours].reverse();
+        }
+        arrangements
+    }
 }
 
 const fn ring(turns: usize, reflects: bool) -> Symmetry {
@@ -80,17 +99,70 @@ const NEIGHBOURHOODS: [Neighbourhood; 4] = [
     Neighbourhood { name: "oneDimensional", cells: &[C, W, E], symmetries: &[("reflect", ring(2, false))] },
 ];
 
+/// A transition without bound variables.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Transition {
-    /// The states that match, for each of the table's cells.
-    pub inputs: Vec<States>,
+    /// The states that match, for each of the table's cells. Any further entries are empty.
+    pub inputs: [States; 9],
     pub output: u8,
 }
 
+/// A variable that stands more than once in a line, and has the same value in each place.
+#[derive(Debug, PartialEq, Eq)]
+struct Bound {
+    values: Vec<u8>,
+    inputs: Vec<usize>,
+    is_output: bool,
+}
+
+/// One line of a table, which stands for a transition for each set of values of its bound variables.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct Line {
+    /// The line as it would be if no variable were bound.
+    pub unbound: Transition,
+    bound: Vec<Bound>,
+}
+
+impl From<Transition> for Line {
+    fn from(unbound: Transition) -> Self {
+        Self { unbound, bound: Vec::new() }
+    }
+}
+
+impl Line {
+    /// The number of transitions that it stands for.
+    pub fn bindings(&self) -> usize {
+        self.bound.iter().fold(1, |all, bound| bound.values.len().saturating_mul(all))
+    }
+
+    /// Those of its transitions whose bound variables have values `among` these, in Golly's order.
+    pub fn transitions(&self, among: States) -> impl Iterator<Item = Transition> {
+        let allowed = move |bound: &Bound| {
+            bound.values.iter().copied().filter(|&value| among.has(value)).collect()
+        };
+        let values: Vec<Vec<u8>> = self.bound.iter().map(allowed).collect();
+        (0..values.iter().map(Vec::len).product()).map(move |mut binding: usize| {
+            let mut transition = self.unbound;
+            for (bound, values) in self.bound.iter().zip(&values) {
+                let value = values[binding % values.len()];
+                binding /= values.len();
+                bound
+                    .inputs
+                    .iter()
+                    .for_each(|&place| transition.inputs[place] = States::of([value]));
+                transition.output = if bound.is_output { value } else { transition.output };
+            }
+            transition
+        })
+    }
+}
+
+#[derive(Debug, PartialEq, Eq)]
 pub(super) struct Transitions {
     pub states: u16,
     pub cells: &'static [Point],
     pub symmetry: Symmetry,
-    pub list: Vec<Transition>,
+    pub lines: Vec<Line>,
 }
 
 #[derive(Default)]
@@ -100,7 +172,7 @@ struct Reader<'a> {
     symmetry: Option<Symmetry>,
     /// By name, since that is the order in which bound ones take their values.
     variables: BTreeMap<&'a str, Vec<u8>>,
-    list: Vec<Transition>,
+    lines: Vec<Line>,
 }
 
 fn words<'a>(text: &'a str, separators: &'static [char]) -> impl Iterator<Item = &'a str> {
@@ -202,23 +274,15 @@ impl<'a> Reader<'a> {
                 "the result {output:?} has no one value, as it is not among the inputs"
             ));
         }
-        let bindings = bound.values().fold(1, |all, values| values.len().saturating_mul(all));
-        if bindings > MAX_TRANSITIONS - self.list.len() {
-            return Err(format!("the bound variables make over {MAX_TRANSITIONS} transitions"));
-        }
-        let unbound: Vec<States> =
-            values.iter().map(|all| States::of(all.iter().copied())).collect();
-        for mut binding in 0..bindings {
-            let (mut inputs, mut output) = (unbound.clone(), values[cells.len()][0]);
-            for (name, values) in &bound {
-                let value = values[binding % values.len()];
-                binding /= values.len();
-                places(name).for_each(|place| inputs[place] = States::of([value]));
-                output = if *name == entries[cells.len()] { value } else { output };
-            }
-            inputs.pop();
-            self.list.push(Transition { inputs, output });
-        }
+        let input = |place: usize| values[..cells.len()].get(place).into_iter().flatten().copied();
+        let inputs = std::array::from_fn(|place| States::of(input(place)));
+        let bound = bound.into_iter().map(|(name, values)| Bound {
+            values: values.clone(),
+            inputs: places(name).filter(|&place| place < cells.len()).collect(),
+            is_output: name == output,
+        });
+        let unbound = Transition { inputs, output: values[cells.len()][0] };
+        self.lines.push(Line { unbound, bound: bound.collect() });
         Ok(())
     }
 }
@@ -231,5 +295,5 @@ pub(super) fn parse<'a>(
         reader.take(line).map_err(Mistake::on(number))?;
     }
     let (states, cells, symmetry) = reader.header()?;
-    Ok(Transitions { states, cells, symmetry, list: reader.list })
+    Ok(Transitions { states, cells, symmetry, lines: reader.lines })
 }

@@ -33,7 +33,7 @@ fn describe(rule: &Rule) -> String {
         ),
         Family::Table(table) => format!(
             "A table of {states} states: a cell goes by its own state and those of {} neighbours.{}",
-            table.tree.inputs().len() - 1,
+            table.lookup.inputs().len() - 1,
             if table.text.is_some() {
                 " RLE and macrocell files are saved with the table in them."
             } else {

@@ -9,9 +9,8 @@ use super::stepper::{Step, Stepper, Work};
 use crate::engine::Version;
 use crate::engine::grid::buffers::Grid;
 use crate::engine::grid::layout::LISTS;
-use crate::geometry::Orientation;
 use crate::gpu::{Call, Commands, DispatchSize, GpuError, Shader, Ticket, mirror, wgsl};
-use crate::rule::{Axis, Rule, Surface};
+use crate::rule::Rule;
 
 pub(super) const PLAN: Shader =
     Shader::fixed("plan", wgsl!("common/grid", "step/lists", "step/plan"));
@@ -68,20 +67,11 @@ pub(super) struct TiledStepper {
     listed_for: Option<(Step, Version)>,
 }
 
-/// Whether cells that are stepped in the margin stay equal to the cells that they stand for.
-fn can_fuse(rule: &Rule) -> bool {
-    match rule.topology().surface() {
-        Surface::Plane | Surface::Torus { .. } => true,
-        Surface::Klein { twisted: Axis::X, .. } => rule.is_symmetric(Orientation::FLIP_X),
-        Surface::Klein { twisted: Axis::Y, .. } => rule.is_symmetric(Orientation::FLIP_Y),
-        Surface::Cross | Surface::Sphere => false,
-    }
-}
-
 impl TiledStepper {
     pub fn new(grid: &Grid, rule: &Rule, kernel: &StepKernel) -> Result<Self, GpuError> {
         let (gpu, tiles, bands) = (&grid.gpu, &grid.tiles, grid.bands.len() as u64);
-        let longest_step = if kernel.depth > 1 && can_fuse(rule) { kernel.depth } else { 1 };
+        let longest_step =
+            if kernel.depth > 1 && rule.can_step_beyond_edges() { kernel.depth } else { 1 };
         let job = gpu.uniform(&JobUniform::zeroed());
         let lengths = gpu.array::<u32>("list lengths", 1 + LISTS * bands)?;
         let set = || gpu.array::<u32>("list entries", LISTS / 2 * grid.layout.list_capacity());

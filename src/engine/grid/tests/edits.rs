@@ -8,13 +8,14 @@ use crate::rule::strategies::seeded;
 
 fn soup_on(size: Point, soup: Soup) -> Cells {
     let snapshot = Snapshot::of_soup(Rule::default(), Rect::new(Point::ZERO, size), soup);
-    let [on_the_grid, in_hashlife] = [EngineChoice::Gpu, EngineChoice::HashLife].map(|choice| {
+    let [on_the_grid, on_the_cpu, in_hashlife] = EVERY_ENGINE.map(|choice| {
         Universe::restore(engines(choice), &snapshot, &quietly())
             .unwrap()
             .cells(&quietly())
             .unwrap()
     });
-    assert_same(&in_hashlife, &on_the_grid, "a seed gives one soup on both engines");
+    assert_same(&in_hashlife, &on_the_grid, "a seed gives one soup in HashLife too");
+    assert_same(&on_the_cpu, &on_the_grid, "a seed gives one soup on the CPU too");
     on_the_grid
 }
 
@@ -128,14 +129,14 @@ fn twin((text, choice): (&str, EngineChoice), tiny_bands: bool, seed: u64) -> Tw
 }
 
 fn rules() -> impl Strategy<Value = (&'static str, EngineChoice)> {
-    let on_the_grid =
-        ["B3/S23:T300,90", "345/2/6:T259,70", "B3/S23"].map(|text| (text, EngineChoice::Gpu));
+    let [on_the_grid, on_the_cpu] = [EngineChoice::Gpu, EngineChoice::Cpu]
+        .map(|choice| ["B3/S23:T300,90", "345/2/6:T259,70", "B3/S23"].map(|text| (text, choice)));
     let in_hashlife = ["B3/S23", "345/2/6"].map(|text| (text, EngineChoice::HashLife));
-    prop::sample::select([&on_the_grid[..], &in_hashlife].concat())
+    prop::sample::select([&on_the_grid[..], &on_the_cpu, &in_hashlife].concat())
 }
 
 proptest! {
-    #![proptest_config(seeded(64))]
+    #![proptest_config(seeded(100))]
 
     #[test]
     fn fills(text in rules(), tiny_bands: bool, rect in rect(), kind in 0..5, share in 0.0..1.0, seed: u64) {

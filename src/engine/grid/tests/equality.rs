@@ -16,23 +16,6 @@ fn check_rule(engine: &GridEngine, rule: &Rule, seed: u64, runs: &[u64]) {
     runs.iter().for_each(|&generations| twin.step(generations));
 }
 
-const EVERY_GRID: [&str; 14] = [
-    "",
-    ":P131,50",
-    ":T131,50",
-    ":T131+7,50",
-    ":T131,50-30",
-    ":T131,0",
-    ":T0,50",
-    ":P0,50",
-    ":K131*,50",
-    ":K131,50*",
-    ":K130*+1,50",
-    ":K131,50*+1",
-    ":C131,50",
-    ":S131",
-];
-
 #[test]
 fn each_family_on_each_grid() {
     let engine = with_tiny_bands(engine(), true);

@@ -1,0 +1,378 @@
+//! The CPU engine against the reference, and at its limits.
+
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use proptest::prelude::*;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::CpuUniverse;
+use crate::cells::Cells;
+use crate::engine::tests::{
+    EVERY_GRID, Twin, assert_same, cells_of, quietly, random_cells, rule, without_gpu,
+};
+use crate::engine::vectors::instruction_sets;
+use crate::engine::{
+    Density, Edit, EngineChoice, Engines, Failure, Fill, Ink, Pace, Snapshot, Soup, Universe,
+};
+use crate::geometry::{MAX_COORDINATE, Point, Rect};
+use crate::gpu::{Bytes, Choice};
+use crate::reference;
+use crate::rule::Rule;
+use crate::rule::random_tables::{matched_rule, table_rule, table_section};
+use crate::rule::strategies::{self, seeded};
+
+const GLIDER: &str = "bo$2bo$3o!";
+/// Every step is broken off after each thread's first tiles.
+const IN_PIECES: Pace = Pace { portion: Duration::ZERO, ..Pace::FASTEST };
+/// On the plane, four tiles meet at this cell.
+const CORNER: Point = Point::new(120, 128);
+
+/// One thread, and more threads than most machines have cores to spare.
+static POOLS: LazyLock<[ThreadPool; 2]> = LazyLock::new(|| {
+    [1, 7].map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
+});
+
+fn cpu(rule: &Rule, cells: Cells) -> CpuUniverse {
+    CpuUniverse::restore(&Snapshot::of_cells(rule.clone(), 0, cells), None, &quietly()).unwrap()
+}
+
+fn run_to(universe: &mut CpuUniverse, goal: u64, pace: Pace) {
+    while universe.generation() < goal {
+        universe.advance(goal, pace, &quietly()).unwrap();
+    }
+}
+
+fn cells(universe: &CpuUniverse) -> Cells {
+    universe.read(Rect::PLANE, &quietly()).unwrap()
+}
+
+/// Random cells over all of each bounded axis, and across a border between tiles along the others.
+fn across_tiles(rule: &Rule, seed: u64) -> Cells {
+    let mut cells = random_cells(rule, seed);
+    cells.translate(Point::select(rule.topology().bounded_axes(), Point::ZERO, CORNER));
+    cells
+}
+
+/// Runs so many generations in turn, each in steps no longer than its second number. It does that on
+/// every instruction set with one thread, and on the widest with many.
+fn check(rule: &Rule, mut expected: Cells, runs: &[(u64, u64)]) {
+    let snapshot = Snapshot::of_cells(rule.clone(), 0, expected.clone());
+    let sets = instruction_sets();
+    let setups = sets.iter().map(|&set| (set, &POOLS[0])).chain([(sets[0], &POOLS[1])]);
+    let start = |((name, set), pool)| {
+        let mut universe = CpuUniverse::restore_on(set, &snapshot, None, &quietly()).unwrap();
+        universe.work_per_thread = 1.0;
+        (universe, name, pool)
+    };
+    let mut universes: Vec<(_, _, &ThreadPool)> = setups.map(start).collect();
+    let mut generation = 0;
+    for &(generations, longest_step) in runs {
+        expected = reference::run(&expected, rule, generation, generations);
+        generation += generations;
+        for (universe, name, pool) in &mut universes {
+            pool.install(|| run_to(universe, generation, Pace { longest_step, ..IN_PIECES }));
+            let threads = pool.current_num_threads();
+            assert_same(
+                &cells(universe),
+                &expected,
+                format_args!("{rule} at {generation}, {name}, {threads} threads"),
+            );
+            let extent = universe.extent();
+            assert_eq!(
+                (extent.population, extent.bounds),
+                (expected.population().into(), expected.bounds())
+            );
+        }
+    }
+}
+
+#[test]
+fn each_family_on_each_grid() {
+    let families = [
+        "B3/S23",
+        "B013/S23",
+        "B2/S34H",
+        "MAPARYXfg",
+        "345/2/4",
+        "LifeHistory",
+        "WireWorld",
+        "Hutton32",
+        "R2,C3,M1,S6..11,B5..7,NH",
+    ];
+    for family in families {
+        for grid in EVERY_GRID {
+            let rule = rule(&format!("{family}{grid}"));
+            check(&rule, across_tiles(&rule, 1), &[(9, 8)]);
+        }
+    }
+}
+
+#[test]
+fn sizes_around_those_of_a_tile() {
+    for (width, height) in [
+        (1, 1),
+        (2, 3),
+        (239, 5),
+        (240, 9),
+        (241, 17),
+        (483, 3),
+        (3, 255),
+        (9, 256),
+        (5, 257),
+        (2, 515),
+    ] {
+        for family in ["B3/S23", "B2-a3/S12-k4w", "R1,C0,M0,S2..3,B3..3,NM"] {
+            for edges in ['T', 'P', 'C'] {
+                let rule = rule(&format!("{family}:{edges}{width},{height}"));
+                check(&rule, random_cells(&rule, 2), &[(1, 1), (10, 8)]);
+            }
+        }
+    }
+}
+
+/// Only here do whole tiles lie inside a grid, and a Larger than Life strip fill several buffers.
+#[test]
+fn grids_of_many_tiles() {
+    for (text, generations) in
+        [("B3/S23:T730,780", 9), ("/2/3:P500,530", 3), ("R2,C0,M1,S7..12,B7..9,NM:T250,270", 8)]
+    {
+        let rule = rule(text);
+        check(&rule, random_cells(&rule, 3), &[(generations, 8)]);
+    }
+}
+
+fn runs() -> impl Strategy<Value = Vec<(u64, u64)>> {
+    prop::collection::vec((1..18_u64, prop_oneof![1..9_u64, Just(8)]), 1..3)
+}
+
+macro_rules! random_rules {
+    ($($name:ident: $cases:literal of $family:expr;)*) => {$(
+        proptest! {
+            #![proptest_config(seeded($cases))]
+            #[test]
+            fn $name(family in $family, grid in strategies::grid(), seed: u64, runs in runs()) {
+                let rule = rule(&format!("{family}{grid}"));
+                check(&rule, across_tiles(&rule, seed), &runs);
+            }
+        }
+    )*};
+}
+
+random_rules! {
+    random_totalistic_rules: 60 of strategies::totalistic();
+    random_isotropic_rules: 20 of strategies::isotropic();
+    random_map_rules: 20 of strategies::map();
+    random_generations_rules: 24 of strategies::generations();
+    random_history_and_super_rules: 16 of strategies::marked();
+    random_isotropic_hexagonal_rules: 4 of strategies::isotropic_hexagonal();
+    random_neighbourhoods_and_weights: 40 of strategies::stencilled();
+    random_larger_than_life_rules: 16 of strategies::ranged(1..=7);
+}
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn random_tables_as_trees_and_matched_on_demand(section in table_section(), grid in strategies::grid(), seed: u64, runs in runs()) {
+        let compiled = table_rule(&section, &grid);
+        let start = across_tiles(&compiled, seed);
+        check(&compiled, start.clone(), &runs);
+        if let Some(matched) = matched_rule(&section, &grid) {
+            check(&matched, start, &[(3, 8)]);
+        }
+    }
+
+    /// Most of these grids is asleep, so a change that fails to wake its neighbours shows.
+    #[test]
+    fn sparse_cells_wake_what_they_reach_across_every_edge(
+        family in prop::sample::select(vec![
+            "B3/S23", "B36/S23", "/2/3", "B2-a/S12", "B0123478/S34678", "B026/S1", "R2,C0,M0,S5..8,B6..7,NM",
+        ]),
+        grid in prop::sample::select(vec![
+            ":T250,40", ":T30,270", ":T250+9,40", ":T30,270-100", ":P250,40", ":K250*,40", ":K250,40*", ":K30*+1,270", ":K30,270*+1", ":C250,40", ":S70",
+        ]),
+        patches in prop::collection::vec((0..3_i64, 0..3_i64, -12..12_i64, -12..12_i64), 1..4),
+        longest_step in prop_oneof![1..8_u64, Just(8)],
+        seed: u64,
+    ) {
+        let rule = rule(&format!("{family}{grid}"));
+        let (all, grid, mut start) = (random_cells(&rule, seed), rule.topology().extent(), Cells::default());
+        for (across, down, x, y) in patches {
+            let centre = grid.min() + grid.size() * Point::new(across, down) / 2 + Point::new(x, y);
+            start.overlay(&all.part(Rect::centred(Point::splat(9)).translated(centre)));
+        }
+        check(&rule, start, &[(40, longest_step)]);
+    }
+
+    #[test]
+    fn edits_in_the_middle_of_a_step_wake_what_they_touch(
+        text in prop::sample::select(vec!["B3/S23", "345/2/6", "LifeHistory:T250,60", "R2,C0,M0,S5..8,B6..7,NM"]),
+        stamps in prop::collection::vec((90..140_i64, -20..20_i64, prop::sample::select(vec![Ink::Draw, Ink::Erase, Ink::Toggle]), 1..12_u64), 1..4),
+        seed: u64,
+    ) {
+        let rule = rule(text);
+        let mut twin = Twin::new(without_gpu(EngineChoice::Cpu), &rule, random_cells(&rule, seed));
+        for (x, y, ink, generations) in stamps {
+            twin.step_in_part();
+            let mut stamp = random_cells(&rule.unbounded(), seed ^ generations);
+            stamp.translate(Point::new(x, y));
+            twin.apply(Edit::Stamp(&stamp.clone().into(), ink));
+            stamp.crop(rule.topology().extent());
+            for (cell, state) in stamp.to_vec() {
+                let is_drawn = ink == Ink::Draw || (ink == Ink::Toggle && twin.expected.get(cell) == 0);
+                twin.expected.set(cell, if is_drawn { state } else { 0 });
+            }
+            twin.step(generations);
+        }
+    }
+}
+
+#[test]
+fn counts_too_large_for_a_byte_and_for_two() {
+    // The reference takes range² a cell, so it checks a sample of the cells.
+    for text in [
+        "R9,C0,M0,S150..200,B130..155,NM",
+        "R40,C0,M0,S2200..3000,B2000..2180,NC",
+        "R165,C0,M0,S47000..60000,B40000..47100,NM",
+        "R165,C0,M0,S23500..30000,B20000..23600,NN",
+    ] {
+        let rule = rule(&format!("{text}:T400,350"));
+        let (before, grid) = (random_cells(&rule, 5), rule.topology().extent());
+        let mut universe = cpu(&rule, before.clone());
+        run_to(&mut universe, 1, Pace::FASTEST);
+        let after = cells(&universe);
+        let board =
+            reference::Board::new(&rule, grid.expanded(Point::splat(165)), |cell| before.get(cell));
+        let sample: Vec<Point> = grid.cells().step_by(1009).collect();
+        let expected: Vec<u8> = sample
+            .iter()
+            .map(|&cell| reference::next_state(&rule, 0, cell, |at| board.get(at)))
+            .collect();
+        assert_eq!(
+            sample.iter().map(|&cell| after.get(cell)).collect::<Vec<_>>(),
+            expected,
+            "{rule}"
+        );
+        assert!(expected.contains(&0) && expected.contains(&1), "{rule} tests nothing");
+    }
+}
+
+#[test]
+fn a_soup_that_burns_down_and_sends_out_gliders_equals_hashlife() {
+    let soup = Snapshot::of_soup(
+        Rule::default(),
+        Rect::centred(Point::splat(500)),
+        Soup::new(Density::HALF, 3),
+    );
+    let [on_the_cpu, in_hashlife] = [EngineChoice::Cpu, EngineChoice::HashLife].map(|choice| {
+        let mut universe = Universe::restore(without_gpu(choice), &soup, &quietly()).unwrap();
+        universe.step(4001).unwrap();
+        universe.cells(&quietly()).unwrap()
+    });
+    assert_same(&on_the_cpu, &in_hashlife, "a soup");
+}
+
+#[test]
+fn still_lifes_and_blinkers_sleep_under_larger_than_life_too() {
+    for text in ["B3/S23", "B3/S23:T900,900", "LifeSuper", "R1,C0,M0,S2..3,B3..3,NM"] {
+        let start = cells_of("3o7b2o$10b2o!", (118, 127));
+        let mut universe = cpu(&rule(text), start.clone());
+        run_to(&mut universe, 16, Pace::FASTEST);
+        assert_eq!(universe.awake_area(), 0, "{text}");
+        run_to(&mut universe, 1 << 60, Pace::FASTEST);
+        assert_same(&cells(&universe), &reference::run(&start, &rule(text), 0, 16), text);
+    }
+}
+
+#[test]
+fn memory_and_work_follow_the_cells_and_not_their_bounds() {
+    let places = [(0, 0), (1 << 40, -(1 << 50))];
+    let gliders = |shift: i64| {
+        let mut both = Cells::default();
+        places.iter().for_each(|&(x, y)| both.overlay(&cells_of(GLIDER, (x + shift, y + shift))));
+        both
+    };
+    let mut universe = cpu(&Rule::default(), gliders(0));
+    run_to(&mut universe, 40_000, Pace::FASTEST);
+    assert_same(&cells(&universe), &gliders(10_000), "two gliders");
+    assert!(universe.occupied_area() <= 8 * 240 * 256 && universe.awake_area() <= 4 * 240 * 40);
+}
+
+fn with_limit(snapshot: &Snapshot, max_memory: Bytes) -> Result<Universe, Failure> {
+    let engines =
+        Engines::new(Choice { name: None, max_memory: Some(max_memory) }, EngineChoice::Cpu);
+    Universe::restore(engines, snapshot, &quietly())
+}
+
+#[test]
+fn a_pattern_that_outgrows_the_memory_stays_whole() {
+    let (seeds, start) = (rule("B2/S"), cells_of("2o$2bo$o!", (100, 100)));
+    let mut universe =
+        with_limit(&Snapshot::of_cells(seeds.clone(), 0, start.clone()), Bytes(30_000)).unwrap();
+    let failure = universe.run_to(10_000, &quietly()).unwrap_err();
+    assert!(
+        matches!(failure, Failure::Outgrown { generation, .. } if generation == universe.generation() && generation > 0),
+        "{failure}"
+    );
+    let expected = reference::run(&start, &seeds, 0, universe.generation());
+    assert_same(&universe.cells(&quietly()).unwrap(), &expected, failure);
+}
+
+#[test]
+fn a_fill_that_does_not_fit_is_refused_and_names_a_size_that_does() {
+    let soup = |side| Snapshot::dense_torus(&Rule::default(), side);
+    let Err(Failure::TooLarge { fitting_side, .. }) = with_limit(&soup(9000), Bytes::mib(1)) else {
+        panic!("1 MiB cannot hold two copies of 81 million cells");
+    };
+    with_limit(&soup(fitting_side as u32), Bytes::mib(1)).unwrap().step(9).unwrap();
+
+    let glider = cells_of(GLIDER, (0, 0));
+    let mut universe =
+        with_limit(&Snapshot::of_cells(Rule::default(), 0, glider.clone()), Bytes::mib(1)).unwrap();
+    let edits = [
+        Edit::Fill(Rect::centred(Point::splat(9)), Fill::Clear),
+        Edit::Fill(Rect::PLANE, Fill::Invert),
+    ];
+    assert!(matches!(universe.apply(&edits, &quietly()), Err(Failure::TooLarge { .. })));
+    assert_same(&universe.cells(&quietly()).unwrap(), &glider, "after the refusal");
+}
+
+#[test]
+fn a_step_is_cancelled_in_its_middle_and_taken_up_again() {
+    let soup = Snapshot::dense_torus(&Rule::default(), 2000);
+    let [mut interrupted, mut straight] =
+        [(); 2].map(|()| CpuUniverse::restore(&soup, None, &quietly()).unwrap());
+    let start = cells(&straight);
+    let (_, shared) = interrupted.share();
+    POOLS[0].install(|| {
+        (0..5).for_each(|_| _ = interrupted.advance(8, IN_PIECES, &quietly()).unwrap())
+    });
+    assert!(interrupted.generation() == 0 && (1..8).contains(&interrupted.headway()));
+    let cancelled = quietly();
+    cancelled.cancel();
+    assert!(matches!(
+        interrupted.advance(8, Pace::FASTEST, &cancelled),
+        Err(Failure::Cancelled(_))
+    ));
+    assert_same(&cells(&interrupted), &start, "in the middle");
+    run_to(&mut interrupted, 24, IN_PIECES);
+    run_to(&mut straight, 24, Pace::FASTEST);
+    assert_same(&cells(&interrupted), &cells(&straight), "afterwards");
+    assert_same(
+        &super::read(&shared, Rect::PLANE, &quietly()).unwrap(),
+        &start,
+        "the observer's copy",
+    );
+}
+
+#[test]
+fn a_glider_stops_whole_near_the_edge_of_the_plane() {
+    let start = cells_of(GLIDER, (MAX_COORDINATE - 900, 0));
+    let mut universe =
+        Twin::new(without_gpu(EngineChoice::Cpu), &Rule::default(), start.clone()).universe;
+    let failure = universe.run_to(10_000, &quietly()).unwrap_err();
+    assert!(failure.to_string().contains("2^61") && universe.generation() > 0, "{failure}");
+    let expected = reference::run(&start, &Rule::default(), 0, universe.generation());
+    assert_same(&universe.cells(&quietly()).unwrap(), &expected, failure);
+}

@@ -1,0 +1,311 @@
+//! A pattern that lives in tiles: choosing its steps, reading it and changing it.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
+use fearless_simd::Level;
+use rayon::prelude::*;
+
+use super::budget::Budget;
+use super::edit::Edited;
+use super::kernel::{Kernel, Step};
+use super::read::read;
+use super::schedule::{Changes, Woken};
+use super::step::{Plan, Portion, Spares, Worker, commit};
+use super::tile::{Counted, TILE};
+use super::tiles::Tiles;
+use crate::cells::Cells;
+use crate::engine::vectors::instruction_set;
+use crate::engine::{Edit, Extent, Extents, Failure, Fill, Ink, Pace, Snapshot, Version, WorkTime};
+use crate::geometry::Rect;
+use crate::gpu::Bytes;
+use crate::progress::Progress;
+use crate::rule::{Background, Rule};
+
+/// A thread joins a step only if there are so many updates of Life's cells for it, or as much work.
+const WORK_PER_THREAD: f64 = 1e6;
+
+/// [`Universe`](crate::Universe) says what each method promises.
+pub(in crate::engine) struct CpuUniverse {
+    rule: Rule,
+    generation: u64,
+    tiles: Arc<Tiles>,
+    version: Version,
+    budget: Budget,
+    instruction_set: Level,
+    pub(super) work_per_thread: f64,
+    /// Each worker gets a clone of this kernel.
+    kernel: Kernel,
+    longest_step: u64,
+    /// One for each thread that has been used.
+    workers: Vec<Worker>,
+    spares: Spares,
+    /// The next step, which may be partly done. Without a plan, all cells are awake.
+    plan: Option<Plan>,
+}
+
+impl CpuUniverse {
+    pub fn restore(
+        snapshot: &Snapshot,
+        max_memory: Option<Bytes>,
+        progress: &Progress,
+    ) -> Result<Self, Failure> {
+        Self::restore_on(instruction_set(), snapshot, max_memory, progress)
+    }
+
+    pub(super) fn restore_on(
+        instruction_set: Level,
+        snapshot: &Snapshot,
+        max_memory: Option<Bytes>,
+        progress: &Progress,
+    ) -> Result<Self, Failure> {
+        let tiles = Tiles::new(&snapshot.rule).into();
+        let mut universe = Self::with_tiles(
+            instruction_set,
+            &snapshot.rule,
+            snapshot.generation,
+            tiles,
+            Budget::new(max_memory),
+        );
+        let soup = snapshot.soup.map(|(area, soup)| Edit::Fill(area, Fill::Soup(soup)));
+        let edits: Vec<_> =
+            soup.into_iter().chain([Edit::Stamp(&snapshot.cells, Ink::Draw)]).collect();
+        universe.apply(&edits, progress)?;
+        Ok(universe)
+    }
+
+    fn with_tiles(
+        instruction_set: Level,
+        rule: &Rule,
+        generation: u64,
+        tiles: Arc<Tiles>,
+        budget: Budget,
+    ) -> Self {
+        let kernel = Kernel::new(rule);
+        Self {
+            rule: rule.clone(),
+            generation,
+            tiles,
+            version: Version::first(),
+            budget,
+            instruction_set,
+            work_per_thread: WORK_PER_THREAD,
+            longest_step: if rule.can_step_beyond_edges() { kernel.longest_step() } else { 1 },
+            kernel,
+            workers: Vec::new(),
+            spares: Spares::default(),
+            plan: None,
+        }
+    }
+
+    /// Goes on with the same cells under another rule, which has the same grid and planes.
+    pub fn set_rule(&mut self, rule: &Rule) {
+        *self = Self::with_tiles(
+            self.instruction_set,
+            rule,
+            self.generation,
+            self.tiles.clone(),
+            self.budget,
+        );
+    }
+
+    /// Says at once if there is clearly no room for a pattern.
+    pub fn check_room(snapshot: &Snapshot, max_memory: Option<Bytes>) -> Result<(), Failure> {
+        let Some((area, _)) = snapshot.soup else { return Ok(()) };
+        Budget::new(max_memory).check_filled(&Tiles::new(&snapshot.rule), area)
+    }
+
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub fn stride(&self) -> u64 {
+        self.longest_step
+    }
+
+    pub fn hull(&self) -> Rect {
+        self.tiles.hull()
+    }
+
+    /// The cells as they are now. Later steps and edits leave this copy alone.
+    pub fn share(&self) -> (Version, Arc<Tiles>) {
+        (self.version, self.tiles.clone())
+    }
+
+    /// The number of cells in the tiles that exist.
+    pub fn occupied_area(&self) -> u64 {
+        (self.tiles.count() * TILE.element_product() as u64)
+            .min(self.tiles.topology.extent().area())
+    }
+
+    /// The number of cells that the next step will compute. Before the first, that is all of them.
+    pub fn awake_area(&self) -> u64 {
+        self.plan.as_ref().map_or_else(|| self.occupied_area(), Plan::area)
+    }
+
+    /// The generations that the unfinished step is worth so far.
+    pub fn headway(&self) -> u64 {
+        self.plan.as_ref().map_or(0, |plan| (plan.step.generations as f64 * plan.fraction()) as u64)
+    }
+
+    pub fn extent(&self) -> Extent {
+        self.tiles.extent(Counted::NotDead)
+    }
+
+    pub fn extents(&self) -> Extents {
+        let with_marks = self.extent();
+        let live = self.rule.marks().map_or(with_marks, |_| self.tiles.extent(Counted::OddStates));
+        Extents { with_marks, live }
+    }
+
+    pub fn population_within(&self, rect: Rect) -> u128 {
+        let counted =
+            if self.rule.marks().is_some() { Counted::OddStates } else { Counted::NotDead };
+        self.tiles.population_within(counted, rect)
+    }
+
+    pub fn read(&self, rect: Rect, progress: &Progress) -> Result<Cells, Failure> {
+        read(&self.tiles, rect, progress)
+    }
+
+    pub fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), Failure> {
+        self.drop_caches();
+        let mut edited = Edited::new(&self.tiles, &self.rule, &mut self.budget, progress);
+        edits.iter().try_for_each(|edit| edited.apply(edit))?;
+        self.tiles = edited.tiles.into();
+        self.version = self.version.next();
+        Ok(())
+    }
+
+    /// Frees all but the cells, and wakes them all.
+    pub fn drop_caches(&mut self) {
+        self.abandon_step();
+        self.spares = Spares::default();
+    }
+
+    fn abandon_step(&mut self) {
+        self.plan = None;
+        self.workers.iter_mut().for_each(Worker::abandon);
+    }
+
+    pub fn advance(
+        &mut self,
+        goal: u64,
+        pace: Pace,
+        progress: &Progress,
+    ) -> Result<WorkTime, Failure> {
+        let started = Instant::now();
+        let deadline = started + pace.portion;
+        let is_shared = self.plan.as_ref().is_none_or(|plan| self.threads_for(plan) > 1);
+        let mut step_until_deadline = || {
+            let processor = ThreadTime::now();
+            while self.generation < goal {
+                progress.check()?;
+                self.work_on_step(goal, pace.longest_step, deadline, progress)?;
+                if Instant::now() >= deadline {
+                    break;
+                }
+            }
+            Ok::<Duration, Failure>(processor.elapsed())
+        };
+        // Inside the pool, threads wait for each other between steps without going to sleep.
+        let undisturbed = if is_shared {
+            rayon::scope(|_| step_until_deadline())
+        } else {
+            step_until_deadline()
+        }?;
+        Ok(WorkTime { elapsed: started.elapsed(), undisturbed })
+    }
+
+    fn threads_for(&self, plan: &Plan) -> usize {
+        let work = plan.area() as f64 * plan.step.generations as f64 * self.kernel.cost();
+        ((work / self.work_per_thread) as usize)
+            .min(plan.tiles())
+            .clamp(1, rayon::current_num_threads())
+    }
+
+    fn step_towards(&self, goal: u64, longest: u64) -> Step {
+        let generations = (goal - self.generation).min(longest).min(self.longest_step);
+        Step {
+            generations: generations as usize,
+            reach: generations as i64 * i64::from(self.rule.range()),
+            starts_inverted: self.rule.background().is_alive(self.generation),
+        }
+    }
+
+    /// Works on one step until it is done or the `deadline` has passed.
+    fn work_on_step(
+        &mut self,
+        goal: u64,
+        longest: u64,
+        deadline: Instant,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
+        let generation = self.generation;
+        let outgrown = |cause: Failure| Failure::Outgrown { generation, cause: cause.into() };
+        let step = self.step_towards(goal, longest);
+        let plan = match self.plan.take().filter(|plan| plan.step == step) {
+            Some(plan) => plan,
+            None => self.wake_all(step).map_err(outgrown)?,
+        };
+        let length = step.generations as u64;
+        // After an odd step of a flashing rule, the next one is of another kind.
+        let can_repeat =
+            self.rule.background() != Background::Alternating || length.is_multiple_of(2);
+        if plan.tiles() == 0 && (can_repeat || self.tiles.count() == 0) {
+            self.generation += (goal - generation) / length * length;
+            self.plan = Some(plan);
+            return Ok(());
+        } else if plan.is_too_far {
+            return Err(outgrown(Failure::TooFar));
+        }
+        self.budget
+            .check(&self.tiles, plan.tiles() as u64, self.spares.count())
+            .map_err(outgrown)?;
+
+        let threads = self.threads_for(&plan);
+        let new_worker =
+            || Worker::new(self.instruction_set, self.kernel.clone(), self.tiles.planes);
+        self.workers.resize_with(threads.max(self.workers.len()), new_worker);
+        let portion =
+            Portion { plan: &plan, tiles: &self.tiles, spares: &self.spares, deadline, progress };
+        portion.run(&mut self.workers[..threads])?;
+        if !plan.is_done() {
+            self.plan = Some(plan);
+            return Ok(());
+        }
+        if commit(&mut self.workers, &mut self.tiles, &self.spares) {
+            self.version = self.version.next();
+        }
+        self.generation += length;
+        let woken = self.workers.iter_mut().map(|worker| &mut worker.woken);
+        self.plan = Some(Plan::new(step, woken, plan.tiles()));
+        Ok(())
+    }
+
+    /// Plans a step of all cells that could change, for when nothing is known of the step before.
+    fn wake_all(&mut self, step: Step) -> Result<Plan, Failure> {
+        self.abandon_step();
+        let tiles = &*self.tiles;
+        let mut woken: Vec<Woken> = if self.rule.fills_empty_space() {
+            let grid = tiles.topology.extent();
+            self.budget.check_filled(tiles, grid)?;
+            let mut all = Woken::default();
+            all.add(tiles, grid);
+            vec![all]
+        } else {
+            let wake = |mut woken, (key, tile)| {
+                Changes::of_all_cells(tile).wake(tiles, key, step.reach, &mut woken);
+                woken
+            };
+            let listed: Vec<_> = tiles.iter().collect();
+            listed.into_par_iter().with_min_len(64).fold(Woken::default, wake).collect()
+        };
+        Ok(Plan::new(step, woken.iter_mut(), tiles.count() as usize))
+    }
+}
