@@ -1,7 +1,8 @@
 //! Conway's Game of Life and its relatives on the GPU.
 //!
 //! This crate is the `lifescope` program. As a library it offers three types: a [`Rule`], a
-//! [`Pattern`] in main memory, and a [`Universe`] that runs a pattern on the GPU.
+//! [`Pattern`] in main memory, and a [`Universe`] that runs a pattern on the GPU, on the CPU's cores
+//! or in HashLife. It needs no GPU.
 //!
 //! ```
 //! use lifescope::{Format, Pattern, Universe};

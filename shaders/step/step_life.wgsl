@@ -116,8 +116,7 @@ fn advance(row: Row, above: Near, here: Near, below: Near, inside: Bits, y: i32,
     return next;
 }
 
-// Stores row `y` if it is one of the tile's `rows`. Only the store itself is in a branch, since a
-// software driver pays for each value that a branch changes.
+// Stores row `y` if it is one of the tile's `rows`.
 fn store(y: i32, rows: i32, index: i32, before: vec4u, block: vec4u, changes: ptr<function, Changes>) {
     if u32(y) < u32(rows) {
         destination[index] = block;

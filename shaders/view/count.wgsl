@@ -1,6 +1,7 @@
 // Finds the population and the bounding box. Only tiles that changed are read again.
 
-// src/engine/grid/count.rs adds the constant SHARERS: how many invocations share the rows of a tile.
+// The invocations of a workgroup share the rows of one tile.
+const SHARERS: i32 = 64;
 
 struct Tally {
     population: u32,
@@ -43,7 +44,7 @@ struct Total {
 @group(0) @binding(4) var<storage, read_write> tallies: array<Tally>;
 @group(0) @binding(5) var<storage, read_write> total: Total;
 
-var<workgroup> shares: array<Share, 64>;
+var<workgroup> shares: array<Share, SHARERS>;
 
 // Of every SHARERS-th row from `first` on.
 fn share(column: i32, top: i32, first: i32) -> Share {
@@ -63,11 +64,11 @@ fn share(column: i32, top: i32, first: i32) -> Share {
     return Share(columns, population, rows.x, rows.y);
 }
 
-// Of the shares from `first` on.
-fn tally(first: u32) -> Tally {
-    var sum = shares[first];
+// Adds up the shares.
+fn tally() -> Tally {
+    var sum = shares[0];
     for (var i = 1u; i < u32(SHARERS); i++) {
-        let next = shares[first + i];
+        let next = shares[i];
         sum = Share(
             sum.columns | next.columns,
             sum.population + next.population,
@@ -84,24 +85,24 @@ fn tally(first: u32) -> Tally {
     return Tally(sum.population, left | (right << 16u), sum.first_row | (sum.last_row << 16u));
 }
 
-@compute @workgroup_size(64)
+@compute @workgroup_size(SHARERS)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
     let number = invocation_number(id, workgroups);
-    let lane = u32(number % 64);
+    let lane = number % SHARERS;
     let is_in_batch = number / SHARERS < batch.count;
     let tile = batch.first + min(number / SHARERS, batch.count - 1);
     let column = tile % band.columns;
     let top = tile / band.columns * band.tile_rows;
     let is_stale = is_in_batch && changed_since(tiles[tile], batch.counted_at);
     if is_stale {
-        shares[lane] = share(column, top, number % SHARERS);
+        shares[lane] = share(column, top, lane);
     }
     workgroupBarrier();
-    if !is_in_batch || number % SHARERS != 0 {
+    if !is_in_batch || lane != 0 {
         return;
     }
     if is_stale {
-        tallies[tile] = tally(lane);
+        tallies[tile] = tally();
     }
     let found = tallies[tile];
     if found.population > 0u {

@@ -12,11 +12,11 @@ fn snapshot(text: &str) -> Snapshot {
 }
 
 fn identity(start: &Snapshot) -> Identity {
-    let [on_the_grid, in_hashlife] = [EngineChoice::Gpu, EngineChoice::HashLife].map(|choice| {
+    let [on_the_cpu, in_hashlife] = [EngineChoice::Cpu, EngineChoice::HashLife].map(|choice| {
         identify(&engines(choice), start, Horizon::exactly(300), &quietly()).unwrap()
     });
-    assert_eq!(on_the_grid, in_hashlife);
-    on_the_grid
+    assert_eq!(on_the_cpu, in_hashlife);
+    on_the_cpu
 }
 
 fn counts(start: &Snapshot) -> String {

@@ -46,6 +46,21 @@ const TOPOLOGIES: [(&str, &str); 8] = [
     ("sphere", ":S131"),
 ];
 
+type EditProof = fn(Engines) -> Result<()>;
+
+const EDITS: [(&str, EditProof); 8] = [
+    ("clear", |engines| fills(engines, Fill::Clear, |_, _| 0)),
+    ("invert", |engines| fills(engines, Fill::Invert, |state, _| u8::from(state == 0))),
+    ("random fill", fills_randomly),
+    ("draw", |engines| stamps(engines, Ink::Draw)),
+    ("erase", |engines| stamps(engines, Ink::Erase)),
+    ("xor", |engines| stamps(engines, Ink::Toggle)),
+    ("move and turn", |engines| {
+        Orientation::all().try_for_each(|turn| moves(engines.clone(), turn))
+    }),
+    ("resize", resizes),
+];
+
 /// It lies across blocks and tiles, in a grid of [`EDITED`].
 const PATCH: Rect = Rect { x: -70, y: -20, width: 133, height: 41 };
 const EDITED: &str = "345/2/4:T300,200";
@@ -90,10 +105,10 @@ fn steps(engine: impl Into<Engines>, rule: &str) -> Result<()> {
 }
 
 /// Makes an edit, which should leave each cell as `state` says from the cells before, and steps on.
-fn edits(engine: &GridEngine, edit: Edit, state: impl Fn(&Cells, Point) -> u8) -> Result<()> {
+fn edits(engines: Engines, edit: Edit, state: impl Fn(&Cells, Point) -> u8) -> Result<()> {
     let rule: Rule = EDITED.parse()?;
     let before = random_cells(&rule);
-    let mut universe = universe_of(engine, &rule, &before)?;
+    let mut universe = universe_of(engines, &rule, &before)?;
     universe.apply(&[edit], &Progress::default())?;
     let expected =
         rule.topology().extent().cells().map(|cell| (cell, state(&before, cell))).collect();
@@ -102,19 +117,22 @@ fn edits(engine: &GridEngine, edit: Edit, state: impl Fn(&Cells, Point) -> u8) -
     holds(&mut universe, &reference::run(&expected, &rule, 0, 2))
 }
 
-fn fills(name: &str, fill: Fill, inside: impl Fn(u8, Point) -> u8 + 'static) -> Check {
-    Check::new("edits", name, move |engine| {
-        edits(engine, Edit::Fill(PATCH, fill), |cells, cell| match PATCH.contains(cell) {
-            true => inside(cells.get(cell), cell - PATCH.min()),
-            false => cells.get(cell),
-        })
+fn fills(engines: Engines, fill: Fill, inside: impl Fn(u8, Point) -> u8) -> Result<()> {
+    edits(engines, Edit::Fill(PATCH, fill), |cells, cell| match PATCH.contains(cell) {
+        true => inside(cells.get(cell), cell - PATCH.min()),
+        false => cells.get(cell),
     })
 }
 
-fn stamps(engine: &GridEngine, ink: Ink) -> Result<()> {
+fn fills_randomly(engines: Engines) -> Result<()> {
+    let soup = Soup::new(Density::new(0.3), 7);
+    fills(engines, Fill::Soup(soup), |_, place| soup_cell(soup, place).into())
+}
+
+fn stamps(engines: Engines, ink: Ink) -> Result<()> {
     let stamp: Cells =
         PATCH.cells().map(|cell| (cell, (cell.x * cell.y).rem_euclid(4) as u8)).collect();
-    edits(engine, Edit::Stamp(&stamp.clone().into(), ink), |cells, cell| {
+    edits(engines, Edit::Stamp(&stamp.clone().into(), ink), |cells, cell| {
         match (stamp.get(cell), ink) {
             (0, _) => cells.get(cell),
             (state, Ink::Draw) => state,
@@ -124,12 +142,12 @@ fn stamps(engine: &GridEngine, ink: Ink) -> Result<()> {
     })
 }
 
-fn moves(engine: &GridEngine, orientation: Orientation) -> Result<()> {
+fn moves(engines: Engines, orientation: Orientation) -> Result<()> {
     let to = Point::new(-9, -60);
     let place = |cell: Point| to + orientation.apply(cell - PATCH.min(), PATCH.size());
     let sources: std::collections::HashMap<Point, Point> =
         PATCH.cells().map(|cell| (place(cell), cell)).collect();
-    edits(engine, Edit::Move { from: PATCH, orientation, to }, |cells, cell| {
+    edits(engines, Edit::Move { from: PATCH, orientation, to }, |cells, cell| {
         match sources.get(&cell) {
             Some(&source) => cells.get(source),
             None if PATCH.contains(cell) => 0,
@@ -138,20 +156,20 @@ fn moves(engine: &GridEngine, orientation: Orientation) -> Result<()> {
     })
 }
 
-fn resizes(engine: &GridEngine) -> Result<()> {
+fn resizes(engines: Engines) -> Result<()> {
     let (rule, smaller): (Rule, Rule) = (EDITED.parse()?, "B3/S23:T131,50".parse()?);
     let mut cells = random_cells(&rule);
-    let mut universe = universe_of(engine, &rule, &cells)?;
+    let mut universe = universe_of(engines, &rule, &cells)?;
     universe.set_rule(&smaller, &Progress::default())?;
     cells.crop(smaller.topology().extent());
     cells.map_states(|state| u8::from(state == 1));
     holds(&mut universe, &cells)
 }
 
-/// A glider crosses sleeping tiles, and the grid moves after it.
-fn travels(engine: &GridEngine) -> Result<()> {
+/// A glider crosses sleeping tiles, and a grid on the GPU moves after it.
+fn travels(engines: impl Into<Engines>) -> Result<()> {
     let mut glider = listed("bo$2bo$3o!")?;
-    let mut universe = universe_of(engine, &Rule::default(), &glider)?;
+    let mut universe = universe_of(engines, &Rule::default(), &glider)?;
     universe.step(4000)?;
     glider.translate(Point::splat(1000));
     holds(&mut universe, &glider)
@@ -161,13 +179,31 @@ fn changes_engines(engine: &GridEngine) -> Result<()> {
     let rule = Rule::default();
     let mut expected = random_cells(&rule);
     let mut universe = universe_of(engine, &rule, &expected)?;
-    for choice in [EngineChoice::HashLife, EngineChoice::Gpu] {
+    // This tour moves the cells both ways between each pair of engines.
+    use EngineChoice::{Cpu, Gpu, HashLife};
+    for choice in [HashLife, Cpu, Gpu, Cpu, HashLife, Gpu] {
         universe.choose(choice, &Progress::default())?;
         universe.step(19)?;
         expected = reference::run(&expected, &rule, 0, 19);
         holds(&mut universe, &expected)?;
     }
     Ok(())
+}
+
+fn cpu_checks() -> Vec<Check> {
+    let on_the_cpu = |engine: &GridEngine| Engines::with(engine, EngineChoice::Cpu);
+    let families = FAMILIES.map(|(name, rule)| (name, rule.to_owned()));
+    let topologies = TOPOLOGIES.map(|(name, grid)| (name, format!("B3/S23{grid}")));
+    let many_tiles = ("many tiles", "B3/S23:T500,530".to_owned());
+    let mut checks = Vec::new();
+    for (name, rule) in families.into_iter().chain(topologies).chain([many_tiles]) {
+        checks.push(Check::new("CPU", name, move |engine| steps(on_the_cpu(engine), &rule)));
+    }
+    checks.push(Check::new("CPU", "sleeping tiles", move |engine| travels(on_the_cpu(engine))));
+    for (name, edit) in EDITS {
+        checks.push(Check::new("CPU", name, move |engine| edit(on_the_cpu(engine))));
+    }
+    checks
 }
 
 pub(super) fn checks(gpu: &Gpu) -> Vec<Check> {
@@ -186,25 +222,18 @@ pub(super) fn checks(gpu: &Gpu) -> Vec<Check> {
             steps(engine, &format!("B3/S23{grid}"))
         }));
     }
-    let soup = Soup::new(Density::new(0.3), 7);
     checks.extend([
         Check::new("topologies", "many bands", |engine| {
             let mut engine = engine.clone();
             engine.gpu.limits.band = Bytes(1);
             steps(&engine, "B3/S23:T140,1000")
         }),
-        Check::new("topologies", "a grid that follows its pattern", travels),
-        fills("clear", Fill::Clear, |_, _| 0),
-        fills("invert", Fill::Invert, |state, _| u8::from(state == 0)),
-        fills("random fill", Fill::Soup(soup), move |_, place| soup_cell(soup, place).into()),
-        Check::new("edits", "draw", |engine| stamps(engine, Ink::Draw)),
-        Check::new("edits", "erase", |engine| stamps(engine, Ink::Erase)),
-        Check::new("edits", "xor", |engine| stamps(engine, Ink::Toggle)),
-        Check::new("edits", "move and turn", |engine| {
-            Orientation::all().try_for_each(|turn| moves(engine, turn))
-        }),
-        Check::new("edits", "resize", resizes),
+        Check::new("topologies", "a grid that follows its pattern", |engine| travels(engine)),
     ]);
+    for (name, edit) in EDITS {
+        checks.push(Check::new("edits", name, move |engine| edit(engine.into())));
+    }
+    checks.extend(cpu_checks());
     let local =
         FAMILIES.into_iter().filter_map(|(name, rule)| Some((name, rule.split_once(':')?.0)));
     for (name, rule) in

@@ -1,5 +1,5 @@
-//! Proves an adapter: every rule family, topology, kernel shape, edit and colour mode against what
-//! the CPU says.
+//! Proves an adapter and a processor: every rule family, topology, kernel shape, edit and colour mode
+//! is compared with the reference.
 
 mod cells;
 mod check;

@@ -4,7 +4,9 @@ use std::fmt;
 use std::time::{Duration, Instant};
 
 use super::{cells, discovery, pictures};
-use crate::engine::{Failure, GridEngine, Snapshot, Universe};
+use crate::engine::{
+    EngineChoice, Engines, Failure, GridEngine, Snapshot, Universe, instruction_set_name,
+};
 use crate::gpu::Bytes;
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -22,7 +24,16 @@ pub(crate) struct Report {
     kernel: String,
     /// None if it could not be measured.
     cell_updates_per_second: Option<f64>,
+    cpu: Processor,
     checks: Vec<Outcome>,
+}
+
+#[derive(serde::Serialize)]
+struct Processor {
+    instruction_set: &'static str,
+    threads: usize,
+    /// None if it could not be measured.
+    cell_updates_per_second: Option<f64>,
 }
 
 #[derive(serde::Serialize)]
@@ -61,9 +72,16 @@ pub(crate) fn examine(engine: &GridEngine, progress: &Progress) -> Result<Report
             patient = GridEngine::with_shape(gpu.sibling()?, shape);
         }
     }
-    let rate = rate(&GridEngine::with_shape(patient.gpu, engine.shape()));
-    let error = rate.as_ref().err().map(Failure::to_string);
-    outcomes.push(Outcome { group: "speed", name: "a dense soup".into(), error });
+    let tuned = GridEngine::with_shape(patient.gpu, engine.shape());
+    let mut measure = |name: &str, choice, side| {
+        let rate = rate(Engines::with(&tuned, choice), side);
+        let error = rate.as_ref().err().map(Failure::to_string);
+        outcomes.push(Outcome { group: "speed", name: name.into(), error });
+        rate.ok()
+    };
+    let gpu_side = if gpu.is_software() { 4096 } else { 8192 };
+    let gpu_rate = measure("a dense soup", EngineChoice::Gpu, gpu_side);
+    let cpu_rate = measure("a dense soup on the CPU", EngineChoice::Cpu, 8192);
 
     let info = gpu.adapter.get_info();
     Ok(Report {
@@ -80,17 +98,21 @@ pub(crate) fn examine(engine: &GridEngine, progress: &Progress) -> Result<Report
             timestamps: gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY),
         },
         kernel: engine.shape().to_string(),
-        cell_updates_per_second: rate.ok(),
+        cell_updates_per_second: gpu_rate,
+        cpu: Processor {
+            instruction_set: instruction_set_name(),
+            threads: rayon::current_num_threads(),
+            cell_updates_per_second: cpu_rate,
+        },
         checks: outcomes,
     })
 }
 
 /// The cell updates a second of Life on a dense torus, before any of it falls asleep.
-fn rate(engine: &GridEngine) -> Result<f64, Failure> {
-    let (side, progress) =
-        (if engine.gpu.is_software() { 4096 } else { 8192 }, Progress::default());
+fn rate(engines: Engines, side: u32) -> Result<f64, Failure> {
+    let progress = Progress::default();
     let mut universe =
-        Universe::restore(engine, &Snapshot::dense_torus(&Rule::default(), side), &progress)?;
+        Universe::restore(engines, &Snapshot::dense_torus(&Rule::default(), side), &progress)?;
     // A fresh universe starts with short submissions, to learn the GPU's speed.
     universe.run_to(16, &progress)?;
     let started = Instant::now();
@@ -117,6 +139,11 @@ impl fmt::Display for Report {
         writeln!(f, "kernel: {}", self.kernel)?;
         if let Some(rate) = self.cell_updates_per_second {
             writeln!(f, "rate: {:.1} × 10⁹ cell updates a second", rate / 1e9)?;
+        }
+        let Processor { instruction_set, threads, cell_updates_per_second } = self.cpu;
+        writeln!(f, "processor: {threads} threads with {instruction_set}")?;
+        if let Some(rate) = cell_updates_per_second {
+            writeln!(f, "processor's rate: {:.1} × 10⁹ cell updates a second", rate / 1e9)?;
         }
         for group in self.checks.chunk_by(|a, b| a.group == b.group) {
             let right = group.iter().filter(|outcome| outcome.error.is_none()).count();
@@ -145,7 +172,7 @@ mod tests {
         let sound = engine();
         for Check { name, run, .. } in cells::checks(&sound.gpu)
             .into_iter()
-            .filter(|check| check.group != "HashLife")
+            .filter(|check| !["CPU", "HashLife"].contains(&check.group))
             .chain(pictures::checks())
             .step_by(6)
         {

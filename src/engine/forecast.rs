@@ -11,8 +11,10 @@ const LARGE_AREA: f64 = (1 << 22) as f64;
 /// Moving so many cells to the GPU would take longer than waiting for its shaders.
 pub(super) const HUGE_AREA: u64 = 1 << 29;
 
-/// The time to move each cell of the area that has any from one engine to another.
-const MOVING_A_CELL: f64 = 5e-10;
+/// The time to move each cell of the area that has any between the CPU and the GPU, and between
+/// either and HashLife.
+pub(super) const COPYING_A_CELL: f64 = 5e-10;
+pub(super) const HASHING_A_CELL: f64 = 2e-9;
 /// The time to open a device and compile a rule's shaders.
 pub(super) const PREPARING_THE_GPU: f64 = 0.5;
 
@@ -57,8 +59,4 @@ pub(super) fn generation_cost(kind: EngineKind, rule: &Rule, area: u64, longest_
     };
     let length = speed.longest_step.min(longest_step as f64);
     (speed.latency + work / shares * (length + speed.overhead) / speed.updates_a_second) / length
-}
-
-pub(super) fn moving_cost(area: u64) -> f64 {
-    area as f64 * MOVING_A_CELL
 }

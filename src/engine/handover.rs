@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 
 use super::backend::Backend;
 use super::chaos::{is_chaotic, middle_of};
-use super::forecast::{PREPARING_THE_GPU, generation_cost, moving_cost, suits_the_gpu};
+use super::forecast::{
+    COPYING_A_CELL, HASHING_A_CELL, PREPARING_THE_GPU, generation_cost, suits_the_gpu,
+};
 use super::hashlife::HashLifeUniverse;
 use super::referee::{Referee, Situation, Verdict};
 use super::{EngineKind, Engines, Failure, Pace, Snapshot, WorkTime};
@@ -203,7 +205,7 @@ impl Handover {
         let rule = backend.rule();
         let is_suitable = !self.has_outgrown_the_gpu
             && suits_the_gpu(rule, area)
-            && time_left >= moving_cost(area)
+            && time_left >= area as f64 * COPYING_A_CELL
             && backend.hull().area() / SPARSEST_FOR_THE_GPU <= area;
         if is_suitable && time_left >= PREPARING_THE_GPU {
             engines.access.prepare_for(rule);
@@ -240,7 +242,7 @@ impl Handover {
             engine,
             grid,
             grid_cost: generation_cost(grid, &rule, area, outlook.longest_step),
-            moving_cost: moving_cost(area),
+            moving_cost: area as f64 * HASHING_A_CELL,
             area: area as f64,
             wanted: outlook.generations,
             elapsed: self.reviewed_at.elapsed().as_secs_f64() * self.undisturbed_share,

@@ -18,7 +18,8 @@ const SHORTEST_STINT: f64 = 0.03;
 /// A visit takes this share of the time so far, or so many times as long as getting there.
 const VISIT_SHARE: f64 = 0.125;
 const VISIT_PER_MOVE: f64 = 2.0;
-/// A move is made only after so many times as much work as it should take.
+/// HashLife is tried only after so many times as much work as the move should take, and only if so many
+/// times as much as the whole visit is left.
 const WORK_PER_MOVE: f64 = 8.0;
 /// An engine that works for less of the time than this is keeping up, and is left alone.
 const BUSY: f64 = 0.3;
@@ -118,7 +119,7 @@ impl Referee {
             EngineKind::Gpu | EngineKind::Cpu => {
                 !now.rules_out_hashlife
                     && self.total >= WORK_PER_MOVE * moving
-                    && left >= 3.0 * visit
+                    && left >= WORK_PER_MOVE * (visit + moving)
             }
             EngineKind::HashLife => {
                 let is_alike = |known: &Correction| {

@@ -17,6 +17,9 @@ pub(super) struct Walls {
     pub is_beside: Wire,
 }
 
+/// Adds the gates that tell whether a cell is born or survives.
+type Lives = fn(&mut Circuit, &Local) -> Wire;
+
 pub(super) struct RuleCircuit {
     pub gates: Circuit,
     /// The elements of the array `state`: its bits, and with `walls` whether it is beside one.
@@ -35,10 +38,17 @@ pub(super) struct RuleCircuit {
 impl RuleCircuit {
     /// None for Larger than Life, and for the rules that need their tree.
     pub fn of(rule: &Rule) -> Option<Self> {
+        Self::with(rule, synthesis::lives)
+    }
+
+    /// The circuit of a rule, with another way to find whether a cell is born or survives.
+    pub fn with(rule: &Rule, lives: Lives) -> Option<Self> {
         match rule.family() {
-            Family::Local(local) => Some(Self::of_local(local, rule.planes(), rule.states())),
+            Family::Local(local) => {
+                Some(Self::of_local(local, lives, rule.planes(), rule.states()))
+            }
             Family::Marked(marked) if marked.marks == Marks::History => {
-                Some(Self::of_history(&marked.base))
+                Some(Self::of_history(&marked.base, lives))
             }
             Family::Table(table) => Self::of_tree(table.lookup.tree()?, rule.planes()),
             Family::Marked(_) | Family::Ranged(_) => None,
@@ -51,11 +61,11 @@ impl RuleCircuit {
         names.map(|name| self.gates.input(name)).collect()
     }
 
-    fn of_local(local: &Local, planes: u32, states: u16) -> Self {
+    fn of_local(local: &Local, lives: Lives, planes: u32, states: u16) -> Self {
         let mut gates = Circuit::new();
         let state = gates.number("state", planes);
         let live = synthesis::is_live(&mut gates, &state);
-        let lives = synthesis::lives(&mut gates, local);
+        let lives = lives(&mut gates, local);
         let next = synthesis::next_state(&mut gates, &state, lives, states);
         let needs_only_sums =
             local.neighbourhood() == Neighbourhood::Moore && local.counts().is_some();
@@ -63,8 +73,8 @@ impl RuleCircuit {
     }
 
     /// A cell that is born or dies ends up in state 1 or 2, or if it was marked in 3 or 4.
-    fn of_history(base: &Local) -> Self {
-        let mut circuit = Self::of_local(base, 1, 2);
+    fn of_history(base: &Local, lives: Lives) -> Self {
+        let mut circuit = Self::of_local(base, lives, 1, 2);
         let (c, lives) = (&mut circuit.gates, circuit.next[0]);
         let state = c.number("state", 4);
         let [alive, twos, fours, beside_wall] = [0, 1, 2, 3].map(|bit| state[bit]);

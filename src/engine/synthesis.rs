@@ -11,13 +11,18 @@ pub(super) const ROWS: [&str; 3] = ["above", "here", "below"];
 /// What a circuit may read of each: the live cells, their neighbours, and the sum of all three.
 pub(super) const FIELDS: [&str; 5] = ["west", "centre", "east", "low", "high"];
 
-/// Whether the centre is born or survives, from the fields of three `Near` rows.
-pub(super) fn lives(circuit: &mut Circuit, rule: &Local) -> Wire {
+/// Whether the centre of an arrangement is born or survives, for cells as they are in registers.
+pub(super) fn outcome(rule: &Local, cells: u16) -> bool {
     // A background that flashes is real in registers; one that stays alive never is.
-    let next = |cells: u16| match rule.background() {
+    match rule.background() {
         Background::Alive => rule.lives_as_stored(cells, 0),
         _ => rule.lives(cells),
-    };
+    }
+}
+
+/// Whether the centre is born or survives, from the fields of three `Near` rows.
+pub(super) fn lives(circuit: &mut Circuit, rule: &Local) -> Wire {
+    let next = |cells| outcome(rule, cells);
     let life = Rule::default();
     if life.local().is_some_and(|life| (0..512).all(|cells| next(cells) == life.lives(cells))) {
         return conways_life(circuit);

@@ -1,7 +1,7 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Orientation, Point, Rect};
 
 fn canonical(text: &str) -> String {
     text.parse::<Rule>().unwrap_or_else(|error| panic!("{error}")).to_string()
@@ -145,6 +145,20 @@ fn edges_join_as_in_golly() {
         let around: Rect = grid.expanded(Point::ONE);
         let picture: String = around.cells().map(letter).collect();
         assert_eq!(picture, expected.replace(' ', ""), "{suffix}");
+    }
+}
+
+#[test]
+fn a_neighbourhood_is_symmetric_only_in_the_turns_that_keep_its_weights() {
+    for (text, expected) in [
+        ("R5,C0,M1,S34..58,B34..45,NM", 8),
+        ("R2,C0,S2-3,B3,N+", 8),
+        ("R1,C0,S2-3,B3,NW121000121", 4),
+        ("R1,C0,S2-3,B3,NW123405678", 1),
+    ] {
+        let rule: Rule = text.parse().unwrap();
+        let symmetries = Orientation::all().filter(|&turn| rule.is_symmetric(turn)).count();
+        assert_eq!(symmetries, expected, "{text}");
     }
 }
 

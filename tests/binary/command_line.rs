@@ -135,7 +135,7 @@ fn tuning_is_remembered_and_kernels_are_dumped() {
     assert!(desk.text("cache/kernels.toml").contains(report["kernel"].as_str().unwrap()));
     desk.run("bench --dump-kernels kernels");
     assert!(desk.text("kernels/hardware-workgroup-64x8.wgsl").contains("@compute"));
-    assert!(desk.text("kernels/software-subgroup-8x32.wgsl").contains("subgroupShuffle"));
+    assert!(desk.text("kernels/hardware-subgroup-32x8.wgsl").contains("subgroupShuffle"));
 }
 
 #[test]
@@ -165,9 +165,12 @@ fn a_glider_that_would_leave_the_plane_is_saved_whole() {
 #[test]
 fn the_engine_can_be_chosen_and_is_named() {
     let desk = Desk::new();
-    for (flags, engine) in
-        [("", "hashlife"), ("--engine gpu", "gpu"), ("--engine hashlife --size 64x64", "gpu")]
-    {
+    for (flags, engine) in [
+        ("", "hashlife"),
+        ("--engine gpu", "gpu"),
+        ("--engine cpu", "cpu"),
+        ("--engine hashlife --size 64x64", "cpu"),
+    ] {
         let report = desk.json(&format!("run pulsar --generations 2^5 {flags}"));
         assert_eq!((&report["engine"], &report["generation"]), (&json!(engine), &json!(32)));
     }
@@ -202,11 +205,17 @@ mod on_linux {
     }
 
     #[test]
-    fn what_hashlife_can_do_needs_no_adapter() {
+    fn running_and_analysing_need_no_adapter() {
         let desk = Desk::new();
         for (arguments, expected) in [
             ("run gosper-glider-gun --generations 1e18", "population 1666666666666667"),
-            ("run --size 512x512 --edges open --random 0.5 --generations 3000", "in HashLife"),
+            ("run --size 512x512 --edges open --random 0.5 --generations 3000", "generation 3000"),
+            ("run --generations 1", "on the CPU"),
+            ("run --size 300x200 --edges open --rule Bugs --generations 9", "on the CPU"),
+            ("run glider --size 8x8 --generations 32 --output -", "bo$2bo$3o!"),
+            ("identify glider --size 8x8", "period"),
+            ("census r-pentomino --size 1000x1000 --generations 1103", "beehive"),
+            ("search --soups 20", "block"),
             ("run acorn --generations 0 --output -", "2o2b3o!"),
             ("identify pulsar", "period 3"),
         ] {
@@ -219,7 +228,11 @@ mod on_linux {
     #[test]
     fn missing_drivers_and_displays_come_with_advice() {
         let desk = Desk::new();
-        assert_fails(&mut without_drivers(&desk, "run --generations 1"), 1, "mesa-vulkan-drivers");
+        assert_fails(
+            &mut without_drivers(&desk, "run --generations 1 --engine gpu"),
+            1,
+            "mesa-vulkan-drivers",
+        );
         assert_fails(&mut desk.command(""), 1, "`lifescope run` and `lifescope render`");
     }
 

@@ -19,6 +19,7 @@ fn this_machine_is_well() {
             "rule families",
             "topologies",
             "edits",
+            "CPU",
             "HashLife",
             "search and atlas",
             "colour modes",
@@ -26,6 +27,7 @@ fn this_machine_is_well() {
         ]
     );
     assert!(report["cell_updates_per_second"].as_f64().unwrap() > 0.0);
+    assert!(report["cpu"]["cell_updates_per_second"].as_f64().unwrap() > 0.0);
 }
 
 #[test]

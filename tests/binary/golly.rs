@@ -126,10 +126,11 @@ fn evolves_alike(desk: &Desk, input: &Input, generations: u64) -> bool {
         usual => usual,
     };
     bgolly(desk, algorithm, input, start["generation"].as_u64().unwrap() + generations, theirs);
-    // Where HashLife cannot run a rule, asking for it would only repeat the GPU's run.
+    // Where HashLife cannot run a rule, asking for it would only repeat the CPU's run.
     let has_hashlife = !rule.contains([':', ',']);
     let fits_the_gpu = !has_hashlife || side(2).saturating_mul(side(3)) < TOO_LARGE_FOR_THE_GPU;
-    let engines = [("gpu", fits_the_gpu), ("hashlife", has_hashlife)];
+    let engines =
+        [("gpu", fits_the_gpu), ("cpu", !is_vast || fits_the_gpu), ("hashlife", has_hashlife)];
     engines.into_iter().filter(|&(_, can_run)| can_run).all(|(engine, _)| {
         lifescope(
             desk,

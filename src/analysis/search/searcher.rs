@@ -93,8 +93,6 @@ pub(crate) struct Searcher {
     pub findings: Findings,
     workers: Vec<Worker>,
     boxes: Option<Boxes>,
-    /// How long the boxes may take over a batch.
-    gpu_time: Duration,
     /// The soups after those that are done, as the boxes have left them.
     ahead: Option<BatchResult>,
     batch: u32,
@@ -119,7 +117,6 @@ impl Searcher {
             findings: Findings::default(),
             workers: (0..cores).map(|_| Worker::new(rule, *recipe)).collect(),
             boxes: gpu.map(|gpu| Boxes::new(gpu, rule, *recipe)),
-            gpu_time: if gpu.is_some_and(Gpu::is_software) { CPU_TIME } else { GPU_TIME },
             ahead: None,
             batch: FIRST_BATCH,
         }
@@ -148,7 +145,7 @@ impl Searcher {
         let (outcomes, mut is_slow) = (outcomes?, started.elapsed() > CPU_TIME);
         if let Some((ahead, took)) = ahead {
             self.ahead = Some(ahead?);
-            is_slow |= took > self.gpu_time;
+            is_slow |= took > GPU_TIME;
         }
         self.batch = if is_slow { batch - batch / 8 } else { 2 * batch }
             .clamp(FIRST_BATCH, Boxes::MOST_SOUPS);

@@ -8,7 +8,9 @@ use serde_json::json;
 
 use super::statistics::median;
 use crate::cli::terminal::{self, with_bar};
-use crate::engine::{Failure, GridEngine, Snapshot, Textbook, Universe};
+use crate::engine::{
+    EngineChoice, Engines, Failure, GridEngine, Snapshot, Textbook, Universe, instruction_set_name,
+};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -49,48 +51,65 @@ impl Measurement {
         let cell_updates_per_second = f64::from(side).powi(2) * generations as f64 / seconds;
         Self { name, rule: rule.to_string(), generations, seconds, cell_updates_per_second }
     }
+
+    fn billions_a_second(&self) -> f64 {
+        self.cell_updates_per_second / 1e9
+    }
 }
 
 pub(super) fn bench(engine: &GridEngine, as_json: bool) -> Result<()> {
-    let mut results = on_gpu(engine, &[("Life", "B3/S23", SIDE, GENERATIONS)])?;
+    const LIFE: [Case; 1] = [("Life", "B3/S23", SIDE, GENERATIONS)];
+    let gpu = Engines::from(engine);
+    let cpu = Engines::with(engine, EngineChoice::Cpu);
+    let mut results = measure(&gpu, &LIFE)?;
+    let mut cpu_results = measure(&cpu, &LIFE)?;
     results.push(textbook(engine)?);
-    match quicklife(engine) {
+    match quicklife(&cpu) {
         Ok(result) => results.push(result),
         Err(error) => terminal::note(format_args!("no comparison with Golly: {error:#}")),
     }
-    let peers = results.len();
-    results.extend(on_gpu(engine, &RULES)?);
+    let peers = 1..results.len();
+    results.extend(measure(&gpu, &RULES)?);
+    cpu_results.extend(measure(&cpu, &RULES)?);
 
-    let (adapter, kernel) = (engine.gpu.name(), engine.shape().to_string());
+    let adapter = engine.gpu.name();
+    let kernel = engine.shape().to_string();
+    let instruction_set = instruction_set_name();
+    let threads = rayon::current_num_threads();
     if as_json {
+        let cpu = json!({ "instruction_set": instruction_set, "threads": threads, "results": cpu_results });
         return terminal::print(
-            json!({ "adapter": adapter, "kernel": kernel, "results": results }),
+            json!({ "adapter": adapter, "kernel": kernel, "results": results, "cpu": cpu }),
         );
     }
     terminal::print(format_args!(
-        "{adapter}, kernel {kernel}\n50% soups, in 10⁹ cell updates a second\n"
+        "GPU: {adapter}, kernel {kernel}\nCPU: {threads} threads with {instruction_set}\n\
+         50% soups, in 10⁹ cell updates a second\n\n{:>36}{:>10}",
+        "GPU", "CPU"
     ))?;
-    for (index, result) in results.iter().enumerate() {
-        let rate = result.cell_updates_per_second;
-        let ratio = match index {
-            _ if index == 0 || index == peers => String::new(),
-            _ if index < peers => {
-                format!("lifescope is {:.1}× as fast", results[0].cell_updates_per_second / rate)
-            }
-            _ => format!("{:.2}× Life", rate / results[peers].cell_updates_per_second),
-        };
+    let peers: Vec<_> = results.drain(peers).collect();
+    for (gpu, cpu) in results.iter().zip(&cpu_results) {
+        let [on_the_gpu, on_the_cpu] = [gpu, cpu].map(Measurement::billions_a_second);
         terminal::print(format_args!(
-            "{:<26}{:>10.2}  {ratio:<30}{}",
-            result.name,
-            rate / 1e9,
-            result.rule
+            "{:<26}{on_the_gpu:>10.2}{on_the_cpu:>10.2}  {}",
+            gpu.name, gpu.rule
+        ))?;
+    }
+    terminal::print("")?;
+    for peer in peers {
+        let rate = peer.billions_a_second();
+        let [gpu_lead, cpu_lead] =
+            [&results, &cpu_results].map(|ours| ours[0].billions_a_second() / rate);
+        terminal::print(format_args!(
+            "{:<26}{rate:>10.2}  Life is {gpu_lead:.1}× as fast on the GPU, and {cpu_lead:.1}× on the CPU",
+            peer.name
         ))?;
     }
     Ok(())
 }
 
 /// The cases take turns, so that a spell of other load on the machine slows them all alike.
-fn on_gpu(engine: &GridEngine, cases: &[Case]) -> Result<Vec<Measurement>> {
+fn measure(engines: &Engines, cases: &[Case]) -> Result<Vec<Measurement>> {
     let mut runs = Vec::new();
     for &(_, rule, side, _) in cases {
         runs.push((Snapshot::dense_torus(&rule.parse()?, side), Vec::new()));
@@ -99,7 +118,7 @@ fn on_gpu(engine: &GridEngine, cases: &[Case]) -> Result<Vec<Measurement>> {
         for round in 0..ROUNDS {
             progress.report(round, ROUNDS)?;
             for ((soup, times), &(.., generations)) in runs.iter_mut().zip(cases) {
-                let mut universe = Universe::restore(engine, soup, &progress.unseen())?;
+                let mut universe = Universe::restore(engines, soup, &progress.unseen())?;
                 // A fresh universe starts with short submissions, to learn the GPU's speed.
                 universe.run_to(16, &progress.unseen())?;
                 let started = Instant::now();
@@ -130,12 +149,12 @@ fn textbook(engine: &GridEngine) -> Result<Measurement> {
 }
 
 /// Golly's QuickLife on its plane, where it is fastest, without the time to read the file.
-fn quicklife(engine: &GridEngine) -> Result<Measurement> {
+fn quicklife(engines: &Engines) -> Result<Measurement> {
     Command::new("bgolly").output().context("bgolly is not installed")?;
     let (folder, life) = (tempfile::tempdir()?, Rule::default());
     let path = folder.path().join("soup.rle");
     let mut soup =
-        Universe::restore(engine, &Snapshot::dense_torus(&life, SIDE), &Progress::default())?
+        Universe::restore(engines, &Snapshot::dense_torus(&life, SIDE), &Progress::default())?
             .to_pattern()?;
     soup.rule = life.clone();
     soup.save(&path, &Progress::default())?;

@@ -189,9 +189,10 @@ impl Player {
         } else if self.counting.is_due() {
             self.counting.since = Duration::ZERO;
             let universe = &mut document.world.universe;
+            let started = Instant::now();
             if let Some(extents) = universe.start_count()? {
                 document.statistics.add_count(universe.generation(), extents);
-                self.counting.took = Duration::ZERO;
+                self.counting.took = started.elapsed();
             }
         }
         if self.counting_selection.is_due()

@@ -20,7 +20,7 @@ use super::playback::Allowance;
 use super::*;
 use crate::cells::Cells;
 use crate::engine::tests::{
-    assert_same, cells_of, engine, engines, listed, quietly, random_cells, rule,
+    EVERY_ENGINE, assert_same, cells_of, engine, engines, listed, quietly, random_cells, rule,
 };
 use crate::engine::{EngineChoice, EngineKind, Engines, GridEngine, Pace, Snapshot};
 use crate::geometry::{Orientation, Point, Rect};
@@ -51,7 +51,11 @@ fn editor_with(engines: impl Into<Engines>, snapshot: Snapshot, limit: Bytes) ->
 }
 
 fn editor(rule_text: &str, cells: Cells) -> Rig {
-    editor_with(&engine(), Snapshot::of_cells(rule(rule_text), 0, cells), Bytes::mib(64))
+    editor_with(
+        engines(EngineChoice::Cpu),
+        Snapshot::of_cells(rule(rule_text), 0, cells),
+        Bytes::mib(64),
+    )
 }
 
 fn click(x: i64, y: i64) -> Command {
@@ -217,7 +221,7 @@ fn a_key_in_the_middle_of_a_stroke_does_not_change_its_ink() {
 
 #[test]
 fn the_first_pattern_is_counted_at_once_and_has_no_past() {
-    let mut editor = Rig::new(&engine(), Bytes::mib(8), |_| None);
+    let mut editor = Rig::new(engines(EngineChoice::Cpu), Bytes::mib(8), |_| None);
     editor.run([Command::Step]);
     let late = Snapshot::of_cells(Rule::default(), 7, cells_of(GLIDER, (0, 0)));
     editor.editor.execute(load(late), &quietly());
@@ -296,8 +300,11 @@ fn going_back_and_forward_gives_the_same_cells() {
 fn history_keeps_within_its_budget() {
     let rule = rule("B3/S23:T512,512");
     let limit = Bytes(200_000);
-    let mut editor =
-        editor_with(&engine(), Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 1)), limit);
+    let mut editor = editor_with(
+        engines(EngineChoice::Cpu),
+        Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 1)),
+        limit,
+    );
     let before = editor.cells();
     editor.run([Command::SelectAll]);
     for _ in 0..20 {
@@ -348,8 +355,9 @@ fn the_undo_of_one_cell_does_not_depend_on_the_size_of_the_pattern() {
     let rule = rule("B3/S23:T1024,1024");
     let (soup, limit) = (random_cells(&rule, 1), Bytes(64 << 10));
     assert!(soup.bytes() > limit.0);
-    let mut editor =
-        Rig::new(&engine(), limit, |events| Some(Recovery::start(folder.path(), events)));
+    let mut editor = Rig::new(engines(EngineChoice::Cpu), limit, |events| {
+        Some(Recovery::start(folder.path(), events))
+    });
     editor.run([load(Snapshot::of_cells(rule, 0, soup))]);
     // At the start, and after each of two steps that leave copies of the whole pattern behind.
     for _ in 0..3 {
@@ -371,7 +379,7 @@ fn the_undo_of_one_cell_does_not_depend_on_the_size_of_the_pattern() {
 fn an_edit_is_never_redone_at_another_generation() {
     let rule = rule("B3/S23:T1024,1024");
     let snapshot = Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 1));
-    let mut editor = editor_with(&engine(), snapshot, Bytes(64 << 10));
+    let mut editor = editor_with(engines(EngineChoice::Cpu), snapshot, Bytes(64 << 10));
     assert!(editor.run([click(0, 0), Command::Step]).contains("cannot be undone"));
     editor.run([click(5, 5), Command::Undo, Command::Step]);
     let stepped = editor.cells();

@@ -122,8 +122,19 @@ impl Model {
 
 #[test]
 fn thousands_of_random_commands_agree_with_a_simple_model() {
-    let choices = [EngineChoice::Gpu, EngineChoice::HashLife, EngineChoice::Auto];
-    for (seed, choice) in (0..6).zip(choices.into_iter().cycle()) {
+    use EngineChoice::{Auto, Cpu, HashLife};
+    agree_with_the_model(&[(0, Cpu), (1, HashLife), (3, Cpu), (4, Auto)], &[Cpu, HashLife, Auto]);
+}
+
+#[test]
+fn random_commands_agree_with_the_model_on_the_gpu_and_across_all_engines() {
+    use EngineChoice::{Auto, Cpu, Gpu, HashLife};
+    agree_with_the_model(&[(5, Gpu), (2, Auto)], &[Gpu, Cpu, HashLife, Auto]);
+}
+
+/// Makes each pass with its seed and its engine. Under `Auto`, it also changes among the `choices`.
+fn agree_with_the_model(passes: &[(u64, EngineChoice)], choices: &[EngineChoice]) {
+    for &(seed, choice) in passes {
         let mut random = StdRng::seed_from_u64(seed);
         let mut editor = editor_with(engines(choice), Snapshot::default(), Bytes::mib(64));
         let mut model = Model {
@@ -144,7 +155,7 @@ fn thousands_of_random_commands_agree_with_a_simple_model() {
                     vec![Command::Redo]
                 }
                 5 if choice == EngineChoice::Auto => {
-                    vec![Command::SetEngine(choices[random.random_range(0..3)])]
+                    vec![Command::SetEngine(choices[random.random_range(0..choices.len())])]
                 }
                 _ => {
                     let before = model.clone();

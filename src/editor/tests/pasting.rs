@@ -2,8 +2,6 @@
 
 use super::*;
 
-const CHOICES: [EngineChoice; 2] = [EngineChoice::Gpu, EngineChoice::HashLife];
-
 #[test]
 fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
     let rule = rule("345/2/4");
@@ -14,7 +12,7 @@ fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
         .unwrap();
     let (text, own) = (String::from_utf8(text).unwrap(), over.bounds().unwrap());
     for (choice, mode) in
-        CHOICES.into_iter().flat_map(|choice| PasteMode::ALL.map(|mode| (choice, mode)))
+        EVERY_ENGINE.into_iter().flat_map(|choice| PasteMode::ALL.map(|mode| (choice, mode)))
     {
         let mut editor = editor_with(
             engines(choice),

@@ -5,7 +5,9 @@ use std::path::Path;
 use super::*;
 
 pub(super) fn editor_in(folder: &Path) -> Rig {
-    Rig::new(&engine(), Bytes::mib(8), |events| Some(Recovery::start(folder, events)))
+    Rig::new(engines(EngineChoice::Cpu), Bytes::mib(8), |events| {
+        Some(Recovery::start(folder, events))
+    })
 }
 
 /// The populations that the next run would be offered.
@@ -103,7 +105,7 @@ fn with_nowhere_to_keep_it_only_unsaved_work_is_in_danger() {
 #[test]
 fn no_command_waits_for_the_recovery_writer() {
     let (files, (recovery, unread)) = (tempfile::tempdir().unwrap(), Recovery::stalled());
-    let mut editor = Rig::new(&engine(), Bytes::mib(8), |_| Some(recovery));
+    let mut editor = Rig::new(engines(EngineChoice::Cpu), Bytes::mib(8), |_| Some(recovery));
     editor.run([click(0, 0), Command::Copy, Command::Undo, Command::Redo, Command::Copy]);
     editor.run([
         Command::save(files.path().join("a.rle")),

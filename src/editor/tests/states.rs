@@ -9,10 +9,9 @@ fn many(states: &str) -> Cells {
     cells_of(&format!("x = 0, y = 0, rule = //256\n{states}"), (0, 0))
 }
 
-fn on_each_engine(rule_text: &str, cells: &Cells) -> [Rig; 2] {
+fn on_each_engine(rule_text: &str, cells: &Cells) -> [Rig; 3] {
     let snapshot = Snapshot::of_cells(rule(rule_text), 0, cells.clone());
-    [EngineChoice::Gpu, EngineChoice::HashLife]
-        .map(|choice| editor_with(engines(choice), snapshot.clone(), Bytes::mib(64)))
+    EVERY_ENGINE.map(|choice| editor_with(engines(choice), snapshot.clone(), Bytes::mib(64)))
 }
 
 #[test]
@@ -84,14 +83,14 @@ fn a_pasted_table_becomes_the_rule_and_is_recovered_with_its_drawing() {
 }
 
 #[test]
-fn a_soup_under_a_table_has_every_state_and_is_the_same_on_both_engines() {
+fn a_soup_under_a_table_has_every_state_and_is_the_same_on_every_engine() {
     use crate::engine::{Density, Soup, Symmetry};
     for (name, symmetry) in [
         ("WireWorld", Symmetry::None),
         ("JvN29", Symmetry::None),
         ("Langtons-Ant", Symmetry::HalfTurn),
     ] {
-        let [on_the_grid, in_hashlife] =
+        let [on_the_grid, on_the_cpu, in_hashlife] =
             on_each_engine(name, &Cells::default()).map(|mut editor| {
                 let area = Rect { x: -70, y: 3, width: 150, height: 20 };
                 editor.run([
@@ -101,6 +100,7 @@ fn a_soup_under_a_table_has_every_state_and_is_the_same_on_both_engines() {
                 editor.cells()
             });
         assert_same(&on_the_grid, &in_hashlife, name);
+        assert_same(&on_the_cpu, &in_hashlife, name);
         let states: std::collections::BTreeSet<u16> =
             on_the_grid.to_vec().iter().map(|cell| cell.1.into()).collect();
         assert!(states.into_iter().eq(1..rule(name).states()), "{name}");

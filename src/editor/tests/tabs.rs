@@ -41,8 +41,11 @@ fn quitting_brings_forward_a_tab_whose_work_is_held_nowhere() {
 #[test]
 fn all_tabs_together_keep_within_one_budget() {
     let (rule, limit) = (rule("B3/S23:T512,512"), Bytes(200_000));
-    let mut editor =
-        editor_with(&engine(), Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 1)), limit);
+    let mut editor = editor_with(
+        engines(EngineChoice::Cpu),
+        Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 1)),
+        limit,
+    );
     for _ in 0..6 {
         editor.run([FORK, Command::SelectAll]);
         let before = editor.cells();
@@ -61,7 +64,8 @@ fn a_fork_and_its_original_keep_in_step_whichever_is_in_front() {
     let (rule, start) = (Rule::default(), cells_of("b2o$2o$bo!", (0, 0)));
     let mut flipped = start.clone();
     flipped.set(Point::new(3, 3), 1);
-    for choice in [EngineChoice::Gpu, EngineChoice::HashLife, EngineChoice::Auto] {
+    for choice in [EngineChoice::Gpu, EngineChoice::Cpu, EngineChoice::HashLife, EngineChoice::Auto]
+    {
         let mut editor = editor_with(
             engines(choice),
             Snapshot::of_cells(rule.clone(), 0, start.clone()),

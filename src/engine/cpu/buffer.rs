@@ -5,6 +5,9 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::u32x8;
+
 use super::tile::{EMPTY_PLANE, ROWS, TILE, Tile, WORDS, column_masks};
 use super::tiles::{Key, Tiles};
 use crate::geometry::{Point, Rect};
@@ -12,7 +15,7 @@ use crate::geometry::{Point, Rect};
 pub(super) const WIDTH: i64 = 32 * WORDS as i64;
 /// The cells on either side of a tile that fit in a buffer with it.
 pub(super) const HALO: i64 = (WIDTH - TILE.x) / 2;
-/// The most rows that can be loaded.
+/// The rows of a tile with those on either side that can reach it.
 pub(super) const MOST_ROWS: usize = ROWS + 2 * HALO as usize;
 /// The rows that there is memory for. A kernel may read one vector beyond those that are loaded.
 pub(super) const PADDED_ROWS: usize = MOST_ROWS + 16;
@@ -57,7 +60,14 @@ impl Buffer {
     /// Loads some `rows` of a tile, which may go beyond it, with `reach` cells on either side. The
     /// tile's own cells start at column [`HALO`].
     #[inline(always)]
-    pub fn load_tile(&mut self, tiles: &Tiles, key: Key, rows: Range<i64>, reach: i64) {
+    pub fn load_tile<S: Simd>(
+        &mut self,
+        simd: S,
+        tiles: &Tiles,
+        key: Key,
+        rows: Range<i64>,
+        reach: i64,
+    ) {
         let area = tiles.area_of(key);
         let corner = area.min() + Point::new(-HALO, rows.start);
         let whole = Rect::new(corner, Point::new(WIDTH, rows.end - rows.start));
@@ -71,19 +81,27 @@ impl Buffer {
                 continue;
             }
             let three = [-1, 0, 1].map(|right| tiles.get(key + Key::new(right, down)));
-            let from = (start - top) as usize..(end - top) as usize;
+            let from = (start - top) as usize;
+            let to = (start - rows.start) as usize;
+            let count = (end - start) as usize;
             for (bit, BufferPlane(columns)) in self.planes.iter_mut().enumerate() {
-                let [west, own, east] =
+                let planes =
                     three.map(|tile| tile.map_or(&EMPTY_PLANE, |tile| &tile.planes()[bit]));
-                for (word, column) in columns.iter_mut().enumerate() {
-                    let to = &mut column[(start - rows.start) as usize..][..from.len()];
-                    let (west, own, east) = (
-                        &west[word][from.clone()],
-                        &own[word][from.clone()],
-                        &east[word][from.clone()],
-                    );
-                    for y in 0..to.len() {
-                        to[y] = west[y] >> 29 | own[y] << 1 | east[y] << 31;
+                let in_vectors = count / 8 * 8;
+                for y in (0..in_vectors).step_by(8) {
+                    let (from, to) = ((from + y).min(ROWS - 8), (to + y).min(MOST_ROWS - 8));
+                    for (word, column) in columns.iter_mut().enumerate() {
+                        let [west, own, east] = planes;
+                        let joined = u32x8::from_slice(simd, &west[word][from..][..8]) >> 29
+                            | u32x8::from_slice(simd, &own[word][from..][..8]) << 1
+                            | u32x8::from_slice(simd, &east[word][from..][..8]) << 31;
+                        joined.store_slice(&mut column[to..][..8]);
+                    }
+                }
+                for y in in_vectors..count {
+                    for (word, column) in columns.iter_mut().enumerate() {
+                        let [west, own, east] = planes.map(|plane| plane[word][from + y]);
+                        column[to + y] = west >> 29 | own << 1 | east << 31;
                     }
                 }
             }

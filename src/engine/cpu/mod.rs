@@ -6,6 +6,7 @@ mod buffer;
 mod edit;
 mod kernel;
 mod paint;
+mod plan;
 mod read;
 mod schedule;
 mod step;

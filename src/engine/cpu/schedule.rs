@@ -66,6 +66,11 @@ impl Changes {
         Self(std::array::from_fn(|group| groups[group].iter().fold(0, |any, row| any | row)))
     }
 
+    #[inline(always)]
+    pub fn is_empty(&self) -> bool {
+        self.0.iter().fold(0, |any, columns| any | columns) == 0
+    }
+
     /// The groups in which any of the cells from `start` up to `end` may have changed.
     #[inline(always)]
     fn between(&self, start: i64, end: i64) -> RowSet {
@@ -104,6 +109,9 @@ pub(super) struct Woken {
     pub rows: Vec<(Key, RowSet)>,
     /// Whether the cells come within a tile of the largest coordinates.
     pub is_too_far: bool,
+    /// Where in the list a tile was last put, by its column and row modulo 4. Tiles that are stepped
+    /// one after another wake the same neighbours, and this keeps most of those from being listed again.
+    recent: [[u32; 4]; 4],
 }
 
 impl Woken {
@@ -115,7 +123,19 @@ impl Woken {
             for down in keys.y..keys.end().y {
                 let top = piece.cells.y - tiles.area_of(Key::new(keys.x, down)).y;
                 let rows = RowSet::covering(top..top + piece.cells.height);
-                self.rows.extend((keys.x..keys.end().x).map(|right| (Key::new(right, down), rows)));
+                (keys.x..keys.end().x).for_each(|right| self.add_rows(Key::new(right, down), rows));
+            }
+        }
+    }
+
+    #[inline]
+    fn add_rows(&mut self, key: Key, rows: RowSet) {
+        let recent = &mut self.recent[key.y as usize % 4][key.x as usize % 4];
+        match self.rows.get_mut(*recent as usize) {
+            Some((listed, earlier)) if *listed == key => earlier.add(rows),
+            _ => {
+                *recent = self.rows.len() as u32;
+                self.rows.push((key, rows));
             }
         }
     }

@@ -27,6 +27,7 @@ pub(super) type Plane = [[u32; ROWS]; WORDS];
 
 pub(super) static EMPTY_PLANE: Plane = [[0; ROWS]; WORDS];
 
+#[derive(Clone)]
 pub(super) struct Tile {
     /// The planes, from the lowest bit of the state up.
     planes: Box<[Plane]>,

@@ -10,9 +10,10 @@ use rayon::prelude::*;
 use super::budget::Budget;
 use super::edit::Edited;
 use super::kernel::{Kernel, Step};
+use super::plan::Plan;
 use super::read::read;
 use super::schedule::{Changes, Woken};
-use super::step::{Plan, Portion, Spares, Worker, commit};
+use super::step::{Portion, Worker, commit};
 use super::tile::{Counted, TILE};
 use super::tiles::Tiles;
 use crate::cells::Cells;
@@ -40,7 +41,6 @@ pub(in crate::engine) struct CpuUniverse {
     longest_step: u64,
     /// One for each thread that has been used.
     workers: Vec<Worker>,
-    spares: Spares,
     /// The next step, which may be partly done. Without a plan, all cells are awake.
     plan: Option<Plan>,
 }
@@ -82,7 +82,7 @@ impl CpuUniverse {
         tiles: Arc<Tiles>,
         budget: Budget,
     ) -> Self {
-        let kernel = Kernel::new(rule);
+        let kernel = Kernel::new(rule, instruction_set);
         Self {
             rule: rule.clone(),
             generation,
@@ -94,7 +94,6 @@ impl CpuUniverse {
             longest_step: if rule.can_step_beyond_edges() { kernel.longest_step() } else { 1 },
             kernel,
             workers: Vec::new(),
-            spares: Spares::default(),
             plan: None,
         }
     }
@@ -145,12 +144,13 @@ impl CpuUniverse {
 
     /// The number of cells that the next step will compute. Before the first, that is all of them.
     pub fn awake_area(&self) -> u64 {
-        self.plan.as_ref().map_or_else(|| self.occupied_area(), Plan::area)
+        self.plan.as_ref().map_or_else(|| self.occupied_area(), |plan| plan.area)
     }
 
     /// The generations that the unfinished step is worth so far.
     pub fn headway(&self) -> u64 {
-        self.plan.as_ref().map_or(0, |plan| (plan.step.generations as f64 * plan.fraction()) as u64)
+        let Some(plan) = &self.plan else { return 0 };
+        (plan.step.generations * (plan.tiles() - plan.tiles_left()) / plan.tiles().max(1)) as u64
     }
 
     pub fn extent(&self) -> Extent {
@@ -184,11 +184,6 @@ impl CpuUniverse {
 
     /// Frees all but the cells, and wakes them all.
     pub fn drop_caches(&mut self) {
-        self.abandon_step();
-        self.spares = Spares::default();
-    }
-
-    fn abandon_step(&mut self) {
         self.plan = None;
         self.workers.iter_mut().for_each(Worker::abandon);
     }
@@ -223,7 +218,7 @@ impl CpuUniverse {
     }
 
     fn threads_for(&self, plan: &Plan) -> usize {
-        let work = plan.area() as f64 * plan.step.generations as f64 * self.kernel.cost();
+        let work = plan.area as f64 * plan.step.generations as f64 * self.kernel.cost();
         ((work / self.work_per_thread) as usize)
             .min(plan.tiles())
             .clamp(1, rayon::current_num_threads())
@@ -264,33 +259,30 @@ impl CpuUniverse {
         } else if plan.is_too_far {
             return Err(outgrown(Failure::TooFar));
         }
-        self.budget
-            .check(&self.tiles, plan.tiles() as u64, self.spares.count())
-            .map_err(outgrown)?;
+        self.budget.check(&self.tiles, plan.tiles() as u64, plan.spare_tiles).map_err(outgrown)?;
 
         let threads = self.threads_for(&plan);
         let new_worker =
             || Worker::new(self.instruction_set, self.kernel.clone(), self.tiles.planes);
         self.workers.resize_with(threads.max(self.workers.len()), new_worker);
-        let portion =
-            Portion { plan: &plan, tiles: &self.tiles, spares: &self.spares, deadline, progress };
+        let portion = Portion { plan: &plan, tiles: &self.tiles, deadline, progress };
         portion.run(&mut self.workers[..threads])?;
-        if !plan.is_done() {
+        if plan.tiles_left() > 0 {
             self.plan = Some(plan);
             return Ok(());
         }
-        if commit(&mut self.workers, &mut self.tiles, &self.spares) {
+        let revision = self.tiles.revision;
+        self.plan = Some(commit(&plan, &mut self.workers, &mut self.tiles));
+        self.generation += length;
+        if self.tiles.revision != revision {
             self.version = self.version.next();
         }
-        self.generation += length;
-        let woken = self.workers.iter_mut().map(|worker| &mut worker.woken);
-        self.plan = Some(Plan::new(step, woken, plan.tiles()));
         Ok(())
     }
 
     /// Plans a step of all cells that could change, for when nothing is known of the step before.
     fn wake_all(&mut self, step: Step) -> Result<Plan, Failure> {
-        self.abandon_step();
+        self.drop_caches();
         let tiles = &*self.tiles;
         let mut woken: Vec<Woken> = if self.rule.fills_empty_space() {
             let grid = tiles.topology.extent();
@@ -306,6 +298,6 @@ impl CpuUniverse {
             let listed: Vec<_> = tiles.iter().collect();
             listed.into_par_iter().with_min_len(64).fold(Woken::default, wake).collect()
         };
-        Ok(Plan::new(step, woken.iter_mut(), tiles.count() as usize))
+        Ok(Plan::new(step, Vec::new(), woken.iter_mut()))
     }
 }

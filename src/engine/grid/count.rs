@@ -6,22 +6,15 @@ use wgpu::Buffer;
 
 use super::buffers::Grid;
 use super::layout::Tally;
-use super::step::Target;
 use crate::engine::{Count, Extent, Extents};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{GpuError, Shader, Ticket, mirror, wgsl};
 use crate::rule::Rule;
 
-/// How many invocations share a tile. On hardware it is a whole workgroup, whose loads lie side by
-/// side. A software driver would pay for each of them on every tile that has not changed.
-fn sharers(target: Target) -> u32 {
-    if target == Target::Hardware { 64 } else { 1 }
-}
+/// A whole workgroup shares the rows of a tile, so that its loads lie side by side.
+const LANES: u64 = 64;
 
-pub(super) fn count_shader(target: Target) -> Shader {
-    let constant = format!("const SHARERS: i32 = {};\n", sharers(target));
-    Shader { name: "count", source: (constant + wgsl!("common/grid", "view/count")).into() }
-}
+pub(super) const COUNT_SHADER: Shader = Shader::fixed("count", wgsl!("common/grid", "view/count"));
 
 mirror! {
     struct BatchUniform as Batch {
@@ -66,7 +59,6 @@ struct Started {
 
 /// Keeps a tally for each tile of one grid.
 struct Tallies {
-    target: Target,
     /// A cell counts if it has a bit in any of so many planes, from the lowest.
     planes: u32,
     tallies: Buffer,
@@ -78,22 +70,15 @@ struct Tallies {
 }
 
 impl Tallies {
-    fn new(grid: &Grid, target: Target, planes: u32) -> Result<Self, GpuError> {
+    fn new(grid: &Grid, planes: u32) -> Result<Self, GpuError> {
         let tallies = grid.gpu.array::<Tally>("tallies", grid.layout.tiles())?;
-        Ok(Self {
-            target,
-            planes,
-            tallies,
-            counted_at: 0,
-            started: None,
-            extent: Extent::default(),
-        })
+        Ok(Self { planes, tallies, counted_at: 0, started: None, extent: Extent::default() })
     }
 
     fn start(&mut self, grid: &Grid) -> Result<(), GpuError> {
         let mut started = Started { ticket: None, took: Duration::ZERO };
         if self.counted_at != grid.version().revision {
-            let (gpu, kernel) = (&grid.gpu, grid.gpu.kernel(&count_shader(self.target), "main"));
+            let (gpu, kernel) = (&grid.gpu, grid.gpu.kernel(&COUNT_SHADER, "main"));
             let total = gpu.array::<Total>("total", 1)?;
             for (number, (_, band, cells)) in grid.current().enumerate() {
                 let tiles = grid.layout.tiles_of(grid.layout.rows(number));
@@ -112,7 +97,7 @@ impl Tallies {
                     ("tallies", &self.tallies),
                     ("total", &total),
                 ]);
-                let invocations = u64::from(count) * u64::from(sharers(self.target));
+                let invocations = u64::from(count) * LANES;
                 let ticket =
                     gpu.submit_timed(|pass| call.dispatch(pass, invocations), Some(&total))?;
                 if let Some(earlier) = started.ticket.replace(ticket) {
@@ -149,9 +134,9 @@ pub(super) struct Counter {
 
 impl Counter {
     /// Must be made before the grid's first change.
-    pub fn new(grid: &Grid, rule: &Rule, target: Target) -> Result<Self, GpuError> {
+    pub fn new(grid: &Grid, rule: &Rule) -> Result<Self, GpuError> {
         let planes = [rule.planes()].into_iter().chain(rule.marks().map(|_| 1));
-        let tallies = planes.map(|planes| Tallies::new(grid, target, planes));
+        let tallies = planes.map(|planes| Tallies::new(grid, planes));
         Ok(Self { tallies: tallies.collect::<Result<_, _>>()?, started: None })
     }
 
@@ -195,7 +180,7 @@ impl Counter {
 #[cfg(test)]
 #[test]
 fn structs_match_the_shaders() {
-    let shader = count_shader(Target::Hardware);
+    let shader = COUNT_SHADER;
     crate::gpu::assert_mirrors::<BatchUniform>(&shader);
     crate::gpu::assert_mirrors::<Total>(&shader);
     crate::gpu::assert_mirrors::<Tally>(&shader);

@@ -17,9 +17,6 @@ use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
-/// Ash is one live cell in 35. A pattern thinner than one in so many is mostly asleep.
-const SPARSE: u128 = 25;
-
 /// [`Universe`](crate::Universe) says what each method promises.
 pub(in crate::engine) struct GridUniverse {
     pub(super) engine: GridEngine,
@@ -55,7 +52,7 @@ impl GridUniverse {
             result => result,
         }?;
         let scheduler = Scheduler::new(&program, &grid)?;
-        let counter = Counter::new(&grid, &program.rule, engine.shape().target)?;
+        let counter = Counter::new(&grid, &program.rule)?;
         let (engine, lender) = (engine.clone(), Lender::default());
         Ok(Self { engine, program, grid, scheduler, counter, lender, generation, safe: None })
     }
@@ -225,12 +222,8 @@ impl GridUniverse {
 
     /// Lays the grid anew around its cells and `more`. A failure changes nothing.
     fn reallocate(&mut self, more: Option<Rect>, progress: &Progress) -> Result<(), Failure> {
-        let Extent { population, bounds } = self.extent()?;
-        let is_sparse =
-            bounds.is_some_and(|bounds| population < u128::from(bounds.area()) / SPARSE);
-        let shape = self.engine.shape();
-        let program =
-            Program::new(self.rule(), if is_sparse { shape.for_sparse_cells() } else { shape });
+        let bounds = self.extent()?.bounds;
+        let program = Program::new(self.rule(), self.engine.shape());
         let wanted = bounds.into_iter().chain(more).reduce(Rect::union);
         let mut moved = Self::empty(&self.engine, program, self.generation, wanted, progress)?;
         if let Some(bounds) = bounds {

@@ -16,7 +16,7 @@ const LEAST_BORDER: i64 = 24;
 /// The workgroup memory that the large box needs.
 const LARGE_BOX_BYTES: u32 = 28 << 10;
 
-/// For two states on a real GPU.
+/// The boxes for a rule of two states.
 pub(super) const HARDWARE: [BoxShape; 2] =
     [BoxShape { side: 128, lanes: 32 }, BoxShape { side: 256, lanes: 64 }];
 
@@ -77,11 +77,9 @@ impl Boxes {
     /// The rule must be on the 3×3 neighbourhood, with no marks.
     pub fn new(gpu: &Gpu, rule: &Rule, recipe: Recipe) -> Self {
         let has_room = gpu.device.limits().max_compute_workgroup_storage_size >= LARGE_BOX_BYTES;
-        let shapes = match (gpu.is_software(), rule.planes()) {
-            // In software the CPU would finish a soup sooner than the large box.
-            (true, 1) => vec![BoxShape { side: 128, lanes: 8 }],
-            (false, 1) if has_room => HARDWARE.into(),
-            (_, ..=3) => vec![BoxShape { side: 128, lanes: 64 }],
+        let shapes = match rule.planes() {
+            1 if has_room => HARDWARE.into(),
+            ..=3 => vec![BoxShape { side: 128, lanes: 64 }],
             _ => vec![BoxShape { side: 128, lanes: 128 }],
         };
         Self::with_shapes(gpu, rule, recipe, &shapes)

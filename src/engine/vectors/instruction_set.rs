@@ -47,3 +47,11 @@ pub(in crate::engine) fn instruction_set() -> Level {
 pub(crate) fn instruction_set_name() -> &'static str {
     CHOSEN.0
 }
+
+/// Whether one instruction can look up a vector of bytes in a table of 16.
+pub(in crate::engine) fn has_byte_shuffles(set: Level) -> bool {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    return set.as_sse4_2().is_some();
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64")))]
+    return !set.is_fallback();
+}

@@ -7,10 +7,10 @@ mod life;
 mod routine;
 mod rows;
 
-pub(super) use instruction_set::instruction_set;
 pub(crate) use instruction_set::instruction_set_name;
 #[cfg(test)]
 pub(super) use instruction_set::instruction_sets;
+pub(super) use instruction_set::{has_byte_shuffles, instruction_set};
 pub(super) use interpreter::Interpreter;
 pub(super) use life::{add, life};
 pub(super) use routine::{Register, Routine};

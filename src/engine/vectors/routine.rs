@@ -3,6 +3,8 @@
 //! An instruction costs its loads and its store, and hardly its logic. So gates that often go
 //! together are joined into one instruction, and registers are reused to stay in the cache.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 use rustc_hash::FxHashMap;
@@ -49,8 +51,8 @@ struct Instruction {
 pub(in crate::engine) struct Routine {
     instructions: Vec<Instruction>,
     outputs: Vec<usize>,
-    /// Whether it reads each of the input registers.
-    reads: Vec<bool>,
+    /// Bit n is set if it reads the input in register n.
+    reads: u64,
     registers: usize,
 }
 
@@ -76,7 +78,7 @@ impl Routine {
         for (index, instruction) in instructions.iter().enumerate() {
             instruction.operands.iter().for_each(|&value| last_uses[value] = Some(index));
         }
-        let reads = last_uses[..inputs].iter().map(Option::is_some).collect();
+        let reads = (0..inputs).map(|input| u64::from(last_uses[input].is_some()) << input).sum();
         outputs.iter().for_each(|&value| last_uses[value] = None);
         let mut places: Vec<usize> = (0..inputs).collect();
         let mut free = Vec::new();
@@ -118,13 +120,17 @@ impl Routine {
 
     #[inline(always)]
     pub fn reads(&self, input: usize) -> bool {
-        self.reads[input]
+        self.reads_any(input..input + 1)
+    }
+
+    #[inline(always)]
+    pub fn reads_any(&self, inputs: Range<usize>) -> bool {
+        self.reads >> inputs.start & ((1 << inputs.len()) - 1) != 0
     }
 
     #[inline(always)]
     pub fn run<S: Simd, const N: usize>(&self, simd: S, registers: &mut [Register<N>]) {
         for &Instruction { operator, operands: [a, b, c], target } in &self.instructions {
-            assert!(a.max(b).max(c).max(target) < registers.len());
             macro_rules! compute {
                 (|$($operand:ident),+| $result:expr) => {
                     for part in 0..N {

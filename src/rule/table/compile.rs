@@ -14,9 +14,10 @@ use crate::geometry::Point;
 use crate::rule::tree::{TooIntricate, Tree};
 
 /// These bound the time and the memory: the tails that are looked at, distinct, and kept in nodes.
-const MAX_WORK: usize = 1 << 30;
-const MAX_TAILS: usize = 1 << 21;
-const MAX_KEPT: usize = 1 << 26;
+/// Each order of the cells is given up within a fifth of a second, and the table is then matched on demand.
+const MAX_WORK: usize = 1 << 25;
+const MAX_TAILS: usize = 1 << 18;
+const MAX_KEPT: usize = 1 << 23;
 
 /// The number of the condition that every state meets.
 const ANY: u32 = 0;
@@ -108,6 +109,7 @@ impl Compiler {
         }
         let asked: FxHashSet<u32> = options.iter().map(|option| option.0).collect();
         let mut branches = vec![0; self.states.len()];
+        self.work += 4 * branches.len();
         for class in self.classes(asked) {
             let example = class.iter().next().expect("no class is empty");
             let met = options.iter().filter(|option| self.conditions.get(option.0).has(example));

@@ -94,6 +94,26 @@ proptest! {
 }
 
 #[test]
+fn a_table_with_too_many_cases_for_a_tree_is_matched_on_demand() {
+    let states = Vec::from_iter((0..60).map(|state| state.to_string())).join(",");
+    let variables = ('a'..='g').map(|name| format!("var {name}={{{states}}}\n"));
+    let header = "@TABLE\nn_states:60\nneighborhood:Moore\nsymmetries:rotate4reflect\n";
+    // A cell is born if three pairs of its neighbours agree, in the state of the first pair.
+    let section = format!("{header}{}0,1,a,b,a,c,b,c,d,a\n", String::from_iter(variables));
+    let rule = table_rule(&section, "");
+    let matcher = rule.matcher().expect("the tree would be too large");
+    assert_eq!(matcher.inputs(), [C, N, NE, E, SE, S, SW, W, NW]);
+    for (cells, expected) in [
+        ([0, 1, 59, 7, 59, 30, 7, 30, 4], 59),
+        ([0, 30, 4, 1, 58, 7, 58, 30, 7], 58),
+        ([0, 1, 59, 7, 58, 30, 7, 30, 4], 0),
+        ([9, 1, 59, 7, 59, 30, 7, 30, 4], 9),
+    ] {
+        assert_eq!(matcher.next(cells), expected, "{cells:?}");
+    }
+}
+
+#[test]
 fn a_tree_asks_for_its_cells_in_gollys_order() {
     for order in [&[N, W, E, S, C][..], &[NW, NE, SW, SE, N, W, E, S, C]] {
         for (asked, &cell) in order.iter().enumerate() {

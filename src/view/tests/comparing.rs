@@ -1,7 +1,6 @@
 //! The differences between two patterns.
 
 use super::*;
-use crate::engine::Engines;
 
 /// The pixels that have the colour of a difference, and whether that is "only in the other".
 fn differences(
@@ -21,7 +20,7 @@ fn differences(
 }
 
 #[test]
-fn exactly_the_pixels_whose_cells_differ_are_coloured_on_both_engines_at_any_zoom() {
+fn exactly_the_pixels_whose_cells_differ_are_coloured_on_every_engine_at_any_zoom() {
     let rule = rule("345/2/4");
     let ours = random_cells(&rule, 1);
     let (live, state) = ours
@@ -33,7 +32,7 @@ fn exactly_the_pixels_whose_cells_differ_are_coloured_on_both_engines_at_any_zoo
     let (mut theirs, changed) = (ours.clone(), [live, live + Point::X, Point::new(-1100, -700)]);
     changed.into_iter().zip([0, state, 1]).for_each(|(cell, state)| theirs.set(cell, state));
 
-    for choice in [EngineChoice::Gpu, EngineChoice::HashLife] {
+    for choice in EVERY_ENGINE {
         let engines = Engines::with(&with_tiny_bands(engine(), true), choice);
         let [mut ours, mut theirs] =
             [&ours, &theirs].map(|cells| Twin::new(&engines, &rule, cells.clone()).universe);
@@ -63,11 +62,14 @@ fn exactly_the_pixels_whose_cells_differ_are_coloured_on_both_engines_at_any_zoo
 
 #[test]
 fn the_copies_of_a_torus_add_nothing_to_the_count() {
-    let [mut ours, mut theirs] =
-        ["3o!", "2o!"].map(|text| universe("B3/S23:T20,10", cells_of(text, (0, 0))));
-    let mut studio = Studio::new(1.0, Mode::Plain);
-    studio.look.repeats = true;
-    assert!(differences(&mut studio, &mut ours, &mut theirs).len() >= 32);
-    let picture = studio.rasteriser.picture(&ours.observer(), studio.request()).unwrap();
-    assert_eq!(picture.differences.unwrap().cells, Some(1));
+    for choice in [EngineChoice::Gpu, EngineChoice::Cpu] {
+        let [mut ours, mut theirs] = ["3o!", "2o!"].map(|text| {
+            Twin::new(engines(choice), &rule("B3/S23:T20,10"), cells_of(text, (0, 0))).universe
+        });
+        let mut studio = Studio::new(1.0, Mode::Plain);
+        studio.look.repeats = true;
+        assert!(differences(&mut studio, &mut ours, &mut theirs).len() >= 32);
+        let picture = studio.rasteriser.picture(&ours.observer(), studio.request()).unwrap();
+        assert_eq!(picture.differences.unwrap().cells, Some(1));
+    }
 }

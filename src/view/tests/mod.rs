@@ -7,10 +7,10 @@ use proptest::prelude::*;
 use super::*;
 use crate::cells::Cells;
 use crate::engine::tests::{
-    Twin, assert_translates, assert_valid_spirv, cells_of, engine, engines, quietly, random_cells,
-    rule, with_tiny_bands,
+    EVERY_ENGINE, Twin, assert_translates, assert_valid_spirv, cells_of, engine, engines, quietly,
+    random_cells, rule, with_tiny_bands,
 };
-use crate::engine::{Edit, EngineChoice, Ink, Universe};
+use crate::engine::{Edit, EngineChoice, Engines, Ink, Universe};
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::rule::Lattice;
 use crate::rule::strategies::seeded;
@@ -79,8 +79,8 @@ fn a_rules_own_colours_show_at_every_zoom_unless_the_palette_is_asked_for() {
         .cells()
         .map(|cell| (cell, if cell.x < 0 { 3 } else { 1 }));
     let cells: Cells = halves.collect();
-    for choice in [EngineChoice::Gpu, EngineChoice::HashLife] {
-        let engines = crate::engine::Engines::with(&with_tiny_bands(engine(), true), choice);
+    for choice in EVERY_ENGINE {
+        let engines = Engines::with(&with_tiny_bands(engine(), true), choice);
         let mut universe = Twin::new(engines, &rule("WireWorld"), cells.clone()).universe;
         for zoom in [2.0, 0.5, 1.0 / 8.0, 1.0 / 64.0] {
             let (mut studio, x) = (Studio::new(zoom, Mode::Plain), (3.0 / zoom) as i64);
@@ -110,15 +110,20 @@ fn universe(rule_text: &str, cells: Cells) -> Universe {
     Twin::new(&engine(), &rule(rule_text), cells).universe
 }
 
+/// One of the engines that can run a bounded grid.
+fn gpu_or_cpu() -> impl Strategy<Value = EngineChoice> {
+    prop::sample::select(vec![EngineChoice::Gpu, EngineChoice::Cpu])
+}
+
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn close_up_each_pixel_shows_the_cell_that_a_click_would_change(
         zoom in 5.0..64.0,
         centre in [-9.0..9.0, -9.0..9.0],
         offset in prop::sample::select(vec![0, 999_999_000_000, 9999 - MAX_COORDINATE, MAX_COORDINATE - 9999]),
-        choice in prop::sample::select(vec![EngineChoice::Gpu, EngineChoice::HashLife]),
+        choice in prop::sample::select(EVERY_ENGINE.to_vec()),
         text in prop::sample::select(vec!["B3/S23", "B2/S34H", "R1,C0,S2,B4,NL"]),
     ) {
         let rule = rule(text);
@@ -140,10 +145,11 @@ proptest! {
     fn zoomed_out_each_pixel_shows_the_density_of_its_cells(
         level in 1..8_u32,
         tiny_bands: bool,
+        choice in gpu_or_cpu(),
         pans in prop::collection::vec([-40..40_i64, -40..40_i64], 1..5),
     ) {
         let rule = rule("345/2/4:T512,256");
-        let mut twin = Twin::new(&with_tiny_bands(engine(), tiny_bands), &rule, random_cells(&rule, 2));
+        let mut twin = Twin::new(Engines::with(&with_tiny_bands(engine(), tiny_bands), choice), &rule, random_cells(&rule, 2));
         let mut studio = Studio::new(0.5_f64.powi(level as i32), Mode::Plain);
         for (round, pan) in pans.into_iter().enumerate() {
             studio.camera.pan(Point::from(pan).as_dvec2());
@@ -165,45 +171,50 @@ proptest! {
 
 #[test]
 fn a_lone_glider_shows_on_a_huge_grid_until_it_is_erased() {
-    let glider = cells_of("bo$2bo$3o!", (3000, -2000));
-    let mut universe = universe("B3/S23:T16384,16384", glider.clone());
-    let mut studio = Studio::new(1.0 / 256.0, Mode::Plain);
-    let image = studio.shoot(&mut universe);
-    assert!(studio.colour_of(&image, 3001, -1999)[0] > 70);
-    assert_eq!(studio.colour_of(&image, 0, 0), [0; 3]);
-    assert_ne!(studio.colour_of(&image, 9000, 0), [0; 3], "beyond the edge looks different");
-    universe.apply(&[Edit::Stamp(&glider.into(), Ink::Erase)], &quietly()).unwrap();
-    let image = studio.shoot(&mut universe);
-    assert_eq!(studio.colour_of(&image, 3001, -1999), [0; 3]);
+    for choice in [EngineChoice::Gpu, EngineChoice::Cpu] {
+        let glider = cells_of("bo$2bo$3o!", (3000, -2000));
+        let mut universe =
+            Twin::new(engines(choice), &rule("B3/S23:T16384,16384"), glider.clone()).universe;
+        let mut studio = Studio::new(1.0 / 256.0, Mode::Plain);
+        let image = studio.shoot(&mut universe);
+        assert!(studio.colour_of(&image, 3001, -1999)[0] > 70);
+        assert_eq!(studio.colour_of(&image, 0, 0), [0; 3]);
+        assert_ne!(studio.colour_of(&image, 9000, 0), [0; 3], "beyond the edge looks different");
+        universe.apply(&[Edit::Stamp(&glider.into(), Ink::Erase)], &quietly()).unwrap();
+        let image = studio.shoot(&mut universe);
+        assert_eq!(studio.colour_of(&image, 3001, -1999), [0; 3]);
+    }
 }
 
 #[test]
-fn both_engines_give_the_same_pictures() {
+fn all_engines_give_the_same_pictures() {
     let rule = rule("345/2/4");
     for (level, mode) in
         [(0, Mode::Plain), (0, Mode::Activity), (1, Mode::Trails), (2, Mode::Age), (5, Mode::Plain)]
     {
-        let [on_the_grid, in_hashlife] =
-            [EngineChoice::Gpu, EngineChoice::HashLife].map(|choice| {
-                let mut universe =
-                    Twin::new(engines(choice), &rule, random_cells(&rule, 4)).universe;
-                let mut studio = Studio::new(0.5_f64.powi(level), mode);
-                studio.look.has_fixed_levels = false;
-                studio.watch(&mut universe, 10, 1);
-                studio.camera.pan(DVec2::new(7.0, -5.0));
-                studio.shoot(&mut universe).pixels
-            });
-        assert!(on_the_grid == in_hashlife, "{mode:?} at level {level}");
+        let [on_the_gpu, on_the_cpu, in_hashlife] = EVERY_ENGINE.map(|choice| {
+            let mut universe = Twin::new(engines(choice), &rule, random_cells(&rule, 4)).universe;
+            let mut studio = Studio::new(0.5_f64.powi(level), mode);
+            studio.look.has_fixed_levels = false;
+            studio.watch(&mut universe, 10, 1);
+            studio.camera.pan(DVec2::new(7.0, -5.0));
+            studio.shoot(&mut universe).pixels
+        });
+        assert!(
+            on_the_gpu == in_hashlife && on_the_cpu == in_hashlife,
+            "{mode:?} at level {level}"
+        );
     }
 }
 
 #[test]
 fn gliders_in_opposite_corners_of_the_plane_show_at_every_zoom() {
     let corners = [-MAX_COORDINATE, MAX_COORDINATE - 2];
-    let cells =
+    let cells: Cells =
         corners.into_iter().flat_map(|at| cells_of("bo$2bo$3o!", (at, at)).to_vec()).collect();
-    let mut universe = Twin::new(engines(EngineChoice::Auto), &rule("B3/S23"), cells).universe;
-    for at in corners {
+    let on_each = |at| [(at, EngineChoice::Auto), (at, EngineChoice::Cpu)];
+    for (at, choice) in corners.into_iter().flat_map(on_each) {
+        let mut universe = Twin::new(engines(choice), &rule("B3/S23"), cells.clone()).universe;
         let mut studio = Studio::new(8.0, Mode::Plain);
         studio.camera.look_at(Point::new(at + 1, at).into());
         for level in (0..63).step_by(3) {
@@ -211,7 +222,7 @@ fn gliders_in_opposite_corners_of_the_plane_show_at_every_zoom() {
             assert!(
                 pixels(&image)
                     .any(|(at, grey)| grey > 20 && at.distance(SIZE.viewport() / 2.0) < 9.0),
-                "{at}, level {level}"
+                "{choice:?} at {at}, level {level}"
             );
             studio.camera.zoom_about(SIZE.viewport() / 2.0, 0.125, 0.0);
         }
@@ -274,8 +285,8 @@ fn age_dims_a_block_and_trails_keep_a_blinkers_dead_ends() {
 #[test]
 fn activity_tells_ash_oscillators_and_chaos_apart_at_any_zoom_and_speed() {
     let views = [(1.0, 1, 24), (1.0 / 16.0, 1, 320), (1.0 / 16.0, 31, 320)];
-    let on_both = |view| [(view, EngineChoice::Gpu), (view, EngineChoice::HashLife)];
-    for ((zoom, stride, spacing), choice) in views.into_iter().flat_map(on_both) {
+    let on_each = |view| EVERY_ENGINE.map(|choice| (view, choice));
+    for ((zoom, stride, spacing), choice) in views.into_iter().flat_map(on_each) {
         let objects = [
             ("2o$2o!", -1, 0),
             ("3o!", 0, 0),

@@ -96,17 +96,18 @@ fn a_paused_zoom_keeps_the_activity_that_was_found_and_makes_none_up() {
 }
 
 proptest! {
-    #![proptest_config(seeded(24))]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn the_copies_of_a_torus_show_its_cells(
         level in 0..6_u32,
         size in prop::sample::select(vec![(5, 3), (131, 70), (300, 517)]),
         tiny_bands: bool,
+        choice in gpu_or_cpu(),
         pans in prop::collection::vec([-400..400_i64, -40..40_i64], 2),
     ) {
         let rule = rule(&format!("345/2/4:T{},{}", size.0, size.1));
-        let mut twin = Twin::new(&with_tiny_bands(engine(), tiny_bands), &rule, random_cells(&rule, 2));
+        let mut twin = Twin::new(Engines::with(&with_tiny_bands(engine(), tiny_bands), choice), &rule, random_cells(&rule, 2));
         let (mut studio, torus) = (Studio::new(0.5_f64.powi(level as i32), Mode::Plain), rule.topology().extent());
         studio.look.repeats = true;
         // Texels start at the torus's corner.

@@ -69,7 +69,7 @@ impl InfoPage {
         ui.label(state.gpu.name());
         if state.gpu.is_software() {
             ui.label(small(
-                "This adapter is software: the CPU stands in for a GPU, and is far slower.",
+                "This adapter is software. It only draws, and the CPU's cores step the cells.",
             ));
         }
         ui.label(small(format!(

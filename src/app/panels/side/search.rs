@@ -16,6 +16,7 @@ use crate::app::widgets::theme::WARNING;
 use crate::app::widgets::{Thumbnails, row, section, small};
 use crate::editor::Command;
 use crate::engine::{Density, NamedSymmetry, Recipe};
+use crate::gpu::Gpu;
 use crate::numbers::grouped;
 use crate::pattern::Pattern;
 use crate::progress::Progress;
@@ -113,7 +114,7 @@ impl SearchPage {
 
 impl Hunt {
     fn start(experiment: Experiment, state: &UiState) -> Self {
-        let gpu = Some(state.gpu.clone()).filter(|gpu| !gpu.is_software());
+        let gpu = Some(state.gpu.clone()).filter(Gpu::is_for_stepping);
         let (news, plan) = (Arc::new(Mutex::new(None)), experiment.clone());
         let outbox = news.clone();
         let job = Job::start(move |progress| {

@@ -2,92 +2,14 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::Strip;
 use super::ranged::RangedKernel;
+use super::states::States;
+use super::strip::Strip;
 use super::table::TableKernel;
-use crate::engine::cpu::buffer::{Buffer, BufferPlane, HALO, MOST_ROWS, WIDTH};
-use crate::engine::cpu::tile::WORDS;
+use crate::engine::cpu::buffer::{Buffer, PADDED_ROWS, WIDTH};
 use crate::geometry::{Point, Rect};
 use crate::progress::{Cancelled, Progress};
 use crate::rule::{Background, Rule};
-
-/// Loops go over whole blocks of so many cells, so that none ends in scalar code.
-pub(super) const BLOCK: usize = 64;
-
-/// The states of a rectangle of cells, column by column.
-#[derive(Clone)]
-pub(super) struct States {
-    pub area: Rect,
-    /// The distance from one column to the next. It stays the same while the area shrinks.
-    pub pitch: usize,
-    /// After the last column come more bytes, which loops may read and write.
-    pub bytes: Vec<u8>,
-}
-
-impl States {
-    fn empty() -> Self {
-        Self { area: Rect::centred(Point::ZERO), pitch: 0, bytes: Vec::new() }
-    }
-
-    fn reshape(&mut self, area: Rect, pitch: usize) {
-        (self.area, self.pitch) = (area, pitch);
-        let length = (area.width as usize + 2) * pitch + 2 * BLOCK;
-        self.bytes.resize(length.max(self.bytes.len()), 0);
-    }
-
-    /// The number of bytes from the first cell to the last.
-    pub fn length(&self) -> usize {
-        (self.area.width as usize - 1) * self.pitch + self.area.height as usize
-    }
-
-    /// Takes the cells of `part` from a buffer whose top-left cell is that of `part`.
-    #[inline(always)]
-    fn unpack(&mut self, buffer: &Buffer, part: Rect) {
-        let first = (part.min() - self.area.min()).as_usizevec2();
-        for x in 0..part.width as usize {
-            let states =
-                &mut self.bytes[(first.x + x) * self.pitch + first.y..][..part.height as usize];
-            states.fill(0);
-            for (bit, BufferPlane(columns)) in buffer.planes.iter().enumerate() {
-                for (state, word) in states.iter_mut().zip(&columns[x % WORDS]) {
-                    *state |= ((word >> (x / WORDS) & 1) << bit) as u8;
-                }
-            }
-        }
-    }
-
-    /// Puts all the cells in the buffer, from its column [`HALO`] on, and clears so many `rows` around them.
-    #[inline(always)]
-    fn pack(&self, buffer: &mut Buffer, rows: usize) {
-        for (bit, BufferPlane(columns)) in buffer.planes.iter_mut().enumerate() {
-            columns.iter_mut().for_each(|column| column[..rows].fill(0));
-            for x in 0..self.area.width as usize {
-                let states = &self.bytes[x * self.pitch..][..self.area.height as usize];
-                let shift = (x + HALO as usize) / WORDS;
-                for (word, &state) in columns[x % WORDS].iter_mut().zip(states) {
-                    *word |= (u32::from(state) >> bit & 1) << shift;
-                }
-            }
-        }
-    }
-
-    /// Swaps the states of a rule that has two.
-    #[inline(always)]
-    fn invert(&mut self) {
-        let length = self.length();
-        self.bytes[..length].iter_mut().for_each(|state| *state ^= 1);
-    }
-
-    fn clear_outside(&mut self, grid: Rect) {
-        let kept = grid.translated(-self.area.min());
-        let [top, bottom] = [kept.y, kept.end().y].map(|y| y.clamp(0, self.area.height) as usize);
-        for (x, column) in (0..self.area.width).zip(self.bytes.chunks_mut(self.pitch)) {
-            let top = if (kept.x..kept.end().x).contains(&x) { top } else { bottom };
-            column[..top].fill(0);
-            column[bottom..].fill(0);
-        }
-    }
-}
 
 #[derive(Clone)]
 enum Method {
@@ -110,12 +32,10 @@ impl ByteKernel {
             Some(ranged) => Method::Ranged(RangedKernel::new(rule, ranged)),
             None => Method::Table(TableKernel::new(rule)),
         };
-        // A tree is made for the cells as they are stored, so only counts need the true ones.
-        let background = rule.ranged().map_or(Background::Dead, |_| rule.background());
         Self {
             method,
             range: rule.range().into(),
-            background,
+            background: rule.background(),
             current: States::empty(),
             next: States::empty(),
         }
@@ -151,17 +71,19 @@ impl ByteKernel {
             .expect("only rows of the grid are woken")
             .expanded(Point::splat(strip.step.reach));
         self.current.reshape(loaded, loaded.height as usize);
-        dispatch!(instruction_set, _ => {
+        dispatch!(instruction_set, simd => {
             for x in (0..loaded.width).step_by(WIDTH as usize) {
-                for y in (0..loaded.height).step_by(MOST_ROWS) {
-                    let most = Rect::new(loaded.min() + Point::new(x, y), Point::new(WIDTH, MOST_ROWS as i64));
+                for y in (0..loaded.height).step_by(PADDED_ROWS) {
+                    let most = Rect::new(loaded.min() + Point::new(x, y), Point::new(WIDTH, PADDED_ROWS as i64));
                     let part = most.intersection(loaded).expect("it starts inside");
                     buffer.load(strip.tiles, part.min(), part);
-                    self.current.unpack(buffer, part);
+                    self.current.unpack(simd, buffer, part);
                 }
             }
         });
-        let mut is_inverted = self.background != Background::Dead && strip.step.starts_inverted;
+        // A tree is made for the cells as they are stored, so only counts need the true ones.
+        let mut is_inverted =
+            strip.step.starts_inverted && matches!(self.method, Method::Ranged(_));
         if is_inverted {
             self.current.invert();
         }
@@ -185,7 +107,7 @@ impl ByteKernel {
         if is_inverted {
             self.current.invert();
         }
-        dispatch!(instruction_set, _ => self.current.pack(buffer, strip.area().height as usize));
+        dispatch!(instruction_set, simd => self.current.pack(simd, buffer));
         Ok(())
     }
 }

@@ -6,54 +6,22 @@
 
 mod bits;
 mod bytes;
+mod interpreter;
+mod life;
 mod ranged;
+mod shuffles;
+mod states;
+mod strip;
 mod table;
-
-use std::ops::Range;
 
 use fearless_simd::Level;
 
 use self::bits::BitKernel;
 use self::bytes::ByteKernel;
+pub(super) use self::strip::{Step, Strip};
 use super::buffer::{Buffer, HALO};
-use super::tiles::{Key, Tiles};
-use crate::geometry::{Point, Rect};
 use crate::progress::{Cancelled, Progress};
-use crate::rule::{Rule, Surface};
-
-/// A number of generations that are computed together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Step {
-    pub generations: usize,
-    /// How far a cell's influence travels in that time.
-    pub reach: i64,
-    /// Whether empty space is alive at the start, under a rule with birth on no neighbours.
-    pub starts_inverted: bool,
-}
-
-/// Some rows of one tile, and the step that they are to take.
-pub(super) struct Strip<'a> {
-    pub tiles: &'a Tiles,
-    pub key: Key,
-    pub rows: Range<i64>,
-    pub step: Step,
-}
-
-impl Strip<'_> {
-    /// The cells that the step computes.
-    fn area(&self) -> Rect {
-        let tile = self.tiles.area_of(self.key);
-        Rect { y: tile.y + self.rows.start, height: self.rows.end - self.rows.start, ..tile }
-    }
-
-    /// The grid, if it has dead edges that are within reach. Cells beyond them must be kept dead.
-    fn dead_edges(&self) -> Option<Rect> {
-        let topology = self.tiles.topology;
-        let reached = self.area().expanded(Point::splat(self.step.reach));
-        Some(topology.extent())
-            .filter(|grid| topology.surface() == Surface::Plane && !grid.encloses(reached))
-    }
-}
+use crate::rule::Rule;
 
 /// A rule made ready to run, with one thread's working memory.
 #[derive(Clone)]
@@ -63,8 +31,8 @@ pub(super) enum Kernel {
 }
 
 impl Kernel {
-    pub fn new(rule: &Rule) -> Self {
-        match BitKernel::new(rule) {
+    pub fn new(rule: &Rule, instruction_set: Level) -> Self {
+        match BitKernel::new(rule, instruction_set) {
             Some(kernel) => Self::Bits(kernel.into()),
             None => Self::Bytes(ByteKernel::new(rule).into()),
         }

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
 
-use super::bytes::{BLOCK, States};
+use super::states::{BLOCK, States};
 use crate::geometry::Point;
 use crate::progress::{Cancelled, Progress};
 use crate::rule::{Lattice, Ranged, Rule};

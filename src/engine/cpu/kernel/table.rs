@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
 
-use super::bytes::{BLOCK, States};
+use super::states::{BLOCK, States};
 use crate::engine::stages::Stages;
 use crate::geometry::Point;
 use crate::progress::{Cancelled, Progress};

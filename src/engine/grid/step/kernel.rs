@@ -2,7 +2,7 @@
 
 use minijinja::context;
 
-use super::shape::{RowExchange, Shape, Target};
+use super::shape::{RowExchange, Shape};
 use crate::engine::rule_circuit::RuleCircuit;
 use crate::engine::template;
 use crate::gpu::{Shader, wgsl};
@@ -62,7 +62,6 @@ impl StepKernel {
                 born_planes => if rule.table().is_some() { planes } else { 1 },
                 has_walls => circuit.walls.is_some(),
                 shares_sums => circuit.needs_only_sums && shape.exchange == RowExchange::Workgroup,
-                keeps_loaded => shape.target == Target::Software,
                 has_dead_edges => has_dead_edges.to_string(),
                 background_alternates => (rule.background() == Background::Alternating).to_string(),
                 circuit => functions(circuit),

@@ -3,7 +3,6 @@
 use minijinja::context;
 
 use super::kernel::{StepKernel, render};
-use super::shape::Target;
 use crate::engine::stages::Stages;
 use crate::engine::synthesis::{FIELDS, ROWS};
 use crate::gpu::Shader;
@@ -13,9 +12,7 @@ const TEMPLATE: &str =
     include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/step/look_up.wgsl.jinja"));
 const TILE_ROWS: u32 = 64;
 
-pub(super) fn kernel(tree: &Tree, planes: u32, target: Target) -> StepKernel {
-    // In software, loads are most of the cost, and a lane that goes on down keeps two rows of three.
-    let lanes = if target == Target::Software { 8 } else { TILE_ROWS };
+pub(super) fn kernel(tree: &Tree, planes: u32) -> StepKernel {
     let stages = Stages::new(tree, planes as usize);
     let inputs = tree
         .inputs()
@@ -27,8 +24,7 @@ pub(super) fn kernel(tree: &Tree, planes: u32, target: Target) -> StepKernel {
     let source = render(
         TEMPLATE,
         context! {
-            lanes,
-            rows => TILE_ROWS / lanes,
+            lanes => TILE_ROWS,
             planes,
             parts,
             inputs => inputs.collect::<Vec<_>>(),

@@ -19,7 +19,9 @@ mod vsync_model;
 
 pub(super) use program::Program;
 pub(super) use scheduler::{Order, Scheduler};
-pub(crate) use shape::{Shape, Target};
+#[cfg(test)]
+pub(super) use shape::RowExchange;
+pub(crate) use shape::Shape;
 #[cfg(test)]
 pub(super) use tests::step_shaders;
 #[cfg(test)]

@@ -23,7 +23,7 @@ impl Program {
     pub fn new(rule: &Rule, shape: Shape) -> Self {
         let kernel = match RuleCircuit::of(rule) {
             Some(circuit) => Some(StepKernel::of_circuit(rule, &circuit, shape)),
-            None => rule.tree().map(|tree| look_up::kernel(tree, rule.planes(), shape.target)),
+            None => rule.tree().map(|tree| look_up::kernel(tree, rule.planes())),
         };
         Self { rule: rule.clone(), kernel }
     }

@@ -12,7 +12,7 @@ pub fn step_shaders(rules: &[Rule]) -> Vec<Shader> {
             let kernels = ranged_kernels::RangedKernels::new(rule, ranged);
             shaders.extend([kernels.differences, kernels.totals]);
         }
-        let shapes = Shape::candidates(Target::Hardware, Some(32)).into_iter();
+        let shapes = Shape::candidates(Some(32)).into_iter();
         shaders.extend(shapes.filter_map(|shape| Program::new(rule, shape).shader().cloned()));
     }
     shaders.dedup_by(|a, b| a.source == b.source);
@@ -21,7 +21,7 @@ pub fn step_shaders(rules: &[Rule]) -> Vec<Shader> {
 
 #[test]
 fn the_checked_in_life_kernel_is_the_one_that_runs() {
-    let (life, shape) = (Rule::default(), Shape::candidates(Target::Hardware, None)[0]);
+    let (life, shape) = (Rule::default(), Shape::candidates(None)[0]);
     let kernel = Program::new(&life, shape).shader().unwrap().source.clone();
     let checked_in = crate::gpu::wgsl!("step/step_life").lines().skip(3);
     assert!(

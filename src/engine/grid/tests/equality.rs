@@ -54,18 +54,16 @@ fn awkward_sizes() {
 #[test]
 fn every_candidate_shape() {
     let gpu = Gpu::for_tests();
-    for target in [Target::Hardware, Target::Software] {
-        for shape in Shape::candidates(target, gpu.narrowest_subgroup()) {
-            let engine = with_tiny_bands(GridEngine::with_shape(gpu.clone(), shape), true);
-            check(&engine, "B3/S23:T140,490", 3, &[16, 21]);
-            check(&engine, "B36/S23:P140,490", 3, &[19]);
-        }
+    for shape in Shape::candidates(gpu.narrowest_subgroup()) {
+        let engine = with_tiny_bands(GridEngine::with_shape(gpu.clone(), shape), true);
+        check(&engine, "B3/S23:T140,490", 3, &[16, 21]);
+        check(&engine, "B36/S23:P140,490", 3, &[19]);
     }
 }
 
 #[test]
 fn hardware_shapes_fitted_to_heavy_rules() {
-    let shape = Shape::candidates(Target::Hardware, None)[0];
+    let shape = Shape::candidates(None)[0];
     let engine = GridEngine::with_shape(Gpu::for_tests(), shape);
     for rule in [
         "/2/3:T140,300",

@@ -11,7 +11,7 @@ pub use super::step::{Timing, VsyncModel};
 pub use portability::{assert_translates, assert_valid_spirv};
 
 use super::GridUniverse;
-use super::step::Target;
+use super::step::RowExchange;
 use crate::cells::Cells;
 use crate::engine::backend::Backend;
 use crate::engine::tests::*;
@@ -21,8 +21,10 @@ use crate::gpu::{Bytes, Gpu};
 use crate::reference;
 use crate::rule::Rule;
 
+/// A shape that compiles quickly, with subgroups if the adapter has them.
 fn small_shape(gpu: &Gpu) -> Shape {
-    Shape::candidates_for(gpu)[0].smallest()
+    let shuffled = |lanes| Shape { exchange: RowExchange::Subgroup, lanes, rows: 1 };
+    gpu.narrowest_subgroup().map_or(Shape::candidates_for(gpu)[0], shuffled).smallest()
 }
 
 fn grid_of(universe: &mut Universe) -> &mut GridUniverse {

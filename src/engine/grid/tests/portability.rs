@@ -64,7 +64,7 @@ const FAMILIES: [&str; 9] = [
 fn every_shader() -> Vec<Shader> {
     use super::super::{count, count_within, download, edit, gather, step, tune};
     let mut shaders = vec![download::DOWNLOAD, count_within::COUNT_WITHIN, tune::TEXTBOOK];
-    shaders.extend([Target::Hardware, Target::Software].map(count::count_shader));
+    shaders.push(count::COUNT_SHADER);
     shaders.extend([false, true].map(|wraps| gather::Variant::fullest(wraps).shader()));
     shaders.extend([edit::COPY, edit::FILL, edit::UPLOAD]);
     let in_every_shape = life_kernels().into_iter();

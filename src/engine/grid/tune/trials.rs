@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::store::remember;
-use crate::engine::grid::step::{Program, Shape, Target};
+use crate::engine::grid::step::{Program, Shape};
 use crate::engine::{Failure, GridEngine, Snapshot, Universe};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
@@ -126,10 +126,9 @@ impl Runner {
     }
 }
 
-/// The WGSL of B3/S23 in every shape, for a typical adapter of each kind.
+/// The WGSL of B3/S23 in every shape, for a typical adapter.
 pub(crate) fn life_kernels() -> Vec<(Shape, String)> {
-    let shapes = [(Target::Hardware, 32), (Target::Software, 8)].into_iter();
-    let shapes = shapes.flat_map(|(target, lanes)| Shape::candidates(target, Some(lanes)));
+    let shapes = Shape::candidates(Some(32)).into_iter();
     let source = |shape| Some(Program::new(&Rule::default(), shape).shader()?.source.to_string());
     shapes.filter_map(|shape| Some((shape, source(shape)?))).collect()
 }
