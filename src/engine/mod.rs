@@ -18,6 +18,7 @@ mod handover;
 #[cfg(test)]
 mod handover_tests;
 mod hashlife;
+mod kind;
 mod measures;
 mod observer;
 mod referee;
@@ -37,9 +38,10 @@ mod vectors;
 
 pub(crate) use atlas::AtlasGrid;
 pub(crate) use edit::{Edit, Fill, Ink};
-pub(crate) use engines::{EngineChoice, EngineKind, Engines};
+pub(crate) use engines::Engines;
 pub(crate) use failure::Failure;
 pub(crate) use grid::{GridEngine, Shape, Textbook, life_kernels, tune};
+pub(crate) use kind::{EngineChoice, EngineKind};
 use measures::WorkTime;
 pub(crate) use measures::{Count, Extent, Extents, Pace};
 pub(crate) use observer::Observer;

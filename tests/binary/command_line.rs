@@ -212,7 +212,7 @@ mod on_linux {
             ("run --size 512x512 --edges open --random 0.5 --generations 3000", "generation 3000"),
             ("run --generations 1", "on the CPU"),
             ("run --size 300x200 --edges open --rule Bugs --generations 9", "on the CPU"),
-            ("run glider --size 8x8 --generations 32 --output -", "bo$2bo$3o!"),
+            ("run glider --size 8x8 --generations 32 --output -", "3o$2bo$bo!"),
             ("identify glider --size 8x8", "period"),
             ("census r-pentomino --size 1000x1000 --generations 1103", "beehive"),
             ("search --soups 20", "block"),

@@ -80,3 +80,10 @@ impl PartialEq for Table {
 }
 
 impl Eq for Table {}
+
+/// A `@TABLE` section as it would run if its tree were too large.
+#[cfg(test)]
+pub(in crate::rule) fn without_tree(section: &str) -> Lookup {
+    let table = super::transitions::parse((1..).zip(section.lines().skip(1))).ok().unwrap();
+    Lookup::Matcher(Matcher::new(table).into())
+}

@@ -148,10 +148,3 @@ impl CachedMatcher {
         next
     }
 }
-
-/// A `@TABLE` section as it would run if its tree were too large.
-#[cfg(test)]
-pub(in crate::rule) fn without_tree(section: &str) -> super::Lookup {
-    let table = super::transitions::parse((1..).zip(section.lines().skip(1))).ok().unwrap();
-    super::Lookup::Matcher(Matcher::new(table).into())
-}

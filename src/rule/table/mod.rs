@@ -12,10 +12,10 @@ mod tests;
 mod transitions;
 mod von_neumann;
 
+#[cfg(test)]
+pub(super) use definition::without_tree;
 pub(crate) use definition::{Lookup, Table};
 pub(crate) use file::{MAX_RULE_TEXT, RuleFile};
-#[cfg(test)]
-pub(super) use matcher::without_tree;
 pub(crate) use matcher::{CachedMatcher, Matcher};
 pub(super) use search::Nearness;
 pub(crate) use search::{Tables, is_table_name};

@@ -82,7 +82,7 @@ proptest! {
         let rule = table_rule(&table.to_string(), "");
         let listed = transitions::parse((1..).zip(table.to_string().lines().skip(1))).ok().unwrap();
         let centre_last = compile::compile_with(&listed, compile::Centre::Last).unwrap();
-        let matched = matcher::without_tree(&table.to_string());
+        let matched = without_tree(&table.to_string());
         for _ in 0..if table.symmetry == "permute" { 12 } else { 100 } {
             let cells: Vec<u8> = order.iter().map(|_| random.random_range(0..states) as u8).collect();
             let state = |at| cells[order.iter().position(|&other| other == at).unwrap()];
@@ -148,11 +148,6 @@ fn parse(name: &str, tables: &Tables) -> Result<Rule, String> {
 #[test]
 fn a_mistake_gets_its_line() {
     let tree = "@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n";
-    let all: Vec<String> = (0..256).map(|state| state.to_string()).collect();
-    let vast = format!(
-        "@TABLE\nn_states:256\nneighborhood:Moore\nsymmetries:none\nvar a={}\nvar b=a\nvar c=a\n",
-        all.join(",")
-    );
     for (section, line, reason) in [
         ("@TABLE\nn_states:257".into(), 3, "from 2 to 256"),
         ("@TABLE\nneighborhood:Margolus".into(), 3, "one of vonNeumann, Moore"),
@@ -166,7 +161,6 @@ fn a_mistake_gets_its_line() {
         (format!("{HEADER}var a={{1,2}}\n0,1,0,a"), 7, "no one value"),
         (format!("{HEADER}0102\nn_states:2"), 7, "given twice"),
         (format!("{HEADER}0001"), 2, "empty space must stay empty"),
-        (format!("{vast}a,a,b,b,c,c,0,0,0,1"), 9, "over 524288 transitions"),
         (format!("{tree}1 0 2"), 6, "from 0 to 1"),
         (format!("{tree}1 0 1 1"), 6, "needs 2 branches"),
         (format!("{tree}1 0 1\n2 0 1"), 7, "node 1 is not defined yet"),

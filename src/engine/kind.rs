@@ -1,0 +1,71 @@
+//! The names of the three engines, and the rules that each can run.
+
+use std::fmt;
+
+use crate::rule::{Rule, Topology};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum EngineKind {
+    Gpu,
+    Cpu,
+    HashLife,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum EngineChoice {
+    /// Whichever is faster, changing as the pattern does
+    #[default]
+    Auto,
+    /// A grid on the GPU, which is best for large chaos
+    Gpu,
+    /// Tiles on the CPU's cores, which are best for small chaos or without a GPU
+    Cpu,
+    /// HashLife on the CPU, which is best for what is regular, sparse or vast
+    #[value(name = "hashlife")]
+    HashLife,
+}
+
+impl EngineKind {
+    /// In the order in which they get a pattern that another has no room for.
+    pub const ALL: [Self; 3] = [Self::Cpu, Self::HashLife, Self::Gpu];
+
+    /// Why it cannot run a rule, if it cannot.
+    pub fn objection(self, rule: &Rule) -> Option<&'static str> {
+        match self {
+            Self::HashLife if rule.ranged().is_some() || rule.topology() != Topology::UNBOUNDED => {
+                Some("HashLife runs only 3×3 rules on the unbounded plane")
+            }
+            Self::Gpu if rule.matcher().is_some() => {
+                Some("This table is too intricate for the GPU")
+            }
+            _ => None,
+        }
+    }
+
+    pub fn can_run(self, rule: &Rule) -> bool {
+        self.objection(rule).is_none()
+    }
+}
+
+impl fmt::Display for EngineKind {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Gpu => "GPU",
+            Self::Cpu => "CPU",
+            Self::HashLife => "HashLife",
+        })
+    }
+}
+
+impl EngineChoice {
+    /// The engine that it names, unless it is automatic.
+    pub fn kind(self) -> Option<EngineKind> {
+        match self {
+            Self::Auto => None,
+            Self::Gpu => Some(EngineKind::Gpu),
+            Self::Cpu => Some(EngineKind::Cpu),
+            Self::HashLife => Some(EngineKind::HashLife),
+        }
+    }
+}
