@@ -1,7 +1,8 @@
 //! Boolean circuits that work on many cells at once, as WGSL or as instructions.
 
-use std::collections::HashMap;
 use std::fmt::Write;
+
+use rustc_hash::FxHashMap;
 
 /// One bit for each of many cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -23,12 +24,12 @@ pub(super) enum Gate {
 #[derive(Clone)]
 pub(super) struct Circuit {
     gates: Vec<Gate>,
-    known: HashMap<Gate, Wire>,
+    known: FxHashMap<Gate, Wire>,
 }
 
 impl Circuit {
     pub fn new() -> Self {
-        let mut circuit = Self { gates: Vec::new(), known: HashMap::new() };
+        let mut circuit = Self { gates: Vec::new(), known: FxHashMap::default() };
         circuit.gate(Gate::Zero);
         circuit.gate(Gate::Not(ZERO));
         circuit

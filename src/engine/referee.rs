@@ -14,7 +14,7 @@ use super::EngineKind;
 /// The grid must promise to be so many times faster, before it is visited.
 const HYSTERESIS: f64 = 1.5;
 /// No engine is judged by less work.
-const SHORTEST_STINT: f64 = 0.03;
+const SHORTEST_STINT: f64 = 0.02;
 /// A visit takes this share of the time so far, or so many times as long as getting there.
 const VISIT_SHARE: f64 = 0.125;
 const VISIT_PER_MOVE: f64 = 2.0;

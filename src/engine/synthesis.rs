@@ -1,6 +1,6 @@
 //! Turns the parts of a rule into gates.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::circuit::{Circuit, ONE, Wire, ZERO};
 use crate::geometry::{Point, Rect};
@@ -115,7 +115,7 @@ pub(super) fn smallest_diagram(circuit: &mut Circuit, inputs: &[Wire], table: &T
         let table: Vec<_> =
             (0..table.len()).map(|index| table[original(index).sum::<usize>()]).collect();
         let inputs: Vec<Wire> = order.iter().map(|&input| inputs[input]).collect();
-        diagram(circuit, &inputs, &table, &mut HashMap::new())
+        diagram(circuit, &inputs, &table, &mut FxHashMap::default())
     };
     let cost = |order: &Vec<usize>| {
         let mut trial = circuit.clone();
@@ -135,7 +135,7 @@ fn diagram(
     circuit: &mut Circuit,
     inputs: &[Wire],
     table: &Table,
-    built: &mut HashMap<Vec<Option<bool>>, Wire>,
+    built: &mut FxHashMap<Vec<Option<bool>>, Wire>,
 ) -> Wire {
     let inverse =
         |table: &Table| -> Vec<_> { table.iter().map(|bit| bit.map(|bit| !bit)).collect() };

@@ -71,8 +71,11 @@ impl Buffer {
         let area = tiles.area_of(key);
         let corner = area.min() + Point::new(-HALO, rows.start);
         let whole = Rect::new(corner, Point::new(WIDTH, rows.end - rows.start));
-        if !tiles.topology.extent().encloses(whole) {
-            return self.load(tiles, corner, whole.expanded(Point::new(reach - HALO, 0)));
+        let grid = tiles.topology.extent();
+        if !grid.encloses(whole) {
+            let width = area.end().x.min(grid.end().x) - area.x + 2 * reach;
+            let needed = Rect::new(corner.with_x(area.x - reach), whole.size().with_x(width));
+            return self.load(tiles, corner, needed);
         }
         for down in -1..=1 {
             let top = down * TILE.y;

@@ -81,6 +81,16 @@ impl Cell {
         }
     }
 
+    /// Whether such a neighbour can affect this cell. Ignoring the others makes the tree quicker to build.
+    fn heeds(self, side: Side) -> bool {
+        match (self, side) {
+            (Self::Confluent { .. } | Self::Crossing(_), _) => true,
+            (_, Side::Entry(_, true)) | (Self::Arrow(_), Side::Firing) => true,
+            (Self::Arrow(own), Side::Entry(Kind::Ordinary, false)) => own.kind == Kind::Special,
+            _ => false,
+        }
+    }
+
     fn name(self) -> String {
         match self {
             GROUND => "ground".into(),
@@ -129,7 +139,7 @@ impl Site {
         let Some(side) = HEADINGS.iter().position(|&heading| heading == place) else {
             return Self { centre: cell, ..self };
         };
-        self.sides[side] = match cell {
+        let seen = match cell {
             Cell::Arrow(arrow) if arrow.heading == side ^ 2 => {
                 Side::Entry(arrow.kind, arrow.is_excited)
             }
@@ -138,6 +148,9 @@ impl Site {
             Cell::Crossing(axes) if axes[side % 2] => Side::Firing,
             _ => Side::Nothing,
         };
+        if self.centre.heeds(seen) {
+            self.sides[side] = seen;
+        }
         let is_ahead = matches!(self.centre, Cell::Arrow(arrow) if arrow.heading == side);
         if is_ahead && variant == Variant::Hutton {
             self.target = Some(cell);

@@ -1,11 +1,12 @@
 //! Steps Larger than Life.
 //!
 //! The neighbourhood is cut into rectangles of equal weight. Running totals along each row give the
-//! sum across a rectangle in one subtraction, and sums of 2, 4, 8 and more rows make up its height.
+//! sum across a rectangle in one subtraction, and sums of 4, 16 and more rows make up its height.
 //! So a square neighbourhood costs about the same at any range, and a round one follows its outline.
 //! All of it wraps around in the narrowest integers that can tell the possible counts apart.
 
-use std::ops::{Range, RangeInclusive};
+use std::array;
+use std::ops::{BitAnd, Range, RangeInclusive};
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
@@ -70,14 +71,23 @@ struct Prepared {
 
 /// An integer type that counts are kept in.
 trait Count:
-    'static + Copy + Default + Ord + From<u8> + WrappingAdd + WrappingSub + WrappingMul
+    'static
+    + Copy
+    + Default
+    + Ord
+    + From<u8>
+    + BitAnd<Output = Self>
+    + WrappingAdd
+    + WrappingSub
+    + WrappingMul
 {
     fn wrapped(value: i64) -> Self;
 }
 
 impl<T> Count for T
 where
-    T: 'static + Copy + Default + Ord + From<u8> + WrappingAdd + WrappingSub + WrappingMul,
+    T: 'static + Copy + Default + Ord + From<u8> + BitAnd<Output = Self>,
+    T: WrappingAdd + WrappingSub + WrappingMul,
     i64: AsPrimitive<T>,
 {
     fn wrapped(value: i64) -> Self {
@@ -125,9 +135,7 @@ impl RangedKernel {
             lattice: rule.lattice(),
             neighbourhoods: ways.iter().map(|&points_up| rectangles(ranged, points_up)).collect(),
             state_weights: (!is_plain).then(|| {
-                Box::new(std::array::from_fn(|state| {
-                    state_weights.get(state).copied().unwrap_or(0)
-                }))
+                Box::new(array::from_fn(|state| state_weights.get(state).copied().unwrap_or(0)))
             }),
             conditions: conditions.filter(|(_, sums)| !sums.is_empty()).collect(),
         };
@@ -170,7 +178,7 @@ impl RangedKernel {
 struct Sums<T> {
     /// For each cell, the sum of all the cells to its left.
     totals: Vec<T>,
-    /// The sums across a rectangle, over some power of two of its rows and over twice as many.
+    /// The sums across a rectangle, over some power of four of its rows and over four times as many.
     partial: [Vec<T>; 2],
     /// The counts of the cells under way, for each of the rule's neighbourhoods.
     counts: [Vec<T>; 2],
@@ -194,11 +202,10 @@ impl<T: Count> Sums<T> {
             let cells =
                 x * pitch..x * pitch + ((columns - 1) * pitch + size.y).next_multiple_of(BLOCK);
             for (way, neighbourhood) in rule.neighbourhoods.iter().enumerate() {
-                self.counts[way].clear();
                 self.counts[way].resize(cells.len(), T::default());
-                for rectangle in neighbourhood {
+                for (number, rectangle) in neighbourhood.iter().enumerate() {
                     progress.check()?;
-                    self.add_rectangle(way, rectangle, cells.start, pitch);
+                    self.add_rectangle(way, rectangle, number == 0, cells.start, pitch);
                 }
             }
             let [counts, upward_counts] = &mut self.counts;
@@ -235,61 +242,101 @@ impl<T: Count> Sums<T> {
         }
     }
 
-    /// Adds one rectangle's share to the counts of the cells from `first` on.
+    /// Adds one rectangle's share to the counts of the cells from `first_cell` on. The rectangle that
+    /// `is_first` replaces what the counts held.
     #[inline(always)]
-    fn add_rectangle(&mut self, way: usize, rectangle: &Rectangle, first: usize, pitch: usize) {
+    fn add_rectangle(
+        &mut self,
+        way: usize,
+        rectangle: &Rectangle,
+        mut is_first: bool,
+        first_cell: usize,
+        pitch: usize,
+    ) {
+        let Rectangle { columns, rows, weight } = rectangle;
         let counts = &mut self.counts[way][..];
-        let left = &self.totals[first + rectangle.columns.start * pitch + rectangle.rows.start..];
-        let across = left[rectangle.columns.len() * pitch..]
+        let left = &self.totals[first_cell + columns.start * pitch + rows.start..];
+        let across = left[columns.len() * pitch..]
             .iter()
             .zip(left)
             .map(|(right, left)| right.wrapping_sub(left));
-        let height = rectangle.rows.len();
+        let height = rows.len();
         if height == 1 {
-            return add_weighted(counts, across, rectangle.weight);
+            return add_weighted(counts, across, *weight, is_first);
         }
-        let [sums, doubled] = &mut self.partial;
+        let [sums, taller] = &mut self.partial;
         let length = (counts.len() + height).next_multiple_of(BLOCK);
-        for partial in [&mut *sums, &mut *doubled] {
+        for partial in [&mut *sums, &mut *taller] {
             partial.resize(partial.len().max(length + height), T::default());
         }
         sums[..length].iter_mut().zip(across).for_each(|(sum, across)| *sum = across);
+        // Each digit of the height, in base four, says how many of the sums over `span` rows to add.
         let mut rows_added = 0;
-        for power in 0..=height.ilog2() {
-            if power > 0 {
-                let pairs = sums.iter().zip(&sums[1 << (power - 1)..]);
-                doubled[..length]
-                    .iter_mut()
-                    .zip(pairs)
-                    .for_each(|(sum, (upper, lower))| *sum = upper.wrapping_add(lower));
-                std::mem::swap(sums, doubled);
+        for span in (0..=height.ilog(4)).map(|power| 4_usize.pow(power)) {
+            if span > 1 {
+                let fours = stacked::<T, 4>(sums, span / 4, length);
+                taller.iter_mut().zip(fours).for_each(|(sum, four)| *sum = four);
+                std::mem::swap(sums, taller);
             }
-            if height >> power & 1 == 1 {
-                add_weighted(counts, sums[rows_added..].iter().copied(), rectangle.weight);
-                rows_added += 1 << power;
+            let digit = height / span % 4;
+            let (below, cells) = (&sums[rows_added..], counts.len());
+            match digit {
+                0 => continue,
+                1 => add_weighted(counts, stacked::<T, 1>(below, span, cells), *weight, is_first),
+                2 => add_weighted(counts, stacked::<T, 2>(below, span, cells), *weight, is_first),
+                _ => add_weighted(counts, stacked::<T, 3>(below, span, cells), *weight, is_first),
             }
+            rows_added += digit * span;
+            is_first = false;
         }
     }
 }
 
+/// For so many `cells`, the total of `N` of the `sums`, each `span` rows below the one before.
 #[inline(always)]
-fn add_weighted<T: Count>(counts: &mut [T], sums: impl Iterator<Item = T>, weight: i64) {
+fn stacked<T: Count, const N: usize>(
+    sums: &[T],
+    span: usize,
+    cells: usize,
+) -> impl Iterator<Item = T> {
+    let parts: [&[T]; N] = array::from_fn(|n| &sums[n * span..][..cells]);
+    (0..cells).map(move |cell| {
+        parts.iter().fold(T::default(), |total, part| total.wrapping_add(&part[cell]))
+    })
+}
+
+/// Adds the `sums` times a `weight` to the counts, or `replaces` those. That is quicker than clearing them first.
+#[inline(always)]
+fn add_weighted<T: Count>(
+    counts: &mut [T],
+    sums: impl Iterator<Item = T>,
+    weight: i64,
+    replaces: bool,
+) {
+    let kept = T::wrapped(if replaces { 0 } else { -1 });
     let pairs = counts.iter_mut().zip(sums);
     if weight == 1 {
-        pairs.for_each(|(count, sum)| *count = count.wrapping_add(&sum));
+        pairs.for_each(|(count, sum)| *count = (*count & kept).wrapping_add(&sum));
     } else {
         let weight = T::wrapped(weight);
-        pairs.for_each(|(count, sum)| *count = count.wrapping_add(&sum.wrapping_mul(&weight)));
+        pairs.for_each(|(count, sum)| {
+            *count = (*count & kept).wrapping_add(&sum.wrapping_mul(&weight))
+        });
     }
 }
 
 #[inline(always)]
 fn apply_rule<T: Count>(rule: &Prepared, counts: &[T], states: &[u8], next: &mut [u8]) {
-    next.fill(0);
-    for (wanted, sums) in &rule.conditions {
-        let (least, spread) = (T::wrapped(*sums.start()), T::wrapped(sums.end() - sums.start()));
+    if rule.conditions.is_empty() {
+        next.fill(0);
+    }
+    for (number, (wanted, sums)) in rule.conditions.iter().enumerate() {
+        let least = T::wrapped(*sums.start());
+        let spread = T::wrapped(sums.end() - sums.start());
+        let kept = u8::from(number > 0);
         for ((lives, state), count) in next.iter_mut().zip(states).zip(counts) {
-            *lives |= u8::from((state == wanted) & (count.wrapping_sub(&least) <= spread));
+            *lives = *lives & kept
+                | u8::from((state == wanted) & (count.wrapping_sub(&least) <= spread));
         }
     }
     if rule.states > 2 {

@@ -2,13 +2,18 @@
 
 use std::sync::Arc;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 
 use super::states::{BLOCK, States};
 use crate::engine::stages::Stages;
 use crate::geometry::Point;
 use crate::progress::{Cancelled, Progress};
 use crate::rule::{CachedMatcher, Rule};
+
+/// If at most so many cells of a block are near any that is not empty, as along a thin tape, looking
+/// them up one by one is quicker than looking up the whole block.
+const FEW_CELLS: u32 = 12;
 
 #[derive(Clone)]
 enum Method {
@@ -47,27 +52,32 @@ impl TableKernel {
         let place = |input: &Point| (input.x + 1) as usize * from.pitch + (input.y + 1) as usize;
         let places: Vec<usize> = self.inputs.iter().map(place).collect();
         let blocks = to.length().div_ceil(BLOCK);
-        dispatch!(instruction_set, _ => {
+        dispatch!(instruction_set, simd => {
             for (number, next) in to.bytes.as_chunks_mut::<BLOCK>().0[..blocks].iter_mut().enumerate() {
                 let mut inputs = [&[0; BLOCK]; 9];
-                let mut any = [0; BLOCK];
+                let mut any = u8x64::splat(simd, 0);
                 for (input, place) in inputs.iter_mut().zip(&places) {
                     *input = from.bytes[number * BLOCK + place..].first_chunk().expect("the bytes are padded");
-                    any.iter_mut().zip(*input).for_each(|(any, state)| *any |= state);
+                    any |= u8x64::load_array_ref(simd, input);
                 }
                 // Empty space stays empty.
                 *next = [0; BLOCK];
-                if any == *next {
-                    continue;
-                }
-                match &mut self.method {
-                    Method::Tree(stages) => look_up(stages, self.planes, &inputs, next),
-                    Method::Matcher(matcher) => {
-                        progress.check()?;
-                        for (cell, next) in next.iter_mut().enumerate() {
-                            *next = matcher.next(inputs.map(|input| input[cell]));
-                        }
+                let mut occupied = !any.simd_eq(0).to_bitmask();
+                match &self.method {
+                    Method::Tree(stages) if occupied.count_ones() > FEW_CELLS => {
+                        look_up_block(stages, self.planes, &inputs, next);
+                        continue;
                     }
+                    Method::Tree(_) => {}
+                    Method::Matcher(_) => progress.check()?,
+                }
+                while occupied != 0 {
+                    let cell = occupied.trailing_zeros() as usize;
+                    occupied &= occupied - 1;
+                    next[cell] = match &mut self.method {
+                        Method::Tree(stages) => look_up_cell(stages, self.planes, &inputs, cell),
+                        Method::Matcher(matcher) => matcher.next(inputs.map(|input| input[cell])),
+                    };
                 }
             }
             Ok(())
@@ -75,9 +85,25 @@ impl TableKernel {
     }
 }
 
+#[inline(always)]
+fn look_up_cell(stages: &Stages, planes: usize, inputs: &[&[u8; BLOCK]; 9], cell: usize) -> u8 {
+    let mut node = 0;
+    for levels in &stages.levels {
+        let states = inputs[levels.clone()].iter().map(|input| usize::from(input[cell]));
+        let key = states.rfold(0, |key, state| key << planes | state);
+        node = stages.branches[node as usize + key];
+    }
+    node as u8
+}
+
 /// Passes a block of cells through one stage after another, so that their loads overlap.
 #[inline(always)]
-fn look_up(stages: &Stages, planes: usize, inputs: &[&[u8; BLOCK]; 9], next: &mut [u8; BLOCK]) {
+fn look_up_block(
+    stages: &Stages,
+    planes: usize,
+    inputs: &[&[u8; BLOCK]; 9],
+    next: &mut [u8; BLOCK],
+) {
     let mut nodes = [0_u32; BLOCK];
     for levels in &stages.levels {
         let mut keys = [0_u16; BLOCK];
