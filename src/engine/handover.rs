@@ -228,12 +228,12 @@ impl Handover {
         let engine = backend.kind();
         let rule = backend.rule().clone();
         let (grid, rules_out_hashlife) = if engine == EngineKind::HashLife {
-            let time_left = self.referee.time_for(outlook.generations).min(outlook.time_on(
-                EngineKind::Cpu,
-                &rule,
-                area,
-            ));
-            let takes_the_gpu = self.should_take_the_gpu(backend, engines, area, time_left);
+            // Even looking for a GPU takes time and memory, so it waits until one might win.
+            let in_hashlife = self.referee.time_for(outlook.generations);
+            let time_left = in_hashlife.min(outlook.time_on(EngineKind::Cpu, &rule, area));
+            let takes_the_gpu = self.referee.is_past_warm_up()
+                && in_hashlife > outlook.time_on(EngineKind::Gpu, &rule, area)
+                && self.should_take_the_gpu(backend, engines, area, time_left);
             (if takes_the_gpu { EngineKind::Gpu } else { EngineKind::Cpu }, false)
         } else {
             (engine, !EngineKind::HashLife.can_run(&rule) || has_chaotic_middle(backend, progress)?)

@@ -21,6 +21,8 @@ const VISIT_PER_MOVE: f64 = 2.0;
 /// HashLife is tried only after so many times as much work as the move should take, and only if so many
 /// times as much as the whole visit is left.
 const WORK_PER_MOVE: f64 = 8.0;
+/// HashLife's first leaps are its dearest. Before a long run on a grid, it gets up to so long to warm up.
+const LONGEST_WARM_UP: f64 = 0.5;
 /// An engine that works for less of the time than this is keeping up, and is left alone.
 const BUSY: f64 = 0.3;
 
@@ -89,6 +91,10 @@ impl Referee {
         self.total >= self.due && self.work >= SHORTEST_STINT
     }
 
+    pub fn is_past_warm_up(&self) -> bool {
+        self.total >= LONGEST_WARM_UP
+    }
+
     pub fn is_on_a_visit(&self) -> bool {
         self.home.is_some()
     }
@@ -126,9 +132,10 @@ impl Referee {
                     known.grid == now.grid && (0.25..4.0).contains(&(known.area / now.area))
                 };
                 let correction = self.correction.filter(is_alike).map_or(1.0, |known| known.factor);
-                // HashLife's first leaps are its dearest, so it gets as long as the move would take.
-                cost > HYSTERESIS * correction * now.grid_cost
-                    && self.total >= moving
+                let grid_cost = correction * now.grid_cost;
+                let warm_up = (VISIT_SHARE * now.wanted * grid_cost).min(LONGEST_WARM_UP);
+                cost > HYSTERESIS * grid_cost
+                    && self.total >= moving.max(warm_up)
                     && left.max(self.total / 4.0) >= moving
             }
         };
@@ -220,6 +227,12 @@ mod tests {
                 );
             }
         }
+    }
+
+    #[test]
+    fn hashlife_is_not_left_while_it_warms_up_for_a_long_run() {
+        let costs = |generation| [3e-5, if generation < 1e3 { 1e-4 } else { 1e-7 }];
+        assert_eq!(race(EngineKind::HashLife, 1e6, 2e6, costs).1, 0);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! The window's surface, and the painting of a frame onto it.
 
 use std::sync::Arc;
+use std::time::Instant;
 
 use anyhow::{Context, Result};
 use wgpu::CurrentSurfaceTexture;
@@ -79,7 +80,9 @@ impl WindowSurface {
             let draw = self.gpu.submit_draw(vec![encoder.finish()]);
             // A software driver would wait for it while presenting, when no thread can submit.
             if self.gpu.is_software() {
+                let started = Instant::now();
                 _ = draw.wait();
+                shell.simulation.note_drawing(started.elapsed());
             }
             self.window.pre_present_notify();
             self.gpu.queue.present(frame);

@@ -143,7 +143,7 @@ impl OpenWindow {
         let waker = proxy.clone();
         let wake = move || _ = waker.send_event(Wake::Repaint);
         let shell = Shell::new(&engine, launch, settings, places, wake)?;
-        let tuning = (!engine.is_tuned()).then(|| {
+        let tuning = (engine.gpu.is_for_stepping() && !engine.is_tuned()).then(|| {
             let (progress, proxy) = (Progress::default(), proxy.clone());
             let shared = progress.clone();
             let work = move || _ = tune(&engine, &shared).map(|_| proxy.send_event(Wake::Tuned));

@@ -21,6 +21,8 @@ const LONGEST_PORTION: Duration = Duration::from_millis(16);
 
 pub(super) struct Cadence {
     pub refresh: Option<Duration>,
+    /// What drawing a frame in software costs. It runs beside the stepping, and slows that down.
+    pub drawing: Duration,
     turn_began: Instant,
     /// The work that has been submitted in this turn, and whether it has ended a step.
     work: Duration,
@@ -32,8 +34,14 @@ pub(super) struct Cadence {
 
 impl Cadence {
     pub fn new(now: Instant) -> Self {
-        let zero = Duration::ZERO;
-        Self { refresh: None, turn_began: now, work: zero, has_moved: false, overheads: [zero; 3] }
+        Self {
+            refresh: None,
+            drawing: Duration::ZERO,
+            turn_began: now,
+            work: Duration::ZERO,
+            has_moved: false,
+            overheads: [Duration::ZERO; 3],
+        }
     }
 
     /// The work that a turn may have.
@@ -42,7 +50,7 @@ impl Cadence {
         // Pictures that alone take most of the longest turn cannot be frequent anyway.
         let most = LONGEST_TURN.saturating_sub(overhead).max(overhead * 3 / 2);
         let least = self.refresh.unwrap_or(USUAL_REFRESH).mul_f64(SHARE_OF_A_REFRESH);
-        (overhead * WORK_PER_PICTURE).min(most).max(least)
+        ((overhead + self.drawing) * WORK_PER_PICTURE).min(most).max(least)
     }
 
     /// What the turn has room for, unless that is too little to be worth a submission.
@@ -124,6 +132,16 @@ mod tests {
         let share = |timing| behind_a_display(timing, 700, true).0;
         let shares = [Timing::Timestamps, Timing::AfterTheDraw, Timing::WallClock].map(share);
         assert!(shares[0] >= 0.9 && shares[1] >= 0.45 && shares[2] < 0.01, "{shares:?}");
+    }
+
+    #[test]
+    fn drawing_in_software_makes_the_turns_longer() {
+        let mut cadence = Cadence::new(Instant::now());
+        let turns = [0, 10, 100].map(|millis| {
+            cadence.drawing = Duration::from_millis(millis);
+            cadence.allowance(None).turn.as_millis()
+        });
+        assert_eq!(turns, [16, 40, 225]);
     }
 
     #[test]

@@ -20,6 +20,7 @@ struct State {
     frame: Arc<Frame>,
     is_taken: bool,
     sampling: Option<Sampling>,
+    drawing: Duration,
     is_closed: bool,
 }
 
@@ -37,6 +38,8 @@ pub(super) struct Audience {
     pub has_taken_frame: bool,
     pub sampling: Option<Sampling>,
     pub refresh: Option<Duration>,
+    /// How long the window takes the processor's cores to draw a frame. Zero on a real GPU.
+    pub drawing: Duration,
 }
 
 pub(super) struct Exchange {
@@ -55,6 +58,7 @@ impl Exchange {
             owed_since: None,
             is_taken: true,
             sampling: None,
+            drawing: Duration::ZERO,
             is_closed: false,
         };
         Self { state: Mutex::new(state), changed: Condvar::new() }
@@ -98,6 +102,7 @@ impl Exchange {
             has_taken_frame: state.is_taken,
             sampling: state.sampling,
             refresh: state.view.map(|view| view.refresh),
+            drawing: state.drawing,
         }
     }
 
@@ -153,6 +158,10 @@ impl Exchange {
                 state.owed_since.get_or_insert_with(Instant::now);
             });
         }
+    }
+
+    pub fn note_drawing(&self, took: Duration) {
+        lock(&self.state).drawing = took;
     }
 
     /// The newest frame, unless it has been taken before.

@@ -156,6 +156,11 @@ impl Simulation {
         self.threads.exchange.set_view(view);
     }
 
+    /// Says how long a software driver took over a frame, in which the cores could not step.
+    pub fn note_drawing(&self, took: Duration) {
+        self.threads.exchange.note_drawing(took);
+    }
+
     /// Moves on to the newest frame. A run makes its next one only after this.
     pub fn take_frame(&mut self) {
         let Some(frame) = self.threads.exchange.take_frame() else { return };

@@ -174,6 +174,7 @@ impl Runner {
     fn advance(&mut self, progress: &Progress, upkeep: &Progress) {
         let audience = self.exchange.audience();
         self.cadence.refresh = audience.refresh;
+        self.cadence.drawing = audience.drawing;
         let sampling = audience.sampling.filter(|_| !self.editor.is_seeking());
         let Some(portion) = self.next_portion(self.cadence.allowance(sampling), progress, upkeep)
         else {

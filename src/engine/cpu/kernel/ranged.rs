@@ -275,7 +275,7 @@ impl<T: Count> Sums<T> {
         for span in (0..=height.ilog(4)).map(|power| 4_usize.pow(power)) {
             if span > 1 {
                 let fours = stacked::<T, 4>(sums, span / 4, length);
-                taller.iter_mut().zip(fours).for_each(|(sum, four)| *sum = four);
+                taller[..length].iter_mut().zip(fours).for_each(|(sum, four)| *sum = four);
                 std::mem::swap(sums, taller);
             }
             let digit = height / span % 4;
