@@ -21,7 +21,9 @@ const VISIT_PER_MOVE: f64 = 2.0;
 /// HashLife is tried only after so many times as much work as the move should take, and only if so many
 /// times as much as the whole visit is left.
 const WORK_PER_MOVE: f64 = 8.0;
-/// HashLife's first leaps are its dearest. Before a long run on a grid, it gets up to so long to warm up.
+/// HashLife's first leaps are its dearest. To warm up, it gets this share of the time that a grid would
+/// take over the whole run, up to so many seconds.
+const WARM_UP_SHARE: f64 = 0.75;
 const LONGEST_WARM_UP: f64 = 0.5;
 /// An engine that works for less of the time than this is keeping up, and is left alone.
 const BUSY: f64 = 0.3;
@@ -133,7 +135,7 @@ impl Referee {
                 };
                 let correction = self.correction.filter(is_alike).map_or(1.0, |known| known.factor);
                 let grid_cost = correction * now.grid_cost;
-                let warm_up = (VISIT_SHARE * now.wanted * grid_cost).min(LONGEST_WARM_UP);
+                let warm_up = (WARM_UP_SHARE * now.wanted * grid_cost).min(LONGEST_WARM_UP);
                 cost > HYSTERESIS * grid_cost
                     && self.total >= moving.max(warm_up)
                     && left.max(self.total / 4.0) >= moving

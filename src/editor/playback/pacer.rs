@@ -104,7 +104,9 @@ impl Pacer {
             Some(sampling) => {
                 let Tally { generations, work } = self.leg;
                 let affordable = (generations as f64 * time.div_duration_f64(work).min(4.0)) as u64;
-                let leap = due.min(affordable.max(Sampling::CYCLE + 1));
+                // Half a cycle more makes the rounding go to the nearest sample.
+                let nearest = affordable.saturating_add(Sampling::CYCLE / 2);
+                let leap = due.min(nearest.max(Sampling::CYCLE + 1));
                 (due > 0).then(|| sampling.round(now, now.saturating_add(leap)))
             }
             None => (due >= length).then(|| now.saturating_add(due - due % length)),
