@@ -1,6 +1,7 @@
 //! Where lifescope keeps its own files, and where Golly does.
 
-use std::path::PathBuf;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
 
@@ -10,7 +11,7 @@ fn own_home(name: &str) -> Option<PathBuf> {
     Some(PathBuf::from(home).join(name))
 }
 
-fn folder(name: &str, usual: fn(&ProjectDirs) -> &std::path::Path) -> Option<PathBuf> {
+fn folder(name: &str, usual: fn(&ProjectDirs) -> &Path) -> Option<PathBuf> {
     own_home(name).or_else(|| Some(usual(&ProjectDirs::from("", "", "lifescope")?).to_owned()))
 }
 
@@ -46,10 +47,38 @@ fn gollys(name: &str) -> Vec<PathBuf> {
         true => base.home_dir().join(".golly"),
         false => base.data_dir().join("Golly"),
     });
-    let own =
-        ["/usr/share/golly", "/usr/local/share/golly", "/Applications/Golly"].map(PathBuf::from);
+    let own = places_for_programs().into_iter().flat_map(|place| gollys_within(&place));
     let folders = users.into_iter().chain(own).map(|folder| folder.join(name));
     folders.filter(|folder| folder.is_dir()).collect()
+}
+
+/// The folders that Golly may have been installed or unpacked in. On Windows it comes as a zip archive.
+fn places_for_programs() -> Vec<PathBuf> {
+    if !cfg!(windows) {
+        return ["/usr/share", "/usr/local/share", "/Applications"].map(PathBuf::from).into();
+    }
+    let usual = ["ProgramFiles", "ProgramFiles(x86)"].into_iter().filter_map(std::env::var_os);
+    let user = directories::UserDirs::new();
+    let personal = user.iter().flat_map(|user| {
+        [Some(user.home_dir()), user.desktop_dir(), user.document_dir(), user.download_dir()]
+    });
+    usual.map(PathBuf::from).chain(personal.flatten().map(PathBuf::from)).collect()
+}
+
+/// The folders in a `place` with names such as `golly-4.3-win-64bit`, the newest last. Unpacking an
+/// archive often puts one of them inside another.
+fn gollys_within(place: &Path) -> Vec<PathBuf> {
+    let named_for_golly = |folder: &Path| {
+        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+        let is_golly = |name: &OsStr| name.to_string_lossy().to_lowercase().starts_with("golly");
+        Vec::from_iter(
+            entries.filter(|entry| is_golly(&entry.file_name())).map(|entry| entry.path()),
+        )
+    };
+    let mut folders = named_for_golly(place);
+    folders.extend(folders.clone().iter().flat_map(|outer| named_for_golly(outer)));
+    alphanumeric_sort::sort_path_slice(&mut folders);
+    folders
 }
 
 pub(crate) fn gollys_rules() -> Vec<PathBuf> {
@@ -59,4 +88,15 @@ pub(crate) fn gollys_rules() -> Vec<PathBuf> {
 /// The collection that comes with Golly.
 pub(crate) fn gollys_patterns() -> Option<PathBuf> {
     gollys("Patterns").pop()
+}
+
+#[cfg(test)]
+#[test]
+fn an_unpacked_golly_is_found_by_its_name() {
+    let place = tempfile::tempdir().unwrap();
+    let found = ["Golly-4.3-win", "golly-5.0-win", "golly-5.0-win/golly-5.0-win"];
+    for folder in found.iter().chain(&["holly"]) {
+        std::fs::create_dir_all(place.path().join(folder)).unwrap();
+    }
+    assert_eq!(gollys_within(place.path()), found.map(|folder| place.path().join(folder)));
 }

@@ -13,8 +13,28 @@ pub(crate) fn free_bytes() -> u64 {
     };
     match available {
         0 => u64::MAX,
-        available => available.min(in_container.unwrap_or(u64::MAX)) / 5 * 4,
+        available => {
+            in_container.into_iter().chain(left_by_ulimit()).fold(available, u64::min) / 5 * 4
+        }
     }
+}
+
+/// What `ulimit -v` and `ulimit -d` leave to this process, if either is set.
+#[cfg(target_os = "linux")]
+fn left_by_ulimit() -> Option<u64> {
+    use rustix::process::{Resource, getrlimit};
+    let left = |(resource, field): (Resource, usize)| {
+        let limit = getrlimit(resource).current?;
+        let sizes = std::fs::read_to_string("/proc/self/statm").ok()?;
+        let pages: u64 = sizes.split(' ').nth(field)?.parse().ok()?;
+        Some(limit.saturating_sub(pages * rustix::param::page_size() as u64))
+    };
+    [(Resource::As, 0), (Resource::Data, 5)].into_iter().filter_map(left).min()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn left_by_ulimit() -> Option<u64> {
+    None
 }
 
 /// Asks for huge pages under a large table that is read at random. Linux often gives them only

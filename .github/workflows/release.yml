@@ -12,20 +12,23 @@ jobs:
     strategy:
       matrix:
         include:
-          # The oldest Ubuntu on offer, so that the program needs no recent C library.
-          - { os: ubuntu-22.04, name: linux-x86_64 }
+          # It is built in Debian 12, so that the program needs no recent C library.
+          - { os: ubuntu-latest, name: linux-x86_64, container: 'rust:bookworm' }
           - { os: macos-latest, name: macos-arm64 }
-          - { os: windows-latest, name: windows-x86_64 }
+          # With the C runtime linked in, it starts without Visual C++'s redistributable.
+          - { os: windows-latest, name: windows-x86_64, flags: '-C target-feature=+crt-static' }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     defaults:
       run:
         shell: bash
     env:
       ARCHIVE: lifescope-${{ github.ref_name }}-${{ matrix.name }}
+      RUSTFLAGS: ${{ matrix.flags }}
     steps:
       - uses: actions/checkout@v4
       - run: rustup update stable
-      - run: cargo build --release --locked
+      - run: cargo +stable build --release --locked
       - name: Pack
         run: |
           mkdir "$ARCHIVE" dist

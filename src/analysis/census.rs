@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::identify::{USUAL_HORIZON, recurrence};
 use super::objects::{Classifier, MAX_GROUP, MAX_PERIOD, Object, Species, orbit};
 use super::shape::Shape;
 use super::unwrap::take_group;
@@ -12,6 +13,12 @@ use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 use crate::reference;
 use crate::rule::{Rule, Topology, WALL};
+
+/// The longest period that is looked for, which is as for `identify`.
+const LONGEST_PERIOD: u64 = USUAL_HORIZON.generations;
+/// A group that does not repeat is tried in parts only up to so many cells, and so large a bounding box.
+const MOST_TO_PART: usize = 16 * MAX_GROUP;
+const LARGEST_TO_PART: u64 = 1 << 20;
 
 /// All the objects of one kind.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,6 +46,28 @@ pub(crate) fn census(
     snapshot: &Snapshot,
     progress: &Progress,
 ) -> Result<Census, Failure> {
+    let census = census_over(MAX_PERIOD, engines, snapshot, progress)?;
+    let is_complete = census.rows.iter().all(|row| row.species.is_some());
+    if is_complete || snapshot.soup.is_some() || snapshot.cells.population() > MOST_TO_PART as u128
+    {
+        return Ok(census);
+    }
+    // The parts of an object with a long period may not have come near each other yet.
+    match recurrence(engines, &snapshot.without_idle_marks(), LONGEST_PERIOD, progress)? {
+        Some(cycle) if cycle.period > MAX_PERIOD => {
+            census_over(cycle.period, engines, snapshot, progress)
+        }
+        _ => Ok(census),
+    }
+}
+
+/// A census in which cells are taken together if they come near each other within so many `generations`.
+fn census_over(
+    generations: u64,
+    engines: &Engines,
+    snapshot: &Snapshot,
+    progress: &Progress,
+) -> Result<Census, Failure> {
     let (rule, generation) = (&snapshot.rule.unmarked(), snapshot.generation);
     let mut universe = Universe::restore(engines, snapshot, &progress.unseen())?;
     // Of the marks only walls matter, and what is near one is left unclassified.
@@ -54,8 +83,8 @@ pub(crate) fn census(
     let mut ground = cells.clone();
     // Cells that come near each other within a period are looked at together. That keeps the
     // far-flung parts of a pentadecathlon or a shuttle in one group.
-    for elapsed in 1..=MAX_PERIOD {
-        progress.report(elapsed, 4 * MAX_PERIOD)?;
+    for elapsed in 1..=generations {
+        progress.report(elapsed, 4 * generations)?;
         universe.run_to(generation.saturating_add(elapsed), &progress.unseen())?;
         let later = cells_of(&universe)?;
         if later == cells || later.population() == 0 {
@@ -80,24 +109,24 @@ pub(crate) fn census(
             let classifier = classifier
                 .as_mut()
                 .filter(|_| group.len() <= MAX_GROUP && group.iter().all(is_of_rule))?;
-            let objects = classifier.objects(group, generation, MAX_PERIOD)?;
+            let objects = classifier.objects(group, generation, LONGEST_PERIOD)?;
             holds_on_grid(group, &objects, classifier.rule(), rule, generation).then_some(objects)
         };
         // A group that does not repeat may be ash with a glider flying by.
-        let parts = match classify(&group) {
-            None if group.len() <= 16 * MAX_GROUP => group.islands(reach),
-            _ => vec![group],
+        let objects = classify(&group).or_else(|| {
+            let is_small = group.len() <= MOST_TO_PART && group.bounds()?.area() <= LARGEST_TO_PART;
+            let parts = is_small.then(|| group.islands(reach))?;
+            let objects = parts.iter().map(&mut classify).collect::<Option<Vec<_>>>()?;
+            are_independent(parts, &rule.unbounded(), generation).then(|| objects.concat())
+        });
+        let Some(objects) = objects else {
+            unclassified
+                .extend(group.iter().copied().filter(is_of_rule).collect::<Shape>().bounds());
+            return Ok(());
         };
-        for part in parts {
-            let Some(objects) = classify(&part) else {
-                unclassified
-                    .extend(part.iter().copied().filter(is_of_rule).collect::<Shape>().bounds());
-                continue;
-            };
-            for Object { species, bounds, .. } in objects {
-                let row = Row { species: Some(species.clone()), places: Vec::new() };
-                found.entry(species.key().into()).or_insert(row).places.push(bounds);
-            }
+        for Object { species, bounds, .. } in objects {
+            let row = Row { species: Some(species.clone()), places: Vec::new() };
+            found.entry(species.key().into()).or_insert(row).places.push(bounds);
         }
         Ok(())
     })?;
@@ -106,6 +135,18 @@ pub(crate) fn census(
     rows.sort_by_key(|row| std::cmp::Reverse(row.places.len()));
     rows.extend((!unclassified.is_empty()).then_some(Row { species: None, places: unclassified }));
     Ok(Census { generation, rows })
+}
+
+/// Whether for the next [`MAX_PERIOD`] generations the `parts` do together just what each does alone.
+fn are_independent(mut parts: Vec<Shape>, rule: &Rule, generation: u64) -> bool {
+    let together =
+        |parts: &[Shape]| parts.iter().flat_map(|part| part.iter().copied()).collect::<Shape>();
+    (0..MAX_PERIOD).all(|elapsed| {
+        let now = generation.wrapping_add(elapsed);
+        let stepped_together = together(&parts).step(rule, now);
+        parts = parts.iter().map(|part| part.step(rule, now)).collect();
+        together(&parts) == stepped_together
+    })
 }
 
 /// Whether a `group` goes through its next period under the `rule`, edges and all, as it would on the `plane`.
@@ -120,7 +161,7 @@ fn holds_on_grid(
     if objects.iter().all(|object| topology.extent().encloses(object.sweep.expanded(range))) {
         return true;
     }
-    let Some((_, phases)) = orbit(group, plane, generation, MAX_PERIOD) else { return false };
+    let Some((_, phases)) = orbit(group, plane, generation, LONGEST_PERIOD) else { return false };
     let on_grid = |phase: &Shape| -> Option<Shape> {
         phase.iter().map(|&(cell, state)| Some((topology.resolve(cell)?, state))).collect()
     };

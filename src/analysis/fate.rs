@@ -147,7 +147,8 @@ pub(super) fn fate(
         let generations = FIRST_CHECK.max(2 * elapsed).min(end).min(last);
         match settle(&mut run, &mut classifier, Limits { generations, population, work }, progress)?
         {
-            Ending::Settles(ash) => {
+            Ending::Settles(mut ash) => {
+                ash.objects.retain(|object| !object.species.cells.is_only_walls(&start.rule));
                 let objects = tally(each(&ash.objects, 1)).unwrap_or_default();
                 return Ok(Some(Fate::Settles {
                     generation: start.generation + ash.lifespan,

@@ -82,14 +82,10 @@ pub(crate) fn identify(
     let start = &start.without_idle_marks();
     let (mut run, rule) = (Run::new(engines, start, progress)?, &start.rule);
     let first = Landmark::new(&run, progress)?;
-    let is_dead = |run: &Run| -> Result<bool, Failure> {
-        Ok(run.population() == 0
-            || rule.marks().is_some() && run.cells(progress)?.iter().all(|cell| cell.1 % 2 == 0))
-    };
     // Brent's method: a landmark that moves on at each power of two ends up inside any cycle.
     let mut latest: Option<Landmark> = None;
     for elapsed in 1..=horizon.generations.min(u64::MAX - start.generation) {
-        if is_dead(&run)? {
+        if run.population() == 0 {
             break;
         }
         progress.report(elapsed, horizon.generations)?;
@@ -104,7 +100,7 @@ pub(crate) fn identify(
         }
     }
     let generation = run.generation();
-    if is_dead(&run)? {
+    if run.population() == 0 {
         return Ok(Identity::Dies { generation });
     }
     drop(run);
@@ -120,7 +116,7 @@ pub(crate) fn recurrence(
     generations: u64,
     progress: &Progress,
 ) -> Result<Option<Cycle>, Failure> {
-    let mut run = Run::new(engines, start, progress)?;
+    let mut run = Run::with_marks(engines, start, progress)?;
     let first = Landmark::new(&run, progress)?;
     for _ in 0..generations.min(u64::MAX - start.generation) {
         run.step(progress)?;

@@ -10,7 +10,7 @@ use crate::geometry::{Point, Rect};
 use crate::library;
 use crate::rule::{Background, Rule};
 
-/// The longest period that a census looks for.
+/// Nearly all objects have a period of up to this, so longer ones are looked for only where that fails.
 pub(super) const MAX_PERIOD: u64 = 64;
 /// A census takes a larger group of cells for unsettled soup, and nothing tries to part one.
 pub(super) const MAX_GROUP: usize = 600;
@@ -18,6 +18,8 @@ pub(super) const MAX_GROUP: usize = 600;
 const MAX_SWING: i64 = 48;
 /// The largest bounding box that is stepped.
 const MAX_AREA: u64 = 1 << 22;
+/// The most cells that are stepped to find one period, which is about a second's work.
+const MAX_WORK: u64 = 1 << 26;
 /// How many ways of parting a group are tried before it counts as one object.
 const MAX_PARTINGS: usize = 300;
 /// The cells of the groups that are remembered.
@@ -78,14 +80,23 @@ pub(super) fn orbit(
     let largest = shape.bounds().filter(|bounds| bounds.area() <= MAX_AREA)?.size()
         + MAX_SWING * i64::from(rule.range());
     let mut phases = vec![shape.clone()];
+    let mut work = 0;
     for period in 1..=longest {
         let next = phases[phases.len() - 1].step(rule, generation.wrapping_add(period - 1));
         let (cycle, bounds) = (Cycle::between(shape, &next, period, rule), next.bounds()?);
-        let has_settled = phases.len() > 2 && next == phases[phases.len() - 2];
+        // It has become something else that repeats. The last power of two ends up inside any cycle.
+        let is_again = |earlier: usize| earlier > 0 && phases.get(earlier) == Some(&next);
+        let has_settled = is_again(phases.len().saturating_sub(2))
+            || is_again(phases.len().next_power_of_two() / 2);
+        work += bounds.area();
         phases.push(next);
         if let Some(cycle) = cycle {
             return Some((cycle, phases));
-        } else if has_settled || bounds.size().cmpgt(largest).any() || bounds.area() > MAX_AREA {
+        } else if has_settled
+            || bounds.size().cmpgt(largest).any()
+            || bounds.area() > MAX_AREA
+            || (period >= MAX_PERIOD && work > MAX_WORK)
+        {
             return None;
         }
     }
@@ -146,9 +157,12 @@ impl Classifier {
     fn whole(&self, cycle: Cycle, phases: &[Shape], parity: u64) -> Object {
         let (smallest, bounds) =
             (&phases[self.smallest(phases, parity)], phases.iter().filter_map(Shape::bounds));
-        let apgcode = cycle.apgcode(&phases[..phases.len() - 1], &self.rule);
+        // Away from walls, an object of a History or Super rule is one of the plain rule.
+        let is_plain = smallest.iter().all(|cell| cell.1 == 1);
+        let rule = if is_plain { &self.rule.unmarked() } else { &self.rule };
+        let apgcode = cycle.apgcode(&phases[..phases.len() - 1], rule);
         let name = match &apgcode {
-            Some(code) => library::name_of(code, &self.rule).map(String::from),
+            Some(code) => library::name_of(code, rule).map(String::from),
             None => {
                 let fewest = phases.iter().map(|phase| phase.len()).min().unwrap_or(0);
                 Some(format!("{} of {fewest} cells, period {}", cycle.kind().name(), cycle.period))

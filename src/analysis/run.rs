@@ -16,37 +16,64 @@ enum Stepper {
 pub(super) struct Run {
     stepper: Stepper,
     first: u64,
-    /// Of each generation from the first to the present one. Marks count too.
+    /// Of each generation from the first to the present one.
     populations: Vec<u64>,
+    /// Whether the marks of a History or Super rule are left out, but for those that affect the live cells.
+    hides_marks: bool,
 }
 
 impl Run {
+    /// One that counts only live cells, and shows no idle marks.
     pub fn new(engines: &Engines, start: &Snapshot, progress: &Progress) -> Result<Self, Failure> {
+        Self::start(engines, start, start.rule.marks().is_some(), progress)
+    }
+
+    /// One that counts and shows every cell that is not in state 0.
+    pub fn with_marks(
+        engines: &Engines,
+        start: &Snapshot,
+        progress: &Progress,
+    ) -> Result<Self, Failure> {
+        Self::start(engines, start, false, progress)
+    }
+
+    fn start(
+        engines: &Engines,
+        start: &Snapshot,
+        hides_marks: bool,
+        progress: &Progress,
+    ) -> Result<Self, Failure> {
         let mut universe = Universe::restore(engines, start, &progress.unseen())?;
-        let population = universe.extent()?.population.try_into().unwrap_or(u64::MAX);
+        let population = count(&mut universe, hides_marks)?;
         let is_small = population <= MOST_ON_A_PATCHWORK
             && matches!(engines.choice, EngineChoice::Auto | EngineChoice::Cpu);
-        let stepper = match is_small.then(|| Patchwork::new(&start.rule)).flatten() {
-            Some(mut patchwork) => {
-                patchwork.load(&universe.cells(&progress.unseen())?.to_vec(), start.generation);
-                Stepper::Patchwork(patchwork.into())
-            }
-            None => {
-                // HashLife would copy its tree for each generation's count.
-                if is_small {
-                    universe
-                        .choose(EngineChoice::Cpu, &progress.unseen())
-                        .or_else(Failure::unless_for_want_of_room)?;
+        let stepper =
+            match (is_small && !hides_marks).then(|| Patchwork::new(&start.rule)).flatten() {
+                Some(mut patchwork) => {
+                    patchwork.load(&universe.cells(&progress.unseen())?.to_vec(), start.generation);
+                    Stepper::Patchwork(patchwork.into())
                 }
-                Stepper::Universe(universe.into())
-            }
-        };
-        Ok(Self { stepper, first: start.generation, populations: vec![population] })
+                None => {
+                    // HashLife would copy its tree for each generation's count.
+                    if is_small {
+                        universe
+                            .choose(EngineChoice::Cpu, &progress.unseen())
+                            .or_else(Failure::unless_for_want_of_room)?;
+                    }
+                    Stepper::Universe(universe.into())
+                }
+            };
+        Ok(Self { stepper, first: start.generation, populations: vec![population], hides_marks })
     }
 
     /// One with no cells yet, for [`Self::restart`].
     pub fn on(patchwork: Patchwork) -> Self {
-        Self { stepper: Stepper::Patchwork(patchwork.into()), first: 0, populations: vec![0] }
+        Self {
+            stepper: Stepper::Patchwork(patchwork.into()),
+            first: 0,
+            populations: vec![0],
+            hides_marks: false,
+        }
     }
 
     /// Starts again with these cells, which belong to a `generation`. It must be on a patchwork.
@@ -67,7 +94,7 @@ impl Run {
             }
             Stepper::Universe(universe) => {
                 universe.run_to(next, &progress.unseen())?;
-                universe.extent()?.population.try_into().unwrap_or(u64::MAX)
+                count(universe, self.hides_marks)?
             }
         });
         Ok(progress.check()?)
@@ -100,10 +127,15 @@ impl Run {
     }
 
     pub fn cells(&self, progress: &Progress) -> Result<Shape, Failure> {
-        Ok(match &self.stepper {
+        let cells = Shape::from(match &self.stepper {
             Stepper::Patchwork(patchwork) => patchwork.cells(),
             Stepper::Universe(universe) => universe.cells(&progress.unseen())?.to_vec(),
-        }
-        .into())
+        });
+        Ok(if self.hides_marks { cells.without_idle_marks() } else { cells })
     }
+}
+
+fn count(universe: &mut Universe, hides_marks: bool) -> Result<u64, Failure> {
+    let extent = if hides_marks { universe.extents()?.live } else { universe.extent()? };
+    Ok(extent.population.try_into().unwrap_or(u64::MAX))
 }

@@ -3,7 +3,7 @@
 use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
 use crate::reference;
-use crate::rule::{Ranged, Rule};
+use crate::rule::{Marks, Ranged, Rule, WALL};
 
 /// Cells that are not dead, with their states, in reading order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -66,7 +66,25 @@ impl Shape {
         (self.len(), self.iter().map(from_first).collect())
     }
 
-    /// The next generation on the unbounded plane. It takes memory for the whole bounding box.
+    /// Under a History or Super rule, the live cells as state 1, and those marks that can affect them.
+    pub(super) fn without_idle_marks(&self) -> Self {
+        let is_beside_a_wall = |cell: Point| {
+            Rect::spanning(cell - 1, cell + 1).cells().any(|near| self.get(near) == WALL)
+        };
+        let plain = |&(cell, state): &(Point, u8)| match state {
+            _ if state % 2 == 1 => Some((cell, 1)),
+            WALL => Some((cell, WALL)),
+            _ => (Marks::yields_to_walls(state) && is_beside_a_wall(cell)).then_some((cell, state)),
+        };
+        Self(self.iter().filter_map(plain).collect())
+    }
+
+    /// Whether it has nothing but the walls of a History or Super `rule`.
+    pub(super) fn is_only_walls(&self, rule: &Rule) -> bool {
+        rule.marks().is_some() && self.iter().all(|cell| cell.1 == WALL)
+    }
+
+    /// The next generation on the unbounded plane, without idle marks. It takes memory for the whole bounding box.
     pub(super) fn step(&self, rule: &Rule, generation: u64) -> Self {
         let Some(bounds) = self.bounds() else { return Self::default() };
         let range = Point::splat(rule.range().into());
@@ -81,7 +99,10 @@ impl Shape {
             }
             None => reference::next_state(rule, generation, cell, |at| states[index(at)]),
         };
-        Self(reached.cells().map(|cell| (cell, next(cell))).filter(|cell| cell.1 != 0).collect())
+        let stepped = Self(
+            reached.cells().map(|cell| (cell, next(cell))).filter(|cell| cell.1 != 0).collect(),
+        );
+        if rule.marks().is_some() { stepped.without_idle_marks() } else { stepped }
     }
 
     /// The neighbours of each cell of an `area`. They are spread out from the few cells, since

@@ -70,6 +70,21 @@ fn marks_are_looked_through_and_walls_are_not() {
 }
 
 #[test]
+fn an_envelope_is_no_growth_even_where_there_are_walls() {
+    for rule in ["LifeHistory", "LifeSuper"] {
+        let start = snapshot(&format!("x = 9, y = 9, rule = {rule}\nF6$7.A$8.A$6.3A!"));
+        assert_eq!(identity(&start).to_string(), "settles at generation 0; emits 1 × glider");
+    }
+}
+
+#[test]
+fn a_census_knows_long_periods_and_names_no_part_of_what_it_cannot_classify() {
+    assert_eq!(counts(&snapshot("xp66_52zwc13/b2-ak3ais12a")), "1 xp66_52zwc13");
+    // A glider is about to hit a block, far from a blinker.
+    assert_eq!(counts(&snapshot("bo$2bo$3o4$6b2o$6b2o60$3o!")), "1 blinker, 1 unclassified");
+}
+
+#[test]
 fn the_r_pentomino_leaves_its_known_ash() {
     let ash = after(&snapshot("b2o$2o$bo!"), 1103);
     assert_eq!(counts(&ash), "8 block, 6 glider, 4 blinker, 4 beehive, 1 boat, 1 ship, 1 loaf");

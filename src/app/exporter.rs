@@ -7,9 +7,8 @@ use anyhow::Result;
 use super::intent::Intent;
 use super::job::Job;
 use crate::editor::{Command, TabId};
-use crate::engine::{EngineChoice, Engines, GridEngine, Snapshot, Universe};
+use crate::engine::{Engines, Snapshot, Universe};
 use crate::export::{Format, Order, Plan};
-use crate::gpu::Gpu;
 use crate::progress::Progress;
 
 /// An export goes from its order to a file's name, then to the cells, and then to work.
@@ -32,10 +31,9 @@ impl Exporter {
     }
 
     /// Starts on the picture of a `generation`, given its cells or earlier ones.
-    pub fn start(&mut self, past: Snapshot, generation: u64, gpu: &Gpu, choice: EngineChoice) {
+    pub fn start(&mut self, past: Snapshot, generation: u64, engines: Engines) {
         let Some((order, format)) = self.ordered.take() else { return };
-        let (engines, path) =
-            (Engines::with(&GridEngine::new(gpu.clone()), choice), self.path.clone());
+        let path = self.path.clone();
         self.job = Some(Job::start(move |progress| {
             let universe = Universe::restore(engines, &past, progress)?;
             let plan =

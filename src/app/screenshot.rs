@@ -1,24 +1,58 @@
-//! Saving the picture as a PNG.
+//! Saving the picture as a PNG, in the background.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use crate::editor::Frame;
+use super::intent::Intent;
+use super::job::Job;
+use crate::editor::Simulation;
 use crate::export::write_png;
 use crate::folders;
 use crate::gpu::Gpu;
 use crate::progress::Progress;
-use crate::view::{Camera, ImageSize, Offscreen, Renderer};
+use crate::view::{Camera, ImageSize, Offscreen, Picture, Renderer};
 
-/// Saves what the camera sees of a frame, under a new name in the user's pictures.
-pub(super) fn save_screenshot(gpu: &Gpu, frame: &Frame, camera: &Camera) -> Result<PathBuf> {
-    let picture = frame.picture.as_ref().context("there is no picture yet")?;
-    let size = camera.viewport.as_uvec2();
-    let target =
-        Offscreen::new(gpu, ImageSize { width: size.x, height: size.y }, Offscreen::FORMAT);
+#[derive(Default)]
+pub(super) struct Screenshots {
+    /// It waits for a frame that shows all that was asked for before it, and for the last screenshot.
+    pub is_wanted: bool,
+    saving: Option<Job<Result<PathBuf>>>,
+}
+
+impl Screenshots {
+    pub fn start_if_due(&mut self, gpu: &Gpu, simulation: &Simulation, camera: Camera) {
+        if self.is_wanted && self.saving.is_none() && simulation.is_settled() {
+            let gpu = gpu.clone();
+            let picture = simulation.frame().picture.clone();
+            let generation = simulation.frame().status.generation;
+            self.is_wanted = false;
+            self.saving =
+                Some(Job::start(move |_| Ok(save(&gpu, picture.as_deref(), generation, &camera))));
+        }
+    }
+
+    pub fn is_saving(&self) -> bool {
+        self.saving.is_some()
+    }
+
+    /// What to say, once a screenshot has been saved or has failed.
+    pub fn take_outcome(&mut self) -> Option<Intent> {
+        let result = self.saving.as_mut()?.take_result()?;
+        self.saving = None;
+        Some(match result.map_err(Into::into).and_then(|saved| saved) {
+            Ok(path) => Intent::Notice(format!("Saved {}", path.display())),
+            Err(error) => Intent::Error(format!("Cannot save the screenshot: {error:#}")),
+        })
+    }
+}
+
+/// Saves what the camera sees of a picture, under a new name in the user's pictures.
+fn save(gpu: &Gpu, picture: Option<&Picture>, generation: u64, camera: &Camera) -> Result<PathBuf> {
+    let picture = picture.context("there is no picture yet")?;
+    let target = Offscreen::new(gpu, ImageSize::of(camera.viewport), Offscreen::FORMAT);
     target.draw(&mut Renderer::new(gpu, Offscreen::FORMAT), camera, picture)?;
-    let (folder, generation) = (folders::pictures(), frame.status.generation);
+    let folder = folders::pictures();
     let path = (1..)
         .map(|n| folder.join(format!("lifescope-{generation}-{n}.png")))
         .find(|path| !path.exists());

@@ -1,6 +1,7 @@
 //! Everything in the window, apart from the window itself, so that tests can drive it.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use egui::{Context, Ui};
@@ -10,13 +11,14 @@ use super::canvas::Canvas;
 use super::exporter::Exporter;
 use super::full_screen::FullScreen;
 use super::intent::{Intent, command_for};
+use super::job::DroppedJobs;
 use super::keys::Keymap;
 use super::panels::{
-    Dialog, Dialogs, FileChooser, Messages, Purpose, QuitDialog, SidePanel, StatusBar,
-    notifications, tab_strip, tool_rail, toolbar, welcome,
+    Dialog, DialogParent, Dialogs, FileChooser, Messages, Purpose, QuitDialog, SidePanel,
+    StatusBar, notifications, tab_strip, tool_rail, toolbar, welcome,
 };
 use super::places::Places;
-use super::screenshot::save_screenshot;
+use super::screenshot::Screenshots;
 use super::settings::Settings;
 use super::shortcuts::shortcuts;
 use super::stage::Stage;
@@ -57,8 +59,9 @@ pub(super) struct Shell {
     quitting: QuitDialog,
     exporter: Exporter,
     shows_welcome: bool,
-    /// A screenshot waits for a frame that shows all that was asked for before it.
-    wants_screenshot: bool,
+    screenshots: Screenshots,
+    /// It comes last, so that it is dropped after all that have jobs.
+    _dropped_jobs: DroppedJobs,
 }
 
 impl Shell {
@@ -99,7 +102,8 @@ impl Shell {
             quitting: QuitDialog::default(),
             exporter: Exporter::default(),
             shows_welcome: std::mem::take(&mut settings.show_welcome),
-            wants_screenshot: false,
+            screenshots: Screenshots::default(),
+            _dropped_jobs: DroppedJobs,
             settings,
         };
         shell.side_panel.rule.density = launch.chosen_density();
@@ -110,22 +114,17 @@ impl Shell {
         Ok(shell)
     }
 
-    /// Moves on to the newest frame, `elapsed` after the last. True if the camera is still gliding.
+    /// Has the desktop's file dialogs belong to this window.
+    pub fn set_window(&mut self, window: Arc<dyn DialogParent>) {
+        self.files.parent = Some(window);
+    }
+
+    /// Moves on to the newest frame, `elapsed` after the last. True if another should follow at once.
     pub fn begin_frame(&mut self, elapsed: Duration) -> bool {
         self.simulation.take_frame();
-        if self.wants_screenshot && self.simulation.is_settled() {
-            self.wants_screenshot = false;
-            let messages = &mut self.messages;
-            match save_screenshot(
-                &self.gpu,
-                self.simulation.frame(),
-                &self.stage.canvas.navigator.picture_camera(),
-            ) {
-                Ok(path) => messages.notice(format!("Saved {}", path.display())),
-                Err(error) => messages.error(format!("Cannot save the screenshot: {error:#}")),
-            }
-        }
-        self.stage.canvas.navigator.glide(elapsed)
+        let camera = self.stage.canvas.navigator.picture_camera();
+        self.screenshots.start_if_due(&self.gpu, &self.simulation, camera);
+        self.stage.canvas.navigator.glide(elapsed) | self.screenshots.is_saving()
     }
 
     /// Lays out the controls, and carries out what the input asks for.
@@ -162,6 +161,7 @@ impl Shell {
         };
 
         let mut intents = Vec::from_iter(self.exporter.take_outcome());
+        intents.extend(self.screenshots.take_outcome());
         if has_controls {
             intents.extend(toolbar(ui, state));
             intents.extend(StatusBar { hovered: self.stage.canvas.hovered() }.show(ui, state));
@@ -228,12 +228,9 @@ impl Shell {
                 }
                 Event::Picked(state) => self.stage.canvas.draw_with(state),
                 Event::Sampled(sample) => self.stage.open_atlas(sample),
-                Event::Captured { past, generation } => self.exporter.start(
-                    past,
-                    generation,
-                    &self.gpu,
-                    self.simulation.status().engine_choice,
-                ),
+                Event::Captured { past, generation } => {
+                    self.exporter.start(past, generation, self.simulation.engines())
+                }
                 Event::Moves(cycle) => {
                     messages
                         .notice(format!("Riding along at {}", cycle.speed().unwrap_or_default()));
@@ -241,6 +238,9 @@ impl Shell {
                 }
                 Event::CannotClose(tab, reason) => {
                     self.dialogs.open = Some(Dialog::CloseTab(tab, reason))
+                }
+                Event::WouldLose { tab, path, loss } => {
+                    self.dialogs.open = Some(Dialog::SaveWithLoss { tab, path, loss })
                 }
                 Event::Choose(archive, choices) => {
                     self.dialogs.open = Some(Dialog::Archive(archive, choices))
@@ -265,7 +265,12 @@ impl Shell {
     ) -> anyhow::Result<Self> {
         self.side_panel.release_gpu();
         self.stage.release_gpu();
+        if self.exporter.progress().is_some() {
+            self.messages.error("The export was stopped, because the GPU was reset");
+        }
         self.exporter = Exporter::default();
+        self.screenshots = Screenshots::default();
+        DroppedJobs::wait();
         drop(self.gpu);
         let mut opened = None;
         let simulation = self.simulation.revive(|| Ok(opened.insert(open()?).clone()))?;
@@ -448,7 +453,7 @@ impl Shell {
             Action::Paste => self.requests.push(Request::Paste),
             Action::OpenClipboard => self.requests.push(Request::OpenClipboard),
             Action::FullScreen => self.requests.push(Request::ToggleFullScreen),
-            Action::Screenshot => self.wants_screenshot = true,
+            Action::Screenshot => self.screenshots.is_wanted = true,
             Action::Quit => self.quit(),
             _ => {}
         }

@@ -26,6 +26,16 @@ fn names_a_stream(path: &Path) -> bool {
         .any(|name| path.starts_with(name))
 }
 
+/// On macOS, `sync_all` asks the drive to empty its own cache too, which SMB shares refuse.
+fn sync(file: &File) -> io::Result<()> {
+    let synced = file.sync_all();
+    #[cfg(target_os = "macos")]
+    if synced.is_err() {
+        return Ok(rustix::fs::fsync(file)?);
+    }
+    synced
+}
+
 impl AtomicFile {
     pub fn create(path: &Path) -> io::Result<Self> {
         let old = fs::metadata(path).ok();
@@ -77,7 +87,7 @@ impl AtomicFile {
     /// Puts the new file in place. Dropping it instead leaves no trace.
     pub fn commit(self) -> io::Result<()> {
         if let Self::Staged { mut file, target } = self {
-            file.file().sync_all()?;
+            sync(file.file())?;
             file.rename_to(&target)?;
         }
         Ok(())

@@ -14,6 +14,9 @@ const PREFIX: &str = ".lifescope-";
 const RANDOM_LETTERS: usize = 6;
 /// A file is locked before its first byte, so only an empty, young one may be in use with no lock.
 const TIME_TO_LOCK: Duration = Duration::from_secs(60);
+/// Windows does not replace a file while a virus scanner or an indexer has it open, which is not for long.
+const RETRIES: u32 = 20;
+const RETRY_DELAY: Duration = Duration::from_millis(50);
 
 pub(crate) enum Staged {
     #[cfg(target_os = "linux")]
@@ -65,10 +68,20 @@ impl Staged {
                 let folder = target.parent().unwrap_or(target);
                 hidden(folder, |path| unnamed::link(&file, path))?.persist(target)?;
             }
-            Self::Hidden(file) => _ = file.persist(target)?,
+            Self::Hidden(file) => persist(file, target, if cfg!(windows) { RETRIES } else { 0 })?,
         }
         Ok(())
     }
+}
+
+/// Renames a file over the `target`, and if that is refused tries so many more times.
+fn persist(mut file: NamedTempFile, target: &Path, retries: u32) -> io::Result<()> {
+    for _ in 0..retries {
+        let Err(refused) = file.persist(target) else { return Ok(()) };
+        file = refused.file;
+        std::thread::sleep(RETRY_DELAY);
+    }
+    Ok(file.persist(target).map(drop)?)
 }
 
 /// Removes the hidden files that killed saves have left in `folder`.
@@ -142,6 +155,22 @@ mod tests {
         remove_leftovers(folder);
         in_use.rename_to(&folder.join("block.rle")).unwrap();
         assert_eq!(names_in(folder), [".lifescope-notes.txt", "block.rle"]);
+    }
+
+    #[test]
+    fn a_rename_that_is_refused_at_first_is_tried_again() {
+        let folder = tempfile::tempdir().unwrap();
+        let target = folder.path().join("block.rle");
+        let staged = || NamedTempFile::new_in(folder.path()).unwrap();
+        fs::create_dir(&target).unwrap();
+        assert!(persist(staged(), &target, 1).is_err());
+        std::thread::scope(|scope| {
+            let renaming = scope.spawn(|| persist(staged(), &target, 2000));
+            std::thread::sleep(2 * RETRY_DELAY);
+            fs::remove_dir(&target).unwrap();
+            renaming.join().unwrap().unwrap();
+        });
+        assert_eq!(names_in(folder.path()), ["block.rle"]);
     }
 
     #[test]

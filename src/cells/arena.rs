@@ -4,7 +4,8 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 
-use crate::main_memory::prefer_huge_pages;
+use super::refusal::Refusal;
+use crate::main_memory::{free_bytes, prefer_huge_pages};
 
 /// A list of more than so many bytes moves to a long stretch of addresses, which take no memory
 /// until they are used. So it keeps its huge pages, and each thread waits for its own new ones.
@@ -26,9 +27,14 @@ impl<T: Pod> Arena<T> {
     #[inline]
     pub fn lengthen(&mut self, more: usize) {
         if self.length + more > self.items.len() {
-            self.grow(self.length + more);
+            self.grow(self.length + more).expect("the caller has checked the free memory");
         }
         self.length += more;
+    }
+
+    /// Has so many `more` zeros ready, unless the system refuses the memory.
+    pub fn reserve(&mut self, more: usize) -> Result<(), Refusal> {
+        if self.length + more > self.items.len() { self.grow(self.length + more) } else { Ok(()) }
     }
 
     /// Gives back those that are still zero.
@@ -37,16 +43,27 @@ impl<T: Pod> Arena<T> {
     }
 
     #[cold]
-    fn grow(&mut self, least: usize) {
-        if (SMALL..STRETCH).contains(&(least * size_of::<T>())) {
-            let mut items = bytemuck::zeroed_vec(STRETCH.div_ceil(size_of::<T>()));
+    fn grow(&mut self, least: usize) -> Result<(), Refusal> {
+        let bytes = least * size_of::<T>();
+        // Some systems count addresses as memory, and there a stretch must not crowd out all else.
+        let wants_stretch = (SMALL..STRETCH).contains(&bytes) && free_bytes() > 8 * STRETCH as u64;
+        if wants_stretch
+            && let Ok(mut items) = bytemuck::try_zeroed_vec(STRETCH.div_ceil(size_of::<T>()))
+        {
             prefer_huge_pages(&items);
             items[..self.length].copy_from_slice(self);
             self.items = items;
         } else {
-            self.items.resize(least + least / 16, T::zeroed());
+            let length = least + least / 16;
+            let more = length - self.items.len();
+            // The usual doubling saves copies, but may be refused where a little more is not.
+            let reserved =
+                self.items.try_reserve(more).or_else(|_| self.items.try_reserve_exact(more));
+            reserved.map_err(|_| Refusal::NoRoom { bytes: bytes as u64 })?;
+            self.items.resize(length, T::zeroed());
             prefer_huge_pages(&self.items);
         }
+        Ok(())
     }
 
     #[inline]

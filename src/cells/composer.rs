@@ -37,7 +37,7 @@ pub(crate) struct Composer<'a> {
 impl<'a> Composer<'a> {
     pub fn new(store: &'a mut Store, limit: u64, progress: &'a Progress) -> Self {
         let limit = limit.min(Store::MOST_BYTES);
-        Self { store, limit, memory: MemoryCheck::default(), progress }
+        Self { memory: MemoryCheck::starting_at(store.bytes()), store, limit, progress }
     }
 
     fn check(&mut self) -> Result<(), Refusal> {

@@ -13,6 +13,7 @@ use std::thread;
 use prefetch_index::prefetch_index;
 
 use super::leaf::Bitmap;
+use super::refusal::Refusal;
 use super::squares::Id;
 use crate::main_memory::prefer_huge_pages;
 
@@ -63,20 +64,25 @@ impl Index {
         count: usize,
         more: usize,
         hash_of: impl Fn(u32) -> Option<u32> + Sync,
-    ) {
-        if (count + more) * SLOTS_PER_ENTRY > self.slots.len() {
-            self.rebuild(count as u32, (count + more) * SLOTS_PER_ENTRY, hash_of);
-        }
+    ) -> Result<(), Refusal> {
+        let slots = (count + more) * SLOTS_PER_ENTRY;
+        if slots > self.slots.len() { self.rebuild(count as u32, slots, hash_of) } else { Ok(()) }
     }
 
     #[cold]
-    fn rebuild(&mut self, count: u32, slots: usize, hash_of: impl Fn(u32) -> Option<u32> + Sync) {
+    fn rebuild(
+        &mut self,
+        count: u32,
+        slots: usize,
+        hash_of: impl Fn(u32) -> Option<u32> + Sync,
+    ) -> Result<(), Refusal> {
         const AHEAD: u32 = 16;
         /// What is worth a thread.
         const BATCH: u32 = 1 << 17;
         // The old table goes first.
         *self = Self::default();
-        self.slots = bytemuck::zeroed_vec(slots.next_power_of_two());
+        self.slots = bytemuck::try_zeroed_vec(slots.next_power_of_two())
+            .map_err(|()| Refusal::NoRoom { bytes: (slots * size_of::<u32>()) as u64 })?;
         self.mask = (self.slots.len() - 1) as u32;
         prefer_huge_pages(&self.slots);
 
@@ -96,6 +102,7 @@ impl Index {
             }
             fill();
         });
+        Ok(())
     }
 
     /// Has the memory of a lookup fetched, without waiting for it.

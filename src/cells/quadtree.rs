@@ -5,41 +5,22 @@ use std::sync::Arc;
 use super::chunk::{CHUNK, CHUNK_ROWS, Chunk, Plane, chunk_bytes};
 use super::chunks::Cells;
 use super::copier::{Change, Copier};
-use super::index::{hash_of_leaf, mix};
+use super::index::mix;
 use super::leaf::{self, Bitmap, LEAF_LEVEL, Leaf};
 use super::refusal::{MemoryCheck, Refusal};
 use super::squares::{Id, QUARTERS, Squares, square};
 use super::store::Store;
+use super::summary::{BLOCK_LEVEL, Patch, Summaries, Summary, patch_of, summary_of};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::progress::Progress;
 
-/// A block is a square as wide as a chunk.
-const BLOCK_LEVEL: u32 = CHUNK.x.ilog2();
 const CHUNKS_IN_A_BLOCK: usize = (CHUNK.x / CHUNK.y) as usize;
 
-/// A square of any size with at least one cell, as a picture needs it.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Patch {
-    /// The cells that are not dead.
-    pub population: u128,
-    /// Differs where the cells do, all but surely. For a single cell, its state.
-    pub hash: u32,
-}
-
-/// What is known of a square as a whole.
-#[derive(Clone, Copy, Default)]
-struct Summary {
-    level: u32,
-    /// Counted from the square's corner.
-    bounds: Option<Rect>,
-    /// The blocks that have cells.
-    blocks: u64,
-}
-
 struct Shared {
-    squares: Squares,
-    /// One for each node.
-    patches: Vec<Patch>,
+    squares: Arc<Squares>,
+    /// One for each node of a whole copy, and then for each that edits have added to it.
+    patches: Arc<Vec<Patch>>,
+    added_patches: Vec<Patch>,
     root: Id,
     summary: Summary,
 }
@@ -51,40 +32,18 @@ pub(crate) struct Quadtree {
     corner: Point,
 }
 
-fn patch_of(squares: &Squares, patches: &[Patch], id: Id) -> Patch {
-    if !id.is_leaf() {
-        return patches[id.index()];
-    }
-    let bitmaps = squares.bitmaps(id);
-    Patch { population: leaf::population_of(bitmaps).into(), hash: hash_of_leaf(bitmaps) }
-}
-
-/// Works out each node's patch, and the root's summary.
-fn summarise(squares: &Squares, root: Id) -> (Vec<Patch>, Summary) {
-    let (mut patches, mut summaries) = (vec![Patch::default()], vec![Summary::default()]);
-    let summary_of = |summaries: &[Summary], id: Id| match id.is_leaf() {
-        true => {
-            Summary { level: LEAF_LEVEL, bounds: leaf::bounds_of(squares.bitmaps(id)), blocks: 1 }
-        }
-        false => summaries[id.index()],
-    };
-    for node in &squares.nodes[1..] {
-        let parts = node.quarters.map(|id| patch_of(squares, &patches, id));
-        let hash = mix(bytemuck::cast(parts.map(|part| part.hash))) as u32;
-        patches.push(Patch { population: parts.iter().map(|part| part.population).sum(), hash });
-
-        let parts = node.quarters.map(|id| summary_of(&summaries, id));
-        let level = parts.iter().fold(0, |level, part| level.max(part.level + 1));
-        let placed =
-            |(part, at): (&Summary, Point)| Some(part.bounds?.translated(at << part.level));
-        let blocks = parts.iter().fold(0, |sum, part| part.blocks.saturating_add(sum));
-        summaries.push(Summary {
-            level,
-            bounds: parts.iter().zip(QUARTERS).filter_map(placed).reduce(Rect::union),
-            blocks: if level <= BLOCK_LEVEL { 1 } else { blocks },
-        });
-    }
-    (patches, summary_of(&summaries, root))
+/// Copies squares into a list of their own, and returns that with the id that `copy` gives.
+pub(super) fn copy_squares(
+    from: &Squares,
+    change: Change,
+    copy: impl FnOnce(&mut Copier) -> Id,
+) -> (Squares, Id) {
+    let mut store =
+        Store::new(if matches!(change, Change::LowestPlane) { 1 } else { from.planes() });
+    let root = copy(&mut Copier::new(from, &mut store, change));
+    let mut squares = store.into_squares();
+    squares.shrink_to_fit();
+    (squares, root)
 }
 
 impl Quadtree {
@@ -103,16 +62,24 @@ impl Quadtree {
 
     fn copied(
         from: &Squares,
-        mut corner: Point,
+        corner: Point,
         change: Change,
         copy: impl FnOnce(&mut Copier) -> Id,
     ) -> Self {
-        let mut store =
-            Store::new(if matches!(change, Change::LowestPlane) { 1 } else { from.planes() });
-        let mut root = copy(&mut Copier::new(from, &mut store, change));
-        let mut squares = store.into_squares();
-        squares.shrink_to_fit();
-        let (patches, mut summary) = summarise(&squares, root);
+        let (squares, root) = copy_squares(from, change, copy);
+        let Summaries { patches, summaries } = Summaries::new(&squares);
+        let summary = summary_of(&squares, &summaries, root);
+        Self::assemble(squares.into(), patches.into(), Vec::new(), root, summary, corner)
+    }
+
+    pub(super) fn assemble(
+        squares: Arc<Squares>,
+        patches: Arc<Vec<Patch>>,
+        added_patches: Vec<Patch>,
+        mut root: Id,
+        mut summary: Summary,
+        mut corner: Point,
+    ) -> Self {
         // With cells in two of its quarters, the root reaches at most 2⁶¹ beyond them. So its
         // corners can be worked out wherever the cells are moved.
         while let Some(bounds) = summary.bounds.filter(|_| summary.level > LEAF_LEVEL) {
@@ -125,7 +92,7 @@ impl Quadtree {
             corner += at << level;
             summary = Summary { level, bounds: Some(bounds.translated(-(at << level))), ..summary };
         }
-        Self { shared: Arc::new(Shared { squares, patches, root, summary }), corner }
+        Self { shared: Arc::new(Shared { squares, patches, added_patches, root, summary }), corner }
     }
 
     /// Its squares, its root among them, and that root's level and corner.
@@ -134,7 +101,11 @@ impl Quadtree {
     }
 
     fn patch(&self, id: Id) -> Patch {
-        patch_of(&self.shared.squares, &self.shared.patches, id)
+        let Shared { squares, patches, added_patches, .. } = &*self.shared;
+        match id.index().checked_sub(patches.len()) {
+            Some(added) if !id.is_leaf() => added_patches[added],
+            _ => patch_of(squares, patches, id),
+        }
     }
 
     pub fn population(&self) -> u128 {
@@ -168,7 +139,10 @@ impl Quadtree {
 
     /// Visits each state that some cell has, at least once.
     pub fn for_each_state(&self, mut visit: impl FnMut(u8)) {
-        let leaves = self.shared.squares.leaves();
+        let (squares, root, _, corner) = self.parts();
+        // Among the older squares are leaves that edits have replaced.
+        let copy = squares.older.is_some().then(|| Self::new(squares, root, corner));
+        let leaves = copy.as_ref().unwrap_or(self).shared.squares.leaves();
         leaves.flat_map(leaf::cells_of).for_each(|(_, state)| visit(state));
     }
 

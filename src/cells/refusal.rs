@@ -23,6 +23,11 @@ pub(crate) struct MemoryCheck {
 }
 
 impl MemoryCheck {
+    /// For something that takes so many bytes already.
+    pub fn starting_at(bytes: u64) -> Self {
+        Self { checked: bytes }
+    }
+
     /// There must be room for as much again, or the pattern could not be put to any use.
     pub fn check(&mut self, bytes: u64) -> Result<(), Refusal> {
         if bytes >= self.checked + UNCHECKED_BYTES {

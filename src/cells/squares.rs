@@ -1,5 +1,7 @@
 //! The squares that quadtrees are made of. One of level n is 2ⁿ cells a side.
 
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 
 use super::arena::Arena;
@@ -75,11 +77,19 @@ pub(crate) struct Squares {
     /// Four words to a bitmap, which threads can take as atomic ones.
     pub(super) bitmaps: Arena<[u64; 4]>,
     pub(super) nodes: Arena<Node>,
+    /// Older squares that these were added to. They have the first ids, and the lists above the rest.
+    pub(super) older: Option<Arc<Squares>>,
 }
 
 impl Squares {
     pub(super) fn new(planes: usize) -> Self {
-        Self { planes, bitmaps: Arena::zeroed(planes), nodes: Arena::zeroed(1) }
+        Self { planes, bitmaps: Arena::zeroed(planes), nodes: Arena::zeroed(1), older: None }
+    }
+
+    /// For adding to some `older` squares, which stay as they are. Those must have none older.
+    pub(super) fn added_to(older: Arc<Self>) -> Self {
+        let planes = older.planes;
+        Self { planes, bitmaps: Arena::zeroed(0), nodes: Arena::zeroed(0), older: Some(older) }
     }
 
     pub fn amount(&self) -> Amount {
@@ -97,7 +107,12 @@ impl Squares {
 
     #[inline]
     pub fn quarters(&self, node: Id) -> [Id; 4] {
-        self.nodes[node.0 as usize].quarters
+        let index = node.index();
+        match &self.older {
+            None => self.nodes[index].quarters,
+            Some(older) if index < older.nodes.len() => older.nodes[index].quarters,
+            Some(older) => self.nodes[index - older.nodes.len()].quarters,
+        }
     }
 
     #[inline]
@@ -107,7 +122,13 @@ impl Squares {
 
     #[inline]
     pub fn bitmaps(&self, leaf: Id) -> &[Bitmap] {
-        bytemuck::cast_slice(&self.bitmaps[leaf.index() * self.planes..][..self.planes])
+        let first = leaf.index() * self.planes;
+        let bitmaps = match &self.older {
+            None => &self.bitmaps[first..],
+            Some(older) if first < older.bitmaps.len() => &older.bitmaps[first..],
+            Some(older) => &self.bitmaps[first - older.bitmaps.len()..],
+        };
+        bytemuck::cast_slice(&bitmaps[..self.planes])
     }
 
     pub(super) fn leaves(&self) -> impl ExactSizeIterator<Item = &[Bitmap]> + Clone {
@@ -121,6 +142,7 @@ impl Squares {
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        (size_of_val(&self.bitmaps[..]) + size_of_val(&self.nodes[..])) as u64
+        let own = size_of_val(&self.bitmaps[..]) + size_of_val(&self.nodes[..]);
+        own as u64 + self.older.as_ref().map_or(0, |older| older.bytes())
     }
 }

@@ -4,8 +4,12 @@ use std::ops::Deref;
 
 use super::index::{BYTES_PER_ENTRY, Index, hash_of_leaf, hash_of_node};
 use super::leaf::{Bitmap, LEAF_LEVEL};
+use super::refusal::Refusal;
 use super::shared::SharedStore;
 use super::squares::{Amount, Id, Memo, Node, Squares};
+
+/// Whatever adds squares one at a time watches the free memory, and stops long before it runs out.
+const CHECKED: &str = "the caller has checked the free memory";
 
 pub(crate) struct Store {
     squares: Squares,
@@ -46,16 +50,16 @@ impl Store {
     }
 
     /// Makes room in the index for so many `more`.
-    fn reserve_leaves(&mut self, more: usize) {
+    fn reserve_leaves(&mut self, more: usize) -> Result<(), Refusal> {
         let (squares, is_used) = (&self.squares, |leaf: &&[Bitmap]| !is_empty(leaf));
         let hash_of = |number| Some(squares.bitmaps(Id(number))).filter(is_used).map(hash_of_leaf);
-        self.leaves.reserve(squares.amount().leaves, more, hash_of);
+        self.leaves.reserve(squares.amount().leaves, more, hash_of)
     }
 
-    fn reserve_nodes(&mut self, more: usize) {
+    fn reserve_nodes(&mut self, more: usize) -> Result<(), Refusal> {
         let (squares, is_used) = (&self.squares, |quarters: &[Id; 4]| *quarters != [Id::EMPTY; 4]);
         let hash_of = |number| Some(squares.quarters(Id(number))).filter(is_used).map(hash_of_node);
-        self.nodes.reserve(squares.nodes.len(), more, hash_of);
+        self.nodes.reserve(squares.nodes.len(), more, hash_of)
     }
 
     /// Any bitmaps beyond the store's planes are ignored.
@@ -64,7 +68,7 @@ impl Store {
         if is_empty(bitmaps) {
             return Id::EMPTY;
         }
-        self.reserve_leaves(1);
+        self.reserve_leaves(1).expect(CHECKED);
         let (new, is_it) =
             (self.amount().leaves as u32, |number| self.bitmaps(Id(number)) == bitmaps);
         let number = self.leaves.find_or_insert(hash_of_leaf(bitmaps), new, is_it);
@@ -78,7 +82,7 @@ impl Store {
         if quarters == [Id::EMPTY; 4] {
             return Id::EMPTY;
         }
-        self.reserve_nodes(1);
+        self.reserve_nodes(1).expect(CHECKED);
         let (new, is_it) =
             (self.squares.nodes.len() as u32, |number| self.quarters(Id(number)) == quarters);
         let number = self.nodes.find_or_insert(hash_of_node(quarters), new, is_it);
@@ -89,17 +93,23 @@ impl Store {
     }
 
     /// Lends the store to `work`, whose threads may add so many squares between them.
-    pub fn share<T>(&mut self, room: Amount, work: impl FnOnce(&SharedStore) -> T) -> T {
-        self.reserve_leaves(room.leaves);
-        self.reserve_nodes(room.nodes);
+    pub fn share<T>(
+        &mut self,
+        room: Amount,
+        work: impl FnOnce(&SharedStore) -> T,
+    ) -> Result<T, Refusal> {
+        self.reserve_leaves(room.leaves)?;
+        self.reserve_nodes(room.nodes)?;
         let (before, squares) = (self.amount(), &mut self.squares);
+        squares.bitmaps.reserve(room.leaves * squares.planes)?;
+        squares.nodes.reserve(room.nodes)?;
         squares.bitmaps.lengthen(room.leaves * squares.planes);
         squares.nodes.lengthen(room.nodes);
         let shared = SharedStore::new(squares, before, &self.leaves, &self.nodes);
         let (result, after) = (work(&shared), shared.amount());
         squares.bitmaps.shorten_to(after.leaves * squares.planes);
         squares.nodes.shorten_to(after.nodes);
-        result
+        Ok(result)
     }
 
     /// The square of a higher level, with nothing but this node in its centre.

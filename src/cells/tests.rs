@@ -45,6 +45,35 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1984), failure_persistence: None, ..ProptestConfig::with_cases(64) })]
 
     #[test]
+    fn a_copy_after_edits_is_as_a_whole_one_and_adds_only_what_they_touch(
+        first in runs(),
+        edits in prop::collection::vec((runs(), any::<bool>()), 1..4),
+        place in place(),
+    ) {
+        let progress = Progress::default();
+        let mut store = Store::new(8);
+        let mut copiers = [PlaneCopier::default(), PlaneCopier::for_odd_cells()];
+        let mut plane = Id::EMPTY;
+        for (number, (runs, erases)) in [(first, false)].into_iter().chain(edits).enumerate() {
+            let mut composer = Composer::new(&mut store, u64::MAX, &progress);
+            let stamp = composer.cells(&cells_at(runs, place), Point::ZERO).unwrap();
+            plane = composer.blend(plane, stamp, if erases { Blend::Erase } else { Blend::Draw }).unwrap();
+            let whole = Quadtree::new(&store, plane, PLANE_CORNER);
+            for (copier, whole) in copiers.iter_mut().zip([whole.clone(), whole.lowest_plane()]) {
+                let copy = copier.copy(&store, plane);
+                prop_assert_eq!(copy.parts().0.older.is_some(), number > 0);
+                let [copied, expected] = [&copy, &whole].map(|tree| {
+                    let mut patches = Vec::new();
+                    tree.for_each_patch(Rect::PLANE, 5, |at, patch| patches.push((at, patch.population, patch.hash)));
+                    let region = Region::from(tree.clone());
+                    (listed(&region), tree.bounds(), tree.occupied_area(), region.highest_state(), patches)
+                });
+                prop_assert_eq!(copied, expected);
+            }
+        }
+    }
+
+    #[test]
     fn chunks_agree_with_a_plain_map(runs in runs(), x in -200..200_i64, y in -40..40_i64) {
         let mut model = BTreeMap::new();
         for Run { start, length, state } in &runs {

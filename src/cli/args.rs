@@ -259,6 +259,9 @@ pub(super) struct Bench {
     /// Time the window's frames on huge grids
     #[arg(long, group = "instead")]
     pub frames: bool,
+    /// Time drawing on a large pattern in HashLife, beside drawing on a glider
+    #[arg(long, group = "instead")]
+    pub strokes: bool,
     /// Write the WGSL of each B3/S23 kernel shape into a folder
     #[arg(long, value_name = "DIR", group = "instead", conflicts_with = "json")]
     pub dump_kernels: Option<PathBuf>,

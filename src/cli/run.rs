@@ -175,9 +175,7 @@ fn save(pattern: &Pattern, path: &Path) -> Result<()> {
     if is_stdout(path) {
         return Ok(pattern.write(std::io::stdout().lock(), Format::Rle)?);
     }
-    if let Some(loss) = FileKind::of(path)?.format.loss(pattern) {
-        terminal::warn(loss);
-    }
+    FileKind::of(path)?.warnings(pattern).into_iter().for_each(terminal::warn);
     with_bar("saving", |progress| pattern.save(path, &progress.uncancellable()))
         .with_context(|| cannot_write(path))
 }

@@ -122,6 +122,8 @@ pub(crate) enum Command {
     Save {
         tab: TabId,
         path: PathBuf,
+        /// Without this, a format that would lack part of the pattern only gets a question.
+        accepts_loss: bool,
     },
     /// Opens a recovery file, which stays unsaved work.
     Recover(PathBuf),
@@ -155,7 +157,7 @@ impl Command {
     /// Saves the first tab.
     #[cfg(test)]
     pub fn save(path: PathBuf) -> Self {
-        Self::Save { tab: TabId::default(), path }
+        Self::Save { tab: TabId::default(), path, accepts_loss: false }
     }
 
     /// Whether it stops a run.

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::document::Document;
-use super::event::Events;
+use super::event::{Event, Events};
 use super::history::Direction;
-use super::persistence::{Autosave, Recovery, Storage};
+use super::persistence::{Autosave, Recovery, Storage, loss_in};
 use super::playback::{Allowance, Player, Portion};
 use super::tabs::Tabs;
 use super::{Command, Status, TabCommand, TabId};
@@ -30,7 +30,8 @@ impl Editor {
         events: Events,
     ) -> Result<Self, Failure> {
         let autosave = Autosave::new(recovery.map(Arc::new), TabId::default(), events.clone());
-        let document = Document::new(engines, history_limit, autosave, events.clone())?;
+        let document =
+            Document::new(engines.sharing_memory(), history_limit, autosave, events.clone())?;
         let tabs = Tabs::new(history_limit, events.clone());
         Ok(Self { document, player: Player::default(), events, tabs })
     }
@@ -58,6 +59,11 @@ impl Editor {
             Command::SetSpeed(speed) => self.player.set_speed(speed),
             Command::SetDoubling(is_on) => self.player.is_doubling = is_on,
             Command::Tab(command) => self.tabs.execute(command, &mut self.document, progress)?,
+            Command::Save { tab, ref path, accepts_loss: false }
+                if let Some(loss) = loss_in(path, &self.document.world) =>
+            {
+                self.events.send(Event::WouldLose { tab, path: path.clone(), loss });
+            }
             Command::Save { ref path, .. } => {
                 let path = path.clone();
                 self.document.execute(command, progress)?;
@@ -177,6 +183,13 @@ impl Editor {
         }
     }
 
+    /// Hands the work of all tabs to the recovery thread, as far as it can be read, for when nobody can be asked.
+    pub fn keep_all_work(&mut self) {
+        for document in self.tabs.behind.iter_mut().chain([&mut self.document]) {
+            _ = document.keep_work(&Progress::default());
+        }
+    }
+
     /// Pauses, and has `Event::Closed` sent once unsaved work is on disk. Commands may still follow.
     pub fn close(&mut self) {
         self.player.pause();
@@ -199,19 +212,31 @@ impl Editor {
     ) -> anyhow::Result<Self> {
         self.player.pause();
         self.tabs.stop_comparing();
-        let mut documents: Vec<_> =
-            self.tabs.behind.iter_mut().chain([&mut self.document]).collect();
-        let choices: Vec<_> =
-            documents.iter().map(|document| document.world.universe.engines().choice).collect();
-        documents.iter_mut().try_for_each(|document| document.world.release())?;
-        let engine = open()?;
-        for (document, choice) in documents.into_iter().zip(choices) {
-            document.revive(&Engines::with(&engine, choice))?;
+        self.keep_all_work();
+        let unopened = self.document.world.universe.engines().on_device(None);
+        let mut documents = Vec::new();
+        for document in self.tabs.behind.iter_mut().chain([&mut self.document]) {
+            let released = document.world.release(&unopened)?;
+            documents.push((document, released));
         }
-        let generation = self.document.world.universe.generation();
-        self.events.error(format!(
-            "The GPU was reset. Going on from generation {generation}, the last one kept outside it"
-        ));
+        let engines = unopened.on_device(Some(open()?));
+        let mut setbacks = Vec::new();
+        for (document, released) in documents {
+            document.revive(&engines, released)?;
+            if released.has_lost_cells {
+                let generation = document.world.universe.generation();
+                setbacks.push(format!(
+                    "{} goes on from generation {generation}",
+                    document.as_tab().title
+                ));
+            }
+        }
+        self.events.error(match setbacks.is_empty() {
+            true => "The GPU was reset. It had none of the cells, so nothing is lost".into(),
+            false => {
+                format!("The GPU was reset. {}, as last kept outside it", setbacks.join(", and "))
+            }
+        });
         Ok(self)
     }
 

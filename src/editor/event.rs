@@ -25,6 +25,12 @@ pub(crate) enum Event {
     Moves(Cycle),
     /// This tab is still open, because its work is held nowhere for this reason.
     CannotClose(TabId, String),
+    /// This tab has not been saved, because the file would have this `loss`.
+    WouldLose {
+        tab: TabId,
+        path: PathBuf,
+        loss: &'static str,
+    },
     /// This archive has several patterns, with these paths in it.
     Choose(PathBuf, Vec<String>),
     Opened(PathBuf),

@@ -10,6 +10,7 @@ use super::hashlife::HashLifeUniverse;
 use super::{Edit, EngineKind, Engines, Extent, Extents, Failure, Pace, Snapshot, WorkTime};
 use crate::cells::Region;
 use crate::geometry::{Point, Rect};
+use crate::gpu::Bytes;
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -39,7 +40,9 @@ impl Backend {
     ) -> Result<Self, Failure> {
         Ok(match kind {
             EngineKind::Gpu => {
-                Self::Grid(GridUniverse::restore(engines.grid()?, snapshot, progress)?.into())
+                let mut grid = engines.grid()?.clone();
+                grid.gpu.limits.max_memory = engines.max_memory();
+                Self::Grid(GridUniverse::restore(&grid, snapshot, progress)?.into())
             }
             EngineKind::Cpu => {
                 Self::Cpu(CpuUniverse::restore(snapshot, engines.max_memory(), progress)?.into())
@@ -66,6 +69,19 @@ impl Backend {
 
     pub fn generation(&self) -> u64 {
         on_any!(self, universe => universe.generation())
+    }
+
+    /// The memory that the cells take, if that is known. HashLife's results do not count, as they give way.
+    pub fn bytes(&self) -> Option<u64> {
+        match self {
+            Self::Grid(grid) => Some(grid.bytes()),
+            Self::Cpu(cpu) => Some(cpu.bytes()),
+            Self::HashLife(hashlife) => hashlife.bytes_of_cells(),
+        }
+    }
+
+    pub fn limit_memory(&mut self, max_memory: Option<Bytes>) {
+        on_any!(self, universe => universe.limit_memory(max_memory));
     }
 
     pub fn advance(

@@ -6,6 +6,7 @@ use super::chaos::starts_chaotic;
 use super::cpu::CpuUniverse;
 use super::forecast::{HUGE_AREA, suits_the_gpu};
 use super::gpu_access::GpuAccess;
+use super::memory_share::MemoryShare;
 use super::{EngineChoice, EngineKind, Failure, GridEngine, Snapshot};
 use crate::gpu::{Bytes, Choice, Gpu, GpuError};
 use crate::rule::Rule;
@@ -15,17 +16,33 @@ use crate::rule::Rule;
 pub(crate) struct Engines {
     pub choice: EngineChoice,
     pub(super) access: Arc<GpuAccess>,
+    /// With none, each universe has the user's whole limit to itself.
+    memory: Option<MemoryShare>,
 }
 
 impl Engines {
     pub fn new(adapter: Choice, choice: EngineChoice) -> Self {
-        Self { choice, access: GpuAccess::new(adapter, None).into() }
+        Self { choice, access: GpuAccess::new(adapter, None).into(), memory: None }
     }
 
     /// With a GPU that is open already.
     pub fn with(grid: &GridEngine, choice: EngineChoice) -> Self {
         let adapter = Choice { name: None, max_memory: grid.gpu.limits.max_memory };
-        Self { choice, access: GpuAccess::new(adapter, Some(grid.clone())).into() }
+        Self { choice, access: GpuAccess::new(adapter, Some(grid.clone())).into(), memory: None }
+    }
+
+    /// Has all the universes of these engines and their clones keep within one limit together.
+    pub fn sharing_memory(self) -> Self {
+        Self { memory: Some(MemoryShare::default()), ..self }
+    }
+
+    pub fn choosing(&self, choice: EngineChoice) -> Self {
+        Self { choice, ..self.clone() }
+    }
+
+    /// The same engines with another GPU, or with none open.
+    pub fn on_device(&self, grid: Option<GridEngine>) -> Self {
+        Self { access: GpuAccess::new(self.access.adapter().clone(), grid).into(), ..self.clone() }
     }
 
     /// Opens the best adapter, even if that is software.
@@ -43,8 +60,16 @@ impl Engines {
         self.access.opened().map(|grid| &grid.gpu)
     }
 
+    /// The user's limit, less what other universes hold. There is always room for an empty one.
     pub(super) fn max_memory(&self) -> Option<Bytes> {
-        self.access.adapter().max_memory
+        let limit = self.access.adapter().max_memory?;
+        let others = self.memory.as_ref().map_or(0, MemoryShare::held_by_others);
+        Some(Bytes(limit.0.saturating_sub(others)).max(limit.min(Bytes::mib(1))))
+    }
+
+    /// Notes the memory that the universe of these engines takes.
+    pub(super) fn hold(&mut self, bytes: u64) {
+        self.memory.iter_mut().for_each(|share| share.hold(bytes));
     }
 
     /// The engine that the user has chosen, if it can run this rule. Otherwise the choice is automatic.

@@ -20,6 +20,7 @@ mod handover_tests;
 mod hashlife;
 mod kind;
 mod measures;
+mod memory_share;
 mod observer;
 mod referee;
 mod rule_circuit;

@@ -107,11 +107,11 @@ impl Observer {
                 loan.with(|grid| gather(grid, self.wraps, texels, in_flight)).transpose()
             }
             Source::Tiles(tiles) => {
-                cpu::paint(gpu, tiles, self.wraps, texels);
+                cpu::paint(gpu, tiles, self.wraps, texels)?;
                 Ok(Some(PAINTING))
             }
             Source::Tree(tree) => {
-                paint(gpu, tree, texels);
+                paint(gpu, tree, texels)?;
                 Ok(Some(PAINTING))
             }
         }

@@ -7,7 +7,7 @@ use super::texels::{FULLEST_LEVEL, Sum, Texel};
 use super::{Detail, Texels};
 use crate::cells::PLANE_LEVEL;
 use crate::geometry::{Point, Rect};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, GpuError};
 
 /// Texels count from a multiple of 2 to this power, so that their numbers fit a shader's integers.
 const REACH_LEVEL: u32 = 20;
@@ -94,7 +94,7 @@ impl TexelImage {
         }
     }
 
-    pub fn upload(self, gpu: &Gpu, texels: &Texels) {
-        gpu.queue.write_buffer(&texels.buffer, 0, bytemuck::cast_slice(&self.slots));
+    pub fn upload(self, gpu: &Gpu, texels: &Texels) -> Result<(), GpuError> {
+        gpu.upload(&texels.buffer, &self.slots)
     }
 }

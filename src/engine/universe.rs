@@ -94,11 +94,29 @@ impl Universe {
         progress: &Progress,
     ) -> Result<Self, Failure> {
         let engines = engines.into();
-        Ok(Self {
-            backend: place(&engines, snapshot, progress)?,
-            engines,
-            handover: Handover::new(),
-        })
+        let backend = place(&engines, snapshot, progress)?;
+        let mut universe = Self { backend, engines, handover: Handover::new() };
+        universe.share_memory();
+        Ok(universe)
+    }
+
+    /// A universe to take the place of this one, whose memory does not count against it.
+    fn successor(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<Self, Failure> {
+        self.engines.hold(0);
+        Self::restore(&self.engines, snapshot, progress).inspect_err(|_| self.share_memory())
+    }
+
+    /// Tells the other universes what this one takes, and keeps it within what they leave.
+    fn share_memory(&mut self) {
+        self.backend.bytes().into_iter().for_each(|bytes| self.engines.hold(bytes));
+        self.backend.limit_memory(self.engines.max_memory());
+    }
+
+    /// Goes on with these engines, which may have another GPU. The cells must be in main memory.
+    pub(crate) fn set_engines(&mut self, engines: Engines) {
+        assert_ne!(self.engine(), EngineKind::Gpu);
+        self.engines = engines;
+        self.share_memory();
     }
 
     /// Becomes `snapshot`, and returns the universe that this was. A failure changes nothing.
@@ -109,7 +127,7 @@ impl Universe {
         snapshot: &Snapshot,
         progress: &Progress,
     ) -> Result<Option<Self>, Failure> {
-        match (Self::restore(&self.engines, snapshot, progress), &mut self.backend) {
+        match (self.successor(snapshot, progress), &mut self.backend) {
             (Err(Failure::TooLarge { .. }), Backend::Grid(grid))
                 if grid.can_refill(&snapshot.rule) =>
             {
@@ -134,15 +152,14 @@ impl Universe {
         choice: EngineChoice,
         progress: &Progress,
     ) -> Result<(), Failure> {
-        let mut engines = self.engines.clone();
-        engines.choice = choice;
         let is_on_software =
-            self.engine() == EngineKind::Gpu && engines.grid_for_stepping().is_none();
-        let wanted = engines.fixed_for(self.rule()).or(is_on_software.then_some(EngineKind::Cpu));
-        if let Some(kind) = wanted.filter(|&kind| kind != self.engine()) {
-            self.handover.force(&mut self.backend, kind, &engines, progress)?;
+            self.engine() == EngineKind::Gpu && self.engines.grid_for_stepping().is_none();
+        let fixed = self.engines.choosing(choice).fixed_for(self.rule());
+        if let Some(kind) = fixed.or(is_on_software.then_some(EngineKind::Cpu)) {
+            self.move_to(kind, progress)?;
         }
-        (self.engines, self.handover) = (engines, Handover::new());
+        self.engines.choice = choice;
+        self.handover = Handover::new();
         Ok(())
     }
 
@@ -174,6 +191,7 @@ impl Universe {
         progress: &Progress,
         work: impl Fn(&mut Backend) -> Result<T, Failure>,
     ) -> Result<T, Failure> {
+        self.share_memory();
         let mut others = self.engines.instead_of(self.backend.kind(), self.backend.rule());
         let mut result = work(&mut self.backend);
         while result.as_ref().is_err_and(Failure::is_for_want_of_room)
@@ -322,6 +340,7 @@ impl Universe {
     ///
     /// [`Rule::inherit`] says what becomes of their states.
     pub(crate) fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), Failure> {
+        self.share_memory();
         let fixed = self.engines.fixed_for(rule);
         if let Backend::Grid(grid) = &mut self.backend
             && match fixed {
@@ -353,7 +372,7 @@ impl Universe {
             cells.map_states(inherited);
         }
         let snapshot = Snapshot::of_cells(rule.clone(), self.generation(), cells);
-        *self = Self::restore(&self.engines, &snapshot, progress)?;
+        *self = self.successor(&snapshot, progress)?;
         Ok(())
     }
 
@@ -369,6 +388,7 @@ impl Universe {
 
     /// For showing the cells as they are now.
     pub(crate) fn observer(&mut self) -> Observer {
+        self.share_memory();
         let (version, source, area) = match &mut self.backend {
             Backend::Grid(grid) => {
                 let (version, loan) = grid.lend();

@@ -38,6 +38,21 @@ pub(crate) fn check_ffmpeg() -> Result<()> {
     ffmpeg().arg("-version").output().map(drop).map_err(cannot_start)
 }
 
+/// The options for a sharp picture, given ffmpeg's list of its `encoders`. Builds differ in those, and
+/// only some take a constant quality. The others get a bit for each pixel.
+fn quality(format: Format, encoders: &str, size: ImageSize, rate: u32) -> String {
+    let (best, constant_quality, container) = match format {
+        Format::Mp4 => ("libx264", "-crf 16", " -movflags +faststart"),
+        _ => ("libvpx-vp9", "-crf 22 -b:v 0", ""),
+    };
+    if encoders.split_whitespace().any(|name| name == best) {
+        format!("-c:v {best} {constant_quality}{container}")
+    } else {
+        let pixels_a_second = u64::from(size.width) * u64::from(size.height) * u64::from(rate);
+        format!("-b:v {}{container}", pixels_a_second.clamp(2_000_000, 200_000_000))
+    }
+}
+
 pub(super) fn encode(
     mut out: impl Write,
     format: Format,
@@ -53,11 +68,10 @@ pub(super) fn encode(
         "-v error -f rawvideo -pix_fmt rgb24 -s {}x{} -r {rate} -i -",
         size.width, size.height
     );
-    // No codec is named, since builds of ffmpeg differ in those that they have.
-    let quality =
-        if format == Format::Mp4 { "-crf 16 -movflags +faststart" } else { "-crf 22 -b:v 0" };
+    let encoders = ffmpeg().arg("-encoders").output().map_err(cannot_start)?.stdout;
+    let quality = quality(format, &String::from_utf8_lossy(&encoders), size, rate);
     let mut child = ffmpeg()
-        .args([&input, "-vf", FILTER, COLOURS, quality].iter().flat_map(|words| words.split(' ')))
+        .args([&input, "-vf", FILTER, COLOURS, &quality].iter().flat_map(|words| words.split(' ')))
         .arg(&video)
         .stdin(Stdio::piped())
         .stdout(Stdio::null())
@@ -84,4 +98,13 @@ pub(super) fn encode(
     drawn?;
     io::copy(&mut File::open(video)?, &mut out)?;
     Ok(())
+}
+
+#[cfg(test)]
+#[test]
+fn an_ffmpeg_without_x264_is_given_a_bit_rate() {
+    let options =
+        |encoders| quality(Format::Mp4, encoders, ImageSize { width: 1000, height: 800 }, 30);
+    assert!(options(" V....D libx264  H.264\n V.S... mpeg4").starts_with("-c:v libx264 -crf"));
+    assert!(options(" V....D libopenh264  H.264\n V.S... mpeg4").starts_with("-b:v 24000000 "));
 }

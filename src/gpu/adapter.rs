@@ -20,16 +20,12 @@ pub(crate) fn instance(
     wgpu::Instance::new(wgpu::InstanceDescriptor { display, ..instance_settings() })
 }
 
-fn instance_settings() -> wgpu::InstanceDescriptor {
+pub(super) fn instance_settings() -> wgpu::InstanceDescriptor {
     // The default flags check every indirect dispatch with one more dispatch. Ours are in range
     // by construction (`spread` in shaders/step/lists.wgsl). wgpu's own validation stays on.
     let flags = wgpu::InstanceFlags::empty();
     let usual = wgpu::InstanceDescriptor::new_without_display_handle();
-    let mut settings = wgpu::InstanceDescriptor { flags, ..usual }.with_env();
-    // Refusing a grid early leaves room for the small allocations whose failure loses the device.
-    // This must come after `with_env`, which resets it.
-    settings.memory_budget_thresholds.for_resource_creation = Some(95);
-    settings
+    wgpu::InstanceDescriptor { flags, ..usual }.with_env()
 }
 
 /// The fewest lanes that a subgroup has on this adapter.
@@ -55,11 +51,12 @@ fn rank(info: &wgpu::AdapterInfo) -> (u8, bool) {
     (kind, info.backend == wgpu::Backend::Gl)
 }
 
-/// The best of the chosen adapters that can draw on the `surface`.
+/// The best of the chosen adapters that can draw on the `surface`, without those that have `failed`.
 pub(super) fn choose(
     surface: Option<&wgpu::Surface>,
     instance: &wgpu::Instance,
     choice: &Choice,
+    failed: &[String],
 ) -> Result<wgpu::Adapter, GpuError> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters.retain(|adapter| {
@@ -68,6 +65,7 @@ pub(super) fn choose(
             wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION,
         ) && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
     });
+    adapters.retain(|adapter| !failed.contains(&describe(&adapter.get_info())));
     adapters.sort_by_key(|adapter| rank(&adapter.get_info()));
     let found: Vec<String> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
     let wanted = choice.name.as_deref().unwrap_or("");
@@ -84,8 +82,15 @@ mod tests {
     use crate::gpu::Gpu;
 
     #[test]
-    fn the_memory_budget_is_applied() {
-        assert_eq!(instance_settings().memory_budget_thresholds.for_resource_creation, Some(95));
+    fn no_memory_budget_applies_to_the_allocations_that_a_window_lives_by() {
+        assert_eq!(instance_settings().memory_budget_thresholds.for_resource_creation, None);
+    }
+
+    #[test]
+    fn an_adapter_that_has_failed_is_passed_over() {
+        let failed = [Gpu::for_tests().name()];
+        let next = choose(None, &instance(None), &Choice::default(), &failed).ok();
+        assert_ne!(next.map(|adapter| describe(&adapter.get_info())).as_ref(), failed.first());
     }
 
     #[test]

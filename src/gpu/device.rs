@@ -1,6 +1,7 @@
 //! An open device: what it is, its buffers, and the way to its queue.
 
 use std::ops::Range;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -11,8 +12,9 @@ use super::adapter::{choose, describe, narrowest_subgroup};
 use super::error::Fault;
 use super::kernel::Pipelines;
 use super::memory::grid_limit;
+use super::memory_probe::MemoryProbe;
 use super::staging::allocate;
-use super::ticket::{Readback, Submitter};
+use super::ticket::{Readback, Submitter, UPLOAD_BATCH};
 use super::{Bytes, Choice, Commands, GpuError, Kernel, Limits, Shader, Ticket, instance};
 use crate::main_memory;
 
@@ -27,25 +29,28 @@ pub(crate) struct Gpu {
     pub limits: Limits,
     /// Whether the user has asked for this adapter by name.
     pub is_named: bool,
+    has_window: bool,
     fault: Fault,
     submitter: Arc<Submitter>,
     pipelines: Arc<Pipelines>,
+    memory_probe: Arc<MemoryProbe>,
 }
 
 impl Gpu {
     /// For work without a window.
     pub fn open(choice: &Choice) -> Result<Self, GpuError> {
-        Self::open_for(None, &instance(None), choice)
+        Self::open_for(None, &instance(None), choice, &[])
     }
 
-    /// The best of the chosen adapters that can draw on the `surface`.
+    /// The best of the chosen adapters that can draw on the `surface`, without those that have `failed`.
     pub fn open_for(
         surface: Option<&wgpu::Surface>,
         instance: &wgpu::Instance,
         choice: &Choice,
+        failed: &[String],
     ) -> Result<Self, GpuError> {
-        let gpu = Self::on(choose(surface, instance, choice)?, choice.max_memory)?;
-        Ok(Self { is_named: choice.name.is_some(), ..gpu })
+        let gpu = Self::on(choose(surface, instance, choice, failed)?, choice.max_memory)?;
+        Ok(Self { is_named: choice.name.is_some(), has_window: surface.is_some(), ..gpu })
     }
 
     /// Opens the best of the chosen adapters, unless it is software that nobody has asked for.
@@ -53,7 +58,7 @@ impl Gpu {
         if choice.name.is_some() {
             return Self::open(choice).ok();
         }
-        let adapter = choose(None, &instance(None), choice).ok()?;
+        let adapter = choose(None, &instance(None), choice, &[]).ok()?;
         let is_hardware = adapter.get_info().device_type != DeviceType::Cpu;
         is_hardware.then(|| Self::on(adapter, choice.max_memory).ok())?
     }
@@ -110,9 +115,11 @@ impl Gpu {
             queue,
             limits,
             is_named: false,
+            has_window: false,
             fault,
             submitter,
             pipelines: Arc::default(),
+            memory_probe: Arc::default(),
         })
     }
 
@@ -132,9 +139,11 @@ impl Gpu {
     }
 
     /// Whether cells may be stepped here when the engine is chosen automatically. A software driver
-    /// would only take the cores from faster code.
+    /// would only take the cores from faster code. On OpenGL, compiling a rule's shader holds the one
+    /// context, and wgpu panics in a window that has waited a second for it.
     pub fn is_for_stepping(&self) -> bool {
-        self.is_named || !self.is_software()
+        let shares_context = self.has_window && self.adapter.get_info().backend == Backend::Gl;
+        self.is_named || !(self.is_software() || shares_context)
     }
 
     pub fn is_discrete(&self) -> bool {
@@ -151,7 +160,7 @@ impl Gpu {
     /// Gives the device up because of how it lays out subgroups. The next one will do without them.
     pub fn distrust_subgroups(&self) -> GpuError {
         SUBGROUPS_MISBEHAVE.store(true, Relaxed);
-        self.fault.raise(GpuError::Failed("its subgroups are not laid out as expected".into()))
+        self.give_up("its subgroups are not laid out as expected".into())
     }
 
     /// The most that a new grid may take, once so much more main memory is `spoken_for`.
@@ -161,6 +170,26 @@ impl Gpu {
         let free = || Bytes(main_memory::free_bytes().saturating_sub(spoken_for.0));
         let limit = grid_limit(backend, self.is_discrete(), Bytes(largest), free);
         self.limits.max_memory.map_or(limit, |most| most.min(limit))
+    }
+
+    /// Fails if a discrete GPU's memory is nearly full. The first call opens another device.
+    pub fn check_video_memory(&self) -> Result<(), GpuError> {
+        if self.is_discrete() { self.memory_probe.check(&self.adapter.get_info()) } else { Ok(()) }
+    }
+
+    /// Gives the device up, because something on it has been left half changed.
+    pub fn give_up(&self, reason: String) -> GpuError {
+        self.fault.raise(GpuError::Failed(reason))
+    }
+
+    /// Runs `work` that must not meet a lost device, such as egui's uploads, which then panic.
+    pub fn unless_lost<T>(&self, work: impl FnOnce() -> T) -> Result<T, GpuError> {
+        // Losses come to light when a thread submits, so holding those off leaves few to catch.
+        self.exclusively(|| {
+            self.check()?;
+            catch_unwind(AssertUnwindSafe(work))
+                .map_err(|_| self.fault.raise(GpuError::Lost("it failed while drawing".into())))
+        })
     }
 
     /// Reports an error that the device has raised since it was opened.
@@ -192,8 +221,18 @@ impl Gpu {
 
     pub fn storage_from<T: Pod>(&self, label: &str, items: &[T]) -> Result<Buffer, GpuError> {
         let buffer = self.storage(label, size_of_val(items) as u64)?;
-        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(items));
+        self.upload(&buffer, items)?;
         Ok(buffer)
+    }
+
+    /// Writes items to the start of a buffer, for later submissions. It may wait for earlier uploads.
+    pub fn upload<T: Pod>(&self, buffer: &Buffer, items: &[T]) -> Result<(), GpuError> {
+        let pieces = bytemuck::cast_slice::<T, u8>(items).chunks(UPLOAD_BATCH);
+        for (offset, piece) in (0..).step_by(UPLOAD_BATCH).zip(pieces) {
+            self.submitter.make_room_for_upload(piece.len())?;
+            self.queue.write_buffer(buffer, offset, piece);
+        }
+        Ok(())
     }
 
     pub fn uniform<T: Pod>(&self, value: &T) -> Buffer {
@@ -300,5 +339,27 @@ impl Gpu {
         static GPU: std::sync::OnceLock<Gpu> = std::sync::OnceLock::new();
         let open = || Gpu::open(&Choice::default());
         GPU.get_or_init(|| open().unwrap_or_else(|error| panic!("{error}"))).clone()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn uploads_are_submitted_before_they_pile_up() {
+        let gpu = Gpu::for_tests().sibling().unwrap();
+        let numbers: Vec<u32> = (0..UPLOAD_BATCH as u32 / 4 * 3 + 5).collect();
+        let buffer = gpu.array::<u32>("numbers", numbers.len() as u64).unwrap();
+        // This is called once a submission after the first upload has been seen to end.
+        let has_ended = Arc::new(AtomicBool::new(false));
+        gpu.upload(&buffer, &numbers[..1]).unwrap();
+        gpu.upload(&buffer, &numbers[..UPLOAD_BATCH / 4]).unwrap();
+        let tell = has_ended.clone();
+        gpu.queue.on_submitted_work_done(move || tell.store(true, Relaxed));
+        gpu.upload(&buffer, &numbers).unwrap();
+        assert!(has_ended.load(Relaxed));
+        let read: Vec<u32> = gpu.run_and_read(gpu.encoder(), &buffer, 0..numbers.len()).unwrap();
+        assert!(read == numbers);
     }
 }

@@ -41,7 +41,7 @@ impl Limits {
 
 /// The most that a grid may take on an adapter, before the adapter itself refuses.
 ///
-/// A discrete GPU refuses what it cannot hold. Any other takes main memory, where the system grants
+/// A discrete GPU is asked once the grid is in it. Any other takes main memory, where the system grants
 /// every request and then kills the process. Metal refuses nothing and fails later, but its
 /// `largest_buffer` is a share of what the GPU can keep resident.
 pub(super) fn grid_limit(

@@ -5,6 +5,7 @@ mod device;
 mod error;
 mod kernel;
 mod memory;
+mod memory_probe;
 mod mirror;
 mod seal;
 mod staging;

@@ -20,6 +20,11 @@ use crate::sync::lock;
 /// only make the window's drawing wait longer.
 pub(crate) const MOST_IN_FLIGHT: usize = 2;
 
+/// wgpu holds each upload in memory of its own until a later submission has ended. On a discrete GPU
+/// that comes from a heap of 256 MiB, and running out of it loses the device. So there is a submission
+/// after at most so many bytes, and at most two such batches are held.
+pub(super) const UPLOAD_BATCH: usize = 16 << 20;
+
 /// A staging buffer starts with two timestamps and the seal's counter. The result follows.
 const HEADER_BYTES: u64 = TIMESTAMP_BYTES + 8;
 
@@ -75,10 +80,19 @@ pub(super) struct Readback<'a> {
     pub bytes: Range<u64>,
 }
 
+#[derive(Default)]
+struct Uploads {
+    /// The bytes of the batch that is being filled.
+    bytes: usize,
+    /// The submission that ended the batch before.
+    last_batch: Option<Place>,
+}
+
 /// Hands out the tickets of one device.
 pub(super) struct Submitter {
     stopwatch: Stopwatch<DeviceQueue>,
     pool: StagingPool,
+    uploads: Mutex<Uploads>,
     pub seal: Seal,
 }
 
@@ -93,6 +107,7 @@ impl Submitter {
         Self {
             stopwatch: Stopwatch::new(queue),
             pool: StagingPool::default(),
+            uploads: Mutex::default(),
             seal: Seal::new(device),
         }
     }
@@ -108,6 +123,19 @@ impl Submitter {
             _ = queue.wait(queue.submit((Vec::new(), 0)));
             work()
         })
+    }
+
+    /// Waits until so many more `bytes` may be uploaded, which are at most an [`UPLOAD_BATCH`].
+    pub fn make_room_for_upload(&self, bytes: usize) -> Result<(), GpuError> {
+        let queue = &self.stopwatch.queue;
+        let mut uploads = lock(&self.uploads);
+        if uploads.bytes + bytes > UPLOAD_BATCH {
+            let batch = self.exclusively(|| queue.submit((Vec::new(), 0)));
+            uploads.bytes = 0;
+            uploads.last_batch.replace(batch).map_or(Ok(()), |earlier| queue.wait(earlier))?;
+        }
+        uploads.bytes += bytes;
+        Ok(())
     }
 
     pub fn submit_draw(self: &Arc<Self>, commands: Vec<CommandBuffer>) -> Ticket {

@@ -133,6 +133,7 @@ fn recognise(text: &str, has_blocks: bool) -> Option<Reader> {
         _ if apgcode::is_apgcode(text) => apgcode::read,
         _ if plaintext::is_row(text) && has_blocks => life::read,
         _ if plaintext::is_row(text) => plaintext::read,
+        _ if plaintext::is_counted_row(text) || plaintext::moves_cursor(text) => plaintext::read,
         _ if life::is_coordinates(text) => life::read,
         _ if rle::is_body(text) => rle::read,
         _ => return None,

@@ -13,7 +13,7 @@ use super::lines::{Lines, MAX_TEXT, too_long};
 use super::{Pattern, PatternError, detect};
 use crate::atomic_file::AtomicFile;
 use crate::progress::Progress;
-use crate::rule::{Rule, Tables, Topology};
+use crate::rule::{Background, Rule, Surface, Tables, Topology};
 
 /// The formats that a pattern can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +53,42 @@ impl FileKind {
             }
         };
         Ok(Self { format, gzipped: bare.is_some() })
+    }
+
+    /// What such a file would lack of a pattern, and why Golly would misread or refuse it.
+    pub fn warnings(self, pattern: &Pattern) -> Vec<&'static str> {
+        let loss = self.format.loss(&pattern.rule, pattern.generation);
+        loss.into_iter().chain(self.trouble_in_golly(pattern)).collect()
+    }
+
+    fn trouble_in_golly(self, pattern: &Pattern) -> Option<&'static str> {
+        let rule = &pattern.rule;
+        let is_beyond_32_bits = pattern.cells.bounds().is_some_and(|bounds| {
+            let numbers = [bounds.min(), bounds.end() - 1, bounds.size()];
+            numbers.iter().flat_map(|point| point.to_array()).any(|n| i32::try_from(n).is_err())
+        });
+        let is_twisted = ![Surface::Plane, Surface::TORUS].contains(&rule.topology().surface());
+        Some(match self.format {
+            _ if rule.ranged().is_some() && is_twisted => {
+                "Golly runs Larger than Life only on a plane or a plain torus, so no format opens there"
+            }
+            Format::Rle | Format::Life106 if is_beyond_32_bits => {
+                "Golly misplaces cells beyond 32-bit coordinates in this format; .mc keeps them"
+            }
+            Format::Plaintext if rule.unmarked() != Rule::default() => {
+                "Golly ignores the rule in a plaintext file, and will run it as Life; .rle keeps it"
+            }
+            Format::Macrocell if rule.ranged().is_some() => {
+                "Golly cannot read Larger than Life from a macrocell file; use .rle"
+            }
+            Format::Macrocell if rule.background() == Background::Alternating => {
+                "Golly cannot read a rule whose background flashes from a macrocell file; use .rle"
+            }
+            format if rule.carries_table() && (format == Format::Macrocell || self.gzipped) => {
+                "Golly reads a rule's table only from an .rle file that is not gzipped"
+            }
+            _ => return None,
+        })
     }
 }
 
@@ -183,27 +219,20 @@ impl Pattern {
 }
 
 impl Format {
-    /// What a file of this format would not keep of `pattern`, or not carry to Golly.
-    pub(crate) fn loss(self, pattern: &Pattern) -> Option<&'static str> {
-        let is_placed = pattern.rule.topology() != Topology::UNBOUNDED;
-        let carries_table = pattern.rule.table().is_some_and(|table| table.text.is_some());
+    /// What a file of this format would lack of a pattern that has this rule and generation.
+    pub(crate) fn loss(self, rule: &Rule, generation: u64) -> Option<&'static str> {
+        let is_placed = rule.topology() != Topology::UNBOUNDED;
         match self {
-            _ if self.has_two_states() && pattern.rule.marks().is_some() => {
+            _ if self.has_two_states() && rule.marks().is_some() => {
                 Some("this format keeps only the live cells, without the rule's marks and walls")
             }
-            _ if self.has_two_states() && carries_table => {
+            _ if self.has_two_states() && rule.carries_table() => {
                 Some("this format keeps only the name of the rule's table")
             }
-            Self::Plaintext if pattern.generation > 0 || is_placed => {
+            Self::Plaintext if generation > 0 || is_placed => {
                 Some("a plaintext file keeps neither the position nor the generation")
             }
-            Self::Plaintext if pattern.rule != Rule::default() => {
-                Some("Golly ignores the rule in a plaintext file, and will run it as Life")
-            }
-            Self::Macrocell if pattern.rule.ranged().is_some() => {
-                Some("Golly cannot read Larger than Life from a macrocell file")
-            }
-            Self::Life106 if pattern.generation > 0 => {
+            Self::Life106 if generation > 0 => {
                 Some("a Life 1.06 file does not keep the generation")
             }
             _ => None,

@@ -1,7 +1,7 @@
 //! What a file says about its pattern in words.
 
 use super::script::{self, Label};
-use super::text::{one_line, split_tag};
+use super::text::{one_line, short_lines, split_tag};
 use crate::geometry::Point;
 
 /// The most comment text that a file may hold. Golly's wordiest pattern has 100 KB.
@@ -127,6 +127,7 @@ impl Info {
     pub(super) fn labelled(&self) -> impl Iterator<Item = String> {
         let name = self.name.iter().map(|name| format!("Name: {name}"));
         let author = self.author.iter().map(|author| format!("Author: {author}"));
-        name.chain(author).chain(self.comments.iter().cloned())
+        let lines = name.chain(author).chain(self.comments.iter().cloned());
+        lines.flat_map(|line| short_lines(&line).map(String::from).collect::<Vec<_>>())
     }
 }

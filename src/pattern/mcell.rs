@@ -12,11 +12,17 @@ use crate::rule::{Surface, Topology};
 /// MCell's other games have rule strings that would be misread as ours.
 const GAMES: [&str; 3] = ["Life", "Generations", "Larger than Life"];
 
+/// Of the game "Rules table", the table of Life and that of HistoricalLife's first three states.
+const LIFE: &str = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1";
+const HISTORICAL_LIFE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
+
 pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
     let mut draft = Draft::default();
     let mut decoder = Decoder::new(b'a');
     let (mut board, mut surface) = ((0, 0), Surface::Plane);
     let (mut rule, mut game) = (None, None);
+    let mut is_known_table = false;
+    let mut has_mcells_marks = false;
     let mut last = Line::default();
     while let Some(line) = lines.next()? {
         let text = line.text();
@@ -25,8 +31,23 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
             "#L" => _ = decoder.feed(value.replace(is_blank, " ").as_bytes(), &line)?,
             "#D" => draft.info_for(&line)?.add_labelled(value),
             "#GAME" => game = Some((value.trim().replace(is_blank, " "), line.clone())),
-            "#RULE" => rule = rule.or(Some((value.to_owned(), line.clone()))),
-            "#GOLLY" => (rule, game) = (Some((value.to_owned(), line.clone())), None),
+            "#RULE" if rule.is_some() => {}
+            "#RULE" => {
+                let table = value.replace(is_blank, "");
+                let known = match table.strip_prefix(HISTORICAL_LIFE) {
+                    Some(more_states) => {
+                        has_mcells_marks = !more_states.is_empty();
+                        Some("LifeHistory")
+                    }
+                    None => (table.trim_end_matches([',', '0']) == LIFE).then_some("Life"),
+                };
+                is_known_table = known.is_some();
+                rule = Some((known.unwrap_or(value).to_owned(), line.clone()));
+            }
+            "#GOLLY" => {
+                (rule, game) = (Some((value.to_owned(), line.clone())), None);
+                has_mcells_marks = false;
+            }
             "#WRAP" => surface = if value.trim() == "0" { Surface::Plane } else { Surface::TORUS },
             "#BOARD" => {
                 let side = |text: &str| text.trim().parse::<u32>().ok();
@@ -39,6 +60,7 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
         last = line;
     }
     if let Some((game, line)) = game
+        && !is_known_table
         && !GAMES.iter().any(|known| known.eq_ignore_ascii_case(&game))
     {
         return Err(line.error(format!("MCell's game {game:?} is not supported")));
@@ -48,8 +70,12 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
     let (rule, line) = rule.unwrap_or(("Life".into(), last));
     draft.set_rule_on(&rule, grid, &line)?;
     let mut draft = draft.with_cells(cells, progress)?;
-
     draft.forgives_states = true;
+    if has_mcells_marks {
+        let mut cells = draft.cells.into_listed(progress)?;
+        cells.map_states(history_state);
+        draft.cells = cells.into();
+    }
 
     // MCell rounds up when it centres.
     if let Some(bounds) = draft.cells.bounds().filter(|_| grid != Topology::UNBOUNDED) {
@@ -57,4 +83,14 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
         draft.cells.translate(centring - grid.size() / 2);
     }
     Ok(draft)
+}
+
+/// LifeHistory's number for a state of HistoricalLife.
+fn history_state(state: u8) -> u8 {
+    match state {
+        3 => 5,
+        5 => 3,
+        8 => 4,
+        _ => state,
+    }
 }

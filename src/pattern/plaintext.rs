@@ -1,14 +1,16 @@
-//! Plaintext `.cells` files: a picture in `.` and `O`, with `!` comments.
+//! Plaintext `.cells` files: a picture in `.` and `O`, with `!` comments. In dblife files,
+//! which are read too, a count may stand before either.
 
 use std::io::{self, Read, Write};
 
 use super::builder::Builder;
 use super::draft::{Draft, Placement};
+use super::limits::TOO_FAR;
 use super::lines::{Line, Lines};
 use super::text::{is_blank, split_tag, without_gap};
 use super::{Pattern, PatternError};
-use crate::cells::Cells;
-use crate::geometry::{Point, Rect};
+use crate::cells::{Cells, Run};
+use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::progress::Progress;
 use crate::rule::{Rule, Topology};
 
@@ -18,6 +20,17 @@ pub(super) fn is_row(text: &str) -> bool {
     text.chars().all(|c| c == '.' || c == ' ' || ALIVE.contains(&c))
 }
 
+/// Whether it is a row of a dblife file that no other format could have.
+pub(super) fn is_counted_row(text: &str) -> bool {
+    text.contains('O') && text.chars().all(|c| c == '.' || c == 'O' || c.is_ascii_digit())
+}
+
+/// Whether it is a line such as `1k1h@!`, which moves dblife's cursor and holds no cells.
+pub(super) fn moves_cursor(text: &str) -> bool {
+    let is_move = |c: char| c.is_ascii_digit() || "hjkl".contains(c);
+    text.strip_suffix("@!").is_some_and(|moves| moves.chars().all(is_move))
+}
+
 /// Adds the live cells of a row that starts at `start`. A space is a dead cell.
 pub(super) fn read_row(
     cells: &mut Builder,
@@ -25,14 +38,27 @@ pub(super) fn read_row(
     start: Point,
     line: &Line,
 ) -> Result<(), PatternError> {
-    for (x, c) in (start.x..).zip(text.chars().filter(|&c| c != '\u{feff}')) {
-        if ALIVE.contains(&c) {
-            cells.push_cell(start.with_x(x)).map_err(|message| line.error(message))?;
+    let mut cursor = start;
+    let mut count: Option<i64> = None;
+    for c in text.chars().filter(|&c| c != '\u{feff}') {
+        if let Some(digit) = c.to_digit(10) {
+            count = Some(count.unwrap_or(0).saturating_mul(10).saturating_add(digit.into()));
+            continue;
+        }
+        let run = Run { start: cursor, length: count.take().unwrap_or(1).max(1), state: 1 };
+        cursor.x = cursor.x.saturating_add(run.length);
+        if cursor.x - 1 > MAX_COORDINATE {
+            return Err(line.error(TOO_FAR));
+        } else if ALIVE.contains(&c) {
+            cells.push(run).map_err(|message| line.error(message))?;
         } else if c != '.' && !is_blank(c) {
             return Err(line.error(format!("{c:?} is not a cell: use . for dead and O for alive")));
         }
     }
-    Ok(())
+    match count {
+        Some(_) => Err(line.error("the row ends with a count, so the file may be cut short")),
+        None => Ok(()),
+    }
 }
 
 pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
@@ -53,7 +79,9 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
         } else if text.starts_with('#') {
             draft.info_for(&line)?.add_labelled(split_tag(&text).1);
         } else {
-            read_row(&mut cells, &line.raw_text(), Point::new(0, y), &line)?;
+            if !moves_cursor(&text) {
+                read_row(&mut cells, &line.raw_text(), Point::new(0, y), &line)?;
+            }
             y += 1;
         }
     }

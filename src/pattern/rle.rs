@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::draft::{Draft, Placement, parse_point};
 use super::lines::{Line, Lines};
 use super::runs::{Decoder, LETTERS};
-use super::text::{is_blank, split_tag};
+use super::text::{is_blank, short_lines, split_tag};
 use super::{Pattern, PatternError, rule_text};
 use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
@@ -172,7 +172,7 @@ pub(super) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> i
     writeln!(out)?;
     let comments = info.comments().iter().map(|comment| ('C', Some(comment.as_str())));
     for (tag, text) in [('N', info.name()), ('O', info.author())].into_iter().chain(comments) {
-        if let Some(text) = text {
+        for text in text.into_iter().flat_map(short_lines) {
             writeln!(out, "{}", format!("#{tag} {text}").trim_end())?;
         }
     }

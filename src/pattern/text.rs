@@ -29,3 +29,22 @@ pub(super) fn split_tag(comment: &str) -> (Option<char>, &str) {
 pub(super) fn without_gap(text: &str) -> &str {
     text.strip_prefix([' ', '\u{a0}']).unwrap_or(text)
 }
+
+/// A comment cut into lines that Golly can read, at spaces where it has any. Golly misreads longer ones.
+pub(super) fn short_lines(comment: &str) -> impl Iterator<Item = &str> {
+    const LONGEST: usize = 8000;
+    let mut rest = Some(comment);
+    std::iter::from_fn(move || {
+        let text = rest.take()?;
+        if text.len() <= LONGEST {
+            return Some(text);
+        }
+        let end = text.floor_char_boundary(LONGEST);
+        let (line, after) = match text[..end].rfind(' ').filter(|&space| space > 0) {
+            Some(space) => (&text[..space], &text[space + 1..]),
+            None => text.split_at(end),
+        };
+        rest = Some(after);
+        Some(line)
+    })
+}

@@ -102,10 +102,10 @@ impl Marks {
         let (is_alive, (trigger, triggered)) = (centre % 2 == 1, Seen::trigger(centre));
         match centre {
             WALL => WALL,
-            7 | 8 | 13.. if seen.has(WALL) => 0,
+            _ if Self::yields_to_walls(centre) && seen.has(WALL) => 0,
             _ if is_alive && lives && !seen.has(WALL) => centre,
             5 => 4,
-            ..13 if is_alive => centre + 1,
+            ..=12 if is_alive => centre + 1,
             _ if is_alive => 0,
             4 | 8 if lives => centre - 1,
             _ if lives => seen.heir(),
@@ -113,6 +113,11 @@ impl Marks {
             _ if seen.among(trigger) != 0 => triggered,
             _ => centre,
         }
+    }
+
+    /// Whether a wall beside a cell of this state empties it, even if it would have been born.
+    pub fn yields_to_walls(state: u8) -> bool {
+        matches!(state, 7 | 8 | 13..)
     }
 
     /// Whether a state says only that a cell was once alive.

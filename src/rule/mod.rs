@@ -119,6 +119,11 @@ impl Rule {
         if let Family::Table(table) = &self.family { Some(table) } else { None }
     }
 
+    /// Whether a file must have the rule's table in it, as that could not be found by its name.
+    pub(crate) fn carries_table(&self) -> bool {
+        self.table().is_some_and(|table| table.text.is_some())
+    }
+
     /// The decision tree of a History or Super rule, or of a table that is small enough to have one.
     pub(crate) fn tree(&self) -> Option<&Tree> {
         match &self.family {

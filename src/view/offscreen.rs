@@ -58,12 +58,12 @@ impl Offscreen {
     ) -> Result<(), GpuError> {
         let mut encoder = self.gpu.encoder();
         painter.prepare(&mut shapes);
-        painter.paint(&mut encoder, &shapes, self.size(), |encoder| {
+        let painted = painter.paint(&mut encoder, &shapes, self.size(), |encoder| {
             let mut pass = begin_pass(encoder, &self.view(), palette);
             under(&mut pass);
             pass
         });
-        let result = self.gpu.run(encoder);
+        let result = painted.and_then(|()| self.gpu.run(encoder));
         painter.finish(shapes);
         result
     }

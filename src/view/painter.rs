@@ -3,7 +3,7 @@
 use egui::{ClippedPrimitive, Context, FullOutput, TexturesDelta};
 
 use super::ImageSize;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, GpuError};
 
 /// What egui wants painted.
 pub(crate) struct UiShapes {
@@ -64,24 +64,35 @@ impl Painter {
         shapes: &UiShapes,
         size: ImageSize,
         begin: impl FnOnce(&mut wgpu::CommandEncoder) -> wgpu::RenderPass<'static>,
-    ) {
+    ) -> Result<(), GpuError> {
         let UiShapes { ref primitives, pixels_per_point, .. } = *shapes;
         let screen = egui_wgpu::ScreenDescriptor {
             size_in_pixels: [size.width, size.height],
             pixels_per_point,
         };
-        self.renderer.update_buffers(
-            &self.gpu.device,
-            &self.gpu.queue,
-            encoder,
-            primitives,
-            &screen,
-        );
+        let Gpu { device, queue, .. } = &self.gpu;
+        self.gpu.unless_lost(|| {
+            self.renderer.update_buffers(device, queue, encoder, primitives, &screen)
+        })?;
         self.renderer.render(&mut begin(encoder), primitives, &screen);
+        Ok(())
     }
 
     /// Frees the textures that no later shapes use.
     pub fn finish(&mut self, mut shapes: UiShapes) {
         shapes.textures.free.drain().for_each(|id| self.renderer.free_texture(&id));
     }
+}
+
+#[cfg(test)]
+#[test]
+fn painting_on_a_lost_device_is_an_error() {
+    use super::{Offscreen, Palette};
+    let gpu = Gpu::for_tests().sibling().unwrap();
+    let size = ImageSize { width: 64, height: 64 };
+    let target = Offscreen::new(&gpu, size, Offscreen::FORMAT);
+    let mut painter = Painter::new(&gpu, Offscreen::FORMAT);
+    let shapes = UiShapes::of_picture(&Context::default(), size, 1.0, |ui| _ = ui.label("text"));
+    gpu.device.destroy();
+    assert!(target.paint(&mut painter, shapes, Palette::default(), |_| {}).is_err());
 }

@@ -278,3 +278,14 @@ mod on_linux {
         assert!(late < early + 2048, "from {early} to {late} kB");
     }
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_limit_on_the_address_space_is_a_refusal_and_no_panic() {
+    let desk = Desk::new();
+    let run = "run --size 20000x20000 --edges open --generations 4096 --engine hashlife";
+    let script = format!("ulimit -v 400000; exec \"$0\" {run}");
+    let mut command = std::process::Command::new("sh");
+    command.args(["-c", &script, env!("CARGO_BIN_EXE_lifescope")]);
+    assert_fails(command.env("LIFESCOPE_HOME", desk.path("")), 1, "the pattern needs over");
+}

@@ -19,7 +19,11 @@ struct Application {
 
 /// Opens the window, and returns when it has been closed.
 pub(crate) fn run(launch: Launch) -> Result<()> {
-    let event_loop = EventLoop::with_user_event().build().map_err(|error| {
+    let mut builder = EventLoop::with_user_event();
+    // The Quit of winit's own menu would take Cmd+Q, and end the program without our questions.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
+    let event_loop = builder.build().map_err(|error| {
         log::debug!("{error}");
         anyhow!(
             "no display could be opened. `lifescope run` and `lifescope render` work without one"
@@ -46,8 +50,8 @@ pub(crate) fn run(launch: Launch) -> Result<()> {
 
 impl Application {
     fn frame(&mut self) -> Result<()> {
-        if self.window.as_ref().map_or(Ok(false), OpenWindow::has_lost_device)? {
-            self.window = self.window.take().map(OpenWindow::recover).transpose()?;
+        if let Some(fault) = self.window.as_ref().and_then(OpenWindow::fault) {
+            self.window = self.window.take().map(|window| window.recover(fault)).transpose()?;
         }
         self.window.as_mut().map_or(Ok(()), OpenWindow::frame)
     }

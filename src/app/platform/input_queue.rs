@@ -15,6 +15,8 @@ const SETTLING_PASSES: u8 = 2;
 pub(in crate::app) struct InputQueue {
     waiting: Vec<Event>,
     passes_to_settle: u8,
+    /// Each key that is down: its place on the keyboard, and what it was pressed as.
+    held: Vec<(Key, Key)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,9 +28,28 @@ enum FocusMove {
 }
 
 impl InputQueue {
+    /// A key that went down as `}` comes up as `]` if Shift was let go first. egui would then take
+    /// `}` for held, and every later press for a repeat. So each is released as what it was pressed as.
+    fn push(&mut self, event: Event) {
+        if let Event::Key { key, physical_key: Some(place), pressed, modifiers, .. } = event {
+            let physical_key = Some(place);
+            let earlier = self.held.extract_if(.., |held| held.0 == place);
+            let release = |(_, key)| Event::Key {
+                key,
+                physical_key,
+                pressed: false,
+                repeat: false,
+                modifiers,
+            };
+            self.waiting.extend(earlier.filter(|held| held.1 != key).map(release));
+            self.held.extend(pressed.then_some((place, key)));
+        }
+        self.waiting.push(event);
+    }
+
     /// Leaves in `events` those for this pass. True if more wait for the next.
     pub fn admit(&mut self, events: &mut Vec<Event>, is_typing: bool) -> bool {
-        self.waiting.append(events);
+        events.drain(..).for_each(|event| self.push(event));
         let is_settling = self.passes_to_settle > 0;
         let (mut focus_move, mut has_typed) = (None, false);
         let must_wait = |event: &Event| {
@@ -63,5 +84,26 @@ impl InputQueue {
             None => self.passes_to_settle.saturating_sub(1),
         };
         !self.waiting.is_empty()
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn a_key_is_released_even_if_shift_is_let_go_first() {
+    let context = egui::Context::default();
+    let mut queue = InputQueue::default();
+    for (key, pressed) in [(Key::CloseCurlyBracket, true), (Key::CloseBracket, false)] {
+        let physical_key = Some(Key::CloseBracket);
+        let mut events = vec![Event::Key {
+            key,
+            physical_key,
+            pressed,
+            repeat: false,
+            modifiers: egui::Modifiers::NONE,
+        }];
+        queue.admit(&mut events, false);
+        let mut output = context.run_ui(egui::RawInput { events, ..Default::default() }, |_| {});
+        output.textures_delta.clear();
+        assert_eq!(context.input(|input| input.key_down(Key::CloseCurlyBracket)), pressed);
     }
 }

@@ -3,6 +3,7 @@
 mod event_loop;
 mod icon;
 mod input_queue;
+mod losses;
 mod surface;
 mod window;
 #[cfg(windows)]

@@ -1,5 +1,6 @@
 //! The window's surface, and the painting of a frame onto it.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -8,13 +9,12 @@ use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
 
 use crate::app::shell::Shell;
-use crate::gpu::{Choice, Gpu};
+use crate::gpu::{Choice, Gpu, GpuError};
 use crate::view::{ImageSize, Painter, Renderer, UiShapes, begin_pass};
 
 pub(super) struct WindowSurface {
     instance: wgpu::Instance,
     window: Arc<Window>,
-    surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
     /// Other windows cover this one. An event will come when that changes.
@@ -22,13 +22,32 @@ pub(super) struct WindowSurface {
     renderer: Renderer,
     painter: Painter,
     pub gpu: Gpu,
+    /// It is dropped last, since wgpu panics if the queue of a lost device still holds one of its frames.
+    surface: wgpu::Surface<'static>,
+}
+
+/// Lets go of a frame that will not be presented, because its device is lost.
+///
+/// wgpu then refuses to discard the frame, and panics when the surface is dropped with it. It releases
+/// such a frame only while a thread unwinds, so this unwinds, without a panic's message.
+fn release(frame: wgpu::SurfaceTexture) {
+    _ = catch_unwind(AssertUnwindSafe(move || {
+        let _frame = frame;
+        resume_unwind(Box::new(()))
+    }));
 }
 
 impl WindowSurface {
-    pub fn new(instance: &wgpu::Instance, window: &Arc<Window>, choice: &Choice) -> Result<Self> {
+    /// Opens the best of the chosen adapters, without those that have `failed`.
+    pub fn new(
+        instance: &wgpu::Instance,
+        window: &Arc<Window>,
+        choice: &Choice,
+        failed: &[String],
+    ) -> Result<Self> {
         let surface =
             instance.create_surface(window.clone()).context("cannot draw in the window")?;
-        let gpu = Gpu::open_for(Some(&surface), instance, choice)?;
+        let gpu = Gpu::open_for(Some(&surface), instance, choice, failed)?;
         let mut config = surface
             .get_default_config(&gpu.adapter, 1, 1)
             .context("the adapter cannot draw in the window")?;
@@ -56,39 +75,44 @@ impl WindowSurface {
     /// Paints the grid with the controls over it. False if the surface was not ready for a frame.
     pub fn paint(&mut self, shell: &mut Shell, mut controls: UiShapes) -> Result<bool> {
         self.painter.prepare(&mut controls);
-        let frame = self.acquire()?;
-        let is_ready = frame.is_some();
-        if let Some(frame) = frame {
-            // Acquiring may have taken long enough for the picture to catch up with the camera.
-            shell.simulation.take_newer_view();
-            let (size, mut encoder) = (
-                ImageSize { width: self.config.width, height: self.config.height },
-                self.gpu.encoder(),
-            );
-            self.painter.paint(&mut encoder, &controls, size, |encoder| {
-                let palette = shell.look.palette_for(&shell.simulation.status().rule);
-                let mut pass =
-                    begin_pass(encoder, &frame.texture.create_view(&Default::default()), palette);
-                shell.stage.canvas.draw(
-                    &mut self.renderer,
-                    &mut pass,
-                    size,
-                    shell.simulation.frame(),
-                );
-                pass
-            });
-            let draw = self.gpu.submit_draw(vec![encoder.finish()]);
-            // A software driver would wait for it while presenting, when no thread can submit.
-            if self.gpu.is_software() {
-                let started = Instant::now();
-                _ = draw.wait();
-                shell.simulation.note_drawing(started.elapsed());
-            }
+        let mut frame = self.acquire()?;
+        let is_drawn =
+            frame.as_ref().is_some_and(|frame| self.draw(frame, shell, &controls).is_ok());
+        let present = || {
             self.window.pre_present_notify();
-            self.gpu.queue.present(frame);
-        }
+            frame.take().into_iter().for_each(|frame| self.gpu.queue.present(frame));
+        };
+        let is_presented = is_drawn && self.gpu.unless_lost(present).is_ok();
+        frame.into_iter().for_each(release);
         self.painter.finish(controls);
-        Ok(is_ready)
+        Ok(is_presented)
+    }
+
+    fn draw(
+        &mut self,
+        frame: &wgpu::SurfaceTexture,
+        shell: &mut Shell,
+        controls: &UiShapes,
+    ) -> Result<(), GpuError> {
+        // Acquiring may have taken long enough for the picture to catch up with the camera.
+        shell.simulation.take_newer_view();
+        let size = ImageSize { width: self.config.width, height: self.config.height };
+        let mut encoder = self.gpu.encoder();
+        self.painter.paint(&mut encoder, controls, size, |encoder| {
+            let palette = shell.look.palette_for(&shell.simulation.status().rule);
+            let mut pass =
+                begin_pass(encoder, &frame.texture.create_view(&Default::default()), palette);
+            shell.stage.canvas.draw(&mut self.renderer, &mut pass, size, shell.simulation.frame());
+            pass
+        })?;
+        let draw = self.gpu.submit_draw(vec![encoder.finish()]);
+        // A software driver would wait for it while presenting, when no thread can submit.
+        if self.gpu.is_software() {
+            let started = Instant::now();
+            draw.wait()?;
+            shell.simulation.note_drawing(started.elapsed());
+        }
+        Ok(())
     }
 
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {

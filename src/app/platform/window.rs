@@ -13,6 +13,7 @@ use winit::window::{Fullscreen, Window};
 
 use super::icon::icon;
 use super::input_queue::InputQueue;
+use super::losses::Losses;
 use super::surface::WindowSurface;
 use crate::app::Launch;
 use crate::app::places::Places;
@@ -22,7 +23,7 @@ use crate::app::widgets::theme;
 use crate::editor::{Command, Event};
 use crate::engine::{Engines, GridEngine, tune};
 use crate::folders;
-use crate::gpu::{self, Choice};
+use crate::gpu::{self, Choice, GpuError};
 use crate::progress::Progress;
 use crate::view::UiShapes;
 
@@ -33,8 +34,6 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(6);
 const RETRY: Duration = Duration::from_millis(50);
 /// How often a progress bar moves.
 const PROGRESS_FRAME: Duration = Duration::from_millis(100);
-/// A device that is lost again within so long is beyond help.
-const RELAPSE: Duration = Duration::from_secs(5);
 
 /// Why another thread wakes the loop.
 pub(super) enum Wake {
@@ -47,17 +46,18 @@ pub(super) struct OpenWindow {
     window: Arc<Window>,
     instance: wgpu::Instance,
     adapter: Choice,
-    surface: WindowSurface,
     input: egui_winit::State,
     input_queue: InputQueue,
     shell: Shell,
+    /// It is dropped after the shell, whose threads use its device.
+    surface: WindowSurface,
     settings_file: SettingsFile,
     proxy: EventLoopProxy<Wake>,
     title: String,
     refresh: Duration,
     opened_at: Instant,
     last_frame: Instant,
-    last_loss: Option<Instant>,
+    losses: Losses,
     /// When the next frame is wanted; none if only input or the simulation can call for one.
     next_frame: Option<Instant>,
     tuning: Option<(Progress, JoinHandle<()>)>,
@@ -70,6 +70,11 @@ fn refresh_of(window: &Window) -> Duration {
     let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
     (Duration::from_secs(1000) / millihertz.filter(|&rate| rate >= 20_000).unwrap_or(60_000))
         .max(SHORTEST_FRAME)
+}
+
+/// On Windows, a minimised window has a size of 0×0.
+fn is_minimised(window: &Window) -> bool {
+    window.is_minimized() == Some(true) || window.inner_size().width == 0
 }
 
 fn input_for(
@@ -129,7 +134,7 @@ impl OpenWindow {
         let window = create_window(event_loop, &settings)?;
         let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
         let adapter = launch.adapter.clone();
-        let surface = WindowSurface::new(&instance, &window, &adapter)?;
+        let surface = WindowSurface::new(&instance, &window, &adapter, &[])?;
         let engine = GridEngine::new(surface.gpu.clone());
         launch.size_soup(&engine);
         Engines::with(&engine, launch.engine).check_room(&launch.snapshot)?;
@@ -142,7 +147,8 @@ impl OpenWindow {
         };
         let waker = proxy.clone();
         let wake = move || _ = waker.send_event(Wake::Repaint);
-        let shell = Shell::new(&engine, launch, settings, places, wake)?;
+        let mut shell = Shell::new(&engine, launch, settings, places, wake)?;
+        shell.set_window(window.clone());
         let tuning = (engine.gpu.is_for_stepping() && !engine.is_tuned()).then(|| {
             let (progress, proxy) = (Progress::default(), proxy.clone());
             let shared = progress.clone();
@@ -164,7 +170,7 @@ impl OpenWindow {
             title: String::new(),
             opened_at: now,
             last_frame: now,
-            last_loss: None,
+            losses: Losses::default(),
             next_frame: Some(now),
             tuning,
             ending: None,
@@ -232,8 +238,7 @@ impl OpenWindow {
         let controls = self.lay_out(&context);
 
         let surface = &mut self.surface;
-        let is_away =
-            self.window.is_minimized() == Some(true) || self.window.inner_size().width == 0;
+        let is_away = is_minimised(&self.window);
         let was_hidden = is_away || surface.is_occluded;
         let next = self.shell.end_frame(elapsed, (!was_hidden).then_some(self.refresh));
         let is_painted = surface.paint(&mut self.shell, controls)?;
@@ -322,38 +327,37 @@ impl OpenWindow {
         }
     }
 
-    /// Whether it needs [`Self::recover`]. Fails if that has only just been tried.
-    pub fn has_lost_device(&self) -> Result<bool> {
-        let Err(fault) = self.shell.gpu.check() else { return Ok(false) };
-        log::warn!("{fault}");
-        if self.last_loss.is_some_and(|last| last.elapsed() < RELAPSE) {
-            Err(fault.into())
-        } else {
-            Ok(true)
-        }
+    /// The error that calls for [`Self::recover`], if the device has had one.
+    pub fn fault(&self) -> Option<GpuError> {
+        self.shell.gpu.check().err()
     }
 
     /// Drops all that lived on the lost device, and then makes a new device and all that again.
-    pub fn recover(self) -> Result<Self> {
-        drop(self.surface);
+    pub fn recover(mut self, fault: GpuError) -> Result<Self> {
+        log::warn!("{fault}");
+        self.losses.record(self.shell.gpu.name(), Instant::now());
         if let Some((progress, thread)) = self.tuning {
             progress.cancel();
             _ = thread.join();
         }
         let mut opened = None;
         let shell = self.shell.revive(|| {
-            let surface = WindowSurface::new(&self.instance, &self.window, &self.adapter)?;
+            drop(self.surface);
+            let failed = &self.losses.failed_adapters;
+            let surface = WindowSurface::new(&self.instance, &self.window, &self.adapter, failed);
+            let surface =
+                surface.with_context(|| format!("{fault}, and no other could be opened"))?;
             Ok(GridEngine::new(opened.insert(surface).gpu.clone()))
         })?;
         let surface = opened.expect("reviving has opened one");
         let input = input_for(&self.window, &surface, &self.proxy);
-        Ok(Self { surface, shell, input, tuning: None, last_loss: Some(Instant::now()), ..self })
+        Ok(Self { surface, shell, input, tuning: None, ..self })
     }
 
     /// Stores what must outlast the window. Fails if work is lost that the user was not asked about.
     pub fn close(mut self) -> Result<()> {
         let remembered = &mut self.shell.settings.window;
-        if self.window.fullscreen().is_none() {
+        if self.window.fullscreen().is_none() && !is_minimised(&self.window) {
             remembered.maximised = self.window.is_maximized();
             if !remembered.maximised {
                 (remembered.width, remembered.height) =

@@ -455,7 +455,7 @@ fn the_shell_outlives_its_device() {
         Ok(on_new_device())
     };
     let mut bench = Bench::of(bench.0.into_state().revive(open).unwrap(), 1.0);
-    assert!(bench.shows("Going on from generation 0"));
+    assert!(bench.shows("goes on from generation 0"));
     bench.click("Step");
     assert_eq!(bench.cells(), cells_of("o$o$o!", (1, -1)));
 }

@@ -4,6 +4,7 @@ mod frames;
 mod rules;
 mod shapes;
 mod statistics;
+mod strokes;
 
 use anyhow::{Context, Result};
 
@@ -17,6 +18,8 @@ pub(super) fn bench(arguments: &Bench) -> Result<()> {
     let engine = arguments.device.open()?;
     if arguments.tune {
         return shapes::tune(&engine, arguments.json);
+    } else if arguments.strokes {
+        return strokes::bench(&engine, arguments.json);
     } else if !engine.is_tuned() {
         with_bar("tuning", |progress| crate::engine::tune(&engine, progress))?;
     }

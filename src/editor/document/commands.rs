@@ -11,7 +11,9 @@ use super::tools::Tools;
 use super::{Ghost, clipboard, envelope};
 use crate::analysis::{self, Identity, USUAL_HORIZON};
 use crate::editor::event::{Event, Events};
-use crate::editor::history::{Description, Direction, Operation, PatternId, Rewording, World};
+use crate::editor::history::{
+    Description, Direction, Operation, PatternId, Released, Rewording, World,
+};
 use crate::editor::persistence::{Autosave, Mention, Storage, save_as_new};
 use crate::editor::{Command, Start, Tab, TabId};
 use crate::engine::{Engines, Failure, Fill, Snapshot, Soup};
@@ -90,8 +92,8 @@ impl Document {
     }
 
     /// See [`World::revive`].
-    pub fn revive(&mut self, engines: &Engines) -> Result<(), Failure> {
-        self.world.revive(engines)?;
+    pub fn revive(&mut self, engines: &Engines, released: Released) -> Result<(), Failure> {
+        self.world.revive(engines, released)?;
         self.storage.schedule(&self.world);
         self.recount()
     }
@@ -137,7 +139,9 @@ impl Document {
 
     /// A command either makes its whole change or none. Going forward in time leaves a seek.
     pub fn execute(&mut self, command: Command, progress: &Progress) -> Result<()> {
-        if !command.is_brief() {
+        // At a later generation, any change would leave the drawing behind.
+        let has_run = self.world.universe.generation() > self.world.state().timeline.first();
+        if has_run || !command.is_brief() {
             self.keep_work(progress)?;
         }
         let branch = self.world.state().branch;
@@ -358,7 +362,7 @@ impl Document {
         let (was_unsaved, revision) = (self.is_unsaved(), self.world.state().revision);
         self.tools.selection = self.world.travel(direction, progress)?.or(self.tools.selection);
         if stays && was_unsaved && !self.is_unsaved() && self.world.state().revision != revision {
-            self.storage.autosave.discard();
+            self.storage.autosave.discard(self.world.state().pattern);
         }
         Ok(())
     }

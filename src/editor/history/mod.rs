@@ -13,4 +13,4 @@ pub(crate) use description::{Description, Rewording};
 pub(super) use state::FloatingSelection;
 pub(crate) use state::{PatternId, Revision};
 pub(super) use undo::{Direction, Operation};
-pub(super) use world::World;
+pub(super) use world::{Released, World};

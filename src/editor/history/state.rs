@@ -36,7 +36,7 @@ pub(in crate::editor) struct FloatingSelection {
 #[derive(Clone)]
 pub(in crate::editor) struct State {
     pub pattern: PatternId,
-    /// Changes with all work by hand. The pattern is saved if its file has the same.
+    /// Changes with all work by hand, and with the rule. The pattern is saved if its file has the same.
     pub revision: Revision,
     /// Changes with the timeline: at work by hand, and at a new rule or a reset too.
     pub branch: Revision,
@@ -49,6 +49,10 @@ pub(in crate::editor) struct State {
     /// The generation of the last work by hand.
     pub edited_at: u64,
     pub floating: Option<FloatingSelection>,
+    /// How many drawings have been left behind on the way here, which these cells do not lead back to.
+    pub earlier_drawings: u64,
+    /// Whether the timeline starts with cells that were opened or edited, and not merely run to.
+    pub is_drawing: bool,
 }
 
 impl State {
@@ -66,12 +70,31 @@ impl State {
             description,
             edited_at: 0,
             floating: None,
+            earlier_drawings: 0,
+            is_drawing: true,
         }
+    }
+
+    /// For when the cells that the timeline started with can no longer be had from those that it starts with.
+    pub(super) fn leave_drawing(&mut self) {
+        self.earlier_drawings += u64::from(std::mem::take(&mut self.is_drawing));
+    }
+
+    /// Whether it is a random soup or an empty grid that nobody has worked on.
+    pub(super) fn is_scratch(&self) -> bool {
+        let has_own_cells =
+            self.start_cells.as_ref().is_some_and(|start| start.cells.bounds().is_some());
+        self.revision == self.pattern.0 && !has_own_cells
     }
 
     /// The same pattern, with a new timeline from `generation` on.
     pub(super) fn branched_at(&self, generation: u64) -> Self {
         let timeline = Timeline::starting_at(generation);
-        Self { branch: Revision::fresh(), timeline, floating: None, ..self.clone() }
+        let mut state =
+            Self { branch: Revision::fresh(), timeline, floating: None, ..self.clone() };
+        if generation > self.timeline.first() {
+            state.leave_drawing();
+        }
+        state
     }
 }

@@ -12,7 +12,9 @@ use super::state::{FloatingSelection, PatternId, Revision, State};
 use super::undo::{Change, Direction, Entry, Operation, Patch};
 use crate::cells::Region;
 use crate::editor::event::Events;
-use crate::engine::{Edit, EngineChoice, Engines, Failure, Fill, Ink, Pace, Snapshot, Universe};
+use crate::engine::{
+    Edit, EngineChoice, EngineKind, Engines, Failure, Fill, Ink, Pace, Snapshot, Universe,
+};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
 use crate::pattern::{Info, Pattern};
@@ -29,6 +31,13 @@ pub(in crate::editor) struct Seek {
     pub goal: u64,
     /// False if undo depends on reaching the goal.
     pub can_stop: bool,
+}
+
+/// What a world needs to know to go on, once it has let go of a lost device.
+#[derive(Clone, Copy)]
+pub(in crate::editor) struct Released {
+    choice: EngineChoice,
+    pub has_lost_cells: bool,
 }
 
 pub(in crate::editor) struct World {
@@ -168,6 +177,7 @@ impl World {
         self.universe.apply(edits, progress)?;
         let before = self.archive.branch(self.universe.generation());
         self.archive.state.edited_at = self.universe.generation();
+        self.archive.state.is_drawing = true;
         self.new_revision();
         self.withdraw_credit();
         let change = patches.map(|patches| Change::Patches(patches, before));
@@ -257,6 +267,7 @@ impl World {
         let had_marks = self.universe.rule().marks().is_some();
         let is_resize = rule.topology() != self.universe.rule().topology();
         let label = if is_resize { "resize" } else { "rule change" };
+        let is_scratch = self.state().is_scratch();
         let cells = self.archive.checkpoint(&mut self.universe, progress)?;
         let population = self.universe.extent()?.population;
         self.universe.set_rule(rule, progress)?;
@@ -266,8 +277,11 @@ impl World {
             self.withdraw_credit();
         }
         let lost = population - self.universe.extent()?.population;
-        if lost > 0 {
+        if lost > 0 || !is_scratch {
             self.new_revision();
+        }
+        if lost > 0 {
+            self.archive.state.leave_drawing();
             self.events.notice(match had_marks && !is_resize {
                 true => format!("This {label} has dropped {lost} marks; Undo brings them back"),
                 false => format!(
@@ -488,9 +502,15 @@ impl World {
         Ok(())
     }
 
-    /// Lets go of a lost device. [`Self::revive`] must follow.
-    pub fn release(&mut self) -> Result<(), Failure> {
-        let unopened = Engines::new(Default::default(), EngineChoice::HashLife);
+    /// Lets go of a lost device, and takes engines that have none open. [`Self::revive`] must follow.
+    pub fn release(&mut self, unopened: &Engines) -> Result<Released, Failure> {
+        let choice = self.universe.engines().choice;
+        let has_lost_cells = self.universe.engine() == EngineKind::Gpu;
+        self.seek = None;
+        if !has_lost_cells {
+            self.universe.set_engines(unopened.clone());
+            return Ok(Released { choice, has_lost_cells });
+        }
         let (generation, timeline) = (self.universe.generation(), &self.state().timeline);
         match timeline.before(generation).cloned() {
             Some(checkpoint) => self.archive.set_latest(checkpoint),
@@ -500,14 +520,25 @@ impl World {
             }
         }
         self.archive.undo.clear(Direction::Redo);
-        self.universe = Universe::restore(unopened, &Snapshot::default(), &Progress::default())?;
-        (self.seek, self.continuity) = (None, Revision::fresh());
-        Ok(())
+        let without_gpu = unopened.choosing(EngineChoice::HashLife);
+        self.universe = Universe::restore(without_gpu, &Snapshot::default(), &Progress::default())?;
+        self.continuity = Revision::fresh();
+        Ok(Released { choice, has_lost_cells })
     }
 
-    /// Goes on from the last cells that were held outside the lost device.
-    pub fn revive(&mut self, engines: &Engines) -> Result<(), Failure> {
-        self.universe = Universe::restore(engines, self.archive.latest(), &Progress::default())?;
+    /// Goes on with a new device. Cells that were lost go back to the last ones kept in main memory.
+    pub fn revive(&mut self, engines: &Engines, released: Released) -> Result<(), Failure> {
+        if !released.has_lost_cells {
+            self.universe.set_engines(engines.choosing(released.choice));
+            return Ok(());
+        }
+        let restore = |choice| {
+            Universe::restore(engines.choosing(choice), self.archive.latest(), &Progress::default())
+        };
+        self.universe = restore(released.choice).or_else(|failure| {
+            failure.unless_for_want_of_room()?;
+            restore(EngineChoice::Auto)
+        })?;
         Ok(())
     }
 }

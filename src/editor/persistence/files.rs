@@ -89,9 +89,16 @@ pub(super) fn save(
         generation if generation == start => String::new(),
         generation => format!(" as it is at generation {generation}"),
     };
-    let loss = FileKind::of(path)?.format.loss(pattern);
-    let loss = loss.map_or(String::new(), |loss| format!(", but {loss}"));
-    Ok(format!("Saved {}{when}{loss}", path.display()))
+    let warnings = FileKind::of(path)?.warnings(pattern).join(", and ");
+    let but = if warnings.is_empty() { "" } else { ", but " };
+    Ok(format!("Saved {}{when}{but}{warnings}", path.display()))
+}
+
+/// What a file of this name would lack of the world's pattern. None also if it could not be written at all.
+pub(in crate::editor) fn loss_in(path: &Path, world: &World) -> Option<&'static str> {
+    let format = FileKind::of(path).ok()?.format;
+    format.check(world.universe.rule()).ok()?;
+    format.loss(world.universe.rule(), world.universe.generation())
 }
 
 /// Saves a pattern in a folder under its `name`, or that with a number. No file is replaced.

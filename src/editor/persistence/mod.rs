@@ -7,7 +7,7 @@ mod recovery_file;
 mod storage;
 
 pub(super) use autosave::Autosave;
-pub(super) use files::save_as_new;
+pub(super) use files::{loss_in, save_as_new};
 pub(super) use recovery::{Mention, Recovery};
 pub(crate) use recovery_file::{abandoned_drawings, discard_drawing, note_all_known};
 pub(super) use storage::Storage;

@@ -16,8 +16,10 @@ use crate::editor::TabId;
 use crate::editor::event::{Event, Events};
 use crate::engine::Snapshot;
 use crate::pattern::{Info, Pattern, PatternError};
+use crate::progress::{Cancelled, Progress};
 
 const RETRY: Duration = Duration::from_secs(3);
+const CANCEL_CHECK: Duration = Duration::from_millis(20);
 
 pub(in crate::editor) struct Drawing {
     pub cells: Snapshot,
@@ -40,6 +42,10 @@ pub(in crate::editor) enum Message {
     SetAside(Mention),
     /// The open file is no longer needed.
     Discard,
+    /// The open file is left as it is, even if it lacks the latest drawing.
+    Abandon,
+    /// Asks whether the open file has its drawing, once that has been tried.
+    Confirm(Sender<Result<(), String>>),
     /// The open file stands for this one of an earlier run.
     Replace(PathBuf),
     /// Asks for [`Event::Closed`], with this verdict unless a file cannot be written.
@@ -80,6 +86,22 @@ impl Recovery {
             self.sender.as_ref().is_some_and(|sender| sender.send((tab, message)).is_ok());
         assert!(is_sent, "the recovery thread has panicked");
     }
+
+    /// Waits until a tab's open file has its drawing, and says why if it cannot be written.
+    pub(super) fn confirm(
+        &self,
+        tab: TabId,
+        progress: &Progress,
+    ) -> Result<Result<(), String>, Cancelled> {
+        let (sender, answer) = mpsc::channel();
+        self.send(tab, Message::Confirm(sender));
+        loop {
+            match answer.recv_timeout(CANCEL_CHECK) {
+                Err(RecvTimeoutError::Timeout) => progress.check()?,
+                answer => return Ok(answer.expect("the recovery thread has not panicked")),
+            }
+        }
+    }
 }
 
 impl Drop for Recovery {
@@ -115,6 +137,13 @@ impl Slot {
     }
 }
 
+/// What is answered once the files have been tried.
+enum Question {
+    /// With the verdict of the editor, which stands unless a file cannot be written.
+    CanQuit(Result<(), String>),
+    IsWritten(TabId, Sender<Result<(), String>>),
+}
+
 struct Writer {
     folder: PathBuf,
     open: HashMap<TabId, Slot>,
@@ -136,25 +165,27 @@ impl Writer {
                 Err(RecvTimeoutError::Disconnected) => return,
                 received => received.ok(),
             };
-            let verdicts: Vec<_> = first
+            let questions: Vec<_> = first
                 .into_iter()
                 .chain(messages.try_iter())
                 .filter_map(|(tab, message)| self.take(tab, message))
                 .collect();
             self.write();
-            for verdict in verdicts {
-                self.events.send(Event::Closed(self.failure.clone().map_or(verdict, Err)));
-            }
+            questions.into_iter().for_each(|question| self.answer(question));
         }
     }
 
-    /// Returns the verdict of a [`Message::Close`].
-    fn take(&mut self, tab: TabId, message: Message) -> Option<Result<(), String>> {
+    /// Returns the question that a message asks, if it asks one.
+    fn take(&mut self, tab: TabId, message: Message) -> Option<Question> {
         let mut slot = self.open.remove(&tab).unwrap_or_else(|| Slot::new(&self.folder));
-        let mut verdict = None;
+        let mut question = None;
         match message {
             Message::SetAside(mention) => {
                 self.set_aside.push((slot, mention));
+                return None;
+            }
+            Message::Abandon => {
+                slot.file.release(true);
                 return None;
             }
             Message::Discard => {
@@ -163,10 +194,24 @@ impl Writer {
             }
             Message::Keep(drawing) => slot.unwritten = Some(drawing),
             Message::Replace(path) => slot.file.replaces = Some(path),
-            Message::Close(answer) => verdict = Some(answer),
+            Message::Confirm(reply) => question = Some(Question::IsWritten(tab, reply)),
+            Message::Close(verdict) => question = Some(Question::CanQuit(verdict)),
         }
         self.open.insert(tab, slot);
-        verdict
+        question
+    }
+
+    fn answer(&self, question: Question) {
+        let failure = self.failure.clone();
+        match question {
+            Question::CanQuit(verdict) => {
+                self.events.send(Event::Closed(failure.map_or(verdict, Err)))
+            }
+            Question::IsWritten(tab, reply) => {
+                let is_behind = self.open.get(&tab).is_some_and(|slot| slot.unwritten.is_some());
+                _ = reply.send(failure.filter(|_| is_behind).map_or(Ok(()), Err));
+            }
+        }
     }
 
     fn write(&mut self) {

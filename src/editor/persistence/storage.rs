@@ -1,11 +1,14 @@
 //! Which of a tab's work is unsaved, and where that is kept.
+//!
+//! The rule is that every drawing is in a file, or the user was asked. A drawing is the cells as an
+//! edit left them. It ends only when it is edited at its own generation, undone or cleared.
 
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::autosave::Autosave;
-use super::files::{Files, save};
+use super::files::{Files, loss_in, save};
 use super::recovery::Mention;
 use crate::editor::history::World;
 use crate::engine::Failure;
@@ -51,7 +54,7 @@ impl Storage {
     ) -> Result<(), Failure> {
         if self.files.is_unsaved(world) {
             self.keep_work(world, progress)?;
-            self.autosave.set_aside(mention);
+            self.autosave.set_aside(world.state().pattern, mention);
         }
         Ok(())
     }
@@ -68,7 +71,8 @@ impl Storage {
         Ok(())
     }
 
-    /// Saves the world's `pattern`, and returns what to tell the user.
+    /// Saves the world's `pattern`, and returns what to tell the user. A file that lacks part of it
+    /// does not count, so the work stays unsaved.
     pub fn save(
         &mut self,
         world: &mut World,
@@ -77,9 +81,13 @@ impl Storage {
         progress: &Progress,
     ) -> Result<String> {
         let report = save(pattern, path, world.state().start, progress)?;
+        if loss_in(path, world).is_some() {
+            self.files.note_replaced(path);
+            return Ok(report);
+        }
         self.set_past_aside(world, &progress.uncancellable())?;
         if self.files.is_unsaved(world) {
-            self.autosave.discard();
+            self.autosave.discard(world.state().pattern);
         }
         self.files.note_saved(world, path);
         Ok(report)

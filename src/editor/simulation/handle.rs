@@ -182,6 +182,11 @@ impl Simulation {
         }
     }
 
+    /// Those of the tab in front, for another universe that is to share their GPU and their memory.
+    pub fn engines(&self) -> Engines {
+        self.threads.engines.choosing(self.status.engine_choice)
+    }
+
     pub fn frame(&self) -> &Frame {
         &self.frame
     }

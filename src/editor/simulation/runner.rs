@@ -1,5 +1,6 @@
 //! The simulation thread's loop: commands first, in order, and in between the run.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -65,15 +66,23 @@ impl Runner {
         }
     }
 
-    /// Gives the editor back when it is told to exit.
+    /// Gives the editor back when it is told to exit. However it ends, even by a panic in this
+    /// thread or another, unsaved work goes to the recovery thread first.
     pub fn run(mut self) -> Editor {
+        let ending = catch_unwind(AssertUnwindSafe(|| self.run_until_exit()));
+        self.editor.keep_all_work();
+        ending.unwrap_or_else(|panic| resume_unwind(panic));
+        self.editor
+    }
+
+    fn run_until_exit(&mut self) {
         loop {
             let next = self.inbox.next(self.time_to_spare());
             self.pass_time();
             match next {
                 Next::Task(task) => self.perform(task),
                 Next::Idle(progress) => self.play(&progress),
-                Next::Exit => return self.editor,
+                Next::Exit => return,
             }
             let was_moving = self.editor.is_moving();
             self.editor.keep_work_if_due();

@@ -10,6 +10,7 @@ use super::publisher::Publisher;
 use super::runner::{Runner, scene_of};
 use crate::editor::dispatch::Editor;
 use crate::editor::event::{Event, Events};
+use crate::engine::Engines;
 
 /// A thread that has not ended after so long is in a system call that may never return.
 const STUCK: Duration = Duration::from_secs(3);
@@ -32,6 +33,7 @@ impl Drop for Farewell {
 pub(super) struct Threads {
     pub inbox: Arc<Inbox>,
     pub exchange: Arc<Exchange>,
+    pub engines: Engines,
     simulation: Option<JoinHandle<Editor>>,
     publisher: Option<JoinHandle<()>>,
 }
@@ -52,21 +54,15 @@ impl Threads {
     /// For an editor that has carried out the commands up to this `serial` number.
     pub fn start(mut editor: Editor, serial: u64) -> Self {
         let (scene, events) = (scene_of(&mut editor, serial), editor.events.clone());
-        let gpu = editor
-            .document
-            .world
-            .universe
-            .engines()
-            .gpu()
-            .expect("an editor is given an open GPU")
-            .clone();
+        let engines = editor.document.world.universe.engines().clone();
+        let gpu = engines.gpu().expect("an editor is given an open GPU");
         let (inbox, exchange) = (Arc::new(Inbox::default()), Arc::new(Exchange::new(scene)));
         let runner = Runner::new(editor, inbox.clone(), exchange.clone(), serial);
-        let publisher = Publisher::new(&gpu, exchange.clone(), events.clone());
+        let publisher = Publisher::new(gpu, exchange.clone(), events.clone());
         let farewell = || Farewell(inbox.clone(), exchange.clone(), events.clone());
         let simulation = spawn("simulation", farewell(), || runner.run());
         let publisher = spawn("publisher", farewell(), || publisher.run());
-        Self { inbox, exchange, simulation, publisher }
+        Self { inbox, exchange, engines, simulation, publisher }
     }
 
     /// Whether each has ended.

@@ -146,8 +146,12 @@ impl Tabs {
             None if tab == front.tab => &mut *front,
             None => return Ok(()),
         };
-        let (is_unsaved, verdict) =
-            (document.is_unsaved(), document.storage.secure_work(&mut document.world));
+        let is_unsaved = document.is_unsaved();
+        let mut verdict = document.storage.secure_work(&mut document.world);
+        if is_unsaved && verdict.is_ok() {
+            verdict = document.storage.autosave.confirm(progress)?;
+        }
+        let is_held = verdict.is_ok();
         match verdict {
             Err(reason) if !is_forced => {
                 self.events.send(Event::CannotClose(tab, reason));
@@ -166,7 +170,12 @@ impl Tabs {
         }
         self.comparison.take_if(|comparison| comparison.other == tab);
         for mut closed in self.behind.extract_if(.., |document| document.tab == tab) {
-            closed.storage.autosave.set_aside(Mention::Never);
+            match is_held {
+                true => {
+                    closed.storage.autosave.set_aside(closed.world.state().pattern, Mention::Never)
+                }
+                false => closed.storage.autosave.abandon(),
+            }
         }
         Ok(())
     }

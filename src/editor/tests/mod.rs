@@ -1,6 +1,7 @@
 mod bursts;
 mod cancelling;
 mod describing;
+mod drawings;
 mod frames;
 mod model;
 mod moving;
@@ -423,6 +424,50 @@ fn after_a_lost_device_it_goes_on_from_the_last_cells_it_kept() {
     assert_eq!(editor.cells(), edited);
     editor.run([Command::GoTo(44)]);
     assert_eq!(editor.cells(), cells_of(GLIDER, (11, 11)));
+}
+
+#[test]
+fn a_lost_device_leaves_alone_the_cells_that_were_not_on_it() {
+    let on = |gpu: &Gpu| GridEngine::with_shape(gpu.clone(), engine().shape());
+    for choice in [EngineChoice::Cpu, EngineChoice::HashLife] {
+        let gpu = Gpu::for_tests().sibling().unwrap();
+        let glider = Snapshot::of_cells(Rule::default(), 0, cells_of(GLIDER, (0, 0)));
+        let mut editor = editor_with(Engines::with(&on(&gpu), choice), glider, Bytes::mib(8));
+        editor.run([Command::GoTo(40), click(-9, -9), Command::Undo]);
+        gpu.device.destroy();
+        let reopen = || {
+            assert!(gpu.is_unshared());
+            Ok(engine())
+        };
+        editor.editor = editor.editor.revive(reopen).unwrap();
+        assert!(editor.run([Command::Redo]).contains("nothing is lost"));
+        let status = editor.status();
+        assert_eq!(
+            (status.generation, status.engine_choice, editor.cells().population()),
+            (40, choice, 6)
+        );
+    }
+}
+
+#[test]
+fn tabs_share_one_limit_on_memory() {
+    for choice in [EngineChoice::Gpu, EngineChoice::Cpu] {
+        let mut grid = engine();
+        grid.gpu.limits.max_memory = Some(Bytes::mib(8));
+        let soup = Snapshot::dense_torus(&Rule::default(), 4096);
+        let mut editor = editor_with(Engines::with(&grid, choice), soup.clone(), Bytes::mib(64));
+        assert_eq!(
+            editor.run([load(soup.clone())]),
+            "",
+            "a pattern does not count against its successor"
+        );
+        let said = editor.run([Command::Tab(TabCommand::New), load(soup.clone())]);
+        assert!(said.contains("too large"), "{choice:?}: {said}");
+        assert_eq!(
+            editor.run([Command::Tab(TabCommand::Close(Some(TabId::default()))), load(soup)]),
+            ""
+        );
+    }
 }
 
 #[test]

@@ -192,3 +192,95 @@ fn undoing_the_opening_of_a_drawing_keeps_both() {
     second.run([Command::Undo]);
     assert_eq!(left_by(second, folder.path()), [1, 6]);
 }
+
+#[test]
+fn a_drawing_outlives_any_change_to_what_it_became() {
+    let changes = [Command::ToggleEnvelope, Command::SetRule(rule("B36/S23")), click(50, 50)];
+    for (change, later) in changes.into_iter().zip([4, 4, 5]) {
+        let folder = tempfile::tempdir().unwrap();
+        let mut editor = editor_in(folder.path());
+        // Three cells become a block. Steps and clicks are brief, so no file has been written by then.
+        editor.run([click(0, 0), click(1, 0), click(0, 1), Command::Step, Command::Step, change]);
+        assert_eq!(left_by(editor, folder.path()), [3, later]);
+    }
+}
+
+#[test]
+fn a_series_of_rules_keeps_the_drawing_and_the_last_of_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = editor_in(folder.path());
+    editor.run([click(0, 0), click(1, 0), click(0, 1)]);
+    for text in ["B36/S23", "B37/S23", "B38/S23"] {
+        editor.run([Command::Step, Command::SetRule(rule(text))]);
+    }
+    assert_eq!(left_by(editor, folder.path()), [3, 4]);
+}
+
+#[test]
+fn a_drawing_outlives_a_resize_that_cuts_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = editor_in(folder.path());
+    editor.run([click(0, 0), click(30, 0), Command::SetRule(rule("B3/S23:T8,8"))]);
+    assert_eq!(left_by(editor, folder.path()), [1, 2]);
+}
+
+#[test]
+fn a_new_rule_is_unsaved_work_unless_the_cells_are_only_a_soup() {
+    let soup = Snapshot::dense_torus(&Rule::default(), 32);
+    let glider = Snapshot::of_cells(soup.rule.clone(), 0, cells_of(GLIDER, (0, 0)));
+    for (start, is_work) in [(glider, true), (soup, false)] {
+        let mut editor = editor_with(engines(EngineChoice::Cpu), start, Bytes::mib(8));
+        editor.run([Command::SetRule(rule("B36/S23:T32,32"))]);
+        assert_eq!(editor.status().is_unsaved, is_work);
+        editor.run([Command::Undo]);
+        assert!(!editor.status().is_unsaved);
+    }
+}
+
+#[test]
+fn a_save_that_would_drop_walls_asks_first_and_does_not_count() {
+    let [folder, files] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let path = files.path().join("a.cells");
+    let mut editor = editor_in(folder.path());
+    let wall = Command::Draw { from: Point::ONE, to: Point::ONE, pen: Pen { size: 1, state: 6 } };
+    editor.run([Command::ToggleEnvelope, click(5, 5), wall]);
+    editor.editor.execute(Command::save(path.clone()), &quietly());
+    assert!(editor.events.try_iter().any(|event| matches!(event, Event::WouldLose { .. })));
+    assert!(!path.exists());
+    editor.run([Command::Save { tab: TabId::default(), path: path.clone(), accepts_loss: true }]);
+    assert!(path.exists() && editor.status().is_unsaved);
+    assert_eq!(left_by(editor, folder.path()), [1]);
+}
+
+#[test]
+fn a_tab_whose_recovery_file_cannot_be_written_is_not_closed_unasked() {
+    let home = tempfile::tempdir().unwrap();
+    let folder = home.path().join("recovery");
+    std::fs::write(&folder, "a file is in the way").unwrap();
+    let mut editor = editor_in(&folder);
+    editor.run([click(0, 0)]);
+    editor.editor.execute(Command::Tab(TabCommand::Close(None)), &quietly());
+    assert!(editor.events.try_iter().any(|event| matches!(event, Event::CannotClose(..))));
+    assert_eq!(editor.cells().population(), 1);
+    let said = editor.run([Command::Tab(TabCommand::Abandon(TabId::default()))]);
+    assert!(!said.contains("Library"), "{said}");
+    assert_eq!((editor.cells().population(), editor.close()), (0, Ok(())));
+}
+
+#[test]
+fn a_drawing_that_was_replaced_with_no_file_to_keep_it_is_asked_about() {
+    let mut editor = editor("B3/S23", Cells::default());
+    editor.run([click(0, 0), Command::OpenText(GLIDER.into())]);
+    assert!(editor.close().is_err());
+}
+
+#[test]
+fn threads_that_end_unasked_leave_the_last_edit_in_its_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut simulation = simulation_with(Snapshot::default(), Some(folder.path()));
+    simulation.send(click(0, 0));
+    simulation.settle();
+    // A panic in the publisher or in the window ends them in the same way.
+    drop(simulation);
+    assert_eq!(offered(folder.path()), [1]);
+}

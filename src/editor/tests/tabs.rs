@@ -161,7 +161,7 @@ fn a_save_is_of_the_tab_that_it_names_and_leaves_another_on_that_file_unsaved() 
     let (files, mut editor) =
         (tempfile::tempdir().unwrap(), editor("B3/S23", cells_of(GLIDER, (0, 0))));
     let path = files.path().join("a.rle");
-    let save = |tab| Command::Save { tab, path: path.clone() };
+    let save = |tab| Command::Save { tab, path: path.clone(), accepts_loss: false };
     let first = editor.status().tab;
     editor.run([NEW, click(0, 0), save(first)]);
     assert_eq!(Pattern::read(std::fs::File::open(&path).unwrap()).unwrap().population(), 5);

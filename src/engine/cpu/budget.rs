@@ -10,7 +10,7 @@ use crate::main_memory;
 
 #[derive(Clone, Copy)]
 pub(super) struct Budget {
-    max_memory: Option<Bytes>,
+    pub max_memory: Option<Bytes>,
     /// So many bytes may be used before the system is asked again what is free.
     granted: u64,
 }

@@ -21,7 +21,7 @@ use crate::engine::texels::{SquareSums, Sum, Texel};
 use crate::engine::vectors::instruction_set;
 use crate::engine::{Detail, Texels};
 use crate::geometry::{Point, Rect};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, GpuError};
 
 /// A block is 8×8 cells in one word: a byte to a row, from the lowest up.
 const BLOCK_LEVEL: u32 = 3;
@@ -38,8 +38,13 @@ struct Summing<'a> {
 }
 
 /// Brings every texel up to date. If the view `wraps`, it is covered with copies of the torus.
-pub(in crate::engine) fn paint(gpu: &Gpu, tiles: &Tiles, wraps: bool, texels: &mut Texels) {
-    let Some(mut image) = TexelImage::start(texels) else { return };
+pub(in crate::engine) fn paint(
+    gpu: &Gpu,
+    tiles: &Tiles,
+    wraps: bool,
+    texels: &mut Texels,
+) -> Result<(), GpuError> {
+    let Some(mut image) = TexelImage::start(texels) else { return Ok(()) };
     let (level, origin, cells) = (texels.level, texels.origin, image.cells());
     let grid = tiles.topology.extent();
     let corners: Vec<Point> = if wraps {
@@ -95,7 +100,7 @@ pub(in crate::engine) fn paint(gpu: &Gpu, tiles: &Tiles, wraps: bool, texels: &m
     for (texel, sum) in larger {
         *image.at(texel) = texel_of(&sum, level);
     }
-    image.upload(gpu, texels);
+    image.upload(gpu, texels)
 }
 
 /// The number of the tiles that are seen in `rect` and their latest revision. One or the other

@@ -14,7 +14,7 @@ use super::plan::Plan;
 use super::read::read;
 use super::schedule::{Changes, Woken};
 use super::step::{Portion, Worker, commit};
-use super::tile::{Counted, TILE};
+use super::tile::{Counted, TILE, Tile};
 use super::tiles::Tiles;
 use crate::cells::Cells;
 use crate::engine::vectors::instruction_set;
@@ -125,6 +125,17 @@ impl CpuUniverse {
 
     pub fn stride(&self) -> u64 {
         self.longest_step
+    }
+
+    /// The memory of the tiles, and of the second copy that stepping them may take.
+    pub fn bytes(&self) -> u64 {
+        2 * self.tiles.count() * Tile::bytes(self.tiles.planes)
+    }
+
+    pub fn limit_memory(&mut self, max_memory: Option<Bytes>) {
+        if self.budget.max_memory != max_memory {
+            self.budget = Budget::new(max_memory);
+        }
     }
 
     pub fn hull(&self) -> Rect {

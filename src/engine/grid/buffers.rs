@@ -11,6 +11,9 @@ use crate::progress::Progress;
 /// Matches `OCCUPIED` in `shaders/common/grid.wgsl`.
 pub(super) const OCCUPIED: u32 = 0x400;
 
+/// A smaller grid is not worth the time that it takes to ask how full the GPU's memory is.
+const WORTH_ASKING: Bytes = Bytes::mib(32);
+
 #[derive(Clone)]
 pub(super) struct Band {
     pub uniform: Buffer,
@@ -45,7 +48,7 @@ impl Grid {
             progress.report(number as u64, layout.bands() as u64)?;
             match Self::band(gpu, &layout, number) {
                 Ok(band) => bands.push(band),
-                Err(GpuError::OutOfMemory) => {
+                Err(GpuError::OutOfMemory) if number > 0 => {
                     // Now the GPU's size is known, and the message can say what would fit.
                     let held = Bytes(2 * layout.band_bytes() * number as u64);
                     let refusal = Layout::new(area, spec, gpu.limits, held).err();
@@ -65,7 +68,11 @@ impl Grid {
             encoder.clear_buffer(&buffer, 0, None);
             gpu.run(encoder).map(|()| buffer)
         };
-        Ok(Band { uniform: gpu.uniform(&layout.uniform(number)), cells: [cleared()?, cleared()?] })
+        let cells = [cleared()?, cleared()?];
+        if layout.bytes() >= WORTH_ASKING {
+            gpu.check_video_memory()?;
+        }
+        Ok(Band { uniform: gpu.uniform(&layout.uniform(number)), cells })
     }
 
     /// The cells that the grid holds. On an unbounded plane, all the rest are dead.

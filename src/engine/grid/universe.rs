@@ -14,6 +14,7 @@ use super::step::{Order, Program, Scheduler};
 use crate::cells::Cells;
 use crate::engine::{Count, Edit, Extent, Extents, Failure, Fill, Ink, Pace, Snapshot, Version};
 use crate::geometry::{Point, Rect};
+use crate::gpu::Bytes;
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -65,7 +66,7 @@ impl GridUniverse {
         let program = Program::new(&snapshot.rule, engine.shape());
         let mut universe =
             Self::empty(engine, program, snapshot.generation, snapshot.bounds(), progress)?;
-        universe.populate(snapshot, progress)?;
+        universe.populate(snapshot, &*snapshot.cells.listed(progress)?, progress)?;
         Ok(universe)
     }
 
@@ -81,12 +82,17 @@ impl GridUniverse {
         universe.extents().map(drop)
     }
 
-    /// Puts a snapshot's cells on the empty grid.
-    fn populate(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<(), Failure> {
+    /// Puts a snapshot's soup and its `listed` cells on the empty grid.
+    fn populate(
+        &mut self,
+        snapshot: &Snapshot,
+        listed: &Cells,
+        progress: &Progress,
+    ) -> Result<(), Failure> {
         if let Some((area, soup)) = snapshot.soup {
             fill(&mut self.grid, &self.program.rule, area, Fill::Soup(soup), progress)?;
         }
-        upload(&mut self.grid, &*snapshot.cells.listed(progress)?, Ink::Draw, progress)
+        upload(&mut self.grid, listed, Ink::Draw, progress)
     }
 
     /// Whether [`Self::set_rule`] can give the cells their states under that rule.
@@ -101,11 +107,27 @@ impl GridUniverse {
 
     /// Becomes `snapshot` in place, which cannot be cancelled.
     pub fn refill(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<(), Failure> {
+        let listed = snapshot.cells.listed(progress)?;
         let (all, progress) = (self.hull(), progress.uncancellable());
         self.lender.recall();
-        fill(&mut self.grid, &self.program.rule, all, Fill::Clear, &progress)?;
+        fill(&mut self.grid, &self.program.rule, all, Fill::Clear, &progress)
+            .and_then(|()| self.populate(snapshot, &listed, &progress))
+            .map_err(|failure| self.give_up(&failure))?;
         self.generation = snapshot.generation;
-        self.populate(snapshot, &progress)
+        Ok(())
+    }
+
+    /// For a failure that has left the cells half changed. They must then be recovered, as from a lost device.
+    fn give_up(&self, failure: &Failure) -> Failure {
+        self.engine.gpu.give_up(format!("a change was left unfinished: {failure}")).into()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.grid.layout.bytes().0
+    }
+
+    pub fn limit_memory(&mut self, max_memory: Option<Bytes>) {
+        self.engine.gpu.limits.max_memory = max_memory;
     }
 
     pub fn rule(&self) -> &Rule {
@@ -258,7 +280,7 @@ impl GridUniverse {
     }
 
     pub fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), Failure> {
-        // All that can fail comes first.
+        // All that is likely to fail comes first.
         self.scheduler.finish(&self.grid)?;
         let extent = self.rule().topology().extent();
         let mut lifted = Vec::new();
@@ -283,21 +305,17 @@ impl GridUniverse {
 
         self.lender.note_edit();
         let (grid, progress) = (&mut self.grid, &progress.uncancellable());
-        for edit in edits {
-            match *edit {
-                Edit::Fill(rect, with) => {
-                    if let Some(rect) = rect.intersection(extent) {
-                        fill(grid, &self.program.rule, rect, with, progress)?;
-                    }
-                }
-                Edit::Stamp(_, ink) => upload(grid, &stamps.remove(0), ink, progress)?,
-                Edit::Move { from, orientation, to } => {
-                    fill(grid, &self.program.rule, from, Fill::Clear, progress)?;
-                    let transfer = Transfer { from, orientation, to, kept: Kept::All };
-                    copy(grid, &lifted.remove(0), transfer, progress)?;
-                }
+        let make = |edit: &Edit| match *edit {
+            Edit::Fill(rect, with) => rect
+                .intersection(extent)
+                .map_or(Ok(()), |rect| fill(grid, &self.program.rule, rect, with, progress)),
+            Edit::Stamp(_, ink) => upload(grid, &stamps.remove(0), ink, progress),
+            Edit::Move { from, orientation, to } => {
+                fill(grid, &self.program.rule, from, Fill::Clear, progress)?;
+                let transfer = Transfer { from, orientation, to, kept: Kept::All };
+                copy(grid, &lifted.remove(0), transfer, progress)
             }
-        }
-        Ok(())
+        };
+        edits.iter().try_for_each(make).map_err(|failure| self.give_up(&failure))
     }
 }

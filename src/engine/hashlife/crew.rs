@@ -6,7 +6,7 @@ use fearless_simd::Level;
 
 use super::leap::{Interruption, Leap};
 use super::stepper::LeafStepper;
-use crate::cells::{Amount, Id, Store, THREADS};
+use crate::cells::{Amount, Id, Refusal, Store, THREADS};
 use crate::engine::vectors::instruction_set;
 use crate::rule::Rule;
 
@@ -43,13 +43,14 @@ impl Crew {
         Self { cpu, rule: rule.clone(), steppers: Vec::new(), made: Amount::default() }
     }
 
-    /// Works on a leap until it is done, or stops. The store grows by about `most_bytes` at most.
+    /// Works on a leap until it is done, or stops. The store grows by about `most_bytes` at most,
+    /// unless the system refuses that.
     pub fn attempt(
         &mut self,
         leap: Leap,
         store: &mut Store,
         most_bytes: u64,
-    ) -> Result<Id, Interruption> {
+    ) -> Result<Result<Id, Interruption>, Refusal> {
         let growth = (most_bytes as f64 / store.bytes_of(self.made).max(1) as f64).min(2.0);
         let room_after =
             |made: usize| ((made as f64 * growth) as usize).clamp(LEAST_ROOM, MOST_ROOM);
@@ -73,11 +74,11 @@ impl Crew {
                     helpers.into_iter().map(|helper| helper.join().expect("a leap does not panic"));
                 theirs.fold(own, better)
             })
-        });
+        })?;
         let after = store.amount();
         self.made =
             Amount { leaves: after.leaves - before.leaves, nodes: after.nodes - before.nodes };
-        result
+        Ok(result)
     }
 }
 

@@ -24,7 +24,7 @@ pub(super) struct Heap {
     pub store: Store,
     /// The plane as it stands.
     pub root: Id,
-    max_memory: Option<Bytes>,
+    pub max_memory: Option<Bytes>,
     /// The store is collected when it takes more.
     budget: u64,
 }
@@ -62,7 +62,7 @@ impl Heap {
     ///
     /// The budget also grows if a leap `has_collected` before, since it may be losing what it needs.
     pub fn make_room(&mut self, mut in_use: Vec<Id>, has_collected: bool) -> Option<Room> {
-        if self.store.bytes() <= self.budget {
+        if self.store.bytes() <= self.budget.min(self.limit_for_edits()) {
             return None;
         }
         let limit = self.limit().0;

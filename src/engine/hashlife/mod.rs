@@ -1,5 +1,6 @@
 //! Gosper's HashLife, on the CPU: cells as a quadtree that remembers what each square becomes.
 
+mod copies;
 mod crew;
 mod heap;
 mod leap;

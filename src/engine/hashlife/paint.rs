@@ -4,11 +4,15 @@ use crate::cells::{Quadtree, for_each_sum};
 use crate::engine::Texels;
 use crate::engine::texel_image::{TexelImage, mean_colour, scaled_population, weighted_tints};
 use crate::engine::texels::Texel;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, GpuError};
 
 /// Brings every texel up to date. The tree's squares must line up with the plane's.
-pub(in crate::engine) fn paint(gpu: &Gpu, tree: &Quadtree, texels: &mut Texels) {
-    let Some(mut image) = TexelImage::start(texels) else { return };
+pub(in crate::engine) fn paint(
+    gpu: &Gpu,
+    tree: &Quadtree,
+    texels: &mut Texels,
+) -> Result<(), GpuError> {
+    let Some(mut image) = TexelImage::start(texels) else { return Ok(()) };
     let (level, anchor) = (texels.level, texels.anchor());
     tree.for_each_patch(image.cells(), level, |corner, patch| {
         let value =
@@ -21,5 +25,5 @@ pub(in crate::engine) fn paint(gpu: &Gpu, tree: &Quadtree, texels: &mut Texels) 
             image.at((corner >> level) - anchor).detail = mean_colour((sum / sum.w).as_vec4());
         });
     }
-    image.upload(gpu, texels);
+    image.upload(gpu, texels)
 }

@@ -1,12 +1,14 @@
 //! A pattern that lives in HashLife: choosing its leaps, reading it and changing it.
 
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use super::copies::LazyCopy;
 use super::crew::{Cpu, Crew};
 use super::heap::{Heap, Room};
 use super::leap::Leap;
-use crate::cells::{Blend, Composer, Id, PLANE_CORNER, PLANE_LEVEL, Quadtree, Refusal, Region};
+use crate::cells::{
+    Blend, Composer, Id, PLANE_CORNER, PLANE_LEVEL, PlaneCopier, Quadtree, Refusal, Region,
+};
 use crate::engine::{Edit, Extent, Extents, Failure, Fill, Ink, Pace, Snapshot, Soup, Version};
 use crate::geometry::{Point, Rect};
 use crate::gpu::Bytes;
@@ -40,8 +42,10 @@ pub(in crate::engine) struct HashLifeUniverse {
     unfinished: Option<Unfinished>,
     /// The length and the time of the last leap.
     last: (u64, Duration),
-    /// A copy of the cells as they stand, and how long that took.
-    tree: OnceLock<(Quadtree, Duration)>,
+    tree: LazyCopy,
+    /// Only the live cells, under a rule that has marks.
+    live_cells: LazyCopy,
+    /// How long the last copy of the tree took.
     copying: Duration,
 }
 
@@ -61,7 +65,8 @@ impl HashLifeUniverse {
             reach: 0,
             unfinished: None,
             last: (0, Duration::ZERO),
-            tree: OnceLock::new(),
+            tree: LazyCopy::new(PlaneCopier::default()),
+            live_cells: LazyCopy::new(PlaneCopier::for_odd_cells()),
             copying: Duration::ZERO,
         }
     }
@@ -108,11 +113,16 @@ impl HashLifeUniverse {
     }
 
     pub fn tree(&self) -> &Quadtree {
-        let copy = || {
-            let started = Instant::now();
-            (Quadtree::new(&self.heap.store, self.heap.root, PLANE_CORNER), started.elapsed())
-        };
-        &self.tree.get_or_init(copy).0
+        self.tree.of(&self.heap)
+    }
+
+    /// The memory of the cells alone, if they have been copied since they last changed.
+    pub fn bytes_of_cells(&self) -> Option<u64> {
+        self.tree.if_made().map(Quadtree::bytes)
+    }
+
+    pub fn limit_memory(&mut self, max_memory: Option<Bytes>) {
+        self.heap.max_memory = max_memory;
     }
 
     pub fn extent(&self) -> Extent {
@@ -121,14 +131,14 @@ impl HashLifeUniverse {
 
     pub fn extents(&self) -> Extents {
         let with_marks = self.extent();
-        let odd = self.rule.marks().map(|_| self.tree().lowest_plane());
+        let odd = self.rule.marks().map(|_| self.live_cells.of(&self.heap));
         let live = odd.map(|odd| Extent { population: odd.population(), bounds: odd.bounds() });
         Extents { with_marks, live: live.unwrap_or(with_marks) }
     }
 
     pub fn read(&self, rect: Rect) -> Region {
-        match self.tree.get() {
-            Some((tree, _)) => tree.cropped(rect),
+        match self.tree.if_made() {
+            Some(tree) => tree.cropped(rect),
             None => {
                 Quadtree::of_part(&self.heap.store, self.heap.root, PLANE_LEVEL, PLANE_CORNER, rect)
             }
@@ -139,9 +149,15 @@ impl HashLifeUniverse {
     fn set_root(&mut self, root: Id) {
         self.unfinished = None;
         if std::mem::replace(&mut self.heap.root, root) != root {
-            self.copying = self.tree.take().map_or(self.copying, |(_, took)| took);
+            self.copying = self.tree.outdate().unwrap_or(self.copying);
+            self.live_cells.outdate();
             self.version = self.version.next();
         }
+    }
+
+    fn forget_ids(&mut self) {
+        self.tree.forget_ids();
+        self.live_cells.forget_ids();
     }
 
     pub fn advance(
@@ -151,7 +167,7 @@ impl HashLifeUniverse {
         progress: &Progress,
     ) -> Result<Duration, Failure> {
         let started = Instant::now();
-        let copying = if self.tree.get().is_some() { self.copying } else { Duration::ZERO };
+        let copying = if self.tree.if_made().is_some() { self.copying } else { Duration::ZERO };
         let deadline = started + pace.portion.max(copying * WORK_PER_COPY);
         while self.generation < goal {
             progress.check()?;
@@ -185,6 +201,7 @@ impl HashLifeUniverse {
         deadline: Instant,
         patience: Duration,
     ) -> Result<(), Failure> {
+        self.forget_ids();
         let (started, exponent) = (Instant::now(), leap.generations.ilog2());
         let (spare, Heap { store, root, .. }) = (self.heap.spare_bytes(), &mut self.heap);
         // The result is the node's middle half, and must hold all that the cells can grow into.
@@ -196,7 +213,7 @@ impl HashLifeUniverse {
             Leap { node, level: padded_level, exponent, is_odd, deadline },
             store,
             spare,
-        );
+        )?;
         leap.took += started.elapsed();
 
         match result {
@@ -276,16 +293,18 @@ impl HashLifeUniverse {
                 self.heap.check_room_for_chaos(rect)?;
             }
         }
+        let rule = self.rule.clone();
         let attempt = |heap: &mut Heap| {
             let (start, limit) =
                 (if keeps_cells { heap.root } else { Id::EMPTY }, heap.limit_for_edits());
             let mut composer = Composer::new(&mut heap.store, limit, progress);
             edits.iter().try_fold(start, |plane, edit| {
-                edited(&mut composer, &self.rule, start, plane, edit, progress)
+                edited(&mut composer, &rule, start, plane, edit, progress)
             })
         };
         let plane = match attempt(&mut self.heap) {
             Err(Refusal::NoRoom { .. }) => {
+                self.forget_ids();
                 self.heap.collect_all();
                 attempt(&mut self.heap)
             }

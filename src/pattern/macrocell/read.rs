@@ -16,6 +16,7 @@ pub(in crate::pattern) fn read(
 ) -> Result<Draft, PatternError> {
     let mut draft = Draft::default();
     let (mut tree, mut table, mut has_table) = (Tree::default(), RuleText::default(), false);
+    let mut is_timeline = false;
     while let Some(line) = lines.next()? {
         let text = line.text();
         if let Some(text) =
@@ -23,6 +24,8 @@ pub(in crate::pattern) fn read(
         {
             has_table = true;
             table.push(text, &line)?;
+        } else if text.starts_with("#FRAME") {
+            is_timeline = true;
         } else if text.starts_with('#') {
             match split_tag(&text) {
                 (Some('R'), rule) => draft.set_rule(rule, &line)?,
@@ -39,7 +42,9 @@ pub(in crate::pattern) fn read(
                 .map_err(|message| line.error(message))?;
         }
     }
-    if tree.has_loose_nodes() {
+    if is_timeline {
+        draft.warnings.push("this is a timeline, of which only the last frame was read".into());
+    } else if tree.has_loose_nodes() {
         draft.warnings.push(
             "some of its nodes are no part of the last, so it may have been cut short".into(),
         );

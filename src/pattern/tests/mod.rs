@@ -1,3 +1,4 @@
+mod golly;
 mod labels;
 mod tables;
 

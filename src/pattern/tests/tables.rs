@@ -22,13 +22,13 @@ fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
-fn written(pattern: &Pattern, format: Format) -> String {
+pub(super) fn written(pattern: &Pattern, format: Format) -> String {
     let mut text = Vec::new();
     pattern.write(&mut text, format).unwrap();
     String::from_utf8(text).unwrap()
 }
 
-fn refusal(bytes: impl AsRef<[u8]>) -> String {
+pub(super) fn refusal(bytes: impl AsRef<[u8]>) -> String {
     Pattern::read(bytes.as_ref()).unwrap_err().to_string()
 }
 
@@ -69,12 +69,15 @@ fn marks_are_kept_and_only_live_cells_count() {
     assert_eq!((marked.population(), marked.bounds().map(|b| (b.x, b.width))), (3, Some((1, 4))));
     assert!(marked.warnings().is_empty());
     for format in [Format::Rle, Format::Macrocell] {
-        assert_eq!((read(written(&marked, format)), format.loss(&marked)), (marked.clone(), None));
+        assert_eq!(
+            (read(written(&marked, format)), format.loss(&marked.rule, 0)),
+            (marked.clone(), None)
+        );
     }
     for format in [Format::Plaintext, Format::Life106] {
         let plain = read(written(&marked, format));
         assert_eq!((picture(&plain).as_str(), plain.rule.states()), ("oo.o", 2));
-        assert!(format.loss(&marked).unwrap().contains("marks"));
+        assert!(format.loss(&marked.rule, 0).unwrap().contains("marks"));
     }
     // A rule that cannot take marks still opens without them.
     let flashing = read("x = 6, y = 1, rule = B013/S23History\nBACDEF!");
@@ -114,4 +117,15 @@ fn a_bad_archive_is_refused_with_its_reason() {
     ] {
         assert!(refusal(&bytes).contains(reason), "{}", refusal(&bytes));
     }
+}
+
+#[test]
+fn an_empty_rule_file_is_named_by_its_path() {
+    let folder = tempfile::tempdir().unwrap();
+    let rule_file = folder.path().join("Drift.rule");
+    std::fs::write(&rule_file, "").unwrap();
+    let tables = Tables::default().with_folder(folder.path());
+    let error =
+        Draft::read(CELLS.as_bytes(), &tables, &Progress::default()).unwrap_err().to_string();
+    assert!(error.contains(&format!("{} has no @TABLE", rule_file.display())), "{error}");
 }

@@ -15,7 +15,7 @@ pub(crate) const MAX_RULE_TEXT: usize = 16 << 20;
 pub(crate) struct RuleFile {
     pub name: String,
     /// The file that it was read from, for messages. None if it is part of a pattern's text.
-    origin: Option<String>,
+    pub(super) origin: Option<String>,
     /// The number that its first line has there.
     first_line: u64,
     /// Its lines end in LF, and its blanks are spaces.

@@ -157,8 +157,9 @@ impl Tables {
     pub(in crate::rule) fn describe_missing(&self, name: &str) -> String {
         if !is_table_name(name) {
             return "no rule has this name, and that of a table has none of / \\ and ,".into();
-        } else if self.files(name).next().is_some() {
-            return format!("{name}.rule has no @TABLE or @TREE");
+        } else if let Some(Ok((_, file))) = self.files(name).next() {
+            let path = file.origin.clone().unwrap_or_else(|| format!("{name}.rule"));
+            return format!("{path} has no @TABLE or @TREE");
         }
         let folders = self.0.iter().filter_map(|(_, source)| match source {
             Source::Folder(folder) => Some(folder.display().to_string()),

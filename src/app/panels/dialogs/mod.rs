@@ -36,6 +36,12 @@ pub(in crate::app) enum Dialog {
     Archive(PathBuf, Vec<String>),
     /// With the reason why its work is held nowhere.
     CloseTab(TabId, String),
+    /// With what the file would lack of the pattern.
+    SaveWithLoss {
+        tab: TabId,
+        path: PathBuf,
+        loss: &'static str,
+    },
     QuitDuringExport,
 }
 
@@ -107,6 +113,12 @@ impl Dialogs {
                     ("Close it anyway", TabCommand::Abandon(*tab).into()),
                 ];
                 question::show(ui, "This tab is not saved", reason, answers)
+            }
+            Dialog::SaveWithLoss { tab, path, loss } => {
+                let anyway = Command::Save { tab: *tab, path: path.clone(), accepts_loss: true };
+                let answers = vec![("Choose another name…", Action::Save.into()), ("Write it anyway", anyway.into())];
+                let reason = format!("It would not count as saved: {loss}. A name that ends in .rle keeps everything.");
+                question::show(ui, "That file would lack something", &reason, answers)
             }
             Dialog::QuitDuringExport => {
                 let answers = vec![("Stop it and quit", Intent::StopExportAndQuit)];

@@ -1,11 +1,13 @@
 //! Asks for a file, and remembers where paging through a folder has got to.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use alphanumeric_sort::compare_str;
 use egui::Context;
+use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
 use super::browser::Browser;
 use super::folder::{Purpose, READABLE, listing};
@@ -22,8 +24,14 @@ const UNSEEN: Duration = Duration::from_millis(600);
 /// The chosen file, and how long choosing took.
 type Answer = (Option<PathBuf>, Duration);
 
+/// A window that the desktop's dialogs stay in front of.
+pub(in crate::app) trait DialogParent: HasWindowHandle + HasDisplayHandle {}
+
+impl<W: HasWindowHandle + HasDisplayHandle> DialogParent for W {}
+
 #[derive(Default)]
 pub(in crate::app) struct FileChooser {
+    pub parent: Option<Arc<dyn DialogParent>>,
     /// The desktop's dialog, while it is open.
     system: Option<(Purpose, Receiver<Answer>)>,
     has_no_service: bool,
@@ -62,6 +70,9 @@ impl FileChooser {
             return;
         }
         let mut dialog = rfd::AsyncFileDialog::new().set_directory(folder);
+        if let Some(parent) = &self.parent {
+            dialog = dialog.set_parent(parent);
+        }
         // macOS merges all filters into one, where `*` is an ending like any other.
         if !cfg!(target_os = "macos") {
             dialog = match purpose {
@@ -100,7 +111,7 @@ impl FileChooser {
         let ((purpose, path), tab) = (self.answer(context, status, settings)?, self.tab);
         Some(match purpose {
             Purpose::Open | Purpose::Browse => Intent::Open(path),
-            Purpose::Save => Command::Save { tab, path }.into(),
+            Purpose::Save => Command::Save { tab, path, accepts_loss: false }.into(),
             Purpose::Export(_) => Intent::ExportTo(tab, path),
         })
     }

@@ -4,5 +4,5 @@ mod browser;
 mod chooser;
 mod folder;
 
-pub(in crate::app) use chooser::FileChooser;
+pub(in crate::app) use chooser::{DialogParent, FileChooser};
 pub(in crate::app) use folder::Purpose;

@@ -1,0 +1,64 @@
+//! `lifescope bench --strokes`: drawing on a large tree in HashLife, beside drawing on a glider.
+
+use std::time::Instant;
+
+use anyhow::{Result, bail};
+use serde_json::json;
+
+use super::statistics::median;
+use crate::cli::terminal;
+use crate::editor::{Command, Event, Pen, Setup, Simulation, Start};
+use crate::engine::{Density, EngineChoice, Engines, GridEngine, Snapshot, Soup};
+use crate::geometry::{Point, Rect};
+use crate::gpu::Bytes;
+use crate::pattern::Pattern;
+use crate::rule::Rule;
+
+const SAMPLES: i64 = 40;
+/// A soup of this side has 12 million cells, in a tree of 307,000 nodes.
+const SIDE: i64 = 15_360;
+const DENSITY: f64 = 0.05;
+
+/// The median milliseconds of a stroke, in which each sample is counted and published before the next.
+fn stroke_on(snapshot: Snapshot, engine: &GridEngine) -> Result<f64> {
+    let setup = Setup { history_limit: Bytes::mib(1024), recovery_folder: None };
+    let mut simulation =
+        Simulation::start(Engines::with(engine, EngineChoice::HashLife), setup, || {})?;
+    simulation.send(Command::Load(Box::new(Start { snapshot, ..Start::default() })));
+    simulation.settle();
+    if let Some(Event::Error(message)) = simulation.take_events().pop() {
+        bail!(message);
+    }
+    let pen = Pen { size: 1, state: 1 };
+    let stroke = |row: i64| {
+        let started = Instant::now();
+        for sample in 0..SAMPLES {
+            let [from, to] = [sample, sample + 1].map(|n| Point::new(3 * n, 10 * row));
+            simulation.send(match sample {
+                0 => Command::Draw { from, to, pen },
+                _ => Command::DrawOn { from, to, pen },
+            });
+            simulation.settle();
+        }
+        started.elapsed().as_secs_f64() * 1000.0
+    };
+    Ok(median((0..9).map(stroke).collect()))
+}
+
+pub(super) fn bench(engine: &GridEngine, as_json: bool) -> Result<()> {
+    let soup = Soup::new(Density::new(DENSITY), 1);
+    let glider = stroke_on("bo$2bo$3o!".parse::<Pattern>()?.into(), engine)?;
+    let tree = stroke_on(
+        Snapshot::of_soup(Rule::default(), Rect::centred(Point::splat(SIDE)), soup),
+        engine,
+    )?;
+    if as_json {
+        return terminal::print(
+            json!({ "glider_milliseconds": glider, "tree_milliseconds": tree }),
+        );
+    }
+    terminal::print(format_args!(
+        "A stroke of {SAMPLES} samples in HashLife takes {glider:.1} ms on a glider, and {tree:.1} ms on 12 million cells: {:.2}×",
+        tree / glider
+    ))
+}

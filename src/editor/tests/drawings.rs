@@ -1,0 +1,109 @@
+//! After every one of many random commands: every drawing is in a file, or the user was asked.
+
+use std::path::{Path, PathBuf};
+
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
+use super::*;
+
+/// The cells of every pattern file in these folders.
+fn cells_on_disk(folders: [&Path; 2]) -> Vec<Cells> {
+    let files = folders.into_iter().flat_map(std::fs::read_dir).flatten().flatten();
+    let patterns =
+        files.filter_map(|file| Pattern::read(std::fs::File::open(file.path()).ok()?).ok());
+    patterns.map(|pattern| listed(pattern.cells)).collect()
+}
+
+/// The recovery folder, on a disk that can fail.
+struct Disk {
+    folder: PathBuf,
+    /// Where the folder waits while a file is in its way.
+    elsewhere: PathBuf,
+}
+
+impl Disk {
+    fn has_failed(&self) -> bool {
+        self.folder.is_file()
+    }
+
+    fn toggle(&self) {
+        if self.has_failed() {
+            std::fs::remove_file(&self.folder).unwrap();
+            std::fs::rename(&self.elsewhere, &self.folder).unwrap();
+        } else {
+            std::fs::rename(&self.folder, &self.elsewhere).unwrap();
+            std::fs::write(&self.folder, "").unwrap();
+        }
+    }
+}
+
+#[test]
+fn every_drawing_is_in_a_file_or_the_user_was_asked() {
+    (0..4).for_each(|seed| keeps_every_drawing(seed, EngineChoice::Cpu));
+}
+
+#[test]
+fn every_drawing_is_in_a_file_on_the_gpu_too() {
+    keeps_every_drawing(4, EngineChoice::Gpu);
+}
+
+fn keeps_every_drawing(seed: u64, choice: EngineChoice) {
+    let mut random = StdRng::seed_from_u64(seed);
+    let [home, files] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let disk = Disk { folder: home.path().join("recovery"), elsewhere: home.path().join("away") };
+    std::fs::create_dir(&disk.folder).unwrap();
+    let mut editor = Rig::new(engines(choice), Bytes::mib(8), |events| {
+        Some(Recovery::start(&disk.folder, events))
+    });
+    // Each has its tab, its pattern and its generation, at which it can still be edited.
+    let mut drawings = Vec::new();
+    for round in 0..150 {
+        let before = editor.status();
+        let place = (before.tab, before.pattern, before.generation);
+        let mut point = || Point::new(random.random_range(-4..4), random.random_range(-4..4));
+        let (from, to) = (point(), point());
+        let file = |ending| files.path().join(format!("{round}.{ending}"));
+        let save =
+            |ending| Command::Save { tab: before.tab, path: file(ending), accepts_loss: true };
+        let command = match random.random_range(0..20) {
+            0..6 => {
+                let state = if before.rule.marks().is_some() && round % 2 == 0 { 6 } else { 1 };
+                Command::Draw { from, to, pen: Pen { size: 2, state } }
+            }
+            6..9 => Command::Step,
+            9 => Command::GoTo(before.generation + 30),
+            10 => Command::ToggleEnvelope,
+            11 => Command::SetRule(rule(["B3/S23", "B36/S23"][round % 2])),
+            12 => save("rle"),
+            13 => save(if before.rule.marks().is_some() { "cells" } else { "lif" }),
+            14 => Command::OpenText(GLIDER.into()),
+            15 => Command::Tab([TabCommand::New, TabCommand::Close(None)][round % 2]),
+            16 => [Command::Reset, Command::MakeGenerationZero].into_iter().nth(round % 2).unwrap(),
+            17 => {
+                editor.editor = editor.editor.revive(|| Ok(engine())).unwrap();
+                Command::Pause
+            }
+            _ => {
+                disk.toggle();
+                Command::Pause
+            }
+        };
+        let is_edit = matches!(command, Command::Draw { .. });
+        let cells_before = editor.cells();
+        editor.run([command]);
+        if is_edit {
+            drawings.retain(|(at, cells)| (*at, cells) != (place, &cells_before));
+            drawings.push((place, editor.cells()));
+        }
+
+        let is_asked = editor.close().is_err();
+        assert!(!is_asked || disk.has_failed(), "seed {seed}, round {round}: asked for nothing");
+        let recovery = if disk.has_failed() { &disk.elsewhere } else { &disk.folder };
+        let on_disk = cells_on_disk([recovery, files.path()]);
+        for (_, drawing) in drawings.iter().filter(|_| !is_asked) {
+            assert!(on_disk.contains(drawing), "seed {seed}, round {round}: lost {drawing:?}");
+        }
+    }
+    assert!(drawings.len() > 10);
+}
