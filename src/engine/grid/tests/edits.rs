@@ -178,3 +178,24 @@ proptest! {
         twin.step(2);
     }
 }
+
+#[test]
+fn a_change_that_fails_halfway_gives_the_device_up() {
+    let rule = rule("B3/S23:T2048,2048");
+    let soup = Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 1));
+    let stamp =
+        [Edit::Fill(rule.topology().extent(), Fill::Clear), Edit::Stamp(&soup.cells, Ink::Draw)];
+    for is_refill in [true, false] {
+        // The bands fit these buffers, and the cells that are to be uploaded do not.
+        let Gpu { adapter, device, .. } = Gpu::for_tests().sibling().unwrap();
+        let limits =
+            wgpu::Limits { max_storage_buffer_binding_size: 256 << 10, ..adapter.limits() };
+        let gpu = Gpu::with_capabilities(adapter, device.features(), limits, None).unwrap();
+        let empty = Snapshot { rule: rule.clone(), ..Snapshot::default() };
+        let engine = GridEngine::with_shape(gpu.clone(), engine().shape());
+        let mut grid = GridUniverse::restore(&engine, &empty, &quietly()).unwrap();
+        let result =
+            if is_refill { grid.refill(&soup, &quietly()) } else { grid.apply(&stamp, &quietly()) };
+        assert!(result.unwrap_err().is_device_fault() && gpu.check().is_err());
+    }
+}

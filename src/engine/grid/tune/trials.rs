@@ -52,9 +52,12 @@ pub(crate) fn tune(engine: &GridEngine, progress: &Progress) -> Result<Vec<Trial
         progress.report(shapes.len() as u64 + round, steps)?;
         for runner in &mut runners {
             std::thread::sleep(PAUSE);
-            if let Ok(Err(error)) = runner.as_mut().map(|runner| runner.time(&engine.gpu)) {
+            if let Ok(Err(error)) =
+                runner.as_mut().map(|runner| runner.time(&engine.gpu, &progress.unseen()))
+            {
                 *runner = Err(error.to_string());
             }
+            progress.check()?;
         }
     }
     let trial = |(shape, runner): (Shape, Result<Runner, String>)| Trial {
@@ -106,15 +109,14 @@ impl Runner {
     }
 
     /// Takes one sample, on a fresh soup, while the `other` device is idle.
-    fn time(&mut self, other: &Gpu) -> Result<(), Failure> {
-        let progress = Progress::default();
+    fn time(&mut self, other: &Gpu, progress: &Progress) -> Result<(), Failure> {
         loop {
-            let mut universe = Universe::restore(&self.engine, &self.soup, &progress)?;
+            let mut universe = Universe::restore(&self.engine, &self.soup, progress)?;
             // A fresh universe starts with short submissions, to learn the GPU's speed.
-            universe.run_to(16, &progress)?;
+            universe.run_to(16, progress)?;
             let took = other.while_idle(|| {
                 let started = Instant::now();
-                universe.run_to(16 + self.generations, &progress).map(|()| started.elapsed())
+                universe.run_to(16 + self.generations, progress).map(|()| started.elapsed())
             })?;
             if took >= LEAST_SAMPLE || self.generations >= MOST_GENERATIONS {
                 let updates = self.generations * universe.hull().area();
