@@ -108,3 +108,16 @@ impl Offscreen {
         Ok(Image { size, pixels })
     }
 }
+
+#[cfg(test)]
+#[test]
+fn painting_on_a_lost_device_is_an_error() {
+    let gpu = Gpu::for_tests().sibling().unwrap();
+    let size = ImageSize { width: 64, height: 64 };
+    let target = Offscreen::new(&gpu, size, Offscreen::FORMAT);
+    let mut painter = Painter::new(&gpu, Offscreen::FORMAT);
+    let shapes =
+        UiShapes::of_picture(&egui::Context::default(), size, 1.0, |ui| _ = ui.label("text"));
+    gpu.device.destroy();
+    assert!(target.paint(&mut painter, shapes, Palette::default(), |_| {}).is_err());
+}

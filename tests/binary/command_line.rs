@@ -287,5 +287,5 @@ fn a_limit_on_the_address_space_is_a_refusal_and_no_panic() {
     let script = format!("ulimit -v 400000; exec \"$0\" {run}");
     let mut command = std::process::Command::new("sh");
     command.args(["-c", &script, env!("CARGO_BIN_EXE_lifescope")]);
-    assert_fails(command.env("LIFESCOPE_HOME", desk.path("")), 1, "the pattern needs over");
+    assert_fails(command.env("LIFESCOPE_HOME", desk.path("")), 2, "the pattern needs over");
 }

@@ -200,7 +200,8 @@ fn quitting_ends_an_endless_jump_and_keeps_the_click_made_during_it() {
     let population = |file: std::fs::DirEntry| {
         Pattern::read(std::fs::File::open(file.path()).unwrap()).unwrap().population()
     };
-    // The click has added a cell, or hit one of the glider's.
-    let populations = Vec::from_iter(drawings.map(population));
-    assert!(matches!(populations[..], [4 | 6]), "{populations:?}");
+    // One file has the glider as it was placed. In the other, the click has added or removed a cell.
+    let mut populations = Vec::from_iter(drawings.map(population));
+    populations.sort();
+    assert!(matches!(populations[..], [4, 5] | [5, 6]), "{populations:?}");
 }

@@ -22,8 +22,9 @@ use super::settings::Settings;
 use super::shell::{Request, Shell};
 use super::widgets::theme;
 use crate::cells::Cells;
+use crate::editor::Command;
 use crate::engine::tests::{cells_of, engine, rule};
-use crate::engine::{GridEngine, Snapshot};
+use crate::engine::{EngineChoice, GridEngine, Snapshot};
 use crate::geometry::Point;
 use crate::view::{Camera, ImageSize, Look, Mode, Offscreen, PictureRequest, Renderer};
 
@@ -447,6 +448,7 @@ fn the_shell_outlives_its_device() {
     let on_new_device =
         || GridEngine::with_shape(engine().gpu.sibling().unwrap(), engine().shape());
     let mut bench = Bench::on(&on_new_device(), "B3/S23", cells_of("3o!", (0, 0)), 1.0);
+    bench.shell().simulation.send(Command::SetEngine(EngineChoice::Gpu));
     bench.click("Step");
     let lost = bench.shell().gpu.clone();
     lost.device.destroy();

@@ -90,11 +90,20 @@ fn keeps_every_drawing(seed: u64, choice: EngineChoice) {
             }
         };
         let is_edit = matches!(command, Command::Draw { .. });
+        let renumbers = matches!(command, Command::MakeGenerationZero);
         let cells_before = editor.cells();
         editor.run([command]);
         if is_edit {
             drawings.retain(|(at, cells)| (*at, cells) != (place, &cells_before));
             drawings.push((place, editor.cells()));
+        } else if renumbers {
+            // A drawing that becomes generation 0 is still the one that is being worked on.
+            let after = editor.status();
+            for (at, cells) in &mut drawings {
+                if (*at, &*cells) == (place, &cells_before) {
+                    *at = (after.tab, after.pattern, after.generation);
+                }
+            }
         }
 
         let is_asked = editor.close().is_err();
