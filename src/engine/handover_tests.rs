@@ -100,13 +100,15 @@ fn large_chaos_runs_on_the_cpu_while_its_shader_compiles_and_then_on_the_gpu() {
     assert_eq!(engines.first_for(&soup), EngineKind::Gpu);
     assert_eq!(engines.first_for(&Snapshot::dense_torus(&Rule::default(), 500)), EngineKind::Cpu);
 
-    universe
-        .apply(
-            &[Edit::Fill(Rect { x: -2000, y: -2000, width: 4000, height: 3000 }, Fill::Clear)],
-            &quietly(),
-        )
-        .unwrap();
-    run_until_on(&mut universe, EngineKind::Cpu);
+    // What is left is too little for the GPU, and single steps are too few to try HashLife for.
+    let all_but_a_corner = [(2100, 2000), (2000, 2100)]
+        .map(|(width, height)| Edit::Fill(Rect { x: -1050, y: -1050, width, height }, Fill::Clear));
+    universe.apply(&all_but_a_corner, &quietly()).unwrap();
+    while universe.engine() == EngineKind::Gpu {
+        universe.advance(universe.generation() + 1, Pace::FASTEST, &quietly()).unwrap();
+        assert!(universe.generation() < 200_000, "it never left the GPU");
+    }
+    assert_eq!(universe.engine(), EngineKind::Cpu);
 }
 
 #[test]

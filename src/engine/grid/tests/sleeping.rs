@@ -159,13 +159,15 @@ fn two_submissions_stay_in_flight_until_the_goal() {
     let rule = rule("B3/S23:T300,200");
     let mut twin = Twin::new(&engine(), &rule, random_cells(&rule, 3));
     let (pace, mut in_flight) = (Pace { portion: Duration::ZERO, ..Pace::FASTEST }, Vec::new());
-    while twin.universe.generation() < 12 {
-        twin.universe.advance(12, pace, &quietly()).unwrap();
+    // A shorter last step would wait for the others, so the goal is a whole number of steps.
+    let goal = 3 * grid_of(&mut twin.universe).scheduler.longest_step();
+    while twin.universe.generation() < goal {
+        twin.universe.advance(goal, pace, &quietly()).unwrap();
         in_flight.push(grid_of(&mut twin.universe).scheduler.load().1);
     }
     in_flight.dedup();
     assert_eq!(in_flight, [1, 2, 0]);
-    twin.expected = reference::run(&twin.expected, &rule, 0, 12);
+    twin.expected = reference::run(&twin.expected, &rule, 0, goal);
     twin.check();
 }
 
