@@ -1,7 +1,6 @@
 //! Input that piles up during one slow frame does what it would do bit by bit.
 
 use super::*;
-use crate::editor::Command;
 
 #[test]
 fn a_click_in_the_same_frame_as_the_closing_of_a_dialog_reaches_the_grid() {

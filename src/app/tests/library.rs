@@ -4,7 +4,6 @@ use std::fs;
 
 use super::*;
 use crate::app::action::Action;
-use crate::editor::Command;
 
 #[test]
 fn a_folder_is_a_tree_that_is_searched_by_name_comments_and_rule() {

@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::app::action::Action;
-use crate::editor::Command;
 use crate::geometry::Rect;
 
 #[test]

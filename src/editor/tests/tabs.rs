@@ -213,3 +213,24 @@ fn a_ghost_that_comes_to_a_tab_of_another_rule_says_what_it_loses() {
     assert!(editor.run([Command::Place(Point::ZERO)]).contains("states were lost"));
     assert_eq!(editor.cells().population(), 2);
 }
+
+#[test]
+fn tabs_share_one_limit_on_memory() {
+    for choice in [EngineChoice::Gpu, EngineChoice::Cpu] {
+        let mut grid = engine();
+        grid.gpu.limits.max_memory = Some(Bytes::mib(8));
+        let soup = Snapshot::dense_torus(&Rule::default(), 4096);
+        let mut editor = editor_with(Engines::with(&grid, choice), soup.clone(), Bytes::mib(64));
+        assert_eq!(
+            editor.run([load(soup.clone())]),
+            "",
+            "a pattern does not count against its successor"
+        );
+        let said = editor.run([Command::Tab(TabCommand::New), load(soup.clone())]);
+        assert!(said.contains("too large"), "{choice:?}: {said}");
+        assert_eq!(
+            editor.run([Command::Tab(TabCommand::Close(Some(TabId::default()))), load(soup)]),
+            ""
+        );
+    }
+}

@@ -1,0 +1,181 @@
+//! Going back, the memory that it takes, and what failures leave of the pattern.
+
+use super::*;
+
+#[test]
+fn going_back_and_forward_gives_the_same_cells() {
+    let start = cells_of("b2o$2o$bo!", (0, 0));
+    let mut editor = editor("B3/S23", start.clone());
+    for (command, generation) in [
+        (Command::GoTo(300), 300),
+        (Command::StepBack, 299),
+        (Command::Scrub(7), 7),
+        (Command::Scrub(290), 290),
+        (Command::Undo, 299),
+        (Command::Step, 300),
+        (Command::Reset, 0),
+    ] {
+        editor.run([command]);
+        assert_eq!(editor.status().generation, generation);
+        assert_same(
+            &editor.cells(),
+            &reference::run(&start, &Rule::default(), 0, generation),
+            generation,
+        );
+    }
+    assert!(editor.run([Command::GoTo(5), click(40, 40), Command::StepBack]).contains("undo it"));
+    editor.run([Command::Reset]);
+    assert_eq!(editor.cells(), start);
+}
+
+#[test]
+fn history_keeps_within_its_budget() {
+    let rule = rule("B3/S23:T512,512");
+    let limit = Bytes(200_000);
+    let mut editor = editor_with(
+        engines(EngineChoice::Cpu),
+        Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 1)),
+        limit,
+    );
+    let before = editor.cells();
+    editor.run([Command::SelectAll]);
+    for _ in 0..20 {
+        editor.run([Command::Invert]);
+        assert!(editor.status().history_memory <= limit);
+    }
+    editor.run([Command::Undo, Command::Undo]);
+    assert_eq!(editor.cells(), before);
+    assert!(
+        editor
+            .run((0..18).map(|_| Command::Undo))
+            .contains("Nothing to undo: older steps did not fit")
+    );
+    let message = editor.run([
+        Command::SetRule(self::rule("B3/S23:T2048,2048")),
+        Command::Select(rule.topology().bounded().map(|r| r.expanded(Point::splat(700)))),
+        Command::Invert,
+        Command::Invert,
+    ]);
+    assert!(message.contains("cannot be undone"), "{message}");
+}
+
+#[test]
+fn failures_leave_the_pattern_untouched() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("bad.rle");
+    std::fs::write(&path, "x = 1, y = 1\no$\n?!").unwrap();
+    let mut engine = engine();
+    engine.gpu.limits.max_memory = Some(Bytes::mib(16));
+    let glider = cells_of(GLIDER, (0, 0));
+    let mut editor =
+        editor_with(&engine, Snapshot::of_cells(Rule::default(), 0, glider.clone()), Bytes::mib(8));
+    for (command, message) in [
+        (Command::Open(path), "line 3"),
+        (Command::save(folder.path().join("no/such.rle")), "does not exist"),
+        (Command::SetRule(rule("B3/S23:T50000")), "would fit"),
+        (click(900_000, 900_000), "too large"),
+    ] {
+        let said = editor.run([command]);
+        assert!(said.contains(message), "{said}");
+        assert_eq!((editor.cells(), editor.status().undo), (glider.clone(), None));
+    }
+}
+
+#[test]
+fn the_undo_of_one_cell_does_not_depend_on_the_size_of_the_pattern() {
+    let folder = tempfile::tempdir().unwrap();
+    let rule = rule("B3/S23:T1024,1024");
+    let (soup, limit) = (random_cells(&rule, 1), Bytes(64 << 10));
+    assert!(soup.bytes() > limit.0);
+    let mut editor = Rig::new(engines(EngineChoice::Cpu), limit, |events| {
+        Some(Recovery::start(folder.path(), events))
+    });
+    editor.run([load(Snapshot::of_cells(rule, 0, soup))]);
+    // At the start, and after each of two steps that leave copies of the whole pattern behind.
+    for _ in 0..3 {
+        let before = editor.cells();
+        for x in 0..3 {
+            assert_eq!(editor.run([click(x, 0)]), "");
+            editor.close().unwrap();
+        }
+        assert_eq!(editor.run([Command::Undo, Command::Undo, Command::Undo]), "");
+        assert_same(&editor.cells(), &before, "undone");
+        assert!(editor.status().history_memory <= limit);
+        editor.run([click(9, 9)]);
+        editor.close().unwrap();
+        editor.run([Command::Step]);
+    }
+}
+
+#[test]
+fn an_edit_is_never_redone_at_another_generation() {
+    let rule = rule("B3/S23:T1024,1024");
+    let snapshot = Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 1));
+    let mut editor = editor_with(engines(EngineChoice::Cpu), snapshot, Bytes(64 << 10));
+    assert!(editor.run([click(0, 0), Command::Step]).contains("cannot be undone"));
+    editor.run([click(5, 5), Command::Undo, Command::Step]);
+    let stepped = editor.cells();
+    assert_eq!(editor.run([Command::Redo]), "Nothing to redo");
+    assert_same(&editor.cells(), &stepped, "after the redo");
+}
+
+#[test]
+fn without_room_for_two_grids_going_back_still_arrives() {
+    let (rule, start) = (rule("B3/S23:T64,64"), cells_of("b2o$2o$bo!", (0, 0)));
+    let mut editor =
+        editor_with(&engine(), Snapshot::of_cells(rule.clone(), 0, start.clone()), Bytes::mib(8));
+    editor.run([Command::GoTo(20), Command::GoTo(30)]);
+    crate::engine::tests::use_up_memory(&mut editor.editor.document.world.universe);
+    editor.editor.execute(Command::Undo, &quietly());
+    let cancelled = quietly();
+    cancelled.cancel();
+    assert!(editor.editor.is_seeking());
+    while editor.editor.is_seeking() {
+        editor.editor.advance(ALLOWANCE, &cancelled);
+    }
+    assert_same(&editor.cells(), &reference::run(&start, &rule, 0, 20), "after the undo");
+}
+
+#[test]
+fn after_a_lost_device_it_goes_on_from_the_last_cells_it_kept() {
+    let on = |gpu: &Gpu| GridEngine::with_shape(gpu.clone(), engine().shape());
+    let gpu = Gpu::for_tests().sibling().unwrap();
+    let mut editor = editor_with(
+        &on(&gpu),
+        Snapshot::of_cells(Rule::default(), 0, cells_of(GLIDER, (0, 0))),
+        Bytes::mib(8),
+    );
+    editor.run([Command::GoTo(40), click(-9, -9)]);
+    let edited = editor.cells();
+    editor.run([Command::Step]);
+    gpu.device.destroy();
+    editor.run([Command::Step]);
+    editor.editor = editor.editor.revive(|| Ok(on(&gpu.sibling()?))).unwrap();
+    assert!(editor.run([]).contains("generation 40"));
+    assert_eq!(editor.cells(), edited);
+    editor.run([Command::GoTo(44)]);
+    assert_eq!(editor.cells(), cells_of(GLIDER, (11, 11)));
+}
+
+#[test]
+fn a_lost_device_leaves_alone_the_cells_that_were_not_on_it() {
+    let on = |gpu: &Gpu| GridEngine::with_shape(gpu.clone(), engine().shape());
+    for choice in [EngineChoice::Cpu, EngineChoice::HashLife] {
+        let gpu = Gpu::for_tests().sibling().unwrap();
+        let glider = Snapshot::of_cells(Rule::default(), 0, cells_of(GLIDER, (0, 0)));
+        let mut editor = editor_with(Engines::with(&on(&gpu), choice), glider, Bytes::mib(8));
+        editor.run([Command::GoTo(40), click(-9, -9), Command::Undo]);
+        gpu.device.destroy();
+        let reopen = || {
+            assert!(gpu.is_unshared());
+            Ok(engine())
+        };
+        editor.editor = editor.editor.revive(reopen).unwrap();
+        assert!(editor.run([Command::Redo]).contains("nothing is lost"));
+        let status = editor.status();
+        assert_eq!(
+            (status.generation, status.engine_choice, editor.cells().population()),
+            (40, choice, 6)
+        );
+    }
+}
