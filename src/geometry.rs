@@ -128,7 +128,8 @@ impl Orientation {
 
     /// Where a cell of a box of this `size` goes. Both are counted from the box's top left.
     pub fn apply(self, cell: Point, size: Point) -> Point {
-        let (cell, last) = (self.size(cell), self.size(size) - 1);
+        let cell = self.size(cell);
+        let last = self.size(size) - 1;
         Point::new(
             if self.flip_x { last.x - cell.x } else { cell.x },
             if self.flip_y { last.y - cell.y } else { cell.y },

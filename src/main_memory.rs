@@ -41,7 +41,8 @@ fn left_by_ulimit() -> Option<u64> {
 /// on request; other systems do not offer them to ordinary programs.
 pub(crate) fn prefer_huge_pages<T>(table: &Vec<T>) {
     const PAGE: usize = 4096;
-    let (start, bytes) = (table.as_ptr().cast::<u8>(), table.capacity() * size_of::<T>());
+    let start = table.as_ptr().cast::<u8>();
+    let bytes = table.capacity() * size_of::<T>();
     if bytes >= 4 << 20 {
         let before = start.addr() % PAGE;
         advise_huge_pages(start.wrapping_sub(before), before + bytes);

@@ -27,7 +27,7 @@ struct Band {
 }
 
 // A tile is one block wide and `tile_rows` high. These are the bits of its `flags`.
-// Either buffer may hold a cell that is not dead. Matches `OCCUPIED` in src/engine/grid/buffers.rs.
+// Either buffer may hold a cell that is not dead. Matches `OCCUPIED` in src/engine/gpu/buffers.rs.
 const OCCUPIED: u32 = 0x400u;
 // The tile is on awake list 0. The next bit is for list 1.
 const LISTED: u32 = 0x1000u;

@@ -1,6 +1,6 @@
 // Stamps chunks onto the grid. Their dead cells leave the grid as it is.
 
-// These match `Ink` in src/engine/edit.rs.
+// These match `StampMode` in src/engine/edit.rs.
 const ERASE: u32 = 1u;
 const TOGGLE: u32 = 2u;
 

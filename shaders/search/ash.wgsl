@@ -1,6 +1,6 @@
 // Counts the small objects of a soup that has settled, and leaves its other cells for the CPU.
 
-// src/engine/soups/kernel.rs adds the constants MOST_GENERATIONS, MOST_CELLS and LEFTOVER_WORDS.
+// src/engine/search/kernel.rs adds the constants MOST_GENERATIONS, MOST_CELLS and LEFTOVER_WORDS.
 
 // Larger ash is left to the CPU. That keeps the loops short.
 const MOST_ASH: u32 = 500u;

@@ -5,7 +5,7 @@
 // outline; the second adds them up down each strip, which is a run of rows of one column. Counters
 // are bit-sliced: element n holds bit n of 128 counts.
 //
-// src/engine/grid/step/ranged_kernels.rs adds the constants and the circuits.
+// src/engine/gpu/step/ltl_kernels.rs adds the constants and the circuits.
 
 // naga makes each alias a type of its own in SPIR-V and HLSL, so no value of one may meet the array
 // that it stands for. The circuits therefore return these names.

@@ -3,7 +3,7 @@
 // An invocation fills a run of texels side by side: as many as share a block, up to eight. So each
 // block is loaded once, or a few times where the texels are tiny, and loads are most of the cost.
 
-// src/engine/grid/gather.rs adds the constants RUN, PLANES, HASHES, TINTS, STRADDLES and WRAPS.
+// src/engine/gpu/gather.rs adds the constants RUN, PLANES, HASHES, TINTS, STRADDLES and WRAPS.
 
 struct Gather {
     first: vec2i,

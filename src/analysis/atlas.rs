@@ -8,7 +8,9 @@ use super::objects::Classifier;
 use super::run::Run;
 use super::settle::{Ending, Limits, settle};
 use super::shape::Shape;
-use crate::engine::{AtlasGrid, Density, Failure, NamedSymmetry, Patchwork, Recipe, Universe};
+use crate::engine::{
+    AtlasGrid, Density, EngineError, NamedSymmetry, SoupSeries, SparsePlane, Universe,
+};
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 use crate::rule::{Family, Rule, Topology, Transition};
@@ -30,14 +32,15 @@ impl Selection {
     /// The rule itself comes first. All are on the plane, with no marks.
     pub fn rules(self, rule: &Rule) -> Result<Vec<Rule>, &'static str> {
         let centre = rule.unmarked().on(Topology::UNBOUNDED).ok();
-        let centre = centre.filter(|rule| matches!(rule.family(), Family::Local(_)));
+        let centre = centre.filter(|rule| matches!(rule.family(), Family::LocalRule(_)));
         let (centre, local) = centre
             .zip(rule.local())
             .ok_or("an atlas takes a two-state or Generations rule on the 3×3 neighbourhood")?;
         let (counts, letters): (Vec<_>, Vec<_>) =
             Transition::all(local).into_iter().partition(|one| one.letter.is_none());
         let (Self::Neighbours(seed) | Self::Random(seed)) = self;
-        let (mut random, mut rules) = (StdRng::seed_from_u64(seed), vec![centre.clone()]);
+        let mut random = StdRng::seed_from_u64(seed);
+        let mut rules = vec![centre.clone()];
         if let Self::Neighbours(_) = self {
             let mut chosen: Vec<usize> = (0..letters.len()).collect();
             chosen.shuffle(&mut random);
@@ -97,8 +100,12 @@ impl Sample {
         Rect { x: 0, y: 0, width: AtlasGrid::SIDE as i64, height: AtlasGrid::SIDE as i64 };
 
     pub fn soup(seed: u64) -> Self {
-        let recipe =
-            Recipe::new(seed, Density::new(0.4), NamedSymmetry::default(), Some(Point::splat(32)));
+        let recipe = SoupSeries::new(
+            seed,
+            Density::new(0.4),
+            NamedSymmetry::default(),
+            Some(Point::splat(32)),
+        );
         Self {
             cells: Shape::from(recipe.cells(0)).translated(Self::TORUS.size() / 2 - 16),
             generation: 0,
@@ -111,20 +118,22 @@ impl Sample {
         universe: &mut Universe,
         selection: Option<Rect>,
         progress: &Progress,
-    ) -> Result<Option<Self>, Failure> {
+    ) -> Result<Option<Self>, EngineError> {
         let Some(bounds) = selection.or(universe.extent()?.bounds) else { return Ok(None) };
         let size = bounds.size().min(Self::TORUS.size() / 2);
         let area = Rect::new(bounds.min() + (bounds.size() - size) / 2, size);
-        let (cells, rule) = (universe.read(area, progress)?, universe.rule());
-        let (way, plain) = ((Self::TORUS.size() - size) / 2 - area.min(), rule.unmarked());
+        let cells = universe.read(area, progress)?;
+        let rule = universe.rule();
+        let way = (Self::TORUS.size() - size) / 2 - area.min();
+        let plain = rule.unmarked();
         let cells = area.cells().map(|cell| (cell + way, plain.inherit(rule, cells.get(cell))));
         let cells: Shape = cells.filter(|cell| cell.1 != 0).collect();
         Ok((!cells.is_empty()).then_some(Self { cells, generation: universe.generation() }))
     }
 
-    pub fn character(&self, rule: &Rule, progress: &Progress) -> Result<Character, Failure> {
+    pub fn character(&self, rule: &Rule, progress: &Progress) -> Result<Character, EngineError> {
         let mut run =
-            Run::on(Patchwork::new(rule).expect("an atlas's rule is a circuit on the plane"));
+            Run::on(SparsePlane::new(rule).expect("an atlas's rule is a circuit on the plane"));
         run.restart(&self.cells, self.generation % 2);
         Ok(match settle(&mut run, &mut Classifier::new(rule.clone()), LIMITS, progress)? {
             Ending::Settles(ash) if ash.objects.is_empty() => Character::Dies,

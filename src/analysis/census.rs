@@ -8,7 +8,7 @@ use super::objects::{Classifier, MAX_GROUP, MAX_PERIOD, Object, Species, orbit};
 use super::shape::Shape;
 use super::unwrap::take_group;
 use crate::cells::Cells;
-use crate::engine::{Engines, Failure, Snapshot, Universe};
+use crate::engine::{EngineError, Engines, Snapshot, Universe};
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 use crate::reference;
@@ -45,7 +45,7 @@ pub(crate) fn census(
     engines: &Engines,
     snapshot: &Snapshot,
     progress: &Progress,
-) -> Result<Census, Failure> {
+) -> Result<Census, EngineError> {
     let census = census_over(MAX_PERIOD, engines, snapshot, progress)?;
     let is_complete = census.rows.iter().all(|row| row.species.is_some());
     if is_complete || snapshot.soup.is_some() || snapshot.cells.population() > MOST_TO_PART as u128
@@ -67,11 +67,12 @@ fn census_over(
     engines: &Engines,
     snapshot: &Snapshot,
     progress: &Progress,
-) -> Result<Census, Failure> {
-    let (rule, generation) = (&snapshot.rule.unmarked(), snapshot.generation);
+) -> Result<Census, EngineError> {
+    let rule = &snapshot.rule.unmarked();
+    let generation = snapshot.generation;
     let mut universe = Universe::restore(engines, snapshot, &progress.unseen())?;
     // Of the marks only walls matter, and what is near one is left unclassified.
-    let cells_of = |universe: &Universe| -> Result<Cells, Failure> {
+    let cells_of = |universe: &Universe| -> Result<Cells, EngineError> {
         let mut cells = universe.cells(&progress.unseen())?;
         if universe.rule().marks().is_some() {
             cells.map_states(|state| if state == WALL { WALL } else { state % 2 });
@@ -98,12 +99,13 @@ fn census_over(
     let mut classifier = rule.on(Topology::UNBOUNDED).ok().map(Classifier::new);
     let mut found: BTreeMap<String, Row> = BTreeMap::new();
     let mut unclassified = Vec::new();
-    let (mut done, total) = (0, ground.population());
+    let mut done = 0;
+    let total = ground.population();
     let mut visit = || {
         done += 1;
         progress.report(total + 3 * done, 4 * total)
     };
-    cells.try_for_each_run(|run| -> Result<(), Failure> {
+    cells.try_for_each_run(|run| -> Result<(), EngineError> {
         let group = take_group(&mut ground, &cells, run.start, rule.topology(), reach, &mut visit)?;
         let mut classify = |group: &Shape| {
             let classifier = classifier
@@ -157,7 +159,8 @@ fn holds_on_grid(
     rule: &Rule,
     generation: u64,
 ) -> bool {
-    let (topology, range) = (rule.topology(), Point::splat(rule.range().into()));
+    let topology = rule.topology();
+    let range = Point::splat(rule.range().into());
     if objects.iter().all(|object| topology.extent().encloses(object.sweep.expanded(range))) {
         return true;
     }

@@ -70,7 +70,8 @@ impl Cycle {
     /// A spaceship's speed as Life people write it, such as `c/4 diagonal`.
     pub fn speed(self) -> Option<String> {
         let distance = self.displacement.abs().as_u64vec2();
-        let (far, near) = (distance.max_element(), distance.min_element());
+        let far = distance.max_element();
+        let near = distance.min_element();
         let direction = match near {
             _ if far == 0 => return None,
             0 => "orthogonal",
@@ -79,7 +80,8 @@ impl Cycle {
         };
         let common = (1..=far).rev().find(|n| far % n == 0 && self.period.is_multiple_of(*n))?;
         let unless_one = |n: u64, text: String| if n == 1 { String::new() } else { text };
-        let (cells, time) = (far / common, self.period / common);
+        let cells = far / common;
+        let time = self.period / common;
         Some(format!(
             "{}c{} {direction}",
             unless_one(cells, cells.to_string()),
@@ -111,8 +113,8 @@ impl Cycle {
 }
 
 fn way_on_torus(earlier: &Shape, later: &Shape, rule: &Rule) -> Option<Point> {
-    let (topology, &(first, state)) =
-        (rule.topology(), earlier.first().filter(|_| earlier.len() == later.len())?);
+    let topology = rule.topology();
+    let &(first, state) = earlier.first().filter(|_| earlier.len() == later.len())?;
     let fits = |&way: &Point| {
         let is_there = |&(cell, state): &(Point, u8)| {
             topology.resolve(cell + way).is_some_and(|cell| later.get(cell) == state)

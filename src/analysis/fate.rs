@@ -9,7 +9,7 @@ use super::objects::{Classifier, MAX_GROUP, MAX_PERIOD, Object, Species};
 use super::run::Run;
 use super::settle::{Ending, Limits, settle};
 use super::shape::Shape;
-use crate::engine::{Engines, Failure, Snapshot};
+use crate::engine::{EngineError, Engines, Snapshot};
 use crate::geometry::Point;
 use crate::progress::Progress;
 use crate::rule::Topology;
@@ -127,12 +127,12 @@ pub(super) fn fate(
     start: &Snapshot,
     horizon: Horizon,
     progress: &Progress,
-) -> Result<Option<Fate>, Failure> {
+) -> Result<Option<Fate>, EngineError> {
     /// About a tenth of a second.
     const QUICK_WORK: u64 = 4_000_000;
     assert_eq!(start.rule.topology(), Topology::UNBOUNDED);
-    let (mut run, mut classifier) =
-        (Run::new(engines, start, progress)?, Classifier::new(start.rule.clone()));
+    let mut run = Run::new(engines, start, progress)?;
+    let mut classifier = Classifier::new(start.rule.clone());
     let more = if run.work().is_some() { horizon.if_quick } else { 0 };
     let last = horizon.generations.saturating_add(more).min(u64::MAX - start.generation);
     let population = EXPLODED.0.max(run.population().saturating_mul(EXPLODED.1));
@@ -199,10 +199,11 @@ fn engine(
     classifier: &mut Classifier,
     period: usize,
     progress: &Progress,
-) -> Result<Option<Fate>, Failure> {
+) -> Result<Option<Fate>, EngineError> {
     /// So many generations of cells are laid over each other, to see what hangs together.
     const WINDOW: usize = 4;
-    let (first, mut views) = (run.generation(), [const { Vec::<Shape>::new() }; 3]);
+    let first = run.generation();
+    let mut views = [const { Vec::<Shape>::new() }; 3];
     for elapsed in 0..2 * period + WINDOW {
         for (_, view) in views
             .iter_mut()
@@ -215,8 +216,10 @@ fn engine(
     }
     let range = i64::from(classifier.rule().range());
     let [a, b, c] = [0, 1, 2].map(|n| {
-        let (generation, phases) = (first + (n * period) as u64, &views[n]);
-        let (mut objects, mut rest) = (Vec::new(), phases[0].clone());
+        let generation = first + (n * period) as u64;
+        let phases = &views[n];
+        let mut objects = Vec::new();
+        let mut rest = phases[0].clone();
         // What lies close together, such as a row of blinkers, is parted in a second round.
         for reach in [2 * range, range] {
             let mut is_object = |group: &Shape| {

@@ -9,7 +9,7 @@ use super::rotor::Rotor;
 use super::run::Run;
 use super::shape::Shape;
 use super::unwrap::unwrapped;
-use crate::engine::{Engines, Failure, Snapshot};
+use crate::engine::{EngineError, Engines, Snapshot};
 use crate::geometry::Point;
 use crate::library;
 use crate::progress::Progress;
@@ -50,7 +50,7 @@ struct Landmark {
 }
 
 impl Landmark {
-    fn new(run: &Run, progress: &Progress) -> Result<Self, Failure> {
+    fn new(run: &Run, progress: &Progress) -> Result<Self, EngineError> {
         Ok(Self {
             generation: run.generation(),
             population: run.population(),
@@ -64,7 +64,7 @@ impl Landmark {
         run: &Run,
         rule: &Rule,
         progress: &Progress,
-    ) -> Result<Option<Cycle>, Failure> {
+    ) -> Result<Option<Cycle>, EngineError> {
         let period = run.generation() - self.generation;
         if run.population() != self.population {
             return Ok(None);
@@ -78,9 +78,10 @@ pub(crate) fn identify(
     start: &Snapshot,
     horizon: Horizon,
     progress: &Progress,
-) -> Result<Identity, Failure> {
+) -> Result<Identity, EngineError> {
     let start = &start.without_idle_marks();
-    let (mut run, rule) = (Run::new(engines, start, progress)?, &start.rule);
+    let mut run = Run::new(engines, start, progress)?;
+    let rule = &start.rule;
     let first = Landmark::new(&run, progress)?;
     // Brent's method: a landmark that moves on at each power of two ends up inside any cycle.
     let mut latest: Option<Landmark> = None;
@@ -115,7 +116,7 @@ pub(crate) fn recurrence(
     start: &Snapshot,
     generations: u64,
     progress: &Progress,
-) -> Result<Option<Cycle>, Failure> {
+) -> Result<Option<Cycle>, EngineError> {
     let mut run = Run::with_marks(engines, start, progress)?;
     let first = Landmark::new(&run, progress)?;
     for _ in 0..generations.min(u64::MAX - start.generation) {
@@ -136,7 +137,7 @@ pub(crate) fn settling(
     start: &Snapshot,
     generations: u64,
     progress: &Progress,
-) -> Result<Option<u64>, Failure> {
+) -> Result<Option<u64>, EngineError> {
     // To see that it has settled takes a while longer.
     let longest = generations.saturating_mul(2).max(USUAL_HORIZON.generations);
     let mut horizon = USUAL_HORIZON;
@@ -158,9 +159,9 @@ fn describe(
     start: &Snapshot,
     cycle: Cycle,
     progress: &Progress,
-) -> Result<Identity, Failure> {
-    let (mut behind, mut ahead) =
-        (Run::new(engines, start, progress)?, Run::new(engines, start, progress)?);
+) -> Result<Identity, EngineError> {
+    let mut behind = Run::new(engines, start, progress)?;
+    let mut ahead = Run::new(engines, start, progress)?;
     (0..cycle.period).try_for_each(|_| ahead.step(progress))?;
     while behind.population() != ahead.population()
         || Landmark::new(&behind, progress)?.met_again(&ahead, &start.rule, progress)?.is_none()
@@ -169,7 +170,8 @@ fn describe(
         ahead.step(progress)?;
     }
     // Only what would do the same on the plane has an apgcode.
-    let (from, plane) = (behind.generation(), start.rule.unbounded());
+    let from = behind.generation();
+    let plane = start.rule.unbounded();
     let cells = unwrapped(&behind.cells(progress)?, start.rule.topology());
     let is_small =
         cells.bounds().is_some_and(|bounds| bounds.size().max_element() <= MAX_CODED_SIDE);

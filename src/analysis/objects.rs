@@ -83,7 +83,8 @@ pub(super) fn orbit(
     let mut work = 0;
     for period in 1..=longest {
         let next = phases[phases.len() - 1].step(rule, generation.wrapping_add(period - 1));
-        let (cycle, bounds) = (Cycle::between(shape, &next, period, rule), next.bounds()?);
+        let cycle = Cycle::between(shape, &next, period, rule);
+        let bounds = next.bounds()?;
         // It has become something else that repeats. The last power of two ends up inside any cycle.
         let is_again = |earlier: usize| earlier > 0 && phases.get(earlier) == Some(&next);
         let has_settled = is_again(phases.len().saturating_sub(2))
@@ -155,8 +156,8 @@ impl Classifier {
     }
 
     fn whole(&self, cycle: Cycle, phases: &[Shape], parity: u64) -> Object {
-        let (smallest, bounds) =
-            (&phases[self.smallest(phases, parity)], phases.iter().filter_map(Shape::bounds));
+        let smallest = &phases[self.smallest(phases, parity)];
+        let bounds = phases.iter().filter_map(Shape::bounds);
         // Away from walls, an object of a History or Super rule is one of the plain rule.
         let is_plain = smallest.iter().all(|cell| cell.1 == 1);
         let rule = if is_plain { &self.rule.unmarked() } else { &self.rule };
@@ -209,7 +210,8 @@ impl Classifier {
         start: usize,
         parity: u64,
     ) -> Option<[Shape; 2]> {
-        let (period, mut in_first) = (cycle.period as usize, None);
+        let period = cycle.period as usize;
+        let mut in_first = None;
         let at_start = parts.clone();
         for elapsed in start..start + period {
             parts = parts.map(|part| part.step(&self.rule, parity + elapsed as u64));

@@ -15,10 +15,10 @@ pub(crate) struct Rotor {
 impl Rotor {
     /// Of the phases of one period.
     pub(super) fn of(phases: &[Shape]) -> Option<Self> {
-        let (bounds, length) =
-            (phases.iter().filter_map(Shape::bounds).reduce(Rect::union)?, phases.len());
-        let (mut periods, mut changes) =
-            (vec![vec![0; bounds.width as usize]; bounds.height as usize], 0);
+        let bounds = phases.iter().filter_map(Shape::bounds).reduce(Rect::union)?;
+        let length = phases.len();
+        let mut periods = vec![vec![0; bounds.width as usize]; bounds.height as usize];
+        let mut changes = 0;
         for &(cell, _) in phases.iter().flat_map(|phase| phase.iter()) {
             let Point { x, y } = cell - bounds.min();
             let own = &mut periods[y as usize][x as usize];

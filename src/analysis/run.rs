@@ -1,7 +1,7 @@
 //! A pattern that is watched one generation at a time.
 
 use super::shape::Shape;
-use crate::engine::{EngineChoice, Engines, Failure, Patchwork, Snapshot, Universe};
+use crate::engine::{EngineChoice, EngineError, Engines, Snapshot, SparsePlane, Universe};
 use crate::geometry::Point;
 use crate::progress::Progress;
 
@@ -9,7 +9,7 @@ use crate::progress::Progress;
 const MOST_ON_A_PATCHWORK: u64 = 200_000;
 
 enum Stepper {
-    Patchwork(Box<Patchwork>),
+    SparsePlane(Box<SparsePlane>),
     Universe(Box<Universe>),
 }
 
@@ -24,7 +24,11 @@ pub(super) struct Run {
 
 impl Run {
     /// One that counts only live cells, and shows no idle marks.
-    pub fn new(engines: &Engines, start: &Snapshot, progress: &Progress) -> Result<Self, Failure> {
+    pub fn new(
+        engines: &Engines,
+        start: &Snapshot,
+        progress: &Progress,
+    ) -> Result<Self, EngineError> {
         Self::start(engines, start, start.rule.marks().is_some(), progress)
     }
 
@@ -33,7 +37,7 @@ impl Run {
         engines: &Engines,
         start: &Snapshot,
         progress: &Progress,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, EngineError> {
         Self::start(engines, start, false, progress)
     }
 
@@ -42,23 +46,24 @@ impl Run {
         start: &Snapshot,
         hides_marks: bool,
         progress: &Progress,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, EngineError> {
         let mut universe = Universe::restore(engines, start, &progress.unseen())?;
         let population = count(&mut universe, hides_marks)?;
         let is_small = population <= MOST_ON_A_PATCHWORK
             && matches!(engines.choice, EngineChoice::Auto | EngineChoice::Cpu);
         let stepper =
-            match (is_small && !hides_marks).then(|| Patchwork::new(&start.rule)).flatten() {
-                Some(mut patchwork) => {
-                    patchwork.load(&universe.cells(&progress.unseen())?.to_vec(), start.generation);
-                    Stepper::Patchwork(patchwork.into())
+            match (is_small && !hides_marks).then(|| SparsePlane::new(&start.rule)).flatten() {
+                Some(mut sparse_plane) => {
+                    sparse_plane
+                        .load(&universe.cells(&progress.unseen())?.to_vec(), start.generation);
+                    Stepper::SparsePlane(sparse_plane.into())
                 }
                 None => {
                     // HashLife would copy its tree for each generation's count.
                     if is_small {
                         universe
                             .choose(EngineChoice::Cpu, &progress.unseen())
-                            .or_else(Failure::unless_for_want_of_room)?;
+                            .or_else(EngineError::unless_for_want_of_room)?;
                     }
                     Stepper::Universe(universe.into())
                 }
@@ -67,9 +72,9 @@ impl Run {
     }
 
     /// One with no cells yet, for [`Self::restart`].
-    pub fn on(patchwork: Patchwork) -> Self {
+    pub fn on(sparse_plane: SparsePlane) -> Self {
         Self {
-            stepper: Stepper::Patchwork(patchwork.into()),
+            stepper: Stepper::SparsePlane(sparse_plane.into()),
             first: 0,
             populations: vec![0],
             hides_marks: false,
@@ -78,19 +83,21 @@ impl Run {
 
     /// Starts again with these cells, which belong to a `generation`. It must be on a patchwork.
     pub fn restart(&mut self, cells: &[(Point, u8)], generation: u64) {
-        let Stepper::Patchwork(patchwork) = &mut self.stepper else { panic!("it is in an engine") };
-        patchwork.load(cells, generation);
+        let Stepper::SparsePlane(sparse_plane) = &mut self.stepper else {
+            panic!("it is in an engine")
+        };
+        sparse_plane.load(cells, generation);
         self.first = generation;
         self.populations.clear();
         self.populations.push(cells.len() as u64);
     }
 
-    pub fn step(&mut self, progress: &Progress) -> Result<(), Failure> {
-        let next = self.generation().checked_add(1).ok_or(Failure::TooLate)?;
+    pub fn step(&mut self, progress: &Progress) -> Result<(), EngineError> {
+        let next = self.generation().checked_add(1).ok_or(EngineError::TooLate)?;
         self.populations.push(match &mut self.stepper {
-            Stepper::Patchwork(patchwork) => {
-                patchwork.step();
-                patchwork.population()
+            Stepper::SparsePlane(sparse_plane) => {
+                sparse_plane.step();
+                sparse_plane.population()
             }
             Stepper::Universe(universe) => {
                 universe.run_to(next, &progress.unseen())?;
@@ -119,23 +126,23 @@ impl Run {
 
     /// The tiles that a patchwork has stepped. None if it is in an engine.
     pub fn work(&self) -> Option<u64> {
-        if let Stepper::Patchwork(patchwork) = &self.stepper {
-            Some(patchwork.work())
+        if let Stepper::SparsePlane(sparse_plane) = &self.stepper {
+            Some(sparse_plane.work())
         } else {
             None
         }
     }
 
-    pub fn cells(&self, progress: &Progress) -> Result<Shape, Failure> {
+    pub fn cells(&self, progress: &Progress) -> Result<Shape, EngineError> {
         let cells = Shape::from(match &self.stepper {
-            Stepper::Patchwork(patchwork) => patchwork.cells(),
+            Stepper::SparsePlane(sparse_plane) => sparse_plane.cells(),
             Stepper::Universe(universe) => universe.cells(&progress.unseen())?.to_vec(),
         });
         Ok(if self.hides_marks { cells.without_idle_marks() } else { cells })
     }
 }
 
-fn count(universe: &mut Universe, hides_marks: bool) -> Result<u64, Failure> {
+fn count(universe: &mut Universe, hides_marks: bool) -> Result<u64, EngineError> {
     let extent = if hides_marks { universe.extents()?.live } else { universe.extent()? };
     Ok(extent.population.try_into().unwrap_or(u64::MAX))
 }

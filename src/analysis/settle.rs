@@ -6,7 +6,7 @@
 use super::objects::{Classifier, Object};
 use super::run::Run;
 use super::shape::Shape;
-use crate::engine::Failure;
+use crate::engine::EngineError;
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 
@@ -52,7 +52,7 @@ enum Look {
     Unsettled,
 }
 
-fn multiple_of_both(a: usize, b: usize) -> usize {
+fn lcm(a: usize, b: usize) -> usize {
     (1..=b).map(|times| a * times).find(|multiple| multiple % b == 0).unwrap_or(a)
 }
 
@@ -73,8 +73,9 @@ pub(super) fn settle(
     classifier: &mut Classifier,
     limits: Limits,
     progress: &Progress,
-) -> Result<Ending, Failure> {
-    let (mut next_look, mut looks) = (0, 0);
+) -> Result<Ending, EngineError> {
+    let mut next_look = 0;
+    let mut looks = 0;
     while (run.elapsed() as u64) < limits.generations
         && run.work().is_none_or(|work| work < limits.work)
     {
@@ -82,7 +83,8 @@ pub(super) fn settle(
             return Ok(Ending::Explodes);
         }
         run.step(progress)?;
-        let (elapsed, populations) = (run.elapsed(), run.populations());
+        let elapsed = run.elapsed();
+        let populations = run.populations();
         let period = match elapsed {
             _ if elapsed < next_look || elapsed % 8 != 0 => None,
             _ if repeats(populations, COMMON_PERIOD) => {
@@ -125,16 +127,18 @@ fn look(
     window: usize,
     longest: u64,
     progress: &Progress,
-) -> Result<Look, Failure> {
+) -> Result<Look, EngineError> {
     if run.population().saturating_mul(window as u64) > MOST_KEPT {
         return Ok(Look::Unsettled);
     }
-    let (generation, mut phases) = (run.generation(), Vec::<Shape>::new());
+    let generation = run.generation();
+    let mut phases = Vec::<Shape>::new();
     for _ in 0..window {
         phases.push(run.cells(progress)?);
         run.step(progress)?;
     }
-    let (reach, mut objects) = (2 * i64::from(classifier.rule().range()), Vec::new());
+    let reach = 2 * i64::from(classifier.rule().range());
+    let mut objects = Vec::new();
     for group in phases[0].parts_on(&phases, reach) {
         let Some(found) = classifier.objects(&group, generation, longest.max(window as u64)) else {
             return Ok(Look::Unsettled);
@@ -142,8 +146,7 @@ fn look(
         objects.extend(found);
     }
     let periods = objects.iter().map(|object| object.species.cycle.period as usize);
-    let needed = periods
-        .fold(window, |needed, period| multiple_of_both(needed, period).min(2 * LONGEST_WINDOW));
+    let needed = periods.fold(window, |needed, period| lcm(needed, period).min(2 * LONGEST_WINDOW));
     let mut ships = objects.iter().filter(|object| object.displacement != Point::ZERO);
     Ok(if ships.any(|ship| objects.iter().any(|other| may_meet(ship, other, reach))) {
         Look::Unsettled
@@ -161,13 +164,15 @@ fn may_meet(a: &Object, b: &Object, reach: i64) -> bool {
     // An object's box moves evenly if it also holds the period before.
     let [a, b]: [Rect; 2] =
         [a, b].map(|object| object.sweep.union(object.sweep.translated(-object.displacement)));
-    let (mut from, mut until) = (0.0, f64::INFINITY);
+    let mut from = 0.0;
+    let mut until = f64::INFINITY;
     for axis in 0..2 {
-        let (least, most) =
-            (b.min()[axis] - a.end()[axis] - reach, b.end()[axis] - a.min()[axis] + reach);
+        let least = b.min()[axis] - a.end()[axis] - reach;
+        let most = b.end()[axis] - a.min()[axis] + reach;
         if closing[axis] != 0 {
             let [first, last] = [least, most].map(|way| way as f64 / closing[axis] as f64);
-            (from, until) = (first.min(last).max(from), first.max(last).min(until));
+            from = first.min(last).max(from);
+            until = first.max(last).min(until);
         } else if !(least..=most).contains(&0) {
             return false;
         }

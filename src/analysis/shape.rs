@@ -3,7 +3,7 @@
 use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
 use crate::reference;
-use crate::rule::{Marks, Ranged, Rule, WALL};
+use crate::rule::{LargerThanLife, Marks, Rule, WALL};
 
 /// Cells that are not dead, with their states, in reading order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -88,11 +88,12 @@ impl Shape {
     pub(super) fn step(&self, rule: &Rule, generation: u64) -> Self {
         let Some(bounds) = self.bounds() else { return Self::default() };
         let range = Point::splat(rule.range().into());
-        let (reached, area) = (bounds.expanded(range), bounds.expanded(range + 1));
+        let reached = bounds.expanded(range);
+        let area = bounds.expanded(range + 1);
         let index = |cell: Point| ((cell.y - area.y) * area.width + cell.x - area.x) as usize;
         let mut states = vec![0; area.area() as usize];
         self.iter().for_each(|&(cell, state)| states[index(cell)] = state);
-        let counts = rule.ranged().map(|ranged| self.counts(rule, ranged, generation, area, index));
+        let counts = rule.ltl().map(|ltl| self.counts(rule, ltl, generation, area, index));
         let next = |cell| match &counts {
             Some(counts) => {
                 reference::next_by_count(rule, generation, states[index(cell)], counts[index(cell)])
@@ -110,12 +111,13 @@ impl Shape {
     fn counts(
         &self,
         rule: &Rule,
-        ranged: &Ranged,
+        ltl: &LargerThanLife,
         generation: u64,
         area: Rect,
         index: impl Fn(Point) -> usize,
     ) -> Vec<i64> {
-        let (stencil, lattice) = (&ranged.stencil, rule.lattice());
+        let stencil = &ltl.stencil;
+        let lattice = rule.lattice();
         let background = u8::from(rule.background().is_alive(generation));
         let in_empty_space = [Point::ZERO, Point::X]
             .map(|cell| reference::neighbours(rule, generation, cell, |_| 0));
@@ -127,7 +129,7 @@ impl Shape {
                 counts[index(cell - offset)] +=
                     gain * stencil.weight(offset, lattice.points_up(cell - offset));
             }
-            if !ranged.counts_centre {
+            if !ltl.counts_centre {
                 counts[index(cell)] -= i64::from(state ^ background == 1) - i64::from(background);
             }
         }
@@ -168,7 +170,8 @@ impl Shape {
                 end = ground[..first].partition_point(|other| other.0 < row);
             }
         }
-        let (mut parts, mut places) = (Vec::<Self>::new(), vec![usize::MAX; ground.len()]);
+        let mut parts = Vec::<Self>::new();
+        let mut places = vec![usize::MAX; ground.len()];
         for &(cell, state) in self.iter() {
             let place = &mut places[leader_of(
                 &mut leaders,

@@ -144,7 +144,8 @@ fn every_library_pattern_does_what_it_says() {
                 assert_eq!(identity(&start), Identity::Dies { generation }, "{name}")
             }
             Behaviour::Copies { generation, shift } => {
-                let (later, mut copy) = (after(&start, generation), listed(pattern.cells.clone()));
+                let later = after(&start, generation);
+                let mut copy = listed(pattern.cells.clone());
                 copy.translate(shift.into());
                 assert_eq!(within(&later, copy.bounds().unwrap()), copy, "{name}");
             }

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 
-use crate::engine::Failure;
+use crate::engine::EngineError;
 use crate::progress::Progress;
 use crate::sync::lock;
 
@@ -14,12 +14,12 @@ static ENDING: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
 pub(super) struct Job<T> {
     pub progress: Progress,
     /// None once its result has been taken.
-    outcome: Option<mpsc::Receiver<thread::Result<Result<T, Failure>>>>,
+    outcome: Option<mpsc::Receiver<thread::Result<Result<T, EngineError>>>>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl<T: Send + 'static> Job<T> {
-    pub fn start(work: impl FnOnce(&Progress) -> Result<T, Failure> + Send + 'static) -> Self {
+    pub fn start(work: impl FnOnce(&Progress) -> Result<T, EngineError> + Send + 'static) -> Self {
         let progress = Progress::default();
         let watched = progress.clone();
         let (sender, outcome) = mpsc::channel();
@@ -34,11 +34,11 @@ impl<T: Send + 'static> Job<T> {
     }
 
     /// Its result, once, if it has ended and was not cancelled.
-    pub fn take_result(&mut self) -> Option<Result<T, Failure>> {
+    pub fn take_result(&mut self) -> Option<Result<T, EngineError>> {
         let outcome = self.outcome.as_ref()?.try_recv().ok()?;
         self.outcome = None;
         match outcome {
-            Ok(Err(Failure::Cancelled(_))) => None,
+            Ok(Err(EngineError::Cancelled(_))) => None,
             Ok(result) => Some(result),
             Err(panic) => resume_unwind(panic),
         }

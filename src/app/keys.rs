@@ -42,11 +42,13 @@ impl TryFrom<String> for Shortcut {
         {
             return Ok(Self { text, trigger: Trigger::Character(c) });
         }
-        let (mut rest, mut held) = (text.as_str(), [false; 3]);
+        let mut rest = text.as_str();
+        let mut held = [false; 3];
         while let Some((word, after)) = rest.split_once('+')
             && let Some(index) = MODIFIERS.iter().position(|name| name.eq_ignore_ascii_case(word))
         {
-            (rest, held[index]) = (after, true);
+            rest = after;
+            held[index] = true;
         }
         let in_any_case = Key::ALL.iter().find(|key| key.name().eq_ignore_ascii_case(rest));
         let key = Key::from_name(rest).or(in_any_case.copied()).ok_or_else(|| {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::settings::Settings;
 use crate::editor::{Command, Speed, Start};
-use crate::engine::{Density, EngineChoice, GridEngine, Snapshot};
+use crate::engine::{Density, EngineChoice, GpuEngine, Snapshot};
 use crate::gpu::Choice;
 use crate::pattern::Info;
 use crate::rule::{Tables, Topology};
@@ -65,7 +65,7 @@ impl Launch {
     }
 
     /// On a real GPU, makes such a soup as large as will still run at the display's rate.
-    pub(super) fn size_soup(&mut self, engine: &GridEngine) {
+    pub(super) fn size_soup(&mut self, engine: &GpuEngine) {
         let Snapshot { rule, soup: Some((_, soup)), .. } = &self.snapshot else { return };
         if self.size_for_adapter
             && !engine.gpu.is_software()

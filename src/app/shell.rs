@@ -25,7 +25,7 @@ use super::stage::Stage;
 use super::state::UiState;
 use super::{Launch, appearance};
 use crate::editor::{ClipboardText, Command, Event, Rewording, Setup, Simulation, note_all_known};
-use crate::engine::{Engines, Failure, GridEngine};
+use crate::engine::{EngineError, Engines, GpuEngine};
 use crate::gpu::{Bytes, Gpu};
 use crate::view::{Look, Ride};
 
@@ -67,12 +67,12 @@ pub(super) struct Shell {
 impl Shell {
     /// `wake` is called, from any thread, when there is something new to show.
     pub fn new(
-        engine: &GridEngine,
+        engine: &GpuEngine,
         mut launch: Launch,
         mut settings: Settings,
         places: Places,
         wake: impl Fn() + Send + Sync + 'static,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, EngineError> {
         let mut messages = Messages::default();
         // A warning would take the mention's place, which then waits for another start.
         if let Some(folder) =
@@ -138,8 +138,9 @@ impl Shell {
             is_blocked || context.text_edit_focused() || self.is_pointer_on_controls(context);
         let has_controls = self.full_screen.shows_controls(context, in_use);
 
-        let (status, settings, navigator) =
-            (self.simulation.status(), &self.settings, &self.stage.canvas.navigator);
+        let status = self.simulation.status();
+        let settings = &self.settings;
+        let navigator = &self.stage.canvas.navigator;
         let switches =
             [(status.is_doubling, Action::Doubling), (status.compared.is_some(), Action::Compare)];
         let switches = switches.into_iter().filter_map(|(is_on, action)| is_on.then_some(action));
@@ -261,7 +262,7 @@ impl Shell {
     /// Lets go of a lost device, and moves to the one that `open` then makes.
     pub fn revive(
         mut self,
-        open: impl FnOnce() -> anyhow::Result<GridEngine>,
+        open: impl FnOnce() -> anyhow::Result<GpuEngine>,
     ) -> anyhow::Result<Self> {
         self.side_panel.release_gpu();
         self.stage.release_gpu();
@@ -340,8 +341,9 @@ impl Shell {
         if self.stage.intercept(&intent) {
             return;
         }
-        let (canvas, status, settings) =
-            (&mut self.stage.canvas, self.simulation.status(), &mut self.settings);
+        let canvas = &mut self.stage.canvas;
+        let status = self.simulation.status();
+        let settings = &mut self.settings;
         match intent {
             Intent::Action(action) => self.act(action, context),
             Intent::Command(command) => {
@@ -409,7 +411,8 @@ impl Shell {
         if let Some(intent) = self.own_part(action, context) {
             self.carry_out(intent, context);
         }
-        let (status, page) = (self.simulation.status(), self.side_panel.switched_on());
+        let status = self.simulation.status();
+        let page = self.side_panel.switched_on();
         let change = appearance::act(action, &mut self.look, &mut self.settings, &status.rule);
         change.into_iter().for_each(|change| self.messages.notice(change));
         self.stage.canvas.act(action, status);
@@ -425,8 +428,9 @@ impl Shell {
 
     /// Does the shell's part of an action, and returns what follows from it.
     fn own_part(&mut self, action: Action, context: &Context) -> Option<Intent> {
-        let (status, settings, canvas) =
-            (self.simulation.status(), &self.settings, &mut self.stage.canvas);
+        let status = self.simulation.status();
+        let settings = &self.settings;
+        let canvas = &mut self.stage.canvas;
         match action {
             Action::Cancel => {
                 let is_for_editor = self.simulation.busy().is_some()

@@ -4,7 +4,7 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 
-use super::refusal::Refusal;
+use super::error::CellsError;
 use crate::main_memory::{free_bytes, prefer_huge_pages};
 
 /// A list of more than so many bytes moves to a long stretch of addresses, which take no memory
@@ -33,7 +33,7 @@ impl<T: Pod> Arena<T> {
     }
 
     /// Has so many `more` zeros ready, unless the system refuses the memory.
-    pub fn reserve(&mut self, more: usize) -> Result<(), Refusal> {
+    pub fn reserve(&mut self, more: usize) -> Result<(), CellsError> {
         if self.length + more > self.items.len() { self.grow(self.length + more) } else { Ok(()) }
     }
 
@@ -43,7 +43,7 @@ impl<T: Pod> Arena<T> {
     }
 
     #[cold]
-    fn grow(&mut self, least: usize) -> Result<(), Refusal> {
+    fn grow(&mut self, least: usize) -> Result<(), CellsError> {
         let bytes = least * size_of::<T>();
         // Some systems count addresses as memory, and there a stretch must not crowd out all else.
         let wants_stretch = (SMALL..STRETCH).contains(&bytes) && free_bytes() > 8 * STRETCH as u64;
@@ -59,7 +59,7 @@ impl<T: Pod> Arena<T> {
             // The usual doubling saves copies, but may be refused where a little more is not.
             let reserved =
                 self.items.try_reserve(more).or_else(|_| self.items.try_reserve_exact(more));
-            reserved.map_err(|_| Refusal::NoRoom { bytes: bytes as u64 })?;
+            reserved.map_err(|_| CellsError::NoRoom { bytes: bytes as u64 })?;
             self.items.resize(length, T::zeroed());
             prefer_huge_pages(&self.items);
         }

@@ -1,6 +1,6 @@
 //! Garbage collection: marking the squares that are needed, and closing the gaps between them.
 
-use super::squares::{Id, Memo, Squares};
+use super::nodes::{Id, Memo, NodeArena};
 use super::store::Store;
 
 /// Which of HashLife's results are needed, beside the roots' own.
@@ -54,7 +54,7 @@ struct Survivors {
 }
 
 impl Survivors {
-    fn mark(&mut self, squares: &Squares, id: Id, keep: Keep) {
+    fn mark(&mut self, squares: &NodeArena, id: Id, keep: Keep) {
         if id.is_leaf() {
             self.leaves.set(id.index());
         } else if !self.nodes.has(id.index()) {
@@ -75,7 +75,8 @@ impl Survivors {
 /// Drops all that the `roots`, which are nodes, do not need. They get their new ids.
 pub(crate) fn collect(store: &mut Store, roots: &mut [Id], keep: Keep) {
     let mut squares = std::mem::replace(store, Store::new(1)).into_squares();
-    let (leaves, nodes) = (Marks::new(squares.leaves().len()), Marks::new(squares.nodes.len()));
+    let leaves = Marks::new(squares.leaves().len());
+    let nodes = Marks::new(squares.nodes.len());
     let mut survivors = Survivors { leaves, nodes };
     for &root in &*roots {
         survivors.mark(&squares, root, keep);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::leaf::{Leaf, cells_of, mask_of};
-use super::squares::{Id, QUARTERS, Squares, part_in, square};
+use super::nodes::{Id, NodeArena, QUARTERS, part_in, square};
 use super::store::Store;
 use crate::geometry::{Orientation, Point, Rect};
 
@@ -20,7 +20,7 @@ pub(super) enum Change<'a> {
 }
 
 pub(super) struct Copier<'a> {
-    from: &'a Squares,
+    from: &'a NodeArena,
     to: &'a mut Store,
     change: Change<'a>,
     whole: FxHashMap<Id, Id>,
@@ -28,7 +28,7 @@ pub(super) struct Copier<'a> {
 }
 
 impl<'a> Copier<'a> {
-    pub fn new(from: &'a Squares, to: &'a mut Store, change: Change<'a>) -> Self {
+    pub fn new(from: &'a NodeArena, to: &'a mut Store, change: Change<'a>) -> Self {
         Self { from, to, change, whole: FxHashMap::default(), parts: FxHashMap::default() }
     }
 
@@ -56,7 +56,8 @@ impl<'a> Copier<'a> {
     }
 
     fn changed_leaf(&self, id: Id) -> Leaf {
-        let (bitmaps, mut leaf) = (self.from.bitmaps(id), Leaf::default());
+        let bitmaps = self.from.bitmaps(id);
+        let mut leaf = Leaf::default();
         let mut draw = |cell: Point, state| leaf.draw(cell.y, 1 << cell.x, state);
         match self.change {
             Change::Nothing => leaf.0[..bitmaps.len()].copy_from_slice(bitmaps),
@@ -78,7 +79,8 @@ impl<'a> Copier<'a> {
             return copy;
         }
         let copy = if id.is_leaf() {
-            let (bitmaps, mask) = (self.from.bitmaps(id), mask_of(rect));
+            let bitmaps = self.from.bitmaps(id);
+            let mask = mask_of(rect);
             self.to.leaf(&Leaf::from_rows(bitmaps.len(), |plane, y| bitmaps[plane][y] & mask[y]).0)
         } else {
             let quarters = self.from.quarters(id);

@@ -12,9 +12,9 @@ use std::thread;
 
 use prefetch_index::prefetch_index;
 
+use super::error::CellsError;
 use super::leaf::Bitmap;
-use super::refusal::Refusal;
-use super::squares::Id;
+use super::nodes::Id;
 use crate::main_memory::prefer_huge_pages;
 
 /// The most that share a store. Each makes the whole of a leap, so ever more of them would repeat
@@ -64,7 +64,7 @@ impl Index {
         count: usize,
         more: usize,
         hash_of: impl Fn(u32) -> Option<u32> + Sync,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), CellsError> {
         let slots = (count + more) * SLOTS_PER_ENTRY;
         if slots > self.slots.len() { self.rebuild(count as u32, slots, hash_of) } else { Ok(()) }
     }
@@ -75,18 +75,19 @@ impl Index {
         count: u32,
         slots: usize,
         hash_of: impl Fn(u32) -> Option<u32> + Sync,
-    ) -> Result<(), Refusal> {
+    ) -> Result<(), CellsError> {
         const AHEAD: u32 = 16;
         /// What is worth a thread.
         const BATCH: u32 = 1 << 17;
         // The old table goes first.
         *self = Self::default();
         self.slots = bytemuck::try_zeroed_vec(slots.next_power_of_two())
-            .map_err(|()| Refusal::NoRoom { bytes: (slots * size_of::<u32>()) as u64 })?;
+            .map_err(|()| CellsError::NoRoom { bytes: (slots * size_of::<u32>()) as u64 })?;
         self.mask = (self.slots.len() - 1) as u32;
         prefer_huge_pages(&self.slots);
 
-        let (index, next) = (&*self, AtomicU32::new(0));
+        let index = &*self;
+        let next = AtomicU32::new(0);
         let fill = || {
             let batches = std::iter::repeat_with(|| next.fetch_add(BATCH, Relaxed));
             for first in batches.take_while(|&first| first < count) {

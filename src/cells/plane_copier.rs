@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use super::copier::Change;
 use super::leaf::{Bitmap, LEAF_LEVEL};
+use super::nodes::{Id, Memo, Node, NodeArena, PLANE_CORNER, PLANE_LEVEL};
 use super::quadtree::{Quadtree, copy_squares};
-use super::squares::{Id, Memo, Node, PLANE_CORNER, PLANE_LEVEL, Squares};
 use super::summary::{Patch, Summaries, Summary, patch_of, summary_of};
 
 /// Every later copy adds the edited squares again, so beyond so many a new whole copy is made.
@@ -19,7 +19,7 @@ struct WholeCopy {
     /// The plane's id in the store, and in the copy.
     original: Id,
     root: Id,
-    squares: Arc<Squares>,
+    squares: Arc<NodeArena>,
     patches: Arc<Vec<Patch>>,
     summaries: Vec<Summary>,
 }
@@ -42,7 +42,7 @@ impl PlaneCopier {
         self.whole = None;
     }
 
-    pub fn copy(&mut self, store: &Squares, plane: Id) -> Quadtree {
+    pub fn copy(&mut self, store: &NodeArena, plane: Id) -> Quadtree {
         if let Some(tree) = self.whole.as_ref().and_then(|whole| whole.edited_into(store, plane)) {
             return tree;
         }
@@ -50,7 +50,8 @@ impl PlaneCopier {
         let change = if self.is_for_lowest_bit { Change::LowestPlane } else { Change::Nothing };
         let (squares, root) = copy_squares(store, change, |copier| copier.copy(plane));
         let Summaries { patches, summaries } = Summaries::new(&squares);
-        let (squares, patches) = (Arc::new(squares), Arc::new(patches));
+        let squares = Arc::new(squares);
+        let patches = Arc::new(patches);
         let summary = summary_of(&squares, &summaries, root);
         let tree = Quadtree::assemble(
             squares.clone(),
@@ -67,8 +68,8 @@ impl PlaneCopier {
 
 impl WholeCopy {
     /// None if the `plane` differs in too many squares.
-    fn edited_into(&self, store: &Squares, plane: Id) -> Option<Quadtree> {
-        let squares = Squares::added_to(self.squares.clone());
+    fn edited_into(&self, store: &NodeArena, plane: Id) -> Option<Quadtree> {
+        let squares = NodeArena::added_to(self.squares.clone());
         let mut added = Additions { store, whole: self, squares, patches: Vec::new(), visited: 0 };
         let (root, _, summary) = added.square(plane, self.original, self.root, PLANE_LEVEL)?;
         let Additions { squares, patches, .. } = added;
@@ -84,9 +85,9 @@ impl WholeCopy {
 }
 
 struct Additions<'a> {
-    store: &'a Squares,
+    store: &'a NodeArena,
     whole: &'a WholeCopy,
-    squares: Squares,
+    squares: NodeArena,
     /// One for each node that has been added.
     patches: Vec<Patch>,
     visited: usize,

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use super::chunk::{CHUNK, CHUNK_ROWS, Chunk, Plane, chunk_bytes};
 use super::chunks::Cells;
 use super::copier::{Change, Copier};
+use super::error::{CellsError, MemoryCheck};
 use super::index::mix;
 use super::leaf::{self, Bitmap, LEAF_LEVEL, Leaf};
-use super::refusal::{MemoryCheck, Refusal};
-use super::squares::{Id, QUARTERS, Squares, square};
+use super::nodes::{Id, NodeArena, QUARTERS, square};
 use super::store::Store;
 use super::summary::{BLOCK_LEVEL, Patch, Summaries, Summary, patch_of, summary_of};
 use crate::geometry::{Orientation, Point, Rect};
@@ -17,7 +17,7 @@ use crate::progress::Progress;
 const CHUNKS_IN_A_BLOCK: usize = (CHUNK.x / CHUNK.y) as usize;
 
 struct Shared {
-    squares: Arc<Squares>,
+    squares: Arc<NodeArena>,
     /// One for each node of a whole copy, and then for each that edits have added to it.
     patches: Arc<Vec<Patch>>,
     added_patches: Vec<Patch>,
@@ -34,10 +34,10 @@ pub(crate) struct Quadtree {
 
 /// Copies squares into a list of their own, and returns that with the id that `copy` gives.
 pub(super) fn copy_squares(
-    from: &Squares,
+    from: &NodeArena,
     change: Change,
     copy: impl FnOnce(&mut Copier) -> Id,
-) -> (Squares, Id) {
+) -> (NodeArena, Id) {
     let mut store =
         Store::new(if matches!(change, Change::LowestPlane) { 1 } else { from.planes() });
     let root = copy(&mut Copier::new(from, &mut store, change));
@@ -48,12 +48,12 @@ pub(super) fn copy_squares(
 
 impl Quadtree {
     /// A copy of one of a store's squares, with its top-left cell at `corner`.
-    pub fn new(squares: &Squares, root: Id, corner: Point) -> Self {
+    pub fn new(squares: &NodeArena, root: Id, corner: Point) -> Self {
         Self::copied(squares, corner, Change::Nothing, |copier| copier.copy(root))
     }
 
     /// The same, but only of the cells in `rect`.
-    pub fn of_part(squares: &Squares, root: Id, level: u32, corner: Point, rect: Rect) -> Self {
+    pub fn of_part(squares: &NodeArena, root: Id, level: u32, corner: Point, rect: Rect) -> Self {
         let part = square(level).translated(corner).intersection(rect);
         Self::copied(squares, corner, Change::Nothing, |copier| {
             part.map_or(Id::EMPTY, |part| copier.copy_part(root, level, part.translated(-corner)))
@@ -61,7 +61,7 @@ impl Quadtree {
     }
 
     fn copied(
-        from: &Squares,
+        from: &NodeArena,
         corner: Point,
         change: Change,
         copy: impl FnOnce(&mut Copier) -> Id,
@@ -73,7 +73,7 @@ impl Quadtree {
     }
 
     pub(super) fn assemble(
-        squares: Arc<Squares>,
+        squares: Arc<NodeArena>,
         patches: Arc<Vec<Patch>>,
         added_patches: Vec<Patch>,
         mut root: Id,
@@ -96,7 +96,7 @@ impl Quadtree {
     }
 
     /// Its squares, its root among them, and that root's level and corner.
-    pub(super) fn parts(&self) -> (&Squares, Id, u32, Point) {
+    pub(super) fn parts(&self) -> (&NodeArena, Id, u32, Point) {
         (&self.shared.squares, self.shared.root, self.shared.summary.level, self.corner)
     }
 
@@ -208,12 +208,13 @@ impl Quadtree {
     }
 
     /// Lists the cells. That is refused at once if they would not fit the memory.
-    pub fn unfold(&self, progress: &Progress) -> Result<Cells, Refusal> {
+    pub fn unfold(&self, progress: &Progress) -> Result<Cells, CellsError> {
         let is_vast = MemoryCheck::default().check(self.unfolded_bytes()).is_err();
         if is_vast {
-            return Err(Refusal::Vast { population: self.population() });
+            return Err(CellsError::Vast { population: self.population() });
         }
-        let (mut cells, mut blocks) = (Cells::aligned_with(self.corner), Vec::new());
+        let mut cells = Cells::aligned_with(self.corner);
+        let mut blocks = Vec::new();
         let Some(bounds) = self.bounds() else { return Ok(cells) };
         self.descend(bounds, BLOCK_LEVEL, |corner, _| blocks.push(corner));
         for (done, &corner) in (0..).zip(&blocks) {
@@ -226,7 +227,8 @@ impl Quadtree {
     }
 
     fn chunks_of_block(&self, corner: Point) -> [Chunk; CHUNKS_IN_A_BLOCK] {
-        let (squares, mut chunks) = (&self.shared.squares, <[Chunk; CHUNKS_IN_A_BLOCK]>::default());
+        let squares = &self.shared.squares;
+        let mut chunks = <[Chunk; CHUNKS_IN_A_BLOCK]>::default();
         self.descend(square(BLOCK_LEVEL).translated(corner), LEAF_LEVEL, |at, leaf| {
             let (x, y) = (at.x - corner.x, (at.y - corner.y) as usize);
             let chunk = &mut chunks[y / CHUNK_ROWS];
@@ -242,12 +244,14 @@ impl Quadtree {
 
 /// Visits the squares of a `level` below the leaf's that have cells, with their places in it.
 fn split_leaf(bitmaps: &[Bitmap], level: u32, mut visit: impl FnMut(Point, Patch)) {
-    let (side, occupied) = (1 << level, leaf::occupied(bitmaps));
+    let side = 1 << level;
+    let occupied = leaf::occupied(bitmaps);
     for y in (0..leaf::LEAF_SIDE).step_by(side) {
         let mut columns = occupied[y..y + side].iter().fold(0, |any, row| any | row);
         while columns != 0 {
             let x = columns.trailing_zeros() >> level << level;
-            let (at, mask) = (Point::new(x.into(), y as i64), ((1 << side) - 1) << x);
+            let at = Point::new(x.into(), y as i64);
+            let mask = ((1 << side) - 1) << x;
             columns &= !mask;
             let packed = |bitmap: &Bitmap| {
                 bitmap[y..y + side]

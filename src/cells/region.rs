@@ -5,11 +5,11 @@ use std::fmt;
 
 use super::chunk::{CHUNK, planes_for};
 use super::chunks::Cells;
-use super::composer::Composer;
+use super::error::CellsError;
+use super::nodes::Id;
 use super::quadtree::Quadtree;
-use super::refusal::Refusal;
-use super::squares::Id;
 use super::store::Store;
+use super::tree_builder::TreeBuilder;
 use crate::geometry::{Orientation, Point, Rect};
 use crate::progress::Progress;
 
@@ -64,7 +64,7 @@ impl Region {
         if let Self::Tree(tree) = self { tree.unfolded_bytes() } else { 0 }
     }
 
-    pub fn listed(&self, progress: &Progress) -> Result<Cow<'_, Cells>, Refusal> {
+    pub fn listed(&self, progress: &Progress) -> Result<Cow<'_, Cells>, CellsError> {
         self.listed_within(Rect::PLANE, progress)
     }
 
@@ -73,14 +73,14 @@ impl Region {
         &self,
         rect: Rect,
         progress: &Progress,
-    ) -> Result<Cow<'_, Cells>, Refusal> {
+    ) -> Result<Cow<'_, Cells>, CellsError> {
         match self {
             Self::Chunks(cells) => Ok(Cow::Borrowed(cells)),
             Self::Tree(tree) => tree.cropped(rect).unfold(progress).map(Cow::Owned),
         }
     }
 
-    pub fn into_listed(self, progress: &Progress) -> Result<Cells, Refusal> {
+    pub fn into_listed(self, progress: &Progress) -> Result<Cells, CellsError> {
         match self {
             Self::Chunks(cells) => Ok(cells),
             Self::Tree(tree) => tree.unfold(progress),
@@ -88,10 +88,10 @@ impl Region {
     }
 
     /// The plane with these cells, moved `by` some way.
-    pub fn compose(&self, composer: &mut Composer, by: Point) -> Result<Id, Refusal> {
+    pub fn compose(&self, tree_builder: &mut TreeBuilder, by: Point) -> Result<Id, CellsError> {
         match self {
-            Self::Chunks(cells) => composer.cells(cells, by),
-            Self::Tree(tree) => composer.tree(tree, by),
+            Self::Chunks(cells) => tree_builder.cells(cells, by),
+            Self::Tree(tree) => tree_builder.tree(tree, by),
         }
     }
 
@@ -188,9 +188,9 @@ impl PartialEq for Region {
         }
         let mut store = Store::new(planes_for(self.highest_state().max(other.highest_state())));
         let progress = Progress::default();
-        let mut composer = Composer::new(&mut store, u64::MAX, &progress);
+        let mut tree_builder = TreeBuilder::new(&mut store, u64::MAX, &progress);
         let [mine, theirs] = [self, other].map(|region| {
-            region.compose(&mut composer, Point::ZERO).expect("there is memory to compare them")
+            region.compose(&mut tree_builder, Point::ZERO).expect("there is memory to compare them")
         });
         mine == theirs
     }

@@ -13,7 +13,7 @@ use zerocopy::FromBytes;
 
 use super::index::{Index, hash_of_leaf, hash_of_node};
 use super::leaf::Bitmap;
-use super::squares::{Amount, Id, Memo, Squares};
+use super::nodes::{Amount, Id, Memo, NodeArena};
 
 /// A thread takes so many free places at a time. Those that it does not use stay empty.
 const LOT: usize = 32;
@@ -82,13 +82,15 @@ fn write<const N: usize>(words: &[AtomicU64], values: [u64; N]) {
 impl<'a> SharedStore<'a> {
     /// The squares beyond those that are `used` are free.
     pub(super) fn new(
-        squares: &'a mut Squares,
+        squares: &'a mut NodeArena,
         used: Amount,
         leaf_index: &'a Index,
         node_index: &'a Index,
     ) -> Self {
-        let (all, planes) = (squares.amount(), squares.planes);
-        let (bitmaps, nodes) = (atomic(&mut squares.bitmaps), atomic(&mut squares.nodes));
+        let all = squares.amount();
+        let planes = squares.planes;
+        let bitmaps = atomic(&mut squares.bitmaps);
+        let nodes = atomic(&mut squares.nodes);
         Self {
             tables: Tables { planes, bitmaps, nodes, leaf_index, node_index },
             leaves: FreePlaces { next: used.leaves.into(), end: all.leaves },
@@ -163,7 +165,8 @@ impl StoreHandle<'_> {
     #[inline(always)]
     pub fn join<const N: usize>(&mut self, nodes: [[Id; 4]; N]) -> Option<[Id; N]> {
         let Tables { nodes: table, node_index: index, .. } = self.tables;
-        let (mut hashes, mut ids) = ([0; N], [Id::EMPTY; N]);
+        let mut hashes = [0; N];
+        let mut ids = [Id::EMPTY; N];
         for n in 0..N {
             hashes[n] = hash_of_node(nodes[n]);
             index.prefetch(hashes[n]);
@@ -189,7 +192,8 @@ impl StoreHandle<'_> {
         if key == [0; 2] {
             return Id::EMPTY;
         }
-        let (new, words) = (self.nodes.start as u32, &self.tables.nodes[self.nodes.start]);
+        let new = self.nodes.start as u32;
+        let words = &self.tables.nodes[self.nodes.start];
         write(words, key);
         let number = self.tables.node_index.find_or_insert(hash, new, |node| self.key(node) == key);
         if number == new {

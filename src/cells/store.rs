@@ -2,17 +2,17 @@
 
 use std::ops::Deref;
 
+use super::error::CellsError;
 use super::index::{BYTES_PER_ENTRY, Index, hash_of_leaf, hash_of_node};
 use super::leaf::{Bitmap, LEAF_LEVEL};
-use super::refusal::Refusal;
+use super::nodes::{Amount, Id, Memo, Node, NodeArena};
 use super::shared::SharedStore;
-use super::squares::{Amount, Id, Memo, Node, Squares};
 
 /// Whatever adds squares one at a time watches the free memory, and stops long before it runs out.
 const CHECKED: &str = "the caller has checked the free memory";
 
 pub(crate) struct Store {
-    squares: Squares,
+    squares: NodeArena,
     leaves: Index,
     nodes: Index,
 }
@@ -27,14 +27,14 @@ impl Store {
 
     /// For cells whose states have so many bits.
     pub fn new(planes: usize) -> Self {
-        Self::of(Squares::new(planes.max(1)))
+        Self::of(NodeArena::new(planes.max(1)))
     }
 
-    pub(super) fn of(squares: Squares) -> Self {
+    pub(super) fn of(squares: NodeArena) -> Self {
         Self { squares, leaves: Index::default(), nodes: Index::default() }
     }
 
-    pub(super) fn into_squares(self) -> Squares {
+    pub(super) fn into_squares(self) -> NodeArena {
         self.squares
     }
 
@@ -45,19 +45,22 @@ impl Store {
 
     /// The most that so many squares add to that.
     pub fn bytes_of(&self, Amount { leaves, nodes }: Amount) -> u64 {
-        let (leaf, node) = (self.planes() * size_of::<Bitmap>(), size_of::<Node>());
+        let leaf = self.planes() * size_of::<Bitmap>();
+        let node = size_of::<Node>();
         (leaves * (leaf + BYTES_PER_ENTRY) + nodes * (node + BYTES_PER_ENTRY)) as u64
     }
 
     /// Makes room in the index for so many `more`.
-    fn reserve_leaves(&mut self, more: usize) -> Result<(), Refusal> {
-        let (squares, is_used) = (&self.squares, |leaf: &&[Bitmap]| !is_empty(leaf));
+    fn reserve_leaves(&mut self, more: usize) -> Result<(), CellsError> {
+        let squares = &self.squares;
+        let is_used = |leaf: &&[Bitmap]| !is_empty(leaf);
         let hash_of = |number| Some(squares.bitmaps(Id(number))).filter(is_used).map(hash_of_leaf);
         self.leaves.reserve(squares.amount().leaves, more, hash_of)
     }
 
-    fn reserve_nodes(&mut self, more: usize) -> Result<(), Refusal> {
-        let (squares, is_used) = (&self.squares, |quarters: &[Id; 4]| *quarters != [Id::EMPTY; 4]);
+    fn reserve_nodes(&mut self, more: usize) -> Result<(), CellsError> {
+        let squares = &self.squares;
+        let is_used = |quarters: &[Id; 4]| *quarters != [Id::EMPTY; 4];
         let hash_of = |number| Some(squares.quarters(Id(number))).filter(is_used).map(hash_of_node);
         self.nodes.reserve(squares.nodes.len(), more, hash_of)
     }
@@ -69,8 +72,8 @@ impl Store {
             return Id::EMPTY;
         }
         self.reserve_leaves(1).expect(CHECKED);
-        let (new, is_it) =
-            (self.amount().leaves as u32, |number| self.bitmaps(Id(number)) == bitmaps);
+        let new = self.amount().leaves as u32;
+        let is_it = |number| self.bitmaps(Id(number)) == bitmaps;
         let number = self.leaves.find_or_insert(hash_of_leaf(bitmaps), new, is_it);
         if number == new {
             bitmaps.iter().for_each(|&bitmap| self.squares.bitmaps.push(bytemuck::cast(bitmap)));
@@ -83,8 +86,8 @@ impl Store {
             return Id::EMPTY;
         }
         self.reserve_nodes(1).expect(CHECKED);
-        let (new, is_it) =
-            (self.squares.nodes.len() as u32, |number| self.quarters(Id(number)) == quarters);
+        let new = self.squares.nodes.len() as u32;
+        let is_it = |number| self.quarters(Id(number)) == quarters;
         let number = self.nodes.find_or_insert(hash_of_node(quarters), new, is_it);
         if number == new {
             self.squares.nodes.push(Node { quarters, memo: Memo::default() });
@@ -97,16 +100,18 @@ impl Store {
         &mut self,
         room: Amount,
         work: impl FnOnce(&SharedStore) -> T,
-    ) -> Result<T, Refusal> {
+    ) -> Result<T, CellsError> {
         self.reserve_leaves(room.leaves)?;
         self.reserve_nodes(room.nodes)?;
-        let (before, squares) = (self.amount(), &mut self.squares);
+        let before = self.amount();
+        let squares = &mut self.squares;
         squares.bitmaps.reserve(room.leaves * squares.planes)?;
         squares.nodes.reserve(room.nodes)?;
         squares.bitmaps.lengthen(room.leaves * squares.planes);
         squares.nodes.lengthen(room.nodes);
         let shared = SharedStore::new(squares, before, &self.leaves, &self.nodes);
-        let (result, after) = (work(&shared), shared.amount());
+        let result = work(&shared);
+        let after = shared.amount();
         squares.bitmaps.shorten_to(after.leaves * squares.planes);
         squares.nodes.shorten_to(after.nodes);
         Ok(result)
@@ -115,7 +120,8 @@ impl Store {
     /// The square of a higher level, with nothing but this node in its centre.
     pub fn padded(&mut self, mut node: Id, level: u32, to_level: u32) -> Id {
         for _ in level..to_level {
-            let ([nw, ne, sw, se], o) = (self.quarters(node), Id::EMPTY);
+            let [nw, ne, sw, se] = self.quarters(node);
+            let o = Id::EMPTY;
             let around = [[o, o, o, nw], [o, o, ne, o], [o, sw, o, o], [se, o, o, o]]
                 .map(|quarters| self.join(quarters));
             node = self.join(around);
@@ -134,16 +140,17 @@ impl Store {
             })
         };
         while level > LEAF_LEVEL + 1 && is_all_inside(quarters) {
-            (quarters, level) = (self.inner(quarters), level - 1);
+            quarters = self.inner(quarters);
+            level = level - 1;
         }
         (self.join(quarters), level)
     }
 }
 
 impl Deref for Store {
-    type Target = Squares;
+    type Target = NodeArena;
 
-    fn deref(&self) -> &Squares {
+    fn deref(&self) -> &NodeArena {
         &self.squares
     }
 }

@@ -3,7 +3,7 @@
 use super::chunk::CHUNK;
 use super::index::{hash_of_leaf, mix};
 use super::leaf::{self, Bitmap, LEAF_LEVEL};
-use super::squares::{Id, QUARTERS, Squares};
+use super::nodes::{Id, NodeArena, QUARTERS};
 use crate::geometry::{Point, Rect};
 
 /// A block is a square as wide as a chunk.
@@ -63,7 +63,7 @@ pub(super) struct Summaries {
 }
 
 impl Summaries {
-    pub fn new(squares: &Squares) -> Self {
+    pub fn new(squares: &NodeArena) -> Self {
         let mut all = Self { patches: vec![Patch::default()], summaries: vec![Summary::default()] };
         for node in &squares.nodes[1..] {
             let patches = node.quarters.map(|id| patch_of(squares, &all.patches, id));
@@ -75,10 +75,10 @@ impl Summaries {
     }
 }
 
-pub(super) fn summary_of(squares: &Squares, summaries: &[Summary], id: Id) -> Summary {
+pub(super) fn summary_of(squares: &NodeArena, summaries: &[Summary], id: Id) -> Summary {
     if id.is_leaf() { Summary::of_leaf(squares.bitmaps(id)) } else { summaries[id.index()] }
 }
 
-pub(super) fn patch_of(squares: &Squares, patches: &[Patch], id: Id) -> Patch {
+pub(super) fn patch_of(squares: &NodeArena, patches: &[Patch], id: Id) -> Patch {
     if id.is_leaf() { Patch::of_leaf(squares.bitmaps(id)) } else { patches[id.index()] }
 }

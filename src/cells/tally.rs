@@ -4,12 +4,12 @@ use glam::DVec4;
 use rustc_hash::FxHashMap;
 
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, cells_of};
+use super::nodes::{Id, NodeArena};
 use super::quadtree::Quadtree;
-use super::squares::{Id, Squares};
 use crate::geometry::{Point, Rect};
 
 struct Tally<'a> {
-    squares: &'a Squares,
+    squares: &'a NodeArena,
     values: &'a [DVec4],
     known: FxHashMap<Id, DVec4>,
 }
@@ -47,8 +47,8 @@ pub(crate) fn for_each_sum(
         if level >= LEAF_LEVEL {
             return visit(corner, tally.sum(id));
         }
-        let (mut sums, across) =
-            ([DVec4::ZERO; LEAF_SIDE * LEAF_SIDE / 4], LEAF_SIDE as i64 >> level);
+        let mut sums = [DVec4::ZERO; LEAF_SIDE * LEAF_SIDE / 4];
+        let across = LEAF_SIDE as i64 >> level;
         for (cell, state) in cells_of(squares.bitmaps(id)) {
             sums[((cell.y >> level) * across + (cell.x >> level)) as usize] +=
                 values[usize::from(state)];

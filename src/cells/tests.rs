@@ -29,9 +29,10 @@ fn cells_at(runs: Vec<Run>, place: Point) -> Cells {
 }
 
 /// The plane that is made by `compose`, as a tree.
-fn composed(compose: impl FnOnce(&mut Composer) -> Result<Id, Refusal>) -> Region {
-    let (mut store, progress) = (Store::new(8), Progress::default());
-    let plane = compose(&mut Composer::new(&mut store, u64::MAX, &progress)).unwrap();
+fn composed(compose: impl FnOnce(&mut TreeBuilder) -> Result<Id, CellsError>) -> Region {
+    let mut store = Store::new(8);
+    let progress = Progress::default();
+    let plane = compose(&mut TreeBuilder::new(&mut store, u64::MAX, &progress)).unwrap();
     Quadtree::new(&store, plane, PLANE_CORNER).into()
 }
 
@@ -55,9 +56,9 @@ proptest! {
         let mut copiers = [PlaneCopier::default(), PlaneCopier::for_odd_cells()];
         let mut plane = Id::EMPTY;
         for (number, (runs, erases)) in [(first, false)].into_iter().chain(edits).enumerate() {
-            let mut composer = Composer::new(&mut store, u64::MAX, &progress);
-            let stamp = composer.cells(&cells_at(runs, place), Point::ZERO).unwrap();
-            plane = composer.blend(plane, stamp, if erases { Blend::Erase } else { Blend::Draw }).unwrap();
+            let mut tree_builder = TreeBuilder::new(&mut store, u64::MAX, &progress);
+            let stamp = tree_builder.cells(&cells_at(runs, place), Point::ZERO).unwrap();
+            plane = tree_builder.blend(plane, stamp, if erases { Blend::Erase } else { Blend::Draw }).unwrap();
             let whole = Quadtree::new(&store, plane, PLANE_CORNER);
             for (copier, whole) in copiers.iter_mut().zip([whole.clone(), whole.lowest_plane()]) {
                 let copy = copier.copy(&store, plane);
@@ -91,18 +92,19 @@ proptest! {
     #[test]
     fn a_tree_agrees_with_chunks(runs in runs(), first in place(), to in place(), turn in 0..8_usize) {
         let chunks = Region::from(cells_at(runs, first));
-        let tree = composed(|composer| chunks.compose(composer, Point::ZERO));
+        let tree = composed(|tree_builder| chunks.compose(tree_builder, Point::ZERO));
         prop_assert_eq!((tree.population(), tree.bounds()), (chunks.population(), chunks.bounds()));
         prop_assert_eq!(tree.highest_state(), chunks.highest_state());
         let row = Rect { height: 1, ..WINDOW }.translated(first);
         prop_assert!(row.cells().all(|cell| tree.get(cell) == chunks.get(cell)));
 
-        let (window, turn) = (WINDOW.translated(first), Orientation::all().nth(turn).unwrap());
+        let window = WINDOW.translated(first);
+        let turn = Orientation::all().nth(turn).unwrap();
         let [from_tree, from_chunks] = [tree, chunks].map(|mut region| {
             region.crop(window);
             region.map_states(|state| state / 2);
             let moved = region.moved(window, turn, to);
-            listed(&composed(|composer| moved.compose(composer, Point::new(3, -70))))
+            listed(&composed(|tree_builder| moved.compose(tree_builder, Point::new(3, -70))))
         });
         prop_assert_eq!(from_tree, from_chunks);
     }
@@ -116,9 +118,10 @@ proptest! {
                 let draws = blend == Blend::Draw || (blend == Blend::Invert && under.get(cell) == 0);
                 expected.set(cell, if draws { state } else { 0 });
             }
-            let blended = composed(|composer| {
-                let (under, over) = (composer.cells(&under, Point::ZERO)?, composer.cells(&over, Point::ZERO)?);
-                composer.blend(under, over, blend)
+            let blended = composed(|tree_builder| {
+                let under = tree_builder.cells(&under, Point::ZERO)?;
+                let over = tree_builder.cells(&over, Point::ZERO)?;
+                tree_builder.blend(under, over, blend)
             });
             prop_assert_eq!(listed(&blended), expected);
         }
@@ -127,11 +130,11 @@ proptest! {
 
 #[test]
 fn the_whole_plane_is_counted_exactly_and_never_listed() {
-    let mut full = composed(|composer| Ok(composer.solid(Rect::PLANE, 1)));
+    let mut full = composed(|tree_builder| Ok(tree_builder.solid(Rect::PLANE, 1)));
     let side = Rect::PLANE.width as u128;
     assert_eq!((full.population(), full.bounds()), (side * side, Some(Rect::PLANE)));
     assert!(full.bytes() < 1 << 20);
-    assert!(matches!(full.listed(&Progress::default()), Err(Refusal::Vast { .. })));
+    assert!(matches!(full.listed(&Progress::default()), Err(CellsError::Vast { .. })));
     full.crop(WINDOW);
     assert_eq!(listed(&full).population(), WINDOW.area());
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::terminal::{self, with_bar};
 use crate::engine::{
-    EngineChoice, EngineKind, Engines, Failure, GridEngine, Snapshot, Universe, tune,
+    EngineChoice, EngineError, EngineKind, Engines, GpuEngine, Snapshot, Universe, tune,
 };
 use crate::gpu::{Bytes, Choice, Gpu};
 
@@ -29,8 +29,8 @@ impl Device {
         Choice { name: self.adapter.clone(), max_memory: self.max_memory.map(Bytes::mib) }
     }
 
-    pub fn open(&self) -> Result<GridEngine> {
-        Ok(GridEngine::new(Gpu::open(&self.choice())?))
+    pub fn open(&self) -> Result<GpuEngine> {
+        Ok(GpuEngine::new(Gpu::open(&self.choice())?))
     }
 }
 
@@ -60,7 +60,7 @@ impl Machine {
 
     /// A universe for running `start` so long, with the kernel tuned if that is time well spent.
     pub fn restore(&self, start: &Snapshot, generations: u64) -> Result<Universe> {
-        start.generation.checked_add(generations).ok_or(Failure::TooLate)?;
+        start.generation.checked_add(generations).ok_or(EngineError::TooLate)?;
         let engines = self.engines_for(start)?;
         let fixed = engines.fixed_for(&start.rule);
         let on_the_gpu = match engines.first_for(start) {

@@ -67,7 +67,8 @@ impl Scene {
             has_soup || self.symmetry.is_none(),
             "--symmetry is for a soup; add --random, or leave out the pattern"
         );
-        let (named, seed) = (self.symmetry.unwrap_or_default(), self.seed.unwrap_or(seed));
+        let named = self.symmetry.unwrap_or_default();
+        let seed = self.seed.unwrap_or(seed);
         snapshot.soup = has_soup
             .then(|| (named.area_in(area), Soup { density, seed, symmetry: named.symmetry }));
         let has_default_size = soup_size.is_none() && self.pattern.is_none();

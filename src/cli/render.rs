@@ -6,7 +6,7 @@ use super::args::{AtlasRules, Colours, Render};
 use super::terminal::{self, BadInput, cannot_write, with_bar};
 use crate::analysis::{Sample, Selection, USUAL_HORIZON, identify};
 use crate::app::AtlasCamera;
-use crate::engine::{Failure, Universe};
+use crate::engine::{EngineError, Universe};
 use crate::export::{
     Clip, Format, Framing, Order, Plan, check_ffmpeg, record, size_to_show, write_png,
 };
@@ -63,7 +63,8 @@ fn usual_size() -> ImageSize {
 fn output(arguments: &Render) -> Result<(Format, Option<Clip>)> {
     let format =
         Format::of(&arguments.output).context("--output must end in .png, .gif, .mp4 or .webm")?;
-    let (size, side) = (arguments.image.unwrap_or(usual_size()), Format::MAX_FRAME_SIDE);
+    let size = arguments.image.unwrap_or(usual_size());
+    let side = Format::MAX_FRAME_SIDE;
     ensure!(
         arguments.atlas.is_none() || size.width.max(size.height) <= side,
         "an atlas has at most {side} pixels a side"
@@ -128,13 +129,14 @@ fn render_atlas(
     format: Format,
     rules: AtlasRules,
 ) -> Result<()> {
-    let (seed, path) = (arguments.scene.seed.unwrap_or(0), &arguments.output);
+    let seed = arguments.scene.seed.unwrap_or(0);
+    let path = &arguments.output;
     let selection = match rules {
         AtlasRules::Neighbours => Selection::Neighbours(seed),
         AtlasRules::Random => Selection::Random(seed),
     };
     let rules = selection.rules(universe.rule()).map_err(|reason| BadInput(anyhow!(reason)))?;
-    let mut camera = with_bar("sorting the rules", |progress| -> Result<_, Failure> {
+    let mut camera = with_bar("sorting the rules", |progress| -> Result<_, EngineError> {
         let sample = Sample::taken_from(&mut universe, None, progress)?;
         let sample =
             sample.unwrap_or(Sample { generation: universe.generation(), ..Sample::soup(seed) });

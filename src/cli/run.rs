@@ -9,7 +9,9 @@ use super::args::Run;
 use super::stats::Stats;
 use super::terminal::{self, BadInput, cannot_write, is_stdout, with_bar};
 use crate::cells::{Cells, UNCHECKED_BYTES};
-use crate::engine::{EngineKind, Extent, Failure, Pace, Snapshot, Universe, instruction_set_name};
+use crate::engine::{
+    EngineError, EngineKind, Extent, Pace, Snapshot, Universe, instruction_set_name,
+};
 use crate::geometry::Rect;
 use crate::gpu::Gpu;
 use crate::pattern::{FileKind, Format, Pattern};
@@ -96,7 +98,7 @@ pub(super) fn run(arguments: &Run) -> Result<()> {
     let is_kept = arguments.output.is_some() || first.is_some();
     let mut stepping = Duration::ZERO;
     let mut outcome = step(&mut universe, goal, &mut stats, is_kept, &mut stepping);
-    if let Err(fault @ Failure::Gpu(_)) = &outcome
+    if let Err(fault @ EngineError::Gpu(_)) = &outcome
         && fault.is_device_fault()
     {
         terminal::warn(format_args!(
@@ -139,7 +141,7 @@ fn step(
     stats: &mut Option<Stats>,
     is_kept: bool,
     stepping: &mut Duration,
-) -> Result<(), Failure> {
+) -> Result<(), EngineError> {
     let first = universe.generation();
     with_bar("running", |progress| {
         loop {
@@ -182,11 +184,11 @@ fn save(pattern: &Pattern, path: &Path) -> Result<()> {
 
 fn verify(first: &Snapshot, result: &Pattern) -> Result<()> {
     let expected = with_bar("verifying", |progress| -> Result<Cells> {
-        let mut cells = first.cells.listed(progress).map_err(Failure::from)?.into_owned();
+        let mut cells = first.cells.listed(progress).map_err(EngineError::from)?.into_owned();
         for generation in first.generation..result.generation {
             progress
                 .report(generation - first.generation, result.generation - first.generation)
-                .map_err(Failure::from)?;
+                .map_err(EngineError::from)?;
             let area = cells.bounds().map_or(0, Rect::area);
             ensure!(
                 area < UNCHECKED_BYTES || area <= main_memory::free_bytes(),

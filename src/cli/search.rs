@@ -11,7 +11,7 @@ use super::args::Search;
 use super::csv::Csv;
 use super::terminal::{self, BadInput, cannot_write, is_stdout, with_bar};
 use crate::analysis::search::{Experiment, Findings, Outcome, Searcher, Strays};
-use crate::engine::{Engines, Failure, Recipe};
+use crate::engine::{EngineError, Engines, SoupSeries};
 use crate::gpu::Gpu;
 use crate::pattern::{Format, Pattern};
 use crate::progress::Progress;
@@ -30,7 +30,8 @@ impl Search {
             !(self.json && self.prints_stats()),
             "--json and --stats - cannot share standard output"
         );
-        let (size, most) = (self.soup_size.map(|size| size.0), Recipe::MAX_SIDE);
+        let size = self.soup_size.map(|size| size.0);
+        let most = SoupSeries::MAX_SIDE;
         ensure!(
             size.is_none_or(|size| size.max_element() <= most),
             "--soup-size is at most {most}x{most}"
@@ -40,7 +41,7 @@ impl Search {
             rule.topology() == Topology::UNBOUNDED,
             "a search runs on the unbounded plane; leave the grid out of --rule"
         );
-        let recipe = Recipe::new(self.seed, self.random, self.symmetry, size);
+        let recipe = SoupSeries::new(self.seed, self.random, self.symmetry, size);
         Experiment::new(&rule, recipe).map_err(|reason| anyhow!(reason))
     }
 }
@@ -63,8 +64,9 @@ pub(super) fn search(arguments: &Search) -> Result<()> {
     let gpu = Searcher::gpu_among(&engines)?;
 
     terminal::catch_interrupts();
-    let (started, mut searcher) = (Instant::now(), Searcher::new(&experiment, gpu, 0));
-    let outcome = with_bar("searching", |progress| -> Result<(), Failure> {
+    let started = Instant::now();
+    let mut searcher = Searcher::new(&experiment, gpu, 0);
+    let outcome = with_bar("searching", |progress| -> Result<(), EngineError> {
         let is_pointless = |csv: &Option<Csv>| {
             arguments.output.is_none() && csv.as_ref().is_some_and(Csv::is_unread)
         };
@@ -82,7 +84,8 @@ pub(super) fn search(arguments: &Search) -> Result<()> {
     });
 
     // The soups that are done are counted whole, even if the search stopped early.
-    let (findings, seconds) = (&searcher.findings, started.elapsed().as_secs_f64());
+    let findings = &searcher.findings;
+    let seconds = started.elapsed().as_secs_f64();
     let saved = arguments.output.iter().try_for_each(|folder| save(&experiment, findings, folder));
     let written = csv.map_or(Ok(()), Csv::finish);
     let reported = match (arguments.json, arguments.prints_stats()) {
@@ -155,8 +158,9 @@ fn report(experiment: &Experiment, findings: &Findings, gpu: Option<&Gpu>, secon
 
 fn print(experiment: &Experiment, findings: &Findings, seconds: f64) -> Result<()> {
     let Findings { soups, on_cpu, .. } = *findings;
-    let (rule, symmetry, objects) =
-        (experiment.rule(), experiment.recipe.symmetry, findings.objects());
+    let rule = experiment.rule();
+    let symmetry = experiment.recipe.symmetry;
+    let objects = findings.objects();
     let for_each_soup = |count: f64| count / f64::from(soups.max(1));
     terminal::print(format_args!(
         "{soups} {symmetry} soups of {rule} in {seconds:.2} s, {:.1}% of them run on the CPU\n{objects} objects, {:.2} a soup",

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use super::csv::Csv;
-use crate::engine::{Extent, Failure, Universe};
+use crate::engine::{EngineError, Extent, Universe};
 
 pub(super) struct Stats {
     pub csv: Csv,
@@ -24,7 +24,7 @@ impl Stats {
     }
 
     /// Writes a row if one is due, and says when the next is. The `goal` always gets one.
-    pub fn record(&mut self, universe: &mut Universe, goal: u64) -> Result<u64, Failure> {
+    pub fn record(&mut self, universe: &mut Universe, goal: u64) -> Result<u64, EngineError> {
         if universe.generation() == self.due {
             let Extent { population, bounds } = universe.extents()?.live;
             let bounds = bounds

@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::atomic_file::AtomicFile;
-use crate::engine::Failure;
+use crate::engine::EngineError;
 use crate::gpu::GpuError;
 use crate::interrupt::{INTERRUPTED, on_interrupt};
 use crate::pattern::{PatternError, one_line};
@@ -96,8 +96,8 @@ pub(super) fn exit_status(result: Result<()>) -> ExitCode {
     if io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    let failure = error.downcast_ref::<Failure>();
-    if matches!(failure, Some(Failure::Cancelled(_))) {
+    let failure = error.downcast_ref::<EngineError>();
+    if matches!(failure, Some(EngineError::Cancelled(_))) {
         note("interrupted");
         return ExitCode::from(INTERRUPTED);
     }
@@ -106,7 +106,10 @@ pub(super) fn exit_status(result: Result<()>) -> ExitCode {
         || matches!(
             failure,
             Some(
-                Failure::TooLarge { .. } | Failure::TooFar | Failure::TooLate | Failure::Memory(_)
+                EngineError::TooLarge { .. }
+                    | EngineError::TooFar
+                    | EngineError::TooLate
+                    | EngineError::Memory(_)
             )
         )
         || matches!(error.downcast_ref(), Some(GpuError::NoSuchAdapter { .. }));

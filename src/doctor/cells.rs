@@ -7,8 +7,8 @@ use rand::{RngExt, SeedableRng};
 use super::check::{Check, compare, universe_of};
 use crate::cells::Cells;
 use crate::engine::{
-    Density, Edit, EngineChoice, Engines, Extent, Fill, GridEngine, Ink, Shape, Soup, Universe,
-    soup_cell,
+    Density, Edit, EngineChoice, Engines, Extent, Fill, GpuEngine, Shape, Soup, StampMode,
+    Universe, soup_cell,
 };
 use crate::geometry::{Orientation, Point, Rect};
 use crate::gpu::{Bytes, Gpu};
@@ -52,9 +52,9 @@ const EDITS: [(&str, EditProof); 8] = [
     ("clear", |engines| fills(engines, Fill::Clear, |_, _| 0)),
     ("invert", |engines| fills(engines, Fill::Invert, |state, _| u8::from(state == 0))),
     ("random fill", fills_randomly),
-    ("draw", |engines| stamps(engines, Ink::Draw)),
-    ("erase", |engines| stamps(engines, Ink::Erase)),
-    ("xor", |engines| stamps(engines, Ink::Toggle)),
+    ("draw", |engines| stamps(engines, StampMode::Draw)),
+    ("erase", |engines| stamps(engines, StampMode::Erase)),
+    ("xor", |engines| stamps(engines, StampMode::Toggle)),
     ("move and turn", |engines| {
         Orientation::all().try_for_each(|turn| moves(engines.clone(), turn))
     }),
@@ -83,10 +83,8 @@ pub(super) fn listed(rle: &str) -> Result<Cells> {
 /// Compares the cells and their count.
 fn holds(universe: &mut Universe, expected: &Cells) -> Result<()> {
     compare(&universe.cells(&Progress::default())?, expected)?;
-    let (found, extent) = (
-        universe.extent()?,
-        Extent { population: expected.population().into(), bounds: expected.bounds() },
-    );
+    let found = universe.extent()?;
+    let extent = Extent { population: expected.population().into(), bounds: expected.bounds() };
     ensure!(found == extent, "the count is {found:?}, and should be {extent:?}");
     Ok(())
 }
@@ -129,15 +127,15 @@ fn fills_randomly(engines: Engines) -> Result<()> {
     fills(engines, Fill::Soup(soup), |_, place| soup_cell(soup, place).into())
 }
 
-fn stamps(engines: Engines, ink: Ink) -> Result<()> {
+fn stamps(engines: Engines, ink: StampMode) -> Result<()> {
     let stamp: Cells =
         PATCH.cells().map(|cell| (cell, (cell.x * cell.y).rem_euclid(4) as u8)).collect();
     edits(engines, Edit::Stamp(&stamp.clone().into(), ink), |cells, cell| {
         match (stamp.get(cell), ink) {
             (0, _) => cells.get(cell),
-            (state, Ink::Draw) => state,
-            (state, Ink::Toggle) if cells.get(cell) == 0 => state,
-            (_, Ink::Erase | Ink::Toggle) => 0,
+            (state, StampMode::Draw) => state,
+            (state, StampMode::Toggle) if cells.get(cell) == 0 => state,
+            (_, StampMode::Erase | StampMode::Toggle) => 0,
         }
     })
 }
@@ -175,7 +173,7 @@ fn travels(engines: impl Into<Engines>) -> Result<()> {
     holds(&mut universe, &glider)
 }
 
-fn changes_engines(engine: &GridEngine) -> Result<()> {
+fn changes_engines(engine: &GpuEngine) -> Result<()> {
     let rule = Rule::default();
     let mut expected = random_cells(&rule);
     let mut universe = universe_of(engine, &rule, &expected)?;
@@ -191,7 +189,7 @@ fn changes_engines(engine: &GridEngine) -> Result<()> {
 }
 
 fn cpu_checks() -> Vec<Check> {
-    let on_the_cpu = |engine: &GridEngine| Engines::with(engine, EngineChoice::Cpu);
+    let on_the_cpu = |engine: &GpuEngine| Engines::with(engine, EngineChoice::Cpu);
     let families = FAMILIES.map(|(name, rule)| (name, rule.to_owned()));
     let topologies = TOPOLOGIES.map(|(name, grid)| (name, format!("B3/S23{grid}")));
     let many_tiles = ("many tiles", "B3/S23:T500,530".to_owned());
@@ -209,8 +207,8 @@ fn cpu_checks() -> Vec<Check> {
 pub(super) fn checks(gpu: &Gpu) -> Vec<Check> {
     let mut checks = Vec::new();
     for shape in Shape::candidates_for(gpu) {
-        let on_shape = move |engine: &GridEngine| {
-            steps(&GridEngine::with_shape(engine.gpu.clone(), shape), "B3/S23:T140,490")
+        let on_shape = move |engine: &GpuEngine| {
+            steps(&GpuEngine::with_shape(engine.gpu.clone(), shape), "B3/S23:T140,490")
         };
         checks.push(Check::new("kernel shapes", shape.to_string(), on_shape));
     }

@@ -3,11 +3,11 @@
 use anyhow::{Result, bail};
 
 use crate::cells::Cells;
-use crate::engine::{Engines, GridEngine, Snapshot, Universe};
+use crate::engine::{Engines, GpuEngine, Snapshot, Universe};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
-type Proof = dyn Fn(&GridEngine) -> Result<()>;
+type Proof = dyn Fn(&GpuEngine) -> Result<()>;
 
 pub(super) struct Check {
     pub group: &'static str,
@@ -19,7 +19,7 @@ impl Check {
     pub fn new(
         group: &'static str,
         name: impl Into<String>,
-        run: impl Fn(&GridEngine) -> Result<()> + 'static,
+        run: impl Fn(&GpuEngine) -> Result<()> + 'static,
     ) -> Self {
         Self { group, name: name.into(), run: Box::new(run) }
     }

@@ -6,7 +6,7 @@ use super::check::{Check, compare};
 use crate::analysis::search::{Experiment, Searcher};
 use crate::analysis::{Sample, Selection};
 use crate::cells::Cells;
-use crate::engine::{AtlasGrid, Density, NamedSymmetry, Recipe};
+use crate::engine::{AtlasGrid, Density, NamedSymmetry, SoupSeries};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::reference;
@@ -24,10 +24,11 @@ pub(super) fn checks() -> [Check; 3] {
 
 fn search(gpu: &Gpu, rule: &str) -> Result<()> {
     const SOUPS: u32 = 200;
-    let recipe = Recipe::new(1, Density::HALF, NamedSymmetry::default(), None);
+    let recipe = SoupSeries::new(1, Density::HALF, NamedSymmetry::default(), None);
     let experiment = Experiment::new(&rule.parse()?, recipe).map_err(anyhow::Error::msg)?;
     let [with, without] = [Some(gpu), None].map(|gpu| -> Result<_> {
-        let (mut searcher, mut outcomes) = (Searcher::new(&experiment, gpu, 0), Vec::new());
+        let mut searcher = Searcher::new(&experiment, gpu, 0);
+        let mut outcomes = Vec::new();
         while searcher.findings.soups < SOUPS {
             outcomes.extend(searcher.advance(SOUPS, &Progress::default())?);
         }

@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::cells::{listed, random_cells};
 use super::check::{Check, universe_of};
 use crate::cells::Cells;
-use crate::engine::GridEngine;
+use crate::engine::GpuEngine;
 use crate::geometry::{Point, Rect};
 use crate::reference;
 use crate::rule::Rule;
@@ -19,27 +19,26 @@ const TOLERANCE: f64 = 3.0;
 /// Watches `start` for some generations, in black to white, with 2^`level` cells to a pixel. Each
 /// pixel is compared with what `expected` makes of its cells in every generation, if it says.
 fn shows(
-    engine: &GridEngine,
+    engine: &GpuEngine,
     start: &Cells,
     (mode, level): (Mode, u32),
     expected: impl Fn(&[Cells], Rect) -> Option<[f64; 3]>,
 ) -> Result<()> {
     let rule: Rule = "B3/S23:T256,256".parse()?;
-    let (mut universe, mut past) = (universe_of(engine, &rule, start)?, vec![start.clone()]);
+    let mut universe = universe_of(engine, &rule, start)?;
+    let mut past = vec![start.clone()];
     let mut camera = Camera::new(SIZE.viewport());
     camera.zoom_about(SIZE.viewport() / 2.0, 1.0 / f64::from(1 << level) / camera.zoom(), 0.0);
-    let (request, mut rasteriser) =
-        (PictureRequest::exactly(&camera, Look::measurable(mode)), Rasteriser::new(&engine.gpu));
+    let request = PictureRequest::exactly(&camera, Look::measurable(mode));
+    let mut rasteriser = Rasteriser::new(&engine.gpu);
     rasteriser.catch_up(&universe.observer(), request)?;
     for generation in 0..GENERATIONS {
         past.push(reference::step(&past[past.len() - 1], &rule, generation));
         universe.step(1)?;
         rasteriser.catch_up(&universe.observer(), request)?;
     }
-    let (picture, target) = (
-        rasteriser.picture(&universe.observer(), request)?,
-        Offscreen::new(&engine.gpu, SIZE, Offscreen::FORMAT),
-    );
+    let picture = rasteriser.picture(&universe.observer(), request)?;
+    let target = Offscreen::new(&engine.gpu, SIZE, Offscreen::FORMAT);
     target.draw(&mut Renderer::new(&engine.gpu, Offscreen::FORMAT), &camera, &picture)?;
     for (pixel, found) in
         Rect::centred(SIZE.viewport().as_i64vec2()).cells().zip(target.image()?.pixels)

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::{cells, discovery, pictures};
 use crate::engine::{
-    EngineChoice, Engines, Failure, GridEngine, Snapshot, Universe, instruction_set_name,
+    EngineChoice, EngineError, Engines, GpuEngine, Snapshot, Universe, instruction_set_name,
 };
 use crate::gpu::Bytes;
 use crate::progress::Progress;
@@ -52,30 +52,31 @@ struct Outcome {
 }
 
 /// Runs every check, on a device of its own. Fails only if there is none, or it is cancelled.
-pub(crate) fn examine(engine: &GridEngine, progress: &Progress) -> Result<Report, Failure> {
+pub(crate) fn examine(engine: &GpuEngine, progress: &Progress) -> Result<Report, EngineError> {
     let gpu = &engine.gpu;
     // In software, a kernel of the full size takes seconds to compile for each rule.
     let shape = if gpu.is_software() { engine.shape().smallest() } else { engine.shape() };
-    let mut patient = GridEngine::with_shape(gpu.sibling()?, shape);
+    let mut patient = GpuEngine::with_shape(gpu.sibling()?, shape);
     let checks: Vec<_> = cells::checks(gpu)
         .into_iter()
         .chain(discovery::checks())
         .chain(pictures::checks())
         .collect();
-    let (total, mut outcomes) = (checks.len() as u64 + 1, Vec::new());
+    let total = checks.len() as u64 + 1;
+    let mut outcomes = Vec::new();
     for check in checks {
         progress.report(outcomes.len() as u64, total)?;
         let error = (check.run)(&patient).err().map(|error| format!("{error:#}"));
         outcomes.push(Outcome { group: check.group, name: check.name, error });
         if patient.gpu.check().is_err() {
             drop(patient);
-            patient = GridEngine::with_shape(gpu.sibling()?, shape);
+            patient = GpuEngine::with_shape(gpu.sibling()?, shape);
         }
     }
-    let tuned = GridEngine::with_shape(patient.gpu, engine.shape());
+    let tuned = GpuEngine::with_shape(patient.gpu, engine.shape());
     let mut measure = |name: &str, choice, side| {
         let rate = rate(Engines::with(&tuned, choice), side);
-        let error = rate.as_ref().err().map(Failure::to_string);
+        let error = rate.as_ref().err().map(EngineError::to_string);
         outcomes.push(Outcome { group: "speed", name: name.into(), error });
         rate.ok()
     };
@@ -109,7 +110,7 @@ pub(crate) fn examine(engine: &GridEngine, progress: &Progress) -> Result<Report
 }
 
 /// The cell updates a second of Life on a dense torus, before any of it falls asleep.
-fn rate(engines: Engines, side: u32) -> Result<f64, Failure> {
+fn rate(engines: Engines, side: u32) -> Result<f64, EngineError> {
     let progress = Progress::default();
     let mut universe =
         Universe::restore(engines, &Snapshot::dense_torus(&Rule::default(), side), &progress)?;
@@ -119,7 +120,7 @@ fn rate(engines: Engines, side: u32) -> Result<f64, Failure> {
     while started.elapsed() < Duration::from_millis(500) && universe.generation() < 2000 {
         universe.run_to(universe.generation() + 256, &progress)?;
     }
-    Ok(((universe.generation() - 16) * universe.hull().area()) as f64
+    Ok(((universe.generation() - 16) * universe.loose_bounds().area()) as f64
         / started.elapsed().as_secs_f64())
 }
 
@@ -176,7 +177,7 @@ mod tests {
             .chain(pictures::checks())
             .step_by(6)
         {
-            let broken = GridEngine::with_shape(sound.gpu.sibling().unwrap(), sound.shape());
+            let broken = GpuEngine::with_shape(sound.gpu.sibling().unwrap(), sound.shape());
             broken.gpu.drop_pass(2);
             assert!(run(&broken).is_err(), "{name}");
         }

@@ -10,7 +10,7 @@ use super::persistence::{Autosave, Recovery, Storage, loss_in};
 use super::playback::{Allowance, Player, Portion};
 use super::tabs::Tabs;
 use super::{Command, Status, TabCommand, TabId};
-use crate::engine::{Engines, Failure, GridEngine, Observer};
+use crate::engine::{EngineError, Engines, GpuEngine, Observer};
 use crate::gpu::Bytes;
 use crate::progress::Progress;
 
@@ -28,7 +28,7 @@ impl Editor {
         history_limit: Bytes,
         recovery: Option<Recovery>,
         events: Events,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, EngineError> {
         let autosave = Autosave::new(recovery.map(Arc::new), TabId::default(), events.clone());
         let document =
             Document::new(engines.sharing_memory(), history_limit, autosave, events.clone())?;
@@ -208,7 +208,7 @@ impl Editor {
     /// Lets go of a lost device, and moves to the one that `open` then makes.
     pub fn revive(
         mut self,
-        open: impl FnOnce() -> anyhow::Result<GridEngine>,
+        open: impl FnOnce() -> anyhow::Result<GpuEngine>,
     ) -> anyhow::Result<Self> {
         self.player.pause();
         self.tabs.stop_comparing();
@@ -253,14 +253,15 @@ impl Editor {
     pub fn status(&self) -> Status {
         let Document { world, statistics, storage: Storage { files, .. }, tools, opened, .. } =
             &self.document;
-        let (universe, state) = (&world.universe, world.state());
+        let universe = &world.universe;
+        let state = world.state();
         let next = |direction| world.next_operation(direction).map(|operation| operation.name());
         Status {
             rule: universe.rule().clone(),
             generation: universe.generation(),
             extents: statistics.extents,
             tables: self.document.tables(),
-            hull: universe.hull(),
+            loose_bounds: universe.loose_bounds(),
             timeline: state.timeline.span.clone(),
             selection: tools.selection,
             selected: statistics.selected.map(|(count, _)| count),

@@ -23,7 +23,7 @@ pub(crate) struct Status {
     /// The last count, which lags behind the generation while running.
     pub extents: Extents,
     /// A rectangle that holds every cell.
-    pub hull: Rect,
+    pub loose_bounds: Rect,
     pub timeline: RangeInclusive<u64>,
     pub selection: Option<Rect>,
     /// The last count, which may be of an earlier selection or generation.

@@ -5,9 +5,9 @@ use std::time::Instant;
 use cpu_time::ThreadTime;
 
 use super::cpu::CpuUniverse;
-use super::grid::GridUniverse;
+use super::gpu::GpuUniverse;
 use super::hashlife::HashLifeUniverse;
-use super::{Edit, EngineKind, Engines, Extent, Extents, Failure, Pace, Snapshot, WorkTime};
+use super::{Edit, EngineError, EngineKind, Engines, Extent, Extents, Pace, Snapshot, WorkTime};
 use crate::cells::Region;
 use crate::geometry::{Point, Rect};
 use crate::gpu::Bytes;
@@ -16,7 +16,7 @@ use crate::rule::Rule;
 
 /// [`Universe`](crate::Universe) says what each method promises.
 pub(super) enum Backend {
-    Grid(Box<GridUniverse>),
+    Grid(Box<GpuUniverse>),
     Cpu(Box<CpuUniverse>),
     HashLife(Box<HashLifeUniverse>),
 }
@@ -37,12 +37,12 @@ impl Backend {
         kind: EngineKind,
         snapshot: &Snapshot,
         progress: &Progress,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, EngineError> {
         Ok(match kind {
             EngineKind::Gpu => {
                 let mut grid = engines.grid()?.clone();
                 grid.gpu.limits.max_memory = engines.max_memory();
-                Self::Grid(GridUniverse::restore(&grid, snapshot, progress)?.into())
+                Self::Grid(GpuUniverse::restore(&grid, snapshot, progress)?.into())
             }
             EngineKind::Cpu => {
                 Self::Cpu(CpuUniverse::restore(snapshot, engines.max_memory(), progress)?.into())
@@ -89,7 +89,7 @@ impl Backend {
         goal: u64,
         pace: Pace,
         progress: &Progress,
-    ) -> Result<WorkTime, Failure> {
+    ) -> Result<WorkTime, EngineError> {
         match self {
             Self::Grid(grid) => {
                 let started = Instant::now();
@@ -106,14 +106,14 @@ impl Backend {
         }
     }
 
-    pub fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), Failure> {
+    pub fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), EngineError> {
         on_any!(self, universe => universe.apply(edits, progress))
     }
 
-    pub fn hull(&self) -> Rect {
+    pub fn loose_bounds(&self) -> Rect {
         match self {
-            Self::Grid(grid) => grid.hull(),
-            Self::Cpu(cpu) => cpu.hull(),
+            Self::Grid(grid) => grid.loose_bounds(),
+            Self::Cpu(cpu) => cpu.loose_bounds(),
             Self::HashLife(hashlife) => {
                 let bounds = hashlife.tree().bounds().unwrap_or(Rect::centred(Point::ONE));
                 bounds.expanded(Point::splat(512)).intersection(Rect::PLANE).unwrap_or(bounds)
@@ -121,7 +121,7 @@ impl Backend {
         }
     }
 
-    pub fn extent(&mut self) -> Result<Extent, Failure> {
+    pub fn extent(&mut self) -> Result<Extent, EngineError> {
         match self {
             Self::Grid(grid) => grid.extent(),
             Self::Cpu(cpu) => Ok(cpu.extent()),
@@ -129,7 +129,7 @@ impl Backend {
         }
     }
 
-    pub fn extents(&mut self) -> Result<Extents, Failure> {
+    pub fn extents(&mut self) -> Result<Extents, EngineError> {
         match self {
             Self::Grid(grid) => grid.extents(),
             Self::Cpu(cpu) => Ok(cpu.extents()),
@@ -137,7 +137,7 @@ impl Backend {
         }
     }
 
-    pub fn read(&self, rect: Rect, progress: &Progress) -> Result<Region, Failure> {
+    pub fn read(&self, rect: Rect, progress: &Progress) -> Result<Region, EngineError> {
         match self {
             Self::Grid(grid) => Ok(grid.read(rect, progress)?.into()),
             Self::Cpu(cpu) => Ok(cpu.read(rect, progress)?.into()),
@@ -145,11 +145,11 @@ impl Backend {
         }
     }
 
-    pub fn snapshot(&self, progress: &Progress) -> Result<Snapshot, Failure> {
+    pub fn snapshot(&self, progress: &Progress) -> Result<Snapshot, EngineError> {
         Ok(Snapshot::of_cells(
             self.rule().clone(),
             self.generation(),
-            self.read(self.hull(), progress)?,
+            self.read(self.loose_bounds(), progress)?,
         ))
     }
 }

@@ -16,7 +16,7 @@ pub(crate) enum Fill {
 ///
 /// The numbers match the constants in `shaders/edit/upload.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Ink {
+pub(crate) enum StampMode {
     Draw = 0,
     Erase = 1,
     /// They are drawn on dead cells, and kill all others.
@@ -28,7 +28,7 @@ pub(crate) enum Ink {
 pub(crate) enum Edit<'a> {
     Fill(Rect, Fill),
     /// The cells' states must be the rule's.
-    Stamp(&'a Region, Ink),
+    Stamp(&'a Region, StampMode),
     /// Lifts the cells of `from`, turns them, and puts them down over all that is at `to`.
     /// In a series of edits, it lifts them as they were before the first.
     Move {
@@ -42,9 +42,9 @@ impl Edit<'_> {
     /// Where it may bring cells to life.
     pub(super) fn reach(&self) -> Option<Rect> {
         match *self {
-            Self::Fill(_, Fill::Clear) | Self::Stamp(_, Ink::Erase) => None,
+            Self::Fill(_, Fill::Clear) | Self::Stamp(_, StampMode::Erase) => None,
             Self::Fill(rect, _) => Some(rect),
-            Self::Stamp(cells, Ink::Draw | Ink::Toggle) => cells.bounds(),
+            Self::Stamp(cells, StampMode::Draw | StampMode::Toggle) => cells.bounds(),
             Self::Move { from, orientation, to } => {
                 Some(Rect::new(to, orientation.size(from.size())))
             }

@@ -33,7 +33,7 @@ impl EngineKind {
     /// Why it cannot run a rule, if it cannot.
     pub fn objection(self, rule: &Rule) -> Option<&'static str> {
         match self {
-            Self::HashLife if rule.ranged().is_some() || rule.topology() != Topology::UNBOUNDED => {
+            Self::HashLife if rule.ltl().is_some() || rule.topology() != Topology::UNBOUNDED => {
                 Some("HashLife runs only 3×3 rules on the unbounded plane")
             }
             Self::Gpu if rule.matcher().is_some() => {

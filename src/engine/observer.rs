@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use super::cpu::{self, Tiles};
-use super::grid::{Loan, gather};
+use super::gpu::{Loan, gather};
 use super::hashlife::paint;
-use super::texel_image::origin_for;
-use super::texels::FULLEST_LEVEL;
-use super::{Failure, Texels, Version};
+use super::texels::{FULLEST_LEVEL, origin_for};
+use super::{EngineError, Texels, Version};
 use crate::cells::{Cells, PLANE_LEVEL, Quadtree};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError, InFlight};
@@ -118,7 +117,7 @@ impl Observer {
     }
 
     /// The cells of `rect`. None if the observer has lapsed, or they are being edited.
-    pub fn read(&self, rect: Rect) -> Result<Option<Cells>, Failure> {
+    pub fn read(&self, rect: Rect) -> Result<Option<Cells>, EngineError> {
         match &self.source {
             Source::Grid(loan) => loan.read(rect),
             Source::Tiles(tiles) => cpu::read(tiles, rect, &Progress::default()).map(Some),

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::cells::{CHUNK, CHUNK_ROWS, Cells, Chunk, MemoryCheck, Refusal, planes_for};
+use crate::cells::{CHUNK, CHUNK_ROWS, Cells, CellsError, Chunk, MemoryCheck, planes_for};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -134,12 +134,13 @@ impl Soup {
         rule: &Rule,
         rect: Rect,
         progress: &Progress,
-    ) -> Result<Cells, Refusal> {
-        let (rect, highest) = (self.symmetry.area_in(rect), Self::highest_state(rule));
+    ) -> Result<Cells, CellsError> {
+        let rect = self.symmetry.area_in(rect);
+        let highest = Self::highest_state(rule);
         let bytes = Cells::most_bytes(rect, u64::MAX, planes_for(highest) as u32);
-        MemoryCheck::default()
-            .check(bytes)
-            .map_err(|_| Refusal::Vast { population: rect.width as u128 * rect.height as u128 })?;
+        MemoryCheck::default().check(bytes).map_err(|_| CellsError::Vast {
+            population: rect.width as u128 * rect.height as u128,
+        })?;
         let mut cells = Cells::aligned_with(rect.min());
         for y in (0..rect.height).step_by(CHUNK_ROWS) {
             progress.report(y as u64, rect.height as u64)?;

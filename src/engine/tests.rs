@@ -1,6 +1,6 @@
 //! What the tests of the engine, and of all that is built on it, share.
 
-pub use super::grid::tests::{
+pub use super::gpu::tests::{
     Timing, VsyncModel, assert_translates, assert_valid_spirv, engine, use_up_memory,
 };
 use super::*;
@@ -33,7 +33,7 @@ pub const EVERY_ENGINE: [EngineChoice; 3] =
     [EngineChoice::Gpu, EngineChoice::Cpu, EngineChoice::HashLife];
 
 /// The same engine with every band as thin as can be: one tile.
-pub fn with_tiny_bands(mut engine: GridEngine, tiny: bool) -> GridEngine {
+pub fn with_tiny_bands(mut engine: GpuEngine, tiny: bool) -> GpuEngine {
     if tiny {
         engine.gpu.limits.band = Bytes(1);
     }
@@ -123,7 +123,8 @@ impl Twin {
 
     #[track_caller]
     pub fn step(&mut self, generations: u64) {
-        let (rule, generation) = (self.universe.rule(), self.universe.generation());
+        let rule = self.universe.rule();
+        let generation = self.universe.generation();
         self.expected = reference::run(&self.expected, rule, generation, generations);
         self.universe.step(generations).unwrap();
         self.check();

@@ -4,10 +4,10 @@ use std::fmt;
 use std::time::Duration;
 
 use super::backend::Backend;
-use super::handover::{Handover, place};
 use super::observer::Source;
+use super::policy::{EngineSwitcher, place};
 use super::{
-    Count, Edit, EngineChoice, EngineKind, Engines, Extent, Extents, Failure, Observer, Pace,
+    Count, Edit, EngineChoice, EngineError, EngineKind, Engines, Extent, Extents, Observer, Pace,
     Snapshot,
 };
 use crate::cells::{Cells, Region};
@@ -21,7 +21,7 @@ use crate::rule::Rule;
 /// coordinates ran out.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
-pub struct UniverseError(Failure);
+pub struct UniverseError(EngineError);
 
 /// Cells with the rule that steps them, on the GPU, on the CPU's cores or in HashLife, whichever is
 /// fastest.
@@ -36,7 +36,7 @@ pub struct UniverseError(Failure);
 pub struct Universe {
     pub(super) backend: Backend,
     pub(super) engines: Engines,
-    handover: Handover,
+    switcher: EngineSwitcher,
 }
 
 impl Universe {
@@ -51,8 +51,10 @@ impl Universe {
     ///
     /// If an unbounded pattern outgrows the memory, it stays whole at the last generation reached.
     pub fn step(&mut self, generations: u64) -> Result<(), UniverseError> {
-        let goal =
-            self.generation().checked_add(generations).ok_or(UniverseError(Failure::TooLate))?;
+        let goal = self
+            .generation()
+            .checked_add(generations)
+            .ok_or(UniverseError(EngineError::TooLate))?;
         self.run_to(goal, &Progress::default()).map_err(UniverseError)
     }
 
@@ -70,7 +72,7 @@ impl Universe {
     ///
     /// Here and in the bounds, the marks of a History or Super rule count as dead.
     pub fn population(&mut self) -> Result<u64, UniverseError> {
-        self.exact_population()?.try_into().map_err(|_| UniverseError(Failure::TooMany))
+        self.exact_population()?.try_into().map_err(|_| UniverseError(EngineError::TooMany))
     }
 
     /// The same, however many there are.
@@ -92,16 +94,16 @@ impl Universe {
         engines: impl Into<Engines>,
         snapshot: &Snapshot,
         progress: &Progress,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, EngineError> {
         let engines = engines.into();
         let backend = place(&engines, snapshot, progress)?;
-        let mut universe = Self { backend, engines, handover: Handover::new() };
+        let mut universe = Self { backend, engines, switcher: EngineSwitcher::new() };
         universe.share_memory();
         Ok(universe)
     }
 
     /// A universe to take the place of this one, whose memory does not count against it.
-    fn successor(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<Self, Failure> {
+    fn successor(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<Self, EngineError> {
         self.engines.hold(0);
         Self::restore(&self.engines, snapshot, progress).inspect_err(|_| self.share_memory())
     }
@@ -126,9 +128,9 @@ impl Universe {
         &mut self,
         snapshot: &Snapshot,
         progress: &Progress,
-    ) -> Result<Option<Self>, Failure> {
+    ) -> Result<Option<Self>, EngineError> {
         match (self.successor(snapshot, progress), &mut self.backend) {
-            (Err(Failure::TooLarge { .. }), Backend::Grid(grid))
+            (Err(EngineError::TooLarge { .. }), Backend::Grid(grid))
                 if grid.can_refill(&snapshot.rule) =>
             {
                 grid.refill(snapshot, progress).map(|()| None)
@@ -151,7 +153,7 @@ impl Universe {
         &mut self,
         choice: EngineChoice,
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         let is_on_software =
             self.engine() == EngineKind::Gpu && self.engines.grid_for_stepping().is_none();
         let fixed = self.engines.choosing(choice).fixed_for(self.rule());
@@ -159,20 +161,24 @@ impl Universe {
             self.move_to(kind, progress)?;
         }
         self.engines.choice = choice;
-        self.handover = Handover::new();
+        self.switcher = EngineSwitcher::new();
         Ok(())
     }
 
     /// Puts the cells on that engine for now, whichever is chosen. It must be able to run the rule.
-    pub(crate) fn move_to(&mut self, kind: EngineKind, progress: &Progress) -> Result<(), Failure> {
+    pub(crate) fn move_to(
+        &mut self,
+        kind: EngineKind,
+        progress: &Progress,
+    ) -> Result<(), EngineError> {
         if self.engine() != kind {
-            self.handover.force(&mut self.backend, kind, &self.engines, progress)?;
+            self.switcher.force(&mut self.backend, kind, &self.engines, progress)?;
         }
         Ok(())
     }
 
     /// Frees what the engine keeps only to be quicker. A failure changes nothing.
-    pub(crate) fn drop_caches(&mut self, progress: &Progress) -> Result<(), Failure> {
+    pub(crate) fn drop_caches(&mut self, progress: &Progress) -> Result<(), EngineError> {
         match &mut self.backend {
             Backend::Grid(_) => {}
             Backend::Cpu(cpu) => cpu.drop_caches(),
@@ -189,17 +195,17 @@ impl Universe {
     fn wherever_there_is_room<T>(
         &mut self,
         progress: &Progress,
-        work: impl Fn(&mut Backend) -> Result<T, Failure>,
-    ) -> Result<T, Failure> {
+        work: impl Fn(&mut Backend) -> Result<T, EngineError>,
+    ) -> Result<T, EngineError> {
         self.share_memory();
         let mut others = self.engines.instead_of(self.backend.kind(), self.backend.rule());
         let mut result = work(&mut self.backend);
-        while result.as_ref().is_err_and(Failure::is_for_want_of_room)
+        while result.as_ref().is_err_and(EngineError::is_for_want_of_room)
             && let Some(kind) = others.next()
         {
-            self.handover.note_no_room_on(self.backend.kind());
+            self.switcher.note_no_room_on(self.backend.kind());
             result = result.or_else(|failure| {
-                match self.handover.force(&mut self.backend, kind, &self.engines, progress) {
+                match self.switcher.force(&mut self.backend, kind, &self.engines, progress) {
                     Ok(()) => work(&mut self.backend),
                     Err(other) => Err(failure.unless_fatal(other)),
                 }
@@ -227,15 +233,15 @@ impl Universe {
         goal: u64,
         pace: Pace,
         progress: &Progress,
-    ) -> Result<Duration, Failure> {
+    ) -> Result<Duration, EngineError> {
         let before = self.generation();
         if before < goal && pace.may_change_engines && self.engines.fixed_for(self.rule()).is_none()
         {
-            self.handover.review(&mut self.backend, &self.engines, goal, pace, progress)?;
+            self.switcher.review(&mut self.backend, &self.engines, goal, pace, progress)?;
         }
         let work =
             self.wherever_there_is_room(progress, |backend| backend.advance(goal, pace, progress))?;
-        self.handover.record(self.generation() - before, work);
+        self.switcher.record(self.generation() - before, work);
         Ok(work.elapsed)
     }
 
@@ -249,8 +255,9 @@ impl Universe {
         self.generation().saturating_add(more)
     }
 
-    pub(crate) fn run_to(&mut self, goal: u64, progress: &Progress) -> Result<(), Failure> {
-        let (start, quietly) = (self.generation(), progress.unseen());
+    pub(crate) fn run_to(&mut self, goal: u64, progress: &Progress) -> Result<(), EngineError> {
+        let start = self.generation();
+        let quietly = progress.unseen();
         while self.generation() < goal {
             progress.report(self.headway() - start, goal - start)?;
             self.advance(goal, Pace::FASTEST, &quietly)?;
@@ -259,21 +266,21 @@ impl Universe {
     }
 
     /// A rectangle that holds every cell that is not dead, known without waiting for the GPU.
-    pub(crate) fn hull(&self) -> Rect {
-        self.backend.hull()
+    pub(crate) fn loose_bounds(&self) -> Rect {
+        self.backend.loose_bounds()
     }
 
     /// Counts all cells that are not dead, marks too, and waits for the result.
-    pub(crate) fn extent(&mut self) -> Result<Extent, Failure> {
+    pub(crate) fn extent(&mut self) -> Result<Extent, EngineError> {
         self.backend.extent()
     }
 
-    pub(crate) fn extents(&mut self) -> Result<Extents, Failure> {
+    pub(crate) fn extents(&mut self) -> Result<Extents, EngineError> {
         self.backend.extents()
     }
 
     /// The live cells of `rect`. Marks do not count.
-    pub(crate) fn population_within(&mut self, rect: Rect) -> Result<u128, Failure> {
+    pub(crate) fn population_within(&mut self, rect: Rect) -> Result<u128, EngineError> {
         Ok(match &mut self.backend {
             Backend::Grid(grid) => grid.population_within(rect)?,
             Backend::Cpu(cpu) => cpu.population_within(rect),
@@ -286,7 +293,7 @@ impl Universe {
 
     /// Counts if that needs no wait. Otherwise it starts a count for [`Self::take_count`], unless
     /// one is under way.
-    pub(crate) fn start_count(&mut self) -> Result<Option<Extents>, Failure> {
+    pub(crate) fn start_count(&mut self) -> Result<Option<Extents>, EngineError> {
         match &mut self.backend {
             Backend::Grid(grid) => grid.start_count().map(|()| None),
             in_main_memory => in_main_memory.extents().map(Some),
@@ -294,12 +301,12 @@ impl Universe {
     }
 
     /// The count that was started, once it has arrived.
-    pub(crate) fn take_count(&mut self) -> Result<Option<Count>, Failure> {
+    pub(crate) fn take_count(&mut self) -> Result<Option<Count>, EngineError> {
         if let Backend::Grid(grid) = &mut self.backend { grid.take_count() } else { Ok(None) }
     }
 
     /// Whether a copy of the cells in `rect` would take no more than `limit`.
-    pub(crate) fn fits(&mut self, rect: Rect, Bytes(limit): Bytes) -> Result<bool, Failure> {
+    pub(crate) fn fits(&mut self, rect: Rect, Bytes(limit): Bytes) -> Result<bool, EngineError> {
         if let Backend::HashLife(hashlife) = &self.backend {
             return Ok(hashlife.read(rect).bytes() <= limit);
         }
@@ -313,33 +320,34 @@ impl Universe {
             .is_none_or(|filled| Cells::most_bytes(filled, population as u64, planes) <= limit))
     }
 
-    pub(crate) fn read(&self, rect: Rect, progress: &Progress) -> Result<Region, Failure> {
+    pub(crate) fn read(&self, rect: Rect, progress: &Progress) -> Result<Region, EngineError> {
         self.backend.read(rect, progress)
     }
 
     /// All the cells, unless they are too many to list.
-    pub(crate) fn cells(&self, progress: &Progress) -> Result<Cells, Failure> {
-        Ok(self.read(self.hull(), progress)?.into_listed(progress)?)
+    pub(crate) fn cells(&self, progress: &Progress) -> Result<Cells, EngineError> {
+        Ok(self.read(self.loose_bounds(), progress)?.into_listed(progress)?)
     }
 
-    pub(crate) fn snapshot(&self, progress: &Progress) -> Result<Snapshot, Failure> {
+    pub(crate) fn snapshot(&self, progress: &Progress) -> Result<Snapshot, EngineError> {
         self.backend.snapshot(progress)
     }
 
-    pub(crate) fn pattern(&self, progress: &Progress) -> Result<Pattern, Failure> {
-        let (cells, rule) = (self.read(self.hull(), progress)?, self.rule().clone());
+    pub(crate) fn pattern(&self, progress: &Progress) -> Result<Pattern, EngineError> {
+        let cells = self.read(self.loose_bounds(), progress)?;
+        let rule = self.rule().clone();
         Ok(Pattern { cells, rule, generation: self.generation(), ..Pattern::default() })
     }
 
     /// Makes all the edits in turn, or fails or is cancelled before it has changed a cell.
-    pub(crate) fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), Failure> {
+    pub(crate) fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), EngineError> {
         self.wherever_there_is_room(progress, |backend| backend.apply(edits, progress))
     }
 
     /// Changes the rule, its grid or both, and keeps the cells that fit. A failure changes nothing.
     ///
     /// [`Rule::inherit`] says what becomes of their states.
-    pub(crate) fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), Failure> {
+    pub(crate) fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), EngineError> {
         self.share_memory();
         let fixed = self.engines.fixed_for(rule);
         if let Backend::Grid(grid) = &mut self.backend
@@ -351,7 +359,7 @@ impl Universe {
         {
             match grid.set_rule(rule, progress) {
                 Err(failure) if fixed.is_none() && failure.is_for_want_of_room() => {}
-                result => return result.map(|()| self.handover = Handover::new()),
+                result => return result.map(|()| self.switcher = EngineSwitcher::new()),
             }
         }
         let before = self.rule().clone();
@@ -363,10 +371,10 @@ impl Universe {
             && (rule.planes(), rule.topology()) == (before.planes(), before.topology())
         {
             cpu.set_rule(rule);
-            self.handover = Handover::new();
+            self.switcher = EngineSwitcher::new();
             return Ok(());
         }
-        let kept = self.hull().intersection(rule.topology().extent());
+        let kept = self.loose_bounds().intersection(rule.topology().extent());
         let mut cells = kept.map_or(Ok(Region::default()), |kept| self.read(kept, progress))?;
         if !keeps_states {
             cells.map_states(inherited);
@@ -377,7 +385,7 @@ impl Universe {
     }
 
     /// Takes up what tuning has found since this universe was made. A failure changes nothing.
-    pub(crate) fn adopt_tuning(&mut self, progress: &Progress) -> Result<(), Failure> {
+    pub(crate) fn adopt_tuning(&mut self, progress: &Progress) -> Result<(), EngineError> {
         let rule = self.rule().clone();
         if let Backend::Grid(grid) = &mut self.backend {
             grid.set_rule(&rule, progress)
@@ -392,7 +400,7 @@ impl Universe {
         let (version, source, area) = match &mut self.backend {
             Backend::Grid(grid) => {
                 let (version, loan) = grid.lend();
-                (version, Source::Grid(loan), grid.hull())
+                (version, Source::Grid(loan), grid.loose_bounds())
             }
             Backend::Cpu(cpu) => {
                 let (version, tiles) = cpu.share();
@@ -402,7 +410,8 @@ impl Universe {
                 (hashlife.version(), Source::Tree(hashlife.tree().clone()), Rect::PLANE)
             }
         };
-        let (rule, generation) = (self.rule().clone(), self.generation());
+        let rule = self.rule().clone();
+        let generation = self.generation();
         Observer { rule, generation, version, source, area, wraps: false }
     }
 }

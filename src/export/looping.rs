@@ -3,7 +3,7 @@
 use super::Clip;
 use crate::analysis::{Cycle, recurrence};
 use crate::cells::Cells;
-use crate::engine::{Failure, Snapshot, Universe};
+use crate::engine::{EngineError, Snapshot, Universe};
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 
@@ -27,7 +27,7 @@ impl Loop {
         universe: &mut Universe,
         first: u64,
         progress: &Progress,
-    ) -> Result<Option<Self>, Failure> {
+    ) -> Result<Option<Self>, EngineError> {
         let grid = universe.rule().topology().bounded().map_or(0, Rect::area);
         let population = u64::try_from(universe.extent()?.population).unwrap_or(u64::MAX);
         let cost = population.max(grid / GRID_CELLS_PER_CELL).max(1);
@@ -37,15 +37,16 @@ impl Loop {
         let mut scout =
             Universe::restore(universe.engines(), &universe.snapshot(progress)?, progress)?;
         scout.run_to(first, progress)?;
-        let (start, generations) =
-            (scout.snapshot(progress)?, LONGEST_PERIOD.min(MOST_WORK / cost));
+        let start = scout.snapshot(progress)?;
+        let generations = LONGEST_PERIOD.min(MOST_WORK / cost);
         let cycle = recurrence(universe.engines(), &start, generations, progress)?;
         Ok(cycle.map(|cycle| Self { start, cycle }))
     }
 
     /// The fewest frames that make whole periods, and are at least as many as the clip has.
     pub fn frames(&self, clip: Clip) -> u32 {
-        let (period, every) = (self.cycle.period, clip.every % self.cycle.period);
+        let period = self.cycle.period;
+        let every = clip.every % self.cycle.period;
         let lap = (1..period).find(|frames| frames * every % period == 0).unwrap_or(period) as u32;
         let frames = clip.frames.next_multiple_of(lap);
         if frames > Clip::MAX_FRAMES { frames - lap } else { frames }
@@ -53,9 +54,14 @@ impl Loop {
 
     /// The pattern whole periods earlier, at least so many `generations`, and how many that is. Where
     /// there is no such generation, it has the number of the start.
-    pub fn past(&self, generations: u64, progress: &Progress) -> Result<(Snapshot, u64), Failure> {
+    pub fn past(
+        &self,
+        generations: u64,
+        progress: &Progress,
+    ) -> Result<(Snapshot, u64), EngineError> {
         let laps = generations.div_ceil(self.cycle.period);
-        let (back, topology) = (self.cycle.displacement * laps as i64, self.start.rule.topology());
+        let back = self.cycle.displacement * laps as i64;
+        let topology = self.start.rule.topology();
         let moved = |(cell, state): (Point, u8)| Some((topology.resolve(cell - back)?, state));
         let cells: Cells =
             self.start.cells.listed(progress)?.to_vec().into_iter().filter_map(moved).collect();

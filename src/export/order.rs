@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use crate::engine::Failure;
+use crate::engine::EngineError;
 use crate::geometry::Rect;
 use crate::pattern::Label;
 use crate::rule::Lattice;
@@ -36,9 +36,9 @@ impl Clip {
     pub const MAX_RATE: u32 = 240;
 
     /// The generation of each frame.
-    pub fn generations(self, first: u64) -> Result<Vec<u64>, Failure> {
+    pub fn generations(self, first: u64) -> Result<Vec<u64>, EngineError> {
         let at = |frame: u32| self.every.checked_mul(frame.into())?.checked_add(first);
-        (0..self.frames).map(at).collect::<Option<_>>().ok_or(Failure::TooLate)
+        (0..self.frames).map(at).collect::<Option<_>>().ok_or(EngineError::TooLate)
     }
 }
 

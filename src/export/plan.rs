@@ -8,7 +8,7 @@ use super::looping::Loop;
 use super::poster::{TILE, write_png};
 use super::shooter::Shooter;
 use super::{Clip, Format, Framing, Order, record};
-use crate::engine::{Failure, Universe};
+use crate::engine::{EngineError, Universe};
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 use crate::view::{Camera, Position, Rasteriser};
@@ -33,14 +33,15 @@ impl Plan {
         mut order: Order,
         format: Format,
         progress: &Progress,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, EngineError> {
         let memory = order.look.mode.memory();
         universe.run_to(order.first.saturating_sub(memory), progress)?;
         let may_loop = order.clip.is_some_and(|clip| clip.closes_loop || memory > 0);
         let found = may_loop
             .then(|| Loop::find(&mut universe, order.first, &progress.unseen()))
             .transpose()?;
-        let (mut lead_in, mut head_start) = (memory, Position::default());
+        let mut lead_in = memory;
+        let mut head_start = Position::default();
         if let Some(found) = found.flatten() {
             order.clip = order.clip.map(|clip| closed(clip, &found, &order, format));
             let past;
@@ -49,7 +50,8 @@ impl Plan {
             order.first = past.generation + lead_in;
         } else if order.clip.is_some_and(|clip| clip.may_start_late) {
             let late = universe.generation().saturating_add(memory).max(order.first);
-            (head_start, order.first) = (drift(&order, late), late);
+            head_start = drift(&order, late);
+            order.first = late;
         }
         let camera = camera_for(&mut universe, &order, head_start, progress)?;
         Ok(Self { shooter: Shooter::new(universe, &order)?, order, format, camera, lead_in })
@@ -96,8 +98,8 @@ fn write_picture(
     path: &Path,
     progress: &Progress,
 ) -> Result<()> {
-    let (whole, watch) =
-        (Rect::new(Point::ZERO, camera.viewport.as_i64vec2()), order.look.mode.memory());
+    let whole = Rect::new(Point::ZERO, camera.viewport.as_i64vec2());
+    let watch = order.look.mode.memory();
     let has_tiles = whole.size().max_element() > TILE;
     // Each tile has its own memory of the last generations, so they are run again for it.
     let past = (has_tiles && watch > 0).then(|| shooter.universe.snapshot(progress)).transpose()?;
@@ -125,8 +127,9 @@ fn camera_for(
     order: &Order,
     head_start: Position,
     progress: &Progress,
-) -> Result<Camera, Failure> {
-    let (mut camera, topology) = (Camera::new(order.size.viewport()), universe.rule().topology());
+) -> Result<Camera, EngineError> {
+    let mut camera = Camera::new(order.size.viewport());
+    let topology = universe.rule().topology();
     camera.lattice = universe.rule().lattice();
     match order.framing {
         Framing::View(view) => camera = view.scaled_to(camera.viewport).moved(head_start),
@@ -137,8 +140,8 @@ fn camera_for(
         },
     }
     // The copies of a torus reach only so far, and one is as good as another.
-    let (centre, torus) =
-        (camera.centre().cell, topology.plain_torus().filter(|_| order.look.repeats));
+    let centre = camera.centre().cell;
+    let torus = topology.plain_torus().filter(|_| order.look.repeats);
     Ok(camera.moved(torus.map_or(Point::ZERO, |torus| torus.wrap(centre) - centre).into()))
 }
 
@@ -147,7 +150,7 @@ fn all_frames(
     universe: &mut Universe,
     order: &Order,
     progress: &Progress,
-) -> Result<Rect, Failure> {
+) -> Result<Rect, EngineError> {
     let generations =
         order.clip.map_or(Ok(vec![order.first]), |clip| clip.generations(order.first))?;
     let mut bounds = Vec::new();

@@ -6,7 +6,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::atomic_file::AtomicFile;
-use crate::engine::Failure;
+use crate::engine::EngineError;
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 use crate::view::{Image, ImageSize};
@@ -19,7 +19,7 @@ pub(crate) fn write_png(
     path: &Path,
     size: ImageSize,
     progress: &Progress,
-    mut draw: impl FnMut(Rect) -> Result<Image, Failure>,
+    mut draw: impl FnMut(Rect) -> Result<Image, EngineError>,
 ) -> Result<()> {
     let mut file = BufWriter::new(AtomicFile::create(path)?);
     let mut encoder = png::Encoder::new(&mut file, size.width, size.height);
@@ -31,9 +31,11 @@ pub(crate) fn write_png(
         let corners = (0..whole.width).step_by(TILE as usize).map(|x| Point::new(x, y));
         let tiles =
             corners.filter_map(|corner| Rect::new(corner, Point::splat(TILE)).intersection(whole));
-        let images = tiles.map(&mut draw).collect::<Result<Vec<Image>, Failure>>()?;
+        let images = tiles.map(&mut draw).collect::<Result<Vec<Image>, EngineError>>()?;
         for row in 0..images[0].size.height as usize {
-            progress.report(y as u64 + row as u64, size.height.into()).map_err(Failure::from)?;
+            progress
+                .report(y as u64 + row as u64, size.height.into())
+                .map_err(EngineError::from)?;
             for Image { size, pixels } in &images {
                 let width = size.width as usize;
                 rows.write_all(pixels[row * width..][..width].as_flattened())?;

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{Clip, Format, gif, video};
 use crate::atomic_file::AtomicFile;
-use crate::engine::Failure;
+use crate::engine::EngineError;
 use crate::progress::Progress;
 use crate::view::{Image, ImageSize};
 
@@ -18,11 +18,11 @@ pub(crate) fn record(
     size: ImageSize,
     (clip, first): (Clip, u64),
     progress: &Progress,
-    mut shoot: impl FnMut(u64, &Progress) -> Result<Image, Failure>,
+    mut shoot: impl FnMut(u64, &Progress) -> Result<Image, EngineError>,
 ) -> Result<()> {
     let mut file = BufWriter::new(AtomicFile::create(path)?);
     let frames = (0..).zip(clip.generations(first)?).map(|(done, generation)| {
-        progress.report(done, clip.frames.into()).map_err(Failure::from)?;
+        progress.report(done, clip.frames.into()).map_err(EngineError::from)?;
         Ok(shoot(generation, &progress.unseen())?)
     });
     let encoded = match format.is_video() {
@@ -30,7 +30,7 @@ pub(crate) fn record(
         false => gif::encode(&mut file, size, clip.rate, frames),
     };
     // Ctrl+C reaches ffmpeg too, which is then not at fault.
-    progress.check().map_err(Failure::from)?;
+    progress.check().map_err(EngineError::from)?;
     encoded?;
     Ok(file.into_inner().map_err(|error| error.into_error())?.commit()?)
 }

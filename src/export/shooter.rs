@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::Order;
-use crate::engine::{Failure, Universe};
+use crate::engine::{EngineError, Universe};
 use crate::gpu::Gpu;
 use crate::pattern::Label;
 use crate::progress::Progress;
@@ -24,7 +24,7 @@ pub(super) struct Shooter {
 }
 
 impl Shooter {
-    pub fn new(universe: Universe, order: &Order) -> Result<Self, Failure> {
+    pub fn new(universe: Universe, order: &Order) -> Result<Self, EngineError> {
         let gpu = universe.engines().grid()?.gpu.clone();
         Ok(Self {
             universe,
@@ -47,8 +47,9 @@ impl Shooter {
         watch: u64,
         camera_at: impl Fn(u64) -> Camera,
         progress: &Progress,
-    ) -> Result<Image, Failure> {
-        let (universe, look) = (&mut self.universe, self.look);
+    ) -> Result<Image, EngineError> {
+        let universe = &mut self.universe;
+        let look = self.look;
         let request_at = |generation| PictureRequest::exactly(&camera_at(generation), look);
         universe.run_to(generation.saturating_sub(watch), progress)?;
         for now in universe.generation()..=generation {
@@ -57,7 +58,8 @@ impl Shooter {
         }
         let picture = self.rasteriser.picture(&universe.observer(), request_at(generation))?;
 
-        let (camera, (context, painter)) = (camera_at(generation), &mut self.lettering);
+        let camera = camera_at(generation);
+        let (context, painter) = &mut self.lettering;
         let size = ImageSize::of(camera.viewport);
         let target = Offscreen::new(&self.gpu, size, Offscreen::FORMAT);
         let labels = UiShapes::of_picture(context, size, self.pixels_per_point, |ui| {

@@ -62,8 +62,8 @@ pub(super) fn encode(
 ) -> Result<()> {
     // ffmpeg goes back to write a video's index, so it gets a file of its own.
     let folder = tempfile::tempdir()?;
-    let (video, log) =
-        (folder.path().join("clip").with_extension(format.ending()), folder.path().join("log"));
+    let video = folder.path().join("clip").with_extension(format.ending());
+    let log = folder.path().join("log");
     let input = format!(
         "-v error -f rawvideo -pix_fmt rgb24 -s {}x{} -r {rate} -i -",
         size.width, size.height
@@ -79,7 +79,8 @@ pub(super) fn encode(
         .spawn()
         .map_err(cannot_start)?;
 
-    let (mut pipe, mut is_reading) = (child.stdin.take().expect("it is piped"), true);
+    let mut pipe = child.stdin.take().expect("it is piped");
+    let mut is_reading = true;
     let drawn = frames.try_for_each(|image| {
         is_reading = pipe.write_all(image?.pixels.as_flattened()).is_ok();
         if is_reading { Ok(()) } else { Err(anyhow!("ffmpeg has stopped reading")) }

@@ -80,7 +80,8 @@ impl Gpu {
             Backend::Metal => Features::SUBGROUP,
             _ => Features::SUBGROUP | Features::TIMESTAMP_QUERY,
         };
-        let (features, limits) = (adapter.features() & wanted, adapter.limits());
+        let features = adapter.features() & wanted;
+        let limits = adapter.limits();
         Self::with_capabilities(adapter, features, limits, max_memory)
     }
 
@@ -101,7 +102,8 @@ impl Gpu {
             .map_err(|error| GpuError::Failed(error.to_string()))?;
 
         let fault = Fault::default();
-        let (on_error, on_loss) = (fault.clone(), fault.clone());
+        let on_error = fault.clone();
+        let on_loss = fault.clone();
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             on_error.raise(GpuError::Failed(error.to_string()));
         }));
@@ -165,8 +167,8 @@ impl Gpu {
 
     /// The most that a new grid may take, once so much more main memory is `spoken_for`.
     pub fn available_memory(&self, spoken_for: Bytes) -> Bytes {
-        let (backend, largest) =
-            (self.adapter.get_info().backend, self.adapter.limits().max_buffer_size);
+        let backend = self.adapter.get_info().backend;
+        let largest = self.adapter.limits().max_buffer_size;
         let free = || Bytes(main_memory::free_bytes().saturating_sub(spoken_for.0));
         let limit = grid_limit(backend, self.is_discrete(), Bytes(largest), free);
         self.limits.max_memory.map_or(limit, |most| most.min(limit))

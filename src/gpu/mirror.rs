@@ -30,7 +30,8 @@ pub(crate) use mirror;
 /// Panics unless the shader's struct has the same fields, of the same sizes, in the same places.
 #[cfg(test)]
 pub(crate) fn assert_mirrors<T: Mirror>(shader: &super::Shader) {
-    let (module, name) = (shader.parse(), T::WGSL_NAME);
+    let module = shader.parse();
+    let name = T::WGSL_NAME;
     let found = module.types.iter().find(|(_, found)| found.name.as_deref() == Some(name));
     let Some(wgpu::naga::TypeInner::Struct { members, .. }) = found.map(|(_, found)| &found.inner)
     else {

@@ -152,8 +152,8 @@ impl Submitter {
             commands = self.seal.pass(commands, None, |_| {});
         }
         let staging = self.stage(&mut commands, None, readback)?;
-        let (queue, commands) =
-            (&self.stopwatch.queue, (vec![commands.encoder.finish()], commands.passes));
+        let queue = &self.stopwatch.queue;
+        let commands = (vec![commands.encoder.finish()], commands.passes);
         let index = self.exclusively(|| queue.submit(commands));
         Ok(self.ticket(index, None, staging))
     }

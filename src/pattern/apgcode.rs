@@ -79,7 +79,8 @@ pub(crate) fn apgcode_of(cells: &Cells) -> String {
     let digit = |value: i64| char::from_digit(value as u32, 36).expect("the value is below 36");
     let size = cells.bounds().map_or(Point::ZERO, |bounds| bounds.end());
     let strip = |top: i64| {
-        let (mut code, mut blanks) = (String::new(), 0);
+        let mut code = String::new();
+        let mut blanks = 0;
         for x in 0..size.x {
             let bit = |row| i64::from(cells.get(Point::new(x, top + row)) != 0) << row;
             let column: i64 = (0..STRIP_ROWS).map(bit).sum();

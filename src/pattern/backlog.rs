@@ -33,7 +33,8 @@ impl Backlog {
 
     /// Each run, with the bytes that are behind it.
     pub fn runs(&self) -> impl Iterator<Item = (u64, Run)> {
-        let (mut done, mut start) = (0, Point::ZERO);
+        let mut done = 0;
+        let mut start = Point::ZERO;
         std::iter::from_fn(move || {
             let mut next = || {
                 let (number, bytes) = i64::decode_var(&self.numbers[done..])?;

@@ -4,7 +4,7 @@ use super::PatternError;
 use super::backlog::Backlog;
 use super::limits::TOO_FAR;
 use crate::cells::{
-    Blend, CHUNK, Cells, Composer, MemoryCheck, Quadtree, Refusal, Region, Run, Store,
+    Blend, CHUNK, Cells, CellsError, MemoryCheck, Quadtree, Region, Run, Store, TreeBuilder,
     UNCHECKED_BYTES, bit_span, chunk_bytes, planes_for,
 };
 use crate::geometry::{Point, Rect};
@@ -75,7 +75,8 @@ impl Builder {
     }
 
     fn flush(&mut self) {
-        let (mask, state) = (std::mem::take(&mut self.mask), std::mem::take(&mut self.state));
+        let mask = std::mem::take(&mut self.mask);
+        let state = std::mem::take(&mut self.state);
         if mask != 0 {
             self.cells.set_word(self.word, mask, state);
         }
@@ -97,33 +98,34 @@ impl Builder {
     }
 
     /// Takes the backlog a batch of chunks at a time.
-    fn into_tree(mut self, bounds: Rect, progress: &Progress) -> Result<Quadtree, Refusal> {
+    fn into_tree(mut self, bounds: Rect, progress: &Progress) -> Result<Quadtree, CellsError> {
         // A file may count its cells from anywhere, and say later where they go.
         let way = if Rect::PLANE.encloses(bounds) {
             Point::ZERO
         } else {
             Rect::PLANE.min() - bounds.min()
         };
-        let (mut store, quietly) = (Store::new(planes_for(self.highest_state)), progress.unseen());
-        let mut composer = Composer::new(&mut store, u64::MAX, &quietly);
-        let mut plane = composer.cells(&std::mem::take(&mut self.cells), way)?;
+        let mut store = Store::new(planes_for(self.highest_state));
+        let quietly = progress.unseen();
+        let mut tree_builder = TreeBuilder::new(&mut store, u64::MAX, &quietly);
+        let mut plane = tree_builder.cells(&std::mem::take(&mut self.cells), way)?;
         for (done, run) in self.backlog.runs() {
             progress.report(done, self.backlog.bytes())?;
             if run.length > LONGEST_IN_CHUNKS {
-                let row = composer
+                let row = tree_builder
                     .solid(Rect::new(run.start + way, Point::new(run.length, 1)), run.state);
-                plane = composer.blend(plane, row, Blend::Draw)?;
+                plane = tree_builder.blend(plane, row, Blend::Draw)?;
             } else {
                 self.cells.set_run(run);
             }
             if self.bytes_of(self.cells.chunk_count()) > UNCHECKED_BYTES
                 || done == self.backlog.bytes()
             {
-                let batch = composer.cells(&std::mem::take(&mut self.cells), way)?;
-                plane = composer.blend(plane, batch, Blend::Draw)?;
+                let batch = tree_builder.cells(&std::mem::take(&mut self.cells), way)?;
+                plane = tree_builder.blend(plane, batch, Blend::Draw)?;
             }
         }
-        let mut tree = composer.excerpt(plane, Rect::PLANE);
+        let mut tree = tree_builder.excerpt(plane, Rect::PLANE);
         tree.translate(-way);
         Ok(tree)
     }

@@ -60,7 +60,8 @@ impl Pattern {
     }
 
     pub(super) fn without_marks(&self) -> Self {
-        let (cells, rule) = (self.live_cells().into_owned(), self.rule.unmarked());
+        let cells = self.live_cells().into_owned();
+        let rule = self.rule.unmarked();
         Self {
             cells,
             rule,

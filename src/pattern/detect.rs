@@ -18,7 +18,8 @@ pub(super) fn read(
     tables: &Tables,
     progress: &Progress,
 ) -> Result<Draft, PatternError> {
-    let (mut seen, mut own) = (Vec::new(), Vec::new());
+    let mut seen = Vec::new();
+    let mut own = Vec::new();
     let mut draft = match (choose(&mut lines, &mut seen, &mut own)?, own.first()) {
         (Some(reader), _) => {
             lines.put_back(seen);
@@ -71,7 +72,8 @@ fn choose(
     rules: &mut Vec<RuleFile>,
 ) -> Result<Option<Reader>, PatternError> {
     let mut line = Line::default();
-    let (mut held, mut has_blocks) = (0, false);
+    let mut held = 0;
+    let mut has_blocks = false;
     let mut stray: Vec<usize> = Vec::new();
     while stray.len() <= MAX_PREAMBLE && held <= 2 * MAX_COMMENTS {
         // A block that has no pattern is passed over.

@@ -92,7 +92,8 @@ impl Draft {
         let mut trial = Self::default();
         let is_possible = trial.set_rule(text, line).is_ok();
         if is_possible {
-            (self.named_rule, self.rule_is_a_guess) = (trial.named_rule, true);
+            self.named_rule = trial.named_rule;
+            self.rule_is_a_guess = true;
         }
         is_possible
     }
@@ -187,7 +188,8 @@ impl Draft {
     }
 
     fn fit_states(&mut self, rule: &Rule) -> Result<(), PatternError> {
-        let (highest, own) = (self.cells.highest_state(), self.rule());
+        let highest = self.cells.highest_state();
+        let own = self.rule();
         if own.marks().is_some() && u16::from(highest) >= own.states() {
             return Err(no_such_state(highest, &own));
         } else if own.marks().is_some() && rule.marks().is_some() {
@@ -240,7 +242,8 @@ impl Draft {
         if !topology.extent().encloses(bounds) {
             let before = self.cells.population();
             self.cells.crop(topology.extent());
-            let (lost, size) = (before - self.cells.population(), topology.size());
+            let lost = before - self.cells.population();
+            let size = topology.size();
             self.warnings.push(format!(
                 "the pattern was clipped: {lost} of its {before} cells lie outside the {}×{} grid",
                 size.x, size.y
@@ -251,7 +254,8 @@ impl Draft {
 }
 
 fn no_such_state(state: u8, rule: &Rule) -> PatternError {
-    let (name, states) = (rule.without_grid(), rule.states());
+    let name = rule.without_grid();
+    let states = rule.states();
     PatternError::new(format!("a cell has state {state}, but {name} has only {states} states"))
 }
 

@@ -3,7 +3,7 @@
 use std::io;
 
 use super::text::one_line;
-use crate::cells::Refusal;
+use crate::cells::CellsError;
 use crate::progress::Cancelled;
 
 /// Why a pattern could not be read or written. The message names the line, where there is one.
@@ -66,14 +66,14 @@ impl From<Cancelled> for PatternError {
     }
 }
 
-impl From<Refusal> for PatternError {
-    fn from(refusal: Refusal) -> Self {
+impl From<CellsError> for PatternError {
+    fn from(refusal: CellsError) -> Self {
         match refusal {
-            Refusal::Cancelled(cancelled) => cancelled.into(),
-            Refusal::Vast { .. } => {
+            CellsError::Cancelled(cancelled) => cancelled.into(),
+            CellsError::Vast { .. } => {
                 Self::new(format!("{refusal}; a macrocell file (.mc) holds them"))
             }
-            Refusal::NoRoom { .. } => Self::new(refusal.to_string()),
+            CellsError::NoRoom { .. } => Self::new(refusal.to_string()),
         }
     }
 }

@@ -69,7 +69,7 @@ impl FileKind {
         });
         let is_twisted = ![Surface::Plane, Surface::TORUS].contains(&rule.topology().surface());
         Some(match self.format {
-            _ if rule.ranged().is_some() && is_twisted => {
+            _ if rule.ltl().is_some() && is_twisted => {
                 "Golly runs Larger than Life only on a plane or a plain torus, so no format opens there"
             }
             Format::Rle | Format::Life106 if is_beyond_32_bits => {
@@ -78,7 +78,7 @@ impl FileKind {
             Format::Plaintext if rule.unmarked() != Rule::default() => {
                 "Golly ignores the rule in a plaintext file, and will run it as Life; .rle keeps it"
             }
-            Format::Macrocell if rule.ranged().is_some() => {
+            Format::Macrocell if rule.ltl().is_some() => {
                 "Golly cannot read Larger than Life from a macrocell file; use .rle"
             }
             Format::Macrocell if rule.background() == Background::Alternating => {

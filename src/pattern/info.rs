@@ -72,7 +72,8 @@ impl Info {
 
     /// For a file in which the cells have moved.
     pub(super) fn with_labels_moved(&self, by: Point) -> Self {
-        let (mut moved, mut text) = (self.clone(), self.comments.join("\n"));
+        let mut moved = self.clone();
+        let mut text = self.comments.join("\n");
         let labels = script::labels(&text);
         for found in labels.iter().rev() {
             let Point { x, y } = found.label.cell + by;

@@ -66,7 +66,8 @@ impl<'a> Lines<'a> {
     pub fn new(mut input: impl Read + 'a) -> io::Result<Self> {
         let mut magic = Vec::new();
         input.by_ref().take(2).read_to_end(&mut magic)?;
-        let (is_gzip, input) = (magic == [0x1f, 0x8b], io::Cursor::new(magic).chain(input));
+        let is_gzip = magic == [0x1f, 0x8b];
+        let input = io::Cursor::new(magic).chain(input);
         let input: Box<dyn Read> =
             if is_gzip { Box::new(Unzip::new(input)) } else { Box::new(input) };
         let input =
@@ -108,7 +109,8 @@ impl<'a> Lines<'a> {
     fn end_at_closing(&mut self, line: &mut Line) {
         if let Some(end) = markup::before_closing(&line.bytes) {
             line.bytes.truncate(end);
-            (line.is_cut, self.block) = (false, Block::Closed);
+            line.is_cut = false;
+            self.block = Block::Closed;
         }
     }
 
@@ -156,7 +158,8 @@ impl<'a> Lines<'a> {
 
     fn read_piece(&mut self, line: &mut Line) -> Result<bool, PatternError> {
         line.bytes.clear();
-        (line.number, line.is_cut) = (self.finished + 1, false);
+        line.number = self.finished + 1;
+        line.is_cut = false;
         loop {
             let buffer = self.input.fill_buf()?;
             let Some(&first) = buffer.first() else { return Ok(!line.bytes.is_empty()) };

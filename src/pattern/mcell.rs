@@ -19,8 +19,10 @@ const HISTORICAL_LIFE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2
 pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
     let mut draft = Draft::default();
     let mut decoder = Decoder::new(b'a');
-    let (mut board, mut surface) = ((0, 0), Surface::Plane);
-    let (mut rule, mut game) = (None, None);
+    let mut board = (0, 0);
+    let mut surface = Surface::Plane;
+    let mut rule = None;
+    let mut game = None;
     let mut is_known_table = false;
     let mut has_mcells_marks = false;
     let mut last = Line::default();
@@ -45,7 +47,8 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
                 rule = Some((known.unwrap_or(value).to_owned(), line.clone()));
             }
             "#GOLLY" => {
-                (rule, game) = (Some((value.to_owned(), line.clone())), None);
+                rule = Some((value.to_owned(), line.clone()));
+                game = None;
                 has_mcells_marks = false;
             }
             "#WRAP" => surface = if value.trim() == "0" { Surface::Plane } else { Surface::TORUS },

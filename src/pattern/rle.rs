@@ -32,8 +32,11 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
     let mut draft = Draft::placed(Placement::Floating(None));
     let mut position = None;
     let mut decoder = Decoder::new(FIRST_PREFIX);
-    let (mut line, mut last) = (Line::default(), Line::default());
-    let (mut in_body, mut mid_line, mut old_rule) = (false, false, None);
+    let mut line = Line::default();
+    let mut last = Line::default();
+    let mut in_body = false;
+    let mut mid_line = false;
+    let mut old_rule = None;
     while lines.next_piece(&mut line)? {
         // Nearly every line is plain cells, which need no decoding as text.
         let plain =
@@ -136,7 +139,9 @@ fn read_header<'a>(draft: &mut Draft, text: &'a str, line: &Line) -> Result<&'a 
 /// Everything after the `!` is a comment, but for rule tables. Paragraphs stay a line apart.
 fn read_trailer(draft: &mut Draft, first: Line, lines: &mut Lines) -> Result<(), PatternError> {
     let mut next = Some(first);
-    let (mut has_more, mut has_text, mut has_gap) = (false, false, false);
+    let mut has_more = false;
+    let mut has_text = false;
+    let mut has_gap = false;
     while let Some(line) = next {
         let text = line.text();
         if rule_text::starts(&text) {
@@ -149,7 +154,8 @@ fn read_trailer(draft: &mut Draft, first: Line, lines: &mut Lines) -> Result<(),
         if has_text && has_gap && !text.is_empty() {
             info.add_comment("");
         }
-        (has_text, has_gap) = (has_text || !text.is_empty(), text.is_empty());
+        has_text = has_text || !text.is_empty();
+        has_gap = text.is_empty();
         if !text.is_empty() {
             info.add_comment(if text.starts_with('#') { split_tag(&text).1 } else { &text });
         }

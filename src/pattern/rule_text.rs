@@ -37,7 +37,8 @@ impl RuleText {
 
 /// Reads from the `first` line of a table to the end, another table, or a pattern after it.
 pub(super) fn read(first: &Line, lines: &mut Lines) -> Result<Option<RuleFile>, PatternError> {
-    let (mut rule, mut is_past_description) = (RuleText::default(), false);
+    let mut rule = RuleText::default();
+    let mut is_past_description = false;
     rule.push(&first.text(), first)?;
     while let Some(line) = lines.next()? {
         let text = line.text();

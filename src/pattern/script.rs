@@ -37,7 +37,8 @@ impl Label {
 
 /// The words of all the scripts in `text`. A string is one word, with its quotes.
 fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
-    let (mut end, mut in_script) = (0, false);
+    let mut end = 0;
+    let mut in_script = false;
     std::iter::from_fn(move || {
         loop {
             let start = end + text[end..].find(|c: char| !c.is_whitespace())?;

@@ -19,8 +19,11 @@ pub(crate) struct Summary {
 
 impl Summary {
     pub fn of(path: &Path) -> Result<Self, PatternError> {
-        let (mut lines, mut line) = (Lines::new(File::open(path)?)?, Line::default());
-        let (mut summary, mut bytes, mut is_past_cells) = (Self::default(), 0, false);
+        let mut lines = Lines::new(File::open(path)?)?;
+        let mut line = Line::default();
+        let mut summary = Self::default();
+        let mut bytes = 0;
+        let mut is_past_cells = false;
         while bytes < MOST_BYTES && lines.next_piece(&mut line)? {
             bytes += line.bytes.len() + 1;
             let text = line.text();

@@ -31,14 +31,14 @@ pub(crate) fn next_state(
     state: impl Fn(Point) -> u8,
 ) -> u8 {
     let lives = match rule.family() {
-        Family::Local(local) => local.lives_as_stored(arrangement(cell, &state), generation),
+        Family::LocalRule(local) => local.lives_as_stored(arrangement(cell, &state), generation),
         Family::Marked(marked) => {
             let lives =
                 marked.base.lives_as_stored(arrangement(cell, |at| state(at) % 2), generation);
             return Marks::next(state(cell), lives, seen(marked.base.neighbourhood(), cell, state));
         }
         Family::Table(table) => return table.lookup.next(|offset| state(cell + offset)),
-        Family::Ranged(_) => {
+        Family::LargerThanLife(_) => {
             return next_by_count(
                 rule,
                 generation,
@@ -52,9 +52,10 @@ pub(crate) fn next_state(
 
 /// The same under Larger than Life, given the cell's own `state` and its [`neighbours`].
 pub(crate) fn next_by_count(rule: &Rule, generation: u64, state: u8, count: i64) -> u8 {
-    let (ranged, background) = (rule.ranged().expect("the rule has a range"), rule.background());
+    let ltl = rule.ltl().expect("the rule has a range");
+    let background = rule.background();
     let is_alive = (state == 1) != background.is_alive(generation);
-    let lives = if is_alive { ranged.survives(count) } else { ranged.is_born(count) };
+    let lives = if is_alive { ltl.survives(count) } else { ltl.is_born(count) };
     aged(rule, state, lives != background.is_alive(generation.wrapping_add(1)))
 }
 
@@ -73,8 +74,8 @@ pub(crate) fn neighbours(
     cell: Point,
     state: impl Fn(Point) -> u8,
 ) -> i64 {
-    let ranged = match rule.family() {
-        Family::Local(local) => {
+    let ltl = match rule.family() {
+        Family::LocalRule(local) => {
             return local.neighbourhood().count(arrangement(cell, state)).into();
         }
         Family::Marked(marked) => {
@@ -84,14 +85,15 @@ pub(crate) fn neighbours(
             let others = table.lookup.inputs().iter().filter(|&&offset| offset != Point::ZERO);
             return others.filter(|&offset| state(cell + offset) != 0).count() as i64;
         }
-        Family::Ranged(ranged) => ranged,
+        Family::LargerThanLife(ltl) => ltl,
     };
-    let (stencil, background) = (&ranged.stencil, u8::from(rule.background().is_alive(generation)));
-    let (actual, points_up) = (|cell| state(cell) ^ background, rule.lattice().points_up(cell));
+    let stencil = &ltl.stencil;
+    let background = u8::from(rule.background().is_alive(generation));
+    let actual = |cell| state(cell) ^ background;
+    let points_up = rule.lattice().points_up(cell);
     let share =
         |offset| stencil.weight(offset, points_up) * stencil.state_weight(actual(cell + offset));
-    stencil.offsets().map(share).sum::<i64>()
-        - i64::from(actual(cell) == 1 && !ranged.counts_centre)
+    stencil.offsets().map(share).sum::<i64>() - i64::from(actual(cell) == 1 && !ltl.counts_centre)
 }
 
 /// The states among the neighbours of a cell under a History or Super rule.

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::local::{Background, Local};
+use super::local::{Background, LocalRule};
+use super::ltl::LargerThanLife;
 use super::marks::{Marked, Marks};
 use super::parsing::Parsed;
-use super::ranged::Ranged;
 use super::table::{Nearness, Table, Tables};
 use super::{catagolue, foreign, names, notation};
 
@@ -13,11 +13,11 @@ use super::{catagolue, foreign, names, notation};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
     /// The arrangement of the live ones among the eight nearest cells.
-    Local(Local),
+    LocalRule(LocalRule),
     /// The same, with marks on the cells: History and Super.
     Marked(Marked),
     /// A count over a wider neighbourhood: Larger than Life.
-    Ranged(Ranged),
+    LargerThanLife(LargerThanLife),
     /// The states of the nearest cells.
     Table(Arc<Table>),
 }
@@ -26,7 +26,7 @@ pub(crate) enum Family {
 type Counted = (Family, u16);
 
 impl Family {
-    pub(super) fn marked(base: Local, marks: Marks) -> Counted {
+    pub(super) fn marked(base: LocalRule, marks: Marks) -> Counted {
         (Self::Marked(Marked::new(base, marks)), marks.states())
     }
 
@@ -67,7 +67,7 @@ impl Family {
         Self::parse_unmarked(text).or_else(|reason| {
             let (base, marks) = without_marks(text).ok_or(reason)?;
             match Self::parse_unmarked(base)? {
-                (Self::Local(base), 2) => Ok(Self::marked(base, marks)),
+                (Self::LocalRule(base), 2) => Ok(Self::marked(base, marks)),
                 _ => Err(format!("only a two-state rule of range 1 takes {}", marks.suffix())),
             }
         })
@@ -77,20 +77,20 @@ impl Family {
         let translated = catagolue::translate(text).transpose()?;
         let text = translated.as_deref().or(names::look_up(text)).unwrap_or(text);
         if text.contains(',') {
-            Ranged::parse(text).map(|(ranged, states)| (Self::Ranged(ranged), states))
+            LargerThanLife::parse(text).map(|(ltl, states)| (Self::LargerThanLife(ltl), states))
         } else {
-            notation::parse(text).map(|(local, states)| (Self::Local(local), states))
+            notation::parse(text).map(|(local, states)| (Self::LocalRule(local), states))
         }
     }
 
     pub(super) fn print(&self, states: u16) -> String {
         match self {
-            Self::Local(local) => notation::print(local, states),
+            Self::LocalRule(local) => notation::print(local, states),
             Self::Marked(Marked { base, marks, .. }) => {
                 let base = notation::print(base, 2);
                 format!("{}{}", if base == "B3/S23" { "Life" } else { &base }, marks.suffix())
             }
-            Self::Ranged(ranged) => ranged.print(states),
+            Self::LargerThanLife(ltl) => ltl.print(states),
             Self::Table(table) => table.name.clone(),
         }
     }
@@ -98,14 +98,14 @@ impl Family {
     /// Refuses what no engine could run. The grid perhaps `is_unbounded`.
     pub(super) fn check(&self, states: u16, is_unbounded: bool) -> Result<(), &'static str> {
         match self {
-            Self::Local(local) if states > 2 && local.background() != Background::Dead => {
+            Self::LocalRule(local) if states > 2 && local.background() != Background::Dead => {
                 Err("a Generations rule cannot have birth on 0 neighbours")
             }
             Self::Marked(marked) if marked.base.background() == Background::Alternating => {
                 Err("with History or Super, birth on 0 neighbours needs survival on all of them")
             }
-            Self::Ranged(ranged)
-                if states > 2 && is_unbounded && ranged.background() != Background::Dead =>
+            Self::LargerThanLife(ltl)
+                if states > 2 && is_unbounded && ltl.background() != Background::Dead =>
             {
                 Err(
                     "with dying states, birth in empty space needs a bounded grid, such as :T500,500",

@@ -78,13 +78,13 @@ pub(super) enum Spelling {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Local {
+pub(crate) struct LocalRule {
     neighbourhood: Neighbourhood,
     table: [u64; 8],
     pub(super) spelling: Spelling,
 }
 
-impl Local {
+impl LocalRule {
     pub(super) fn new(
         neighbourhood: Neighbourhood,
         spelling: Spelling,

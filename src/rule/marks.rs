@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 
 use super::compass::C;
 use super::legend::Legend;
-use super::local::{Local, bit_of};
+use super::local::{LocalRule, bit_of};
 use super::tree::Tree;
 use crate::geometry::Point;
 
@@ -99,7 +99,8 @@ impl Marks {
 
     /// The next state of a `centre` that the two-state rule says `lives` or not.
     pub fn next(centre: u8, lives: bool, seen: Seen) -> u8 {
-        let (is_alive, (trigger, triggered)) = (centre % 2 == 1, Seen::trigger(centre));
+        let is_alive = centre % 2 == 1;
+        let (trigger, triggered) = Seen::trigger(centre);
         match centre {
             WALL => WALL,
             _ if Self::yields_to_walls(centre) && seen.has(WALL) => 0,
@@ -153,7 +154,8 @@ impl Marks {
         ];
         static LEGENDS: LazyLock<[Legend; 2]> = LazyLock::new(|| {
             let mut history = STATES[..7].to_vec();
-            (history[2].1, history[3].1) = (0x000080, 0xd8ffd8);
+            history[2].1 = 0x000080;
+            history[3].1 = 0xd8ffd8;
             [Legend::of(history), Legend::of(STATES)]
         });
         &LEGENDS[self as usize]
@@ -162,7 +164,7 @@ impl Marks {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Marked {
-    pub base: Local,
+    pub base: LocalRule,
     pub marks: Marks,
     /// Grown when an engine first asks.
     tree: Arc<OnceLock<Tree>>,
@@ -177,7 +179,7 @@ impl PartialEq for Marked {
 impl Eq for Marked {}
 
 impl Marked {
-    pub(super) fn new(base: Local, marks: Marks) -> Self {
+    pub(super) fn new(base: LocalRule, marks: Marks) -> Self {
         Self { base, marks, tree: Arc::default() }
     }
 

@@ -8,13 +8,13 @@ mod hensel;
 mod lattice;
 mod legend;
 mod local;
+mod ltl;
 mod marks;
 mod names;
 mod notation;
 mod parsing;
 #[cfg(test)]
 pub(crate) mod random_tables;
-mod ranged;
 mod stencil;
 #[cfg(test)]
 pub(crate) mod strategies;
@@ -30,10 +30,10 @@ use std::{fmt, str::FromStr, sync::Arc};
 pub(crate) use family::Family;
 pub(crate) use lattice::Lattice;
 pub(crate) use legend::Legend;
-pub(crate) use local::{Background, CENTRE, Local, Neighbourhood, bit_of};
+pub(crate) use local::{Background, CENTRE, LocalRule, Neighbourhood, bit_of};
+pub(crate) use ltl::LargerThanLife;
 pub(crate) use marks::{Marked, Marks, Seen, WALL};
 pub(crate) use names::NAMED_RULES;
-pub(crate) use ranged::Ranged;
 pub(crate) use table::{
     CachedMatcher, Lookup, MAX_RULE_TEXT, Matcher, RuleFile, Table, Tables, is_table_name,
 };
@@ -93,10 +93,10 @@ impl Rule {
     }
 
     /// What decides which cells are alive, if that is the arrangement of the eight nearest.
-    pub(crate) fn local(&self) -> Option<&Local> {
+    pub(crate) fn local(&self) -> Option<&LocalRule> {
         match &self.family {
-            Family::Local(local) | Family::Marked(Marked { base: local, .. }) => Some(local),
-            Family::Ranged(_) | Family::Table(_) => None,
+            Family::LocalRule(local) | Family::Marked(Marked { base: local, .. }) => Some(local),
+            Family::LargerThanLife(_) | Family::Table(_) => None,
         }
     }
 
@@ -107,8 +107,8 @@ impl Rule {
             && self.local().zip(life.local()).is_some_and(|(own, life)| own.is_same_as(life))
     }
 
-    pub(crate) fn ranged(&self) -> Option<&Ranged> {
-        if let Family::Ranged(ranged) = &self.family { Some(ranged) } else { None }
+    pub(crate) fn ltl(&self) -> Option<&LargerThanLife> {
+        if let Family::LargerThanLife(ltl) = &self.family { Some(ltl) } else { None }
     }
 
     pub(crate) fn marks(&self) -> Option<Marks> {
@@ -129,7 +129,7 @@ impl Rule {
         match &self.family {
             Family::Marked(marked) => Some(marked.tree()),
             Family::Table(table) => table.lookup.tree(),
-            Family::Local(_) | Family::Ranged(_) => None,
+            Family::LocalRule(_) | Family::LargerThanLife(_) => None,
         }
     }
 
@@ -174,19 +174,19 @@ impl Rule {
 
     /// How far a cell's influence reaches in one generation.
     pub(crate) fn range(&self) -> u32 {
-        self.ranged().map_or(1, |ranged| ranged.stencil.reach())
+        self.ltl().map_or(1, |ltl| ltl.stencil.reach())
     }
 
     /// On a bounded grid, Larger than Life has its cells as they are.
     pub(crate) fn background(&self) -> Background {
-        let ranged = self.ranged().filter(|_| self.topology == Topology::UNBOUNDED);
-        (self.local().map(Local::background).or(ranged.map(Ranged::background)))
+        let ltl = self.ltl().filter(|_| self.topology == Topology::UNBOUNDED);
+        (self.local().map(LocalRule::background).or(ltl.map(LargerThanLife::background)))
             .unwrap_or(Background::Dead)
     }
 
     /// Whether cells are born far from any other, as under Larger than Life with B0 on a bounded grid.
     pub(crate) fn fills_empty_space(&self) -> bool {
-        self.ranged().is_some_and(|ranged| ranged.background() != self.background())
+        self.ltl().is_some_and(|ltl| ltl.background() != self.background())
     }
 
     /// Whether the cells that are seen beyond the grid's edges, if they are stepped there, stay equal
@@ -206,14 +206,14 @@ impl Rule {
     pub(crate) fn lattice(&self) -> Lattice {
         match &self.family {
             // As in Golly, a bounded grid's top-left cell points down.
-            Family::Ranged(ranged) if ranged.stencil.lattice.is_triangular() => {
+            Family::LargerThanLife(ltl) if ltl.stencil.lattice.is_triangular() => {
                 Lattice::Triangular {
                     origin_points_up: Lattice::TRIANGULAR.points_up(self.topology.size() / 2),
                 }
             }
-            Family::Ranged(ranged) => ranged.stencil.lattice,
+            Family::LargerThanLife(ltl) => ltl.stencil.lattice,
             Family::Table(table) => table.lattice(),
-            _ if self.local().map(Local::neighbourhood) == Some(Neighbourhood::Hexagonal) => {
+            _ if self.local().map(LocalRule::neighbourhood) == Some(Neighbourhood::Hexagonal) => {
                 Lattice::Hexagonal
             }
             _ => Lattice::Square,
@@ -223,12 +223,12 @@ impl Rule {
     /// Whether a pattern that is turned this way is sure to evolve into the turned result.
     pub(crate) fn is_symmetric(&self, orientation: Orientation) -> bool {
         match &self.family {
-            Family::Local(local) => local.is_symmetric(orientation),
+            Family::LocalRule(local) => local.is_symmetric(orientation),
             Family::Marked(marked) => {
                 let mask = marked.base.neighbourhood().mask();
                 marked.base.is_symmetric(orientation) && local::turned(mask, orientation) == mask
             }
-            Family::Ranged(ranged) => ranged.stencil.is_symmetric(orientation),
+            Family::LargerThanLife(ltl) => ltl.stencil.is_symmetric(orientation),
             Family::Table(table) => table.lookup.is_symmetric(orientation),
         }
     }
@@ -241,8 +241,11 @@ impl Rule {
 
     /// The same rule with one transition added or taken away, if that is a rule.
     pub(crate) fn toggled(&self, transition: Transition) -> Option<Self> {
-        let (local, states) = (transition.toggled_in(self.local()?), self.unmarked().states);
-        Self::assemble(Family::Local(local), states, self.topology).ok()?.with_marks(self.marks())
+        let local = transition.toggled_in(self.local()?);
+        let states = self.unmarked().states;
+        Self::assemble(Family::LocalRule(local), states, self.topology)
+            .ok()?
+            .with_marks(self.marks())
     }
 
     /// The same rule with other marks or with none, if it can have them.
@@ -257,7 +260,7 @@ impl Rule {
 
     pub(crate) fn unmarked(&self) -> Self {
         let Family::Marked(marked) = &self.family else { return self.clone() };
-        Self { family: Family::Local(marked.base.clone()), states: 2, topology: self.topology }
+        Self { family: Family::LocalRule(marked.base.clone()), states: 2, topology: self.topology }
     }
 
     /// The same rule on the unbounded plane, if its cells mean the same there.
@@ -319,8 +322,8 @@ impl Rule {
     fn assemble(family: Family, states: u16, mut topology: Topology) -> Parsed<Self> {
         family.check(states, topology == Topology::UNBOUNDED)?;
         // Golly widens a grid that the neighbourhood would wrap all the way round.
-        if let Family::Ranged(ranged) = &family {
-            topology = topology.at_least(2 * ranged.stencil.reach());
+        if let Family::LargerThanLife(ltl) = &family {
+            topology = topology.at_least(2 * ltl.stencil.reach());
         }
         Ok(Self { family, states, topology })
     }
@@ -328,8 +331,8 @@ impl Rule {
 
 impl Default for Rule {
     fn default() -> Self {
-        let life = Local::totalistic(Neighbourhood::Moore, 1 << 3, 1 << 2 | 1 << 3);
-        Self { family: Family::Local(life), states: 2, topology: Topology::UNBOUNDED }
+        let life = LocalRule::totalistic(Neighbourhood::Moore, 1 << 3, 1 << 2 | 1 << 3);
+        Self { family: Family::LocalRule(life), states: 2, topology: Topology::UNBOUNDED }
     }
 }
 

@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::hensel;
-use super::local::{CENTRE, Local, Neighbourhood, Spelling};
+use super::local::{CENTRE, LocalRule, Neighbourhood, Spelling};
 use super::parsing::{Parsed, number};
 
 /// Golly writes no padding, and ignores the spare bits of the last character.
@@ -21,7 +21,7 @@ const MAP_LENGTHS: [(Neighbourhood, usize); 3] =
     [(Neighbourhood::Moore, 86), (Neighbourhood::Hexagonal, 22), (Neighbourhood::VonNeumann, 6)];
 
 /// Parses a rule and its number of states.
-pub(super) fn parse(text: &str) -> Parsed<(Local, u16)> {
+pub(super) fn parse(text: &str) -> Parsed<(LocalRule, u16)> {
     let lower = text.to_ascii_lowercase();
     if lower.starts_with("map") {
         parse_map(&text[3..])
@@ -32,13 +32,14 @@ pub(super) fn parse(text: &str) -> Parsed<(Local, u16)> {
     }
 }
 
-pub(super) fn print(local: &Local, states: u16) -> String {
+pub(super) fn print(local: &LocalRule, states: u16) -> String {
     let states_part = if states > 2 { format!("/{states}") } else { String::new() };
     match local.spelling {
         Spelling::Wolfram(code) => format!("W{code}"),
         Spelling::Map => format!("MAP{}{states_part}", print_map(local)),
         Spelling::Counts => {
-            let (birth, survival) = (print_list(local, 0), print_list(local, CENTRE));
+            let birth = print_list(local, 0);
+            let survival = print_list(local, CENTRE);
             let suffix = match local.neighbourhood() {
                 Neighbourhood::Moore => "",
                 Neighbourhood::Hexagonal => "H",
@@ -56,7 +57,7 @@ fn parse_states(text: &str) -> Parsed<u16> {
     Ok(number(text, 2..=256, "the number of states")? as u16)
 }
 
-fn parse_counts(text: &str) -> Parsed<(Local, u16)> {
+fn parse_counts(text: &str) -> Parsed<(LocalRule, u16)> {
     if !text.contains(|c: char| c.is_ascii_digit() || c == '/' || c == '_') {
         return Err("write birth and survival counts, such as B3/S23, or a name".into());
     }
@@ -68,7 +69,7 @@ fn parse_counts(text: &str) -> Parsed<(Local, u16)> {
     let [survival, birth, states] = split_parts(text)?;
     let birth = parse_list('B', birth.unwrap_or(""), neighbourhood)?;
     let survival = parse_list('S', survival.unwrap_or(""), neighbourhood)?;
-    let local = Local::new(neighbourhood, Spelling::Counts, |arrangement| {
+    let local = LocalRule::new(neighbourhood, Spelling::Counts, |arrangement| {
         let list = if arrangement & CENTRE == 0 { &birth } else { &survival };
         list.iter().any(|term| term.matches(arrangement, neighbourhood))
     });
@@ -88,7 +89,8 @@ fn split_parts(text: &str) -> Parsed<[Option<&str>; 3]> {
         }
         parts.push(rest);
     }
-    let (mut slots, last) = ([None; 3], parts.last().copied());
+    let mut slots = [None; 3];
+    let last = parts.last().copied();
     let mut unlabelled = Vec::new();
     for part in parts {
         let (slot, name) = match part.chars().next() {
@@ -154,8 +156,8 @@ fn parse_list(label: char, text: &str, neighbourhood: Neighbourhood) -> Parsed<V
         } else if hensel::letters(neighbourhood, term.count).any(|letter| letter == c) {
             term.letters.push(c);
         } else {
-            let (count, known) =
-                (term.count, hensel::letters(neighbourhood, term.count).collect::<String>());
+            let count = term.count;
+            let known = hensel::letters(neighbourhood, term.count).collect::<String>();
             let known = if known.is_empty() { "no letters" } else { &known };
             return Err(format!("{label}{count} has no letter {c:?}: {count} takes {known}"));
         }
@@ -164,7 +166,7 @@ fn parse_list(label: char, text: &str, neighbourhood: Neighbourhood) -> Parsed<V
 }
 
 /// The counts and letters under which a cell lives on; `centre` is its own bit.
-fn print_list(local: &Local, centre: u16) -> String {
+fn print_list(local: &LocalRule, centre: u16) -> String {
     let neighbourhood = local.neighbourhood();
     let mut text = String::new();
     for count in 0..=neighbourhood.size() {
@@ -196,7 +198,7 @@ fn map_order(neighbourhood: Neighbourhood) -> Vec<u16> {
     (0..512).filter(|cells| cells & !(neighbourhood.mask() | CENTRE) == 0).collect()
 }
 
-fn parse_map(text: &str) -> Parsed<(Local, u16)> {
+fn parse_map(text: &str) -> Parsed<(LocalRule, u16)> {
     // The base64 may itself hold a slash, so only its length tells where the states begin.
     let split = MAP_LENGTHS.iter().find_map(|&(neighbourhood, length)| {
         let (code, rest) = text.split_at_checked(length)?;
@@ -211,7 +213,7 @@ fn parse_map(text: &str) -> Parsed<(Local, u16)> {
         .ok_or_else(|| format!("MAP takes 86, 22 or 6 base64 characters, not {}", text.len()))?;
     let bits = BASE64.decode(code).map_err(|_| "MAP takes only letters, digits, + and /")?;
     let order = map_order(neighbourhood);
-    let local = Local::new(neighbourhood, Spelling::Map, |arrangement| {
+    let local = LocalRule::new(neighbourhood, Spelling::Map, |arrangement| {
         let seen = arrangement & (neighbourhood.mask() | CENTRE);
         let index = order.partition_point(|&cells| cells < seen);
         bits[index / 8] << (index % 8) & 0x80 != 0
@@ -219,19 +221,19 @@ fn parse_map(text: &str) -> Parsed<(Local, u16)> {
     Ok((local, rest.strip_prefix('/').map_or(Ok(2), parse_states)?))
 }
 
-fn print_map(local: &Local) -> String {
+fn print_map(local: &LocalRule) -> String {
     let pack =
         |eight: &[u16]| eight.iter().fold(0, |bits, &c| bits << 1 | u8::from(local.lives(c)));
     BASE64.encode(map_order(local.neighbourhood()).chunks(8).map(pack).collect::<Vec<u8>>())
 }
 
 /// An elementary automaton draws its history: each row follows from the one above, and stays.
-fn parse_wolfram(text: &str) -> Parsed<Local> {
+fn parse_wolfram(text: &str) -> Parsed<LocalRule> {
     let code = number(text, 0..=254, "a Wolfram rule")? as u8;
     if code % 2 == 1 {
         return Err("a Wolfram rule must be even, or it would fill all of space".into());
     }
-    Ok(Local::new(Neighbourhood::Moore, Spelling::Wolfram(code), |arrangement| {
+    Ok(LocalRule::new(Neighbourhood::Moore, Spelling::Wolfram(code), |arrangement| {
         arrangement & CENTRE != 0 || code >> (arrangement >> 6) & 1 == 1
     }))
 }

@@ -15,25 +15,25 @@ pub(super) fn number(text: &str, range: std::ops::RangeInclusive<u32>, what: &st
 }
 
 /// A mistake in a rule's file.
-pub(super) struct Mistake {
+pub(super) struct ParseError {
     /// None if it is of a whole section.
     pub line: Option<u64>,
     pub reason: String,
 }
 
-impl Mistake {
+impl ParseError {
     pub fn on(line: u64) -> impl Fn(String) -> Self {
         move |reason| Self { line: Some(line), reason }
     }
 }
 
-impl From<String> for Mistake {
+impl From<String> for ParseError {
     fn from(reason: String) -> Self {
         Self { line: None, reason }
     }
 }
 
-impl From<TooIntricate> for Mistake {
+impl From<TooIntricate> for ParseError {
     fn from(error: TooIntricate) -> Self {
         error.to_string().into()
     }

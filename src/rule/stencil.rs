@@ -81,8 +81,9 @@ impl Stencil {
 
     /// That of the cell at an `offset` within reach, for a centre that perhaps `points_up`.
     pub fn weight(&self, offset: Point, points_up: bool) -> i64 {
-        let (x, y, range) =
-            (offset.x, if points_up { -offset.y } else { offset.y }, i64::from(self.range));
+        let x = offset.x;
+        let y = if points_up { -offset.y } else { offset.y };
+        let range = i64::from(self.range);
         let is_centre = offset == Point::ZERO;
         match &self.shape {
             Shape::Named(place) => i64::from(is_centre || (NAMED[*place].has)(x, y, range)),
@@ -165,7 +166,8 @@ fn hexadecimal(text: &str) -> Parsed<Vec<i8>> {
 
 /// A bit for each cell but the centre, the highest first.
 fn parse_mask(text: &str, range: u32) -> Parsed<Shape> {
-    let (digits, length) = (hexadecimal(text)?, (range * (range + 1)) as usize);
+    let digits = hexadecimal(text)?;
+    let length = (range * (range + 1)) as usize;
     if digits.len() != length {
         return Err(format!("at range {range}, N@ takes {length} digits, not {}", digits.len()));
     }
@@ -179,7 +181,8 @@ fn parse_mask(text: &str, range: u32) -> Parsed<Shape> {
 fn parse_weights(text: &str, range: u32, states: u16) -> Parsed<Shape> {
     let (cells, of_states) =
         text.split_once(',').map_or((text, None), |(cells, states)| (cells, Some(states)));
-    let (digits, area) = (hexadecimal(cells)?, (2 * range as usize + 1).pow(2));
+    let digits = hexadecimal(cells)?;
+    let area = (2 * range as usize + 1).pow(2);
     if digits.len() != area && digits.len() != 2 * area {
         return Err(format!(
             "at range {range}, NW takes {area} or {} digits, not {}",

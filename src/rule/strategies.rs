@@ -81,7 +81,7 @@ pub fn generations() -> impl Strategy<Value = String> {
 }
 
 /// Larger than Life with limits near the middle of the possible counts, so that soups live on.
-pub fn ranged(ranges: std::ops::RangeInclusive<u32>) -> impl Strategy<Value = String> {
+pub fn ltl(ranges: std::ops::RangeInclusive<u32>) -> impl Strategy<Value = String> {
     let states = prop_oneof![3 => Just(0), 1 => states()];
     (ranges, states, 0..2, "[MNC]", [0.15..0.5, 0.0..0.3, 0.2..0.5, 0.0..0.2]).prop_map(
         |(range, states, middle, shape, [s, s_span, b, b_span]): (u32, _, _, _, [f64; 4])| {
@@ -97,7 +97,8 @@ pub fn ranged(ranges: std::ops::RangeInclusive<u32>) -> impl Strategy<Value = St
 /// second or third count, so that a count which is wrong by one shows.
 pub fn stencilled() -> impl Strategy<Value = String> {
     let with_stencil = |(range, states): (usize, usize)| {
-        let (mask, area) = (range * (range + 1), (2 * range + 1).pow(2));
+        let mask = range * (range + 1);
+        let area = (2 * range + 1).pow(2);
         let pattern = format!(
             "[2BD+X*#HA3LG]|[2BD+X*#HA3L]|@[1-9A-F]{{{mask}}}[HL]?|W7[0-7A-C]{{{}}}(,[0-2][1-3][0-9A-F]{{{}}})?[HL]?|W17([0-18][0-9A-F]){{{0}}}",
             area - 1,
@@ -142,7 +143,7 @@ pub fn any_family() -> impl Strategy<Value = String> {
         isotropic_hexagonal(),
         map(),
         generations(),
-        ranged(1..=7),
+        ltl(1..=7),
         stencilled()
     ]
 }

@@ -119,7 +119,8 @@ impl Topology {
         if extent.contains(cell) {
             return Some(cell);
         }
-        let (at, size) = (cell - extent.min(), extent.size());
+        let at = cell - extent.min();
+        let size = extent.size();
         let laps = at.div_euclid(size);
         let mirror = size - 1 - at;
         let seen = match self.surface {

@@ -1,7 +1,7 @@
 //! The smallest changes to a rule on the 3×3 neighbourhood: one count, or one Hensel letter.
 
 use super::hensel;
-use super::local::{CENTRE, Local, Spelling};
+use super::local::{CENTRE, LocalRule, Spelling};
 
 /// A birth or a survival on some arrangements of neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,7 +14,7 @@ pub(crate) struct Transition {
 
 impl Transition {
     /// Every whole count, and then every letter.
-    pub fn all(local: &Local) -> Vec<Self> {
+    pub fn all(local: &LocalRule) -> Vec<Self> {
         let around = local.neighbourhood();
         let of = |is_survival| {
             (0..=around.size()).map(move |count| Self { is_survival, count, letter: None })
@@ -27,32 +27,32 @@ impl Transition {
         counts().chain(counts().flat_map(letters)).collect()
     }
 
-    fn covers(self, local: &Local, arrangement: u16) -> bool {
+    fn covers(self, local: &LocalRule, arrangement: u16) -> bool {
         let around = local.neighbourhood();
         (arrangement & CENTRE != 0, around.count(arrangement)) == (self.is_survival, self.count)
             && (self.letter.is_none() || self.letter == hensel::letter(around, arrangement))
     }
 
     /// One of its arrangements.
-    pub fn example(self, local: &Local) -> u16 {
+    pub fn example(self, local: &LocalRule) -> u16 {
         let seen = local.neighbourhood().mask() | CENTRE;
         (0..512).rfind(|&cells| cells & !seen == 0 && self.covers(local, cells)).unwrap_or_default()
     }
 
     /// Whether the rule has all of it.
-    pub fn is_in(self, local: &Local) -> bool {
+    pub fn is_in(self, local: &LocalRule) -> bool {
         (0..512).all(|cells| !self.covers(local, cells) || local.lives(cells))
     }
 
-    pub fn is_partly_in(self, local: &Local) -> bool {
+    pub fn is_partly_in(self, local: &LocalRule) -> bool {
         (0..512).any(|cells| self.covers(local, cells) && local.lives(cells))
     }
 
-    pub(super) fn toggled_in(self, local: &Local) -> Local {
+    pub(super) fn toggled_in(self, local: &LocalRule) -> LocalRule {
         let spelling =
             if local.spelling == Spelling::Counts { Spelling::Counts } else { Spelling::Map };
         let lives = !self.is_in(local);
-        Local::new(local.neighbourhood(), spelling, |cells| {
+        LocalRule::new(local.neighbourhood(), spelling, |cells| {
             if self.covers(local, cells) { lives } else { local.lives(cells) }
         })
     }

@@ -54,14 +54,17 @@ impl Tree {
         mut branches: impl FnMut(&S, usize) -> Result<Vec<S>, TooIntricate>,
         outcome: impl Fn(&S) -> u8,
     ) -> Result<Self, TooIntricate> {
-        let (states, mut total) = (usize::from(states), 0);
-        let (mut summaries, mut levels) = (vec![start], Vec::new());
+        let states = usize::from(states);
+        let mut total = 0;
+        let mut summaries = vec![start];
+        let mut levels = Vec::new();
         for input in 0..inputs.len() {
             total += summaries.len() * states;
             if total > MAX_BRANCHES {
                 return Err(TooIntricate);
             }
-            let (mut next, mut level) = (Numbering::new(), Vec::new());
+            let mut next = Numbering::new();
+            let mut level = Vec::new();
             for summary in &summaries {
                 level.extend(branches(summary, input)?.into_iter().map(|branch| next.of(branch)));
             }
@@ -131,8 +134,8 @@ impl Tree {
         let is_alike = |mut number: usize| {
             let mut cells = [0; 9];
             for &input in &self.inputs {
-                (cells[place(input)], number) =
-                    ((number % self.states) as u8, number / self.states);
+                cells[place(input)] = (number % self.states) as u8;
+                number = number / self.states;
             }
             self.next(|cell| cells[place(cell)]) == self.next(|cell| cells[place(turned(cell))])
         };

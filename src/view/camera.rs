@@ -105,7 +105,8 @@ impl Camera {
 
     /// Zooms, keeping the point under `pixel` in place, but no further out than `least`.
     pub fn zoom_about(&mut self, pixel: DVec2, factor: f64, least: f64) {
-        let (from_middle, before) = (pixel - self.viewport / 2.0, *self);
+        let from_middle = pixel - self.viewport / 2.0;
+        let before = *self;
         self.zoom = (self.zoom * factor).max(least.min(self.zoom)).min(Self::MAX_ZOOM);
         self.look_at(self.centre + (before.to_cells(from_middle) - self.to_cells(from_middle)));
     }
@@ -142,7 +143,8 @@ impl Camera {
 
     /// Shows `rect` as large as the picture has room for, however close that is.
     pub fn fill_with(&mut self, rect: Rect) {
-        (self.zoom, self.centre) = (self.zoom_to_fill(rect), Position::middle_of(rect));
+        self.zoom = self.zoom_to_fill(rect);
+        self.centre = Position::middle_of(rect);
     }
 
     /// One that shows the same in a picture of another size, and more where that has another shape.
@@ -162,8 +164,8 @@ impl Camera {
 
     /// Moves a `share` of the way towards showing `rect`. False once there is no way left to go.
     pub fn glide_towards(&mut self, rect: Rect, share: f64) -> bool {
-        let (offset, ratio) =
-            (Position::middle_of(rect) - self.centre, self.zoom_to_fit(rect) / self.zoom);
+        let offset = Position::middle_of(rect) - self.centre;
+        let ratio = self.zoom_to_fit(rect) / self.zoom;
         self.zoom *= ratio.powf(share);
         self.look_at(self.centre + offset * share);
         self.to_pixels(offset).length() > 1.0 || ratio.ln().abs() > 0.005

@@ -77,7 +77,8 @@ impl ColourPass {
     ) -> Picture {
         let Sources { rule, pairs, memories, levels, extent } = *sources;
         let Pairs { own: texels, other, held, .. } = *pairs;
-        let (look, level) = (request.look, request.level.max(texels.level));
+        let look = request.look;
+        let level = request.level.max(texels.level);
         // No grid is wider than so many of its coarsest texels.
         let shift = (level - texels.level).min(MAX_SIDE.ilog2() - texels.level.min(FULLEST_LEVEL));
         let area = Rect::new(held.min(), held.size().max(Point::ONE))

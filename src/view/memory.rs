@@ -74,7 +74,8 @@ impl ModeMemory {
                 |before| if before.samples > 0 { Some(before.into()) } else { before.earlier },
             );
         let memories = gpu.array::<Memory>("memories", layer.capacity.element_product() as u64)?;
-        let (level, capacity) = (layer.level, layer.capacity);
+        let level = layer.level;
+        let capacity = layer.capacity;
         Ok(Self {
             mode,
             memories,
@@ -100,8 +101,10 @@ impl ModeMemory {
 
     /// How the texels of a `window` of the whole plane, at that `level`, find theirs in this memory.
     fn inheritance(&self, window: Rect, level: u32) -> Option<(InheritanceUniform, LayerUniform)> {
-        let (known, finer) = (self.known?, level.min(self.level));
-        let (present, earlier) = (level - finer, self.level - finer);
+        let known = self.known?;
+        let finer = level.min(self.level);
+        let present = level - finer;
+        let earlier = self.level - finer;
         (present <= INHERITS.0 && earlier <= INHERITS.1).then_some(())?;
         let offset = (window.min() << present).saturating_sub(known.min() << earlier);
         let held = Rect::new(Point::ZERO, known.size());
@@ -124,7 +127,8 @@ impl ModeMemory {
         let is_sample =
             elapsed > 0 && self.sampling().is_none_or(|sampling| sampling.wants(generation));
         if is_sample {
-            (self.sampling.last, self.samples) = (generation, (self.samples + 1).min(31));
+            self.sampling.last = generation;
+            self.samples = (self.samples + 1).min(31);
             self.earlier = None;
         }
         let Some((window, version)) = layer.window().zip(layer.version()) else { return Ok(()) };

@@ -28,8 +28,8 @@ impl PictureRequest {
     pub fn with_margin(camera: &Camera, look: Look) -> Self {
         let Self { cells, level, .. } = Self::exactly(camera, look);
         let unit = Point::splat(MARGIN << level.min(MAX_LEVEL - 8));
-        let (first, size) =
-            (cells.min().div_euclid(unit) - 1, (cells.size() + unit - 1) / unit + 3);
+        let first = cells.min().div_euclid(unit) - 1;
+        let size = (cells.size() + unit - 1) / unit + 3;
         Self { cells: Rect::new(first * unit, size * unit), level, look }
     }
 

@@ -99,7 +99,8 @@ impl Rasteriser {
 
     /// Drops ages, trails and levels, for when the cells are not those that they were kept for.
     pub fn forget(&mut self) {
-        (self.memory, self.last) = (None, None);
+        self.memory = None;
+        self.last = None;
         self.levels.iter_mut().for_each(Levels::forget);
     }
 
@@ -112,10 +113,12 @@ impl Rasteriser {
         let Subject { observer, other } = subject.into();
         let as_shown =
             |observer: &Observer| repeated(observer, request).unwrap_or_else(|| observer.clone());
-        let (observer, other) = (&as_shown(observer), other.map(as_shown));
+        let observer = &as_shown(observer);
+        let other = other.map(as_shown);
         let is_compared = other.is_some();
         let wanted = self.texels_for(observer, other.as_ref(), request);
-        let (gpu, in_flight) = (&self.gpu, &mut self.in_flight);
+        let gpu = &self.gpu;
+        let in_flight = &mut self.in_flight;
         let (mut outcome, mut share) = wanted.gather(gpu, observer, &mut self.texels, in_flight)?;
         match other {
             Some(other) if outcome == Outcome::Current => {
@@ -141,10 +144,11 @@ impl Rasteriser {
         request: PictureRequest,
         outcome: Outcome,
     ) -> Result<(), GpuError> {
-        let (gpu, texels) = (&self.gpu, self.texels.as_ref().expect("they have been gathered"));
+        let gpu = &self.gpu;
+        let texels = self.texels.as_ref().expect("they have been gathered");
         let levels = self.levels.take().map_or_else(|| Levels::new(gpu), Ok)?;
-        let (levels, is_relative) =
-            (self.levels.insert(levels), request.look.is_relative_at(texels.level));
+        let levels = self.levels.insert(levels);
+        let is_relative = request.look.is_relative_at(texels.level);
         match texels.version() {
             Some(version) if is_relative => levels.fit(gpu, texels, version, request.cells)?,
             _ => levels.forget(),
@@ -205,8 +209,8 @@ impl Rasteriser {
         request: PictureRequest,
     ) -> Result<Arc<Picture>, GpuError> {
         let worked = self.texels.as_ref().zip(self.levels.as_ref());
-        let ((texels, levels), other) =
-            (worked.expect("work comes before a picture"), self.other.as_ref());
+        let (texels, levels) = worked.expect("work comes before a picture");
+        let other = self.other.as_ref();
         let inputs = Inputs {
             versions: [texels.version(), other.and_then(Texels::version)],
             generation: observer.generation,

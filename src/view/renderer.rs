@@ -44,8 +44,8 @@ pub(super) struct Variant {
 impl Variant {
     pub fn shader(self) -> Shader {
         let Self { is_close, lattice, is_linear } = self;
-        let (is_hexagonal, is_triangular) =
-            (lattice == Lattice::Hexagonal, lattice.is_triangular());
+        let is_hexagonal = lattice == Lattice::Hexagonal;
+        let is_triangular = lattice.is_triangular();
         let origin_points_up = lattice.points_up(Point::ZERO);
         let constants = format!(
             "const IS_CLOSE = {is_close};\nconst IS_HEXAGONAL = {is_hexagonal};\n\
@@ -95,7 +95,8 @@ impl Renderer {
             .pipelines
             .entry(variant)
             .or_insert_with(|| CoverPipeline::new(&self.gpu, &variant.shader(), self.format));
-        let (corner, size) = (at.as_uvec2(), camera.viewport.as_uvec2());
+        let corner = at.as_uvec2();
+        let size = camera.viewport.as_uvec2();
         pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
         let resources = [
             ("placement", placement.as_entire_binding()),
@@ -114,8 +115,10 @@ fn placement(at: DVec2, camera: &Camera, picture: &Picture) -> PlacementUniform 
     // Far from the picture every texel is dead, so it need not matter how far.
     let near =
         |texels: DVec2| texels.clamp(DVec2::splat(-1e9), DVec2::splat(1e9)).as_vec2().to_array();
-    let (right, down) = (camera.to_cells(DVec2::X) / side, camera.to_cells(DVec2::Y) / side);
-    let (texture, dead) = (picture.texture.texture(), picture.palette.dead().to_vec4());
+    let right = camera.to_cells(DVec2::X) / side;
+    let down = camera.to_cells(DVec2::Y) / side;
+    let texture = picture.texture.texture();
+    let dead = picture.palette.dead().to_vec4();
     let is_light = dead[..3].iter().sum::<f32>() > 1.5;
     PlacementUniform {
         dead,

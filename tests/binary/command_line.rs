@@ -272,7 +272,8 @@ mod on_linux {
             let line = status.lines().find(|line| line.starts_with("VmRSS")).unwrap();
             line.split_whitespace().nth(1).unwrap().parse().unwrap()
         };
-        let (early, late) = (kilobytes_after(100_000), kilobytes_after(1_100_000));
+        let early = kilobytes_after(100_000);
+        let late = kilobytes_after(1_100_000);
         child.kill().unwrap();
         child.wait().unwrap();
         assert!(late < early + 2048, "from {early} to {late} kB");

@@ -105,7 +105,8 @@ fn written(pattern: &Pattern, format: Format) -> String {
 
 /// Reads what Golly wrote, with the table that our own result carries.
 fn with_our_table(desk: &Desk, theirs: &str, ours: &str) -> Pattern {
-    let (theirs, ours) = (desk.text(theirs), desk.text(ours));
+    let theirs = desk.text(theirs);
+    let ours = desk.text(ours);
     let table = ours.lines().skip_while(|line| !line.trim_start_matches("#@").starts_with("@RULE"));
     let table = table.filter(|line| !ours.starts_with("[M2]") || line.starts_with("#@"));
     table.fold(theirs, |text, line| text + "\n" + line).parse().unwrap()
@@ -181,7 +182,8 @@ fn every_pattern_in_gollys_collection() {
 #[test]
 #[ignore = "needs Debian's golly package; scripts/test runs it"]
 fn every_pattern_in_gollys_hashlife_folder_after_a_long_leap() {
-    let (desk, files) = (Desk::new(), files_under(&Path::new(GOLLY).join("Patterns/HashLife")));
+    let desk = Desk::new();
+    let files = files_under(&Path::new(GOLLY).join("Patterns/HashLife"));
     assert!(files.len() > 20);
     let is_alike = |file: &PathBuf| {
         let start = Pattern::read(File::open(file).unwrap())

@@ -12,7 +12,7 @@ use rustc_hash::FxBuildHasher;
 use super::findings::{Find, Findings, Outcome};
 use super::worker::Worker;
 use crate::analysis::shape::Shape;
-use crate::engine::{BatchResult, Boxes, EngineChoice, Engines, Failure, Recipe};
+use crate::engine::{BatchResult, Boxes, EngineChoice, EngineError, Engines, SoupSeries};
 use crate::gpu::Gpu;
 use crate::pattern::{Info, Pattern};
 use crate::progress::Progress;
@@ -28,14 +28,14 @@ const GPU_TIME: Duration = Duration::from_millis(30);
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Experiment {
     rule: Rule,
-    pub recipe: Recipe,
+    pub recipe: SoupSeries,
 }
 
 impl Experiment {
     /// Marks and a grid are left out of the rule.
-    pub fn new(rule: &Rule, recipe: Recipe) -> Result<Self, &'static str> {
+    pub fn new(rule: &Rule, recipe: SoupSeries) -> Result<Self, &'static str> {
         let rule = rule.unmarked().on(Topology::UNBOUNDED).ok();
-        let rule = rule.filter(|rule| matches!(rule.family(), Family::Local(_)));
+        let rule = rule.filter(|rule| matches!(rule.family(), Family::LocalRule(_)));
         Ok(Self {
             rule: rule
                 .ok_or("a search takes a two-state or Generations rule on the 3×3 neighbourhood")?,
@@ -49,7 +49,8 @@ impl Experiment {
 
     /// Some cells as a pattern, which says that they are or come from a `soup`.
     fn pattern(&self, name: &str, cells: &Shape, soup: u32) -> Pattern {
-        let (recipe, mut info) = (&self.recipe, Info::default());
+        let recipe = &self.recipe;
+        let mut info = Info::default();
         info.add_name(name);
         info.add_comment(&format!(
             "From soup {soup} of seed {}: {}×{}, {}, density {}.",
@@ -73,7 +74,8 @@ impl Experiment {
 
     /// One that no other object or rule is likely to have, and that every system takes.
     pub fn file_name(&self, find: &Find) -> String {
-        let (rule, key) = (self.rule.to_string(), find.species.key());
+        let rule = self.rule.to_string();
+        let key = find.species.key();
         let plain = |text: &str, most| {
             text.chars()
                 .filter(|&c| c.is_ascii_alphanumeric() || c == '_')
@@ -100,7 +102,7 @@ pub(crate) struct Searcher {
 
 impl Searcher {
     /// The GPU to search on.
-    pub fn gpu_among(engines: &Engines) -> Result<Option<&Gpu>, Failure> {
+    pub fn gpu_among(engines: &Engines) -> Result<Option<&Gpu>, EngineError> {
         Ok(match engines.choice {
             EngineChoice::Cpu | EngineChoice::HashLife => None,
             EngineChoice::Gpu => Some(&engines.grid()?.gpu),
@@ -124,8 +126,9 @@ impl Searcher {
 
     /// Does some more of the soups below `end`, and returns their outcomes. After a failure the
     /// findings are whole, and the search is over.
-    pub fn advance(&mut self, end: u32, progress: &Progress) -> Result<Vec<Outcome>, Failure> {
-        let (first, batch) = (self.findings.soups, self.batch);
+    pub fn advance(&mut self, end: u32, progress: &Progress) -> Result<Vec<Outcome>, EngineError> {
+        let first = self.findings.soups;
+        let batch = self.batch;
         let from = |first: u32| first..first.saturating_add(batch).min(end);
         let boxes = self.boxes.as_ref();
         let boxed = match self.ahead.take() {
@@ -134,7 +137,9 @@ impl Searcher {
         };
         let soups =
             boxed.as_ref().map_or(from(first), |boxed| first..first + boxed.soups.len() as u32);
-        let (boxed, later, started) = (boxed.unwrap_or_default(), from(soups.end), Instant::now());
+        let boxed = boxed.unwrap_or_default();
+        let later = from(soups.end);
+        let started = Instant::now();
         let (outcomes, ahead) = thread::scope(|scope| {
             let ahead = boxes
                 .filter(|_| !later.is_empty())
@@ -142,7 +147,8 @@ impl Searcher {
             let outcomes = finish(&mut self.workers, soups, &boxed, progress);
             (outcomes, ahead.map(|thread| thread.join().expect("a box does not panic")))
         });
-        let (outcomes, mut is_slow) = (outcomes?, started.elapsed() > CPU_TIME);
+        let outcomes = outcomes?;
+        let mut is_slow = started.elapsed() > CPU_TIME;
         if let Some((ahead, took)) = ahead {
             self.ahead = Some(ahead?);
             is_slow |= took > GPU_TIME;
@@ -165,7 +171,7 @@ fn finish(
     soups: Range<u32>,
     boxed: &BatchResult,
     progress: &Progress,
-) -> Result<Vec<Outcome>, Failure> {
+) -> Result<Vec<Outcome>, EngineError> {
     let next = AtomicU32::new(0);
     let work = |worker: &mut Worker| {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
@@ -174,7 +180,7 @@ fn finish(
             let result = boxed.soups.get(index as usize).and_then(Option::as_ref);
             Ok((index, worker.finish(soups.start + index, result, progress)?))
         };
-        indices.map(finish).collect::<Result<Vec<_>, Failure>>()
+        indices.map(finish).collect::<Result<Vec<_>, EngineError>>()
     };
     let shares = thread::scope(|scope| {
         let threads: Vec<_> =

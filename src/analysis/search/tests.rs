@@ -5,14 +5,14 @@ use crate::analysis::census;
 use crate::analysis::shape::Shape;
 use crate::cells::Cells;
 use crate::engine::tests::{engines, quietly, rule};
-use crate::engine::{Density, EngineChoice, Recipe, Snapshot};
+use crate::engine::{Density, EngineChoice, Snapshot, SoupSeries};
 use crate::geometry::Point;
 use crate::gpu::Gpu;
 
 fn experiment(text: &str, symmetry: &str, side: i64) -> Experiment {
     Experiment::new(
         &rule(text),
-        Recipe::new(7, Density::HALF, symmetry.parse().unwrap(), Some(Point::splat(side))),
+        SoupSeries::new(7, Density::HALF, symmetry.parse().unwrap(), Some(Point::splat(side))),
     )
     .unwrap()
 }
@@ -26,7 +26,8 @@ fn counts(findings: &Findings) -> BTreeMap<String, (u64, u32)> {
 }
 
 fn search(experiment: &Experiment, gpu: Option<&Gpu>, soups: u32) -> (Vec<Outcome>, Findings) {
-    let (mut searcher, mut outcomes) = (Searcher::new(experiment, gpu, 0), Vec::new());
+    let mut searcher = Searcher::new(experiment, gpu, 0);
+    let mut outcomes = Vec::new();
     while searcher.findings.soups < soups {
         outcomes.extend(searcher.advance(soups, &quietly()).unwrap());
     }
@@ -58,8 +59,8 @@ fn soup_by_soup_it_finds_what_the_reference_and_the_census_do() {
             else {
                 panic!("soup {soup} of {text} does not settle")
             };
-            let (mut cells, mut populations) =
-                (Shape::from(experiment.recipe.cells(soup)), Vec::new());
+            let mut cells = Shape::from(experiment.recipe.cells(soup));
+            let mut populations = Vec::new();
             for generation in 0..lifespan + 300 {
                 populations.push(cells.len() as u64);
                 cells = reference_step(&cells, &experiment, generation);

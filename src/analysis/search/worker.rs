@@ -7,7 +7,7 @@ use crate::analysis::objects::Classifier;
 use crate::analysis::run::Run;
 use crate::analysis::settle::{Ending, Limits, settle};
 use crate::analysis::shape::Shape;
-use crate::engine::{BoxResult, Failure, Patchwork, Recipe};
+use crate::engine::{BoxResult, EngineError, SoupSeries, SparsePlane};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -19,7 +19,7 @@ const GLIDER_PERIOD: u64 = 4;
 const MOST_REMEMBERED: usize = 100_000;
 
 pub(super) struct Worker {
-    recipe: Recipe,
+    recipe: SoupSeries,
     run: Run,
     classifier: Classifier,
     /// The groups that an island of ash falls into, as [`settle`] would have them.
@@ -29,8 +29,9 @@ pub(super) struct Worker {
 }
 
 impl Worker {
-    pub fn new(rule: &Rule, recipe: Recipe) -> Self {
-        let run = Run::on(Patchwork::new(rule).expect("a searched rule is a circuit on the plane"));
+    pub fn new(rule: &Rule, recipe: SoupSeries) -> Self {
+        let run =
+            Run::on(SparsePlane::new(rule).expect("a searched rule is a circuit on the plane"));
         Self {
             recipe,
             run,
@@ -69,7 +70,7 @@ impl Worker {
         soup: u32,
         result: Option<&BoxResult>,
         progress: &Progress,
-    ) -> Result<Outcome, Failure> {
+    ) -> Result<Outcome, EngineError> {
         if let Some(&BoxResult { lifespan, population, ref leftovers }) = result {
             self.count(leftovers.clone().into(), 1, soup);
             return Ok(Outcome::Settles { lifespan, population });

@@ -5,7 +5,7 @@ use egui::Context;
 use super::sheet::Sheet;
 use crate::analysis::Sample;
 use crate::app::widgets::theme;
-use crate::engine::{AtlasGrid, Failure};
+use crate::engine::{AtlasGrid, EngineError};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -32,9 +32,10 @@ impl AtlasCamera {
         size: ImageSize,
         look: Look,
         progress: &Progress,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, EngineError> {
         let grid = AtlasGrid::new(gpu, &rules, &sample.cells, sample.generation)?;
-        let (mut sheet, context) = (Sheet::new(rules), Context::default());
+        let mut sheet = Sheet::new(rules);
+        let context = Context::default();
         for (done, rule) in (0..).zip(&sheet.rules) {
             progress.report(done, sheet.rules.len() as u64)?;
             sheet.characters.push(sample.character(rule, &progress.unseen())?);
@@ -45,7 +46,7 @@ impl AtlasCamera {
     }
 
     /// Runs on to a generation, and takes its picture.
-    pub fn shoot(&mut self, generation: u64, progress: &Progress) -> Result<Image, Failure> {
+    pub fn shoot(&mut self, generation: u64, progress: &Progress) -> Result<Image, EngineError> {
         let first = self.grid.generation();
         while self.grid.generation() < generation {
             progress.report(self.grid.generation() - first, generation - first)?;

@@ -68,9 +68,11 @@ impl Sheet {
 
     /// Fills the `ui`, with the present rule in the middle. Returns a rule that is clicked.
     pub fn show(&self, ui: &mut Ui) -> Option<&Rule> {
-        let (room, tiles) = (ui.available_rect_before_wrap(), self.rules.len());
+        let room = ui.available_rect_before_wrap();
+        let tiles = self.rules.len();
         let (columns, side) = layout(tiles, room.size());
-        let (rows, pitch) = (tiles.div_ceil(columns), vec2(side + GAP, side + GAP + CAPTION));
+        let rows = tiles.div_ceil(columns);
+        let pitch = vec2(side + GAP, side + GAP + CAPTION);
         let origin =
             room.center() - (vec2(columns as f32, rows as f32) * pitch - Vec2::splat(GAP)) / 2.0;
         let middle = ((rows - 1) / 2 * columns + columns / 2).min(tiles - 1);
@@ -96,8 +98,8 @@ impl Sheet {
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Adopt {name}"))
         });
-        let (painter, ink) =
-            (ui.painter(), if index == 0 { ACCENT } else { ui.visuals().strong_text_color() });
+        let painter = ui.painter();
+        let ink = if index == 0 { ACCENT } else { ui.visuals().strong_text_color() };
         if let Some(texture) = self.textures.get(index) {
             painter.image(
                 texture.id(),

@@ -6,7 +6,7 @@ use egui::Context;
 
 use crate::analysis::{Character, Sample};
 use crate::app::job::Job;
-use crate::engine::{AtlasGrid, Failure};
+use crate::engine::{AtlasGrid, EngineError};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
 
@@ -28,10 +28,12 @@ pub(super) struct Survey {
 impl Survey {
     /// The first shot, of the sample itself, comes unasked.
     pub fn start(gpu: &Gpu, rules: &[Rule], sample: &Sample, context: &Context) -> Self {
-        let ((orders, asked), (taken, shots), (found, characters)) =
-            (mpsc::channel(), mpsc::channel(), mpsc::channel());
+        let (orders, asked) = mpsc::channel();
+        let (taken, shots) = mpsc::channel();
+        let (found, characters) = mpsc::channel();
         let share = || (rules.to_vec(), sample.clone(), context.clone());
-        let ((rules, sample, context), gpu) = (share(), gpu.clone());
+        let (rules, sample, context) = share();
+        let gpu = gpu.clone();
         let stepping = Job::start(move |_| {
             let mut grid = AtlasGrid::new(&gpu, &rules, &sample.cells, sample.generation)?;
             for generations in [0].into_iter().chain(asked) {
@@ -62,7 +64,7 @@ impl Survey {
         }
     }
 
-    pub fn take_shot(&mut self) -> Result<Option<Shot>, Failure> {
+    pub fn take_shot(&mut self) -> Result<Option<Shot>, EngineError> {
         self.jobs.iter_mut().filter_map(Job::take_result).collect::<Result<(), _>>()?;
         Ok(self.shots.try_recv().ok().inspect(|_| self.is_stepping = false))
     }

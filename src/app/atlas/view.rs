@@ -42,7 +42,8 @@ pub(in crate::app) struct Atlas {
 
 impl Atlas {
     pub fn new(pattern: Option<Sample>) -> Self {
-        let (soup, selection) = (pattern.is_none().then(rand::random), Selection::Neighbours(0));
+        let soup = pattern.is_none().then(rand::random);
+        let selection = Selection::Neighbours(0);
         Self {
             pattern,
             soup,
@@ -74,7 +75,8 @@ impl Atlas {
     }
 
     pub fn show(&mut self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
-        let (rule, mut intents) = (&state.status.rule, Vec::new());
+        let rule = &state.status.rule;
+        let mut intents = Vec::new();
         ui.painter().rect_filled(ui.max_rect(), 0.0, theme::PANEL);
         theme::bar().show(ui, |ui| ui.horizontal_wrapped(|ui| intents = self.controls(ui)));
         self.page.take_if(|(centre, _)| centre != rule);
@@ -126,7 +128,8 @@ impl Atlas {
     }
 
     fn controls(&mut self, ui: &mut Ui) -> Vec<Intent> {
-        let (before, mut intents) = ((self.selection, self.soup), Vec::new());
+        let before = (self.selection, self.soup);
+        let mut intents = Vec::new();
         if ui.button("Close the atlas").clicked() {
             intents.push(Action::Atlas.into());
         }
@@ -161,7 +164,8 @@ impl Atlas {
             )
             .clicked()
         {
-            (self.soup, self.page) = (None, None);
+            self.soup = None;
+            self.page = None;
         }
         if ui
             .selectable_label(self.soup.is_some(), "A soup")
@@ -194,7 +198,7 @@ impl Page {
         ui: &Ui,
         look: Look,
         stride: Option<u64>,
-    ) -> Result<(), crate::engine::Failure> {
+    ) -> Result<(), crate::engine::EngineError> {
         self.sheet.characters.extend(self.survey.characters.try_iter());
         let stale = self.shown.take_if(|(_, painted)| *painted != look).map(|(shot, _)| shot);
         if let Some(shot) = self.survey.take_shot()?.or(stale) {

@@ -66,7 +66,8 @@ pub(super) fn paint(
 ///
 /// A table has no counts. There a cell that changes shows its next state, in a disc of that colour.
 fn mark(painter: &Painter, middle: Pos2, fate: Fate, side: f32, state: &UiState) {
-    let (rule, look) = (&state.status.rule, state.look);
+    let rule = &state.status.rule;
+    let look = state.look;
     let write = |number: i64, colour| {
         let size = side * if number < 100 { 0.5 } else { 0.3 };
         painter.text(

@@ -31,7 +31,8 @@ impl Minimap {
         navigator: &mut Navigator,
         status: &Status,
     ) -> Option<Self> {
-        let (main, scale) = (*navigator.camera(), navigator.projection.pixels_per_point);
+        let main = *navigator.camera();
+        let scale = navigator.projection.pixels_per_point;
         let has_room = f64::from(area.size().min_elem()) > 2.0 * SIDE;
         let whole =
             status.rule.topology().bounded().or(status.extents.with_marks.bounds).filter(|_| {

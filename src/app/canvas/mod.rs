@@ -119,10 +119,11 @@ impl Canvas {
 
     /// Does its part of an action, if it has one.
     pub fn act(&mut self, action: Action, status: &Status) {
-        let (navigator, tool) = (&mut self.navigator, &mut self.pointer.tool);
+        let navigator = &mut self.navigator;
+        let tool = &mut self.pointer.tool;
         let viewport = navigator.camera().viewport;
-        let (pivot, stride) =
-            (self.pointer.pixel.unwrap_or(viewport / 2.0), (viewport.min_element() / 10.0).round());
+        let pivot = self.pointer.pixel.unwrap_or(viewport / 2.0);
+        let stride = (viewport.min_element() / 10.0).round();
         match action {
             Action::Pencil => *tool = Tool::Pencil,
             Action::Eraser => *tool = Tool::Eraser,
@@ -133,7 +134,8 @@ impl Canvas {
             // A fork is made to be changed.
             Action::Fork | Action::NewTab => *tool = Tool::Pencil,
             Action::PreviousState | Action::NextState => {
-                let (drawable, now) = (status.rule.states() - 1, u16::from(self.pointer.state));
+                let drawable = status.rule.states() - 1;
+                let now = u16::from(self.pointer.state);
                 let later = if action == Action::NextState { now } else { now + 2 * drawable - 2 };
                 self.draw_with((later % drawable + 1) as u8);
             }
@@ -170,7 +172,8 @@ impl Canvas {
         frame: &Frame,
         is_blocked: bool,
     ) -> Vec<Intent> {
-        let (area, status) = (ui.available_rect_before_wrap(), state.status);
+        let area = ui.available_rect_before_wrap();
+        let status = state.status;
         if u16::from(self.pointer.state) >= status.rule.states() {
             self.pointer.state = 1;
         }
@@ -186,7 +189,8 @@ impl Canvas {
         intents.extend(self.pointer.read(ui, is_on_grid, &mut self.navigator, status));
         self.minimap = Minimap::show(ui.ctx(), area, &mut self.navigator, status);
 
-        let (painter, projection) = (&ui.painter_at(area), &self.navigator.projection);
+        let painter = &ui.painter_at(area);
+        let projection = &self.navigator.projection;
         if let Some(fates) = frame.lens.as_ref().filter(|_| self.shows_lens) {
             let minimap = self.minimap.map(|map| map.rect);
             lens::paint(painter, projection, fates, self.pointer.pixel, minimap, state);
@@ -221,13 +225,12 @@ impl Canvas {
     /// Turns the camera on a pattern that has just been opened, and returns its caption; or on a
     /// grid whose new size does not fill the view.
     fn find_pattern(&mut self, status: &Status) -> Option<String> {
-        let (navigator, grid) = (&mut self.navigator, status.rule.topology());
+        let navigator = &mut self.navigator;
+        let grid = status.rule.topology();
         let (opened, before) =
             std::mem::replace(&mut navigator.framed, (status.opened, Some(grid)));
-        let (visible, is_resized) = (
-            navigator.camera().visible(),
-            before.is_some_and(|before| before.size() != grid.size()),
-        );
+        let visible = navigator.camera().visible();
+        let is_resized = before.is_some_and(|before| before.size() != grid.size());
         let subject = status.extents.with_marks.bounds.unwrap_or(grid.extent());
         if opened != status.opened || (is_resized && subject.intersection(visible).is_none()) {
             navigator.fit();
@@ -250,8 +253,8 @@ impl Canvas {
 
     /// What the next frames should show, on a display with this `refresh` period.
     pub fn view(&self, status: &Status, look: Look, refresh: Duration) -> View {
-        let (navigator, plain) =
-            (&self.navigator, Look { mode: Mode::Plain, repeats: false, ..look });
+        let navigator = &self.navigator;
+        let plain = Look { mode: Mode::Plain, repeats: false, ..look };
         let (camera, ride) = navigator.resting_camera();
         View {
             framed: (self.tab, navigator.framed.0),

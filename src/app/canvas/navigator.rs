@@ -57,7 +57,8 @@ pub(in crate::app) struct Navigator {
 
 impl Default for Navigator {
     fn default() -> Self {
-        let (camera, patch) = (Camera::new(DVec2::splat(512.0)), Rect::centred(Point::splat(32)));
+        let camera = Camera::new(DVec2::splat(512.0));
+        let patch = Rect::centred(Point::splat(32));
         Self {
             projection: Projection { camera, corner: DVec2::ZERO, pixels_per_point: 1.0 },
             follows: false,
@@ -103,7 +104,8 @@ impl Navigator {
         let pixel = |at: Pos2| (DVec2::new(at.x.into(), at.y.into()) * scale).round();
         let Projection { camera, corner, pixels_per_point } = &mut self.projection;
         let before = (*corner + camera.viewport / 2.0, *pixels_per_point);
-        (*corner, *pixels_per_point) = (pixel(area.min), scale);
+        *corner = pixel(area.min);
+        *pixels_per_point = scale;
         camera.viewport = (pixel(area.max) - *corner).max(DVec2::ONE);
         // The bars take a frame to find their heights.
         let window = (context.cumulative_frame_nr() > 0).then(|| pixel(context.content_rect().max));
@@ -117,10 +119,13 @@ impl Navigator {
 
     /// Takes in what there is to look at, and whether a torus `repeats`. It always does for a ride.
     pub fn review(&mut self, status: &Status, repeats: bool) {
-        let (camera, topology) = (&mut self.projection.camera, status.rule.topology());
+        let camera = &mut self.projection.camera;
+        let topology = status.rule.topology();
         camera.lattice = status.rule.lattice();
         self.subject = subject(status);
-        self.whole = topology.bounded().unwrap_or(status.hull.expanded(status.hull.size() / 4));
+        self.whole = topology
+            .bounded()
+            .unwrap_or(status.loose_bounds.expanded(status.loose_bounds.size() / 4));
 
         self.riding.take_if(|riding| riding.pattern != status.pattern);
         if let Some(Riding { ride, now, .. }) = &mut self.riding {
@@ -137,7 +142,8 @@ impl Navigator {
     /// Keeps its view for the pattern of another tab.
     pub fn adopt(&mut self, status: &Status) {
         self.framed = (status.opened, Some(status.rule.topology()));
-        let (pattern, generation) = (status.pattern, status.generation);
+        let pattern = status.pattern;
+        let generation = status.generation;
         self.riding = self.riding.map(|riding| Riding {
             pattern,
             since: generation,
@@ -223,7 +229,8 @@ impl Navigator {
 
     /// For when the user takes the camera over.
     pub fn stop_gliding(&mut self) {
-        (self.follows, self.flight) = (false, None);
+        self.follows = false;
+        self.flight = None;
     }
 
     pub fn pan(&mut self, pixels: DVec2) {
@@ -238,8 +245,8 @@ impl Navigator {
 
     pub fn zoom_about(&mut self, pixel: DVec2, factor: f64) {
         self.stop_gliding();
-        let (least_fill, camera) =
-            (LEAST_FILL[usize::from(self.repeats())], &mut self.projection.camera);
+        let least_fill = LEAST_FILL[usize::from(self.repeats())];
+        let camera = &mut self.projection.camera;
         camera.zoom_about(pixel, factor, least_fill * camera.zoom_to_fit(self.whole));
     }
 

@@ -110,7 +110,8 @@ impl Pointer {
     ) -> Vec<Intent> {
         let (events, hover, pinch) = ui
             .input(|input| (input.events.clone(), input.pointer.latest_pos(), input.multi_touch()));
-        let (projection, mut intents) = (navigator.projection, Vec::new());
+        let projection = navigator.projection;
+        let mut intents = Vec::new();
         self.pixel = hover.filter(|&at| is_on_grid(at)).map(|at| projection.pixel_at(at));
         self.aim = self.pixel.or(self.aim).filter(|_| status.is_pasting());
         if self.held.is_none_or(|(_, gesture)| matches!(gesture, Gesture::Pan { .. })) {
@@ -187,8 +188,8 @@ impl Pointer {
         status: &Status,
     ) -> Option<Intent> {
         navigator.come_home(pixel);
-        let (cell, is_primary) =
-            (navigator.camera().cell_at(pixel), button == PointerButton::Primary);
+        let cell = navigator.camera().cell_at(pixel);
+        let is_primary = button == PointerButton::Primary;
         if is_primary && status.ghost.is_some() {
             return Some(Command::Place(cell).into());
         }
@@ -226,14 +227,16 @@ impl Pointer {
     }
 
     fn drag(&mut self, pixel: DVec2, navigator: &mut Navigator) -> Vec<Intent> {
-        let (cell, pen) = (navigator.camera().cell_at(pixel), self.pen());
+        let cell = navigator.camera().cell_at(pixel);
+        let pen = self.pen();
         let slop = CLICK_SLOP * navigator.projection.pixels_per_point;
         let Some((_, gesture)) = &mut self.held else { return Vec::new() };
         match gesture {
             Gesture::Pan { hints_from: Some(start), .. } if start.distance(pixel) < slop => {}
             Gesture::Pan { last, hints_from } => {
                 navigator.pan(pixel - *last);
-                (*last, *hints_from) = (pixel, None);
+                *last = pixel;
+                *hints_from = None;
             }
             Gesture::Stroke { last } if *last != cell => {
                 // A line from one copy of a torus to the next has a part on each.

@@ -38,7 +38,8 @@ impl Projection {
 
     /// Clockwise from the top left. On a grid of hexagons they make a parallelogram.
     pub fn corners(&self, rect: Rect) -> [Pos2; 4] {
-        let (min, end) = (rect.min(), rect.end());
+        let min = rect.min();
+        let end = rect.end();
         [min, min.with_x(end.x), end, min.with_y(end.y)]
             .map(|corner| self.position_of(corner.into()))
     }

@@ -114,7 +114,8 @@ impl ContextBar {
     }
 
     fn brush(&self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
-        let (label, mut size) = (ui.weak("Brush"), self.brush);
+        let label = ui.weak("Brush");
+        let mut size = self.brush;
         ui.add(egui::DragValue::new(&mut size).range(1..=Pen::MAX_SIZE).speed(0.1))
             .labelled_by(label.id);
         let mut intents = state_picker::show(ui, state, self.pencil_state);

@@ -23,7 +23,9 @@ pub(in crate::app) fn legend(
     area: &mut egui::Rect,
     differences: Option<Differences>,
 ) -> Option<Intent> {
-    let (status, palette, mut intent) = (state.status, state.look.palette, None);
+    let status = state.status;
+    let palette = state.look.palette;
+    let mut intent = None;
     let mut show = |row: &mut dyn FnMut(&mut Ui)| {
         area.max.y -= card(context, "legend", *area, Align2::LEFT_BOTTOM, row)
     };

@@ -63,7 +63,8 @@ pub(in crate::app) fn notifications(
     simulation: &Simulation,
     export: Option<&Progress>,
 ) -> Vec<Intent> {
-    let (mut intents, busy) = (Vec::new(), simulation.busy().filter(|busy| !busy.is_routine));
+    let mut intents = Vec::new();
+    let busy = simulation.busy().filter(|busy| !busy.is_routine);
     if let Some(busy) = &busy {
         intents.extend(
             progress_card(context, area, busy.label, busy.fraction).then(|| Command::Cancel.into()),
@@ -80,7 +81,8 @@ pub(in crate::app) fn notifications(
         area.max.y -= PROGRESS_HEIGHT;
     }
     if let Some(prompt) = &messages.prompt {
-        let (text, mut is_answered) = (RichText::new(&prompt.text), false);
+        let text = RichText::new(&prompt.text);
+        let mut is_answered = false;
         let (text, width, button, intent) = match (prompt.kind, messages.hidden_errors) {
             (Kind::PauseHint, _) => {
                 (text, HINT_WIDTH, "Pause and zoom in", Some(Intent::PauseAndZoomIn))

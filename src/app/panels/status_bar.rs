@@ -30,7 +30,8 @@ impl StatusBar {
     }
 
     fn figures(&self, ui: &mut Ui, state: &UiState) -> Option<Intent> {
-        let (status, zoom) = (state.status, state.camera.zoom());
+        let status = state.status;
+        let zoom = state.camera.zoom();
         let reached = status.speed_reached.map_or(String::new(), |rate| match rate {
             ..10.0 => format!(", at {rate:.1}/s"),
             _ => format!(", at {}/s", readable(rate.round() as u128)),
@@ -135,7 +136,8 @@ fn adapter(ui: &mut Ui, gpu: &Gpu) {
 
 /// Returns the generation that it has been dragged to.
 fn timeline(ui: &mut Ui, status: &Status) -> Option<u64> {
-    let (span, mut generation) = (status.timeline.clone(), status.generation);
+    let span = status.timeline.clone();
+    let mut generation = status.generation;
     // A slider with no length would put its handle in the middle.
     let end = span.start().saturating_add(1).max(*span.end());
     ui.spacing_mut().slider_width = ui.available_width();

@@ -13,7 +13,8 @@ use crate::pattern::one_line;
 const LONGEST_TITLE: usize = 26;
 
 pub(in crate::app) fn tab_strip(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
-    let (status, mut intents) = (state.status, Vec::new());
+    let status = state.status;
+    let mut intents = Vec::new();
     Panel::top("tabs").frame(theme::bar().inner_margin(Margin::symmetric(6, 1))).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.horizontal(|ui| {
@@ -100,7 +101,8 @@ fn show_tab(ui: &mut Ui, tab: &Tab, status: &Status) -> Option<TabCommand> {
     close.widget_info(|| WidgetInfo::labeled(Role::Button, is_named, &purpose));
     ui.add_space(4.0);
     // Another tab or another width may leave the one in front out of view. After the last comes a button.
-    let (id, now) = (egui::Id::unique("tab in front"), (tab.id, ui.clip_rect().width() as u32));
+    let id = egui::Id::unique("tab in front");
+    let now = (tab.id, ui.clip_rect().width() as u32);
     if is_in_front && ui.data(|data| data.get_temp(id)) != Some(now) {
         ui.data_mut(|data| data.insert_temp(id, now));
         ui.scroll_to_rect(title.rect.with_max_x(close.rect.right() + BUTTON.x + 8.0), None);

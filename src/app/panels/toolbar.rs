@@ -23,7 +23,8 @@ const TOOLS: [&[Action]; 4] = [
 pub(in crate::app) fn toolbar(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
     let mut intents = Vec::new();
     Panel::top("toolbar").frame(theme::bar()).show(ui, |ui| {
-        let (is_narrow, is_wide) = (ui.available_width() < NARROW, ui.available_width() >= WIDE);
+        let is_narrow = ui.available_width() < NARROW;
+        let is_wide = ui.available_width() >= WIDE;
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             intents.extend(buttons(ui, state, &[Open, Save, Export, Undo, Redo]));

@@ -16,8 +16,8 @@ const TO_TRY: [(Action, &str); 3] = [
 
 /// False once it has been dismissed.
 pub(in crate::app) fn welcome(context: &Context, state: &UiState, area: egui::Rect) -> bool {
-    let (mut stays, key_of) =
-        (true, |action| state.keymap.keys_of(action).into_iter().next().unwrap_or_default());
+    let mut stays = true;
+    let key_of = |action| state.keymap.keys_of(action).into_iter().next().unwrap_or_default();
     card(context, "welcome", area, Align2::RIGHT_CENTER, |ui| {
         ui.vertical(|ui| {
             ui.set_width(WIDTH.min(card_room(area)));

@@ -51,7 +51,8 @@ impl InputQueue {
     pub fn admit(&mut self, events: &mut Vec<Event>, is_typing: bool) -> bool {
         events.drain(..).for_each(|event| self.push(event));
         let is_settling = self.passes_to_settle > 0;
-        let (mut focus_move, mut has_typed) = (None, false);
+        let mut focus_move = None;
+        let mut has_typed = false;
         let must_wait = |event: &Event| {
             let is_in_flux = is_settling || focus_move.is_some();
             let (waits, moves) = match *event {

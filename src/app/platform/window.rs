@@ -21,7 +21,7 @@ use crate::app::settings::{Settings, SettingsFile};
 use crate::app::shell::{Request, Shell};
 use crate::app::widgets::theme;
 use crate::editor::{Command, Event};
-use crate::engine::{Engines, GridEngine, tune};
+use crate::engine::{Engines, GpuEngine, tune};
 use crate::folders;
 use crate::gpu::{self, Choice, GpuError};
 use crate::progress::Progress;
@@ -84,7 +84,8 @@ fn input_for(
 ) -> egui_winit::State {
     let context = egui::Context::default();
     theme::install(&context);
-    let (proxy, main) = (proxy.clone(), std::thread::current().id());
+    let proxy = proxy.clone();
+    let main = std::thread::current().id();
     // Requests from this thread are in each frame's output; only others need to wake the loop.
     context.set_request_repaint_callback(move |_| {
         _ = (std::thread::current().id() != main).then(|| proxy.send_event(Wake::Repaint))
@@ -135,7 +136,7 @@ impl OpenWindow {
         let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
         let adapter = launch.adapter.clone();
         let surface = WindowSurface::new(&instance, &window, &adapter, &[])?;
-        let engine = GridEngine::new(surface.gpu.clone());
+        let engine = GpuEngine::new(surface.gpu.clone());
         launch.size_soup(&engine);
         Engines::with(&engine, launch.engine).check_room(&launch.snapshot)?;
 
@@ -150,7 +151,8 @@ impl OpenWindow {
         let mut shell = Shell::new(&engine, launch, settings, places, wake)?;
         shell.set_window(window.clone());
         let tuning = (engine.gpu.is_for_stepping() && !engine.is_tuned()).then(|| {
-            let (progress, proxy) = (Progress::default(), proxy.clone());
+            let progress = Progress::default();
+            let proxy = proxy.clone();
             let shared = progress.clone();
             let work = move || _ = tune(&engine, &shared).map(|_| proxy.send_event(Wake::Tuned));
             (progress, std::thread::spawn(work))
@@ -248,8 +250,8 @@ impl OpenWindow {
             self.want_frame(RETRY);
         }
         // `scripts/bench` reads these.
-        let (generation, seconds) =
-            (self.shell.simulation.status().generation, self.opened_at.elapsed().as_secs_f64());
+        let generation = self.shell.simulation.status().generation;
+        let seconds = self.opened_at.elapsed().as_secs_f64();
         log::debug!(target: "lifescope::frames", "generation {generation} shown at {seconds:.4} s");
         self.keep_up(&context);
         Ok(())
@@ -347,7 +349,7 @@ impl OpenWindow {
             let surface = WindowSurface::new(&self.instance, &self.window, &self.adapter, failed);
             let surface =
                 surface.with_context(|| format!("{fault}, and no other could be opened"))?;
-            Ok(GridEngine::new(opened.insert(surface).gpu.clone()))
+            Ok(GpuEngine::new(opened.insert(surface).gpu.clone()))
         })?;
         let surface = opened.expect("reviving has opened one");
         let input = input_for(&self.window, &surface, &self.proxy);

@@ -37,7 +37,8 @@ pub(super) fn leave_own_console() {
 pub(super) fn on_logging_out(close: impl Fn() + Send + Sync + 'static) {
     _ = CLOSE.set(Box::new(close));
     std::thread::spawn(|| {
-        let (none, mut message) = (null_mut(), MSG::default());
+        let none = null_mut();
+        let mut message = MSG::default();
         // SAFETY: the class's name is static, the other pointers may be null, and the window is
         // subclassed and served by the thread that made it.
         unsafe {

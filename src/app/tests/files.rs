@@ -65,7 +65,8 @@ fn a_dropped_file_is_opened() {
     }
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "#N Domino\n#O Ann\n2o!").unwrap();
-    let (mut bench, dropped) = (Bench::new("3o!"), std::sync::Arc::new(Dropped(file)));
+    let mut bench = Bench::new("3o!");
+    let dropped = std::sync::Arc::new(Dropped(file));
     bench.0.input_mut().dropped_files.push(dropped.clone());
     bench.frames();
     assert!(bench.shows("Domino — Ann"));
@@ -74,8 +75,7 @@ fn a_dropped_file_is_opened() {
 
 #[test]
 fn the_shell_outlives_its_device() {
-    let on_new_device =
-        || GridEngine::with_shape(engine().gpu.sibling().unwrap(), engine().shape());
+    let on_new_device = || GpuEngine::with_shape(engine().gpu.sibling().unwrap(), engine().shape());
     let mut bench = Bench::on(&on_new_device(), "B3/S23", cells_of("3o!", (0, 0)), 1.0);
     bench.shell().simulation.send(Command::SetEngine(EngineChoice::Gpu));
     bench.click("Step");

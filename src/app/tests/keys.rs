@@ -60,7 +60,8 @@ fn settings_are_kept_and_a_broken_file_is_left_alone() {
     let (mut other_window, mut theirs, _) = SettingsFile::load(path.clone());
     theirs.history_mib = 77;
     other_window.store(&theirs).unwrap();
-    (settings.mode, theirs.mode) = (Mode::Plain, Mode::Plain);
+    settings.mode = Mode::Plain;
+    theirs.mode = Mode::Plain;
     file.store(&settings).unwrap();
     assert_eq!(SettingsFile::load(path.clone()).1, theirs, "the changes of both are kept");
     assert!(Settings::parse("[keys]\nstep = [\"shift+ctrl+right\", \"Ctrl++\", \"f5\"]").is_ok());
@@ -99,8 +100,8 @@ fn on_a_mac_no_action_loses_a_key_or_has_one_of_the_systems() {
 
 #[test]
 fn every_action_has_its_own_keys_and_the_manual_lists_them() {
-    let (manual, keymap) =
-        (include_str!("../../../docs/window.md"), Keymap::for_system(&Default::default(), false));
+    let manual = include_str!("../../../docs/window.md");
+    let keymap = Keymap::for_system(&Default::default(), false);
     for action in ACTIONS {
         assert_eq!(
             keymap.keys_of(action.action).len(),

@@ -98,7 +98,8 @@ fn an_unsaved_drawing_is_mentioned_once_and_stays_in_its_list() {
 
 #[test]
 fn a_mistyped_folder_is_named_as_such_and_can_be_typed_again() {
-    let (folder, mut bench) = (tempfile::tempdir().unwrap(), Bench::new("!"));
+    let folder = tempfile::tempdir().unwrap();
+    let mut bench = Bench::new("!");
     bench.send(Intent::AskForFolder);
     for (path, answer) in
         [(folder.path().join("x"), "no such folder"), (folder.path().into(), "0 patterns")]

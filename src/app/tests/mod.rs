@@ -26,7 +26,7 @@ use super::widgets::theme;
 use crate::cells::Cells;
 use crate::editor::Command;
 use crate::engine::tests::{cells_of, engine, rule};
-use crate::engine::{EngineChoice, GridEngine, Snapshot};
+use crate::engine::{EngineChoice, GpuEngine, Snapshot};
 use crate::geometry::Point;
 use crate::view::{Camera, ImageSize, Look, Mode, Offscreen, PictureRequest, Renderer};
 
@@ -34,12 +34,13 @@ struct Bench(Harness<'static, Shell>);
 
 fn settings() -> Settings {
     let mut settings = Settings::default();
-    (settings.system_dialogs, settings.show_welcome) = (false, false);
+    settings.system_dialogs = false;
+    settings.show_welcome = false;
     settings
 }
 
 impl Bench {
-    fn on(engine: &GridEngine, rule_text: &str, cells: Cells, scale: f32) -> Self {
+    fn on(engine: &GpuEngine, rule_text: &str, cells: Cells, scale: f32) -> Self {
         let snapshot = Snapshot::of_cells(rule(rule_text), 0, cells);
         let launch = Launch { snapshot, paused: true, ..Launch::default() };
         Self::of(Shell::new(engine, launch, settings(), Places::default(), || {}).unwrap(), scale)
@@ -88,7 +89,8 @@ impl Bench {
 
     /// Those within 128 of the origin, as a frame shows them.
     fn cells(&mut self) -> Cells {
-        let (shell, size) = (self.shell(), ImageSize { width: 256, height: 256 });
+        let shell = self.shell();
+        let size = ImageSize { width: 256, height: 256 };
         let mut camera = Camera::new(size.viewport());
         camera.zoom_about(size.viewport() / 2.0, 1.0 / camera.zoom(), 0.0);
         let look = Look::measurable(Mode::Plain);
@@ -168,14 +170,16 @@ impl Bench {
     }
 
     fn click_on(&mut self, cell: (i64, i64)) -> Vec<Event> {
-        let (pos, button) = (self.position_of(cell), PointerButton::Primary);
+        let pos = self.position_of(cell);
+        let button = PointerButton::Primary;
         let event = |pressed| Event::PointerButton { pos, button, pressed, modifiers: NONE };
         vec![Event::PointerMoved(pos), event(true), event(false)]
     }
 
     /// Deals out input that has piled up during one slow frame, as the window does.
     fn burst(&mut self, mut events: Vec<Event>) {
-        let (mut queue, mut has_more) = (InputQueue::default(), true);
+        let mut queue = InputQueue::default();
+        let mut has_more = true;
         while has_more {
             has_more = queue.admit(&mut events, self.0.ctx.text_edit_focused());
             self.0.input_mut().events.append(&mut events);

@@ -103,8 +103,9 @@ fn an_export_is_stopped_by_its_button_or_by_quitting_and_leaves_no_file() {
     let start_endless_export = |bench: &mut Bench| {
         let clip =
             Clip { frames: 2, closes_loop: false, every: 1 << 60, rate: 20, may_start_late: false };
-        let (framing, size, look) =
-            (Framing::Whole, ImageSize { width: 8, height: 8 }, Look::default());
+        let framing = Framing::Whole;
+        let size = ImageSize { width: 8, height: 8 };
+        let look = Look::default();
         let order = Order {
             framing,
             size,

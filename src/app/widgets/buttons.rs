@@ -19,7 +19,8 @@ fn button(ui: &mut Ui, state: &UiState, action: Action) -> Option<Intent> {
         Action::Redo => status.redo.is_some(),
         _ => true,
     };
-    let (label, is_on) = (action.description().label, state.is_on(action));
+    let label = action.description().label;
+    let is_on = state.is_on(action);
     let button =
         Button::selectable(is_on, if icons::exists(action) { "" } else { label }).min_size(BUTTON);
     let response = ui.add_enabled(is_enabled, button);

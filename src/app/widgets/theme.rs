@@ -16,7 +16,8 @@ const WEAK_TEXT: Color32 = Color32::from_rgb(0x9b, 0xa3, 0xb4);
 
 pub(in crate::app) fn install(context: &Context) {
     let mut visuals = Visuals::dark();
-    (visuals.panel_fill, visuals.window_fill) = (PANEL, PANEL);
+    visuals.panel_fill = PANEL;
+    visuals.window_fill = PANEL;
     visuals.extreme_bg_color = Color32::from_rgb(0x0c, 0x0e, 0x13);
     visuals.window_stroke = Stroke::new(1.0, HOVERED);
     visuals.weak_text_color = Some(WEAK_TEXT);
@@ -32,8 +33,11 @@ pub(in crate::app) fn install(context: &Context) {
         (&mut widgets.active, HOVERED),
         (&mut widgets.open, HOVERED),
     ] {
-        (state.bg_fill, state.weak_bg_fill, state.fg_stroke.color) = (fill, fill, TEXT);
-        (state.corner_radius, state.expansion) = (CornerRadius::same(5), 0.0);
+        state.bg_fill = fill;
+        state.weak_bg_fill = fill;
+        state.fg_stroke.color = TEXT;
+        state.corner_radius = CornerRadius::same(5);
+        state.expansion = 0.0;
     }
     widgets.hovered.bg_stroke = Stroke::NONE;
 

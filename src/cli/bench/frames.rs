@@ -9,7 +9,7 @@ use serde_json::json;
 use super::statistics::median;
 use crate::cli::terminal;
 use crate::editor::{Command, Event, Setup, Simulation, Speed, Start, View};
-use crate::engine::{GridEngine, Snapshot};
+use crate::engine::{GpuEngine, Snapshot};
 use crate::gpu::Bytes;
 use crate::rule::Rule;
 use crate::view::{Camera, ImageSize, Look, Offscreen, PictureRequest, Position, Renderer};
@@ -29,7 +29,7 @@ struct Window {
 
 impl Window {
     /// Paused on a dense torus.
-    fn new(engine: &GridEngine, side: u32) -> Result<Self> {
+    fn new(engine: &GpuEngine, side: u32) -> Result<Self> {
         let setup = Setup { history_limit: Bytes::mib(1024), recovery_folder: None };
         let mut simulation = Simulation::start(engine, setup, || {})?;
         let snapshot = Snapshot::dense_torus(&Rule::default(), side);
@@ -78,7 +78,7 @@ impl Window {
     }
 }
 
-pub(super) fn bench(engine: &GridEngine, as_json: bool) -> Result<()> {
+pub(super) fn bench(engine: &GpuEngine, as_json: bool) -> Result<()> {
     let small = Window::new(engine, 1024)?.frames(0.78, PAN)?;
     let mut huge = Window::new(engine, 65_536)?;
     let panning: Vec<(f64, f64)> =
@@ -89,7 +89,8 @@ pub(super) fn bench(engine: &GridEngine, as_json: bool) -> Result<()> {
     let idle = busy.frames(0.024, DVec2::ZERO)?;
     busy.simulation.send(Command::SetSpeed(Speed::MAX));
     let pauses: Vec<f64> = (5..30).map(|frames| busy.pause(frames)).collect::<Result<_>>()?;
-    let (worst, pause) = (pauses.iter().copied().fold(0.0, f64::max), median(pauses));
+    let worst = pauses.iter().copied().fold(0.0, f64::max);
+    let pause = median(pauses);
 
     if as_json {
         let panning: Vec<_> = panning

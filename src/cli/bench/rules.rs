@@ -9,7 +9,8 @@ use serde_json::json;
 use super::statistics::median;
 use crate::cli::terminal::{self, with_bar};
 use crate::engine::{
-    EngineChoice, Engines, Failure, GridEngine, Snapshot, Textbook, Universe, instruction_set_name,
+    EngineChoice, EngineError, Engines, GpuEngine, Snapshot, Textbook, Universe,
+    instruction_set_name,
 };
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -57,7 +58,7 @@ impl Measurement {
     }
 }
 
-pub(super) fn bench(engine: &GridEngine, as_json: bool) -> Result<()> {
+pub(super) fn bench(engine: &GpuEngine, as_json: bool) -> Result<()> {
     const LIFE: [Case; 1] = [("Life", "B3/S23", SIDE, GENERATIONS)];
     let gpu = Engines::from(engine);
     let cpu = Engines::with(engine, EngineChoice::Cpu);
@@ -114,7 +115,7 @@ fn measure(engines: &Engines, cases: &[Case]) -> Result<Vec<Measurement>> {
     for &(_, rule, side, _) in cases {
         runs.push((Snapshot::dense_torus(&rule.parse()?, side), Vec::new()));
     }
-    with_bar("measuring", |progress| -> Result<(), Failure> {
+    with_bar("measuring", |progress| -> Result<(), EngineError> {
         for round in 0..ROUNDS {
             progress.report(round, ROUNDS)?;
             for ((soup, times), &(.., generations)) in runs.iter_mut().zip(cases) {
@@ -134,7 +135,7 @@ fn measure(engines: &Engines, cases: &[Case]) -> Result<Vec<Measurement>> {
     Ok(runs.into_iter().zip(cases).map(measurement).collect())
 }
 
-fn textbook(engine: &GridEngine) -> Result<Measurement> {
+fn textbook(engine: &GpuEngine) -> Result<Measurement> {
     let (side, generations) = if engine.gpu.is_software() { (2048, 4) } else { (4096, 64) };
     let soup = Snapshot::dense_torus(&Rule::default(), side);
     let cells =
@@ -151,7 +152,8 @@ fn textbook(engine: &GridEngine) -> Result<Measurement> {
 /// Golly's QuickLife on its plane, where it is fastest, without the time to read the file.
 fn quicklife(engines: &Engines) -> Result<Measurement> {
     Command::new("bgolly").output().context("bgolly is not installed")?;
-    let (folder, life) = (tempfile::tempdir()?, Rule::default());
+    let folder = tempfile::tempdir()?;
+    let life = Rule::default();
     let path = folder.path().join("soup.rle");
     let mut soup =
         Universe::restore(engines, &Snapshot::dense_torus(&life, SIDE), &Progress::default())?

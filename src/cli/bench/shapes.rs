@@ -6,9 +6,9 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::cli::terminal::{self, with_bar};
-use crate::engine::{Boxes, GridEngine, life_kernels};
+use crate::engine::{Boxes, GpuEngine, life_kernels};
 
-pub(super) fn tune(engine: &GridEngine, as_json: bool) -> Result<()> {
+pub(super) fn tune(engine: &GpuEngine, as_json: bool) -> Result<()> {
     let trials = with_bar("tuning", |progress| crate::engine::tune(engine, progress))?;
     anyhow::ensure!(
         trials.iter().any(|trial| trial.rate.is_ok()),
@@ -17,10 +17,12 @@ pub(super) fn tune(engine: &GridEngine, as_json: bool) -> Result<()> {
     );
     if as_json {
         let shapes = trials.iter().map(|trial| {
-            let (rate, error) = (trial.rate.as_ref().ok(), trial.rate.as_ref().err());
+            let rate = trial.rate.as_ref().ok();
+            let error = trial.rate.as_ref().err();
             json!({ "kernel": trial.shape.to_string(), "cell_updates_per_second": rate, "error": error })
         });
-        let (adapter, kernel) = (engine.gpu.name(), engine.shape().to_string());
+        let adapter = engine.gpu.name();
+        let kernel = engine.shape().to_string();
         return terminal::print(
             json!({ "adapter": adapter, "kernel": kernel, "candidates": shapes.collect::<Vec<_>>() }),
         );

@@ -8,7 +8,7 @@ use serde_json::json;
 use super::statistics::median;
 use crate::cli::terminal;
 use crate::editor::{Command, Event, Pen, Setup, Simulation, Start};
-use crate::engine::{Density, EngineChoice, Engines, GridEngine, Snapshot, Soup};
+use crate::engine::{Density, EngineChoice, Engines, GpuEngine, Snapshot, Soup};
 use crate::geometry::{Point, Rect};
 use crate::gpu::Bytes;
 use crate::pattern::Pattern;
@@ -20,7 +20,7 @@ const SIDE: i64 = 15_360;
 const DENSITY: f64 = 0.05;
 
 /// The median milliseconds of a stroke, in which each sample is counted and published before the next.
-fn stroke_on(snapshot: Snapshot, engine: &GridEngine) -> Result<f64> {
+fn stroke_on(snapshot: Snapshot, engine: &GpuEngine) -> Result<f64> {
     let setup = Setup { history_limit: Bytes::mib(1024), recovery_folder: None };
     let mut simulation =
         Simulation::start(Engines::with(engine, EngineChoice::HashLife), setup, || {})?;
@@ -45,7 +45,7 @@ fn stroke_on(snapshot: Snapshot, engine: &GridEngine) -> Result<f64> {
     Ok(median((0..9).map(stroke).collect()))
 }
 
-pub(super) fn bench(engine: &GridEngine, as_json: bool) -> Result<()> {
+pub(super) fn bench(engine: &GpuEngine, as_json: bool) -> Result<()> {
     let soup = Soup::new(Density::new(DENSITY), 1);
     let glider = stroke_on("bo$2bo$3o!".parse::<Pattern>()?.into(), engine)?;
     let tree = stroke_on(

@@ -16,7 +16,7 @@ use crate::editor::history::{
 };
 use crate::editor::persistence::{Autosave, Mention, Storage, save_as_new};
 use crate::editor::{Command, Start, Tab, TabId};
-use crate::engine::{Engines, Failure, Fill, Snapshot, Soup};
+use crate::engine::{EngineError, Engines, Fill, Snapshot, Soup};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
 use crate::pattern::{Draft, PatternError};
@@ -47,7 +47,7 @@ impl Document {
         history_limit: Bytes,
         autosave: Autosave,
         events: Events,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, EngineError> {
         let world = World::new(engines, history_limit, events.clone())?;
         Ok(Self {
             tab: autosave.tab,
@@ -69,8 +69,9 @@ impl Document {
         history_limit: Bytes,
         fork: bool,
         progress: &Progress,
-    ) -> Result<Self, Failure> {
-        let (world, autosave) = (&self.world, self.storage.autosave.for_tab(tab));
+    ) -> Result<Self, EngineError> {
+        let world = &self.world;
+        let autosave = self.storage.autosave.for_tab(tab);
         let mut new = Self::new(
             world.universe.engines().clone(),
             history_limit,
@@ -82,8 +83,9 @@ impl Document {
             return new.replace(&plane, Description::default(), None, progress).map(|()| new);
         }
         new.replace(&world.snapshot(progress)?, world.state().description.clone(), None, progress)?;
-        (new.fork, new.opened, new.tools.selection) =
-            (Some(new.world.state().pattern), self.opened, self.tools.selection);
+        new.fork = Some(new.world.state().pattern);
+        new.opened = self.opened;
+        new.tools.selection = self.tools.selection;
         if self.is_unsaved() {
             new.storage.files.note_unsaved(&new.world, None);
             new.storage.schedule(&new.world);
@@ -92,18 +94,19 @@ impl Document {
     }
 
     /// See [`World::revive`].
-    pub fn revive(&mut self, engines: &Engines, released: Released) -> Result<(), Failure> {
+    pub fn revive(&mut self, engines: &Engines, released: Released) -> Result<(), EngineError> {
         self.world.revive(engines, released)?;
         self.storage.schedule(&self.world);
         self.recount()
     }
 
     pub fn as_tab(&self) -> Tab {
-        let (state, path) = (self.world.state(), self.storage.files.path(&self.world));
+        let state = self.world.state();
+        let path = self.storage.files.path(&self.world);
         let file_name = path.and_then(Path::file_name).map(|name| name.to_string_lossy());
         let name = file_name.as_deref().or(state.description.info.name());
-        let (number, is_fork) =
-            (self.tab.number(), path.is_none() && self.fork == Some(state.pattern));
+        let number = self.tab.number();
+        let is_fork = path.is_none() && self.fork == Some(state.pattern);
         let title = match name {
             Some(name) if is_fork => format!("Fork {number} of {name}"),
             Some(name) => name.into(),
@@ -123,17 +126,17 @@ impl Document {
         self.world.universe.rule().in_use_among(self.habits.tables.clone())
     }
 
-    pub fn recount(&mut self) -> Result<(), Failure> {
+    pub fn recount(&mut self) -> Result<(), EngineError> {
         self.statistics.count(&mut self.world.universe)
     }
 
-    pub fn count_selection(&mut self) -> Result<(), Failure> {
+    pub fn count_selection(&mut self) -> Result<(), EngineError> {
         self.tools
             .selection
             .map_or(Ok(()), |rect| self.statistics.count_within(&mut self.world.universe, rect))
     }
 
-    pub fn keep_work(&mut self, progress: &Progress) -> Result<(), Failure> {
+    pub fn keep_work(&mut self, progress: &Progress) -> Result<(), EngineError> {
         self.storage.keep_work(&mut self.world, progress)
     }
 
@@ -157,7 +160,8 @@ impl Document {
     }
 
     fn carry_out(&mut self, command: Command, progress: &Progress) -> Result<()> {
-        let (world, tools) = (&mut self.world, &mut self.tools);
+        let world = &mut self.world;
+        let tools = &mut self.tools;
         let now = world.universe.generation();
         match command {
             Command::Pause | Command::SetSpeed(_) | Command::SetDoubling(_) | Command::Tab(_) => {}
@@ -310,8 +314,8 @@ impl Document {
                 }
             }
             Command::Census => {
-                let (cells, engines) =
-                    (tools.excerpt(world, progress)?.into(), world.universe.engines());
+                let cells = tools.excerpt(world, progress)?.into();
+                let engines = world.universe.engines();
                 let census = analysis::census(engines, &cells, progress)?;
                 self.statistics.findings.census = Some(Arc::new(census));
             }
@@ -326,17 +330,17 @@ impl Document {
         Ok(())
     }
 
-    fn identify(&mut self, progress: &Progress) -> Result<Arc<Identity>, Failure> {
-        let (cells, engines) =
-            (self.tools.excerpt(&self.world, progress)?.into(), self.world.universe.engines());
+    fn identify(&mut self, progress: &Progress) -> Result<Arc<Identity>, EngineError> {
+        let cells = self.tools.excerpt(&self.world, progress)?.into();
+        let engines = self.world.universe.engines();
         let identity = analysis::identify(engines, &cells, USUAL_HORIZON, progress)?;
         Ok(self.statistics.findings.identity.insert(identity.into()).clone())
     }
 
     /// Makes the present cells the pattern's start.
     fn renumber(&mut self, progress: &Progress) -> Result<()> {
-        let (universe, path) =
-            (&self.world.universe, self.storage.files.path(&self.world).map(Into::into));
+        let universe = &self.world.universe;
+        let path = self.storage.files.path(&self.world).map(Into::into);
         if universe.generation() == 0 {
             self.events.notice("This is generation 0 already");
             return Ok(());
@@ -354,12 +358,13 @@ impl Document {
         Ok(())
     }
 
-    fn travel(&mut self, direction: Direction, progress: &Progress) -> Result<(), Failure> {
+    fn travel(&mut self, direction: Direction, progress: &Progress) -> Result<(), EngineError> {
         let stays = self.world.pattern_after(direction) == self.world.state().pattern;
         if !stays {
             self.storage.set_work_aside(&mut self.world, Mention::Once, progress)?;
         }
-        let (was_unsaved, revision) = (self.is_unsaved(), self.world.state().revision);
+        let was_unsaved = self.is_unsaved();
+        let revision = self.world.state().revision;
         self.tools.selection = self.world.travel(direction, progress)?.or(self.tools.selection);
         if stays && was_unsaved && !self.is_unsaved() && self.world.state().revision != revision {
             self.storage.autosave.discard(self.world.state().pattern);
@@ -385,7 +390,7 @@ impl Document {
 
     /// Starts again from generation 0 on the same grid, empty or with a soup. That throws a
     /// drawing away on purpose, so the next one takes its recovery file.
-    fn restart(&mut self, soup: Option<Soup>, progress: &Progress) -> Result<(), Failure> {
+    fn restart(&mut self, soup: Option<Soup>, progress: &Progress) -> Result<(), EngineError> {
         let rule = self.world.universe.rule().clone();
         let size = rule.topology().size().map(|side| if side == 0 { OPEN_SOUP_SIDE } else { side });
         let operation = Operation::Other(if soup.is_some() { "random fill" } else { "clear" });
@@ -396,7 +401,7 @@ impl Document {
         Ok(())
     }
 
-    fn load(&mut self, start: &Start, progress: &Progress) -> Result<(), Failure> {
+    fn load(&mut self, start: &Start, progress: &Progress) -> Result<(), EngineError> {
         self.storage.set_work_aside(&mut self.world, Mention::Once, progress)?;
         let description = Description::opened(start.info.clone(), self.habits.author.as_deref());
         self.replace(&start.snapshot, description, start.path.clone(), progress)
@@ -408,7 +413,7 @@ impl Document {
         description: Description,
         path: Option<PathBuf>,
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         self.world.load(Operation::Load, snapshot, description, progress)?;
         self.storage.files.note_opened(&self.world, path);
         (self.tools.selection, self.tools.ghost, self.statistics) = Default::default();

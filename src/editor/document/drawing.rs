@@ -5,7 +5,7 @@ use anyhow::{Result, ensure};
 use super::Pen;
 use crate::cells::Region;
 use crate::editor::history::{Direction, Operation, Revision, World};
-use crate::engine::{Edit, Ink};
+use crate::engine::{Edit, StampMode};
 use crate::geometry::{Point, Rect};
 use crate::pattern::MAX_SIDE;
 use crate::progress::Progress;
@@ -18,7 +18,7 @@ pub(super) enum Stroke {
     #[default]
     Nothing,
     /// With the branch that its last line made.
-    Drawn(Ink, Revision),
+    Drawn(StampMode, Revision),
     /// It placed a ghost, and dragging on must not draw.
     Placed,
 }
@@ -42,7 +42,8 @@ impl Stroke {
     ) -> Result<()> {
         let length = Rect::spanning(from, to).size().max_element();
         ensure!(length <= MAX_SIDE, "A line is at most {MAX_SIDE} cells long");
-        let (universe, reach) = (&world.universe, pen.footprint(from).union(pen.footprint(to)));
+        let universe = &world.universe;
+        let reach = pen.footprint(from).union(pen.footprint(to));
         if reach.intersection(universe.rule().topology().extent()).is_none() {
             return Ok(());
         }
@@ -58,8 +59,8 @@ impl Stroke {
         let ink = match *self {
             Self::Placed => return Ok(()),
             Self::Drawn(ink, _) => ink,
-            Self::Nothing if pen.state == 0 || toggles_off()? => Ink::Erase,
-            Self::Nothing => Ink::Draw,
+            Self::Nothing if pen.state == 0 || toggles_off()? => StampMode::Erase,
+            Self::Nothing => StampMode::Draw,
         };
         let pieces: Vec<Region> = pen.line(from, to).into_iter().map(Region::from).collect();
         let rects: Vec<Rect> = pieces.iter().filter_map(Region::bounds).collect();

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 
 use crate::editor::history::World;
-use crate::engine::{Edit, Ink};
+use crate::engine::{Edit, StampMode};
 use crate::progress::Progress;
 use crate::rule::Marks;
 
@@ -18,13 +18,13 @@ pub(super) fn toggle(world: &mut World, progress: &Progress) -> Result<()> {
 pub(super) fn clear(world: &mut World, progress: &Progress) -> Result<()> {
     let universe = &world.universe;
     ensure!(universe.rule().marks().is_some(), "There is no envelope to clear; turn it on first");
-    let mut trails = universe.read(universe.hull(), progress)?;
+    let mut trails = universe.read(universe.loose_bounds(), progress)?;
     trails.map_states(|state| Marks::is_trail(state).into());
     if let Some(bounds) = trails.bounds() {
         world.edit(
             "clearing of the envelope",
             &[bounds],
-            &[Edit::Stamp(&trails, Ink::Erase)],
+            &[Edit::Stamp(&trails, StampMode::Erase)],
             progress,
         )?;
     }

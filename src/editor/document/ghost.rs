@@ -8,7 +8,7 @@ use super::selection;
 use crate::cells::Region;
 use crate::editor::event::Events;
 use crate::editor::history::World;
-use crate::engine::{Edit, Failure, Fill, Ink};
+use crate::engine::{Edit, EngineError, Fill, StampMode};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::Draft;
 use crate::progress::Progress;
@@ -126,7 +126,8 @@ impl Ghost {
         events: &Events,
         progress: &Progress,
     ) -> Result<Self> {
-        let (theirs, ours) = (draft.rule(), world.universe.rule().clone());
+        let theirs = draft.rule();
+        let ours = world.universe.rule().clone();
         if let Some(mismatch) = mismatch(&theirs, &ours).filter(|_| draft.names_a_rule()) {
             match theirs.on(ours.topology()) {
                 Ok(rule) if world.universe.extent()?.population == 0 => {
@@ -142,7 +143,8 @@ impl Ghost {
         }
         let (cells, warnings) = draft.into_loose_cells(world.universe.rule())?;
         warnings.into_iter().for_each(|warning| events.notice(warning));
-        let (rule, is_empty) = (world.universe.rule(), cells.population() == 0);
+        let rule = world.universe.rule();
+        let is_empty = cells.population() == 0;
         ensure!(
             !is_empty || theirs.states() <= rule.states(),
             "That pattern has no cell in a state that {} has",
@@ -155,7 +157,8 @@ impl Ghost {
     /// The parts of the grid that it takes, the largest first, each with its cells. On a torus it goes on
     /// across the edges, if it is no larger and the `pointer` is on the grid.
     fn pieces(&self, pointer: Point, rule: &Rule) -> Vec<(Rect, Region)> {
-        let (whole, grid) = (self.around(pointer), rule.topology().extent());
+        let whole = self.around(pointer);
+        let grid = rule.topology().extent();
         let torus = rule
             .topology()
             .plain_torus()
@@ -165,8 +168,8 @@ impl Ghost {
             copies.map(|copy| torus.wrap(whole.min()) - copy * torus.size()).collect()
         });
         let piece = |corner: Point| {
-            let (rect, mut cells) =
-                (Rect::new(corner, self.size).intersection(grid)?, self.cells_under(rule));
+            let rect = Rect::new(corner, self.size).intersection(grid)?;
+            let mut cells = self.cells_under(rule);
             cells.translate(corner);
             if rect.size() != self.size {
                 cells.crop(rect);
@@ -186,7 +189,7 @@ impl Ghost {
         world: &mut World,
         events: &Events,
         progress: &Progress,
-    ) -> Result<Option<Rect>, Failure> {
+    ) -> Result<Option<Rect>, EngineError> {
         let mut pieces = self.pieces(pointer, world.universe.rule());
         let rects: Vec<Rect> = pieces.iter().map(|&(rect, _)| rect).collect();
         match rects[..] {
@@ -197,7 +200,7 @@ impl Ghost {
             _ => {}
         }
         let Some(&largest) = rects.first() else { return Ok(None) };
-        let ink = if mode == PasteMode::Xor { Ink::Toggle } else { Ink::Draw };
+        let ink = if mode == PasteMode::Xor { StampMode::Toggle } else { StampMode::Draw };
         let clears = rects
             .iter()
             .filter(|_| mode == PasteMode::Copy)

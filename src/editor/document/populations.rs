@@ -17,8 +17,8 @@ pub(crate) struct Span {
 impl Span {
     fn take_in(&mut self, later: Self) {
         self.last = self.last.max(later.last);
-        (self.least, self.greatest) =
-            (self.least.min(later.least), self.greatest.max(later.greatest));
+        self.least = self.least.min(later.least);
+        self.greatest = self.greatest.max(later.greatest);
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::cells::{Cells, Region};
 use crate::editor::history::{FloatingSelection, Retained, World};
-use crate::engine::{Edit, Failure, Fill, Ink, Snapshot, Universe};
+use crate::engine::{Edit, EngineError, Fill, Snapshot, StampMode, Universe};
 use crate::geometry::{Orientation, Rect};
 use crate::progress::Progress;
 use crate::rule::Background;
@@ -18,7 +18,8 @@ const MOST_COVERED: u64 = 64 << 20;
 
 /// What lies under the selection `rect`, and its own cells if the grid does not show just those.
 fn layers(world: &World, rect: Rect) -> (Arc<Region>, Option<Arc<Region>>) {
-    let (state, cells) = (world.state(), |kept: &Arc<Retained>| kept.cells.clone());
+    let state = world.state();
+    let cells = |kept: &Arc<Retained>| kept.cells.clone();
     let is_as_left = world.universe.generation() == state.timeline.first();
     let floating = state.floating.as_ref().filter(|floating| is_as_left && floating.rect == rect);
     floating.map_or_else(Default::default, |floating| {
@@ -31,7 +32,7 @@ pub(super) fn cells_to_cover(
     world: &mut World,
     rect: Rect,
     progress: &Progress,
-) -> Result<Cells, Failure> {
+) -> Result<Cells, EngineError> {
     let covered = world.read_within_budget(rect, COVERED_PART, progress)?;
     let covered = covered.filter(|cells| cells.bytes_to_list() <= MOST_COVERED).unwrap_or_default();
     Ok(covered.into_listed(progress)?)
@@ -43,7 +44,7 @@ fn cells_under(
     from: Rect,
     onto: Rect,
     progress: &Progress,
-) -> Result<Cells, Failure> {
+) -> Result<Cells, EngineError> {
     let mut covered = cells_to_cover(world, onto, progress)?;
     covered.clear(from);
     covered.overlay(&*layers(world, from).0.listed(progress)?);
@@ -84,7 +85,7 @@ pub(super) fn excerpt(
     universe: &Universe,
     rect: Rect,
     progress: &Progress,
-) -> Result<Snapshot, Failure> {
+) -> Result<Snapshot, EngineError> {
     let cells = universe.read(rect, progress)?;
     Ok(Snapshot::of_cells(universe.rule().unbounded(), universe.generation(), cells))
 }
@@ -96,7 +97,7 @@ pub(super) fn transplant(
     orientation: Orientation,
     onto: Rect,
     progress: &Progress,
-) -> Result<(), Failure> {
+) -> Result<(), EngineError> {
     let covered = cells_under(world, from, onto, progress)?;
     let (under, own) = layers(world, from);
     let mut uncovered = under.listed(progress)?.into_owned();
@@ -109,10 +110,10 @@ pub(super) fn transplant(
         Some(moved) => vec![
             Edit::Fill(from, Fill::Clear),
             Edit::Fill(onto, Fill::Clear),
-            Edit::Stamp(moved, Ink::Draw),
+            Edit::Stamp(moved, StampMode::Draw),
         ],
     };
-    edits.push(Edit::Stamp(&uncovered, Ink::Draw));
+    edits.push(Edit::Stamp(&uncovered, StampMode::Draw));
     let label = if orientation == Orientation::IDENTITY { "move" } else { "turn" };
     world.edit(label, &[from, onto], &edits, progress)?;
     world.float(
@@ -124,7 +125,8 @@ pub(super) fn transplant(
 
 /// Steps the cells of `rect` once, as if they were alone. Returns it grown to all that they become.
 pub(super) fn advance(world: &mut World, rect: Rect, progress: &Progress) -> Result<Rect> {
-    let (universe, (under, own)) = (&world.universe, layers(world, rect));
+    let universe = &world.universe;
+    let (under, own) = layers(world, rect);
     let own = own.map_or_else(|| universe.read(rect, progress).map(Arc::new), Ok)?;
     let cells = stepped_alone(universe, own, progress)?;
     let reach = cells.bounds().map_or(rect, |bounds| bounds.union(rect));
@@ -136,8 +138,8 @@ pub(super) fn advance(world: &mut World, rect: Rect, progress: &Progress) -> Res
     let covered = cells_under(world, rect, reach, progress)?;
     let edits = [
         Edit::Fill(rect, Fill::Clear),
-        Edit::Stamp(&under, Ink::Draw),
-        Edit::Stamp(&cells, Ink::Draw),
+        Edit::Stamp(&under, StampMode::Draw),
+        Edit::Stamp(&cells, StampMode::Draw),
     ];
     world.edit("step of the selection", &[reach], &edits, progress)?;
     float(world, rect, reach, covered, cells);

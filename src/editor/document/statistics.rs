@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Populations;
 use crate::analysis::{Census, Identity};
-use crate::engine::{Extents, Failure, Universe};
+use crate::engine::{EngineError, Extents, Universe};
 use crate::geometry::Rect;
 
 #[derive(Clone, Default)]
@@ -35,13 +35,13 @@ impl Statistics {
         Arc::make_mut(&mut self.populations).add(generation, extents.live.population);
     }
 
-    pub fn count(&mut self, universe: &mut Universe) -> Result<(), Failure> {
+    pub fn count(&mut self, universe: &mut Universe) -> Result<(), EngineError> {
         self.add_count(universe.generation(), universe.extents()?);
         Ok(())
     }
 
     /// Counts a selection, unless its last count still holds.
-    pub fn count_within(&mut self, universe: &mut Universe, rect: Rect) -> Result<(), Failure> {
+    pub fn count_within(&mut self, universe: &mut Universe, rect: Rect) -> Result<(), EngineError> {
         let generation = universe.generation();
         if self.selected.is_none_or(|(count, then)| (count.rect, then) != (rect, generation)) {
             self.selected = Some((

@@ -8,7 +8,7 @@ use super::drawing::Stroke;
 use super::{Ghost, PasteMode, Pen, selection};
 use crate::editor::event::Events;
 use crate::editor::history::World;
-use crate::engine::{Edit, Failure, Fill, Snapshot};
+use crate::engine::{Edit, EngineError, Fill, Snapshot};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::Pattern;
 use crate::progress::Progress;
@@ -35,7 +35,11 @@ impl Tools {
     }
 
     /// The selection, or with none everything, as a pattern of its own.
-    pub(super) fn excerpt(&self, world: &World, progress: &Progress) -> Result<Pattern, Failure> {
+    pub(super) fn excerpt(
+        &self,
+        world: &World,
+        progress: &Progress,
+    ) -> Result<Pattern, EngineError> {
         let Some(rect) = self.selection else { return world.pattern(progress) };
         let Snapshot { rule, generation, cells, .. } =
             selection::excerpt(&world.universe, rect, progress)?;
@@ -68,11 +72,12 @@ impl Tools {
         pointer: Point,
         mode: PasteMode,
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         let Some(ghost) = &self.ghost else { return Ok(()) };
         self.stroke = Stroke::Placed;
         if let Some(rect) = ghost.place(pointer, mode, world, &self.events, progress)? {
-            (self.selection, self.ghost) = (Some(rect), None);
+            self.selection = Some(rect);
+            self.ghost = None;
         }
         Ok(())
     }
@@ -83,7 +88,7 @@ impl Tools {
         label: &'static str,
         fill: Fill,
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         let Some(rect) = self.selected() else { return Ok(()) };
         world.edit(label, &[rect], &[Edit::Fill(rect, fill)], progress)
     }
@@ -93,7 +98,7 @@ impl Tools {
         world: &mut World,
         by: Point,
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         match &mut self.ghost {
             Some(ghost) => ghost.nudge(by),
             None => self.transplant(world, Orientation::IDENTITY, by, progress)?,
@@ -115,7 +120,7 @@ impl Tools {
         world: &mut World,
         orientation: Orientation,
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         let rule = world.universe.rule();
         if !rule.is_symmetric(orientation) {
             self.events.notice(match rule.table() {
@@ -139,7 +144,7 @@ impl Tools {
         orientation: Orientation,
         by: Point,
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         let Some(from) = self.selected() else { return Ok(()) };
         let size = orientation.size(from.size());
         // Halving each size on its own brings four quarter turns back to where they began.

@@ -7,7 +7,7 @@ use super::description::Description;
 use super::state::{Revision, State};
 use super::undo::{Change, Direction, Entry, Operation, UndoStack};
 use crate::editor::event::Events;
-use crate::engine::{Failure, Snapshot, Universe};
+use crate::engine::{EngineError, Snapshot, Universe};
 use crate::gpu::Bytes;
 use crate::progress::Progress;
 
@@ -56,12 +56,12 @@ impl Archive {
         universe: &mut Universe,
         limit: Bytes,
         progress: &Progress,
-    ) -> Result<Option<Arc<Retained>>, Failure> {
+    ) -> Result<Option<Arc<Retained>>, EngineError> {
         let (latest, branch) = &self.latest;
         if (latest.generation, *branch) != (universe.generation(), self.state.branch)
             || latest.soup.is_some()
         {
-            if !universe.fits(universe.hull(), limit)? {
+            if !universe.fits(universe.loose_bounds(), limit)? {
                 return Ok(None);
             }
             self.set_latest(self.budget.retain(universe.snapshot(progress)?));
@@ -74,7 +74,7 @@ impl Archive {
         &mut self,
         universe: &mut Universe,
         progress: &Progress,
-    ) -> Result<Option<Arc<Retained>>, Failure> {
+    ) -> Result<Option<Arc<Retained>>, EngineError> {
         let generation = universe.generation();
         if let Some(checkpoint) = self.state.timeline.at(generation).cloned() {
             self.set_latest(checkpoint.clone());
@@ -121,7 +121,8 @@ impl Archive {
             }
             None => {
                 self.undo.clear(Direction::Undo);
-                let (name, limit) = (operation.name(), self.budget.limit);
+                let name = operation.name();
+                let limit = self.budget.limit;
                 events
                     .notice(format!("This {name} cannot be undone: that would take over {limit}"));
             }

@@ -55,8 +55,8 @@ pub(crate) struct Description {
 
 /// The comment that takes the place of an author.
 fn acknowledgement(original: &Info) -> String {
-    let (name, author) =
-        (original.name().unwrap_or("a pattern"), original.author().unwrap_or_default());
+    let name = original.name().unwrap_or("a pattern");
+    let author = original.author().unwrap_or_default();
     format!("Based on {name}, by {author}.")
 }
 
@@ -93,7 +93,8 @@ impl Description {
     }
 
     pub(super) fn reworded(&self, rewording: &Rewording) -> Self {
-        let (mut info, mut credit) = (Info::clone(&self.info), self.credit.clone());
+        let mut info = Info::clone(&self.info);
+        let mut credit = self.credit.clone();
         match (rewording, &self.credit) {
             (Rewording::Name(name), _) => info.set_name(name),
             (Rewording::Comments(text), _) => info.set_comments(text),

@@ -58,7 +58,8 @@ pub(in crate::editor) struct State {
 impl State {
     /// That of a new pattern.
     pub(super) fn starting_with(cells: Arc<Retained>, description: Description) -> Self {
-        let (revision, mut timeline) = (Revision::fresh(), Timeline::starting_at(cells.generation));
+        let revision = Revision::fresh();
+        let mut timeline = Timeline::starting_at(cells.generation);
         timeline.add(cells.clone());
         Self {
             pattern: PatternId(revision),

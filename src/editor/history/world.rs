@@ -13,7 +13,7 @@ use super::undo::{Change, Direction, Entry, Operation, Patch};
 use crate::cells::Region;
 use crate::editor::event::Events;
 use crate::engine::{
-    Edit, EngineChoice, EngineKind, Engines, Failure, Fill, Ink, Pace, Snapshot, Universe,
+    Edit, EngineChoice, EngineError, EngineKind, Engines, Fill, Pace, Snapshot, StampMode, Universe,
 };
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
@@ -53,10 +53,15 @@ pub(in crate::editor) struct World {
 
 impl World {
     /// An empty plane.
-    pub fn new(engines: Engines, history_limit: Bytes, events: Events) -> Result<Self, Failure> {
+    pub fn new(
+        engines: Engines,
+        history_limit: Bytes,
+        events: Events,
+    ) -> Result<Self, EngineError> {
         let archive = Archive::new(history_limit);
         let universe = Universe::restore(engines, archive.latest(), &Progress::default())?;
-        let (continuity, blank) = (Revision::fresh(), archive.state.branch);
+        let continuity = Revision::fresh();
+        let blank = archive.state.branch;
         Ok(Self { universe, seek: None, archive, continuity, blank, events })
     }
 
@@ -104,7 +109,7 @@ impl World {
         &mut self,
         limit: Bytes,
         progress: &Progress,
-    ) -> Result<Option<Snapshot>, Failure> {
+    ) -> Result<Option<Snapshot>, EngineError> {
         let timeline = &self.state().timeline;
         let cells = match timeline.at(timeline.first()).filter(|cells| cells.soup.is_none()) {
             Some(cells) => Some(cells.clone()),
@@ -116,7 +121,7 @@ impl World {
     }
 
     /// The cells as they are, with what is said about them.
-    pub fn pattern(&self, progress: &Progress) -> Result<Pattern, Failure> {
+    pub fn pattern(&self, progress: &Progress) -> Result<Pattern, EngineError> {
         Ok(Pattern {
             info: Info::clone(&self.state().description.info),
             ..self.universe.pattern(progress)?
@@ -124,14 +129,14 @@ impl World {
     }
 
     /// The cells as they are, from a checkpoint if there is one.
-    pub fn snapshot(&self, progress: &Progress) -> Result<Snapshot, Failure> {
+    pub fn snapshot(&self, progress: &Progress) -> Result<Snapshot, EngineError> {
         let checkpoint = self.state().timeline.at(self.universe.generation());
         checkpoint
             .map_or_else(|| self.universe.snapshot(progress), |cells| Ok(Snapshot::clone(cells)))
     }
 
     /// The cells at least so many `generations` ago, or as far back as the timeline goes.
-    pub fn past(&self, generations: u64, progress: &Progress) -> Result<Snapshot, Failure> {
+    pub fn past(&self, generations: u64, progress: &Progress) -> Result<Snapshot, EngineError> {
         let timeline = &self.state().timeline;
         let then = self.universe.generation().saturating_sub(generations).max(timeline.first());
         let checkpoint = timeline.before(then).filter(|_| generations > 0);
@@ -144,7 +149,7 @@ impl World {
         rect: Rect,
         part: u64,
         progress: &Progress,
-    ) -> Result<Option<Region>, Failure> {
+    ) -> Result<Option<Region>, EngineError> {
         let is_small = self.universe.fits(rect, self.archive.part_of_budget(part))?;
         is_small.then(|| self.universe.read(rect, progress)).transpose()
     }
@@ -158,7 +163,7 @@ impl World {
         &mut self,
         rects: impl Iterator<Item = Rect>,
         progress: &Progress,
-    ) -> Result<Option<Vec<Patch>>, Failure> {
+    ) -> Result<Option<Vec<Patch>>, EngineError> {
         let patch = |rect| {
             Ok(self.read_within_budget(rect, 1, progress)?.map(|cells| (rect, self.retain(cells))))
         };
@@ -172,7 +177,7 @@ impl World {
         rects: &[Rect],
         edits: &[Edit],
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         let patches = self.patches(rects.iter().copied(), progress)?;
         self.universe.apply(edits, progress)?;
         let before = self.archive.branch(self.universe.generation());
@@ -197,7 +202,8 @@ impl World {
 
     /// Changes what is said about the pattern. The timeline stays as it is.
     pub fn reword(&mut self, rewording: &Rewording) -> anyhow::Result<()> {
-        let (before, operation) = (self.state().clone(), Operation::Other(rewording.name()));
+        let before = self.state().clone();
+        let operation = Operation::Other(rewording.name());
         let description = before.description.reworded(rewording);
         ensure!(description.info.fits_a_file(), "The comments are too long for a file to hold");
         if description.info != before.description.info {
@@ -237,7 +243,7 @@ impl World {
         snapshot: &Snapshot,
         description: Description,
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         let cells = self.archive.checkpoint(&mut self.universe, progress)?;
         self.universe.replace(snapshot, progress)?;
         let start = self.archive.budget.retain(snapshot.clone());
@@ -259,7 +265,7 @@ impl World {
         before
     }
 
-    pub fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), Failure> {
+    pub fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), EngineError> {
         if rule == self.universe.rule() {
             return Ok(());
         }
@@ -298,7 +304,7 @@ impl World {
         &mut self,
         direction: Direction,
         progress: &Progress,
-    ) -> Result<Option<Rect>, Failure> {
+    ) -> Result<Option<Rect>, EngineError> {
         let Some(entry) = self.archive.undo.pop(direction) else {
             self.events.notice(match direction {
                 Direction::Undo if self.archive.undo.was_cut_short => {
@@ -333,7 +339,11 @@ impl World {
     }
 
     /// Either makes the whole change or fails and changes nothing. Returns the inverse if it fits.
-    fn apply(&mut self, change: &Change, progress: &Progress) -> Result<Option<Change>, Failure> {
+    fn apply(
+        &mut self,
+        change: &Change,
+        progress: &Progress,
+    ) -> Result<Option<Change>, EngineError> {
         Ok(match change {
             Change::Time(generation) => {
                 let before = self.universe.generation();
@@ -349,7 +359,7 @@ impl World {
             Change::Patches(patches, state) => {
                 let inverse = self.patches(patches.iter().map(|patch| patch.0), progress)?;
                 let edits = patches.iter().rev().flat_map(|(rect, kept)| {
-                    [Edit::Fill(*rect, Fill::Clear), Edit::Stamp(&kept.cells, Ink::Draw)]
+                    [Edit::Fill(*rect, Fill::Clear), Edit::Stamp(&kept.cells, StampMode::Draw)]
                 });
                 self.universe.apply(&edits.collect::<Vec<_>>(), progress)?;
                 let before = std::mem::replace(&mut self.archive.state, state.clone());
@@ -359,7 +369,7 @@ impl World {
     }
 
     /// Notes, before the generation changes, how to come back.
-    pub fn depart(&mut self, operation: Operation, progress: &Progress) -> Result<(), Failure> {
+    pub fn depart(&mut self, operation: Operation, progress: &Progress) -> Result<(), EngineError> {
         let generation = self.universe.generation();
         let is_first = generation == self.state().timeline.first();
         if is_first {
@@ -385,14 +395,14 @@ impl World {
         goal: u64,
         pace: Pace,
         progress: &Progress,
-    ) -> Result<Duration, Failure> {
+    ) -> Result<Duration, EngineError> {
         let worked = self.universe.advance(goal, pace, progress);
         self.archive.state.timeline.reach(self.universe.generation());
         worked
     }
 
     /// Keeps the present cells for going back to, if they are small beside the budget.
-    pub fn checkpoint(&mut self, progress: &Progress) -> Result<(), Failure> {
+    pub fn checkpoint(&mut self, progress: &Progress) -> Result<(), EngineError> {
         if self.can_afford_checkpoint()? {
             self.archive.checkpoint(&mut self.universe, progress)?;
             self.archive.trim();
@@ -400,9 +410,9 @@ impl World {
         Ok(())
     }
 
-    fn can_afford_checkpoint(&mut self) -> Result<bool, Failure> {
-        let hull = self.universe.hull();
-        self.universe.fits(hull, self.archive.part_of_budget(CHECKPOINT_PART))
+    fn can_afford_checkpoint(&mut self) -> Result<bool, EngineError> {
+        let loose_bounds = self.universe.loose_bounds();
+        self.universe.fits(loose_bounds, self.archive.part_of_budget(CHECKPOINT_PART))
     }
 
     pub fn can_go_to(&self, goal: u64) -> bool {
@@ -415,8 +425,9 @@ impl World {
         operation: Operation,
         goal: u64,
         progress: &Progress,
-    ) -> Result<(), Failure> {
-        let (now, state) = (self.universe.generation(), self.state());
+    ) -> Result<(), EngineError> {
+        let now = self.universe.generation();
+        let state = self.state();
         let checkpoint = state.timeline.before(goal).map(|checkpoint| checkpoint.generation);
         if !self.can_go_to(goal) {
             self.events.notice(match state.timeline.first() {
@@ -443,7 +454,7 @@ impl World {
     }
 
     /// Computes `goal` from the checkpoint before it. A failure changes nothing.
-    fn jump(&mut self, goal: u64, progress: &Progress) -> Result<(), Failure> {
+    fn jump(&mut self, goal: u64, progress: &Progress) -> Result<(), EngineError> {
         let checkpoint = self.state().timeline.before(goal);
         let checkpoint =
             checkpoint.expect("only generations on the timeline are jumped to").clone();
@@ -476,7 +487,8 @@ impl World {
     }
 
     pub fn reset(&mut self, progress: &Progress) -> anyhow::Result<()> {
-        let (generation, operation) = (self.state().start, Operation::Other("reset"));
+        let generation = self.state().start;
+        let operation = Operation::Other("reset");
         if self.state().timeline.first() == generation {
             return Ok(self.go_to(operation, generation, progress)?);
         }
@@ -503,7 +515,7 @@ impl World {
     }
 
     /// Lets go of a lost device, and takes engines that have none open. [`Self::revive`] must follow.
-    pub fn release(&mut self, unopened: &Engines) -> Result<Released, Failure> {
+    pub fn release(&mut self, unopened: &Engines) -> Result<Released, EngineError> {
         let choice = self.universe.engines().choice;
         let has_lost_cells = self.universe.engine() == EngineKind::Gpu;
         self.seek = None;
@@ -511,7 +523,8 @@ impl World {
             self.universe.set_engines(unopened.clone());
             return Ok(Released { choice, has_lost_cells });
         }
-        let (generation, timeline) = (self.universe.generation(), &self.state().timeline);
+        let generation = self.universe.generation();
+        let timeline = &self.state().timeline;
         match timeline.before(generation).cloned() {
             Some(checkpoint) => self.archive.set_latest(checkpoint),
             None => {
@@ -527,7 +540,7 @@ impl World {
     }
 
     /// Goes on with a new device. Cells that were lost go back to the last ones kept in main memory.
-    pub fn revive(&mut self, engines: &Engines, released: Released) -> Result<(), Failure> {
+    pub fn revive(&mut self, engines: &Engines, released: Released) -> Result<(), EngineError> {
         if !released.has_lost_cells {
             self.universe.set_engines(engines.choosing(released.choice));
             return Ok(());

@@ -9,7 +9,7 @@ use super::recovery::{Drawing, Mention, Message, Recovery};
 use crate::editor::TabId;
 use crate::editor::event::{Event, Events};
 use crate::editor::history::{PatternId, Revision, World};
-use crate::engine::Failure;
+use crate::engine::EngineError;
 use crate::gpu::Bytes;
 use crate::progress::{Cancelled, Progress};
 
@@ -98,7 +98,7 @@ impl Autosave {
         world: &mut World,
         is_unsaved: bool,
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         self.due = None;
         if !self.is_behind(world, is_unsaved) {
             return Ok(());
@@ -106,8 +106,9 @@ impl Autosave {
         // Should this fail or be cancelled, it is tried again.
         self.schedule(world, is_unsaved);
         let cells = world.edited_cells(LARGEST, progress)?;
-        (self.handled, self.was_too_large, self.due) =
-            (Some(edition(world)), cells.is_none(), None);
+        self.handled = Some(edition(world));
+        self.was_too_large = cells.is_none();
+        self.due = None;
         let earlier_drawings = world.state().earlier_drawings;
         if let Some(earlier) = self.kept.take_if(|kept| kept.earlier_drawings < earlier_drawings) {
             self.keep_earlier_drawing(earlier, world.state().pattern);
@@ -175,7 +176,7 @@ impl Autosave {
     }
 
     /// Why unsaved work is held nowhere, if it is not. `kept` is how the last [`Self::keep`] went.
-    pub fn verdict(&self, is_unsaved: bool, kept: Result<(), Failure>) -> Result<(), String> {
+    pub fn verdict(&self, is_unsaved: bool, kept: Result<(), EngineError>) -> Result<(), String> {
         match (kept, &self.recovery) {
             _ if !is_unsaved && self.unheld.is_empty() => Ok(()),
             (Err(failure), _) => Err(format!("The cells could not be read: {failure}")),

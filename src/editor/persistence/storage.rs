@@ -11,7 +11,7 @@ use super::autosave::Autosave;
 use super::files::{Files, loss_in, save};
 use super::recovery::Mention;
 use crate::editor::history::World;
-use crate::engine::Failure;
+use crate::engine::EngineError;
 use crate::pattern::Pattern;
 use crate::progress::Progress;
 
@@ -34,7 +34,7 @@ impl Storage {
     }
 
     /// Hands unsaved work to the recovery thread, unless that has it already.
-    pub fn keep_work(&mut self, world: &mut World, progress: &Progress) -> Result<(), Failure> {
+    pub fn keep_work(&mut self, world: &mut World, progress: &Progress) -> Result<(), EngineError> {
         let is_unsaved = self.files.is_unsaved(world);
         self.autosave.keep(world, is_unsaved, progress)
     }
@@ -51,7 +51,7 @@ impl Storage {
         world: &mut World,
         mention: Mention,
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         if self.files.is_unsaved(world) {
             self.keep_work(world, progress)?;
             self.autosave.set_aside(world.state().pattern, mention);
@@ -64,7 +64,7 @@ impl Storage {
         &mut self,
         world: &mut World,
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         if world.universe.generation() > world.state().timeline.first() {
             self.set_work_aside(world, Mention::Never, progress)?;
         }

@@ -48,7 +48,9 @@ impl Pacer {
     }
 
     pub fn set_speed(&mut self, speed: Speed) {
-        (self.speed, self.goal, self.doublings) = (speed, None, 0);
+        self.speed = speed;
+        self.goal = None;
+        self.doublings = 0;
         self.owed = self.owed.min(self.most_owed());
     }
 
@@ -99,7 +101,8 @@ impl Pacer {
         if self.goal.take().is_some() {
             self.review_step_length(stride);
         }
-        let (due, length) = (self.owed as u64, self.step_length(stride));
+        let due = self.owed as u64;
+        let length = self.step_length(stride);
         self.goal = match sampling {
             Some(sampling) => {
                 let Tally { generations, work } = self.leg;
@@ -130,8 +133,8 @@ impl Pacer {
     fn review_step_length(&mut self, stride: u64) {
         let (since, work) = self.review;
         if self.clock - since >= REVIEW {
-            let (load, length) =
-                (work.div_duration_f64(self.clock - since), self.step_length(stride));
+            let load = work.div_duration_f64(self.clock - since);
+            let length = self.step_length(stride);
             if load > HEAVY_LOAD {
                 self.doublings += 1;
                 self.doublings -= u32::from(self.step_length(stride) == length);
@@ -160,7 +163,8 @@ impl Pacer {
 
     /// Generations a second over about the last second.
     pub fn reached(&self) -> Option<f64> {
-        let ((then, before), (now, after)) = (*self.recent.front()?, *self.recent.back()?);
+        let (then, before) = *self.recent.front()?;
+        let (now, after) = *self.recent.back()?;
         (now > then).then(|| (after - before) as f64 / (now - then).as_secs_f64())
     }
 
@@ -181,7 +185,9 @@ mod tests {
 
     /// The lengths of the steps of ten seconds, in frames of uneven length, each step taking `work`.
     fn step_lengths(speed: &str, work: Duration) -> Vec<u64> {
-        let (mut pacer, mut now, mut lengths) = (Pacer::default(), 0, Vec::new());
+        let mut pacer = Pacer::default();
+        let mut now = 0;
+        let mut lengths = Vec::new();
         pacer.set_speed(speed.parse().unwrap());
         for millis in [16, 17, 9, 33, 16, 60, 4].into_iter().cycle().take(450) {
             pacer.pass(Duration::from_millis(millis));

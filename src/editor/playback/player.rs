@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::Speed;
 use super::pacer::Pacer;
 use crate::editor::document::Document;
-use crate::engine::{EngineKind, Failure, Pace};
+use crate::engine::{EngineError, EngineKind, Pace};
 use crate::progress::Progress;
 use crate::view::Sampling;
 
@@ -138,9 +138,10 @@ impl Player {
         document: &mut Document,
         allowance: Allowance,
         progress: &Progress,
-    ) -> Result<Option<Portion>, Failure> {
+    ) -> Result<Option<Portion>, EngineError> {
         let world = &document.world;
-        let (before, stride) = (world.universe.generation(), world.universe.stride());
+        let before = world.universe.generation();
+        let stride = world.universe.stride();
         let mut progress = progress.clone();
         let goal = if let Some(seek) = world.seek {
             progress = if seek.can_stop { progress } else { progress.uncancellable() };
@@ -155,11 +156,12 @@ impl Player {
                 self.is_running.then(|| self.pacer.goal(before, stride, sampling, allowance.turn));
             let Some(goal) = goal.flatten() else { return Ok(None) };
             if goal == before {
-                return Err(Failure::TooLate);
+                return Err(EngineError::TooLate);
             }
             goal
         };
-        let (pace, world) = (self.pace(document, allowance), &mut document.world);
+        let pace = self.pace(document, allowance);
+        let world = &mut document.world;
         let work = world.advance(goal, pace, &progress.unseen())?;
         let now = world.universe.generation();
         world.seek.take_if(|seek| seek.goal == now);
@@ -179,7 +181,7 @@ impl Player {
 
     /// Counts for a picture that is taken on the move. Unless there is time to spare, the count
     /// queues behind the steps and arrives with a later picture.
-    pub fn count_if_due(&mut self, document: &mut Document) -> Result<(), Failure> {
+    pub fn count_if_due(&mut self, document: &mut Document) -> Result<(), EngineError> {
         let is_idle =
             !self.is_behind() && !self.pacer.is_under_way(document.world.universe.generation());
         if is_idle && (self.counting.is_due() || self.counting.took < QUICK_COUNT) {
@@ -210,13 +212,13 @@ impl Player {
         &mut self,
         mut documents: impl Iterator<Item = &'a mut Document>,
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         if self.checkpointing.is_due() && self.checkpointing.since >= CHECKPOINT_INTERVAL {
             let started = Instant::now();
             let result =
                 documents.try_for_each(|document| document.world.checkpoint(&progress.unseen()));
             self.checkpointing = Periodic { took: started.elapsed(), since: Duration::ZERO };
-            if !matches!(result, Err(Failure::Cancelled(_))) {
+            if !matches!(result, Err(EngineError::Cancelled(_))) {
                 return result;
             }
         }

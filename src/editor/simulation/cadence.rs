@@ -82,7 +82,9 @@ impl Cadence {
             self.overheads.rotate_left(1);
             self.overheads[0] = (now - self.turn_began).saturating_sub(self.work);
         }
-        (self.turn_began, self.work, self.has_moved) = (now, Duration::ZERO, false);
+        self.turn_began = now;
+        self.work = Duration::ZERO;
+        self.has_moved = false;
     }
 }
 
@@ -98,7 +100,8 @@ mod tests {
         let mut gpu = VsyncModel::new(timing, Duration::from_micros(step_micros));
         gpu.is_panning = is_panning;
         let start = gpu.now();
-        let (mut cadence, mut pictures) = (Cadence::new(start), 0);
+        let mut cadence = Cadence::new(start);
+        let mut pictures = 0;
         while gpu.now() - start < LENGTH {
             let (work, has_moved) = gpu.advance(cadence.allowance(None).portion);
             cadence.add(Portion { work, has_moved, has_arrived: false });
@@ -148,13 +151,18 @@ mod tests {
     fn dear_pictures_come_four_times_a_second() {
         let [step, picture] = [30, 60].map(Duration::from_millis);
         let start = Instant::now();
-        let (mut cadence, mut now, mut steps, mut pictures) = (Cadence::new(start), start, 0, 0);
+        let mut cadence = Cadence::new(start);
+        let mut now = start;
+        let mut steps = 0;
+        let mut pictures = 0;
         while now - start < LENGTH {
-            (now, steps) = (now + step, steps + 1);
+            now = now + step;
+            steps = steps + 1;
             cadence.add(Portion { work: step, has_moved: true, has_arrived: false });
             if cadence.is_due(now) {
                 cadence.begin_turn(now, true);
-                (now, pictures) = (now + picture, pictures + 1);
+                now = now + picture;
+                pictures = pictures + 1;
             }
         }
         assert!(

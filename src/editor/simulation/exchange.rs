@@ -90,7 +90,9 @@ impl Exchange {
     /// Returns once the work for a frame of this scene is in the GPU's queue.
     pub fn show(&self, scene: Scene) {
         self.change(|state| {
-            (state.scene, state.has_lapsed, state.is_awaited) = (Arc::new(scene), false, true);
+            state.scene = Arc::new(scene);
+            state.has_lapsed = false;
+            state.is_awaited = true;
             state.owed_since.get_or_insert_with(Instant::now);
         });
         drop(self.wait_while(|state| state.is_awaited));
@@ -120,7 +122,8 @@ impl Exchange {
                 }
             };
             if rest.is_zero() {
-                let (scene, view) = (state.scene.clone(), state.view);
+                let scene = state.scene.clone();
+                let view = state.view;
                 return Some(Assignment { scene, view, needs_frame: state.owed_since.is_some() });
             }
             state =
@@ -136,7 +139,9 @@ impl Exchange {
     pub fn publish(&self, frame: Frame, made_for: &Assignment, sampling: Option<Sampling>) {
         self.change(|state| {
             let frame = Frame { view: made_for.view, ..frame };
-            (state.frame, state.is_taken, state.sampling) = (Arc::new(frame), false, sampling);
+            state.frame = Arc::new(frame);
+            state.is_taken = false;
+            state.sampling = sampling;
             if made_for.needs_frame {
                 state.is_awaited &= !Arc::ptr_eq(&state.scene, &made_for.scene);
                 let is_owed = state.is_awaited || state.view != made_for.view;

@@ -28,7 +28,9 @@ impl Case<'_> {
                 reference::seen(marked.base.neighbourhood(), Point::ZERO, around).has(WALL),
             ),
             Family::Table(table) => self.by_table(&table.lookup, around),
-            Family::Local(_) | Family::Ranged(_) => self.by_count(self.fate.state, self.fate.next),
+            Family::LocalRule(_) | Family::LargerThanLife(_) => {
+                self.by_count(self.fate.state, self.fate.next)
+            }
         }
     }
 
@@ -88,10 +90,10 @@ impl Case<'_> {
             }
         };
         let plural = if neighbours == 1 { "" } else { "s" };
-        let how = match (self.rule.local(), self.rule.ranged()) {
+        let how = match (self.rule.local(), self.rule.ltl()) {
             (Some(local), _) if local.counts().is_none() => " in this arrangement",
-            (_, Some(ranged)) if ranged.stencil.has_weights() => " by weight",
-            (_, Some(ranged)) if ranged.counts_centre && state == 1 => ", itself among them",
+            (_, Some(ltl)) if ltl.stencil.has_weights() => " by weight",
+            (_, Some(ltl)) if ltl.counts_centre && state == 1 => ", itself among them",
             _ => "",
         };
         let has_background = self.rule.background() != Background::Dead;
@@ -101,17 +103,17 @@ impl Case<'_> {
 
     fn cause_of_death(&self, neighbours: i64) -> &'static str {
         let survivable: Vec<u32> = match self.rule.family() {
-            Family::Local(local) | Family::Marked(Marked { base: local, .. }) => {
+            Family::LocalRule(local) | Family::Marked(Marked { base: local, .. }) => {
                 let surviving = (0..512).filter(|&cells| {
                     cells & crate::rule::CENTRE != 0
                         && local.lives_as_stored(cells, self.generation)
                 });
                 surviving.map(|cells| local.neighbourhood().count(cells)).collect()
             }
-            Family::Ranged(ranged) if self.rule.background() == Background::Dead => {
-                ranged.survival.iter().flat_map(|counts| [*counts.start(), *counts.end()]).collect()
+            Family::LargerThanLife(ltl) if self.rule.background() == Background::Dead => {
+                ltl.survival.iter().flat_map(|counts| [*counts.start(), *counts.end()]).collect()
             }
-            Family::Ranged(_) | Family::Table(_) => return "dies",
+            Family::LargerThanLife(_) | Family::Table(_) => return "dies",
         };
         match survivable.iter().min().zip(survivable.iter().max()) {
             None => "dies, as every live cell does under this rule",

@@ -14,7 +14,7 @@ use crate::editor::dispatch::Editor;
 use crate::editor::event::Events;
 use crate::editor::persistence::Recovery;
 use crate::editor::{Command, Event, PasteMode, Speed, Status};
-use crate::engine::{Engines, Failure, GridEngine};
+use crate::engine::{EngineError, Engines, GpuEngine};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
 
@@ -92,7 +92,7 @@ impl Simulation {
         engines: impl Into<Engines>,
         setup: Setup,
         wake: impl Fn() + Send + Sync + 'static,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, EngineError> {
         let (events, receiver) = Events::channel(wake);
         let recovery = setup.recovery_folder.map(|folder| Recovery::start(&folder, events.clone()));
         let editor = Editor::new(engines.into(), setup.history_limit, recovery, events)?;
@@ -101,7 +101,8 @@ impl Simulation {
 
     fn on(threads: Threads, events: mpsc::Receiver<Event>, serial: u64) -> Self {
         let frame = threads.exchange.frame();
-        let (status, forecasts) = (Status::clone(&frame.status), VecDeque::new());
+        let status = Status::clone(&frame.status);
+        let forecasts = VecDeque::new();
         Self { threads, events, serial, frame, forecasts, status, copy_serial: None }
     }
 
@@ -135,7 +136,7 @@ impl Simulation {
     /// Direct3D makes no new device while the removed one is held.
     pub fn revive(
         mut self,
-        open: impl FnOnce() -> anyhow::Result<GridEngine>,
+        open: impl FnOnce() -> anyhow::Result<GpuEngine>,
     ) -> anyhow::Result<Self> {
         let editor = self.threads.join().context("the simulation has ended")?;
         let waiting = self.threads.inbox.salvage();

@@ -87,7 +87,8 @@ impl Queue {
         range: std::ops::Range<usize>,
         test: impl Fn(&Job) -> bool,
     ) -> usize {
-        let (before, mut places) = (self.waiting.len(), 0..);
+        let before = self.waiting.len();
+        let mut places = 0..;
         self.waiting.retain(|task| {
             !(places.next().is_some_and(|at| range.contains(&at)) && test(&task.job))
         });

@@ -1,7 +1,7 @@
 //! Why each cell is about to do what it does.
 
 use super::fate::{Case, Fate};
-use crate::engine::{Failure, Observer, Version};
+use crate::engine::{EngineError, Observer, Version};
 use crate::geometry::{Point, Rect};
 use crate::reference;
 use crate::rule::Rule;
@@ -28,10 +28,12 @@ impl Lens {
     pub(in crate::editor) fn new(
         observer: &Observer,
         wanted: Rect,
-    ) -> Result<Option<Self>, Failure> {
-        let (rule, generation, version) =
-            (observer.rule.clone(), observer.generation, observer.version);
-        let (topology, range) = (rule.topology(), i64::from(rule.range()));
+    ) -> Result<Option<Self>, EngineError> {
+        let rule = observer.rule.clone();
+        let generation = observer.generation;
+        let version = observer.version;
+        let topology = rule.topology();
+        let range = i64::from(rule.range());
         let area = wanted.intersection(topology.extent()).unwrap_or(Rect::centred(Point::ONE));
         let around = area.expanded(Point::splat(range));
         // What is seen across the edges lies in a few far-apart pieces; each is read on its own.

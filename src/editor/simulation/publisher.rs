@@ -11,7 +11,7 @@ use super::exchange::{Assignment, Exchange};
 use super::frame::{Frame, Scene, View};
 use crate::editor::event::Events;
 use crate::editor::history::Revision;
-use crate::engine::Failure;
+use crate::engine::EngineError;
 use crate::gpu::Gpu;
 use crate::view::{Outcome, Picture, PictureRequest, Rasteriser};
 
@@ -53,7 +53,7 @@ impl Minimap {
         &mut self,
         scene: &Scene,
         request: Option<PictureRequest>,
-    ) -> Result<Outcome, Failure> {
+    ) -> Result<Outcome, EngineError> {
         self.is_current = true;
         let Some(request) = request else {
             self.picture = None;
@@ -86,7 +86,8 @@ pub(super) struct Publisher {
 
 impl Publisher {
     pub fn new(gpu: &Gpu, exchange: Arc<Exchange>, events: Events) -> Self {
-        let (rasteriser, minimap) = (Rasteriser::new(gpu), Minimap::new(gpu));
+        let rasteriser = Rasteriser::new(gpu);
+        let minimap = Minimap::new(gpu);
         Self { exchange, events, rasteriser, continuity: None, lens: None, minimap }
     }
 
@@ -104,7 +105,7 @@ impl Publisher {
     }
 
     /// Does one portion of work, and publishes a frame if that completes one.
-    fn work(&mut self, assignment: &Assignment) -> Result<(), Failure> {
+    fn work(&mut self, assignment: &Assignment) -> Result<(), EngineError> {
         let scene = &assignment.scene;
         let Some(view) = assignment.view.filter(|view| view.is_for(&scene.status)) else {
             self.rasteriser.forget();
@@ -122,8 +123,13 @@ impl Publisher {
         Ok(())
     }
 
-    fn work_on_frame(&mut self, assignment: &Assignment, view: View) -> Result<Outcome, Failure> {
-        let (scene, observer) = (&assignment.scene, &assignment.scene.observer);
+    fn work_on_frame(
+        &mut self,
+        assignment: &Assignment,
+        view: View,
+    ) -> Result<Outcome, EngineError> {
+        let scene = &assignment.scene;
+        let observer = &assignment.scene.observer;
         if self.continuity.replace(scene.status.continuity) != Some(scene.status.continuity) {
             self.rasteriser.forget();
         }
@@ -137,7 +143,8 @@ impl Publisher {
                 (None, _) => None,
             };
             self.minimap.work(scene, view.minimap);
-            let (lens, minimap) = (self.lens.clone(), self.minimap.picture.clone());
+            let lens = self.lens.clone();
+            let minimap = self.minimap.picture.clone();
             self.publish(Frame { picture, lens, minimap, ..Frame::of(scene) }, assignment);
         }
         Ok(outcome)

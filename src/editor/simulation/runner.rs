@@ -139,7 +139,8 @@ impl Runner {
             }
             Job::Close => self.editor.close(),
         }
-        (self.serial, self.rests_until) = (serial, None);
+        self.serial = serial;
+        self.rests_until = None;
         let is_last = self.inbox.finish();
         if is_last || self.shown_at.elapsed() > BACKLOG_PICTURES {
             self.show();
@@ -223,6 +224,7 @@ impl Runner {
         self.cadence.begin_turn(Instant::now(), was_busy);
         self.editor.count();
         self.exchange.show(scene_of(&mut self.editor, self.serial));
-        (self.has_news, self.shown_at) = (false, Instant::now());
+        self.has_news = false;
+        self.shown_at = Instant::now();
     }
 }

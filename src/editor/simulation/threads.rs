@@ -53,10 +53,12 @@ fn spawn<T: Send + 'static>(
 impl Threads {
     /// For an editor that has carried out the commands up to this `serial` number.
     pub fn start(mut editor: Editor, serial: u64) -> Self {
-        let (scene, events) = (scene_of(&mut editor, serial), editor.events.clone());
+        let scene = scene_of(&mut editor, serial);
+        let events = editor.events.clone();
         let engines = editor.document.world.universe.engines().clone();
         let gpu = engines.gpu().expect("an editor is given an open GPU");
-        let (inbox, exchange) = (Arc::new(Inbox::default()), Arc::new(Exchange::new(scene)));
+        let inbox = Arc::new(Inbox::default());
+        let exchange = Arc::new(Exchange::new(scene));
         let runner = Runner::new(editor, inbox.clone(), exchange.clone(), serial);
         let publisher = Publisher::new(gpu, exchange.clone(), events.clone());
         let farewell = || Farewell(inbox.clone(), exchange.clone(), events.clone());

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::editor::document::Document;
 use crate::editor::history::{Operation, PatternId};
 use crate::editor::tab::TabId;
-use crate::engine::{EngineKind, Failure, Pace};
+use crate::engine::{EngineError, EngineKind, Pace};
 use crate::progress::Progress;
 
 /// Why no differences can be shown just now.
@@ -68,7 +68,8 @@ impl Comparison {
 
     /// Whether the other has some way to go before the two can be shown.
     pub fn lags(&self, front: &Document, other: &Document) -> bool {
-        let (ours, theirs) = (&front.world.universe, &other.world.universe);
+        let ours = &front.world.universe;
+        let theirs = &other.world.universe;
         self.goal(front, other)
             .is_ok_and(|goal| (goal, ours.engine()) != (theirs.generation(), theirs.engine()))
     }
@@ -80,7 +81,7 @@ impl Comparison {
         other: &mut Document,
         pace: Pace,
         progress: &Progress,
-    ) -> Result<Duration, Failure> {
+    ) -> Result<Duration, EngineError> {
         let Ok(goal) = self.goal(front, other) else { return Ok(Duration::ZERO) };
         let world = &mut other.world;
         world.go_to(Operation::Follow, goal, progress)?;

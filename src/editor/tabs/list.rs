@@ -11,7 +11,7 @@ use crate::editor::document::Document;
 use crate::editor::event::{Event, Events};
 use crate::editor::persistence::Mention;
 use crate::editor::tab::{Tab, TabCommand, TabId};
-use crate::engine::{Failure, Pace};
+use crate::engine::{EngineError, Pace};
 use crate::gpu::Bytes;
 use crate::progress::Progress;
 
@@ -98,7 +98,7 @@ impl Tabs {
         fork: bool,
         front: &mut Document,
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         self.behind.push(front.for_tab(self.newest.next(), self.history_limit, fork, progress)?);
         self.newest = self.newest.next();
         self.show(self.newest, front, progress);
@@ -112,7 +112,8 @@ impl Tabs {
         let comparison = self.comparison.filter(|comparison| comparison.other == tab);
         self.comparison = comparison.map(|comparison| comparison.reversed(front.tab));
         let mut leaving = std::mem::replace(front, self.behind.remove(place));
-        (front.habits, front.tools.ghost) = (leaving.habits.clone(), leaving.tools.ghost.take());
+        front.habits = leaving.habits.clone();
+        front.tools.ghost = leaving.tools.ghost.take();
         let warning = front
             .tools
             .ghost
@@ -140,7 +141,7 @@ impl Tabs {
         is_forced: bool,
         front: &mut Document,
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         let document = match self.place_of(tab) {
             Some(place) => &mut self.behind[place],
             None if tab == front.tab => &mut *front,
@@ -217,7 +218,7 @@ impl Tabs {
         };
         comparison.catch_up(front, &mut self.behind[place], pace, progress).unwrap_or_else(
             |failure| {
-                if !matches!(failure, Failure::Cancelled(_)) {
+                if !matches!(failure, EngineError::Cancelled(_)) {
                     self.stop_comparing();
                     self.events.error(format!("The other tab cannot keep in step: {failure}"));
                 }

@@ -13,8 +13,8 @@ fn speed_does_not_depend_on_the_frame_rate() {
         (0..4000 / frame_millis).for_each(|_| editor.frame(Duration::from_millis(frame_millis)));
         editor.frame(Duration::from_micros(1));
         assert_eq!(editor.status().generation, expected, "{speed}/s at {frame_millis} ms");
-        let (reached, asked) =
-            (editor.status().speed_reached.unwrap(), speed.parse::<f64>().unwrap());
+        let reached = editor.status().speed_reached.unwrap();
+        let asked = speed.parse::<f64>().unwrap();
         assert!((reached / asked - 1.0).abs() < 0.1, "{reached} for {speed}");
         editor.run([Command::Pause]);
         editor.frame(Duration::from_secs(1));
@@ -136,7 +136,8 @@ fn the_lens_explains_any_rule() {
         ),
         ("Bugs", "3o!", (0, 0), "3 neighbours, itself among them: dies of underpopulation"),
     ] {
-        let (mut editor, cell) = (editor(rule_text, cells_of(cells, (0, 0))), Point::from(cell));
+        let mut editor = editor(rule_text, cells_of(cells, (0, 0)));
+        let cell = Point::from(cell);
         let lens =
             Lens::new(&editor.editor.observer(), Rect::spanning(cell, cell)).unwrap().unwrap();
         assert_eq!(lens.explain(cell).unwrap(), expected);

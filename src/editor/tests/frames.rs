@@ -57,7 +57,8 @@ impl Viewer {
 
 #[test]
 fn while_running_the_picture_the_lens_and_the_generation_agree() {
-    let (rule, start) = (rule("B3/S23:T64,64"), cells_of(GLIDER, (0, 0)));
+    let rule = rule("B3/S23:T64,64");
+    let start = cells_of(GLIDER, (0, 0));
     for speed in ["30", "250", "max"] {
         let mut viewer = Viewer::new(simulation("B3/S23:T64,64", start.clone()), Mode::Plain);
         viewer.simulation.send(Command::SetSpeed(speed.parse().unwrap()));
@@ -149,8 +150,8 @@ fn while_two_equal_tabs_run_no_frame_shows_a_difference() {
     let mut generations = std::collections::BTreeSet::new();
     eventually(|| {
         viewer.simulation.take_frame();
-        let (frame, target) =
-            (viewer.simulation.frame(), Offscreen::new(&engine().gpu, SIZE, Offscreen::FORMAT));
+        let frame = viewer.simulation.frame();
+        let target = Offscreen::new(&engine().gpu, SIZE, Offscreen::FORMAT);
         target.draw(&mut viewer.renderer, &viewer.camera, frame.picture.as_ref().unwrap()).unwrap();
         let is_the_same = |pixel: &[u8; 3]| [[0; 3], [127; 3]].contains(pixel);
         assert!(

@@ -27,7 +27,7 @@ use crate::cells::Cells;
 use crate::engine::tests::{
     EVERY_ENGINE, assert_same, cells_of, engine, engines, listed, quietly, random_cells, rule,
 };
-use crate::engine::{EngineChoice, EngineKind, Engines, GridEngine, Pace, Snapshot};
+use crate::engine::{EngineChoice, EngineKind, Engines, GpuEngine, Pace, Snapshot};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::gpu::{Bytes, Gpu};
 use crate::pattern::Pattern;

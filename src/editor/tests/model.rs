@@ -23,15 +23,17 @@ impl Model {
         } else {
             (self.generation, self.cells.clone())
         };
-        (self.cells, self.generation) =
-            (reference::run(&cells, &self.rule, from, generation - from), generation);
+        self.cells = reference::run(&cells, &self.rule, from, generation - from);
+        self.generation = generation;
     }
 
     /// Chooses a command at random, and does what it should do. None if it would do nothing.
     fn act(&mut self, random: &mut StdRng) -> Option<Vec<Command>> {
         let grid = self.rule.topology().extent();
         let mut point = || Point::new(random.random_range(-12..12), random.random_range(-12..12));
-        let (a, b, by) = (point(), point(), point() / 4);
+        let a = point();
+        let b = point();
+        let by = point() / 4;
         let rect = Rect::spanning(a, b).intersection(grid)?;
         let on_selection = |command| vec![Command::Select(Some(rect)), command];
         let before = self.cells.clone();
@@ -60,10 +62,8 @@ impl Model {
             }
             6 => {
                 let turn = Orientation::all().nth(random.random_range(0..8))?;
-                let (by, size) = (
-                    if turn == Orientation::IDENTITY { by } else { Point::ZERO },
-                    turn.size(rect.size()),
-                );
+                let by = if turn == Orientation::IDENTITY { by } else { Point::ZERO };
+                let size = turn.size(rect.size());
                 let onto = Some(Rect::new(rect.min() + rect.size() / 2 - size / 2 + by, size))
                     .filter(|&onto| grid.encloses(onto))?;
                 rect.cells().for_each(|cell| self.cells.set(cell, 0));
@@ -106,7 +106,8 @@ impl Model {
                 on_selection(Command::AdvanceSelection)
             }
             _ if random.random_ratio(1, 4) => {
-                (self.cells, self.generation) = (Cells::default(), 0);
+                self.cells = Cells::default();
+                self.generation = 0;
                 vec![Command::Clear]
             }
             _ => {
@@ -143,7 +144,8 @@ fn agree_with_the_model(passes: &[(u64, EngineChoice)], choices: &[EngineChoice]
             generation: 0,
             edited: (0, Cells::default()),
         };
-        let (mut past, mut future) = (Vec::new(), Vec::new());
+        let mut past = Vec::new();
+        let mut future = Vec::new();
         for round in 0..800 {
             let commands = match random.random_range(0..10) {
                 0..=2 => {

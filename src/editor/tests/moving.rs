@@ -33,7 +33,8 @@ fn a_selection_steps_alone_however_fast_it_is_asked() {
 #[test]
 fn undo_takes_the_selection_back_with_its_cells() {
     let mut editor = editor("B3/S23", cells_of("2o$o!", (0, 0)));
-    let (right, down) = (|| Command::MoveSelection(Point::X), Command::MoveSelection(Point::Y));
+    let right = || Command::MoveSelection(Point::X);
+    let down = Command::MoveSelection(Point::Y);
     editor.run([
         Command::SelectAll,
         right(),

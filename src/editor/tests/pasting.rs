@@ -5,12 +5,14 @@ use super::*;
 #[test]
 fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
     let rule = rule("345/2/4");
-    let (under, over) = (random_cells(&rule, 1), random_cells(&rule, 2));
+    let under = random_cells(&rule, 1);
+    let over = random_cells(&rule, 2);
     let mut text = Vec::new();
     Pattern { cells: over.clone().into(), rule: rule.clone(), ..Pattern::default() }
         .write(&mut text, crate::Format::Rle)
         .unwrap();
-    let (text, own) = (String::from_utf8(text).unwrap(), over.bounds().unwrap());
+    let text = String::from_utf8(text).unwrap();
+    let own = over.bounds().unwrap();
     for (choice, mode) in
         EVERY_ENGINE.into_iter().flat_map(|choice| PasteMode::ALL.map(|mode| (choice, mode)))
     {
@@ -24,7 +26,8 @@ fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
             Command::SetPasteMode(mode),
             Command::Place(Point::new(7, -3)),
         ]);
-        let (place, mut expected) = (editor.status().selection.unwrap(), under.clone());
+        let place = editor.status().selection.unwrap();
+        let mut expected = under.clone();
         for cell in place.cells() {
             let state = match (mode, under.get(cell), over.get(cell - place.min() + own.min())) {
                 (PasteMode::Copy, _, pasted) | (_, 0, pasted) => pasted,
@@ -85,7 +88,8 @@ fn any_generation_becomes_the_start_unless_that_would_change_the_future() {
 
 #[test]
 fn a_ghost_of_triangles_keeps_which_of_them_point_up_as_it_is_stepped() {
-    let (rule, start) = (rule("R1,C0,S1-3,B2-3,NL"), cells_of("3o$o!", (0, 0)));
+    let rule = rule("R1,C0,S1-3,B2-3,NL");
+    let start = cells_of("3o$o!", (0, 0));
     let mut editor = editor("R1,C0,S1-3,B2-3,NL", Cells::default());
     editor.run([Command::Paste("3o$o!".into())]);
     editor.run((0..4).map(|_| Command::AdvanceSelection).chain([Command::Place(Point::ONE)]));

@@ -104,7 +104,8 @@ fn with_nowhere_to_keep_it_only_unsaved_work_is_in_danger() {
 
 #[test]
 fn no_command_waits_for_the_recovery_writer() {
-    let (files, (recovery, unread)) = (tempfile::tempdir().unwrap(), Recovery::stalled());
+    let files = tempfile::tempdir().unwrap();
+    let (recovery, unread) = Recovery::stalled();
     let mut editor = Rig::new(engines(EngineChoice::Cpu), Bytes::mib(8), |_| Some(recovery));
     editor.run([click(0, 0), Command::Copy, Command::Undo, Command::Redo, Command::Copy]);
     editor.run([
@@ -131,7 +132,8 @@ fn a_file_that_another_pattern_is_saved_over_no_longer_holds_the_first() {
 #[test]
 fn undoing_past_a_save_is_unsaved_work_under_the_new_name() {
     let [folder, files] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    let (first, second) = (files.path().join("first.rle"), files.path().join("second.rle"));
+    let first = files.path().join("first.rle");
+    let second = files.path().join("second.rle");
     std::fs::write(&first, GLIDER).unwrap();
     let mut editor = editor_in(folder.path());
     editor.run([Command::Open(first), click(9, 9), Command::save(second.clone()), Command::Undo]);

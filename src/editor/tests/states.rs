@@ -119,7 +119,8 @@ fn the_lens_explains_marks_and_tables() {
             "wire (3) becomes electron head (1), among these neighbours:\n  7 × empty (0)\n  1 × electron head (1)",
         ),
     ] {
-        let (mut editor, cell) = (editor(rule_text, many(cells)), Rect::centred(Point::ONE));
+        let mut editor = editor(rule_text, many(cells));
+        let cell = Rect::centred(Point::ONE);
         let lens = Lens::new(&editor.editor.observer(), cell).unwrap().unwrap();
         assert_eq!(lens.explain(Point::ZERO).unwrap(), expected);
     }

@@ -40,7 +40,8 @@ fn quitting_brings_forward_a_tab_whose_work_is_held_nowhere() {
 
 #[test]
 fn all_tabs_together_keep_within_one_budget() {
-    let (rule, limit) = (rule("B3/S23:T512,512"), Bytes(200_000));
+    let rule = rule("B3/S23:T512,512");
+    let limit = Bytes(200_000);
     let mut editor = editor_with(
         engines(EngineChoice::Cpu),
         Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 1)),
@@ -61,7 +62,8 @@ fn all_tabs_together_keep_within_one_budget() {
 
 #[test]
 fn a_fork_and_its_original_keep_in_step_whichever_is_in_front() {
-    let (rule, start) = (Rule::default(), cells_of("b2o$2o$bo!", (0, 0)));
+    let rule = Rule::default();
+    let start = cells_of("b2o$2o$bo!", (0, 0));
     let mut flipped = start.clone();
     flipped.set(Point::new(3, 3), 1);
     for choice in [EngineChoice::Gpu, EngineChoice::Cpu, EngineChoice::HashLife, EngineChoice::Auto]
@@ -85,7 +87,8 @@ fn a_fork_and_its_original_keep_in_step_whichever_is_in_front() {
         ] {
             editor.run([command]);
             (0..5).for_each(|_| editor.frame(Duration::from_millis(100)));
-            let (generation, ours) = (editor.status().generation, editor.editor.observer());
+            let generation = editor.status().generation;
+            let ours = editor.editor.observer();
             let theirs = editor.editor.other_observer().unwrap();
             assert_eq!(ours.coarsest_level(), theirs.coarsest_level(), "both are on one engine");
             for (observer, start) in [ours, theirs].iter().zip(pair) {
@@ -137,7 +140,7 @@ fn a_comparison_says_what_is_in_its_way_and_goes_on_once_that_is_gone() {
 
 #[test]
 fn every_tab_outlives_a_lost_device() {
-    let on = |gpu: &Gpu| GridEngine::with_shape(gpu.clone(), engine().shape());
+    let on = |gpu: &Gpu| GpuEngine::with_shape(gpu.clone(), engine().shape());
     let gpu = Gpu::for_tests().sibling().unwrap();
     let glider = cells_of(GLIDER, (0, 0));
     let mut editor = editor_with(
@@ -158,8 +161,8 @@ fn every_tab_outlives_a_lost_device() {
 
 #[test]
 fn a_save_is_of_the_tab_that_it_names_and_leaves_another_on_that_file_unsaved() {
-    let (files, mut editor) =
-        (tempfile::tempdir().unwrap(), editor("B3/S23", cells_of(GLIDER, (0, 0))));
+    let files = tempfile::tempdir().unwrap();
+    let mut editor = editor("B3/S23", cells_of(GLIDER, (0, 0)));
     let path = files.path().join("a.rle");
     let save = |tab| Command::Save { tab, path: path.clone(), accepts_loss: false };
     let first = editor.status().tab;

@@ -85,7 +85,8 @@ fn failures_leave_the_pattern_untouched() {
 fn the_undo_of_one_cell_does_not_depend_on_the_size_of_the_pattern() {
     let folder = tempfile::tempdir().unwrap();
     let rule = rule("B3/S23:T1024,1024");
-    let (soup, limit) = (random_cells(&rule, 1), Bytes(64 << 10));
+    let soup = random_cells(&rule, 1);
+    let limit = Bytes(64 << 10);
     assert!(soup.bytes() > limit.0);
     let mut editor = Rig::new(engines(EngineChoice::Cpu), limit, |events| {
         Some(Recovery::start(folder.path(), events))
@@ -121,7 +122,8 @@ fn an_edit_is_never_redone_at_another_generation() {
 
 #[test]
 fn without_room_for_two_grids_going_back_still_arrives() {
-    let (rule, start) = (rule("B3/S23:T64,64"), cells_of("b2o$2o$bo!", (0, 0)));
+    let rule = rule("B3/S23:T64,64");
+    let start = cells_of("b2o$2o$bo!", (0, 0));
     let mut editor =
         editor_with(&engine(), Snapshot::of_cells(rule.clone(), 0, start.clone()), Bytes::mib(8));
     editor.run([Command::GoTo(20), Command::GoTo(30)]);
@@ -138,7 +140,7 @@ fn without_room_for_two_grids_going_back_still_arrives() {
 
 #[test]
 fn after_a_lost_device_it_goes_on_from_the_last_cells_it_kept() {
-    let on = |gpu: &Gpu| GridEngine::with_shape(gpu.clone(), engine().shape());
+    let on = |gpu: &Gpu| GpuEngine::with_shape(gpu.clone(), engine().shape());
     let gpu = Gpu::for_tests().sibling().unwrap();
     let mut editor = editor_with(
         &on(&gpu),
@@ -159,7 +161,7 @@ fn after_a_lost_device_it_goes_on_from_the_last_cells_it_kept() {
 
 #[test]
 fn a_lost_device_leaves_alone_the_cells_that_were_not_on_it() {
-    let on = |gpu: &Gpu| GridEngine::with_shape(gpu.clone(), engine().shape());
+    let on = |gpu: &Gpu| GpuEngine::with_shape(gpu.clone(), engine().shape());
     for choice in [EngineChoice::Cpu, EngineChoice::HashLife] {
         let gpu = Gpu::for_tests().sibling().unwrap();
         let glider = Snapshot::of_cells(Rule::default(), 0, cells_of(GLIDER, (0, 0)));

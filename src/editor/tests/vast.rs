@@ -23,7 +23,8 @@ fn region(editor: &Rig) -> Region {
 
 #[test]
 fn they_are_drawn_on_turned_run_and_undone() {
-    let (mut editor, far) = (with_agar(|_| None), 1 << 38);
+    let mut editor = with_agar(|_| None);
+    let far = 1 << 38;
     let half = Rect { x: 0, y: 1 - far, width: far, height: 2 * far };
     for (commands, population) in [
         (vec![click(far + 4, 5)], POPULATION + 1),
@@ -56,7 +57,8 @@ fn they_go_through_the_clipboard_as_macrocells() {
 
 #[test]
 fn what_would_unfold_them_is_refused_with_what_would_work() {
-    let (folder, mut editor) = (tempfile::tempdir().unwrap(), with_agar(|_| None));
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = with_agar(|_| None);
     for (command, advice) in [
         (Command::save(folder.path().join("a.rle")), ".mc"),
         (Command::SetEngine(EngineChoice::Gpu), "would fit"),

@@ -2,8 +2,8 @@
 
 use super::tile::{TILE, Tile};
 use super::tiles::Tiles;
-use crate::cells::{Refusal, UNCHECKED_BYTES};
-use crate::engine::Failure;
+use crate::cells::{CellsError, UNCHECKED_BYTES};
+use crate::engine::EngineError;
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
 use crate::main_memory;
@@ -40,12 +40,12 @@ impl Budget {
     }
 
     /// Refuses so many `more` tiles if they would not fit, given so many `spare` ones to reuse.
-    pub fn check(&mut self, tiles: &Tiles, more: u64, spare: u64) -> Result<(), Failure> {
-        Ok(self.reserve(tiles, more, spare).map_err(|Bytes(bytes)| Refusal::NoRoom { bytes })?)
+    pub fn check(&mut self, tiles: &Tiles, more: u64, spare: u64) -> Result<(), EngineError> {
+        Ok(self.reserve(tiles, more, spare).map_err(|Bytes(bytes)| CellsError::NoRoom { bytes })?)
     }
 
     /// Refuses an area that could not be filled with cells and then stepped, which takes two copies.
-    pub fn check_filled(&mut self, tiles: &Tiles, area: Rect) -> Result<(), Failure> {
+    pub fn check_filled(&mut self, tiles: &Tiles, area: Rect) -> Result<(), EngineError> {
         let both_copies = tiles.keys_over(area).area().saturating_mul(2);
         let present = tiles.within(area).len() as u64;
         self.reserve(tiles, both_copies - present, 0).map_err(|limit| {
@@ -53,7 +53,7 @@ impl Budget {
             let needed = Bytes(both_copies.saturating_mul(tile_bytes));
             // A square that does not line up with the tiles meets one more each way.
             let tiles_a_side = (limit.0 / tile_bytes / 2).isqrt().saturating_sub(1);
-            Failure::TooLarge {
+            EngineError::TooLarge {
                 size: area.size(),
                 reason: format!("it needs {needed}, and {limit} can be used"),
                 fitting_side: tiles_a_side as i64 * TILE.x,

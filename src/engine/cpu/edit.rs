@@ -1,4 +1,4 @@
-//! Edits. Each one comes down to stamping some cells on the tiles with an [`Ink`].
+//! Edits. Each one comes down to stamping some cells on the tiles with an [`StampMode`].
 
 use std::array;
 use std::sync::Arc;
@@ -10,7 +10,7 @@ use super::read::read;
 use super::tile::{Plane, ROWS, Tile, WORDS, column_masks, interleaved};
 use super::tiles::{Key, Tiles};
 use crate::cells::{CHUNK, CHUNK_ROWS, Cells, Chunk, Region};
-use crate::engine::{Edit, Failure, Fill, Ink, Soup, Symmetry};
+use crate::engine::{Edit, EngineError, Fill, Soup, StampMode, Symmetry};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -39,11 +39,12 @@ impl<'a> Edited<'a> {
         Self { tiles, before, rule, budget, progress }
     }
 
-    pub fn apply(&mut self, edit: &Edit) -> Result<(), Failure> {
+    pub fn apply(&mut self, edit: &Edit) -> Result<(), EngineError> {
         match *edit {
             Edit::Fill(rect, fill) => self.fill(rect, fill),
             Edit::Stamp(region, ink) => {
-                let reach = if ink == Ink::Erase { self.tiles.hull() } else { self.grid() };
+                let reach =
+                    if ink == StampMode::Erase { self.tiles.loose_bounds() } else { self.grid() };
                 self.stamp_cells(&*region.listed_within(reach, self.progress)?, ink)
             }
             Edit::Move { from, orientation, to } => {
@@ -55,7 +56,7 @@ impl<'a> Edited<'a> {
                 }
                 self.fill(from, Fill::Clear)?;
                 self.fill(Rect::new(to, orientation.size(from.size())), Fill::Clear)?;
-                self.apply(&Edit::Stamp(&lifted, Ink::Draw))
+                self.apply(&Edit::Stamp(&lifted, StampMode::Draw))
             }
         }
     }
@@ -64,7 +65,7 @@ impl<'a> Edited<'a> {
         self.tiles.topology.extent()
     }
 
-    fn fill(&mut self, rect: Rect, fill: Fill) -> Result<(), Failure> {
+    fn fill(&mut self, rect: Rect, fill: Fill) -> Result<(), EngineError> {
         let Some(rect) = rect.intersection(self.grid()) else { return Ok(()) };
         let solid = |_| vec![[u128::MAX; CHUNK_ROWS]];
         match fill {
@@ -73,30 +74,32 @@ impl<'a> Edited<'a> {
                 let (covered, cut): (Vec<Key>, Vec<Key>) =
                     keys.partition(|&key| rect.encloses(self.tiles.area_of(key)));
                 covered.into_iter().for_each(|key| drop(self.tiles.replace(key, None)));
-                self.stamp(&cut, rect, Ink::Erase, solid)
+                self.stamp(&cut, rect, StampMode::Erase, solid)
             }
             Fill::Invert => {
                 self.budget.check_filled(&self.tiles, rect)?;
                 let keys: Vec<Key> = self.tiles.keys_over(rect).cells().collect();
-                self.stamp(&keys, rect, Ink::Toggle, solid)
+                self.stamp(&keys, rect, StampMode::Toggle, solid)
             }
             Fill::Soup(soup) => {
                 self.budget.check_filled(&self.tiles, rect)?;
                 self.fill(rect, Fill::Clear)?;
                 if soup.symmetry != Symmetry::None {
-                    return self
-                        .stamp_cells(&soup.cells(self.rule, rect, self.progress)?, Ink::Draw);
+                    return self.stamp_cells(
+                        &soup.cells(self.rule, rect, self.progress)?,
+                        StampMode::Draw,
+                    );
                 }
                 let keys: Vec<Key> = self.tiles.keys_over(rect).cells().collect();
                 let highest = Soup::highest_state(self.rule);
-                self.stamp(&keys, rect, Ink::Draw, |corner| {
+                self.stamp(&keys, rect, StampMode::Draw, |corner| {
                     soup.chunk_at(corner - rect.min(), highest)
                 })
             }
         }
     }
 
-    fn stamp_cells(&mut self, cells: &Cells, ink: Ink) -> Result<(), Failure> {
+    fn stamp_cells(&mut self, cells: &Cells, ink: StampMode) -> Result<(), EngineError> {
         let parts = cells.chunk_areas().filter_map(|area| area.intersection(self.grid()));
         let mut keys: Vec<Key> =
             parts.flat_map(|part| self.tiles.keys_over(part).cells()).collect();
@@ -110,9 +113,9 @@ impl<'a> Edited<'a> {
         &mut self,
         keys: &[Key],
         rect: Rect,
-        ink: Ink,
+        ink: StampMode,
         chunk_at: impl Fn(Point) -> Chunk + Sync,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         for (number, batch) in keys.chunks(BATCH).enumerate() {
             self.progress.report((number * BATCH) as u64, keys.len() as u64)?;
             let tiles = &self.tiles;
@@ -154,7 +157,7 @@ fn copy_chunks(planes: &mut [Plane], area: Rect, rect: Rect, chunk_at: impl Fn(P
 }
 
 /// Turns the planes of a stamp into those of the `old` tile once it has been stamped.
-fn blend(planes: &mut [Plane], old: Option<&Tile>, ink: Ink) {
+fn blend(planes: &mut [Plane], old: Option<&Tile>, ink: StampMode) {
     let old = old.map_or(&[][..], Tile::planes);
     for word in 0..WORDS {
         let occupied = |planes: &[Plane]| {
@@ -162,9 +165,9 @@ fn blend(planes: &mut [Plane], old: Option<&Tile>, ink: Ink) {
         };
         let stamped = occupied(planes);
         let drawn = match ink {
-            Ink::Draw => [u32::MAX; ROWS],
-            Ink::Erase => [0; ROWS],
-            Ink::Toggle => occupied(old).map(|cells| !cells),
+            StampMode::Draw => [u32::MAX; ROWS],
+            StampMode::Erase => [0; ROWS],
+            StampMode::Toggle => occupied(old).map(|cells| !cells),
         };
         for (bit, plane) in planes.iter_mut().enumerate() {
             let before = old.get(bit).map_or(&[0; ROWS], |plane| &plane[word]);

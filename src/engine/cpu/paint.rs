@@ -16,9 +16,8 @@ use super::read::{SQUARE, SQUARE_LEVEL, occupied_squares};
 use super::tile::{WORDS, transposed};
 use super::tiles::Tiles;
 use crate::cells::mix;
-use crate::engine::texel_image::{TexelImage, texel_of, weighted_tints};
-use crate::engine::texels::{SquareSums, Sum, Texel};
-use crate::engine::vectors::instruction_set;
+use crate::engine::simd::instruction_set;
+use crate::engine::texels::{SquareSums, Sum, Texel, TexelImage, texel_of, weighted_tints};
 use crate::engine::{Detail, Texels};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError};
@@ -45,7 +44,9 @@ pub(in crate::engine) fn paint(
     texels: &mut Texels,
 ) -> Result<(), GpuError> {
     let Some(mut image) = TexelImage::start(texels) else { return Ok(()) };
-    let (level, origin, cells) = (texels.level, texels.origin, image.cells());
+    let level = texels.level;
+    let origin = texels.origin;
+    let cells = image.cells();
     let grid = tiles.topology.extent();
     let corners: Vec<Point> = if wraps {
         let squares = cells.translated(-origin).coarsened(SQUARE_LEVEL);

@@ -9,8 +9,8 @@ use super::buffer::{Buffer, BufferPlane, WIDTH};
 use super::tile::in_reading_order;
 use super::tiles::Tiles;
 use crate::cells::{CHUNK, CHUNK_ROWS, Cells, Chunk, MemoryCheck};
-use crate::engine::Failure;
-use crate::engine::vectors::instruction_set;
+use crate::engine::EngineError;
+use crate::engine::simd::instruction_set;
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 
@@ -36,7 +36,7 @@ pub(in crate::engine) fn read(
     tiles: &Tiles,
     rect: Rect,
     progress: &Progress,
-) -> Result<Cells, Failure> {
+) -> Result<Cells, EngineError> {
     let Some(rect) = rect.intersection(tiles.topology.extent()) else {
         return Ok(Cells::default());
     };

@@ -79,7 +79,8 @@ impl Worker {
 
     fn step_tile(&mut self, portion: Portion, job: &Job) -> Result<(), Cancelled> {
         let Portion { plan, tiles, progress, .. } = portion;
-        let (grid, area) = (tiles.topology.extent(), tiles.area_of(job.key));
+        let grid = tiles.topology.extent();
+        let area = tiles.area_of(job.key);
         let old = tiles.get(job.key);
         let mut new = lock(&job.previous).take();
         let mut changes = Changes::default();

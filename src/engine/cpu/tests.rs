@@ -8,12 +8,13 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::CpuUniverse;
 use crate::cells::Cells;
+use crate::engine::simd::instruction_sets;
 use crate::engine::tests::{
     EVERY_GRID, Twin, assert_same, cells_of, quietly, random_cells, rule, without_gpu,
 };
-use crate::engine::vectors::instruction_sets;
 use crate::engine::{
-    Density, Edit, EngineChoice, Engines, Failure, Fill, Ink, Pace, Snapshot, Soup, Universe,
+    Density, Edit, EngineChoice, EngineError, Engines, Fill, Pace, Snapshot, Soup, StampMode,
+    Universe,
 };
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::gpu::{Bytes, Choice};
@@ -167,7 +168,7 @@ random_rules! {
     random_history_and_super_rules: 16 of strategies::marked();
     random_isotropic_hexagonal_rules: 4 of strategies::isotropic_hexagonal();
     random_neighbourhoods_and_weights: 40 of strategies::stencilled();
-    random_larger_than_life_rules: 16 of strategies::ranged(1..=7);
+    random_larger_than_life_rules: 16 of strategies::ltl(1..=7);
 }
 
 proptest! {
@@ -197,7 +198,9 @@ proptest! {
         seed: u64,
     ) {
         let rule = rule(&format!("{family}{grid}"));
-        let (all, grid, mut start) = (random_cells(&rule, seed), rule.topology().extent(), Cells::default());
+        let all = random_cells(&rule, seed);
+        let grid = rule.topology().extent();
+        let mut start = Cells::default();
         for (across, down, x, y) in patches {
             let centre = grid.min() + grid.size() * Point::new(across, down) / 2 + Point::new(x, y);
             start.overlay(&all.part(Rect::centred(Point::splat(9)).translated(centre)));
@@ -208,7 +211,7 @@ proptest! {
     #[test]
     fn edits_in_the_middle_of_a_step_wake_what_they_touch(
         text in prop::sample::select(vec!["B3/S23", "345/2/6", "LifeHistory:T250,60", "R2,C0,M0,S5..8,B6..7,NM"]),
-        stamps in prop::collection::vec((90..140_i64, -20..20_i64, prop::sample::select(vec![Ink::Draw, Ink::Erase, Ink::Toggle]), 1..12_u64), 1..4),
+        stamps in prop::collection::vec((90..140_i64, -20..20_i64, prop::sample::select(vec![StampMode::Draw, StampMode::Erase, StampMode::Toggle]), 1..12_u64), 1..4),
         seed: u64,
     ) {
         let rule = rule(text);
@@ -220,7 +223,7 @@ proptest! {
             twin.apply(Edit::Stamp(&stamp.clone().into(), ink));
             stamp.crop(rule.topology().extent());
             for (cell, state) in stamp.to_vec() {
-                let is_drawn = ink == Ink::Draw || (ink == Ink::Toggle && twin.expected.get(cell) == 0);
+                let is_drawn = ink == StampMode::Draw || (ink == StampMode::Toggle && twin.expected.get(cell) == 0);
                 twin.expected.set(cell, if is_drawn { state } else { 0 });
             }
             twin.step(generations);
@@ -238,7 +241,8 @@ fn counts_too_large_for_a_byte_and_for_two() {
         "R165,C0,M0,S23500..30000,B20000..23600,NN",
     ] {
         let rule = rule(&format!("{text}:T400,350"));
-        let (before, grid) = (random_cells(&rule, 5), rule.topology().extent());
+        let before = random_cells(&rule, 5);
+        let grid = rule.topology().extent();
         let mut universe = cpu(&rule, before.clone());
         run_to(&mut universe, 1, Pace::FASTEST);
         let after = cells(&universe);
@@ -299,7 +303,7 @@ fn memory_and_work_follow_the_cells_and_not_their_bounds() {
     assert!(universe.occupied_area() <= 8 * 240 * 256 && universe.awake_area() <= 4 * 240 * 40);
 }
 
-fn with_limit(snapshot: &Snapshot, max_memory: Bytes) -> Result<Universe, Failure> {
+fn with_limit(snapshot: &Snapshot, max_memory: Bytes) -> Result<Universe, EngineError> {
     let engines =
         Engines::new(Choice { name: None, max_memory: Some(max_memory) }, EngineChoice::Cpu);
     Universe::restore(engines, snapshot, &quietly())
@@ -307,12 +311,13 @@ fn with_limit(snapshot: &Snapshot, max_memory: Bytes) -> Result<Universe, Failur
 
 #[test]
 fn a_pattern_that_outgrows_the_memory_stays_whole() {
-    let (seeds, start) = (rule("B2/S"), cells_of("2o$2bo$o!", (100, 100)));
+    let seeds = rule("B2/S");
+    let start = cells_of("2o$2bo$o!", (100, 100));
     let mut universe =
         with_limit(&Snapshot::of_cells(seeds.clone(), 0, start.clone()), Bytes(30_000)).unwrap();
     let failure = universe.run_to(10_000, &quietly()).unwrap_err();
     assert!(
-        matches!(failure, Failure::Outgrown { generation, .. } if generation == universe.generation() && generation > 0),
+        matches!(failure, EngineError::Outgrown { generation, .. } if generation == universe.generation() && generation > 0),
         "{failure}"
     );
     let expected = reference::run(&start, &seeds, 0, universe.generation());
@@ -322,7 +327,8 @@ fn a_pattern_that_outgrows_the_memory_stays_whole() {
 #[test]
 fn a_fill_that_does_not_fit_is_refused_and_names_a_size_that_does() {
     let soup = |side| Snapshot::dense_torus(&Rule::default(), side);
-    let Err(Failure::TooLarge { fitting_side, .. }) = with_limit(&soup(9000), Bytes::mib(1)) else {
+    let Err(EngineError::TooLarge { fitting_side, .. }) = with_limit(&soup(9000), Bytes::mib(1))
+    else {
         panic!("1 MiB cannot hold two copies of 81 million cells");
     };
     with_limit(&soup(fitting_side as u32), Bytes::mib(1)).unwrap().step(9).unwrap();
@@ -334,7 +340,7 @@ fn a_fill_that_does_not_fit_is_refused_and_names_a_size_that_does() {
         Edit::Fill(Rect::centred(Point::splat(9)), Fill::Clear),
         Edit::Fill(Rect::PLANE, Fill::Invert),
     ];
-    assert!(matches!(universe.apply(&edits, &quietly()), Err(Failure::TooLarge { .. })));
+    assert!(matches!(universe.apply(&edits, &quietly()), Err(EngineError::TooLarge { .. })));
     assert_same(&universe.cells(&quietly()).unwrap(), &glider, "after the refusal");
 }
 
@@ -353,7 +359,7 @@ fn a_step_is_cancelled_in_its_middle_and_taken_up_again() {
     cancelled.cancel();
     assert!(matches!(
         interrupted.advance(8, Pace::FASTEST, &cancelled),
-        Err(Failure::Cancelled(_))
+        Err(EngineError::Cancelled(_))
     ));
     assert_same(&cells(&interrupted), &start, "in the middle");
     run_to(&mut interrupted, 24, IN_PIECES);

@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 use fearless_simd::dispatch;
 
 use crate::engine::Extent;
-use crate::engine::vectors::instruction_set;
+use crate::engine::simd::instruction_set;
 use crate::geometry::{Point, Rect};
 
 /// The words in a row.
@@ -175,13 +175,15 @@ pub(super) fn transposed<const N: usize>(mut words: [[u32; N]; WORDS]) -> [[u32;
     for (distance, mask) in [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0f0f_0f0f)] {
         for pair in 0..WORDS / 2 {
             let low = pair / distance * 2 * distance + pair % distance;
-            let (mut first, mut second) = (words[low], words[low + distance]);
+            let mut first = words[low];
+            let mut second = words[low + distance];
             for (first, second) in first.iter_mut().zip(&mut second) {
                 let swapped = (*first >> distance ^ *second) & mask;
                 *first ^= swapped << distance;
                 *second ^= swapped;
             }
-            (words[low], words[low + distance]) = (first, second);
+            words[low] = first;
+            words[low + distance] = second;
         }
     }
     words

@@ -98,7 +98,7 @@ impl Tiles {
     }
 
     /// All of each bounded axis, and along the others as much as holds every tile.
-    pub(super) fn hull(&self) -> Rect {
+    pub(super) fn loose_bounds(&self) -> Rect {
         let grid = self.topology.extent();
         if self.topology.bounded().is_some() {
             return grid;
@@ -106,11 +106,11 @@ impl Tiles {
         let areas = self.map.keys().map(|&key| self.area_of(key));
         let covered = areas.reduce(Rect::union).unwrap_or(self.area_of(Key::ZERO));
         let is_bounded = self.topology.bounded_axes();
-        let hull = Rect::new(
+        let loose_bounds = Rect::new(
             Point::select(is_bounded, grid.min(), covered.min()),
             Point::select(is_bounded, grid.size(), covered.size()),
         );
-        hull.intersection(grid).expect("every tile meets the grid")
+        loose_bounds.intersection(grid).expect("every tile meets the grid")
     }
 
     pub(super) fn extent(&self, counted: Counted) -> Extent {

@@ -17,8 +17,10 @@ use super::step::{Portion, Worker, commit};
 use super::tile::{Counted, TILE, Tile};
 use super::tiles::Tiles;
 use crate::cells::Cells;
-use crate::engine::vectors::instruction_set;
-use crate::engine::{Edit, Extent, Extents, Failure, Fill, Ink, Pace, Snapshot, Version, WorkTime};
+use crate::engine::simd::instruction_set;
+use crate::engine::{
+    Edit, EngineError, Extent, Extents, Fill, Pace, Snapshot, StampMode, Version, WorkTime,
+};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
 use crate::progress::Progress;
@@ -50,7 +52,7 @@ impl CpuUniverse {
         snapshot: &Snapshot,
         max_memory: Option<Bytes>,
         progress: &Progress,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, EngineError> {
         Self::restore_on(instruction_set(), snapshot, max_memory, progress)
     }
 
@@ -59,7 +61,7 @@ impl CpuUniverse {
         snapshot: &Snapshot,
         max_memory: Option<Bytes>,
         progress: &Progress,
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, EngineError> {
         let tiles = Tiles::new(&snapshot.rule).into();
         let mut universe = Self::with_tiles(
             instruction_set,
@@ -70,7 +72,7 @@ impl CpuUniverse {
         );
         let soup = snapshot.soup.map(|(area, soup)| Edit::Fill(area, Fill::Soup(soup)));
         let edits: Vec<_> =
-            soup.into_iter().chain([Edit::Stamp(&snapshot.cells, Ink::Draw)]).collect();
+            soup.into_iter().chain([Edit::Stamp(&snapshot.cells, StampMode::Draw)]).collect();
         universe.apply(&edits, progress)?;
         Ok(universe)
     }
@@ -110,7 +112,7 @@ impl CpuUniverse {
     }
 
     /// Says at once if there is clearly no room for a pattern.
-    pub fn check_room(snapshot: &Snapshot, max_memory: Option<Bytes>) -> Result<(), Failure> {
+    pub fn check_room(snapshot: &Snapshot, max_memory: Option<Bytes>) -> Result<(), EngineError> {
         let Some((area, _)) = snapshot.soup else { return Ok(()) };
         Budget::new(max_memory).check_filled(&Tiles::new(&snapshot.rule), area)
     }
@@ -138,8 +140,8 @@ impl CpuUniverse {
         }
     }
 
-    pub fn hull(&self) -> Rect {
-        self.tiles.hull()
+    pub fn loose_bounds(&self) -> Rect {
+        self.tiles.loose_bounds()
     }
 
     /// The cells as they are now. Later steps and edits leave this copy alone.
@@ -180,11 +182,11 @@ impl CpuUniverse {
         self.tiles.population_within(counted, rect)
     }
 
-    pub fn read(&self, rect: Rect, progress: &Progress) -> Result<Cells, Failure> {
+    pub fn read(&self, rect: Rect, progress: &Progress) -> Result<Cells, EngineError> {
         read(&self.tiles, rect, progress)
     }
 
-    pub fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), Failure> {
+    pub fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), EngineError> {
         self.drop_caches();
         let mut edited = Edited::new(&self.tiles, &self.rule, &mut self.budget, progress);
         edits.iter().try_for_each(|edit| edited.apply(edit))?;
@@ -204,7 +206,7 @@ impl CpuUniverse {
         goal: u64,
         pace: Pace,
         progress: &Progress,
-    ) -> Result<WorkTime, Failure> {
+    ) -> Result<WorkTime, EngineError> {
         let started = Instant::now();
         let deadline = started + pace.portion;
         let is_shared = self.plan.as_ref().is_none_or(|plan| self.threads_for(plan) > 1);
@@ -217,7 +219,7 @@ impl CpuUniverse {
                     break;
                 }
             }
-            Ok::<Duration, Failure>(processor.elapsed())
+            Ok::<Duration, EngineError>(processor.elapsed())
         };
         // Inside the pool, threads wait for each other between steps without going to sleep.
         let undisturbed = if is_shared {
@@ -251,9 +253,10 @@ impl CpuUniverse {
         longest: u64,
         deadline: Instant,
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         let generation = self.generation;
-        let outgrown = |cause: Failure| Failure::Outgrown { generation, cause: cause.into() };
+        let outgrown =
+            |cause: EngineError| EngineError::Outgrown { generation, cause: cause.into() };
         let step = self.step_towards(goal, longest);
         let plan = match self.plan.take().filter(|plan| plan.step == step) {
             Some(plan) => plan,
@@ -268,7 +271,7 @@ impl CpuUniverse {
             self.plan = Some(plan);
             return Ok(());
         } else if plan.is_too_far {
-            return Err(outgrown(Failure::TooFar));
+            return Err(outgrown(EngineError::TooFar));
         }
         self.budget.check(&self.tiles, plan.tiles() as u64, plan.spare_tiles).map_err(outgrown)?;
 
@@ -292,7 +295,7 @@ impl CpuUniverse {
     }
 
     /// Plans a step of all cells that could change, for when nothing is known of the step before.
-    fn wake_all(&mut self, step: Step) -> Result<Plan, Failure> {
+    fn wake_all(&mut self, step: Step) -> Result<Plan, EngineError> {
         self.drop_caches();
         let tiles = &*self.tiles;
         let mut woken: Vec<Woken> = if self.rule.fills_empty_space() {

@@ -1,6 +1,6 @@
 //! HashLife's squares, and when their garbage is collected.
 
-use crate::cells::{Id, Keep, Refusal, Store, collect};
+use crate::cells::{CellsError, Id, Keep, Store, collect};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
 use crate::main_memory;
@@ -52,10 +52,14 @@ impl Heap {
     }
 
     /// Refuses at once an area that would be filled only to find that it could never be stepped.
-    pub fn check_room_for_chaos(&self, area: Rect) -> Result<(), Refusal> {
+    pub fn check_room_for_chaos(&self, area: Rect) -> Result<(), CellsError> {
         const CELLS_PER_BYTE: u64 = 2;
         let Bytes(bytes) = self.limit();
-        if area.area() / CELLS_PER_BYTE > bytes { Err(Refusal::NoRoom { bytes }) } else { Ok(()) }
+        if area.area() / CELLS_PER_BYTE > bytes {
+            Err(CellsError::NoRoom { bytes })
+        } else {
+            Ok(())
+        }
     }
 
     /// Brings the store within its budget, or raises that. Keeps the root and the nodes `in_use`.

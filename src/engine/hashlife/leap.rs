@@ -49,7 +49,8 @@ impl Leap {
         stepper: &mut LeafStepper,
         backwards: bool,
     ) -> Result<Id, Interruption> {
-        let (fuel, stop) = (NODES_PER_CHECK, Interruption::default());
+        let fuel = NODES_PER_CHECK;
+        let stop = Interruption::default();
         let mut descent = Descent { leap: self, store, stepper, backwards, fuel, stop };
         descent
             .results([self.node], self.level, 0.0..1.0)
@@ -87,7 +88,9 @@ impl Descent<'_> {
         share: Range<f64>,
     ) -> Option<[Id; N]> {
         // Reading all the memos first lets their waits for memory overlap.
-        let (name, mut results, mut unknown) = (self.name_at(level), [Id::EMPTY; N], 0_u32);
+        let name = self.name_at(level);
+        let mut results = [Id::EMPTY; N];
+        let mut unknown = 0_u32;
         for (n, &node) in nodes.iter().enumerate() {
             let memo = self.store.memo(node);
             results[n] = memo.result;
@@ -97,7 +100,8 @@ impl Descent<'_> {
         while unknown != 0 {
             let among = if untried != 0 { untried } else { unknown };
             let n = if self.backwards { among.ilog2() } else { among.trailing_zeros() } as usize;
-            let (memo, can_wait) = (self.store.memo(nodes[n]), untried != 0);
+            let memo = self.store.memo(nodes[n]);
+            let can_wait = untried != 0;
             untried &= !(1 << n);
             results[n] = if memo.leap == name {
                 memo.result
@@ -118,7 +122,8 @@ impl Descent<'_> {
     }
 
     fn work_out(&mut self, node: Id, level: u32) -> Option<Id> {
-        let (quarters, exponent) = (self.store.quarters(node), self.exponent_at(level));
+        let quarters = self.store.quarters(node);
+        let exponent = self.exponent_at(level);
         let result = if level == LEAF_LEVEL + 1 {
             self.stepper.step(&mut self.store, quarters, 1 << exponent, self.leap.is_odd)
         } else {
@@ -145,8 +150,10 @@ impl Descent<'_> {
         is_twice_theirs: bool,
     ) -> Option<Id> {
         let store = &mut self.store;
-        let (a, b, c, d) =
-            (store.quarters(nw), store.quarters(ne), store.quarters(sw), store.quarters(se));
+        let a = store.quarters(nw);
+        let b = store.quarters(ne);
+        let c = store.quarters(sw);
+        let d = store.quarters(se);
         let [north, west, middle, east, south] = store.join([
             [a[1], b[0], a[3], b[2]],
             [a[2], a[3], c[0], c[1]],

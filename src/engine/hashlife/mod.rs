@@ -1,7 +1,6 @@
 //! Gosper's HashLife, on the CPU: cells as a quadtree that remembers what each square becomes.
 
 mod copies;
-mod crew;
 mod heap;
 mod leap;
 mod paint;
@@ -11,6 +10,7 @@ mod tests;
 mod universe;
 mod walk;
 mod walker;
+mod workers;
 
 pub(super) use paint::paint;
 pub(super) use universe::HashLifeUniverse;

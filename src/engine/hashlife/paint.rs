@@ -2,8 +2,7 @@
 
 use crate::cells::{Quadtree, for_each_sum};
 use crate::engine::Texels;
-use crate::engine::texel_image::{TexelImage, mean_colour, scaled_population, weighted_tints};
-use crate::engine::texels::Texel;
+use crate::engine::texels::{Texel, TexelImage, mean_colour, scaled_population, weighted_tints};
 use crate::gpu::{Gpu, GpuError};
 
 /// Brings every texel up to date. The tree's squares must line up with the plane's.
@@ -13,7 +12,8 @@ pub(in crate::engine) fn paint(
     texels: &mut Texels,
 ) -> Result<(), GpuError> {
     let Some(mut image) = TexelImage::start(texels) else { return Ok(()) };
-    let (level, anchor) = (texels.level, texels.anchor());
+    let level = texels.level;
+    let anchor = texels.anchor();
     tree.for_each_patch(image.cells(), level, |corner, patch| {
         let value =
             if level == 0 { patch.hash } else { scaled_population(patch.population, level) };

@@ -4,8 +4,8 @@ use fearless_simd::{Level, Simd, dispatch};
 
 use super::walker::Walker;
 use crate::cells::{Bitmap, Id, Leaf, StoreHandle};
-use crate::engine::rule_circuit::RuleCircuit;
-use crate::engine::vectors::{Interpreter, Rows};
+use crate::engine::circuits::RuleCircuit;
+use crate::engine::simd::{Interpreter, Rows};
 use crate::rule::Rule;
 
 enum Method {

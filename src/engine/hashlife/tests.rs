@@ -5,11 +5,11 @@ use std::time::Duration;
 use proptest::prelude::*;
 
 use super::HashLifeUniverse;
-use super::crew::Cpu;
+use super::workers::Cpu;
 use crate::cells::Cells;
+use crate::engine::simd::instruction_sets;
 use crate::engine::tests::{assert_same, cells_of, listed, quietly, random_cells, rule};
-use crate::engine::vectors::instruction_sets;
-use crate::engine::{Edit, EngineChoice, Engines, Failure, Fill, Pace, Snapshot, Universe};
+use crate::engine::{Edit, EngineChoice, EngineError, Engines, Fill, Pace, Snapshot, Universe};
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::gpu::{Bytes, Choice};
 use crate::rule::Rule;
@@ -108,7 +108,8 @@ proptest! {
 
 #[test]
 fn a_long_run_keeps_within_a_small_part_of_the_memory_that_it_could_use() {
-    let (acorn, limit) = (cells_of("bo$3bo$2o2b3o!", (0, 0)), Bytes(150_000));
+    let acorn = cells_of("bo$3bo$2o2b3o!", (0, 0));
+    let limit = Bytes(150_000);
     let [mut free, mut tight] =
         [None, Some(limit)].map(|most| hashlife(&Rule::default(), &acorn, most, Cpu::default()));
     let [unlimited, limited] = [&mut free, &mut tight].map(|universe| run_to(universe, 6000));
@@ -120,7 +121,8 @@ fn a_long_run_keeps_within_a_small_part_of_the_memory_that_it_could_use() {
 #[test]
 fn threads_that_race_each_other_give_the_cells_of_one() {
     for rule in ["B3/S23:T300,300", "345/2/4:T100,100"].map(rule) {
-        let (cells, rule) = (random_cells(&rule, 1), rule.unbounded());
+        let cells = random_cells(&rule, 1);
+        let rule = rule.unbounded();
         let [alone, together] = [Cpu { threads: 1, ..Cpu::default() }, crowded()].map(|cpu| {
             let mut universe = hashlife(&rule, &cells, Some(Bytes::mib(4)), cpu);
             while universe.generation() < 500 {
@@ -134,12 +136,13 @@ fn threads_that_race_each_other_give_the_cells_of_one() {
 
 #[test]
 fn a_pattern_that_outgrows_the_memory_stays_whole() {
-    let (rule, start) = (rule("B2/S"), cells_of("2o$2bo$o!", (0, 0)));
+    let rule = rule("B2/S");
+    let start = cells_of("2o$2bo$o!", (0, 0));
     let mut universe =
         alone(Snapshot::of_cells(rule.clone(), 0, start.clone()), Some(Bytes(60_000)));
     let failure = universe.run_to(10_000, &quietly()).unwrap_err();
     assert!(
-        matches!(failure, Failure::Outgrown { generation, .. } if generation == universe.generation()),
+        matches!(failure, EngineError::Outgrown { generation, .. } if generation == universe.generation()),
         "{failure}"
     );
     let expected = reference::run(&start, &rule, 0, universe.generation());
@@ -148,7 +151,8 @@ fn a_pattern_that_outgrows_the_memory_stays_whole() {
 
 #[test]
 fn a_leap_is_cancelled_in_its_middle_and_taken_up_again() {
-    let (life, acorn) = (Rule::default(), cells_of("bo$3bo$2o2b3o!", (0, 0)));
+    let life = Rule::default();
+    let acorn = cells_of("bo$3bo$2o2b3o!", (0, 0));
     let mut universe = hashlife(&life, &acorn, None, Cpu::default());
     universe.start_with_leaps_of(8192);
     (0..20).for_each(|_| _ = universe.advance(8192, IN_PIECES, &quietly()).unwrap());
@@ -156,7 +160,7 @@ fn a_leap_is_cancelled_in_its_middle_and_taken_up_again() {
     cancelled.cancel();
     assert!(matches!(
         universe.advance(8192, Pace::FASTEST, &cancelled),
-        Err(Failure::Cancelled(_))
+        Err(EngineError::Cancelled(_))
     ));
     assert!(universe.generation() == 0 && (1..8192).contains(&universe.headway()));
     assert_same(&listed(universe.read(Rect::PLANE)), &acorn, "in the middle");
@@ -186,7 +190,8 @@ fn a_glider_stops_whole_at_the_edge_of_the_plane() {
 #[test]
 fn a_gun_and_a_pulsar_reach_the_furthest_generations() {
     let named = |name| alone(library::find(name).unwrap().pattern(), None);
-    let (mut gun, periods) = (named("gosper-glider-gun"), 10_u64.pow(17));
+    let mut gun = named("gosper-glider-gun");
+    let periods = 10_u64.pow(17);
     let first = gun.population().unwrap();
     gun.step(30 * periods).unwrap();
     assert_eq!(gun.population().unwrap(), first + 5 * periods);
@@ -199,8 +204,8 @@ fn a_gun_and_a_pulsar_reach_the_furthest_generations() {
 
 #[test]
 fn populations_are_exact_past_two_to_the_64() {
-    let (mut universe, side) =
-        (alone(Snapshot::of_cells(rule("B3/S012345678"), 0, Cells::default()), None), 1 << 40);
+    let mut universe = alone(Snapshot::of_cells(rule("B3/S012345678"), 0, Cells::default()), None);
+    let side = 1 << 40;
     universe
         .apply(&[Edit::Fill(Rect::centred(Point::splat(side)), Fill::Invert)], &quietly())
         .unwrap();

@@ -3,13 +3,15 @@
 use std::time::{Duration, Instant};
 
 use super::copies::LazyCopy;
-use super::crew::{Cpu, Crew};
 use super::heap::{Heap, Room};
 use super::leap::Leap;
+use super::workers::{Cpu, Workers};
 use crate::cells::{
-    Blend, Composer, Id, PLANE_CORNER, PLANE_LEVEL, PlaneCopier, Quadtree, Refusal, Region,
+    Blend, CellsError, Id, PLANE_CORNER, PLANE_LEVEL, PlaneCopier, Quadtree, Region, TreeBuilder,
 };
-use crate::engine::{Edit, Extent, Extents, Failure, Fill, Ink, Pace, Snapshot, Soup, Version};
+use crate::engine::{
+    Edit, EngineError, Extent, Extents, Fill, Pace, Snapshot, Soup, StampMode, Version,
+};
 use crate::geometry::{Point, Rect};
 use crate::gpu::Bytes;
 use crate::progress::Progress;
@@ -35,7 +37,7 @@ pub(in crate::engine) struct HashLifeUniverse {
     rule: Rule,
     generation: u64,
     heap: Heap,
-    crew: Crew,
+    workers: Workers,
     version: Version,
     /// A leap is no longer than this. It grows by each one, so their lengths double.
     reach: u64,
@@ -60,7 +62,7 @@ impl HashLifeUniverse {
             rule: rule.clone(),
             generation: 0,
             heap: Heap::new(rule.planes(), max_memory),
-            crew: Crew::new(rule, cpu),
+            workers: Workers::new(rule, cpu),
             version: Version::first(),
             reach: 0,
             unfinished: None,
@@ -72,12 +74,13 @@ impl HashLifeUniverse {
     }
 
     /// Takes the cells of a snapshot under the same rule, and keeps what it has worked out.
-    pub fn load(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<(), Failure> {
+    pub fn load(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<(), EngineError> {
         let soup = snapshot.soup.map(|(area, soup)| Edit::Fill(area, Fill::Soup(soup)));
         let edits: Vec<_> =
-            soup.into_iter().chain([Edit::Stamp(&snapshot.cells, Ink::Draw)]).collect();
+            soup.into_iter().chain([Edit::Stamp(&snapshot.cells, StampMode::Draw)]).collect();
         self.edit(false, &edits, progress)?;
-        (self.generation, self.reach) = (snapshot.generation, 0);
+        self.generation = snapshot.generation;
+        self.reach = 0;
         Ok(())
     }
 
@@ -165,7 +168,7 @@ impl HashLifeUniverse {
         goal: u64,
         pace: Pace,
         progress: &Progress,
-    ) -> Result<Duration, Failure> {
+    ) -> Result<Duration, EngineError> {
         let started = Instant::now();
         let copying = if self.tree.if_made().is_some() { self.copying } else { Duration::ZERO };
         let deadline = started + pace.portion.max(copying * WORK_PER_COPY);
@@ -179,7 +182,7 @@ impl HashLifeUniverse {
                 fraction: 0.0,
                 room: None,
             });
-            self.work_on(leap, deadline, pace.patience).map_err(|cause| Failure::Outgrown {
+            self.work_on(leap, deadline, pace.patience).map_err(|cause| EngineError::Outgrown {
                 generation: self.generation,
                 cause: cause.into(),
             })?;
@@ -200,16 +203,18 @@ impl HashLifeUniverse {
         mut leap: Unfinished,
         deadline: Instant,
         patience: Duration,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         self.forget_ids();
-        let (started, exponent) = (Instant::now(), leap.generations.ilog2());
-        let (spare, Heap { store, root, .. }) = (self.heap.spare_bytes(), &mut self.heap);
+        let started = Instant::now();
+        let exponent = leap.generations.ilog2();
+        let spare = self.heap.spare_bytes();
+        let Heap { store, root, .. } = &mut self.heap;
         // The result is the node's middle half, and must hold all that the cells can grow into.
         let (node, level) = store.trimmed(*root, PLANE_LEVEL);
         let padded_level = (level + 2).max(exponent + 3);
         let node = store.padded(node, level, padded_level);
         let is_odd = self.rule.background() == Background::Alternating && self.generation % 2 == 1;
-        let result = self.crew.attempt(
+        let result = self.workers.attempt(
             Leap { node, level: padded_level, exponent, is_odd, deadline },
             store,
             spare,
@@ -219,7 +224,7 @@ impl HashLifeUniverse {
         match result {
             Ok(result) => {
                 let Some(plane) = self.plane_of(result, padded_level - 1) else {
-                    return self.shorten(leap, Failure::TooFar);
+                    return self.shorten(leap, EngineError::TooFar);
                 };
                 self.set_root(plane);
                 self.generation += leap.generations;
@@ -230,7 +235,7 @@ impl HashLifeUniverse {
                 let room = self.heap.make_room(stop.in_use, leap.room.is_some());
                 if room == Some(Room::None) {
                     return self
-                        .shorten(leap, Refusal::NoRoom { bytes: self.heap.limit().0 }.into());
+                        .shorten(leap, CellsError::NoRoom { bytes: self.heap.limit().0 }.into());
                 }
                 self.unfinished = Some(Unfinished {
                     fraction: stop.fraction.max(leap.fraction),
@@ -255,8 +260,9 @@ impl HashLifeUniverse {
     }
 
     /// Has a leap that cannot be done tried again at half its length, so that the run gets as far as it can.
-    fn shorten(&mut self, leap: Unfinished, failure: Failure) -> Result<(), Failure> {
-        (self.unfinished, self.reach) = (None, (leap.generations / 2).max(1));
+    fn shorten(&mut self, leap: Unfinished, failure: EngineError) -> Result<(), EngineError> {
+        self.unfinished = None;
+        self.reach = (leap.generations / 2).max(1);
         if leap.generations > 1 { Ok(()) } else { Err(failure) }
     }
 
@@ -277,7 +283,7 @@ impl HashLifeUniverse {
         };
     }
 
-    pub fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), Failure> {
+    pub fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), EngineError> {
         self.edit(true, edits, progress)
     }
 
@@ -287,7 +293,7 @@ impl HashLifeUniverse {
         keeps_cells: bool,
         edits: &[Edit],
         progress: &Progress,
-    ) -> Result<(), Failure> {
+    ) -> Result<(), EngineError> {
         for edit in edits {
             if let Edit::Fill(rect, Fill::Soup(_)) = *edit {
                 self.heap.check_room_for_chaos(rect)?;
@@ -295,15 +301,15 @@ impl HashLifeUniverse {
         }
         let rule = self.rule.clone();
         let attempt = |heap: &mut Heap| {
-            let (start, limit) =
-                (if keeps_cells { heap.root } else { Id::EMPTY }, heap.limit_for_edits());
-            let mut composer = Composer::new(&mut heap.store, limit, progress);
+            let start = if keeps_cells { heap.root } else { Id::EMPTY };
+            let limit = heap.limit_for_edits();
+            let mut tree_builder = TreeBuilder::new(&mut heap.store, limit, progress);
             edits.iter().try_fold(start, |plane, edit| {
-                edited(&mut composer, &rule, start, plane, edit, progress)
+                edited(&mut tree_builder, &rule, start, plane, edit, progress)
             })
         };
         let plane = match attempt(&mut self.heap) {
-            Err(Refusal::NoRoom { .. }) => {
+            Err(CellsError::NoRoom { .. }) => {
                 self.forget_ids();
                 self.heap.collect_all();
                 attempt(&mut self.heap)
@@ -317,48 +323,54 @@ impl HashLifeUniverse {
 
 /// The `plane` after one edit of a series, which began with the plane `start`.
 fn edited(
-    composer: &mut Composer,
+    tree_builder: &mut TreeBuilder,
     rule: &Rule,
     start: Id,
     plane: Id,
     edit: &Edit,
     progress: &Progress,
-) -> Result<Id, Refusal> {
-    let fill = |composer: &mut Composer, plane, rect: Rect, blend| {
+) -> Result<Id, CellsError> {
+    let fill = |tree_builder: &mut TreeBuilder, plane, rect: Rect, blend| {
         let solid =
-            rect.intersection(Rect::PLANE).map_or(Id::EMPTY, |rect| composer.solid(rect, 1));
-        composer.blend(plane, solid, blend)
+            rect.intersection(Rect::PLANE).map_or(Id::EMPTY, |rect| tree_builder.solid(rect, 1));
+        tree_builder.blend(plane, solid, blend)
     };
     let (plane, stamp, blend) = match *edit {
-        Edit::Fill(rect, Fill::Clear) => return fill(composer, plane, rect, Blend::Erase),
-        Edit::Fill(rect, Fill::Invert) => return fill(composer, plane, rect, Blend::Invert),
+        Edit::Fill(rect, Fill::Clear) => return fill(tree_builder, plane, rect, Blend::Erase),
+        Edit::Fill(rect, Fill::Invert) => return fill(tree_builder, plane, rect, Blend::Invert),
         Edit::Fill(rect, Fill::Soup(soup)) => {
-            let cells = composer.cells(&Soup::cells(soup, rule, rect, progress)?, Point::ZERO)?;
-            (fill(composer, plane, rect, Blend::Erase)?, cells, Blend::Draw)
+            let cells =
+                tree_builder.cells(&Soup::cells(soup, rule, rect, progress)?, Point::ZERO)?;
+            (fill(tree_builder, plane, rect, Blend::Erase)?, cells, Blend::Draw)
         }
         Edit::Stamp(region, ink) => {
             let blend = match ink {
-                Ink::Draw => Blend::Draw,
-                Ink::Erase => Blend::Erase,
-                Ink::Toggle => Blend::Invert,
+                StampMode::Draw => Blend::Draw,
+                StampMode::Erase => Blend::Erase,
+                StampMode::Toggle => Blend::Invert,
             };
-            (plane, region.compose(composer, Point::ZERO)?, blend)
+            (plane, region.compose(tree_builder, Point::ZERO)?, blend)
         }
         Edit::Move { from, orientation, to } => {
-            let moved = Region::from(composer.excerpt(start, from)).moved(from, orientation, to);
-            let plane = fill(composer, plane, from, Blend::Erase)?;
-            let plane =
-                fill(composer, plane, Rect::new(to, orientation.size(from.size())), Blend::Erase)?;
-            (plane, moved.compose(composer, Point::ZERO)?, Blend::Draw)
+            let moved =
+                Region::from(tree_builder.excerpt(start, from)).moved(from, orientation, to);
+            let plane = fill(tree_builder, plane, from, Blend::Erase)?;
+            let plane = fill(
+                tree_builder,
+                plane,
+                Rect::new(to, orientation.size(from.size())),
+                Blend::Erase,
+            )?;
+            (plane, moved.compose(tree_builder, Point::ZERO)?, Blend::Draw)
         }
     };
-    let mut plane = composer.blend(plane, stamp, blend)?;
+    let mut plane = tree_builder.blend(plane, stamp, blend)?;
     // The plane's square has one more row and column than the coordinates allow.
     for edge in [Point::X, Point::Y]
         .map(|way| Rect::new(PLANE_CORNER, (way << PLANE_LEVEL).max(Point::ONE)))
     {
-        let edge = composer.solid(edge, 1);
-        plane = composer.blend(plane, edge, Blend::Erase)?;
+        let edge = tree_builder.solid(edge, 1);
+        plane = tree_builder.blend(plane, edge, Blend::Erase)?;
     }
     Ok(plane)
 }

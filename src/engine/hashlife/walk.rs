@@ -52,7 +52,8 @@ pub(super) fn walk<const QUADS: usize>(
 ) -> [Quad; QUADS] {
     let mut cells = [0; 64];
     for (n, four) in cells.as_chunks_mut().0.iter_mut().enumerate() {
-        let (y, quads) = (n / 2, quarters[n / 8 * 2 + n % 2].iter().rev());
+        let y = n / 2;
+        let quads = quarters[n / 8 * 2 + n % 2].iter().rev();
         *four = quads
             .fold(0, |high, quad| high << 4 | unpacked((quad >> (16 * (y % 4))) as u16))
             .to_le_bytes();
@@ -114,7 +115,8 @@ fn step(
     // Empty space stays empty, so it counts as unchanged.
     let mut changed = cells.iter().rev().fold(0, |bits, &state| bits << 1 | u64::from(state != 0));
     for needed in &NEEDED[BORDER - generations..] {
-        let (before, column) = (*cells, changed | changed << 8 | changed >> 8);
+        let before = *cells;
+        let column = changed | changed << 8 | changed >> 8;
         let row = if inputs > 5 { column } else { changed };
         let mut due = (column | row << 1 | row >> 1) & needed;
         changed = 0;

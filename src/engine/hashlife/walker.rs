@@ -61,7 +61,8 @@ impl<const QUADS: usize> Cache<QUADS> {
         }
         for y in 0..side {
             for at in y * SIDE..y * SIDE + side {
-                let (square, entry) = (square(quads, at), &mut self.entries[places[at]]);
+                let square = square(quads, at);
+                let entry = &mut self.entries[places[at]];
                 let pairs = square.as_flattened().iter().zip(entry.as_flattened());
                 if pairs.fold(0, |difference, (a, b)| difference | a ^ b) != 0 {
                     entry[..4].copy_from_slice(&square);
@@ -97,7 +98,8 @@ impl<const QUADS: usize> Walker<QUADS> {
     pub fn run(&mut self, store: &StoreHandle, leaves: [Id; 4], generations: u32) -> &[Bitmap] {
         // Each round takes a border off, so the cells start as far out as that needs.
         let rounds = (generations as usize).div_ceil(BORDER);
-        let (margin, mut quads) = (8 - BORDER * rounds, [[0; QUADS]; SIDE * SIDE]);
+        let margin = 8 - BORDER * rounds;
+        let mut quads = [[0; QUADS]; SIDE * SIDE];
         for plane in 0..self.centre.len() {
             let mut rows = [0; 32 + 8];
             for half in 0..2 {

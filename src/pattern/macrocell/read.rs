@@ -15,7 +15,9 @@ pub(in crate::pattern) fn read(
     progress: &Progress,
 ) -> Result<Draft, PatternError> {
     let mut draft = Draft::default();
-    let (mut tree, mut table, mut has_table) = (Tree::default(), RuleText::default(), false);
+    let mut tree = Tree::default();
+    let mut table = RuleText::default();
+    let mut has_table = false;
     let mut is_timeline = false;
     while let Some(line) = lines.next()? {
         let text = line.text();

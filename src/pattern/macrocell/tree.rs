@@ -2,7 +2,7 @@
 
 use super::node::{Content, root_corner};
 use crate::cells::{
-    Id, LEAF_LEVEL, Leaf, MemoryCheck, QUARTERS, Quadtree, Refusal, Store, planes_for,
+    CellsError, Id, LEAF_LEVEL, Leaf, MemoryCheck, QUARTERS, Quadtree, Store, planes_for,
 };
 use crate::geometry::Point;
 use crate::progress::Progress;
@@ -53,10 +53,11 @@ impl Tree {
     }
 
     /// The cells of the last node, which is the root.
-    pub fn fold(&self, progress: &Progress) -> Result<Quadtree, Refusal> {
-        let (mut store, mut memory) =
-            (Store::new(planes_for(self.highest_state)), MemoryCheck::default());
-        let (mut ids, last) = (vec![Id::EMPTY], self.nodes.len());
+    pub fn fold(&self, progress: &Progress) -> Result<Quadtree, CellsError> {
+        let mut store = Store::new(planes_for(self.highest_state));
+        let mut memory = MemoryCheck::default();
+        let mut ids = vec![Id::EMPTY];
+        let last = self.nodes.len();
         for (number, &(level, content)) in (1..).zip(&self.nodes) {
             progress.check()?;
             memory.check(store.bytes())?;

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use rustc_hash::FxHashMap;
 
 use super::node::{BITMAP_LEVEL, Content};
-use crate::cells::{Bitmap, Composer, Id, LEAF_LEVEL, Leaf, PLANE_LEVEL, QUARTERS, Store};
+use crate::cells::{Bitmap, Id, LEAF_LEVEL, Leaf, PLANE_LEVEL, QUARTERS, Store, TreeBuilder};
 use crate::geometry::Point;
 use crate::pattern::rule_text::{self, MACROCELL_PREFIX};
 use crate::pattern::{Pattern, PatternError};
@@ -18,8 +18,9 @@ pub(in crate::pattern) fn write(
 ) -> Result<(), PatternError> {
     // The middle of a file's root is at (0, 1), and that of a plane at (0, 0).
     let mut store = Store::new(pattern.rule.planes() as usize);
-    let plane =
-        pattern.cells.compose(&mut Composer::new(&mut store, u64::MAX, progress), Point::NEG_Y)?;
+    let plane = pattern
+        .cells
+        .compose(&mut TreeBuilder::new(&mut store, u64::MAX, progress), Point::NEG_Y)?;
     let (root, level) = store.trimmed(plane, PLANE_LEVEL);
 
     writeln!(out, "[M2] (lifescope {})\n#R {}", env!("CARGO_PKG_VERSION"), pattern.rule)?;

@@ -10,8 +10,7 @@ use super::*;
 use crate::cells::{Cells, Run};
 use crate::geometry::{MAX_COORDINATE, Point};
 use crate::progress::Progress;
-use crate::rule::Rule;
-use crate::rule::strategies;
+use crate::rule::{Rule, strategies};
 
 /// The bounding box, a row to a word, with `o` for state 1 and a digit for higher ones.
 fn picture(pattern: &Pattern) -> String {
@@ -269,8 +268,8 @@ fn short_files_of_sparse_cells_open_whole() {
     for text in files {
         let pattern = read(&text);
         assert_eq!(pattern.population(), population);
-        let (corner, cells) =
-            (pattern.bounds().unwrap().min(), pattern.cells.listed(&Progress::default()).unwrap());
+        let corner = pattern.bounds().unwrap().min();
+        let cells = pattern.cells.listed(&Progress::default()).unwrap();
         assert!(cells.to_vec().iter().all(|(cell, _)| (cell - corner) % 128 == Point::ZERO));
     }
 }

@@ -29,7 +29,8 @@ pub(super) fn look_up(name: &str) -> Option<Arc<Table>> {
     let name = fold(name);
     let index = TABLES.iter().position(|(names, _)| names.iter().any(|own| fold(own) == name))?;
     let build = || {
-        let (names, (tree, legend)) = (TABLES[index].0, TABLES[index].1());
+        let names = TABLES[index].0;
+        let (tree, legend) = TABLES[index].1();
         Table::built_in(names[0], tree, legend).into()
     };
     Some(BUILT[index].get_or_init(build).clone())

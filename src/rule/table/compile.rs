@@ -64,7 +64,8 @@ struct Compiler {
 impl Compiler {
     /// Each transition in each of its arrangements, and then those that leave a cell as it is.
     fn arrange(&mut self, table: &Transitions) -> Result<Vec<Tail>, TooIntricate> {
-        let (neighbours, mut tails) = (table.cells.len() - 1, Vec::new());
+        let neighbours = table.cells.len() - 1;
+        let mut tails = Vec::new();
         let all_states = States::of(self.states.iter().copied());
         self.conditions.number(all_states);
         if table.lines.iter().map(Line::bindings).fold(0, usize::saturating_add) > MAX_TAILS {
@@ -137,7 +138,8 @@ impl Compiler {
     fn node_of(&mut self, mut tails: Vec<u32>) -> u32 {
         let tail = |number: &u32| self.tails.get(*number);
         if let Some(certain) = tails.iter().position(|number| tail(number).conditions == [ANY; 9]) {
-            let (last, output) = (tails[certain], tail(&tails[certain]).output);
+            let last = tails[certain];
+            let output = tail(&tails[certain]).output;
             let rival = tails[..certain].iter().rposition(|number| tail(number).output != output);
             tails.truncate(rival.map_or(0, |rival| rival + 1));
             tails.push(last);
@@ -147,7 +149,8 @@ impl Compiler {
         let mut seen = FxHashSet::default();
         tails.retain(|&number| seen.insert(number));
         tails.chunk_by_mut(|a, b| tail(a).output == tail(b).output).for_each(<[_]>::sort_unstable);
-        let (length, before) = (tails.len(), self.nodes.things.len());
+        let length = tails.len();
+        let before = self.nodes.things.len();
         let node = self.nodes.number(tails.into());
         self.kept += length * (self.nodes.things.len() - before);
         node
@@ -181,7 +184,8 @@ pub(super) fn compile_with(table: &Transitions, centre: Centre) -> Result<Tree, 
         let certain = compiler.tails.number(Tail { conditions: [ANY; 9], output });
         compiler.node_of(vec![certain]);
     }
-    let (tails, is_permuted) = (compiler.arrange(table)?, table.symmetry == Symmetry::Permute);
+    let tails = compiler.arrange(table)?;
+    let is_permuted = table.symmetry == Symmetry::Permute;
     // A cell that no transition looks at is asked about last, where the tree is narrow.
     let mut order: [usize; 9] = std::array::from_fn(|place| place);
     order.sort_by_key(|&place| {

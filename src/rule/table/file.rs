@@ -6,7 +6,7 @@ use std::io::{self, Read};
 use super::{Lookup, Matcher, compile, nodes, transitions};
 use crate::encoding::decode;
 use crate::rule::legend::{DEAD, Legend, Rgb};
-use crate::rule::parsing::{Mistake, Parsed};
+use crate::rule::parsing::{ParseError, Parsed};
 
 /// The longest `.rule` file, in bytes.
 pub(crate) const MAX_RULE_TEXT: usize = 16 << 20;
@@ -97,7 +97,7 @@ impl RuleFile {
             0 => Ok(lookup),
             state => Err(format!("empty space must stay empty, and turns to state {state}").into()),
         });
-        Some(lookup.map_err(|Mistake { line, reason }| {
+        Some(lookup.map_err(|ParseError { line, reason }| {
             let origin = self.origin.as_ref().map_or(String::new(), |file| format!("{file}, "));
             format!("{origin}line {}: {reason}", line.unwrap_or(section.heading_line))
         }))

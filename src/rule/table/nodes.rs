@@ -1,7 +1,7 @@
 //! The `@TREE` section: a decision tree, written out a node to a line.
 
 use crate::rule::compass::*;
-use crate::rule::parsing::{Mistake, Parsed, number};
+use crate::rule::parsing::{ParseError, Parsed, number};
 use crate::rule::tree::Tree;
 
 #[derive(Default)]
@@ -16,7 +16,8 @@ struct Reader {
 impl Reader {
     fn take(&mut self, line: &str) -> Parsed<()> {
         let Some((key, value)) = line.split_once('=') else { return self.take_node(line) };
-        let (key, value) = (key.trim(), value.trim());
+        let key = key.trim();
+        let value = value.trim();
         match key {
             _ if !self.nodes.is_empty() => return Err(format!("{key} must come before the nodes")),
             "num_states" => self.states = Some(number(value, 2..=256, key)?),
@@ -61,10 +62,10 @@ impl Reader {
     }
 }
 
-pub(super) fn parse<'a>(lines: impl Iterator<Item = (u64, &'a str)>) -> Result<Tree, Mistake> {
+pub(super) fn parse<'a>(lines: impl Iterator<Item = (u64, &'a str)>) -> Result<Tree, ParseError> {
     let mut reader = Reader::default();
     for (number, line) in lines {
-        reader.take(line).map_err(Mistake::on(number))?;
+        reader.take(line).map_err(ParseError::on(number))?;
     }
     let Reader { neighbours, promised, nodes, .. } = reader;
     let inputs = &[NW, NE, SW, SE, N, W, E, S, C][if neighbours == Some(8) { 0 } else { 4 }..];
@@ -75,6 +76,7 @@ pub(super) fn parse<'a>(lines: impl Iterator<Item = (u64, &'a str)>) -> Result<T
         return Err(format!("num_nodes is {promised}, but there are {}", nodes.len()).into());
     }
     let branches = |&node: &u32, _| Ok(nodes[node as usize][1..].to_vec());
-    let (states, root) = (root.len() as u16 - 1, nodes.len() as u32 - 1);
+    let states = root.len() as u16 - 1;
+    let root = nodes.len() as u32 - 1;
     Ok(Tree::grow(states, inputs, root, branches, |&state| state as u8)?)
 }

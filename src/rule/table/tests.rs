@@ -22,7 +22,8 @@ fn can_pair(states: &[u8], conditions: &mut [&dyn Fn(u8) -> bool]) -> bool {
 
 /// The transitions, tried one by one as Golly's manual says. The `cells` are the centre and then its ring.
 fn by_the_book(table: &RandomTable, cells: &[u8]) -> u8 {
-    let (ring, name) = (&cells[1..], table.symmetry);
+    let ring = &cells[1..];
+    let name = table.symmetry;
     let digit = name.chars().find_map(|c| c.to_digit(10));
     let turns = digit.unwrap_or(if name == "reflect" { 2 } else { 1 }) as usize;
     let ways: &[usize] = if name.contains("reflect") { &[1, ring.len() - 1] } else { &[1] };
@@ -261,7 +262,8 @@ fn built_in_tables_and_marks_keep_their_transitions() {
         ("B0123478/S01234678Super", 2374632377),
     ] {
         let rule: Rule = name.parse().unwrap();
-        let (mut seed, mut digest) = (1_u32, 0_u32);
+        let mut seed = 1_u32;
+        let mut digest = 0_u32;
         for _ in 0..200_000 {
             let cells: [u8; 9] = std::array::from_fn(|_| {
                 seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::geometry::Point;
 use crate::rule::compass::*;
-use crate::rule::parsing::{Mistake, Parsed, number};
+use crate::rule::parsing::{ParseError, Parsed, number};
 
 /// A set of states.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -198,8 +198,8 @@ fn choose<T>(
 impl<'a> Reader<'a> {
     fn take(&mut self, line: &'a str) -> Parsed<()> {
         let (first, rest) = line.split_once([' ', ':']).unwrap_or((line, ""));
-        let (value, before) =
-            (rest.trim_start_matches([' ', ':']), (self.states, self.neighbourhood));
+        let value = rest.trim_start_matches([' ', ':']);
+        let before = (self.states, self.neighbourhood);
         match first.to_ascii_lowercase().as_str() {
             "n_states" => self.states = Some(number(value, 2..=256, "n_states")? as u16),
             "neighborhood" => {
@@ -238,7 +238,8 @@ impl<'a> Reader<'a> {
 
     fn take_variable(&mut self, text: &'a str) -> Parsed<()> {
         let mut words = words(text, &['=', ' ', '{', ',', '}']);
-        let (name, mut values) = (words.next(), Vec::new());
+        let name = words.next();
+        let mut values = Vec::new();
         for word in words {
             let new: Vec<u8> =
                 self.values(word)?.into_iter().filter(|n| !values.contains(n)).collect();
@@ -289,10 +290,10 @@ impl<'a> Reader<'a> {
 
 pub(super) fn parse<'a>(
     lines: impl Iterator<Item = (u64, &'a str)>,
-) -> Result<Transitions, Mistake> {
+) -> Result<Transitions, ParseError> {
     let mut reader = Reader::default();
     for (number, line) in lines {
-        reader.take(line).map_err(Mistake::on(number))?;
+        reader.take(line).map_err(ParseError::on(number))?;
     }
     let (states, cells, symmetry) = reader.header()?;
     Ok(Transitions { states, cells, symmetry, lines: reader.lines })

@@ -283,7 +283,8 @@ impl Site {
     fn huttons_special(self, own: Arrow, target: Cell) -> Cell {
         let has_wire =
             self.is_hit_by(Kind::Ordinary) || self.has(Side::Entry(Kind::Ordinary, false));
-        let (is_tip, is_hit) = (own.is_excited && has_wire, self.is_hit_by(Kind::Ordinary));
+        let is_tip = own.is_excited && has_wire;
+        let is_hit = self.is_hit_by(Kind::Ordinary);
         match target {
             GROUND if own.is_excited => {
                 arrow(Kind::Special, own.heading, self.feeds(own, Side::Entry(Kind::Special, true)))

@@ -8,7 +8,9 @@ fn differences(
     ours: &mut Universe,
     theirs: &mut Universe,
 ) -> Vec<(DVec2, bool)> {
-    let (observer, other, request) = (ours.observer(), theirs.observer(), studio.request());
+    let observer = ours.observer();
+    let other = theirs.observer();
+    let request = studio.request();
     studio
         .rasteriser
         .catch_up(Subject { observer: &observer, other: Some(&other) }, request)
@@ -29,7 +31,8 @@ fn exactly_the_pixels_whose_cells_differ_are_coloured_on_every_engine_at_any_zoo
         .find(|(cell, _)| cell.abs().max_element() < 30 && ours.get(cell + Point::X) == 0)
         .unwrap();
     // One cell has moved within its texel, and one far away gives the other grid another corner and other bands.
-    let (mut theirs, changed) = (ours.clone(), [live, live + Point::X, Point::new(-1100, -700)]);
+    let mut theirs = ours.clone();
+    let changed = [live, live + Point::X, Point::new(-1100, -700)];
     changed.into_iter().zip([0, state, 1]).for_each(|(cell, state)| theirs.set(cell, state));
 
     for choice in EVERY_ENGINE {

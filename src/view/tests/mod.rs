@@ -10,7 +10,7 @@ use crate::engine::tests::{
     EVERY_ENGINE, Twin, assert_translates, assert_valid_spirv, cells_of, engine, engines, quietly,
     random_cells, rule, with_tiny_bands,
 };
-use crate::engine::{Edit, EngineChoice, Engines, Ink, Universe};
+use crate::engine::{Edit, EngineChoice, Engines, StampMode, Universe};
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::rule::Lattice;
 use crate::rule::strategies::seeded;
@@ -53,7 +53,8 @@ impl Studio {
     }
 
     fn shoot(&mut self, universe: &mut Universe) -> Image {
-        let (observer, request) = (universe.observer(), self.request());
+        let observer = universe.observer();
+        let request = self.request();
         self.rasteriser.catch_up(&observer, request).unwrap();
         let picture = self.rasteriser.picture(&observer, request).unwrap();
         self.draw(&picture)
@@ -83,7 +84,8 @@ fn a_rules_own_colours_show_at_every_zoom_unless_the_palette_is_asked_for() {
         let engines = Engines::with(&with_tiny_bands(engine(), true), choice);
         let mut universe = Twin::new(engines, &rule("WireWorld"), cells.clone()).universe;
         for zoom in [2.0, 0.5, 1.0 / 8.0, 1.0 / 64.0] {
-            let (mut studio, x) = (Studio::new(zoom, Mode::Plain), (3.0 / zoom) as i64);
+            let mut studio = Studio::new(zoom, Mode::Plain);
+            let x = (3.0 / zoom) as i64;
             let image = studio.shoot(&mut universe);
             assert_eq!(
                 [-x, x].map(|x| studio.colour_of(&image, x, 0)),
@@ -127,7 +129,8 @@ proptest! {
         text in prop::sample::select(vec!["B3/S23", "B2/S34H", "R1,C0,S2,B4,NL"]),
     ) {
         let rule = rule(text);
-        let (mut cells, offset) = (random_cells(&rule, 1), Point::splat(offset));
+        let mut cells = random_cells(&rule, 1);
+        let offset = Point::splat(offset);
         cells.translate(offset);
         let mut studio = Studio::new(zoom, Mode::Plain);
         studio.camera.lattice = rule.lattice();
@@ -180,7 +183,7 @@ fn a_lone_glider_shows_on_a_huge_grid_until_it_is_erased() {
         assert!(studio.colour_of(&image, 3001, -1999)[0] > 70);
         assert_eq!(studio.colour_of(&image, 0, 0), [0; 3]);
         assert_ne!(studio.colour_of(&image, 9000, 0), [0; 3], "beyond the edge looks different");
-        universe.apply(&[Edit::Stamp(&glider.into(), Ink::Erase)], &quietly()).unwrap();
+        universe.apply(&[Edit::Stamp(&glider.into(), StampMode::Erase)], &quietly()).unwrap();
         let image = studio.shoot(&mut universe);
         assert_eq!(studio.colour_of(&image, 3001, -1999), [0; 3]);
     }
@@ -232,8 +235,8 @@ fn gliders_in_opposite_corners_of_the_plane_show_at_every_zoom() {
 /// Tuning does this while the window is open.
 #[test]
 fn drawing_goes_on_after_a_second_device_has_come_and_gone() {
-    let (mut studio, mut block) =
-        (Studio::new(8.0, Mode::Plain), universe("B3/S23", cells_of("2o$2o!", (0, 0))));
+    let mut studio = Studio::new(8.0, Mode::Plain);
+    let mut block = universe("B3/S23", cells_of("2o$2o!", (0, 0)));
     drop(engine().gpu.sibling().unwrap());
     let image = studio.shoot(&mut block);
     assert_eq!(studio.colour_of(&image, 1, 1), [255; 3]);
@@ -245,7 +248,8 @@ fn each_cell_has_one_line_even_where_its_edge_runs_through_the_centres_of_pixels
     for zoom in (13..40).step_by(2) {
         let mut studio = Studio::new(zoom.into(), Mode::Plain);
         studio.camera.look_at(Position::middle_of_cell(Point::ZERO));
-        let (image, width) = (studio.shoot(&mut universe), SIZE.width as usize);
+        let image = studio.shoot(&mut universe);
+        let width = SIZE.width as usize;
         let middle_row = &image.pixels[SIZE.height as usize / 2 * width..][..width];
         let lines = Vec::from_iter(
             (0..).zip(middle_row).filter(|(_, colour)| colour[0] > 0).map(|(x, _)| x),
@@ -267,14 +271,16 @@ fn dying_states_go_down_the_palette() {
 #[test]
 fn age_dims_a_block_and_trails_keep_a_blinkers_dead_ends() {
     let scene = || universe("B3/S23", cells_of("2o4b3o$2o!", (-4, 0)));
-    let (mut aged, mut studio) = (scene(), Studio::new(4.0, Mode::Age));
+    let mut aged = scene();
+    let mut studio = Studio::new(4.0, Mode::Age);
     studio.watch(&mut aged, 100, 1);
     let image = studio.shoot(&mut aged);
     assert_eq!(studio.colour_of(&image, 2, 0), [255; 3]);
     assert!((60..140).contains(&studio.colour_of(&image, -4, 0)[0]));
     assert_eq!(studio.colour_of(&image, 3, 1), [0; 3]);
 
-    let (mut trailed, mut studio) = (scene(), Studio::new(4.0, Mode::Trails));
+    let mut trailed = scene();
+    let mut studio = Studio::new(4.0, Mode::Trails);
     studio.watch(&mut trailed, 2, 1);
     let image = studio.shoot(&mut trailed);
     assert_eq!(studio.colour_of(&image, -4, 0), [255; 3]);
@@ -331,8 +337,8 @@ fn activity_tells_ash_oscillators_and_chaos_apart_at_any_zoom_and_speed() {
 #[test]
 fn zooming_keeps_the_point_under_the_pointer() {
     for lattice in LATTICES {
-        let (mut camera, pointer) =
-            (Camera::new(DVec2::new(800.0, 600.0)), DVec2::new(123.0, 456.0));
+        let mut camera = Camera::new(DVec2::new(800.0, 600.0));
+        let pointer = DVec2::new(123.0, 456.0);
         camera.lattice = lattice;
         let point = camera.point_at(pointer);
         for (factor, zoom) in [(100.0, 64.0), (1e-9, 0.01)] {
@@ -358,7 +364,7 @@ fn beyond_the_coarsest_texels_a_lone_glider_still_shows() {
     two_gliders.overlay(&cells_of("bo$2bo$3o!", (0, 0)));
     let mut universe = universe("B3/S23", two_gliders);
     let mut studio = Studio::new(1.0 / 4096.0, Mode::Plain);
-    studio.camera.look_at(universe.hull().min().into());
+    studio.camera.look_at(universe.loose_bounds().min().into());
     let image = studio.shoot(&mut universe);
     assert_eq!(pixels(&image).filter(|&(_, grey)| grey > 70).count(), 2);
 }
@@ -366,7 +372,8 @@ fn beyond_the_coarsest_texels_a_lone_glider_still_shows() {
 #[test]
 fn a_picture_keeps_its_generation_and_covers_a_short_pan() {
     let rule = rule("B3/S23:T400,400");
-    let (cells, mut studio) = (random_cells(&rule, 3), Studio::new(1.0, Mode::Plain));
+    let cells = random_cells(&rule, 3);
+    let mut studio = Studio::new(1.0, Mode::Plain);
     let mut universe = universe("B3/S23:T400,400", cells.clone());
     studio.shoot(&mut universe);
     let picture = studio.rasteriser.picture(&universe.observer(), studio.request()).unwrap();
@@ -381,7 +388,8 @@ fn a_picture_keeps_its_generation_and_covers_a_short_pan() {
 /// One with each option on or off, as these `bits` have it.
 fn colour_shader(bits: usize) -> crate::gpu::Shader {
     let [remembers, is_squeezed, is_shaded, is_compared] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
-    let (is_tinted, is_relative) = (is_squeezed && !is_shaded, !is_shaded);
+    let is_tinted = is_squeezed && !is_shaded;
+    let is_relative = !is_shaded;
     colouring::Variant { remembers, is_squeezed, is_shaded, is_tinted, is_relative, is_compared }
         .shader()
 }
@@ -390,7 +398,8 @@ fn colour_shader(bits: usize) -> crate::gpu::Shader {
 fn every_shader_translates_and_matches_its_structs() {
     use crate::gpu::assert_mirrors;
     for (bits, lattice) in [2, 7, 11].into_iter().zip(LATTICES) {
-        let (colour, on) = (colour_shader(bits), bits > 2);
+        let colour = colour_shader(bits);
+        let on = bits > 2;
         let draw = renderer::Variant { is_close: on, lattice, is_linear: on }.shader();
         assert_mirrors::<colouring::ColouringUniform>(&colour);
         assert_mirrors::<renderer::PlacementUniform>(&draw);
@@ -412,7 +421,8 @@ fn every_shader_translates_and_matches_its_structs() {
 fn every_shader_is_valid_spirv() {
     (0..16).for_each(|bits| assert_valid_spirv(&colour_shader(bits)));
     for bits in 0..8 {
-        let (is_close, is_linear) = (bits & 1 != 0, bits & 4 != 0);
+        let is_close = bits & 1 != 0;
+        let is_linear = bits & 4 != 0;
         assert_valid_spirv(
             &renderer::Variant { is_close, lattice: LATTICES[bits % 3], is_linear }.shader(),
         );

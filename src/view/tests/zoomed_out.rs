@@ -24,7 +24,8 @@ fn a_soup_spans_the_palette_at_any_zoom_and_holds_steady_as_it_runs() {
             .unwrap();
     soup.step(64).unwrap();
     for zoom in [1.0 / 8.0, 1.0 / 32.0] {
-        let (mut studio, mut medians) = (with_levels(zoom), Vec::new());
+        let mut studio = with_levels(zoom);
+        let mut medians = Vec::new();
         for _ in 0..12 {
             let greys = sorted_greys(&studio.shoot(&mut soup));
             let [low, median, high] =
@@ -42,10 +43,12 @@ fn a_soup_spans_the_palette_at_any_zoom_and_holds_steady_as_it_runs() {
 
 #[test]
 fn more_cells_are_never_darker_and_only_none_are_black() {
-    let (rule, mut studio) = (rule("B3/S23:T800,800"), with_levels(1.0 / 8.0));
+    let rule = rule("B3/S23:T800,800");
+    let mut studio = with_levels(1.0 / 8.0);
     let mut twin = Twin::new(&engine(), &rule, random_cells(&rule, 5));
     twin.universe.step(100).unwrap();
-    let (cells, mut greys) = (twin.universe.cells(&quietly()).unwrap(), BTreeMap::new());
+    let cells = twin.universe.cells(&quietly()).unwrap();
+    let mut greys = BTreeMap::new();
     for (pixel, grey) in pixels(&studio.shoot(&mut twin.universe)) {
         let count =
             cells.part(Rect::new(studio.camera.point_at(pixel).cell, Point::splat(8))).population();
@@ -67,7 +70,8 @@ fn a_sparse_machine_is_bright() {
 fn a_paused_zoom_keeps_the_activity_that_was_found_and_makes_none_up() {
     let mut cells = cells_of("b2o$2o$bo!", (20, 4));
     [(-30, 4), (-150, 0)].into_iter().for_each(|corner| cells.overlay(&cells_of("2o$2o!", corner)));
-    let (mut universe, mut studio) = (universe("B3/S23", cells), Studio::new(1.0, Mode::Activity));
+    let mut universe = universe("B3/S23", cells);
+    let mut studio = Studio::new(1.0, Mode::Activity);
     studio.look.palette = BLUE_GREEN_ORANGE.parse().unwrap();
     studio.watch(&mut universe, 20, 1);
     studio.shoot(&mut universe);
@@ -108,7 +112,8 @@ proptest! {
     ) {
         let rule = rule(&format!("345/2/4:T{},{}", size.0, size.1));
         let mut twin = Twin::new(Engines::with(&with_tiny_bands(engine(), tiny_bands), choice), &rule, random_cells(&rule, 2));
-        let (mut studio, torus) = (Studio::new(0.5_f64.powi(level as i32), Mode::Plain), rule.topology().extent());
+        let mut studio = Studio::new(0.5_f64.powi(level as i32), Mode::Plain);
+        let torus = rule.topology().extent();
         studio.look.repeats = true;
         // Texels start at the torus's corner.
         studio.camera.look_at(torus.min().into());

@@ -11,8 +11,8 @@ pub(super) fn show(ui: &mut Ui, archive: &Path, choices: &[String]) -> Option<In
     ui.set_width(440.0);
     ui.heading(archive.file_name().unwrap_or_default().to_string_lossy());
     ui.label(small(format!("Choose one of its {} patterns.", choices.len())));
-    let (mut chosen, height) =
-        (None, (ui.ctx().content_rect().height() - 200.0).clamp(60.0, 400.0));
+    let mut chosen = None;
+    let height = (ui.ctx().content_rect().height() - 200.0).clamp(60.0, 400.0);
     let list = egui::ScrollArea::vertical().max_height(height).auto_shrink([false, true]);
     list.show_rows(ui, ui.spacing().interact_size.y, choices.len(), |ui, rows| {
         for choice in &choices[rows] {

@@ -36,7 +36,8 @@ pub(in crate::app) struct ExportForm {
 
 impl Default for ExportForm {
     fn default() -> Self {
-        let (format, frames) = (Format::default(), Clip::USUAL_FRAMES);
+        let format = Format::default();
+        let frames = Clip::USUAL_FRAMES;
         let clip = Clip {
             frames,
             closes_loop: true,
@@ -70,8 +71,8 @@ impl ExportForm {
         ui.horizontal(|ui| self.formats(ui));
         let framing = ui.horizontal(|ui| self.subjects(ui, state)).inner;
         let size = ui.horizontal(|ui| self.size(ui, framing, state)).inner;
-        let (status, clip) =
-            (state.status, (self.format != Format::Png).then(|| self.clip(ui, state.look.mode)));
+        let status = state.status;
+        let clip = (self.format != Format::Png).then(|| self.clip(ui, state.look.mode));
         if !status.description.labels.is_empty() {
             ui.checkbox(&mut self.has_labels, "With the labels");
         }

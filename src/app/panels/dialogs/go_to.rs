@@ -28,7 +28,8 @@ fn destination(text: &str, now: u64) -> Option<Destination> {
             Some(Destination::Cell(Point::new(x.parse().ok()?, y.parse().ok()?)))
         }
         _ if has_thousands => {
-            let (number, count) = (words.concat(), |text| parse_count(text).ok());
+            let number = words.concat();
+            let count = |text| parse_count(text).ok();
             let generation = match number.split_at_checked(1)? {
                 ("+", more) => now.checked_add(count(more)?),
                 ("-", less) => now.checked_sub(count(less)?),

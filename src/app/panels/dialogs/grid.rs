@@ -70,7 +70,8 @@ impl GridForm {
                 }
             }
         });
-        let (resized, cells) = (self.applied_to(&status.rule), status.extents.with_marks.bounds);
+        let resized = self.applied_to(&status.rule);
+        let cells = status.extents.with_marks.bounds;
         ui.label(match &resized {
             Ok(rule) if cells.is_some_and(|cells| !rule.topology().extent().encloses(cells)) => {
                 small("The grid is centred on 0, 0. Some cells lie outside it, and will go.")

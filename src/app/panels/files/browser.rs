@@ -69,7 +69,8 @@ impl Browser {
         let mut is_confirmed = false;
         ui.horizontal(|ui| {
             if ui.button(if is_replacing { "Replace" } else { verb }).clicked() || is_entered {
-                (chosen, is_confirmed) = (Some(self.typed.clone()), true);
+                chosen = Some(self.typed.clone());
+                is_confirmed = true;
             }
             if ui.button("Close").clicked() {
                 ui.close();
@@ -87,7 +88,8 @@ impl Browser {
             // A file stands for its folder.
             let path = self.path_of(&name);
             if !path.exists() {
-                (self.not_found, self.wants_focus) = (Some(name), true);
+                self.not_found = Some(name);
+                self.wants_focus = true;
                 return None;
             } else if is_confirmed || path.is_file() {
                 return if path.is_file() {
@@ -101,8 +103,8 @@ impl Browser {
     }
 
     fn list(&mut self, ui: &mut Ui) -> Option<String> {
-        let (mut chosen, height) =
-            (None, (ui.ctx().content_rect().height() - 260.0).clamp(60.0, 300.0));
+        let mut chosen = None;
+        let height = (ui.ctx().content_rect().height() - 260.0).clamp(60.0, 300.0);
         let rows = egui::ScrollArea::vertical()
             .min_scrolled_height(height)
             .max_height(height)

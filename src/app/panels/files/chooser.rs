@@ -89,8 +89,9 @@ impl FileChooser {
             Purpose::Browse => Box::pin(dialog.pick_folder()),
             Purpose::Save | Purpose::Export(_) => Box::pin(dialog.set_file_name(name).save_file()),
         };
-        let ((sender, receiver), context, started) =
-            (mpsc::channel(), context.clone(), Instant::now());
+        let (sender, receiver) = mpsc::channel();
+        let context = context.clone();
+        let started = Instant::now();
         self.system = Some((purpose, receiver));
         std::thread::spawn(move || {
             _ = sender.send((
@@ -108,7 +109,8 @@ impl FileChooser {
         status: &Status,
         settings: &Settings,
     ) -> Option<Intent> {
-        let ((purpose, path), tab) = (self.answer(context, status, settings)?, self.tab);
+        let (purpose, path) = self.answer(context, status, settings)?;
+        let tab = self.tab;
         Some(match purpose {
             Purpose::Open | Purpose::Browse => Intent::Open(path),
             Purpose::Save => Command::Save { tab, path, accepts_loss: false }.into(),

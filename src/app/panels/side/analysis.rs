@@ -22,7 +22,8 @@ pub(super) struct AnalysisPage {
 
 impl AnalysisPage {
     pub fn show(&mut self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
-        let (status, mut intents) = (state.status, Vec::new());
+        let status = state.status;
+        let mut intents = Vec::new();
         section(ui, "Population");
         plot::show(ui, status);
         let subject = if status.selection.is_some() { "the selection" } else { "the pattern" };

@@ -28,7 +28,8 @@ pub(super) struct CaptionForm {
 impl CaptionForm {
     /// Each key is passed on at once, so that saving or quitting loses none.
     pub fn show(&mut self, ui: &mut Ui, status: &Status) -> Vec<Rewording> {
-        let (info, mut changes) = (&status.description.info, Vec::new());
+        let info = &status.description.info;
+        let mut changes = Vec::new();
         let comments = &info.comments()[..info.comments().len().min(MOST_COMMENTS)];
         if !std::mem::take(&mut self.is_typing) && !Arc::ptr_eq(&self.of, info) {
             let [name, author] =

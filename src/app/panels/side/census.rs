@@ -28,7 +28,8 @@ impl CensusList {
 
     /// Returns the place of the next object of a row that is clicked.
     pub fn show(&mut self, ui: &mut Ui, palette: Palette) -> Option<Rect> {
-        let (census, mut goal) = (self.census.clone(), None);
+        let census = self.census.clone();
+        let mut goal = None;
         ui.label(small(format!(
             "At generation {}. Click a row to select the next one.",
             grouped(census.generation)

@@ -10,7 +10,7 @@ use crate::app::widgets::small;
 use crate::app::widgets::theme::{ACCENT, WARNING};
 use crate::doctor::{Report, examine};
 use crate::editor::Command;
-use crate::engine::GridEngine;
+use crate::engine::GpuEngine;
 use crate::gpu::Gpu;
 
 #[derive(Default)]
@@ -55,7 +55,7 @@ impl Checkup {
             }
         }
         button.clicked().then(|| {
-            let engine = GridEngine::new(gpu.clone());
+            let engine = GpuEngine::new(gpu.clone());
             self.running = Some(Job::start(move |progress| examine(&engine, progress)));
             // A run would compete with the measuring.
             Command::Pause.into()

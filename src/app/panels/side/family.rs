@@ -7,9 +7,9 @@ use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::{section, small, worded_button};
 use crate::editor::Command;
-use crate::rule::{Background, Family, Local, Marks, Neighbourhood, Rule};
+use crate::rule::{Background, Family, LocalRule, Marks, Neighbourhood, Rule};
 
-fn of_local(local: &Local) -> String {
+fn of_local(local: &LocalRule) -> String {
     let around = match local.neighbourhood() {
         Neighbourhood::Moore => "its 8 neighbours",
         Neighbourhood::Hexagonal => "its 6 neighbours",
@@ -22,14 +22,14 @@ fn of_local(local: &Local) -> String {
 fn describe(rule: &Rule) -> String {
     let states = rule.states();
     let kind = match rule.family() {
-        Family::Local(local) => of_local(local),
+        Family::LocalRule(local) => of_local(local),
         Family::Marked(marked) => format!(
             "{} The odd ones of {states} states are alive, and the rest are marks. Only a wall, state 6, changes what lives.",
             of_local(&marked.base)
         ),
-        Family::Ranged(ranged) => format!(
+        Family::LargerThanLife(ltl) => format!(
             "Larger than Life: a cell goes by {} of the cells in a wide neighbourhood.",
-            if ranged.stencil.has_weights() { "a weighted sum" } else { "a count" },
+            if ltl.stencil.has_weights() { "a weighted sum" } else { "a count" },
         ),
         Family::Table(table) => format!(
             "A table of {states} states: a cell goes by its own state and those of {} neighbours.{}",
@@ -41,7 +41,7 @@ fn describe(rule: &Rule) -> String {
             }
         ),
     };
-    let has_b0 = rule.ranged().is_some_and(|ranged| ranged.background() != Background::Dead);
+    let has_b0 = rule.ltl().is_some_and(|ltl| ltl.background() != Background::Dead);
     let more = match rule.background() {
         Background::Dead if has_b0 => {
             " Births in empty space are shown as they are, where Golly shows them against the background."
@@ -56,7 +56,8 @@ fn describe(rule: &Rule) -> String {
 }
 
 pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
-    let (rule, mut intents) = (&state.status.rule, Vec::new());
+    let rule = &state.status.rule;
+    let mut intents = Vec::new();
     ui.label(small(describe(rule)));
     if rule.with_marks(Some(Marks::History)).is_some() {
         section(ui, "Marks");

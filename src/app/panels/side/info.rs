@@ -28,7 +28,8 @@ impl InfoPage {
 
     /// The newest of the `errors` comes last.
     pub fn show(&mut self, ui: &mut Ui, state: &UiState, errors: &[String]) -> Vec<Intent> {
-        let (status, mut intents) = (state.status, Vec::new());
+        let status = state.status;
+        let mut intents = Vec::new();
         section(ui, "Pattern");
         // Above all that differs from file to file, so that they stay under the pointer.
         ui.horizontal_wrapped(|ui| {

@@ -27,7 +27,8 @@ pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
     intents.extend(view(ui, state));
 
     section(ui, "Palettes");
-    let (rule, mut is_on) = (&state.status.rule, !state.look.overrides_rules);
+    let rule = &state.status.rule;
+    let mut is_on = !state.look.overrides_rules;
     if rule.legend().is_some_and(|legend| !legend.colours.is_empty()) {
         let checkbox =
             ui.checkbox(&mut is_on, "The rule's own colours").on_hover_text("In plain mode");

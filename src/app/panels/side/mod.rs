@@ -78,11 +78,13 @@ impl SidePanel {
     }
 
     pub fn browse(&mut self, folder: PathBuf) {
-        (self.page, self.library.source) = (Some(Page::Library), Source::Folder(folder));
+        self.page = Some(Page::Library);
+        self.library.source = Source::Folder(folder);
     }
 
     pub fn show_recovered(&mut self) {
-        (self.page, self.library.source) = (Some(Page::Library), Source::Recovered);
+        self.page = Some(Page::Library);
+        self.library.source = Source::Recovered;
     }
 
     /// The action of the page that is open.

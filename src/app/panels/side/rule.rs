@@ -124,7 +124,8 @@ impl RulePage {
 }
 
 fn rule_field(ui: &mut Ui, form: &mut Form, state: &UiState) -> Option<Rule> {
-    let (Form { text, parsed, .. }, current) = (form, &state.status.rule);
+    let Form { text, parsed, .. } = form;
+    let current = &state.status.rule;
     let title = section(ui, "Rule text");
     let field =
         ui.add(egui::TextEdit::singleline(text).desired_width(f32::INFINITY)).labelled_by(title);
@@ -153,7 +154,8 @@ fn rule_field(ui: &mut Ui, form: &mut Form, state: &UiState) -> Option<Rule> {
 
 fn named_rules(ui: &mut Ui, current: &Rule) -> Option<Rule> {
     section(ui, "Named rules");
-    let (name, mut chosen) = (current.name(), None);
+    let name = current.name();
+    let mut chosen = None;
     ui.spacing_mut().item_spacing.y = 0.0;
     for named in NAMED_RULES {
         let response = row(ui, &format!("Use {}", named.name), name == Some(named.name), |ui| {

@@ -15,7 +15,7 @@ use crate::app::state::UiState;
 use crate::app::widgets::theme::WARNING;
 use crate::app::widgets::{Thumbnails, row, section, small};
 use crate::editor::Command;
-use crate::engine::{Density, NamedSymmetry, Recipe};
+use crate::engine::{Density, NamedSymmetry, SoupSeries};
 use crate::gpu::Gpu;
 use crate::numbers::grouped;
 use crate::pattern::Pattern;
@@ -74,7 +74,8 @@ impl SearchPage {
 
     pub fn show(&mut self, ui: &mut Ui, state: &UiState, library: Option<&Path>) -> Vec<Intent> {
         section(ui, "Soup search");
-        let recipe = Recipe::new(rand::random::<u32>().into(), Density::HALF, self.symmetry, None);
+        let recipe =
+            SoupSeries::new(rand::random::<u32>().into(), Density::HALF, self.symmetry, None);
         let experiment = Experiment::new(&state.status.rule, recipe);
         ui.horizontal(|ui| {
             if let Some(hunt) = self.hunt.as_ref().filter(|hunt| hunt.job.is_running()) {
@@ -115,11 +116,13 @@ impl SearchPage {
 impl Hunt {
     fn start(experiment: Experiment, state: &UiState) -> Self {
         let gpu = Some(state.gpu.clone()).filter(Gpu::is_for_stepping);
-        let (news, plan) = (Arc::new(Mutex::new(None)), experiment.clone());
+        let news = Arc::new(Mutex::new(None));
+        let plan = experiment.clone();
         let outbox = news.clone();
         let job = Job::start(move |progress| {
             // One core is left to the window.
-            let (started, mut searcher) = (Instant::now(), Searcher::new(&plan, gpu.as_ref(), 1));
+            let started = Instant::now();
+            let mut searcher = Searcher::new(&plan, gpu.as_ref(), 1);
             while searcher.findings.soups < u32::MAX {
                 searcher.advance(u32::MAX, progress)?;
                 let rate = f64::from(searcher.findings.soups) / started.elapsed().as_secs_f64();
@@ -143,7 +146,8 @@ impl Hunt {
 
     fn catch_up(&mut self, ui: &Ui) {
         if let Some((findings, rate)) = self.news.lock().expect("nothing panics under it").take() {
-            (self.findings, self.soups_a_second) = (Arc::new(findings), rate);
+            self.findings = Arc::new(findings);
+            self.soups_a_second = rate;
         }
         if let Some(Err(failure)) = self.job.take_result() {
             self.failure = Some(failure.to_string());
@@ -154,7 +158,8 @@ impl Hunt {
     }
 
     fn summary(&self, ui: &mut Ui) -> Option<Intent> {
-        let (findings, Recipe { symmetry, seed, .. }) = (&self.findings, self.experiment.recipe);
+        let findings = &self.findings;
+        let SoupSeries { symmetry, seed, .. } = self.experiment.recipe;
         ui.label(format!(
             "{} soups, {} a second",
             grouped(findings.soups),
@@ -203,7 +208,8 @@ impl Hunt {
     }
 
     fn gallery(&mut self, ui: &mut Ui, state: &UiState) -> Option<Intent> {
-        let (findings, mut clicked) = (self.findings.clone(), None);
+        let findings = self.findings.clone();
+        let mut clicked = None;
         let finds = findings.finds();
         for (kind, more) in Kind::ALL.into_iter().zip(&mut self.more) {
             let finds: Vec<_> =

@@ -4,7 +4,7 @@ use egui::{Checkbox, Rect, Sense, Ui, Vec2, vec2};
 
 use crate::app::widgets::small;
 use crate::app::widgets::theme::ACCENT;
-use crate::rule::{Local, Rule, Transition};
+use crate::rule::{LocalRule, Rule, Transition};
 
 const HALVES: [(&str, bool); 2] = [("Birth", false), ("Survival", true)];
 /// The side of a cell in a letter's drawing.
@@ -67,11 +67,12 @@ pub(super) fn show(ui: &mut Ui, rule: &Rule) -> Option<Rule> {
 }
 
 /// A button that is drawn as one of the letter's neighbourhoods. True if it was clicked.
-fn letter(ui: &mut Ui, transition: Transition, local: &Local) -> bool {
+fn letter(ui: &mut Ui, transition: Transition, local: &LocalRule) -> bool {
     let (rect, response) =
         ui.allocate_exact_size(vec2(3.0 * CELL + 6.0, 3.0 * CELL + 19.0), Sense::click());
-    let (is_set, cells, name) =
-        (transition.is_in(local), transition.example(local), transition.to_string());
+    let is_set = transition.is_in(local);
+    let cells = transition.example(local);
+    let name = transition.to_string();
     response.widget_info(|| egui::WidgetInfo::selected(egui::Role::CheckBox, true, is_set, &name));
     let visuals = ui.style().interact_selectable(&response, is_set);
     let ink = if is_set { ACCENT } else { visuals.text_color() };

@@ -2,7 +2,7 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::ranged::RangedKernel;
+use super::ltl::LtlKernel;
 use super::states::States;
 use super::strip::Strip;
 use super::table::TableKernel;
@@ -13,7 +13,7 @@ use crate::rule::{Background, Rule};
 
 #[derive(Clone)]
 enum Method {
-    Ranged(RangedKernel),
+    LargerThanLife(LtlKernel),
     Table(TableKernel),
 }
 
@@ -28,8 +28,8 @@ pub(in crate::engine::cpu) struct ByteKernel {
 
 impl ByteKernel {
     pub fn new(rule: &Rule) -> Self {
-        let method = match rule.ranged() {
-            Some(ranged) => Method::Ranged(RangedKernel::new(rule, ranged)),
+        let method = match rule.ltl() {
+            Some(ltl) => Method::LargerThanLife(LtlKernel::new(rule, ltl)),
             None => Method::Table(TableKernel::new(rule)),
         };
         Self {
@@ -54,7 +54,7 @@ impl ByteKernel {
 
     pub fn cost(&self) -> f64 {
         match &self.method {
-            Method::Ranged(kernel) => kernel.cost(),
+            Method::LargerThanLife(kernel) => kernel.cost(),
             Method::Table(_) => 100.0,
         }
     }
@@ -83,7 +83,7 @@ impl ByteKernel {
         });
         // A tree is made for the cells as they are stored, so only counts need the true ones.
         let mut is_inverted =
-            strip.step.starts_inverted && matches!(self.method, Method::Ranged(_));
+            strip.step.starts_inverted && matches!(self.method, Method::LargerThanLife(_));
         if is_inverted {
             self.current.invert();
         }
@@ -91,7 +91,7 @@ impl ByteKernel {
             self.next
                 .reshape(self.current.area.expanded(Point::splat(-self.range)), self.current.pitch);
             match &mut self.method {
-                Method::Ranged(kernel) => {
+                Method::LargerThanLife(kernel) => {
                     kernel.step(instruction_set, &self.current, &mut self.next, progress)?
                 }
                 Method::Table(kernel) => {

@@ -7,12 +7,10 @@ use fearless_simd::{Level, dispatch, u32x16};
 
 use super::life::{column_sum, rows_at};
 use super::shuffles::Shuffles;
-use crate::engine::circuit::Wire;
+use crate::engine::circuits::{FIELDS, ROWS, RuleCircuit, Wire, count_with_centre};
 use crate::engine::cpu::buffer::{BufferPlane, MOST_ROWS, PADDED_ROWS};
 use crate::engine::cpu::tile::WORDS;
-use crate::engine::rule_circuit::RuleCircuit;
-use crate::engine::synthesis::{FIELDS, ROWS, count_with_centre};
-use crate::engine::vectors::{Register, Routine, add, has_byte_shuffles};
+use crate::engine::simd::{Register, Routine, add, has_byte_shuffles};
 use crate::rule::{Neighbourhood, Rule};
 
 /// The rows in a register.
@@ -185,7 +183,8 @@ fn load_neighbours<S: Simd>(
         if reads(3) || reads(4) {
             for word in 0..WORDS {
                 let [ones, twos] = add(words[word], words[word + 1], words[word + 2]);
-                (low.0[word], high.0[word]) = (ones.to_array(), twos.to_array());
+                low.0[word] = ones.to_array();
+                high.0[word] = twos.to_array();
             }
         }
     }

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use crate::engine::cpu::buffer::{BufferPlane, MOST_ROWS, PADDED_ROWS};
 use crate::engine::cpu::tile::WORDS;
-use crate::engine::vectors::{add, life};
+use crate::engine::simd::{add, life};
 
 /// The two bits of the sum of each cell in the rows from `top` on and the two cells below it.
 #[inline(always)]
@@ -42,7 +42,8 @@ pub(super) fn step_life<S: Simd>(simd: S, BufferPlane(columns): &mut BufferPlane
             };
             let next = life([west, here, east], rows_at(simd, &columns[word], top + 1));
             next.store_slice(&mut columns[word][top..][..S::u32s::LEN]);
-            (west, here) = (here, east);
+            west = here;
+            here = east;
         }
         top += S::u32s::LEN;
     }

@@ -8,7 +8,7 @@ mod bits;
 mod bytes;
 mod interpreter;
 mod life;
-mod ranged;
+mod ltl;
 mod shuffles;
 mod states;
 mod strip;

@@ -10,12 +10,12 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
 use super::life::rows_at;
+use crate::engine::circuits::outcome;
 use crate::engine::cpu::buffer::{BufferPlane, PADDED_ROWS};
 use crate::engine::cpu::tile::WORDS;
-use crate::engine::synthesis::outcome;
-use crate::engine::vectors::Register;
+use crate::engine::simd::Register;
 use crate::geometry::Point;
-use crate::rule::{Local, bit_of};
+use crate::rule::{LocalRule, bit_of};
 
 #[derive(Clone)]
 pub(super) struct Shuffles {
@@ -25,7 +25,7 @@ pub(super) struct Shuffles {
 }
 
 impl Shuffles {
-    pub fn new(rule: &Local) -> Self {
+    pub fn new(rule: &LocalRule) -> Self {
         let arrangement = |columns: [usize; 3]| {
             let cells = (0..3).flat_map(|x| (0..3).map(move |y| (x, y)));
             let live = cells.filter(|&(x, y)| columns[x] >> y & 1 == 1);
@@ -87,7 +87,8 @@ impl Shuffles {
                         - (byte & bit)
                             .simd_eq(bit)
                             .select(S::i8s::splat(simd, -1), S::i8s::splat(simd, 0));
-                    (second, third) = (second + second, third + third);
+                    second = second + second;
+                    third = third + third;
                 }
                 result.bitcast::<S::u32s>().store_slice(&mut lives[lane..][..S::u32s::LEN]);
                 std::mem::swap(&mut west, &mut middle);

@@ -44,7 +44,8 @@ impl States {
     #[inline(always)]
     pub fn unpack<S: Simd>(&mut self, simd: S, buffer: &Buffer, part: Rect) {
         let first = (part.min() - self.area.min()).as_usizevec2();
-        let (width, pitch) = (part.width as usize, self.pitch);
+        let width = part.width as usize;
+        let pitch = self.pitch;
         let bytes = &mut self.bytes[first.x * pitch + first.y..];
         for (bit, BufferPlane(columns)) in buffer.planes.iter().enumerate() {
             let weight = u8x32::splat(simd, 1 << bit);
@@ -142,7 +143,8 @@ fn split_bytes<S: Simd>(simd: S, words: &[u32; PIECE]) -> [u8x32<S>; 4] {
 fn join_bytes<S: Simd>([first, second, third, fourth]: [u8x32<S>; 4], words: &mut [u32; PIECE]) {
     let (even_before, even_after) = first.interleave(third);
     let (odd_before, odd_after) = second.interleave(fourth);
-    let (before, after) = (even_before.interleave(odd_before), even_after.interleave(odd_after));
+    let before = even_before.interleave(odd_before);
+    let after = even_after.interleave(odd_after);
     for (words, quarter) in
         words.as_chunks_mut().0.iter_mut().zip([before.0, before.1, after.0, after.1])
     {

@@ -6,7 +6,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
 use super::states::{BLOCK, States};
-use crate::engine::stages::Stages;
+use crate::engine::circuits::Stages;
 use crate::geometry::Point;
 use crate::progress::{Cancelled, Progress};
 use crate::rule::{CachedMatcher, Rule};

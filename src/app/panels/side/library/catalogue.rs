@@ -52,7 +52,8 @@ pub(super) struct Catalogue {
 impl Catalogue {
     /// `wake` is called, from another thread, whenever there is something to take in.
     pub fn start(folder: &Path, wake: impl Fn() + Send + 'static) -> Self {
-        let ((sender, reports), folder) = (mpsc::channel(), folder.to_owned());
+        let (sender, reports) = mpsc::channel();
+        let folder = folder.to_owned();
         std::thread::spawn(move || {
             _ = compile(&folder, sender, &wake);
             wake();
@@ -113,10 +114,13 @@ fn compile(
         .flatten();
 
     // A folder waits until it proves to have a pattern.
-    let (mut waiting, mut found, mut files, mut reported) =
-        (Vec::<Node>::new(), Vec::new(), Vec::new(), 0);
+    let mut waiting = Vec::<Node>::new();
+    let mut found = Vec::new();
+    let mut files = Vec::new();
+    let mut reported = 0;
     for (seen, entry) in entries.by_ref().take(MOST_ENTRIES).enumerate() {
-        let (depth, is_folder) = (entry.depth() - 1, entry.file_type().is_dir());
+        let depth = entry.depth() - 1;
+        let is_folder = entry.file_type().is_dir();
         let words = Words { text: searched_path(folder, entry.path()), ..Words::default() };
         let node = Node { path: entry.path().into(), depth, is_folder, words };
         waiting.retain(|outer| outer.depth < depth);

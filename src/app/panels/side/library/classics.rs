@@ -21,8 +21,8 @@ pub(super) fn show(
     thumbnails: &mut Thumbnails,
     palette: Palette,
 ) -> Vec<Intent> {
-    let (found, mut intents) =
-        (Vec::from_iter(ENTRIES.iter().filter(|entry| query.matches(&text_of(entry)))), Vec::new());
+    let found = Vec::from_iter(ENTRIES.iter().filter(|entry| query.matches(&text_of(entry))));
+    let mut intents = Vec::new();
     if found.is_empty() {
         ui.label("No pattern matches.");
     }

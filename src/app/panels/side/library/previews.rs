@@ -80,7 +80,8 @@ impl Previews {
             preview.map(|preview| preview.picture.clone())
         });
         if self.done.get(path).is_some_and(Option::is_none) {
-            let (font, colour) = (egui::FontId::proportional(11.0), ui.visuals().weak_text_color());
+            let font = egui::FontId::proportional(11.0);
+            let colour = ui.visuals().weak_text_color();
             ui.painter().text(
                 frame.center(),
                 egui::Align2::CENTER_CENTER,

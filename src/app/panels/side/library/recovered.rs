@@ -45,7 +45,8 @@ impl Recovered {
         ui.label(small(
             "No file has these drawings as they were made. Click one to open it in a new tab.",
         ));
-        let (mut intents, mut discarded) = (Vec::new(), Vec::new());
+        let mut intents = Vec::new();
+        let mut discarded = Vec::new();
         ui.horizontal(|ui| {
             self.is_asking ^=
                 ui.button(if self.is_asking { "Keep them" } else { "Discard all…" }).clicked();

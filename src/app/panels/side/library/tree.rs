@@ -68,8 +68,8 @@ impl Tree {
     }
 
     fn lay_out(&self, query: &Query) -> Rows {
-        let (mut rows, mut deepest) =
-            (Rows { query: query.clone(), tops: Vec::new(), height: 0.0 }, 0);
+        let mut rows = Rows { query: query.clone(), tops: Vec::new(), height: 0.0 };
+        let mut deepest = 0;
         for (place, node) in self.catalogue.nodes.iter().enumerate() {
             let is_shown = if query.is_empty() {
                 node.depth <= deepest
@@ -116,16 +116,15 @@ impl Tree {
             .filter(|rows| !has_changed && rows.query == *query)
             .unwrap_or_else(|| self.lay_out(query));
         ui.label(small(self.tally(&rows)));
-        let (mut intents, mut toggled) = (Vec::new(), None);
+        let mut intents = Vec::new();
+        let mut toggled = None;
         let list = egui::ScrollArea::vertical()
             .id_salt((&self.folder, query.is_empty()))
             .auto_shrink(false);
         list.show_viewport(ui, |ui, viewport| {
             ui.set_height(rows.height);
-            let (all, first) = (
-                ui.max_rect(),
-                rows.tops.partition_point(|&(_, top)| top + FILE_ROW < viewport.top()),
-            );
+            let all = ui.max_rect();
+            let first = rows.tops.partition_point(|&(_, top)| top + FILE_ROW < viewport.top());
             for &(place, top) in
                 rows.tops[first..].iter().take_while(|&&(_, top)| top < viewport.bottom())
             {
@@ -161,8 +160,8 @@ fn file_name(node: &Node) -> String {
 
 /// True if it is clicked.
 fn folder_row(ui: &mut Ui, node: &Node, is_unfolded: bool) -> bool {
-    let (name, (verb, arrow)) =
-        (file_name(node), if is_unfolded { ("Fold", '⏷') } else { ("Unfold", '⏵') });
+    let name = file_name(node);
+    let (verb, arrow) = if is_unfolded { ("Fold", '⏷') } else { ("Unfold", '⏵') };
     row(ui, &format!("{verb} {name}"), false, |ui| {
         _ = ui.add(Label::new(format!("{arrow} {name}")).truncate())
     })
@@ -176,7 +175,8 @@ fn file_row(
     state: &UiState,
     click: Click,
 ) -> Vec<Intent> {
-    let (file, is_open) = (file_name(node), state.status.path.as_ref() == Some(&node.path));
+    let file = file_name(node);
+    let is_open = state.status.path.as_ref() == Some(&node.path);
     let response = row(ui, &format!("Pick {file}"), is_open, |ui| {
         ui.horizontal_top(|ui| {
             previews.show(ui, &node.path, PICTURE, state.look.palette);
@@ -198,8 +198,8 @@ fn file_row(
             });
         });
     });
-    let (open, paste) =
-        (|| Intent::Open(node.path.clone()), || Command::PasteFile(node.path.clone()).into());
+    let open = || Intent::Open(node.path.clone());
+    let paste = || Command::PasteFile(node.path.clone()).into();
     let mut intents = match click {
         _ if response.middle_clicked() => vec![TabCommand::New.into(), open()],
         Click::Pastes if response.double_clicked() => vec![open()],

@@ -1,0 +1,218 @@
+//! Puts whole planes together in a store, at a cost that follows their distinct squares.
+//!
+//! A plane is a square of [`PLANE_LEVEL`] at [`PLANE_CORNER`]. What falls outside it is left out.
+
+use std::array;
+
+use rustc_hash::FxHashMap;
+
+use super::chunk::{CHUNK, CHUNK_ROWS, Chunk};
+use super::chunks::Cells;
+use super::copier::{Change, Copier};
+use super::error::{CellsError, MemoryCheck};
+use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, mask_of, occupied};
+use super::nodes::{Id, PLANE_CORNER, PLANE_LEVEL, QUARTERS, part_in, square};
+use super::quadtree::Quadtree;
+use super::store::Store;
+use crate::geometry::{Point, Rect};
+use crate::progress::Progress;
+
+/// What the cells of a plane that are not dead do to those of another, under them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Blend {
+    Draw,
+    Erase,
+    /// Dead cells take the upper state, and all others die.
+    Invert,
+}
+
+pub(crate) struct TreeBuilder<'a> {
+    store: &'a mut Store,
+    /// The most bytes that the store may grow to.
+    limit: u64,
+    memory: MemoryCheck,
+    progress: &'a Progress,
+}
+
+impl<'a> TreeBuilder<'a> {
+    pub fn new(store: &'a mut Store, limit: u64, progress: &'a Progress) -> Self {
+        let limit = limit.min(Store::MOST_BYTES);
+        Self { memory: MemoryCheck::starting_at(store.bytes()), store, limit, progress }
+    }
+
+    fn check(&mut self) -> Result<(), CellsError> {
+        self.progress.check()?;
+        match self.store.bytes() {
+            bytes if bytes > self.limit => Err(CellsError::NoRoom { bytes: self.limit }),
+            bytes => self.memory.check(bytes),
+        }
+    }
+
+    fn try_join(
+        &mut self,
+        mut quarter: impl FnMut(&mut Self, usize) -> Result<Id, CellsError>,
+    ) -> Result<Id, CellsError> {
+        self.check()?;
+        let quarters = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
+        Ok(self.store.join(quarters))
+    }
+
+    /// The plane whose cells have `state` within `rect`.
+    pub fn solid(&mut self, rect: Rect, state: u8) -> Id {
+        let part = rect.translated(-PLANE_CORNER).intersection(square(PLANE_LEVEL));
+        self.solid_square(PLANE_LEVEL, part, state, &mut FxHashMap::default())
+    }
+
+    fn solid_square(
+        &mut self,
+        level: u32,
+        rect: Option<Rect>,
+        state: u8,
+        known: &mut FxHashMap<(u32, Rect), Id>,
+    ) -> Id {
+        let Some(rect) = rect else { return Id::EMPTY };
+        if let Some(&id) = known.get(&(level, rect)) {
+            return id;
+        }
+        let id = if level == LEAF_LEVEL {
+            let mut leaf = Leaf::default();
+            (0..).zip(mask_of(rect)).for_each(|(y, row)| leaf.draw(y, row, state));
+            self.store.leaf(&leaf.0)
+        } else {
+            let quarter = |n| self.solid_square(level - 1, part_in(n, level, rect), state, known);
+            let quarters = array::from_fn(quarter);
+            self.store.join(quarters)
+        };
+        known.insert((level, rect), id);
+        id
+    }
+
+    /// The plane with these cells, moved `by` some way.
+    pub fn cells(&mut self, cells: &Cells, by: Point) -> Result<Id, CellsError> {
+        const LEVEL: u32 = CHUNK_ROWS.ilog2();
+        let (total, chunks) = cells.chunks_from(-by);
+        let mut squares = Vec::new();
+        for (done, (corner, chunk)) in (0..).zip(chunks) {
+            self.progress.report(done, total as u64)?;
+            let first = corner + by - PLANE_CORNER;
+            if square(PLANE_LEVEL).contains(first) && !chunk.is_empty() {
+                for x in (0..CHUNK.x).step_by(CHUNK_ROWS) {
+                    let at = |n: usize| Point::X * x + (QUARTERS[n] << LEAF_LEVEL);
+                    let id = self.try_join(|this, n| Ok(this.leaf_in(&chunk, at(n))))?;
+                    squares.push(((first + Point::X * x) >> LEVEL, id));
+                }
+            }
+        }
+        for _ in LEVEL..PLANE_LEVEL {
+            let mut parents: FxHashMap<Point, [Id; 4]> = FxHashMap::default();
+            for (at, id) in squares.drain(..).filter(|&(_, id)| id != Id::EMPTY) {
+                parents.entry(at >> 1).or_default()[(at.y % 2 * 2 + at.x % 2) as usize] = id;
+            }
+            squares
+                .extend(parents.into_iter().map(|(at, quarters)| (at, self.store.join(quarters))));
+        }
+        Ok(squares.pop().map_or(Id::EMPTY, |(_, root)| root))
+    }
+
+    fn leaf_in(&mut self, chunk: &Chunk, at: Point) -> Id {
+        let row = |plane: usize, y| (chunk[plane][at.y as usize + y] >> at.x) as u16;
+        self.store.leaf(&Leaf::from_rows(chunk.len(), row).0)
+    }
+
+    /// The plane with this tree, moved `by` some way.
+    pub fn tree(&mut self, tree: &Quadtree, by: Point) -> Result<Id, CellsError> {
+        let (squares, root, level, corner) = tree.parts();
+        let offset = PLANE_CORNER - (corner + by);
+        let side = 1 << PLANE_LEVEL;
+        if root == Id::EMPTY || offset.abs().max_element() >= side {
+            return Ok(Id::EMPTY);
+        }
+        let mut id = Copier::new(squares, self.store, Change::Nothing).copy(root);
+        for _ in level..PLANE_LEVEL {
+            id = self.store.join([id, Id::EMPTY, Id::EMPTY, Id::EMPTY]);
+        }
+        let mut around = [Id::EMPTY; 4];
+        around[2 * usize::from(offset.y < 0) + usize::from(offset.x < 0)] = id;
+        self.window(around, PLANE_LEVEL, offset & (side - 1), &mut FxHashMap::default())
+    }
+
+    /// The square at `offset` from the corner of four others, all of one `level`.
+    fn window(
+        &mut self,
+        around: [Id; 4],
+        level: u32,
+        offset: Point,
+        known: &mut FxHashMap<[Id; 4], Id>,
+    ) -> Result<Id, CellsError> {
+        if offset == Point::ZERO || around == [Id::EMPTY; 4] {
+            return Ok(around[0]);
+        } else if let Some(&id) = known.get(&around) {
+            return Ok(id);
+        }
+        let id = if level == LEAF_LEVEL {
+            let row = |plane: usize, y| {
+                let y = y + offset.y as usize;
+                let half =
+                    |n| self.store.bitmaps(around[y / LEAF_SIDE * 2 + n])[plane][y % LEAF_SIDE];
+                ((u32::from(half(1)) << LEAF_SIDE | u32::from(half(0))) >> offset.x) as u16
+            };
+            let leaf = Leaf::from_rows(self.store.planes(), row);
+            self.store.leaf(&leaf.0)
+        } else {
+            let parts = around.map(|id| self.store.quarters(id));
+            let part_at = |at: Point| {
+                parts[(at.y & 2 | at.x >> 1) as usize][((at.y & 1) << 1 | at.x & 1) as usize]
+            };
+            let first = offset >> (level - 1);
+            let rest = offset & ((1 << (level - 1)) - 1);
+            self.try_join(|this, n| {
+                let around = QUARTERS.map(|at| part_at(first + QUARTERS[n] + at));
+                this.window(around, level - 1, rest, known)
+            })?
+        };
+        known.insert(around, id);
+        Ok(id)
+    }
+
+    /// The plane `under`, as the plane `over` leaves it.
+    pub fn blend(&mut self, under: Id, over: Id, blend: Blend) -> Result<Id, CellsError> {
+        self.blend_squares([under, over], blend, &mut FxHashMap::default())
+    }
+
+    fn blend_squares(
+        &mut self,
+        pair @ [under, over]: [Id; 2],
+        blend: Blend,
+        known: &mut FxHashMap<[Id; 2], Id>,
+    ) -> Result<Id, CellsError> {
+        if over == Id::EMPTY || under == Id::EMPTY {
+            return Ok(if over == Id::EMPTY || blend == Blend::Erase { under } else { over });
+        } else if let Some(&id) = known.get(&pair) {
+            return Ok(id);
+        }
+        let id = if under.is_leaf() {
+            let [under, over] = pair.map(|id| self.store.bitmaps(id));
+            let taken = occupied(under);
+            let covered = occupied(over);
+            let leaf = Leaf::from_rows(under.len(), |plane, y| {
+                let added = match blend {
+                    Blend::Draw => over[plane][y],
+                    Blend::Erase => 0,
+                    Blend::Invert => over[plane][y] & !taken[y],
+                };
+                under[plane][y] & !covered[y] | added
+            });
+            self.store.leaf(&leaf.0)
+        } else {
+            let [under, over] = pair.map(|id| self.store.quarters(id));
+            self.try_join(|this, n| this.blend_squares([under[n], over[n]], blend, known))?
+        };
+        known.insert(pair, id);
+        Ok(id)
+    }
+
+    /// A copy of the cells of a `plane` that lie in `rect`.
+    pub fn excerpt(&self, plane: Id, rect: Rect) -> Quadtree {
+        Quadtree::of_part(self.store, plane, PLANE_LEVEL, PLANE_CORNER, rect)
+    }
+}

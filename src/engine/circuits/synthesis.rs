@@ -1,0 +1,202 @@
+//! Turns the parts of a rule into gates.
+
+use rustc_hash::FxHashMap;
+
+use super::circuit::{Circuit, ONE, Wire, ZERO};
+use crate::geometry::{Point, Rect};
+use crate::rule::{Background, CENTRE, LocalRule, Neighbourhood, Rule};
+
+/// The parameters of `next_block` and `next_halo` in `shaders/step/step.wgsl.jinja`, from the top.
+pub(crate) const ROWS: [&str; 3] = ["above", "here", "below"];
+/// What a circuit may read of each: the live cells, their neighbours, and the sum of all three.
+pub(crate) const FIELDS: [&str; 5] = ["west", "centre", "east", "low", "high"];
+
+/// Whether the centre of an arrangement is born or survives, for cells as they are in registers.
+pub(crate) fn outcome(rule: &LocalRule, cells: u16) -> bool {
+    // A background that flashes is real in registers; one that stays alive never is.
+    match rule.background() {
+        Background::Alive => rule.lives_as_stored(cells, 0),
+        _ => rule.lives(cells),
+    }
+}
+
+/// Whether the centre is born or survives, from the fields of three `Near` rows.
+pub(crate) fn lives(circuit: &mut Circuit, rule: &LocalRule) -> Wire {
+    let next = |cells| outcome(rule, cells);
+    let life = Rule::default();
+    if life.local().is_some_and(|life| (0..512).all(|cells| next(cells) == life.lives(cells))) {
+        return conways_life(circuit);
+    }
+    let centre = circuit.input("here.centre");
+    if rule.counts().is_some() {
+        let neighbourhood = rule.neighbourhood();
+        let mut inputs = count_with_centre(circuit, neighbourhood);
+        let mut table = vec![None; 2 << inputs.len()];
+        for cells in 0..512 {
+            let alive = u32::from(cells & CENTRE != 0);
+            let index = (neighbourhood.count(cells) + alive) | (alive << inputs.len());
+            table[index as usize] = Some(next(cells));
+        }
+        inputs.push(centre);
+        smallest_diagram(circuit, &inputs, &table)
+    } else {
+        let nine = Rect::centred(Point::splat(3)).cells();
+        let inputs: Vec<Wire> = nine.map(|offset| neighbour(circuit, -offset)).collect();
+        let table: Vec<_> = (0..512).map(|cells| Some(next(cells))).collect();
+        smallest_diagram(circuit, &inputs, &table)
+    }
+}
+
+/// Whether the cell at an `offset` from the centre is live.
+pub(crate) fn neighbour(circuit: &mut Circuit, offset: Point) -> Wire {
+    circuit.input(format!("{}.{}", ROWS[(offset.y + 1) as usize], FIELDS[(offset.x + 1) as usize]))
+}
+
+fn row_sum(circuit: &mut Circuit, row: &str) -> (Wire, Wire) {
+    (circuit.input(format!("{row}.low")), circuit.input(format!("{row}.high")))
+}
+
+/// B3/S23 in nine instructions where there are three-input ones (`xor3`, `and_or`, `or3`).
+///
+/// A search found it, and it leans on the centre being part of `here`. The sum of all nine cells
+/// is 3 or 4 unless `ruled_out`; of those, 3 is odd, and 4 needs a live centre.
+fn conways_life(c: &mut Circuit) -> Wire {
+    let [(above0, above1), (here0, here1), (below0, below1)] = ROWS.map(|row| row_sum(c, row));
+    let centre = c.input("here.centre");
+    let xor3 = |c: &mut Circuit, x, y, z| {
+        let pair = c.xor(x, y);
+        c.xor(pair, z)
+    };
+    let and_or = |c: &mut Circuit, x, y, z| {
+        let both = c.and(x, y);
+        c.or(both, z)
+    };
+    let odd = xor3(c, here0, above0, below0);
+    let rounded_up = c.or(here0, odd);
+    let upper_twos = xor3(c, above1, here1, rounded_up);
+    let carry = c.and(above0, below0);
+    let odd_twos = xor3(c, below1, carry, upper_twos);
+    let too_many = and_or(c, carry, below1, odd_twos);
+    let ruled_out = and_or(c, above1, upper_twos, too_many);
+    let either = c.any(&[centre, odd, ruled_out]);
+    c.xor(either, ruled_out)
+}
+
+/// The live cells in the neighbourhood and the centre together, as a binary number.
+pub(crate) fn count_with_centre(c: &mut Circuit, neighbourhood: Neighbourhood) -> Vec<Wire> {
+    let mut pair = |a: &str, b: Option<&str>| {
+        let (a, b) = (c.input(a), b.map_or(ZERO, |b| c.input(b)));
+        c.add_bits(a, b, ZERO)
+    };
+    let (above, below) = match neighbourhood {
+        Neighbourhood::Moore => (row_sum(c, "above"), row_sum(c, "below")),
+        Neighbourhood::Hexagonal => {
+            (pair("above.west", Some("above.centre")), pair("below.centre", Some("below.east")))
+        }
+        Neighbourhood::VonNeumann => (pair("above.centre", None), pair("below.centre", None)),
+    };
+    let here = row_sum(c, "here");
+    let (ones, carry) = c.add_bits(above.0, below.0, here.0);
+    let (odd_twos, four) = c.add_bits(above.1, below.1, here.1);
+    let (twos, other_four) = c.add_bits(odd_twos, carry, ZERO);
+    let (fours, eights) = c.add_bits(four, other_four, ZERO);
+    vec![ones, twos, fours, eights]
+}
+
+/// A truth table, indexed by the inputs with the first as the lowest bit. `None` cannot happen.
+type Table = [Option<bool>];
+
+/// Builds a decision diagram, moving one input at a time to wherever it makes it smaller.
+pub(crate) fn smallest_diagram(circuit: &mut Circuit, inputs: &[Wire], table: &Table) -> Wire {
+    let build = |circuit: &mut Circuit, order: &[usize]| {
+        let original = |index: usize| {
+            order.iter().enumerate().map(move |(bit, from)| (index >> bit & 1) << from)
+        };
+        let table: Vec<_> =
+            (0..table.len()).map(|index| table[original(index).sum::<usize>()]).collect();
+        let inputs: Vec<Wire> = order.iter().map(|&input| inputs[input]).collect();
+        diagram(circuit, &inputs, &table, &mut FxHashMap::default())
+    };
+    let cost = |order: &Vec<usize>| {
+        let mut trial = circuit.clone();
+        let output = build(&mut trial, order);
+        trial.cost(&[output])
+    };
+    let mut order: Vec<usize> = (0..inputs.len()).collect();
+    for input in 0..inputs.len() {
+        order.retain(|&other| other != input);
+        let trials = (0..=order.len()).map(|at| [&order[..at], &[input], &order[at..]].concat());
+        order = trials.min_by_key(cost).expect("there is a place for every input");
+    }
+    build(circuit, &order)
+}
+
+fn diagram(
+    circuit: &mut Circuit,
+    inputs: &[Wire],
+    table: &Table,
+    built: &mut FxHashMap<Vec<Option<bool>>, Wire>,
+) -> Wire {
+    let inverse =
+        |table: &Table| -> Vec<_> { table.iter().map(|bit| bit.map(|bit| !bit)).collect() };
+    if !table.contains(&Some(true)) {
+        return ZERO;
+    } else if !table.contains(&Some(false)) {
+        return ONE;
+    } else if let Some(&wire) = built.get(table) {
+        return wire;
+    } else if let Some(&wire) = built.get(&inverse(table)) {
+        return circuit.not(wire);
+    }
+    let (&choice, rest) = inputs.split_last().expect("a table with two values has an input");
+    let (clear, set) = table.split_at(table.len() / 2);
+    let wire = if let Some(both) = merge(clear, set) {
+        diagram(circuit, rest, &both, built)
+    } else if let Some(both) = merge(clear, &inverse(set)) {
+        let when_clear = diagram(circuit, rest, &both, built);
+        circuit.xor(choice, when_clear)
+    } else {
+        let [when_clear, when_set] = [clear, set].map(|half| diagram(circuit, rest, half, built));
+        circuit.select(choice, when_clear, when_set)
+    };
+    built.insert(table.to_vec(), wire);
+    wire
+}
+
+/// One table that serves for both, if they never disagree.
+fn merge(a: &Table, b: &Table) -> Option<Vec<Option<bool>>> {
+    a.iter()
+        .zip(b)
+        .map(|(&a, &b)| (a.zip(b).is_none_or(|(a, b)| a == b)).then_some(a.or(b)))
+        .collect()
+}
+
+/// The cells in state 1.
+pub(crate) fn is_live(circuit: &mut Circuit, state: &[Wire]) -> Wire {
+    let dying = circuit.any(&state[1..]);
+    circuit.and_not(state[0], dying)
+}
+
+/// The next state: 1 where a dead or live cell `lives`, and otherwise one step nearer to dead.
+pub(crate) fn next_state(
+    circuit: &mut Circuit,
+    state: &[Wire],
+    lives: Wire,
+    states: u16,
+) -> Vec<Wire> {
+    if states == 2 {
+        return vec![lives];
+    }
+    let dying = circuit.any(&state[1..]);
+    let live_next = circuit.and_not(lives, dying);
+    let fails = circuit.and_not(state[0], lives);
+    let mut step = vec![ZERO; state.len()];
+    step[0] = circuit.or(dying, fails);
+    let mut next = circuit.add(state, &step);
+    if !states.is_power_of_two() {
+        let expired = circuit.at_least(state, u32::from(states) - 1);
+        next.iter_mut().for_each(|bit| *bit = circuit.and_not(*bit, expired));
+    }
+    next[0] = circuit.or(next[0], live_next);
+    next
+}

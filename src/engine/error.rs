@@ -1,0 +1,63 @@
+//! Why work on a universe stopped.
+
+use crate::cells::CellsError;
+use crate::geometry::Point;
+use crate::gpu::GpuError;
+use crate::progress::Cancelled;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum EngineError {
+    #[error(transparent)]
+    Gpu(#[from] GpuError),
+    #[error(
+        "a {}×{} grid is too large: {reason}. Up to {fitting_side}×{fitting_side} would fit",
+        .size.x, .size.y
+    )]
+    TooLarge { size: Point, reason: String, fitting_side: i64 },
+    #[error("cells cannot lie 2^61 or more from the origin")]
+    TooFar,
+    #[error("generations are counted only up to {}", u64::MAX)]
+    TooLate,
+    #[error(
+        "stopped at generation {generation} with the pattern whole, as it needs more room: {cause}"
+    )]
+    Outgrown { generation: u64, cause: Box<EngineError> },
+    #[error("{}{}", .0, if matches!(.0, CellsError::Vast { .. }) { "; select a smaller part" } else { "" })]
+    Memory(CellsError),
+    #[error("the population is over {}; `exact_population` has it", u64::MAX)]
+    TooMany,
+    #[error(transparent)]
+    Cancelled(#[from] Cancelled),
+}
+
+impl From<CellsError> for EngineError {
+    fn from(refusal: CellsError) -> Self {
+        if let CellsError::Cancelled(cancelled) = refusal {
+            cancelled.into()
+        } else {
+            Self::Memory(refusal)
+        }
+    }
+}
+
+impl EngineError {
+    /// Whether the device, and with it every cell on it, can no longer be trusted.
+    pub fn is_device_fault(&self) -> bool {
+        matches!(self, Self::Gpu(GpuError::Lost(_) | GpuError::Failed(_)))
+    }
+
+    /// Whether another engine might do what this one could not.
+    pub(super) fn is_for_want_of_room(&self) -> bool {
+        !self.is_device_fault() && !matches!(self, Self::Cancelled(_) | Self::TooLate)
+    }
+
+    /// Passes over a want of room, for work that was only meant to save time.
+    pub fn unless_for_want_of_room(self) -> Result<(), Self> {
+        if self.is_for_want_of_room() { Ok(()) } else { Err(self) }
+    }
+
+    /// What to report when another engine has failed too.
+    pub(super) fn unless_fatal(self, other: Self) -> Self {
+        if other.is_for_want_of_room() { self } else { other }
+    }
+}

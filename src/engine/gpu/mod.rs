@@ -1,0 +1,24 @@
+//! Cells as a dense grid in the GPU's memory.
+
+mod buffers;
+mod context;
+mod count;
+mod count_within;
+mod download;
+mod edit;
+mod gather;
+mod layout;
+mod loan;
+mod room;
+mod step;
+#[cfg(test)]
+pub(super) mod tests;
+mod tune;
+mod universe;
+
+pub(crate) use context::GpuEngine;
+pub(super) use gather::gather;
+pub(super) use loan::Loan;
+pub(crate) use step::Shape;
+pub(crate) use tune::{Textbook, life_kernels, tune};
+pub(super) use universe::GpuUniverse;

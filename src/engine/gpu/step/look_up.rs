@@ -1,0 +1,39 @@
+//! Fills in `shaders/step/look_up.wgsl.jinja` for one tree.
+
+use minijinja::context;
+
+use super::kernel::{StepKernel, render};
+use crate::engine::circuits::{FIELDS, ROWS, Stages};
+use crate::gpu::Shader;
+use crate::rule::Tree;
+
+const TEMPLATE: &str =
+    include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/step/look_up.wgsl.jinja"));
+const TILE_ROWS: u32 = 64;
+
+pub(super) fn kernel(tree: &Tree, planes: u32) -> StepKernel {
+    let stages = Stages::new(tree, planes as usize);
+    let inputs = tree
+        .inputs()
+        .iter()
+        .map(|at| context!(side => FIELDS[(at.x + 1) as usize], row => ROWS[(at.y + 1) as usize]));
+    // With so many inputs, four words at once would spill a real GPU's registers.
+    let parts =
+        if tree.inputs().len() as u32 * planes > 54 { vec!["xy", "zw"] } else { vec!["xyzw"] };
+    let source = render(
+        TEMPLATE,
+        context! {
+            lanes => TILE_ROWS,
+            planes,
+            parts,
+            inputs => inputs.collect::<Vec<_>>(),
+            stages => stages.levels.iter().map(|levels| levels.clone().collect()).collect::<Vec<Vec<_>>>(),
+        },
+    );
+    StepKernel {
+        tile_rows: TILE_ROWS,
+        depth: 1,
+        shader: Shader { name: "look up", source: source.into() },
+        branches: Some(stages.branches),
+    }
+}

@@ -1,0 +1,28 @@
+//! Stepping a grid: the kernels for each family of rules, and the queueing of their work.
+
+mod kernel;
+mod look_up;
+mod ltl;
+mod ltl_kernels;
+mod margins;
+mod program;
+mod scheduler;
+mod shape;
+mod spans;
+mod stepper;
+#[cfg(test)]
+mod tests;
+mod throttle;
+mod tiled;
+#[cfg(test)]
+mod vsync_model;
+
+pub(super) use program::Program;
+pub(super) use scheduler::{Order, Scheduler};
+#[cfg(test)]
+pub(super) use shape::RowExchange;
+pub(crate) use shape::Shape;
+#[cfg(test)]
+pub(super) use tests::step_shaders;
+#[cfg(test)]
+pub use vsync_model::{Timing, VsyncModel};

@@ -1,0 +1,153 @@
+//! The real throttle and stopwatch, on a simulated GPU whose draws wait for a 60 Hz display.
+
+use std::cell::Cell;
+use std::collections::VecDeque;
+use std::time::{Duration, Instant};
+
+use super::stepper::{Step, Work};
+use super::throttle::{Effort, Throttle};
+use crate::gpu::{GpuError, Lap, MOST_IN_FLIGHT, Queue, Stopwatch};
+
+const REFRESH: Duration = Duration::from_nanos(1_000_000_000 / 60);
+/// A soup on 16,384² cells.
+const TILES: u32 = 4480;
+const STEP: Step = Step { generations: 16, background: false };
+const SUBMITTING: Duration = Duration::from_micros(50);
+const DRAWING: Duration = Duration::from_micros(300);
+
+enum Job {
+    Draw,
+    Compute(Duration),
+}
+
+/// When a job began and ended on the GPU.
+type Span = (Duration, Duration);
+
+/// It does its jobs in order. A draw holds them all up until the frame before it has been shown.
+struct VsyncQueue {
+    epoch: Instant,
+    clock: Cell<Duration>,
+    busy_until: Cell<Duration>,
+    shown_at: Cell<Duration>,
+    has_timestamps: bool,
+}
+
+impl Queue for VsyncQueue {
+    type Commands = Job;
+    type Index = Span;
+
+    fn now(&self) -> Instant {
+        self.epoch + self.clock.get()
+    }
+
+    fn has_timestamps(&self) -> bool {
+        self.has_timestamps
+    }
+
+    fn submit(&self, job: Job) -> Span {
+        self.clock.set(self.clock.get() + SUBMITTING);
+        let start = self.clock.get().max(self.busy_until.get());
+        let end = match job {
+            Job::Compute(work) => start + work,
+            Job::Draw => {
+                let end = start.max(self.shown_at.get()) + DRAWING;
+                self.shown_at.set(REFRESH * (end.div_duration_f64(REFRESH) as u32 + 1));
+                end
+            }
+        };
+        self.busy_until.set(end);
+        (start, end)
+    }
+
+    fn wait(&self, (_, end): Span) -> Result<(), GpuError> {
+        self.clock.set(self.clock.get().max(end));
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Timing {
+    Timestamps,
+    AfterTheDraw,
+    /// From submission to the end of the wait, which is the mistake.
+    WallClock,
+}
+
+pub struct VsyncModel {
+    timing: Timing,
+    tile_time: Duration,
+    stopwatch: Stopwatch<VsyncQueue>,
+    throttle: Throttle,
+    in_flight: VecDeque<(Span, Lap, Instant, Effort)>,
+    tiles_done: u32,
+    drawn_at: Duration,
+    /// The window draws again as soon as it has drawn, as when the view is dragged.
+    pub is_panning: bool,
+    /// All the stepping that has been submitted.
+    pub stepped: Duration,
+}
+
+impl VsyncModel {
+    /// For a GPU on which one step takes so long.
+    pub fn new(timing: Timing, step_time: Duration) -> Self {
+        let zero = Cell::<Duration>::default;
+        let has_timestamps = timing != Timing::AfterTheDraw;
+        let queue = VsyncQueue {
+            epoch: Instant::now(),
+            clock: zero(),
+            busy_until: zero(),
+            shown_at: zero(),
+            has_timestamps,
+        };
+        Self {
+            timing,
+            tile_time: step_time / TILES,
+            stopwatch: Stopwatch::new(queue),
+            throttle: Throttle::default(),
+            in_flight: VecDeque::new(),
+            tiles_done: 0,
+            drawn_at: Duration::ZERO,
+            is_panning: false,
+            stepped: Duration::ZERO,
+        }
+    }
+
+    pub fn now(&self) -> Instant {
+        self.stopwatch.queue.now()
+    }
+
+    pub fn draw(&mut self) {
+        self.drawn_at = self.stopwatch.submit_draw(Job::Draw).1;
+    }
+
+    /// Submits one portion as the scheduler does. Returns its estimate, and whether it ends a step.
+    pub fn advance(&mut self, portion: Duration) -> (Duration, bool) {
+        let stopwatch = &self.stopwatch;
+        let queue = &self.stopwatch.queue;
+        if self.in_flight.len() == MOST_IN_FLIGHT {
+            let ((start, end), lap, submitted, effort) = self.in_flight.pop_front().unwrap();
+            queue.wait((start, end)).unwrap();
+            let took = match self.timing {
+                Timing::Timestamps => stopwatch.stop(&lap, Some(end - start)),
+                Timing::AfterTheDraw => stopwatch.stop(&lap, None),
+                Timing::WallClock => queue.now() - submitted,
+            };
+            self.throttle.record(effort, took);
+        }
+        if self.is_panning && queue.clock.get() >= self.drawn_at {
+            self.drawn_at = stopwatch.submit_draw(Job::Draw).1;
+        }
+        let work = self.throttle.plan(STEP, TILES, self.tiles_done, u64::MAX, portion);
+        let tiles = match work {
+            Work::Steps(steps) => steps * TILES,
+            Work::Slice { count, .. } => count,
+        };
+        let time = self.tile_time * tiles;
+        let effort = Effort::of(STEP, TILES, work);
+        self.tiles_done = (self.tiles_done + tiles) % TILES;
+        self.stepped = self.stepped + time;
+        let (span, lap) = stopwatch.start(Job::Compute(time)).unwrap();
+        self.in_flight.push_back((span, lap, queue.now(), effort));
+        (self.throttle.estimate(effort), work.ends_steps())
+    }
+}

@@ -1,0 +1,168 @@
+//! Rules, grids and kernel shapes.
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::rule::random_tables::{table_rule, table_section};
+use crate::rule::strategies::{self, seeded};
+
+fn check(engine: &GpuEngine, text: &str, seed: u64, runs: &[u64]) {
+    check_rule(engine, &rule(text), seed, runs);
+}
+
+fn check_rule(engine: &GpuEngine, rule: &Rule, seed: u64, runs: &[u64]) {
+    let mut twin = Twin::new(engine, rule, random_cells(rule, seed));
+    twin.check();
+    runs.iter().for_each(|&generations| twin.step(generations));
+}
+
+#[test]
+fn each_family_on_each_grid() {
+    let engine = with_tiny_bands(engine(), true);
+    let families = [
+        "B3/S23",
+        "B013/S23",
+        "B2/S34H",
+        "B3/S2-i34q",
+        "MAPARYXfg",
+        "345/2/4",
+        "LifeHistory",
+        "WireWorld",
+        "Hutton32",
+        "R3,C3,M1,S12..22,B11..16,NC",
+    ];
+    for family in families {
+        for grid in EVERY_GRID {
+            check(&engine, &format!("{family}{grid}"), 1, &[1, 10]);
+        }
+    }
+}
+
+#[test]
+fn awkward_sizes() {
+    let full = GpuEngine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0]);
+    let sizes =
+        [(1, 1), (20, 20), (25, 25), (31, 31), (33, 33), (1000, 7), (7, 1000), (2, 3), (128, 160)];
+    for (width, height) in sizes {
+        for edges in ['T', 'P'] {
+            check(&full, &format!("B3/S23:{edges}{width},{height}"), 2, &[1, 37]);
+        }
+    }
+}
+
+#[test]
+fn every_candidate_shape() {
+    let gpu = Gpu::for_tests();
+    for shape in Shape::candidates(gpu.narrowest_subgroup()) {
+        let engine = with_tiny_bands(GpuEngine::with_shape(gpu.clone(), shape), true);
+        check(&engine, "B3/S23:T140,490", 3, &[16, 21]);
+        check(&engine, "B36/S23:P140,490", 3, &[19]);
+    }
+}
+
+#[test]
+fn hardware_shapes_fitted_to_heavy_rules() {
+    let shape = Shape::candidates(None)[0];
+    let engine = GpuEngine::with_shape(Gpu::for_tests(), shape);
+    for rule in [
+        "/2/3:T140,300",
+        "2/13/200:P140,300",
+        "B2-a3jq/S12-k4w:T140,300",
+        "LifeHistory:P140,300",
+        "WireWorld:T140,300",
+    ] {
+        check(&engine, rule, 4, &[19]);
+    }
+}
+
+#[test]
+fn methuselahs_settle_as_published() {
+    for (text, generations, population) in
+        [("b2o$2o$bo!", 1103, 116), ("bo$3bo$2o2b3o!", 5206, 633)]
+    {
+        let mut universe = Universe::new(&text.parse().unwrap()).unwrap();
+        universe.step(generations).unwrap();
+        assert_eq!(universe.population().unwrap(), population, "{text}");
+    }
+}
+
+#[test]
+fn ranges_wider_than_a_block() {
+    // The reference takes range² a cell, so it checks a sample of the cells.
+    for shape in [
+        "S49300..60000,B40000..49300,NM",
+        "S24650..30000,B20000..24650,NN",
+        "S38720..50000,B30000..38720,NC",
+        "S24650..30000,B20000..24650,NB",
+    ] {
+        let rule = rule(&format!("R165,C0,M0,{shape}:T400,350"));
+        let before = random_cells(&rule, 5);
+        let grid = rule.topology().extent();
+        let mut twin = Twin::new(&with_tiny_bands(engine(), true), &rule, before.clone());
+        twin.universe.step(1).unwrap();
+        let after = twin.universe.to_pattern().unwrap().cells;
+        let state = |cell| before.get(rule.topology().resolve(cell).unwrap());
+        let sample: Vec<Point> = grid.cells().step_by(1009).collect();
+        let expected: Vec<u8> =
+            sample.iter().map(|&cell| reference::next_state(&rule, 0, cell, state)).collect();
+        assert_eq!(
+            sample.iter().map(|&cell| after.get(cell)).collect::<Vec<_>>(),
+            expected,
+            "{rule}"
+        );
+        assert!(expected.contains(&0) && expected.contains(&1), "{rule} tests nothing");
+    }
+}
+
+#[test]
+fn the_textbook_kernel_is_life_too() {
+    let rule = rule("B3/S23:T64,64");
+    let cells = random_cells(&rule, 6);
+    let mut textbook = Textbook::new(&Gpu::for_tests(), 64, &cells).unwrap();
+    textbook.step(9).unwrap();
+    assert_same(&textbook.cells().unwrap(), &reference::run(&cells, &rule, 0, 9), "textbook");
+}
+
+macro_rules! random_rules {
+    ($($name:ident: $cases:literal of $family:expr;)*) => {$(
+        proptest! {
+            #![proptest_config(seeded($cases))]
+            #[test]
+            fn $name(
+                rule in $family,
+                grid in strategies::grid(),
+                tiny_bands: bool,
+                seed: u64,
+                runs in prop::collection::vec(1..14_u64, 1..4),
+            ) {
+                check(&with_tiny_bands(engine(), tiny_bands), &format!("{rule}{grid}"), seed, &runs);
+            }
+        }
+    )*};
+}
+
+random_rules! {
+    random_totalistic_rules: 60 of strategies::totalistic();
+    random_isotropic_rules: 20 of strategies::isotropic();
+    random_map_rules: 20 of strategies::map();
+    random_generations_rules: 24 of strategies::generations();
+    random_history_and_super_rules: 16 of strategies::marked();
+    random_isotropic_hexagonal_rules: 4 of strategies::isotropic_hexagonal();
+    random_neighbourhoods_and_weights: 30 of strategies::stencilled();
+    random_larger_than_life_rules: 30 of strategies::ltl(1..=7);
+}
+
+proptest! {
+    #![proptest_config(seeded(3))]
+
+    #[test]
+    fn random_tables_and_trees_on_each_grid(
+        sections in prop::collection::vec(table_section(), EVERY_GRID.len()),
+        tiny_bands: bool,
+        seed: u64,
+    ) {
+        for (section, grid) in sections.iter().zip(EVERY_GRID) {
+            check_rule(&with_tiny_bands(engine(), tiny_bands), &table_rule(section, grid), seed, &[1, 9]);
+        }
+    }
+}

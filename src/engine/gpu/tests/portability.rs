@@ -1,0 +1,153 @@
+//! The engine on other back ends, and on the least that WebGPU promises.
+
+use super::*;
+use crate::gpu::Shader;
+
+/// Panics unless it keeps to WGSL's grammar, which naga does not insist on, and each entry point
+/// translates for Vulkan, Metal and Direct3D. Returns the SPIR-V.
+pub fn assert_translates(shader: &Shader) -> Vec<u32> {
+    use naga::back::{hlsl, msl, spv};
+    let name = shader.name;
+    let source = &*shader.source;
+    assert_eq!(super::grammar::line_with_mixed_operators(source), None, "{name}");
+    let module = naga::front::wgsl::parse_str(source)
+        .unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
+    let info = naga::valid::Validator::new(
+        naga::valid::ValidationFlags::all(),
+        naga::valid::Capabilities::SUBGROUP,
+    )
+    .validate(&module)
+    .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+
+    let options = spv::Options { lang_version: (1, 3), ..Default::default() };
+    let spirv = spv::write_vec(&module, &info, &options, None)
+        .unwrap_or_else(|error| panic!("{name}: {error}"));
+
+    let options = msl::Options { lang_version: (2, 3), ..Default::default() };
+    let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).unwrap();
+    assert!(metal.entry_point_names.iter().all(Result::is_ok), "{name} in MSL");
+
+    let options = hlsl::Options { shader_model: hlsl::ShaderModel::V6_0, ..Default::default() };
+    let direct3d = hlsl::Writer::new(String::new(), &options, &Default::default())
+        .write(&module, &info, None)
+        .unwrap();
+    assert!(direct3d.entry_point_names.iter().all(Result::is_ok), "{name} in HLSL");
+    spirv
+}
+
+/// Panics unless Khronos's validator accepts what naga makes of it.
+pub fn assert_valid_spirv(shader: &Shader) {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, bytemuck::cast_slice(&assert_translates(shader))).unwrap();
+    let mut validator = std::process::Command::new("spirv-val");
+    let verdict = validator.args(["--target-env", "vulkan1.1"]).arg(file.path()).output();
+    let verdict = verdict.expect("install the package spirv-tools");
+    assert!(
+        verdict.status.success(),
+        "{}: {}",
+        shader.name,
+        String::from_utf8_lossy(&verdict.stderr)
+    );
+}
+
+const FAMILIES: [&str; 9] = [
+    "B3/S23",
+    "LifeHistory",
+    "WireWorld:P64,64",
+    "JvN29",
+    "B013/S23:P140,70",
+    "B2-a/S12:K140*,70",
+    "345/2/200:T140,70",
+    "B2/S34H:S70",
+    "R3,C3,M1,S12..22,B11..16,NC:T140,70",
+];
+
+fn every_shader() -> Vec<Shader> {
+    use super::super::{count, count_within, download, edit, gather, step, tune};
+    let mut shaders = vec![download::DOWNLOAD, count_within::COUNT_WITHIN, tune::TEXTBOOK];
+    shaders.push(count::COUNT_SHADER);
+    shaders.extend([false, true].map(|wraps| gather::Variant::fullest(wraps).shader()));
+    shaders.extend([edit::COPY, edit::FILL, edit::UPLOAD]);
+    let in_every_shape = life_kernels().into_iter();
+    shaders
+        .extend(in_every_shape.map(|(_, source)| Shader { name: "step", source: source.into() }));
+    shaders.extend(step::step_shaders(&FAMILIES.map(rule)));
+    shaders.extend(step::step_shaders(&["Bugs", "MAPARYXfg", "B2/S13V"].map(rule)));
+    shaders.push(crate::gpu::SEAL);
+    shaders
+}
+
+#[test]
+fn every_shader_translates_for_every_back_end() {
+    every_shader().iter().for_each(|shader| _ = assert_translates(shader));
+}
+
+#[test]
+#[ignore = "needs spirv-val; scripts/test runs it"]
+fn every_shader_is_valid_spirv() {
+    every_shader().iter().for_each(assert_valid_spirv);
+}
+
+fn check_every_family(gpu: Gpu) {
+    let engine = with_tiny_bands(GpuEngine::with_shape(gpu.clone(), small_shape(&gpu)), true);
+    for rule in FAMILIES.map(rule) {
+        let mut twin = Twin::new(&engine, &rule, random_cells(&rule, 11));
+        twin.step(9);
+        twin.apply(Edit::Fill(Rect::centred(Point::splat(9)), Fill::Clear));
+        Rect::centred(Point::splat(9)).cells().for_each(|cell| twin.expected.set(cell, 0));
+        twin.step(2);
+    }
+}
+
+#[test]
+fn within_default_limits_and_without_features() {
+    let adapter = Gpu::for_tests().sibling().unwrap().adapter;
+    check_every_family(
+        Gpu::with_capabilities(adapter, wgpu::Features::empty(), wgpu::Limits::default(), None)
+            .unwrap(),
+    );
+}
+
+#[test]
+fn a_lost_device_is_an_error_and_no_panic() {
+    let gpu = Gpu::for_tests().sibling().unwrap();
+    let rule = rule("B3/S23:T64,64");
+    let mut twin = Twin::new(
+        &GpuEngine::with_shape(gpu.clone(), small_shape(&gpu)),
+        &rule,
+        random_cells(&rule, 12),
+    );
+    gpu.device.destroy();
+    assert!(twin.universe.run_to(100, &quietly()).unwrap_err().is_device_fault());
+    assert!(twin.universe.snapshot(&quietly()).unwrap_err().is_device_fault());
+    assert_eq!(twin.universe.generation(), 0);
+}
+
+#[test]
+fn work_that_the_gpu_drops_is_an_error_and_never_a_wrong_cell() {
+    let rule = rule("B3/S23:T300,100");
+    let mut caught = 0;
+    // Each submission of a whole run in turn, until there is none left to drop.
+    for dropped in 0.. {
+        let gpu = Gpu::for_tests().sibling().unwrap();
+        let engine = GpuEngine::with_shape(gpu.clone(), small_shape(&gpu));
+        let start = Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 13));
+        gpu.drop_pass(dropped);
+        let run = || -> Result<_, EngineError> {
+            let mut universe = Universe::restore(&engine, &start, &quietly())?;
+            universe.run_to(9, &quietly())?;
+            universe.cells(&quietly())
+        };
+        match run() {
+            Err(failure) => {
+                assert!(failure.is_device_fault(), "{failure}");
+                caught += 1;
+            }
+            Ok(end) => {
+                assert_same(&end, &reference::run(&random_cells(&rule, 13), &rule, 0, 9), dropped);
+                break;
+            }
+        }
+    }
+    assert!(caught >= 6, "only {caught} passes were dropped");
+}

@@ -1,0 +1,228 @@
+//! Whatever should wake a tile does, and the unbounded plane grows in time.
+
+use std::time::Duration;
+
+use proptest::prelude::*;
+
+use super::*;
+use crate::geometry::Orientation;
+use crate::rule::strategies::{self, seeded};
+
+const GLIDER: &str = "bo$2bo$3o!";
+const OBJECTS: [&str; 6] = [GLIDER, GLIDER, "bo2bo$o$o3bo$4o!", "3o!", "2o$2o!", "b2o$2o$bo!"];
+
+fn awake_tiles(universe: &mut Universe) -> u32 {
+    grid_of(universe).scheduler.load().0
+}
+
+#[derive(Clone, Debug)]
+enum Event {
+    Run(u64),
+    /// Submits so many portions of so many microseconds, and does not wait for them. The last
+    /// step is often left unfinished.
+    Interrupt {
+        portions: u32,
+        micros: u64,
+        longest_step: u64,
+    },
+    Place {
+        object: usize,
+        turn: usize,
+        x: i64,
+        y: i64,
+        ink: StampMode,
+    },
+    Rule(&'static str),
+}
+
+fn event() -> impl Strategy<Value = Event> {
+    // Most objects start near a border of a tile or of the grid.
+    let near = |pitch: i64| (-1..3_i64, -8..8_i64).prop_map(move |(n, by)| n * pitch + by);
+    let ink = prop_oneof![5 => Just(StampMode::Draw), 1 => Just(StampMode::Erase)];
+    let place = (0..OBJECTS.len(), 0..8_usize, near(128), near(24), ink);
+    prop_oneof![
+        3 => (1..70_u64).prop_map(Event::Run),
+        1 => Just(Event::Run(1)),
+        2 => (1..9_u32, 0..400_u64, 1..5_u64).prop_map(|(portions, micros, longest_step)| Event::Interrupt { portions, micros, longest_step }),
+        4 => place.prop_map(|(object, turn, x, y, ink)| Event::Place { object, turn, x, y, ink }),
+        1 => prop::sample::select(vec!["B3/S23", "B36/S23", "B3/S12345", "B013/S23", "23/3/3"]).prop_map(Event::Rule),
+    ]
+}
+
+fn apply(twin: &mut Twin, event: Event) {
+    let topology = twin.universe.rule().topology();
+    match event {
+        Event::Run(generations) => twin.step(generations),
+        Event::Interrupt { portions, micros, longest_step } => {
+            let rule = twin.universe.rule().clone();
+            let before = twin.universe.generation();
+            let pace =
+                Pace { portion: Duration::from_micros(micros), longest_step, ..Pace::FASTEST };
+            for _ in 0..portions {
+                twin.universe.advance(before + 24, pace, &quietly()).unwrap();
+            }
+            twin.expected =
+                reference::run(&twin.expected, &rule, before, twin.universe.generation() - before);
+        }
+        Event::Place { object, turn, x, y, ink } => {
+            let turn = Orientation::all().nth(turn).unwrap();
+            let size = topology.size().map(|side| if side == 0 { 300 } else { side });
+            let place = |cell| {
+                (turn.apply(cell, Point::splat(5)) + Point::new(x, y)).rem_euclid(size) - size / 2
+            };
+            let cells: Cells = cells_of(OBJECTS[object], (0, 0))
+                .to_vec()
+                .into_iter()
+                .map(|(c, s)| (place(c), s))
+                .collect();
+            twin.apply(Edit::Stamp(&cells.clone().into(), ink));
+            cells
+                .to_vec()
+                .into_iter()
+                .for_each(|(cell, _)| twin.expected.set(cell, u8::from(ink == StampMode::Draw)));
+        }
+        Event::Rule(text) => {
+            let rule = Rule::parse_on(text, topology, &Default::default()).unwrap();
+            twin.universe.set_rule(&rule, &quietly()).unwrap();
+            twin.expected
+                .map_states(|state| if u16::from(state) < rule.states() { state } else { 0 });
+        }
+    }
+    twin.check();
+}
+
+proptest! {
+    #![proptest_config(seeded(40))]
+
+    #[test]
+    fn sparse_patterns_through_edits_rules_and_step_lengths(
+        grid in prop_oneof![strategies::grid(), (256..262, 72..78).prop_map(|(w, h)| format!(":T{w},{h}"))],
+        tiny_bands: bool,
+        events in prop::collection::vec(event(), 5..25),
+    ) {
+        let engine = with_tiny_bands(engine(), tiny_bands);
+        let mut twin = Twin::new(&engine, &rule(&format!("B3/S23{grid}")), Cells::default());
+        events.into_iter().for_each(|event| apply(&mut twin, event));
+    }
+}
+
+/// A ship at the speed of light uses all of a step's reach, even across a narrow last tile.
+#[test]
+fn the_fastest_ships_lap_a_ragged_torus() {
+    let full = GpuEngine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0]);
+    let height = 2 * i64::from(full.shape().tile_rows()) + 3;
+    let rule = rule(&format!("B2/S:T387,{height}"));
+    for turn in Orientation::all() {
+        let ship = cells_of("b2o$o2bo!", (0, 0)).to_vec().into_iter();
+        let ship: Cells =
+            ship.map(|(cell, state)| (turn.apply(cell, Point::splat(4)), state)).collect();
+        let mut twin = Twin::new(&with_tiny_bands(full.clone(), true), &rule, ship);
+        twin.universe
+            .step(16 * 387 * height as u64 / if turn.transpose { height as u64 } else { 387 })
+            .unwrap();
+        twin.check();
+    }
+}
+
+#[test]
+fn still_lifes_and_blinkers_sleep_and_a_glider_wakes_few_tiles() {
+    let mut twin =
+        Twin::new(&engine(), &rule("B3/S23:T2048,2048"), cells_of("3o5b2o$8b2o!", (-3, 7)));
+    twin.universe.step(64).unwrap();
+    assert_eq!(awake_tiles(&mut twin.universe), 0);
+    twin.universe.step(1_000_000_000_000).unwrap();
+    twin.check();
+    twin.apply(Edit::Stamp(&cells_of(GLIDER, (100, 100)).into(), StampMode::Draw));
+    twin.universe.step(640).unwrap();
+    assert!((1..=4).contains(&awake_tiles(&mut twin.universe)));
+}
+
+#[test]
+fn catching_up_in_steps_of_one_length_wakes_nothing() {
+    let mut twin =
+        Twin::new(&engine(), &rule("B3/S23:T512,512"), cells_of("3o5b2o$8b2o!", (-3, 7)));
+    let pace = Pace { longest_step: 2, ..Pace::FASTEST };
+    let mut run = |generations| {
+        let goal = twin.universe.generation() + generations;
+        while twin.universe.generation() < goal {
+            twin.universe.advance(goal, pace, &quietly()).unwrap();
+        }
+        twin.universe.observer().version
+    };
+    let asleep = run(8);
+    assert_eq!([2, 6, 4, 2].map(run), [asleep; 4], "no step was submitted");
+    twin.check();
+}
+
+#[test]
+fn two_submissions_stay_in_flight_until_the_goal() {
+    let rule = rule("B3/S23:T300,200");
+    let mut twin = Twin::new(&engine(), &rule, random_cells(&rule, 3));
+    let pace = Pace { portion: Duration::ZERO, ..Pace::FASTEST };
+    let mut in_flight = Vec::new();
+    // A shorter last step would wait for the others, so the goal is a whole number of steps.
+    let goal = 3 * grid_of(&mut twin.universe).scheduler.longest_step();
+    while twin.universe.generation() < goal {
+        twin.universe.advance(goal, pace, &quietly()).unwrap();
+        in_flight.push(grid_of(&mut twin.universe).scheduler.load().1);
+    }
+    in_flight.dedup();
+    assert_eq!(in_flight, [1, 2, 0]);
+    twin.expected = reference::run(&twin.expected, &rule, 0, goal);
+    twin.check();
+}
+
+#[test]
+fn the_grid_follows_a_lone_spaceship_without_growing() {
+    let mut twin = Twin::new(&engine(), &Rule::default(), cells_of(GLIDER, (0, 0)));
+    let before = twin.universe.loose_bounds();
+    twin.universe.step(12_000).unwrap();
+    twin.expected.translate(Point::splat(3000));
+    twin.check();
+    assert!(twin.universe.loose_bounds().area() <= 2 * before.area());
+}
+
+#[test]
+fn growth_at_the_speed_of_light_loses_no_cell() {
+    let mut twin =
+        Twin::new(&with_tiny_bands(engine(), true), &rule("B123/S:T0,5"), cells_of("o!", (0, 0)));
+    twin.step(1500);
+    assert_eq!(twin.expected.bounds().unwrap().width, 3001);
+}
+
+#[test]
+fn without_memory_to_grow_it_stops_with_the_pattern_whole() {
+    let mut engine = engine();
+    engine.gpu.limits.max_memory = Some(Bytes::mib(1));
+    let northwest = cells_of("3o$o$bo!", (-9, -9));
+    let southeast = cells_of(GLIDER, (9, 9));
+    let both = |by: i64| -> Cells {
+        let moved =
+            |cells: &Cells, by| cells.to_vec().into_iter().map(move |(cell, s)| (cell + by, s));
+        moved(&northwest, -by).chain(moved(&southeast, by)).collect()
+    };
+    let mut twin = Twin::new(&engine, &Rule::default(), both(0));
+    let error = twin.universe.step(100_000).unwrap_err().to_string();
+    let reached = twin.universe.generation();
+    assert!(
+        reached > 1000 && error.contains(&format!("generation {reached} with the pattern whole")),
+        "{error}"
+    );
+    twin.expected = both(reached as i64 / 4);
+    twin.check();
+}
+
+/// Tuning ends in the background, and the next grid that is laid anew takes up its shape.
+#[test]
+fn a_new_grid_may_bring_a_shorter_stride() {
+    let engine =
+        GpuEngine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0]);
+    let ships = (0..100).flat_map(|n| cells_of("b2o$o2bo!", (8 * n, -n)).to_vec()).collect();
+    let mut twin = Twin::new(&engine, &rule("B2/S"), ships);
+    let stride = twin.universe.stride();
+    engine.adopt(small_shape(&engine.gpu));
+    twin.universe.step(1600).unwrap();
+    assert!(twin.universe.stride() < stride);
+    twin.expected.translate(Point::new(0, -1600));
+    twin.check();
+}

@@ -1,0 +1,328 @@
+//! A pattern that lives in a grid: making one, stepping it, reading it and changing it.
+
+use std::time::Duration;
+
+use super::buffers::Grid;
+use super::context::GpuEngine;
+use super::count::Counter;
+use super::count_within::count_within;
+use super::download::{download, occupied_area};
+use super::edit::{Kept, Transfer, copy, fill, upload};
+use super::loan::{Lender, Loan};
+use super::room::{self, Padding};
+use super::step::{Order, Program, Scheduler};
+use crate::cells::Cells;
+use crate::engine::{
+    Count, Edit, EngineError, Extent, Extents, Fill, Pace, Snapshot, StampMode, Version,
+};
+use crate::geometry::{Point, Rect};
+use crate::gpu::Bytes;
+use crate::progress::Progress;
+use crate::rule::Rule;
+
+/// [`Universe`](crate::Universe) says what each method promises.
+pub(in crate::engine) struct GpuUniverse {
+    pub(super) engine: GpuEngine,
+    program: Program,
+    grid: Grid,
+    pub(super) scheduler: Scheduler,
+    counter: Counter,
+    lender: Lender,
+    /// That of the cells once all that has been submitted is done.
+    generation: u64,
+    /// For so many generations these cells cannot reach an edge that should not be there.
+    safe: Option<(Version, u64)>,
+}
+
+impl GpuUniverse {
+    /// An empty grid with room for cells within `bounds`.
+    fn empty(
+        engine: &GpuEngine,
+        program: Program,
+        generation: u64,
+        bounds: Option<Rect>,
+        progress: &Progress,
+    ) -> Result<Self, EngineError> {
+        if bounds.is_some_and(|bounds| !Rect::PLANE.encloses(bounds)) {
+            return Err(EngineError::TooFar);
+        }
+        let allocate = |padding| {
+            let area = room::area_for(&program.rule, bounds, padding);
+            Grid::new(&engine.gpu, area, program.spec(), progress)
+        };
+        let grid = match allocate(Padding::Generous) {
+            Err(EngineError::TooLarge { .. }) => allocate(Padding::Tight),
+            result => result,
+        }?;
+        let scheduler = Scheduler::new(&program, &grid)?;
+        let counter = Counter::new(&grid, &program.rule)?;
+        let engine = engine.clone();
+        let lender = Lender::default();
+        Ok(Self { engine, program, grid, scheduler, counter, lender, generation, safe: None })
+    }
+
+    pub fn restore(
+        engine: &GpuEngine,
+        snapshot: &Snapshot,
+        progress: &Progress,
+    ) -> Result<Self, EngineError> {
+        let program = Program::new(&snapshot.rule, engine.shape());
+        let mut universe =
+            Self::empty(engine, program, snapshot.generation, snapshot.bounds(), progress)?;
+        universe.populate(snapshot, &*snapshot.cells.listed(progress)?, progress)?;
+        Ok(universe)
+    }
+
+    /// Compiles the shaders that a pattern of this rule needs, by running a small one.
+    pub fn compile(engine: &GpuEngine, rule: &Rule) -> Result<(), EngineError> {
+        let progress = Progress::default();
+        // The shaders depend on how the edges are joined, and not on the size.
+        let small =
+            rule.on(rule.topology().at_most(256)).expect("a smaller grid takes the same rules");
+        let cell: Cells = [(Point::ZERO, 1)].into_iter().collect();
+        let mut universe = Self::restore(engine, &Snapshot::of_cells(small, 0, cell), &progress)?;
+        universe.advance(1, Pace::FASTEST, &progress)?;
+        universe.extents().map(drop)
+    }
+
+    /// Puts a snapshot's soup and its `listed` cells on the empty grid.
+    fn populate(
+        &mut self,
+        snapshot: &Snapshot,
+        listed: &Cells,
+        progress: &Progress,
+    ) -> Result<(), EngineError> {
+        if let Some((area, soup)) = snapshot.soup {
+            fill(&mut self.grid, &self.program.rule, area, Fill::Soup(soup), progress)?;
+        }
+        upload(&mut self.grid, listed, StampMode::Draw, progress)
+    }
+
+    /// Whether [`Self::set_rule`] can give the cells their states under that rule.
+    pub fn can_take(&self, rule: &Rule) -> bool {
+        Kept::between(self.rule(), rule).is_some()
+    }
+
+    /// Whether this very grid could hold any pattern of that rule.
+    pub fn can_refill(&self, rule: &Rule) -> bool {
+        rule == self.rule() && rule.topology().bounded().is_some()
+    }
+
+    /// Becomes `snapshot` in place, which cannot be cancelled.
+    pub fn refill(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<(), EngineError> {
+        let listed = snapshot.cells.listed(progress)?;
+        let all = self.loose_bounds();
+        let progress = progress.uncancellable();
+        self.lender.recall();
+        fill(&mut self.grid, &self.program.rule, all, Fill::Clear, &progress)
+            .and_then(|()| self.populate(snapshot, &listed, &progress))
+            .map_err(|failure| self.give_up(&failure))?;
+        self.generation = snapshot.generation;
+        Ok(())
+    }
+
+    /// For a failure that has left the cells half changed. They must then be recovered, as from a lost device.
+    fn give_up(&self, failure: &EngineError) -> EngineError {
+        self.engine.gpu.give_up(format!("a change was left unfinished: {failure}")).into()
+    }
+
+    pub fn bytes(&self) -> u64 {
+        self.grid.layout.bytes().0
+    }
+
+    pub fn limit_memory(&mut self, max_memory: Option<Bytes>) {
+        self.engine.gpu.limits.max_memory = max_memory;
+    }
+
+    pub fn rule(&self) -> &Rule {
+        &self.program.rule
+    }
+
+    pub fn generation(&self) -> u64 {
+        self.generation
+    }
+
+    pub fn stride(&self) -> u64 {
+        self.scheduler.longest_step()
+    }
+
+    pub fn loose_bounds(&self) -> Rect {
+        self.grid.area()
+    }
+
+    pub fn lend(&mut self) -> (Version, Loan) {
+        (self.grid.version(), self.lender.lend(&self.grid))
+    }
+
+    pub fn extent(&mut self) -> Result<Extent, EngineError> {
+        Ok(self.extents()?.with_marks)
+    }
+
+    pub fn extents(&mut self) -> Result<Extents, EngineError> {
+        self.scheduler.finish(&self.grid)?;
+        Ok(self.counter.count(&self.grid, self.generation)?)
+    }
+
+    pub fn population_within(&mut self, rect: Rect) -> Result<u128, EngineError> {
+        self.scheduler.finish(&self.grid)?;
+        let planes = if self.rule().marks().is_some() { 1 } else { self.rule().planes() };
+        Ok(count_within(&self.grid, rect, planes)?)
+    }
+
+    pub fn occupied_area(&self) -> Result<u64, EngineError> {
+        Ok(occupied_area(&self.grid)?)
+    }
+
+    pub fn start_count(&mut self) -> Result<(), EngineError> {
+        Ok(self.counter.start(&self.grid, self.generation)?)
+    }
+
+    pub fn take_count(&mut self) -> Result<Option<Count>, EngineError> {
+        Ok(self.counter.take(&self.grid)?)
+    }
+
+    pub fn read(&self, rect: Rect, progress: &Progress) -> Result<Cells, EngineError> {
+        self.scheduler.verify(&self.grid)?;
+        download(&self.grid, rect, progress)
+    }
+
+    pub fn advance(
+        &mut self,
+        goal: u64,
+        pace: Pace,
+        progress: &Progress,
+    ) -> Result<Duration, EngineError> {
+        let Some(wanted @ 1..) = goal.checked_sub(self.generation) else {
+            return Ok(Duration::ZERO);
+        };
+        let safe = self.safe_generations(wanted, progress)?;
+        let order = Order { from: self.generation, wanted, safe, pace };
+        let (generations, time) =
+            self.scheduler.submit(&mut self.grid, order, || self.lender.recall())?;
+        self.generation += generations;
+        // Cells that are asleep keep their version, and do not move however many generations pass.
+        if self.safe.is_some_and(|(of, _)| of != self.grid.version()) {
+            self.safe = Some((self.grid.version(), safe - generations));
+        }
+        if self.generation == goal {
+            self.scheduler.finish(&self.grid)?;
+        }
+        Ok(time)
+    }
+
+    /// How long the cells can run without meeting a false edge. Makes that enough for one step
+    /// of the `wanted` generations.
+    fn safe_generations(&mut self, wanted: u64, progress: &Progress) -> Result<u64, EngineError> {
+        if self.rule().topology().bounded().is_some() {
+            return Ok(u64::MAX);
+        }
+        let mut has_moved = false;
+        loop {
+            if let Some((of, safe)) = self.safe
+                && of == self.grid.version()
+                && safe >= wanted.min(self.stride())
+            {
+                return Ok(safe);
+            }
+            let bounds = self.extent()?.bounds;
+            match room::safe_generations(self.rule(), self.loose_bounds(), bounds) {
+                Some(safe) => self.safe = Some((self.grid.version(), safe)),
+                None => {
+                    // A new grid has room, unless the coordinates end there.
+                    let moved = if has_moved {
+                        Err(EngineError::TooFar)
+                    } else {
+                        self.reallocate(None, progress)
+                    };
+                    has_moved = true;
+                    moved.map_err(|failure| match failure.is_for_want_of_room() {
+                        true => EngineError::Outgrown {
+                            generation: self.generation,
+                            cause: failure.into(),
+                        },
+                        false => failure,
+                    })?;
+                }
+            }
+        }
+    }
+
+    /// Lays the grid anew around its cells and `more`. A failure changes nothing.
+    fn reallocate(&mut self, more: Option<Rect>, progress: &Progress) -> Result<(), EngineError> {
+        let bounds = self.extent()?.bounds;
+        let program = Program::new(self.rule(), self.engine.shape());
+        let wanted = bounds.into_iter().chain(more).reduce(Rect::union);
+        let mut moved = Self::empty(&self.engine, program, self.generation, wanted, progress)?;
+        if let Some(bounds) = bounds {
+            copy(&mut moved.grid, &self.grid, Transfer::in_place(bounds), progress)?;
+        }
+        moved.scheduler.succeed(&self.scheduler);
+        *self = moved;
+        Ok(())
+    }
+
+    pub fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), EngineError> {
+        let program = Program::new(rule, self.engine.shape());
+        let states = Kept::between(self.rule(), rule).expect("the GPU can convert the states");
+        if program.spec() == self.program.spec()
+            && rule.topology() == self.rule().topology()
+            && rule.marks() == self.rule().marks()
+            && states == Kept::All
+        {
+            self.scheduler.finish(&self.grid)?;
+            self.scheduler = Scheduler::new(&program, &self.grid)?;
+            self.program = program;
+            self.safe = None;
+            return Ok(());
+        }
+        let kept = self.extent()?.bounds.and_then(|b| b.intersection(rule.topology().extent()));
+        let mut moved = Self::empty(&self.engine, program, self.generation, kept, progress)?;
+        if let Some(kept) = kept {
+            let transfer = Transfer { kept: states, ..Transfer::in_place(kept) };
+            copy(&mut moved.grid, &self.grid, transfer, progress)?;
+        }
+        *self = moved;
+        Ok(())
+    }
+
+    pub fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), EngineError> {
+        // All that is likely to fail comes first.
+        self.scheduler.finish(&self.grid)?;
+        let extent = self.rule().topology().extent();
+        let mut lifted = Vec::new();
+        for edit in edits {
+            if let Edit::Move { from, .. } = *edit {
+                let mut cells = Grid::new(&self.engine.gpu, from, self.program.spec(), progress)?;
+                copy(&mut cells, &self.grid, Transfer::in_place(from), progress)?;
+                lifted.push(cells);
+            }
+        }
+        let reach =
+            edits.iter().filter_map(|edit| edit.reach()?.intersection(extent)).reduce(Rect::union);
+        if reach.is_some_and(|reach| !self.loose_bounds().encloses(reach)) {
+            self.reallocate(reach, progress)?;
+        }
+        let mut stamps = Vec::new();
+        for edit in edits {
+            if let Edit::Stamp(cells, _) = edit {
+                stamps.push(cells.listed_within(self.loose_bounds(), progress)?);
+            }
+        }
+
+        self.lender.note_edit();
+        let grid = &mut self.grid;
+        let progress = &progress.uncancellable();
+        let make = |edit: &Edit| match *edit {
+            Edit::Fill(rect, with) => rect
+                .intersection(extent)
+                .map_or(Ok(()), |rect| fill(grid, &self.program.rule, rect, with, progress)),
+            Edit::Stamp(_, ink) => upload(grid, &stamps.remove(0), ink, progress),
+            Edit::Move { from, orientation, to } => {
+                fill(grid, &self.program.rule, from, Fill::Clear, progress)?;
+                let transfer = Transfer { from, orientation, to, kept: Kept::All };
+                copy(grid, &lifted.remove(0), transfer, progress)
+            }
+        };
+        edits.iter().try_for_each(make).map_err(|failure| self.give_up(&failure))
+    }
+}

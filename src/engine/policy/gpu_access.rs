@@ -1,0 +1,126 @@
+//! Opens the GPU when it is first needed, and gets it ready for a rule while the CPU does the stepping.
+
+use std::sync::{Arc, Mutex, OnceLock};
+use std::thread::{self, JoinHandle};
+
+use crate::engine::GpuEngine;
+use crate::engine::gpu::GpuUniverse;
+use crate::gpu::{Choice, Gpu, GpuError};
+use crate::rule::Rule;
+use crate::sync::lock;
+
+/// So many rules are remembered as compiled. The device keeps the pipelines of more.
+const REMEMBERED_RULES: usize = 16;
+
+struct LazyDevice {
+    adapter: Choice,
+    grid: OnceLock<Result<GpuEngine, GpuError>>,
+    /// It is set once the adapters have been searched for one to step on.
+    searched: OnceLock<()>,
+}
+
+impl LazyDevice {
+    fn opened(&self) -> Option<&GpuEngine> {
+        self.grid.get()?.as_ref().ok()
+    }
+
+    fn for_stepping(&self) -> Option<&GpuEngine> {
+        self.searched.get_or_init(|| {
+            if self.grid.get().is_none()
+                && let Some(gpu) = Gpu::open_for_stepping(&self.adapter)
+            {
+                _ = self.grid.set(Ok(GpuEngine::new(gpu)));
+            }
+        });
+        self.opened().filter(|grid| grid.gpu.is_for_stepping())
+    }
+}
+
+#[derive(Default)]
+struct Compilations {
+    /// The thread tells whether the GPU can run the rule.
+    under_way: Option<(Rule, JoinHandle<bool>)>,
+    finished: Vec<(Rule, bool)>,
+}
+
+pub(super) struct GpuAccess {
+    device: Arc<LazyDevice>,
+    compilations: Mutex<Compilations>,
+}
+
+impl GpuAccess {
+    pub fn new(adapter: Choice, opened: Option<GpuEngine>) -> Self {
+        let grid = opened.map_or_else(OnceLock::new, |grid| Ok(grid).into());
+        let device = Arc::new(LazyDevice { adapter, grid, searched: OnceLock::new() });
+        Self { device, compilations: Mutex::default() }
+    }
+
+    pub fn adapter(&self) -> &Choice {
+        &self.device.adapter
+    }
+
+    /// The GPU, if it has been opened.
+    pub fn opened(&self) -> Option<&GpuEngine> {
+        self.device.opened()
+    }
+
+    /// Opens the best adapter, even if that is software.
+    pub fn open(&self) -> Result<&GpuEngine, GpuError> {
+        let opened = self.device.grid.get_or_init(|| Gpu::open(self.adapter()).map(GpuEngine::new));
+        opened.as_ref().map_err(GpuError::clone)
+    }
+
+    /// Opens a real GPU, or one that the user has named, if there is one.
+    pub fn for_stepping(&self) -> Option<&GpuEngine> {
+        self.device.for_stepping()
+    }
+
+    /// Whether the GPU could start on this rule without a wait.
+    pub fn is_ready_for(&self, rule: &Rule) -> bool {
+        lock(&self.compilations).outcome(rule) == Some(true)
+    }
+
+    /// Starts to open the GPU and to compile the rule's shaders on another thread, unless that has
+    /// been done or another rule is being compiled.
+    pub fn prepare_for(&self, rule: &Rule) {
+        let mut compilations = lock(&self.compilations);
+        if compilations.outcome(rule).is_some() || compilations.under_way.is_some() {
+            return;
+        }
+        let device = self.device.clone();
+        let wanted = rule.clone();
+        let compile = move || {
+            let compiled = device.for_stepping().map(|grid| GpuUniverse::compile(grid, &wanted));
+            compiled.is_some_and(|result| {
+                result
+                    .inspect_err(|error| log::debug!("{wanted} stays off the GPU: {error}"))
+                    .is_ok()
+            })
+        };
+        match thread::Builder::new().name("compiler".into()).spawn(compile) {
+            Ok(thread) => compilations.under_way = Some((rule.clone(), thread)),
+            Err(_) => compilations.finished.push((rule.clone(), false)),
+        }
+    }
+}
+
+impl Compilations {
+    /// Whether the GPU can run a rule, once that is known.
+    fn outcome(&mut self, rule: &Rule) -> Option<bool> {
+        if let Some((compiled, thread)) = self.under_way.take_if(|(_, thread)| thread.is_finished())
+        {
+            self.finished.insert(0, (compiled, thread.join().expect("compiling does not panic")));
+            self.finished.truncate(REMEMBERED_RULES);
+        }
+        self.finished.iter().find(|(compiled, _)| compiled == rule).map(|&(_, can_run)| can_run)
+    }
+}
+
+/// A driver can crash a program that exits while it is at work, and a lost device must be let go of.
+impl Drop for Compilations {
+    fn drop(&mut self) {
+        if let Some((_, thread)) = self.under_way.take() {
+            _ = thread.join();
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Fills in `shaders/search/box.wgsl.jinja` for one rule and one box.
+
+use minijinja::context;
+
+use crate::cells::Cells;
+use crate::engine::circuits::RuleCircuit;
+use crate::engine::template::render;
+use crate::geometry::{Orientation, Point};
+use crate::gpu::{Shader, wgsl};
+use crate::reference;
+use crate::rule::{Background, Rule};
+
+const TEMPLATE: &str =
+    include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/search/box.wgsl.jinja"));
+/// A soup that takes longer, or has more cells, is left to the CPU.
+const MOST_GENERATIONS: u32 = 10_000;
+const MOST_CELLS: u32 = 8000;
+/// The most words of cells that a soup leaves for the CPU to classify.
+pub(super) const LEFTOVER_WORDS: usize = 128;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct BoxShape {
+    /// 128 or 256 cells.
+    pub side: u32,
+    pub lanes: u32,
+}
+
+/// The phases of Life's glider that do the same under this rule: their cells, and their heading.
+fn gliders(rule: &Rule) -> Vec<[i64; 3]> {
+    let first: Cells =
+        [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|cell| (cell.into(), 1)).into_iter().collect();
+    let life = Rule::default();
+    let corner = |cells: &Cells| cells.bounds().map_or(Point::ZERO, |b| b.min());
+    let pair = [reference::step(&first, &life, 0), first];
+    let phases = pair.iter().flat_map(|phase| Orientation::all().map(|turn| phase.turned(turn)));
+    let glider = |phase: Cells| {
+        let is_alike = (1..=4)
+            .all(|n| reference::run(&phase, rule, 0, n) == reference::run(&phase, &life, 0, n));
+        let cells = phase.to_vec().iter().map(|(cell, _)| 1 << (4 * cell.y + cell.x)).sum();
+        let heading = corner(&reference::run(&phase, &life, 0, 4));
+        is_alike.then_some([cells, heading.x, heading.y])
+    };
+    phases.filter_map(glider).collect()
+}
+
+pub(super) fn shader(rule: &Rule, shape: BoxShape) -> Shader {
+    let RuleCircuit { gates, live, next, .. } =
+        RuleCircuit::of(rule).expect("a searched rule is a circuit");
+    let state = "state: array<vec4u, HELD>";
+    let array = "array<vec4u, HELD>";
+    let circuit = gates.function(&format!("live({state})"), "vec4u", live)
+        + &gates.array_function(
+            &format!("next(above: Near, here: Near, below: Near, {state})"),
+            "vec4u",
+            array,
+            &next,
+        );
+    let own = render(
+        TEMPLATE,
+        context! {
+            side => shape.side,
+            lanes => shape.lanes,
+            rows => shape.side / shape.lanes,
+            planes => rule.planes(),
+            flash => if rule.background() == Background::Alternating { u32::MAX } else { 0 },
+            gliders => gliders(rule).into_iter().map(Vec::from).collect::<Vec<_>>(),
+            circuit,
+        },
+    );
+    let constants = format!(
+        "const MOST_GENERATIONS = {MOST_GENERATIONS}u;\nconst MOST_CELLS = {MOST_CELLS}u;\nconst LEFTOVER_WORDS = {LEFTOVER_WORDS}u;\n"
+    );
+    let shared = wgsl!("search/board", "search/gliders", "search/ash", "common/random");
+    Shader { name: "soup box", source: [&own, &constants, shared].join("\n").into() }
+}

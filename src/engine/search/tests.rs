@@ -1,0 +1,105 @@
+use proptest::prelude::*;
+
+use super::kernel::shader;
+use super::*;
+use crate::cells::Cells;
+use crate::engine::Density;
+use crate::engine::tests::{
+    assert_same, assert_translates, assert_valid_spirv, random_cells, rule,
+};
+use crate::geometry::Orientation;
+use crate::gpu::Gpu;
+use crate::reference;
+use crate::rule::strategies::{generations, isotropic, seeded, totalistic};
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn a_patchwork_equals_the_reference_in_every_generation(
+        text in prop_oneof!["Life|LifeHistory|WireWorld", totalistic(), isotropic(), generations()],
+        first in 0..2_u64,
+        seed: u64,
+    ) {
+        let rule = rule(&text);
+        let mut expected = random_cells(&rule, seed);
+        let mut sparse_plane = SparsePlane::new(&rule).unwrap();
+        sparse_plane.load(&expected.to_vec(), first);
+        for generation in first..35 {
+            assert_same(&sparse_plane.cells().into_iter().collect(), &expected, &text);
+            prop_assert_eq!(sparse_plane.population(), expected.population());
+            expected = reference::step(&expected, &rule, generation);
+            sparse_plane.step();
+        }
+    }
+}
+
+#[test]
+fn each_named_symmetry_has_its_size_and_its_turns() {
+    let expected = [
+        (16, 16, 1),
+        (31, 31, 2),
+        (31, 32, 2),
+        (32, 32, 2),
+        (31, 31, 4),
+        (32, 32, 4),
+        (16, 31, 2),
+        (16, 32, 2),
+        (16, 16, 2),
+        (31, 31, 4),
+        (31, 32, 4),
+        (32, 32, 4),
+        (31, 31, 4),
+        (32, 32, 4),
+        (31, 31, 8),
+        (32, 32, 8),
+    ];
+    for (symmetry, expected) in NamedSymmetry::ALL.into_iter().zip(expected) {
+        let recipe = SoupSeries::new(1, Density::HALF, symmetry, None);
+        let cells: Cells = recipe.cells(0).into_iter().collect();
+        let turns = Orientation::all().filter(|&turn| cells.turned(turn) == cells).count();
+        assert_eq!((recipe.size().x, recipe.size().y, turns), expected, "{symmetry}");
+    }
+}
+
+/// The search's own tests compare the boxes that this adapter uses with the reference.
+#[test]
+fn the_boxes_for_hardware_agree_with_a_patchwork() {
+    let life = rule("B3/S23");
+    let recipe = SoupSeries::new(5, Density::HALF, "D2_+2".parse().unwrap(), None);
+    let shapes = super::boxes::HARDWARE;
+    let mut sparse_plane = SparsePlane::new(&life).unwrap();
+    let settled = shapes.map(|shape| {
+        assert_translates(&shader(&life, shape));
+        let batch =
+            Boxes::with_shapes(&Gpu::for_tests(), &life, recipe, &[shape]).run(0..60).unwrap();
+        for (soup, result) in
+            (0..).zip(&batch.soups).filter_map(|(soup, result)| Some((soup, result.as_ref()?)))
+        {
+            sparse_plane.load(&recipe.cells(soup), 0);
+            let mut count = || (sparse_plane.population(), sparse_plane.step()).0;
+            let counts: Vec<u64> = (0..result.lifespan + 500).map(|_| count()).collect();
+            let lifespan = counts
+                .windows(3)
+                .rposition(|three| three[0] != three[2])
+                .map_or(0, |last| last + 1);
+            assert_eq!(
+                (result.lifespan, result.population),
+                (lifespan as u64, counts[lifespan]),
+                "soup {soup}"
+            );
+        }
+        batch.soups.iter().flatten().count()
+    });
+    assert!(settled[0] > 30 && settled[1] > settled[0], "{settled:?}");
+}
+
+#[test]
+#[ignore = "needs spirv-val; scripts/test runs it"]
+fn the_boxes_are_valid_spirv() {
+    for text in ["B3/S23", "B013/S2-a3", "345/2/5"] {
+        super::boxes::HARDWARE
+            .into_iter()
+            .for_each(|shape| assert_valid_spirv(&shader(&rule(text), shape)));
+    }
+}

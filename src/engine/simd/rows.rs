@@ -1,0 +1,114 @@
+//! One bit of 32×32 cells in vector registers.
+//!
+//! Everything here is inlined, so that it is compiled for each instruction set that is dispatched to.
+
+use std::ops::{BitAnd, BitOr, BitXor, Not};
+
+use fearless_simd::prelude::*;
+use fearless_simd::{u16x16, u32x16};
+
+use super::life::{add, life};
+use super::routine::Register;
+use crate::cells::{Bitmap, Id, StoreHandle};
+
+/// [`Rows`] in memory: the even ones, and then the odd.
+pub(in crate::engine) type Spilled = Register<2>;
+
+/// A row to a lane, the even ones apart from the odd. So half of all neighbours need no shuffle.
+///
+/// What comes in from beyond the edges is wrong, and creeps one cell inwards in each generation.
+#[derive(Clone, Copy)]
+pub(in crate::engine) struct Rows<S: Simd> {
+    pub even: u32x16<S>,
+    pub odd: u32x16<S>,
+}
+
+#[inline(always)]
+fn side_by_side<S: Simd>(simd: S, west: &Bitmap, east: &Bitmap) -> u32x16<S> {
+    let (west, east) = (u16x16::load_array_ref(simd, west), u16x16::load_array_ref(simd, east));
+    let (upper, lower) = west.interleave(east);
+    upper.combine(lower).bitcast()
+}
+
+impl<S: Simd> Rows<S> {
+    #[inline(always)]
+    pub fn of_plane(simd: S, store: &StoreHandle, leaves: [Id; 4], bit: usize) -> Self {
+        let bitmap = |n: usize| store.bitmap(leaves[n], bit);
+        let nw = &bitmap(0);
+        let ne = &bitmap(1);
+        let sw = &bitmap(2);
+        let se = &bitmap(3);
+        let (even, odd) = side_by_side(simd, nw, ne).deinterleave(side_by_side(simd, sw, se));
+        Self { even, odd }
+    }
+
+    /// The middle 16×16 cells.
+    #[inline(always)]
+    pub fn centre(self) -> Bitmap {
+        let (top, bottom) = self.even.interleave(self.odd);
+        let (upper, lower) = (top.slide::<8>(bottom) >> 8).split();
+        upper.narrow(lower).to_array()
+    }
+
+    #[inline(always)]
+    pub fn load(simd: S, Register([even, odd]): &Spilled) -> Self {
+        Self { even: u32x16::load_array_ref(simd, even), odd: u32x16::load_array_ref(simd, odd) }
+    }
+
+    #[inline(always)]
+    pub fn spill(self) -> Spilled {
+        Register([self.even.to_array(), self.odd.to_array()])
+    }
+
+    /// Each cell's neighbour on that side.
+    #[inline(always)]
+    pub fn west(self) -> Self {
+        Self { even: self.even << 1, odd: self.odd << 1 }
+    }
+
+    #[inline(always)]
+    pub fn east(self) -> Self {
+        Self { even: self.even >> 1, odd: self.odd >> 1 }
+    }
+
+    #[inline(always)]
+    pub fn above(self) -> Self {
+        Self { even: self.odd.slide::<15>(self.odd), odd: self.even }
+    }
+
+    #[inline(always)]
+    pub fn below(self) -> Self {
+        Self { even: self.odd, odd: self.even.slide::<1>(self.even) }
+    }
+
+    /// The next generation under B3/S23.
+    #[inline(always)]
+    pub fn life(self) -> Self {
+        let [low, high] = add(self.west(), self, self.east());
+        life([[low.above(), high.above()], [low, high], [low.below(), high.below()]], self)
+    }
+}
+
+macro_rules! operators {
+    ($($name:ident $method:ident),*) => {$(
+        impl<S: Simd> $name for Rows<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                Self { even: self.even.$method(other.even), odd: self.odd.$method(other.odd) }
+            }
+        }
+    )*};
+}
+
+operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
+
+impl<S: Simd> Not for Rows<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self { even: !self.even, odd: !self.odd }
+    }
+}

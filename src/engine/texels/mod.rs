@@ -1,0 +1,10 @@
+//! The visible cells at one level of detail, which every engine fills and the view colours.
+
+mod cache;
+mod image;
+
+pub(crate) use cache::{Detail, FULLEST_LEVEL, LayerUniform, Texels, Version, ints};
+pub(super) use cache::{Outdated, SquareSums, Sum, Texel};
+pub(super) use image::{
+    TexelImage, mean_colour, origin_for, scaled_population, texel_of, weighted_tints,
+};
