@@ -78,7 +78,8 @@ impl Cycle {
             _ if near == far => "diagonal",
             _ => return Some(format!("({far},{near})c/{} oblique", self.period)),
         };
-        let common = (1..=far).rev().find(|n| far % n == 0 && self.period.is_multiple_of(*n))?;
+        let common =
+            (1..=far).rev().find(|n| far.is_multiple_of(*n) && self.period.is_multiple_of(*n))?;
         let unless_one = |n: u64, text: String| if n == 1 { String::new() } else { text };
         let cells = far / common;
         let time = self.period / common;

@@ -28,7 +28,8 @@ impl Rotor {
                     (0..length).filter(|at| states[*at] != states[(at + shift) % length]).count()
                 };
                 changes += differences(1) as u64;
-                *own = (1..=length).find(|&shift| length % shift == 0 && differences(shift) == 0)?
+                *own = (1..=length)
+                    .find(|&shift| length.is_multiple_of(shift) && differences(shift) == 0)?
                     as u64;
             }
         }

@@ -86,11 +86,11 @@ pub(super) fn settle(
         let elapsed = run.elapsed();
         let populations = run.populations();
         let period = match elapsed {
-            _ if elapsed < next_look || elapsed % 8 != 0 => None,
+            _ if elapsed < next_look || !elapsed.is_multiple_of(8) => None,
             _ if repeats(populations, COMMON_PERIOD) => {
                 [4, COMMON_PERIOD].into_iter().find(|&period| repeats(populations, period))
             }
-            _ if elapsed % OTHER_PERIODS_EVERY == 0 => {
+            _ if elapsed.is_multiple_of(OTHER_PERIODS_EVERY) => {
                 (4..=LONGEST_WINDOW).step_by(4).find(|&period| repeats(populations, period))
             }
             _ => None,

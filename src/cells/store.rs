@@ -141,7 +141,7 @@ impl Store {
         };
         while level > LEAF_LEVEL + 1 && is_all_inside(quarters) {
             quarters = self.inner(quarters);
-            level = level - 1;
+            level -= 1;
         }
         (self.join(quarters), level)
     }

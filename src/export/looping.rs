@@ -47,7 +47,9 @@ impl Loop {
     pub fn frames(&self, clip: Clip) -> u32 {
         let period = self.cycle.period;
         let every = clip.every % self.cycle.period;
-        let lap = (1..period).find(|frames| frames * every % period == 0).unwrap_or(period) as u32;
+        let lap = (1..period)
+            .find(|frames| (frames * every).is_multiple_of(period))
+            .unwrap_or(period) as u32;
         let frames = clip.frames.next_multiple_of(lap);
         if frames > Clip::MAX_FRAMES { frames - lap } else { frames }
     }

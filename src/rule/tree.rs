@@ -135,7 +135,7 @@ impl Tree {
             let mut cells = [0; 9];
             for &input in &self.inputs {
                 cells[place(input)] = (number % self.states) as u8;
-                number = number / self.states;
+                number /= self.states;
             }
             self.next(|cell| cells[place(cell)]) == self.next(|cell| cells[place(turned(cell))])
         };

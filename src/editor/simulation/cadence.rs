@@ -156,13 +156,13 @@ mod tests {
         let mut steps = 0;
         let mut pictures = 0;
         while now - start < LENGTH {
-            now = now + step;
-            steps = steps + 1;
+            now += step;
+            steps += 1;
             cadence.add(Portion { work: step, has_moved: true, has_arrived: false });
             if cadence.is_due(now) {
                 cadence.begin_turn(now, true);
-                now = now + picture;
-                pictures = pictures + 1;
+                now += picture;
+                pictures += 1;
             }
         }
         assert!(

@@ -40,7 +40,7 @@ fn stages(tree: &Tree, planes: usize) -> Vec<Stage> {
         match stages.last_mut() {
             Some(last) if last.nodes << (last.width + planes) <= STAGE_BRANCHES => {
                 last.levels.end = level + 1;
-                last.width = last.width + planes;
+                last.width += planes;
             }
             _ => {
                 let nodes = branches.len() / usize::from(tree.states());

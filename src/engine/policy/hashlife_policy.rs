@@ -201,8 +201,8 @@ mod tests {
             let generations =
                 (PORTION / if engine == EngineKind::Gpu { grid } else { hashlife }).ceil();
             hashlife_policy.record(generations as u64, PORTION);
-            generation = generation + generations;
-            time = time + PORTION;
+            generation += generations;
+            time += PORTION;
             best += generations * grid.min(hashlife);
             let now = Situation {
                 engine,
@@ -221,8 +221,8 @@ mod tests {
             {
                 hashlife_policy.moved(now.moving_cost);
                 engine = other;
-                moves = moves + 1;
-                time = time + now.moving_cost;
+                moves += 1;
+                time += now.moving_cost;
             }
         }
         (time / best, moves)

@@ -105,7 +105,7 @@ impl AtlasGrid {
                 }
             }))?;
             self.generation = self.generation.wrapping_add(portion);
-            generations = generations - portion;
+            generations -= portion;
         }
         Ok(())
     }

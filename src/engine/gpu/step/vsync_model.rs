@@ -145,7 +145,7 @@ impl VsyncModel {
         let time = self.tile_time * tiles;
         let effort = Effort::of(STEP, TILES, work);
         self.tiles_done = (self.tiles_done + tiles) % TILES;
-        self.stepped = self.stepped + time;
+        self.stepped += time;
         let (span, lap) = stopwatch.start(Job::Compute(time)).unwrap();
         self.in_flight.push_back((span, lap, queue.now(), effort));
         (self.throttle.estimate(effort), work.ends_steps())
