@@ -1,6 +1,6 @@
-// Steps many small tori by one generation, each under its own rule. The rules are data.
+// Steps many small tori by one generation, each under its own rule. The rules are lookup tables.
 //
-// An invocation takes one word: 32 cells of a row, the lowest bit leftmost.
+// An invocation computes one word: 32 cells of a row, with the lowest bit leftmost.
 
 const SIDE: i32 = 128;
 const ROW_WORDS: i32 = SIDE / 32;
@@ -15,9 +15,10 @@ struct Atlas {
 }
 
 @group(0) @binding(0) var<uniform> atlas: Atlas;
-// For each torus and parity, a bit for each arrangement of nine cells, with the north-west one lowest.
+// For each torus and parity, one bit for each arrangement of nine cells. An arrangement's lowest
+// bit is its north-west cell.
 @group(0) @binding(1) var<storage, read> rules: array<u32>;
-// For each torus, its planes.
+// The bit planes of each torus.
 @group(0) @binding(2) var<storage, read> source: array<u32>;
 @group(0) @binding(3) var<storage, read_write> destination: array<u32>;
 
@@ -45,7 +46,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if torus >= atlas.tori {
         return;
     }
-    // The three rows, from the top.
+    // Each vector holds the three rows, from the top.
     let centre = vec3u(live(torus, word, y - 1), live(torus, word, y), live(torus, word, y + 1));
     let left = vec3u(live(torus, word - 1, y - 1), live(torus, word - 1, y), live(torus, word - 1, y + 1));
     let right = vec3u(live(torus, word + 1, y - 1), live(torus, word + 1, y), live(torus, word + 1, y + 1));
@@ -60,7 +61,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         lives |= ((rules[(torus * 2 + atlas.parity) * 16 + i32(arrangement / 32u)] >> (arrangement % 32u)) & 1u) << bit;
     }
 
-    // A cell that is dying, or fails to survive, counts up; one that would reach `states` is dead.
+    // A cell that is dying or fails to survive goes up a state. After the last state it is dead.
     let older = dying(torus, word, y);
     var is_last = 0xffffffffu;
     for (var plane = 0; plane < atlas.planes; plane++) {

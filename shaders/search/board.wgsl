@@ -1,10 +1,12 @@
-// A soup's box in workgroup memory, where single cells can be reached, and the soup's first cells.
+// The board: a copy of a box in workgroup memory, where single cells can be read and erased. The
+// soup's starting cells are generated here too.
 
 struct Batch {
     size: vec2i,
     seed: vec2u,
-    // Out of 2^24.
+    // The probability that a cell is alive, out of 2^24.
     density: u32,
+    // Bit n is set if the nth orientation leaves the soup unchanged.
     symmetries: u32,
 }
 
@@ -46,6 +48,7 @@ fn square_at(corner: vec2i, side: i32) -> u32 {
     return cells;
 }
 
+// Clears the `cells` of a square, which are given as `square_at` returns them.
 fn erase(corner: vec2i, cells: u32) {
     for (var left = cells; left != 0u; left &= left - 1u) {
         let i = i32(firstTrailingBit(left));
@@ -54,7 +57,7 @@ fn erase(corner: vec2i, cells: u32) {
     }
 }
 
-fn put_block(block: i32, y: i32, cells: vec4u) {
+fn store_block(block: i32, y: i32, cells: vec4u) {
     let at = y * ROW_WORDS + block * 4;
     atomicStore(&board[at], cells.x);
     atomicStore(&board[at + 1], cells.y);
@@ -62,13 +65,13 @@ fn put_block(block: i32, y: i32, cells: vec4u) {
     atomicStore(&board[at + 3], cells.w);
 }
 
-fn take_block(block: i32, y: i32) -> vec4u {
+fn load_block(block: i32, y: i32) -> vec4u {
     let at = y * ROW_WORDS + block * 4;
     return vec4u(atomicLoad(&board[at]), atomicLoad(&board[at + 1]), atomicLoad(&board[at + 2]), atomicLoad(&board[at + 3]));
 }
 
-// Puts a soup in the middle of the board. The twin of `Recipe::cells`.
-fn sow(slot: u32, lane: i32) {
+// Generates a soup in the middle of the board. It must agree with `SoupSeries::cells`.
+fn place_soup(slot: u32, lane: i32) {
     for (var word = lane; word < WORDS; word += LANES) {
         atomicStore(&board[word], 0u);
     }

@@ -1,39 +1,40 @@
-// Takes gliders out of a box as they reach its edge, and makes sure that nothing would have met them.
+// Removes gliders as they reach the edge of a box, and checks that nothing would have hit them.
 //
-// This is looked at every four generations, a round, in which a glider moves one cell diagonally.
+// The check runs once a round: every four generations, in which a glider moves one cell diagonally.
 
-const MOST_GLIDERS: u32 = 24u;
-// After so many rounds a glider is out of reach of every cell in the box.
+const MAX_GLIDERS: u32 = 24u;
+// The number of rounds after which a removed glider is out of reach of every cell in the box.
 const ROUNDS_WATCHED: u32 = 7u;
-// Until then no cell may be this near it. In a round, cells spread by three and the glider by one.
+// No cell may come this near a watched glider. In a round, cells spread by 3 and the glider by 1.
 const CLEARANCE: i32 = 6;
-// This keeps the loops within the 65,535 turns after which Mesa's software driver cuts them short.
-const MOST_LOOKS: u32 = 128u;
+// The most checks for one soup. Mesa's software driver cuts loops short after 65,535 iterations.
+const MAX_CHECKS: u32 = 128u;
 
 struct Glider {
-    // Where its 3×3 square would have been in round 0.
+    // Where the glider's 3×3 square would have been in round 0.
     origin: vec2i,
     heading: vec2i,
     cells: u32,
-    taken_in: u32,
+    removed_in: u32,
 }
 
-struct Watch {
+struct GliderWatch {
     gliders: u32,
     // The first round in which no glider is being watched.
     until: u32,
-    looks: u32,
+    checks: u32,
     has_failed: u32,
 }
 
-var<workgroup> gliders: array<Glider, MOST_GLIDERS>;
-var<workgroup> shared_watch: Watch;
-// Live cells that are next to the outermost ring.
-var<workgroup> arrivals: array<vec2i, MOST_GLIDERS>;
+var<workgroup> gliders: array<Glider, MAX_GLIDERS>;
+var<workgroup> shared_watch: GliderWatch;
+// The live cells that are next to the outermost ring.
+var<workgroup> arrivals: array<vec2i, MAX_GLIDERS>;
 var<workgroup> arrival_count: atomic<u32>;
 var<workgroup> is_crowded: atomic<u32>;
 
-// Only gliders at right angles can meet once they are out, and they keep their distance along one axis.
+// Whether two removed gliders might collide. Only gliders at right angles can, and those keep their
+// distance along one axis.
 fn may_meet(a: Glider, b: Glider, round: u32) -> bool {
     let gap = b.origin - a.origin + (b.heading - a.heading) * i32(round);
     let is_alike = a.heading == b.heading;
@@ -41,8 +42,8 @@ fn may_meet(a: Glider, b: Glider, round: u32) -> bool {
     return is_alike.x != is_alike.y && all((abs(gap) < vec2i(8)) | (is_closing & !is_alike));
 }
 
-// Takes out the glider that this cell belongs to, if it is one and is leaving.
-fn take_glider(cell: vec2i, round: u32, before: Watch) -> Watch {
+// Removes the glider that `cell` belongs to, if it does belong to a glider that is leaving the box.
+fn remove_glider(cell: vec2i, round: u32, before: GliderWatch) -> GliderWatch {
     var watch = before;
     var corner = cell;
     for (var i = 0; i < 25; i++) {
@@ -52,15 +53,15 @@ fn take_glider(cell: vec2i, round: u32, before: Watch) -> Watch {
     let cells = square_at(corner, 3);
     var table = GLIDER_TABLE;
     var heading = vec2i();
-    for (var kind = 0u; kind < GLIDER_KINDS; kind++) {
-        heading = select(heading, table[kind].yz, u32(table[kind].x) == cells);
+    for (var phase = 0u; phase < GLIDER_PHASES; phase++) {
+        heading = select(heading, table[phase].yz, u32(table[phase].x) == cells);
     }
     let is_leaving = ((corner == vec2i(1)) & (heading < vec2i())) | ((corner == vec2i(SIDE - 4)) & (heading > vec2i()));
-    if is_alive(cell) && any(is_leaving) && watch.gliders < MOST_GLIDERS {
+    if is_alive(cell) && any(is_leaving) && watch.gliders < MAX_GLIDERS {
         let glider = Glider(corner - heading * i32(round), heading, cells, round);
         for (var other = 0u; other < watch.gliders; other++) {
             let gap = abs(gliders[other].origin + gliders[other].heading * i32(round) - corner);
-            // One that was taken in this very round is no longer on the board to be seen.
+            // A glider that was removed in this same round is no longer on the board to be seen.
             watch.has_failed |= u32(may_meet(gliders[other], glider, round) || all(gap < vec2i(5)));
         }
         erase(corner, cells);
@@ -71,7 +72,8 @@ fn take_glider(cell: vec2i, round: u32, before: Watch) -> Watch {
     return watch;
 }
 
-fn see_off_gliders(lane: i32, round: u32, before: Watch) -> Watch {
+// Runs one round: removes the gliders at the edge, and fails if a cell is near a watched glider.
+fn check_gliders(lane: i32, round: u32, before: GliderWatch) -> GliderWatch {
     if lane == 0 {
         atomicStore(&arrival_count, 0u);
         atomicStore(&is_crowded, 0u);
@@ -82,7 +84,7 @@ fn see_off_gliders(lane: i32, round: u32, before: Watch) -> Watch {
         let cell = select(along, along.yx, (i & 2) == 2);
         if is_alive(cell) {
             let place = atomicAdd(&arrival_count, 1u);
-            if place < MOST_GLIDERS {
+            if place < MAX_GLIDERS {
                 arrivals[place] = cell;
             }
         }
@@ -90,17 +92,17 @@ fn see_off_gliders(lane: i32, round: u32, before: Watch) -> Watch {
     workgroupBarrier();
     if lane == 0 {
         var watch = before;
-        for (var i = 0u; i < min(atomicLoad(&arrival_count), MOST_GLIDERS); i++) {
-            watch = take_glider(arrivals[i], round, watch);
-            watch.looks++;
+        for (var i = 0u; i < min(atomicLoad(&arrival_count), MAX_GLIDERS); i++) {
+            watch = remove_glider(arrivals[i], round, watch);
+            watch.checks++;
         }
-        watch.looks++;
+        watch.checks++;
         shared_watch = watch;
     }
     let watch = workgroupUniformLoad(&shared_watch);
     let across = 3 + 2 * CLEARANCE;
     for (var n = 0u; n < watch.gliders; n++) {
-        if round < gliders[n].taken_in + ROUNDS_WATCHED {
+        if round < gliders[n].removed_in + ROUNDS_WATCHED {
             let corner = gliders[n].origin + gliders[n].heading * i32(round) - CLEARANCE;
             for (var i = lane; i < across * across; i += LANES) {
                 if is_alive(corner + vec2i(i % across, i / across)) {
@@ -111,7 +113,7 @@ fn see_off_gliders(lane: i32, round: u32, before: Watch) -> Watch {
     }
     workgroupBarrier();
     if lane == 0 {
-        shared_watch.has_failed |= atomicLoad(&is_crowded) | u32(watch.looks > MOST_LOOKS);
+        shared_watch.has_failed |= atomicLoad(&is_crowded) | u32(watch.checks > MAX_CHECKS);
     }
     return workgroupUniformLoad(&shared_watch);
 }

@@ -1,4 +1,4 @@
-//! How many tiles there is memory for.
+//! Checks that new tiles will fit in main memory before they are allocated.
 
 use super::tile::{TILE, Tile};
 use super::tiles::Tiles;
@@ -9,20 +9,20 @@ use crate::gpu::Bytes;
 use crate::main_memory;
 
 #[derive(Clone, Copy)]
-pub(super) struct Budget {
+pub(super) struct TileBudget {
     pub max_memory: Option<Bytes>,
-    /// So many bytes may be used before the system is asked again what is free.
+    /// The number of bytes that tiles may use before the system is asked again how much is free.
     granted: u64,
 }
 
-impl Budget {
+impl TileBudget {
     pub fn new(max_memory: Option<Bytes>) -> Self {
-        let granted = max_memory.map_or(UNCHECKED_BYTES, |most| most.0.min(UNCHECKED_BYTES));
+        let granted = max_memory.map_or(UNCHECKED_BYTES, |max| max.0.min(UNCHECKED_BYTES));
         Self { max_memory, granted }
     }
 
-    /// Makes sure that there is room for so many `more` tiles beside the pattern's own. So many
-    /// `spare` ones are allocated already. The error holds the bytes that there are.
+    /// Checks that `more` tiles fit beside those of the pattern, given that `spare` of them are
+    /// already allocated. The error is the memory limit that they would exceed.
     fn reserve(&mut self, tiles: &Tiles, more: u64, spare: u64) -> Result<(), Bytes> {
         let tile_bytes = Tile::bytes(tiles.planes);
         let needed = tiles.count().saturating_add(more).saturating_mul(tile_bytes);
@@ -31,7 +31,7 @@ impl Budget {
         }
         let available =
             main_memory::free_bytes().saturating_add((tiles.count() + spare) * tile_bytes);
-        let limit = self.max_memory.map_or(available, |most| most.0.min(available));
+        let limit = self.max_memory.map_or(available, |max| max.0.min(available));
         if needed > limit {
             return Err(Bytes(limit));
         }
@@ -39,19 +39,19 @@ impl Budget {
         Ok(())
     }
 
-    /// Refuses so many `more` tiles if they would not fit, given so many `spare` ones to reuse.
+    /// Fails unless `more` tiles fit beside the pattern's, given `spare` allocated tiles to reuse.
     pub fn check(&mut self, tiles: &Tiles, more: u64, spare: u64) -> Result<(), EngineError> {
         Ok(self.reserve(tiles, more, spare).map_err(|Bytes(bytes)| CellsError::NoRoom { bytes })?)
     }
 
-    /// Refuses an area that could not be filled with cells and then stepped, which takes two copies.
+    /// Fails unless `area` can be filled with cells and then stepped, which takes two copies.
     pub fn check_filled(&mut self, tiles: &Tiles, area: Rect) -> Result<(), EngineError> {
         let both_copies = tiles.keys_over(area).area().saturating_mul(2);
         let present = tiles.within(area).len() as u64;
         self.reserve(tiles, both_copies - present, 0).map_err(|limit| {
             let tile_bytes = Tile::bytes(tiles.planes);
             let needed = Bytes(both_copies.saturating_mul(tile_bytes));
-            // A square that does not line up with the tiles meets one more each way.
+            // A square that does not line up with the tiles overlaps one more along each axis.
             let tiles_a_side = (limit.0 / tile_bytes / 2).isqrt().saturating_sub(1);
             EngineError::TooLarge {
                 size: area.size(),

@@ -1,37 +1,37 @@
-//! Edits. Each one comes down to stamping some cells on the tiles with an [`StampMode`].
+//! Applies edits to the tiles. Every edit comes down to stamping cells with a [`StampMode`].
 
 use std::array;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::budget::Budget;
+use super::budget::TileBudget;
 use super::read::read;
-use super::tile::{Plane, ROWS, Tile, WORDS, column_masks, interleaved};
-use super::tiles::{Key, Tiles};
+use super::tile::{ROWS, Tile, TilePlane, WORDS, column_masks, interleaved};
+use super::tiles::{TileKey, Tiles};
 use crate::cells::{CHUNK, CHUNK_ROWS, Cells, Chunk, Region};
 use crate::engine::{Edit, EngineError, Fill, Soup, StampMode, Symmetry};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
-/// The tiles that are written between two reports of progress.
+/// The number of tiles that are written between two reports of progress.
 const BATCH: usize = 256;
 
-/// A series of edits, which is made on a copy so that a failure changes nothing.
-pub(super) struct Edited<'a> {
+/// Applies a series of edits to a copy of the tiles, so that a failure changes nothing.
+pub(super) struct TileEditor<'a> {
     pub tiles: Tiles,
     before: &'a Tiles,
     rule: &'a Rule,
-    budget: &'a mut Budget,
+    budget: &'a mut TileBudget,
     progress: &'a Progress,
 }
 
-impl<'a> Edited<'a> {
+impl<'a> TileEditor<'a> {
     pub fn new(
         before: &'a Tiles,
         rule: &'a Rule,
-        budget: &'a mut Budget,
+        budget: &'a mut TileBudget,
         progress: &'a Progress,
     ) -> Self {
         let mut tiles = before.clone();
@@ -42,10 +42,10 @@ impl<'a> Edited<'a> {
     pub fn apply(&mut self, edit: &Edit) -> Result<(), EngineError> {
         match *edit {
             Edit::Fill(rect, fill) => self.fill(rect, fill),
-            Edit::Stamp(region, ink) => {
-                let reach =
-                    if ink == StampMode::Erase { self.tiles.loose_bounds() } else { self.grid() };
-                self.stamp_cells(&*region.listed_within(reach, self.progress)?, ink)
+            Edit::Stamp(region, mode) => {
+                let erases = mode == StampMode::Erase;
+                let reach = if erases { self.tiles.loose_bounds() } else { self.grid() };
+                self.stamp_cells(&*region.listed_within(reach, self.progress)?, mode)
             }
             Edit::Move { from, orientation, to } => {
                 let mut lifted = Region::from(read(self.before, from, self.progress)?);
@@ -71,26 +71,24 @@ impl<'a> Edited<'a> {
         match fill {
             Fill::Clear => {
                 let keys = self.tiles.within(rect).into_iter().map(|(key, _)| key);
-                let (covered, cut): (Vec<Key>, Vec<Key>) =
+                let (covered, cut): (Vec<TileKey>, Vec<TileKey>) =
                     keys.partition(|&key| rect.encloses(self.tiles.area_of(key)));
                 covered.into_iter().for_each(|key| drop(self.tiles.replace(key, None)));
                 self.stamp(&cut, rect, StampMode::Erase, solid)
             }
             Fill::Invert => {
                 self.budget.check_filled(&self.tiles, rect)?;
-                let keys: Vec<Key> = self.tiles.keys_over(rect).cells().collect();
+                let keys: Vec<TileKey> = self.tiles.keys_over(rect).cells().collect();
                 self.stamp(&keys, rect, StampMode::Toggle, solid)
             }
             Fill::Soup(soup) => {
                 self.budget.check_filled(&self.tiles, rect)?;
                 self.fill(rect, Fill::Clear)?;
                 if soup.symmetry != Symmetry::None {
-                    return self.stamp_cells(
-                        &soup.cells(self.rule, rect, self.progress)?,
-                        StampMode::Draw,
-                    );
+                    let cells = soup.cells(self.rule, rect, self.progress)?;
+                    return self.stamp_cells(&cells, StampMode::Draw);
                 }
-                let keys: Vec<Key> = self.tiles.keys_over(rect).cells().collect();
+                let keys: Vec<TileKey> = self.tiles.keys_over(rect).cells().collect();
                 let highest = Soup::highest_state(self.rule);
                 self.stamp(&keys, rect, StampMode::Draw, |corner| {
                     soup.chunk_at(corner - rect.min(), highest)
@@ -99,31 +97,31 @@ impl<'a> Edited<'a> {
         }
     }
 
-    fn stamp_cells(&mut self, cells: &Cells, ink: StampMode) -> Result<(), EngineError> {
+    fn stamp_cells(&mut self, cells: &Cells, mode: StampMode) -> Result<(), EngineError> {
         let parts = cells.chunk_areas().filter_map(|area| area.intersection(self.grid()));
-        let mut keys: Vec<Key> =
-            parts.flat_map(|part| self.tiles.keys_over(part).cells()).collect();
+        let mut keys: Vec<_> = parts.flat_map(|part| self.tiles.keys_over(part).cells()).collect();
         keys.sort_unstable_by_key(|key| (key.y, key.x));
         keys.dedup();
-        self.stamp(&keys, self.grid(), ink, |corner| cells.chunk_at(corner))
+        self.stamp(&keys, self.grid(), mode, |corner| cells.chunk_at(corner))
     }
 
-    /// Stamps, on the tiles with these `keys`, those cells within `rect` that `chunk_at` gives.
+    /// Stamps the tiles at `keys` with the cells within `rect`. `chunk_at` supplies those cells, as
+    /// the chunk that starts at a given corner.
     fn stamp(
         &mut self,
-        keys: &[Key],
+        keys: &[TileKey],
         rect: Rect,
-        ink: StampMode,
+        mode: StampMode,
         chunk_at: impl Fn(Point) -> Chunk + Sync,
     ) -> Result<(), EngineError> {
         for (number, batch) in keys.chunks(BATCH).enumerate() {
             self.progress.report((number * BATCH) as u64, keys.len() as u64)?;
             let tiles = &self.tiles;
-            let stamped = |&key: &Key| {
+            let stamped = |&key: &TileKey| {
                 let mut tile = Tile::empty(tiles.planes);
                 let planes = tile.rewrite(tiles.revision);
                 copy_chunks(planes, tiles.area_of(key), rect, &chunk_at);
-                blend(planes, tiles.get(key), ink);
+                blend(planes, tiles.get(key), mode);
                 (!tile.is_empty()).then(|| Arc::new(tile))
             };
             let stamped: Vec<_> = batch.par_iter().with_min_len(4).map(stamped).collect();
@@ -136,8 +134,13 @@ impl<'a> Edited<'a> {
     }
 }
 
-/// Gives the empty planes of a tile that covers `area` the cells of `rect`.
-fn copy_chunks(planes: &mut [Plane], area: Rect, rect: Rect, chunk_at: impl Fn(Point) -> Chunk) {
+/// Copies the cells within `rect` into the empty `planes` of a tile that covers `area`.
+fn copy_chunks(
+    planes: &mut [TilePlane],
+    area: Rect,
+    rect: Rect,
+    chunk_at: impl Fn(Point) -> Chunk,
+) {
     let Some(part) = area.intersection(rect) else { return };
     let part = part.translated(-area.min());
     let masks = column_masks(part.x, part.end().x);
@@ -156,15 +159,15 @@ fn copy_chunks(planes: &mut [Plane], area: Rect, rect: Rect, chunk_at: impl Fn(P
     }
 }
 
-/// Turns the planes of a stamp into those of the `old` tile once it has been stamped.
-fn blend(planes: &mut [Plane], old: Option<&Tile>, ink: StampMode) {
+/// Stamps the cells in `planes` onto the `old` tile, and leaves the result in `planes`.
+fn blend(planes: &mut [TilePlane], old: Option<&Tile>, mode: StampMode) {
     let old = old.map_or(&[][..], Tile::planes);
     for word in 0..WORDS {
-        let occupied = |planes: &[Plane]| {
+        let occupied = |planes: &[TilePlane]| {
             planes.iter().fold([0; ROWS], |any, plane| array::from_fn(|y| any[y] | plane[word][y]))
         };
         let stamped = occupied(planes);
-        let drawn = match ink {
+        let drawn = match mode {
             StampMode::Draw => [u32::MAX; ROWS],
             StampMode::Erase => [0; ROWS],
             StampMode::Toggle => occupied(old).map(|cells| !cells),

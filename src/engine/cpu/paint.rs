@@ -11,7 +11,7 @@ use glam::Vec4;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::buffer::{Buffer, BufferPlane, WIDTH};
+use super::buffer::{BufferPlane, CellBuffer, WIDTH};
 use super::read::{SQUARE, SQUARE_LEVEL, occupied_squares};
 use super::tile::{WORDS, transposed};
 use super::tiles::Tiles;
@@ -22,13 +22,13 @@ use crate::engine::{Detail, Texels};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError};
 
-/// A block is 8×8 cells in one word: a byte to a row, from the lowest up.
+/// Cells are summed in blocks of 8×8. A block is one `u64`, whose lowest byte is its top row.
 const BLOCK_LEVEL: u32 = 3;
 const BLOCKS_A_SIDE: usize = WIDTH as usize >> BLOCK_LEVEL;
 
-/// What is to be known of each texel.
+/// How large a texel is, and what is summed for it besides its population.
 #[derive(Clone, Copy)]
-struct Summing<'a> {
+struct SumOptions<'a> {
     /// A texel is 2^level cells a side, and no larger than a square.
     level: u32,
     hashes: bool,
@@ -61,28 +61,28 @@ pub(in crate::engine) fn paint(
     wanted.dedup();
 
     let tints = weighted_tints(&texels.detail);
-    let summing = Summing {
+    let options = SumOptions {
         level: level.min(SQUARE_LEVEL),
         hashes: texels.detail == Detail::Hash,
         tints: tints.as_deref(),
     };
-    let wanted: Vec<_> =
-        wanted.into_iter().map(|corner| (corner, texels.squares.remove(&corner))).collect();
-    let update = |buffer: &mut Buffer, (corner, kept): (Point, Option<SquareSums>)| {
+    let wanted: Vec<_> = wanted.into_iter().map(|at| (at, texels.squares.remove(&at))).collect();
+    let update = |buffer: &mut CellBuffer, (corner, kept): (Point, Option<SquareSums>)| {
         let square = Rect::new(corner, SQUARE);
         let seen = if wraps { square } else { square.intersection(grid).expect("it has a tile") };
         let signature = signature(tiles, seen);
         let sums = kept.filter(|kept| kept.signature == signature).unwrap_or_else(|| {
             let (texels, total) =
-                dispatch!(instruction_set(), _ => sum_square(tiles, buffer, corner, seen, summing));
+                dispatch!(instruction_set(), _ => sum_square(tiles, buffer, corner, seen, options));
             SquareSums { signature, texels, total }
         });
         (corner, sums)
     };
     let updated =
-        wanted.into_par_iter().with_min_len(8).map_init(|| Buffer::new(tiles.planes), update);
+        wanted.into_par_iter().with_min_len(8).map_init(|| CellBuffer::new(tiles.planes), update);
     texels.squares = updated.collect();
 
+    // A texel at least as large as a square adds up the totals of its squares.
     let mut larger: FxHashMap<Point, Sum> = FxHashMap::default();
     for corner in corners {
         let sums = &texels.squares[&first_copy(corner)];
@@ -104,35 +104,35 @@ pub(in crate::engine) fn paint(
     image.upload(gpu, texels)
 }
 
-/// The number of the tiles that are seen in `rect` and their latest revision. One or the other
-/// changes whenever any of those tiles does.
+/// The number of tiles that show in `rect`, and their latest revision. Whenever any of those tiles
+/// changes, so does one of the two numbers.
 fn signature(tiles: &Tiles, rect: Rect) -> (u64, u64) {
     let keys = tiles.topology.pieces(rect).flat_map(|piece| tiles.keys_over(piece.cells).cells());
     keys.filter_map(|key| tiles.get(key))
         .fold((0, 0), |(count, latest), tile| (count + 1, tile.revision().max(latest)))
 }
 
-/// Sums the cells that are `seen` of the square at `corner`. Returns its texels in reading order,
-/// and the sum of the last, which at the largest level is the whole square.
+/// Sums the cells within `seen` of the square at `corner`. Returns the square's texels in reading
+/// order, and a sum that covers the whole square if a texel is as large as the square.
 #[inline(always)]
 fn sum_square(
     tiles: &Tiles,
-    buffer: &mut Buffer,
+    buffer: &mut CellBuffer,
     corner: Point,
     seen: Rect,
-    summing: Summing,
+    options: SumOptions,
 ) -> (Box<[Texel]>, Sum) {
     buffer.load(tiles, corner, seen);
     let rows = (seen.end().y - corner.y) as usize;
     for plane in &mut buffer.planes {
         plane.0.iter_mut().for_each(|column| column[rows..].fill(0));
     }
-    let level = summing.level;
+    let level = options.level;
     let side = WIDTH as usize >> level;
     let mut texels = vec![Texel::zeroed(); side * side];
     let mut blocks = [[0; BLOCKS_A_SIDE]; u8::BITS as usize];
     let blocks = &mut blocks[..tiles.planes];
-    // The sums of one row of texels, if they are no smaller than a block.
+    // These are the sums of one row of texels, where a texel is at least as large as a block.
     let mut sums = [Sum::default(); BLOCKS_A_SIDE];
     for down in 0..BLOCKS_A_SIDE {
         for (blocks, plane) in blocks.iter_mut().zip(&buffer.planes) {
@@ -149,14 +149,8 @@ fn sum_square(
             }
             for right in 0..BLOCKS_A_SIDE {
                 let place = (down & within) * BLOCKS_A_SIDE + (right & within);
-                add_cells(
-                    &mut sums[right >> blocks_level],
-                    blocks,
-                    right,
-                    occupied[right],
-                    place,
-                    summing,
-                );
+                let sum = &mut sums[right >> blocks_level];
+                add_cells(sum, blocks, right, occupied[right], place, options);
             }
             if down & within == within {
                 let row = &mut texels[(down >> blocks_level) * side..][..side];
@@ -164,8 +158,9 @@ fn sum_square(
             }
             continue;
         }
+        // A block holds several texels. `texel_mask` selects the cells of its top-left texel.
         let across = 8 >> level;
-        let first_texel =
+        let texel_mask =
             (0..1 << level).fold(0, |mask, y| mask | ((1_u64 << (1 << level)) - 1) << (8 * y));
         for right in (0..BLOCKS_A_SIDE).filter(|&right| occupied[right] != 0) {
             for y in 0..across {
@@ -177,14 +172,8 @@ fn sum_square(
                         *texel = Texel { value: state, detail: state };
                     } else {
                         let mut sum = Sum::default();
-                        add_cells(
-                            &mut sum,
-                            blocks,
-                            right,
-                            occupied[right] & first_texel << first,
-                            0,
-                            summing,
-                        );
+                        let cells = occupied[right] & texel_mask << first;
+                        add_cells(&mut sum, blocks, right, cells, 0, options);
                         *texel = texel_of(&sum, level);
                     }
                 }
@@ -209,12 +198,14 @@ fn row_of_blocks(BufferPlane(columns): &BufferPlane, down: usize) -> [u64; BLOCK
     blocks
 }
 
+/// The state of the cell that is bit number `cell` of the block at index `right`.
 #[inline(always)]
 fn state_at(blocks: &[[u64; BLOCKS_A_SIDE]], right: usize, cell: u32) -> u8 {
     blocks.iter().rev().fold(0, |state, plane| state << 1 | (plane[right] >> cell & 1) as u8)
 }
 
-/// Adds some `cells` of a block, none of them dead, to a texel in which the block has a `place`.
+/// Adds to a texel's `sum` the masked `cells` of the block at index `right`, none of which may be
+/// dead. The block's `place` within the texel seeds the hash.
 #[inline(always)]
 fn add_cells(
     sum: &mut Sum,
@@ -222,15 +213,15 @@ fn add_cells(
     right: usize,
     mut cells: u64,
     place: usize,
-    summing: Summing,
+    options: SumOptions,
 ) {
     sum.population += u64::from(cells.count_ones());
-    if summing.hashes {
+    if options.hashes {
         let hash =
             blocks.iter().fold(place as u64, |hash, plane| mix([hash, plane[right] & cells]));
         sum.hash = sum.hash.wrapping_add(if cells == 0 { 0 } else { (hash >> 32) as u32 });
     }
-    let Some(tints) = summing.tints else { return };
+    let Some(tints) = options.tints else { return };
     while cells != 0 {
         let state = state_at(blocks, right, cells.trailing_zeros());
         let alike = blocks.iter().enumerate().fold(cells, |alike, (bit, plane)| {

@@ -1,78 +1,80 @@
-//! The tiles of one step, and how they are shared out among the threads.
+//! The list of tiles that one step must compute, and how it is divided among the threads.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use super::kernel::Step;
-use super::schedule::{RowSet, Woken};
+use super::kernel::CpuStep;
+use super::schedule::{RowSet, WakeList};
 use super::tile::{TILE, Tile};
-use super::tiles::Key;
+use super::tiles::TileKey;
 
 /// The rows of one tile that a step must compute.
-pub(super) struct Job {
-    pub key: Key,
+pub(super) struct TileJob {
+    pub key: TileKey,
     pub rows: RowSet,
-    /// The tile as it was before the last step. It differs from the present one only in rows that
-    /// are awake, so this step can write over it without copying the others.
+    /// The tile as it was before the last step. It differs from the current tile only in rows that
+    /// are awake, so this step can overwrite it without copying the sleeping rows.
     pub previous: Mutex<Option<Arc<Tile>>>,
 }
 
-/// A stretch of the jobs. Each thread starts with the same one in every step, so that the tiles
-/// stay in its cache, and then helps with the others.
+/// A range of indices into the jobs. Each thread starts on the same range in every step, so that
+/// its tiles stay in its cache, and then helps with the other ranges.
 #[repr(align(128))]
-struct Share {
+struct JobRange {
     next: AtomicUsize,
     end: usize,
 }
 
 /// The work of one step, and how much of it has been handed out.
-pub(super) struct Plan {
-    pub step: Step,
-    jobs: Vec<Job>,
-    shares: Vec<Share>,
+pub(super) struct StepPlan {
+    pub step: CpuStep,
+    jobs: Vec<TileJob>,
+    ranges: Vec<JobRange>,
     /// The number of cells that are awake.
-    pub area: u64,
-    /// The number of tiles that the jobs hold already.
+    pub awake_area: u64,
+    /// The number of jobs that have a [`TileJob::previous`] tile, and so need no allocation.
     pub spare_tiles: u64,
     /// Whether cells come within a tile of the largest coordinates.
     pub is_too_far: bool,
 }
 
-impl Plan {
-    /// Empties the lists of `woken` rows into a plan. The tiles that the last step `replaced` are reused.
+impl StepPlan {
+    /// Drains the wake lists into a plan. The tiles that the last step `replaced` are reused.
     pub fn new<'a>(
-        step: Step,
-        replaced: Vec<(Key, Arc<Tile>)>,
-        woken: impl Iterator<Item = &'a mut Woken>,
+        step: CpuStep,
+        replaced: Vec<(TileKey, Arc<Tile>)>,
+        wake_lists: impl Iterator<Item = &'a mut WakeList>,
     ) -> Self {
-        let job =
-            |key, previous| Job { key, rows: RowSet::default(), previous: Mutex::new(previous) };
-        let mut jobs: Vec<Job> =
-            replaced.into_iter().map(|(key, tile)| job(key, Some(tile))).collect();
+        let job = |key, previous| TileJob {
+            key,
+            rows: RowSet::default(),
+            previous: Mutex::new(previous),
+        };
+        let mut jobs: Vec<_> = replaced.into_iter().map(|(key, old)| job(key, Some(old))).collect();
         let spare_tiles = jobs.len() as u64;
-        let mut places: FxHashMap<Key, usize> = jobs.iter().map(|job| job.key).zip(0..).collect();
+        let mut indices: FxHashMap<_, usize> = jobs.iter().map(|job| job.key).zip(0..).collect();
         let mut is_too_far = false;
-        for woken in woken {
-            is_too_far |= std::mem::take(&mut woken.is_too_far);
-            for (key, rows) in woken.rows.drain(..) {
-                let place = *places.entry(key).or_insert_with(|| {
+        for list in wake_lists {
+            is_too_far |= std::mem::take(&mut list.is_too_far);
+            for (key, rows) in list.rows.drain(..) {
+                let index = *indices.entry(key).or_insert_with(|| {
                     jobs.push(job(key, None));
                     jobs.len() - 1
                 });
-                jobs[place].rows.add(rows);
+                jobs[index].rows.add(rows);
             }
         }
         // The jobs come in a few sorted runs, which this sort finds and merges.
         jobs.sort_by_key(|job| (job.key.y, job.key.x));
         let threads = rayon::current_num_threads();
         let start = |thread: usize| jobs.len() * thread / threads;
-        let shares = (0..threads)
-            .map(|thread| Share { next: start(thread).into(), end: start(thread + 1) })
+        let ranges = (0..threads)
+            .map(|thread| JobRange { next: start(thread).into(), end: start(thread + 1) })
             .collect();
-        let area = jobs.iter().map(|job| job.rows.rows()).sum::<u64>() * TILE.x as u64;
-        Self { step, jobs, shares, area, spare_tiles, is_too_far }
+        let awake_area = jobs.iter().map(|job| job.rows.count()).sum::<u64>() * TILE.x as u64;
+        Self { step, jobs, ranges, awake_area, spare_tiles, is_too_far }
     }
 
     /// The number of tiles that have rows awake.
@@ -80,20 +82,20 @@ impl Plan {
         self.jobs.len()
     }
 
-    /// Hands out the jobs that no thread has taken yet, so many at a time.
-    pub fn batches(&self, length: usize) -> impl Iterator<Item = &[Job]> {
-        let (later, first) =
-            self.shares.split_at(rayon::current_thread_index().unwrap_or(0) % self.shares.len());
-        first.iter().chain(later).flat_map(move |share| {
+    /// Claims jobs that no thread has taken yet, up to `length` at a time.
+    pub fn batches(&self, length: usize) -> impl Iterator<Item = &[TileJob]> {
+        let own_range = rayon::current_thread_index().unwrap_or(0) % self.ranges.len();
+        let (before_own, from_own) = self.ranges.split_at(own_range);
+        from_own.iter().chain(before_own).flat_map(move |range| {
             std::iter::from_fn(move || {
-                let start = share.next.fetch_add(length, Relaxed);
-                (start < share.end).then(|| &self.jobs[start..share.end.min(start + length)])
+                let start = range.next.fetch_add(length, Relaxed);
+                (start < range.end).then(|| &self.jobs[start..range.end.min(start + length)])
             })
         })
     }
 
     /// The number of jobs that no thread has taken yet.
     pub fn tiles_left(&self) -> usize {
-        self.shares.iter().map(|share| share.end.saturating_sub(share.next.load(Relaxed))).sum()
+        self.ranges.iter().map(|range| range.end.saturating_sub(range.next.load(Relaxed))).sum()
     }
 }

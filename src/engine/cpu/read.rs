@@ -5,7 +5,7 @@ use std::array;
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use super::buffer::{Buffer, BufferPlane, WIDTH};
+use super::buffer::{BufferPlane, CellBuffer, WIDTH};
 use super::tile::in_reading_order;
 use super::tiles::Tiles;
 use crate::cells::{CHUNK, CHUNK_ROWS, Cells, Chunk, MemoryCheck};
@@ -14,13 +14,14 @@ use crate::engine::simd::instruction_set;
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 
-/// Cells are taken out in squares that fill a buffer: 2 to this power cells a side.
+/// Cells are read in squares that fill a buffer, of 2^`SQUARE_LEVEL` cells a side.
 pub(super) const SQUARE_LEVEL: u32 = WIDTH.ilog2();
 pub(super) const SQUARE: Point = Point::splat(WIDTH);
-/// The squares that are copied between two reports of progress.
+/// The number of squares that are copied between two reports of progress.
 const BATCH: usize = 512;
 
-/// The corners of those squares, lined up with `origin`, in which a tile meets `rect`.
+/// The top-left corners of the squares in which a tile overlaps `rect`. The squares are aligned
+/// with `origin`.
 pub(super) fn occupied_squares(tiles: &Tiles, origin: Point, rect: Rect) -> Vec<Point> {
     let Some(rect) = rect.intersection(tiles.topology.extent()) else { return Vec::new() };
     let parts =
@@ -46,12 +47,15 @@ pub(in crate::engine) fn read(
     let mut bytes = 0;
     for (number, batch) in squares.chunks(BATCH).enumerate() {
         progress.report((number * BATCH) as u64, squares.len() as u64)?;
-        let copy = |buffer: &mut Buffer, &corner: &Point| {
+        let copy = |buffer: &mut CellBuffer, &corner: &Point| {
             let part = Rect::new(corner, SQUARE).intersection(rect).expect("the square meets it");
             dispatch!(instruction_set(), _ => chunks_of(tiles, buffer, part))
         };
-        let chunks: Vec<_> =
-            batch.par_iter().with_min_len(4).map_init(|| Buffer::new(tiles.planes), copy).collect();
+        let chunks: Vec<_> = batch
+            .par_iter()
+            .with_min_len(4)
+            .map_init(|| CellBuffer::new(tiles.planes), copy)
+            .collect();
         for (corner, chunk) in chunks.into_iter().flatten() {
             bytes += crate::cells::chunk_bytes(chunk.len());
             cells.insert_chunk(corner, chunk);
@@ -61,9 +65,10 @@ pub(in crate::engine) fn read(
     Ok(cells)
 }
 
-/// The chunks of a rectangle that fits a buffer, each with its corner. Empty rows are left out.
+/// The chunks of a rectangle that fits a buffer, with their corners. Empty rows of chunks are
+/// left out.
 #[inline(always)]
-fn chunks_of(tiles: &Tiles, buffer: &mut Buffer, rect: Rect) -> Vec<(Point, Chunk)> {
+fn chunks_of(tiles: &Tiles, buffer: &mut CellBuffer, rect: Rect) -> Vec<(Point, Chunk)> {
     buffer.load(tiles, rect.min(), rect);
     let mut chunks = Vec::new();
     for top in (0..rect.height as usize).step_by(CHUNK_ROWS) {

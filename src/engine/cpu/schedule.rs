@@ -1,4 +1,4 @@
-//! Which rows of which tiles the next step must compute.
+//! Decides which rows of which tiles the next step must compute.
 //!
 //! If a step changed nothing within a cell's reach, another step of the same length will not change
 //! that cell. Such cells sleep. Since steps are several generations long, oscillators whose period
@@ -7,22 +7,22 @@
 use std::ops::Range;
 
 use super::tile::{ROWS, TILE, Tile, WORDS};
-use super::tiles::{Key, Tiles};
+use super::tiles::{TileKey, Tiles};
 use crate::geometry::{Point, Rect};
 
-/// Rows sleep and wake in groups of so many.
-pub(super) const GROUP: usize = 8;
-const GROUPS: usize = ROWS / GROUP;
+/// The number of rows that sleep and wake together.
+pub(super) const GROUP_ROWS: usize = 8;
+pub(super) const GROUPS: usize = ROWS / GROUP_ROWS;
 
-/// Some of a tile's groups of rows. The lowest bit is the top group.
+/// A set of a tile's rows, with one bit for each group. The lowest bit is the top group.
 #[derive(Clone, Copy, Default)]
 pub(super) struct RowSet(u32);
 
 impl RowSet {
-    /// The groups that hold any of these rows, which must meet the tile.
+    /// The groups that hold any of `rows`. At least one of the rows must lie in the tile.
     pub fn covering(rows: Range<i64>) -> Self {
-        let first = rows.start.max(0) as usize / GROUP;
-        let last = (rows.end.min(TILE.y) - 1) as usize / GROUP;
+        let first = rows.start.max(0) as usize / GROUP_ROWS;
+        let last = (rows.end.min(TILE.y) - 1) as usize / GROUP_ROWS;
         Self(u32::MAX << first & u32::MAX >> (GROUPS - 1 - last))
     }
 
@@ -30,22 +30,24 @@ impl RowSet {
         self.0 |= other.0;
     }
 
-    pub fn rows(self) -> u64 {
-        u64::from(self.0.count_ones()) * GROUP as u64
+    /// The number of rows in the set.
+    pub fn count(self) -> u64 {
+        u64::from(self.0.count_ones()) * GROUP_ROWS as u64
     }
 
-    /// The stretches of rows in the set, from the top. Gaps of up to `bridged` rows are taken in.
+    /// The runs of rows in the set, from the top. Runs up to `max_gap` rows apart are merged.
     #[inline(always)]
-    pub fn runs(self, bridged: i64) -> impl Iterator<Item = Range<i64>> {
-        let mut left = u64::from(self.0);
+    pub fn runs(self, max_gap: i64) -> impl Iterator<Item = Range<i64>> {
+        let mut rest = u64::from(self.0);
+        let rows = |groups: u32| i64::from(groups) * GROUP_ROWS as i64;
         std::iter::from_fn(move || {
-            let start = (left != 0).then(|| left.trailing_zeros())?;
+            let start = (rest != 0).then(|| rest.trailing_zeros())?;
             let mut end = start;
-            while left != 0 && i64::from(left.trailing_zeros() - end) * GROUP as i64 <= bridged {
-                end = left.trailing_zeros() + (left >> left.trailing_zeros()).trailing_ones();
-                left &= u64::MAX << end;
+            while rest != 0 && rows(rest.trailing_zeros() - end) <= max_gap {
+                end = rest.trailing_zeros() + (rest >> rest.trailing_zeros()).trailing_ones();
+                rest &= u64::MAX << end;
             }
-            Some(i64::from(start) * GROUP as i64..i64::from(end) * GROUP as i64)
+            Some(rows(start)..rows(end))
         })
     }
 }
@@ -53,16 +55,16 @@ impl RowSet {
 /// Where one tile has changed. For each group of rows, bit n is set if any cell has changed in the
 /// eight columns from 8n on.
 #[derive(Default)]
-pub(super) struct Changes(pub [u32; GROUPS]);
+pub(super) struct TileChanges(pub [u32; GROUPS]);
 
-impl Changes {
-    /// The changes that would make this tile out of an empty one.
+impl TileChanges {
+    /// The changes that would turn an empty tile into `tile`.
     pub fn of_all_cells(tile: &Tile) -> Self {
         let mut rows = [0; ROWS];
         for column in tile.planes().as_flattened() {
             rows.iter_mut().zip(column).for_each(|(row, word)| *row |= word);
         }
-        let groups = rows.as_chunks::<GROUP>().0;
+        let (groups, _) = rows.as_chunks::<GROUP_ROWS>();
         Self(std::array::from_fn(|group| groups[group].iter().fold(0, |any, row| any | row)))
     }
 
@@ -71,7 +73,7 @@ impl Changes {
         self.0.iter().fold(0, |any, columns| any | columns) == 0
     }
 
-    /// The groups in which any of the cells from `start` up to `end` may have changed.
+    /// The groups in which a cell in the columns `start..end` may have changed.
     #[inline(always)]
     fn between(&self, start: i64, end: i64) -> RowSet {
         let first = start.max(0) as usize / WORDS;
@@ -84,11 +86,12 @@ impl Changes {
         RowSet(groups)
     }
 
-    /// Lists the rows of all tiles that lie within `reach` of these changes to the tile at `key`.
+    /// Adds to `woken` the rows within `reach` cells of these changes to the tile at `key`.
     #[inline(always)]
-    pub fn wake(&self, tiles: &Tiles, key: Key, reach: i64, woken: &mut Woken) {
+    pub fn wake(&self, tiles: &Tiles, key: TileKey, reach: i64, woken: &mut WakeList) {
         let area = tiles.area_of(key).intersection(tiles.topology.extent());
         let area = area.expect("every tile meets the grid");
+        // Each triple is the changed rows, and the left edge and width of the columns they wake.
         let west = (self.between(0, reach), -reach, reach);
         let own = (self.between(0, area.width), 0, area.width);
         let east = (self.between(area.width - reach, area.width), area.width, reach);
@@ -105,31 +108,31 @@ impl Changes {
 
 /// The rows that the next step must compute. A tile may be listed several times.
 #[derive(Default)]
-pub(super) struct Woken {
-    pub rows: Vec<(Key, RowSet)>,
+pub(super) struct WakeList {
+    pub rows: Vec<(TileKey, RowSet)>,
     /// Whether the cells come within a tile of the largest coordinates.
     pub is_too_far: bool,
-    /// Where in the list a tile was last put, by its column and row modulo 4. Tiles that are stepped
-    /// one after another wake the same neighbours, and this keeps most of those from being listed again.
+    /// The index in `rows` of the latest entry for each key modulo 4. Tiles that are stepped in a
+    /// row wake the same neighbours, and this cache keeps most of those from being listed again.
     recent: [[u32; 4]; 4],
 }
 
-impl Woken {
-    /// Adds the cells that are seen in `rect`, which may go beyond the grid's edges.
+impl WakeList {
+    /// Wakes the cells of `rect`. Any part beyond the grid's edges wakes the cells joined there.
     pub fn add(&mut self, tiles: &Tiles, rect: Rect) {
         self.is_too_far |= !Rect::PLANE.encloses(rect.expanded(TILE));
         for piece in tiles.topology.pieces(rect) {
             let keys = tiles.keys_over(piece.cells);
-            for down in keys.y..keys.end().y {
-                let top = piece.cells.y - tiles.area_of(Key::new(keys.x, down)).y;
+            for y in keys.y..keys.end().y {
+                let top = piece.cells.y - tiles.area_of(TileKey::new(keys.x, y)).y;
                 let rows = RowSet::covering(top..top + piece.cells.height);
-                (keys.x..keys.end().x).for_each(|right| self.add_rows(Key::new(right, down), rows));
+                (keys.x..keys.end().x).for_each(|x| self.add_rows(TileKey::new(x, y), rows));
             }
         }
     }
 
     #[inline]
-    fn add_rows(&mut self, key: Key, rows: RowSet) {
+    fn add_rows(&mut self, key: TileKey, rows: RowSet) {
         let recent = &mut self.recent[key.y as usize % 4][key.x as usize % 4];
         match self.rows.get_mut(*recent as usize) {
             Some((listed, earlier)) if *listed == key => earlier.add(rows),

@@ -11,34 +11,34 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x8};
 use rayon::prelude::*;
 
-use super::buffer::{Buffer, BufferPlane, HALO};
-use super::kernel::{Kernel, Strip};
-use super::plan::{Job, Plan};
-use super::schedule::{Changes, GROUP, Woken};
-use super::tile::{EMPTY_PLANE, Plane, ROWS, Tile};
-use super::tiles::{Key, Tiles};
+use super::buffer::{BufferPlane, CellBuffer, HALO};
+use super::kernel::{CpuKernel, Strip};
+use super::plan::{StepPlan, TileJob};
+use super::schedule::{GROUP_ROWS, GROUPS, TileChanges, WakeList};
+use super::tile::{EMPTY_PLANE, ROWS, Tile, TilePlane};
+use super::tiles::{TileKey, Tiles};
 use crate::geometry::Point;
 use crate::progress::{Cancelled, Progress};
 use crate::sync::lock;
 
 /// The bits of a tile's word that hold cells.
 const OWN_BITS: u32 = (1 << 30) - 1;
-/// A thread takes up to so many tiles at a time. Neighbours then share their borders in its cache.
-const LONGEST_BATCH: usize = 8;
+/// The most tiles that a thread claims at once. Adjacent tiles then share borders in its cache.
+const MAX_BATCH: usize = 8;
 
-/// What the threads of one portion of a step share.
+/// What the threads share while they do one portion of a step.
 #[derive(Clone, Copy)]
-pub(super) struct Portion<'a> {
-    pub plan: &'a Plan,
+pub(super) struct StepPortion<'a> {
+    pub plan: &'a StepPlan,
     pub tiles: &'a Tiles,
     pub deadline: Instant,
     pub progress: &'a Progress,
 }
 
-impl Portion<'_> {
-    /// Works until the step is done or the deadline has passed. After a failure the step cannot go on.
-    pub fn run(self, workers: &mut [Worker]) -> Result<(), Cancelled> {
-        let batch = (self.plan.tiles() / (16 * workers.len())).clamp(1, LONGEST_BATCH);
+impl StepPortion<'_> {
+    /// Works until the step is done or the deadline has passed. An error ends the step for good.
+    pub fn run(self, workers: &mut [TileWorker]) -> Result<(), Cancelled> {
+        let batch = (self.plan.tiles() / (16 * workers.len())).clamp(1, MAX_BATCH);
         match workers {
             [only] => only.work(self, batch),
             _ => workers
@@ -50,22 +50,22 @@ impl Portion<'_> {
 }
 
 /// One thread's buffers, and its share of the results of the step that is under way.
-pub(super) struct Worker {
+pub(super) struct TileWorker {
     instruction_set: Level,
-    kernel: Kernel,
-    buffer: Buffer,
-    /// The tiles that have changed. A place whose tile has become empty has none.
-    written: Vec<(Key, Option<Arc<Tile>>)>,
-    pub woken: Woken,
+    kernel: CpuKernel,
+    buffer: CellBuffer,
+    /// The tiles that have changed, with `None` for a tile that has become empty.
+    written: Vec<(TileKey, Option<Arc<Tile>>)>,
+    pub woken: WakeList,
 }
 
-impl Worker {
-    pub fn new(instruction_set: Level, kernel: Kernel, planes: usize) -> Self {
-        let buffer = Buffer::new(planes);
-        Self { instruction_set, kernel, buffer, written: Vec::new(), woken: Woken::default() }
+impl TileWorker {
+    pub fn new(instruction_set: Level, kernel: CpuKernel, planes: usize) -> Self {
+        let buffer = CellBuffer::new(planes);
+        Self { instruction_set, kernel, buffer, written: Vec::new(), woken: WakeList::default() }
     }
 
-    fn work(&mut self, portion: Portion, batch: usize) -> Result<(), Cancelled> {
+    fn work(&mut self, portion: StepPortion, batch: usize) -> Result<(), Cancelled> {
         // A batch of tiles that are slow to step would run far past the deadline.
         for jobs in portion.plan.batches(if self.kernel.is_slow() { 1 } else { batch }) {
             jobs.iter().try_for_each(|job| self.step_tile(portion, job))?;
@@ -77,20 +77,20 @@ impl Worker {
         Ok(())
     }
 
-    fn step_tile(&mut self, portion: Portion, job: &Job) -> Result<(), Cancelled> {
-        let Portion { plan, tiles, progress, .. } = portion;
+    fn step_tile(&mut self, portion: StepPortion, job: &TileJob) -> Result<(), Cancelled> {
+        let StepPortion { plan, tiles, progress, .. } = portion;
         let grid = tiles.topology.extent();
         let area = tiles.area_of(job.key);
         let old = tiles.get(job.key);
         let mut new = lock(&job.previous).take();
-        let mut changes = Changes::default();
+        let mut changes = TileChanges::default();
         let mut has_cells = false;
-        // Two runs that are this close would each compute the rows between them.
+        // Runs within `reach` are merged, since each would otherwise compute the rows between.
         for rows in job.rows.runs(plan.step.reach) {
-            // In dense chaos the next tile to the right is stepped next, and reads the one beyond it.
+            // In dense chaos the tile to the right is stepped next, and reads the tile beyond it.
             let is_dense = rows.end - rows.start > ROWS as i64 / 2;
             let upcoming = if is_dense {
-                [new.as_deref(), tiles.get(job.key + 2 * Key::X)]
+                [new.as_deref(), tiles.get(job.key + 2 * TileKey::X)]
             } else {
                 [None; 2]
             };
@@ -98,11 +98,11 @@ impl Worker {
                 Strip { tiles, key: job.key, rows: rows.clone(), step: plan.step, upcoming };
             self.kernel.run(self.instruction_set, &strip, &mut self.buffer, progress)?;
             let corner = area.min() + Point::new(-HALO, rows.start);
-            let groups = rows.start as usize / GROUP..rows.end as usize / GROUP;
+            let groups = rows.start as usize / GROUP_ROWS..rows.end as usize / GROUP_ROWS;
             dispatch!(self.instruction_set, simd => {
                 if !grid.encloses(area) {
                     for plane in &mut self.buffer.planes {
-                        plane.fill_outside(grid.translated(-corner), groups.len() * GROUP, 0);
+                        plane.fill_outside(grid.translated(-corner), groups.len() * GROUP_ROWS, 0);
                     }
                 }
                 has_cells |= compare(simd, &self.buffer, old, groups.clone(), &mut changes);
@@ -127,12 +127,16 @@ impl Worker {
     /// Forgets the results of a step that will not be finished.
     pub fn abandon(&mut self) {
         self.written.clear();
-        self.woken = Woken::default();
+        self.woken = WakeList::default();
     }
 }
 
-/// Puts the tiles of a finished step in place, and plans another of the same kind.
-pub(super) fn commit(finished: &Plan, workers: &mut [Worker], tiles: &mut Arc<Tiles>) -> Plan {
+/// Puts the tiles of a finished step in place, and plans another step of the same length.
+pub(super) fn commit(
+    finished: &StepPlan,
+    workers: &mut [TileWorker],
+    tiles: &mut Arc<Tiles>,
+) -> StepPlan {
     let mut replaced = Vec::with_capacity(finished.tiles());
     if workers.iter().any(|worker| !worker.written.is_empty()) {
         let tiles = Arc::make_mut(tiles);
@@ -143,23 +147,23 @@ pub(super) fn commit(finished: &Plan, workers: &mut [Worker], tiles: &mut Arc<Ti
             replaced.extend(old.map(|old| (key, old)));
         }
     }
-    Plan::new(finished.step, replaced, workers.iter_mut().map(|worker| &mut worker.woken))
+    StepPlan::new(finished.step, replaced, workers.iter_mut().map(|worker| &mut worker.woken))
 }
 
-/// Notes where the stepped rows in the buffer differ from these `groups` of the `old` tile. Returns
-/// whether any of those rows has cells.
+/// Adds to `changes` where the stepped rows in the buffer differ from these `groups` of the `old`
+/// tile. Returns whether any of the stepped rows has cells.
 #[inline(always)]
 fn compare<S: Simd>(
     simd: S,
-    buffer: &Buffer,
+    buffer: &CellBuffer,
     old: Option<&Tile>,
     groups: Range<usize>,
-    changes: &mut Changes,
+    changes: &mut TileChanges,
 ) -> bool {
     let mut cells = u32x8::splat(simd, 0);
     for (bit, BufferPlane(columns)) in buffer.planes.iter().enumerate() {
         let old = old.map_or(&EMPTY_PLANE, |old| &old.planes()[bit]);
-        for (from, group) in (0..ROWS / GROUP).zip(groups.start..groups.end.min(ROWS / GROUP)) {
+        for (from, group) in (0..GROUPS).zip(groups.start..groups.end.min(GROUPS)) {
             let mut changed = u32x8::splat(simd, 0);
             for (new, old) in columns.iter().zip(old) {
                 let new = u32x8::load_array_ref(simd, &new.as_chunks().0[from]) >> 1;
@@ -174,9 +178,9 @@ fn compare<S: Simd>(
 
 /// Writes the stepped rows in the buffer to these `groups` of a tile.
 #[inline(always)]
-fn write<S: Simd>(simd: S, buffer: &Buffer, planes: &mut [Plane], groups: Range<usize>) {
+fn write<S: Simd>(simd: S, buffer: &CellBuffer, planes: &mut [TilePlane], groups: Range<usize>) {
     for (plane, BufferPlane(columns)) in planes.iter_mut().zip(&buffer.planes) {
-        for (from, group) in (0..ROWS / GROUP).zip(groups.start..groups.end.min(ROWS / GROUP)) {
+        for (from, group) in (0..GROUPS).zip(groups.start..groups.end.min(GROUPS)) {
             for (to, new) in plane.iter_mut().zip(columns) {
                 let new = u32x8::load_array_ref(simd, &new.as_chunks().0[from]) >> 1;
                 to.as_chunks_mut().0[group] = (new & OWN_BITS).to_array();

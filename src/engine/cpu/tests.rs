@@ -1,4 +1,4 @@
-//! The CPU engine against the reference, and at its limits.
+//! Tests the CPU engine against the reference, and at the limits of memory and coordinates.
 
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -24,12 +24,12 @@ use crate::rule::random_tables::{matched_rule, table_rule, table_section};
 use crate::rule::strategies::{self, seeded};
 
 const GLIDER: &str = "bo$2bo$3o!";
-/// Every step is broken off after each thread's first tiles.
-const IN_PIECES: Pace = Pace { portion: Duration::ZERO, ..Pace::FASTEST };
+/// A pace that interrupts every step after each thread's first batch of tiles.
+const SHORTEST_PORTIONS: Pace = Pace { portion: Duration::ZERO, ..Pace::FASTEST };
 /// On the plane, four tiles meet at this cell.
 const CORNER: Point = Point::new(120, 128);
 
-/// One thread, and more threads than most machines have cores to spare.
+/// A pool of one thread, and a pool of more threads than most machines have cores to spare.
 static POOLS: LazyLock<[ThreadPool; 2]> = LazyLock::new(|| {
     [1, 7].map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
 });
@@ -48,15 +48,15 @@ fn cells(universe: &CpuUniverse) -> Cells {
     universe.read(Rect::PLANE, &quietly()).unwrap()
 }
 
-/// Random cells over all of each bounded axis, and across a border between tiles along the others.
+/// Random cells that fill each bounded axis, and cross a border between tiles on an unbounded one.
 fn across_tiles(rule: &Rule, seed: u64) -> Cells {
     let mut cells = random_cells(rule, seed);
     cells.translate(Point::select(rule.topology().bounded_axes(), Point::ZERO, CORNER));
     cells
 }
 
-/// Runs so many generations in turn, each in steps no longer than its second number. It does that on
-/// every instruction set with one thread, and on the widest with many.
+/// Compares the engine with the reference after each of the `runs`, which are given as generations
+/// and longest step. Every instruction set runs on one thread, and the widest also on many.
 fn check(rule: &Rule, mut expected: Cells, runs: &[(u64, u64)]) {
     let snapshot = Snapshot::of_cells(rule.clone(), 0, expected.clone());
     let sets = instruction_sets();
@@ -72,18 +72,15 @@ fn check(rule: &Rule, mut expected: Cells, runs: &[(u64, u64)]) {
         expected = reference::run(&expected, rule, generation, generations);
         generation += generations;
         for (universe, name, pool) in &mut universes {
-            pool.install(|| run_to(universe, generation, Pace { longest_step, ..IN_PIECES }));
+            pool.install(|| {
+                run_to(universe, generation, Pace { longest_step, ..SHORTEST_PORTIONS })
+            });
             let threads = pool.current_num_threads();
-            assert_same(
-                &cells(universe),
-                &expected,
-                format_args!("{rule} at {generation}, {name}, {threads} threads"),
-            );
+            let context = format!("{rule} at {generation}, {name}, {threads} threads");
+            assert_same(&cells(universe), &expected, context);
             let extent = universe.extent();
-            assert_eq!(
-                (extent.population, extent.bounds),
-                (expected.population().into(), expected.bounds())
-            );
+            assert_eq!(extent.population, expected.population().into());
+            assert_eq!(extent.bounds, expected.bounds());
         }
     }
 }
@@ -111,18 +108,10 @@ fn each_family_on_each_grid() {
 
 #[test]
 fn sizes_around_those_of_a_tile() {
-    for (width, height) in [
-        (1, 1),
-        (2, 3),
-        (239, 5),
-        (240, 9),
-        (241, 17),
-        (483, 3),
-        (3, 255),
-        (9, 256),
-        (5, 257),
-        (2, 515),
-    ] {
+    let tiny = [(1, 1), (2, 3)];
+    let wide = [(239, 5), (240, 9), (241, 17), (483, 3)];
+    let tall = [(3, 255), (9, 256), (5, 257), (2, 515)];
+    for (width, height) in tiny.into_iter().chain(wide).chain(tall) {
         for family in ["B3/S23", "B2-a3/S12-k4w", "R1,C0,M0,S2..3,B3..3,NM"] {
             for edges in ['T', 'P', 'C'] {
                 let rule = rule(&format!("{family}:{edges}{width},{height}"));
@@ -132,7 +121,8 @@ fn sizes_around_those_of_a_tile() {
     }
 }
 
-/// Only here do whole tiles lie inside a grid, and a Larger than Life strip fill several buffers.
+/// Only in this test do whole tiles lie inside a grid, and does a Larger than Life strip fill
+/// several buffers.
 #[test]
 fn grids_of_many_tiles() {
     for (text, generations) in
@@ -141,6 +131,10 @@ fn grids_of_many_tiles() {
         let rule = rule(text);
         check(&rule, random_cells(&rule, 3), &[(generations, 8)]);
     }
+}
+
+fn stamp_mode() -> impl Strategy<Value = StampMode> {
+    prop::sample::select(vec![StampMode::Draw, StampMode::Erase, StampMode::Toggle])
 }
 
 fn runs() -> impl Strategy<Value = Vec<(u64, u64)>> {
@@ -175,7 +169,9 @@ proptest! {
     #![proptest_config(seeded(32))]
 
     #[test]
-    fn random_tables_as_trees_and_matched_on_demand(section in table_section(), grid in strategies::grid(), seed: u64, runs in runs()) {
+    fn random_tables_as_trees_and_matched_on_demand(
+        section in table_section(), grid in strategies::grid(), seed: u64, runs in runs(),
+    ) {
         let compiled = table_rule(&section, &grid);
         let start = across_tiles(&compiled, seed);
         check(&compiled, start.clone(), &runs);
@@ -184,14 +180,16 @@ proptest! {
         }
     }
 
-    /// Most of these grids is asleep, so a change that fails to wake its neighbours shows.
+    /// Most of each grid is asleep, so a change that fails to wake its neighbours is noticed.
     #[test]
     fn sparse_cells_wake_what_they_reach_across_every_edge(
         family in prop::sample::select(vec![
-            "B3/S23", "B36/S23", "/2/3", "B2-a/S12", "B0123478/S34678", "B026/S1", "R2,C0,M0,S5..8,B6..7,NM",
+            "B3/S23", "B36/S23", "/2/3", "B2-a/S12", "B0123478/S34678", "B026/S1",
+            "R2,C0,M0,S5..8,B6..7,NM",
         ]),
         grid in prop::sample::select(vec![
-            ":T250,40", ":T30,270", ":T250+9,40", ":T30,270-100", ":P250,40", ":K250*,40", ":K250,40*", ":K30*+1,270", ":K30,270*+1", ":C250,40", ":S70",
+            ":T250,40", ":T30,270", ":T250+9,40", ":T30,270-100", ":P250,40", ":K250*,40",
+            ":K250,40*", ":K30*+1,270", ":K30,270*+1", ":C250,40", ":S70",
         ]),
         patches in prop::collection::vec((0..3_i64, 0..3_i64, -12..12_i64, -12..12_i64), 1..4),
         longest_step in prop_oneof![1..8_u64, Just(8)],
@@ -210,20 +208,23 @@ proptest! {
 
     #[test]
     fn edits_in_the_middle_of_a_step_wake_what_they_touch(
-        text in prop::sample::select(vec!["B3/S23", "345/2/6", "LifeHistory:T250,60", "R2,C0,M0,S5..8,B6..7,NM"]),
-        stamps in prop::collection::vec((90..140_i64, -20..20_i64, prop::sample::select(vec![StampMode::Draw, StampMode::Erase, StampMode::Toggle]), 1..12_u64), 1..4),
+        text in prop::sample::select(vec![
+            "B3/S23", "345/2/6", "LifeHistory:T250,60", "R2,C0,M0,S5..8,B6..7,NM",
+        ]),
+        stamps in prop::collection::vec((90..140_i64, -20..20_i64, stamp_mode(), 1..12_u64), 1..4),
         seed: u64,
     ) {
         let rule = rule(text);
         let mut twin = Twin::new(without_gpu(EngineChoice::Cpu), &rule, random_cells(&rule, seed));
-        for (x, y, ink, generations) in stamps {
+        for (x, y, mode, generations) in stamps {
             twin.step_in_part();
             let mut stamp = random_cells(&rule.unbounded(), seed ^ generations);
             stamp.translate(Point::new(x, y));
-            twin.apply(Edit::Stamp(&stamp.clone().into(), ink));
+            twin.apply(Edit::Stamp(&stamp.clone().into(), mode));
             stamp.crop(rule.topology().extent());
             for (cell, state) in stamp.to_vec() {
-                let is_drawn = ink == StampMode::Draw || (ink == StampMode::Toggle && twin.expected.get(cell) == 0);
+                let toggles_on = mode == StampMode::Toggle && twin.expected.get(cell) == 0;
+                let is_drawn = mode == StampMode::Draw || toggles_on;
                 twin.expected.set(cell, if is_drawn { state } else { 0 });
             }
             twin.step(generations);
@@ -233,7 +234,7 @@ proptest! {
 
 #[test]
 fn counts_too_large_for_a_byte_and_for_two() {
-    // The reference takes range² a cell, so it checks a sample of the cells.
+    // The reference's cost for a cell grows with range², so only a sample of cells is checked.
     for text in [
         "R9,C0,M0,S150..200,B130..155,NM",
         "R40,C0,M0,S2200..3000,B2000..2180,NC",
@@ -249,26 +250,18 @@ fn counts_too_large_for_a_byte_and_for_two() {
         let board =
             reference::Board::new(&rule, grid.expanded(Point::splat(165)), |cell| before.get(cell));
         let sample: Vec<Point> = grid.cells().step_by(1009).collect();
-        let expected: Vec<u8> = sample
-            .iter()
-            .map(|&cell| reference::next_state(&rule, 0, cell, |at| board.get(at)))
-            .collect();
-        assert_eq!(
-            sample.iter().map(|&cell| after.get(cell)).collect::<Vec<_>>(),
-            expected,
-            "{rule}"
-        );
+        let next_state = |&cell: &Point| reference::next_state(&rule, 0, cell, |at| board.get(at));
+        let expected: Vec<u8> = sample.iter().map(next_state).collect();
+        let found: Vec<u8> = sample.iter().map(|&cell| after.get(cell)).collect();
+        assert_eq!(found, expected, "{rule}");
         assert!(expected.contains(&0) && expected.contains(&1), "{rule} tests nothing");
     }
 }
 
 #[test]
 fn a_soup_that_burns_down_and_sends_out_gliders_equals_hashlife() {
-    let soup = Snapshot::of_soup(
-        Rule::default(),
-        Rect::centred(Point::splat(500)),
-        Soup::new(Density::HALF, 3),
-    );
+    let area = Rect::centred(Point::splat(500));
+    let soup = Snapshot::of_soup(Rule::default(), area, Soup::new(Density::HALF, 3));
     let [on_the_cpu, in_hashlife] = [EngineChoice::Cpu, EngineChoice::HashLife].map(|choice| {
         let mut universe = Universe::restore(without_gpu(choice), &soup, &quietly()).unwrap();
         universe.step(4001).unwrap();
@@ -304,9 +297,8 @@ fn memory_and_work_follow_the_cells_and_not_their_bounds() {
 }
 
 fn with_limit(snapshot: &Snapshot, max_memory: Bytes) -> Result<Universe, EngineError> {
-    let engines =
-        Engines::new(Choice { name: None, max_memory: Some(max_memory) }, EngineChoice::Cpu);
-    Universe::restore(engines, snapshot, &quietly())
+    let choice = Choice { name: None, max_memory: Some(max_memory) };
+    Universe::restore(Engines::new(choice, EngineChoice::Cpu), snapshot, &quietly())
 }
 
 #[test]
@@ -315,13 +307,11 @@ fn a_pattern_that_outgrows_the_memory_stays_whole() {
     let start = cells_of("2o$2bo$o!", (100, 100));
     let mut universe =
         with_limit(&Snapshot::of_cells(seeds.clone(), 0, start.clone()), Bytes(30_000)).unwrap();
-    let failure = universe.run_to(10_000, &quietly()).unwrap_err();
-    assert!(
-        matches!(failure, EngineError::Outgrown { generation, .. } if generation == universe.generation() && generation > 0),
-        "{failure}"
-    );
+    let error = universe.run_to(10_000, &quietly()).unwrap_err();
+    let EngineError::Outgrown { generation, .. } = error else { panic!("{error}") };
+    assert!(generation == universe.generation() && generation > 0, "{error}");
     let expected = reference::run(&start, &seeds, 0, universe.generation());
-    assert_same(&universe.cells(&quietly()).unwrap(), &expected, failure);
+    assert_same(&universe.cells(&quietly()).unwrap(), &expected, error);
 }
 
 #[test]
@@ -345,31 +335,26 @@ fn a_fill_that_does_not_fit_is_refused_and_names_a_size_that_does() {
 }
 
 #[test]
-fn a_step_is_cancelled_in_its_middle_and_taken_up_again() {
+fn a_step_is_cancelled_in_its_middle_and_resumed() {
     let soup = Snapshot::dense_torus(&Rule::default(), 2000);
     let [mut interrupted, mut straight] =
         [(); 2].map(|()| CpuUniverse::restore(&soup, None, &quietly()).unwrap());
     let start = cells(&straight);
     let (_, shared) = interrupted.share();
     POOLS[0].install(|| {
-        (0..5).for_each(|_| _ = interrupted.advance(8, IN_PIECES, &quietly()).unwrap())
+        (0..5).for_each(|_| _ = interrupted.advance(8, SHORTEST_PORTIONS, &quietly()).unwrap())
     });
     assert!(interrupted.generation() == 0 && (1..8).contains(&interrupted.headway()));
     let cancelled = quietly();
     cancelled.cancel();
-    assert!(matches!(
-        interrupted.advance(8, Pace::FASTEST, &cancelled),
-        Err(EngineError::Cancelled(_))
-    ));
+    let result = interrupted.advance(8, Pace::FASTEST, &cancelled);
+    assert!(matches!(result, Err(EngineError::Cancelled(_))));
     assert_same(&cells(&interrupted), &start, "in the middle");
-    run_to(&mut interrupted, 24, IN_PIECES);
+    run_to(&mut interrupted, 24, SHORTEST_PORTIONS);
     run_to(&mut straight, 24, Pace::FASTEST);
     assert_same(&cells(&interrupted), &cells(&straight), "afterwards");
-    assert_same(
-        &super::read(&shared, Rect::PLANE, &quietly()).unwrap(),
-        &start,
-        "the observer's copy",
-    );
+    let observed = super::read(&shared, Rect::PLANE, &quietly()).unwrap();
+    assert_same(&observed, &start, "the observer's copy");
 }
 
 #[test]
@@ -377,8 +362,8 @@ fn a_glider_stops_whole_near_the_edge_of_the_plane() {
     let start = cells_of(GLIDER, (MAX_COORDINATE - 900, 0));
     let mut universe =
         Twin::new(without_gpu(EngineChoice::Cpu), &Rule::default(), start.clone()).universe;
-    let failure = universe.run_to(10_000, &quietly()).unwrap_err();
-    assert!(failure.to_string().contains("2^61") && universe.generation() > 0, "{failure}");
+    let error = universe.run_to(10_000, &quietly()).unwrap_err();
+    assert!(error.to_string().contains("2^61") && universe.generation() > 0, "{error}");
     let expected = reference::run(&start, &Rule::default(), 0, universe.generation());
-    assert_same(&universe.cells(&quietly()).unwrap(), &expected, failure);
+    assert_same(&universe.cells(&quietly()).unwrap(), &expected, error);
 }

@@ -16,38 +16,38 @@ use crate::engine::Extent;
 use crate::engine::simd::instruction_set;
 use crate::geometry::{Point, Rect};
 
-/// The words in a row.
+/// The number of words in a row.
 pub(super) const WORDS: usize = 8;
 pub(super) const ROWS: usize = 256;
 /// The width and the height of a tile, in cells.
 pub(super) const TILE: Point = Point::new(30 * WORDS as i64, ROWS as i64);
 
 /// One bit of each cell's state, indexed by the word and then by the row.
-pub(super) type Plane = [[u32; ROWS]; WORDS];
+pub(super) type TilePlane = [[u32; ROWS]; WORDS];
 
-pub(super) static EMPTY_PLANE: Plane = [[0; ROWS]; WORDS];
+pub(super) static EMPTY_PLANE: TilePlane = [[0; ROWS]; WORDS];
 
 #[derive(Clone)]
 pub(super) struct Tile {
     /// The planes, from the lowest bit of the state up.
-    planes: Box<[Plane]>,
-    /// The revision of the set of tiles in which these cells were written.
+    planes: Box<[TilePlane]>,
+    /// The value of `Tiles::revision` when these cells were written.
     revision: u64,
-    /// The count of all cells that are not dead, and of those in odd states.
-    tallies: OnceLock<[Tally; 2]>,
+    /// The tile's extent under each [`CellFilter`], computed on first use.
+    extents: OnceLock<[TileExtent; 2]>,
 }
 
-/// An [`Extent`] within one tile, in the few bytes that every tile can spare.
+/// An [`Extent`] within one tile, packed into six bytes because every tile caches two.
 #[derive(Clone, Copy)]
-struct Tally {
+struct TileExtent {
     population: u16,
-    first: [u8; 2],
-    last: [u8; 2],
+    /// The top-left and bottom-right cells of the bounding box, as x and y.
+    corners: [[u8; 2]; 2],
 }
 
-/// Which cells a count takes in.
+/// Which cells count towards a population and a bounding box.
 #[derive(Clone, Copy)]
-pub(super) enum Counted {
+pub(super) enum CellFilter {
     NotDead,
     /// The live cells of a History or Super rule.
     OddStates,
@@ -55,15 +55,15 @@ pub(super) enum Counted {
 
 impl Tile {
     pub fn empty(planes: usize) -> Self {
-        Self { planes: vec![EMPTY_PLANE; planes].into(), revision: 0, tallies: OnceLock::new() }
+        Self { planes: vec![EMPTY_PLANE; planes].into(), revision: 0, extents: OnceLock::new() }
     }
 
-    /// The memory that a tile takes, with its share of the map and of the allocator's records.
+    /// The bytes that one tile takes, including its map entry and the allocator's overhead.
     pub fn bytes(planes: usize) -> u64 {
-        (planes * size_of::<Plane>() + 160) as u64
+        (planes * size_of::<TilePlane>() + 160) as u64
     }
 
-    pub fn planes(&self) -> &[Plane] {
+    pub fn planes(&self) -> &[TilePlane] {
         &self.planes
     }
 
@@ -71,10 +71,10 @@ impl Tile {
         self.revision
     }
 
-    /// Gives out the planes for writing the cells of a new `revision`.
-    pub fn rewrite(&mut self, revision: u64) -> &mut [Plane] {
+    /// Marks the tile as written in `revision`, and returns its planes for writing.
+    pub fn rewrite(&mut self, revision: u64) -> &mut [TilePlane] {
         self.revision = revision;
-        self.tallies.take();
+        self.extents.take();
         &mut self.planes
     }
 
@@ -84,47 +84,51 @@ impl Tile {
         columns.all(|column| column.iter().fold(0, |any, word| any | word) == 0)
     }
 
-    /// The state of a cell, counted from the tile's top left.
+    /// The state of a cell, whose position is relative to the tile's top-left corner.
     pub fn state(&self, cell: Point) -> u8 {
         let (x, y) = (cell.x as usize, cell.y as usize);
-        let bit = |plane: &Plane| (plane[x % WORDS][y] >> (x / WORDS) & 1) as u8;
+        let bit = |plane: &TilePlane| (plane[x % WORDS][y] >> (x / WORDS) & 1) as u8;
         self.planes.iter().rev().fold(0, |state, plane| state << 1 | bit(plane))
     }
 
-    /// The population and the bounds, counted from the tile's top left.
-    pub fn extent(&self, counted: Counted) -> Extent {
+    /// The population and the bounding box, which is relative to the tile's top-left corner.
+    pub fn extent(&self, filter: CellFilter) -> Extent {
         let count = || {
             let whole = Rect::new(Point::ZERO, TILE);
-            let not_dead = self.tally(Counted::NotDead, whole);
+            let not_dead = self.measure(CellFilter::NotDead, whole);
             let has_one_plane = self.planes.len() == 1;
-            [not_dead, if has_one_plane { not_dead } else { self.tally(Counted::OddStates, whole) }]
+            [
+                not_dead,
+                if has_one_plane { not_dead } else { self.measure(CellFilter::OddStates, whole) },
+            ]
         };
-        let Tally { population, first, last } = self.tallies.get_or_init(count)[counted as usize];
-        let [first, last] = [first, last].map(|cell| Point::from(cell.map(i64::from)));
+        let TileExtent { population, corners } = self.extents.get_or_init(count)[filter as usize];
+        let [first, last] = corners.map(|cell| Point::from(cell.map(i64::from)));
         let bounds = (population > 0).then(|| Rect::spanning(first, last));
         Extent { population: population.into(), bounds }
     }
 
-    /// The population of a `part` of the tile, which is counted from its top left.
-    pub fn population_within(&self, counted: Counted, part: Rect) -> u128 {
+    /// The population of a `part` of the tile, which is relative to the tile's top-left corner.
+    pub fn population_within(&self, filter: CellFilter, part: Rect) -> u128 {
         if part.size() == TILE {
-            self.extent(counted).population
+            self.extent(filter).population
         } else {
-            self.tally(counted, part).population.into()
+            self.measure(filter, part).population.into()
         }
     }
 
-    fn tally(&self, counted: Counted, part: Rect) -> Tally {
-        let planes = match counted {
-            Counted::NotDead => &self.planes[..],
-            Counted::OddStates => &self.planes[..1],
+    fn measure(&self, filter: CellFilter, part: Rect) -> TileExtent {
+        let planes = match filter {
+            CellFilter::NotDead => &self.planes[..],
+            CellFilter::OddStates => &self.planes[..1],
         };
-        dispatch!(instruction_set(), _ => tally(planes, part))
+        dispatch!(instruction_set(), _ => measure(planes, part))
     }
 }
 
+/// Counts and bounds the cells within `part` that have a bit set in any of the `planes`.
 #[inline(always)]
-fn tally(planes: &[Plane], part: Rect) -> Tally {
+fn measure(planes: &[TilePlane], part: Rect) -> TileExtent {
     let rows = part.y as usize..part.end().y as usize;
     let mut population = 0;
     let mut occupied_rows = [0; ROWS];
@@ -149,16 +153,13 @@ fn tally(planes: &[Plane], part: Rect) -> Tally {
     let left =
         if left_half != 0 { left_half.trailing_zeros() } else { 128 + right_half.trailing_zeros() };
     let right = right_half.checked_ilog2().map_or(left_half.checked_ilog2(), |x| Some(128 + x));
-    let top = occupied_rows.iter().position(|&row| row != 0);
-    let bottom = occupied_rows.iter().rposition(|&row| row != 0);
-    Tally {
-        population: population as u16,
-        first: [left as u8, top.unwrap_or(0) as u8],
-        last: [right.unwrap_or(0) as u8, bottom.unwrap_or(0) as u8],
-    }
+    let top = occupied_rows.iter().position(|&row| row != 0).unwrap_or(0);
+    let bottom = occupied_rows.iter().rposition(|&row| row != 0).unwrap_or(0);
+    let corners = [[left as u8, top as u8], [right.unwrap_or(0) as u8, bottom as u8]];
+    TileExtent { population: population as u16, corners }
 }
 
-/// For each word of a row, the bits of the cells from `start` up to `end`.
+/// For each word of a row, a mask of the cells in the columns `start..end`.
 #[inline(always)]
 pub(super) fn column_masks(start: i64, end: i64) -> [u32; WORDS] {
     let left_of = |x: i64, word: usize| {
@@ -168,8 +169,8 @@ pub(super) fn column_masks(start: i64, end: i64) -> [u32; WORDS] {
     array::from_fn(|word| left_of(end, word) & !left_of(start, word))
 }
 
-/// Regroups the cells of `N` rows so that each byte holds eight that lie side by side. Byte b of
-/// word w then starts at cell 64b + 8w. Doing it twice changes nothing.
+/// Regroups the cells of `N` rows so that each byte holds eight adjacent cells. Byte b of word w
+/// then starts at cell 64b + 8w. The function is its own inverse.
 #[inline(always)]
 pub(super) fn transposed<const N: usize>(mut words: [[u32; N]; WORDS]) -> [[u32; N]; WORDS] {
     for (distance, mask) in [(1, 0x5555_5555), (2, 0x3333_3333), (4, 0x0f0f_0f0f)] {
@@ -197,7 +198,7 @@ pub(super) fn in_reading_order(row: [u32; WORDS]) -> [u128; 2] {
     [u128::from_le_bytes(half(0)), u128::from_le_bytes(half(1))]
 }
 
-/// The reverse of [`in_reading_order`].
+/// The inverse of [`in_reading_order`].
 #[inline(always)]
 pub(super) fn interleaved(halves: [u128; 2]) -> [u32; WORDS] {
     let halves = halves.map(u128::to_le_bytes);

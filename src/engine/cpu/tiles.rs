@@ -1,63 +1,58 @@
-//! All the tiles of a pattern. A tile that has no cells does not exist.
+//! The hash map that holds all the tiles of a pattern. Empty tiles are not stored.
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::tile::{Counted, TILE, Tile};
+use super::tile::{CellFilter, TILE, Tile};
 use crate::engine::Extent;
 use crate::geometry::{Point, Rect};
 use crate::rule::{Rule, Topology};
 
-/// The column and the row of a tile among the tiles.
-pub(super) type Key = Point;
+/// A tile's column and row, counted in tiles.
+pub(super) type TileKey = Point;
 
-/// Fewer tiles than this are counted faster than a thread can be woken.
+/// The fewest tiles that a thread is given to count. Fewer take less time than waking the thread.
 const TILES_PER_THREAD: usize = 64;
 
-/// A clone shares the tiles, which never change while they are shared.
+/// The cells of a CPU universe. Clones share their tiles, which never change while shared.
 #[derive(Clone)]
 pub(in crate::engine) struct Tiles {
     pub(super) topology: Topology,
-    /// The bits in a cell's state.
+    /// The number of bits in a cell's state.
     pub(super) planes: usize,
     /// The top-left cell of the tile whose key is (0, 0).
     origin: Point,
-    /// Goes up with each step or edit that writes tiles.
+    /// A counter that goes up with each step or edit that writes tiles.
     pub(super) revision: u64,
-    map: FxHashMap<Key, Arc<Tile>>,
+    map: FxHashMap<TileKey, Arc<Tile>>,
 }
 
 impl Tiles {
     pub(super) fn new(rule: &Rule) -> Self {
         let topology = rule.topology();
-        // Tiles line up with a grid's edges. On the plane, a small pattern starts in the middle of one.
+        // Tiles line up with a grid's edges. On the plane, a small pattern starts in mid-tile.
         let origin = Point::select(topology.bounded_axes(), topology.extent().min(), -TILE / 2);
-        Self {
-            topology,
-            planes: rule.planes() as usize,
-            origin,
-            revision: 0,
-            map: FxHashMap::default(),
-        }
+        let planes = rule.planes() as usize;
+        Self { topology, planes, origin, revision: 0, map: FxHashMap::default() }
     }
 
     pub(super) fn count(&self) -> u64 {
         self.map.len() as u64
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (Key, &Tile)> {
+    pub(super) fn iter(&self) -> impl Iterator<Item = (TileKey, &Tile)> {
         self.map.iter().map(|(&key, tile)| (key, &**tile))
     }
 
     #[inline]
-    pub(super) fn get(&self, key: Key) -> Option<&Tile> {
+    pub(super) fn get(&self, key: TileKey) -> Option<&Tile> {
         self.map.get(&key).map(|tile| &**tile)
     }
 
-    /// Puts a tile in a place or leaves that empty, and returns the tile that was there.
-    pub(super) fn replace(&mut self, key: Key, tile: Option<Arc<Tile>>) -> Option<Arc<Tile>> {
+    /// Sets or removes the tile at `key`, and returns the tile that was there.
+    pub(super) fn replace(&mut self, key: TileKey, tile: Option<Arc<Tile>>) -> Option<Arc<Tile>> {
         match tile {
             Some(tile) => self.map.insert(key, tile),
             None => self.map.remove(&key),
@@ -65,25 +60,25 @@ impl Tiles {
     }
 
     #[inline]
-    pub(super) fn key_of(&self, cell: Point) -> Key {
+    pub(super) fn key_of(&self, cell: Point) -> TileKey {
         let offset = cell - self.origin;
-        Key::new(offset.x.div_euclid(TILE.x), offset.y.div_euclid(TILE.y))
+        TileKey::new(offset.x.div_euclid(TILE.x), offset.y.div_euclid(TILE.y))
     }
 
     /// The cells that a tile covers, some of which may lie beyond the grid's edge.
     #[inline]
-    pub(super) fn area_of(&self, key: Key) -> Rect {
+    pub(super) fn area_of(&self, key: TileKey) -> Rect {
         Rect::new(self.origin + key * TILE, TILE)
     }
 
-    /// The keys of all the places that `rect` meets, whether they have a tile or not.
+    /// The rectangle of keys whose areas overlap `rect`, whether or not they have a tile.
     #[inline]
     pub(super) fn keys_over(&self, rect: Rect) -> Rect {
         Rect::spanning(self.key_of(rect.min()), self.key_of(rect.end() - 1))
     }
 
-    /// The tiles that `rect` meets, in no particular order.
-    pub(super) fn within(&self, rect: Rect) -> Vec<(Key, &Tile)> {
+    /// The tiles that overlap `rect`, in no particular order.
+    pub(super) fn within(&self, rect: Rect) -> Vec<(TileKey, &Tile)> {
         let keys = self.keys_over(rect);
         if keys.area() < self.count() {
             keys.cells().filter_map(|key| Some((key, self.get(key)?))).collect()
@@ -97,26 +92,24 @@ impl Tiles {
         self.get(key).map_or(0, |tile| tile.state(cell - self.area_of(key).min()))
     }
 
-    /// All of each bounded axis, and along the others as much as holds every tile.
+    /// A rectangle that spans each bounded axis, and encloses every tile along an unbounded one.
     pub(super) fn loose_bounds(&self) -> Rect {
         let grid = self.topology.extent();
         if self.topology.bounded().is_some() {
             return grid;
         }
         let areas = self.map.keys().map(|&key| self.area_of(key));
-        let covered = areas.reduce(Rect::union).unwrap_or(self.area_of(Key::ZERO));
+        let covered = areas.reduce(Rect::union).unwrap_or(self.area_of(TileKey::ZERO));
         let is_bounded = self.topology.bounded_axes();
-        let loose_bounds = Rect::new(
-            Point::select(is_bounded, grid.min(), covered.min()),
-            Point::select(is_bounded, grid.size(), covered.size()),
-        );
-        loose_bounds.intersection(grid).expect("every tile meets the grid")
+        let corner = Point::select(is_bounded, grid.min(), covered.min());
+        let size = Point::select(is_bounded, grid.size(), covered.size());
+        Rect::new(corner, size).intersection(grid).expect("every tile meets the grid")
     }
 
-    pub(super) fn extent(&self, counted: Counted) -> Extent {
+    pub(super) fn extent(&self, filter: CellFilter) -> Extent {
         let tiles: Vec<_> = self.iter().collect();
-        let count = |&(key, tile): &(Key, &Tile)| {
-            let Extent { population, bounds } = tile.extent(counted);
+        let count = |&(key, tile): &(TileKey, &Tile)| {
+            let Extent { population, bounds } = tile.extent(filter);
             let corner = self.area_of(key).min();
             Extent { population, bounds: bounds.map(|bounds| bounds.translated(corner)) }
         };
@@ -127,11 +120,11 @@ impl Tiles {
         tiles.par_iter().with_min_len(TILES_PER_THREAD).map(count).reduce(Extent::default, join)
     }
 
-    pub(super) fn population_within(&self, counted: Counted, rect: Rect) -> u128 {
-        let count = |(key, tile): (Key, &Tile)| {
+    pub(super) fn population_within(&self, filter: CellFilter, rect: Rect) -> u128 {
+        let count = |(key, tile): (TileKey, &Tile)| {
             let area = self.area_of(key);
             let part = area.intersection(rect).expect("the tile meets the rectangle");
-            tile.population_within(counted, part.translated(-area.min()))
+            tile.population_within(filter, part.translated(-area.min()))
         };
         let tiles = rect.intersection(Rect::PLANE).map_or(Vec::new(), |rect| self.within(rect));
         tiles.into_par_iter().with_min_len(TILES_PER_THREAD).map(count).sum()

@@ -1,4 +1,4 @@
-//! A pattern that lives in tiles: choosing its steps, reading it and changing it.
+//! The CPU engine's universe, which plans and runs steps, and reads and edits the cells.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -7,14 +7,14 @@ use cpu_time::ThreadTime;
 use fearless_simd::Level;
 use rayon::prelude::*;
 
-use super::budget::Budget;
-use super::edit::Edited;
-use super::kernel::{Kernel, Step};
-use super::plan::Plan;
+use super::budget::TileBudget;
+use super::edit::TileEditor;
+use super::kernel::{CpuKernel, CpuStep};
+use super::plan::StepPlan;
 use super::read::read;
-use super::schedule::{Changes, Woken};
-use super::step::{Portion, Worker, commit};
-use super::tile::{Counted, TILE, Tile};
+use super::schedule::{TileChanges, WakeList};
+use super::step::{StepPortion, TileWorker, commit};
+use super::tile::{CellFilter, TILE, Tile};
 use super::tiles::Tiles;
 use crate::cells::Cells;
 use crate::engine::simd::instruction_set;
@@ -26,25 +26,25 @@ use crate::gpu::Bytes;
 use crate::progress::Progress;
 use crate::rule::{Background, Rule};
 
-/// A thread joins a step only if there are so many updates of Life's cells for it, or as much work.
+/// The least work that is worth another thread in a step, in cell updates of Life.
 const WORK_PER_THREAD: f64 = 1e6;
 
-/// [`Universe`](crate::Universe) says what each method promises.
+/// Cells in the CPU engine. [`Universe`](crate::Universe) documents what each method promises.
 pub(in crate::engine) struct CpuUniverse {
     rule: Rule,
     generation: u64,
     tiles: Arc<Tiles>,
     version: Version,
-    budget: Budget,
+    budget: TileBudget,
     instruction_set: Level,
     pub(super) work_per_thread: f64,
     /// Each worker gets a clone of this kernel.
-    kernel: Kernel,
+    kernel: CpuKernel,
     longest_step: u64,
-    /// One for each thread that has been used.
-    workers: Vec<Worker>,
+    /// One worker for each thread that has been used.
+    workers: Vec<TileWorker>,
     /// The next step, which may be partly done. Without a plan, all cells are awake.
-    plan: Option<Plan>,
+    plan: Option<StepPlan>,
 }
 
 impl CpuUniverse {
@@ -62,14 +62,10 @@ impl CpuUniverse {
         max_memory: Option<Bytes>,
         progress: &Progress,
     ) -> Result<Self, EngineError> {
-        let tiles = Tiles::new(&snapshot.rule).into();
-        let mut universe = Self::with_tiles(
-            instruction_set,
-            &snapshot.rule,
-            snapshot.generation,
-            tiles,
-            Budget::new(max_memory),
-        );
+        let Snapshot { rule, generation, .. } = snapshot;
+        let tiles = Tiles::new(rule).into();
+        let budget = TileBudget::new(max_memory);
+        let mut universe = Self::with_tiles(instruction_set, rule, *generation, tiles, budget);
         let soup = snapshot.soup.map(|(area, soup)| Edit::Fill(area, Fill::Soup(soup)));
         let edits: Vec<_> =
             soup.into_iter().chain([Edit::Stamp(&snapshot.cells, StampMode::Draw)]).collect();
@@ -82,9 +78,9 @@ impl CpuUniverse {
         rule: &Rule,
         generation: u64,
         tiles: Arc<Tiles>,
-        budget: Budget,
+        budget: TileBudget,
     ) -> Self {
-        let kernel = Kernel::new(rule, instruction_set);
+        let kernel = CpuKernel::new(rule, instruction_set);
         Self {
             rule: rule.clone(),
             generation,
@@ -100,21 +96,16 @@ impl CpuUniverse {
         }
     }
 
-    /// Goes on with the same cells under another rule, which has the same grid and planes.
+    /// Keeps the cells and changes to another rule, which must have the same grid and planes.
     pub fn set_rule(&mut self, rule: &Rule) {
-        *self = Self::with_tiles(
-            self.instruction_set,
-            rule,
-            self.generation,
-            self.tiles.clone(),
-            self.budget,
-        );
+        let tiles = self.tiles.clone();
+        *self = Self::with_tiles(self.instruction_set, rule, self.generation, tiles, self.budget);
     }
 
-    /// Says at once if there is clearly no room for a pattern.
+    /// Fails early if the snapshot's soup cannot fit in memory. Its other cells are not checked.
     pub fn check_room(snapshot: &Snapshot, max_memory: Option<Bytes>) -> Result<(), EngineError> {
         let Some((area, _)) = snapshot.soup else { return Ok(()) };
-        Budget::new(max_memory).check_filled(&Tiles::new(&snapshot.rule), area)
+        TileBudget::new(max_memory).check_filled(&Tiles::new(&snapshot.rule), area)
     }
 
     pub fn rule(&self) -> &Rule {
@@ -129,14 +120,14 @@ impl CpuUniverse {
         self.longest_step
     }
 
-    /// The memory of the tiles, and of the second copy that stepping them may take.
+    /// The bytes of the tiles, and of the second copy that stepping them may take.
     pub fn bytes(&self) -> u64 {
         2 * self.tiles.count() * Tile::bytes(self.tiles.planes)
     }
 
     pub fn limit_memory(&mut self, max_memory: Option<Bytes>) {
         if self.budget.max_memory != max_memory {
-            self.budget = Budget::new(max_memory);
+            self.budget = TileBudget::new(max_memory);
         }
     }
 
@@ -155,31 +146,32 @@ impl CpuUniverse {
             .min(self.tiles.topology.extent().area())
     }
 
-    /// The number of cells that the next step will compute. Before the first, that is all of them.
+    /// The number of cells that the next step will compute. Without a plan, that is every cell.
     pub fn awake_area(&self) -> u64 {
-        self.plan.as_ref().map_or_else(|| self.occupied_area(), |plan| plan.area)
+        self.plan.as_ref().map_or_else(|| self.occupied_area(), |plan| plan.awake_area)
     }
 
-    /// The generations that the unfinished step is worth so far.
+    /// The length of the unfinished step in generations, times the fraction of it that is done.
     pub fn headway(&self) -> u64 {
         let Some(plan) = &self.plan else { return 0 };
         (plan.step.generations * (plan.tiles() - plan.tiles_left()) / plan.tiles().max(1)) as u64
     }
 
     pub fn extent(&self) -> Extent {
-        self.tiles.extent(Counted::NotDead)
+        self.tiles.extent(CellFilter::NotDead)
     }
 
     pub fn extents(&self) -> Extents {
         let with_marks = self.extent();
-        let live = self.rule.marks().map_or(with_marks, |_| self.tiles.extent(Counted::OddStates));
+        let live =
+            self.rule.marks().map_or(with_marks, |_| self.tiles.extent(CellFilter::OddStates));
         Extents { with_marks, live }
     }
 
     pub fn population_within(&self, rect: Rect) -> u128 {
-        let counted =
-            if self.rule.marks().is_some() { Counted::OddStates } else { Counted::NotDead };
-        self.tiles.population_within(counted, rect)
+        let has_marks = self.rule.marks().is_some();
+        let filter = if has_marks { CellFilter::OddStates } else { CellFilter::NotDead };
+        self.tiles.population_within(filter, rect)
     }
 
     pub fn read(&self, rect: Rect, progress: &Progress) -> Result<Cells, EngineError> {
@@ -188,17 +180,17 @@ impl CpuUniverse {
 
     pub fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), EngineError> {
         self.drop_caches();
-        let mut edited = Edited::new(&self.tiles, &self.rule, &mut self.budget, progress);
-        edits.iter().try_for_each(|edit| edited.apply(edit))?;
-        self.tiles = edited.tiles.into();
+        let mut editor = TileEditor::new(&self.tiles, &self.rule, &mut self.budget, progress);
+        edits.iter().try_for_each(|edit| editor.apply(edit))?;
+        self.tiles = editor.tiles.into();
         self.version = self.version.next();
         Ok(())
     }
 
-    /// Frees all but the cells, and wakes them all.
+    /// Drops the plan and the results of any unfinished step, which wakes every cell.
     pub fn drop_caches(&mut self) {
         self.plan = None;
-        self.workers.iter_mut().for_each(Worker::abandon);
+        self.workers.iter_mut().for_each(TileWorker::abandon);
     }
 
     pub fn advance(
@@ -209,7 +201,7 @@ impl CpuUniverse {
     ) -> Result<WorkTime, EngineError> {
         let started = Instant::now();
         let deadline = started + pace.portion;
-        let is_shared = self.plan.as_ref().is_none_or(|plan| self.threads_for(plan) > 1);
+        let is_parallel = self.plan.as_ref().is_none_or(|plan| self.threads_for(plan) > 1);
         let mut step_until_deadline = || {
             let processor = ThreadTime::now();
             while self.generation < goal {
@@ -222,7 +214,7 @@ impl CpuUniverse {
             Ok::<Duration, EngineError>(processor.elapsed())
         };
         // Inside the pool, threads wait for each other between steps without going to sleep.
-        let undisturbed = if is_shared {
+        let undisturbed = if is_parallel {
             rayon::scope(|_| step_until_deadline())
         } else {
             step_until_deadline()
@@ -230,16 +222,16 @@ impl CpuUniverse {
         Ok(WorkTime { elapsed: started.elapsed(), undisturbed })
     }
 
-    fn threads_for(&self, plan: &Plan) -> usize {
-        let work = plan.area as f64 * plan.step.generations as f64 * self.kernel.cost();
+    fn threads_for(&self, plan: &StepPlan) -> usize {
+        let work = plan.awake_area as f64 * plan.step.generations as f64 * self.kernel.cost();
         ((work / self.work_per_thread) as usize)
             .min(plan.tiles())
             .clamp(1, rayon::current_num_threads())
     }
 
-    fn step_towards(&self, goal: u64, longest: u64) -> Step {
+    fn step_towards(&self, goal: u64, longest: u64) -> CpuStep {
         let generations = (goal - self.generation).min(longest).min(self.longest_step);
-        Step {
+        CpuStep {
             generations: generations as usize,
             reach: generations as i64 * i64::from(self.rule.range()),
             starts_inverted: self.rule.background().is_alive(self.generation),
@@ -263,7 +255,8 @@ impl CpuUniverse {
             None => self.wake_all(step).map_err(outgrown)?,
         };
         let length = step.generations as u64;
-        // After an odd step of a flashing rule, the next one is of another kind.
+        // If nothing is awake, every further step of this kind changes nothing and can be skipped.
+        // But where the background alternates, a step of odd length is followed by another kind.
         let can_repeat =
             self.rule.background() != Background::Alternating || length.is_multiple_of(2);
         if plan.tiles() == 0 && (can_repeat || self.tiles.count() == 0) {
@@ -277,9 +270,9 @@ impl CpuUniverse {
 
         let threads = self.threads_for(&plan);
         let new_worker =
-            || Worker::new(self.instruction_set, self.kernel.clone(), self.tiles.planes);
+            || TileWorker::new(self.instruction_set, self.kernel.clone(), self.tiles.planes);
         self.workers.resize_with(threads.max(self.workers.len()), new_worker);
-        let portion = Portion { plan: &plan, tiles: &self.tiles, deadline, progress };
+        let portion = StepPortion { plan: &plan, tiles: &self.tiles, deadline, progress };
         portion.run(&mut self.workers[..threads])?;
         if plan.tiles_left() > 0 {
             self.plan = Some(plan);
@@ -294,24 +287,24 @@ impl CpuUniverse {
         Ok(())
     }
 
-    /// Plans a step of all cells that could change, for when nothing is known of the step before.
-    fn wake_all(&mut self, step: Step) -> Result<Plan, EngineError> {
+    /// Plans a step of every cell that could change, for when nothing is known of the last step.
+    fn wake_all(&mut self, step: CpuStep) -> Result<StepPlan, EngineError> {
         self.drop_caches();
         let tiles = &*self.tiles;
-        let mut woken: Vec<Woken> = if self.rule.fills_empty_space() {
+        let mut woken: Vec<WakeList> = if self.rule.fills_empty_space() {
             let grid = tiles.topology.extent();
             self.budget.check_filled(tiles, grid)?;
-            let mut all = Woken::default();
+            let mut all = WakeList::default();
             all.add(tiles, grid);
             vec![all]
         } else {
             let wake = |mut woken, (key, tile)| {
-                Changes::of_all_cells(tile).wake(tiles, key, step.reach, &mut woken);
+                TileChanges::of_all_cells(tile).wake(tiles, key, step.reach, &mut woken);
                 woken
             };
             let listed: Vec<_> = tiles.iter().collect();
-            listed.into_par_iter().with_min_len(64).fold(Woken::default, wake).collect()
+            listed.into_par_iter().with_min_len(64).fold(WakeList::default, wake).collect()
         };
-        Ok(Plan::new(step, Vec::new(), woken.iter_mut()))
+        Ok(StepPlan::new(step, Vec::new(), woken.iter_mut()))
     }
 }

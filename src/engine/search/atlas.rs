@@ -1,4 +1,5 @@
-//! The same cells on many small tori, each under its own rule. Nothing is compiled for a rule.
+//! Steps the same starting cells on many small tori on the GPU, each under its own rule. The rules
+//! are passed as tables, so a new set of rules compiles no shader.
 
 use wgpu::Buffer;
 
@@ -8,8 +9,7 @@ use crate::rule::Rule;
 
 const ATLAS: Shader = Shader::fixed("atlas", wgsl!("search/atlas"));
 const PLANE_WORDS: usize = AtlasGrid::SIDE * AtlasGrid::SIDE / 32;
-/// The most generations in one submission.
-const PORTION: u64 = 16;
+const GENERATIONS_PER_SUBMISSION: u64 = 16;
 
 mirror! {
     struct AtlasUniform as Atlas {
@@ -23,7 +23,7 @@ mirror! {
 pub(crate) struct AtlasGrid {
     gpu: Gpu,
     rules: Buffer,
-    /// For even generations and for odd ones.
+    /// The uniforms for even generations and for odd ones. `cells` is indexed in the same way.
     uniforms: [Buffer; 2],
     cells: [Buffer; 2],
     planes: usize,
@@ -31,24 +31,24 @@ pub(crate) struct AtlasGrid {
     generation: u64,
 }
 
-/// The rule's share of the shader's `rules`.
+/// A rule's entry in the shader's `rules`: 512 bits for even generations, and 512 for odd ones.
 fn table(rule: &Rule) -> [u32; 32] {
     let local = rule.local().expect("an atlas has only rules on the 3×3 neighbourhood");
     std::array::from_fn(|word| {
         let lives = |bit: usize| {
-            local.lives_as_stored(
-                ((word % 16 * 32 + bit) as u16).reverse_bits() >> 7,
-                word as u64 / 16,
-            )
+            let arrangement = ((word % 16 * 32 + bit) as u16).reverse_bits() >> 7;
+            local.lives_as_stored(arrangement, word as u64 / 16)
         };
         (0..32).fold(0, |bits, bit| bits | u32::from(lives(bit)) << bit)
     })
 }
 
 impl AtlasGrid {
+    /// The width and height of each torus, in cells.
     pub const SIDE: usize = 128;
 
-    /// The rules must all have the same states. The cells count from a torus's top-left corner.
+    /// Starts one torus for each rule. The rules must all have the same number of states, and the
+    /// cells' positions are relative to a torus's top-left corner.
     pub fn new(
         gpu: &Gpu,
         rules: &[Rule],
@@ -58,12 +58,11 @@ impl AtlasGrid {
         let tori = rules.len();
         let planes = rules[0].planes() as usize;
         let mut words = vec![0_u32; planes * PLANE_WORDS];
-        for (&(cell, state), plane) in
-            cells.iter().flat_map(|cell| (0..planes).map(move |plane| (cell, plane)))
-        {
-            let place = cell.y as usize * Self::SIDE + cell.x as usize;
-            words[plane * PLANE_WORDS + place / 32] |=
-                u32::from(state >> plane & 1) << (place % 32);
+        for &(cell, state) in cells {
+            let index = cell.y as usize * Self::SIDE + cell.x as usize;
+            for (bit, plane) in words.chunks_mut(PLANE_WORDS).enumerate() {
+                plane[index / 32] |= u32::from(state >> bit & 1) << (index % 32);
+            }
         }
         let start = || gpu.storage_from("atlas", &words.repeat(tori));
         let states = rules[0].states().into();
@@ -97,11 +96,11 @@ impl AtlasGrid {
             ])
         });
         while generations > 0 {
-            let portion = generations.min(PORTION);
+            let portion = generations.min(GENERATIONS_PER_SUBMISSION);
             self.gpu.run(self.gpu.compute(|pass| {
                 for elapsed in 0..portion {
-                    calls[(self.generation.wrapping_add(elapsed) % 2) as usize]
-                        .dispatch(pass, (self.tori * PLANE_WORDS) as u64);
+                    let parity = (self.generation.wrapping_add(elapsed) % 2) as usize;
+                    calls[parity].dispatch(pass, (self.tori * PLANE_WORDS) as u64);
                 }
             }))?;
             self.generation = self.generation.wrapping_add(portion);
@@ -119,10 +118,11 @@ impl AtlasGrid {
         let unpack = |torus: &[u32]| {
             let mut states = vec![0; Self::SIDE * Self::SIDE];
             for (plane, words) in torus.chunks(PLANE_WORDS).enumerate() {
-                for (cells, word) in states.chunks_mut(32).zip(words).filter(|pair| *pair.1 != 0) {
-                    (0..)
-                        .zip(cells)
-                        .for_each(|(bit, state)| *state |= ((word >> bit & 1) as u8) << plane);
+                let occupied = states.chunks_mut(32).zip(words).filter(|&(_, &word)| word != 0);
+                for (cells, word) in occupied {
+                    for (bit, state) in cells.iter_mut().enumerate() {
+                        *state |= ((word >> bit & 1) as u8) << plane;
+                    }
                 }
             }
             states
@@ -157,14 +157,13 @@ mod tests {
                 family.iter().map(|text| rule(&format!("{text}:T128"))).collect();
             let start = random_cells(&rules[0], 1);
             let grid = rules[0].topology().extent();
-            let placed: Vec<_> = start
-                .to_vec()
-                .into_iter()
-                .map(|(cell, state)| (cell - grid.min(), state))
-                .collect();
+            let place = |(cell, state): (Point, u8)| (cell - grid.min(), state);
+            let placed: Vec<_> = start.to_vec().into_iter().map(place).collect();
             let mut atlas = AtlasGrid::new(&Gpu::for_tests(), &rules, &placed, 1).unwrap();
             atlas.step(19).unwrap();
-            for (rule, states) in rules.iter().zip(atlas.states().unwrap()) {
+            let tori = atlas.states().unwrap();
+            assert_eq!(tori.len(), rules.len());
+            for (rule, states) in rules.iter().zip(tori) {
                 let found: Cells = grid.cells().zip(states).collect();
                 assert_same(&found, &reference::run(&start, rule, 1, 19), rule);
             }

@@ -12,20 +12,23 @@ use crate::rule::{Background, Rule};
 
 const TEMPLATE: &str =
     include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/search/box.wgsl.jinja"));
-/// A soup that takes longer, or has more cells, is left to the CPU.
-const MOST_GENERATIONS: u32 = 10_000;
-const MOST_CELLS: u32 = 8000;
+/// The most generations that a box runs a soup for before it leaves the soup to the CPU.
+const MAX_GENERATIONS: u32 = 10_000;
+/// The most cells that a soup may have before the box leaves it to the CPU.
+const MAX_POPULATION: u32 = 8000;
 /// The most words of cells that a soup leaves for the CPU to classify.
 pub(super) const LEFTOVER_WORDS: usize = 128;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct BoxShape {
-    /// 128 or 256 cells.
+    /// The width and height of the box: 128 or 256 cells.
     pub side: u32,
+    /// The number of invocations in the workgroup, each of which holds some consecutive rows.
     pub lanes: u32,
 }
 
-/// The phases of Life's glider that do the same under this rule: their cells, and their heading.
+/// The phases and orientations of Life's glider that move the same way under `rule`. Each is given
+/// as its cells, with four bits to a row, and the x and y of its displacement in four generations.
 fn gliders(rule: &Rule) -> Vec<[i64; 3]> {
     let first: Cells =
         [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|cell| (cell.into(), 1)).into_iter().collect();
@@ -46,15 +49,12 @@ fn gliders(rule: &Rule) -> Vec<[i64; 3]> {
 pub(super) fn shader(rule: &Rule, shape: BoxShape) -> Shader {
     let RuleCircuit { gates, live, next, .. } =
         RuleCircuit::of(rule).expect("a searched rule is a circuit");
-    let state = "state: array<vec4u, HELD>";
-    let array = "array<vec4u, HELD>";
-    let circuit = gates.function(&format!("live({state})"), "vec4u", live)
-        + &gates.array_function(
-            &format!("next(above: Near, here: Near, below: Near, {state})"),
-            "vec4u",
-            array,
-            &next,
-        );
+    let array = "array<vec4u, PLANES>";
+    let live_signature = format!("live(state: {array})");
+    let next_signature = format!("next(above: Near, here: Near, below: Near, state: {array})");
+    let circuit = gates.function(&live_signature, "vec4u", live)
+        + &gates.array_function(&next_signature, "vec4u", array, &next);
+    let odd_background = if rule.background() == Background::Alternating { u32::MAX } else { 0 };
     let own = render(
         TEMPLATE,
         context! {
@@ -62,13 +62,15 @@ pub(super) fn shader(rule: &Rule, shape: BoxShape) -> Shader {
             lanes => shape.lanes,
             rows => shape.side / shape.lanes,
             planes => rule.planes(),
-            flash => if rule.background() == Background::Alternating { u32::MAX } else { 0 },
+            odd_background,
             gliders => gliders(rule).into_iter().map(Vec::from).collect::<Vec<_>>(),
             circuit,
         },
     );
     let constants = format!(
-        "const MOST_GENERATIONS = {MOST_GENERATIONS}u;\nconst MOST_CELLS = {MOST_CELLS}u;\nconst LEFTOVER_WORDS = {LEFTOVER_WORDS}u;\n"
+        "const MAX_GENERATIONS = {MAX_GENERATIONS}u;\n\
+         const MAX_POPULATION = {MAX_POPULATION}u;\n\
+         const LEFTOVER_WORDS = {LEFTOVER_WORDS}u;\n"
     );
     let shared = wgsl!("search/board", "search/gliders", "search/ash", "common/random");
     Shader { name: "soup box", source: [&own, &constants, shared].join("\n").into() }

@@ -1,15 +1,17 @@
-//! Small soups by the thousand: their recipe, a light plane for one at a time on the CPU, and boxes
-//! for many at once on the GPU.
+//! Runs small patterns by the thousand, for the soup search and the rule atlas.
+//!
+//! A [`SoupSeries`] says what each soup starts with. [`Boxes`] runs many soups at once on the GPU,
+//! and a [`SparsePlane`] runs one on the CPU. An [`AtlasGrid`] runs one pattern under many rules.
 
 mod atlas;
 mod boxes;
 mod kernel;
-mod recipe;
+mod series;
 mod sparse_plane;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use atlas::AtlasGrid;
 pub(crate) use boxes::{BatchResult, BoxResult, Boxes};
-pub(crate) use recipe::{NamedSymmetry, SoupSeries};
+pub(crate) use series::{NamedSymmetry, SoupSeries};
 pub(crate) use sparse_plane::SparsePlane;

@@ -1,7 +1,7 @@
 //! The unbounded plane as small tiles, for watching a small pattern generation by generation.
 //!
 //! A tile is 28×28 cells. With a border of two from its neighbours it fills the vector registers,
-//! and is stepped twice there. One whose surroundings have period two sleeps.
+//! and is stepped twice there. A tile sleeps while it and its surroundings have period two.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
@@ -13,48 +13,50 @@ use crate::geometry::Point;
 use crate::rule::{Rule, Topology};
 
 const SIDE: i64 = 28;
-/// The tile's own cells in a row, and those of them that its neighbours see.
+/// The bits of a row that hold the tile's own cells. `LEFT` and `RIGHT` are the outer two of them.
 const OWN: u32 = 0x3fff_fffc;
 const LEFT: u32 = 0x0000_000c;
 const RIGHT: u32 = 0x3000_0000;
-/// The first and the last of a tile's own pairs of rows.
+/// The index of the first of a tile's own pairs of rows. `BOTTOM` is the index of the last.
 const TOP: usize = 1;
 const BOTTOM: usize = 14;
-/// Tile 0 is always empty, and stands for those that do not exist.
+/// The index of a tile that is always empty, and stands for every tile that does not exist.
 const NONE: u32 = 0;
 
 #[derive(Clone, Default)]
-struct Tile {
-    place: Point,
-    /// The nine tiles around it in reading order, itself among them.
-    around: [u32; 9],
-    is_listed: bool,
+struct SparseTile {
+    /// The tile's column and row, counted in tiles.
+    key: Point,
+    /// The indices of the 3×3 tiles around this one in reading order, itself among them.
+    neighbours: [u32; 9],
+    is_awake: bool,
 }
 
 pub(crate) struct SparsePlane {
     instruction_set: Level,
-    /// None for Life.
+    /// The interpreter of the rule's circuit, or `None` for Life, which is compiled in.
     interpreter: Option<Interpreter>,
     planes: usize,
-    tiles: Vec<Tile>,
-    numbers: FxHashMap<Point, u32>,
+    tiles: Vec<SparseTile>,
+    indices: FxHashMap<Point, u32>,
     /// The planes of each tile after the first generation of a step, and after the second.
     cells: [Vec<Spilled>; 2],
     awake: Vec<u32>,
-    /// The tiles of the step under way, and their planes with their borders.
+    /// The tiles of the step under way. `inputs` holds their planes, with their borders.
     stepping: Vec<u32>,
     inputs: Vec<Spilled>,
     populations: [u64; 2],
-    /// Which of the two is the present generation.
-    shown: usize,
+    /// The index into `cells` and `populations` of the current generation.
+    current: usize,
     starts_odd: bool,
-    work: u64,
+    tiles_stepped: u64,
 }
 
 fn offset_of(neighbour: usize) -> Point {
     Point::new(neighbour as i64 % 3 - 1, neighbour as i64 / 3 - 1)
 }
 
+/// Clears the border around a tile's own cells.
 #[inline(always)]
 fn own_part<S: Simd>(simd: S, rows: Rows<S>) -> Spilled {
     const HALF: [u32; 16] =
@@ -62,7 +64,7 @@ fn own_part<S: Simd>(simd: S, rows: Rows<S>) -> Spilled {
     (rows & Rows::load(simd, &Register([HALF; 2]))).spill()
 }
 
-/// The cells that are not dead, for each pair of rows.
+/// The number of cells that are not dead, in each pair of rows.
 #[inline(always)]
 fn population_of<S: Simd>(simd: S, planes: &[Spilled]) -> u32x16<S> {
     let mut any = Rows::load(simd, &planes[0]);
@@ -73,7 +75,7 @@ fn population_of<S: Simd>(simd: S, planes: &[Spilled]) -> u32x16<S> {
 }
 
 impl SparsePlane {
-    /// None unless the rule is a circuit on the unbounded plane.
+    /// Returns `None` unless the rule is a circuit on the unbounded plane.
     pub fn new(rule: &Rule) -> Option<Self> {
         let circuit = RuleCircuit::of(rule).filter(|_| rule.topology() == Topology::UNBOUNDED)?;
         Some(Self {
@@ -81,83 +83,84 @@ impl SparsePlane {
             interpreter: (!rule.is_life()).then(|| Interpreter::new(rule, circuit)),
             planes: rule.planes() as usize,
             tiles: Vec::new(),
-            numbers: FxHashMap::default(),
+            indices: FxHashMap::default(),
             cells: Default::default(),
             awake: Vec::new(),
             stepping: Vec::new(),
             inputs: Vec::new(),
             populations: [0; 2],
-            shown: 1,
+            current: 1,
             starts_odd: false,
-            work: 0,
+            tiles_stepped: 0,
         })
     }
 
-    /// Starts afresh with these cells, which belong to a `generation`.
+    /// Replaces the whole pattern with `cells`, which are at `generation`.
     pub fn load(&mut self, cells: &[(Point, u8)], generation: u64) {
-        self.numbers.clear();
+        self.indices.clear();
         self.awake.clear();
         self.tiles.clear();
-        self.tiles.push(Tile::default());
+        self.tiles.push(SparseTile::default());
         self.cells.iter_mut().for_each(|all| *all = vec![Spilled::EMPTY; self.planes]);
         self.populations = [0, cells.len() as u64];
-        self.shown = 1;
+        self.current = 1;
         self.starts_odd = generation % 2 == 1;
-        self.work = 0;
+        self.tiles_stepped = 0;
         for &(cell, state) in cells {
             // A soup at the origin starts in the middle of a tile.
-            let place = (cell + 6).div_euclid(Point::splat(SIDE));
+            let key = (cell + 6).div_euclid(Point::splat(SIDE));
             let at = (cell + 6).rem_euclid(Point::splat(SIDE)) + 2;
-            let tile = self.tile_at(place) as usize;
-            for (bit, Register(rows)) in
-                self.cells[1][tile * self.planes..][..self.planes].iter_mut().enumerate()
-            {
+            let tile = self.tile_at(key) as usize;
+            let planes = &mut self.cells[1][tile * self.planes..][..self.planes];
+            for (bit, Register(rows)) in planes.iter_mut().enumerate() {
                 rows[at.y as usize % 2][at.y as usize / 2] |= u32::from(state >> bit & 1) << at.x;
             }
         }
         (1..self.tiles.len()).for_each(|tile| self.wake_around(tile, 0x1ff));
     }
 
-    fn tile_at(&mut self, place: Point) -> u32 {
+    /// The index of the tile at `key`. A missing tile is created and linked to its neighbours.
+    fn tile_at(&mut self, key: Point) -> u32 {
         let new = self.tiles.len() as u32;
-        let tile = *self.numbers.entry(place).or_insert(new);
+        let tile = *self.indices.entry(key).or_insert(new);
         if tile == new {
-            let around = std::array::from_fn(|n| {
-                self.numbers.get(&(place + offset_of(n))).copied().unwrap_or(NONE)
+            let neighbours = std::array::from_fn(|n| {
+                self.indices.get(&(key + offset_of(n))).copied().unwrap_or(NONE)
             });
-            self.tiles.push(Tile { place, around, ..Tile::default() });
-            for (n, other) in around.into_iter().enumerate().filter(|&(_, other)| other != NONE) {
-                self.tiles[other as usize].around[8 - n] = new;
+            self.tiles.push(SparseTile { key, neighbours, ..SparseTile::default() });
+            for (n, other) in neighbours.into_iter().enumerate().filter(|&(_, other)| other != NONE)
+            {
+                self.tiles[other as usize].neighbours[8 - n] = new;
             }
-            self.cells
-                .iter_mut()
-                .for_each(|all| all.resize(all.len() + self.planes, Spilled::EMPTY));
+            for cells in &mut self.cells {
+                cells.resize(cells.len() + self.planes, Spilled::EMPTY);
+            }
         }
         tile
     }
 
-    /// Bit n of `which` is for the nth of the nine tiles.
+    /// Wakes the nth of a tile's `neighbours` for each bit n that is set in `which`.
     #[inline(always)]
     fn wake_around(&mut self, tile: usize, mut which: u32) {
         while which != 0 {
             let n = which.trailing_zeros() as usize;
             which &= which - 1;
-            let other = match self.tiles[tile].around[n] {
-                NONE => self.tile_at(self.tiles[tile].place + offset_of(n)),
+            let other = match self.tiles[tile].neighbours[n] {
+                NONE => self.tile_at(self.tiles[tile].key + offset_of(n)),
                 other => other,
             };
-            if !std::mem::replace(&mut self.tiles[other as usize].is_listed, true) {
+            if !std::mem::replace(&mut self.tiles[other as usize].is_awake, true) {
                 self.awake.push(other);
             }
         }
     }
 
-    /// Goes on by one generation.
+    /// Advances by one generation. Every other call computes two, and the next shows the second.
     pub fn step(&mut self) {
-        self.shown ^= 1;
-        if self.shown == 0 && self.interpreter.is_none() {
+        self.current ^= 1;
+        if self.current == 0 && self.interpreter.is_none() {
             dispatch!(self.instruction_set, simd => self.step_twice::<_, true>(simd));
-        } else if self.shown == 0 {
+        } else if self.current == 0 {
             dispatch!(self.instruction_set, simd => self.step_twice::<_, false>(simd));
         }
     }
@@ -170,13 +173,18 @@ impl SparsePlane {
         self.inputs.clear();
         for &number in &self.stepping {
             let tile = &mut self.tiles[number as usize];
-            tile.is_listed = false;
+            tile.is_awake = false;
             for bit in 0..planes {
-                self.inputs.push(with_border(simd, &self.cells[1][bit..], &tile.around, planes));
+                self.inputs.push(with_border(
+                    simd,
+                    &self.cells[1][bit..],
+                    &tile.neighbours,
+                    planes,
+                ));
             }
         }
-        self.work += self.stepping.len() as u64;
-        // For each generation, in wrapping arithmetic.
+        self.tiles_stepped += self.stepping.len() as u64;
+        // These are the changes in the two generations' populations, in wrapping arithmetic.
         let mut gains = [u32x16::splat(simd, 0); 2];
         for index in 0..self.stepping.len() {
             let tile = self.stepping[index] as usize;
@@ -207,7 +215,7 @@ impl SparsePlane {
             }
             let mut changes = 0;
             for (before, after) in inputs.iter().zip(&self.cells[1][tile * planes..]) {
-                changes |= changes_of(simd, Rows::load(simd, before) ^ Rows::load(simd, after));
+                changes |= tiles_to_wake(simd, Rows::load(simd, before) ^ Rows::load(simd, after));
             }
             for (gain, after) in gains.iter_mut().zip(&self.cells) {
                 *gain += population_of(simd, &after[tile * planes..][..planes]);
@@ -220,30 +228,28 @@ impl SparsePlane {
     }
 
     pub fn population(&self) -> u64 {
-        self.populations[self.shown]
+        self.populations[self.current]
     }
 
-    /// How many tiles it has stepped.
+    /// The number of tiles that have been stepped since the last `load`, as a measure of work.
     pub fn work(&self) -> u64 {
-        self.work
+        self.tiles_stepped
     }
 
     /// The cells that are not dead, in no particular order.
     pub fn cells(&self) -> Vec<(Point, u8)> {
         let mut cells = Vec::with_capacity(self.population() as usize);
-        for (tile, planes) in self.tiles.iter().zip(self.cells[self.shown].chunks(self.planes)) {
+        for (tile, planes) in self.tiles.iter().zip(self.cells[self.current].chunks(self.planes)) {
             let is_occupied = planes.iter().any(|plane| plane.0 != [[0; 16]; 2]);
             for y in (2..30).take_while(|_| is_occupied) {
                 let row = |Register(rows): &Spilled| rows[y % 2][y / 2];
-                let mut left = planes.iter().fold(0, |any, plane| any | row(plane));
-                while left != 0 {
-                    let x = left.trailing_zeros();
-                    let state = planes
-                        .iter()
-                        .rev()
-                        .fold(0, |state, plane| state << 1 | (row(plane) >> x & 1) as u8);
-                    cells.push((tile.place * SIDE + Point::new(x.into(), y as i64) - 8, state));
-                    left &= left - 1;
+                let mut rest = planes.iter().fold(0, |any, plane| any | row(plane));
+                while rest != 0 {
+                    let x = rest.trailing_zeros();
+                    let bits = planes.iter().rev().map(|plane| (row(plane) >> x & 1) as u8);
+                    let state = bits.fold(0, |state, bit| state << 1 | bit);
+                    cells.push((tile.key * SIDE + Point::new(x.into(), y as i64) - 8, state));
+                    rest &= rest - 1;
                 }
             }
         }
@@ -251,28 +257,34 @@ impl SparsePlane {
     }
 }
 
-/// One plane of a tile, with the cells of the tiles `around` it.
+/// One plane of a tile, with its border filled in from its `neighbours`.
 #[inline(always)]
-fn with_border<S: Simd>(simd: S, cells: &[Spilled], around: &[u32; 9], planes: usize) -> Spilled {
+fn with_border<S: Simd>(
+    simd: S,
+    cells: &[Spilled],
+    neighbours: &[u32; 9],
+    planes: usize,
+) -> Spilled {
     let mut halves = [[0; 16]; 2];
     let none = u32x16::splat(simd, 0);
     for (half, result) in halves.iter_mut().enumerate() {
-        let mut tiers = [none; 3];
-        for (tier, tiles) in tiers.iter_mut().zip(around.as_chunks::<3>().0) {
+        let mut tile_rows = [none; 3];
+        for (tile_row, tiles) in tile_rows.iter_mut().zip(neighbours.as_chunks::<3>().0) {
             let rows = |n: usize| &cells[tiles[n] as usize * planes].0[half];
-            *tier = u32x16::load_array_ref(simd, rows(0)) >> SIDE as u32
+            *tile_row = u32x16::load_array_ref(simd, rows(0)) >> SIDE as u32
                 | u32x16::load_array_ref(simd, rows(1))
                 | u32x16::load_array_ref(simd, rows(2)) << SIDE as u32;
         }
-        *result = (tiers[0].slide::<BOTTOM>(none) | tiers[1] | none.slide::<{ TOP + 1 }>(tiers[2]))
-            .to_array();
+        let [above, own, below] = tile_rows;
+        *result = (above.slide::<BOTTOM>(none) | own | none.slide::<{ TOP + 1 }>(below)).to_array();
     }
     Register(halves)
 }
 
-/// The tiles that a tile's own `changed` cells can reach, as for [`SparsePlane::wake_around`].
+/// The neighbours that a tile's `changed` cells can reach, as a mask for
+/// [`SparsePlane::wake_around`].
 #[inline(always)]
-fn changes_of<S: Simd>(simd: S, changed: Rows<S>) -> u32 {
+fn tiles_to_wake<S: Simd>(simd: S, changed: Rows<S>) -> u32 {
     const OWN_PAIRS: u32 = (2 << BOTTOM) - (1 << TOP);
     let changed = changed.even | changed.odd;
     let mut reached = 0;

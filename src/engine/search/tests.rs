@@ -1,5 +1,8 @@
+//! Tests the sparse plane against the reference, and the GPU's boxes against the sparse plane.
+
 use proptest::prelude::*;
 
+use super::boxes::TWO_STATE_BOXES;
 use super::kernel::shader;
 use super::*;
 use crate::cells::Cells;
@@ -16,7 +19,7 @@ proptest! {
     #![proptest_config(seeded(32))]
 
     #[test]
-    fn a_patchwork_equals_the_reference_in_every_generation(
+    fn a_sparse_plane_equals_the_reference_in_every_generation(
         text in prop_oneof!["Life|LifeHistory|WireWorld", totalistic(), isotropic(), generations()],
         first in 0..2_u64,
         seed: u64,
@@ -35,59 +38,44 @@ proptest! {
 }
 
 #[test]
-fn each_named_symmetry_has_its_size_and_its_turns() {
-    let expected = [
-        (16, 16, 1),
-        (31, 31, 2),
-        (31, 32, 2),
-        (32, 32, 2),
-        (31, 31, 4),
-        (32, 32, 4),
-        (16, 31, 2),
-        (16, 32, 2),
-        (16, 16, 2),
-        (31, 31, 4),
-        (31, 32, 4),
-        (32, 32, 4),
-        (31, 31, 4),
-        (32, 32, 4),
-        (31, 31, 8),
-        (32, 32, 8),
-    ];
+fn each_named_symmetry_has_its_size_and_its_number_of_orientations() {
+    // Each entry is the width, the height, and how many orientations leave the soup unchanged.
+    let rotations = [(16, 16, 1), (31, 31, 2), (31, 32, 2), (32, 32, 2), (31, 31, 4), (32, 32, 4)];
+    let d2 = [(16, 31, 2), (16, 32, 2), (16, 16, 2)];
+    let d4 = [(31, 31, 4), (31, 32, 4), (32, 32, 4), (31, 31, 4), (32, 32, 4)];
+    let d8 = [(31, 31, 8), (32, 32, 8)];
+    let expected = [&rotations[..], &d2, &d4, &d8].concat();
+    assert_eq!(expected.len(), NamedSymmetry::ALL.len());
     for (symmetry, expected) in NamedSymmetry::ALL.into_iter().zip(expected) {
-        let recipe = SoupSeries::new(1, Density::HALF, symmetry, None);
-        let cells: Cells = recipe.cells(0).into_iter().collect();
+        let series = SoupSeries::new(1, Density::HALF, symmetry, None);
+        let cells: Cells = series.cells(0).into_iter().collect();
         let turns = Orientation::all().filter(|&turn| cells.turned(turn) == cells).count();
-        assert_eq!((recipe.size().x, recipe.size().y, turns), expected, "{symmetry}");
+        assert_eq!((series.size().x, series.size().y, turns), expected, "{symmetry}");
     }
 }
 
-/// The search's own tests compare the boxes that this adapter uses with the reference.
+/// The tests in `analysis::search` cover only the boxes that suit the adapter, so this forces both.
 #[test]
-fn the_boxes_for_hardware_agree_with_a_patchwork() {
+fn both_two_state_boxes_agree_with_a_sparse_plane() {
     let life = rule("B3/S23");
-    let recipe = SoupSeries::new(5, Density::HALF, "D2_+2".parse().unwrap(), None);
-    let shapes = super::boxes::HARDWARE;
+    let series = SoupSeries::new(5, Density::HALF, "D2_+2".parse().unwrap(), None);
     let mut sparse_plane = SparsePlane::new(&life).unwrap();
-    let settled = shapes.map(|shape| {
+    let settled = TWO_STATE_BOXES.map(|shape| {
         assert_translates(&shader(&life, shape));
         let batch =
-            Boxes::with_shapes(&Gpu::for_tests(), &life, recipe, &[shape]).run(0..60).unwrap();
-        for (soup, result) in
-            (0..).zip(&batch.soups).filter_map(|(soup, result)| Some((soup, result.as_ref()?)))
-        {
-            sparse_plane.load(&recipe.cells(soup), 0);
-            let mut count = || (sparse_plane.population(), sparse_plane.step()).0;
-            let counts: Vec<u64> = (0..result.lifespan + 500).map(|_| count()).collect();
-            let lifespan = counts
-                .windows(3)
-                .rposition(|three| three[0] != three[2])
-                .map_or(0, |last| last + 1);
-            assert_eq!(
-                (result.lifespan, result.population),
-                (lifespan as u64, counts[lifespan]),
-                "soup {soup}"
-            );
+            Boxes::with_shapes(&Gpu::for_tests(), &life, series, &[shape]).run(0..60).unwrap();
+        for (soup, result) in (0..).zip(&batch.soups) {
+            let Some(result) = result else { continue };
+            sparse_plane.load(&series.cells(soup), 0);
+            let mut populations = Vec::new();
+            for _ in 0..result.lifespan + 500 {
+                populations.push(sparse_plane.population());
+                sparse_plane.step();
+            }
+            let last_change = populations.windows(3).rposition(|three| three[0] != three[2]);
+            let lifespan = last_change.map_or(0, |last| last + 1);
+            assert_eq!(result.lifespan, lifespan as u64, "soup {soup}");
+            assert_eq!(result.population, populations[lifespan], "soup {soup}");
         }
         batch.soups.iter().flatten().count()
     });
@@ -98,8 +86,8 @@ fn the_boxes_for_hardware_agree_with_a_patchwork() {
 #[ignore = "needs spirv-val; scripts/test runs it"]
 fn the_boxes_are_valid_spirv() {
     for text in ["B3/S23", "B013/S2-a3", "345/2/5"] {
-        super::boxes::HARDWARE
-            .into_iter()
-            .for_each(|shape| assert_valid_spirv(&shader(&rule(text), shape)));
+        for shape in TWO_STATE_BOXES {
+            assert_valid_spirv(&shader(&rule(text), shape));
+        }
     }
 }

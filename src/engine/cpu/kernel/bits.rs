@@ -2,42 +2,42 @@
 
 use fearless_simd::{Level, dispatch};
 
-use super::interpreter::Interpreter;
+use super::interpreter::StripInterpreter;
 use super::life::step_life;
 use super::strip::Strip;
-use crate::engine::cpu::buffer::{Buffer, HALO};
+use crate::engine::cpu::buffer::{CellBuffer, HALO};
 use crate::geometry::Point;
 use crate::rule::{Background, Rule};
 
 #[derive(Clone)]
 pub(in crate::engine::cpu) struct BitKernel {
-    /// Life needs none.
-    interpreter: Option<Interpreter>,
+    /// The interpreter of the rule's circuit, or `None` for Life, which is compiled in.
+    interpreter: Option<StripInterpreter>,
     background_alternates: bool,
 }
 
 impl BitKernel {
-    /// None unless the rule is a circuit.
+    /// Returns `None` unless the rule is a circuit.
     pub fn new(rule: &Rule, instruction_set: Level) -> Option<Self> {
         let interpreter =
-            if rule.is_life() { None } else { Some(Interpreter::new(rule, instruction_set)?) };
-        Some(Self {
-            interpreter,
-            background_alternates: rule.background() == Background::Alternating,
-        })
+            if rule.is_life() { None } else { Some(StripInterpreter::new(rule, instruction_set)?) };
+        let background_alternates = rule.background() == Background::Alternating;
+        Some(Self { interpreter, background_alternates })
     }
 
     pub fn cost(&self) -> f64 {
-        self.interpreter.as_ref().map_or(1.0, Interpreter::cost)
+        self.interpreter.as_ref().map_or(1.0, StripInterpreter::cost)
     }
 
-    pub fn run(&mut self, instruction_set: Level, strip: &Strip, buffer: &mut Buffer) {
+    pub fn run(&mut self, instruction_set: Level, strip: &Strip, buffer: &mut CellBuffer) {
         let reach = strip.step.reach;
         let loaded = strip.rows.start - reach..strip.rows.end + reach;
         let mut rows = (loaded.end - loaded.start) as usize;
-        dispatch!(instruction_set, simd => buffer.load_tile(simd, strip.tiles, strip.key, loaded, reach));
+        dispatch!(instruction_set, simd => {
+            buffer.load_tile(simd, strip.tiles, strip.key, loaded, reach)
+        });
         let planes = &mut buffer.planes[..];
-        // Where empty space flashes, the circuit works on true cells and tiles hold the difference.
+        // Tiles hold the difference from the background, but the circuit needs the true cells.
         let mut is_inverted = self.background_alternates && strip.step.starts_inverted;
         if is_inverted {
             planes[0].invert(rows);
@@ -58,9 +58,8 @@ impl BitKernel {
             }
             if let Some(grid) = dead_edges {
                 let empty = if is_inverted { u32::MAX } else { 0 };
-                planes
-                    .iter_mut()
-                    .for_each(|plane| plane.fill_outside(grid.translated(-corner), rows, empty));
+                let kept = grid.translated(-corner);
+                planes.iter_mut().for_each(|plane| plane.fill_outside(kept, rows, empty));
             }
         }
         if is_inverted {

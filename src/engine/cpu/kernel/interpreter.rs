@@ -6,37 +6,39 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
 
 use super::life::{column_sum, rows_at};
-use super::shuffles::Shuffles;
+use super::shuffles::ShuffleTables;
 use crate::engine::circuits::{FIELDS, ROWS, RuleCircuit, Wire, count_with_centre};
-use crate::engine::cpu::buffer::{BufferPlane, MOST_ROWS, PADDED_ROWS};
+use crate::engine::cpu::buffer::{BufferPlane, MAX_ROWS, PADDED_ROWS};
 use crate::engine::cpu::tile::WORDS;
 use crate::engine::simd::{Register, Routine, add, has_byte_shuffles};
 use crate::rule::{Neighbourhood, Rule};
 
-/// The rows in a register.
+/// The number of rows in a register.
 const LANES: usize = 16;
 
-/// The registers begin with the [`FIELDS`] of each of the [`ROWS`]. The four bits of the number of
-/// live cells among the nine come next, then what the [`Shuffles`] find, and then the circuit's state.
-const COUNT: usize = ROWS.len() * FIELDS.len();
-const LIVES: usize = COUNT + 4;
+/// The first of four registers that hold the number of live cells in each 3×3 square. Before them
+/// come the [`FIELDS`] of each of the [`ROWS`].
+const COUNT_BITS: usize = ROWS.len() * FIELDS.len();
+/// The register in which [`ShuffleTables`] marks the cells that live next.
+const LIVES: usize = COUNT_BITS + 4;
+/// The first of the registers that hold the bits of the cells' states.
 const STATE: usize = LIVES + 1;
 
 #[derive(Clone)]
-pub(super) struct Interpreter {
-    /// Tells from a cell's state whether it is live. With two states, that is the state itself.
+pub(super) struct StripInterpreter {
+    /// Tells from a cell's state whether it is live. It is `None` if that is the state itself.
     live: Option<Routine>,
-    shuffles: Option<Shuffles>,
+    shuffles: Option<ShuffleTables>,
     next: Routine,
-    /// The two wires of [`RuleCircuit::walls`].
+    /// The routines for the two wires of [`RuleCircuit::walls`].
     walls: Option<[Routine; 2]>,
     registers: Vec<Register<WORDS>>,
     live_cells: BufferPlane,
     beside_walls: BufferPlane,
 }
 
-impl Interpreter {
-    /// None unless the rule is a circuit.
+impl StripInterpreter {
+    /// Returns `None` unless the rule is a circuit.
     pub fn new(rule: &Rule, instruction_set: Level) -> Option<Self> {
         let shuffled = rule
             .local()
@@ -58,7 +60,7 @@ impl Interpreter {
         let registers = vec![Register::EMPTY; routines.map(Routine::registers).max().unwrap_or(0)];
         Some(Self {
             live,
-            shuffles: shuffled.map(Shuffles::new),
+            shuffles: shuffled.map(ShuffleTables::new),
             next,
             walls,
             registers,
@@ -67,13 +69,13 @@ impl Interpreter {
         })
     }
 
-    /// About how long an update of one cell takes, as a multiple of the time for Life.
+    /// The approximate time of one cell update, as a multiple of the time for Life.
     pub fn cost(&self) -> f64 {
         let shuffling = if self.shuffles.is_some() { 4.0 } else { 0.0 };
         1.0 + shuffling + self.next.length() as f64 / 5.0
     }
 
-    /// Finds the cells beside History's walls, in so many `rows` from the second on.
+    /// Finds the cells beside the walls of a History rule, in `rows` rows from the second on.
     pub fn find_walls(&mut self, instruction_set: Level, planes: &[BufferPlane], rows: usize) {
         let Some([is_wall, is_beside]) = &self.walls else { return };
         let registers = &mut self.registers[..];
@@ -87,7 +89,7 @@ impl Interpreter {
         });
     }
 
-    /// Computes so many `rows` of the next generation.
+    /// Overwrites the first `rows` rows with the next generation, moved up by one row.
     pub fn step(&mut self, instruction_set: Level, planes: &mut [BufferPlane], rows: usize) {
         let Self { live, shuffles, next, walls, registers, live_cells, beside_walls } = self;
         let registers = &mut registers[..];
@@ -98,10 +100,14 @@ impl Interpreter {
             for top in (0..rows).step_by(LANES) {
                 let live_cells = if live.is_some() { &*live_cells } else { &planes[0] };
                 match shuffles {
-                    Some(shuffles) => shuffles.run(simd, live_cells, top.min(MOST_ROWS - LANES), &mut registers[LIVES]),
+                    Some(shuffles) => {
+                        let top = top.min(MAX_ROWS - LANES);
+                        shuffles.run(simd, live_cells, top, &mut registers[LIVES])
+                    }
                     None => load_neighbours(simd, next, registers, live_cells, top),
                 }
-                for (bit, plane) in planes.iter().chain(walls.as_ref().map(|_| &*beside_walls)).enumerate() {
+                let state = planes.iter().chain(walls.as_ref().map(|_| &*beside_walls));
+                for (bit, plane) in state.enumerate() {
                     if next.reads(STATE + bit) {
                         load(&mut registers[STATE + bit], plane, top + 1);
                     }
@@ -141,16 +147,17 @@ fn select_cells<S: Simd>(
     rows: usize,
 ) {
     for top in (0..rows).step_by(LANES) {
-        for (bit, plane) in planes.iter().enumerate().filter(|&(bit, _)| routine.reads(STATE + bit))
-        {
-            load(&mut registers[STATE + bit], plane, top);
+        for (bit, plane) in planes.iter().enumerate() {
+            if routine.reads(STATE + bit) {
+                load(&mut registers[STATE + bit], plane, top);
+            }
         }
         routine.run(simd, registers);
         store(&registers[routine.outputs()[0]], selected, top);
     }
 }
 
-/// Sets the registers that a routine reads of the `live` cells around the rows after `top`.
+/// Fills those neighbour registers that `routine` reads, for the rows from `top + 1` on.
 #[inline(always)]
 fn load_neighbours<S: Simd>(
     simd: S,
@@ -159,16 +166,15 @@ fn load_neighbours<S: Simd>(
     BufferPlane(live): &BufferPlane,
     top: usize,
 ) {
-    let top = top.min(MOST_ROWS - LANES);
-    let (rows, rest) = registers.split_at_mut(COUNT);
-    for (row, [west, centre, east, low, high]) in
-        rows.as_chunks_mut().0.iter_mut().enumerate().take(3)
-    {
+    let top = top.min(MAX_ROWS - LANES);
+    let (rows, rest) = registers.split_at_mut(COUNT_BITS);
+    let (rows, _) = rows.as_chunks_mut();
+    for (row, [west, centre, east, low, high]) in rows.iter_mut().enumerate().take(3) {
         let reads = |field: usize| routine.reads(row * FIELDS.len() + field);
         if !routine.reads_any(row * FIELDS.len()..(row + 1) * FIELDS.len()) {
             continue;
         }
-        // The words of the row, with the last one before them and the first one after.
+        // The row's words are padded at each end with the word from the other end, shifted a bit.
         let mut words = [u32x16::splat(simd, 0); WORDS + 2];
         for (word, column) in words[1..].iter_mut().zip(live) {
             *word = rows_at(simd, column, top + row);
@@ -188,12 +194,12 @@ fn load_neighbours<S: Simd>(
             }
         }
     }
-    if routine.reads_any(COUNT..LIVES) {
+    if routine.reads_any(COUNT_BITS..LIVES) {
         count_neighbours(simd, &mut rest[..4], live, top);
     }
 }
 
-/// Sets four registers to the bits of the number of live cells among each nine.
+/// Sets four registers to the bits of the number of live cells in each 3×3 square.
 #[inline(always)]
 fn count_neighbours<S: Simd>(
     simd: S,
@@ -202,7 +208,7 @@ fn count_neighbours<S: Simd>(
     top: usize,
 ) {
     for lane in (0..LANES).step_by(S::u32s::LEN) {
-        // The sums of the words, with the last one before them and the first one after.
+        // The column sums are padded at each end with those from the other end, shifted a bit.
         let mut sums = [[S::u32s::splat(simd, 0); 2]; WORDS + 2];
         for (sum, column) in sums[1..].iter_mut().zip(live) {
             *sum = column_sum(simd, column, top + lane);

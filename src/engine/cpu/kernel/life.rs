@@ -1,12 +1,12 @@
-//! Life's own loop, in which all of a generation stays in registers.
+//! The kernel for B3/S23, whose circuit is compiled in so that it runs entirely in registers.
 
 use fearless_simd::prelude::*;
 
-use crate::engine::cpu::buffer::{BufferPlane, MOST_ROWS, PADDED_ROWS};
+use crate::engine::cpu::buffer::{BufferPlane, MAX_ROWS, PADDED_ROWS};
 use crate::engine::cpu::tile::WORDS;
 use crate::engine::simd::{add, life};
 
-/// The two bits of the sum of each cell in the rows from `top` on and the two cells below it.
+/// For a vector of rows from `top` on, the two-bit sum of each cell and the two cells below it.
 #[inline(always)]
 pub(super) fn column_sum<S: Simd, V: SimdInt<S, Element = u32>>(
     simd: S,
@@ -16,6 +16,7 @@ pub(super) fn column_sum<S: Simd, V: SimdInt<S, Element = u32>>(
     add(rows_at(simd, column, top), rows_at(simd, column, top + 1), rows_at(simd, column, top + 2))
 }
 
+/// Loads a vector of rows, from `top` on.
 #[inline(always)]
 pub(super) fn rows_at<S: Simd, V: SimdInt<S, Element = u32>>(
     simd: S,
@@ -25,11 +26,11 @@ pub(super) fn rows_at<S: Simd, V: SimdInt<S, Element = u32>>(
     V::from_slice(simd, &column[top..][..V::LEN])
 }
 
-/// Computes so many `rows` of the next generation of Life.
+/// Overwrites the first `rows` rows with the next generation of Life, moved up by one row.
 #[inline(always)]
 pub(super) fn step_life<S: Simd>(simd: S, BufferPlane(columns): &mut BufferPlane, rows: usize) {
     let mut top = 0;
-    while top < rows.min(MOST_ROWS - 2) {
+    while top < rows.min(MAX_ROWS - 2) {
         let first: [S::u32s; 2] = column_sum(simd, &columns[0], top);
         let last: [S::u32s; 2] = column_sum(simd, &columns[WORDS - 1], top);
         let mut west = [last[0] << 1, last[1] << 1];

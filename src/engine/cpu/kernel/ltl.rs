@@ -2,36 +2,37 @@
 //!
 //! The neighbourhood is cut into rectangles of equal weight. Running totals along each row give the
 //! sum across a rectangle in one subtraction, and sums of 4, 16 and more rows make up its height.
-//! So a square neighbourhood costs about the same at any range, and a round one follows its outline.
-//! All of it wraps around in the narrowest integers that can tell the possible counts apart.
+//! So a square neighbourhood costs about the same at any range, and a round one costs in proportion
+//! to its outline. The sums wrap around in the narrowest integers that tell all counts apart.
 
 use std::array;
-use std::ops::{BitAnd, Range, RangeInclusive};
+use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 
 use fearless_simd::{Level, dispatch};
-use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
+use num_traits::{AsPrimitive, PrimInt, WrappingAdd, WrappingMul, WrappingSub};
 
-use super::states::{BLOCK, States};
+use super::byte_cells::{BLOCK, ByteCells};
 use crate::geometry::Point;
 use crate::progress::{Cancelled, Progress};
 use crate::rule::{LargerThanLife, Lattice, Rule};
 
-/// About so many cells are counted at a time, so that their sums stay in the fastest cache.
+/// The rough number of cells counted at a time, so that their sums stay in the fastest cache.
 const CELLS_AT_ONCE: usize = 4096;
 
-/// Cells of a neighbourhood that have the same weight, counted from its top-left corner.
-struct Rectangle {
+/// A rectangle of equally weighted cells, relative to the top-left corner of a neighbourhood.
+struct WeightedRect {
     columns: Range<usize>,
     rows: Range<usize>,
     weight: i64,
 }
 
-/// The neighbourhood of a cell that perhaps `points_up`, without the cells that weigh nothing.
-fn rectangles(ltl: &LargerThanLife, points_up: bool) -> Vec<Rectangle> {
+/// Cuts the neighbourhood into rectangles, leaving out cells of weight zero. On a triangular
+/// lattice, `points_up` chooses between the two neighbourhoods.
+fn rectangles(ltl: &LargerThanLife, points_up: bool) -> Vec<WeightedRect> {
     let reach = i64::from(ltl.stencil.reach());
     let mut finished = Vec::new();
-    let mut open = Vec::<Rectangle>::new();
+    let mut open = Vec::<WeightedRect>::new();
     for (y, down) in (-reach..=reach).enumerate() {
         let weights: Vec<i64> = (-reach..=reach)
             .map(|right| ltl.stencil.weight(Point::new(right, down), points_up))
@@ -49,7 +50,7 @@ fn rectangles(ltl: &LargerThanLife, points_up: bool) -> Vec<Rectangle> {
                 above.next_if(|other| other.columns == columns && other.weight == weight);
             if weight != 0 {
                 let top = continued.map_or(y, |other| other.rows.start);
-                open.push(Rectangle { columns, rows: top..y + 1, weight });
+                open.push(WeightedRect { columns, rows: top..y + 1, weight });
             }
         }
         finished.extend(above);
@@ -58,38 +59,28 @@ fn rectangles(ltl: &LargerThanLife, points_up: bool) -> Vec<Rectangle> {
     finished
 }
 
-/// What all threads share of a rule.
-struct Prepared {
+/// A Larger than Life rule in the form that the kernel needs, shared by all threads.
+struct PreparedLtl {
     range: usize,
     states: u16,
     lattice: Lattice,
     /// The neighbourhood, and on triangles also that of the cells that point up.
-    neighbourhoods: Vec<Vec<Rectangle>>,
-    /// What each state multiplies a cell's weight by, unless only state 1 counts.
+    neighbourhoods: Vec<Vec<WeightedRect>>,
+    /// The factor by which each state multiplies a cell's weight, or `None` if only state 1 counts.
     state_weights: Option<Box<[u8; 256]>>,
-    /// A state, and the sums of the whole neighbourhood at which a cell in it is alive next.
+    /// Each state that can be alive next, with a range of weighted sums at which it is. The sums
+    /// include the cell itself.
     conditions: Vec<(u8, RangeInclusive<i64>)>,
 }
 
-/// An integer type that counts are kept in.
-trait Count:
-    'static
-    + Copy
-    + Default
-    + Ord
-    + From<u8>
-    + BitAnd<Output = Self>
-    + WrappingAdd
-    + WrappingSub
-    + WrappingMul
-{
+/// An unsigned integer type that neighbour counts are kept in.
+trait CountInt: PrimInt + Default + From<u8> + WrappingAdd + WrappingSub + WrappingMul {
     fn wrapped(value: i64) -> Self;
 }
 
-impl<T> Count for T
+impl<T> CountInt for T
 where
-    T: 'static + Copy + Default + Ord + From<u8> + BitAnd<Output = Self>,
-    T: WrappingAdd + WrappingSub + WrappingMul,
+    T: 'static + PrimInt + Default + From<u8> + WrappingAdd + WrappingSub + WrappingMul,
     i64: AsPrimitive<T>,
 {
     fn wrapped(value: i64) -> Self {
@@ -98,16 +89,16 @@ where
 }
 
 #[derive(Clone)]
-enum AnySums {
-    Narrow(Sums<u8>),
-    Middling(Sums<u16>),
-    Wide(Sums<u32>),
+enum AnySumBuffers {
+    U8(SumBuffers<u8>),
+    U16(SumBuffers<u16>),
+    U32(SumBuffers<u32>),
 }
 
 #[derive(Clone)]
 pub(super) struct LtlKernel {
-    rule: Arc<Prepared>,
-    sums: AnySums,
+    rule: Arc<PreparedLtl>,
+    sums: AnySumBuffers,
 }
 
 impl LtlKernel {
@@ -116,35 +107,33 @@ impl LtlKernel {
         let state_weights: Vec<u8> =
             (0..rule.states()).map(|state| stencil.state_weight(state as u8) as u8).collect();
         let heaviest = state_weights.iter().copied().max().map_or(1, i64::from);
-        let [most, least] = stencil.totals().map(|total| total * heaviest);
-        let own_share = i64::from(!ltl.counts_centre);
-        let conditions = [(0, &ltl.birth, 0), (1, &ltl.survival, own_share)].into_iter().flat_map(
-            |(state, counts, own)| {
-                counts.iter().map(move |counts| {
-                    (
-                        state,
-                        i64::from(*counts.start()) + own..=most.min(i64::from(*counts.end()) + own),
-                    )
-                })
-            },
-        );
+        let [max_sum, min_sum] = stencil.totals().map(|total| total * heaviest);
+        let own_weight = i64::from(!ltl.counts_centre);
+        let mut conditions = Vec::new();
+        for (state, ranges, own) in [(0, &ltl.birth, 0), (1, &ltl.survival, own_weight)] {
+            for range in ranges {
+                let last = max_sum.min(i64::from(*range.end()) + own);
+                conditions.push((state, i64::from(*range.start()) + own..=last));
+            }
+        }
+        conditions.retain(|(_, sums)| !sums.is_empty());
         let is_plain =
             state_weights.iter().enumerate().all(|(state, &weight)| weight == u8::from(state == 1));
-        let ways = if rule.lattice().is_triangular() { &[false, true][..] } else { &[false] };
-        let prepared = Prepared {
+        let points_up = if rule.lattice().is_triangular() { &[false, true][..] } else { &[false] };
+        let prepared = PreparedLtl {
             range: stencil.reach() as usize,
             states: rule.states(),
             lattice: rule.lattice(),
-            neighbourhoods: ways.iter().map(|&points_up| rectangles(ltl, points_up)).collect(),
+            neighbourhoods: points_up.iter().map(|&up| rectangles(ltl, up)).collect(),
             state_weights: (!is_plain).then(|| {
                 Box::new(array::from_fn(|state| state_weights.get(state).copied().unwrap_or(0)))
             }),
-            conditions: conditions.filter(|(_, sums)| !sums.is_empty()).collect(),
+            conditions,
         };
-        let sums = match most - least {
-            ..0x100 => AnySums::Narrow(Sums::default()),
-            0x100..0x1_0000 => AnySums::Middling(Sums::default()),
-            _ => AnySums::Wide(Sums::default()),
+        let sums = match max_sum - min_sum {
+            ..0x100 => AnySumBuffers::U8(SumBuffers::default()),
+            0x100..0x1_0000 => AnySumBuffers::U16(SumBuffers::default()),
+            _ => AnySumBuffers::U32(SumBuffers::default()),
         };
         Self { rule: prepared.into(), sums }
     }
@@ -156,43 +145,43 @@ impl LtlKernel {
     pub fn step(
         &mut self,
         instruction_set: Level,
-        from: &States,
-        to: &mut States,
+        from: &ByteCells,
+        to: &mut ByteCells,
         progress: &Progress,
     ) -> Result<(), Cancelled> {
         let rule = &*self.rule;
         match &mut self.sums {
-            AnySums::Narrow(sums) => {
+            AnySumBuffers::U8(sums) => {
                 dispatch!(instruction_set, _ => sums.step(rule, from, to, progress))
             }
-            AnySums::Middling(sums) => {
+            AnySumBuffers::U16(sums) => {
                 dispatch!(instruction_set, _ => sums.step(rule, from, to, progress))
             }
-            AnySums::Wide(sums) => {
+            AnySumBuffers::U32(sums) => {
                 dispatch!(instruction_set, _ => sums.step(rule, from, to, progress))
             }
         }
     }
 }
 
-/// One thread's working memory. Everything is laid out as the states are, column by column.
+/// One thread's working memory. Each buffer is laid out column by column, like [`ByteCells`].
 #[derive(Clone, Default)]
-struct Sums<T> {
+struct SumBuffers<T> {
     /// For each cell, the sum of all the cells to its left.
     totals: Vec<T>,
-    /// The sums across a rectangle, over some power of four of its rows and over four times as many.
+    /// The sums across a rectangle's width, over 4ⁿ rows and over 4ⁿ⁺¹ rows.
     partial: [Vec<T>; 2],
-    /// The counts of the cells under way, for each of the rule's neighbourhoods.
+    /// The counts of the cells being stepped, for each of the rule's neighbourhoods.
     counts: [Vec<T>; 2],
 }
 
-impl<T: Count> Sums<T> {
+impl<T: CountInt> SumBuffers<T> {
     #[inline(always)]
     fn step(
         &mut self,
-        rule: &Prepared,
-        from: &States,
-        to: &mut States,
+        rule: &PreparedLtl,
+        from: &ByteCells,
+        to: &mut ByteCells,
         progress: &Progress,
     ) -> Result<(), Cancelled> {
         self.total_rows(rule, from);
@@ -204,11 +193,11 @@ impl<T: Count> Sums<T> {
             let columns = columns_at_once.min(size.x - x);
             let cells =
                 x * pitch..x * pitch + ((columns - 1) * pitch + size.y).next_multiple_of(BLOCK);
-            for (way, neighbourhood) in rule.neighbourhoods.iter().enumerate() {
-                self.counts[way].resize(cells.len(), T::default());
+            for (direction, neighbourhood) in rule.neighbourhoods.iter().enumerate() {
+                self.counts[direction].resize(cells.len(), T::default());
                 for (number, rectangle) in neighbourhood.iter().enumerate() {
                     progress.check()?;
-                    self.add_rectangle(way, rectangle, number == 0, cells.start, pitch);
+                    self.add_rectangle(direction, rectangle, number == 0, cells.start, pitch);
                 }
             }
             let [counts, upward_counts] = &mut self.counts;
@@ -225,8 +214,9 @@ impl<T: Count> Sums<T> {
         Ok(())
     }
 
+    /// Fills `totals` with the running totals along each row.
     #[inline(always)]
-    fn total_rows(&mut self, rule: &Prepared, from: &States) {
+    fn total_rows(&mut self, rule: &PreparedLtl, from: &ByteCells) {
         let pitch = from.pitch;
         let width = from.area.width as usize;
         let rows = (from.area.height as usize).next_multiple_of(BLOCK / 2);
@@ -246,24 +236,22 @@ impl<T: Count> Sums<T> {
         }
     }
 
-    /// Adds one rectangle's share to the counts of the cells from `first_cell` on. The rectangle that
-    /// `is_first` replaces what the counts held.
+    /// Adds one rectangle's weighted sum to the counts of the cells from `first_cell` on. If the
+    /// rectangle `is_first`, its sum replaces the counts.
     #[inline(always)]
     fn add_rectangle(
         &mut self,
-        way: usize,
-        rectangle: &Rectangle,
+        direction: usize,
+        rectangle: &WeightedRect,
         mut is_first: bool,
         first_cell: usize,
         pitch: usize,
     ) {
-        let Rectangle { columns, rows, weight } = rectangle;
-        let counts = &mut self.counts[way][..];
+        let WeightedRect { columns, rows, weight } = rectangle;
+        let counts = &mut self.counts[direction][..];
         let left = &self.totals[first_cell + columns.start * pitch + rows.start..];
-        let across = left[columns.len() * pitch..]
-            .iter()
-            .zip(left)
-            .map(|(right, left)| right.wrapping_sub(left));
+        let right = &left[columns.len() * pitch..];
+        let across = right.iter().zip(left).map(|(right, left)| right.wrapping_sub(left));
         let height = rows.len();
         if height == 1 {
             return add_weighted(counts, across, *weight, is_first);
@@ -274,7 +262,7 @@ impl<T: Count> Sums<T> {
             partial.resize(partial.len().max(length + height), T::default());
         }
         sums[..length].iter_mut().zip(across).for_each(|(sum, across)| *sum = across);
-        // Each digit of the height, in base four, says how many of the sums over `span` rows to add.
+        // Each base-four digit of the height says how many of the sums over `span` rows to add.
         let mut rows_added = 0;
         for span in (0..=height.ilog(4)).map(|power| 4_usize.pow(power)) {
             if span > 1 {
@@ -297,9 +285,9 @@ impl<T: Count> Sums<T> {
     }
 }
 
-/// For so many `cells`, the total of `N` of the `sums`, each `span` rows below the one before.
+/// For each of the first `cells` cells, the total of `N` of the `sums` that lie `span` rows apart.
 #[inline(always)]
-fn stacked<T: Count, const N: usize>(
+fn stacked<T: CountInt, const N: usize>(
     sums: &[T],
     span: usize,
     cells: usize,
@@ -310,9 +298,10 @@ fn stacked<T: Count, const N: usize>(
     })
 }
 
-/// Adds the `sums` times a `weight` to the counts, or `replaces` those. That is quicker than clearing them first.
+/// Adds the `sums` times `weight` to the counts. With `replaces` it overwrites the counts, which is
+/// quicker than clearing them first.
 #[inline(always)]
-fn add_weighted<T: Count>(
+fn add_weighted<T: CountInt>(
     counts: &mut [T],
     sums: impl Iterator<Item = T>,
     weight: i64,
@@ -330,8 +319,9 @@ fn add_weighted<T: Count>(
     }
 }
 
+/// Writes each cell's `next` state, from its current state and its neighbour count.
 #[inline(always)]
-fn apply_rule<T: Count>(rule: &Prepared, counts: &[T], states: &[u8], next: &mut [u8]) {
+fn apply_rule<T: CountInt>(rule: &PreparedLtl, counts: &[T], states: &[u8], next: &mut [u8]) {
     if rule.conditions.is_empty() {
         next.fill(0);
     }

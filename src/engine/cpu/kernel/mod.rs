@@ -1,16 +1,16 @@
 //! The loops that step a strip of one tile, one for each kind of rule.
 //!
-//! Each loads the strip with all the cells that can reach it, and runs several generations in the
-//! thread's own cache. A generation is written over the one before, moved up by the rule's range, so
-//! the cells that are still right always start at the first row.
+//! A kernel loads the strip and all the cells that can reach it, and runs several generations in
+//! the thread's own cache. Each generation overwrites the one before, moved up by the rule's range,
+//! so the cells that are still valid always start at the first row.
 
 mod bits;
+mod byte_cells;
 mod bytes;
 mod interpreter;
 mod life;
 mod ltl;
 mod shuffles;
-mod states;
 mod strip;
 mod table;
 
@@ -18,19 +18,19 @@ use fearless_simd::Level;
 
 use self::bits::BitKernel;
 use self::bytes::ByteKernel;
-pub(super) use self::strip::{Step, Strip};
-use super::buffer::{Buffer, HALO};
+pub(super) use self::strip::{CpuStep, Strip};
+use super::buffer::{CellBuffer, HALO};
 use crate::progress::{Cancelled, Progress};
 use crate::rule::Rule;
 
 /// A rule made ready to run, with one thread's working memory.
 #[derive(Clone)]
-pub(super) enum Kernel {
+pub(super) enum CpuKernel {
     Bits(Box<BitKernel>),
     Bytes(Box<ByteKernel>),
 }
 
-impl Kernel {
+impl CpuKernel {
     pub fn new(rule: &Rule, instruction_set: Level) -> Self {
         match BitKernel::new(rule, instruction_set) {
             Some(kernel) => Self::Bits(kernel.into()),
@@ -46,7 +46,7 @@ impl Kernel {
         }
     }
 
-    /// About how long an update of one cell takes, as a multiple of the time for Life.
+    /// The approximate time of one cell update, as a multiple of the time for Life.
     pub fn cost(&self) -> f64 {
         match self {
             Self::Bits(kernel) => kernel.cost(),
@@ -59,12 +59,12 @@ impl Kernel {
         matches!(self, Self::Bytes(_))
     }
 
-    /// Steps a strip. Its cells end up in the buffer from the first row and from column [`HALO`] on.
+    /// Steps a strip. The result is left in the buffer, starting at row 0 and column [`HALO`].
     pub fn run(
         &mut self,
         instruction_set: Level,
         strip: &Strip,
-        buffer: &mut Buffer,
+        buffer: &mut CellBuffer,
         progress: &Progress,
     ) -> Result<(), Cancelled> {
         match self {

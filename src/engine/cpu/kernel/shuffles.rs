@@ -1,8 +1,8 @@
-//! Finds which cells live under a rule that is not totalistic, by looking them up with byte shuffles.
+//! Steps a non-totalistic rule by looking each cell up in the rule's table with byte shuffles.
 //!
-//! The circuit of such a rule can have hundreds of gates. Here every rule costs the same. Four of the
-//! nine cells choose one of 16 bytes, two choose among four such tables, and the middle column of
-//! three chooses a bit of the byte.
+//! The circuit of such a rule can have hundreds of gates. Here every rule costs the same. Four of
+//! the nine cells choose one of 16 bytes, two choose among four such tables, and the middle column
+//! of three chooses a bit of the byte.
 
 use std::array;
 
@@ -18,13 +18,13 @@ use crate::geometry::Point;
 use crate::rule::{LocalRule, bit_of};
 
 #[derive(Clone)]
-pub(super) struct Shuffles {
-    /// The tables, by the east column's lower two cells. Each is indexed by the west column and the
-    /// east column's top cell. The top cell of a column is its lowest bit.
+pub(super) struct ShuffleTables {
+    /// One table for each value of the east column's lower two cells. Each is indexed by the west
+    /// column and the east column's top cell. The top cell of a column is its lowest bit.
     tables: [[u8; 16]; 4],
 }
 
-impl Shuffles {
+impl ShuffleTables {
     pub fn new(rule: &LocalRule) -> Self {
         let arrangement = |columns: [usize; 3]| {
             let cells = (0..3).flat_map(|x| (0..3).map(move |y| (x, y)));
@@ -38,7 +38,7 @@ impl Shuffles {
         Self { tables: array::from_fn(|table| array::from_fn(|entry| byte(16 * table + entry))) }
     }
 
-    /// Sets a register to the cells that live next, in the rows after `top`, given those that are `live`.
+    /// Sets the `lives` register to the cells that live next, in the rows from `top + 1` on.
     #[inline(always)]
     pub fn run<S: Simd>(
         &self,
@@ -53,7 +53,7 @@ impl Shuffles {
         for (table, bytes) in tables.iter_mut().zip(self.tables.iter().chain([&single_bits])) {
             *table = S::u8s::block_splat(u8x16::load_array_ref(simd, bytes));
         }
-        // Unrolled, the loop over the bits is compiled to half as many instructions again.
+        // Hiding the count keeps the loop over bits from being unrolled into 50% more code.
         let bits = std::hint::black_box(8);
         for lane in (0..lives[0].len()).step_by(S::u32s::LEN) {
             let top = top + lane;
@@ -61,13 +61,12 @@ impl Shuffles {
             let [mut west, mut middle] = numbers.each_mut();
             *west = nibbles::<S>(column(simd, live, -1, top), column(simd, live, 1, top)[0]);
             for (word, lives) in (0..).zip(&mut *lives) {
-                *middle = nibbles::<S>(
-                    column(simd, live, word, top),
-                    column(simd, live, word + 2, top)[0],
-                );
-                // A selection looks at the highest bit of each byte, so the cells are taken from there down.
+                let middle_cells = column(simd, live, word, top);
+                *middle = nibbles::<S>(middle_cells, column(simd, live, word + 2, top)[0]);
+                // `select` reads the highest bit of each byte, so cells are taken from there down.
                 let [_, second, third] = column(simd, live, word + 1, top);
-                let (mut second, mut third): (S::i8s, S::i8s) = (second.bitcast(), third.bitcast());
+                let mut second: S::i8s = second.bitcast();
+                let mut third: S::i8s = third.bitcast();
                 let mut result = S::i8s::splat(simd, 0);
                 for (&west, &middle) in west.iter().zip(&*middle).take(bits) {
                     let has_second = second.simd_lt(S::i8s::splat(simd, 0));
@@ -83,10 +82,9 @@ impl Shuffles {
                         ),
                     );
                     let bit = tables[4].swizzle_dyn_within_blocks(middle);
-                    result = result + result
-                        - (byte & bit)
-                            .simd_eq(bit)
-                            .select(S::i8s::splat(simd, -1), S::i8s::splat(simd, 0));
+                    let is_set = (byte & bit).simd_eq(bit);
+                    let minus_one = is_set.select(S::i8s::splat(simd, -1), S::i8s::splat(simd, 0));
+                    result = result + result - minus_one;
                     second = second + second;
                     third = third + third;
                 }
@@ -97,7 +95,8 @@ impl Shuffles {
     }
 }
 
-/// The three rows from `top` on of a `word`, which may be one of those just before or after the eight.
+/// Loads `word` at the rows `top`, `top + 1` and `top + 2`. A word beyond either end of the row is
+/// the word from the other end, shifted by a bit.
 #[inline(always)]
 fn column<S: Simd>(
     simd: S,
@@ -115,7 +114,8 @@ fn column<S: Simd>(
     }
 }
 
-/// For each of the eight bits of a byte from the highest down, the number that a `column` of three cells and a `fourth` make.
+/// Makes four-bit table indices from a `column` of three cells and a `fourth` cell. There is one
+/// vector for each of the eight bits of a byte, from the highest down.
 #[inline(always)]
 fn nibbles<S: Simd>(column: [S::u32s; 3], fourth: S::u32s) -> [S::u8s; 8] {
     let mut words = [column[0], column[1], column[2], fourth];

@@ -1,19 +1,19 @@
-//! The piece of work that a kernel is given.
+//! The unit of work that a kernel is given: a run of rows in one tile.
 
 use std::ops::Range;
 
 use prefetch_index::prefetch_index;
 
 use crate::engine::cpu::tile::{Tile, WORDS};
-use crate::engine::cpu::tiles::{Key, Tiles};
+use crate::engine::cpu::tiles::{TileKey, Tiles};
 use crate::geometry::{Point, Rect};
 use crate::rule::Surface;
 
-/// A number of generations that are computed together.
+/// The generations that a kernel computes in one pass.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::engine::cpu) struct Step {
+pub(in crate::engine::cpu) struct CpuStep {
     pub generations: usize,
-    /// How far a cell's influence travels in that time.
+    /// The distance in cells that a change can travel during the step.
     pub reach: i64,
     /// Whether empty space is alive at the start, under a rule with birth on no neighbours.
     pub starts_inverted: bool,
@@ -22,21 +22,22 @@ pub(in crate::engine::cpu) struct Step {
 /// Some rows of one tile, and the step that they are to take.
 pub(in crate::engine::cpu) struct Strip<'a> {
     pub tiles: &'a Tiles,
-    pub key: Key,
+    pub key: TileKey,
     pub rows: Range<i64>,
-    pub step: Step,
-    /// Tiles that the thread will need next, and that are likely to be in no cache of its own.
+    pub step: CpuStep,
+    /// Tiles to prefetch: the thread will need them next, and they are unlikely to be in its cache.
     pub upcoming: [Option<&'a Tile>; 2],
 }
 
 impl Strip<'_> {
-    /// Asks for one part of the upcoming tiles, so that they arrive while this one is computed.
+    /// Prefetches one column of words of the upcoming tiles. Calls with successive values of `part`
+    /// bring in the whole tiles while this strip is computed.
     #[inline(always)]
     pub(super) fn prefetch(&self, part: usize) {
-        const WORDS_IN_A_LINE: usize = 16;
+        const WORDS_PER_LINE: usize = 16;
         for plane in self.upcoming.iter().flatten().flat_map(|tile| tile.planes()) {
             let column = &plane[part % WORDS];
-            (0..column.len()).step_by(WORDS_IN_A_LINE).for_each(|row| prefetch_index(column, row));
+            (0..column.len()).step_by(WORDS_PER_LINE).for_each(|row| prefetch_index(column, row));
         }
     }
 

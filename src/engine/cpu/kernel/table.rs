@@ -5,26 +5,26 @@ use std::sync::Arc;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
 
-use super::states::{BLOCK, States};
+use super::byte_cells::{BLOCK, ByteCells};
 use crate::engine::circuits::Stages;
 use crate::geometry::Point;
 use crate::progress::{Cancelled, Progress};
 use crate::rule::{CachedMatcher, Rule};
 
-/// If at most so many cells of a block are near any that is not empty, as along a thin tape, looking
-/// them up one by one is quicker than looking up the whole block.
+/// The most cells of a block that are looked up one by one. If no more than this are near an
+/// occupied cell, as along a thin tape, that is quicker than looking up the whole block.
 const FEW_CELLS: u32 = 12;
 
 #[derive(Clone)]
-enum Method {
+enum TableLookup {
     Tree(Arc<Stages>),
     Matcher(CachedMatcher),
 }
 
 #[derive(Clone)]
 pub(super) struct TableKernel {
-    method: Method,
-    /// The cells that the next state depends on, counted from the centre.
+    lookup: TableLookup,
+    /// The offsets from a cell of the cells that its next state depends on.
     inputs: Vec<Point>,
     planes: usize,
 }
@@ -32,51 +32,54 @@ pub(super) struct TableKernel {
 impl TableKernel {
     pub fn new(rule: &Rule) -> Self {
         let planes = rule.planes() as usize;
-        let (method, inputs) = match (rule.tree(), rule.matcher()) {
-            (Some(tree), _) => (Method::Tree(Stages::new(tree, planes).into()), tree.inputs()),
+        let (lookup, inputs) = match (rule.tree(), rule.matcher()) {
+            (Some(tree), _) => (TableLookup::Tree(Stages::new(tree, planes).into()), tree.inputs()),
             (None, matcher) => {
                 let matcher = matcher.expect("a table without a tree has a matcher");
-                (Method::Matcher(CachedMatcher::new(matcher)), matcher.inputs())
+                (TableLookup::Matcher(CachedMatcher::new(matcher)), matcher.inputs())
             }
         };
-        Self { method, inputs: inputs.into(), planes }
+        Self { lookup, inputs: inputs.into(), planes }
     }
 
     pub fn step(
         &mut self,
         instruction_set: Level,
-        from: &States,
-        to: &mut States,
+        from: &ByteCells,
+        to: &mut ByteCells,
         progress: &Progress,
     ) -> Result<(), Cancelled> {
-        let place = |input: &Point| (input.x + 1) as usize * from.pitch + (input.y + 1) as usize;
-        let places: Vec<usize> = self.inputs.iter().map(place).collect();
+        let offset = |input: &Point| (input.x + 1) as usize * from.pitch + (input.y + 1) as usize;
+        let offsets: Vec<usize> = self.inputs.iter().map(offset).collect();
+        let planes = self.planes;
         let blocks = to.length().div_ceil(BLOCK);
         dispatch!(instruction_set, simd => {
-            for (number, next) in to.bytes.as_chunks_mut::<BLOCK>().0[..blocks].iter_mut().enumerate() {
+            let (next_blocks, _) = to.bytes.as_chunks_mut::<BLOCK>();
+            for (number, next) in next_blocks[..blocks].iter_mut().enumerate() {
                 let mut inputs = [&[0; BLOCK]; 9];
                 let mut any = u8x64::splat(simd, 0);
-                for (input, place) in inputs.iter_mut().zip(&places) {
-                    *input = from.bytes[number * BLOCK + place..].first_chunk().expect("the bytes are padded");
+                for (input, offset) in inputs.iter_mut().zip(&offsets) {
+                    let bytes = &from.bytes[number * BLOCK + offset..];
+                    *input = bytes.first_chunk().expect("the bytes are padded");
                     any |= u8x64::load_array_ref(simd, input);
                 }
                 // Empty space stays empty.
                 *next = [0; BLOCK];
                 let mut occupied = !any.simd_eq(0).to_bitmask();
-                match &self.method {
-                    Method::Tree(stages) if occupied.count_ones() > FEW_CELLS => {
-                        look_up_block(stages, self.planes, &inputs, next);
+                match &self.lookup {
+                    TableLookup::Tree(stages) if occupied.count_ones() > FEW_CELLS => {
+                        look_up_block(stages, planes, &inputs, next);
                         continue;
                     }
-                    Method::Tree(_) => {}
-                    Method::Matcher(_) => progress.check()?,
+                    TableLookup::Tree(_) => {}
+                    TableLookup::Matcher(_) => progress.check()?,
                 }
                 while occupied != 0 {
                     let cell = occupied.trailing_zeros() as usize;
                     occupied &= occupied - 1;
-                    next[cell] = match &mut self.method {
-                        Method::Tree(stages) => look_up_cell(stages, self.planes, &inputs, cell),
-                        Method::Matcher(matcher) => matcher.next(inputs.map(|input| input[cell])),
+                    next[cell] = match &mut self.lookup {
+                        TableLookup::Tree(stages) => look_up_cell(stages, planes, &inputs, cell),
+                        TableLookup::Matcher(cache) => cache.next(inputs.map(|input| input[cell])),
                     };
                 }
             }
@@ -96,7 +99,7 @@ fn look_up_cell(stages: &Stages, planes: usize, inputs: &[&[u8; BLOCK]; 9], cell
     node as u8
 }
 
-/// Passes a block of cells through one stage after another, so that their loads overlap.
+/// Looks up a whole block one stage at a time, so that the loads for its cells overlap.
 #[inline(always)]
 fn look_up_block(
     stages: &Stages,

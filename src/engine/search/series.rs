@@ -1,4 +1,4 @@
-//! Which cells each soup of a search starts with.
+//! The numbered series of random soups that a search goes through, and their symmetries.
 
 use std::fmt;
 use std::str::FromStr;
@@ -7,47 +7,43 @@ use crate::engine::soup::hashed;
 use crate::engine::{Density, Symmetry};
 use crate::geometry::{Point, Rect};
 
-/// A symmetry as Catagolue names it, which also says whether its centre is on a cell or between two.
+/// A symmetry as Catagolue names it. The name also says if the centre is on a cell or between two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct NamedSymmetry {
     name: &'static str,
     pub symmetry: Symmetry,
-    /// What the width and the height must leave when they are halved, if that matters.
+    /// The required remainders of the width and the height modulo two, or `None` if either will do.
     parities: [Option<i64>; 2],
 }
 
 const ODD: Option<i64> = Some(1);
 const EVEN: Option<i64> = Some(0);
 
-const fn named(
-    name: &'static str,
-    symmetry: Symmetry,
-    parities: [Option<i64>; 2],
-) -> NamedSymmetry {
-    NamedSymmetry { name, symmetry, parities }
-}
-
 impl NamedSymmetry {
     pub const ALL: [Self; 16] = [
-        named("C1", Symmetry::None, [None, None]),
-        named("C2_1", Symmetry::HalfTurn, [ODD, ODD]),
-        named("C2_2", Symmetry::HalfTurn, [ODD, EVEN]),
-        named("C2_4", Symmetry::HalfTurn, [EVEN, EVEN]),
-        named("C4_1", Symmetry::QuarterTurn, [ODD, ODD]),
-        named("C4_4", Symmetry::QuarterTurn, [EVEN, EVEN]),
-        named("D2_+1", Symmetry::TopBottom, [None, ODD]),
-        named("D2_+2", Symmetry::TopBottom, [None, EVEN]),
-        named("D2_x", Symmetry::Diagonal, [None, None]),
-        named("D4_+1", Symmetry::BothMirrors, [ODD, ODD]),
-        named("D4_+2", Symmetry::BothMirrors, [ODD, EVEN]),
-        named("D4_+4", Symmetry::BothMirrors, [EVEN, EVEN]),
-        named("D4_x1", Symmetry::BothDiagonals, [ODD, ODD]),
-        named("D4_x4", Symmetry::BothDiagonals, [EVEN, EVEN]),
-        named("D8_1", Symmetry::Full, [ODD, ODD]),
-        named("D8_4", Symmetry::Full, [EVEN, EVEN]),
+        Self::new("C1", Symmetry::None, [None, None]),
+        Self::new("C2_1", Symmetry::HalfTurn, [ODD, ODD]),
+        Self::new("C2_2", Symmetry::HalfTurn, [ODD, EVEN]),
+        Self::new("C2_4", Symmetry::HalfTurn, [EVEN, EVEN]),
+        Self::new("C4_1", Symmetry::QuarterTurn, [ODD, ODD]),
+        Self::new("C4_4", Symmetry::QuarterTurn, [EVEN, EVEN]),
+        Self::new("D2_+1", Symmetry::TopBottom, [None, ODD]),
+        Self::new("D2_+2", Symmetry::TopBottom, [None, EVEN]),
+        Self::new("D2_x", Symmetry::Diagonal, [None, None]),
+        Self::new("D4_+1", Symmetry::BothMirrors, [ODD, ODD]),
+        Self::new("D4_+2", Symmetry::BothMirrors, [ODD, EVEN]),
+        Self::new("D4_+4", Symmetry::BothMirrors, [EVEN, EVEN]),
+        Self::new("D4_x1", Symmetry::BothDiagonals, [ODD, ODD]),
+        Self::new("D4_x4", Symmetry::BothDiagonals, [EVEN, EVEN]),
+        Self::new("D8_1", Symmetry::Full, [ODD, ODD]),
+        Self::new("D8_4", Symmetry::Full, [EVEN, EVEN]),
     ];
 
-    /// 16 cells a side, or twice that along an axis that the symmetry folds.
+    const fn new(name: &'static str, symmetry: Symmetry, parities: [Option<i64>; 2]) -> Self {
+        Self { name, symmetry, parities }
+    }
+
+    /// The default size of a soup: 16 cells, or 32 along an axis whose parity the symmetry fixes.
     pub fn usual_size(self) -> Point {
         self.parities.map(|parity| if parity.is_some() { 32 } else { 16 }).into()
     }
@@ -86,7 +82,7 @@ impl FromStr for NamedSymmetry {
     }
 }
 
-/// A soup depends only on this and on its number.
+/// An endless series of soups. A soup's cells depend only on the series and on the soup's number.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SoupSeries {
     pub seed: u64,
@@ -98,7 +94,7 @@ pub(crate) struct SoupSeries {
 impl SoupSeries {
     pub const MAX_SIDE: i64 = 256;
 
-    /// The size is trimmed to suit the symmetry.
+    /// Makes a series. The size is trimmed to suit the symmetry.
     pub fn new(seed: u64, density: Density, symmetry: NamedSymmetry, size: Option<Point>) -> Self {
         let area = symmetry.area_in(Rect::new(Point::ZERO, size.unwrap_or(symmetry.usual_size())));
         Self { seed, density, symmetry, size: area.size() }
@@ -108,7 +104,7 @@ impl SoupSeries {
         self.size
     }
 
-    /// The live cells of a soup, in reading order from (0, 0). `sow` in the shader is its twin.
+    /// The live cells of a soup, in reading order from (0, 0). `place_soup` in WGSL must agree.
     pub fn cells(&self, soup: u32) -> Vec<(Point, u8)> {
         let symmetry = self.symmetry.symmetry;
         let density = self.density.fixed_point();

@@ -1,33 +1,34 @@
-//! Cells with one byte each, for the kernels that count them or look them up.
+//! Cells with one byte each, for the table and Larger than Life kernels, and their conversion from
+//! and to bit planes.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u32x8};
 
-use crate::engine::cpu::buffer::{Buffer, BufferPlane, HALO};
+use crate::engine::cpu::buffer::{BufferPlane, CellBuffer, HALO};
 use crate::engine::cpu::tile::WORDS;
 use crate::geometry::{Point, Rect};
 
-/// Columns are converted from bits and back in pieces of so many rows.
+/// The number of rows that are converted between bits and bytes at a time.
 const PIECE: usize = 32;
-/// Loops go over whole blocks of so many cells, so that none ends in scalar code.
+/// The number of cells that loops take at a time. They overrun, so that none ends in scalar code.
 pub(super) const BLOCK: usize = 64;
 
 /// The states of a rectangle of cells, column by column.
 #[derive(Clone)]
-pub(super) struct States {
+pub(super) struct ByteCells {
     pub area: Rect,
-    /// The distance from one column to the next. It stays the same while the area shrinks.
+    /// The bytes from one column to the next. The pitch stays the same while the area shrinks.
     pub pitch: usize,
-    /// After the last column come more bytes, which loops may read and write.
+    /// The states, and after the last column some padding that loops may read and write.
     pub bytes: Vec<u8>,
 }
 
-impl States {
+impl ByteCells {
     pub fn empty() -> Self {
         Self { area: Rect::centred(Point::ZERO), pitch: 0, bytes: Vec::new() }
     }
 
-    /// Makes room for an `area`, with the pitch that so many `rows` need.
+    /// Makes room for `area`, with a pitch that is enough for `rows` rows.
     pub fn reshape(&mut self, area: Rect, rows: usize) {
         self.area = area;
         self.pitch = rows.next_multiple_of(PIECE);
@@ -40,34 +41,26 @@ impl States {
         (self.area.width as usize - 1) * self.pitch + self.area.height as usize
     }
 
-    /// Takes the cells of `part` from a buffer whose top-left cell is that of `part`.
+    /// Copies the cells of `part` from a buffer that starts at the part's top-left cell.
     #[inline(always)]
-    pub fn unpack<S: Simd>(&mut self, simd: S, buffer: &Buffer, part: Rect) {
+    pub fn unpack<S: Simd>(&mut self, simd: S, buffer: &CellBuffer, part: Rect) {
         let first = (part.min() - self.area.min()).as_usizevec2();
         let width = part.width as usize;
         let pitch = self.pitch;
+        let zero = u8x32::splat(simd, 0);
         let bytes = &mut self.bytes[first.x * pitch + first.y..];
         for (bit, BufferPlane(columns)) in buffer.planes.iter().enumerate() {
             let weight = u8x32::splat(simd, 1 << bit);
             for (word, column) in columns.iter().enumerate().take(width) {
-                for (piece, rows) in column
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .enumerate()
-                    .take((part.height as usize).div_ceil(PIECE))
-                {
+                let pieces = column.as_chunks().0.iter().enumerate();
+                for (piece, rows) in pieces.take((part.height as usize).div_ceil(PIECE)) {
                     for (byte, eight) in split_bytes(simd, rows).into_iter().enumerate() {
                         for (shift, x) in (0..8).zip((64 * byte + word..width).step_by(WORDS)) {
                             let states = &mut bytes[x * pitch + piece * PIECE..][..PIECE];
                             let mask = u8x32::splat(simd, 1 << shift);
-                            let cells =
-                                (eight & mask).simd_eq(mask).select(weight, u8x32::splat(simd, 0));
-                            let lower = if bit == 0 {
-                                u8x32::splat(simd, 0)
-                            } else {
-                                u8x32::from_slice(simd, states)
-                            };
+                            let cells = (eight & mask).simd_eq(mask).select(weight, zero);
+                            let lower =
+                                if bit == 0 { zero } else { u8x32::from_slice(simd, states) };
                             (cells | lower).store_slice(states);
                         }
                     }
@@ -76,27 +69,25 @@ impl States {
         }
     }
 
-    /// Puts all the cells in the buffer, from its column [`HALO`] on.
+    /// Copies all the cells to the buffer, starting at its column [`HALO`].
     #[inline(always)]
-    pub fn pack<S: Simd>(&self, simd: S, buffer: &mut Buffer) {
+    pub fn pack<S: Simd>(&self, simd: S, buffer: &mut CellBuffer) {
         let width = self.area.width as usize;
+        let zero = u8x32::splat(simd, 0);
         for (bit, BufferPlane(columns)) in buffer.planes.iter_mut().enumerate() {
             let weight = u8x32::splat(simd, 1 << bit);
             for (word, column) in columns.iter_mut().enumerate() {
                 let pieces = column.as_chunks_mut().0.iter_mut().enumerate();
                 for (piece, rows) in pieces.take((self.area.height as usize).div_ceil(PIECE)) {
-                    let mut four = [u8x32::splat(simd, 0); 4];
+                    let mut four = [zero; 4];
                     for (byte, eight) in four.iter_mut().enumerate() {
                         for shift in 0..8 {
                             let x = (64 * byte + WORDS * shift + word).wrapping_sub(HALO as usize);
                             if x < width {
-                                let states = u8x32::from_slice(
-                                    simd,
-                                    &self.bytes[x * self.pitch + piece * PIECE..][..PIECE],
-                                );
-                                *eight |= (states & weight)
-                                    .simd_eq(weight)
-                                    .select(u8x32::splat(simd, 1 << shift), u8x32::splat(simd, 0));
+                                let states = &self.bytes[x * self.pitch + piece * PIECE..][..PIECE];
+                                let states = u8x32::from_slice(simd, states);
+                                let mask = u8x32::splat(simd, 1 << shift);
+                                *eight |= (states & weight).simd_eq(weight).select(mask, zero);
                             }
                         }
                     }
@@ -106,7 +97,7 @@ impl States {
         }
     }
 
-    /// Swaps the states of a rule that has two.
+    /// Swaps dead and live cells. The rule must have two states.
     #[inline(always)]
     pub fn invert(&mut self) {
         let length = self.length();
@@ -138,16 +129,14 @@ fn split_bytes<S: Simd>(simd: S, words: &[u32; PIECE]) -> [u8x32<S>; 4] {
     [first, second, third, fourth]
 }
 
-/// The reverse of [`split_bytes`].
+/// The inverse of [`split_bytes`].
 #[inline(always)]
 fn join_bytes<S: Simd>([first, second, third, fourth]: [u8x32<S>; 4], words: &mut [u32; PIECE]) {
     let (even_before, even_after) = first.interleave(third);
     let (odd_before, odd_after) = second.interleave(fourth);
-    let before = even_before.interleave(odd_before);
-    let after = even_after.interleave(odd_after);
-    for (words, quarter) in
-        words.as_chunks_mut().0.iter_mut().zip([before.0, before.1, after.0, after.1])
-    {
+    let (q0, q1) = even_before.interleave(odd_before);
+    let (q2, q3) = even_after.interleave(odd_after);
+    for (words, quarter) in words.as_chunks_mut().0.iter_mut().zip([q0, q1, q2, q3]) {
         *words = quarter.bitcast::<u32x8<S>>().to_array();
     }
 }
