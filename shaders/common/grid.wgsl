@@ -1,4 +1,4 @@
-// How cells lie in a buffer. Every pass that touches cells starts with this file.
+// The layout of cells in a buffer. Every pass that touches a grid's cells includes this file.
 //
 // A block is 128 cells of one row in a vec4u, interleaved: cell x is bit x / 4 of word x % 4. The
 // neighbours of most words are then simply the words beside them, with no shift. The blocks of one
@@ -9,7 +9,7 @@ const ALL = vec4u(0xffffffffu);
 
 // One horizontal slice of the grid.
 struct Band {
-    // Of the whole grid:
+    // These fields describe the whole grid. Columns are counted in blocks.
     width: i32,
     height: i32,
     columns: i32,
@@ -18,18 +18,18 @@ struct Band {
     margin_rows: i32,
     band_rows: i32,
     tile_rows: i32,
-    // Of this band:
+    // These fields describe this band.
     number: i32,
     first_row: i32,
     end_row: i32,
-    // Blocks from one plane of a column to the next.
+    // The distance, in blocks, from one plane of a column to the next.
     stride: i32,
 }
 
-// A tile is one block wide and `tile_rows` high. These are the bits of its `flags`.
-// Either buffer may hold a cell that is not dead. Matches `OCCUPIED` in src/engine/gpu/buffers.rs.
+// A tile is one block wide and `tile_rows` high. This bit of its `flags` is set if either buffer
+// may hold a cell that is not dead. It matches `OCCUPIED` in src/engine/gpu/buffers.rs.
 const OCCUPIED: u32 = 0x400u;
-// The tile is on awake list 0. The next bit is for list 1.
+// This bit is set while the tile is on awake list 0. The next higher bit is for list 1.
 const LISTED: u32 = 0x1000u;
 
 struct Tile {
@@ -38,7 +38,7 @@ struct Tile {
     changed_at: u32,
 }
 
-// A tile, for passes that only look.
+// A `Tile` without the atomic, for passes that only read.
 struct TileView {
     flags: u32,
     changed_at: u32,
@@ -62,7 +62,7 @@ fn holds_row(band: Band, row: i32) -> bool {
     return row >= band.first_row && row < band.end_row;
 }
 
-// Shifts that allow a distance of 32.
+// These two shifts allow a distance of 32, which WGSL's operators would take as 0.
 fn shift_down(words: vec4u, by: vec4u) -> vec4u {
     return (words >> (by / 2u)) >> (by - by / 2u);
 }
@@ -71,14 +71,14 @@ fn shift_up(words: vec4u, by: vec4u) -> vec4u {
     return (words << (by / 2u)) << (by - by / 2u);
 }
 
-// The cells of a block from `first` up to `end`, both clamped to the block.
+// A mask of a block's cells from `first` up to `end`, both of which are clamped to the block.
 fn cells_between(first: i32, end: i32) -> vec4u {
     let rounding = vec4u(3u, 2u, 1u, 0u);
     let from_first = shift_up(ALL, (u32(clamp(first, 0, BLOCK)) + rounding) / 4u);
     return from_first & ~shift_up(ALL, (u32(clamp(end, 0, BLOCK)) + rounding) / 4u);
 }
 
-// The cells of a column that lie in the grid. The rest of the last block is margin.
+// A mask of the cells of a column that lie in the grid. The rest of the last block is margin.
 fn cells_in_grid(band: Band, column: i32) -> vec4u {
     return cells_between(0, band.width - column * BLOCK);
 }
@@ -88,7 +88,7 @@ fn rotate_words(block: vec4u, by: u32) -> vec4u {
     return select(odd, odd.zwxy, (by & 2u) != 0u);
 }
 
-// The 128 cells that start at cell `x % 128` of `left` and go on into `right`.
+// The 128 cells that start at cell `x % 128` of `left` and continue into `right`.
 fn cells_from(left: vec4u, right: vec4u, x: i32) -> vec4u {
     let offset = u32(x & (BLOCK - 1));
     let bits = (offset + vec4u(0u, 1u, 2u, 3u)) / 4u;
@@ -96,6 +96,7 @@ fn cells_from(left: vec4u, right: vec4u, x: i32) -> vec4u {
         | shift_up(rotate_words(right, offset), 32u - bits);
 }
 
+// A mask of cell `x % 128` alone.
 fn one_cell(x: i32) -> vec4u {
     let word = vec4i(x & 3) == vec4i(0, 1, 2, 3);
     return select(vec4u(), vec4u(1u << u32((x & (BLOCK - 1)) / 4)), word);

@@ -1,4 +1,4 @@
-// What random soups are made of.
+// The hash function and the symmetries from which random soups are made.
 
 fn stir(words: vec4u) -> vec4u {
     var v = words;
@@ -14,7 +14,7 @@ fn hashed(key: vec4u) -> vec4u {
     return stir(stir(stir(key * 1664525u + 1013904223u)));
 }
 
-// Of the cells that the symmetries make equal to `cell`, the first in reading order.
+// The first cell, in reading order, among those that the symmetries make equal to `cell`.
 fn representative(cell: vec2i, size: vec2i, symmetries: u32) -> vec2i {
     var best = cell;
     for (var n = 1u; n < 8u; n++) {

@@ -2,26 +2,25 @@
 //
 // The copy is addressed like a torus, so that panning gathers only the texels that come into view.
 
-// Texels count from a cell near them, which the engine chooses.
+// The rectangle of texels that is held. Coordinates count from a nearby cell that the engine picks.
 struct Layer {
-    // The texels that are held.
     first: vec2i,
     end: vec2i,
     capacity: vec2i,
-    // Where the texel `first` is kept.
+    // The position in the buffer of the texel `first`.
     first_slot: vec2i,
-    // At most 9. The values of coarser texels are scaled down to that level.
+    // The level, which is at most 9. The values of coarser texels are scaled down to level 9.
     level: u32,
 }
 
 struct Texel {
     // At level 0 the cell's state, and otherwise the number of cells that are not dead.
     value: u32,
-    // As the view asks: a hash that tells whether the cells have changed, their mean colour, or 0.
+    // Whichever the view asks for: a hash that shows changes of the cells, their mean colour, or 0.
     detail: u32,
 }
 
-// Only for texels that are held.
+// The index in the buffer of a texel, which must lie in the layer.
 fn slot_of(layer: Layer, texel: vec2i) -> i32 {
     let unwrapped = texel - layer.first + layer.first_slot;
     let slot = select(unwrapped, unwrapped - layer.capacity, unwrapped >= layer.capacity);

@@ -1,4 +1,4 @@
-// How the grid's edges are joined: the twin of `Topology::resolve` in src/rule/topology.rs.
+// How the grid's edges are joined. This must agree with `Topology::resolve` (src/rule/topology.rs).
 
 const KLEIN_X: u32 = 1u;
 const KLEIN_Y: u32 = 2u;
@@ -17,11 +17,11 @@ struct Edges {
     reach: i32,
 }
 
-// What is seen at a place outside the grid.
-struct Seen {
+// The cell of the grid that a position outside the grid stands for.
+struct Resolved {
     is_dead: bool,
     cell: vec2i,
-    // For how many places rightwards the cells seen also go on rightwards.
+    // How many positions, from this one rightwards, stand for consecutive cells of one row.
     length: i32,
 }
 
@@ -29,7 +29,7 @@ fn floor_divide(a: vec2i, b: vec2i) -> vec2i {
     return select(a / b, -((b - 1 - a) / b), a < vec2i(0));
 }
 
-fn resolve(edges: Edges, at: vec2i, size: vec2i) -> Seen {
+fn resolve(edges: Edges, at: vec2i, size: vec2i) -> Resolved {
     let laps = floor_divide(at, size);
     let beyond = laps != vec2i(0);
     let mirror = size - 1 - at;
@@ -52,5 +52,5 @@ fn resolve(edges: Edges, at: vec2i, size: vec2i) -> Seen {
     cell -= floor_divide(cell, size) * size;
     let length = min((laps.x + 1) * size.x - at.x, size.x - cell.x);
     let is_dead = any(beyond & (vec2u(edges.wraps_x, edges.wraps_y) == vec2u()));
-    return Seen(is_dead, cell, select(length, 1, is_reversed));
+    return Resolved(is_dead, cell, select(length, 1, is_reversed));
 }

@@ -1,5 +1,6 @@
-// Chunks are how cells travel to and from main memory: 32 rows of one column, in plain bit order.
-// See `Chunk` in src/pattern/chunk.rs. Each invocation takes one row to the pass's `carry`.
+// The code that upload and download share. Cells travel to and from main memory in chunks, which
+// are 32 rows of one column in plain bit order. Each invocation passes one row to `transfer_row`,
+// which the pass supplies.
 
 const CHUNK_ROWS: i32 = 32;
 
@@ -26,7 +27,8 @@ fn transpose_bytes(words: vec4u) -> vec4u {
         | ((vec4u(words.w) >> shifts) << vec4u(24u));
 }
 
-// Within each word, bit 4i + j goes to bit 8j + i; then the bytes go to their words.
+// Converts plain bit order to a block. Within each word, bit 4i + j goes to bit 8j + i; then the
+// bytes go to their words.
 fn interleave(plain: vec4u) -> vec4u {
     let paired = swap_bits(swap_bits(plain, 0x0a0a0a0au, 3u), 0x00cc00ccu, 6u);
     return transpose_bytes(swap_bits(swap_bits(paired, 0x0000f0f0u, 12u), 0x0000ff00u, 8u));
@@ -42,6 +44,6 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workg
     let invocation = invocation_number(id, workgroups);
     if u32(invocation / CHUNK_ROWS) < arrayLength(&corners) {
         let corner = corners[invocation / CHUNK_ROWS];
-        carry(invocation, corner.x, corner.y + invocation % CHUNK_ROWS);
+        transfer_row(invocation, corner.x, corner.y + invocation % CHUNK_ROWS);
     }
 }

@@ -1,5 +1,6 @@
-// Copies a rectangle from another grid, turned or mirrored on the way.
+// Copies a rectangle from another grid, and can turn or mirror it.
 
+// These match `KeptStates` in src/engine/gpu/edit/copy.rs.
 const STATE_ONE: u32 = 1u;
 const LOWEST_BIT: u32 = 2u;
 
@@ -9,7 +10,7 @@ struct Copy {
     // How far the source cell moves for one step right, and for one step down.
     right: vec2i,
     down: vec2i,
-    // 0 for the whole state, or one of the constants.
+    // The part of each state to keep: 0 for all of it, or one of the constants above.
     kept: u32,
 }
 
@@ -23,6 +24,7 @@ fn row_from(cell: vec2i, plane: i32) -> vec4u {
     return cells_from(left, right, cell.x);
 }
 
+// One plane of the source cells that belong at `place`.
 fn gather(place: Place, plane: i32) -> vec4u {
     let left = place.column * BLOCK;
     let first = copy.start + copy.right * (left - region.first.x) + copy.down * (place.row - region.first.y);

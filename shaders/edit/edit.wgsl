@@ -1,4 +1,4 @@
-// What the passes that change cells share. Each invocation owns one block.
+// The code that all passes that change cells share. Each invocation owns one block.
 
 // The cells that a dispatch may change, all in one band.
 struct Region {

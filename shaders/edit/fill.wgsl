@@ -5,7 +5,7 @@
 
 const INVERT: u32 = 1u;
 const SOUP: u32 = 2u;
-// The layer of a soup that says which cells are not dead. The others are the bits of their states.
+// The layer of a soup that says which cells are not dead. Layers from 0 up are the states' bits.
 const PRESENCE: i32 = -1;
 
 struct Fill {
@@ -16,9 +16,9 @@ struct Fill {
     kind: u32,
     // The share of live cells, out of 2^24.
     density: u32,
-    // Bit n: the soup is unchanged by the nth of `Orientation::all`.
+    // Bit n is set if the nth of `Orientation::all` leaves the soup unchanged.
     symmetries: u32,
-    // A soup's cells have states from 1 to this.
+    // The highest state of the soup's cells. The lowest is 1.
     highest_state: u32,
 }
 
@@ -28,7 +28,8 @@ fn random_block(column: i32, row: i32, draw: u32) -> vec4u {
     return hashed(vec4u(u32(column) * 32u + draw, u32(row), fill.seed));
 }
 
-// Each binary digit of the density, from the lowest, halves the share of live or of dead cells.
+// One block of one layer of the soup. For the presence layer, each binary digit of the density,
+// from the lowest, halves the share of either the live or the dead cells.
 fn soup_block(column: i32, row: i32, layer: i32) -> vec4u {
     if layer != PRESENCE {
         return random_block(column, row, 24u + u32(layer));
@@ -57,7 +58,8 @@ fn soup_from(first: vec2i, layer: i32) -> vec4u {
     return block;
 }
 
-// Gives random states to the cells that are `present`. One too high loses its top bit, and 0 is 1.
+// Gives random states to the cells that are `present`. A state that is too high loses its top bit,
+// and state 0 becomes 1.
 fn write_states(place: Place, present: vec4u) {
     var bits: array<vec4u, 8>;
     var is_too_high = vec4u();

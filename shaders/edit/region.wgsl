@@ -1,4 +1,4 @@
-// Deals the blocks of an edit's region out to the invocations. The pass supplies `edit`.
+// Gives each block of an edit's region to one invocation, which calls the pass's `edit`.
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {

@@ -1,7 +1,7 @@
 // Larger than Life, first pass: how each cell's count differs from that of the cell above it.
 
-// A rectangle of the neighbourhood whose columns start in the same block. Each cell of one source
-// that lies in it adds 2 to the power `bit` to the count, or takes that away.
+// A rectangle of the neighbourhood whose columns start in the same block. Each of its cells that
+// belongs to `source` adds 2 to the power `bit` to the count, or subtracts it if `is_negative`.
 struct Span {
     first_dx: i32,
     length: i32,
@@ -18,8 +18,8 @@ struct Span {
 @group(0) @binding(3) var<storage, read> spans: array<Span>;
 @group(0) @binding(4) var<storage, read_write> differences: array<Difference>;
 
-// 128 cells of a source, and those that follow them.
-struct Slider {
+// A window of 128 cells of one source, and the cells to its right that will slide into it.
+struct SlidingWindow {
     cells: vec4u,
     ahead: vec4u,
 }
@@ -30,20 +30,21 @@ fn cells_at(span: Span, column: i32, row: i32) -> vec4u {
     return source_cells(span.source, load_state(block_index(band, column, row, 0)), points_up);
 }
 
-fn slider_at(strip: Strip, span: Span, row: i32) -> Slider {
+fn window_at(strip: Strip, span: Span, row: i32) -> SlidingWindow {
     if row < strip.first_row - RANGE {
-        return Slider();
+        return SlidingWindow();
     }
     let dx = span.first_dx;
     let column = strip.column + column_of(dx);
     let right = cells_at(span, column + 1, row);
-    return Slider(cells_from(cells_at(span, column, row), right, dx), cells_from(right, vec4u(), dx));
+    return SlidingWindow(cells_from(cells_at(span, column, row), right, dx), cells_from(right, vec4u(), dx));
 }
 
-fn slid(slider: Slider) -> Slider {
-    return Slider(
-        vec4u(slider.cells.yzw, (slider.cells.x >> 1u) | (slider.ahead.x << 31u)),
-        vec4u(slider.ahead.yzw, slider.ahead.x >> 1u),
+// Moves the window one cell to the right.
+fn slide(window: SlidingWindow) -> SlidingWindow {
+    return SlidingWindow(
+        vec4u(window.cells.yzw, (window.cells.x >> 1u) | (window.ahead.x << 31u)),
+        vec4u(window.ahead.yzw, window.ahead.x >> 1u),
     );
 }
 
@@ -57,21 +58,21 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workg
         return;
     }
     var difference = Difference();
-    if strips.goes_on == 1 {
+    if strips.resumes == 1 {
         difference = differences[item];
     }
     for (var i = 0u; i < arrayLength(&spans); i++) {
         let span = spans[i];
         let ends = row + vec2i(span.bottom, span.top - 1);
         let rows = select(ends, ends.yx, span.is_negative == 1);
-        var entering = slider_at(strip, span, rows.x);
-        var leaving = slider_at(strip, span, rows.y);
+        var entering = window_at(strip, span, rows.x);
+        var leaving = window_at(strip, span, rows.y);
         // Empty or solid space changes no count.
         let differ = has_any((entering.cells ^ leaving.cells) | (entering.ahead ^ leaving.ahead));
-        for (var left = select(0, span.length, differ); left > 0; left--) {
+        for (var remaining = select(0, span.length, differ); remaining > 0; remaining--) {
             difference = count_up_or_down(difference, span.bit, entering.cells, leaving.cells);
-            entering = slid(entering);
-            leaving = slid(leaving);
+            entering = slide(entering);
+            leaving = slide(leaving);
         }
     }
     differences[item] = difference;

@@ -6,12 +6,13 @@ struct Lane {
     @builtin(subgroup_invocation_id) in_subgroup: u32,
 }
 
-// No specification promises this, though every known driver does it.
+// Whether a lane has the same number in the subgroup as in the workgroup. No specification promises
+// this, though every known driver does it.
 fn is_in_order(lane: Lane) -> bool {
     return lane.index == lane.in_subgroup;
 }
 
-// A border is only ever the cells here. Shuffling their two sums would cost more than it saves.
+// With shuffles, a border is always the cells. Shuffling their two sums costs more than it saves.
 fn from_above(top: Border, bottom: Border, lane: u32) -> Border {
     let row = bottom.bits[0];
     return Border(array(Bits(subgroupShuffleUp(row.block, 1u), subgroupShuffleUp(row.halo, 1u))));
@@ -22,6 +23,6 @@ fn from_below(top: Border, lane: u32) -> Border {
     return Border(array(Bits(subgroupShuffleDown(row.block, 1u), subgroupShuffleDown(row.halo, 1u))));
 }
 
-fn from_all_lanes(flags: u32, lane: u32) -> u32 {
+fn or_across_lanes(flags: u32, lane: u32) -> u32 {
     return subgroupOr(flags);
 }

@@ -4,7 +4,7 @@ struct Lane {
     @builtin(local_invocation_index) index: u32,
 }
 
-// Each lane's top border, and then each lane's bottom one.
+// The slots hold each lane's top border, and then each lane's bottom border.
 const SLOTS = 2u * u32(LANES);
 var<workgroup> shared_blocks: array<vec4u, SLOTS * BORDER_BITS>;
 var<workgroup> shared_halos: array<u32, SLOTS * BORDER_BITS>;
@@ -30,7 +30,7 @@ fn take_border(slot: u32) -> Border {
     return border;
 }
 
-// Starts a generation's exchange.
+// Starts a generation's exchange, and returns the bottom border of the lane above.
 fn from_above(top: Border, bottom: Border, lane: u32) -> Border {
     let lanes = u32(LANES);
     put_border(lane, top);
@@ -39,15 +39,16 @@ fn from_above(top: Border, bottom: Border, lane: u32) -> Border {
     return take_border(lanes + (lane - 1u) % lanes);
 }
 
-// Ends it, as late as can be, so that the border waits in memory and not in registers. Two sets of
-// slots would save this barrier, but a quarter fewer workgroups would fit on a core.
+// Ends the exchange, and returns the top border of the lane below. It is called as late as
+// possible, so that the border waits in memory and not in registers. Two sets of slots would save
+// this barrier, but a quarter fewer workgroups would fit on a core.
 fn from_below(top: Border, lane: u32) -> Border {
     let border = take_border((lane + 1u) % u32(LANES));
     workgroupBarrier();
     return border;
 }
 
-fn from_all_lanes(flags: u32, lane: u32) -> u32 {
+fn or_across_lanes(flags: u32, lane: u32) -> u32 {
     if lane == 0u {
         atomicStore(&shared_flags, 0u);
     }

@@ -5,21 +5,21 @@
 @group(0) @binding(2) var<uniform> parity: u32;
 @group(0) @binding(3) var<storage, read_write> lengths: array<u32>;
 @group(0) @binding(4) var<storage, read_write> slices: array<ListSlice>;
-// The step's and the margin pass's for each band.
+// For each band, the sizes of the step's dispatch and of the margin pass's.
 @group(0) @binding(5) var<storage, read_write> dispatches: array<vec4u>;
 
 @compute @workgroup_size(1)
 fn main() {
     let bands = arrayLength(&slices);
     var skip = job.first;
-    var left = job.count;
+    var remaining = job.count;
     for (var band = 0u; band < bands; band++) {
         let awake = list_number(band, parity, AWAKE);
         let rim = list_number(band, parity, RIM);
         let skipped = min(skip, lengths[awake]);
-        let taken = min(left, lengths[awake] - skipped);
+        let taken = min(remaining, lengths[awake] - skipped);
         skip -= skipped;
-        left -= taken;
+        remaining -= taken;
 
         let first = list_start(grid, band, AWAKE) + skipped;
         slices[band] = ListSlice(first, taken, list_start(grid, band, RIM), lengths[rim], job.generations);

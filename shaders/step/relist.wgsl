@@ -1,6 +1,6 @@
-// After an edit, or for another kind of step, what was quiet may be so no longer.
+// Rebuilds the tile lists. After an edit, or for another kind of step, a sleeping tile may change.
 
-// First every tile is taken off the lists...
+// The first pass takes every tile off the lists.
 @compute @workgroup_size(64)
 fn unlist(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
     let tile = u32(invocation_number(id, workgroups));
@@ -9,7 +9,7 @@ fn unlist(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) wor
     }
 }
 
-// ...and then every tile that is not empty counts as changed.
+// The second pass treats every tile that is not empty as changed.
 @compute @workgroup_size(64)
 fn wake_occupied(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
     let tile = invocation_number(id, workgroups);

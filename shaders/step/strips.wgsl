@@ -1,4 +1,4 @@
-// What the two passes of Larger than Life share.
+// The code that the two passes of Larger than Life share.
 //
 // A cell's count is that of the cell above it, plus the neighbourhood's lower outline, less its
 // upper one. The first pass finds these differences in parallel, at a cost in proportion to that
@@ -7,8 +7,8 @@
 //
 // src/engine/gpu/step/ltl_kernels.rs adds the constants and the circuits.
 
-// naga makes each alias a type of its own in SPIR-V and HLSL, so no value of one may meet the array
-// that it stands for. The circuits therefore return these names.
+// naga makes each alias a type of its own in SPIR-V and HLSL, so a value of an alias must not be
+// mixed with the plain array type. The circuits therefore return these names.
 alias Difference = array<vec4u, DIFFERENCE_BITS>;
 alias Count = array<vec4u, COUNT_BITS>;
 alias State = array<vec4u, PLANES>;
@@ -20,8 +20,8 @@ struct Strips {
     rows: i32,
     // On triangles, 1 if the grid's top-left cell points up.
     corner_points_up: i32,
-    // 1 if the differences have the sum of earlier spans.
-    goes_on: i32,
+    // 1 if this dispatch adds to the differences that an earlier batch of spans has left.
+    resumes: i32,
 }
 
 // A strip starts this many rows early, where a count over the rows that it reads is still zero.

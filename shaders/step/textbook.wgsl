@@ -1,4 +1,5 @@
-// Life as tutorials write it: one u32 and one invocation to a cell. `bench` measures beside it.
+// Life as tutorials write it, with one u32 and one invocation for each cell. It is the baseline
+// for `bench`.
 
 @group(0) @binding(0) var<uniform> side: u32;
 @group(0) @binding(1) var<storage, read> source: array<u32>;

@@ -3,7 +3,7 @@
 // A tile that is left out needs no work at all. Its surroundings are the same in both buffers, so
 // the buffer that the step would write already holds the result.
 
-// Any band: only what it says of the whole grid matters here.
+// Any band will do, since only its fields that describe the whole grid are read here.
 @group(0) @binding(0) var<uniform> band: Band;
 @group(0) @binding(1) var<uniform> edges: Edges;
 // The set of lists that is in use. Waking fills the other.
@@ -12,8 +12,8 @@
 @group(0) @binding(4) var<storage, read_write> lengths: array<atomic<u32>>;
 @group(0) @binding(5) var<storage, read_write> next_entries: array<u32>;
 
-// What a step finds is `OCCUPIED`, and these bits. Bit 3 * (dy + 1) + (dx + 1) is set if it changed
-// cells within reach of that neighbour.
+// A step's flags for a tile are `OCCUPIED` and these bits. Bit 3 * (dy + 1) + (dx + 1) is set if
+// cells changed within reach of the neighbour at (dx, dy).
 const CHANGES: u32 = 0x1ffu;
 
 fn tile_size() -> vec2i {
@@ -60,21 +60,21 @@ fn wake_around(tile: i32, flags: u32, lane: i32, lanes: i32) {
     let first = select(vec2i(-1), vec2i(-2), narrow & (place == vec2i(0)));
     let last = select(vec2i(1), vec2i(2), beside_last);
     // Where edges are twisted or shifted, the tiles along them stay awake instead.
-    let restless = all(vec2(edges.is_twisted != 0u, reads_beyond(place, 0, band.height)));
-    let changes = flags | select(0u, 1u << 4u, restless);
-    // One loop of at most 16 rounds, which a workgroup of that many lanes takes at once.
+    let stays_awake = all(vec2(edges.is_twisted != 0u, reads_beyond(place, 0, band.height)));
+    let changes = flags | select(0u, 1u << 4u, stays_awake);
+    // This is one loop of 16 iterations, so that a workgroup of 16 lanes or more runs all at once.
     for (var i = lane; i < 16; i += lanes) {
-        let way = first + vec2i(i & 3, i >> 2u);
-        let near = place + way;
-        let goal = select(near, (near + 2 * counts) % counts, wraps);
-        let changed = ((changes >> u32(3 * sign(way.y) + sign(way.x) + 4)) & 1u) != 0u;
-        if changed && all(way <= last) && all(goal >= vec2i(0)) && all(goal < counts) {
-            wake(goal);
+        let offset = first + vec2i(i & 3, i >> 2u);
+        let near = place + offset;
+        let neighbour = select(near, (near + 2 * counts) % counts, wraps);
+        let changed = ((changes >> u32(3 * sign(offset.y) + sign(offset.x) + 4)) & 1u) != 0u;
+        if changed && all(offset <= last) && all(neighbour >= vec2i(0)) && all(neighbour < counts) {
+            wake(neighbour);
         }
     }
 }
 
-// Takes a tile that has been stepped off its list, and keeps what the step found.
+// Takes a stepped tile off its list, and records whether it is occupied and whether it changed.
 fn retire(tile: i32, flags: u32, revision: u32) {
     atomicAnd(&tiles[tile].flags, ~((LISTED << parity) | (OCCUPIED & ~flags)));
     atomicOr(&tiles[tile].flags, OCCUPIED & flags);

@@ -1,18 +1,21 @@
-//! A rectangle of cells on the GPU: bands, each a pair of buffers that take turns.
+//! The buffers that hold a grid on the GPU.
+//!
+//! One buffer may be too small for a grid, so the grid is cut into horizontal bands. Each band has
+//! two buffers: a step reads the front one and writes the back one, and then they swap roles.
 
 use wgpu::Buffer;
 
-use super::layout::{Layout, Tile, TileSpec};
+use super::layout::{GpuTile, Layout, TileSpec};
 use crate::engine::{EngineError, Version};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Bytes, Gpu, GpuError};
 use crate::progress::Progress;
 
-/// Matches `OCCUPIED` in `shaders/common/grid.wgsl`.
+/// The flag of a tile that may hold cells. It matches `OCCUPIED` in `shaders/common/grid.wgsl`.
 pub(super) const OCCUPIED: u32 = 0x400;
 
-/// A smaller grid is not worth the time that it takes to ask how full the GPU's memory is.
-const WORTH_ASKING: Bytes = Bytes::mib(32);
+/// The smallest grid that is worth the time that it takes to ask how full the GPU's memory is.
+const MEMORY_CHECK_THRESHOLD: Bytes = Bytes::mib(32);
 
 #[derive(Clone)]
 pub(super) struct Band {
@@ -20,21 +23,22 @@ pub(super) struct Band {
     pub cells: [Buffer; 2],
 }
 
-/// A clone shares the buffers.
+/// A rectangle of cells on the GPU. A clone shares the buffers.
 #[derive(Clone)]
 pub(crate) struct Grid {
     pub(super) gpu: Gpu,
     pub(super) layout: Layout,
     pub(super) bands: Vec<Band>,
+    /// A [`GpuTile`] for each tile of the grid, in reading order.
     pub(super) tiles: Buffer,
     /// Which buffer of each pair holds the current generation.
     pub(super) front: usize,
-    /// Each tile notes the revision of its own last change.
+    /// The version of the whole grid. Each tile also records the revision of its own last change.
     version: Version,
 }
 
 impl Grid {
-    /// An empty grid.
+    /// Allocates an empty grid.
     pub(super) fn new(
         gpu: &Gpu,
         area: Rect,
@@ -42,17 +46,17 @@ impl Grid {
         progress: &Progress,
     ) -> Result<Self, EngineError> {
         let layout = Layout::new(area, spec, gpu.limits, gpu.available_memory(Bytes(0)))?;
-        let tiles = gpu.array::<Tile>("tiles", layout.tiles())?;
+        let tiles = gpu.array::<GpuTile>("tiles", layout.tiles())?;
         let mut bands = Vec::new();
         for number in 0..layout.bands() {
             progress.report(number as u64, layout.bands() as u64)?;
-            match Self::band(gpu, &layout, number) {
+            match Self::allocate_band(gpu, &layout, number) {
                 Ok(band) => bands.push(band),
                 Err(GpuError::OutOfMemory) if number > 0 => {
                     // Now the GPU's size is known, and the message can say what would fit.
                     let held = Bytes(2 * layout.band_bytes() * number as u64);
-                    let refusal = Layout::new(area, spec, gpu.limits, held).err();
-                    return Err(refusal.unwrap_or(GpuError::OutOfMemory.into()));
+                    let too_large = Layout::new(area, spec, gpu.limits, held).err();
+                    return Err(too_large.unwrap_or(GpuError::OutOfMemory.into()));
                 }
                 Err(error) => return Err(error.into()),
             }
@@ -60,7 +64,7 @@ impl Grid {
         Ok(Self { gpu: gpu.clone(), layout, bands, tiles, front: 0, version: Version::first() })
     }
 
-    fn band(gpu: &Gpu, layout: &Layout, number: usize) -> Result<Band, GpuError> {
+    fn allocate_band(gpu: &Gpu, layout: &Layout, number: usize) -> Result<Band, GpuError> {
         let cleared = || {
             // wgpu would clear the buffer at its first use, in the middle of the first step.
             let buffer = gpu.storage("cells", layout.band_bytes())?;
@@ -69,13 +73,13 @@ impl Grid {
             gpu.run(encoder).map(|()| buffer)
         };
         let cells = [cleared()?, cleared()?];
-        if layout.bytes() >= WORTH_ASKING {
+        if layout.bytes() >= MEMORY_CHECK_THRESHOLD {
             gpu.check_video_memory()?;
         }
         Ok(Band { uniform: gpu.uniform(&layout.uniform(number)), cells })
     }
 
-    /// The cells that the grid holds. On an unbounded plane, all the rest are dead.
+    /// The rectangle that the grid covers. On an unbounded plane, all cells outside it are dead.
     pub fn area(&self) -> Rect {
         self.layout.area
     }
@@ -84,8 +88,8 @@ impl Grid {
         self.version
     }
 
-    /// Each band's cells, its `Band` uniform and its current buffer.
-    pub fn current(&self) -> impl Iterator<Item = (Rect, &Buffer, &Buffer)> {
+    /// The area, the `Band` uniform and the front buffer of each band.
+    pub fn front_buffers(&self) -> impl Iterator<Item = (Rect, &Buffer, &Buffer)> {
         let bands = self.bands.iter().enumerate();
         bands.map(|(n, band)| (self.layout.band_area(n), &band.uniform, &band.cells[self.front]))
     }
@@ -95,17 +99,17 @@ impl Grid {
         self.version.next().revision
     }
 
-    pub(super) fn revise(&mut self) {
+    pub(super) fn bump_revision(&mut self) {
         self.version = self.version.next();
     }
 
-    /// Records that so many steps were completed.
-    pub(super) fn stepped(&mut self, steps: u32) {
+    /// Swaps the front and back buffers once for each of `steps`, and starts a new revision.
+    pub(super) fn record_steps(&mut self, steps: u32) {
         self.front = (self.front + steps as usize) % 2;
-        self.revise();
+        self.bump_revision();
     }
 
-    /// A cell's place as shaders count it.
+    /// A cell's position from the grid's top-left corner, which is how shaders address it.
     pub(super) fn local(&self, cell: Point) -> [i32; 2] {
         (cell - self.area().min()).as_ivec2().to_array()
     }

@@ -1,11 +1,11 @@
-//! What all the grids on one device share.
+//! The state that all the grids on one device share.
 
 use std::sync::{Arc, OnceLock};
 
 use super::layout::Layout;
-use super::room::{Padding, area_for};
-use super::step::{Program, Shape};
-use super::tune::remembered;
+use super::padding::{Padding, area_for};
+use super::step::{Shape, StepProgram};
+use super::tune::stored_shape;
 use crate::engine::{EngineError, Snapshot};
 use crate::gpu::{Bytes, Gpu};
 
@@ -13,18 +13,19 @@ use crate::gpu::{Bytes, Gpu};
 #[derive(Clone)]
 pub(crate) struct GpuEngine {
     pub gpu: Gpu,
-    /// Used until tuning has found a better one.
+    /// The shape that is used until tuning has found a better one.
     first_shape: Shape,
     tuned_shape: Arc<OnceLock<Shape>>,
+    /// Whether `first_shape` needs no tuning, because the caller or an earlier tuning chose it.
     was_tuned: bool,
 }
 
 impl GpuEngine {
-    /// Starts with the shape that tuning found before, or else the safest bet.
+    /// Starts with the shape that tuning found before, or else with the default shape.
     pub fn new(gpu: Gpu) -> Self {
-        let remembered = remembered(&gpu);
-        let shape = remembered.unwrap_or_else(|| Shape::candidates_for(&gpu)[0]);
-        Self { was_tuned: remembered.is_some(), ..Self::with_shape(gpu, shape) }
+        let stored = stored_shape(&gpu);
+        let shape = stored.unwrap_or_else(|| Shape::candidates_for(&gpu)[0]);
+        Self { was_tuned: stored.is_some(), ..Self::with_shape(gpu, shape) }
     }
 
     pub fn with_shape(gpu: Gpu, shape: Shape) -> Self {
@@ -43,10 +44,10 @@ impl GpuEngine {
         _ = self.tuned_shape.set(shape);
     }
 
-    /// Says at once if there is clearly no room for a pattern.
+    /// Fails if there is clearly no room for the snapshot's grid. It allocates no cells.
     pub fn check_room(&self, snapshot: &Snapshot) -> Result<(), EngineError> {
         let area = area_for(&snapshot.rule, snapshot.bounds(), Padding::Tight);
-        let spec = Program::new(&snapshot.rule, self.shape()).spec();
+        let spec = StepProgram::new(&snapshot.rule, self.shape()).spec();
         let memory = self.gpu.available_memory(Bytes(snapshot.cells.bytes_to_list()));
         Layout::new(area, spec, self.gpu.limits, memory).map(drop)
     }

@@ -1,23 +1,25 @@
-//! The population and the bounding box, counted on the GPU.
+//! Finds a grid's population and bounding box on the GPU.
+//!
+//! Each tile's tally is kept between counts, so only the tiles that have changed are read again.
 
 use std::time::Duration;
 
 use wgpu::Buffer;
 
 use super::buffers::Grid;
-use super::layout::Tally;
+use super::layout::GpuTileTally;
 use crate::engine::{Count, Extent, Extents};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{GpuError, Shader, Ticket, mirror, wgsl};
 use crate::rule::Rule;
 
-/// A whole workgroup shares the rows of a tile, so that its loads lie side by side.
+/// The invocations for each tile. A whole workgroup shares its rows, so that loads are contiguous.
 const LANES: u64 = 64;
 
 pub(super) const COUNT_SHADER: Shader = Shader::fixed("count", wgsl!("common/grid", "view/count"));
 
 mirror! {
-    struct BatchUniform as Batch {
+    struct CountBatchUniform as Batch {
         first: u32,
         count: u32,
         counted_at: u32,
@@ -40,53 +42,50 @@ impl Total {
     fn extent(self, origin: Point) -> Extent {
         let population = u64::from(self.population_high) << 32 | u64::from(self.population_low);
         let cell = |x: u32, y: u32| origin + Point::new(x.into(), y.into());
-        let (first, last) =
-            (cell(!self.inverted_left, !self.inverted_top), cell(self.right, self.bottom));
-        Extent {
-            population: population.into(),
-            bounds: (population > 0).then(|| Rect::spanning(first, last)),
-        }
+        let first = cell(!self.inverted_left, !self.inverted_top);
+        let last = cell(self.right, self.bottom);
+        let bounds = (population > 0).then(|| Rect::spanning(first, last));
+        Extent { population: population.into(), bounds }
     }
 }
 
-/// A count that has been started and not taken.
-struct Started {
-    /// That of its last band; none if the cells are those of the count before.
+/// A count that has been submitted, and whose result has not been read.
+struct PendingCount {
+    /// The last band's ticket, or `None` if no cell has changed since the previous count.
     ticket: Option<Ticket>,
-    /// The time of the bands before.
+    /// The time that the GPU spent on the earlier bands.
     took: Duration,
 }
 
 /// Keeps a tally for each tile of one grid.
 struct Tallies {
-    /// A cell counts if it has a bit in any of so many planes, from the lowest.
+    /// The number of planes to read, from the lowest. A cell counts if it has a bit in any of them.
     planes: u32,
     tallies: Buffer,
-    /// The revision that the tallies are of, once the queue has got to them.
+    /// The revision that the tallies describe, once all submitted work has run.
     counted_at: u32,
-    started: Option<Started>,
+    started: Option<PendingCount>,
     /// The last result that was read.
     extent: Extent,
 }
 
 impl Tallies {
     fn new(grid: &Grid, planes: u32) -> Result<Self, GpuError> {
-        let tallies = grid.gpu.array::<Tally>("tallies", grid.layout.tiles())?;
+        let tallies = grid.gpu.array::<GpuTileTally>("tallies", grid.layout.tiles())?;
         Ok(Self { planes, tallies, counted_at: 0, started: None, extent: Extent::default() })
     }
 
     fn start(&mut self, grid: &Grid) -> Result<(), GpuError> {
-        let mut started = Started { ticket: None, took: Duration::ZERO };
+        let mut started = PendingCount { ticket: None, took: Duration::ZERO };
         if self.counted_at != grid.version().revision {
             let gpu = &grid.gpu;
-            let kernel = grid.gpu.kernel(&COUNT_SHADER, "main");
+            let kernel = gpu.kernel(&COUNT_SHADER, "main");
             let total = gpu.array::<Total>("total", 1)?;
-            for (number, (_, band, cells)) in grid.current().enumerate() {
+            for (number, (_, band, cells)) in grid.front_buffers().enumerate() {
                 let tiles = grid.layout.tiles_of(grid.layout.rows(number));
-                let first = tiles.start;
                 let count = tiles.len() as u32;
-                let batch = gpu.uniform(&BatchUniform {
-                    first,
+                let batch = gpu.uniform(&CountBatchUniform {
+                    first: tiles.start,
                     count,
                     counted_at: self.counted_at,
                     planes: self.planes,
@@ -119,7 +118,7 @@ impl Tallies {
 
     /// Waits for the count that was started, and returns the time that it took.
     fn finish(&mut self, grid: &Grid) -> Result<Duration, GpuError> {
-        let Some(Started { ticket: Some(ticket), took }) = self.started.take() else {
+        let Some(PendingCount { ticket: Some(ticket), took }) = self.started.take() else {
             return Ok(Duration::ZERO);
         };
         self.extent = ticket.read::<Total>()?[0].extent(grid.area().min());
@@ -127,22 +126,24 @@ impl Tallies {
     }
 }
 
+/// Counts the cells of one grid, either at once or in the background.
 pub(super) struct Counter {
-    /// Of all cells that are not dead; and then, under a rule with marks, of the odd states.
+    /// The tallies of all cells that are not dead. Under a rule with marks a second entry follows,
+    /// for the live cells, whose states are odd.
     tallies: Vec<Tallies>,
     /// The generation of the count that is under way.
     started: Option<u64>,
 }
 
 impl Counter {
-    /// Must be made before the grid's first change.
+    /// Makes the counter for a grid, which must not have been changed yet.
     pub fn new(grid: &Grid, rule: &Rule) -> Result<Self, GpuError> {
         let planes = [rule.planes()].into_iter().chain(rule.marks().map(|_| 1));
         let tallies = planes.map(|planes| Tallies::new(grid, planes));
         Ok(Self { tallies: tallies.collect::<Result<_, _>>()?, started: None })
     }
 
-    /// Counts the cells as they are, and waits for that.
+    /// Counts the current cells, and waits for the result.
     pub fn count(&mut self, grid: &Grid, generation: u64) -> Result<Extents, GpuError> {
         self.finish(grid)?;
         self.start(grid, generation)?;
@@ -150,7 +151,7 @@ impl Counter {
         Ok(self.extents())
     }
 
-    /// Does nothing while another count is under way.
+    /// Starts a count in the background, unless another is under way.
     pub fn start(&mut self, grid: &Grid, generation: u64) -> Result<(), GpuError> {
         if self.started.is_none() {
             self.tallies.iter_mut().try_for_each(|tallies| tallies.start(grid))?;
@@ -159,7 +160,7 @@ impl Counter {
         Ok(())
     }
 
-    /// The count that was started, if it has arrived.
+    /// Takes the result of the count that was started, if it has arrived.
     pub fn take(&mut self, grid: &Grid) -> Result<Option<Count>, GpuError> {
         if self.tallies.iter().all(Tallies::has_arrived) { self.finish(grid) } else { Ok(None) }
     }
@@ -172,20 +173,17 @@ impl Counter {
     }
 
     fn extents(&self) -> Extents {
-        Extents {
-            with_marks: self.tallies[0].extent,
-            live: self.tallies[self.tallies.len() - 1].extent,
-        }
+        let live = self.tallies[self.tallies.len() - 1].extent;
+        Extents { with_marks: self.tallies[0].extent, live }
     }
 }
 
 #[cfg(test)]
 #[test]
 fn structs_match_the_shaders() {
-    let shader = COUNT_SHADER;
-    crate::gpu::assert_mirrors::<BatchUniform>(&shader);
-    crate::gpu::assert_mirrors::<Total>(&shader);
-    crate::gpu::assert_mirrors::<Tally>(&shader);
-    crate::gpu::assert_mirrors::<super::layout::Tile>(&shader);
-    crate::gpu::assert_mirrors::<super::layout::BandUniform>(&shader);
+    crate::gpu::assert_mirrors::<CountBatchUniform>(&COUNT_SHADER);
+    crate::gpu::assert_mirrors::<Total>(&COUNT_SHADER);
+    crate::gpu::assert_mirrors::<GpuTileTally>(&COUNT_SHADER);
+    crate::gpu::assert_mirrors::<super::layout::GpuTile>(&COUNT_SHADER);
+    crate::gpu::assert_mirrors::<super::layout::BandUniform>(&COUNT_SHADER);
 }

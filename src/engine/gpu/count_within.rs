@@ -10,7 +10,7 @@ pub(super) const COUNT_WITHIN: Shader =
 
 /// The rows that one invocation counts.
 const ROWS: i64 = 32;
-/// The count is spread over so many 32-bit sums. No band has the cells to overflow one.
+/// The number of 32-bit sums that share the count. No band has enough cells to overflow one.
 const SUMS: usize = 64;
 
 mirror! {
@@ -22,11 +22,11 @@ mirror! {
     }
 }
 
-/// A cell counts if it has a bit in any of so many `planes`, from the lowest.
+/// Counts the cells of `rect` that have a bit in any of the lowest `planes` planes.
 pub(super) fn count_within(grid: &Grid, rect: Rect, planes: u32) -> Result<u128, GpuError> {
     let gpu = &grid.gpu;
     let mut population = 0;
-    for (band_area, band, cells) in grid.current() {
+    for (band_area, band, cells) in grid.front_buffers() {
         let Some(part) = rect.intersection(band_area) else { continue };
         let first = grid.local(part.min());
         let end = grid.local(part.end());

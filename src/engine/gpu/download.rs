@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::buffers::{Grid, OCCUPIED};
-use super::layout::Tile;
+use super::layout::GpuTile;
 use crate::cells::{CHUNK, CHUNK_ROWS, Cells, Plane};
 use crate::engine::EngineError;
 use crate::geometry::{Point, Rect};
@@ -13,20 +13,20 @@ use crate::progress::Progress;
 pub(super) const DOWNLOAD: Shader =
     Shader::fixed("download", wgsl!("common/grid", "edit/chunks", "edit/download"));
 
-/// The planes of chunks in one submission: 4 MiB.
+/// The most chunk planes that one submission uploads or downloads, which makes 4 MiB.
 pub(super) const BATCH_PLANES: usize = 8192;
 
-/// The cells in `rect`. Empty tiles cost nothing.
+/// Downloads the cells in `rect`. Empty tiles cost nothing.
 pub(super) fn download(grid: &Grid, rect: Rect, progress: &Progress) -> Result<Cells, EngineError> {
     let mut cells = Cells::aligned_with(grid.area().min());
     let Some(rect) = rect.intersection(grid.area()) else { return Ok(cells) };
     let gpu = &grid.gpu;
     let planes = grid.layout.spec.planes as usize;
     let kernel = gpu.kernel(&DOWNLOAD, "main");
-    let all = occupied_chunks(grid, rect)?;
-    for (batch, corners) in all.chunks(BATCH_PLANES / planes).enumerate() {
-        progress.report((batch * BATCH_PLANES / planes) as u64, all.len() as u64)?;
-        let places = chunk_places(grid, corners)?;
+    let occupied = occupied_chunks(grid, rect)?;
+    for (batch, corners) in occupied.chunks(BATCH_PLANES / planes).enumerate() {
+        progress.report((batch * BATCH_PLANES / planes) as u64, occupied.len() as u64)?;
+        let places = corners_buffer(grid, corners)?;
         let data = gpu.array::<Plane>("chunks", (corners.len() * planes) as u64)?;
         let encoder = gpu.compute(|pass| {
             for band in bands_under(grid, corners).map(|band| &grid.bands[band]) {
@@ -50,9 +50,9 @@ pub(super) fn download(grid: &Grid, rect: Rect, progress: &Progress) -> Result<C
     Ok(cells)
 }
 
-/// That of the tiles that may hold cells.
+/// The total area, in cells, of the tiles that may hold cells.
 pub(super) fn occupied_area(grid: &Grid) -> Result<u64, GpuError> {
-    let tiles: Vec<Tile> =
+    let tiles: Vec<GpuTile> =
         grid.gpu.run_and_read(grid.gpu.encoder(), &grid.tiles, 0..grid.layout.tiles() as usize)?;
     let count = tiles.iter().filter(|tile| tile.flags & OCCUPIED != 0).count();
     Ok(count as u64 * CHUNK.x as u64 * u64::from(grid.layout.spec.tile_rows))
@@ -63,33 +63,30 @@ fn occupied_chunks(grid: &Grid, rect: Rect) -> Result<Vec<Point>, GpuError> {
     let local = rect.translated(-grid.area().min());
     let numbers = grid.layout.tiles_of(local.y as u32..local.end().y as u32);
     let range = numbers.start as usize..numbers.end as usize;
-    let tiles: Vec<Tile> = grid.gpu.run_and_read(grid.gpu.encoder(), &grid.tiles, range)?;
+    let tiles: Vec<GpuTile> = grid.gpu.run_and_read(grid.gpu.encoder(), &grid.tiles, range)?;
     let columns = grid.layout.columns();
     let size = CHUNK.with_y(grid.layout.spec.tile_rows.into());
     let mut chunks = BTreeSet::new();
     for (number, _) in numbers.zip(tiles).filter(|(_, tile)| tile.flags & OCCUPIED != 0) {
         let place = Point::new((number % columns).into(), (number / columns).into());
         if let Some(part) = Rect::new(place * size, size).intersection(local) {
-            chunks.extend(
-                (part.y / CHUNK.y..=(part.end().y - 1) / CHUNK.y).map(|row| (row, place.x)),
-            );
+            let rows = part.y / CHUNK.y..=(part.end().y - 1) / CHUNK.y;
+            chunks.extend(rows.map(|row| (row, place.x)));
         }
     }
-    Ok(chunks
-        .into_iter()
-        .map(|(row, column)| grid.area().min() + Point::new(column, row) * CHUNK)
-        .collect())
+    let corner = |(row, column)| grid.area().min() + Point::new(column, row) * CHUNK;
+    Ok(chunks.into_iter().map(corner).collect())
 }
 
-/// The `corners` of `shaders/edit/chunks.wgsl`.
-pub(super) fn chunk_places(grid: &Grid, corners: &[Point]) -> Result<wgpu::Buffer, GpuError> {
+/// Makes the buffer `corners` of `shaders/edit/chunks.wgsl`: each chunk's column and first row.
+pub(super) fn corners_buffer(grid: &Grid, corners: &[Point]) -> Result<wgpu::Buffer, GpuError> {
     let place = |&corner: &Point| grid.local(corner);
     let places: Vec<[i32; 2]> =
         corners.iter().map(place).map(|[x, y]| [x / CHUNK.x as i32, y]).collect();
     grid.gpu.storage_from("corners", &places)
 }
 
-/// The bands that chunks at these `corners`, which are in order from the top, may touch.
+/// The bands that chunks at these `corners` may touch. The corners must be in order from the top.
 pub(super) fn bands_under(grid: &Grid, corners: &[Point]) -> impl Iterator<Item = usize> {
     let band = |y: i64| (y - grid.area().y) as usize / grid.layout.band_rows as usize;
     let last = corners[corners.len() - 1].y + CHUNK.y - 1;

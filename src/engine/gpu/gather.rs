@@ -7,8 +7,9 @@ use crate::engine::{Detail, Texels, ints};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{GpuError, InFlight, Shader, mirror, wgsl};
 
-/// The blocks that one submission may load.
+/// The most blocks that one submission loads on a real GPU.
 const HARDWARE_PORTION: i64 = 1 << 24;
+/// The most blocks that one submission loads on a software driver.
 const SOFTWARE_PORTION: i64 = 1 << 19;
 /// The most texels that one invocation fills.
 const LONGEST_RUN: i64 = 8;
@@ -23,22 +24,24 @@ mirror! {
     }
 }
 
-/// What the shader is compiled for. A software driver pays even for branches that no lane takes.
+/// The constants that are compiled into the gather shader. They are not uniforms, because a
+/// software driver pays even for branches that no lane takes.
 #[derive(Clone, Copy)]
-pub(super) struct Variant {
+pub(super) struct GatherVariant {
+    /// The number of texels, side by side, that one invocation fills.
     run: i64,
     planes: u32,
     hashes: bool,
     tints: bool,
-    /// The top texels start in the band above.
+    /// Whether the top texels start in the band above.
     straddles: bool,
-    /// The texels go on over copies of a torus.
+    /// Whether the texels continue beyond the edges of a torus, over copies of it.
     wraps: bool,
 }
 
-impl Variant {
+impl GatherVariant {
     #[cfg(test)]
-    pub fn fullest(wraps: bool) -> Self {
+    pub fn with_all_features(wraps: bool) -> Self {
         Self { run: LONGEST_RUN, planes: 8, hashes: true, tints: true, straddles: true, wraps }
     }
 
@@ -54,7 +57,8 @@ impl Variant {
     }
 }
 
-/// Submits the top rows of some outdated texels, and returns their share of a full portion.
+/// Submits the gathering of one outdated rectangle of texels, or of as many of its top rows as fit
+/// in a portion. Returns the fraction of a portion that was used.
 pub(in crate::engine) fn gather(
     grid: &Grid,
     wraps: bool,
@@ -75,12 +79,12 @@ pub(in crate::engine) fn gather(
     }
 
     let mut tints = [[0.0; 4]; 256];
-    if let Detail::Tint(own) = &texels.detail {
-        tints[..own.len()].copy_from_slice(own);
+    if let Detail::Tint(colours) = &texels.detail {
+        tints[..colours.len()].copy_from_slice(colours);
     }
     let tints = gpu.uniform(&tints);
     in_flight.push(gpu.submit(gpu.compute(|pass| {
-        for (area, band, cells) in grid.current() {
+        for (area, band, cells) in grid.front_buffers() {
             let area = area.translated(-grid.area().min());
             // On a torus that repeats, the shader finds out which texels meet the band.
             let in_band = if wraps { top } else { area.coarsened(level) };
@@ -95,7 +99,7 @@ pub(in crate::engine) fn gather(
                 is_new: since.is_none().into(),
             });
             let straddles = if wraps { area.y > 0 } else { part.y << level < area.y };
-            let variant = Variant {
+            let variant = GatherVariant {
                 run,
                 planes: grid.layout.spec.planes,
                 hashes: texels.detail == Detail::Hash,
@@ -121,7 +125,7 @@ pub(in crate::engine) fn gather(
 #[cfg(test)]
 #[test]
 fn structs_match_the_shaders() {
-    let shader = Variant::fullest(true).shader();
+    let shader = GatherVariant::with_all_features(true).shader();
     crate::gpu::assert_mirrors::<GatherUniform>(&shader);
     crate::gpu::assert_mirrors::<crate::engine::texels::LayerUniform>(&shader);
     crate::gpu::assert_mirrors::<crate::engine::texels::Texel>(&shader);

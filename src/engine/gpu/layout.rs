@@ -7,37 +7,38 @@ use crate::geometry::{Point, Rect};
 use crate::gpu::{Bytes, Limits, mirror};
 use crate::pattern::{MAX_AREA, MAX_SIDE, is_too_large};
 
-/// The cells in a block.
+/// The number of cells in a block.
 pub(super) const BLOCK: i64 = 128;
 pub(super) const BLOCK_BYTES: u64 = 16;
-/// Each band has a list of awake tiles and one of rim tiles, for this step and for the next.
+/// The tile lists of each band: awake tiles and rim tiles, for this step and for the next.
 pub(super) const LISTS: u64 = 4;
-/// A tile's place on each list. It is the largest of its shares, and must fit one buffer.
+/// The bytes of one tile's entries on the lists. No other data of a tile but its cells is larger,
+/// so this is what is checked against the limit on a buffer's size.
 const LIST_BYTES: u64 = LISTS * size_of::<u32>() as u64;
-/// What a tile takes besides its cells.
-const TILE_BYTES: u64 = (size_of::<Tile>() + size_of::<Tally>()) as u64 + LIST_BYTES;
+/// The bytes that a tile takes besides its cells.
+const TILE_BYTES: u64 = (size_of::<GpuTile>() + size_of::<GpuTileTally>()) as u64 + LIST_BYTES;
 
 mirror! {
-    pub(super) struct Tile as Tile {
+    pub(super) struct GpuTile as Tile {
         pub flags: u32,
         changed_at: u32,
     }
 }
 
 mirror! {
-    pub(super) struct Tally as Tally {
+    pub(super) struct GpuTileTally as Tally {
         population: u32,
         columns: u32,
         rows: u32,
     }
 }
 
-/// What a stepper needs of a grid, whatever its size.
+/// The properties that a stepper requires of a grid, whatever its size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct TileSpec {
     pub planes: u32,
     pub tile_rows: u32,
-    /// The cells that must be readable beyond a band, on every side.
+    /// The width, in cells, of the border that must be readable on every side of a band.
     pub margin: u32,
 }
 
@@ -47,11 +48,12 @@ impl TileSpec {
     }
 }
 
+/// The way in which a grid is cut into bands and tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Layout {
     pub area: Rect,
     pub spec: TileSpec,
-    /// A multiple of the tile's height. The last band may use fewer.
+    /// The height of a band, which is a multiple of a tile's. The last band may use fewer rows.
     pub band_rows: u32,
 }
 
@@ -73,7 +75,7 @@ mirror! {
 }
 
 impl Layout {
-    /// Cuts `area` into the fewest equal bands that fit the limits, or says what would fit.
+    /// Cuts `area` into the fewest equal bands that fit the limits. The error says what would fit.
     pub fn new(
         area: Rect,
         spec: TileSpec,
@@ -83,9 +85,9 @@ impl Layout {
         let fitting = |area| Self::plan(area, spec, limits).filter(|plan| plan.bytes() <= memory);
         fitting(area).ok_or_else(|| {
             let square = |side: i64| Rect::centred(Point::splat(side));
-            let steps: Vec<i64> = (1..=MAX_SIDE / BLOCK).map(|n| n * BLOCK).collect();
-            let side =
-                steps.partition_point(|&side| fitting(square(side)).is_some()) as i64 * BLOCK;
+            let sides: Vec<i64> = (1..=MAX_SIDE / BLOCK).map(|n| n * BLOCK).collect();
+            let fitting_side =
+                sides.partition_point(|&side| fitting(square(side)).is_some()) as i64 * BLOCK;
             let reason = match Self::plan(area, spec, limits) {
                 Some(plan) => format!("it needs {}, and {memory} can be used", plan.bytes()),
                 None if is_too_large(area) => {
@@ -93,7 +95,7 @@ impl Layout {
                 }
                 None => "it is beyond this adapter's limits".into(),
             };
-            EngineError::TooLarge { size: area.size(), reason, fitting_side: side }
+            EngineError::TooLarge { size: area.size(), reason, fitting_side }
         })
     }
 
@@ -103,9 +105,10 @@ impl Layout {
         }
         let thinnest = Self { area, spec, band_rows: spec.tile_rows };
         let rows_that_fit = (limits.band.0 / thinnest.row_bytes()) as u32;
-        let most = (rows_that_fit.saturating_sub(2 * spec.margin) / spec.tile_rows).max(1);
+        let most_down = (rows_that_fit.saturating_sub(2 * spec.margin) / spec.tile_rows).max(1);
         let tiles_down = thinnest.bands() as u32;
-        let band_rows = tiles_down.div_ceil(tiles_down.div_ceil(most)) * spec.tile_rows;
+        let bands = tiles_down.div_ceil(most_down);
+        let band_rows = tiles_down.div_ceil(bands) * spec.tile_rows;
         let layout = Self { band_rows, ..thinnest };
         let largest = layout.band_bytes().max(layout.list_capacity() * LIST_BYTES);
         (largest <= limits.buffer.0).then_some(layout)
@@ -125,7 +128,6 @@ impl Layout {
         first..(first + self.band_rows).min(self.area.height as u32)
     }
 
-    /// A band's cells.
     pub fn band_area(&self, band: usize) -> Rect {
         let rows = self.rows(band);
         Rect { y: self.area.y + i64::from(rows.start), height: rows.len() as i64, ..self.area }
@@ -141,11 +143,12 @@ impl Layout {
         self.tiles_of(0..self.area.height as u32).end.into()
     }
 
-    /// The tiles of all bands, had the last as many as the others.
+    /// The number of tiles that the grid would have if its last band were as high as the others.
     pub fn list_capacity(&self) -> u64 {
         self.bands() as u64 * self.tiles_of(0..self.band_rows).len() as u64
     }
 
+    /// The number of rows in a band's buffer, including both margins.
     fn stride(&self) -> u32 {
         self.band_rows + 2 * self.spec.margin
     }
@@ -159,7 +162,7 @@ impl Layout {
         self.row_bytes() * u64::from(self.stride())
     }
 
-    /// All that the grid takes on the GPU.
+    /// The total memory that the grid takes on the GPU.
     pub fn bytes(&self) -> Bytes {
         Bytes(2 * self.band_bytes() * self.bands() as u64 + self.list_capacity() * TILE_BYTES)
     }

@@ -10,23 +10,23 @@ use crate::geometry::Rect;
 use crate::progress::Progress;
 use crate::sync::lock;
 
-struct Lent {
+struct LentGrid {
     grid: Grid,
     is_edited: bool,
 }
 
-/// The borrower's end. Work is submitted under its lock, and so is queued ahead of whatever the
-/// lender submits once the loan is recalled.
+/// Another thread's handle to a lent grid. The borrower submits work under the handle's lock, so
+/// that work is queued ahead of whatever the [`Lender`] submits after recalling the loan.
 #[derive(Clone, Default)]
-pub(in crate::engine) struct Loan(Arc<Mutex<Option<Lent>>>);
+pub(in crate::engine) struct Loan(Arc<Mutex<Option<LentGrid>>>);
 
 impl Loan {
-    /// None once it has been recalled.
+    /// Runs `work` on the grid, or returns `None` if the loan has been recalled.
     pub fn with<T>(&self, work: impl FnOnce(&Grid) -> T) -> Option<T> {
         lock(&self.0).as_ref().map(|lent| work(&lent.grid))
     }
 
-    /// None unless the cells are still exactly those that were lent.
+    /// Downloads the cells of `rect`, or returns `None` if they may differ from those lent.
     pub fn read(&self, rect: Rect) -> Result<Option<Cells>, EngineError> {
         let lent = lock(&self.0);
         let exact = lent.as_ref().filter(|lent| !lent.is_edited);
@@ -34,27 +34,29 @@ impl Loan {
     }
 }
 
-/// The owner's end. Dropping it recalls the loan, so that the grid's memory is freed.
+/// The owner's side of a [`Loan`]. Dropping it recalls the loan, so the grid's memory is freed.
 #[derive(Default)]
-pub(super) struct Lender(Loan);
+pub(super) struct Lender {
+    loan: Loan,
+}
 
 impl Lender {
     pub fn lend(&mut self, grid: &Grid) -> Loan {
-        if self.0.with(Grid::version) != Some(grid.version()) {
-            let lent = Lent { grid: grid.clone(), is_edited: false };
-            *self = Self(Loan(Arc::new(Mutex::new(Some(lent)))));
+        if self.loan.with(Grid::version) != Some(grid.version()) {
+            let lent = LentGrid { grid: grid.clone(), is_edited: false };
+            *self = Self { loan: Loan(Arc::new(Mutex::new(Some(lent)))) };
         }
-        self.0.clone()
+        self.loan.clone()
     }
 
-    /// Must come before an edit is submitted.
+    /// Marks the lent cells as edited. It must be called before the edit is submitted.
     pub fn note_edit(&self) {
-        lock(&self.0.0).iter_mut().for_each(|lent| lent.is_edited = true);
+        lock(&self.loan.0).iter_mut().for_each(|lent| lent.is_edited = true);
     }
 
-    /// Must come before the end of a step is submitted.
+    /// Ends the loan. It must be called before the end of a step is submitted.
     pub fn recall(&self) {
-        *lock(&self.0.0) = None;
+        *lock(&self.loan.0) = None;
     }
 }
 

@@ -1,4 +1,4 @@
-//! Cells as a dense grid in the GPU's memory.
+//! The GPU engine, which holds the cells as a dense grid in the GPU's memory.
 
 mod buffers;
 mod context;
@@ -9,7 +9,7 @@ mod edit;
 mod gather;
 mod layout;
 mod loan;
-mod room;
+mod padding;
 mod step;
 #[cfg(test)]
 pub(super) mod tests;

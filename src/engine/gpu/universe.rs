@@ -1,4 +1,4 @@
-//! A pattern that lives in a grid: making one, stepping it, reading it and changing it.
+//! The GPU engine's universe, which creates a grid, steps it, reads it and edits it.
 
 use std::time::Duration;
 
@@ -7,10 +7,10 @@ use super::context::GpuEngine;
 use super::count::Counter;
 use super::count_within::count_within;
 use super::download::{download, occupied_area};
-use super::edit::{Kept, Transfer, copy, fill, upload};
+use super::edit::{KeptStates, Transfer, copy, fill, upload};
 use super::loan::{Lender, Loan};
-use super::room::{self, Padding};
-use super::step::{Order, Program, Scheduler};
+use super::padding::{self, Padding};
+use super::step::{Scheduler, StepProgram, StepRequest};
 use crate::cells::Cells;
 use crate::engine::{
     Count, Edit, EngineError, Extent, Extents, Fill, Pace, Snapshot, StampMode, Version,
@@ -20,25 +20,26 @@ use crate::gpu::Bytes;
 use crate::progress::Progress;
 use crate::rule::Rule;
 
-/// [`Universe`](crate::Universe) says what each method promises.
+/// A pattern on a GPU grid. [`Universe`](crate::Universe) says what each method promises.
 pub(in crate::engine) struct GpuUniverse {
     pub(super) engine: GpuEngine,
-    program: Program,
+    program: StepProgram,
     grid: Grid,
     pub(super) scheduler: Scheduler,
     counter: Counter,
     lender: Lender,
-    /// That of the cells once all that has been submitted is done.
+    /// The generation that the cells will have once all submitted work is done.
     generation: u64,
-    /// For so many generations these cells cannot reach an edge that should not be there.
+    /// A version of the grid, and the number of generations that its cells can run without reaching
+    /// the grid's edge on an unbounded axis.
     safe: Option<(Version, u64)>,
 }
 
 impl GpuUniverse {
-    /// An empty grid with room for cells within `bounds`.
+    /// Allocates an empty grid with room for cells within `bounds`.
     fn empty(
         engine: &GpuEngine,
-        program: Program,
+        program: StepProgram,
         generation: u64,
         bounds: Option<Rect>,
         progress: &Progress,
@@ -47,7 +48,7 @@ impl GpuUniverse {
             return Err(EngineError::TooFar);
         }
         let allocate = |padding| {
-            let area = room::area_for(&program.rule, bounds, padding);
+            let area = padding::area_for(&program.rule, bounds, padding);
             Grid::new(&engine.gpu, area, program.spec(), progress)
         };
         let grid = match allocate(Padding::Generous) {
@@ -66,7 +67,7 @@ impl GpuUniverse {
         snapshot: &Snapshot,
         progress: &Progress,
     ) -> Result<Self, EngineError> {
-        let program = Program::new(&snapshot.rule, engine.shape());
+        let program = StepProgram::new(&snapshot.rule, engine.shape());
         let mut universe =
             Self::empty(engine, program, snapshot.generation, snapshot.bounds(), progress)?;
         universe.populate(snapshot, &*snapshot.cells.listed(progress)?, progress)?;
@@ -98,17 +99,18 @@ impl GpuUniverse {
         upload(&mut self.grid, listed, StampMode::Draw, progress)
     }
 
-    /// Whether [`Self::set_rule`] can give the cells their states under that rule.
+    /// Whether [`Self::set_rule`] can convert the cells' states to those of `rule`.
     pub fn can_take(&self, rule: &Rule) -> bool {
-        Kept::between(self.rule(), rule).is_some()
+        KeptStates::between(self.rule(), rule).is_some()
     }
 
-    /// Whether this very grid could hold any pattern of that rule.
+    /// Whether the current grid can hold any pattern of `rule`, as [`Self::refill`] requires.
     pub fn can_refill(&self, rule: &Rule) -> bool {
         rule == self.rule() && rule.topology().bounded().is_some()
     }
 
-    /// Becomes `snapshot` in place, which cannot be cancelled.
+    /// Replaces the cells with the snapshot's, on the same grid. Once cells begin to change, it
+    /// cannot be cancelled.
     pub fn refill(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<(), EngineError> {
         let listed = snapshot.cells.listed(progress)?;
         let all = self.loose_bounds();
@@ -116,14 +118,15 @@ impl GpuUniverse {
         self.lender.recall();
         fill(&mut self.grid, &self.program.rule, all, Fill::Clear, &progress)
             .and_then(|()| self.populate(snapshot, &listed, &progress))
-            .map_err(|failure| self.give_up(&failure))?;
+            .map_err(|error| self.give_up(&error))?;
         self.generation = snapshot.generation;
         Ok(())
     }
 
-    /// For a failure that has left the cells half changed. They must then be recovered, as from a lost device.
-    fn give_up(&self, failure: &EngineError) -> EngineError {
-        self.engine.gpu.give_up(format!("a change was left unfinished: {failure}")).into()
+    /// Gives the device up after an error that has left the cells half changed, so that they are
+    /// recovered as from a lost device.
+    fn give_up(&self, error: &EngineError) -> EngineError {
+        self.engine.gpu.give_up(format!("a change was left unfinished: {error}")).into()
     }
 
     pub fn bytes(&self) -> u64 {
@@ -196,12 +199,12 @@ impl GpuUniverse {
             return Ok(Duration::ZERO);
         };
         let safe = self.safe_generations(wanted, progress)?;
-        let order = Order { from: self.generation, wanted, safe, pace };
+        let request = StepRequest { from: self.generation, wanted, safe, pace };
         let (generations, time) =
-            self.scheduler.submit(&mut self.grid, order, || self.lender.recall())?;
+            self.scheduler.submit(&mut self.grid, request, || self.lender.recall())?;
         self.generation += generations;
         // Cells that are asleep keep their version, and do not move however many generations pass.
-        if self.safe.is_some_and(|(of, _)| of != self.grid.version()) {
+        if self.safe.is_some_and(|(version, _)| version != self.grid.version()) {
             self.safe = Some((self.grid.version(), safe - generations));
         }
         if self.generation == goal {
@@ -210,64 +213,58 @@ impl GpuUniverse {
         Ok(time)
     }
 
-    /// How long the cells can run without meeting a false edge. Makes that enough for one step
-    /// of the `wanted` generations.
+    /// Returns how many generations the cells can run without reaching the grid's edge on an
+    /// unbounded axis. That is enough for the next step, as the grid is reallocated if need be.
     fn safe_generations(&mut self, wanted: u64, progress: &Progress) -> Result<u64, EngineError> {
         if self.rule().topology().bounded().is_some() {
             return Ok(u64::MAX);
         }
         let mut has_moved = false;
         loop {
-            if let Some((of, safe)) = self.safe
-                && of == self.grid.version()
+            if let Some((version, safe)) = self.safe
+                && version == self.grid.version()
                 && safe >= wanted.min(self.stride())
             {
                 return Ok(safe);
             }
             let bounds = self.extent()?.bounds;
-            match room::safe_generations(self.rule(), self.loose_bounds(), bounds) {
-                Some(safe) => self.safe = Some((self.grid.version(), safe)),
-                None => {
-                    // A new grid has room, unless the coordinates end there.
-                    let moved = if has_moved {
-                        Err(EngineError::TooFar)
-                    } else {
-                        self.reallocate(None, progress)
-                    };
-                    has_moved = true;
-                    moved.map_err(|failure| match failure.is_for_want_of_room() {
-                        true => EngineError::Outgrown {
-                            generation: self.generation,
-                            cause: failure.into(),
-                        },
-                        false => failure,
-                    })?;
-                }
+            if let Some(safe) = padding::safe_generations(self.rule(), self.grid.area(), bounds) {
+                self.safe = Some((self.grid.version(), safe));
+                continue;
             }
+            // A new grid has room, unless the coordinates end there.
+            let moved =
+                if has_moved { Err(EngineError::TooFar) } else { self.reallocate(None, progress) };
+            has_moved = true;
+            moved.map_err(|error| match error.is_for_want_of_room() {
+                true => EngineError::Outgrown { generation: self.generation, cause: error.into() },
+                false => error,
+            })?;
         }
     }
 
-    /// Lays the grid anew around its cells and `more`. A failure changes nothing.
+    /// Moves the cells to a new grid with room for them and for `more`. A failure changes nothing.
     fn reallocate(&mut self, more: Option<Rect>, progress: &Progress) -> Result<(), EngineError> {
         let bounds = self.extent()?.bounds;
-        let program = Program::new(self.rule(), self.engine.shape());
+        let program = StepProgram::new(self.rule(), self.engine.shape());
         let wanted = bounds.into_iter().chain(more).reduce(Rect::union);
         let mut moved = Self::empty(&self.engine, program, self.generation, wanted, progress)?;
         if let Some(bounds) = bounds {
             copy(&mut moved.grid, &self.grid, Transfer::in_place(bounds), progress)?;
         }
-        moved.scheduler.succeed(&self.scheduler);
+        moved.scheduler.inherit_throttle(&self.scheduler);
         *self = moved;
         Ok(())
     }
 
     pub fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), EngineError> {
-        let program = Program::new(rule, self.engine.shape());
-        let states = Kept::between(self.rule(), rule).expect("the GPU can convert the states");
+        let program = StepProgram::new(rule, self.engine.shape());
+        let states =
+            KeptStates::between(self.rule(), rule).expect("the GPU can convert the states");
         if program.spec() == self.program.spec()
             && rule.topology() == self.rule().topology()
             && rule.marks() == self.rule().marks()
-            && states == Kept::All
+            && states == KeptStates::All
         {
             self.scheduler.finish(&self.grid)?;
             self.scheduler = Scheduler::new(&program, &self.grid)?;
@@ -286,7 +283,7 @@ impl GpuUniverse {
     }
 
     pub fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), EngineError> {
-        // All that is likely to fail comes first.
+        // Everything that is likely to fail is done before the first cell changes.
         self.scheduler.finish(&self.grid)?;
         let extent = self.rule().topology().extent();
         let mut lifted = Vec::new();
@@ -312,17 +309,17 @@ impl GpuUniverse {
         self.lender.note_edit();
         let grid = &mut self.grid;
         let progress = &progress.uncancellable();
-        let make = |edit: &Edit| match *edit {
+        let apply_one = |edit: &Edit| match *edit {
             Edit::Fill(rect, with) => rect
                 .intersection(extent)
                 .map_or(Ok(()), |rect| fill(grid, &self.program.rule, rect, with, progress)),
-            Edit::Stamp(_, ink) => upload(grid, &stamps.remove(0), ink, progress),
+            Edit::Stamp(_, mode) => upload(grid, &stamps.remove(0), mode, progress),
             Edit::Move { from, orientation, to } => {
                 fill(grid, &self.program.rule, from, Fill::Clear, progress)?;
-                let transfer = Transfer { from, orientation, to, kept: Kept::All };
+                let transfer = Transfer { from, orientation, to, kept: KeptStates::All };
                 copy(grid, &lifted.remove(0), transfer, progress)
             }
         };
-        edits.iter().try_for_each(make).map_err(|failure| self.give_up(&failure))
+        edits.iter().try_for_each(apply_one).map_err(|error| self.give_up(&error))
     }
 }

@@ -1,6 +1,6 @@
-//! Copies cells between grids, turned or mirrored on the way.
+//! Copies a rectangle of cells between grids, and can turn or mirror it.
 
-use super::region::{Grain, bind_edit, edit_in_pieces, tracker};
+use super::region::{Granularity, bind_edit, edit_in_pieces, progress_reporter};
 use crate::engine::EngineError;
 use crate::engine::gpu::buffers::Grid;
 use crate::geometry::{Orientation, Point, Rect};
@@ -20,16 +20,17 @@ mirror! {
     }
 }
 
-/// What a copy keeps of the states. The numbers match the shader's constants.
+/// The part of each cell's state that a copy keeps. The numbers match the shader's constants.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kept {
+pub(crate) enum KeptStates {
     All = 0,
+    /// State 1 is kept, and all higher states become dead.
     StateOne = 1,
     LowestBit = 2,
 }
 
-impl Kept {
-    /// The one that does what a change of rules asks for, if there is one.
+impl KeptStates {
+    /// The variant that converts states as a change from `older` to `newer` requires, if any does.
     pub fn between(older: &Rule, newer: &Rule) -> Option<Self> {
         let result = |kept, state: u8| match kept {
             Self::All => state,
@@ -43,19 +44,24 @@ impl Kept {
     }
 }
 
-/// Which cells to copy, and where to.
+/// The cells to copy, and their destination.
 #[derive(Clone, Copy)]
 pub(crate) struct Transfer {
     pub from: Rect,
     pub orientation: Orientation,
     /// The top-left cell of the turned rectangle.
     pub to: Point,
-    pub kept: Kept,
+    pub kept: KeptStates,
 }
 
 impl Transfer {
     pub fn in_place(rect: Rect) -> Self {
-        Self { from: rect, orientation: Orientation::IDENTITY, to: rect.min(), kept: Kept::All }
+        Self {
+            from: rect,
+            orientation: Orientation::IDENTITY,
+            to: rect.min(),
+            kept: KeptStates::All,
+        }
     }
 
     fn destination_of(&self, cell: Point) -> Point {
@@ -69,18 +75,19 @@ impl Transfer {
     }
 }
 
-/// Replaces cells with those of another grid. What falls outside either is left out.
+/// Replaces cells of `grid` with cells of `source`. Cells outside either grid are left out.
 pub(crate) fn copy(
     grid: &mut Grid,
     source: &Grid,
     transfer: Transfer,
     progress: &Progress,
 ) -> Result<(), EngineError> {
-    grid.revise();
+    grid.bump_revision();
     let kernel = grid.gpu.kernel(&COPY, "main");
-    let grain = if transfer.orientation.transpose { Grain::Cells } else { Grain::Blocks };
-    let mut tracker = tracker(transfer.from, progress);
-    for (area, source_band, source_cells) in source.current() {
+    let granularity =
+        if transfer.orientation.transpose { Granularity::Cells } else { Granularity::Blocks };
+    let mut report = progress_reporter(transfer.from, progress);
+    for (area, source_band, source_cells) in source.front_buffers() {
         let Some(part) = transfer.from.intersection(area) else { continue };
         let [a, b] = [part.min(), part.end() - 1].map(|cell| transfer.destination_of(cell));
         let bind = |band, piece: Rect| {
@@ -95,7 +102,7 @@ pub(crate) fn copy(
             let own = [("copy", &copy), ("source_band", source_band), ("source", source_cells)];
             bind_edit(grid, &kernel, band, piece, &own)
         };
-        edit_in_pieces(grid, Rect::spanning(a, b), grain, bind, &mut tracker)?;
+        edit_in_pieces(grid, Rect::spanning(a, b), granularity, bind, &mut report)?;
     }
     Ok(())
 }

@@ -1,8 +1,8 @@
-//! Clearing, inverting and random soups.
+//! Clears a rectangle of a grid, inverts it, or fills it with a random soup.
 
 use bytemuck::Zeroable;
 
-use super::region::{Grain, bind_edit, edit_in_pieces, tracker};
+use super::region::{Granularity, bind_edit, edit_in_pieces, progress_reporter};
 use crate::engine::gpu::buffers::Grid;
 use crate::engine::{EngineError, Fill, Soup};
 use crate::geometry::Rect;
@@ -15,7 +15,7 @@ pub(crate) const FILL: Shader = Shader::fixed(
     wgsl!("common/grid", "common/random", "edit/edit", "edit/region", "edit/fill"),
 );
 
-/// These match the shader's constants. Any other kind clears.
+// The kinds of fill match the shader's constants. Any other number clears.
 const INVERT: u32 = 1;
 const SOUP: u32 = 2;
 
@@ -58,12 +58,12 @@ pub(crate) fn fill(
             };
         }
     }
-    grid.revise();
-    let grain = if uniform.symmetries > 1 { Grain::Cells } else { Grain::Blocks };
+    grid.bump_revision();
+    let granularity = if uniform.symmetries > 1 { Granularity::Cells } else { Granularity::Blocks };
     let kernel = grid.gpu.kernel(&FILL, "main");
     let uniform = grid.gpu.uniform(&uniform);
     let bind = |band, piece| bind_edit(grid, &kernel, band, piece, &[("fill", &uniform)]);
-    edit_in_pieces(grid, rect, grain, bind, tracker(rect, progress))
+    edit_in_pieces(grid, rect, granularity, bind, progress_reporter(rect, progress))
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@ mod fill;
 mod region;
 mod upload;
 
-pub(super) use copy::{Kept, Transfer, copy};
+pub(super) use copy::{KeptStates, Transfer, copy};
 pub(super) use fill::fill;
 pub(super) use upload::upload;
 #[cfg(test)]

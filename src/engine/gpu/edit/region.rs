@@ -1,4 +1,5 @@
-//! What the passes that change cells share. `shaders/edit/edit.wgsl` is the other half.
+//! Binding and submitting for all the passes that change cells. `shaders/edit/edit.wgsl` is the
+//! shader code that they share.
 
 use crate::engine::EngineError;
 use crate::engine::gpu::buffers::Grid;
@@ -7,7 +8,7 @@ use crate::geometry::Rect;
 use crate::gpu::{Binding, Call, InFlight, Kernel, mirror};
 use crate::progress::Progress;
 
-/// The blocks in one submission, if each costs a few loads.
+/// The most blocks in one submission, for a pass that needs only a few loads for each block.
 const PIECE_BLOCKS: i64 = 1 << 19;
 
 mirror! {
@@ -18,14 +19,14 @@ mirror! {
     }
 }
 
-/// Whether a pass handles a block at once, or takes about a hundred times longer over its cells.
+/// Whether a pass handles whole blocks, or single cells, which takes about a hundred times longer.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Grain {
+pub(super) enum Granularity {
     Blocks,
     Cells,
 }
 
-/// Binds the buffers of every edit for a `region` of one band, then the pass's `own`.
+/// Binds the buffers that every edit needs for a `region` of one band, and the pass's `own` ones.
 pub(super) fn bind_edit(
     grid: &Grid,
     kernel: &Kernel,
@@ -48,13 +49,13 @@ pub(super) fn bind_edit(
 
 /// Runs an edit over the part of `rect` that is in the grid, a short submission at a time.
 ///
-/// `bind` makes the call for a piece of a band, and `done` hears of each piece's area.
+/// `bind` makes the call for one piece of a band. `report` is given the area of each piece.
 pub(super) fn edit_in_pieces(
     grid: &Grid,
     rect: Rect,
-    grain: Grain,
+    granularity: Granularity,
     bind: impl Fn(usize, Rect) -> Call,
-    mut done: impl FnMut(u64) -> Result<(), EngineError>,
+    mut report: impl FnMut(u64) -> Result<(), EngineError>,
 ) -> Result<(), EngineError> {
     let mut in_flight = InFlight::default();
     for band in 0..grid.bands.len() {
@@ -62,7 +63,8 @@ pub(super) fn edit_in_pieces(
         let [first, last] =
             [part.min(), part.end() - 1].map(|cell| i64::from(grid.local(cell)[0]) / BLOCK);
         let columns = last - first + 1;
-        let rows = (PIECE_BLOCKS / if grain == Grain::Cells { 64 } else { 1 } / columns).max(1);
+        let block_cost = if granularity == Granularity::Cells { 64 } else { 1 };
+        let rows = (PIECE_BLOCKS / block_cost / columns).max(1);
         for y in (part.y..part.end().y).step_by(rows as usize) {
             let piece = Rect { y, height: rows.min(part.end().y - y), ..part };
             let call = bind(band, piece);
@@ -70,15 +72,15 @@ pub(super) fn edit_in_pieces(
                 grid.gpu.compute(|pass| call.dispatch(pass, (columns * piece.height) as u64));
             in_flight.make_room()?;
             in_flight.push(grid.gpu.submit(encoder)?);
-            done(piece.area())?;
+            report(piece.area())?;
         }
     }
     in_flight.finish()?;
     Ok(())
 }
 
-/// A `done` for [`edit_in_pieces`] that reports the share of `rect` that is finished.
-pub(super) fn tracker(
+/// Makes a `report` callback for [`edit_in_pieces`], which reports how much of `rect` is finished.
+pub(super) fn progress_reporter(
     rect: Rect,
     progress: &Progress,
 ) -> impl FnMut(u64) -> Result<(), EngineError> {

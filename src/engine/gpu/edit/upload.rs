@@ -3,7 +3,7 @@
 use super::region::bind_edit;
 use crate::cells::{CHUNK_ROWS, Cells, Plane};
 use crate::engine::gpu::buffers::Grid;
-use crate::engine::gpu::download::{BATCH_PLANES, bands_under, chunk_places};
+use crate::engine::gpu::download::{BATCH_PLANES, bands_under, corners_buffer};
 use crate::engine::{EngineError, StampMode};
 use crate::gpu::{Shader, wgsl};
 use crate::progress::Progress;
@@ -11,18 +11,18 @@ use crate::progress::Progress;
 pub(crate) const UPLOAD: Shader =
     Shader::fixed("upload", wgsl!("common/grid", "edit/edit", "edit/chunks", "edit/upload"));
 
-/// What falls outside the grid is left out.
+/// Stamps `cells` onto the grid. Cells outside the grid are left out.
 pub(crate) fn upload(
     grid: &mut Grid,
     cells: &Cells,
-    ink: StampMode,
+    mode: StampMode,
     progress: &Progress,
 ) -> Result<(), EngineError> {
-    grid.revise();
+    grid.bump_revision();
     let gpu = &grid.gpu;
     let planes = grid.layout.spec.planes as usize;
     let kernel = gpu.kernel(&UPLOAD, "main");
-    let ink = gpu.uniform(&(ink as u32));
+    let mode = gpu.uniform(&(mode as u32));
     let (total, chunks) = cells.chunks_from(grid.area().min());
     let mut chunks = chunks.filter(|(corner, _)| grid.area().contains(*corner)).peekable();
     let mut done = 0;
@@ -34,12 +34,12 @@ pub(crate) fn upload(
             corners.push(corner);
             data.extend(chunk);
         }
-        let places = chunk_places(grid, &corners)?;
+        let places = corners_buffer(grid, &corners)?;
         let data = gpu.storage_from("chunks", &data)?;
         gpu.run(gpu.compute(|pass| {
             for band in bands_under(grid, &corners) {
                 let region = grid.layout.band_area(band);
-                let own = [("corners", &places), ("chunks", &data), ("ink", &ink)];
+                let own = [("corners", &places), ("chunks", &data), ("stamp_mode", &mode)];
                 let call = bind_edit(grid, &kernel, band, region, &own);
                 call.dispatch(pass, (corners.len() * CHUNK_ROWS) as u64);
             }

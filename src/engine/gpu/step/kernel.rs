@@ -11,17 +11,17 @@ use crate::rule::{Background, Rule, Surface, Topology};
 const TEMPLATE: &str =
     include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/step/step.wgsl.jinja"));
 
-/// A kernel that steps one tile to a workgroup.
+/// A kernel in which each workgroup steps one tile.
 pub(in crate::engine::gpu) struct StepKernel {
     pub tile_rows: u32,
     /// The most generations in one step.
     pub depth: u32,
     pub shader: Shader,
-    /// What the shader's variable of this name is to hold, if it has one.
+    /// The contents of the shader's `branches` buffer, if the rule is a decision tree.
     pub branches: Option<Vec<u32>>,
 }
 
-/// The circuit as the functions that the template calls.
+/// Writes the circuit as the WGSL functions that the template calls.
 fn functions(circuit: &RuleCircuit) -> String {
     let gates = &circuit.gates;
     let mut text = String::new();
@@ -29,12 +29,8 @@ fn functions(circuit: &RuleCircuit) -> String {
         let rows = format!("above: {near}, here: {near}, below: {near}");
         let array = format!("array<{word}, HELD>");
         text += &gates.function(&format!("live_{part}(state: {array})"), word, circuit.live);
-        text += &gates.array_function(
-            &format!("next_{part}({rows}, state: {array})"),
-            word,
-            &array,
-            &circuit.next,
-        );
+        let next = format!("next_{part}({rows}, state: {array})");
+        text += &gates.array_function(&next, word, &array, &circuit.next);
         if let Some(walls) = circuit.walls {
             text += &gates.function(&format!("wall_{part}(state: {array})"), word, walls.is_wall);
             text += &gates.function(&format!("beside_{part}({rows})"), word, walls.is_beside);
@@ -78,7 +74,7 @@ impl StepKernel {
     }
 }
 
-/// A kernel's own text, followed by what all such kernels share.
+/// Fills in a step kernel's template, and appends the WGSL that all step kernels share.
 pub(super) fn render(template: &str, values: minijinja::Value) -> String {
     let own = template::render(template, values);
     own + "\n" + wgsl!("step/changes", "step/wake", "step/lists", "common/topology", "common/grid")

@@ -1,4 +1,4 @@
-//! Fills in `shaders/step/look_up.wgsl.jinja` for one tree.
+//! Fills in `shaders/step/look_up.wgsl.jinja` for one rule's decision tree.
 
 use minijinja::context;
 
@@ -17,23 +17,13 @@ pub(super) fn kernel(tree: &Tree, planes: u32) -> StepKernel {
         .inputs()
         .iter()
         .map(|at| context!(side => FIELDS[(at.x + 1) as usize], row => ROWS[(at.y + 1) as usize]));
-    // With so many inputs, four words at once would spill a real GPU's registers.
+    // With more than 54 input bits, four words at once would spill a real GPU's registers.
     let parts =
         if tree.inputs().len() as u32 * planes > 54 { vec!["xy", "zw"] } else { vec!["xyzw"] };
-    let source = render(
-        TEMPLATE,
-        context! {
-            lanes => TILE_ROWS,
-            planes,
-            parts,
-            inputs => inputs.collect::<Vec<_>>(),
-            stages => stages.levels.iter().map(|levels| levels.clone().collect()).collect::<Vec<Vec<_>>>(),
-        },
-    );
-    StepKernel {
-        tile_rows: TILE_ROWS,
-        depth: 1,
-        shader: Shader { name: "look up", source: source.into() },
-        branches: Some(stages.branches),
-    }
+    let levels: Vec<Vec<_>> = stages.levels.iter().map(|levels| levels.clone().collect()).collect();
+    let inputs: Vec<_> = inputs.collect();
+    let values = context!(lanes => TILE_ROWS, planes, parts, inputs, stages => levels);
+    let source = render(TEMPLATE, values);
+    let shader = Shader { name: "look up", source: source.into() };
+    StepKernel { tile_rows: TILE_ROWS, depth: 1, shader, branches: Some(stages.branches) }
 }

@@ -4,8 +4,8 @@ use wgpu::{Buffer, ComputePass};
 
 use super::ltl_kernels::LtlKernels;
 use super::margins::Margins;
-use super::spans::Span;
-use super::stepper::{Step, Stepper, Work};
+use super::spans::StencilSpan;
+use super::stepper::{GpuStepper, StepSpec, Work};
 use crate::engine::gpu::buffers::Grid;
 use crate::engine::gpu::layout::{BLOCK, BLOCK_BYTES};
 use crate::gpu::{Call, GpuError, Ticket, mirror};
@@ -13,12 +13,14 @@ use crate::rule::{LargerThanLife, Rule};
 
 /// The most memory for the differences of one piece.
 const SCRATCH_BYTES: u64 = 32 << 20;
-/// The most blocks, times the neighbourhood's outline, in one piece: some milliseconds of a real GPU.
+/// The most work in one piece, in blocks times the length of the neighbourhood's outline. It takes
+/// a real GPU some milliseconds.
 const PIECE_WORK: u64 = 1 << 26;
-/// A software driver is about so many times slower.
+/// The rough factor by which a software driver is slower than a real GPU.
 const SOFTWARE_SLOWDOWN: u64 = 64;
-/// The turns of a shader's loops in one dispatch. Mesa's software driver silently ends them at 65,535.
-const BATCH_TURNS: u32 = 1 << 14;
+/// The loop iterations to aim for in one dispatch. Mesa's software driver silently ends a shader's
+/// loops after 65,535.
+const BATCH_ITERATIONS: u32 = 1 << 14;
 
 mirror! {
     struct StripsUniform as Strips {
@@ -26,14 +28,14 @@ mirror! {
         count: u32,
         rows: u32,
         corner_points_up: u32,
-        goes_on: u32,
+        resumes: u32,
     }
 }
 
-/// Some strips of one band. For each front buffer it has the differences of each batch of spans,
-/// and then the totals.
-struct Piece {
+/// A group of strips of one band. It is the smallest unit of work that the scheduler submits.
+struct StripGroup {
     strips: u64,
+    /// For each front buffer, a differences call for each batch of spans, and the totals call.
     calls: [(Vec<Call>, Call); 2],
 }
 
@@ -41,16 +43,17 @@ pub(super) struct LtlStepper {
     margins: Margins,
     margin_blocks: u64,
     revision: Buffer,
-    /// For each front buffer, whether its cells have a live background, under a rule where that flashes.
+    /// For each buffer of a pair, a uniform that says whether the background of its cells is alive.
     backgrounds: [Buffer; 2],
-    /// The rows of a strip with its lead.
+    /// The rows of a strip, including the lead of 2 × range rows above it.
     strip_length: u64,
-    pieces: Vec<Piece>,
+    pieces: Vec<StripGroup>,
     is_prepared: bool,
 }
 
 impl LtlStepper {
-    /// Tiles never sleep here. They only tell the view and the counts where there are cells.
+    /// The height of a tile. Under Larger than Life tiles never sleep, and only tell the view and
+    /// the counts where there are cells.
     pub const TILE_ROWS: u32 = 64;
 
     pub fn new(grid: &Grid, rule: &Rule, ltl: &LargerThanLife) -> Result<Self, GpuError> {
@@ -61,17 +64,17 @@ impl LtlStepper {
         if kernels.spans.is_empty() {
             kernels.spans.push(bytemuck::Zeroable::zeroed());
         }
-        // Long enough that the lead of 2 × range rows is a third of the work at most.
+        // A strip is long enough that its lead of 2 × range rows is a third of the work at most.
         let rows = (4 * range).max(Self::TILE_ROWS).min(layout.band_rows);
         let strip_length = u64::from(rows + 2 * range);
         let strip_bytes = strip_length * u64::from(kernels.difference_bits) * BLOCK_BYTES;
         let strips_in = |band| (layout.rows(band).len() as u32).div_ceil(rows) * layout.columns();
         let work = PIECE_WORK / if gpu.is_software() { SOFTWARE_SLOWDOWN } else { 1 };
         let outline: u64 = kernels.spans.iter().map(|span| u64::from(span.length)).sum();
-        let most = (SCRATCH_BYTES / strip_bytes).min(work / strip_length / outline.max(1));
-        let most = (most as u32).clamp(1, strips_in(0));
+        let affordable = (SCRATCH_BYTES / strip_bytes).min(work / strip_length / outline.max(1));
+        let piece_strips = (affordable as u32).clamp(1, strips_in(0));
 
-        let scratch = gpu.storage("differences", u64::from(most) * strip_bytes)?;
+        let scratch = gpu.storage("differences", u64::from(piece_strips) * strip_bytes)?;
         let batches = batches(&kernels.spans).map(|spans| gpu.storage_from("spans", spans));
         let batches = batches.collect::<Result<Vec<_>, _>>()?;
         let revision = gpu.uniform(&grid.next_revision());
@@ -81,10 +84,10 @@ impl LtlStepper {
         let corner_points_up = rule.lattice().points_up(layout.area.min()).into();
         let mut pieces = Vec::new();
         for (number, band) in grid.bands.iter().enumerate() {
-            for first in (0..strips_in(number)).step_by(most as usize) {
-                let count = most.min(strips_in(number) - first);
-                let strips = [0, 1].map(|goes_on| {
-                    gpu.uniform(&StripsUniform { first, count, rows, corner_points_up, goes_on })
+            for first in (0..strips_in(number)).step_by(piece_strips as usize) {
+                let count = piece_strips.min(strips_in(number) - first);
+                let strips = [0, 1].map(|resumes| {
+                    gpu.uniform(&StripsUniform { first, count, rows, corner_points_up, resumes })
                 });
                 let calls = [0, 1].map(|front| {
                     let shared = [
@@ -93,11 +96,8 @@ impl LtlStepper {
                         ("differences", &scratch),
                     ];
                     let batch = |(number, spans): (usize, _)| {
-                        differences.bind(
-                            shared
-                                .into_iter()
-                                .chain([("strips", &strips[number.min(1)]), ("spans", spans)]),
-                        )
+                        let own = [("strips", &strips[number.min(1)]), ("spans", spans)];
+                        differences.bind(shared.into_iter().chain(own))
                     };
                     let rest = [
                         ("strips", &strips[0]),
@@ -106,12 +106,10 @@ impl LtlStepper {
                         ("revision", &revision),
                         ("background", &backgrounds[front]),
                     ];
-                    (
-                        batches.iter().enumerate().map(batch).collect::<Vec<_>>(),
-                        totals.bind(shared.into_iter().chain(rest)),
-                    )
+                    let batches: Vec<Call> = batches.iter().enumerate().map(batch).collect();
+                    (batches, totals.bind(shared.into_iter().chain(rest)))
                 });
-                pieces.push(Piece { strips: count.into(), calls });
+                pieces.push(StripGroup { strips: count.into(), calls });
             }
         }
         // Some drivers compile a kernel when it first runs. This writes only the back buffer.
@@ -134,16 +132,16 @@ impl LtlStepper {
     }
 }
 
-impl Stepper for LtlStepper {
+impl GpuStepper for LtlStepper {
     fn longest_step(&self) -> u32 {
         1
     }
 
-    fn is_prepared(&self, _: &Grid, _: Step) -> bool {
+    fn is_prepared(&self, _: &Grid, _: StepSpec) -> bool {
         self.is_prepared
     }
 
-    fn prepare(&mut self, _: &Grid, _: Step) -> Result<u32, GpuError> {
+    fn prepare(&mut self, _: &Grid, _: StepSpec) -> Result<u32, GpuError> {
         self.is_prepared = true;
         Ok(self.pieces.len() as u32)
     }
@@ -152,7 +150,7 @@ impl Stepper for LtlStepper {
         ticket.wait().map(|()| self.pieces.len() as u32)
     }
 
-    fn submit(&mut self, grid: &mut Grid, step: Step, work: Work) -> Result<Ticket, GpuError> {
+    fn submit(&mut self, grid: &mut Grid, step: StepSpec, work: Work) -> Result<Ticket, GpuError> {
         let (first, count) = work.pieces();
         grid.gpu.write(&self.revision, &grid.next_revision());
         for (front, buffer) in self.backgrounds.iter().enumerate() {
@@ -174,19 +172,21 @@ impl Stepper for LtlStepper {
         };
         let ticket = grid.gpu.submit_timed(record, None)?;
         if work.ends_steps() {
-            grid.stepped(work.repeats());
+            grid.record_steps(work.repeats());
         }
         Ok(ticket)
     }
 }
 
-/// Cuts the spans into the work of one dispatch each.
-fn batches(spans: &[Span]) -> impl Iterator<Item = &[Span]> {
-    let mut turns = 0;
+/// Cuts the spans into batches of one dispatch each.
+fn batches(spans: &[StencilSpan]) -> impl Iterator<Item = &[StencilSpan]> {
+    let mut iterations = 0;
     spans.split_inclusive(move |span| {
-        turns += 1 + span.length;
-        let is_full = turns >= BATCH_TURNS;
-        turns *= u32::from(!is_full);
+        iterations += 1 + span.length;
+        let is_full = iterations >= BATCH_ITERATIONS;
+        if is_full {
+            iterations = 0;
+        }
         is_full
     })
 }
@@ -195,10 +195,7 @@ fn batches(spans: &[Span]) -> impl Iterator<Item = &[Span]> {
 #[test]
 fn structs_match_the_shaders() {
     let rule: Rule = "Bugs".parse().unwrap();
-    let crate::rule::Family::LargerThanLife(ltl) = rule.family() else {
-        panic!("Bugs has a range")
-    };
-    let differences = LtlKernels::new(&rule, ltl).differences;
+    let differences = LtlKernels::new(&rule, rule.ltl().unwrap()).differences;
     crate::gpu::assert_mirrors::<StripsUniform>(&differences);
-    crate::gpu::assert_mirrors::<Span>(&differences);
+    crate::gpu::assert_mirrors::<StencilSpan>(&differences);
 }

@@ -1,21 +1,21 @@
-//! The two passes of Larger than Life, with a rule's constants and circuits.
+//! Generates the two shaders of Larger than Life, with one rule's constants and circuits.
 
 use std::ops::RangeInclusive;
 
-use super::spans::{Source, Span, sources, spans};
+use super::spans::{CountSource, StencilSpan, sources, spans};
 use crate::engine::circuits::{Circuit, ONE, Wire, ZERO, is_live, next_state};
 use crate::gpu::{Shader, wgsl};
 use crate::rule::{Background, LargerThanLife, Rule};
 
 pub(super) struct LtlKernels {
-    pub spans: Vec<Span>,
+    pub spans: Vec<StencilSpan>,
     pub difference_bits: u32,
     pub differences: Shader,
     pub totals: Shader,
 }
 
-/// The sums of the spans' positive parts and of their negative ones, given the cells of each.
-fn extremes(spans: &[Span], cells: impl Fn(&Span) -> u32) -> [i64; 2] {
+/// The total weights of the positive spans and of the negative spans, if each has `cells(span)`.
+fn extremes(spans: &[StencilSpan], cells: impl Fn(&StencilSpan) -> u32) -> [i64; 2] {
     [0, 1].map(|is_negative| {
         let spans = spans.iter().filter(|span| span.is_negative == is_negative);
         spans.map(|span| i64::from(cells(span)) << span.bit).sum()
@@ -57,12 +57,13 @@ fn each_plane(rule: &Rule, line: impl Fn(u32) -> String) -> String {
     (0..rule.planes()).map(line).collect()
 }
 
-/// A wire that is set if the shader's `variable` has a `value`.
+/// A wire that is set if the shader's `variable` equals `value`.
 fn equals(c: &mut Circuit, variable: &str, value: usize) -> Wire {
     c.input(format!("select(vec4u(), ~vec4u(), {variable} == {value})"))
 }
 
-fn differences(rule: &Rule, sources: &[Source], bits: u32, highest_bit: u32) -> String {
+/// The WGSL of the first pass, whose differences have `bits` bits.
+fn differences(rule: &Rule, sources: &[CountSource], bits: u32, highest_bit: u32) -> String {
     let c = &mut Circuit::new();
     let state = c.number("state", rule.planes());
     let points_up = c.input("points_up");
@@ -77,12 +78,12 @@ fn differences(rule: &Rule, sources: &[Source], bits: u32, highest_bit: u32) -> 
         counted = if number == 0 {
             cells
         } else {
-            let is_it = equals(c, "number", number);
-            c.select(is_it, counted, cells)
+            let is_selected = equals(c, "number", number);
+            c.select(is_selected, counted, cells)
         };
     }
 
-    // Adds `up` to a number in two's complement, and takes away `down`, both at the place `bit`.
+    // This adds `up` to a two's complement number and subtracts `down`, both shifted left by `bit`.
     let up = c.input("up");
     let down = c.input("down");
     let change = c.xor(up, down);
@@ -96,23 +97,21 @@ fn differences(rule: &Rule, sources: &[Source], bits: u32, highest_bit: u32) -> 
             carry = c.select(starts, carry, change);
         }
         sum.push(c.xor(bit, carry));
-        let passes_on = c.xor(bit, down);
-        carry = c.and(carry, passes_on);
+        let propagates = c.xor(bit, down);
+        carry = c.and(carry, propagates);
     }
+    let source_cells = "source_cells(number: i32, state: State, points_up: vec4u)";
+    let up_or_down = "count_up_or_down(difference: Difference, bit: i32, up: vec4u, down: vec4u)";
     [
         wgsl!("step/differences"),
-        &c.function("source_cells(number: i32, state: State, points_up: vec4u)", "vec4u", counted),
-        &c.array_function(
-            "count_up_or_down(difference: Difference, bit: i32, up: vec4u, down: vec4u)",
-            "vec4u",
-            "Difference",
-            &sum,
-        ),
+        &c.function(source_cells, "vec4u", counted),
+        &c.array_function(up_or_down, "vec4u", "Difference", &sum),
     ]
     .concat()
 }
 
-/// A count goes down to minus `below`, in as many bits as its range needs.
+/// The WGSL of the second pass. A count can be as low as `-below`, so `below` is added to it
+/// before it is compared.
 fn totals(
     rule: &Rule,
     ltl: &LargerThanLife,
@@ -132,7 +131,7 @@ fn totals(
         (0..count_bits).map(|bit| if below >> bit & 1 == 1 { ONE } else { ZERO }).collect();
     let biased = c.add(&count, &bias);
     let live = is_live(c, &state);
-    let mut lives_at = |generation| lives(c, rule, ltl, generation, (&biased, below), live);
+    let mut lives_at = |generation| lives(c, rule, ltl, generation, &biased, below, live);
     let even = lives_at(0);
     let odd = (rule.background() == Background::Alternating).then(|| lives_at(1));
     let lives = odd.map_or(even, |odd| {
@@ -146,38 +145,32 @@ fn totals(
     let stores = each_plane(rule, |plane| {
         format!("    destination[index + {plane} * band.stride] = state[{plane}];\n")
     });
+    let add_signature = "add_difference(count: Count, difference: Difference)";
+    let next_signature = "next_state(count: Count, state: State, background: u32, valid: vec4u)";
     [
         wgsl!("step/totals"),
         &format!("fn store_state(index: i32, state: State) {{\n{stores}}}\n"),
         &c.function("not_dead(state: State)", "vec4u", not_dead),
-        &c.array_function(
-            "add_difference(count: Count, difference: Difference)",
-            "vec4u",
-            "Count",
-            &sum,
-        ),
-        &c.array_function(
-            "next_state(count: Count, state: State, background: u32, valid: vec4u)",
-            "vec4u",
-            "State",
-            &next,
-        ),
+        &c.array_function(add_signature, "vec4u", "Count", &sum),
+        &c.array_function(next_signature, "vec4u", "State", &next),
     ]
     .concat()
 }
 
-/// Whether a cell is stored as alive after a `generation`, from what the stored cells add up to.
+/// A wire that is set if a cell is stored as alive after the step from `generation`. `sum` is the
+/// weighted count of the stored cells around it, plus `bias`.
 fn lives(
     c: &mut Circuit,
     rule: &Rule,
     ltl: &LargerThanLife,
     generation: u64,
-    (sum, bias): (&[Wire], i64),
+    sum: &[Wire],
+    bias: i64,
     live: Wire,
 ) -> Wire {
     let [is_inverted, will_be_inverted] =
         [0, 1].map(|later| rule.background().is_alive(generation + later));
-    // The count of a cell that is all background. Stored cells add to that, or else take from it.
+    // `base` is the count amid pure background. Stored cells add to it, or subtract if inverted.
     let base = ltl.total_weight * ltl.stencil.state_weight(is_inverted.into());
     let [born, survives] =
         [(&ltl.birth, false), (&ltl.survival, !ltl.counts_centre)].map(|(counts, has_own)| {
@@ -193,6 +186,7 @@ fn lives(
     if will_be_inverted { c.not(lives) } else { lives }
 }
 
+/// A wire that is set if `number` lies in any of the `intervals`.
 fn is_among(
     c: &mut Circuit,
     number: &[Wire],

@@ -32,7 +32,8 @@ pub(super) struct Margins {
 }
 
 impl Margins {
-    /// With the `slices` and `entries` for each front buffer, fills around its rim tiles only.
+    /// Prepares the calls that fill the margins. If `lists` gives the `slices` and `entries`
+    /// bindings for each front buffer, only the margin around the listed rim tiles is filled.
     pub fn new(
         grid: &Grid,
         topology: Topology,
@@ -46,12 +47,12 @@ impl Margins {
         if (uniform.wraps_x, uniform.wraps_y) == (0, 0) && grid.bands.len() == 1 {
             return Ok(Self { edges, calls });
         }
-        let kernel =
-            gpu.kernel(&MARGINS, if lists.is_some() { "around_tiles" } else { "around_band" });
+        let entry_point = if lists.is_some() { "around_tiles" } else { "around_band" };
+        let kernel = gpu.kernel(&MARGINS, entry_point);
         let no_band = gpu.uniform(&BandUniform::zeroed());
         let no_cells = gpu.storage("none", BLOCK_BYTES)?;
         for (number, band) in grid.bands.iter().enumerate() {
-            let sources = sources(grid, topology, reach, number);
+            let sources = source_bands(grid, topology, reach, number);
             for (front, calls) in calls.iter_mut().enumerate() {
                 let source = |index: usize| match sources.get(index).map(|&n| &grid.bands[n]) {
                     Some(band) => [&band.uniform, &band.cells[front]],
@@ -68,10 +69,9 @@ impl Margins {
                         ("cells_a", cells_a),
                         ("band_b", band_b),
                         ("cells_b", cells_b),
-                    ]
-                    .into_iter();
+                    ];
                     let lists = lists.iter().flat_map(|lists| lists[front]);
-                    calls.push((number, kernel.bind(buffers.chain(lists))));
+                    calls.push((number, kernel.bind(buffers.into_iter().chain(lists))));
                 }
             }
         }
@@ -79,6 +79,7 @@ impl Margins {
     }
 }
 
+/// Describes a topology to the shaders. The surfaces' numbers match `shaders/common/topology.wgsl`.
 fn edges(topology: Topology, reach: u32) -> EdgesUniform {
     let (surface, shift) = match topology.surface() {
         Surface::Plane => (0, [0, 0]),
@@ -95,7 +96,7 @@ fn edges(topology: Topology, reach: u32) -> EdgesUniform {
 }
 
 /// The other bands that hold cells of this band's margin.
-fn sources(grid: &Grid, topology: Topology, reach: u32, band: usize) -> Vec<usize> {
+fn source_bands(grid: &Grid, topology: Topology, reach: u32, band: usize) -> Vec<usize> {
     let rows_stay_whole = matches!(
         topology.surface(),
         Surface::Plane

@@ -1,4 +1,4 @@
-//! Stepping a grid: the kernels for each family of rules, and the queueing of their work.
+//! Steps a grid. This has the kernels for each family of rules, and the scheduling of their work.
 
 mod kernel;
 mod look_up;
@@ -17,8 +17,8 @@ mod tiled;
 #[cfg(test)]
 mod vsync_model;
 
-pub(super) use program::Program;
-pub(super) use scheduler::{Order, Scheduler};
+pub(super) use program::StepProgram;
+pub(super) use scheduler::{Scheduler, StepRequest};
 #[cfg(test)]
 pub(super) use shape::RowExchange;
 pub(crate) use shape::Shape;

@@ -4,7 +4,7 @@ use super::kernel::StepKernel;
 use super::look_up;
 use super::ltl::LtlStepper;
 use super::shape::Shape;
-use super::stepper::Stepper;
+use super::stepper::GpuStepper;
 use super::tiled::TiledStepper;
 use crate::engine::circuits::RuleCircuit;
 use crate::engine::gpu::buffers::Grid;
@@ -12,14 +12,14 @@ use crate::engine::gpu::layout::TileSpec;
 use crate::gpu::{GpuError, Shader};
 use crate::rule::Rule;
 
-/// A rule made ready to run, on a grid that does not exist yet.
-pub(in crate::engine::gpu) struct Program {
+/// A rule and its kernel. It is made before the grid, since it decides the grid's layout.
+pub(in crate::engine::gpu) struct StepProgram {
     pub rule: Rule,
-    /// None for Larger than Life, whose kernels have only one shape.
+    /// The kernel, or `None` for Larger than Life, whose kernels have only one shape.
     kernel: Option<StepKernel>,
 }
 
-impl Program {
+impl StepProgram {
     pub fn new(rule: &Rule, shape: Shape) -> Self {
         let kernel = match RuleCircuit::of(rule) {
             Some(circuit) => Some(StepKernel::of_circuit(rule, &circuit, shape)),
@@ -40,13 +40,11 @@ impl Program {
         TileSpec { planes: self.rule.planes(), tile_rows, margin }
     }
 
-    pub(super) fn stepper(&self, grid: &Grid) -> Result<Box<dyn Stepper>, GpuError> {
-        Ok(match (self.rule.ltl(), &self.kernel) {
-            (Some(ltl), _) => Box::new(LtlStepper::new(grid, &self.rule, ltl)?),
-            (None, kernel) => {
-                let kernel = kernel.as_ref().expect("every rule of range 1 has a kernel");
-                Box::new(TiledStepper::new(grid, &self.rule, kernel)?)
-            }
-        })
+    pub(super) fn stepper(&self, grid: &Grid) -> Result<Box<dyn GpuStepper>, GpuError> {
+        if let Some(ltl) = self.rule.ltl() {
+            return Ok(Box::new(LtlStepper::new(grid, &self.rule, ltl)?));
+        }
+        let kernel = self.kernel.as_ref().expect("every rule of range 1 has a kernel");
+        Ok(Box::new(TiledStepper::new(grid, &self.rule, kernel)?))
     }
 }

@@ -3,22 +3,23 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
-use super::program::Program;
-use super::stepper::{Step, Stepper, Work};
+use super::program::StepProgram;
+use super::stepper::{GpuStepper, StepSpec, Work};
 use super::throttle::{Effort, Throttle};
 use crate::engine::gpu::buffers::Grid;
 use crate::engine::{Pace, Version};
 use crate::gpu::{GpuError, MOST_IN_FLIGHT, Ticket};
 use crate::rule::Background;
 
-/// What is asked of the next submission.
+/// The goal and the limits of the next submission.
 #[derive(Clone, Copy)]
-pub(in crate::engine::gpu) struct Order {
+pub(in crate::engine::gpu) struct StepRequest {
     /// The generation of the grid's cells.
     pub from: u64,
     /// The generations that are left to the goal.
     pub wanted: u64,
-    /// So many can pass before a cell meets an edge that should not be there. At least one step's.
+    /// The generations that can pass before a cell reaches the grid's edge on an unbounded axis.
+    /// It is enough for at least one step.
     pub safe: u64,
     pub pace: Pace,
 }
@@ -26,30 +27,30 @@ pub(in crate::engine::gpu) struct Order {
 struct Submission {
     ticket: Ticket,
     effort: Effort,
-    /// The front buffer once it is done.
+    /// The index of the front buffer once the submission is done.
     front: usize,
 }
 
 /// A step that is partly submitted.
-struct Unfinished {
-    of: Version,
-    step: Step,
+struct UnfinishedStep {
+    version: Version,
+    step: StepSpec,
     pieces_done: u32,
 }
 
 pub(in crate::engine::gpu) struct Scheduler {
-    stepper: Box<dyn Stepper>,
+    stepper: Box<dyn GpuStepper>,
     background_alternates: bool,
     throttle: Throttle,
     in_flight: VecDeque<Submission>,
-    /// The pieces of a step, as of the last submission that has ended. That is exact for all but
-    /// a step's first slice, and zero stays zero. Otherwise it only sizes the work.
+    /// The number of pieces in a step, as of the last submission that has ended. It is exact except
+    /// at a step's first slice, where it only sizes the work. A step after an empty one is empty.
     pieces: u32,
-    unfinished: Option<Unfinished>,
+    unfinished: Option<UnfinishedStep>,
 }
 
 impl Scheduler {
-    pub fn new(program: &Program, grid: &Grid) -> Result<Self, GpuError> {
+    pub fn new(program: &StepProgram, grid: &Grid) -> Result<Self, GpuError> {
         Ok(Self {
             stepper: program.stepper(grid)?,
             background_alternates: program.rule.background() == Background::Alternating,
@@ -60,8 +61,8 @@ impl Scheduler {
         })
     }
 
-    /// Goes on from what was learnt of the same rule on another grid.
-    pub fn succeed(&mut self, earlier: &Self) {
+    /// Takes over the speed that an `earlier` scheduler measured for the same rule on another grid.
+    pub fn inherit_throttle(&mut self, earlier: &Self) {
         self.throttle = earlier.throttle;
     }
 
@@ -72,14 +73,14 @@ impl Scheduler {
     /// Submits one portion of work, and returns the generations that it completes and the
     /// time that it should take.
     ///
-    /// `before_flip` is called first if the front buffers will change.
+    /// If the front and back buffers will swap, `before_flip` is called before the submission.
     pub fn submit(
         &mut self,
         grid: &mut Grid,
-        order: Order,
+        request: StepRequest,
         before_flip: impl FnOnce(),
     ) -> Result<(u64, Duration), GpuError> {
-        let (step, done) = self.next_step(grid, order);
+        let (step, done) = self.next_step(grid, request);
         if self.stepper.is_prepared(grid, step) {
             self.wait_until(grid, MOST_IN_FLIGHT - 1)?;
         } else {
@@ -87,15 +88,15 @@ impl Scheduler {
             self.pieces = self.stepper.prepare(grid, step)?;
         }
         let length = u64::from(step.generations);
-        // After an odd step of a flashing rule, the next one is of another kind.
-        let alike =
-            if self.background_alternates && length % 2 == 1 { 1 } else { order.wanted / length };
+        // Where the background alternates, a step of odd length differs from the step after it.
+        let equal_steps =
+            if self.background_alternates && length % 2 == 1 { 1 } else { request.wanted / length };
         if self.pieces == 0 && done == 0 {
-            return Ok((alike * length, Duration::ZERO));
+            return Ok((equal_steps * length, Duration::ZERO));
         }
 
-        let most_steps = alike.min(order.safe / length);
-        let work = self.throttle.plan(step, self.pieces, done, most_steps, order.pace.portion);
+        let most_steps = equal_steps.min(request.safe / length);
+        let work = self.throttle.plan(step, self.pieces, done, most_steps, request.pace.portion);
         if work.ends_steps() {
             before_flip();
         }
@@ -104,40 +105,40 @@ impl Scheduler {
         self.in_flight.push_back(Submission { ticket, effort, front: grid.front });
         if let Work::Slice { first, count, is_last: false } = work {
             self.unfinished =
-                Some(Unfinished { of: grid.version(), step, pieces_done: first + count });
+                Some(UnfinishedStep { version: grid.version(), step, pieces_done: first + count });
         }
         let steps = if work.ends_steps() { work.repeats() } else { 0 };
         Ok((u64::from(steps) * length, self.throttle.estimate(effort)))
     }
 
-    /// The step to work on, and how many of its pieces are done.
-    fn next_step(&mut self, grid: &Grid, order: Order) -> (Step, u32) {
-        let can_go_on = |unfinished: &Unfinished| {
-            unfinished.of == grid.version()
-                && u64::from(unfinished.step.generations) <= order.wanted.min(order.safe)
-        };
-        if let Some(Unfinished { step, pieces_done, .. }) = self.unfinished.take().filter(can_go_on)
+    /// Returns the step to work on, and how many of its pieces are already done.
+    fn next_step(&mut self, grid: &Grid, request: StepRequest) -> (StepSpec, u32) {
+        if let Some(UnfinishedStep { version, step, pieces_done }) = self.unfinished.take()
+            && version == grid.version()
+            && u64::from(step.generations) <= request.wanted.min(request.safe)
         {
             return (step, pieces_done);
         }
-        let generations = order.wanted.min(order.pace.longest_step).min(self.longest_step()) as u32;
-        (Step { generations, background: self.background_alternates && order.from % 2 == 1 }, 0)
+        let longest = request.pace.longest_step.min(self.longest_step());
+        let background = self.background_alternates && request.from % 2 == 1;
+        (StepSpec { generations: request.wanted.min(longest) as u32, background }, 0)
     }
 
-    /// Waits for all that has been submitted.
+    /// Waits for all submitted work.
     pub fn finish(&mut self, grid: &Grid) -> Result<(), GpuError> {
         self.wait_until(grid, 0)
     }
 
-    /// Makes sure that all that has been submitted went well, before its cells are believed.
+    /// Waits for all submitted work and checks that it succeeded, so that the cells can be trusted.
     pub fn verify(&self, grid: &Grid) -> Result<(), GpuError> {
         self.in_flight.iter().try_for_each(|Submission { ticket, front, .. }| {
             self.stepper.pieces_after(grid, ticket, *front).map(drop)
         })
     }
 
-    fn wait_until(&mut self, grid: &Grid, left: usize) -> Result<(), GpuError> {
-        let ended = self.in_flight.len().saturating_sub(left);
+    /// Waits until at most `remaining` submissions are in flight.
+    fn wait_until(&mut self, grid: &Grid, remaining: usize) -> Result<(), GpuError> {
+        let ended = self.in_flight.len().saturating_sub(remaining);
         for Submission { ticket, effort, front } in self.in_flight.drain(..ended) {
             self.pieces = self.stepper.pieces_after(grid, &ticket, front)?;
             self.throttle.record(effort, ticket.work_time()?);
@@ -145,9 +146,9 @@ impl Scheduler {
         Ok(())
     }
 
-    /// The pieces of the next step, and the submissions that have not been waited for.
+    /// The number of pieces in the next step, and of submissions that have not been waited for.
     #[cfg(test)]
-    pub fn load(&self) -> (u32, usize) {
+    pub fn pieces_and_in_flight(&self) -> (u32, usize) {
         (self.pieces, self.in_flight.len())
     }
 }

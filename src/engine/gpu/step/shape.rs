@@ -4,11 +4,11 @@ use std::fmt;
 
 use crate::gpu::Gpu;
 
-/// The most generations in one step: the halo holds 16 cells of each side.
+/// The most generations in one step, because the halo holds 16 cells of each side.
 const MAX_DEPTH: u32 = 16;
-/// A workgroup with fewer rows would be mostly overlap.
+/// The fewest rows in a workgroup. With fewer, it would be mostly overlap with its neighbours.
 const MIN_HEIGHT: u32 = 32;
-/// Above so many gates, a rule's own values crowd the rows out of the registers.
+/// The most gates of a light circuit. A larger one's values crowd the rows out of the registers.
 const LIGHT_CIRCUIT: usize = 64;
 
 /// How lanes exchange their top and bottom rows.
@@ -18,6 +18,7 @@ pub(crate) enum RowExchange {
     Workgroup,
 }
 
+/// The dimensions of the step kernel's workgroup, whose lanes are stacked from top to bottom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Shape {
     pub exchange: RowExchange,
@@ -27,7 +28,8 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    /// The shapes for an adapter whose subgroups have at least so many lanes, the safest bet first.
+    /// The shapes for an adapter whose narrowest subgroup has `subgroup` lanes. The first is the
+    /// default, which is used until tuning has ended.
     pub fn candidates(subgroup: Option<u32>) -> Vec<Self> {
         let shared = |(lanes, rows)| Self { exchange: RowExchange::Workgroup, lanes, rows };
         let shuffled =
@@ -48,14 +50,15 @@ impl Shape {
         Self::candidates(subgroup).into_iter().filter(|shape| !has_fxc || shape.rows <= 8).collect()
     }
 
-    /// This shape with the fewest rows. It compiles quickly, and small grids have many of its tiles.
+    /// This shape with the fewest rows. It compiles quickly, and gives even small grids many tiles.
     pub fn smallest(self) -> Self {
         Self { rows: MIN_HEIGHT.div_ceil(self.lanes), ..self }
     }
 
     /// This shape with as many rows as leave room for a rule's planes and gates.
     pub(super) fn fitted(self, planes: u32, gates: usize) -> Self {
-        let rows = self.rows / if gates > LIGHT_CIRCUIT { planes.max(2) } else { planes };
+        let divisor = if gates > LIGHT_CIRCUIT { planes.max(2) } else { planes };
+        let rows = self.rows / divisor;
         Self { rows: rows.max(MIN_HEIGHT.div_ceil(self.lanes)), ..self }
     }
 
@@ -68,7 +71,7 @@ impl Shape {
         (1 << (self.height() / 8).ilog2()).min(MAX_DEPTH)
     }
 
-    /// The rows that are still right after the longest step.
+    /// The height of a tile: the workgroup's rows that are still correct after the longest step.
     pub fn tile_rows(self) -> u32 {
         self.height() - 2 * self.depth()
     }

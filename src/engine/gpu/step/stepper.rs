@@ -1,22 +1,25 @@
-//! What the two ways of stepping have in common.
+//! The interface between the scheduler and the two steppers, tiled and Larger than Life.
+//!
+//! A step consists of pieces, which are awake tiles or groups of strips. A submission holds either
+//! whole steps or a slice: some of the pieces of one step.
 
 use crate::engine::gpu::buffers::Grid;
 use crate::gpu::{GpuError, Ticket};
 
 /// One pass from the front buffers to the back ones.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Step {
+pub(super) struct StepSpec {
     pub generations: u32,
-    /// Whether empty space is alive at the start, under a rule where it flashes.
+    /// Whether empty space is alive at the start, under a rule whose background alternates.
     pub background: bool,
 }
 
 /// The work of one submission.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Work {
-    /// So many whole steps.
+    /// A number of whole steps.
     Steps(u32),
-    /// Some of the pieces of one step. The front buffers stay as they are until the last.
+    /// Some of the pieces of one step. The front buffers stay as they are until the last slice.
     Slice { first: u32, count: u32, is_last: bool },
 }
 
@@ -25,7 +28,7 @@ impl Work {
         matches!(self, Self::Steps(_) | Self::Slice { first: 0, .. })
     }
 
-    /// How many steps it goes through, wholly or in part.
+    /// The number of steps that the work covers, wholly or in part.
     pub fn repeats(self) -> u32 {
         match self {
             Self::Steps(steps) => steps,
@@ -37,8 +40,8 @@ impl Work {
         matches!(self, Self::Steps(_) | Self::Slice { is_last: true, .. })
     }
 
-    /// The first piece of each step, and the most to do. A step's end takes all that are left,
-    /// so that the cells never depend on how many pieces were expected.
+    /// The first piece to do in each step, and the most pieces. Work that ends a step takes all
+    /// that are left, so that the cells never depend on how many pieces were expected.
     pub fn pieces(self) -> (u32, u32) {
         match self {
             Self::Steps(_) => (0, u32::MAX),
@@ -48,20 +51,20 @@ impl Work {
     }
 }
 
-pub(super) trait Stepper: Send {
+pub(super) trait GpuStepper: Send {
     /// The most generations in one step.
     fn longest_step(&self) -> u32;
 
-    /// Whether such a step of these cells can be submitted without [`Self::prepare`].
-    fn is_prepared(&self, grid: &Grid, step: Step) -> bool;
+    /// Whether `step` can be submitted for the grid's current cells without [`Self::prepare`].
+    fn is_prepared(&self, grid: &Grid, step: StepSpec) -> bool;
 
-    /// Finds out what a step has to do, and waits for that. Returns its number of pieces.
-    fn prepare(&mut self, grid: &Grid, step: Step) -> Result<u32, GpuError>;
+    /// Finds out what a step has to do, waiting for the GPU if need be, and counts its pieces.
+    fn prepare(&mut self, grid: &Grid, step: StepSpec) -> Result<u32, GpuError>;
 
-    /// Queues the work, and moves the grid on to where it will leave it.
-    fn submit(&mut self, grid: &mut Grid, step: Step, work: Work) -> Result<Ticket, GpuError>;
+    /// Submits the work, and at once gives `grid` the front buffer and version that will result.
+    fn submit(&mut self, grid: &mut Grid, step: StepSpec, work: Work) -> Result<Ticket, GpuError>;
 
-    /// Waits for a ticket and checks its work, which left this `front` buffer. Returns the number
-    /// of pieces that the step from there has. With none, it would change nothing.
+    /// Waits for a ticket, checks its work, and returns the number of pieces in the next step.
+    /// `front` is the front buffer after that work. A step of no pieces would change nothing.
     fn pieces_after(&self, grid: &Grid, ticket: &Ticket, front: usize) -> Result<u32, GpuError>;
 }

@@ -1,10 +1,10 @@
-//! The step's shaders as text.
+//! Checks the generated Life kernel, and lists the step shaders for the portability tests.
 
 use super::*;
 use crate::gpu::Shader;
 use crate::rule::Rule;
 
-/// The fixed shaders of stepping, and those that are made for these rules.
+/// The fixed shaders of stepping, and the shaders that are generated for `rules`.
 pub fn step_shaders(rules: &[Rule]) -> Vec<Shader> {
     let mut shaders = vec![margins::MARGINS, tiled::PLAN, tiled::RELIST];
     for rule in rules {
@@ -13,7 +13,7 @@ pub fn step_shaders(rules: &[Rule]) -> Vec<Shader> {
             shaders.extend([kernels.differences, kernels.totals]);
         }
         let shapes = Shape::candidates(Some(32)).into_iter();
-        shaders.extend(shapes.filter_map(|shape| Program::new(rule, shape).shader().cloned()));
+        shaders.extend(shapes.filter_map(|shape| StepProgram::new(rule, shape).shader().cloned()));
     }
     shaders.dedup_by(|a, b| a.source == b.source);
     shaders
@@ -23,7 +23,7 @@ pub fn step_shaders(rules: &[Rule]) -> Vec<Shader> {
 fn the_checked_in_life_kernel_is_the_one_that_runs() {
     let life = Rule::default();
     let shape = Shape::candidates(None)[0];
-    let kernel = Program::new(&life, shape).shader().unwrap().source.clone();
+    let kernel = StepProgram::new(&life, shape).shader().unwrap().source.clone();
     let checked_in = crate::gpu::wgsl!("step/step_life").lines().skip(3);
     assert!(
         checked_in.eq(kernel.lines()),

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::stepper::{Step, Work};
+use super::stepper::{StepSpec, Work};
 
-/// More steps in one submission would save nothing that can be measured.
+/// The most steps in one submission. More would save nothing that can be measured.
 const MOST_STEPS: u64 = 256;
-/// Loading and storing a piece costs about as much as so many generations on it.
+/// The rough cost of loading and storing a piece, in generations of that piece.
 const OVERHEAD_GENERATIONS: u32 = 6;
 
 /// An amount of work, in pieces times generations.
@@ -14,12 +14,12 @@ const OVERHEAD_GENERATIONS: u32 = 6;
 pub(super) struct Effort(f64);
 
 impl Effort {
-    fn of_piece(step: Step) -> f64 {
+    fn of_piece(step: StepSpec) -> f64 {
         f64::from(step.generations + OVERHEAD_GENERATIONS)
     }
 
-    /// That of some `work` on a step of so many `pieces`.
-    pub fn of(step: Step, pieces: u32, work: Work) -> Self {
+    /// The effort of doing `work`, where a whole step has `pieces` pieces.
+    pub fn of(step: StepSpec, pieces: u32, work: Work) -> Self {
         let pieces = match work {
             Work::Steps(steps) => f64::from(pieces) * f64::from(steps),
             Work::Slice { count, .. } => count.into(),
@@ -36,10 +36,10 @@ pub(super) struct Throttle {
 }
 
 impl Throttle {
-    /// The work for `time`, on a step of so many `pieces`, of which `done` are behind it.
+    /// Chooses work that should take `time`, for a step of `pieces` pieces with `done` finished.
     pub fn plan(
         &self,
-        step: Step,
+        step: StepSpec,
         pieces: u32,
         done: u32,
         most_steps: u64,
@@ -51,26 +51,25 @@ impl Throttle {
         });
         let affordable = (affordable as u64).max(1);
         if done == 0 && affordable >= u64::from(pieces) {
-            return Work::Steps(
-                (affordable / u64::from(pieces)).min(most_steps).min(MOST_STEPS) as u32
-            );
+            let steps = (affordable / u64::from(pieces)).min(most_steps).min(MOST_STEPS);
+            return Work::Steps(steps as u32);
         }
         let count = affordable.min(pieces.saturating_sub(done).into()) as u32;
         Work::Slice { first: done, count, is_last: done + count >= pieces }
     }
 
-    /// How long so much will take.
+    /// The time that an effort should take, or zero before the first measurement.
     pub fn estimate(&self, Effort(effort): Effort) -> Duration {
-        self.last.map_or(Duration::ZERO, |(Effort(then), took)| took.mul_f64(effort / then))
+        self.last.map_or(Duration::ZERO, |(Effort(last), took)| took.mul_f64(effort / last))
     }
 
-    /// `took` must be the time of the work alone, without its wait in the queue.
-    pub fn record(&mut self, effort: Effort, took: Duration) {
-        // The tail of a step or of a run is mostly overhead. It would make the work look dear.
+    /// Records a finished submission. `took` must not include its wait in the queue.
+    pub fn record(&mut self, Effort(effort): Effort, took: Duration) {
+        // The tail of a step or of a run is mostly overhead, and would make the work look slow.
         let is_tail =
-            self.last.is_some_and(|(before, then)| effort.0 < before.0 / 2.0 && took < then);
-        if !is_tail && effort.0 > 0.0 {
-            self.last = Some((effort, took.max(Duration::from_micros(1))));
+            self.last.is_some_and(|(Effort(last), time)| effort < last / 2.0 && took < time);
+        if !is_tail && effort > 0.0 {
+            self.last = Some((Effort(effort), took.max(Duration::from_micros(1))));
         }
     }
 }

@@ -5,7 +5,7 @@ use wgpu::{Buffer, BufferUsages, ComputePass};
 
 use super::kernel::StepKernel;
 use super::margins::Margins;
-use super::stepper::{Step, Stepper, Work};
+use super::stepper::{GpuStepper, StepSpec, Work};
 use crate::engine::Version;
 use crate::engine::gpu::buffers::Grid;
 use crate::engine::gpu::layout::LISTS;
@@ -39,7 +39,7 @@ mirror! {
     }
 }
 
-/// Where `shaders/step/plan.wgsl` puts the size of each dispatch.
+/// The index at which `shaders/step/plan.wgsl` puts the size of a band's step dispatch.
 fn step_dispatch(band: usize) -> usize {
     2 * band
 }
@@ -63,8 +63,8 @@ pub(super) struct TiledStepper {
     margins: Margins,
     unlist: Call,
     calls: [Calls; 2],
-    /// The step and the cells that the lists are right for.
-    listed_for: Option<(Step, Version)>,
+    /// The step and the version of the grid for which the tile lists are valid.
+    listed_for: Option<(StepSpec, Version)>,
 }
 
 impl TiledStepper {
@@ -76,8 +76,9 @@ impl TiledStepper {
             if kernel.depth > 1 && rule.can_step_beyond_edges() { kernel.depth } else { 1 };
         let job = gpu.uniform(&JobUniform::zeroed());
         let lengths = gpu.array::<u32>("list lengths", 1 + LISTS * bands)?;
-        let set = || gpu.array::<u32>("list entries", LISTS / 2 * grid.layout.list_capacity());
-        let entries = [set()?, set()?];
+        let capacity = LISTS / 2 * grid.layout.list_capacity();
+        let list_set = || gpu.array::<u32>("list entries", capacity);
+        let entries = [list_set()?, list_set()?];
         let slices = gpu.array::<ListSlice>("list slices", bands)?;
         let size = (step_dispatch(grid.bands.len()) * size_of::<DispatchSize>()) as u64;
         let dispatches =
@@ -86,12 +87,10 @@ impl TiledStepper {
         let margins = Margins::new(grid, rule.topology(), longest_step, Some(lists))?;
 
         let step = gpu.kernel(&kernel.shader, "main");
-        let branches = kernel
-            .branches
-            .as_ref()
-            .map(|branches| gpu.storage_from("tree", branches))
-            .transpose()?;
+        let branches = kernel.branches.as_ref().map(|branches| gpu.storage_from("tree", branches));
+        let branches = branches.transpose()?;
         let tree = Vec::from_iter(branches.iter().map(|branches| ("branches", branches)));
+        // Every band's uniform also describes the whole grid.
         let whole = &grid.bands[0].uniform;
         let parities = [0_u32, 1].map(|parity| gpu.uniform(&parity));
         let waking = |band, parity: usize| {
@@ -111,9 +110,8 @@ impl TiledStepper {
                     ("source", &band.cells[front]),
                     ("destination", &band.cells[1 - front]),
                 ];
-                step.bind(
-                    [&buffers[..], &tree, &lists[front], &waking(&band.uniform, front)].concat(),
-                )
+                let wake = waking(&band.uniform, front);
+                step.bind([&buffers[..], &tree, &lists[front], &wake].concat())
             });
             Calls {
                 plan: gpu.kernel(&PLAN, "main").bind([
@@ -144,9 +142,8 @@ impl TiledStepper {
         Ok(stepper)
     }
 
-    /// Some drivers compile a kernel when it first runs, which should not be in the first step.
-    ///
-    /// With empty lists and a job of no generations, this only copies the first tile to the back.
+    /// Runs each kernel once, since some drivers compile at first use and would delay the first
+    /// step. With empty lists and no generations, it only copies one tile to the back buffer.
     fn warm_up(&self, grid: &Grid) -> Commands {
         let calls = &self.calls[grid.front];
         let margin = self.margins.calls[grid.front].first().map(|(_, call)| call);
@@ -172,7 +169,8 @@ impl TiledStepper {
     }
 }
 
-/// How many tiles are on the awake lists of one `front`. See `list_number` in the shaders.
+/// The number of tiles on the awake lists for a `front` buffer. It fails if the kernel has set the
+/// fault flag, which comes first in `lengths`. `shaders/step/lists.wgsl` gives the layout.
 fn awake_tiles(grid: &Grid, lengths: &[u32], front: usize) -> Result<u32, GpuError> {
     match lengths {
         [0, lists @ ..] => Ok(lists.chunks(LISTS as usize).map(|band| band[2 * front]).sum()),
@@ -180,16 +178,16 @@ fn awake_tiles(grid: &Grid, lengths: &[u32], front: usize) -> Result<u32, GpuErr
     }
 }
 
-impl Stepper for TiledStepper {
+impl GpuStepper for TiledStepper {
     fn longest_step(&self) -> u32 {
         self.longest_step
     }
 
-    fn is_prepared(&self, grid: &Grid, step: Step) -> bool {
+    fn is_prepared(&self, grid: &Grid, step: StepSpec) -> bool {
         self.listed_for == Some((step, grid.version()))
     }
 
-    fn prepare(&mut self, grid: &Grid, step: Step) -> Result<u32, GpuError> {
+    fn prepare(&mut self, grid: &Grid, step: StepSpec) -> Result<u32, GpuError> {
         let mut encoder = grid.gpu.encoder();
         encoder.clear_buffer(&self.lengths, 0, None);
         let commands = grid.gpu.compute_after(encoder, |pass| {
@@ -202,18 +200,16 @@ impl Stepper for TiledStepper {
         awake_tiles(grid, &lengths, grid.front)
     }
 
-    fn submit(&mut self, grid: &mut Grid, step: Step, work: Work) -> Result<Ticket, GpuError> {
+    fn submit(&mut self, grid: &mut Grid, step: StepSpec, work: Work) -> Result<Ticket, GpuError> {
         let (first, count) = work.pieces();
         let background = if step.background { u32::MAX } else { 0 };
         let revision = grid.next_revision();
-        grid.gpu.write(
-            &self.job,
-            &JobUniform { generations: step.generations, background, first, count, revision },
-        );
+        let job = JobUniform { generations: step.generations, background, first, count, revision };
+        grid.gpu.write(&self.job, &job);
         let ticket =
             grid.gpu.submit_timed(|pass| self.record(pass, grid, work), Some(&self.lengths))?;
         if work.ends_steps() {
-            grid.stepped(work.repeats());
+            grid.record_steps(work.repeats());
             self.listed_for = Some((step, grid.version()));
         }
         Ok(ticket)

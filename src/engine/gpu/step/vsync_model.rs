@@ -1,29 +1,29 @@
-//! The real throttle and stopwatch, on a simulated GPU whose draws wait for a 60 Hz display.
+//! Runs the real throttle and stopwatch on a simulated GPU whose draws wait for a 60 Hz display.
 
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use super::stepper::{Step, Work};
+use super::stepper::{StepSpec, Work};
 use super::throttle::{Effort, Throttle};
 use crate::gpu::{GpuError, Lap, MOST_IN_FLIGHT, Queue, Stopwatch};
 
 const REFRESH: Duration = Duration::from_nanos(1_000_000_000 / 60);
-/// A soup on 16,384² cells.
+/// The awake tiles of a soup on 16,384² cells.
 const TILES: u32 = 4480;
-const STEP: Step = Step { generations: 16, background: false };
+const STEP: StepSpec = StepSpec { generations: 16, background: false };
 const SUBMITTING: Duration = Duration::from_micros(50);
 const DRAWING: Duration = Duration::from_micros(300);
 
-enum Job {
+enum SimulatedJob {
     Draw,
     Compute(Duration),
 }
 
-/// When a job began and ended on the GPU.
-type Span = (Duration, Duration);
+/// The times at which a job began and ended on the GPU.
+type JobTimes = (Duration, Duration);
 
-/// It does its jobs in order. A draw holds them all up until the frame before it has been shown.
+/// A queue that runs its jobs in order. A draw blocks it until the previous frame has been shown.
 struct VsyncQueue {
     epoch: Instant,
     clock: Cell<Duration>,
@@ -33,8 +33,8 @@ struct VsyncQueue {
 }
 
 impl Queue for VsyncQueue {
-    type Commands = Job;
-    type Index = Span;
+    type Commands = SimulatedJob;
+    type Index = JobTimes;
 
     fn now(&self) -> Instant {
         self.epoch + self.clock.get()
@@ -44,12 +44,12 @@ impl Queue for VsyncQueue {
         self.has_timestamps
     }
 
-    fn submit(&self, job: Job) -> Span {
+    fn submit(&self, job: SimulatedJob) -> JobTimes {
         self.clock.set(self.clock.get() + SUBMITTING);
         let start = self.clock.get().max(self.busy_until.get());
         let end = match job {
-            Job::Compute(work) => start + work,
-            Job::Draw => {
+            SimulatedJob::Compute(work) => start + work,
+            SimulatedJob::Draw => {
                 let end = start.max(self.shown_at.get()) + DRAWING;
                 self.shown_at.set(REFRESH * (end.div_duration_f64(REFRESH) as u32 + 1));
                 end
@@ -59,17 +59,19 @@ impl Queue for VsyncQueue {
         (start, end)
     }
 
-    fn wait(&self, (_, end): Span) -> Result<(), GpuError> {
+    fn wait(&self, (_, end): JobTimes) -> Result<(), GpuError> {
         self.clock.set(self.clock.get().max(end));
         Ok(())
     }
 }
 
+/// The way in which the time of a submission is measured.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Timing {
     Timestamps,
+    /// By the clock, which starts once the last draw has drained, as where there are no timestamps.
     AfterTheDraw,
-    /// From submission to the end of the wait, which is the mistake.
+    /// By the clock from submission to the end of the wait, which wrongly includes the draws.
     WallClock,
 }
 
@@ -78,17 +80,17 @@ pub struct VsyncModel {
     tile_time: Duration,
     stopwatch: Stopwatch<VsyncQueue>,
     throttle: Throttle,
-    in_flight: VecDeque<(Span, Lap, Instant, Effort)>,
+    in_flight: VecDeque<(JobTimes, Lap, Instant, Effort)>,
     tiles_done: u32,
     drawn_at: Duration,
-    /// The window draws again as soon as it has drawn, as when the view is dragged.
+    /// Whether the window draws again as soon as it has drawn, as when the view is dragged.
     pub is_panning: bool,
-    /// All the stepping that has been submitted.
+    /// The total GPU time of the steps that have been submitted.
     pub stepped: Duration,
 }
 
 impl VsyncModel {
-    /// For a GPU on which one step takes so long.
+    /// Models a GPU on which one step takes `step_time`.
     pub fn new(timing: Timing, step_time: Duration) -> Self {
         let zero = Cell::<Duration>::default;
         let has_timestamps = timing != Timing::AfterTheDraw;
@@ -117,10 +119,11 @@ impl VsyncModel {
     }
 
     pub fn draw(&mut self) {
-        self.drawn_at = self.stopwatch.submit_draw(Job::Draw).1;
+        (_, self.drawn_at) = self.stopwatch.submit_draw(SimulatedJob::Draw);
     }
 
-    /// Submits one portion as the scheduler does. Returns its estimate, and whether it ends a step.
+    /// Submits one portion as the scheduler does. Returns its estimated time, and whether it ends
+    /// a step.
     pub fn advance(&mut self, portion: Duration) -> (Duration, bool) {
         let stopwatch = &self.stopwatch;
         let queue = &self.stopwatch.queue;
@@ -135,7 +138,7 @@ impl VsyncModel {
             self.throttle.record(effort, took);
         }
         if self.is_panning && queue.clock.get() >= self.drawn_at {
-            self.drawn_at = stopwatch.submit_draw(Job::Draw).1;
+            (_, self.drawn_at) = stopwatch.submit_draw(SimulatedJob::Draw);
         }
         let work = self.throttle.plan(STEP, TILES, self.tiles_done, u64::MAX, portion);
         let tiles = match work {
@@ -146,8 +149,8 @@ impl VsyncModel {
         let effort = Effort::of(STEP, TILES, work);
         self.tiles_done = (self.tiles_done + tiles) % TILES;
         self.stepped += time;
-        let (span, lap) = stopwatch.start(Job::Compute(time)).unwrap();
-        self.in_flight.push_back((span, lap, queue.now(), effort));
+        let (times, lap) = stopwatch.start(SimulatedJob::Compute(time)).unwrap();
+        self.in_flight.push_back((times, lap, queue.now(), effort));
         (self.throttle.estimate(effort), work.ends_steps())
     }
 }

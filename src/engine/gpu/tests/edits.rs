@@ -1,4 +1,4 @@
-//! Soups, fills, moves and resizing.
+//! Tests of soups, fills, moves and resizing.
 
 use proptest::prelude::*;
 
@@ -6,17 +6,16 @@ use super::*;
 use crate::geometry::Orientation;
 use crate::rule::strategies::seeded;
 
+/// Makes a soup on every engine, checks that they agree, and returns its cells.
 fn soup_on(size: Point, soup: Soup) -> Cells {
     let snapshot = Snapshot::of_soup(Rule::default(), Rect::new(Point::ZERO, size), soup);
-    let [on_the_grid, on_the_cpu, in_hashlife] = EVERY_ENGINE.map(|choice| {
-        Universe::restore(engines(choice), &snapshot, &quietly())
-            .unwrap()
-            .cells(&quietly())
-            .unwrap()
+    let [on_the_gpu, on_the_cpu, in_hashlife] = EVERY_ENGINE.map(|choice| {
+        let universe = Universe::restore(engines(choice), &snapshot, &quietly());
+        universe.unwrap().cells(&quietly()).unwrap()
     });
-    assert_same(&in_hashlife, &on_the_grid, "a seed gives one soup in HashLife too");
-    assert_same(&on_the_cpu, &on_the_grid, "a seed gives one soup on the CPU too");
-    on_the_grid
+    assert_same(&in_hashlife, &on_the_gpu, "a seed gives one soup in HashLife too");
+    assert_same(&on_the_cpu, &on_the_gpu, "a seed gives one soup on the CPU too");
+    on_the_gpu
 }
 
 #[test]
@@ -24,7 +23,7 @@ fn soups_have_their_density_and_no_stripes() {
     const SIDE: i64 = 1024;
     for share in [0.01, 0.35, 0.5, 0.99] {
         let cells = soup_on(Point::splat(SIDE), Soup::new(Density::new(share), 7));
-        // Within five standard deviations of `expected` in `trials`.
+        // A count is plausible if it is within five standard deviations of its mean.
         let plausible = |found: usize, trials: i64, expected: f64| {
             (found as f64 - trials as f64 * expected).abs()
                 < 5.0 * (trials as f64 * expected).sqrt() + 3.0
@@ -57,11 +56,8 @@ fn symmetric_soups_have_exactly_their_symmetries() {
         for (n, turn) in Orientation::all().enumerate() {
             let turned = |cell| area.min() + turn.apply(cell - area.min(), area.size());
             let unchanged = area.cells().all(|cell| cells.get(cell) == cells.get(turned(cell)));
-            assert_eq!(
-                unchanged,
-                symmetry.orientations() >> n & 1 == 1,
-                "{symmetry:?} under {turn:?}"
-            );
+            let is_symmetry = symmetry.orientations() >> n & 1 == 1;
+            assert_eq!(unchanged, is_symmetry, "{symmetry:?} under {turn:?}");
         }
     }
 }
@@ -88,9 +84,8 @@ fn a_grid_that_does_not_fit_is_refused_and_changes_nothing() {
     engine.gpu.limits.max_memory = Some(Bytes::mib(8));
     let small = rule("B3/S23:T64,64");
     let mut twin = Twin::new(&engine, &small, random_cells(&small, 10));
-    let Err(EngineError::TooLarge { fitting_side, .. }) =
-        twin.universe.set_rule(&rule("B3/S23:T9000"), &quietly())
-    else {
+    let result = twin.universe.set_rule(&rule("B3/S23:T9000"), &quietly());
+    let Err(EngineError::TooLarge { fitting_side, .. }) = result else {
         panic!("8 MiB cannot hold two copies of 81 million cells");
     };
     twin.step(5);
@@ -111,15 +106,11 @@ fn without_room_for_two_grids_the_one_is_reused() {
 }
 
 fn rect() -> impl Strategy<Value = Rect> {
-    (-200..150_i64, -60..40_i64, 1..300_i64, 1..140_i64).prop_map(|(x, y, width, height)| Rect {
-        x,
-        y,
-        width,
-        height,
-    })
+    (-200..150_i64, -60..40_i64, 1..300_i64, 1..140_i64)
+        .prop_map(|(x, y, width, height)| Rect::new(Point::new(x, y), Point::new(width, height)))
 }
 
-fn twin((text, choice): (&str, EngineChoice), tiny_bands: bool, seed: u64) -> Twin {
+fn stepped_twin((text, choice): (&str, EngineChoice), tiny_bands: bool, seed: u64) -> Twin {
     let rule = rule(text);
     let engines = Engines::with(&with_tiny_bands(engine(), tiny_bands), choice);
     let mut twin = Twin::new(engines, &rule, random_cells(&rule, seed));
@@ -128,22 +119,25 @@ fn twin((text, choice): (&str, EngineChoice), tiny_bands: bool, seed: u64) -> Tw
     twin
 }
 
-fn rules() -> impl Strategy<Value = (&'static str, EngineChoice)> {
-    let [on_the_grid, on_the_cpu] = [EngineChoice::Gpu, EngineChoice::Cpu]
+fn rule_and_engine() -> impl Strategy<Value = (&'static str, EngineChoice)> {
+    let [on_the_gpu, on_the_cpu] = [EngineChoice::Gpu, EngineChoice::Cpu]
         .map(|choice| ["B3/S23:T300,90", "345/2/6:T259,70", "B3/S23"].map(|text| (text, choice)));
     let in_hashlife = ["B3/S23", "345/2/6"].map(|text| (text, EngineChoice::HashLife));
-    prop::sample::select([&on_the_grid[..], &on_the_cpu, &in_hashlife].concat())
+    prop::sample::select([&on_the_gpu[..], &on_the_cpu, &in_hashlife].concat())
 }
 
 proptest! {
     #![proptest_config(seeded(100))]
 
     #[test]
-    fn fills(text in rules(), tiny_bands: bool, rect in rect(), kind in 0..5, share in 0.0..1.0, seed: u64) {
+    fn fills_match_the_reference(
+        setup in rule_and_engine(), tiny_bands: bool, rect in rect(),
+        kind in 0..5, share in 0.0..1.0, seed: u64,
+    ) {
         let soup = Soup::new(Density::new([share, 0.0, 1.0][kind as usize % 3]), seed);
         let fill = [Fill::Clear, Fill::Invert].get(kind as usize).copied();
         let fill = if seed % 2 == 0 { fill.unwrap_or(Fill::Soup(soup)) } else { Fill::Soup(soup) };
-        let mut twin = twin(text, tiny_bands, seed);
+        let mut twin = stepped_twin(setup, tiny_bands, seed);
         twin.apply(Edit::Fill(rect, fill));
         if let Some(rect) = rect.intersection(twin.universe.rule().topology().extent()) {
             for cell in rect.cells() {
@@ -160,9 +154,12 @@ proptest! {
     }
 
     #[test]
-    fn transplants(text in rules(), tiny_bands: bool, from in rect(), to in rect(), turn in 0..8_usize, seed: u64) {
+    fn moves_match_the_reference(
+        setup in rule_and_engine(), tiny_bands: bool, from in rect(),
+        to in rect(), turn in 0..8_usize, seed: u64,
+    ) {
         let turn = Orientation::all().nth(turn).unwrap();
-        let mut twin = twin(text, tiny_bands, seed);
+        let mut twin = stepped_twin(setup, tiny_bands, seed);
         let before = twin.expected.clone();
         let mut lifted = before.clone();
         lifted.crop(from);
@@ -183,10 +180,8 @@ proptest! {
 fn a_change_that_fails_halfway_gives_the_device_up() {
     let rule = rule("B3/S23:T2048,2048");
     let soup = Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 1));
-    let stamp = [
-        Edit::Fill(rule.topology().extent(), Fill::Clear),
-        Edit::Stamp(&soup.cells, StampMode::Draw),
-    ];
+    let clear = Edit::Fill(rule.topology().extent(), Fill::Clear);
+    let stamp = [clear, Edit::Stamp(&soup.cells, StampMode::Draw)];
     for is_refill in [true, false] {
         // The bands fit these buffers, and the cells that are to be uploaded do not.
         let Gpu { adapter, device, .. } = Gpu::for_tests().sibling().unwrap();

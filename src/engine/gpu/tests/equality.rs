@@ -1,4 +1,4 @@
-//! Rules, grids and kernel shapes.
+//! Compares the engine with the reference stepper, over many rules, grids and kernel shapes.
 
 use proptest::prelude::*;
 
@@ -6,11 +6,8 @@ use super::*;
 use crate::rule::random_tables::{table_rule, table_section};
 use crate::rule::strategies::{self, seeded};
 
-fn check(engine: &GpuEngine, text: &str, seed: u64, runs: &[u64]) {
-    check_rule(engine, &rule(text), seed, runs);
-}
-
-fn check_rule(engine: &GpuEngine, rule: &Rule, seed: u64, runs: &[u64]) {
+/// Compares random cells with the reference after each of `runs`, which are in generations.
+fn check(engine: &GpuEngine, rule: &Rule, seed: u64, runs: &[u64]) {
     let mut twin = Twin::new(engine, rule, random_cells(rule, seed));
     twin.check();
     runs.iter().for_each(|&generations| twin.step(generations));
@@ -33,19 +30,19 @@ fn each_family_on_each_grid() {
     ];
     for family in families {
         for grid in EVERY_GRID {
-            check(&engine, &format!("{family}{grid}"), 1, &[1, 10]);
+            check(&engine, &rule(&format!("{family}{grid}")), 1, &[1, 10]);
         }
     }
 }
 
 #[test]
 fn awkward_sizes() {
-    let full = GpuEngine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0]);
+    let engine = engine_with_default_shape();
     let sizes =
         [(1, 1), (20, 20), (25, 25), (31, 31), (33, 33), (1000, 7), (7, 1000), (2, 3), (128, 160)];
     for (width, height) in sizes {
         for edges in ['T', 'P'] {
-            check(&full, &format!("B3/S23:{edges}{width},{height}"), 2, &[1, 37]);
+            check(&engine, &rule(&format!("B3/S23:{edges}{width},{height}")), 2, &[1, 37]);
         }
     }
 }
@@ -53,10 +50,12 @@ fn awkward_sizes() {
 #[test]
 fn every_candidate_shape() {
     let gpu = Gpu::for_tests();
-    for shape in Shape::candidates(gpu.narrowest_subgroup()) {
+    let shapes = Shape::candidates(gpu.narrowest_subgroup());
+    assert!(!shapes.is_empty());
+    for shape in shapes {
         let engine = with_tiny_bands(GpuEngine::with_shape(gpu.clone(), shape), true);
-        check(&engine, "B3/S23:T140,490", 3, &[16, 21]);
-        check(&engine, "B36/S23:P140,490", 3, &[19]);
+        check(&engine, &rule("B3/S23:T140,490"), 3, &[16, 21]);
+        check(&engine, &rule("B36/S23:P140,490"), 3, &[19]);
     }
 }
 
@@ -64,22 +63,21 @@ fn every_candidate_shape() {
 fn hardware_shapes_fitted_to_heavy_rules() {
     let shape = Shape::candidates(None)[0];
     let engine = GpuEngine::with_shape(Gpu::for_tests(), shape);
-    for rule in [
+    for text in [
         "/2/3:T140,300",
         "2/13/200:P140,300",
         "B2-a3jq/S12-k4w:T140,300",
         "LifeHistory:P140,300",
         "WireWorld:T140,300",
     ] {
-        check(&engine, rule, 4, &[19]);
+        check(&engine, &rule(text), 4, &[19]);
     }
 }
 
 #[test]
 fn methuselahs_settle_as_published() {
-    for (text, generations, population) in
-        [("b2o$2o$bo!", 1103, 116), ("bo$3bo$2o2b3o!", 5206, 633)]
-    {
+    let methuselahs = [("b2o$2o$bo!", 1103, 116), ("bo$3bo$2o2b3o!", 5206, 633)];
+    for (text, generations, population) in methuselahs {
         let mut universe = Universe::new(&text.parse().unwrap()).unwrap();
         universe.step(generations).unwrap();
         assert_eq!(universe.population().unwrap(), population, "{text}");
@@ -88,7 +86,7 @@ fn methuselahs_settle_as_published() {
 
 #[test]
 fn ranges_wider_than_a_block() {
-    // The reference takes range² a cell, so it checks a sample of the cells.
+    // The reference takes range² work for each cell, so only a sample of the cells is checked.
     for shape in [
         "S49300..60000,B40000..49300,NM",
         "S24650..30000,B20000..24650,NN",
@@ -105,11 +103,8 @@ fn ranges_wider_than_a_block() {
         let sample: Vec<Point> = grid.cells().step_by(1009).collect();
         let expected: Vec<u8> =
             sample.iter().map(|&cell| reference::next_state(&rule, 0, cell, state)).collect();
-        assert_eq!(
-            sample.iter().map(|&cell| after.get(cell)).collect::<Vec<_>>(),
-            expected,
-            "{rule}"
-        );
+        let found: Vec<u8> = sample.iter().map(|&cell| after.get(cell)).collect();
+        assert_eq!(found, expected, "{rule}");
         assert!(expected.contains(&0) && expected.contains(&1), "{rule} tests nothing");
     }
 }
@@ -129,13 +124,14 @@ macro_rules! random_rules {
             #![proptest_config(seeded($cases))]
             #[test]
             fn $name(
-                rule in $family,
+                text in $family,
                 grid in strategies::grid(),
                 tiny_bands: bool,
                 seed: u64,
                 runs in prop::collection::vec(1..14_u64, 1..4),
             ) {
-                check(&with_tiny_bands(engine(), tiny_bands), &format!("{rule}{grid}"), seed, &runs);
+                let rule = rule(&format!("{text}{grid}"));
+                check(&with_tiny_bands(engine(), tiny_bands), &rule, seed, &runs);
             }
         }
     )*};
@@ -162,7 +158,7 @@ proptest! {
         seed: u64,
     ) {
         for (section, grid) in sections.iter().zip(EVERY_GRID) {
-            check_rule(&with_tiny_bands(engine(), tiny_bands), &table_rule(section, grid), seed, &[1, 9]);
+            check(&with_tiny_bands(engine(), tiny_bands), &table_rule(section, grid), seed, &[1, 9]);
         }
     }
 }

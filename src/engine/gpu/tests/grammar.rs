@@ -1,7 +1,7 @@
-//! WGSL gives shifts and bitwise operators no precedence, and demands parentheses. naga takes such
-//! expressions all the same, so a shader that runs here may not be WGSL.
+//! Finds expressions that naga accepts but WGSL forbids. WGSL gives shifts and bitwise operators
+//! no precedence and demands parentheses, so a shader that runs here may fail in another compiler.
 
-/// The longer of two that start alike comes first.
+/// The operators to look for. Where one is a prefix of another, the longer comes first.
 const OPERATORS: [&str; 20] = [
     "<<=", ">>=", "->", "<<", ">>", "&&", "||", "==", "!=", "<=", ">=", "<", ">", "&", "|", "^",
     "+", "-", "*", "/",
@@ -20,7 +20,7 @@ fn can_mix(a: &str, b: &str) -> bool {
 }
 
 pub fn line_with_mixed_operators(source: &str) -> Option<&str> {
-    // The operators of the expression at each depth of brackets.
+    // `depths` holds the operators of the current expression at each depth of brackets.
     let mut depths = vec![Vec::<&str>::new()];
     let mut follows_operand = false;
     for line in source.lines() {
@@ -45,15 +45,15 @@ pub fn line_with_mixed_operators(source: &str) -> Option<&str> {
 }
 
 #[test]
-fn it_tells_wgsl_from_what_only_naga_takes() {
-    for valid in
-        ["(a >> b) & 1u", "a & b & ~c", "a << b < c && d", "x |= a ^ b;", "f(&a, b + -c) >> 1u"]
-    {
+fn missing_parentheses_are_found() {
+    let valid =
+        ["(a >> b) & 1u", "a & b & ~c", "a << b < c && d", "x |= a ^ b;", "f(&a, b + -c) >> 1u"];
+    for valid in valid {
         assert_eq!(line_with_mixed_operators(valid), None);
     }
-    for invalid in
-        ["a >> b & 1u", "a << b << c", "a & b | c", "a + b << c", "a & b != 0u", "a && b || c"]
-    {
+    let invalid =
+        ["a >> b & 1u", "a << b << c", "a & b | c", "a + b << c", "a & b != 0u", "a && b || c"];
+    for invalid in invalid {
         assert_eq!(line_with_mixed_operators(invalid), Some(invalid));
     }
 }

@@ -1,4 +1,4 @@
-//! Every path of the grid against the reference.
+//! Tests of the GPU engine, most of which compare it with the reference stepper.
 
 mod edits;
 mod equality;
@@ -21,6 +21,8 @@ use crate::gpu::{Bytes, Gpu};
 use crate::reference;
 use crate::rule::Rule;
 
+const GLIDER: &str = "bo$2bo$3o!";
+
 /// A shape that compiles quickly, with subgroups if the adapter has them.
 fn small_shape(gpu: &Gpu) -> Shape {
     let shuffled = |lanes| Shape { exchange: RowExchange::Subgroup, lanes, rows: 1 };
@@ -32,14 +34,22 @@ fn grid_of(universe: &mut Universe) -> &mut GpuUniverse {
     grid
 }
 
-/// Leaves no room for a second grid.
+/// Lowers the memory limit so that there is no room for a second grid.
 pub fn use_up_memory(universe: &mut Universe) {
     let grid = grid_of(universe);
     grid.engine.gpu.limits.max_memory = Some(Bytes(0));
     universe.engines = Engines::from(&grid.engine);
 }
 
+/// An engine with the small shape, on the device that tests share.
 pub fn engine() -> GpuEngine {
-    let gpu = Gpu::for_tests();
-    GpuEngine::with_shape(gpu.clone(), small_shape(&gpu))
+    engine_on(&Gpu::for_tests())
+}
+
+fn engine_on(gpu: &Gpu) -> GpuEngine {
+    GpuEngine::with_shape(gpu.clone(), small_shape(gpu))
+}
+
+fn engine_with_default_shape() -> GpuEngine {
+    GpuEngine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0])
 }

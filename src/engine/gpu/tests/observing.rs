@@ -1,8 +1,6 @@
-//! Looking at a universe, and counting it, without holding it up.
+//! Tests of observers and background counts, which read a universe without holding it up.
 
 use super::*;
-
-const GLIDER: &str = "bo$2bo$3o!";
 
 #[test]
 fn an_observer_shows_its_own_generation_or_nothing() {
@@ -38,10 +36,8 @@ fn a_late_count_is_of_the_generation_at_which_it_started() {
     let Count { generation, extents: Extents { live: extent, .. }, .. } =
         twin.universe.take_count().unwrap().unwrap();
     let then = reference::run(&twin.expected, &rule, 0, 3);
-    assert_eq!(
-        (generation, extent.population, extent.bounds),
-        (3, then.population().into(), then.bounds())
-    );
+    assert_eq!(generation, 3);
+    assert_eq!(extent, Extent { population: then.population().into(), bounds: then.bounds() });
     twin.expected = reference::run(&then, &rule, 3, 40);
     twin.check();
 }

@@ -1,23 +1,21 @@
-//! The engine on other back ends, and on the least that WebGPU promises.
+//! Tests on other back ends, within WebGPU's default limits, and on devices that fail.
 
 use super::*;
 use crate::gpu::Shader;
 
-/// Panics unless it keeps to WGSL's grammar, which naga does not insist on, and each entry point
-/// translates for Vulkan, Metal and Direct3D. Returns the SPIR-V.
+/// Panics unless the shader keeps to WGSL's grammar, which naga does not enforce, and each entry
+/// point translates for Vulkan, Metal and Direct3D. Returns the SPIR-V.
 pub fn assert_translates(shader: &Shader) -> Vec<u32> {
     use naga::back::{hlsl, msl, spv};
+    use naga::valid::{Capabilities, ValidationFlags, Validator};
     let name = shader.name;
     let source = &*shader.source;
     assert_eq!(super::grammar::line_with_mixed_operators(source), None, "{name}");
     let module = naga::front::wgsl::parse_str(source)
         .unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
-    let info = naga::valid::Validator::new(
-        naga::valid::ValidationFlags::all(),
-        naga::valid::Capabilities::SUBGROUP,
-    )
-    .validate(&module)
-    .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
+    let info = Validator::new(ValidationFlags::all(), Capabilities::SUBGROUP)
+        .validate(&module)
+        .unwrap_or_else(|error| panic!("{}", error.emit_to_string(source)));
 
     let options = spv::Options { lang_version: (1, 3), ..Default::default() };
     let spirv = spv::write_vec(&module, &info, &options, None)
@@ -35,19 +33,15 @@ pub fn assert_translates(shader: &Shader) -> Vec<u32> {
     spirv
 }
 
-/// Panics unless Khronos's validator accepts what naga makes of it.
+/// Panics unless Khronos's validator accepts the SPIR-V that naga makes of the shader.
 pub fn assert_valid_spirv(shader: &Shader) {
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytemuck::cast_slice(&assert_translates(shader))).unwrap();
     let mut validator = std::process::Command::new("spirv-val");
-    let verdict = validator.args(["--target-env", "vulkan1.1"]).arg(file.path()).output();
-    let verdict = verdict.expect("install the package spirv-tools");
-    assert!(
-        verdict.status.success(),
-        "{}: {}",
-        shader.name,
-        String::from_utf8_lossy(&verdict.stderr)
-    );
+    let output = validator.args(["--target-env", "vulkan1.1"]).arg(file.path()).output();
+    let output = output.expect("install the package spirv-tools");
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{}: {errors}", shader.name);
 }
 
 const FAMILIES: [&str; 9] = [
@@ -63,17 +57,14 @@ const FAMILIES: [&str; 9] = [
 ];
 
 fn every_shader() -> Vec<Shader> {
-    use super::super::{count, count_within, download, edit, gather, step, tune};
-    let mut shaders = vec![download::DOWNLOAD, count_within::COUNT_WITHIN, tune::TEXTBOOK];
-    shaders.push(count::COUNT_SHADER);
-    shaders.extend([false, true].map(|wraps| gather::Variant::fullest(wraps).shader()));
-    shaders.extend([edit::COPY, edit::FILL, edit::UPLOAD]);
-    let in_every_shape = life_kernels().into_iter();
-    shaders
-        .extend(in_every_shape.map(|(_, source)| Shader { name: "step", source: source.into() }));
+    use super::super::gather::GatherVariant;
+    use super::super::{count, count_within, download, edit, step, tune};
+    let mut shaders = vec![download::DOWNLOAD, count_within::COUNT_WITHIN, count::COUNT_SHADER];
+    shaders.extend([edit::COPY, edit::FILL, edit::UPLOAD, tune::TEXTBOOK, crate::gpu::SEAL]);
+    shaders.extend([false, true].map(|wraps| GatherVariant::with_all_features(wraps).shader()));
     shaders.extend(step::step_shaders(&FAMILIES.map(rule)));
     shaders.extend(step::step_shaders(&["Bugs", "MAPARYXfg", "B2/S13V"].map(rule)));
-    shaders.push(crate::gpu::SEAL);
+    assert!(shaders.iter().any(|shader| shader.name == "step"));
     shaders
 }
 
@@ -88,8 +79,11 @@ fn every_shader_is_valid_spirv() {
     every_shader().iter().for_each(assert_valid_spirv);
 }
 
-fn check_every_family(gpu: Gpu) {
-    let engine = with_tiny_bands(GpuEngine::with_shape(gpu.clone(), small_shape(&gpu)), true);
+#[test]
+fn every_family_runs_within_default_limits_and_without_features() {
+    let adapter = Gpu::for_tests().sibling().unwrap().adapter;
+    let gpu = Gpu::with_capabilities(adapter, wgpu::Features::empty(), Default::default(), None);
+    let engine = with_tiny_bands(engine_on(&gpu.unwrap()), true);
     for rule in FAMILIES.map(rule) {
         let mut twin = Twin::new(&engine, &rule, random_cells(&rule, 11));
         twin.step(9);
@@ -100,23 +94,10 @@ fn check_every_family(gpu: Gpu) {
 }
 
 #[test]
-fn within_default_limits_and_without_features() {
-    let adapter = Gpu::for_tests().sibling().unwrap().adapter;
-    check_every_family(
-        Gpu::with_capabilities(adapter, wgpu::Features::empty(), wgpu::Limits::default(), None)
-            .unwrap(),
-    );
-}
-
-#[test]
 fn a_lost_device_is_an_error_and_no_panic() {
     let gpu = Gpu::for_tests().sibling().unwrap();
     let rule = rule("B3/S23:T64,64");
-    let mut twin = Twin::new(
-        &GpuEngine::with_shape(gpu.clone(), small_shape(&gpu)),
-        &rule,
-        random_cells(&rule, 12),
-    );
+    let mut twin = Twin::new(&engine_on(&gpu), &rule, random_cells(&rule, 12));
     gpu.device.destroy();
     assert!(twin.universe.run_to(100, &quietly()).unwrap_err().is_device_fault());
     assert!(twin.universe.snapshot(&quietly()).unwrap_err().is_device_fault());
@@ -127,10 +108,10 @@ fn a_lost_device_is_an_error_and_no_panic() {
 fn work_that_the_gpu_drops_is_an_error_and_never_a_wrong_cell() {
     let rule = rule("B3/S23:T300,100");
     let mut caught = 0;
-    // Each submission of a whole run in turn, until there is none left to drop.
+    // Each pass of a whole run is dropped in turn, until there is none left to drop.
     for dropped in 0.. {
         let gpu = Gpu::for_tests().sibling().unwrap();
-        let engine = GpuEngine::with_shape(gpu.clone(), small_shape(&gpu));
+        let engine = engine_on(&gpu);
         let start = Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 13));
         gpu.drop_pass(dropped);
         let run = || -> Result<_, EngineError> {
@@ -139,8 +120,8 @@ fn work_that_the_gpu_drops_is_an_error_and_never_a_wrong_cell() {
             universe.cells(&quietly())
         };
         match run() {
-            Err(failure) => {
-                assert!(failure.is_device_fault(), "{failure}");
+            Err(error) => {
+                assert!(error.is_device_fault(), "{error}");
                 caught += 1;
             }
             Ok(end) => {

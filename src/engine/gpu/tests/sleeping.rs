@@ -1,4 +1,4 @@
-//! Whatever should wake a tile does, and the unbounded plane grows in time.
+//! Tests that tiles sleep and wake when they should, and that an unbounded grid grows in time.
 
 use std::time::Duration;
 
@@ -8,52 +8,45 @@ use super::*;
 use crate::geometry::Orientation;
 use crate::rule::strategies::{self, seeded};
 
-const GLIDER: &str = "bo$2bo$3o!";
 const OBJECTS: [&str; 6] = [GLIDER, GLIDER, "bo2bo$o$o3bo$4o!", "3o!", "2o$2o!", "b2o$2o$bo!"];
 
 fn awake_tiles(universe: &mut Universe) -> u32 {
-    grid_of(universe).scheduler.load().0
+    grid_of(universe).scheduler.pieces_and_in_flight().0
 }
 
+/// Something that happens to a universe. An `Interrupt` submits `portions` portions of `micros`
+/// microseconds each and does not wait for them, which often leaves the last step unfinished.
 #[derive(Clone, Debug)]
-enum Event {
+enum TestEvent {
     Run(u64),
-    /// Submits so many portions of so many microseconds, and does not wait for them. The last
-    /// step is often left unfinished.
-    Interrupt {
-        portions: u32,
-        micros: u64,
-        longest_step: u64,
-    },
-    Place {
-        object: usize,
-        turn: usize,
-        x: i64,
-        y: i64,
-        ink: StampMode,
-    },
+    Interrupt { portions: u32, micros: u64, longest_step: u64 },
+    Place { object: usize, turn: usize, x: i64, y: i64, mode: StampMode },
     Rule(&'static str),
 }
 
-fn event() -> impl Strategy<Value = Event> {
+fn event() -> impl Strategy<Value = TestEvent> {
     // Most objects start near a border of a tile or of the grid.
     let near = |pitch: i64| (-1..3_i64, -8..8_i64).prop_map(move |(n, by)| n * pitch + by);
-    let ink = prop_oneof![5 => Just(StampMode::Draw), 1 => Just(StampMode::Erase)];
-    let place = (0..OBJECTS.len(), 0..8_usize, near(128), near(24), ink);
+    let mode = prop_oneof![5 => Just(StampMode::Draw), 1 => Just(StampMode::Erase)];
+    let place = (0..OBJECTS.len(), 0..8_usize, near(128), near(24), mode);
+    let interrupt = (1..9_u32, 0..400_u64, 1..5_u64);
+    let rules = vec!["B3/S23", "B36/S23", "B3/S12345", "B013/S23", "23/3/3"];
     prop_oneof![
-        3 => (1..70_u64).prop_map(Event::Run),
-        1 => Just(Event::Run(1)),
-        2 => (1..9_u32, 0..400_u64, 1..5_u64).prop_map(|(portions, micros, longest_step)| Event::Interrupt { portions, micros, longest_step }),
-        4 => place.prop_map(|(object, turn, x, y, ink)| Event::Place { object, turn, x, y, ink }),
-        1 => prop::sample::select(vec!["B3/S23", "B36/S23", "B3/S12345", "B013/S23", "23/3/3"]).prop_map(Event::Rule),
+        3 => (1..70_u64).prop_map(TestEvent::Run),
+        1 => Just(TestEvent::Run(1)),
+        2 => interrupt.prop_map(|(portions, micros, longest_step)| {
+            TestEvent::Interrupt { portions, micros, longest_step }
+        }),
+        4 => place.prop_map(|(object, turn, x, y, mode)| TestEvent::Place { object, turn, x, y, mode }),
+        1 => prop::sample::select(rules).prop_map(TestEvent::Rule),
     ]
 }
 
-fn apply(twin: &mut Twin, event: Event) {
+fn apply(twin: &mut Twin, event: TestEvent) {
     let topology = twin.universe.rule().topology();
     match event {
-        Event::Run(generations) => twin.step(generations),
-        Event::Interrupt { portions, micros, longest_step } => {
+        TestEvent::Run(generations) => twin.step(generations),
+        TestEvent::Interrupt { portions, micros, longest_step } => {
             let rule = twin.universe.rule().clone();
             let before = twin.universe.generation();
             let pace =
@@ -61,27 +54,23 @@ fn apply(twin: &mut Twin, event: Event) {
             for _ in 0..portions {
                 twin.universe.advance(before + 24, pace, &quietly()).unwrap();
             }
-            twin.expected =
-                reference::run(&twin.expected, &rule, before, twin.universe.generation() - before);
+            let done = twin.universe.generation() - before;
+            twin.expected = reference::run(&twin.expected, &rule, before, done);
         }
-        Event::Place { object, turn, x, y, ink } => {
+        TestEvent::Place { object, turn, x, y, mode } => {
             let turn = Orientation::all().nth(turn).unwrap();
             let size = topology.size().map(|side| if side == 0 { 300 } else { side });
             let place = |cell| {
                 (turn.apply(cell, Point::splat(5)) + Point::new(x, y)).rem_euclid(size) - size / 2
             };
-            let cells: Cells = cells_of(OBJECTS[object], (0, 0))
-                .to_vec()
-                .into_iter()
-                .map(|(c, s)| (place(c), s))
-                .collect();
-            twin.apply(Edit::Stamp(&cells.clone().into(), ink));
-            cells
-                .to_vec()
-                .into_iter()
-                .for_each(|(cell, _)| twin.expected.set(cell, u8::from(ink == StampMode::Draw)));
+            let object = cells_of(OBJECTS[object], (0, 0)).to_vec().into_iter();
+            let cells: Cells = object.map(|(cell, state)| (place(cell), state)).collect();
+            twin.apply(Edit::Stamp(&cells.clone().into(), mode));
+            for (cell, _) in cells.to_vec() {
+                twin.expected.set(cell, u8::from(mode == StampMode::Draw));
+            }
         }
-        Event::Rule(text) => {
+        TestEvent::Rule(text) => {
             let rule = Rule::parse_on(text, topology, &Default::default()).unwrap();
             twin.universe.set_rule(&rule, &quietly()).unwrap();
             twin.expected
@@ -109,17 +98,16 @@ proptest! {
 /// A ship at the speed of light uses all of a step's reach, even across a narrow last tile.
 #[test]
 fn the_fastest_ships_lap_a_ragged_torus() {
-    let full = GpuEngine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0]);
-    let height = 2 * i64::from(full.shape().tile_rows()) + 3;
+    let engine = engine_with_default_shape();
+    let height = 2 * i64::from(engine.shape().tile_rows()) + 3;
     let rule = rule(&format!("B2/S:T387,{height}"));
     for turn in Orientation::all() {
         let ship = cells_of("b2o$o2bo!", (0, 0)).to_vec().into_iter();
         let ship: Cells =
             ship.map(|(cell, state)| (turn.apply(cell, Point::splat(4)), state)).collect();
-        let mut twin = Twin::new(&with_tiny_bands(full.clone(), true), &rule, ship);
-        twin.universe
-            .step(16 * 387 * height as u64 / if turn.transpose { height as u64 } else { 387 })
-            .unwrap();
+        let mut twin = Twin::new(&with_tiny_bands(engine.clone(), true), &rule, ship);
+        let lap = if turn.transpose { 387 } else { height as u64 };
+        twin.universe.step(16 * lap).unwrap();
         twin.check();
     }
 }
@@ -164,7 +152,7 @@ fn two_submissions_stay_in_flight_until_the_goal() {
     let goal = 3 * grid_of(&mut twin.universe).scheduler.longest_step();
     while twin.universe.generation() < goal {
         twin.universe.advance(goal, pace, &quietly()).unwrap();
-        in_flight.push(grid_of(&mut twin.universe).scheduler.load().1);
+        in_flight.push(grid_of(&mut twin.universe).scheduler.pieces_and_in_flight().1);
     }
     in_flight.dedup();
     assert_eq!(in_flight, [1, 2, 0]);
@@ -204,19 +192,16 @@ fn without_memory_to_grow_it_stops_with_the_pattern_whole() {
     let mut twin = Twin::new(&engine, &Rule::default(), both(0));
     let error = twin.universe.step(100_000).unwrap_err().to_string();
     let reached = twin.universe.generation();
-    assert!(
-        reached > 1000 && error.contains(&format!("generation {reached} with the pattern whole")),
-        "{error}"
-    );
+    assert!(reached > 1000, "{error}");
+    assert!(error.contains(&format!("generation {reached} with the pattern whole")), "{error}");
     twin.expected = both(reached as i64 / 4);
     twin.check();
 }
 
-/// Tuning ends in the background, and the next grid that is laid anew takes up its shape.
+/// Tuning ends in the background, and the grid takes the tuned shape when it is next reallocated.
 #[test]
 fn a_new_grid_may_bring_a_shorter_stride() {
-    let engine =
-        GpuEngine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0]);
+    let engine = engine_with_default_shape();
     let ships = (0..100).flat_map(|n| cells_of("b2o$o2bo!", (8 * n, -n)).to_vec()).collect();
     let mut twin = Twin::new(&engine, &rule("B2/S"), ships);
     let stride = twin.universe.stride();

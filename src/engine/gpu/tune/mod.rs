@@ -1,10 +1,10 @@
-//! Measuring the step kernel: its shapes against each other, and against the usual kernel.
+//! Times the step kernel's shapes against each other, and provides a naive kernel as a baseline.
 
 mod store;
 mod textbook;
 mod trials;
 
-pub(super) use store::remembered;
+pub(super) use store::stored_shape;
 #[cfg(test)]
 pub(super) use textbook::TEXTBOOK;
 pub(crate) use textbook::Textbook;

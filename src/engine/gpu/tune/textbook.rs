@@ -1,4 +1,4 @@
-//! The kernel of the tutorials, one invocation to a cell, as a yardstick for `bench`.
+//! The Life kernel that tutorials show, with one invocation for each cell: a baseline for `bench`.
 
 use crate::cells::Cells;
 use crate::geometry::{Point, Rect};

@@ -1,9 +1,10 @@
 //! Finds the kernel shape that is fastest on this adapter, and remembers it.
 
+use std::iter::zip;
 use std::time::{Duration, Instant};
 
-use super::store::remember;
-use crate::engine::gpu::step::{Program, Shape};
+use super::store::store_shape;
+use crate::engine::gpu::step::{Shape, StepProgram};
 use crate::engine::{EngineError, GpuEngine, Snapshot, Universe};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
@@ -11,17 +12,18 @@ use crate::reference;
 use crate::rule::Rule;
 
 const ROUNDS: u64 = 7;
-/// A shorter sample is mostly the GPU's clock rising and the latency of the first submission.
+/// The least time that a sample should take. A shorter one is mostly the GPU's clock rising and the
+/// latency of the first submission.
 const LEAST_SAMPLE: Duration = Duration::from_millis(25);
-/// Too few generations for any tile of a soup to fall asleep.
+/// The longest sample, in generations. It is too short for any tile of a soup to fall asleep.
 const MOST_GENERATIONS: u64 = 1024;
-/// Between samples, the window gets so long for a frame.
+/// The pause between samples, in which the window can draw a frame.
 const PAUSE: Duration = Duration::from_millis(20);
-/// A shape must beat those before it by this factor. Less may be noise, and the first shapes have
-/// the tiles that suit sparse patterns too.
+/// The factor by which a shape must beat the earlier ones. A smaller lead may be noise, and the
+/// earlier shapes have tiles that suit sparse patterns too.
 const CLEAR_LEAD: f64 = 1.1;
 
-/// How one shape did.
+/// The result of timing one shape.
 pub(crate) struct Trial {
     pub shape: Shape,
     /// Cell updates a second, or why the shape cannot be used.
@@ -30,69 +32,66 @@ pub(crate) struct Trial {
 
 /// Checks and times every candidate, then adopts the fastest and stores that choice.
 ///
-/// The trials run on a device of their own, so that compiling holds up no frame. The engine's device
-/// is kept idle during each sample, so that the window does not compete with it.
+/// The trials run on a device of their own, so that compiling holds up no frame. The engine's
+/// device is kept idle during each sample, so that the window does not compete for the GPU.
 pub(crate) fn tune(engine: &GpuEngine, progress: &Progress) -> Result<Vec<Trial>, EngineError> {
     let shapes = Shape::candidates_for(&engine.gpu);
     let steps = shapes.len() as u64 + ROUNDS;
     let mut gpu = engine.gpu.sibling()?;
-    let mut runners = Vec::new();
+    let mut timers = Vec::new();
     for &shape in &shapes {
-        progress.report(runners.len() as u64, steps)?;
-        runners.push(
-            Runner::checked(&GpuEngine::with_shape(gpu.clone(), shape))
-                .map_err(|error| error.to_string()),
-        );
+        progress.report(timers.len() as u64, steps)?;
+        let timer = ShapeTimer::checked(&GpuEngine::with_shape(gpu.clone(), shape));
+        timers.push(timer.map_err(|error| error.to_string()));
         if gpu.check().is_err() {
             gpu = engine.gpu.sibling()?;
         }
     }
-    // They take turns, so that a spell of other load on the machine slows them all alike.
+    // The shapes take turns, so that a spell of other load on the machine slows them all alike.
     for round in 0..ROUNDS {
         progress.report(shapes.len() as u64 + round, steps)?;
-        for runner in &mut runners {
+        for slot in &mut timers {
             std::thread::sleep(PAUSE);
-            if let Ok(Err(error)) =
-                runner.as_mut().map(|runner| runner.time(&engine.gpu, &progress.unseen()))
+            if let Ok(timer) = slot
+                && let Err(error) = timer.time(&engine.gpu, &progress.unseen())
             {
-                *runner = Err(error.to_string());
+                *slot = Err(error.to_string());
             }
             progress.check()?;
         }
     }
-    let trial = |(shape, runner): (Shape, Result<Runner, String>)| Trial {
-        shape,
-        rate: runner.map(|runner| runner.best_rate),
-    };
-    let trials: Vec<Trial> = shapes.into_iter().zip(runners).map(trial).collect();
+    let trials: Vec<Trial> = zip(shapes, timers)
+        .map(|(shape, timer)| Trial { shape, rate: timer.map(|timer| timer.best_rate) })
+        .collect();
 
     let rates = trials.iter().filter_map(|trial| Some((trial.shape, *trial.rate.as_ref().ok()?)));
-    if let Some((best, _)) =
-        rates.reduce(|best, next| if next.1 > best.1 * CLEAR_LEAD { next } else { best })
-    {
+    let keep_unless_beaten = |(best, best_rate): (Shape, f64), (shape, rate)| {
+        if rate > best_rate * CLEAR_LEAD { (shape, rate) } else { (best, best_rate) }
+    };
+    if let Some((best, _)) = rates.reduce(keep_unless_beaten) {
         engine.adopt(best);
-        if let Err(error) = remember(&engine.gpu, best) {
+        if let Err(error) = store_shape(&engine.gpu, best) {
             log::warn!("the tuning result was not stored: {error}");
         }
     }
     Ok(trials)
 }
 
-/// A dense soup in one shape, and the best rate that it has shown.
-struct Runner {
+/// Times one shape on a dense soup, and keeps the best rate so far.
+struct ShapeTimer {
     engine: GpuEngine,
     soup: Snapshot,
-    /// Those of one sample.
+    /// The number of generations in one sample.
     generations: u64,
     best_rate: f64,
 }
 
-impl Runner {
-    /// Fails unless the engine's shape agrees with the reference.
+impl ShapeTimer {
+    /// Makes a timer, after checking that the engine's shape agrees with the reference stepper.
     fn checked(engine: &GpuEngine) -> Result<Self, Box<dyn std::error::Error>> {
         let life = Rule::default();
         let progress = Progress::default();
-        // More than one tile of any shape each way, with a ragged edge, and a step that is not whole.
+        // In any shape, this has several tiles each way, a ragged edge and a short last step.
         let mut small = Universe::restore(engine, &Snapshot::dense_torus(&life, 500), &progress)?;
         let start = small.cells(&progress)?;
         small.run_to(19, &progress)?;
@@ -129,9 +128,10 @@ impl Runner {
     }
 }
 
-/// The WGSL of B3/S23 in every shape, for a typical adapter.
+/// The WGSL source of the B3/S23 kernel in every shape, for a typical adapter.
 pub(crate) fn life_kernels() -> Vec<(Shape, String)> {
+    let life = Rule::default();
+    let source = |shape| Some(StepProgram::new(&life, shape).shader()?.source.to_string());
     let shapes = Shape::candidates(Some(32)).into_iter();
-    let source = |shape| Some(Program::new(&Rule::default(), shape).shader()?.source.to_string());
     shapes.filter_map(|shape| Some((shape, source(shape)?))).collect()
 }

@@ -1,24 +1,26 @@
-//! How an unbounded axis fits a grid: the grid is laid anew before any cell can reach its edge.
+//! Fits an unbounded axis into a finite grid. The pattern gets an empty border, and the grid is
+//! reallocated before any cell can reach its edge.
 
 use super::layout::BLOCK;
 use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
 
-/// The empty border that a pattern gets, and the least that it may shrink to.
+/// The size of the empty border that a new grid leaves around its pattern.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Padding {
-    /// Enough that laying the grid anew is rare.
+    /// A border wide enough that the grid is rarely reallocated.
     Generous,
-    /// Enough for a few steps, for when memory is short.
+    /// A border wide enough for a few steps, for when memory is short.
     Tight,
 }
 
-/// The clearance below which a grid is laid anew, in cells.
+/// The gap between pattern and edge, in cells, below which the grid is reallocated.
 fn least_clearance(rule: &Rule) -> i64 {
     i64::from(rule.range()).max(64)
 }
 
-/// The grid for cells within `bounds`: all of each bounded axis, and padding along the others.
+/// The area of a grid for cells within `bounds`. It spans each bounded axis in full, and has
+/// padding along each unbounded one.
 pub(super) fn area_for(rule: &Rule, bounds: Option<Rect>, padding: Padding) -> Rect {
     let bounds = bounds.unwrap_or(Rect::centred(Point::ONE));
     let least = Point::splat(least_clearance(rule));
@@ -36,13 +38,12 @@ pub(super) fn area_for(rule: &Rule, bounds: Option<Rect>, padding: Padding) -> R
     let end = end.min(Rect::PLANE.end());
     let fixed = Rect::centred(rule.topology().size());
     let bounded = fixed.size().cmpgt(Point::ZERO);
-    Rect::new(
-        Point::select(bounded, fixed.min(), min),
-        Point::select(bounded, fixed.size(), end - min),
-    )
+    let size = Point::select(bounded, fixed.size(), end - min);
+    Rect::new(Point::select(bounded, fixed.min(), min), size)
 }
 
-/// How many generations cells within `bounds` can run in `area`; none if it is time to move.
+/// The number of generations that cells within `bounds` can run without reaching an edge of `area`
+/// on an unbounded axis, or `None` if the grid must be reallocated first.
 pub(super) fn safe_generations(rule: &Rule, area: Rect, bounds: Option<Rect>) -> Option<u64> {
     let Some(bounds) = bounds.filter(|_| rule.topology().bounded().is_none()) else {
         return Some(u64::MAX);
