@@ -1,7 +1,10 @@
-//! Catagolue's names for objects, such as `xq4_153`: a kind, then the cells in strips of five rows.
+//! Apgcodes, Catagolue's names for objects, such as `xq4_153`.
+//!
+//! The prefix gives the kind of object. After the `_` come its cells, in strips of five rows with
+//! one base-32 digit for each column. `w`, `x` and `y` skip blank columns, and `z` ends a strip.
 
 use super::PatternError;
-use super::builder::Builder;
+use super::builder::RegionBuilder;
 use super::draft::{Draft, Placement};
 use super::lines::Lines;
 use crate::cells::Cells;
@@ -10,23 +13,24 @@ use crate::progress::Progress;
 
 const STRIP_ROWS: i64 = 5;
 
-/// The code, and the rule if one follows it as in the address of an object's page.
-fn split(text: &str) -> (&str, Option<&str>) {
+/// Splits `text`, which may be the URL of an object's page, into the apgcode and the optional rule.
+fn split_code_and_rule(text: &str) -> (&str, Option<&str>) {
     let page = text.split_once("/object/").filter(|(site, _)| !site.contains(' '));
     let mut parts = page.map_or(text, |(_, path)| path).split(['/', '?']);
     (parts.next().unwrap_or(text), parts.next().filter(|rule| !rule.is_empty()))
 }
 
 pub(crate) fn is_apgcode(text: &str) -> bool {
-    let Some((kind, _)) = split(text).0.split_once('_') else { return false };
+    let (code, _) = split_code_and_rule(text);
+    let Some((kind, _)) = code.split_once('_') else { return false };
     let number = ["xs", "xp", "xq"].iter().find_map(|prefix| kind.strip_prefix(prefix));
     number.is_some_and(|number| number.parse::<u64>().is_ok())
 }
 
 pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
     let mut draft = Draft::placed(Placement::Floating(None));
-    let mut cells = Builder::default();
-    let mut found = false;
+    let mut cells = RegionBuilder::default();
+    let mut has_code = false;
     while let Some(line) = lines.next()? {
         let text = line.text();
         if text.is_empty() {
@@ -34,11 +38,13 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
         } else if text.starts_with('#') {
             draft.info_for(&line)?.add_tagged(&text);
             continue;
-        } else if std::mem::replace(&mut found, true) {
+        } else if std::mem::replace(&mut has_code, true) {
             return Err(line.error("expected nothing more after the apgcode"));
         }
-        let (name, rule) = split(&text);
-        rule.map(|rule| draft.set_rule(rule, &line)).transpose()?;
+        let (name, rule) = split_code_and_rule(&text);
+        if let Some(rule) = rule {
+            draft.set_rule(rule, &line)?;
+        }
         let code = name.split_once('_').map_or("", |(_, code)| code);
         decode(code, &mut cells).map_err(|message| line.error(message))?;
         if draft.info.name().is_none() {
@@ -48,7 +54,7 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
     draft.with_cells(cells, progress)
 }
 
-fn decode(code: &str, cells: &mut Builder) -> Result<(), String> {
+fn decode(code: &str, cells: &mut RegionBuilder) -> Result<(), String> {
     if code.is_empty() {
         return Err("the apgcode has no cells after its _".into());
     }
@@ -61,7 +67,10 @@ fn decode(code: &str, cells: &mut Builder) -> Result<(), String> {
         match digit? {
             ('w', _) => cursor.x += 2,
             ('x', _) => cursor.x += 3,
-            ('y', _) => cursor.x += 4 + digits.next().ok_or("the apgcode ends after a y")??.1,
+            ('y', _) => {
+                let (_, extra) = digits.next().ok_or("the apgcode ends after a y")??;
+                cursor.x += 4 + extra;
+            }
             ('z', _) => cursor = Point::new(0, cursor.y + STRIP_ROWS),
             (_, column) => {
                 for row in (0..STRIP_ROWS).filter(|row| column >> row & 1 == 1) {
@@ -74,7 +83,7 @@ fn decode(code: &str, cells: &mut Builder) -> Result<(), String> {
     Ok(())
 }
 
-/// What follows the `_` for cells whose bounds start at (0, 0).
+/// Encodes `cells` as the part of an apgcode after the `_`. Their bounds must start at (0, 0).
 pub(crate) fn apgcode_of(cells: &Cells) -> String {
     let digit = |value: i64| char::from_digit(value as u32, 36).expect("the value is below 36");
     let size = cells.bounds().map_or(Point::ZERO, |bounds| bounds.end());

@@ -14,10 +14,10 @@ use super::{PatternError, detect};
 use crate::progress::Progress;
 use crate::rule::{MAX_RULE_TEXT, RuleFile, Tables};
 
-/// The endings of pattern files. Any of them may be followed by `.gz`.
-const PATTERN_ENDINGS: [&str; 6] = ["rle", "cells", "lif", "life", "mc", "mcl"];
+/// The extensions of pattern files. Any of them may be followed by `.gz`.
+const PATTERN_EXTENSIONS: [&str; 6] = ["rle", "cells", "lif", "life", "mc", "mcl"];
 
-/// How an archive starts, with files in it or with none.
+/// Whether a file's first bytes are the signature of a zip archive, even an empty one.
 pub(super) fn is_zip(start: &[u8]) -> bool {
     start.starts_with(b"PK\x03\x04") || start.starts_with(b"PK\x05\x06")
 }
@@ -29,50 +29,52 @@ fn damaged(error: ZipError) -> PatternError {
     }
 }
 
-struct Entry {
+struct ArchiveEntry {
     index: usize,
     path: String,
-    /// In lower case, and without `.gz`.
-    ending: String,
+    /// The file's extension in lower case, ignoring a final `.gz`.
+    extension: String,
 }
 
-pub(super) struct Archive<R> {
+pub(super) struct PatternArchive<R> {
     zip: ZipArchive<R>,
+    /// The size of the archive itself.
     bytes: u64,
-    /// By path.
-    entries: Vec<Entry>,
+    /// The files that are not hidden and have an extension, sorted by path.
+    entries: Vec<ArchiveEntry>,
 }
 
-impl<R: Read + Seek> Archive<R> {
+impl<R: Read + Seek> PatternArchive<R> {
     pub fn new(mut stream: R) -> Result<Self, PatternError> {
         let bytes = stream.seek(io::SeekFrom::End(0))?;
         let zip = ZipArchive::new(stream).map_err(damaged)?;
         let entry = |index| {
             let path = zip.name_for_index(index)?.ok()?.replace('\\', "/");
-            // The path is only ever joined to the archive's own, and must stay below that.
+            // The path will be joined to the archive's own path, and must not lead out of it.
             let parts = path.split('/').filter(|part| !["", ".", ".."].contains(part));
             let path = one_line(&parts.collect::<Vec<_>>().join("/")).replace(':', "_");
             let name = path.rsplit('/').next()?.to_lowercase();
-            let (_, ending) = name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.')?;
-            // macOS adds a hidden twin of each file.
-            (!name.starts_with('.')).then(|| Entry { index, ending: ending.into(), path })
+            let (_, extension) = name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.')?;
+            // macOS adds a hidden `._` file beside each real one.
+            let is_hidden = name.starts_with('.');
+            (!is_hidden).then(|| ArchiveEntry { index, extension: extension.into(), path })
         };
-        let mut entries: Vec<Entry> = (0..zip.len()).filter_map(entry).collect();
+        let mut entries: Vec<ArchiveEntry> = (0..zip.len()).filter_map(entry).collect();
         entries.sort_by(|a, b| compare_str(a.path.to_lowercase(), b.path.to_lowercase()));
         Ok(Self { zip, bytes, entries })
     }
 
-    /// The paths of its patterns; or with none, of its rules, and then of its texts.
+    /// The paths that can be opened: the patterns, or else the rule files, or else the text files.
     pub fn choices(&self) -> Vec<String> {
-        let with = |endings: &[&str]| -> Vec<String> {
-            let entries = self.entries.iter().filter(|entry| endings.contains(&&*entry.ending));
+        let paths_with = |wanted: &[&str]| -> Vec<String> {
+            let entries = self.entries.iter().filter(|entry| wanted.contains(&&*entry.extension));
             entries.map(|entry| entry.path.clone()).collect()
         };
-        let kinds = [&PATTERN_ENDINGS[..], &["rule"], &["txt"]];
-        kinds.into_iter().map(with).find(|paths| !paths.is_empty()).unwrap_or_default()
+        let kinds = [&PATTERN_EXTENSIONS[..], &["rule"], &["txt"]];
+        kinds.into_iter().map(paths_with).find(|paths| !paths.is_empty()).unwrap_or_default()
     }
 
-    /// Reads the entry at a `path`, or else the only choice.
+    /// Reads the entry at `path`. With no path, the archive must have exactly one choice.
     pub fn read(
         mut self,
         path: Option<&str>,
@@ -90,20 +92,21 @@ impl<R: Read + Seek> Archive<R> {
             }
             (None, _) => return Err(PatternError::several(choices)),
         };
-        let index = self.entries.iter().find(|entry| entry.path == path).map(|entry| entry.index);
-        let index =
-            index.ok_or_else(|| PatternError::new(format!("the archive has no {path:?}")))?;
+        let found = self.entries.iter().find(|entry| entry.path == path);
+        let Some(&ArchiveEntry { index, .. }) = found else {
+            return Err(PatternError::new(format!("the archive has no {path:?}")));
+        };
         let tables = self.add_rules(tables.clone(), path, progress)?;
         let entry = self.zip.by_index(index).map_err(damaged)?;
         let packed = entry.compressed_size().min(self.bytes);
         let mut draft = detect::read(Lines::new(entry)?.packed_in(packed), &tables, progress)?;
-        if self.entries.iter().any(|entry| ["lua", "py"].contains(&&*entry.ending)) {
+        if self.entries.iter().any(|entry| ["lua", "py"].contains(&&*entry.extension)) {
             draft.warnings.push("the archive's scripts are not run".into());
         }
         Ok(draft)
     }
 
-    /// Those in the same folder as the `pattern` will be found first.
+    /// Adds the archive's rule files to `tables`. Files in the same folder as `pattern` win.
     fn add_rules(
         &mut self,
         mut tables: Tables,
@@ -111,17 +114,18 @@ impl<R: Read + Seek> Archive<R> {
         progress: &Progress,
     ) -> Result<Tables, PatternError> {
         let split = |path| -> (&str, &str) { str::rsplit_once(path, '/').unwrap_or(("", path)) };
-        let mut rules: Vec<&Entry> =
-            self.entries.iter().filter(|entry| entry.ending == "rule").collect();
+        let mut rules: Vec<&ArchiveEntry> =
+            self.entries.iter().filter(|entry| entry.extension == "rule").collect();
         rules.sort_by_key(|entry| split(&entry.path).0 == split(pattern).0);
         let mut unpacked = 0;
-        for Entry { index, path, .. } in rules {
+        for ArchiveEntry { index, path, .. } in rules {
             progress.check()?;
+            // The limit is never reached. It only counts the bytes that are read.
             let mut entry = self.zip.by_index(*index).map_err(damaged)?.take(u64::MAX);
             let name = split(path).1.rsplit_once('.').map_or("", |(name, _)| name);
-            let file = RuleFile::read(name, path.clone(), &mut entry);
-            tables = tables
-                .with_own(file.map_err(|error| PatternError::new(format!("{path:?}: {error}")))?);
+            let file = RuleFile::read(name, path.clone(), &mut entry)
+                .map_err(|error| PatternError::new(format!("{path:?}: {error}")))?;
+            tables = tables.with_own(file);
             unpacked += u64::MAX - entry.limit();
             refuse_bomb(unpacked, self.bytes)?;
             if unpacked > 16 * MAX_RULE_TEXT as u64 {

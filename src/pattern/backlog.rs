@@ -1,4 +1,4 @@
-//! Runs that wait for the end of their file, in about as few bytes as the file spent on them.
+//! A compact list of runs of cells, which takes about as many bytes as the file spent on them.
 
 use integer_encoding::{VarInt, VarIntWriter};
 
@@ -7,23 +7,25 @@ use crate::geometry::Point;
 
 #[derive(Default)]
 pub(super) struct Backlog {
-    /// For each run: the way from the start of the one before, its length and its state.
+    /// Four varints a run: its displacement from the previous run's start, its length and state.
     numbers: Vec<u8>,
     last_start: Point,
-    /// No fewer than the chunks that the runs will take.
+    /// An upper bound on the number of chunks that the runs will take.
     pub chunks: u64,
 }
 
 impl Backlog {
     pub fn push(&mut self, Run { start, length, state }: Run) {
-        let way = start - self.last_start;
-        for number in [way.x, way.y, length, state.into()] {
+        let displacement = start - self.last_start;
+        for number in [displacement.x, displacement.y, length, state.into()] {
             self.numbers.write_varint(number).expect("a vector takes any bytes");
         }
-        let [before, first, last] = [self.last_start, start, start + Point::X * (length - 1)]
-            .map(|cell| cell.div_euclid(CHUNK));
-        let more = (last.x - first.x) as u64 + u64::from(first != before || self.chunks == 0);
-        self.chunks = self.chunks.saturating_add(more);
+        let previous_chunk = self.last_start.div_euclid(CHUNK);
+        let first_chunk = start.div_euclid(CHUNK);
+        let last_chunk = (start + Point::X * (length - 1)).div_euclid(CHUNK);
+        let starts_chunk = first_chunk != previous_chunk || self.chunks == 0;
+        let new_chunks = (last_chunk.x - first_chunk.x) as u64 + u64::from(starts_chunk);
+        self.chunks = self.chunks.saturating_add(new_chunks);
         self.last_start = start;
     }
 
@@ -31,7 +33,7 @@ impl Backlog {
         self.numbers.len() as u64
     }
 
-    /// Each run, with the bytes that are behind it.
+    /// Yields each run, paired with the number of bytes decoded so far.
     pub fn runs(&self) -> impl Iterator<Item = (u64, Run)> {
         let mut done = 0;
         let mut start = Point::ZERO;

@@ -1,4 +1,8 @@
-//! Collects the cells that a file lists, in little more memory than its text until all of it passes.
+//! Collects the runs of cells that a file lists into a [`Region`].
+//!
+//! One isolated cell costs a whole chunk, so a short file could fill the memory before it proves to
+//! be invalid. Long and sparse runs therefore wait in a compact [`Backlog`] until the whole file
+//! has been read. They then become chunks, or a quadtree if chunks would be far larger.
 
 use super::PatternError;
 use super::backlog::Backlog;
@@ -10,29 +14,32 @@ use crate::cells::{
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 
-/// A backlog that would grow more than so many times as chunks becomes a tree.
-const MOST_GROWTH: u64 = 16;
-/// On the way to a tree, a longer run is drawn as a rectangle and not through chunks.
-const LONGEST_IN_CHUNKS: i64 = 64 * CHUNK.x;
+/// The backlog becomes a quadtree if chunks would take more than this many times its bytes.
+const MAX_GROWTH: u64 = 16;
+/// When a quadtree is built, runs longer than this are drawn as rectangles and not through chunks.
+const MAX_RUN_IN_CHUNKS: i64 = 64 * CHUNK.x;
 
 #[derive(Default)]
-pub(super) struct Builder {
+pub(super) struct RegionBuilder {
     cells: Cells,
-    /// Runs that would allocate far more memory than their text takes, put off until [`Self::finish`].
+    /// The runs that would take far more memory than their text, put off until [`Self::finish`].
     backlog: Backlog,
     bounds: Option<Rect>,
     highest_state: u8,
-    /// The runs read so far. `cells` may take a byte for each, beyond [`UNCHECKED_BYTES`], before
-    /// runs go to the backlog. A soup takes far less than that, so it is stored as it is read.
+    /// The number of runs read so far. `cells` may take a byte for each, beyond
+    /// [`UNCHECKED_BYTES`], before runs go to the backlog. A soup takes far less than that, so it
+    /// is stored as it is read.
     runs: u64,
     memory: MemoryCheck,
-    /// Runs of one state gather in one word before they cost a look-up. State 0 gathers none.
+    /// The leftmost cell of the open word, which is one row of a chunk. Runs of one state in that
+    /// word gather in `mask`, so that they share one look-up of the chunk.
     word: Point,
     mask: u128,
+    /// The state of the cells in `mask`, or 0 if no word is open.
     state: u8,
 }
 
-impl Builder {
+impl RegionBuilder {
     #[inline]
     pub fn push(&mut self, run: Run) -> Result<(), String> {
         self.runs += 1;
@@ -49,6 +56,7 @@ impl Builder {
         self.push(Run { start: cell, length: 1, state: 1 })
     }
 
+    /// Closes the open word, and either stores `run` and opens its last word, or backlogs `run`.
     fn start_word(&mut self, run: Run) -> Result<(), String> {
         self.flush();
         let rect = Rect::new(run.start, Point::new(run.length, 1));
@@ -58,7 +66,7 @@ impl Builder {
         }
         self.highest_state = self.highest_state.max(run.state);
         let bytes = self.bytes_of(self.cells.chunk_count());
-        self.memory.check(bytes + self.backlog.bytes()).map_err(|refusal| refusal.to_string())?;
+        self.memory.check(bytes + self.backlog.bytes()).map_err(|error| error.to_string())?;
         if run.length > CHUNK.x || bytes > UNCHECKED_BYTES + self.runs {
             self.backlog.push(run);
             return Ok(());
@@ -86,7 +94,7 @@ impl Builder {
         self.flush();
         let Some(bounds) = self.bounds else { return Ok(Region::default()) };
         let bytes = self.bytes_of(self.backlog.chunks.min(Cells::most_chunks(bounds)));
-        if bytes > UNCHECKED_BYTES.max(MOST_GROWTH * self.backlog.bytes()) {
+        if bytes > UNCHECKED_BYTES.max(MAX_GROWTH * self.backlog.bytes()) {
             return Ok(self.into_tree(bounds, progress)?.into());
         }
         MemoryCheck::default().check(bytes)?;
@@ -97,36 +105,35 @@ impl Builder {
         Ok(self.cells.into())
     }
 
-    /// Takes the backlog a batch of chunks at a time.
+    /// Builds a quadtree, turning only one batch of the backlog into chunks at a time.
     fn into_tree(mut self, bounds: Rect, progress: &Progress) -> Result<Quadtree, CellsError> {
-        // A file may count its cells from anywhere, and say later where they go.
-        let way = if Rect::PLANE.encloses(bounds) {
+        // A file may give its position separately, so the cells may not be on the plane yet.
+        let shift = if Rect::PLANE.encloses(bounds) {
             Point::ZERO
         } else {
             Rect::PLANE.min() - bounds.min()
         };
-        let mut store = Store::new(planes_for(self.highest_state));
-        let quietly = progress.unseen();
-        let mut tree_builder = TreeBuilder::new(&mut store, u64::MAX, &quietly);
-        let mut plane = tree_builder.cells(&std::mem::take(&mut self.cells), way)?;
+        let mut arena = Store::new(planes_for(self.highest_state));
+        let silent_progress = progress.unseen();
+        let mut tree_builder = TreeBuilder::new(&mut arena, u64::MAX, &silent_progress);
+        let mut plane = tree_builder.cells(&std::mem::take(&mut self.cells), shift)?;
         for (done, run) in self.backlog.runs() {
             progress.report(done, self.backlog.bytes())?;
-            if run.length > LONGEST_IN_CHUNKS {
-                let row = tree_builder
-                    .solid(Rect::new(run.start + way, Point::new(run.length, 1)), run.state);
+            if run.length > MAX_RUN_IN_CHUNKS {
+                let rect = Rect::new(run.start + shift, Point::new(run.length, 1));
+                let row = tree_builder.solid(rect, run.state);
                 plane = tree_builder.blend(plane, row, Blend::Draw)?;
             } else {
                 self.cells.set_run(run);
             }
-            if self.bytes_of(self.cells.chunk_count()) > UNCHECKED_BYTES
-                || done == self.backlog.bytes()
-            {
-                let batch = tree_builder.cells(&std::mem::take(&mut self.cells), way)?;
+            let is_last = done == self.backlog.bytes();
+            if self.bytes_of(self.cells.chunk_count()) > UNCHECKED_BYTES || is_last {
+                let batch = tree_builder.cells(&std::mem::take(&mut self.cells), shift)?;
                 plane = tree_builder.blend(plane, batch, Blend::Draw)?;
             }
         }
         let mut tree = tree_builder.excerpt(plane, Rect::PLANE);
-        tree.translate(-way);
+        tree.translate(-shift);
         Ok(tree)
     }
 }

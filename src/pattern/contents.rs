@@ -1,4 +1,4 @@
-//! What a pattern file holds.
+//! [`Pattern`], the contents of a pattern file.
 
 use std::borrow::Cow;
 
@@ -42,7 +42,7 @@ impl Pattern {
         self.exact_population().try_into().unwrap_or(u64::MAX)
     }
 
-    /// The same, however many there are.
+    /// The number of cells that are not dead, even beyond `u64::MAX`. Marks do not count.
     pub fn exact_population(&self) -> u128 {
         self.live_cells().population()
     }
@@ -59,19 +59,18 @@ impl Pattern {
         }
     }
 
+    /// A copy with only the live cells, under the rule without its History or Super marks.
     pub(super) fn without_marks(&self) -> Self {
-        let cells = self.live_cells().into_owned();
-        let rule = self.rule.unmarked();
         Self {
-            cells,
-            rule,
+            cells: self.live_cells().into_owned(),
+            rule: self.rule.unmarked(),
             generation: self.generation,
             info: self.info.clone(),
             warnings: Vec::new(),
         }
     }
 
-    /// What had to be changed while reading, such as cells clipped by the grid.
+    /// Messages about what had to be changed while reading, such as cells clipped by the grid.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

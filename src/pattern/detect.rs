@@ -1,16 +1,16 @@
-//! Recognises a file's format by its content.
+//! Recognises a file's format by its content, and runs that format's reader.
 
 use super::draft::Draft;
-use super::info::MAX_COMMENTS;
-use super::lines::{Line, Lines};
+use super::info::MAX_COMMENT_BYTES;
+use super::lines::{Lines, TextLine};
 use super::text::{is_blank, one_line};
 use super::{PatternError, apgcode, life, macrocell, mcell, plaintext, rle, rule_text, script};
 use crate::progress::Progress;
 use crate::rule::{RuleFile, Tables};
 
-type Reader = fn(&mut Lines, &Progress) -> Result<Draft, PatternError>;
+type FormatReader = fn(&mut Lines, &Progress) -> Result<Draft, PatternError>;
 
-/// How many lines of other text may stand above an RLE header, as in a pasted forum post.
+/// The most lines of other text that may come above an RLE header, as in a pasted forum post.
 const MAX_PREAMBLE: usize = 20;
 
 pub(super) fn read(
@@ -19,8 +19,9 @@ pub(super) fn read(
     progress: &Progress,
 ) -> Result<Draft, PatternError> {
     let mut seen = Vec::new();
-    let mut own = Vec::new();
-    let mut draft = match (choose(&mut lines, &mut seen, &mut own)?, own.first()) {
+    let mut own_tables = Vec::new();
+    let reader = choose_reader(&mut lines, &mut seen, &mut own_tables)?;
+    let mut draft = match (reader, own_tables.first()) {
         (Some(reader), _) => {
             lines.put_back(seen);
             reader(&mut lines, progress)?
@@ -28,14 +29,14 @@ pub(super) fn read(
         (None, Some(rule)) => Draft::of_rule(&rule.name),
         (None, None) => return Err(no_pattern(&seen)),
     };
-    draft.tables.extend(own);
+    draft.tables.extend(own_tables);
     read_other_blocks(&mut lines, &mut draft)?;
     draft.find_rule(tables)?;
     draft.warnings.extend(script::warning(draft.info.comments()));
     Ok(draft)
 }
 
-/// A post may have the pattern's rule in a block of its own.
+/// Reads the rule tables that a forum post has in further code blocks after the pattern's.
 fn read_other_blocks(lines: &mut Lines, draft: &mut Draft) -> Result<(), PatternError> {
     while lines.leave_block() {
         let mut rest = std::iter::from_fn(|| {
@@ -57,32 +58,33 @@ fn read_other_blocks(lines: &mut Lines, draft: &mut Draft) -> Result<(), Pattern
     Ok(())
 }
 
-fn no_pattern(seen: &[Line]) -> PatternError {
+fn no_pattern(seen: &[TextLine]) -> PatternError {
     PatternError::new(match seen {
         [] => "there is no pattern: the input is empty",
         _ => "there is no pattern, only comments",
     })
 }
 
-/// Reads on until the format is clear, or there proves to be no pattern. The lines that the reader
-/// needs are left in `seen`, and the tables that came first in `rules`.
-fn choose(
+/// Reads lines until the format is clear, and returns its reader, or `None` if there is no pattern.
+/// The lines that the reader needs are left in `seen`, and any rule tables before them in `rules`.
+fn choose_reader(
     lines: &mut Lines,
-    seen: &mut Vec<Line>,
+    seen: &mut Vec<TextLine>,
     rules: &mut Vec<RuleFile>,
-) -> Result<Option<Reader>, PatternError> {
-    let mut line = Line::default();
-    let mut held = 0;
-    let mut has_blocks = false;
+) -> Result<Option<FormatReader>, PatternError> {
+    let mut line = TextLine::default();
+    let mut held_bytes = 0;
+    let mut has_p_line = false;
+    // The indices in `seen` of lines that are neither comments nor part of a known format.
     let mut stray: Vec<usize> = Vec::new();
-    while stray.len() <= MAX_PREAMBLE && held <= 2 * MAX_COMMENTS {
-        // A block that has no pattern is passed over.
+    while stray.len() <= MAX_PREAMBLE && held_bytes <= 2 * MAX_COMMENT_BYTES {
+        // A code block that has no pattern is skipped.
         if !(lines.next_piece(&mut line)? || lines.leave_block() && lines.next_piece(&mut line)?) {
             break;
         }
-        held += line.bytes.len() + size_of::<Line>();
+        held_bytes += line.bytes.len() + size_of::<TextLine>();
         if lines.enter_markup(&mut line) {
-            // What stood before it was the post, not the pattern.
+            // The text before the markup belongs to the post, not to the pattern.
             seen.retain(|line| line.text().starts_with('#'));
             stray.clear();
         }
@@ -93,18 +95,20 @@ fn choose(
         refuse_other_files(&line)?;
         if rule_text::starts(&text) && rules.len() < MAX_PREAMBLE {
             rules.extend(rule_text::read(&line, lines)?);
-            (*seen, stray) = Default::default();
+            seen.clear();
+            stray.clear();
             continue;
         }
         seen.push(line.clone());
         if rle::is_header(&text) {
+            // Stray text above an RLE header is kept as comments.
             for index in stray {
                 seen[index].bytes.splice(..0, *b"#C ");
             }
             return Ok(Some(rle::read));
         }
-        has_blocks |= text.starts_with("#P");
-        match recognise(&text, has_blocks).filter(|_| stray.is_empty()) {
+        has_p_line |= text.starts_with("#P");
+        match recognise(&text, has_p_line).filter(|_| stray.is_empty()) {
             Some(reader) => return Ok(Some(reader)),
             None if text.is_empty() || text.starts_with('#') => {}
             None => stray.push(seen.len() - 1),
@@ -115,14 +119,15 @@ fn choose(
             "\"{}\" is not RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode",
             one_line(&line.text().chars().take(40).collect::<String>())
         ))),
-        None if held > 2 * MAX_COMMENTS => {
+        None if held_bytes > 2 * MAX_COMMENT_BYTES => {
             Err(line.error("still no pattern, after megabytes of text"))
         }
         None => Ok(None),
     }
 }
 
-fn recognise(text: &str, has_blocks: bool) -> Option<Reader> {
+/// The reader for a file that has the line `text`. After a `#P` line, rows of cells are Life 1.05.
+fn recognise(text: &str, has_p_line: bool) -> Option<FormatReader> {
     let starts =
         |prefix: &str| text.get(..prefix.len()).is_some_and(|s| s.eq_ignore_ascii_case(prefix));
     Some(match text {
@@ -133,7 +138,7 @@ fn recognise(text: &str, has_blocks: bool) -> Option<Reader> {
         _ if starts("#") => return None,
         _ if starts("!") => plaintext::read,
         _ if apgcode::is_apgcode(text) => apgcode::read,
-        _ if plaintext::is_row(text) && has_blocks => life::read,
+        _ if plaintext::is_row(text) && has_p_line => life::read,
         _ if plaintext::is_row(text) => plaintext::read,
         _ if plaintext::is_counted_row(text) || plaintext::moves_cursor(text) => plaintext::read,
         _ if life::is_coordinates(text) => life::read,
@@ -142,7 +147,7 @@ fn recognise(text: &str, has_blocks: bool) -> Option<Reader> {
     })
 }
 
-fn refuse_other_files(line: &Line) -> Result<(), PatternError> {
+fn refuse_other_files(line: &TextLine) -> Result<(), PatternError> {
     let what = match &line.bytes[..] {
         [b'P', b'K', 3, 4, ..] => "a zip archive within another packed file; unpack that first",
         bytes if bytes.starts_with(b"\x89PNG") => "a picture, not a pattern",

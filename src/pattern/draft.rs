@@ -1,9 +1,9 @@
 //! A pattern as its file describes it, before it is fitted to a rule and a grid.
 
-use super::builder::Builder;
-use super::info::MAX_COMMENTS;
+use super::builder::RegionBuilder;
+use super::info::MAX_COMMENT_BYTES;
 use super::limits::TOO_FAR;
-use super::lines::Line;
+use super::lines::TextLine;
 use super::text::{is_blank, one_line};
 use super::{Info, Pattern, PatternError};
 use crate::cells::Region;
@@ -14,10 +14,11 @@ use crate::rule::{Rule, RuleFile, Tables, Topology, WALL, is_table_name};
 /// Where a file's cells go.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) enum Placement {
-    /// Where the file says.
+    /// The cells stay at the coordinates that the file gives.
     #[default]
     Fixed,
-    /// From (0, 0) on the plane; on a bounded grid, centred by this size, or else by their own.
+    /// The file gives no position. On the plane the cells start at (0, 0). On a bounded grid they
+    /// are centred, by the size that the file claims if there is one, or else by their own size.
     Floating(Option<Point>),
 }
 
@@ -25,7 +26,7 @@ pub(super) enum Placement {
 #[derive(Clone, Debug)]
 struct NamedRule {
     text: String,
-    /// For a text that names none.
+    /// The grid to use if `text` has no grid suffix.
     grid: Topology,
     line: u64,
 }
@@ -35,15 +36,16 @@ pub(crate) struct Draft {
     pub(super) cells: Region,
     pub(super) placement: Placement,
     named_rule: Option<NamedRule>,
+    /// Whether `named_rule` came from a comment, so that an unknown rule is no error.
     rule_is_a_guess: bool,
     rule: Option<Rule>,
     /// The tables in the file's own text.
     pub(super) tables: Vec<RuleFile>,
-    /// The file has a table, and no pattern.
+    /// Whether the file has a rule table and no pattern.
     pub is_only_a_rule: bool,
-    /// As in MCell, a state that the rule lacks is alive.
-    pub(super) forgives_states: bool,
-    /// The rule's name ended in `History`, which that rule cannot take.
+    /// Whether states that the rule lacks become state 1, as they do in MCell.
+    pub(super) unknown_states_are_alive: bool,
+    /// Whether the rule's name ended in `History`, though that rule cannot take marks.
     has_stray_marks: bool,
     pub(super) generation: u64,
     pub(super) info: Info,
@@ -70,7 +72,7 @@ impl Draft {
         self.named_rule.is_some()
     }
 
-    pub(super) fn set_rule(&mut self, text: &str, line: &Line) -> Result<(), PatternError> {
+    pub(super) fn set_rule(&mut self, text: &str, line: &TextLine) -> Result<(), PatternError> {
         self.set_rule_on(text, Topology::UNBOUNDED, line)
     }
 
@@ -78,17 +80,18 @@ impl Draft {
         &mut self,
         text: &str,
         grid: Topology,
-        line: &Line,
+        line: &TextLine,
     ) -> Result<(), PatternError> {
         self.named_rule = Some(NamedRule { text: text.into(), grid, line: line.number });
-        // A slip in any other rule is reported before the cells are read.
+        // Only a table can be defined later. A mistake in another rule is reported at once.
         let may_be_table =
             is_table_name(&text.split(':').next().unwrap_or(text).replace(is_blank, ""));
         if may_be_table { Ok(()) } else { self.parse_rule(&Tables::default()) }
     }
 
-    /// Takes a comment for the rule if it could be one. It is a comment after all if no table is found.
-    pub(super) fn suggest_rule(&mut self, text: &str, line: &Line) -> bool {
+    /// Takes the `text` of a comment as the rule if it could name one, and returns whether it did.
+    /// If no such table is found later, the text becomes a comment again.
+    pub(super) fn suggest_rule(&mut self, text: &str, line: &TextLine) -> bool {
         let mut trial = Self::default();
         let is_possible = trial.set_rule(text, line).is_ok();
         if is_possible {
@@ -98,12 +101,11 @@ impl Draft {
         is_possible
     }
 
-    /// Works out the rule, once the whole file has been read.
+    /// Resolves the rule's name, once the whole file has been read.
     pub(super) fn find_rule(&mut self, tables: &Tables) -> Result<(), PatternError> {
-        let own = std::mem::take(&mut self.tables);
-        if let Err(error) =
-            self.parse_rule(&own.into_iter().rfold(tables.clone(), Tables::with_own))
-        {
+        let own_tables = std::mem::take(&mut self.tables);
+        let tables = own_tables.into_iter().rfold(tables.clone(), Tables::with_own);
+        if let Err(error) = self.parse_rule(&tables) {
             let guess = self.named_rule.take().filter(|_| self.rule_is_a_guess).ok_or(error)?;
             self.info.add_comment(&format!("Rule: {}", guess.text));
             self.warnings.push(one_line(&format!(
@@ -113,7 +115,7 @@ impl Draft {
             self.has_stray_marks = false;
         }
         let states = self.rule().states();
-        if self.forgives_states
+        if self.unknown_states_are_alive
             && !self.has_stray_marks
             && u16::from(self.cells.highest_state()) >= states
         {
@@ -122,6 +124,7 @@ impl Draft {
         Ok(())
     }
 
+    /// Parses `named_rule`. If that fails, the name is tried again without a final `History`.
     fn parse_rule(&mut self, tables: &Tables) -> Result<(), PatternError> {
         let Some(NamedRule { text, grid, line }) = &self.named_rule else { return Ok(()) };
         let rule = Rule::parse_on(text, *grid, tables);
@@ -141,25 +144,30 @@ impl Draft {
         Ok(())
     }
 
-    pub(super) fn set_generation(&mut self, text: &str, line: &Line) -> Result<(), PatternError> {
+    pub(super) fn set_generation(
+        &mut self,
+        text: &str,
+        line: &TextLine,
+    ) -> Result<(), PatternError> {
         self.generation = text.trim().parse().map_err(|_| {
             line.error(format!("the generation must be a whole number up to {}", u64::MAX))
         })?;
         Ok(())
     }
 
-    /// The place for a comment that stands on `line`, within the limit on all comments.
-    pub(super) fn info_for(&mut self, line: &Line) -> Result<&mut Info, PatternError> {
+    /// Counts `line` towards the limit on all comments, and returns the `Info` to add it to.
+    pub(super) fn info_for(&mut self, line: &TextLine) -> Result<&mut Info, PatternError> {
         self.comment_bytes += line.bytes.len() + size_of::<String>();
-        if self.comment_bytes > MAX_COMMENTS {
-            return Err(line.error(format!("the comments are over {} MiB", MAX_COMMENTS >> 20)));
+        if self.comment_bytes > MAX_COMMENT_BYTES {
+            let message = format!("the comments are over {} MiB", MAX_COMMENT_BYTES >> 20);
+            return Err(line.error(message));
         }
         Ok(&mut self.info)
     }
 
     pub(super) fn with_cells(
         self,
-        builder: Builder,
+        builder: RegionBuilder,
         progress: &Progress,
     ) -> Result<Self, PatternError> {
         Ok(Self { cells: builder.finish(progress)?, ..self })
@@ -179,7 +187,8 @@ impl Draft {
         Ok(Pattern { cells, rule, generation, info, warnings })
     }
 
-    /// The cells alone, in the states of `rule`, with the corner of their bounds at (0, 0).
+    /// Returns the cells, fitted to the states of `rule` and moved so that their bounds start at
+    /// (0, 0), and the warnings.
     pub fn into_loose_cells(mut self, rule: &Rule) -> Result<(Region, Vec<String>), PatternError> {
         self.fit_states(rule)?;
         let corner = self.cells.bounds().map_or(Point::ZERO, |bounds| bounds.min());
@@ -187,6 +196,7 @@ impl Draft {
         Ok((self.cells, self.warnings))
     }
 
+    /// Converts the cells from the states of the file's rule to those of `rule`.
     fn fit_states(&mut self, rule: &Rule) -> Result<(), PatternError> {
         let highest = self.cells.highest_state();
         let own = self.rule();
@@ -224,6 +234,7 @@ impl Draft {
         Ok(())
     }
 
+    /// Positions the cells on the grid, and clips any that fall outside it.
     fn place(&mut self, topology: Topology) -> Result<(), PatternError> {
         let Some(bounds) = self.cells.bounds() else { return Ok(()) };
         let mut shift = Point::ZERO;
@@ -260,7 +271,7 @@ fn no_such_state(state: u8, rule: &Rule) -> PatternError {
 }
 
 /// Parses the two coordinates of a cell.
-pub(super) fn parse_point(text: &str, line: &Line) -> Result<Point, PatternError> {
+pub(super) fn parse_point(text: &str, line: &TextLine) -> Result<Point, PatternError> {
     let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
     let numbers: Vec<Option<i64>> = words.take(3).map(|word| word.parse().ok()).collect();
     match numbers[..] {

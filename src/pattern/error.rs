@@ -1,4 +1,4 @@
-//! Why a pattern could not be read or written.
+//! The error type of reading and writing patterns.
 
 use std::io;
 
@@ -16,11 +16,11 @@ enum Cause {
     #[error("{0}")]
     Io(io::Error),
     #[error("line {0}: {1}")]
-    Line(u64, String),
+    AtLine(u64, String),
     #[error("{0}")]
-    Whole(String),
+    WholeFile(String),
     #[error("the archive has {} patterns; add one to its path, such as /{}", .0.len(), listed(.0))]
-    Several(Vec<String>),
+    SeveralPatterns(Vec<String>),
 }
 
 fn listed(paths: &[String]) -> String {
@@ -29,28 +29,25 @@ fn listed(paths: &[String]) -> String {
 
 impl PatternError {
     pub(super) fn new(message: impl Into<String>) -> Self {
-        Self(Cause::Whole(message.into()))
+        Self(Cause::WholeFile(message.into()))
     }
 
     pub(super) fn at(line: u64, message: impl Into<String>) -> Self {
-        Self(Cause::Line(line, one_line(&message.into())))
+        Self(Cause::AtLine(line, one_line(&message.into())))
     }
 
     pub(super) fn several(paths: Vec<String>) -> Self {
-        Self(Cause::Several(paths))
+        Self(Cause::SeveralPatterns(paths))
     }
 
     /// The paths within an archive, if the cause was that one of them must be chosen.
     pub(crate) fn choices(&self) -> Option<&[String]> {
-        if let Cause::Several(paths) = &self.0 { Some(paths) } else { None }
+        if let Cause::SeveralPatterns(paths) = &self.0 { Some(paths) } else { None }
     }
 
     /// The failure of the stream itself, if that was the cause.
     pub(crate) fn io(&self) -> Option<&io::Error> {
-        match &self.0 {
-            Cause::Io(error) => Some(error),
-            _ => None,
-        }
+        if let Cause::Io(error) = &self.0 { Some(error) } else { None }
     }
 }
 
@@ -67,13 +64,13 @@ impl From<Cancelled> for PatternError {
 }
 
 impl From<CellsError> for PatternError {
-    fn from(refusal: CellsError) -> Self {
-        match refusal {
+    fn from(error: CellsError) -> Self {
+        match error {
             CellsError::Cancelled(cancelled) => cancelled.into(),
             CellsError::Vast { .. } => {
-                Self::new(format!("{refusal}; a macrocell file (.mc) holds them"))
+                Self::new(format!("{error}; a macrocell file (.mc) holds them"))
             }
-            CellsError::NoRoom { .. } => Self::new(refusal.to_string()),
+            CellsError::NoRoom { .. } => Self::new(error.to_string()),
         }
     }
 }

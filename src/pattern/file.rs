@@ -5,9 +5,9 @@ use std::io::{self, BufRead, BufReader, BufWriter, Cursor, Read, Write};
 use std::path::Path;
 use std::str::FromStr;
 
-use super::archive::{Archive, is_zip};
+use super::archive::{PatternArchive, is_zip};
 use super::draft::Draft;
-use super::gzip::Zip;
+use super::gzip::GzipWriter;
 use super::limits::is_too_large;
 use super::lines::{Lines, MAX_TEXT, too_long};
 use super::{Pattern, PatternError, detect};
@@ -21,7 +21,7 @@ use crate::rule::{Background, Rule, Surface, Tables, Topology};
 pub enum Format {
     /// Golly's extended RLE, which holds everything.
     Rle,
-    /// A picture in `.` and `O`, without position or generation.
+    /// Rows of `.` and `O`, without position or generation.
     Plaintext,
     /// A list of coordinates, without the generation.
     Life106,
@@ -29,7 +29,7 @@ pub enum Format {
     Macrocell,
 }
 
-/// How to write a file.
+/// The format and compression of a file that is to be written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct FileKind {
     pub format: Format,
@@ -37,11 +37,11 @@ pub(crate) struct FileKind {
 }
 
 impl FileKind {
-    /// Goes by the name's ending. A name with none, or `.txt`, gets RLE.
+    /// Chooses the kind by the file's extension. A name with no extension, or `.txt`, gets RLE.
     pub fn of(path: &Path) -> Result<Self, PatternError> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let bare = name.strip_suffix(".gz");
-        let format = match bare.unwrap_or(&name).rsplit_once('.').map(|(_, ending)| ending) {
+        let format = match bare.unwrap_or(&name).rsplit_once('.').map(|(_, extension)| extension) {
             None | Some("rle" | "txt") => Format::Rle,
             Some("cells") => Format::Plaintext,
             Some("lif" | "life") => Format::Life106,
@@ -55,7 +55,7 @@ impl FileKind {
         Ok(Self { format, gzipped: bare.is_some() })
     }
 
-    /// What such a file would lack of a pattern, and why Golly would misread or refuse it.
+    /// Says what a file of this kind would lose of `pattern`, and why Golly would misread it.
     pub fn warnings(self, pattern: &Pattern) -> Vec<&'static str> {
         let loss = self.format.loss(&pattern.rule, pattern.generation);
         loss.into_iter().chain(self.trouble_in_golly(pattern)).collect()
@@ -92,7 +92,7 @@ impl FileKind {
     }
 }
 
-/// An archive that does not come from a file must be held in memory, up to so many bytes.
+/// The limit in bytes on an archive that comes from a stream, which must be held in memory.
 const MAX_PIPED_ARCHIVE: u64 = 1 << 30;
 
 impl Draft {
@@ -105,14 +105,15 @@ impl Draft {
         input.by_ref().take(4).read_to_end(&mut start)?;
         if !is_zip(&start) {
             return detect::read(Lines::new(Cursor::new(start).chain(input))?, tables, progress);
-        } else if input.take(MAX_PIPED_ARCHIVE).read_to_end(&mut start)? as u64 == MAX_PIPED_ARCHIVE
-        {
+        }
+        let bytes_read = input.take(MAX_PIPED_ARCHIVE).read_to_end(&mut start)?;
+        if bytes_read as u64 == MAX_PIPED_ARCHIVE {
             return Err(PatternError::new("an archive of over 1 GiB must be opened as a file"));
         }
-        Archive::new(Cursor::new(start))?.read(None, tables, progress)
+        PatternArchive::new(Cursor::new(start))?.read(None, tables, progress)
     }
 
-    /// The path may go on into a zip archive, as if that were a folder.
+    /// Reads the file at `path`, which may lead into a zip archive as if that were a folder.
     pub fn open(path: &Path, tables: &Tables, progress: &Progress) -> Result<Self, PatternError> {
         if let Some(outer) = path.ancestors().find(|outer| outer.is_file())
             && let Some(archive) = open_archive(outer)?
@@ -127,18 +128,18 @@ impl Draft {
         if total > MAX_TEXT {
             return Err(too_long());
         }
-        let file = Watched { stream: file, done: 0, total, progress };
+        let file = ProgressStream { stream: file, done: 0, total, progress };
         Self::read(file, &tables.clone().beside(path), progress)
     }
 }
 
-/// None if the file is of another kind.
-fn open_archive(path: &Path) -> Result<Option<Archive<BufReader<File>>>, PatternError> {
+/// Opens a zip archive, or returns `None` if the file is not one.
+fn open_archive(path: &Path) -> Result<Option<PatternArchive<BufReader<File>>>, PatternError> {
     let mut file = BufReader::new(File::open(path)?);
-    is_zip(file.fill_buf()?).then(|| Archive::new(file)).transpose()
+    is_zip(file.fill_buf()?).then(|| PatternArchive::new(file)).transpose()
 }
 
-/// The paths of what can be opened in a zip archive. Any other file has none.
+/// The paths that can be opened within a zip archive. The list is empty for any other file.
 pub(crate) fn choices_in(archive: &Path) -> Vec<String> {
     let archive = archive.is_file().then(|| open_archive(archive).ok()?).flatten();
     archive.map_or(Vec::new(), |archive| archive.choices())
@@ -156,7 +157,7 @@ impl Pattern {
     /// Reads RLE, plaintext, Life 1.05 or 1.06, macrocell, MCell or an apgcode, gzipped or not,
     /// or a zip archive with one of them.
     ///
-    /// A rule table may stand in the text or the archive, or be one that [`Rule`] finds by name.
+    /// A rule table may be in the text or the archive, or be one that [`Rule`] finds by name.
     pub fn read(input: impl Read) -> Result<Self, PatternError> {
         Draft::read(input, &Tables::usual(), &Progress::default())?.into_pattern()
     }
@@ -165,28 +166,23 @@ impl Pattern {
     pub(crate) fn save(&self, path: &Path, progress: &Progress) -> Result<(), PatternError> {
         let FileKind { format, gzipped } = FileKind::of(path)?;
         let mut file = AtomicFile::create(path)?;
-        // A soup takes about 1.5 bytes for each live cell, which is near enough for a bar.
+        // A soup takes about 1.5 bytes for each live cell, which is near enough for a progress bar.
         let total = u64::try_from(self.cells.population() / 2 * 3).unwrap_or(u64::MAX);
         if gzipped {
-            let mut zipped = Zip::new(&mut file);
-            self.write_with(
-                Watched { stream: &mut zipped, done: 0, total, progress },
-                format,
-                progress,
-            )?;
+            let mut zipped = GzipWriter::new(&mut file);
+            let out = ProgressStream { stream: &mut zipped, done: 0, total, progress };
+            self.write_with(out, format, progress)?;
             zipped.finish()?;
         } else {
-            self.write_with(
-                Watched { stream: &mut file, done: 0, total, progress },
-                format,
-                progress,
-            )?;
+            let out = ProgressStream { stream: &mut file, done: 0, total, progress };
+            self.write_with(out, format, progress)?;
         }
         Ok(file.commit()?)
     }
 
-    /// Writes the pattern as text. Only RLE and macrocell hold more than two states, and only
-    /// macrocell holds more cells than the memory could list. The others drop a History rule's marks.
+    /// Writes the pattern as text. Only RLE and macrocell hold more than two states, so the other
+    /// formats drop a History rule's marks. Only macrocell holds a pattern with too many cells to
+    /// list in memory.
     pub fn write(&self, out: impl Write, format: Format) -> Result<(), PatternError> {
         self.write_with(out, format, &Progress::default())
     }
@@ -219,9 +215,9 @@ impl Pattern {
 }
 
 impl Format {
-    /// What a file of this format would lack of a pattern that has this rule and generation.
+    /// Says what a file of this format would lose of a pattern with this rule and generation.
     pub(crate) fn loss(self, rule: &Rule, generation: u64) -> Option<&'static str> {
-        let is_placed = rule.topology() != Topology::UNBOUNDED;
+        let is_bounded = rule.topology() != Topology::UNBOUNDED;
         match self {
             _ if self.has_two_states() && rule.marks().is_some() => {
                 Some("this format keeps only the live cells, without the rule's marks and walls")
@@ -229,7 +225,7 @@ impl Format {
             _ if self.has_two_states() && rule.carries_table() => {
                 Some("this format keeps only the name of the rule's table")
             }
-            Self::Plaintext if generation > 0 || is_placed => {
+            Self::Plaintext if generation > 0 || is_bounded => {
                 Some("a plaintext file keeps neither the position nor the generation")
             }
             Self::Life106 if generation > 0 => {
@@ -256,32 +252,32 @@ impl Format {
 }
 
 /// A stream that reports its progress, and fails once it is cancelled.
-struct Watched<'a, S> {
+struct ProgressStream<'a, S> {
     stream: S,
     done: u64,
     total: u64,
     progress: &'a Progress,
 }
 
-impl<S> Watched<'_, S> {
-    fn moved(&mut self, bytes: usize) -> io::Result<usize> {
+impl<S> ProgressStream<'_, S> {
+    fn report(&mut self, bytes: usize) -> io::Result<usize> {
         self.done += bytes as u64;
         self.progress.report(self.done, self.total).map_err(io::Error::other)?;
         Ok(bytes)
     }
 }
 
-impl<S: Read> Read for Watched<'_, S> {
+impl<S: Read> Read for ProgressStream<'_, S> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let bytes = self.stream.read(buffer)?;
-        self.moved(bytes)
+        self.report(bytes)
     }
 }
 
-impl<S: Write> Write for Watched<'_, S> {
+impl<S: Write> Write for ProgressStream<'_, S> {
     fn write(&mut self, buffer: &[u8]) -> io::Result<usize> {
         let bytes = self.stream.write(buffer)?;
-        self.moved(bytes)
+        self.report(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {

@@ -1,11 +1,11 @@
-//! What a file says about its pattern in words.
+//! A pattern's name, author and comments.
 
 use super::script::{self, Label};
 use super::text::{one_line, short_lines, split_tag};
 use crate::geometry::Point;
 
-/// The most comment text that a file may hold. Golly's wordiest pattern has 100 KB.
-pub(super) const MAX_COMMENTS: usize = 4 << 20;
+/// The most bytes of comments that a file may hold. Golly's wordiest pattern has 100 KB.
+pub(super) const MAX_COMMENT_BYTES: usize = 4 << 20;
 
 /// A name, an author and comments, each a single line without control codes.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub(crate) struct Info {
     comments: Vec<String>,
 }
 
-fn field(text: &str) -> Option<String> {
+fn nonempty_line(text: &str) -> Option<String> {
     Some(one_line(text).trim_start().to_owned()).filter(|text| !text.is_empty())
 }
 
@@ -33,35 +33,35 @@ impl Info {
     }
 
     pub fn set_name(&mut self, text: &str) {
-        self.name = field(text);
+        self.name = nonempty_line(text);
     }
 
     pub fn set_author(&mut self, text: &str) {
-        self.author = field(text);
+        self.author = nonempty_line(text);
     }
 
-    /// A comment to each line.
+    /// Replaces the comments with the lines of `text`.
     pub fn set_comments(&mut self, text: &str) {
         self.comments = text.lines().map(one_line).collect();
     }
 
-    /// Whether a file with all of it could be read again.
+    /// Whether the text is short enough that a file which holds it could be read again.
     pub fn fits_a_file(&self) -> bool {
-        let bytes = self.labelled().map(|line| line.len() + "#C ".len() + size_of::<String>());
-        bytes.sum::<usize>() < MAX_COMMENTS - 1024
+        let bytes =
+            self.plain_comments().map(|line| line.len() + "#C ".len() + size_of::<String>());
+        bytes.sum::<usize>() < MAX_COMMENT_BYTES - 1024
     }
 
-    /// Those that LifeViewer scripts in the comments make.
+    /// The labels that LifeViewer scripts in the comments define.
     pub fn labels(&self) -> Vec<Label> {
         script::labels(&self.comments.join("\n")).into_iter().map(|found| found.label).collect()
     }
 
-    /// Puts a label in the place of those on its cell. One with no text only removes them.
+    /// Replaces any labels on `label`'s cell with `label`. If its text is blank, only removes them.
     pub fn set_label(&mut self, label: &Label) {
         let mut text = self.comments.join("\n");
-        for old in
-            script::labels(&text).into_iter().rev().filter(|old| old.label.cell == label.cell)
-        {
+        let labels = script::labels(&text);
+        for old in labels.into_iter().rev().filter(|old| old.label.cell == label.cell) {
             text.replace_range(old.command, "");
         }
         let is_emptied = |line: &&str| line.split_whitespace().eq(["[[", "]]"]);
@@ -70,33 +70,33 @@ impl Info {
         self.comments.extend((!label.text.trim().is_empty()).then(|| label.script()));
     }
 
-    /// For a file in which the cells have moved.
-    pub(super) fn with_labels_moved(&self, by: Point) -> Self {
+    /// A copy whose labels are moved by `shift`, for a format that will move the cells.
+    pub(super) fn with_labels_moved(&self, shift: Point) -> Self {
         let mut moved = self.clone();
         let mut text = self.comments.join("\n");
         let labels = script::labels(&text);
         for found in labels.iter().rev() {
-            let Point { x, y } = found.label.cell + by;
+            let Point { x, y } = found.label.cell + shift;
             text.replace_range(found.coordinates.clone(), &format!("{x} {y}"));
         }
-        if by != Point::ZERO && !labels.is_empty() {
+        if shift != Point::ZERO && !labels.is_empty() {
             moved.set_comments(&text);
         }
         moved
     }
 
-    /// Sets the name. A further one is kept as a comment.
+    /// Sets the name, or adds `text` as a comment if there is a name already.
     pub fn add_name(&mut self, text: &str) {
         match self.name {
-            None => self.name = field(text),
+            None => self.set_name(text),
             Some(_) => self.add_comment(text.trim_start()),
         }
     }
 
-    /// Sets the author. A further one is kept as a comment.
+    /// Sets the author, or adds `text` as a comment if there is an author already.
     pub fn add_author(&mut self, text: &str) {
         match self.author {
-            None => self.author = field(text),
+            None => self.set_author(text),
             Some(_) => self.add_comment(text.trim_start()),
         }
     }
@@ -105,7 +105,7 @@ impl Info {
         self.comments.push(one_line(text));
     }
 
-    /// Takes a `#` line as RLE files have them.
+    /// Adds a `#` line of an RLE file, in which `#N` gives the name and `#O` the author.
     pub(super) fn add_tagged(&mut self, line: &str) {
         match split_tag(line) {
             (Some('N'), name) => self.add_name(name),
@@ -115,8 +115,8 @@ impl Info {
         }
     }
 
-    /// Takes a comment of a format that has no field for a name or an author.
-    pub(super) fn add_labelled(&mut self, text: &str) {
+    /// Adds a plain comment, in which a prefix of `Name:` or `Author:` stands for that field.
+    pub(super) fn add_plain_comment(&mut self, text: &str) {
         match (text.strip_prefix("Name:"), text.strip_prefix("Author:")) {
             (Some(name), _) if self.name.is_none() => self.add_name(name),
             (_, Some(author)) if self.author.is_none() => self.add_author(author),
@@ -124,8 +124,8 @@ impl Info {
         }
     }
 
-    /// The lines that [`Self::add_labelled`] reads back.
-    pub(super) fn labelled(&self) -> impl Iterator<Item = String> {
+    /// The name, author and comments, as lines that [`Self::add_plain_comment`] reads back.
+    pub(super) fn plain_comments(&self) -> impl Iterator<Item = String> {
         let name = self.name.iter().map(|name| format!("Name: {name}"));
         let author = self.author.iter().map(|author| format!("Author: {author}"));
         let lines = name.chain(author).chain(self.comments.iter().cloned());

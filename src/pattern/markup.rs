@@ -1,10 +1,10 @@
-//! What forums, chats and mail put around a pattern.
+//! Finds the markup that forums, chats and mail put around a pattern.
 
-/// Those of BBCode that a pattern is found between.
+/// The BBCode tags that may enclose a pattern.
 const TAGS: [&str; 3] = ["code", "quote", "pre"];
 const FENCE: &[u8] = b"```";
 
-/// Takes off the `>` marks of a quotation, and says whether there were any.
+/// Removes the `>` marks of a quotation, and returns whether there were any.
 pub(super) fn unquote(line: &mut Vec<u8>) -> bool {
     let mut rest = &line[..];
     while let Some(after) = rest.trim_ascii_start().strip_prefix(b">") {
@@ -13,7 +13,7 @@ pub(super) fn unquote(line: &mut Vec<u8>) -> bool {
     line.drain(..line.len() - rest.len()).len() > 0
 }
 
-/// Where the first tag that starts with `opening` starts and ends.
+/// The start and end offsets of the first of [`TAGS`] that follows `opening`, `[` or `[/`.
 fn find_tag(line: &[u8], opening: &[u8]) -> Option<(usize, usize)> {
     memchr::memmem::find_iter(line, opening).find_map(|start| {
         let rest = &line[start + opening.len()..];
@@ -23,7 +23,7 @@ fn find_tag(line: &[u8], opening: &[u8]) -> Option<(usize, usize)> {
     })
 }
 
-/// Where the text starts, if the line opens a block of code or a quotation.
+/// The offset at which the enclosed text starts, if the line opens a code block or a quotation.
 pub(super) fn after_opening(line: &[u8]) -> Option<usize> {
     if let [b'#' | b'!', ..] = line.trim_ascii_start() {
         return None;
@@ -36,7 +36,7 @@ pub(super) fn after_opening(line: &[u8]) -> Option<usize> {
     find_tag(line, b"[").map(|(_, end)| end)
 }
 
-/// Where the text ends, if the line closes such a block.
+/// The offset at which the enclosed text ends, if the line closes a code block or a quotation.
 pub(super) fn before_closing(line: &[u8]) -> Option<usize> {
     memchr::memchr2(b'[', b'`', line)?;
     find_tag(line, b"[/").map(|(start, _)| start).or(memchr::memmem::find(line, FENCE))

@@ -1,4 +1,16 @@
 //! Patterns, and the file formats that hold them.
+//!
+//! A file becomes a [`Pattern`] by way of a [`Draft`]. `file.rs` opens the file, `lines.rs` turns
+//! its bytes into lines, and `detect.rs` picks a format by what the first lines look like. That
+//! format's `read` returns a draft: the cells, comments and rule name as the file gives them. The
+//! rule is looked up only then, because its table may come at the end of the file. Last,
+//! [`Draft::fit_to`] checks the cells' states against a rule and places them on its grid.
+//!
+//! To read a new format, add a module with a `read` function (`life.rs` is a short example), and
+//! name it in `recognise` and in the list of formats in `detect.rs`. Add its file extension to the
+//! lists in `archive.rs` and in the app's file chooser and library panel (search for `"mcl"`). To
+//! write the format too, add a `write` function and a [`Format`] variant, and handle that variant
+//! in `FileKind::of`, `Pattern::write_with` and the methods of `Format`, all in `file.rs`.
 
 mod apgcode;
 mod archive;

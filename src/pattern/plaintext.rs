@@ -1,12 +1,12 @@
-//! Plaintext `.cells` files: a picture in `.` and `O`, with `!` comments. In dblife files,
-//! which are read too, a count may stand before either.
+//! Plaintext `.cells` files: rows of `.` and `O`, with `!` comments. The reader also takes dblife
+//! files, in which a repeat count may come before a `.` or an `O`.
 
 use std::io::{self, Read, Write};
 
-use super::builder::Builder;
+use super::builder::RegionBuilder;
 use super::draft::{Draft, Placement};
 use super::limits::TOO_FAR;
-use super::lines::{Line, Lines};
+use super::lines::{Lines, TextLine};
 use super::text::{is_blank, split_tag, without_gap};
 use super::{Pattern, PatternError};
 use crate::cells::{Cells, Run};
@@ -20,12 +20,12 @@ pub(super) fn is_row(text: &str) -> bool {
     text.chars().all(|c| c == '.' || c == ' ' || ALIVE.contains(&c))
 }
 
-/// Whether it is a row of a dblife file that no other format could have.
+/// Whether `text` is a row of a dblife file that no other format could have.
 pub(super) fn is_counted_row(text: &str) -> bool {
     text.contains('O') && text.chars().all(|c| c == '.' || c == 'O' || c.is_ascii_digit())
 }
 
-/// Whether it is a line such as `1k1h@!`, which moves dblife's cursor and holds no cells.
+/// Whether `text` is a line such as `1k1h@!`, which moves dblife's cursor and holds no cells.
 pub(super) fn moves_cursor(text: &str) -> bool {
     let is_move = |c: char| c.is_ascii_digit() || "hjkl".contains(c);
     text.strip_suffix("@!").is_some_and(|moves| moves.chars().all(is_move))
@@ -33,10 +33,10 @@ pub(super) fn moves_cursor(text: &str) -> bool {
 
 /// Adds the live cells of a row that starts at `start`. A space is a dead cell.
 pub(super) fn read_row(
-    cells: &mut Builder,
+    cells: &mut RegionBuilder,
     text: &str,
     start: Point,
-    line: &Line,
+    line: &TextLine,
 ) -> Result<(), PatternError> {
     let mut cursor = start;
     let mut count: Option<i64> = None;
@@ -63,21 +63,21 @@ pub(super) fn read_row(
 
 pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
     let mut draft = Draft::placed(Placement::Floating(None));
-    let mut cells = Builder::default();
+    let mut cells = RegionBuilder::default();
     let mut y = 0;
     while let Some(line) = lines.next()? {
         let text = line.text();
         if let Some(comment) = text.strip_prefix('!') {
             let comment = without_gap(comment);
-            // Other programs' comments may start this way too, and say anything.
-            if !comment
-                .strip_prefix("Rule:")
-                .is_some_and(|rule| draft.suggest_rule(rule.trim(), &line))
-            {
-                draft.info_for(&line)?.add_labelled(comment);
+            // Other programs' comments may start with "Rule:" too, so the rule is only a guess.
+            let rule = comment.strip_prefix("Rule:");
+            let is_rule = rule.is_some_and(|rule| draft.suggest_rule(rule.trim(), &line));
+            if !is_rule {
+                draft.info_for(&line)?.add_plain_comment(comment);
             }
         } else if text.starts_with('#') {
-            draft.info_for(&line)?.add_labelled(split_tag(&text).1);
+            let (_, comment) = split_tag(&text);
+            draft.info_for(&line)?.add_plain_comment(comment);
         } else {
             if !moves_cursor(&text) {
                 read_row(&mut cells, &line.raw_text(), Point::new(0, y), &line)?;
@@ -94,12 +94,14 @@ pub(super) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> i
         Topology::UNBOUNDED => -bounds.min(),
         _ => Rect::centred(bounds.size()).min() - bounds.min(),
     });
-    let mut comments: Vec<String> = pattern.info.with_labels_moved(shift).labelled().collect();
+    let mut comments: Vec<String> =
+        pattern.info.with_labels_moved(shift).plain_comments().collect();
     // The first line must be a comment, or Golly may take the file for another format.
     if pattern.rule != Rule::default() || comments.is_empty() {
         comments.push(format!("Rule: {}", pattern.rule));
     }
     for comment in comments {
+        // The reader drops one leading space, so a comment that starts with one gets another.
         writeln!(out, "!{}{comment}", if comment.starts_with([' ', '\u{a0}']) { " " } else { "" })?;
     }
     let Some(bounds) = cells.bounds() else { return Ok(()) };

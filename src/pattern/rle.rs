@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::draft::{Draft, Placement, parse_point};
-use super::lines::{Line, Lines};
-use super::runs::{Decoder, LETTERS};
+use super::lines::{Lines, TextLine};
+use super::runs::{LETTERS, RunDecoder};
 use super::text::{is_blank, short_lines, split_tag};
 use super::{Pattern, PatternError, rule_text};
 use crate::cells::Cells;
@@ -12,6 +12,7 @@ use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 use crate::rule::{Rule, Tables, Topology, is_table_name};
 
+/// The first letter of the two-letter states 25 to 48. Each later letter adds another 24.
 const FIRST_PREFIX: u8 = b'p';
 const LINE_WIDTH: usize = 70;
 
@@ -31,12 +32,12 @@ pub(super) fn is_body(text: &str) -> bool {
 pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
     let mut draft = Draft::placed(Placement::Floating(None));
     let mut position = None;
-    let mut decoder = Decoder::new(FIRST_PREFIX);
-    let mut line = Line::default();
-    let mut last = Line::default();
+    let mut decoder = RunDecoder::new(FIRST_PREFIX);
+    let mut line = TextLine::default();
+    let mut last_line = TextLine::default();
     let mut in_body = false;
     let mut mid_line = false;
-    let mut old_rule = None;
+    let mut comment_rule = None;
     while lines.next_piece(&mut line)? {
         // Nearly every line is plain cells, which need no decoding as text.
         let plain =
@@ -45,7 +46,7 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
         let starts_line = !std::mem::replace(&mut mid_line, line.is_cut);
         if starts_line && text.starts_with('#') {
             match split_tag(&text) {
-                (Some('r'), rule) => old_rule = Some((rule.to_owned(), line.clone())),
+                (Some('r'), rule) => comment_rule = Some((rule.to_owned(), line.clone())),
                 _ => read_comment(&mut draft, &mut position, &text, &line)?,
             }
             continue;
@@ -61,17 +62,18 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
         let spaced = text.replace(is_blank, " ");
         let cells = if plain { &line.bytes } else { spaced.as_bytes() };
         in_body |= !cells.trim_ascii().is_empty();
-        last.number = line.number;
+        last_line.number = line.number;
         if let Some(rest) = decoder.feed(cells, &line)? {
-            read_trailer(&mut draft, Line { bytes: rest.to_vec(), ..last.clone() }, lines)?;
+            let first = TextLine { bytes: rest.to_vec(), ..last_line.clone() };
+            read_trailer(&mut draft, first, lines)?;
             break;
         }
     }
-    // Wherever a #r line stands, the header's rule goes first.
-    if let Some((rule, line)) = old_rule.filter(|_| !draft.names_a_rule()) {
+    // The header's rule overrides a #r line, whichever comes first.
+    if let Some((rule, line)) = comment_rule.filter(|_| !draft.names_a_rule()) {
         draft.set_rule(&rule, &line)?;
     }
-    let mut draft = draft.with_cells(decoder.finish(&last)?, progress)?;
+    let mut draft = draft.with_cells(decoder.finish(&last_line)?, progress)?;
     if let Some(position) = position {
         draft.cells.translate(position);
         draft.placement = Placement::Fixed;
@@ -83,9 +85,9 @@ fn read_comment(
     draft: &mut Draft,
     position: &mut Option<Point>,
     text: &str,
-    line: &Line,
+    line: &TextLine,
 ) -> Result<(), PatternError> {
-    draft.info_for(line)?;
+    let info = draft.info_for(line)?;
     if let Some(fields) = text.strip_prefix("#CXRLE") {
         let fields = fields.split(',').map(str::trim).collect::<Vec<_>>().join(",");
         let fields = fields.split('=').map(str::trim).collect::<Vec<_>>().join("=");
@@ -98,12 +100,17 @@ fn read_comment(
         }
         return Ok(());
     }
-    draft.info.add_tagged(text);
+    info.add_tagged(text);
     Ok(())
 }
 
-/// Returns the cells that follow the rule, where a chat program has joined the lines.
-fn read_header<'a>(draft: &mut Draft, text: &'a str, line: &Line) -> Result<&'a str, PatternError> {
+/// Reads the size and the rule. Returns any cells that follow the rule on the same line, as they do
+/// when a chat program has joined the lines.
+fn read_header<'a>(
+    draft: &mut Draft,
+    text: &'a str,
+    line: &TextLine,
+) -> Result<&'a str, PatternError> {
     let rule_at = text.to_ascii_lowercase().find("rule").unwrap_or(text.len());
     let (sizes, rule) = text.split_at(rule_at);
     let mut numbers = sizes.split('=').skip(1).map(|field| {
@@ -119,11 +126,12 @@ fn read_header<'a>(draft: &mut Draft, text: &'a str, line: &Line) -> Result<&'a 
     if rule.is_empty() {
         return Ok("");
     }
-    // A name may hold spaces, but a rule may also have other words after it.
+    // A rule's name may contain spaces, but a rule may also be followed by unrelated words.
     let (first_word, rest) = rule.split_once(char::is_whitespace).unwrap_or((rule, ""));
     let has_cells = rest.contains(['$', '!']) && is_body(&rest.replace(is_blank, ""));
-    // The first word of an unknown name, such as Life without Gliders, is another rule.
-    let is_complete = has_cells
+    // The first word of an unknown name, such as "Life without Gliders", may be a different rule.
+    // So the first word is used alone only if something shows that the rule ends there.
+    let may_end_here = has_cells
         || rest.starts_with(['(', '#'])
         || first_word.contains(|c: char| c.is_ascii_digit() || "/,".contains(c));
     let first_word = first_word.trim_end_matches(',');
@@ -131,17 +139,18 @@ fn read_header<'a>(draft: &mut Draft, text: &'a str, line: &Line) -> Result<&'a 
     let may_be_table = first_word.split(':').next().is_some_and(is_table_name)
         && first_word.starts_with(char::is_alphabetic)
         && (has_cells || rest.starts_with(['(', '#']));
-    let whole = !is_complete || is_known(rule) || !(is_known(first_word) || may_be_table);
-    draft.set_rule(if whole { rule } else { first_word }, line)?;
-    Ok(if has_cells && !whole { rest } else { "" })
+    let use_whole = !may_end_here || is_known(rule) || !(is_known(first_word) || may_be_table);
+    draft.set_rule(if use_whole { rule } else { first_word }, line)?;
+    Ok(if has_cells && !use_whole { rest } else { "" })
 }
 
-/// Everything after the `!` is a comment, but for rule tables. Paragraphs stay a line apart.
-fn read_trailer(draft: &mut Draft, first: Line, lines: &mut Lines) -> Result<(), PatternError> {
+/// Reads the text after the `!` as comments and rule tables. One blank line is kept between
+/// paragraphs.
+fn read_trailer(draft: &mut Draft, first: TextLine, lines: &mut Lines) -> Result<(), PatternError> {
     let mut next = Some(first);
-    let mut has_more = false;
+    let mut has_another_pattern = false;
     let mut has_text = false;
-    let mut has_gap = false;
+    let mut after_blank = false;
     while let Some(line) = next {
         let text = line.text();
         if rule_text::starts(&text) {
@@ -149,19 +158,19 @@ fn read_trailer(draft: &mut Draft, first: Line, lines: &mut Lines) -> Result<(),
             next = lines.next()?;
             continue;
         }
-        has_more |= is_header(&text);
+        has_another_pattern |= is_header(&text);
         let info = draft.info_for(&line)?;
-        if has_text && has_gap && !text.is_empty() {
+        if has_text && after_blank && !text.is_empty() {
             info.add_comment("");
         }
-        has_text = has_text || !text.is_empty();
-        has_gap = text.is_empty();
+        has_text |= !text.is_empty();
+        after_blank = text.is_empty();
         if !text.is_empty() {
             info.add_comment(if text.starts_with('#') { split_tag(&text).1 } else { &text });
         }
         next = lines.next()?;
     }
-    if has_more {
+    if has_another_pattern {
         draft.warnings.push("only the first pattern was read; the rest is kept as comments".into());
     }
     Ok(())
@@ -184,7 +193,7 @@ pub(super) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> i
     }
     writeln!(out, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)?;
 
-    let mut encoder = Encoder { out, line: Vec::new() };
+    let mut encoder = RunEncoder { out, line: Vec::new() };
     let two_states = rule.states() == 2;
     let mut cursor = bounds.min();
     cells.try_for_each_run(|run| {
@@ -207,13 +216,13 @@ pub(super) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> i
     rule_text::write(rule, "", encoder.out)
 }
 
-/// Breaks lines between tokens, never inside one.
-struct Encoder<W> {
+/// Writes counted symbols, breaking lines between tokens and never inside one.
+struct RunEncoder<W> {
     out: W,
     line: Vec<u8>,
 }
 
-impl<W: Write> Encoder<W> {
+impl<W: Write> RunEncoder<W> {
     fn token(&mut self, count: i64, symbol: &[u8]) -> io::Result<()> {
         let start = self.line.len();
         match count {

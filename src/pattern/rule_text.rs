@@ -1,14 +1,16 @@
-//! Rule tables that stand in a pattern's own text.
+//! Rule tables that are embedded in a pattern file.
 
 use std::io::{self, Write};
 
 use super::PatternError;
-use super::lines::{Line, Lines};
+use super::lines::{Lines, TextLine};
 use crate::rule::{MAX_RULE_TEXT, Rule, RuleFile};
 
-/// Golly reads a table after the cells of an RLE file. In a macrocell file it must pass for comments.
+/// The prefix that makes a table's lines pass for comments in a macrocell file. An RLE file needs
+/// none, since Golly reads a table after its cells.
 pub(super) const MACROCELL_PREFIX: &str = "#@";
 
+/// Whether `text` is the `@RULE` line that starts a table.
 pub(super) fn starts(text: &str) -> bool {
     RuleFile::name_in(text).is_some()
 }
@@ -21,7 +23,7 @@ pub(super) struct RuleText {
 }
 
 impl RuleText {
-    pub fn push(&mut self, text: &str, line: &Line) -> Result<(), PatternError> {
+    pub fn push(&mut self, text: &str, line: &TextLine) -> Result<(), PatternError> {
         self.first_line.get_or_insert(line.number);
         self.text.extend([text, "\n"]);
         if self.text.len() > MAX_RULE_TEXT {
@@ -35,15 +37,15 @@ impl RuleText {
     }
 }
 
-/// Reads from the `first` line of a table to the end, another table, or a pattern after it.
-pub(super) fn read(first: &Line, lines: &mut Lines) -> Result<Option<RuleFile>, PatternError> {
+/// Reads a table from its `first` line until the input ends, or another table or a pattern starts.
+pub(super) fn read(first: &TextLine, lines: &mut Lines) -> Result<Option<RuleFile>, PatternError> {
     let mut rule = RuleText::default();
     let mut is_past_description = false;
     rule.push(&first.text(), first)?;
     while let Some(line) = lines.next()? {
         let text = line.text();
         let is_header = || text.starts_with(['x', 'X']) && text[1..].trim_start().starts_with('=');
-        // A description may have a pattern as an example, and is then all that there is.
+        // A pattern in the table's description is only an example, and does not end the table.
         if starts(&text) || is_past_description && (text.starts_with("#CXRLE") || is_header()) {
             lines.put_back(vec![line]);
             break;
@@ -54,7 +56,7 @@ pub(super) fn read(first: &Line, lines: &mut Lines) -> Result<Option<RuleFile>, 
     Ok(rule.finish())
 }
 
-/// Writes the table that a pattern could not be opened without, if there is one.
+/// Writes the rule's table, with `prefix` before each line, if it could not be found by its name.
 pub(super) fn write(rule: &Rule, prefix: &str, out: &mut impl Write) -> io::Result<()> {
     let text = rule.table().and_then(|table| table.text.as_deref()).unwrap_or("");
     text.lines().try_for_each(|line| writeln!(out, "{prefix}{line}"))

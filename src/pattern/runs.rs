@@ -1,8 +1,8 @@
 //! The run-length code that RLE and MCell files share.
 
 use super::PatternError;
-use super::builder::Builder;
-use super::lines::Line;
+use super::builder::RegionBuilder;
+use super::lines::TextLine;
 use super::text::is_blank;
 use crate::cells::Run;
 use crate::geometry::{Point, Rect};
@@ -11,39 +11,41 @@ use crate::geometry::{Point, Rect};
 pub(super) const LETTERS: u8 = 24;
 
 /// Decodes a body line by line. A count or a two-letter state may be split between lines.
-pub(super) struct Decoder {
-    pub cells: Builder,
-    /// The letters that stand for 24, 48 and so on: `p` to `y` in RLE, `a` to `j` in MCell.
+pub(super) struct RunDecoder {
+    cells: RegionBuilder,
+    /// The first of the ten prefix letters: `p` in RLE, and `a` in MCell.
     first_prefix: u8,
     cursor: Point,
+    /// The digits read so far of the next symbol's repeat count.
     count: Option<i64>,
+    /// The prefix letter that was just read, as the number of times that it adds 24 to the state.
     prefix: Option<u8>,
 }
 
-impl Decoder {
+impl RunDecoder {
     pub fn new(first_prefix: u8) -> Self {
-        let cells = Builder::default();
+        let cells = RegionBuilder::default();
         Self { cells, first_prefix, cursor: Point::ZERO, count: None, prefix: None }
     }
 
-    /// Decodes `bytes`, which stand on `line`. Returns what follows the `!`, if there is one.
+    /// Decodes `bytes`, which are part of `line`. Returns what follows the `!`, if there is one.
     pub fn feed<'a>(
         &mut self,
         bytes: &'a [u8],
-        line: &Line,
+        line: &TextLine,
     ) -> Result<Option<&'a [u8]>, PatternError> {
         for (index, &byte) in bytes.iter().enumerate() {
             if byte == b'!' {
-                // As in Golly, a count of nothing is ignored.
+                // As in Golly, a count with no symbol after it is ignored.
                 self.count = self.count.filter(|_| self.prefix.is_some());
                 return Ok(Some(&bytes[index + 1..]));
             }
-            self.take(byte).map_err(|message| line.error(message))?;
+            self.decode_byte(byte).map_err(|message| line.error(message))?;
         }
         Ok(None)
     }
 
-    pub fn finish(mut self, last: &Line) -> Result<Builder, PatternError> {
+    pub fn finish(mut self, last: &TextLine) -> Result<RegionBuilder, PatternError> {
         if self.prefix.is_some() {
             self.emit(1).map_err(|message| last.error(message))?;
         }
@@ -54,12 +56,13 @@ impl Decoder {
     }
 
     #[inline]
-    fn take(&mut self, byte: u8) -> Result<(), String> {
+    fn decode_byte(&mut self, byte: u8) -> Result<(), String> {
         if let Some(prefix) = self.prefix.take_if(|_| !byte.is_ascii_whitespace()) {
             if let b'A'..=b'X' = byte {
                 let state = (LETTERS * prefix).checked_add(byte - b'A' + 1);
                 return self.emit(state.ok_or("a cell's state is above 255")?);
             }
+            // A prefix letter that no capital follows is a live cell, like any other letter.
             self.emit(1)?;
         }
         match byte {
@@ -81,7 +84,7 @@ impl Decoder {
         Ok(())
     }
 
-    /// Golly reads a count of 0 as 1.
+    /// Takes the pending repeat count. As in Golly, a count of 0 means 1.
     fn take_count(&mut self) -> i64 {
         self.count.take().unwrap_or(1).max(1)
     }

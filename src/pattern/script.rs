@@ -1,5 +1,5 @@
-//! LifeViewer's scripts, which stand in comments between `[[` and `]]`. They are kept, and only
-//! their labels are acted on.
+//! LifeViewer's scripts, which are written in comments between `[[` and `]]`. They are kept as
+//! text, and only their `LABEL` commands are acted on.
 
 use std::ops::Range;
 
@@ -7,23 +7,23 @@ use super::text::one_line;
 use crate::geometry::{MAX_COORDINATE, Point};
 
 /// The commands that would have changed the cells.
-const EDITS: [&str; 3] = ["PASTE", "RANDOMIZE", "KILLGLIDERS"];
-/// The zooms that LifeViewer takes for a label, in hundredths.
-const ZOOMS: [f64; 2] = [4.0, 6400.0];
+const EDITING_COMMANDS: [&str; 3] = ["PASTE", "RANDOMIZE", "KILLGLIDERS"];
+/// The lowest and highest zoom that LifeViewer accepts for a label, in hundredths.
+const ZOOM_LIMITS: [f64; 2] = [4.0, 6400.0];
 
 /// Text that is centred on a cell.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Label {
     pub cell: Point,
-    /// The pixels to a cell at which it has its usual size.
+    /// The zoom, in pixels per cell, at which the label has its normal size.
     pub zoom: f64,
     pub text: String,
 }
 
 impl Label {
-    /// The comment that makes it.
+    /// The script that defines this label, as one line of comment.
     pub(super) fn script(&self) -> String {
-        let zoom = (self.zoom * 100.0).round().clamp(ZOOMS[0], ZOOMS[1]) / 100.0;
+        let zoom = (self.zoom * 100.0).round().clamp(ZOOM_LIMITS[0], ZOOM_LIMITS[1]) / 100.0;
         // A lone # would start one of LifeViewer's substitutions.
         let text = self
             .text
@@ -35,7 +35,7 @@ impl Label {
     }
 }
 
-/// The words of all the scripts in `text`. A string is one word, with its quotes.
+/// The byte ranges of the words of all the scripts in `text`. A quoted string is one word.
 fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut end = 0;
     let mut in_script = false;
@@ -43,9 +43,10 @@ fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
         loop {
             let start = end + text[end..].find(|c: char| !c.is_whitespace())?;
             let rest = &text[start..];
-            let string = (in_script && rest.starts_with('"')).then(|| string_length(rest));
-            end = start
-                + string.unwrap_or_else(|| rest.find(char::is_whitespace)).unwrap_or(rest.len());
+            let is_string = in_script && rest.starts_with('"');
+            let length =
+                if is_string { string_length(rest) } else { rest.find(char::is_whitespace) };
+            end = start + length.unwrap_or(rest.len());
             match &text[start..end] {
                 bracket @ ("[[" | "]]") => in_script = bracket == "[[",
                 _ if in_script => return Some(start..end),
@@ -55,7 +56,7 @@ fn words(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-/// That of the string that `text` starts with, if it is closed.
+/// The length in bytes, with quotes, of the string that starts `text`, or `None` if it is unclosed.
 fn string_length(text: &str) -> Option<usize> {
     let mut is_escaped = false;
     let is_closing = |byte: u8| {
@@ -72,42 +73,33 @@ fn unescaped(string: &str) -> Option<String> {
     Some(parts.collect::<Vec<_>>().join("\\"))
 }
 
+/// Parses a coordinate, rounding a fraction to the nearest cell.
 fn coordinate(word: &str) -> Option<i64> {
-    let rounded = || {
-        word.parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite())
-            .map(|number| number.round() as i64)
-    };
-    word.parse()
-        .ok()
-        .or_else(rounded)
-        .filter(|number: &i64| number.unsigned_abs() <= MAX_COORDINATE as u64)
+    let fraction = || word.parse::<f64>().ok().filter(|number| number.is_finite());
+    let number = word.parse::<i64>().ok().or_else(|| Some(fraction()?.round() as i64))?;
+    (number.unsigned_abs() <= MAX_COORDINATE as u64).then_some(number)
 }
 
-/// A `LABEL` command in some text.
-pub(super) struct Found {
+/// A `LABEL` command, with the byte ranges of the whole command and of its two coordinates.
+pub(super) struct LabelCommand {
     pub label: Label,
     pub command: Range<usize>,
     pub coordinates: Range<usize>,
 }
 
-/// Those of `text`, in order. A command that is not well formed is passed over.
-pub(super) fn labels(text: &str) -> Vec<Found> {
+/// The `LABEL` commands in `text`, in order. A malformed command is skipped.
+pub(super) fn labels(text: &str) -> Vec<LabelCommand> {
     let words: Vec<Range<usize>> =
         words(text).filter(|word| &text[word.clone()] != "FIXED").collect();
     let found = words.windows(5).filter_map(|words| {
         let [command, x, y, zoom, string] = [0, 1, 2, 3, 4].map(|n| &text[words[n].clone()]);
         (command == "LABEL").then_some(())?;
-        // A negative zoom is so many cells to a pixel.
+        // A zoom of -n means n cells to a pixel.
         let zoom = zoom.parse().ok().filter(|zoom: &f64| zoom.is_normal())?;
         let zoom = if zoom < 0.0 { -zoom.recip() } else { zoom };
-        Some(Found {
-            label: Label {
-                cell: Point::new(coordinate(x)?, coordinate(y)?),
-                zoom,
-                text: unescaped(string)?,
-            },
+        let cell = Point::new(coordinate(x)?, coordinate(y)?);
+        Some(LabelCommand {
+            label: Label { cell, zoom, text: unescaped(string)? },
             command: words[0].start..words[4].end,
             coordinates: words[1].start..words[2].end,
         })
@@ -115,8 +107,9 @@ pub(super) fn labels(text: &str) -> Vec<Found> {
     found.collect()
 }
 
+/// A warning for the user, if a script in `comments` would have changed the cells.
 pub(super) fn warning(comments: &[String]) -> Option<String> {
     let text = comments.join("\n");
-    let word = words(&text).map(|word| &text[word]).find(|word| EDITS.contains(word))?;
+    let word = words(&text).map(|word| &text[word]).find(|word| EDITING_COMMANDS.contains(word))?;
     Some(format!("its LifeViewer script is not run, so {word} changes no cells here"))
 }

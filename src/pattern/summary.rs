@@ -1,43 +1,43 @@
-//! What a file says in words, found without reading its cells or compiling its rule.
+//! Reads a file's name, comments and rule, without decoding its cells or compiling its rule.
 
 use std::fs::File;
 use std::path::Path;
 
-use super::lines::{Line, Lines};
+use super::lines::{Lines, TextLine};
 use super::text::split_tag;
 use super::{Info, PatternError, rle};
 
-/// No more of a file is looked at. Comments after a long pattern are missed.
-const MOST_BYTES: usize = 256 << 10;
+/// The number of bytes of text that are looked at. Comments after a long pattern are missed.
+const MAX_SCANNED_BYTES: usize = 256 << 10;
 
 #[derive(Default)]
 pub(crate) struct Summary {
     pub info: Info,
-    /// As the file spells it.
+    /// The rule as the file spells it.
     pub rule: Option<String>,
 }
 
 impl Summary {
     pub fn of(path: &Path) -> Result<Self, PatternError> {
         let mut lines = Lines::new(File::open(path)?)?;
-        let mut line = Line::default();
+        let mut line = TextLine::default();
         let mut summary = Self::default();
         let mut bytes = 0;
         let mut is_past_cells = false;
-        while bytes < MOST_BYTES && lines.next_piece(&mut line)? {
+        while bytes < MAX_SCANNED_BYTES && lines.next_piece(&mut line)? {
             bytes += line.bytes.len() + 1;
             let text = line.text();
             if is_past_cells {
                 summary.info.add_comment(split_tag(&text).1);
-            } else if !summary.take(&text) {
+            } else if !summary.read_line(&text) {
                 is_past_cells = text.contains('!');
             }
         }
         Ok(summary)
     }
 
-    /// False if the line has only cells.
-    fn take(&mut self, text: &str) -> bool {
+    /// Takes what a header or comment line says. Returns false for a line of cells.
+    fn read_line(&mut self, text: &str) -> bool {
         let header_rule =
             || text.split_once("rule").map(|(_, rule)| rule.trim_start_matches([' ', '=']));
         let named_rule = ["#RULE ", "#GOLLY ", "#R ", "#r ", "!Rule:"]
@@ -49,10 +49,10 @@ impl Summary {
         match (named_rule.filter(|rule| !is_position(rule)), split_tag(text)) {
             _ if rle::is_header(text) => self.rule = header_rule().map(|rule| rule.trim().into()),
             (Some(rule), _) => self.rule = Some(rule.trim().into()),
-            _ if text.starts_with('!') => self.info.add_labelled(&text[1..]),
+            _ if text.starts_with('!') => self.info.add_plain_comment(&text[1..]),
             _ if !text.starts_with('#') => return false,
             (_, (Some('N' | 'O'), _)) => self.info.add_tagged(text),
-            (_, (Some('C' | 'c' | 'D'), comment)) => self.info.add_labelled(comment),
+            (_, (Some('C' | 'c' | 'D'), comment)) => self.info.add_plain_comment(comment),
             (_, (None, comment)) if !comment.starts_with("CXRLE") => self.info.add_comment(comment),
             _ => {}
         }

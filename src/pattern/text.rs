@@ -1,6 +1,6 @@
 //! Blanks, comment tags and control codes in the text of pattern files.
 
-/// White space, and the invisible marks that web pages and DOS editors leave behind.
+/// Whether `c` is white space, or an invisible mark that web pages and DOS editors leave behind.
 pub(super) fn is_blank(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\u{1a}')
 }
@@ -25,12 +25,12 @@ pub(super) fn split_tag(comment: &str) -> (Option<char>, &str) {
     }
 }
 
-/// The text of a comment, less the one space that parts it from its mark.
+/// Removes the one space that separates a comment's text from its `#` or `!`.
 pub(super) fn without_gap(text: &str) -> &str {
     text.strip_prefix([' ', '\u{a0}']).unwrap_or(text)
 }
 
-/// A comment cut into lines that Golly can read, at spaces where it has any. Golly misreads longer ones.
+/// Cuts a comment into lines of up to 8000 bytes, at spaces if it can. Golly misreads longer lines.
 pub(super) fn short_lines(comment: &str) -> impl Iterator<Item = &str> {
     const LONGEST: usize = 8000;
     let mut rest = Some(comment);

@@ -1,8 +1,8 @@
-//! Golly's macrocell files: a quadtree in which equal squares are written once.
+//! Golly's macrocell files: a quadtree with one line for each distinct node, children first.
 
 mod node;
+mod node_list;
 mod read;
-mod tree;
 mod write;
 
 pub(super) use read::read;

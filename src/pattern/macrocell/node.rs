@@ -2,19 +2,20 @@
 
 use crate::geometry::Point;
 
-/// A two-state leaf is 8×8 cells, and any other 2×2.
+/// The level of a leaf in a two-state file, which is 8×8 cells. Other files have leaves of 2×2.
 pub(super) const BITMAP_LEVEL: u32 = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Content {
-    /// Rows from the top, the lowest bit leftmost.
+    /// An 8×8 leaf: its rows from the top, with the lowest bit leftmost.
     Bitmap([u8; 8]),
+    /// A 2×2 leaf: the states of its cells in reading order.
     States([u8; 4]),
-    /// Node numbers, which count from 1. 0 is an empty square.
+    /// A branch: the numbers of its children, which count from 1. An empty child is 0.
     Quarters([u32; 4]),
 }
 
-/// The top-left cell of a root: that of its south-east quarter is (0, 1).
+/// The top-left cell of a root node. Golly starts the root's south-east quarter at (0, 1).
 pub(super) fn root_corner(level: u32) -> Point {
     Point::Y - Point::splat(1 << (level - 1))
 }

@@ -1,7 +1,7 @@
-//! The lines of a macrocell file.
+//! Parses the lines of a macrocell file.
 
 use super::node::{BITMAP_LEVEL, Content};
-use super::tree::Tree;
+use super::node_list::NodeList;
 use crate::cells::PLANE_LEVEL;
 use crate::pattern::PatternError;
 use crate::pattern::draft::Draft;
@@ -15,7 +15,7 @@ pub(in crate::pattern) fn read(
     progress: &Progress,
 ) -> Result<Draft, PatternError> {
     let mut draft = Draft::default();
-    let mut tree = Tree::default();
+    let mut nodes = NodeList::default();
     let mut table = RuleText::default();
     let mut has_table = false;
     let mut is_timeline = false;
@@ -34,29 +34,29 @@ pub(in crate::pattern) fn read(
                 (Some('G'), generation) => draft.set_generation(generation, &line)?,
                 (Some('N'), name) => draft.info_for(&line)?.add_name(name),
                 (Some('O'), author) => draft.info_for(&line)?.add_author(author),
-                (_, comment) => draft.info_for(&line)?.add_labelled(comment),
+                (_, comment) => draft.info_for(&line)?.add_plain_comment(comment),
             }
         } else if text.starts_with("[[") {
             draft.info_for(&line)?.add_comment(&text);
         } else if !text.is_empty() && !text.starts_with('[') {
             parse_node(&text)
-                .and_then(|(level, content)| tree.add(level, content))
+                .and_then(|(level, content)| nodes.add(level, content))
                 .map_err(|message| line.error(message))?;
         }
     }
     if is_timeline {
         draft.warnings.push("this is a timeline, of which only the last frame was read".into());
-    } else if tree.has_loose_nodes() {
+    } else if nodes.has_unused_nodes() {
         draft.warnings.push(
             "some of its nodes are no part of the last, so it may have been cut short".into(),
         );
     }
     draft.tables.extend(table.finish());
-    draft.cells = tree.fold(progress)?.into();
+    draft.cells = nodes.to_quadtree(progress)?.into();
     Ok(draft)
 }
 
-/// A node's level and content.
+/// Parses a line into a node's level and content.
 fn parse_node(text: &str) -> Result<(u32, Content), String> {
     if text.starts_with(['.', '*', '$']) {
         return Ok((BITMAP_LEVEL, Content::Bitmap(parse_bitmap(text)?)));

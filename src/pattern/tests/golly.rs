@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::tables::{refusal, written};
 use super::*;
 use crate::pattern::FileKind;
 
@@ -12,8 +11,8 @@ fn dblife_rows_have_counts() {
     assert_eq!(read("! Two things\n2O12.O\n2O13.O\n13.3O\n").cells, expected);
     assert_eq!(read("2O12.O\n2O13.O\n13.3O\n").cells, expected);
     assert_eq!(picture(&read("! Moved\n1k1h@!\n3O\n")), "ooo");
-    assert!(refusal("!\n2O12").contains("ends with a count"));
-    assert!(refusal("!\n99999999999999999999.O").contains("2^61"));
+    assert!(read_error("!\n2O12").contains("ends with a count"));
+    assert!(read_error("!\n99999999999999999999.O").contains("2^61"));
 }
 
 #[test]
@@ -25,7 +24,7 @@ fn mcells_historical_life_is_life_history() {
     assert_eq!(read(file(table, "BA$2BA$3A")), history("BA$2BA$3A"));
     assert_eq!(read(file(&format!("{table},0,4,4,3,3"), "ABCDEFH")), history("ABEDCFD"));
     assert_eq!(read(file("1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1,0,0", "3A")), read("3o!"));
-    assert!(refusal(file("1,0,0,0,0,1", "3A")).contains("Rules table"));
+    assert!(read_error(file("1,0,0,0,0,1", "3A")).contains("Rules table"));
 }
 
 #[test]
@@ -39,6 +38,9 @@ fn a_timeline_is_not_taken_for_a_file_that_was_cut_short() {
 #[test]
 fn a_file_that_golly_would_misread_gets_a_warning_that_names_a_better_format() {
     let far = "#CXRLE Pos=2147483647,0\nx = 2, y = 1\n2o!";
+    let warnings = |name: &str, text: &str| {
+        FileKind::of(Path::new(name)).unwrap().warnings(&read(text)).join("\n")
+    };
     let table = "x = 1, y = 1, rule = Own\no!\n@RULE Own\n@TABLE\nn_states:2\nneighborhood:vonNeumann\nsymmetries:none\n0,1,0,0,0,1\n";
     let flashing = "x = 1, y = 1, rule = B013/S23\no!";
     for (text, bad, good) in [
@@ -46,27 +48,21 @@ fn a_file_that_golly_would_misread_gets_a_warning_that_names_a_better_format() {
         (table, &["a.mc", "a.rle.gz"], "a.rle"),
         (flashing, &["a.mc", "a.cells"], "a.rle"),
     ] {
-        let warnings =
-            |name| FileKind::of(Path::new(name)).unwrap().warnings(&read(text)).join("\n");
-        assert_eq!(warnings(good), "");
+        assert_eq!(warnings(good, text), "");
         for name in bad {
-            assert!(
-                warnings(name).contains("Golly") && warnings(name).contains(&good[1..]),
-                "{name}: {text}"
-            );
+            let warning = warnings(name, text);
+            assert!(warning.contains("Golly") && warning.contains(&good[1..]), "{name}: {text}");
         }
     }
-    let twisted = read("x = 1, y = 1, rule = R2,C0,S6-9,B7,NM:K20*,20\no!");
-    assert!(
-        FileKind::of(Path::new("a.rle")).unwrap().warnings(&twisted)[0].contains("plain torus")
-    );
+    let twisted = "x = 1, y = 1, rule = R2,C0,S6-9,B7,NM:K20*,20\no!";
+    assert!(warnings("a.rle", twisted).contains("plain torus"));
 }
 
 #[test]
 fn a_very_long_comment_is_written_as_lines_that_golly_reads() {
     let comment = ["słowo"; 5000].join(" ");
     let pattern = read(format!("#C {comment}\nx = 1, y = 1\no!"));
-    for format in [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell] {
+    for format in FORMATS {
         let lines = read(written(&pattern, format)).info.comments().to_vec();
         assert!(lines.iter().all(|line| line.len() <= 8000));
         assert_eq!(lines.join(" "), comment);

@@ -1,3 +1,5 @@
+//! Tests of reading and writing every format, and the helpers that the other test files share.
+
 mod golly;
 mod labels;
 mod tables;
@@ -12,7 +14,9 @@ use crate::geometry::{MAX_COORDINATE, Point};
 use crate::progress::Progress;
 use crate::rule::{Rule, strategies};
 
-/// The bounding box, a row to a word, with `o` for state 1 and a digit for higher ones.
+const FORMATS: [Format; 4] = [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell];
+
+/// Draws the bounding box with spaces between rows, `o` for state 1 and a digit for higher states.
 fn picture(pattern: &Pattern) -> String {
     let drawn = format!("{:?}", pattern.cells);
     drawn.lines().skip(1).collect::<Vec<_>>().join(" ")
@@ -20,6 +24,16 @@ fn picture(pattern: &Pattern) -> String {
 
 fn read(text: impl AsRef<[u8]>) -> Pattern {
     Pattern::read(text.as_ref()).unwrap_or_else(|error| panic!("{error}"))
+}
+
+fn read_error(bytes: impl AsRef<[u8]>) -> String {
+    Pattern::read(bytes.as_ref()).unwrap_err().to_string()
+}
+
+fn written(pattern: &Pattern, format: Format) -> String {
+    let mut text = Vec::new();
+    pattern.write(&mut text, format).unwrap();
+    String::from_utf8(text).unwrap()
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {
@@ -80,7 +94,7 @@ const FILES: [&str; 6] = [
 ];
 
 #[test]
-fn a_pattern_is_the_same_out_of_any_post() {
+fn a_pattern_is_read_through_the_markup_of_any_post() {
     for file in FILES {
         let quoted = |text: &str| format!("> {}", text.replace('\n', "\n> "));
         for post in [
@@ -97,20 +111,20 @@ fn a_pattern_is_the_same_out_of_any_post() {
 }
 
 #[test]
-fn no_break_spaces_part_words_as_others_do() {
-    let outline = |pattern: Pattern| {
+fn no_break_spaces_separate_words_like_ordinary_spaces() {
+    let contents = |pattern: Pattern| {
         (format!("{:?}", pattern.info).replace("\\u{a0}", " "), pattern.cells, pattern.rule)
     };
     for file in FILES {
         let spaced = file.replace(' ', "\u{a0}");
-        let in_one_byte: Vec<u8> = spaced.chars().map(|c| c as u8).collect();
-        assert_eq!(outline(read(spaced)), outline(read(file)), "{file}");
-        assert_eq!(outline(read(in_one_byte)), outline(read(file)), "{file} in Latin-1");
+        let latin_1: Vec<u8> = spaced.chars().map(|c| c as u8).collect();
+        assert_eq!(contents(read(spaced)), contents(read(file)), "{file}");
+        assert_eq!(contents(read(latin_1)), contents(read(file)), "{file} in Latin-1");
     }
 }
 
 #[test]
-fn comments_in_windowss_encoding_keep_their_letters() {
+fn comments_in_windows_1252_keep_their_letters() {
     for (bytes, text) in [
         (&b"\x93Quoted\x94 \x96 it\x92s so\x85"[..], "“Quoted” – it’s so…"),
         (b"Mirek W\xf3jtowicz", "Mirek Wójtowicz"),
@@ -130,10 +144,8 @@ fn scripts_survive_a_save_in_every_format() {
         format!("x = 1, y = 1\no!\n{script}"),
         format!("[M2]\n{script}\n*"),
     ] {
-        for format in [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell] {
-            let mut saved = Vec::new();
-            read(&text).write(&mut saved, format).unwrap();
-            let back = read(saved);
+        for format in FORMATS {
+            let back = read(written(&read(&text), format));
             assert!(back.info.comments() == [script] && back.warnings().is_empty(), "{back:?}");
         }
     }
@@ -186,7 +198,7 @@ fn rules_are_found_in_every_format() {
 }
 
 #[test]
-fn changes_are_reported() {
+fn changes_made_while_reading_give_warnings() {
     for (text, warning) in [
         ("x = 6, y = 1, rule = B3/S23:T4,4\n6o!", "2 of its 6 cells"),
         ("x = 2, y = 1, rule = BugsHistory\nAB!", "marks"),
@@ -228,19 +240,19 @@ fn bad_files_are_refused_with_the_cause() {
         ("@RULE Blank", "has no @TABLE or @TREE"),
         ("PK\u{3}\u{4}", "zip"),
     ] {
-        let error = text.parse::<Pattern>().unwrap_err().to_string();
+        let error = read_error(text);
         assert!(error.contains(message), "{text:?}: {error}");
     }
 }
 
 #[test]
-fn damaged_and_explosive_gzip_is_refused() {
+fn damaged_gzip_and_gzip_bombs_are_refused() {
     let zipped = gzip(b"x = 3, y = 3\nbo$2bo$3o!");
-    let error = Pattern::read(&zipped[..zipped.len() - 12]).unwrap_err();
-    assert!(error.to_string().contains("cut short"), "{error}");
+    let error = read_error(&zipped[..zipped.len() - 12]);
+    assert!(error.contains("cut short"), "{error}");
     let bomb = [gzip(b"x = 1, y = 1\n"), gzip(&vec![b' '; 1 << 20]).repeat(100)].concat();
-    let error = Pattern::read(&bomb[..]).unwrap_err();
-    assert!(error.to_string().contains("times its size"), "{error}");
+    let error = read_error(bomb);
+    assert!(error.contains("times its size"), "{error}");
 }
 
 #[test]
@@ -252,25 +264,25 @@ fn an_agar_saved_with_gzip_is_not_taken_for_a_bomb() {
     assert_eq!(read(std::fs::read(&path).unwrap()), agar);
 }
 
-/// A few bytes for each chunk, in RLE and as a macrocell, with the population of both.
-fn sparse_files() -> ([String; 2], u64) {
+/// An RLE and a macrocell file, each of 256×256 live cells that lie 128 apart.
+fn sparse_files() -> [String; 2] {
     let rle = format!("x = 1, y = 1\n{}!", format!("{}128$", "o127b".repeat(256)).repeat(256));
     let node = |n: u32| match n {
         ..5 => format!("{} {n} 0 0 0\n", n + 3),
         _ => format!("{} {n} {n} {n} {n}\n", n + 3),
     };
-    ([rle, format!("[M2]\n*\n{}", (1..13).map(node).collect::<String>())], 256 * 256)
+    [rle, format!("[M2]\n*\n{}", (1..13).map(node).collect::<String>())]
 }
 
 #[test]
 fn short_files_of_sparse_cells_open_whole() {
-    let (files, population) = sparse_files();
-    for text in files {
+    for text in sparse_files() {
         let pattern = read(&text);
-        assert_eq!(pattern.population(), population);
+        assert_eq!(pattern.population(), 256 * 256);
         let corner = pattern.bounds().unwrap().min();
-        let cells = pattern.cells.listed(&Progress::default()).unwrap();
-        assert!(cells.to_vec().iter().all(|(cell, _)| (cell - corner) % 128 == Point::ZERO));
+        let cells = pattern.cells.listed(&Progress::default()).unwrap().to_vec();
+        assert_eq!(cells.len(), 256 * 256);
+        assert!(cells.iter().all(|(cell, _)| (cell - corner) % 128 == Point::ZERO));
     }
 }
 
@@ -284,42 +296,37 @@ fn a_very_long_run_takes_little_memory() {
 fn reading_can_be_cancelled() {
     let progress = Progress::default();
     progress.cancel();
-    for text in sparse_files().0 {
-        assert_eq!(
-            Draft::read(text.as_bytes(), &Default::default(), &progress).unwrap_err().to_string(),
-            "cancelled"
-        );
+    for text in sparse_files() {
+        let error = Draft::read(text.as_bytes(), &Default::default(), &progress).unwrap_err();
+        assert_eq!(error.to_string(), "cancelled");
     }
 }
 
 #[test]
-fn a_vast_macrocell_stays_folded_and_is_saved_only_as_one() {
+fn a_huge_macrocell_stays_a_quadtree_and_is_saved_only_as_a_macrocell() {
     let nodes: String = (1..38).map(|n| format!("{} {n} {n} {n} {n}\n", n + 3)).collect();
     let agar = read(format!("[M2]\n**$**\n{nodes}"));
     assert_eq!((agar.exact_population(), agar.population()), (4 << 74, u64::MAX));
     assert!(agar.cells.bytes() < 4096);
     assert_eq!([0, 1, 2, 1 << 38].map(|x| agar.state(x, 1)), [1, 1, 0, 1]);
 
-    let mut text = Vec::new();
-    agar.write(&mut text, Format::Macrocell).unwrap();
+    let text = written(&agar, Format::Macrocell);
     assert!(text.len() < 1000 && read(text) == agar);
     for format in [Format::Rle, Format::Life106, Format::Plaintext] {
-        let refusal = agar.write(std::io::sink(), format).unwrap_err().to_string();
-        assert!(refusal.contains(".mc"), "{format:?}: {refusal}");
+        let error = agar.write(std::io::sink(), format).unwrap_err().to_string();
+        assert!(error.contains(".mc"), "{format:?}: {error}");
     }
 }
 
 #[test]
 fn cells_in_the_corners_of_the_plane_are_saved_and_read_back() {
     let corners =
-        [(-1, -1), (1, -1), (-1, 1), (1, 1)].map(|way| (Point::from(way) * MAX_COORDINATE, 1));
+        [(-1, -1), (1, -1), (-1, 1), (1, 1)].map(|signs| (Point::from(signs) * MAX_COORDINATE, 1));
     for cells in corners.chunks(1).chain([&corners[..]]) {
         let pattern =
             Pattern { cells: Cells::from_iter(cells.to_vec()).into(), ..Pattern::default() };
         for format in [Format::Rle, Format::Life106, Format::Macrocell] {
-            let mut text = Vec::new();
-            pattern.write(&mut text, format).unwrap();
-            assert_eq!(read(text), pattern, "{format:?}");
+            assert_eq!(read(written(&pattern, format)), pattern, "{format:?}");
         }
     }
 }
@@ -331,16 +338,14 @@ fn a_body_may_be_one_very_long_line() {
 }
 
 #[test]
-fn comments_stay_text() {
+fn comments_lose_their_control_codes_and_are_never_read_as_cells() {
     let mut pattern = read(b"#N Caf\xe9 \x1b[31mred\n#O Ann\n#C  indented\nx = 1, y = 1\no! after");
     assert_eq!(pattern.info.name(), Some("Café  [31mred"));
     assert_eq!(pattern.info.author(), Some("Ann"));
     assert_eq!(pattern.info.comments(), [" indented", "after"]);
     pattern.info.add_comment("one\n5o$5o!\rOOO");
-    for format in [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell] {
-        let mut text = Vec::new();
-        pattern.write(&mut text, format).unwrap();
-        assert_eq!(read(text), pattern, "{format:?}");
+    for format in FORMATS {
+        assert_eq!(read(written(&pattern, format)), pattern, "{format:?}");
     }
 }
 
@@ -354,9 +359,7 @@ fn a_macrocell_that_ends_before_its_root_gives_a_warning() {
 fn a_cell_anywhere_near_a_macrocell_roots_edge_is_written() {
     for at in (-260..260).flat_map(|n| [Point::new(n, 0), Point::new(0, n)]) {
         let pattern = Pattern { cells: Cells::from_iter([(at, 1)]).into(), ..Pattern::default() };
-        let mut text = Vec::new();
-        pattern.write(&mut text, Format::Macrocell).unwrap();
-        assert_eq!(read(text), pattern);
+        assert_eq!(read(written(&pattern, Format::Macrocell)), pattern);
     }
 }
 
@@ -372,6 +375,7 @@ fn a_failed_save_leaves_the_old_file_whole() {
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
 }
 
+/// Random runs of cells, as x, y, length and state.
 fn runs() -> impl Strategy<Value = Vec<(i64, i64, i64, u8)>> {
     prop::collection::vec((-200..200_i64, -50..50_i64, 1..150_i64, any::<u8>()), 0..40)
 }
@@ -397,7 +401,7 @@ proptest! {
         }
         pattern.cells = cells.into();
         pattern.cells.crop(rule.topology().extent());
-        for format in [Format::Rle, Format::Macrocell, Format::Life106, Format::Plaintext] {
+        for format in FORMATS {
             let mut text = Vec::new();
             if pattern.write(&mut text, format).is_err() {
                 prop_assert!(rule.states() > 2 && format != Format::Rle && format != Format::Macrocell);

@@ -4,8 +4,8 @@ use std::io::{Cursor, Write};
 
 use zip::write::SimpleFileOptions;
 
-use super::{gzip, picture, read};
-use crate::pattern::{Draft, Format, Pattern, PatternError, choices_in};
+use super::{gzip, picture, read, read_error, written};
+use crate::pattern::{Draft, Format, PatternError, choices_in};
 use crate::progress::Progress;
 use crate::rule::Tables;
 
@@ -20,16 +20,6 @@ fn zip(entries: &[(&str, &[u8])]) -> Vec<u8> {
         archive.write_all(bytes).unwrap();
     }
     archive.finish().unwrap().into_inner()
-}
-
-pub(super) fn written(pattern: &Pattern, format: Format) -> String {
-    let mut text = Vec::new();
-    pattern.write(&mut text, format).unwrap();
-    String::from_utf8(text).unwrap()
-}
-
-pub(super) fn refusal(bytes: impl AsRef<[u8]>) -> String {
-    Pattern::read(bytes.as_ref()).unwrap_err().to_string()
 }
 
 #[test]
@@ -56,11 +46,9 @@ fn a_table_is_found_wherever_the_text_has_it_and_survives_a_save() {
     }
     let alone = Draft::read(RULE.as_bytes(), &Tables::default(), &Progress::default()).unwrap();
     assert!(alone.is_only_a_rule && alone.rule() == expected.rule);
-    assert!(
-        refusal(format!("{CELLS}{}", RULE.replace("0102", "0103")))
-            .contains("line 11: a state must")
-    );
-    assert!(refusal(CELLS).contains("there is no Drift.rule in these folders"));
+    let bad_table = RULE.replace("0102", "0103");
+    assert!(read_error(format!("{CELLS}{bad_table}")).contains("line 11: a state must"));
+    assert!(read_error(CELLS).contains("there is no Drift.rule in these folders"));
 }
 
 #[test]
@@ -69,10 +57,8 @@ fn marks_are_kept_and_only_live_cells_count() {
     assert_eq!((marked.population(), marked.bounds().map(|b| (b.x, b.width))), (3, Some((1, 4))));
     assert!(marked.warnings().is_empty());
     for format in [Format::Rle, Format::Macrocell] {
-        assert_eq!(
-            (read(written(&marked, format)), format.loss(&marked.rule, 0)),
-            (marked.clone(), None)
-        );
+        assert_eq!(read(written(&marked, format)), marked);
+        assert_eq!(format.loss(&marked.rule, 0), None);
     }
     for format in [Format::Plaintext, Format::Life106] {
         let plain = read(written(&marked, format));
@@ -91,16 +77,14 @@ fn an_archive_is_opened_like_a_folder() {
     let entries = [("b/two.rle", &b"2o!"[..]), ("../one.rle", b"o!"), ("readme.txt", b"Hello")];
     std::fs::write(&path, zip(&entries)).unwrap();
     let open = |path: &std::path::Path| -> Result<u64, PatternError> {
-        Ok(Draft::open(path, &Tables::default(), &Progress::default())?
-            .into_pattern()?
-            .population())
+        let draft = Draft::open(path, &Tables::default(), &Progress::default())?;
+        Ok(draft.into_pattern()?.population())
     };
     assert_eq!(choices_in(&path), ["b/two.rle", "one.rle"]);
     assert_eq!(open(&path).unwrap_err().choices().unwrap(), choices_in(&path));
     assert_eq!(["one.rle", "b/two.rle"].map(|inner| open(&path.join(inner)).unwrap()), [1, 2]);
-    assert!(
-        open(&path.join("three.rle")).unwrap_err().to_string().contains("has no \"three.rle\"")
-    );
+    let error = open(&path.join("three.rle")).unwrap_err();
+    assert!(error.to_string().contains("has no \"three.rle\""));
 }
 
 #[test]
@@ -115,7 +99,7 @@ fn a_bad_archive_is_refused_with_its_reason() {
         (whole[..whole.len() - 9].to_vec(), "cannot be read"),
         (gzip(&whole), "unpack that first"),
     ] {
-        assert!(refusal(&bytes).contains(reason), "{}", refusal(&bytes));
+        assert!(read_error(&bytes).contains(reason), "{}", read_error(&bytes));
     }
 }
 

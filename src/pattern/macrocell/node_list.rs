@@ -1,4 +1,4 @@
-//! The nodes of a file, on their way to a quadtree with larger leaves.
+//! Checks the nodes of a macrocell file, and converts them to a [`Quadtree`] with larger leaves.
 
 use super::node::{Content, root_corner};
 use crate::cells::{
@@ -8,15 +8,15 @@ use crate::geometry::Point;
 use crate::progress::Progress;
 
 #[derive(Default)]
-pub(super) struct Tree {
+pub(super) struct NodeList {
     /// The level and the content of the node on each line.
     nodes: Vec<(u32, Content)>,
     highest_state: u8,
     memory: MemoryCheck,
 }
 
-impl Tree {
-    /// Takes the file's next node.
+impl NodeList {
+    /// Adds the file's next node. Its children must be earlier nodes, one level down.
     pub fn add(&mut self, level: u32, content: Content) -> Result<(), String> {
         match content {
             Content::Bitmap(_) => {}
@@ -30,19 +30,19 @@ impl Tree {
         }
         self.nodes.push((level, content));
         let bytes = size_of_val(&self.nodes[..]) as u64;
-        self.memory.check(bytes).map_err(|refusal| refusal.to_string())
+        self.memory.check(bytes).map_err(|error| error.to_string())
     }
 
     fn check_quarter(&self, number: u32, level: u32) -> Result<(), String> {
         match self.nodes.get(number as usize - 1) {
-            Some((own, _)) if own + 1 == level => Ok(()),
+            Some((child_level, _)) if child_level + 1 == level => Ok(()),
             Some(_) => Err(format!("node {number} is not a quarter of a level {level} square")),
             None => Err(format!("node {number} is not defined yet")),
         }
     }
 
-    /// Whether any node but the last is part of no other.
-    pub fn has_loose_nodes(&self) -> bool {
+    /// Whether any node but the last is the child of no other node.
+    pub fn has_unused_nodes(&self) -> bool {
         let mut is_used = vec![false; self.nodes.len() + 1];
         for (_, content) in &self.nodes {
             if let Content::Quarters(numbers) = content {
@@ -52,38 +52,39 @@ impl Tree {
         (1..self.nodes.len()).any(|number| !is_used[number])
     }
 
-    /// The cells of the last node, which is the root.
-    pub fn fold(&self, progress: &Progress) -> Result<Quadtree, CellsError> {
-        let mut store = Store::new(planes_for(self.highest_state));
+    /// Builds the quadtree whose root is the file's last node.
+    pub fn to_quadtree(&self, progress: &Progress) -> Result<Quadtree, CellsError> {
+        let mut arena = Store::new(planes_for(self.highest_state));
         let mut memory = MemoryCheck::default();
         let mut ids = vec![Id::EMPTY];
         let last = self.nodes.len();
         for (number, &(level, content)) in (1..).zip(&self.nodes) {
             progress.check()?;
-            memory.check(store.bytes())?;
+            memory.check(arena.bytes())?;
             ids.push(match content {
                 Content::Quarters(numbers) if level > LEAF_LEVEL => {
-                    store.join(numbers.map(|number| ids[number as usize]))
+                    arena.join(numbers.map(|number| ids[number as usize]))
                 }
-                // Smaller ones are only ever drawn as part of a leaf.
+                // A node smaller than a leaf is drawn only as part of one, unless it is the root.
                 _ if level < LEAF_LEVEL && number < last => Id::EMPTY,
                 _ => {
                     let mut leaf = Leaf::default();
                     self.draw(number, Point::ZERO, &mut leaf);
-                    store.leaf(&leaf.0)
+                    arena.leaf(&leaf.0)
                 }
             });
         }
         let corner = self.nodes.last().map_or(Point::ZERO, |&(level, _)| root_corner(level));
-        Ok(Quadtree::new(&store, ids[last], corner))
+        Ok(Quadtree::new(&arena, ids[last], corner))
     }
 
+    /// Draws node `number` into `leaf`, with its top-left cell at `corner`.
     fn draw(&self, number: usize, corner: Point, leaf: &mut Leaf) {
         match self.nodes[number - 1] {
             (_, Content::Bitmap(rows)) => {
-                (corner.y..)
-                    .zip(rows)
-                    .for_each(|(y, row)| leaf.draw(y, u16::from(row) << corner.x, 1));
+                for (y, row) in (corner.y..).zip(rows) {
+                    leaf.draw(y, u16::from(row) << corner.x, 1);
+                }
             }
             (_, Content::States(states)) => {
                 for (state, at) in states.into_iter().zip(QUARTERS) {
@@ -91,7 +92,7 @@ impl Tree {
                 }
             }
             (level, Content::Quarters(numbers)) => {
-                for (number, at) in numbers.into_iter().zip(QUARTERS).filter(|part| part.0 != 0) {
+                for (number, at) in numbers.into_iter().zip(QUARTERS).filter(|&(n, _)| n != 0) {
                     self.draw(number as usize, corner + (at << (level - 1)), leaf);
                 }
             }
