@@ -19,7 +19,7 @@ install_missing() {
 
     echo "Installing missing system packages: ${missing[*]}" >&2
     ((EUID == 0)) || as_root=(sudo)
-    # Standard input and output may be carrying a pattern.
+    # The caller's standard input and output may carry a pattern, so apt-get must not touch them.
     "${as_root[@]}" apt-get update -qq </dev/null >&2
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "${missing[@]}" </dev/null >&2

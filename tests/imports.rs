@@ -1,4 +1,5 @@
-//! The layering of `src/`: no file imports itself by way of others, and modules import upwards only.
+//! Checks the layering of `src/`: no files import each other in a circle, and a top-level module
+//! imports only from those declared above it in `lib.rs`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -6,14 +7,14 @@ use std::path::Path;
 use syn::visit::Visit;
 use syn::{Item, UseTree, Visibility};
 
-/// Such as `["engine", "grid"]`.
+/// The path of a module or an item, such as `["engine", "gpu"]`.
 type Name = Vec<String>;
 
 #[derive(Default)]
 struct File {
-    /// What it takes from elsewhere for its own use.
+    /// The paths that the file itself uses.
     imports: Vec<Name>,
-    /// What it only passes on, by the last part of the name.
+    /// The paths that the file re-exports, keyed by their last part.
     exports: BTreeMap<String, Name>,
 }
 
@@ -50,7 +51,7 @@ impl Visit<'_> for File {
     fn visit_item_mod(&mut self, _: &syn::ItemMod) {}
 }
 
-/// Every file but those of tests, by the name of its module.
+/// Adds the file at `path` and all its submodules, except tests, to `files`.
 fn read(path: &Path, module: Name, files: &mut BTreeMap<Name, File>) {
     let syntax = syn::parse_file(&std::fs::read_to_string(path).unwrap()).unwrap();
     for item in &syntax.items {
@@ -58,16 +59,16 @@ fn read(path: &Path, module: Name, files: &mut BTreeMap<Name, File>) {
             && child.ident != "tests"
         {
             let name = child.ident.to_string();
-            let places = [format!("{name}.rs"), format!("{name}/mod.rs")];
-            let place =
-                places.map(|file| path.with_file_name(file)).into_iter().find(|p| p.exists());
-            read(&place.unwrap(), [&module[..], &[name]].concat(), files);
+            let candidates = [format!("{name}.rs"), format!("{name}/mod.rs")];
+            let mut paths = candidates.iter().map(|file| path.with_file_name(file));
+            let child_path = paths.find(|path| path.exists()).unwrap();
+            read(&child_path, [&module[..], &[name]].concat(), files);
         }
     }
     files.entry(module).or_default().visit_file(&syntax);
 }
 
-/// The file that defines what `name` means in the module `from`; none for another crate's.
+/// The module that defines `name` as it is used in `from`, or `None` if it is in another crate.
 fn definition(files: &BTreeMap<Name, File>, from: &Name, name: &Name) -> Option<Name> {
     let mut at = from.clone();
     for (index, part) in name.iter().enumerate() {
@@ -79,14 +80,15 @@ fn definition(files: &BTreeMap<Name, File>, from: &Name, name: &Name) -> Option<
             _ if files.contains_key(&child) => at = child,
             _ if index == 0 => return None,
             _ => {
-                let passed_on = files[&at].exports.get(part);
-                return passed_on.map_or(Some(at.clone()), |name| definition(files, &at, name));
+                let re_export = files[&at].exports.get(part);
+                return re_export.map_or(Some(at.clone()), |name| definition(files, &at, name));
             }
         }
     }
     Some(at)
 }
 
+/// Maps each module to the modules that it imports from.
 fn import_graph() -> BTreeMap<Name, BTreeSet<Name>> {
     let mut files = BTreeMap::new();
     read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src/lib.rs"), Name::new(), &mut files);
@@ -94,13 +96,14 @@ fn import_graph() -> BTreeMap<Name, BTreeSet<Name>> {
         let sources = file.imports.iter().filter_map(|name| definition(&files, module, name));
         (module.clone(), sources.filter(|source| source != module).collect())
     };
-    files.iter().map(imports_of).collect()
+    let graph: BTreeMap<Name, BTreeSet<Name>> = files.iter().map(imports_of).collect();
+    assert!(graph.values().flatten().count() > graph.len(), "too few imports were found");
+    graph
 }
 
 #[test]
 fn no_files_import_each_other_in_a_circle() {
     let mut graph = import_graph();
-    assert!(graph.values().flatten().count() > graph.len(), "the imports were found");
     // A file that imports none of the others, or that none of them imports, is in no circle.
     while let Some(free) = graph.iter().find_map(|(file, sources)| {
         let is_free = sources.iter().all(|source| !graph.contains_key(source))
@@ -116,10 +119,11 @@ fn no_files_import_each_other_in_a_circle() {
 #[test]
 fn a_module_imports_only_from_those_above_it() {
     let lib = include_str!("../src/lib.rs");
-    let place = |name: &Name| lib.find(&format!("mod {};", name.first()?));
+    let position = |name: &Name| lib.find(&format!("mod {};", name.first()?));
     for (file, sources) in import_graph().iter().filter(|(file, _)| !file.is_empty()) {
+        assert!(position(file).is_some(), "{file:?} is not declared in lib.rs");
         for source in sources {
-            assert!(place(source) <= place(file), "{file:?} imports {source:?}");
+            assert!(position(source) <= position(file), "{file:?} imports {source:?}");
         }
     }
 }

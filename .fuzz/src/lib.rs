@@ -1,6 +1,6 @@
-//! What the fuzz targets check.
+//! The properties that the fuzz targets check.
 //!
-//! The parsers are compiled here by path, which spares instrumenting wgpu and winit.
+//! The parsers are compiled into this crate by path, so that wgpu and winit are not instrumented.
 
 #![allow(dead_code, unused_imports, reason = "the rest of the program is left out")]
 
@@ -36,7 +36,7 @@ mod app {
 
     use settings::Settings;
 
-    /// Any text is refused, or is settings that give a key map and come back the same once stored.
+    /// Checks that `text` is refused, or gives settings that make a key map and survive saving.
     pub fn settings(text: &str) {
         if let Ok(settings) = Settings::parse(text) {
             keys::Keymap::new(&settings.keys);
@@ -45,7 +45,7 @@ mod app {
     }
 }
 
-/// A machine with little to spare, so that large patterns are refused and each case is quick.
+/// A stub with little free memory, so that large patterns are refused and each case is quick.
 mod main_memory {
     pub fn free_bytes() -> u64 {
         1 << 20
@@ -54,7 +54,7 @@ mod main_memory {
     pub fn prefer_huge_pages<T>(_: &[T]) {}
 }
 
-/// One with no rule tables on its disk.
+/// A stub with no folders of rule tables.
 mod folders {
     pub fn rules() -> Option<std::path::PathBuf> {
         None
@@ -71,16 +71,17 @@ pub use app::settings;
 use pattern::{Format, Pattern};
 use rule::Rule;
 
-/// Any text is refused, or is a rule that prints as itself.
+/// Checks that the text is refused, or gives a rule that parses back from its printed form.
 pub fn rule(bytes: &[u8]) {
     if let Ok(rule) = String::from_utf8_lossy(bytes).parse::<Rule>() {
         assert_eq!(rule.to_string().parse(), Ok(rule));
     }
 }
 
-/// Any file is refused in one printable line, or comes back the same after it is saved.
+/// Checks that a file is refused in one printable line, or reads back the same after it is saved.
 ///
-/// The `start` steers it to one format's reader. With none it may be RLE, gzip or anything else.
+/// `start` is put before `bytes` to select one format's reader. If `start` is empty, the file may
+/// be RLE, gzip or anything else.
 pub fn pattern(start: &[u8], bytes: &[u8]) {
     match Pattern::read(&[start, bytes].concat()[..]) {
         Err(error) => assert!(!error.to_string().contains(char::is_control), "{error:?}"),
@@ -101,7 +102,7 @@ pub fn pattern(start: &[u8], bytes: &[u8]) {
     }
 }
 
-/// The first byte picks a header, so that most cases get past that.
+/// Fuzzes a rule table. The first byte picks a valid header, so that most cases reach the body.
 pub fn table(bytes: &[u8]) {
     let Some((&choice, rest)) = bytes.split_first() else { return };
     let pick = |choices: [&'static str; 4], shift: u8| choices[usize::from(choice >> shift & 3)];
@@ -114,13 +115,13 @@ pub fn table(bytes: &[u8]) {
     pattern(header.as_bytes(), rest);
 }
 
-/// The cases follow a tree that lacks only its root.
+/// Fuzzes a rule tree. The bytes follow a valid tree that lacks only its root.
 pub fn tree(bytes: &[u8]) {
     let header = "@RULE T\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n";
     pattern(format!("{header}1 0 1\n2 0 0\n3 1 1\n4 2 2\n").as_bytes(), bytes);
 }
 
-/// A sound archive, in which each three bytes of a case say where to put which byte.
+/// Fuzzes a zip archive by damaging a valid one. Each three bytes give an offset and its new byte.
 pub fn archive(bytes: &[u8]) {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     let rule = "@RULE T\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none";
@@ -130,8 +131,8 @@ pub fn archive(bytes: &[u8]) {
     }
     let mut file = zip.finish().unwrap().into_inner();
     for &[low, high, byte] in bytes.as_chunks().0 {
-        let place = usize::from(u16::from_le_bytes([low, high])) % file.len();
-        file[place] = byte;
+        let offset = usize::from(u16::from_le_bytes([low, high])) % file.len();
+        file[offset] = byte;
     }
     pattern(b"", &file);
 }

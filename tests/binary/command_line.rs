@@ -1,123 +1,111 @@
-//! The subcommands, their flags and their JSON, which other programs rely on.
+//! Tests of the subcommands, their flags and their JSON, which other programs rely on.
 
 use std::process::Stdio;
 
 use serde_json::json;
 
-use super::{Desk, assert_fails, complaint, picture};
+use super::{TestDir, picture, stderr_of};
 
 #[test]
 fn run_reports_in_gollys_coordinates() {
-    let report = Desk::new().json("run r-pentomino --generations 1103");
-    assert_eq!(
-        [&report["generation"], &report["population"], &report["rule"]],
-        [&json!(1103), &json!(116), &json!("B3/S23")]
-    );
+    let report = TestDir::new().json("run r-pentomino --generations 1103");
+    assert_eq!(report["generation"], 1103);
+    assert_eq!(report["population"], 116);
+    assert_eq!(report["rule"], "B3/S23");
     assert_eq!(report["bounds"], json!([-240, -258, 501, 525]));
     assert!(report["seconds"].as_f64().unwrap() > 0.0 && report["adapter"].is_string());
-    assert_eq!(Desk::new().json("run diehard --generations 130")["bounds"], json!(null));
+    assert_eq!(TestDir::new().json("run diehard --generations 130")["bounds"], json!(null));
 }
 
 #[test]
 fn flags_and_rule_suffixes_mean_the_same() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (flags, suffix) in [("--size 50x40", ":T50,40"), ("--size 50x40 --edges dead", ":P50,40")] {
         let soup = "run --random 0.4 --seed 3 --generations 50 --verify --output -";
-        assert_eq!(
-            desk.run(&format!("{soup} {flags}")),
-            desk.run(&format!("{soup} --rule B3/S23{suffix}"))
-        );
+        let by_flags = dir.run(&format!("{soup} {flags}"));
+        assert_eq!(by_flags, dir.run(&format!("{soup} --rule B3/S23{suffix}")));
     }
-    assert_eq!(
-        desk.json("run --size 20x20 --edges open --random 1 --generations 1")["bounds"],
-        json!([-11, -11, 22, 22])
-    );
+    let report = dir.json("run --size 20x20 --edges open --random 1 --generations 1");
+    assert_eq!(report["bounds"], json!([-11, -11, 22, 22]));
 }
 
 #[test]
 fn a_saved_run_resumes_where_it_stopped() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (scene, file) in
         [("acorn", "a.rle"), ("--size 70x50 --rule 345/2/4", "a.mc.gz"), ("knightship", "a.rle.gz")]
     {
-        desk.run(&format!("run {scene} --generations 33 --output {file}"));
-        let resumed = desk.run(&format!("run {file} --generations 67 --output -"));
-        assert_eq!(resumed, desk.run(&format!("run {scene} --generations 100 --output -")));
+        dir.run(&format!("run {scene} --generations 33 --output {file}"));
+        let resumed = dir.run(&format!("run {file} --generations 67 --output -"));
+        assert_eq!(resumed, dir.run(&format!("run {scene} --generations 100 --output -")));
     }
 }
 
 #[test]
 fn patterns_evolve_from_untidy_files() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (text, generations, expected) in [
         ("x=3,y=1,rule=B3/S23\n3o!\n", 1, "o o o"),
         ("x = 2, y = 1, rule = B2/S\n2o!\n", 1, "oo .. oo"),
         ("\u{feff}#N glider\r\nx = 3, y = 3\r\nbo$2bo$3o!\r\n", 4, ".o. ..o ooo"),
         ("x = 3, y = 1\nxoy!\n", 0, "ooo"),
     ] {
-        desk.write("in.txt", text);
-        let input = std::fs::File::open(desk.path("in.txt")).unwrap();
-        let status = desk
-            .command(&format!("run - --generations {generations} --output out.cells"))
-            .stdin(input)
-            .output()
-            .unwrap()
-            .status;
-        assert!(status.success());
-        assert_eq!(picture(&desk.pattern("out.cells")), expected, "{text:?}");
+        dir.write("in.txt", text);
+        let input = std::fs::File::open(dir.path("in.txt")).unwrap();
+        let arguments = format!("run - --generations {generations} --output out.cells");
+        assert!(dir.command(&arguments).stdin(input).output().unwrap().status.success());
+        assert_eq!(picture(&dir.pattern("out.cells")), expected, "{text:?}");
     }
 }
 
 #[test]
 fn stats_have_a_row_for_the_first_and_the_last_generation() {
-    let desk = Desk::new();
-    desk.write("a.rle", "3o!");
-    desk.run("run a.rle --generations 7 --stats s.csv --every 3");
+    let dir = TestDir::new();
+    dir.write("a.rle", "3o!");
+    dir.run("run a.rle --generations 7 --stats s.csv --every 3");
     assert_eq!(
-        desk.text("s.csv"),
+        dir.text("s.csv"),
         "generation,population,x,y,width,height\n0,3,0,0,3,1\n3,3,1,-1,1,3\n6,3,0,0,3,1\n7,3,1,-1,1,3\n"
     );
-    assert_eq!(desk.run("run a.rle --generations 7 --stats - --every 3"), desk.text("s.csv"));
+    assert_eq!(dir.run("run a.rle --generations 7 --stats - --every 3"), dir.text("s.csv"));
 }
 
 #[test]
 fn identify_and_census() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let expected = json!({
         "kind": "spaceship", "generation": 0, "period": 4, "displacement": [1, -1],
         "speed": "c/4 diagonal", "apgcode": "xq4_153", "name": "glider",
         "heat": null, "volatility": null, "cell_periods": null,
         "fate": { "kind": null, "period": null, "speed": null, "generation": null, "emits": [], "leaves": [] },
     });
-    assert_eq!(desk.json("identify xq4_153"), expected);
-    assert_eq!(desk.json("identify pulsar")["period"], 3);
-    assert_eq!(desk.json("identify acorn --max-generations 20")["kind"], "unknown");
-    let objects = &desk.json("census r-pentomino --generations 1103")["objects"];
+    assert_eq!(dir.json("identify xq4_153"), expected);
+    assert_eq!(dir.json("identify pulsar")["period"], 3);
+    assert_eq!(dir.json("identify acorn --max-generations 20")["kind"], "unknown");
+    let objects = &dir.json("census r-pentomino --generations 1103")["objects"];
     assert_eq!(objects[0], json!({ "apgcode": "xs4_33", "name": "block", "count": 8 }));
-    assert!(desk.run("patterns").contains("gosper-glider-gun"));
-    assert!(desk.run("completions bash").contains("--generations"));
+    assert!(dir.run("patterns").contains("gosper-glider-gun"));
+    assert!(dir.run("completions bash").contains("--generations"));
 }
 
 #[test]
 fn render_draws_known_pixels() {
-    let desk = Desk::new();
-    desk.write("a.rle", "x = 3, y = 1, rule = B3/S23:T5,5\n3o!");
-    desk.run("render a.rle --generations 1 --output a.png --image 50x50 --palette paper");
-    let mut png =
-        png::Decoder::new(std::io::Cursor::new(std::fs::read(desk.path("a.png")).unwrap()))
-            .read_info()
-            .unwrap();
+    let dir = TestDir::new();
+    dir.write("a.rle", "x = 3, y = 1, rule = B3/S23:T5,5\n3o!");
+    dir.run("render a.rle --generations 1 --output a.png --image 50x50 --palette paper");
+    let file = std::io::Cursor::new(std::fs::read(dir.path("a.png")).unwrap());
+    let mut png = png::Decoder::new(file).read_info().unwrap();
     let mut pixels = vec![0; 50 * 50 * 3];
     png.next_frame(&mut pixels).unwrap();
     let middle_of = |x: usize, y: usize| (10 * y + 5) * 50 + 10 * x + 5;
     assert_eq!([(2, 1), (2, 3), (1, 2)].map(|(x, y)| pixels[3 * middle_of(x, y)]), [0, 0, 255]);
 
-    desk.run(
+    dir.run(
         "render a.rle --output a.gif --frames 3 --every 3 --image 50x50 --palette #000000,#ff0000",
     );
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
-    let gif = options.read_info(std::fs::File::open(desk.path("a.gif")).unwrap()).unwrap();
+    let gif = options.read_info(std::fs::File::open(dir.path("a.gif")).unwrap()).unwrap();
     assert_eq!(gif.repeat(), gif::Repeat::Infinite);
     let reds: Vec<u8> =
         gif.into_iter().map(|frame| frame.unwrap().buffer[4 * middle_of(1, 2)]).collect();
@@ -126,65 +114,59 @@ fn render_draws_known_pixels() {
 
 #[test]
 fn tuning_is_remembered_and_kernels_are_dumped() {
-    let desk = Desk::new();
-    let report = desk.json("bench --tune");
-    assert!(
-        report["candidates"].as_array().unwrap().iter().all(|shape| shape["error"].is_null()),
-        "{report}"
-    );
-    assert!(desk.text("cache/kernels.toml").contains(report["kernel"].as_str().unwrap()));
-    desk.run("bench --dump-kernels kernels");
-    assert!(desk.text("kernels/hardware-workgroup-64x8.wgsl").contains("@compute"));
-    assert!(desk.text("kernels/hardware-subgroup-32x8.wgsl").contains("subgroupShuffle"));
+    let dir = TestDir::new();
+    let report = dir.json("bench --tune");
+    let candidates = report["candidates"].as_array().unwrap();
+    assert!(!candidates.is_empty(), "{report}");
+    assert!(candidates.iter().all(|shape| shape["error"].is_null()), "{report}");
+    assert!(dir.text("cache/kernels.toml").contains(report["kernel"].as_str().unwrap()));
+    dir.run("bench --dump-kernels kernels");
+    assert!(dir.text("kernels/hardware-workgroup-64x8.wgsl").contains("@compute"));
+    assert!(dir.text("kernels/hardware-subgroup-32x8.wgsl").contains("subgroupShuffle"));
 }
 
 #[test]
 fn a_pattern_that_outgrows_memory_is_saved_whole() {
-    let desk = Desk::new();
-    assert_fails(
-        &mut desk.command(
-            "run r-pentomino --generations 100000 --max-memory 2 --engine gpu --output a.rle",
-        ),
-        1,
-        "pattern whole",
-    );
-    let saved = desk.pattern("a.rle");
+    let dir = TestDir::new();
+    let run = "run r-pentomino --generations 100000 --max-memory 2 --engine gpu --output a.rle";
+    dir.assert_fails(run, 1, "pattern whole");
+    let saved = dir.pattern("a.rle");
     assert!(saved.generation() > 1103 && saved.population() == 116);
 }
 
 #[test]
 fn a_glider_that_would_leave_the_plane_is_saved_whole() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for file in ["a.rle", "a.mc"] {
         let arguments = format!("run glider --generations 18446744073709551615 --output {file}");
-        assert_fails(&mut desk.command(&arguments), 1, "2^61");
-        assert!(desk.pattern(file).generation() > 1 << 62 && desk.pattern(file).population() == 5);
+        dir.assert_fails(&arguments, 1, "2^61");
+        assert!(dir.pattern(file).generation() > 1 << 62 && dir.pattern(file).population() == 5);
     }
 }
 
 #[test]
 fn the_engine_can_be_chosen_and_is_named() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (flags, engine) in [
         ("", "hashlife"),
         ("--engine gpu", "gpu"),
         ("--engine cpu", "cpu"),
         ("--engine hashlife --size 64x64", "cpu"),
     ] {
-        let report = desk.json(&format!("run pulsar --generations 2^5 {flags}"));
+        let report = dir.json(&format!("run pulsar --generations 2^5 {flags}"));
         assert_eq!((&report["engine"], &report["generation"]), (&json!(engine), &json!(32)));
     }
 }
 
 #[test]
 fn a_closed_pipe_ends_the_run_and_is_no_panic() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for arguments in ["run --generations 0 --output -", "run pulsar --generations 1e15 --stats -"] {
-        let mut command = desk.command(arguments);
+        let mut command = dir.command(arguments);
         let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         drop(child.stdout.take());
         let output = child.wait_with_output().unwrap();
-        assert!(output.status.success(), "{}", complaint(&output));
+        assert!(output.status.success(), "{}", stderr_of(&output));
     }
 }
 
@@ -194,9 +176,10 @@ mod on_linux {
     use std::process::Command;
 
     use super::*;
+    use crate::assert_fails;
 
-    fn without_drivers(desk: &Desk, arguments: &str) -> Command {
-        let mut command = desk.command(arguments);
+    fn without_drivers(dir: &TestDir, arguments: &str) -> Command {
+        let mut command = dir.command(arguments);
         command
             .env("WGPU_BACKEND", "vulkan")
             .env("VK_ICD_FILENAMES", "none")
@@ -206,7 +189,7 @@ mod on_linux {
 
     #[test]
     fn running_and_analysing_need_no_adapter() {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         for (arguments, expected) in [
             ("run gosper-glider-gun --generations 1e18", "population 1666666666666667"),
             ("run --size 512x512 --edges open --random 0.5 --generations 3000", "generation 3000"),
@@ -219,53 +202,50 @@ mod on_linux {
             ("run acorn --generations 0 --output -", "2o2b3o!"),
             ("identify pulsar", "period 3"),
         ] {
-            let output = without_drivers(&desk, arguments).output().unwrap();
-            assert!(output.status.success(), "{arguments}: {}", complaint(&output));
+            let output = without_drivers(&dir, arguments).output().unwrap();
+            assert!(output.status.success(), "{arguments}: {}", stderr_of(&output));
             assert!(String::from_utf8(output.stdout).unwrap().contains(expected), "{arguments}");
         }
     }
 
     #[test]
     fn missing_drivers_and_displays_come_with_advice() {
-        let desk = Desk::new();
-        assert_fails(
-            &mut without_drivers(&desk, "run --generations 1 --engine gpu"),
-            1,
-            "mesa-vulkan-drivers",
-        );
-        assert_fails(&mut desk.command(""), 1, "`lifescope run` and `lifescope render`");
+        let dir = TestDir::new();
+        let mut on_gpu = without_drivers(&dir, "run --generations 1 --engine gpu");
+        assert_fails(&mut on_gpu, 1, "mesa-vulkan-drivers");
+        dir.assert_fails("", 1, "`lifescope run` and `lifescope render`");
     }
 
-    /// A glider on a small torus, which reports its progress as CSV on a pipe.
-    fn endless_run(desk: &Desk, every: u32) -> (std::process::Child, impl Iterator<Item = u64>) {
-        desk.write("glider.rle", "x = 3, y = 3, rule = B3/S23:T8,8\nbo$2bo$3o!");
+    /// Starts a glider on a small torus. Returns the process, and the generations that it reports.
+    fn endless_run(dir: &TestDir, every: u32) -> (std::process::Child, impl Iterator<Item = u64>) {
+        dir.write("glider.rle", "x = 3, y = 3, rule = B3/S23:T8,8\nbo$2bo$3o!");
         let arguments = format!(
             "run glider.rle --generations 1000000000000 --output a.rle --stats /dev/stdout --every {every}"
         );
-        let mut child = desk.command(&arguments).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = dir.command(&arguments).stdout(Stdio::piped()).spawn().unwrap();
         let rows = BufReader::new(child.stdout.take().unwrap()).lines();
         (child, rows.filter_map(|row| row.ok()?.split(',').next()?.parse().ok()))
     }
 
     #[test]
     fn ctrl_c_saves_the_generation_reached() {
-        let desk = Desk::new();
-        let (mut child, mut generations) = endless_run(&desk, 1);
+        let dir = TestDir::new();
+        let (mut child, mut generations) = endless_run(&dir, 1);
         generations.find(|&generation| generation > 0).unwrap();
-        // Twice, as `timeout` does.
+        // The signal is sent twice, as `timeout` sends it.
         let kill = format!("kill -INT {0}; sleep 0.001; kill -INT {0}", child.id());
         Command::new("sh").args(["-c", &kill]).status().unwrap();
         generations.for_each(drop);
         assert_eq!(child.wait().unwrap().code(), Some(130));
-        let saved = desk.pattern("a.rle");
-        desk.run(&format!("run glider.rle --generations {} --output b.rle", saved.generation()));
-        assert!(saved.generation() > 0 && saved == desk.pattern("b.rle"));
+        let saved = dir.pattern("a.rle");
+        dir.run(&format!("run glider.rle --generations {} --output b.rle", saved.generation()));
+        assert!(saved.generation() > 0 && saved == dir.pattern("b.rle"));
     }
 
     #[test]
     fn a_million_generations_take_no_more_memory() {
-        let desk = Desk::new();
-        let (mut child, mut generations) = endless_run(&desk, 256);
+        let dir = TestDir::new();
+        let (mut child, mut generations) = endless_run(&dir, 256);
         let mut kilobytes_after = |generation: u64| -> u64 {
             generations.find(|&reached| reached >= generation).unwrap();
             let status = std::fs::read_to_string(format!("/proc/{}/status", child.id())).unwrap();
@@ -282,11 +262,11 @@ mod on_linux {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_limit_on_the_address_space_is_a_refusal_and_no_panic() {
-    let desk = Desk::new();
+fn a_limit_on_the_address_space_gives_an_error_and_no_panic() {
+    let dir = TestDir::new();
     let run = "run --size 20000x20000 --edges open --generations 4096 --engine hashlife";
     let script = format!("ulimit -v 400000; exec \"$0\" {run}");
     let mut command = std::process::Command::new("sh");
     command.args(["-c", &script, env!("CARGO_BIN_EXE_lifescope")]);
-    assert_fails(command.env("LIFESCOPE_HOME", desk.path("")), 2, "the pattern needs over");
+    super::assert_fails(command.env("LIFESCOPE_HOME", dir.path("")), 2, "the pattern needs over");
 }

@@ -1,4 +1,4 @@
-//! Cell for cell against `bgolly`, on Golly's own patterns where Debian installs them.
+//! Compares results cell for cell with `bgolly`, on the patterns that Debian's Golly installs.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -6,26 +6,26 @@ use std::process::Command;
 
 use lifescope::{Format, Pattern, Rule};
 
-use super::{Desk, complaint};
+use super::{TestDir, stderr_of};
 
 const GOLLY: &str = "/usr/share/golly";
 const GENERATIONS: u64 = 60;
 const LEAP: u64 = 1 << 14;
 
-/// Scripts, and the one archive that has nothing else.
+/// The endings of the files that are skipped: scripts, and the one archive that has only scripts.
 const LEFT_OUT: [&str; 2] = [".lua", "unit-fraction-orthogonal-spaceships.zip"];
 
-/// A grid for so many cells would take gigabytes.
+/// A GPU grid for a bounding box of this many cells would take gigabytes.
 const TOO_LARGE_FOR_THE_GPU: i64 = 1 << 30;
-/// More cells than this are compared as a macrocell file.
+/// A pattern with more live cells than this is compared as a macrocell file.
 const TOO_MANY_FOR_RLE: u64 = 4_000_000;
 
-/// One pattern, as each program is to open it.
+/// The paths at which lifescope (`ours`) and Golly (`theirs`) open one pattern.
 #[derive(Debug)]
 struct Input {
     ours: PathBuf,
     theirs: PathBuf,
-    /// Where Golly finds its rule.
+    /// The folder in which Golly finds the pattern's rule.
     rules: PathBuf,
 }
 
@@ -34,9 +34,9 @@ impl Input {
         Self { ours: path.into(), theirs: path.into(), rules: Path::new(GOLLY).join("Rules") }
     }
 
-    /// `bgolly` reads no archives, so for it they are unpacked.
-    fn of_archive(path: &Path, desk: &Desk) -> Vec<Self> {
-        let folder = desk.path(path.file_stem().unwrap());
+    /// Lists the patterns in an archive, and unpacks them because `bgolly` reads no archives.
+    fn of_archive(path: &Path, dir: &TestDir) -> Vec<Self> {
+        let folder = dir.path(path.file_stem().unwrap());
         zip::ZipArchive::new(File::open(path).unwrap()).unwrap().extract(&folder).unwrap();
         let files = files_under(&folder);
         let ends_in =
@@ -60,18 +60,14 @@ impl Input {
 }
 
 /// Has Golly run `input` up to a generation, and write the result to `output`.
-fn bgolly(desk: &Desk, algorithm: &str, input: &Input, generation: u64, output: &str) {
-    _ = std::fs::remove_file(desk.path(output));
+fn bgolly(dir: &TestDir, algorithm: &str, input: &Input, generation: u64, output: &str) {
+    _ = std::fs::remove_file(dir.path(output));
     let mut command = Command::new("bgolly");
     command.args(["-q", "-q", "-a", algorithm, "-m", &generation.to_string()]);
-    command.arg("-s").arg(input.rules.join("")).arg("-o").arg(desk.path(output));
+    command.arg("-s").arg(input.rules.join("")).arg("-o").arg(dir.path(output));
     let run = command.arg(&input.theirs).output().expect("install the package golly");
-    assert!(
-        desk.path(output).exists(),
-        "bgolly on {input:?}: {}{}",
-        String::from_utf8_lossy(&run.stdout),
-        complaint(&run)
-    );
+    let printed = format!("{}{}", String::from_utf8_lossy(&run.stdout), stderr_of(&run));
+    assert!(dir.path(output).exists(), "bgolly on {input:?}: {printed}");
 }
 
 fn algorithm_for(rule: &str) -> &'static str {
@@ -87,16 +83,17 @@ fn algorithm_for(rule: &str) -> &'static str {
     }
 }
 
-/// The size, rule and cells, without the position: `bgolly` puts none in its RLE.
-fn shape(pattern: &Pattern) -> String {
+/// The size, rule and cells as text, without the position, which `bgolly` leaves out of its RLE.
+fn as_rle(pattern: &Pattern) -> String {
     written(pattern, Format::Rle)
 }
 
-/// The cells in their places.
-fn tree(pattern: &Pattern) -> String {
+/// The cells as text that also fixes their position.
+fn as_macrocell(pattern: &Pattern) -> String {
     written(pattern, Format::Macrocell)
 }
 
+/// Writes the pattern and drops the `#` lines.
 fn written(pattern: &Pattern, format: Format) -> String {
     let mut text = Vec::new();
     pattern.write(&mut text, format).unwrap();
@@ -104,56 +101,53 @@ fn written(pattern: &Pattern, format: Format) -> String {
 }
 
 /// Reads what Golly wrote, with the table that our own result carries.
-fn with_our_table(desk: &Desk, theirs: &str, ours: &str) -> Pattern {
-    let theirs = desk.text(theirs);
-    let ours = desk.text(ours);
+fn with_our_table(dir: &TestDir, theirs: &str, ours: &str) -> Pattern {
+    let theirs = dir.text(theirs);
+    let ours = dir.text(ours);
     let table = ours.lines().skip_while(|line| !line.trim_start_matches("#@").starts_with("@RULE"));
     let table = table.filter(|line| !ours.starts_with("[M2]") || line.starts_with("#@"));
     table.fold(theirs, |text, line| text + "\n" + line).parse().unwrap()
 }
 
-fn evolves_alike(desk: &Desk, input: &Input, generations: u64) -> bool {
-    let start = lifescope(desk, input, "--generations 0");
+/// Whether every engine that can run `input` agrees with Golly after `generations`.
+fn evolves_alike(dir: &TestDir, input: &Input, generations: u64) -> bool {
+    let start = lifescope(dir, input, "--generations 0");
     let rule = start["rule"].as_str().unwrap();
     let side = |n: usize| start["bounds"][n].as_i64().unwrap_or(0);
     let is_vast = start["population"].as_u64().unwrap() > TOO_MANY_FOR_RLE;
-    let ([ours, theirs], view): (_, fn(&Pattern) -> String) = match is_vast {
-        true => (["ours.mc", "theirs.mc"], tree),
-        false => (["ours.rle", "theirs.rle"], shape),
+    let ([ours, theirs], as_text): (_, fn(&Pattern) -> String) = match is_vast {
+        true => (["ours.mc", "theirs.mc"], as_macrocell),
+        false => (["ours.rle", "theirs.rle"], as_rle),
     };
     let is_macrocell = input.theirs.to_string_lossy().trim_end_matches(".gz").ends_with(".mc");
     let algorithm = match algorithm_for(rule) {
         "QuickLife" if is_macrocell => "HashLife",
         usual => usual,
     };
-    bgolly(desk, algorithm, input, start["generation"].as_u64().unwrap() + generations, theirs);
+    bgolly(dir, algorithm, input, start["generation"].as_u64().unwrap() + generations, theirs);
     // Where HashLife cannot run a rule, asking for it would only repeat the CPU's run.
     let has_hashlife = !rule.contains([':', ',']);
     let fits_the_gpu = !has_hashlife || side(2).saturating_mul(side(3)) < TOO_LARGE_FOR_THE_GPU;
     let engines =
         [("gpu", fits_the_gpu), ("cpu", !is_vast || fits_the_gpu), ("hashlife", has_hashlife)];
     engines.into_iter().filter(|&(_, can_run)| can_run).all(|(engine, _)| {
-        lifescope(
-            desk,
-            input,
-            &format!("--generations {generations} --engine {engine} --output {ours}"),
-        );
-        view(&desk.pattern(ours)) == view(&with_our_table(desk, theirs, ours))
-            && desk.text(theirs).contains(&format!(" {rule}\n"))
+        let flags = format!("--generations {generations} --engine {engine} --output {ours}");
+        lifescope(dir, input, &flags);
+        as_text(&dir.pattern(ours)) == as_text(&with_our_table(dir, theirs, ours))
+            && dir.text(theirs).contains(&format!(" {rule}\n"))
     })
 }
 
-fn lifescope(desk: &Desk, input: &Input, flags: &str) -> serde_json::Value {
-    let run = desk.command(&format!("run {flags} --json")).arg(&input.ours).output().unwrap();
-    assert!(run.status.success(), "{input:?}: {}", complaint(&run));
+fn lifescope(dir: &TestDir, input: &Input, flags: &str) -> serde_json::Value {
+    let run = dir.command(&format!("run {flags} --json")).arg(&input.ours).output().unwrap();
+    assert!(run.status.success(), "{input:?}: {}", stderr_of(&run));
     serde_json::from_slice(&run.stdout).unwrap()
 }
 
 fn files_under(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder)
-        .expect("install the package golly")
-        .map(|entry| entry.unwrap().path());
-    entries.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
+    let entries = std::fs::read_dir(folder).expect("install the package golly");
+    let paths = entries.map(|entry| entry.unwrap().path());
+    paths.flat_map(|path| if path.is_dir() { files_under(&path) } else { vec![path] }).collect()
 }
 
 #[test]
@@ -163,15 +157,15 @@ fn every_pattern_in_gollys_collection() {
     files.retain(|path| !LEFT_OUT.iter().any(|ending| path.to_str().unwrap().ends_with(ending)));
     assert!(files.len() > 340);
     let differing_among = |files: Vec<&PathBuf>| {
-        let desk = Desk::new();
+        let dir = TestDir::new();
         let inputs =
             files.into_iter().flat_map(|file| match file.extension() == Some("zip".as_ref()) {
-                true => Input::of_archive(file, &desk),
+                true => Input::of_archive(file, &dir),
                 false => vec![Input::of_file(file)],
             });
-        inputs.filter(|input| !evolves_alike(&desk, input, GENERATIONS)).collect::<Vec<_>>()
+        inputs.filter(|input| !evolves_alike(&dir, input, GENERATIONS)).collect::<Vec<_>>()
     };
-    // Much of each run keeps only one core busy.
+    // Much of each run keeps only one core busy, so two threads share the files.
     let differing = std::thread::scope(|scope| {
         let odd = scope.spawn(|| differing_among(files.iter().skip(1).step_by(2).collect()));
         [differing_among(files.iter().step_by(2).collect()), odd.join().unwrap()]
@@ -182,16 +176,16 @@ fn every_pattern_in_gollys_collection() {
 #[test]
 #[ignore = "needs Debian's golly package; scripts/test runs it"]
 fn every_pattern_in_gollys_hashlife_folder_after_a_long_leap() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     let files = files_under(&Path::new(GOLLY).join("Patterns/HashLife"));
     assert!(files.len() > 20);
     let is_alike = |file: &PathBuf| {
         let start = Pattern::read(File::open(file).unwrap())
             .unwrap_or_else(|error| panic!("{file:?}: {error}"));
         let input = Input::of_file(file);
-        lifescope(&desk, &input, &format!("--generations {LEAP} --output ours.mc"));
-        bgolly(&desk, "HashLife", &input, start.generation() + LEAP, "theirs.mc");
-        tree(&desk.pattern("ours.mc")) == tree(&desk.pattern("theirs.mc"))
+        lifescope(&dir, &input, &format!("--generations {LEAP} --output ours.mc"));
+        bgolly(&dir, "HashLife", &input, start.generation() + LEAP, "theirs.mc");
+        as_macrocell(&dir.pattern("ours.mc")) == as_macrocell(&dir.pattern("theirs.mc"))
     };
     let differing: Vec<_> = files.iter().filter(|file| !is_alike(file)).collect();
     assert!(differing.is_empty(), "{differing:#?}");
@@ -201,9 +195,11 @@ fn every_pattern_in_gollys_hashlife_folder_after_a_long_leap() {
 #[ignore = "needs Debian's golly package; scripts/test runs it"]
 fn soups_under_every_notation_and_on_every_grid() {
     let mut rules: Vec<String> = [
-        "B013/S23", "B013/S238:T40,30", "B03/S23:P40,30", "B02/S13V:K40*,30", "B2/S34H:K40,30*", "B024/S1H", "W30", "W110:T40,30",
-        "MAPARYXfg", // Only in its Generations algorithm does bgolly 3.3 read a hexagonal MAP in reading order.
-"MAPEmjgF36BgOgWfoGA6IAAlw/3:S40", "12/2/5H:C40,30", "2a3/2e3-a/7", "MAPARYXfg/4", "B0124-k/S1c25",
+        "B013/S23", "B013/S238:T40,30", "B03/S23:P40,30", "B02/S13V:K40*,30", "B2/S34H:K40,30*",
+        "B024/S1H", "W30", "W110:T40,30", "MAPARYXfg",
+        // bgolly 3.3 reads a hexagonal MAP in reading order only in its Generations algorithm.
+        "MAPEmjgF36BgOgWfoGA6IAAlw/3:S40",
+        "12/2/5H:C40,30", "2a3/2e3-a/7", "MAPARYXfg/4", "B0124-k/S1c25",
         "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAQAAAAAg:K40*+1,30",
         "R3,C4,M0,S8..16,B9..13,NC:T40,30", "R4,C0,M1,S12..22,B12..17,NN:P40,30", "R2,C0,M0,S5..9,B0..3,NM:T40,30",
     ]
@@ -211,7 +207,7 @@ fn soups_under_every_notation_and_on_every_grid() {
     .into();
     let grids = ["P40,0", "T0,30", "T40+7,30", "T40,30-9", "K40*,30", "K40,30*+1", "C40,30", "S40"];
     rules.extend(grids.map(|grid| format!("B34/S34:{grid}")));
-    // Between them, these tell every Hensel letter of every count from every other.
+    // Each rule picks Hensel letters by one bit of their index, so four tell all letters apart.
     for bit in 0..4 {
         let letters = |all: &str| -> String {
             (1..).zip(all.chars()).filter(|(n, _)| n >> bit & 1 == 1).map(|(_, c)| c).collect()
@@ -221,12 +217,12 @@ fn soups_under_every_notation_and_on_every_grid() {
             (1..).zip(all).map(|(count, all)| format!("{count}{}", letters(all))).collect();
         rules.push(format!("B{list}/S{list}:T40,30"));
     }
-    let desk = Desk::new();
-    let soup = desk.run("run --size 30x30 --random 0.5 --generations 0 --output -");
+    let dir = TestDir::new();
+    let soup = dir.run("run --size 30x30 --random 0.5 --generations 0 --output -");
     let body = soup.split_once(":T30,30").unwrap().1;
     rules.retain(|rule| {
-        desk.write("soup.rle", format!("x = 30, y = 30, rule = {rule}{body}"));
-        !evolves_alike(&desk, &Input::of_file(&desk.path("soup.rle")), 25)
+        dir.write("soup.rle", format!("x = 30, y = 30, rule = {rule}{body}"));
+        !evolves_alike(&dir, &Input::of_file(&dir.path("soup.rle")), 25)
     });
     assert!(rules.is_empty(), "{rules:#?}");
 }
@@ -234,13 +230,13 @@ fn soups_under_every_notation_and_on_every_grid() {
 #[test]
 #[ignore = "needs Debian's golly package; scripts/test runs it"]
 fn golly_reads_what_we_write_and_puts_cells_in_the_same_place() {
-    let desk = Desk::new();
-    desk.write("life.rle", "#CXRLE Pos=-300,77 Gen=5\n#N A name\n#C A remark\nx = 0, y = 0, rule = B36/S23\n3o3$200bo$201b2o!");
-    desk.write("bounded.rle", "x = 3, y = 2, rule = 345/2/40:T21,10\nABpA$2.C!");
-    desk.write("table.rle", "x = 3, y = 2, rule = Banks-I\n3o$bo!");
+    let dir = TestDir::new();
+    dir.write("life.rle", "#CXRLE Pos=-300,77 Gen=5\n#N A name\n#C A remark\nx = 0, y = 0, rule = B36/S23\n3o3$200bo$201b2o!");
+    dir.write("bounded.rle", "x = 3, y = 2, rule = 345/2/40:T21,10\nABpA$2.C!");
+    dir.write("table.rle", "x = 3, y = 2, rule = Banks-I\n3o$bo!");
     let read_back = |algorithm, input: &str, output| {
-        bgolly(&desk, algorithm, &Input::of_file(&desk.path(input)), 0, output);
-        desk.pattern(output)
+        bgolly(&dir, algorithm, &Input::of_file(&dir.path(input)), 0, output);
+        dir.pattern(output)
     };
     let mcell = format!("{GOLLY}/Patterns/Generations/Nova.mcl");
     for (input, algorithm, outputs) in [
@@ -249,21 +245,16 @@ fn golly_reads_what_we_write_and_puts_cells_in_the_same_place() {
         ("table.rle", "RuleLoader", &["a.rle", "a.mc"]),
         (&mcell, "Generations", &["a.rle"]),
     ] {
-        let place = |pattern: &Pattern| (shape(pattern), pattern.bounds());
-        let expected = place(&desk.pattern(input));
-        assert_eq!(place(&read_back(algorithm, input, "back.mc")), expected, "{input}");
+        let placed = |pattern: Pattern| (as_rle(&pattern), pattern.bounds());
+        let expected = placed(dir.pattern(input));
+        assert_eq!(placed(read_back(algorithm, input, "back.mc")), expected, "{input}");
         for output in outputs {
-            desk.run(&format!("run {input} --generations 0 --output {output}"));
-            assert_eq!(
-                place(&read_back(algorithm, output, "back.mc")),
-                expected,
-                "{input} as {output}"
-            );
+            dir.run(&format!("run {input} --generations 0 --output {output}"));
+            let back = read_back(algorithm, output, "back.mc");
+            assert_eq!(placed(back), expected, "{input} as {output}");
         }
     }
-    desk.run("run simkin-glider-gun --generations 0 --output a.cells");
-    assert_eq!(
-        shape(&read_back("QuickLife", "a.cells", "back.rle")),
-        shape(&desk.pattern("a.cells"))
-    );
+    dir.run("run simkin-glider-gun --generations 0 --output a.cells");
+    let back = read_back("QuickLife", "a.cells", "back.rle");
+    assert_eq!(as_rle(&back), as_rle(&dir.pattern("a.cells")));
 }

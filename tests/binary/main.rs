@@ -1,11 +1,11 @@
-//! The program as people run it.
+//! End-to-end tests, which run the built program, and the helpers that they share.
 
+mod bad_input;
 mod command_line;
-mod discovery;
 mod doctor;
 mod golly;
-mod hostile;
 mod render;
+mod search_and_atlas;
 #[cfg(target_os = "linux")]
 mod window;
 
@@ -15,10 +15,10 @@ use std::process::{Command, Output};
 use lifescope::Pattern;
 use serde_json::Value;
 
-/// A folder to work in, which is also the program's home.
-struct Desk(tempfile::TempDir);
+/// A temporary folder, which is the program's working directory and its `LIFESCOPE_HOME`.
+struct TestDir(tempfile::TempDir);
 
-impl Desk {
+impl TestDir {
     fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
@@ -39,7 +39,7 @@ impl Desk {
         Pattern::read(std::fs::File::open(self.path(name)).unwrap()).unwrap()
     }
 
-    /// The program with these space-separated arguments, and no display.
+    /// A command that runs the program with these space-separated arguments, and no display.
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_lifescope"));
         command.args(arguments.split_whitespace()).current_dir(self.0.path());
@@ -50,11 +50,11 @@ impl Desk {
         command
     }
 
-    /// What a command that must succeed prints.
+    /// Runs a command that must succeed, and returns its standard output.
     #[track_caller]
     fn run(&self, arguments: &str) -> String {
         let output = self.command(arguments).output().unwrap();
-        assert!(output.status.success(), "lifescope {arguments}: {}", complaint(&output));
+        assert!(output.status.success(), "lifescope {arguments}: {}", stderr_of(&output));
         String::from_utf8(output.stdout).unwrap()
     }
 
@@ -62,25 +62,28 @@ impl Desk {
     fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.run(&format!("{arguments} --json"))).unwrap()
     }
+
+    /// Checks that the program exits with `status`, and prints `message` as an error.
+    #[track_caller]
+    fn assert_fails(&self, arguments: &str, status: i32, message: &str) {
+        assert_fails(&mut self.command(arguments), status, message);
+    }
 }
 
-fn complaint(output: &Output) -> String {
+fn stderr_of(output: &Output) -> String {
     String::from_utf8_lossy(&output.stderr).into_owned()
 }
 
 #[track_caller]
 fn assert_fails(command: &mut Command, status: i32, message: &str) {
     let output = command.output().unwrap();
-    let said = complaint(&output);
-    assert!(
-        output.status.code() == Some(status) && said.contains(message),
-        "{command:?}: {}, {said}",
-        output.status
-    );
-    assert!(!said.contains("panicked") && !said.contains('\u{1b}'), "{said}");
+    let stderr = stderr_of(&output);
+    assert_eq!(output.status.code(), Some(status), "{command:?}: {}, {stderr}", output.status);
+    assert!(stderr.contains(message), "{command:?}: {stderr}");
+    assert!(!stderr.contains("panicked") && !stderr.contains('\u{1b}'), "{stderr}");
 }
 
-/// The bounding box in `o` and `.`, a row to a word.
+/// Draws the pattern's bounding box in `o` and `.`, with spaces between rows.
 fn picture(pattern: &Pattern) -> String {
     let Some(bounds) = pattern.bounds() else { return String::new() };
     let row = |y| {

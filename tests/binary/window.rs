@@ -1,4 +1,4 @@
-//! The real window, under Xvfb, driven by xdotool.
+//! Tests of the real window, under Xvfb, driven by xdotool.
 
 use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
@@ -6,18 +6,19 @@ use std::time::{Duration, Instant};
 
 use lifescope::Pattern;
 
-use super::{Desk, picture};
+use super::{TestDir, picture};
 
-/// Ends a process when it goes out of scope, with no chance to tidy up.
-struct Running(Child);
+/// A process that is killed when this value is dropped, with no chance to tidy up.
+struct KillOnDrop(Child);
 
-impl Drop for Running {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         _ = self.0.kill();
         _ = self.0.wait();
     }
 }
 
+/// Polls `look` until it returns a value, for up to 90 seconds.
 #[track_caller]
 fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
     let started = Instant::now();
@@ -31,11 +32,11 @@ fn eventually<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
 }
 
 struct Desktop {
-    /// Before the server, so that it is dropped first.
-    program: Option<Running>,
-    _server: Running,
+    /// The program under test. It is declared before the server, so that it is killed first.
+    program: Option<KillOnDrop>,
+    _server: KillOnDrop,
     display: String,
-    desk: Desk,
+    dir: TestDir,
 }
 
 impl Desktop {
@@ -44,10 +45,10 @@ impl Desktop {
         server
             .args(["-displayfd", "1", "-noreset", "-screen", "0", "1280x800x24"])
             .stdout(Stdio::piped());
-        let mut server = Running(server.spawn().expect("install the package xvfb"));
+        let mut server = KillOnDrop(server.spawn().expect("install the package xvfb"));
         let number =
             BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { program: None, _server: server, display: format!(":{number}"), desk: Desk::new() }
+        Self { program: None, _server: server, display: format!(":{number}"), dir: TestDir::new() }
     }
 
     fn tool(&self, name: &str, arguments: &str) -> Command {
@@ -57,25 +58,23 @@ impl Desktop {
     }
 
     fn output_of(&self, name: &str, arguments: &str) -> String {
-        String::from_utf8(
-            self.tool(name, arguments).output().expect("install xdotool and xclip").stdout,
-        )
-        .unwrap()
+        let output = self.tool(name, arguments).output().expect("install xdotool and xclip");
+        String::from_utf8(output.stdout).unwrap()
     }
 
     fn xdotool(&self, arguments: &str) -> String {
         self.output_of("xdotool", arguments)
     }
 
-    /// Starts the program on an empty 16×16 torus. One that was running is killed.
+    /// Starts the program on an empty 16×16 torus, killing any earlier instance.
     fn start(&mut self) {
         self.program = None;
         eventually("the old window to go", || {
             self.xdotool("search --class lifescope").is_empty().then_some(())
         });
-        let mut command = self.desk.command("--size 16x16 --random 0");
+        let mut command = self.dir.command("--size 16x16 --random 0");
         command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
-        self.program = Some(Running(command.spawn().unwrap()));
+        self.program = Some(KillOnDrop(command.spawn().unwrap()));
         self.wait_for_title("paused at 0");
         self.xdotool("search --class lifescope windowfocus --sync");
         self.key("f");
@@ -91,19 +90,15 @@ impl Desktop {
         self.xdotool(&format!("key {key} sleep 0.3"));
     }
 
-    /// Clicks a cell of the grid as it is fitted: 42 pixels to a cell, about the canvas's middle.
+    /// Clicks a cell. The fitted grid has 42 pixels to a cell, and is centred on the canvas.
     fn click(&self, x: i64, y: i64) {
         self.xdotool(&format!("mousemove {} {} click 1", 661 + 42 * x + 21, 414 + 42 * y + 21));
     }
 
     fn set_clipboard(&self, text: &str) {
-        let mut xclip = self.tool("xclip", "-selection clipboard");
-        let mut xclip = xclip
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .spawn()
-            .unwrap();
+        let mut command = self.tool("xclip", "-selection clipboard");
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        let mut xclip = command.spawn().unwrap();
         xclip.stdin.take().unwrap().write_all(text.as_bytes()).unwrap();
         xclip.wait().unwrap();
         eventually("the clipboard", || {
@@ -111,7 +106,7 @@ impl Desktop {
         });
     }
 
-    /// The whole pattern as Ctrl+C gives it: its picture and its top-left cell.
+    /// Copies the whole pattern with Ctrl+C, and returns its picture and its top-left x and y.
     fn copy(&self) -> (String, i64, i64) {
         self.set_clipboard("nothing yet");
         self.key("ctrl+c");
@@ -145,7 +140,8 @@ fn a_blinker_is_clicked_in_and_stepped_and_clicks_do_nothing_while_running() {
     (1..=3).for_each(|y| desktop.click(-5, y));
     desktop.key("space");
     desktop.wait_for_title("paused");
-    assert!(["o o o", "ooo"].contains(&desktop.copy().0.as_str()));
+    let (blinker, _, _) = desktop.copy();
+    assert!(["o o o", "ooo"].contains(&blinker.as_str()));
 }
 
 #[test]
@@ -162,15 +158,12 @@ fn a_pasted_pattern_outlives_a_crash() {
     assert_eq!(desktop.copy(), placed);
     let is_rle = |entry: std::fs::DirEntry| entry.path().extension() == Some("rle".as_ref());
     eventually("a recovery file", || {
-        std::fs::read_dir(desktop.desk.path("data/recovery"))
-            .ok()?
-            .flatten()
-            .any(is_rle)
-            .then_some(())
+        let files = std::fs::read_dir(desktop.dir.path("data/recovery")).ok()?;
+        files.flatten().any(is_rle).then_some(())
     });
 
     desktop.start();
-    // The mention's Show button, and then the drawing in the list.
+    // Click the recovery notice's Show button, and then the drawing in the list.
     desktop.xdotool(
         "mousemove 822 682 sleep 0.3 click 1 sleep 1 mousemove 1010 205 sleep 0.3 click 1",
     );
@@ -195,12 +188,12 @@ fn quitting_ends_an_endless_jump_and_keeps_the_click_made_during_it() {
     let status =
         eventually("the program to end", || desktop.program.as_mut()?.0.try_wait().unwrap());
     assert!(status.success());
-    let files = std::fs::read_dir(desktop.desk.path("data/recovery")).unwrap().flatten();
+    let files = std::fs::read_dir(desktop.dir.path("data/recovery")).unwrap().flatten();
     let drawings = files.filter(|file| file.path().extension() == Some("rle".as_ref()));
     let population = |file: std::fs::DirEntry| {
         Pattern::read(std::fs::File::open(file.path()).unwrap()).unwrap().population()
     };
-    // One file has the glider as it was placed. In the other, the click has added or removed a cell.
+    // One file has the glider as it was placed. In the other, the click has toggled a cell.
     let mut populations = Vec::from_iter(drawings.map(population));
     populations.sort();
     assert!(matches!(populations[..], [4, 5] | [5, 6]), "{populations:?}");

@@ -1,10 +1,10 @@
 //! Bad input gets one message that names the cause, and exit status 2.
 
-use super::{Desk, assert_fails};
+use super::TestDir;
 
 #[test]
 fn bad_arguments() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (arguments, message) in [
         ("run --generations -1", "--generations"),
         ("run --generations 18446744073709551616", "from 0 to 18446744073709551615"),
@@ -46,38 +46,35 @@ fn bad_arguments() {
         ("run glider --generations 1 --engine quicklife", "hashlife"),
         ("--speed 0", "0.5"),
     ] {
-        assert_fails(&mut desk.command(arguments), 2, message);
+        dir.assert_fails(arguments, 2, message);
     }
 }
 
 #[test]
 fn bad_files() {
-    let desk = Desk::new();
+    let dir = TestDir::new();
     for (text, message) in [
         ("x = 1, y = 1, rule = B9/S23\no!\n", "a.rle: line 1: rule \"B9/S23\": B9"),
         ("x = 1, y = 1\n99999999999999999999999o!\n", "line 2"),
         ("x = 1, y = 1, rule = \u{1b}[2Jevil\no!", "evil"),
         ("#CXRLE Gen=18446744073709551615\nx = 1, y = 1\no!", "counted only up to"),
     ] {
-        desk.write("a.rle", text);
-        assert_fails(&mut desk.command("run a.rle --generations 1"), 2, message);
+        dir.write("a.rle", text);
+        dir.assert_fails("run a.rle --generations 1", 2, message);
     }
 }
 
-/// Under the `ulimit`, unfolding its 9 GiB of cells would abort the program.
+/// Under the `ulimit`, expanding the quadtree to its 9 GiB of cells would abort the program.
 #[cfg(target_os = "linux")]
 #[test]
-fn a_vast_macrocell_is_refused_by_the_gpu_before_it_is_unfolded() {
-    let desk = Desk::new();
+fn a_huge_macrocell_is_refused_by_the_gpu_before_it_is_expanded() {
+    let dir = TestDir::new();
     let nodes: String = (1..16).map(|n| format!("{} {n} {n} {n} {n}\n", n + 3)).collect();
-    desk.write("a.mc", format!("[M2]\n*\n{nodes}"));
+    dir.write("a.mc", format!("[M2]\n*\n{nodes}"));
     let script =
         r#"ulimit -d 2000000; exec "$0" run a.mc --generations 0 --max-memory 1000 --engine gpu"#;
     let mut command = std::process::Command::new("sh");
-    command.args(["-c", script, env!("CARGO_BIN_EXE_lifescope")]).current_dir(desk.path(""));
-    assert_fails(
-        command.env("LIFESCOPE_HOME", desk.path("")),
-        2,
-        "a 262400×262400 grid is too large",
-    );
+    command.args(["-c", script, env!("CARGO_BIN_EXE_lifescope")]).current_dir(dir.path(""));
+    command.env("LIFESCOPE_HOME", dir.path(""));
+    super::assert_fails(&mut command, 2, "a 262400×262400 grid is too large");
 }
