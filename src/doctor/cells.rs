@@ -1,4 +1,4 @@
-//! Stepping and editing, against the reference.
+//! Checks each engine's stepping and editing against the reference stepper.
 
 use anyhow::{Result, ensure};
 use rand::rngs::StdRng;
@@ -46,42 +46,43 @@ const TOPOLOGIES: [(&str, &str); 8] = [
     ("sphere", ":S131"),
 ];
 
-type EditProof = fn(Engines) -> Result<()>;
+type EditCheck = fn(Engines) -> Result<()>;
 
-const EDITS: [(&str, EditProof); 8] = [
-    ("clear", |engines| fills(engines, Fill::Clear, |_, _| 0)),
-    ("invert", |engines| fills(engines, Fill::Invert, |state, _| u8::from(state == 0))),
-    ("random fill", fills_randomly),
-    ("draw", |engines| stamps(engines, StampMode::Draw)),
-    ("erase", |engines| stamps(engines, StampMode::Erase)),
-    ("xor", |engines| stamps(engines, StampMode::Toggle)),
+const EDITS: [(&str, EditCheck); 8] = [
+    ("clear", |engines| check_fill(engines, Fill::Clear, |_, _| 0)),
+    ("invert", |engines| check_fill(engines, Fill::Invert, |state, _| u8::from(state == 0))),
+    ("random fill", check_random_fill),
+    ("draw", |engines| check_stamp(engines, StampMode::Draw)),
+    ("erase", |engines| check_stamp(engines, StampMode::Erase)),
+    ("xor", |engines| check_stamp(engines, StampMode::Toggle)),
     ("move and turn", |engines| {
-        Orientation::all().try_for_each(|turn| moves(engines.clone(), turn))
+        Orientation::all().try_for_each(|turn| check_move(engines.clone(), turn))
     }),
-    ("resize", resizes),
+    ("resize", check_resize),
 ];
 
-/// It lies across blocks and tiles, in a grid of [`EDITED`].
-const PATCH: Rect = Rect { x: -70, y: -20, width: 133, height: 41 };
-const EDITED: &str = "345/2/4:T300,200";
+/// The rectangle that the edits change. It crosses blocks and tiles of the grid of [`EDITED_RULE`].
+const EDITED_RECT: Rect = Rect { x: -70, y: -20, width: 133, height: 41 };
+const EDITED_RULE: &str = "345/2/4:T300,200";
 
 /// Cells in every state of the rule, over all of its grid or a patch of an unbounded axis.
 pub(super) fn random_cells(rule: &Rule) -> Cells {
     let mut random = StdRng::seed_from_u64(1);
     let area = Rect::centred(rule.topology().size().map(|side| if side == 0 { 41 } else { side }));
-    let mut state =
-        || if random.random_bool(0.4) { 1 } else { random.random_range(0..5 * rule.states()) };
-    area.cells()
-        .map(|cell| (cell, Some(state()).filter(|&n| n < rule.states()).unwrap_or(0) as u8))
-        .collect()
+    let mut random_state = || {
+        let state =
+            if random.random_bool(0.4) { 1 } else { random.random_range(0..5 * rule.states()) };
+        if state < rule.states() { state as u8 } else { 0 }
+    };
+    area.cells().map(|cell| (cell, random_state())).collect()
 }
 
-pub(super) fn listed(rle: &str) -> Result<Cells> {
+pub(super) fn parse_cells(rle: &str) -> Result<Cells> {
     Ok(rle.parse::<Pattern>()?.cells.into_listed(&Progress::default())?)
 }
 
-/// Compares the cells and their count.
-fn holds(universe: &mut Universe, expected: &Cells) -> Result<()> {
+/// Fails unless the universe has the `expected` cells, and counts them correctly.
+fn expect_cells(universe: &mut Universe, expected: &Cells) -> Result<()> {
     compare(&universe.cells(&Progress::default())?, expected)?;
     let found = universe.extent()?;
     let extent = Extent { population: expected.population().into(), bounds: expected.bounds() };
@@ -89,49 +90,51 @@ fn holds(universe: &mut Universe, expected: &Cells) -> Result<()> {
     Ok(())
 }
 
-/// One generation, and then a whole step of any shape and a part of one.
-fn steps(engine: impl Into<Engines>, rule: &str) -> Result<()> {
+/// Steps by 1 generation and then by 19, which with any kernel shape is at least one whole step and
+/// part of another.
+fn check_steps(engine: impl Into<Engines>, rule: &str) -> Result<()> {
     let rule: Rule = rule.parse()?;
     let mut expected = random_cells(&rule);
     let mut universe = universe_of(engine, &rule, &expected)?;
     for generations in [1, 19] {
         expected = reference::run(&expected, &rule, universe.generation(), generations);
         universe.step(generations)?;
-        holds(&mut universe, &expected)?;
+        expect_cells(&mut universe, &expected)?;
     }
     Ok(())
 }
 
-/// Makes an edit, which should leave each cell as `state` says from the cells before, and steps on.
-fn edits(engines: Engines, edit: Edit, state: impl Fn(&Cells, Point) -> u8) -> Result<()> {
-    let rule: Rule = EDITED.parse()?;
+/// Makes an edit, compares each cell with what `state` computes from the cells before the edit, and
+/// then checks two more generations.
+fn check_edit(engines: Engines, edit: Edit, state: impl Fn(&Cells, Point) -> u8) -> Result<()> {
+    let rule: Rule = EDITED_RULE.parse()?;
     let before = random_cells(&rule);
     let mut universe = universe_of(engines, &rule, &before)?;
     universe.apply(&[edit], &Progress::default())?;
     let expected =
         rule.topology().extent().cells().map(|cell| (cell, state(&before, cell))).collect();
-    holds(&mut universe, &expected)?;
+    expect_cells(&mut universe, &expected)?;
     universe.step(2)?;
-    holds(&mut universe, &reference::run(&expected, &rule, 0, 2))
+    expect_cells(&mut universe, &reference::run(&expected, &rule, 0, 2))
 }
 
-fn fills(engines: Engines, fill: Fill, inside: impl Fn(u8, Point) -> u8) -> Result<()> {
-    edits(engines, Edit::Fill(PATCH, fill), |cells, cell| match PATCH.contains(cell) {
-        true => inside(cells.get(cell), cell - PATCH.min()),
-        false => cells.get(cell),
+fn check_fill(engines: Engines, fill: Fill, inside: impl Fn(u8, Point) -> u8) -> Result<()> {
+    check_edit(engines, Edit::Fill(EDITED_RECT, fill), |cells, cell| {
+        let state = cells.get(cell);
+        if EDITED_RECT.contains(cell) { inside(state, cell - EDITED_RECT.min()) } else { state }
     })
 }
 
-fn fills_randomly(engines: Engines) -> Result<()> {
+fn check_random_fill(engines: Engines) -> Result<()> {
     let soup = Soup::new(Density::new(0.3), 7);
-    fills(engines, Fill::Soup(soup), |_, place| soup_cell(soup, place).into())
+    check_fill(engines, Fill::Soup(soup), |_, place| soup_cell(soup, place).into())
 }
 
-fn stamps(engines: Engines, ink: StampMode) -> Result<()> {
+fn check_stamp(engines: Engines, mode: StampMode) -> Result<()> {
     let stamp: Cells =
-        PATCH.cells().map(|cell| (cell, (cell.x * cell.y).rem_euclid(4) as u8)).collect();
-    edits(engines, Edit::Stamp(&stamp.clone().into(), ink), |cells, cell| {
-        match (stamp.get(cell), ink) {
+        EDITED_RECT.cells().map(|cell| (cell, (cell.x * cell.y).rem_euclid(4) as u8)).collect();
+    check_edit(engines, Edit::Stamp(&stamp.clone().into(), mode), |cells, cell| {
+        match (stamp.get(cell), mode) {
             (0, _) => cells.get(cell),
             (state, StampMode::Draw) => state,
             (state, StampMode::Toggle) if cells.get(cell) == 0 => state,
@@ -140,40 +143,41 @@ fn stamps(engines: Engines, ink: StampMode) -> Result<()> {
     })
 }
 
-fn moves(engines: Engines, orientation: Orientation) -> Result<()> {
+fn check_move(engines: Engines, orientation: Orientation) -> Result<()> {
     let to = Point::new(-9, -60);
-    let place = |cell: Point| to + orientation.apply(cell - PATCH.min(), PATCH.size());
+    let place = |cell: Point| to + orientation.apply(cell - EDITED_RECT.min(), EDITED_RECT.size());
     let sources: std::collections::HashMap<Point, Point> =
-        PATCH.cells().map(|cell| (place(cell), cell)).collect();
-    edits(engines, Edit::Move { from: PATCH, orientation, to }, |cells, cell| {
+        EDITED_RECT.cells().map(|cell| (place(cell), cell)).collect();
+    check_edit(engines, Edit::Move { from: EDITED_RECT, orientation, to }, |cells, cell| {
         match sources.get(&cell) {
             Some(&source) => cells.get(source),
-            None if PATCH.contains(cell) => 0,
+            None if EDITED_RECT.contains(cell) => 0,
             None => cells.get(cell),
         }
     })
 }
 
-fn resizes(engines: Engines) -> Result<()> {
-    let (rule, smaller): (Rule, Rule) = (EDITED.parse()?, "B3/S23:T131,50".parse()?);
+fn check_resize(engines: Engines) -> Result<()> {
+    let rule: Rule = EDITED_RULE.parse()?;
+    let smaller: Rule = "B3/S23:T131,50".parse()?;
     let mut cells = random_cells(&rule);
     let mut universe = universe_of(engines, &rule, &cells)?;
     universe.set_rule(&smaller, &Progress::default())?;
     cells.crop(smaller.topology().extent());
     cells.map_states(|state| u8::from(state == 1));
-    holds(&mut universe, &cells)
+    expect_cells(&mut universe, &cells)
 }
 
-/// A glider crosses sleeping tiles, and a grid on the GPU moves after it.
-fn travels(engines: impl Into<Engines>) -> Result<()> {
-    let mut glider = listed("bo$2bo$3o!")?;
+/// Runs a glider across sleeping tiles. On the GPU, the grid has to move to follow it.
+fn check_glider(engines: impl Into<Engines>) -> Result<()> {
+    let mut glider = parse_cells("bo$2bo$3o!")?;
     let mut universe = universe_of(engines, &Rule::default(), &glider)?;
     universe.step(4000)?;
     glider.translate(Point::splat(1000));
-    holds(&mut universe, &glider)
+    expect_cells(&mut universe, &glider)
 }
 
-fn changes_engines(engine: &GpuEngine) -> Result<()> {
+fn check_engine_changes(engine: &GpuEngine) -> Result<()> {
     let rule = Rule::default();
     let mut expected = random_cells(&rule);
     let mut universe = universe_of(engine, &rule, &expected)?;
@@ -183,7 +187,7 @@ fn changes_engines(engine: &GpuEngine) -> Result<()> {
         universe.choose(choice, &Progress::default())?;
         universe.step(19)?;
         expected = reference::run(&expected, &rule, 0, 19);
-        holds(&mut universe, &expected)?;
+        expect_cells(&mut universe, &expected)?;
     }
     Ok(())
 }
@@ -195,9 +199,10 @@ fn cpu_checks() -> Vec<Check> {
     let many_tiles = ("many tiles", "B3/S23:T500,530".to_owned());
     let mut checks = Vec::new();
     for (name, rule) in families.into_iter().chain(topologies).chain([many_tiles]) {
-        checks.push(Check::new("CPU", name, move |engine| steps(on_the_cpu(engine), &rule)));
+        checks.push(Check::new("CPU", name, move |engine| check_steps(on_the_cpu(engine), &rule)));
     }
-    checks.push(Check::new("CPU", "sleeping tiles", move |engine| travels(on_the_cpu(engine))));
+    let glider = move |engine: &GpuEngine| check_glider(on_the_cpu(engine));
+    checks.push(Check::new("CPU", "sleeping tiles", glider));
     for (name, edit) in EDITS {
         checks.push(Check::new("CPU", name, move |engine| edit(on_the_cpu(engine))));
     }
@@ -208,39 +213,39 @@ pub(super) fn checks(gpu: &Gpu) -> Vec<Check> {
     let mut checks = Vec::new();
     for shape in Shape::candidates_for(gpu) {
         let on_shape = move |engine: &GpuEngine| {
-            steps(&GpuEngine::with_shape(engine.gpu.clone(), shape), "B3/S23:T140,490")
+            check_steps(&GpuEngine::with_shape(engine.gpu.clone(), shape), "B3/S23:T140,490")
         };
         checks.push(Check::new("kernel shapes", shape.to_string(), on_shape));
     }
     for (name, rule) in FAMILIES {
-        checks.push(Check::new("rule families", name, |engine| steps(engine, rule)));
+        checks.push(Check::new("rule families", name, |engine| check_steps(engine, rule)));
     }
     for (name, grid) in TOPOLOGIES {
         checks.push(Check::new("topologies", name, move |engine| {
-            steps(engine, &format!("B3/S23{grid}"))
+            check_steps(engine, &format!("B3/S23{grid}"))
         }));
     }
     checks.extend([
         Check::new("topologies", "many bands", |engine| {
             let mut engine = engine.clone();
             engine.gpu.limits.band = Bytes(1);
-            steps(&engine, "B3/S23:T140,1000")
+            check_steps(&engine, "B3/S23:T140,1000")
         }),
-        Check::new("topologies", "a grid that follows its pattern", |engine| travels(engine)),
+        Check::new("topologies", "a grid that follows its pattern", |engine| check_glider(engine)),
     ]);
     for (name, edit) in EDITS {
         checks.push(Check::new("edits", name, move |engine| edit(engine.into())));
     }
     checks.extend(cpu_checks());
-    let local =
-        FAMILIES.into_iter().filter_map(|(name, rule)| Some((name, rule.split_once(':')?.0)));
-    for (name, rule) in
-        [("Life", "B3/S23")].into_iter().chain(local).filter(|(_, rule)| !rule.starts_with('R'))
-    {
+    let hashlife_rules = FAMILIES
+        .into_iter()
+        .filter_map(|(name, rule)| rule.split_once(':').map(|(rule, _grid)| (name, rule)))
+        .filter(|(_, rule)| !rule.starts_with('R'));
+    for (name, rule) in [("Life", "B3/S23")].into_iter().chain(hashlife_rules) {
         checks.push(Check::new("HashLife", name, move |engine| {
-            steps(Engines::with(engine, EngineChoice::HashLife), rule)
+            check_steps(Engines::with(engine, EngineChoice::HashLife), rule)
         }));
     }
-    checks.push(Check::new("HashLife", "hand-overs", changes_engines));
+    checks.push(Check::new("HashLife", "hand-overs", check_engine_changes));
     checks
 }

@@ -1,4 +1,4 @@
-//! One thing to prove, and what its proofs share.
+//! A named check, and the helpers that the checks share.
 
 use anyhow::{Result, bail};
 
@@ -7,12 +7,12 @@ use crate::engine::{Engines, GpuEngine, Snapshot, Universe};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
-type Proof = dyn Fn(&GpuEngine) -> Result<()>;
+type CheckFn = dyn Fn(&GpuEngine) -> Result<()>;
 
 pub(super) struct Check {
     pub group: &'static str,
     pub name: String,
-    pub run: Box<Proof>,
+    pub run: Box<CheckFn>,
 }
 
 impl Check {

@@ -1,10 +1,10 @@
-//! Proves an adapter and a processor: every rule family, topology, kernel shape, edit and colour mode
-//! is compared with the reference.
+//! `lifescope doctor`: tests this machine's adapter and processor, by comparing every rule family,
+//! topology, kernel shape, edit and colour mode with the reference stepper.
 
 mod cells;
 mod check;
-mod discovery;
 mod pictures;
 mod report;
+mod search;
 
 pub(crate) use report::{Report, examine};

@@ -1,9 +1,9 @@
-//! Runs the checks, and says what a bug report needs to know.
+//! Runs the checks, and reports their results with the facts that a bug report needs.
 
 use std::fmt;
 use std::time::{Duration, Instant};
 
-use super::{cells, discovery, pictures};
+use super::{cells, pictures, search};
 use crate::engine::{
     EngineChoice, EngineError, Engines, GpuEngine, Snapshot, Universe, instruction_set_name,
 };
@@ -11,7 +11,7 @@ use crate::gpu::Bytes;
 use crate::progress::Progress;
 use crate::rule::Rule;
 
-/// The `--json` object. Its fields are a promise to other programs.
+/// The doctor's findings. Other programs rely on the field names, which `--json` prints.
 #[derive(serde::Serialize)]
 pub(crate) struct Report {
     pub ok: bool,
@@ -20,24 +20,24 @@ pub(crate) struct Report {
     adapter: String,
     driver: String,
     backend: String,
-    limits: Limits,
+    limits: AdapterLimits,
     kernel: String,
-    /// None if it could not be measured.
+    /// The GPU's speed, or `None` if it could not be measured.
     cell_updates_per_second: Option<f64>,
     cpu: Processor,
-    checks: Vec<Outcome>,
+    checks: Vec<CheckResult>,
 }
 
 #[derive(serde::Serialize)]
 struct Processor {
     instruction_set: &'static str,
     threads: usize,
-    /// None if it could not be measured.
+    /// The CPU engine's speed, or `None` if it could not be measured.
     cell_updates_per_second: Option<f64>,
 }
 
 #[derive(serde::Serialize)]
-struct Limits {
+struct AdapterLimits {
     buffer_bytes: u64,
     texture_side: u32,
     subgroup_width: Option<u32>,
@@ -45,39 +45,37 @@ struct Limits {
 }
 
 #[derive(serde::Serialize)]
-struct Outcome {
+struct CheckResult {
     group: &'static str,
     name: String,
     error: Option<String>,
 }
 
-/// Runs every check, on a device of its own. Fails only if there is none, or it is cancelled.
+/// Runs every check on a second device. Fails only if that cannot be opened, or if cancelled.
 pub(crate) fn examine(engine: &GpuEngine, progress: &Progress) -> Result<Report, EngineError> {
     let gpu = &engine.gpu;
     // In software, a kernel of the full size takes seconds to compile for each rule.
     let shape = if gpu.is_software() { engine.shape().smallest() } else { engine.shape() };
-    let mut patient = GpuEngine::with_shape(gpu.sibling()?, shape);
-    let checks: Vec<_> = cells::checks(gpu)
-        .into_iter()
-        .chain(discovery::checks())
-        .chain(pictures::checks())
-        .collect();
+    let mut under_test = GpuEngine::with_shape(gpu.sibling()?, shape);
+    let mut checks = cells::checks(gpu);
+    checks.extend(search::checks());
+    checks.extend(pictures::checks());
     let total = checks.len() as u64 + 1;
     let mut outcomes = Vec::new();
     for check in checks {
         progress.report(outcomes.len() as u64, total)?;
-        let error = (check.run)(&patient).err().map(|error| format!("{error:#}"));
-        outcomes.push(Outcome { group: check.group, name: check.name, error });
-        if patient.gpu.check().is_err() {
-            drop(patient);
-            patient = GpuEngine::with_shape(gpu.sibling()?, shape);
+        let error = (check.run)(&under_test).err().map(|error| format!("{error:#}"));
+        outcomes.push(CheckResult { group: check.group, name: check.name, error });
+        if under_test.gpu.check().is_err() {
+            drop(under_test);
+            under_test = GpuEngine::with_shape(gpu.sibling()?, shape);
         }
     }
-    let tuned = GpuEngine::with_shape(patient.gpu, engine.shape());
+    let tuned = GpuEngine::with_shape(under_test.gpu, engine.shape());
     let mut measure = |name: &str, choice, side| {
         let rate = rate(Engines::with(&tuned, choice), side);
         let error = rate.as_ref().err().map(EngineError::to_string);
-        outcomes.push(Outcome { group: "speed", name: name.into(), error });
+        outcomes.push(CheckResult { group: "speed", name: name.into(), error });
         rate.ok()
     };
     let gpu_side = if gpu.is_software() { 4096 } else { 8192 };
@@ -92,7 +90,7 @@ pub(crate) fn examine(engine: &GpuEngine, progress: &Progress) -> Result<Report,
         adapter: gpu.name(),
         driver: format!("{} {}", info.driver, info.driver_info).trim().into(),
         backend: format!("{:?}", info.backend),
-        limits: Limits {
+        limits: AdapterLimits {
             buffer_bytes: gpu.limits.buffer.0,
             texture_side: gpu.device.limits().max_texture_dimension_2d,
             subgroup_width: gpu.narrowest_subgroup(),
@@ -109,33 +107,33 @@ pub(crate) fn examine(engine: &GpuEngine, progress: &Progress) -> Result<Report,
     })
 }
 
-/// The cell updates a second of Life on a dense torus, before any of it falls asleep.
+/// Measures Life's cell updates per second on a dense torus, before any of it falls asleep.
 fn rate(engines: Engines, side: u32) -> Result<f64, EngineError> {
     let progress = Progress::default();
-    let mut universe =
-        Universe::restore(engines, &Snapshot::dense_torus(&Rule::default(), side), &progress)?;
+    let soup = Snapshot::dense_torus(&Rule::default(), side);
+    let mut universe = Universe::restore(engines, &soup, &progress)?;
     // A fresh universe starts with short submissions, to learn the GPU's speed.
     universe.run_to(16, &progress)?;
     let started = Instant::now();
     while started.elapsed() < Duration::from_millis(500) && universe.generation() < 2000 {
         universe.run_to(universe.generation() + 256, &progress)?;
     }
-    Ok(((universe.generation() - 16) * universe.loose_bounds().area()) as f64
-        / started.elapsed().as_secs_f64())
+    let updates = (universe.generation() - 16) * universe.loose_bounds().area();
+    Ok(updates as f64 / started.elapsed().as_secs_f64())
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Limits { buffer_bytes, texture_side, subgroup_width, timestamps } = self.limits;
+        let AdapterLimits { buffer_bytes, texture_side, subgroup_width, timestamps } = self.limits;
         let subgroups =
             subgroup_width.map_or("no subgroups".into(), |width| format!("subgroups of {width}"));
         let timestamps = if timestamps { "timestamps" } else { "no timestamps" };
         writeln!(f, "lifescope {}, {}", self.version, self.system)?;
         writeln!(f, "adapter: {}\ndriver: {}", self.adapter, self.driver)?;
+        let buffer = Bytes(buffer_bytes);
         writeln!(
             f,
-            "limits: buffers of {}, textures of {texture_side}, {subgroups}, {timestamps}",
-            Bytes(buffer_bytes)
+            "limits: buffers of {buffer}, textures of {texture_side}, {subgroups}, {timestamps}"
         )?;
         writeln!(f, "kernel: {}", self.kernel)?;
         if let Some(rate) = self.cell_updates_per_second {
@@ -149,7 +147,7 @@ impl fmt::Display for Report {
         for group in self.checks.chunk_by(|a, b| a.group == b.group) {
             let right = group.iter().filter(|outcome| outcome.error.is_none()).count();
             writeln!(f, "{}: {right} of {} right", group[0].group, group.len())?;
-            for Outcome { name, error, .. } in group {
+            for CheckResult { name, error, .. } in group {
                 error.iter().try_for_each(|error| writeln!(f, "  {name}: {error}"))?;
             }
         }
@@ -167,16 +165,14 @@ mod tests {
     use super::*;
     use crate::engine::tests::engine;
 
-    /// The program's own test runs them all on a sound device.
+    /// The test of the `doctor` command runs all the checks on a working device.
     #[test]
     fn checks_fail_on_a_device_that_skips_work() {
         let sound = engine();
-        for Check { name, run, .. } in cells::checks(&sound.gpu)
-            .into_iter()
-            .filter(|check| !["CPU", "HashLife"].contains(&check.group))
-            .chain(pictures::checks())
-            .step_by(6)
-        {
+        let mut checks = cells::checks(&sound.gpu);
+        checks.retain(|check| !["CPU", "HashLife"].contains(&check.group));
+        assert!(!checks.is_empty());
+        for Check { name, run, .. } in checks.into_iter().chain(pictures::checks()).step_by(6) {
             let broken = GpuEngine::with_shape(sound.gpu.sibling().unwrap(), sound.shape());
             broken.gpu.drop_pass(2);
             assert!(run(&broken).is_err(), "{name}");

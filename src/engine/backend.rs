@@ -1,4 +1,4 @@
-//! Cells in one of the engines.
+//! Holds a universe's cells in one of the three engines, and passes each call on to that engine.
 
 use std::time::Instant;
 
@@ -14,7 +14,7 @@ use crate::gpu::Bytes;
 use crate::progress::Progress;
 use crate::rule::Rule;
 
-/// [`Universe`](crate::Universe) says what each method promises.
+/// Cells in one of the engines. [`Universe`](crate::Universe) documents what each method promises.
 pub(super) enum Backend {
     Grid(Box<GpuUniverse>),
     Cpu(Box<CpuUniverse>),
@@ -40,9 +40,9 @@ impl Backend {
     ) -> Result<Self, EngineError> {
         Ok(match kind {
             EngineKind::Gpu => {
-                let mut grid = engines.grid()?.clone();
-                grid.gpu.limits.max_memory = engines.max_memory();
-                Self::Grid(GpuUniverse::restore(&grid, snapshot, progress)?.into())
+                let mut engine = engines.grid()?.clone();
+                engine.gpu.limits.max_memory = engines.max_memory();
+                Self::Grid(GpuUniverse::restore(&engine, snapshot, progress)?.into())
             }
             EngineKind::Cpu => {
                 Self::Cpu(CpuUniverse::restore(snapshot, engines.max_memory(), progress)?.into())
@@ -71,10 +71,11 @@ impl Backend {
         on_any!(self, universe => universe.generation())
     }
 
-    /// The memory that the cells take, if that is known. HashLife's results do not count, as they give way.
+    /// The memory that the cells take, if it is known. HashLife's remembered results do not count,
+    /// as they are dropped when memory is short.
     pub fn bytes(&self) -> Option<u64> {
         match self {
-            Self::Grid(grid) => Some(grid.bytes()),
+            Self::Grid(gpu) => Some(gpu.bytes()),
             Self::Cpu(cpu) => Some(cpu.bytes()),
             Self::HashLife(hashlife) => hashlife.bytes_of_cells(),
         }
@@ -91,14 +92,14 @@ impl Backend {
         progress: &Progress,
     ) -> Result<WorkTime, EngineError> {
         match self {
-            Self::Grid(grid) => {
+            Self::Grid(gpu) => {
                 let started = Instant::now();
-                let elapsed = grid.advance(goal, pace, progress)?;
+                let elapsed = gpu.advance(goal, pace, progress)?;
                 Ok(WorkTime { elapsed, undisturbed: started.elapsed().max(elapsed) })
             }
             Self::Cpu(cpu) => cpu.advance(goal, pace, progress),
             Self::HashLife(hashlife) => {
-                // This thread takes part in the whole of a leap.
+                // This thread works through the whole leap, so its processor time is the leap's.
                 let processor = ThreadTime::now();
                 let elapsed = hashlife.advance(goal, pace, progress)?;
                 Ok(WorkTime { elapsed, undisturbed: processor.elapsed() })
@@ -112,7 +113,7 @@ impl Backend {
 
     pub fn loose_bounds(&self) -> Rect {
         match self {
-            Self::Grid(grid) => grid.loose_bounds(),
+            Self::Grid(gpu) => gpu.loose_bounds(),
             Self::Cpu(cpu) => cpu.loose_bounds(),
             Self::HashLife(hashlife) => {
                 let bounds = hashlife.tree().bounds().unwrap_or(Rect::centred(Point::ONE));
@@ -123,7 +124,7 @@ impl Backend {
 
     pub fn extent(&mut self) -> Result<Extent, EngineError> {
         match self {
-            Self::Grid(grid) => grid.extent(),
+            Self::Grid(gpu) => gpu.extent(),
             Self::Cpu(cpu) => Ok(cpu.extent()),
             Self::HashLife(hashlife) => Ok(hashlife.extent()),
         }
@@ -131,7 +132,7 @@ impl Backend {
 
     pub fn extents(&mut self) -> Result<Extents, EngineError> {
         match self {
-            Self::Grid(grid) => grid.extents(),
+            Self::Grid(gpu) => gpu.extents(),
             Self::Cpu(cpu) => Ok(cpu.extents()),
             Self::HashLife(hashlife) => Ok(hashlife.extents()),
         }
@@ -139,17 +140,14 @@ impl Backend {
 
     pub fn read(&self, rect: Rect, progress: &Progress) -> Result<Region, EngineError> {
         match self {
-            Self::Grid(grid) => Ok(grid.read(rect, progress)?.into()),
+            Self::Grid(gpu) => Ok(gpu.read(rect, progress)?.into()),
             Self::Cpu(cpu) => Ok(cpu.read(rect, progress)?.into()),
             Self::HashLife(hashlife) => Ok(hashlife.read(rect)),
         }
     }
 
     pub fn snapshot(&self, progress: &Progress) -> Result<Snapshot, EngineError> {
-        Ok(Snapshot::of_cells(
-            self.rule().clone(),
-            self.generation(),
-            self.read(self.loose_bounds(), progress)?,
-        ))
+        let cells = self.read(self.loose_bounds(), progress)?;
+        Ok(Snapshot::of_cells(self.rule().clone(), self.generation(), cells))
     }
 }

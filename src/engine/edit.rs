@@ -12,25 +12,25 @@ pub(crate) enum Fill {
     Soup(Soup),
 }
 
-/// What the cells of a stamp do to the grid. Its dead cells do nothing.
+/// What a stamp's cells do to the cells under them. The stamp's dead cells do nothing.
 ///
 /// The numbers match the constants in `shaders/edit/upload.wgsl`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StampMode {
     Draw = 0,
     Erase = 1,
-    /// They are drawn on dead cells, and kill all others.
+    /// The stamp's cells are drawn over dead cells, and kill any other cells that they cover.
     Toggle = 2,
 }
 
-/// What falls beyond the edges of a bounded grid is left out.
+/// One change to the cells. Whatever falls beyond the edges of a bounded grid is left out.
 #[derive(Clone, Copy)]
 pub(crate) enum Edit<'a> {
     Fill(Rect, Fill),
-    /// The cells' states must be the rule's.
+    /// Applies a region's cells, whose states must all exist in the universe's rule.
     Stamp(&'a Region, StampMode),
-    /// Lifts the cells of `from`, turns them, and puts them down over all that is at `to`.
-    /// In a series of edits, it lifts them as they were before the first.
+    /// Cuts out the cells of `from`, turns them, and pastes them at `to`, replacing all that is
+    /// there. In a series of edits, the cells are taken as they were before the first edit.
     Move {
         from: Rect,
         orientation: Orientation,
@@ -39,7 +39,7 @@ pub(crate) enum Edit<'a> {
 }
 
 impl Edit<'_> {
-    /// Where it may bring cells to life.
+    /// The rectangle in which the edit may bring cells to life.
     pub(super) fn reach(&self) -> Option<Rect> {
         match *self {
             Self::Fill(_, Fill::Clear) | Self::Stamp(_, StampMode::Erase) => None,

@@ -31,11 +31,10 @@ pub(crate) enum EngineError {
 }
 
 impl From<CellsError> for EngineError {
-    fn from(refusal: CellsError) -> Self {
-        if let CellsError::Cancelled(cancelled) = refusal {
-            cancelled.into()
-        } else {
-            Self::Memory(refusal)
+    fn from(error: CellsError) -> Self {
+        match error {
+            CellsError::Cancelled(cancelled) => cancelled.into(),
+            _ => Self::Memory(error),
         }
     }
 }
@@ -46,18 +45,19 @@ impl EngineError {
         matches!(self, Self::Gpu(GpuError::Lost(_) | GpuError::Failed(_)))
     }
 
-    /// Whether another engine might do what this one could not.
+    /// Whether the engine ran out of memory or coordinates, so that another engine might succeed.
     pub(super) fn is_for_want_of_room(&self) -> bool {
         !self.is_device_fault() && !matches!(self, Self::Cancelled(_) | Self::TooLate)
     }
 
-    /// Passes over a want of room, for work that was only meant to save time.
+    /// Turns running out of room into success, for work that was only meant to save time.
     pub fn unless_for_want_of_room(self) -> Result<(), Self> {
         if self.is_for_want_of_room() { Ok(()) } else { Err(self) }
     }
 
-    /// What to report when another engine has failed too.
-    pub(super) fn unless_fatal(self, other: Self) -> Self {
+    /// The error to report when a second engine has failed with `other`: this first error, unless
+    /// `other` is something worse than running out of room.
+    pub(super) fn or_if_fatal(self, other: Self) -> Self {
         if other.is_for_want_of_room() { self } else { other }
     }
 }

@@ -27,10 +27,10 @@ pub(crate) enum EngineChoice {
 }
 
 impl EngineKind {
-    /// In the order in which they get a pattern that another has no room for.
+    /// The engines, in the order in which they are offered a pattern that another has no room for.
     pub const ALL: [Self; 3] = [Self::Cpu, Self::HashLife, Self::Gpu];
 
-    /// Why it cannot run a rule, if it cannot.
+    /// Why this engine cannot run a rule, or `None` if it can.
     pub fn objection(self, rule: &Rule) -> Option<&'static str> {
         match self {
             Self::HashLife if rule.ltl().is_some() || rule.topology() != Topology::UNBOUNDED => {
@@ -59,7 +59,7 @@ impl fmt::Display for EngineKind {
 }
 
 impl EngineChoice {
-    /// The engine that it names, unless it is automatic.
+    /// The chosen engine, or `None` if the choice is automatic.
     pub fn kind(self) -> Option<EngineKind> {
         match self {
             Self::Auto => None,

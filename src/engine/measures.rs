@@ -1,25 +1,25 @@
-//! What a universe is told about time, and what it tells about its cells.
+//! Counts of a universe's cells, and the types that pace and time its work.
 
 use std::time::Duration;
 
 use crate::geometry::Rect;
 
-/// How many cells are not dead, and where.
+/// The number of cells that are not dead, and their bounding box.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Extent {
     pub population: u128,
     pub bounds: Option<Rect>,
 }
 
-/// The two differ only under a History or Super rule.
+/// The extent with and without marks. The two differ only under a History or Super rule.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Extents {
     pub with_marks: Extent,
-    /// What is reported as the population and the bounds.
+    /// The extent of the live cells alone, which is what the user is shown.
     pub live: Extent,
 }
 
-/// Extents that were counted while the universe ran on.
+/// Extents that were counted in the background while the universe kept running.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Count {
     pub generation: u64,
@@ -31,28 +31,28 @@ pub(crate) struct Count {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct WorkTime {
     pub elapsed: Duration,
-    /// The same without the time in which other programs had the processor.
+    /// The elapsed time, less the time in which other programs had the processor.
     pub undisturbed: Duration,
 }
 
-/// How to portion out the work of advancing.
+/// How to divide the work of advancing into portions and steps.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Pace {
     /// The time that one portion should take. Two may be under way at once.
     pub portion: Duration,
-    /// The most generations in one step. Regions that a step leaves unchanged cost nothing, but
-    /// only until a step of another length comes.
+    /// The most generations in one step. Areas that a step leaves unchanged fall asleep and cost
+    /// nothing, but a step of another length wakes them.
     pub longest_step: u64,
-    /// Steps grow longer only while they take less than this. Nothing new can be seen during one.
+    /// The time beyond which HashLife's leaps stop growing, as nothing new can be shown during one.
     pub patience: Duration,
-    /// The generations that are expected to follow the goal, which may make a change of engines pay.
+    /// The generations expected after the goal, which may make a change of engines worth its cost.
     pub afterwards: u64,
-    /// If not, the cells move only for want of room.
+    /// Whether the cells may move to a faster engine. If not, they move only when out of room.
     pub may_change_engines: bool,
 }
 
 impl Pace {
-    /// Portions so long that their overhead cannot be measured, and yet can be cancelled at once.
+    /// Full speed: portions long enough to hide their overhead, yet short enough to cancel at once.
     pub const FASTEST: Self = Self {
         portion: Duration::from_millis(25),
         longest_step: u64::MAX,

@@ -1,7 +1,15 @@
-//! The [`Universe`]: cells that can be advanced, counted, captured, edited and looked at.
+//! The [`Universe`]: cells that can be advanced, counted, copied, edited and observed, whichever
+//! of three engines holds them. The files in this folder are the universe and the types of its
+//! interface. The subfolders are:
 //!
-//! How it holds them is its own affair: as a `grid` on the GPU, as tiles in the `cpu` engine or as a
-//! quadtree in `hashlife`. The `switcher` moves them from one to another.
+//! - `gpu/`: the GPU engine, a dense grid stepped by compute shaders.
+//! - `cpu/`: the CPU engine, a sparse set of tiles stepped on every core.
+//! - `hashlife/`: the HashLife engine, a quadtree that remembers each node's future.
+//! - `policy/`: decides which engine holds the cells, and moves them.
+//! - `texels/`: the copy of the visible cells that each engine fills for the view.
+//! - `circuits/`: rules compiled to Boolean circuits and look-up tables.
+//! - `simd/`: the vector code that the CPU engine, HashLife and the search share.
+//! - `search/`: runs many small soups or rules at once, without a universe.
 
 mod backend;
 mod circuits;

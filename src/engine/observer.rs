@@ -1,4 +1,5 @@
-//! A look at a universe from another thread, while its owner does other work.
+//! Lets another thread read a universe's cells and fill texels from them, while the universe's
+//! owner does other work.
 
 use std::sync::Arc;
 
@@ -14,79 +15,76 @@ use crate::progress::Progress;
 use crate::rule::Rule;
 
 #[derive(Clone)]
-pub(super) enum Source {
-    /// It lapses when the universe moves on or is dropped, and keeps none of its memory alive.
-    Grid(Loan),
-    /// These two are copies, which never lapse.
+pub(super) enum ObservedCells {
+    /// The GPU's grid itself. The loan expires when the universe moves on or is dropped, and keeps
+    /// none of the grid's memory alive.
+    Gpu(Loan),
+    /// A copy of the CPU engine's tiles, which never expires.
     Tiles(Arc<Tiles>),
+    /// A copy of HashLife's quadtree, which never expires.
     Tree(Quadtree),
 }
 
-/// A universe at one generation.
+/// Read-only access to a universe's cells at one generation.
 #[derive(Clone)]
 pub(crate) struct Observer {
     pub rule: Rule,
     pub generation: u64,
     pub version: Version,
-    pub(super) source: Source,
+    pub(super) source: ObservedCells,
     pub(super) area: Rect,
     /// Whether the area is covered with copies of a torus.
     pub(super) wraps: bool,
 }
 
 impl Observer {
-    /// How far from the origin the copies of a torus reach. Their texels' numbers fit 32 bits.
+    /// How many cells the copies of a torus reach beyond it. Their texels' coordinates fit 32 bits.
     pub const REPEAT_REACH: i64 = 1 << 29;
 
-    /// One that sees a torus side by side with copies of itself. None on any other grid.
+    /// An observer that sees a torus side by side with copies of itself. `None` on any other grid.
     pub fn repeated(&self) -> Option<Self> {
         let torus = self.rule.topology().plain_torus()?;
         let area = torus.expanded(Point::splat(Self::REPEAT_REACH));
-        (area.size().max_element() <= i32::MAX.into()).then(|| Self {
-            area,
-            wraps: true,
-            ..self.clone()
-        })
+        let fits_32_bits = area.size().max_element() <= i32::MAX.into();
+        fits_32_bits.then(|| Self { area, wraps: true, ..self.clone() })
     }
 
-    /// The cells that it has texels for. All others are dead.
+    /// The rectangle that the observer has texels for. All cells outside it are dead.
     pub fn area(&self) -> Rect {
         self.area
     }
 
-    /// The level of its largest texels.
+    /// The level of the largest texels that the observer can fill.
     pub fn coarsest_level(&self) -> u32 {
-        if self.wraps || matches!(self.source, Source::Grid(_)) {
+        if self.wraps || matches!(self.source, ObservedCells::Gpu(_)) {
             FULLEST_LEVEL
         } else {
             PLANE_LEVEL - 2
         }
     }
 
-    /// That of the largest texels which lie over the same cells as `other`'s do.
+    /// The level of the largest texels that line up with the texels of `other`.
     pub fn coarsest_level_beside(&self, other: &Self) -> u32 {
         let offset = self.area().min() - other.area().min();
         self.coarsest_level().min((offset.x | offset.y).trailing_zeros())
     }
 
-    /// The top-left cell of texel (0, 0), and the texels that hold those of the `cells` that may be alive.
+    /// Returns the top-left cell of texel (0, 0), and the texels at `level` that cover the part of
+    /// `cells` within [`Self::area`].
     pub fn window(&self, cells: Rect, level: u32) -> (Point, Option<Rect>) {
+        let bounded_axes = self.rule.topology().bounded_axes();
         let origin = match self.source {
-            Source::Grid(_) => self.area.min(),
-            _ => Point::select(
-                self.rule.topology().bounded_axes(),
-                self.area.min(),
-                origin_for(cells, level),
-            ),
+            ObservedCells::Gpu(_) => self.area.min(),
+            _ => Point::select(bounded_axes, self.area.min(), origin_for(cells, level)),
         };
         let cells = cells.intersection(self.area()).map(|cells| cells.translated(-origin));
         (origin, cells.map(|cells| cells.coarsened(level)))
     }
 
-    /// Submits one portion of the work of filling the `window`, if any is left, and returns its
-    /// share of a full portion. None if the observer has lapsed.
+    /// Submits one portion of the work of filling the texels in `window`, if any work is left.
+    /// Returns its size as a share of a full portion, or `None` if the observer has expired.
     ///
-    /// During a long edit, texels that come into view show as much of it as has been done.
+    /// During a long edit, texels that come into view show as much of the edit as has been done.
     pub fn gather(
         &self,
         gpu: &Gpu,
@@ -94,34 +92,30 @@ impl Observer {
         window: Option<Rect>,
         in_flight: &mut InFlight,
     ) -> Result<Option<f64>, GpuError> {
-        // One portion paints all the texels of cells in main memory.
-        const PAINTING: f64 = 0.1;
+        // Cells in main memory are painted all at once, which counts as this share of a portion.
+        const PAINTING_SHARE: f64 = 0.1;
         texels.aim(gpu, window, self.version);
         if texels.outdated.is_empty() {
             return Ok(Some(0.0));
         }
         in_flight.make_room()?;
         match &self.source {
-            Source::Grid(loan) => {
+            ObservedCells::Gpu(loan) => {
                 loan.with(|grid| gather(grid, self.wraps, texels, in_flight)).transpose()
             }
-            Source::Tiles(tiles) => {
-                cpu::paint(gpu, tiles, self.wraps, texels)?;
-                Ok(Some(PAINTING))
+            ObservedCells::Tiles(tiles) => {
+                cpu::paint(gpu, tiles, self.wraps, texels).map(|()| Some(PAINTING_SHARE))
             }
-            Source::Tree(tree) => {
-                paint(gpu, tree, texels)?;
-                Ok(Some(PAINTING))
-            }
+            ObservedCells::Tree(tree) => paint(gpu, tree, texels).map(|()| Some(PAINTING_SHARE)),
         }
     }
 
-    /// The cells of `rect`. None if the observer has lapsed, or they are being edited.
+    /// The cells of `rect`, or `None` if the observer has expired or the cells are being edited.
     pub fn read(&self, rect: Rect) -> Result<Option<Cells>, EngineError> {
         match &self.source {
-            Source::Grid(loan) => loan.read(rect),
-            Source::Tiles(tiles) => cpu::read(tiles, rect, &Progress::default()).map(Some),
-            Source::Tree(tree) => Ok(Some(tree.cropped(rect).unfold(&Progress::default())?)),
+            ObservedCells::Gpu(loan) => loan.read(rect),
+            ObservedCells::Tiles(tiles) => cpu::read(tiles, rect, &Progress::default()).map(Some),
+            ObservedCells::Tree(tree) => Ok(Some(tree.cropped(rect).unfold(&Progress::default())?)),
         }
     }
 }

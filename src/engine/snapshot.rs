@@ -1,4 +1,4 @@
-//! A universe's cells while they are in main memory.
+//! A copy of a universe in main memory, from which any engine can restore it.
 
 use std::sync::Arc;
 
@@ -8,12 +8,12 @@ use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 use crate::rule::{Rule, Surface, Topology, WALL};
 
-/// All that it takes to make a universe again, held in main memory.
+/// A universe's cells, rule and generation, held in main memory.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Snapshot {
     pub rule: Rule,
     pub generation: u64,
-    /// A soup under the cells, kept as its recipe.
+    /// A soup that lies under `cells`, kept as its rectangle and its parameters.
     pub soup: Option<(Rect, Soup)>,
     pub cells: Arc<Region>,
 }
@@ -34,23 +34,21 @@ impl Snapshot {
         Self::of_soup(rule, Rect::centred(Point::splat(side.into())), Soup::new(Density::HALF, 1))
     }
 
-    /// The live cells under the plain rule, unless there are walls, which they would miss.
+    /// The live cells alone, under the rule without its History or Super marks. A snapshot that has
+    /// walls is returned unchanged, since walls affect the live cells.
     pub fn without_idle_marks(&self) -> Self {
+        if self.rule.marks().is_none() {
+            return self.clone();
+        }
         let mut has_walls = false;
-        if self.rule.marks().is_some() {
-            self.cells.for_each_state(|state| has_walls |= state == WALL);
+        self.cells.for_each_state(|state| has_walls |= state == WALL);
+        if has_walls {
+            return self.clone();
         }
-        match self.rule.marks() {
-            Some(_) if !has_walls => Self {
-                rule: self.rule.unmarked(),
-                cells: self.cells.odd_cells().into(),
-                ..self.clone()
-            },
-            _ => self.clone(),
-        }
+        Self { rule: self.rule.unmarked(), cells: self.cells.odd_cells().into(), ..self.clone() }
     }
 
-    /// The area of the soup, and of the chunks or the squares that have cells.
+    /// The area of the soup plus that of the chunks or nodes that are not empty, in cells.
     pub(super) fn occupied_area(&self) -> u64 {
         self.soup.map_or(0, |(area, _)| area.area()).saturating_add(self.cells.occupied_area())
     }

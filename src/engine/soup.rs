@@ -1,4 +1,7 @@
-//! The recipe of a random soup.
+//! Random soups, given by a density, a seed and a symmetry.
+//!
+//! A soup's cells are a hash of its seed and their position. The code here and the shader
+//! `shaders/edit/fill.wgsl` compute the same hash, so that a seed gives one soup on every engine.
 
 use std::str::FromStr;
 
@@ -14,12 +17,12 @@ pub(crate) struct Density(f64);
 impl Density {
     pub const HALF: Self = Self(0.5);
 
-    /// Clamps `share` to the range.
+    /// Clamps `share` to the range from 0 to 1.
     pub const fn new(share: f64) -> Self {
         Self(if share > 0.0 { share.min(1.0) } else { 0.0 })
     }
 
-    /// A density at which most rules of this kind burn for a good while.
+    /// A density at which soups of most rules of this family stay active for a good while.
     pub fn lively(rule: &Rule) -> Self {
         if rule.local().is_some() { Self(0.35) } else { Self::HALF }
     }
@@ -28,7 +31,8 @@ impl Density {
         self.0
     }
 
-    /// Out of 2²⁴, to ten significant bits: each bit down to the last that is set costs a hash.
+    /// The density as a fraction of 2²⁴, rounded to ten significant bits, because each bit down to
+    /// the lowest that is set costs a hash.
     pub(super) fn fixed_point(self) -> u32 {
         let exact = (self.0 * f64::from(1 << 24)).round() as u32;
         let unit = 1 << exact.min((1 << 24) - exact).checked_ilog2().unwrap_or(0).saturating_sub(9);
@@ -75,7 +79,7 @@ impl Symmetry {
         }
     }
 
-    /// Of the cells that it makes equal in a soup of this `size`, the first in reading order.
+    /// The first in reading order of `cell`'s images under the symmetry, in a soup of this `size`.
     pub(super) fn representative(self, cell: Point, size: Point) -> Point {
         let turns =
             (0..).zip(Orientation::all()).filter(|(n, _)| self.orientations() >> n & 1 == 1);
@@ -83,7 +87,8 @@ impl Symmetry {
         images.min_by_key(|image| (image.y, image.x)).unwrap_or(cell)
     }
 
-    /// The part of `rect` that can have this symmetry: for some, only the square in its middle.
+    /// The part of `rect` that can have this symmetry: the square in its middle if the symmetry
+    /// swaps the axes, and otherwise all of it.
     pub(super) fn area_in(self, rect: Rect) -> Rect {
         let transposes = self.orientations() >> 4 != 0;
         let size = if transposes { Point::splat(rect.size().min_element()) } else { rect.size() };
@@ -103,13 +108,13 @@ impl Soup {
         Self { density, seed, symmetry: Symmetry::None }
     }
 
-    /// A table has no one state that is alive, so its soups have them all.
+    /// The highest state in a rule's soups. A table has no one live state, so its soups use all.
     pub(super) fn highest_state(rule: &Rule) -> u8 {
         if rule.table().is_some() { (rule.states() - 1) as u8 } else { 1 }
     }
 
-    /// The cells from `corner` on, which is counted from the soup's own, in states up to `highest`.
-    /// The symmetry is left out.
+    /// The chunk whose top-left cell is `corner`, relative to the soup's top-left cell, with states
+    /// up to `highest`. The symmetry is not applied.
     pub(super) fn chunk_at(self, corner: Point, highest: u8) -> Chunk {
         let mut chunk = vec![[0; CHUNK_ROWS]; planes_for(highest)];
         let skipped = corner.x.rem_euclid(CHUNK.x) as u32;
@@ -162,13 +167,13 @@ impl Soup {
     }
 }
 
-/// One cell of a soup without symmetry.
+/// Whether a cell of a soup is alive, before any symmetry is applied.
 pub(crate) fn soup_cell(soup: Soup, cell: Point) -> bool {
     soup_word(soup, cell) >> (cell.x % CHUNK.x) & 1 == 1
 }
 
-/// The bits of the states of the 128 cells from `first` rightwards. This is the twin of
-/// `write_states` in `shaders/edit/fill.wgsl`.
+/// The states of the 128 cells from `first` rightwards, as one word for each bit of the state.
+/// It must match `write_states` in `shaders/edit/fill.wgsl`.
 #[inline]
 fn state_words(soup: Soup, first: Point, highest: u8) -> [u128; 8] {
     let mut words = [0; 8];
@@ -180,20 +185,22 @@ fn state_words(soup: Soup, first: Point, highest: u8) -> [u128; 8] {
     let planes = planes_for(highest);
     let mut is_too_high = 0;
     for (plane, word) in words[..planes].iter_mut().enumerate() {
-        *word = in_order(random_block(soup, first, 24 + plane as u32));
+        *word = deinterleave(random_block(soup, first, 24 + plane as u32));
         is_too_high =
             if highest >> plane & 1 == 1 { *word & is_too_high } else { *word | is_too_high };
     }
+    // A state that is too high loses its top bit, and state 0 becomes state 1.
     words[planes - 1] &= !is_too_high;
     words[0] |= !words[1..].iter().fold(0, |above_one, word| above_one | word);
     words.map(|word| word & present)
 }
 
-/// The twin of `soup_block` there: the 128 cells among which one lies.
+/// Which cells are alive in the block of 128 that contains `cell`. It must match `soup_block` in
+/// `shaders/edit/fill.wgsl`.
 fn soup_word(soup: Soup, cell: Point) -> u128 {
     let density = soup.density.fixed_point();
     let full = [if density >> 24 != 0 { u32::MAX } else { 0 }; 4];
-    in_order((density.trailing_zeros()..24).fold(full, |alive, digit| {
+    deinterleave((density.trailing_zeros()..24).fold(full, |alive, digit| {
         let random = random_block(soup, cell, digit);
         std::array::from_fn(|n| {
             if density >> digit & 1 == 1 { alive[n] | random[n] } else { alive[n] & random[n] }
@@ -202,15 +209,11 @@ fn soup_word(soup: Soup, cell: Point) -> u128 {
 }
 
 fn random_block(soup: Soup, cell: Point, draw: u32) -> [u32; 4] {
-    hashed([
-        cell.x as u32 / 128 * 32 + draw,
-        cell.y as u32,
-        soup.seed as u32,
-        (soup.seed >> 32) as u32,
-    ])
+    let column = cell.x as u32 / 128;
+    hashed([column * 32 + draw, cell.y as u32, soup.seed as u32, (soup.seed >> 32) as u32])
 }
 
-/// The twin of the function in `shaders/common/random.wgsl`.
+/// The pcg4d hash with one more round. It must match `hashed` in `shaders/common/random.wgsl`.
 pub(super) fn hashed(key: [u32; 4]) -> [u32; 4] {
     let stir = |[mut x, mut y, mut z, mut w]: [u32; 4]| {
         x = x.wrapping_add(y.wrapping_mul(w));
@@ -222,9 +225,9 @@ pub(super) fn hashed(key: [u32; 4]) -> [u32; 4] {
     stir(stir(stir(key.map(|k| k.wrapping_mul(1_664_525).wrapping_add(1_013_904_223)))))
 }
 
-/// The cells of one of the GPU's blocks, from the left.
-fn in_order(block: [u32; 4]) -> u128 {
-    // This moves each of 16 bits to four times its place.
+/// Reorders one of the GPU's interleaved blocks so that bit x is the cell x from the left.
+fn deinterleave(block: [u32; 4]) -> u128 {
+    // Moves bit n of 16 to bit 4n.
     let spread = |bits: u16| {
         let stages = [
             (24, 0x0000_00ff_0000_00ff),

@@ -1,4 +1,4 @@
-//! The templates of the kernels whose rows are written out.
+//! Expands the Jinja templates from which the unrolled WGSL kernels are generated.
 
 use minijinja::syntax::SyntaxConfig;
 use minijinja::{Environment, UndefinedBehavior};

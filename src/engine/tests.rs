@@ -1,4 +1,4 @@
-//! What the tests of the engine, and of all that is built on it, share.
+//! Helpers for the tests of the engine, and of all that is built on it.
 
 pub use super::gpu::tests::{
     Timing, VsyncModel, assert_translates, assert_valid_spirv, engine, use_up_memory,
@@ -32,7 +32,7 @@ pub const EVERY_GRID: [&str; 14] = [
 pub const EVERY_ENGINE: [EngineChoice; 3] =
     [EngineChoice::Gpu, EngineChoice::Cpu, EngineChoice::HashLife];
 
-/// The same engine with every band as thin as can be: one tile.
+/// The same engine, with bands only one tile high if `tiny` is set.
 pub fn with_tiny_bands(mut engine: GpuEngine, tiny: bool) -> GpuEngine {
     if tiny {
         engine.gpu.limits.band = Bytes(1);
@@ -102,10 +102,8 @@ pub struct Twin {
 impl Twin {
     pub fn new(engines: impl Into<Engines>, rule: &Rule, cells: Cells) -> Self {
         let snapshot = Snapshot::of_cells(rule.clone(), 0, cells.clone());
-        Self {
-            universe: Universe::restore(engines, &snapshot, &quietly()).unwrap(),
-            expected: cells,
-        }
+        let universe = Universe::restore(engines, &snapshot, &quietly()).unwrap();
+        Self { universe, expected: cells }
     }
 
     pub fn apply(&mut self, edit: Edit) {
@@ -137,8 +135,8 @@ impl Twin {
         let extent = Extent { population: found.population().into(), bounds: found.bounds() };
         assert_eq!(self.universe.extent().unwrap(), extent, "{:?}", self.universe);
         let has_marks = self.universe.rule().marks().is_some();
-        let live: Cells =
-            found.to_vec().into_iter().filter(|cell| !has_marks || cell.1 % 2 == 1).collect();
+        let is_live = |&(_, state): &(Point, u8)| !has_marks || state % 2 == 1;
+        let live: Cells = found.to_vec().into_iter().filter(is_live).collect();
         assert_eq!(self.universe.population().unwrap(), live.population());
         assert_eq!(self.universe.bounds().unwrap(), live.bounds());
         if let Some(bounds) = live.bounds() {

@@ -1,11 +1,12 @@
-//! The universe, as the rest of lifescope and other programs know it.
+//! The [`Universe`]: the one interface through which the rest of lifescope, and other programs,
+//! advance, count, copy and edit cells.
 
 use std::fmt;
 use std::time::Duration;
 
 use super::backend::Backend;
-use super::observer::Source;
-use super::policy::{EngineSwitcher, place};
+use super::observer::ObservedCells;
+use super::policy::{EngineSwitcher, restore_on_best_engine};
 use super::{
     Count, Edit, EngineChoice, EngineError, EngineKind, Engines, Extent, Extents, Observer, Pace,
     Snapshot,
@@ -23,8 +24,8 @@ use crate::rule::Rule;
 #[error(transparent)]
 pub struct UniverseError(EngineError);
 
-/// Cells with the rule that steps them, on the GPU, on the CPU's cores or in HashLife, whichever is
-/// fastest.
+/// Cells with the rule that steps them, on the GPU, on the CPU's cores or in HashLife, whichever
+/// is fastest.
 ///
 /// ```
 /// let acorn: lifescope::Pattern = "bo$3bo$2o2b3o!".parse()?;
@@ -40,21 +41,19 @@ pub struct Universe {
 }
 
 impl Universe {
-    /// Takes a pattern. If it is or becomes large and chaotic, it runs on the best real GPU. Every
-    /// pattern also runs without one.
+    /// Makes a universe from a pattern. If the pattern is or becomes large and chaotic, it runs on
+    /// the best hardware GPU. Every pattern also runs without a GPU.
     pub fn new(pattern: &Pattern) -> Result<Self, UniverseError> {
         let engines = Engines::new(Choice::default(), EngineChoice::Auto);
         Self::restore(engines, &pattern.clone().into(), &Progress::default()).map_err(UniverseError)
     }
 
-    /// Runs so many generations, and waits for them.
+    /// Advances by `generations`, and returns when they are done.
     ///
     /// If an unbounded pattern outgrows the memory, it stays whole at the last generation reached.
     pub fn step(&mut self, generations: u64) -> Result<(), UniverseError> {
-        let goal = self
-            .generation()
-            .checked_add(generations)
-            .ok_or(UniverseError(EngineError::TooLate))?;
+        let goal = self.generation().checked_add(generations);
+        let goal = goal.ok_or(UniverseError(EngineError::TooLate))?;
         self.run_to(goal, &Progress::default()).map_err(UniverseError)
     }
 
@@ -75,7 +74,7 @@ impl Universe {
         self.exact_population()?.try_into().map_err(|_| UniverseError(EngineError::TooMany))
     }
 
-    /// The same, however many there are.
+    /// The [`population`](Self::population) as a `u128`, which holds any number of cells.
     pub fn exact_population(&mut self) -> Result<u128, UniverseError> {
         Ok(self.extents().map_err(UniverseError)?.live.population)
     }
@@ -96,44 +95,47 @@ impl Universe {
         progress: &Progress,
     ) -> Result<Self, EngineError> {
         let engines = engines.into();
-        let backend = place(&engines, snapshot, progress)?;
+        let backend = restore_on_best_engine(&engines, snapshot, progress)?;
         let mut universe = Self { backend, engines, switcher: EngineSwitcher::new() };
         universe.share_memory();
         Ok(universe)
     }
 
-    /// A universe to take the place of this one, whose memory does not count against it.
+    /// Makes a universe to replace this one. This one's memory does not count against the limit.
     fn successor(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<Self, EngineError> {
-        self.engines.hold(0);
+        self.engines.record_memory_use(0);
         Self::restore(&self.engines, snapshot, progress).inspect_err(|_| self.share_memory())
     }
 
-    /// Tells the other universes what this one takes, and keeps it within what they leave.
+    /// Records this universe's memory use for the others that share the user's limit, and limits
+    /// this universe to what they leave.
     fn share_memory(&mut self) {
-        self.backend.bytes().into_iter().for_each(|bytes| self.engines.hold(bytes));
+        if let Some(bytes) = self.backend.bytes() {
+            self.engines.record_memory_use(bytes);
+        }
         self.backend.limit_memory(self.engines.max_memory());
     }
 
-    /// Goes on with these engines, which may have another GPU. The cells must be in main memory.
+    /// Switches to `engines`, which may have another GPU. The cells must not be on the GPU.
     pub(crate) fn set_engines(&mut self, engines: Engines) {
         assert_ne!(self.engine(), EngineKind::Gpu);
         self.engines = engines;
         self.share_memory();
     }
 
-    /// Becomes `snapshot`, and returns the universe that this was. A failure changes nothing.
+    /// Replaces this universe with `snapshot`, and returns the old one. A failure changes nothing.
     ///
-    /// Where there is no room for both, the memory of this one is reused and none is returned.
+    /// If the GPU has no room for both, the old universe's memory is reused and `None` is returned.
     pub(crate) fn replace(
         &mut self,
         snapshot: &Snapshot,
         progress: &Progress,
     ) -> Result<Option<Self>, EngineError> {
         match (self.successor(snapshot, progress), &mut self.backend) {
-            (Err(EngineError::TooLarge { .. }), Backend::Grid(grid))
-                if grid.can_refill(&snapshot.rule) =>
+            (Err(EngineError::TooLarge { .. }), Backend::Grid(gpu))
+                if gpu.can_refill(&snapshot.rule) =>
             {
-                grid.refill(snapshot, progress).map(|()| None)
+                gpu.refill(snapshot, progress).map(|()| None)
             }
             (restored, _) => Ok(Some(std::mem::replace(self, restored?))),
         }
@@ -143,12 +145,13 @@ impl Universe {
         &self.engines
     }
 
-    /// The one that has the cells now.
+    /// The engine that holds the cells now.
     pub(crate) fn engine(&self) -> EngineKind {
         self.backend.kind()
     }
 
-    /// Moves the cells if they are not on that engine, and the rule allows. A failure changes nothing.
+    /// Sets the choice of engine, and moves the cells to the chosen engine if it can run the rule.
+    /// An automatic choice takes them off a software adapter. A failure changes nothing.
     pub(crate) fn choose(
         &mut self,
         choice: EngineChoice,
@@ -165,7 +168,7 @@ impl Universe {
         Ok(())
     }
 
-    /// Puts the cells on that engine for now, whichever is chosen. It must be able to run the rule.
+    /// Moves the cells to an engine without changing the choice. The engine must support the rule.
     pub(crate) fn move_to(
         &mut self,
         kind: EngineKind,
@@ -191,14 +194,15 @@ impl Universe {
         Ok(())
     }
 
-    /// Does some `work`. If the engine has no room for it, the others get the cells in turn and try.
-    fn wherever_there_is_room<T>(
+    /// Does `work` on the cells. If their engine runs out of room, moves them to each of the other
+    /// engines in turn and tries again.
+    fn with_fallback_engines<T>(
         &mut self,
         progress: &Progress,
         work: impl Fn(&mut Backend) -> Result<T, EngineError>,
     ) -> Result<T, EngineError> {
         self.share_memory();
-        let mut others = self.engines.instead_of(self.backend.kind(), self.backend.rule());
+        let mut others = self.engines.fallbacks_for(self.backend.kind(), self.backend.rule());
         let mut result = work(&mut self.backend);
         while result.as_ref().is_err_and(EngineError::is_for_want_of_room)
             && let Some(kind) = others.next()
@@ -207,7 +211,7 @@ impl Universe {
             result = result.or_else(|failure| {
                 match self.switcher.force(&mut self.backend, kind, &self.engines, progress) {
                     Ok(()) => work(&mut self.backend),
-                    Err(other) => Err(failure.unless_fatal(other)),
+                    Err(other) => Err(failure.or_if_fatal(other)),
                 }
             });
         }
@@ -217,17 +221,18 @@ impl Universe {
     /// The generations that one step takes at full speed. Multiples of it run fastest.
     pub(crate) fn stride(&self) -> u64 {
         match &self.backend {
-            Backend::Grid(grid) => grid.stride(),
+            Backend::Grid(gpu) => gpu.stride(),
             Backend::Cpu(cpu) => cpu.stride(),
             Backend::HashLife(_) => 1 << 63,
         }
     }
 
-    /// Does or starts one portion of the work towards generation `goal`. The GPU is waited for only
-    /// if two are under way or the goal is reached. Returns the time that the portion should take.
+    /// Does or starts one portion of the work towards generation `goal`, and returns the time that
+    /// the portion should take. Waits for the GPU only if two portions are under way or the goal is
+    /// reached.
     ///
-    /// A step may take many portions, and until its last the cells stay as they are. After a
-    /// failure they are whole, at [`Self::generation`].
+    /// A step may take many portions, and the cells stay as they are until the last of them. After
+    /// a failure the cells are intact, at [`Self::generation`].
     pub(crate) fn advance(
         &mut self,
         goal: u64,
@@ -240,12 +245,12 @@ impl Universe {
             self.switcher.review(&mut self.backend, &self.engines, goal, pace, progress)?;
         }
         let work =
-            self.wherever_there_is_room(progress, |backend| backend.advance(goal, pace, progress))?;
+            self.with_fallback_engines(progress, |backend| backend.advance(goal, pace, progress))?;
         self.switcher.record(self.generation() - before, work);
         Ok(work.elapsed)
     }
 
-    /// The generation, with a share for the part of a long step that is done. For progress bars.
+    /// The generation plus the finished share of a long step that is under way, for progress bars.
     pub(crate) fn headway(&self) -> u64 {
         let more = match &self.backend {
             Backend::Grid(_) => 0,
@@ -279,10 +284,10 @@ impl Universe {
         self.backend.extents()
     }
 
-    /// The live cells of `rect`. Marks do not count.
+    /// The number of live cells in `rect`. Marks do not count.
     pub(crate) fn population_within(&mut self, rect: Rect) -> Result<u128, EngineError> {
         Ok(match &mut self.backend {
-            Backend::Grid(grid) => grid.population_within(rect)?,
+            Backend::Grid(gpu) => gpu.population_within(rect)?,
             Backend::Cpu(cpu) => cpu.population_within(rect),
             Backend::HashLife(hashlife) if hashlife.rule().marks().is_some() => {
                 hashlife.read(rect).odd_cells().population()
@@ -291,18 +296,18 @@ impl Universe {
         })
     }
 
-    /// Counts if that needs no wait. Otherwise it starts a count for [`Self::take_count`], unless
-    /// one is under way.
+    /// Returns the extents if counting needs no wait for the GPU. Otherwise starts a count for
+    /// [`Self::take_count`], unless one is under way, and returns `None`.
     pub(crate) fn start_count(&mut self) -> Result<Option<Extents>, EngineError> {
         match &mut self.backend {
-            Backend::Grid(grid) => grid.start_count().map(|()| None),
+            Backend::Grid(gpu) => gpu.start_count().map(|()| None),
             in_main_memory => in_main_memory.extents().map(Some),
         }
     }
 
-    /// The count that was started, once it has arrived.
+    /// The result of [`Self::start_count`], once it has arrived from the GPU.
     pub(crate) fn take_count(&mut self) -> Result<Option<Count>, EngineError> {
-        if let Backend::Grid(grid) = &mut self.backend { grid.take_count() } else { Ok(None) }
+        if let Backend::Grid(gpu) = &mut self.backend { gpu.take_count() } else { Ok(None) }
     }
 
     /// Whether a copy of the cells in `rect` would take no more than `limit`.
@@ -311,20 +316,20 @@ impl Universe {
             return Ok(hashlife.read(rect).bytes() <= limit);
         }
         let planes = self.rule().planes();
-        if Cells::most_bytes(rect, u64::MAX, planes) <= limit {
+        let fits = |rect, population| Cells::most_bytes(rect, population, planes) <= limit;
+        if fits(rect, u64::MAX) {
             return Ok(true);
         }
         let Extent { population, bounds } = self.extent()?;
         let filled = bounds.and_then(|bounds| bounds.intersection(rect));
-        Ok(filled
-            .is_none_or(|filled| Cells::most_bytes(filled, population as u64, planes) <= limit))
+        Ok(filled.is_none_or(|filled| fits(filled, population as u64)))
     }
 
     pub(crate) fn read(&self, rect: Rect, progress: &Progress) -> Result<Region, EngineError> {
         self.backend.read(rect, progress)
     }
 
-    /// All the cells, unless they are too many to list.
+    /// All the cells as chunks. Fails if they are too many to hold in that form.
     pub(crate) fn cells(&self, progress: &Progress) -> Result<Cells, EngineError> {
         Ok(self.read(self.loose_bounds(), progress)?.into_listed(progress)?)
     }
@@ -341,24 +346,24 @@ impl Universe {
 
     /// Makes all the edits in turn, or fails or is cancelled before it has changed a cell.
     pub(crate) fn apply(&mut self, edits: &[Edit], progress: &Progress) -> Result<(), EngineError> {
-        self.wherever_there_is_room(progress, |backend| backend.apply(edits, progress))
+        self.with_fallback_engines(progress, |backend| backend.apply(edits, progress))
     }
 
     /// Changes the rule, its grid or both, and keeps the cells that fit. A failure changes nothing.
     ///
-    /// [`Rule::inherit`] says what becomes of their states.
+    /// [`Rule::inherit`] says what becomes of the cells' states.
     pub(crate) fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), EngineError> {
         self.share_memory();
-        let fixed = self.engines.fixed_for(rule);
-        if let Backend::Grid(grid) = &mut self.backend
-            && match fixed {
+        let chosen = self.engines.fixed_for(rule);
+        if let Backend::Grid(gpu) = &mut self.backend
+            && match chosen {
                 Some(kind) => kind == EngineKind::Gpu,
-                None => self.engines.starts_on_the_gpu(rule, grid.occupied_area()?),
+                None => self.engines.starts_on_the_gpu(rule, gpu.occupied_area()?),
             }
-            && grid.can_take(rule)
+            && gpu.can_take(rule)
         {
-            match grid.set_rule(rule, progress) {
-                Err(failure) if fixed.is_none() && failure.is_for_want_of_room() => {}
+            match gpu.set_rule(rule, progress) {
+                Err(failure) if chosen.is_none() && failure.is_for_want_of_room() => {}
                 result => return result.map(|()| self.switcher = EngineSwitcher::new()),
             }
         }
@@ -366,9 +371,10 @@ impl Universe {
         let inherited = |state| rule.inherit(&before, state);
         let keeps_states = (0..before.states()).all(|state| inherited(state as u8) == state as u8);
         if let Backend::Cpu(cpu) = &mut self.backend
-            && fixed.is_none_or(|kind| kind == EngineKind::Cpu)
+            && chosen.is_none_or(|kind| kind == EngineKind::Cpu)
             && keeps_states
-            && (rule.planes(), rule.topology()) == (before.planes(), before.topology())
+            && rule.planes() == before.planes()
+            && rule.topology() == before.topology()
         {
             cpu.set_rule(rule);
             self.switcher = EngineSwitcher::new();
@@ -384,30 +390,28 @@ impl Universe {
         Ok(())
     }
 
-    /// Takes up what tuning has found since this universe was made. A failure changes nothing.
+    /// Switches to the kernel shape that tuning has found since this universe was made. A failure
+    /// changes nothing.
     pub(crate) fn adopt_tuning(&mut self, progress: &Progress) -> Result<(), EngineError> {
         let rule = self.rule().clone();
-        if let Backend::Grid(grid) = &mut self.backend {
-            grid.set_rule(&rule, progress)
-        } else {
-            Ok(())
-        }
+        let Backend::Grid(gpu) = &mut self.backend else { return Ok(()) };
+        gpu.set_rule(&rule, progress)
     }
 
-    /// For showing the cells as they are now.
+    /// An observer of the cells as they are now, for the view.
     pub(crate) fn observer(&mut self) -> Observer {
         self.share_memory();
         let (version, source, area) = match &mut self.backend {
-            Backend::Grid(grid) => {
-                let (version, loan) = grid.lend();
-                (version, Source::Grid(loan), grid.loose_bounds())
+            Backend::Grid(gpu) => {
+                let (version, loan) = gpu.lend();
+                (version, ObservedCells::Gpu(loan), gpu.loose_bounds())
             }
             Backend::Cpu(cpu) => {
                 let (version, tiles) = cpu.share();
-                (version, Source::Tiles(tiles), cpu.rule().topology().extent())
+                (version, ObservedCells::Tiles(tiles), cpu.rule().topology().extent())
             }
             Backend::HashLife(hashlife) => {
-                (hashlife.version(), Source::Tree(hashlife.tree().clone()), Rect::PLANE)
+                (hashlife.version(), ObservedCells::Tree(hashlife.tree().clone()), Rect::PLANE)
             }
         };
         let rule = self.rule().clone();

@@ -1,13 +1,13 @@
-//! Choosing an adapter.
+//! Loads the graphics drivers, and picks the best adapter among those that the user allows.
 
 use wgpu::DeviceType;
 
 use super::{Bytes, GpuError};
 
-/// What the user has said about the adapter.
+/// The user's options for which adapter to use, and how much of its memory.
 #[derive(Clone, Default)]
 pub(crate) struct Choice {
-    /// A part of the adapter's name or back end, in any case.
+    /// A part of the adapter's name or back end, in upper or lower case.
     pub name: Option<String>,
     /// The most memory that one grid may take.
     pub max_memory: Option<Bytes>,
@@ -30,7 +30,7 @@ pub(super) fn instance_settings() -> wgpu::InstanceDescriptor {
 
 /// The fewest lanes that a subgroup has on this adapter.
 pub(super) fn narrowest_subgroup(info: &wgpu::AdapterInfo) -> u32 {
-    // wgpu says 4 for all that Metal drives. Apple's own GPUs have 32, and the step checks that.
+    // wgpu says 4 for every Metal adapter. Apple's own GPUs have 32, which the step kernel checks.
     if info.name.starts_with("Apple") { 32 } else { info.subgroup_min_size }
 }
 
@@ -40,7 +40,7 @@ pub(super) fn describe(info: &wgpu::AdapterInfo) -> String {
     format!("{} ({:?}{software})", info.name, info.backend)
 }
 
-/// Lower is better: discrete before integrated before software, and OpenGL last of each.
+/// A sort key, best first: discrete, integrated, software, and within each kind OpenGL last.
 fn rank(info: &wgpu::AdapterInfo) -> (u8, bool) {
     let kind = match info.device_type {
         DeviceType::DiscreteGpu => 0,
@@ -51,7 +51,8 @@ fn rank(info: &wgpu::AdapterInfo) -> (u8, bool) {
     (kind, info.backend == wgpu::Backend::Gl)
 }
 
-/// The best of the chosen adapters that can draw on the `surface`, without those that have `failed`.
+/// The best of the chosen adapters that can draw on the `surface`, skipping those whose names are
+/// in `failed`.
 pub(super) fn choose(
     surface: Option<&wgpu::Surface>,
     instance: &wgpu::Instance,
@@ -59,13 +60,12 @@ pub(super) fn choose(
     failed: &[String],
 ) -> Result<wgpu::Adapter, GpuError> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    let needed = wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION;
     adapters.retain(|adapter| {
-        let flags = adapter.get_downlevel_capabilities().flags;
-        flags.contains(
-            wgpu::DownlevelFlags::COMPUTE_SHADERS | wgpu::DownlevelFlags::INDIRECT_EXECUTION,
-        ) && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
+        adapter.get_downlevel_capabilities().flags.contains(needed)
+            && surface.is_none_or(|surface| adapter.is_surface_supported(surface))
+            && !failed.contains(&describe(&adapter.get_info()))
     });
-    adapters.retain(|adapter| !failed.contains(&describe(&adapter.get_info())));
     adapters.sort_by_key(|adapter| rank(&adapter.get_info()));
     let found: Vec<String> = adapters.iter().map(|adapter| describe(&adapter.get_info())).collect();
     let wanted = choice.name.as_deref().unwrap_or("");
@@ -82,7 +82,7 @@ mod tests {
     use crate::gpu::Gpu;
 
     #[test]
-    fn no_memory_budget_applies_to_the_allocations_that_a_window_lives_by() {
+    fn the_main_device_has_no_memory_budget() {
         assert_eq!(instance_settings().memory_budget_thresholds.for_resource_creation, None);
     }
 
@@ -96,12 +96,10 @@ mod tests {
     #[test]
     fn apples_subgroups_are_32_wide_whatever_wgpu_says() {
         let on_metal = |name: &str| {
-            let usual = Gpu::for_tests().adapter.get_info();
-            narrowest_subgroup(&wgpu::AdapterInfo {
-                name: name.into(),
-                subgroup_min_size: 4,
-                ..usual
-            })
+            let mut info = Gpu::for_tests().adapter.get_info();
+            info.name = name.into();
+            info.subgroup_min_size = 4;
+            narrowest_subgroup(&info)
         };
         assert_eq!([on_metal("Apple M2 Pro"), on_metal("Intel Iris Plus")], [32, 4]);
     }

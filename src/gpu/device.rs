@@ -1,4 +1,4 @@
-//! An open device: what it is, its buffers, and the way to its queue.
+//! An open device: what it can do, how to make its buffers, and how to submit work to it.
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -37,44 +37,46 @@ pub(crate) struct Gpu {
 }
 
 impl Gpu {
-    /// For work without a window.
+    /// Opens the best of the chosen adapters, for work without a window.
     pub fn open(choice: &Choice) -> Result<Self, GpuError> {
         Self::open_for(None, &instance(None), choice, &[])
     }
 
-    /// The best of the chosen adapters that can draw on the `surface`, without those that have `failed`.
+    /// Opens the best of the chosen adapters that can draw on the `surface`, skipping those whose
+    /// names are in `failed`.
     pub fn open_for(
         surface: Option<&wgpu::Surface>,
         instance: &wgpu::Instance,
         choice: &Choice,
         failed: &[String],
     ) -> Result<Self, GpuError> {
-        let gpu = Self::on(choose(surface, instance, choice, failed)?, choice.max_memory)?;
+        let adapter = choose(surface, instance, choice, failed)?;
+        let gpu = Self::open_on(adapter, choice.max_memory)?;
         Ok(Self { is_named: choice.name.is_some(), has_window: surface.is_some(), ..gpu })
     }
 
-    /// Opens the best of the chosen adapters, unless it is software that nobody has asked for.
+    /// Opens the best of the chosen adapters, unless it is software that the user has not named.
     pub fn open_for_stepping(choice: &Choice) -> Option<Self> {
         if choice.name.is_some() {
             return Self::open(choice).ok();
         }
         let adapter = choose(None, &instance(None), choice, &[]).ok()?;
         let is_hardware = adapter.get_info().device_type != DeviceType::Cpu;
-        is_hardware.then(|| Self::on(adapter, choice.max_memory).ok())?
+        is_hardware.then(|| Self::open_on(adapter, choice.max_memory).ok())?
     }
 
-    /// A second device on the same adapter, whose work does not queue behind this one's.
+    /// Opens a second device on the same adapter, whose work does not queue behind this device's.
     pub fn sibling(&self) -> Result<Self, GpuError> {
         let max_memory = self.limits.max_memory;
         match self.adapter.get_info().backend {
             // Devices of one OpenGL adapter share a context, and dropping the newer one deletes the
             // vertex array that the older draws with. Another instance has a context of its own.
             Backend::Gl => Self::open(&Choice { name: Some(self.name()), max_memory }),
-            _ => Self::on(self.adapter.clone(), max_memory),
+            _ => Self::open_on(self.adapter.clone(), max_memory),
         }
     }
 
-    fn on(adapter: wgpu::Adapter, max_memory: Option<Bytes>) -> Result<Self, GpuError> {
+    fn open_on(adapter: wgpu::Adapter, max_memory: Option<Bytes>) -> Result<Self, GpuError> {
         let wanted = match adapter.get_info().backend {
             // Metal waits for the display on the CPU, so its queue can be timed by the clock.
             Backend::Metal => Features::SUBGROUP,
@@ -130,7 +132,8 @@ impl Gpu {
         describe(&self.adapter.get_info())
     }
 
-    /// The name with the driver's version, for results that hold only as long as both do.
+    /// The adapter's name with the driver's version: the key for stored results, such as tuning,
+    /// that hold only until either changes.
     pub fn identity(&self) -> String {
         let info = self.adapter.get_info();
         format!("{}, {} {}", describe(&info), info.driver, info.driver_info)
@@ -140,9 +143,11 @@ impl Gpu {
         self.adapter.get_info().device_type == DeviceType::Cpu
     }
 
-    /// Whether cells may be stepped here when the engine is chosen automatically. A software driver
-    /// would only take the cores from faster code. On OpenGL, compiling a rule's shader holds the one
-    /// context, and wgpu panics in a window that has waited a second for it.
+    /// Whether cells may be stepped on this device when the engine is chosen automatically.
+    ///
+    /// A software driver would only take the cores from the faster CPU engine. On OpenGL, compiling
+    /// a rule's shader holds the only context, and wgpu panics in a window that has waited a second
+    /// for the context.
     pub fn is_for_stepping(&self) -> bool {
         let shares_context = self.has_window && self.adapter.get_info().backend == Backend::Gl;
         self.is_named || !(self.is_software() || shares_context)
@@ -152,25 +157,26 @@ impl Gpu {
         self.adapter.get_info().device_type == DeviceType::DiscreteGpu
     }
 
-    /// The fewest lanes that a subgroup has here, if shaders may use subgroups.
+    /// The fewest lanes that a subgroup has on this device, if shaders may use subgroups.
     pub fn narrowest_subgroup(&self) -> Option<u32> {
         let allowed = self.device.features().contains(Features::SUBGROUP);
         (allowed && !SUBGROUPS_MISBEHAVE.load(Relaxed))
             .then(|| narrowest_subgroup(&self.adapter.get_info()))
     }
 
-    /// Gives the device up because of how it lays out subgroups. The next one will do without them.
+    /// Marks the device as failed because of how it lays out subgroups. Devices that are opened
+    /// later do without subgroups.
     pub fn distrust_subgroups(&self) -> GpuError {
         SUBGROUPS_MISBEHAVE.store(true, Relaxed);
         self.give_up("its subgroups are not laid out as expected".into())
     }
 
-    /// The most that a new grid may take, once so much more main memory is `spoken_for`.
-    pub fn available_memory(&self, spoken_for: Bytes) -> Bytes {
+    /// The most memory that a new grid may take, leaving `reserved` main memory for other uses.
+    pub fn available_memory(&self, reserved: Bytes) -> Bytes {
         let backend = self.adapter.get_info().backend;
-        let largest = self.adapter.limits().max_buffer_size;
-        let free = || Bytes(main_memory::free_bytes().saturating_sub(spoken_for.0));
-        let limit = grid_limit(backend, self.is_discrete(), Bytes(largest), free);
+        let largest_buffer = Bytes(self.adapter.limits().max_buffer_size);
+        let free = || Bytes(main_memory::free_bytes().saturating_sub(reserved.0));
+        let limit = grid_limit(backend, self.is_discrete(), largest_buffer, free);
         self.limits.max_memory.map_or(limit, |most| most.min(limit))
     }
 
@@ -179,14 +185,14 @@ impl Gpu {
         if self.is_discrete() { self.memory_probe.check(&self.adapter.get_info()) } else { Ok(()) }
     }
 
-    /// Gives the device up, because something on it has been left half changed.
+    /// Marks the device as failed, for example because an edit has left its cells half changed.
     pub fn give_up(&self, reason: String) -> GpuError {
         self.fault.raise(GpuError::Failed(reason))
     }
 
-    /// Runs `work` that must not meet a lost device, such as egui's uploads, which then panic.
+    /// Runs `work` that panics on a lost device, as egui's uploads do, and fails instead.
     pub fn unless_lost<T>(&self, work: impl FnOnce() -> T) -> Result<T, GpuError> {
-        // Losses come to light when a thread submits, so holding those off leaves few to catch.
+        // A loss shows when a thread submits, so blocking submissions leaves few panics to catch.
         self.exclusively(|| {
             self.check()?;
             catch_unwind(AssertUnwindSafe(work))
@@ -194,18 +200,15 @@ impl Gpu {
         })
     }
 
-    /// Reports an error that the device has raised since it was opened.
+    /// Fails with the first error that the device has raised since it was opened.
     pub fn check(&self) -> Result<(), GpuError> {
         self.fault.check()
     }
 
-    /// A buffer of zeros for shaders to read and write.
+    /// Makes a buffer of `size` zeroed bytes for shaders to read and write.
     pub fn storage(&self, label: &str, size: u64) -> Result<Buffer, GpuError> {
-        self.buffer(
-            label,
-            size,
-            BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST,
-        )
+        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
+        self.buffer(label, size, usage)
     }
 
     pub fn buffer(&self, label: &str, size: u64, usage: BufferUsages) -> Result<Buffer, GpuError> {
@@ -216,7 +219,7 @@ impl Gpu {
         self.check().map(|()| buffer)
     }
 
-    /// A buffer of so many zeroed items for shaders to read and write.
+    /// Makes a buffer of `length` zeroed items for shaders to read and write.
     pub fn array<T: Pod>(&self, label: &str, length: u64) -> Result<Buffer, GpuError> {
         self.storage(label, length * size_of::<T>() as u64)
     }
@@ -227,7 +230,7 @@ impl Gpu {
         Ok(buffer)
     }
 
-    /// Writes items to the start of a buffer, for later submissions. It may wait for earlier uploads.
+    /// Writes items to the start of a buffer, for later submissions. May wait for earlier uploads.
     pub fn upload<T: Pod>(&self, buffer: &Buffer, items: &[T]) -> Result<(), GpuError> {
         let pieces = bytemuck::cast_slice::<T, u8>(items).chunks(UPLOAD_BATCH);
         for (offset, piece) in (0..).step_by(UPLOAD_BATCH).zip(pieces) {
@@ -248,7 +251,7 @@ impl Gpu {
         buffer
     }
 
-    /// Changes a uniform for the next submission.
+    /// Changes a uniform buffer, starting with the next submission.
     pub fn write<T: Pod>(&self, buffer: &Buffer, value: &T) {
         self.queue.write_buffer(buffer, 0, bytemuck::bytes_of(value));
     }
@@ -262,7 +265,7 @@ impl Gpu {
         self.compute_after(self.encoder(), record)
     }
 
-    /// Records one compute pass behind other commands.
+    /// Records one compute pass after the commands that are already in `encoder`.
     pub fn compute_after(
         &self,
         encoder: CommandEncoder,
@@ -276,13 +279,13 @@ impl Gpu {
     }
 
     /// Queues work. Callers keep each submission to milliseconds, so that the window's frames get
-    /// their turn and no driver takes the GPU for hung.
+    /// their turn and no driver decides that the GPU has hung.
     pub fn submit(&self, commands: impl Into<Commands>) -> Result<Ticket, GpuError> {
         self.submitter.submit(commands.into(), None)
     }
 
-    /// Queues one compute pass whose ticket will tell how long it took, and perhaps what it left
-    /// in a buffer.
+    /// Queues one compute pass. Its ticket tells how long the pass took, and brings back the
+    /// contents of the `result` buffer if one is given.
     pub fn submit_timed(
         &self,
         record: impl FnOnce(&mut ComputePass),
@@ -302,7 +305,7 @@ impl Gpu {
         self.submit(commands)?.wait()
     }
 
-    /// Runs the work, then reads these items of `buffer`.
+    /// Runs the commands, then reads the range `items` of `buffer`.
     pub fn run_and_read<T: Pod>(
         &self,
         commands: impl Into<Commands>,
@@ -318,7 +321,7 @@ impl Gpu {
         self.submitter.exclusively(work)
     }
 
-    /// Runs `work`, which is for another device, once this one is idle, and keeps it idle meanwhile.
+    /// Waits until this device is idle, and keeps it idle while `work` uses another device.
     pub fn while_idle<T>(&self, work: impl FnOnce() -> T) -> T {
         self.submitter.while_idle(work)
     }
@@ -326,9 +329,9 @@ impl Gpu {
 
 #[cfg(test)]
 impl Gpu {
-    /// Has the compute pass after so many others do nothing, as a driver that fails silently would.
+    /// Lets `after` compute passes run and skips the next, as a driver that fails silently would.
     pub fn drop_pass(&self, after: i64) {
-        self.submitter.seal.sabotage.store(after, Relaxed);
+        self.submitter.seal.passes_before_skip.store(after, Relaxed);
     }
 
     /// Whether nothing else holds the device.
@@ -353,12 +356,12 @@ mod tests {
         let gpu = Gpu::for_tests().sibling().unwrap();
         let numbers: Vec<u32> = (0..UPLOAD_BATCH as u32 / 4 * 3 + 5).collect();
         let buffer = gpu.array::<u32>("numbers", numbers.len() as u64).unwrap();
-        // This is called once a submission after the first upload has been seen to end.
+        // The flag is set once a submission after the first upload has been seen to end.
         let has_ended = Arc::new(AtomicBool::new(false));
         gpu.upload(&buffer, &numbers[..1]).unwrap();
         gpu.upload(&buffer, &numbers[..UPLOAD_BATCH / 4]).unwrap();
-        let tell = has_ended.clone();
-        gpu.queue.on_submitted_work_done(move || tell.store(true, Relaxed));
+        let flag = has_ended.clone();
+        gpu.queue.on_submitted_work_done(move || flag.store(true, Relaxed));
         gpu.upload(&buffer, &numbers).unwrap();
         assert!(has_ended.load(Relaxed));
         let read: Vec<u32> = gpu.run_and_read(gpu.encoder(), &buffer, 0..numbers.len()).unwrap();

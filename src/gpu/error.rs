@@ -19,7 +19,7 @@ pub(crate) enum GpuError {
     Failed(String),
 }
 
-/// A device's first error. After one, no result of that device is trusted. Clones share it.
+/// A device's first error, after which none of the device's results is trusted. Clones share it.
 #[derive(Clone, Default)]
 pub(super) struct Fault(Arc<OnceLock<GpuError>>);
 
@@ -28,7 +28,7 @@ impl Fault {
         self.0.get().cloned().map_or(Ok(()), Err)
     }
 
-    /// Gives the device up, and returns its first error.
+    /// Marks the device as failed, and returns its first error, which may be older than `error`.
     pub fn raise(&self, error: GpuError) -> GpuError {
         self.0.get_or_init(|| error).clone()
     }

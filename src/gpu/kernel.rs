@@ -8,7 +8,7 @@ use wgpu::{BindGroup, BindGroupLayout, Buffer, ComputePass, Device, naga};
 
 use crate::sync::lock;
 
-/// Pipelines kept for reuse. Each rule that is tried adds one, so the cache is emptied when full.
+/// The most pipelines kept for reuse. Each new rule adds one, so the cache is emptied when full.
 const CACHED_PIPELINES: usize = 96;
 const MAX_WORKGROUPS_PER_AXIS: u32 = 65_535;
 
@@ -26,7 +26,7 @@ pub(crate) struct Shader {
     pub source: Cow<'static, str>,
 }
 
-/// A buffer, and the name of the shader's variable that it stands for.
+/// The name of a shader's variable, and the buffer to bind to it.
 pub(crate) type Binding<'a> = (&'static str, &'a Buffer);
 
 /// The workgroups of an indirect dispatch along each axis, padded to a `vec4u`.
@@ -47,13 +47,13 @@ impl Shader {
             .unwrap_or_else(|error| panic!("{}", error.emit_to_string(&self.source)))
     }
 
-    /// For making the bind groups of a pipeline of this shader, which has this `layout`.
+    /// Makes the binder for a pipeline that was compiled from this shader and has this `layout`.
     pub fn binder(&self, device: &Device, layout: BindGroupLayout) -> Binder {
         let module = self.parse();
         let variables = module.global_variables.iter();
         let numbers = variables
             .filter_map(|(_, variable)| Some((variable.name.clone()?, variable.binding?.binding)));
-        Binder { device: device.clone(), layout, numbers: Arc::new(numbers.collect()) }
+        Binder { device: device.clone(), layout, binding_numbers: Arc::new(numbers.collect()) }
     }
 }
 
@@ -62,21 +62,18 @@ impl Shader {
 pub(crate) struct Binder {
     device: Device,
     layout: BindGroupLayout,
-    numbers: Arc<HashMap<String, u32>>,
+    binding_numbers: Arc<HashMap<String, u32>>,
 }
 
 impl Binder {
-    /// Takes exactly the variables that the pipeline's entry points use.
+    /// Makes a bind group. The names must be exactly those that the pipeline's entry points use.
     pub fn bind<'a>(
         &self,
         resources: impl IntoIterator<Item = (&'static str, wgpu::BindingResource<'a>)>,
     ) -> BindGroup {
-        let entry = |(name, resource)| wgpu::BindGroupEntry {
-            binding: *self
-                .numbers
-                .get(name)
-                .unwrap_or_else(|| panic!("no binding is named {name}")),
-            resource,
+        let entry = |(name, resource)| match self.binding_numbers.get(name) {
+            Some(&binding) => wgpu::BindGroupEntry { binding, resource },
+            None => panic!("no binding is named {name}"),
         };
         let entries: Vec<_> = resources.into_iter().map(entry).collect();
         let descriptor =
@@ -105,6 +102,7 @@ impl Pipelines {
     }
 }
 
+/// One entry point of a shader, compiled into a compute pipeline.
 #[derive(Clone)]
 pub(crate) struct Kernel {
     pipeline: wgpu::ComputePipeline,
@@ -129,7 +127,7 @@ impl Kernel {
         Self { binder: shader.binder(device, pipeline.get_bind_group_layout(0)), pipeline }
     }
 
-    /// Takes exactly the variables that the entry point uses.
+    /// Binds buffers by name. The names must be exactly those that the entry point uses.
     pub fn bind<'a>(&self, buffers: impl IntoIterator<Item = Binding<'a>>) -> Call {
         let resources =
             buffers.into_iter().map(|(name, buffer)| (name, buffer.as_entire_binding()));
@@ -144,7 +142,8 @@ pub(crate) struct Call {
 }
 
 impl Call {
-    /// Starts at least so many invocations, for `invocation_number` in `shaders/common/grid.wgsl`.
+    /// Starts at least `invocations` invocations, in workgroups of 64. The shader numbers them with
+    /// `invocation_number` in `shaders/common/grid.wgsl`.
     pub fn dispatch(&self, pass: &mut ComputePass, invocations: u64) {
         let workgroups = invocations.div_ceil(64) as u32;
         let rows = workgroups / MAX_WORKGROUPS_PER_AXIS + 1;

@@ -1,4 +1,4 @@
-//! How much memory there is for grids.
+//! Amounts of memory, and the limits on how much of it a grid may take on the GPU.
 
 use std::fmt;
 
@@ -23,11 +23,11 @@ impl fmt::Display for Bytes {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
-    /// The most that one band's buffer holds. Tests lower it to force many bands.
+    /// The largest size of one band's buffer. Tests lower it to force many bands.
     pub band: Bytes,
-    /// The most that any buffer holds.
+    /// The largest size of any buffer.
     pub buffer: Bytes,
-    /// The user's limit on one grid.
+    /// The user's limit on the memory of one grid.
     pub max_memory: Option<Bytes>,
 }
 
@@ -39,11 +39,12 @@ impl Limits {
     }
 }
 
-/// The most that a grid may take on an adapter, before the adapter itself refuses.
+/// The most memory that a grid may ask an adapter for.
 ///
-/// A discrete GPU is asked once the grid is in it. Any other takes main memory, where the system grants
-/// every request and then kills the process. Metal refuses nothing and fails later, but its
-/// `largest_buffer` is a share of what the GPU can keep resident.
+/// A discrete GPU has no limit here, as its memory is probed once the grid is allocated. Any other
+/// adapter takes main memory, where the system grants every request and then kills the process.
+/// Metal refuses nothing and fails later, but its `largest_buffer` is a share of what the GPU can
+/// keep resident.
 pub(super) fn grid_limit(
     backend: wgpu::Backend,
     is_discrete: bool,

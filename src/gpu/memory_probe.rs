@@ -1,8 +1,9 @@
 //! Finds out whether a discrete GPU's memory is nearly full.
 //!
-//! Many drivers grant more memory than the card has, and then crawl. wgpu knows the card's budget, but
-//! tells it only by refusing allocations, and then it refuses its own too, which loses the device. So
-//! the budget is switched on for a second device, which is only ever asked for a tiny buffer.
+//! Many drivers grant more memory than the card has, and then become very slow. wgpu knows the
+//! card's budget, but reveals it only by refusing allocations. It then refuses its own allocations
+//! too, which loses the device. So the budget is switched on for a second device, which is only
+//! ever asked for a tiny buffer.
 
 use std::sync::Mutex;
 
@@ -13,10 +14,10 @@ use super::adapter::instance_settings;
 use super::staging::allocate;
 use crate::sync::lock;
 
-/// Grids may fill the card up to this. The rest is for pictures and for the driver.
+/// How full grids may make the card's memory. The rest is for pictures and for the driver.
 const FULL_PERCENT: u8 = 95;
 
-/// It opens its device when it is first asked.
+/// The second device, which the first check opens.
 #[derive(Default)]
 pub(super) struct MemoryProbe(Mutex<Option<Device>>);
 
@@ -34,7 +35,7 @@ impl MemoryProbe {
     }
 }
 
-/// None if there is no room even for a device.
+/// Opens a device with a memory budget. Returns `None` if there is no room even for a device.
 fn open(wanted: &AdapterInfo) -> Option<Device> {
     let mut settings = instance_settings();
     settings.backends = wanted.backend.into();
@@ -46,6 +47,5 @@ fn open(wanted: &AdapterInfo) -> Option<Device> {
         memory_hints: wgpu::MemoryHints::MemoryUsage,
         ..Default::default()
     };
-    let (device, _) = pollster::block_on(adapter.request_device(&descriptor)).ok()?;
-    Some(device)
+    pollster::block_on(adapter.request_device(&descriptor)).ok().map(|(device, _queue)| device)
 }

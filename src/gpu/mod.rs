@@ -1,4 +1,5 @@
-//! The one place that knows adapters, limits and GPU errors.
+//! A thin layer over wgpu: it opens a device, compiles kernels, submits work and reads results
+//! back. It chooses the adapter, checks the device's limits, and turns wgpu's errors into our own.
 
 mod adapter;
 mod device;

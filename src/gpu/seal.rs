@@ -3,7 +3,8 @@
 //! wgpu reports a Metal command buffer that failed as completed. A readback would then give zeros,
 //! which mean "nothing is awake", and a run would jump to its goal with the wrong cells. So every
 //! compute pass ends by adding one to a counter on the GPU, and every readback brings the counter
-//! with it. It vouches for its own pass, and for all those before that had nothing to read.
+//! with it. The count vouches for the readback's own pass, and for all earlier passes that had
+//! nothing to read.
 
 use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePass, ComputePassTimestampWrites};
 
@@ -11,7 +12,7 @@ use super::kernel::{Call, Kernel, Shader, wgsl};
 
 pub(crate) const SEAL: Shader = Shader::fixed("seal", wgsl!("common/seal"));
 
-/// Commands for the GPU, and how many sealed passes they have.
+/// Commands for the GPU, with the number of their compute passes that add to the seal's counter.
 pub(crate) struct Commands {
     pub(super) encoder: CommandEncoder,
     pub(super) passes: u32,
@@ -23,12 +24,13 @@ impl From<CommandEncoder> for Commands {
     }
 }
 
+/// A device's count of finished compute passes, and the kernel that adds one to it.
 pub(super) struct Seal {
     pub counter: Buffer,
     call: Call,
-    /// So many more passes are recorded before one is left out.
+    /// The number of passes to record before one is left empty. If negative, none is.
     #[cfg(test)]
-    pub sabotage: std::sync::atomic::AtomicI64,
+    pub passes_before_skip: std::sync::atomic::AtomicI64,
 }
 
 impl Seal {
@@ -44,11 +46,11 @@ impl Seal {
             counter,
             call,
             #[cfg(test)]
-            sabotage: (-1).into(),
+            passes_before_skip: (-1).into(),
         }
     }
 
-    /// Adds a compute pass to the commands.
+    /// Adds a compute pass to the commands, which ends by adding one to the counter.
     pub fn pass(
         &self,
         mut commands: Commands,
@@ -59,7 +61,7 @@ impl Seal {
         let descriptor = wgpu::ComputePassDescriptor { label: None, timestamp_writes };
         let mut pass = commands.encoder.begin_compute_pass(&descriptor);
         #[cfg(test)]
-        if self.sabotage.fetch_sub(1, std::sync::atomic::Ordering::Relaxed) == 0 {
+        if self.passes_before_skip.fetch_sub(1, std::sync::atomic::Ordering::Relaxed) == 0 {
             drop(pass);
             return commands;
         }

@@ -7,14 +7,14 @@ use wgpu::{Buffer, BufferUsages, Device, QuerySet};
 use super::GpuError;
 use crate::sync::lock;
 
-/// The two timestamps of a pass, at the start of a staging buffer.
+/// The size of a pass's two timestamps, which lie at the start of a staging buffer.
 pub(super) const TIMESTAMP_BYTES: u64 = 16;
-/// Enough for every ticket that is out at one time.
-const MOST_KEPT: usize = 8;
-/// Larger readbacks are rare, and their buffers not worth holding on to.
-const LARGEST_KEPT: u64 = 8 << 20;
+/// The most buffers that the pool keeps: enough for every ticket that exists at one time.
+const MAX_POOLED_BUFFERS: usize = 8;
+/// The size of the largest buffer that the pool keeps. Larger readbacks are rare.
+const MAX_POOLED_BYTES: u64 = 8 << 20;
 
-/// Makes a buffer, where running out of memory is an answer and not a fault of the device.
+/// Makes a buffer. Running out of memory returns an error, and does not mark the device as failed.
 pub(super) fn allocate(
     device: &Device,
     label: &str,
@@ -43,19 +43,19 @@ pub(super) struct StagingPool {
 impl StagingPool {
     /// An unmapped buffer of at least `size` bytes.
     pub fn buffer(&self, device: &Device, size: u64) -> Result<Buffer, GpuError> {
-        let size = if size <= LARGEST_KEPT { size.max(4096).next_power_of_two() } else { size };
+        let size = if size <= MAX_POOLED_BYTES { size.max(4096).next_power_of_two() } else { size };
         let kept = lock(&self.buffers).extract_if(.., |buffer| buffer.size() == size).next();
         let usage = BufferUsages::MAP_READ | BufferUsages::COPY_DST;
         kept.map_or_else(|| allocate(device, "staging", size, usage), Ok)
     }
 
-    /// Takes back a buffer that is mapped.
+    /// Takes back a buffer for reuse. The buffer must be mapped.
     pub fn recycle_buffer(&self, buffer: Buffer) {
-        if buffer.size() <= LARGEST_KEPT {
+        if buffer.size() <= MAX_POOLED_BYTES {
             buffer.unmap();
             let mut kept = lock(&self.buffers);
             kept.insert(0, buffer);
-            kept.truncate(MOST_KEPT);
+            kept.truncate(MAX_POOLED_BUFFERS);
         }
     }
 

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::GpuError;
 use crate::sync::lock;
 
-/// What timing needs of a GPU's queue. Tests put a model of a display behind it.
+/// The operations of a GPU's queue that timing needs. Tests implement it with a model of a display.
 pub(crate) trait Queue {
     type Commands;
     type Index: Clone;
@@ -22,33 +22,33 @@ pub(crate) trait Queue {
     fn wait(&self, index: Self::Index) -> Result<(), GpuError>;
 }
 
-/// The clock's readings for one piece of work.
+/// The clock's readings for one timed submission.
 #[derive(Clone)]
 pub(crate) struct Lap {
     started: Instant,
-    /// When it was first seen to have ended.
+    /// When the work was first seen to have ended.
     ended: Arc<OnceLock<Instant>>,
 }
 
 /// The last timed work, and the draw that was submitted after it.
-struct Tail<Index> {
+struct LatestSubmissions<Index> {
     work: Option<(Index, Lap)>,
     draw: Option<Index>,
 }
 
-/// The way into a queue, for all threads.
+/// A queue that all threads submit through, and that times their work.
 pub(crate) struct Stopwatch<Q: Queue> {
     pub queue: Q,
-    /// Its lock is held while submitting.
-    tail: Mutex<Tail<Q::Index>>,
-    /// When timed work was last seen to end. Work that was queued behind it began then.
+    /// The latest submissions. This lock is held while submitting.
+    latest: Mutex<LatestSubmissions<Q::Index>>,
+    /// When timed work was last seen to end, which is when the work queued behind it began.
     last_end: Mutex<Instant>,
 }
 
 impl<Q: Queue> Stopwatch<Q> {
     pub fn new(queue: Q) -> Self {
         Self {
-            tail: Mutex::new(Tail { work: None, draw: None }),
+            latest: Mutex::new(LatestSubmissions { work: None, draw: None }),
             last_end: Mutex::new(queue.now()),
             queue,
         }
@@ -56,32 +56,33 @@ impl<Q: Queue> Stopwatch<Q> {
 
     /// Runs `work` while no other thread can submit anything.
     pub fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _held = lock(&self.tail);
+        let _held = lock(&self.latest);
         work()
     }
 
     pub fn submit_draw(&self, commands: Q::Commands) -> Q::Index {
-        let mut tail = lock(&self.tail);
-        tail.draw.insert(self.queue.submit(commands)).clone()
+        let mut latest = lock(&self.latest);
+        latest.draw.insert(self.queue.submit(commands)).clone()
     }
 
     /// Submits work that is to be timed.
     pub fn start(&self, commands: Q::Commands) -> Result<(Q::Index, Lap), GpuError> {
-        let mut tail = lock(&self.tail);
+        let mut latest = lock(&self.latest);
         // The lock stays held, or a window that draws without pause could keep the work out.
-        if let Some(draw) = tail.draw.take().filter(|_| !self.queue.has_timestamps()) {
+        if let Some(draw) = latest.draw.take().filter(|_| !self.queue.has_timestamps()) {
             // The wait for the draw must not count against the work ahead of it either.
-            if let Some((ahead, lap)) = tail.work.take() {
+            if let Some((ahead, lap)) = latest.work.take() {
                 self.queue.wait(ahead)?;
                 lap.ended.get_or_init(|| self.queue.now());
             }
             self.queue.wait(draw)?;
         }
         let lap = Lap { started: self.queue.now(), ended: Arc::default() };
-        Ok(tail.work.insert((self.queue.submit(commands), lap)).clone())
+        Ok(latest.work.insert((self.queue.submit(commands), lap)).clone())
     }
 
-    /// The time of work that has been seen to end, given what its timestamps `measured`.
+    /// The duration of work that has been seen to end: what its timestamps `measured` if that is
+    /// plausible, and otherwise the time by the clock.
     pub fn stop(&self, lap: &Lap, measured: Option<Duration>) -> Duration {
         let ended = *lap.ended.get_or_init(|| self.queue.now());
         let last_end = std::mem::replace(&mut *lock(&self.last_end), ended);

@@ -1,4 +1,5 @@
-//! Submitting without waiting. A ticket stands for queued work, and brings its result back.
+//! Submits work without waiting for it. Each submission returns a [`Ticket`], through which the
+//! caller later waits for the work and gets its result and its duration.
 
 use std::cell::OnceCell;
 use std::collections::VecDeque;
@@ -16,13 +17,14 @@ use super::staging::{StagingPool, TIMESTAMP_BYTES, Timer};
 use super::stopwatch::{Lap, Queue, Stopwatch};
 use crate::sync::lock;
 
-/// One submission runs while the next waits behind it, so the GPU never idles. Any more would
-/// only make the window's drawing wait longer.
+/// The most submissions of one series that are queued at a time. One runs while the next waits, so
+/// the GPU never idles. Any more would only make the window's drawing wait longer.
 pub(crate) const MOST_IN_FLIGHT: usize = 2;
 
-/// wgpu holds each upload in memory of its own until a later submission has ended. On a discrete GPU
-/// that comes from a heap of 256 MiB, and running out of it loses the device. So there is a submission
-/// after at most so many bytes, and at most two such batches are held.
+/// The most bytes that are uploaded between two submissions. At most two such batches are held.
+///
+/// wgpu holds each upload in memory of its own until a later submission has ended. On a discrete
+/// GPU that memory comes from a heap of 256 MiB, and running out of it loses the device.
 pub(super) const UPLOAD_BATCH: usize = 16 << 20;
 
 /// A staging buffer starts with two timestamps and the seal's counter. The result follows.
@@ -32,21 +34,21 @@ struct DeviceQueue {
     device: wgpu::Device,
     queue: wgpu::Queue,
     fault: Fault,
-    /// The sealed passes that have been submitted.
+    /// The number of sealed passes that have been submitted, modulo 2³².
     passes: Mutex<u32>,
 }
 
-/// A submission, and what the seal's counter must be after it.
+/// A submission's index in the queue, and the value that the seal's counter must have after it.
 #[derive(Clone)]
-struct Place {
+struct Submission {
     index: SubmissionIndex,
     passes: u32,
 }
 
 impl Queue for DeviceQueue {
-    /// With the number of their sealed passes.
+    /// Command buffers, and the number of sealed passes in them.
     type Commands = (Vec<CommandBuffer>, u32);
-    type Index = Place;
+    type Index = Submission;
 
     fn now(&self) -> Instant {
         Instant::now()
@@ -56,13 +58,13 @@ impl Queue for DeviceQueue {
         self.device.features().contains(wgpu::Features::TIMESTAMP_QUERY)
     }
 
-    fn submit(&self, (buffers, passes): Self::Commands) -> Place {
+    fn submit(&self, (buffers, passes): Self::Commands) -> Submission {
         let mut total = lock(&self.passes);
         *total = total.wrapping_add(passes);
-        Place { index: self.queue.submit(buffers), passes: *total }
+        Submission { index: self.queue.submit(buffers), passes: *total }
     }
 
-    fn wait(&self, Place { index, .. }: Place) -> Result<(), GpuError> {
+    fn wait(&self, Submission { index, .. }: Submission) -> Result<(), GpuError> {
         self.fault.check()?;
         let wait = wgpu::PollType::Wait { submission_index: Some(index), timeout: None };
         // wgpu panics, instead of returning an error, when the driver is reset during the wait.
@@ -84,11 +86,11 @@ pub(super) struct Readback<'a> {
 struct Uploads {
     /// The bytes of the batch that is being filled.
     bytes: usize,
-    /// The submission that ended the batch before.
-    last_batch: Option<Place>,
+    /// The submission that ended the previous batch.
+    last_batch: Option<Submission>,
 }
 
-/// Hands out the tickets of one device.
+/// Submits the work of one device, and hands out the tickets.
 pub(super) struct Submitter {
     stopwatch: Stopwatch<DeviceQueue>,
     pool: StagingPool,
@@ -125,14 +127,16 @@ impl Submitter {
         })
     }
 
-    /// Waits until so many more `bytes` may be uploaded, which are at most an [`UPLOAD_BATCH`].
+    /// Waits until `bytes` more may be uploaded. They must not exceed an [`UPLOAD_BATCH`].
     pub fn make_room_for_upload(&self, bytes: usize) -> Result<(), GpuError> {
         let queue = &self.stopwatch.queue;
         let mut uploads = lock(&self.uploads);
         if uploads.bytes + bytes > UPLOAD_BATCH {
             let batch = self.exclusively(|| queue.submit((Vec::new(), 0)));
             uploads.bytes = 0;
-            uploads.last_batch.replace(batch).map_or(Ok(()), |earlier| queue.wait(earlier))?;
+            if let Some(earlier) = uploads.last_batch.replace(batch) {
+                queue.wait(earlier)?;
+            }
         }
         uploads.bytes += bytes;
         Ok(())
@@ -173,12 +177,12 @@ impl Submitter {
         let encoder = queue.device.create_command_encoder(&Default::default());
         let mut commands = self.seal.pass(encoder.into(), timestamp_writes, record);
         let staging = self.stage(&mut commands, timer, readback)?;
-        let (index, lap) =
-            self.stopwatch.start((vec![commands.encoder.finish()], commands.passes))?;
+        let commands = (vec![commands.encoder.finish()], commands.passes);
+        let (index, lap) = self.stopwatch.start(commands)?;
         Ok(self.ticket(index, Some(lap), staging))
     }
 
-    /// Ends the work by copying its timestamps and its result to a staging buffer.
+    /// Appends commands that copy the timestamps, seal counter and result to a staging buffer.
     fn stage(
         &self,
         Commands { encoder, .. }: &mut Commands,
@@ -206,14 +210,14 @@ impl Submitter {
 
     fn ticket(
         self: &Arc<Self>,
-        index: Place,
+        index: Submission,
         lap: Option<Lap>,
         staging: Option<Staging>,
     ) -> Ticket {
         if let Some(Staging { buffer, length, is_mapped, .. }) = &staging {
             let is_mapped = is_mapped.clone();
-            let tell = move |result: Result<_, _>| _ = is_mapped.set(result.is_ok());
-            buffer.map_async(wgpu::MapMode::Read, ..HEADER_BYTES + length, tell);
+            let on_mapped = move |result: Result<_, _>| _ = is_mapped.set(result.is_ok());
+            buffer.map_async(wgpu::MapMode::Read, ..HEADER_BYTES + length, on_mapped);
         }
         Ticket { submitter: self.clone(), index, lap, staging, took: OnceCell::new() }
     }
@@ -224,18 +228,18 @@ struct Staging {
     buffer: Buffer,
     length: u64,
     timer: Option<Timer>,
-    /// Set by whichever thread's wait finds the work done.
+    /// Whether mapping succeeded. It is set by whichever thread's wait finds the work done.
     is_mapped: Arc<OnceLock<bool>>,
 }
 
 /// Work that has been submitted. Dropping the ticket does not stop it.
 pub(crate) struct Ticket {
     submitter: Arc<Submitter>,
-    index: Place,
-    /// None unless it is timed.
+    index: Submission,
+    /// The clock's readings, if the work is timed.
     lap: Option<Lap>,
     staging: Option<Staging>,
-    /// Set by the first wait.
+    /// The duration of the work, which the first wait sets.
     took: OnceCell<Duration>,
 }
 
@@ -244,12 +248,12 @@ impl Ticket {
         self.work_time().map(drop)
     }
 
-    /// Whether its result has arrived, so that reading it will not wait.
+    /// Whether the result has arrived, so that reading it will not wait.
     pub fn has_arrived(&self) -> bool {
         self.staging.as_ref().is_some_and(|staging| staging.is_mapped.get().is_some())
     }
 
-    /// Waits, and says how long the GPU worked on it; zero unless it is timed.
+    /// Waits for the work, and returns how long the GPU spent on it, or zero if it was not timed.
     pub fn work_time(&self) -> Result<Duration, GpuError> {
         if let Some(&took) = self.took.get() {
             return Ok(took);
@@ -275,7 +279,7 @@ impl Ticket {
         Ok(*self.took.get_or_init(|| took.unwrap_or_default()))
     }
 
-    /// Waits, and returns the result that was asked for with the work.
+    /// Waits for the work, and returns the result that was asked for when it was submitted.
     pub fn read<T: Pod>(&self) -> Result<Vec<T>, GpuError> {
         self.wait()?;
         match self.staging.as_ref().filter(|staging| staging.length > 0) {
@@ -287,9 +291,8 @@ impl Ticket {
     fn copy_out<T: Pod>(&self, staging: &Staging, bytes: Range<u64>) -> Result<Vec<T>, GpuError> {
         let fault = &self.submitter.stopwatch.queue.fault;
         let mapped = staging.is_mapped.wait().then(|| staging.buffer.get_mapped_range(bytes).ok());
-        let mapped = mapped.flatten();
         let lost = || fault.raise(GpuError::Lost("a readback failed".into()));
-        Ok(bytemuck::pod_collect_to_vec(&mapped.ok_or_else(lost)?))
+        Ok(bytemuck::pod_collect_to_vec(&mapped.flatten().ok_or_else(lost)?))
     }
 }
 
@@ -311,7 +314,7 @@ impl Drop for Ticket {
 pub(crate) struct InFlight(VecDeque<Ticket>);
 
 impl InFlight {
-    /// Waits until there is room for one more. Returns the time of the work that it waited for.
+    /// Waits until there is room for one more ticket. Returns the GPU time of the work waited for.
     pub fn make_room(&mut self) -> Result<Duration, GpuError> {
         self.wait_until(MOST_IN_FLIGHT - 1)
     }
@@ -320,12 +323,13 @@ impl InFlight {
         self.0.push_back(ticket);
     }
 
-    /// Waits for them all, and returns their time.
+    /// Waits for all the tickets, and returns their total GPU time.
     pub fn finish(&mut self) -> Result<Duration, GpuError> {
         self.wait_until(0)
     }
 
-    fn wait_until(&mut self, left: usize) -> Result<Duration, GpuError> {
-        self.0.drain(..self.0.len().saturating_sub(left)).map(|ticket| ticket.work_time()).sum()
+    fn wait_until(&mut self, remaining: usize) -> Result<Duration, GpuError> {
+        let excess = self.0.len().saturating_sub(remaining);
+        self.0.drain(..excess).map(|ticket| ticket.work_time()).sum()
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::chaos::starts_chaotic;
-use super::forecast::{HUGE_AREA, suits_the_gpu};
+use super::cost_model::{HUGE_AREA, suits_the_gpu};
 use super::gpu_access::GpuAccess;
 use super::memory_share::MemoryShare;
 use crate::engine::cpu::CpuUniverse;
@@ -11,12 +11,13 @@ use crate::engine::{EngineChoice, EngineError, EngineKind, GpuEngine, Snapshot};
 use crate::gpu::{Bytes, Choice, Gpu, GpuError};
 use crate::rule::Rule;
 
-/// Clones share the GPU, which is not opened until something needs it.
+/// The user's choice of engine, with the GPU and the memory limit that a universe may use. Clones
+/// share the GPU, which is not opened until something needs it.
 #[derive(Clone)]
 pub(crate) struct Engines {
     pub choice: EngineChoice,
     pub(super) access: Arc<GpuAccess>,
-    /// With none, each universe has the user's whole limit to itself.
+    /// This universe's share of the user's memory limit. With `None`, it has the whole limit.
     memory: Option<MemoryShare>,
 }
 
@@ -25,13 +26,13 @@ impl Engines {
         Self { choice, access: GpuAccess::new(adapter, None).into(), memory: None }
     }
 
-    /// With a GPU that is open already.
-    pub fn with(grid: &GpuEngine, choice: EngineChoice) -> Self {
-        let adapter = Choice { name: None, max_memory: grid.gpu.limits.max_memory };
-        Self { choice, access: GpuAccess::new(adapter, Some(grid.clone())).into(), memory: None }
+    /// Engines whose GPU is already open.
+    pub fn with(engine: &GpuEngine, choice: EngineChoice) -> Self {
+        let adapter = Choice { name: None, max_memory: engine.gpu.limits.max_memory };
+        Self { choice, access: GpuAccess::new(adapter, Some(engine.clone())).into(), memory: None }
     }
 
-    /// Has all the universes of these engines and their clones keep within one limit together.
+    /// Makes the universes of these engines and of their clones share one memory limit.
     pub fn sharing_memory(self) -> Self {
         Self { memory: Some(MemoryShare::default()), ..self }
     }
@@ -41,44 +42,45 @@ impl Engines {
     }
 
     /// The same engines with another GPU, or with none open.
-    pub fn on_device(&self, grid: Option<GpuEngine>) -> Self {
-        Self { access: GpuAccess::new(self.access.adapter().clone(), grid).into(), ..self.clone() }
+    pub fn on_device(&self, engine: Option<GpuEngine>) -> Self {
+        let adapter = self.access.device.adapter.clone();
+        Self { access: GpuAccess::new(adapter, engine).into(), ..self.clone() }
     }
 
-    /// Opens the best adapter, even if that is software.
+    /// The GPU engine. The first call opens the best adapter, even if that is software.
     pub fn grid(&self) -> Result<&GpuEngine, GpuError> {
-        self.access.open()
+        self.access.device.open()
     }
 
-    /// Opens a real GPU, or one that the user has named, if there is one.
+    /// The GPU engine on a hardware adapter or one that the user has named, opened if need be.
     pub fn grid_for_stepping(&self) -> Option<&GpuEngine> {
-        self.access.for_stepping()
+        self.access.device.for_stepping()
     }
 
     /// The GPU, if it has been opened.
     pub fn gpu(&self) -> Option<&Gpu> {
-        self.access.opened().map(|grid| &grid.gpu)
+        self.access.device.opened().map(|engine| &engine.gpu)
     }
 
-    /// The user's limit, less what other universes hold. There is always room for an empty one.
+    /// The user's limit less what other universes hold, but always enough for an empty universe.
     pub(in crate::engine) fn max_memory(&self) -> Option<Bytes> {
-        let limit = self.access.adapter().max_memory?;
+        let limit = self.access.device.adapter.max_memory?;
         let others = self.memory.as_ref().map_or(0, MemoryShare::held_by_others);
         Some(Bytes(limit.0.saturating_sub(others)).max(limit.min(Bytes::mib(1))))
     }
 
-    /// Notes the memory that the universe of these engines takes.
-    pub(in crate::engine) fn hold(&mut self, bytes: u64) {
-        self.memory.iter_mut().for_each(|share| share.hold(bytes));
+    /// Records how much memory the universe that owns these engines takes.
+    pub(in crate::engine) fn record_memory_use(&mut self, bytes: u64) {
+        self.memory.iter_mut().for_each(|share| share.record_memory_use(bytes));
     }
 
-    /// The engine that the user has chosen, if it can run this rule. Otherwise the choice is automatic.
+    /// The engine that the user has chosen, if it can run this rule. `None` means automatic.
     pub fn fixed_for(&self, rule: &Rule) -> Option<EngineKind> {
         self.choice.kind().filter(|kind| kind.can_run(rule))
     }
 
-    /// The engines to try when the `full` one has no room. The GPU is looked for only in its turn.
-    pub(in crate::engine) fn instead_of(
+    /// The engines to try when the `full` one has no room. The GPU is opened only in its turn.
+    pub(in crate::engine) fn fallbacks_for(
         &self,
         full: EngineKind,
         rule: &Rule,
@@ -92,7 +94,7 @@ impl Engines {
             .filter(|&kind| kind != EngineKind::Gpu || self.grid_for_stepping().is_some())
     }
 
-    /// Whether chaos over such an `area` should be on the GPU from the start. Unless it is huge, it
+    /// Whether chaos over `area` cells should start on the GPU. Unless the area is huge, the chaos
     /// runs on the CPU until the GPU is ready.
     pub(in crate::engine) fn starts_on_the_gpu(&self, rule: &Rule, area: u64) -> bool {
         suits_the_gpu(rule, area)
@@ -114,7 +116,7 @@ impl Engines {
         })
     }
 
-    /// Says at once if there is clearly no room for a pattern.
+    /// Fails, without loading the pattern, if there is clearly no room for it.
     pub fn check_room(&self, snapshot: &Snapshot) -> Result<(), EngineError> {
         let check = |kind| match kind {
             EngineKind::Gpu => self.grid()?.check_room(snapshot),
@@ -122,16 +124,15 @@ impl Engines {
             EngineKind::HashLife => Ok(()),
         };
         let first = self.fixed_for(&snapshot.rule).unwrap_or(EngineKind::Cpu);
-        check(first).or_else(|failure| {
-            self.instead_of(first, &snapshot.rule).find_map(|kind| check(kind).ok()).ok_or(failure)
-        })
+        let mut others = self.fallbacks_for(first, &snapshot.rule);
+        check(first).or_else(|failure| others.find_map(|kind| check(kind).ok()).ok_or(failure))
     }
 }
 
-/// That GPU alone.
+/// Engines that always choose this GPU.
 impl From<&GpuEngine> for Engines {
-    fn from(grid: &GpuEngine) -> Self {
-        Self::with(grid, EngineChoice::Gpu)
+    fn from(engine: &GpuEngine) -> Self {
+        Self::with(engine, EngineChoice::Gpu)
     }
 }
 

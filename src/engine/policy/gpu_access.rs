@@ -1,4 +1,5 @@
-//! Opens the GPU when it is first needed, and gets it ready for a rule while the CPU does the stepping.
+//! Opens the GPU when it is first needed, and compiles a rule's shaders on another thread while the
+//! CPU does the stepping.
 
 use std::sync::{Arc, Mutex, OnceLock};
 use std::thread::{self, JoinHandle};
@@ -9,70 +10,56 @@ use crate::gpu::{Choice, Gpu, GpuError};
 use crate::rule::Rule;
 use crate::sync::lock;
 
-/// So many rules are remembered as compiled. The device keeps the pipelines of more.
+/// The number of rules that are remembered as compiled. The device keeps the pipelines of more.
 const REMEMBERED_RULES: usize = 16;
 
-struct LazyDevice {
-    adapter: Choice,
-    grid: OnceLock<Result<GpuEngine, GpuError>>,
-    /// It is set once the adapters have been searched for one to step on.
+/// A GPU engine that is opened on first use.
+pub(super) struct LazyDevice {
+    pub adapter: Choice,
+    engine: OnceLock<Result<GpuEngine, GpuError>>,
+    /// Set once the adapters have been searched for one to step on.
     searched: OnceLock<()>,
 }
 
 impl LazyDevice {
-    fn opened(&self) -> Option<&GpuEngine> {
-        self.grid.get()?.as_ref().ok()
+    pub fn opened(&self) -> Option<&GpuEngine> {
+        self.engine.get()?.as_ref().ok()
     }
 
-    fn for_stepping(&self) -> Option<&GpuEngine> {
+    pub fn open(&self) -> Result<&GpuEngine, GpuError> {
+        let opened = self.engine.get_or_init(|| Gpu::open(&self.adapter).map(GpuEngine::new));
+        opened.as_ref().map_err(GpuError::clone)
+    }
+
+    pub fn for_stepping(&self) -> Option<&GpuEngine> {
         self.searched.get_or_init(|| {
-            if self.grid.get().is_none()
+            if self.engine.get().is_none()
                 && let Some(gpu) = Gpu::open_for_stepping(&self.adapter)
             {
-                _ = self.grid.set(Ok(GpuEngine::new(gpu)));
+                _ = self.engine.set(Ok(GpuEngine::new(gpu)));
             }
         });
-        self.opened().filter(|grid| grid.gpu.is_for_stepping())
+        self.opened().filter(|engine| engine.gpu.is_for_stepping())
     }
 }
 
 #[derive(Default)]
 struct Compilations {
-    /// The thread tells whether the GPU can run the rule.
+    /// The rule being compiled, and the thread, which returns whether the GPU can run the rule.
     under_way: Option<(Rule, JoinHandle<bool>)>,
     finished: Vec<(Rule, bool)>,
 }
 
 pub(super) struct GpuAccess {
-    device: Arc<LazyDevice>,
+    pub device: Arc<LazyDevice>,
     compilations: Mutex<Compilations>,
 }
 
 impl GpuAccess {
     pub fn new(adapter: Choice, opened: Option<GpuEngine>) -> Self {
-        let grid = opened.map_or_else(OnceLock::new, |grid| Ok(grid).into());
-        let device = Arc::new(LazyDevice { adapter, grid, searched: OnceLock::new() });
+        let engine = opened.map_or_else(OnceLock::new, |engine| Ok(engine).into());
+        let device = Arc::new(LazyDevice { adapter, engine, searched: OnceLock::new() });
         Self { device, compilations: Mutex::default() }
-    }
-
-    pub fn adapter(&self) -> &Choice {
-        &self.device.adapter
-    }
-
-    /// The GPU, if it has been opened.
-    pub fn opened(&self) -> Option<&GpuEngine> {
-        self.device.opened()
-    }
-
-    /// Opens the best adapter, even if that is software.
-    pub fn open(&self) -> Result<&GpuEngine, GpuError> {
-        let opened = self.device.grid.get_or_init(|| Gpu::open(self.adapter()).map(GpuEngine::new));
-        opened.as_ref().map_err(GpuError::clone)
-    }
-
-    /// Opens a real GPU, or one that the user has named, if there is one.
-    pub fn for_stepping(&self) -> Option<&GpuEngine> {
-        self.device.for_stepping()
     }
 
     /// Whether the GPU could start on this rule without a wait.
@@ -90,12 +77,10 @@ impl GpuAccess {
         let device = self.device.clone();
         let wanted = rule.clone();
         let compile = move || {
-            let compiled = device.for_stepping().map(|grid| GpuUniverse::compile(grid, &wanted));
-            compiled.is_some_and(|result| {
-                result
-                    .inspect_err(|error| log::debug!("{wanted} stays off the GPU: {error}"))
-                    .is_ok()
-            })
+            let Some(engine) = device.for_stepping() else { return false };
+            GpuUniverse::compile(engine, &wanted)
+                .inspect_err(|error| log::debug!("{wanted} stays off the GPU: {error}"))
+                .is_ok()
         };
         match thread::Builder::new().name("compiler".into()).spawn(compile) {
             Ok(thread) => compilations.under_way = Some((rule.clone(), thread)),
@@ -116,7 +101,8 @@ impl Compilations {
     }
 }
 
-/// A driver can crash a program that exits while it is at work, and a lost device must be let go of.
+/// Waits for the compiling thread: a driver can crash a program that exits while the driver is at
+/// work, and the thread must not keep a lost device alive.
 impl Drop for Compilations {
     fn drop(&mut self) {
         if let Some((_, thread)) = self.under_way.take() {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// What one universe holds of a total. A clone is for another universe, and holds nothing yet.
+/// One universe's bytes within a shared total. A clone is for another universe, and starts at 0.
 #[derive(Default)]
 pub(super) struct MemoryShare {
     total: Arc<AtomicU64>,
@@ -11,7 +11,7 @@ pub(super) struct MemoryShare {
 }
 
 impl MemoryShare {
-    pub fn hold(&mut self, bytes: u64) {
+    pub fn record_memory_use(&mut self, bytes: u64) {
         self.total.fetch_add(bytes.wrapping_sub(self.own), Relaxed);
         self.own = bytes;
     }
@@ -29,6 +29,6 @@ impl Clone for MemoryShare {
 
 impl Drop for MemoryShare {
     fn drop(&mut self) {
-        self.hold(0);
+        self.record_memory_use(0);
     }
 }

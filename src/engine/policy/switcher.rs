@@ -1,69 +1,72 @@
 //! Moves cells between the engines: where they start, when they have no room, and when another
 //! engine should be faster.
 //!
-//! Between the CPU and a real GPU, the size of the chaos decides. Between either of those and
-//! HashLife, the [`HashLifePolicy`] does.
+//! Between the CPU and a hardware GPU, the area of the chaos decides. Between either of those and
+//! HashLife, the [`HashLifePolicy`] decides.
 
 use std::time::{Duration, Instant};
 
 use super::chaos::{is_chaotic, middle_of};
-use super::forecast::{
-    COPYING_A_CELL, HASHING_A_CELL, PREPARING_THE_GPU, generation_cost, suits_the_gpu,
+use super::cost_model::{
+    COPY_SECONDS_PER_CELL, GPU_STARTUP_SECONDS, HASH_SECONDS_PER_CELL, generation_cost,
+    suits_the_gpu,
 };
-use super::hashlife_policy::{HashLifePolicy, Situation, Verdict};
+use super::hashlife_policy::{EngineDecision, HashLifePolicy, LeapSoFar, Situation};
 use crate::engine::backend::Backend;
 use crate::engine::hashlife::HashLifeUniverse;
 use crate::engine::{EngineError, EngineKind, Engines, Pace, Snapshot, WorkTime};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
-/// The GPU holds a whole rectangle, so it gets no cells that occupy less than one part in so many of it.
-const SPARSEST_FOR_THE_GPU: u64 = 64;
-/// Cells leave the GPU only once they are so many times too few for it, so that none go to and fro.
-const SHRINKAGE: u64 = 4;
+/// The GPU holds a whole rectangle, so it gets no pattern whose bounding box is more than this many
+/// times its occupied area.
+const MAX_GPU_SPARSENESS: u64 = 64;
+/// Cells leave the GPU only once they are this many times too few for it, so none go to and fro.
+const GPU_HYSTERESIS: u64 = 4;
 
 /// Puts a snapshot on the engine that suits it, or else on one that has room.
-pub(crate) fn place(
+pub(crate) fn restore_on_best_engine(
     engines: &Engines,
     snapshot: &Snapshot,
     progress: &Progress,
 ) -> Result<Backend, EngineError> {
     let first = engines.first_for(snapshot);
-    let mut others = engines.instead_of(first, &snapshot.rule);
+    let mut others = engines.fallbacks_for(first, &snapshot.rule);
     let mut placed = Backend::restore(engines, first, snapshot, progress);
     while placed.as_ref().is_err_and(EngineError::is_for_want_of_room)
         && let Some(kind) = others.next()
     {
         placed = placed.or_else(|failure| {
             Backend::restore(engines, kind, snapshot, progress)
-                .map_err(|other| failure.unless_fatal(other))
+                .map_err(|other| failure.or_if_fatal(other))
         });
     }
     placed
 }
 
-/// How far a run is still to go.
+/// The part of a run that is still to come.
 #[derive(Clone, Copy)]
-struct Outlook {
+struct RemainingRun {
     generations: f64,
     longest_step: u64,
 }
 
-impl Outlook {
-    /// The time that the rest of the run should take over an `area` on the GPU or the CPU.
+impl RemainingRun {
+    /// The seconds that the rest of the run should take over `area` cells, on the GPU or the CPU.
     fn time_on(self, kind: EngineKind, rule: &Rule, area: u64) -> f64 {
         self.generations * generation_cost(kind, rule, area, self.longest_step)
     }
 }
 
+/// Watches one universe's speed, and moves its cells when another engine should be faster.
 pub(crate) struct EngineSwitcher {
     hashlife_policy: HashLifePolicy,
     reviewed_at: Instant,
     /// The share of the last portion's time in which no other program had the processor.
     undisturbed_share: f64,
-    /// What HashLife has worked out, while the cells visit a grid.
-    waiting: Option<Box<HashLifeUniverse>>,
-    /// Once the GPU has had no room for the pattern, it is not offered it again for speed.
+    /// HashLife with its remembered results, kept while the cells are on trial in another engine.
+    suspended: Option<Box<HashLifeUniverse>>,
+    /// Whether the GPU has run out of room for the pattern, which then never moves there for speed.
     has_outgrown_the_gpu: bool,
 }
 
@@ -73,7 +76,7 @@ impl EngineSwitcher {
             hashlife_policy: HashLifePolicy::default(),
             reviewed_at: Instant::now(),
             undisturbed_share: 1.0,
-            waiting: None,
+            suspended: None,
             has_outgrown_the_gpu: false,
         }
     }
@@ -97,10 +100,9 @@ impl EngineSwitcher {
         progress: &Progress,
     ) -> Result<(), EngineError> {
         let snapshot = backend.snapshot(progress)?;
-        let can_resume = |waiting: &HashLifeUniverse| {
-            kind == EngineKind::HashLife && *waiting.rule() == snapshot.rule
-        };
-        let moved = match self.waiting.take().filter(|waiting| can_resume(waiting)) {
+        let resumable = (self.suspended.take())
+            .filter(|hashlife| kind == EngineKind::HashLife && *hashlife.rule() == snapshot.rule);
+        let moved = match resumable {
             Some(mut hashlife) => {
                 hashlife.load(&snapshot, progress).map(|()| Backend::HashLife(hashlife))
             }
@@ -108,12 +110,12 @@ impl EngineSwitcher {
         }?;
         log::debug!("generation {} moves to {kind}", snapshot.generation);
         if let Backend::HashLife(hashlife) = std::mem::replace(backend, moved) {
-            self.waiting = self.hashlife_policy.is_on_a_visit().then_some(hashlife);
+            self.suspended = self.hashlife_policy.is_on_trial().then_some(hashlife);
         }
         Ok(())
     }
 
-    /// Moves the cells to another engine, whatever the referee thinks. A failure changes nothing.
+    /// Moves the cells to another engine, overriding the policy. A failure changes nothing.
     pub fn force(
         &mut self,
         backend: &mut Backend,
@@ -121,12 +123,12 @@ impl EngineSwitcher {
         engines: &Engines,
         progress: &Progress,
     ) -> Result<(), EngineError> {
-        self.hashlife_policy.start_afresh();
+        self.hashlife_policy.reset();
         self.switch(backend, kind, engines, progress)
     }
 
     /// Moves the cells for the sake of speed. If that engine has no room, they stay where they are.
-    fn offer(
+    fn switch_if_room(
         &mut self,
         backend: &mut Backend,
         kind: EngineKind,
@@ -134,14 +136,14 @@ impl EngineSwitcher {
         progress: &Progress,
     ) -> Result<(), EngineError> {
         self.switch(backend, kind, engines, progress).or_else(|failure| {
-            self.hashlife_policy.start_afresh();
+            self.hashlife_policy.reset();
             failure.unless_for_want_of_room()?;
             self.note_no_room_on(kind);
             Ok(())
         })
     }
 
-    /// Moves the cells if that is due and should make the way to `goal` quicker.
+    /// Moves the cells if a review is due and another engine should reach `goal` sooner.
     pub fn review(
         &mut self,
         backend: &mut Backend,
@@ -151,50 +153,50 @@ impl EngineSwitcher {
         progress: &Progress,
     ) -> Result<(), EngineError> {
         let to_goal = goal - backend.generation();
-        let outlook = Outlook {
+        let remaining = RemainingRun {
             generations: to_goal.saturating_add(pace.afterwards) as f64,
             longest_step: pace.longest_step.min(to_goal),
         };
         if let Backend::Cpu(cpu) = backend
-            && !self.hashlife_policy.is_on_a_visit()
+            && !self.hashlife_policy.is_on_trial()
         {
             let area = cpu.awake_area();
-            let time_left = outlook.time_on(EngineKind::Cpu, cpu.rule(), area);
+            let time_left = remaining.time_on(EngineKind::Cpu, cpu.rule(), area);
             if self.should_take_the_gpu(backend, engines, area, time_left) {
-                self.hashlife_policy.start_afresh();
-                return self.offer(backend, EngineKind::Gpu, engines, progress);
+                self.hashlife_policy.reset();
+                return self.switch_if_room(backend, EngineKind::Gpu, engines, progress);
             }
         }
         if !self.hashlife_policy.is_due() {
             return Ok(());
         }
-        let situation = self.situation(backend, engines, outlook, progress)?;
-        let verdict = self.hashlife_policy.review(situation);
+        let situation = self.situation(backend, engines, remaining, progress)?;
+        let decision = self.hashlife_policy.review(situation);
         let started = Instant::now();
-        match verdict {
-            Verdict::Visit { engine, .. } | Verdict::GoBack(engine) => {
-                self.offer(backend, engine, engines, progress)?
+        match decision {
+            EngineDecision::Trial { engine, .. } | EngineDecision::GoBack(engine) => {
+                self.switch_if_room(backend, engine, engines, progress)?
             }
-            Verdict::Stay
+            EngineDecision::Stay
                 if backend.kind() == EngineKind::Gpu
-                    && !suits_the_gpu(backend.rule(), SHRINKAGE * situation.area as u64) =>
+                    && !suits_the_gpu(backend.rule(), GPU_HYSTERESIS * situation.area as u64) =>
             {
-                self.offer(backend, EngineKind::Cpu, engines, progress)?;
+                self.switch_if_room(backend, EngineKind::Cpu, engines, progress)?;
             }
-            Verdict::Stay => self.waiting = None,
+            EngineDecision::Stay => self.suspended = None,
         }
-        if let (Verdict::Visit { generations, .. }, Backend::HashLife(hashlife)) =
-            (verdict, backend)
+        if let (EngineDecision::Trial { generations, .. }, Backend::HashLife(hashlife)) =
+            (decision, backend)
         {
             hashlife.start_with_leaps_of((generations / 2.0) as u64);
         }
-        self.hashlife_policy.moved(started.elapsed().as_secs_f64());
+        self.hashlife_policy.record_move(started.elapsed().as_secs_f64());
         self.reviewed_at = Instant::now();
         Ok(())
     }
 
-    /// Whether work over an `area` that would take so much longer on the CPU should go to the GPU now.
-    /// If the GPU is worth having and is not ready, this starts to prepare it.
+    /// Whether `area` cells, with `time_left` seconds of work ahead on the CPU, should move to the
+    /// GPU now. If the GPU is worth having but is not ready, this starts to prepare it.
     fn should_take_the_gpu(
         &self,
         backend: &Backend,
@@ -205,9 +207,9 @@ impl EngineSwitcher {
         let rule = backend.rule();
         let is_suitable = !self.has_outgrown_the_gpu
             && suits_the_gpu(rule, area)
-            && time_left >= area as f64 * COPYING_A_CELL
-            && backend.loose_bounds().area() / SPARSEST_FOR_THE_GPU <= area;
-        if is_suitable && time_left >= PREPARING_THE_GPU {
+            && time_left >= area as f64 * COPY_SECONDS_PER_CELL
+            && backend.loose_bounds().area() / MAX_GPU_SPARSENESS <= area;
+        if is_suitable && time_left >= GPU_STARTUP_SECONDS {
             engines.access.prepare_for(rule);
         }
         is_suitable && engines.access.is_ready_for(rule)
@@ -217,7 +219,7 @@ impl EngineSwitcher {
         &self,
         backend: &mut Backend,
         engines: &Engines,
-        outlook: Outlook,
+        remaining: RemainingRun,
         progress: &Progress,
     ) -> Result<Situation, EngineError> {
         let (area, unfinished) = match backend {
@@ -227,12 +229,12 @@ impl EngineSwitcher {
         };
         let engine = backend.kind();
         let rule = backend.rule().clone();
-        let (grid, rules_out_hashlife) = if engine == EngineKind::HashLife {
-            // Even looking for a GPU takes time and memory, so it waits until one might win.
-            let in_hashlife = self.hashlife_policy.time_for(outlook.generations);
-            let time_left = in_hashlife.min(outlook.time_on(EngineKind::Cpu, &rule, area));
+        let (direct_engine, rules_out_hashlife) = if engine == EngineKind::HashLife {
+            // Even looking for a GPU takes time and memory, so that is put off until one might win.
+            let in_hashlife = self.hashlife_policy.time_for(remaining.generations);
+            let time_left = in_hashlife.min(remaining.time_on(EngineKind::Cpu, &rule, area));
             let takes_the_gpu = self.hashlife_policy.is_past_warm_up()
-                && in_hashlife > outlook.time_on(EngineKind::Gpu, &rule, area)
+                && in_hashlife > remaining.time_on(EngineKind::Gpu, &rule, area)
                 && self.should_take_the_gpu(backend, engines, area, time_left);
             (if takes_the_gpu { EngineKind::Gpu } else { EngineKind::Cpu }, false)
         } else {
@@ -240,14 +242,15 @@ impl EngineSwitcher {
         };
         Ok(Situation {
             engine,
-            grid,
-            grid_cost: generation_cost(grid, &rule, area, outlook.longest_step),
-            moving_cost: area as f64 * HASHING_A_CELL,
+            direct_engine,
+            direct_cost: generation_cost(direct_engine, &rule, area, remaining.longest_step),
+            moving_cost: area as f64 * HASH_SECONDS_PER_CELL,
             area: area as f64,
-            wanted: outlook.generations,
+            generations_left: remaining.generations,
             elapsed: self.reviewed_at.elapsed().as_secs_f64() * self.undisturbed_share,
-            unfinished: unfinished.map(|leap| {
-                (leap.generations as f64, leap.took.as_secs_f64() * self.undisturbed_share)
+            unfinished: unfinished.map(|leap| LeapSoFar {
+                generations: leap.generations as f64,
+                work: leap.took.as_secs_f64() * self.undisturbed_share,
             }),
             rules_out_hashlife,
         })

@@ -1,4 +1,4 @@
-//! Which engine gets a pattern, and that no move between them changes a cell.
+//! Tests which engine gets a pattern, and that no move between engines changes a cell.
 
 use std::time::Duration;
 
@@ -12,14 +12,14 @@ use crate::rule::Rule;
 use crate::rule::random_tables::{matched_rule, table_rule, table_section};
 use crate::rule::strategies::{any_family, grid, seeded};
 
-/// Automatic engines with the tests' adapter, which is taken for a real GPU if it `is_named`.
+/// Automatic engines on the tests' adapter, which counts as a hardware GPU if it `is_named`.
 fn automatic(is_named: bool) -> Engines {
-    let mut grid = engine();
-    grid.gpu.is_named = is_named;
-    Engines::with(&grid, EngineChoice::Auto)
+    let mut gpu_engine = engine();
+    gpu_engine.gpu.is_named = is_named;
+    Engines::with(&gpu_engine, EngineChoice::Auto)
 }
 
-/// Steps as the window does, with no end in sight, until the cells are on that engine.
+/// Steps as the window does, with no end in sight, until the cells are on the engine `kind`.
 fn run_until_on(universe: &mut Universe, kind: EngineKind) {
     let pace = Pace { afterwards: u64::MAX, ..Pace::FASTEST };
     for _ in 0..20_000 {
@@ -44,13 +44,13 @@ proptest! {
     #![proptest_config(seeded(20))]
 
     #[test]
-    fn hand_overs_at_random_change_no_cell(
+    fn random_changes_of_engine_change_no_cell(
         rule in rules(),
-        stints in prop::collection::vec((prop::sample::select(&EVERY_ENGINE[..]), 1..20_u64), 2..6),
+        runs in prop::collection::vec((prop::sample::select(&EVERY_ENGINE[..]), 1..20_u64), 2..6),
         seed: u64,
     ) {
         let mut twin = Twin::new(engines(EngineChoice::Auto), &rule, random_cells(&rule, seed));
-        for (choice, generations) in stints {
+        for (choice, generations) in runs {
             twin.step_in_part();
             twin.universe.choose(choice, &quietly()).unwrap();
             let kind = choice.kind().unwrap();
@@ -90,17 +90,14 @@ fn large_chaos_runs_on_the_cpu_while_its_shader_compiles_and_then_on_the_gpu() {
         }
         run_until_on(&mut universe, EngineKind::Gpu);
         on_the_cpu.run_to(universe.generation(), &quietly()).unwrap();
-        assert_same(
-            &universe.cells(&quietly()).unwrap(),
-            &on_the_cpu.cells(&quietly()).unwrap(),
-            text,
-        );
+        let expected = on_the_cpu.cells(&quietly()).unwrap();
+        assert_same(&universe.cells(&quietly()).unwrap(), &expected, text);
     }
     // Life's shader is compiled by now.
     assert_eq!(engines.first_for(&soup), EngineKind::Gpu);
     assert_eq!(engines.first_for(&Snapshot::dense_torus(&Rule::default(), 500)), EngineKind::Cpu);
 
-    // What is left is too little for the GPU, and single steps are too few to try HashLife for.
+    // The corner that is left is too small for the GPU, and single steps never justify HashLife.
     let all_but_a_corner = [(2100, 2000), (2000, 2100)]
         .map(|(width, height)| Edit::Fill(Rect { x: -1050, y: -1050, width, height }, Fill::Clear));
     universe.apply(&all_but_a_corner, &quietly()).unwrap();
@@ -121,11 +118,8 @@ fn chaos_leaves_hashlife_for_the_cpu_and_ash_goes_back() {
         assert!(seeds.generation() < 5000);
     }
 
-    let soup = Snapshot::of_soup(
-        Rule::default(),
-        Rect::centred(Point::splat(128)),
-        Soup::new(Density::HALF, 1),
-    );
+    let area = Rect::centred(Point::splat(128));
+    let soup = Snapshot::of_soup(Rule::default(), area, Soup::new(Density::HALF, 1));
     let mut universe = Universe::restore(automatic(false), &soup, &quietly()).unwrap();
     assert_eq!(universe.engine(), EngineKind::Cpu);
     universe.step(1 << 40).unwrap();
@@ -137,7 +131,8 @@ fn time_in_which_other_programs_have_the_processor_moves_nothing() {
     let engines = automatic(false);
     let gun = crate::library::find("gosper-glider-gun").unwrap().pattern().into();
     let engine_after = |undisturbed| {
-        let mut backend = super::switcher::place(&engines, &gun, &quietly()).unwrap();
+        let mut backend =
+            super::switcher::restore_on_best_engine(&engines, &gun, &quietly()).unwrap();
         let mut switcher = super::switcher::EngineSwitcher::new();
         switcher.record(1_000_000, WorkTime { elapsed: Duration::from_secs(100), undisturbed });
         switcher.review(&mut backend, &engines, 1 << 30, Pace::FASTEST, &quietly()).unwrap();
@@ -149,10 +144,10 @@ fn time_in_which_other_programs_have_the_processor_moves_nothing() {
 
 #[test]
 fn a_pattern_that_outgrows_its_grid_goes_on_in_another_engine() {
-    let mut grid = engine();
-    grid.gpu.is_named = true;
-    grid.gpu.limits.max_memory = Some(Bytes::mib(2));
-    let mut twin = Twin::new(&grid, &Rule::default(), cells_of("b2o$2o$bo!", (0, 0)));
+    let mut gpu_engine = engine();
+    gpu_engine.gpu.is_named = true;
+    gpu_engine.gpu.limits.max_memory = Some(Bytes::mib(2));
+    let mut twin = Twin::new(&gpu_engine, &Rule::default(), cells_of("b2o$2o$bo!", (0, 0)));
     assert!(twin.universe.run_to(100_000, &quietly()).is_err());
     twin.universe.choose(EngineChoice::Auto, &quietly()).unwrap();
     assert_eq!(twin.universe.engine(), EngineKind::Gpu);

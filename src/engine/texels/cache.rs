@@ -1,5 +1,5 @@
-//! A copy of the visible cells at one level of detail, which an engine keeps up to date for the
-//! view. `shaders/common/texels.wgsl` describes it.
+//! The GPU buffer of texels that an engine keeps up to date for the view, and the record of which
+//! texels are out of date. `shaders/common/texels.wgsl` describes the buffer's layout.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -10,8 +10,8 @@ use wgpu::Buffer;
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError, mirror};
 
-/// The grid's coarsest texel is 512 cells a side, as the software driver would cut short a longer
-/// loop. A tree's coarser ones are scaled down to that.
+/// The level of the GPU engine's coarsest texels, 512 cells a side: the software driver would cut
+/// a longer loop short. The populations of other engines' coarser texels are scaled to this level.
 pub(crate) const FULLEST_LEVEL: u32 = 9;
 
 mirror! {
@@ -25,7 +25,7 @@ mirror! {
 }
 
 impl LayerUniform {
-    /// For the texels `held`, which count from the texel `anchor` of the whole plane.
+    /// Describes the texels `held`, whose coordinates are relative to the plane's texel `anchor`.
     pub fn new(held: Rect, anchor: Point, capacity: Point, level: u32) -> Self {
         Self {
             first: ints(held.min()),
@@ -44,17 +44,17 @@ mirror! {
     }
 }
 
-/// Names one state of some cells.
+/// Identifies one state of a universe's cells, so that the view can tell whether they have changed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Version {
-    /// Differs where nothing is known about what has changed.
+    /// The number of a run of revisions. Nothing is known about what changed between two series.
     pub(crate) series: u64,
-    /// Goes up with every change in a series.
+    /// A counter that goes up with every change within a series.
     pub(crate) revision: u32,
 }
 
 impl Version {
-    /// That of a new series.
+    /// The first version of a new series.
     pub(crate) fn first() -> Self {
         static SERIES: AtomicU64 = AtomicU64::new(0);
         Self { series: SERIES.fetch_add(1, Ordering::Relaxed), revision: 0 }
@@ -65,29 +65,30 @@ impl Version {
     }
 }
 
+/// A point in the layout of a shader's `vec2i`.
 pub(crate) fn ints(point: Point) -> [i32; 2] {
     point.as_ivec2().to_array()
 }
 
-/// Some texels that have yet to be brought up to date.
+/// A rectangle of texels that have yet to be brought up to date.
 #[derive(Clone, Copy)]
 pub(crate) struct Outdated {
     pub texels: Rect,
-    /// The revision that they are right for; none if they have just come into view.
+    /// The revision that the texels show, or `None` if they have just come into view.
     pub since: Option<u32>,
 }
 
-/// What a texel says of its cells, besides how many they are.
+/// What a texel records about its cells, besides their number.
 #[derive(Clone, PartialEq)]
 pub(crate) enum Detail {
     Nothing,
-    /// Equal for equal cells on one engine. It takes a third longer to gather.
+    /// A hash that is equal for equal cells on one engine. Gathering takes a third longer with it.
     Hash,
-    /// The mean of their states' colours. Each state has red, green and blue, and then its weight.
+    /// The mean colour of the cells, from each state's red, green, blue and weight.
     Tint(Vec<[f32; 4]>),
 }
 
-/// What is known of the cells of one texel while they are being added up.
+/// The running totals of one texel's cells.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Sum {
     pub population: u64,
@@ -98,26 +99,28 @@ pub(crate) struct Sum {
 
 /// The texels over one square of cells.
 pub(crate) struct SquareSums {
-    /// It changes whenever the cells do.
+    /// A value that changes whenever the square's cells do.
     pub signature: (u64, u64),
-    /// In reading order.
+    /// The square's texels, in reading order.
     pub texels: Box<[Texel]>,
-    /// The whole square, if a texel is at least as large.
+    /// The sum of the whole square, which is used if a texel is at least as large as the square.
     pub total: Sum,
 }
 
+/// The texels in view. The buffer is addressed like a torus, so panning keeps those still in view.
 pub(crate) struct Texels {
     /// A texel is 2^level cells a side.
     pub level: u32,
+    /// The width and height of the buffer, in texels.
     pub capacity: Point,
     pub detail: Detail,
     /// The top-left cell of texel (0, 0).
     pub origin: Point,
     pub buffer: Buffer,
-    /// The shaders' `Layer`.
+    /// The uniform buffer that holds the shaders' `Layer`.
     pub uniform: Buffer,
     window: Option<Rect>,
-    /// The cells that all but the outdated texels show, or newer ones.
+    /// The version that the texels show, apart from the outdated ones. Some may show a newer one.
     version: Version,
     pub(crate) outdated: Vec<Outdated>,
     /// What the CPU engine has summed for these texels, by the top-left cell of each square.
@@ -149,7 +152,7 @@ impl Texels {
         })
     }
 
-    /// The texels that are held.
+    /// The rectangle of texels that the buffer holds.
     pub fn window(&self) -> Option<Rect> {
         self.window
     }
@@ -159,19 +162,19 @@ impl Texels {
         self.origin >> self.level
     }
 
-    /// Whether they can be brought up to this version, or new ones are needed.
+    /// Whether these texels can be updated to `version` and `origin`. If not, new ones are needed.
     pub fn can_follow(&self, version: Version, origin: Point) -> bool {
-        (self.version.series, self.origin) == (version.series, origin)
+        self.version.series == version.series && self.origin == origin
     }
 
-    /// The version that every texel has caught up with; none in the middle of catching up.
+    /// The version that every texel shows, or `None` while some are outdated.
     pub fn version(&self) -> Option<Version> {
         self.outdated.is_empty().then_some(self.version)
     }
 
     /// Moves the window, and notes which texels must be gathered to show `version`.
     ///
-    /// A sweep that is under way ends first, so that cells that keep changing cannot starve it.
+    /// An update that is under way ends first, so that ever-changing cells cannot starve it.
     pub(crate) fn aim(&mut self, gpu: &Gpu, window: Option<Rect>, version: Version) {
         let before = std::mem::replace(&mut self.window, window);
         let clip = |texels: Rect| window?.intersection(texels);
@@ -179,24 +182,23 @@ impl Texels {
         self.outdated
             .retain_mut(|part| clip(part.texels).map(|texels| part.texels = texels).is_some());
         if self.outdated.is_empty() && self.version != version {
-            let since = Some(std::mem::replace(&mut self.version, version).revision);
+            let since = Some(self.version.revision);
+            self.version = version;
             self.outdated.extend(kept.map(|texels| Outdated { texels, since }));
         }
-        let uncovered = window.into_iter().flat_map(|window| around(kept, window));
+        let uncovered = window.into_iter().flat_map(|window| parts_outside(kept, window));
         self.outdated.extend(uncovered.map(|texels| Outdated { texels, since: None }));
 
         if window != before {
             let held = window.unwrap_or(Rect::centred(Point::ZERO));
-            gpu.write(
-                &self.uniform,
-                &LayerUniform::new(held, self.anchor(), self.capacity, self.level),
-            );
+            let layer = LayerUniform::new(held, self.anchor(), self.capacity, self.level);
+            gpu.write(&self.uniform, &layer);
         }
     }
 }
 
 /// The parts of `window` that lie outside `kept`, which is a part of it.
-fn around(kept: Option<Rect>, window: Rect) -> Vec<Rect> {
+fn parts_outside(kept: Option<Rect>, window: Rect) -> Vec<Rect> {
     let Some(kept) = kept else { return vec![window] };
     let end = window.end();
     let kept_end = kept.end();

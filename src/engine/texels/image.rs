@@ -1,4 +1,4 @@
-//! Texels that are filled in main memory and then uploaded whole, as the engines on the CPU do it.
+//! Texels that are filled in main memory and then uploaded whole, by the CPU engine and HashLife.
 
 use bytemuck::Zeroable;
 use glam::Vec4;
@@ -9,16 +9,17 @@ use crate::engine::{Detail, Texels};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError};
 
-/// Texels count from a multiple of 2 to this power, so that their numbers fit a shader's integers.
-const REACH_LEVEL: u32 = 20;
+/// The origin is a multiple of 2 to this power texels, so that coordinates fit a shader's integers.
+const ORIGIN_ALIGNMENT_LOG2: u32 = 20;
 
-/// The cell of the unbounded plane from which the texels of these `cells` count.
+/// The top-left cell of texel (0, 0) for a view of `cells` on the unbounded plane.
 pub(crate) fn origin_for(cells: Rect, level: u32) -> Point {
-    let unit = (level + REACH_LEVEL).min(PLANE_LEVEL - 1);
+    let unit = (level + ORIGIN_ALIGNMENT_LOG2).min(PLANE_LEVEL - 1);
     cells.min().max(Rect::PLANE.min()) >> unit << unit
 }
 
-/// The value of a texel above level 0 that has so many cells.
+/// The value of a texel above level 0: its population, scaled down above [`FULLEST_LEVEL`] but
+/// never to zero.
 #[inline]
 pub(crate) fn scaled_population(population: u128, level: u32) -> u32 {
     ((population >> (2 * level.saturating_sub(FULLEST_LEVEL))) as u32)
@@ -44,6 +45,7 @@ pub(crate) fn texel_of(sum: &Sum, level: u32) -> Texel {
     Texel { value: scaled_population(sum.population.into(), level), detail }
 }
 
+/// A copy in main memory of the buffer of some [`Texels`], while it is being filled.
 pub(crate) struct TexelImage {
     /// The texels that are held, counted from the origin of the [`Texels`].
     window: Rect,
@@ -54,7 +56,7 @@ pub(crate) struct TexelImage {
 }
 
 impl TexelImage {
-    /// Starts to replace all the texels, unless none are in view.
+    /// Starts an empty image that will replace all the texels. Returns `None` if none are in view.
     pub fn start(texels: &mut Texels) -> Option<Self> {
         texels.outdated.clear();
         let window = texels.window()?;
@@ -74,7 +76,7 @@ impl TexelImage {
         self.cells
     }
 
-    /// One of the texels that are held.
+    /// The texel at this position, which must be within the window.
     #[inline]
     pub fn at(&mut self, texel: Point) -> &mut Texel {
         let unwrapped = texel - self.window.min() + self.first_slot;
@@ -83,7 +85,7 @@ impl TexelImage {
         &mut self.slots[(slot.y * self.capacity.x + slot.x) as usize]
     }
 
-    /// Sets those texels of a `square` that are held, from a list of all of them in reading order.
+    /// Sets the part of `square` that is in the window, from all its `texels` in reading order.
     pub fn set_square(&mut self, square: Rect, texels: &[Texel]) {
         let Some(held) = square.intersection(self.window) else { return };
         for y in held.y..held.end().y {

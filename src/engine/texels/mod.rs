@@ -1,4 +1,5 @@
-//! The visible cells at one level of detail, which every engine fills and the view colours.
+//! The visible cells at one level of detail, which every engine fills and the view colours. A texel
+//! at level n sums up a square of 2ⁿ cells a side.
 
 mod cache;
 mod image;

@@ -1,4 +1,4 @@
-//! The kernels of the soup search and of the atlas.
+//! Checks the GPU kernels of the soup search and of the atlas against the CPU.
 
 use anyhow::{Result, ensure};
 
@@ -24,9 +24,9 @@ pub(super) fn checks() -> [Check; 3] {
 
 fn search(gpu: &Gpu, rule: &str) -> Result<()> {
     const SOUPS: u32 = 200;
-    let recipe = SoupSeries::new(1, Density::HALF, NamedSymmetry::default(), None);
-    let experiment = Experiment::new(&rule.parse()?, recipe).map_err(anyhow::Error::msg)?;
-    let [with, without] = [Some(gpu), None].map(|gpu| -> Result<_> {
+    let series = SoupSeries::new(1, Density::HALF, NamedSymmetry::default(), None);
+    let experiment = Experiment::new(&rule.parse()?, series).map_err(anyhow::Error::msg)?;
+    let [on_gpu, on_cpu] = [Some(gpu), None].map(|gpu| -> Result<_> {
         let mut searcher = Searcher::new(&experiment, gpu, 0);
         let mut outcomes = Vec::new();
         while searcher.findings.soups < SOUPS {
@@ -34,12 +34,10 @@ fn search(gpu: &Gpu, rule: &str) -> Result<()> {
         }
         ensure!(gpu.is_none() || searcher.findings.on_cpu < SOUPS, "the GPU finished no soup");
         let finds = searcher.findings.finds().into_iter();
-        Ok((
-            outcomes,
-            Vec::from_iter(finds.map(|find| (find.species.key().to_owned(), find.count))),
-        ))
+        let counts = Vec::from_iter(finds.map(|find| (find.species.key().to_owned(), find.count)));
+        Ok((outcomes, counts))
     });
-    ensure!(with? == without?, "the census differs from the CPU's");
+    ensure!(on_gpu? == on_cpu?, "the census differs from the CPU's");
     Ok(())
 }
 
