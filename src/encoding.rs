@@ -1,10 +1,11 @@
-//! Turning bytes into text.
+//! Decodes text files whose character encoding is not known.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 
-/// Old files are mostly in Windows's Western encoding.
+/// Guesses the encoding and decodes. The hint `fr` favours Windows-1252, which most old files use.
 pub(crate) fn decode(bytes: &[u8]) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
-    detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes).0.into_owned()
+    let (text, ..) = detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes);
+    text.into_owned()
 }

@@ -5,44 +5,45 @@ use std::path::{Path, PathBuf};
 
 use directories::ProjectDirs;
 
-/// `LIFESCOPE_HOME` replaces all of the platform's usual folders.
-fn own_home(name: &str) -> Option<PathBuf> {
+/// The folder `name` in `LIFESCOPE_HOME`, which if it is set replaces the platform's usual folders.
+fn in_lifescope_home(name: &str) -> Option<PathBuf> {
     let home = std::env::var_os("LIFESCOPE_HOME").filter(|home| !home.is_empty())?;
     Some(PathBuf::from(home).join(name))
 }
 
 fn folder(name: &str, usual: fn(&ProjectDirs) -> &Path) -> Option<PathBuf> {
-    own_home(name).or_else(|| Some(usual(&ProjectDirs::from("", "", "lifescope")?).to_owned()))
+    in_lifescope_home(name)
+        .or_else(|| Some(usual(&ProjectDirs::from("", "", "lifescope")?).to_owned()))
 }
 
-/// For what can be worked out again.
+/// The folder for data that can be worked out again.
 pub(crate) fn cache() -> Option<PathBuf> {
     folder("cache", ProjectDirs::cache_dir)
 }
 
-/// For settings.
+/// The folder for settings.
 pub(crate) fn config() -> Option<PathBuf> {
     folder("config", ProjectDirs::config_dir)
 }
 
-/// For recovery files.
+/// The folder for recovery files.
 pub(crate) fn data() -> Option<PathBuf> {
     folder("data", ProjectDirs::data_local_dir)
 }
 
-/// For screenshots and exports: the user's pictures, or else the current folder.
+/// The folder for screenshots and exports: the user's pictures, or else the current folder.
 pub(crate) fn pictures() -> PathBuf {
     let usual = || directories::UserDirs::new()?.picture_dir().map(PathBuf::from);
-    own_home("pictures").or_else(usual).unwrap_or_else(|| ".".into())
+    in_lifescope_home("pictures").or_else(usual).unwrap_or_else(|| ".".into())
 }
 
-/// For the user's rule tables.
+/// The folder for the user's rule tables.
 pub(crate) fn rules() -> Option<PathBuf> {
     Some(data()?.join("rules"))
 }
 
-/// Those of an installed Golly with this name: its user's, and then its own.
-fn gollys(name: &str) -> Vec<PathBuf> {
+/// Golly's folders with this `name`: first the user's, and then those of each installed Golly.
+fn golly_folders(name: &str) -> Vec<PathBuf> {
     let users = directories::BaseDirs::new().map(|base| match cfg!(target_os = "linux") {
         true => base.home_dir().join(".golly"),
         false => base.data_dir().join("Golly"),
@@ -52,7 +53,7 @@ fn gollys(name: &str) -> Vec<PathBuf> {
     folders.filter(|folder| folder.is_dir()).collect()
 }
 
-/// The folders that Golly may have been installed or unpacked in. On Windows it comes as a zip archive.
+/// The folders that Golly may have been installed in, or on Windows unpacked in from its archive.
 fn places_for_programs() -> Vec<PathBuf> {
     if !cfg!(windows) {
         return ["/usr/share", "/usr/local/share", "/Applications"].map(PathBuf::from).into();
@@ -65,15 +66,13 @@ fn places_for_programs() -> Vec<PathBuf> {
     usual.map(PathBuf::from).chain(personal.flatten().map(PathBuf::from)).collect()
 }
 
-/// The folders in a `place` with names such as `golly-4.3-win-64bit`, the newest last. Unpacking an
-/// archive often puts one of them inside another.
+/// The folders in `place` with names such as `golly-4.3-win-64bit`, the newest last. Unpacking an
+/// archive often puts one such folder inside another, so those are found too.
 fn gollys_within(place: &Path) -> Vec<PathBuf> {
-    let named_for_golly = |folder: &Path| {
+    let named_for_golly = |folder: &Path| -> Vec<PathBuf> {
         let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
         let is_golly = |name: &OsStr| name.to_string_lossy().to_lowercase().starts_with("golly");
-        Vec::from_iter(
-            entries.filter(|entry| is_golly(&entry.file_name())).map(|entry| entry.path()),
-        )
+        entries.filter(|entry| is_golly(&entry.file_name())).map(|entry| entry.path()).collect()
     };
     let mut folders = named_for_golly(place);
     folders.extend(folders.clone().iter().flat_map(|outer| named_for_golly(outer)));
@@ -82,12 +81,12 @@ fn gollys_within(place: &Path) -> Vec<PathBuf> {
 }
 
 pub(crate) fn gollys_rules() -> Vec<PathBuf> {
-    gollys("Rules")
+    golly_folders("Rules")
 }
 
-/// The collection that comes with Golly.
+/// The folder of patterns that comes with Golly.
 pub(crate) fn gollys_patterns() -> Option<PathBuf> {
-    gollys("Patterns").pop()
+    golly_folders("Patterns").pop()
 }
 
 #[cfg(test)]

@@ -1,9 +1,9 @@
 //! Points and rectangles in Golly's coordinates: x points right and y points down.
 
-/// The position of a cell, or a distance between two.
+/// The position of a cell, or the displacement from one cell to another.
 pub(crate) type Point = glam::I64Vec2;
 
-/// How far from the origin a cell may lie. The sum of any two distances between cells fits an `i64`.
+/// The largest coordinate of a cell. The sum of any two distances between cells fits an `i64`.
 pub(crate) const MAX_COORDINATE: i64 = (1 << 61) - 1;
 
 /// A rectangle of cells.
@@ -20,7 +20,7 @@ pub struct Rect {
 }
 
 impl Rect {
-    /// Every cell that there can be.
+    /// The rectangle of all cells whose coordinates are within [`MAX_COORDINATE`].
     pub(crate) const PLANE: Self = Self {
         x: -MAX_COORDINATE,
         y: -MAX_COORDINATE,
@@ -87,12 +87,12 @@ impl Rect {
         Self::new(self.min() - by, self.size() + 2 * by)
     }
 
-    /// The cell of it that `cell` is a copy of, if copies of it cover the plane.
+    /// Wraps `cell` into the rectangle, as on a torus.
     pub(crate) fn wrap(self, cell: Point) -> Point {
         self.min() + (cell - self.min()).rem_euclid(self.size())
     }
 
-    /// The squares of 2^level cells a side that it meets.
+    /// The squares of side 2^`level` that the rectangle touches, in units of those squares.
     pub(crate) fn coarsened(self, level: u32) -> Self {
         Self::spanning(self.min() >> level, (self.end() - 1) >> level)
     }
@@ -121,12 +121,12 @@ impl Orientation {
         (0..8).map(|i| Self { transpose: i & 4 != 0, flip_x: i & 1 != 0, flip_y: i & 2 != 0 })
     }
 
-    /// The size of a box after it is turned.
+    /// The size of a rectangle after it is put in this orientation.
     pub fn size(self, size: Point) -> Point {
         if self.transpose { Point::new(size.y, size.x) } else { size }
     }
 
-    /// Where a cell of a box of this `size` goes. Both are counted from the box's top left.
+    /// Where `cell` goes in a rectangle of this `size`. Positions count from the top left corner.
     pub fn apply(self, cell: Point, size: Point) -> Point {
         let cell = self.size(cell);
         let last = self.size(size) - 1;

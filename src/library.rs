@@ -6,34 +6,21 @@ use crate::pattern::{Draft, Pattern};
 use crate::progress::Progress;
 use crate::rule::{Lattice, Rule, Tables};
 
-/// What a pattern does. A test proves each.
+/// What a pattern does. A test checks the behaviour of every entry.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Behaviour {
-    Repeats {
-        period: u64,
-        speed: Option<&'static str>,
-    },
-    /// A gun or a puffer: it comes back, moved by `shift`, having made something.
-    Grows {
-        period: u64,
-        shift: (i64, i64),
-    },
-    Settles {
-        generation: u64,
-    },
-    Dies {
-        generation: u64,
-    },
-    /// By then there is a copy of it, moved by `shift`.
-    Copies {
-        generation: u64,
-        shift: (i64, i64),
-    },
-    /// From a generation on, it adds as many cells in each period.
-    Builds {
-        from: u64,
-        period: u64,
-    },
+    /// A still life, an oscillator, or a spaceship with this `speed`.
+    Repeats { period: u64, speed: Option<&'static str> },
+    /// A gun or a puffer. It reappears each period, moved by `shift`, and leaves cells behind.
+    Grows { period: u64, shift: (i64, i64) },
+    /// A methuselah, which has become periodic by this `generation`.
+    Settles { generation: u64 },
+    /// A pattern that has no cells left at this `generation`.
+    Dies { generation: u64 },
+    /// A replicator, which has made a copy of itself, moved by `shift`, by this `generation`.
+    Copies { generation: u64, shift: (i64, i64) },
+    /// A pattern that adds the same number of cells in each `period`, from generation `from` on.
+    Builds { from: u64, period: u64 },
 }
 
 impl fmt::Display for Behaviour {
@@ -59,10 +46,10 @@ pub(crate) struct Entry {
     pub group: &'static str,
     pub name: &'static str,
     pub behaviour: Behaviour,
-    /// Who found it and when; empty where that is not known.
+    /// Who found the pattern and when, or nothing if that is not known.
     pub credit: &'static str,
     pub about: &'static str,
-    /// The canonical apgcode of a Life object that repeats, which is how it gets named; else RLE.
+    /// The cells as RLE, or for a Life object that repeats, the apgcode that [`name_of`] matches.
     pub cells: &'static str,
 }
 
@@ -98,7 +85,7 @@ pub(crate) fn find(name: &str) -> Option<&'static Entry> {
     ENTRIES.iter().find(|entry| entry.id() == id)
 }
 
-/// An object's common name. The names are Life's. Under other rules only still lifes and the glider keep theirs.
+/// An object's common name in Life. Under other rules only still lifes and the glider are named.
 pub(crate) fn name_of(apgcode: &str, rule: &Rule) -> Option<&'static str> {
     let entry = ENTRIES.iter().find(|entry| entry.cells == apgcode)?;
     let is_universal = apgcode.starts_with("xs") || entry.name == "glider";
@@ -149,7 +136,7 @@ const fn puffer(
     entry("Puffers", name, Behaviour::Grows { period, shift }, texts)
 }
 
-const fn foreign(
+const fn other_rule_ship(
     name: &'static str,
     period: u64,
     speed: &'static str,
@@ -217,11 +204,11 @@ pub(crate) const ENTRIES: &[Entry] = &[
     puffer("first puffer", 128, (0, -64), ["Bill Gosper, 1971", "The first pattern found to leave a trail.", "b3o6bo5bo6b3o$o2bo5b3o3b3o5bo2bo$3bo4b2obo3bob2o4bo$3bo19bo$3bo2bo13bo2bo$3bo2b2o11b2o2bo$2bo3b2o11b2o3bo!"]),
     puffer("Noah's ark", 1344, (-112, -112), ["Charles Corderman, 1971", "Two switch engines that strew objects in pairs.", "10bobo$9bo$10bo2bo$12b3o6$bo$obo2$o2bo$2b2o$3bo!"]),
 
-    foreign("moon", 1, "c orthogonal", ["", "In Seeds: dies each generation, and is reborn a step ahead.", "x = 4, y = 2, rule = Seeds\nb2o$o2bo!"]),
-    foreign("brain ship", 1, "c orthogonal", ["", "In Brian's Brain: two firing cells and their wake.", "x = 2, y = 2, rule = /2/3\n2A$2B!"]),
-    foreign("T ship", 5, "c/5 orthogonal", ["", "In tlife: four cells that would explode in Life.", "x = 3, y = 2, rule = tlife\n3o$bo!"]),
-    foreign("knightship", 168, "(8,7)c/168 oblique", ["David Eppstein", "In a B0 rule: travels neither straight nor diagonally.", "x = 7, y = 4, rule = B013568/S01\nbo4bo$b2ob3o$2o3bo$2bobo!"]),
-    foreign("jitterbug", 40, "c/10 orthogonal", ["Dean Hickerson, 2001", "In Larger than Life: dances up and down, and drifts.", "x = 7, y = 8, rule = R4,C0,M1,S24..38,B22..31,NM\nb4o$o4bo$o4b2o$2o2b3o$7o$b4o$b4o$b4o!"]),
+    other_rule_ship("moon", 1, "c orthogonal", ["", "In Seeds: dies each generation, and is reborn a step ahead.", "x = 4, y = 2, rule = Seeds\nb2o$o2bo!"]),
+    other_rule_ship("brain ship", 1, "c orthogonal", ["", "In Brian's Brain: two firing cells and their wake.", "x = 2, y = 2, rule = /2/3\n2A$2B!"]),
+    other_rule_ship("T ship", 5, "c/5 orthogonal", ["", "In tlife: four cells that would explode in Life.", "x = 3, y = 2, rule = tlife\n3o$bo!"]),
+    other_rule_ship("knightship", 168, "(8,7)c/168 oblique", ["David Eppstein", "In a B0 rule: travels neither straight nor diagonally.", "x = 7, y = 4, rule = B013568/S01\nbo4bo$b2ob3o$2o3bo$2bobo!"]),
+    other_rule_ship("jitterbug", 40, "c/10 orthogonal", ["Dean Hickerson, 2001", "In Larger than Life: dances up and down, and drifts.", "x = 7, y = 8, rule = R4,C0,M1,S24..38,B22..31,NM\nb4o$o4bo$o4b2o$2o2b3o$7o$b4o$b4o$b4o!"]),
 
     entry("Rule tables", "diodes", Behaviour::Repeats { period: 12, speed: None }, ["", "In WireWorld: a clock feeds two diodes, and only one lets its pulses by.", "x = 20, y = 7, rule = WireWorld\n.3CBA6.2C$C5.7C.2CBA2C$.5C6.2C$3.C$3.C8.2C$3.6CBAC.7C$12.2C!"]),
     entry("Rule tables", "Langton's ant", Behaviour::Builds { from: 10_000, period: 104 }, ["Christopher Langton, 1986", "Wanders for ten thousand steps, then builds a highway.", "x = 1, y = 1, rule = Langtons-Ant\nB!"]),

@@ -1,6 +1,6 @@
-//! How much main memory there is to take, and how it is paged.
+//! Asks the system how much main memory is free, and asks it for huge pages.
 
-/// Four fifths of what the system could hand out now.
+/// The bytes that may be allocated: four fifths of what is free now, or `u64::MAX` if not known.
 pub(crate) fn free_bytes() -> u64 {
     let Ok(mut system) = sysinfo::System::new() else { return u64::MAX };
     system.refresh_memory();
@@ -11,15 +11,13 @@ pub(crate) fn free_bytes() -> u64 {
         true => system.total_memory().saturating_sub(system.used_memory()).max(1),
         false => system.available_memory(),
     };
-    match available {
-        0 => u64::MAX,
-        available => {
-            in_container.into_iter().chain(left_by_ulimit()).fold(available, u64::min) / 5 * 4
-        }
+    if available == 0 {
+        return u64::MAX;
     }
+    in_container.into_iter().chain(left_by_ulimit()).fold(available, u64::min) / 5 * 4
 }
 
-/// What `ulimit -v` and `ulimit -d` leave to this process, if either is set.
+/// The bytes that `ulimit -v` and `ulimit -d` leave to this process, if either is set.
 #[cfg(target_os = "linux")]
 fn left_by_ulimit() -> Option<u64> {
     use rustix::process::{Resource, getrlimit};

@@ -3,7 +3,7 @@
 /// Numbers up to this are shown with all their digits.
 const MOST_IN_FULL: u128 = 999_999_999_999_999;
 
-/// Takes 1000000, 1,000,000, 1e6, 10^6 or 2^40.
+/// Parses a count that is written as 1000000, 1,000,000, 1e6, 10^6 or 2^40.
 pub(crate) fn parse_count(text: &str) -> Result<u64, String> {
     let plain = text.replace([',', '_'], "");
     let power = |base: u64, exponent: &str| base.checked_pow(exponent.parse().ok()?);
@@ -16,14 +16,14 @@ pub(crate) fn parse_count(text: &str) -> Result<u64, String> {
         .ok_or(format!("expected a whole number from 0 to {}, such as 500, 1e6 or 2^40", u64::MAX))
 }
 
-/// With its thousands parted.
+/// Formats a number with commas between its thousands.
 pub(crate) fn grouped(number: impl Into<u128>) -> String {
     let digits = number.into().to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
 }
 
-/// Grouped while that can be taken in at a glance, and then such as `1.153e18`.
+/// Formats a number with commas if it has up to 15 digits, and otherwise as in `1.153e18`.
 pub(crate) fn readable(number: impl Into<u128>) -> String {
     match number.into() {
         number @ ..=MOST_IN_FULL => grouped(number),

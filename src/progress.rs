@@ -1,4 +1,4 @@
-//! How long work tells another thread where it is, and learns that it should stop.
+//! Lets long work report its progress to another thread, and lets that thread cancel it.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 #[error("cancelled")]
 pub(crate) struct Cancelled;
 
-/// A shared handle: the worker reports, and whoever watches may cancel.
+/// A handle that is shared between the thread that works and the thread that watches or cancels.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Progress {
     fraction_bits: Arc<AtomicU32>,
@@ -16,14 +16,14 @@ pub(crate) struct Progress {
 }
 
 impl Progress {
-    /// Records that `done` of `total` parts are finished.
+    /// Records that `done` of `total` parts are finished. Fails if the work has been cancelled.
     pub fn report(&self, done: u64, total: u64) -> Result<(), Cancelled> {
         let fraction = (done as f32 / total.max(1) as f32).min(1.0);
         self.fraction_bits.store(fraction.to_bits(), Relaxed);
         self.check()
     }
 
-    /// Fails once it has been cancelled.
+    /// Fails if the work has been cancelled.
     pub fn check(&self) -> Result<(), Cancelled> {
         if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
     }
@@ -40,12 +40,12 @@ impl Progress {
         self.cancelled.load(Relaxed)
     }
 
-    /// A handle for a small part of the work, which can be cancelled but leaves the bar alone.
+    /// A handle for a small part of the work. It can be cancelled, but moves no progress bar.
     pub fn unseen(&self) -> Self {
         Self { fraction_bits: Arc::default(), cancelled: self.cancelled.clone() }
     }
 
-    /// A handle to the same bar for work that must not stop halfway.
+    /// A handle that moves the same progress bar, for work that must not stop halfway.
     pub fn uncancellable(&self) -> Self {
         Self { fraction_bits: self.fraction_bits.clone(), cancelled: Arc::default() }
     }

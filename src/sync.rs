@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// A panic is reported by whoever joins its thread, so a poisoned lock is simply taken.
+/// Locks a mutex even if it is poisoned. The panic is reported by whoever joins its thread.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

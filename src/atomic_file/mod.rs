@@ -1,4 +1,4 @@
-//! Writing a file so that it is either wholly replaced or left as it was.
+//! Writes a file so that it is either wholly replaced or left as it was.
 
 mod staged;
 
@@ -6,27 +6,25 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use self::staged::Staged;
+use self::staged::StagedFile;
 pub(crate) use self::staged::remove_leftovers;
 
 pub(crate) enum AtomicFile {
-    /// Written beside the target, and renamed over it.
-    Staged {
-        file: Staged,
-        target: PathBuf,
-    },
+    /// A file that is written in the target's folder, and then renamed over the target.
+    Staged { file: StagedFile, target: PathBuf },
     /// A pipe or a device, which must not be replaced by a file.
     Direct(File),
+    /// The program's standard output.
     Stdout(io::Stdout),
 }
 
 fn names_a_stream(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"]
-        .iter()
-        .any(|name| path.starts_with(name))
+    let streams = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc/self/fd"];
+    streams.iter().any(|stream| path.starts_with(stream))
 }
 
-/// On macOS, `sync_all` asks the drive to empty its own cache too, which SMB shares refuse.
+/// Flushes a file to the disk. On macOS, `sync_all` asks the drive to empty its own cache too.
+/// SMB shares refuse that, so they get a plain `fsync`.
 fn sync(file: &File) -> io::Result<()> {
     let synced = file.sync_all();
     #[cfg(target_os = "macos")]
@@ -40,27 +38,25 @@ impl AtomicFile {
     pub fn create(path: &Path) -> io::Result<Self> {
         let old = fs::metadata(path).ok();
         match &old {
-            // A name such as /dev/stdout may lead to a file that is open already, and being added to.
+            // A name such as /dev/stdout may lead to a file that the shell has opened to append to.
             Some(_) if names_a_stream(path) => {
                 return File::options().append(true).open(path).map(Self::Direct);
             }
             Some(old) if !old.is_file() => return File::create(path).map(Self::Direct),
             Some(old) if old.permissions().readonly() => {
-                return Err(io::Error::new(
-                    io::ErrorKind::PermissionDenied,
-                    "the file is read-only",
-                ));
+                let kind = io::ErrorKind::PermissionDenied;
+                return Err(io::Error::new(kind, "the file is read-only"));
             }
             _ => {}
         }
-        // Following links keeps them links.
+        // The file behind a symbolic link is replaced, so that the link stays a link.
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = target.parent().unwrap_or(&target);
         if !folder.is_dir() {
             return Err(io::Error::new(io::ErrorKind::NotFound, "its folder does not exist"));
         }
         remove_leftovers(folder);
-        let mut file = Staged::new(folder)?;
+        let mut file = StagedFile::new(folder)?;
         if let Some(old) = old {
             file.file().set_permissions(old.permissions())?;
         }
@@ -75,7 +71,7 @@ impl AtomicFile {
         file.commit()
     }
 
-    /// Finds out, before long work, whether its result could be written.
+    /// Checks that `path` could be written, so that long work need not fail at its end.
     pub fn check(path: &Path) -> io::Result<()> {
         match fs::metadata(path) {
             // Opening a named pipe would wait for its reader, and closing it would end the stream.

@@ -12,27 +12,27 @@ use tempfile::NamedTempFile;
 
 const PREFIX: &str = ".lifescope-";
 const RANDOM_LETTERS: usize = 6;
-/// A file is locked before its first byte, so only an empty, young one may be in use with no lock.
+/// The age up to which an empty file may be in use with no lock yet. Locking precedes writing.
 const TIME_TO_LOCK: Duration = Duration::from_secs(60);
-/// Windows does not replace a file while a virus scanner or an indexer has it open, which is not for long.
+/// The retries of a rename on Windows, where a virus scanner or indexer may briefly block it.
 const RETRIES: u32 = 20;
 const RETRY_DELAY: Duration = Duration::from_millis(50);
 
-pub(crate) enum Staged {
+pub(crate) enum StagedFile {
     #[cfg(target_os = "linux")]
     Unnamed(File),
     Hidden(NamedTempFile),
 }
 
-/// Has `make` put something at a free hidden name in `folder`.
-fn hidden<T>(
+/// Calls `make` to create a file or a link at an unused hidden name in `folder`.
+fn make_hidden<T>(
     folder: &Path,
     make: impl FnMut(&Path) -> io::Result<T>,
 ) -> io::Result<NamedTempFile<T>> {
     tempfile::Builder::new().prefix(PREFIX).rand_bytes(RANDOM_LETTERS).make_in(folder, make)
 }
 
-impl Staged {
+impl StagedFile {
     pub(super) fn new(folder: &Path) -> io::Result<Self> {
         #[cfg(target_os = "linux")]
         if let Some(file) = unnamed::create(folder) {
@@ -42,12 +42,12 @@ impl Staged {
     }
 
     fn with_hidden_name(folder: &Path) -> io::Result<Self> {
-        // Opened by hand, the file gets the usual permissions, not a temporary file's private ones.
-        Ok(Self::Hidden(hidden(folder, |path| File::create_new(path))?).locked())
+        // `create_new` gives the file the usual permissions, not a temporary file's private ones.
+        Ok(Self::Hidden(make_hidden(folder, |path| File::create_new(path))?).locked())
     }
 
     fn locked(mut self) -> Self {
-        // Where files cannot be locked, `remove_leftovers` cannot lock them either, and removes none.
+        // Where files cannot be locked, `remove_leftovers` fails to lock them too, and keeps them.
         _ = self.file().try_lock();
         self
     }
@@ -66,7 +66,7 @@ impl Staged {
             #[cfg(target_os = "linux")]
             Self::Unnamed(file) => {
                 let folder = target.parent().unwrap_or(target);
-                hidden(folder, |path| unnamed::link(&file, path))?.persist(target)?;
+                make_hidden(folder, |path| unnamed::link(&file, path))?.persist(target)?;
             }
             Self::Hidden(file) => persist(file, target, if cfg!(windows) { RETRIES } else { 0 })?,
         }
@@ -74,7 +74,7 @@ impl Staged {
     }
 }
 
-/// Renames a file over the `target`, and if that is refused tries so many more times.
+/// Renames `file` over `target`. If that is refused, it tries again up to `retries` times.
 fn persist(mut file: NamedTempFile, target: &Path, retries: u32) -> io::Result<()> {
     for _ in 0..retries {
         let Err(refused) = file.persist(target) else { return Ok(()) };
@@ -93,9 +93,9 @@ pub(crate) fn remove_leftovers(folder: &Path) {
         })
     };
     let remove_if_abandoned = |entry: fs::DirEntry| -> io::Result<()> {
-        let about = entry.metadata()?;
-        let is_old = about.modified()?.elapsed().is_ok_and(|age| age > TIME_TO_LOCK);
-        if about.is_file() && (about.len() > 0 || is_old) {
+        let metadata = entry.metadata()?;
+        let is_old = metadata.modified()?.elapsed().is_ok_and(|age| age > TIME_TO_LOCK);
+        if metadata.is_file() && (metadata.len() > 0 || is_old) {
             File::open(entry.path())?.try_lock()?;
             fs::remove_file(entry.path())?;
         }
@@ -114,19 +114,20 @@ mod unnamed {
 
     use rustix::fs::{AtFlags, CWD, Mode, OFlags};
 
-    fn in_proc(file: &File) -> PathBuf {
+    fn proc_path(file: &File) -> PathBuf {
         format!("/proc/self/fd/{}", file.as_raw_fd()).into()
     }
 
-    /// None if the file system has no such files, or there is no `/proc` to name one through.
+    /// Creates a file with no name. `None` if the file system cannot, or if there is no `/proc`
+    /// through which to name the file later.
     pub fn create(folder: &Path) -> Option<File> {
         let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
         let file = rustix::fs::open(folder, flags, Mode::from_raw_mode(0o666)).ok()?.into();
-        in_proc(&file).exists().then_some(file)
+        proc_path(&file).exists().then_some(file)
     }
 
     pub fn link(file: &File, path: &Path) -> io::Result<()> {
-        Ok(rustix::fs::linkat(CWD, in_proc(file), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
+        Ok(rustix::fs::linkat(CWD, proc_path(file), CWD, path, AtFlags::SYMLINK_FOLLOW)?)
     }
 }
 
@@ -147,7 +148,7 @@ mod tests {
     fn only_the_files_of_killed_saves_are_removed() {
         let folder = tempfile::tempdir().unwrap();
         let folder = folder.path();
-        let mut in_use = Staged::with_hidden_name(folder).unwrap();
+        let mut in_use = StagedFile::with_hidden_name(folder).unwrap();
         in_use.file().write_all(b"2o$").unwrap();
         for name in [".lifescope-a1B2c3", ".lifescope-notes.txt"] {
             fs::write(folder.join(name), "2o$").unwrap();
@@ -177,7 +178,7 @@ mod tests {
     #[cfg(target_os = "linux")]
     fn a_file_has_no_name_until_it_is_complete() {
         let folder = tempfile::tempdir().unwrap();
-        let mut staged = Staged::new(folder.path()).unwrap();
+        let mut staged = StagedFile::new(folder.path()).unwrap();
         staged.file().write_all(b"2o$2o!").unwrap();
         assert_eq!(names_in(folder.path()), [""; 0]);
         staged.rename_to(&folder.path().join("block.rle")).unwrap();

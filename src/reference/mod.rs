@@ -1,10 +1,10 @@
-//! The obvious stepper, one cell at a time: the definition of "correct" for every path of every engine.
+//! The obvious stepper, one cell at a time. It defines "correct" for every path of every engine.
 
 use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
-use crate::rule::{Family, Marks, Neighbourhood, Rule, Seen};
+use crate::rule::{Family, Marks, NeighbourStates, Neighbourhood, Rule};
 
-/// Runs `cells`, which belong to `generation`, for so many `generations` more.
+/// Advances `cells`, which are at `generation`, by a number of `generations`.
 pub(crate) fn run(cells: &Cells, rule: &Rule, generation: u64, generations: u64) -> Cells {
     let mut cells = cells.clone();
     for elapsed in 0..generations {
@@ -13,7 +13,7 @@ pub(crate) fn run(cells: &Cells, rule: &Rule, generation: u64, generations: u64)
     cells
 }
 
-/// The generation after `cells`, which belong to `generation`.
+/// Advances `cells`, which are at `generation`, by one generation.
 pub(crate) fn step(cells: &Cells, rule: &Rule, generation: u64) -> Cells {
     let area = area_to_step(cells, rule);
     let board =
@@ -39,18 +39,14 @@ pub(crate) fn next_state(
         }
         Family::Table(table) => return table.lookup.next(|offset| state(cell + offset)),
         Family::LargerThanLife(_) => {
-            return next_by_count(
-                rule,
-                generation,
-                state(cell),
-                neighbours(rule, generation, cell, &state),
-            );
+            let count = neighbours(rule, generation, cell, &state);
+            return next_by_count(rule, generation, state(cell), count);
         }
     };
     aged(rule, state(cell), lives)
 }
 
-/// The same under Larger than Life, given the cell's own `state` and its [`neighbours`].
+/// A cell's next state under Larger than Life, given its `state` and its count of [`neighbours`].
 pub(crate) fn next_by_count(rule: &Rule, generation: u64, state: u8, count: i64) -> u8 {
     let ltl = rule.ltl().expect("the rule has a range");
     let background = rule.background();
@@ -59,6 +55,7 @@ pub(crate) fn next_by_count(rule: &Rule, generation: u64, state: u8, count: i64)
     aged(rule, state, lives != background.is_alive(generation.wrapping_add(1)))
 }
 
+/// The next state under Generations: a live cell that does not survive ages until it is dead.
 fn aged(rule: &Rule, state: u8, lives: bool) -> u8 {
     match state {
         0 | 1 if lives => 1,
@@ -67,7 +64,7 @@ fn aged(rule: &Rule, state: u8, lives: bool) -> u8 {
     }
 }
 
-/// The live cells around `cell`, as the rule counts them.
+/// The number of live cells around `cell`, weighted as the rule weighs them.
 pub(crate) fn neighbours(
     rule: &Rule,
     generation: u64,
@@ -97,11 +94,15 @@ pub(crate) fn neighbours(
 }
 
 /// The states among the neighbours of a cell under a History or Super rule.
-pub(crate) fn seen(neighbourhood: Neighbourhood, cell: Point, state: impl Fn(Point) -> u8) -> Seen {
-    Seen::of(neighbourhood.offsets().map(|offset| state(cell + offset)))
+pub(crate) fn seen(
+    neighbourhood: Neighbourhood,
+    cell: Point,
+    state: impl Fn(Point) -> u8,
+) -> NeighbourStates {
+    NeighbourStates::of(neighbourhood.offsets().map(|offset| state(cell + offset)))
 }
 
-/// The nine cells about `cell` as bits, from the north-west one down.
+/// The 3×3 cells around `cell` as nine bits in reading order, the north-west cell's the highest.
 fn arrangement(cell: Point, state: impl Fn(Point) -> u8) -> u16 {
     let mut bits = 0;
     for y in -1..=1 {
@@ -112,7 +113,7 @@ fn arrangement(cell: Point, state: impl Fn(Point) -> u8) -> u16 {
     bits
 }
 
-/// All of a bounded axis; along an unbounded one, as far as the cells can spread.
+/// The cells that may be live after a step: all of a bounded axis, or as far as cells can spread.
 fn area_to_step(cells: &Cells, rule: &Rule) -> Rect {
     let grid = Rect::centred(rule.topology().size());
     let reach = cells.bounds().unwrap_or(grid).expanded(Point::splat(rule.range().into()));
@@ -123,7 +124,7 @@ fn area_to_step(cells: &Cells, rule: &Rule) -> Rect {
     )
 }
 
-/// A byte for each cell of a rectangle, showing beyond the grid's edges what is joined to them.
+/// A byte for each cell of a rectangle. Beyond the grid's edges it holds the cells joined to them.
 pub(crate) struct Board {
     pub area: Rect,
     states: Vec<u8>,

@@ -21,7 +21,7 @@ fn rarer_rules_mean_what_they_do_elsewhere() {
         ("r2b6t7s5t9", 2, "2b2o$b2obo$2o2b2o$bo2bo$2b3o!"),
         ("R2,C2,S2-3,B3,N+", 3, "b3o$o2bo$2bo$o2bo!"),
         ("LeapLife", 8, "bo$2o4bo$2o3b2o$5bo!"),
-        // As Golly 5 has them.
+        // The remaining results are from Golly 5.
         ("R2,C0,S1,3,5,B2,4,N2", 2, "b2o3bo$o3b2obo$obo3b2o$b2obobo$o2bo$bo4bo$ob2obobo$b4obo!"),
         (
             "R2,C0,S1,3,5,B2,4,NB",
@@ -100,15 +100,11 @@ fn wide_b0_rules_on_the_plane_differ_from_their_background_as_on_a_large_torus()
     {
         let [plane, torus] =
             ["", ":T40"].map(|grid| format!("{text}{grid}").parse::<Rule>().unwrap());
-        // A background that stays alive is so from the start.
+        // The cells as they really are. A background that stays alive is alive from the start.
         let actual = |cells: &Cells, generation| -> Cells {
             let background = u8::from(plane.background().is_alive(generation));
-            torus
-                .topology()
-                .extent()
-                .cells()
-                .map(|cell| (cell, cells.get(cell) ^ background))
-                .collect()
+            let grid = torus.topology().extent();
+            grid.cells().map(|cell| (cell, cells.get(cell) ^ background)).collect()
         };
         let start = cells_of("2obo$b3o$o2bo$b2o!", (0, 0));
         for generations in 1..5 {

@@ -2,8 +2,8 @@
 
 use super::parsing::{Parsed, number};
 
-/// `r5b34t45s34t58`, or `r2b000060s0000f0z` with lists as bit masks, in Golly's notation. Either may
-/// start with `g` and a number of states. None if the text is neither.
+/// Translates `r5b34t45s34t58`, or `r2b000060s0000f0z` with bit masks, into Golly's notation.
+/// Either form may start with `g` and a number of states. Returns `None` for any other text.
 pub(super) fn translate(text: &str) -> Option<Parsed<String>> {
     let lower = text.to_ascii_lowercase();
     let (states, rest) = lower.split_once('r')?;
@@ -16,13 +16,14 @@ pub(super) fn translate(text: &str) -> Option<Parsed<String>> {
     }
     let counts = match birth.split_once('t').zip(survival.split_once('t')) {
         Some(((b0, b1), (s0, s1))) => Ok(format!("M1,S{s0}..{s1},B{b0}..{b1}")),
-        None => lists(range, birth, survival),
+        None => masks_to_lists(range, birth, survival),
     };
     Some(counts.map(|counts| format!("R{range},C{states},{counts}")))
 }
 
-/// The lowest bit of a mask is for one neighbour. A `z` at the end is survival with none.
-fn lists(range: &str, birth: &str, survival: &str) -> Parsed<String> {
+/// Turns hexadecimal masks into lists of counts. The lowest bit of a mask is for one neighbour,
+/// and a final `z` means survival with no neighbours.
+fn masks_to_lists(range: &str, birth: &str, survival: &str) -> Parsed<String> {
     let range = number(range, 1..=500, "the range r")? as usize;
     let list = |mask: &str, has_zero: bool| {
         let digits: Option<Vec<u32>> = mask.chars().rev().map(|c| c.to_digit(16)).collect();
@@ -37,9 +38,6 @@ fn lists(range: &str, birth: &str, survival: &str) -> Parsed<String> {
         Parsed::Ok(counts.join(","))
     };
     let without_zero = survival.strip_suffix('z');
-    Ok(format!(
-        "S{},B{}",
-        list(without_zero.unwrap_or(survival), without_zero.is_some())?,
-        list(birth, false)?
-    ))
+    let survival = list(without_zero.unwrap_or(survival), without_zero.is_some())?;
+    Ok(format!("S{survival},B{}", list(birth, false)?))
 }

@@ -1,4 +1,4 @@
-//! The cells of the 3×3 neighbourhood, counted from its centre.
+//! The cells of the 3×3 neighbourhood, as offsets from its centre.
 
 use crate::geometry::Point;
 

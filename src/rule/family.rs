@@ -1,4 +1,4 @@
-//! The kinds of rule, and which of them a text is.
+//! The families of rules, and the choice among their parsers.
 
 use std::sync::Arc;
 
@@ -6,50 +6,52 @@ use super::local::{Background, LocalRule};
 use super::ltl::LargerThanLife;
 use super::marks::{Marked, Marks};
 use super::parsing::Parsed;
-use super::table::{Nearness, Table, Tables};
-use super::{catagolue, foreign, names, notation};
+use super::table::{Table, TableLocation, Tables, built_in};
+use super::{catagolue, names, notation, unsupported};
 
 /// What decides a cell's next state.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
-    /// The arrangement of the live ones among the eight nearest cells.
+    /// The arrangement of live cells among the eight nearest.
     LocalRule(LocalRule),
-    /// The same, with marks on the cells: History and Super.
+    /// A two-state 3×3 rule, and the marks that its History or Super variant puts on cells.
     Marked(Marked),
-    /// A count over a wider neighbourhood: Larger than Life.
+    /// A weighted count of cells over a wide neighbourhood.
     LargerThanLife(LargerThanLife),
-    /// The states of the nearest cells.
+    /// A rule table, which looks at the full states of the nearest cells.
     Table(Arc<Table>),
 }
 
-/// With the number of states.
-type Counted = (Family, u16);
+type FamilyAndStates = (Family, u16);
 
 impl Family {
-    pub(super) fn marked(base: LocalRule, marks: Marks) -> Counted {
+    pub(super) fn marked(base: LocalRule, marks: Marks) -> FamilyAndStates {
         (Self::Marked(Marked::new(base, marks)), marks.states())
     }
 
-    fn of_table(table: Arc<Table>) -> Counted {
+    fn of_table(table: Arc<Table>) -> FamilyAndStates {
         let states = table.lookup.states();
         (Self::Table(table), states)
     }
 
-    /// A table that the user has goes before a name that Golly would not know, as it would there.
-    pub(super) fn parse(text: &str, tables: &Tables) -> Parsed<Counted> {
+    /// Parses a rule without its grid, looking in `tables` too.
+    ///
+    /// A pattern's own table overrides everything. The user's tables override built-in names other
+    /// than Life, as they would in Golly. Other tables are used only if nothing else fits.
+    pub(super) fn parse(text: &str, tables: &Tables) -> Parsed<FamilyAndStates> {
         let known = Self::parse_known(text);
         let base = without_marks(text).map_or(text, |(base, _)| base);
-        let is_name = Tables::built_in(text).is_some() || names::look_up(base).is_some();
-        let furthest = match &known {
-            Ok(_) if !is_name || base.eq_ignore_ascii_case("Life") => Nearness::Own,
-            Ok(_) => Nearness::Users,
-            Err(_) => Nearness::InUse,
+        let is_name = built_in::look_up(text).is_some() || names::look_up(base).is_some();
+        let last_location = match &known {
+            Ok(_) if !is_name || base.eq_ignore_ascii_case("Life") => TableLocation::Embedded,
+            Ok(_) => TableLocation::UserFolder,
+            Err(_) => TableLocation::InUse,
         };
-        if let Some(table) = tables.find(text, furthest)? {
+        if let Some(table) = tables.find(text, last_location)? {
             return Ok(Self::of_table(table));
         }
         let is_known = |text: &str| Self::parse_known(text).is_ok();
-        known.map_err(|reason| match foreign::family_of(text, is_known) {
+        known.map_err(|reason| match unsupported::family_of(text, is_known) {
             Some(family) => format!("lifescope does not run {family} rules"),
             None if names::looks_like_a_name(text) && !is_known(base) => {
                 tables.describe_missing(text)
@@ -58,12 +60,12 @@ impl Family {
         })
     }
 
-    /// One that needs no file.
-    fn parse_known(text: &str) -> Parsed<Counted> {
-        if let Some(table) = Tables::built_in(text) {
+    /// Parses a rule that needs no `.rule` file.
+    fn parse_known(text: &str) -> Parsed<FamilyAndStates> {
+        if let Some(table) = built_in::look_up(text) {
             return Ok(Self::of_table(table));
         }
-        // The base64 of a MAP rule may end in anything.
+        // The base64 of a MAP rule may end in "Super", so the whole text is tried first.
         Self::parse_unmarked(text).or_else(|reason| {
             let (base, marks) = without_marks(text).ok_or(reason)?;
             match Self::parse_unmarked(base)? {
@@ -73,7 +75,7 @@ impl Family {
         })
     }
 
-    fn parse_unmarked(text: &str) -> Parsed<Counted> {
+    fn parse_unmarked(text: &str) -> Parsed<FamilyAndStates> {
         let translated = catagolue::translate(text).transpose()?;
         let text = translated.as_deref().or(names::look_up(text)).unwrap_or(text);
         if text.contains(',') {
@@ -95,7 +97,7 @@ impl Family {
         }
     }
 
-    /// Refuses what no engine could run. The grid perhaps `is_unbounded`.
+    /// Refuses the rules that no engine could run.
     pub(super) fn check(&self, states: u16, is_unbounded: bool) -> Result<(), &'static str> {
         match self {
             Self::LocalRule(local) if states > 2 && local.background() != Background::Dead => {
@@ -116,6 +118,7 @@ impl Family {
     }
 }
 
+/// Splits a `History` or `Super` suffix off a rule.
 fn without_marks(text: &str) -> Option<(&str, Marks)> {
     Marks::ALL.into_iter().find_map(|marks| {
         let (base, suffix) =

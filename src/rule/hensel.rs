@@ -1,8 +1,8 @@
-//! Letters for the arrangements of neighbours, up to rotation and reflection.
+//! Hensel notation: a letter for each arrangement of neighbours, up to rotation and reflection.
 
 use std::sync::LazyLock;
 
-use super::local::{Neighbourhood, turned};
+use super::local::{Neighbourhood, oriented};
 use crate::geometry::Orientation;
 
 const NW: u16 = 256;
@@ -14,7 +14,8 @@ const SW: u16 = 4;
 const S: u16 = 2;
 const SE: u16 = 1;
 
-/// Alan Hensel's, with one example of each class of up to four neighbours. Five to seven are their complements.
+/// Alan Hensel's letters, each with one example arrangement of up to four neighbours. An
+/// arrangement of five to seven neighbours has the letter of its complement.
 #[rustfmt::skip]
 const EXAMPLES: [(char, u16); 31] = [
     ('c', NE), ('e', N),
@@ -28,7 +29,7 @@ const EXAMPLES: [(char, u16); 31] = [
     ('z', N | NE | S | SW),
 ];
 
-/// Paul Callahan's for hexagons: ortho, meta and para, as for benzene.
+/// Paul Callahan's letters for hexagonal rules: ortho, meta and para, as for benzene.
 #[rustfmt::skip]
 const HEXAGONAL_EXAMPLES: [(char, u16); 6] = [
     ('o', N | E), ('m', N | SE), ('p', N | S),
@@ -52,12 +53,10 @@ pub(super) fn letters(neighbourhood: Neighbourhood, count: u32) -> impl Iterator
         .map(|&(letter, _)| letter)
 }
 
-/// The letter of an arrangement's neighbours; none where their count says all.
+/// The letter of an arrangement's neighbours, or `None` if their count takes no letters.
 pub(super) fn letter(neighbourhood: Neighbourhood, arrangement: u16) -> Option<char> {
-    static LETTERS: LazyLock<[[Option<char>; 512]; 3]> = LazyLock::new(|| {
-        [Neighbourhood::Moore, Neighbourhood::Hexagonal, Neighbourhood::VonNeumann]
-            .map(letters_by_arrangement)
-    });
+    static LETTERS: LazyLock<[[Option<char>; 512]; 3]> =
+        LazyLock::new(|| Neighbourhood::ALL.map(letters_by_arrangement));
     LETTERS[neighbourhood as usize][usize::from(arrangement & neighbourhood.mask())]
 }
 
@@ -74,16 +73,17 @@ fn letters_by_arrangement(neighbourhood: Neighbourhood) -> [Option<char>; 512] {
     letters
 }
 
-/// Some neighbours in every rotation and reflection.
+/// Every rotation and reflection of the arrangement `cells`.
 fn images(neighbourhood: Neighbourhood, cells: u16) -> Vec<u16> {
     const RING: [u16; 6] = [N, E, SE, S, W, NW];
     if neighbourhood != Neighbourhood::Hexagonal {
-        return Orientation::all().map(|orientation| turned(cells, orientation)).collect();
+        return Orientation::all().map(|orientation| oriented(cells, orientation)).collect();
     }
-    let image = |first: usize, way: usize| {
+    // A stride of 1 goes round the ring clockwise, and a stride of 5 anticlockwise.
+    let image = |first: usize, stride: usize| {
         (0..6)
             .filter(|&place| cells & RING[place] != 0)
-            .map(|place| RING[(first + way * place) % 6])
+            .map(|place| RING[(first + stride * place) % 6])
             .sum::<u16>()
     };
     (0..6).flat_map(|first| [image(first, 1), image(first, 5)]).collect()

@@ -1,4 +1,4 @@
-//! The shape of cells. All three are stored as squares are, in rows and columns.
+//! The shapes of cells. Hexagons and triangles are stored in rows and columns, as squares are.
 
 use crate::geometry::Point;
 
@@ -13,7 +13,7 @@ pub(crate) enum Lattice {
 }
 
 impl Lattice {
-    /// As on the plane.
+    /// The triangular lattice of the unbounded plane, where the cell at the origin points down.
     pub const TRIANGULAR: Self = Self::Triangular { origin_points_up: false };
 
     pub fn is_triangular(self) -> bool {
@@ -24,7 +24,7 @@ impl Lattice {
         self == Self::Triangular { origin_points_up: (cell.x ^ cell.y) & 1 == 0 }
     }
 
-    /// Whether cells that are moved so far keep their shapes.
+    /// Whether cells keep their shapes when they are moved by `displacement`.
     pub fn repeats_after(self, displacement: Point) -> bool {
         self.points_up(displacement) == self.points_up(Point::ZERO)
     }

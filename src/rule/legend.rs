@@ -3,10 +3,10 @@
 /// Red, green and blue in sRGB.
 pub(crate) type Rgb = [u8; 3];
 
-/// Golly's, for rules that colour other states and not this one.
-pub(super) const DEAD: Rgb = [48; 3];
+/// Golly's colour for state 0, where a rule gives colours only to other states.
+pub(super) const DEAD_COLOUR: Rgb = [48; 3];
 
-/// Each list is empty, or has an item for every state. A name may be blank.
+/// A rule's states as they are shown. Each list is empty or has every state. A name may be blank.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Legend {
     pub names: Vec<String>,
@@ -14,14 +14,14 @@ pub(crate) struct Legend {
 }
 
 impl Legend {
-    /// From each state's name and its colour as `0xrrggbb`.
+    /// Makes a legend from each state's name and its colour as `0xrrggbb`.
     pub(super) fn of<S: Into<String>>(states: impl IntoIterator<Item = (S, u32)>) -> Self {
         let part = |(name, rgb): (S, u32)| (name.into(), [16, 8, 0].map(|by| (rgb >> by) as u8));
         let (names, colours) = states.into_iter().map(part).unzip();
         Self { names, colours }
     }
 
-    /// With what it lacks taken from `other`.
+    /// Fills in whichever of the two lists is empty from `other`.
     pub(super) fn or(self, other: Self) -> Self {
         Self {
             names: if self.names.is_empty() { other.names } else { self.names },

@@ -16,7 +16,7 @@ pub(crate) fn bit_of(offset: Point) -> u16 {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Neighbourhood {
     Moore,
-    /// Moore without the north-east and south-west cells.
+    /// The Moore neighbourhood without the north-east and south-west cells.
     Hexagonal,
     VonNeumann,
 }
@@ -33,7 +33,7 @@ impl Neighbourhood {
         }
     }
 
-    /// The neighbours, counted from the centre.
+    /// The offsets of the neighbours from the centre, in reading order.
     pub fn offsets(self) -> impl Iterator<Item = Point> {
         let nine = Rect::centred(Point::splat(3)).cells();
         nine.filter(move |&offset| self.mask() & bit_of(offset) != 0)
@@ -43,7 +43,7 @@ impl Neighbourhood {
         self.mask().count_ones()
     }
 
-    /// The live neighbours in an arrangement.
+    /// The number of live neighbours in an arrangement.
     pub fn count(self, arrangement: u16) -> u32 {
         (arrangement & self.mask()).count_ones()
     }
@@ -53,9 +53,9 @@ impl Neighbourhood {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Background {
     Dead,
-    /// B0 with survival on a full neighbourhood.
+    /// Empty space is always alive: the rule has B0, and survival with every neighbour alive.
     Alive,
-    /// B0 without it: dead on even generations and alive on odd ones.
+    /// Empty space is alive on odd generations: the rule has B0, and a full neighbourhood dies.
     Alternating,
 }
 
@@ -69,7 +69,7 @@ impl Background {
     }
 }
 
-/// The family of spellings that a rule came in, which Golly keeps when it prints.
+/// The notation that a rule was written in. Golly prints a rule in that same notation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Spelling {
     Counts,
@@ -97,7 +97,7 @@ impl LocalRule {
         Self { neighbourhood, table, spelling }
     }
 
-    /// An outer-totalistic rule. Bit n of `birth` and `survival` stands for n neighbours.
+    /// Makes an outer-totalistic rule. Bit n of `birth` and `survival` stands for n neighbours.
     pub fn totalistic(neighbourhood: Neighbourhood, birth: u16, survival: u16) -> Self {
         Self::new(neighbourhood, Spelling::Counts, |arrangement| {
             let counts = if arrangement & CENTRE == 0 { birth } else { survival };
@@ -109,7 +109,7 @@ impl LocalRule {
         self.neighbourhood
     }
 
-    /// Whether the two do the same, however they are spelt.
+    /// Whether the two rules behave alike, however they are spelt.
     pub fn is_same_as(&self, other: &Self) -> bool {
         self.table == other.table
     }
@@ -119,7 +119,7 @@ impl LocalRule {
         self.table[usize::from(arrangement / 64)] >> (arrangement % 64) & 1 == 1
     }
 
-    /// The same for cells stored as their difference from the background of `generation`.
+    /// Like [`Self::lives`], for cells stored as their difference from the background.
     pub fn lives_as_stored(&self, arrangement: u16, generation: u64) -> bool {
         let background = self.background();
         let actual = if background.is_alive(generation) { arrangement ^ FULL } else { arrangement };
@@ -146,14 +146,14 @@ impl LocalRule {
         (totalistic.table == self.table).then_some((birth, survival))
     }
 
-    /// Whether a pattern that is turned this way evolves into the turned result.
+    /// Whether rotating or mirroring a pattern by `orientation` commutes with stepping.
     pub fn is_symmetric(&self, orientation: Orientation) -> bool {
-        (0..=FULL).all(|cells| self.lives(cells) == self.lives(turned(cells, orientation)))
+        (0..=FULL).all(|cells| self.lives(cells) == self.lives(oriented(cells, orientation)))
     }
 }
 
-/// An arrangement, rotated or mirrored.
-pub(super) fn turned(arrangement: u16, orientation: Orientation) -> u16 {
+/// Rotates or mirrors an arrangement.
+pub(super) fn oriented(arrangement: u16, orientation: Orientation) -> u16 {
     (0..9)
         .filter(|bit| arrangement >> bit & 1 == 1)
         .map(|bit| orientation.apply(Point::new(bit % 3, bit / 3), Point::splat(3)))

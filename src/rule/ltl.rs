@@ -7,20 +7,20 @@ use super::parsing::{Parsed, number};
 use super::stencil::{MAX_RANGE, Stencil};
 
 /// Neighbour counts, as sorted intervals that do not touch.
-pub(crate) type Counts = Vec<RangeInclusive<u32>>;
+pub(crate) type CountRanges = Vec<RangeInclusive<u32>>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct LargerThanLife {
     pub stencil: Stencil,
-    /// Whether a live cell's count is all that the stencil gives. Otherwise it is one less.
+    /// Whether a live cell counts itself (`M1`). Otherwise its count is the stencil's sum less one.
     pub counts_centre: bool,
-    pub birth: Counts,
-    pub survival: Counts,
+    pub birth: CountRanges,
+    pub survival: CountRanges,
     /// The sum of the stencil's weights.
     pub total_weight: i64,
 }
 
-fn is_among(counts: &Counts, count: i64) -> bool {
+fn is_among(counts: &CountRanges, count: i64) -> bool {
     u32::try_from(count).is_ok_and(|count| counts.iter().any(|counts| counts.contains(&count)))
 }
 
@@ -33,7 +33,7 @@ impl LargerThanLife {
         is_among(&self.survival, count)
     }
 
-    /// What empty space does on the plane.
+    /// What empty space does on the unbounded plane.
     pub fn background(&self) -> Background {
         let [empty, full] =
             [0, 1].map(|state| self.total_weight * self.stencil.state_weight(state));
@@ -58,26 +58,26 @@ impl LargerThanLife {
             None => (text.as_str(), None),
         };
         let fields = Fields::split(text)?;
-        let range = number(fields.one('R')?.unwrap_or(""), 1..=MAX_RANGE, "the range R")?;
-        let states = number(fields.one('C')?.unwrap_or("0"), 0..=256, "the number of states C")?
+        let range = number(fields.single('R')?.unwrap_or(""), 1..=MAX_RANGE, "the range R")?;
+        let states = number(fields.single('C')?.unwrap_or("0"), 0..=256, "the number of states C")?
             .max(2) as u16;
-        let neighbourhood = match (fields.one('N')?, &neighbourhood) {
+        let neighbourhood = match (fields.single('N')?, &neighbourhood) {
             (Some(_), Some(_)) => return Err("N is given twice".into()),
             (letter, weights) => letter.or(weights.as_deref()).unwrap_or("M"),
         };
         let stencil = Stencil::parse(neighbourhood, range, states)?;
-        let counts_centre = number(fields.one('M')?.unwrap_or("0"), 0..=1, "M")? == 1;
-        let heaviest =
+        let counts_centre = number(fields.single('M')?.unwrap_or("0"), 0..=1, "M")? == 1;
+        let max_state_weight =
             (0..states).map(|state| stencil.state_weight(state as u8)).max().unwrap_or(1);
-        let [above, below] = stencil.totals();
-        let most = (above * heaviest) as u32;
-        // Golly takes one more, as if weights too had a centre to add.
+        let [positive_sum, negative_sum] = stencil.totals();
+        let most = (positive_sum * max_state_weight) as u32;
+        // With listed weights and M1, Golly accepts one count more, as if it added the centre.
         let allowed = most + u32::from(counts_centre && !stencil.has_optional_centre());
         let mut rule = Self {
             counts_centre: counts_centre || !stencil.has_optional_centre(),
             birth: fields.counts('B', allowed)?,
             survival: fields.counts('S', allowed)?,
-            total_weight: above + below,
+            total_weight: positive_sum + negative_sum,
             stencil,
         };
         if rule.birth.len() != 1 || rule.survival.len() != 1 {
@@ -86,21 +86,22 @@ impl LargerThanLife {
         Ok((rule, states))
     }
 
-    /// Makes it the same rule as lists must have it: with no `M1`, and no count that cannot happen.
+    /// Rewrites the rule for the list notation, which has no `M1` and no impossible counts.
     fn fit_to_lists(&mut self, most_with_centre: u32) {
         let is_optional = self.stencil.has_optional_centre();
         let most = most_with_centre - u32::from(is_optional);
-        let own = u32::from(self.counts_centre && is_optional);
+        let centre = u32::from(self.counts_centre && is_optional);
         self.counts_centre = !is_optional;
-        for (counts, own) in [(&mut self.birth, 0), (&mut self.survival, own)] {
+        for (counts, centre) in [(&mut self.birth, 0), (&mut self.survival, centre)] {
             let possible = counts.iter().filter_map(|counts| {
-                Some(counts.start().saturating_sub(own)..=counts.end().checked_sub(own)?.min(most))
+                let end = counts.end().checked_sub(centre)?.min(most);
+                Some(counts.start().saturating_sub(centre)..=end)
             });
             *counts = possible.filter(|counts| !counts.is_empty()).collect();
         }
     }
 
-    /// MCell's form where it can hold the rule, since every Golly reads that; else lists.
+    /// Prints MCell's notation, which every Golly reads, or lists if the rule needs them.
     pub(super) fn print(&self, states: u16) -> String {
         let head = format!("R{},C{}", self.stencil.range, if states > 2 { states } else { 0 });
         let shape = format!("N{}", self.stencil);
@@ -110,7 +111,7 @@ impl LargerThanLife {
             let middle = u8::from(self.counts_centre);
             return format!("{head},M{middle},S{},B{},{shape}", span(survival), span(birth));
         }
-        let list = |counts: &Counts| {
+        let list = |counts: &CountRanges| {
             let items = counts.iter().map(|counts| match (counts.start(), counts.end()) {
                 (low, high) if low == high => low.to_string(),
                 (low, high) => format!("{low}-{high}"),
@@ -122,7 +123,7 @@ impl LargerThanLife {
     }
 }
 
-/// The comma-separated items of a rule, each with the letter that it stands under.
+/// The comma-separated items of a rule, each with the letter of the field that it belongs to.
 struct Fields<'a>(Vec<(char, &'a str)>);
 
 impl<'a> Fields<'a> {
@@ -143,10 +144,10 @@ impl<'a> Fields<'a> {
     }
 
     fn all(&self, letter: char) -> Vec<&'a str> {
-        self.0.iter().filter(|item| item.0 == letter).map(|item| item.1).collect()
+        self.0.iter().filter(|&&(field, _)| field == letter).map(|&(_, item)| item).collect()
     }
 
-    fn one(&self, letter: char) -> Parsed<Option<&'a str>> {
+    fn single(&self, letter: char) -> Parsed<Option<&'a str>> {
         match self.all(letter)[..] {
             [] => Ok(None),
             [value] => Ok(Some(value)),
@@ -154,7 +155,7 @@ impl<'a> Fields<'a> {
         }
     }
 
-    fn counts(&self, letter: char, most: u32) -> Parsed<Counts> {
+    fn counts(&self, letter: char, most: u32) -> Parsed<CountRanges> {
         let items = self.all(letter);
         if items.is_empty() {
             return Err(format!("the counts after {letter} are missing"));
@@ -164,14 +165,15 @@ impl<'a> Fields<'a> {
         for item in items.into_iter().filter(|item| !item.is_empty()) {
             let (low, high) =
                 item.split_once("..").or(item.split_once('-')).unwrap_or((item, item));
-            let (low, high) = (number(low, 0..=most, &what)?, number(high, 0..=most, &what)?);
+            let low = number(low, 0..=most, &what)?;
+            let high = number(high, 0..=most, &what)?;
             if low > high {
                 return Err(format!("{letter}{item} runs backwards"));
             }
             intervals.push((low, high));
         }
         intervals.sort_unstable();
-        let mut counts = Counts::new();
+        let mut counts = CountRanges::new();
         for (low, high) in intervals {
             match counts.last_mut() {
                 Some(last) if low <= last.end() + 1 => {

@@ -8,26 +8,27 @@ use super::local::{LocalRule, bit_of};
 use super::tree::Tree;
 use crate::geometry::Point;
 
-/// The one mark that changes what lives: it is never born, and live cells beside it die.
+/// The only state that changes which cells live: a wall is never born, and its neighbours die.
 pub(crate) const WALL: u8 = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Marks {
     History,
-    /// History's seven states, and nineteen more.
+    /// The seven states of History, and nineteen more.
     Super,
 }
 
-/// The states that a cell's neighbours have, a bit for each.
+/// The set of states that a cell's neighbours have, with one bit for each state.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Seen(u32);
+pub(crate) struct NeighbourStates(u32);
 
-const ALIVE: Seen = Seen(0x02aa_aaaa);
-/// The live states that a newborn cell can inherit, and those among them that leave no trail.
-const COLOURED: Seen = Seen(ALIVE.0 >> 9 << 9);
-const TRACELESS: Seen = Seen(ALIVE.0 >> 13 << 13);
+const ALIVE: NeighbourStates = NeighbourStates(0x02aa_aaaa);
+/// The live states that a newborn cell can inherit from its neighbours.
+const COLOURED: NeighbourStates = NeighbourStates(ALIVE.0 >> 9 << 9);
+/// The coloured states that leave no trail when they die.
+const TRACELESS: NeighbourStates = NeighbourStates(ALIVE.0 >> 13 << 13);
 
-impl Seen {
+impl NeighbourStates {
     pub fn of(states: impl IntoIterator<Item = u8>) -> Self {
         Self(states.into_iter().fold(0, |bits, state| bits | 1 << state))
     }
@@ -36,15 +37,15 @@ impl Seen {
         self.0 >> state & 1 == 1
     }
 
-    fn among(self, others: Self) -> u32 {
+    fn common_bits(self, others: Self) -> u32 {
         self.0 & others.0
     }
 
-    /// The state of a cell that is born of these neighbours, on no mark.
-    fn heir(self) -> u8 {
-        let colours = self.among(COLOURED);
+    /// The state of a cell that is born with these neighbours, unless it is born on a mark.
+    fn newborn_state(self) -> u8 {
+        let colours = self.common_bits(COLOURED);
         let only = colours.is_power_of_two().then(|| colours.ilog2() as u8);
-        let leaves_no_trail = colours == self.among(TRACELESS);
+        let leaves_no_trail = colours == self.common_bits(TRACELESS);
         match (only, self.has(3), self.has(7)) {
             _ if self.has(1) || self.has(5) => 1,
             (Some(colour), false, false)
@@ -55,7 +56,7 @@ impl Seen {
         }
     }
 
-    /// The neighbours that change a label, and what it then becomes.
+    /// The neighbour states that change a `label`, and the state that the label then becomes.
     fn trigger(label: u8) -> (Self, u8) {
         match label {
             16 => (Self(ALIVE.0 | 1 << 14), 14),
@@ -67,22 +68,23 @@ impl Seen {
         }
     }
 
-    /// Fewer states that do the same to a `centre`, whichever others are seen later.
-    fn essence(self, centre: u8) -> Self {
+    /// A smaller set with the same effect on `centre`, whichever states are added to it later.
+    /// Merging such sets keeps the decision tree small.
+    fn simplified(self, centre: u8) -> Self {
         let wall = self.0 & 1 << WALL;
         if centre % 2 == 1 || [4, WALL, 8].contains(&centre) {
             return Self(wall);
         }
-        let colours = self.among(COLOURED);
+        let colours = self.common_bits(COLOURED);
         let is_mixed = colours.count_ones() > 1;
+        let leaves_trail = colours != self.common_bits(TRACELESS);
         let live = match () {
-            () if self.has(1) || self.has(5) || is_mixed && colours != self.among(TRACELESS) => {
-                1 << 1
-            }
-            () if is_mixed => self.among(Self::of([3, 7])) | Self::of([13, 15]).0,
-            () => self.among(ALIVE),
+            () if self.has(1) || self.has(5) || is_mixed && leaves_trail => 1 << 1,
+            () if is_mixed => self.common_bits(Self::of([3, 7])) | Self::of([13, 15]).0,
+            () => self.common_bits(ALIVE),
         };
-        Self(wall | live | self.among(Self::trigger(centre).0) & !ALIVE.0)
+        let (trigger, _) = Self::trigger(centre);
+        Self(wall | live | self.common_bits(trigger) & !ALIVE.0)
     }
 }
 
@@ -97,10 +99,10 @@ impl Marks {
         if self == Self::History { 7 } else { 26 }
     }
 
-    /// The next state of a `centre` that the two-state rule says `lives` or not.
-    pub fn next(centre: u8, lives: bool, seen: Seen) -> u8 {
+    /// The state that follows `centre`, given whether the two-state rule says the cell `lives`.
+    pub fn next(centre: u8, lives: bool, seen: NeighbourStates) -> u8 {
         let is_alive = centre % 2 == 1;
-        let (trigger, triggered) = Seen::trigger(centre);
+        let (trigger, triggered) = NeighbourStates::trigger(centre);
         match centre {
             WALL => WALL,
             _ if Self::yields_to_walls(centre) && seen.has(WALL) => 0,
@@ -109,9 +111,9 @@ impl Marks {
             ..=12 if is_alive => centre + 1,
             _ if is_alive => 0,
             4 | 8 if lives => centre - 1,
-            _ if lives => seen.heir(),
+            _ if lives => seen.newborn_state(),
             14 => 0,
-            _ if seen.among(trigger) != 0 => triggered,
+            _ if seen.common_bits(trigger) != 0 => triggered,
             _ => centre,
         }
     }
@@ -121,12 +123,12 @@ impl Marks {
         matches!(state, 7 | 8 | 13..)
     }
 
-    /// Whether a state says only that a cell was once alive.
+    /// Whether a state records only that a cell was once alive.
     pub fn is_trail(state: u8) -> bool {
         matches!(state, 2 | 10 | 12)
     }
 
-    /// The nearest of History's states to one of Super's.
+    /// The History state that is most like a `state` of Super.
     pub(super) fn as_history(state: u8) -> u8 {
         match state {
             0..=WALL => state,
@@ -154,8 +156,8 @@ impl Marks {
         ];
         static LEGENDS: LazyLock<[Legend; 2]> = LazyLock::new(|| {
             let mut history = STATES[..7].to_vec();
-            history[2].1 = 0x000080;
-            history[3].1 = 0xd8ffd8;
+            history[2] = ("envelope", 0x000080);
+            history[3] = ("marked, alive", 0xd8ffd8);
             [Legend::of(history), Legend::of(STATES)]
         });
         &LEGENDS[self as usize]
@@ -166,7 +168,7 @@ impl Marks {
 pub(crate) struct Marked {
     pub base: LocalRule,
     pub marks: Marks,
-    /// Grown when an engine first asks.
+    /// The decision tree, which is built when an engine first asks for it.
     tree: Arc<OnceLock<Tree>>,
 }
 
@@ -184,29 +186,32 @@ impl Marked {
     }
 
     pub fn tree(&self) -> &Tree {
-        self.tree.get_or_init(|| self.grow())
+        self.tree.get_or_init(|| self.build_tree())
     }
 
-    fn grow(&self) -> Tree {
+    fn build_tree(&self) -> Tree {
         let cells: Vec<Point> =
             [C].into_iter().chain(self.base.neighbourhood().offsets()).collect();
-        let lives = Tree::fold(
+        let base_tree = Tree::fold(
             2,
             &cells,
             0,
             |arrangement, cell, state| arrangement | (bit_of(cell) * u16::from(state)),
             |&arrangement| self.base.lives_as_stored(arrangement, 0).into(),
         );
-        // The centre's state, the node that `lives` has got to, and the neighbours.
-        let see = |&(centre, node, seen): &(u8, u32, Seen), cell: Point, state: u8| {
-            let level = cells.iter().position(|&other| other == cell).unwrap_or_default();
-            let node = lives.levels()[level][node as usize + usize::from(state % 2)];
-            match cell {
-                C => (state, node, seen),
-                _ => (centre, node, Seen(seen.0 | 1 << state).essence(centre)),
-            }
+        // A summary is the centre's state, the node reached in `base_tree`, and the states seen.
+        let add_cell =
+            |&(centre, node, seen): &(u8, u32, NeighbourStates), cell: Point, state: u8| {
+                let level = cells.iter().position(|&other| other == cell).unwrap_or_default();
+                let node = base_tree.levels()[level][node as usize + usize::from(state % 2)];
+                match cell {
+                    C => (state, node, seen),
+                    _ => (centre, node, NeighbourStates(seen.0 | 1 << state).simplified(centre)),
+                }
+            };
+        let next = |&(centre, lives, seen): &(u8, u32, NeighbourStates)| {
+            Marks::next(centre, lives == 1, seen)
         };
-        let next = |&(centre, lives, seen): &(u8, u32, Seen)| Marks::next(centre, lives == 1, seen);
-        Tree::fold(self.marks.states(), &cells, (0, 0, Seen::default()), see, next)
+        Tree::fold(self.marks.states(), &cells, (0, 0, NeighbourStates::default()), add_cell, next)
     }
 }

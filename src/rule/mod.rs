@@ -3,7 +3,6 @@
 mod catagolue;
 mod compass;
 mod family;
-mod foreign;
 mod hensel;
 mod lattice;
 mod legend;
@@ -24,6 +23,7 @@ mod tests;
 mod topology;
 mod transitions;
 mod tree;
+mod unsupported;
 
 use std::{fmt, str::FromStr, sync::Arc};
 
@@ -32,7 +32,7 @@ pub(crate) use lattice::Lattice;
 pub(crate) use legend::Legend;
 pub(crate) use local::{Background, CENTRE, LocalRule, Neighbourhood, bit_of};
 pub(crate) use ltl::LargerThanLife;
-pub(crate) use marks::{Marked, Marks, Seen, WALL};
+pub(crate) use marks::{Marked, Marks, NeighbourStates, WALL};
 pub(crate) use names::NAMED_RULES;
 pub(crate) use table::{
     CachedMatcher, Lookup, MAX_RULE_TEXT, Matcher, RuleFile, Table, Tables, is_table_name,
@@ -42,7 +42,7 @@ pub(crate) use transitions::Transition;
 pub(crate) use tree::Tree;
 
 use self::parsing::Parsed;
-use self::table::Nearness;
+use self::table::TableLocation;
 use crate::geometry::Orientation;
 
 /// How cells change from one generation to the next, and the grid that they live on.
@@ -76,7 +76,7 @@ impl RuleError {
         Self { text: text.chars().take(120).collect(), reason }
     }
 
-    /// The mistake alone, for showing beside the text.
+    /// The reason without the rule's text, for showing beside the field that the text is in.
     pub(crate) fn reason(&self) -> &str {
         &self.reason
     }
@@ -92,7 +92,7 @@ impl Rule {
         &self.family
     }
 
-    /// What decides which cells are alive, if that is the arrangement of the eight nearest.
+    /// The 3×3 rule that decides which cells live. `None` for Larger than Life and for tables.
     pub(crate) fn local(&self) -> Option<&LocalRule> {
         match &self.family {
             Family::LocalRule(local) | Family::Marked(Marked { base: local, .. }) => Some(local),
@@ -100,7 +100,7 @@ impl Rule {
         }
     }
 
-    /// Whether it does what B3/S23 does, however it is spelt.
+    /// Whether the rule behaves as B3/S23 does, however it is spelt.
     pub(crate) fn is_life(&self) -> bool {
         let life = Self::default();
         self.states == 2
@@ -119,12 +119,12 @@ impl Rule {
         if let Family::Table(table) = &self.family { Some(table) } else { None }
     }
 
-    /// Whether a file must have the rule's table in it, as that could not be found by its name.
+    /// Whether a saved pattern must include the rule's table, which its name alone would not find.
     pub(crate) fn carries_table(&self) -> bool {
         self.table().is_some_and(|table| table.text.is_some())
     }
 
-    /// The decision tree of a History or Super rule, or of a table that is small enough to have one.
+    /// The decision tree of a History or Super rule, or of a table that is small enough for one.
     pub(crate) fn tree(&self) -> Option<&Tree> {
         match &self.family {
             Family::Marked(marked) => Some(marked.tree()),
@@ -133,12 +133,12 @@ impl Rule {
         }
     }
 
-    /// The transitions of a table that is too large for a decision tree.
+    /// The matcher of a table that is too large for a decision tree.
     pub(crate) fn matcher(&self) -> Option<&Arc<Matcher>> {
         if let Lookup::Matcher(matcher) = &self.table()?.lookup { Some(matcher) } else { None }
     }
 
-    /// The names and colours of the states, if those are more than alive, dying and dead.
+    /// The names and colours of the states, under a History or Super rule or a table.
     pub(crate) fn legend(&self) -> Option<&Legend> {
         self.marks().map(Marks::legend).or(self.table().map(|table| &table.legend))
     }
@@ -150,7 +150,7 @@ impl Rule {
         legend.names.get(usize::from(state)).map(String::as_str).filter(|name| !name.is_empty())
     }
 
-    /// The state that a cell gets when this rule takes over from an `older` one.
+    /// The state that a cell in `state` gets when this rule replaces an `older` one.
     pub(crate) fn inherit(&self, older: &Self, state: u8) -> u8 {
         let fits = u16::from(state) < self.states;
         match (older.marks(), self.marks()) {
@@ -167,30 +167,33 @@ impl Rule {
         self.topology
     }
 
-    /// The bits that one cell's state takes.
+    /// The number of bit planes, which is the number of bits in one cell's state.
     pub(crate) fn planes(&self) -> u32 {
         u16::BITS - (self.states - 1).leading_zeros()
     }
 
-    /// How far a cell's influence reaches in one generation.
+    /// The distance in cells that a cell's influence reaches in one generation.
     pub(crate) fn range(&self) -> u32 {
         self.ltl().map_or(1, |ltl| ltl.stencil.reach())
     }
 
-    /// On a bounded grid, Larger than Life has its cells as they are.
+    /// What empty space does. Cells are stored as their difference from this background.
+    ///
+    /// Larger than Life on a bounded grid stores its actual cells, so its background is dead.
     pub(crate) fn background(&self) -> Background {
-        let ltl = self.ltl().filter(|_| self.topology == Topology::UNBOUNDED);
-        (self.local().map(LocalRule::background).or(ltl.map(LargerThanLife::background)))
-            .unwrap_or(Background::Dead)
+        match self.ltl() {
+            Some(ltl) if self.topology == Topology::UNBOUNDED => ltl.background(),
+            _ => self.local().map_or(Background::Dead, LocalRule::background),
+        }
     }
 
-    /// Whether cells are born far from any other, as under Larger than Life with B0 on a bounded grid.
+    /// Whether stored cells are born far from any other: Larger than Life with B0, when bounded.
     pub(crate) fn fills_empty_space(&self) -> bool {
         self.ltl().is_some_and(|ltl| ltl.background() != self.background())
     }
 
-    /// Whether the cells that are seen beyond the grid's edges, if they are stepped there, stay equal
-    /// to the cells that they stand for. Only then can a step be several generations long.
+    /// Whether the copies of cells in a margin beyond the grid's edges, when they are stepped
+    /// there, stay equal to their originals. Only then can a step be several generations long.
     pub(crate) fn can_step_beyond_edges(&self) -> bool {
         match self.topology.surface() {
             Surface::Plane => true,
@@ -220,13 +223,13 @@ impl Rule {
         }
     }
 
-    /// Whether a pattern that is turned this way is sure to evolve into the turned result.
+    /// Whether rotating or mirroring a pattern by `orientation` is known to commute with stepping.
     pub(crate) fn is_symmetric(&self, orientation: Orientation) -> bool {
         match &self.family {
             Family::LocalRule(local) => local.is_symmetric(orientation),
             Family::Marked(marked) => {
                 let mask = marked.base.neighbourhood().mask();
-                marked.base.is_symmetric(orientation) && local::turned(mask, orientation) == mask
+                marked.base.is_symmetric(orientation) && local::oriented(mask, orientation) == mask
             }
             Family::LargerThanLife(ltl) => ltl.stencil.is_symmetric(orientation),
             Family::Table(table) => table.lookup.is_symmetric(orientation),
@@ -239,7 +242,7 @@ impl Rule {
             .map_err(|reason| RuleError::new(&self.without_grid(), reason))
     }
 
-    /// The same rule with one transition added or taken away, if that is a rule.
+    /// The same rule with one transition added or removed, or `None` if that is not a valid rule.
     pub(crate) fn toggled(&self, transition: Transition) -> Option<Self> {
         let local = transition.toggled_in(self.local()?);
         let states = self.unmarked().states;
@@ -248,11 +251,10 @@ impl Rule {
             .with_marks(self.marks())
     }
 
-    /// The same rule with other marks or with none, if it can have them.
+    /// The History, Super or plain variant of this rule, or `None` if it has no such variant.
     pub(crate) fn with_marks(&self, marks: Option<Marks>) -> Option<Self> {
-        let (unmarked, Some(marks)) = (self.unmarked(), marks) else {
-            return Some(self.unmarked());
-        };
+        let unmarked = self.unmarked();
+        let Some(marks) = marks else { return Some(unmarked) };
         let base = unmarked.local().filter(|_| unmarked.states == 2)?;
         let (family, states) = Family::marked(base.clone(), marks);
         Self::assemble(family, states, self.topology).ok()
@@ -263,7 +265,7 @@ impl Rule {
         Self { family: Family::LocalRule(marked.base.clone()), states: 2, topology: self.topology }
     }
 
-    /// The same rule on the unbounded plane, if its cells mean the same there.
+    /// The same rule on the unbounded plane, or this rule if stored cells would change meaning.
     pub(crate) fn unbounded(&self) -> Self {
         let keeps_its_cells = |rule: &Self| {
             (rule.background(), rule.lattice()) == (self.background(), self.lattice())
@@ -271,7 +273,7 @@ impl Rule {
         self.on(Topology::UNBOUNDED).ok().filter(keeps_its_cells).unwrap_or_else(|| self.clone())
     }
 
-    /// Parses a rule, which gets the grid `fallback` if it names none.
+    /// Parses a rule. It gets the `fallback` topology if the text names none.
     pub(crate) fn parse_on(
         text: &str,
         fallback: Topology,
@@ -280,25 +282,22 @@ impl Rule {
         Self::parse(text, fallback, tables).map_err(|reason| RuleError::new(text.trim(), reason))
     }
 
-    /// These `tables`, and this rule's own, which the user has opened or pasted.
+    /// Adds this rule's table, if any, to `tables` as one that the user has opened or pasted.
     pub(crate) fn opened_among(&self, tables: Tables) -> Tables {
-        self.among(tables, Nearness::Opened)
+        self.add_table_to(tables, TableLocation::Opened)
     }
 
-    /// These `tables`, and this rule's own if no other has its name.
+    /// Adds this rule's table, if any, to `tables` as the last place to be searched.
     pub(crate) fn in_use_among(&self, tables: Tables) -> Tables {
-        self.among(tables, Nearness::InUse)
+        self.add_table_to(tables, TableLocation::InUse)
     }
 
-    fn among(&self, tables: Tables, nearness: Nearness) -> Tables {
-        if let Family::Table(table) = &self.family {
-            tables.with_table(nearness, table)
-        } else {
-            tables
-        }
+    fn add_table_to(&self, tables: Tables, location: TableLocation) -> Tables {
+        let Family::Table(table) = &self.family else { return tables };
+        tables.with_table(location, table)
     }
 
-    /// The canonical form, less the suffix that names the grid.
+    /// The canonical form without the suffix that names the grid.
     pub(crate) fn without_grid(&self) -> String {
         self.family.print(self.states)
     }

@@ -2,7 +2,7 @@
 
 pub(crate) struct NamedRule {
     pub name: &'static str,
-    /// In canonical form.
+    /// The rule string, in canonical form.
     pub rule: &'static str,
     pub about: &'static str,
 }
@@ -61,8 +61,8 @@ pub(crate) const NAMED_RULES: &[NamedRule] = &[
     named("Hutton32", "Hutton32", "JvN29 with crossings, and arms that retract by themselves."),
 ];
 
-/// More names that are in use on LifeWiki and in MCell. A name that they share with a rule above,
-/// such as Bugs or Gnarl, stays with that rule.
+/// More names from LifeWiki and MCell, which are accepted but never shown. Where those sources use
+/// a name of [`NAMED_RULES`] for another rule, as with Bugs and Gnarl, that meaning is left out.
 #[rustfmt::skip]
 const OTHER_NAMES: &[(&str, &str)] = &[
     ("Conway", "B3/S23"), ("Conway's Life", "B3/S23"), ("Game of Life", "B3/S23"),
@@ -95,16 +95,16 @@ const OTHER_NAMES: &[(&str, &str)] = &[
 ];
 
 /// Drops what does not tell names apart: case, and punctuation other than `/`, `+` and a minus.
-/// A `-` between two words is a hyphen.
-pub(super) fn fold(name: &str) -> String {
+/// A `-` between two words is a hyphen, not a minus.
+pub(super) fn normalise(name: &str) -> String {
     let is_word = |c: Option<char>| c.is_some_and(char::is_alphanumeric);
     let is_hyphen = |at: usize| {
         is_word(name[..at].chars().next_back()) && is_word(name[at + 1..].chars().next())
     };
-    let counts = |&(at, c): &(usize, char)| {
+    let matters = |&(at, c): &(usize, char)| {
         c.is_alphanumeric() || "/+".contains(c) || (c == '-' && !is_hyphen(at))
     };
-    name.char_indices().filter(counts).flat_map(|(_, c)| c.to_lowercase()).collect()
+    name.char_indices().filter(matters).flat_map(|(_, c)| c.to_lowercase()).collect()
 }
 
 /// Every name with its rule.
@@ -113,11 +113,11 @@ pub(super) fn all() -> impl Iterator<Item = (&'static str, &'static str)> {
 }
 
 pub(super) fn look_up(name: &str) -> Option<&'static str> {
-    let name = fold(name);
-    all().find(|(known, _)| fold(known) == name).map(|(_, rule)| rule)
+    let name = normalise(name);
+    all().find(|(known, _)| normalise(known) == name).map(|(_, rule)| rule)
 }
 
-/// Whether a text that did not parse was meant as a name, not as notation with a slip in it.
+/// Whether a text that did not parse was meant as a name, and not as mistyped notation.
 pub(super) fn looks_like_a_name(text: &str) -> bool {
     let letters = text.chars().take_while(|c| c.is_alphabetic()).count();
     letters >= 3 && !text.starts_with("MAP")

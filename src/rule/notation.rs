@@ -7,7 +7,7 @@ use super::hensel;
 use super::local::{CENTRE, LocalRule, Neighbourhood, Spelling};
 use super::parsing::{Parsed, number};
 
-/// Golly writes no padding, and ignores the spare bits of the last character.
+/// Base64 as in Golly, which writes no padding and ignores the last character's spare bits.
 const BASE64: GeneralPurpose = GeneralPurpose::new(
     &base64::alphabet::STANDARD,
     GeneralPurposeConfig::new()
@@ -106,7 +106,7 @@ fn split_parts(text: &str) -> Parsed<[Option<&str>; 3]> {
             return Err(format!("{name} is given twice"));
         }
     }
-    // In 23/3/B4, the 3 stands in birth's place and is no number of states.
+    // In 23/3/B4, the 3 stands in birth's place, so it must not be read as the number of states.
     if unlabelled.len() == 2
         && slots[2].is_none()
         && last.is_some_and(|last| last.starts_with(['b', 's']))
@@ -165,7 +165,7 @@ fn parse_list(label: char, text: &str, neighbourhood: Neighbourhood) -> Parsed<V
     Ok(terms)
 }
 
-/// The counts and letters under which a cell lives on; `centre` is its own bit.
+/// Prints the counts and letters for birth if `centre` is 0, or for survival if it is [`CENTRE`].
 fn print_list(local: &LocalRule, centre: u16) -> String {
     let neighbourhood = local.neighbourhood();
     let mut text = String::new();
@@ -203,19 +203,16 @@ fn parse_map(text: &str) -> Parsed<(LocalRule, u16)> {
     let split = MAP_LENGTHS.iter().find_map(|&(neighbourhood, length)| {
         let (code, rest) = text.split_at_checked(length)?;
         let rest = rest.strip_prefix("==").unwrap_or(rest);
-        (rest.is_empty() || (rest.starts_with('/') && rest.len() <= 4)).then_some((
-            neighbourhood,
-            code,
-            rest,
-        ))
+        let is_states_part = rest.starts_with('/') && rest.len() <= 4;
+        (rest.is_empty() || is_states_part).then_some((neighbourhood, code, rest))
     });
     let (neighbourhood, code, rest) = split
         .ok_or_else(|| format!("MAP takes 86, 22 or 6 base64 characters, not {}", text.len()))?;
     let bits = BASE64.decode(code).map_err(|_| "MAP takes only letters, digits, + and /")?;
     let order = map_order(neighbourhood);
     let local = LocalRule::new(neighbourhood, Spelling::Map, |arrangement| {
-        let seen = arrangement & (neighbourhood.mask() | CENTRE);
-        let index = order.partition_point(|&cells| cells < seen);
+        let masked = arrangement & (neighbourhood.mask() | CENTRE);
+        let index = order.partition_point(|&cells| cells < masked);
         bits[index / 8] << (index % 8) & 0x80 != 0
     });
     Ok((local, rest.strip_prefix('/').map_or(Ok(2), parse_states)?))
@@ -227,7 +224,7 @@ fn print_map(local: &LocalRule) -> String {
     BASE64.encode(map_order(local.neighbourhood()).chunks(8).map(pack).collect::<Vec<u8>>())
 }
 
-/// An elementary automaton draws its history: each row follows from the one above, and stays.
+/// Parses a one-dimensional Wolfram rule. Each row follows from the row above, and no cell dies.
 fn parse_wolfram(text: &str) -> Parsed<LocalRule> {
     let code = number(text, 0..=254, "a Wolfram rule")? as u8;
     if code % 2 == 1 {

@@ -1,8 +1,8 @@
-//! What the parsers of rules, tables and grids share.
+//! The error types and the number parser that the parsers of rules, tables and grids share.
 
-use super::tree::TooIntricate;
+use super::tree::TreeTooLarge;
 
-/// The parsers give only a reason; the caller adds the text.
+/// A parser's result. The error is only a reason, to which the caller adds the offending text.
 pub(super) type Parsed<T> = Result<T, String>;
 
 /// Parses a number in `range`; `what` names it in the message.
@@ -14,15 +14,15 @@ pub(super) fn number(text: &str, range: std::ops::RangeInclusive<u32>, what: &st
     })
 }
 
-/// A mistake in a rule's file.
+/// An error in a `.rule` file.
 pub(super) struct ParseError {
-    /// None if it is of a whole section.
+    /// The line's number, or `None` if the error concerns a whole section.
     pub line: Option<u64>,
     pub reason: String,
 }
 
 impl ParseError {
-    pub fn on(line: u64) -> impl Fn(String) -> Self {
+    pub fn at_line(line: u64) -> impl Fn(String) -> Self {
         move |reason| Self { line: Some(line), reason }
     }
 }
@@ -33,8 +33,8 @@ impl From<String> for ParseError {
     }
 }
 
-impl From<TooIntricate> for ParseError {
-    fn from(error: TooIntricate) -> Self {
+impl From<TreeTooLarge> for ParseError {
+    fn from(error: TreeTooLarge) -> Self {
         error.to_string().into()
     }
 }

@@ -22,63 +22,59 @@ pub fn table_section() -> impl Strategy<Value = String> {
 }
 
 fn random_tree(states: u16, random: &mut StdRng) -> String {
-    const WIDTH: u32 = 4;
+    const NODES_PER_LEVEL: u32 = 4;
     let neighbours = if random.random() { 4 } else { 8 };
-    let nodes = neighbours * WIDTH + 1;
+    let nodes = neighbours * NODES_PER_LEVEL + 1;
     let mut text =
         format!("@TREE\nnum_states={states}\nnum_neighbors={neighbours}\nnum_nodes={nodes}");
     for node in 0..nodes {
-        let depth = node / WIDTH + 1;
-        let (first, choices) =
-            if depth == 1 { (0, states.into()) } else { ((depth - 2) * WIDTH, WIDTH) };
+        let depth = node / NODES_PER_LEVEL + 1;
+        let (first, choices) = if depth == 1 {
+            (0, states.into())
+        } else {
+            ((depth - 2) * NODES_PER_LEVEL, NODES_PER_LEVEL)
+        };
         text += &format!("\n{depth}");
         for state in 0..states {
-            let is_empty_space = node % WIDTH == 0 && state == 0;
-            text += &format!(
-                " {}",
-                first + if is_empty_space { 0 } else { random.random_range(0..choices) }
-            );
+            let is_empty_space = node % NODES_PER_LEVEL == 0 && state == 0;
+            let choice = if is_empty_space { 0 } else { random.random_range(0..choices) };
+            text += &format!(" {}", first + choice);
         }
     }
     text
 }
 
-/// A table whose entries are states, or else the variables `v0` to `v2`.
+/// A random `@TABLE` section, whose transitions hold states and the variables `v0` to `v2`.
 #[derive(Debug)]
 pub struct RandomTable {
     pub states: u16,
     pub neighbourhood: &'static str,
     pub symmetry: &'static str,
     pub variables: Vec<Vec<u8>>,
-    pub transitions: Vec<Vec<Entry>>,
+    pub transitions: Vec<Vec<TableEntry>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Entry {
+pub enum TableEntry {
+    /// Exactly this state.
     State(u8),
-    /// Bound, where it stands twice.
+    /// A variable by its number. It is bound if it appears twice in a transition.
     Variable(usize),
-    /// Any state, or else any but 1, by a name that is used only here.
-    Any {
-        but_one: bool,
-    },
+    /// Any state, or any but state 1. It is written as a variable that no other place uses.
+    Any { but_one: bool },
 }
 
 impl RandomTable {
-    /// If it `is_simple`, its neighbours matter only by whether they are in state 1.
+    /// Makes a table. If it `is_simple`, a neighbour matters only by whether it is in state 1.
     pub fn new(states: u16, is_simple: bool, random: &mut StdRng) -> Self {
-        let (neighbourhood, cells, symmetries) = *[
+        let moore = "none permute rotate4 rotate8 rotate4reflect rotate8reflect reflect_horizontal";
+        let neighbourhoods = [
             ("vonNeumann", 5, "none permute rotate4 rotate4reflect reflect_horizontal"),
-            (
-                "Moore",
-                9,
-                "none permute rotate4 rotate8 rotate4reflect rotate8reflect reflect_horizontal",
-            ),
+            ("Moore", 9, moore),
             ("hexagonal", 7, "none permute rotate2 rotate3 rotate6 rotate6reflect"),
             ("oneDimensional", 3, "none permute reflect"),
-        ]
-        .choose(random)
-        .unwrap();
+        ];
+        let (neighbourhood, cells, symmetries) = *neighbourhoods.choose(random).unwrap();
         let symmetry = symmetries.split(' ').choose(random).unwrap();
         let state = |random: &mut StdRng| {
             let among = if random.random() { states.min(3) } else { states };
@@ -86,20 +82,21 @@ impl RandomTable {
         };
         let variables: Vec<Vec<u8>> =
             (0..3).map(|_| (0..3).map(|_| state(random)).collect()).collect();
-        let mut transitions = vec![vec![Entry::State(0); cells + 1]];
-        // With many states, more would pass the limit on a tree's size.
+        let mut transitions = vec![vec![TableEntry::State(0); cells + 1]];
+        // With many states, more transitions would exceed the limit on a tree's size.
         for _ in 0..if states < 20 { 8 } else { 4 } {
             let entry = |place| match random.random_range(0..cells + 2) {
-                0 if is_simple && place > 0 => Entry::State(1),
-                1 | 2 if is_simple && place > 0 => Entry::Any { but_one: true },
-                0 | 1 => Entry::State(state(random)),
-                2 => Entry::Variable(random.random_range(0..3)),
-                _ => Entry::Any { but_one: false },
+                0 if is_simple && place > 0 => TableEntry::State(1),
+                1 | 2 if is_simple && place > 0 => TableEntry::Any { but_one: true },
+                0 | 1 => TableEntry::State(state(random)),
+                2 => TableEntry::Variable(random.random_range(0..3)),
+                _ => TableEntry::Any { but_one: false },
             };
-            let mut entries: Vec<Entry> = (0..cells).map(entry).collect();
-            let bound = entries.iter().find(|entry| matches!(entry, Entry::Variable(_)));
-            entries
-                .push(*bound.filter(|_| random.random()).unwrap_or(&Entry::State(state(random))));
+            let mut entries: Vec<TableEntry> = (0..cells).map(entry).collect();
+            let bound = entries.iter().find(|entry| matches!(entry, TableEntry::Variable(_)));
+            let output =
+                *bound.filter(|_| random.random()).unwrap_or(&TableEntry::State(state(random)));
+            entries.push(output);
             transitions.push(entries);
         }
         Self { states, neighbourhood, symmetry, variables, transitions }
@@ -109,10 +106,8 @@ impl RandomTable {
 impl fmt::Display for RandomTable {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { states, neighbourhood, symmetry, .. } = self;
-        writeln!(
-            f,
-            "@TABLE\nn_states:{states}\nneighborhood:{neighbourhood}\nsymmetries:{symmetry}"
-        )?;
+        writeln!(f, "@TABLE\nn_states:{states}")?;
+        writeln!(f, "neighborhood:{neighbourhood}\nsymmetries:{symmetry}")?;
         let others: Vec<u16> = (0..*states).filter(|&state| state != 1).collect();
         let listed = |text: String| text.replace('[', "{").replace(']', "}");
         for (number, values) in self.variables.iter().enumerate() {
@@ -121,10 +116,10 @@ impl fmt::Display for RandomTable {
         writeln!(f, "var other={}", listed(format!("{others:?}")))?;
         (0..9).try_for_each(|n| writeln!(f, "var true{n}={{other}}\nvar false{n}={{other,1}}"))?;
         for entries in &self.transitions {
-            let word = |(place, entry): (usize, &Entry)| match *entry {
-                Entry::State(state) => state.to_string(),
-                Entry::Variable(number) => format!("v{number}"),
-                Entry::Any { but_one } => format!("{but_one}{place}"),
+            let word = |(place, entry): (usize, &TableEntry)| match *entry {
+                TableEntry::State(state) => state.to_string(),
+                TableEntry::Variable(number) => format!("v{number}"),
+                TableEntry::Any { but_one } => format!("{but_one}{place}"),
             };
             writeln!(f, "{}", entries.iter().enumerate().map(word).collect::<Vec<_>>().join(","))?;
         }
@@ -132,7 +127,7 @@ impl fmt::Display for RandomTable {
     }
 }
 
-/// The rule with this `section` of transitions, on a `grid`.
+/// The rule with this `@TABLE` or `@TREE` `section`, on the grid that the suffix `grid` names.
 pub fn table_rule(section: &str, grid: &str) -> Rule {
     let tables =
         Tables::default().with_own(RuleFile::within_text(1, &format!("@RULE Test\n{section}")));
@@ -140,7 +135,7 @@ pub fn table_rule(section: &str, grid: &str) -> Rule {
         .unwrap_or_else(|error| panic!("{error}"))
 }
 
-/// The same rule as [`table_rule`] with its transitions matched on demand, unless it is a `@TREE`.
+/// Like [`table_rule`], but run by a matcher and not a decision tree. `None` for a `@TREE`.
 pub fn matched_rule(section: &str, grid: &str) -> Option<Rule> {
     let rule = section.starts_with("@TABLE").then(|| table_rule(section, grid))?;
     let table =

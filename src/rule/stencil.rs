@@ -8,22 +8,22 @@ use super::parsing::Parsed;
 use crate::geometry::{Orientation, Point};
 
 pub(super) const MAX_RANGE: u32 = 500;
-/// Counts then stay far within 31 bits.
+/// The largest range of a weighted neighbourhood. It keeps counts well within 31 bits.
 const MAX_WEIGHTED_RANGE: u32 = 50;
 
-/// A neighbourhood that a letter stands for.
-struct Named {
+/// A neighbourhood that a rule names with one character after its `N`.
+struct NamedStencil {
     letter: char,
     lattice: Lattice,
-    /// Whether it has a cell other than the centre, at this range. Triangles point down.
-    has: fn(x: i64, y: i64, range: i64) -> bool,
+    /// Whether the cell at (x, y) is a neighbour. Among triangles, the centre points down.
+    contains: fn(x: i64, y: i64, range: i64) -> bool,
 }
 
 #[rustfmt::skip]
-static NAMED: [Named; 14] = {
+static NAMED: [NamedStencil; 14] = {
     use Lattice::{Hexagonal, Square};
-    const fn named(letter: char, lattice: Lattice, has: fn(i64, i64, i64) -> bool) -> Named {
-        Named { letter, lattice, has }
+    const fn named(letter: char, lattice: Lattice, contains: fn(i64, i64, i64) -> bool) -> NamedStencil {
+        NamedStencil { letter, lattice, contains }
     }
     [
         named('M', Square, |_, _, _| true),
@@ -44,60 +44,69 @@ static NAMED: [Named; 14] = {
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Shape {
-    /// A place in [`NAMED`].
+enum StencilShape {
+    /// An index into [`NAMED`].
     Named(usize),
     /// Weights that fall off towards the edge of the square.
     Gaussian,
     /// For each cell of the square in reading order, 1 if it is a neighbour.
     Mask(Arc<[i8]>),
-    /// The weights of the square's cells, and perhaps one for each state to multiply them by.
+    /// The weight of each cell of the square, and optionally a factor for each state.
     Weighted { cells: Arc<[i8]>, states: Option<Arc<[i8]>> },
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Stencil {
-    /// As the rule is written.
+    /// The number after the rule's `R`. The distance in cells is [`Self::reach`].
     pub(super) range: u32,
-    shape: Shape,
+    shape: StencilShape,
     pub lattice: Lattice,
 }
 
 impl Stencil {
-    /// How far it reaches along either axis. Triangles are half as wide as they are apart.
+    /// The distance in cells to the furthest neighbour along either axis. The named triangular
+    /// neighbourhood reaches twice its range, since triangles overlap by half along a row.
     pub fn reach(&self) -> u32 {
-        let is_doubled = matches!(self.shape, Shape::Named(_)) && self.lattice.is_triangular();
+        let is_doubled =
+            matches!(self.shape, StencilShape::Named(_)) && self.lattice.is_triangular();
         self.range << u32::from(is_doubled)
     }
 
-    /// Whether a rule may leave the centre out. The weights that it lists are taken as they are.
+    /// Whether a rule may leave the centre out of the count. Listed weights are taken as they are.
     pub(super) fn has_optional_centre(&self) -> bool {
-        !matches!(self.shape, Shape::Weighted { .. })
+        !matches!(self.shape, StencilShape::Weighted { .. })
     }
 
     pub fn has_weights(&self) -> bool {
-        matches!(self.shape, Shape::Weighted { .. } | Shape::Gaussian)
+        matches!(self.shape, StencilShape::Weighted { .. } | StencilShape::Gaussian)
     }
 
-    /// That of the cell at an `offset` within reach, for a centre that perhaps `points_up`.
+    /// The weight of the cell at `offset`, which must be within reach. The stencil is upside down
+    /// if the centre is a triangle that `points_up`.
     pub fn weight(&self, offset: Point, points_up: bool) -> i64 {
         let x = offset.x;
         let y = if points_up { -offset.y } else { offset.y };
         let range = i64::from(self.range);
         let is_centre = offset == Point::ZERO;
         match &self.shape {
-            Shape::Named(place) => i64::from(is_centre || (NAMED[*place].has)(x, y, range)),
-            Shape::Gaussian => (range + 1 - x.abs()) * (range + 1 - y.abs()) + i64::from(is_centre),
-            Shape::Mask(cells) | Shape::Weighted { cells, .. } => {
+            StencilShape::Named(index) => {
+                i64::from(is_centre || (NAMED[*index].contains)(x, y, range))
+            }
+            StencilShape::Gaussian => {
+                (range + 1 - x.abs()) * (range + 1 - y.abs()) + i64::from(is_centre)
+            }
+            StencilShape::Mask(cells) | StencilShape::Weighted { cells, .. } => {
                 cells[((y + range) * (2 * range + 1) + x + range) as usize].into()
             }
         }
     }
 
-    /// What a cell's weight is multiplied by.
+    /// The factor by which the weight of a cell in `state` is multiplied.
     pub fn state_weight(&self, state: u8) -> i64 {
         match &self.shape {
-            Shape::Weighted { states: Some(states), .. } => states[usize::from(state)].into(),
+            StencilShape::Weighted { states: Some(states), .. } => {
+                states[usize::from(state)].into()
+            }
             _ => i64::from(state == 1),
         }
     }
@@ -107,11 +116,10 @@ impl Stencil {
         (-reach..=reach).flat_map(move |y| (-reach..=reach).map(move |x| Point::new(x, y)))
     }
 
-    /// The sums of its positive weights and of its negative ones.
+    /// The sum of the positive weights, and the sum of the negative weights.
     pub fn totals(&self) -> [i64; 2] {
         let weights = self.offsets().map(|offset| self.weight(offset, false));
-        weights
-            .fold([0, 0], |[above, below], weight| [above + weight.max(0), below + weight.min(0)])
+        weights.fold([0, 0], |[plus, minus], weight| [plus + weight.max(0), minus + weight.min(0)])
     }
 
     pub(super) fn is_symmetric(&self, orientation: Orientation) -> bool {
@@ -133,10 +141,10 @@ impl Stencil {
             (parse_mask(digits, range)?, lattice)
         } else if let Some(digits) = digits.strip_prefix('W') {
             (parse_weights(digits, range, states)?, lattice)
-        } else if let Some(place) = NAMED.iter().position(|named| text.chars().eq([named.letter])) {
-            (Shape::Named(place), NAMED[place].lattice)
+        } else if let Some(index) = NAMED.iter().position(|named| text.chars().eq([named.letter])) {
+            (StencilShape::Named(index), NAMED[index].lattice)
         } else if text == "G" {
-            (Shape::Gaussian, Lattice::Square)
+            (StencilShape::Gaussian, Lattice::Square)
         } else {
             let letters: String = NAMED.iter().map(|named| named.letter).collect();
             return Err(format!(
@@ -150,10 +158,9 @@ impl Stencil {
             MAX_RANGE * range / stencil.reach()
         };
         if range > most {
-            Err(format!("this neighbourhood has a range of {most} at most"))
-        } else {
-            Ok(stencil)
+            return Err(format!("this neighbourhood has a range of {most} at most"));
         }
+        Ok(stencil)
     }
 }
 
@@ -164,8 +171,8 @@ fn hexadecimal(text: &str) -> Parsed<Vec<i8>> {
     text.chars().map(digit).collect()
 }
 
-/// A bit for each cell but the centre, the highest first.
-fn parse_mask(text: &str, range: u32) -> Parsed<Shape> {
+/// Parses a hexadecimal mask with a bit for each cell but the centre, the highest bit first.
+fn parse_mask(text: &str, range: u32) -> Parsed<StencilShape> {
     let digits = hexadecimal(text)?;
     let length = (range * (range + 1)) as usize;
     if digits.len() != length {
@@ -174,60 +181,53 @@ fn parse_mask(text: &str, range: u32) -> Parsed<Shape> {
     let mut cells: Vec<i8> =
         digits.iter().flat_map(|digit| [3, 2, 1, 0].map(|bit| digit >> bit & 1)).collect();
     cells.insert(2 * length, 1);
-    Ok(Shape::Mask(cells.into()))
+    Ok(StencilShape::Mask(cells.into()))
 }
 
-/// One digit or two for each cell, whose top bit is the sign. Then perhaps one for each state.
-fn parse_weights(text: &str, range: u32, states: u16) -> Parsed<Shape> {
-    let (cells, of_states) =
+/// Parses one or two hexadecimal digits for each cell, whose top bit is the sign. A comma and one
+/// digit for each state may follow.
+fn parse_weights(text: &str, range: u32, states: u16) -> Parsed<StencilShape> {
+    let (cells, state_weights) =
         text.split_once(',').map_or((text, None), |(cells, states)| (cells, Some(states)));
     let digits = hexadecimal(cells)?;
     let area = (2 * range as usize + 1).pow(2);
-    if digits.len() != area && digits.len() != 2 * area {
-        return Err(format!(
-            "at range {range}, NW takes {area} or {} digits, not {}",
-            2 * area,
-            digits.len()
-        ));
+    let length = digits.len();
+    if length != area && length != 2 * area {
+        let wide = 2 * area;
+        return Err(format!("at range {range}, NW takes {area} or {wide} digits, not {length}"));
     }
     let weight = |digits: &[i8]| {
         let size = digits[1..].iter().fold(digits[0] & 7, |size, digit| size * 16 + digit);
         if digits[0] >= 8 { -size } else { size }
     };
-    let of_states = of_states.map(hexadecimal).transpose()?;
-    if of_states.as_ref().is_some_and(|weights| weights.len() != usize::from(states)) {
+    let state_weights = state_weights.map(hexadecimal).transpose()?;
+    if state_weights.as_ref().is_some_and(|weights| weights.len() != usize::from(states)) {
         return Err(format!("the {states} states take one weight each"));
     }
-    Ok(Shape::Weighted {
-        cells: digits.chunks(digits.len() / area).map(weight).collect(),
-        states: of_states.map(Arc::from),
-    })
+    let cells = digits.chunks(length / area).map(weight).collect();
+    Ok(StencilShape::Weighted { cells, states: state_weights.map(Arc::from) })
 }
 
-/// What follows the `N`.
+/// Prints what follows the `N` in a rule.
 impl fmt::Display for Stencil {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match &self.shape {
-            Shape::Named(place) => return write!(f, "{}", NAMED[*place].letter),
-            Shape::Gaussian => return f.write_str("G"),
-            Shape::Mask(cells) => {
+            StencilShape::Named(index) => return write!(f, "{}", NAMED[*index].letter),
+            StencilShape::Gaussian => return f.write_str("G"),
+            StencilShape::Mask(cells) => {
                 f.write_str("@")?;
                 let (before, from_centre) = cells.split_at(cells.len() / 2);
                 for bits in [before, &from_centre[1..]].concat().chunks(4) {
                     write!(f, "{:X}", bits.iter().fold(0, |digit, bit| 2 * digit + bit))?;
                 }
             }
-            Shape::Weighted { cells, states } => {
+            StencilShape::Weighted { cells, states } => {
                 f.write_str("W")?;
                 let (digits, sign) =
                     if cells.iter().all(|weight| weight.abs() < 8) { (1, 0x8) } else { (2, 0x80) };
                 for &weight in cells.iter() {
-                    write!(
-                        f,
-                        "{:01$X}",
-                        weight.unsigned_abs() + sign * u8::from(weight < 0),
-                        digits
-                    )?;
+                    let encoded = weight.unsigned_abs() + sign * u8::from(weight < 0);
+                    write!(f, "{encoded:0digits$X}")?;
                 }
                 if let Some(states) = states {
                     f.write_str(",")?;

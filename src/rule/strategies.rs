@@ -3,9 +3,9 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Neighbourhood, hensel};
+use super::{Neighbourhood, Rule, hensel};
 
-/// A fixed seed, so that every run tries the same cases. `PROPTEST_RNG_SEED` picks another.
+/// A configuration whose seed is fixed, so that runs repeat. `PROPTEST_RNG_SEED` picks another.
 pub fn seeded(cases: u32) -> ProptestConfig {
     let config = ProptestConfig::default();
     let rng_seed = match config.rng_seed {
@@ -80,7 +80,7 @@ pub fn generations() -> impl Strategy<Value = String> {
     prop_oneof![3 => totalistic, 1 => isotropic]
 }
 
-/// Larger than Life with limits near the middle of the possible counts, so that soups live on.
+/// Larger than Life rules with limits near the middle of the possible counts, so that soups last.
 pub fn ltl(ranges: std::ops::RangeInclusive<u32>) -> impl Strategy<Value = String> {
     let states = prop_oneof![3 => Just(0), 1 => states()];
     (ranges, states, 0..2, "[MNC]", [0.15..0.5, 0.0..0.3, 0.2..0.5, 0.0..0.2]).prop_map(
@@ -93,8 +93,8 @@ pub fn ltl(ranges: std::ops::RangeInclusive<u32>) -> impl Strategy<Value = Strin
     )
 }
 
-/// Larger than Life on every other kind of neighbourhood, sometimes with B0. Its lists have every
-/// second or third count, so that a count which is wrong by one shows.
+/// Larger than Life rules on the neighbourhoods that [`ltl`] leaves out, sometimes with B0. They
+/// list every second or third count, so that a count which is wrong by one changes the result.
 pub fn stencilled() -> impl Strategy<Value = String> {
     let with_stencil = |(range, states): (usize, usize)| {
         let mask = range * (range + 1);
@@ -106,32 +106,29 @@ pub fn stencilled() -> impl Strategy<Value = String> {
         );
         (prop::string::string_regex(&pattern).unwrap(), any::<[bool; 2]>()).prop_map(
             move |(stencil, [has_b0, has_odd_s])| {
-                let parse = |birth: &str, survival: &str| {
+                let spell = |birth: &str, survival: &str| {
                     format!("R{range},C{states},S{survival},B{birth},N{stencil}")
                 };
+                let can_happen =
+                    |count: &String| format!("{}:T9", spell(count, "")).parse::<Rule>().is_ok();
                 let list = |first: usize, step| {
                     let counts = (first..200).step_by(step).map(|count| count.to_string());
-                    counts
-                        .take_while(|count| {
-                            format!("{}:T9", parse(count, "")).parse::<super::Rule>().is_ok()
-                        })
-                        .collect::<Vec<_>>()
-                        .join(",")
+                    counts.take_while(can_happen).collect::<Vec<_>>().join(",")
                 };
-                let text = parse(&list(usize::from(!has_b0), 3), &list(has_odd_s.into(), 2));
-                if text.parse::<super::Rule>().is_ok() { text } else { parse("", &list(0, 2)) }
+                let text = spell(&list(usize::from(!has_b0), 3), &list(has_odd_s.into(), 2));
+                if text.parse::<Rule>().is_ok() { text } else { spell("", &list(0, 2)) }
             },
         )
     };
     (1..=3_usize, prop_oneof![Just(2_usize), 2..6_usize]).prop_flat_map(with_stencil)
 }
 
-/// A two-state rule with History or Super.
+/// The History and Super variants of two-state rules.
 pub fn marked() -> impl Strategy<Value = String> {
     (prop_oneof![2 => totalistic(), 1 => isotropic(), 1 => map()], "History|Super").prop_map(
         |(base, marks)| {
             let text = format!("{base}{marks}");
-            if text.parse::<super::Rule>().is_ok() { text } else { format!("Life{marks}") }
+            if text.parse::<Rule>().is_ok() { text } else { format!("Life{marks}") }
         },
     )
 }
@@ -148,7 +145,7 @@ pub fn any_family() -> impl Strategy<Value = String> {
     ]
 }
 
-/// Sides that sit on and around the edges of words, blocks and tiles.
+/// Lengths of a grid's side, many of them at or near the size of a word, a block or a tile.
 pub fn side() -> impl Strategy<Value = u32> {
     let awkward = vec![1, 2, 7, 20, 25, 31, 32, 33, 96, 97, 127, 128, 129, 140, 256, 259];
     prop_oneof![prop::sample::select(awkward), 1..200_u32]

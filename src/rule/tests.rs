@@ -1,3 +1,5 @@
+use std::cell::Cell;
+
 use proptest::prelude::*;
 
 use super::*;
@@ -52,7 +54,7 @@ fn spellings_print_as_in_golly() {
 }
 
 #[test]
-fn mistakes_are_named() {
+fn parse_errors_say_what_is_wrong() {
     for (text, expected) in [
         ("B9/S23", "B9 cannot happen"),
         ("B5/S2V", "4 neighbours"),
@@ -103,7 +105,7 @@ fn mistakes_are_named() {
 }
 
 #[test]
-fn named_rules_are_canonical_and_found_both_ways() {
+fn named_rules_are_canonical_and_found_by_name_and_by_rule() {
     for named in NAMED_RULES {
         assert_eq!(canonical(named.name), named.rule);
         assert_eq!(named.rule.parse::<Rule>().unwrap().name(), Some(named.name));
@@ -114,13 +116,13 @@ fn named_rules_are_canonical_and_found_both_ways() {
 fn a_name_matches_one_rule() {
     let mut seen = std::collections::HashSet::new();
     for (name, rule) in names::all() {
-        assert!(seen.insert(names::fold(name)), "{name}");
+        assert!(seen.insert(names::normalise(name)), "{name}");
         assert_eq!(canonical(name), canonical(rule));
     }
 }
 
-/// The expected pictures are the diagrams in Golly's manual; for the shifted Klein bottles, what
-/// `bgolly` does.
+/// The expected pictures are the diagrams in Golly's manual. Those of the shifted Klein bottles
+/// show what `bgolly` does.
 #[test]
 fn edges_join_as_in_golly() {
     for (suffix, expected) in [
@@ -149,7 +151,7 @@ fn edges_join_as_in_golly() {
 }
 
 #[test]
-fn a_neighbourhood_is_symmetric_only_in_the_turns_that_keep_its_weights() {
+fn a_neighbourhood_is_symmetric_only_in_the_orientations_that_keep_its_weights() {
     for (text, expected) in [
         ("R5,C0,M1,S34..58,B34..45,NM", 8),
         ("R2,C0,S2-3,B3,N+", 8),
@@ -173,11 +175,18 @@ proptest! {
         let rule: Rule = format!("{rule}{grid}").parse().unwrap();
         prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
     }
+}
 
-    #[test]
-    fn any_text_is_refused_or_prints_stably(text in "[BSRCMNWAPgbsacehromtzl0-9/_,.:*+Té-]{0,14}") {
+#[test]
+fn any_text_is_refused_or_prints_stably() {
+    // Few texts of random characters are rules, so half of the texts are shaped like one.
+    let texts = "[BSRCMNWAPgbsacehromtzl0-9/_,.:*+Té-]{0,14}|B[0-8]{0,3}[/_]S?[0-8ce-]{0,3}";
+    let accepted = Cell::new(0);
+    proptest!(strategies::seeded(600), |(text in texts)| {
         if let Ok(rule) = text.parse::<Rule>() {
+            accepted.set(accepted.get() + 1);
             prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
         }
-    }
+    });
+    assert!(accepted.get() > 0);
 }

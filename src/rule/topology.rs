@@ -5,10 +5,10 @@ use std::fmt;
 use super::parsing::{Parsed, number};
 use crate::geometry::{Point, Rect};
 
-/// Golly's limit on a side.
+/// Golly's limit on the length of a grid's side, in cells.
 const MAX_SIDE: u32 = 2_000_000_000;
 
-/// A pair of opposite edges, by the direction in which they run.
+/// A pair of opposite edges, named by the direction in which they run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Axis {
     /// The top and bottom edges.
@@ -23,11 +23,11 @@ pub(crate) enum Surface {
     Plane,
     /// Leaving by the bottom adds `shift_x` to x, and leaving by the right adds `shift_y` to y.
     Torus { shift_x: i32, shift_y: i32 },
-    /// One pair of edges is joined back to front, and perhaps shifted by one cell.
+    /// A Klein bottle: one pair of edges is joined in reverse, and perhaps shifted by one cell.
     ///
     /// The shift is the one that Golly runs. Its manual draws the opposite one.
     Klein { twisted: Axis, shifted: bool },
-    /// Both pairs are joined back to front.
+    /// A cross-surface: both pairs of edges are joined in reverse.
     Cross,
     /// The top edge is joined to the left one, and the right to the bottom.
     Sphere,
@@ -37,15 +37,17 @@ impl Surface {
     pub const TORUS: Self = Self::Torus { shift_x: 0, shift_y: 0 };
 }
 
-/// A part of a rectangle, in which the cells of one rectangle of the grid are seen.
-pub(crate) struct Piece {
+/// A part of a rectangle that crosses no edge of the grid, from [`Topology::pieces`].
+pub(crate) struct GridPiece {
+    /// Where the part lies, which may be beyond the grid's edges.
     pub seen_at: Rect,
+    /// The cells of the grid that appear there.
     pub cells: Rect,
-    /// Whether the cells are seen as they are, and not mirrored, turned or repeated.
+    /// Whether the cells appear merely moved, and not mirrored, rotated or repeated.
     pub is_translation: bool,
 }
 
-/// A grid's shape. A side of zero is unbounded.
+/// A grid's size and how its edges are joined. A side of zero is unbounded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Topology {
     surface: Surface,
@@ -61,11 +63,13 @@ impl Topology {
         if width.max(height) > MAX_SIDE {
             return Err(format!("a grid's side is at most {MAX_SIDE} cells"));
         }
-        let endless = width == 0 || height == 0;
+        let has_unbounded_axis = width == 0 || height == 0;
         let surface = match surface {
             Surface::Plane | Surface::TORUS if width == 0 && height == 0 => Surface::Plane,
             Surface::Plane | Surface::TORUS => surface,
-            _ if endless => return Err("only a plane or a plain torus can have a side of 0".into()),
+            _ if has_unbounded_axis => {
+                return Err("only a plane or a plain torus can have a side of 0".into());
+            }
             Surface::Torus { shift_x, shift_y } if shift_x != 0 && shift_y != 0 => {
                 return Err("a torus can shift one pair of edges, not both".into());
             }
@@ -86,12 +90,11 @@ impl Topology {
         self.surface
     }
 
-    /// Width and height; zero where unbounded.
+    /// The width and height in cells, each zero if its axis is unbounded.
     pub fn size(self) -> Point {
         Point::new(self.width.into(), self.height.into())
     }
 
-    /// Whether each axis is bounded.
     pub fn bounded_axes(self) -> glam::BVec2 {
         self.size().cmpgt(Point::ZERO)
     }
@@ -101,7 +104,7 @@ impl Topology {
         (self.width > 0 && self.height > 0).then(|| self.extent())
     }
 
-    /// The grid, if copies of it that are laid side by side continue it.
+    /// The grid's cells, if it is a bounded torus with no shift, whose copies tile the plane.
     pub fn plain_torus(self) -> Option<Rect> {
         self.bounded().filter(|_| self.surface() == Surface::TORUS)
     }
@@ -111,9 +114,9 @@ impl Topology {
         Rect::centred(self.size().map(|side| if side == 0 { Rect::PLANE.width } else { side }))
     }
 
-    /// The cell of the grid that is seen at `cell`, or none where the outside is dead.
+    /// The cell of the grid that appears at `cell`, or `None` beyond an edge that is not joined.
     ///
-    /// `shaders/common/topology.wgsl` is this function's twin.
+    /// `shaders/common/topology.wgsl` has the same function for the GPU.
     pub fn resolve(self, cell: Point) -> Option<Point> {
         let extent = self.extent();
         if extent.contains(cell) {
@@ -135,7 +138,7 @@ impl Topology {
                 at.with_y(mirror.y - i64::from(shifted))
             }
             Surface::Klein { .. } => at,
-            // Beyond a corner, these two show the corner cell itself.
+            // Beyond a corner, a cross-surface and a sphere show the corner cell itself.
             Surface::Cross | Surface::Sphere if laps.x != 0 && laps.y != 0 => {
                 at.clamp(Point::ZERO, size - 1)
             }
@@ -147,21 +150,21 @@ impl Topology {
         Some(seen.rem_euclid(size) + extent.min())
     }
 
-    /// Cuts a rectangle wherever it crosses an edge of the grid. Dead parts are left out.
+    /// Cuts `rect` wherever it crosses an edge of the grid. Parts beyond a dead edge are left out.
     #[inline]
-    pub fn pieces(self, rect: Rect) -> impl Iterator<Item = Piece> {
+    pub fn pieces(self, rect: Rect) -> impl Iterator<Item = GridPiece> {
         let is_uncut = self.surface == Surface::Plane || self.extent().encloses(rect);
         let inside = self.extent().intersection(rect).filter(|_| is_uncut);
-        let uncut = inside.map(|cells| Piece { seen_at: cells, cells, is_translation: true });
+        let uncut = inside.map(|cells| GridPiece { seen_at: cells, cells, is_translation: true });
         uncut.into_iter().chain(if is_uncut { Vec::new() } else { self.pieces_across_edges(rect) })
     }
 
-    fn pieces_across_edges(self, rect: Rect) -> Vec<Piece> {
+    fn pieces_across_edges(self, rect: Rect) -> Vec<GridPiece> {
         let grid = self.extent();
         let lap_of = |cell: Point| (cell - grid.min()).div_euclid(grid.size());
         let mut pieces = Vec::new();
         for laps in Rect::spanning(lap_of(rect.min()), lap_of(rect.end() - 1)).cells() {
-            // Across shifted edges, a copy of the grid starts again at this place within it.
+            // Shifted edges put a seam inside each copy of the grid, at this offset.
             let seam = match self.surface {
                 Surface::Torus { shift_x, shift_y } => {
                     -Point::new(laps.y * i64::from(shift_x), laps.x * i64::from(shift_y))
@@ -178,19 +181,20 @@ impl Topology {
                 let [first, last] = [seen_at.min(), seen_at.end() - 1]
                     .map(|cell| self.resolve(cell).expect("joined edges are not dead"));
                 let is_translation = last - first + 1 == seen_at.size();
-                pieces.push(Piece { seen_at, cells: Rect::spanning(first, last), is_translation });
+                let cells = Rect::spanning(first, last);
+                pieces.push(GridPiece { seen_at, cells, is_translation });
             }
         }
         pieces
     }
 
-    /// The same kind of grid with no bounded side longer than `side`.
+    /// The same kind of grid, with each bounded side cut down to at most `side` cells.
     pub fn at_most(self, side: u32) -> Self {
         Self::new(self.surface, self.width.min(side), self.height.min(side))
             .expect("it is as valid as this one")
     }
 
-    /// A bounded grid with no side shorter than `side`.
+    /// The same grid with each side at least `side` cells long. The unbounded plane is unchanged.
     pub(super) fn at_least(self, side: u32) -> Self {
         if self == Self::UNBOUNDED {
             return self;
@@ -208,10 +212,9 @@ impl Topology {
             return Err(format!("a grid starts with P, T, K, C or S, not {letter:?}"));
         }
         let (x, y) = match chars.as_str().split_once(',') {
-            Some((x, y)) => (Side::parse(x)?, Side::parse(y)?),
-            None => {
-                Side::parse(chars.as_str()).map(|x| (x, Side { twist: false, shift: 0, ..x }))?
-            }
+            Some((x, y)) => (SideSpec::parse(x)?, SideSpec::parse(y)?),
+            None => SideSpec::parse(chars.as_str())
+                .map(|x| (x, SideSpec { twist: false, shift: 0, ..x }))?,
         };
         let (twisted, along, across) = if x.twist { (Axis::X, x, y) } else { (Axis::Y, y, x) };
         let surface = match letter {
@@ -231,15 +234,15 @@ impl Topology {
     }
 }
 
-/// One side as it is written: `30`, `30+5` or `30*+1`.
+/// One side of a grid as it is written: `30`, `30+5` or `30*+1`.
 #[derive(Clone, Copy)]
-struct Side {
+struct SideSpec {
     length: u32,
     twist: bool,
     shift: i32,
 }
 
-impl Side {
+impl SideSpec {
     fn parse(text: &str) -> Parsed<Self> {
         let (length, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
         let shift = match shift {
@@ -252,7 +255,7 @@ impl Side {
     }
 }
 
-/// The suffix of a rule, colon and all.
+/// Prints the suffix of a rule, including its colon.
 impl fmt::Display for Topology {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { surface, width, height } = *self;

@@ -8,38 +8,39 @@ use super::local::{CENTRE, LocalRule, Spelling};
 pub(crate) struct Transition {
     pub is_survival: bool,
     pub count: u32,
-    /// None for all the arrangements of that count.
+    /// The Hensel letter, or `None` for all the arrangements of `count` neighbours.
     pub letter: Option<char>,
 }
 
 impl Transition {
-    /// Every whole count, and then every letter.
+    /// Every transition of the rule's neighbourhood: whole counts first, then single letters.
     pub fn all(local: &LocalRule) -> Vec<Self> {
-        let around = local.neighbourhood();
-        let of = |is_survival| {
-            (0..=around.size()).map(move |count| Self { is_survival, count, letter: None })
+        let neighbourhood = local.neighbourhood();
+        let counts_for = |is_survival| {
+            (0..=neighbourhood.size()).map(move |count| Self { is_survival, count, letter: None })
         };
-        let counts = || of(false).chain(of(true));
+        let counts = || counts_for(false).chain(counts_for(true));
         let letters = |whole: Self| {
-            hensel::letters(around, whole.count)
+            hensel::letters(neighbourhood, whole.count)
                 .map(move |letter| Self { letter: Some(letter), ..whole })
         };
         counts().chain(counts().flat_map(letters)).collect()
     }
 
     fn covers(self, local: &LocalRule, arrangement: u16) -> bool {
-        let around = local.neighbourhood();
-        (arrangement & CENTRE != 0, around.count(arrangement)) == (self.is_survival, self.count)
-            && (self.letter.is_none() || self.letter == hensel::letter(around, arrangement))
+        let neighbourhood = local.neighbourhood();
+        (arrangement & CENTRE != 0) == self.is_survival
+            && neighbourhood.count(arrangement) == self.count
+            && (self.letter.is_none() || self.letter == hensel::letter(neighbourhood, arrangement))
     }
 
-    /// One of its arrangements.
+    /// One of the arrangements that this transition covers.
     pub fn example(self, local: &LocalRule) -> u16 {
-        let seen = local.neighbourhood().mask() | CENTRE;
-        (0..512).rfind(|&cells| cells & !seen == 0 && self.covers(local, cells)).unwrap_or_default()
+        let mask = local.neighbourhood().mask() | CENTRE;
+        (0..512).rfind(|&cells| cells & !mask == 0 && self.covers(local, cells)).unwrap_or_default()
     }
 
-    /// Whether the rule has all of it.
+    /// Whether the centre lives under `local` in every arrangement that this transition covers.
     pub fn is_in(self, local: &LocalRule) -> bool {
         (0..512).all(|cells| !self.covers(local, cells) || local.lives(cells))
     }
@@ -58,15 +59,10 @@ impl Transition {
     }
 }
 
-/// Such as `B3` or `S2a`.
+/// Prints a transition as `B3` or `S2a`.
 impl std::fmt::Display for Transition {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(
-            f,
-            "{}{}{}",
-            if self.is_survival { 'S' } else { 'B' },
-            self.count,
-            String::from_iter(self.letter)
-        )
+        let label = if self.is_survival { 'S' } else { 'B' };
+        write!(f, "{label}{}{}", self.count, String::from_iter(self.letter))
     }
 }

@@ -1,4 +1,4 @@
-//! A rule of any kind on the 3×3 neighbourhood, as a decision tree in which equal branches are shared.
+//! A rule of any kind on the 3×3 neighbourhood, as a decision tree whose equal nodes are shared.
 
 use std::hash::Hash;
 
@@ -6,24 +6,24 @@ use rustc_hash::FxHashMap;
 
 use crate::geometry::{Orientation, Point};
 
-/// The most branches in a tree, counted before equal ones are merged.
+/// The most branches that a tree may have, counted before equal nodes are merged.
 pub(super) const MAX_BRANCHES: usize = 1 << 24;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("the rule is too intricate to make into a decision tree of up to {MAX_BRANCHES} branches")]
-pub(super) struct TooIntricate;
+pub(super) struct TreeTooLarge;
 
-/// Each level asks for the state of one cell, and each of its nodes has a branch for every state.
+/// A tree whose levels each ask for one cell's state. Each node has a branch for every state.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Tree {
     states: usize,
     inputs: Vec<Point>,
-    /// The branches of each level's nodes; the first has only the root. A branch holds the place
-    /// where its node starts in the next level, or at the last level the next state.
+    /// The branches of each level's nodes. The first level has only the root. A branch holds the
+    /// index at which its node starts in the next level, or, in the last level, the next state.
     levels: Vec<Vec<u32>>,
 }
 
-/// Numbers things in the order that they are first met.
+/// Numbers distinct values in the order that they are first met.
 struct Numbering<T>(FxHashMap<T, u32>);
 
 impl<T: Hash + Eq> Numbering<T> {
@@ -31,29 +31,31 @@ impl<T: Hash + Eq> Numbering<T> {
         Self(FxHashMap::default())
     }
 
-    fn of(&mut self, thing: T) -> u32 {
+    fn of(&mut self, value: T) -> u32 {
         let next = self.0.len() as u32;
-        *self.0.entry(thing).or_insert(next)
+        *self.0.entry(value).or_insert(next)
     }
 
     fn into_list(self) -> Vec<T> {
-        let mut things: Vec<_> = self.0.into_iter().collect();
-        things.sort_unstable_by_key(|&(_, number)| number);
-        things.into_iter().map(|(thing, _)| thing).collect()
+        let mut values: Vec<_> = self.0.into_iter().collect();
+        values.sort_unstable_by_key(|&(_, number)| number);
+        values.into_iter().map(|(value, _)| value).collect()
     }
 }
 
 impl Tree {
-    /// Grows a tree from summaries, each of which holds what still matters of the inputs so far.
+    /// Builds a tree from the root down. Each node is a summary, of type `S`, of all that still
+    /// matters about the inputs so far, so paths with equal summaries meet in one node.
     ///
-    /// `branches` gives a summary's successor for each state of the input with that number.
-    pub(super) fn grow<S: Hash + Eq>(
+    /// `branches` takes a summary and an input's index, and gives the next summary for each state
+    /// of that input. `outcome` turns a summary of all the inputs into the centre's next state.
+    pub(super) fn build<S: Hash + Eq>(
         states: u16,
         inputs: &[Point],
         start: S,
-        mut branches: impl FnMut(&S, usize) -> Result<Vec<S>, TooIntricate>,
+        mut branches: impl FnMut(&S, usize) -> Result<Vec<S>, TreeTooLarge>,
         outcome: impl Fn(&S) -> u8,
-    ) -> Result<Self, TooIntricate> {
+    ) -> Result<Self, TreeTooLarge> {
         let states = usize::from(states);
         let mut total = 0;
         let mut summaries = vec![start];
@@ -61,7 +63,7 @@ impl Tree {
         for input in 0..inputs.len() {
             total += summaries.len() * states;
             if total > MAX_BRANCHES {
-                return Err(TooIntricate);
+                return Err(TreeTooLarge);
             }
             let mut next = Numbering::new();
             let mut level = Vec::new();
@@ -82,7 +84,7 @@ impl Tree {
         Ok(Self { states, inputs: inputs.into(), levels })
     }
 
-    /// The same for a rule that is known to be small, with `next` giving one successor at a time.
+    /// Like [`Self::build`], for a rule that is known to fit. `next` adds one cell to a summary.
     pub(super) fn fold<S: Hash + Eq>(
         states: u16,
         inputs: &[Point],
@@ -93,14 +95,14 @@ impl Tree {
         let branches = |summary: &S, input: usize| {
             Ok((0..states).map(|state| next(summary, inputs[input], state as u8)).collect())
         };
-        Self::grow(states, inputs, start, branches, outcome).expect("built-in rules are small")
+        Self::build(states, inputs, start, branches, outcome).expect("built-in rules are small")
     }
 
     pub fn states(&self) -> u16 {
         self.states as u16
     }
 
-    /// The cell that each level asks about, counted from the centre.
+    /// The cell that each level asks about, as an offset from the centre.
     pub fn inputs(&self) -> &[Point] {
         &self.inputs
     }
@@ -117,19 +119,19 @@ impl Tree {
         self.levels.iter().zip(&self.inputs).fold(0, follow) as u8
     }
 
-    /// Whether a neighbour has the same effect in either state, wherever it stands.
+    /// Whether states `a` and `b` have the same effect on the centre from every neighbour's place.
     pub fn are_alike_as_neighbours(&self, a: u8, b: u8) -> bool {
-        let levels = self.levels.iter().zip(&self.inputs).filter(|level| *level.1 != Point::ZERO);
+        let levels = self.levels.iter().zip(&self.inputs).filter(|&(_, &at)| at != Point::ZERO);
         let mut nodes = levels.flat_map(|(level, _)| level.chunks(self.states));
         nodes.all(|node| node[usize::from(a)] == node[usize::from(b)])
     }
 
-    /// Whether a pattern that is turned this way evolves into the turned result.
+    /// Whether rotating or mirroring a pattern by `orientation` commutes with stepping.
     ///
-    /// It tries every neighbourhood, and so says no where there are too many.
+    /// Every neighbourhood is tried, so the answer is `false` if there are too many to try.
     pub(super) fn is_symmetric(&self, orientation: Orientation) -> bool {
         const MOST_TRIED: usize = 1 << 20;
-        let turned = |cell: Point| orientation.apply(cell + 1, Point::splat(3)) - 1;
+        let oriented = |cell: Point| orientation.apply(cell + 1, Point::splat(3)) - 1;
         let place = |cell: Point| (3 * cell.y + cell.x + 4) as usize;
         let is_alike = |mut number: usize| {
             let mut cells = [0; 9];
@@ -137,12 +139,11 @@ impl Tree {
                 cells[place(input)] = (number % self.states) as u8;
                 number /= self.states;
             }
-            self.next(|cell| cells[place(cell)]) == self.next(|cell| cells[place(turned(cell))])
+            self.next(|cell| cells[place(cell)]) == self.next(|cell| cells[place(oriented(cell))])
         };
-        let all =
-            self.states.checked_pow(self.inputs.len() as u32).filter(|&all| all <= MOST_TRIED);
+        let cases = self.states.checked_pow(self.inputs.len() as u32);
         orientation == Orientation::IDENTITY
-            || self.inputs.iter().all(|&input| self.inputs.contains(&turned(input)))
-                && all.is_some_and(|all| (0..all).all(is_alike))
+            || self.inputs.iter().all(|&input| self.inputs.contains(&oriented(input)))
+                && cases.is_some_and(|cases| cases <= MOST_TRIED && (0..cases).all(is_alike))
     }
 }

@@ -3,40 +3,41 @@
 use std::sync::{Arc, OnceLock};
 
 use super::compile::compile;
-use super::definition::Table;
-use super::transitions::{States, Symmetry, Transition, Transitions};
-use super::von_neumann::{self, Variant};
+use super::definition::{Lookup, Table};
+use super::table_section::{StateSet, TableSymmetry, TableTransition, TransitionTable};
+use super::von_neumann::{self, JvnVariant};
 use crate::geometry::Point;
 use crate::rule::compass::*;
 use crate::rule::legend::Legend;
-use crate::rule::names::fold;
+use crate::rule::names::normalise;
 use crate::rule::tree::Tree;
 
 type Definition = fn() -> (Tree, Legend);
 
-/// Each with the name that it is printed by, and then any others.
+/// Each table's names, with the one that is printed first, and the function that builds it.
 const TABLES: [(&[&str], Definition); 6] = [
     (&["WireWorld"], wireworld),
     (&["Langtons-Ant"], langtons_ant),
     (&["Langtons-Loops"], langtons_loops),
-    (&["JvN29"], || von_neumann::definition(Variant::Original)),
-    (&["Nobili32", "JvN-32"], || von_neumann::definition(Variant::Nobili)),
-    (&["Hutton32", "modJvN-32"], || von_neumann::definition(Variant::Hutton)),
+    (&["JvN29"], || von_neumann::definition(JvnVariant::Original)),
+    (&["Nobili32", "JvN-32"], || von_neumann::definition(JvnVariant::Nobili)),
+    (&["Hutton32", "modJvN-32"], || von_neumann::definition(JvnVariant::Hutton)),
 ];
 
-pub(super) fn look_up(name: &str) -> Option<Arc<Table>> {
+pub(in crate::rule) fn look_up(name: &str) -> Option<Arc<Table>> {
     static BUILT: [OnceLock<Arc<Table>>; TABLES.len()] = [const { OnceLock::new() }; _];
-    let name = fold(name);
-    let index = TABLES.iter().position(|(names, _)| names.iter().any(|own| fold(own) == name))?;
+    let name = normalise(name);
+    let is_wanted = |known: &&str| normalise(known) == name;
+    let index = TABLES.iter().position(|(names, _)| names.iter().any(is_wanted))?;
     let build = || {
-        let names = TABLES[index].0;
-        let (tree, legend) = TABLES[index].1();
-        Table::built_in(names[0], tree, legend).into()
+        let (names, define) = TABLES[index];
+        let (tree, legend) = define();
+        Table { name: names[0].into(), lookup: Lookup::Tree(tree), legend, text: None }.into()
     };
     Some(BUILT[index].get_or_init(build).clone())
 }
 
-/// Brian Silverman's, of 1987.
+/// Brian Silverman's WireWorld (1987).
 fn wireworld() -> (Tree, Legend) {
     const HEAD: u8 = 1;
     const TAIL: u8 = 2;
@@ -60,22 +61,24 @@ fn wireworld() -> (Tree, Legend) {
     (Tree::fold(4, &[C, N, NE, E, SE, S, SW, W, NW], (0, 0), count, next), legend)
 }
 
-/// Christopher Langton's, of 1986. It turns right on white and left on black, flips the square, and
-/// steps forward. Ants that meet are both gone.
+/// Christopher Langton's ant (1986). It turns right on white and left on black, flips the square,
+/// and steps forward. Ants that step onto the same square vanish.
 fn langtons_ant() -> (Tree, Legend) {
     const HEADINGS: [(Point, &str); 4] = [(N, "north"), (E, "east"), (S, "south"), (W, "west")];
-    /// States 0 and 1 are bare squares. The others are an ant's colour and heading.
+    /// The colour under an ant and its heading, or `None` for the bare squares, states 0 and 1.
     fn ant(state: u8) -> Option<(u8, u8)> {
         state.checked_sub(2).map(|ant| (ant / 4, ant % 4))
     }
-    // The colour that the centre will have, the ants that step onto it, and the last one's heading.
-    let see = |&(colour, ants, heading): &(u8, u8, u8), cell: Point, state| match ant(state) {
+    // A summary is the centre's next colour, how many ants arrive, and the last one's heading.
+    let add_cell = |&(colour, ants, heading): &(u8, u8, u8), cell: Point, state| match ant(state) {
         None if cell == C => (state, ants, heading),
+        None => (colour, ants, heading),
         Some((under, _)) if cell == C => (1 - under, ants, heading),
-        Some((under, way)) if HEADINGS[usize::from(way + 1 + 2 * under) % 4].0 == -cell => {
-            (colour, ants + 1, (way + 1 + 2 * under) % 4)
+        Some((under, old_heading)) => {
+            let turned = (old_heading + 1 + 2 * under) % 4;
+            let (step, _) = HEADINGS[usize::from(turned)];
+            if step == -cell { (colour, ants + 1, turned) } else { (colour, ants, heading) }
         }
-        _ => (colour, ants, heading),
     };
     let next = |&(colour, ants, heading): &(u8, u8, u8)| match ants {
         1 => 2 + 4 * colour + heading,
@@ -86,11 +89,11 @@ fn langtons_ant() -> (Tree, Legend) {
         HEADINGS.map(|(_, heading)| (format!("ant on {square}, facing {heading}"), rgb))
     });
     let legend = Legend::of(squares.into_iter().chain(ants));
-    (Tree::fold(10, &[C, N, E, S, W], (0, 0, 0), see, next), legend)
+    (Tree::fold(10, &[C, N, E, S, W], (0, 0, 0), add_cell, next), legend)
 }
 
-/// From Table I of Christopher Langton's "Self-reproduction in cellular automata" (Physica D 10,
-/// 1984): a state, what it becomes, and the neighbours that do that, clockwise from any side.
+/// Table I of Christopher Langton's "Self-reproduction in cellular automata" (Physica D 10, 1984):
+/// a state, its next state, and the neighbours that cause the change, clockwise from any side.
 #[rustfmt::skip]
 const LOOP_CHANGES: [(u8, u8, &str); 33] = [
     (0, 1, "0007 1232 1242 1262 1272 1275 1422 1432 1442 1472 1625 1722 1752 1762 1772 2527"),
@@ -132,12 +135,13 @@ fn langtons_loops() -> (Tree, Legend) {
     let transitions = LOOP_CHANGES.iter().flat_map(|&(state, output, rings)| {
         rings.split(' ').map(move |ring| {
             let mut states = [state].into_iter().chain(ring.bytes().map(|digit| digit - b'0'));
-            Transition { inputs: std::array::from_fn(|_| States::of(states.next())), output }.into()
+            let inputs = std::array::from_fn(|_| StateSet::of(states.next()));
+            TableTransition { inputs, output }.into()
         })
     });
-    let symmetry = Symmetry::Ring { turns: 4, reflects: false };
-    let table =
-        Transitions { states: 8, cells: &[C, N, E, S, W], symmetry, lines: transitions.collect() };
+    let symmetry = TableSymmetry::Ring { turns: 4, reflects: false };
+    let lines = transitions.collect();
+    let table = TransitionTable { states: 8, cells: &[C, N, E, S, W], symmetry, lines };
     let legend = Legend::of([
         ("empty", 0x303030),
         ("core", 0x0000ff),

@@ -28,7 +28,7 @@ impl Lookup {
         }
     }
 
-    /// The cells that the next state depends on, counted from the centre.
+    /// The cells that the next state depends on, as offsets from the centre.
     pub fn inputs(&self) -> &[Point] {
         match self {
             Self::Tree(tree) => tree.inputs(),
@@ -46,7 +46,7 @@ impl Lookup {
         }
     }
 
-    /// Whether a pattern that is turned this way is known to evolve into the turned result.
+    /// Whether rotating or mirroring a pattern by `orientation` is known to commute with stepping.
     pub(in crate::rule) fn is_symmetric(&self, orientation: Orientation) -> bool {
         self.tree()
             .map_or(orientation == Orientation::IDENTITY, |tree| tree.is_symmetric(orientation))
@@ -63,16 +63,12 @@ pub(crate) struct Table {
 }
 
 impl Table {
-    pub(super) fn built_in(name: &str, tree: Tree, legend: Legend) -> Self {
-        Self { name: name.into(), lookup: Lookup::Tree(tree), legend, text: None }
-    }
-
     pub fn lattice(&self) -> Lattice {
         if self.lookup.inputs().len() == 7 { Lattice::Hexagonal } else { Lattice::Square }
     }
 }
 
-/// Where a table came from does not matter.
+/// Tables are equal wherever they came from, so `text` is not compared.
 impl PartialEq for Table {
     fn eq(&self, other: &Self) -> bool {
         (&self.name, &self.legend, &self.lookup) == (&other.name, &other.legend, &other.lookup)
@@ -84,6 +80,6 @@ impl Eq for Table {}
 /// A `@TABLE` section as it would run if its tree were too large.
 #[cfg(test)]
 pub(in crate::rule) fn without_tree(section: &str) -> Lookup {
-    let table = super::transitions::parse((1..).zip(section.lines().skip(1))).ok().unwrap();
+    let table = super::table_section::parse((1..).zip(section.lines().skip(1))).ok().unwrap();
     Lookup::Matcher(Matcher::new(table).into())
 }

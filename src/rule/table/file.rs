@@ -1,24 +1,24 @@
-//! The sections of a `.rule` file.
+//! Splits a `.rule` file into sections, and reads its transitions, names and colours from them.
 
 use std::fmt::Write;
 use std::io::{self, Read};
 
-use super::{Lookup, Matcher, compile, nodes, transitions};
+use super::{Lookup, Matcher, compile, table_section, tree_section};
 use crate::encoding::decode;
-use crate::rule::legend::{DEAD, Legend, Rgb};
+use crate::rule::legend::{DEAD_COLOUR, Legend, Rgb};
 use crate::rule::parsing::{ParseError, Parsed};
 
-/// The longest `.rule` file, in bytes.
+/// The size of the largest `.rule` file, in bytes.
 pub(crate) const MAX_RULE_TEXT: usize = 16 << 20;
 
 #[derive(Clone, Debug)]
 pub(crate) struct RuleFile {
     pub name: String,
-    /// The file that it was read from, for messages. None if it is part of a pattern's text.
+    /// The path that the file was read from, for messages. `None` if it is in a pattern's text.
     pub(super) origin: Option<String>,
-    /// The number that its first line has there.
+    /// The line number, for messages, of the first line of `text`.
     first_line: u64,
-    /// Its lines end in LF, and its blanks are spaces.
+    /// The file's text, with LF for every line ending and a space for every other blank.
     text: String,
 }
 
@@ -30,7 +30,7 @@ struct Section<'a> {
 }
 
 impl<'a> Section<'a> {
-    /// The lines that say something, each with its number.
+    /// The lines that are not blank once comments are removed, each with its line number.
     fn statements(&self) -> impl Iterator<Item = (u64, &'a str)> {
         let bare = self.lines.iter().map(|line| line.split('#').next().unwrap_or(line).trim());
         (self.heading_line + 1..).zip(bare).filter(|(_, line)| !line.is_empty())
@@ -38,13 +38,13 @@ impl<'a> Section<'a> {
 }
 
 impl RuleFile {
-    /// The name that a line gives, if it is the first of a rule.
+    /// The name after `@RULE`, if `line` is the heading that starts a rule.
     pub fn name_in(line: &str) -> Option<&str> {
         let mut words = line.split_whitespace();
         (words.next() == Some("@RULE")).then(|| words.next().unwrap_or(""))
     }
 
-    /// A rule that stands in other text, from its `@RULE` on a `first_line`.
+    /// A rule that is part of another file. `text` starts with its `@RULE`, on line `first_line`.
     pub fn within_text(first_line: u64, text: &str) -> Self {
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let text = text.replace(|c: char| c != '\n' && (c.is_whitespace() || c.is_control()), " ");
@@ -52,17 +52,14 @@ impl RuleFile {
         Self { name, origin: None, first_line, text }
     }
 
-    /// A whole file, which as in Golly goes by its own name and not by the one inside.
+    /// Reads a whole file. As in Golly, the rule gets the file's `name`, not the name inside it.
     pub fn read(name: &str, origin: String, input: impl Read) -> io::Result<Self> {
         let mut bytes = Vec::new();
         if input.take(MAX_RULE_TEXT as u64 + 1).read_to_end(&mut bytes)? > MAX_RULE_TEXT {
             return Err(io::Error::other(format!("it is over {} MiB", MAX_RULE_TEXT >> 20)));
         }
-        Ok(Self {
-            name: name.into(),
-            origin: Some(origin),
-            ..Self::within_text(1, &decode(&bytes))
-        })
+        let file = Self::within_text(1, &decode(&bytes));
+        Ok(Self { name: name.into(), origin: Some(origin), ..file })
     }
 
     /// The first section with one of these `headings`.
@@ -83,15 +80,15 @@ impl RuleFile {
         self.section(&["@TABLE", "@TREE"])
     }
 
-    /// None if it has only names, colours or icons.
+    /// Compiles the file's transitions. Returns `None` if it has only names, colours or icons.
     pub(super) fn lookup(&self) -> Option<Parsed<Lookup>> {
         let section = self.transitions()?;
         let lookup = match section.heading {
-            "@TABLE" => transitions::parse(section.statements()).map(|table| {
+            "@TABLE" => table_section::parse(section.statements()).map(|table| {
                 compile::compile(&table)
                     .map_or_else(|_| Lookup::Matcher(Matcher::new(table).into()), Lookup::Tree)
             }),
-            _ => nodes::parse(section.statements()).map(Lookup::Tree),
+            _ => tree_section::parse(section.statements()).map(Lookup::Tree),
         };
         let lookup = lookup.and_then(|lookup| match lookup.next(|_| 0) {
             0 => Ok(lookup),
@@ -103,7 +100,7 @@ impl RuleFile {
         }))
     }
 
-    /// As in Golly, lines that make no sense are passed over.
+    /// Reads the states' names and colours. As in Golly, lines that make no sense are skipped.
     pub(super) fn legend(&self, states: u16) -> Legend {
         let states = usize::from(states);
         Legend {
@@ -112,16 +109,14 @@ impl RuleFile {
         }
     }
 
-    /// A file that needs no other: its description and transitions, with this `legend` and no icons.
+    /// The text of a self-contained file: the description, transitions and `legend`, and no icons.
     pub(super) fn standalone(&self, legend: &Legend) -> String {
         let mut text = format!("@RULE {}\n", self.name);
         let about = self.section(&["@RULE"]).map_or(Vec::new(), |section| section.lines);
         about.iter().for_each(|line| _ = writeln!(text, "{}", line.trim_end()));
         if let Some(Section { heading, lines, .. }) = self.transitions() {
-            [heading]
-                .iter()
-                .chain(&lines)
-                .for_each(|line| _ = writeln!(text, "{}", line.trim_end()));
+            _ = writeln!(text, "{heading}");
+            lines.iter().for_each(|line| _ = writeln!(text, "{}", line.trim_end()));
         }
         for (state, name) in legend.names.iter().enumerate() {
             _ = writeln!(text, "{}{state} {name}", if state == 0 { "@NAMES\n" } else { "" });
@@ -154,9 +149,9 @@ fn colours(section: &Section, states: usize) -> Vec<Rgb> {
             })
         })
     };
-    // Golly starts from red to yellow.
+    // Golly's default is a gradient from red to yellow.
     let mut colours: Vec<Rgb> =
-        [DEAD].into_iter().chain(gradient([255, 0, 0], [255, 255, 0])).collect();
+        [DEAD_COLOUR].into_iter().chain(gradient([255, 0, 0], [255, 255, 0])).collect();
     for (_, line) in section.statements() {
         let words = line.split([' ', ',']).filter(|word| !word.is_empty());
         match words.map_while(|word| word.parse::<u8>().ok()).collect::<Vec<_>>()[..] {

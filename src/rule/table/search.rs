@@ -1,52 +1,53 @@
-//! Finding a rule table by its name.
+//! Finds a rule table by its name, in a pattern's own text and in folders of `.rule` files.
 
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::built_in;
+use self::TableLocation::{BesidePattern, Embedded, GollyFolder, NamedFolder, UserFolder};
 use super::definition::Table;
 use super::file::RuleFile;
 use crate::folders;
 use crate::rule::legend::Legend;
 use crate::rule::parsing::Parsed;
 
-/// The places to look in, in the order that they are searched.
+/// The kinds of place that a table can be in, in the order that they are searched.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::rule) enum Nearness {
-    /// In a pattern's text or archive. Such a table goes before any other meaning of its name.
-    Own,
-    Beside,
-    /// Opened or pasted by the user.
+pub(in crate::rule) enum TableLocation {
+    /// The pattern's own text or archive. Such a table overrides any other meaning of its name.
+    Embedded,
+    /// The folder that the pattern's file is in.
+    BesidePattern,
+    /// A table that the user has opened or pasted.
     Opened,
-    /// In a folder that the user has named.
-    Named,
-    /// From here on a table will be found again, so a saved pattern need not carry it.
-    Users,
-    /// This and the next go after the names that lifescope knows.
-    Gollys,
+    /// A folder that the user has named.
+    NamedFolder,
+    /// The user's folder of rules. A saved pattern need not include a table from here or Golly.
+    UserFolder,
+    /// A folder of an installed Golly. From here on, lifescope's built-in names take precedence.
+    GollyFolder,
     /// The table of the pattern that is open.
     InUse,
 }
 
 #[derive(Clone, Debug)]
-enum Source {
+enum TableSource {
     File(Arc<RuleFile>),
     Folder(PathBuf),
     Table(Arc<Table>),
 }
 
-/// Where rule tables are looked for. The default is nowhere.
+/// The places where rule tables are looked for, in order. The default has none.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tables(Vec<(Nearness, Source)>);
+pub(crate) struct Tables(Vec<(TableLocation, TableSource)>);
 
-/// Whether a text can name a table. Nothing is ever opened by such a name, so it may be odd.
+/// Whether a text can name a table. No path is made from a name, so odd names are harmless.
 pub(crate) fn is_table_name(text: &str) -> bool {
     let is_allowed = |c: char| !c.is_whitespace() && !c.is_control() && !"/\\:,".contains(c);
     (1..=250).contains(&text.len()) && text.chars().all(is_allowed)
 }
 
-impl Source {
+impl TableSource {
     fn find(&self, name: &str) -> Parsed<Option<Arc<RuleFile>>> {
         match self {
             Self::File(file) => Ok(file.name.eq_ignore_ascii_case(name).then(|| file.clone())),
@@ -59,17 +60,17 @@ impl Source {
     }
 }
 
-/// Goes through the folder's files, so that a name never becomes part of a path.
+/// Finds the file `name.rule` by listing the folder, so that a name never becomes part of a path.
 ///
-/// Another case will do if it leaves no doubt, as it would on Windows.
+/// As on Windows, the case may differ, provided that only one file matches.
 fn find_in(folder: &Path, name: &str) -> Option<PathBuf> {
     let wanted = format!("{name}.rule");
     let entries = std::fs::read_dir(folder).ok()?.flatten();
     let alike = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case(&wanted));
     let paths: Vec<PathBuf> =
         alike.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
-    let is_it = |path: &&PathBuf| paths.len() == 1 || path.file_name() == Some(wanted.as_ref());
-    paths.iter().find(is_it).cloned()
+    let is_chosen = |path: &&PathBuf| paths.len() == 1 || path.file_name() == Some(wanted.as_ref());
+    paths.iter().find(is_chosen).cloned()
 }
 
 fn read(path: &Path) -> Parsed<Arc<RuleFile>> {
@@ -82,78 +83,70 @@ fn read(path: &Path) -> Parsed<Arc<RuleFile>> {
 impl Tables {
     /// The user's folder of rules, and those of an installed Golly.
     pub fn usual() -> Self {
-        let users = folders::rules().map(|folder| (Nearness::Users, folder));
-        let gollys = folders::gollys_rules().into_iter().map(|folder| (Nearness::Gollys, folder));
-        Self(
-            users
-                .into_iter()
-                .chain(gollys)
-                .map(|(at, folder)| (at, Source::Folder(folder)))
-                .collect(),
-        )
+        let users = folders::rules().map(|folder| (UserFolder, folder));
+        let gollys = folders::gollys_rules().into_iter().map(|folder| (GollyFolder, folder));
+        let folders = users.into_iter().chain(gollys);
+        Self(folders.map(|(location, folder)| (location, TableSource::Folder(folder))).collect())
     }
 
-    /// Among sources that are equally near, the newest is searched first.
-    fn with(mut self, nearness: Nearness, source: Source) -> Self {
-        self.0.insert(self.0.partition_point(|other| other.0 < nearness), (nearness, source));
+    /// Adds a source. Among sources with the same `location`, the newest is searched first.
+    fn with(mut self, location: TableLocation, source: TableSource) -> Self {
+        self.0.insert(self.0.partition_point(|&(other, _)| other < location), (location, source));
         self
     }
 
     pub fn with_folder(self, folder: &Path) -> Self {
-        self.with(Nearness::Named, Source::Folder(folder.into()))
+        self.with(NamedFolder, TableSource::Folder(folder.into()))
     }
 
     pub fn beside(self, file: &Path) -> Self {
         let folder =
             file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        self.with(Nearness::Beside, Source::Folder(folder.into()))
+        self.with(BesidePattern, TableSource::Folder(folder.into()))
     }
 
     pub fn with_own(self, file: RuleFile) -> Self {
-        self.with(Nearness::Own, Source::File(file.into()))
+        self.with(Embedded, TableSource::File(file.into()))
     }
 
-    pub(in crate::rule) fn with_table(self, nearness: Nearness, table: &Arc<Table>) -> Self {
-        self.with(nearness, Source::Table(table.clone()))
+    pub(in crate::rule) fn with_table(self, location: TableLocation, table: &Arc<Table>) -> Self {
+        self.with(location, TableSource::Table(table.clone()))
     }
 
-    fn files(&self, name: &str) -> impl Iterator<Item = Parsed<(Nearness, Arc<RuleFile>)>> {
-        self.0.iter().filter_map(move |(nearness, source)| {
-            Some(source.find(name).transpose()?.map(|file| (*nearness, file)))
+    fn files(&self, name: &str) -> impl Iterator<Item = Parsed<(TableLocation, Arc<RuleFile>)>> {
+        self.0.iter().filter_map(move |(location, source)| {
+            Some(source.find(name).transpose()?.map(|file| (*location, file)))
         })
     }
 
-    /// The first table of that name, from no further away than `furthest`.
+    /// The first table with this `name`, searching no further than `last_location`.
     pub(in crate::rule) fn find(
         &self,
         name: &str,
-        furthest: Nearness,
+        last_location: TableLocation,
     ) -> Parsed<Option<Arc<Table>>> {
-        let near = Self(self.0.iter().filter(|source| source.0 <= furthest).cloned().collect());
-        // A file without transitions only gives colours or names to one further away.
+        let near = Self(self.0.iter().filter(|&&(at, _)| at <= last_location).cloned().collect());
+        // A file without transitions only gives colours or names to a table that is found later.
         let mut overrides = Vec::new();
         for found in near.files(name).filter(|_| is_table_name(name)) {
-            let (nearness, file) = found?;
+            let (location, file) = found?;
             overrides.push(file.clone());
             let Some(lookup) = file.lookup().transpose()? else { continue };
             let mut legend = legend_of(&overrides, lookup.states());
             if let Some((prefix, _)) = name.rsplit_once('-') {
-                let shared = format!("{prefix}-shared");
-                let shared: Vec<_> = self.files(&shared).flatten().map(|found| found.1).collect();
+                // As in Golly, the rules Foo-1 and Foo-2 can share the legend in Foo-shared.
+                let name = format!("{prefix}-shared");
+                let shared: Vec<_> = self.files(&name).flatten().map(|(_, file)| file).collect();
                 legend = legend.or(legend_of(&shared, lookup.states()));
             }
-            let is_lasting = matches!(nearness, Nearness::Users | Nearness::Gollys);
+            let is_lasting = matches!(location, UserFolder | GollyFolder);
             let text = (!is_lasting).then(|| file.standalone(&legend));
             return Ok(Some(Table { name: file.name.clone(), lookup, legend, text }.into()));
         }
         Ok(None)
     }
 
-    pub(in crate::rule) fn built_in(name: &str) -> Option<Arc<Table>> {
-        built_in::look_up(name)
-    }
-
-    /// Why a name was not found.
+    /// A message that says why no table with this `name` was found.
     pub(in crate::rule) fn describe_missing(&self, name: &str) -> String {
         if !is_table_name(name) {
             return "no rule has this name, and that of a table has none of / \\ and ,".into();
@@ -162,8 +155,8 @@ impl Tables {
             return format!("{path} has no @TABLE or @TREE");
         }
         let folders = self.0.iter().filter_map(|(_, source)| match source {
-            Source::Folder(folder) => Some(folder.display().to_string()),
-            Source::File(_) | Source::Table(_) => None,
+            TableSource::Folder(folder) => Some(folder.display().to_string()),
+            TableSource::File(_) | TableSource::Table(_) => None,
         });
         let folders = folders.collect::<Vec<_>>().join(", ");
         format!("no rule has this name, and there is no {name}.rule in these folders: {folders}")

@@ -5,7 +5,7 @@ use rand::{RngExt, SeedableRng};
 use super::*;
 use crate::geometry::Point;
 use crate::rule::compass::*;
-use crate::rule::random_tables::{Entry, RandomTable, table_rule};
+use crate::rule::random_tables::{RandomTable, TableEntry, table_rule};
 use crate::rule::strategies::seeded;
 use crate::rule::{Rule, Topology};
 
@@ -20,33 +20,34 @@ fn can_pair(states: &[u8], conditions: &mut [&dyn Fn(u8) -> bool]) -> bool {
     })
 }
 
-/// The transitions, tried one by one as Golly's manual says. The `cells` are the centre and then its ring.
-fn by_the_book(table: &RandomTable, cells: &[u8]) -> u8 {
+/// The next state, found by trying the transitions one by one as Golly's manual says. `cells` holds
+/// the centre and then its neighbours clockwise.
+fn first_match(table: &RandomTable, cells: &[u8]) -> u8 {
     let ring = &cells[1..];
     let name = table.symmetry;
     let digit = name.chars().find_map(|c| c.to_digit(10));
     let turns = digit.unwrap_or(if name == "reflect" { 2 } else { 1 }) as usize;
-    let ways: &[usize] = if name.contains("reflect") { &[1, ring.len() - 1] } else { &[1] };
+    let strides: &[usize] = if name.contains("reflect") { &[1, ring.len() - 1] } else { &[1] };
     let bindings = || (0..27).map(|n| [n % 3, n / 3 % 3, n / 9]);
     let mut cases =
         table.transitions.iter().flat_map(|entries| bindings().map(move |b| (entries, b)));
     let outcome = cases.find_map(|(entries, binding)| {
-        let condition = |&entry: &Entry| {
+        let condition = |&entry: &TableEntry| {
             move |state: u8| match entry {
-                Entry::State(own) => state == own,
-                Entry::Variable(n)
+                TableEntry::State(own) => state == own,
+                TableEntry::Variable(n)
                     if entries.iter().filter(|&&other| other == entry).count() > 1 =>
                 {
                     state == table.variables[n][binding[n]]
                 }
-                Entry::Variable(n) => table.variables[n].contains(&state),
-                Entry::Any { but_one } => !but_one || state != 1,
+                TableEntry::Variable(n) => table.variables[n].contains(&state),
+                TableEntry::Any { but_one } => !but_one || state != 1,
             }
         };
         let conditions: Vec<_> = entries[..cells.len()].iter().map(condition).collect();
-        let fits = |(turn, way): (usize, &usize)| {
+        let fits = |(turn, stride): (usize, &usize)| {
             (0..ring.len()).all(|n| {
-                conditions[1 + n](ring[(way * n + turn * ring.len() / turns) % ring.len()])
+                conditions[1 + n](ring[(stride * n + turn * ring.len() / turns) % ring.len()])
             })
         };
         let matches = conditions[0](cells[0])
@@ -56,12 +57,14 @@ fn by_the_book(table: &RandomTable, cells: &[u8]) -> u8 {
                         conditions[1..].iter().map(|c| c as &dyn Fn(u8) -> bool).collect();
                     can_pair(ring, &mut free)
                 }
-                _ => (0..turns).flat_map(|turn| ways.iter().map(move |way| (turn, way))).any(fits),
+                _ => (0..turns)
+                    .flat_map(|turn| strides.iter().map(move |stride| (turn, stride)))
+                    .any(fits),
             };
         matches.then(|| match entries[cells.len()] {
-            Entry::Variable(n) => table.variables[n][binding[n]],
-            Entry::State(state) => state,
-            Entry::Any { .. } => unreachable!(),
+            TableEntry::Variable(n) => table.variables[n][binding[n]],
+            TableEntry::State(state) => state,
+            TableEntry::Any { .. } => unreachable!(),
         })
     });
     outcome.unwrap_or(cells[0])
@@ -81,15 +84,16 @@ proptest! {
             _ => &[C, W, E],
         };
         let rule = table_rule(&table.to_string(), "");
-        let listed = transitions::parse((1..).zip(table.to_string().lines().skip(1))).ok().unwrap();
-        let centre_last = compile::compile_with(&listed, compile::Centre::Last).unwrap();
+        let listed = table_section::parse((1..).zip(table.to_string().lines().skip(1))).ok().unwrap();
+        let centre_last = compile::compile_with(&listed, compile::CentreOrder::Last).unwrap();
         let matched = without_tree(&table.to_string());
         for _ in 0..if table.symmetry == "permute" { 12 } else { 100 } {
             let cells: Vec<u8> = order.iter().map(|_| random.random_range(0..states) as u8).collect();
             let state = |at| cells[order.iter().position(|&other| other == at).unwrap()];
-            prop_assert_eq!(rule.tree().unwrap().next(state), by_the_book(&table, &cells), "{}{:?}", table, cells);
-            prop_assert_eq!(centre_last.next(state), rule.tree().unwrap().next(state), "{}{:?}", table, cells);
-            prop_assert_eq!(matched.next(state), rule.tree().unwrap().next(state), "{}{:?}", table, cells);
+            let next = rule.tree().unwrap().next(state);
+            prop_assert_eq!(next, first_match(&table, &cells), "{}{:?}", table, cells);
+            prop_assert_eq!(centre_last.next(state), next, "{}{:?}", table, cells);
+            prop_assert_eq!(matched.next(state), next, "{}{:?}", table, cells);
         }
     }
 }
@@ -118,24 +122,20 @@ fn a_table_with_too_many_cases_for_a_tree_is_matched_on_demand() {
 fn a_tree_asks_for_its_cells_in_gollys_order() {
     for order in [&[N, W, E, S, C][..], &[NW, NE, SW, SE, N, W, E, S, C]] {
         for (asked, &cell) in order.iter().enumerate() {
-            // At each depth, the first node ends in 0 and the second in 1. Only one level looks.
+            // Each depth has a node that leads to 0 and one to 1. Only one depth tests its cell.
             let node = |depth: usize, n: usize| {
                 let below = 2 * depth.saturating_sub(2);
                 let [a, b] = if depth == order.len() - asked { [0, 1] } else { [n, n] };
                 format!("{depth} {} {}\n", below + a, below + b)
             };
             let nodes: String = (0..2 * order.len() - 1).map(|n| node(n / 2 + 1, n % 2)).collect();
-            let header = format!(
-                "num_states=2\nnum_neighbors={}\nnum_nodes={}",
-                order.len() - 1,
-                nodes.lines().count()
-            );
+            let neighbours = order.len() - 1;
+            let count = nodes.lines().count();
+            let header = format!("num_states=2\nnum_neighbors={neighbours}\nnum_nodes={count}");
             let rule = table_rule(&format!("@TREE\n{header}\n{nodes}"), "");
             let tree = rule.tree().unwrap();
-            assert_eq!(
-                [tree.next(|at| (at == cell).into()), tree.next(|at| (at != cell).into())],
-                [1, 0]
-            );
+            assert_eq!(tree.next(|at| (at == cell).into()), 1);
+            assert_eq!(tree.next(|at| (at != cell).into()), 0);
         }
     }
 }
@@ -147,7 +147,7 @@ fn parse(name: &str, tables: &Tables) -> Result<Rule, String> {
 }
 
 #[test]
-fn a_mistake_gets_its_line() {
+fn an_error_names_its_line() {
     let tree = "@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n";
     for (section, line, reason) in [
         ("@TABLE\nn_states:257".into(), 3, "from 2 to 256"),
@@ -225,10 +225,8 @@ fn the_nearest_table_of_a_name_is_taken_and_no_name_leaves_its_folders() {
 
     let rule = parse("B-1", &tables).unwrap();
     let colours = [[48; 3], [10, 20, 30], [1, 2, 3], [30, 40, 50], [40, 50, 60], [50, 60, 70]];
-    assert_eq!(
-        (&rule.legend().unwrap().colours[..], rule.state_name(1)),
-        (&colours[..], Some("the first"))
-    );
+    assert_eq!(rule.legend().unwrap().colours, colours);
+    assert_eq!(rule.state_name(1), Some("the first"));
     let carried = RuleFile::within_text(1, rule.table().unwrap().text.as_ref().unwrap());
     assert_eq!(parse("B-1", &Tables::default().with_own(carried)), Ok(rule));
 
@@ -237,15 +235,12 @@ fn the_nearest_table_of_a_name_is_taken_and_no_name_leaves_its_folders() {
         assert!(states(name).is_err(), "{name}");
     }
     let missing = states("Secret").unwrap_err();
-    assert!(
-        ["near", "far"]
-            .iter()
-            .all(|folder| missing.contains(root.path().join(folder).to_str().unwrap())),
-        "{missing}"
-    );
+    for folder in ["near", "far"] {
+        assert!(missing.contains(root.path().join(folder).to_str().unwrap()), "{missing}");
+    }
 }
 
-/// Of the results for a sample of all neighbourhoods. The values are those of Golly 5.
+/// Each number is a digest of the next states that Golly 5 gives for a sample of neighbourhoods.
 #[test]
 fn built_in_tables_and_marks_keep_their_transitions() {
     for (name, expected) in [

@@ -1,21 +1,21 @@
-//! The `@TREE` section: a decision tree, written out a node to a line.
+//! Parses the `@TREE` section: a decision tree, written with one node to a line.
 
 use crate::rule::compass::*;
 use crate::rule::parsing::{ParseError, Parsed, number};
 use crate::rule::tree::Tree;
 
 #[derive(Default)]
-struct Reader {
+struct TreeParser {
     states: Option<u32>,
     neighbours: Option<u32>,
-    promised: Option<u32>,
-    /// Each one's depth, and then its branches.
+    node_count: Option<u32>,
+    /// Each node as it is written: its depth, and then its branches.
     nodes: Vec<Vec<u32>>,
 }
 
-impl Reader {
-    fn take(&mut self, line: &str) -> Parsed<()> {
-        let Some((key, value)) = line.split_once('=') else { return self.take_node(line) };
+impl TreeParser {
+    fn parse_line(&mut self, line: &str) -> Parsed<()> {
+        let Some((key, value)) = line.split_once('=') else { return self.parse_node(line) };
         let key = key.trim();
         let value = value.trim();
         match key {
@@ -23,7 +23,7 @@ impl Reader {
             "num_states" => self.states = Some(number(value, 2..=256, key)?),
             "num_neighbors" if value == "4" || value == "8" => self.neighbours = value.parse().ok(),
             "num_neighbors" => return Err("num_neighbors must be 4 or 8".into()),
-            "num_nodes" => self.promised = Some(number(value, 1..=u32::MAX, key)?),
+            "num_nodes" => self.node_count = Some(number(value, 1..=u32::MAX, key)?),
             _ => {
                 return Err(format!(
                     "expected num_states, num_neighbors or num_nodes, not {key:?}"
@@ -33,9 +33,9 @@ impl Reader {
         Ok(())
     }
 
-    fn take_node(&mut self, line: &str) -> Parsed<()> {
+    fn parse_node(&mut self, line: &str) -> Parsed<()> {
         let (Some(states), Some(neighbours), Some(_)) =
-            (self.states, self.neighbours, self.promised)
+            (self.states, self.neighbours, self.node_count)
         else {
             return Err("num_states, num_neighbors and num_nodes must come first".into());
         };
@@ -63,20 +63,20 @@ impl Reader {
 }
 
 pub(super) fn parse<'a>(lines: impl Iterator<Item = (u64, &'a str)>) -> Result<Tree, ParseError> {
-    let mut reader = Reader::default();
+    let mut parser = TreeParser::default();
     for (number, line) in lines {
-        reader.take(line).map_err(ParseError::on(number))?;
+        parser.parse_line(line).map_err(ParseError::at_line(number))?;
     }
-    let Reader { neighbours, promised, nodes, .. } = reader;
+    let TreeParser { neighbours, node_count, nodes, .. } = parser;
     let inputs = &[NW, NE, SW, SE, N, W, E, S, C][if neighbours == Some(8) { 0 } else { 4 }..];
     let Some(root) = nodes.last().filter(|root| root[0] as usize == inputs.len()) else {
         return Err(format!("the tree must end with its root, of depth {}", inputs.len()).into());
     };
-    if let Some(promised) = promised.filter(|&promised| promised as usize != nodes.len()) {
-        return Err(format!("num_nodes is {promised}, but there are {}", nodes.len()).into());
+    if let Some(node_count) = node_count.filter(|&node_count| node_count as usize != nodes.len()) {
+        return Err(format!("num_nodes is {node_count}, but there are {}", nodes.len()).into());
     }
     let branches = |&node: &u32, _| Ok(nodes[node as usize][1..].to_vec());
     let states = root.len() as u16 - 1;
     let root = nodes.len() as u32 - 1;
-    Ok(Tree::grow(states, inputs, root, branches, |&state| state as u8)?)
+    Ok(Tree::build(states, inputs, root, branches, |&state| state as u8)?)
 }

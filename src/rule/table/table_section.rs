@@ -1,4 +1,4 @@
-//! The `@TABLE` section: transitions with variables, of which the first that matches is taken.
+//! Parses the `@TABLE` section: transitions with variables, of which the first match is taken.
 
 use std::collections::BTreeMap;
 
@@ -6,11 +6,10 @@ use crate::geometry::Point;
 use crate::rule::compass::*;
 use crate::rule::parsing::{ParseError, Parsed, number};
 
-/// A set of states.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct States([u64; 4]);
+pub(super) struct StateSet([u64; 4]);
 
-impl States {
+impl StateSet {
     pub fn of(states: impl IntoIterator<Item = u8>) -> Self {
         let mut words = [0; 4];
         states.into_iter().for_each(|state| words[usize::from(state / 64)] |= 1 << (state % 64));
@@ -21,41 +20,39 @@ impl States {
         self.0[usize::from(state / 64)] >> (state % 64) & 1 == 1
     }
 
-    /// Whether the two have a state in common.
-    pub fn meets(self, other: Self) -> bool {
+    /// Whether the two sets have a state in common.
+    pub fn intersects(self, other: Self) -> bool {
         self.0.iter().zip(other.0).fold(0, |common, (own, other)| common | own & other) != 0
     }
 
     pub fn iter(mut self) -> impl Iterator<Item = u8> {
         std::iter::from_fn(move || {
-            let (place, word) = self.0.iter_mut().enumerate().find(|word| *word.1 != 0)?;
+            let (index, word) = self.0.iter_mut().enumerate().find(|(_, word)| **word != 0)?;
             let bit = word.trailing_zeros() as u8;
             *word &= *word - 1;
-            Some(64 * place as u8 + bit)
+            Some(64 * index as u8 + bit)
         })
     }
 
-    /// Its parts inside and outside of `other`, unless they are empty.
+    /// The parts of this set inside and outside `other`. An empty part is left out.
     pub fn split_by(self, other: Self) -> impl Iterator<Item = Self> {
         let part = |flip: u64| Self(std::array::from_fn(|n| self.0[n] & (other.0[n] ^ flip)));
         [part(0), part(u64::MAX)].into_iter().filter(|part| *part != Self::default())
     }
 }
 
-/// The arrangements of its neighbours that a transition stands for.
+/// The rearrangements of its neighbours that a transition also applies to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Symmetry {
-    /// So many even turns of their ring, and perhaps the left-right mirror image of each.
-    Ring {
-        turns: usize,
-        reflects: bool,
-    },
+pub(super) enum TableSymmetry {
+    /// `turns` evenly spaced rotations of the ring, each mirrored left to right too if `reflects`.
+    Ring { turns: usize, reflects: bool },
+    /// Every permutation of the neighbours.
     Permute,
 }
 
-impl Symmetry {
-    /// The ways in which a centre and so many `neighbours` after it can be turned and mirrored.
-    /// Under `permute` there is only the one way given, as those are never listed.
+impl TableSymmetry {
+    /// Every rotation and reflection of `cells`, which holds a centre and then its `neighbours`.
+    /// Permutations are never listed, so `Permute` gives only `cells` itself.
     pub fn arrangements<T: Copy>(self, mut cells: [T; 9], neighbours: usize) -> Vec<[T; 9]> {
         let Self::Ring { turns, reflects } = self else { return vec![cells] };
         let mut arrangements = Vec::new();
@@ -70,74 +67,74 @@ impl Symmetry {
     }
 }
 
-const fn ring(turns: usize, reflects: bool) -> Symmetry {
-    Symmetry::Ring { turns, reflects }
+const fn ring(turns: usize, reflects: bool) -> TableSymmetry {
+    TableSymmetry::Ring { turns, reflects }
 }
 
 #[derive(PartialEq)]
-struct Neighbourhood {
+struct TableNeighbourhood {
     name: &'static str,
     /// The centre, and then its neighbours clockwise.
     cells: &'static [Point],
-    /// Beside `none` and `permute`.
-    symmetries: &'static [(&'static str, Symmetry)],
+    /// The symmetries that it takes besides `none` and `permute`.
+    symmetries: &'static [(&'static str, TableSymmetry)],
 }
 
 #[rustfmt::skip]
-const NEIGHBOURHOODS: [Neighbourhood; 4] = [
-    Neighbourhood { name: "vonNeumann", cells: &[C, N, E, S, W], symmetries: &[
+const NEIGHBOURHOODS: [TableNeighbourhood; 4] = [
+    TableNeighbourhood { name: "vonNeumann", cells: &[C, N, E, S, W], symmetries: &[
         ("rotate4", ring(4, false)), ("rotate4reflect", ring(4, true)), ("reflect_horizontal", ring(1, true)),
     ] },
-    Neighbourhood { name: "Moore", cells: &[C, N, NE, E, SE, S, SW, W, NW], symmetries: &[
+    TableNeighbourhood { name: "Moore", cells: &[C, N, NE, E, SE, S, SW, W, NW], symmetries: &[
         ("rotate4", ring(4, false)), ("rotate4reflect", ring(4, true)), ("reflect_horizontal", ring(1, true)),
         ("rotate8", ring(8, false)), ("rotate8reflect", ring(8, true)),
     ] },
-    Neighbourhood { name: "hexagonal", cells: &[C, N, E, SE, S, W, NW], symmetries: &[
+    TableNeighbourhood { name: "hexagonal", cells: &[C, N, E, SE, S, W, NW], symmetries: &[
         ("rotate2", ring(2, false)), ("rotate3", ring(3, false)), ("rotate6", ring(6, false)),
         ("rotate6reflect", ring(6, true)),
     ] },
-    Neighbourhood { name: "oneDimensional", cells: &[C, W, E], symmetries: &[("reflect", ring(2, false))] },
+    TableNeighbourhood { name: "oneDimensional", cells: &[C, W, E], symmetries: &[("reflect", ring(2, false))] },
 ];
 
 /// A transition without bound variables.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Transition {
+pub(super) struct TableTransition {
     /// The states that match, for each of the table's cells. Any further entries are empty.
-    pub inputs: [States; 9],
+    pub inputs: [StateSet; 9],
     pub output: u8,
 }
 
-/// A variable that stands more than once in a line, and has the same value in each place.
+/// A variable that appears more than once in a line, and has the same value in each place.
 #[derive(Debug, PartialEq, Eq)]
-struct Bound {
+struct BoundVariable {
     values: Vec<u8>,
+    /// The indices of the inputs at which the variable appears.
     inputs: Vec<usize>,
     is_output: bool,
 }
 
-/// One line of a table, which stands for a transition for each set of values of its bound variables.
+/// One line of a table. It stands for a transition for each assignment to its bound variables.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Line {
+pub(super) struct TableLine {
     /// The line as it would be if no variable were bound.
-    pub unbound: Transition,
-    bound: Vec<Bound>,
+    pub unbound: TableTransition,
+    bound: Vec<BoundVariable>,
 }
 
-impl From<Transition> for Line {
-    fn from(unbound: Transition) -> Self {
+impl From<TableTransition> for TableLine {
+    fn from(unbound: TableTransition) -> Self {
         Self { unbound, bound: Vec::new() }
     }
 }
 
-impl Line {
-    /// The number of transitions that it stands for.
-    pub fn bindings(&self) -> usize {
+impl TableLine {
+    pub fn transition_count(&self) -> usize {
         self.bound.iter().fold(1, |all, bound| bound.values.len().saturating_mul(all))
     }
 
-    /// Those of its transitions whose bound variables have values `among` these, in Golly's order.
-    pub fn transitions(&self, among: States) -> impl Iterator<Item = Transition> {
-        let allowed = move |bound: &Bound| {
+    /// The line's transitions whose bound variables have values in `among`, in Golly's order.
+    pub fn transitions(&self, among: StateSet) -> impl Iterator<Item = TableTransition> {
+        let allowed = move |bound: &BoundVariable| {
             bound.values.iter().copied().filter(|&value| among.has(value)).collect()
         };
         let values: Vec<Vec<u8>> = self.bound.iter().map(allowed).collect();
@@ -146,10 +143,9 @@ impl Line {
             for (bound, values) in self.bound.iter().zip(&values) {
                 let value = values[binding % values.len()];
                 binding /= values.len();
-                bound
-                    .inputs
-                    .iter()
-                    .for_each(|&place| transition.inputs[place] = States::of([value]));
+                for &place in &bound.inputs {
+                    transition.inputs[place] = StateSet::of([value]);
+                }
                 transition.output = if bound.is_output { value } else { transition.output };
             }
             transition
@@ -158,28 +154,28 @@ impl Line {
 }
 
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Transitions {
+pub(super) struct TransitionTable {
     pub states: u16,
     pub cells: &'static [Point],
-    pub symmetry: Symmetry,
-    pub lines: Vec<Line>,
+    pub symmetry: TableSymmetry,
+    pub lines: Vec<TableLine>,
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct TableParser<'a> {
     states: Option<u16>,
-    neighbourhood: Option<&'static Neighbourhood>,
-    symmetry: Option<Symmetry>,
-    /// By name, since that is the order in which bound ones take their values.
+    neighbourhood: Option<&'static TableNeighbourhood>,
+    symmetry: Option<TableSymmetry>,
+    /// The variables, sorted by name because bound variables take their values in that order.
     variables: BTreeMap<&'a str, Vec<u8>>,
-    lines: Vec<Line>,
+    lines: Vec<TableLine>,
 }
 
 fn words<'a>(text: &'a str, separators: &'static [char]) -> impl Iterator<Item = &'a str> {
     text.split(separators).filter(|word| !word.is_empty())
 }
 
-/// The choice with that name, or else a message that lists them.
+/// The choice with this `name`, or else an error that lists the choices for `what`.
 fn choose<T>(
     what: &str,
     name: &str,
@@ -195,11 +191,12 @@ fn choose<T>(
     Err(format!("{what} must be one of {}, not {name:?}", names.join(", ")))
 }
 
-impl<'a> Reader<'a> {
-    fn take(&mut self, line: &'a str) -> Parsed<()> {
+impl<'a> TableParser<'a> {
+    fn parse_line(&mut self, line: &'a str) -> Parsed<()> {
         let (first, rest) = line.split_once([' ', ':']).unwrap_or((line, ""));
         let value = rest.trim_start_matches([' ', ':']);
-        let before = (self.states, self.neighbourhood);
+        let old_states = self.states;
+        let old_neighbourhood = self.neighbourhood;
         match first.to_ascii_lowercase().as_str() {
             "n_states" => self.states = Some(number(value, 2..=256, "n_states")? as u16),
             "neighborhood" => {
@@ -208,35 +205,37 @@ impl<'a> Reader<'a> {
             }
             "symmetries" => {
                 let own = self.neighbourhood.ok_or("neighborhood must come before symmetries")?;
-                let common = [("none", ring(1, false)), ("permute", Symmetry::Permute)];
+                let common = [("none", ring(1, false)), ("permute", TableSymmetry::Permute)];
                 let choices = common.iter().chain(own.symmetries).copied();
                 self.symmetry = Some(choose("symmetries", value, choices)?);
             }
-            "var" => return self.take_variable(rest),
-            _ => return self.take_transition(line),
+            "var" => return self.parse_variable(rest),
+            _ => return self.parse_transition(line),
         }
-        let is_changed = before.0.is_some_and(|states| Some(states) != self.states)
-            || before.1.is_some_and(|neighbourhood| Some(neighbourhood) != self.neighbourhood);
+        let is_changed = old_states.is_some() && old_states != self.states
+            || old_neighbourhood.is_some() && old_neighbourhood != self.neighbourhood;
         if is_changed { Err(format!("{first} is given twice")) } else { Ok(()) }
     }
 
-    fn header(&self) -> Parsed<(u16, &'static [Point], Symmetry)> {
+    fn header(&self) -> Parsed<(u16, &'static [Point], TableSymmetry)> {
         let missing = "n_states, neighborhood and symmetries must come first";
         let cells = self.neighbourhood.ok_or(missing)?.cells;
         Ok((self.states.ok_or(missing)?, cells, self.symmetry.ok_or(missing)?))
     }
 
-    /// The states that a variable or a number stands for. As in Golly, any text may follow a number.
+    /// The states that a variable or number stands for. As in Golly, any text may follow a number.
     fn values(&self, word: &str) -> Parsed<Vec<u8>> {
         let digits = &word[..word.find(|c: char| !c.is_ascii_digit()).unwrap_or(word.len())];
-        match self.variables.get(word) {
-            Some(values) => Ok(values.clone()),
-            None if digits.is_empty() => Err(format!("{word:?} is neither a state nor a variable")),
-            None => Ok(vec![number(digits, 0..=u32::from(self.header()?.0) - 1, "a state")? as u8]),
+        if let Some(values) = self.variables.get(word) {
+            return Ok(values.clone());
+        } else if digits.is_empty() {
+            return Err(format!("{word:?} is neither a state nor a variable"));
         }
+        let (states, ..) = self.header()?;
+        Ok(vec![number(digits, 0..=u32::from(states) - 1, "a state")? as u8])
     }
 
-    fn take_variable(&mut self, text: &'a str) -> Parsed<()> {
+    fn parse_variable(&mut self, text: &'a str) -> Parsed<()> {
         let mut words = words(text, &['=', ' ', '{', ',', '}']);
         let name = words.next();
         let mut values = Vec::new();
@@ -250,10 +249,11 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn take_transition(&mut self, line: &str) -> Parsed<()> {
+    fn parse_transition(&mut self, line: &str) -> Parsed<()> {
         let (states, cells, _) = self.header()?;
         let mut entries: Vec<&str> = words(line, &[',', ' ']).collect();
-        if entries[..].first().is_some_and(|first| first.len() > cells.len())
+        // With up to ten states and no variables, a transition may be a plain run of digits.
+        if entries.first().is_some_and(|first| first.len() > cells.len())
             && states <= 10
             && self.variables.is_empty()
         {
@@ -264,7 +264,6 @@ impl<'a> Reader<'a> {
         })?;
         let values = entries.iter().map(|entry| self.values(entry)).collect::<Parsed<Vec<_>>>()?;
 
-        // A variable that stands twice is bound: it has the same value in each place.
         let places = |name| (0..entries.len()).filter(move |&place| entries[place] == name);
         let bound: BTreeMap<&str, &Vec<u8>> = (entries.iter().copied().zip(&values))
             .filter(|&(name, values)| values.len() > 1 && places(name).count() > 1)
@@ -276,25 +275,25 @@ impl<'a> Reader<'a> {
             ));
         }
         let input = |place: usize| values[..cells.len()].get(place).into_iter().flatten().copied();
-        let inputs = std::array::from_fn(|place| States::of(input(place)));
-        let bound = bound.into_iter().map(|(name, values)| Bound {
+        let inputs = std::array::from_fn(|place| StateSet::of(input(place)));
+        let bound = bound.into_iter().map(|(name, values)| BoundVariable {
             values: values.clone(),
             inputs: places(name).filter(|&place| place < cells.len()).collect(),
             is_output: name == output,
         });
-        let unbound = Transition { inputs, output: values[cells.len()][0] };
-        self.lines.push(Line { unbound, bound: bound.collect() });
+        let unbound = TableTransition { inputs, output: values[cells.len()][0] };
+        self.lines.push(TableLine { unbound, bound: bound.collect() });
         Ok(())
     }
 }
 
 pub(super) fn parse<'a>(
     lines: impl Iterator<Item = (u64, &'a str)>,
-) -> Result<Transitions, ParseError> {
-    let mut reader = Reader::default();
+) -> Result<TransitionTable, ParseError> {
+    let mut parser = TableParser::default();
     for (number, line) in lines {
-        reader.take(line).map_err(ParseError::on(number))?;
+        parser.parse_line(line).map_err(ParseError::at_line(number))?;
     }
-    let (states, cells, symmetry) = reader.header()?;
-    Ok(Transitions { states, cells, symmetry, lines: reader.lines })
+    let (states, cells, symmetry) = parser.header()?;
+    Ok(TransitionTable { states, cells, symmetry, lines: parser.lines })
 }

@@ -1,6 +1,6 @@
-//! Families of rules that other programs run and lifescope does not, known by their spelling.
+//! Recognises the families of rules that lifescope does not run, so that an error can name them.
 
-/// The family of a rule that did not parse, if it is one of them. `is_rule` says what does parse.
+/// The unsupported family that `text` belongs to, if any. `is_rule` tells whether a text parses.
 pub(super) fn family_of(text: &str, is_rule: impl Fn(&str) -> bool) -> Option<&'static str> {
     let lower = text.to_ascii_lowercase();
     let starts_list = |prefix| {
