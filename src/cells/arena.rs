@@ -1,4 +1,4 @@
-//! A list that is read at random, and has zeros ready beyond its end.
+//! A growable array for random access, which keeps zeroed items ready beyond its end.
 
 use std::ops::{Deref, DerefMut};
 
@@ -7,13 +7,14 @@ use bytemuck::Pod;
 use super::error::CellsError;
 use crate::main_memory::{free_bytes, prefer_huge_pages};
 
-/// A list of more than so many bytes moves to a long stretch of addresses, which take no memory
-/// until they are used. So it keeps its huge pages, and each thread waits for its own new ones.
-const SMALL: usize = 2 << 20;
-const STRETCH: usize = 256 << 20;
+/// An arena of this size moves into `RESERVATION_BYTES` of address space, which take no memory
+/// until they are used. It then keeps its huge pages as it grows, and each thread waits only for
+/// its own page faults.
+const SMALL_BYTES: usize = 2 << 20;
+const RESERVATION_BYTES: usize = 256 << 20;
 
 pub(super) struct Arena<T> {
-    /// The list, and then zeros.
+    /// The `length` items in use, followed by zeros.
     items: Vec<T>,
     length: usize,
 }
@@ -23,7 +24,7 @@ impl<T: Pod> Arena<T> {
         Self { items: bytemuck::zeroed_vec(length), length }
     }
 
-    /// Takes in so many `more` of the zeros.
+    /// Appends `more` zeroed items.
     #[inline]
     pub fn lengthen(&mut self, more: usize) {
         if self.length + more > self.items.len() {
@@ -32,29 +33,31 @@ impl<T: Pod> Arena<T> {
         self.length += more;
     }
 
-    /// Has so many `more` zeros ready, unless the system refuses the memory.
+    /// Allocates room for `more` items, unless the system refuses the memory.
     pub fn reserve(&mut self, more: usize) -> Result<(), CellsError> {
         if self.length + more > self.items.len() { self.grow(self.length + more) } else { Ok(()) }
     }
 
-    /// Gives back those that are still zero.
+    /// Drops the items from `length` on, which must still be zero.
     pub fn shorten_to(&mut self, length: usize) {
         self.length = length;
     }
 
     #[cold]
-    fn grow(&mut self, least: usize) -> Result<(), CellsError> {
-        let bytes = least * size_of::<T>();
-        // Some systems count addresses as memory, and there a stretch must not crowd out all else.
-        let wants_stretch = (SMALL..STRETCH).contains(&bytes) && free_bytes() > 8 * STRETCH as u64;
-        if wants_stretch
-            && let Ok(mut items) = bytemuck::try_zeroed_vec(STRETCH.div_ceil(size_of::<T>()))
+    fn grow(&mut self, min_length: usize) -> Result<(), CellsError> {
+        let bytes = min_length * size_of::<T>();
+        // Some systems count address space as memory, so a reservation must leave plenty free.
+        let wants_reservation = (SMALL_BYTES..RESERVATION_BYTES).contains(&bytes)
+            && free_bytes() > 8 * RESERVATION_BYTES as u64;
+        if wants_reservation
+            && let Ok(mut items) =
+                bytemuck::try_zeroed_vec(RESERVATION_BYTES.div_ceil(size_of::<T>()))
         {
             prefer_huge_pages(&items);
             items[..self.length].copy_from_slice(self);
             self.items = items;
         } else {
-            let length = least + least / 16;
+            let length = min_length + min_length / 16;
             let more = length - self.items.len();
             // The usual doubling saves copies, but may be refused where a little more is not.
             let reserved =
@@ -72,11 +75,11 @@ impl<T: Pod> Arena<T> {
         self.items[self.length - 1] = item;
     }
 
-    /// Closes the gaps between the items whose places are `kept`.
+    /// Keeps the items whose indices `kept` accepts, and closes the gaps between them.
     pub fn retain(&mut self, kept: impl Fn(usize) -> bool) {
         let mut length = 0;
-        for place in (0..self.length).filter(|&place| kept(place)) {
-            self.items[length] = self.items[place];
+        for index in (0..self.length).filter(|&index| kept(index)) {
+            self.items[length] = self.items[index];
             length += 1;
         }
         self.items[length..self.length].fill(T::zeroed());

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use std::fmt;
 
 use super::chunk::{
-    CHUNK, CHUNK_ROWS, Chunk, Plane, Run, bit_span, chunk_bytes, make_room, occupied, runs_of,
+    CHUNK, CHUNK_ROWS, Chunk, Plane, Run, add_planes_for, bit_span, chunk_bytes, occupied, runs_of,
     state_at,
 };
 use crate::geometry::{Orientation, Point, Rect};
@@ -14,7 +14,7 @@ use crate::geometry::{Orientation, Point, Rect};
 pub(crate) struct Cells {
     /// The top-left cell of chunk (0, 0). Moving it moves every cell at no cost.
     origin: Point,
-    /// By row, then column, which is the order of every file format.
+    /// The chunks, keyed by row and then column, which is the order of every file format.
     chunks: BTreeMap<(i64, i64), Chunk>,
 }
 
@@ -24,7 +24,7 @@ impl Cells {
         Self { origin, chunks: BTreeMap::new() }
     }
 
-    /// The key of the chunk that holds a cell, and the cell's place in it.
+    /// The key of the chunk that holds a cell, and the cell's offset in that chunk.
     fn locate(&self, cell: Point) -> ((i64, i64), Point) {
         let key = (cell - self.origin).div_euclid(CHUNK);
         ((key.y, key.x), (cell - self.origin).rem_euclid(CHUNK))
@@ -46,9 +46,9 @@ impl Cells {
     pub fn set_run(&mut self, Run { mut start, length, state }: Run) {
         let end = start.x + length;
         while start.x < end {
-            let offset = self.locate(start).1.x;
-            self.set_word(start, bit_span(offset, offset + end - start.x), state);
-            start.x += CHUNK.x - offset;
+            let (_, offset) = self.locate(start);
+            self.set_word(start, bit_span(offset.x, offset.x + end - start.x), state);
+            start.x += CHUNK.x - offset.x;
         }
     }
 
@@ -56,7 +56,7 @@ impl Cells {
     pub fn set_word(&mut self, cell: Point, mask: u128, state: u8) {
         let (key, at) = self.locate(cell);
         let chunk = self.chunks.entry(key).or_default();
-        make_room(chunk, state);
+        add_planes_for(chunk, state);
         for (bit, plane) in chunk.iter_mut().enumerate() {
             let word = &mut plane[at.y as usize];
             *word = if state >> bit & 1 == 1 { *word | mask } else { *word & !mask };
@@ -72,20 +72,22 @@ impl Cells {
         }
     }
 
-    /// The same cells, cut into chunks that line up with `origin`, each with its corner.
+    /// Cuts the cells into chunks that line up with `origin`. Returns the number of chunks, and
+    /// each chunk with its corner.
     pub fn chunks_from(&self, origin: Point) -> (usize, impl Iterator<Item = (Point, Chunk)>) {
-        let lattice = Self::aligned_with(origin);
+        let aligned = Self::aligned_with(origin);
         let mut keys = BTreeSet::new();
         for &key in self.chunks.keys() {
-            let (first, last) = (self.corner(key), self.corner(key) + CHUNK - 1);
+            let first = self.corner(key);
+            let last = first + CHUNK - 1;
             let corners = [first, first.with_x(last.x), first.with_y(last.y), last];
-            keys.extend(corners.map(|corner| lattice.locate(corner).0));
+            keys.extend(corners.map(|corner| aligned.locate(corner).0));
         }
-        let corners = keys.into_iter().map(move |key| lattice.corner(key));
+        let corners = keys.into_iter().map(move |key| aligned.corner(key));
         (corners.len(), corners.map(|corner| (corner, self.chunk_at(corner))))
     }
 
-    /// The chunk-sized piece whose top-left cell is `corner`.
+    /// The chunk whose top-left cell is `corner`, which need not line up with this set's chunks.
     pub fn chunk_at(&self, corner: Point) -> Chunk {
         let ((row, column), at) = self.locate(corner);
         let mut piece = Chunk::new();
@@ -110,7 +112,7 @@ impl Cells {
         self.origin += by;
     }
 
-    /// The cells turned, with the top-left corner of their bounds at (0, 0).
+    /// The cells rotated or reflected, with the top-left corner of their bounding box at (0, 0).
     pub fn turned(&self, orientation: Orientation) -> Self {
         let Some(bounds) = self.bounds() else { return Self::default() };
         let mut turned = Self::default();
@@ -127,18 +129,17 @@ impl Cells {
         other.for_each_run(|run| self.set_run(run));
     }
 
-    /// Makes every cell that is not dead in `other` not dead here. States are not kept apart.
+    /// Sets the lowest bit of every cell that is not dead in `other`, whatever its state there.
     pub fn merge(&mut self, other: &Self) {
-        for (corner, theirs) in
-            other.chunks_from(self.origin).1.filter(|(_, chunk)| !chunk.is_empty())
-        {
+        let (_, chunks) = other.chunks_from(self.origin);
+        for (corner, theirs) in chunks.filter(|(_, chunk)| !chunk.is_empty()) {
             let mine = self.chunks.entry(self.locate(corner).0).or_default();
             mine.resize(mine.len().max(1), Plane::default());
             (0..CHUNK_ROWS).for_each(|row| mine[0][row] |= occupied(&theirs, row));
         }
     }
 
-    /// The rectangles that its chunks cover.
+    /// The rectangle that each chunk covers.
     pub fn chunk_areas(&self) -> impl Iterator<Item = Rect> {
         self.chunks.keys().map(|&key| Rect::new(self.corner(key), CHUNK))
     }
@@ -147,12 +148,11 @@ impl Cells {
         self.chunks.len() as u64
     }
 
-    /// The memory that the cells take.
     pub fn bytes(&self) -> u64 {
         self.chunks.values().map(|chunk| chunk_bytes(chunk.len())).sum()
     }
 
-    /// The most memory that so many cells within `rect` can take.
+    /// The most memory that `population` cells within `rect` can take as chunks.
     pub fn most_bytes(rect: Rect, population: u64, planes: u32) -> u64 {
         Self::most_chunks(rect).min(population).saturating_mul(chunk_bytes(planes as usize))
     }
@@ -177,15 +177,13 @@ impl Cells {
         });
     }
 
-    /// A copy of the cells in `rect`, at a cost that follows its area.
+    /// A copy of the cells in `rect`, at a cost in proportion to its area.
     pub fn part(&self, rect: Rect) -> Self {
-        let (first, last) = (self.locate(rect.min()).0, self.locate(rect.end() - 1).0);
-        let rows =
-            (first.0..=last.0).flat_map(|row| self.chunks.range((row, first.1)..=(row, last.1)));
-        let mut part = Self {
-            origin: self.origin,
-            chunks: rows.map(|(&key, chunk)| (key, chunk.clone())).collect(),
-        };
+        let ((top, left), _) = self.locate(rect.min());
+        let ((bottom, right), _) = self.locate(rect.end() - 1);
+        let touched = (top..=bottom).flat_map(|row| self.chunks.range((row, left)..=(row, right)));
+        let chunks = touched.map(|(&key, chunk)| (key, chunk.clone())).collect();
+        let mut part = Self { origin: self.origin, chunks };
         part.crop(rect);
         part
     }
@@ -209,12 +207,12 @@ impl Cells {
         Self { origin: self.origin, chunks: self.chunks.iter().filter_map(lowest).collect() }
     }
 
-    /// If so, no state is higher than 1.
+    /// Whether no chunk has a second bit plane, in which case no state is higher than 1.
     pub(super) fn has_one_plane(&self) -> bool {
         self.chunks.values().all(|chunk| chunk.len() <= 1)
     }
 
-    /// The cells that are not dead.
+    /// The number of cells that are not dead.
     pub fn population(&self) -> u64 {
         let words = self.chunks.values().flat_map(|c| (0..CHUNK_ROWS).map(|row| occupied(c, row)));
         words.map(|word| u64::from(word.count_ones())).sum()
@@ -233,14 +231,14 @@ impl Cells {
         bounds.reduce(Rect::union)
     }
 
-    /// Visits the longest runs, in reading order.
+    /// Visits the runs of cells that are not dead, in reading order, joined across chunks.
     pub fn try_for_each_run<E>(
         &self,
         mut visit: impl FnMut(Run) -> Result<(), E>,
     ) -> Result<(), E> {
         let chunks: Vec<_> = self.chunks.iter().collect();
         let mut open: Option<Run> = None;
-        for strip in chunks.chunk_by(|a, b| a.0.0 == b.0.0) {
+        for strip in chunks.chunk_by(|((row, _), _), ((next_row, _), _)| row == next_row) {
             for row in 0..CHUNK_ROWS {
                 for &(&key, chunk) in strip {
                     for run in runs_of(chunk, row, self.corner(key)) {
@@ -276,7 +274,7 @@ impl Cells {
         cells
     }
 
-    /// A cell whose state is not the same in the two.
+    /// Finds a cell whose state differs between the two sets.
     pub fn first_difference(&self, other: &Self) -> Option<Point> {
         let either = || self.to_vec().into_iter().chain(other.to_vec()).map(|(cell, _)| cell);
         (self != other).then(|| either().find(|&cell| self.get(cell) != other.get(cell)))?
@@ -306,8 +304,8 @@ impl FromIterator<(Point, u8)> for Cells {
     }
 }
 
-/// Writes the bounds, and a picture of their top-left corner.
-pub(super) fn sketch(
+/// Writes the population, the bounding box, and the top-left 80×24 cells as text.
+pub(super) fn write_preview(
     f: &mut fmt::Formatter,
     population: u128,
     bounds: Option<Rect>,
@@ -324,6 +322,6 @@ pub(super) fn sketch(
 
 impl fmt::Debug for Cells {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        sketch(f, self.population().into(), self.bounds(), |cell| self.get(cell))
+        write_preview(f, self.population().into(), self.bounds(), |cell| self.get(cell))
     }
 }

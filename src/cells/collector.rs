@@ -1,26 +1,26 @@
-//! Garbage collection: marking the squares that are needed, and closing the gaps between them.
+//! Garbage collection for a store: marks the nodes that are needed, then compacts the arena.
 
 use super::nodes::{Id, Memo, NodeArena};
 use super::store::Store;
 
-/// Which of HashLife's results are needed, beside the roots' own.
+/// Which of HashLife's memoised results survive a collection. The roots' own results always do.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Keep {
-    /// That of every node that is kept.
+    /// The result of every surviving branch.
     Results,
-    /// Only those that happen to be kept anyway.
+    /// Only the results whose nodes survive for another reason.
     CellsOnly,
 }
 
-/// A bit for each leaf, or for each node.
-struct Marks {
+/// A mark bit for each leaf, or for each branch.
+struct MarkBits {
     words: Vec<u64>,
-    /// The marks before each word, once they are counted.
+    /// The number of marks before each word, once `count` has run.
     before: Vec<u32>,
 }
 
-impl Marks {
-    /// With the empty square marked.
+impl MarkBits {
+    /// Bits for `length` nodes, with only the empty node marked.
     fn new(length: usize) -> Self {
         let mut marks = Self { words: vec![0; length.div_ceil(64)], before: Vec::new() };
         marks.set(0);
@@ -41,7 +41,7 @@ impl Marks {
         self.before = self.words.iter().scan(0, running).collect();
     }
 
-    /// The place that an item has once the unmarked ones are gone.
+    /// The index that a node has once the unmarked nodes are gone.
     fn rank(&self, index: usize) -> u32 {
         self.before[index / 64]
             + (self.words[index / 64] & !(u64::MAX << (index % 64))).count_ones()
@@ -49,50 +49,51 @@ impl Marks {
 }
 
 struct Survivors {
-    leaves: Marks,
-    nodes: Marks,
+    leaves: MarkBits,
+    branches: MarkBits,
 }
 
 impl Survivors {
-    fn mark(&mut self, squares: &NodeArena, id: Id, keep: Keep) {
+    fn mark(&mut self, arena: &NodeArena, id: Id, keep: Keep) {
         if id.is_leaf() {
             self.leaves.set(id.index());
-        } else if !self.nodes.has(id.index()) {
-            self.nodes.set(id.index());
-            squares.quarters(id).into_iter().for_each(|quarter| self.mark(squares, quarter, keep));
+        } else if !self.branches.has(id.index()) {
+            self.branches.set(id.index());
+            arena.quarters(id).into_iter().for_each(|child| self.mark(arena, child, keep));
             if keep == Keep::Results {
-                self.mark(squares, squares.memo(id).result, keep);
+                self.mark(arena, arena.memo(id).result, keep);
             }
         }
     }
 
     fn new_id(&self, id: Id) -> Option<Id> {
-        let marks = if id.is_leaf() { &self.leaves } else { &self.nodes };
+        let marks = if id.is_leaf() { &self.leaves } else { &self.branches };
         marks.has(id.index()).then(|| Id(id.0 & Id::LEAF | marks.rank(id.index())))
     }
 }
 
-/// Drops all that the `roots`, which are nodes, do not need. They get their new ids.
+/// Drops every node that the `roots`, which must be branches, do not need, and updates their ids.
 pub(crate) fn collect(store: &mut Store, roots: &mut [Id], keep: Keep) {
-    let mut squares = std::mem::replace(store, Store::new(1)).into_squares();
-    let leaves = Marks::new(squares.leaves().len());
-    let nodes = Marks::new(squares.nodes.len());
-    let mut survivors = Survivors { leaves, nodes };
+    let mut arena = std::mem::replace(store, Store::new(1)).into_arena();
+    let mut survivors = Survivors {
+        leaves: MarkBits::new(arena.leaves().len()),
+        branches: MarkBits::new(arena.branches.len()),
+    };
     for &root in &*roots {
-        survivors.mark(&squares, root, keep);
-        survivors.mark(&squares, squares.memo(root).result, keep);
+        survivors.mark(&arena, root, keep);
+        survivors.mark(&arena, arena.memo(root).result, keep);
     }
     survivors.leaves.count();
-    survivors.nodes.count();
+    survivors.branches.count();
 
     let moved = |id| survivors.new_id(id).expect("it was marked");
-    squares.bitmaps.retain(|place| survivors.leaves.has(place / squares.planes));
-    squares.nodes.retain(|place| survivors.nodes.has(place));
-    for node in squares.nodes.iter_mut() {
-        let result = survivors.new_id(node.memo.result);
-        node.memo = result.map_or(Memo::default(), |result| Memo { result, ..node.memo });
-        node.quarters = node.quarters.map(moved);
+    arena.bitmaps.retain(|index| survivors.leaves.has(index / arena.planes));
+    arena.branches.retain(|index| survivors.branches.has(index));
+    for branch in arena.branches.iter_mut() {
+        let result = survivors.new_id(branch.memo.result);
+        branch.memo = result.map_or(Memo::default(), |result| Memo { result, ..branch.memo });
+        branch.children = branch.children.map(moved);
     }
     roots.iter_mut().for_each(|root| *root = moved(*root));
-    *store = Store::of(squares);
+    *store = Store::of(arena);
 }

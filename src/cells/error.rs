@@ -1,9 +1,9 @@
-//! Why work on cells in main memory stops, and the check that comes before memory runs out.
+//! Errors from work on cells in main memory, and a check that stops it before memory runs out.
 
 use crate::main_memory;
 use crate::progress::Cancelled;
 
-/// So much memory is taken without a check of what is free, which takes longer than filling it.
+/// Up to this much memory is taken unchecked, since asking what is free is slower than filling it.
 pub(crate) const UNCHECKED_BYTES: u64 = 16 << 20;
 
 #[derive(Clone, Copy, Debug, thiserror::Error)]
@@ -16,19 +16,19 @@ pub(crate) enum CellsError {
     Cancelled(#[from] Cancelled),
 }
 
-/// Watches the memory of something that grows.
+/// Checks a growing structure against the free memory, once for every [`UNCHECKED_BYTES`].
 #[derive(Default)]
 pub(crate) struct MemoryCheck {
     checked: u64,
 }
 
 impl MemoryCheck {
-    /// For something that takes so many bytes already.
+    /// A check for a structure that already takes `bytes`.
     pub fn starting_at(bytes: u64) -> Self {
         Self { checked: bytes }
     }
 
-    /// There must be room for as much again, or the pattern could not be put to any use.
+    /// Fails unless as many `bytes` again are free, without which the pattern could not be used.
     pub fn check(&mut self, bytes: u64) -> Result<(), CellsError> {
         if bytes >= self.checked + UNCHECKED_BYTES {
             if bytes > main_memory::free_bytes() {

@@ -1,8 +1,8 @@
-//! The hash table that finds a square by its contents. Threads can add to it at the same time.
+//! The hash table that finds a node by its contents. Threads can add to it at the same time.
 //!
-//! A lookup in a large table is mostly the wait for memory. So a slot is small, and has a part of
-//! the hash beside the square's number: a square is touched only if it is almost surely the one.
-//! General tables do not let several lookups wait at once, which saves a quarter of HashLife's time.
+//! A lookup in a large table mostly waits for memory. So a slot is small, and holds part of the
+//! hash beside the node's number: a node is read only if it almost surely matches. Unlike a general
+//! hash table, this one lets several lookups wait at once, saving a quarter of HashLife's time.
 
 use std::num::NonZero;
 use std::sync::LazyLock;
@@ -17,14 +17,14 @@ use super::leaf::Bitmap;
 use super::nodes::Id;
 use crate::main_memory::prefer_huge_pages;
 
-/// The most that share a store. Each makes the whole of a leap, so ever more of them would repeat
-/// each other's work.
-pub(crate) static THREADS: LazyLock<usize> =
+/// The most threads that share a store. Each runs the whole leap, so more threads would
+/// increasingly repeat each other's work.
+pub(crate) static MAX_THREADS: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get).min(8));
 
-/// At most one slot in so many is in use.
+/// The table keeps at least this many slots for each entry.
 const SLOTS_PER_ENTRY: usize = 2;
-/// The most that an entry costs, which is when the table has just doubled.
+/// The most memory that an entry costs, which is just after the table has doubled.
 pub(super) const BYTES_PER_ENTRY: usize = 2 * SLOTS_PER_ENTRY * size_of::<u32>();
 
 /// Mixes two words so that each bit of either reaches the top of the result.
@@ -35,8 +35,8 @@ pub(crate) fn mix([a, b]: [u64; 2]) -> u64 {
 }
 
 #[inline]
-pub(super) fn hash_of_node(quarters: [Id; 4]) -> u32 {
-    (mix(bytemuck::cast(quarters)) >> 32) as u32
+pub(super) fn hash_of_branch(children: [Id; 4]) -> u32 {
+    (mix(bytemuck::cast(children)) >> 32) as u32
 }
 
 #[inline]
@@ -48,16 +48,17 @@ pub(super) fn hash_of_leaf(bitmaps: &[Bitmap]) -> u32 {
     (hash >> 32) as u32
 }
 
-/// Linear probing, over entries that are numbered from 1 up.
+/// A hash table with linear probing. Its entries are node numbers, from 1 up.
 #[derive(Default)]
-pub(super) struct Index {
-    /// A number in the bits of `mask` and the rest of its hash in the others, or 0.
+pub(super) struct NodeIndex {
+    /// Each slot is 0, or has a number in the bits of `mask` and part of its hash in the others.
     slots: Vec<AtomicU32>,
     mask: u32,
 }
 
-impl Index {
-    /// Makes room for so many `more` entries. Those that there are have numbers below `count`, and a hash.
+impl NodeIndex {
+    /// Makes room for `more` entries. The existing entries are the numbers below `count` for which
+    /// `hash_of` returns a hash.
     #[inline]
     pub fn reserve(
         &mut self,
@@ -76,10 +77,10 @@ impl Index {
         slots: usize,
         hash_of: impl Fn(u32) -> Option<u32> + Sync,
     ) -> Result<(), CellsError> {
-        const AHEAD: u32 = 16;
-        /// What is worth a thread.
+        const PREFETCH_AHEAD: u32 = 16;
+        /// The number of entries that is worth starting a thread for.
         const BATCH: u32 = 1 << 17;
-        // The old table goes first.
+        // Free the old table before allocating the new one.
         *self = Self::default();
         self.slots = bytemuck::try_zeroed_vec(slots.next_power_of_two())
             .map_err(|()| CellsError::NoRoom { bytes: (slots * size_of::<u32>()) as u64 })?;
@@ -92,13 +93,14 @@ impl Index {
             let batches = std::iter::repeat_with(|| next.fetch_add(BATCH, Relaxed));
             for first in batches.take_while(|&first| first < count) {
                 for number in first..count.min(first + BATCH) {
-                    hash_of((number + AHEAD).min(count - 1)).inspect(|&hash| index.prefetch(hash));
+                    let ahead = (number + PREFETCH_AHEAD).min(count - 1);
+                    hash_of(ahead).inspect(|&hash| index.prefetch(hash));
                     hash_of(number).map(|hash| index.find_or_insert(hash, number, |_| false));
                 }
             }
         };
         thread::scope(|scope| {
-            for _ in (1..count / BATCH).take(*THREADS - 1) {
+            for _ in (1..count / BATCH).take(*MAX_THREADS - 1) {
                 _ = thread::Builder::new().spawn_scoped(scope, fill);
             }
             fill();
@@ -106,38 +108,37 @@ impl Index {
         Ok(())
     }
 
-    /// Has the memory of a lookup fetched, without waiting for it.
+    /// Starts to fetch the slot for a hash into the cache, without waiting for it.
     #[inline]
     pub fn prefetch(&self, hash: u32) {
         prefetch_index(&self.slots, (hash & self.mask) as usize);
     }
 
-    /// The first entry with this hash that `is_it`, and its slot. Or else an empty slot, and 0.
+    /// Returns the slot and number of the first matching entry, or else an empty slot and 0.
     #[inline(always)]
-    fn probe(&self, hash: u32, is_it: impl Fn(u32) -> bool) -> (&AtomicU32, u32) {
+    fn probe(&self, hash: u32, is_match: impl Fn(u32) -> bool) -> (&AtomicU32, u32) {
         let mut at = hash;
         loop {
             let slot = &self.slots[(at & self.mask) as usize];
             let entry = slot.load(Acquire);
-            if entry == 0 || ((entry ^ hash) & !self.mask == 0 && is_it(entry & self.mask)) {
+            if entry == 0 || ((entry ^ hash) & !self.mask == 0 && is_match(entry & self.mask)) {
                 return (slot, entry & self.mask);
             }
             at = at.wrapping_add(1);
         }
     }
 
-    /// The entry that is most likely the one with this hash. 0 if there is none.
+    /// The first entry whose stored hash bits match, without reading its node. 0 if there is none.
     #[inline(always)]
     pub fn guess(&self, hash: u32) -> u32 {
         self.probe(hash, |_| true).1
     }
 
-    /// The entry that `is_it`. If there is none, `new` becomes it, and other threads can find it
-    /// from then on.
+    /// Returns the matching entry, or else inserts `new`, which other threads can then find.
     #[inline(always)]
-    pub fn find_or_insert(&self, hash: u32, new: u32, is_it: impl Fn(u32) -> bool) -> u32 {
+    pub fn find_or_insert(&self, hash: u32, new: u32, is_match: impl Fn(u32) -> bool) -> u32 {
         loop {
-            let (slot, found) = self.probe(hash, &is_it);
+            let (slot, found) = self.probe(hash, &is_match);
             if found != 0 {
                 return found;
             } else if slot.compare_exchange(0, hash & !self.mask | new, Release, Relaxed).is_ok() {

@@ -1,4 +1,4 @@
-//! The smallest squares of a quadtree.
+//! Leaves, the smallest nodes of a quadtree, which hold their cells as bitmaps.
 
 use std::array;
 
@@ -7,17 +7,17 @@ use crate::geometry::{Point, Rect};
 /// A leaf is 16 cells a side. Leaves of 8 make HashLife up to four times slower.
 pub(crate) const LEAF_LEVEL: u32 = 4;
 pub(super) const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
-const MOST_PLANES: usize = 8;
+const MAX_PLANES: usize = 8;
 
-/// One bit of each cell's state, a word to a row. The lowest bit is the leftmost cell.
+/// One bit plane of a leaf, with a word for each row. The lowest bit is the leftmost cell.
 pub(crate) type Bitmap = [u16; LEAF_SIDE];
 
-/// A leaf that is being made: its bitmaps from the lowest bit of the state up.
+/// A leaf under construction. Bitmap n holds bit n of each cell's state.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Leaf(pub [Bitmap; MOST_PLANES]);
+pub(crate) struct Leaf(pub [Bitmap; MAX_PLANES]);
 
 impl Leaf {
-    /// One with so many `planes`, from each `row` of each.
+    /// Builds a leaf whose first `planes` bitmaps have the rows that `row(plane, y)` returns.
     pub fn from_rows(planes: usize, row: impl Fn(usize, usize) -> u16) -> Self {
         let mut leaf = Self::default();
         for (plane, bitmap) in leaf.0[..planes].iter_mut().enumerate() {
@@ -39,12 +39,12 @@ impl Leaf {
     }
 }
 
-/// The cells that are not dead.
+/// The mask of the cells that are not dead.
 pub(super) fn occupied(bitmaps: &[Bitmap]) -> Bitmap {
     bitmaps.iter().fold(Bitmap::default(), |any, bitmap| array::from_fn(|y| any[y] | bitmap[y]))
 }
 
-/// The cells of a rectangle that lies within the leaf.
+/// The mask of the cells of a rectangle, which must lie within the leaf.
 pub(super) fn mask_of(rect: Rect) -> Bitmap {
     let row = (((1_u32 << rect.width) - 1) << rect.x) as u16;
     array::from_fn(|y| if (rect.y..rect.end().y).contains(&(y as i64)) { row } else { 0 })

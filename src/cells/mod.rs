@@ -1,5 +1,5 @@
-//! Cells in main memory: as chunks, which list them, or as a quadtree, which may stand for far
-//! more than any memory could list. A [`Region`] is either.
+//! Cells in main memory, in two forms: bit-packed chunks, which list every cell, and a quadtree,
+//! which can describe far more cells than any memory could list. A [`Region`] holds either form.
 
 mod arena;
 mod chunk;
@@ -16,7 +16,7 @@ mod region;
 mod shared;
 mod store;
 mod summary;
-mod tally;
+mod sums;
 #[cfg(test)]
 mod tests;
 mod tree_builder;
@@ -25,13 +25,13 @@ pub(crate) use chunk::{CHUNK, CHUNK_ROWS, Chunk, Plane, Run, bit_span, chunk_byt
 pub(crate) use chunks::Cells;
 pub(crate) use collector::{Keep, collect};
 pub(crate) use error::{CellsError, MemoryCheck, UNCHECKED_BYTES};
-pub(crate) use index::{THREADS, mix};
+pub(crate) use index::{MAX_THREADS, mix};
 pub(crate) use leaf::{Bitmap, LEAF_LEVEL, Leaf};
-pub(crate) use nodes::{Amount, Id, Memo, PLANE_CORNER, PLANE_LEVEL, QUARTERS};
+pub(crate) use nodes::{Id, Memo, NodeCounts, PLANE_CORNER, PLANE_LEVEL, QUARTERS};
 pub(crate) use plane_copier::PlaneCopier;
 pub(crate) use quadtree::Quadtree;
 pub(crate) use region::Region;
 pub(crate) use shared::StoreHandle;
 pub(crate) use store::Store;
-pub(crate) use tally::for_each_sum;
+pub(crate) use sums::for_each_sum;
 pub(crate) use tree_builder::{Blend, TreeBuilder};

@@ -1,4 +1,6 @@
-//! The squares that quadtrees are made of. One of level n is 2ⁿ cells a side.
+//! The nodes of quadtrees, and the arena that holds them.
+//!
+//! A node of level n is 2ⁿ cells a side. It is either a leaf or a branch with four children.
 
 use std::sync::Arc;
 
@@ -8,30 +10,30 @@ use super::arena::Arena;
 use super::leaf::Bitmap;
 use crate::geometry::{Point, Rect};
 
-/// The square of this level that is centred on the origin holds every cell that there can be.
+/// The level of the node that is centred on the origin and holds the whole plane.
 pub(crate) const PLANE_LEVEL: u32 = 62;
 pub(crate) const PLANE_CORNER: Point = Point::splat(-(1 << (PLANE_LEVEL - 1)));
 
-/// North-west, north-east, south-west, south-east.
+/// The positions of a branch's children: north-west, north-east, south-west, south-east.
 pub(crate) const QUARTERS: [Point; 4] = [Point::ZERO, Point::X, Point::Y, Point::ONE];
 
-/// The cells of a square, counted from its own corner.
-pub(super) fn square(level: u32) -> Rect {
+/// The rectangle that a node covers, relative to its own corner.
+pub(super) fn node_rect(level: u32) -> Rect {
     Rect::new(Point::ZERO, Point::splat(1 << level))
 }
 
-/// The part of `rect` in one quarter of a square, counted from that quarter's corner.
-pub(super) fn part_in(quarter: usize, level: u32, rect: Rect) -> Option<Rect> {
-    rect.translated(-(QUARTERS[quarter] << (level - 1))).intersection(square(level - 1))
+/// The part of `rect` in one child of a branch of `level`, relative to that child's corner.
+pub(super) fn part_in_child(child: usize, level: u32, rect: Rect) -> Option<Rect> {
+    rect.translated(-(QUARTERS[child] << (level - 1))).intersection(node_rect(level - 1))
 }
 
-/// Names a leaf or a node among some [`NodeArena`].
+/// Identifies a leaf or a branch in a [`NodeArena`]. The top bit is set for a leaf.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]
 pub(crate) struct Id(pub(super) u32);
 
 impl Id {
-    /// The square with no cells, of any level. It is both leaf 0 and node 0.
+    /// The node with no cells, at any level. It is both leaf 0 and branch 0.
     pub const EMPTY: Self = Self(0);
     pub(super) const LEAF: u32 = 1 << 31;
 
@@ -39,66 +41,65 @@ impl Id {
         self.0 >= Self::LEAF
     }
 
-    /// Its place among the leaves, or else among the nodes.
+    /// The node's index among the arena's leaves, or else among its branches.
     pub(super) fn index(self) -> usize {
         (self.0 & !Self::LEAF) as usize
     }
 }
 
-/// What HashLife has found a node's centre to become.
+/// HashLife's memoised result for a branch: what its centre becomes after a leap.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Memo {
     pub result: Id,
-    /// Tells after which leap. 0 if nothing is known.
+    /// A key for the length and parity of the leap that gave `result`, or 0 if there is no result.
     pub leap: u32,
 }
 
-/// Aligned so that threads can take it as three atomic words.
+/// A node with four children. It is aligned so that threads can access it as three atomic words.
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(8))]
-pub(super) struct Node {
-    pub quarters: [Id; 4],
+pub(super) struct Branch {
+    pub children: [Id; 4],
     pub memo: Memo,
 }
 
-/// A number of squares of each kind.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Amount {
+pub(crate) struct NodeCounts {
     pub leaves: usize,
-    pub nodes: usize,
+    pub branches: usize,
 }
 
-/// Leaves and nodes. Unless threads have shared them, a node comes after its quarters, and only the
-/// first of each kind is empty.
+/// Storage for leaves and branches. Unless threads have shared the arena, every branch comes after
+/// its children, and only the first leaf and the first branch are empty.
 pub(crate) struct NodeArena {
-    /// The bitmaps in each leaf.
+    /// The number of bitmaps in each leaf.
     pub(super) planes: usize,
-    /// Four words to a bitmap, which threads can take as atomic ones.
+    /// The leaves' bitmaps, each as four words that threads can access atomically.
     pub(super) bitmaps: Arena<[u64; 4]>,
-    pub(super) nodes: Arena<Node>,
-    /// Older squares that these were added to. They have the first ids, and the lists above the rest.
+    pub(super) branches: Arena<Branch>,
+    /// The arena that this one extends. Its nodes have the lowest ids.
     pub(super) older: Option<Arc<NodeArena>>,
 }
 
 impl NodeArena {
     pub(super) fn new(planes: usize) -> Self {
-        Self { planes, bitmaps: Arena::zeroed(planes), nodes: Arena::zeroed(1), older: None }
+        Self { planes, bitmaps: Arena::zeroed(planes), branches: Arena::zeroed(1), older: None }
     }
 
-    /// For adding to some `older` squares, which stay as they are. Those must have none older.
+    /// An arena that extends `older` without changing it. `older` must not extend another arena.
     pub(super) fn added_to(older: Arc<Self>) -> Self {
         let planes = older.planes;
-        Self { planes, bitmaps: Arena::zeroed(0), nodes: Arena::zeroed(0), older: Some(older) }
+        Self { planes, bitmaps: Arena::zeroed(0), branches: Arena::zeroed(0), older: Some(older) }
     }
 
-    pub fn amount(&self) -> Amount {
-        Amount { leaves: self.bitmaps.len() / self.planes, nodes: self.nodes.len() }
+    pub fn amount(&self) -> NodeCounts {
+        NodeCounts { leaves: self.bitmaps.len() / self.planes, branches: self.branches.len() }
     }
 
     pub(super) fn shrink_to_fit(&mut self) {
         self.bitmaps.shrink_to_fit();
-        self.nodes.shrink_to_fit();
+        self.branches.shrink_to_fit();
     }
 
     pub fn planes(&self) -> usize {
@@ -106,18 +107,18 @@ impl NodeArena {
     }
 
     #[inline]
-    pub fn quarters(&self, node: Id) -> [Id; 4] {
-        let index = node.index();
+    pub fn quarters(&self, branch: Id) -> [Id; 4] {
+        let index = branch.index();
         match &self.older {
-            None => self.nodes[index].quarters,
-            Some(older) if index < older.nodes.len() => older.nodes[index].quarters,
-            Some(older) => self.nodes[index - older.nodes.len()].quarters,
+            None => self.branches[index].children,
+            Some(older) if index < older.branches.len() => older.branches[index].children,
+            Some(older) => self.branches[index - older.branches.len()].children,
         }
     }
 
     #[inline]
-    pub fn memo(&self, node: Id) -> Memo {
-        self.nodes[node.0 as usize].memo
+    pub fn memo(&self, branch: Id) -> Memo {
+        self.branches[branch.0 as usize].memo
     }
 
     #[inline]
@@ -135,14 +136,14 @@ impl NodeArena {
         self.bitmaps.chunks_exact(self.planes).map(bytemuck::cast_slice)
     }
 
-    /// The four of a node's sixteen grandchildren that make its centre.
+    /// The four of a branch's sixteen grandchildren that make up its centre.
     #[inline]
-    pub fn inner(&self, quarters: [Id; 4]) -> [Id; 4] {
-        std::array::from_fn(|quarter| self.quarters(quarters[quarter])[3 - quarter])
+    pub fn centre_nodes(&self, children: [Id; 4]) -> [Id; 4] {
+        std::array::from_fn(|child| self.quarters(children[child])[3 - child])
     }
 
     pub(super) fn bytes(&self) -> u64 {
-        let own = size_of_val(&self.bitmaps[..]) + size_of_val(&self.nodes[..]);
+        let own = size_of_val(&self.bitmaps[..]) + size_of_val(&self.branches[..]);
         own as u64 + self.older.as_ref().map_or(0, |older| older.bytes())
     }
 }

@@ -1,144 +1,142 @@
-//! Copies a plane out of a store again and again, at a cost that follows the edits in between.
+//! Copies the plane out of a store repeatedly, at a cost in proportion to the edits in between.
 //!
-//! The first copy takes every square. A later one walks the plane beside the one that was copied
-//! then. Where the two have the same square, it points into the first copy, and it adds only the rest.
+//! The first copy takes every node. A later copy compares the plane with the one copied then. Where
+//! the two share a node, it points into the first copy, so it adds only the nodes that differ.
 
 use std::sync::Arc;
 
-use super::copier::Change;
+use super::copier::CellTransform;
 use super::leaf::{Bitmap, LEAF_LEVEL};
-use super::nodes::{Id, Memo, Node, NodeArena, PLANE_CORNER, PLANE_LEVEL};
-use super::quadtree::{Quadtree, copy_squares};
-use super::summary::{Patch, Summaries, Summary, patch_of, summary_of};
+use super::nodes::{Branch, Id, Memo, NodeArena, PLANE_CORNER, PLANE_LEVEL};
+use super::quadtree::{Quadtree, TreeData, copy_nodes};
+use super::summary::{NodeDigest, NodeSummary, digest_of, summary_of};
 
-/// Every later copy adds the edited squares again, so beyond so many a new whole copy is made.
-const MOST_ADDED: usize = 4096;
+/// Every later copy adds the edited nodes again, so beyond this many a new whole copy is made.
+const MAX_ADDED_NODES: usize = 4096;
 
-/// A copy of every square of a plane.
+/// A copy of every node of a plane.
 struct WholeCopy {
-    /// The plane's id in the store, and in the copy.
+    /// The plane's id in the store.
     original: Id,
+    /// The plane's id in `arena`.
     root: Id,
-    squares: Arc<NodeArena>,
-    patches: Arc<Vec<Patch>>,
-    summaries: Vec<Summary>,
+    arena: Arc<NodeArena>,
+    digests: Arc<Vec<NodeDigest>>,
+    summaries: Vec<NodeSummary>,
 }
 
 #[derive(Default)]
 pub(crate) struct PlaneCopier {
-    /// Whether only the lowest bit of each state is copied.
-    is_for_lowest_bit: bool,
+    is_lowest_plane_only: bool,
     whole: Option<WholeCopy>,
 }
 
 impl PlaneCopier {
-    /// One whose copies have only the cells of odd states, as state 1.
+    /// A copier that keeps only the cells with odd states, as state 1.
     pub fn for_odd_cells() -> Self {
-        Self { is_for_lowest_bit: true, whole: None }
+        Self { is_lowest_plane_only: true, whole: None }
     }
 
-    /// Must be called when the store's squares have been given new ids.
+    /// Forgets the last whole copy. It must be called when the store's nodes get new ids.
     pub fn forget(&mut self) {
         self.whole = None;
     }
 
     pub fn copy(&mut self, store: &NodeArena, plane: Id) -> Quadtree {
-        if let Some(tree) = self.whole.as_ref().and_then(|whole| whole.edited_into(store, plane)) {
+        if let Some(tree) = self.whole.as_ref().and_then(|whole| whole.with_edits(store, plane)) {
             return tree;
         }
         self.forget();
-        let change = if self.is_for_lowest_bit { Change::LowestPlane } else { Change::Nothing };
-        let (squares, root) = copy_squares(store, change, |copier| copier.copy(plane));
-        let Summaries { patches, summaries } = Summaries::new(&squares);
-        let squares = Arc::new(squares);
-        let patches = Arc::new(patches);
-        let summary = summary_of(&squares, &summaries, root);
-        let tree = Quadtree::assemble(
-            squares.clone(),
-            patches.clone(),
-            Vec::new(),
-            root,
-            summary,
-            PLANE_CORNER,
-        );
-        self.whole = Some(WholeCopy { original: plane, root, squares, patches, summaries });
-        tree
+        let transform = if self.is_lowest_plane_only {
+            CellTransform::LowestPlane
+        } else {
+            CellTransform::Identity
+        };
+        let (data, summaries) = copy_nodes(store, transform, |copier| copier.copy(plane));
+        let TreeData { arena, digests, root, .. } = data.clone();
+        self.whole = Some(WholeCopy { original: plane, root, arena, digests, summaries });
+        Quadtree::from_data(data, PLANE_CORNER)
     }
 }
 
 impl WholeCopy {
-    /// None if the `plane` differs in too many squares.
-    fn edited_into(&self, store: &NodeArena, plane: Id) -> Option<Quadtree> {
-        let squares = NodeArena::added_to(self.squares.clone());
-        let mut added = Additions { store, whole: self, squares, patches: Vec::new(), visited: 0 };
-        let (root, _, summary) = added.square(plane, self.original, self.root, PLANE_LEVEL)?;
-        let Additions { squares, patches, .. } = added;
-        Some(Quadtree::assemble(
-            squares.into(),
-            self.patches.clone(),
-            patches,
-            root,
-            summary,
-            PLANE_CORNER,
-        ))
+    /// Copies `plane` as additions to this copy. None if the two differ in too many nodes.
+    fn with_edits(&self, store: &NodeArena, plane: Id) -> Option<Quadtree> {
+        let arena = NodeArena::added_to(self.arena.clone());
+        let mut added = Additions { store, whole: self, arena, digests: Vec::new(), visited: 0 };
+        let root = added.copy_node(plane, self.original, self.root, PLANE_LEVEL)?;
+        let data = TreeData {
+            arena: added.arena.into(),
+            digests: self.digests.clone(),
+            added_digests: added.digests,
+            root: root.id,
+            summary: root.summary,
+        };
+        Some(Quadtree::from_data(data, PLANE_CORNER))
     }
 }
 
 struct Additions<'a> {
     store: &'a NodeArena,
     whole: &'a WholeCopy,
-    squares: NodeArena,
-    /// One for each node that has been added.
-    patches: Vec<Patch>,
+    arena: NodeArena,
+    /// The digest of each added branch.
+    digests: Vec<NodeDigest>,
     visited: usize,
 }
 
-type Copied = (Id, Patch, Summary);
+#[derive(Clone, Copy, Default)]
+struct CopiedNode {
+    id: Id,
+    digest: NodeDigest,
+    summary: NodeSummary,
+}
 
 impl Additions<'_> {
-    /// Copies the store's square `now`. In its place was `before`, which was copied as `copy`.
-    fn square(&mut self, now: Id, before: Id, copy: Id, level: u32) -> Option<Copied> {
-        let WholeCopy { squares: older, patches, summaries, .. } = self.whole;
+    /// Copies the store's node `now`. In its place was `before`, which was copied as `copy`.
+    fn copy_node(&mut self, now: Id, before: Id, copy: Id, level: u32) -> Option<CopiedNode> {
+        let WholeCopy { arena: older, digests, summaries, .. } = self.whole;
         if now == Id::EMPTY {
-            return Some(Copied::default());
+            return Some(CopiedNode::default());
         } else if now == before {
-            return Some((
-                copy,
-                patch_of(older, patches, copy),
-                summary_of(older, summaries, copy),
-            ));
+            let digest = digest_of(older, digests, copy);
+            let summary = summary_of(older, summaries, copy);
+            return Some(CopiedNode { id: copy, digest, summary });
         }
         self.visited += 1;
-        if self.visited > MOST_ADDED {
+        if self.visited > MAX_ADDED_NODES {
             return None;
         } else if level == LEAF_LEVEL {
             return Some(self.add_leaf(&self.store.bitmaps(now)[..older.planes]));
         }
-        let [now, before] = [now, before].map(|node| self.store.quarters(node));
+        let [now, before] = [now, before].map(|branch| self.store.quarters(branch));
         let copy = older.quarters(copy);
-        let mut quarter = |n: usize| self.square(now[n], before[n], copy[n], level - 1);
-        let parts = [quarter(0)?, quarter(1)?, quarter(2)?, quarter(3)?];
-        Some(self.add_node(parts))
+        let mut child = |n: usize| self.copy_node(now[n], before[n], copy[n], level - 1);
+        let children = [child(0)?, child(1)?, child(2)?, child(3)?];
+        Some(self.add_branch(children))
     }
 
-    fn add_leaf(&mut self, bitmaps: &[Bitmap]) -> Copied {
-        let patch = Patch::of_leaf(bitmaps);
-        if patch.population == 0 {
-            return Copied::default();
+    fn add_leaf(&mut self, bitmaps: &[Bitmap]) -> CopiedNode {
+        let digest = NodeDigest::of_leaf(bitmaps);
+        if digest.population == 0 {
+            return CopiedNode::default();
         }
-        let number = self.whole.squares.amount().leaves + self.squares.amount().leaves;
-        bitmaps.iter().for_each(|&bitmap| self.squares.bitmaps.push(bytemuck::cast(bitmap)));
-        (Id(Id::LEAF | number as u32), patch, Summary::of_leaf(bitmaps))
+        let number = self.whole.arena.amount().leaves + self.arena.amount().leaves;
+        bitmaps.iter().for_each(|&bitmap| self.arena.bitmaps.push(bytemuck::cast(bitmap)));
+        let summary = NodeSummary::of_leaf(bitmaps);
+        CopiedNode { id: Id(Id::LEAF | number as u32), digest, summary }
     }
 
-    fn add_node(&mut self, parts: [Copied; 4]) -> Copied {
-        let patch = Patch::of_quarters(parts.map(|part| part.1));
-        if patch.population == 0 {
-            return Copied::default();
+    fn add_branch(&mut self, children: [CopiedNode; 4]) -> CopiedNode {
+        let digest = NodeDigest::of_children(children.map(|child| child.digest));
+        if digest.population == 0 {
+            return CopiedNode::default();
         }
-        let number = self.whole.squares.nodes.len() + self.squares.nodes.len();
-        self.squares.nodes.push(Node { quarters: parts.map(|part| part.0), memo: Memo::default() });
-        self.patches.push(patch);
-        (Id(number as u32), patch, Summary::of_quarters(parts.map(|part| part.2)))
+        let number = self.whole.arena.branches.len() + self.arena.branches.len();
+        let ids = children.map(|child| child.id);
+        self.arena.branches.push(Branch { children: ids, memo: Memo::default() });
+        self.digests.push(digest);
+        let summary = NodeSummary::of_children(children.map(|child| child.summary));
+        CopiedNode { id: Id(number as u32), digest, summary }
     }
 }

@@ -1,61 +1,68 @@
-//! Cells as a tree in which equal squares are kept once. It never changes, so threads share it.
+//! An immutable quadtree in which equal nodes are kept once. Clones and threads share its nodes.
 
 use std::sync::Arc;
 
 use super::chunk::{CHUNK, CHUNK_ROWS, Chunk, Plane, chunk_bytes};
 use super::chunks::Cells;
-use super::copier::{Change, Copier};
+use super::copier::{CellTransform, Copier};
 use super::error::{CellsError, MemoryCheck};
 use super::index::mix;
 use super::leaf::{self, Bitmap, LEAF_LEVEL, Leaf};
-use super::nodes::{Id, NodeArena, QUARTERS, square};
+use super::nodes::{Id, NodeArena, QUARTERS, node_rect};
 use super::store::Store;
-use super::summary::{BLOCK_LEVEL, Patch, Summaries, Summary, patch_of, summary_of};
+use super::summary::{CHUNK_WIDE_LEVEL, NodeDigest, NodeSummary, digest_of, summarise, summary_of};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::progress::Progress;
 
-const CHUNKS_IN_A_BLOCK: usize = (CHUNK.x / CHUNK.y) as usize;
+/// The number of chunks, one above another, in a node of [`CHUNK_WIDE_LEVEL`].
+const CHUNKS_PER_NODE: usize = (CHUNK.x / CHUNK.y) as usize;
 
-struct Shared {
-    squares: Arc<NodeArena>,
-    /// One for each node of a whole copy, and then for each that edits have added to it.
-    patches: Arc<Vec<Patch>>,
-    added_patches: Vec<Patch>,
-    root: Id,
-    summary: Summary,
+#[derive(Clone)]
+pub(super) struct TreeData {
+    pub arena: Arc<NodeArena>,
+    /// The digest of each branch of a whole copy. `added_digests` has the branches from edits.
+    pub digests: Arc<Vec<NodeDigest>>,
+    pub added_digests: Vec<NodeDigest>,
+    pub root: Id,
+    pub summary: NodeSummary,
 }
 
 #[derive(Clone)]
 pub(crate) struct Quadtree {
-    shared: Arc<Shared>,
+    data: Arc<TreeData>,
     /// The root's top-left cell. Moving it moves every cell at no cost.
     corner: Point,
 }
 
-/// Copies squares into a list of their own, and returns that with the id that `copy` gives.
-pub(super) fn copy_squares(
+/// Copies nodes into a tree of their own, whose root is the id that `copy` returns. Also returns
+/// the summary of each branch.
+pub(super) fn copy_nodes(
     from: &NodeArena,
-    change: Change,
+    transform: CellTransform,
     copy: impl FnOnce(&mut Copier) -> Id,
-) -> (NodeArena, Id) {
-    let mut store =
-        Store::new(if matches!(change, Change::LowestPlane) { 1 } else { from.planes() });
-    let root = copy(&mut Copier::new(from, &mut store, change));
-    let mut squares = store.into_squares();
-    squares.shrink_to_fit();
-    (squares, root)
+) -> (TreeData, Vec<NodeSummary>) {
+    let planes = if matches!(transform, CellTransform::LowestPlane) { 1 } else { from.planes() };
+    let mut store = Store::new(planes);
+    let root = copy(&mut Copier::new(from, &mut store, transform));
+    let mut arena = store.into_arena();
+    arena.shrink_to_fit();
+    let (digests, summaries) = summarise(&arena);
+    let summary = summary_of(&arena, &summaries, root);
+    let arena = Arc::new(arena);
+    let digests = Arc::new(digests);
+    (TreeData { arena, digests, added_digests: Vec::new(), root, summary }, summaries)
 }
 
 impl Quadtree {
-    /// A copy of one of a store's squares, with its top-left cell at `corner`.
-    pub fn new(squares: &NodeArena, root: Id, corner: Point) -> Self {
-        Self::copied(squares, corner, Change::Nothing, |copier| copier.copy(root))
+    /// Copies the node `root` out of an arena, and puts its top-left cell at `corner`.
+    pub fn new(arena: &NodeArena, root: Id, corner: Point) -> Self {
+        Self::copied(arena, corner, CellTransform::Identity, |copier| copier.copy(root))
     }
 
-    /// The same, but only of the cells in `rect`.
-    pub fn of_part(squares: &NodeArena, root: Id, level: u32, corner: Point, rect: Rect) -> Self {
-        let part = square(level).translated(corner).intersection(rect);
-        Self::copied(squares, corner, Change::Nothing, |copier| {
+    /// Like [`Self::new`], but copies only the cells in `rect`.
+    pub fn of_part(arena: &NodeArena, root: Id, level: u32, corner: Point, rect: Rect) -> Self {
+        let part = node_rect(level).translated(corner).intersection(rect);
+        Self::copied(arena, corner, CellTransform::Identity, |copier| {
             part.map_or(Id::EMPTY, |part| copier.copy_part(root, level, part.translated(-corner)))
         })
     }
@@ -63,91 +70,85 @@ impl Quadtree {
     fn copied(
         from: &NodeArena,
         corner: Point,
-        change: Change,
+        transform: CellTransform,
         copy: impl FnOnce(&mut Copier) -> Id,
     ) -> Self {
-        let (squares, root) = copy_squares(from, change, copy);
-        let Summaries { patches, summaries } = Summaries::new(&squares);
-        let summary = summary_of(&squares, &summaries, root);
-        Self::assemble(squares.into(), patches.into(), Vec::new(), root, summary, corner)
+        let (data, _) = copy_nodes(from, transform, copy);
+        Self::from_data(data, corner)
     }
 
-    pub(super) fn assemble(
-        squares: Arc<NodeArena>,
-        patches: Arc<Vec<Patch>>,
-        added_patches: Vec<Patch>,
-        mut root: Id,
-        mut summary: Summary,
-        mut corner: Point,
-    ) -> Self {
-        // With cells in two of its quarters, the root reaches at most 2⁶¹ beyond them. So its
-        // corners can be worked out wherever the cells are moved.
+    /// Makes a tree whose root is the smallest node that holds all the cells.
+    pub(super) fn from_data(mut data: TreeData, mut corner: Point) -> Self {
+        // A root with cells in two of its children reaches at most 2⁶¹ beyond the cells. So its
+        // corners cannot overflow, wherever the cells are moved.
+        let TreeData { arena, root, summary, .. } = &mut data;
         while let Some(bounds) = summary.bounds.filter(|_| summary.level > LEAF_LEVEL) {
             let level = summary.level - 1;
             let at = bounds.min() >> level;
             if at != (bounds.end() - 1) >> level {
                 break;
             }
-            root = squares.quarters(root)[(2 * at.y + at.x) as usize];
+            *root = arena.quarters(*root)[(2 * at.y + at.x) as usize];
             corner += at << level;
-            summary = Summary { level, bounds: Some(bounds.translated(-(at << level))), ..summary };
+            summary.level = level;
+            summary.bounds = Some(bounds.translated(-(at << level)));
         }
-        Self { shared: Arc::new(Shared { squares, patches, added_patches, root, summary }), corner }
+        Self { data: Arc::new(data), corner }
     }
 
-    /// Its squares, its root among them, and that root's level and corner.
+    /// Returns the arena, the root, the root's level and the root's corner.
     pub(super) fn parts(&self) -> (&NodeArena, Id, u32, Point) {
-        (&self.shared.squares, self.shared.root, self.shared.summary.level, self.corner)
+        (&self.data.arena, self.data.root, self.data.summary.level, self.corner)
     }
 
-    fn patch(&self, id: Id) -> Patch {
-        let Shared { squares, patches, added_patches, .. } = &*self.shared;
-        match id.index().checked_sub(patches.len()) {
-            Some(added) if !id.is_leaf() => added_patches[added],
-            _ => patch_of(squares, patches, id),
+    fn digest(&self, id: Id) -> NodeDigest {
+        let TreeData { arena, digests, added_digests, .. } = &*self.data;
+        match id.index().checked_sub(digests.len()) {
+            Some(added) if !id.is_leaf() => added_digests[added],
+            _ => digest_of(arena, digests, id),
         }
     }
 
     pub fn population(&self) -> u128 {
-        self.patch(self.shared.root).population
+        self.digest(self.data.root).population
     }
 
     pub fn bounds(&self) -> Option<Rect> {
-        Some(self.shared.summary.bounds?.translated(self.corner))
+        Some(self.data.summary.bounds?.translated(self.corner))
     }
 
-    /// The area of those of its 128×128 squares that have cells.
+    /// The total area of the non-empty 128×128 nodes, in cells.
     pub fn occupied_area(&self) -> u64 {
-        self.shared.summary.blocks.saturating_mul(square(BLOCK_LEVEL).area())
+        self.data.summary.chunk_wide_nodes.saturating_mul(node_rect(CHUNK_WIDE_LEVEL).area())
     }
 
     pub fn bytes(&self) -> u64 {
-        self.shared.squares.bytes() + size_of_val(&self.shared.patches[..]) as u64
+        self.data.arena.bytes() + size_of_val(&self.data.digests[..]) as u64
     }
 
-    /// The most memory that its cells would take as chunks.
-    pub fn unfolded_bytes(&self) -> u64 {
-        let block = CHUNKS_IN_A_BLOCK as u64 * chunk_bytes(self.shared.squares.planes);
-        self.shared.summary.blocks.saturating_mul(block)
+    /// The most memory that the cells would take as chunks.
+    pub fn bytes_as_chunks(&self) -> u64 {
+        let node_bytes = CHUNKS_PER_NODE as u64 * chunk_bytes(self.data.arena.planes);
+        self.data.summary.chunk_wide_nodes.saturating_mul(node_bytes)
     }
 
     pub fn get(&self, cell: Point) -> u8 {
         let mut state = 0;
-        self.for_each_patch(Rect::spanning(cell, cell), 0, |_, patch| state = patch.hash as u8);
+        self.for_each_patch(Rect::spanning(cell, cell), 0, |_, digest| state = digest.hash as u8);
         state
     }
 
     /// Visits each state that some cell has, at least once.
     pub fn for_each_state(&self, mut visit: impl FnMut(u8)) {
-        let (squares, root, _, corner) = self.parts();
-        // Among the older squares are leaves that edits have replaced.
-        let copy = squares.older.is_some().then(|| Self::new(squares, root, corner));
-        let leaves = copy.as_ref().unwrap_or(self).shared.squares.leaves();
+        let (arena, root, _, corner) = self.parts();
+        // An arena that extends another still holds the leaves that edits have replaced.
+        let copy = arena.older.is_some().then(|| Self::new(arena, root, corner));
+        let leaves = copy.as_ref().unwrap_or(self).data.arena.leaves();
         leaves.flat_map(leaf::cells_of).for_each(|(_, state)| visit(state));
     }
 
     pub fn has_one_plane(&self) -> bool {
-        self.shared.squares.planes == 1
+        self.data.arena.planes == 1
     }
 
     pub fn translate(&mut self, by: Point) {
@@ -155,85 +156,87 @@ impl Quadtree {
     }
 
     pub fn cropped(&self, rect: Rect) -> Self {
-        let (squares, root, level, corner) = self.parts();
+        let (arena, root, level, corner) = self.parts();
         match self.bounds().is_none_or(|bounds| rect.encloses(bounds)) {
             true => self.clone(),
-            false => Self::of_part(squares, root, level, corner, rect),
+            false => Self::of_part(arena, root, level, corner, rect),
         }
     }
 
-    /// Turned about the middle of its root.
-    pub(super) fn turned(&self, orientation: Orientation) -> Self {
-        let (squares, root, ..) = self.parts();
-        Self::copied(squares, Point::ZERO, Change::Turn(orientation), |copier| copier.copy(root))
+    /// A copy with the cells transformed, and the root in the same place.
+    pub(super) fn transformed(&self, transform: CellTransform) -> Self {
+        let (arena, root, _, corner) = self.parts();
+        Self::copied(arena, corner, transform, |copier| copier.copy(root))
     }
 
-    /// With each state but 0 replaced by `new(state)`, which is no higher.
-    pub(super) fn with_states(&self, new: &dyn Fn(u8) -> u8) -> Self {
-        let (squares, root, _, corner) = self.parts();
-        Self::copied(squares, corner, Change::States(new), |copier| copier.copy(root))
+    /// A copy that is turned about the centre of its root, with the root's corner at (0, 0).
+    pub(super) fn turned(&self, orientation: Orientation) -> Self {
+        Self { corner: Point::ZERO, ..self.transformed(CellTransform::Turn(orientation)) }
     }
 
     pub fn lowest_plane(&self) -> Self {
-        let (squares, root, _, corner) = self.parts();
-        Self::copied(squares, corner, Change::LowestPlane, |copier| copier.copy(root))
+        self.transformed(CellTransform::LowestPlane)
     }
 
-    /// Visits each square that has cells and meets `rect`, at the first level that is no higher
-    /// than `finest`, with its corner.
-    pub fn for_each_patch(&self, rect: Rect, finest: u32, mut visit: impl FnMut(Point, Patch)) {
+    /// Visits each non-empty node of level `finest` that meets `rect`, with its corner. A root
+    /// below that level is visited as it is, and leaves are split for a level below theirs.
+    pub fn for_each_patch(
+        &self,
+        rect: Rect,
+        finest: u32,
+        mut visit: impl FnMut(Point, NodeDigest),
+    ) {
         self.descend(rect, finest.max(LEAF_LEVEL), |corner, id| match finest {
-            LEAF_LEVEL.. => visit(corner, self.patch(id)),
-            _ => split_leaf(self.shared.squares.bitmaps(id), finest, |at, patch| {
-                if square(finest).translated(corner + at).intersection(rect).is_some() {
-                    visit(corner + at, patch);
+            LEAF_LEVEL.. => visit(corner, self.digest(id)),
+            _ => split_leaf(self.data.arena.bitmaps(id), finest, |at, digest| {
+                if node_rect(finest).translated(corner + at).intersection(rect).is_some() {
+                    visit(corner + at, digest);
                 }
             }),
         });
     }
 
     pub(super) fn descend(&self, rect: Rect, finest: u32, mut visit: impl FnMut(Point, Id)) {
-        let (squares, root, level, corner) = self.parts();
+        let (arena, root, level, corner) = self.parts();
         let mut stack = vec![(root, level, corner)];
         while let Some((id, level, corner)) = stack.pop() {
-            if id == Id::EMPTY || square(level).translated(corner).intersection(rect).is_none() {
+            if id == Id::EMPTY || node_rect(level).translated(corner).intersection(rect).is_none() {
                 continue;
             } else if level <= finest {
                 visit(corner, id);
             } else {
                 let placed = |(id, at): (Id, Point)| (id, level - 1, corner + (at << (level - 1)));
-                stack.extend(squares.quarters(id).into_iter().zip(QUARTERS).map(placed));
+                stack.extend(arena.quarters(id).into_iter().zip(QUARTERS).map(placed));
             }
         }
     }
 
-    /// Lists the cells. That is refused at once if they would not fit the memory.
+    /// Lists the cells as chunks. Fails at once if the chunks would not fit in memory.
     pub fn unfold(&self, progress: &Progress) -> Result<Cells, CellsError> {
-        let is_vast = MemoryCheck::default().check(self.unfolded_bytes()).is_err();
-        if is_vast {
+        if MemoryCheck::default().check(self.bytes_as_chunks()).is_err() {
             return Err(CellsError::Vast { population: self.population() });
         }
         let mut cells = Cells::aligned_with(self.corner);
-        let mut blocks = Vec::new();
+        let mut corners = Vec::new();
         let Some(bounds) = self.bounds() else { return Ok(cells) };
-        self.descend(bounds, BLOCK_LEVEL, |corner, _| blocks.push(corner));
-        for (done, &corner) in (0..).zip(&blocks) {
-            progress.report(done, blocks.len() as u64)?;
-            for (down, chunk) in (0..).zip(self.chunks_of_block(corner)) {
+        self.descend(bounds, CHUNK_WIDE_LEVEL, |corner, _| corners.push(corner));
+        for (done, &corner) in (0..).zip(&corners) {
+            progress.report(done, corners.len() as u64)?;
+            for (down, chunk) in (0..).zip(self.chunks_of_node(corner)) {
                 cells.insert_chunk(corner + Point::Y * CHUNK.y * down, chunk);
             }
         }
         Ok(cells)
     }
 
-    fn chunks_of_block(&self, corner: Point) -> [Chunk; CHUNKS_IN_A_BLOCK] {
-        let squares = &self.shared.squares;
-        let mut chunks = <[Chunk; CHUNKS_IN_A_BLOCK]>::default();
-        self.descend(square(BLOCK_LEVEL).translated(corner), LEAF_LEVEL, |at, leaf| {
+    fn chunks_of_node(&self, corner: Point) -> [Chunk; CHUNKS_PER_NODE] {
+        let arena = &self.data.arena;
+        let mut chunks = <[Chunk; CHUNKS_PER_NODE]>::default();
+        self.descend(node_rect(CHUNK_WIDE_LEVEL).translated(corner), LEAF_LEVEL, |at, leaf| {
             let (x, y) = (at.x - corner.x, (at.y - corner.y) as usize);
             let chunk = &mut chunks[y / CHUNK_ROWS];
-            chunk.resize(squares.planes, Plane::default());
-            for (plane, bitmap) in chunk.iter_mut().zip(squares.bitmaps(leaf)) {
+            chunk.resize(arena.planes, Plane::default());
+            for (plane, bitmap) in chunk.iter_mut().zip(arena.bitmaps(leaf)) {
                 let rows = plane[y % CHUNK_ROWS..].iter_mut().zip(bitmap);
                 rows.for_each(|(word, &row)| *word |= u128::from(row) << x);
             }
@@ -242,8 +245,8 @@ impl Quadtree {
     }
 }
 
-/// Visits the squares of a `level` below the leaf's that have cells, with their places in it.
-fn split_leaf(bitmaps: &[Bitmap], level: u32, mut visit: impl FnMut(Point, Patch)) {
+/// Cuts a leaf into nodes of a lower `level`, and visits each non-empty one with its offset.
+fn split_leaf(bitmaps: &[Bitmap], level: u32, mut visit: impl FnMut(Point, NodeDigest)) {
     let side = 1 << level;
     let occupied = leaf::occupied(bitmaps);
     for y in (0..leaf::LEAF_SIDE).step_by(side) {
@@ -262,7 +265,7 @@ fn split_leaf(bitmaps: &[Bitmap], level: u32, mut visit: impl FnMut(Point, Patch
                 0 => Leaf::state_at(bitmaps, at).into(),
                 _ => bitmaps.iter().fold(0, |hash, bitmap| mix([hash, packed(bitmap)])) as u32,
             };
-            visit(at, Patch { population: packed(&occupied).count_ones().into(), hash });
+            visit(at, NodeDigest { population: packed(&occupied).count_ones().into(), hash });
         }
     }
 }

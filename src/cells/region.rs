@@ -1,10 +1,11 @@
-//! Cells in whichever form they came: what files, undo, the clipboard and the engines hand about.
+//! Cells in either form, as files, undo, the clipboard and the engines pass them to each other.
 
 use std::borrow::Cow;
 use std::fmt;
 
 use super::chunk::{CHUNK, planes_for};
 use super::chunks::Cells;
+use super::copier::CellTransform;
 use super::error::CellsError;
 use super::nodes::Id;
 use super::quadtree::Quadtree;
@@ -13,7 +14,8 @@ use super::tree_builder::TreeBuilder;
 use crate::geometry::{Orientation, Point, Rect};
 use crate::progress::Progress;
 
-/// Only the methods that say `listed` ever unfold a tree.
+/// Cells as chunks or as a quadtree. Only the methods with `listed` in their names turn a tree into
+/// chunks, which can take far more memory.
 #[derive(Clone)]
 pub(crate) enum Region {
     Chunks(Cells),
@@ -34,7 +36,7 @@ impl Region {
         either!(self, cells => cells.get(cell))
     }
 
-    /// The cells that are not dead.
+    /// The number of cells that are not dead.
     pub fn population(&self) -> u128 {
         match self {
             Self::Chunks(cells) => cells.population().into(),
@@ -46,7 +48,7 @@ impl Region {
         either!(self, cells => cells.bounds())
     }
 
-    /// The area of the chunks or the squares that have cells.
+    /// The total area of the chunks, or of the tree's non-empty 128×128 nodes, in cells.
     pub fn occupied_area(&self) -> u64 {
         match self {
             Self::Chunks(cells) => cells.chunk_count() * CHUNK.element_product() as u64,
@@ -54,21 +56,20 @@ impl Region {
         }
     }
 
-    /// The memory that it takes.
     pub fn bytes(&self) -> u64 {
         either!(self, cells => cells.bytes())
     }
 
     /// The most memory that [`Self::listed`] would add.
     pub fn bytes_to_list(&self) -> u64 {
-        if let Self::Tree(tree) = self { tree.unfolded_bytes() } else { 0 }
+        if let Self::Tree(tree) = self { tree.bytes_as_chunks() } else { 0 }
     }
 
     pub fn listed(&self, progress: &Progress) -> Result<Cow<'_, Cells>, CellsError> {
         self.listed_within(Rect::PLANE, progress)
     }
 
-    /// At least the cells that lie in `rect`.
+    /// Lists the cells in `rect` as chunks. The result may include cells outside `rect`.
     pub fn listed_within(
         &self,
         rect: Rect,
@@ -87,7 +88,7 @@ impl Region {
         }
     }
 
-    /// The plane with these cells, moved `by` some way.
+    /// Builds the plane that has these cells, translated by `by`.
     pub fn compose(&self, tree_builder: &mut TreeBuilder, by: Point) -> Result<Id, CellsError> {
         match self {
             Self::Chunks(cells) => tree_builder.cells(cells, by),
@@ -107,7 +108,7 @@ impl Region {
         }
     }
 
-    /// The cells turned, with the top-left corner of their bounds at (0, 0).
+    /// The cells rotated or reflected, with the top-left corner of their bounding box at (0, 0).
     pub fn turned(&self, orientation: Orientation) -> Self {
         match self {
             Self::Chunks(cells) => cells.turned(orientation).into(),
@@ -119,7 +120,7 @@ impl Region {
         }
     }
 
-    /// The cells as they lie once the rectangle that they are in is turned and put `to` a corner.
+    /// The cells after the rectangle `from`, which holds them, is turned and moved to `to`.
     pub fn moved(&self, from: Rect, orientation: Orientation, to: Point) -> Self {
         let mut moved = self.turned(orientation);
         if let Some(bounds) = self.bounds() {
@@ -130,11 +131,11 @@ impl Region {
         moved
     }
 
-    /// Replaces each state but 0 with `new(state)`, which is no higher.
+    /// Replaces each state but 0 with `new(state)`, which must not be higher.
     pub fn map_states(&mut self, new: impl Fn(u8) -> u8) {
         match self {
             Self::Chunks(cells) => cells.map_states(new),
-            Self::Tree(tree) => *tree = tree.with_states(&new),
+            Self::Tree(tree) => *tree = tree.transformed(CellTransform::States(&new)),
         }
     }
 
@@ -198,9 +199,8 @@ impl PartialEq for Region {
 
 impl Eq for Region {}
 
-/// The bounds, and a picture of their top-left corner.
 impl fmt::Debug for Region {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        super::chunks::sketch(f, self.population(), self.bounds(), |cell| self.get(cell))
+        super::chunks::write_preview(f, self.population(), self.bounds(), |cell| self.get(cell))
     }
 }

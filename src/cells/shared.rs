@@ -1,7 +1,7 @@
-//! A store while HashLife's threads read it and add to it, with no locks.
+//! Lock-free access to a store, for HashLife's threads to read it and add to it at the same time.
 //!
-//! A square is written in a place that only one thread has, and then published, by the index or by
-//! a memo. Both release and acquire, so whoever knows an id sees its square whole.
+//! A thread writes a new node into a slot that only it owns, and then publishes the id through the
+//! index or a memo. Both use release and acquire, so a thread that knows an id sees the whole node.
 
 use std::array;
 use std::ops::Range;
@@ -11,27 +11,27 @@ use std::sync::atomic::{AtomicU64, AtomicUsize};
 use prefetch_index::prefetch_index;
 use zerocopy::FromBytes;
 
-use super::index::{Index, hash_of_leaf, hash_of_node};
+use super::index::{NodeIndex, hash_of_branch, hash_of_leaf};
 use super::leaf::Bitmap;
-use super::nodes::{Amount, Id, Memo, NodeArena};
+use super::nodes::{Id, Memo, NodeArena, NodeCounts};
 
-/// A thread takes so many free places at a time. Those that it does not use stay empty.
-const LOT: usize = 32;
+/// The number of free slots that a thread claims at a time. Slots that it does not use stay empty.
+const BATCH: usize = 32;
 
-/// The places that no thread has yet.
+/// The slots of an arena that no thread has claimed yet.
 #[repr(align(128))]
-struct FreePlaces {
+struct FreeSlots {
     next: AtomicUsize,
     end: usize,
 }
 
-impl FreePlaces {
-    /// Makes sure that a thread's `lot` has so many places. None if there are no more.
+impl FreeSlots {
+    /// Claims a new `batch` for a thread if it has fewer than `needed` slots. None if none is left.
     #[inline]
-    fn supply(&self, lot: &mut Range<usize>, places: usize) -> Option<()> {
-        if lot.len() < places {
-            let start = self.next.fetch_add(LOT, Relaxed);
-            *lot = Some(start..start + LOT).filter(|lot| lot.end <= self.end)?;
+    fn supply(&self, batch: &mut Range<usize>, needed: usize) -> Option<()> {
+        if batch.len() < needed {
+            let start = self.next.fetch_add(BATCH, Relaxed);
+            *batch = Some(start..start + BATCH).filter(|batch| batch.end <= self.end)?;
         }
         Some(())
     }
@@ -42,27 +42,27 @@ impl FreePlaces {
 }
 
 #[derive(Clone, Copy)]
-struct Tables<'a> {
+struct SharedTables<'a> {
     planes: usize,
     bitmaps: &'a [[AtomicU64; 4]],
-    /// Two words of quarters, and the memo.
-    nodes: &'a [[AtomicU64; 3]],
-    leaf_index: &'a Index,
-    node_index: &'a Index,
+    /// Each branch as three words: two for the children, and one for the memo.
+    branches: &'a [[AtomicU64; 3]],
+    leaf_index: &'a NodeIndex,
+    branch_index: &'a NodeIndex,
 }
 
 pub(crate) struct SharedStore<'a> {
-    tables: Tables<'a>,
-    leaves: FreePlaces,
-    nodes: FreePlaces,
+    tables: SharedTables<'a>,
+    leaves: FreeSlots,
+    branches: FreeSlots,
 }
 
-/// One thread's way into a [`SharedStore`]. What adds squares returns None once there is no room.
+/// One thread's access to a [`SharedStore`]. Methods that add nodes return None once it is full.
 pub(crate) struct StoreHandle<'a> {
-    tables: Tables<'a>,
+    tables: SharedTables<'a>,
     store: &'a SharedStore<'a>,
     leaves: Range<usize>,
-    nodes: Range<usize>,
+    branches: Range<usize>,
 }
 
 fn atomic<T: bytemuck::Pod, const N: usize>(items: &mut [T]) -> &[[AtomicU64; N]] {
@@ -80,52 +80,52 @@ fn write<const N: usize>(words: &[AtomicU64], values: [u64; N]) {
 }
 
 impl<'a> SharedStore<'a> {
-    /// The squares beyond those that are `used` are free.
+    /// Shares an arena whose slots beyond the `used` ones are free.
     pub(super) fn new(
-        squares: &'a mut NodeArena,
-        used: Amount,
-        leaf_index: &'a Index,
-        node_index: &'a Index,
+        arena: &'a mut NodeArena,
+        used: NodeCounts,
+        leaf_index: &'a NodeIndex,
+        branch_index: &'a NodeIndex,
     ) -> Self {
-        let all = squares.amount();
-        let planes = squares.planes;
-        let bitmaps = atomic(&mut squares.bitmaps);
-        let nodes = atomic(&mut squares.nodes);
+        let all = arena.amount();
+        let planes = arena.planes;
+        let bitmaps = atomic(&mut arena.bitmaps);
+        let branches = atomic(&mut arena.branches);
         Self {
-            tables: Tables { planes, bitmaps, nodes, leaf_index, node_index },
-            leaves: FreePlaces { next: used.leaves.into(), end: all.leaves },
-            nodes: FreePlaces { next: used.nodes.into(), end: all.nodes },
+            tables: SharedTables { planes, bitmaps, branches, leaf_index, branch_index },
+            leaves: FreeSlots { next: used.leaves.into(), end: all.leaves },
+            branches: FreeSlots { next: used.branches.into(), end: all.branches },
         }
     }
 
-    pub(super) fn amount(&self) -> Amount {
-        Amount { leaves: self.leaves.first(), nodes: self.nodes.first() }
+    pub(super) fn counts(&self) -> NodeCounts {
+        NodeCounts { leaves: self.leaves.first(), branches: self.branches.first() }
     }
 
     pub fn handle(&self) -> StoreHandle<'_> {
-        StoreHandle { tables: self.tables, store: self, leaves: 0..0, nodes: 0..0 }
+        StoreHandle { tables: self.tables, store: self, leaves: 0..0, branches: 0..0 }
     }
 }
 
 impl StoreHandle<'_> {
     #[inline(always)]
-    fn key(&self, node: u32) -> [u64; 2] {
-        read(&self.tables.nodes[node as usize])
+    fn key(&self, branch: u32) -> [u64; 2] {
+        read(&self.tables.branches[branch as usize])
     }
 
     #[inline(always)]
-    pub fn quarters(&self, node: Id) -> [Id; 4] {
-        bytemuck::cast(self.key(node.0))
+    pub fn children(&self, branch: Id) -> [Id; 4] {
+        bytemuck::cast(self.key(branch.0))
     }
 
     #[inline(always)]
-    pub fn memo(&self, node: Id) -> Memo {
-        bytemuck::cast(self.tables.nodes[node.0 as usize][2].load(Acquire))
+    pub fn memo(&self, branch: Id) -> Memo {
+        bytemuck::cast(self.tables.branches[branch.0 as usize][2].load(Acquire))
     }
 
     #[inline(always)]
-    pub fn remember(&self, node: Id, memo: Memo) {
-        self.tables.nodes[node.0 as usize][2].store(bytemuck::cast(memo), Release);
+    pub fn remember(&self, branch: Id, memo: Memo) {
+        self.tables.branches[branch.0 as usize][2].store(bytemuck::cast(memo), Release);
     }
 
     #[inline(always)]
@@ -138,7 +138,7 @@ impl StoreHandle<'_> {
         bytemuck::cast(read::<4>(self.words(leaf.index(), plane)))
     }
 
-    /// The leaf with a bitmap for each plane.
+    /// Finds or adds the leaf with these bitmaps, one for each bit plane.
     #[inline(always)]
     pub fn leaf(&mut self, bitmaps: &[Bitmap]) -> Option<Id> {
         let planes =
@@ -149,10 +149,10 @@ impl StoreHandle<'_> {
         self.store.leaves.supply(&mut self.leaves, 1)?;
         let new = self.leaves.start;
         planes().for_each(|(plane, words)| write(self.words(new, plane), words));
-        let is_it =
+        let is_match =
             |leaf| planes().all(|(plane, words)| read(self.words(leaf as usize, plane)) == words);
         let number =
-            self.tables.leaf_index.find_or_insert(hash_of_leaf(bitmaps), new as u32, is_it);
+            self.tables.leaf_index.find_or_insert(hash_of_leaf(bitmaps), new as u32, is_match);
         if number == new as u32 {
             self.leaves.start += 1;
         } else {
@@ -161,26 +161,27 @@ impl StoreHandle<'_> {
         Some(Id(Id::LEAF | number))
     }
 
-    /// The nodes with these quarters. They are looked up in stages, so that their waits for memory overlap.
+    /// Finds or adds `N` branches, each given by its children. The lookups go in stages, so that
+    /// their waits for memory overlap.
     #[inline(always)]
-    pub fn join<const N: usize>(&mut self, nodes: [[Id; 4]; N]) -> Option<[Id; N]> {
-        let Tables { nodes: table, node_index: index, .. } = self.tables;
+    pub fn join<const N: usize>(&mut self, branches: [[Id; 4]; N]) -> Option<[Id; N]> {
+        let SharedTables { branches: table, branch_index: index, .. } = self.tables;
         let mut hashes = [0; N];
         let mut ids = [Id::EMPTY; N];
         for n in 0..N {
-            hashes[n] = hash_of_node(nodes[n]);
+            hashes[n] = hash_of_branch(branches[n]);
             index.prefetch(hashes[n]);
         }
-        self.store.nodes.supply(&mut self.nodes, N)?;
+        self.store.branches.supply(&mut self.branches, N)?;
         for n in 0..N {
             ids[n] = Id(index.guess(hashes[n]));
             prefetch_index(table, ids[n].index());
         }
         for n in 0..N {
-            let key = bytemuck::cast(nodes[n]);
+            let key = bytemuck::cast(branches[n]);
             if self.key(ids[n].0) != key {
-                // A node that is new will be worked out next, from its quarters.
-                nodes[n].iter().for_each(|quarter| prefetch_index(table, quarter.index()));
+                // The result of a new branch is computed next, which reads its children.
+                branches[n].iter().for_each(|child| prefetch_index(table, child.index()));
                 ids[n] = self.insert(key, hashes[n]);
             }
         }
@@ -192,12 +193,13 @@ impl StoreHandle<'_> {
         if key == [0; 2] {
             return Id::EMPTY;
         }
-        let new = self.nodes.start as u32;
-        let words = &self.tables.nodes[self.nodes.start];
+        let new = self.branches.start as u32;
+        let words = &self.tables.branches[self.branches.start];
         write(words, key);
-        let number = self.tables.node_index.find_or_insert(hash, new, |node| self.key(node) == key);
+        let number =
+            self.tables.branch_index.find_or_insert(hash, new, |branch| self.key(branch) == key);
         if number == new {
-            self.nodes.start += 1;
+            self.branches.start += 1;
         } else {
             write(words, [0; 2]);
         }

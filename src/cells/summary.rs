@@ -1,4 +1,4 @@
-//! What is known of a quadtree's squares without looking into them.
+//! Facts about a quadtree's nodes that are computed once, so that queries need not descend.
 
 use super::chunk::CHUNK;
 use super::index::{hash_of_leaf, mix};
@@ -6,79 +6,73 @@ use super::leaf::{self, Bitmap, LEAF_LEVEL};
 use super::nodes::{Id, NodeArena, QUARTERS};
 use crate::geometry::{Point, Rect};
 
-/// A block is a square as wide as a chunk.
-pub(super) const BLOCK_LEVEL: u32 = CHUNK.x.ilog2();
+/// The level of the nodes that are as wide as a chunk, 128 cells.
+pub(super) const CHUNK_WIDE_LEVEL: u32 = CHUNK.x.ilog2();
 
-/// A square of any size with at least one cell, as a picture needs it.
+/// The population and hash of a node of any size, which is all that a picture needs of it.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Patch {
-    /// The cells that are not dead.
+pub(crate) struct NodeDigest {
+    /// The number of cells that are not dead.
     pub population: u128,
-    /// Differs where the cells do, all but surely. For a single cell, its state.
+    /// A hash of the cells. For a single cell it is the state.
     pub hash: u32,
 }
 
-impl Patch {
+impl NodeDigest {
     pub(super) fn of_leaf(bitmaps: &[Bitmap]) -> Self {
         Self { population: leaf::population_of(bitmaps).into(), hash: hash_of_leaf(bitmaps) }
     }
 
-    pub(super) fn of_quarters(parts: [Self; 4]) -> Self {
+    pub(super) fn of_children(parts: [Self; 4]) -> Self {
         let hash = mix(bytemuck::cast(parts.map(|part| part.hash))) as u32;
         Self { population: parts.iter().map(|part| part.population).sum(), hash }
     }
 }
 
-/// The size of a square, and where its cells are.
+/// The size of a node, and where in it the cells are.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Summary {
+pub(super) struct NodeSummary {
     pub level: u32,
-    /// Counted from the square's corner.
+    /// The bounding box of the cells, relative to the node's corner.
     pub bounds: Option<Rect>,
-    /// The blocks that have cells.
-    pub blocks: u64,
+    /// The number of non-empty nodes of [`CHUNK_WIDE_LEVEL`] in this node. A smaller node counts 1.
+    pub chunk_wide_nodes: u64,
 }
 
-impl Summary {
+impl NodeSummary {
     pub fn of_leaf(bitmaps: &[Bitmap]) -> Self {
-        Self { level: LEAF_LEVEL, bounds: leaf::bounds_of(bitmaps), blocks: 1 }
+        Self { level: LEAF_LEVEL, bounds: leaf::bounds_of(bitmaps), chunk_wide_nodes: 1 }
     }
 
-    pub fn of_quarters(parts: [Self; 4]) -> Self {
+    pub fn of_children(parts: [Self; 4]) -> Self {
         let level = parts.iter().fold(0, |level, part| level.max(part.level + 1));
         let placed = |(part, at): (&Self, Point)| Some(part.bounds?.translated(at << part.level));
-        let blocks = parts.iter().fold(0, |sum, part| part.blocks.saturating_add(sum));
+        let total = parts.iter().fold(0, |sum, part| part.chunk_wide_nodes.saturating_add(sum));
         Self {
             level,
             bounds: parts.iter().zip(QUARTERS).filter_map(placed).reduce(Rect::union),
-            blocks: if level <= BLOCK_LEVEL { 1 } else { blocks },
+            chunk_wide_nodes: if level <= CHUNK_WIDE_LEVEL { 1 } else { total },
         }
     }
 }
 
-/// The patch and the summary of each node of some squares, in which a node comes after its quarters.
-pub(super) struct Summaries {
-    pub patches: Vec<Patch>,
-    pub summaries: Vec<Summary>,
-}
-
-impl Summaries {
-    pub fn new(squares: &NodeArena) -> Self {
-        let mut all = Self { patches: vec![Patch::default()], summaries: vec![Summary::default()] };
-        for node in &squares.nodes[1..] {
-            let patches = node.quarters.map(|id| patch_of(squares, &all.patches, id));
-            let summaries = node.quarters.map(|id| summary_of(squares, &all.summaries, id));
-            all.patches.push(Patch::of_quarters(patches));
-            all.summaries.push(Summary::of_quarters(summaries));
-        }
-        all
+/// Computes the digest and summary of every branch. Each branch must come after its children.
+pub(super) fn summarise(arena: &NodeArena) -> (Vec<NodeDigest>, Vec<NodeSummary>) {
+    let mut digests = vec![NodeDigest::default()];
+    let mut summaries = vec![NodeSummary::default()];
+    for branch in &arena.branches[1..] {
+        let child_digests = branch.children.map(|id| digest_of(arena, &digests, id));
+        let child_summaries = branch.children.map(|id| summary_of(arena, &summaries, id));
+        digests.push(NodeDigest::of_children(child_digests));
+        summaries.push(NodeSummary::of_children(child_summaries));
     }
+    (digests, summaries)
 }
 
-pub(super) fn summary_of(squares: &NodeArena, summaries: &[Summary], id: Id) -> Summary {
-    if id.is_leaf() { Summary::of_leaf(squares.bitmaps(id)) } else { summaries[id.index()] }
+pub(super) fn summary_of(arena: &NodeArena, summaries: &[NodeSummary], id: Id) -> NodeSummary {
+    if id.is_leaf() { NodeSummary::of_leaf(arena.bitmaps(id)) } else { summaries[id.index()] }
 }
 
-pub(super) fn patch_of(squares: &NodeArena, patches: &[Patch], id: Id) -> Patch {
-    if id.is_leaf() { Patch::of_leaf(squares.bitmaps(id)) } else { patches[id.index()] }
+pub(super) fn digest_of(arena: &NodeArena, digests: &[NodeDigest], id: Id) -> NodeDigest {
+    if id.is_leaf() { NodeDigest::of_leaf(arena.bitmaps(id)) } else { digests[id.index()] }
 }

@@ -1,3 +1,5 @@
+//! Checks chunks against a plain map of cells, and quadtrees against chunks.
+
 use std::collections::BTreeMap;
 
 use proptest::prelude::*;
@@ -7,14 +9,12 @@ use crate::geometry::{MAX_COORDINATE, Orientation, Point, Rect};
 use crate::progress::Progress;
 
 fn runs() -> impl Strategy<Value = Vec<Run>> {
-    let run = |(x, y, length, state)| Run { start: Point::new(x, y), length, state };
-    prop::collection::vec(
-        (-200..200_i64, -50..50_i64, 1..150_i64, any::<u8>()).prop_map(run),
-        0..40,
-    )
+    let run = (-200..200_i64, -50..50_i64, 1..150_i64, any::<u8>())
+        .prop_map(|(x, y, length, state)| Run { start: Point::new(x, y), length, state });
+    prop::collection::vec(run, 0..40)
 }
 
-/// Near the origin, or near a corner of the plane.
+/// A point near the origin, or near an edge or a corner of the plane.
 fn place() -> impl Strategy<Value = Point> {
     let coordinate =
         || (-1..=1_i64, -200..200_i64).prop_map(|(side, x)| side * (MAX_COORDINATE - 1000) + x);
@@ -28,7 +28,7 @@ fn cells_at(runs: Vec<Run>, place: Point) -> Cells {
     cells
 }
 
-/// The plane that is made by `compose`, as a tree.
+/// The plane that `compose` builds, as a tree.
 fn composed(compose: impl FnOnce(&mut TreeBuilder) -> Result<Id, CellsError>) -> Region {
     let mut store = Store::new(8);
     let progress = Progress::default();
@@ -46,7 +46,7 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1984), failure_persistence: None, ..ProptestConfig::with_cases(64) })]
 
     #[test]
-    fn a_copy_after_edits_is_as_a_whole_one_and_adds_only_what_they_touch(
+    fn a_copy_after_edits_equals_a_whole_copy_and_extends_the_first(
         first in runs(),
         edits in prop::collection::vec((runs(), any::<bool>()), 1..4),
         place in place(),
@@ -58,16 +58,20 @@ proptest! {
         for (number, (runs, erases)) in [(first, false)].into_iter().chain(edits).enumerate() {
             let mut tree_builder = TreeBuilder::new(&mut store, u64::MAX, &progress);
             let stamp = tree_builder.cells(&cells_at(runs, place), Point::ZERO).unwrap();
-            plane = tree_builder.blend(plane, stamp, if erases { Blend::Erase } else { Blend::Draw }).unwrap();
+            let blend = if erases { Blend::Erase } else { Blend::Draw };
+            plane = tree_builder.blend(plane, stamp, blend).unwrap();
             let whole = Quadtree::new(&store, plane, PLANE_CORNER);
             for (copier, whole) in copiers.iter_mut().zip([whole.clone(), whole.lowest_plane()]) {
                 let copy = copier.copy(&store, plane);
-                prop_assert_eq!(copy.parts().0.older.is_some(), number > 0);
+                let (arena, ..) = copy.parts();
+                prop_assert_eq!(arena.older.is_some(), number > 0);
                 let [copied, expected] = [&copy, &whole].map(|tree| {
-                    let mut patches = Vec::new();
-                    tree.for_each_patch(Rect::PLANE, 5, |at, patch| patches.push((at, patch.population, patch.hash)));
+                    let mut digests = Vec::new();
+                    tree.for_each_patch(Rect::PLANE, 5, |at, node| {
+                        digests.push((at, node.population, node.hash));
+                    });
                     let region = Region::from(tree.clone());
-                    (listed(&region), tree.bounds(), tree.occupied_area(), region.highest_state(), patches)
+                    (listed(&region), tree.bounds(), tree.occupied_area(), region.highest_state(), digests)
                 });
                 prop_assert_eq!(copied, expected);
             }

@@ -1,6 +1,6 @@
-//! Puts whole planes together in a store, at a cost that follows their distinct squares.
+//! Builds and blends whole planes in a store, at a cost in proportion to their distinct nodes.
 //!
-//! A plane is a square of [`PLANE_LEVEL`] at [`PLANE_CORNER`]. What falls outside it is left out.
+//! A plane is a node of [`PLANE_LEVEL`] at [`PLANE_CORNER`]. Cells outside it are left out.
 
 use std::array;
 
@@ -8,16 +8,16 @@ use rustc_hash::FxHashMap;
 
 use super::chunk::{CHUNK, CHUNK_ROWS, Chunk};
 use super::chunks::Cells;
-use super::copier::{Change, Copier};
+use super::copier::{CellTransform, Copier};
 use super::error::{CellsError, MemoryCheck};
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, mask_of, occupied};
-use super::nodes::{Id, PLANE_CORNER, PLANE_LEVEL, QUARTERS, part_in, square};
+use super::nodes::{Id, PLANE_CORNER, PLANE_LEVEL, QUARTERS, node_rect, part_in_child};
 use super::quadtree::Quadtree;
 use super::store::Store;
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 
-/// What the cells of a plane that are not dead do to those of another, under them.
+/// What the cells of an upper plane that are not dead do to the cells under them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Blend {
     Draw,
@@ -36,7 +36,7 @@ pub(crate) struct TreeBuilder<'a> {
 
 impl<'a> TreeBuilder<'a> {
     pub fn new(store: &'a mut Store, limit: u64, progress: &'a Progress) -> Self {
-        let limit = limit.min(Store::MOST_BYTES);
+        let limit = limit.min(Store::MAX_BYTES);
         Self { memory: MemoryCheck::starting_at(store.bytes()), store, limit, progress }
     }
 
@@ -50,20 +50,20 @@ impl<'a> TreeBuilder<'a> {
 
     fn try_join(
         &mut self,
-        mut quarter: impl FnMut(&mut Self, usize) -> Result<Id, CellsError>,
+        mut child: impl FnMut(&mut Self, usize) -> Result<Id, CellsError>,
     ) -> Result<Id, CellsError> {
         self.check()?;
-        let quarters = [quarter(self, 0)?, quarter(self, 1)?, quarter(self, 2)?, quarter(self, 3)?];
-        Ok(self.store.join(quarters))
+        let children = [child(self, 0)?, child(self, 1)?, child(self, 2)?, child(self, 3)?];
+        Ok(self.store.join(children))
     }
 
-    /// The plane whose cells have `state` within `rect`.
+    /// Builds the plane whose cells have `state` within `rect`, and are dead elsewhere.
     pub fn solid(&mut self, rect: Rect, state: u8) -> Id {
-        let part = rect.translated(-PLANE_CORNER).intersection(square(PLANE_LEVEL));
-        self.solid_square(PLANE_LEVEL, part, state, &mut FxHashMap::default())
+        let part = rect.translated(-PLANE_CORNER).intersection(node_rect(PLANE_LEVEL));
+        self.solid_node(PLANE_LEVEL, part, state, &mut FxHashMap::default())
     }
 
-    fn solid_square(
+    fn solid_node(
         &mut self,
         level: u32,
         rect: Option<Rect>,
@@ -79,39 +79,39 @@ impl<'a> TreeBuilder<'a> {
             (0..).zip(mask_of(rect)).for_each(|(y, row)| leaf.draw(y, row, state));
             self.store.leaf(&leaf.0)
         } else {
-            let quarter = |n| self.solid_square(level - 1, part_in(n, level, rect), state, known);
-            let quarters = array::from_fn(quarter);
-            self.store.join(quarters)
+            let children = array::from_fn(|n| {
+                self.solid_node(level - 1, part_in_child(n, level, rect), state, known)
+            });
+            self.store.join(children)
         };
         known.insert((level, rect), id);
         id
     }
 
-    /// The plane with these cells, moved `by` some way.
+    /// Builds the plane that has these cells, translated by `by`.
     pub fn cells(&mut self, cells: &Cells, by: Point) -> Result<Id, CellsError> {
         const LEVEL: u32 = CHUNK_ROWS.ilog2();
         let (total, chunks) = cells.chunks_from(-by);
-        let mut squares = Vec::new();
+        let mut nodes = Vec::new();
         for (done, (corner, chunk)) in (0..).zip(chunks) {
             self.progress.report(done, total as u64)?;
             let first = corner + by - PLANE_CORNER;
-            if square(PLANE_LEVEL).contains(first) && !chunk.is_empty() {
+            if node_rect(PLANE_LEVEL).contains(first) && !chunk.is_empty() {
                 for x in (0..CHUNK.x).step_by(CHUNK_ROWS) {
                     let at = |n: usize| Point::X * x + (QUARTERS[n] << LEAF_LEVEL);
                     let id = self.try_join(|this, n| Ok(this.leaf_in(&chunk, at(n))))?;
-                    squares.push(((first + Point::X * x) >> LEVEL, id));
+                    nodes.push(((first + Point::X * x) >> LEVEL, id));
                 }
             }
         }
         for _ in LEVEL..PLANE_LEVEL {
             let mut parents: FxHashMap<Point, [Id; 4]> = FxHashMap::default();
-            for (at, id) in squares.drain(..).filter(|&(_, id)| id != Id::EMPTY) {
+            for (at, id) in nodes.drain(..).filter(|&(_, id)| id != Id::EMPTY) {
                 parents.entry(at >> 1).or_default()[(at.y % 2 * 2 + at.x % 2) as usize] = id;
             }
-            squares
-                .extend(parents.into_iter().map(|(at, quarters)| (at, self.store.join(quarters))));
+            nodes.extend(parents.into_iter().map(|(at, children)| (at, self.store.join(children))));
         }
-        Ok(squares.pop().map_or(Id::EMPTY, |(_, root)| root))
+        Ok(nodes.pop().map_or(Id::EMPTY, |(_, root)| root))
     }
 
     fn leaf_in(&mut self, chunk: &Chunk, at: Point) -> Id {
@@ -119,15 +119,15 @@ impl<'a> TreeBuilder<'a> {
         self.store.leaf(&Leaf::from_rows(chunk.len(), row).0)
     }
 
-    /// The plane with this tree, moved `by` some way.
+    /// Builds the plane that has this tree's cells, translated by `by`.
     pub fn tree(&mut self, tree: &Quadtree, by: Point) -> Result<Id, CellsError> {
-        let (squares, root, level, corner) = tree.parts();
+        let (arena, root, level, corner) = tree.parts();
         let offset = PLANE_CORNER - (corner + by);
         let side = 1 << PLANE_LEVEL;
         if root == Id::EMPTY || offset.abs().max_element() >= side {
             return Ok(Id::EMPTY);
         }
-        let mut id = Copier::new(squares, self.store, Change::Nothing).copy(root);
+        let mut id = Copier::new(arena, self.store, CellTransform::Identity).copy(root);
         for _ in level..PLANE_LEVEL {
             id = self.store.join([id, Id::EMPTY, Id::EMPTY, Id::EMPTY]);
         }
@@ -136,7 +136,7 @@ impl<'a> TreeBuilder<'a> {
         self.window(around, PLANE_LEVEL, offset & (side - 1), &mut FxHashMap::default())
     }
 
-    /// The square at `offset` from the corner of four others, all of one `level`.
+    /// Builds the node of `level` at `offset` within the 2×2 nodes `around`, of the same level.
     fn window(
         &mut self,
         around: [Id; 4],
@@ -159,14 +159,14 @@ impl<'a> TreeBuilder<'a> {
             let leaf = Leaf::from_rows(self.store.planes(), row);
             self.store.leaf(&leaf.0)
         } else {
-            let parts = around.map(|id| self.store.quarters(id));
-            let part_at = |at: Point| {
-                parts[(at.y & 2 | at.x >> 1) as usize][((at.y & 1) << 1 | at.x & 1) as usize]
+            let children = around.map(|id| self.store.quarters(id));
+            let child_at = |at: Point| {
+                children[(at.y & 2 | at.x >> 1) as usize][((at.y & 1) << 1 | at.x & 1) as usize]
             };
             let first = offset >> (level - 1);
             let rest = offset & ((1 << (level - 1)) - 1);
             self.try_join(|this, n| {
-                let around = QUARTERS.map(|at| part_at(first + QUARTERS[n] + at));
+                let around = QUARTERS.map(|at| child_at(first + QUARTERS[n] + at));
                 this.window(around, level - 1, rest, known)
             })?
         };
@@ -174,12 +174,12 @@ impl<'a> TreeBuilder<'a> {
         Ok(id)
     }
 
-    /// The plane `under`, as the plane `over` leaves it.
+    /// Builds the plane that results from blending `over` onto `under`.
     pub fn blend(&mut self, under: Id, over: Id, blend: Blend) -> Result<Id, CellsError> {
-        self.blend_squares([under, over], blend, &mut FxHashMap::default())
+        self.blend_nodes([under, over], blend, &mut FxHashMap::default())
     }
 
-    fn blend_squares(
+    fn blend_nodes(
         &mut self,
         pair @ [under, over]: [Id; 2],
         blend: Blend,
@@ -205,7 +205,7 @@ impl<'a> TreeBuilder<'a> {
             self.store.leaf(&leaf.0)
         } else {
             let [under, over] = pair.map(|id| self.store.quarters(id));
-            self.try_join(|this, n| this.blend_squares([under[n], over[n]], blend, known))?
+            self.try_join(|this, n| this.blend_nodes([under[n], over[n]], blend, known))?
         };
         known.insert(pair, id);
         Ok(id)

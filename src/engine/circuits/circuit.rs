@@ -1,10 +1,10 @@
-//! Boolean circuits that work on many cells at once, as WGSL or as instructions.
+//! Boolean circuits that work on many cells at once. They become WGSL, or routines for the CPU.
 
 use std::fmt::Write;
 
 use rustc_hash::FxHashMap;
 
-/// One bit for each of many cells.
+/// The output of a gate, which carries one bit for each of many cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct Wire(usize);
 
@@ -13,14 +13,14 @@ pub(crate) const ONE: Wire = Wire(1);
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Gate {
-    /// A WGSL expression.
+    /// An input, named by its WGSL expression.
     Input(String),
     Zero,
     Not(Wire),
     Binary(Wire, char, Wire),
 }
 
-/// Gates in the order that they can be computed. Equal gates are shared, and constants folded.
+/// Gates in an order in which they can be computed. Equal gates are shared, and constants folded.
 #[derive(Clone)]
 pub(crate) struct Circuit {
     gates: Vec<Gate>,
@@ -46,7 +46,7 @@ impl Circuit {
         self.gate(Gate::Input(expression.into()))
     }
 
-    /// The elements of a WGSL array, as a number with its lowest bit first.
+    /// The elements of a WGSL array as inputs, which form a number with its lowest bit first.
     pub fn number(&mut self, array: &str, bits: u32) -> Vec<Wire> {
         (0..bits).map(|bit| self.input(format!("{array}[{bit}]"))).collect()
     }
@@ -110,7 +110,7 @@ impl Circuit {
         }
     }
 
-    /// The low and the high bit of the sum of three.
+    /// A full adder, which returns the low and the high bit of `a + b + c`.
     pub fn add_bits(&mut self, a: Wire, b: Wire, c: Wire) -> (Wire, Wire) {
         let odd = self.xor(a, b);
         let both = self.and(a, b);
@@ -153,7 +153,7 @@ impl Circuit {
         (0..needed.len()).filter(|&index| needed[index]).map(Wire).collect()
     }
 
-    /// How many two-input gates `outputs` take. Most instruction sets get a `not` for nothing.
+    /// The number of two-input gates that `outputs` need. A `not` is free in most instruction sets.
     pub fn cost(&self, outputs: &[Wire]) -> usize {
         let needed = self.needed(outputs);
         needed.iter().filter(|wire| matches!(self.gates[wire.0], Gate::Binary(..))).count()
@@ -164,13 +164,13 @@ impl Circuit {
         &self.gates[wire.0]
     }
 
-    /// A function on the type `word` that returns one wire.
+    /// The source of a WGSL function that computes on the type `word` and returns one wire.
     pub fn function(&self, signature: &str, word: &str, output: Wire) -> String {
         let body = self.body(word, &[output]);
         format!("fn {signature} -> {word} {{\n{body}    return g{};\n}}\n", output.0)
     }
 
-    /// A function on the type `word` that returns wires as an `array`, which names the whole type.
+    /// Like [`Self::function`], but returns several wires. `array` is the whole return type.
     pub fn array_function(
         &self,
         signature: &str,
@@ -180,10 +180,8 @@ impl Circuit {
     ) -> String {
         let body = self.body(word, outputs);
         let names: Vec<String> = outputs.iter().map(|wire| format!("g{}", wire.0)).collect();
-        format!(
-            "fn {signature} -> {array} {{\n{body}    return {array}({});\n}}\n",
-            names.join(", ")
-        )
+        let names = names.join(", ");
+        format!("fn {signature} -> {array} {{\n{body}    return {array}({names});\n}}\n")
     }
 
     fn body(&self, word: &str, outputs: &[Wire]) -> String {

@@ -1,4 +1,4 @@
-//! The whole circuit of a rule whose neighbours matter in only one way: they are live or not.
+//! The complete circuit of a rule in which a neighbour matters only by being live or not.
 
 use super::circuit::{Circuit, Wire};
 use super::synthesis::{self, FIELDS, ROWS, count_with_centre, smallest_diagram};
@@ -6,43 +6,43 @@ use crate::geometry::{Point, Rect};
 use crate::rule::{CENTRE, Family, LocalRule, Marks, Neighbourhood, Rule, Tree, bit_of};
 
 /// A table with more states is quicker to look up, and slow to turn into gates.
-const MOST_TABLE_STATES: u16 = 8;
+const MAX_TABLE_STATES: u16 = 8;
 
 /// History's walls never move, so the cells beside them are found once for many generations.
 #[derive(Clone, Copy)]
 pub(crate) struct Walls {
-    /// Of the state.
+    /// Whether a cell is a wall, computed from its state.
     pub is_wall: Wire,
-    /// Of the three rows, had they the walls for their live cells.
+    /// Whether a cell is beside a wall, given three rows that hold walls in place of live cells.
     pub is_beside: Wire,
 }
 
 /// Adds the gates that tell whether a cell is born or survives.
-type Lives = fn(&mut Circuit, &LocalRule) -> Wire;
+type LivesBuilder = fn(&mut Circuit, &LocalRule) -> Wire;
 
 pub(crate) struct RuleCircuit {
     pub gates: Circuit,
-    /// The elements of the array `state`: its bits, and with `walls` whether it is beside one.
+    /// The WGSL array `state`: the state's bits, and with `walls` a bit for "beside a wall".
     pub state: Vec<Wire>,
-    /// Of the state: whether the cell counts for its neighbours.
+    /// Whether a cell counts as live for its neighbours, computed from its state.
     pub live: Wire,
     pub walls: Option<Walls>,
-    /// One for each of `state`.
+    /// The next value of each wire of `state`.
     pub next: Vec<Wire>,
-    /// The gates that look at the neighbours.
+    /// The number of two-input gates that evaluate the neighbours.
     pub cost: usize,
-    /// Whether it reads nothing of the rows above and below but their sums.
+    /// Whether the circuit reads nothing of the rows above and below but their sums.
     pub needs_only_sums: bool,
 }
 
 impl RuleCircuit {
-    /// None for Larger than Life, and for the rules that need their tree.
+    /// The circuit of a rule. None for Larger than Life, and for rules that must be looked up.
     pub fn of(rule: &Rule) -> Option<Self> {
         Self::with(rule, synthesis::lives)
     }
 
-    /// The circuit of a rule, with another way to find whether a cell is born or survives.
-    pub fn with(rule: &Rule, lives: Lives) -> Option<Self> {
+    /// Like [`Self::of`], but `lives` builds the gates for whether a cell is born or survives.
+    pub fn with(rule: &Rule, lives: LivesBuilder) -> Option<Self> {
         match rule.family() {
             Family::LocalRule(local) => {
                 Some(Self::of_local(local, lives, rule.planes(), rule.states()))
@@ -61,7 +61,7 @@ impl RuleCircuit {
         names.map(|name| self.gates.input(name)).collect()
     }
 
-    fn of_local(local: &LocalRule, lives: Lives, planes: u32, states: u16) -> Self {
+    fn of_local(local: &LocalRule, lives: LivesBuilder, planes: u32, states: u16) -> Self {
         let mut gates = Circuit::new();
         let state = gates.number("state", planes);
         let live = synthesis::is_live(&mut gates, &state);
@@ -72,17 +72,18 @@ impl RuleCircuit {
         Self { cost: gates.cost(&[lives]), gates, state, live, walls: None, next, needs_only_sums }
     }
 
-    /// A cell that is born or dies ends up in state 1 or 2, or if it was marked in 3 or 4.
-    fn of_history(base: &LocalRule, lives: Lives) -> Self {
+    /// The circuit of a History rule. A cell that is born or dies goes to state 1 or 2, or to 3 or
+    /// 4 if it was marked.
+    fn of_history(base: &LocalRule, lives: LivesBuilder) -> Self {
         let mut circuit = Self::of_local(base, lives, 1, 2);
         let c = &mut circuit.gates;
         let lives = circuit.next[0];
         let state = c.number("state", 4);
         let [alive, twos, fours, beside_wall] = [0, 1, 2, 3].map(|bit| state[bit]);
         let is_wall = c.and(twos, fours);
-        let is_crushed = c.and(alive, beside_wall);
-        let is_barred = c.or(is_wall, is_crushed);
-        let next_alive = c.and_not(lives, is_barred);
+        let is_killed = c.and(alive, beside_wall);
+        let cannot_live = c.or(is_wall, is_killed);
+        let next_alive = c.and_not(lives, cannot_live);
         let changes = c.xor(alive, next_alive);
         let is_three = c.and(alive, twos);
         let is_marked = c.or(is_three, fours);
@@ -107,8 +108,9 @@ impl RuleCircuit {
         Self { state, walls, next, ..circuit }
     }
 
+    /// The circuit of a decision tree, if it has few states and all live neighbours count alike.
     fn of_tree(tree: &Tree, planes: u32) -> Option<Self> {
-        let states = Some(tree.states()).filter(|&states| states <= MOST_TABLE_STATES)? as u8;
+        let states = Some(tree.states()).filter(|&states| states <= MAX_TABLE_STATES)? as u8;
         let is_live = |state: u8| !tree.are_alike_as_neighbours(0, state);
         let example = (0..states).find(|&state| is_live(state))?;
         if !(0..states).all(|state| !is_live(state) || tree.are_alike_as_neighbours(example, state))
@@ -130,7 +132,8 @@ impl RuleCircuit {
         let state = gates.number("state", planes);
         let liveness: Vec<_> = (0..1 << planes).map(|n| (n < states).then(|| is_live(n))).collect();
         let live = smallest_diagram(&mut gates, &state, &liveness);
-        // The next state by the centre's state and some `key`, if that is enough to tell it.
+        // Tabulates the next state by the centre's state and a `key` of the nine cells. None if
+        // those two do not determine it.
         let outcomes_by = |key: &dyn Fn(u16) -> usize, key_bits: usize| {
             let mut outcomes = vec![None; 1 << planes << key_bits];
             let is_consistent = cases.iter().all(|&(centre, cells, next)| {
@@ -158,14 +161,7 @@ impl RuleCircuit {
             smallest_diagram(&mut gates, &inputs, &table)
         };
         let next: Vec<Wire> = (0..planes).map(bit).collect();
-        Some(Self {
-            cost: gates.cost(&next),
-            gates,
-            state,
-            live,
-            walls: None,
-            next,
-            needs_only_sums,
-        })
+        let cost = gates.cost(&next);
+        Some(Self { cost, gates, state, live, walls: None, next, needs_only_sums })
     }
 }

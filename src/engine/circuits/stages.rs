@@ -4,21 +4,21 @@ use std::ops::Range;
 
 use crate::rule::Tree;
 
-/// Levels are joined into one stage for as long as it has no more branches than this, which a
-/// 16-bit key can tell apart and a cache can hold.
-const STAGE_BRANCHES: usize = 1 << 16;
+/// The most branches in a stage of joined levels. A 16-bit key can index this many, and a cache can
+/// hold them.
+const MAX_STAGE_BRANCHES: usize = 1 << 16;
 
 pub(crate) struct Stages {
-    /// The levels of the tree that each stage passes. Its key holds the states that they ask for,
-    /// the first in the lowest bits.
+    /// The levels of the tree that each stage covers. A stage's key holds the states that its
+    /// levels ask for, the first in the lowest bits.
     pub levels: Vec<Range<usize>>,
-    /// Indexed by a node and a key added together, starting from node 0. An entry is the next
-    /// stage's node, or after the last stage the next state.
+    /// The look-up table, indexed by node + key and starting from node 0. An entry is the next
+    /// stage's node, or in the last stage the next state.
     pub branches: Vec<u32>,
 }
 
 impl Stages {
-    /// For a tree whose states take so many `planes`.
+    /// Joins the levels of a tree whose states take `planes` bits.
     pub fn new(tree: &Tree, planes: usize) -> Self {
         let stages = stages(tree, planes);
         let branches = branches(tree, &stages, planes);
@@ -26,33 +26,33 @@ impl Stages {
     }
 }
 
-/// Levels of a tree that are passed in one look-up.
-struct Stage {
+/// Consecutive levels of a tree that take one look-up together.
+struct StageLayout {
     levels: Range<usize>,
     nodes: usize,
-    /// The bits of its key.
+    /// The number of bits in the stage's key.
     width: usize,
 }
 
-fn stages(tree: &Tree, planes: usize) -> Vec<Stage> {
-    let mut stages: Vec<Stage> = Vec::new();
+fn stages(tree: &Tree, planes: usize) -> Vec<StageLayout> {
+    let mut stages: Vec<StageLayout> = Vec::new();
     for (level, branches) in tree.levels().iter().enumerate() {
         match stages.last_mut() {
-            Some(last) if last.nodes << (last.width + planes) <= STAGE_BRANCHES => {
+            Some(last) if last.nodes << (last.width + planes) <= MAX_STAGE_BRANCHES => {
                 last.levels.end = level + 1;
                 last.width += planes;
             }
             _ => {
                 let nodes = branches.len() / usize::from(tree.states());
-                stages.push(Stage { levels: level..level + 1, nodes, width: planes });
+                stages.push(StageLayout { levels: level..level + 1, nodes, width: planes });
             }
         }
     }
     stages
 }
 
-/// The [`Stages::branches`]. A key with a state that the rule lacks is never asked for.
-fn branches(tree: &Tree, stages: &[Stage], planes: usize) -> Vec<u32> {
+/// Builds [`Stages::branches`]. A key with a state that the rule lacks is never looked up.
+fn branches(tree: &Tree, stages: &[StageLayout], planes: usize) -> Vec<u32> {
     let states = usize::from(tree.states());
     let mut all = Vec::new();
     for (number, stage) in stages.iter().enumerate() {

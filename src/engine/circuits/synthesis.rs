@@ -8,19 +8,19 @@ use crate::rule::{Background, CENTRE, LocalRule, Neighbourhood, Rule};
 
 /// The parameters of `next_block` and `next_halo` in `shaders/step/step.wgsl.jinja`, from the top.
 pub(crate) const ROWS: [&str; 3] = ["above", "here", "below"];
-/// What a circuit may read of each: the live cells, their neighbours, and the sum of all three.
+/// The fields of each row: the live cells, their side neighbours, and the two bits of their sum.
 pub(crate) const FIELDS: [&str; 5] = ["west", "centre", "east", "low", "high"];
 
-/// Whether the centre of an arrangement is born or survives, for cells as they are in registers.
+/// Whether the centre of a 3×3 arrangement is born or survives, for cells as registers hold them.
 pub(crate) fn outcome(rule: &LocalRule, cells: u16) -> bool {
-    // A background that flashes is real in registers; one that stays alive never is.
+    // Registers hold an alternating background as it is, but an always-alive one inverted.
     match rule.background() {
         Background::Alive => rule.lives_as_stored(cells, 0),
         _ => rule.lives(cells),
     }
 }
 
-/// Whether the centre is born or survives, from the fields of three `Near` rows.
+/// Adds the gates for whether the centre is born or survives, from the [`FIELDS`] of the [`ROWS`].
 pub(crate) fn lives(circuit: &mut Circuit, rule: &LocalRule) -> Wire {
     let next = |cells| outcome(rule, cells);
     let life = Rule::default();
@@ -56,10 +56,10 @@ fn row_sum(circuit: &mut Circuit, row: &str) -> (Wire, Wire) {
     (circuit.input(format!("{row}.low")), circuit.input(format!("{row}.high")))
 }
 
-/// B3/S23 in nine instructions where there are three-input ones (`xor3`, `and_or`, `or3`).
+/// B3/S23, in nine instructions on a GPU that has the three-input `xor3`, `and_or` and `or3`.
 ///
-/// A search found it, and it leans on the centre being part of `here`. The sum of all nine cells
-/// is 3 or 4 unless `ruled_out`; of those, 3 is odd, and 4 needs a live centre.
+/// A search found this circuit, which relies on the centre being part of `here`. The sum of all
+/// nine cells is 3 or 4 unless `ruled_out`; of those, 3 is odd, and 4 needs a live centre.
 fn conways_life(c: &mut Circuit) -> Wire {
     let [(above0, above1), (here0, here1), (below0, below1)] = ROWS.map(|row| row_sum(c, row));
     let centre = c.input("here.centre");
@@ -82,32 +82,33 @@ fn conways_life(c: &mut Circuit) -> Wire {
     c.xor(either, ruled_out)
 }
 
-/// The live cells in the neighbourhood and the centre together, as a binary number.
+/// The number of live cells in the neighbourhood and the centre together, lowest bit first.
 pub(crate) fn count_with_centre(c: &mut Circuit, neighbourhood: Neighbourhood) -> Vec<Wire> {
     let mut pair = |a: &str, b: Option<&str>| {
-        let (a, b) = (c.input(a), b.map_or(ZERO, |b| c.input(b)));
+        let a = c.input(a);
+        let b = b.map_or(ZERO, |b| c.input(b));
         c.add_bits(a, b, ZERO)
     };
-    let (above, below) = match neighbourhood {
+    let ((above0, above1), (below0, below1)) = match neighbourhood {
         Neighbourhood::Moore => (row_sum(c, "above"), row_sum(c, "below")),
         Neighbourhood::Hexagonal => {
             (pair("above.west", Some("above.centre")), pair("below.centre", Some("below.east")))
         }
         Neighbourhood::VonNeumann => (pair("above.centre", None), pair("below.centre", None)),
     };
-    let here = row_sum(c, "here");
-    let (ones, carry) = c.add_bits(above.0, below.0, here.0);
-    let (odd_twos, four) = c.add_bits(above.1, below.1, here.1);
+    let (here0, here1) = row_sum(c, "here");
+    let (ones, carry) = c.add_bits(above0, below0, here0);
+    let (odd_twos, four) = c.add_bits(above1, below1, here1);
     let (twos, other_four) = c.add_bits(odd_twos, carry, ZERO);
     let (fours, eights) = c.add_bits(four, other_four, ZERO);
     vec![ones, twos, fours, eights]
 }
 
-/// A truth table, indexed by the inputs with the first as the lowest bit. `None` cannot happen.
-type Table = [Option<bool>];
+/// An output for each value of the inputs, the first being the lowest bit. `None` is "don't care".
+type TruthTable = [Option<bool>];
 
-/// Builds a decision diagram, moving one input at a time to wherever it makes it smaller.
-pub(crate) fn smallest_diagram(circuit: &mut Circuit, inputs: &[Wire], table: &Table) -> Wire {
+/// Builds a binary decision diagram, moving each input in turn to where it needs the fewest gates.
+pub(crate) fn smallest_diagram(circuit: &mut Circuit, inputs: &[Wire], table: &TruthTable) -> Wire {
     let build = |circuit: &mut Circuit, order: &[usize]| {
         let original = |index: usize| {
             order.iter().enumerate().map(move |(bit, from)| (index >> bit & 1) << from)
@@ -134,11 +135,11 @@ pub(crate) fn smallest_diagram(circuit: &mut Circuit, inputs: &[Wire], table: &T
 fn diagram(
     circuit: &mut Circuit,
     inputs: &[Wire],
-    table: &Table,
+    table: &TruthTable,
     built: &mut FxHashMap<Vec<Option<bool>>, Wire>,
 ) -> Wire {
     let inverse =
-        |table: &Table| -> Vec<_> { table.iter().map(|bit| bit.map(|bit| !bit)).collect() };
+        |table: &TruthTable| -> Vec<_> { table.iter().map(|bit| bit.map(|bit| !bit)).collect() };
     if !table.contains(&Some(true)) {
         return ZERO;
     } else if !table.contains(&Some(false)) {
@@ -163,21 +164,22 @@ fn diagram(
     wire
 }
 
-/// One table that serves for both, if they never disagree.
-fn merge(a: &Table, b: &Table) -> Option<Vec<Option<bool>>> {
-    a.iter()
-        .zip(b)
-        .map(|(&a, &b)| (a.zip(b).is_none_or(|(a, b)| a == b)).then_some(a.or(b)))
-        .collect()
+/// Merges two tables into one that satisfies both. None if they disagree anywhere.
+fn merge(a: &TruthTable, b: &TruthTable) -> Option<Vec<Option<bool>>> {
+    let merged = |(&a, &b): (&Option<bool>, &Option<bool>)| {
+        a.zip(b).is_none_or(|(a, b)| a == b).then_some(a.or(b))
+    };
+    a.iter().zip(b).map(merged).collect()
 }
 
-/// The cells in state 1.
+/// Whether a cell is in state 1.
 pub(crate) fn is_live(circuit: &mut Circuit, state: &[Wire]) -> Wire {
     let dying = circuit.any(&state[1..]);
     circuit.and_not(state[0], dying)
 }
 
-/// The next state: 1 where a dead or live cell `lives`, and otherwise one step nearer to dead.
+/// The next state under a Generations rule: 1 where a dead or live cell `lives`. Otherwise a live
+/// or dying cell goes to the next higher state, and from the highest to 0.
 pub(crate) fn next_state(
     circuit: &mut Circuit,
     state: &[Wire],

@@ -7,10 +7,10 @@ use super::heap::Heap;
 use crate::cells::{PlaneCopier, Quadtree};
 use crate::sync::lock;
 
-/// A copy of the plane as it stands, which is made when it is first asked for.
+/// A copy of the current plane, which is made when it is first asked for.
 pub(super) struct LazyCopy {
     copier: Mutex<PlaneCopier>,
-    /// With the time that it took.
+    /// The copy, and the time that it took to make.
     tree: OnceLock<(Quadtree, Duration)>,
 }
 
@@ -20,23 +20,23 @@ impl LazyCopy {
     }
 
     pub fn of(&self, heap: &Heap) -> &Quadtree {
-        let copy = || {
+        let (tree, _) = self.tree.get_or_init(|| {
             let started = Instant::now();
             (lock(&self.copier).copy(&heap.store, heap.root), started.elapsed())
-        };
-        &self.tree.get_or_init(copy).0
+        });
+        tree
     }
 
-    pub fn if_made(&self) -> Option<&Quadtree> {
+    pub fn cached(&self) -> Option<&Quadtree> {
         self.tree.get().map(|(tree, _)| tree)
     }
 
-    /// For when the plane has changed. Returns the time that the copy took, if one was made.
-    pub fn outdate(&mut self) -> Option<Duration> {
+    /// Drops the copy after the plane has changed. Returns the time that it took, if it was made.
+    pub fn invalidate(&mut self) -> Option<Duration> {
         self.tree.take().map(|(_, took)| took)
     }
 
-    /// For before a leap or a collection, after which the next copy cannot build on the last.
+    /// Makes the next copy a whole one. It must be called before a leap or a garbage collection.
     pub fn forget_ids(&mut self) {
         lock(&self.copier).forget();
     }

@@ -14,20 +14,20 @@ use std::time::Instant;
 use super::stepper::LeafStepper;
 use crate::cells::{Id, LEAF_LEVEL, Memo, StoreHandle};
 
-/// So many nodes are worked out between looks at the clock. It is more than the levels that a leap
-/// can have, so every attempt gets further than the one before.
+/// The number of nodes that are computed between looks at the clock. It exceeds the levels that a
+/// leap can have, so every attempt gets further than the one before.
 const NODES_PER_CHECK: u32 = 128;
-/// A mark that is left behind by a stop only changes the order of the work.
-const UNDER_WAY: Memo = Memo { result: Id::EMPTY, leap: u32::MAX };
+/// Marks a node that a thread is working on. A mark left by an interruption only reorders work.
+const IN_PROGRESS: Memo = Memo { result: Id::EMPTY, leap: u32::MAX };
 
 #[derive(Clone, Copy)]
 pub(super) struct Leap {
-    /// The square whose centre is wanted. Its level is at least the exponent and two.
+    /// The node whose centre is wanted. Its level is at least `exponent + 2`.
     pub node: Id,
     pub level: u32,
-    /// It is 2^exponent generations long.
+    /// The leap is 2^exponent generations long.
     pub exponent: u32,
-    /// Whether it starts at an odd generation, under a rule where that matters.
+    /// Whether the leap starts at an odd generation, under a rule where that matters.
     pub is_odd: bool,
     pub deadline: Instant,
 }
@@ -35,51 +35,51 @@ pub(super) struct Leap {
 /// Where a leap stood when the time or the room ran out.
 #[derive(Default)]
 pub(super) struct Interruption {
-    /// The nodes that were in use. With them and their results, no finished part is done again.
+    /// The nodes that were in use. If they and their results are kept, no finished work is redone.
     pub in_use: Vec<Id>,
     /// The share of the work that is done, if all parts were equally hard.
     pub fraction: f64,
 }
 
 impl Leap {
-    /// One thread's attempt. Threads that go `backwards` meet the others later.
+    /// Runs one thread's attempt. A thread that visits nodes `backwards` meets the others later.
     pub fn run(
         self,
         store: StoreHandle,
         stepper: &mut LeafStepper,
         backwards: bool,
     ) -> Result<Id, Interruption> {
-        let fuel = NODES_PER_CHECK;
-        let stop = Interruption::default();
-        let mut descent = Descent { leap: self, store, stepper, backwards, fuel, stop };
-        descent
-            .results([self.node], self.level, 0.0..1.0)
-            .map(|[result]| result)
-            .ok_or(descent.stop)
+        let countdown = NODES_PER_CHECK;
+        let interruption = Interruption::default();
+        let mut recursion =
+            Recursion { leap: self, store, stepper, backwards, countdown, interruption };
+        let results = recursion.results([self.node], self.level, 0.0..1.0);
+        results.map(|[result]| result).ok_or(recursion.interruption)
     }
 }
 
-struct Descent<'a> {
+struct Recursion<'a> {
     leap: Leap,
     store: StoreHandle<'a>,
     stepper: &'a mut LeafStepper,
     backwards: bool,
-    fuel: u32,
-    stop: Interruption,
+    /// The nodes left to compute before the next look at the clock.
+    countdown: u32,
+    interruption: Interruption,
 }
 
-impl Descent<'_> {
-    /// A node can see as far ahead as a quarter of its side.
+impl Recursion<'_> {
+    /// The exponent of the leap at a level. A node can advance by at most a quarter of its side.
     fn exponent_at(&self, level: u32) -> u32 {
         self.leap.exponent.min(level - 2)
     }
 
-    /// What the memos of this leap say at that level.
-    fn name_at(&self, level: u32) -> u32 {
+    /// The [`Memo::leap`] that marks the results of this leap at a level.
+    fn leap_key_at(&self, level: u32) -> u32 {
         1 + 2 * self.exponent_at(level) + u32::from(self.leap.is_odd)
     }
 
-    /// Those of some nodes, which are a certain `share` of their parent's work.
+    /// Finds or computes the results of `nodes`, which are a `share` of their parent's work.
     #[inline(always)]
     fn results<const N: usize>(
         &mut self,
@@ -88,13 +88,13 @@ impl Descent<'_> {
         share: Range<f64>,
     ) -> Option<[Id; N]> {
         // Reading all the memos first lets their waits for memory overlap.
-        let name = self.name_at(level);
+        let leap_key = self.leap_key_at(level);
         let mut results = [Id::EMPTY; N];
         let mut unknown = 0_u32;
         for (n, &node) in nodes.iter().enumerate() {
             let memo = self.store.memo(node);
             results[n] = memo.result;
-            unknown |= u32::from((memo.leap != name) & (node != Id::EMPTY)) << n;
+            unknown |= u32::from((memo.leap != leap_key) & (node != Id::EMPTY)) << n;
         }
         let mut untried = unknown;
         while unknown != 0 {
@@ -103,17 +103,17 @@ impl Descent<'_> {
             let memo = self.store.memo(nodes[n]);
             let can_wait = untried != 0;
             untried &= !(1 << n);
-            results[n] = if memo.leap == name {
+            results[n] = if memo.leap == leap_key {
                 memo.result
-            } else if memo.leap == UNDER_WAY.leap && can_wait {
+            } else if memo.leap == IN_PROGRESS.leap && can_wait {
                 continue;
-            } else if let Some(result) = self.work_out(nodes[n], level) {
+            } else if let Some(result) = self.compute(nodes[n], level) {
                 result
             } else {
-                let done =
-                    ((N as u32 - unknown.count_ones()) as f64 + self.stop.fraction) / N as f64;
-                self.stop.fraction = share.start + done * (share.end - share.start);
-                self.stop.in_use.extend(nodes);
+                let finished = (N as u32 - unknown.count_ones()) as f64;
+                let done = (finished + self.interruption.fraction) / N as f64;
+                self.interruption.fraction = share.start + done * (share.end - share.start);
+                self.interruption.in_use.extend(nodes);
                 return None;
             };
             unknown &= !(1 << n);
@@ -121,39 +121,35 @@ impl Descent<'_> {
         Some(results)
     }
 
-    fn work_out(&mut self, node: Id, level: u32) -> Option<Id> {
-        let quarters = self.store.quarters(node);
+    fn compute(&mut self, node: Id, level: u32) -> Option<Id> {
+        let children = self.store.children(node);
         let exponent = self.exponent_at(level);
         let result = if level == LEAF_LEVEL + 1 {
-            self.stepper.step(&mut self.store, quarters, 1 << exponent, self.leap.is_odd)
+            self.stepper.step(&mut self.store, children, 1 << exponent, self.leap.is_odd)
         } else {
-            self.fuel = self.fuel.checked_sub(1).or_else(|| self.refuel())?;
-            self.store.remember(node, UNDER_WAY);
-            self.subdivide(quarters, level - 1, exponent == level - 2)
+            self.countdown = self.countdown.checked_sub(1).or_else(|| self.check_clock())?;
+            self.store.remember(node, IN_PROGRESS);
+            self.subdivide(children, level - 1, exponent == level - 2)
         }?;
-        self.store.remember(node, Memo { result, leap: self.name_at(level) });
+        self.store.remember(node, Memo { result, leap: self.leap_key_at(level) });
         Some(result)
     }
 
     #[cold]
-    fn refuel(&self) -> Option<u32> {
+    fn check_clock(&self) -> Option<u32> {
         (Instant::now() < self.leap.deadline).then_some(NODES_PER_CHECK)
     }
 
-    /// Advances nine overlapping squares of a `level`. If the leap `is_twice_theirs`, it then
-    /// advances the four that their results make; otherwise it takes the centres of those.
+    /// Advances nine overlapping nodes of `level`, whose results form four nodes. If the leap
+    /// `has_second_half`, those four are advanced too; otherwise their centres are taken.
     #[inline(always)]
-    fn subdivide(
-        &mut self,
-        [nw, ne, sw, se]: [Id; 4],
-        level: u32,
-        is_twice_theirs: bool,
-    ) -> Option<Id> {
+    fn subdivide(&mut self, children: [Id; 4], level: u32, has_second_half: bool) -> Option<Id> {
+        let [nw, ne, sw, se] = children;
         let store = &mut self.store;
-        let a = store.quarters(nw);
-        let b = store.quarters(ne);
-        let c = store.quarters(sw);
-        let d = store.quarters(se);
+        let a = store.children(nw);
+        let b = store.children(ne);
+        let c = store.children(sw);
+        let d = store.children(se);
         let [north, west, middle, east, south] = store.join([
             [a[1], b[0], a[3], b[2]],
             [a[2], a[3], c[0], c[1]],
@@ -162,43 +158,43 @@ impl Descent<'_> {
             [c[1], d[0], c[3], d[2]],
         ])?;
         let nine = [nw, north, ne, west, middle, east, sw, south, se];
-        let share = if is_twice_theirs { 0.5 } else { 1.0 };
+        let share = if has_second_half { 0.5 } else { 1.0 };
         let r = self.results(nine, level, 0.0..share)?;
 
         let four_at = |n: usize| [r[n], r[n + 1], r[n + 3], r[n + 4]];
         let fours = [four_at(0), four_at(1), four_at(3), four_at(4)];
         let result =
-            if is_twice_theirs { self.advance(fours, level) } else { self.crop(fours, level) };
-        self.keeping(nine, result)
+            if has_second_half { self.advance(fours, level) } else { self.crop(fours, level) };
+        self.note_in_use(nine, result)
     }
 
-    /// The node made of the results of four squares, each given by its quarters.
+    /// Joins the results of four nodes, each of which is given by its children.
     #[inline(always)]
     fn advance(&mut self, fours: [[Id; 4]; 4], level: u32) -> Option<Id> {
         let four = self.store.join(fours)?;
-        let quarters = self.results(four, level, 0.5..1.0)?;
-        let node = self.store.join([quarters]);
-        self.keeping(four, node.map(|[node]| node))
+        let children = self.results(four, level, 0.5..1.0)?;
+        let node = self.store.join([children]);
+        self.note_in_use(four, node.map(|[node]| node))
     }
 
-    /// The node made of their centres.
+    /// Joins the centres of four nodes, each of which is given by its children.
     fn crop(&mut self, fours: [[Id; 4]; 4], level: u32) -> Option<Id> {
         let store = &mut self.store;
-        let quarters = if level == LEAF_LEVEL + 1 {
+        let children = if level == LEAF_LEVEL + 1 {
             let mut centre = |n: usize| self.stepper.step(store, fours[n], 0, false);
             [centre(0)?, centre(1)?, centre(2)?, centre(3)?]
         } else {
-            let inner = |four: [Id; 4]| array::from_fn(|n| store.quarters(four[n])[3 - n]);
+            let inner = |four: [Id; 4]| array::from_fn(|n| store.children(four[n])[3 - n]);
             store.join(fours.map(inner))?
         };
-        store.join([quarters]).map(|[node]| node)
+        store.join([children]).map(|[node]| node)
     }
 
-    /// Notes the nodes that are in use, if there is no `result`.
+    /// Passes `result` on. If it is None, records that `nodes` were in use.
     #[inline(always)]
-    fn keeping<const N: usize>(&mut self, nodes: [Id; N], result: Option<Id>) -> Option<Id> {
+    fn note_in_use<const N: usize>(&mut self, nodes: [Id; N], result: Option<Id>) -> Option<Id> {
         if result.is_none() {
-            self.stop.in_use.extend(nodes);
+            self.interruption.in_use.extend(nodes);
         }
         result
     }

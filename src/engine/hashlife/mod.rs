@@ -1,15 +1,15 @@
-//! Gosper's HashLife, on the CPU: cells as a quadtree that remembers what each square becomes.
+//! Gosper's HashLife, on the CPU: cells as a quadtree that remembers what each node becomes.
 
 mod copies;
 mod heap;
 mod leap;
+mod lookup;
+mod lookup_stepper;
 mod paint;
 mod stepper;
 #[cfg(test)]
 mod tests;
 mod universe;
-mod walk;
-mod walker;
 mod workers;
 
 pub(super) use paint::paint;

@@ -1,11 +1,11 @@
-//! Fills the view's texels from a quadtree, at a cost that follows the texels.
+//! Fills the view's texels from a quadtree, at a cost in proportion to the number of texels.
 
 use crate::cells::{Quadtree, for_each_sum};
 use crate::engine::Texels;
 use crate::engine::texels::{Texel, TexelImage, mean_colour, scaled_population, weighted_tints};
 use crate::gpu::{Gpu, GpuError};
 
-/// Brings every texel up to date. The tree's squares must line up with the plane's.
+/// Brings every texel up to date. The tree's nodes must line up with the plane's.
 pub(in crate::engine) fn paint(
     gpu: &Gpu,
     tree: &Quadtree,
@@ -14,10 +14,10 @@ pub(in crate::engine) fn paint(
     let Some(mut image) = TexelImage::start(texels) else { return Ok(()) };
     let level = texels.level;
     let anchor = texels.anchor();
-    tree.for_each_patch(image.cells(), level, |corner, patch| {
+    tree.for_each_patch(image.cells(), level, |corner, digest| {
         let value =
-            if level == 0 { patch.hash } else { scaled_population(patch.population, level) };
-        *image.at((corner >> level) - anchor) = Texel { value, detail: patch.hash };
+            if level == 0 { digest.hash } else { scaled_population(digest.population, level) };
+        *image.at((corner >> level) - anchor) = Texel { value, detail: digest.hash };
     });
     if let Some(tints) = weighted_tints(&texels.detail) {
         let tints: Vec<_> = tints.iter().map(|tint| tint.as_dvec4()).collect();

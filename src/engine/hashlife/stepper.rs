@@ -1,40 +1,41 @@
-//! HashLife's base case: four leaves, stepped in the quickest way that the rule allows.
+//! HashLife's base case, which steps four leaves in the quickest way that the rule allows.
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::walker::Walker;
+use super::lookup_stepper::LookupStepper;
 use crate::cells::{Bitmap, Id, Leaf, StoreHandle};
 use crate::engine::circuits::RuleCircuit;
 use crate::engine::simd::{Interpreter, Rows};
 use crate::rule::Rule;
 
-enum Method {
-    /// Its circuit is compiled in.
+enum LeafMethod {
+    /// Life, whose circuit is compiled in.
     Life,
     Circuit(Box<Interpreter>),
-    /// For up to 16 states, and for more.
-    Tree(Walker<1>),
-    WideTree(Walker<2>),
+    /// A rule with no circuit and up to 16 states.
+    Lookup(LookupStepper<1>),
+    /// A rule with no circuit and more than 16 states.
+    WideLookup(LookupStepper<2>),
 }
 
 pub(super) struct LeafStepper {
     instruction_set: Level,
-    method: Method,
+    method: LeafMethod,
 }
 
 impl LeafStepper {
     pub fn new(rule: &Rule, instruction_set: Level) -> Self {
         let method = match RuleCircuit::of(rule) {
-            _ if rule.is_life() => Method::Life,
-            Some(circuit) => Method::Circuit(Interpreter::new(rule, circuit).into()),
-            None if rule.planes() <= 4 => Method::Tree(Walker::new(rule)),
-            None => Method::WideTree(Walker::new(rule)),
+            _ if rule.is_life() => LeafMethod::Life,
+            Some(circuit) => LeafMethod::Circuit(Interpreter::new(rule, circuit).into()),
+            None if rule.planes() <= 4 => LeafMethod::Lookup(LookupStepper::new(rule)),
+            None => LeafMethod::WideLookup(LookupStepper::new(rule)),
         };
         Self { instruction_set, method }
     }
 
-    /// The centre of four leaves after up to eight `generations`, from one that perhaps `is_odd`.
-    /// None if the store has no room for it.
+    /// Returns the centre of four leaves after up to eight `generations`, or None if the store has
+    /// no room for it. `is_odd` is the parity of the starting generation.
     pub fn step(
         &mut self,
         store: &mut StoreHandle,
@@ -42,20 +43,27 @@ impl LeafStepper {
         generations: u32,
         is_odd: bool,
     ) -> Option<Id> {
+        let set = self.instruction_set;
         match &mut self.method {
-            Method::Life => {
-                let centre = dispatch!(self.instruction_set, simd => life(Rows::of_plane(simd, store, leaves, 0), generations));
+            LeafMethod::Life => {
+                let centre = dispatch!(set, simd => {
+                    life(Rows::of_plane(simd, store, leaves, 0), generations)
+                });
                 store.leaf(&[centre])
             }
-            Method::Circuit(interpreter) => {
+            LeafMethod::Circuit(interpreter) => {
                 let mut centre = Leaf::default();
-                dispatch!(self.instruction_set, simd => interpret(simd, interpreter, (store, leaves), generations, is_odd, &mut centre));
+                dispatch!(set, simd => {
+                    interpret(simd, interpreter, store, leaves, generations, is_odd, &mut centre)
+                });
                 store.leaf(&centre.0[..interpreter.planes()])
             }
-            Method::Tree(walker) => store
-                .leaf(dispatch!(self.instruction_set, _ => walker.run(store, leaves, generations))),
-            Method::WideTree(walker) => store
-                .leaf(dispatch!(self.instruction_set, _ => walker.run(store, leaves, generations))),
+            LeafMethod::Lookup(stepper) => {
+                store.leaf(dispatch!(set, _ => stepper.run(store, leaves, generations)))
+            }
+            LeafMethod::WideLookup(stepper) => {
+                store.leaf(dispatch!(set, _ => stepper.run(store, leaves, generations)))
+            }
         }
     }
 }
@@ -72,7 +80,8 @@ fn life<S: Simd>(mut cells: Rows<S>, generations: u32) -> Bitmap {
 fn interpret<S: Simd>(
     simd: S,
     interpreter: &mut Interpreter,
-    (store, leaves): (&StoreHandle, [Id; 4]),
+    store: &StoreHandle,
+    leaves: [Id; 4],
     generations: u32,
     is_odd: bool,
     centre: &mut Leaf,

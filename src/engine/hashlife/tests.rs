@@ -1,11 +1,11 @@
-//! HashLife against the reference, and at its limits.
+//! Checks HashLife against the reference stepper, and at its limits of memory and coordinates.
 
 use std::time::Duration;
 
 use proptest::prelude::*;
 
 use super::HashLifeUniverse;
-use super::workers::Cpu;
+use super::workers::WorkerConfig;
 use crate::cells::Cells;
 use crate::engine::simd::instruction_sets;
 use crate::engine::tests::{assert_same, cells_of, listed, quietly, random_cells, rule};
@@ -19,9 +19,9 @@ use crate::rule::strategies::{
 };
 use crate::{library, reference};
 
-const GLIDER: &str = "bo$2bo$3o!";
-/// Every leap is broken off at its first look at the clock.
-const IN_PIECES: Pace = Pace { portion: Duration::ZERO, ..Pace::FASTEST };
+const ACORN: &str = "bo$3bo$2o2b3o!";
+/// A pace that interrupts every leap at its first look at the clock.
+const INTERRUPTED: Pace = Pace { portion: Duration::ZERO, ..Pace::FASTEST };
 
 fn rules() -> impl Strategy<Value = Rule> {
     let named = prop_oneof![
@@ -42,36 +42,33 @@ fn rules() -> impl Strategy<Value = Rule> {
 }
 
 /// More threads than cores, on even the smallest leap.
-fn crowded() -> Cpu {
-    Cpu { threads: 5, nodes_per_thread: 1, ..Cpu::default() }
+fn many_threads() -> WorkerConfig {
+    WorkerConfig { threads: 5, nodes_per_thread: 1, ..WorkerConfig::default() }
 }
 
-/// This CPU with each of its instruction sets.
-fn cpus() -> Vec<Cpu> {
-    instruction_sets()
-        .into_iter()
-        .map(|(_, instruction_set)| Cpu { instruction_set, ..Cpu::default() })
-        .collect()
-}
-
-fn hashlife(rule: &Rule, cells: &Cells, max_memory: Option<Bytes>, cpu: Cpu) -> HashLifeUniverse {
-    let mut universe = HashLifeUniverse::on(cpu, rule, max_memory);
+fn hashlife(
+    rule: &Rule,
+    cells: &Cells,
+    max_memory: Option<Bytes>,
+    config: WorkerConfig,
+) -> HashLifeUniverse {
+    let mut universe = HashLifeUniverse::with_config(config, rule, max_memory);
     universe.load(&Snapshot::of_cells(rule.clone(), 0, cells.clone()), &quietly()).unwrap();
     universe
 }
 
-/// Returns the most memory that it had between two portions.
+/// Runs to `goal`, and returns the most bytes that the store held between two portions.
 fn run_to(universe: &mut HashLifeUniverse, goal: u64) -> u64 {
-    let mut most = 0;
+    let mut peak = 0;
     while universe.generation() < goal {
-        universe.advance(goal, IN_PIECES, &quietly()).unwrap();
-        most = most.max(universe.bytes());
+        universe.advance(goal, INTERRUPTED, &quietly()).unwrap();
+        peak = peak.max(universe.bytes());
     }
-    most
+    peak
 }
 
-/// With no GPU to fall back on.
-fn alone(snapshot: impl Into<Snapshot>, max_memory: Option<Bytes>) -> Universe {
+/// A universe that must stay in HashLife, with no other engine to fall back on.
+fn only_hashlife(snapshot: impl Into<Snapshot>, max_memory: Option<Bytes>) -> Universe {
     let engines = Engines::new(Choice { name: None, max_memory }, EngineChoice::HashLife);
     Universe::restore(engines, &snapshot.into(), &quietly()).unwrap()
 }
@@ -80,7 +77,7 @@ proptest! {
     #![proptest_config(seeded(112))]
 
     #[test]
-    fn it_equals_the_reference_on_every_instruction_set_however_little_memory_it_has(
+    fn hashlife_equals_the_reference_on_every_instruction_set_and_with_little_memory(
         rule in rules(),
         steps in prop::collection::vec(prop_oneof![1..9_u64, 9..40_u64], 1..4),
         place in [-99..99_i64, -99..99_i64],
@@ -88,11 +85,17 @@ proptest! {
     ) {
         let mut expected = random_cells(&rule, seed);
         expected.translate(place.into());
-        // Hardly more than the cells themselves will take.
+        // The tight limit is hardly more than the cells themselves will take.
         let leaves = (steps.iter().sum::<u64>() / 8 + 5).pow(2);
         let tight = Bytes(40_000 + leaves * (200 + 100 * u64::from(rule.planes())));
-        let mut universes: Vec<_> = cpus().into_iter().map(|cpu| hashlife(&rule, &expected, None, cpu)).collect();
-        universes.extend([Cpu::default(), crowded()].map(|cpu| hashlife(&rule, &expected, Some(tight), cpu)));
+        let mut universes = Vec::new();
+        for (_, instruction_set) in instruction_sets() {
+            let config = WorkerConfig { instruction_set, ..WorkerConfig::default() };
+            universes.push(hashlife(&rule, &expected, None, config));
+        }
+        for config in [WorkerConfig::default(), many_threads()] {
+            universes.push(hashlife(&rule, &expected, Some(tight), config));
+        }
         let mut generation = 0;
         for step in steps {
             expected = reference::run(&expected, &rule, generation, step);
@@ -100,7 +103,8 @@ proptest! {
             for (n, universe) in universes.iter_mut().enumerate() {
                 universe.start_with_leaps_of(step);
                 run_to(universe, generation);
-                assert_same(&listed(universe.read(Rect::PLANE)), &expected, format_args!("{rule}, universe {n}"));
+                let cells = listed(universe.read(Rect::PLANE));
+                assert_same(&cells, &expected, format_args!("{rule}, universe {n}"));
             }
         }
     }
@@ -108,10 +112,10 @@ proptest! {
 
 #[test]
 fn a_long_run_keeps_within_a_small_part_of_the_memory_that_it_could_use() {
-    let acorn = cells_of("bo$3bo$2o2b3o!", (0, 0));
+    let acorn = cells_of(ACORN, (0, 0));
     let limit = Bytes(150_000);
-    let [mut free, mut tight] =
-        [None, Some(limit)].map(|most| hashlife(&Rule::default(), &acorn, most, Cpu::default()));
+    let mut free = hashlife(&Rule::default(), &acorn, None, WorkerConfig::default());
+    let mut tight = hashlife(&Rule::default(), &acorn, Some(limit), WorkerConfig::default());
     let [unlimited, limited] = [&mut free, &mut tight].map(|universe| run_to(universe, 6000));
     assert!(limited <= limit.0 && unlimited > 10 * limit.0, "{limited} and {unlimited} bytes");
     assert_eq!(tight.extent().population, 633);
@@ -119,17 +123,19 @@ fn a_long_run_keeps_within_a_small_part_of_the_memory_that_it_could_use() {
 }
 
 #[test]
-fn threads_that_race_each_other_give_the_cells_of_one() {
+fn racing_threads_give_the_same_cells_as_one_thread() {
     for rule in ["B3/S23:T300,300", "345/2/4:T100,100"].map(rule) {
         let cells = random_cells(&rule, 1);
         let rule = rule.unbounded();
-        let [alone, together] = [Cpu { threads: 1, ..Cpu::default() }, crowded()].map(|cpu| {
-            let mut universe = hashlife(&rule, &cells, Some(Bytes::mib(4)), cpu);
+        let one_thread = WorkerConfig { threads: 1, ..WorkerConfig::default() };
+        let [alone, together] = [one_thread, many_threads()].map(|config| {
+            let mut universe = hashlife(&rule, &cells, Some(Bytes::mib(4)), config);
             while universe.generation() < 500 {
                 universe.advance(500, Pace::FASTEST, &quietly()).unwrap();
             }
             universe.read(Rect::PLANE)
         });
+        assert!(alone.population() > 0, "{rule} died out");
         assert_eq!(together, alone);
     }
 }
@@ -138,30 +144,25 @@ fn threads_that_race_each_other_give_the_cells_of_one() {
 fn a_pattern_that_outgrows_the_memory_stays_whole() {
     let rule = rule("B2/S");
     let start = cells_of("2o$2bo$o!", (0, 0));
-    let mut universe =
-        alone(Snapshot::of_cells(rule.clone(), 0, start.clone()), Some(Bytes(60_000)));
-    let failure = universe.run_to(10_000, &quietly()).unwrap_err();
-    assert!(
-        matches!(failure, EngineError::Outgrown { generation, .. } if generation == universe.generation()),
-        "{failure}"
-    );
+    let snapshot = Snapshot::of_cells(rule.clone(), 0, start.clone());
+    let mut universe = only_hashlife(snapshot, Some(Bytes(60_000)));
+    let error = universe.run_to(10_000, &quietly()).unwrap_err();
+    let EngineError::Outgrown { generation, .. } = error else { panic!("{error}") };
+    assert_eq!(generation, universe.generation());
     let expected = reference::run(&start, &rule, 0, universe.generation());
-    assert_same(&universe.cells(&quietly()).unwrap(), &expected, failure);
+    assert_same(&universe.cells(&quietly()).unwrap(), &expected, error);
 }
 
 #[test]
-fn a_leap_is_cancelled_in_its_middle_and_taken_up_again() {
-    let life = Rule::default();
-    let acorn = cells_of("bo$3bo$2o2b3o!", (0, 0));
-    let mut universe = hashlife(&life, &acorn, None, Cpu::default());
+fn a_leap_can_be_cancelled_halfway_and_resumed() {
+    let acorn = cells_of(ACORN, (0, 0));
+    let mut universe = hashlife(&Rule::default(), &acorn, None, WorkerConfig::default());
     universe.start_with_leaps_of(8192);
-    (0..20).for_each(|_| _ = universe.advance(8192, IN_PIECES, &quietly()).unwrap());
+    (0..20).for_each(|_| _ = universe.advance(8192, INTERRUPTED, &quietly()).unwrap());
     let cancelled = quietly();
     cancelled.cancel();
-    assert!(matches!(
-        universe.advance(8192, Pace::FASTEST, &cancelled),
-        Err(EngineError::Cancelled(_))
-    ));
+    let result = universe.advance(8192, Pace::FASTEST, &cancelled);
+    assert!(matches!(result, Err(EngineError::Cancelled(_))));
     assert!(universe.generation() == 0 && (1..8192).contains(&universe.headway()));
     assert_same(&listed(universe.read(Rect::PLANE)), &acorn, "in the middle");
     run_to(&mut universe, 8192);
@@ -170,45 +171,45 @@ fn a_leap_is_cancelled_in_its_middle_and_taken_up_again() {
 
 #[test]
 fn a_glider_stops_whole_at_the_edge_of_the_plane() {
-    for (text, way) in [(GLIDER, 1), ("3o$o$bo!", -1)] {
-        let start = cells_of(text, (0, 0));
-        let mut universe = alone(Snapshot::of_cells(Rule::default(), 0, start.clone()), None);
-        let failure = universe.run_to(u64::MAX, &quietly()).unwrap_err();
-        assert!(failure.to_string().contains("2^61"), "{failure}");
+    for (glider, direction) in [("bo$2bo$3o!", 1), ("3o$o$bo!", -1)] {
+        let start = cells_of(glider, (0, 0));
+        let mut universe =
+            only_hashlife(Snapshot::of_cells(Rule::default(), 0, start.clone()), None);
+        let error = universe.run_to(u64::MAX, &quietly()).unwrap_err();
+        assert!(error.to_string().contains("2^61"), "{error}");
         let generation = universe.generation();
         let mut expected = reference::run(&start, &Rule::default(), 0, generation % 4);
-        expected.translate(Point::splat(way * (generation / 4) as i64));
-        assert_same(&universe.cells(&quietly()).unwrap(), &expected, failure);
+        expected.translate(Point::splat(direction * (generation / 4) as i64));
+        assert_same(&universe.cells(&quietly()).unwrap(), &expected, error);
         let bounds = expected.bounds().unwrap();
-        assert_eq!(
-            (bounds.min().abs()).max((bounds.end() - 1).abs()).max_element(),
-            MAX_COORDINATE
-        );
+        let furthest = bounds.min().abs().max((bounds.end() - 1).abs());
+        assert_eq!(furthest.max_element(), MAX_COORDINATE);
     }
 }
 
 #[test]
 fn a_gun_and_a_pulsar_reach_the_furthest_generations() {
-    let named = |name| alone(library::find(name).unwrap().pattern(), None);
+    let named = |name| only_hashlife(library::find(name).unwrap().pattern(), None);
     let mut gun = named("gosper-glider-gun");
     let periods = 10_u64.pow(17);
     let first = gun.population().unwrap();
     gun.step(30 * periods).unwrap();
     assert_eq!(gun.population().unwrap(), first + 5 * periods);
 
-    let (mut pulsar, start) = (named("pulsar"), named("pulsar"));
+    let mut pulsar = named("pulsar");
+    let start = pulsar.cells(&quietly()).unwrap();
     pulsar.step(u64::MAX).unwrap();
-    assert_eq!(pulsar.cells(&quietly()).unwrap(), start.cells(&quietly()).unwrap());
+    assert_eq!(pulsar.cells(&quietly()).unwrap(), start);
     assert!(pulsar.step(1).is_err());
 }
 
 #[test]
 fn populations_are_exact_past_two_to_the_64() {
-    let mut universe = alone(Snapshot::of_cells(rule("B3/S012345678"), 0, Cells::default()), None);
+    let empty = Snapshot::of_cells(rule("B3/S012345678"), 0, Cells::default());
+    let mut universe = only_hashlife(empty, None);
     let side = 1 << 40;
-    universe
-        .apply(&[Edit::Fill(Rect::centred(Point::splat(side)), Fill::Invert)], &quietly())
-        .unwrap();
+    let fill = Edit::Fill(Rect::centred(Point::splat(side)), Fill::Invert);
+    universe.apply(&[fill], &quietly()).unwrap();
     universe.step(1).unwrap();
     // Each side gains a row, less its two ends.
     let side = side as u128;

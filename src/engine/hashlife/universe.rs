@@ -1,11 +1,11 @@
-//! A pattern that lives in HashLife: choosing its leaps, reading it and changing it.
+//! A universe in HashLife: chooses the length of each leap, and reads and edits the cells.
 
 use std::time::{Duration, Instant};
 
 use super::copies::LazyCopy;
-use super::heap::{Heap, Room};
+use super::heap::{Heap, MemoryPressure};
 use super::leap::Leap;
-use super::workers::{Cpu, Workers};
+use super::workers::{WorkerConfig, Workers};
 use crate::cells::{
     Blend, CellsError, Id, PLANE_CORNER, PLANE_LEVEL, PlaneCopier, Quadtree, Region, TreeBuilder,
 };
@@ -17,70 +17,75 @@ use crate::gpu::Bytes;
 use crate::progress::Progress;
 use crate::rule::{Background, Rule};
 
-/// What leaves can do in one go. A shorter leap costs as much.
+/// The generations that the base case does in one call. A shorter leap costs as much.
 const FIRST_LEAP: u64 = 8;
-/// A portion takes at least so many times as long as the copy of the tree that may follow it.
+/// A portion lasts at least this many times as long as the copy of the tree that may follow it.
 const WORK_PER_COPY: u32 = 3;
 
-/// A leap that has been started and not finished.
 #[derive(Clone, Copy)]
-pub(in crate::engine) struct Unfinished {
+pub(in crate::engine) struct UnfinishedLeap {
     pub generations: u64,
     pub took: Duration,
+    /// The share of the leap that is done, from 0 to 1.
     fraction: f64,
-    /// The worst of its collections.
-    room: Option<Room>,
+    /// The worst pressure after any garbage collection during the leap.
+    pressure: Option<MemoryPressure>,
 }
 
-/// [`Universe`](crate::Universe) says what each method promises.
+/// A pattern in HashLife. [`Universe`](crate::Universe) says what each method promises.
 pub(in crate::engine) struct HashLifeUniverse {
     rule: Rule,
     generation: u64,
     heap: Heap,
     workers: Workers,
     version: Version,
-    /// A leap is no longer than this. It grows by each one, so their lengths double.
-    reach: u64,
-    unfinished: Option<Unfinished>,
-    /// The length and the time of the last leap.
-    last: (u64, Duration),
+    /// The most generations in the next leap, or 0 before the first. Each quick leap adds its own
+    /// length, so the lengths double.
+    max_leap: u64,
+    unfinished: Option<UnfinishedLeap>,
+    /// The generations and the duration of the last finished leap.
+    last_leap: (u64, Duration),
     tree: LazyCopy,
-    /// Only the live cells, under a rule that has marks.
+    /// A copy of only the live cells, for a rule that has marks.
     live_cells: LazyCopy,
     /// How long the last copy of the tree took.
-    copying: Duration,
+    copy_time: Duration,
 }
 
 impl HashLifeUniverse {
     /// An empty plane. The rule must be on the 3×3 neighbourhood.
     pub fn new(rule: &Rule, max_memory: Option<Bytes>) -> Self {
-        Self::on(Cpu::default(), rule, max_memory)
+        Self::with_config(WorkerConfig::default(), rule, max_memory)
     }
 
-    pub(super) fn on(cpu: Cpu, rule: &Rule, max_memory: Option<Bytes>) -> Self {
+    pub(super) fn with_config(
+        config: WorkerConfig,
+        rule: &Rule,
+        max_memory: Option<Bytes>,
+    ) -> Self {
         Self {
             rule: rule.clone(),
             generation: 0,
             heap: Heap::new(rule.planes(), max_memory),
-            workers: Workers::new(rule, cpu),
+            workers: Workers::new(rule, config),
             version: Version::first(),
-            reach: 0,
+            max_leap: 0,
             unfinished: None,
-            last: (0, Duration::ZERO),
+            last_leap: (0, Duration::ZERO),
             tree: LazyCopy::new(PlaneCopier::default()),
             live_cells: LazyCopy::new(PlaneCopier::for_odd_cells()),
-            copying: Duration::ZERO,
+            copy_time: Duration::ZERO,
         }
     }
 
-    /// Takes the cells of a snapshot under the same rule, and keeps what it has worked out.
+    /// Replaces the cells with those of a snapshot under the same rule. Memoised results are kept.
     pub fn load(&mut self, snapshot: &Snapshot, progress: &Progress) -> Result<(), EngineError> {
         let soup = snapshot.soup.map(|(area, soup)| Edit::Fill(area, Fill::Soup(soup)));
-        let edits: Vec<_> =
-            soup.into_iter().chain([Edit::Stamp(&snapshot.cells, StampMode::Draw)]).collect();
+        let stamp = Edit::Stamp(&snapshot.cells, StampMode::Draw);
+        let edits: Vec<_> = soup.into_iter().chain([stamp]).collect();
         self.edit(false, &edits, progress)?;
         self.generation = snapshot.generation;
-        self.reach = 0;
+        self.max_leap = 0;
         Ok(())
     }
 
@@ -101,18 +106,18 @@ impl HashLifeUniverse {
         self.heap.store.bytes()
     }
 
-    pub fn unfinished(&self) -> Option<Unfinished> {
+    pub fn unfinished(&self) -> Option<UnfinishedLeap> {
         self.unfinished
     }
 
-    /// The generations that the unfinished leap is worth so far.
+    /// The finished share of the unfinished leap, in generations.
     pub fn headway(&self) -> u64 {
         self.unfinished.map_or(0, |leap| (leap.generations as f64 * leap.fraction) as u64)
     }
 
-    /// Skips the leaps that would be shorter than this.
+    /// Lets the next leap be this long, which skips the shorter leaps that would lead up to it.
     pub fn start_with_leaps_of(&mut self, generations: u64) {
-        self.reach = generations;
+        self.max_leap = generations;
     }
 
     pub fn tree(&self) -> &Quadtree {
@@ -121,7 +126,7 @@ impl HashLifeUniverse {
 
     /// The memory of the cells alone, if they have been copied since they last changed.
     pub fn bytes_of_cells(&self) -> Option<u64> {
-        self.tree.if_made().map(Quadtree::bytes)
+        self.tree.cached().map(Quadtree::bytes)
     }
 
     pub fn limit_memory(&mut self, max_memory: Option<Bytes>) {
@@ -140,20 +145,18 @@ impl HashLifeUniverse {
     }
 
     pub fn read(&self, rect: Rect) -> Region {
-        match self.tree.if_made() {
+        let Heap { store, root, .. } = &self.heap;
+        Region::Tree(match self.tree.cached() {
             Some(tree) => tree.cropped(rect),
-            None => {
-                Quadtree::of_part(&self.heap.store, self.heap.root, PLANE_LEVEL, PLANE_CORNER, rect)
-            }
-        }
-        .into()
+            None => Quadtree::of_part(store, *root, PLANE_LEVEL, PLANE_CORNER, rect),
+        })
     }
 
     fn set_root(&mut self, root: Id) {
         self.unfinished = None;
         if std::mem::replace(&mut self.heap.root, root) != root {
-            self.copying = self.tree.outdate().unwrap_or(self.copying);
-            self.live_cells.outdate();
+            self.copy_time = self.tree.invalidate().unwrap_or(self.copy_time);
+            self.live_cells.invalidate();
             self.version = self.version.next();
         }
     }
@@ -170,17 +173,18 @@ impl HashLifeUniverse {
         progress: &Progress,
     ) -> Result<Duration, EngineError> {
         let started = Instant::now();
-        let copying = if self.tree.if_made().is_some() { self.copying } else { Duration::ZERO };
-        let deadline = started + pace.portion.max(copying * WORK_PER_COPY);
+        let copy_time = if self.tree.cached().is_some() { self.copy_time } else { Duration::ZERO };
+        let deadline = started + pace.portion.max(copy_time * WORK_PER_COPY);
         while self.generation < goal {
             progress.check()?;
-            let most = (goal - self.generation).min(pace.longest_step);
-            let going_on = self.unfinished.filter(|leap| leap.generations <= most);
-            let leap = going_on.unwrap_or(Unfinished {
-                generations: 1 << most.min(self.reach.max(self.first_leap())).ilog2(),
+            let allowed = (goal - self.generation).min(pace.longest_step);
+            let max_leap = if self.max_leap == 0 { FIRST_LEAP } else { self.max_leap };
+            let resumed = self.unfinished.filter(|leap| leap.generations <= allowed);
+            let leap = resumed.unwrap_or(UnfinishedLeap {
+                generations: 1 << allowed.min(max_leap).ilog2(),
                 took: Duration::ZERO,
                 fraction: 0.0,
-                room: None,
+                pressure: None,
             });
             self.work_on(leap, deadline, pace.patience).map_err(|cause| EngineError::Outgrown {
                 generation: self.generation,
@@ -193,14 +197,10 @@ impl HashLifeUniverse {
         Ok(started.elapsed())
     }
 
-    fn first_leap(&self) -> u64 {
-        if self.reach == 0 { FIRST_LEAP } else { 1 }
-    }
-
     /// Works on a leap until it is done, the `deadline` has passed or the memory is full.
     fn work_on(
         &mut self,
-        mut leap: Unfinished,
+        mut leap: UnfinishedLeap,
         deadline: Instant,
         patience: Duration,
     ) -> Result<(), EngineError> {
@@ -214,11 +214,8 @@ impl HashLifeUniverse {
         let padded_level = (level + 2).max(exponent + 3);
         let node = store.padded(node, level, padded_level);
         let is_odd = self.rule.background() == Background::Alternating && self.generation % 2 == 1;
-        let result = self.workers.attempt(
-            Leap { node, level: padded_level, exponent, is_odd, deadline },
-            store,
-            spare,
-        )?;
+        let request = Leap { node, level: padded_level, exponent, is_odd, deadline };
+        let result = self.workers.attempt(request, store, spare)?;
         leap.took += started.elapsed();
 
         match result {
@@ -228,54 +225,51 @@ impl HashLifeUniverse {
                 };
                 self.set_root(plane);
                 self.generation += leap.generations;
-                let room = self.heap.make_room(Vec::new(), false).max(leap.room);
-                self.lengthen(Unfinished { room, ..leap }, patience);
+                let pressure = self.heap.make_room(Vec::new(), false).max(leap.pressure);
+                self.adapt_max_leap(UnfinishedLeap { pressure, ..leap }, patience);
             }
-            Err(stop) => {
-                let room = self.heap.make_room(stop.in_use, leap.room.is_some());
-                if room == Some(Room::None) {
-                    return self
-                        .shorten(leap, CellsError::NoRoom { bytes: self.heap.limit().0 }.into());
+            Err(interruption) => {
+                let pressure = self.heap.make_room(interruption.in_use, leap.pressure.is_some());
+                if pressure == Some(MemoryPressure::Exhausted) {
+                    let error = CellsError::NoRoom { bytes: self.heap.limit().0 };
+                    return self.shorten(leap, error.into());
                 }
-                self.unfinished = Some(Unfinished {
-                    fraction: stop.fraction.max(leap.fraction),
-                    room: room.max(leap.room),
-                    ..leap
-                });
+                leap.fraction = interruption.fraction.max(leap.fraction);
+                leap.pressure = pressure.max(leap.pressure);
+                self.unfinished = Some(leap);
             }
         }
         Ok(())
     }
 
-    /// The plane with a node in its centre. None if its cells go beyond the coordinates.
+    /// The plane with `node` at its centre. None if any cell is beyond the coordinates' range.
     fn plane_of(&mut self, node: Id, level: u32) -> Option<Id> {
         let store = &mut self.heap.store;
         let (node, level) = store.trimmed(node, level);
+        let bounds = || Quadtree::new(store, node, PLANE_CORNER).bounds();
         let is_inside = level < PLANE_LEVEL
-            || (level == PLANE_LEVEL
-                && Quadtree::new(store, node, PLANE_CORNER)
-                    .bounds()
-                    .is_none_or(|bounds| Rect::PLANE.encloses(bounds)));
+            || (level == PLANE_LEVEL && bounds().is_none_or(|bounds| Rect::PLANE.encloses(bounds)));
         is_inside.then(|| store.padded(node, level, PLANE_LEVEL))
     }
 
-    /// Has a leap that cannot be done tried again at half its length, so that the run gets as far as it can.
-    fn shorten(&mut self, leap: Unfinished, failure: EngineError) -> Result<(), EngineError> {
+    /// Retries a failed leap at half its length, so that the run gets as far as it can. Returns the
+    /// `error` once a single generation has failed.
+    fn shorten(&mut self, leap: UnfinishedLeap, error: EngineError) -> Result<(), EngineError> {
         self.unfinished = None;
-        self.reach = (leap.generations / 2).max(1);
-        if leap.generations > 1 { Ok(()) } else { Err(failure) }
+        self.max_leap = (leap.generations / 2).max(1);
+        if leap.generations > 1 { Ok(()) } else { Err(error) }
     }
 
-    /// Chooses the reach after a finished leap. Longer ones are more efficient, but need more
+    /// Sets `max_leap` after a finished leap. Longer leaps are more efficient, but need more
     /// memory, and nothing can be seen until they end.
-    fn lengthen(&mut self, leap: Unfinished, patience: Duration) {
-        let (length_before, took_before) =
-            std::mem::replace(&mut self.last, (leap.generations, leap.took));
-        let came_cheap = leap.generations > length_before && leap.took < took_before * 3 / 2;
-        self.reach = if leap.room > Some(Room::Ample) {
+    fn adapt_max_leap(&mut self, leap: UnfinishedLeap, patience: Duration) {
+        let (length_before, took_before) = self.last_leap;
+        self.last_leap = (leap.generations, leap.took);
+        let grew_cheaply = leap.generations > length_before && leap.took < took_before * 3 / 2;
+        self.max_leap = if leap.pressure > Some(MemoryPressure::Low) {
             leap.generations
-        } else if leap.took <= patience || came_cheap {
-            self.reach.saturating_add(leap.generations)
+        } else if leap.took <= patience || grew_cheaply {
+            self.max_leap.saturating_add(leap.generations)
         } else if leap.took / 8 > patience {
             (leap.generations / 2).max(FIRST_LEAP)
         } else {
@@ -287,7 +281,7 @@ impl HashLifeUniverse {
         self.edit(true, edits, progress)
     }
 
-    /// Makes the edits on the cells if it `keeps_cells`, and otherwise on an empty plane.
+    /// Applies the edits to the current cells if `keeps_cells`, and otherwise to an empty plane.
     fn edit(
         &mut self,
         keeps_cells: bool,
@@ -296,16 +290,16 @@ impl HashLifeUniverse {
     ) -> Result<(), EngineError> {
         for edit in edits {
             if let Edit::Fill(rect, Fill::Soup(_)) = *edit {
-                self.heap.check_room_for_chaos(rect)?;
+                self.heap.check_room_for_soup(rect)?;
             }
         }
         let rule = self.rule.clone();
         let attempt = |heap: &mut Heap| {
             let start = if keeps_cells { heap.root } else { Id::EMPTY };
             let limit = heap.limit_for_edits();
-            let mut tree_builder = TreeBuilder::new(&mut heap.store, limit, progress);
+            let mut builder = TreeBuilder::new(&mut heap.store, limit, progress);
             edits.iter().try_fold(start, |plane, edit| {
-                edited(&mut tree_builder, &rule, start, plane, edit, progress)
+                edited(&mut builder, &rule, start, plane, edit, progress)
             })
         };
         let plane = match attempt(&mut self.heap) {
@@ -321,56 +315,48 @@ impl HashLifeUniverse {
     }
 }
 
-/// The `plane` after one edit of a series, which began with the plane `start`.
+/// Returns `plane` after one edit of a series. A move takes its cells from `start`, the plane
+/// before the series.
 fn edited(
-    tree_builder: &mut TreeBuilder,
+    builder: &mut TreeBuilder,
     rule: &Rule,
     start: Id,
     plane: Id,
     edit: &Edit,
     progress: &Progress,
 ) -> Result<Id, CellsError> {
-    let fill = |tree_builder: &mut TreeBuilder, plane, rect: Rect, blend| {
-        let solid =
-            rect.intersection(Rect::PLANE).map_or(Id::EMPTY, |rect| tree_builder.solid(rect, 1));
-        tree_builder.blend(plane, solid, blend)
+    let fill = |builder: &mut TreeBuilder, plane, rect: Rect, blend| {
+        let solid = rect.intersection(Rect::PLANE).map_or(Id::EMPTY, |rect| builder.solid(rect, 1));
+        builder.blend(plane, solid, blend)
     };
     let (plane, stamp, blend) = match *edit {
-        Edit::Fill(rect, Fill::Clear) => return fill(tree_builder, plane, rect, Blend::Erase),
-        Edit::Fill(rect, Fill::Invert) => return fill(tree_builder, plane, rect, Blend::Invert),
+        Edit::Fill(rect, Fill::Clear) => return fill(builder, plane, rect, Blend::Erase),
+        Edit::Fill(rect, Fill::Invert) => return fill(builder, plane, rect, Blend::Invert),
         Edit::Fill(rect, Fill::Soup(soup)) => {
-            let cells =
-                tree_builder.cells(&Soup::cells(soup, rule, rect, progress)?, Point::ZERO)?;
-            (fill(tree_builder, plane, rect, Blend::Erase)?, cells, Blend::Draw)
+            let cells = builder.cells(&Soup::cells(soup, rule, rect, progress)?, Point::ZERO)?;
+            (fill(builder, plane, rect, Blend::Erase)?, cells, Blend::Draw)
         }
-        Edit::Stamp(region, ink) => {
-            let blend = match ink {
+        Edit::Stamp(region, mode) => {
+            let blend = match mode {
                 StampMode::Draw => Blend::Draw,
                 StampMode::Erase => Blend::Erase,
                 StampMode::Toggle => Blend::Invert,
             };
-            (plane, region.compose(tree_builder, Point::ZERO)?, blend)
+            (plane, region.compose(builder, Point::ZERO)?, blend)
         }
         Edit::Move { from, orientation, to } => {
-            let moved =
-                Region::from(tree_builder.excerpt(start, from)).moved(from, orientation, to);
-            let plane = fill(tree_builder, plane, from, Blend::Erase)?;
-            let plane = fill(
-                tree_builder,
-                plane,
-                Rect::new(to, orientation.size(from.size())),
-                Blend::Erase,
-            )?;
-            (plane, moved.compose(tree_builder, Point::ZERO)?, Blend::Draw)
+            let moved = Region::from(builder.excerpt(start, from)).moved(from, orientation, to);
+            let target = Rect::new(to, orientation.size(from.size()));
+            let plane = fill(builder, plane, from, Blend::Erase)?;
+            let plane = fill(builder, plane, target, Blend::Erase)?;
+            (plane, moved.compose(builder, Point::ZERO)?, Blend::Draw)
         }
     };
-    let mut plane = tree_builder.blend(plane, stamp, blend)?;
-    // The plane's square has one more row and column than the coordinates allow.
-    for edge in [Point::X, Point::Y]
-        .map(|way| Rect::new(PLANE_CORNER, (way << PLANE_LEVEL).max(Point::ONE)))
-    {
-        let edge = tree_builder.solid(edge, 1);
-        plane = tree_builder.blend(plane, edge, Blend::Erase)?;
+    let mut plane = builder.blend(plane, stamp, blend)?;
+    // The plane's node has one more row and column than the coordinates allow, so erase them.
+    for axis in [Point::X, Point::Y] {
+        let edge = builder.solid(Rect::new(PLANE_CORNER, (axis << PLANE_LEVEL).max(Point::ONE)), 1);
+        plane = builder.blend(plane, edge, Blend::Erase)?;
     }
     Ok(plane)
 }

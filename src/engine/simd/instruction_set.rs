@@ -1,11 +1,11 @@
-//! Which vector instructions to use.
+//! Chooses the vector instruction set at run time.
 
 use std::sync::LazyLock;
 
 use fearless_simd::Level;
 
 /// Names a narrower instruction set than the processor's best, for measuring or to avoid a fault.
-const VARIABLE: &str = "LIFESCOPE_SIMD";
+const ENV_VARIABLE: &str = "LIFESCOPE_SIMD";
 
 /// The instruction sets that this processor has, with their names, from the widest down.
 pub(in crate::engine) fn instruction_sets() -> Vec<(&'static str, Level)> {
@@ -28,13 +28,10 @@ pub(in crate::engine) fn instruction_sets() -> Vec<(&'static str, Level)> {
 
 static CHOSEN: LazyLock<(&str, Level)> = LazyLock::new(|| {
     let sets = instruction_sets();
-    let Ok(wanted) = std::env::var(VARIABLE) else { return sets[0] };
+    let Ok(wanted) = std::env::var(ENV_VARIABLE) else { return sets[0] };
     sets.iter().copied().find(|(name, _)| name.eq_ignore_ascii_case(&wanted)).unwrap_or_else(|| {
-        let names: Vec<_> = sets.iter().map(|(name, _)| *name).collect();
-        log::warn!(
-            "{VARIABLE} is ignored: this processor has {}, not {wanted:?}",
-            names.join(", ")
-        );
+        let names = sets.iter().map(|(name, _)| *name).collect::<Vec<_>>().join(", ");
+        log::warn!("{ENV_VARIABLE} is ignored: this processor has {names}, not {wanted:?}");
         sets[0]
     })
 });

@@ -8,12 +8,12 @@ use super::rows::{Rows, Spilled};
 use crate::engine::circuits::{FIELDS, ROWS, RuleCircuit, Wire};
 use crate::rule::{Background, Rule};
 
-/// The registers begin with the [`FIELDS`] of each of the [`ROWS`], and then the circuit's state.
+/// The first register of the cells' state. Before it come the [`FIELDS`] of each of the [`ROWS`].
 const STATE: usize = ROWS.len() * FIELDS.len();
 
-/// Sets the fields of the three rows, taking the result of a routine for their live cells.
+/// Runs a routine that tells which cells are live, and fills the three rows' fields from it.
 #[inline(always)]
-fn spread<S: Simd>(simd: S, routine: &Routine, registers: &mut [Spilled]) {
+fn fill_neighbour_registers<S: Simd>(simd: S, routine: &Routine, registers: &mut [Spilled]) {
     routine.run(simd, registers);
     let live = Rows::load(simd, &registers[routine.outputs()[0]]);
     let [low, high] = add(live.west(), live, live.east());
@@ -27,11 +27,12 @@ fn spread<S: Simd>(simd: S, routine: &Routine, registers: &mut [Spilled]) {
 pub(in crate::engine) struct Interpreter {
     live: Routine,
     next: Routine,
-    /// The two wires of [`RuleCircuit::walls`].
+    /// The routines for `is_wall` and `is_beside` of [`RuleCircuit::walls`].
     walls: Option<[Routine; 2]>,
     registers: Vec<Spilled>,
     background_alternates: bool,
-    /// Under a rule whose empty space flashes, registers hold true cells and callers the difference.
+    /// Whether an alternating background is alive now. Registers then hold the true cells, while
+    /// callers give and get the difference from the background.
     is_inverted: bool,
 }
 
@@ -46,12 +47,11 @@ impl Interpreter {
             registers = routine.registers().max(registers);
             routine
         };
+        let walls = circuit.walls.map(|walls| [walls.is_wall, walls.is_beside]);
         Self {
             live: routine(&[circuit.live]),
             next: routine(&circuit.next[..planes]),
-            walls: circuit
-                .walls
-                .map(|walls| [routine(&[walls.is_wall]), routine(&[walls.is_beside])]),
+            walls: walls.map(|wires| wires.map(|wire| routine(&[wire]))),
             registers: vec![Spilled::EMPTY; registers],
             background_alternates: rule.background() == Background::Alternating,
             is_inverted: false,
@@ -62,7 +62,7 @@ impl Interpreter {
         self.next.outputs().len()
     }
 
-    /// Takes one plane of some cells, whose generation perhaps `is_odd`. The lowest must come first.
+    /// Sets one bit plane of the cells, lowest first. `is_odd` is the parity of their generation.
     #[inline(always)]
     pub fn set_plane<S: Simd>(&mut self, simd: S, bit: usize, rows: Rows<S>, is_odd: bool) {
         let planes = self.planes();
@@ -70,7 +70,7 @@ impl Interpreter {
         self.is_inverted = self.background_alternates && is_odd;
         registers[STATE + bit] = if self.is_inverted { !rows } else { rows }.spill();
         if let Some([is_wall, is_beside]) = self.walls.as_ref().filter(|_| bit + 1 == planes) {
-            spread(simd, is_wall, registers);
+            fill_neighbour_registers(simd, is_wall, registers);
             is_beside.run(simd, registers);
             registers[STATE + planes] = registers[is_beside.outputs()[0]];
         }
@@ -79,7 +79,7 @@ impl Interpreter {
     #[inline(always)]
     pub fn step<S: Simd>(&mut self, simd: S) {
         let registers = &mut self.registers[..];
-        spread(simd, &self.live, registers);
+        fill_neighbour_registers(simd, &self.live, registers);
         self.next.run(simd, registers);
         for (bit, &output) in self.next.outputs().iter().enumerate() {
             registers[STATE + bit] = registers[output];

@@ -2,7 +2,7 @@
 
 use std::ops::{BitAnd, BitOr, BitXor};
 
-/// One bit for each of many cells.
+/// A word or a vector that holds one bit for each of many cells.
 pub(in crate::engine) trait Bits:
     Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self>
 {
@@ -10,7 +10,7 @@ pub(in crate::engine) trait Bits:
 
 impl<T: Copy + BitAnd<Output = T> + BitOr<Output = T> + BitXor<Output = T>> Bits for T {}
 
-/// The low and the high bit of the sum of three.
+/// A full adder, which returns the low and the high bit of `a + b + c`.
 #[inline(always)]
 pub(in crate::engine) fn add<T: Bits>(a: T, b: T, c: T) -> [T; 2] {
     let odd = a ^ b;

@@ -1,5 +1,5 @@
-//! What the CPU engine, HashLife and the analyses share to step cells in vector registers: Life's
-//! circuit, an interpreter for all other circuits, and a square of 32×32 cells.
+//! Steps cells in vector registers, for the CPU engine, HashLife and the analyses. It has Life's
+//! circuit, an interpreter for all other circuits, and a type for 32×32 cells.
 
 mod instruction_set;
 mod interpreter;

@@ -1,7 +1,7 @@
 //! A circuit as a list of instructions, each of which works on a whole register of cells.
 //!
-//! An instruction costs its loads and its store, and hardly its logic. So gates that often go
-//! together are joined into one instruction, and registers are reused to stay in the cache.
+//! An instruction's cost is in its loads and its store, and hardly in its logic. So gates that
+//! often go together are fused into one instruction, and registers are reused to stay in the cache.
 
 use std::ops::Range;
 
@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use crate::engine::circuits::{Circuit, Gate, Wire};
 
-/// One bit of 512 × `N` cells.
+/// One bit for each of 512 × `N` cells.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
 pub(in crate::engine) struct Register<const N: usize>(pub [[u32; 16]; N]);
@@ -51,13 +51,13 @@ struct Instruction {
 pub(in crate::engine) struct Routine {
     instructions: Vec<Instruction>,
     outputs: Vec<usize>,
-    /// Bit n is set if it reads the input in register n.
+    /// Bit n is set if the routine reads the input in register n.
     reads: u64,
     registers: usize,
 }
 
 impl Routine {
-    /// Computes the `outputs`. The `inputs` have the first registers, which it never writes.
+    /// Compiles the gates of `outputs`. The `inputs` get the first registers, which are only read.
     pub fn new(circuit: &Circuit, inputs: &[Wire], outputs: &[Wire]) -> Self {
         let mut listing = Listing::new(circuit, inputs, outputs);
         let own_value = |&wire: &Wire| match listing.value_of(wire) {
@@ -80,26 +80,22 @@ impl Routine {
         }
         let reads = (0..inputs).map(|input| u64::from(last_uses[input].is_some()) << input).sum();
         outputs.iter().for_each(|&value| last_uses[value] = None);
-        let mut places: Vec<usize> = (0..inputs).collect();
+        let mut register_of: Vec<usize> = (0..inputs).collect();
         let mut free = Vec::new();
         let mut registers = inputs;
         for (index, instruction) in instructions.iter_mut().enumerate() {
             for value in instruction.operands {
                 if value >= inputs && last_uses[value].take_if(|last| *last == index).is_some() {
-                    free.push(places[value]);
+                    free.push(register_of[value]);
                 }
             }
-            instruction.operands = instruction.operands.map(|value| places[value]);
+            instruction.operands = instruction.operands.map(|value| register_of[value]);
             instruction.target = free.pop().unwrap_or(registers);
             registers = registers.max(instruction.target + 1);
-            places.push(instruction.target);
+            register_of.push(instruction.target);
         }
-        Self {
-            instructions,
-            outputs: outputs.iter().map(|&value| places[value]).collect(),
-            reads,
-            registers,
-        }
+        let outputs = outputs.iter().map(|&value| register_of[value]).collect();
+        Self { instructions, outputs, reads, registers }
     }
 
     /// The number of instructions.
@@ -107,12 +103,12 @@ impl Routine {
         self.instructions.len()
     }
 
-    /// The number of registers that it needs, with those of the inputs.
+    /// The number of registers that the routine needs, including the inputs.
     pub fn registers(&self) -> usize {
         self.registers
     }
 
-    /// The register that holds each output once it has run.
+    /// The register that holds each output once the routine has run.
     #[inline(always)]
     pub fn outputs(&self) -> &[usize] {
         &self.outputs
@@ -155,7 +151,8 @@ impl Routine {
     }
 }
 
-/// Instructions whose operands are numbered values: first the inputs, and then each one's result.
+/// Instructions before registers are allocated. Operands are numbered values: first the inputs,
+/// and then the result of each instruction.
 struct Listing<'a> {
     circuit: &'a Circuit,
     inputs: &'a [Wire],
@@ -174,9 +171,9 @@ impl<'a> Listing<'a> {
                 Gate::Input(_) | Gate::Zero => Vec::new(),
             });
         let mut readers = FxHashMap::default();
-        operands
-            .chain(outputs.iter().copied())
-            .for_each(|wire| *readers.entry(wire).or_default() += 1);
+        for wire in operands.chain(outputs.iter().copied()) {
+            *readers.entry(wire).or_default() += 1;
+        }
         let values = inputs.iter().copied().zip(0..).collect();
         Self { circuit, inputs, readers, values, instructions: Vec::new() }
     }
@@ -187,7 +184,7 @@ impl<'a> Listing<'a> {
         target
     }
 
-    /// Lists the instructions that a wire still needs, and returns its value.
+    /// Lists the instructions that a wire still needs, and returns the number of its value.
     fn value_of(&mut self, wire: Wire) -> usize {
         if let Some(&value) = self.values.get(&wire) {
             return value;
@@ -204,7 +201,7 @@ impl<'a> Listing<'a> {
         value
     }
 
-    /// The instruction that computes a gate, with as many of the gates before it as it can.
+    /// Chooses the instruction for a gate, fused with the gates that feed it where possible.
     fn instruction_for(&self, a: Wire, gate: char, b: Wire) -> (Operator, [Wire; 3]) {
         let either_way = |join: &dyn Fn(Wire, Wire) -> Option<(Operator, [Wire; 3])>| {
             join(a, b).or_else(|| join(b, a))
@@ -212,9 +209,8 @@ impl<'a> Listing<'a> {
         let with_not = |operator| either_way(&|a, b| Some((operator, [a, self.negated(b)?, a])));
         let with_inner = |operator, inner| {
             either_way(&|a, c| {
-                self.operands(a, inner)
-                    .filter(|_| self.readers[&a] == 1)
-                    .map(|[a, b]| (operator, [a, b, c]))
+                let [x, y] = self.operands(a, inner).filter(|_| self.readers[&a] == 1)?;
+                Some((operator, [x, y, c]))
             })
         };
         match gate {
@@ -230,12 +226,12 @@ impl<'a> Listing<'a> {
         }
     }
 
-    /// The operands of [`Operator::Select`], if that is what joining these two wires by `or` does.
+    /// The operands of an [`Operator::Select`] that equals `when_set | when_clear`, if one does.
     fn selection(&self, when_set: Wire, when_clear: Wire) -> Option<[Wire; 3]> {
         let [a, b] = self.operands(when_set, '&')?;
         let [c, d] = self.operands(when_clear, '&')?;
         [[a, b], [b, a]].into_iter().find_map(|[choice, set]| {
-            // The carry of an adder is its third bit where the first two differ, and else the first.
+            // An adder's carry is its third input where the first two differ, and else the first.
             let is_carry = self.operands(choice, '^') == Some([c, d]);
             let (_, clear) = [(d, c), (c, d)]
                 .into_iter()
@@ -244,13 +240,13 @@ impl<'a> Listing<'a> {
         })
     }
 
-    /// The operands of the gate that drives a wire, if it is of this kind and the wire is no input.
+    /// The operands of the gate that drives `wire`, if it is of this `kind` and `wire` is no input.
     fn operands(&self, wire: Wire, kind: char) -> Option<[Wire; 2]> {
         let Gate::Binary(a, gate, b) = *self.circuit.gate_of(wire) else { return None };
         (gate == kind && !self.inputs.contains(&wire)).then_some([a, b])
     }
 
-    /// The wire that this one is the opposite of.
+    /// The operand of the `not` gate that drives `wire`, if there is one.
     fn negated(&self, wire: Wire) -> Option<Wire> {
         if let Gate::Not(inner) = *self.circuit.gate_of(wire) { Some(inner) } else { None }
     }

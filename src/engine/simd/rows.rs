@@ -1,6 +1,6 @@
-//! One bit of 32×32 cells in vector registers.
+//! One bit plane of 32×32 cells in vector registers.
 //!
-//! Everything here is inlined, so that it is compiled for each instruction set that is dispatched to.
+//! Everything here is inlined, so that it is compiled for each instruction set that callers use.
 
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
@@ -11,12 +11,13 @@ use super::life::{add, life};
 use super::routine::Register;
 use crate::cells::{Bitmap, Id, StoreHandle};
 
-/// [`Rows`] in memory: the even ones, and then the odd.
+/// [`Rows`] stored in memory: the even rows, and then the odd rows.
 pub(in crate::engine) type Spilled = Register<2>;
 
-/// A row to a lane, the even ones apart from the odd. So half of all neighbours need no shuffle.
+/// 32×32 bits with a row in each lane. Even and odd rows are in separate vectors, so half of all
+/// vertical neighbours need no shuffle.
 ///
-/// What comes in from beyond the edges is wrong, and creeps one cell inwards in each generation.
+/// Neighbours beyond the edges are wrong, and the error creeps one cell inwards each generation.
 #[derive(Clone, Copy)]
 pub(in crate::engine) struct Rows<S: Simd> {
     pub even: u32x16<S>,
@@ -25,7 +26,8 @@ pub(in crate::engine) struct Rows<S: Simd> {
 
 #[inline(always)]
 fn side_by_side<S: Simd>(simd: S, west: &Bitmap, east: &Bitmap) -> u32x16<S> {
-    let (west, east) = (u16x16::load_array_ref(simd, west), u16x16::load_array_ref(simd, east));
+    let west = u16x16::load_array_ref(simd, west);
+    let east = u16x16::load_array_ref(simd, east);
     let (upper, lower) = west.interleave(east);
     upper.combine(lower).bitcast()
 }
@@ -60,7 +62,7 @@ impl<S: Simd> Rows<S> {
         Register([self.even.to_array(), self.odd.to_array()])
     }
 
-    /// Each cell's neighbour on that side.
+    /// Each cell's western neighbour. `east`, `above` and `below` give the other neighbours.
     #[inline(always)]
     pub fn west(self) -> Self {
         Self { even: self.even << 1, odd: self.odd << 1 }

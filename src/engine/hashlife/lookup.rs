@@ -1,30 +1,30 @@
-//! Steps 8×8 cells by a rule's tree or its transitions, which it consults only for the cells near a change.
+//! Steps 8×8 cells by a rule's decision tree or matcher, looking up only the cells near a change.
 
 use crate::geometry::Point;
 use crate::rule::{CachedMatcher, Rule, Tree};
 
-/// Where a thread finds the next state of a cell.
-pub(super) enum Transitions {
-    /// In the tree of this rule.
+/// Where a thread looks up the next state of a cell.
+pub(super) enum StateLookup {
+    /// The decision tree of this rule.
     Tree(Rule),
     Matcher(CachedMatcher),
 }
 
-impl Transitions {
+impl StateLookup {
     pub fn of(rule: &Rule) -> Self {
-        rule.matcher().map_or_else(
-            || Self::Tree(rule.clone()),
-            |matcher| Self::Matcher(CachedMatcher::new(matcher)),
-        )
+        match rule.matcher() {
+            Some(matcher) => Self::Matcher(CachedMatcher::new(matcher)),
+            None => Self::Tree(rule.clone()),
+        }
     }
 }
 
-/// Four planes of 4×4 cells. Each row has 16 bits, and in it each plane has four.
+/// Four bit planes of 4×4 cells. Each row takes 16 bits, four for each plane.
 pub(super) type Quad = u64;
 
-/// The cells that are left out on each side of the result, and so the most generations.
+/// The cells that the result loses on each side, and so the most generations in one call.
 pub(super) const BORDER: usize = 2;
-/// The lowest plane of a [`Quad`].
+/// The mask of the lowest bit plane of a [`Quad`].
 pub(super) const ONE_PLANE: Quad = 0x000f_000f_000f_000f;
 
 /// The states of the four cells in one row of a quad, a byte to each.
@@ -35,7 +35,7 @@ fn unpacked(row: u16) -> u32 {
     })
 }
 
-/// The reverse, of the low four bits of each state.
+/// The reverse of [`unpacked`]. It keeps the low four bits of each state.
 fn packed(states: u32) -> u64 {
     (0..4).fold(0, |row, plane| {
         let bits = (states >> plane & 0x0101_0101).wrapping_mul(0x1020_4080) >> 28;
@@ -43,10 +43,11 @@ fn packed(states: u32) -> u64 {
     })
 }
 
-/// The centre of four `quarters`, each of which has one quad for every four planes.
+/// Returns the central 4×4 cells of 8×8 after `generations`. Each of the four `quarters` has one
+/// quad for every four bit planes.
 #[inline(never)]
-pub(super) fn walk<const QUADS: usize>(
-    transitions: &mut Transitions,
+pub(super) fn step_8x8<const QUADS: usize>(
+    lookup: &mut StateLookup,
     quarters: &[[Quad; QUADS]; 4],
     generations: usize,
 ) -> [Quad; QUADS] {
@@ -58,8 +59,8 @@ pub(super) fn walk<const QUADS: usize>(
             .fold(0, |high, quad| high << 4 | unpacked((quad >> (16 * (y % 4))) as u16))
             .to_le_bytes();
     }
-    match transitions {
-        Transitions::Tree(rule) => {
+    match lookup {
+        StateLookup::Tree(rule) => {
             let tree = rule.tree().expect("a rule without a matcher has a tree");
             match tree.inputs().len() {
                 3 => step_by_tree::<3>(tree, &mut cells, generations),
@@ -68,7 +69,7 @@ pub(super) fn walk<const QUADS: usize>(
                 _ => step_by_tree::<9>(tree, &mut cells, generations),
             }
         }
-        Transitions::Matcher(matcher) => step_by_matching(matcher, &mut cells, generations),
+        StateLookup::Matcher(matcher) => step_by_matching(matcher, &mut cells, generations),
     }
     let row = |y: usize| {
         u32::from_le_bytes(std::array::from_fn(|x| cells[8 * (BORDER + y) + BORDER + x]))
@@ -78,14 +79,14 @@ pub(super) fn walk<const QUADS: usize>(
     })
 }
 
-/// How far a neighbour is from a cell among the 64, going round from the last to the first.
-fn distance_to(input: Point) -> usize {
+/// What to add to a cell's index, modulo 64, to reach the neighbour at `input`.
+fn index_offset(input: Point) -> usize {
     (8 * input.y + input.x).rem_euclid(64) as usize
 }
 
 fn step_by_tree<const INPUTS: usize>(tree: &Tree, cells: &mut [u8; 64], generations: usize) {
     let levels: [(&[u32], usize); INPUTS] =
-        std::array::from_fn(|level| (&tree.levels()[level][..], distance_to(tree.inputs()[level])));
+        std::array::from_fn(|n| (&tree.levels()[n][..], index_offset(tree.inputs()[n])));
     step(cells, generations, INPUTS, |before, at| {
         levels.iter().fold(0, |node, &(level, offset)| {
             level[node as usize + usize::from(before[(at + offset) % 64])]
@@ -96,13 +97,13 @@ fn step_by_tree<const INPUTS: usize>(tree: &Tree, cells: &mut [u8; 64], generati
 fn step_by_matching(matcher: &mut CachedMatcher, cells: &mut [u8; 64], generations: usize) {
     let inputs = matcher.inputs();
     let offsets: [Option<usize>; 9] =
-        std::array::from_fn(|n| inputs.get(n).copied().map(distance_to));
+        std::array::from_fn(|n| inputs.get(n).copied().map(index_offset));
     step(cells, generations, inputs.len(), |before, at| {
         matcher.next(offsets.map(|offset| offset.map_or(0, |offset| before[(at + offset) % 64])))
     });
 }
 
-/// Steps the cells by a rule with so many `inputs`, whose `next` state is asked for one at a time.
+/// Steps the cells by a rule that reads `inputs` cells. `next(cells, index)` gives a next state.
 #[inline(always)]
 fn step(
     cells: &mut [u8; 64],
@@ -110,7 +111,7 @@ fn step(
     inputs: usize,
     mut next: impl FnMut(&[u8; 64], usize) -> u8,
 ) {
-    /// The cells that can still reach the result, with one generation to come and with none.
+    /// The cells that can still affect the result, with one generation to come and with none.
     const NEEDED: [u64; BORDER] = [0x007e_7e7e_7e7e_7e00, 0x0000_3c3c_3c3c_0000];
     // Empty space stays empty, so it counts as unchanged.
     let mut changed = cells.iter().rev().fold(0, |bits, &state| bits << 1 | u64::from(state != 0));
