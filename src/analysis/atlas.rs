@@ -78,16 +78,6 @@ impl Selection {
     }
 }
 
-/// What a rule makes of some cells, on the plane.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Character {
-    Dies,
-    Settles,
-    HasSpaceships,
-    StaysChaotic,
-    Explodes,
-}
-
 /// The cells that every torus starts with, counted from its top-left corner.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Sample {
@@ -112,14 +102,13 @@ impl Sample {
         }
     }
 
-    /// The live and dying cells in the middle of a `selection`, or else of the pattern. None if
-    /// there are none.
+    /// The live and dying cells in the middle of an `area`, if there are any.
     pub fn taken_from(
-        universe: &mut Universe,
-        selection: Option<Rect>,
+        universe: &Universe,
+        area: Option<Rect>,
         progress: &Progress,
     ) -> Result<Option<Self>, EngineError> {
-        let Some(bounds) = selection.or(universe.extent()?.bounds) else { return Ok(None) };
+        let Some(bounds) = area else { return Ok(None) };
         let size = bounds.size().min(Self::TORUS.size() / 2);
         let area = Rect::new(bounds.min() + (bounds.size() - size) / 2, size);
         let cells = universe.read(area, progress)?;
@@ -131,21 +120,14 @@ impl Sample {
         Ok((!cells.is_empty()).then_some(Self { cells, generation: universe.generation() }))
     }
 
-    pub fn character(&self, rule: &Rule, progress: &Progress) -> Result<Character, EngineError> {
+    /// What becomes of the cells under a rule, on the plane.
+    pub fn ending(&self, rule: &Rule, progress: &Progress) -> Result<Ending, EngineError> {
         let mut run =
             Run::on(SparsePlane::new(rule).expect("an atlas's rule is a circuit on the plane"));
         run.restart(&self.cells, self.generation % 2);
         Ok(match settle(&mut run, &mut Classifier::new(rule.clone()), LIMITS, progress)? {
-            Ending::Settles(ash) if ash.objects.is_empty() => Character::Dies,
-            Ending::Settles(ash)
-                if ash.objects.iter().any(|object| object.displacement != Point::ZERO) =>
-            {
-                Character::HasSpaceships
-            }
-            Ending::Settles(_) => Character::Settles,
-            Ending::Explodes => Character::Explodes,
-            Ending::Unsettled if run.population() > LIMITS.population / 2 => Character::Explodes,
-            Ending::Unsettled => Character::StaysChaotic,
+            Ending::Unsettled if run.population() > LIMITS.population / 2 => Ending::Explodes,
+            ending => ending,
         })
     }
 }

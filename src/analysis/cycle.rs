@@ -9,13 +9,13 @@ use crate::rule::{Background, Rule, Surface};
 pub(super) const MAX_CODED_SIDE: i64 = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Kind {
+pub(crate) enum ObjectKind {
     Spaceship,
     Oscillator,
     StillLife,
 }
 
-impl Kind {
+impl ObjectKind {
     pub const ALL: [Self; 3] = [Self::Spaceship, Self::Oscillator, Self::StillLife];
 
     pub fn plural(self) -> String {
@@ -59,11 +59,11 @@ impl Cycle {
             .then_some(Self { period, displacement })
     }
 
-    pub fn kind(self) -> Kind {
+    pub fn kind(self) -> ObjectKind {
         match self {
-            _ if self.displacement != Point::ZERO => Kind::Spaceship,
-            Self { period: 1, .. } => Kind::StillLife,
-            _ => Kind::Oscillator,
+            _ if self.displacement != Point::ZERO => ObjectKind::Spaceship,
+            Self { period: 1, .. } => ObjectKind::StillLife,
+            _ => ObjectKind::Oscillator,
         }
     }
 
@@ -106,9 +106,9 @@ impl Cycle {
             .flat_map(|phase| turns.iter().map(move |&turn| apgcode_of(&phase.turned(turn))));
         let code = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))?;
         Some(match self.kind() {
-            Kind::StillLife => format!("xs{}_{code}", phases[0].len()),
-            Kind::Oscillator => format!("xp{}_{code}", self.period),
-            Kind::Spaceship => format!("xq{}_{code}", self.period),
+            ObjectKind::StillLife => format!("xs{}_{code}", phases[0].len()),
+            ObjectKind::Oscillator => format!("xp{}_{code}", self.period),
+            ObjectKind::Spaceship => format!("xq{}_{code}", self.period),
         })
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
-use super::cycle::{Cycle, Kind};
+use super::cycle::{Cycle, ObjectKind};
 use super::objects::{Classifier, MAX_GROUP, MAX_PERIOD, Object, Species};
 use super::run::Run;
 use super::settle::{Ending, Limits, settle};
@@ -75,7 +75,7 @@ impl Fate {
         };
         objects
             .iter()
-            .filter(move |(species, _)| (species.cycle.kind() == Kind::Spaceship) == ships)
+            .filter(move |(species, _)| (species.cycle.kind() == ObjectKind::Spaceship) == ships)
     }
 }
 

@@ -1,8 +1,9 @@
 //! Finds out whether a pattern repeats, moves or dies.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
-use super::cycle::{Cycle, Kind, MAX_CODED_SIDE};
+use super::cycle::{Cycle, MAX_CODED_SIDE, ObjectKind};
 use super::fate::{Fate, Horizon, fate};
 use super::objects::orbit;
 use super::rotor::Rotor;
@@ -79,6 +80,17 @@ pub(crate) fn identify(
     horizon: Horizon,
     progress: &Progress,
 ) -> Result<Identity, EngineError> {
+    watch(engines, start, horizon, &mut |_| {}, progress)
+}
+
+/// Identifies the pattern, and hands some of the generations that it passes to `keep`.
+fn watch(
+    engines: &Engines,
+    start: &Snapshot,
+    horizon: Horizon,
+    keep: &mut dyn FnMut(Landmark),
+    progress: &Progress,
+) -> Result<Identity, EngineError> {
     let start = &start.without_idle_marks();
     let mut run = Run::new(engines, start, progress)?;
     let rule = &start.rule;
@@ -93,15 +105,17 @@ pub(crate) fn identify(
         run.step(progress)?;
         for landmark in [Some(&first), latest.as_ref()].into_iter().flatten() {
             if let Some(cycle) = landmark.met_again(&run, rule, progress)? {
-                return describe(engines, start, cycle, progress);
+                return describe(engines, start, cycle, keep, progress);
             }
         }
         if elapsed.is_power_of_two() {
-            latest = Some(Landmark::new(&run, progress)?);
+            latest.replace(Landmark::new(&run, progress)?).map(&mut *keep);
         }
     }
     let generation = run.generation();
+    latest.map(&mut *keep);
     if run.population() == 0 {
+        keep(Landmark::new(&run, progress)?);
         return Ok(Identity::Dies { generation });
     }
     drop(run);
@@ -131,26 +145,46 @@ pub(crate) fn recurrence(
     Ok(None)
 }
 
-/// The generation at which the pattern settles, if it does within so many `generations`.
+/// What [`settling`] has found.
+pub(crate) struct Settling {
+    /// The generation at which the pattern settles, if it does in time.
+    pub generation: Option<u64>,
+    /// The last cells that were kept up to that generation, or else up to the limit. A run that
+    /// starts from them need not compute the generations before them again.
+    pub checkpoint: Snapshot,
+}
+
+/// Watches whether the pattern settles within a number of `generations`.
 pub(crate) fn settling(
     engines: &Engines,
     start: &Snapshot,
     generations: u64,
     progress: &Progress,
-) -> Result<Option<u64>, EngineError> {
+) -> Result<Settling, EngineError> {
     // To see that it has settled takes a while longer.
     let longest = generations.saturating_mul(2).max(USUAL_HORIZON.generations);
+    let limit = start.generation.saturating_add(generations);
     let mut horizon = USUAL_HORIZON;
-    loop {
-        let identity = identify(engines, start, horizon, progress)?;
+    let mut kept = BTreeMap::new();
+    // The watch leaves out the marks of a History or Super rule, so its cells are not the whole.
+    let mut keep = |Landmark { generation, cells, .. }| {
+        if start.rule.marks().is_none() && generation <= limit {
+            kept.insert(generation, cells.to_cells());
+        }
+    };
+    let generation = loop {
+        let identity = watch(engines, start, horizon, &mut keep, progress)?;
         let goes_on = matches!(identity, Identity::Unknown { fate: Some(_), .. });
         if identity.settles_at().is_some() || goes_on || horizon.generations >= longest {
-            return Ok(identity
-                .settles_at()
-                .filter(|settled| settled - start.generation <= generations));
+            break identity.settles_at().filter(|&settled| settled <= limit);
         }
         horizon.generations = horizon.generations.saturating_mul(4).min(longest);
-    }
+    };
+    let checkpoint = match kept.into_iter().rfind(|(at, _)| *at <= generation.unwrap_or(limit)) {
+        Some((at, cells)) => Snapshot::of_cells(start.rule.clone(), at, cells),
+        None => start.clone(),
+    };
+    Ok(Settling { generation, checkpoint })
 }
 
 /// Runs two copies a period apart to find where the cycle starts, and names the object.
@@ -158,6 +192,7 @@ fn describe(
     engines: &Engines,
     start: &Snapshot,
     cycle: Cycle,
+    keep: &mut dyn FnMut(Landmark),
     progress: &Progress,
 ) -> Result<Identity, EngineError> {
     let mut behind = Run::new(engines, start, progress)?;
@@ -172,7 +207,9 @@ fn describe(
     // Only what would do the same on the plane has an apgcode.
     let from = behind.generation();
     let plane = start.rule.unbounded();
-    let cells = unwrapped(&behind.cells(progress)?, start.rule.topology());
+    let entry = Landmark::new(&behind, progress)?;
+    let cells = unwrapped(&entry.cells, start.rule.topology());
+    keep(entry);
     let is_small =
         cells.bounds().is_some_and(|bounds| bounds.size().max_element() <= MAX_CODED_SIDE);
     let is_worth_it =
@@ -184,7 +221,7 @@ fn describe(
         .map(|(_, phases)| &phases[..phases.len() - 1]);
     let apgcode = phases.and_then(|phases| cycle.apgcode(phases, &plane));
     let name = apgcode.as_deref().and_then(|code| library::name_of(code, &start.rule));
-    let rotor = phases.filter(|_| cycle.kind() == Kind::Oscillator).and_then(Rotor::of);
+    let rotor = phases.filter(|_| cycle.kind() == ObjectKind::Oscillator).and_then(Rotor::of);
     Ok(Identity::Repeats {
         cycle,
         from,
@@ -213,7 +250,7 @@ impl Identity {
         match *self {
             Self::Repeats { cycle, .. }
             | Self::Unknown { fate: Some(Fate::Makes { cycle, .. }), .. } => {
-                Some(cycle).filter(|cycle| cycle.kind() == Kind::Spaceship)
+                Some(cycle).filter(|cycle| cycle.kind() == ObjectKind::Spaceship)
             }
             _ => None,
         }
@@ -242,7 +279,8 @@ impl fmt::Display for Identity {
                 let parts = [
                     Some(self.kind().to_owned()),
                     settles_first.then(|| format!("from generation {from}")),
-                    (cycle.kind() != Kind::StillLife).then(|| format!("period {}", cycle.period)),
+                    (cycle.kind() != ObjectKind::StillLife)
+                        .then(|| format!("period {}", cycle.period)),
                     cycle.speed().map(|speed| format!("{speed}, moves ({x}, {y})")),
                     rotor.as_ref().map(|rotor| {
                         format!("heat {:.1}, volatility {:.2}", rotor.heat(), rotor.volatility())

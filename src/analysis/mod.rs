@@ -1,5 +1,14 @@
-//! What a pattern is: its period and speed, its fate, and the objects that it is made of. And what
-//! soups and neighbouring rules turn up.
+//! Finds out what a pattern is and does: identifying, the census, soup search and the rule atlas.
+//!
+//! Three types hold the answers, and each builds on the one before:
+//!
+//! - A [`Cycle`] says how cells come back to themselves. Its [`ObjectKind`] is a still life, an
+//!   oscillator or a spaceship.
+//! - An [`Ending`] says how a run on the plane ended. If it settled, its [`Ash`] lists the objects,
+//!   each with a cycle. The soup search and the atlas report endings.
+//! - An [`Identity`] is the answer of `identify`: the whole pattern has a cycle, or dies, or does
+//!   neither. In the last case its [`Fate`] says whether it settles, makes objects as a gun or a
+//!   puffer does, or just grows.
 
 mod atlas;
 mod census;
@@ -16,10 +25,11 @@ mod shape;
 mod tests;
 mod unwrap;
 
-pub(crate) use atlas::{Character, Sample, Selection};
+pub(crate) use atlas::{Sample, Selection};
 pub(crate) use census::{Census, Row, census};
-pub(crate) use cycle::{Cycle, Kind};
+pub(crate) use cycle::{Cycle, ObjectKind};
 pub(crate) use fate::{Fate, Horizon};
 pub(crate) use identify::{Identity, USUAL_HORIZON, identify, recurrence, settling};
 pub(crate) use objects::Species;
 pub(crate) use rotor::Rotor;
+pub(crate) use settle::{Ash, Ending};

@@ -47,7 +47,7 @@ impl Species {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Object {
     pub species: Arc<Species>,
     pub bounds: Rect,

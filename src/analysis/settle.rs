@@ -29,7 +29,7 @@ pub(super) struct Limits {
     pub work: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Ash {
     /// The generations after which the population repeats for ever, and the population then.
     pub lifespan: u64,
@@ -37,12 +37,32 @@ pub(crate) struct Ash {
     pub objects: Vec<Object>,
 }
 
-#[derive(Clone, Debug)]
+/// How a run on the plane has ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
     Settles(Ash),
     /// It has passed the limit on the population.
     Explodes,
     Unsettled,
+}
+
+impl Ending {
+    /// A word or two for the caption of an atlas's tile.
+    pub fn summary(&self) -> &'static str {
+        match self {
+            Self::Settles(ash) if ash.objects.is_empty() => "dies",
+            Self::Settles(ash) if ash.has_spaceships() => "has spaceships",
+            Self::Settles(_) => "settles",
+            Self::Explodes => "explodes",
+            Self::Unsettled => "stays chaotic",
+        }
+    }
+}
+
+impl Ash {
+    pub fn has_spaceships(&self) -> bool {
+        self.objects.iter().any(|object| object.displacement != Point::ZERO)
+    }
 }
 
 enum Look {

@@ -257,6 +257,8 @@ fn where_an_object_lies_on_a_grid_does_not_change_what_it_is() {
     ] {
         let rule = rule(&format!("B3/S23:{grid}"));
         for (text, label) in [("2o$2o!", "block"), ("3o!", "blinker"), ("bo$2bo$3o!", "glider")] {
+            let mut checked = 0;
+            let mut across_seams = 0;
             let on_plane = identity(&snapshot(text));
             // Along both diagonals, which cross every seam and corner.
             for corner in (-5..4)
@@ -293,6 +295,10 @@ fn where_an_object_lies_on_a_grid_does_not_change_what_it_is() {
                 if !follows_plane || start.cells.population() < placed.len() as u128 {
                     continue;
                 }
+                checked += 1;
+                across_seams += usize::from(
+                    placed.iter().any(|&(cell, _)| !rule.topology().extent().contains(cell)),
+                );
                 assert_eq!(counts(&start), format!("1 {label}"), "{grid} at {corner:?}");
                 if label != "glider" || grid.starts_with('T') {
                     let found =
@@ -300,6 +306,8 @@ fn where_an_object_lies_on_a_grid_does_not_change_what_it_is() {
                     assert_eq!(found.to_string(), on_plane.to_string(), "{grid} at {corner:?}");
                 }
             }
+            assert!(checked > 0, "no {label} was checked on {grid}");
+            assert_eq!(across_seams > 0, !grid.starts_with('P'), "{label} across a seam of {grid}");
         }
     }
 }
@@ -358,12 +366,12 @@ fn an_atlas_has_the_nearest_rules_and_knows_what_they_do() {
     assert!(Selection::Random(1).rules(&rule("Bugs")).is_err());
 
     let sample = Sample { cells: cells_of("b2o$2o$bo!", (0, 0)).to_vec().into(), generation: 0 };
-    for (text, character) in [
-        ("B3/S23", Character::HasSpaceships),
-        ("B36/S23", Character::Dies),
-        ("B/S0123", Character::Settles),
-        ("B23/S23", Character::Explodes),
+    for (text, summary) in [
+        ("B3/S23", "has spaceships"),
+        ("B36/S23", "dies"),
+        ("B/S0123", "settles"),
+        ("B23/S23", "explodes"),
     ] {
-        assert_eq!(sample.character(&rule(text), &quietly()).unwrap(), character, "{text}");
+        assert_eq!(sample.ending(&rule(text), &quietly()).unwrap().summary(), summary, "{text}");
     }
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::intent::Intent;
 use super::job::Job;
-use crate::editor::{Command, TabId};
+use crate::editor::{Command, QueryCommand, TabId};
 use crate::engine::{Engines, Snapshot, Universe};
 use crate::export::{Format, Order, Plan};
 use crate::progress::Progress;
@@ -27,7 +27,10 @@ impl Exporter {
     /// Returns the command that fetches the cells.
     pub fn take_path(&mut self, tab: TabId, path: PathBuf) -> Option<Command> {
         self.path = path;
-        Some(Command::Capture { tab, lead_in: self.ordered.as_ref()?.0.look.mode.memory() })
+        Some(
+            QueryCommand::Capture { tab, lead_in: self.ordered.as_ref()?.0.look.mode.memory() }
+                .into(),
+        )
     }
 
     /// Starts on the picture of a `generation`, given its cells or earlier ones.

@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use super::action::Action;
 use super::appearance::Restyle;
-use crate::editor::{Command, Status, TabCommand, TabId};
+use crate::editor::{
+    ClipboardCommand, Command, FileCommand, PlaybackCommand, QueryCommand, RuleCommand,
+    SelectionCommand, SettingCommand, Status, TabCommand, TabId, TimeCommand, UndoCommand,
+};
 use crate::engine::EngineKind;
 use crate::export::{Format, Order};
 use crate::geometry::{Orientation, Point, Rect};
@@ -49,15 +52,9 @@ impl From<Action> for Intent {
     }
 }
 
-impl From<Command> for Intent {
-    fn from(command: Command) -> Self {
-        Self::Command(command)
-    }
-}
-
-impl From<TabCommand> for Intent {
-    fn from(command: TabCommand) -> Self {
-        Self::Command(Command::Tab(command))
+impl<C: Into<Command>> From<C> for Intent {
+    fn from(command: C) -> Self {
+        Self::Command(command.into())
     }
 }
 
@@ -69,52 +66,54 @@ impl From<Restyle> for Intent {
 
 /// The part of an action that is the editor's, if it needs nothing of the window.
 pub(super) fn command_for(action: Action, status: &Status) -> Option<Command> {
-    let turn = |flip_x, flip_y| Command::Turn(Orientation { transpose: true, flip_x, flip_y });
+    let turn = |flip_x, flip_y| {
+        SelectionCommand::Turn(Orientation { transpose: true, flip_x, flip_y }).into()
+    };
     let can_leap = EngineKind::HashLife.can_run(&status.rule);
     Some(match action {
-        Action::RunOrPause if status.is_running => Command::Pause,
-        Action::RunOrPause => Command::Run,
-        Action::Step => Command::Step,
-        Action::StepBack => Command::StepBack,
-        Action::Slower => Command::SetSpeed(status.speed.slower(can_leap)),
-        Action::Faster => Command::SetSpeed(status.speed.faster(can_leap)),
-        Action::Doubling => Command::SetDoubling(!status.is_doubling),
-        Action::Reset => Command::Reset,
-        Action::Clear => Command::Clear,
-        Action::MakeGenerationZero => Command::MakeGenerationZero,
+        Action::RunOrPause if status.is_running => PlaybackCommand::Pause.into(),
+        Action::RunOrPause => PlaybackCommand::Run.into(),
+        Action::Step => TimeCommand::Step.into(),
+        Action::StepBack => TimeCommand::StepBack.into(),
+        Action::Slower => PlaybackCommand::SetSpeed(status.speed.slower(can_leap)).into(),
+        Action::Faster => PlaybackCommand::SetSpeed(status.speed.faster(can_leap)).into(),
+        Action::Doubling => PlaybackCommand::SetDoubling(!status.is_doubling).into(),
+        Action::Reset => TimeCommand::Reset.into(),
+        Action::Clear => FileCommand::Clear.into(),
+        Action::MakeGenerationZero => TimeCommand::MakeGenerationZero.into(),
         Action::Pencil | Action::Eraser | Action::Pick | Action::Select | Action::Label => {
-            Command::Pause
+            PlaybackCommand::Pause.into()
         }
-        Action::Save | Action::Keep | Action::Export => Command::Pause,
-        Action::PasteMode => Command::SetPasteMode(status.paste_mode.next()),
-        Action::NewTab => Command::Tab(TabCommand::New),
-        Action::CloseTab => Command::Tab(TabCommand::Close(None)),
-        Action::NextTab => Command::Tab(TabCommand::Cycle(1)),
-        Action::PreviousTab => Command::Tab(TabCommand::Cycle(-1)),
-        Action::Fork => Command::Tab(TabCommand::Fork),
-        Action::Compare => Command::Tab(TabCommand::ToggleComparison),
-        Action::Envelope => Command::ToggleEnvelope,
-        Action::ClearEnvelope => Command::ClearEnvelope,
-        Action::Undo => Command::Undo,
-        Action::Redo => Command::Redo,
-        Action::SelectAll => Command::SelectAll,
-        Action::Cancel => Command::Cancel,
-        Action::Cut => Command::Cut,
-        Action::Copy => Command::Copy,
-        Action::Delete => Command::Delete,
-        Action::Invert => Command::Invert,
+        Action::Save | Action::Keep | Action::Export => PlaybackCommand::Pause.into(),
+        Action::PasteMode => SettingCommand::PasteMode(status.paste_mode.next()).into(),
+        Action::NewTab => TabCommand::New.into(),
+        Action::CloseTab => TabCommand::Close(None).into(),
+        Action::NextTab => TabCommand::Cycle(1).into(),
+        Action::PreviousTab => TabCommand::Cycle(-1).into(),
+        Action::Fork => TabCommand::Fork.into(),
+        Action::Compare => TabCommand::ToggleComparison.into(),
+        Action::Envelope => RuleCommand::ToggleEnvelope.into(),
+        Action::ClearEnvelope => RuleCommand::ClearEnvelope.into(),
+        Action::Undo => UndoCommand::Undo.into(),
+        Action::Redo => UndoCommand::Redo.into(),
+        Action::SelectAll => SelectionCommand::SelectAll.into(),
+        Action::Cancel => SelectionCommand::Cancel.into(),
+        Action::Cut => ClipboardCommand::Cut.into(),
+        Action::Copy => ClipboardCommand::Copy.into(),
+        Action::Delete => SelectionCommand::Delete.into(),
+        Action::Invert => SelectionCommand::Invert.into(),
         Action::RotateLeft => turn(false, true),
         Action::RotateRight => turn(true, false),
-        Action::FlipX => Command::Turn(Orientation::FLIP_X),
-        Action::FlipY => Command::Turn(Orientation::FLIP_Y),
-        Action::StepSelection => Command::AdvanceSelection,
-        Action::MoveLeft => Command::MoveSelection(Point::NEG_X),
-        Action::MoveRight => Command::MoveSelection(Point::X),
-        Action::MoveUp => Command::MoveSelection(Point::NEG_Y),
-        Action::MoveDown => Command::MoveSelection(Point::Y),
-        Action::Identify => Command::Identify,
-        Action::Atlas => Command::Sample,
-        Action::Census => Command::Census,
+        Action::FlipX => SelectionCommand::Turn(Orientation::FLIP_X).into(),
+        Action::FlipY => SelectionCommand::Turn(Orientation::FLIP_Y).into(),
+        Action::StepSelection => SelectionCommand::Advance.into(),
+        Action::MoveLeft => SelectionCommand::Move(Point::NEG_X).into(),
+        Action::MoveRight => SelectionCommand::Move(Point::X).into(),
+        Action::MoveUp => SelectionCommand::Move(Point::NEG_Y).into(),
+        Action::MoveDown => SelectionCommand::Move(Point::Y).into(),
+        Action::Identify => QueryCommand::Identify.into(),
+        Action::Atlas => QueryCommand::Sample.into(),
+        Action::Census => QueryCommand::Census.into(),
         _ => return None,
     })
 }

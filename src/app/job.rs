@@ -1,46 +1,88 @@
-//! Work on a thread of its own, which is cancelled when its owner goes.
+//! The window's one kind of background work: a job on a thread of its own.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Mutex, mpsc};
 use std::thread::{self, JoinHandle};
 
+use egui::Context;
+
 use crate::engine::EngineError;
 use crate::progress::Progress;
 use crate::sync::lock;
 
-/// The threads of dropped jobs. One may be stuck in a compiler for seconds, so nobody waits for it then.
+/// The threads of dropped jobs. One may be stuck in a compiler for seconds, so dropping a job does
+/// not wait for its thread.
 static ENDING: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
 
+enum Message<T> {
+    Partial(T),
+    /// The work has ended with a last result, with none, with an error or with a panic.
+    Ended(thread::Result<Result<Option<T>, EngineError>>),
+}
+
+/// Work that gives results of type `T`. Dropping the job cancels the work.
 pub(super) struct Job<T> {
     pub progress: Progress,
-    /// None once its result has been taken.
-    outcome: Option<mpsc::Receiver<thread::Result<Result<T, EngineError>>>>,
+    /// None once the end has been received.
+    messages: Option<mpsc::Receiver<Message<T>>>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl<T: Send + 'static> Job<T> {
+    /// Starts work that has one result.
     pub fn start(work: impl FnOnce(&Progress) -> Result<T, EngineError> + Send + 'static) -> Self {
+        Self::spawn(None, |progress, _| work(progress).map(Some))
+    }
+
+    /// Starts work that sends results as it goes. Each result, and the end, wakes the window.
+    pub fn streaming(
+        context: &Context,
+        work: impl FnOnce(&Progress, &dyn Fn(T)) -> Result<(), EngineError> + Send + 'static,
+    ) -> Self {
+        Self::spawn(Some(context.clone()), |progress, send| work(progress, send).map(|()| None))
+    }
+
+    fn spawn(
+        context: Option<Context>,
+        work: impl FnOnce(&Progress, &dyn Fn(T)) -> Result<Option<T>, EngineError> + Send + 'static,
+    ) -> Self {
         let progress = Progress::default();
         let watched = progress.clone();
-        let (sender, outcome) = mpsc::channel();
+        let (sender, messages) = mpsc::channel();
         let thread = thread::spawn(move || {
-            _ = sender.send(catch_unwind(AssertUnwindSafe(|| work(&watched))))
+            let send = |message| {
+                _ = sender.send(message);
+                context.iter().for_each(Context::request_repaint);
+            };
+            let work = || work(&watched, &|result| send(Message::Partial(result)));
+            send(Message::Ended(catch_unwind(AssertUnwindSafe(work))));
         });
-        Self { progress, outcome: Some(outcome), thread: Some(thread) }
+        Self { progress, messages: Some(messages), thread: Some(thread) }
     }
 
+    /// Lets the program exit without waiting for this job. That suits work that may hang on a disk
+    /// or on the desktop, and is safe only for work that does not use the GPU.
+    pub fn detached(mut self) -> Self {
+        self.thread = None;
+        self
+    }
+
+    /// Whether there may be more results to take.
     pub fn is_running(&self) -> bool {
-        self.outcome.is_some()
+        self.messages.is_some()
     }
 
-    /// Its result, once, if it has ended and was not cancelled.
+    /// The next result, if one is ready. Being cancelled does not count as an error.
     pub fn take_result(&mut self) -> Option<Result<T, EngineError>> {
-        let outcome = self.outcome.as_ref()?.try_recv().ok()?;
-        self.outcome = None;
-        match outcome {
-            Ok(Err(EngineError::Cancelled(_))) => None,
-            Ok(result) => Some(result),
-            Err(panic) => resume_unwind(panic),
+        match self.messages.as_ref()?.try_recv().ok()? {
+            Message::Partial(result) => Some(Ok(result)),
+            Message::Ended(ending) => {
+                self.messages = None;
+                match ending.unwrap_or_else(|panic| resume_unwind(panic)) {
+                    Err(EngineError::Cancelled(_)) => None,
+                    result => result.transpose(),
+                }
+            }
         }
     }
 }

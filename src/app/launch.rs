@@ -3,22 +3,16 @@
 use std::path::PathBuf;
 
 use super::settings::Settings;
-use crate::editor::{Command, Speed, Start};
+use crate::editor::{Command, FileCommand, LoadedPattern, PlaybackCommand, SettingCommand, Speed};
 use crate::engine::{Density, EngineChoice, GpuEngine, Snapshot};
 use crate::gpu::Choice;
-use crate::pattern::Info;
 use crate::rule::{Tables, Topology};
 use crate::view::{Look, Mode, Palette};
 
 /// What the command line asks of the window. What it leaves out comes from the settings.
 #[derive(Default)]
 pub(crate) struct Launch {
-    pub snapshot: Snapshot,
-    pub info: Info,
-    pub warnings: Vec<String>,
-    pub path: Option<PathBuf>,
-    /// The snapshot is a soup whose size nobody chose.
-    pub size_for_adapter: bool,
+    pub pattern: LoadedPattern,
     /// A folder or an archive with several patterns, of which the user is to choose.
     pub collection: Option<PathBuf>,
     pub tables: Tables,
@@ -43,31 +37,34 @@ impl Launch {
     }
 
     fn density(&self) -> Option<Density> {
-        self.snapshot.soup.map(|(_, soup)| soup.density).filter(|density| density.share() > 0.0)
+        self.pattern
+            .snapshot
+            .soup
+            .map(|(_, soup)| soup.density)
+            .filter(|density| density.share() > 0.0)
     }
 
     /// That of its soup, unless it was left to the rule.
     pub(super) fn chosen_density(&self) -> Option<Density> {
-        self.density().filter(|&density| density != Density::lively(&self.snapshot.rule))
+        self.density().filter(|&density| density != Density::lively(&self.pattern.snapshot.rule))
     }
 
     /// Those that load its pattern, and run it unless it is paused or blank.
     pub(super) fn into_commands(self) -> Vec<Command> {
-        let runs =
-            !self.paused && (self.density().is_some() || self.snapshot.cells.bounds().is_some());
-        let start = Start { snapshot: self.snapshot, info: self.info.into(), path: self.path };
+        let runs = !self.paused
+            && (self.density().is_some() || self.pattern.snapshot.cells.bounds().is_some());
         let loading = [
-            Command::SetTables(self.tables),
-            Command::SetSpeed(self.speed.unwrap_or_default()),
-            Command::Load(start.into()),
+            SettingCommand::Tables(self.tables).into(),
+            PlaybackCommand::SetSpeed(self.speed.unwrap_or_default()).into(),
+            FileCommand::load(self.pattern).into(),
         ];
-        loading.into_iter().chain(runs.then_some(Command::Run)).collect()
+        loading.into_iter().chain(runs.then_some(PlaybackCommand::Run.into())).collect()
     }
 
     /// On a real GPU, makes such a soup as large as will still run at the display's rate.
     pub(super) fn size_soup(&mut self, engine: &GpuEngine) {
-        let Snapshot { rule, soup: Some((_, soup)), .. } = &self.snapshot else { return };
-        if self.size_for_adapter
+        let Snapshot { rule, soup: Some((_, soup)), .. } = &self.pattern.snapshot else { return };
+        if self.pattern.has_default_size
             && !engine.gpu.is_software()
             && rule.local().is_some()
             && rule.topology().bounded().is_some()
@@ -78,7 +75,7 @@ impl Launch {
                 rule.on(grid).map(|rule| Snapshot::of_soup(rule, grid.extent(), *soup))
                 && engine.check_room(&larger).is_ok()
             {
-                self.snapshot = larger;
+                self.pattern.snapshot = larger;
             }
         }
     }

@@ -26,6 +26,5 @@ mod state;
 mod tests;
 mod widgets;
 
-pub(crate) use atlas::AtlasCamera;
 pub(crate) use launch::Launch;
 pub(crate) use platform::run;

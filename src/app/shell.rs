@@ -24,7 +24,10 @@ use super::shortcuts::shortcuts;
 use super::stage::Stage;
 use super::state::UiState;
 use super::{Launch, appearance};
-use crate::editor::{ClipboardText, Command, Event, Rewording, Setup, Simulation, note_all_known};
+use crate::editor::{
+    ClipboardCommand, ClipboardText, Command, DrawCommand, Event, FileCommand, QueryCommand,
+    Rewording, SelectionCommand, SettingCommand, Setup, Simulation, note_all_known,
+};
 use crate::engine::{EngineError, Engines, GpuEngine};
 use crate::gpu::{Bytes, Gpu};
 use crate::view::{Look, Ride};
@@ -76,12 +79,12 @@ impl Shell {
         let mut messages = Messages::default();
         // A warning would take the mention's place, which then waits for another start.
         if let Some(folder) =
-            places.recovery_folder.as_deref().filter(|_| launch.warnings.is_empty())
+            places.recovery_folder.as_deref().filter(|_| launch.pattern.warnings.is_empty())
         {
             messages.mention_recovered(note_all_known(folder));
         }
-        launch.warnings.drain(..).for_each(|warning| messages.error(warning));
-        launch.path.iter().for_each(|path| settings.add_recent(path));
+        launch.pattern.warnings.drain(..).for_each(|warning| messages.error(warning));
+        launch.pattern.path.iter().for_each(|path| settings.add_recent(path));
 
         let setup = Setup {
             history_limit: Bytes::mib(settings.history_mib),
@@ -91,7 +94,7 @@ impl Shell {
             gpu: engine.gpu.clone(),
             simulation: Simulation::start(Engines::with(engine, launch.engine), setup, wake)?,
             look: launch.look(&settings),
-            stage: Stage::new(Canvas::new(launch.size_for_adapter)),
+            stage: Stage::new(Canvas::new(launch.pattern.has_default_size)),
             messages,
             full_screen: FullScreen::default(),
             requests: Vec::new(),
@@ -108,7 +111,7 @@ impl Shell {
         };
         shell.side_panel.rule.density = launch.chosen_density();
         let collection = launch.collection.take();
-        shell.simulation.send(Command::SetAuthor(shell.settings.author.clone()));
+        shell.simulation.send(SettingCommand::Author(shell.settings.author.clone()));
         launch.into_commands().into_iter().for_each(|command| shell.simulation.send(command));
         collection.into_iter().for_each(|path| shell.open(path));
         Ok(shell)
@@ -288,7 +291,11 @@ impl Shell {
         self.quitting.wait();
     }
 
-    pub fn use_clipboard(&mut self, text: Option<String>, command: fn(ClipboardText) -> Command) {
+    pub fn use_clipboard<C: Into<Command>>(
+        &mut self,
+        text: Option<String>,
+        command: fn(ClipboardText) -> C,
+    ) {
         match text.filter(|text| !text.trim().is_empty()) {
             _ if self.simulation.is_copying() => {
                 self.simulation.send(command(ClipboardText::LatestCopy))
@@ -347,7 +354,7 @@ impl Shell {
         match intent {
             Intent::Action(action) => self.act(action, context),
             Intent::Command(command) => {
-                if let Command::Reword(Rewording::Author(author)) = &command {
+                if let Command::File(FileCommand::Reword(Rewording::Author(author))) = &command {
                     settings.author =
                         Some(author.trim().to_owned()).filter(|author| !author.is_empty());
                 }
@@ -360,7 +367,7 @@ impl Shell {
             }
             Intent::ShowRecovered => self.side_panel.show_recovered(),
             Intent::Keep(name) => match self.side_panel.library_folder() {
-                Some(folder) => self.simulation.send(Command::Keep { folder, name }),
+                Some(folder) => self.simulation.send(FileCommand::AddToLibrary { folder, name }),
                 None => self.messages.error("Cannot keep it: there is no home folder"),
             },
             Intent::EditLabel(label) => self.dialogs.open = Some(Dialog::for_label(label)),
@@ -373,7 +380,7 @@ impl Shell {
                 .take_path(tab, path)
                 .into_iter()
                 .for_each(|command| self.simulation.send(command)),
-            Intent::Paste(text) => self.use_clipboard(text, Command::Paste),
+            Intent::Paste(text) => self.use_clipboard(text, ClipboardCommand::Paste),
             Intent::Notice(text) => self.messages.notice(text),
             Intent::Error(text) => self.messages.error(text),
             Intent::HintToPause => self.messages.hint_to_pause(),
@@ -402,7 +409,7 @@ impl Shell {
             self.side_panel.browse(folder);
         } else {
             self.files.latest = absolute.map(|path| (self.simulation.status().tab, path));
-            self.simulation.send(Command::Open(path));
+            self.simulation.send(FileCommand::Open(path));
         }
     }
 
@@ -444,11 +451,14 @@ impl Shell {
             }
             Action::Undo | Action::Redo => self.files.latest = None,
             Action::Randomise => {
-                return Some(Command::Randomise(self.side_panel.rule.soup(&status.rule)).into());
+                return Some(
+                    SelectionCommand::Randomise(self.side_panel.rule.soup(&status.rule)).into(),
+                );
             }
-            Action::Place => return Some(Command::Place(canvas.aim()).into()),
+            Action::Place => return Some(DrawCommand::Place(canvas.aim()).into()),
             Action::Ride => {
-                return (!canvas.navigator.stop_riding()).then(|| Command::FindMovement.into());
+                return (!canvas.navigator.stop_riding())
+                    .then(|| QueryCommand::FindMovement.into());
             }
             Action::PreviousFile => return Some(self.files.neighbour(-1, status, settings)),
             Action::NextFile => return Some(self.files.neighbour(1, status, settings)),

@@ -9,7 +9,7 @@ use super::intent::Intent;
 use super::panels::{ContextBar, legend};
 use super::state::UiState;
 use crate::analysis::Sample;
-use crate::editor::{Command, Simulation, Status};
+use crate::editor::{Command, RuleCommand, Simulation, Status};
 
 pub(super) struct Stage {
     pub canvas: Canvas,
@@ -41,7 +41,7 @@ impl Stage {
         let stays = match *intent {
             Intent::Action(action) if atlas.act(action) => return true,
             Intent::Action(action) => action.suits_atlas(),
-            Intent::Command(ref command) => matches!(command, Command::SetRule(_)),
+            Intent::Command(ref command) => matches!(command, Command::Rule(RuleCommand::Set(_))),
             Intent::Open(_) => false,
             _ => true,
         };

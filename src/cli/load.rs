@@ -1,6 +1,6 @@
 //! Turns the flags of a scene into cells.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::CommandFactory;
@@ -8,36 +8,26 @@ use clap::CommandFactory;
 use super::args::Arguments;
 use super::scene::{Edges, Scene};
 use super::terminal::{self, BadInput};
+use crate::editor::LoadedPattern;
 use crate::engine::{Density, Snapshot, Soup};
 use crate::geometry::{Point, Rect};
 use crate::library;
-use crate::pattern::{Draft, Info, is_apgcode};
+use crate::pattern::{Draft, is_apgcode};
 use crate::progress::Progress;
 use crate::rule::{Rule, Surface, Tables, Topology};
 
 /// The side of a soup whose size was not given.
 const DEFAULT_SIDE: u32 = 1024;
 
-#[derive(Default)]
-pub(super) struct Loaded {
-    pub snapshot: Snapshot,
-    pub info: Info,
-    pub warnings: Vec<String>,
-    /// The file that it came from.
-    pub path: Option<PathBuf>,
-    /// The soup's size was left to the program.
-    pub has_default_size: bool,
-}
-
 impl Scene {
     /// Reads the pattern, and prints its warnings. A soup with no `--seed` gets `seed`.
-    pub fn load(&self, seed: u64) -> Result<Loaded> {
+    pub fn load(&self, seed: u64) -> Result<LoadedPattern> {
         let loaded = self.try_load(seed).map_err(BadInput)?;
         loaded.warnings.iter().for_each(terminal::warn);
         Ok(loaded)
     }
 
-    fn try_load(&self, seed: u64) -> Result<Loaded> {
+    fn try_load(&self, seed: u64) -> Result<LoadedPattern> {
         let mut tables = self.tables()?;
         let draft = self.pattern.as_deref().map(|source| read(source, &tables)).transpose()?;
         let has_soup = self.random.is_some() || draft.is_none();
@@ -73,7 +63,7 @@ impl Scene {
             .then(|| (named.area_in(area), Soup { density, seed, symmetry: named.symmetry }));
         let has_default_size = soup_size.is_none() && self.pattern.is_none();
         let path = self.pattern.clone().filter(|path| path.ancestors().any(Path::is_file));
-        Ok(Loaded {
+        Ok(LoadedPattern {
             snapshot,
             info: pattern.info,
             warnings: pattern.warnings,

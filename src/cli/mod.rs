@@ -63,17 +63,13 @@ fn explain(error: &clap::Error) -> anyhow::Error {
 fn window(arguments: &Window) -> Result<()> {
     let holds_several = |path: &PathBuf| path.is_dir() || choices_in(path).len() > 1;
     let collection = arguments.scene.pattern.clone().filter(holds_several);
-    let loaded = match collection {
-        Some(_) => load::Loaded::default(),
+    let pattern = match collection {
+        Some(_) => Default::default(),
         None => arguments.scene.load(rand::random())?,
     };
     app::run(app::Launch {
         collection,
-        snapshot: loaded.snapshot,
-        info: loaded.info,
-        warnings: loaded.warnings,
-        path: loaded.path,
-        size_for_adapter: loaded.has_default_size,
+        pattern,
         tables: arguments.scene.tables().map_err(terminal::BadInput)?,
         palette: arguments.colours.palette,
         mode: arguments.colours.mode,

@@ -5,10 +5,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use super::args::{AtlasRules, Colours, Render};
 use super::terminal::{self, BadInput, cannot_write, with_bar};
 use crate::analysis::{Sample, Selection, USUAL_HORIZON, identify};
-use crate::app::AtlasCamera;
 use crate::engine::{EngineError, Universe};
 use crate::export::{
-    Clip, Format, Framing, Order, Plan, check_ffmpeg, record, size_to_show, write_png,
+    AtlasCapture, Clip, Format, Framing, Order, Plan, check_ffmpeg, record, size_to_show, write_png,
 };
 use crate::view::{ImageSize, Look, Mode, Ride};
 
@@ -137,10 +136,11 @@ fn render_atlas(
     };
     let rules = selection.rules(universe.rule()).map_err(|reason| BadInput(anyhow!(reason)))?;
     let mut camera = with_bar("sorting the rules", |progress| -> Result<_, EngineError> {
-        let sample = Sample::taken_from(&mut universe, None, progress)?;
+        let bounds = universe.extent()?.bounds;
+        let sample = Sample::taken_from(&universe, bounds, progress)?;
         let sample =
             sample.unwrap_or(Sample { generation: universe.generation(), ..Sample::soup(seed) });
-        AtlasCamera::new(
+        AtlasCapture::new(
             &universe.engines().grid()?.gpu,
             rules,
             &sample,
@@ -156,10 +156,10 @@ fn render_atlas(
             order.size,
             (clip, order.first),
             progress,
-            |generation, progress| camera.shoot(generation, progress),
+            |generation, progress| camera.image_at(generation, progress),
         ),
         None => {
-            let image = camera.shoot(order.first, progress)?;
+            let image = camera.image_at(order.first, progress)?;
             write_png(path, order.size, progress, |tile| Ok(image.cropped(tile)))
         }
     })

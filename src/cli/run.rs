@@ -40,19 +40,25 @@ impl Run {
         self.output.iter().chain(&self.stats).filter(|path| is_stdout(path)).count()
     }
 
-    /// How many generations to run.
-    fn length(&self, start: &Snapshot) -> Result<u64> {
+    /// The cells to step from, and how many generations to step.
+    fn plan(&self, start: Snapshot) -> Result<(Snapshot, u64)> {
         let most = self.generations.unwrap_or(USUAL_WAIT);
         if !self.until_settled {
-            return Ok(most);
+            return Ok((start, most));
         }
-        let engines = self.machine.engines_for(start)?;
-        let settled =
-            with_bar("watching", |progress| analysis::settling(&engines, start, most, progress))?;
-        if settled.is_none() {
+        let engines = self.machine.engines_for(&start)?;
+        let settling =
+            with_bar("watching", |progress| analysis::settling(&engines, &start, most, progress))?;
+        if settling.generation.is_none() {
             terminal::warn(format_args!("it does not settle within {most} generations"));
         }
-        Ok(settled.map_or(most, |generation| generation - start.generation))
+        let length = settling.generation.map_or(most, |settled| settled - start.generation);
+        if self.stats.is_some() || self.verify {
+            // These two need every generation from the first.
+            return Ok((start, length));
+        }
+        let done = settling.checkpoint.generation - start.generation;
+        Ok((settling.checkpoint, length - done))
     }
 
     /// Refuses results that would land on one another, or statistics on the pattern.
@@ -89,14 +95,15 @@ pub(super) fn run(arguments: &Run) -> Result<()> {
         .as_deref()
         .map(|path| Stats::new(path, start.generation, arguments.every))
         .transpose()?;
-    let length = arguments.length(start)?;
+    let watching = Instant::now();
+    let (ref start, length) = arguments.plan(loaded.snapshot)?;
+    let mut stepping = watching.elapsed();
     let mut universe = arguments.machine.restore(start, length)?;
     let first = arguments.verify.then(|| universe.snapshot(&Progress::default())).transpose()?;
 
     terminal::catch_interrupts();
     let goal = start.generation + length;
     let is_kept = arguments.output.is_some() || first.is_some();
-    let mut stepping = Duration::ZERO;
     let mut outcome = step(&mut universe, goal, &mut stats, is_kept, &mut stepping);
     if let Err(fault @ EngineError::Gpu(_)) = &outcome
         && fault.is_device_fault()

@@ -10,7 +10,8 @@ use super::analyse::{object_json, print_object};
 use super::args::Search;
 use super::csv::Csv;
 use super::terminal::{self, BadInput, cannot_write, is_stdout, with_bar};
-use crate::analysis::search::{Experiment, Findings, Outcome, Searcher, Strays};
+use crate::analysis::search::{Experiment, Findings, Searcher, Strays};
+use crate::analysis::{Ash, Ending};
 use crate::engine::{EngineError, Engines, SoupSeries};
 use crate::gpu::Gpu;
 use crate::pattern::{Format, Pattern};
@@ -66,18 +67,18 @@ pub(super) fn search(arguments: &Search) -> Result<()> {
     terminal::catch_interrupts();
     let started = Instant::now();
     let mut searcher = Searcher::new(&experiment, gpu, 0);
-    let outcome = with_bar("searching", |progress| -> Result<(), EngineError> {
+    let ending = with_bar("searching", |progress| -> Result<(), EngineError> {
         let is_pointless = |csv: &Option<Csv>| {
             arguments.output.is_none() && csv.as_ref().is_some_and(Csv::is_unread)
         };
         while searcher.findings.soups < arguments.soups && !is_pointless(&csv) {
             let first = searcher.findings.soups;
             progress.report(first.into(), arguments.soups.into())?;
-            let outcomes = searcher.advance(arguments.soups, &progress.unseen())?;
+            let endings = searcher.advance(arguments.soups, &progress.unseen())?;
             if let Some(csv) = &mut csv {
                 (first..arguments.soups)
-                    .zip(outcomes)
-                    .for_each(|(soup, outcome)| csv.add(row(soup, outcome)));
+                    .zip(endings)
+                    .for_each(|(soup, ending)| csv.add(row(soup, ending)));
             }
         }
         Ok(())
@@ -93,17 +94,17 @@ pub(super) fn search(arguments: &Search) -> Result<()> {
         (_, true) => Ok(()),
         _ => print(&experiment, findings, seconds),
     };
-    outcome?;
+    ending?;
     saved.and(written).and(reported)
 }
 
-fn row(soup: u32, outcome: Outcome) -> String {
-    match outcome {
-        Outcome::Settles { lifespan, population } => {
+fn row(soup: u32, ending: Ending) -> String {
+    match ending {
+        Ending::Settles(Ash { lifespan, population, .. }) => {
             format!("{soup},settles,{lifespan},{population}")
         }
-        Outcome::Explodes => format!("{soup},explodes,,"),
-        Outcome::NeverSettles => format!("{soup},unsettled,,"),
+        Ending::Explodes => format!("{soup},explodes,,"),
+        Ending::Unsettled => format!("{soup},unsettled,,"),
     }
 }
 

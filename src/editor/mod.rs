@@ -2,8 +2,8 @@
 //!
 //! A [`Simulation`] takes [`Command`]s, carries them out on its own thread, and publishes [`Frame`]s.
 
-mod command;
-mod dispatch;
+mod commands;
+mod core;
 mod document;
 mod event;
 mod history;
@@ -16,12 +16,15 @@ mod tabs;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use command::{Command, Start};
+pub(crate) use commands::{
+    ClipboardCommand, Command, DrawCommand, FileCommand, LoadedPattern, PlaybackCommand,
+    QueryCommand, RuleCommand, SelectionCommand, SettingCommand, TimeCommand, UndoCommand,
+};
 pub(crate) use document::{ClipboardText, Ghost, PasteMode, Pen, Span};
 pub(crate) use event::Event;
 pub(crate) use history::{PatternId, Rewording};
 pub(crate) use persistence::{abandoned_drawings, discard_drawing, note_all_known};
 pub(crate) use playback::Speed;
-pub(crate) use simulation::{Fate, Frame, Lens, Setup, Simulation, View};
+pub(crate) use simulation::{CellChange, Frame, Lens, Setup, Simulation, View};
 pub(crate) use status::Status;
 pub(crate) use tab::{Tab, TabCommand, TabId};

@@ -1,5 +1,8 @@
 //! Pictures and clips of a pattern as files, for `lifescope render` and the window alike.
 
+mod atlas_capture;
+mod atlas_sheet;
+mod capture;
 mod format;
 mod gif;
 mod looping;
@@ -7,9 +10,10 @@ mod order;
 mod plan;
 mod poster;
 mod recording;
-mod shooter;
 mod video;
 
+pub(crate) use atlas_capture::AtlasCapture;
+pub(crate) use atlas_sheet::AtlasSheet;
 pub(crate) use format::Format;
 pub(crate) use order::{Clip, Framing, Order, size_to_show};
 pub(crate) use plan::Plan;

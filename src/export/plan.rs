@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
+use super::capture::FrameCapture;
 use super::looping::Loop;
 use super::poster::{TILE, write_png};
-use super::shooter::Shooter;
 use super::{Clip, Format, Framing, Order, record};
 use crate::engine::{EngineError, Universe};
 use crate::geometry::{Point, Rect};
@@ -17,7 +17,7 @@ use crate::view::{Camera, Position, Rasteriser};
 const LEVELS_SETTLE: u64 = 48;
 
 pub(crate) struct Plan {
-    shooter: Shooter,
+    capture: FrameCapture,
     order: Order,
     format: Format,
     /// That of the first frame.
@@ -54,23 +54,23 @@ impl Plan {
             order.first = late;
         }
         let camera = camera_for(&mut universe, &order, head_start, progress)?;
-        Ok(Self { shooter: Shooter::new(universe, &order)?, order, format, camera, lead_in })
+        Ok(Self { capture: FrameCapture::new(universe, &order)?, order, format, camera, lead_in })
     }
 
     /// By how many generations the past of the first frame is shorter than its colour mode could use.
     pub fn missing_past(&self) -> u64 {
-        self.lead_in.saturating_sub(self.order.first - self.shooter.universe.generation())
+        self.lead_in.saturating_sub(self.order.first - self.capture.universe.generation())
     }
 
     pub fn write(self, path: &Path, progress: &Progress) -> Result<()> {
-        let Self { mut shooter, order, format, camera, lead_in } = self;
+        let Self { mut capture, order, format, camera, lead_in } = self;
         let Some(clip) = order.clip else {
-            return write_picture(shooter, &order, camera, path, progress);
+            return write_picture(capture, &order, camera, path, progress);
         };
         let camera_at = |generation| camera.moved(drift(&order, generation));
         record(path, format, order.size, (clip, order.first), progress, |generation, progress| {
             let watch = if generation == order.first { lead_in } else { order.look.mode.memory() };
-            shooter.shoot(generation, watch, camera_at, progress)
+            capture.image_at(generation, watch, camera_at, progress)
         })
     }
 }
@@ -92,7 +92,7 @@ fn drift(order: &Order, generation: u64) -> Position {
 }
 
 fn write_picture(
-    mut shooter: Shooter,
+    mut capture: FrameCapture,
     order: &Order,
     camera: Camera,
     path: &Path,
@@ -102,22 +102,22 @@ fn write_picture(
     let watch = order.look.mode.memory();
     let has_tiles = whole.size().max_element() > TILE;
     // Each tile has its own memory of the last generations, so they are run again for it.
-    let past = (has_tiles && watch > 0).then(|| shooter.universe.snapshot(progress)).transpose()?;
+    let past = (has_tiles && watch > 0).then(|| capture.universe.snapshot(progress)).transpose()?;
     let quietly = &progress.unseen();
     // The middle of the picture sets the levels for all its tiles.
     let middle = Rect::centred(whole.size().min(Point::splat(TILE))).translated(whole.size() / 2);
     if has_tiles && camera.zoom() < 1.0 {
-        shooter.shoot(order.first, watch, |_| camera.cropped(middle), quietly)?;
+        capture.image_at(order.first, watch, |_| camera.cropped(middle), quietly)?;
     }
-    let pilot = std::mem::replace(&mut shooter.rasteriser, Rasteriser::new(&shooter.gpu));
-    shooter.rasteriser.borrow_levels(&pilot);
+    let pilot = std::mem::replace(&mut capture.rasteriser, Rasteriser::new(&capture.gpu));
+    capture.rasteriser.borrow_levels(&pilot);
     drop(pilot);
     write_png(path, order.size, progress, |tile| {
         if let Some(past) = &past {
-            shooter.universe.replace(past, quietly)?;
-            shooter.rasteriser.forget();
+            capture.universe.replace(past, quietly)?;
+            capture.rasteriser.forget();
         }
-        shooter.shoot(order.first, watch, |_| camera.cropped(tile), quietly)
+        capture.image_at(order.first, watch, |_| camera.cropped(tile), quietly)
     })
 }
 

@@ -11,19 +11,19 @@ use crate::engine::EngineError;
 use crate::progress::Progress;
 use crate::view::{Image, ImageSize};
 
-/// `shoot` takes the picture of each generation of the clip in turn, from the `first`.
+/// `image_at` takes the picture of each generation of the clip in turn, from the `first`.
 pub(crate) fn record(
     path: &Path,
     format: Format,
     size: ImageSize,
     (clip, first): (Clip, u64),
     progress: &Progress,
-    mut shoot: impl FnMut(u64, &Progress) -> Result<Image, EngineError>,
+    mut image_at: impl FnMut(u64, &Progress) -> Result<Image, EngineError>,
 ) -> Result<()> {
     let mut file = BufWriter::new(AtomicFile::create(path)?);
     let frames = (0..).zip(clip.generations(first)?).map(|(done, generation)| {
         progress.report(done, clip.frames.into()).map_err(EngineError::from)?;
-        Ok(shoot(generation, &progress.unseen())?)
+        Ok(image_at(generation, &progress.unseen())?)
     });
     let encoded = match format.is_video() {
         true => video::encode(&mut file, format, size, clip.rate, frames),

@@ -23,6 +23,7 @@ mod ride;
 mod sampling;
 #[cfg(test)]
 mod tests;
+pub(crate) mod theme;
 
 pub(crate) use camera::Camera;
 pub(crate) use grid_lines::GridLines;
@@ -30,7 +31,7 @@ pub(crate) use image::{Image, ImageSize};
 pub(crate) use lettering::paint_labels;
 pub(crate) use look::Look;
 pub(crate) use mode::Mode;
-pub(crate) use offscreen::Offscreen;
+pub(crate) use offscreen::{Offscreen, OffscreenUi};
 pub(crate) use painter::{Painter, UiShapes};
 pub(crate) use pairs::Differences;
 pub(crate) use palette::{Colour, PALETTES, Palette};

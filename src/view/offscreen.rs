@@ -48,26 +48,6 @@ impl Offscreen {
         self.gpu.run(encoder)
     }
 
-    /// Paints what egui has laid out over what `under` draws on a palette's dead colour, and waits.
-    pub fn paint(
-        &self,
-        painter: &mut Painter,
-        mut shapes: UiShapes,
-        palette: Palette,
-        under: impl FnOnce(&mut wgpu::RenderPass),
-    ) -> Result<(), GpuError> {
-        let mut encoder = self.gpu.encoder();
-        painter.prepare(&mut shapes);
-        let painted = painter.paint(&mut encoder, &shapes, self.size(), |encoder| {
-            let mut pass = begin_pass(encoder, &self.view(), palette);
-            under(&mut pass);
-            pass
-        });
-        let result = painted.and_then(|()| self.gpu.run(encoder));
-        painter.finish(shapes);
-        result
-    }
-
     fn size(&self) -> ImageSize {
         ImageSize { width: self.texture.width(), height: self.texture.height() }
     }
@@ -109,15 +89,56 @@ impl Offscreen {
     }
 }
 
+/// Makes images of what egui lays out, with no window and no input.
+pub(crate) struct OffscreenUi {
+    pub context: egui::Context,
+    gpu: Gpu,
+    painter: Painter,
+    pixels_per_point: f32,
+}
+
+impl OffscreenUi {
+    pub fn new(gpu: &Gpu, pixels_per_point: f32) -> Self {
+        let painter = Painter::new(gpu, Offscreen::FORMAT);
+        Self { context: egui::Context::default(), gpu: gpu.clone(), painter, pixels_per_point }
+    }
+
+    /// Clears an image to the palette's dead colour, lets `under` draw on it, and paints the
+    /// `contents` on top.
+    pub fn image(
+        &mut self,
+        size: ImageSize,
+        palette: Palette,
+        under: impl FnOnce(&mut wgpu::RenderPass),
+        contents: impl FnMut(&mut egui::Ui),
+    ) -> Result<Image, GpuError> {
+        let points = egui::vec2(size.width as f32, size.height as f32) / self.pixels_per_point;
+        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
+        let mut input = egui::RawInput { screen_rect, ..Default::default() };
+        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
+            Some(self.pixels_per_point);
+        let mut shapes = UiShapes::new(&self.context, self.context.run_ui(input, contents));
+
+        let target = Offscreen::new(&self.gpu, size, Offscreen::FORMAT);
+        let mut encoder = self.gpu.encoder();
+        self.painter.prepare(&mut shapes);
+        let painted = self.painter.paint(&mut encoder, &shapes, size, |encoder| {
+            let mut pass = begin_pass(encoder, &target.view(), palette);
+            under(&mut pass);
+            pass
+        });
+        let result = painted.and_then(|()| self.gpu.run(encoder));
+        self.painter.finish(shapes);
+        result.and_then(|()| target.image())
+    }
+}
+
 #[cfg(test)]
 #[test]
 fn painting_on_a_lost_device_is_an_error() {
     let gpu = Gpu::for_tests().sibling().unwrap();
     let size = ImageSize { width: 64, height: 64 };
-    let target = Offscreen::new(&gpu, size, Offscreen::FORMAT);
-    let mut painter = Painter::new(&gpu, Offscreen::FORMAT);
-    let shapes =
-        UiShapes::of_picture(&egui::Context::default(), size, 1.0, |ui| _ = ui.label("text"));
+    let mut offscreen = OffscreenUi::new(&gpu, 1.0);
     gpu.device.destroy();
-    assert!(target.paint(&mut painter, shapes, Palette::default(), |_| {}).is_err());
+    assert!(offscreen.image(size, Palette::default(), |_| {}, |ui| _ = ui.label("text")).is_err());
 }

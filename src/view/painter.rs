@@ -21,21 +21,6 @@ impl UiShapes {
             pixels_per_point,
         }
     }
-
-    /// Lays out a picture of this size, with no window and no input.
-    pub fn of_picture(
-        context: &Context,
-        size: ImageSize,
-        pixels_per_point: f32,
-        contents: impl FnMut(&mut egui::Ui),
-    ) -> Self {
-        let points = egui::vec2(size.width as f32, size.height as f32) / pixels_per_point;
-        let screen_rect = Some(egui::Rect::from_min_size(egui::Pos2::ZERO, points));
-        let mut input = egui::RawInput { screen_rect, ..Default::default() };
-        input.viewports.entry(input.viewport_id).or_default().native_pixels_per_point =
-            Some(pixels_per_point);
-        Self::new(context, context.run_ui(input, contents))
-    }
 }
 
 pub(crate) struct Painter {

@@ -5,17 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::objects::Species;
+use crate::analysis::{Ash, Ending, Species};
 
 /// So many of the longest-lived soups are kept.
 const LONGEST_KEPT: usize = 10;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
-    Settles { lifespan: u64, population: u64 },
-    Explodes,
-    NeverSettles,
-}
 
 #[derive(Clone, Debug)]
 pub(crate) struct Find {
@@ -69,14 +62,14 @@ impl Findings {
         other.finds.drain().for_each(|(_, find)| self.add(find));
     }
 
-    /// Takes the outcome of the next soup.
-    pub(super) fn record(&mut self, outcome: Outcome) {
+    /// Takes the ending of the next soup.
+    pub(super) fn record(&mut self, ending: &Ending) {
         let soup = self.soups;
         self.soups += 1;
-        let strays = match outcome {
-            Outcome::Explodes => &mut self.exploded,
-            Outcome::NeverSettles => &mut self.unsettled,
-            Outcome::Settles { lifespan, population } => {
+        let strays = match *ending {
+            Ending::Explodes => &mut self.exploded,
+            Ending::Unsettled => &mut self.unsettled,
+            Ending::Settles(Ash { lifespan, population, .. }) => {
                 let place = self.longest.partition_point(|longer| longer.lifespan >= lifespan);
                 self.longest.insert(place, Methuselah { soup, lifespan, population });
                 return self.longest.truncate(LONGEST_KEPT);

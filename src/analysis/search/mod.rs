@@ -6,5 +6,5 @@ mod searcher;
 mod tests;
 mod worker;
 
-pub(crate) use findings::{Find, Findings, Outcome, Strays};
+pub(crate) use findings::{Find, Findings, Strays};
 pub(crate) use searcher::{Experiment, Searcher};

@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 
 use rustc_hash::FxBuildHasher;
 
-use super::findings::{Find, Findings, Outcome};
+use super::findings::{Find, Findings};
 use super::worker::Worker;
+use crate::analysis::Ending;
 use crate::analysis::shape::Shape;
 use crate::engine::{BatchResult, Boxes, EngineChoice, EngineError, Engines, SoupSeries};
 use crate::gpu::Gpu;
@@ -126,7 +127,7 @@ impl Searcher {
 
     /// Does some more of the soups below `end`, and returns their outcomes. After a failure the
     /// findings are whole, and the search is over.
-    pub fn advance(&mut self, end: u32, progress: &Progress) -> Result<Vec<Outcome>, EngineError> {
+    pub fn advance(&mut self, end: u32, progress: &Progress) -> Result<Vec<Ending>, EngineError> {
         let first = self.findings.soups;
         let batch = self.batch;
         let from = |first: u32| first..first.saturating_add(batch).min(end);
@@ -140,14 +141,14 @@ impl Searcher {
         let boxed = boxed.unwrap_or_default();
         let later = from(soups.end);
         let started = Instant::now();
-        let (outcomes, ahead) = thread::scope(|scope| {
+        let (endings, ahead) = thread::scope(|scope| {
             let ahead = boxes
                 .filter(|_| !later.is_empty())
                 .map(|boxes| scope.spawn(move || (boxes.run(later), started.elapsed())));
-            let outcomes = finish(&mut self.workers, soups, &boxed, progress);
-            (outcomes, ahead.map(|thread| thread.join().expect("a box does not panic")))
+            let endings = finish(&mut self.workers, soups, &boxed, progress);
+            (endings, ahead.map(|thread| thread.join().expect("a box does not panic")))
         });
-        let outcomes = outcomes?;
+        let endings = endings?;
         let mut is_slow = started.elapsed() > CPU_TIME;
         if let Some((ahead, took)) = ahead {
             self.ahead = Some(ahead?);
@@ -160,8 +161,8 @@ impl Searcher {
             self.workers[0].count(cells.into(), count, soup);
         }
         self.workers.iter_mut().for_each(|worker| self.findings.absorb(&mut worker.findings));
-        outcomes.iter().for_each(|&outcome| self.findings.record(outcome));
-        Ok(outcomes)
+        endings.iter().for_each(|ending| self.findings.record(ending));
+        Ok(endings)
     }
 }
 
@@ -171,7 +172,7 @@ fn finish(
     soups: Range<u32>,
     boxed: &BatchResult,
     progress: &Progress,
-) -> Result<Vec<Outcome>, EngineError> {
+) -> Result<Vec<Ending>, EngineError> {
     let next = AtomicU32::new(0);
     let work = |worker: &mut Worker| {
         let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
@@ -190,7 +191,7 @@ fn finish(
             .map(|thread| thread.join().expect("a worker does not panic"))
             .collect::<Result<Vec<_>, _>>()
     });
-    let mut outcomes = shares?.concat();
-    outcomes.sort_unstable_by_key(|outcome| outcome.0);
-    Ok(outcomes.into_iter().map(|outcome| outcome.1).collect())
+    let mut endings = shares?.concat();
+    endings.sort_unstable_by_key(|ending| ending.0);
+    Ok(endings.into_iter().map(|ending| ending.1).collect())
 }

@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::analysis::census;
 use crate::analysis::shape::Shape;
+use crate::analysis::{Ash, Ending, census};
 use crate::cells::Cells;
 use crate::engine::tests::{engines, quietly, rule};
 use crate::engine::{Density, EngineChoice, Snapshot, SoupSeries};
@@ -25,13 +25,13 @@ fn counts(findings: &Findings) -> BTreeMap<String, (u64, u32)> {
         .collect()
 }
 
-fn search(experiment: &Experiment, gpu: Option<&Gpu>, soups: u32) -> (Vec<Outcome>, Findings) {
+fn search(experiment: &Experiment, gpu: Option<&Gpu>, soups: u32) -> (Vec<Ending>, Findings) {
     let mut searcher = Searcher::new(experiment, gpu, 0);
-    let mut outcomes = Vec::new();
+    let mut endings = Vec::new();
     while searcher.findings.soups < soups {
-        outcomes.extend(searcher.advance(soups, &quietly()).unwrap());
+        endings.extend(searcher.advance(soups, &quietly()).unwrap());
     }
-    (outcomes, searcher.findings)
+    (endings, searcher.findings)
 }
 
 /// The reference, on each island alone, which spares it the empty space between far-flung gliders.
@@ -54,7 +54,7 @@ fn soup_by_soup_it_finds_what_the_reference_and_the_census_do() {
         let mut searcher = Searcher::new(&experiment, Some(&Gpu::for_tests()), 0);
         let mut expected: BTreeMap<String, (u64, u32)> = BTreeMap::new();
         for soup in 0..soups {
-            let [Outcome::Settles { lifespan, population }] =
+            let [Ending::Settles(Ash { lifespan, population, .. })] =
                 searcher.advance(soup + 1, &quietly()).unwrap()[..]
             else {
                 panic!("soup {soup} of {text} does not settle")

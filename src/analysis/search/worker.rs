@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::findings::{Find, Findings, Outcome};
+use super::findings::{Find, Findings};
 use crate::analysis::objects::Classifier;
 use crate::analysis::run::Run;
-use crate::analysis::settle::{Ending, Limits, settle};
+use crate::analysis::settle::{Ash, Ending, Limits, settle};
 use crate::analysis::shape::Shape;
 use crate::engine::{BoxResult, EngineError, SoupSeries, SparsePlane};
 use crate::progress::Progress;
@@ -64,16 +64,17 @@ impl Worker {
         }
     }
 
-    /// Finishes a soup, or runs all of it if no box has a `result`.
+    /// Finishes a soup, or runs all of it if no box has a `result`. The soup's objects go to the
+    /// findings, so the ending lists none.
     pub fn finish(
         &mut self,
         soup: u32,
         result: Option<&BoxResult>,
         progress: &Progress,
-    ) -> Result<Outcome, EngineError> {
+    ) -> Result<Ending, EngineError> {
         if let Some(&BoxResult { lifespan, population, ref leftovers }) = result {
             self.count(leftovers.clone().into(), 1, soup);
-            return Ok(Outcome::Settles { lifespan, population });
+            return Ok(Ending::Settles(Ash { lifespan, population, objects: Vec::new() }));
         }
         self.findings.on_cpu += 1;
         self.run.restart(&self.recipe.cells(soup), 0);
@@ -81,15 +82,12 @@ impl Worker {
             population: LIMITS.population.max(2 * self.recipe.size().element_product() as u64),
             ..LIMITS
         };
-        Ok(match settle(&mut self.run, &mut self.classifier, limits, progress)? {
-            Ending::Settles(ash) => {
-                ash.objects.into_iter().for_each(|object| {
-                    self.findings.add(Find { species: object.species, count: 1, soup })
-                });
-                Outcome::Settles { lifespan: ash.lifespan, population: ash.population }
+        let mut ending = settle(&mut self.run, &mut self.classifier, limits, progress)?;
+        if let Ending::Settles(ash) = &mut ending {
+            for object in std::mem::take(&mut ash.objects) {
+                self.findings.add(Find { species: object.species, count: 1, soup });
             }
-            Ending::Explodes => Outcome::Explodes,
-            Ending::Unsettled => Outcome::NeverSettles,
-        })
+        }
+        Ok(ending)
     }
 }

@@ -4,7 +4,7 @@ use std::sync::mpsc;
 
 use egui::Context;
 
-use crate::analysis::{Character, Sample};
+use crate::analysis::{Ending, Sample};
 use crate::app::job::Job;
 use crate::engine::{AtlasGrid, EngineError};
 use crate::gpu::Gpu;
@@ -17,11 +17,10 @@ pub(super) struct Shot {
 }
 
 pub(super) struct Survey {
-    /// Dropped before the jobs, which ends the stepping one's wait for an order.
+    /// This is dropped before `stepping`, which ends that job's wait for an order.
     orders: mpsc::Sender<u64>,
-    shots: mpsc::Receiver<Shot>,
-    pub characters: mpsc::Receiver<Character>,
-    jobs: [Job<()>; 2],
+    stepping: Job<Shot>,
+    classifying: Job<Ending>,
     is_stepping: bool,
 }
 
@@ -29,32 +28,23 @@ impl Survey {
     /// The first shot, of the sample itself, comes unasked.
     pub fn start(gpu: &Gpu, rules: &[Rule], sample: &Sample, context: &Context) -> Self {
         let (orders, asked) = mpsc::channel();
-        let (taken, shots) = mpsc::channel();
-        let (found, characters) = mpsc::channel();
-        let share = || (rules.to_vec(), sample.clone(), context.clone());
-        let (rules, sample, context) = share();
+        let copies = || (rules.to_vec(), sample.clone());
+        let (rules, sample) = copies();
         let gpu = gpu.clone();
-        let stepping = Job::start(move |_| {
+        let stepping = Job::streaming(context, move |_, send| {
             let mut grid = AtlasGrid::new(&gpu, &rules, &sample.cells, sample.generation)?;
             for generations in [0].into_iter().chain(asked) {
                 grid.step(generations)?;
-                _ = taken.send(Shot {
-                    elapsed: grid.generation().wrapping_sub(sample.generation),
-                    tori: grid.states()?,
-                });
-                context.request_repaint();
+                let elapsed = grid.generation().wrapping_sub(sample.generation);
+                send(Shot { elapsed, tori: grid.states()? });
             }
             Ok(())
         });
-        let (rules, sample, context) = share();
-        let sorting = Job::start(move |progress| {
-            rules.iter().try_for_each(|rule| {
-                _ = found.send(sample.character(rule, progress)?);
-                context.request_repaint();
-                Ok(progress.check()?)
-            })
+        let (rules, sample) = copies();
+        let classifying = Job::streaming(context, move |progress, send| {
+            rules.iter().try_for_each(|rule| sample.ending(rule, progress).map(send))
         });
-        Self { orders, shots, characters, jobs: [stepping, sorting], is_stepping: true }
+        Self { orders, stepping, classifying, is_stepping: true }
     }
 
     /// Does nothing while the last order is still being carried out.
@@ -64,8 +54,12 @@ impl Survey {
         }
     }
 
+    /// The endings that have been found since the last call, in the order of the rules.
+    pub fn take_endings(&mut self) -> Result<Vec<Ending>, EngineError> {
+        std::iter::from_fn(|| self.classifying.take_result()).collect()
+    }
+
     pub fn take_shot(&mut self) -> Result<Option<Shot>, EngineError> {
-        self.jobs.iter_mut().filter_map(Job::take_result).collect::<Result<(), _>>()?;
-        Ok(self.shots.try_recv().ok().inspect(|_| self.is_stepping = false))
+        self.stepping.take_result().inspect(|_| self.is_stepping = false).transpose()
     }
 }

@@ -2,25 +2,25 @@
 
 use egui::{Button, RichText, Ui};
 
-use super::sheet::Sheet;
 use super::survey::{Shot, Survey};
 use crate::analysis::{Sample, Selection};
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::small;
-use crate::app::widgets::theme::{self, WARNING};
-use crate::editor::Command;
+use crate::editor::RuleCommand;
+use crate::export::AtlasSheet;
 use crate::numbers::grouped;
 use crate::rule::Rule;
 use crate::view::Look;
+use crate::view::theme::{self, WARNING};
 
 /// The most generations from one picture to the next.
 const FASTEST: u64 = 64;
 
 /// What the sheet shows, and what keeps it moving.
 struct Page {
-    sheet: Sheet,
+    sheet: AtlasSheet,
     survey: Survey,
     /// The last shot, and the look that it has been painted in.
     shown: Option<(Shot, Look)>,
@@ -103,7 +103,7 @@ impl Atlas {
                 Some(Ok(adopted)) => {
                     self.trail.push(rule.clone());
                     self.selection = Selection::Neighbours(0);
-                    intents.push(Command::SetRule(adopted).into());
+                    intents.push(RuleCommand::Set(adopted).into());
                 }
                 Some(Err(error)) => intents.push(Intent::Error(error.to_string())),
                 None => {}
@@ -124,7 +124,7 @@ impl Atlas {
             .filter(|cell| u16::from(cell.1) < rules[0].states())
             .collect();
         let survey = Survey::start(state.gpu, &rules, &sample, ui.ctx());
-        Ok(Page { sheet: Sheet::new(rules), survey, shown: None })
+        Ok(Page { sheet: AtlasSheet::new(rules), survey, shown: None })
     }
 
     fn controls(&mut self, ui: &mut Ui) -> Vec<Intent> {
@@ -138,7 +138,7 @@ impl Atlas {
             .on_hover_text("To the rule before")
             .clicked()
         {
-            intents.extend(self.trail.pop().map(|rule| Command::SetRule(rule).into()));
+            intents.extend(self.trail.pop().map(|rule| RuleCommand::Set(rule).into()));
         }
         ui.separator();
         let is_near = matches!(self.selection, Selection::Neighbours(_));
@@ -199,7 +199,7 @@ impl Page {
         look: Look,
         stride: Option<u64>,
     ) -> Result<(), crate::engine::EngineError> {
-        self.sheet.characters.extend(self.survey.characters.try_iter());
+        self.sheet.endings.extend(self.survey.take_endings()?);
         let stale = self.shown.take_if(|(_, painted)| *painted != look).map(|(shot, _)| shot);
         if let Some(shot) = self.survey.take_shot()?.or(stale) {
             self.sheet.set_cells(ui.ctx(), &shot.tori, look);

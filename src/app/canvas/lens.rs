@@ -5,10 +5,10 @@ use glam::DVec2;
 
 use super::projection::Projection;
 use crate::app::state::UiState;
-use crate::app::widgets::theme;
-use crate::editor::{Fate, Lens};
+use crate::editor::{CellChange, Lens};
 use crate::geometry::Rect;
 use crate::rule::Rule;
+use crate::view::theme;
 
 /// The lens writes in cells of at least so many points.
 const LENS_ZOOM: f32 = 14.0;
@@ -65,7 +65,7 @@ pub(super) fn paint(
 /// The count, in a ring for a birth; a death is struck through, so colour is not the only sign.
 ///
 /// A table has no counts. There a cell that changes shows its next state, in a disc of that colour.
-fn mark(painter: &Painter, middle: Pos2, fate: Fate, side: f32, state: &UiState) {
+fn mark(painter: &Painter, middle: Pos2, fate: CellChange, side: f32, state: &UiState) {
     let rule = &state.status.rule;
     let look = state.look;
     let write = |number: i64, colour| {

@@ -5,10 +5,10 @@ use glam::DVec2;
 
 use super::navigator::Navigator;
 use super::projection::Projection;
-use crate::app::widgets::theme::{ACCENT, PANEL};
 use crate::editor::Status;
 use crate::geometry::Rect;
 use crate::view::Camera;
+use crate::view::theme::{ACCENT, PANEL};
 
 /// Its longer side, in points.
 const SIDE: f64 = 132.0;

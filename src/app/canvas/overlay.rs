@@ -8,12 +8,12 @@ use super::pointer::{Gesture, Pointer};
 use super::projection::Projection;
 use crate::app::action::Action;
 use crate::app::state::UiState;
-use crate::app::widgets::theme::{self, ACCENT, PANEL};
 use crate::app::widgets::thumbnail;
 use crate::cells::Region;
 use crate::editor::{Ghost, PasteMode};
 use crate::geometry::Rect;
 use crate::view::Palette;
+use crate::view::theme::{self, ACCENT, PANEL};
 
 /// Unlike any palette's live cells, and faint enough to show what lies under it.
 const GHOST: Color32 = Color32::from_rgba_unmultiplied_const(0xff, 0x8a, 0x1f, 200);

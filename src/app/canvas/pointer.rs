@@ -5,7 +5,7 @@ use glam::DVec2;
 
 use super::navigator::Navigator;
 use crate::app::intent::Intent;
-use crate::editor::{Command, Pen, Status};
+use crate::editor::{DrawCommand, Pen, QueryCommand, SelectionCommand, Status, UndoCommand};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Label;
 use crate::view::Camera;
@@ -149,7 +149,7 @@ impl Pointer {
         if let Some(pinch) = pinch.filter(|pinch| is_on_grid(pinch.start_pos)) {
             // The first finger came as a press, and has drawn.
             if let Some((_, Gesture::Stroke { .. })) = self.held.take() {
-                intents.push(Command::TakeBackStroke.into());
+                intents.push(UndoCommand::TakeBackStroke.into());
             }
             let drag =
                 DVec2::new(pinch.translation_delta.x.into(), pinch.translation_delta.y.into());
@@ -191,14 +191,14 @@ impl Pointer {
         let cell = navigator.camera().cell_at(pixel);
         let is_primary = button == PointerButton::Primary;
         if is_primary && status.ghost.is_some() {
-            return Some(Command::Place(cell).into());
+            return Some(DrawCommand::Place(cell).into());
         }
         let gesture = match self.tool {
             tool if !is_primary || tool == Tool::Pan => {
                 Gesture::Pan { last: pixel, hints_from: None }
             }
             _ if status.is_running => Gesture::Pan { last: pixel, hints_from: Some(pixel) },
-            Tool::Pick => return Some(Command::Pick(cell).into()),
+            Tool::Pick => return Some(QueryCommand::Pick(cell).into()),
             Tool::Label => return Some(Intent::EditLabel(self.label_at(pixel, navigator))),
             Tool::Select if is_selected(cell, status) => Gesture::Move { from: cell, to: cell },
             Tool::Select => Gesture::Select { from: cell, has_moved: false },
@@ -209,7 +209,7 @@ impl Pointer {
         matches!(gesture, Gesture::Stroke { .. }).then(|| {
             // A camera that moved under the pencil would draw by itself.
             navigator.stop_gliding();
-            Command::Draw { from: cell, to: cell, pen: self.pen() }.into()
+            DrawCommand::Start { from: cell, to: cell, pen: self.pen() }.into()
         })
     }
 
@@ -245,12 +245,12 @@ impl Pointer {
                 let shifts =
                     std::iter::once(Point::ZERO).chain((shift != Point::ZERO).then_some(shift));
                 return shifts
-                    .map(|by| Command::DrawOn { from: from + by, to: cell + by, pen }.into())
+                    .map(|by| DrawCommand::Extend { from: from + by, to: cell + by, pen }.into())
                     .collect();
             }
             Gesture::Select { from, has_moved } if *has_moved || *from != cell => {
                 *has_moved = true;
-                return vec![Command::Select(Some(Rect::spanning(*from, cell))).into()];
+                return vec![SelectionCommand::Select(Some(Rect::spanning(*from, cell))).into()];
             }
             Gesture::Line { to, .. } | Gesture::Move { to, .. } => *to = cell,
             Gesture::Stroke { .. } | Gesture::Select { .. } => {}
@@ -261,9 +261,9 @@ impl Pointer {
     fn release(&mut self, button: PointerButton) -> Option<Intent> {
         Some(match self.held.take_if(|held| held.0 == button)?.1 {
             Gesture::Pan { hints_from: Some(_), .. } => Intent::HintToPause,
-            Gesture::Line { from, to } => Command::Draw { from, to, pen: self.pen() }.into(),
-            Gesture::Select { has_moved: false, .. } => Command::Select(None).into(),
-            Gesture::Move { from, to } if from != to => Command::MoveSelection(to - from).into(),
+            Gesture::Line { from, to } => DrawCommand::Start { from, to, pen: self.pen() }.into(),
+            Gesture::Select { has_moved: false, .. } => SelectionCommand::Select(None).into(),
+            Gesture::Move { from, to } if from != to => SelectionCommand::Move(to - from).into(),
             _ => return None,
         })
     }

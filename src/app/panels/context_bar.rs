@@ -7,7 +7,7 @@ use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::{buttons, card};
-use crate::editor::{Command, Ghost, PasteMode, Pen};
+use crate::editor::{Ghost, PasteMode, Pen, SettingCommand};
 use crate::geometry::{Point, Rect};
 use crate::numbers::readable;
 
@@ -78,7 +78,7 @@ impl ContextBar {
             let choice = ui
                 .selectable_label(state.status.paste_mode == mode, format!("{mode:?}"))
                 .on_hover_text(effect);
-            intents.extend(choice.clicked().then(|| Command::SetPasteMode(mode).into()));
+            intents.extend(choice.clicked().then(|| SettingCommand::PasteMode(mode).into()));
         }
         ui.separator();
         intents.extend(buttons(ui, state, &[Action::Cancel]));

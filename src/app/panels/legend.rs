@@ -6,9 +6,9 @@ use super::tab_strip::shortened;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{card, theme};
+use crate::app::widgets::card;
 use crate::numbers::readable;
-use crate::view::{Colour, Differences, Mode};
+use crate::view::{Colour, Differences, Mode, theme};
 
 fn entry(ui: &mut Ui, colour: Colour, meaning: &str) {
     let (swatch, _) = ui.allocate_exact_size(vec2(10.0, 10.0), egui::Sense::hover());

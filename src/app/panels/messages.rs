@@ -9,7 +9,7 @@ const MOST_NOTICES: usize = 2;
 const MOST_LOGGED: usize = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::app) enum Kind {
+pub(in crate::app) enum ObjectKind {
     Notice,
     /// Comes with a button that pauses.
     PauseHint,
@@ -19,7 +19,7 @@ pub(in crate::app) enum Kind {
 }
 
 pub(in crate::app) struct Message {
-    pub kind: Kind,
+    pub kind: ObjectKind,
     pub text: String,
     left: Duration,
     /// It has not been through a frame yet, so the time since the last one does not count.
@@ -38,13 +38,13 @@ pub(in crate::app) struct Messages {
 }
 
 impl Message {
-    fn new(kind: Kind, text: &str) -> Self {
+    fn new(kind: ObjectKind, text: &str) -> Self {
         let mut letters = text.chars();
         let first = letters.next().into_iter().flat_map(char::to_uppercase);
         let text = one_line(&first.chain(letters.take(400)).collect::<String>());
         let time_to_notice = match kind {
-            Kind::Notice | Kind::PauseHint => 2000,
-            Kind::Recovered | Kind::Error => 15_000,
+            ObjectKind::Notice | ObjectKind::PauseHint => 2000,
+            ObjectKind::Recovered | ObjectKind::Error => 15_000,
         };
         Self {
             kind,
@@ -60,13 +60,13 @@ impl Message {
     }
 
     fn is_error(&self) -> bool {
-        self.kind == Kind::Error
+        self.kind == ObjectKind::Error
     }
 }
 
 impl Messages {
     pub fn notice(&mut self, text: impl Into<String>) {
-        let notice = Message::new(Kind::Notice, &text.into());
+        let notice = Message::new(ObjectKind::Notice, &text.into());
         self.notices.retain(|old| old.topic() != notice.topic());
         self.prompt.take_if(|old| old.topic() == notice.topic());
         self.notices.push(notice);
@@ -74,7 +74,7 @@ impl Messages {
     }
 
     pub fn error(&mut self, text: impl Into<String>) {
-        let error = Message::new(Kind::Error, &text.into());
+        let error = Message::new(ObjectKind::Error, &text.into());
         self.hidden_errors = match self.prompt.as_ref().filter(|old| old.is_error()) {
             Some(old) => self.hidden_errors + usize::from(old.text != error.text),
             None => 0,
@@ -86,7 +86,7 @@ impl Messages {
     }
 
     pub fn hint_to_pause(&mut self) {
-        self.prompt = Some(Message::new(Kind::PauseHint, "Pause to draw"));
+        self.prompt = Some(Message::new(ObjectKind::PauseHint, "Pause to draw"));
     }
 
     pub fn mention_recovered(&mut self, drawings: usize) {
@@ -95,7 +95,8 @@ impl Messages {
             1 => "An unsaved drawing was".into(),
             _ => format!("{drawings} unsaved drawings were"),
         };
-        self.prompt = Some(Message::new(Kind::Recovered, &format!("{text} kept, in the Library")));
+        self.prompt =
+            Some(Message::new(ObjectKind::Recovered, &format!("{text} kept, in the Library")));
     }
 
     /// For when something has gone well.

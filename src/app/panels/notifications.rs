@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use egui::{Align, Align2, Context, Layout, ProgressBar, RichText, Ui, vec2};
 
-use super::messages::{Kind, Messages};
+use super::messages::{Messages, ObjectKind};
 use crate::app::intent::Intent;
-use crate::app::widgets::theme::{self, WARNING};
 use crate::app::widgets::{card, card_room, wrapped};
-use crate::editor::{Command, Simulation};
+use crate::editor::{SelectionCommand, Simulation};
 use crate::progress::Progress;
+use crate::view::theme::{self, WARNING};
 
 /// In points.
 const PROGRESS_WIDTH: f32 = 340.0;
@@ -67,7 +67,8 @@ pub(in crate::app) fn notifications(
     let busy = simulation.busy().filter(|busy| !busy.is_routine);
     if let Some(busy) = &busy {
         intents.extend(
-            progress_card(context, area, busy.label, busy.fraction).then(|| Command::Cancel.into()),
+            progress_card(context, area, busy.label, busy.fraction)
+                .then(|| SelectionCommand::Cancel.into()),
         );
     } else if let Some(export) = export {
         context.request_repaint_after(Duration::from_millis(100));
@@ -76,7 +77,7 @@ pub(in crate::app) fn notifications(
 
     messages
         .prompt
-        .take_if(|prompt| prompt.kind == Kind::PauseHint && !simulation.status().is_running);
+        .take_if(|prompt| prompt.kind == ObjectKind::PauseHint && !simulation.status().is_running);
     if busy.is_some() || export.is_some() || messages.prompt.is_some() {
         area.max.y -= PROGRESS_HEIGHT;
     }
@@ -84,10 +85,10 @@ pub(in crate::app) fn notifications(
         let text = RichText::new(&prompt.text);
         let mut is_answered = false;
         let (text, width, button, intent) = match (prompt.kind, messages.hidden_errors) {
-            (Kind::PauseHint, _) => {
+            (ObjectKind::PauseHint, _) => {
                 (text, HINT_WIDTH, "Pause and zoom in", Some(Intent::PauseAndZoomIn))
             }
-            (Kind::Recovered, _) => {
+            (ObjectKind::Recovered, _) => {
                 (text, PROGRESS_WIDTH + 40.0, "Show", Some(Intent::ShowRecovered))
             }
             (_, 0) => (text.color(WARNING), PROMPT_WIDTH, "OK", None),

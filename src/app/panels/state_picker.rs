@@ -5,7 +5,8 @@ use egui::{Align2, Button, FontId, Response, Ui, vec2};
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{buttons, row, theme};
+use crate::app::widgets::{buttons, row};
+use crate::view::theme;
 
 /// With no more states than this, all their swatches are in the bar itself.
 const MOST_IN_BAR: u16 = 10;

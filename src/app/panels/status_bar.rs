@@ -6,13 +6,13 @@ use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::small;
-use crate::app::widgets::theme::{self, WARNING};
-use crate::editor::{Command, Status};
+use crate::editor::{SettingCommand, Status, TimeCommand};
 use crate::engine::{EngineChoice, EngineKind};
 use crate::geometry::Point;
 use crate::gpu::Gpu;
 use crate::numbers::{grouped, readable};
 use crate::rule::Topology;
+use crate::view::theme::{self, WARNING};
 
 pub(in crate::app) struct StatusBar {
     pub hovered: Option<Point>,
@@ -24,7 +24,8 @@ impl StatusBar {
             ui.spacing_mut().interact_size.y = 16.0;
             ui.spacing_mut().item_spacing.y = 2.0;
             let scrubbed = ui.scope(|ui| timeline(ui, state.status)).inner;
-            self.figures(ui, state).or(scrubbed.map(|generation| Command::Scrub(generation).into()))
+            self.figures(ui, state)
+                .or(scrubbed.map(|generation| TimeCommand::Scrub(generation).into()))
         });
         bar.inner
     }
@@ -81,8 +82,8 @@ impl StatusBar {
                 }
                 if index + 1 == lines.len() {
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        let engine =
-                            engine_menu(ui, status).map(|choice| Command::SetEngine(choice).into());
+                        let engine = engine_menu(ui, status)
+                            .map(|choice| SettingCommand::Engine(choice).into());
                         picked = picked.take().or(engine);
                         if status.engine == EngineKind::Gpu {
                             adapter(ui, state.gpu);

@@ -6,9 +6,10 @@ use egui::{Align, Button, Layout, Margin, Panel, Role, Ui, WidgetInfo};
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{BUTTON, buttons, theme};
+use crate::app::widgets::{BUTTON, buttons};
 use crate::editor::{Status, Tab, TabCommand};
 use crate::pattern::one_line;
+use crate::view::theme;
 
 const LONGEST_TITLE: usize = 26;
 

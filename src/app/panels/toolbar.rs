@@ -6,7 +6,8 @@ use egui::{Align, Layout, Panel, Ui, vec2};
 use crate::app::action::Action::{self, *};
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{BUTTON, buttons, run_button, theme};
+use crate::app::widgets::{BUTTON, buttons, run_button};
+use crate::view::theme;
 
 /// Below so many points the toolbar's panel buttons fold into a menu.
 const NARROW: f32 = 797.0;

@@ -4,7 +4,8 @@ use egui::{Align2, Context, RichText};
 
 use crate::app::action::Action;
 use crate::app::state::UiState;
-use crate::app::widgets::{card, card_room, small, theme};
+use crate::app::widgets::{card, card_room, small};
+use crate::view::theme;
 
 const WIDTH: f32 = 330.0;
 const ABOUT: &str = "This is Conway's Game of Life. Each cell lives or dies by how many of its neighbours are alive.";

@@ -1,7 +1,6 @@
 //! One open window: its events go to egui, and its frames come from the shell.
 
 use std::sync::Arc;
-use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow};
@@ -16,16 +15,15 @@ use super::input_queue::InputQueue;
 use super::losses::Losses;
 use super::surface::WindowSurface;
 use crate::app::Launch;
+use crate::app::job::{DroppedJobs, Job};
 use crate::app::places::Places;
 use crate::app::settings::{Settings, SettingsFile};
 use crate::app::shell::{Request, Shell};
-use crate::app::widgets::theme;
-use crate::editor::{Command, Event};
+use crate::editor::{ClipboardCommand, Event, FileCommand, SettingCommand};
 use crate::engine::{Engines, GpuEngine, tune};
 use crate::folders;
 use crate::gpu::{self, Choice, GpuError};
-use crate::progress::Progress;
-use crate::view::UiShapes;
+use crate::view::{UiShapes, theme};
 
 const SMALLEST: LogicalSize<u16> = LogicalSize::new(640, 480);
 /// Where the display does not pace the frames, they come no faster than this.
@@ -60,7 +58,7 @@ pub(super) struct OpenWindow {
     losses: Losses,
     /// When the next frame is wanted; none if only input or the simulation can call for one.
     next_frame: Option<Instant>,
-    tuning: Option<(Progress, JoinHandle<()>)>,
+    tuning: Option<Job<()>>,
     /// [`Request::Exit`] or [`Request::Fail`], once the shell has asked for one.
     ending: Option<Request>,
 }
@@ -131,14 +129,14 @@ impl OpenWindow {
         let (settings_file, settings, problem) = folders::config()
             .map(|folder| SettingsFile::load(folder.join("settings.toml")))
             .unwrap_or_default();
-        launch.warnings.extend(problem.inspect(|problem| log::warn!("{problem}")));
+        launch.pattern.warnings.extend(problem.inspect(|problem| log::warn!("{problem}")));
         let window = create_window(event_loop, &settings)?;
         let instance = gpu::instance(Some(Box::new(event_loop.owned_display_handle())));
         let adapter = launch.adapter.clone();
         let surface = WindowSurface::new(&instance, &window, &adapter, &[])?;
         let engine = GpuEngine::new(surface.gpu.clone());
         launch.size_soup(&engine);
-        Engines::with(&engine, launch.engine).check_room(&launch.snapshot)?;
+        Engines::with(&engine, launch.engine).check_room(&launch.pattern.snapshot)?;
 
         let places = Places {
             settings_file: settings_file.path().map(Into::into),
@@ -151,11 +149,10 @@ impl OpenWindow {
         let mut shell = Shell::new(&engine, launch, settings, places, wake)?;
         shell.set_window(window.clone());
         let tuning = (engine.gpu.is_for_stepping() && !engine.is_tuned()).then(|| {
-            let progress = Progress::default();
             let proxy = proxy.clone();
-            let shared = progress.clone();
-            let work = move || _ = tune(&engine, &shared).map(|_| proxy.send_event(Wake::Tuned));
-            (progress, std::thread::spawn(work))
+            Job::start(move |progress| {
+                tune(&engine, progress).map(|_| _ = proxy.send_event(Wake::Tuned))
+            })
         });
         let now = Instant::now();
         Ok(Self {
@@ -194,7 +191,7 @@ impl OpenWindow {
 
     pub fn wake(&mut self, wake: Wake) {
         if matches!(wake, Wake::Tuned) {
-            self.shell.simulation.send(Command::AdoptTuning);
+            self.shell.simulation.send(SettingCommand::AdoptTuning);
         }
         self.want_frame(Duration::ZERO);
     }
@@ -318,10 +315,10 @@ impl OpenWindow {
                 ),
                 Request::LeaveFullScreen => self.window.set_fullscreen(None),
                 Request::Paste => {
-                    self.shell.use_clipboard(self.input.clipboard_text(), Command::Paste)
+                    self.shell.use_clipboard(self.input.clipboard_text(), ClipboardCommand::Paste)
                 }
                 Request::OpenClipboard => {
-                    self.shell.use_clipboard(self.input.clipboard_text(), Command::OpenText)
+                    self.shell.use_clipboard(self.input.clipboard_text(), FileCommand::OpenText)
                 }
                 Request::Exit | Request::Fail(_) => self.ending = Some(request),
             }
@@ -338,10 +335,8 @@ impl OpenWindow {
     pub fn recover(mut self, fault: GpuError) -> Result<Self> {
         log::warn!("{fault}");
         self.losses.record(self.shell.gpu.name(), Instant::now());
-        if let Some((progress, thread)) = self.tuning {
-            progress.cancel();
-            _ = thread.join();
-        }
+        drop(self.tuning);
+        DroppedJobs::wait();
         let mut opened = None;
         let shell = self.shell.revive(|| {
             drop(self.surface);
@@ -367,7 +362,7 @@ impl OpenWindow {
             }
         }
         self.window.set_visible(false);
-        self.tuning.iter().for_each(|(progress, _)| progress.cancel());
+        self.tuning = None;
         if let Err(error) = self.settings_file.store(&self.shell.settings) {
             log::warn!("cannot store the settings: {error}");
         }
@@ -383,8 +378,7 @@ impl OpenWindow {
             }
         }
         self.shell.simulation.stop();
-        // Drivers may crash if the process exits under a thread that is using them.
-        self.tuning.into_iter().for_each(|(_, thread)| _ = thread.join());
+        DroppedJobs::wait();
         verdict.map_err(|reason| anyhow!("unsaved work was lost. {reason}"))
     }
 }

@@ -1,6 +1,7 @@
 //! Input that piles up during one slow frame does what it would do bit by bit.
 
 use super::*;
+use crate::editor::{DrawCommand, FileCommand, SelectionCommand};
 
 #[test]
 fn a_click_in_the_same_frame_as_the_closing_of_a_dialog_reaches_the_grid() {
@@ -27,14 +28,14 @@ fn the_keys_after_a_paste_are_for_its_ghost() {
 #[test]
 fn a_paste_behind_a_cut_has_its_cells_and_a_later_one_the_clipboards() {
     let mut bench = Bench::new("3o!");
-    bench.send(Command::SelectAll);
+    bench.send(SelectionCommand::SelectAll);
     // The desktop's clipboard is read at the key press.
     let paste = Event::Paste("o!".into());
     bench.burst(vec![Event::Cut, paste.clone(), press(Key::Enter)]);
     assert_eq!(bench.cells().population(), 3);
-    bench.send(Command::Clear);
+    bench.send(FileCommand::Clear);
     bench.burst(vec![paste]);
-    bench.send(Command::Place(Point::ZERO));
+    bench.send(DrawCommand::Place(Point::ZERO));
     assert_eq!(bench.cells().population(), 1);
 }
 

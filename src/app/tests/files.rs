@@ -1,6 +1,7 @@
 //! Opening and saving files, and keeping work through a lost device or quitting.
 
 use super::*;
+use crate::editor::SettingCommand;
 
 #[test]
 fn files_are_saved_and_opened_without_a_dialog_service() {
@@ -77,7 +78,7 @@ fn a_dropped_file_is_opened() {
 fn the_shell_outlives_its_device() {
     let on_new_device = || GpuEngine::with_shape(engine().gpu.sibling().unwrap(), engine().shape());
     let mut bench = Bench::on(&on_new_device(), "B3/S23", cells_of("3o!", (0, 0)), 1.0);
-    bench.shell().simulation.send(Command::SetEngine(EngineChoice::Gpu));
+    bench.shell().simulation.send(SettingCommand::Engine(EngineChoice::Gpu));
     bench.click("Step");
     let lost = bench.shell().gpu.clone();
     lost.device.destroy();

@@ -4,6 +4,7 @@ use std::fs;
 
 use super::*;
 use crate::app::action::Action;
+use crate::editor::{ClipboardCommand, DrawCommand, SelectionCommand};
 
 #[test]
 fn a_folder_is_a_tree_that_is_searched_by_name_comments_and_rule() {
@@ -58,9 +59,9 @@ fn a_folder_is_a_tree_that_is_searched_by_name_comments_and_rule() {
 fn a_selection_is_kept_under_any_name_and_placed_again() {
     let home = tempfile::tempdir().unwrap();
     let mut bench = Bench::at_home(home.path());
-    bench.send(Command::Paste("3o5b2o!".into()));
-    bench.send(Command::Place(Point::new(5, 0)));
-    bench.send(Command::Select(Some(crate::Rect::centred(Point::splat(8)))));
+    bench.send(ClipboardCommand::Paste("3o5b2o!".into()));
+    bench.send(DrawCommand::Place(Point::new(5, 0)));
+    bench.send(SelectionCommand::Select(Some(crate::Rect::centred(Point::splat(8)))));
     for _ in 0..2 {
         bench.click("Keep");
         bench.type_text("c/2: é?");

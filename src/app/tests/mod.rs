@@ -22,13 +22,12 @@ use super::places::Places;
 use super::platform::InputQueue;
 use super::settings::Settings;
 use super::shell::{Request, Shell};
-use super::widgets::theme;
 use crate::cells::Cells;
 use crate::editor::Command;
 use crate::engine::tests::{cells_of, engine, rule};
 use crate::engine::{EngineChoice, GpuEngine, Snapshot};
 use crate::geometry::Point;
-use crate::view::{Camera, ImageSize, Look, Mode, Offscreen, PictureRequest, Renderer};
+use crate::view::{Camera, ImageSize, Look, Mode, Offscreen, PictureRequest, Renderer, theme};
 
 struct Bench(Harness<'static, Shell>);
 
@@ -42,7 +41,7 @@ fn settings() -> Settings {
 impl Bench {
     fn on(engine: &GpuEngine, rule_text: &str, cells: Cells, scale: f32) -> Self {
         let snapshot = Snapshot::of_cells(rule(rule_text), 0, cells);
-        let launch = Launch { snapshot, paused: true, ..Launch::default() };
+        let launch = Launch { pattern: snapshot.into(), paused: true, ..Launch::default() };
         Self::of(Shell::new(engine, launch, settings(), Places::default(), || {}).unwrap(), scale)
     }
 

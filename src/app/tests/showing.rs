@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::app::action::Action;
+use crate::editor::{FileCommand, SelectionCommand, TimeCommand};
 use crate::export::{Clip, Format, Framing, Order};
 use crate::view::Position;
 
@@ -57,7 +58,7 @@ fn the_camera_rides_with_a_spaceship_and_with_nothing_else() {
     let mut bench = Bench::new(GLIDER);
     bench.send(Action::Ride);
     for generation in [2, 400, 40] {
-        bench.send(Command::GoTo(generation));
+        bench.send(TimeCommand::GoTo(generation));
         let expected =
             Position::middle_of_cell(Point::ONE) + glam::DVec2::splat(generation as f64 / 4.0);
         assert!((bench.camera().centre() - expected).length() < 1e-9, "{generation}");
@@ -75,9 +76,12 @@ fn drawing_on_a_copy_of_a_torus_draws_on_the_torus() {
     bench.drag(NONE, &[(10, 1), (13, 1)]);
     bench.send(Action::Repeat);
     let torus = crate::Rect::centred(Point::splat(8));
-    bench.send(Command::Select(Some(torus)));
+    bench.send(SelectionCommand::Select(Some(torus)));
     assert!(bench.shows("population 4"));
-    bench.send(Command::Select(Some(crate::Rect::new(Point::new(-4, 1), Point::new(2, 1)))));
+    bench.send(SelectionCommand::Select(Some(crate::Rect::new(
+        Point::new(-4, 1),
+        Point::new(2, 1),
+    ))));
     assert!(bench.shows("population 2"));
 }
 
@@ -85,8 +89,11 @@ fn drawing_on_a_copy_of_a_torus_draws_on_the_torus() {
 fn the_selection_is_exported_as_a_clip_with_a_closed_loop() {
     let folder = tempfile::tempdir().unwrap();
     let mut bench = Bench::new("!");
-    bench.send(Command::open_entry(crate::library::find("figure-eight").unwrap()));
-    bench.send(Command::Select(Some(crate::Rect::new(Point::splat(-3), Point::new(400, 12)))));
+    bench.send(FileCommand::load(crate::library::find("figure-eight").unwrap().pattern()));
+    bench.send(SelectionCommand::Select(Some(crate::Rect::new(
+        Point::splat(-3),
+        Point::new(400, 12),
+    ))));
     ["Export", "GIF", "The selection", "Export…"].into_iter().for_each(|label| bench.click(label));
     bench.fill_in(folder.path().join("eight").to_str().unwrap());
     bench.click("Save file");

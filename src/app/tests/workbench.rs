@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::app::action::Action;
+use crate::editor::{ClipboardCommand, SelectionCommand};
 use crate::geometry::Rect;
 
 #[test]
@@ -134,7 +135,9 @@ fn in_the_smallest_window_the_bars_stay_over_the_grid() {
     bench.send(Intent::Error(
         "Something has gone wrong, and it takes many words to say what".into(),
     ));
-    for command in [Command::SelectAll, Command::Paste("3o!".into())] {
+    for command in
+        [Command::from(SelectionCommand::SelectAll), ClipboardCommand::Paste("3o!".into()).into()]
+    {
         bench.send(command);
         let projection = bench.shell().stage.canvas.navigator.projection;
         let [min, max] = [glam::DVec2::ZERO, projection.camera.viewport]

@@ -3,10 +3,10 @@
 use egui::{Button, Response, Ui, vec2};
 
 use super::icons;
-use super::theme::{ACCENT, PANEL};
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
+use crate::view::theme::{ACCENT, PANEL};
 
 pub(in crate::app) const BUTTON: egui::Vec2 = vec2(30.0, 28.0);
 const ICON: f32 = 16.0;

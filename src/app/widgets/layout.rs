@@ -2,7 +2,7 @@
 
 use egui::{Align2, Context, RichText, Ui};
 
-use super::theme;
+use crate::view::theme;
 
 /// Between a card and the edge of its area, and inside a card, in points.
 const CARD_MARGIN: f32 = 10.0;

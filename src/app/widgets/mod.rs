@@ -3,7 +3,6 @@
 mod buttons;
 mod icons;
 mod layout;
-pub(super) mod theme;
 mod thumbnail;
 
 pub(super) use buttons::{BUTTON, buttons, run_button, worded_button};

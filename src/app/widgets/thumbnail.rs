@@ -2,10 +2,9 @@
 
 use egui::{Color32, ColorImage, Context, TextureFilter, TextureHandle, TextureOptions, Ui};
 
-use super::theme;
 use crate::cells::Region;
 use crate::geometry::{Point, Rect};
-use crate::view::Palette;
+use crate::view::{Palette, theme};
 
 /// How strongly a cell in a higher state shows, and the fewest cells that share a texel.
 const FAINT: f32 = 0.5;

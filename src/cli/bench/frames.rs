@@ -8,7 +8,7 @@ use serde_json::json;
 
 use super::statistics::median;
 use crate::cli::terminal;
-use crate::editor::{Command, Event, Setup, Simulation, Speed, Start, View};
+use crate::editor::{Event, FileCommand, PlaybackCommand, Setup, Simulation, Speed, View};
 use crate::engine::{GpuEngine, Snapshot};
 use crate::gpu::Bytes;
 use crate::rule::Rule;
@@ -33,7 +33,7 @@ impl Window {
         let setup = Setup { history_limit: Bytes::mib(1024), recovery_folder: None };
         let mut simulation = Simulation::start(engine, setup, || {})?;
         let snapshot = Snapshot::dense_torus(&Rule::default(), side);
-        simulation.send(Command::Load(Box::new(Start { snapshot, ..Start::default() })));
+        simulation.send(FileCommand::load(snapshot));
         simulation.settle();
         if let Some(Event::Error(message)) = simulation.take_events().pop() {
             bail!(message);
@@ -71,9 +71,9 @@ impl Window {
 
     /// From a pause at full speed to the end of the paused frame.
     fn pause(&mut self, after_frames: usize) -> Result<f64> {
-        self.simulation.send(Command::Run);
+        self.simulation.send(PlaybackCommand::Run);
         (0..after_frames).try_for_each(|_| self.frame().map(drop))?;
-        self.simulation.send(Command::Pause);
+        self.simulation.send(PlaybackCommand::Pause);
         self.frame()
     }
 }
@@ -87,7 +87,7 @@ pub(super) fn bench(engine: &GpuEngine, as_json: bool) -> Result<()> {
 
     let mut busy = Window::new(engine, 32_768)?;
     let idle = busy.frames(0.024, DVec2::ZERO)?;
-    busy.simulation.send(Command::SetSpeed(Speed::MAX));
+    busy.simulation.send(PlaybackCommand::SetSpeed(Speed::MAX));
     let pauses: Vec<f64> = (5..30).map(|frames| busy.pause(frames)).collect::<Result<_>>()?;
     let worst = pauses.iter().copied().fold(0.0, f64::max);
     let pause = median(pauses);

@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::statistics::median;
 use crate::cli::terminal;
-use crate::editor::{Command, Event, Pen, Setup, Simulation, Start};
+use crate::editor::{DrawCommand, Event, FileCommand, Pen, Setup, Simulation};
 use crate::engine::{Density, EngineChoice, Engines, GpuEngine, Snapshot, Soup};
 use crate::geometry::{Point, Rect};
 use crate::gpu::Bytes;
@@ -24,7 +24,7 @@ fn stroke_on(snapshot: Snapshot, engine: &GpuEngine) -> Result<f64> {
     let setup = Setup { history_limit: Bytes::mib(1024), recovery_folder: None };
     let mut simulation =
         Simulation::start(Engines::with(engine, EngineChoice::HashLife), setup, || {})?;
-    simulation.send(Command::Load(Box::new(Start { snapshot, ..Start::default() })));
+    simulation.send(FileCommand::load(snapshot));
     simulation.settle();
     if let Some(Event::Error(message)) = simulation.take_events().pop() {
         bail!(message);
@@ -35,8 +35,8 @@ fn stroke_on(snapshot: Snapshot, engine: &GpuEngine) -> Result<f64> {
         for sample in 0..SAMPLES {
             let [from, to] = [sample, sample + 1].map(|n| Point::new(3 * n, 10 * row));
             simulation.send(match sample {
-                0 => Command::Draw { from, to, pen },
-                _ => Command::DrawOn { from, to, pen },
+                0 => DrawCommand::Start { from, to, pen },
+                _ => DrawCommand::Extend { from, to, pen },
             });
             simulation.settle();
         }

@@ -28,7 +28,7 @@ impl<Text: Into<Arc<str>>> From<Text> for ClipboardText {
 }
 
 impl ClipboardText {
-    pub(super) fn given(self, latest_copy: Option<&Arc<str>>) -> Result<Arc<str>> {
+    pub(in crate::editor) fn given(self, latest_copy: Option<&Arc<str>>) -> Result<Arc<str>> {
         match self {
             Self::Read(text) => Ok(text),
             Self::LatestCopy => latest_copy.cloned().context("Nothing was copied"),
@@ -37,7 +37,7 @@ impl ClipboardText {
 }
 
 /// Sends the pattern to the desktop's clipboard, and returns its text.
-pub(super) fn copy(pattern: &Pattern, events: &Events) -> Result<Arc<str>> {
+pub(in crate::editor) fn copy_as_text(pattern: &Pattern, events: &Events) -> Result<Arc<str>> {
     let population = pattern.cells.population();
     ensure!(population > 0, "There are no cells to copy");
     let (format, name) = match pattern.cells.bytes_to_list() {

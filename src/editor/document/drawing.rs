@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::Pen;
 use crate::cells::Region;
-use crate::editor::history::{Direction, Operation, Revision, World};
+use crate::editor::history::{Direction, Operation, Revision, UndoableUniverse};
 use crate::engine::{Edit, StampMode};
 use crate::geometry::{Point, Rect};
 use crate::pattern::MAX_SIDE;
@@ -14,7 +14,7 @@ const LABEL: &str = "drawing";
 
 /// What has been done since the button went down.
 #[derive(Clone, Copy, Default)]
-pub(super) enum Stroke {
+pub(in crate::editor) enum Stroke {
     #[default]
     Nothing,
     /// With the branch that its last line made.
@@ -25,16 +25,16 @@ pub(super) enum Stroke {
 
 impl Stroke {
     /// Whether it has drawn, and an undo would take that back.
-    pub fn is_last_change(self, world: &World) -> bool {
-        matches!(self, Self::Drawn(_, branch) if branch == world.state().branch)
-            && world.next_operation(Direction::Undo) == Some(Operation::Other(LABEL))
+    pub fn is_last_change(self, universe: &UndoableUniverse) -> bool {
+        matches!(self, Self::Drawn(_, branch) if branch == universe.state().branch)
+            && universe.next_operation(Direction::Undo) == Some(Operation::Other(LABEL))
     }
 
     /// Draws one more line. All the lines of a stroke have one ink, and are undone together
     /// unless another change came between them.
     pub fn extend(
         &mut self,
-        world: &mut World,
+        universe: &mut UndoableUniverse,
         from: Point,
         to: Point,
         pen: Pen,
@@ -42,7 +42,6 @@ impl Stroke {
     ) -> Result<()> {
         let length = Rect::spanning(from, to).size().max_element();
         ensure!(length <= MAX_SIDE, "A line is at most {MAX_SIDE} cells long");
-        let universe = &world.universe;
         let reach = pen.footprint(from).union(pen.footprint(to));
         if reach.intersection(universe.rule().topology().extent()).is_none() {
             return Ok(());
@@ -65,11 +64,11 @@ impl Stroke {
         let pieces: Vec<Region> = pen.line(from, to).into_iter().map(Region::from).collect();
         let rects: Vec<Rect> = pieces.iter().filter_map(Region::bounds).collect();
         let stamps: Vec<Edit> = pieces.iter().map(|piece| Edit::Stamp(piece, ink)).collect();
-        let joins = self.is_last_change(world);
-        world.edit(LABEL, &rects, &stamps, progress)?;
-        *self = Self::Drawn(ink, world.state().branch);
+        let joins = self.is_last_change(universe);
+        universe.edit(LABEL, &rects, &stamps, progress)?;
+        *self = Self::Drawn(ink, universe.state().branch);
         if joins {
-            world.join_last_edits();
+            universe.join_last_edits();
         }
         Ok(())
     }

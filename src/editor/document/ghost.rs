@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::selection;
 use crate::cells::Region;
 use crate::editor::event::Events;
-use crate::editor::history::World;
+use crate::editor::history::UndoableUniverse;
 use crate::engine::{Edit, EngineError, Fill, StampMode};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::Draft;
@@ -103,11 +103,11 @@ impl Ghost {
     }
 
     /// It one generation on, where that takes it.
-    pub(super) fn stepped(&self, world: &World, progress: &Progress) -> Result<Self> {
-        let rule = world.universe.rule();
+    pub(super) fn stepped(&self, universe: &UndoableUniverse, progress: &Progress) -> Result<Self> {
+        let rule = universe.rule();
         let mut cells = self.cells_under(rule);
         cells.translate(self.origin);
-        cells = selection::stepped_alone(&world.universe, cells.into(), progress)?;
+        cells = selection::stepped_alone(universe, cells.into(), progress)?;
         let bounds = cells.bounds().context("The next generation of the paste has no cells")?;
         cells.translate(-bounds.min());
         let corner = self.around(Point::ZERO).min() + bounds.min() - self.origin;
@@ -120,18 +120,18 @@ impl Ghost {
     }
 
     /// An empty grid takes on the pattern's rule; any other keeps its own.
-    pub(super) fn pick_up(
+    pub(in crate::editor) fn pick_up(
         draft: Draft,
-        world: &mut World,
+        universe: &mut UndoableUniverse,
         events: &Events,
         progress: &Progress,
     ) -> Result<Self> {
         let theirs = draft.rule();
-        let ours = world.universe.rule().clone();
+        let ours = universe.rule().clone();
         if let Some(mismatch) = mismatch(&theirs, &ours).filter(|_| draft.names_a_rule()) {
             match theirs.on(ours.topology()) {
-                Ok(rule) if world.universe.extent()?.population == 0 => {
-                    world.set_rule(&rule, progress)?
+                Ok(rule) if universe.extent()?.population == 0 => {
+                    universe.set_rule(&rule, progress)?
                 }
                 _ => events.notice(mismatch),
             }
@@ -141,9 +141,9 @@ impl Ghost {
                 "That pattern is meant for {theirs}; open the clipboard to get its grid too"
             ));
         }
-        let (cells, warnings) = draft.into_loose_cells(world.universe.rule())?;
+        let (cells, warnings) = draft.into_loose_cells(universe.rule())?;
         warnings.into_iter().for_each(|warning| events.notice(warning));
-        let rule = world.universe.rule();
+        let rule = universe.rule();
         let is_empty = cells.population() == 0;
         ensure!(
             !is_empty || theirs.states() <= rule.states(),
@@ -151,7 +151,7 @@ impl Ghost {
             rule.without_grid()
         );
         ensure!(!is_empty, "That pattern has no cells");
-        Ok(Self::new(cells, world.universe.rule()))
+        Ok(Self::new(cells, universe.rule()))
     }
 
     /// The parts of the grid that it takes, the largest first, each with its cells. On a torus it goes on
@@ -186,11 +186,11 @@ impl Ghost {
         &self,
         pointer: Point,
         mode: PasteMode,
-        world: &mut World,
+        universe: &mut UndoableUniverse,
         events: &Events,
         progress: &Progress,
     ) -> Result<Option<Rect>, EngineError> {
-        let mut pieces = self.pieces(pointer, world.universe.rule());
+        let mut pieces = self.pieces(pointer, universe.rule());
         let rects: Vec<Rect> = pieces.iter().map(|&(rect, _)| rect).collect();
         match rects[..] {
             [] => events.notice("The paste lies wholly outside the grid"),
@@ -207,16 +207,16 @@ impl Ghost {
             .map(|&rect| Edit::Fill(rect, Fill::Clear));
         let edits: Vec<Edit> =
             clears.chain(pieces.iter().map(|(_, cells)| Edit::Stamp(cells, ink))).collect();
-        let covered = selection::cells_to_cover(world, largest, progress)?;
-        world.edit("paste", &rects, &edits, progress)?;
-        let rule = world.universe.rule();
+        let covered = selection::cells_to_cover(universe, largest, progress)?;
+        universe.edit("paste", &rects, &edits, progress)?;
+        let rule = universe.rule();
         if u16::from(self.cells.highest_state()) >= rule.states() {
             events.notice(format!(
                 "Some of the paste's states were lost, since {} lacks them",
                 rule.without_grid()
             ));
         }
-        selection::float(world, largest, largest, covered, pieces.swap_remove(0).1);
+        selection::float(universe, largest, largest, covered, pieces.swap_remove(0).1);
         Ok(Some(largest))
     }
 }

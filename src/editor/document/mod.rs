@@ -1,20 +1,21 @@
 //! The open pattern with all that a command reads: cells, selection, ghost, history and file.
 
 mod clipboard;
-mod commands;
 mod drawing;
-mod envelope;
 mod ghost;
-mod habits;
 mod pen;
 mod populations;
+mod preferences;
 mod selection;
+mod state;
 mod statistics;
 mod tools;
 
 pub(crate) use clipboard::ClipboardText;
-pub(super) use commands::Document;
+pub(super) use clipboard::copy_as_text;
+pub(super) use drawing::Stroke;
 pub(crate) use ghost::{Ghost, PasteMode};
 pub(crate) use pen::Pen;
 pub(crate) use populations::{Populations, Span};
+pub(super) use state::Document;
 pub(crate) use statistics::{Findings, SelectionCount};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::{Result, ensure};
 
 use crate::cells::{Cells, Region};
-use crate::editor::history::{FloatingSelection, Retained, World};
+use crate::editor::history::{FloatingSelection, Retained, UndoableUniverse};
 use crate::engine::{Edit, EngineError, Fill, Snapshot, StampMode, Universe};
 use crate::geometry::{Orientation, Rect};
 use crate::progress::Progress;
@@ -17,10 +17,10 @@ const COVERED_PART: u64 = 16;
 const MOST_COVERED: u64 = 64 << 20;
 
 /// What lies under the selection `rect`, and its own cells if the grid does not show just those.
-fn layers(world: &World, rect: Rect) -> (Arc<Region>, Option<Arc<Region>>) {
-    let state = world.state();
+fn layers(universe: &UndoableUniverse, rect: Rect) -> (Arc<Region>, Option<Arc<Region>>) {
+    let state = universe.state();
     let cells = |kept: &Arc<Retained>| kept.cells.clone();
-    let is_as_left = world.universe.generation() == state.timeline.first();
+    let is_as_left = universe.generation() == state.timeline.first();
     let floating = state.floating.as_ref().filter(|floating| is_as_left && floating.rect == rect);
     floating.map_or_else(Default::default, |floating| {
         (cells(&floating.covered), floating.own.as_ref().map(cells))
@@ -29,34 +29,40 @@ fn layers(world: &World, rect: Rect) -> (Arc<Region>, Option<Arc<Region>>) {
 
 /// The cells of `rect`, unless they are too many to bring back when a selection moves off them.
 pub(super) fn cells_to_cover(
-    world: &mut World,
+    universe: &mut UndoableUniverse,
     rect: Rect,
     progress: &Progress,
 ) -> Result<Cells, EngineError> {
-    let covered = world.read_within_budget(rect, COVERED_PART, progress)?;
+    let covered = universe.read_within_budget(rect, COVERED_PART, progress)?;
     let covered = covered.filter(|cells| cells.bytes_to_list() <= MOST_COVERED).unwrap_or_default();
     Ok(covered.into_listed(progress)?)
 }
 
 /// What the selection would cover if it went `from` one place `onto` another.
 fn cells_under(
-    world: &mut World,
+    universe: &mut UndoableUniverse,
     from: Rect,
     onto: Rect,
     progress: &Progress,
 ) -> Result<Cells, EngineError> {
-    let mut covered = cells_to_cover(world, onto, progress)?;
+    let mut covered = cells_to_cover(universe, onto, progress)?;
     covered.clear(from);
-    covered.overlay(&*layers(world, from).0.listed(progress)?);
+    covered.overlay(&*layers(universe, from).0.listed(progress)?);
     covered.crop(onto);
     Ok(covered)
 }
 
 /// Notes that the edit just made took the selection `from` one place to `rect`, where its `own` cells
 /// lie among those that it has `covered`.
-pub(super) fn float(world: &mut World, from: Rect, rect: Rect, covered: Cells, own: Region) {
-    let own = (covered.population() > 0).then(|| world.retain(own));
-    world.float(from, FloatingSelection { rect, covered: world.retain(covered.into()), own });
+pub(super) fn float(
+    universe: &mut UndoableUniverse,
+    from: Rect,
+    rect: Rect,
+    covered: Cells,
+    own: Region,
+) {
+    let own = (covered.population() > 0).then(|| universe.retain(own));
+    universe.float(from, FloatingSelection { rect, covered: universe.retain(covered.into()), own });
 }
 
 /// What some `cells` become in one generation of a universe's rule, alone on a plane.
@@ -92,14 +98,14 @@ pub(super) fn excerpt(
 
 /// Turns the cells of `from`, and puts them down over all that is at `onto`.
 pub(super) fn transplant(
-    world: &mut World,
+    universe: &mut UndoableUniverse,
     from: Rect,
     orientation: Orientation,
     onto: Rect,
     progress: &Progress,
 ) -> Result<(), EngineError> {
-    let covered = cells_under(world, from, onto, progress)?;
-    let (under, own) = layers(world, from);
+    let covered = cells_under(universe, from, onto, progress)?;
+    let (under, own) = layers(universe, from);
     let mut uncovered = under.listed(progress)?.into_owned();
     uncovered.clear(onto);
     let uncovered = uncovered.into();
@@ -115,18 +121,21 @@ pub(super) fn transplant(
     };
     edits.push(Edit::Stamp(&uncovered, StampMode::Draw));
     let label = if orientation == Orientation::IDENTITY { "move" } else { "turn" };
-    world.edit(label, &[from, onto], &edits, progress)?;
-    world.float(
+    universe.edit(label, &[from, onto], &edits, progress)?;
+    universe.float(
         from,
-        FloatingSelection { rect: onto, covered: world.retain(covered.into()), own: None },
+        FloatingSelection { rect: onto, covered: universe.retain(covered.into()), own: None },
     );
     Ok(())
 }
 
 /// Steps the cells of `rect` once, as if they were alone. Returns it grown to all that they become.
-pub(super) fn advance(world: &mut World, rect: Rect, progress: &Progress) -> Result<Rect> {
-    let universe = &world.universe;
-    let (under, own) = layers(world, rect);
+pub(super) fn advance(
+    universe: &mut UndoableUniverse,
+    rect: Rect,
+    progress: &Progress,
+) -> Result<Rect> {
+    let (under, own) = layers(universe, rect);
     let own = own.map_or_else(|| universe.read(rect, progress).map(Arc::new), Ok)?;
     let cells = stepped_alone(universe, own, progress)?;
     let reach = cells.bounds().map_or(rect, |bounds| bounds.union(rect));
@@ -135,13 +144,13 @@ pub(super) fn advance(world: &mut World, rect: Rect, progress: &Progress) -> Res
         "The selection would step out of the grid"
     );
 
-    let covered = cells_under(world, rect, reach, progress)?;
+    let covered = cells_under(universe, rect, reach, progress)?;
     let edits = [
         Edit::Fill(rect, Fill::Clear),
         Edit::Stamp(&under, StampMode::Draw),
         Edit::Stamp(&cells, StampMode::Draw),
     ];
-    world.edit("step of the selection", &[reach], &edits, progress)?;
-    float(world, rect, reach, covered, cells);
+    universe.edit("step of the selection", &[reach], &edits, progress)?;
+    float(universe, rect, reach, covered, cells);
     Ok(reach)
 }

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::Populations;
 use crate::analysis::{Census, Identity};
-use crate::engine::{EngineError, Extents, Universe};
+use crate::editor::history::UndoableUniverse;
+use crate::engine::{EngineError, Extents};
 use crate::geometry::Rect;
 
 #[derive(Clone, Default)]
@@ -35,13 +36,17 @@ impl Statistics {
         Arc::make_mut(&mut self.populations).add(generation, extents.live.population);
     }
 
-    pub fn count(&mut self, universe: &mut Universe) -> Result<(), EngineError> {
+    pub fn count(&mut self, universe: &mut UndoableUniverse) -> Result<(), EngineError> {
         self.add_count(universe.generation(), universe.extents()?);
         Ok(())
     }
 
     /// Counts a selection, unless its last count still holds.
-    pub fn count_within(&mut self, universe: &mut Universe, rect: Rect) -> Result<(), EngineError> {
+    pub fn count_within(
+        &mut self,
+        universe: &mut UndoableUniverse,
+        rect: Rect,
+    ) -> Result<(), EngineError> {
         let generation = universe.generation();
         if self.selected.is_none_or(|(count, then)| (count.rect, then) != (rect, generation)) {
             self.selected = Some((
@@ -53,7 +58,7 @@ impl Statistics {
     }
 
     /// For after an edit, which changes all that follows.
-    pub(super) fn forget_from(&mut self, generation: u64) {
+    pub fn forget_from(&mut self, generation: u64) {
         Arc::make_mut(&mut self.populations).forget_from(generation);
         (self.findings, self.selected) = Default::default();
     }

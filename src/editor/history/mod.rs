@@ -6,11 +6,11 @@ mod description;
 mod state;
 mod timeline;
 mod undo;
-mod world;
+mod universe;
 
 pub(super) use budget::Retained;
 pub(crate) use description::{Description, Rewording};
 pub(super) use state::FloatingSelection;
 pub(crate) use state::{PatternId, Revision};
 pub(super) use undo::{Direction, Operation};
-pub(super) use world::{Released, World};
+pub(super) use universe::{Released, UndoableUniverse};

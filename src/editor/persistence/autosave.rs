@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::recovery::{Drawing, Mention, Message, Recovery};
 use crate::editor::TabId;
 use crate::editor::event::{Event, Events};
-use crate::editor::history::{PatternId, Revision, World};
+use crate::editor::history::{PatternId, Revision, UndoableUniverse};
 use crate::engine::EngineError;
 use crate::gpu::Bytes;
 use crate::progress::{Cancelled, Progress};
@@ -47,8 +47,8 @@ pub(in crate::editor) struct Autosave {
 }
 
 /// Changes with the cells, their rule and their description.
-fn edition(world: &World) -> [Revision; 2] {
-    [world.state().branch, world.state().revision]
+fn edition(universe: &UndoableUniverse) -> [Revision; 2] {
+    [universe.state().branch, universe.state().revision]
 }
 
 impl Autosave {
@@ -77,8 +77,8 @@ impl Autosave {
         }
     }
 
-    fn is_behind(&self, world: &World, is_unsaved: bool) -> bool {
-        is_unsaved && self.recovery.is_some() && self.handled != Some(edition(world))
+    fn is_behind(&self, universe: &UndoableUniverse, is_unsaved: bool) -> bool {
+        is_unsaved && self.recovery.is_some() && self.handled != Some(edition(universe))
     }
 
     /// When to call [`Self::keep`].
@@ -87,41 +87,41 @@ impl Autosave {
     }
 
     /// For after every change.
-    pub fn schedule(&mut self, world: &World, is_unsaved: bool) {
+    pub fn schedule(&mut self, universe: &UndoableUniverse, is_unsaved: bool) {
         let due = self.due.unwrap_or_else(|| Instant::now() + DELAY);
-        self.due = self.is_behind(world, is_unsaved).then_some(due);
+        self.due = self.is_behind(universe, is_unsaved).then_some(due);
     }
 
     /// Hands over the cells as the last edit left them. Whatever came later can be computed again.
     pub fn keep(
         &mut self,
-        world: &mut World,
+        universe: &mut UndoableUniverse,
         is_unsaved: bool,
         progress: &Progress,
     ) -> Result<(), EngineError> {
         self.due = None;
-        if !self.is_behind(world, is_unsaved) {
+        if !self.is_behind(universe, is_unsaved) {
             return Ok(());
         }
         // Should this fail or be cancelled, it is tried again.
-        self.schedule(world, is_unsaved);
-        let cells = world.edited_cells(LARGEST, progress)?;
-        self.handled = Some(edition(world));
+        self.schedule(universe, is_unsaved);
+        let cells = universe.edited_cells(LARGEST, progress)?;
+        self.handled = Some(edition(universe));
         self.was_too_large = cells.is_none();
         self.due = None;
-        let earlier_drawings = world.state().earlier_drawings;
+        let earlier_drawings = universe.state().earlier_drawings;
         if let Some(earlier) = self.kept.take_if(|kept| kept.earlier_drawings < earlier_drawings) {
-            self.keep_earlier_drawing(earlier, world.state().pattern);
+            self.keep_earlier_drawing(earlier, universe.state().pattern);
         }
         match cells {
             // What was cut or deleted a moment ago is worth more than an empty file.
             Some(cells) if cells.bounds().is_none() => {}
             Some(cells) => {
-                self.kept = world
+                self.kept = universe
                     .state()
                     .is_drawing
                     .then(|| Kept { earlier_drawings, bytes: cells.cells.bytes() });
-                let info = world.state().description.info.clone();
+                let info = universe.state().description.info.clone();
                 self.send(Message::Keep(Box::new(Drawing { cells, info })));
             }
             None => self.events.notice(format!("{TOO_LARGE}, so save your work yourself")),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::recovery_file::MOST_UNFOLDED;
-use crate::editor::history::{PatternId, Revision, World};
+use crate::editor::history::{PatternId, Revision, UndoableUniverse};
 use crate::pattern::{FileKind, Pattern};
 use crate::progress::Progress;
 
@@ -25,31 +25,31 @@ struct Source {
 pub(in crate::editor) struct Files(HashMap<PatternId, Source>);
 
 impl Files {
-    fn source(&self, world: &World) -> &Source {
-        &self.0[&world.state().pattern]
+    fn source(&self, universe: &UndoableUniverse) -> &Source {
+        &self.0[&universe.state().pattern]
     }
 
-    pub fn path(&self, world: &World) -> Option<&Path> {
-        self.source(world).path.as_deref()
+    pub fn path(&self, universe: &UndoableUniverse) -> Option<&Path> {
+        self.source(universe).path.as_deref()
     }
 
     /// Whether the cells as they stand could not be had again.
-    pub fn is_unsaved(&self, world: &World) -> bool {
-        let source = self.source(world);
-        source.revision != Some(world.state().revision)
-            || world.universe.generation() < source.generation
+    pub fn is_unsaved(&self, universe: &UndoableUniverse) -> bool {
+        let source = self.source(universe);
+        source.revision != Some(universe.state().revision)
+            || universe.generation() < source.generation
     }
 
     /// Must follow every load.
-    pub fn note_opened(&mut self, world: &World, path: Option<PathBuf>) {
-        let state = world.state();
+    pub fn note_opened(&mut self, universe: &UndoableUniverse, path: Option<PathBuf>) {
+        let state = universe.state();
         self.0
             .insert(state.pattern, Source { path, revision: Some(state.revision), generation: 0 });
     }
 
     /// Takes the place of [`Self::note_opened`] for cells that no file holds, whatever their `path`.
-    pub fn note_unsaved(&mut self, world: &World, path: Option<PathBuf>) {
-        self.0.insert(world.state().pattern, Source { path, ..Source::default() });
+    pub fn note_unsaved(&mut self, universe: &UndoableUniverse, path: Option<PathBuf>) {
+        self.0.insert(universe.state().pattern, Source { path, ..Source::default() });
     }
 
     /// The file has been written over, and holds none of these patterns any more.
@@ -64,16 +64,15 @@ impl Files {
     }
 
     /// The file now holds these cells, and no longer any that undo or the timeline can bring back.
-    pub fn note_saved(&mut self, world: &mut World, path: &Path) {
-        let source = self.source(world);
+    pub fn note_saved(&mut self, universe: &mut UndoableUniverse, path: &Path) {
+        let source = self.source(universe);
         // Otherwise the old source is still there, and leads to the earlier generations.
-        let is_only_source = self.is_unsaved(world) || source.path.as_deref() == Some(path);
-        let generation =
-            if is_only_source { world.universe.generation() } else { source.generation };
+        let is_only_source = self.is_unsaved(universe) || source.path.as_deref() == Some(path);
+        let generation = if is_only_source { universe.generation() } else { source.generation };
         self.note_replaced(path);
         let saved =
-            Source { path: Some(path.into()), revision: Some(world.new_revision()), generation };
-        self.0.insert(world.state().pattern, saved);
+            Source { path: Some(path.into()), revision: Some(universe.new_revision()), generation };
+        self.0.insert(universe.state().pattern, saved);
     }
 }
 
@@ -95,10 +94,10 @@ pub(super) fn save(
 }
 
 /// What a file of this name would lack of the world's pattern. None also if it could not be written at all.
-pub(in crate::editor) fn loss_in(path: &Path, world: &World) -> Option<&'static str> {
+pub(in crate::editor) fn loss_in(path: &Path, universe: &UndoableUniverse) -> Option<&'static str> {
     let format = FileKind::of(path).ok()?.format;
-    format.check(world.universe.rule()).ok()?;
-    format.loss(world.universe.rule(), world.universe.generation())
+    format.check(universe.rule()).ok()?;
+    format.loss(universe.rule(), universe.generation())
 }
 
 /// Saves a pattern in a folder under its `name`, or that with a number. No file is replaced.

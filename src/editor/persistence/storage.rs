@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::autosave::Autosave;
 use super::files::{Files, loss_in, save};
 use super::recovery::Mention;
-use crate::editor::history::World;
+use crate::editor::history::UndoableUniverse;
 use crate::engine::EngineError;
 use crate::pattern::Pattern;
 use crate::progress::Progress;
@@ -22,39 +22,43 @@ pub(in crate::editor) struct Storage {
 
 impl Storage {
     /// For a world that is still empty.
-    pub fn new(world: &World, autosave: Autosave) -> Self {
+    pub fn new(universe: &UndoableUniverse, autosave: Autosave) -> Self {
         let mut files = Files::default();
-        files.note_opened(world, None);
+        files.note_opened(universe, None);
         Self { files, autosave }
     }
 
     /// For after every change.
-    pub fn schedule(&mut self, world: &World) {
-        self.autosave.schedule(world, self.files.is_unsaved(world));
+    pub fn schedule(&mut self, universe: &UndoableUniverse) {
+        self.autosave.schedule(universe, self.files.is_unsaved(universe));
     }
 
     /// Hands unsaved work to the recovery thread, unless that has it already.
-    pub fn keep_work(&mut self, world: &mut World, progress: &Progress) -> Result<(), EngineError> {
-        let is_unsaved = self.files.is_unsaved(world);
-        self.autosave.keep(world, is_unsaved, progress)
+    pub fn keep_work(
+        &mut self,
+        universe: &mut UndoableUniverse,
+        progress: &Progress,
+    ) -> Result<(), EngineError> {
+        let is_unsaved = self.files.is_unsaved(universe);
+        self.autosave.keep(universe, is_unsaved, progress)
     }
 
     /// The same, and says why if the work is then held nowhere.
-    pub fn secure_work(&mut self, world: &mut World) -> Result<(), String> {
-        let kept = self.keep_work(world, &Progress::default());
-        self.autosave.verdict(self.files.is_unsaved(world), kept)
+    pub fn secure_work(&mut self, universe: &mut UndoableUniverse) -> Result<(), String> {
+        let kept = self.keep_work(universe, &Progress::default());
+        self.autosave.verdict(self.files.is_unsaved(universe), kept)
     }
 
     /// Leaves unsaved work in a recovery file that later work will not touch.
     pub fn set_work_aside(
         &mut self,
-        world: &mut World,
+        universe: &mut UndoableUniverse,
         mention: Mention,
         progress: &Progress,
     ) -> Result<(), EngineError> {
-        if self.files.is_unsaved(world) {
-            self.keep_work(world, progress)?;
-            self.autosave.set_aside(world.state().pattern, mention);
+        if self.files.is_unsaved(universe) {
+            self.keep_work(universe, progress)?;
+            self.autosave.set_aside(universe.state().pattern, mention);
         }
         Ok(())
     }
@@ -62,11 +66,11 @@ impl Storage {
     /// For when the present cells are to stand for the pattern. What was drawn does not follow from them.
     pub fn set_past_aside(
         &mut self,
-        world: &mut World,
+        universe: &mut UndoableUniverse,
         progress: &Progress,
     ) -> Result<(), EngineError> {
-        if world.universe.generation() > world.state().timeline.first() {
-            self.set_work_aside(world, Mention::Never, progress)?;
+        if universe.generation() > universe.state().timeline.first() {
+            self.set_work_aside(universe, Mention::Never, progress)?;
         }
         Ok(())
     }
@@ -75,21 +79,21 @@ impl Storage {
     /// does not count, so the work stays unsaved.
     pub fn save(
         &mut self,
-        world: &mut World,
+        universe: &mut UndoableUniverse,
         pattern: &Pattern,
         path: &Path,
         progress: &Progress,
     ) -> Result<String> {
-        let report = save(pattern, path, world.state().start, progress)?;
-        if loss_in(path, world).is_some() {
+        let report = save(pattern, path, universe.state().start, progress)?;
+        if loss_in(path, universe).is_some() {
             self.files.note_replaced(path);
             return Ok(report);
         }
-        self.set_past_aside(world, &progress.uncancellable())?;
-        if self.files.is_unsaved(world) {
-            self.autosave.discard(world.state().pattern);
+        self.set_past_aside(universe, &progress.uncancellable())?;
+        if self.files.is_unsaved(universe) {
+            self.autosave.discard(universe.state().pattern);
         }
-        self.files.note_saved(world, path);
+        self.files.note_saved(universe, path);
         Ok(report)
     }
 }

@@ -109,7 +109,7 @@ impl Player {
 
     /// How long until a run has work to do.
     pub fn wait(&self, document: &Document) -> Duration {
-        let universe = &document.world.universe;
+        let universe = &document.universe;
         match (self.pacer.is_under_way(universe.generation()), self.is_sampling) {
             (true, _) => Duration::ZERO,
             (false, true) => self.pacer.wait(1),
@@ -120,9 +120,9 @@ impl Player {
     /// How to step, for the document and for one that keeps in step with it.
     pub fn pace(&self, document: &Document, allowance: Allowance) -> Pace {
         let mut pace = Pace { portion: allowance.portion, ..Pace::FASTEST };
-        if self.is_running && document.world.seek.is_none() {
+        if self.is_running && document.universe.seek.is_none() {
             if !self.is_sampling {
-                pace.longest_step = self.pacer.step_length(document.world.universe.stride());
+                pace.longest_step = self.pacer.step_length(document.universe.stride());
             }
             if self.speed().leap().is_none() {
                 pace.patience = PATIENCE;
@@ -139,13 +139,13 @@ impl Player {
         allowance: Allowance,
         progress: &Progress,
     ) -> Result<Option<Portion>, EngineError> {
-        let world = &document.world;
-        let before = world.universe.generation();
-        let stride = world.universe.stride();
+        let universe = &document.universe;
+        let before = universe.generation();
+        let stride = universe.stride();
         let mut progress = progress.clone();
-        let goal = if let Some(seek) = world.seek {
+        let goal = if let Some(seek) = universe.seek {
             progress = if seek.can_stop { progress } else { progress.uncancellable() };
-            progress.report(world.universe.headway() - seek.from, seek.goal - seek.from)?;
+            progress.report(universe.headway() - seek.from, seek.goal - seek.from)?;
             seek.goal
         } else {
             let sampling = allowance.sampling;
@@ -161,18 +161,16 @@ impl Player {
             goal
         };
         let pace = self.pace(document, allowance);
-        let world = &mut document.world;
-        let work = world.advance(goal, pace, &progress.unseen())?;
-        let now = world.universe.generation();
-        world.seek.take_if(|seek| seek.goal == now);
+        let universe = &mut document.universe;
+        let work = universe.advance(goal, pace, &progress.unseen())?;
+        let now = universe.generation();
+        universe.seek.take_if(|seek| seek.goal == now);
         self.pacer.advanced(now - before, work);
         self.checkpointing.since += work;
         if self.is_doubling && self.is_running && now == goal && self.at_speed >= DOUBLING {
-            self.set_speed(
-                self.speed().faster(EngineKind::HashLife.can_run(world.universe.rule())),
-            );
+            self.set_speed(self.speed().faster(EngineKind::HashLife.can_run(universe.rule())));
         }
-        if let Some(count) = world.universe.take_count()? {
+        if let Some(count) = universe.take_count()? {
             document.statistics.add_count(count.generation, count.extents);
             self.counting.took = count.took;
         }
@@ -182,15 +180,14 @@ impl Player {
     /// Counts for a picture that is taken on the move. Unless there is time to spare, the count
     /// queues behind the steps and arrives with a later picture.
     pub fn count_if_due(&mut self, document: &mut Document) -> Result<(), EngineError> {
-        let is_idle =
-            !self.is_behind() && !self.pacer.is_under_way(document.world.universe.generation());
+        let is_idle = !self.is_behind() && !self.pacer.is_under_way(document.universe.generation());
         if is_idle && (self.counting.is_due() || self.counting.took < QUICK_COUNT) {
             let started = Instant::now();
             document.recount()?;
             self.counting = Periodic { took: started.elapsed(), since: Duration::ZERO };
         } else if self.counting.is_due() {
             self.counting.since = Duration::ZERO;
-            let universe = &mut document.world.universe;
+            let universe = &mut document.universe;
             let started = Instant::now();
             if let Some(extents) = universe.start_count()? {
                 document.statistics.add_count(universe.generation(), extents);
@@ -216,7 +213,7 @@ impl Player {
         if self.checkpointing.is_due() && self.checkpointing.since >= CHECKPOINT_INTERVAL {
             let started = Instant::now();
             let result =
-                documents.try_for_each(|document| document.world.checkpoint(&progress.unseen()));
+                documents.try_for_each(|document| document.universe.checkpoint(&progress.unseen()));
             self.checkpointing = Periodic { took: started.elapsed(), since: Duration::ZERO };
             if !matches!(result, Err(EngineError::Cancelled(_))) {
                 return result;

@@ -7,7 +7,7 @@ use crate::reference;
 use crate::rule::{Background, Family, Lookup, Marked, Rule, WALL};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Fate {
+pub(crate) struct CellChange {
     pub state: u8,
     pub next: u8,
     /// As the rule counts them.
@@ -17,7 +17,7 @@ pub(crate) struct Fate {
 pub(super) struct Case<'a> {
     pub rule: &'a Rule,
     pub generation: u64,
-    pub fate: Fate,
+    pub fate: CellChange,
 }
 
 impl Case<'_> {
@@ -41,7 +41,7 @@ impl Case<'_> {
     }
 
     fn with_marks(&self, is_beside_wall: bool) -> String {
-        let Fate { state, next, .. } = self.fate;
+        let CellChange { state, next, .. } = self.fate;
         let why = match state {
             WALL => return "A wall: it never changes".into(),
             7 | 8 | 13.. if is_beside_wall => return "Beside a wall: is erased".into(),
@@ -56,7 +56,7 @@ impl Case<'_> {
     }
 
     fn by_table(&self, lookup: &Lookup, around: impl Fn(Point) -> u8) -> String {
-        let Fate { state, next, .. } = self.fate;
+        let CellChange { state, next, .. } = self.fate;
         let mut counts: BTreeMap<u8, u32> = BTreeMap::new();
         let others = lookup.inputs().iter().filter(|&&offset| offset != Point::ZERO);
         others.for_each(|&offset| *counts.entry(around(offset)).or_default() += 1);

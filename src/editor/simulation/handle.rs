@@ -10,10 +10,14 @@ use anyhow::Context;
 use super::frame::{Frame, View};
 use super::inbox::{Busy, Job, NOTICEABLE};
 use super::threads::Threads;
-use crate::editor::dispatch::Editor;
+use crate::editor::ClipboardCommand::{Copy, Cut, Paste, PasteFile, PickUp};
+use crate::editor::DrawCommand::Place;
+use crate::editor::PlaybackCommand::{Run, SetDoubling, SetSpeed};
+use crate::editor::SelectionCommand::Select;
+use crate::editor::core::Editor;
 use crate::editor::event::Events;
 use crate::editor::persistence::Recovery;
-use crate::editor::{Command, Event, PasteMode, Speed, Status};
+use crate::editor::{Command, Event, PasteMode, SettingCommand, Speed, Status};
 use crate::engine::{EngineError, Engines, GpuEngine};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
@@ -45,14 +49,17 @@ enum Forecast {
 impl Forecast {
     fn of(command: &Command, status: &Status) -> Option<Self> {
         match *command {
-            Command::Run => Some(Self::Running(true)),
-            Command::SetSpeed(speed) => Some(Self::Speed(speed)),
-            Command::SetDoubling(is_on) => Some(Self::Doubling(is_on)),
-            Command::Select(rect) => Some(Self::Selection(rect)),
-            Command::Paste(_) | Command::PasteFile(_) | Command::PickUp(_) => Some(Self::Pasting),
-            Command::SetPasteMode(mode) => Some(Self::PasteMode(mode)),
-            Command::Place(_) => Some(Self::NoGhost),
-            _ => command.pauses(status.selection.is_some()).then_some(Self::Running(false)),
+            Command::Playback(Run) => Some(Self::Running(true)),
+            Command::Playback(SetSpeed(speed)) => Some(Self::Speed(speed)),
+            Command::Playback(SetDoubling(is_on)) => Some(Self::Doubling(is_on)),
+            Command::Selection(Select(rect)) => Some(Self::Selection(rect)),
+            Command::Clipboard(Paste(_) | PasteFile(_) | PickUp(_)) => Some(Self::Pasting),
+            Command::Setting(SettingCommand::PasteMode(mode)) => Some(Self::PasteMode(mode)),
+            Command::Draw(Place(_)) => Some(Self::NoGhost),
+            _ => command
+                .properties()
+                .pauses(status.selection.is_some())
+                .then_some(Self::Running(false)),
         }
     }
 
@@ -106,12 +113,13 @@ impl Simulation {
         Self { threads, events, serial, frame, forecasts, status, copy_serial: None }
     }
 
-    pub fn send(&mut self, command: Command) {
+    pub fn send(&mut self, command: impl Into<Command>) {
+        let command = command.into();
         if let Some(forecast) = Forecast::of(&command, &self.status) {
             forecast.apply(&mut self.status);
             self.forecasts.push_back((self.serial + 1, forecast));
         }
-        if matches!(command, Command::Copy | Command::Cut) {
+        if matches!(command, Command::Clipboard(Copy | Cut)) {
             self.copy_serial = Some(self.serial + 1);
         }
         self.push(Job::Command(command));

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use crate::editor::Command;
+use crate::editor::commands::{Length, OnCancel};
+use crate::editor::{Command, FileCommand, PlaybackCommand, SelectionCommand};
 use crate::progress::Progress;
 use crate::sync::lock;
 
@@ -24,11 +25,28 @@ impl Job {
     }
 
     fn is_save(&self) -> bool {
-        self.is(|command| matches!(command, Command::Save { .. }))
+        self.is(|command| matches!(command, Command::File(FileCommand::Save { .. })))
     }
 
     fn can_be_dropped(&self) -> bool {
-        self.is(|command| !command.outlives_cancelling())
+        self.is(|command| command.properties().on_cancel == OnCancel::Skip)
+    }
+
+    fn is_open_ended(&self) -> bool {
+        self.is(|command| command.properties().length == Length::OpenEnded)
+    }
+
+    /// What to show of the job while it takes long.
+    fn as_busy(&self) -> Busy {
+        let properties = match self {
+            Self::Command(command) => Some(command.properties()),
+            Self::Close => None,
+        };
+        Busy {
+            label: properties.map_or("Keeping your work", |properties| properties.label),
+            fraction: 0.0,
+            is_routine: properties.is_some_and(|properties| !properties.shows_progress()),
+        }
     }
 }
 
@@ -43,8 +61,7 @@ pub(super) struct Task {
 
 /// What is known of the task that is being carried out.
 struct InHand {
-    label: &'static str,
-    is_routine: bool,
+    busy: Busy,
     is_open_ended: bool,
     can_be_dropped: bool,
     is_save: bool,
@@ -104,12 +121,14 @@ impl Queue {
     /// A waiting cancel stops all that is ahead of it, and pauses. It stops a save or a stroke only
     /// if that was itself long when the cancel came, so that a second press is harmless.
     fn enforce_cancel(&mut self) {
-        let is_cancel = |task: &Task| task.job.is(|command| matches!(command, Command::Cancel));
+        let is_cancel = |task: &Task| {
+            task.job.is(|command| matches!(command, Command::Selection(SelectionCommand::Cancel)))
+        };
         let place = self.waiting.iter().rposition(is_cancel);
         let Some(place) = place.filter(|&place| place > 0 || self.in_hand.is_some()) else {
             return;
         };
-        self.waiting[place].job = Job::Command(Command::Pause);
+        self.waiting[place].job = Job::Command(PlaybackCommand::Pause.into());
         let sent = self.waiting[place].sent;
         self.cancel_in_hand(|task| task.can_be_dropped || task.started + NOTICEABLE <= sent);
         let dropped = self.drop_waiting(0..place, Job::can_be_dropped);
@@ -123,7 +142,7 @@ impl Queue {
         else {
             return;
         };
-        let dropped = self.drop_waiting(0..place, |job| job.is(Command::is_open_ended));
+        let dropped = self.drop_waiting(0..place, Job::is_open_ended);
         let is_saving = self.in_hand.as_ref().is_some_and(|task| task.is_save);
         if self.cancel_in_hand(|task| task.is_open_ended) || dropped > 0 || is_saving {
             self.grace_ends = Some(now + GRACE);
@@ -207,12 +226,8 @@ impl Inbox {
             return Next::Idle(queue.idle_work.clone());
         };
         queue.in_hand = Some(InHand {
-            label: match &task.job {
-                Job::Command(command) => command.label(),
-                Job::Close => "Keeping your work",
-            },
-            is_routine: task.job.is(Command::is_routine),
-            is_open_ended: task.job.is(Command::is_open_ended),
+            busy: task.job.as_busy(),
+            is_open_ended: task.job.is_open_ended(),
             can_be_dropped: task.job.can_be_dropped(),
             is_save: task.job.is_save(),
             started: Instant::now(),
@@ -239,22 +254,11 @@ impl Inbox {
     pub fn busy(&self) -> Option<Busy> {
         let queue = lock(&self.queue);
         queue.busy_since.filter(|since| since.elapsed() >= NOTICEABLE)?;
-        let next = || match &queue.waiting.front()?.job {
-            Job::Command(command) => Some(Busy {
-                label: command.label(),
-                fraction: 0.0,
-                is_routine: command.is_routine(),
-            }),
-            _ => None,
-        };
-        let in_hand = queue.in_hand.as_ref();
-        in_hand
-            .map(|task| Busy {
-                label: task.label,
-                fraction: task.progress.fraction(),
-                is_routine: task.is_routine,
-            })
-            .or_else(next)
+        if let Some(task) = &queue.in_hand {
+            return Some(Busy { fraction: task.progress.fraction(), ..task.busy });
+        }
+        let next = &queue.waiting.front()?.job;
+        matches!(next, Job::Command(_)).then(|| next.as_busy())
     }
 
     /// Lets a cancel or a close that waits behind long work go ahead of it.
@@ -271,6 +275,7 @@ impl Inbox {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::editor::{DrawCommand, TimeCommand};
 
     const LATER: Duration = Duration::from_secs(60);
 
@@ -288,28 +293,32 @@ mod tests {
 
     #[test]
     fn quitting_during_a_long_save_keeps_the_edits_behind_it() {
-        let inbox = inbox_of([Command::save("a.rle".into()), Command::Delete]);
+        let inbox =
+            inbox_of([FileCommand::save("a.rle".into()).into(), SelectionCommand::Delete.into()]);
         inbox.push(0, Job::Close);
         let save = next(&inbox);
         inbox.enforce(Instant::now() + LATER);
         assert!(!save.progress.is_cancelled());
-        assert!(matches!(next(&inbox).job, Job::Command(Command::Delete)));
+        assert!(matches!(
+            next(&inbox).job,
+            Job::Command(Command::Selection(SelectionCommand::Delete))
+        ));
     }
 
     #[test]
     fn a_second_cancel_spares_the_save_that_the_first_one_did() {
         let commands = [
-            Command::GoTo(u64::MAX),
-            Command::Place(Default::default()),
-            Command::save("a.rle".into()),
-            Command::Cancel,
+            TimeCommand::GoTo(u64::MAX).into(),
+            DrawCommand::Place(Default::default()).into(),
+            FileCommand::save("a.rle".into()).into(),
+            SelectionCommand::Cancel.into(),
         ];
         let inbox = inbox_of(commands);
         let jump = next(&inbox);
         inbox.enforce(Instant::now() + LATER);
         assert!(jump.progress.is_cancelled());
-        inbox.push(0, Job::Command(Command::Cancel));
-        assert!(matches!(next(&inbox).job, Job::Command(Command::Place(_))));
+        inbox.push(0, Job::Command(SelectionCommand::Cancel.into()));
+        assert!(matches!(next(&inbox).job, Job::Command(Command::Draw(DrawCommand::Place(_)))));
         let save = next(&inbox);
         inbox.enforce(Instant::now() + LATER);
         assert!(save.job.is_save() && !save.progress.is_cancelled());

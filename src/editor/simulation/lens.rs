@@ -1,6 +1,6 @@
 //! Why each cell is about to do what it does.
 
-use super::fate::{Case, Fate};
+use super::fate::{Case, CellChange};
 use crate::engine::{EngineError, Observer, Version};
 use crate::geometry::{Point, Rect};
 use crate::reference;
@@ -60,10 +60,10 @@ impl Lens {
     }
 
     /// None for a cell that is not in the lens's area.
-    pub fn fate(&self, cell: Point) -> Option<Fate> {
+    pub fn fate(&self, cell: Point) -> Option<CellChange> {
         let reach = Rect::spanning(cell, cell).expanded(Point::splat(self.rule.range().into()));
         let state = |cell| self.board.get(cell);
-        self.board.area.encloses(reach).then(|| Fate {
+        self.board.area.encloses(reach).then(|| CellChange {
             state: state(cell),
             next: reference::next_state(&self.rule, self.generation, cell, state),
             neighbours: reference::neighbours(&self.rule, self.generation, cell, state),

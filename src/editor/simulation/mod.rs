@@ -16,7 +16,7 @@ mod publisher;
 mod runner;
 mod threads;
 
-pub(crate) use fate::Fate;
+pub(crate) use fate::CellChange;
 pub(crate) use frame::{Frame, View};
 pub(crate) use handle::{Setup, Simulation};
 pub(crate) use lens::Lens;

@@ -9,7 +9,7 @@ use super::exchange::Exchange;
 use super::frame::Scene;
 use super::inbox::{Inbox, Job, Next, Task};
 use crate::editor::Event;
-use crate::editor::dispatch::Editor;
+use crate::editor::core::Editor;
 use crate::editor::playback::{Allowance, Portion};
 use crate::progress::Progress;
 
@@ -121,7 +121,7 @@ impl Runner {
         }
         match job {
             Job::Command(command) => {
-                if self.has_news && !command.is_brief() && !self.editor.lags() {
+                if self.has_news && !command.properties().is_brief() && !self.editor.lags() {
                     self.show();
                 }
                 self.editor.execute(command, &progress);

@@ -8,7 +8,7 @@ use super::exchange::Exchange;
 use super::inbox::Inbox;
 use super::publisher::Publisher;
 use super::runner::{Runner, scene_of};
-use crate::editor::dispatch::Editor;
+use crate::editor::core::Editor;
 use crate::editor::event::{Event, Events};
 use crate::engine::Engines;
 
@@ -55,7 +55,7 @@ impl Threads {
     pub fn start(mut editor: Editor, serial: u64) -> Self {
         let scene = scene_of(&mut editor, serial);
         let events = editor.events.clone();
-        let engines = editor.document.world.universe.engines().clone();
+        let engines = editor.document.universe.engines().clone();
         let gpu = engines.gpu().expect("an editor is given an open GPU");
         let inbox = Arc::new(Inbox::default());
         let exchange = Arc::new(Exchange::new(scene));

@@ -25,7 +25,7 @@ pub(crate) enum Obstacle {
 type Moment = (PatternId, u64);
 
 fn moment_of(document: &Document) -> Moment {
-    (document.world.state().pattern, document.world.universe.generation())
+    (document.universe.state().pattern, document.universe.generation())
 }
 
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ impl Comparison {
 
     /// The generation that the other should be at.
     pub fn goal(&self, front: &Document, other: &Document) -> Result<u64, Obstacle> {
-        let [ours, theirs] = [front, other].map(|document| document.world.universe.rule());
+        let [ours, theirs] = [front, other].map(|document| document.universe.rule());
         // The texels of two patterns can be compared only if one engine has made both.
         let [our_kind, their_kind] = [ours, theirs]
             .map(|rule| (rule.states(), EngineKind::ALL.map(|kind| kind.can_run(rule))));
@@ -63,13 +63,13 @@ impl Comparison {
         }
         let [from, to] = self.moments.map(|(_, generation)| i128::from(generation));
         let goal = u64::try_from(i128::from(moment_of(front).1) - from + to).ok();
-        goal.filter(|&goal| other.world.can_go_to(goal)).ok_or(Obstacle::Time)
+        goal.filter(|&goal| other.universe.can_go_to(goal)).ok_or(Obstacle::Time)
     }
 
     /// Whether the other has some way to go before the two can be shown.
     pub fn lags(&self, front: &Document, other: &Document) -> bool {
-        let ours = &front.world.universe;
-        let theirs = &other.world.universe;
+        let ours = &front.universe;
+        let theirs = &other.universe;
         self.goal(front, other)
             .is_ok_and(|goal| (goal, ours.engine()) != (theirs.generation(), theirs.engine()))
     }
@@ -83,15 +83,15 @@ impl Comparison {
         progress: &Progress,
     ) -> Result<Duration, EngineError> {
         let Ok(goal) = self.goal(front, other) else { return Ok(Duration::ZERO) };
-        let world = &mut other.world;
-        world.go_to(Operation::Follow, goal, progress)?;
+        let universe = &mut other.universe;
+        universe.go_to(Operation::Follow, goal, progress)?;
         // The goal may have changed by the next portion.
-        world.seek = None;
-        world.universe.move_to(front.world.universe.engine(), progress)?;
+        universe.seek = None;
+        universe.move_to(front.universe.engine(), progress)?;
         progress.check()?;
-        if goal == world.universe.generation() {
+        if goal == universe.generation() {
             return Ok(Duration::ZERO);
         }
-        world.advance(goal, Pace { may_change_engines: false, ..pace }, progress)
+        universe.advance(goal, Pace { may_change_engines: false, ..pace }, progress)
     }
 }

@@ -112,17 +112,14 @@ impl Tabs {
         let comparison = self.comparison.filter(|comparison| comparison.other == tab);
         self.comparison = comparison.map(|comparison| comparison.reversed(front.tab));
         let mut leaving = std::mem::replace(front, self.behind.remove(place));
-        front.habits = leaving.habits.clone();
+        front.preferences = leaving.preferences.clone();
         front.tools.ghost = leaving.tools.ghost.take();
-        let warning = front
-            .tools
-            .ghost
-            .as_ref()
-            .and_then(|ghost| ghost.warning_under(front.world.universe.rule()));
+        let warning =
+            front.tools.ghost.as_ref().and_then(|ghost| ghost.warning_under(front.universe.rule()));
         warning.into_iter().for_each(|warning| self.events.notice(warning));
         if comparison.is_none() {
             // If there is no room to do so, the caches stay.
-            _ = leaving.world.universe.drop_caches(&progress.unseen());
+            _ = leaving.universe.drop_caches(&progress.unseen());
         }
         self.behind.push(leaving);
     }
@@ -148,7 +145,7 @@ impl Tabs {
             None => return Ok(()),
         };
         let is_unsaved = document.is_unsaved();
-        let mut verdict = document.storage.secure_work(&mut document.world);
+        let mut verdict = document.storage.secure_work(&mut document.universe);
         if is_unsaved && verdict.is_ok() {
             verdict = document.storage.autosave.confirm(progress)?;
         }
@@ -172,9 +169,10 @@ impl Tabs {
         self.comparison.take_if(|comparison| comparison.other == tab);
         for mut closed in self.behind.extract_if(.., |document| document.tab == tab) {
             match is_held {
-                true => {
-                    closed.storage.autosave.set_aside(closed.world.state().pattern, Mention::Never)
-                }
+                true => closed
+                    .storage
+                    .autosave
+                    .set_aside(closed.universe.state().pattern, Mention::Never),
                 false => closed.storage.autosave.abandon(),
             }
         }

@@ -18,21 +18,24 @@ fn burst(simulation: &mut Simulation, commands: impl IntoIterator<Item = Command
 fn deleting_after_select_all_deletes_all() {
     let rule = rule("B3/S23:T300,300");
     let mut simulation = simulation("B3/S23:T300,300", random_cells(&rule, 1));
-    let few = Command::Select(Some(Rect::centred(Point::splat(4))));
-    let left = burst(&mut simulation, [few, Command::Step, Command::SelectAll, Command::Delete]);
+    let few = SelectionCommand::Select(Some(Rect::centred(Point::splat(4))));
+    let left = burst(
+        &mut simulation,
+        commands![few, TimeCommand::Step, SelectionCommand::SelectAll, SelectionCommand::Delete],
+    );
     assert_eq!(left.population(), 0);
 }
 
 #[test]
 fn a_turn_after_a_paste_turns_the_ghost_and_a_click_places_it() {
     let mut simulation = simulation("B3/S23", cells_of("3o!", (0, 0)));
-    let drag = Command::DrawOn { from: Point::splat(20), to: Point::splat(30), pen: PENCIL };
-    let commands = [
-        Command::SelectAll,
-        Command::Paste("3o!".into()),
-        Command::Turn(RIGHT_TURN),
+    let drag = DrawCommand::Extend { from: Point::splat(20), to: Point::splat(30), pen: PENCIL };
+    let commands = commands![
+        SelectionCommand::SelectAll,
+        ClipboardCommand::Paste("3o!".into()),
+        SelectionCommand::Turn(RIGHT_TURN),
         click(20, 20),
-        drag,
+        drag
     ];
     let mut expected = cells_of("3o!", (0, 0));
     expected.overlay(&cells_of("o$o$o!", (20, 19)));
@@ -43,31 +46,31 @@ fn any_command(random: &mut StdRng) -> Command {
     let mut point = || Point::new(random.random_range(-9..9), random.random_range(-9..9));
     let (from, to) = (point(), point());
     let rules = ["B3/S23", "B3/S23:T20,17", "23/3/4:T20,17"];
-    let commands = [
-        Command::Step,
-        Command::StepBack,
-        Command::GoTo(random.random_range(0..30)),
-        Command::Reset,
-        Command::Draw { from, to, pen: PENCIL },
-        Command::DrawOn { from, to, pen: PENCIL },
-        Command::TakeBackStroke,
-        Command::Select(Some(Rect::spanning(from, to))),
-        Command::Select(Some(Rect::spanning(from, to / 2))),
-        Command::SelectAll,
-        Command::Delete,
-        Command::Invert,
-        Command::Randomise(Soup::new(Density::HALF, random.random())),
-        Command::MoveSelection(to / 4),
-        Command::AdvanceSelection,
-        Command::Turn(RIGHT_TURN),
-        Command::SetRule(rule(rules.choose(random).unwrap())),
-        Command::Undo,
-        Command::Undo,
-        Command::Redo,
-        Command::Cut,
-        Command::Paste(GLIDER.into()),
-        Command::Place(to),
-        Command::Cancel,
+    let commands = commands![
+        TimeCommand::Step,
+        TimeCommand::StepBack,
+        TimeCommand::GoTo(random.random_range(0..30)),
+        TimeCommand::Reset,
+        DrawCommand::Start { from, to, pen: PENCIL },
+        DrawCommand::Extend { from, to, pen: PENCIL },
+        UndoCommand::TakeBackStroke,
+        SelectionCommand::Select(Some(Rect::spanning(from, to))),
+        SelectionCommand::Select(Some(Rect::spanning(from, to / 2))),
+        SelectionCommand::SelectAll,
+        SelectionCommand::Delete,
+        SelectionCommand::Invert,
+        SelectionCommand::Randomise(Soup::new(Density::HALF, random.random())),
+        SelectionCommand::Move(to / 4),
+        SelectionCommand::Advance,
+        SelectionCommand::Turn(RIGHT_TURN),
+        RuleCommand::Set(rule(rules.choose(random).unwrap())),
+        UndoCommand::Undo,
+        UndoCommand::Undo,
+        UndoCommand::Redo,
+        ClipboardCommand::Cut,
+        ClipboardCommand::Paste(GLIDER.into()),
+        DrawCommand::Place(to),
+        SelectionCommand::Cancel
     ];
     commands.choose(random).unwrap().clone()
 }

@@ -4,7 +4,7 @@ use super::*;
 
 /// Presses Escape, and does the window's part until the work has stopped.
 pub(super) fn cancel(simulation: &mut Simulation) {
-    simulation.send(Command::Cancel);
+    simulation.send(SelectionCommand::Cancel);
     eventually(|| simulation.tick().is_none());
     simulation.settle();
 }
@@ -20,12 +20,12 @@ fn skipped(events: &[Event]) -> usize {
 #[test]
 fn cancelling_stops_a_long_task_at_an_exact_generation_and_keeps_only_clicks() {
     let mut simulation = simulation_with(glider_on_a_torus(), None);
-    simulation.send(Command::GoTo(u64::MAX));
+    simulation.send(TimeCommand::GoTo(u64::MAX));
     eventually(|| {
         simulation.take_frame();
         simulation.status().generation > 0
     });
-    (0..600).for_each(|_| simulation.send(Command::Clear));
+    (0..600).for_each(|_| simulation.send(FileCommand::Clear));
     simulation.send(click(-9, 9));
     cancel(&mut simulation);
     let events = simulation.take_events();
@@ -40,12 +40,12 @@ fn cancelling_stops_a_long_task_at_an_exact_generation_and_keeps_only_clicks() {
 #[test]
 fn a_pause_shows_at_once_and_nothing_runs_behind_a_queue() {
     let mut simulation = simulation_with(glider_on_a_torus(), None);
-    for command in [Command::GoTo(u64::MAX), Command::Run] {
+    for command in commands![TimeCommand::GoTo(u64::MAX), PlaybackCommand::Run] {
         simulation.send(command);
     }
     assert!(simulation.status().is_running);
-    (0..600).for_each(|_| simulation.send(Command::SetSpeed(Speed::MAX)));
-    simulation.send(Command::Pause);
+    (0..600).for_each(|_| simulation.send(PlaybackCommand::SetSpeed(Speed::MAX)));
+    simulation.send(PlaybackCommand::Pause);
     simulation.take_frame();
     assert_eq!((simulation.status().is_running, simulation.status().speed), (false, Speed::MAX));
     cancel(&mut simulation);
@@ -57,14 +57,14 @@ fn quitting_stops_an_endless_task_and_keeps_the_work_behind_it() {
     let [folder, files] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let path = files.path().join("saved.rle");
     let mut simulation = simulation_with(glider_on_a_torus(), Some(folder.path()));
-    let commands = [
-        Command::GoTo(1_000_000_000_000_000),
-        Command::Clear,
-        Command::Paste("2o$2o!".into()),
-        Command::Place(Point::ZERO),
-        Command::save(path.clone()),
-        Command::GoTo(u64::MAX),
-        click(9, 9),
+    let commands = commands![
+        TimeCommand::GoTo(1_000_000_000_000_000),
+        FileCommand::Clear,
+        ClipboardCommand::Paste("2o$2o!".into()),
+        DrawCommand::Place(Point::ZERO),
+        FileCommand::save(path.clone()),
+        TimeCommand::GoTo(u64::MAX),
+        click(9, 9)
     ];
     commands.into_iter().for_each(|command| simulation.send(command));
     assert!(matches!(simulation.close_and_wait().last(), Some(Event::Closed(Ok(())))));
@@ -76,7 +76,7 @@ fn quitting_stops_an_endless_task_and_keeps_the_work_behind_it() {
 #[test]
 fn quitting_does_not_sit_out_a_long_queue_and_says_what_it_skips() {
     let mut simulation = simulation_with(glider_on_a_torus(), None);
-    (0..100_000).for_each(|_| simulation.send(Command::Clear));
+    (0..100_000).for_each(|_| simulation.send(FileCommand::Clear));
     let events = simulation.close_and_wait();
     assert!(matches!(events.last(), Some(Event::Closed(Ok(())))) && skipped(&events) > 0);
 }

@@ -13,24 +13,32 @@ fn caption(editor: &Rig) -> [String; 3] {
 #[test]
 fn an_edited_classic_names_its_discoverer_only_in_a_comment_unless_asked() {
     let mut editor = editor("B3/S23", Cells::default());
-    editor.run([Command::OpenText("#N Domino\n#O Ann\n2o!".into()), Command::Step, Command::Reset]);
+    editor.run(commands![
+        FileCommand::OpenText("#N Domino\n#O Ann\n2o!".into()),
+        TimeCommand::Step,
+        TimeCommand::Reset
+    ]);
     let original = ["Domino", "Ann", ""];
     assert_eq!(caption(&editor), original);
     editor.run([click(5, 5), click(6, 6)]);
     assert_eq!(caption(&editor), ["Domino (edited)", "", "Based on Domino, by Ann."]);
-    editor.run([Command::Undo, Command::Undo, Command::ToggleEnvelope]);
+    editor.run(commands![UndoCommand::Undo, UndoCommand::Undo, RuleCommand::ToggleEnvelope]);
     assert_eq!(caption(&editor), original);
-    editor.run([Command::SetRule(rule("HighLife"))]);
+    editor.run([RuleCommand::Set(rule("HighLife"))]);
     assert_eq!(caption(&editor)[1], "");
-    editor.run([Command::Undo]);
+    editor.run([UndoCommand::Undo]);
     assert_eq!(caption(&editor), original);
-    editor.run([Command::Redo, Command::Reword(Rewording::RestoreCredit), click(7, 7)]);
+    editor.run(commands![
+        UndoCommand::Redo,
+        FileCommand::Reword(Rewording::RestoreCredit),
+        click(7, 7)
+    ]);
     assert_eq!(caption(&editor), original);
 
-    editor.run([
-        Command::SetAuthor(Some("Ann".into())),
-        Command::OpenText("#N Domino\n#O Ann\n2o!".into()),
-        click(5, 5),
+    editor.run(commands![
+        SettingCommand::Author(Some("Ann".into())),
+        FileCommand::OpenText("#N Domino\n#O Ann\n2o!".into()),
+        click(5, 5)
     ]);
     assert_eq!(caption(&editor), original, "her own pattern stays hers");
 }
@@ -39,16 +47,18 @@ fn an_edited_classic_names_its_discoverer_only_in_a_comment_unless_asked() {
 fn typing_is_one_change_that_keeps_the_timeline_and_reaches_the_recovery_file() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = editor_in(folder.path());
-    editor.run([Command::OpenText(GLIDER.into()), Command::GoTo(8)]);
+    editor.run(commands![FileCommand::OpenText(GLIDER.into()), TimeCommand::GoTo(8)]);
     for name in ["G", "Gl", "Gló"] {
-        editor.run([Command::Reword(Rewording::Name(name.into()))]);
+        editor.run([FileCommand::Reword(Rewording::Name(name.into()))]);
         editor.close().unwrap();
     }
     assert_eq!((editor.status().timeline, editor.status().is_unsaved), (0..=8, true));
-    editor.run([Command::Undo]);
+    editor.run([UndoCommand::Undo]);
     assert_eq!((&*caption(&editor)[0], editor.status().generation), ("", 8));
-    let said =
-        editor.run([Command::Redo, Command::Reword(Rewording::Comments("long\n".repeat(1 << 18)))]);
+    let said = editor.run(commands![
+        UndoCommand::Redo,
+        FileCommand::Reword(Rewording::Comments("long\n".repeat(1 << 18)))
+    ]);
     assert!(said.contains("too long"), "{said}");
 
     editor.close().unwrap();

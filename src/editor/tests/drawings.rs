@@ -64,33 +64,37 @@ fn keeps_every_drawing(seed: u64, choice: EngineChoice) {
         let mut point = || Point::new(random.random_range(-4..4), random.random_range(-4..4));
         let (from, to) = (point(), point());
         let file = |ending| files.path().join(format!("{round}.{ending}"));
-        let save =
-            |ending| Command::Save { tab: before.tab, path: file(ending), accepts_loss: true };
+        let save = |ending| {
+            FileCommand::Save { tab: before.tab, path: file(ending), accepts_loss: true }.into()
+        };
         let command = match random.random_range(0..20) {
             0..6 => {
                 let state = if before.rule.marks().is_some() && round % 2 == 0 { 6 } else { 1 };
-                Command::Draw { from, to, pen: Pen { size: 2, state } }
+                DrawCommand::Start { from, to, pen: Pen { size: 2, state } }.into()
             }
-            6..9 => Command::Step,
-            9 => Command::GoTo(before.generation + 30),
-            10 => Command::ToggleEnvelope,
-            11 => Command::SetRule(rule(["B3/S23", "B36/S23"][round % 2])),
+            6..9 => TimeCommand::Step.into(),
+            9 => TimeCommand::GoTo(before.generation + 30).into(),
+            10 => RuleCommand::ToggleEnvelope.into(),
+            11 => RuleCommand::Set(rule(["B3/S23", "B36/S23"][round % 2])).into(),
             12 => save("rle"),
             13 => save(if before.rule.marks().is_some() { "cells" } else { "lif" }),
-            14 => Command::OpenText(GLIDER.into()),
+            14 => FileCommand::OpenText(GLIDER.into()).into(),
             15 => Command::Tab([TabCommand::New, TabCommand::Close(None)][round % 2]),
-            16 => [Command::Reset, Command::MakeGenerationZero].into_iter().nth(round % 2).unwrap(),
+            16 => commands![TimeCommand::Reset, TimeCommand::MakeGenerationZero]
+                .into_iter()
+                .nth(round % 2)
+                .unwrap(),
             17 => {
                 editor.editor = editor.editor.revive(|| Ok(engine())).unwrap();
-                Command::Pause
+                PlaybackCommand::Pause.into()
             }
             _ => {
                 disk.toggle();
-                Command::Pause
+                PlaybackCommand::Pause.into()
             }
         };
-        let is_edit = matches!(command, Command::Draw { .. });
-        let renumbers = matches!(command, Command::MakeGenerationZero);
+        let is_edit = matches!(command, Command::Draw(DrawCommand::Start { .. }));
+        let renumbers = matches!(command, Command::Time(TimeCommand::MakeGenerationZero));
         let cells_before = editor.cells();
         editor.run([command]);
         if is_edit {

@@ -8,7 +8,7 @@ fn speed_does_not_depend_on_the_frame_rate() {
         [("0.5", 100, 3), ("30", 5, 121), ("30", 200, 121), ("5000", 20, 20_000)]
     {
         let mut editor = editor("B3/S23:T32,32", cells_of(GLIDER, (0, 0)));
-        editor.run([Command::SetSpeed(speed.parse().unwrap()), Command::Run]);
+        editor.run([PlaybackCommand::SetSpeed(speed.parse().unwrap()), PlaybackCommand::Run]);
         editor.frame(Duration::from_secs(60));
         (0..4000 / frame_millis).for_each(|_| editor.frame(Duration::from_millis(frame_millis)));
         editor.frame(Duration::from_micros(1));
@@ -16,7 +16,7 @@ fn speed_does_not_depend_on_the_frame_rate() {
         let reached = editor.status().speed_reached.unwrap();
         let asked = speed.parse::<f64>().unwrap();
         assert!((reached / asked - 1.0).abs() < 0.1, "{reached} for {speed}");
-        editor.run([Command::Pause]);
+        editor.run([PlaybackCommand::Pause]);
         editor.frame(Duration::from_secs(1));
         assert_eq!((editor.status().generation, editor.editor.until_autosave()), (expected, None));
     }
@@ -27,7 +27,7 @@ fn clicks_toggle_while_paused_and_do_nothing_while_running() {
     let mut editor = editor("B3/S23", Cells::default());
     editor.run([click(0, 0), click(1, 0), click(2, 0), click(5, 5), click(5, 5)]);
     assert_eq!(editor.cells(), cells_of("3o!", (0, 0)));
-    assert_eq!(editor.run([Command::Run, click(9, 9)]), "Pause to draw");
+    assert_eq!(editor.run(commands![PlaybackCommand::Run, click(9, 9)]), "Pause to draw");
     assert_eq!(editor.cells(), cells_of("3o!", (0, 0)));
 }
 
@@ -35,69 +35,79 @@ fn clicks_toggle_while_paused_and_do_nothing_while_running() {
 fn a_stroke_is_unbroken_and_is_undone_as_one() {
     let mut editor = editor("B3/S23", Cells::default());
     let [a, b, c] = [(0, 0), (2000, 700), (2000, 703)].map(Point::from);
-    editor.run([
+    editor.run(commands![
         click(0, 0),
-        Command::DrawOn { from: a, to: b, pen: PENCIL },
-        Command::DrawOn { from: b, to: c, pen: PENCIL },
+        DrawCommand::Extend { from: a, to: b, pen: PENCIL },
+        DrawCommand::Extend { from: b, to: c, pen: PENCIL }
     ]);
     let mut cells = editor.cells().to_vec();
     cells.sort_by_key(|(cell, _)| cell.to_array());
     assert_eq!((cells.len(), cells[0].0, cells[2003].0), (2004, a, c));
     assert!(cells.windows(2).all(|pair| (pair[1].0 - pair[0].0).abs().max_element() == 1));
-    editor.run([Command::Undo]);
+    editor.run([UndoCommand::Undo]);
     assert_eq!(editor.cells().population(), 0);
-    editor.run([Command::Redo, Command::Draw { from: a, to: b, pen: Pen { size: 9, state: 0 } }]);
+    editor.run(commands![
+        UndoCommand::Redo,
+        DrawCommand::Start { from: a, to: b, pen: Pen { size: 9, state: 0 } }
+    ]);
     assert_eq!(editor.cells().population(), 0);
 }
 
 #[test]
 fn a_key_in_the_middle_of_a_stroke_does_not_change_its_ink() {
-    let on = |x| Command::DrawOn { from: Point::new(x, 0), to: Point::new(x + 2, 0), pen: PENCIL };
+    let on =
+        |x| DrawCommand::Extend { from: Point::new(x, 0), to: Point::new(x + 2, 0), pen: PENCIL };
     let mut editor = editor("B3/S012345678", Cells::default());
-    editor.run([click(0, 0), Command::Cancel, on(0), Command::Copy, on(2)]);
+    editor.run(commands![
+        click(0, 0),
+        SelectionCommand::Cancel,
+        on(0),
+        ClipboardCommand::Copy,
+        on(2)
+    ]);
     assert_eq!(editor.cells(), cells_of("5o!", (0, 0)));
-    editor.run([Command::Undo]);
+    editor.run([UndoCommand::Undo]);
     assert_eq!(editor.cells().population(), 0);
-    editor.run([click(0, 0), Command::Step, on(0)]);
+    editor.run(commands![click(0, 0), TimeCommand::Step, on(0)]);
     assert_eq!(editor.cells(), cells_of("3o!", (0, 0)));
-    editor.run([Command::Undo]);
+    editor.run([UndoCommand::Undo]);
     assert_eq!((editor.cells().population(), editor.status().generation), (1, 1));
 }
 
 #[test]
 fn the_first_pattern_is_counted_at_once_and_has_no_past() {
     let mut editor = Rig::new(engines(EngineChoice::Cpu), Bytes::mib(8), |_| None);
-    editor.run([Command::Step]);
+    editor.run([TimeCommand::Step]);
     let late = Snapshot::of_cells(Rule::default(), 7, cells_of(GLIDER, (0, 0)));
     editor.editor.execute(load(late), &quietly());
     assert_eq!(editor.status().extents.live.population, 5);
-    assert_eq!(editor.run([Command::Undo]), "Nothing to undo");
+    assert_eq!(editor.run([UndoCommand::Undo]), "Nothing to undo");
 }
 
 #[test]
 fn the_clipboard_carries_rle_both_ways() {
     let mut editor = editor("B3/S23:T64,64", cells_of(GLIDER, (0, 0)));
-    let copied = editor.run([Command::SelectAll, Command::Cut]);
+    let copied = editor.run(commands![SelectionCommand::SelectAll, ClipboardCommand::Cut]);
     assert!(copied.contains("rule = B3/S23\nbo$2bo$3o!"), "{copied}");
     assert_eq!(editor.cells().population(), 0);
-    editor.run([
-        Command::Run,
-        Command::Paste(copied.into()),
-        Command::Turn(Orientation::FLIP_Y),
-        Command::Place(Point::new(11, 21)),
+    editor.run(commands![
+        PlaybackCommand::Run,
+        ClipboardCommand::Paste(copied.into()),
+        SelectionCommand::Turn(Orientation::FLIP_Y),
+        DrawCommand::Place(Point::new(11, 21))
     ]);
     assert!(!editor.status().is_running);
     assert_eq!(editor.cells(), cells_of("3o$2bo$bo!", (10, 20)));
     assert!(
         editor
-            .run([Command::Paste("Dear all,".into())])
+            .run([ClipboardCommand::Paste("Dear all,".into())])
             .contains("Cannot paste: line 1: \"Dear all,\" is not RLE")
     );
-    let moon = || Command::PickUp(library::find("moon").unwrap());
+    let moon = || ClipboardCommand::PickUp(library::find("moon").unwrap());
     assert!(editor.run([moon()]).contains("meant for B2/S"), "unsaved work is not replaced");
     let agar = "#N agar\nx = 1, y = 1, rule = B3/S23:T8,6\no!";
-    assert!(editor.run([Command::Paste(agar.into())]).contains("meant for B3/S23:T8,6"));
-    editor.run([Command::OpenText(agar.into())]);
+    assert!(editor.run([ClipboardCommand::Paste(agar.into())]).contains("meant for B3/S23:T8,6"));
+    editor.run([FileCommand::OpenText(agar.into())]);
     assert_eq!(
         (&editor.status().rule, editor.status().description.info.name()),
         (&rule("B3/S23:T8,6"), Some("agar"))
@@ -110,7 +120,7 @@ fn the_clipboard_carries_rle_both_ways() {
 fn shrinking_the_grid_says_what_it_drops() {
     let mut editor = editor("B3/S23", cells_of("5o!", (0, 0)));
     assert_eq!(
-        editor.run([Command::SetRule(rule("B3/S23:T4,4"))]),
+        editor.run([RuleCommand::Set(rule("B3/S23:T4,4"))]),
         "This resize has dropped 3 of 5 cells; Undo brings them back"
     );
 }

@@ -61,8 +61,8 @@ fn while_running_the_picture_the_lens_and_the_generation_agree() {
     let start = cells_of(GLIDER, (0, 0));
     for speed in ["30", "250", "max"] {
         let mut viewer = Viewer::new(simulation("B3/S23:T64,64", start.clone()), Mode::Plain);
-        viewer.simulation.send(Command::SetSpeed(speed.parse().unwrap()));
-        viewer.simulation.send(Command::Run);
+        viewer.simulation.send(PlaybackCommand::SetSpeed(speed.parse().unwrap()));
+        viewer.simulation.send(PlaybackCommand::Run);
         for _ in 0..8 {
             let before = viewer.simulation.status().generation;
             eventually(|| {
@@ -83,12 +83,15 @@ fn while_running_the_picture_the_lens_and_the_generation_agree() {
 #[test]
 fn no_trail_leads_to_cells_that_came_by_a_jump() {
     let mut viewer = Viewer::new(simulation("B3/S23", cells_of(GLIDER, (0, 0))), Mode::Trails);
-    assert!(viewer.settle(Command::GoTo(40)).population() > 5, "stepping leaves a trail");
+    assert!(
+        viewer.settle(TimeCommand::GoTo(40).into()).population() > 5,
+        "stepping leaves a trail"
+    );
     viewer.settle(click(-9, -9));
     let mut edited = cells_of(GLIDER, (10, 10));
     edited.set(Point::splat(-9), 1);
-    assert_eq!(viewer.settle(Command::Reset), cells_of(GLIDER, (0, 0)));
-    assert_eq!(viewer.settle(Command::Undo), edited);
+    assert_eq!(viewer.settle(TimeCommand::Reset.into()), cells_of(GLIDER, (0, 0)));
+    assert_eq!(viewer.settle(UndoCommand::Undo.into()), edited);
 }
 
 /// Reading a named pipe waits for its writer, so the task is stuck for as long as the test likes.
@@ -100,8 +103,8 @@ fn the_picture_follows_the_camera_while_a_task_is_stuck() {
     rustix::fs::mkfifoat(rustix::fs::CWD, &pipe, rustix::fs::Mode::RWXU).unwrap();
     let far = cells_of(GLIDER, (1000, 0));
     let mut viewer = Viewer::new(simulation("B3/S23:T4096,64", far.clone()), Mode::Plain);
-    viewer.simulation.send(Command::GoTo(4));
-    viewer.simulation.send(Command::Open(pipe.clone()));
+    viewer.simulation.send(TimeCommand::GoTo(4));
+    viewer.simulation.send(FileCommand::Open(pipe.clone()));
     let mut writer = std::fs::File::create(&pipe).unwrap();
 
     viewer.look_at(Point::new(1000, 0));
@@ -135,7 +138,7 @@ fn a_ride_keeps_its_ship_in_the_picture_however_far_a_frame_takes_it() {
     let view = View::new(viewer.simulation.status(), picture, Duration::from_millis(1));
     viewer.simulation.set_view(Some(View { ride: Some((ride, 0)), ..view }));
     viewer.camera.look_at(Point::splat(500).into());
-    assert_eq!(viewer.settle(Command::GoTo(2000)), cells_of(GLIDER, (500, 500)));
+    assert_eq!(viewer.settle(TimeCommand::GoTo(2000).into()), cells_of(GLIDER, (500, 500)));
 }
 
 #[test]
@@ -143,8 +146,8 @@ fn while_two_equal_tabs_run_no_frame_shows_a_difference() {
     let rule = rule("B3/S23:T256,256");
     let mut viewer =
         Viewer::new(simulation("B3/S23:T256,256", random_cells(&rule, 1)), Mode::Plain);
-    viewer.settle(Command::Tab(TabCommand::Fork));
-    [Command::SetSpeed(Speed::MAX), Command::Run]
+    viewer.settle(TabCommand::Fork.into());
+    commands![PlaybackCommand::SetSpeed(Speed::MAX), PlaybackCommand::Run]
         .into_iter()
         .for_each(|command| viewer.simulation.send(command));
     let mut generations = std::collections::BTreeSet::new();

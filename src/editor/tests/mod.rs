@@ -1,5 +1,10 @@
 //! What the tests of the editor share.
 
+/// An array of commands of different kinds.
+macro_rules! commands {
+    ($($command:expr),* $(,)?) => { [$(Command::from($command)),*] };
+}
+
 mod bursts;
 mod cancelling;
 mod describing;
@@ -18,7 +23,7 @@ mod vast;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use super::dispatch::Editor;
+use super::core::Editor;
 use super::event::Events;
 use super::persistence::Recovery;
 use super::playback::Allowance;
@@ -46,7 +51,7 @@ struct Rig {
 }
 
 fn load(snapshot: Snapshot) -> Command {
-    Command::Load(Box::new(Start { snapshot, ..Start::default() }))
+    FileCommand::load(snapshot).into()
 }
 
 fn editor_with(engines: impl Into<Engines>, snapshot: Snapshot, limit: Bytes) -> Rig {
@@ -64,7 +69,7 @@ fn editor(rule_text: &str, cells: Cells) -> Rig {
 }
 
 fn click(x: i64, y: i64) -> Command {
-    Command::Draw { from: Point::new(x, y), to: Point::new(x, y), pen: PENCIL }
+    DrawCommand::Start { from: Point::new(x, y), to: Point::new(x, y), pen: PENCIL }.into()
 }
 
 fn messages(events: impl IntoIterator<Item = Event>) -> String {
@@ -89,9 +94,9 @@ impl Rig {
     }
 
     /// Carries out the commands, and returns the messages that they gave.
-    fn run(&mut self, commands: impl IntoIterator<Item = Command>) -> String {
+    fn run(&mut self, commands: impl IntoIterator<Item = impl Into<Command>>) -> String {
         for command in commands {
-            self.editor.execute(command, &quietly());
+            self.editor.execute(command.into(), &quietly());
             while self.editor.is_seeking() {
                 self.editor.advance(ALLOWANCE, &quietly());
             }
@@ -126,7 +131,7 @@ impl Rig {
     }
 
     fn cells(&self) -> Cells {
-        self.editor.document.world.universe.cells(&quietly()).unwrap()
+        self.editor.document.universe.cells(&quietly()).unwrap()
     }
 }
 
@@ -147,7 +152,7 @@ fn simulation(rule_text: &str, cells: Cells) -> Simulation {
 fn cells_in(simulation: &mut Simulation) -> Cells {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("cells.rle");
-    simulation.send(Command::save(path.clone()));
+    simulation.send(FileCommand::save(path.clone()));
     simulation.settle();
     listed(Pattern::read(std::fs::File::open(path).unwrap()).unwrap().cells)
 }

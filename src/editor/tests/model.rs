@@ -35,7 +35,7 @@ impl Model {
         let b = point();
         let by = point() / 4;
         let rect = Rect::spanning(a, b).intersection(grid)?;
-        let on_selection = |command| vec![Command::Select(Some(rect)), command];
+        let on_selection = |command| vec![SelectionCommand::Select(Some(rect)).into(), command];
         let before = self.cells.clone();
         let commands = match random.random_range(0..11) {
             0..=2 => {
@@ -43,7 +43,7 @@ impl Model {
                     self.generation.saturating_sub(9).max(self.edited.0)..self.generation + 9,
                 );
                 (goal != self.generation).then(|| self.go_to(goal))?;
-                return Some(vec![Command::GoTo(goal)]);
+                return Some(vec![TimeCommand::GoTo(goal).into()]);
             }
             3 => {
                 grid.contains(a).then(|| self.cells.set(a, u8::from(before.get(a) == 0)))?;
@@ -51,14 +51,14 @@ impl Model {
             }
             4 => {
                 rect.cells().for_each(|cell| self.cells.set(cell, u8::from(before.get(cell) == 0)));
-                on_selection(Command::Invert)
+                on_selection(SelectionCommand::Invert.into())
             }
             5 => {
                 let soup = Soup::new(Density::new(0.3), random.random());
                 rect.cells().for_each(|cell| {
                     self.cells.set(cell, soup_cell(soup, cell - rect.min()).into())
                 });
-                on_selection(Command::Randomise(soup))
+                on_selection(SelectionCommand::Randomise(soup).into())
             }
             6 => {
                 let turn = Orientation::all().nth(random.random_range(0..8))?;
@@ -74,9 +74,9 @@ impl Model {
                     )
                 });
                 on_selection(if turn == Orientation::IDENTITY {
-                    Command::MoveSelection(by)
+                    SelectionCommand::Move(by).into()
                 } else {
-                    Command::Turn(turn)
+                    SelectionCommand::Turn(turn).into()
                 })
             }
             7 => {
@@ -85,7 +85,7 @@ impl Model {
                 for (cell, state) in cells_of(GLIDER, (a - 1).into()).to_vec() {
                     self.cells.set(torus.map_or(cell, |torus| torus.wrap(cell)), state);
                 }
-                vec![Command::Paste(GLIDER.into()), Command::Place(a)]
+                vec![ClipboardCommand::Paste(GLIDER.into()).into(), DrawCommand::Place(a).into()]
             }
             8 => {
                 let rules = ["B3/S23", "23/3/4", "B3/S23:T20,17", "B36/S23:P30,9", "23/3/4:T20,17"];
@@ -94,7 +94,7 @@ impl Model {
                 self.cells
                     .map_states(|state| if u16::from(state) < next.states() { state } else { 0 });
                 self.rule = next.clone();
-                vec![Command::SetRule(next)]
+                vec![RuleCommand::Set(next).into()]
             }
             9 => {
                 let mut alone = before.clone();
@@ -103,16 +103,16 @@ impl Model {
                 stepped.bounds().is_none_or(|bounds| grid.encloses(bounds)).then_some(())?;
                 rect.cells().for_each(|cell| self.cells.set(cell, 0));
                 stepped.to_vec().into_iter().for_each(|(cell, state)| self.cells.set(cell, state));
-                on_selection(Command::AdvanceSelection)
+                on_selection(SelectionCommand::Advance.into())
             }
             _ if random.random_ratio(1, 4) => {
                 self.cells = Cells::default();
                 self.generation = 0;
-                vec![Command::Clear]
+                vec![FileCommand::Clear.into()]
             }
             _ => {
                 rect.cells().for_each(|cell| self.cells.set(cell, 0));
-                on_selection(Command::Delete)
+                on_selection(SelectionCommand::Delete.into())
             }
         };
         self.cells.crop(self.rule.topology().extent());
@@ -150,14 +150,17 @@ fn agree_with_the_model(passes: &[(u64, EngineChoice)], choices: &[EngineChoice]
             let commands = match random.random_range(0..10) {
                 0..=2 => {
                     future.extend(past.pop().map(|earlier| std::mem::replace(&mut model, earlier)));
-                    vec![Command::Undo]
+                    vec![UndoCommand::Undo.into()]
                 }
                 3 | 4 => {
                     past.extend(future.pop().map(|later| std::mem::replace(&mut model, later)));
-                    vec![Command::Redo]
+                    vec![UndoCommand::Redo.into()]
                 }
                 5 if choice == EngineChoice::Auto => {
-                    vec![Command::SetEngine(choices[random.random_range(0..choices.len())])]
+                    vec![
+                        SettingCommand::Engine(choices[random.random_range(0..choices.len())])
+                            .into(),
+                    ]
                 }
                 _ => {
                     let before = model.clone();

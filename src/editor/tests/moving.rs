@@ -5,15 +5,16 @@ use super::*;
 #[test]
 fn a_selection_is_nudged_over_other_cells_without_erasing_them() {
     let mut editor = editor("B3/S23", cells_of("2o3b2o$o4b2o!", (0, 0)));
-    let select = Command::Select(Some(Rect { x: 0, y: 0, width: 3, height: 2 }));
-    let nudges = |count| (0..count).map(|_| Command::MoveSelection(Point::X));
+    let select = SelectionCommand::Select(Some(Rect { x: 0, y: 0, width: 3, height: 2 }));
+    let nudges = |count| (0..count).map(|_| SelectionCommand::Move(Point::X));
     editor.run([select].into_iter().chain(nudges(4)));
     assert_eq!(editor.cells(), cells_of("2o$o!", (4, 0)));
-    editor.run([Command::Step, Command::StepBack].into_iter().chain(nudges(6)));
+    editor.run([TimeCommand::Step, TimeCommand::StepBack]);
+    editor.run(nudges(6));
     assert_eq!(editor.cells(), cells_of("2o3b2o$2o3bo!", (5, 0)));
     // Another edit sets the cells down for good.
-    editor.run([Command::MoveSelection(Point::X * -6), click(0, 9), click(0, 9)]);
-    editor.run([Command::MoveSelection(Point::X * 9)]);
+    editor.run(commands![SelectionCommand::Move(Point::X * -6), click(0, 9), click(0, 9)]);
+    editor.run([SelectionCommand::Move(Point::X * 9)]);
     assert_eq!(editor.cells(), cells_of("2o$o!", (13, 0)));
 }
 
@@ -25,24 +26,24 @@ fn a_selection_steps_alone_however_fast_it_is_asked() {
         cells
     };
     let mut simulation = simulation("B3/S23", both(0));
-    simulation.send(Command::Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 })));
-    (0..8).for_each(|_| simulation.send(Command::AdvanceSelection));
+    simulation.send(SelectionCommand::Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 })));
+    (0..8).for_each(|_| simulation.send(SelectionCommand::Advance));
     assert_eq!((cells_in(&mut simulation), simulation.status().generation), (both(2), 0));
 }
 
 #[test]
 fn undo_takes_the_selection_back_with_its_cells() {
     let mut editor = editor("B3/S23", cells_of("2o$o!", (0, 0)));
-    let right = || Command::MoveSelection(Point::X);
-    let down = Command::MoveSelection(Point::Y);
-    editor.run([
-        Command::SelectAll,
+    let right = || SelectionCommand::Move(Point::X);
+    let down = SelectionCommand::Move(Point::Y);
+    editor.run(commands![
+        SelectionCommand::SelectAll,
         right(),
         right(),
-        Command::Undo,
-        Command::Undo,
-        Command::Redo,
-        down,
+        UndoCommand::Undo,
+        UndoCommand::Undo,
+        UndoCommand::Redo,
+        down
     ]);
     assert_eq!(editor.cells(), cells_of("2o$o!", (1, 1)));
 }
@@ -56,11 +57,11 @@ fn a_selection_that_steps_across_a_block_leaves_it_whole() {
         cells
     };
     let mut editor = editor("B3/S23:T40,40", with_glider((0, 0)));
-    editor.run([Command::Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 }))]);
-    editor.run((0..8).map(|_| Command::AdvanceSelection));
+    editor.run([SelectionCommand::Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 }))]);
+    editor.run((0..8).map(|_| SelectionCommand::Advance));
     assert_eq!(editor.cells(), with_glider((2, 2)));
-    editor.run([Command::MoveSelection(Point::splat(15))]);
+    editor.run([SelectionCommand::Move(Point::splat(15))]);
     assert_eq!(editor.cells(), with_glider((17, 17)));
-    assert_eq!(editor.run([Command::AdvanceSelection]), "The selection would step out of the grid");
+    assert_eq!(editor.run([SelectionCommand::Advance]), "The selection would step out of the grid");
     assert_eq!(editor.cells(), with_glider((17, 17)));
 }

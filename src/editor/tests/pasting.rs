@@ -21,10 +21,10 @@ fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
             Snapshot::of_cells(rule.clone(), 0, under.clone()),
             Bytes::mib(64),
         );
-        editor.run([
-            Command::Paste(text.as_str().into()),
-            Command::SetPasteMode(mode),
-            Command::Place(Point::new(7, -3)),
+        editor.run(commands![
+            ClipboardCommand::Paste(text.as_str().into()),
+            SettingCommand::PasteMode(mode),
+            DrawCommand::Place(Point::new(7, -3))
         ]);
         let place = editor.status().selection.unwrap();
         let mut expected = under.clone();
@@ -42,7 +42,7 @@ fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
             editor.status().selected.unwrap().population,
             expected.part(place).population().into()
         );
-        editor.run([Command::Undo]);
+        editor.run([UndoCommand::Undo]);
         assert_same(&editor.cells(), &under, "undone");
     }
 }
@@ -50,23 +50,29 @@ fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
 #[test]
 fn a_stepped_ghost_goes_where_its_cells_would_and_the_grid_waits() {
     let mut editor = editor("B3/S23", cells_of("3o!", (20, 20)));
-    editor.run([Command::Paste(GLIDER.into())]);
-    editor.run((0..6).map(|_| Command::AdvanceSelection).chain([Command::Place(Point::ONE)]));
+    editor.run([ClipboardCommand::Paste(GLIDER.into())]);
+    editor.run(
+        (0..6)
+            .map(|_| SelectionCommand::Advance.into())
+            .chain(commands![DrawCommand::Place(Point::ONE)]),
+    );
     let mut expected = reference::run(&cells_of(GLIDER, (0, 0)), &Rule::default(), 0, 6);
     expected.overlay(&cells_of("3o!", (20, 20)));
     assert_eq!(editor.cells(), expected);
     assert!(
-        editor.run([Command::Paste("o!".into()), Command::AdvanceSelection]).contains("no cells")
+        editor
+            .run(commands![ClipboardCommand::Paste("o!".into()), SelectionCommand::Advance])
+            .contains("no cells")
     );
 }
 
 #[test]
 fn a_paste_that_is_moved_on_leaves_what_it_landed_on() {
     let mut editor = editor("B3/S23", cells_of("o$bo!", (0, 0)));
-    editor.run([
-        Command::Paste(GLIDER.into()),
-        Command::Place(Point::ONE),
-        Command::MoveSelection(Point::X * 9),
+    editor.run(commands![
+        ClipboardCommand::Paste(GLIDER.into()),
+        DrawCommand::Place(Point::ONE),
+        SelectionCommand::Move(Point::X * 9)
     ]);
     let mut expected = cells_of("o$bo!", (0, 0));
     expected.overlay(&cells_of(GLIDER, (9, 0)));
@@ -76,14 +82,23 @@ fn a_paste_that_is_moved_on_leaves_what_it_landed_on() {
 #[test]
 fn any_generation_becomes_the_start_unless_that_would_change_the_future() {
     let mut editor = editor("B3/S23", cells_of(GLIDER, (0, 0)));
-    editor.run([Command::GoTo(40), Command::MakeGenerationZero, Command::GoTo(8), Command::Reset]);
+    editor.run([
+        TimeCommand::GoTo(40),
+        TimeCommand::MakeGenerationZero,
+        TimeCommand::GoTo(8),
+        TimeCommand::Reset,
+    ]);
     assert_eq!((editor.status().generation, editor.cells()), (0, cells_of(GLIDER, (10, 10))));
     assert!(editor.status().is_unsaved);
-    editor.run([Command::Undo, Command::Undo, Command::Undo]);
+    editor.run([UndoCommand::Undo, UndoCommand::Undo, UndoCommand::Undo]);
     assert_eq!((editor.status().generation, editor.status().is_unsaved), (40, false));
 
     let mut flashing = self::editor("B017/S1", cells_of(GLIDER, (0, 0)));
-    assert!(flashing.run([Command::Step, Command::MakeGenerationZero]).contains("even generation"));
+    assert!(
+        flashing
+            .run([TimeCommand::Step, TimeCommand::MakeGenerationZero])
+            .contains("even generation")
+    );
 }
 
 #[test]
@@ -91,14 +106,22 @@ fn a_ghost_of_triangles_keeps_which_of_them_point_up_as_it_is_stepped() {
     let rule = rule("R1,C0,S1-3,B2-3,NL");
     let start = cells_of("3o$o!", (0, 0));
     let mut editor = editor("R1,C0,S1-3,B2-3,NL", Cells::default());
-    editor.run([Command::Paste("3o$o!".into())]);
-    editor.run((0..4).map(|_| Command::AdvanceSelection).chain([Command::Place(Point::ONE)]));
+    editor.run([ClipboardCommand::Paste("3o$o!".into())]);
+    editor.run(
+        (0..4)
+            .map(|_| SelectionCommand::Advance.into())
+            .chain(commands![DrawCommand::Place(Point::ONE)]),
+    );
     assert_eq!(editor.cells(), reference::run(&start, &rule, 0, 4));
 }
 
 #[test]
 fn a_paste_goes_on_across_the_edges_of_a_torus() {
     let mut editor = editor("B3/S23:T4,4", Cells::default());
-    assert_eq!(editor.run([Command::Paste(GLIDER.into()), Command::Place(Point::ONE)]), "");
+    assert_eq!(
+        editor
+            .run(commands![ClipboardCommand::Paste(GLIDER.into()), DrawCommand::Place(Point::ONE)]),
+        ""
+    );
     assert_eq!(editor.cells(), cells_of("ob2o2$3bo$o!", (-2, -2)));
 }

@@ -31,17 +31,17 @@ fn unsaved_drawing_is_offered_once_its_run_has_ended() {
     let folder = tempfile::tempdir().unwrap();
     let open = || editor_in(folder.path());
     let mut first = open();
-    first.run([click(0, 0), click(1, 0), click(2, 0), Command::Step]);
+    first.run(commands![click(0, 0), click(1, 0), click(2, 0), TimeCommand::Step]);
     first.close().unwrap();
     assert!(abandoned_drawings(folder.path()).is_empty(), "its run still holds it");
     drop(first);
 
     let mut second = open();
-    second.run(abandoned_drawings(folder.path()).into_iter().map(Command::Recover));
+    second.run(abandoned_drawings(folder.path()).into_iter().map(FileCommand::Recover));
     assert_eq!(second.cells(), cells_of("3o!", (0, 0)));
     second.close().unwrap();
     let elsewhere = tempfile::tempdir().unwrap();
-    second.run([Command::save(elsewhere.path().join("blinker.rle"))]);
+    second.run([FileCommand::save(elsewhere.path().join("blinker.rle"))]);
     second.close().unwrap();
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }
@@ -50,9 +50,11 @@ fn unsaved_drawing_is_offered_once_its_run_has_ended() {
 fn a_drawing_is_written_during_a_long_task_and_kept_through_another_pattern() {
     let folder = tempfile::tempdir().unwrap();
     let mut simulation = simulation_with(Snapshot::default(), Some(folder.path()));
-    for command in
-        [Command::Paste(GLIDER.into()), Command::Place(Point::ZERO), Command::GoTo(u64::MAX)]
-    {
+    for command in commands![
+        ClipboardCommand::Paste(GLIDER.into()),
+        DrawCommand::Place(Point::ZERO),
+        TimeCommand::GoTo(u64::MAX)
+    ] {
         simulation.send(command);
     }
     // The file and its lock.
@@ -65,8 +67,11 @@ fn a_drawing_is_written_during_a_long_task_and_kept_through_another_pattern() {
             == 2
     });
     cancelling::cancel(&mut simulation);
-    for command in [Command::open_entry(library::find("block").unwrap()), click(9, 9), click(9, 8)]
-    {
+    for command in commands![
+        FileCommand::load(library::find("block").unwrap().pattern()),
+        click(9, 9),
+        click(9, 8)
+    ] {
         simulation.send(command);
     }
     simulation.settle();
@@ -81,7 +86,7 @@ fn a_failed_write_is_tried_again_and_quitting_is_told_of_it() {
     let folder = home.path().join("recovery");
     std::fs::write(&folder, "a file is in the way").unwrap();
     let mut editor = editor_in(&folder);
-    editor.run([click(0, 0), Command::OpenText(GLIDER.into()), click(9, 9)]);
+    editor.run(commands![click(0, 0), FileCommand::OpenText(GLIDER.into()), click(9, 9)]);
     assert!(editor.close().unwrap_err().contains("cannot be written"));
 
     std::fs::remove_file(&folder).unwrap();
@@ -98,7 +103,7 @@ fn with_nowhere_to_keep_it_only_unsaved_work_is_in_danger() {
     assert_eq!(editor.close(), Ok(()));
     editor.run([click(9, 9)]);
     assert!(editor.close().unwrap_err().contains("no home folder"));
-    editor.run([Command::save(files.path().join("a.rle"))]);
+    editor.run([FileCommand::save(files.path().join("a.rle"))]);
     assert_eq!(editor.close(), Ok(()));
 }
 
@@ -107,11 +112,17 @@ fn no_command_waits_for_the_recovery_writer() {
     let files = tempfile::tempdir().unwrap();
     let (recovery, unread) = Recovery::stalled();
     let mut editor = Rig::new(engines(EngineChoice::Cpu), Bytes::mib(8), |_| Some(recovery));
-    editor.run([click(0, 0), Command::Copy, Command::Undo, Command::Redo, Command::Copy]);
-    editor.run([
-        Command::save(files.path().join("a.rle")),
+    editor.run(commands![
+        click(0, 0),
+        ClipboardCommand::Copy,
+        UndoCommand::Undo,
+        UndoCommand::Redo,
+        ClipboardCommand::Copy
+    ]);
+    editor.run(commands![
+        FileCommand::save(files.path().join("a.rle")),
         click(1, 1),
-        Command::OpenText(GLIDER.into()),
+        FileCommand::OpenText(GLIDER.into())
     ]);
     assert_eq!(editor.cells(), cells_of(GLIDER, (0, 0)));
     assert_eq!(unread.try_iter().count(), 6, "three drawings, two discards and one set aside");
@@ -123,9 +134,13 @@ fn a_file_that_another_pattern_is_saved_over_no_longer_holds_the_first() {
     let path = files.path().join("a.rle");
     std::fs::write(&path, GLIDER).unwrap();
     let mut editor = editor("B3/S23", Cells::default());
-    editor.run([Command::Open(path.clone()), Command::OpenText("2o$2o!".into()), Command::Undo]);
+    editor.run(commands![
+        FileCommand::Open(path.clone()),
+        FileCommand::OpenText("2o$2o!".into()),
+        UndoCommand::Undo
+    ]);
     assert!(!editor.status().is_unsaved);
-    editor.run([Command::Redo, Command::save(path), Command::Undo]);
+    editor.run(commands![UndoCommand::Redo, FileCommand::save(path), UndoCommand::Undo]);
     assert!(editor.status().is_unsaved);
 }
 
@@ -136,11 +151,16 @@ fn undoing_past_a_save_is_unsaved_work_under_the_new_name() {
     let second = files.path().join("second.rle");
     std::fs::write(&first, GLIDER).unwrap();
     let mut editor = editor_in(folder.path());
-    editor.run([Command::Open(first), click(9, 9), Command::save(second.clone()), Command::Undo]);
+    editor.run(commands![
+        FileCommand::Open(first),
+        click(9, 9),
+        FileCommand::save(second.clone()),
+        UndoCommand::Undo
+    ]);
     assert_eq!((editor.status().is_unsaved, &editor.status().path), (true, &Some(second)));
-    editor.run([Command::Redo]);
+    editor.run([UndoCommand::Redo]);
     assert!(!editor.status().is_unsaved);
-    editor.run([Command::Undo]);
+    editor.run([UndoCommand::Undo]);
     assert_eq!(left_by(editor, folder.path()), [5]);
 }
 
@@ -148,13 +168,16 @@ fn undoing_past_a_save_is_unsaved_work_under_the_new_name() {
 fn a_drawing_is_not_saved_by_saving_what_it_became() {
     let [folder, files] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let mut editor = editor_in(folder.path());
-    let said =
-        editor.run([click(0, 0), Command::GoTo(3), Command::save(files.path().join("a.rle"))]);
+    let said = editor.run(commands![
+        click(0, 0),
+        TimeCommand::GoTo(3),
+        FileCommand::save(files.path().join("a.rle"))
+    ]);
     assert!(said.contains("as it is at generation 3") && !editor.status().is_unsaved, "{said}");
     editor.close().unwrap();
     assert_eq!(abandoned_drawings(folder.path()).len(), 1, "it is kept even without going back");
     assert_eq!(note_all_known(folder.path()), 0, "the next start says nothing of it");
-    editor.run([Command::Reset]);
+    editor.run([TimeCommand::Reset]);
     assert!(editor.status().is_unsaved);
     assert_eq!(left_by(editor, folder.path()), [1]);
 }
@@ -165,7 +188,7 @@ fn an_undone_edit_is_not_offered() {
     let mut editor = editor_in(folder.path());
     editor.run([click(0, 0)]);
     editor.close().unwrap();
-    editor.run([Command::Undo]);
+    editor.run([UndoCommand::Undo]);
     assert_eq!(left_by(editor, folder.path()), [0_u64; 0]);
 }
 
@@ -173,8 +196,9 @@ fn an_undone_edit_is_not_offered() {
 fn a_reset_names_and_keeps_the_edits_that_it_drops() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = editor_in(folder.path());
-    let glider = Command::open_entry(library::find("glider").unwrap());
-    let said = editor.run([glider, Command::GoTo(4), click(20, 20), Command::Reset]);
+    let glider = FileCommand::load(library::find("glider").unwrap().pattern());
+    let said =
+        editor.run(commands![glider, TimeCommand::GoTo(4), click(20, 20), TimeCommand::Reset]);
     assert!(said.contains("edits after generation 0 are gone"), "{said}");
     assert!(left_by(editor, folder.path()).contains(&6));
 }
@@ -183,26 +207,34 @@ fn a_reset_names_and_keeps_the_edits_that_it_drops() {
 fn undoing_the_opening_of_a_drawing_keeps_both() {
     let folder = tempfile::tempdir().unwrap();
     let mut first = editor_in(folder.path());
-    first.run([click(0, 0), Command::OpenText(GLIDER.into()), click(9, 9)]);
+    first.run(commands![click(0, 0), FileCommand::OpenText(GLIDER.into()), click(9, 9)]);
     assert_eq!(left_by(first, folder.path()), [1, 6]);
 
     let mut second = editor_in(folder.path());
     for path in abandoned_drawings(folder.path()) {
-        second.run([Command::Recover(path)]);
+        second.run([FileCommand::Recover(path)]);
         second.close().unwrap();
     }
-    second.run([Command::Undo]);
+    second.run([UndoCommand::Undo]);
     assert_eq!(left_by(second, folder.path()), [1, 6]);
 }
 
 #[test]
 fn a_drawing_outlives_any_change_to_what_it_became() {
-    let changes = [Command::ToggleEnvelope, Command::SetRule(rule("B36/S23")), click(50, 50)];
+    let changes =
+        commands![RuleCommand::ToggleEnvelope, RuleCommand::Set(rule("B36/S23")), click(50, 50)];
     for (change, later) in changes.into_iter().zip([4, 4, 5]) {
         let folder = tempfile::tempdir().unwrap();
         let mut editor = editor_in(folder.path());
         // Three cells become a block. Steps and clicks are brief, so no file has been written by then.
-        editor.run([click(0, 0), click(1, 0), click(0, 1), Command::Step, Command::Step, change]);
+        editor.run(commands![
+            click(0, 0),
+            click(1, 0),
+            click(0, 1),
+            TimeCommand::Step,
+            TimeCommand::Step,
+            change
+        ]);
         assert_eq!(left_by(editor, folder.path()), [3, later]);
     }
 }
@@ -213,7 +245,7 @@ fn a_series_of_rules_keeps_the_drawing_and_the_last_of_them() {
     let mut editor = editor_in(folder.path());
     editor.run([click(0, 0), click(1, 0), click(0, 1)]);
     for text in ["B36/S23", "B37/S23", "B38/S23"] {
-        editor.run([Command::Step, Command::SetRule(rule(text))]);
+        editor.run(commands![TimeCommand::Step, RuleCommand::Set(rule(text))]);
     }
     assert_eq!(left_by(editor, folder.path()), [3, 4]);
 }
@@ -222,7 +254,7 @@ fn a_series_of_rules_keeps_the_drawing_and_the_last_of_them() {
 fn a_drawing_outlives_a_resize_that_cuts_it() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = editor_in(folder.path());
-    editor.run([click(0, 0), click(30, 0), Command::SetRule(rule("B3/S23:T8,8"))]);
+    editor.run(commands![click(0, 0), click(30, 0), RuleCommand::Set(rule("B3/S23:T8,8"))]);
     assert_eq!(left_by(editor, folder.path()), [1, 2]);
 }
 
@@ -232,9 +264,9 @@ fn a_new_rule_is_unsaved_work_unless_the_cells_are_only_a_soup() {
     let glider = Snapshot::of_cells(soup.rule.clone(), 0, cells_of(GLIDER, (0, 0)));
     for (start, is_work) in [(glider, true), (soup, false)] {
         let mut editor = editor_with(engines(EngineChoice::Cpu), start, Bytes::mib(8));
-        editor.run([Command::SetRule(rule("B36/S23:T32,32"))]);
+        editor.run([RuleCommand::Set(rule("B36/S23:T32,32"))]);
         assert_eq!(editor.status().is_unsaved, is_work);
-        editor.run([Command::Undo]);
+        editor.run([UndoCommand::Undo]);
         assert!(!editor.status().is_unsaved);
     }
 }
@@ -244,12 +276,17 @@ fn a_save_that_would_drop_walls_asks_first_and_does_not_count() {
     let [folder, files] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let path = files.path().join("a.cells");
     let mut editor = editor_in(folder.path());
-    let wall = Command::Draw { from: Point::ONE, to: Point::ONE, pen: Pen { size: 1, state: 6 } };
-    editor.run([Command::ToggleEnvelope, click(5, 5), wall]);
-    editor.editor.execute(Command::save(path.clone()), &quietly());
+    let wall =
+        DrawCommand::Start { from: Point::ONE, to: Point::ONE, pen: Pen { size: 1, state: 6 } };
+    editor.run(commands![RuleCommand::ToggleEnvelope, click(5, 5), wall]);
+    editor.editor.execute(FileCommand::save(path.clone()).into(), &quietly());
     assert!(editor.events.try_iter().any(|event| matches!(event, Event::WouldLose { .. })));
     assert!(!path.exists());
-    editor.run([Command::Save { tab: TabId::default(), path: path.clone(), accepts_loss: true }]);
+    editor.run([FileCommand::Save {
+        tab: TabId::default(),
+        path: path.clone(),
+        accepts_loss: true,
+    }]);
     assert!(path.exists() && editor.status().is_unsaved);
     assert_eq!(left_by(editor, folder.path()), [1]);
 }
@@ -261,10 +298,10 @@ fn a_tab_whose_recovery_file_cannot_be_written_is_not_closed_unasked() {
     std::fs::write(&folder, "a file is in the way").unwrap();
     let mut editor = editor_in(&folder);
     editor.run([click(0, 0)]);
-    editor.editor.execute(Command::Tab(TabCommand::Close(None)), &quietly());
+    editor.editor.execute(TabCommand::Close(None).into(), &quietly());
     assert!(editor.events.try_iter().any(|event| matches!(event, Event::CannotClose(..))));
     assert_eq!(editor.cells().population(), 1);
-    let said = editor.run([Command::Tab(TabCommand::Abandon(TabId::default()))]);
+    let said = editor.run([TabCommand::Abandon(TabId::default())]);
     assert!(!said.contains("Library"), "{said}");
     assert_eq!((editor.cells().population(), editor.close()), (0, Ok(())));
 }
@@ -272,7 +309,7 @@ fn a_tab_whose_recovery_file_cannot_be_written_is_not_closed_unasked() {
 #[test]
 fn a_drawing_that_was_replaced_with_no_file_to_keep_it_is_asked_about() {
     let mut editor = editor("B3/S23", Cells::default());
-    editor.run([click(0, 0), Command::OpenText(GLIDER.into())]);
+    editor.run(commands![click(0, 0), FileCommand::OpenText(GLIDER.into())]);
     assert!(editor.close().is_err());
 }
 

@@ -17,21 +17,26 @@ fn on_each_engine(rule_text: &str, cells: &Cells) -> [Rig; 3] {
 #[test]
 fn the_envelope_is_turned_on_cleared_and_turned_off() {
     for mut editor in on_each_engine("B3/S23", &many("$3A!")) {
-        let wall =
-            Command::Draw { from: Point::X * 5, to: Point::X * 5, pen: Pen { size: 1, state: 6 } };
-        editor.run([Command::ToggleEnvelope, wall, Command::Step]);
+        let wall = DrawCommand::Start {
+            from: Point::X * 5,
+            to: Point::X * 5,
+            pen: Pen { size: 1, state: 6 },
+        };
+        editor.run(commands![RuleCommand::ToggleEnvelope, wall, TimeCommand::Step]);
         assert_eq!(
             (editor.cells(), editor.status().extents.live.population),
             (many(".A3.F$BAB$.A!"), 3)
         );
-        editor.run([Command::ClearEnvelope]);
+        editor.run([RuleCommand::ClearEnvelope]);
         assert_eq!(editor.cells(), many(".A3.F$.A$.A!"));
-        editor.run([Command::Undo, Command::ToggleEnvelope]);
+        editor.run(commands![UndoCommand::Undo, RuleCommand::ToggleEnvelope]);
         assert_eq!((editor.cells(), editor.status().rule), (many(".A$.A$.A!"), Rule::default()));
-        editor.run([Command::Undo]);
+        editor.run([UndoCommand::Undo]);
         assert_eq!(editor.cells(), many(".A3.F$BAB$.A!"));
     }
-    assert!(editor("/2/3", many("A!")).run([Command::ToggleEnvelope]).contains("two-state rule"));
+    assert!(
+        editor("/2/3", many("A!")).run([RuleCommand::ToggleEnvelope]).contains("two-state rule")
+    );
 }
 
 #[test]
@@ -45,7 +50,7 @@ fn a_new_rule_keeps_what_it_can_of_each_state() {
         ("WireWorld", "ABC!", "B3/S23", "A!"),
     ] {
         for mut editor in on_each_engine(old, &many(before)) {
-            editor.run([Command::SetRule(rule(new))]);
+            editor.run([RuleCommand::Set(rule(new))]);
             assert_eq!(editor.cells(), many(after), "from {old} to {new}");
             assert_eq!(
                 editor.status().extents.with_marks.population,
@@ -60,11 +65,11 @@ fn a_pasted_table_becomes_the_rule_and_is_recovered_with_its_drawing() {
     let folder = tempfile::tempdir().unwrap();
     let mut first = simulation_with(Snapshot::default(), Some(folder.path()));
     let pasted = "x = 1, y = 1, rule = Drift\nB!";
-    for command in [
+    for command in commands![
         click(0, 0),
-        Command::Paste(TABLE.into()),
-        Command::Paste(pasted.into()),
-        Command::Place(Point::X),
+        ClipboardCommand::Paste(TABLE.into()),
+        ClipboardCommand::Paste(pasted.into()),
+        DrawCommand::Place(Point::X)
     ] {
         first.send(command);
     }
@@ -77,7 +82,7 @@ fn a_pasted_table_becomes_the_rule_and_is_recovered_with_its_drawing() {
     drop(first);
 
     let mut second = editor("B3/S23", Cells::default());
-    second.run(abandoned_drawings(folder.path()).into_iter().map(Command::Recover));
+    second.run(abandoned_drawings(folder.path()).into_iter().map(FileCommand::Recover));
     assert_eq!((second.cells(), second.status().rule.states()), (many("AB!"), 3));
     assert_eq!(second.status().rule, drift);
 }
@@ -94,8 +99,8 @@ fn a_soup_under_a_table_has_every_state_and_is_the_same_on_every_engine() {
             on_each_engine(name, &Cells::default()).map(|mut editor| {
                 let area = Rect { x: -70, y: 3, width: 150, height: 20 };
                 editor.run([
-                    Command::Select(Some(area)),
-                    Command::Randomise(Soup { symmetry, ..Soup::new(Density::HALF, 3) }),
+                    SelectionCommand::Select(Some(area)),
+                    SelectionCommand::Randomise(Soup { symmetry, ..Soup::new(Density::HALF, 3) }),
                 ]);
                 editor.cells()
             });

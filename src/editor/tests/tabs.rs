@@ -14,15 +14,15 @@ fn each_tab_has_its_own_undo_and_recovery_file_even_once_it_is_closed() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = editor_in(folder.path());
     editor.run([click(0, 0), click(1, 0), NEW, click(5, 5), NEW]);
-    editor.run([
+    editor.run(commands![
         click(7, 7),
         click(8, 7),
         click(9, 7),
         click(9, 8),
         NEXT,
-        Command::Undo,
-        Command::Redo,
-        NEXT,
+        UndoCommand::Undo,
+        UndoCommand::Redo,
+        NEXT
     ]);
     assert_eq!(editor.cells(), cells_of("o!", (5, 5)));
     assert!(editor.run([CLOSE]).contains("Recovered"));
@@ -48,14 +48,14 @@ fn all_tabs_together_keep_within_one_budget() {
         limit,
     );
     for _ in 0..6 {
-        editor.run([FORK, Command::SelectAll]);
+        editor.run(commands![FORK, SelectionCommand::SelectAll]);
         let before = editor.cells();
-        editor.run([Command::Invert, Command::Invert, Command::Invert]);
+        editor.run([SelectionCommand::Invert, SelectionCommand::Invert, SelectionCommand::Invert]);
         assert!(
             editor.status().history_memory <= limit
                 && editor.status().history_memory.0 > limit.0 / 3
         );
-        editor.run([Command::Undo, Command::Invert]);
+        editor.run(commands![UndoCommand::Undo, SelectionCommand::Invert]);
         assert_ne!(editor.cells(), before, "the tab in front can still undo");
     }
 }
@@ -77,13 +77,13 @@ fn a_fork_and_its_original_keep_in_step_whichever_is_in_front() {
         let mut pair = [&flipped, &start];
         let other_engine =
             if choice == EngineChoice::Gpu { EngineChoice::HashLife } else { EngineChoice::Gpu };
-        for command in [
-            Command::GoTo(90),
-            Command::StepBack,
-            Command::SetEngine(other_engine),
-            Command::Scrub(20),
-            Command::Run,
-            Command::Reset,
+        for command in commands![
+            TimeCommand::GoTo(90),
+            TimeCommand::StepBack,
+            SettingCommand::Engine(other_engine),
+            TimeCommand::Scrub(20),
+            PlaybackCommand::Run,
+            TimeCommand::Reset
         ] {
             editor.run([command]);
             (0..5).for_each(|_| editor.frame(Duration::from_millis(100)));
@@ -108,29 +108,29 @@ fn a_fork_and_its_original_keep_in_step_whichever_is_in_front() {
 #[test]
 fn a_tab_that_was_taken_along_undoes_that_before_its_own_edit() {
     let mut editor = editor("B3/S23", cells_of(GLIDER, (0, 0)));
-    editor.run([
+    editor.run(commands![
         click(9, 9),
         FORK,
-        Command::Step,
-        Command::GoTo(12),
-        Command::Tab(TabCommand::ToggleComparison),
-        NEXT,
+        TimeCommand::Step,
+        TimeCommand::GoTo(12),
+        TabCommand::ToggleComparison,
+        NEXT
     ]);
     assert_eq!(editor.cells(), cells_of(GLIDER, (3, 3)));
-    editor.run([Command::Undo, Command::Undo]);
+    editor.run([UndoCommand::Undo, UndoCommand::Undo]);
     assert_eq!((editor.status().generation, editor.cells()), (0, cells_of(GLIDER, (0, 0))));
 }
 
 #[test]
 fn a_comparison_says_what_is_in_its_way_and_goes_on_once_that_is_gone() {
     let mut editor = editor("B3/S23", cells_of(GLIDER, (0, 0)));
-    editor.run([Command::GoTo(10), FORK, NEXT]);
+    editor.run(commands![TimeCommand::GoTo(10), FORK, NEXT]);
     for (command, obstacle) in [
-        (Command::StepBack, Some(Obstacle::Time)),
-        (Command::GoTo(20), None),
-        (Command::SetRule(rule("B3/S23:T50,50")), Some(Obstacle::Grids)),
-        (Command::SetRule(rule("/2/3")), Some(Obstacle::Rules)),
-        (Command::SetRule(rule("HighLife")), None),
+        (Command::from(TimeCommand::StepBack), Some(Obstacle::Time)),
+        (TimeCommand::GoTo(20).into(), None),
+        (RuleCommand::Set(rule("B3/S23:T50,50")).into(), Some(Obstacle::Grids)),
+        (RuleCommand::Set(rule("/2/3")).into(), Some(Obstacle::Rules)),
+        (RuleCommand::Set(rule("HighLife")).into(), None),
     ] {
         editor.run([command]);
         assert_eq!(editor.status().compared.unwrap().1, obstacle);
@@ -164,16 +164,14 @@ fn a_save_is_of_the_tab_that_it_names_and_leaves_another_on_that_file_unsaved() 
     let files = tempfile::tempdir().unwrap();
     let mut editor = editor("B3/S23", cells_of(GLIDER, (0, 0)));
     let path = files.path().join("a.rle");
-    let save = |tab| Command::Save { tab, path: path.clone(), accepts_loss: false };
+    let save = |tab| FileCommand::Save { tab, path: path.clone(), accepts_loss: false }.into();
     let first = editor.status().tab;
     editor.run([NEW, click(0, 0), save(first)]);
     assert_eq!(Pattern::read(std::fs::File::open(&path).unwrap()).unwrap().population(), 5);
     editor.run([save(first.next()), NEXT]);
     assert!(editor.status().tab == first && editor.status().is_unsaved);
     assert!(
-        editor
-            .run([Command::Tab(TabCommand::Abandon(first)), save(first)])
-            .contains("has been closed")
+        editor.run(commands![TabCommand::Abandon(first), save(first)]).contains("has been closed")
     );
 }
 
@@ -181,16 +179,16 @@ fn a_save_is_of_the_tab_that_it_names_and_leaves_another_on_that_file_unsaved() 
 fn a_drawing_outlasts_its_original_in_a_fork_and_outlasts_being_renumbered() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = editor_in(folder.path());
-    editor.run([
+    editor.run(commands![
         click(0, 0),
         FORK,
         NEXT,
-        Command::Undo,
+        UndoCommand::Undo,
         NEW,
-        Command::Paste("3o$o!".into()),
-        Command::Place(Point::ZERO),
+        ClipboardCommand::Paste("3o$o!".into()),
+        DrawCommand::Place(Point::ZERO)
     ]);
-    editor.run([Command::GoTo(5), Command::MakeGenerationZero]);
+    editor.run([TimeCommand::GoTo(5), TimeCommand::MakeGenerationZero]);
     assert_eq!(left_by(editor, folder.path()), [1, 4, 6]);
 }
 
@@ -198,7 +196,12 @@ fn a_drawing_outlasts_its_original_in_a_fork_and_outlasts_being_renumbered() {
 fn no_command_waits_for_a_compared_tab_that_may_never_catch_up() {
     let mut simulation = simulation("B3/S23:T8,8", cells_of(GLIDER, (0, 0)));
     // The empty fork sleeps, and so is soon far ahead.
-    for command in [FORK, Command::SelectAll, Command::Delete, Command::GoTo(u64::MAX)] {
+    for command in commands![
+        FORK,
+        SelectionCommand::SelectAll,
+        SelectionCommand::Delete,
+        TimeCommand::GoTo(u64::MAX)
+    ] {
         simulation.send(command);
     }
     eventually(|| simulation.busy().is_some_and(|busy| busy.label == "Going there"));
@@ -209,11 +212,13 @@ fn no_command_waits_for_a_compared_tab_that_may_never_catch_up() {
 #[test]
 fn a_ghost_that_comes_to_a_tab_of_another_rule_says_what_it_loses() {
     let mut editor = editor("B3/S23", cells_of("o!", (9, 9)));
-    let paste = |cells| Command::Paste(format!("x = 2, y = 1, rule = WireWorld\n{cells}!").into());
+    let paste = |cells| {
+        ClipboardCommand::Paste(format!("x = 2, y = 1, rule = WireWorld\n{cells}!").into()).into()
+    };
     assert!(editor.run([paste("2C")]).ends_with("no cell in a state that B3/S23 has"));
     editor.run([NEW, paste("AC")]);
     assert_eq!(editor.run([NEXT]), "That pattern is meant for WireWorld, not B3/S23");
-    assert!(editor.run([Command::Place(Point::ZERO)]).contains("states were lost"));
+    assert!(editor.run([DrawCommand::Place(Point::ZERO)]).contains("states were lost"));
     assert_eq!(editor.cells().population(), 2);
 }
 
@@ -229,7 +234,7 @@ fn tabs_share_one_limit_on_memory() {
             "",
             "a pattern does not count against its successor"
         );
-        let said = editor.run([Command::Tab(TabCommand::New), load(soup.clone())]);
+        let said = editor.run(commands![TabCommand::New, load(soup.clone())]);
         assert!(said.contains("too large"), "{choice:?}: {said}");
         assert_eq!(
             editor.run([Command::Tab(TabCommand::Close(Some(TabId::default()))), load(soup)]),

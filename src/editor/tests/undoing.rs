@@ -7,13 +7,13 @@ fn going_back_and_forward_gives_the_same_cells() {
     let start = cells_of("b2o$2o$bo!", (0, 0));
     let mut editor = editor("B3/S23", start.clone());
     for (command, generation) in [
-        (Command::GoTo(300), 300),
-        (Command::StepBack, 299),
-        (Command::Scrub(7), 7),
-        (Command::Scrub(290), 290),
-        (Command::Undo, 299),
-        (Command::Step, 300),
-        (Command::Reset, 0),
+        (Command::from(TimeCommand::GoTo(300)), 300),
+        (TimeCommand::StepBack.into(), 299),
+        (TimeCommand::Scrub(7).into(), 7),
+        (TimeCommand::Scrub(290).into(), 290),
+        (UndoCommand::Undo.into(), 299),
+        (TimeCommand::Step.into(), 300),
+        (TimeCommand::Reset.into(), 0),
     ] {
         editor.run([command]);
         assert_eq!(editor.status().generation, generation);
@@ -23,8 +23,12 @@ fn going_back_and_forward_gives_the_same_cells() {
             generation,
         );
     }
-    assert!(editor.run([Command::GoTo(5), click(40, 40), Command::StepBack]).contains("undo it"));
-    editor.run([Command::Reset]);
+    assert!(
+        editor
+            .run(commands![TimeCommand::GoTo(5), click(40, 40), TimeCommand::StepBack])
+            .contains("undo it")
+    );
+    editor.run([TimeCommand::Reset]);
     assert_eq!(editor.cells(), start);
 }
 
@@ -38,23 +42,23 @@ fn history_keeps_within_its_budget() {
         limit,
     );
     let before = editor.cells();
-    editor.run([Command::SelectAll]);
+    editor.run([SelectionCommand::SelectAll]);
     for _ in 0..20 {
-        editor.run([Command::Invert]);
+        editor.run([SelectionCommand::Invert]);
         assert!(editor.status().history_memory <= limit);
     }
-    editor.run([Command::Undo, Command::Undo]);
+    editor.run([UndoCommand::Undo, UndoCommand::Undo]);
     assert_eq!(editor.cells(), before);
     assert!(
         editor
-            .run((0..18).map(|_| Command::Undo))
+            .run((0..18).map(|_| UndoCommand::Undo))
             .contains("Nothing to undo: older steps did not fit")
     );
-    let message = editor.run([
-        Command::SetRule(self::rule("B3/S23:T2048,2048")),
-        Command::Select(rule.topology().bounded().map(|r| r.expanded(Point::splat(700)))),
-        Command::Invert,
-        Command::Invert,
+    let message = editor.run(commands![
+        RuleCommand::Set(self::rule("B3/S23:T2048,2048")),
+        SelectionCommand::Select(rule.topology().bounded().map(|r| r.expanded(Point::splat(700)))),
+        SelectionCommand::Invert,
+        SelectionCommand::Invert
     ]);
     assert!(message.contains("cannot be undone"), "{message}");
 }
@@ -70,9 +74,9 @@ fn failures_leave_the_pattern_untouched() {
     let mut editor =
         editor_with(&engine, Snapshot::of_cells(Rule::default(), 0, glider.clone()), Bytes::mib(8));
     for (command, message) in [
-        (Command::Open(path), "line 3"),
-        (Command::save(folder.path().join("no/such.rle")), "does not exist"),
-        (Command::SetRule(rule("B3/S23:T50000")), "would fit"),
+        (FileCommand::Open(path).into(), "line 3"),
+        (FileCommand::save(folder.path().join("no/such.rle")).into(), "does not exist"),
+        (RuleCommand::Set(rule("B3/S23:T50000")).into(), "would fit"),
         (click(900_000, 900_000), "too large"),
     ] {
         let said = editor.run([command]);
@@ -99,12 +103,12 @@ fn the_undo_of_one_cell_does_not_depend_on_the_size_of_the_pattern() {
             assert_eq!(editor.run([click(x, 0)]), "");
             editor.close().unwrap();
         }
-        assert_eq!(editor.run([Command::Undo, Command::Undo, Command::Undo]), "");
+        assert_eq!(editor.run([UndoCommand::Undo, UndoCommand::Undo, UndoCommand::Undo]), "");
         assert_same(&editor.cells(), &before, "undone");
         assert!(editor.status().history_memory <= limit);
         editor.run([click(9, 9)]);
         editor.close().unwrap();
-        editor.run([Command::Step]);
+        editor.run([TimeCommand::Step]);
     }
 }
 
@@ -113,10 +117,10 @@ fn an_edit_is_never_redone_at_another_generation() {
     let rule = rule("B3/S23:T1024,1024");
     let snapshot = Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 1));
     let mut editor = editor_with(engines(EngineChoice::Cpu), snapshot, Bytes(64 << 10));
-    assert!(editor.run([click(0, 0), Command::Step]).contains("cannot be undone"));
-    editor.run([click(5, 5), Command::Undo, Command::Step]);
+    assert!(editor.run(commands![click(0, 0), TimeCommand::Step]).contains("cannot be undone"));
+    editor.run(commands![click(5, 5), UndoCommand::Undo, TimeCommand::Step]);
     let stepped = editor.cells();
-    assert_eq!(editor.run([Command::Redo]), "Nothing to redo");
+    assert_eq!(editor.run([UndoCommand::Redo]), "Nothing to redo");
     assert_same(&editor.cells(), &stepped, "after the redo");
 }
 
@@ -126,9 +130,9 @@ fn without_room_for_two_grids_going_back_still_arrives() {
     let start = cells_of("b2o$2o$bo!", (0, 0));
     let mut editor =
         editor_with(&engine(), Snapshot::of_cells(rule.clone(), 0, start.clone()), Bytes::mib(8));
-    editor.run([Command::GoTo(20), Command::GoTo(30)]);
-    crate::engine::tests::use_up_memory(&mut editor.editor.document.world.universe);
-    editor.editor.execute(Command::Undo, &quietly());
+    editor.run([TimeCommand::GoTo(20), TimeCommand::GoTo(30)]);
+    editor.editor.document.universe.use_up_memory();
+    editor.editor.execute(UndoCommand::Undo.into(), &quietly());
     let cancelled = quietly();
     cancelled.cancel();
     assert!(editor.editor.is_seeking());
@@ -147,15 +151,15 @@ fn after_a_lost_device_it_goes_on_from_the_last_cells_it_kept() {
         Snapshot::of_cells(Rule::default(), 0, cells_of(GLIDER, (0, 0))),
         Bytes::mib(8),
     );
-    editor.run([Command::GoTo(40), click(-9, -9)]);
+    editor.run(commands![TimeCommand::GoTo(40), click(-9, -9)]);
     let edited = editor.cells();
-    editor.run([Command::Step]);
+    editor.run([TimeCommand::Step]);
     gpu.device.destroy();
-    editor.run([Command::Step]);
+    editor.run([TimeCommand::Step]);
     editor.editor = editor.editor.revive(|| Ok(on(&gpu.sibling()?))).unwrap();
-    assert!(editor.run([]).contains("generation 40"));
+    assert!(editor.run(None::<Command>).contains("generation 40"));
     assert_eq!(editor.cells(), edited);
-    editor.run([Command::GoTo(44)]);
+    editor.run([TimeCommand::GoTo(44)]);
     assert_eq!(editor.cells(), cells_of(GLIDER, (11, 11)));
 }
 
@@ -166,14 +170,14 @@ fn a_lost_device_leaves_alone_the_cells_that_were_not_on_it() {
         let gpu = Gpu::for_tests().sibling().unwrap();
         let glider = Snapshot::of_cells(Rule::default(), 0, cells_of(GLIDER, (0, 0)));
         let mut editor = editor_with(Engines::with(&on(&gpu), choice), glider, Bytes::mib(8));
-        editor.run([Command::GoTo(40), click(-9, -9), Command::Undo]);
+        editor.run(commands![TimeCommand::GoTo(40), click(-9, -9), UndoCommand::Undo]);
         gpu.device.destroy();
         let reopen = || {
             assert!(gpu.is_unshared());
             Ok(engine())
         };
         editor.editor = editor.editor.revive(reopen).unwrap();
-        assert!(editor.run([Command::Redo]).contains("nothing is lost"));
+        assert!(editor.run([UndoCommand::Redo]).contains("nothing is lost"));
         let status = editor.status();
         assert_eq!(
             (status.generation, status.engine_choice, editor.cells().population()),

@@ -18,7 +18,7 @@ fn with_agar(recovery: impl FnOnce(Events) -> Option<Recovery>) -> Rig {
 }
 
 fn region(editor: &Rig) -> Region {
-    editor.editor.document.world.universe.to_pattern().unwrap().cells
+    editor.editor.document.universe.to_pattern().unwrap().cells
 }
 
 #[test]
@@ -28,10 +28,16 @@ fn they_are_drawn_on_turned_run_and_undone() {
     let half = Rect { x: 0, y: 1 - far, width: far, height: 2 * far };
     for (commands, population) in [
         (vec![click(far + 4, 5)], POPULATION + 1),
-        (vec![Command::GoTo(1 << 60)], POPULATION),
-        (vec![Command::Select(Some(half)), Command::Turn(Orientation::FLIP_Y)], POPULATION),
-        (vec![Command::Invert], POPULATION + (7 << 74)),
-        (vec![Command::Delete], POPULATION - (1 << 73)),
+        (vec![TimeCommand::GoTo(1 << 60).into()], POPULATION),
+        (
+            vec![
+                SelectionCommand::Select(Some(half)).into(),
+                SelectionCommand::Turn(Orientation::FLIP_Y).into(),
+            ],
+            POPULATION,
+        ),
+        (vec![SelectionCommand::Invert.into()], POPULATION + (7 << 74)),
+        (vec![SelectionCommand::Delete.into()], POPULATION - (1 << 73)),
     ] {
         assert_eq!(editor.run(commands), "");
         assert_eq!(
@@ -39,19 +45,22 @@ fn they_are_drawn_on_turned_run_and_undone() {
             (population, EngineKind::HashLife)
         );
     }
-    assert_eq!(editor.run((0..5).map(|_| Command::Undo)), "");
+    assert_eq!(editor.run((0..5).map(|_| UndoCommand::Undo)), "");
     assert_eq!(region(&editor), agar().cells);
 }
 
 #[test]
 fn they_go_through_the_clipboard_as_macrocells() {
     let mut editor = with_agar(|_| None);
-    editor.editor.execute(Command::SelectAll, &quietly());
-    editor.editor.execute(Command::Cut, &quietly());
+    editor.editor.execute(SelectionCommand::SelectAll.into(), &quietly());
+    editor.editor.execute(ClipboardCommand::Cut.into(), &quietly());
     let copied = |event| if let Event::Copied(text) = event { Some(text) } else { None };
     let text = editor.events.try_iter().find_map(copied).unwrap();
     assert!(text.starts_with("[M2]"), "{text}");
-    editor.run([Command::Paste(text.into()), Command::Place(Point::new(12_345, -7))]);
+    editor.run(commands![
+        ClipboardCommand::Paste(text.into()),
+        DrawCommand::Place(Point::new(12_345, -7))
+    ]);
     assert_eq!(editor.status().extents.live.population, POPULATION);
 }
 
@@ -60,9 +69,9 @@ fn what_would_unfold_them_is_refused_with_what_would_work() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = with_agar(|_| None);
     for (command, advice) in [
-        (Command::save(folder.path().join("a.rle")), ".mc"),
-        (Command::SetEngine(EngineChoice::Gpu), "would fit"),
-        (Command::Census, "select"),
+        (Command::from(FileCommand::save(folder.path().join("a.rle"))), ".mc"),
+        (SettingCommand::Engine(EngineChoice::Gpu).into(), "would fit"),
+        (QueryCommand::Census.into(), "select"),
     ] {
         let said = editor.run([command]);
         assert!(said.contains(advice), "{said}");
@@ -89,7 +98,7 @@ fn each_frame_leaps_by_the_speed_and_doubling_raises_it() {
     let pulsar = library::find("pulsar").unwrap().pattern();
     let mut editor = editor_with(engines(EngineChoice::Auto), pulsar.into(), Bytes::mib(64));
     let speed = |text: &str| text.parse::<Speed>().unwrap();
-    editor.run([Command::SetSpeed(speed("2^40/frame")), Command::Run]);
+    editor.run([PlaybackCommand::SetSpeed(speed("2^40/frame")), PlaybackCommand::Run]);
     let mut frames = |count| {
         (0..count).for_each(|_| editor.frame(Duration::from_micros(16_667)));
         editor.status().generation
@@ -97,7 +106,7 @@ fn each_frame_leaps_by_the_speed_and_doubling_raises_it() {
     let first = frames(10);
     assert_eq!(frames(60) - first, 60 << 40);
 
-    editor.run([Command::SetDoubling(true)]);
+    editor.run([PlaybackCommand::SetDoubling(true)]);
     (0..50).for_each(|_| editor.frame(Duration::from_micros(16_667)));
     assert_eq!(editor.status().speed, speed("2^44/frame"));
 }

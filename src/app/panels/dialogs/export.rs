@@ -7,8 +7,8 @@ use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::small;
-use crate::app::widgets::theme::WARNING;
 use crate::export::{Clip, Format, Framing, Order, check_ffmpeg, size_to_show};
+use crate::view::theme::WARNING;
 use crate::view::{ImageSize, Look, Mode};
 
 /// In pixels, unless the user says otherwise.

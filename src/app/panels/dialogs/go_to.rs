@@ -5,12 +5,12 @@ use egui::{Key, Ui};
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::theme::WARNING;
 use crate::app::widgets::{small, worded_button};
-use crate::editor::Command;
+use crate::editor::TimeCommand;
 use crate::geometry::Point;
 use crate::numbers::{grouped, parse_count};
 use crate::view::Position;
+use crate::view::theme::WARNING;
 
 enum Destination {
     Generation(u64),
@@ -70,7 +70,7 @@ pub(super) fn show(ui: &mut Ui, text: &mut String, state: &UiState) -> Option<In
         return None;
     };
     Some(match goal {
-        Destination::Generation(generation) => Command::GoTo(generation).into(),
+        Destination::Generation(generation) => TimeCommand::GoTo(generation).into(),
         Destination::Cell(cell) => Intent::LookAt(Position::middle_of_cell(cell)),
     })
 }

@@ -4,11 +4,11 @@ use egui::Ui;
 
 use super::text::confirm;
 use crate::app::intent::Intent;
-use crate::app::widgets::theme::WARNING;
 use crate::app::widgets::{select_all, small};
-use crate::editor::{Command, Status};
+use crate::editor::{RuleCommand, Status};
 use crate::numbers::parse_count;
 use crate::rule::{Axis, Rule, Surface, Topology};
+use crate::view::theme::WARNING;
 
 const SURFACES: [(&str, Option<Surface>); 6] = [
     ("Unbounded plane", None),
@@ -81,6 +81,6 @@ impl GridForm {
             Err(reason) => small(reason).color(WARNING),
         });
         let is_confirmed = confirm(ui, "Resize", resized.is_ok());
-        resized.ok().filter(|_| is_confirmed).map(|rule| Command::SetRule(rule).into())
+        resized.ok().filter(|_| is_confirmed).map(|rule| RuleCommand::Set(rule).into())
     }
 }

@@ -4,8 +4,8 @@ use egui::Ui;
 
 use crate::app::action::ACTIONS;
 use crate::app::state::UiState;
-use crate::app::widgets::theme::ACCENT;
 use crate::app::widgets::{section, small};
+use crate::view::theme::ACCENT;
 
 const INTRODUCTION: &str = "In Life, a dead cell with exactly three live neighbours is born, and a live cell with two or \
 three survives. Pause and click to draw. The wheel zooms, and the right button drags the view.";

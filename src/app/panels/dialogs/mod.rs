@@ -20,7 +20,7 @@ use self::text::TextForm;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::editor::{Command, Rewording, Status, TabCommand, TabId};
+use crate::editor::{FileCommand, Rewording, Status, TabCommand, TabId};
 use crate::pattern::Label;
 
 pub(in crate::app) enum Dialog {
@@ -104,7 +104,7 @@ impl Dialogs {
                     "Done",
                 )?;
                 let label = Label { text: text.replace(r"\n", "\n"), ..label.clone() };
-                Some(Command::Reword(Rewording::Label(label)).into())
+                Some(FileCommand::Reword(Rewording::Label(label)).into())
             }
             Dialog::Archive(path, choices) => archive::show(ui, path, choices),
             Dialog::CloseTab(tab, reason) => {
@@ -115,7 +115,7 @@ impl Dialogs {
                 question::show(ui, "This tab is not saved", reason, answers)
             }
             Dialog::SaveWithLoss { tab, path, loss } => {
-                let anyway = Command::Save { tab: *tab, path: path.clone(), accepts_loss: true };
+                let anyway = FileCommand::Save { tab: *tab, path: path.clone(), accepts_loss: true };
                 let answers = vec![("Choose another name…", Action::Save.into()), ("Write it anyway", anyway.into())];
                 let reason = format!("It would not count as saved: {loss}. A name that ends in .rle keeps everything.");
                 question::show(ui, "That file would lack something", &reason, answers)

@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use crate::app::intent::Intent;
-use crate::app::widgets::theme::WARNING;
+use crate::view::theme::WARNING;
 
 /// Each of the `answers` is a button, and one more closes the dialog.
 pub(super) fn show(

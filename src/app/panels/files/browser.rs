@@ -6,7 +6,7 @@ use egui::{Key, Ui};
 
 use super::folder::{Item, Purpose, listing};
 use crate::app::widgets::select_all;
-use crate::app::widgets::theme::WARNING;
+use crate::view::theme::WARNING;
 
 pub(super) struct Browser {
     pub purpose: Purpose,

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use alphanumeric_sort::compare_str;
@@ -12,8 +11,9 @@ use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 use super::browser::Browser;
 use super::folder::{Purpose, READABLE, listing};
 use crate::app::intent::Intent;
+use crate::app::job::Job;
 use crate::app::settings::Settings;
-use crate::editor::{Command, Status, TabId};
+use crate::editor::{FileCommand, Status, TabId};
 use crate::folders;
 use crate::pattern::{FileKind, choices_in};
 
@@ -33,7 +33,7 @@ impl<W: HasWindowHandle + HasDisplayHandle> DialogParent for W {}
 pub(in crate::app) struct FileChooser {
     pub parent: Option<Arc<dyn DialogParent>>,
     /// The desktop's dialog, while it is open.
-    system: Option<(Purpose, Receiver<Answer>)>,
+    system: Option<(Purpose, Job<Answer>)>,
     has_no_service: bool,
     browser: Option<Browser>,
     /// The one that was in front when the question was put.
@@ -89,17 +89,13 @@ impl FileChooser {
             Purpose::Browse => Box::pin(dialog.pick_folder()),
             Purpose::Save | Purpose::Export(_) => Box::pin(dialog.set_file_name(name).save_file()),
         };
-        let (sender, receiver) = mpsc::channel();
-        let context = context.clone();
         let started = Instant::now();
-        self.system = Some((purpose, receiver));
-        std::thread::spawn(move || {
-            _ = sender.send((
-                pollster::block_on(answer).map(|file| file.path().to_owned()),
-                started.elapsed(),
-            ));
-            context.request_repaint();
+        let job = Job::streaming(context, move |_, send| {
+            let path = pollster::block_on(answer).map(|file| file.path().to_owned());
+            send((path, started.elapsed()));
+            Ok(())
         });
+        self.system = Some((purpose, job.detached()));
     }
 
     /// Returns what to do with the file, once one has been chosen.
@@ -113,7 +109,7 @@ impl FileChooser {
         let tab = self.tab;
         Some(match purpose {
             Purpose::Open | Purpose::Browse => Intent::Open(path),
-            Purpose::Save => Command::Save { tab, path, accepts_loss: false }.into(),
+            Purpose::Save => FileCommand::Save { tab, path, accepts_loss: false }.into(),
             Purpose::Export(_) => Intent::ExportTo(tab, path),
         })
     }
@@ -126,8 +122,8 @@ impl FileChooser {
     ) -> Option<(Purpose, PathBuf)> {
         let answered = self
             .system
-            .as_ref()
-            .and_then(|(purpose, answer)| Some((*purpose, answer.try_recv().ok()?)));
+            .as_mut()
+            .and_then(|(purpose, job)| Some((*purpose, job.take_result()?.ok()?)));
         if let Some((purpose, (chosen, took))) = answered {
             self.system = None;
             match chosen.map(|chosen| (purpose.complete(chosen.clone()), chosen)) {

@@ -12,7 +12,7 @@ use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::{section, small, worded_button};
-use crate::editor::Command;
+use crate::editor::{SelectionCommand, TimeCommand};
 use crate::geometry::Point;
 
 #[derive(Default)]
@@ -47,8 +47,8 @@ impl AnalysisPage {
         let list = self.list.get_or_insert_with(|| CensusList::new(census.clone()));
         if let Some(place) = list.show(ui, state.look.palette) {
             // Ships have moved on since the count, so time goes back to it.
-            intents.push(Command::GoTo(census.generation).into());
-            intents.push(Command::Select(Some(place)).into());
+            intents.push(TimeCommand::GoTo(census.generation).into());
+            intents.push(SelectionCommand::Select(Some(place)).into());
             intents.push(Intent::FlyTo(place.expanded(Point::splat(12))));
         }
         intents

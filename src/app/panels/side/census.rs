@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Align, Layout, Ui};
 
-use crate::analysis::{Census, Kind, Row};
+use crate::analysis::{Census, ObjectKind, Row};
 use crate::app::widgets::{Thumbnails, row, small};
 use crate::geometry::Rect;
 use crate::numbers::grouped;
@@ -35,14 +35,14 @@ impl CensusList {
             grouped(census.generation)
         )));
         ui.spacing_mut().item_spacing.y = 0.0;
-        for kind in Kind::ALL.map(Some).into_iter().chain([None]) {
+        for kind in ObjectKind::ALL.map(Some).into_iter().chain([None]) {
             let is_of_kind =
                 |row: &Row| row.species.as_ref().map(|species| species.cycle.kind()) == kind;
             let rows: Vec<_> =
                 census.rows.iter().enumerate().filter(|(_, row)| is_of_kind(row)).collect();
             if !rows.is_empty() {
                 ui.add_space(6.0);
-                ui.label(small(kind.map_or("others".into(), Kind::plural).to_uppercase()));
+                ui.label(small(kind.map_or("others".into(), ObjectKind::plural).to_uppercase()));
             }
             for &(index, row) in rows.iter().take(MOST_ROWS) {
                 goal = goal.or(ui.push_id(index, |ui| self.row(ui, index, row, palette)).inner);

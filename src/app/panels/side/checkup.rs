@@ -7,11 +7,11 @@ use egui::{Label, ProgressBar, RichText, Ui};
 use crate::app::intent::Intent;
 use crate::app::job::Job;
 use crate::app::widgets::small;
-use crate::app::widgets::theme::{ACCENT, WARNING};
 use crate::doctor::{Report, examine};
-use crate::editor::Command;
+use crate::editor::PlaybackCommand;
 use crate::engine::GpuEngine;
 use crate::gpu::Gpu;
+use crate::view::theme::{ACCENT, WARNING};
 
 #[derive(Default)]
 pub(super) struct Checkup {
@@ -58,7 +58,7 @@ impl Checkup {
             let engine = GpuEngine::new(gpu.clone());
             self.running = Some(Job::start(move |progress| examine(&engine, progress)));
             // A run would compete with the measuring.
-            Command::Pause.into()
+            PlaybackCommand::Pause.into()
         })
     }
 }

@@ -6,7 +6,7 @@ use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::{section, small, worded_button};
-use crate::editor::Command;
+use crate::editor::RuleCommand;
 use crate::rule::{Background, Family, LocalRule, Marks, Neighbourhood, Rule};
 
 fn of_local(local: &LocalRule) -> String {
@@ -68,7 +68,7 @@ pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
                     marks.map_or("No marks", Marks::suffix),
                 );
                 let chosen = choice.clicked().then(|| rule.with_marks(marks)).flatten();
-                intents.extend(chosen.map(|rule| Command::SetRule(rule).into()));
+                intents.extend(chosen.map(|rule| RuleCommand::Set(rule).into()));
             }
             if rule.marks().is_some() {
                 intents.extend(worded_button(ui, state, Action::ClearEnvelope, "Clear envelope"));

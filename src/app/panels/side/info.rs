@@ -9,10 +9,10 @@ use super::checkup::Checkup;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::theme::WARNING;
 use crate::app::widgets::{row, section, small, worded_button};
-use crate::editor::Command;
+use crate::editor::FileCommand;
 use crate::gpu::Bytes;
+use crate::view::theme::WARNING;
 
 #[derive(Default)]
 pub(super) struct InfoPage {
@@ -38,7 +38,10 @@ impl InfoPage {
             }
         });
         intents.extend(
-            self.caption.show(ui, status).into_iter().map(|change| Command::Reword(change).into()),
+            self.caption
+                .show(ui, status)
+                .into_iter()
+                .map(|change| FileCommand::Reword(change).into()),
         );
         if let Some(path) = &status.path {
             ui.label(small(path.display().to_string()));

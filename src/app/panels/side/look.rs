@@ -7,8 +7,8 @@ use crate::app::action::Action;
 use crate::app::appearance::Restyle;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{row, section, small, theme, worded_button};
-use crate::view::{GridLines, Mode, PALETTES, Palette};
+use crate::app::widgets::{row, section, small, worded_button};
+use crate::view::{GridLines, Mode, PALETTES, Palette, theme};
 
 pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
     let mut intents = Vec::new();

@@ -26,7 +26,7 @@ use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::places::Places;
 use crate::app::state::UiState;
-use crate::app::widgets::theme;
+use crate::view::theme;
 
 const WIDTH: f32 = 310.0;
 /// Wide enough for comments, whose lines are broken at about 75 letters.

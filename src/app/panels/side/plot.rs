@@ -3,8 +3,8 @@
 use egui::Ui;
 use egui_plot::{AxisHints, Line, Plot, Points};
 
-use crate::app::widgets::theme::ACCENT;
 use crate::editor::{Span, Status};
+use crate::view::theme::ACCENT;
 
 /// Counts that are further apart than one part in so many of the whole plot are not joined.
 const WIDEST_STEP: u64 = 24;

@@ -7,11 +7,11 @@ use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::panels::status_bar::grid_size;
 use crate::app::state::UiState;
-use crate::app::widgets::theme::WARNING;
 use crate::app::widgets::{row, section, small, worded_button};
-use crate::editor::Command;
+use crate::editor::RuleCommand;
 use crate::engine::{Density, Soup, Symmetry};
 use crate::rule::{NAMED_RULES, Rule, RuleError, Tables};
+use crate::view::theme::WARNING;
 
 /// In points: two lines under the rule's text.
 const HINT_HEIGHT: f32 = 30.0;
@@ -87,7 +87,7 @@ impl RulePage {
         fill.into_iter()
             .chain(grid)
             .chain(marks)
-            .chain(chosen.map(|rule| Command::SetRule(rule).into()))
+            .chain(chosen.map(|rule| RuleCommand::Set(rule).into()))
             .collect()
     }
 

@@ -7,19 +7,19 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use egui::{ComboBox, RichText, Ui};
 
-use crate::analysis::Kind;
+use crate::analysis::ObjectKind;
 use crate::analysis::search::{Experiment, Find, Findings, Searcher};
 use crate::app::intent::Intent;
 use crate::app::job::Job;
 use crate::app::state::UiState;
-use crate::app::widgets::theme::WARNING;
 use crate::app::widgets::{Thumbnails, row, section, small};
-use crate::editor::Command;
+use crate::editor::FileCommand;
 use crate::engine::{Density, NamedSymmetry, SoupSeries};
 use crate::gpu::Gpu;
 use crate::numbers::grouped;
 use crate::pattern::Pattern;
 use crate::progress::Progress;
+use crate::view::theme::WARNING;
 
 const PICTURE: f32 = 56.0;
 const COLUMNS: usize = 4;
@@ -49,7 +49,7 @@ pub(super) struct SearchPage {
 }
 
 fn open(pattern: Pattern) -> Intent {
-    Command::Load(Box::new(pattern.into())).into()
+    FileCommand::load(pattern).into()
 }
 
 /// A find's name tells its cells, so a file that has it already is left as it is.
@@ -211,7 +211,7 @@ impl Hunt {
         let findings = self.findings.clone();
         let mut clicked = None;
         let finds = findings.finds();
-        for (kind, more) in Kind::ALL.into_iter().zip(&mut self.more) {
+        for (kind, more) in ObjectKind::ALL.into_iter().zip(&mut self.more) {
             let finds: Vec<_> =
                 finds.iter().rev().filter(|find| find.species.cycle.kind() == kind).collect();
             if finds.is_empty() {

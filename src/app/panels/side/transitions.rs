@@ -3,8 +3,8 @@
 use egui::{Checkbox, Rect, Sense, Ui, Vec2, vec2};
 
 use crate::app::widgets::small;
-use crate::app::widgets::theme::ACCENT;
 use crate::rule::{LocalRule, Rule, Transition};
+use crate::view::theme::ACCENT;
 
 const HALVES: [(&str, bool); 2] = [("Birth", false), ("Survival", true)];
 /// The side of a cell in a letter's drawing.

@@ -1,12 +1,13 @@
 //! The pattern files under a folder, and what they say, found on a thread of their own.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, SendError, Sender, TryRecvError};
 
 use alphanumeric_sort::compare_str;
 use walkdir::{DirEntry, WalkDir};
 
+use crate::app::job::Job;
 use crate::pattern::Summary;
+use crate::progress::{Cancelled, Progress};
 use crate::rule::{NAMED_RULES, Rule};
 
 const ENDINGS: [&str; 7] = ["rle", "cells", "lif", "life", "mc", "mcl", "zip"];
@@ -45,42 +46,36 @@ pub(super) struct Catalogue {
     /// Each folder comes before what it holds, and folders before files.
     pub nodes: Vec<Node>,
     pub is_cut_short: bool,
-    /// The thread ends when this is dropped. It is not waited for, as a disk may hang.
-    reports: Option<Receiver<Report>>,
+    job: Job<Report>,
 }
 
 impl Catalogue {
-    /// `wake` is called, from another thread, whenever there is something to take in.
-    pub fn start(folder: &Path, wake: impl Fn() + Send + 'static) -> Self {
-        let (sender, reports) = mpsc::channel();
+    pub fn start(folder: &Path, context: &egui::Context) -> Self {
         let folder = folder.to_owned();
-        std::thread::spawn(move || {
-            _ = compile(&folder, sender, &wake);
-            wake();
-        });
-        Self { nodes: Vec::new(), is_cut_short: false, reports: Some(reports) }
+        let job =
+            Job::streaming(context, move |progress, send| Ok(compile(&folder, progress, send)?));
+        Self { nodes: Vec::new(), is_cut_short: false, job: job.detached() }
     }
 
     pub fn is_complete(&self) -> bool {
-        self.reports.is_none()
+        !self.job.is_running()
     }
 
     /// Takes in what has been found. True if there was anything.
     pub fn catch_up(&mut self) -> bool {
+        let was_complete = self.is_complete();
         let mut has_changed = false;
-        while let Some(reports) = &self.reports {
-            match reports.try_recv() {
-                Ok(Report::Found(nodes)) => self.nodes.extend(nodes),
-                Ok(Report::Read(read)) => {
+        while let Some(Ok(report)) = self.job.take_result() {
+            match report {
+                Report::Found(nodes) => self.nodes.extend(nodes),
+                Report::Read(read) => {
                     read.into_iter().for_each(|(place, words)| self.nodes[place].words = words)
                 }
-                Ok(Report::CutShort) => self.is_cut_short = true,
-                Err(TryRecvError::Disconnected) => self.reports = None,
-                Err(TryRecvError::Empty) => break,
+                Report::CutShort => self.is_cut_short = true,
             }
             has_changed = true;
         }
-        has_changed
+        has_changed || self.is_complete() != was_complete
     }
 }
 
@@ -97,12 +92,8 @@ fn searched_path(folder: &Path, path: &Path) -> String {
 }
 
 /// Reports the names first, so that the tree can be used while the files are read.
-fn compile(
-    folder: &Path,
-    reports: Sender<Report>,
-    wake: &dyn Fn(),
-) -> Result<(), SendError<Report>> {
-    let send = |report| reports.send(report).map(|()| wake());
+fn compile(folder: &Path, progress: &Progress, send: &dyn Fn(Report)) -> Result<(), Cancelled> {
+    let send = |report| progress.check().map(|()| send(report));
     let order = |a: &DirEntry, b: &DirEntry| {
         let [first, second] =
             [a, b].map(|entry| entry.file_name().to_string_lossy().to_lowercase());

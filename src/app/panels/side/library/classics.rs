@@ -5,7 +5,7 @@ use egui::Ui;
 use super::query::Query;
 use crate::app::intent::Intent;
 use crate::app::widgets::{Thumbnails, row, section, small};
-use crate::editor::Command;
+use crate::editor::{ClipboardCommand, FileCommand};
 use crate::library::{ENTRIES, Entry};
 use crate::view::Palette;
 
@@ -45,9 +45,9 @@ pub(super) fn show(
                 });
             });
             if response.double_clicked() {
-                intents.push(Command::open_entry(entry).into());
+                intents.push(FileCommand::load(entry.pattern()).into());
             } else if response.clicked() {
-                intents.push(Command::PickUp(entry).into());
+                intents.push(ClipboardCommand::PickUp(entry).into());
             }
         }
     }

@@ -1,11 +1,11 @@
 //! Thumbnails of files, made on a thread of their own for the rows that are in view.
 
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, TryRecvError};
 
 use egui::{ColorImage, Context, TextureHandle, Ui};
 use rustc_hash::FxHashMap;
 
+use crate::app::job::Job;
 use crate::app::widgets::{framed, silhouette, texels_within, upload};
 use crate::pattern::{Draft, Pattern};
 use crate::progress::Progress;
@@ -24,17 +24,10 @@ pub(super) struct Preview<Picture = TextureHandle> {
     pub population: u128,
 }
 
-/// Some files that a thread is working through. It is not waited for, as a disk may hang.
+/// Some files that a job is working through.
 struct Batch {
     left: Vec<PathBuf>,
-    progress: Progress,
-    results: Receiver<(PathBuf, Option<Preview<ColorImage>>)>,
-}
-
-impl Drop for Batch {
-    fn drop(&mut self) {
-        self.progress.cancel();
-    }
+    job: Job<(PathBuf, Option<Preview<ColorImage>>)>,
 }
 
 #[derive(Default)]
@@ -99,50 +92,42 @@ impl Previews {
         if self.done.len() > MOST_KEPT {
             self.done.retain(|path, _| in_view.contains(path));
         }
-        while let Some(batch) = &mut self.batch {
-            match batch.results.try_recv() {
-                Ok((path, preview)) => {
-                    batch.left.retain(|other| *other != path);
-                    let uploaded = |Preview { picture, name, population }| Preview {
-                        picture: upload(context, picture),
-                        name,
-                        population,
-                    };
-                    self.done.insert(path, preview.map(uploaded));
-                    context.request_repaint();
-                }
-                Err(TryRecvError::Disconnected) => self.batch = None,
-                Err(TryRecvError::Empty)
-                    if batch.left.first().is_none_or(|next| in_view.contains(next)) =>
-                {
-                    return;
-                }
-                Err(TryRecvError::Empty) => return batch.progress.cancel(),
+        if let Some(batch) = &mut self.batch {
+            while let Some(Ok((path, preview))) = batch.job.take_result() {
+                batch.left.retain(|other| *other != path);
+                let uploaded = |Preview { picture, name, population }| Preview {
+                    picture: upload(context, picture),
+                    name,
+                    population,
+                };
+                self.done.insert(path, preview.map(uploaded));
+                context.request_repaint();
+            }
+            if batch.left.first().is_some_and(|next| !in_view.contains(next)) {
+                batch.job.progress.cancel();
+            }
+            if batch.job.is_running() {
+                return;
             }
         }
         let missing: Vec<PathBuf> =
             in_view.into_iter().filter(|path| !self.done.contains_key(path)).collect();
         self.batch = (!missing.is_empty())
-            .then(|| Batch::start(missing, self.texels, tables.clone(), context.clone()));
+            .then(|| Batch::start(missing, self.texels, tables.clone(), context));
     }
 }
 
 impl Batch {
-    fn start(paths: Vec<PathBuf>, texels: i64, tables: Tables, context: Context) -> Self {
-        let (sender, results) = mpsc::channel();
-        let batch = Self { left: paths.clone(), progress: Progress::default(), results };
-        let progress = batch.progress.clone();
-        std::thread::spawn(move || {
+    fn start(paths: Vec<PathBuf>, texels: i64, tables: Tables, context: &Context) -> Self {
+        let left = paths.clone();
+        let job = Job::streaming(context, move |progress, send| {
             for path in paths {
-                let preview = read(&path, texels, &tables, &progress);
-                if progress.is_cancelled() || sender.send((path, preview)).is_err() {
-                    break;
-                }
-                context.request_repaint();
+                let preview = read(&path, texels, &tables, progress);
+                progress.check()?;
+                send((path, preview));
             }
-            drop(sender);
-            context.request_repaint();
+            Ok(())
         });
-        batch
+        Self { left, job: job.detached() }
     }
 }

@@ -10,7 +10,7 @@ use super::tree::changed_at;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::{row, small};
-use crate::editor::{Command, TabCommand, abandoned_drawings, discard_drawing};
+use crate::editor::{FileCommand, TabCommand, abandoned_drawings, discard_drawing};
 use crate::numbers::readable;
 
 const PICTURE: f32 = 64.0;
@@ -65,7 +65,10 @@ impl Recovered {
                     }
                 });
                 if response.clicked() && !response.double_clicked() {
-                    intents.extend([TabCommand::New.into(), Command::Recover(path.clone()).into()]);
+                    intents.extend([
+                        TabCommand::New.into(),
+                        FileCommand::Recover(path.clone()).into(),
+                    ]);
                 }
             }
         });

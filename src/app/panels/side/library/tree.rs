@@ -12,7 +12,7 @@ use super::query::Query;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::{row, small};
-use crate::editor::{Command, TabCommand};
+use crate::editor::{ClipboardCommand, TabCommand};
 use crate::numbers::grouped;
 
 /// In points.
@@ -55,7 +55,7 @@ impl Tree {
         Self {
             folder: folder.into(),
             changed: changed_at(folder),
-            catalogue: Catalogue::start(folder, move || context.request_repaint()),
+            catalogue: Catalogue::start(folder, &context),
             unfolded: HashSet::new(),
             rows: None,
             previews: Previews::default(),
@@ -199,7 +199,7 @@ fn file_row(
         });
     });
     let open = || Intent::Open(node.path.clone());
-    let paste = || Command::PasteFile(node.path.clone()).into();
+    let paste = || ClipboardCommand::PasteFile(node.path.clone()).into();
     let mut intents = match click {
         _ if response.middle_clicked() => vec![TabCommand::New.into(), open()],
         Click::Pastes if response.double_clicked() => vec![open()],

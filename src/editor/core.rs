@@ -3,13 +3,14 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::commands::WhileRunning;
 use super::document::Document;
 use super::event::{Event, Events};
 use super::history::Direction;
 use super::persistence::{Autosave, Recovery, Storage, loss_in};
 use super::playback::{Allowance, Player, Portion};
 use super::tabs::Tabs;
-use super::{Command, Status, TabCommand, TabId};
+use super::{Command, FileCommand, PlaybackCommand, Status, TabCommand, TabId};
 use crate::engine::{EngineError, Engines, GpuEngine, Observer};
 use crate::gpu::Bytes;
 use crate::progress::Progress;
@@ -44,52 +45,48 @@ impl Editor {
     }
 
     fn try_execute(&mut self, command: Command, progress: &Progress) -> anyhow::Result<()> {
-        if let Command::Save { tab, .. } | Command::Capture { tab, .. } = command
-            && tab != self.document.tab
-        {
-            self.try_execute(Command::Tab(TabCommand::Show(tab)), progress)?;
+        if let Some(tab) = command.tab().filter(|&tab| tab != self.document.tab) {
+            self.try_execute(TabCommand::Show(tab).into(), progress)?;
             anyhow::ensure!(tab == self.document.tab, "Not saved: that tab has been closed");
         }
-        if self.player.is_running() && command.pauses(self.document.tools.selection.is_some()) {
+        let properties = command.properties();
+        if self.player.is_running() && properties.pauses(self.document.tools.selection.is_some()) {
             self.player.pause();
             self.document.recount()?;
         }
         let is_running = self.player.is_running();
         match command {
-            Command::SetSpeed(speed) => self.player.set_speed(speed),
-            Command::SetDoubling(is_on) => self.player.is_doubling = is_on,
-            Command::Tab(command) => self.tabs.execute(command, &mut self.document, progress)?,
-            Command::Save { tab, ref path, accepts_loss: false }
-                if let Some(loss) = loss_in(path, &self.document.world) =>
-            {
-                self.events.send(Event::WouldLose { tab, path: path.clone(), loss });
-            }
-            Command::Save { ref path, .. } => {
-                let path = path.clone();
-                self.document.execute(command, progress)?;
-                self.tabs.note_replaced(&path);
-            }
-            Command::Run if is_running => {}
-            Command::Run => self.run(progress)?,
-            Command::Draw { .. } | Command::DrawOn { .. } if is_running => {
+            _ if is_running && properties.while_running == WhileRunning::Refuse => {
                 self.events.notice("Pause to draw")
             }
-            Command::SetRule(_)
-            | Command::ToggleEnvelope
-            | Command::ClearEnvelope
-            | Command::Randomise(_)
-                if is_running =>
-            {
-                self.document.execute(command, progress)?;
-                self.run(progress)?;
+            Command::Playback(PlaybackCommand::SetSpeed(speed)) => self.player.set_speed(speed),
+            Command::Playback(PlaybackCommand::SetDoubling(is_on)) => {
+                self.player.is_doubling = is_on
             }
-            _ => self.document.execute(command, progress)?,
+            Command::Playback(PlaybackCommand::Run) if is_running => {}
+            Command::Playback(PlaybackCommand::Run) => self.run(progress)?,
+            Command::Tab(command) => self.tabs.execute(command, &mut self.document, progress)?,
+            Command::File(FileCommand::Save { tab, ref path, accepts_loss }) => {
+                let path = path.clone();
+                if !accepts_loss && let Some(loss) = loss_in(&path, &self.document.universe) {
+                    self.events.send(Event::WouldLose { tab, path, loss });
+                } else {
+                    command.execute(&mut self.document, progress)?;
+                    self.tabs.note_replaced(&path);
+                }
+            }
+            _ => {
+                command.execute(&mut self.document, progress)?;
+                if is_running && properties.restarts() {
+                    self.run(progress)?;
+                }
+            }
         }
         Ok(())
     }
 
     fn run(&mut self, progress: &Progress) -> anyhow::Result<()> {
-        self.document.execute(Command::Run, progress)?;
+        Command::Playback(PlaybackCommand::Run).execute(&mut self.document, progress)?;
         self.player.run();
         Ok(self.document.recount()?)
     }
@@ -105,8 +102,8 @@ impl Editor {
             Err(error) => error.into(),
         };
         self.player.pause();
-        self.document.world.seek = None;
-        if self.document.world.universe.engines().gpu().is_some_and(|gpu| gpu.check().is_err()) {
+        self.document.universe.seek = None;
+        if self.document.universe.engines().gpu().is_some_and(|gpu| gpu.check().is_err()) {
             // The window finds the fault too, and it is reported once there is a new device.
             self.events.wake();
         } else if progress.is_cancelled() {
@@ -118,7 +115,7 @@ impl Editor {
     }
 
     pub fn is_seeking(&self) -> bool {
-        self.document.world.seek.is_some()
+        self.document.universe.seek.is_some()
     }
 
     /// Whether a compared tab has yet to catch up.
@@ -136,7 +133,7 @@ impl Editor {
         let portion = self.report(result, progress).flatten();
         if !self.is_moving() {
             self.count();
-            self.document.storage.schedule(&self.document.world);
+            self.document.storage.schedule(&self.document.universe);
         }
         portion
     }
@@ -196,11 +193,11 @@ impl Editor {
         let documents = self.tabs.behind.iter_mut().chain([&mut self.document]);
         let in_danger = documents
             .filter_map(|document| {
-                Some((document.storage.secure_work(&mut document.world).err()?, document.tab))
+                Some((document.storage.secure_work(&mut document.universe).err()?, document.tab))
             })
             .last();
         if let Some((_, tab)) = in_danger {
-            self.execute(Command::Tab(TabCommand::Show(tab)), &Progress::default());
+            self.execute(TabCommand::Show(tab).into(), &Progress::default());
         }
         self.document.storage.autosave.close(in_danger.map_or(Ok(()), |(reason, _)| Err(reason)));
     }
@@ -213,10 +210,10 @@ impl Editor {
         self.player.pause();
         self.tabs.stop_comparing();
         self.keep_all_work();
-        let unopened = self.document.world.universe.engines().on_device(None);
+        let unopened = self.document.universe.engines().on_device(None);
         let mut documents = Vec::new();
         for document in self.tabs.behind.iter_mut().chain([&mut self.document]) {
-            let released = document.world.release(&unopened)?;
+            let released = document.universe.release(&unopened)?;
             documents.push((document, released));
         }
         let engines = unopened.on_device(Some(open()?));
@@ -224,7 +221,7 @@ impl Editor {
         for (document, released) in documents {
             document.revive(&engines, released)?;
             if released.has_lost_cells {
-                let generation = document.world.universe.generation();
+                let generation = document.universe.generation();
                 setbacks.push(format!(
                     "{} goes on from generation {generation}",
                     document.as_tab().title
@@ -241,21 +238,21 @@ impl Editor {
     }
 
     pub fn observer(&mut self) -> Observer {
-        self.document.world.universe.observer()
+        self.document.universe.observer()
     }
 
     /// That of a compared tab, while it is in step.
     pub fn other_observer(&mut self) -> Option<Observer> {
         self.tabs.compared(&self.document).filter(|(_, obstacle)| obstacle.is_none())?;
-        Some(self.tabs.compared_mut()?.world.universe.observer())
+        Some(self.tabs.compared_mut()?.universe.observer())
     }
 
     pub fn status(&self) -> Status {
-        let Document { world, statistics, storage: Storage { files, .. }, tools, opened, .. } =
-            &self.document;
-        let universe = &world.universe;
-        let state = world.state();
-        let next = |direction| world.next_operation(direction).map(|operation| operation.name());
+        let Document {
+            universe, statistics, storage: Storage { files, .. }, tools, opened, ..
+        } = &self.document;
+        let state = universe.state();
+        let next = |direction| universe.next_operation(direction).map(|operation| operation.name());
         Status {
             rule: universe.rule().clone(),
             generation: universe.generation(),
@@ -267,7 +264,7 @@ impl Editor {
             selected: statistics.selected.map(|(count, _)| count),
             ghost: tools.ghost.clone(),
             awaits_ghost: false,
-            paste_mode: self.document.habits.paste_mode,
+            paste_mode: self.document.preferences.paste_mode,
             is_running: self.player.is_running(),
             speed: self.player.speed(),
             is_doubling: self.player.is_doubling,
@@ -279,10 +276,10 @@ impl Editor {
             tab: self.document.tab,
             tabs: self.tabs.list(&self.document),
             compared: self.tabs.compared(&self.document),
-            path: files.path(world).map(Into::into),
-            is_unsaved: files.is_unsaved(world),
+            path: files.path(universe).map(Into::into),
+            is_unsaved: files.is_unsaved(universe),
             opened: *opened,
-            continuity: world.continuity(),
+            continuity: universe.continuity(),
             undo: next(Direction::Undo),
             redo: next(Direction::Redo),
             history_memory: self.tabs.memory(&self.document),

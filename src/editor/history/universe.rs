@@ -13,7 +13,8 @@ use super::undo::{Change, Direction, Entry, Operation, Patch};
 use crate::cells::Region;
 use crate::editor::event::Events;
 use crate::engine::{
-    Edit, EngineChoice, EngineError, EngineKind, Engines, Fill, Pace, Snapshot, StampMode, Universe,
+    Count, Edit, EngineChoice, EngineError, EngineKind, Engines, Extent, Extents, Fill, Observer,
+    Pace, Snapshot, StampMode, Universe,
 };
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
@@ -40,9 +41,12 @@ pub(in crate::editor) struct Released {
     pub has_lost_cells: bool,
 }
 
-pub(in crate::editor) struct World {
-    /// Its cells are changed only through the world.
-    pub universe: Universe,
+/// A universe with its undo steps and its timeline. Others may read the universe through `Deref`,
+/// but only the methods here can change its cells, so that no change escapes the history.
+#[derive(derive_more::Deref)]
+pub(in crate::editor) struct UndoableUniverse {
+    #[deref]
+    inner: Universe,
     pub seek: Option<Seek>,
     archive: Archive,
     continuity: Revision,
@@ -51,7 +55,7 @@ pub(in crate::editor) struct World {
     events: Events,
 }
 
-impl World {
+impl UndoableUniverse {
     /// An empty plane.
     pub fn new(
         engines: Engines,
@@ -59,10 +63,10 @@ impl World {
         events: Events,
     ) -> Result<Self, EngineError> {
         let archive = Archive::new(history_limit);
-        let universe = Universe::restore(engines, archive.latest(), &Progress::default())?;
+        let inner = Universe::restore(engines, archive.latest(), &Progress::default())?;
         let continuity = Revision::fresh();
         let blank = archive.state.branch;
-        Ok(Self { universe, seek: None, archive, continuity, blank, events })
+        Ok(Self { inner, seek: None, archive, continuity, blank, events })
     }
 
     pub fn state(&self) -> &State {
@@ -113,7 +117,7 @@ impl World {
         let timeline = &self.state().timeline;
         let cells = match timeline.at(timeline.first()).filter(|cells| cells.soup.is_none()) {
             Some(cells) => Some(cells.clone()),
-            None => self.archive.copy(&mut self.universe, limit, progress)?,
+            None => self.archive.copy(&mut self.inner, limit, progress)?,
         };
         Ok(cells
             .filter(|cells| cells.cells.bytes() <= limit.0)
@@ -124,21 +128,20 @@ impl World {
     pub fn pattern(&self, progress: &Progress) -> Result<Pattern, EngineError> {
         Ok(Pattern {
             info: Info::clone(&self.state().description.info),
-            ..self.universe.pattern(progress)?
+            ..self.inner.pattern(progress)?
         })
     }
 
     /// The cells as they are, from a checkpoint if there is one.
     pub fn snapshot(&self, progress: &Progress) -> Result<Snapshot, EngineError> {
-        let checkpoint = self.state().timeline.at(self.universe.generation());
-        checkpoint
-            .map_or_else(|| self.universe.snapshot(progress), |cells| Ok(Snapshot::clone(cells)))
+        let checkpoint = self.state().timeline.at(self.inner.generation());
+        checkpoint.map_or_else(|| self.inner.snapshot(progress), |cells| Ok(Snapshot::clone(cells)))
     }
 
     /// The cells at least so many `generations` ago, or as far back as the timeline goes.
     pub fn past(&self, generations: u64, progress: &Progress) -> Result<Snapshot, EngineError> {
         let timeline = &self.state().timeline;
-        let then = self.universe.generation().saturating_sub(generations).max(timeline.first());
+        let then = self.inner.generation().saturating_sub(generations).max(timeline.first());
         let checkpoint = timeline.before(then).filter(|_| generations > 0);
         checkpoint.map_or_else(|| self.snapshot(progress), |cells| Ok(Snapshot::clone(cells)))
     }
@@ -150,8 +153,8 @@ impl World {
         part: u64,
         progress: &Progress,
     ) -> Result<Option<Region>, EngineError> {
-        let is_small = self.universe.fits(rect, self.archive.part_of_budget(part))?;
-        is_small.then(|| self.universe.read(rect, progress)).transpose()
+        let is_small = self.inner.fits(rect, self.archive.part_of_budget(part))?;
+        is_small.then(|| self.inner.read(rect, progress)).transpose()
     }
 
     pub fn retain(&self, cells: Region) -> Arc<Retained> {
@@ -179,9 +182,9 @@ impl World {
         progress: &Progress,
     ) -> Result<(), EngineError> {
         let patches = self.patches(rects.iter().copied(), progress)?;
-        self.universe.apply(edits, progress)?;
-        let before = self.archive.branch(self.universe.generation());
-        self.archive.state.edited_at = self.universe.generation();
+        self.inner.apply(edits, progress)?;
+        let before = self.archive.branch(self.inner.generation());
+        self.archive.state.edited_at = self.inner.generation();
         self.archive.state.is_drawing = true;
         self.new_revision();
         self.withdraw_credit();
@@ -244,8 +247,8 @@ impl World {
         description: Description,
         progress: &Progress,
     ) -> Result<(), EngineError> {
-        let cells = self.archive.checkpoint(&mut self.universe, progress)?;
-        self.universe.replace(snapshot, progress)?;
+        let cells = self.archive.checkpoint(&mut self.inner, progress)?;
+        self.inner.replace(snapshot, progress)?;
         let start = self.archive.budget.retain(snapshot.clone());
         let before = self.replace_state(State::starting_with(start.clone(), description), start);
         if before.branch == self.blank {
@@ -266,23 +269,23 @@ impl World {
     }
 
     pub fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), EngineError> {
-        if rule == self.universe.rule() {
+        if rule == self.inner.rule() {
             return Ok(());
         }
-        let [old, new] = [self.universe.rule(), rule].map(|rule| rule.unmarked().without_grid());
-        let had_marks = self.universe.rule().marks().is_some();
-        let is_resize = rule.topology() != self.universe.rule().topology();
+        let [old, new] = [self.inner.rule(), rule].map(|rule| rule.unmarked().without_grid());
+        let had_marks = self.inner.rule().marks().is_some();
+        let is_resize = rule.topology() != self.inner.rule().topology();
         let label = if is_resize { "resize" } else { "rule change" };
         let is_scratch = self.state().is_scratch();
-        let cells = self.archive.checkpoint(&mut self.universe, progress)?;
-        let population = self.universe.extent()?.population;
-        self.universe.set_rule(rule, progress)?;
-        let before = self.archive.branch(self.universe.generation());
+        let cells = self.archive.checkpoint(&mut self.inner, progress)?;
+        let population = self.inner.extent()?.population;
+        self.inner.set_rule(rule, progress)?;
+        let before = self.archive.branch(self.inner.generation());
         let change = cells.map(|cells| Change::Everything(cells, before));
         if old != new {
             self.withdraw_credit();
         }
-        let lost = population - self.universe.extent()?.population;
+        let lost = population - self.inner.extent()?.population;
         if lost > 0 || !is_scratch {
             self.new_revision();
         }
@@ -346,13 +349,13 @@ impl World {
     ) -> Result<Option<Change>, EngineError> {
         Ok(match change {
             Change::Time(generation) => {
-                let before = self.universe.generation();
+                let before = self.inner.generation();
                 self.jump(*generation, progress)?;
                 Some(Change::Time(before))
             }
             Change::Everything(snapshot, state) => {
-                let cells = self.archive.checkpoint(&mut self.universe, progress)?;
-                self.universe.replace(snapshot, progress)?;
+                let cells = self.archive.checkpoint(&mut self.inner, progress)?;
+                self.inner.replace(snapshot, progress)?;
                 let before = self.replace_state(state.clone(), snapshot.clone());
                 cells.map(|cells| Change::Everything(cells, before))
             }
@@ -361,7 +364,7 @@ impl World {
                 let edits = patches.iter().rev().flat_map(|(rect, kept)| {
                     [Edit::Fill(*rect, Fill::Clear), Edit::Stamp(&kept.cells, StampMode::Draw)]
                 });
-                self.universe.apply(&edits.collect::<Vec<_>>(), progress)?;
+                self.inner.apply(&edits.collect::<Vec<_>>(), progress)?;
                 let before = std::mem::replace(&mut self.archive.state, state.clone());
                 inverse.map(|inverse| Change::Patches(inverse, before))
             }
@@ -370,10 +373,10 @@ impl World {
 
     /// Notes, before the generation changes, how to come back.
     pub fn depart(&mut self, operation: Operation, progress: &Progress) -> Result<(), EngineError> {
-        let generation = self.universe.generation();
+        let generation = self.inner.generation();
         let is_first = generation == self.state().timeline.first();
         if is_first {
-            self.archive.checkpoint(&mut self.universe, progress)?;
+            self.archive.checkpoint(&mut self.inner, progress)?;
         }
         let can_return = self.state().timeline.before(generation).is_some();
         if can_return || is_first {
@@ -396,27 +399,27 @@ impl World {
         pace: Pace,
         progress: &Progress,
     ) -> Result<Duration, EngineError> {
-        let worked = self.universe.advance(goal, pace, progress);
-        self.archive.state.timeline.reach(self.universe.generation());
+        let worked = self.inner.advance(goal, pace, progress);
+        self.archive.state.timeline.reach(self.inner.generation());
         worked
     }
 
     /// Keeps the present cells for going back to, if they are small beside the budget.
     pub fn checkpoint(&mut self, progress: &Progress) -> Result<(), EngineError> {
         if self.can_afford_checkpoint()? {
-            self.archive.checkpoint(&mut self.universe, progress)?;
+            self.archive.checkpoint(&mut self.inner, progress)?;
             self.archive.trim();
         }
         Ok(())
     }
 
     fn can_afford_checkpoint(&mut self) -> Result<bool, EngineError> {
-        let loose_bounds = self.universe.loose_bounds();
-        self.universe.fits(loose_bounds, self.archive.part_of_budget(CHECKPOINT_PART))
+        let loose_bounds = self.inner.loose_bounds();
+        self.inner.fits(loose_bounds, self.archive.part_of_budget(CHECKPOINT_PART))
     }
 
     pub fn can_go_to(&self, goal: u64) -> bool {
-        goal >= self.universe.generation() || self.state().timeline.before(goal).is_some()
+        goal >= self.inner.generation() || self.state().timeline.before(goal).is_some()
     }
 
     /// Sets out for any generation from the last edit on. Going forward leaves a [`Seek`].
@@ -426,7 +429,7 @@ impl World {
         goal: u64,
         progress: &Progress,
     ) -> Result<(), EngineError> {
-        let now = self.universe.generation();
+        let now = self.inner.generation();
         let state = self.state();
         let checkpoint = state.timeline.before(goal).map(|checkpoint| checkpoint.generation);
         if !self.can_go_to(goal) {
@@ -460,17 +463,17 @@ impl World {
             checkpoint.expect("only generations on the timeline are jumped to").clone();
         let can_keep = self.can_afford_checkpoint()?;
         // The old universe stays on the screen, and is returned to on a failure.
-        if let Some(old) = self.universe.replace(&checkpoint, progress)? {
+        if let Some(old) = self.inner.replace(&checkpoint, progress)? {
             let mut recompute = || {
                 if can_keep && goal - checkpoint.generation > 2 * BACKLOG {
-                    self.universe.run_to(goal - BACKLOG, progress)?;
-                    let cells = self.archive.budget.retain(self.universe.snapshot(progress)?);
+                    self.inner.run_to(goal - BACKLOG, progress)?;
+                    let cells = self.archive.budget.retain(self.inner.snapshot(progress)?);
                     self.archive.state.timeline.add(cells);
                 }
-                self.universe.run_to(goal, progress)
+                self.inner.run_to(goal, progress)
             };
             if let Err(failure) = recompute() {
-                self.universe = old;
+                self.inner = old;
                 return Err(failure);
             }
         } else {
@@ -493,13 +496,13 @@ impl World {
             return Ok(self.go_to(operation, generation, progress)?);
         }
         let start = self.state().start_cells.clone().context("The start was too large to keep")?;
-        let cells = self.archive.checkpoint(&mut self.universe, progress)?;
-        if start.rule == *self.universe.rule() {
-            self.universe.replace(&start, progress)?;
+        let cells = self.archive.checkpoint(&mut self.inner, progress)?;
+        if start.rule == *self.inner.rule() {
+            self.inner.replace(&start, progress)?;
         } else {
-            let mut universe = Universe::restore(self.universe.engines(), &start, progress)?;
-            universe.set_rule(self.universe.rule(), progress)?;
-            self.universe = universe;
+            let mut universe = Universe::restore(self.inner.engines(), &start, progress)?;
+            universe.set_rule(self.inner.rule(), progress)?;
+            self.inner = universe;
         }
         let before = self.archive.branch(generation);
         if self.has_later_edits() {
@@ -516,14 +519,14 @@ impl World {
 
     /// Lets go of a lost device, and takes engines that have none open. [`Self::revive`] must follow.
     pub fn release(&mut self, unopened: &Engines) -> Result<Released, EngineError> {
-        let choice = self.universe.engines().choice;
-        let has_lost_cells = self.universe.engine() == EngineKind::Gpu;
+        let choice = self.inner.engines().choice;
+        let has_lost_cells = self.inner.engine() == EngineKind::Gpu;
         self.seek = None;
         if !has_lost_cells {
-            self.universe.set_engines(unopened.clone());
+            self.inner.set_engines(unopened.clone());
             return Ok(Released { choice, has_lost_cells });
         }
-        let generation = self.universe.generation();
+        let generation = self.inner.generation();
         let timeline = &self.state().timeline;
         match timeline.before(generation).cloned() {
             Some(checkpoint) => self.archive.set_latest(checkpoint),
@@ -534,7 +537,7 @@ impl World {
         }
         self.archive.undo.clear(Direction::Redo);
         let without_gpu = unopened.choosing(EngineChoice::HashLife);
-        self.universe = Universe::restore(without_gpu, &Snapshot::default(), &Progress::default())?;
+        self.inner = Universe::restore(without_gpu, &Snapshot::default(), &Progress::default())?;
         self.continuity = Revision::fresh();
         Ok(Released { choice, has_lost_cells })
     }
@@ -542,16 +545,39 @@ impl World {
     /// Goes on with a new device. Cells that were lost go back to the last ones kept in main memory.
     pub fn revive(&mut self, engines: &Engines, released: Released) -> Result<(), EngineError> {
         if !released.has_lost_cells {
-            self.universe.set_engines(engines.choosing(released.choice));
+            self.inner.set_engines(engines.choosing(released.choice));
             return Ok(());
         }
         let restore = |choice| {
             Universe::restore(engines.choosing(choice), self.archive.latest(), &Progress::default())
         };
-        self.universe = restore(released.choice).or_else(|failure| {
+        self.inner = restore(released.choice).or_else(|failure| {
             failure.unless_for_want_of_room()?;
             restore(EngineChoice::Auto)
         })?;
         Ok(())
+    }
+}
+
+/// The methods of [`Universe`] that need `&mut` and yet leave every cell as it is.
+impl UndoableUniverse {
+    delegate::delegate! {
+        to self.inner {
+            pub fn extent(&mut self) -> Result<Extent, EngineError>;
+            pub fn extents(&mut self) -> Result<Extents, EngineError>;
+            pub fn population_within(&mut self, rect: Rect) -> Result<u128, EngineError>;
+            pub fn start_count(&mut self) -> Result<Option<Extents>, EngineError>;
+            pub fn take_count(&mut self) -> Result<Option<Count>, EngineError>;
+            pub fn observer(&mut self) -> Observer;
+            pub fn choose(&mut self, choice: EngineChoice, progress: &Progress) -> Result<(), EngineError>;
+            pub fn move_to(&mut self, kind: EngineKind, progress: &Progress) -> Result<(), EngineError>;
+            pub fn drop_caches(&mut self, progress: &Progress) -> Result<(), EngineError>;
+            pub fn adopt_tuning(&mut self, progress: &Progress) -> Result<(), EngineError>;
+        }
+    }
+
+    #[cfg(test)]
+    pub fn use_up_memory(&mut self) {
+        crate::engine::tests::use_up_memory(&mut self.inner);
     }
 }

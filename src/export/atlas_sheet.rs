@@ -6,31 +6,31 @@ use egui::{
     TextureHandle, TextureOptions, Ui, Vec2, vec2,
 };
 
-use crate::analysis::Character;
-use crate::app::widgets::theme::{self, ACCENT};
+use crate::analysis::Ending;
 use crate::engine::AtlasGrid;
 use crate::rule::Rule;
 use crate::view::Look;
+use crate::view::theme::{self, ACCENT};
 
 const GAP: f32 = 6.0;
 /// The height of the two lines under a tile.
 const CAPTION: f32 = 27.0;
 
 /// The rules with their pictures. The first is the present one.
-pub(super) struct Sheet {
+pub(crate) struct AtlasSheet {
     pub rules: Vec<Rule>,
     /// For as many of the rules as have been looked at.
-    pub characters: Vec<Character>,
+    pub endings: Vec<Ending>,
     textures: Vec<TextureHandle>,
 }
 
-fn mark(character: Character) -> (&'static str, Color32) {
-    match character {
-        Character::Dies => ("dies", Color32::from_rgb(0x8a, 0x90, 0x9c)),
-        Character::Settles => ("settles", Color32::from_rgb(0x7a, 0xa8, 0xff)),
-        Character::HasSpaceships => ("has spaceships", Color32::from_rgb(0x8c, 0xe8, 0x6c)),
-        Character::StaysChaotic => ("stays chaotic", Color32::from_rgb(0xf0, 0xd0, 0x58)),
-        Character::Explodes => ("explodes", Color32::from_rgb(0xff, 0x80, 0x70)),
+fn colour_of(ending: &Ending) -> Color32 {
+    match ending {
+        Ending::Settles(ash) if ash.objects.is_empty() => Color32::from_rgb(0x8a, 0x90, 0x9c),
+        Ending::Settles(ash) if ash.has_spaceships() => Color32::from_rgb(0x8c, 0xe8, 0x6c),
+        Ending::Settles(_) => Color32::from_rgb(0x7a, 0xa8, 0xff),
+        Ending::Unsettled => Color32::from_rgb(0xf0, 0xd0, 0x58),
+        Ending::Explodes => Color32::from_rgb(0xff, 0x80, 0x70),
     }
 }
 
@@ -43,9 +43,9 @@ fn layout(tiles: usize, room: Vec2) -> (usize, f32) {
     (columns, side(columns).floor().max(1.0))
 }
 
-impl Sheet {
+impl AtlasSheet {
     pub fn new(rules: Vec<Rule>) -> Self {
-        Self { rules, characters: Vec::new(), textures: Vec::new() }
+        Self { rules, endings: Vec::new(), textures: Vec::new() }
     }
 
     /// Takes the state of each cell under each rule.
@@ -111,10 +111,8 @@ impl Sheet {
         if index == 0 || response.hovered() || response.has_focus() {
             painter.rect_stroke(square, 0.0, Stroke::new(2.0, ink), StrokeKind::Outside);
         }
-        let character = self.characters.get(index).map(|&character| mark(character));
-        for (line, (text, colour)) in
-            [(name.as_str(), ink)].into_iter().chain(character).enumerate()
-        {
+        let ending = self.endings.get(index).map(|ending| (ending.summary(), colour_of(ending)));
+        for (line, (text, colour)) in [(name.as_str(), ink)].into_iter().chain(ending).enumerate() {
             let mut job =
                 LayoutJob::simple_singleline(text.into(), FontId::proportional(11.0), colour);
             job.wrap = TextWrapping::truncate_at_width(square.width());

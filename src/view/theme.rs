@@ -4,17 +4,17 @@ use egui::{
     Color32, Context, CornerRadius, Frame, Margin, Stroke, TextStyle, Theme, Visuals, vec2,
 };
 
-use crate::view::Colour;
+use super::Colour;
 
-pub(in crate::app) const ACCENT: Color32 = Color32::from_rgb(0x5c, 0xd6, 0xc0);
-pub(in crate::app) const WARNING: Color32 = Color32::from_rgb(0xff, 0xb4, 0x54);
-pub(in crate::app) const PANEL: Color32 = Color32::from_rgb(0x16, 0x19, 0x21);
+pub(crate) const ACCENT: Color32 = Color32::from_rgb(0x5c, 0xd6, 0xc0);
+pub(crate) const WARNING: Color32 = Color32::from_rgb(0xff, 0xb4, 0x54);
+pub(crate) const PANEL: Color32 = Color32::from_rgb(0x16, 0x19, 0x21);
 const RAISED: Color32 = Color32::from_rgb(0x27, 0x2c, 0x39);
 const HOVERED: Color32 = Color32::from_rgb(0x36, 0x3d, 0x4e);
 const TEXT: Color32 = Color32::from_rgb(0xe2, 0xe6, 0xee);
 const WEAK_TEXT: Color32 = Color32::from_rgb(0x9b, 0xa3, 0xb4);
 
-pub(in crate::app) fn install(context: &Context) {
+pub(crate) fn install(context: &Context) {
     let mut visuals = Visuals::dark();
     visuals.panel_fill = PANEL;
     visuals.window_fill = PANEL;
@@ -64,12 +64,12 @@ pub(in crate::app) fn install(context: &Context) {
 }
 
 /// The frame of a bar along the window's edge.
-pub(in crate::app) fn bar() -> Frame {
+pub(crate) fn bar() -> Frame {
     Frame::new().fill(PANEL).inner_margin(Margin::same(6))
 }
 
 /// The frame of something that floats over the grid.
-pub(in crate::app) fn card() -> Frame {
+pub(crate) fn card() -> Frame {
     Frame::new()
         .fill(PANEL)
         .stroke(Stroke::new(1.0, HOVERED))
@@ -77,11 +77,11 @@ pub(in crate::app) fn card() -> Frame {
         .inner_margin(Margin::symmetric(10, 6))
 }
 
-pub(in crate::app) fn colour(Colour([red, green, blue]): Colour) -> Color32 {
+pub(crate) fn colour(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
 /// Black or white, whichever can be read on that colour.
-pub(in crate::app) fn ink_on(background: Colour) -> Color32 {
+pub(crate) fn ink_on(background: Colour) -> Color32 {
     if colour(background).intensity() > 0.5 { Color32::BLACK } else { Color32::WHITE }
 }

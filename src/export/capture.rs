@@ -8,22 +8,21 @@ use crate::gpu::Gpu;
 use crate::pattern::Label;
 use crate::progress::Progress;
 use crate::view::{
-    Camera, Image, ImageSize, Look, Offscreen, Painter, PictureRequest, Rasteriser, Renderer,
-    UiShapes, paint_labels,
+    Camera, Image, ImageSize, Look, Offscreen, OffscreenUi, PictureRequest, Rasteriser, Renderer,
+    paint_labels,
 };
 
-pub(super) struct Shooter {
+pub(super) struct FrameCapture {
     pub universe: Universe,
     pub rasteriser: Rasteriser,
     pub gpu: Gpu,
     renderer: Renderer,
     look: Look,
     labels: Vec<Label>,
-    lettering: (egui::Context, Painter),
-    pixels_per_point: f32,
+    offscreen: OffscreenUi,
 }
 
-impl Shooter {
+impl FrameCapture {
     pub fn new(universe: Universe, order: &Order) -> Result<Self, EngineError> {
         let gpu = universe.engines().grid()?.gpu.clone();
         Ok(Self {
@@ -32,8 +31,7 @@ impl Shooter {
             renderer: Renderer::new(&gpu, Offscreen::FORMAT),
             look: order.look,
             labels: order.labels.clone(),
-            lettering: (egui::Context::default(), Painter::new(&gpu, Offscreen::FORMAT)),
-            pixels_per_point: order.size.pixels_per_point(),
+            offscreen: OffscreenUi::new(&gpu, order.size.pixels_per_point()),
             gpu,
         })
     }
@@ -41,7 +39,7 @@ impl Shooter {
     /// Runs on to a generation and takes its picture, with the camera that each generation has.
     ///
     /// Ages, trails, activity and levels come from the last generations, of which it will `watch` so many.
-    pub fn shoot(
+    pub fn image_at(
         &mut self,
         generation: u64,
         watch: u64,
@@ -59,15 +57,11 @@ impl Shooter {
         let picture = self.rasteriser.picture(&universe.observer(), request_at(generation))?;
 
         let camera = camera_at(generation);
-        let (context, painter) = &mut self.lettering;
-        let size = ImageSize::of(camera.viewport);
-        let target = Offscreen::new(&self.gpu, size, Offscreen::FORMAT);
-        let labels = UiShapes::of_picture(context, size, self.pixels_per_point, |ui| {
-            paint_labels(ui.painter(), egui::Pos2::ZERO, &camera, &self.labels);
-        });
-        target.paint(painter, labels, picture.palette, |pass| {
-            self.renderer.draw(pass, DVec2::ZERO, &camera, &picture)
-        })?;
-        Ok(target.image()?)
+        Ok(self.offscreen.image(
+            ImageSize::of(camera.viewport),
+            picture.palette,
+            |pass| self.renderer.draw(pass, DVec2::ZERO, &camera, &picture),
+            |ui| _ = paint_labels(ui.painter(), egui::Pos2::ZERO, &camera, &self.labels),
+        )?)
     }
 }

@@ -6,7 +6,7 @@ use super::PasteMode;
 use crate::rule::Tables;
 
 #[derive(Clone)]
-pub(in crate::editor) struct Habits {
+pub(in crate::editor) struct Preferences {
     /// With those that have been opened or pasted.
     pub tables: Tables,
     pub paste_mode: PasteMode,
@@ -16,7 +16,7 @@ pub(in crate::editor) struct Habits {
     pub author: Option<String>,
 }
 
-impl Default for Habits {
+impl Default for Preferences {
     fn default() -> Self {
         Self {
             tables: Tables::usual(),

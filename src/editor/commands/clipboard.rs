@@ -1,0 +1,86 @@
+//! Copying cells, and picking up a ghost to paste.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::file::{load, take_rule};
+use super::properties::table::*;
+use crate::editor::document::{ClipboardText, Document, Ghost, copy_as_text};
+use crate::engine::Fill;
+use crate::library::Entry;
+use crate::pattern::Draft;
+use crate::progress::Progress;
+
+#[derive(Clone)]
+pub(crate) enum ClipboardCommand {
+    /// Copies the selection, or with none the whole pattern.
+    Copy,
+    Cut,
+    /// Makes a ghost of any text that holds a pattern. A rule table alone becomes the rule.
+    Paste(ClipboardText),
+    PasteFile(PathBuf),
+    /// Makes a ghost of a built-in pattern. If the pattern needs another rule, and no unsaved work
+    /// is in the way, it is opened instead.
+    PickUp(&'static Entry),
+}
+
+impl ClipboardCommand {
+    pub(super) fn properties(&self) -> Properties {
+        match self {
+            Self::Copy => row("Copying", Nothing, Continue, Long, Skip),
+            Self::Cut => row("Cutting", Cells, PauseIfSelected, Long, Skip),
+            Self::Paste(_) | Self::PasteFile(_) => row("Pasting", Cells, Pause, Long, Skip),
+            Self::PickUp(_) => row("Pasting", Pattern, Pause, Long, Skip),
+        }
+    }
+
+    pub(super) fn execute(self, document: &mut Document, progress: &Progress) -> Result<()> {
+        let draft = match self {
+            Self::Copy => return copy(document, progress),
+            Self::Cut => {
+                document.preferences.latest_copy = None;
+                if document.tools.selection.is_some() {
+                    copy(document, progress)?;
+                }
+                return Ok(document.tools.fill(
+                    &mut document.universe,
+                    "cut",
+                    Fill::Clear,
+                    progress,
+                )?);
+            }
+            Self::Paste(text) => {
+                let text = text.given(document.preferences.latest_copy.as_ref())?;
+                Draft::read(text.as_bytes(), &document.tables(), progress)
+                    .context("Cannot paste")?
+            }
+            Self::PasteFile(path) => Draft::open(&path, &document.tables(), progress)
+                .with_context(|| format!("Cannot paste {}", path.display()))?,
+            Self::PickUp(entry) => {
+                let ours = document.universe.rule();
+                let theirs = entry.draft().rule().without_grid();
+                let fits_rule =
+                    ours.without_grid() == theirs || ours.unmarked().without_grid() == theirs;
+                if !fits_rule && !document.is_unsaved() {
+                    return load(document, entry.pattern().into(), progress);
+                }
+                entry.draft()
+            }
+        };
+        if draft.is_only_a_rule {
+            return take_rule(document, &draft.rule(), progress);
+        }
+        let Document { universe, tools, events, .. } = document;
+        tools.ghost = Some(Ghost::pick_up(draft, universe, events, progress)?);
+        Ok(())
+    }
+}
+
+fn copy(document: &mut Document, progress: &Progress) -> Result<()> {
+    // If this copy fails, a paste must not take the one before it.
+    document.preferences.latest_copy = None;
+    let pattern = document.excerpt(progress)?;
+    document.preferences.latest_copy = Some(copy_as_text(&pattern, &document.events)?);
+    Ok(())
+}

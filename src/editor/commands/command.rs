@@ -1,0 +1,112 @@
+//! A command of any kind, and the steps that come before and after every one.
+
+use anyhow::Result;
+
+use super::properties::Changes;
+use super::properties::table::*;
+use super::{
+    ClipboardCommand, DrawCommand, FileCommand, PlaybackCommand, QueryCommand, RuleCommand,
+    SelectionCommand, SettingCommand, TimeCommand, UndoCommand,
+};
+use crate::editor::document::Document;
+use crate::editor::tab::{TabCommand, TabId};
+use crate::progress::Progress;
+
+/// Commands are carried out in order, each on the state that the one before it left.
+#[derive(Clone, derive_more::From)]
+pub(crate) enum Command {
+    Playback(PlaybackCommand),
+    Time(TimeCommand),
+    Undo(UndoCommand),
+    Draw(DrawCommand),
+    Selection(SelectionCommand),
+    Clipboard(ClipboardCommand),
+    Rule(RuleCommand),
+    File(FileCommand),
+    Query(QueryCommand),
+    Setting(SettingCommand),
+    Tab(TabCommand),
+}
+
+impl Command {
+    pub(in crate::editor) fn properties(&self) -> Properties {
+        match self {
+            Self::Playback(command) => command.properties(),
+            Self::Time(command) => command.properties(),
+            Self::Undo(command) => command.properties(),
+            Self::Draw(command) => command.properties(),
+            Self::Selection(command) => command.properties(),
+            Self::Clipboard(command) => command.properties(),
+            Self::Rule(command) => command.properties(),
+            Self::File(command) => command.properties(),
+            Self::Query(command) => command.properties(),
+            Self::Setting(command) => command.properties(),
+            // If one of these were skipped, the commands after it would act on the wrong pattern.
+            Self::Tab(TabCommand::Fork) => row("Forking", Pattern, Pause, Long, Keep),
+            Self::Tab(_) => row("Changing tabs", Pattern, Pause, Long, Keep),
+        }
+    }
+
+    /// The tab that the command is for, if it names one. That tab may no longer be in front.
+    pub(in crate::editor) fn tab(&self) -> Option<TabId> {
+        match *self {
+            Self::File(FileCommand::Save { tab, .. })
+            | Self::Query(QueryCommand::Capture { tab, .. }) => Some(tab),
+            _ => None,
+        }
+    }
+
+    /// Whether this command makes the one just before it pointless.
+    pub(in crate::editor) fn supersedes(&self, earlier: &Self) -> bool {
+        let both = |test: fn(&Self) -> bool| test(self) && test(earlier);
+        both(|command| matches!(command, Self::Time(TimeCommand::Scrub(_))))
+            || both(|command| matches!(command, Self::Selection(SelectionCommand::Select(_))))
+    }
+
+    /// Does the document's part of the command. The editor itself sees to the player and the tabs.
+    pub(in crate::editor) fn execute(
+        self,
+        document: &mut Document,
+        progress: &Progress,
+    ) -> Result<()> {
+        let properties = self.properties();
+        let (pattern, branch) =
+            (document.universe.state().pattern, document.universe.state().branch);
+        let generation = document.universe.generation();
+        // After a run, any change would leave the drawing behind, so it goes to the recovery file.
+        if generation > document.universe.state().timeline.first() || !properties.is_brief() {
+            document.keep_work(progress)?;
+        }
+
+        let result = match self {
+            Self::Playback(command) => command.execute(document, progress),
+            Self::Time(command) => command.execute(document, progress),
+            Self::Undo(command) => command.execute(document, progress),
+            Self::Draw(command) => command.execute(document, progress),
+            Self::Selection(command) => command.execute(document, progress),
+            Self::Clipboard(command) => command.execute(document, progress),
+            Self::Rule(command) => command.execute(document, progress),
+            Self::File(command) => command.execute(document, progress),
+            Self::Query(command) => command.execute(document, progress),
+            Self::Setting(command) => command.execute(document, progress),
+            Self::Tab(_) => Ok(()),
+        };
+
+        let Document { universe, statistics, tools, storage, .. } = document;
+        let state = universe.state();
+        let changed = match () {
+            () if state.pattern != pattern => Changes::Pattern,
+            () if state.branch != branch => Changes::Cells,
+            () if universe.generation() != generation => Changes::Generation,
+            () => Changes::Nothing,
+        };
+        debug_assert!(changed <= properties.changes, "{} changed {changed:?}", properties.label);
+        if changed >= Changes::Cells {
+            statistics.forget_from(state.timeline.first());
+        }
+        let grid = universe.rule().topology().extent();
+        tools.selection = tools.selection.and_then(|rect| rect.intersection(grid));
+        storage.schedule(universe);
+        result
+    }
+}

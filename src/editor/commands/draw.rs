@@ -1,0 +1,44 @@
+//! What a click or a drag on the grid does: drawing, and placing the ghost.
+
+use anyhow::Result;
+
+use super::properties::table::*;
+use crate::editor::document::{Document, Pen, Stroke};
+use crate::geometry::Point;
+use crate::progress::Progress;
+
+#[derive(Clone)]
+pub(crate) enum DrawCommand {
+    /// Draws the first line of a stroke, or places the ghost if there is one. A thin pencil erases
+    /// if the first cell has its state already.
+    Start { from: Point, to: Point, pen: Pen },
+    /// Draws the next line of the stroke.
+    Extend { from: Point, to: Point, pen: Pen },
+    /// Stamps the ghost where it lies when the pointer is on this cell, and selects it.
+    Place(Point),
+}
+
+impl DrawCommand {
+    pub(super) fn properties(&self) -> Properties {
+        match self {
+            Self::Start { .. } | Self::Extend { .. } => row("Drawing", Cells, Refuse, Brief, Keep),
+            Self::Place(_) => row("Pasting", Cells, Pause, Long, Keep),
+        }
+    }
+
+    pub(super) fn execute(self, document: &mut Document, progress: &Progress) -> Result<()> {
+        let Document { universe, tools, preferences, .. } = document;
+        match self {
+            Self::Start { from, to, pen } if tools.ghost.is_none() => {
+                tools.stroke = Stroke::Nothing;
+                tools.stroke.extend(universe, from, to, pen, progress)
+            }
+            Self::Extend { from, to, pen } => {
+                tools.stroke.extend(universe, from, to, pen, progress)
+            }
+            Self::Start { from: cell, .. } | Self::Place(cell) => {
+                Ok(tools.place(universe, cell, preferences.paste_mode, progress)?)
+            }
+        }
+    }
+}

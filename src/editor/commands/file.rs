@@ -1,0 +1,181 @@
+//! The pattern as a whole: opening it, describing it and saving it.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+use super::properties::table::*;
+use crate::editor::document::{ClipboardText, Document};
+use crate::editor::event::Event;
+use crate::editor::history::{Description, Rewording};
+use crate::editor::persistence::save_as_new;
+use crate::editor::tab::TabId;
+use crate::engine::Snapshot;
+use crate::pattern::{self, Draft, Info, PatternError};
+use crate::progress::Progress;
+use crate::rule::Rule;
+
+/// A pattern or a soup that is ready to be opened, from a file or from the command line.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct LoadedPattern {
+    pub snapshot: Snapshot,
+    pub info: Info,
+    /// What had to be changed while it was read.
+    pub warnings: Vec<String>,
+    /// The file that it came from.
+    pub path: Option<PathBuf>,
+    /// Whether it is a soup whose size nobody chose.
+    pub has_default_size: bool,
+}
+
+impl From<Snapshot> for LoadedPattern {
+    fn from(snapshot: Snapshot) -> Self {
+        Self { snapshot, ..Self::default() }
+    }
+}
+
+impl From<pattern::Pattern> for LoadedPattern {
+    fn from(
+        pattern::Pattern { cells, rule, generation, info, warnings }: pattern::Pattern,
+    ) -> Self {
+        Self { info, warnings, ..Snapshot::of_cells(rule, generation, cells).into() }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) enum FileCommand {
+    /// Empties the grid, and starts again from generation 0.
+    Clear,
+    Load(Box<LoadedPattern>),
+    /// Opens a file. A rule table alone becomes the rule.
+    Open(PathBuf),
+    /// Opens any text that holds a pattern, with its rule, grid and comments.
+    OpenText(ClipboardText),
+    /// Opens a recovery file, whose pattern still counts as unsaved.
+    Recover(PathBuf),
+    /// Changes the pattern's name, author, comments or labels.
+    Reword(Rewording),
+    Save {
+        tab: TabId,
+        path: PathBuf,
+        /// Without this, the user is asked first if the format cannot hold all of the pattern.
+        accepts_loss: bool,
+    },
+    /// Saves the selection, or with none the whole pattern, as a new file in the user's library.
+    AddToLibrary {
+        folder: PathBuf,
+        name: String,
+    },
+}
+
+impl FileCommand {
+    pub fn load(pattern: impl Into<LoadedPattern>) -> Self {
+        Self::Load(Box::new(pattern.into()))
+    }
+
+    /// Saves the first tab.
+    #[cfg(test)]
+    pub fn save(path: PathBuf) -> Self {
+        Self::Save { tab: TabId::default(), path, accepts_loss: false }
+    }
+
+    pub(super) fn properties(&self) -> Properties {
+        match self {
+            Self::Clear => row("Clearing", Pattern, Pause, Long, Skip),
+            Self::Load(_) => row("Loading", Pattern, Pause, Long, Skip),
+            Self::Open(_) | Self::OpenText(_) => row("Opening", Pattern, Pause, Long, Skip),
+            Self::Recover(_) => row("Recovering", Pattern, Pause, Long, Skip),
+            Self::Reword(_) => row("Writing", Cells, Pause, Brief, Keep),
+            Self::Save { .. } => row("Saving", Nothing, Continue, Long, Keep),
+            Self::AddToLibrary { .. } => row("Saving", Nothing, Continue, Long, Keep),
+        }
+    }
+
+    pub(super) fn execute(self, document: &mut Document, progress: &Progress) -> Result<()> {
+        let Document { universe, storage, preferences, events, .. } = document;
+        match self {
+            Self::Clear => document.restart(None, progress)?,
+            Self::Load(pattern) => load(document, *pattern, progress)?,
+            Self::Open(path) => match open(document, &path, progress) {
+                Ok(()) => document.events.send(Event::Opened(path)),
+                Err(error) => match error.downcast_ref().and_then(PatternError::choices) {
+                    Some(choices) => document.events.send(Event::Choose(path, choices.into())),
+                    None => return Err(error),
+                },
+            },
+            Self::OpenText(text) => {
+                let text = text.given(preferences.latest_copy.as_ref())?;
+                let draft = Draft::read(text.as_bytes(), &document.tables(), progress);
+                open_draft(document, draft, None, progress).context("Cannot open the clipboard")?;
+            }
+            Self::Recover(path) => {
+                open(document, &path, progress)?;
+                document.storage.files.note_unsaved(&document.universe, None);
+                document.universe.settle_credit();
+                document.storage.autosave.take_over(path);
+            }
+            Self::Reword(rewording) => {
+                universe.reword(&rewording)?;
+                if let Rewording::Author(_) = rewording {
+                    preferences.author = universe.state().description.info.author().map(Into::into);
+                }
+            }
+            Self::Save { path, .. } => {
+                let pattern = universe.pattern(progress)?;
+                events.notice(storage.save(universe, &pattern, &path, progress)?);
+                events.send(Event::Saved(path));
+            }
+            Self::AddToLibrary { folder, name } => {
+                let mut pattern = document.excerpt(progress)?;
+                ensure!(pattern.cells.population() > 0, "There are no cells to keep");
+                pattern.info.set_name(&name);
+                let path = save_as_new(&pattern, &folder, &name, progress)
+                    .with_context(|| format!("Cannot keep it in {}", folder.display()))?;
+                document.events.notice(format!("Kept in your library, as {}", path.display()));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn open(document: &mut Document, path: &Path, progress: &Progress) -> Result<()> {
+    let draft = Draft::open(path, &document.tables(), progress);
+    open_draft(document, draft, Some(path), progress)
+        .with_context(|| format!("Cannot open {}", path.display()))
+}
+
+fn open_draft(
+    document: &mut Document,
+    draft: Result<Draft, PatternError>,
+    path: Option<&Path>,
+    progress: &Progress,
+) -> Result<()> {
+    let draft = draft?;
+    if draft.is_only_a_rule {
+        return take_rule(document, &draft.rule(), progress);
+    }
+    let pattern = LoadedPattern { path: path.map(Into::into), ..draft.into_pattern()?.into() };
+    load(document, pattern, progress)
+}
+
+pub(super) fn load(
+    document: &mut Document,
+    pattern: LoadedPattern,
+    progress: &Progress,
+) -> Result<()> {
+    document.set_work_aside(progress)?;
+    let description =
+        Description::opened(pattern.info.into(), document.preferences.author.as_deref());
+    document.replace(&pattern.snapshot, description, pattern.path, progress)?;
+    pattern.warnings.into_iter().for_each(|warning| document.events.notice(warning));
+    Ok(())
+}
+
+/// Switches to a rule that came with no pattern, and keeps the cells and their grid.
+pub(super) fn take_rule(document: &mut Document, rule: &Rule, progress: &Progress) -> Result<()> {
+    let Document { universe, preferences, events, .. } = document;
+    universe.set_rule(&rule.on(universe.rule().topology())?, progress)?;
+    preferences.tables = rule.opened_among(preferences.tables.clone());
+    events.notice(format!("The rule is now {rule}"));
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! Questions about the cells. Each answer comes as an event, or in the next status.
+
+use std::sync::Arc;
+
+use anyhow::Result;
+
+use super::properties::table::*;
+use crate::analysis::{self, Identity, Sample, USUAL_HORIZON};
+use crate::editor::document::Document;
+use crate::editor::event::Event;
+use crate::editor::tab::TabId;
+use crate::geometry::{Point, Rect};
+use crate::progress::Progress;
+
+#[derive(Clone)]
+pub(crate) enum QueryCommand {
+    /// Asks for the state of a cell.
+    Pick(Point),
+    /// Asks for the cells that an atlas starts from.
+    Sample,
+    /// Asks for the cells to export, from `lead_in` generations ago if the timeline has them.
+    Capture {
+        tab: TabId,
+        lead_in: u64,
+    },
+    Identify,
+    /// Identifies the pattern, and reports its movement for the camera to ride with.
+    FindMovement,
+    Census,
+}
+
+impl QueryCommand {
+    pub(super) fn properties(&self) -> Properties {
+        match self {
+            Self::Pick(_) => row("Selecting", Nothing, Continue, Long, Skip),
+            Self::Sample => row("Selecting", Nothing, Pause, Long, Skip),
+            Self::Capture { .. } => row("Copying", Nothing, Pause, Long, Skip),
+            Self::Identify => row("Identifying", Nothing, Pause, OpenEnded, Skip),
+            Self::FindMovement => row("Identifying", Nothing, Continue, OpenEnded, Skip),
+            Self::Census => row("Counting objects", Nothing, Pause, OpenEnded, Skip),
+        }
+    }
+
+    pub(super) fn execute(self, document: &mut Document, progress: &Progress) -> Result<()> {
+        let Document { universe, tools, events, .. } = document;
+        match self {
+            Self::Pick(cell) => {
+                let cells = universe.read(Rect::spanning(cell, cell), progress)?;
+                events.send(Event::Picked(cells.get(cell)));
+            }
+            Self::Sample => {
+                let area = tools.selection.or(universe.extent()?.bounds);
+                events.send(Event::Sampled(Sample::taken_from(universe, area, progress)?));
+            }
+            Self::Capture { lead_in, .. } => {
+                let past = universe.past(lead_in, progress)?;
+                events.send(Event::Captured { past, generation: universe.generation() });
+            }
+            Self::Identify => _ = identify(document, progress)?,
+            Self::FindMovement => {
+                let identity = identify(document, progress)?;
+                match identity.movement() {
+                    Some(cycle) => document.events.send(Event::Moves(cycle)),
+                    None => document.events.notice(format!(
+                        "There is nothing to ride with, so select a spaceship. This is: {identity}"
+                    )),
+                }
+            }
+            Self::Census => {
+                let cells = document.excerpt(progress)?.into();
+                let census = analysis::census(document.universe.engines(), &cells, progress)?;
+                document.statistics.findings.census = Some(Arc::new(census));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn identify(document: &mut Document, progress: &Progress) -> Result<Arc<Identity>> {
+    let cells = document.excerpt(progress)?.into();
+    let engines = document.universe.engines();
+    let identity = analysis::identify(engines, &cells, USUAL_HORIZON, progress)?;
+    Ok(document.statistics.findings.identity.insert(identity.into()).clone())
+}

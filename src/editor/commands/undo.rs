@@ -1,0 +1,51 @@
+//! Undo and redo.
+
+use anyhow::Result;
+
+use super::properties::table::*;
+use crate::editor::document::Document;
+use crate::editor::history::Direction;
+use crate::progress::Progress;
+
+#[derive(Clone)]
+pub(crate) enum UndoCommand {
+    Undo,
+    Redo,
+    /// Undoes the stroke in progress, if it has drawn anything.
+    TakeBackStroke,
+}
+
+impl UndoCommand {
+    pub(super) fn properties(&self) -> Properties {
+        match self {
+            Self::Undo => row("Undoing", Pattern, Pause, Brief, Skip),
+            Self::Redo => row("Redoing", Pattern, Pause, Brief, Skip),
+            Self::TakeBackStroke => row("Undoing", Cells, Pause, Brief, Keep),
+        }
+    }
+
+    pub(super) fn execute(self, document: &mut Document, progress: &Progress) -> Result<()> {
+        let direction = match self {
+            Self::TakeBackStroke if !document.tools.stroke.is_last_change(&document.universe) => {
+                return Ok(());
+            }
+            Self::TakeBackStroke | Self::Undo => Direction::Undo,
+            Self::Redo => Direction::Redo,
+        };
+        let pattern = document.universe.state().pattern;
+        let keeps_pattern = document.universe.pattern_after(direction) == pattern;
+        if !keeps_pattern {
+            document.set_work_aside(progress)?;
+        }
+        let was_unsaved = document.is_unsaved();
+        let revision = document.universe.state().revision;
+        let selection = document.universe.travel(direction, progress)?;
+        document.tools.selection = selection.or(document.tools.selection);
+        // Once the cells are those of their file again, the recovery file is needless.
+        let has_changed = document.universe.state().revision != revision;
+        if keeps_pattern && has_changed && was_unsaved && !document.is_unsaved() {
+            document.storage.autosave.discard(pattern);
+        }
+        Ok(())
+    }
+}

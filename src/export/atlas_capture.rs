@@ -1,0 +1,56 @@
+//! Pictures of an atlas, without a window.
+
+use super::AtlasSheet;
+use crate::analysis::Sample;
+use crate::engine::{AtlasGrid, EngineError};
+use crate::gpu::Gpu;
+use crate::progress::Progress;
+use crate::rule::Rule;
+use crate::view::{Image, ImageSize, Look, OffscreenUi, theme};
+
+/// Generations from one report of progress to the next.
+const PORTION: u64 = 256;
+
+pub(crate) struct AtlasCapture {
+    grid: AtlasGrid,
+    sheet: AtlasSheet,
+    look: Look,
+    size: ImageSize,
+    offscreen: OffscreenUi,
+}
+
+impl AtlasCapture {
+    pub fn new(
+        gpu: &Gpu,
+        rules: Vec<Rule>,
+        sample: &Sample,
+        size: ImageSize,
+        look: Look,
+        progress: &Progress,
+    ) -> Result<Self, EngineError> {
+        let grid = AtlasGrid::new(gpu, &rules, &sample.cells, sample.generation)?;
+        let mut sheet = AtlasSheet::new(rules);
+        for (done, rule) in (0..).zip(&sheet.rules) {
+            progress.report(done, sheet.rules.len() as u64)?;
+            sheet.endings.push(sample.ending(rule, &progress.unseen())?);
+        }
+        let offscreen = OffscreenUi::new(gpu, size.pixels_per_point());
+        theme::install(&offscreen.context);
+        Ok(Self { grid, sheet, look, size, offscreen })
+    }
+
+    /// Runs on to a generation, and takes its picture.
+    pub fn image_at(&mut self, generation: u64, progress: &Progress) -> Result<Image, EngineError> {
+        let first = self.grid.generation();
+        while self.grid.generation() < generation {
+            progress.report(self.grid.generation() - first, generation - first)?;
+            self.grid.step((generation - self.grid.generation()).min(PORTION))?;
+        }
+        self.sheet.set_cells(&self.offscreen.context, &self.grid.states()?, self.look);
+        let contents = |ui: &mut egui::Ui| {
+            ui.painter().rect_filled(ui.max_rect(), 0.0, theme::PANEL);
+            self.sheet.show(ui);
+        };
+        Ok(self.offscreen.image(self.size, self.look.palette, |_| {}, contents)?)
+    }
+}
