@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::pattern::{Draft, Pattern};
 use crate::progress::Progress;
-use crate::rule::{Lattice, Rule, Tables};
+use crate::rule::{Lattice, Rule, TableSources};
 
 /// What a pattern does. A test checks the behaviour of every entry.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +42,7 @@ impl fmt::Display for Behaviour {
     }
 }
 
-pub(crate) struct Entry {
+pub(crate) struct LibraryEntry {
     pub group: &'static str,
     pub name: &'static str,
     pub behaviour: Behaviour,
@@ -53,7 +53,7 @@ pub(crate) struct Entry {
     pub cells: &'static str,
 }
 
-impl Entry {
+impl LibraryEntry {
     /// The name as it is typed on a command line.
     pub fn id(&self) -> String {
         to_id(self.name)
@@ -62,7 +62,7 @@ impl Entry {
     pub fn draft(&self) -> Draft {
         let text =
             format!("#N {}\n#O {}\n#C {}\n{}", self.name, self.credit, self.about, self.cells);
-        Draft::read(text.as_bytes(), &Tables::default(), &Progress::default())
+        Draft::read(text.as_bytes(), &TableSources::default(), &Progress::default())
             .expect("the built-in patterns are valid")
     }
 
@@ -75,7 +75,7 @@ fn to_id(name: &str) -> String {
     name.to_lowercase().replace('\'', "").replace([' ', '_'], "-")
 }
 
-pub(crate) fn find(name: &str) -> Option<&'static Entry> {
+pub(crate) fn find(name: &str) -> Option<&'static LibraryEntry> {
     let id = match to_id(name).as_str() {
         "lwss" => "lightweight-spaceship".into(),
         "mwss" => "middleweight-spaceship".into(),
@@ -98,15 +98,15 @@ const fn entry(
     name: &'static str,
     behaviour: Behaviour,
     [credit, about, cells]: [&'static str; 3],
-) -> Entry {
-    Entry { group, name, behaviour, credit, about, cells }
+) -> LibraryEntry {
+    LibraryEntry { group, name, behaviour, credit, about, cells }
 }
 
-const fn still(name: &'static str, about: &'static str, cells: &'static str) -> Entry {
+const fn still(name: &'static str, about: &'static str, cells: &'static str) -> LibraryEntry {
     entry("Still lifes", name, Behaviour::Repeats { period: 1, speed: None }, ["", about, cells])
 }
 
-const fn oscillator(name: &'static str, period: u64, texts: [&'static str; 3]) -> Entry {
+const fn oscillator(name: &'static str, period: u64, texts: [&'static str; 3]) -> LibraryEntry {
     entry("Oscillators", name, Behaviour::Repeats { period, speed: None }, texts)
 }
 
@@ -115,15 +115,15 @@ const fn spaceship(
     period: u64,
     speed: &'static str,
     texts: [&'static str; 3],
-) -> Entry {
+) -> LibraryEntry {
     entry("Spaceships", name, Behaviour::Repeats { period, speed: Some(speed) }, texts)
 }
 
-const fn gun(name: &'static str, period: u64, texts: [&'static str; 3]) -> Entry {
+const fn gun(name: &'static str, period: u64, texts: [&'static str; 3]) -> LibraryEntry {
     entry("Guns", name, Behaviour::Grows { period, shift: (0, 0) }, texts)
 }
 
-const fn methuselah(name: &'static str, generation: u64, texts: [&'static str; 3]) -> Entry {
+const fn methuselah(name: &'static str, generation: u64, texts: [&'static str; 3]) -> LibraryEntry {
     entry("Methuselahs", name, Behaviour::Settles { generation }, texts)
 }
 
@@ -132,7 +132,7 @@ const fn puffer(
     period: u64,
     shift: (i64, i64),
     texts: [&'static str; 3],
-) -> Entry {
+) -> LibraryEntry {
     entry("Puffers", name, Behaviour::Grows { period, shift }, texts)
 }
 
@@ -141,12 +141,12 @@ const fn other_rule_ship(
     period: u64,
     speed: &'static str,
     texts: [&'static str; 3],
-) -> Entry {
-    Entry { group: "Other rules", ..spaceship(name, period, speed, texts) }
+) -> LibraryEntry {
+    LibraryEntry { group: "Other rules", ..spaceship(name, period, speed, texts) }
 }
 
 #[rustfmt::skip]
-pub(crate) const ENTRIES: &[Entry] = &[
+pub(crate) const ENTRIES: &[LibraryEntry] = &[
     spaceship("glider", 4, "c/4 diagonal", ["Richard Guy, 1970", "The smallest thing that travels.", "xq4_153"]),
     spaceship("lightweight spaceship", 4, "c/2 orthogonal", ["John Conway, 1970", "Flies straight, as fast as any ship can.", "xq4_6frc"]),
     spaceship("middleweight spaceship", 4, "c/2 orthogonal", ["John Conway, 1970", "The lightweight, one cell longer.", "xq4_27dee6"]),

@@ -17,7 +17,7 @@ pub(crate) fn parse_count(text: &str) -> Result<u64, String> {
 }
 
 /// Formats a number with commas between its thousands.
-pub(crate) fn grouped(number: impl Into<u128>) -> String {
+pub(crate) fn with_commas(number: impl Into<u128>) -> String {
     let digits = number.into().to_string();
     let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
     groups.join(",")
@@ -26,7 +26,7 @@ pub(crate) fn grouped(number: impl Into<u128>) -> String {
 /// Formats a number with commas if it has up to 15 digits, and otherwise as in `1.153e18`.
 pub(crate) fn readable(number: impl Into<u128>) -> String {
     match number.into() {
-        number @ ..=MOST_IN_FULL => grouped(number),
+        number @ ..=MOST_IN_FULL => with_commas(number),
         number => format!("{number:.3e}"),
     }
 }

@@ -41,7 +41,7 @@ impl Progress {
     }
 
     /// A handle for a small part of the work. It can be cancelled, but moves no progress bar.
-    pub fn unseen(&self) -> Self {
+    pub fn unreported(&self) -> Self {
         Self { fraction_bits: Arc::default(), cancelled: self.cancelled.clone() }
     }
 

@@ -31,8 +31,8 @@ pub(crate) enum Selection {
 impl Selection {
     /// The rule itself comes first. All are on the plane, with no marks.
     pub fn rules(self, rule: &Rule) -> Result<Vec<Rule>, &'static str> {
-        let centre = rule.unmarked().on(Topology::UNBOUNDED).ok();
-        let centre = centre.filter(|rule| matches!(rule.family(), Family::LocalRule(_)));
+        let centre = rule.unmarked().with_topology(Topology::UNBOUNDED).ok();
+        let centre = centre.filter(|rule| matches!(rule.family(), Family::Local(_)));
         let (centre, local) = centre
             .zip(rule.local())
             .ok_or("an atlas takes a two-state or Generations rule on the 3×3 neighbourhood")?;
@@ -115,7 +115,8 @@ impl Sample {
         let rule = universe.rule();
         let way = (Self::TORUS.size() - size) / 2 - area.min();
         let plain = rule.unmarked();
-        let cells = area.cells().map(|cell| (cell + way, plain.inherit(rule, cells.get(cell))));
+        let cells =
+            area.cells().map(|cell| (cell + way, plain.convert_state(rule, cells.get(cell))));
         let cells: Shape = cells.filter(|cell| cell.1 != 0).collect();
         Ok((!cells.is_empty()).then_some(Self { cells, generation: universe.generation() }))
     }

@@ -53,7 +53,7 @@ pub(crate) fn census(
         return Ok(census);
     }
     // The parts of an object with a long period may not have come near each other yet.
-    match recurrence(engines, &snapshot.without_idle_marks(), LONGEST_PERIOD, progress)? {
+    match recurrence(engines, &snapshot.without_inert_marks(), LONGEST_PERIOD, progress)? {
         Some(cycle) if cycle.period > MAX_PERIOD => {
             census_over(cycle.period, engines, snapshot, progress)
         }
@@ -70,10 +70,10 @@ fn census_over(
 ) -> Result<Census, EngineError> {
     let rule = &snapshot.rule.unmarked();
     let generation = snapshot.generation;
-    let mut universe = Universe::restore(engines, snapshot, &progress.unseen())?;
+    let mut universe = Universe::restore(engines, snapshot, &progress.unreported())?;
     // Of the marks only walls matter, and what is near one is left unclassified.
     let cells_of = |universe: &Universe| -> Result<Cells, EngineError> {
-        let mut cells = universe.cells(&progress.unseen())?;
+        let mut cells = universe.cells(&progress.unreported())?;
         if universe.rule().marks().is_some() {
             cells.map_states(|state| if state == WALL { WALL } else { state % 2 });
         }
@@ -86,7 +86,7 @@ fn census_over(
     // far-flung parts of a pentadecathlon or a shuttle in one group.
     for elapsed in 1..=generations {
         progress.report(elapsed, 4 * generations)?;
-        universe.run_to(generation.saturating_add(elapsed), &progress.unseen())?;
+        universe.run_to(generation.saturating_add(elapsed), &progress.unreported())?;
         let later = cells_of(&universe)?;
         if later == cells || later.population() == 0 {
             break;
@@ -96,7 +96,7 @@ fn census_over(
 
     // Two cells can share a neighbour if they are this near.
     let reach = 2 * i64::from(rule.range());
-    let mut classifier = rule.on(Topology::UNBOUNDED).ok().map(Classifier::new);
+    let mut classifier = rule.with_topology(Topology::UNBOUNDED).ok().map(Classifier::new);
     let mut found: BTreeMap<String, Row> = BTreeMap::new();
     let mut unclassified = Vec::new();
     let mut done = 0;

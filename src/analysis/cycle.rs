@@ -55,7 +55,7 @@ impl Cycle {
         }?;
         let same_background =
             rule.background() != Background::Alternating || period.is_multiple_of(2);
-        (same_background && rule.lattice().repeats_after(displacement))
+        (same_background && rule.lattice().is_invariant_under(displacement))
             .then_some(Self { period, displacement })
     }
 
@@ -120,7 +120,7 @@ fn way_on_torus(earlier: &Shape, later: &Shape, rule: &Rule) -> Option<Point> {
         let is_there = |&(cell, state): &(Point, u8)| {
             topology.resolve(cell + way).is_some_and(|cell| later.get(cell) == state)
         };
-        rule.lattice().repeats_after(way) && earlier.iter().all(is_there)
+        rule.lattice().is_invariant_under(way) && earlier.iter().all(is_there)
     };
     // A way is a cell of the torus itself, which is centred on the origin.
     let ways = later

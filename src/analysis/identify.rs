@@ -91,7 +91,7 @@ fn watch(
     keep: &mut dyn FnMut(Landmark),
     progress: &Progress,
 ) -> Result<Identity, EngineError> {
-    let start = &start.without_idle_marks();
+    let start = &start.without_inert_marks();
     let mut run = Run::new(engines, start, progress)?;
     let rule = &start.rule;
     let first = Landmark::new(&run, progress)?;

@@ -118,7 +118,7 @@ impl Classifier {
     pub fn objects(&mut self, group: &Shape, generation: u64, longest: u64) -> Option<Vec<Object>> {
         // Triangles must go on pointing the same way.
         let first = group.first()?.0;
-        let corner = first - Point::X * i64::from(!self.rule.lattice().repeats_after(first));
+        let corner = first - Point::X * i64::from(!self.rule.lattice().is_invariant_under(first));
         let parity =
             if self.rule.background() == Background::Alternating { generation % 2 } else { 0 };
         let key = (group.translated(-corner), parity);

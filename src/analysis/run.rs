@@ -47,7 +47,7 @@ impl Run {
         hides_marks: bool,
         progress: &Progress,
     ) -> Result<Self, EngineError> {
-        let mut universe = Universe::restore(engines, start, &progress.unseen())?;
+        let mut universe = Universe::restore(engines, start, &progress.unreported())?;
         let population = count(&mut universe, hides_marks)?;
         let is_small = population <= MOST_ON_A_PATCHWORK
             && matches!(engines.choice, EngineChoice::Auto | EngineChoice::Cpu);
@@ -55,15 +55,15 @@ impl Run {
             match (is_small && !hides_marks).then(|| SparsePlane::new(&start.rule)).flatten() {
                 Some(mut sparse_plane) => {
                     sparse_plane
-                        .load(&universe.cells(&progress.unseen())?.to_vec(), start.generation);
+                        .load(&universe.cells(&progress.unreported())?.to_vec(), start.generation);
                     Stepper::SparsePlane(sparse_plane.into())
                 }
                 None => {
                     // HashLife would copy its tree for each generation's count.
                     if is_small {
                         universe
-                            .choose(EngineChoice::Cpu, &progress.unseen())
-                            .or_else(EngineError::unless_for_want_of_room)?;
+                            .choose_engine(EngineChoice::Cpu, &progress.unreported())
+                            .or_else(EngineError::ignore_out_of_room)?;
                     }
                     Stepper::Universe(universe.into())
                 }
@@ -93,14 +93,14 @@ impl Run {
     }
 
     pub fn step(&mut self, progress: &Progress) -> Result<(), EngineError> {
-        let next = self.generation().checked_add(1).ok_or(EngineError::TooLate)?;
+        let next = self.generation().checked_add(1).ok_or(EngineError::GenerationOverflow)?;
         self.populations.push(match &mut self.stepper {
             Stepper::SparsePlane(sparse_plane) => {
                 sparse_plane.step();
                 sparse_plane.population()
             }
             Stepper::Universe(universe) => {
-                universe.run_to(next, &progress.unseen())?;
+                universe.run_to(next, &progress.unreported())?;
                 count(universe, self.hides_marks)?
             }
         });
@@ -127,7 +127,7 @@ impl Run {
     /// The tiles that a patchwork has stepped. None if it is in an engine.
     pub fn work(&self) -> Option<u64> {
         if let Stepper::SparsePlane(sparse_plane) = &self.stepper {
-            Some(sparse_plane.work())
+            Some(sparse_plane.tiles_stepped())
         } else {
             None
         }
@@ -136,7 +136,7 @@ impl Run {
     pub fn cells(&self, progress: &Progress) -> Result<Shape, EngineError> {
         let cells = Shape::from(match &self.stepper {
             Stepper::SparsePlane(sparse_plane) => sparse_plane.cells(),
-            Stepper::Universe(universe) => universe.cells(&progress.unseen())?.to_vec(),
+            Stepper::Universe(universe) => universe.cells(&progress.unreported())?.to_vec(),
         });
         Ok(if self.hides_marks { cells.without_idle_marks() } else { cells })
     }

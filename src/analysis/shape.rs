@@ -120,7 +120,7 @@ impl Shape {
         let lattice = rule.lattice();
         let background = u8::from(rule.background().is_alive(generation));
         let in_empty_space = [Point::ZERO, Point::X]
-            .map(|cell| reference::neighbours(rule, generation, cell, |_| 0));
+            .map(|cell| reference::neighbour_count(rule, generation, cell, |_| 0));
         let mut counts: Vec<i64> =
             area.cells().map(|cell| in_empty_space[((cell.x ^ cell.y) & 1) as usize]).collect();
         for &(cell, state) in self.iter() {

@@ -1,5 +1,5 @@
 use super::*;
-use crate::engine::tests::{cells_of, engines, listed, quietly, rule};
+use crate::engine::tests::{cells_of, engines, listed, no_progress, rule};
 use crate::engine::{EngineChoice, Snapshot, Universe};
 use crate::geometry::{Point, Rect};
 use crate::library::{Behaviour, ENTRIES};
@@ -13,14 +13,14 @@ fn snapshot(text: &str) -> Snapshot {
 
 fn identity(start: &Snapshot) -> Identity {
     let [on_the_cpu, in_hashlife] = [EngineChoice::Cpu, EngineChoice::HashLife].map(|choice| {
-        identify(&engines(choice), start, Horizon::exactly(300), &quietly()).unwrap()
+        identify(&engines(choice), start, Horizon::exactly(300), &no_progress()).unwrap()
     });
     assert_eq!(on_the_cpu, in_hashlife);
     on_the_cpu
 }
 
 fn counts(start: &Snapshot) -> String {
-    let rows = census(&engines(EngineChoice::Auto), start, &quietly()).unwrap().rows;
+    let rows = census(&engines(EngineChoice::Auto), start, &no_progress()).unwrap().rows;
     rows.iter()
         .map(|row| format!("{} {}", row.places.len(), row.label()))
         .collect::<Vec<_>>()
@@ -28,9 +28,10 @@ fn counts(start: &Snapshot) -> String {
 }
 
 fn after(start: &Snapshot, generations: u64) -> Snapshot {
-    let mut universe = Universe::restore(engines(EngineChoice::Auto), start, &quietly()).unwrap();
+    let mut universe =
+        Universe::restore(engines(EngineChoice::Auto), start, &no_progress()).unwrap();
     universe.step(generations).unwrap();
-    universe.snapshot(&quietly()).unwrap()
+    universe.snapshot(&no_progress()).unwrap()
 }
 
 #[test]
@@ -158,7 +159,7 @@ fn every_library_pattern_does_what_it_says() {
                 let mut universe = Universe::restore(
                     engines(EngineChoice::Auto),
                     &after(&start, generation - 1),
-                    &quietly(),
+                    &no_progress(),
                 )
                 .unwrap();
                 let mut next = || (universe.population().unwrap(), universe.step(1).unwrap()).0;
@@ -201,7 +202,7 @@ fn every_library_pattern_does_what_it_says() {
 fn fates() {
     let fate = |name: &str| {
         let start = crate::library::find(name).unwrap().pattern().into();
-        identify(&engines(EngineChoice::Auto), &start, USUAL_HORIZON, &quietly())
+        identify(&engines(EngineChoice::Auto), &start, USUAL_HORIZON, &no_progress())
             .unwrap()
             .to_string()
     };
@@ -216,7 +217,7 @@ fn fates() {
         &engines(EngineChoice::Auto),
         &snapshot("x = 0, y = 0, rule = B2/S\n2o$2bo!"),
         USUAL_HORIZON,
-        &quietly(),
+        &no_progress(),
     );
     assert!(matches!(seeds.unwrap(), Identity::Unknown { fate: Some(Fate::Grows), .. }));
 }
@@ -229,7 +230,7 @@ fn every_builder_in_the_library_has_its_period_for_a_fate() {
             &engines(EngineChoice::Auto),
             &entry.pattern().into(),
             USUAL_HORIZON,
-            &quietly(),
+            &no_progress(),
         )
         .unwrap();
         let Identity::Unknown { fate: Some(Fate::Makes { cycle, .. }), .. } = &found else {
@@ -302,7 +303,7 @@ fn where_an_object_lies_on_a_grid_does_not_change_what_it_is() {
                 assert_eq!(counts(&start), format!("1 {label}"), "{grid} at {corner:?}");
                 if label != "glider" || grid.starts_with('T') {
                     let found =
-                        identify(&engines, &start, Horizon::exactly(40), &quietly()).unwrap();
+                        identify(&engines, &start, Horizon::exactly(40), &no_progress()).unwrap();
                     assert_eq!(found.to_string(), on_plane.to_string(), "{grid} at {corner:?}");
                 }
             }
@@ -372,6 +373,10 @@ fn an_atlas_has_the_nearest_rules_and_knows_what_they_do() {
         ("B/S0123", "settles"),
         ("B23/S23", "explodes"),
     ] {
-        assert_eq!(sample.ending(&rule(text), &quietly()).unwrap().summary(), summary, "{text}");
+        assert_eq!(
+            sample.ending(&rule(text), &no_progress()).unwrap().summary(),
+            summary,
+            "{text}"
+        );
     }
 }

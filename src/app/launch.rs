@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::settings::Settings;
 use crate::editor::{Command, FileCommand, LoadedPattern, PlaybackCommand, SettingCommand, Speed};
 use crate::engine::{Density, EngineChoice, GpuEngine, Snapshot};
-use crate::gpu::Choice;
-use crate::rule::{Tables, Topology};
+use crate::gpu::AdapterChoice;
+use crate::rule::{TableSources, Topology};
 use crate::view::{Look, Mode, Palette};
 
 /// What the command line asks of the window. What it leaves out comes from the settings.
@@ -15,12 +15,12 @@ pub(crate) struct Launch {
     pub pattern: LoadedPattern,
     /// A folder or an archive with several patterns, of which the user is to choose.
     pub collection: Option<PathBuf>,
-    pub tables: Tables,
+    pub tables: TableSources,
     pub palette: Option<Palette>,
     pub mode: Option<Mode>,
     pub speed: Option<Speed>,
     pub paused: bool,
-    pub adapter: Choice,
+    pub adapter: AdapterChoice,
     pub engine: EngineChoice,
 }
 
@@ -46,7 +46,8 @@ impl Launch {
 
     /// That of its soup, unless it was left to the rule.
     pub(super) fn chosen_density(&self) -> Option<Density> {
-        self.density().filter(|&density| density != Density::lively(&self.pattern.snapshot.rule))
+        self.density()
+            .filter(|&density| density != Density::default_for(&self.pattern.snapshot.rule))
     }
 
     /// Those that load its pattern, and run it unless it is paused or blank.
@@ -72,7 +73,7 @@ impl Launch {
             let side = if engine.gpu.is_discrete() { 16_384 } else { 4096 };
             let Ok(grid) = Topology::new(rule.topology().surface(), side, side) else { return };
             if let Ok(larger) =
-                rule.on(grid).map(|rule| Snapshot::of_soup(rule, grid.extent(), *soup))
+                rule.with_topology(grid).map(|rule| Snapshot::of_soup(rule, grid.extent(), *soup))
                 && engine.check_room(&larger).is_ok()
             {
                 self.pattern.snapshot = larger;

@@ -7,14 +7,14 @@ pub(crate) const CHUNK: Point = Point::new(128, CHUNK_ROWS as i64);
 pub(crate) const CHUNK_ROWS: usize = 32;
 
 /// One bit plane of a chunk, with a word for each row. The lowest bit is the leftmost cell.
-pub(crate) type Plane = [u128; CHUNK_ROWS];
+pub(crate) type ChunkPlane = [u128; CHUNK_ROWS];
 
 /// The bit planes of a chunk. Plane n holds bit n of each state, and missing planes are zero.
-pub(crate) type Chunk = Vec<Plane>;
+pub(crate) type Chunk = Vec<ChunkPlane>;
 
 /// Consecutive cells of one row that are all in the same state.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Run {
+pub(crate) struct CellRun {
     pub start: Point,
     pub length: i64,
     pub state: u8,
@@ -41,13 +41,13 @@ pub(crate) fn planes_for(state: u8) -> usize {
 pub(super) fn add_planes_for(chunk: &mut Chunk, state: u8) {
     if chunk.len() < planes_for(state) {
         chunk.reserve_exact(planes_for(state) - chunk.len());
-        chunk.resize(planes_for(state), Plane::default());
+        chunk.resize(planes_for(state), ChunkPlane::default());
     }
 }
 
 /// The memory that a chunk takes, including its share of the map that holds it.
 pub(crate) fn chunk_bytes(planes: usize) -> u64 {
-    (64 + planes * size_of::<Plane>()) as u64
+    (64 + planes * size_of::<ChunkPlane>()) as u64
 }
 
 pub(super) fn state_at(chunk: &Chunk, row: usize, bit: u32) -> u8 {
@@ -55,7 +55,7 @@ pub(super) fn state_at(chunk: &Chunk, row: usize, bit: u32) -> u8 {
 }
 
 /// The runs in one row of the chunk at `corner`.
-pub(super) fn runs_of(chunk: &Chunk, row: usize, corner: Point) -> impl Iterator<Item = Run> {
+pub(super) fn runs_of(chunk: &Chunk, row: usize, corner: Point) -> impl Iterator<Item = CellRun> {
     let mut remaining = occupied(chunk, row);
     std::iter::from_fn(move || {
         let first = (remaining != 0).then(|| remaining.trailing_zeros())?;
@@ -66,6 +66,6 @@ pub(super) fn runs_of(chunk: &Chunk, row: usize, corner: Point) -> impl Iterator
         let length = (alike >> first).trailing_ones();
         remaining &= u128::MAX.unbounded_shl(first + length);
         let start = corner + Point::new(first.into(), row as i64);
-        Some(Run { start, length: length.into(), state })
+        Some(CellRun { start, length: length.into(), state })
     })
 }

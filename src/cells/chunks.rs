@@ -5,8 +5,8 @@ use std::convert::Infallible;
 use std::fmt;
 
 use super::chunk::{
-    CHUNK, CHUNK_ROWS, Chunk, Plane, Run, add_planes_for, bit_span, chunk_bytes, occupied, runs_of,
-    state_at,
+    CHUNK, CHUNK_ROWS, CellRun, Chunk, ChunkPlane, add_planes_for, bit_span, chunk_bytes, occupied,
+    runs_of, state_at,
 };
 use crate::geometry::{Orientation, Point, Rect};
 
@@ -40,10 +40,10 @@ impl Cells {
     }
 
     pub fn set(&mut self, cell: Point, state: u8) {
-        self.set_run(Run { start: cell, length: 1, state });
+        self.set_run(CellRun { start: cell, length: 1, state });
     }
 
-    pub fn set_run(&mut self, Run { mut start, length, state }: Run) {
+    pub fn set_run(&mut self, CellRun { mut start, length, state }: CellRun) {
         let end = start.x + length;
         while start.x < end {
             let (_, offset) = self.locate(start);
@@ -65,7 +65,7 @@ impl Cells {
 
     /// Stores a chunk whose `corner` lines up with this set's chunks, unless it is empty.
     pub fn insert_chunk(&mut self, corner: Point, mut chunk: Chunk) {
-        while chunk.pop_if(|plane| *plane == Plane::default()).is_some() {}
+        while chunk.pop_if(|plane| *plane == ChunkPlane::default()).is_some() {}
         if !chunk.is_empty() {
             chunk.shrink_to_fit();
             self.chunks.insert(self.locate(corner).0, chunk);
@@ -93,7 +93,7 @@ impl Cells {
         let mut piece = Chunk::new();
         for (down, right) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
             let Some(chunk) = self.chunks.get(&(row + down, column + right)) else { continue };
-            piece.resize(piece.len().max(chunk.len()), Plane::default());
+            piece.resize(piece.len().max(chunk.len()), ChunkPlane::default());
             let top = down * CHUNK.y - at.y;
             for (to, from) in piece.iter_mut().zip(chunk) {
                 for y in top.max(0)..(top + CHUNK.y).min(CHUNK.y) {
@@ -134,7 +134,7 @@ impl Cells {
         let (_, chunks) = other.chunks_from(self.origin);
         for (corner, theirs) in chunks.filter(|(_, chunk)| !chunk.is_empty()) {
             let mine = self.chunks.entry(self.locate(corner).0).or_default();
-            mine.resize(mine.len().max(1), Plane::default());
+            mine.resize(mine.len().max(1), ChunkPlane::default());
             (0..CHUNK_ROWS).for_each(|row| mine[0][row] |= occupied(&theirs, row));
         }
     }
@@ -153,12 +153,12 @@ impl Cells {
     }
 
     /// The most memory that `population` cells within `rect` can take as chunks.
-    pub fn most_bytes(rect: Rect, population: u64, planes: u32) -> u64 {
-        Self::most_chunks(rect).min(population).saturating_mul(chunk_bytes(planes as usize))
+    pub fn max_bytes(rect: Rect, population: u64, planes: u32) -> u64 {
+        Self::max_chunks(rect).min(population).saturating_mul(chunk_bytes(planes as usize))
     }
 
     /// The most chunks that `rect` can touch.
-    pub fn most_chunks(rect: Rect) -> u64 {
+    pub fn max_chunks(rect: Rect) -> u64 {
         Rect::new(Point::ZERO, rect.size() / CHUNK + 2).area()
     }
 
@@ -192,13 +192,13 @@ impl Cells {
     pub fn clear(&mut self, rect: Rect) {
         let mut inside = self.clone();
         inside.crop(rect);
-        inside.for_each_run(|run| self.set_run(Run { state: 0, ..run }));
+        inside.for_each_run(|run| self.set_run(CellRun { state: 0, ..run }));
     }
 
     /// Replaces each state but 0 with `new(state)`.
     pub fn map_states(&mut self, new: impl Fn(u8) -> u8) {
         let mut mapped = Self::aligned_with(self.origin);
-        self.for_each_run(|run| mapped.set_run(Run { state: new(run.state), ..run }));
+        self.for_each_run(|run| mapped.set_run(CellRun { state: new(run.state), ..run }));
         *self = mapped;
     }
 
@@ -220,7 +220,7 @@ impl Cells {
 
     pub fn bounds(&self) -> Option<Rect> {
         let bounds = self.chunks.iter().filter_map(|(&key, chunk)| {
-            let words: Plane = std::array::from_fn(|row| occupied(chunk, row));
+            let words: ChunkPlane = std::array::from_fn(|row| occupied(chunk, row));
             let top = words.iter().position(|&word| word != 0)?;
             let bottom = words.iter().rposition(|&word| word != 0)?;
             let columns = words.iter().fold(0, |all, word| all | word);
@@ -234,10 +234,10 @@ impl Cells {
     /// Visits the runs of cells that are not dead, in reading order, joined across chunks.
     pub fn try_for_each_run<E>(
         &self,
-        mut visit: impl FnMut(Run) -> Result<(), E>,
+        mut visit: impl FnMut(CellRun) -> Result<(), E>,
     ) -> Result<(), E> {
         let chunks: Vec<_> = self.chunks.iter().collect();
-        let mut open: Option<Run> = None;
+        let mut open: Option<CellRun> = None;
         for strip in chunks.chunk_by(|((row, _), _), ((next_row, _), _)| row == next_row) {
             for row in 0..CHUNK_ROWS {
                 for &(&key, chunk) in strip {
@@ -258,7 +258,7 @@ impl Cells {
         open.map_or(Ok(()), visit)
     }
 
-    pub fn for_each_run(&self, mut visit: impl FnMut(Run)) {
+    pub fn for_each_run(&self, mut visit: impl FnMut(CellRun)) {
         let Ok(()) = self.try_for_each_run::<Infallible>(|run| {
             visit(run);
             Ok(())

@@ -1,6 +1,6 @@
 //! Garbage collection for a store: marks the nodes that are needed, then compacts the arena.
 
-use super::nodes::{Id, Memo, NodeArena};
+use super::nodes::{Memo, NodeArena, NodeId};
 use super::store::Store;
 
 /// Which of HashLife's memoised results survive a collection. The roots' own results always do.
@@ -54,26 +54,26 @@ struct Survivors {
 }
 
 impl Survivors {
-    fn mark(&mut self, arena: &NodeArena, id: Id, keep: Keep) {
+    fn mark(&mut self, arena: &NodeArena, id: NodeId, keep: Keep) {
         if id.is_leaf() {
             self.leaves.set(id.index());
         } else if !self.branches.has(id.index()) {
             self.branches.set(id.index());
-            arena.quarters(id).into_iter().for_each(|child| self.mark(arena, child, keep));
+            arena.children(id).into_iter().for_each(|child| self.mark(arena, child, keep));
             if keep == Keep::Results {
                 self.mark(arena, arena.memo(id).result, keep);
             }
         }
     }
 
-    fn new_id(&self, id: Id) -> Option<Id> {
+    fn new_id(&self, id: NodeId) -> Option<NodeId> {
         let marks = if id.is_leaf() { &self.leaves } else { &self.branches };
-        marks.has(id.index()).then(|| Id(id.0 & Id::LEAF | marks.rank(id.index())))
+        marks.has(id.index()).then(|| NodeId(id.0 & NodeId::LEAF | marks.rank(id.index())))
     }
 }
 
 /// Drops every node that the `roots`, which must be branches, do not need, and updates their ids.
-pub(crate) fn collect(store: &mut Store, roots: &mut [Id], keep: Keep) {
+pub(crate) fn collect(store: &mut Store, roots: &mut [NodeId], keep: Keep) {
     let mut arena = std::mem::replace(store, Store::new(1)).into_arena();
     let mut survivors = Survivors {
         leaves: MarkBits::new(arena.leaves().len()),

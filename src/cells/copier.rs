@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::leaf::{Leaf, cells_of, mask_of};
-use super::nodes::{Id, NodeArena, QUARTERS, node_rect, part_in_child};
+use super::nodes::{CHILD_OFFSETS, NodeArena, NodeId, node_rect, part_in_child};
 use super::store::Store;
 use crate::geometry::{Orientation, Point, Rect};
 
@@ -23,8 +23,8 @@ pub(super) struct Copier<'a> {
     from: &'a NodeArena,
     to: &'a mut Store,
     transform: CellTransform<'a>,
-    copied: FxHashMap<Id, Id>,
-    copied_parts: FxHashMap<(Id, Rect), Id>,
+    copied: FxHashMap<NodeId, NodeId>,
+    copied_parts: FxHashMap<(NodeId, Rect), NodeId>,
 }
 
 impl<'a> Copier<'a> {
@@ -32,8 +32,8 @@ impl<'a> Copier<'a> {
         Self { from, to, transform, copied: Default::default(), copied_parts: Default::default() }
     }
 
-    pub fn copy(&mut self, id: Id) -> Id {
-        if id == Id::EMPTY {
+    pub fn copy(&mut self, id: NodeId) -> NodeId {
+        if id == NodeId::EMPTY {
             return id;
         } else if let Some(&copy) = self.copied.get(&id) {
             return copy;
@@ -41,8 +41,8 @@ impl<'a> Copier<'a> {
         let copy = if id.is_leaf() {
             self.to.leaf(&self.transformed_leaf(id).0)
         } else {
-            let mut children = [Id::EMPTY; 4];
-            for (child, place) in self.from.quarters(id).into_iter().zip(QUARTERS) {
+            let mut children = [NodeId::EMPTY; 4];
+            for (child, place) in self.from.children(id).into_iter().zip(CHILD_OFFSETS) {
                 let place = match self.transform {
                     CellTransform::Turn(orientation) => orientation.apply(place, Point::splat(2)),
                     _ => place,
@@ -55,7 +55,7 @@ impl<'a> Copier<'a> {
         copy
     }
 
-    fn transformed_leaf(&self, id: Id) -> Leaf {
+    fn transformed_leaf(&self, id: NodeId) -> Leaf {
         let bitmaps = self.from.bitmaps(id);
         let mut leaf = Leaf::default();
         let mut draw = |cell: Point, state| leaf.draw(cell.y, 1 << cell.x, state);
@@ -73,8 +73,8 @@ impl<'a> Copier<'a> {
 
     /// Copies only the cells in `rect`, which lies within the node. The transform must be
     /// [`CellTransform::Identity`].
-    pub fn copy_part(&mut self, id: Id, level: u32, rect: Rect) -> Id {
-        if id == Id::EMPTY || rect == node_rect(level) {
+    pub fn copy_part(&mut self, id: NodeId, level: u32, rect: Rect) -> NodeId {
+        if id == NodeId::EMPTY || rect == node_rect(level) {
             return self.copy(id);
         } else if let Some(&copy) = self.copied_parts.get(&(id, rect)) {
             return copy;
@@ -84,10 +84,10 @@ impl<'a> Copier<'a> {
             let mask = mask_of(rect);
             self.to.leaf(&Leaf::from_rows(bitmaps.len(), |plane, y| bitmaps[plane][y] & mask[y]).0)
         } else {
-            let children = self.from.quarters(id);
+            let children = self.from.children(id);
             let children = std::array::from_fn(|n| {
                 let part = part_in_child(n, level, rect);
-                part.map_or(Id::EMPTY, |part| self.copy_part(children[n], level - 1, part))
+                part.map_or(NodeId::EMPTY, |part| self.copy_part(children[n], level - 1, part))
             });
             self.to.join(children)
         };

@@ -11,7 +11,7 @@ pub(crate) enum CellsError {
     #[error("the pattern needs over {} MiB, which is more than there is for it", .bytes >> 20)]
     NoRoom { bytes: u64 },
     #[error("{population} cells are too many to list one by one")]
-    Vast { population: u128 },
+    TooManyToList { population: u128 },
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }

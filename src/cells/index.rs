@@ -14,7 +14,7 @@ use prefetch_index::prefetch_index;
 
 use super::error::CellsError;
 use super::leaf::Bitmap;
-use super::nodes::Id;
+use super::nodes::NodeId;
 use crate::main_memory::prefer_huge_pages;
 
 /// The most threads that share a store. Each runs the whole leap, so more threads would
@@ -35,7 +35,7 @@ pub(crate) fn mix([a, b]: [u64; 2]) -> u64 {
 }
 
 #[inline]
-pub(super) fn hash_of_branch(children: [Id; 4]) -> u32 {
+pub(super) fn hash_of_branch(children: [NodeId; 4]) -> u32 {
     (mix(bytemuck::cast(children)) >> 32) as u32
 }
 

@@ -21,13 +21,15 @@ mod sums;
 mod tests;
 mod tree_builder;
 
-pub(crate) use chunk::{CHUNK, CHUNK_ROWS, Chunk, Plane, Run, bit_span, chunk_bytes, planes_for};
+pub(crate) use chunk::{
+    CHUNK, CHUNK_ROWS, CellRun, Chunk, ChunkPlane, bit_span, chunk_bytes, planes_for,
+};
 pub(crate) use chunks::Cells;
 pub(crate) use collector::{Keep, collect};
 pub(crate) use error::{CellsError, MemoryCheck, UNCHECKED_BYTES};
 pub(crate) use index::{MAX_THREADS, mix};
 pub(crate) use leaf::{Bitmap, LEAF_LEVEL, Leaf};
-pub(crate) use nodes::{Id, Memo, NodeCounts, PLANE_CORNER, PLANE_LEVEL, QUARTERS};
+pub(crate) use nodes::{CHILD_OFFSETS, Memo, NodeCounts, NodeId, PLANE_CORNER, PLANE_LEVEL};
 pub(crate) use plane_copier::PlaneCopier;
 pub(crate) use quadtree::Quadtree;
 pub(crate) use region::Region;

@@ -15,7 +15,7 @@ pub(crate) const PLANE_LEVEL: u32 = 62;
 pub(crate) const PLANE_CORNER: Point = Point::splat(-(1 << (PLANE_LEVEL - 1)));
 
 /// The positions of a branch's children: north-west, north-east, south-west, south-east.
-pub(crate) const QUARTERS: [Point; 4] = [Point::ZERO, Point::X, Point::Y, Point::ONE];
+pub(crate) const CHILD_OFFSETS: [Point; 4] = [Point::ZERO, Point::X, Point::Y, Point::ONE];
 
 /// The rectangle that a node covers, relative to its own corner.
 pub(super) fn node_rect(level: u32) -> Rect {
@@ -24,15 +24,15 @@ pub(super) fn node_rect(level: u32) -> Rect {
 
 /// The part of `rect` in one child of a branch of `level`, relative to that child's corner.
 pub(super) fn part_in_child(child: usize, level: u32, rect: Rect) -> Option<Rect> {
-    rect.translated(-(QUARTERS[child] << (level - 1))).intersection(node_rect(level - 1))
+    rect.translated(-(CHILD_OFFSETS[child] << (level - 1))).intersection(node_rect(level - 1))
 }
 
 /// Identifies a leaf or a branch in a [`NodeArena`]. The top bit is set for a leaf.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Id(pub(super) u32);
+pub(crate) struct NodeId(pub(super) u32);
 
-impl Id {
+impl NodeId {
     /// The node with no cells, at any level. It is both leaf 0 and branch 0.
     pub const EMPTY: Self = Self(0);
     pub(super) const LEAF: u32 = 1 << 31;
@@ -51,7 +51,7 @@ impl Id {
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct Memo {
-    pub result: Id,
+    pub result: NodeId,
     /// A key for the length and parity of the leap that gave `result`, or 0 if there is no result.
     pub leap: u32,
 }
@@ -60,7 +60,7 @@ pub(crate) struct Memo {
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
 #[repr(C, align(8))]
 pub(super) struct Branch {
-    pub children: [Id; 4],
+    pub children: [NodeId; 4],
     pub memo: Memo,
 }
 
@@ -93,7 +93,7 @@ impl NodeArena {
         Self { planes, bitmaps: Arena::zeroed(0), branches: Arena::zeroed(0), older: Some(older) }
     }
 
-    pub fn amount(&self) -> NodeCounts {
+    pub fn counts(&self) -> NodeCounts {
         NodeCounts { leaves: self.bitmaps.len() / self.planes, branches: self.branches.len() }
     }
 
@@ -107,7 +107,7 @@ impl NodeArena {
     }
 
     #[inline]
-    pub fn quarters(&self, branch: Id) -> [Id; 4] {
+    pub fn children(&self, branch: NodeId) -> [NodeId; 4] {
         let index = branch.index();
         match &self.older {
             None => self.branches[index].children,
@@ -117,12 +117,12 @@ impl NodeArena {
     }
 
     #[inline]
-    pub fn memo(&self, branch: Id) -> Memo {
+    pub fn memo(&self, branch: NodeId) -> Memo {
         self.branches[branch.0 as usize].memo
     }
 
     #[inline]
-    pub fn bitmaps(&self, leaf: Id) -> &[Bitmap] {
+    pub fn bitmaps(&self, leaf: NodeId) -> &[Bitmap] {
         let first = leaf.index() * self.planes;
         let bitmaps = match &self.older {
             None => &self.bitmaps[first..],
@@ -138,8 +138,8 @@ impl NodeArena {
 
     /// The four of a branch's sixteen grandchildren that make up its centre.
     #[inline]
-    pub fn centre_nodes(&self, children: [Id; 4]) -> [Id; 4] {
-        std::array::from_fn(|child| self.quarters(children[child])[3 - child])
+    pub fn centre_nodes(&self, children: [NodeId; 4]) -> [NodeId; 4] {
+        std::array::from_fn(|child| self.children(children[child])[3 - child])
     }
 
     pub(super) fn bytes(&self) -> u64 {

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::copier::CellTransform;
 use super::leaf::{Bitmap, LEAF_LEVEL};
-use super::nodes::{Branch, Id, Memo, NodeArena, PLANE_CORNER, PLANE_LEVEL};
+use super::nodes::{Branch, Memo, NodeArena, NodeId, PLANE_CORNER, PLANE_LEVEL};
 use super::quadtree::{Quadtree, TreeData, copy_nodes};
 use super::summary::{NodeDigest, NodeSummary, digest_of, summary_of};
 
@@ -17,9 +17,9 @@ const MAX_ADDED_NODES: usize = 4096;
 /// A copy of every node of a plane.
 struct WholeCopy {
     /// The plane's id in the store.
-    original: Id,
+    original: NodeId,
     /// The plane's id in `arena`.
-    root: Id,
+    root: NodeId,
     arena: Arc<NodeArena>,
     digests: Arc<Vec<NodeDigest>>,
     summaries: Vec<NodeSummary>,
@@ -42,7 +42,7 @@ impl PlaneCopier {
         self.whole = None;
     }
 
-    pub fn copy(&mut self, store: &NodeArena, plane: Id) -> Quadtree {
+    pub fn copy(&mut self, store: &NodeArena, plane: NodeId) -> Quadtree {
         if let Some(tree) = self.whole.as_ref().and_then(|whole| whole.with_edits(store, plane)) {
             return tree;
         }
@@ -61,7 +61,7 @@ impl PlaneCopier {
 
 impl WholeCopy {
     /// Copies `plane` as additions to this copy. None if the two differ in too many nodes.
-    fn with_edits(&self, store: &NodeArena, plane: Id) -> Option<Quadtree> {
+    fn with_edits(&self, store: &NodeArena, plane: NodeId) -> Option<Quadtree> {
         let arena = NodeArena::added_to(self.arena.clone());
         let mut added = Additions { store, whole: self, arena, digests: Vec::new(), visited: 0 };
         let root = added.copy_node(plane, self.original, self.root, PLANE_LEVEL)?;
@@ -87,16 +87,22 @@ struct Additions<'a> {
 
 #[derive(Clone, Copy, Default)]
 struct CopiedNode {
-    id: Id,
+    id: NodeId,
     digest: NodeDigest,
     summary: NodeSummary,
 }
 
 impl Additions<'_> {
     /// Copies the store's node `now`. In its place was `before`, which was copied as `copy`.
-    fn copy_node(&mut self, now: Id, before: Id, copy: Id, level: u32) -> Option<CopiedNode> {
+    fn copy_node(
+        &mut self,
+        now: NodeId,
+        before: NodeId,
+        copy: NodeId,
+        level: u32,
+    ) -> Option<CopiedNode> {
         let WholeCopy { arena: older, digests, summaries, .. } = self.whole;
-        if now == Id::EMPTY {
+        if now == NodeId::EMPTY {
             return Some(CopiedNode::default());
         } else if now == before {
             let digest = digest_of(older, digests, copy);
@@ -109,8 +115,8 @@ impl Additions<'_> {
         } else if level == LEAF_LEVEL {
             return Some(self.add_leaf(&self.store.bitmaps(now)[..older.planes]));
         }
-        let [now, before] = [now, before].map(|branch| self.store.quarters(branch));
-        let copy = older.quarters(copy);
+        let [now, before] = [now, before].map(|branch| self.store.children(branch));
+        let copy = older.children(copy);
         let mut child = |n: usize| self.copy_node(now[n], before[n], copy[n], level - 1);
         let children = [child(0)?, child(1)?, child(2)?, child(3)?];
         Some(self.add_branch(children))
@@ -121,10 +127,10 @@ impl Additions<'_> {
         if digest.population == 0 {
             return CopiedNode::default();
         }
-        let number = self.whole.arena.amount().leaves + self.arena.amount().leaves;
+        let number = self.whole.arena.counts().leaves + self.arena.counts().leaves;
         bitmaps.iter().for_each(|&bitmap| self.arena.bitmaps.push(bytemuck::cast(bitmap)));
         let summary = NodeSummary::of_leaf(bitmaps);
-        CopiedNode { id: Id(Id::LEAF | number as u32), digest, summary }
+        CopiedNode { id: NodeId(NodeId::LEAF | number as u32), digest, summary }
     }
 
     fn add_branch(&mut self, children: [CopiedNode; 4]) -> CopiedNode {
@@ -137,6 +143,6 @@ impl Additions<'_> {
         self.arena.branches.push(Branch { children: ids, memo: Memo::default() });
         self.digests.push(digest);
         let summary = NodeSummary::of_children(children.map(|child| child.summary));
-        CopiedNode { id: Id(number as u32), digest, summary }
+        CopiedNode { id: NodeId(number as u32), digest, summary }
     }
 }

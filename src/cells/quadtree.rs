@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::chunk::{CHUNK, CHUNK_ROWS, Chunk, Plane, chunk_bytes};
+use super::chunk::{CHUNK, CHUNK_ROWS, Chunk, ChunkPlane, chunk_bytes};
 use super::chunks::Cells;
 use super::copier::{CellTransform, Copier};
 use super::error::{CellsError, MemoryCheck};
 use super::index::mix;
 use super::leaf::{self, Bitmap, LEAF_LEVEL, Leaf};
-use super::nodes::{Id, NodeArena, QUARTERS, node_rect};
+use super::nodes::{CHILD_OFFSETS, NodeArena, NodeId, node_rect};
 use super::store::Store;
 use super::summary::{CHUNK_WIDE_LEVEL, NodeDigest, NodeSummary, digest_of, summarise, summary_of};
 use crate::geometry::{Orientation, Point, Rect};
@@ -23,7 +23,7 @@ pub(super) struct TreeData {
     /// The digest of each branch of a whole copy. `added_digests` has the branches from edits.
     pub digests: Arc<Vec<NodeDigest>>,
     pub added_digests: Vec<NodeDigest>,
-    pub root: Id,
+    pub root: NodeId,
     pub summary: NodeSummary,
 }
 
@@ -39,7 +39,7 @@ pub(crate) struct Quadtree {
 pub(super) fn copy_nodes(
     from: &NodeArena,
     transform: CellTransform,
-    copy: impl FnOnce(&mut Copier) -> Id,
+    copy: impl FnOnce(&mut Copier) -> NodeId,
 ) -> (TreeData, Vec<NodeSummary>) {
     let planes = if matches!(transform, CellTransform::LowestPlane) { 1 } else { from.planes() };
     let mut store = Store::new(planes);
@@ -55,15 +55,17 @@ pub(super) fn copy_nodes(
 
 impl Quadtree {
     /// Copies the node `root` out of an arena, and puts its top-left cell at `corner`.
-    pub fn new(arena: &NodeArena, root: Id, corner: Point) -> Self {
+    pub fn new(arena: &NodeArena, root: NodeId, corner: Point) -> Self {
         Self::copied(arena, corner, CellTransform::Identity, |copier| copier.copy(root))
     }
 
     /// Like [`Self::new`], but copies only the cells in `rect`.
-    pub fn of_part(arena: &NodeArena, root: Id, level: u32, corner: Point, rect: Rect) -> Self {
+    pub fn of_part(arena: &NodeArena, root: NodeId, level: u32, corner: Point, rect: Rect) -> Self {
         let part = node_rect(level).translated(corner).intersection(rect);
         Self::copied(arena, corner, CellTransform::Identity, |copier| {
-            part.map_or(Id::EMPTY, |part| copier.copy_part(root, level, part.translated(-corner)))
+            part.map_or(NodeId::EMPTY, |part| {
+                copier.copy_part(root, level, part.translated(-corner))
+            })
         })
     }
 
@@ -71,7 +73,7 @@ impl Quadtree {
         from: &NodeArena,
         corner: Point,
         transform: CellTransform,
-        copy: impl FnOnce(&mut Copier) -> Id,
+        copy: impl FnOnce(&mut Copier) -> NodeId,
     ) -> Self {
         let (data, _) = copy_nodes(from, transform, copy);
         Self::from_data(data, corner)
@@ -88,7 +90,7 @@ impl Quadtree {
             if at != (bounds.end() - 1) >> level {
                 break;
             }
-            *root = arena.quarters(*root)[(2 * at.y + at.x) as usize];
+            *root = arena.children(*root)[(2 * at.y + at.x) as usize];
             corner += at << level;
             summary.level = level;
             summary.bounds = Some(bounds.translated(-(at << level)));
@@ -97,11 +99,11 @@ impl Quadtree {
     }
 
     /// Returns the arena, the root, the root's level and the root's corner.
-    pub(super) fn parts(&self) -> (&NodeArena, Id, u32, Point) {
+    pub(super) fn parts(&self) -> (&NodeArena, NodeId, u32, Point) {
         (&self.data.arena, self.data.root, self.data.summary.level, self.corner)
     }
 
-    fn digest(&self, id: Id) -> NodeDigest {
+    fn digest(&self, id: NodeId) -> NodeDigest {
         let TreeData { arena, digests, added_digests, .. } = &*self.data;
         match id.index().checked_sub(digests.len()) {
             Some(added) if !id.is_leaf() => added_digests[added],
@@ -134,7 +136,7 @@ impl Quadtree {
 
     pub fn get(&self, cell: Point) -> u8 {
         let mut state = 0;
-        self.for_each_patch(Rect::spanning(cell, cell), 0, |_, digest| state = digest.hash as u8);
+        self.for_each_node(Rect::spanning(cell, cell), 0, |_, digest| state = digest.hash as u8);
         state
     }
 
@@ -180,12 +182,7 @@ impl Quadtree {
 
     /// Visits each non-empty node of level `finest` that meets `rect`, with its corner. A root
     /// below that level is visited as it is, and leaves are split for a level below theirs.
-    pub fn for_each_patch(
-        &self,
-        rect: Rect,
-        finest: u32,
-        mut visit: impl FnMut(Point, NodeDigest),
-    ) {
+    pub fn for_each_node(&self, rect: Rect, finest: u32, mut visit: impl FnMut(Point, NodeDigest)) {
         self.descend(rect, finest.max(LEAF_LEVEL), |corner, id| match finest {
             LEAF_LEVEL.. => visit(corner, self.digest(id)),
             _ => split_leaf(self.data.arena.bitmaps(id), finest, |at, digest| {
@@ -196,25 +193,28 @@ impl Quadtree {
         });
     }
 
-    pub(super) fn descend(&self, rect: Rect, finest: u32, mut visit: impl FnMut(Point, Id)) {
+    pub(super) fn descend(&self, rect: Rect, finest: u32, mut visit: impl FnMut(Point, NodeId)) {
         let (arena, root, level, corner) = self.parts();
         let mut stack = vec![(root, level, corner)];
         while let Some((id, level, corner)) = stack.pop() {
-            if id == Id::EMPTY || node_rect(level).translated(corner).intersection(rect).is_none() {
+            if id == NodeId::EMPTY
+                || node_rect(level).translated(corner).intersection(rect).is_none()
+            {
                 continue;
             } else if level <= finest {
                 visit(corner, id);
             } else {
-                let placed = |(id, at): (Id, Point)| (id, level - 1, corner + (at << (level - 1)));
-                stack.extend(arena.quarters(id).into_iter().zip(QUARTERS).map(placed));
+                let placed =
+                    |(id, at): (NodeId, Point)| (id, level - 1, corner + (at << (level - 1)));
+                stack.extend(arena.children(id).into_iter().zip(CHILD_OFFSETS).map(placed));
             }
         }
     }
 
     /// Lists the cells as chunks. Fails at once if the chunks would not fit in memory.
-    pub fn unfold(&self, progress: &Progress) -> Result<Cells, CellsError> {
+    pub fn to_chunks(&self, progress: &Progress) -> Result<Cells, CellsError> {
         if MemoryCheck::default().check(self.bytes_as_chunks()).is_err() {
-            return Err(CellsError::Vast { population: self.population() });
+            return Err(CellsError::TooManyToList { population: self.population() });
         }
         let mut cells = Cells::aligned_with(self.corner);
         let mut corners = Vec::new();
@@ -235,7 +235,7 @@ impl Quadtree {
         self.descend(node_rect(CHUNK_WIDE_LEVEL).translated(corner), LEAF_LEVEL, |at, leaf| {
             let (x, y) = (at.x - corner.x, (at.y - corner.y) as usize);
             let chunk = &mut chunks[y / CHUNK_ROWS];
-            chunk.resize(arena.planes, Plane::default());
+            chunk.resize(arena.planes, ChunkPlane::default());
             for (plane, bitmap) in chunk.iter_mut().zip(arena.bitmaps(leaf)) {
                 let rows = plane[y % CHUNK_ROWS..].iter_mut().zip(bitmap);
                 rows.for_each(|(word, &row)| *word |= u128::from(row) << x);

@@ -7,7 +7,7 @@ use super::chunk::{CHUNK, planes_for};
 use super::chunks::Cells;
 use super::copier::CellTransform;
 use super::error::CellsError;
-use super::nodes::Id;
+use super::nodes::NodeId;
 use super::quadtree::Quadtree;
 use super::store::Store;
 use super::tree_builder::TreeBuilder;
@@ -77,19 +77,23 @@ impl Region {
     ) -> Result<Cow<'_, Cells>, CellsError> {
         match self {
             Self::Chunks(cells) => Ok(Cow::Borrowed(cells)),
-            Self::Tree(tree) => tree.cropped(rect).unfold(progress).map(Cow::Owned),
+            Self::Tree(tree) => tree.cropped(rect).to_chunks(progress).map(Cow::Owned),
         }
     }
 
     pub fn into_listed(self, progress: &Progress) -> Result<Cells, CellsError> {
         match self {
             Self::Chunks(cells) => Ok(cells),
-            Self::Tree(tree) => tree.unfold(progress),
+            Self::Tree(tree) => tree.to_chunks(progress),
         }
     }
 
     /// Builds the plane that has these cells, translated by `by`.
-    pub fn compose(&self, tree_builder: &mut TreeBuilder, by: Point) -> Result<Id, CellsError> {
+    pub fn build_plane(
+        &self,
+        tree_builder: &mut TreeBuilder,
+        by: Point,
+    ) -> Result<NodeId, CellsError> {
         match self {
             Self::Chunks(cells) => tree_builder.cells(cells, by),
             Self::Tree(tree) => tree_builder.tree(tree, by),
@@ -191,7 +195,9 @@ impl PartialEq for Region {
         let progress = Progress::default();
         let mut tree_builder = TreeBuilder::new(&mut store, u64::MAX, &progress);
         let [mine, theirs] = [self, other].map(|region| {
-            region.compose(&mut tree_builder, Point::ZERO).expect("there is memory to compare them")
+            region
+                .build_plane(&mut tree_builder, Point::ZERO)
+                .expect("there is memory to compare them")
         });
         mine == theirs
     }

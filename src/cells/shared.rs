@@ -13,7 +13,7 @@ use zerocopy::FromBytes;
 
 use super::index::{NodeIndex, hash_of_branch, hash_of_leaf};
 use super::leaf::Bitmap;
-use super::nodes::{Id, Memo, NodeArena, NodeCounts};
+use super::nodes::{Memo, NodeArena, NodeCounts, NodeId};
 
 /// The number of free slots that a thread claims at a time. Slots that it does not use stay empty.
 const BATCH: usize = 32;
@@ -87,7 +87,7 @@ impl<'a> SharedStore<'a> {
         leaf_index: &'a NodeIndex,
         branch_index: &'a NodeIndex,
     ) -> Self {
-        let all = arena.amount();
+        let all = arena.counts();
         let planes = arena.planes;
         let bitmaps = atomic(&mut arena.bitmaps);
         let branches = atomic(&mut arena.branches);
@@ -114,17 +114,17 @@ impl StoreHandle<'_> {
     }
 
     #[inline(always)]
-    pub fn children(&self, branch: Id) -> [Id; 4] {
+    pub fn children(&self, branch: NodeId) -> [NodeId; 4] {
         bytemuck::cast(self.key(branch.0))
     }
 
     #[inline(always)]
-    pub fn memo(&self, branch: Id) -> Memo {
+    pub fn memo(&self, branch: NodeId) -> Memo {
         bytemuck::cast(self.tables.branches[branch.0 as usize][2].load(Acquire))
     }
 
     #[inline(always)]
-    pub fn remember(&self, branch: Id, memo: Memo) {
+    pub fn remember(&self, branch: NodeId, memo: Memo) {
         self.tables.branches[branch.0 as usize][2].store(bytemuck::cast(memo), Release);
     }
 
@@ -134,17 +134,17 @@ impl StoreHandle<'_> {
     }
 
     #[inline(always)]
-    pub fn bitmap(&self, leaf: Id, plane: usize) -> Bitmap {
+    pub fn bitmap(&self, leaf: NodeId, plane: usize) -> Bitmap {
         bytemuck::cast(read::<4>(self.words(leaf.index(), plane)))
     }
 
     /// Finds or adds the leaf with these bitmaps, one for each bit plane.
     #[inline(always)]
-    pub fn leaf(&mut self, bitmaps: &[Bitmap]) -> Option<Id> {
+    pub fn leaf(&mut self, bitmaps: &[Bitmap]) -> Option<NodeId> {
         let planes =
             || bitmaps.iter().map(|&bitmap| bytemuck::cast::<_, [u64; 4]>(bitmap)).enumerate();
         if planes().all(|(_, words)| words == [0; 4]) {
-            return Some(Id::EMPTY);
+            return Some(NodeId::EMPTY);
         }
         self.store.leaves.supply(&mut self.leaves, 1)?;
         let new = self.leaves.start;
@@ -158,23 +158,23 @@ impl StoreHandle<'_> {
         } else {
             planes().for_each(|(plane, _)| write(self.words(new, plane), [0; 4]));
         }
-        Some(Id(Id::LEAF | number))
+        Some(NodeId(NodeId::LEAF | number))
     }
 
     /// Finds or adds `N` branches, each given by its children. The lookups go in stages, so that
     /// their waits for memory overlap.
     #[inline(always)]
-    pub fn join<const N: usize>(&mut self, branches: [[Id; 4]; N]) -> Option<[Id; N]> {
+    pub fn join<const N: usize>(&mut self, branches: [[NodeId; 4]; N]) -> Option<[NodeId; N]> {
         let SharedTables { branches: table, branch_index: index, .. } = self.tables;
         let mut hashes = [0; N];
-        let mut ids = [Id::EMPTY; N];
+        let mut ids = [NodeId::EMPTY; N];
         for n in 0..N {
             hashes[n] = hash_of_branch(branches[n]);
             index.prefetch(hashes[n]);
         }
         self.store.branches.supply(&mut self.branches, N)?;
         for n in 0..N {
-            ids[n] = Id(index.guess(hashes[n]));
+            ids[n] = NodeId(index.guess(hashes[n]));
             prefetch_index(table, ids[n].index());
         }
         for n in 0..N {
@@ -189,9 +189,9 @@ impl StoreHandle<'_> {
     }
 
     #[inline(always)]
-    fn insert(&mut self, key: [u64; 2], hash: u32) -> Id {
+    fn insert(&mut self, key: [u64; 2], hash: u32) -> NodeId {
         if key == [0; 2] {
-            return Id::EMPTY;
+            return NodeId::EMPTY;
         }
         let new = self.branches.start as u32;
         let words = &self.tables.branches[self.branches.start];
@@ -203,6 +203,6 @@ impl StoreHandle<'_> {
         } else {
             write(words, [0; 2]);
         }
-        Id(number)
+        NodeId(number)
     }
 }

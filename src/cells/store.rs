@@ -5,7 +5,7 @@ use std::ops::Deref;
 use super::error::CellsError;
 use super::index::{BYTES_PER_ENTRY, NodeIndex, hash_of_branch, hash_of_leaf};
 use super::leaf::{Bitmap, LEAF_LEVEL};
-use super::nodes::{Branch, Id, Memo, NodeArena, NodeCounts};
+use super::nodes::{Branch, Memo, NodeArena, NodeCounts, NodeId};
 use super::shared::SharedStore;
 
 /// Code that adds nodes one at a time watches the free memory, and stops long before it runs out.
@@ -40,7 +40,7 @@ impl Store {
 
     /// An upper bound on the store's memory, until another node is added.
     pub fn bytes(&self) -> u64 {
-        self.bytes_of(self.amount())
+        self.bytes_of(self.counts())
     }
 
     /// An upper bound on the memory that these nodes take, with their entries in the index.
@@ -53,46 +53,48 @@ impl Store {
     fn reserve_leaves(&mut self, more: usize) -> Result<(), CellsError> {
         let arena = &self.arena;
         let is_used = |leaf: &&[Bitmap]| !is_empty(leaf);
-        let hash_of = |number| Some(arena.bitmaps(Id(number))).filter(is_used).map(hash_of_leaf);
-        self.leaves.reserve(arena.amount().leaves, more, hash_of)
+        let hash_of =
+            |number| Some(arena.bitmaps(NodeId(number))).filter(is_used).map(hash_of_leaf);
+        self.leaves.reserve(arena.counts().leaves, more, hash_of)
     }
 
     fn reserve_branches(&mut self, more: usize) -> Result<(), CellsError> {
         let arena = &self.arena;
-        let is_used = |children: &[Id; 4]| *children != [Id::EMPTY; 4];
-        let hash_of = |number| Some(arena.quarters(Id(number))).filter(is_used).map(hash_of_branch);
+        let is_used = |children: &[NodeId; 4]| *children != [NodeId::EMPTY; 4];
+        let hash_of =
+            |number| Some(arena.children(NodeId(number))).filter(is_used).map(hash_of_branch);
         self.branches.reserve(arena.branches.len(), more, hash_of)
     }
 
     /// Finds or adds the leaf with these bitmaps. Bitmaps beyond the store's planes are ignored.
-    pub fn leaf(&mut self, bitmaps: &[Bitmap]) -> Id {
+    pub fn leaf(&mut self, bitmaps: &[Bitmap]) -> NodeId {
         let bitmaps = &bitmaps[..self.planes()];
         if is_empty(bitmaps) {
-            return Id::EMPTY;
+            return NodeId::EMPTY;
         }
         self.reserve_leaves(1).expect(CHECKED);
-        let new = self.amount().leaves as u32;
-        let is_match = |number| self.bitmaps(Id(number)) == bitmaps;
+        let new = self.counts().leaves as u32;
+        let is_match = |number| self.bitmaps(NodeId(number)) == bitmaps;
         let number = self.leaves.find_or_insert(hash_of_leaf(bitmaps), new, is_match);
         if number == new {
             bitmaps.iter().for_each(|&bitmap| self.arena.bitmaps.push(bytemuck::cast(bitmap)));
         }
-        Id(Id::LEAF | number)
+        NodeId(NodeId::LEAF | number)
     }
 
     /// Finds or adds the branch with these children.
-    pub fn join(&mut self, children: [Id; 4]) -> Id {
-        if children == [Id::EMPTY; 4] {
-            return Id::EMPTY;
+    pub fn join(&mut self, children: [NodeId; 4]) -> NodeId {
+        if children == [NodeId::EMPTY; 4] {
+            return NodeId::EMPTY;
         }
         self.reserve_branches(1).expect(CHECKED);
         let new = self.arena.branches.len() as u32;
-        let is_match = |number| self.quarters(Id(number)) == children;
+        let is_match = |number| self.children(NodeId(number)) == children;
         let number = self.branches.find_or_insert(hash_of_branch(children), new, is_match);
         if number == new {
             self.arena.branches.push(Branch { children, memo: Memo::default() });
         }
-        Id(number)
+        NodeId(number)
     }
 
     /// Lends the store to `work`, whose threads may add up to `room` nodes between them.
@@ -103,7 +105,7 @@ impl Store {
     ) -> Result<T, CellsError> {
         self.reserve_leaves(room.leaves)?;
         self.reserve_branches(room.branches)?;
-        let before = self.amount();
+        let before = self.counts();
         let arena = &mut self.arena;
         arena.bitmaps.reserve(room.leaves * arena.planes)?;
         arena.branches.reserve(room.branches)?;
@@ -118,10 +120,10 @@ impl Store {
     }
 
     /// Surrounds a branch with empty space, so that it is the centre of a node of `to_level`.
-    pub fn padded(&mut self, mut node: Id, level: u32, to_level: u32) -> Id {
+    pub fn padded(&mut self, mut node: NodeId, level: u32, to_level: u32) -> NodeId {
         for _ in level..to_level {
-            let [nw, ne, sw, se] = self.quarters(node);
-            let o = Id::EMPTY;
+            let [nw, ne, sw, se] = self.children(node);
+            let o = NodeId::EMPTY;
             let around = [[o, o, o, nw], [o, o, ne, o], [o, sw, o, o], [se, o, o, o]]
                 .map(|children| self.join(children));
             node = self.join(around);
@@ -130,12 +132,12 @@ impl Store {
     }
 
     /// The smallest branch with the same centre and all the cells of `node`, and its level.
-    pub fn trimmed(&mut self, node: Id, mut level: u32) -> (Id, u32) {
-        let mut children = self.quarters(node);
-        let is_all_inside = |children: [Id; 4]| {
+    pub fn trimmed(&mut self, node: NodeId, mut level: u32) -> (NodeId, u32) {
+        let mut children = self.children(node);
+        let is_all_inside = |children: [NodeId; 4]| {
             (0..4).all(|n| {
-                let grandchildren = self.quarters(children[n]);
-                (0..4).all(|m| m == 3 - n || grandchildren[m] == Id::EMPTY)
+                let grandchildren = self.children(children[n]);
+                (0..4).all(|m| m == 3 - n || grandchildren[m] == NodeId::EMPTY)
             })
         };
         while level > LEAF_LEVEL + 1 && is_all_inside(children) {

@@ -3,7 +3,7 @@
 use super::chunk::CHUNK;
 use super::index::{hash_of_leaf, mix};
 use super::leaf::{self, Bitmap, LEAF_LEVEL};
-use super::nodes::{Id, NodeArena, QUARTERS};
+use super::nodes::{CHILD_OFFSETS, NodeArena, NodeId};
 use crate::geometry::{Point, Rect};
 
 /// The level of the nodes that are as wide as a chunk, 128 cells.
@@ -50,7 +50,7 @@ impl NodeSummary {
         let total = parts.iter().fold(0, |sum, part| part.chunk_wide_nodes.saturating_add(sum));
         Self {
             level,
-            bounds: parts.iter().zip(QUARTERS).filter_map(placed).reduce(Rect::union),
+            bounds: parts.iter().zip(CHILD_OFFSETS).filter_map(placed).reduce(Rect::union),
             chunk_wide_nodes: if level <= CHUNK_WIDE_LEVEL { 1 } else { total },
         }
     }
@@ -69,10 +69,10 @@ pub(super) fn summarise(arena: &NodeArena) -> (Vec<NodeDigest>, Vec<NodeSummary>
     (digests, summaries)
 }
 
-pub(super) fn summary_of(arena: &NodeArena, summaries: &[NodeSummary], id: Id) -> NodeSummary {
+pub(super) fn summary_of(arena: &NodeArena, summaries: &[NodeSummary], id: NodeId) -> NodeSummary {
     if id.is_leaf() { NodeSummary::of_leaf(arena.bitmaps(id)) } else { summaries[id.index()] }
 }
 
-pub(super) fn digest_of(arena: &NodeArena, digests: &[NodeDigest], id: Id) -> NodeDigest {
+pub(super) fn digest_of(arena: &NodeArena, digests: &[NodeDigest], id: NodeId) -> NodeDigest {
     if id.is_leaf() { NodeDigest::of_leaf(arena.bitmaps(id)) } else { digests[id.index()] }
 }

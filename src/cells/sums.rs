@@ -4,19 +4,19 @@ use glam::DVec4;
 use rustc_hash::FxHashMap;
 
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, cells_of};
-use super::nodes::{Id, NodeArena};
+use super::nodes::{NodeArena, NodeId};
 use super::quadtree::Quadtree;
 use crate::geometry::{Point, Rect};
 
 struct NodeSums<'a> {
     arena: &'a NodeArena,
     values: &'a [DVec4],
-    known: FxHashMap<Id, DVec4>,
+    known: FxHashMap<NodeId, DVec4>,
 }
 
 impl NodeSums<'_> {
-    fn sum(&mut self, id: Id) -> DVec4 {
-        if id == Id::EMPTY {
+    fn sum(&mut self, id: NodeId) -> DVec4 {
+        if id == NodeId::EMPTY {
             return DVec4::ZERO;
         } else if let Some(&sum) = self.known.get(&id) {
             return sum;
@@ -24,7 +24,7 @@ impl NodeSums<'_> {
         let sum = if id.is_leaf() {
             cells_of(self.arena.bitmaps(id)).map(|(_, state)| self.values[usize::from(state)]).sum()
         } else {
-            self.arena.quarters(id).into_iter().map(|child| self.sum(child)).sum()
+            self.arena.children(id).into_iter().map(|child| self.sum(child)).sum()
         };
         self.known.insert(id, sum);
         sum

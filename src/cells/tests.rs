@@ -8,9 +8,9 @@ use super::*;
 use crate::geometry::{MAX_COORDINATE, Orientation, Point, Rect};
 use crate::progress::Progress;
 
-fn runs() -> impl Strategy<Value = Vec<Run>> {
+fn runs() -> impl Strategy<Value = Vec<CellRun>> {
     let run = (-200..200_i64, -50..50_i64, 1..150_i64, any::<u8>())
-        .prop_map(|(x, y, length, state)| Run { start: Point::new(x, y), length, state });
+        .prop_map(|(x, y, length, state)| CellRun { start: Point::new(x, y), length, state });
     prop::collection::vec(run, 0..40)
 }
 
@@ -21,7 +21,7 @@ fn place() -> impl Strategy<Value = Point> {
     (coordinate(), coordinate()).prop_map(Point::from)
 }
 
-fn cells_at(runs: Vec<Run>, place: Point) -> Cells {
+fn cells_at(runs: Vec<CellRun>, place: Point) -> Cells {
     let mut cells = Cells::default();
     runs.into_iter().for_each(|run| cells.set_run(run));
     cells.translate(place);
@@ -29,7 +29,7 @@ fn cells_at(runs: Vec<Run>, place: Point) -> Cells {
 }
 
 /// The plane that `compose` builds, as a tree.
-fn composed(compose: impl FnOnce(&mut TreeBuilder) -> Result<Id, CellsError>) -> Region {
+fn composed(compose: impl FnOnce(&mut TreeBuilder) -> Result<NodeId, CellsError>) -> Region {
     let mut store = Store::new(8);
     let progress = Progress::default();
     let plane = compose(&mut TreeBuilder::new(&mut store, u64::MAX, &progress)).unwrap();
@@ -54,7 +54,7 @@ proptest! {
         let progress = Progress::default();
         let mut store = Store::new(8);
         let mut copiers = [PlaneCopier::default(), PlaneCopier::for_odd_cells()];
-        let mut plane = Id::EMPTY;
+        let mut plane = NodeId::EMPTY;
         for (number, (runs, erases)) in [(first, false)].into_iter().chain(edits).enumerate() {
             let mut tree_builder = TreeBuilder::new(&mut store, u64::MAX, &progress);
             let stamp = tree_builder.cells(&cells_at(runs, place), Point::ZERO).unwrap();
@@ -67,7 +67,7 @@ proptest! {
                 prop_assert_eq!(arena.older.is_some(), number > 0);
                 let [copied, expected] = [&copy, &whole].map(|tree| {
                     let mut digests = Vec::new();
-                    tree.for_each_patch(Rect::PLANE, 5, |at, node| {
+                    tree.for_each_node(Rect::PLANE, 5, |at, node| {
                         digests.push((at, node.population, node.hash));
                     });
                     let region = Region::from(tree.clone());
@@ -81,7 +81,7 @@ proptest! {
     #[test]
     fn chunks_agree_with_a_plain_map(runs in runs(), x in -200..200_i64, y in -40..40_i64) {
         let mut model = BTreeMap::new();
-        for Run { start, length, state } in &runs {
+        for CellRun { start, length, state } in &runs {
             model.extend((0..*length).map(|n| ((start.y + y, start.x + n + x), *state)));
         }
         let mut cells = cells_at(runs, Point::new(x, y));
@@ -96,7 +96,7 @@ proptest! {
     #[test]
     fn a_tree_agrees_with_chunks(runs in runs(), first in place(), to in place(), turn in 0..8_usize) {
         let chunks = Region::from(cells_at(runs, first));
-        let tree = composed(|tree_builder| chunks.compose(tree_builder, Point::ZERO));
+        let tree = composed(|tree_builder| chunks.build_plane(tree_builder, Point::ZERO));
         prop_assert_eq!((tree.population(), tree.bounds()), (chunks.population(), chunks.bounds()));
         prop_assert_eq!(tree.highest_state(), chunks.highest_state());
         let row = Rect { height: 1, ..WINDOW }.translated(first);
@@ -108,7 +108,7 @@ proptest! {
             region.crop(window);
             region.map_states(|state| state / 2);
             let moved = region.moved(window, turn, to);
-            listed(&composed(|tree_builder| moved.compose(tree_builder, Point::new(3, -70))))
+            listed(&composed(|tree_builder| moved.build_plane(tree_builder, Point::new(3, -70))))
         });
         prop_assert_eq!(from_tree, from_chunks);
     }
@@ -138,7 +138,7 @@ fn the_whole_plane_is_counted_exactly_and_never_listed() {
     let side = Rect::PLANE.width as u128;
     assert_eq!((full.population(), full.bounds()), (side * side, Some(Rect::PLANE)));
     assert!(full.bytes() < 1 << 20);
-    assert!(matches!(full.listed(&Progress::default()), Err(CellsError::Vast { .. })));
+    assert!(matches!(full.listed(&Progress::default()), Err(CellsError::TooManyToList { .. })));
     full.crop(WINDOW);
     assert_eq!(listed(&full).population(), WINDOW.area());
 }

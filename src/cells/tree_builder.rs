@@ -11,7 +11,7 @@ use super::chunks::Cells;
 use super::copier::{CellTransform, Copier};
 use super::error::{CellsError, MemoryCheck};
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, mask_of, occupied};
-use super::nodes::{Id, PLANE_CORNER, PLANE_LEVEL, QUARTERS, node_rect, part_in_child};
+use super::nodes::{CHILD_OFFSETS, NodeId, PLANE_CORNER, PLANE_LEVEL, node_rect, part_in_child};
 use super::quadtree::Quadtree;
 use super::store::Store;
 use crate::geometry::{Point, Rect};
@@ -50,15 +50,15 @@ impl<'a> TreeBuilder<'a> {
 
     fn try_join(
         &mut self,
-        mut child: impl FnMut(&mut Self, usize) -> Result<Id, CellsError>,
-    ) -> Result<Id, CellsError> {
+        mut child: impl FnMut(&mut Self, usize) -> Result<NodeId, CellsError>,
+    ) -> Result<NodeId, CellsError> {
         self.check()?;
         let children = [child(self, 0)?, child(self, 1)?, child(self, 2)?, child(self, 3)?];
         Ok(self.store.join(children))
     }
 
     /// Builds the plane whose cells have `state` within `rect`, and are dead elsewhere.
-    pub fn solid(&mut self, rect: Rect, state: u8) -> Id {
+    pub fn solid(&mut self, rect: Rect, state: u8) -> NodeId {
         let part = rect.translated(-PLANE_CORNER).intersection(node_rect(PLANE_LEVEL));
         self.solid_node(PLANE_LEVEL, part, state, &mut FxHashMap::default())
     }
@@ -68,9 +68,9 @@ impl<'a> TreeBuilder<'a> {
         level: u32,
         rect: Option<Rect>,
         state: u8,
-        known: &mut FxHashMap<(u32, Rect), Id>,
-    ) -> Id {
-        let Some(rect) = rect else { return Id::EMPTY };
+        known: &mut FxHashMap<(u32, Rect), NodeId>,
+    ) -> NodeId {
+        let Some(rect) = rect else { return NodeId::EMPTY };
         if let Some(&id) = known.get(&(level, rect)) {
             return id;
         }
@@ -89,7 +89,7 @@ impl<'a> TreeBuilder<'a> {
     }
 
     /// Builds the plane that has these cells, translated by `by`.
-    pub fn cells(&mut self, cells: &Cells, by: Point) -> Result<Id, CellsError> {
+    pub fn cells(&mut self, cells: &Cells, by: Point) -> Result<NodeId, CellsError> {
         const LEVEL: u32 = CHUNK_ROWS.ilog2();
         let (total, chunks) = cells.chunks_from(-by);
         let mut nodes = Vec::new();
@@ -98,40 +98,40 @@ impl<'a> TreeBuilder<'a> {
             let first = corner + by - PLANE_CORNER;
             if node_rect(PLANE_LEVEL).contains(first) && !chunk.is_empty() {
                 for x in (0..CHUNK.x).step_by(CHUNK_ROWS) {
-                    let at = |n: usize| Point::X * x + (QUARTERS[n] << LEAF_LEVEL);
+                    let at = |n: usize| Point::X * x + (CHILD_OFFSETS[n] << LEAF_LEVEL);
                     let id = self.try_join(|this, n| Ok(this.leaf_in(&chunk, at(n))))?;
                     nodes.push(((first + Point::X * x) >> LEVEL, id));
                 }
             }
         }
         for _ in LEVEL..PLANE_LEVEL {
-            let mut parents: FxHashMap<Point, [Id; 4]> = FxHashMap::default();
-            for (at, id) in nodes.drain(..).filter(|&(_, id)| id != Id::EMPTY) {
+            let mut parents: FxHashMap<Point, [NodeId; 4]> = FxHashMap::default();
+            for (at, id) in nodes.drain(..).filter(|&(_, id)| id != NodeId::EMPTY) {
                 parents.entry(at >> 1).or_default()[(at.y % 2 * 2 + at.x % 2) as usize] = id;
             }
             nodes.extend(parents.into_iter().map(|(at, children)| (at, self.store.join(children))));
         }
-        Ok(nodes.pop().map_or(Id::EMPTY, |(_, root)| root))
+        Ok(nodes.pop().map_or(NodeId::EMPTY, |(_, root)| root))
     }
 
-    fn leaf_in(&mut self, chunk: &Chunk, at: Point) -> Id {
+    fn leaf_in(&mut self, chunk: &Chunk, at: Point) -> NodeId {
         let row = |plane: usize, y| (chunk[plane][at.y as usize + y] >> at.x) as u16;
         self.store.leaf(&Leaf::from_rows(chunk.len(), row).0)
     }
 
     /// Builds the plane that has this tree's cells, translated by `by`.
-    pub fn tree(&mut self, tree: &Quadtree, by: Point) -> Result<Id, CellsError> {
+    pub fn tree(&mut self, tree: &Quadtree, by: Point) -> Result<NodeId, CellsError> {
         let (arena, root, level, corner) = tree.parts();
         let offset = PLANE_CORNER - (corner + by);
         let side = 1 << PLANE_LEVEL;
-        if root == Id::EMPTY || offset.abs().max_element() >= side {
-            return Ok(Id::EMPTY);
+        if root == NodeId::EMPTY || offset.abs().max_element() >= side {
+            return Ok(NodeId::EMPTY);
         }
         let mut id = Copier::new(arena, self.store, CellTransform::Identity).copy(root);
         for _ in level..PLANE_LEVEL {
-            id = self.store.join([id, Id::EMPTY, Id::EMPTY, Id::EMPTY]);
+            id = self.store.join([id, NodeId::EMPTY, NodeId::EMPTY, NodeId::EMPTY]);
         }
-        let mut around = [Id::EMPTY; 4];
+        let mut around = [NodeId::EMPTY; 4];
         around[2 * usize::from(offset.y < 0) + usize::from(offset.x < 0)] = id;
         self.window(around, PLANE_LEVEL, offset & (side - 1), &mut FxHashMap::default())
     }
@@ -139,12 +139,12 @@ impl<'a> TreeBuilder<'a> {
     /// Builds the node of `level` at `offset` within the 2×2 nodes `around`, of the same level.
     fn window(
         &mut self,
-        around: [Id; 4],
+        around: [NodeId; 4],
         level: u32,
         offset: Point,
-        known: &mut FxHashMap<[Id; 4], Id>,
-    ) -> Result<Id, CellsError> {
-        if offset == Point::ZERO || around == [Id::EMPTY; 4] {
+        known: &mut FxHashMap<[NodeId; 4], NodeId>,
+    ) -> Result<NodeId, CellsError> {
+        if offset == Point::ZERO || around == [NodeId::EMPTY; 4] {
             return Ok(around[0]);
         } else if let Some(&id) = known.get(&around) {
             return Ok(id);
@@ -159,14 +159,14 @@ impl<'a> TreeBuilder<'a> {
             let leaf = Leaf::from_rows(self.store.planes(), row);
             self.store.leaf(&leaf.0)
         } else {
-            let children = around.map(|id| self.store.quarters(id));
+            let children = around.map(|id| self.store.children(id));
             let child_at = |at: Point| {
                 children[(at.y & 2 | at.x >> 1) as usize][((at.y & 1) << 1 | at.x & 1) as usize]
             };
             let first = offset >> (level - 1);
             let rest = offset & ((1 << (level - 1)) - 1);
             self.try_join(|this, n| {
-                let around = QUARTERS.map(|at| child_at(first + QUARTERS[n] + at));
+                let around = CHILD_OFFSETS.map(|at| child_at(first + CHILD_OFFSETS[n] + at));
                 this.window(around, level - 1, rest, known)
             })?
         };
@@ -175,18 +175,23 @@ impl<'a> TreeBuilder<'a> {
     }
 
     /// Builds the plane that results from blending `over` onto `under`.
-    pub fn blend(&mut self, under: Id, over: Id, blend: Blend) -> Result<Id, CellsError> {
+    pub fn blend(
+        &mut self,
+        under: NodeId,
+        over: NodeId,
+        blend: Blend,
+    ) -> Result<NodeId, CellsError> {
         self.blend_nodes([under, over], blend, &mut FxHashMap::default())
     }
 
     fn blend_nodes(
         &mut self,
-        pair @ [under, over]: [Id; 2],
+        pair @ [under, over]: [NodeId; 2],
         blend: Blend,
-        known: &mut FxHashMap<[Id; 2], Id>,
-    ) -> Result<Id, CellsError> {
-        if over == Id::EMPTY || under == Id::EMPTY {
-            return Ok(if over == Id::EMPTY || blend == Blend::Erase { under } else { over });
+        known: &mut FxHashMap<[NodeId; 2], NodeId>,
+    ) -> Result<NodeId, CellsError> {
+        if over == NodeId::EMPTY || under == NodeId::EMPTY {
+            return Ok(if over == NodeId::EMPTY || blend == Blend::Erase { under } else { over });
         } else if let Some(&id) = known.get(&pair) {
             return Ok(id);
         }
@@ -204,7 +209,7 @@ impl<'a> TreeBuilder<'a> {
             });
             self.store.leaf(&leaf.0)
         } else {
-            let [under, over] = pair.map(|id| self.store.quarters(id));
+            let [under, over] = pair.map(|id| self.store.children(id));
             self.try_join(|this, n| this.blend_nodes([under[n], over[n]], blend, known))?
         };
         known.insert(pair, id);
@@ -212,7 +217,7 @@ impl<'a> TreeBuilder<'a> {
     }
 
     /// A copy of the cells of a `plane` that lie in `rect`.
-    pub fn excerpt(&self, plane: Id, rect: Rect) -> Quadtree {
+    pub fn excerpt(&self, plane: NodeId, rect: Rect) -> Quadtree {
         Quadtree::of_part(self.store, plane, PLANE_LEVEL, PLANE_CORNER, rect)
     }
 }

@@ -6,7 +6,7 @@ use super::terminal::{self, with_bar};
 use crate::engine::{
     EngineChoice, EngineError, EngineKind, Engines, GpuEngine, Snapshot, Universe, tune,
 };
-use crate::gpu::{Bytes, Choice, Gpu};
+use crate::gpu::{AdapterChoice, Bytes, Gpu};
 
 /// Cell updates above which it pays to tune the kernel first: a few seconds on a real GPU.
 const WORTH_TUNING: u64 = 1 << 44;
@@ -25,8 +25,8 @@ pub(super) struct Device {
 }
 
 impl Device {
-    pub fn choice(&self) -> Choice {
-        Choice { name: self.adapter.clone(), max_memory: self.max_memory.map(Bytes::mib) }
+    pub fn choice(&self) -> AdapterChoice {
+        AdapterChoice { name: self.adapter.clone(), max_memory: self.max_memory.map(Bytes::mib) }
     }
 
     pub fn open(&self) -> Result<GpuEngine> {
@@ -48,21 +48,23 @@ impl Machine {
     /// For running `start`. The GPU is opened now only if it is named, or sure to be needed.
     pub fn engines_for(&self, start: &Snapshot) -> Result<Engines> {
         let engines = Engines::new(self.device.choice(), self.engine);
-        if let Some(objection) = self.engine.kind().and_then(|kind| kind.objection(&start.rule)) {
+        if let Some(objection) =
+            self.engine.kind().and_then(|kind| kind.why_cannot_run(&start.rule))
+        {
             terminal::warn(format_args!("{objection}, so this runs on another engine"));
         }
-        if engines.fixed_for(&start.rule) == Some(EngineKind::Gpu) || self.device.adapter.is_some()
+        if engines.chosen_for(&start.rule) == Some(EngineKind::Gpu) || self.device.adapter.is_some()
         {
-            engines.grid()?;
+            engines.gpu_engine()?;
         }
         Ok(engines)
     }
 
     /// A universe for running `start` so long, with the kernel tuned if that is time well spent.
     pub fn restore(&self, start: &Snapshot, generations: u64) -> Result<Universe> {
-        start.generation.checked_add(generations).ok_or(EngineError::TooLate)?;
+        start.generation.checked_add(generations).ok_or(EngineError::GenerationOverflow)?;
         let engines = self.engines_for(start)?;
-        let fixed = engines.fixed_for(&start.rule);
+        let fixed = engines.chosen_for(&start.rule);
         let on_the_gpu = match engines.first_for(start) {
             EngineKind::HashLife => 0,
             _ if fixed == Some(EngineKind::Cpu) => 0,
@@ -73,7 +75,7 @@ impl Machine {
         };
         let updates = start.bounds().map_or(0, |bounds| bounds.area()).saturating_mul(on_the_gpu);
         let grid =
-            || if fixed.is_some() { engines.grid().ok() } else { engines.grid_for_stepping() };
+            || if fixed.is_some() { engines.gpu_engine().ok() } else { engines.gpu_for_stepping() };
         if updates > WORTH_TUNING
             && let Some(grid) =
                 grid().filter(|grid| !grid.is_tuned() && grid.check_room(start).is_ok())

@@ -14,7 +14,7 @@ use crate::geometry::{Point, Rect};
 use crate::library;
 use crate::pattern::{Draft, is_apgcode};
 use crate::progress::Progress;
-use crate::rule::{Rule, Surface, Tables, Topology};
+use crate::rule::{Rule, Surface, TableSources, Topology};
 
 /// The side of a soup whose size was not given.
 const DEFAULT_SIDE: u32 = 1024;
@@ -32,16 +32,16 @@ impl Scene {
         let draft = self.pattern.as_deref().map(|source| read(source, &tables)).transpose()?;
         let has_soup = self.random.is_some() || draft.is_none();
         let own_rule = draft.as_ref().map(Draft::rule).unwrap_or_default();
-        tables = own_rule.in_use_among(tables);
+        tables = own_rule.add_table_in_use(tables);
         if let Some(file) = self.pattern.as_deref().filter(|path| path.is_file()) {
-            tables = tables.beside(file);
+            tables = tables.with_folder_of(file);
         }
         let (topology, soup_size) = self.grid(own_rule.topology(), has_soup, &tables)?;
         let rule = match &self.rule {
             Some(text) => Rule::parse_on(text, topology, &tables)?,
             None => own_rule,
         };
-        let rule = rule.on(topology)?;
+        let rule = rule.with_topology(topology)?;
         let named = || self.pattern.as_deref().unwrap_or(Path::new("")).display().to_string();
         let pattern = draft.unwrap_or_default().fit_to(rule.clone()).with_context(named)?;
 
@@ -52,7 +52,7 @@ impl Scene {
             size,
             soup_size.unwrap_or(Point::splat(DEFAULT_SIDE.into())),
         ));
-        let density = self.random.unwrap_or(Density::lively(&rule));
+        let density = self.random.unwrap_or(Density::default_for(&rule));
         ensure!(
             has_soup || self.symmetry.is_none(),
             "--symmetry is for a soup; add --random, or leave out the pattern"
@@ -72,8 +72,8 @@ impl Scene {
         })
     }
 
-    pub fn tables(&self) -> Result<Tables> {
-        self.rules.iter().try_rfold(Tables::usual(), |tables, folder| {
+    pub fn tables(&self) -> Result<TableSources> {
+        self.rules.iter().try_rfold(TableSources::usual(), |tables, folder| {
             ensure!(folder.is_dir(), "--rules: {} is not a folder", folder.display());
             Ok(tables.with_folder(folder))
         })
@@ -84,7 +84,7 @@ impl Scene {
         &self,
         of_file: Topology,
         has_soup: bool,
-        tables: &Tables,
+        tables: &TableSources,
     ) -> Result<(Topology, Option<Point>)> {
         let in_rule = self.rule.as_deref().filter(|text| text.contains(':'));
         let in_rule = in_rule
@@ -119,7 +119,7 @@ impl Scene {
 }
 
 /// A file goes before a built-in pattern of the same name.
-fn read(source: &Path, tables: &Tables) -> Result<Draft> {
+fn read(source: &Path, tables: &TableSources) -> Result<Draft> {
     let quietly = Progress::default();
     let text = source.to_string_lossy();
     if text == "-" {

@@ -21,7 +21,7 @@ use clap::{CommandFactory, Parser};
 
 use self::args::{Arguments, Command, Doctor, Window};
 
-use crate::pattern::choices_in;
+use crate::pattern::paths_in_archive;
 use crate::{app, doctor, library};
 
 /// The whole of the `lifescope` program.
@@ -61,7 +61,7 @@ fn explain(error: &clap::Error) -> anyhow::Error {
 }
 
 fn window(arguments: &Window) -> Result<()> {
-    let holds_several = |path: &PathBuf| path.is_dir() || choices_in(path).len() > 1;
+    let holds_several = |path: &PathBuf| path.is_dir() || paths_in_archive(path).len() > 1;
     let collection = arguments.scene.pattern.clone().filter(holds_several);
     let pattern = match collection {
         Some(_) => Default::default(),
@@ -83,7 +83,7 @@ fn window(arguments: &Window) -> Result<()> {
 fn examine(arguments: &Doctor) -> Result<()> {
     let engine = arguments.device.open()?;
     terminal::catch_interrupts();
-    let report = terminal::with_bar("checking", |progress| doctor::examine(&engine, progress))?;
+    let report = terminal::with_bar("checking", |progress| doctor::run_checks(&engine, progress))?;
     match arguments.json {
         true => terminal::print(serde_json::to_string(&report)?)?,
         false => terminal::print(&report)?,

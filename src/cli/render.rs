@@ -141,7 +141,7 @@ fn render_atlas(
         let sample =
             sample.unwrap_or(Sample { generation: universe.generation(), ..Sample::soup(seed) });
         AtlasCapture::new(
-            &universe.engines().grid()?.gpu,
+            &universe.engines().gpu_engine()?.gpu,
             rules,
             &sample,
             order.size,

@@ -158,11 +158,11 @@ fn step(
             if universe.generation() == goal || is_pointless {
                 return Ok(());
             }
-            progress.report(universe.headway() - first, goal - first)?;
+            progress.report(universe.progress_generation() - first, goal - first)?;
             let started = Instant::now();
             let stop = next_row.unwrap_or(goal);
-            let pace = Pace { afterwards: goal - stop, ..Pace::FASTEST };
-            let result = universe.advance(stop, pace, &progress.unseen());
+            let pace = Pace { generations_after_goal: goal - stop, ..Pace::FASTEST };
+            let result = universe.advance(stop, pace, &progress.unreported());
             *stepping += started.elapsed();
             result?;
         }
@@ -175,7 +175,7 @@ fn check_output(path: &Path, rule: &Rule) -> Result<()> {
             BadInput(anyhow!("`run` saves patterns; `lifescope render` makes pictures")).into()
         );
     }
-    let kind = FileKind::of(path).and_then(|kind| kind.format.check(rule));
+    let kind = FileKind::of(path).and_then(|kind| kind.format.check_states(rule));
     kind.with_context(|| cannot_write(path)).map_err(BadInput)?;
     terminal::check_writable(path)
 }

@@ -16,7 +16,7 @@ use crate::engine::{EngineError, Engines, SoupSeries};
 use crate::gpu::Gpu;
 use crate::pattern::{Format, Pattern};
 use crate::progress::Progress;
-use crate::rule::{Rule, Tables, Topology};
+use crate::rule::{Rule, TableSources, Topology};
 
 /// An object is rare if it turned up once, or at most once in so many soups.
 const RARE: u64 = 1000;
@@ -37,7 +37,7 @@ impl Search {
             size.is_none_or(|size| size.max_element() <= most),
             "--soup-size is at most {most}x{most}"
         );
-        let rule = Rule::parse_on(&self.rule, Topology::UNBOUNDED, &Tables::usual())?;
+        let rule = Rule::parse_on(&self.rule, Topology::UNBOUNDED, &TableSources::usual())?;
         ensure!(
             rule.topology() == Topology::UNBOUNDED,
             "a search runs on the unbounded plane; leave the grid out of --rule"
@@ -60,7 +60,7 @@ pub(super) fn search(arguments: &Search) -> Result<()> {
     let is_named = choice.name.is_some();
     let engines = Engines::new(choice, arguments.machine.engine);
     if is_named {
-        engines.grid()?;
+        engines.gpu_engine()?;
     }
     let gpu = Searcher::gpu_among(&engines)?;
 
@@ -74,7 +74,7 @@ pub(super) fn search(arguments: &Search) -> Result<()> {
         while searcher.findings.soups < arguments.soups && !is_pointless(&csv) {
             let first = searcher.findings.soups;
             progress.report(first.into(), arguments.soups.into())?;
-            let endings = searcher.advance(arguments.soups, &progress.unseen())?;
+            let endings = searcher.advance(arguments.soups, &progress.unreported())?;
             if let Some(csv) = &mut csv {
                 (first..arguments.soups)
                     .zip(endings)

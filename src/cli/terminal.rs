@@ -34,7 +34,7 @@ pub(super) fn catch_interrupts() {
 
 /// Runs `work`, and shows its progress on a terminal if it takes more than a moment.
 pub(super) fn with_bar<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
-    let progress = INTERRUPT.unseen();
+    let progress = INTERRUPT.unreported();
     if !io::stderr().is_terminal() {
         return work(&progress);
     }
@@ -107,8 +107,8 @@ pub(super) fn exit_status(result: Result<()>) -> ExitCode {
             failure,
             Some(
                 EngineError::TooLarge { .. }
-                    | EngineError::TooFar
-                    | EngineError::TooLate
+                    | EngineError::CoordinateOverflow
+                    | EngineError::GenerationOverflow
                     | EngineError::Memory(_)
             )
         )

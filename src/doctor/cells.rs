@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use super::check::{Check, compare, universe_of};
 use crate::cells::Cells;
 use crate::engine::{
-    Density, Edit, EngineChoice, Engines, Extent, Fill, GpuEngine, Shape, Soup, StampMode,
+    Density, Edit, EngineChoice, Engines, Extent, Fill, GpuEngine, KernelShape, Soup, StampMode,
     Universe, soup_cell,
 };
 use crate::geometry::{Orientation, Point, Rect};
@@ -184,7 +184,7 @@ fn check_engine_changes(engine: &GpuEngine) -> Result<()> {
     // This tour moves the cells both ways between each pair of engines.
     use EngineChoice::{Cpu, Gpu, HashLife};
     for choice in [HashLife, Cpu, Gpu, Cpu, HashLife, Gpu] {
-        universe.choose(choice, &Progress::default())?;
+        universe.choose_engine(choice, &Progress::default())?;
         universe.step(19)?;
         expected = reference::run(&expected, &rule, 0, 19);
         expect_cells(&mut universe, &expected)?;
@@ -211,7 +211,7 @@ fn cpu_checks() -> Vec<Check> {
 
 pub(super) fn checks(gpu: &Gpu) -> Vec<Check> {
     let mut checks = Vec::new();
-    for shape in Shape::candidates_for(gpu) {
+    for shape in KernelShape::candidates_for(gpu) {
         let on_shape = move |engine: &GpuEngine| {
             check_steps(&GpuEngine::with_shape(engine.gpu.clone(), shape), "B3/S23:T140,490")
         };

@@ -7,4 +7,4 @@ mod pictures;
 mod report;
 mod search;
 
-pub(crate) use report::{Report, examine};
+pub(crate) use report::{DoctorReport, run_checks};

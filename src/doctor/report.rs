@@ -13,7 +13,7 @@ use crate::rule::Rule;
 
 /// The doctor's findings. Other programs rely on the field names, which `--json` prints.
 #[derive(serde::Serialize)]
-pub(crate) struct Report {
+pub(crate) struct DoctorReport {
     pub ok: bool,
     version: &'static str,
     system: String,
@@ -52,11 +52,14 @@ struct CheckResult {
 }
 
 /// Runs every check on a second device. Fails only if that cannot be opened, or if cancelled.
-pub(crate) fn examine(engine: &GpuEngine, progress: &Progress) -> Result<Report, EngineError> {
+pub(crate) fn run_checks(
+    engine: &GpuEngine,
+    progress: &Progress,
+) -> Result<DoctorReport, EngineError> {
     let gpu = &engine.gpu;
     // In software, a kernel of the full size takes seconds to compile for each rule.
     let shape = if gpu.is_software() { engine.shape().smallest() } else { engine.shape() };
-    let mut under_test = GpuEngine::with_shape(gpu.sibling()?, shape);
+    let mut under_test = GpuEngine::with_shape(gpu.second_device()?, shape);
     let mut checks = cells::checks(gpu);
     checks.extend(search::checks());
     checks.extend(pictures::checks());
@@ -68,7 +71,7 @@ pub(crate) fn examine(engine: &GpuEngine, progress: &Progress) -> Result<Report,
         outcomes.push(CheckResult { group: check.group, name: check.name, error });
         if under_test.gpu.check().is_err() {
             drop(under_test);
-            under_test = GpuEngine::with_shape(gpu.sibling()?, shape);
+            under_test = GpuEngine::with_shape(gpu.second_device()?, shape);
         }
     }
     let tuned = GpuEngine::with_shape(under_test.gpu, engine.shape());
@@ -83,7 +86,7 @@ pub(crate) fn examine(engine: &GpuEngine, progress: &Progress) -> Result<Report,
     let cpu_rate = measure("a dense soup on the CPU", EngineChoice::Cpu, 8192);
 
     let info = gpu.adapter.get_info();
-    Ok(Report {
+    Ok(DoctorReport {
         ok: outcomes.iter().all(|outcome| outcome.error.is_none()),
         version: env!("CARGO_PKG_VERSION"),
         system: format!("{} on {}", std::env::consts::OS, std::env::consts::ARCH),
@@ -122,7 +125,7 @@ fn rate(engines: Engines, side: u32) -> Result<f64, EngineError> {
     Ok(updates as f64 / started.elapsed().as_secs_f64())
 }
 
-impl fmt::Display for Report {
+impl fmt::Display for DoctorReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let AdapterLimits { buffer_bytes, texture_side, subgroup_width, timestamps } = self.limits;
         let subgroups =
@@ -173,7 +176,7 @@ mod tests {
         checks.retain(|check| !["CPU", "HashLife"].contains(&check.group));
         assert!(!checks.is_empty());
         for Check { name, run, .. } in checks.into_iter().chain(pictures::checks()).step_by(6) {
-            let broken = GpuEngine::with_shape(sound.gpu.sibling().unwrap(), sound.shape());
+            let broken = GpuEngine::with_shape(sound.gpu.second_device().unwrap(), sound.shape());
             broken.gpu.drop_pass(2);
             assert!(run(&broken).is_err(), "{name}");
         }

@@ -143,7 +143,7 @@ impl Editor {
         self.tabs.catch_up(
             &self.document,
             self.player.pace(&self.document, allowance),
-            &progress.unseen(),
+            &progress.unreported(),
         )
     }
 
@@ -210,13 +210,13 @@ impl Editor {
         self.player.pause();
         self.tabs.stop_comparing();
         self.keep_all_work();
-        let unopened = self.document.universe.engines().on_device(None);
+        let unopened = self.document.universe.engines().replacing_gpu(None);
         let mut documents = Vec::new();
         for document in self.tabs.behind.iter_mut().chain([&mut self.document]) {
             let released = document.universe.release(&unopened)?;
             documents.push((document, released));
         }
-        let engines = unopened.on_device(Some(open()?));
+        let engines = unopened.replacing_gpu(Some(open()?));
         let mut setbacks = Vec::new();
         for (document, released) in documents {
             document.revive(&engines, released)?;

@@ -12,13 +12,13 @@ use super::tabs::Obstacle;
 use crate::engine::{EngineChoice, EngineKind, Extents};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
-use crate::rule::{Rule, Tables};
+use crate::rule::{Rule, TableSources};
 
 #[derive(Clone)]
 pub(crate) struct Status {
     pub rule: Rule,
     /// Where the names of other rules are looked up.
-    pub tables: Tables,
+    pub tables: TableSources,
     pub generation: u64,
     /// The last count, which lags behind the generation while running.
     pub extents: Extents,

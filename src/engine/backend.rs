@@ -16,7 +16,7 @@ use crate::rule::Rule;
 
 /// Cells in one of the engines. [`Universe`](crate::Universe) documents what each method promises.
 pub(super) enum Backend {
-    Grid(Box<GpuUniverse>),
+    Gpu(Box<GpuUniverse>),
     Cpu(Box<CpuUniverse>),
     HashLife(Box<HashLifeUniverse>),
 }
@@ -24,7 +24,7 @@ pub(super) enum Backend {
 macro_rules! on_any {
     ($backend:expr, $universe:ident => $value:expr) => {
         match $backend {
-            Backend::Grid($universe) => $value,
+            Backend::Gpu($universe) => $value,
             Backend::Cpu($universe) => $value,
             Backend::HashLife($universe) => $value,
         }
@@ -40,9 +40,9 @@ impl Backend {
     ) -> Result<Self, EngineError> {
         Ok(match kind {
             EngineKind::Gpu => {
-                let mut engine = engines.grid()?.clone();
+                let mut engine = engines.gpu_engine()?.clone();
                 engine.gpu.limits.max_memory = engines.max_memory();
-                Self::Grid(GpuUniverse::restore(&engine, snapshot, progress)?.into())
+                Self::Gpu(GpuUniverse::restore(&engine, snapshot, progress)?.into())
             }
             EngineKind::Cpu => {
                 Self::Cpu(CpuUniverse::restore(snapshot, engines.max_memory(), progress)?.into())
@@ -57,7 +57,7 @@ impl Backend {
 
     pub fn kind(&self) -> EngineKind {
         match self {
-            Self::Grid(_) => EngineKind::Gpu,
+            Self::Gpu(_) => EngineKind::Gpu,
             Self::Cpu(_) => EngineKind::Cpu,
             Self::HashLife(_) => EngineKind::HashLife,
         }
@@ -75,7 +75,7 @@ impl Backend {
     /// as they are dropped when memory is short.
     pub fn bytes(&self) -> Option<u64> {
         match self {
-            Self::Grid(gpu) => Some(gpu.bytes()),
+            Self::Gpu(gpu) => Some(gpu.bytes()),
             Self::Cpu(cpu) => Some(cpu.bytes()),
             Self::HashLife(hashlife) => hashlife.bytes_of_cells(),
         }
@@ -92,7 +92,7 @@ impl Backend {
         progress: &Progress,
     ) -> Result<WorkTime, EngineError> {
         match self {
-            Self::Grid(gpu) => {
+            Self::Gpu(gpu) => {
                 let started = Instant::now();
                 let elapsed = gpu.advance(goal, pace, progress)?;
                 Ok(WorkTime { elapsed, undisturbed: started.elapsed().max(elapsed) })
@@ -113,7 +113,7 @@ impl Backend {
 
     pub fn loose_bounds(&self) -> Rect {
         match self {
-            Self::Grid(gpu) => gpu.loose_bounds(),
+            Self::Gpu(gpu) => gpu.loose_bounds(),
             Self::Cpu(cpu) => cpu.loose_bounds(),
             Self::HashLife(hashlife) => {
                 let bounds = hashlife.tree().bounds().unwrap_or(Rect::centred(Point::ONE));
@@ -124,7 +124,7 @@ impl Backend {
 
     pub fn extent(&mut self) -> Result<Extent, EngineError> {
         match self {
-            Self::Grid(gpu) => gpu.extent(),
+            Self::Gpu(gpu) => gpu.extent(),
             Self::Cpu(cpu) => Ok(cpu.extent()),
             Self::HashLife(hashlife) => Ok(hashlife.extent()),
         }
@@ -132,7 +132,7 @@ impl Backend {
 
     pub fn extents(&mut self) -> Result<Extents, EngineError> {
         match self {
-            Self::Grid(gpu) => gpu.extents(),
+            Self::Gpu(gpu) => gpu.extents(),
             Self::Cpu(cpu) => Ok(cpu.extents()),
             Self::HashLife(hashlife) => Ok(hashlife.extents()),
         }
@@ -140,7 +140,7 @@ impl Backend {
 
     pub fn read(&self, rect: Rect, progress: &Progress) -> Result<Region, EngineError> {
         match self {
-            Self::Grid(gpu) => Ok(gpu.read(rect, progress)?.into()),
+            Self::Gpu(gpu) => Ok(gpu.read(rect, progress)?.into()),
             Self::Cpu(cpu) => Ok(cpu.read(rect, progress)?.into()),
             Self::HashLife(hashlife) => Ok(hashlife.read(rect)),
         }

@@ -40,7 +40,7 @@ pub(crate) enum Edit<'a> {
 
 impl Edit<'_> {
     /// The rectangle in which the edit may bring cells to life.
-    pub(super) fn reach(&self) -> Option<Rect> {
+    pub(super) fn birth_bounds(&self) -> Option<Rect> {
         match *self {
             Self::Fill(_, Fill::Clear) | Self::Stamp(_, StampMode::Erase) => None,
             Self::Fill(rect, _) => Some(rect),

@@ -15,17 +15,17 @@ pub(crate) enum EngineError {
     )]
     TooLarge { size: Point, reason: String, fitting_side: i64 },
     #[error("cells cannot lie 2^61 or more from the origin")]
-    TooFar,
+    CoordinateOverflow,
     #[error("generations are counted only up to {}", u64::MAX)]
-    TooLate,
+    GenerationOverflow,
     #[error(
         "stopped at generation {generation} with the pattern whole, as it needs more room: {cause}"
     )]
     Outgrown { generation: u64, cause: Box<EngineError> },
-    #[error("{}{}", .0, if matches!(.0, CellsError::Vast { .. }) { "; select a smaller part" } else { "" })]
+    #[error("{}{}", .0, if matches!(.0, CellsError::TooManyToList { .. }) { "; select a smaller part" } else { "" })]
     Memory(CellsError),
     #[error("the population is over {}; `exact_population` has it", u64::MAX)]
-    TooMany,
+    PopulationOverflow,
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }
@@ -46,18 +46,18 @@ impl EngineError {
     }
 
     /// Whether the engine ran out of memory or coordinates, so that another engine might succeed.
-    pub(super) fn is_for_want_of_room(&self) -> bool {
-        !self.is_device_fault() && !matches!(self, Self::Cancelled(_) | Self::TooLate)
+    pub(super) fn is_out_of_room(&self) -> bool {
+        !self.is_device_fault() && !matches!(self, Self::Cancelled(_) | Self::GenerationOverflow)
     }
 
     /// Turns running out of room into success, for work that was only meant to save time.
-    pub fn unless_for_want_of_room(self) -> Result<(), Self> {
-        if self.is_for_want_of_room() { Ok(()) } else { Err(self) }
+    pub fn ignore_out_of_room(self) -> Result<(), Self> {
+        if self.is_out_of_room() { Ok(()) } else { Err(self) }
     }
 
     /// The error to report when a second engine has failed with `other`: this first error, unless
     /// `other` is something worse than running out of room.
     pub(super) fn or_if_fatal(self, other: Self) -> Self {
-        if other.is_for_want_of_room() { self } else { other }
+        if other.is_out_of_room() { self } else { other }
     }
 }

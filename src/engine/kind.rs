@@ -31,7 +31,7 @@ impl EngineKind {
     pub const ALL: [Self; 3] = [Self::Cpu, Self::HashLife, Self::Gpu];
 
     /// Why this engine cannot run a rule, or `None` if it can.
-    pub fn objection(self, rule: &Rule) -> Option<&'static str> {
+    pub fn why_cannot_run(self, rule: &Rule) -> Option<&'static str> {
         match self {
             Self::HashLife if rule.ltl().is_some() || rule.topology() != Topology::UNBOUNDED => {
                 Some("HashLife runs only 3×3 rules on the unbounded plane")
@@ -44,7 +44,7 @@ impl EngineKind {
     }
 
     pub fn can_run(self, rule: &Rule) -> bool {
-        self.objection(rule).is_none()
+        self.why_cannot_run(rule).is_none()
     }
 }
 

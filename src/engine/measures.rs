@@ -21,7 +21,7 @@ pub(crate) struct Extents {
 
 /// Extents that were counted in the background while the universe kept running.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Count {
+pub(crate) struct BackgroundCount {
     pub generation: u64,
     pub extents: Extents,
     pub took: Duration,
@@ -44,9 +44,9 @@ pub(crate) struct Pace {
     /// nothing, but a step of another length wakes them.
     pub longest_step: u64,
     /// The time beyond which HashLife's leaps stop growing, as nothing new can be shown during one.
-    pub patience: Duration,
+    pub max_leap_time: Duration,
     /// The generations expected after the goal, which may make a change of engines worth its cost.
-    pub afterwards: u64,
+    pub generations_after_goal: u64,
     /// Whether the cells may move to a faster engine. If not, they move only when out of room.
     pub may_change_engines: bool,
 }
@@ -56,8 +56,8 @@ impl Pace {
     pub const FASTEST: Self = Self {
         portion: Duration::from_millis(25),
         longest_step: u64::MAX,
-        patience: Duration::MAX,
-        afterwards: 0,
+        max_leap_time: Duration::MAX,
+        generations_after_goal: 0,
         may_change_engines: true,
     };
 }

@@ -34,17 +34,17 @@ mod universe;
 
 pub(crate) use edit::{Edit, Fill, StampMode};
 pub(crate) use error::EngineError;
-pub(crate) use gpu::{GpuEngine, Shape, Textbook, life_kernels, tune};
+pub(crate) use gpu::{GpuEngine, KernelShape, TextbookKernel, life_kernels, tune};
 pub(crate) use kind::{EngineChoice, EngineKind};
 use measures::WorkTime;
-pub(crate) use measures::{Count, Extent, Extents, Pace};
+pub(crate) use measures::{BackgroundCount, Extent, Extents, Pace};
 pub(crate) use observer::Observer;
 pub(crate) use policy::Engines;
 pub(crate) use search::{
-    AtlasGrid, BatchResult, BoxResult, Boxes, NamedSymmetry, SoupSeries, SparsePlane,
+    AtlasGrid, BatchResult, BoxResult, NamedSymmetry, SoupBoxes, SoupSeries, SparsePlane,
 };
 pub(crate) use simd::instruction_set_name;
 pub(crate) use snapshot::Snapshot;
-pub(crate) use soup::{Density, Soup, Symmetry, soup_cell};
-pub(crate) use texels::{Detail, FULLEST_LEVEL, LayerUniform, Texels, Version, ints};
+pub(crate) use soup::{Density, Soup, SoupSymmetry, soup_cell};
+pub(crate) use texels::{LayerUniform, MAX_UNSCALED_LEVEL, TexelDetail, Texels, Version, to_vec2i};
 pub use universe::{Universe, UniverseError};

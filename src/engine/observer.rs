@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use super::cpu::{self, Tiles};
-use super::gpu::{Loan, gather};
+use super::gpu::{GridLoan, gather};
 use super::hashlife::paint;
-use super::texels::{FULLEST_LEVEL, origin_for};
+use super::texels::{MAX_UNSCALED_LEVEL, origin_for};
 use super::{EngineError, Texels, Version};
 use crate::cells::{Cells, PLANE_LEVEL, Quadtree};
 use crate::geometry::{Point, Rect};
@@ -18,7 +18,7 @@ use crate::rule::Rule;
 pub(super) enum ObservedCells {
     /// The GPU's grid itself. The loan expires when the universe moves on or is dropped, and keeps
     /// none of the grid's memory alive.
-    Gpu(Loan),
+    Gpu(GridLoan),
     /// A copy of the CPU engine's tiles, which never expires.
     Tiles(Arc<Tiles>),
     /// A copy of HashLife's quadtree, which never expires.
@@ -42,7 +42,7 @@ impl Observer {
     pub const REPEAT_REACH: i64 = 1 << 29;
 
     /// An observer that sees a torus side by side with copies of itself. `None` on any other grid.
-    pub fn repeated(&self) -> Option<Self> {
+    pub fn with_torus_repeated(&self) -> Option<Self> {
         let torus = self.rule.topology().plain_torus()?;
         let area = torus.expanded(Point::splat(Self::REPEAT_REACH));
         let fits_32_bits = area.size().max_element() <= i32::MAX.into();
@@ -57,7 +57,7 @@ impl Observer {
     /// The level of the largest texels that the observer can fill.
     pub fn coarsest_level(&self) -> u32 {
         if self.wraps || matches!(self.source, ObservedCells::Gpu(_)) {
-            FULLEST_LEVEL
+            MAX_UNSCALED_LEVEL
         } else {
             PLANE_LEVEL - 2
         }
@@ -94,7 +94,7 @@ impl Observer {
     ) -> Result<Option<f64>, GpuError> {
         // Cells in main memory are painted all at once, which counts as this share of a portion.
         const PAINTING_SHARE: f64 = 0.1;
-        texels.aim(gpu, window, self.version);
+        texels.set_window(gpu, window, self.version);
         if texels.outdated.is_empty() {
             return Ok(Some(0.0));
         }
@@ -115,7 +115,9 @@ impl Observer {
         match &self.source {
             ObservedCells::Gpu(loan) => loan.read(rect),
             ObservedCells::Tiles(tiles) => cpu::read(tiles, rect, &Progress::default()).map(Some),
-            ObservedCells::Tree(tree) => Ok(Some(tree.cropped(rect).unfold(&Progress::default())?)),
+            ObservedCells::Tree(tree) => {
+                Ok(Some(tree.cropped(rect).to_chunks(&Progress::default())?))
+            }
         }
     }
 }

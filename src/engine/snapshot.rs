@@ -30,13 +30,13 @@ impl Snapshot {
     /// A square torus, half of whose cells are alive.
     pub fn dense_torus(rule: &Rule, side: u32) -> Self {
         let torus = Topology::new(Surface::TORUS, side, side).expect("the side is within limits");
-        let rule = rule.on(torus).expect("every rule runs on a torus");
+        let rule = rule.with_topology(torus).expect("every rule runs on a torus");
         Self::of_soup(rule, Rect::centred(Point::splat(side.into())), Soup::new(Density::HALF, 1))
     }
 
     /// The live cells alone, under the rule without its History or Super marks. A snapshot that has
     /// walls is returned unchanged, since walls affect the live cells.
-    pub fn without_idle_marks(&self) -> Self {
+    pub fn without_inert_marks(&self) -> Self {
         if self.rule.marks().is_none() {
             return self.clone();
         }

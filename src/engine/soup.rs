@@ -23,7 +23,7 @@ impl Density {
     }
 
     /// A density at which soups of most rules of this family stay active for a good while.
-    pub fn lively(rule: &Rule) -> Self {
+    pub fn default_for(rule: &Rule) -> Self {
         if rule.local().is_some() { Self(0.35) } else { Self::HALF }
     }
 
@@ -50,7 +50,7 @@ impl FromStr for Density {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Symmetry {
+pub(crate) enum SoupSymmetry {
     #[default]
     None,
     LeftRight,
@@ -63,7 +63,7 @@ pub(crate) enum Symmetry {
     Full,
 }
 
-impl Symmetry {
+impl SoupSymmetry {
     /// Bit n is set if the nth of `Orientation::all` leaves the soup unchanged.
     pub(super) fn orientations(self) -> u32 {
         match self {
@@ -100,12 +100,12 @@ impl Symmetry {
 pub(crate) struct Soup {
     pub density: Density,
     pub seed: u64,
-    pub symmetry: Symmetry,
+    pub symmetry: SoupSymmetry,
 }
 
 impl Soup {
     pub fn new(density: Density, seed: u64) -> Self {
-        Self { density, seed, symmetry: Symmetry::None }
+        Self { density, seed, symmetry: SoupSymmetry::None }
     }
 
     /// The highest state in a rule's soups. A table has no one live state, so its soups use all.
@@ -142,8 +142,8 @@ impl Soup {
     ) -> Result<Cells, CellsError> {
         let rect = self.symmetry.area_in(rect);
         let highest = Self::highest_state(rule);
-        let bytes = Cells::most_bytes(rect, u64::MAX, planes_for(highest) as u32);
-        MemoryCheck::default().check(bytes).map_err(|_| CellsError::Vast {
+        let bytes = Cells::max_bytes(rect, u64::MAX, planes_for(highest) as u32);
+        MemoryCheck::default().check(bytes).map_err(|_| CellsError::TooManyToList {
             population: rect.width as u128 * rect.height as u128,
         })?;
         let mut cells = Cells::aligned_with(rect.min());
@@ -154,7 +154,7 @@ impl Soup {
             }
         }
         cells.crop(rect);
-        if self.symmetry == Symmetry::None {
+        if self.symmetry == SoupSymmetry::None {
             return Ok(cells);
         }
         let mut symmetric = Cells::aligned_with(rect.min());

@@ -6,7 +6,7 @@ pub use super::gpu::tests::{
 use super::*;
 use crate::cells::{Cells, Region};
 use crate::geometry::{Point, Rect};
-use crate::gpu::{Bytes, Choice};
+use crate::gpu::{AdapterChoice, Bytes};
 use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::reference;
@@ -46,10 +46,10 @@ pub fn engines(choice: EngineChoice) -> Engines {
 
 /// Engines that open no adapter unless they are asked to.
 pub fn without_gpu(choice: EngineChoice) -> Engines {
-    Engines::new(Choice::default(), choice)
+    Engines::new(AdapterChoice::default(), choice)
 }
 
-pub fn quietly() -> Progress {
+pub fn no_progress() -> Progress {
     Progress::default()
 }
 
@@ -78,7 +78,7 @@ pub fn cells_of(text: &str, corner: (i64, i64)) -> Cells {
 }
 
 pub fn listed(region: Region) -> Cells {
-    region.into_listed(&quietly()).unwrap()
+    region.into_listed(&no_progress()).unwrap()
 }
 
 /// Panics with the first cells that differ.
@@ -94,27 +94,27 @@ pub fn assert_same(found: &Cells, expected: &Cells, context: impl std::fmt::Disp
 }
 
 /// A universe, and the cells that the reference says it should hold.
-pub struct Twin {
+pub struct CheckedUniverse {
     pub universe: Universe,
     pub expected: Cells,
 }
 
-impl Twin {
+impl CheckedUniverse {
     pub fn new(engines: impl Into<Engines>, rule: &Rule, cells: Cells) -> Self {
         let snapshot = Snapshot::of_cells(rule.clone(), 0, cells.clone());
-        let universe = Universe::restore(engines, &snapshot, &quietly()).unwrap();
+        let universe = Universe::restore(engines, &snapshot, &no_progress()).unwrap();
         Self { universe, expected: cells }
     }
 
     pub fn apply(&mut self, edit: Edit) {
-        self.universe.apply(&[edit], &quietly()).unwrap();
+        self.universe.apply(&[edit], &no_progress()).unwrap();
     }
 
     /// Starts a step and breaks it off at the first chance, which may leave it half done.
     pub fn step_in_part(&mut self) {
         let generation = self.universe.generation();
         let pace = Pace { longest_step: 1, portion: std::time::Duration::ZERO, ..Pace::FASTEST };
-        self.universe.advance(generation + 1, pace, &quietly()).unwrap();
+        self.universe.advance(generation + 1, pace, &no_progress()).unwrap();
         let done = self.universe.generation() - generation;
         self.expected = reference::run(&self.expected, self.universe.rule(), generation, done);
     }
@@ -130,7 +130,7 @@ impl Twin {
 
     #[track_caller]
     pub fn check(&mut self) {
-        let found = self.universe.cells(&quietly()).unwrap();
+        let found = self.universe.cells(&no_progress()).unwrap();
         assert_same(&found, &self.expected, format_args!("{:?}", self.universe));
         let extent = Extent { population: found.population().into(), bounds: found.bounds() };
         assert_eq!(self.universe.extent().unwrap(), extent, "{:?}", self.universe);

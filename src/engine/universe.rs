@@ -8,12 +8,12 @@ use super::backend::Backend;
 use super::observer::ObservedCells;
 use super::policy::{EngineSwitcher, restore_on_best_engine};
 use super::{
-    Count, Edit, EngineChoice, EngineError, EngineKind, Engines, Extent, Extents, Observer, Pace,
-    Snapshot,
+    BackgroundCount, Edit, EngineChoice, EngineError, EngineKind, Engines, Extent, Extents,
+    Observer, Pace, Snapshot,
 };
 use crate::cells::{Cells, Region};
 use crate::geometry::Rect;
-use crate::gpu::{Bytes, Choice};
+use crate::gpu::{AdapterChoice, Bytes};
 use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -44,7 +44,7 @@ impl Universe {
     /// Makes a universe from a pattern. If the pattern is or becomes large and chaotic, it runs on
     /// the best hardware GPU. Every pattern also runs without a GPU.
     pub fn new(pattern: &Pattern) -> Result<Self, UniverseError> {
-        let engines = Engines::new(Choice::default(), EngineChoice::Auto);
+        let engines = Engines::new(AdapterChoice::default(), EngineChoice::Auto);
         Self::restore(engines, &pattern.clone().into(), &Progress::default()).map_err(UniverseError)
     }
 
@@ -53,7 +53,7 @@ impl Universe {
     /// If an unbounded pattern outgrows the memory, it stays whole at the last generation reached.
     pub fn step(&mut self, generations: u64) -> Result<(), UniverseError> {
         let goal = self.generation().checked_add(generations);
-        let goal = goal.ok_or(UniverseError(EngineError::TooLate))?;
+        let goal = goal.ok_or(UniverseError(EngineError::GenerationOverflow))?;
         self.run_to(goal, &Progress::default()).map_err(UniverseError)
     }
 
@@ -71,7 +71,9 @@ impl Universe {
     ///
     /// Here and in the bounds, the marks of a History or Super rule count as dead.
     pub fn population(&mut self) -> Result<u64, UniverseError> {
-        self.exact_population()?.try_into().map_err(|_| UniverseError(EngineError::TooMany))
+        self.exact_population()?
+            .try_into()
+            .map_err(|_| UniverseError(EngineError::PopulationOverflow))
     }
 
     /// The [`population`](Self::population) as a `u128`, which holds any number of cells.
@@ -132,7 +134,7 @@ impl Universe {
         progress: &Progress,
     ) -> Result<Option<Self>, EngineError> {
         match (self.successor(snapshot, progress), &mut self.backend) {
-            (Err(EngineError::TooLarge { .. }), Backend::Grid(gpu))
+            (Err(EngineError::TooLarge { .. }), Backend::Gpu(gpu))
                 if gpu.can_refill(&snapshot.rule) =>
             {
                 gpu.refill(snapshot, progress).map(|()| None)
@@ -152,14 +154,14 @@ impl Universe {
 
     /// Sets the choice of engine, and moves the cells to the chosen engine if it can run the rule.
     /// An automatic choice takes them off a software adapter. A failure changes nothing.
-    pub(crate) fn choose(
+    pub(crate) fn choose_engine(
         &mut self,
         choice: EngineChoice,
         progress: &Progress,
     ) -> Result<(), EngineError> {
         let is_on_software =
-            self.engine() == EngineKind::Gpu && self.engines.grid_for_stepping().is_none();
-        let fixed = self.engines.choosing(choice).fixed_for(self.rule());
+            self.engine() == EngineKind::Gpu && self.engines.gpu_for_stepping().is_none();
+        let fixed = self.engines.with_choice(choice).chosen_for(self.rule());
         if let Some(kind) = fixed.or(is_on_software.then_some(EngineKind::Cpu)) {
             self.move_to(kind, progress)?;
         }
@@ -183,7 +185,7 @@ impl Universe {
     /// Frees what the engine keeps only to be quicker. A failure changes nothing.
     pub(crate) fn drop_caches(&mut self, progress: &Progress) -> Result<(), EngineError> {
         match &mut self.backend {
-            Backend::Grid(_) => {}
+            Backend::Gpu(_) => {}
             Backend::Cpu(cpu) => cpu.drop_caches(),
             Backend::HashLife(_) => {
                 let snapshot = self.snapshot(progress)?;
@@ -204,7 +206,7 @@ impl Universe {
         self.share_memory();
         let mut others = self.engines.fallbacks_for(self.backend.kind(), self.backend.rule());
         let mut result = work(&mut self.backend);
-        while result.as_ref().is_err_and(EngineError::is_for_want_of_room)
+        while result.as_ref().is_err_and(EngineError::is_out_of_room)
             && let Some(kind) = others.next()
         {
             self.switcher.note_no_room_on(self.backend.kind());
@@ -221,7 +223,7 @@ impl Universe {
     /// The generations that one step takes at full speed. Multiples of it run fastest.
     pub(crate) fn stride(&self) -> u64 {
         match &self.backend {
-            Backend::Grid(gpu) => gpu.stride(),
+            Backend::Gpu(gpu) => gpu.stride(),
             Backend::Cpu(cpu) => cpu.stride(),
             Backend::HashLife(_) => 1 << 63,
         }
@@ -240,7 +242,9 @@ impl Universe {
         progress: &Progress,
     ) -> Result<Duration, EngineError> {
         let before = self.generation();
-        if before < goal && pace.may_change_engines && self.engines.fixed_for(self.rule()).is_none()
+        if before < goal
+            && pace.may_change_engines
+            && self.engines.chosen_for(self.rule()).is_none()
         {
             self.switcher.review(&mut self.backend, &self.engines, goal, pace, progress)?;
         }
@@ -251,20 +255,20 @@ impl Universe {
     }
 
     /// The generation plus the finished share of a long step that is under way, for progress bars.
-    pub(crate) fn headway(&self) -> u64 {
+    pub(crate) fn progress_generation(&self) -> u64 {
         let more = match &self.backend {
-            Backend::Grid(_) => 0,
-            Backend::Cpu(cpu) => cpu.headway(),
-            Backend::HashLife(hashlife) => hashlife.headway(),
+            Backend::Gpu(_) => 0,
+            Backend::Cpu(cpu) => cpu.partial_generations(),
+            Backend::HashLife(hashlife) => hashlife.partial_generations(),
         };
         self.generation().saturating_add(more)
     }
 
     pub(crate) fn run_to(&mut self, goal: u64, progress: &Progress) -> Result<(), EngineError> {
         let start = self.generation();
-        let quietly = progress.unseen();
+        let quietly = progress.unreported();
         while self.generation() < goal {
-            progress.report(self.headway() - start, goal - start)?;
+            progress.report(self.progress_generation() - start, goal - start)?;
             self.advance(goal, Pace::FASTEST, &quietly)?;
         }
         Ok(())
@@ -287,7 +291,7 @@ impl Universe {
     /// The number of live cells in `rect`. Marks do not count.
     pub(crate) fn population_within(&mut self, rect: Rect) -> Result<u128, EngineError> {
         Ok(match &mut self.backend {
-            Backend::Grid(gpu) => gpu.population_within(rect)?,
+            Backend::Gpu(gpu) => gpu.population_within(rect)?,
             Backend::Cpu(cpu) => cpu.population_within(rect),
             Backend::HashLife(hashlife) if hashlife.rule().marks().is_some() => {
                 hashlife.read(rect).odd_cells().population()
@@ -300,23 +304,27 @@ impl Universe {
     /// [`Self::take_count`], unless one is under way, and returns `None`.
     pub(crate) fn start_count(&mut self) -> Result<Option<Extents>, EngineError> {
         match &mut self.backend {
-            Backend::Grid(gpu) => gpu.start_count().map(|()| None),
+            Backend::Gpu(gpu) => gpu.start_count().map(|()| None),
             in_main_memory => in_main_memory.extents().map(Some),
         }
     }
 
     /// The result of [`Self::start_count`], once it has arrived from the GPU.
-    pub(crate) fn take_count(&mut self) -> Result<Option<Count>, EngineError> {
-        if let Backend::Grid(gpu) = &mut self.backend { gpu.take_count() } else { Ok(None) }
+    pub(crate) fn take_count(&mut self) -> Result<Option<BackgroundCount>, EngineError> {
+        if let Backend::Gpu(gpu) = &mut self.backend { gpu.take_count() } else { Ok(None) }
     }
 
     /// Whether a copy of the cells in `rect` would take no more than `limit`.
-    pub(crate) fn fits(&mut self, rect: Rect, Bytes(limit): Bytes) -> Result<bool, EngineError> {
+    pub(crate) fn copy_fits(
+        &mut self,
+        rect: Rect,
+        Bytes(limit): Bytes,
+    ) -> Result<bool, EngineError> {
         if let Backend::HashLife(hashlife) = &self.backend {
             return Ok(hashlife.read(rect).bytes() <= limit);
         }
         let planes = self.rule().planes();
-        let fits = |rect, population| Cells::most_bytes(rect, population, planes) <= limit;
+        let fits = |rect, population| Cells::max_bytes(rect, population, planes) <= limit;
         if fits(rect, u64::MAX) {
             return Ok(true);
         }
@@ -354,21 +362,21 @@ impl Universe {
     /// [`Rule::inherit`] says what becomes of the cells' states.
     pub(crate) fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), EngineError> {
         self.share_memory();
-        let chosen = self.engines.fixed_for(rule);
-        if let Backend::Grid(gpu) = &mut self.backend
+        let chosen = self.engines.chosen_for(rule);
+        if let Backend::Gpu(gpu) = &mut self.backend
             && match chosen {
                 Some(kind) => kind == EngineKind::Gpu,
                 None => self.engines.starts_on_the_gpu(rule, gpu.occupied_area()?),
             }
-            && gpu.can_take(rule)
+            && gpu.can_convert_states_to(rule)
         {
             match gpu.set_rule(rule, progress) {
-                Err(failure) if chosen.is_none() && failure.is_for_want_of_room() => {}
+                Err(failure) if chosen.is_none() && failure.is_out_of_room() => {}
                 result => return result.map(|()| self.switcher = EngineSwitcher::new()),
             }
         }
         let before = self.rule().clone();
-        let inherited = |state| rule.inherit(&before, state);
+        let inherited = |state| rule.convert_state(&before, state);
         let keeps_states = (0..before.states()).all(|state| inherited(state as u8) == state as u8);
         if let Backend::Cpu(cpu) = &mut self.backend
             && chosen.is_none_or(|kind| kind == EngineKind::Cpu)
@@ -394,7 +402,7 @@ impl Universe {
     /// changes nothing.
     pub(crate) fn adopt_tuning(&mut self, progress: &Progress) -> Result<(), EngineError> {
         let rule = self.rule().clone();
-        let Backend::Grid(gpu) = &mut self.backend else { return Ok(()) };
+        let Backend::Gpu(gpu) = &mut self.backend else { return Ok(()) };
         gpu.set_rule(&rule, progress)
     }
 
@@ -402,7 +410,7 @@ impl Universe {
     pub(crate) fn observer(&mut self) -> Observer {
         self.share_memory();
         let (version, source, area) = match &mut self.backend {
-            Backend::Grid(gpu) => {
+            Backend::Gpu(gpu) => {
                 let (version, loan) = gpu.lend();
                 (version, ObservedCells::Gpu(loan), gpu.loose_bounds())
             }

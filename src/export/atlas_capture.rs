@@ -32,7 +32,7 @@ impl AtlasCapture {
         let mut sheet = AtlasSheet::new(rules);
         for (done, rule) in (0..).zip(&sheet.rules) {
             progress.report(done, sheet.rules.len() as u64)?;
-            sheet.endings.push(sample.ending(rule, &progress.unseen())?);
+            sheet.endings.push(sample.ending(rule, &progress.unreported())?);
         }
         let offscreen = OffscreenUi::new(gpu, size.pixels_per_point());
         theme::install(&offscreen.context);

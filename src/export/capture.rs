@@ -24,7 +24,7 @@ pub(super) struct FrameCapture {
 
 impl FrameCapture {
     pub fn new(universe: Universe, order: &Order) -> Result<Self, EngineError> {
-        let gpu = universe.engines().grid()?.gpu.clone();
+        let gpu = universe.engines().gpu_engine()?.gpu.clone();
         Ok(Self {
             universe,
             rasteriser: Rasteriser::new(&gpu),
@@ -51,7 +51,7 @@ impl FrameCapture {
         let request_at = |generation| PictureRequest::exactly(&camera_at(generation), look);
         universe.run_to(generation.saturating_sub(watch), progress)?;
         for now in universe.generation()..=generation {
-            universe.run_to(now, &progress.unseen())?;
+            universe.run_to(now, &progress.unreported())?;
             self.rasteriser.catch_up(&universe.observer(), request_at(now))?;
         }
         let picture = self.rasteriser.picture(&universe.observer(), request_at(generation))?;

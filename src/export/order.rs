@@ -38,7 +38,7 @@ impl Clip {
     /// The generation of each frame.
     pub fn generations(self, first: u64) -> Result<Vec<u64>, EngineError> {
         let at = |frame: u32| self.every.checked_mul(frame.into())?.checked_add(first);
-        (0..self.frames).map(at).collect::<Option<_>>().ok_or(EngineError::TooLate)
+        (0..self.frames).map(at).collect::<Option<_>>().ok_or(EngineError::GenerationOverflow)
     }
 }
 

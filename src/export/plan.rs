@@ -38,7 +38,7 @@ impl Plan {
         universe.run_to(order.first.saturating_sub(memory), progress)?;
         let may_loop = order.clip.is_some_and(|clip| clip.closes_loop || memory > 0);
         let found = may_loop
-            .then(|| Loop::find(&mut universe, order.first, &progress.unseen()))
+            .then(|| Loop::find(&mut universe, order.first, &progress.unreported()))
             .transpose()?;
         let mut lead_in = memory;
         let mut head_start = Position::default();
@@ -103,7 +103,7 @@ fn write_picture(
     let has_tiles = whole.size().max_element() > TILE;
     // Each tile has its own memory of the last generations, so they are run again for it.
     let past = (has_tiles && watch > 0).then(|| capture.universe.snapshot(progress)).transpose()?;
-    let quietly = &progress.unseen();
+    let quietly = &progress.unreported();
     // The middle of the picture sets the levels for all its tiles.
     let middle = Rect::centred(whole.size().min(Point::splat(TILE))).translated(whole.size() / 2);
     if has_tiles && camera.zoom() < 1.0 {
@@ -161,7 +161,7 @@ fn all_frames(
             Universe::restore(universe.engines(), &universe.snapshot(progress)?, progress)?;
         for (done, &generation) in (0..).zip(&generations) {
             progress.report(done, generations.len() as u64)?;
-            scout.run_to(generation, &progress.unseen())?;
+            scout.run_to(generation, &progress.unreported())?;
             bounds.extend(
                 scout
                     .extent()?

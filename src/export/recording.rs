@@ -23,7 +23,7 @@ pub(crate) fn record(
     let mut file = BufWriter::new(AtomicFile::create(path)?);
     let frames = (0..).zip(clip.generations(first)?).map(|(done, generation)| {
         progress.report(done, clip.frames.into()).map_err(EngineError::from)?;
-        Ok(image_at(generation, &progress.unseen())?)
+        Ok(image_at(generation, &progress.unreported())?)
     });
     let encoded = match format.is_video() {
         true => video::encode(&mut file, format, size, clip.rate, frames),

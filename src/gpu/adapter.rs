@@ -6,7 +6,7 @@ use super::{Bytes, GpuError};
 
 /// The user's options for which adapter to use, and how much of its memory.
 #[derive(Clone, Default)]
-pub(crate) struct Choice {
+pub(crate) struct AdapterChoice {
     /// A part of the adapter's name or back end, in upper or lower case.
     pub name: Option<String>,
     /// The most memory that one grid may take.
@@ -56,7 +56,7 @@ fn rank(info: &wgpu::AdapterInfo) -> (u8, bool) {
 pub(super) fn choose(
     surface: Option<&wgpu::Surface>,
     instance: &wgpu::Instance,
-    choice: &Choice,
+    choice: &AdapterChoice,
     failed: &[String],
 ) -> Result<wgpu::Adapter, GpuError> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
@@ -89,7 +89,7 @@ mod tests {
     #[test]
     fn an_adapter_that_has_failed_is_passed_over() {
         let failed = [Gpu::for_tests().name()];
-        let next = choose(None, &instance(None), &Choice::default(), &failed).ok();
+        let next = choose(None, &instance(None), &AdapterChoice::default(), &failed).ok();
         assert_ne!(next.map(|adapter| describe(&adapter.get_info())).as_ref(), failed.first());
     }
 

@@ -15,7 +15,9 @@ use super::memory::grid_limit;
 use super::memory_probe::MemoryProbe;
 use super::staging::allocate;
 use super::ticket::{Readback, Submitter, UPLOAD_BATCH};
-use super::{Bytes, Choice, Commands, GpuError, Kernel, Limits, Shader, Ticket, instance};
+use super::{
+    AdapterChoice, Bytes, Commands, GpuError, GpuMemoryLimits, Kernel, Shader, Ticket, instance,
+};
 use crate::main_memory;
 
 static SUBGROUPS_MISBEHAVE: AtomicBool = AtomicBool::new(false);
@@ -26,7 +28,7 @@ pub(crate) struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    pub limits: Limits,
+    pub limits: GpuMemoryLimits,
     /// Whether the user has asked for this adapter by name.
     pub is_named: bool,
     has_window: bool,
@@ -38,7 +40,7 @@ pub(crate) struct Gpu {
 
 impl Gpu {
     /// Opens the best of the chosen adapters, for work without a window.
-    pub fn open(choice: &Choice) -> Result<Self, GpuError> {
+    pub fn open(choice: &AdapterChoice) -> Result<Self, GpuError> {
         Self::open_for(None, &instance(None), choice, &[])
     }
 
@@ -47,7 +49,7 @@ impl Gpu {
     pub fn open_for(
         surface: Option<&wgpu::Surface>,
         instance: &wgpu::Instance,
-        choice: &Choice,
+        choice: &AdapterChoice,
         failed: &[String],
     ) -> Result<Self, GpuError> {
         let adapter = choose(surface, instance, choice, failed)?;
@@ -56,7 +58,7 @@ impl Gpu {
     }
 
     /// Opens the best of the chosen adapters, unless it is software that the user has not named.
-    pub fn open_for_stepping(choice: &Choice) -> Option<Self> {
+    pub fn open_for_stepping(choice: &AdapterChoice) -> Option<Self> {
         if choice.name.is_some() {
             return Self::open(choice).ok();
         }
@@ -66,12 +68,12 @@ impl Gpu {
     }
 
     /// Opens a second device on the same adapter, whose work does not queue behind this device's.
-    pub fn sibling(&self) -> Result<Self, GpuError> {
+    pub fn second_device(&self) -> Result<Self, GpuError> {
         let max_memory = self.limits.max_memory;
         match self.adapter.get_info().backend {
             // Devices of one OpenGL adapter share a context, and dropping the newer one deletes the
             // vertex array that the older draws with. Another instance has a context of its own.
-            Backend::Gl => Self::open(&Choice { name: Some(self.name()), max_memory }),
+            Backend::Gl => Self::open(&AdapterChoice { name: Some(self.name()), max_memory }),
             _ => Self::open_on(self.adapter.clone(), max_memory),
         }
     }
@@ -93,7 +95,7 @@ impl Gpu {
         required_limits: wgpu::Limits,
         max_memory: Option<Bytes>,
     ) -> Result<Self, GpuError> {
-        let limits = Limits::new(&required_limits, max_memory);
+        let limits = GpuMemoryLimits::new(&required_limits, max_memory);
         let descriptor = wgpu::DeviceDescriptor {
             required_features,
             required_limits,
@@ -148,7 +150,7 @@ impl Gpu {
     /// A software driver would only take the cores from the faster CPU engine. On OpenGL, compiling
     /// a rule's shader holds the only context, and wgpu panics in a window that has waited a second
     /// for the context.
-    pub fn is_for_stepping(&self) -> bool {
+    pub fn suits_stepping(&self) -> bool {
         let shares_context = self.has_window && self.adapter.get_info().backend == Backend::Gl;
         self.is_named || !(self.is_software() || shares_context)
     }
@@ -168,7 +170,7 @@ impl Gpu {
     /// later do without subgroups.
     pub fn distrust_subgroups(&self) -> GpuError {
         SUBGROUPS_MISBEHAVE.store(true, Relaxed);
-        self.give_up("its subgroups are not laid out as expected".into())
+        self.mark_failed("its subgroups are not laid out as expected".into())
     }
 
     /// The most memory that a new grid may take, leaving `reserved` main memory for other uses.
@@ -186,7 +188,7 @@ impl Gpu {
     }
 
     /// Marks the device as failed, for example because an edit has left its cells half changed.
-    pub fn give_up(&self, reason: String) -> GpuError {
+    pub fn mark_failed(&self, reason: String) -> GpuError {
         self.fault.raise(GpuError::Failed(reason))
     }
 
@@ -247,12 +249,12 @@ impl Gpu {
         let descriptor =
             wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false };
         let buffer = self.device.create_buffer(&descriptor);
-        self.write(&buffer, value);
+        self.write_uniform(&buffer, value);
         buffer
     }
 
     /// Changes a uniform buffer, starting with the next submission.
-    pub fn write<T: Pod>(&self, buffer: &Buffer, value: &T) {
+    pub fn write_uniform<T: Pod>(&self, buffer: &Buffer, value: &T) {
         self.queue.write_buffer(buffer, 0, bytemuck::bytes_of(value));
     }
 
@@ -342,7 +344,7 @@ impl Gpu {
     /// The device that tests share. Without an adapter they fail, with advice.
     pub fn for_tests() -> Self {
         static GPU: std::sync::OnceLock<Gpu> = std::sync::OnceLock::new();
-        let open = || Gpu::open(&Choice::default());
+        let open = || Gpu::open(&AdapterChoice::default());
         GPU.get_or_init(|| open().unwrap_or_else(|error| panic!("{error}"))).clone()
     }
 }
@@ -353,7 +355,7 @@ mod tests {
 
     #[test]
     fn uploads_are_submitted_before_they_pile_up() {
-        let gpu = Gpu::for_tests().sibling().unwrap();
+        let gpu = Gpu::for_tests().second_device().unwrap();
         let numbers: Vec<u32> = (0..UPLOAD_BATCH as u32 / 4 * 3 + 5).collect();
         let buffer = gpu.array::<u32>("numbers", numbers.len() as u64).unwrap();
         // The flag is set once a submission after the first upload has been seen to end.

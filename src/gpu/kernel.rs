@@ -128,20 +128,20 @@ impl Kernel {
     }
 
     /// Binds buffers by name. The names must be exactly those that the entry point uses.
-    pub fn bind<'a>(&self, buffers: impl IntoIterator<Item = Binding<'a>>) -> Call {
+    pub fn bind<'a>(&self, buffers: impl IntoIterator<Item = Binding<'a>>) -> BoundKernel {
         let resources =
             buffers.into_iter().map(|(name, buffer)| (name, buffer.as_entire_binding()));
-        Call { pipeline: self.pipeline.clone(), group: self.binder.bind(resources) }
+        BoundKernel { pipeline: self.pipeline.clone(), group: self.binder.bind(resources) }
     }
 }
 
 /// A kernel with its buffers, ready to dispatch.
-pub(crate) struct Call {
+pub(crate) struct BoundKernel {
     pipeline: wgpu::ComputePipeline,
     group: BindGroup,
 }
 
-impl Call {
+impl BoundKernel {
     /// Starts at least `invocations` invocations, in workgroups of 64. The shader numbers them with
     /// `invocation_number` in `shaders/common/grid.wgsl`.
     pub fn dispatch(&self, pass: &mut ComputePass, invocations: u64) {

@@ -22,7 +22,7 @@ impl fmt::Display for Bytes {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Limits {
+pub(crate) struct GpuMemoryLimits {
     /// The largest size of one band's buffer. Tests lower it to force many bands.
     pub band: Bytes,
     /// The largest size of any buffer.
@@ -31,7 +31,7 @@ pub(crate) struct Limits {
     pub max_memory: Option<Bytes>,
 }
 
-impl Limits {
+impl GpuMemoryLimits {
     pub(super) fn new(device: &wgpu::Limits, max_memory: Option<Bytes>) -> Self {
         let buffer = Bytes(device.max_storage_buffer_binding_size.min(device.max_buffer_size));
         // Larger bands would gain nothing, and their tiles could overflow one axis of a dispatch.

@@ -13,11 +13,11 @@ mod staging;
 mod stopwatch;
 mod ticket;
 
-pub(crate) use adapter::{Choice, instance};
+pub(crate) use adapter::{AdapterChoice, instance};
 pub(crate) use device::Gpu;
 pub(crate) use error::GpuError;
-pub(crate) use kernel::{Binder, Binding, Call, DispatchSize, Kernel, Shader, wgsl};
-pub(crate) use memory::{Bytes, Limits};
+pub(crate) use kernel::{Binder, Binding, BoundKernel, DispatchSize, Kernel, Shader, wgsl};
+pub(crate) use memory::{Bytes, GpuMemoryLimits};
 #[cfg(test)]
 pub(crate) use mirror::assert_mirrors;
 pub(crate) use mirror::{Mirror, mirror};
@@ -25,5 +25,5 @@ pub(crate) use seal::Commands;
 #[cfg(test)]
 pub(crate) use seal::SEAL;
 #[cfg(test)]
-pub(crate) use stopwatch::{Lap, Queue, Stopwatch};
-pub(crate) use ticket::{InFlight, MOST_IN_FLIGHT, Ticket};
+pub(crate) use stopwatch::{Lap, Stopwatch, TimedQueue};
+pub(crate) use ticket::{InFlight, MAX_IN_FLIGHT, Ticket};

@@ -8,7 +8,7 @@
 
 use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePass, ComputePassTimestampWrites};
 
-use super::kernel::{Call, Kernel, Shader, wgsl};
+use super::kernel::{BoundKernel, Kernel, Shader, wgsl};
 
 pub(crate) const SEAL: Shader = Shader::fixed("seal", wgsl!("common/seal"));
 
@@ -27,7 +27,7 @@ impl From<CommandEncoder> for Commands {
 /// A device's count of finished compute passes, and the kernel that adds one to it.
 pub(super) struct Seal {
     pub counter: Buffer,
-    call: Call,
+    call: BoundKernel,
     /// The number of passes to record before one is left empty. If negative, none is.
     #[cfg(test)]
     pub passes_before_skip: std::sync::atomic::AtomicI64,

@@ -12,7 +12,7 @@ use super::GpuError;
 use crate::sync::lock;
 
 /// The operations of a GPU's queue that timing needs. Tests implement it with a model of a display.
-pub(crate) trait Queue {
+pub(crate) trait TimedQueue {
     type Commands;
     type Index: Clone;
 
@@ -37,7 +37,7 @@ struct LatestSubmissions<Index> {
 }
 
 /// A queue that all threads submit through, and that times their work.
-pub(crate) struct Stopwatch<Q: Queue> {
+pub(crate) struct Stopwatch<Q: TimedQueue> {
     pub queue: Q,
     /// The latest submissions. This lock is held while submitting.
     latest: Mutex<LatestSubmissions<Q::Index>>,
@@ -45,7 +45,7 @@ pub(crate) struct Stopwatch<Q: Queue> {
     last_end: Mutex<Instant>,
 }
 
-impl<Q: Queue> Stopwatch<Q> {
+impl<Q: TimedQueue> Stopwatch<Q> {
     pub fn new(queue: Q) -> Self {
         Self {
             latest: Mutex::new(LatestSubmissions { work: None, draw: None }),

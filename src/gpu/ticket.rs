@@ -14,12 +14,12 @@ use super::GpuError;
 use super::error::Fault;
 use super::seal::{Commands, Seal};
 use super::staging::{StagingPool, TIMESTAMP_BYTES, Timer};
-use super::stopwatch::{Lap, Queue, Stopwatch};
+use super::stopwatch::{Lap, Stopwatch, TimedQueue};
 use crate::sync::lock;
 
 /// The most submissions of one series that are queued at a time. One runs while the next waits, so
 /// the GPU never idles. Any more would only make the window's drawing wait longer.
-pub(crate) const MOST_IN_FLIGHT: usize = 2;
+pub(crate) const MAX_IN_FLIGHT: usize = 2;
 
 /// The most bytes that are uploaded between two submissions. At most two such batches are held.
 ///
@@ -45,7 +45,7 @@ struct Submission {
     passes: u32,
 }
 
-impl Queue for DeviceQueue {
+impl TimedQueue for DeviceQueue {
     /// Command buffers, and the number of sealed passes in them.
     type Commands = (Vec<CommandBuffer>, u32);
     type Index = Submission;
@@ -316,7 +316,7 @@ pub(crate) struct InFlight(VecDeque<Ticket>);
 impl InFlight {
     /// Waits until there is room for one more ticket. Returns the GPU time of the work waited for.
     pub fn make_room(&mut self) -> Result<Duration, GpuError> {
-        self.wait_until(MOST_IN_FLIGHT - 1)
+        self.wait_until(MAX_IN_FLIGHT - 1)
     }
 
     pub fn push(&mut self, ticket: Ticket) {

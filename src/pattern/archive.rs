@@ -12,7 +12,7 @@ use super::lines::Lines;
 use super::text::one_line;
 use super::{PatternError, detect};
 use crate::progress::Progress;
-use crate::rule::{MAX_RULE_TEXT, RuleFile, Tables};
+use crate::rule::{MAX_RULE_TEXT, RuleFile, TableSources};
 
 /// The extensions of pattern files. Any of them may be followed by `.gz`.
 const PATTERN_EXTENSIONS: [&str; 6] = ["rle", "cells", "lif", "life", "mc", "mcl"];
@@ -78,7 +78,7 @@ impl<R: Read + Seek> PatternArchive<R> {
     pub fn read(
         mut self,
         path: Option<&str>,
-        tables: &Tables,
+        tables: &TableSources,
         progress: &Progress,
     ) -> Result<Draft, PatternError> {
         let choices = self.choices();
@@ -109,10 +109,10 @@ impl<R: Read + Seek> PatternArchive<R> {
     /// Adds the archive's rule files to `tables`. Files in the same folder as `pattern` win.
     fn add_rules(
         &mut self,
-        mut tables: Tables,
+        mut tables: TableSources,
         pattern: &str,
         progress: &Progress,
-    ) -> Result<Tables, PatternError> {
+    ) -> Result<TableSources, PatternError> {
         let split = |path| -> (&str, &str) { str::rsplit_once(path, '/').unwrap_or(("", path)) };
         let mut rules: Vec<&ArchiveEntry> =
             self.entries.iter().filter(|entry| entry.extension == "rule").collect();
@@ -125,7 +125,7 @@ impl<R: Read + Seek> PatternArchive<R> {
             let name = split(path).1.rsplit_once('.').map_or("", |(name, _)| name);
             let file = RuleFile::read(name, path.clone(), &mut entry)
                 .map_err(|error| PatternError::new(format!("{path:?}: {error}")))?;
-            tables = tables.with_own(file);
+            tables = tables.with_embedded(file);
             unpacked += u64::MAX - entry.limit();
             refuse_bomb(unpacked, self.bytes)?;
             if unpacked > 16 * MAX_RULE_TEXT as u64 {

@@ -2,7 +2,7 @@
 
 use integer_encoding::{VarInt, VarIntWriter};
 
-use crate::cells::{CHUNK, Run};
+use crate::cells::{CHUNK, CellRun};
 use crate::geometry::Point;
 
 #[derive(Default)]
@@ -15,7 +15,7 @@ pub(super) struct Backlog {
 }
 
 impl Backlog {
-    pub fn push(&mut self, Run { start, length, state }: Run) {
+    pub fn push(&mut self, CellRun { start, length, state }: CellRun) {
         let displacement = start - self.last_start;
         for number in [displacement.x, displacement.y, length, state.into()] {
             self.numbers.write_varint(number).expect("a vector takes any bytes");
@@ -34,7 +34,7 @@ impl Backlog {
     }
 
     /// Yields each run, paired with the number of bytes decoded so far.
-    pub fn runs(&self) -> impl Iterator<Item = (u64, Run)> {
+    pub fn runs(&self) -> impl Iterator<Item = (u64, CellRun)> {
         let mut done = 0;
         let mut start = Point::ZERO;
         std::iter::from_fn(move || {
@@ -44,7 +44,7 @@ impl Backlog {
                 Some(number)
             };
             start += Point::new(next()?, next()?);
-            let run = Run { start, length: next()?, state: next()? as u8 };
+            let run = CellRun { start, length: next()?, state: next()? as u8 };
             Some((done as u64, run))
         })
     }

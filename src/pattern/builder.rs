@@ -8,7 +8,7 @@ use super::PatternError;
 use super::backlog::Backlog;
 use super::limits::TOO_FAR;
 use crate::cells::{
-    Blend, CHUNK, Cells, CellsError, MemoryCheck, Quadtree, Region, Run, Store, TreeBuilder,
+    Blend, CHUNK, CellRun, Cells, CellsError, MemoryCheck, Quadtree, Region, Store, TreeBuilder,
     UNCHECKED_BYTES, bit_span, chunk_bytes, planes_for,
 };
 use crate::geometry::{Point, Rect};
@@ -41,7 +41,7 @@ pub(super) struct RegionBuilder {
 
 impl RegionBuilder {
     #[inline]
-    pub fn push(&mut self, run: Run) -> Result<(), String> {
+    pub fn push(&mut self, run: CellRun) -> Result<(), String> {
         self.runs += 1;
         let offset = run.start.x - self.word.x;
         let same_word = run.start.y == self.word.y && offset >= 0 && run.length <= CHUNK.x - offset;
@@ -53,11 +53,11 @@ impl RegionBuilder {
     }
 
     pub fn push_cell(&mut self, cell: Point) -> Result<(), String> {
-        self.push(Run { start: cell, length: 1, state: 1 })
+        self.push(CellRun { start: cell, length: 1, state: 1 })
     }
 
     /// Closes the open word, and either stores `run` and opens its last word, or backlogs `run`.
-    fn start_word(&mut self, run: Run) -> Result<(), String> {
+    fn start_word(&mut self, run: CellRun) -> Result<(), String> {
         self.flush();
         let rect = Rect::new(run.start, Point::new(run.length, 1));
         let bounds = *self.bounds.insert(self.bounds.map_or(rect, |bounds| bounds.union(rect)));
@@ -93,7 +93,7 @@ impl RegionBuilder {
     pub fn finish(mut self, progress: &Progress) -> Result<Region, PatternError> {
         self.flush();
         let Some(bounds) = self.bounds else { return Ok(Region::default()) };
-        let bytes = self.bytes_of(self.backlog.chunks.min(Cells::most_chunks(bounds)));
+        let bytes = self.bytes_of(self.backlog.chunks.min(Cells::max_chunks(bounds)));
         if bytes > UNCHECKED_BYTES.max(MAX_GROWTH * self.backlog.bytes()) {
             return Ok(self.into_tree(bounds, progress)?.into());
         }
@@ -114,7 +114,7 @@ impl RegionBuilder {
             Rect::PLANE.min() - bounds.min()
         };
         let mut arena = Store::new(planes_for(self.highest_state));
-        let silent_progress = progress.unseen();
+        let silent_progress = progress.unreported();
         let mut tree_builder = TreeBuilder::new(&mut arena, u64::MAX, &silent_progress);
         let mut plane = tree_builder.cells(&std::mem::take(&mut self.cells), shift)?;
         for (done, run) in self.backlog.runs() {

@@ -6,7 +6,7 @@ use super::lines::{Lines, TextLine};
 use super::text::{is_blank, one_line};
 use super::{PatternError, apgcode, life, macrocell, mcell, plaintext, rle, rule_text, script};
 use crate::progress::Progress;
-use crate::rule::{RuleFile, Tables};
+use crate::rule::{RuleFile, TableSources};
 
 type FormatReader = fn(&mut Lines, &Progress) -> Result<Draft, PatternError>;
 
@@ -15,7 +15,7 @@ const MAX_PREAMBLE: usize = 20;
 
 pub(super) fn read(
     mut lines: Lines,
-    tables: &Tables,
+    tables: &TableSources,
     progress: &Progress,
 ) -> Result<Draft, PatternError> {
     let mut seen = Vec::new();

@@ -9,7 +9,7 @@ use super::{Info, Pattern, PatternError};
 use crate::cells::Region;
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::progress::Progress;
-use crate::rule::{Rule, RuleFile, Tables, Topology, WALL, is_table_name};
+use crate::rule::{Rule, RuleFile, TableSources, Topology, WALL, is_table_name};
 
 /// Where a file's cells go.
 #[derive(Clone, Copy, Debug, Default)]
@@ -86,7 +86,7 @@ impl Draft {
         // Only a table can be defined later. A mistake in another rule is reported at once.
         let may_be_table =
             is_table_name(&text.split(':').next().unwrap_or(text).replace(is_blank, ""));
-        if may_be_table { Ok(()) } else { self.parse_rule(&Tables::default()) }
+        if may_be_table { Ok(()) } else { self.parse_rule(&TableSources::default()) }
     }
 
     /// Takes the `text` of a comment as the rule if it could name one, and returns whether it did.
@@ -102,9 +102,9 @@ impl Draft {
     }
 
     /// Resolves the rule's name, once the whole file has been read.
-    pub(super) fn find_rule(&mut self, tables: &Tables) -> Result<(), PatternError> {
+    pub(super) fn find_rule(&mut self, tables: &TableSources) -> Result<(), PatternError> {
         let own_tables = std::mem::take(&mut self.tables);
-        let tables = own_tables.into_iter().rfold(tables.clone(), Tables::with_own);
+        let tables = own_tables.into_iter().rfold(tables.clone(), TableSources::with_embedded);
         if let Err(error) = self.parse_rule(&tables) {
             let guess = self.named_rule.take().filter(|_| self.rule_is_a_guess).ok_or(error)?;
             self.info.add_comment(&format!("Rule: {}", guess.text));
@@ -125,7 +125,7 @@ impl Draft {
     }
 
     /// Parses `named_rule`. If that fails, the name is tried again without a final `History`.
-    fn parse_rule(&mut self, tables: &Tables) -> Result<(), PatternError> {
+    fn parse_rule(&mut self, tables: &TableSources) -> Result<(), PatternError> {
         let Some(NamedRule { text, grid, line }) = &self.named_rule else { return Ok(()) };
         let rule = Rule::parse_on(text, *grid, tables);
         self.has_stray_marks = rule.is_err();
@@ -133,7 +133,7 @@ impl Draft {
             let (body, suffix) = text.split_at(text.find(':').unwrap_or(text.len()));
             let unmarked = body.trim_end().strip_suffix("History");
             let parse =
-                |body| Rule::parse_on(&format!("{body}{suffix}"), *grid, &Tables::default());
+                |body| Rule::parse_on(&format!("{body}{suffix}"), *grid, &TableSources::default());
             let unmarked = unmarked.and_then(|body| parse(body).ok());
             unmarked.filter(|rule| rule.table().is_none()).ok_or(error)
         });
@@ -189,7 +189,10 @@ impl Draft {
 
     /// Returns the cells, fitted to the states of `rule` and moved so that their bounds start at
     /// (0, 0), and the warnings.
-    pub fn into_loose_cells(mut self, rule: &Rule) -> Result<(Region, Vec<String>), PatternError> {
+    pub fn into_cells_at_origin(
+        mut self,
+        rule: &Rule,
+    ) -> Result<(Region, Vec<String>), PatternError> {
         self.fit_states(rule)?;
         let corner = self.cells.bounds().map_or(Point::ZERO, |bounds| bounds.min());
         self.cells.translate(-corner);
@@ -204,7 +207,7 @@ impl Draft {
             return Err(no_such_state(highest, &own));
         } else if own.marks().is_some() && rule.marks().is_some() {
             if u16::from(highest) >= rule.states() {
-                self.cells.map_states(|state| rule.inherit(&own, state));
+                self.cells.map_states(|state| rule.convert_state(&own, state));
                 self.warnings
                     .push("Super's marks were turned into the nearest of History's".into());
             }

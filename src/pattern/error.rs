@@ -67,7 +67,7 @@ impl From<CellsError> for PatternError {
     fn from(error: CellsError) -> Self {
         match error {
             CellsError::Cancelled(cancelled) => cancelled.into(),
-            CellsError::Vast { .. } => {
+            CellsError::TooManyToList { .. } => {
                 Self::new(format!("{error}; a macrocell file (.mc) holds them"))
             }
             CellsError::NoRoom { .. } => Self::new(error.to_string()),

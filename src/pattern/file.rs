@@ -13,7 +13,7 @@ use super::lines::{Lines, MAX_TEXT, too_long};
 use super::{Pattern, PatternError, detect};
 use crate::atomic_file::AtomicFile;
 use crate::progress::Progress;
-use crate::rule::{Background, Rule, Surface, Tables, Topology};
+use crate::rule::{Background, Rule, Surface, TableSources, Topology};
 
 /// The formats that a pattern can be written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +98,7 @@ const MAX_PIPED_ARCHIVE: u64 = 1 << 30;
 impl Draft {
     pub fn read(
         mut input: impl Read,
-        tables: &Tables,
+        tables: &TableSources,
         progress: &Progress,
     ) -> Result<Self, PatternError> {
         let mut start = Vec::new();
@@ -114,14 +114,18 @@ impl Draft {
     }
 
     /// Reads the file at `path`, which may lead into a zip archive as if that were a folder.
-    pub fn open(path: &Path, tables: &Tables, progress: &Progress) -> Result<Self, PatternError> {
+    pub fn open(
+        path: &Path,
+        tables: &TableSources,
+        progress: &Progress,
+    ) -> Result<Self, PatternError> {
         if let Some(outer) = path.ancestors().find(|outer| outer.is_file())
             && let Some(archive) = open_archive(outer)?
         {
             let inner =
                 path.strip_prefix(outer).unwrap_or(path).to_string_lossy().replace('\\', "/");
             let inner = Some(inner.as_str()).filter(|inner| !inner.is_empty());
-            return archive.read(inner, &tables.clone().beside(outer), progress);
+            return archive.read(inner, &tables.clone().with_folder_of(outer), progress);
         }
         let file = File::open(path)?;
         let total = file.metadata()?.len();
@@ -129,7 +133,7 @@ impl Draft {
             return Err(too_long());
         }
         let file = ProgressStream { stream: file, done: 0, total, progress };
-        Self::read(file, &tables.clone().beside(path), progress)
+        Self::read(file, &tables.clone().with_folder_of(path), progress)
     }
 }
 
@@ -140,7 +144,7 @@ fn open_archive(path: &Path) -> Result<Option<PatternArchive<BufReader<File>>>, 
 }
 
 /// The paths that can be opened within a zip archive. The list is empty for any other file.
-pub(crate) fn choices_in(archive: &Path) -> Vec<String> {
+pub(crate) fn paths_in_archive(archive: &Path) -> Vec<String> {
     let archive = archive.is_file().then(|| open_archive(archive).ok()?).flatten();
     archive.map_or(Vec::new(), |archive| archive.choices())
 }
@@ -159,7 +163,7 @@ impl Pattern {
     ///
     /// A rule table may be in the text or the archive, or be one that [`Rule`] finds by name.
     pub fn read(input: impl Read) -> Result<Self, PatternError> {
-        Draft::read(input, &Tables::usual(), &Progress::default())?.into_pattern()
+        Draft::read(input, &TableSources::usual(), &Progress::default())?.into_pattern()
     }
 
     /// Replaces the file in one step, so that a failure leaves the old one whole.
@@ -193,7 +197,7 @@ impl Pattern {
         format: Format,
         progress: &Progress,
     ) -> Result<(), PatternError> {
-        format.check(&self.rule)?;
+        format.check_states(&self.rule)?;
         if self.rule.marks().is_some() && format.has_two_states() {
             return self.without_marks().write_with(out, format, progress);
         }
@@ -240,7 +244,7 @@ impl Format {
     }
 
     /// Refuses a format that cannot hold the rule's states.
-    pub(crate) fn check(self, rule: &Rule) -> Result<(), PatternError> {
+    pub(crate) fn check_states(self, rule: &Rule) -> Result<(), PatternError> {
         if rule.unmarked().states() > 2 && self.has_two_states() {
             let states = rule.states();
             let message =

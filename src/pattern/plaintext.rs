@@ -9,7 +9,7 @@ use super::limits::TOO_FAR;
 use super::lines::{Lines, TextLine};
 use super::text::{is_blank, split_tag, without_gap};
 use super::{Pattern, PatternError};
-use crate::cells::{Cells, Run};
+use crate::cells::{CellRun, Cells};
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::progress::Progress;
 use crate::rule::{Rule, Topology};
@@ -45,7 +45,7 @@ pub(super) fn read_row(
             count = Some(count.unwrap_or(0).saturating_mul(10).saturating_add(digit.into()));
             continue;
         }
-        let run = Run { start: cursor, length: count.take().unwrap_or(1).max(1), state: 1 };
+        let run = CellRun { start: cursor, length: count.take().unwrap_or(1).max(1), state: 1 };
         cursor.x = cursor.x.saturating_add(run.length);
         if cursor.x - 1 > MAX_COORDINATE {
             return Err(line.error(TOO_FAR));

@@ -10,7 +10,7 @@ use super::{Pattern, PatternError, rule_text};
 use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
-use crate::rule::{Rule, Tables, Topology, is_table_name};
+use crate::rule::{Rule, TableSources, Topology, is_table_name};
 
 /// The first letter of the two-letter states 25 to 48. Each later letter adds another 24.
 const FIRST_PREFIX: u8 = b'p';
@@ -135,7 +135,8 @@ fn read_header<'a>(
         || rest.starts_with(['(', '#'])
         || first_word.contains(|c: char| c.is_ascii_digit() || "/,".contains(c));
     let first_word = first_word.trim_end_matches(',');
-    let is_known = |text| Rule::parse_on(text, Topology::UNBOUNDED, &Tables::default()).is_ok();
+    let is_known =
+        |text| Rule::parse_on(text, Topology::UNBOUNDED, &TableSources::default()).is_ok();
     let may_be_table = first_word.split(':').next().is_some_and(is_table_name)
         && first_word.starts_with(char::is_alphabetic)
         && (has_cells || rest.starts_with(['(', '#']));

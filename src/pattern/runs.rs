@@ -4,7 +4,7 @@ use super::PatternError;
 use super::builder::RegionBuilder;
 use super::lines::TextLine;
 use super::text::is_blank;
-use crate::cells::Run;
+use crate::cells::CellRun;
 use crate::geometry::{Point, Rect};
 
 /// States are written as `A` to `X`, after a prefix letter for each further 24.
@@ -91,7 +91,7 @@ impl RunDecoder {
 
     #[inline]
     fn emit(&mut self, state: u8) -> Result<(), String> {
-        let run = Run { start: self.cursor, length: self.take_count(), state };
+        let run = CellRun { start: self.cursor, length: self.take_count(), state };
         self.cursor.x = within_reach(self.cursor.x + run.length)?;
         self.cells.push(run)
     }

@@ -11,13 +11,13 @@ use super::{Info, PatternError, rle};
 const MAX_SCANNED_BYTES: usize = 256 << 10;
 
 #[derive(Default)]
-pub(crate) struct Summary {
+pub(crate) struct FileSummary {
     pub info: Info,
     /// The rule as the file spells it.
     pub rule: Option<String>,
 }
 
-impl Summary {
+impl FileSummary {
     pub fn of(path: &Path) -> Result<Self, PatternError> {
         let mut lines = Lines::new(File::open(path)?)?;
         let mut line = TextLine::default();

@@ -31,15 +31,19 @@ pub(crate) fn next_state(
     state: impl Fn(Point) -> u8,
 ) -> u8 {
     let lives = match rule.family() {
-        Family::LocalRule(local) => local.lives_as_stored(arrangement(cell, &state), generation),
+        Family::Local(local) => local.lives_as_stored(arrangement(cell, &state), generation),
         Family::Marked(marked) => {
             let lives =
                 marked.base.lives_as_stored(arrangement(cell, |at| state(at) % 2), generation);
-            return Marks::next(state(cell), lives, seen(marked.base.neighbourhood(), cell, state));
+            return Marks::next(
+                state(cell),
+                lives,
+                neighbour_states(marked.base.neighbourhood(), cell, state),
+            );
         }
         Family::Table(table) => return table.lookup.next(|offset| state(cell + offset)),
         Family::LargerThanLife(_) => {
-            let count = neighbours(rule, generation, cell, &state);
+            let count = neighbour_count(rule, generation, cell, &state);
             return next_by_count(rule, generation, state(cell), count);
         }
     };
@@ -65,14 +69,14 @@ fn aged(rule: &Rule, state: u8, lives: bool) -> u8 {
 }
 
 /// The number of live cells around `cell`, weighted as the rule weighs them.
-pub(crate) fn neighbours(
+pub(crate) fn neighbour_count(
     rule: &Rule,
     generation: u64,
     cell: Point,
     state: impl Fn(Point) -> u8,
 ) -> i64 {
     let ltl = match rule.family() {
-        Family::LocalRule(local) => {
+        Family::Local(local) => {
             return local.neighbourhood().count(arrangement(cell, state)).into();
         }
         Family::Marked(marked) => {
@@ -94,7 +98,7 @@ pub(crate) fn neighbours(
 }
 
 /// The states among the neighbours of a cell under a History or Super rule.
-pub(crate) fn seen(
+pub(crate) fn neighbour_states(
     neighbourhood: Neighbourhood,
     cell: Point,
     state: impl Fn(Point) -> u8,

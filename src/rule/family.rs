@@ -6,14 +6,14 @@ use super::local::{Background, LocalRule};
 use super::ltl::LargerThanLife;
 use super::marks::{Marked, Marks};
 use super::parsing::Parsed;
-use super::table::{Table, TableLocation, Tables, built_in};
+use super::table::{Table, TableLocation, TableSources, built_in};
 use super::{catagolue, names, notation, unsupported};
 
 /// What decides a cell's next state.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Family {
     /// The arrangement of live cells among the eight nearest.
-    LocalRule(LocalRule),
+    Local(LocalRule),
     /// A two-state 3×3 rule, and the marks that its History or Super variant puts on cells.
     Marked(Marked),
     /// A weighted count of cells over a wide neighbourhood.
@@ -38,7 +38,7 @@ impl Family {
     ///
     /// A pattern's own table overrides everything. The user's tables override built-in names other
     /// than Life, as they would in Golly. Other tables are used only if nothing else fits.
-    pub(super) fn parse(text: &str, tables: &Tables) -> Parsed<FamilyAndStates> {
+    pub(super) fn parse(text: &str, tables: &TableSources) -> Parsed<FamilyAndStates> {
         let known = Self::parse_known(text);
         let base = without_marks(text).map_or(text, |(base, _)| base);
         let is_name = built_in::look_up(text).is_some() || names::look_up(base).is_some();
@@ -69,7 +69,7 @@ impl Family {
         Self::parse_unmarked(text).or_else(|reason| {
             let (base, marks) = without_marks(text).ok_or(reason)?;
             match Self::parse_unmarked(base)? {
-                (Self::LocalRule(base), 2) => Ok(Self::marked(base, marks)),
+                (Self::Local(base), 2) => Ok(Self::marked(base, marks)),
                 _ => Err(format!("only a two-state rule of range 1 takes {}", marks.suffix())),
             }
         })
@@ -81,13 +81,13 @@ impl Family {
         if text.contains(',') {
             LargerThanLife::parse(text).map(|(ltl, states)| (Self::LargerThanLife(ltl), states))
         } else {
-            notation::parse(text).map(|(local, states)| (Self::LocalRule(local), states))
+            notation::parse(text).map(|(local, states)| (Self::Local(local), states))
         }
     }
 
     pub(super) fn print(&self, states: u16) -> String {
         match self {
-            Self::LocalRule(local) => notation::print(local, states),
+            Self::Local(local) => notation::print(local, states),
             Self::Marked(Marked { base, marks, .. }) => {
                 let base = notation::print(base, 2);
                 format!("{}{}", if base == "B3/S23" { "Life" } else { &base }, marks.suffix())
@@ -100,7 +100,7 @@ impl Family {
     /// Refuses the rules that no engine could run.
     pub(super) fn check(&self, states: u16, is_unbounded: bool) -> Result<(), &'static str> {
         match self {
-            Self::LocalRule(local) if states > 2 && local.background() != Background::Dead => {
+            Self::Local(local) if states > 2 && local.background() != Background::Dead => {
                 Err("a Generations rule cannot have birth on 0 neighbours")
             }
             Self::Marked(marked) if marked.base.background() == Background::Alternating => {

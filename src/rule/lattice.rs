@@ -25,7 +25,7 @@ impl Lattice {
     }
 
     /// Whether cells keep their shapes when they are moved by `displacement`.
-    pub fn repeats_after(self, displacement: Point) -> bool {
+    pub fn is_invariant_under(self, displacement: Point) -> bool {
         self.points_up(displacement) == self.points_up(Point::ZERO)
     }
 }

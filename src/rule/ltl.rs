@@ -69,7 +69,7 @@ impl LargerThanLife {
         let counts_centre = number(fields.single('M')?.unwrap_or("0"), 0..=1, "M")? == 1;
         let max_state_weight =
             (0..states).map(|state| stencil.state_weight(state as u8)).max().unwrap_or(1);
-        let [positive_sum, negative_sum] = stencil.totals();
+        let [positive_sum, negative_sum] = stencil.weight_sums();
         let most = (positive_sum * max_state_weight) as u32;
         // With listed weights and M1, Golly accepts one count more, as if it added the centre.
         let allowed = most + u32::from(counts_centre && !stencil.has_optional_centre());

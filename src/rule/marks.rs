@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use super::compass::C;
 use super::legend::Legend;
 use super::local::{LocalRule, bit_of};
-use super::tree::Tree;
+use super::tree::DecisionTree;
 use crate::geometry::Point;
 
 /// The only state that changes which cells live: a wall is never born, and its neighbours die.
@@ -169,7 +169,7 @@ pub(crate) struct Marked {
     pub base: LocalRule,
     pub marks: Marks,
     /// The decision tree, which is built when an engine first asks for it.
-    tree: Arc<OnceLock<Tree>>,
+    tree: Arc<OnceLock<DecisionTree>>,
 }
 
 impl PartialEq for Marked {
@@ -185,14 +185,14 @@ impl Marked {
         Self { base, marks, tree: Arc::default() }
     }
 
-    pub fn tree(&self) -> &Tree {
+    pub fn tree(&self) -> &DecisionTree {
         self.tree.get_or_init(|| self.build_tree())
     }
 
-    fn build_tree(&self) -> Tree {
+    fn build_tree(&self) -> DecisionTree {
         let cells: Vec<Point> =
             [C].into_iter().chain(self.base.neighbourhood().offsets()).collect();
-        let base_tree = Tree::fold(
+        let base_tree = DecisionTree::fold(
             2,
             &cells,
             0,
@@ -212,6 +212,12 @@ impl Marked {
         let next = |&(centre, lives, seen): &(u8, u32, NeighbourStates)| {
             Marks::next(centre, lives == 1, seen)
         };
-        Tree::fold(self.marks.states(), &cells, (0, 0, NeighbourStates::default()), add_cell, next)
+        DecisionTree::fold(
+            self.marks.states(),
+            &cells,
+            (0, 0, NeighbourStates::default()),
+            add_cell,
+            next,
+        )
     }
 }

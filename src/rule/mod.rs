@@ -35,11 +35,11 @@ pub(crate) use ltl::LargerThanLife;
 pub(crate) use marks::{Marked, Marks, NeighbourStates, WALL};
 pub(crate) use names::NAMED_RULES;
 pub(crate) use table::{
-    CachedMatcher, Lookup, MAX_RULE_TEXT, Matcher, RuleFile, Table, Tables, is_table_name,
+    CachedMatcher, Lookup, MAX_RULE_TEXT, Matcher, RuleFile, Table, TableSources, is_table_name,
 };
 pub(crate) use topology::{Axis, Surface, Topology};
 pub(crate) use transitions::Transition;
-pub(crate) use tree::Tree;
+pub(crate) use tree::DecisionTree;
 
 use self::parsing::Parsed;
 use self::table::TableLocation;
@@ -95,7 +95,7 @@ impl Rule {
     /// The 3×3 rule that decides which cells live. `None` for Larger than Life and for tables.
     pub(crate) fn local(&self) -> Option<&LocalRule> {
         match &self.family {
-            Family::LocalRule(local) | Family::Marked(Marked { base: local, .. }) => Some(local),
+            Family::Local(local) | Family::Marked(Marked { base: local, .. }) => Some(local),
             Family::LargerThanLife(_) | Family::Table(_) => None,
         }
     }
@@ -125,11 +125,11 @@ impl Rule {
     }
 
     /// The decision tree of a History or Super rule, or of a table that is small enough for one.
-    pub(crate) fn tree(&self) -> Option<&Tree> {
+    pub(crate) fn tree(&self) -> Option<&DecisionTree> {
         match &self.family {
             Family::Marked(marked) => Some(marked.tree()),
             Family::Table(table) => table.lookup.tree(),
-            Family::LocalRule(_) | Family::LargerThanLife(_) => None,
+            Family::Local(_) | Family::LargerThanLife(_) => None,
         }
     }
 
@@ -151,7 +151,7 @@ impl Rule {
     }
 
     /// The state that a cell in `state` gets when this rule replaces an `older` one.
-    pub(crate) fn inherit(&self, older: &Self, state: u8) -> u8 {
+    pub(crate) fn convert_state(&self, older: &Self, state: u8) -> u8 {
         let fits = u16::from(state) < self.states;
         match (older.marks(), self.marks()) {
             (Some(_), Some(Marks::Super)) => state,
@@ -226,7 +226,7 @@ impl Rule {
     /// Whether rotating or mirroring a pattern by `orientation` is known to commute with stepping.
     pub(crate) fn is_symmetric(&self, orientation: Orientation) -> bool {
         match &self.family {
-            Family::LocalRule(local) => local.is_symmetric(orientation),
+            Family::Local(local) => local.is_symmetric(orientation),
             Family::Marked(marked) => {
                 let mask = marked.base.neighbourhood().mask();
                 marked.base.is_symmetric(orientation) && local::oriented(mask, orientation) == mask
@@ -237,7 +237,7 @@ impl Rule {
     }
 
     /// The same rule on another grid.
-    pub(crate) fn on(&self, topology: Topology) -> Result<Self, RuleError> {
+    pub(crate) fn with_topology(&self, topology: Topology) -> Result<Self, RuleError> {
         Self::assemble(self.family.clone(), self.states, topology)
             .map_err(|reason| RuleError::new(&self.without_grid(), reason))
     }
@@ -246,9 +246,7 @@ impl Rule {
     pub(crate) fn toggled(&self, transition: Transition) -> Option<Self> {
         let local = transition.toggled_in(self.local()?);
         let states = self.unmarked().states;
-        Self::assemble(Family::LocalRule(local), states, self.topology)
-            .ok()?
-            .with_marks(self.marks())
+        Self::assemble(Family::Local(local), states, self.topology).ok()?.with_marks(self.marks())
     }
 
     /// The History, Super or plain variant of this rule, or `None` if it has no such variant.
@@ -262,7 +260,7 @@ impl Rule {
 
     pub(crate) fn unmarked(&self) -> Self {
         let Family::Marked(marked) = &self.family else { return self.clone() };
-        Self { family: Family::LocalRule(marked.base.clone()), states: 2, topology: self.topology }
+        Self { family: Family::Local(marked.base.clone()), states: 2, topology: self.topology }
     }
 
     /// The same rule on the unbounded plane, or this rule if stored cells would change meaning.
@@ -270,29 +268,32 @@ impl Rule {
         let keeps_its_cells = |rule: &Self| {
             (rule.background(), rule.lattice()) == (self.background(), self.lattice())
         };
-        self.on(Topology::UNBOUNDED).ok().filter(keeps_its_cells).unwrap_or_else(|| self.clone())
+        self.with_topology(Topology::UNBOUNDED)
+            .ok()
+            .filter(keeps_its_cells)
+            .unwrap_or_else(|| self.clone())
     }
 
     /// Parses a rule. It gets the `fallback` topology if the text names none.
     pub(crate) fn parse_on(
         text: &str,
         fallback: Topology,
-        tables: &Tables,
+        tables: &TableSources,
     ) -> Result<Self, RuleError> {
         Self::parse(text, fallback, tables).map_err(|reason| RuleError::new(text.trim(), reason))
     }
 
     /// Adds this rule's table, if any, to `tables` as one that the user has opened or pasted.
-    pub(crate) fn opened_among(&self, tables: Tables) -> Tables {
+    pub(crate) fn add_opened_table(&self, tables: TableSources) -> TableSources {
         self.add_table_to(tables, TableLocation::Opened)
     }
 
     /// Adds this rule's table, if any, to `tables` as the last place to be searched.
-    pub(crate) fn in_use_among(&self, tables: Tables) -> Tables {
+    pub(crate) fn add_table_in_use(&self, tables: TableSources) -> TableSources {
         self.add_table_to(tables, TableLocation::InUse)
     }
 
-    fn add_table_to(&self, tables: Tables, location: TableLocation) -> Tables {
+    fn add_table_to(&self, tables: TableSources, location: TableLocation) -> TableSources {
         let Family::Table(table) = &self.family else { return tables };
         tables.with_table(location, table)
     }
@@ -308,7 +309,7 @@ impl Rule {
         NAMED_RULES.iter().find(|named| named.rule == text).map(|named| named.name)
     }
 
-    fn parse(text: &str, fallback: Topology, tables: &Tables) -> Parsed<Self> {
+    fn parse(text: &str, fallback: Topology, tables: &TableSources) -> Parsed<Self> {
         let text: String = text.split_whitespace().collect();
         let (body, topology) = match text.split_once(':') {
             Some((body, suffix)) => (body, Topology::parse(suffix)?),
@@ -331,7 +332,7 @@ impl Rule {
 impl Default for Rule {
     fn default() -> Self {
         let life = LocalRule::totalistic(Neighbourhood::Moore, 1 << 3, 1 << 2 | 1 << 3);
-        Self { family: Family::LocalRule(life), states: 2, topology: Topology::UNBOUNDED }
+        Self { family: Family::Local(life), states: 2, topology: Topology::UNBOUNDED }
     }
 }
 
@@ -339,7 +340,7 @@ impl FromStr for Rule {
     type Err = RuleError;
 
     fn from_str(text: &str) -> Result<Self, RuleError> {
-        Self::parse_on(text, Topology::UNBOUNDED, &Tables::usual())
+        Self::parse_on(text, Topology::UNBOUNDED, &TableSources::usual())
     }
 }
 

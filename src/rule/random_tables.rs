@@ -7,7 +7,7 @@ use rand::rngs::StdRng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 
-use super::{Rule, RuleFile, Tables, Topology};
+use super::{Rule, RuleFile, TableSources, Topology};
 
 /// The `@TABLE` or `@TREE` section of a rule under which empty space stays empty.
 pub fn table_section() -> impl Strategy<Value = String> {
@@ -129,8 +129,8 @@ impl fmt::Display for RandomTable {
 
 /// The rule with this `@TABLE` or `@TREE` `section`, on the grid that the suffix `grid` names.
 pub fn table_rule(section: &str, grid: &str) -> Rule {
-    let tables =
-        Tables::default().with_own(RuleFile::within_text(1, &format!("@RULE Test\n{section}")));
+    let tables = TableSources::default()
+        .with_embedded(RuleFile::within_text(1, &format!("@RULE Test\n{section}")));
     Rule::parse_on(&format!("Test{grid}"), Topology::UNBOUNDED, &tables)
         .unwrap_or_else(|error| panic!("{error}"))
 }

@@ -117,7 +117,7 @@ impl Stencil {
     }
 
     /// The sum of the positive weights, and the sum of the negative weights.
-    pub fn totals(&self) -> [i64; 2] {
+    pub fn weight_sums(&self) -> [i64; 2] {
         let weights = self.offsets().map(|offset| self.weight(offset, false));
         weights.fold([0, 0], |[plus, minus], weight| [plus + weight.max(0), minus + weight.min(0)])
     }

@@ -95,7 +95,7 @@ pub fn ltl(ranges: std::ops::RangeInclusive<u32>) -> impl Strategy<Value = Strin
 
 /// Larger than Life rules on the neighbourhoods that [`ltl`] leaves out, sometimes with B0. They
 /// list every second or third count, so that a count which is wrong by one changes the result.
-pub fn stencilled() -> impl Strategy<Value = String> {
+pub fn ltl_with_any_stencil() -> impl Strategy<Value = String> {
     let with_stencil = |(range, states): (usize, usize)| {
         let mask = range * (range + 1);
         let area = (2 * range + 1).pow(2);
@@ -141,7 +141,7 @@ pub fn any_family() -> impl Strategy<Value = String> {
         map(),
         generations(),
         ltl(1..=7),
-        stencilled()
+        ltl_with_any_stencil()
     ]
 }
 

@@ -98,8 +98,9 @@ fn parse_errors_say_what_is_wrong() {
         ("Life:K0,5", "side of 0"),
         ("Life:Q5", "P, T, K, C or S"),
     ] {
-        let message =
-            Rule::parse_on(text, Topology::UNBOUNDED, &Tables::default()).unwrap_err().to_string();
+        let message = Rule::parse_on(text, Topology::UNBOUNDED, &TableSources::default())
+            .unwrap_err()
+            .to_string();
         assert!(message.contains(expected), "{text}: {message}");
     }
 }

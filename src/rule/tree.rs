@@ -15,7 +15,7 @@ pub(super) struct TreeTooLarge;
 
 /// A tree whose levels each ask for one cell's state. Each node has a branch for every state.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Tree {
+pub(crate) struct DecisionTree {
     states: usize,
     inputs: Vec<Point>,
     /// The branches of each level's nodes. The first level has only the root. A branch holds the
@@ -43,7 +43,7 @@ impl<T: Hash + Eq> Numbering<T> {
     }
 }
 
-impl Tree {
+impl DecisionTree {
     /// Builds a tree from the root down. Each node is a summary, of type `S`, of all that still
     /// matters about the inputs so far, so paths with equal summaries meet in one node.
     ///

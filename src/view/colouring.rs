@@ -7,7 +7,7 @@ use wgpu::Buffer;
 use super::pairs::Pairs;
 use super::pass::{CoverPipeline, begin_pass};
 use super::{Colour, Picture, PictureRequest};
-use crate::engine::{Detail, FULLEST_LEVEL, ints};
+use crate::engine::{MAX_UNSCALED_LEVEL, TexelDetail, to_vec2i};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, Shader, mirror, wgsl};
 use crate::pattern::MAX_SIDE;
@@ -80,7 +80,8 @@ impl ColourPass {
         let look = request.look;
         let level = request.level.max(texels.level);
         // No grid is wider than so many of its coarsest texels.
-        let shift = (level - texels.level).min(MAX_SIDE.ilog2() - texels.level.min(FULLEST_LEVEL));
+        let shift =
+            (level - texels.level).min(MAX_SIDE.ilog2() - texels.level.min(MAX_UNSCALED_LEVEL));
         let area = Rect::new(held.min(), held.size().max(Point::ONE))
             .coarsened(shift)
             .expanded(Point::ONE);
@@ -98,7 +99,7 @@ impl ColourPass {
             ramp: palette.0.map(Colour::to_vec4),
             kinds: kinds.map(Colour::to_vec4),
             shades,
-            first: ints(area.min() << shift),
+            first: to_vec2i(area.min() << shift),
             squeeze: 1 << shift,
             mode: look.mode as u32,
         });
@@ -112,7 +113,7 @@ impl ColourPass {
             remembers: memories.is_some(),
             is_squeezed: shift > 0,
             is_shaded: texels.level == 0 && rule.states() > 2,
-            is_tinted: matches!(texels.detail, Detail::Tint(_)),
+            is_tinted: matches!(texels.detail, TexelDetail::Tint(_)),
             is_relative: look.is_relative_at(texels.level),
             is_compared: other.is_some(),
         };

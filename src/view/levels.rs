@@ -2,7 +2,7 @@
 
 use wgpu::{Buffer, BufferUsages};
 
-use crate::engine::{Texels, Version, ints};
+use crate::engine::{Texels, Version, to_vec2i};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError, Shader, mirror, wgsl};
 
@@ -69,8 +69,8 @@ impl Levels {
         }
         let area = near.unwrap_or(Rect::centred(Point::ZERO));
         let survey = gpu.uniform(&SurveyUniform {
-            first: ints(area.min()),
-            size: ints(area.size()),
+            first: to_vec2i(area.min()),
+            size: to_vec2i(area.size()),
             eases: before.is_some_and(|(level, ..)| level == texels.level).into(),
         });
         let call = gpu.kernel(&FIT_LEVELS, "main").bind([

@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 use wgpu::Buffer;
 
 use super::{Mode, Sampling};
-use crate::engine::{LayerUniform, Texels, Version, ints};
+use crate::engine::{LayerUniform, Texels, Version, to_vec2i};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError, Shader, mirror, wgsl};
 
@@ -110,7 +110,7 @@ impl ModeMemory {
         let held = Rect::new(Point::ZERO, known.size());
         (offset.abs().max_element() < 1 << 30).then(|| {
             let layer = LayerUniform::new(held, known.min(), self.capacity, self.level);
-            (InheritanceUniform { offset: ints(offset), present, earlier }, layer)
+            (InheritanceUniform { offset: to_vec2i(offset), present, earlier }, layer)
         })
     }
 
@@ -152,8 +152,8 @@ impl ModeMemory {
         let known =
             known.map_or(Rect::centred(Point::ZERO), |known| known.translated(-layer.anchor()));
         let sample = gpu.uniform(&SampleUniform {
-            known_first: ints(known.min()),
-            known_end: ints(known.end()),
+            known_first: to_vec2i(known.min()),
+            known_end: to_vec2i(known.end()),
             mode: self.mode as u32,
             elapsed: elapsed.min(1 << 30) as u32,
             count: self.samples,

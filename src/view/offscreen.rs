@@ -136,7 +136,7 @@ impl OffscreenUi {
 #[cfg(test)]
 #[test]
 fn painting_on_a_lost_device_is_an_error() {
-    let gpu = Gpu::for_tests().sibling().unwrap();
+    let gpu = Gpu::for_tests().second_device().unwrap();
     let size = ImageSize { width: 64, height: 64 };
     let mut offscreen = OffscreenUi::new(&gpu, 1.0);
     gpu.device.destroy();

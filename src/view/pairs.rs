@@ -2,7 +2,7 @@
 
 use wgpu::Buffer;
 
-use crate::engine::{Texels, ints};
+use crate::engine::{Texels, to_vec2i};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Binding, Gpu, GpuError, Shader, mirror, wgsl};
 
@@ -66,9 +66,9 @@ impl<'a> Pairs<'a> {
         to_other: Point,
     ) -> Self {
         let pairing = PairingUniform {
-            first: ints(held.min()),
-            end: ints(held.end()),
-            to_other: ints(to_other),
+            first: to_vec2i(held.min()),
+            end: to_vec2i(held.end()),
+            to_other: to_vec2i(to_other),
         };
         Self { own, other, held, to_other, pairing: gpu.uniform(&pairing) }
     }

@@ -7,7 +7,7 @@ use super::levels::Levels;
 use super::memory::{Memory, ModeMemory};
 use super::pairs::Pairs;
 use super::{Mode, Picture, PictureRequest, Sampling};
-use crate::engine::{Detail, FULLEST_LEVEL, Observer, Texels, Version};
+use crate::engine::{MAX_UNSCALED_LEVEL, Observer, TexelDetail, Texels, Version};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError, InFlight};
 use crate::rule::Rule;
@@ -52,7 +52,7 @@ struct TexelRequest {
     cells: Rect,
     level: u32,
     is_coarsest: bool,
-    detail: Detail,
+    detail: TexelDetail,
 }
 
 pub(crate) struct Rasteriser {
@@ -69,7 +69,9 @@ pub(crate) struct Rasteriser {
 
 /// The observer with the copies of its torus, if those are to be shown.
 fn repeated(observer: &Observer, request: PictureRequest) -> Option<Observer> {
-    observer.repeated().filter(|_| request.look.repeats && request.level <= FULLEST_LEVEL)
+    observer
+        .with_torus_repeated()
+        .filter(|_| request.look.repeats && request.level <= MAX_UNSCALED_LEVEL)
 }
 
 impl Rasteriser {
@@ -194,10 +196,10 @@ impl Rasteriser {
         };
         let level = (request.level..coarsest).find(fits).unwrap_or(coarsest);
         let detail = match request.look.tints(&observer.rule).filter(|_| level > 0) {
-            _ if other.is_some() => Detail::Hash,
-            Some(tints) => Detail::Tint(tints),
-            None if request.look.mode != Mode::Plain => Detail::Hash,
-            None => Detail::Nothing,
+            _ if other.is_some() => TexelDetail::Hash,
+            Some(tints) => TexelDetail::Tint(tints),
+            None if request.look.mode != Mode::Plain => TexelDetail::Hash,
+            None => TexelDetail::Nothing,
         };
         TexelRequest { cells: request.cells, level, is_coarsest: level == coarsest, detail }
     }
@@ -268,7 +270,7 @@ impl TexelRequest {
         };
         let texels = match kept.take().filter(is_roomy) {
             Some(texels)
-                if texels.can_follow(observer.version, origin) && texels.detail == *detail =>
+                if texels.can_update_to(observer.version, origin) && texels.detail == *detail =>
             {
                 texels
             }

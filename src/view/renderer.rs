@@ -7,7 +7,7 @@ use wgpu::BindingResource;
 
 use super::pass::CoverPipeline;
 use super::{Camera, Picture};
-use crate::engine::ints;
+use crate::engine::to_vec2i;
 use crate::geometry::Point;
 use crate::gpu::{Gpu, Shader, mirror, wgsl};
 use crate::rule::Lattice;
@@ -130,7 +130,7 @@ fn placement(at: DVec2, camera: &Camera, picture: &Picture) -> PlacementUniform 
         texel_in_texture: [texture.width(), texture.height()].map(|side| (side as f32).recip()),
         edge_first: near(texels(picture.extent.min()) - origin),
         edge_end: near(texels(picture.extent.end()) - origin),
-        decade: ints(
+        decade: to_vec2i(
             picture.origin.saturating_add(origin.as_i64vec2()).rem_euclid(Point::splat(10)),
         ),
         skew: down.x as f32,

@@ -13,7 +13,7 @@ use super::findings::{Find, Findings};
 use super::worker::Worker;
 use crate::analysis::Ending;
 use crate::analysis::shape::Shape;
-use crate::engine::{BatchResult, Boxes, EngineChoice, EngineError, Engines, SoupSeries};
+use crate::engine::{BatchResult, EngineChoice, EngineError, Engines, SoupBoxes, SoupSeries};
 use crate::gpu::Gpu;
 use crate::pattern::{Info, Pattern};
 use crate::progress::Progress;
@@ -35,8 +35,8 @@ pub(crate) struct Experiment {
 impl Experiment {
     /// Marks and a grid are left out of the rule.
     pub fn new(rule: &Rule, recipe: SoupSeries) -> Result<Self, &'static str> {
-        let rule = rule.unmarked().on(Topology::UNBOUNDED).ok();
-        let rule = rule.filter(|rule| matches!(rule.family(), Family::LocalRule(_)));
+        let rule = rule.unmarked().with_topology(Topology::UNBOUNDED).ok();
+        let rule = rule.filter(|rule| matches!(rule.family(), Family::Local(_)));
         Ok(Self {
             rule: rule
                 .ok_or("a search takes a two-state or Generations rule on the 3×3 neighbourhood")?,
@@ -95,7 +95,7 @@ impl Experiment {
 pub(crate) struct Searcher {
     pub findings: Findings,
     workers: Vec<Worker>,
-    boxes: Option<Boxes>,
+    boxes: Option<SoupBoxes>,
     /// The soups after those that are done, as the boxes have left them.
     ahead: Option<BatchResult>,
     batch: u32,
@@ -106,8 +106,8 @@ impl Searcher {
     pub fn gpu_among(engines: &Engines) -> Result<Option<&Gpu>, EngineError> {
         Ok(match engines.choice {
             EngineChoice::Cpu | EngineChoice::HashLife => None,
-            EngineChoice::Gpu => Some(&engines.grid()?.gpu),
-            EngineChoice::Auto => engines.grid_for_stepping().map(|grid| &grid.gpu),
+            EngineChoice::Gpu => Some(&engines.gpu_engine()?.gpu),
+            EngineChoice::Auto => engines.gpu_for_stepping().map(|grid| &grid.gpu),
         })
     }
 
@@ -119,7 +119,7 @@ impl Searcher {
         Self {
             findings: Findings::default(),
             workers: (0..cores).map(|_| Worker::new(rule, *recipe)).collect(),
-            boxes: gpu.map(|gpu| Boxes::new(gpu, rule, *recipe)),
+            boxes: gpu.map(|gpu| SoupBoxes::new(gpu, rule, *recipe)),
             ahead: None,
             batch: FIRST_BATCH,
         }
@@ -155,9 +155,9 @@ impl Searcher {
             is_slow |= took > GPU_TIME;
         }
         self.batch = if is_slow { batch - batch / 8 } else { 2 * batch }
-            .clamp(FIRST_BATCH, Boxes::MOST_SOUPS);
+            .clamp(FIRST_BATCH, SoupBoxes::MAX_SOUPS);
 
-        for (cells, count, soup) in boxed.sightings {
+        for (cells, count, soup) in boxed.small_objects {
             self.workers[0].count(cells.into(), count, soup);
         }
         self.workers.iter_mut().for_each(|worker| self.findings.absorb(&mut worker.findings));

@@ -4,7 +4,7 @@ use super::*;
 use crate::analysis::shape::Shape;
 use crate::analysis::{Ash, Ending, census};
 use crate::cells::Cells;
-use crate::engine::tests::{engines, quietly, rule};
+use crate::engine::tests::{engines, no_progress, rule};
 use crate::engine::{Density, EngineChoice, Snapshot, SoupSeries};
 use crate::geometry::Point;
 use crate::gpu::Gpu;
@@ -29,7 +29,7 @@ fn search(experiment: &Experiment, gpu: Option<&Gpu>, soups: u32) -> (Vec<Ending
     let mut searcher = Searcher::new(experiment, gpu, 0);
     let mut endings = Vec::new();
     while searcher.findings.soups < soups {
-        endings.extend(searcher.advance(soups, &quietly()).unwrap());
+        endings.extend(searcher.advance(soups, &no_progress()).unwrap());
     }
     (endings, searcher.findings)
 }
@@ -55,7 +55,7 @@ fn soup_by_soup_it_finds_what_the_reference_and_the_census_do() {
         let mut expected: BTreeMap<String, (u64, u32)> = BTreeMap::new();
         for soup in 0..soups {
             let [Ending::Settles(Ash { lifespan, population, .. })] =
-                searcher.advance(soup + 1, &quietly()).unwrap()[..]
+                searcher.advance(soup + 1, &no_progress()).unwrap()[..]
             else {
                 panic!("soup {soup} of {text} does not settle")
             };
@@ -75,7 +75,7 @@ fn soup_by_soup_it_finds_what_the_reference_and_the_census_do() {
                 lifespan + 300,
                 Cells::from_iter(cells.iter().copied()),
             );
-            for row in census(&engines(EngineChoice::Auto), &ash, &quietly()).unwrap().rows {
+            for row in census(&engines(EngineChoice::Auto), &ash, &no_progress()).unwrap().rows {
                 expected.entry(row.species.unwrap().key().into()).or_insert((0, soup)).0 +=
                     row.places.len() as u64;
             }

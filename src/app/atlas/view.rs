@@ -10,7 +10,7 @@ use crate::app::state::UiState;
 use crate::app::widgets::small;
 use crate::editor::RuleCommand;
 use crate::export::AtlasSheet;
-use crate::numbers::grouped;
+use crate::numbers::with_commas;
 use crate::rule::Rule;
 use crate::view::Look;
 use crate::view::theme::{self, WARNING};
@@ -97,7 +97,11 @@ impl Atlas {
                 })
             }
             Ok(page) => match page.sheet.show(ui).map(|clicked| {
-                clicked.with_marks(rule.marks()).as_ref().unwrap_or(clicked).on(rule.topology())
+                clicked
+                    .with_marks(rule.marks())
+                    .as_ref()
+                    .unwrap_or(clicked)
+                    .with_topology(rule.topology())
             }) {
                 Some(Ok(adopted)) if adopted == *rule => intents.push(Action::Atlas.into()),
                 Some(Ok(adopted)) => {
@@ -182,7 +186,7 @@ impl Atlas {
             ui.add(
                 egui::Label::new(small(format!(
                     "Click a rule to adopt it. Generation {}{paused}",
-                    grouped(shot.elapsed)
+                    with_commas(shot.elapsed)
                 )))
                 .truncate(),
             );

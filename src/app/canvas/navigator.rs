@@ -7,7 +7,7 @@ use glam::DVec2;
 
 use super::projection::Projection;
 use crate::editor::{PatternId, Status};
-use crate::engine::{FULLEST_LEVEL, Observer};
+use crate::engine::{MAX_UNSCALED_LEVEL, Observer};
 use crate::geometry::{Point, Rect};
 use crate::rule::Topology;
 use crate::view::{Camera, Position, Ride};
@@ -132,7 +132,7 @@ impl Navigator {
             *camera = camera
                 .moved(ride.drift(std::mem::replace(now, status.generation), status.generation));
         }
-        let can_repeat = camera.zoom() * f64::from(1 << FULLEST_LEVEL) >= 1.0;
+        let can_repeat = camera.zoom() * f64::from(1 << MAX_UNSCALED_LEVEL) >= 1.0;
         let torus =
             topology.plain_torus().filter(|_| can_repeat && (repeats || self.riding.is_some()));
         let kept = self.tiling.filter(|tiling| Some(tiling.torus) == torus);

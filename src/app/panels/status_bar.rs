@@ -10,7 +10,7 @@ use crate::editor::{SettingCommand, Status, TimeCommand};
 use crate::engine::{EngineChoice, EngineKind};
 use crate::geometry::Point;
 use crate::gpu::Gpu;
-use crate::numbers::{grouped, readable};
+use crate::numbers::{readable, with_commas};
 use crate::rule::Topology;
 use crate::view::theme::{self, WARNING};
 
@@ -67,8 +67,8 @@ impl StatusBar {
             ui.horizontal(|ui| {
                 for (name, value) in *line {
                     let (tip, action) = match *name {
-                        "Generation" => (grouped(status.generation), Some(Action::GoTo)),
-                        "Population" => (grouped(status.extents.live.population), None),
+                        "Generation" => (with_commas(status.generation), Some(Action::GoTo)),
+                        "Population" => (with_commas(status.extents.live.population), None),
                         "Grid" => {
                             ("Click to change its size or its edges".into(), Some(Action::Grid))
                         }
@@ -98,7 +98,7 @@ impl StatusBar {
 
 /// Such as "1,024×1,024".
 pub(super) fn grid_size(topology: Topology) -> String {
-    let side = |side: i64| if side == 0 { "∞".into() } else { grouped(side as u64) };
+    let side = |side: i64| if side == 0 { "∞".into() } else { with_commas(side as u64) };
     match topology.size() {
         Point::ZERO => "unbounded".into(),
         Point { x: width, y: height } => format!("{}×{}", side(width), side(height)),
@@ -119,7 +119,8 @@ fn engine_menu(ui: &mut Ui, status: &Status) -> Option<EngineChoice> {
         ] {
             ui.radio_value(&mut picked, choice, name);
         }
-        for objection in EngineKind::ALL.iter().filter_map(|kind| kind.objection(&status.rule)) {
+        for objection in EngineKind::ALL.iter().filter_map(|kind| kind.why_cannot_run(&status.rule))
+        {
             ui.label(small(format!("{objection}.")));
         }
     });

@@ -9,7 +9,7 @@ use wgpu::CurrentSurfaceTexture;
 use winit::window::Window;
 
 use crate::app::shell::Shell;
-use crate::gpu::{Choice, Gpu, GpuError};
+use crate::gpu::{AdapterChoice, Gpu, GpuError};
 use crate::view::{ImageSize, Painter, Renderer, UiShapes, begin_pass};
 
 pub(super) struct WindowSurface {
@@ -42,7 +42,7 @@ impl WindowSurface {
     pub fn new(
         instance: &wgpu::Instance,
         window: &Arc<Window>,
-        choice: &Choice,
+        choice: &AdapterChoice,
         failed: &[String],
     ) -> Result<Self> {
         let surface =

@@ -22,7 +22,7 @@ use crate::app::shell::{Request, Shell};
 use crate::editor::{ClipboardCommand, Event, FileCommand, SettingCommand};
 use crate::engine::{Engines, GpuEngine, tune};
 use crate::folders;
-use crate::gpu::{self, Choice, GpuError};
+use crate::gpu::{self, AdapterChoice, GpuError};
 use crate::view::{UiShapes, theme};
 
 const SMALLEST: LogicalSize<u16> = LogicalSize::new(640, 480);
@@ -43,7 +43,7 @@ pub(super) enum Wake {
 pub(super) struct OpenWindow {
     window: Arc<Window>,
     instance: wgpu::Instance,
-    adapter: Choice,
+    adapter: AdapterChoice,
     input: egui_winit::State,
     input_queue: InputQueue,
     shell: Shell,
@@ -148,7 +148,7 @@ impl OpenWindow {
         let wake = move || _ = waker.send_event(Wake::Repaint);
         let mut shell = Shell::new(&engine, launch, settings, places, wake)?;
         shell.set_window(window.clone());
-        let tuning = (engine.gpu.is_for_stepping() && !engine.is_tuned()).then(|| {
+        let tuning = (engine.gpu.suits_stepping() && !engine.is_tuned()).then(|| {
             let proxy = proxy.clone();
             Job::start(move |progress| {
                 tune(&engine, progress).map(|_| _ = proxy.send_event(Wake::Tuned))

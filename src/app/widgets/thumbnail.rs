@@ -33,7 +33,7 @@ pub(in crate::app) fn silhouette(cells: &Region, most: i64) -> ColorImage {
         }),
         Region::Tree(tree) => {
             let level = side.ilog2().saturating_sub(1);
-            tree.for_each_patch(bounds, level, |corner, patch| {
+            tree.for_each_node(bounds, level, |corner, patch| {
                 let weight =
                     if level == 0 { weight_of(patch.hash as u8) } else { patch.population as f32 };
                 add(Rect::new(corner, Point::splat(1 << level)), weight);

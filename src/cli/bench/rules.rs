@@ -9,7 +9,7 @@ use serde_json::json;
 use super::statistics::median;
 use crate::cli::terminal::{self, with_bar};
 use crate::engine::{
-    EngineChoice, EngineError, Engines, GpuEngine, Snapshot, Textbook, Universe,
+    EngineChoice, EngineError, Engines, GpuEngine, Snapshot, TextbookKernel, Universe,
     instruction_set_name,
 };
 use crate::progress::Progress;
@@ -119,11 +119,11 @@ fn measure(engines: &Engines, cases: &[Case]) -> Result<Vec<Measurement>> {
         for round in 0..ROUNDS {
             progress.report(round, ROUNDS)?;
             for ((soup, times), &(.., generations)) in runs.iter_mut().zip(cases) {
-                let mut universe = Universe::restore(engines, soup, &progress.unseen())?;
+                let mut universe = Universe::restore(engines, soup, &progress.unreported())?;
                 // A fresh universe starts with short submissions, to learn the GPU's speed.
-                universe.run_to(16, &progress.unseen())?;
+                universe.run_to(16, &progress.unreported())?;
                 let started = Instant::now();
-                universe.run_to(16 + generations, &progress.unseen())?;
+                universe.run_to(16 + generations, &progress.unreported())?;
                 times.push(started.elapsed().as_secs_f64());
             }
         }
@@ -140,7 +140,7 @@ fn textbook(engine: &GpuEngine) -> Result<Measurement> {
     let soup = Snapshot::dense_torus(&Rule::default(), side);
     let cells =
         Universe::restore(engine, &soup, &Progress::default())?.cells(&Progress::default())?;
-    let mut kernel = Textbook::new(&engine.gpu, side, &cells)?;
+    let mut kernel = TextbookKernel::new(&engine.gpu, side, &cells)?;
     let time = |_| {
         let started = Instant::now();
         kernel.step(generations).map(|()| started.elapsed().as_secs_f64())

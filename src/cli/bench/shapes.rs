@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::cli::terminal::{self, with_bar};
-use crate::engine::{Boxes, GpuEngine, life_kernels};
+use crate::engine::{GpuEngine, SoupBoxes, life_kernels};
 
 pub(super) fn tune(engine: &GpuEngine, as_json: bool) -> Result<()> {
     let trials = with_bar("tuning", |progress| crate::engine::tune(engine, progress))?;
@@ -43,7 +43,7 @@ pub(super) fn dump(folder: &Path) -> std::io::Result<()> {
     std::fs::create_dir_all(folder)?;
     let search = folder.join("search");
     std::fs::create_dir_all(&search)?;
-    for (name, source) in Boxes::life_kernels() {
+    for (name, source) in SoupBoxes::life_kernels() {
         std::fs::write(search.join(format!("{name}.wgsl")), source)?;
     }
     life_kernels().into_iter().try_for_each(|(shape, source)| {

@@ -8,7 +8,7 @@ use super::file::{load, take_rule};
 use super::properties::table::*;
 use crate::editor::document::{ClipboardText, Document, Ghost, copy_as_text};
 use crate::engine::Fill;
-use crate::library::Entry;
+use crate::library::LibraryEntry;
 use crate::pattern::Draft;
 use crate::progress::Progress;
 
@@ -22,7 +22,7 @@ pub(crate) enum ClipboardCommand {
     PasteFile(PathBuf),
     /// Makes a ghost of a built-in pattern. If the pattern needs another rule, and no unsaved work
     /// is in the way, it is opened instead.
-    PickUp(&'static Entry),
+    PickUp(&'static LibraryEntry),
 }
 
 impl ClipboardCommand {

@@ -174,8 +174,8 @@ pub(super) fn load(
 /// Switches to a rule that came with no pattern, and keeps the cells and their grid.
 pub(super) fn take_rule(document: &mut Document, rule: &Rule, progress: &Progress) -> Result<()> {
     let Document { universe, preferences, events, .. } = document;
-    universe.set_rule(&rule.on(universe.rule().topology())?, progress)?;
-    preferences.tables = rule.opened_among(preferences.tables.clone());
+    universe.set_rule(&rule.with_topology(universe.rule().topology())?, progress)?;
+    preferences.tables = rule.add_opened_table(preferences.tables.clone());
     events.notice(format!("The rule is now {rule}"));
     Ok(())
 }

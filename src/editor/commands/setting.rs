@@ -6,13 +6,13 @@ use super::properties::table::*;
 use crate::editor::document::{Document, PasteMode};
 use crate::engine::EngineChoice;
 use crate::progress::Progress;
-use crate::rule::Tables;
+use crate::rule::TableSources;
 
 #[derive(Clone)]
 pub(crate) enum SettingCommand {
     Engine(EngineChoice),
     /// Sets where rule tables are looked for.
-    Tables(Tables),
+    Tables(TableSources),
     /// Sets the name by which the user's own patterns are known.
     Author(Option<String>),
     PasteMode(PasteMode),
@@ -34,7 +34,7 @@ impl SettingCommand {
     pub(super) fn execute(self, document: &mut Document, progress: &Progress) -> Result<()> {
         let Document { universe, preferences, .. } = document;
         match self {
-            Self::Engine(choice) => universe.choose(choice, progress)?,
+            Self::Engine(choice) => universe.choose_engine(choice, progress)?,
             Self::Tables(tables) => preferences.tables = tables,
             Self::Author(author) => preferences.author = author,
             Self::PasteMode(mode) => preferences.paste_mode = mode,

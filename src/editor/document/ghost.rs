@@ -97,7 +97,7 @@ impl Ghost {
     fn cells_under(&self, rule: &Rule) -> Region {
         let mut cells = Region::clone(&self.cells);
         if u16::from(cells.highest_state()) >= rule.states() {
-            cells.map_states(|state| rule.inherit(&self.rule, state));
+            cells.map_states(|state| rule.convert_state(&self.rule, state));
         }
         cells
     }
@@ -129,7 +129,7 @@ impl Ghost {
         let theirs = draft.rule();
         let ours = universe.rule().clone();
         if let Some(mismatch) = mismatch(&theirs, &ours).filter(|_| draft.names_a_rule()) {
-            match theirs.on(ours.topology()) {
+            match theirs.with_topology(ours.topology()) {
                 Ok(rule) if universe.extent()?.population == 0 => {
                     universe.set_rule(&rule, progress)?
                 }
@@ -141,7 +141,7 @@ impl Ghost {
                 "That pattern is meant for {theirs}; open the clipboard to get its grid too"
             ));
         }
-        let (cells, warnings) = draft.into_loose_cells(universe.rule())?;
+        let (cells, warnings) = draft.into_cells_at_origin(universe.rule())?;
         warnings.into_iter().for_each(|warning| events.notice(warning));
         let rule = universe.rule();
         let is_empty = cells.population() == 0;

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::PasteMode;
-use crate::rule::Tables;
+use crate::rule::TableSources;
 
 #[derive(Clone)]
 pub(in crate::editor) struct Preferences {
     /// With those that have been opened or pasted.
-    pub tables: Tables,
+    pub tables: TableSources,
     pub paste_mode: PasteMode,
     /// The text of the latest copy or cut, unless that failed.
     pub latest_copy: Option<Arc<str>>,
@@ -19,7 +19,7 @@ pub(in crate::editor) struct Preferences {
 impl Default for Preferences {
     fn default() -> Self {
         Self {
-            tables: Tables::usual(),
+            tables: TableSources::usual(),
             paste_mode: PasteMode::default(),
             latest_copy: None,
             author: None,

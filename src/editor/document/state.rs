@@ -16,7 +16,7 @@ use crate::geometry::Rect;
 use crate::gpu::Bytes;
 use crate::pattern::Pattern;
 use crate::progress::Progress;
-use crate::rule::Tables;
+use crate::rule::TableSources;
 
 /// The side of a soup along an unbounded axis.
 const OPEN_SOUP_SIDE: i64 = 512;
@@ -118,8 +118,8 @@ impl Document {
     }
 
     /// Where a rule's name is looked up.
-    pub fn tables(&self) -> Tables {
-        self.universe.rule().in_use_among(self.preferences.tables.clone())
+    pub fn tables(&self) -> TableSources {
+        self.universe.rule().add_table_in_use(self.preferences.tables.clone())
     }
 
     pub fn recount(&mut self) -> Result<(), EngineError> {

@@ -61,7 +61,7 @@ impl Archive {
         if (latest.generation, *branch) != (universe.generation(), self.state.branch)
             || latest.soup.is_some()
         {
-            if !universe.fits(universe.loose_bounds(), limit)? {
+            if !universe.copy_fits(universe.loose_bounds(), limit)? {
                 return Ok(None);
             }
             self.set_latest(self.budget.retain(universe.snapshot(progress)?));

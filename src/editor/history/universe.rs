@@ -13,8 +13,8 @@ use super::undo::{Change, Direction, Entry, Operation, Patch};
 use crate::cells::Region;
 use crate::editor::event::Events;
 use crate::engine::{
-    Count, Edit, EngineChoice, EngineError, EngineKind, Engines, Extent, Extents, Fill, Observer,
-    Pace, Snapshot, StampMode, Universe,
+    BackgroundCount, Edit, EngineChoice, EngineError, EngineKind, Engines, Extent, Extents, Fill,
+    Observer, Pace, Snapshot, StampMode, Universe,
 };
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
@@ -153,7 +153,7 @@ impl UndoableUniverse {
         part: u64,
         progress: &Progress,
     ) -> Result<Option<Region>, EngineError> {
-        let is_small = self.inner.fits(rect, self.archive.part_of_budget(part))?;
+        let is_small = self.inner.copy_fits(rect, self.archive.part_of_budget(part))?;
         is_small.then(|| self.inner.read(rect, progress)).transpose()
     }
 
@@ -415,7 +415,7 @@ impl UndoableUniverse {
 
     fn can_afford_checkpoint(&mut self) -> Result<bool, EngineError> {
         let loose_bounds = self.inner.loose_bounds();
-        self.inner.fits(loose_bounds, self.archive.part_of_budget(CHECKPOINT_PART))
+        self.inner.copy_fits(loose_bounds, self.archive.part_of_budget(CHECKPOINT_PART))
     }
 
     pub fn can_go_to(&self, goal: u64) -> bool {
@@ -536,7 +536,7 @@ impl UndoableUniverse {
             }
         }
         self.archive.undo.clear(Direction::Redo);
-        let without_gpu = unopened.choosing(EngineChoice::HashLife);
+        let without_gpu = unopened.with_choice(EngineChoice::HashLife);
         self.inner = Universe::restore(without_gpu, &Snapshot::default(), &Progress::default())?;
         self.continuity = Revision::fresh();
         Ok(Released { choice, has_lost_cells })
@@ -545,14 +545,18 @@ impl UndoableUniverse {
     /// Goes on with a new device. Cells that were lost go back to the last ones kept in main memory.
     pub fn revive(&mut self, engines: &Engines, released: Released) -> Result<(), EngineError> {
         if !released.has_lost_cells {
-            self.inner.set_engines(engines.choosing(released.choice));
+            self.inner.set_engines(engines.with_choice(released.choice));
             return Ok(());
         }
         let restore = |choice| {
-            Universe::restore(engines.choosing(choice), self.archive.latest(), &Progress::default())
+            Universe::restore(
+                engines.with_choice(choice),
+                self.archive.latest(),
+                &Progress::default(),
+            )
         };
         self.inner = restore(released.choice).or_else(|failure| {
-            failure.unless_for_want_of_room()?;
+            failure.ignore_out_of_room()?;
             restore(EngineChoice::Auto)
         })?;
         Ok(())
@@ -567,9 +571,9 @@ impl UndoableUniverse {
             pub fn extents(&mut self) -> Result<Extents, EngineError>;
             pub fn population_within(&mut self, rect: Rect) -> Result<u128, EngineError>;
             pub fn start_count(&mut self) -> Result<Option<Extents>, EngineError>;
-            pub fn take_count(&mut self) -> Result<Option<Count>, EngineError>;
+            pub fn take_count(&mut self) -> Result<Option<BackgroundCount>, EngineError>;
             pub fn observer(&mut self) -> Observer;
-            pub fn choose(&mut self, choice: EngineChoice, progress: &Progress) -> Result<(), EngineError>;
+            pub fn choose_engine(&mut self, choice: EngineChoice, progress: &Progress) -> Result<(), EngineError>;
             pub fn move_to(&mut self, kind: EngineKind, progress: &Progress) -> Result<(), EngineError>;
             pub fn drop_caches(&mut self, progress: &Progress) -> Result<(), EngineError>;
             pub fn adopt_tuning(&mut self, progress: &Progress) -> Result<(), EngineError>;

@@ -96,7 +96,7 @@ pub(super) fn save(
 /// What a file of this name would lack of the world's pattern. None also if it could not be written at all.
 pub(in crate::editor) fn loss_in(path: &Path, universe: &UndoableUniverse) -> Option<&'static str> {
     let format = FileKind::of(path).ok()?.format;
-    format.check(universe.rule()).ok()?;
+    format.check_states(universe.rule()).ok()?;
     format.loss(universe.rule(), universe.generation())
 }
 

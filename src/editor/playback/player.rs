@@ -125,9 +125,9 @@ impl Player {
                 pace.longest_step = self.pacer.step_length(document.universe.stride());
             }
             if self.speed().leap().is_none() {
-                pace.patience = PATIENCE;
+                pace.max_leap_time = PATIENCE;
             }
-            pace.afterwards = u64::MAX;
+            pace.generations_after_goal = u64::MAX;
         }
         pace
     }
@@ -145,7 +145,7 @@ impl Player {
         let mut progress = progress.clone();
         let goal = if let Some(seek) = universe.seek {
             progress = if seek.can_stop { progress } else { progress.uncancellable() };
-            progress.report(universe.headway() - seek.from, seek.goal - seek.from)?;
+            progress.report(universe.progress_generation() - seek.from, seek.goal - seek.from)?;
             seek.goal
         } else {
             let sampling = allowance.sampling;
@@ -156,13 +156,13 @@ impl Player {
                 self.is_running.then(|| self.pacer.goal(before, stride, sampling, allowance.turn));
             let Some(goal) = goal.flatten() else { return Ok(None) };
             if goal == before {
-                return Err(EngineError::TooLate);
+                return Err(EngineError::GenerationOverflow);
             }
             goal
         };
         let pace = self.pace(document, allowance);
         let universe = &mut document.universe;
-        let work = universe.advance(goal, pace, &progress.unseen())?;
+        let work = universe.advance(goal, pace, &progress.unreported())?;
         let now = universe.generation();
         universe.seek.take_if(|seek| seek.goal == now);
         self.pacer.advanced(now - before, work);
@@ -212,8 +212,8 @@ impl Player {
     ) -> Result<(), EngineError> {
         if self.checkpointing.is_due() && self.checkpointing.since >= CHECKPOINT_INTERVAL {
             let started = Instant::now();
-            let result =
-                documents.try_for_each(|document| document.universe.checkpoint(&progress.unseen()));
+            let result = documents
+                .try_for_each(|document| document.universe.checkpoint(&progress.unreported()));
             self.checkpointing = Periodic { took: started.elapsed(), since: Duration::ZERO };
             if !matches!(result, Err(EngineError::Cancelled(_))) {
                 return result;

@@ -25,10 +25,11 @@ impl Case<'_> {
     pub fn explain(&self, around: impl Fn(Point) -> u8) -> String {
         match self.rule.family() {
             Family::Marked(marked) => self.with_marks(
-                reference::seen(marked.base.neighbourhood(), Point::ZERO, around).has(WALL),
+                reference::neighbour_states(marked.base.neighbourhood(), Point::ZERO, around)
+                    .has(WALL),
             ),
             Family::Table(table) => self.by_table(&table.lookup, around),
-            Family::LocalRule(_) | Family::LargerThanLife(_) => {
+            Family::Local(_) | Family::LargerThanLife(_) => {
                 self.by_count(self.fate.state, self.fate.next)
             }
         }
@@ -103,7 +104,7 @@ impl Case<'_> {
 
     fn cause_of_death(&self, neighbours: i64) -> &'static str {
         let survivable: Vec<u32> = match self.rule.family() {
-            Family::LocalRule(local) | Family::Marked(Marked { base: local, .. }) => {
+            Family::Local(local) | Family::Marked(Marked { base: local, .. }) => {
                 let surviving = (0..512).filter(|&cells| {
                     cells & crate::rule::CENTRE != 0
                         && local.lives_as_stored(cells, self.generation)

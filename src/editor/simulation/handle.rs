@@ -193,7 +193,7 @@ impl Simulation {
 
     /// Those of the tab in front, for another universe that is to share their GPU and their memory.
     pub fn engines(&self) -> Engines {
-        self.threads.engines.choosing(self.status.engine_choice)
+        self.threads.engines.with_choice(self.status.engine_choice)
     }
 
     pub fn frame(&self) -> &Frame {

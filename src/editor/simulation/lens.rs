@@ -66,7 +66,7 @@ impl Lens {
         self.board.area.encloses(reach).then(|| CellChange {
             state: state(cell),
             next: reference::next_state(&self.rule, self.generation, cell, state),
-            neighbours: reference::neighbours(&self.rule, self.generation, cell, state),
+            neighbours: reference::neighbour_count(&self.rule, self.generation, cell, state),
         })
     }
 

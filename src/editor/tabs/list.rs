@@ -119,7 +119,7 @@ impl Tabs {
         warning.into_iter().for_each(|warning| self.events.notice(warning));
         if comparison.is_none() {
             // If there is no room to do so, the caches stay.
-            _ = leaving.universe.drop_caches(&progress.unseen());
+            _ = leaving.universe.drop_caches(&progress.unreported());
         }
         self.behind.push(leaving);
     }

@@ -79,7 +79,7 @@ fn the_first_pattern_is_counted_at_once_and_has_no_past() {
     let mut editor = Rig::new(engines(EngineChoice::Cpu), Bytes::mib(8), |_| None);
     editor.run([TimeCommand::Step]);
     let late = Snapshot::of_cells(Rule::default(), 7, cells_of(GLIDER, (0, 0)));
-    editor.editor.execute(load(late), &quietly());
+    editor.editor.execute(load(late), &no_progress());
     assert_eq!(editor.status().extents.live.population, 5);
     assert_eq!(editor.run([UndoCommand::Undo]), "Nothing to undo");
 }

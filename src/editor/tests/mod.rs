@@ -30,7 +30,7 @@ use super::playback::Allowance;
 use super::*;
 use crate::cells::Cells;
 use crate::engine::tests::{
-    EVERY_ENGINE, assert_same, cells_of, engine, engines, listed, quietly, random_cells, rule,
+    EVERY_ENGINE, assert_same, cells_of, engine, engines, listed, no_progress, random_cells, rule,
 };
 use crate::engine::{EngineChoice, EngineKind, Engines, GpuEngine, Pace, Snapshot};
 use crate::geometry::{Orientation, Point, Rect};
@@ -96,9 +96,9 @@ impl Rig {
     /// Carries out the commands, and returns the messages that they gave.
     fn run(&mut self, commands: impl IntoIterator<Item = impl Into<Command>>) -> String {
         for command in commands {
-            self.editor.execute(command.into(), &quietly());
+            self.editor.execute(command.into(), &no_progress());
             while self.editor.is_seeking() {
-                self.editor.advance(ALLOWANCE, &quietly());
+                self.editor.advance(ALLOWANCE, &no_progress());
             }
             self.catch_up();
             self.editor.count();
@@ -109,13 +109,13 @@ impl Rig {
     /// Lets time pass, and does all the stepping that is then due.
     fn frame(&mut self, elapsed: Duration) {
         self.editor.player.pass(elapsed);
-        while self.editor.advance(ALLOWANCE, &quietly()).is_some() {}
+        while self.editor.advance(ALLOWANCE, &no_progress()).is_some() {}
         self.catch_up();
     }
 
     fn catch_up(&mut self) {
         while self.editor.lags() {
-            self.editor.catch_up(ALLOWANCE, &quietly());
+            self.editor.catch_up(ALLOWANCE, &no_progress());
         }
     }
 
@@ -131,7 +131,7 @@ impl Rig {
     }
 
     fn cells(&self) -> Cells {
-        self.editor.document.universe.cells(&quietly()).unwrap()
+        self.editor.document.universe.cells(&no_progress()).unwrap()
     }
 }
 

@@ -279,7 +279,7 @@ fn a_save_that_would_drop_walls_asks_first_and_does_not_count() {
     let wall =
         DrawCommand::Start { from: Point::ONE, to: Point::ONE, pen: Pen { size: 1, state: 6 } };
     editor.run(commands![RuleCommand::ToggleEnvelope, click(5, 5), wall]);
-    editor.editor.execute(FileCommand::save(path.clone()).into(), &quietly());
+    editor.editor.execute(FileCommand::save(path.clone()).into(), &no_progress());
     assert!(editor.events.try_iter().any(|event| matches!(event, Event::WouldLose { .. })));
     assert!(!path.exists());
     editor.run([FileCommand::Save {
@@ -298,7 +298,7 @@ fn a_tab_whose_recovery_file_cannot_be_written_is_not_closed_unasked() {
     std::fs::write(&folder, "a file is in the way").unwrap();
     let mut editor = editor_in(&folder);
     editor.run([click(0, 0)]);
-    editor.editor.execute(TabCommand::Close(None).into(), &quietly());
+    editor.editor.execute(TabCommand::Close(None).into(), &no_progress());
     assert!(editor.events.try_iter().any(|event| matches!(event, Event::CannotClose(..))));
     assert_eq!(editor.cells().population(), 1);
     let said = editor.run([TabCommand::Abandon(TabId::default())]);

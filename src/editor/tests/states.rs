@@ -89,11 +89,11 @@ fn a_pasted_table_becomes_the_rule_and_is_recovered_with_its_drawing() {
 
 #[test]
 fn a_soup_under_a_table_has_every_state_and_is_the_same_on_every_engine() {
-    use crate::engine::{Density, Soup, Symmetry};
+    use crate::engine::{Density, Soup, SoupSymmetry};
     for (name, symmetry) in [
-        ("WireWorld", Symmetry::None),
-        ("JvN29", Symmetry::None),
-        ("Langtons-Ant", Symmetry::HalfTurn),
+        ("WireWorld", SoupSymmetry::None),
+        ("JvN29", SoupSymmetry::None),
+        ("Langtons-Ant", SoupSymmetry::HalfTurn),
     ] {
         let [on_the_grid, on_the_cpu, in_hashlife] =
             on_each_engine(name, &Cells::default()).map(|mut editor| {

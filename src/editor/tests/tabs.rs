@@ -141,7 +141,7 @@ fn a_comparison_says_what_is_in_its_way_and_goes_on_once_that_is_gone() {
 #[test]
 fn every_tab_outlives_a_lost_device() {
     let on = |gpu: &Gpu| GpuEngine::with_shape(gpu.clone(), engine().shape());
-    let gpu = Gpu::for_tests().sibling().unwrap();
+    let gpu = Gpu::for_tests().second_device().unwrap();
     let glider = cells_of(GLIDER, (0, 0));
     let mut editor = editor_with(
         &on(&gpu),
@@ -152,7 +152,7 @@ fn every_tab_outlives_a_lost_device() {
     gpu.device.destroy();
     let open = || {
         assert!(gpu.is_unshared());
-        Ok(on(&gpu.sibling()?))
+        Ok(on(&gpu.second_device()?))
     };
     editor.editor = editor.editor.revive(open).unwrap();
     editor.run([NEXT]);

@@ -132,8 +132,8 @@ fn without_room_for_two_grids_going_back_still_arrives() {
         editor_with(&engine(), Snapshot::of_cells(rule.clone(), 0, start.clone()), Bytes::mib(8));
     editor.run([TimeCommand::GoTo(20), TimeCommand::GoTo(30)]);
     editor.editor.document.universe.use_up_memory();
-    editor.editor.execute(UndoCommand::Undo.into(), &quietly());
-    let cancelled = quietly();
+    editor.editor.execute(UndoCommand::Undo.into(), &no_progress());
+    let cancelled = no_progress();
     cancelled.cancel();
     assert!(editor.editor.is_seeking());
     while editor.editor.is_seeking() {
@@ -145,7 +145,7 @@ fn without_room_for_two_grids_going_back_still_arrives() {
 #[test]
 fn after_a_lost_device_it_goes_on_from_the_last_cells_it_kept() {
     let on = |gpu: &Gpu| GpuEngine::with_shape(gpu.clone(), engine().shape());
-    let gpu = Gpu::for_tests().sibling().unwrap();
+    let gpu = Gpu::for_tests().second_device().unwrap();
     let mut editor = editor_with(
         &on(&gpu),
         Snapshot::of_cells(Rule::default(), 0, cells_of(GLIDER, (0, 0))),
@@ -156,7 +156,7 @@ fn after_a_lost_device_it_goes_on_from_the_last_cells_it_kept() {
     editor.run([TimeCommand::Step]);
     gpu.device.destroy();
     editor.run([TimeCommand::Step]);
-    editor.editor = editor.editor.revive(|| Ok(on(&gpu.sibling()?))).unwrap();
+    editor.editor = editor.editor.revive(|| Ok(on(&gpu.second_device()?))).unwrap();
     assert!(editor.run(None::<Command>).contains("generation 40"));
     assert_eq!(editor.cells(), edited);
     editor.run([TimeCommand::GoTo(44)]);
@@ -167,7 +167,7 @@ fn after_a_lost_device_it_goes_on_from_the_last_cells_it_kept() {
 fn a_lost_device_leaves_alone_the_cells_that_were_not_on_it() {
     let on = |gpu: &Gpu| GpuEngine::with_shape(gpu.clone(), engine().shape());
     for choice in [EngineChoice::Cpu, EngineChoice::HashLife] {
-        let gpu = Gpu::for_tests().sibling().unwrap();
+        let gpu = Gpu::for_tests().second_device().unwrap();
         let glider = Snapshot::of_cells(Rule::default(), 0, cells_of(GLIDER, (0, 0)));
         let mut editor = editor_with(Engines::with(&on(&gpu), choice), glider, Bytes::mib(8));
         editor.run(commands![TimeCommand::GoTo(40), click(-9, -9), UndoCommand::Undo]);

@@ -52,8 +52,8 @@ fn they_are_drawn_on_turned_run_and_undone() {
 #[test]
 fn they_go_through_the_clipboard_as_macrocells() {
     let mut editor = with_agar(|_| None);
-    editor.editor.execute(SelectionCommand::SelectAll.into(), &quietly());
-    editor.editor.execute(ClipboardCommand::Cut.into(), &quietly());
+    editor.editor.execute(SelectionCommand::SelectAll.into(), &no_progress());
+    editor.editor.execute(ClipboardCommand::Cut.into(), &no_progress());
     let copied = |event| if let Event::Copied(text) = event { Some(text) } else { None };
     let text = editor.events.try_iter().find_map(copied).unwrap();
     assert!(text.starts_with("[M2]"), "{text}");

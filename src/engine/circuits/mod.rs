@@ -8,4 +8,6 @@ mod synthesis;
 pub(super) use circuit::{Circuit, Gate, ONE, Wire, ZERO};
 pub(super) use rule_circuit::RuleCircuit;
 pub(super) use stages::Stages;
-pub(super) use synthesis::{FIELDS, ROWS, count_with_centre, is_live, next_state, outcome};
+pub(super) use synthesis::{
+    FIELDS, ROWS, count_with_centre, is_live, lives_in_registers, next_state,
+};

@@ -3,7 +3,7 @@
 use super::circuit::{Circuit, Wire};
 use super::synthesis::{self, FIELDS, ROWS, count_with_centre, smallest_diagram};
 use crate::geometry::{Point, Rect};
-use crate::rule::{CENTRE, Family, LocalRule, Marks, Neighbourhood, Rule, Tree, bit_of};
+use crate::rule::{CENTRE, DecisionTree, Family, LocalRule, Marks, Neighbourhood, Rule, bit_of};
 
 /// A table with more states is quicker to look up, and slow to turn into gates.
 const MAX_TABLE_STATES: u16 = 8;
@@ -44,7 +44,7 @@ impl RuleCircuit {
     /// Like [`Self::of`], but `lives` builds the gates for whether a cell is born or survives.
     pub fn with(rule: &Rule, lives: LivesBuilder) -> Option<Self> {
         match rule.family() {
-            Family::LocalRule(local) => {
+            Family::Local(local) => {
                 Some(Self::of_local(local, lives, rule.planes(), rule.states()))
             }
             Family::Marked(marked) if marked.marks == Marks::History => {
@@ -109,7 +109,7 @@ impl RuleCircuit {
     }
 
     /// The circuit of a decision tree, if it has few states and all live neighbours count alike.
-    fn of_tree(tree: &Tree, planes: u32) -> Option<Self> {
+    fn of_tree(tree: &DecisionTree, planes: u32) -> Option<Self> {
         let states = Some(tree.states()).filter(|&states| states <= MAX_TABLE_STATES)? as u8;
         let is_live = |state: u8| !tree.are_alike_as_neighbours(0, state);
         let example = (0..states).find(|&state| is_live(state))?;

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::rule::Tree;
+use crate::rule::DecisionTree;
 
 /// The most branches in a stage of joined levels. A 16-bit key can index this many, and a cache can
 /// hold them.
@@ -19,7 +19,7 @@ pub(crate) struct Stages {
 
 impl Stages {
     /// Joins the levels of a tree whose states take `planes` bits.
-    pub fn new(tree: &Tree, planes: usize) -> Self {
+    pub fn new(tree: &DecisionTree, planes: usize) -> Self {
         let stages = stages(tree, planes);
         let branches = branches(tree, &stages, planes);
         Self { levels: stages.into_iter().map(|stage| stage.levels).collect(), branches }
@@ -34,7 +34,7 @@ struct StageLayout {
     width: usize,
 }
 
-fn stages(tree: &Tree, planes: usize) -> Vec<StageLayout> {
+fn stages(tree: &DecisionTree, planes: usize) -> Vec<StageLayout> {
     let mut stages: Vec<StageLayout> = Vec::new();
     for (level, branches) in tree.levels().iter().enumerate() {
         match stages.last_mut() {
@@ -52,7 +52,7 @@ fn stages(tree: &Tree, planes: usize) -> Vec<StageLayout> {
 }
 
 /// Builds [`Stages::branches`]. A key with a state that the rule lacks is never looked up.
-fn branches(tree: &Tree, stages: &[StageLayout], planes: usize) -> Vec<u32> {
+fn branches(tree: &DecisionTree, stages: &[StageLayout], planes: usize) -> Vec<u32> {
     let states = usize::from(tree.states());
     let mut all = Vec::new();
     for (number, stage) in stages.iter().enumerate() {

@@ -12,7 +12,7 @@ pub(crate) const ROWS: [&str; 3] = ["above", "here", "below"];
 pub(crate) const FIELDS: [&str; 5] = ["west", "centre", "east", "low", "high"];
 
 /// Whether the centre of a 3×3 arrangement is born or survives, for cells as registers hold them.
-pub(crate) fn outcome(rule: &LocalRule, cells: u16) -> bool {
+pub(crate) fn lives_in_registers(rule: &LocalRule, cells: u16) -> bool {
     // Registers hold an alternating background as it is, but an always-alive one inverted.
     match rule.background() {
         Background::Alive => rule.lives_as_stored(cells, 0),
@@ -22,7 +22,7 @@ pub(crate) fn outcome(rule: &LocalRule, cells: u16) -> bool {
 
 /// Adds the gates for whether the centre is born or survives, from the [`FIELDS`] of the [`ROWS`].
 pub(crate) fn lives(circuit: &mut Circuit, rule: &LocalRule) -> Wire {
-    let next = |cells| outcome(rule, cells);
+    let next = |cells| lives_in_registers(rule, cells);
     let life = Rule::default();
     if life.local().is_some_and(|life| (0..512).all(|cells| next(cells) == life.lives(cells))) {
         return conways_life(circuit);

@@ -10,7 +10,7 @@ use super::read::read;
 use super::tile::{ROWS, Tile, TilePlane, WORDS, column_masks, interleaved};
 use super::tiles::{TileKey, Tiles};
 use crate::cells::{CHUNK, CHUNK_ROWS, Cells, Chunk, Region};
-use crate::engine::{Edit, EngineError, Fill, Soup, StampMode, Symmetry};
+use crate::engine::{Edit, EngineError, Fill, Soup, SoupSymmetry, StampMode};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::progress::Progress;
 use crate::rule::Rule;
@@ -84,7 +84,7 @@ impl<'a> TileEditor<'a> {
             Fill::Soup(soup) => {
                 self.budget.check_filled(&self.tiles, rect)?;
                 self.fill(rect, Fill::Clear)?;
-                if soup.symmetry != Symmetry::None {
+                if soup.symmetry != SoupSymmetry::None {
                     let cells = soup.cells(self.rule, rect, self.progress)?;
                     return self.stamp_cells(&cells, StampMode::Draw);
                 }

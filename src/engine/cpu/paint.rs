@@ -17,8 +17,8 @@ use super::tile::{WORDS, transposed};
 use super::tiles::Tiles;
 use crate::cells::mix;
 use crate::engine::simd::instruction_set;
-use crate::engine::texels::{SquareSums, Sum, Texel, TexelImage, texel_of, weighted_tints};
-use crate::engine::{Detail, Texels};
+use crate::engine::texels::{SquareSums, Texel, TexelImage, TexelSum, texel_of, weighted_tints};
+use crate::engine::{TexelDetail, Texels};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError};
 
@@ -63,7 +63,7 @@ pub(in crate::engine) fn paint(
     let tints = weighted_tints(&texels.detail);
     let options = SumOptions {
         level: level.min(SQUARE_LEVEL),
-        hashes: texels.detail == Detail::Hash,
+        hashes: texels.detail == TexelDetail::Hash,
         tints: tints.as_deref(),
     };
     let wanted: Vec<_> = wanted.into_iter().map(|at| (at, texels.squares.remove(&at))).collect();
@@ -83,7 +83,7 @@ pub(in crate::engine) fn paint(
     texels.squares = updated.collect();
 
     // A texel at least as large as a square adds up the totals of its squares.
-    let mut larger: FxHashMap<Point, Sum> = FxHashMap::default();
+    let mut larger: FxHashMap<Point, TexelSum> = FxHashMap::default();
     for corner in corners {
         let sums = &texels.squares[&first_copy(corner)];
         let first = (corner - origin) >> level;
@@ -121,7 +121,7 @@ fn sum_square(
     corner: Point,
     seen: Rect,
     options: SumOptions,
-) -> (Box<[Texel]>, Sum) {
+) -> (Box<[Texel]>, TexelSum) {
     buffer.load(tiles, corner, seen);
     let rows = (seen.end().y - corner.y) as usize;
     for plane in &mut buffer.planes {
@@ -133,7 +133,7 @@ fn sum_square(
     let mut blocks = [[0; BLOCKS_A_SIDE]; u8::BITS as usize];
     let blocks = &mut blocks[..tiles.planes];
     // These are the sums of one row of texels, where a texel is at least as large as a block.
-    let mut sums = [Sum::default(); BLOCKS_A_SIDE];
+    let mut sums = [TexelSum::default(); BLOCKS_A_SIDE];
     for down in 0..BLOCKS_A_SIDE {
         for (blocks, plane) in blocks.iter_mut().zip(&buffer.planes) {
             *blocks = row_of_blocks(plane, down);
@@ -145,7 +145,7 @@ fn sum_square(
         if let Some(blocks_level) = level.checked_sub(BLOCK_LEVEL) {
             let within = (1 << blocks_level) - 1;
             if down & within == 0 {
-                sums[..side].fill(Sum::default());
+                sums[..side].fill(TexelSum::default());
             }
             for right in 0..BLOCKS_A_SIDE {
                 let place = (down & within) * BLOCKS_A_SIDE + (right & within);
@@ -171,7 +171,7 @@ fn sum_square(
                         let state = state_at(blocks, right, first as u32).into();
                         *texel = Texel { value: state, detail: state };
                     } else {
-                        let mut sum = Sum::default();
+                        let mut sum = TexelSum::default();
                         let cells = occupied[right] & texel_mask << first;
                         add_cells(&mut sum, blocks, right, cells, 0, options);
                         *texel = texel_of(&sum, level);
@@ -208,7 +208,7 @@ fn state_at(blocks: &[[u64; BLOCKS_A_SIDE]], right: usize, cell: u32) -> u8 {
 /// dead. The block's `place` within the texel seeds the hash.
 #[inline(always)]
 fn add_cells(
-    sum: &mut Sum,
+    sum: &mut TexelSum,
     blocks: &[[u64; BLOCKS_A_SIDE]],
     right: usize,
     mut cells: u64,

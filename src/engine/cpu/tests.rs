@@ -10,14 +10,15 @@ use super::CpuUniverse;
 use crate::cells::Cells;
 use crate::engine::simd::instruction_sets;
 use crate::engine::tests::{
-    EVERY_GRID, Twin, assert_same, cells_of, quietly, random_cells, rule, without_gpu,
+    CheckedUniverse, EVERY_GRID, assert_same, cells_of, no_progress, random_cells, rule,
+    without_gpu,
 };
 use crate::engine::{
     Density, Edit, EngineChoice, EngineError, Engines, Fill, Pace, Snapshot, Soup, StampMode,
     Universe,
 };
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
-use crate::gpu::{Bytes, Choice};
+use crate::gpu::{AdapterChoice, Bytes};
 use crate::reference;
 use crate::rule::Rule;
 use crate::rule::random_tables::{matched_rule, table_rule, table_section};
@@ -35,17 +36,17 @@ static POOLS: LazyLock<[ThreadPool; 2]> = LazyLock::new(|| {
 });
 
 fn cpu(rule: &Rule, cells: Cells) -> CpuUniverse {
-    CpuUniverse::restore(&Snapshot::of_cells(rule.clone(), 0, cells), None, &quietly()).unwrap()
+    CpuUniverse::restore(&Snapshot::of_cells(rule.clone(), 0, cells), None, &no_progress()).unwrap()
 }
 
 fn run_to(universe: &mut CpuUniverse, goal: u64, pace: Pace) {
     while universe.generation() < goal {
-        universe.advance(goal, pace, &quietly()).unwrap();
+        universe.advance(goal, pace, &no_progress()).unwrap();
     }
 }
 
 fn cells(universe: &CpuUniverse) -> Cells {
-    universe.read(Rect::PLANE, &quietly()).unwrap()
+    universe.read(Rect::PLANE, &no_progress()).unwrap()
 }
 
 /// Random cells that fill each bounded axis, and cross a border between tiles on an unbounded one.
@@ -62,7 +63,7 @@ fn check(rule: &Rule, mut expected: Cells, runs: &[(u64, u64)]) {
     let sets = instruction_sets();
     let setups = sets.iter().map(|&set| (set, &POOLS[0])).chain([(sets[0], &POOLS[1])]);
     let start = |((name, set), pool)| {
-        let mut universe = CpuUniverse::restore_on(set, &snapshot, None, &quietly()).unwrap();
+        let mut universe = CpuUniverse::restore_on(set, &snapshot, None, &no_progress()).unwrap();
         universe.work_per_thread = 1.0;
         (universe, name, pool)
     };
@@ -161,7 +162,7 @@ random_rules! {
     random_generations_rules: 24 of strategies::generations();
     random_history_and_super_rules: 16 of strategies::marked();
     random_isotropic_hexagonal_rules: 4 of strategies::isotropic_hexagonal();
-    random_neighbourhoods_and_weights: 40 of strategies::stencilled();
+    random_neighbourhoods_and_weights: 40 of strategies::ltl_with_any_stencil();
     random_larger_than_life_rules: 16 of strategies::ltl(1..=7);
 }
 
@@ -215,7 +216,7 @@ proptest! {
         seed: u64,
     ) {
         let rule = rule(text);
-        let mut twin = Twin::new(without_gpu(EngineChoice::Cpu), &rule, random_cells(&rule, seed));
+        let mut twin = CheckedUniverse::new(without_gpu(EngineChoice::Cpu), &rule, random_cells(&rule, seed));
         for (x, y, mode, generations) in stamps {
             twin.step_in_part();
             let mut stamp = random_cells(&rule.unbounded(), seed ^ generations);
@@ -263,9 +264,9 @@ fn a_soup_that_burns_down_and_sends_out_gliders_equals_hashlife() {
     let area = Rect::centred(Point::splat(500));
     let soup = Snapshot::of_soup(Rule::default(), area, Soup::new(Density::HALF, 3));
     let [on_the_cpu, in_hashlife] = [EngineChoice::Cpu, EngineChoice::HashLife].map(|choice| {
-        let mut universe = Universe::restore(without_gpu(choice), &soup, &quietly()).unwrap();
+        let mut universe = Universe::restore(without_gpu(choice), &soup, &no_progress()).unwrap();
         universe.step(4001).unwrap();
-        universe.cells(&quietly()).unwrap()
+        universe.cells(&no_progress()).unwrap()
     });
     assert_same(&on_the_cpu, &in_hashlife, "a soup");
 }
@@ -297,8 +298,8 @@ fn memory_and_work_follow_the_cells_and_not_their_bounds() {
 }
 
 fn with_limit(snapshot: &Snapshot, max_memory: Bytes) -> Result<Universe, EngineError> {
-    let choice = Choice { name: None, max_memory: Some(max_memory) };
-    Universe::restore(Engines::new(choice, EngineChoice::Cpu), snapshot, &quietly())
+    let choice = AdapterChoice { name: None, max_memory: Some(max_memory) };
+    Universe::restore(Engines::new(choice, EngineChoice::Cpu), snapshot, &no_progress())
 }
 
 #[test]
@@ -307,11 +308,11 @@ fn a_pattern_that_outgrows_the_memory_stays_whole() {
     let start = cells_of("2o$2bo$o!", (100, 100));
     let mut universe =
         with_limit(&Snapshot::of_cells(seeds.clone(), 0, start.clone()), Bytes(30_000)).unwrap();
-    let error = universe.run_to(10_000, &quietly()).unwrap_err();
+    let error = universe.run_to(10_000, &no_progress()).unwrap_err();
     let EngineError::Outgrown { generation, .. } = error else { panic!("{error}") };
     assert!(generation == universe.generation() && generation > 0, "{error}");
     let expected = reference::run(&start, &seeds, 0, universe.generation());
-    assert_same(&universe.cells(&quietly()).unwrap(), &expected, error);
+    assert_same(&universe.cells(&no_progress()).unwrap(), &expected, error);
 }
 
 #[test]
@@ -330,22 +331,22 @@ fn a_fill_that_does_not_fit_is_refused_and_names_a_size_that_does() {
         Edit::Fill(Rect::centred(Point::splat(9)), Fill::Clear),
         Edit::Fill(Rect::PLANE, Fill::Invert),
     ];
-    assert!(matches!(universe.apply(&edits, &quietly()), Err(EngineError::TooLarge { .. })));
-    assert_same(&universe.cells(&quietly()).unwrap(), &glider, "after the refusal");
+    assert!(matches!(universe.apply(&edits, &no_progress()), Err(EngineError::TooLarge { .. })));
+    assert_same(&universe.cells(&no_progress()).unwrap(), &glider, "after the refusal");
 }
 
 #[test]
 fn a_step_is_cancelled_in_its_middle_and_resumed() {
     let soup = Snapshot::dense_torus(&Rule::default(), 2000);
     let [mut interrupted, mut straight] =
-        [(); 2].map(|()| CpuUniverse::restore(&soup, None, &quietly()).unwrap());
+        [(); 2].map(|()| CpuUniverse::restore(&soup, None, &no_progress()).unwrap());
     let start = cells(&straight);
     let (_, shared) = interrupted.share();
     POOLS[0].install(|| {
-        (0..5).for_each(|_| _ = interrupted.advance(8, SHORTEST_PORTIONS, &quietly()).unwrap())
+        (0..5).for_each(|_| _ = interrupted.advance(8, SHORTEST_PORTIONS, &no_progress()).unwrap())
     });
-    assert!(interrupted.generation() == 0 && (1..8).contains(&interrupted.headway()));
-    let cancelled = quietly();
+    assert!(interrupted.generation() == 0 && (1..8).contains(&interrupted.partial_generations()));
+    let cancelled = no_progress();
     cancelled.cancel();
     let result = interrupted.advance(8, Pace::FASTEST, &cancelled);
     assert!(matches!(result, Err(EngineError::Cancelled(_))));
@@ -353,7 +354,7 @@ fn a_step_is_cancelled_in_its_middle_and_resumed() {
     run_to(&mut interrupted, 24, SHORTEST_PORTIONS);
     run_to(&mut straight, 24, Pace::FASTEST);
     assert_same(&cells(&interrupted), &cells(&straight), "afterwards");
-    let observed = super::read(&shared, Rect::PLANE, &quietly()).unwrap();
+    let observed = super::read(&shared, Rect::PLANE, &no_progress()).unwrap();
     assert_same(&observed, &start, "the observer's copy");
 }
 
@@ -361,9 +362,10 @@ fn a_step_is_cancelled_in_its_middle_and_resumed() {
 fn a_glider_stops_whole_near_the_edge_of_the_plane() {
     let start = cells_of(GLIDER, (MAX_COORDINATE - 900, 0));
     let mut universe =
-        Twin::new(without_gpu(EngineChoice::Cpu), &Rule::default(), start.clone()).universe;
-    let error = universe.run_to(10_000, &quietly()).unwrap_err();
+        CheckedUniverse::new(without_gpu(EngineChoice::Cpu), &Rule::default(), start.clone())
+            .universe;
+    let error = universe.run_to(10_000, &no_progress()).unwrap_err();
     assert!(error.to_string().contains("2^61") && universe.generation() > 0, "{error}");
     let expected = reference::run(&start, &Rule::default(), 0, universe.generation());
-    assert_same(&universe.cells(&quietly()).unwrap(), &expected, error);
+    assert_same(&universe.cells(&no_progress()).unwrap(), &expected, error);
 }

@@ -152,7 +152,7 @@ impl CpuUniverse {
     }
 
     /// The length of the unfinished step in generations, times the fraction of it that is done.
-    pub fn headway(&self) -> u64 {
+    pub fn partial_generations(&self) -> u64 {
         let Some(plan) = &self.plan else { return 0 };
         (plan.step.generations * (plan.tiles() - plan.tiles_left()) / plan.tiles().max(1)) as u64
     }
@@ -264,7 +264,7 @@ impl CpuUniverse {
             self.plan = Some(plan);
             return Ok(());
         } else if plan.is_too_far {
-            return Err(outgrown(EngineError::TooFar));
+            return Err(outgrown(EngineError::CoordinateOverflow));
         }
         self.budget.check(&self.tiles, plan.tiles() as u64, plan.spare_tiles).map_err(outgrown)?;
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::layout::Layout;
 use super::padding::{Padding, area_for};
-use super::step::{Shape, StepProgram};
+use super::step::{KernelShape, StepProgram};
 use super::tune::stored_shape;
 use crate::engine::{EngineError, Snapshot};
 use crate::gpu::{Bytes, Gpu};
@@ -14,8 +14,8 @@ use crate::gpu::{Bytes, Gpu};
 pub(crate) struct GpuEngine {
     pub gpu: Gpu,
     /// The shape that is used until tuning has found a better one.
-    first_shape: Shape,
-    tuned_shape: Arc<OnceLock<Shape>>,
+    first_shape: KernelShape,
+    tuned_shape: Arc<OnceLock<KernelShape>>,
     /// Whether `first_shape` needs no tuning, because the caller or an earlier tuning chose it.
     was_tuned: bool,
 }
@@ -24,15 +24,15 @@ impl GpuEngine {
     /// Starts with the shape that tuning found before, or else with the default shape.
     pub fn new(gpu: Gpu) -> Self {
         let stored = stored_shape(&gpu);
-        let shape = stored.unwrap_or_else(|| Shape::candidates_for(&gpu)[0]);
+        let shape = stored.unwrap_or_else(|| KernelShape::candidates_for(&gpu)[0]);
         Self { was_tuned: stored.is_some(), ..Self::with_shape(gpu, shape) }
     }
 
-    pub fn with_shape(gpu: Gpu, shape: Shape) -> Self {
+    pub fn with_shape(gpu: Gpu, shape: KernelShape) -> Self {
         Self { gpu, first_shape: shape, tuned_shape: Arc::default(), was_tuned: true }
     }
 
-    pub fn shape(&self) -> Shape {
+    pub fn shape(&self) -> KernelShape {
         self.tuned_shape.get().copied().unwrap_or(self.first_shape)
     }
 
@@ -40,7 +40,7 @@ impl GpuEngine {
         self.was_tuned || self.tuned_shape.get().is_some()
     }
 
-    pub(super) fn adopt(&self, shape: Shape) {
+    pub(super) fn adopt(&self, shape: KernelShape) {
         _ = self.tuned_shape.set(shape);
     }
 

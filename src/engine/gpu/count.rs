@@ -8,7 +8,7 @@ use wgpu::Buffer;
 
 use super::buffers::Grid;
 use super::layout::GpuTileTally;
-use crate::engine::{Count, Extent, Extents};
+use crate::engine::{BackgroundCount, Extent, Extents};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{GpuError, Shader, Ticket, mirror, wgsl};
 use crate::rule::Rule;
@@ -161,15 +161,15 @@ impl Counter {
     }
 
     /// Takes the result of the count that was started, if it has arrived.
-    pub fn take(&mut self, grid: &Grid) -> Result<Option<Count>, GpuError> {
+    pub fn take(&mut self, grid: &Grid) -> Result<Option<BackgroundCount>, GpuError> {
         if self.tallies.iter().all(Tallies::has_arrived) { self.finish(grid) } else { Ok(None) }
     }
 
-    fn finish(&mut self, grid: &Grid) -> Result<Option<Count>, GpuError> {
+    fn finish(&mut self, grid: &Grid) -> Result<Option<BackgroundCount>, GpuError> {
         let Some(generation) = self.started.take() else { return Ok(None) };
         let took =
             self.tallies.iter_mut().map(|tallies| tallies.finish(grid)).sum::<Result<_, _>>()?;
-        Ok(Some(Count { generation, extents: self.extents(), took }))
+        Ok(Some(BackgroundCount { generation, extents: self.extents(), took }))
     }
 
     fn extents(&self) -> Extents {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::buffers::{Grid, OCCUPIED};
 use super::layout::GpuTile;
-use crate::cells::{CHUNK, CHUNK_ROWS, Cells, Plane};
+use crate::cells::{CHUNK, CHUNK_ROWS, Cells, ChunkPlane};
 use crate::engine::EngineError;
 use crate::geometry::{Point, Rect};
 use crate::gpu::{GpuError, Shader, wgsl};
@@ -27,7 +27,7 @@ pub(super) fn download(grid: &Grid, rect: Rect, progress: &Progress) -> Result<C
     for (batch, corners) in occupied.chunks(BATCH_PLANES / planes).enumerate() {
         progress.report((batch * BATCH_PLANES / planes) as u64, occupied.len() as u64)?;
         let places = corners_buffer(grid, corners)?;
-        let data = gpu.array::<Plane>("chunks", (corners.len() * planes) as u64)?;
+        let data = gpu.array::<ChunkPlane>("chunks", (corners.len() * planes) as u64)?;
         let encoder = gpu.compute(|pass| {
             for band in bands_under(grid, corners).map(|band| &grid.bands[band]) {
                 let call = kernel.bind([
@@ -39,7 +39,7 @@ pub(super) fn download(grid: &Grid, rect: Rect, progress: &Progress) -> Result<C
                 call.dispatch(pass, (corners.len() * CHUNK_ROWS) as u64);
             }
         });
-        let data: Vec<Plane> = gpu.run_and_read(encoder, &data, 0..corners.len() * planes)?;
+        let data: Vec<ChunkPlane> = gpu.run_and_read(encoder, &data, 0..corners.len() * planes)?;
         for (&corner, chunk) in corners.iter().zip(data.chunks(planes)) {
             cells.insert_chunk(corner, chunk.to_vec());
         }

@@ -3,7 +3,7 @@
 use super::buffers::Grid;
 use super::layout::BLOCK;
 use crate::engine::texels::Outdated;
-use crate::engine::{Detail, Texels, ints};
+use crate::engine::{TexelDetail, Texels, to_vec2i};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{GpuError, InFlight, Shader, mirror, wgsl};
 
@@ -79,7 +79,7 @@ pub(in crate::engine) fn gather(
     }
 
     let mut tints = [[0.0; 4]; 256];
-    if let Detail::Tint(colours) = &texels.detail {
+    if let TexelDetail::Tint(colours) = &texels.detail {
         tints[..colours.len()].copy_from_slice(colours);
     }
     let tints = gpu.uniform(&tints);
@@ -92,9 +92,9 @@ pub(in crate::engine) fn gather(
             let first_run = Point::new(part.x - part.x % run, part.y);
             let corner = texels.origin + (first_run << level) - grid.area().min();
             let gather = gpu.uniform(&GatherUniform {
-                first: ints(part.min()),
-                size: ints(part.size()),
-                corner: ints(corner.rem_euclid(grid.area().size())),
+                first: to_vec2i(part.min()),
+                size: to_vec2i(part.size()),
+                corner: to_vec2i(corner.rem_euclid(grid.area().size())),
                 seen: since.unwrap_or(0),
                 is_new: since.is_none().into(),
             });
@@ -102,8 +102,8 @@ pub(in crate::engine) fn gather(
             let variant = GatherVariant {
                 run,
                 planes: grid.layout.spec.planes,
-                hashes: texels.detail == Detail::Hash,
-                tints: matches!(texels.detail, Detail::Tint(_)),
+                hashes: texels.detail == TexelDetail::Hash,
+                tints: matches!(texels.detail, TexelDetail::Tint(_)),
                 straddles,
                 wraps,
             };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::engine::EngineError;
 use crate::geometry::{Point, Rect};
-use crate::gpu::{Bytes, Limits, mirror};
+use crate::gpu::{Bytes, GpuMemoryLimits, mirror};
 use crate::pattern::{MAX_AREA, MAX_SIDE, is_too_large};
 
 /// The number of cells in a block.
@@ -79,7 +79,7 @@ impl Layout {
     pub fn new(
         area: Rect,
         spec: TileSpec,
-        limits: Limits,
+        limits: GpuMemoryLimits,
         memory: Bytes,
     ) -> Result<Self, EngineError> {
         let fitting = |area| Self::plan(area, spec, limits).filter(|plan| plan.bytes() <= memory);
@@ -99,7 +99,7 @@ impl Layout {
         })
     }
 
-    fn plan(area: Rect, spec: TileSpec, limits: Limits) -> Option<Self> {
+    fn plan(area: Rect, spec: TileSpec, limits: GpuMemoryLimits) -> Option<Self> {
         if is_too_large(area) {
             return None;
         }

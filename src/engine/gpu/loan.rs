@@ -18,9 +18,9 @@ struct LentGrid {
 /// Another thread's handle to a lent grid. The borrower submits work under the handle's lock, so
 /// that work is queued ahead of whatever the [`Lender`] submits after recalling the loan.
 #[derive(Clone, Default)]
-pub(in crate::engine) struct Loan(Arc<Mutex<Option<LentGrid>>>);
+pub(in crate::engine) struct GridLoan(Arc<Mutex<Option<LentGrid>>>);
 
-impl Loan {
+impl GridLoan {
     /// Runs `work` on the grid, or returns `None` if the loan has been recalled.
     pub fn with<T>(&self, work: impl FnOnce(&Grid) -> T) -> Option<T> {
         lock(&self.0).as_ref().map(|lent| work(&lent.grid))
@@ -37,14 +37,14 @@ impl Loan {
 /// The owner's side of a [`Loan`]. Dropping it recalls the loan, so the grid's memory is freed.
 #[derive(Default)]
 pub(super) struct Lender {
-    loan: Loan,
+    loan: GridLoan,
 }
 
 impl Lender {
-    pub fn lend(&mut self, grid: &Grid) -> Loan {
+    pub fn lend(&mut self, grid: &Grid) -> GridLoan {
         if self.loan.with(Grid::version) != Some(grid.version()) {
             let lent = LentGrid { grid: grid.clone(), is_edited: false };
-            *self = Self { loan: Loan(Arc::new(Mutex::new(Some(lent)))) };
+            *self = Self { loan: GridLoan(Arc::new(Mutex::new(Some(lent)))) };
         }
         self.loan.clone()
     }

@@ -18,7 +18,7 @@ mod universe;
 
 pub(crate) use context::GpuEngine;
 pub(super) use gather::gather;
-pub(super) use loan::Loan;
-pub(crate) use step::Shape;
-pub(crate) use tune::{Textbook, life_kernels, tune};
+pub(super) use loan::GridLoan;
+pub(crate) use step::KernelShape;
+pub(crate) use tune::{TextbookKernel, life_kernels, tune};
 pub(super) use universe::GpuUniverse;

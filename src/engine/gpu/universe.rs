@@ -8,12 +8,12 @@ use super::count::Counter;
 use super::count_within::count_within;
 use super::download::{download, occupied_area};
 use super::edit::{KeptStates, Transfer, copy, fill, upload};
-use super::loan::{Lender, Loan};
+use super::loan::{GridLoan, Lender};
 use super::padding::{self, Padding};
 use super::step::{Scheduler, StepProgram, StepRequest};
 use crate::cells::Cells;
 use crate::engine::{
-    Count, Edit, EngineError, Extent, Extents, Fill, Pace, Snapshot, StampMode, Version,
+    BackgroundCount, Edit, EngineError, Extent, Extents, Fill, Pace, Snapshot, StampMode, Version,
 };
 use crate::geometry::{Point, Rect};
 use crate::gpu::Bytes;
@@ -45,7 +45,7 @@ impl GpuUniverse {
         progress: &Progress,
     ) -> Result<Self, EngineError> {
         if bounds.is_some_and(|bounds| !Rect::PLANE.encloses(bounds)) {
-            return Err(EngineError::TooFar);
+            return Err(EngineError::CoordinateOverflow);
         }
         let allocate = |padding| {
             let area = padding::area_for(&program.rule, bounds, padding);
@@ -78,8 +78,9 @@ impl GpuUniverse {
     pub fn compile(engine: &GpuEngine, rule: &Rule) -> Result<(), EngineError> {
         let progress = Progress::default();
         // The shaders depend on how the edges are joined, and not on the size.
-        let small =
-            rule.on(rule.topology().at_most(256)).expect("a smaller grid takes the same rules");
+        let small = rule
+            .with_topology(rule.topology().at_most(256))
+            .expect("a smaller grid takes the same rules");
         let cell: Cells = [(Point::ZERO, 1)].into_iter().collect();
         let mut universe = Self::restore(engine, &Snapshot::of_cells(small, 0, cell), &progress)?;
         universe.advance(1, Pace::FASTEST, &progress)?;
@@ -100,7 +101,7 @@ impl GpuUniverse {
     }
 
     /// Whether [`Self::set_rule`] can convert the cells' states to those of `rule`.
-    pub fn can_take(&self, rule: &Rule) -> bool {
+    pub fn can_convert_states_to(&self, rule: &Rule) -> bool {
         KeptStates::between(self.rule(), rule).is_some()
     }
 
@@ -126,7 +127,7 @@ impl GpuUniverse {
     /// Gives the device up after an error that has left the cells half changed, so that they are
     /// recovered as from a lost device.
     fn give_up(&self, error: &EngineError) -> EngineError {
-        self.engine.gpu.give_up(format!("a change was left unfinished: {error}")).into()
+        self.engine.gpu.mark_failed(format!("a change was left unfinished: {error}")).into()
     }
 
     pub fn bytes(&self) -> u64 {
@@ -153,7 +154,7 @@ impl GpuUniverse {
         self.grid.area()
     }
 
-    pub fn lend(&mut self) -> (Version, Loan) {
+    pub fn lend(&mut self) -> (Version, GridLoan) {
         (self.grid.version(), self.lender.lend(&self.grid))
     }
 
@@ -180,7 +181,7 @@ impl GpuUniverse {
         Ok(self.counter.start(&self.grid, self.generation)?)
     }
 
-    pub fn take_count(&mut self) -> Result<Option<Count>, EngineError> {
+    pub fn take_count(&mut self) -> Result<Option<BackgroundCount>, EngineError> {
         Ok(self.counter.take(&self.grid)?)
     }
 
@@ -233,10 +234,13 @@ impl GpuUniverse {
                 continue;
             }
             // A new grid has room, unless the coordinates end there.
-            let moved =
-                if has_moved { Err(EngineError::TooFar) } else { self.reallocate(None, progress) };
+            let moved = if has_moved {
+                Err(EngineError::CoordinateOverflow)
+            } else {
+                self.reallocate(None, progress)
+            };
             has_moved = true;
-            moved.map_err(|error| match error.is_for_want_of_room() {
+            moved.map_err(|error| match error.is_out_of_room() {
                 true => EngineError::Outgrown { generation: self.generation, cause: error.into() },
                 false => error,
             })?;
@@ -294,8 +298,10 @@ impl GpuUniverse {
                 lifted.push(cells);
             }
         }
-        let reach =
-            edits.iter().filter_map(|edit| edit.reach()?.intersection(extent)).reduce(Rect::union);
+        let reach = edits
+            .iter()
+            .filter_map(|edit| edit.birth_bounds()?.intersection(extent))
+            .reduce(Rect::union);
         if reach.is_some_and(|reach| !self.loose_bounds().encloses(reach)) {
             self.reallocate(reach, progress)?;
         }

@@ -1,6 +1,6 @@
 //! HashLife's store of nodes, with its memory limit and the policy for garbage collection.
 
-use crate::cells::{CellsError, Id, Keep, Store, collect};
+use crate::cells::{CellsError, Keep, NodeId, Store, collect};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
 use crate::main_memory;
@@ -23,7 +23,7 @@ pub(super) enum MemoryPressure {
 pub(super) struct Heap {
     pub store: Store,
     /// The current plane.
-    pub root: Id,
+    pub root: NodeId,
     pub max_memory: Option<Bytes>,
     /// The size in bytes above which the store is collected.
     budget: u64,
@@ -32,7 +32,7 @@ pub(super) struct Heap {
 impl Heap {
     pub fn new(planes: u32, max_memory: Option<Bytes>) -> Self {
         let budget = max_memory.map_or(SMALL_BYTES, |most| most.0.min(SMALL_BYTES));
-        Self { store: Store::new(planes as usize), root: Id::EMPTY, max_memory, budget }
+        Self { store: Store::new(planes as usize), root: NodeId::EMPTY, max_memory, budget }
     }
 
     /// How much the store can grow before it is collected.
@@ -67,7 +67,7 @@ impl Heap {
     /// The budget doubles if the leap `has_collected` before, since it may be losing what it needs.
     pub fn make_room(
         &mut self,
-        mut in_use: Vec<Id>,
+        mut in_use: Vec<NodeId>,
         has_collected: bool,
     ) -> Option<MemoryPressure> {
         if self.store.bytes() <= self.budget.min(self.limit_for_edits()) {

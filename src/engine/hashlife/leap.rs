@@ -12,18 +12,18 @@ use std::ops::Range;
 use std::time::Instant;
 
 use super::stepper::LeafStepper;
-use crate::cells::{Id, LEAF_LEVEL, Memo, StoreHandle};
+use crate::cells::{LEAF_LEVEL, Memo, NodeId, StoreHandle};
 
 /// The number of nodes that are computed between looks at the clock. It exceeds the levels that a
 /// leap can have, so every attempt gets further than the one before.
 const NODES_PER_CHECK: u32 = 128;
 /// Marks a node that a thread is working on. A mark left by an interruption only reorders work.
-const IN_PROGRESS: Memo = Memo { result: Id::EMPTY, leap: u32::MAX };
+const IN_PROGRESS: Memo = Memo { result: NodeId::EMPTY, leap: u32::MAX };
 
 #[derive(Clone, Copy)]
 pub(super) struct Leap {
     /// The node whose centre is wanted. Its level is at least `exponent + 2`.
-    pub node: Id,
+    pub node: NodeId,
     pub level: u32,
     /// The leap is 2^exponent generations long.
     pub exponent: u32,
@@ -36,7 +36,7 @@ pub(super) struct Leap {
 #[derive(Default)]
 pub(super) struct Interruption {
     /// The nodes that were in use. If they and their results are kept, no finished work is redone.
-    pub in_use: Vec<Id>,
+    pub in_use: Vec<NodeId>,
     /// The share of the work that is done, if all parts were equally hard.
     pub fraction: f64,
 }
@@ -48,7 +48,7 @@ impl Leap {
         store: StoreHandle,
         stepper: &mut LeafStepper,
         backwards: bool,
-    ) -> Result<Id, Interruption> {
+    ) -> Result<NodeId, Interruption> {
         let countdown = NODES_PER_CHECK;
         let interruption = Interruption::default();
         let mut recursion =
@@ -83,18 +83,18 @@ impl Recursion<'_> {
     #[inline(always)]
     fn results<const N: usize>(
         &mut self,
-        nodes: [Id; N],
+        nodes: [NodeId; N],
         level: u32,
         share: Range<f64>,
-    ) -> Option<[Id; N]> {
+    ) -> Option<[NodeId; N]> {
         // Reading all the memos first lets their waits for memory overlap.
         let leap_key = self.leap_key_at(level);
-        let mut results = [Id::EMPTY; N];
+        let mut results = [NodeId::EMPTY; N];
         let mut unknown = 0_u32;
         for (n, &node) in nodes.iter().enumerate() {
             let memo = self.store.memo(node);
             results[n] = memo.result;
-            unknown |= u32::from((memo.leap != leap_key) & (node != Id::EMPTY)) << n;
+            unknown |= u32::from((memo.leap != leap_key) & (node != NodeId::EMPTY)) << n;
         }
         let mut untried = unknown;
         while unknown != 0 {
@@ -121,7 +121,7 @@ impl Recursion<'_> {
         Some(results)
     }
 
-    fn compute(&mut self, node: Id, level: u32) -> Option<Id> {
+    fn compute(&mut self, node: NodeId, level: u32) -> Option<NodeId> {
         let children = self.store.children(node);
         let exponent = self.exponent_at(level);
         let result = if level == LEAF_LEVEL + 1 {
@@ -143,7 +143,12 @@ impl Recursion<'_> {
     /// Advances nine overlapping nodes of `level`, whose results form four nodes. If the leap
     /// `has_second_half`, those four are advanced too; otherwise their centres are taken.
     #[inline(always)]
-    fn subdivide(&mut self, children: [Id; 4], level: u32, has_second_half: bool) -> Option<Id> {
+    fn subdivide(
+        &mut self,
+        children: [NodeId; 4],
+        level: u32,
+        has_second_half: bool,
+    ) -> Option<NodeId> {
         let [nw, ne, sw, se] = children;
         let store = &mut self.store;
         let a = store.children(nw);
@@ -170,7 +175,7 @@ impl Recursion<'_> {
 
     /// Joins the results of four nodes, each of which is given by its children.
     #[inline(always)]
-    fn advance(&mut self, fours: [[Id; 4]; 4], level: u32) -> Option<Id> {
+    fn advance(&mut self, fours: [[NodeId; 4]; 4], level: u32) -> Option<NodeId> {
         let four = self.store.join(fours)?;
         let children = self.results(four, level, 0.5..1.0)?;
         let node = self.store.join([children]);
@@ -178,13 +183,13 @@ impl Recursion<'_> {
     }
 
     /// Joins the centres of four nodes, each of which is given by its children.
-    fn crop(&mut self, fours: [[Id; 4]; 4], level: u32) -> Option<Id> {
+    fn crop(&mut self, fours: [[NodeId; 4]; 4], level: u32) -> Option<NodeId> {
         let store = &mut self.store;
         let children = if level == LEAF_LEVEL + 1 {
             let mut centre = |n: usize| self.stepper.step(store, fours[n], 0, false);
             [centre(0)?, centre(1)?, centre(2)?, centre(3)?]
         } else {
-            let inner = |four: [Id; 4]| array::from_fn(|n| store.children(four[n])[3 - n]);
+            let inner = |four: [NodeId; 4]| array::from_fn(|n| store.children(four[n])[3 - n]);
             store.join(fours.map(inner))?
         };
         store.join([children]).map(|[node]| node)
@@ -192,7 +197,11 @@ impl Recursion<'_> {
 
     /// Passes `result` on. If it is None, records that `nodes` were in use.
     #[inline(always)]
-    fn note_in_use<const N: usize>(&mut self, nodes: [Id; N], result: Option<Id>) -> Option<Id> {
+    fn note_in_use<const N: usize>(
+        &mut self,
+        nodes: [NodeId; N],
+        result: Option<NodeId>,
+    ) -> Option<NodeId> {
         if result.is_none() {
             self.interruption.in_use.extend(nodes);
         }

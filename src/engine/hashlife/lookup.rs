@@ -1,7 +1,7 @@
 //! Steps 8×8 cells by a rule's decision tree or matcher, looking up only the cells near a change.
 
 use crate::geometry::Point;
-use crate::rule::{CachedMatcher, Rule, Tree};
+use crate::rule::{CachedMatcher, DecisionTree, Rule};
 
 /// Where a thread looks up the next state of a cell.
 pub(super) enum StateLookup {
@@ -84,7 +84,11 @@ fn index_offset(input: Point) -> usize {
     (8 * input.y + input.x).rem_euclid(64) as usize
 }
 
-fn step_by_tree<const INPUTS: usize>(tree: &Tree, cells: &mut [u8; 64], generations: usize) {
+fn step_by_tree<const INPUTS: usize>(
+    tree: &DecisionTree,
+    cells: &mut [u8; 64],
+    generations: usize,
+) {
     let levels: [(&[u32], usize); INPUTS] =
         std::array::from_fn(|n| (&tree.levels()[n][..], index_offset(tree.inputs()[n])));
     step(cells, generations, INPUTS, |before, at| {

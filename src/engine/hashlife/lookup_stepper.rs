@@ -8,7 +8,7 @@ use std::array;
 use prefetch_index::prefetch_index;
 
 use super::lookup::{BORDER, ONE_PLANE, Quad, StateLookup, step_8x8};
-use crate::cells::{Bitmap, Id, StoreHandle, mix};
+use crate::cells::{Bitmap, NodeId, StoreHandle, mix};
 use crate::main_memory::prefer_huge_pages;
 use crate::rule::Rule;
 
@@ -94,7 +94,7 @@ impl<const QUADS: usize> LookupStepper<QUADS> {
 
     /// Returns the centre of four leaves after `generations`, as a bitmap for each bit plane.
     #[inline(always)]
-    pub fn run(&mut self, store: &StoreHandle, leaves: [Id; 4], generations: u32) -> &[Bitmap] {
+    pub fn run(&mut self, store: &StoreHandle, leaves: [NodeId; 4], generations: u32) -> &[Bitmap] {
         // Each round loses a border, so start with the centre and a border for every round.
         let rounds = (generations as usize).div_ceil(BORDER);
         let margin = 8 - BORDER * rounds;

@@ -14,7 +14,7 @@ pub(in crate::engine) fn paint(
     let Some(mut image) = TexelImage::start(texels) else { return Ok(()) };
     let level = texels.level;
     let anchor = texels.anchor();
-    tree.for_each_patch(image.cells(), level, |corner, digest| {
+    tree.for_each_node(image.cells(), level, |corner, digest| {
         let value =
             if level == 0 { digest.hash } else { scaled_population(digest.population, level) };
         *image.at((corner >> level) - anchor) = Texel { value, detail: digest.hash };

@@ -3,15 +3,15 @@
 use fearless_simd::{Level, Simd, dispatch};
 
 use super::lookup_stepper::LookupStepper;
-use crate::cells::{Bitmap, Id, Leaf, StoreHandle};
+use crate::cells::{Bitmap, Leaf, NodeId, StoreHandle};
 use crate::engine::circuits::RuleCircuit;
-use crate::engine::simd::{Interpreter, Rows};
+use crate::engine::simd::{RowsInterpreter, SimdRows};
 use crate::rule::Rule;
 
 enum LeafMethod {
     /// Life, whose circuit is compiled in.
     Life,
-    Circuit(Box<Interpreter>),
+    Circuit(Box<RowsInterpreter>),
     /// A rule with no circuit and up to 16 states.
     Lookup(LookupStepper<1>),
     /// A rule with no circuit and more than 16 states.
@@ -27,7 +27,7 @@ impl LeafStepper {
     pub fn new(rule: &Rule, instruction_set: Level) -> Self {
         let method = match RuleCircuit::of(rule) {
             _ if rule.is_life() => LeafMethod::Life,
-            Some(circuit) => LeafMethod::Circuit(Interpreter::new(rule, circuit).into()),
+            Some(circuit) => LeafMethod::Circuit(RowsInterpreter::new(rule, circuit).into()),
             None if rule.planes() <= 4 => LeafMethod::Lookup(LookupStepper::new(rule)),
             None => LeafMethod::WideLookup(LookupStepper::new(rule)),
         };
@@ -39,15 +39,15 @@ impl LeafStepper {
     pub fn step(
         &mut self,
         store: &mut StoreHandle,
-        leaves: [Id; 4],
+        leaves: [NodeId; 4],
         generations: u32,
         is_odd: bool,
-    ) -> Option<Id> {
+    ) -> Option<NodeId> {
         let set = self.instruction_set;
         match &mut self.method {
             LeafMethod::Life => {
                 let centre = dispatch!(set, simd => {
-                    life(Rows::of_plane(simd, store, leaves, 0), generations)
+                    life(SimdRows::of_plane(simd, store, leaves, 0), generations)
                 });
                 store.leaf(&[centre])
             }
@@ -69,7 +69,7 @@ impl LeafStepper {
 }
 
 #[inline(always)]
-fn life<S: Simd>(mut cells: Rows<S>, generations: u32) -> Bitmap {
+fn life<S: Simd>(mut cells: SimdRows<S>, generations: u32) -> Bitmap {
     for _ in 0..generations {
         cells = cells.life();
     }
@@ -79,15 +79,15 @@ fn life<S: Simd>(mut cells: Rows<S>, generations: u32) -> Bitmap {
 #[inline(always)]
 fn interpret<S: Simd>(
     simd: S,
-    interpreter: &mut Interpreter,
+    interpreter: &mut RowsInterpreter,
     store: &StoreHandle,
-    leaves: [Id; 4],
+    leaves: [NodeId; 4],
     generations: u32,
     is_odd: bool,
     centre: &mut Leaf,
 ) {
     for bit in 0..interpreter.planes() {
-        interpreter.set_plane(simd, bit, Rows::of_plane(simd, store, leaves, bit), is_odd);
+        interpreter.set_plane(simd, bit, SimdRows::of_plane(simd, store, leaves, bit), is_odd);
     }
     for _ in 0..generations {
         interpreter.step(simd);

@@ -8,10 +8,10 @@ use super::HashLifeUniverse;
 use super::workers::WorkerConfig;
 use crate::cells::Cells;
 use crate::engine::simd::instruction_sets;
-use crate::engine::tests::{assert_same, cells_of, listed, quietly, random_cells, rule};
+use crate::engine::tests::{assert_same, cells_of, listed, no_progress, random_cells, rule};
 use crate::engine::{Edit, EngineChoice, EngineError, Engines, Fill, Pace, Snapshot, Universe};
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
-use crate::gpu::{Bytes, Choice};
+use crate::gpu::{AdapterChoice, Bytes};
 use crate::rule::Rule;
 use crate::rule::random_tables::{matched_rule, table_rule, table_section};
 use crate::rule::strategies::{
@@ -53,7 +53,7 @@ fn hashlife(
     config: WorkerConfig,
 ) -> HashLifeUniverse {
     let mut universe = HashLifeUniverse::with_config(config, rule, max_memory);
-    universe.load(&Snapshot::of_cells(rule.clone(), 0, cells.clone()), &quietly()).unwrap();
+    universe.load(&Snapshot::of_cells(rule.clone(), 0, cells.clone()), &no_progress()).unwrap();
     universe
 }
 
@@ -61,7 +61,7 @@ fn hashlife(
 fn run_to(universe: &mut HashLifeUniverse, goal: u64) -> u64 {
     let mut peak = 0;
     while universe.generation() < goal {
-        universe.advance(goal, INTERRUPTED, &quietly()).unwrap();
+        universe.advance(goal, INTERRUPTED, &no_progress()).unwrap();
         peak = peak.max(universe.bytes());
     }
     peak
@@ -69,8 +69,8 @@ fn run_to(universe: &mut HashLifeUniverse, goal: u64) -> u64 {
 
 /// A universe that must stay in HashLife, with no other engine to fall back on.
 fn only_hashlife(snapshot: impl Into<Snapshot>, max_memory: Option<Bytes>) -> Universe {
-    let engines = Engines::new(Choice { name: None, max_memory }, EngineChoice::HashLife);
-    Universe::restore(engines, &snapshot.into(), &quietly()).unwrap()
+    let engines = Engines::new(AdapterChoice { name: None, max_memory }, EngineChoice::HashLife);
+    Universe::restore(engines, &snapshot.into(), &no_progress()).unwrap()
 }
 
 proptest! {
@@ -131,7 +131,7 @@ fn racing_threads_give_the_same_cells_as_one_thread() {
         let [alone, together] = [one_thread, many_threads()].map(|config| {
             let mut universe = hashlife(&rule, &cells, Some(Bytes::mib(4)), config);
             while universe.generation() < 500 {
-                universe.advance(500, Pace::FASTEST, &quietly()).unwrap();
+                universe.advance(500, Pace::FASTEST, &no_progress()).unwrap();
             }
             universe.read(Rect::PLANE)
         });
@@ -146,11 +146,11 @@ fn a_pattern_that_outgrows_the_memory_stays_whole() {
     let start = cells_of("2o$2bo$o!", (0, 0));
     let snapshot = Snapshot::of_cells(rule.clone(), 0, start.clone());
     let mut universe = only_hashlife(snapshot, Some(Bytes(60_000)));
-    let error = universe.run_to(10_000, &quietly()).unwrap_err();
+    let error = universe.run_to(10_000, &no_progress()).unwrap_err();
     let EngineError::Outgrown { generation, .. } = error else { panic!("{error}") };
     assert_eq!(generation, universe.generation());
     let expected = reference::run(&start, &rule, 0, universe.generation());
-    assert_same(&universe.cells(&quietly()).unwrap(), &expected, error);
+    assert_same(&universe.cells(&no_progress()).unwrap(), &expected, error);
 }
 
 #[test]
@@ -158,12 +158,12 @@ fn a_leap_can_be_cancelled_halfway_and_resumed() {
     let acorn = cells_of(ACORN, (0, 0));
     let mut universe = hashlife(&Rule::default(), &acorn, None, WorkerConfig::default());
     universe.start_with_leaps_of(8192);
-    (0..20).for_each(|_| _ = universe.advance(8192, INTERRUPTED, &quietly()).unwrap());
-    let cancelled = quietly();
+    (0..20).for_each(|_| _ = universe.advance(8192, INTERRUPTED, &no_progress()).unwrap());
+    let cancelled = no_progress();
     cancelled.cancel();
     let result = universe.advance(8192, Pace::FASTEST, &cancelled);
     assert!(matches!(result, Err(EngineError::Cancelled(_))));
-    assert!(universe.generation() == 0 && (1..8192).contains(&universe.headway()));
+    assert!(universe.generation() == 0 && (1..8192).contains(&universe.partial_generations()));
     assert_same(&listed(universe.read(Rect::PLANE)), &acorn, "in the middle");
     run_to(&mut universe, 8192);
     assert_eq!(universe.extent().population, 633);
@@ -175,12 +175,12 @@ fn a_glider_stops_whole_at_the_edge_of_the_plane() {
         let start = cells_of(glider, (0, 0));
         let mut universe =
             only_hashlife(Snapshot::of_cells(Rule::default(), 0, start.clone()), None);
-        let error = universe.run_to(u64::MAX, &quietly()).unwrap_err();
+        let error = universe.run_to(u64::MAX, &no_progress()).unwrap_err();
         assert!(error.to_string().contains("2^61"), "{error}");
         let generation = universe.generation();
         let mut expected = reference::run(&start, &Rule::default(), 0, generation % 4);
         expected.translate(Point::splat(direction * (generation / 4) as i64));
-        assert_same(&universe.cells(&quietly()).unwrap(), &expected, error);
+        assert_same(&universe.cells(&no_progress()).unwrap(), &expected, error);
         let bounds = expected.bounds().unwrap();
         let furthest = bounds.min().abs().max((bounds.end() - 1).abs());
         assert_eq!(furthest.max_element(), MAX_COORDINATE);
@@ -197,9 +197,9 @@ fn a_gun_and_a_pulsar_reach_the_furthest_generations() {
     assert_eq!(gun.population().unwrap(), first + 5 * periods);
 
     let mut pulsar = named("pulsar");
-    let start = pulsar.cells(&quietly()).unwrap();
+    let start = pulsar.cells(&no_progress()).unwrap();
     pulsar.step(u64::MAX).unwrap();
-    assert_eq!(pulsar.cells(&quietly()).unwrap(), start);
+    assert_eq!(pulsar.cells(&no_progress()).unwrap(), start);
     assert!(pulsar.step(1).is_err());
 }
 
@@ -209,7 +209,7 @@ fn populations_are_exact_past_two_to_the_64() {
     let mut universe = only_hashlife(empty, None);
     let side = 1 << 40;
     let fill = Edit::Fill(Rect::centred(Point::splat(side)), Fill::Invert);
-    universe.apply(&[fill], &quietly()).unwrap();
+    universe.apply(&[fill], &no_progress()).unwrap();
     universe.step(1).unwrap();
     // Each side gains a row, less its two ends.
     let side = side as u128;

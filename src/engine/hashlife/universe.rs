@@ -7,7 +7,8 @@ use super::heap::{Heap, MemoryPressure};
 use super::leap::Leap;
 use super::workers::{WorkerConfig, Workers};
 use crate::cells::{
-    Blend, CellsError, Id, PLANE_CORNER, PLANE_LEVEL, PlaneCopier, Quadtree, Region, TreeBuilder,
+    Blend, CellsError, NodeId, PLANE_CORNER, PLANE_LEVEL, PlaneCopier, Quadtree, Region,
+    TreeBuilder,
 };
 use crate::engine::{
     Edit, EngineError, Extent, Extents, Fill, Pace, Snapshot, Soup, StampMode, Version,
@@ -111,7 +112,7 @@ impl HashLifeUniverse {
     }
 
     /// The finished share of the unfinished leap, in generations.
-    pub fn headway(&self) -> u64 {
+    pub fn partial_generations(&self) -> u64 {
         self.unfinished.map_or(0, |leap| (leap.generations as f64 * leap.fraction) as u64)
     }
 
@@ -152,7 +153,7 @@ impl HashLifeUniverse {
         })
     }
 
-    fn set_root(&mut self, root: Id) {
+    fn set_root(&mut self, root: NodeId) {
         self.unfinished = None;
         if std::mem::replace(&mut self.heap.root, root) != root {
             self.copy_time = self.tree.invalidate().unwrap_or(self.copy_time);
@@ -186,9 +187,8 @@ impl HashLifeUniverse {
                 fraction: 0.0,
                 pressure: None,
             });
-            self.work_on(leap, deadline, pace.patience).map_err(|cause| EngineError::Outgrown {
-                generation: self.generation,
-                cause: cause.into(),
+            self.work_on(leap, deadline, pace.max_leap_time).map_err(|cause| {
+                EngineError::Outgrown { generation: self.generation, cause: cause.into() }
             })?;
             if Instant::now() >= deadline {
                 break;
@@ -221,7 +221,7 @@ impl HashLifeUniverse {
         match result {
             Ok(result) => {
                 let Some(plane) = self.plane_of(result, padded_level - 1) else {
-                    return self.shorten(leap, EngineError::TooFar);
+                    return self.shorten(leap, EngineError::CoordinateOverflow);
                 };
                 self.set_root(plane);
                 self.generation += leap.generations;
@@ -243,7 +243,7 @@ impl HashLifeUniverse {
     }
 
     /// The plane with `node` at its centre. None if any cell is beyond the coordinates' range.
-    fn plane_of(&mut self, node: Id, level: u32) -> Option<Id> {
+    fn plane_of(&mut self, node: NodeId, level: u32) -> Option<NodeId> {
         let store = &mut self.heap.store;
         let (node, level) = store.trimmed(node, level);
         let bounds = || Quadtree::new(store, node, PLANE_CORNER).bounds();
@@ -295,7 +295,7 @@ impl HashLifeUniverse {
         }
         let rule = self.rule.clone();
         let attempt = |heap: &mut Heap| {
-            let start = if keeps_cells { heap.root } else { Id::EMPTY };
+            let start = if keeps_cells { heap.root } else { NodeId::EMPTY };
             let limit = heap.limit_for_edits();
             let mut builder = TreeBuilder::new(&mut heap.store, limit, progress);
             edits.iter().try_fold(start, |plane, edit| {
@@ -320,13 +320,14 @@ impl HashLifeUniverse {
 fn edited(
     builder: &mut TreeBuilder,
     rule: &Rule,
-    start: Id,
-    plane: Id,
+    start: NodeId,
+    plane: NodeId,
     edit: &Edit,
     progress: &Progress,
-) -> Result<Id, CellsError> {
+) -> Result<NodeId, CellsError> {
     let fill = |builder: &mut TreeBuilder, plane, rect: Rect, blend| {
-        let solid = rect.intersection(Rect::PLANE).map_or(Id::EMPTY, |rect| builder.solid(rect, 1));
+        let solid =
+            rect.intersection(Rect::PLANE).map_or(NodeId::EMPTY, |rect| builder.solid(rect, 1));
         builder.blend(plane, solid, blend)
     };
     let (plane, stamp, blend) = match *edit {
@@ -342,14 +343,14 @@ fn edited(
                 StampMode::Erase => Blend::Erase,
                 StampMode::Toggle => Blend::Invert,
             };
-            (plane, region.compose(builder, Point::ZERO)?, blend)
+            (plane, region.build_plane(builder, Point::ZERO)?, blend)
         }
         Edit::Move { from, orientation, to } => {
             let moved = Region::from(builder.excerpt(start, from)).moved(from, orientation, to);
             let target = Rect::new(to, orientation.size(from.size()));
             let plane = fill(builder, plane, from, Blend::Erase)?;
             let plane = fill(builder, plane, target, Blend::Erase)?;
-            (plane, moved.compose(builder, Point::ZERO)?, Blend::Draw)
+            (plane, moved.build_plane(builder, Point::ZERO)?, Blend::Draw)
         }
     };
     let mut plane = builder.blend(plane, stamp, blend)?;

@@ -6,7 +6,7 @@ use fearless_simd::Level;
 
 use super::leap::{Interruption, Leap};
 use super::stepper::LeafStepper;
-use crate::cells::{CellsError, Id, MAX_THREADS, NodeCounts, Store};
+use crate::cells::{CellsError, MAX_THREADS, NodeCounts, NodeId, Store};
 use crate::engine::simd::instruction_set;
 use crate::rule::Rule;
 
@@ -15,7 +15,7 @@ use crate::rule::Rule;
 const MIN_ROOM: usize = 128;
 const MAX_ROOM: usize = 1 << 18;
 
-type Attempt = Result<Id, Interruption>;
+type Attempt = Result<NodeId, Interruption>;
 
 #[derive(Clone, Copy)]
 pub(super) struct WorkerConfig {
@@ -62,7 +62,7 @@ impl Workers {
         self.steppers.resize_with(threads.max(self.steppers.len()), new);
         let (own, others) = self.steppers.split_first_mut().expect("there is a thread");
 
-        let before = store.amount();
+        let before = store.counts();
         let result = store.share(NodeCounts { leaves, branches }, |store| {
             thread::scope(|scope| {
                 let start = |(number, stepper): (usize, _)| {
@@ -76,7 +76,7 @@ impl Workers {
                 joined.fold(own, merge_attempts)
             })
         })?;
-        let after = store.amount();
+        let after = store.counts();
         self.made.leaves = after.leaves - before.leaves;
         self.made.branches = after.branches - before.branches;
         Ok(result)

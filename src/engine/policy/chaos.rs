@@ -20,7 +20,7 @@ pub(super) fn is_chaotic(sample: &Cells) -> bool {
     let area = chunk_area.min(sample.bounds().map_or(0, Rect::area));
     TreeBuilder::new(&mut store, u64::MAX, &progress).cells(sample, Point::ZERO).is_ok()
         && sample.population() * DENSE_ONE_IN > area
-        && store.amount().leaves as u64 * 256 > area / 2
+        && store.counts().leaves as u64 * 256 > area / 2
 }
 
 pub(super) fn middle_of(bounds: Rect) -> Rect {

@@ -38,7 +38,7 @@ const CPU_CORE: EngineSpeed =
 fn cell_cost(rule: &Rule) -> f64 {
     match rule.family() {
         _ if rule.is_life() => 1.0,
-        Family::LocalRule(_) => 4.0,
+        Family::Local(_) => 4.0,
         Family::Marked(marked) if marked.marks == Marks::History => 6.0,
         Family::Table(_) if rule.states() <= 4 => 8.0,
         Family::Marked(_) | Family::Table(_) | Family::LargerThanLife(_) => 32.0,

@@ -8,7 +8,7 @@ use super::gpu_access::GpuAccess;
 use super::memory_share::MemoryShare;
 use crate::engine::cpu::CpuUniverse;
 use crate::engine::{EngineChoice, EngineError, EngineKind, GpuEngine, Snapshot};
-use crate::gpu::{Bytes, Choice, Gpu, GpuError};
+use crate::gpu::{AdapterChoice, Bytes, Gpu, GpuError};
 use crate::rule::Rule;
 
 /// The user's choice of engine, with the GPU and the memory limit that a universe may use. Clones
@@ -22,13 +22,13 @@ pub(crate) struct Engines {
 }
 
 impl Engines {
-    pub fn new(adapter: Choice, choice: EngineChoice) -> Self {
+    pub fn new(adapter: AdapterChoice, choice: EngineChoice) -> Self {
         Self { choice, access: GpuAccess::new(adapter, None).into(), memory: None }
     }
 
     /// Engines whose GPU is already open.
     pub fn with(engine: &GpuEngine, choice: EngineChoice) -> Self {
-        let adapter = Choice { name: None, max_memory: engine.gpu.limits.max_memory };
+        let adapter = AdapterChoice { name: None, max_memory: engine.gpu.limits.max_memory };
         Self { choice, access: GpuAccess::new(adapter, Some(engine.clone())).into(), memory: None }
     }
 
@@ -37,23 +37,23 @@ impl Engines {
         Self { memory: Some(MemoryShare::default()), ..self }
     }
 
-    pub fn choosing(&self, choice: EngineChoice) -> Self {
+    pub fn with_choice(&self, choice: EngineChoice) -> Self {
         Self { choice, ..self.clone() }
     }
 
     /// The same engines with another GPU, or with none open.
-    pub fn on_device(&self, engine: Option<GpuEngine>) -> Self {
+    pub fn replacing_gpu(&self, engine: Option<GpuEngine>) -> Self {
         let adapter = self.access.device.adapter.clone();
         Self { access: GpuAccess::new(adapter, engine).into(), ..self.clone() }
     }
 
     /// The GPU engine. The first call opens the best adapter, even if that is software.
-    pub fn grid(&self) -> Result<&GpuEngine, GpuError> {
+    pub fn gpu_engine(&self) -> Result<&GpuEngine, GpuError> {
         self.access.device.open()
     }
 
     /// The GPU engine on a hardware adapter or one that the user has named, opened if need be.
-    pub fn grid_for_stepping(&self) -> Option<&GpuEngine> {
+    pub fn gpu_for_stepping(&self) -> Option<&GpuEngine> {
         self.access.device.for_stepping()
     }
 
@@ -75,7 +75,7 @@ impl Engines {
     }
 
     /// The engine that the user has chosen, if it can run this rule. `None` means automatic.
-    pub fn fixed_for(&self, rule: &Rule) -> Option<EngineKind> {
+    pub fn chosen_for(&self, rule: &Rule) -> Option<EngineKind> {
         self.choice.kind().filter(|kind| kind.can_run(rule))
     }
 
@@ -85,13 +85,13 @@ impl Engines {
         full: EngineKind,
         rule: &Rule,
     ) -> impl Iterator<Item = EngineKind> + use<'_> {
-        let is_automatic = self.fixed_for(rule).is_none();
+        let is_automatic = self.chosen_for(rule).is_none();
         let able = EngineKind::ALL.map(|kind| {
             Some(kind).filter(|&kind| is_automatic && kind != full && kind.can_run(rule))
         });
         able.into_iter()
             .flatten()
-            .filter(|&kind| kind != EngineKind::Gpu || self.grid_for_stepping().is_some())
+            .filter(|&kind| kind != EngineKind::Gpu || self.gpu_for_stepping().is_some())
     }
 
     /// Whether chaos over `area` cells should start on the GPU. Unless the area is huge, the chaos
@@ -99,13 +99,13 @@ impl Engines {
     pub(in crate::engine) fn starts_on_the_gpu(&self, rule: &Rule, area: u64) -> bool {
         suits_the_gpu(rule, area)
             && (self.access.is_ready_for(rule)
-                || (area >= HUGE_AREA && self.grid_for_stepping().is_some()))
+                || (area >= HUGE_AREA && self.gpu_for_stepping().is_some()))
     }
 
     /// The engine to try first.
     pub fn first_for(&self, snapshot: &Snapshot) -> EngineKind {
         let rule = &snapshot.rule;
-        self.fixed_for(rule).unwrap_or_else(|| {
+        self.chosen_for(rule).unwrap_or_else(|| {
             if EngineKind::HashLife.can_run(rule) && !starts_chaotic(snapshot) {
                 EngineKind::HashLife
             } else if self.starts_on_the_gpu(rule, snapshot.occupied_area()) {
@@ -119,11 +119,11 @@ impl Engines {
     /// Fails, without loading the pattern, if there is clearly no room for it.
     pub fn check_room(&self, snapshot: &Snapshot) -> Result<(), EngineError> {
         let check = |kind| match kind {
-            EngineKind::Gpu => self.grid()?.check_room(snapshot),
+            EngineKind::Gpu => self.gpu_engine()?.check_room(snapshot),
             EngineKind::Cpu => CpuUniverse::check_room(snapshot, self.max_memory()),
             EngineKind::HashLife => Ok(()),
         };
-        let first = self.fixed_for(&snapshot.rule).unwrap_or(EngineKind::Cpu);
+        let first = self.chosen_for(&snapshot.rule).unwrap_or(EngineKind::Cpu);
         let mut others = self.fallbacks_for(first, &snapshot.rule);
         check(first).or_else(|failure| others.find_map(|kind| check(kind).ok()).ok_or(failure))
     }

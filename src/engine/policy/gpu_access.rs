@@ -6,7 +6,7 @@ use std::thread::{self, JoinHandle};
 
 use crate::engine::GpuEngine;
 use crate::engine::gpu::GpuUniverse;
-use crate::gpu::{Choice, Gpu, GpuError};
+use crate::gpu::{AdapterChoice, Gpu, GpuError};
 use crate::rule::Rule;
 use crate::sync::lock;
 
@@ -15,7 +15,7 @@ const REMEMBERED_RULES: usize = 16;
 
 /// A GPU engine that is opened on first use.
 pub(super) struct LazyDevice {
-    pub adapter: Choice,
+    pub adapter: AdapterChoice,
     engine: OnceLock<Result<GpuEngine, GpuError>>,
     /// Set once the adapters have been searched for one to step on.
     searched: OnceLock<()>,
@@ -39,7 +39,7 @@ impl LazyDevice {
                 _ = self.engine.set(Ok(GpuEngine::new(gpu)));
             }
         });
-        self.opened().filter(|engine| engine.gpu.is_for_stepping())
+        self.opened().filter(|engine| engine.gpu.suits_stepping())
     }
 }
 
@@ -56,7 +56,7 @@ pub(super) struct GpuAccess {
 }
 
 impl GpuAccess {
-    pub fn new(adapter: Choice, opened: Option<GpuEngine>) -> Self {
+    pub fn new(adapter: AdapterChoice, opened: Option<GpuEngine>) -> Self {
         let engine = opened.map_or_else(OnceLock::new, |engine| Ok(engine).into());
         let device = Arc::new(LazyDevice { adapter, engine, searched: OnceLock::new() });
         Self { device, compilations: Mutex::default() }

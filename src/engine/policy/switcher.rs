@@ -33,7 +33,7 @@ pub(crate) fn restore_on_best_engine(
     let first = engines.first_for(snapshot);
     let mut others = engines.fallbacks_for(first, &snapshot.rule);
     let mut placed = Backend::restore(engines, first, snapshot, progress);
-    while placed.as_ref().is_err_and(EngineError::is_for_want_of_room)
+    while placed.as_ref().is_err_and(EngineError::is_out_of_room)
         && let Some(kind) = others.next()
     {
         placed = placed.or_else(|failure| {
@@ -137,7 +137,7 @@ impl EngineSwitcher {
     ) -> Result<(), EngineError> {
         self.switch(backend, kind, engines, progress).or_else(|failure| {
             self.hashlife_policy.reset();
-            failure.unless_for_want_of_room()?;
+            failure.ignore_out_of_room()?;
             self.note_no_room_on(kind);
             Ok(())
         })
@@ -154,7 +154,7 @@ impl EngineSwitcher {
     ) -> Result<(), EngineError> {
         let to_goal = goal - backend.generation();
         let remaining = RemainingRun {
-            generations: to_goal.saturating_add(pace.afterwards) as f64,
+            generations: to_goal.saturating_add(pace.generations_after_goal) as f64,
             longest_step: pace.longest_step.min(to_goal),
         };
         if let Backend::Cpu(cpu) = backend
@@ -223,7 +223,7 @@ impl EngineSwitcher {
         progress: &Progress,
     ) -> Result<Situation, EngineError> {
         let (area, unfinished) = match backend {
-            Backend::Grid(grid) => (grid.occupied_area()?, None),
+            Backend::Gpu(grid) => (grid.occupied_area()?, None),
             Backend::Cpu(cpu) => (cpu.occupied_area(), None),
             Backend::HashLife(hashlife) => (hashlife.tree().occupied_area(), hashlife.unfinished()),
         };

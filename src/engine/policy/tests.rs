@@ -21,9 +21,9 @@ fn automatic(is_named: bool) -> Engines {
 
 /// Steps as the window does, with no end in sight, until the cells are on the engine `kind`.
 fn run_until_on(universe: &mut Universe, kind: EngineKind) {
-    let pace = Pace { afterwards: u64::MAX, ..Pace::FASTEST };
+    let pace = Pace { generations_after_goal: u64::MAX, ..Pace::FASTEST };
     for _ in 0..20_000 {
-        universe.advance(universe.generation() + 1, pace, &quietly()).unwrap();
+        universe.advance(universe.generation() + 1, pace, &no_progress()).unwrap();
         if universe.engine() == kind {
             return;
         }
@@ -49,10 +49,10 @@ proptest! {
         runs in prop::collection::vec((prop::sample::select(&EVERY_ENGINE[..]), 1..20_u64), 2..6),
         seed: u64,
     ) {
-        let mut twin = Twin::new(engines(EngineChoice::Auto), &rule, random_cells(&rule, seed));
+        let mut twin = CheckedUniverse::new(engines(EngineChoice::Auto), &rule, random_cells(&rule, seed));
         for (choice, generations) in runs {
             twin.step_in_part();
-            twin.universe.choose(choice, &quietly()).unwrap();
+            twin.universe.choose_engine(choice, &no_progress()).unwrap();
             let kind = choice.kind().unwrap();
             prop_assert_eq!(twin.universe.engine() == kind, kind.can_run(&rule));
             twin.step(generations);
@@ -65,14 +65,14 @@ fn a_software_driver_steps_nothing_unless_it_is_asked_to() {
     let soup = Snapshot::dense_torus(&Rule::default(), 2100);
     let engines = automatic(false);
     let is_software = engines.gpu().unwrap().is_software();
-    assert_eq!(engines.grid_for_stepping().is_none(), is_software);
-    let mut universe = Universe::restore(&engines, &soup, &quietly()).unwrap();
-    universe.choose(EngineChoice::Gpu, &quietly()).unwrap();
-    universe.choose(EngineChoice::Auto, &quietly()).unwrap();
+    assert_eq!(engines.gpu_for_stepping().is_none(), is_software);
+    let mut universe = Universe::restore(&engines, &soup, &no_progress()).unwrap();
+    universe.choose_engine(EngineChoice::Gpu, &no_progress()).unwrap();
+    universe.choose_engine(EngineChoice::Auto, &no_progress()).unwrap();
     assert_eq!(universe.engine(), if is_software { EngineKind::Cpu } else { EngineKind::Gpu });
 
     let unopened = without_gpu(EngineChoice::Auto);
-    assert_eq!(unopened.grid_for_stepping().is_none(), is_software);
+    assert_eq!(unopened.gpu_for_stepping().is_none(), is_software);
     assert_eq!(unopened.gpu().is_none(), is_software);
 }
 
@@ -80,18 +80,18 @@ fn a_software_driver_steps_nothing_unless_it_is_asked_to() {
 fn large_chaos_runs_on_the_cpu_while_its_shader_compiles_and_then_on_the_gpu() {
     let soup = Snapshot::dense_torus(&Rule::default(), 2100);
     let engines = automatic(true);
-    let mut universe = Universe::restore(&engines, &soup, &quietly()).unwrap();
+    let mut universe = Universe::restore(&engines, &soup, &no_progress()).unwrap();
     let mut on_the_cpu =
-        Universe::restore(without_gpu(EngineChoice::Cpu), &soup, &quietly()).unwrap();
+        Universe::restore(without_gpu(EngineChoice::Cpu), &soup, &no_progress()).unwrap();
     for text in ["B3/S23:T2100,2100", "B36/S23:T2100,2100"] {
         for universe in [&mut universe, &mut on_the_cpu] {
-            universe.set_rule(&rule(text), &quietly()).unwrap();
+            universe.set_rule(&rule(text), &no_progress()).unwrap();
             assert_eq!(universe.engine(), EngineKind::Cpu);
         }
         run_until_on(&mut universe, EngineKind::Gpu);
-        on_the_cpu.run_to(universe.generation(), &quietly()).unwrap();
-        let expected = on_the_cpu.cells(&quietly()).unwrap();
-        assert_same(&universe.cells(&quietly()).unwrap(), &expected, text);
+        on_the_cpu.run_to(universe.generation(), &no_progress()).unwrap();
+        let expected = on_the_cpu.cells(&no_progress()).unwrap();
+        assert_same(&universe.cells(&no_progress()).unwrap(), &expected, text);
     }
     // Life's shader is compiled by now.
     assert_eq!(engines.first_for(&soup), EngineKind::Gpu);
@@ -100,9 +100,9 @@ fn large_chaos_runs_on_the_cpu_while_its_shader_compiles_and_then_on_the_gpu() {
     // The corner that is left is too small for the GPU, and single steps never justify HashLife.
     let all_but_a_corner = [(2100, 2000), (2000, 2100)]
         .map(|(width, height)| Edit::Fill(Rect { x: -1050, y: -1050, width, height }, Fill::Clear));
-    universe.apply(&all_but_a_corner, &quietly()).unwrap();
+    universe.apply(&all_but_a_corner, &no_progress()).unwrap();
     while universe.engine() == EngineKind::Gpu {
-        universe.advance(universe.generation() + 1, Pace::FASTEST, &quietly()).unwrap();
+        universe.advance(universe.generation() + 1, Pace::FASTEST, &no_progress()).unwrap();
         assert!(universe.generation() < 200_000, "it never left the GPU");
     }
     assert_eq!(universe.engine(), EngineKind::Cpu);
@@ -111,16 +111,17 @@ fn large_chaos_runs_on_the_cpu_while_its_shader_compiles_and_then_on_the_gpu() {
 #[test]
 fn chaos_leaves_hashlife_for_the_cpu_and_ash_goes_back() {
     let mut seeds =
-        Twin::new(automatic(false), &rule("B2/S"), cells_of("2o$2bo$o!", (0, 0))).universe;
+        CheckedUniverse::new(automatic(false), &rule("B2/S"), cells_of("2o$2bo$o!", (0, 0)))
+            .universe;
     assert_eq!(seeds.engine(), EngineKind::HashLife);
     while seeds.engine() == EngineKind::HashLife {
-        seeds.advance(5000, Pace::FASTEST, &quietly()).unwrap();
+        seeds.advance(5000, Pace::FASTEST, &no_progress()).unwrap();
         assert!(seeds.generation() < 5000);
     }
 
     let area = Rect::centred(Point::splat(128));
     let soup = Snapshot::of_soup(Rule::default(), area, Soup::new(Density::HALF, 1));
-    let mut universe = Universe::restore(automatic(false), &soup, &quietly()).unwrap();
+    let mut universe = Universe::restore(automatic(false), &soup, &no_progress()).unwrap();
     assert_eq!(universe.engine(), EngineKind::Cpu);
     universe.step(1 << 40).unwrap();
     assert_eq!(universe.engine(), EngineKind::HashLife);
@@ -132,10 +133,10 @@ fn time_in_which_other_programs_have_the_processor_moves_nothing() {
     let gun = crate::library::find("gosper-glider-gun").unwrap().pattern().into();
     let engine_after = |undisturbed| {
         let mut backend =
-            super::switcher::restore_on_best_engine(&engines, &gun, &quietly()).unwrap();
+            super::switcher::restore_on_best_engine(&engines, &gun, &no_progress()).unwrap();
         let mut switcher = super::switcher::EngineSwitcher::new();
         switcher.record(1_000_000, WorkTime { elapsed: Duration::from_secs(100), undisturbed });
-        switcher.review(&mut backend, &engines, 1 << 30, Pace::FASTEST, &quietly()).unwrap();
+        switcher.review(&mut backend, &engines, 1 << 30, Pace::FASTEST, &no_progress()).unwrap();
         backend.kind()
     };
     assert_eq!(engine_after(Duration::from_millis(50)), EngineKind::HashLife);
@@ -147,11 +148,12 @@ fn a_pattern_that_outgrows_its_grid_goes_on_in_another_engine() {
     let mut gpu_engine = engine();
     gpu_engine.gpu.is_named = true;
     gpu_engine.gpu.limits.max_memory = Some(Bytes::mib(2));
-    let mut twin = Twin::new(&gpu_engine, &Rule::default(), cells_of("b2o$2o$bo!", (0, 0)));
-    assert!(twin.universe.run_to(100_000, &quietly()).is_err());
-    twin.universe.choose(EngineChoice::Auto, &quietly()).unwrap();
+    let mut twin =
+        CheckedUniverse::new(&gpu_engine, &Rule::default(), cells_of("b2o$2o$bo!", (0, 0)));
+    assert!(twin.universe.run_to(100_000, &no_progress()).is_err());
+    twin.universe.choose_engine(EngineChoice::Auto, &no_progress()).unwrap();
     assert_eq!(twin.universe.engine(), EngineKind::Gpu);
-    twin.universe.run_to(100_000, &quietly()).unwrap();
+    twin.universe.run_to(100_000, &no_progress()).unwrap();
     assert_ne!(twin.universe.engine(), EngineKind::Gpu);
     assert_eq!(twin.universe.population().unwrap(), 116);
 }
@@ -160,7 +162,7 @@ fn a_pattern_that_outgrows_its_grid_goes_on_in_another_engine() {
 fn a_table_without_a_tree_stays_off_the_gpu_even_if_that_is_chosen() {
     let section = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n0,1,0,0,0,2\n2,1,0,0,0,1\n";
     let rule = matched_rule(section, ":T30,30").unwrap();
-    let mut twin = Twin::new(engines(EngineChoice::Gpu), &rule, random_cells(&rule, 1));
+    let mut twin = CheckedUniverse::new(engines(EngineChoice::Gpu), &rule, random_cells(&rule, 1));
     twin.step(9);
     assert_eq!(twin.universe.engine(), EngineKind::Cpu);
 }

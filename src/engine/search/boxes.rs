@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::kernel::{BoxShape, LEFTOVER_WORDS, shader};
 use super::series::SoupSeries;
-use crate::engine::ints;
+use crate::engine::to_vec2i;
 use crate::geometry::Point;
 use crate::gpu::{Gpu, GpuError, Kernel, mirror};
 use crate::rule::Rule;
@@ -62,19 +62,19 @@ pub(crate) struct BatchResult {
     /// The result of each soup, or `None` if every box gave up on it.
     pub soups: Vec<Option<BoxResult>>,
     /// For each small object that the boxes counted: its cells, its count, and its first soup.
-    pub sightings: Vec<(CellList, u64, u32)>,
+    pub small_objects: Vec<(CellList, u64, u32)>,
 }
 
 /// The compiled boxes for one rule and one series of soups, from the smallest up.
-pub(crate) struct Boxes {
+pub(crate) struct SoupBoxes {
     gpu: Gpu,
     series: SoupSeries,
     kernels: Vec<(BoxShape, Kernel)>,
 }
 
-impl Boxes {
+impl SoupBoxes {
     /// The most soups in one batch, which is one dispatch.
-    pub const MOST_SOUPS: u32 = 32_768;
+    pub const MAX_SOUPS: u32 = 32_768;
 
     /// Compiles the boxes. The rule must have a 3×3 neighbourhood and no marked states.
     pub fn new(gpu: &Gpu, rule: &Rule, series: SoupSeries) -> Self {
@@ -110,7 +110,7 @@ impl Boxes {
     pub fn run(&self, soups: Range<u32>) -> Result<BatchResult, GpuError> {
         let Self { gpu, series, kernels } = self;
         let batch = gpu.uniform(&BatchUniform {
-            size: ints(series.size()),
+            size: to_vec2i(series.size()),
             seed: [series.seed as u32, (series.seed >> 32) as u32],
             density: series.density.fixed_point(),
             symmetries: series.symmetry.symmetry.orientations(),
@@ -144,7 +144,7 @@ impl Boxes {
             (count > 0).then(|| (cells(), count.into(), !inverted_soup))
         };
         let objects = (0..).zip(counts).filter_map(object);
-        Ok(BatchResult { soups: results, sightings: objects.collect() })
+        Ok(BatchResult { soups: results, small_objects: objects.collect() })
     }
 }
 

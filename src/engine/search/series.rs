@@ -4,14 +4,14 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::engine::soup::hashed;
-use crate::engine::{Density, Symmetry};
+use crate::engine::{Density, SoupSymmetry};
 use crate::geometry::{Point, Rect};
 
 /// A symmetry as Catagolue names it. The name also says if the centre is on a cell or between two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct NamedSymmetry {
     name: &'static str,
-    pub symmetry: Symmetry,
+    pub symmetry: SoupSymmetry,
     /// The required remainders of the width and the height modulo two, or `None` if either will do.
     parities: [Option<i64>; 2],
 }
@@ -21,25 +21,25 @@ const EVEN: Option<i64> = Some(0);
 
 impl NamedSymmetry {
     pub const ALL: [Self; 16] = [
-        Self::new("C1", Symmetry::None, [None, None]),
-        Self::new("C2_1", Symmetry::HalfTurn, [ODD, ODD]),
-        Self::new("C2_2", Symmetry::HalfTurn, [ODD, EVEN]),
-        Self::new("C2_4", Symmetry::HalfTurn, [EVEN, EVEN]),
-        Self::new("C4_1", Symmetry::QuarterTurn, [ODD, ODD]),
-        Self::new("C4_4", Symmetry::QuarterTurn, [EVEN, EVEN]),
-        Self::new("D2_+1", Symmetry::TopBottom, [None, ODD]),
-        Self::new("D2_+2", Symmetry::TopBottom, [None, EVEN]),
-        Self::new("D2_x", Symmetry::Diagonal, [None, None]),
-        Self::new("D4_+1", Symmetry::BothMirrors, [ODD, ODD]),
-        Self::new("D4_+2", Symmetry::BothMirrors, [ODD, EVEN]),
-        Self::new("D4_+4", Symmetry::BothMirrors, [EVEN, EVEN]),
-        Self::new("D4_x1", Symmetry::BothDiagonals, [ODD, ODD]),
-        Self::new("D4_x4", Symmetry::BothDiagonals, [EVEN, EVEN]),
-        Self::new("D8_1", Symmetry::Full, [ODD, ODD]),
-        Self::new("D8_4", Symmetry::Full, [EVEN, EVEN]),
+        Self::new("C1", SoupSymmetry::None, [None, None]),
+        Self::new("C2_1", SoupSymmetry::HalfTurn, [ODD, ODD]),
+        Self::new("C2_2", SoupSymmetry::HalfTurn, [ODD, EVEN]),
+        Self::new("C2_4", SoupSymmetry::HalfTurn, [EVEN, EVEN]),
+        Self::new("C4_1", SoupSymmetry::QuarterTurn, [ODD, ODD]),
+        Self::new("C4_4", SoupSymmetry::QuarterTurn, [EVEN, EVEN]),
+        Self::new("D2_+1", SoupSymmetry::TopBottom, [None, ODD]),
+        Self::new("D2_+2", SoupSymmetry::TopBottom, [None, EVEN]),
+        Self::new("D2_x", SoupSymmetry::Diagonal, [None, None]),
+        Self::new("D4_+1", SoupSymmetry::BothMirrors, [ODD, ODD]),
+        Self::new("D4_+2", SoupSymmetry::BothMirrors, [ODD, EVEN]),
+        Self::new("D4_+4", SoupSymmetry::BothMirrors, [EVEN, EVEN]),
+        Self::new("D4_x1", SoupSymmetry::BothDiagonals, [ODD, ODD]),
+        Self::new("D4_x4", SoupSymmetry::BothDiagonals, [EVEN, EVEN]),
+        Self::new("D8_1", SoupSymmetry::Full, [ODD, ODD]),
+        Self::new("D8_4", SoupSymmetry::Full, [EVEN, EVEN]),
     ];
 
-    const fn new(name: &'static str, symmetry: Symmetry, parities: [Option<i64>; 2]) -> Self {
+    const fn new(name: &'static str, symmetry: SoupSymmetry, parities: [Option<i64>; 2]) -> Self {
         Self { name, symmetry, parities }
     }
 
@@ -109,7 +109,7 @@ impl SoupSeries {
         let symmetry = self.symmetry.symmetry;
         let density = self.density.fixed_point();
         let is_alive = |&cell: &Point| {
-            let cell = if symmetry == Symmetry::None {
+            let cell = if symmetry == SoupSymmetry::None {
                 cell
             } else {
                 symmetry.representative(cell, self.size)

@@ -8,7 +8,7 @@ use fearless_simd::{Level, dispatch, u32x16};
 use rustc_hash::FxHashMap;
 
 use crate::engine::circuits::RuleCircuit;
-use crate::engine::simd::{Interpreter, Register, Rows, Spilled, instruction_set};
+use crate::engine::simd::{Register, RowsInterpreter, SimdRows, SpilledRows, instruction_set};
 use crate::geometry::Point;
 use crate::rule::{Rule, Topology};
 
@@ -35,16 +35,16 @@ struct SparseTile {
 pub(crate) struct SparsePlane {
     instruction_set: Level,
     /// The interpreter of the rule's circuit, or `None` for Life, which is compiled in.
-    interpreter: Option<Interpreter>,
+    interpreter: Option<RowsInterpreter>,
     planes: usize,
     tiles: Vec<SparseTile>,
     indices: FxHashMap<Point, u32>,
     /// The planes of each tile after the first generation of a step, and after the second.
-    cells: [Vec<Spilled>; 2],
+    cells: [Vec<SpilledRows>; 2],
     awake: Vec<u32>,
     /// The tiles of the step under way. `inputs` holds their planes, with their borders.
     stepping: Vec<u32>,
-    inputs: Vec<Spilled>,
+    inputs: Vec<SpilledRows>,
     populations: [u64; 2],
     /// The index into `cells` and `populations` of the current generation.
     current: usize,
@@ -58,18 +58,18 @@ fn offset_of(neighbour: usize) -> Point {
 
 /// Clears the border around a tile's own cells.
 #[inline(always)]
-fn own_part<S: Simd>(simd: S, rows: Rows<S>) -> Spilled {
+fn own_part<S: Simd>(simd: S, rows: SimdRows<S>) -> SpilledRows {
     const HALF: [u32; 16] =
         [0, OWN, OWN, OWN, OWN, OWN, OWN, OWN, OWN, OWN, OWN, OWN, OWN, OWN, OWN, 0];
-    (rows & Rows::load(simd, &Register([HALF; 2]))).spill()
+    (rows & SimdRows::load(simd, &Register([HALF; 2]))).spill()
 }
 
 /// The number of cells that are not dead, in each pair of rows.
 #[inline(always)]
-fn population_of<S: Simd>(simd: S, planes: &[Spilled]) -> u32x16<S> {
-    let mut any = Rows::load(simd, &planes[0]);
+fn population_of<S: Simd>(simd: S, planes: &[SpilledRows]) -> u32x16<S> {
+    let mut any = SimdRows::load(simd, &planes[0]);
     for plane in &planes[1..] {
-        any = any | Rows::load(simd, plane);
+        any = any | SimdRows::load(simd, plane);
     }
     any.even.count_ones() + any.odd.count_ones()
 }
@@ -80,7 +80,7 @@ impl SparsePlane {
         let circuit = RuleCircuit::of(rule).filter(|_| rule.topology() == Topology::UNBOUNDED)?;
         Some(Self {
             instruction_set: instruction_set(),
-            interpreter: (!rule.is_life()).then(|| Interpreter::new(rule, circuit)),
+            interpreter: (!rule.is_life()).then(|| RowsInterpreter::new(rule, circuit)),
             planes: rule.planes() as usize,
             tiles: Vec::new(),
             indices: FxHashMap::default(),
@@ -101,7 +101,7 @@ impl SparsePlane {
         self.awake.clear();
         self.tiles.clear();
         self.tiles.push(SparseTile::default());
-        self.cells.iter_mut().for_each(|all| *all = vec![Spilled::EMPTY; self.planes]);
+        self.cells.iter_mut().for_each(|all| *all = vec![SpilledRows::EMPTY; self.planes]);
         self.populations = [0, cells.len() as u64];
         self.current = 1;
         self.starts_odd = generation % 2 == 1;
@@ -133,7 +133,7 @@ impl SparsePlane {
                 self.tiles[other as usize].neighbours[8 - n] = new;
             }
             for cells in &mut self.cells {
-                cells.resize(cells.len() + self.planes, Spilled::EMPTY);
+                cells.resize(cells.len() + self.planes, SpilledRows::EMPTY);
             }
         }
         tile
@@ -198,7 +198,12 @@ impl SparsePlane {
             match &mut self.interpreter {
                 Some(interpreter) if !IS_LIFE => {
                     for (bit, input) in inputs.iter().enumerate() {
-                        interpreter.set_plane(simd, bit, Rows::load(simd, input), self.starts_odd);
+                        interpreter.set_plane(
+                            simd,
+                            bit,
+                            SimdRows::load(simd, input),
+                            self.starts_odd,
+                        );
                     }
                     for result in results {
                         interpreter.step(simd);
@@ -208,14 +213,15 @@ impl SparsePlane {
                     }
                 }
                 _ => {
-                    let once = Rows::load(simd, &inputs[0]).life();
+                    let once = SimdRows::load(simd, &inputs[0]).life();
                     results[0][0] = own_part(simd, once);
                     results[1][0] = own_part(simd, once.life());
                 }
             }
             let mut changes = 0;
             for (before, after) in inputs.iter().zip(&self.cells[1][tile * planes..]) {
-                changes |= tiles_to_wake(simd, Rows::load(simd, before) ^ Rows::load(simd, after));
+                changes |=
+                    tiles_to_wake(simd, SimdRows::load(simd, before) ^ SimdRows::load(simd, after));
             }
             for (gain, after) in gains.iter_mut().zip(&self.cells) {
                 *gain += population_of(simd, &after[tile * planes..][..planes]);
@@ -232,7 +238,7 @@ impl SparsePlane {
     }
 
     /// The number of tiles that have been stepped since the last `load`, as a measure of work.
-    pub fn work(&self) -> u64 {
+    pub fn tiles_stepped(&self) -> u64 {
         self.tiles_stepped
     }
 
@@ -242,7 +248,7 @@ impl SparsePlane {
         for (tile, planes) in self.tiles.iter().zip(self.cells[self.current].chunks(self.planes)) {
             let is_occupied = planes.iter().any(|plane| plane.0 != [[0; 16]; 2]);
             for y in (2..30).take_while(|_| is_occupied) {
-                let row = |Register(rows): &Spilled| rows[y % 2][y / 2];
+                let row = |Register(rows): &SpilledRows| rows[y % 2][y / 2];
                 let mut rest = planes.iter().fold(0, |any, plane| any | row(plane));
                 while rest != 0 {
                     let x = rest.trailing_zeros();
@@ -261,10 +267,10 @@ impl SparsePlane {
 #[inline(always)]
 fn with_border<S: Simd>(
     simd: S,
-    cells: &[Spilled],
+    cells: &[SpilledRows],
     neighbours: &[u32; 9],
     planes: usize,
-) -> Spilled {
+) -> SpilledRows {
     let mut halves = [[0; 16]; 2];
     let none = u32x16::splat(simd, 0);
     for (half, result) in halves.iter_mut().enumerate() {
@@ -284,7 +290,7 @@ fn with_border<S: Simd>(
 /// The neighbours that a tile's `changed` cells can reach, as a mask for
 /// [`SparsePlane::wake_around`].
 #[inline(always)]
-fn tiles_to_wake<S: Simd>(simd: S, changed: Rows<S>) -> u32 {
+fn tiles_to_wake<S: Simd>(simd: S, changed: SimdRows<S>) -> u32 {
     const OWN_PAIRS: u32 = (2 << BOTTOM) - (1 << TOP);
     let changed = changed.even | changed.odd;
     let mut reached = 0;

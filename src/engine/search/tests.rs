@@ -63,7 +63,7 @@ fn both_two_state_boxes_agree_with_a_sparse_plane() {
     let settled = TWO_STATE_BOXES.map(|shape| {
         assert_translates(&shader(&life, shape));
         let batch =
-            Boxes::with_shapes(&Gpu::for_tests(), &life, series, &[shape]).run(0..60).unwrap();
+            SoupBoxes::with_shapes(&Gpu::for_tests(), &life, series, &[shape]).run(0..60).unwrap();
         for (soup, result) in (0..).zip(&batch.soups) {
             let Some(result) = result else { continue };
             sparse_plane.load(&series.cells(soup), 0);

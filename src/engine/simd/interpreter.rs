@@ -4,7 +4,7 @@ use fearless_simd::Simd;
 
 use super::life::add;
 use super::routine::Routine;
-use super::rows::{Rows, Spilled};
+use super::rows::{SimdRows, SpilledRows};
 use crate::engine::circuits::{FIELDS, ROWS, RuleCircuit, Wire};
 use crate::rule::{Background, Rule};
 
@@ -13,9 +13,9 @@ const STATE: usize = ROWS.len() * FIELDS.len();
 
 /// Runs a routine that tells which cells are live, and fills the three rows' fields from it.
 #[inline(always)]
-fn fill_neighbour_registers<S: Simd>(simd: S, routine: &Routine, registers: &mut [Spilled]) {
+fn fill_neighbour_registers<S: Simd>(simd: S, routine: &Routine, registers: &mut [SpilledRows]) {
     routine.run(simd, registers);
-    let live = Rows::load(simd, &registers[routine.outputs()[0]]);
+    let live = SimdRows::load(simd, &registers[routine.outputs()[0]]);
     let [low, high] = add(live.west(), live, live.east());
     for (field, here) in [live.west(), live, live.east(), low, high].into_iter().enumerate() {
         registers[field] = here.above().spill();
@@ -24,19 +24,19 @@ fn fill_neighbour_registers<S: Simd>(simd: S, routine: &Routine, registers: &mut
     }
 }
 
-pub(in crate::engine) struct Interpreter {
+pub(in crate::engine) struct RowsInterpreter {
     live: Routine,
     next: Routine,
     /// The routines for `is_wall` and `is_beside` of [`RuleCircuit::walls`].
     walls: Option<[Routine; 2]>,
-    registers: Vec<Spilled>,
+    registers: Vec<SpilledRows>,
     background_alternates: bool,
     /// Whether an alternating background is alive now. Registers then hold the true cells, while
     /// callers give and get the difference from the background.
     is_inverted: bool,
 }
 
-impl Interpreter {
+impl RowsInterpreter {
     pub fn new(rule: &Rule, mut circuit: RuleCircuit) -> Self {
         let mut inputs = circuit.neighbour_inputs();
         inputs.extend(&circuit.state);
@@ -52,7 +52,7 @@ impl Interpreter {
             live: routine(&[circuit.live]),
             next: routine(&circuit.next[..planes]),
             walls: walls.map(|wires| wires.map(|wire| routine(&[wire]))),
-            registers: vec![Spilled::EMPTY; registers],
+            registers: vec![SpilledRows::EMPTY; registers],
             background_alternates: rule.background() == Background::Alternating,
             is_inverted: false,
         }
@@ -64,7 +64,7 @@ impl Interpreter {
 
     /// Sets one bit plane of the cells, lowest first. `is_odd` is the parity of their generation.
     #[inline(always)]
-    pub fn set_plane<S: Simd>(&mut self, simd: S, bit: usize, rows: Rows<S>, is_odd: bool) {
+    pub fn set_plane<S: Simd>(&mut self, simd: S, bit: usize, rows: SimdRows<S>, is_odd: bool) {
         let planes = self.planes();
         let registers = &mut self.registers[..];
         self.is_inverted = self.background_alternates && is_odd;
@@ -88,8 +88,8 @@ impl Interpreter {
     }
 
     #[inline(always)]
-    pub fn plane<S: Simd>(&self, simd: S, bit: usize) -> Rows<S> {
-        let rows = Rows::load(simd, &self.registers[STATE + bit]);
+    pub fn plane<S: Simd>(&self, simd: S, bit: usize) -> SimdRows<S> {
+        let rows = SimdRows::load(simd, &self.registers[STATE + bit]);
         if self.is_inverted { !rows } else { rows }
     }
 }

@@ -11,7 +11,7 @@ pub(crate) use instruction_set::instruction_set_name;
 #[cfg(test)]
 pub(super) use instruction_set::instruction_sets;
 pub(super) use instruction_set::{has_byte_shuffles, instruction_set};
-pub(super) use interpreter::Interpreter;
+pub(super) use interpreter::RowsInterpreter;
 pub(super) use life::{add, life};
 pub(super) use routine::{Register, Routine};
-pub(super) use rows::{Rows, Spilled};
+pub(super) use rows::{SimdRows, SpilledRows};

@@ -9,17 +9,17 @@ use fearless_simd::{u16x16, u32x16};
 
 use super::life::{add, life};
 use super::routine::Register;
-use crate::cells::{Bitmap, Id, StoreHandle};
+use crate::cells::{Bitmap, NodeId, StoreHandle};
 
 /// [`Rows`] stored in memory: the even rows, and then the odd rows.
-pub(in crate::engine) type Spilled = Register<2>;
+pub(in crate::engine) type SpilledRows = Register<2>;
 
 /// 32×32 bits with a row in each lane. Even and odd rows are in separate vectors, so half of all
 /// vertical neighbours need no shuffle.
 ///
 /// Neighbours beyond the edges are wrong, and the error creeps one cell inwards each generation.
 #[derive(Clone, Copy)]
-pub(in crate::engine) struct Rows<S: Simd> {
+pub(in crate::engine) struct SimdRows<S: Simd> {
     pub even: u32x16<S>,
     pub odd: u32x16<S>,
 }
@@ -32,9 +32,9 @@ fn side_by_side<S: Simd>(simd: S, west: &Bitmap, east: &Bitmap) -> u32x16<S> {
     upper.combine(lower).bitcast()
 }
 
-impl<S: Simd> Rows<S> {
+impl<S: Simd> SimdRows<S> {
     #[inline(always)]
-    pub fn of_plane(simd: S, store: &StoreHandle, leaves: [Id; 4], bit: usize) -> Self {
+    pub fn of_plane(simd: S, store: &StoreHandle, leaves: [NodeId; 4], bit: usize) -> Self {
         let bitmap = |n: usize| store.bitmap(leaves[n], bit);
         let nw = &bitmap(0);
         let ne = &bitmap(1);
@@ -53,12 +53,12 @@ impl<S: Simd> Rows<S> {
     }
 
     #[inline(always)]
-    pub fn load(simd: S, Register([even, odd]): &Spilled) -> Self {
+    pub fn load(simd: S, Register([even, odd]): &SpilledRows) -> Self {
         Self { even: u32x16::load_array_ref(simd, even), odd: u32x16::load_array_ref(simd, odd) }
     }
 
     #[inline(always)]
-    pub fn spill(self) -> Spilled {
+    pub fn spill(self) -> SpilledRows {
         Register([self.even.to_array(), self.odd.to_array()])
     }
 
@@ -93,7 +93,7 @@ impl<S: Simd> Rows<S> {
 
 macro_rules! operators {
     ($($name:ident $method:ident),*) => {$(
-        impl<S: Simd> $name for Rows<S> {
+        impl<S: Simd> $name for SimdRows<S> {
             type Output = Self;
 
             #[inline(always)]
@@ -106,7 +106,7 @@ macro_rules! operators {
 
 operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
-impl<S: Simd> Not for Rows<S> {
+impl<S: Simd> Not for SimdRows<S> {
     type Output = Self;
 
     #[inline(always)]

@@ -12,7 +12,7 @@ use crate::gpu::{Gpu, GpuError, mirror};
 
 /// The level of the GPU engine's coarsest texels, 512 cells a side: the software driver would cut
 /// a longer loop short. The populations of other engines' coarser texels are scaled to this level.
-pub(crate) const FULLEST_LEVEL: u32 = 9;
+pub(crate) const MAX_UNSCALED_LEVEL: u32 = 9;
 
 mirror! {
     pub(crate) struct LayerUniform as Layer {
@@ -28,11 +28,11 @@ impl LayerUniform {
     /// Describes the texels `held`, whose coordinates are relative to the plane's texel `anchor`.
     pub fn new(held: Rect, anchor: Point, capacity: Point, level: u32) -> Self {
         Self {
-            first: ints(held.min()),
-            end: ints(held.end()),
-            capacity: ints(capacity),
-            first_slot: ints((anchor + held.min()).rem_euclid(capacity)),
-            level: level.min(FULLEST_LEVEL),
+            first: to_vec2i(held.min()),
+            end: to_vec2i(held.end()),
+            capacity: to_vec2i(capacity),
+            first_slot: to_vec2i((anchor + held.min()).rem_euclid(capacity)),
+            level: level.min(MAX_UNSCALED_LEVEL),
         }
     }
 }
@@ -66,7 +66,7 @@ impl Version {
 }
 
 /// A point in the layout of a shader's `vec2i`.
-pub(crate) fn ints(point: Point) -> [i32; 2] {
+pub(crate) fn to_vec2i(point: Point) -> [i32; 2] {
     point.as_ivec2().to_array()
 }
 
@@ -80,7 +80,7 @@ pub(crate) struct Outdated {
 
 /// What a texel records about its cells, besides their number.
 #[derive(Clone, PartialEq)]
-pub(crate) enum Detail {
+pub(crate) enum TexelDetail {
     Nothing,
     /// A hash that is equal for equal cells on one engine. Gathering takes a third longer with it.
     Hash,
@@ -90,7 +90,7 @@ pub(crate) enum Detail {
 
 /// The running totals of one texel's cells.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Sum {
+pub(crate) struct TexelSum {
     pub population: u64,
     pub hash: u32,
     /// The weighted colours of the cells, with the sum of the weights last.
@@ -104,7 +104,7 @@ pub(crate) struct SquareSums {
     /// The square's texels, in reading order.
     pub texels: Box<[Texel]>,
     /// The sum of the whole square, which is used if a texel is at least as large as the square.
-    pub total: Sum,
+    pub total: TexelSum,
 }
 
 /// The texels in view. The buffer is addressed like a torus, so panning keeps those still in view.
@@ -113,7 +113,7 @@ pub(crate) struct Texels {
     pub level: u32,
     /// The width and height of the buffer, in texels.
     pub capacity: Point,
-    pub detail: Detail,
+    pub detail: TexelDetail,
     /// The top-left cell of texel (0, 0).
     pub origin: Point,
     pub buffer: Buffer,
@@ -134,7 +134,7 @@ impl Texels {
         origin: Point,
         level: u32,
         capacity: Point,
-        detail: Detail,
+        detail: TexelDetail,
     ) -> Result<Self, GpuError> {
         let buffer = gpu.array::<Texel>("texels", capacity.element_product() as u64)?;
         let uniform = gpu.uniform(&LayerUniform::zeroed());
@@ -163,7 +163,7 @@ impl Texels {
     }
 
     /// Whether these texels can be updated to `version` and `origin`. If not, new ones are needed.
-    pub fn can_follow(&self, version: Version, origin: Point) -> bool {
+    pub fn can_update_to(&self, version: Version, origin: Point) -> bool {
         self.version.series == version.series && self.origin == origin
     }
 
@@ -175,7 +175,7 @@ impl Texels {
     /// Moves the window, and notes which texels must be gathered to show `version`.
     ///
     /// An update that is under way ends first, so that ever-changing cells cannot starve it.
-    pub(crate) fn aim(&mut self, gpu: &Gpu, window: Option<Rect>, version: Version) {
+    pub(crate) fn set_window(&mut self, gpu: &Gpu, window: Option<Rect>, version: Version) {
         let before = std::mem::replace(&mut self.window, window);
         let clip = |texels: Rect| window?.intersection(texels);
         let kept = before.and_then(clip);
@@ -192,7 +192,7 @@ impl Texels {
         if window != before {
             let held = window.unwrap_or(Rect::centred(Point::ZERO));
             let layer = LayerUniform::new(held, self.anchor(), self.capacity, self.level);
-            gpu.write(&self.uniform, &layer);
+            gpu.write_uniform(&self.uniform, &layer);
         }
     }
 }

@@ -3,9 +3,9 @@
 use bytemuck::Zeroable;
 use glam::Vec4;
 
-use super::cache::{FULLEST_LEVEL, Sum, Texel};
+use super::cache::{MAX_UNSCALED_LEVEL, Texel, TexelSum};
 use crate::cells::PLANE_LEVEL;
-use crate::engine::{Detail, Texels};
+use crate::engine::{TexelDetail, Texels};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError};
 
@@ -22,13 +22,13 @@ pub(crate) fn origin_for(cells: Rect, level: u32) -> Point {
 /// never to zero.
 #[inline]
 pub(crate) fn scaled_population(population: u128, level: u32) -> u32 {
-    ((population >> (2 * level.saturating_sub(FULLEST_LEVEL))) as u32)
+    ((population >> (2 * level.saturating_sub(MAX_UNSCALED_LEVEL))) as u32)
         .max(u32::from(population > 0))
 }
 
 /// Each state's colour times its weight, with that weight last, if the texels are to have colours.
-pub(crate) fn weighted_tints(detail: &Detail) -> Option<Vec<Vec4>> {
-    let Detail::Tint(tints) = detail else { return None };
+pub(crate) fn weighted_tints(detail: &TexelDetail) -> Option<Vec<Vec4>> {
+    let TexelDetail::Tint(tints) = detail else { return None };
     Some(tints.iter().map(|&tint| Vec4::from(tint).with_w(1.0) * tint[3]).collect())
 }
 
@@ -40,7 +40,7 @@ pub(crate) fn mean_colour(sum: Vec4) -> u32 {
 
 /// The texel at a `level` above 0 whose cells have this sum.
 #[inline(always)]
-pub(crate) fn texel_of(sum: &Sum, level: u32) -> Texel {
+pub(crate) fn texel_of(sum: &TexelSum, level: u32) -> Texel {
     let detail = if sum.colour.w > 0.0 { mean_colour(sum.colour) } else { sum.hash };
     Texel { value: scaled_population(sum.population.into(), level), detail }
 }

@@ -4,8 +4,8 @@
 mod cache;
 mod image;
 
-pub(crate) use cache::{Detail, FULLEST_LEVEL, LayerUniform, Texels, Version, ints};
-pub(super) use cache::{Outdated, SquareSums, Sum, Texel};
+pub(crate) use cache::{LayerUniform, MAX_UNSCALED_LEVEL, TexelDetail, Texels, Version, to_vec2i};
+pub(super) use cache::{Outdated, SquareSums, Texel, TexelSum};
 pub(super) use image::{
     TexelImage, mean_colour, origin_for, scaled_population, texel_of, weighted_tints,
 };

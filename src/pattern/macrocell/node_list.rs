@@ -2,7 +2,7 @@
 
 use super::node::{Content, root_corner};
 use crate::cells::{
-    CellsError, Id, LEAF_LEVEL, Leaf, MemoryCheck, QUARTERS, Quadtree, Store, planes_for,
+    CHILD_OFFSETS, CellsError, LEAF_LEVEL, Leaf, MemoryCheck, NodeId, Quadtree, Store, planes_for,
 };
 use crate::geometry::Point;
 use crate::progress::Progress;
@@ -56,7 +56,7 @@ impl NodeList {
     pub fn to_quadtree(&self, progress: &Progress) -> Result<Quadtree, CellsError> {
         let mut arena = Store::new(planes_for(self.highest_state));
         let mut memory = MemoryCheck::default();
-        let mut ids = vec![Id::EMPTY];
+        let mut ids = vec![NodeId::EMPTY];
         let last = self.nodes.len();
         for (number, &(level, content)) in (1..).zip(&self.nodes) {
             progress.check()?;
@@ -66,7 +66,7 @@ impl NodeList {
                     arena.join(numbers.map(|number| ids[number as usize]))
                 }
                 // A node smaller than a leaf is drawn only as part of one, unless it is the root.
-                _ if level < LEAF_LEVEL && number < last => Id::EMPTY,
+                _ if level < LEAF_LEVEL && number < last => NodeId::EMPTY,
                 _ => {
                     let mut leaf = Leaf::default();
                     self.draw(number, Point::ZERO, &mut leaf);
@@ -87,12 +87,13 @@ impl NodeList {
                 }
             }
             (_, Content::States(states)) => {
-                for (state, at) in states.into_iter().zip(QUARTERS) {
+                for (state, at) in states.into_iter().zip(CHILD_OFFSETS) {
                     leaf.draw(corner.y + at.y, 1 << (corner.x + at.x), state);
                 }
             }
             (level, Content::Quarters(numbers)) => {
-                for (number, at) in numbers.into_iter().zip(QUARTERS).filter(|&(n, _)| n != 0) {
+                for (number, at) in numbers.into_iter().zip(CHILD_OFFSETS).filter(|&(n, _)| n != 0)
+                {
                     self.draw(number as usize, corner + (at << (level - 1)), leaf);
                 }
             }

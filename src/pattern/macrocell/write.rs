@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use rustc_hash::FxHashMap;
 
 use super::node::{BITMAP_LEVEL, Content};
-use crate::cells::{Bitmap, Id, LEAF_LEVEL, Leaf, PLANE_LEVEL, QUARTERS, Store, TreeBuilder};
+use crate::cells::{
+    Bitmap, CHILD_OFFSETS, LEAF_LEVEL, Leaf, NodeId, PLANE_LEVEL, Store, TreeBuilder,
+};
 use crate::geometry::Point;
 use crate::pattern::rule_text::{self, MACROCELL_PREFIX};
 use crate::pattern::{Pattern, PatternError};
@@ -19,7 +21,7 @@ pub(in crate::pattern) fn write(
     let mut arena = Store::new(pattern.rule.planes() as usize);
     let mut builder = TreeBuilder::new(&mut arena, u64::MAX, progress);
     // The centre of a file's root is at (0, 1), but the centre of the plane is at (0, 0).
-    let plane = pattern.cells.compose(&mut builder, Point::NEG_Y)?;
+    let plane = pattern.cells.build_plane(&mut builder, Point::NEG_Y)?;
     let (root, level) = arena.trimmed(plane, PLANE_LEVEL);
 
     writeln!(out, "[M2] (lifescope {})\n#R {}", env!("CARGO_PKG_VERSION"), pattern.rule)?;
@@ -42,19 +44,19 @@ struct NodeWriter<W> {
     out: W,
     has_bitmaps: bool,
     by_content: FxHashMap<Content, u32>,
-    by_id: FxHashMap<Id, u32>,
+    by_id: FxHashMap<NodeId, u32>,
 }
 
 impl<W: Write> NodeWriter<W> {
-    fn node(&mut self, arena: &Store, id: Id, level: u32) -> io::Result<u32> {
-        if id == Id::EMPTY {
+    fn node(&mut self, arena: &Store, id: NodeId, level: u32) -> io::Result<u32> {
+        if id == NodeId::EMPTY {
             return Ok(0);
         } else if let Some(&number) = self.by_id.get(&id) {
             return Ok(number);
         }
         let number = match level {
             LEAF_LEVEL => self.part_of_leaf(arena.bitmaps(id), Point::ZERO, level),
-            _ => self.quarters(level, |this, n| this.node(arena, arena.quarters(id)[n], level - 1)),
+            _ => self.quarters(level, |this, n| this.node(arena, arena.children(id)[n], level - 1)),
         }?;
         self.by_id.insert(id, number);
         Ok(number)
@@ -65,10 +67,10 @@ impl<W: Write> NodeWriter<W> {
             let rows = std::array::from_fn(|y| (leaf[0][corner.y as usize + y] >> corner.x) as u8);
             self.write_once(level, Content::Bitmap(rows))
         } else if level == 1 {
-            let states = QUARTERS.map(|at| Leaf::state_at(leaf, corner + at));
+            let states = CHILD_OFFSETS.map(|at| Leaf::state_at(leaf, corner + at));
             self.write_once(level, Content::States(states))
         } else {
-            let corner_of = |n: usize| corner + (QUARTERS[n] << (level - 1));
+            let corner_of = |n: usize| corner + (CHILD_OFFSETS[n] << (level - 1));
             self.quarters(level, |this, n| this.part_of_leaf(leaf, corner_of(n), level - 1))
         }
     }

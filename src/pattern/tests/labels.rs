@@ -2,7 +2,7 @@
 
 use super::{FORMATS, read, written};
 use crate::geometry::Point;
-use crate::pattern::{Label, Pattern, Summary};
+use crate::pattern::{FileSummary, Label, Pattern};
 
 fn labels_of(pattern: &Pattern) -> Vec<(i64, i64, String)> {
     let labels = pattern.info.labels().into_iter();
@@ -42,7 +42,7 @@ fn a_summary_has_the_name_comments_and_rule_of_every_format() {
     let pattern = read("#N Row\n#O Ann\n#C Found early!\nx = 3, y = 1, rule = B36/S23\n3o!");
     for name in ["a.rle", "a.cells", "a.lif", "a.mc.gz"] {
         pattern.save(&folder.path().join(name), &Default::default()).unwrap();
-        let Summary { info, rule } = Summary::of(&folder.path().join(name)).unwrap();
+        let FileSummary { info, rule } = FileSummary::of(&folder.path().join(name)).unwrap();
         assert_eq!(info.name(), Some("Row"), "{name}");
         assert_eq!(info.author(), Some("Ann"), "{name}");
         assert_eq!(rule.as_deref(), Some("B36/S23"), "{name}");

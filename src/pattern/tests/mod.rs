@@ -9,7 +9,7 @@ use std::io::Write;
 use proptest::prelude::*;
 
 use super::*;
-use crate::cells::{Cells, Run};
+use crate::cells::{CellRun, Cells};
 use crate::geometry::{MAX_COORDINATE, Point};
 use crate::progress::Progress;
 use crate::rule::{Rule, strategies};
@@ -397,7 +397,7 @@ proptest! {
         let mut cells = Cells::default();
         for (x, y, length, state) in runs {
             let state = (u16::from(state) % rule.states()) as u8;
-            cells.set_run(Run { start: Point::new(x, y), length, state });
+            cells.set_run(CellRun { start: Point::new(x, y), length, state });
         }
         pattern.cells = cells.into();
         pattern.cells.crop(rule.topology().extent());

@@ -5,9 +5,9 @@ use std::io::{Cursor, Write};
 use zip::write::SimpleFileOptions;
 
 use super::{gzip, picture, read, read_error, written};
-use crate::pattern::{Draft, Format, PatternError, choices_in};
+use crate::pattern::{Draft, Format, PatternError, paths_in_archive};
 use crate::progress::Progress;
-use crate::rule::Tables;
+use crate::rule::TableSources;
 
 const RULE: &str = "@RULE Drift\nAn example:\nx = 1, y = 1, rule = Drift\nA!\n@TABLE\nn_states:3\n\
     neighborhood:oneDimensional\nsymmetries:none\n0102\n@NAMES\n1 tête\n@COLORS\n1 9 8 7\n@ICONS\ncircles\n";
@@ -44,7 +44,8 @@ fn a_table_is_found_wherever_the_text_has_it_and_survives_a_save() {
     ] {
         assert_eq!(read(&bytes), expected, "{}", String::from_utf8_lossy(&bytes));
     }
-    let alone = Draft::read(RULE.as_bytes(), &Tables::default(), &Progress::default()).unwrap();
+    let alone =
+        Draft::read(RULE.as_bytes(), &TableSources::default(), &Progress::default()).unwrap();
     assert!(alone.is_only_a_rule && alone.rule() == expected.rule);
     let bad_table = RULE.replace("0102", "0103");
     assert!(read_error(format!("{CELLS}{bad_table}")).contains("line 11: a state must"));
@@ -77,11 +78,11 @@ fn an_archive_is_opened_like_a_folder() {
     let entries = [("b/two.rle", &b"2o!"[..]), ("../one.rle", b"o!"), ("readme.txt", b"Hello")];
     std::fs::write(&path, zip(&entries)).unwrap();
     let open = |path: &std::path::Path| -> Result<u64, PatternError> {
-        let draft = Draft::open(path, &Tables::default(), &Progress::default())?;
+        let draft = Draft::open(path, &TableSources::default(), &Progress::default())?;
         Ok(draft.into_pattern()?.population())
     };
-    assert_eq!(choices_in(&path), ["b/two.rle", "one.rle"]);
-    assert_eq!(open(&path).unwrap_err().choices().unwrap(), choices_in(&path));
+    assert_eq!(paths_in_archive(&path), ["b/two.rle", "one.rle"]);
+    assert_eq!(open(&path).unwrap_err().choices().unwrap(), paths_in_archive(&path));
     assert_eq!(["one.rle", "b/two.rle"].map(|inner| open(&path.join(inner)).unwrap()), [1, 2]);
     let error = open(&path.join("three.rle")).unwrap_err();
     assert!(error.to_string().contains("has no \"three.rle\""));
@@ -108,7 +109,7 @@ fn an_empty_rule_file_is_named_by_its_path() {
     let folder = tempfile::tempdir().unwrap();
     let rule_file = folder.path().join("Drift.rule");
     std::fs::write(&rule_file, "").unwrap();
-    let tables = Tables::default().with_folder(folder.path());
+    let tables = TableSources::default().with_folder(folder.path());
     let error =
         Draft::read(CELLS.as_bytes(), &tables, &Progress::default()).unwrap_err().to_string();
     assert!(error.contains(&format!("{} has no @TABLE", rule_file.display())), "{error}");

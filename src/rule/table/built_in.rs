@@ -10,9 +10,9 @@ use crate::geometry::Point;
 use crate::rule::compass::*;
 use crate::rule::legend::Legend;
 use crate::rule::names::normalise;
-use crate::rule::tree::Tree;
+use crate::rule::tree::DecisionTree;
 
-type Definition = fn() -> (Tree, Legend);
+type Definition = fn() -> (DecisionTree, Legend);
 
 /// Each table's names, with the one that is printed first, and the function that builds it.
 const TABLES: [(&[&str], Definition); 6] = [
@@ -38,7 +38,7 @@ pub(in crate::rule) fn look_up(name: &str) -> Option<Arc<Table>> {
 }
 
 /// Brian Silverman's WireWorld (1987).
-fn wireworld() -> (Tree, Legend) {
+fn wireworld() -> (DecisionTree, Legend) {
     const HEAD: u8 = 1;
     const TAIL: u8 = 2;
     const WIRE: u8 = 3;
@@ -58,12 +58,12 @@ fn wireworld() -> (Tree, Legend) {
         ("electron tail", 0xffffff),
         ("wire", 0xff8000),
     ]);
-    (Tree::fold(4, &[C, N, NE, E, SE, S, SW, W, NW], (0, 0), count, next), legend)
+    (DecisionTree::fold(4, &[C, N, NE, E, SE, S, SW, W, NW], (0, 0), count, next), legend)
 }
 
 /// Christopher Langton's ant (1986). It turns right on white and left on black, flips the square,
 /// and steps forward. Ants that step onto the same square vanish.
-fn langtons_ant() -> (Tree, Legend) {
+fn langtons_ant() -> (DecisionTree, Legend) {
     const HEADINGS: [(Point, &str); 4] = [(N, "north"), (E, "east"), (S, "south"), (W, "west")];
     /// The colour under an ant and its heading, or `None` for the bare squares, states 0 and 1.
     fn ant(state: u8) -> Option<(u8, u8)> {
@@ -89,7 +89,7 @@ fn langtons_ant() -> (Tree, Legend) {
         HEADINGS.map(|(_, heading)| (format!("ant on {square}, facing {heading}"), rgb))
     });
     let legend = Legend::of(squares.into_iter().chain(ants));
-    (Tree::fold(10, &[C, N, E, S, W], (0, 0, 0), add_cell, next), legend)
+    (DecisionTree::fold(10, &[C, N, E, S, W], (0, 0, 0), add_cell, next), legend)
 }
 
 /// Table I of Christopher Langton's "Self-reproduction in cellular automata" (Physica D 10, 1984):
@@ -131,7 +131,7 @@ const LOOP_CHANGES: [(u8, u8, &str); 33] = [
     (7, 5, "0252"),
 ];
 
-fn langtons_loops() -> (Tree, Legend) {
+fn langtons_loops() -> (DecisionTree, Legend) {
     let transitions = LOOP_CHANGES.iter().flat_map(|&(state, output, rings)| {
         rings.split(' ').map(move |ring| {
             let mut states = [state].into_iter().chain(ring.bytes().map(|digit| digit - b'0'));

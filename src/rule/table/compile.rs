@@ -12,7 +12,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::table_section::{StateSet, TableLine, TableSymmetry, TransitionTable};
 use crate::geometry::Point;
-use crate::rule::tree::{Tree, TreeTooLarge};
+use crate::rule::tree::{DecisionTree, TreeTooLarge};
 
 // These limits bound the time and the memory. Each order of the cells is given up within a fifth
 // of a second, and if both fail the table is matched on demand.
@@ -174,7 +174,7 @@ pub(super) enum CentreOrder {
     Last,
 }
 
-pub(super) fn compile(table: &TransitionTable) -> Result<Tree, TreeTooLarge> {
+pub(super) fn compile(table: &TransitionTable) -> Result<DecisionTree, TreeTooLarge> {
     compile_with(table, CentreOrder::First)
         .or_else(|TreeTooLarge| compile_with(table, CentreOrder::Last))
 }
@@ -182,7 +182,7 @@ pub(super) fn compile(table: &TransitionTable) -> Result<Tree, TreeTooLarge> {
 pub(super) fn compile_with(
     table: &TransitionTable,
     centre: CentreOrder,
-) -> Result<Tree, TreeTooLarge> {
+) -> Result<DecisionTree, TreeTooLarge> {
     let mut compiler = Compiler {
         states: (0..table.states).map(|state| state as u8).collect(),
         conditions: Interner::new(),
@@ -219,5 +219,5 @@ pub(super) fn compile_with(
         let is_any_neighbour = is_permuted && neighbours.contains(&input);
         compiler.branches(node, if is_any_neighbour { neighbours.end - input } else { 1 })
     };
-    Tree::build(table.states, &inputs, root, branches, |&node| node as u8)
+    DecisionTree::build(table.states, &inputs, root, branches, |&node| node as u8)
 }

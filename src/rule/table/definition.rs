@@ -6,18 +6,18 @@ use super::matcher::Matcher;
 use crate::geometry::{Orientation, Point};
 use crate::rule::lattice::Lattice;
 use crate::rule::legend::Legend;
-use crate::rule::tree::Tree;
+use crate::rule::tree::DecisionTree;
 
 /// How a table finds a cell's next state.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Lookup {
-    Tree(Tree),
+    Tree(DecisionTree),
     /// The decision tree would be too large, so transitions are matched when they are needed.
     Matcher(Arc<Matcher>),
 }
 
 impl Lookup {
-    pub fn tree(&self) -> Option<&Tree> {
+    pub fn tree(&self) -> Option<&DecisionTree> {
         if let Self::Tree(tree) = self { Some(tree) } else { None }
     }
 

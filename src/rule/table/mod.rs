@@ -18,4 +18,4 @@ pub(crate) use definition::{Lookup, Table};
 pub(crate) use file::{MAX_RULE_TEXT, RuleFile};
 pub(crate) use matcher::{CachedMatcher, Matcher};
 pub(super) use search::TableLocation;
-pub(crate) use search::{Tables, is_table_name};
+pub(crate) use search::{TableSources, is_table_name};

@@ -39,7 +39,7 @@ enum TableSource {
 
 /// The places where rule tables are looked for, in order. The default has none.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Tables(Vec<(TableLocation, TableSource)>);
+pub(crate) struct TableSources(Vec<(TableLocation, TableSource)>);
 
 /// Whether a text can name a table. No path is made from a name, so odd names are harmless.
 pub(crate) fn is_table_name(text: &str) -> bool {
@@ -80,7 +80,7 @@ fn read(path: &Path) -> Parsed<Arc<RuleFile>> {
     Ok(file.map_err(|error| format!("cannot read {}: {error}", path.display()))?.into())
 }
 
-impl Tables {
+impl TableSources {
     /// The user's folder of rules, and those of an installed Golly.
     pub fn usual() -> Self {
         let users = folders::rules().map(|folder| (UserFolder, folder));
@@ -99,13 +99,13 @@ impl Tables {
         self.with(NamedFolder, TableSource::Folder(folder.into()))
     }
 
-    pub fn beside(self, file: &Path) -> Self {
+    pub fn with_folder_of(self, file: &Path) -> Self {
         let folder =
             file.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         self.with(BesidePattern, TableSource::Folder(folder.into()))
     }
 
-    pub fn with_own(self, file: RuleFile) -> Self {
+    pub fn with_embedded(self, file: RuleFile) -> Self {
         self.with(Embedded, TableSource::File(file.into()))
     }
 

@@ -142,7 +142,7 @@ fn a_tree_asks_for_its_cells_in_gollys_order() {
 
 const HEADER: &str = "@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n";
 
-fn parse(name: &str, tables: &Tables) -> Result<Rule, String> {
+fn parse(name: &str, tables: &TableSources) -> Result<Rule, String> {
     Rule::parse_on(name, Topology::UNBOUNDED, tables).map_err(|error| error.reason().into())
 }
 
@@ -169,7 +169,7 @@ fn an_error_names_its_line() {
         (format!("{tree}1 0 1"), 2, "its root"),
     ] {
         let file = RuleFile::within_text(1, &format!("@RULE Bad\n{section}"));
-        let error = parse("Bad", &Tables::default().with_own(file)).unwrap_err();
+        let error = parse("Bad", &TableSources::default().with_embedded(file)).unwrap_err();
         assert!(error.starts_with(&format!("line {line}: ")) && error.contains(reason), "{error}");
     }
 }
@@ -212,15 +212,16 @@ fn the_nearest_table_of_a_name_is_taken_and_no_name_leaves_its_folders() {
     }
     write("near/B-1.rule", "@RULE B-1\n@COLORS\n10 20 30 50 60 70\n2 1 2 3 a remark\n9 0 0 0");
     write("far/B-shared.rule", "@RULE B-shared\n@NAMES\n1 the first\n@COLORS\n0 9 9 9");
-    let tables = Tables::default()
+    let tables = TableSources::default()
         .with_folder(&root.path().join("far"))
-        .beside(&root.path().join("near/a.rle"));
+        .with_folder_of(&root.path().join("near/a.rle"));
     let states = |name: &str| parse(name, &tables).map(|rule| rule.states());
     assert_eq!(
         ["A", "a", "B-1", "Worms", "WireWorld", "Life", "W110"].map(states),
         [4, 4, 6, 7, 9, 2, 2].map(Ok)
     );
-    let own = tables.clone().with_own(RuleFile::within_text(1, &with_states(3).replace('X', "A")));
+    let own =
+        tables.clone().with_embedded(RuleFile::within_text(1, &with_states(3).replace('X', "A")));
     assert_eq!(parse("A", &own).unwrap().states(), 3);
 
     let rule = parse("B-1", &tables).unwrap();
@@ -228,7 +229,7 @@ fn the_nearest_table_of_a_name_is_taken_and_no_name_leaves_its_folders() {
     assert_eq!(rule.legend().unwrap().colours, colours);
     assert_eq!(rule.state_name(1), Some("the first"));
     let carried = RuleFile::within_text(1, rule.table().unwrap().text.as_ref().unwrap());
-    assert_eq!(parse("B-1", &Tables::default().with_own(carried)), Ok(rule));
+    assert_eq!(parse("B-1", &TableSources::default().with_embedded(carried)), Ok(rule));
 
     let secret = root.path().join("Secret").display().to_string();
     for name in ["../Secret", "..\\Secret", &secret, "sub/Deep"] {

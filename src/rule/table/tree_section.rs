@@ -2,7 +2,7 @@
 
 use crate::rule::compass::*;
 use crate::rule::parsing::{ParseError, Parsed, number};
-use crate::rule::tree::Tree;
+use crate::rule::tree::DecisionTree;
 
 #[derive(Default)]
 struct TreeParser {
@@ -62,7 +62,9 @@ impl TreeParser {
     }
 }
 
-pub(super) fn parse<'a>(lines: impl Iterator<Item = (u64, &'a str)>) -> Result<Tree, ParseError> {
+pub(super) fn parse<'a>(
+    lines: impl Iterator<Item = (u64, &'a str)>,
+) -> Result<DecisionTree, ParseError> {
     let mut parser = TreeParser::default();
     for (number, line) in lines {
         parser.parse_line(line).map_err(ParseError::at_line(number))?;
@@ -78,5 +80,5 @@ pub(super) fn parse<'a>(lines: impl Iterator<Item = (u64, &'a str)>) -> Result<T
     let branches = |&node: &u32, _| Ok(nodes[node as usize][1..].to_vec());
     let states = root.len() as u16 - 1;
     let root = nodes.len() as u32 - 1;
-    Ok(Tree::build(states, inputs, root, branches, |&state| state as u8)?)
+    Ok(DecisionTree::build(states, inputs, root, branches, |&state| state as u8)?)
 }

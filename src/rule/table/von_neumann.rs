@@ -12,7 +12,7 @@ use self::JvnVariant::{Hutton, Nobili, Original};
 use crate::geometry::Point;
 use crate::rule::compass::*;
 use crate::rule::legend::Legend;
-use crate::rule::tree::Tree;
+use crate::rule::tree::DecisionTree;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum JvnVariant {
@@ -306,9 +306,9 @@ const COLOURS: [u32; 32] = [
     0x00ff80, 0xff8040, 0xffff80, 0x21d7d7, 0x1bb0b0, 0x189c9c, 0x158989,
 ];
 
-pub(super) fn definition(variant: JvnVariant) -> (Tree, Legend) {
+pub(super) fn definition(variant: JvnVariant) -> (DecisionTree, Legend) {
     let states: u8 = if variant == Original { 29 } else { 32 };
-    let tree = Tree::fold(
+    let tree = DecisionTree::fold(
         states.into(),
         &[C, E, N, W, S],
         Site { centre: GROUND, roles: [Role::Nothing; 4], target: None },

@@ -37,8 +37,8 @@ fn exactly_the_pixels_whose_cells_differ_are_coloured_on_every_engine_at_any_zoo
 
     for choice in EVERY_ENGINE {
         let engines = Engines::with(&with_tiny_bands(engine(), true), choice);
-        let [mut ours, mut theirs] =
-            [&ours, &theirs].map(|cells| Twin::new(&engines, &rule, cells.clone()).universe);
+        let [mut ours, mut theirs] = [&ours, &theirs]
+            .map(|cells| CheckedUniverse::new(&engines, &rule, cells.clone()).universe);
         for level in [0, 1, 3, 5, 7] {
             let mut studio = Studio::new(0.5_f64.powi(level), Mode::Age);
             let pixel_of = |cell| studio.camera.pixel_of(Position::middle_of_cell(cell)).floor();
@@ -67,7 +67,8 @@ fn exactly_the_pixels_whose_cells_differ_are_coloured_on_every_engine_at_any_zoo
 fn the_copies_of_a_torus_add_nothing_to_the_count() {
     for choice in [EngineChoice::Gpu, EngineChoice::Cpu] {
         let [mut ours, mut theirs] = ["3o!", "2o!"].map(|text| {
-            Twin::new(engines(choice), &rule("B3/S23:T20,10"), cells_of(text, (0, 0))).universe
+            CheckedUniverse::new(engines(choice), &rule("B3/S23:T20,10"), cells_of(text, (0, 0)))
+                .universe
         });
         let mut studio = Studio::new(1.0, Mode::Plain);
         studio.look.repeats = true;

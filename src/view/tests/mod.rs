@@ -7,8 +7,8 @@ use proptest::prelude::*;
 use super::*;
 use crate::cells::Cells;
 use crate::engine::tests::{
-    EVERY_ENGINE, Twin, assert_translates, assert_valid_spirv, cells_of, engine, engines, quietly,
-    random_cells, rule, with_tiny_bands,
+    CheckedUniverse, EVERY_ENGINE, assert_translates, assert_valid_spirv, cells_of, engine,
+    engines, no_progress, random_cells, rule, with_tiny_bands,
 };
 use crate::engine::{Edit, EngineChoice, Engines, StampMode, Universe};
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
@@ -82,7 +82,8 @@ fn a_rules_own_colours_show_at_every_zoom_unless_the_palette_is_asked_for() {
     let cells: Cells = halves.collect();
     for choice in EVERY_ENGINE {
         let engines = Engines::with(&with_tiny_bands(engine(), true), choice);
-        let mut universe = Twin::new(engines, &rule("WireWorld"), cells.clone()).universe;
+        let mut universe =
+            CheckedUniverse::new(engines, &rule("WireWorld"), cells.clone()).universe;
         for zoom in [2.0, 0.5, 1.0 / 8.0, 1.0 / 64.0] {
             let mut studio = Studio::new(zoom, Mode::Plain);
             let x = (3.0 / zoom) as i64;
@@ -109,7 +110,7 @@ fn pixels(image: &Image) -> impl Iterator<Item = (DVec2, u8)> {
 }
 
 fn universe(rule_text: &str, cells: Cells) -> Universe {
-    Twin::new(&engine(), &rule(rule_text), cells).universe
+    CheckedUniverse::new(&engine(), &rule(rule_text), cells).universe
 }
 
 /// One of the engines that can run a bounded grid.
@@ -135,7 +136,7 @@ proptest! {
         let mut studio = Studio::new(zoom, Mode::Plain);
         studio.camera.lattice = rule.lattice();
         studio.camera.look_at(Position::from(offset) + DVec2::from(centre));
-        let image = studio.shoot(&mut Twin::new(engines(choice), &rule, cells.clone()).universe);
+        let image = studio.shoot(&mut CheckedUniverse::new(engines(choice), &rule, cells.clone()).universe);
         // Grid lines are grey; all else is black or white.
         let plain: Vec<_> = pixels(&image).filter(|&(_, grey)| grey == 0 || grey == 255).collect();
         prop_assert!(plain.len() > image.pixels.len() / 3);
@@ -152,7 +153,7 @@ proptest! {
         pans in prop::collection::vec([-40..40_i64, -40..40_i64], 1..5),
     ) {
         let rule = rule("345/2/4:T512,256");
-        let mut twin = Twin::new(Engines::with(&with_tiny_bands(engine(), tiny_bands), choice), &rule, random_cells(&rule, 2));
+        let mut twin = CheckedUniverse::new(Engines::with(&with_tiny_bands(engine(), tiny_bands), choice), &rule, random_cells(&rule, 2));
         let mut studio = Studio::new(0.5_f64.powi(level as i32), Mode::Plain);
         for (round, pan) in pans.into_iter().enumerate() {
             studio.camera.pan(Point::from(pan).as_dvec2());
@@ -177,13 +178,14 @@ fn a_lone_glider_shows_on_a_huge_grid_until_it_is_erased() {
     for choice in [EngineChoice::Gpu, EngineChoice::Cpu] {
         let glider = cells_of("bo$2bo$3o!", (3000, -2000));
         let mut universe =
-            Twin::new(engines(choice), &rule("B3/S23:T16384,16384"), glider.clone()).universe;
+            CheckedUniverse::new(engines(choice), &rule("B3/S23:T16384,16384"), glider.clone())
+                .universe;
         let mut studio = Studio::new(1.0 / 256.0, Mode::Plain);
         let image = studio.shoot(&mut universe);
         assert!(studio.colour_of(&image, 3001, -1999)[0] > 70);
         assert_eq!(studio.colour_of(&image, 0, 0), [0; 3]);
         assert_ne!(studio.colour_of(&image, 9000, 0), [0; 3], "beyond the edge looks different");
-        universe.apply(&[Edit::Stamp(&glider.into(), StampMode::Erase)], &quietly()).unwrap();
+        universe.apply(&[Edit::Stamp(&glider.into(), StampMode::Erase)], &no_progress()).unwrap();
         let image = studio.shoot(&mut universe);
         assert_eq!(studio.colour_of(&image, 3001, -1999), [0; 3]);
     }
@@ -196,7 +198,8 @@ fn all_engines_give_the_same_pictures() {
         [(0, Mode::Plain), (0, Mode::Activity), (1, Mode::Trails), (2, Mode::Age), (5, Mode::Plain)]
     {
         let [on_the_gpu, on_the_cpu, in_hashlife] = EVERY_ENGINE.map(|choice| {
-            let mut universe = Twin::new(engines(choice), &rule, random_cells(&rule, 4)).universe;
+            let mut universe =
+                CheckedUniverse::new(engines(choice), &rule, random_cells(&rule, 4)).universe;
             let mut studio = Studio::new(0.5_f64.powi(level), mode);
             studio.look.has_fixed_levels = false;
             studio.watch(&mut universe, 10, 1);
@@ -217,7 +220,8 @@ fn gliders_in_opposite_corners_of_the_plane_show_at_every_zoom() {
         corners.into_iter().flat_map(|at| cells_of("bo$2bo$3o!", (at, at)).to_vec()).collect();
     let on_each = |at| [(at, EngineChoice::Auto), (at, EngineChoice::Cpu)];
     for (at, choice) in corners.into_iter().flat_map(on_each) {
-        let mut universe = Twin::new(engines(choice), &rule("B3/S23"), cells.clone()).universe;
+        let mut universe =
+            CheckedUniverse::new(engines(choice), &rule("B3/S23"), cells.clone()).universe;
         let mut studio = Studio::new(8.0, Mode::Plain);
         studio.camera.look_at(Point::new(at + 1, at).into());
         for level in (0..63).step_by(3) {
@@ -237,7 +241,7 @@ fn gliders_in_opposite_corners_of_the_plane_show_at_every_zoom() {
 fn drawing_goes_on_after_a_second_device_has_come_and_gone() {
     let mut studio = Studio::new(8.0, Mode::Plain);
     let mut block = universe("B3/S23", cells_of("2o$2o!", (0, 0)));
-    drop(engine().gpu.sibling().unwrap());
+    drop(engine().gpu.second_device().unwrap());
     let image = studio.shoot(&mut block);
     assert_eq!(studio.colour_of(&image, 1, 1), [255; 3]);
 }
@@ -302,7 +306,7 @@ fn activity_tells_ash_oscillators_and_chaos_apart_at_any_zoom_and_speed() {
         let placed =
             objects.map(|(text, x, y)| cells_of(text, (x * spacing + 3, y * spacing + 5)).to_vec());
         let mut universe = universe("B3/S23", placed.into_iter().flatten().collect());
-        universe.choose(choice, &quietly()).unwrap();
+        universe.choose_engine(choice, &no_progress()).unwrap();
         let mut studio = Studio::new(zoom, Mode::Activity);
         studio.look.palette = BLUE_GREEN_ORANGE.parse().unwrap();
         studio.watch(&mut universe, if stride == 1 { 32 } else { 12 }, stride);

@@ -20,7 +20,7 @@ fn sorted_greys(image: &Image) -> Vec<u8> {
 #[test]
 fn a_soup_spans_the_palette_at_any_zoom_and_holds_steady_as_it_runs() {
     let mut soup =
-        Universe::restore(&engine(), &Snapshot::dense_torus(&rule("B3/S23"), 3072), &quietly())
+        Universe::restore(&engine(), &Snapshot::dense_torus(&rule("B3/S23"), 3072), &no_progress())
             .unwrap();
     soup.step(64).unwrap();
     for zoom in [1.0 / 8.0, 1.0 / 32.0] {
@@ -45,9 +45,9 @@ fn a_soup_spans_the_palette_at_any_zoom_and_holds_steady_as_it_runs() {
 fn more_cells_are_never_darker_and_only_none_are_black() {
     let rule = rule("B3/S23:T800,800");
     let mut studio = with_levels(1.0 / 8.0);
-    let mut twin = Twin::new(&engine(), &rule, random_cells(&rule, 5));
+    let mut twin = CheckedUniverse::new(&engine(), &rule, random_cells(&rule, 5));
     twin.universe.step(100).unwrap();
-    let cells = twin.universe.cells(&quietly()).unwrap();
+    let cells = twin.universe.cells(&no_progress()).unwrap();
     let mut greys = BTreeMap::new();
     for (pixel, grey) in pixels(&studio.shoot(&mut twin.universe)) {
         let count =
@@ -111,7 +111,7 @@ proptest! {
         pans in prop::collection::vec([-400..400_i64, -40..40_i64], 2),
     ) {
         let rule = rule(&format!("345/2/4:T{},{}", size.0, size.1));
-        let mut twin = Twin::new(Engines::with(&with_tiny_bands(engine(), tiny_bands), choice), &rule, random_cells(&rule, 2));
+        let mut twin = CheckedUniverse::new(Engines::with(&with_tiny_bands(engine(), tiny_bands), choice), &rule, random_cells(&rule, 2));
         let mut studio = Studio::new(0.5_f64.powi(level as i32), Mode::Plain);
         let torus = rule.topology().extent();
         studio.look.repeats = true;

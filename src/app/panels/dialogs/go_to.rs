@@ -8,7 +8,7 @@ use crate::app::state::UiState;
 use crate::app::widgets::{small, worded_button};
 use crate::editor::TimeCommand;
 use crate::geometry::Point;
-use crate::numbers::{grouped, parse_count};
+use crate::numbers::{parse_count, with_commas};
 use crate::view::Position;
 use crate::view::theme::WARNING;
 
@@ -51,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, text: &mut String, state: &UiState) -> Option<In
     let goal = destination(text, now);
     ui.label(match goal {
             Some(Destination::Generation(generation)) => {
-                small(format!("Press Enter for generation {}", grouped(generation)))
+                small(format!("Press Enter for generation {}", with_commas(generation)))
             }
             Some(Destination::Cell(cell)) => {
                 small(format!("Press Enter for the cell at x = {}, y = {}", cell.x, cell.y))

@@ -42,7 +42,7 @@ impl GridForm {
             (Some(surface), Ok(width), Ok(height)) => Topology::new(surface, width, height)?,
             _ => return Err("the width and the height are whole numbers".into()),
         };
-        rule.on(topology).map_err(|error| error.reason().to_owned())
+        rule.with_topology(topology).map_err(|error| error.reason().to_owned())
     }
 
     pub(super) fn show(&mut self, ui: &mut Ui, status: &Status) -> Option<Intent> {

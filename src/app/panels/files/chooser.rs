@@ -15,7 +15,7 @@ use crate::app::job::Job;
 use crate::app::settings::Settings;
 use crate::editor::{FileCommand, Status, TabId};
 use crate::folders;
-use crate::pattern::{FileKind, choices_in};
+use crate::pattern::{FileKind, paths_in_archive};
 
 /// A dialog that closes sooner than this with no answer was never seen by anyone.
 /// That is the only sign that `rfd` gives of a desktop without a dialog service.
@@ -168,7 +168,7 @@ impl FileChooser {
             .filter(|item| item.is_file)
             .map(|item| item.name);
         let names: Vec<String> =
-            files.filter(|name| !name.ends_with(".rule")).chain(choices_in(folder)).collect();
+            files.filter(|name| !name.ends_with(".rule")).chain(paths_in_archive(folder)).collect();
         let here = names.iter().position(|other| name == Path::new(other));
         // A file that has gone leaves its place between two others.
         let is_earlier = |other: &String| {

@@ -7,7 +7,7 @@ use egui::{Align, Layout, Ui};
 use crate::analysis::{Census, ObjectKind, Row};
 use crate::app::widgets::{Thumbnails, row, small};
 use crate::geometry::Rect;
-use crate::numbers::grouped;
+use crate::numbers::with_commas;
 use crate::view::Palette;
 
 /// Of each kind, the rarest beyond so many are left to `lifescope census`.
@@ -32,7 +32,7 @@ impl CensusList {
         let mut goal = None;
         ui.label(small(format!(
             "At generation {}. Click a row to select the next one.",
-            grouped(census.generation)
+            with_commas(census.generation)
         )));
         ui.spacing_mut().item_spacing.y = 0.0;
         for kind in ObjectKind::ALL.map(Some).into_iter().chain([None]) {
@@ -67,7 +67,7 @@ impl CensusList {
                     });
                 }
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    let total = grouped(objects.places.len() as u64);
+                    let total = with_commas(objects.places.len() as u64);
                     ui.label(
                         shown.map_or(total.clone(), |shown| format!("{} of {total}", shown + 1)),
                     );

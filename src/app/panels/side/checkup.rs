@@ -7,7 +7,7 @@ use egui::{Label, ProgressBar, RichText, Ui};
 use crate::app::intent::Intent;
 use crate::app::job::Job;
 use crate::app::widgets::small;
-use crate::doctor::{Report, examine};
+use crate::doctor::{DoctorReport, run_checks};
 use crate::editor::PlaybackCommand;
 use crate::engine::GpuEngine;
 use crate::gpu::Gpu;
@@ -15,7 +15,7 @@ use crate::view::theme::{ACCENT, WARNING};
 
 #[derive(Default)]
 pub(super) struct Checkup {
-    running: Option<Job<Report>>,
+    running: Option<Job<DoctorReport>>,
     /// The last report's text, and whether all was well.
     result: Option<(String, bool)>,
 }
@@ -56,7 +56,7 @@ impl Checkup {
         }
         button.clicked().then(|| {
             let engine = GpuEngine::new(gpu.clone());
-            self.running = Some(Job::start(move |progress| examine(&engine, progress)));
+            self.running = Some(Job::start(move |progress| run_checks(&engine, progress)));
             // A run would compete with the measuring.
             PlaybackCommand::Pause.into()
         })

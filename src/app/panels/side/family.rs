@@ -22,7 +22,7 @@ fn of_local(local: &LocalRule) -> String {
 fn describe(rule: &Rule) -> String {
     let states = rule.states();
     let kind = match rule.family() {
-        Family::LocalRule(local) => of_local(local),
+        Family::Local(local) => of_local(local),
         Family::Marked(marked) => format!(
             "{} The odd ones of {states} states are alive, and the rest are marks. Only a wall, state 6, changes what lives.",
             of_local(&marked.base)

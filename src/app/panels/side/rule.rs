@@ -9,23 +9,23 @@ use crate::app::panels::status_bar::grid_size;
 use crate::app::state::UiState;
 use crate::app::widgets::{row, section, small, worded_button};
 use crate::editor::RuleCommand;
-use crate::engine::{Density, Soup, Symmetry};
-use crate::rule::{NAMED_RULES, Rule, RuleError, Tables};
+use crate::engine::{Density, Soup, SoupSymmetry};
+use crate::rule::{NAMED_RULES, Rule, RuleError, TableSources};
 use crate::view::theme::WARNING;
 
 /// In points: two lines under the rule's text.
 const HINT_HEIGHT: f32 = 30.0;
 
-const SYMMETRIES: [(&str, Symmetry); 9] = [
-    ("None", Symmetry::None),
-    ("Left-right mirror", Symmetry::LeftRight),
-    ("Top-bottom mirror", Symmetry::TopBottom),
-    ("Both mirrors", Symmetry::BothMirrors),
-    ("Diagonal mirror", Symmetry::Diagonal),
-    ("Both diagonals", Symmetry::BothDiagonals),
-    ("Half turn", Symmetry::HalfTurn),
-    ("Quarter turn", Symmetry::QuarterTurn),
-    ("All of a square's", Symmetry::Full),
+const SYMMETRIES: [(&str, SoupSymmetry); 9] = [
+    ("None", SoupSymmetry::None),
+    ("Left-right mirror", SoupSymmetry::LeftRight),
+    ("Top-bottom mirror", SoupSymmetry::TopBottom),
+    ("Both mirrors", SoupSymmetry::BothMirrors),
+    ("Diagonal mirror", SoupSymmetry::Diagonal),
+    ("Both diagonals", SoupSymmetry::BothDiagonals),
+    ("Half turn", SoupSymmetry::HalfTurn),
+    ("Quarter turn", SoupSymmetry::QuarterTurn),
+    ("All of a square's", SoupSymmetry::Full),
 ];
 
 /// What has been typed and not yet applied.
@@ -53,12 +53,12 @@ pub(in crate::app) struct RulePage {
     form: Form,
     /// None leaves it to the rule.
     pub density: Option<Density>,
-    symmetry: Symmetry,
+    symmetry: SoupSymmetry,
 }
 
 impl RulePage {
     fn density(&self, rule: &Rule) -> Density {
-        self.density.unwrap_or(Density::lively(rule))
+        self.density.unwrap_or(Density::default_for(rule))
     }
 
     /// A new soup, as the page has it set.
@@ -163,7 +163,7 @@ fn named_rules(ui: &mut Ui, current: &Rule) -> Option<Rule> {
             ui.label(small(named.about));
         });
         if response.on_hover_text(named.rule).clicked() {
-            chosen = Rule::parse_on(named.rule, current.topology(), &Tables::default()).ok();
+            chosen = Rule::parse_on(named.rule, current.topology(), &TableSources::default()).ok();
         }
     }
     chosen

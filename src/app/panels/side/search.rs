@@ -16,7 +16,7 @@ use crate::app::widgets::{Thumbnails, row, section, small};
 use crate::editor::FileCommand;
 use crate::engine::{Density, NamedSymmetry, SoupSeries};
 use crate::gpu::Gpu;
-use crate::numbers::grouped;
+use crate::numbers::with_commas;
 use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::view::theme::WARNING;
@@ -115,7 +115,7 @@ impl SearchPage {
 
 impl Hunt {
     fn start(experiment: Experiment, state: &UiState) -> Self {
-        let gpu = Some(state.gpu.clone()).filter(Gpu::is_for_stepping);
+        let gpu = Some(state.gpu.clone()).filter(Gpu::suits_stepping);
         let news = Arc::new(Mutex::new(None));
         let plan = experiment.clone();
         let outbox = news.clone();
@@ -162,18 +162,17 @@ impl Hunt {
         let SoupSeries { symmetry, seed, .. } = self.experiment.recipe;
         ui.label(format!(
             "{} soups, {} a second",
-            grouped(findings.soups),
-            grouped(self.soups_a_second)
+            with_commas(findings.soups),
+            with_commas(self.soups_a_second)
         ));
         ui.label(small(format!("{}, {symmetry}, seed {seed}", self.experiment.rule())));
         self.failure.iter().for_each(|failure| _ = ui.label(RichText::new(failure).color(WARNING)));
-        let longest = findings
-            .longest
-            .first()
-            .map(|one| (one.soup, format!("Longest-lived: {} generations", grouped(one.lifespan))));
+        let longest = findings.longest.first().map(|one| {
+            (one.soup, format!("Longest-lived: {} generations", with_commas(one.lifespan)))
+        });
         let strays = [(findings.exploded, "exploded"), (findings.unsettled, "did not settle")];
         let strays = strays.into_iter().filter_map(|(strays, verb)| {
-            Some((strays.first?, format!("{} {verb}", grouped(strays.count))))
+            Some((strays.first?, format!("{} {verb}", with_commas(strays.count))))
         });
         let clicked = longest
             .into_iter()
@@ -235,7 +234,7 @@ impl Hunt {
                                 state.look.palette,
                                 || species.cells.to_cells().into(),
                             );
-                            ui.add(egui::Label::new(small(grouped(find.count))).truncate());
+                            ui.add(egui::Label::new(small(with_commas(find.count))).truncate());
                         });
                         if tile.on_hover_text(species.label()).clicked() {
                             clicked = Some(find.clone());

@@ -107,7 +107,7 @@ impl LtlKernel {
         let state_weights: Vec<u8> =
             (0..rule.states()).map(|state| stencil.state_weight(state as u8) as u8).collect();
         let heaviest = state_weights.iter().copied().max().map_or(1, i64::from);
-        let [max_sum, min_sum] = stencil.totals().map(|total| total * heaviest);
+        let [max_sum, min_sum] = stencil.weight_sums().map(|total| total * heaviest);
         let own_weight = i64::from(!ltl.counts_centre);
         let mut conditions = Vec::new();
         for (state, ranges, own) in [(0, &ltl.birth, 0), (1, &ltl.survival, own_weight)] {

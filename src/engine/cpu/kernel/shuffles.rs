@@ -10,7 +10,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u8x16;
 
 use super::life::rows_at;
-use crate::engine::circuits::outcome;
+use crate::engine::circuits::lives_in_registers;
 use crate::engine::cpu::buffer::{BufferPlane, PADDED_ROWS};
 use crate::engine::cpu::tile::WORDS;
 use crate::engine::simd::Register;
@@ -32,7 +32,8 @@ impl ShuffleTables {
             live.map(|(x, y)| bit_of(Point::new(x as i64, y) - 1)).sum()
         };
         let byte = |sides: usize| {
-            let lives = |middle| outcome(rule, arrangement([sides % 8, middle, sides / 8]));
+            let lives =
+                |middle| lives_in_registers(rule, arrangement([sides % 8, middle, sides / 8]));
             (0..8).fold(0, |byte, middle| byte | u8::from(lives(middle)) << middle)
         };
         Self { tables: array::from_fn(|table| array::from_fn(|entry| byte(16 * table + entry))) }

@@ -39,7 +39,7 @@ impl KeptStates {
         };
         [Self::All, Self::StateOne, Self::LowestBit].into_iter().find(|&kept| {
             let mut states = (0..older.states()).map(|state| state as u8);
-            states.all(|state| result(kept, state) == newer.inherit(older, state))
+            states.all(|state| result(kept, state) == newer.convert_state(older, state))
         })
     }
 }

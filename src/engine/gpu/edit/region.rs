@@ -5,7 +5,7 @@ use crate::engine::EngineError;
 use crate::engine::gpu::buffers::Grid;
 use crate::engine::gpu::layout::BLOCK;
 use crate::geometry::Rect;
-use crate::gpu::{Binding, Call, InFlight, Kernel, mirror};
+use crate::gpu::{Binding, BoundKernel, InFlight, Kernel, mirror};
 use crate::progress::Progress;
 
 /// The most blocks in one submission, for a pass that needs only a few loads for each block.
@@ -33,7 +33,7 @@ pub(super) fn bind_edit(
     band: usize,
     region: Rect,
     own: &[Binding],
-) -> Call {
+) -> BoundKernel {
     let first = grid.local(region.min());
     let end = grid.local(region.end());
     let region = grid.gpu.uniform(&RegionUniform { first, end, revision: grid.version().revision });
@@ -54,7 +54,7 @@ pub(super) fn edit_in_pieces(
     grid: &Grid,
     rect: Rect,
     granularity: Granularity,
-    bind: impl Fn(usize, Rect) -> Call,
+    bind: impl Fn(usize, Rect) -> BoundKernel,
     mut report: impl FnMut(u64) -> Result<(), EngineError>,
 ) -> Result<(), EngineError> {
     let mut in_flight = InFlight::default();

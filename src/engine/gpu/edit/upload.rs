@@ -1,7 +1,7 @@
 //! Stamps cells from main memory onto a grid.
 
 use super::region::bind_edit;
-use crate::cells::{CHUNK_ROWS, Cells, Plane};
+use crate::cells::{CHUNK_ROWS, Cells, ChunkPlane};
 use crate::engine::gpu::buffers::Grid;
 use crate::engine::gpu::download::{BATCH_PLANES, bands_under, corners_buffer};
 use crate::engine::{EngineError, StampMode};
@@ -28,9 +28,9 @@ pub(crate) fn upload(
     let mut done = 0;
     while chunks.peek().is_some() {
         let mut corners = Vec::new();
-        let mut data = Vec::<Plane>::new();
+        let mut data = Vec::<ChunkPlane>::new();
         for (corner, mut chunk) in chunks.by_ref().take(BATCH_PLANES / planes) {
-            chunk.resize(planes, Plane::default());
+            chunk.resize(planes, ChunkPlane::default());
             corners.push(corner);
             data.extend(chunk);
         }

@@ -2,7 +2,7 @@
 
 use minijinja::context;
 
-use super::shape::{RowExchange, Shape};
+use super::shape::{KernelShape, RowExchange};
 use crate::engine::circuits::RuleCircuit;
 use crate::engine::template;
 use crate::gpu::{Shader, wgsl};
@@ -40,7 +40,7 @@ fn functions(circuit: &RuleCircuit) -> String {
 }
 
 impl StepKernel {
-    pub fn of_circuit(rule: &Rule, circuit: &RuleCircuit, shape: Shape) -> Self {
+    pub fn of_circuit(rule: &Rule, circuit: &RuleCircuit, shape: KernelShape) -> Self {
         let planes = rule.planes();
         let held = circuit.state.len() as u32;
         let shape = shape.fitted(held, circuit.cost);

@@ -5,13 +5,13 @@ use minijinja::context;
 use super::kernel::{StepKernel, render};
 use crate::engine::circuits::{FIELDS, ROWS, Stages};
 use crate::gpu::Shader;
-use crate::rule::Tree;
+use crate::rule::DecisionTree;
 
 const TEMPLATE: &str =
     include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/step/look_up.wgsl.jinja"));
 const TILE_ROWS: u32 = 64;
 
-pub(super) fn kernel(tree: &Tree, planes: u32) -> StepKernel {
+pub(super) fn kernel(tree: &DecisionTree, planes: u32) -> StepKernel {
     let stages = Stages::new(tree, planes as usize);
     let inputs = tree
         .inputs()

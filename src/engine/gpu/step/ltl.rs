@@ -8,7 +8,7 @@ use super::spans::StencilSpan;
 use super::stepper::{GpuStepper, StepSpec, Work};
 use crate::engine::gpu::buffers::Grid;
 use crate::engine::gpu::layout::{BLOCK, BLOCK_BYTES};
-use crate::gpu::{Call, GpuError, Ticket, mirror};
+use crate::gpu::{BoundKernel, GpuError, Ticket, mirror};
 use crate::rule::{LargerThanLife, Rule};
 
 /// The most memory for the differences of one piece.
@@ -36,7 +36,7 @@ mirror! {
 struct StripGroup {
     strips: u64,
     /// For each front buffer, a differences call for each batch of spans, and the totals call.
-    calls: [(Vec<Call>, Call); 2],
+    calls: [(Vec<BoundKernel>, BoundKernel); 2],
 }
 
 pub(super) struct LtlStepper {
@@ -106,7 +106,7 @@ impl LtlStepper {
                         ("revision", &revision),
                         ("background", &backgrounds[front]),
                     ];
-                    let batches: Vec<Call> = batches.iter().enumerate().map(batch).collect();
+                    let batches: Vec<BoundKernel> = batches.iter().enumerate().map(batch).collect();
                     (batches, totals.bind(shared.into_iter().chain(rest)))
                 });
                 pieces.push(StripGroup { strips: count.into(), calls });
@@ -152,9 +152,9 @@ impl GpuStepper for LtlStepper {
 
     fn submit(&mut self, grid: &mut Grid, step: StepSpec, work: Work) -> Result<Ticket, GpuError> {
         let (first, count) = work.pieces();
-        grid.gpu.write(&self.revision, &grid.next_revision());
+        grid.gpu.write_uniform(&self.revision, &grid.next_revision());
         for (front, buffer) in self.backgrounds.iter().enumerate() {
-            grid.gpu.write(buffer, &u32::from(step.background == (front == grid.front)));
+            grid.gpu.write_uniform(buffer, &u32::from(step.background == (front == grid.front)));
         }
         let record = |pass: &mut ComputePass| {
             for front in (grid.front..).map(|n| n % 2).take(work.repeats() as usize) {

@@ -8,7 +8,7 @@ use wgpu::Buffer;
 use crate::engine::gpu::buffers::Grid;
 use crate::engine::gpu::layout::{BLOCK_BYTES, BandUniform};
 use crate::geometry::Point;
-use crate::gpu::{Binding, Call, GpuError, Shader, mirror, wgsl};
+use crate::gpu::{Binding, BoundKernel, GpuError, Shader, mirror, wgsl};
 use crate::rule::{Axis, Surface, Topology};
 
 pub(super) const MARGINS: Shader =
@@ -28,7 +28,7 @@ mirror! {
 pub(super) struct Margins {
     pub edges: Buffer,
     /// For each front buffer, the dispatches to make and the band that each one fills.
-    pub calls: [Vec<(usize, Call)>; 2],
+    pub calls: [Vec<(usize, BoundKernel)>; 2],
 }
 
 impl Margins {

@@ -19,9 +19,9 @@ mod vsync_model;
 
 pub(super) use program::StepProgram;
 pub(super) use scheduler::{Scheduler, StepRequest};
+pub(crate) use shape::KernelShape;
 #[cfg(test)]
 pub(super) use shape::RowExchange;
-pub(crate) use shape::Shape;
 #[cfg(test)]
 pub(super) use tests::step_shaders;
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use super::kernel::StepKernel;
 use super::look_up;
 use super::ltl::LtlStepper;
-use super::shape::Shape;
+use super::shape::KernelShape;
 use super::stepper::GpuStepper;
 use super::tiled::TiledStepper;
 use crate::engine::circuits::RuleCircuit;
@@ -20,7 +20,7 @@ pub(in crate::engine::gpu) struct StepProgram {
 }
 
 impl StepProgram {
-    pub fn new(rule: &Rule, shape: Shape) -> Self {
+    pub fn new(rule: &Rule, shape: KernelShape) -> Self {
         let kernel = match RuleCircuit::of(rule) {
             Some(circuit) => Some(StepKernel::of_circuit(rule, &circuit, shape)),
             None => rule.tree().map(|tree| look_up::kernel(tree, rule.planes())),

@@ -8,7 +8,7 @@ use super::stepper::{GpuStepper, StepSpec, Work};
 use super::throttle::{Effort, Throttle};
 use crate::engine::gpu::buffers::Grid;
 use crate::engine::{Pace, Version};
-use crate::gpu::{GpuError, MOST_IN_FLIGHT, Ticket};
+use crate::gpu::{GpuError, MAX_IN_FLIGHT, Ticket};
 use crate::rule::Background;
 
 /// The goal and the limits of the next submission.
@@ -82,7 +82,7 @@ impl Scheduler {
     ) -> Result<(u64, Duration), GpuError> {
         let (step, done) = self.next_step(grid, request);
         if self.stepper.is_prepared(grid, step) {
-            self.wait_until(grid, MOST_IN_FLIGHT - 1)?;
+            self.wait_until(grid, MAX_IN_FLIGHT - 1)?;
         } else {
             self.finish(grid)?;
             self.pieces = self.stepper.prepare(grid, step)?;

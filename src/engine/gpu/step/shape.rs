@@ -20,14 +20,14 @@ pub(crate) enum RowExchange {
 
 /// The dimensions of the step kernel's workgroup, whose lanes are stacked from top to bottom.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Shape {
+pub(crate) struct KernelShape {
     pub exchange: RowExchange,
     pub lanes: u32,
     /// The rows that each lane holds.
     pub rows: u32,
 }
 
-impl Shape {
+impl KernelShape {
     /// The shapes for an adapter whose narrowest subgroup has `subgroup` lanes. The first is the
     /// default, which is used until tuning has ended.
     pub fn candidates(subgroup: Option<u32>) -> Vec<Self> {
@@ -78,7 +78,7 @@ impl Shape {
 }
 
 /// A name such as `hardware-workgroup-64x8`, as it is stored and as `--json` gives it.
-impl fmt::Display for Shape {
+impl fmt::Display for KernelShape {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let name = format!("hardware-{:?}-{}x{}", self.exchange, self.lanes, self.rows);
         f.pad(&name.to_lowercase())
@@ -88,6 +88,6 @@ impl fmt::Display for Shape {
 #[cfg(test)]
 #[test]
 fn fxc_gets_no_lane_of_over_eight_rows() {
-    let shapes = Shape::candidates_on(wgpu::Backend::Dx12, None);
+    let shapes = KernelShape::candidates_on(wgpu::Backend::Dx12, None);
     assert!(!shapes.is_empty() && shapes.iter().all(|shape| shape.rows <= 8), "{shapes:?}");
 }

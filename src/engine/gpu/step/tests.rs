@@ -12,7 +12,7 @@ pub fn step_shaders(rules: &[Rule]) -> Vec<Shader> {
             let kernels = ltl_kernels::LtlKernels::new(rule, ltl);
             shaders.extend([kernels.differences, kernels.totals]);
         }
-        let shapes = Shape::candidates(Some(32)).into_iter();
+        let shapes = KernelShape::candidates(Some(32)).into_iter();
         shaders.extend(shapes.filter_map(|shape| StepProgram::new(rule, shape).shader().cloned()));
     }
     shaders.dedup_by(|a, b| a.source == b.source);
@@ -22,7 +22,7 @@ pub fn step_shaders(rules: &[Rule]) -> Vec<Shader> {
 #[test]
 fn the_checked_in_life_kernel_is_the_one_that_runs() {
     let life = Rule::default();
-    let shape = Shape::candidates(None)[0];
+    let shape = KernelShape::candidates(None)[0];
     let kernel = StepProgram::new(&life, shape).shader().unwrap().source.clone();
     let checked_in = crate::gpu::wgsl!("step/step_life").lines().skip(3);
     assert!(

@@ -9,7 +9,7 @@ use super::stepper::{GpuStepper, StepSpec, Work};
 use crate::engine::Version;
 use crate::engine::gpu::buffers::Grid;
 use crate::engine::gpu::layout::LISTS;
-use crate::gpu::{Call, Commands, DispatchSize, GpuError, Shader, Ticket, mirror, wgsl};
+use crate::gpu::{BoundKernel, Commands, DispatchSize, GpuError, Shader, Ticket, mirror, wgsl};
 use crate::rule::Rule;
 
 pub(super) const PLAN: Shader =
@@ -50,9 +50,9 @@ fn margin_dispatch(band: usize) -> usize {
 
 /// The dispatches of a step that starts from one of the two buffers.
 struct Calls {
-    plan: Call,
-    steps: Vec<Call>,
-    wake_occupied: Call,
+    plan: BoundKernel,
+    steps: Vec<BoundKernel>,
+    wake_occupied: BoundKernel,
 }
 
 pub(super) struct TiledStepper {
@@ -61,7 +61,7 @@ pub(super) struct TiledStepper {
     lengths: Buffer,
     dispatches: Buffer,
     margins: Margins,
-    unlist: Call,
+    unlist: BoundKernel,
     calls: [Calls; 2],
     /// The step and the version of the grid for which the tile lists are valid.
     listed_for: Option<(StepSpec, Version)>,
@@ -205,7 +205,7 @@ impl GpuStepper for TiledStepper {
         let background = if step.background { u32::MAX } else { 0 };
         let revision = grid.next_revision();
         let job = JobUniform { generations: step.generations, background, first, count, revision };
-        grid.gpu.write(&self.job, &job);
+        grid.gpu.write_uniform(&self.job, &job);
         let ticket =
             grid.gpu.submit_timed(|pass| self.record(pass, grid, work), Some(&self.lengths))?;
         if work.ends_steps() {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::stepper::{StepSpec, Work};
 use super::throttle::{Effort, Throttle};
-use crate::gpu::{GpuError, Lap, MOST_IN_FLIGHT, Queue, Stopwatch};
+use crate::gpu::{GpuError, Lap, MAX_IN_FLIGHT, Stopwatch, TimedQueue};
 
 const REFRESH: Duration = Duration::from_nanos(1_000_000_000 / 60);
 /// The awake tiles of a soup on 16,384² cells.
@@ -32,7 +32,7 @@ struct VsyncQueue {
     has_timestamps: bool,
 }
 
-impl Queue for VsyncQueue {
+impl TimedQueue for VsyncQueue {
     type Commands = SimulatedJob;
     type Index = JobTimes;
 
@@ -127,7 +127,7 @@ impl VsyncModel {
     pub fn advance(&mut self, portion: Duration) -> (Duration, bool) {
         let stopwatch = &self.stopwatch;
         let queue = &self.stopwatch.queue;
-        if self.in_flight.len() == MOST_IN_FLIGHT {
+        if self.in_flight.len() == MAX_IN_FLIGHT {
             let ((start, end), lap, submitted, effort) = self.in_flight.pop_front().unwrap();
             queue.wait((start, end)).unwrap();
             let took = match self.timing {

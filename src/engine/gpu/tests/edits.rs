@@ -10,8 +10,8 @@ use crate::rule::strategies::seeded;
 fn soup_on(size: Point, soup: Soup) -> Cells {
     let snapshot = Snapshot::of_soup(Rule::default(), Rect::new(Point::ZERO, size), soup);
     let [on_the_gpu, on_the_cpu, in_hashlife] = EVERY_ENGINE.map(|choice| {
-        let universe = Universe::restore(engines(choice), &snapshot, &quietly());
-        universe.unwrap().cells(&quietly()).unwrap()
+        let universe = Universe::restore(engines(choice), &snapshot, &no_progress());
+        universe.unwrap().cells(&no_progress()).unwrap()
     });
     assert_same(&in_hashlife, &on_the_gpu, "a seed gives one soup in HashLife too");
     assert_same(&on_the_cpu, &on_the_gpu, "a seed gives one soup on the CPU too");
@@ -46,7 +46,7 @@ fn soups_have_their_density_and_no_stripes() {
 
 #[test]
 fn symmetric_soups_have_exactly_their_symmetries() {
-    use Symmetry::*;
+    use SoupSymmetry::*;
     for symmetry in [None, LeftRight, TopBottom, BothMirrors, HalfTurn, QuarterTurn, Diagonal, Full]
     {
         let rect = Rect { x: 0, y: 0, width: 150, height: 131 };
@@ -65,12 +65,13 @@ fn symmetric_soups_have_exactly_their_symmetries() {
 #[test]
 fn resizing_keeps_the_cells_that_fit() {
     let first = rule("345/2/6:T300,100");
-    let mut twin = Twin::new(&with_tiny_bands(engine(), true), &first, random_cells(&first, 9));
+    let mut twin =
+        CheckedUniverse::new(&with_tiny_bands(engine(), true), &first, random_cells(&first, 9));
     for next in ["345/2/9:P333,77", "345/2/9", "R2,C9,M0,S3..9,B4..6,NM:T131,200", "B3/S23:K50*,50"]
         .map(rule)
     {
         twin.step(3);
-        twin.universe.set_rule(&next, &quietly()).unwrap();
+        twin.universe.set_rule(&next, &no_progress()).unwrap();
         twin.expected.crop(next.topology().extent());
         twin.expected.map_states(|state| if next.states() == 2 && state > 1 { 0 } else { state });
         twin.check();
@@ -83,25 +84,25 @@ fn a_grid_that_does_not_fit_is_refused_and_changes_nothing() {
     let mut engine = engine();
     engine.gpu.limits.max_memory = Some(Bytes::mib(8));
     let small = rule("B3/S23:T64,64");
-    let mut twin = Twin::new(&engine, &small, random_cells(&small, 10));
-    let result = twin.universe.set_rule(&rule("B3/S23:T9000"), &quietly());
+    let mut twin = CheckedUniverse::new(&engine, &small, random_cells(&small, 10));
+    let result = twin.universe.set_rule(&rule("B3/S23:T9000"), &no_progress());
     let Err(EngineError::TooLarge { fitting_side, .. }) = result else {
         panic!("8 MiB cannot hold two copies of 81 million cells");
     };
     twin.step(5);
-    twin.universe.set_rule(&rule(&format!("B3/S23:T{fitting_side}")), &quietly()).unwrap();
+    twin.universe.set_rule(&rule(&format!("B3/S23:T{fitting_side}")), &no_progress()).unwrap();
     twin.check();
 }
 
 #[test]
 fn without_room_for_two_grids_the_one_is_reused() {
     let rule = rule("B3/S23:T300,100");
-    let mut twin = Twin::new(&engine(), &rule, random_cells(&rule, 11));
+    let mut twin = CheckedUniverse::new(&engine(), &rule, random_cells(&rule, 11));
     twin.step(5);
     use_up_memory(&mut twin.universe);
     twin.expected = cells_of("b2o$2o$bo!", (0, 0));
     let snapshot = Snapshot::of_cells(rule, 0, twin.expected.clone());
-    assert!(twin.universe.replace(&snapshot, &quietly()).unwrap().is_none());
+    assert!(twin.universe.replace(&snapshot, &no_progress()).unwrap().is_none());
     twin.step(20);
 }
 
@@ -110,10 +111,14 @@ fn rect() -> impl Strategy<Value = Rect> {
         .prop_map(|(x, y, width, height)| Rect::new(Point::new(x, y), Point::new(width, height)))
 }
 
-fn stepped_twin((text, choice): (&str, EngineChoice), tiny_bands: bool, seed: u64) -> Twin {
+fn stepped_twin(
+    (text, choice): (&str, EngineChoice),
+    tiny_bands: bool,
+    seed: u64,
+) -> CheckedUniverse {
     let rule = rule(text);
     let engines = Engines::with(&with_tiny_bands(engine(), tiny_bands), choice);
-    let mut twin = Twin::new(engines, &rule, random_cells(&rule, seed));
+    let mut twin = CheckedUniverse::new(engines, &rule, random_cells(&rule, seed));
     // Stepping leaves wrapped cells in the margins, which no edit may pick up.
     twin.step(2);
     twin
@@ -163,7 +168,7 @@ proptest! {
         let before = twin.expected.clone();
         let mut lifted = before.clone();
         lifted.crop(from);
-        assert_same(&listed(twin.universe.read(from, &quietly()).unwrap()), &lifted, "reading");
+        assert_same(&listed(twin.universe.read(from, &no_progress()).unwrap()), &lifted, "reading");
 
         twin.apply(Edit::Move { from, orientation: turn, to: to.min() });
         from.cells().for_each(|cell| twin.expected.set(cell, 0));
@@ -184,15 +189,18 @@ fn a_change_that_fails_halfway_gives_the_device_up() {
     let stamp = [clear, Edit::Stamp(&soup.cells, StampMode::Draw)];
     for is_refill in [true, false] {
         // The bands fit these buffers, and the cells that are to be uploaded do not.
-        let Gpu { adapter, device, .. } = Gpu::for_tests().sibling().unwrap();
+        let Gpu { adapter, device, .. } = Gpu::for_tests().second_device().unwrap();
         let limits =
             wgpu::Limits { max_storage_buffer_binding_size: 256 << 10, ..adapter.limits() };
         let gpu = Gpu::with_capabilities(adapter, device.features(), limits, None).unwrap();
         let empty = Snapshot { rule: rule.clone(), ..Snapshot::default() };
         let engine = GpuEngine::with_shape(gpu.clone(), engine().shape());
-        let mut grid = GpuUniverse::restore(&engine, &empty, &quietly()).unwrap();
-        let result =
-            if is_refill { grid.refill(&soup, &quietly()) } else { grid.apply(&stamp, &quietly()) };
+        let mut grid = GpuUniverse::restore(&engine, &empty, &no_progress()).unwrap();
+        let result = if is_refill {
+            grid.refill(&soup, &no_progress())
+        } else {
+            grid.apply(&stamp, &no_progress())
+        };
         assert!(result.unwrap_err().is_device_fault() && gpu.check().is_err());
     }
 }

@@ -8,7 +8,7 @@ use crate::rule::strategies::{self, seeded};
 
 /// Compares random cells with the reference after each of `runs`, which are in generations.
 fn check(engine: &GpuEngine, rule: &Rule, seed: u64, runs: &[u64]) {
-    let mut twin = Twin::new(engine, rule, random_cells(rule, seed));
+    let mut twin = CheckedUniverse::new(engine, rule, random_cells(rule, seed));
     twin.check();
     runs.iter().for_each(|&generations| twin.step(generations));
 }
@@ -50,7 +50,7 @@ fn awkward_sizes() {
 #[test]
 fn every_candidate_shape() {
     let gpu = Gpu::for_tests();
-    let shapes = Shape::candidates(gpu.narrowest_subgroup());
+    let shapes = KernelShape::candidates(gpu.narrowest_subgroup());
     assert!(!shapes.is_empty());
     for shape in shapes {
         let engine = with_tiny_bands(GpuEngine::with_shape(gpu.clone(), shape), true);
@@ -61,7 +61,7 @@ fn every_candidate_shape() {
 
 #[test]
 fn hardware_shapes_fitted_to_heavy_rules() {
-    let shape = Shape::candidates(None)[0];
+    let shape = KernelShape::candidates(None)[0];
     let engine = GpuEngine::with_shape(Gpu::for_tests(), shape);
     for text in [
         "/2/3:T140,300",
@@ -96,7 +96,8 @@ fn ranges_wider_than_a_block() {
         let rule = rule(&format!("R165,C0,M0,{shape}:T400,350"));
         let before = random_cells(&rule, 5);
         let grid = rule.topology().extent();
-        let mut twin = Twin::new(&with_tiny_bands(engine(), true), &rule, before.clone());
+        let mut twin =
+            CheckedUniverse::new(&with_tiny_bands(engine(), true), &rule, before.clone());
         twin.universe.step(1).unwrap();
         let after = twin.universe.to_pattern().unwrap().cells;
         let state = |cell| before.get(rule.topology().resolve(cell).unwrap());
@@ -113,7 +114,7 @@ fn ranges_wider_than_a_block() {
 fn the_textbook_kernel_is_life_too() {
     let rule = rule("B3/S23:T64,64");
     let cells = random_cells(&rule, 6);
-    let mut textbook = Textbook::new(&Gpu::for_tests(), 64, &cells).unwrap();
+    let mut textbook = TextbookKernel::new(&Gpu::for_tests(), 64, &cells).unwrap();
     textbook.step(9).unwrap();
     assert_same(&textbook.cells().unwrap(), &reference::run(&cells, &rule, 0, 9), "textbook");
 }
@@ -144,7 +145,7 @@ random_rules! {
     random_generations_rules: 24 of strategies::generations();
     random_history_and_super_rules: 16 of strategies::marked();
     random_isotropic_hexagonal_rules: 4 of strategies::isotropic_hexagonal();
-    random_neighbourhoods_and_weights: 30 of strategies::stencilled();
+    random_neighbourhoods_and_weights: 30 of strategies::ltl_with_any_stencil();
     random_larger_than_life_rules: 30 of strategies::ltl(1..=7);
 }
 

@@ -24,13 +24,13 @@ use crate::rule::Rule;
 const GLIDER: &str = "bo$2bo$3o!";
 
 /// A shape that compiles quickly, with subgroups if the adapter has them.
-fn small_shape(gpu: &Gpu) -> Shape {
-    let shuffled = |lanes| Shape { exchange: RowExchange::Subgroup, lanes, rows: 1 };
-    gpu.narrowest_subgroup().map_or(Shape::candidates_for(gpu)[0], shuffled).smallest()
+fn small_shape(gpu: &Gpu) -> KernelShape {
+    let shuffled = |lanes| KernelShape { exchange: RowExchange::Subgroup, lanes, rows: 1 };
+    gpu.narrowest_subgroup().map_or(KernelShape::candidates_for(gpu)[0], shuffled).smallest()
 }
 
 fn grid_of(universe: &mut Universe) -> &mut GpuUniverse {
-    let Backend::Grid(grid) = &mut universe.backend else { panic!("it is not on the GPU") };
+    let Backend::Gpu(grid) = &mut universe.backend else { panic!("it is not on the GPU") };
     grid
 }
 
@@ -51,5 +51,5 @@ fn engine_on(gpu: &Gpu) -> GpuEngine {
 }
 
 fn engine_with_default_shape() -> GpuEngine {
-    GpuEngine::with_shape(Gpu::for_tests(), Shape::candidates_for(&Gpu::for_tests())[0])
+    GpuEngine::with_shape(Gpu::for_tests(), KernelShape::candidates_for(&Gpu::for_tests())[0])
 }

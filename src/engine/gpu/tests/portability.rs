@@ -81,11 +81,11 @@ fn every_shader_is_valid_spirv() {
 
 #[test]
 fn every_family_runs_within_default_limits_and_without_features() {
-    let adapter = Gpu::for_tests().sibling().unwrap().adapter;
+    let adapter = Gpu::for_tests().second_device().unwrap().adapter;
     let gpu = Gpu::with_capabilities(adapter, wgpu::Features::empty(), Default::default(), None);
     let engine = with_tiny_bands(engine_on(&gpu.unwrap()), true);
     for rule in FAMILIES.map(rule) {
-        let mut twin = Twin::new(&engine, &rule, random_cells(&rule, 11));
+        let mut twin = CheckedUniverse::new(&engine, &rule, random_cells(&rule, 11));
         twin.step(9);
         twin.apply(Edit::Fill(Rect::centred(Point::splat(9)), Fill::Clear));
         Rect::centred(Point::splat(9)).cells().for_each(|cell| twin.expected.set(cell, 0));
@@ -95,12 +95,12 @@ fn every_family_runs_within_default_limits_and_without_features() {
 
 #[test]
 fn a_lost_device_is_an_error_and_no_panic() {
-    let gpu = Gpu::for_tests().sibling().unwrap();
+    let gpu = Gpu::for_tests().second_device().unwrap();
     let rule = rule("B3/S23:T64,64");
-    let mut twin = Twin::new(&engine_on(&gpu), &rule, random_cells(&rule, 12));
+    let mut twin = CheckedUniverse::new(&engine_on(&gpu), &rule, random_cells(&rule, 12));
     gpu.device.destroy();
-    assert!(twin.universe.run_to(100, &quietly()).unwrap_err().is_device_fault());
-    assert!(twin.universe.snapshot(&quietly()).unwrap_err().is_device_fault());
+    assert!(twin.universe.run_to(100, &no_progress()).unwrap_err().is_device_fault());
+    assert!(twin.universe.snapshot(&no_progress()).unwrap_err().is_device_fault());
     assert_eq!(twin.universe.generation(), 0);
 }
 
@@ -110,14 +110,14 @@ fn work_that_the_gpu_drops_is_an_error_and_never_a_wrong_cell() {
     let mut caught = 0;
     // Each pass of a whole run is dropped in turn, until there is none left to drop.
     for dropped in 0.. {
-        let gpu = Gpu::for_tests().sibling().unwrap();
+        let gpu = Gpu::for_tests().second_device().unwrap();
         let engine = engine_on(&gpu);
         let start = Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 13));
         gpu.drop_pass(dropped);
         let run = || -> Result<_, EngineError> {
-            let mut universe = Universe::restore(&engine, &start, &quietly())?;
-            universe.run_to(9, &quietly())?;
-            universe.cells(&quietly())
+            let mut universe = Universe::restore(&engine, &start, &no_progress())?;
+            universe.run_to(9, &no_progress())?;
+            universe.cells(&no_progress())
         };
         match run() {
             Err(error) => {

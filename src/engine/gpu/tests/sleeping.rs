@@ -42,7 +42,7 @@ fn event() -> impl Strategy<Value = TestEvent> {
     ]
 }
 
-fn apply(twin: &mut Twin, event: TestEvent) {
+fn apply(twin: &mut CheckedUniverse, event: TestEvent) {
     let topology = twin.universe.rule().topology();
     match event {
         TestEvent::Run(generations) => twin.step(generations),
@@ -52,7 +52,7 @@ fn apply(twin: &mut Twin, event: TestEvent) {
             let pace =
                 Pace { portion: Duration::from_micros(micros), longest_step, ..Pace::FASTEST };
             for _ in 0..portions {
-                twin.universe.advance(before + 24, pace, &quietly()).unwrap();
+                twin.universe.advance(before + 24, pace, &no_progress()).unwrap();
             }
             let done = twin.universe.generation() - before;
             twin.expected = reference::run(&twin.expected, &rule, before, done);
@@ -72,7 +72,7 @@ fn apply(twin: &mut Twin, event: TestEvent) {
         }
         TestEvent::Rule(text) => {
             let rule = Rule::parse_on(text, topology, &Default::default()).unwrap();
-            twin.universe.set_rule(&rule, &quietly()).unwrap();
+            twin.universe.set_rule(&rule, &no_progress()).unwrap();
             twin.expected
                 .map_states(|state| if u16::from(state) < rule.states() { state } else { 0 });
         }
@@ -90,7 +90,7 @@ proptest! {
         events in prop::collection::vec(event(), 5..25),
     ) {
         let engine = with_tiny_bands(engine(), tiny_bands);
-        let mut twin = Twin::new(&engine, &rule(&format!("B3/S23{grid}")), Cells::default());
+        let mut twin = CheckedUniverse::new(&engine, &rule(&format!("B3/S23{grid}")), Cells::default());
         events.into_iter().for_each(|event| apply(&mut twin, event));
     }
 }
@@ -105,7 +105,7 @@ fn the_fastest_ships_lap_a_ragged_torus() {
         let ship = cells_of("b2o$o2bo!", (0, 0)).to_vec().into_iter();
         let ship: Cells =
             ship.map(|(cell, state)| (turn.apply(cell, Point::splat(4)), state)).collect();
-        let mut twin = Twin::new(&with_tiny_bands(engine.clone(), true), &rule, ship);
+        let mut twin = CheckedUniverse::new(&with_tiny_bands(engine.clone(), true), &rule, ship);
         let lap = if turn.transpose { 387 } else { height as u64 };
         twin.universe.step(16 * lap).unwrap();
         twin.check();
@@ -114,8 +114,11 @@ fn the_fastest_ships_lap_a_ragged_torus() {
 
 #[test]
 fn still_lifes_and_blinkers_sleep_and_a_glider_wakes_few_tiles() {
-    let mut twin =
-        Twin::new(&engine(), &rule("B3/S23:T2048,2048"), cells_of("3o5b2o$8b2o!", (-3, 7)));
+    let mut twin = CheckedUniverse::new(
+        &engine(),
+        &rule("B3/S23:T2048,2048"),
+        cells_of("3o5b2o$8b2o!", (-3, 7)),
+    );
     twin.universe.step(64).unwrap();
     assert_eq!(awake_tiles(&mut twin.universe), 0);
     twin.universe.step(1_000_000_000_000).unwrap();
@@ -127,13 +130,16 @@ fn still_lifes_and_blinkers_sleep_and_a_glider_wakes_few_tiles() {
 
 #[test]
 fn catching_up_in_steps_of_one_length_wakes_nothing() {
-    let mut twin =
-        Twin::new(&engine(), &rule("B3/S23:T512,512"), cells_of("3o5b2o$8b2o!", (-3, 7)));
+    let mut twin = CheckedUniverse::new(
+        &engine(),
+        &rule("B3/S23:T512,512"),
+        cells_of("3o5b2o$8b2o!", (-3, 7)),
+    );
     let pace = Pace { longest_step: 2, ..Pace::FASTEST };
     let mut run = |generations| {
         let goal = twin.universe.generation() + generations;
         while twin.universe.generation() < goal {
-            twin.universe.advance(goal, pace, &quietly()).unwrap();
+            twin.universe.advance(goal, pace, &no_progress()).unwrap();
         }
         twin.universe.observer().version
     };
@@ -145,13 +151,13 @@ fn catching_up_in_steps_of_one_length_wakes_nothing() {
 #[test]
 fn two_submissions_stay_in_flight_until_the_goal() {
     let rule = rule("B3/S23:T300,200");
-    let mut twin = Twin::new(&engine(), &rule, random_cells(&rule, 3));
+    let mut twin = CheckedUniverse::new(&engine(), &rule, random_cells(&rule, 3));
     let pace = Pace { portion: Duration::ZERO, ..Pace::FASTEST };
     let mut in_flight = Vec::new();
     // A shorter last step would wait for the others, so the goal is a whole number of steps.
     let goal = 3 * grid_of(&mut twin.universe).scheduler.longest_step();
     while twin.universe.generation() < goal {
-        twin.universe.advance(goal, pace, &quietly()).unwrap();
+        twin.universe.advance(goal, pace, &no_progress()).unwrap();
         in_flight.push(grid_of(&mut twin.universe).scheduler.pieces_and_in_flight().1);
     }
     in_flight.dedup();
@@ -162,7 +168,7 @@ fn two_submissions_stay_in_flight_until_the_goal() {
 
 #[test]
 fn the_grid_follows_a_lone_spaceship_without_growing() {
-    let mut twin = Twin::new(&engine(), &Rule::default(), cells_of(GLIDER, (0, 0)));
+    let mut twin = CheckedUniverse::new(&engine(), &Rule::default(), cells_of(GLIDER, (0, 0)));
     let before = twin.universe.loose_bounds();
     twin.universe.step(12_000).unwrap();
     twin.expected.translate(Point::splat(3000));
@@ -172,8 +178,11 @@ fn the_grid_follows_a_lone_spaceship_without_growing() {
 
 #[test]
 fn growth_at_the_speed_of_light_loses_no_cell() {
-    let mut twin =
-        Twin::new(&with_tiny_bands(engine(), true), &rule("B123/S:T0,5"), cells_of("o!", (0, 0)));
+    let mut twin = CheckedUniverse::new(
+        &with_tiny_bands(engine(), true),
+        &rule("B123/S:T0,5"),
+        cells_of("o!", (0, 0)),
+    );
     twin.step(1500);
     assert_eq!(twin.expected.bounds().unwrap().width, 3001);
 }
@@ -189,7 +198,7 @@ fn without_memory_to_grow_it_stops_with_the_pattern_whole() {
             |cells: &Cells, by| cells.to_vec().into_iter().map(move |(cell, s)| (cell + by, s));
         moved(&northwest, -by).chain(moved(&southeast, by)).collect()
     };
-    let mut twin = Twin::new(&engine, &Rule::default(), both(0));
+    let mut twin = CheckedUniverse::new(&engine, &Rule::default(), both(0));
     let error = twin.universe.step(100_000).unwrap_err().to_string();
     let reached = twin.universe.generation();
     assert!(reached > 1000, "{error}");
@@ -203,7 +212,7 @@ fn without_memory_to_grow_it_stops_with_the_pattern_whole() {
 fn a_new_grid_may_bring_a_shorter_stride() {
     let engine = engine_with_default_shape();
     let ships = (0..100).flat_map(|n| cells_of("b2o$o2bo!", (8 * n, -n)).to_vec()).collect();
-    let mut twin = Twin::new(&engine, &rule("B2/S"), ships);
+    let mut twin = CheckedUniverse::new(&engine, &rule("B2/S"), ships);
     let stride = twin.universe.stride();
     engine.adopt(small_shape(&engine.gpu));
     twin.universe.step(1600).unwrap();

@@ -7,5 +7,5 @@ mod trials;
 pub(super) use store::stored_shape;
 #[cfg(test)]
 pub(super) use textbook::TEXTBOOK;
-pub(crate) use textbook::Textbook;
+pub(crate) use textbook::TextbookKernel;
 pub(crate) use trials::{life_kernels, tune};

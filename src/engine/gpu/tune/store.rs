@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::atomic_file::AtomicFile;
-use crate::engine::gpu::step::Shape;
+use crate::engine::gpu::step::KernelShape;
 use crate::folders;
 use crate::gpu::Gpu;
 
@@ -23,13 +23,13 @@ fn load() -> (Option<PathBuf>, BTreeMap<String, String>) {
     (path, text.and_then(|text| toml::from_str(&text).ok()).unwrap_or_default())
 }
 
-pub(crate) fn stored_shape(gpu: &Gpu) -> Option<Shape> {
+pub(crate) fn stored_shape(gpu: &Gpu) -> Option<KernelShape> {
     let (_, mut shapes) = load();
     let name = shapes.remove(&key(gpu))?;
-    Shape::candidates_for(gpu).into_iter().find(|shape| shape.to_string() == name)
+    KernelShape::candidates_for(gpu).into_iter().find(|shape| shape.to_string() == name)
 }
 
-pub(super) fn store_shape(gpu: &Gpu, shape: Shape) -> Result<(), Box<dyn std::error::Error>> {
+pub(super) fn store_shape(gpu: &Gpu, shape: KernelShape) -> Result<(), Box<dyn std::error::Error>> {
     let (path, mut shapes) = load();
     let path = path.ok_or("there is no home folder")?;
     shapes.insert(key(gpu), shape.to_string());

@@ -2,21 +2,21 @@
 
 use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
-use crate::gpu::{Call, Gpu, GpuError, Shader, wgsl};
+use crate::gpu::{BoundKernel, Gpu, GpuError, Shader, wgsl};
 
 pub(crate) const TEXTBOOK: Shader = Shader::fixed("textbook", wgsl!("step/textbook"));
 
 /// Life on a square torus whose side is a multiple of 8.
-pub(crate) struct Textbook {
+pub(crate) struct TextbookKernel {
     gpu: Gpu,
     side: u32,
     #[cfg(test)]
     buffers: [wgpu::Buffer; 2],
-    calls: [Call; 2],
+    calls: [BoundKernel; 2],
     front: usize,
 }
 
-impl Textbook {
+impl TextbookKernel {
     pub fn new(gpu: &Gpu, side: u32, cells: &Cells) -> Result<Self, GpuError> {
         let states: Vec<u32> =
             Self::area(side).cells().map(|cell| cells.get(cell).into()).collect();

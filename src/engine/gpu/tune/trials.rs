@@ -4,7 +4,7 @@ use std::iter::zip;
 use std::time::{Duration, Instant};
 
 use super::store::store_shape;
-use crate::engine::gpu::step::{Shape, StepProgram};
+use crate::engine::gpu::step::{KernelShape, StepProgram};
 use crate::engine::{EngineError, GpuEngine, Snapshot, Universe};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
@@ -25,7 +25,7 @@ const CLEAR_LEAD: f64 = 1.1;
 
 /// The result of timing one shape.
 pub(crate) struct Trial {
-    pub shape: Shape,
+    pub shape: KernelShape,
     /// Cell updates a second, or why the shape cannot be used.
     pub rate: Result<f64, String>,
 }
@@ -35,16 +35,16 @@ pub(crate) struct Trial {
 /// The trials run on a device of their own, so that compiling holds up no frame. The engine's
 /// device is kept idle during each sample, so that the window does not compete for the GPU.
 pub(crate) fn tune(engine: &GpuEngine, progress: &Progress) -> Result<Vec<Trial>, EngineError> {
-    let shapes = Shape::candidates_for(&engine.gpu);
+    let shapes = KernelShape::candidates_for(&engine.gpu);
     let steps = shapes.len() as u64 + ROUNDS;
-    let mut gpu = engine.gpu.sibling()?;
+    let mut gpu = engine.gpu.second_device()?;
     let mut timers = Vec::new();
     for &shape in &shapes {
         progress.report(timers.len() as u64, steps)?;
         let timer = ShapeTimer::checked(&GpuEngine::with_shape(gpu.clone(), shape));
         timers.push(timer.map_err(|error| error.to_string()));
         if gpu.check().is_err() {
-            gpu = engine.gpu.sibling()?;
+            gpu = engine.gpu.second_device()?;
         }
     }
     // The shapes take turns, so that a spell of other load on the machine slows them all alike.
@@ -53,7 +53,7 @@ pub(crate) fn tune(engine: &GpuEngine, progress: &Progress) -> Result<Vec<Trial>
         for slot in &mut timers {
             std::thread::sleep(PAUSE);
             if let Ok(timer) = slot
-                && let Err(error) = timer.time(&engine.gpu, &progress.unseen())
+                && let Err(error) = timer.time(&engine.gpu, &progress.unreported())
             {
                 *slot = Err(error.to_string());
             }
@@ -65,7 +65,7 @@ pub(crate) fn tune(engine: &GpuEngine, progress: &Progress) -> Result<Vec<Trial>
         .collect();
 
     let rates = trials.iter().filter_map(|trial| Some((trial.shape, *trial.rate.as_ref().ok()?)));
-    let keep_unless_beaten = |(best, best_rate): (Shape, f64), (shape, rate)| {
+    let keep_unless_beaten = |(best, best_rate): (KernelShape, f64), (shape, rate)| {
         if rate > best_rate * CLEAR_LEAD { (shape, rate) } else { (best, best_rate) }
     };
     if let Some((best, _)) = rates.reduce(keep_unless_beaten) {
@@ -129,9 +129,9 @@ impl ShapeTimer {
 }
 
 /// The WGSL source of the B3/S23 kernel in every shape, for a typical adapter.
-pub(crate) fn life_kernels() -> Vec<(Shape, String)> {
+pub(crate) fn life_kernels() -> Vec<(KernelShape, String)> {
     let life = Rule::default();
     let source = |shape| Some(StepProgram::new(&life, shape).shader()?.source.to_string());
-    let shapes = Shape::candidates(Some(32)).into_iter();
+    let shapes = KernelShape::candidates(Some(32)).into_iter();
     shapes.filter_map(|shape| Some((shape, source(shape)?))).collect()
 }

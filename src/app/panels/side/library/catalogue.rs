@@ -6,7 +6,7 @@ use alphanumeric_sort::compare_str;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::app::job::Job;
-use crate::pattern::Summary;
+use crate::pattern::FileSummary;
 use crate::progress::{Cancelled, Progress};
 use crate::rule::{NAMED_RULES, Rule};
 
@@ -147,9 +147,9 @@ fn synonyms(spelling: Option<&str>) -> String {
 
 fn words_of(folder: &Path, path: &Path) -> Words {
     let is_archive = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"));
-    let summary = (!is_archive).then(|| Summary::of(path).ok()).flatten();
+    let summary = (!is_archive).then(|| FileSummary::of(path).ok()).flatten();
     let synonyms = summary.as_ref().map(|summary| synonyms(summary.rule.as_deref()));
-    let Summary { info, rule } = summary.unwrap_or_default();
+    let FileSummary { info, rule } = summary.unwrap_or_default();
     let fields = [info.name(), info.author(), rule.as_deref(), synonyms.as_deref()];
     let lines: Vec<&str> =
         fields.into_iter().flatten().chain(info.comments().iter().map(String::as_str)).collect();

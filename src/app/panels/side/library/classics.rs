@@ -6,12 +6,12 @@ use super::query::Query;
 use crate::app::intent::Intent;
 use crate::app::widgets::{Thumbnails, row, section, small};
 use crate::editor::{ClipboardCommand, FileCommand};
-use crate::library::{ENTRIES, Entry};
+use crate::library::{ENTRIES, LibraryEntry};
 use crate::view::Palette;
 
 const PICTURE: f32 = 56.0;
 
-fn text_of(Entry { name, group, behaviour, credit, about, .. }: &Entry) -> String {
+fn text_of(LibraryEntry { name, group, behaviour, credit, about, .. }: &LibraryEntry) -> String {
     format!("{name} {group} {behaviour} {credit} {about}").to_lowercase()
 }
 

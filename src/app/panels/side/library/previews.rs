@@ -9,7 +9,7 @@ use crate::app::job::Job;
 use crate::app::widgets::{framed, silhouette, texels_within, upload};
 use crate::pattern::{Draft, Pattern};
 use crate::progress::Progress;
-use crate::rule::Tables;
+use crate::rule::TableSources;
 use crate::view::Palette;
 
 /// A larger file gets none.
@@ -44,7 +44,7 @@ pub(super) struct Previews {
 fn read(
     path: &Path,
     texels: i64,
-    tables: &Tables,
+    tables: &TableSources,
     progress: &Progress,
 ) -> Option<Preview<ColorImage>> {
     std::fs::metadata(path).ok().filter(|file| file.len() <= MOST_BYTES)?;
@@ -87,7 +87,7 @@ impl Previews {
     }
 
     /// For the end of each pass that may have shown some.
-    pub fn keep_up(&mut self, context: &Context, tables: &Tables) {
+    pub fn keep_up(&mut self, context: &Context, tables: &TableSources) {
         let in_view = std::mem::take(&mut self.in_view);
         if self.done.len() > MOST_KEPT {
             self.done.retain(|path, _| in_view.contains(path));
@@ -118,7 +118,7 @@ impl Previews {
 }
 
 impl Batch {
-    fn start(paths: Vec<PathBuf>, texels: i64, tables: Tables, context: &Context) -> Self {
+    fn start(paths: Vec<PathBuf>, texels: i64, tables: TableSources, context: &Context) -> Self {
         let left = paths.clone();
         let job = Job::streaming(context, move |progress, send| {
             for path in paths {

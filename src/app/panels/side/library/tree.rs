@@ -13,7 +13,7 @@ use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::{row, small};
 use crate::editor::{ClipboardCommand, TabCommand};
-use crate::numbers::grouped;
+use crate::numbers::with_commas;
 
 /// In points.
 const PICTURE: f32 = 56.0;
@@ -91,14 +91,14 @@ impl Tree {
         let found = if rows.query.is_empty() {
             String::new()
         } else {
-            format!("{} of ", grouped(rows.tops.len() as u64))
+            format!("{} of ", with_commas(rows.tops.len() as u64))
         };
         let state = match (self.catalogue.is_complete(), self.catalogue.is_cut_short) {
             (false, _) => ", still reading".into(),
-            (true, true) => format!(" among the first {} files", grouped(MOST_ENTRIES as u64)),
+            (true, true) => format!(" among the first {} files", with_commas(MOST_ENTRIES as u64)),
             (true, false) => String::new(),
         };
-        format!("{found}{} pattern{}{state}", grouped(files), if files == 1 { "" } else { "s" })
+        format!("{found}{} pattern{}{state}", with_commas(files), if files == 1 { "" } else { "s" })
     }
 
     /// Only the rows in view are laid out, so the cost of a frame does not follow the number of files.
