@@ -1,8 +1,7 @@
-//! Conway's Game of Life and its relatives on the GPU.
+//! Runs Conway's Game of Life and its relatives, exactly and fast.
 //!
-//! This crate is the `lifescope` program. As a library it offers three types: a [`Rule`], a
-//! [`Pattern`] in main memory, and a [`Universe`] that runs a pattern on the GPU, on the CPU's cores
-//! or in HashLife. It needs no GPU.
+//! Parse a [`Pattern`], which has a [`Rule`], and run it in a [`Universe`]. The universe picks one
+//! of three engines for its cells: the GPU, the CPU's cores or HashLife. It works without a GPU.
 //!
 //! ```
 //! use lifescope::{Format, Pattern, Universe};
@@ -19,7 +18,14 @@
 //! assert!(rle.starts_with(b"#CXRLE Pos=100,100 Gen=400\n"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! The crate also holds the `lifescope` program, behind two default features: `cli` for the
+//! subcommands, and `window` for the window. With `default-features = false` it is the library alone.
 
+#![cfg_attr(
+    not(feature = "window"),
+    allow(dead_code, unused_imports, reason = "the window is the only user of much of each module")
+)]
 #![deny(unsafe_code)]
 #![warn(missing_docs)]
 
@@ -33,6 +39,7 @@ mod folders;
 
 mod geometry;
 
+#[cfg(feature = "cli")]
 mod interrupt;
 
 mod main_memory;
@@ -59,18 +66,25 @@ mod engine;
 
 mod analysis;
 
+#[cfg(feature = "cli")]
 mod view;
 
+#[cfg(feature = "cli")]
 mod export;
 
+#[cfg(feature = "cli")]
 mod doctor;
 
+#[cfg(feature = "cli")]
 mod editor;
 
+#[cfg(feature = "window")]
 mod app;
 
+#[cfg(feature = "cli")]
 mod cli;
 
+#[cfg(feature = "cli")]
 pub use cli::main;
 pub use engine::{Universe, UniverseError};
 pub use geometry::Rect;

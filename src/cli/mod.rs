@@ -22,7 +22,7 @@ use clap::{CommandFactory, Parser};
 use self::args::{Arguments, Command, Doctor, Window};
 
 use crate::pattern::paths_in_archive;
-use crate::{app, doctor, library};
+use crate::{doctor, library};
 
 /// The whole of the `lifescope` program.
 #[doc(hidden)]
@@ -60,6 +60,13 @@ fn explain(error: &clap::Error) -> anyhow::Error {
     terminal::BadInput(anyhow::anyhow!(load::unknown_name(&first))).into()
 }
 
+#[cfg(not(feature = "window"))]
+fn window(_: &Window) -> Result<()> {
+    let reason = "this build has no window; give a subcommand, or build with `--features window`";
+    Err(terminal::BadInput(anyhow::anyhow!(reason)).into())
+}
+
+#[cfg(feature = "window")]
 fn window(arguments: &Window) -> Result<()> {
     let holds_several = |path: &PathBuf| path.is_dir() || paths_in_archive(path).len() > 1;
     let collection = arguments.scene.pattern.clone().filter(holds_several);
@@ -67,7 +74,7 @@ fn window(arguments: &Window) -> Result<()> {
         Some(_) => Default::default(),
         None => arguments.scene.load(rand::random())?,
     };
-    app::run(app::Launch {
+    crate::app::run(crate::app::Launch {
         collection,
         pattern,
         tables: arguments.scene.tables().map_err(terminal::BadInput)?,

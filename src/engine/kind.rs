@@ -12,7 +12,8 @@ pub(crate) enum EngineKind {
     HashLife,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 pub(crate) enum EngineChoice {
     /// Whichever is faster, changing as the pattern does
     #[default]
@@ -22,7 +23,7 @@ pub(crate) enum EngineChoice {
     /// Tiles on the CPU's cores, which are best for small chaos or without a GPU
     Cpu,
     /// HashLife on the CPU, which is best for what is regular, sparse or vast
-    #[value(name = "hashlife")]
+    #[cfg_attr(feature = "cli", value(name = "hashlife"))]
     HashLife,
 }
 
