@@ -1,4 +1,7 @@
-//! The one table of actions that feeds the keys, the buttons, their tooltips and the help.
+//! The table of actions, from which come the keys, the buttons, their tooltips and the help.
+//!
+//! Each row gives the variant, the label, the default keys and the tooltip, under the heading that
+//! it has in the help. The order of the rows matters to [`Action::repeats`].
 
 macro_rules! actions {
     ($($group:literal { $($variant:ident $label:literal [$($key:literal),*] $about:literal;)* })*) => {
@@ -7,18 +10,18 @@ macro_rules! actions {
         #[serde(rename_all = "kebab-case")]
         pub(super) enum Action { $($($variant,)*)* }
 
-        /// In the order of [`Action`].
-        pub(super) const ACTIONS: &[Description] = &[$($(Description {
+        /// The description of every action, in the order of [`Action`]'s variants.
+        pub(super) const ACTIONS: &[ActionInfo] = &[$($(ActionInfo {
             action: Action::$variant, group: $group, label: $label, keys: &[$($key),*], about: $about,
         },)*)*];
     };
 }
 
-pub(super) struct Description {
+pub(super) struct ActionInfo {
     pub action: Action,
     pub group: &'static str,
     pub label: &'static str,
-    /// The keys that it has unless the settings say otherwise.
+    /// The default keys, which the settings can replace.
     pub keys: &'static [&'static str],
     pub about: &'static str,
 }
@@ -122,17 +125,17 @@ actions! {
 }
 
 impl Action {
-    pub fn description(self) -> &'static Description {
+    pub fn description(self) -> &'static ActionInfo {
         &ACTIONS[self as usize]
     }
 
-    /// Whether its key works while the others are going to a text field or a dialog.
+    /// Whether the action's key works even while a text field or the desktop's dialog has the keys.
     pub fn works_anywhere(self) -> bool {
         matches!(self, Self::Open | Self::Save | Self::Quit)
     }
 
-    /// Whether the atlas stays open for it. The others are for the canvas, and bring that back.
-    pub fn suits_atlas(self) -> bool {
+    /// Whether the atlas stays open after this action. Other actions bring the canvas back.
+    pub fn keeps_atlas_open(self) -> bool {
         use Action::*;
         matches!(
             self,
@@ -140,7 +143,7 @@ impl Action {
         )
     }
 
-    /// What its key does while there is a paste to place.
+    /// The action that this one's key does instead while a ghost is waiting to be placed.
     pub fn while_pasting(self) -> Self {
         match self {
             Self::PanLeft => Self::MoveLeft,
@@ -151,7 +154,7 @@ impl Action {
         }
     }
 
-    /// Whether holding its key down does it again and again.
+    /// Whether holding the key down repeats the action.
     pub fn repeats(self) -> bool {
         use Action::*;
         matches!(self, Step | StepBack | Slower | Faster | SmallerBrush | LargerBrush | Undo | Redo)

@@ -5,6 +5,7 @@ use super::settings::Settings;
 use crate::rule::Rule;
 use crate::view::{GridLines, Look, Mode, Palette};
 
+/// One change to the look or to the size of text.
 #[derive(Clone, Copy)]
 pub(super) enum Restyle {
     /// Whether a rule that has its own colours is shown in them.
@@ -19,7 +20,7 @@ pub(super) enum Restyle {
 }
 
 impl Restyle {
-    /// The settings keep what should last.
+    /// Changes the `look`, and also the `settings` if the change should outlast this window.
     pub fn apply(self, look: &mut Look, settings: &mut Settings, rule: &Rule) {
         match self {
             Self::RuleColours(is_on) => look.overrides_rules = !is_on,
@@ -40,7 +41,7 @@ impl Restyle {
     }
 }
 
-/// Does the look's part of an action, if it has one, and says what has changed.
+/// Applies an action to the look, if it concerns the look. Returns a notice for the user.
 pub(super) fn act(
     action: Action,
     look: &mut Look,
@@ -64,7 +65,7 @@ pub(super) fn act(
     })
 }
 
-/// Returns its name. A rule's own colours come after the last.
+/// Selects the next palette and returns its name. A rule's own colours follow the last palette.
 fn next_palette(look: &mut Look, settings: &mut Settings, rule: &Rule) -> &'static str {
     let had_rule_colours = look.uses_colours_of(rule);
     let palette =

@@ -11,7 +11,8 @@ use crate::engine::{Engines, Snapshot, Universe};
 use crate::export::{Format, Order, Plan};
 use crate::progress::Progress;
 
-/// An export goes from its order to a file's name, then to the cells, and then to work.
+/// Takes an export through three stages: the dialog gives its options, the file chooser gives its
+/// path, and the simulation gives its cells. Then a background job writes the file.
 #[derive(Default)]
 pub(super) struct Exporter {
     ordered: Option<(Order, Format)>,
@@ -20,37 +21,35 @@ pub(super) struct Exporter {
 }
 
 impl Exporter {
-    pub fn take_order(&mut self, order: Order, format: Format) {
+    pub fn set_order(&mut self, order: Order, format: Format) {
         self.ordered = Some((order, format));
     }
 
-    /// Returns the command that fetches the cells.
-    pub fn take_path(&mut self, tab: TabId, path: PathBuf) -> Option<Command> {
+    /// Sets the file to write, and returns the command that fetches the cells of `tab`.
+    pub fn set_path(&mut self, tab: TabId, path: PathBuf) -> Option<Command> {
         self.path = path;
-        Some(
-            QueryCommand::Capture { tab, lead_in: self.ordered.as_ref()?.0.look.mode.memory() }
-                .into(),
-        )
+        let (order, _) = self.ordered.as_ref()?;
+        Some(QueryCommand::Capture { tab, lead_in: order.look.mode.memory() }.into())
     }
 
-    /// Starts on the picture of a `generation`, given its cells or earlier ones.
+    /// Starts the export at `generation`. `past` holds that generation's cells, or earlier ones if
+    /// the colour mode needs a history.
     pub fn start(&mut self, past: Snapshot, generation: u64, engines: Engines) {
         let Some((order, format)) = self.ordered.take() else { return };
         let path = self.path.clone();
         self.job = Some(Job::start(move |progress| {
             let universe = Universe::restore(engines, &past, progress)?;
-            let plan =
-                Plan::prepare(universe, Order { first: generation, ..order }, format, progress)?;
-            Ok(plan.write(&path, progress))
+            let order = Order { first: generation, ..order };
+            Ok(Plan::prepare(universe, order, format, progress)?.write(&path, progress))
         }));
     }
 
-    /// That of the export that is under way.
+    /// The progress of the export, while one is running.
     pub fn progress(&self) -> Option<&Progress> {
         self.job.as_ref().filter(|job| job.is_running()).map(|job| &job.progress)
     }
 
-    /// What to say, once an export has ended.
+    /// The message for the user, once an export has ended.
     pub fn take_outcome(&mut self) -> Option<Intent> {
         let result = self.job.as_mut()?.take_result();
         let job = self.job.take_if(|job| !job.is_running())?;

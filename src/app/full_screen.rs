@@ -1,26 +1,26 @@
-//! Hiding the controls in full screen.
+//! Hides the controls in full screen while the pointer is at rest.
 
 use std::time::Duration;
 
 use egui::{Context, Event};
 
-/// They stay for so many seconds after the pointer has moved.
-const LINGER: f64 = 2.0;
+/// How long the controls stay after the pointer has moved.
+const LINGER_SECONDS: f64 = 2.0;
 
 #[derive(Default)]
 pub(super) struct FullScreen {
     pub is_on: bool,
-    /// By egui's clock.
+    /// The time at which the controls hide, in seconds on egui's clock.
     shown_until: f64,
 }
 
 impl FullScreen {
     /// Shows the controls for a while.
     pub fn wake(&mut self, context: &Context) {
-        self.shown_until = context.time() + LINGER;
+        self.shown_until = context.time() + LINGER_SECONDS;
     }
 
-    /// Whether this pass has the controls. They stay while they are `in_use`.
+    /// Whether to show the controls in this pass of egui. They stay while they are `in_use`.
     pub fn shows_controls(&mut self, context: &Context, in_use: bool) -> bool {
         let is_pointer =
             |event: &Event| matches!(event, Event::PointerMoved(_) | Event::PointerButton { .. });
@@ -31,8 +31,7 @@ impl FullScreen {
             self.wake(context);
         }
         let left = Duration::try_from_secs_f64(self.shown_until - context.time()).ok();
-        left.filter(|left| !left.is_zero())
-            .inspect(|&left| context.request_repaint_after(left))
-            .is_some()
+        let left = left.filter(|left| !left.is_zero());
+        left.inspect(|&left| context.request_repaint_after(left)).is_some()
     }
 }

@@ -1,4 +1,4 @@
-//! What a key, a button or the pointer asks for.
+//! What a key, a button or the pointer asks for, and the editor's command for each action.
 
 use std::path::PathBuf;
 
@@ -14,10 +14,11 @@ use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::Label;
 use crate::view::Position;
 
+/// A request from the user, which the shell carries out.
 pub(super) enum Intent {
     Action(Action),
     Command(Command),
-    /// A pattern, or a folder for the Library.
+    /// Opens a pattern file, or shows a folder in the Library.
     Open(PathBuf),
     AskForFolder,
     ForgetFolder(PathBuf),
@@ -25,20 +26,20 @@ pub(super) enum Intent {
     /// Saves the selection in the personal library, under this name.
     Keep(String),
     EditLabel(Label),
-    /// Asks for a file to export to.
+    /// Asks for a file to export to. [`Self::ExportTo`] brings the answer.
     Export(Box<Order>, Format),
     ExportTo(TabId, PathBuf),
-    /// The clipboard's text, if it has any.
+    /// Pastes the clipboard's text, which is `None` if the clipboard holds something else.
     Paste(Option<String>),
     Notice(String),
     Error(String),
-    /// A click while running, which was probably meant to draw.
+    /// Suggests pausing, after a click during a run that was probably meant to draw.
     HintToPause,
     PauseAndZoomIn,
     LookAt(Position),
     FlyTo(Rect),
     SetBrush(i64),
-    /// Takes up the pencil with this state.
+    /// Selects the pencil with this state, or the eraser for state 0.
     DrawWith(u8),
     Restyle(Restyle),
     StopExportAndQuit,
@@ -64,9 +65,9 @@ impl From<Restyle> for Intent {
     }
 }
 
-/// The part of an action that is the editor's, if it needs nothing of the window.
+/// The editor's command for an action. `None` if it has none, or if the shell must supply its data.
 pub(super) fn command_for(action: Action, status: &Status) -> Option<Command> {
-    let turn = |flip_x, flip_y| {
+    let quarter_turn = |flip_x, flip_y| {
         SelectionCommand::Turn(Orientation { transpose: true, flip_x, flip_y }).into()
     };
     let can_leap = EngineKind::HashLife.can_run(&status.rule);
@@ -102,8 +103,8 @@ pub(super) fn command_for(action: Action, status: &Status) -> Option<Command> {
         Action::Copy => ClipboardCommand::Copy.into(),
         Action::Delete => SelectionCommand::Delete.into(),
         Action::Invert => SelectionCommand::Invert.into(),
-        Action::RotateLeft => turn(false, true),
-        Action::RotateRight => turn(true, false),
+        Action::RotateLeft => quarter_turn(false, true),
+        Action::RotateRight => quarter_turn(true, false),
         Action::FlipX => SelectionCommand::Turn(Orientation::FLIP_X).into(),
         Action::FlipY => SelectionCommand::Turn(Orientation::FLIP_Y).into(),
         Action::StepSelection => SelectionCommand::Advance.into(),

@@ -1,4 +1,4 @@
-//! The window's one kind of background work: a job on a thread of its own.
+//! Background work for the window. Each job has a thread of its own.
 
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Mutex, mpsc};
@@ -10,21 +10,21 @@ use crate::engine::EngineError;
 use crate::progress::Progress;
 use crate::sync::lock;
 
-/// The threads of dropped jobs. One may be stuck in a compiler for seconds, so dropping a job does
-/// not wait for its thread.
-static ENDING: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
+/// The threads of dropped jobs. A thread may be stuck in a shader compiler for seconds, so dropping
+/// a job does not wait for it.
+static DROPPED_THREADS: Mutex<Vec<JoinHandle<()>>> = Mutex::new(Vec::new());
 
-enum Message<T> {
+enum JobMessage<T> {
     Partial(T),
-    /// The work has ended with a last result, with none, with an error or with a panic.
+    /// The work has ended with a last result, with no result, with an error or with a panic.
     Ended(thread::Result<Result<Option<T>, EngineError>>),
 }
 
 /// Work that gives results of type `T`. Dropping the job cancels the work.
 pub(super) struct Job<T> {
     pub progress: Progress,
-    /// None once the end has been received.
-    messages: Option<mpsc::Receiver<Message<T>>>,
+    /// The channel from the thread, or `None` once `Ended` has been received.
+    messages: Option<mpsc::Receiver<JobMessage<T>>>,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -54,8 +54,8 @@ impl<T: Send + 'static> Job<T> {
                 _ = sender.send(message);
                 context.iter().for_each(Context::request_repaint);
             };
-            let work = || work(&watched, &|result| send(Message::Partial(result)));
-            send(Message::Ended(catch_unwind(AssertUnwindSafe(work))));
+            let work = || work(&watched, &|result| send(JobMessage::Partial(result)));
+            send(JobMessage::Ended(catch_unwind(AssertUnwindSafe(work))));
         });
         Self { progress, messages: Some(messages), thread: Some(thread) }
     }
@@ -75,10 +75,10 @@ impl<T: Send + 'static> Job<T> {
     /// The next result, if one is ready. Being cancelled does not count as an error.
     pub fn take_result(&mut self) -> Option<Result<T, EngineError>> {
         match self.messages.as_ref()?.try_recv().ok()? {
-            Message::Partial(result) => Some(Ok(result)),
-            Message::Ended(ending) => {
+            JobMessage::Partial(result) => Some(Ok(result)),
+            JobMessage::Ended(outcome) => {
                 self.messages = None;
-                match ending.unwrap_or_else(|panic| resume_unwind(panic)) {
+                match outcome.unwrap_or_else(|panic| resume_unwind(panic)) {
                     Err(EngineError::Cancelled(_)) => None,
                     result => result.transpose(),
                 }
@@ -90,20 +90,20 @@ impl<T: Send + 'static> Job<T> {
 impl<T> Drop for Job<T> {
     fn drop(&mut self) {
         self.progress.cancel();
-        let mut ending = lock(&ENDING);
-        ending.retain(|thread| !thread.is_finished());
-        ending.extend(self.thread.take());
+        let mut threads = lock(&DROPPED_THREADS);
+        threads.retain(|thread| !thread.is_finished());
+        threads.extend(self.thread.take());
     }
 }
 
-/// Waits for the threads of dropped jobs, when asked and when it is dropped itself. Drivers may crash
-/// if the process exits under a thread that is using them, and a lost device must be let go of.
+/// Waits for the threads of dropped jobs, in [`Self::wait`] and when it is dropped itself. A driver
+/// may crash if the process exits while a thread is using it, and a lost device must be released.
 pub(super) struct DroppedJobs;
 
 impl DroppedJobs {
     pub fn wait() {
-        let ending = std::mem::take(&mut *lock(&ENDING));
-        ending.into_iter().for_each(|thread| _ = thread.join());
+        let threads = std::mem::take(&mut *lock(&DROPPED_THREADS));
+        threads.into_iter().for_each(|thread| _ = thread.join());
     }
 }
 
@@ -117,12 +117,12 @@ impl Drop for DroppedJobs {
 #[test]
 fn dropping_a_job_cancels_it_and_does_not_wait() {
     let (release, released) = mpsc::channel();
-    let (tell, told) = mpsc::channel();
+    let (report, reported) = mpsc::channel();
     drop(Job::start(move |progress| {
         released.recv().unwrap();
-        tell.send(progress.is_cancelled()).unwrap();
+        report.send(progress.is_cancelled()).unwrap();
         Ok(())
     }));
     release.send(()).unwrap();
-    assert_eq!(told.recv(), Ok(true));
+    assert_eq!(reported.recv(), Ok(true));
 }

@@ -1,4 +1,4 @@
-//! Which keys do which actions.
+//! The key map: parses shortcuts such as `Ctrl+Z`, and finds the action for a key event.
 
 use std::collections::BTreeMap;
 
@@ -6,9 +6,9 @@ use egui::{Event, Key};
 
 use super::action::{ACTIONS, Action};
 
-/// The usual keys that macOS keeps for itself, and those that take their place there. Cmd+Space is
-/// Spotlight's, Cmd+Tab and Cmd+W are for windows, F11 shows the desktop, and F12 is the volume's.
-const ON_A_MAC: [(&str, &str); 5] = [
+/// The default keys that macOS reserves, each with its replacement there. Cmd+Space is Spotlight,
+/// Cmd+Tab and Cmd+W are for windows, F11 shows the desktop, and F12 changes the volume.
+const MAC_REPLACEMENTS: [(&str, &str); 5] = [
     ("Ctrl+Space", "Alt+Space"),
     ("Ctrl+Tab", "Ctrl+Alt+Right"),
     ("Ctrl+W", "Ctrl+Shift+W"),
@@ -19,7 +19,7 @@ const MODIFIERS: [&str; 3] = ["Ctrl", "Alt", "Shift"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Trigger {
-    /// Punctuation goes by the character that is typed, whichever keys a layout needs for it.
+    /// A digit or punctuation. It matches the character typed, whichever keys a layout needs.
     Character(char),
     /// `command` is Ctrl, or Cmd on a Mac.
     Key { key: Key, command: bool, shift: bool, alt: bool },
@@ -68,57 +68,51 @@ impl From<Shortcut> for String {
 pub(super) struct Keymap(Vec<(Action, Shortcut)>);
 
 impl Keymap {
-    /// The usual keys, less those that the user's `own` replace or take away.
-    pub fn new(own: &BTreeMap<Action, Vec<Shortcut>>) -> Self {
-        Self::for_system(own, cfg!(target_os = "macos"))
+    /// The user's `custom` keys, and the default keys of the other actions unless they are taken.
+    pub fn new(custom: &BTreeMap<Action, Vec<Shortcut>>) -> Self {
+        Self::for_system(custom, cfg!(target_os = "macos"))
     }
 
-    pub fn for_system(own: &BTreeMap<Action, Vec<Shortcut>>, is_mac: bool) -> Self {
-        let mut keys: Vec<_> = own
-            .iter()
-            .flat_map(|(&action, keys)| keys.iter().map(move |key| (action, key.clone())))
-            .collect();
-        for usual in ACTIONS.iter().filter(|usual| !own.contains_key(&usual.action)) {
-            for &key in usual.keys {
-                let instead = ON_A_MAC.iter().find(|(taken, _)| is_mac && *taken == key);
-                let key = instead.map_or(key, |(_, free)| free);
-                let key = Shortcut::try_from(key.to_owned()).expect("the usual keys are valid");
+    pub fn for_system(custom: &BTreeMap<Action, Vec<Shortcut>>, is_mac: bool) -> Self {
+        let mut keys = Vec::new();
+        for (&action, shortcuts) in custom {
+            keys.extend(shortcuts.iter().map(|key| (action, key.clone())));
+        }
+        for default in ACTIONS.iter().filter(|default| !custom.contains_key(&default.action)) {
+            for &key in default.keys {
+                let on_mac =
+                    MAC_REPLACEMENTS.iter().find(|(reserved, _)| is_mac && *reserved == key);
+                let key = on_mac.map_or(key, |(_, replacement)| replacement);
+                let key = Shortcut::try_from(key.to_owned()).expect("the default keys are valid");
                 if keys.iter().all(|(_, taken)| taken.trigger != key.trigger) {
-                    keys.push((usual.action, key));
+                    keys.push((default.action, key));
                 }
             }
         }
         Self(keys)
     }
 
-    /// An action's keys, for showing.
+    /// An action's keys, as they are shown to the user.
     pub fn keys_of(&self, action: Action) -> Vec<String> {
         let command = if cfg!(target_os = "macos") { "Cmd+" } else { "Ctrl+" };
-        self.0
-            .iter()
-            .filter(|binding| binding.0 == action)
-            .map(|(_, key)| key.text.replace("Ctrl+", command))
-            .collect()
+        let bindings = self.0.iter().filter(|(bound, _)| *bound == action);
+        bindings.map(|(_, key)| key.text.replace("Ctrl+", command)).collect()
     }
 
-    /// Text does not say whether its key is being held, so the caller does.
+    /// The action that an event triggers. A text event does not say whether it comes from a held
+    /// key repeating, so the caller passes that as `is_held`.
     pub fn action_for(&self, event: &Event, is_held: bool) -> Option<Action> {
         let (trigger, is_repeat) = match *event {
             Event::Cut => return Some(Action::Cut),
             Event::Copy => return Some(Action::Copy),
             Event::Text(ref text) => (Trigger::Character(text.chars().next()?), is_held),
-            Event::Key { key, pressed: true, repeat, modifiers, .. } => (
-                Trigger::Key {
-                    key,
-                    command: modifiers.command,
-                    shift: modifiers.shift,
-                    alt: modifiers.alt,
-                },
-                repeat,
-            ),
+            Event::Key { key, pressed: true, repeat, modifiers, .. } => {
+                let egui::Modifiers { command, shift, alt, .. } = modifiers;
+                (Trigger::Key { key, command, shift, alt }, repeat)
+            }
             _ => return None,
         };
-        let action = self.0.iter().find(|(_, key)| key.trigger == trigger)?.0;
+        let &(action, _) = self.0.iter().find(|(_, key)| key.trigger == trigger)?;
         (!is_repeat || action.repeats()).then_some(action)
     }
 }

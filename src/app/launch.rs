@@ -1,4 +1,4 @@
-//! What the window starts with.
+//! The pattern and the options that the window starts with.
 
 use std::path::PathBuf;
 
@@ -9,11 +9,11 @@ use crate::gpu::AdapterChoice;
 use crate::rule::{TableSources, Topology};
 use crate::view::{Look, Mode, Palette};
 
-/// What the command line asks of the window. What it leaves out comes from the settings.
+/// What the command line asks of the window. Options that it leaves out come from the settings.
 #[derive(Default)]
 pub(crate) struct Launch {
     pub pattern: LoadedPattern,
-    /// A folder or an archive with several patterns, of which the user is to choose.
+    /// A folder or an archive with several patterns, for the user to choose from.
     pub collection: Option<PathBuf>,
     pub tables: TableSources,
     pub palette: Option<Palette>,
@@ -36,21 +36,19 @@ impl Launch {
         }
     }
 
+    /// The density of the starting soup, unless there is no soup or it is empty.
     fn density(&self) -> Option<Density> {
-        self.pattern
-            .snapshot
-            .soup
-            .map(|(_, soup)| soup.density)
-            .filter(|density| density.share() > 0.0)
+        let (_, soup) = self.pattern.snapshot.soup?;
+        (soup.density.share() > 0.0).then_some(soup.density)
     }
 
-    /// That of its soup, unless it was left to the rule.
+    /// The density of the starting soup, unless it is the rule's default.
     pub(super) fn chosen_density(&self) -> Option<Density> {
-        self.density()
-            .filter(|&density| density != Density::default_for(&self.pattern.snapshot.rule))
+        let default = Density::default_for(&self.pattern.snapshot.rule);
+        self.density().filter(|&density| density != default)
     }
 
-    /// Those that load its pattern, and run it unless it is paused or blank.
+    /// The commands that load the pattern, and run it unless it is paused or blank.
     pub(super) fn into_commands(self) -> Vec<Command> {
         let runs = !self.paused
             && (self.density().is_some() || self.pattern.snapshot.cells.bounds().is_some());
@@ -62,8 +60,9 @@ impl Launch {
         loading.into_iter().chain(runs.then_some(PlaybackCommand::Run.into())).collect()
     }
 
-    /// On a real GPU, makes such a soup as large as will still run at the display's rate.
-    pub(super) fn size_soup(&mut self, engine: &GpuEngine) {
+    /// On a real GPU, enlarges a default-sized soup to a size that still runs at the display's rate
+    /// (4096², or 16,384² on a discrete card), if there is room for it.
+    pub(super) fn enlarge_default_soup(&mut self, engine: &GpuEngine) {
         let Snapshot { rule, soup: Some((_, soup)), .. } = &self.pattern.snapshot else { return };
         if self.pattern.has_default_size
             && !engine.gpu.is_software()

@@ -1,4 +1,4 @@
-//! The program's own files, and Golly's.
+//! The paths of the program's own files and of Golly's patterns. Tests supply their own.
 
 use std::path::PathBuf;
 
@@ -6,7 +6,7 @@ use std::path::PathBuf;
 pub(super) struct Places {
     pub settings_file: Option<PathBuf>,
     pub recovery_folder: Option<PathBuf>,
-    /// The personal library.
+    /// The folder of the user's personal library.
     pub library_folder: Option<PathBuf>,
     pub gollys_patterns: Option<PathBuf>,
 }

@@ -15,7 +15,8 @@ use crate::view::{Camera, ImageSize, Offscreen, Picture, Renderer};
 
 #[derive(Default)]
 pub(super) struct Screenshots {
-    /// It waits for a frame that shows all that was asked for before it, and for the last screenshot.
+    /// Whether a screenshot has been asked for. It starts once the frame shows every earlier
+    /// command, and the previous screenshot has been saved.
     pub is_wanted: bool,
     saving: Option<Job<Result<PathBuf>>>,
 }
@@ -27,8 +28,8 @@ impl Screenshots {
             let picture = simulation.frame().picture.clone();
             let generation = simulation.frame().status.generation;
             self.is_wanted = false;
-            self.saving =
-                Some(Job::start(move |_| Ok(save(&gpu, picture.as_deref(), generation, &camera))));
+            let work = move |_: &_| Ok(save(&gpu, picture.as_deref(), generation, &camera));
+            self.saving = Some(Job::start(work));
         }
     }
 
@@ -36,7 +37,7 @@ impl Screenshots {
         self.saving.is_some()
     }
 
-    /// What to say, once a screenshot has been saved or has failed.
+    /// The message for the user, once a screenshot has been saved or has failed.
     pub fn take_outcome(&mut self) -> Option<Intent> {
         let result = self.saving.as_mut()?.take_result()?;
         self.saving = None;
@@ -47,16 +48,14 @@ impl Screenshots {
     }
 }
 
-/// Saves what the camera sees of a picture, under a new name in the user's pictures.
+/// Saves what the camera sees of a picture, under a new name in the user's pictures folder.
 fn save(gpu: &Gpu, picture: Option<&Picture>, generation: u64, camera: &Camera) -> Result<PathBuf> {
     let picture = picture.context("there is no picture yet")?;
     let target = Offscreen::new(gpu, ImageSize::of(camera.viewport), Offscreen::FORMAT);
     target.draw(&mut Renderer::new(gpu, Offscreen::FORMAT), camera, picture)?;
     let folder = folders::pictures();
-    let path = (1..)
-        .map(|n| folder.join(format!("lifescope-{generation}-{n}.png")))
-        .find(|path| !path.exists());
-    let path = path.expect("some number is free");
+    let mut paths = (1..).map(|n| folder.join(format!("lifescope-{generation}-{n}.png")));
+    let path = paths.find(|path| !path.exists()).expect("some number is free");
     let image = target.image()?;
     std::fs::create_dir_all(folder)?;
     write_png(&path, image.size, &Progress::default(), |tile| Ok(image.cropped(tile)))?;

@@ -12,7 +12,7 @@ use crate::atomic_file::AtomicFile;
 use crate::view::{GridLines, Mode, Palette};
 
 const VERSION: u32 = 1;
-const RECENT_FILES: usize = 10;
+const MAX_RECENT_FILES: usize = 10;
 pub(super) const TEXT_SIZES: std::ops::RangeInclusive<f32> = 0.75..=3.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,19 +26,19 @@ pub(super) struct Settings {
     pub repeat_torus: bool,
     /// A factor on top of the display's own scale.
     pub text_size: f32,
-    /// The memory for undo and the timeline.
+    /// The memory limit for undo and the timeline, in MiB.
     pub history_mib: u64,
     /// Whether to try the desktop's file dialogs before lifescope's own.
     pub system_dialogs: bool,
-    /// Whether the next start explains itself.
+    /// Whether the next start shows the welcome card.
     pub show_welcome: bool,
-    /// The author that was last typed. Editing leaves such a pattern theirs.
+    /// The author's name that the user last typed. A pattern by that author keeps it when edited.
     pub author: Option<String>,
     pub recent_files: Vec<PathBuf>,
-    /// Those that the Library has been shown.
+    /// The folders that the user has added to the Library.
     pub pattern_folders: Vec<PathBuf>,
     pub window: WindowSettings,
-    /// Only those that differ from the usual.
+    /// The keys of the actions that the user has rebound.
     pub keys: BTreeMap<Action, Vec<Shortcut>>,
 }
 
@@ -85,52 +85,47 @@ impl Settings {
             format!("line {line}: {}", error.message())
         };
         // A newer file may hold anything, so its version is read on its own first.
-        let version = text
-            .parse::<toml::Table>()
-            .map_err(describe)?
-            .get("version")
-            .and_then(toml::Value::as_integer);
+        let table: toml::Table = text.parse().map_err(describe)?;
+        let version = table.get("version").and_then(toml::Value::as_integer);
         if let Some(version) = version.filter(|&version| version > VERSION.into()) {
             return Err(format!("it is of version {version}, from a newer lifescope"));
         }
         let settings: Self = toml::from_str(text).map_err(describe)?;
         if !TEXT_SIZES.contains(&settings.text_size) {
-            return Err(format!(
-                "text-size must be from {} to {}",
-                TEXT_SIZES.start(),
-                TEXT_SIZES.end()
-            ));
+            let (min, max) = TEXT_SIZES.into_inner();
+            return Err(format!("text-size must be from {min} to {max}"));
         }
         Ok(settings)
     }
 
     pub fn add_recent(&mut self, path: &Path) {
-        if let Some(path) = storable(path) {
+        if let Some(path) = storable_path(path) {
             self.recent_files.retain(|other| *other != path);
             self.recent_files.insert(0, path);
-            self.recent_files.truncate(RECENT_FILES);
+            self.recent_files.truncate(MAX_RECENT_FILES);
         }
     }
 
     pub fn add_pattern_folder(&mut self, path: &Path) {
-        let path = storable(path).filter(|path| !self.pattern_folders.contains(path));
+        let path = storable_path(path).filter(|path| !self.pattern_folders.contains(path));
         self.pattern_folders.extend(path);
     }
 }
 
-/// TOML cannot hold a name that is not Unicode.
-fn storable(path: &Path) -> Option<PathBuf> {
+/// The absolute form of `path`, unless it is not Unicode, which TOML cannot hold.
+fn storable_path(path: &Path) -> Option<PathBuf> {
     std::path::absolute(path).ok().filter(|path| path.to_str().is_some())
 }
 
-/// The file behind the settings. One that could not be read is never written.
+/// The file that holds the settings. A file that could not be read is never overwritten.
 #[derive(Default)]
 pub(super) struct SettingsFile {
     path: Option<PathBuf>,
     /// The settings as they were when the file was last read or written.
-    known: Settings,
+    last_synced: Settings,
 }
 
+/// Reads a text file. A missing file counts as empty.
 fn read(path: &Path) -> io::Result<String> {
     match std::fs::read_to_string(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
@@ -139,16 +134,17 @@ fn read(path: &Path) -> io::Result<String> {
 }
 
 impl SettingsFile {
-    /// With a broken file, gives the defaults and a message.
+    /// Reads the settings. If the file is broken, returns the defaults and a message for the user.
     pub fn load(path: PathBuf) -> (Self, Settings, Option<String>) {
         let text = read(&path).map_err(|error| error.to_string());
         match text.and_then(|text| Settings::parse(&text)) {
-            Ok(settings) => (Self { path: Some(path), known: settings.clone() }, settings, None),
+            Ok(settings) => {
+                (Self { path: Some(path), last_synced: settings.clone() }, settings, None)
+            }
             Err(reason) => {
-                let message = format!(
-                    "Using the default settings, and leaving {} as it is: {reason}",
-                    path.display()
-                );
+                let path = path.display();
+                let message =
+                    format!("Using the default settings, and leaving {path} as it is: {reason}");
                 (Self::default(), Settings::default(), Some(message))
             }
         }
@@ -158,13 +154,14 @@ impl SettingsFile {
         self.path.as_deref()
     }
 
-    /// Writes the settings that have changed. What an editor or another window has changed stays.
+    /// Writes only the settings that have changed here, so that changes made to the file by a text
+    /// editor or another window are kept.
     pub fn store(&mut self, settings: &Settings) -> io::Result<()> {
-        let Some(path) = self.path.as_deref().filter(|_| *settings != self.known) else {
+        let Some(path) = self.path.as_deref().filter(|_| *settings != self.last_synced) else {
             return Ok(());
         };
         let table = |settings: &Settings| toml::Table::try_from(settings).map_err(io::Error::other);
-        let before = table(&std::mem::replace(&mut self.known, settings.clone()))?;
+        let before = table(&std::mem::replace(&mut self.last_synced, settings.clone()))?;
         let mut merged = table(&Settings::parse(&read(path)?).map_err(io::Error::other)?)?;
         let now = table(settings)?;
         merged.retain(|key, _| now.contains_key(key) || !before.contains_key(key));

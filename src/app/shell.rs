@@ -1,4 +1,7 @@
-//! Everything in the window, apart from the window itself, so that tests can drive it.
+//! The whole user interface, apart from the operating system's window, so that tests can drive it.
+//!
+//! For each frame the window calls [`Shell::begin_frame`], then [`Shell::show`] once for each pass
+//! of egui, and then [`Shell::end_frame`].
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -13,6 +16,7 @@ use super::full_screen::FullScreen;
 use super::intent::{Intent, command_for};
 use super::job::DroppedJobs;
 use super::keys::Keymap;
+use super::main_area::MainArea;
 use super::panels::{
     Dialog, DialogParent, Dialogs, FileChooser, Messages, Purpose, QuitDialog, SidePanel,
     StatusBar, notifications, tab_strip, tool_rail, toolbar, welcome,
@@ -21,7 +25,6 @@ use super::places::Places;
 use super::screenshot::Screenshots;
 use super::settings::Settings;
 use super::shortcuts::shortcuts;
-use super::stage::Stage;
 use super::state::UiState;
 use super::{Launch, appearance};
 use crate::editor::{
@@ -37,11 +40,13 @@ use crate::view::{Look, Ride};
 pub(super) enum Request {
     ToggleFullScreen,
     LeaveFullScreen,
-    /// This and the next are answered with [`Shell::use_clipboard`].
+    /// Read the clipboard, to paste it. The window answers with [`Shell::use_clipboard`].
     Paste,
+    /// Read the clipboard, to open it as a file. The window answers with [`Shell::use_clipboard`].
     OpenClipboard,
-    /// The simulation has closed, or the user has chosen not to wait for that.
+    /// End the program. The simulation has closed, or the user has chosen not to wait for that.
     Exit,
+    /// End the program with this error.
     Fail(String),
 }
 
@@ -49,9 +54,9 @@ pub(super) struct Shell {
     pub gpu: Gpu,
     pub simulation: Simulation,
     pub settings: Settings,
-    /// The settings', unless the command line has said otherwise.
+    /// How the cells are shown. It starts from the settings, overridden by the command line.
     pub look: Look,
-    pub stage: Stage,
+    pub stage: MainArea,
     pub messages: Messages,
     pub full_screen: FullScreen,
     pub requests: Vec<Request>,
@@ -63,7 +68,7 @@ pub(super) struct Shell {
     exporter: Exporter,
     shows_welcome: bool,
     screenshots: Screenshots,
-    /// It comes last, so that it is dropped after all that have jobs.
+    /// Waits for background threads. It comes last, to be dropped after every field that has jobs.
     _dropped_jobs: DroppedJobs,
 }
 
@@ -77,9 +82,10 @@ impl Shell {
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Result<Self, EngineError> {
         let mut messages = Messages::default();
-        // A warning would take the mention's place, which then waits for another start.
-        if let Some(folder) =
-            places.recovery_folder.as_deref().filter(|_| launch.pattern.warnings.is_empty())
+        // A warning would replace the message about recovered drawings. So if there are warnings,
+        // that message is left for a later start.
+        if let Some(folder) = &places.recovery_folder
+            && launch.pattern.warnings.is_empty()
         {
             messages.mention_recovered(note_all_known(folder));
         }
@@ -94,7 +100,7 @@ impl Shell {
             gpu: engine.gpu.clone(),
             simulation: Simulation::start(Engines::with(engine, launch.engine), setup, wake)?,
             look: launch.look(&settings),
-            stage: Stage::new(Canvas::new(launch.pattern.has_default_size)),
+            stage: MainArea::new(Canvas::new(launch.pattern.has_default_size)),
             messages,
             full_screen: FullScreen::default(),
             requests: Vec::new(),
@@ -117,12 +123,13 @@ impl Shell {
         Ok(shell)
     }
 
-    /// Has the desktop's file dialogs belong to this window.
+    /// Makes `window` the parent of the desktop's file dialogs.
     pub fn set_window(&mut self, window: Arc<dyn DialogParent>) {
         self.files.parent = Some(window);
     }
 
-    /// Moves on to the newest frame, `elapsed` after the last. True if another should follow at once.
+    /// Takes the simulation's newest frame, and animates the camera by the time since the last
+    /// frame. Returns whether another frame should follow at once.
     pub fn begin_frame(&mut self, elapsed: Duration) -> bool {
         self.simulation.take_frame();
         let camera = self.stage.canvas.navigator.picture_camera();
@@ -133,7 +140,8 @@ impl Shell {
     /// Lays out the controls, and carries out what the input asks for.
     pub fn show(&mut self, ui: &mut Ui) {
         let context = &ui.ctx().clone();
-        // Before the widgets, which would otherwise have given up their focus to the same keys.
+        // Keys are read first. Otherwise a key such as Enter would already have taken the focus
+        // from its widget, and would be mistaken for a shortcut.
         self.read_keys(context);
         // A press that closes a menu or a dialog is not for the grid.
         let is_blocked = context.any_popup_open() || self.has_dialog();
@@ -144,9 +152,12 @@ impl Shell {
         let status = self.simulation.status();
         let settings = &self.settings;
         let navigator = &self.stage.canvas.navigator;
-        let switches =
-            [(status.is_doubling, Action::Doubling), (status.compared.is_some(), Action::Compare)];
-        let switches = switches.into_iter().filter_map(|(is_on, action)| is_on.then_some(action));
+        let switched_on = self
+            .stage
+            .switched_on(status)
+            .chain(self.side_panel.switched_on())
+            .chain(status.is_doubling.then_some(Action::Doubling))
+            .chain(status.compared.is_some().then_some(Action::Compare));
         let state = &UiState {
             status,
             settings,
@@ -156,12 +167,7 @@ impl Shell {
             ride: navigator.ride(),
             gpu: &self.gpu,
             is_exporting: self.exporter.progress().is_some(),
-            switched_on: self
-                .stage
-                .switched_on(status)
-                .chain(self.side_panel.switched_on())
-                .chain(switches)
-                .collect(),
+            switched_on: switched_on.collect(),
         };
 
         let mut intents = Vec::from_iter(self.exporter.take_outcome());
@@ -181,13 +187,8 @@ impl Shell {
         } else {
             context.set_cursor_icon(egui::CursorIcon::None);
         }
-        intents.extend(notifications(
-            context,
-            area,
-            &mut self.messages,
-            &self.simulation,
-            self.exporter.progress(),
-        ));
+        let export = self.exporter.progress();
+        intents.extend(notifications(context, area, &mut self.messages, &self.simulation, export));
         intents.extend(self.files.show(context, status, settings));
         intents.extend(self.dialogs.show(context, state));
         intents.extend(self.quitting.show(context));
@@ -197,23 +198,22 @@ impl Shell {
         }
     }
 
-    /// As they were last laid out.
+    /// Whether the pointer is over the controls, as they were last laid out.
     fn is_pointer_on_controls(&self, context: &Context) -> bool {
         context.pointer_hover_pos().is_some() && self.stage.canvas.hovered().is_none()
     }
 
-    /// Tells the simulation what to show, on a display with this `refresh` period; none if hidden.
-    ///
-    /// Lets the time since the last frame pass for the messages, and says when they next change.
+    /// Tells the simulation what to show, and ages the messages by `elapsed`. `refresh` is the
+    /// display's period, or `None` if the window is hidden. Returns how soon the messages change.
     pub fn end_frame(&mut self, elapsed: Duration, refresh: Option<Duration>) -> Option<Duration> {
         self.simulation.note_events_handled();
         let status = self.simulation.status();
-        self.simulation
-            .set_view(refresh.map(|refresh| self.stage.canvas.view(status, self.look, refresh)));
+        let view = refresh.map(|refresh| self.stage.canvas.view(status, self.look, refresh));
+        self.simulation.set_view(view);
         self.messages.pass(elapsed)
     }
 
-    /// Takes in what the simulation has to tell, which cannot wait for a frame.
+    /// Handles the simulation's events. This is also called between frames, as events cannot wait.
     pub fn take_events(&mut self, context: &Context) {
         let messages = &mut self.messages;
         for event in self.simulation.take_events() {
@@ -236,8 +236,8 @@ impl Shell {
                     self.exporter.start(past, generation, self.simulation.engines())
                 }
                 Event::Moves(cycle) => {
-                    messages
-                        .notice(format!("Riding along at {}", cycle.speed().unwrap_or_default()));
+                    let speed = cycle.speed().unwrap_or_default();
+                    messages.notice(format!("Riding along at {speed}"));
                     self.stage.canvas.navigator.start_riding(Ride(cycle), self.simulation.status());
                 }
                 Event::CannotClose(tab, reason) => {
@@ -254,15 +254,16 @@ impl Shell {
                     messages.dismiss_error();
                     self.settings.add_recent(&path);
                 }
-                Event::Closed(verdict) => self
-                    .requests
-                    .extend(self.quitting.take_answer(verdict).then_some(Request::Exit)),
+                Event::Closed(answer) => {
+                    let can_exit = self.quitting.take_answer(answer);
+                    self.requests.extend(can_exit.then_some(Request::Exit));
+                }
                 Event::Failed(reason) => self.requests.push(Request::Fail(reason)),
             }
         }
     }
 
-    /// Lets go of a lost device, and moves to the one that `open` then makes.
+    /// Drops everything that holds the lost device, and then moves to the device that `open` makes.
     pub fn revive(
         mut self,
         open: impl FnOnce() -> anyhow::Result<GpuEngine>,
@@ -291,6 +292,8 @@ impl Shell {
         self.quitting.wait();
     }
 
+    /// Sends the clipboard's `text` to the simulation in a `command`. If our own copy has not
+    /// reached the clipboard yet, that copy is used instead.
     pub fn use_clipboard<C: Into<Command>>(
         &mut self,
         text: Option<String>,
@@ -309,27 +312,24 @@ impl Shell {
         self.files.is_asking() || self.dialogs.open.is_some() || self.quitting.is_open()
     }
 
-    /// Keys act at once, so that a click later in the same pass finds the game paused.
+    /// Opens dropped files and carries out shortcuts. Keys act at once, so that a click later in
+    /// the same pass finds the game paused.
     fn read_keys(&mut self, context: &Context) {
         let dropped: Vec<_> = context.input(|input| {
             input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
         });
-        for (earlier, path) in dropped.into_iter().enumerate() {
-            (earlier > 0).then(|| self.act(Action::NewTab, context));
+        for (index, path) in dropped.into_iter().enumerate() {
+            if index > 0 {
+                self.act(Action::NewTab, context);
+            }
             self.carry_out(Intent::Open(path), context);
         }
-        let intents = shortcuts(
-            context,
-            &self.keymap,
-            self.simulation.status().is_pasting(),
-            self.files.awaits_desktop(),
-        );
+        let is_pasting = self.simulation.status().is_pasting();
+        let intents = shortcuts(context, &self.keymap, is_pasting, self.files.awaits_desktop());
         if self.has_dialog() {
-            // The help's own keys close it again.
-            let is_help = |intent: &Intent| matches!(intent, Intent::Action(Action::Help));
-            self.dialogs
-                .open
-                .take_if(|dialog| matches!(dialog, Dialog::Help) && intents.iter().any(is_help));
+            // The keys that open the help also close it.
+            let is_help = intents.iter().any(|each| matches!(each, Intent::Action(Action::Help)));
+            self.dialogs.open.take_if(|dialog| is_help && matches!(dialog, Dialog::Help));
             return;
         }
         for intent in intents {
@@ -372,24 +372,24 @@ impl Shell {
             },
             Intent::EditLabel(label) => self.dialogs.open = Some(Dialog::for_label(label)),
             Intent::Export(order, format) => {
-                self.exporter.take_order(*order, format);
+                self.exporter.set_order(*order, format);
                 self.files.ask(Purpose::Export(format), context, status, settings);
             }
-            Intent::ExportTo(tab, path) => self
-                .exporter
-                .take_path(tab, path)
-                .into_iter()
-                .for_each(|command| self.simulation.send(command)),
+            Intent::ExportTo(tab, path) => {
+                if let Some(capture) = self.exporter.set_path(tab, path) {
+                    self.simulation.send(capture);
+                }
+            }
             Intent::Paste(text) => self.use_clipboard(text, ClipboardCommand::Paste),
             Intent::Notice(text) => self.messages.notice(text),
             Intent::Error(text) => self.messages.error(text),
             Intent::HintToPause => self.messages.hint_to_pause(),
             Intent::PauseAndZoomIn => {
-                canvas.navigator.come_close();
+                canvas.navigator.zoom_in_to_draw();
                 self.act(Action::Pencil, context);
             }
             Intent::LookAt(point) => canvas.navigator.look_at(point),
-            Intent::FlyTo(rect) => canvas.navigator.flight = Some(rect),
+            Intent::FlyTo(rect) => canvas.navigator.glide_target = Some(rect),
             Intent::SetBrush(size) => canvas.set_brush(size),
             Intent::DrawWith(state) => canvas.draw_with(state),
             Intent::Restyle(restyle) => restyle.apply(&mut self.look, settings, &status.rule),
@@ -413,9 +413,10 @@ impl Shell {
         }
     }
 
-    /// An action may have a part for the shell, the look, the canvas, the side panel, a dialog and the editor each.
+    /// Offers an action to each part of the program in turn. Several may respond: `Pencil` both
+    /// selects the canvas's tool and pauses the editor.
     fn act(&mut self, action: Action, context: &Context) {
-        if let Some(intent) = self.own_part(action, context) {
+        if let Some(intent) = self.act_on_shell(action, context) {
             self.carry_out(intent, context);
         }
         let status = self.simulation.status();
@@ -433,8 +434,8 @@ impl Shell {
         }
     }
 
-    /// Does the shell's part of an action, and returns what follows from it.
-    fn own_part(&mut self, action: Action, context: &Context) -> Option<Intent> {
+    /// Does the shell's own part of an action, and returns any intent that follows from it.
+    fn act_on_shell(&mut self, action: Action, context: &Context) -> Option<Intent> {
         let status = self.simulation.status();
         let settings = &self.settings;
         let canvas = &mut self.stage.canvas;
@@ -451,15 +452,12 @@ impl Shell {
             }
             Action::Undo | Action::Redo => self.files.latest = None,
             Action::Randomise => {
-                return Some(
-                    SelectionCommand::Randomise(self.side_panel.rule.soup(&status.rule)).into(),
-                );
+                let soup = self.side_panel.rule.soup(&status.rule);
+                return Some(SelectionCommand::Randomise(soup).into());
             }
             Action::Place => return Some(DrawCommand::Place(canvas.aim()).into()),
-            Action::Ride => {
-                return (!canvas.navigator.stop_riding())
-                    .then(|| QueryCommand::FindMovement.into());
-            }
+            Action::Ride if canvas.navigator.ride().is_some() => canvas.navigator.stop_riding(),
+            Action::Ride => return Some(QueryCommand::FindMovement.into()),
             Action::PreviousFile => return Some(self.files.neighbour(-1, status, settings)),
             Action::NextFile => return Some(self.files.neighbour(1, status, settings)),
             Action::Open => self.files.ask(Purpose::Open, context, status, settings),

@@ -1,4 +1,4 @@
-//! Which key events are shortcuts, and which belong to a widget.
+//! Turns key events into intents, leaving out the events that belong to a widget.
 
 use egui::text_selection::LabelSelectionState;
 use egui::{Context, Event, Key};
@@ -24,9 +24,10 @@ fn is_for_widget(context: &Context, event: &Event, action: Option<Action>) -> bo
     }
 }
 
-/// What this pass's keys ask for, in order.
+/// The intents of the keys in this pass of egui, in order.
 ///
-/// While it `awaits_desktop`, keys are meant for the desktop's dialog, which is slow to take the focus.
+/// `awaits_desktop` means that the desktop's file dialog has been asked for. It is slow to take the
+/// focus, so keys that arrive meanwhile are meant for it and mostly do nothing here.
 pub(super) fn shortcuts(
     context: &Context,
     keymap: &Keymap,

@@ -1,4 +1,4 @@
-//! What the panels are shown.
+//! The read-only state that the canvas and the panels are given for one pass of egui.
 
 use super::action::Action;
 use super::keys::Keymap;

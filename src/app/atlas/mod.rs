@@ -1,6 +1,6 @@
 //! The rule atlas: the same cells under many rules, side by side.
 
-mod survey;
+mod jobs;
 mod view;
 
 pub(super) use view::Atlas;

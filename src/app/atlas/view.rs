@@ -2,13 +2,14 @@
 
 use egui::{Button, RichText, Ui};
 
-use super::survey::{Shot, Survey};
+use super::jobs::{AtlasJobs, TorusStates};
 use crate::analysis::{Sample, Selection};
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::small;
 use crate::editor::RuleCommand;
+use crate::engine::EngineError;
 use crate::export::AtlasSheet;
 use crate::numbers::with_commas;
 use crate::rule::Rule;
@@ -16,57 +17,59 @@ use crate::view::Look;
 use crate::view::theme::{self, WARNING};
 
 /// The most generations from one picture to the next.
-const FASTEST: u64 = 64;
+const MAX_STRIDE: u64 = 64;
 
-/// What the sheet shows, and what keeps it moving.
-struct Page {
+/// One set of rules: the sheet that shows their tori, and the jobs that step them.
+struct AtlasPage {
     sheet: AtlasSheet,
-    survey: Survey,
-    /// The last shot, and the look that it has been painted in.
-    shown: Option<(Shot, Look)>,
+    jobs: AtlasJobs,
+    /// The cells on the sheet, and the look that they were painted in.
+    shown: Option<(TorusStates, Look)>,
 }
 
 pub(in crate::app) struct Atlas {
     /// The open pattern's cells, if it has any.
     pattern: Option<Sample>,
-    /// The seed of the soup that is shown in their place.
-    soup: Option<u64>,
+    /// The seed of the soup that is shown instead of the pattern.
+    soup_seed: Option<u64>,
     selection: Selection,
-    /// The rule that it is centred on, and its page or why there is none.
-    page: Option<(Rule, Result<Page, String>)>,
-    /// The rules that were left by a click, the latest last.
-    trail: Vec<Rule>,
+    /// The rule that the atlas is centred on, with its page or the reason why it has none.
+    page: Option<(Rule, Result<AtlasPage, String>)>,
+    /// The rules that "Back" returns to, the latest last.
+    previous_rules: Vec<Rule>,
     is_running: bool,
+    /// The number of generations from one picture to the next.
     stride: u64,
 }
 
 impl Atlas {
     pub fn new(pattern: Option<Sample>) -> Self {
-        let soup = pattern.is_none().then(rand::random);
-        let selection = Selection::Neighbours(0);
         Self {
+            soup_seed: pattern.is_none().then(rand::random),
             pattern,
-            soup,
-            selection,
+            selection: Selection::Neighbours(0),
             page: None,
-            trail: Vec::new(),
+            previous_rules: Vec::new(),
             is_running: true,
             stride: 1,
         }
     }
 
-    /// The keys for time act on the atlas while it is open. True if this was one of them.
+    /// Handles the actions that run, step or refill the atlas. Returns whether `action` was one.
     pub fn act(&mut self, action: Action) -> bool {
         match action {
             Action::RunOrPause => self.is_running = !self.is_running,
-            Action::Faster => self.stride = (2 * self.stride).min(FASTEST),
+            Action::Faster => self.stride = (2 * self.stride).min(MAX_STRIDE),
             Action::Slower => self.stride = self.stride.div_ceil(2),
             Action::Reset => self.page = None,
-            Action::Randomise => (self.soup, self.page) = (Some(rand::random()), None),
+            Action::Randomise => {
+                self.soup_seed = Some(rand::random());
+                self.page = None;
+            }
             Action::Step => {
                 self.is_running = false;
                 if let Some((_, Ok(page))) = &mut self.page {
-                    page.survey.step(1);
+                    page.jobs.step(1);
                 }
             }
             _ => return false,
@@ -84,132 +87,99 @@ impl Atlas {
             self.page = Some((rule.clone(), self.new_page(ui, state)));
         }
         let Some((_, page)) = &mut self.page else { return intents };
+        let stride = self.is_running.then_some(self.stride);
         if let Ok(open) = page
-            && let Err(failure) =
-                open.catch_up(ui, state.look, self.is_running.then_some(self.stride))
+            && let Err(error) = open.update(ui, state.look, stride)
         {
-            *page = Err(failure.to_string());
+            *page = Err(error.to_string());
         }
-        match page {
+        let clicked = match page {
+            Ok(page) => page.sheet.show(ui),
             Err(reason) => {
-                _ = ui.centered_and_justified(|ui| {
-                    ui.label(RichText::new(format!("No atlas: {reason}.")).color(WARNING))
-                })
+                let text = RichText::new(format!("No atlas: {reason}.")).color(WARNING);
+                ui.centered_and_justified(|ui| ui.label(text));
+                None
             }
-            Ok(page) => match page.sheet.show(ui).map(|clicked| {
-                clicked
-                    .with_marks(rule.marks())
-                    .as_ref()
-                    .unwrap_or(clicked)
-                    .with_topology(rule.topology())
-            }) {
-                Some(Ok(adopted)) if adopted == *rule => intents.push(Action::Atlas.into()),
-                Some(Ok(adopted)) => {
-                    self.trail.push(rule.clone());
-                    self.selection = Selection::Neighbours(0);
-                    intents.push(RuleCommand::Set(adopted).into());
-                }
-                Some(Err(error)) => intents.push(Intent::Error(error.to_string())),
-                None => {}
-            },
+        };
+        let Some(clicked) = clicked else { return intents };
+        let marked = clicked.with_marks(rule.marks());
+        match marked.as_ref().unwrap_or(clicked).with_topology(rule.topology()) {
+            // A click on the current rule closes the atlas.
+            Ok(adopted) if adopted == *rule => intents.push(Action::Atlas.into()),
+            Ok(adopted) => {
+                self.previous_rules.push(rule.clone());
+                self.selection = Selection::Neighbours(0);
+                intents.push(RuleCommand::Set(adopted).into());
+            }
+            Err(error) => intents.push(Intent::Error(error.to_string())),
         }
         intents
     }
 
-    fn new_page(&self, ui: &Ui, state: &UiState) -> Result<Page, String> {
+    fn new_page(&self, ui: &Ui, state: &UiState) -> Result<AtlasPage, String> {
         let rules = self.selection.rules(&state.status.rule)?;
         let mut sample =
-            self.soup.map(Sample::soup).or_else(|| self.pattern.clone()).unwrap_or_default();
+            self.soup_seed.map(Sample::soup).or_else(|| self.pattern.clone()).unwrap_or_default();
         // The rule may have lost states since the sample was taken.
-        sample.cells = sample
-            .cells
-            .iter()
-            .copied()
-            .filter(|cell| u16::from(cell.1) < rules[0].states())
-            .collect();
-        let survey = Survey::start(state.gpu, &rules, &sample, ui.ctx());
-        Ok(Page { sheet: AtlasSheet::new(rules), survey, shown: None })
+        let cells = sample.cells.iter().copied();
+        sample.cells = cells.filter(|&(_, state)| u16::from(state) < rules[0].states()).collect();
+        let jobs = AtlasJobs::start(state.gpu, &rules, &sample, ui.ctx());
+        Ok(AtlasPage { sheet: AtlasSheet::new(rules), jobs, shown: None })
     }
 
     fn controls(&mut self, ui: &mut Ui) -> Vec<Intent> {
-        let before = (self.selection, self.soup);
+        let before = (self.selection, self.soup_seed);
         let mut intents = Vec::new();
         if ui.button("Close the atlas").clicked() {
             intents.push(Action::Atlas.into());
         }
-        if ui
-            .add_enabled(!self.trail.is_empty(), Button::new("Back"))
-            .on_hover_text("To the rule before")
-            .clicked()
-        {
-            intents.extend(self.trail.pop().map(|rule| RuleCommand::Set(rule).into()));
+        let back = ui.add_enabled(!self.previous_rules.is_empty(), Button::new("Back"));
+        if back.on_hover_text("To the rule before").clicked() {
+            intents.extend(self.previous_rules.pop().map(|rule| RuleCommand::Set(rule).into()));
         }
         ui.separator();
-        let is_near = matches!(self.selection, Selection::Neighbours(_));
-        if ui
-            .selectable_label(is_near, "Neighbours")
-            .on_hover_text("Click again for other letters")
-            .clicked()
-        {
+        let shows_neighbours = matches!(self.selection, Selection::Neighbours(_));
+        let neighbours = ui.selectable_label(shows_neighbours, "Neighbours");
+        if neighbours.on_hover_text("Click again for other letters").clicked() {
             self.selection = Selection::Neighbours(rand::random());
         }
-        if ui
-            .selectable_label(!is_near, "Random rules")
-            .on_hover_text("Click again for others")
-            .clicked()
-        {
+        let random = ui.selectable_label(!shows_neighbours, "Random rules");
+        if random.on_hover_text("Click again for others").clicked() {
             self.selection = Selection::Random(rand::random());
         }
         ui.separator();
-        if ui
-            .add_enabled(
-                self.pattern.is_some(),
-                Button::selectable(self.soup.is_none(), "The pattern"),
-            )
-            .clicked()
-        {
-            self.soup = None;
+        let pattern = Button::selectable(self.soup_seed.is_none(), "The pattern");
+        if ui.add_enabled(self.pattern.is_some(), pattern).clicked() {
+            self.soup_seed = None;
             self.page = None;
         }
-        if ui
-            .selectable_label(self.soup.is_some(), "A soup")
-            .on_hover_text("Click again for another")
-            .clicked()
-        {
-            self.soup = Some(rand::random());
+        let soup = ui.selectable_label(self.soup_seed.is_some(), "A soup");
+        if soup.on_hover_text("Click again for another").clicked() {
+            self.soup_seed = Some(rand::random());
         }
-        if before != (self.selection, self.soup) {
+        if before != (self.selection, self.soup_seed) {
             self.page = None;
         }
-        if let Some((_, Ok(Page { shown: Some((shot, _)), .. }))) = &self.page {
+        if let Some((_, Ok(AtlasPage { shown: Some((states, _)), .. }))) = &self.page {
             let paused = if self.is_running { "" } else { ", paused" };
-            ui.add(
-                egui::Label::new(small(format!(
-                    "Click a rule to adopt it. Generation {}{paused}",
-                    with_commas(shot.elapsed)
-                )))
-                .truncate(),
-            );
+            let generation = with_commas(states.elapsed);
+            let text = format!("Click a rule to adopt it. Generation {generation}{paused}");
+            ui.add(egui::Label::new(small(text)).truncate());
         }
         intents
     }
 }
 
-impl Page {
-    /// Takes in what the survey has to show, and has it go on by a `stride`.
-    fn catch_up(
-        &mut self,
-        ui: &Ui,
-        look: Look,
-        stride: Option<u64>,
-    ) -> Result<(), crate::engine::EngineError> {
-        self.sheet.endings.extend(self.survey.take_endings()?);
-        let stale = self.shown.take_if(|(_, painted)| *painted != look).map(|(shot, _)| shot);
-        if let Some(shot) = self.survey.take_shot()?.or(stale) {
-            self.sheet.set_cells(ui.ctx(), &shot.tori, look);
-            self.shown = Some((shot, look));
+impl AtlasPage {
+    /// Shows the jobs' latest results, and asks for `stride` more generations if it is given.
+    fn update(&mut self, ui: &Ui, look: Look, stride: Option<u64>) -> Result<(), EngineError> {
+        self.sheet.endings.extend(self.jobs.take_endings()?);
+        let stale = self.shown.take_if(|(_, painted)| *painted != look).map(|(states, _)| states);
+        if let Some(states) = self.jobs.take_states()?.or(stale) {
+            self.sheet.set_cells(ui.ctx(), &states.tori, look);
+            self.shown = Some((states, look));
         }
-        stride.into_iter().for_each(|stride| self.survey.step(stride));
+        stride.into_iter().for_each(|stride| self.jobs.step(stride));
         Ok(())
     }
 }

@@ -1,4 +1,5 @@
-//! The "why" lens: each cell's count and fate, and the reason for the one under the pointer.
+//! The "why" lens. It marks each cell with its neighbour count and what it will do next, and
+//! explains the cell under the pointer.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke};
 use glam::DVec2;
@@ -10,24 +11,24 @@ use crate::geometry::Rect;
 use crate::rule::Rule;
 use crate::view::theme;
 
-/// The lens writes in cells of at least so many points.
-const LENS_ZOOM: f32 = 14.0;
+/// The side of the smallest cells that the lens marks, in points.
+const MIN_SIDE: f32 = 14.0;
 const BIRTH: Color32 = Color32::from_rgb(0x2f, 0xc0, 0x6a);
 const DEATH: Color32 = Color32::from_rgb(0xe8, 0x45, 0x3c);
 
-/// All that is in view, if the cells are large and few enough to be marked.
+/// The visible cells, if they are large enough and few enough to be marked.
 fn marked_cells(projection: &Projection, rule: &Rule) -> Option<Rect> {
     let visible = projection.camera.visible();
-    (projection.cell_side() >= LENS_ZOOM && Lens::can_cover(rule, visible)).then_some(visible)
+    (projection.cell_side() >= MIN_SIDE && Lens::can_cover(rule, visible)).then_some(visible)
 }
 
-/// The cells whose fates are needed, with the pointer on this `pixel`.
+/// The cells whose next states the lens needs: all that are marked, or else the cell at `pixel`.
 pub(super) fn area(projection: &Projection, rule: &Rule, pixel: Option<DVec2>) -> Option<Rect> {
     let hovered = pixel.map(|pixel| projection.camera.cell_at(pixel));
     marked_cells(projection, rule).or(hovered.map(|cell| Rect::spanning(cell, cell)))
 }
 
-/// Leaves out the marks that would lie on the minimap.
+/// Marks the cells, except those under the `minimap`, and explains the cell at `pixel`.
 pub(super) fn paint(
     painter: &Painter,
     projection: &Projection,
@@ -39,18 +40,15 @@ pub(super) fn paint(
     let side = projection.cell_side();
     for cell in marked_cells(projection, &state.status.rule).into_iter().flat_map(Rect::cells) {
         let middle = projection.middle_of(cell);
-        if let Some(fate) =
-            lens.fate(cell).filter(|_| minimap.is_none_or(|map| !map.expand(side).contains(middle)))
-        {
+        let is_covered = minimap.is_some_and(|map| map.expand(side).contains(middle));
+        if let Some(fate) = lens.fate(cell).filter(|_| !is_covered) {
             mark(painter, middle, fate, side, state);
         }
     }
-    if let Some((reason, pixel)) =
-        pixel.and_then(|pixel| lens.explain(projection.camera.cell_at(pixel))).zip(pixel)
-    {
-        // Below the nearest neighbours, which it is about.
-        let middle = projection.middle_of(projection.camera.cell_at(pixel));
-        let at = middle + egui::vec2(0.0, (1.5 * side + 4.0).max(24.0));
+    let Some(cell) = pixel.map(|pixel| projection.camera.cell_at(pixel)) else { return };
+    if let Some(reason) = lens.explain(cell) {
+        // The explanation is about the cell's neighbours, so it goes below them.
+        let at = projection.middle_of(cell) + egui::vec2(0.0, (1.5 * side + 4.0).max(24.0));
         let tip = egui::Area::new(egui::Id::unique("why"))
             .order(egui::Order::Tooltip)
             .interactable(false)
@@ -62,21 +60,17 @@ pub(super) fn paint(
     }
 }
 
-/// The count, in a ring for a birth; a death is struck through, so colour is not the only sign.
+/// Writes a cell's neighbour count. A birth is ringed and a death is struck through, so colour is
+/// not the only sign.
 ///
-/// A table has no counts. There a cell that changes shows its next state, in a disc of that colour.
+/// A rule table has no counts, so a changing cell shows its next state in a disc of that colour.
 fn mark(painter: &Painter, middle: Pos2, fate: CellChange, side: f32, state: &UiState) {
     let rule = &state.status.rule;
     let look = state.look;
     let write = |number: i64, colour| {
         let size = side * if number < 100 { 0.5 } else { 0.3 };
-        painter.text(
-            middle,
-            Align2::CENTER_CENTER,
-            number,
-            FontId::proportional(size.round()),
-            colour,
-        );
+        let font = FontId::proportional(size.round());
+        painter.text(middle, Align2::CENTER_CENTER, number, font, colour);
     };
     let ink_on = |cell: u8| theme::ink_on(look.colour_of(rule, cell));
     if rule.table().is_some() {
@@ -92,17 +86,13 @@ fn mark(painter: &Painter, middle: Pos2, fate: CellChange, side: f32, state: &Ui
     match (is_alive(fate.state), is_alive(fate.next)) {
         (false, true) => _ = painter.circle_stroke(middle, side * 0.4, stroke(BIRTH)),
         (true, false) => {
-            _ = painter.line_segment(
-                [-1.0, 1.0].map(|way| middle + egui::vec2(way, -way) * side * 0.38),
-                stroke(DEATH),
-            )
+            let ends = [-1.0, 1.0].map(|sign| middle + egui::vec2(sign, -sign) * side * 0.38);
+            painter.line_segment(ends, stroke(DEATH));
         }
         _ => {}
     }
     if fate.neighbours > 0 || is_alive(fate.state) {
-        write(
-            fate.neighbours,
-            ink_on(fate.state).gamma_multiply(if fate.state == 0 { 0.7 } else { 1.0 }),
-        );
+        let opacity = if fate.state == 0 { 0.7 } else { 1.0 };
+        write(fate.neighbours, ink_on(fate.state).gamma_multiply(opacity));
     }
 }

@@ -25,33 +25,34 @@ use crate::editor::{Frame, Pen, Status, TabId, View};
 use crate::geometry::{Point, Rect};
 use crate::view::{ImageSize, Look, Mode, PictureRequest, Renderer, paint_labels};
 
-/// The zoom that a soup opens at: near enough to see the creatures in it.
+/// The zoom that a soup opens at, in points per cell: close enough to make out its objects.
 const SOUP_ZOOM: f64 = 3.0;
 
 #[derive(Default)]
 pub(super) struct Canvas {
-    /// That of the `tab` in front, and those of the others.
+    /// The navigator of the tab in front, which is `tab`.
     pub navigator: Navigator,
     tab: TabId,
-    parked: HashMap<TabId, Navigator>,
+    /// The navigators of the other tabs.
+    other_navigators: HashMap<TabId, Navigator>,
     pointer: Pointer,
     overlay: Overlay,
     minimap: Option<Minimap>,
     shows_lens: bool,
-    /// The next pattern is a soup that is not to be shown whole.
-    opens_close: bool,
+    /// Whether the next pattern is a soup that opens at [`SOUP_ZOOM`] instead of being shown whole.
+    opens_zoomed_in: bool,
 }
 
 impl Canvas {
-    pub fn new(opens_close: bool) -> Self {
-        Self { opens_close, ..Self::default() }
+    pub fn new(opens_zoomed_in: bool) -> Self {
+        Self { opens_zoomed_in, ..Self::default() }
     }
 
     pub fn hovered(&self) -> Option<Point> {
         self.pointer.pixel.map(|pixel| self.navigator.camera().cell_at(pixel))
     }
 
-    /// The cell that a ghost hangs from.
+    /// The cell that a ghost is placed around.
     pub fn aim(&self) -> Point {
         self.pointer.aim(self.navigator.camera())
     }
@@ -74,11 +75,13 @@ impl Canvas {
         self.pointer.state
     }
 
-    /// Takes up the pencil with that state, or for state 0 the eraser.
+    /// Selects the pencil with this state, or the eraser for state 0.
     pub fn draw_with(&mut self, state: u8) {
-        match state {
-            0 => self.pointer.tool = Tool::Eraser,
-            _ => (self.pointer.tool, self.pointer.state) = (Tool::Pencil, state),
+        if state == 0 {
+            self.pointer.tool = Tool::Eraser;
+        } else {
+            self.pointer.tool = Tool::Pencil;
+            self.pointer.state = state;
         }
     }
 
@@ -90,12 +93,12 @@ impl Canvas {
         self.pointer.gesture().is_some()
     }
 
-    /// For when the device that held its pictures is lost.
+    /// Drops the textures, after the device that held them has been lost.
     pub fn drop_textures(&mut self) {
         self.overlay = Overlay::default();
     }
 
-    /// The actions of the tool in use, and of what else is switched on.
+    /// The actions whose buttons show as switched on: the current tool and the canvas's toggles.
     pub fn switched_on(&self, status: &Status) -> impl Iterator<Item = Action> {
         let tool = match self.pointer.tool {
             _ if status.is_running => Action::Pan,
@@ -117,7 +120,7 @@ impl Canvas {
         switches.into_iter().filter_map(|(is_on, action)| is_on.then_some(action))
     }
 
-    /// Does its part of an action, if it has one.
+    /// Applies an action to the camera or the tools, if it concerns them.
     pub fn act(&mut self, action: Action, status: &Status) {
         let navigator = &mut self.navigator;
         let tool = &mut self.pointer.tool;
@@ -134,14 +137,15 @@ impl Canvas {
             // A fork is made to be changed.
             Action::Fork | Action::NewTab => *tool = Tool::Pencil,
             Action::PreviousState | Action::NextState => {
-                let drawable = status.rule.states() - 1;
-                let now = u16::from(self.pointer.state);
-                let later = if action == Action::NextState { now } else { now + 2 * drawable - 2 };
-                self.draw_with((later % drawable + 1) as u8);
+                // Cycles through the live states, 1 to `count`.
+                let count = status.rule.states() - 1;
+                let state = u16::from(self.pointer.state);
+                let index = if action == Action::NextState { state } else { state + 2 * count - 2 };
+                self.draw_with((index % count + 1) as u8);
             }
-            // Near enough to aim at, since an empty grid is for drawing on.
+            // An empty grid is for drawing on, so its cells should be large enough to aim at.
             Action::Clear => {
-                navigator.come_close();
+                navigator.zoom_in_to_draw();
                 *tool = Tool::Pencil;
             }
             Action::SmallerBrush => self.set_brush(self.brush() - 1),
@@ -157,14 +161,14 @@ impl Canvas {
             Action::Lens => {
                 self.shows_lens = !self.shows_lens;
                 if self.shows_lens {
-                    navigator.come_close();
+                    navigator.zoom_in_to_draw();
                 }
             }
             _ => {}
         }
     }
 
-    /// Fills the rest of `ui`. While it `is_blocked`, presses are not for the grid.
+    /// Fills the rest of `ui`. While `is_blocked` is set, presses do not reach the grid.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -179,8 +183,8 @@ impl Canvas {
         }
         self.change_tab(status);
         self.navigator.lay_out(ui.ctx(), area);
-        self.navigator.review(status, state.look.repeats);
-        let mut intents = Vec::from_iter(self.find_pattern(status).map(Intent::Notice));
+        self.navigator.update_from(status, state.look.repeats);
+        let mut intents = Vec::from_iter(self.fit_if_new(status).map(Intent::Notice));
         let is_on_grid = |at: Pos2| {
             area.contains(at)
                 && !is_blocked
@@ -191,9 +195,9 @@ impl Canvas {
 
         let painter = &ui.painter_at(area);
         let projection = &self.navigator.projection;
-        if let Some(fates) = frame.lens.as_ref().filter(|_| self.shows_lens) {
+        if let Some(lens) = frame.lens.as_ref().filter(|_| self.shows_lens) {
             let minimap = self.minimap.map(|map| map.rect);
-            lens::paint(painter, projection, fates, self.pointer.pixel, minimap, state);
+            lens::paint(painter, projection, lens, self.pointer.pixel, minimap, state);
         }
         self.overlay.paint(painter, projection, &self.pointer, state);
         if let Some(differences) = frame.differences() {
@@ -207,39 +211,38 @@ impl Canvas {
         intents
     }
 
-    /// Takes up the camera of the tab that is in front. Two that are compared have the same view.
+    /// Switches to the navigator of the tab in front. Two compared tabs keep the same view.
     fn change_tab(&mut self, status: &Status) {
         let before = std::mem::replace(&mut self.tab, status.tab);
         if before != status.tab {
-            let mut next = self.parked.remove(&status.tab).unwrap_or_default();
+            let mut next = self.other_navigators.remove(&status.tab).unwrap_or_default();
             if status.is_compared_with(before) {
                 next = self.navigator.clone();
-                next.adopt(status);
+                next.hand_over_to(status);
             }
-            self.parked.insert(before, std::mem::replace(&mut self.navigator, next));
-            self.pointer.let_go();
+            self.other_navigators.insert(before, std::mem::replace(&mut self.navigator, next));
+            self.pointer.cancel_gesture();
         }
-        self.parked.retain(|id, _| status.tabs.iter().any(|tab| tab.id == *id));
+        self.other_navigators.retain(|id, _| status.tabs.iter().any(|tab| tab.id == *id));
     }
 
-    /// Turns the camera on a pattern that has just been opened, and returns its caption; or on a
-    /// grid whose new size does not fill the view.
-    fn find_pattern(&mut self, status: &Status) -> Option<String> {
+    /// Fits the camera to a pattern that has just been opened, and returns that pattern's caption.
+    /// Also fits it after a resize that leaves the cells out of view, or the grid's edge in view.
+    fn fit_if_new(&mut self, status: &Status) -> Option<String> {
         let navigator = &mut self.navigator;
         let grid = status.rule.topology();
-        let (opened, before) =
-            std::mem::replace(&mut navigator.framed, (status.opened, Some(grid)));
+        let is_new = std::mem::replace(&mut navigator.opened, status.opened) != status.opened;
+        let is_resized = navigator.grid.replace(grid).is_some_and(|old| old.size() != grid.size());
         let visible = navigator.camera().visible();
-        let is_resized = before.is_some_and(|before| before.size() != grid.size());
         let subject = status.extents.with_marks.bounds.unwrap_or(grid.extent());
-        if opened != status.opened || (is_resized && subject.intersection(visible).is_none()) {
+        if is_new || (is_resized && subject.intersection(visible).is_none()) {
             navigator.fit();
         } else if is_resized && grid.bounded().is_some_and(|grid| !grid.encloses(visible)) {
             navigator.fit_grid();
         }
-        if opened == status.opened {
+        if !is_new {
             return None;
-        } else if std::mem::take(&mut self.opens_close) {
+        } else if std::mem::take(&mut self.opens_zoomed_in) {
             navigator.zoom_to(SOUP_ZOOM * navigator.projection.pixels_per_point.round());
             return None;
         }
@@ -255,13 +258,11 @@ impl Canvas {
     pub fn view(&self, status: &Status, look: Look, refresh: Duration) -> View {
         let navigator = &self.navigator;
         let plain = Look { mode: Mode::Plain, repeats: false, ..look };
-        let (camera, ride) = navigator.resting_camera();
+        let look = Look { repeats: navigator.repeats(), ..look };
+        let (camera, ride) = navigator.camera_at_ride_start();
         View {
-            framed: (self.tab, navigator.framed.0),
-            picture: PictureRequest::with_margin(
-                &camera,
-                Look { repeats: navigator.repeats(), ..look },
-            ),
+            framed: (self.tab, navigator.opened),
+            picture: PictureRequest::with_margin(&camera, look),
             ride,
             minimap: self.minimap.map(|map| PictureRequest::exactly(&map.projection.camera, plain)),
             lens: lens::area(&navigator.projection, &status.rule, self.pointer.pixel)
@@ -270,7 +271,7 @@ impl Canvas {
         }
     }
 
-    /// Draws the grid and the minimap on a target of this `size`. The controls go over them.
+    /// Draws the grid and the minimap on a target of this `size`. The controls are drawn later.
     pub fn draw(
         &self,
         renderer: &mut Renderer,

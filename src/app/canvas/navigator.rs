@@ -1,4 +1,5 @@
-//! Moving one tab's camera: by hand, to fit the pattern, after it and along with it.
+//! Moves one tab's camera. Besides panning and zooming, the camera can glide to a rectangle, follow
+//! the pattern's bounding box, or ride along with a spaceship so that it seems to stand still.
 
 use std::time::Duration;
 
@@ -12,28 +13,37 @@ use crate::geometry::{Point, Rect};
 use crate::rule::Topology;
 use crate::view::{Camera, Position, Ride};
 
-/// Points to a cell at which it is easy to draw.
+/// The zoom at which it is easy to draw, in points per cell.
 const DRAWING_ZOOM: f64 = 24.0;
-/// Following closes most of the gap in so long.
-const GLIDE_TIME: f64 = 0.2;
-/// Zooming out ends when the whole grid or pattern fills so much of the view; less if it repeats.
-const LEAST_FILL: [f64; 2] = [0.8, 0.2];
+/// The time in which a glide closes all but 1/e of the gap to its target.
+const GLIDE_SECONDS: f64 = 0.2;
+/// Zooming out stops when the whole grid or pattern fills this fraction of the view.
+const MIN_FILL: f64 = 0.8;
+const MIN_FILL_WHEN_REPEATING: f64 = 0.2;
 
 #[derive(Clone, Copy)]
 struct Riding {
     ride: Ride,
     pattern: PatternId,
-    /// The generation that it began at, and the one that the camera has got to.
+    /// The generation at which the ride began.
     since: u64,
+    /// The generation that the camera has been moved to.
     now: u64,
+}
+
+impl Riding {
+    fn start(ride: Ride, status: &Status) -> Self {
+        Self { ride, pattern: status.pattern, since: status.generation, now: status.generation }
+    }
 }
 
 /// A torus that is shown with its copies.
 #[derive(Clone, Copy)]
 struct Tiling {
     torus: Rect,
-    /// The camera is kept over the torus itself, where clicks count, by moving it whole copies at a
-    /// time. The picture lies so much further on, and notices nothing.
+    /// The displacement from the camera to the picture's camera, in cells. Clicks count only on the
+    /// torus itself, so the camera jumps by whole copies to stay over it. This offset cancels the
+    /// jumps, so that the picture is unaffected.
     offset: Point,
 }
 
@@ -41,33 +51,36 @@ struct Tiling {
 pub(in crate::app) struct Navigator {
     pub projection: Projection,
     pub follows: bool,
-    /// What the camera is gliding to.
-    pub flight: Option<Rect>,
-    /// The [`Status::opened`] and the grid that the camera was last set for.
-    pub framed: (u64, Option<Topology>),
+    /// The rectangle that the camera is gliding to.
+    pub glide_target: Option<Rect>,
+    /// The [`Status::opened`] that the camera was last set for.
+    pub opened: u64,
+    /// The grid that the camera was last set for.
+    pub grid: Option<Topology>,
     riding: Option<Riding>,
     tiling: Option<Tiling>,
-    /// The pattern with a border.
+    /// The rectangle that fitting and following show. See [`subject`].
     subject: Rect,
-    /// Zooming out ends a little beyond this.
+    /// The grid, or on the plane the pattern's surroundings. Zooming out stops a little beyond it.
     whole: Rect,
-    /// The window's size in pixels, when it was last laid out.
+    /// The window's size in pixels, when the canvas was last laid out.
     window: Option<DVec2>,
 }
 
 impl Default for Navigator {
     fn default() -> Self {
         let camera = Camera::new(DVec2::splat(512.0));
-        let patch = Rect::centred(Point::splat(32));
+        let square = Rect::centred(Point::splat(32));
         Self {
             projection: Projection { camera, corner: DVec2::ZERO, pixels_per_point: 1.0 },
             follows: false,
-            flight: None,
-            framed: (0, None),
+            glide_target: None,
+            opened: 0,
+            grid: None,
             riding: None,
             tiling: None,
-            subject: patch,
-            whole: patch,
+            subject: square,
+            whole: square,
             window: None,
         }
     }
@@ -77,7 +90,7 @@ fn with_border(grid: Rect) -> Rect {
     grid.expanded(grid.size() / 64)
 }
 
-/// The pattern with a border; with no cells, the grid or a patch to draw on.
+/// The pattern with a border. If there are no cells, the grid or a small square to draw on.
 fn subject(status: &Status) -> Rect {
     let grid = status.rule.topology().bounded();
     let Some(bounds) = status.extents.with_marks.bounds else {
@@ -93,44 +106,44 @@ impl Navigator {
         &self.projection.camera
     }
 
-    /// The one that the picture is made and drawn for.
+    /// The camera that the picture is made and drawn for. It differs only on a repeated torus.
     pub fn picture_camera(&self) -> Camera {
         self.camera().moved(self.tiling.map_or(Point::ZERO, |tiling| tiling.offset).into())
     }
 
-    /// Takes in where the canvas lies. Unless the window itself has changed, the cells stay where they are in it.
+    /// Sets the canvas's place in the window. When a panel opens or closes, the cells stay where
+    /// they are on the screen. When the window's size or scale changes, the centre stays instead.
     pub fn lay_out(&mut self, context: &egui::Context, area: egui::Rect) {
         let scale = f64::from(context.pixels_per_point());
         let pixel = |at: Pos2| (DVec2::new(at.x.into(), at.y.into()) * scale).round();
         let Projection { camera, corner, pixels_per_point } = &mut self.projection;
-        let before = (*corner + camera.viewport / 2.0, *pixels_per_point);
+        let old_centre = *corner + camera.viewport / 2.0;
+        let old_scale = *pixels_per_point;
         *corner = pixel(area.min);
         *pixels_per_point = scale;
         camera.viewport = (pixel(area.max) - *corner).max(DVec2::ONE);
         // The bars take a frame to find their heights.
         let window = (context.cumulative_frame_nr() > 0).then(|| pixel(context.content_rect().max));
-        if std::mem::replace(&mut self.window, window) == window
-            && window.is_some()
-            && before.1 == scale
-        {
-            camera.pan(before.0 - (*corner + camera.viewport / 2.0));
+        let old_window = std::mem::replace(&mut self.window, window);
+        if window.is_some() && old_window == window && old_scale == scale {
+            camera.pan(old_centre - (*corner + camera.viewport / 2.0));
         }
     }
 
-    /// Takes in what there is to look at, and whether a torus `repeats`. It always does for a ride.
-    pub fn review(&mut self, status: &Status, repeats: bool) {
+    /// Catches up with the pattern's bounds and generation. A torus is shown with its copies if
+    /// `repeats` is set, and always during a ride.
+    pub fn update_from(&mut self, status: &Status, repeats: bool) {
         let camera = &mut self.projection.camera;
         let topology = status.rule.topology();
         camera.lattice = status.rule.lattice();
         self.subject = subject(status);
-        self.whole = topology
-            .bounded()
-            .unwrap_or(status.loose_bounds.expanded(status.loose_bounds.size() / 4));
+        let bounds = status.loose_bounds;
+        self.whole = topology.bounded().unwrap_or(bounds.expanded(bounds.size() / 4));
 
         self.riding.take_if(|riding| riding.pattern != status.pattern);
         if let Some(Riding { ride, now, .. }) = &mut self.riding {
-            *camera = camera
-                .moved(ride.drift(std::mem::replace(now, status.generation), status.generation));
+            *camera = camera.moved(ride.drift(*now, status.generation));
+            *now = status.generation;
         }
         let can_repeat = camera.zoom() * f64::from(1 << MAX_UNSCALED_LEVEL) >= 1.0;
         let torus =
@@ -139,28 +152,23 @@ impl Navigator {
         self.tiling = kept.or(torus.map(|torus| Tiling { torus, offset: Point::ZERO }));
     }
 
-    /// Keeps its view for the pattern of another tab.
-    pub fn adopt(&mut self, status: &Status) {
-        self.framed = (status.opened, Some(status.rule.topology()));
-        let pattern = status.pattern;
-        let generation = status.generation;
-        self.riding = self.riding.map(|riding| Riding {
-            pattern,
-            since: generation,
-            now: generation,
-            ..riding
-        });
+    /// Hands this view over to another tab's pattern, which then is not fitted afresh.
+    pub fn hand_over_to(&mut self, status: &Status) {
+        self.opened = status.opened;
+        self.grid = Some(status.rule.topology());
+        self.riding = self.ride().map(|ride| Riding::start(ride, status));
     }
 
     pub fn repeats(&self) -> bool {
         self.tiling.is_some()
     }
 
-    /// Makes the copy of a torus under this pixel the torus itself. Returns how far its cells move.
-    pub fn come_home(&mut self, pixel: DVec2) -> Point {
+    /// Moves the camera by whole copies of a repeated torus, so that the torus itself lies under
+    /// `pixel`. Returns the displacement in cells. Does nothing during a glide.
+    pub fn wrap_onto_torus(&mut self, pixel: DVec2) -> Point {
         let camera = &mut self.projection.camera;
         let Some(Tiling { torus, offset }) =
-            self.tiling.as_mut().filter(|_| !self.follows && self.flight.is_none())
+            self.tiling.as_mut().filter(|_| !self.follows && self.glide_target.is_none())
         else {
             return Point::ZERO;
         };
@@ -184,53 +192,45 @@ impl Navigator {
 
     pub fn start_riding(&mut self, ride: Ride, status: &Status) {
         self.stop_gliding();
-        let subject = status.selection.or(status.extents.live.bounds);
-        subject
-            .into_iter()
-            .for_each(|rect| self.projection.camera.look_at(Position::middle_of(rect)));
-        self.riding = Some(Riding {
-            ride,
-            pattern: status.pattern,
-            since: status.generation,
-            now: status.generation,
-        });
+        if let Some(subject) = status.selection.or(status.extents.live.bounds) {
+            self.projection.camera.look_at(Position::middle_of(subject));
+        }
+        self.riding = Some(Riding::start(ride, status));
     }
 
-    /// False if it was not riding.
-    pub fn stop_riding(&mut self) -> bool {
-        self.riding.take().is_some()
+    pub fn stop_riding(&mut self) {
+        self.riding = None;
     }
 
     pub fn ride(&self) -> Option<Ride> {
         self.riding.map(|riding| riding.ride)
     }
 
-    /// The picture's camera as it would be at the start of a ride, with that ride and generation. It
-    /// stays the same from one generation to the next.
-    pub fn resting_camera(&self) -> (Camera, Option<(Ride, u64)>) {
-        let back = self
-            .riding
-            .map_or(Position::default(), |Riding { ride, since, now, .. }| ride.drift(now, since));
-        (self.picture_camera().moved(back), self.riding.map(|riding| (riding.ride, riding.since)))
+    /// The picture's camera, moved back to where the ride began, with the ride and its first
+    /// generation. Unlike the camera itself, this stays the same from one generation to the next.
+    pub fn camera_at_ride_start(&self) -> (Camera, Option<(Ride, u64)>) {
+        let back = self.riding.map(|Riding { ride, since, now, .. }| ride.drift(now, since));
+        let camera = self.picture_camera().moved(back.unwrap_or_default());
+        (camera, self.riding.map(|riding| (riding.ride, riding.since)))
     }
 
-    /// Moves the camera on its flight, or after the pattern. True while it has some way to go.
+    /// Moves the camera towards its target, or after the pattern. Returns whether it still moves.
     pub fn glide(&mut self, elapsed: Duration) -> bool {
-        let share = 1.0 - (-elapsed.as_secs_f64().min(0.1) / GLIDE_TIME).exp();
+        let share = 1.0 - (-elapsed.as_secs_f64().min(0.1) / GLIDE_SECONDS).exp();
         let subject = self.subject;
-        self.follows &= self.flight.is_none();
-        let goal = self.flight.or(self.follows.then(|| subject.expanded(subject.size() / 16)));
+        self.follows &= self.glide_target.is_none();
+        let goal =
+            self.glide_target.or(self.follows.then(|| subject.expanded(subject.size() / 16)));
         self.riding.take_if(|_| goal.is_some());
-        let is_on_its_way =
-            goal.is_some_and(|goal| self.projection.camera.glide_towards(goal, share));
-        self.flight = self.flight.filter(|_| is_on_its_way);
-        is_on_its_way
+        let is_moving = goal.is_some_and(|goal| self.projection.camera.glide_towards(goal, share));
+        self.glide_target = self.glide_target.filter(|_| is_moving);
+        is_moving
     }
 
-    /// For when the user takes the camera over.
+    /// Stops gliding and following, as when the user takes over the camera.
     pub fn stop_gliding(&mut self) {
         self.follows = false;
-        self.flight = None;
+        self.glide_target = None;
     }
 
     pub fn pan(&mut self, pixels: DVec2) {
@@ -245,9 +245,9 @@ impl Navigator {
 
     pub fn zoom_about(&mut self, pixel: DVec2, factor: f64) {
         self.stop_gliding();
-        let least_fill = LEAST_FILL[usize::from(self.repeats())];
+        let min_fill = if self.repeats() { MIN_FILL_WHEN_REPEATING } else { MIN_FILL };
         let camera = &mut self.projection.camera;
-        camera.zoom_about(pixel, factor, least_fill * camera.zoom_to_fit(self.whole));
+        camera.zoom_about(pixel, factor, min_fill * camera.zoom_to_fit(self.whole));
     }
 
     pub fn zoom_to(&mut self, zoom: f64) {
@@ -256,7 +256,7 @@ impl Navigator {
     }
 
     /// Zooms in, if need be, until single cells are easy to see.
-    pub fn come_close(&mut self) {
+    pub fn zoom_in_to_draw(&mut self) {
         let zoom = (DRAWING_ZOOM * self.projection.pixels_per_point).round();
         self.zoom_to(zoom.max(self.camera().zoom()));
     }

@@ -10,7 +10,7 @@ use crate::geometry::{Point, Rect};
 use crate::pattern::Label;
 use crate::view::Camera;
 
-/// A press that moves less than so many points is a click.
+/// How far a press may move and still be a click, in points.
 const CLICK_SLOP: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,39 +28,32 @@ pub(super) enum Tool {
 /// What a held button is doing.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Gesture {
-    /// `hints_from` is where it began, if a click there was probably meant to draw.
-    Pan {
-        last: DVec2,
-        hints_from: Option<DVec2>,
-    },
-    Stroke {
-        last: Point,
-    },
-    Line {
-        from: Point,
-        to: Point,
-    },
-    Select {
-        from: Point,
-        has_moved: bool,
-    },
-    Move {
-        from: Point,
-        to: Point,
-    },
+    /// Dragging the view. `click_start` is the pixel of a press that was probably meant to draw
+    /// during a run. It is cleared once the press has moved too far to be a click.
+    Pan { last: DVec2, click_start: Option<DVec2> },
+    /// Drawing freehand, which has reached the cell `last`.
+    Stroke { last: Point },
+    /// Dragging out a straight line, which is drawn on release.
+    Line { from: Point, to: Point },
+    /// Dragging out a selection. A press that never leaves its cell clears the selection.
+    Select { from: Point, has_moved: bool },
+    /// Dragging the selection, whose cells move on release.
+    Move { from: Point, to: Point },
 }
 
 pub(super) struct Pointer {
     pub tool: Tool,
+    /// The brush's size, in cells.
     pub brush: i64,
-    /// The one that the pencil draws.
+    /// The state that the pencil draws.
     pub state: u8,
-    /// In the picture's pixels, while it is over the grid.
+    /// The pointer's position in the picture's pixels, while it is over the grid.
     pub pixel: Option<DVec2>,
     /// The labels that are shown, each with its place in the window.
     pub labels: Vec<(Label, egui::Rect)>,
-    /// Where it was last over the grid with a ghost, which stays there while its controls are used.
-    aim: Option<DVec2>,
+    /// The pointer's last pixel on the grid during a paste. The ghost stays there while the pointer
+    /// is on the controls.
+    ghost_pixel: Option<DVec2>,
     held: Option<(PointerButton, Gesture)>,
 }
 
@@ -72,7 +65,7 @@ impl Default for Pointer {
             state: 1,
             pixel: None,
             labels: Vec::new(),
-            aim: None,
+            ghost_pixel: None,
             held: None,
         }
     }
@@ -91,16 +84,20 @@ impl Pointer {
         self.held.map(|(_, gesture)| gesture)
     }
 
-    pub fn let_go(&mut self) {
+    pub fn cancel_gesture(&mut self) {
         self.held = None;
     }
 
-    /// The cell that a ghost hangs from.
+    /// The cell that a ghost is placed around.
     pub fn aim(&self, camera: &Camera) -> Point {
-        camera.cell_at(self.pixel.or(self.aim).unwrap_or(camera.viewport / 2.0))
+        camera.cell_at(self.anchor_pixel(camera))
     }
 
-    /// Moves the camera as this pass's events ask, and returns what else they do.
+    fn anchor_pixel(&self, camera: &Camera) -> DVec2 {
+        self.pixel.or(self.ghost_pixel).unwrap_or(camera.viewport / 2.0)
+    }
+
+    /// Handles this pass's pointer events. Moves the camera, and returns the other effects.
     pub fn read(
         &mut self,
         ui: &Ui,
@@ -108,15 +105,15 @@ impl Pointer {
         navigator: &mut Navigator,
         status: &Status,
     ) -> Vec<Intent> {
-        let (events, hover, pinch) = ui
-            .input(|input| (input.events.clone(), input.pointer.latest_pos(), input.multi_touch()));
+        let events = ui.input(|input| input.events.clone());
+        let hover = ui.input(|input| input.pointer.latest_pos());
+        let pinch = ui.input(|input| input.multi_touch());
         let projection = navigator.projection;
         let mut intents = Vec::new();
         self.pixel = hover.filter(|&at| is_on_grid(at)).map(|at| projection.pixel_at(at));
-        self.aim = self.pixel.or(self.aim).filter(|_| status.is_pasting());
+        self.ghost_pixel = self.pixel.or(self.ghost_pixel).filter(|_| status.is_pasting());
         if self.held.is_none_or(|(_, gesture)| matches!(gesture, Gesture::Pan { .. })) {
-            navigator
-                .come_home(self.pixel.or(self.aim).unwrap_or(projection.camera.viewport / 2.0));
+            navigator.wrap_onto_torus(self.anchor_pixel(&projection.camera));
         }
         // Events are taken one by one, so that a fast stroke keeps its shape between frames.
         for event in events {
@@ -124,13 +121,8 @@ impl Pointer {
                 Event::PointerButton { pos, button, pressed: true, modifiers }
                     if is_on_grid(pos) && self.held.is_none() =>
                 {
-                    intents.extend(self.press(
-                        projection.pixel_at(pos),
-                        button,
-                        modifiers.shift,
-                        navigator,
-                        status,
-                    ));
+                    let pixel = projection.pixel_at(pos);
+                    intents.extend(self.press(pixel, button, modifiers.shift, navigator, status));
                 }
                 Event::PointerButton { button, pressed: false, .. } => {
                     intents.extend(self.release(button))
@@ -147,7 +139,7 @@ impl Pointer {
             }
         }
         if let Some(pinch) = pinch.filter(|pinch| is_on_grid(pinch.start_pos)) {
-            // The first finger came as a press, and has drawn.
+            // The first finger of the pinch arrived as a press, so undo what it has drawn.
             if let Some((_, Gesture::Stroke { .. })) = self.held.take() {
                 intents.push(UndoCommand::TakeBackStroke.into());
             }
@@ -187,7 +179,7 @@ impl Pointer {
         navigator: &mut Navigator,
         status: &Status,
     ) -> Option<Intent> {
-        navigator.come_home(pixel);
+        navigator.wrap_onto_torus(pixel);
         let cell = navigator.camera().cell_at(pixel);
         let is_primary = button == PointerButton::Primary;
         if is_primary && status.ghost.is_some() {
@@ -195,9 +187,9 @@ impl Pointer {
         }
         let gesture = match self.tool {
             tool if !is_primary || tool == Tool::Pan => {
-                Gesture::Pan { last: pixel, hints_from: None }
+                Gesture::Pan { last: pixel, click_start: None }
             }
-            _ if status.is_running => Gesture::Pan { last: pixel, hints_from: Some(pixel) },
+            _ if status.is_running => Gesture::Pan { last: pixel, click_start: Some(pixel) },
             Tool::Pick => return Some(QueryCommand::Pick(cell).into()),
             Tool::Label => return Some(Intent::EditLabel(self.label_at(pixel, navigator))),
             Tool::Select if is_selected(cell, status) => Gesture::Move { from: cell, to: cell },
@@ -213,7 +205,7 @@ impl Pointer {
         })
     }
 
-    /// The one that is shown there, or else a new one with no text.
+    /// The label that is shown at `pixel`, or else a new label there with no text.
     fn label_at(&self, pixel: DVec2, navigator: &Navigator) -> Label {
         let projection = &navigator.projection;
         let shown =
@@ -232,15 +224,15 @@ impl Pointer {
         let slop = CLICK_SLOP * navigator.projection.pixels_per_point;
         let Some((_, gesture)) = &mut self.held else { return Vec::new() };
         match gesture {
-            Gesture::Pan { hints_from: Some(start), .. } if start.distance(pixel) < slop => {}
-            Gesture::Pan { last, hints_from } => {
+            Gesture::Pan { click_start: Some(start), .. } if start.distance(pixel) < slop => {}
+            Gesture::Pan { last, click_start } => {
                 navigator.pan(pixel - *last);
                 *last = pixel;
-                *hints_from = None;
+                *click_start = None;
             }
             Gesture::Stroke { last } if *last != cell => {
                 // A line from one copy of a torus to the next has a part on each.
-                let shift = navigator.come_home(pixel);
+                let shift = navigator.wrap_onto_torus(pixel);
                 let from = std::mem::replace(last, cell + shift);
                 let shifts =
                     std::iter::once(Point::ZERO).chain((shift != Point::ZERO).then_some(shift));
@@ -259,8 +251,9 @@ impl Pointer {
     }
 
     fn release(&mut self, button: PointerButton) -> Option<Intent> {
-        Some(match self.held.take_if(|held| held.0 == button)?.1 {
-            Gesture::Pan { hints_from: Some(_), .. } => Intent::HintToPause,
+        let (_, gesture) = self.held.take_if(|(held, _)| *held == button)?;
+        Some(match gesture {
+            Gesture::Pan { click_start: Some(_), .. } => Intent::HintToPause,
             Gesture::Line { from, to } => DrawCommand::Start { from, to, pen: self.pen() }.into(),
             Gesture::Select { has_moved: false, .. } => SelectionCommand::Select(None).into(),
             Gesture::Move { from, to } if from != to => SelectionCommand::Move(to - from).into(),
@@ -273,7 +266,8 @@ fn is_selected(cell: Point, status: &Status) -> bool {
     status.selection.is_some_and(|selection| selection.contains(cell))
 }
 
-/// Two notches of a wheel double the zoom. A touchpad reports points, many more of them.
+/// The zoom factor for a scroll. Two notches of a wheel double the zoom, as do 160 points on a
+/// touchpad.
 fn wheel_factor(unit: MouseWheelUnit, delta: f32) -> f64 {
     let doublings = match unit {
         MouseWheelUnit::Point => delta / 160.0,

@@ -1,4 +1,4 @@
-//! Between egui's points, the picture's pixels and the cells.
+//! Converts between window positions in egui's points, the picture's pixels, and cells.
 
 use egui::Pos2;
 use glam::DVec2;
@@ -10,16 +10,17 @@ use crate::view::{Camera, Position};
 #[derive(Clone, Copy)]
 pub(in crate::app) struct Projection {
     pub camera: Camera,
-    /// The window's pixel at the picture's top left.
+    /// The picture's top left corner, in the window's pixels.
     pub corner: DVec2,
     pub pixels_per_point: f64,
 }
 
 impl Projection {
-    /// A pointer that was on a whole pixel comes back to it, despite the detour through `f32`.
+    /// The picture's pixel at a position in the window. The added 0.01 keeps a pointer that was on
+    /// a whole pixel from falling just short of it, after its rounding to `f32` points.
     pub fn pixel_at(&self, position: Pos2) -> DVec2 {
-        DVec2::new(position.x.into(), position.y.into()) * self.pixels_per_point + 0.01
-            - self.corner
+        let points = DVec2::new(position.x.into(), position.y.into());
+        points * self.pixels_per_point + 0.01 - self.corner
     }
 
     pub fn position_of_pixel(&self, pixel: DVec2) -> Pos2 {
@@ -27,7 +28,7 @@ impl Projection {
         Pos2::new(points.x, points.y)
     }
 
-    /// That of a point of the plane.
+    /// The window position of a point on the plane.
     pub fn position_of(&self, point: Position) -> Pos2 {
         self.position_of_pixel(self.camera.pixel_of(point))
     }
@@ -36,7 +37,8 @@ impl Projection {
         self.position_of(Position::middle_of_cell(cell))
     }
 
-    /// Clockwise from the top left. On a grid of hexagons they make a parallelogram.
+    /// The window positions of a rectangle's corners, clockwise from the top left. On a grid of
+    /// hexagons they make a parallelogram.
     pub fn corners(&self, rect: Rect) -> [Pos2; 4] {
         let min = rect.min();
         let end = rect.end();
@@ -44,7 +46,7 @@ impl Projection {
             .map(|corner| self.position_of(corner.into()))
     }
 
-    /// The corners of a cell that is a triangle, whose base is twice as wide as its column.
+    /// A cell's corners, if the cells are triangles. Its base is twice as wide as its column.
     pub fn triangle(&self, cell: Point) -> Option<[Pos2; 3]> {
         let [top_left, top_right, _, bottom_left] = self.corners(Rect::spanning(cell, cell));
         let (across, down) = (top_right - top_left, bottom_left - top_left);

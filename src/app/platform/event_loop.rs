@@ -20,7 +20,7 @@ struct Application {
 /// Opens the window, and returns when it has been closed.
 pub(crate) fn run(launch: Launch) -> Result<()> {
     let mut builder = EventLoop::with_user_event();
-    // The Quit of winit's own menu would take Cmd+Q, and end the program without our questions.
+    // Quit in winit's default menu would take Cmd+Q, and exit without asking about unsaved work.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut builder, false);
     let event_loop = builder.build().map_err(|error| {
@@ -64,14 +64,10 @@ impl Application {
 
 impl ApplicationHandler<Wake> for Application {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        match self
-            .launch
-            .take()
-            .map(|launch| OpenWindow::new(event_loop, launch, self.proxy.clone()))
-        {
-            Some(Ok(window)) => self.window = Some(window),
-            Some(Err(error)) => self.stop(event_loop, Err(error)),
-            None => {}
+        let Some(launch) = self.launch.take() else { return };
+        match OpenWindow::new(event_loop, launch, self.proxy.clone()) {
+            Ok(window) => self.window = Some(window),
+            Err(error) => self.stop(event_loop, Err(error)),
         }
     }
 

@@ -6,7 +6,7 @@ const SIDE: u32 = 64;
 const GLIDER: [[bool; 3]; 3] = [[false, true, false], [false, false, true], [true, true, true]];
 
 pub(super) fn icon() -> winit::window::Icon {
-    // Cells of 14 pixels, 16 apart, inside a border of 9.
+    // The cells are 14 pixels wide and start 16 apart, inside a border of 9 pixels.
     let cell = |at: u32| {
         at.checked_sub(9).filter(|at| at % 16 < 14 && *at < 48).map(|at| at as usize / 16)
     };

@@ -1,74 +1,72 @@
-//! Deals input out to egui's passes.
+//! Spreads the input of one frame over several passes of egui.
 
 use egui::{Event, Key};
 
-/// A dialog takes so many passes to find its size and give its field the focus. One that has closed
-/// catches presses for one more.
+/// The number of passes that a dialog needs to find its size and give its field the focus. A dialog
+/// that has closed still catches presses for one more pass.
 const SETTLING_PASSES: u8 = 2;
 
-/// Holds keys and presses back until the controls have settled after whatever may have moved the focus.
+/// Holds back keys and presses after any event that may move the focus, until the controls settle.
 ///
-/// egui takes all of a pass's keys to one place. After a slow frame, the `5` that was typed into a
-/// field just clicked would otherwise be taken for a shortcut, and fill the grid. Passes are cheap, and
-/// a frame has as many as its input needs.
+/// egui sends all the keys of one pass to the same widget. After a slow frame, a `5` typed into a
+/// field that was just clicked would be taken for a shortcut, and fill the grid. Passes are cheap,
+/// so a frame runs as many as its input needs.
 #[derive(Default)]
 pub(in crate::app) struct InputQueue {
     waiting: Vec<Event>,
     passes_to_settle: u8,
-    /// Each key that is down: its place on the keyboard, and what it was pressed as.
+    /// Each key that is down: the physical key, and the logical key that it was pressed as.
     held: Vec<(Key, Key)>,
 }
 
+/// An event that may change where the next keys go.
 #[derive(Clone, Copy, PartialEq)]
 enum FocusMove {
     Click,
-    /// The next keys are for its ghost.
+    /// A paste onto the grid, after which keys are for the ghost.
     Paste,
     Key(Key),
 }
 
 impl InputQueue {
-    /// A key that went down as `}` comes up as `]` if Shift was let go first. egui would then take
-    /// `}` for held, and every later press for a repeat. So each is released as what it was pressed as.
+    /// Queues an event. A key that went down as `}` comes up as `]` if Shift was released first.
+    /// egui would then think that `}` is still held, and take every later press for a repeat. So a
+    /// release is added for the logical key that was pressed.
     fn push(&mut self, event: Event) {
-        if let Event::Key { key, physical_key: Some(place), pressed, modifiers, .. } = event {
-            let physical_key = Some(place);
-            let earlier = self.held.extract_if(.., |held| held.0 == place);
-            let release = |(_, key)| Event::Key {
-                key,
-                physical_key,
-                pressed: false,
-                repeat: false,
-                modifiers,
-            };
-            self.waiting.extend(earlier.filter(|held| held.1 != key).map(release));
-            self.held.extend(pressed.then_some((place, key)));
+        if let Event::Key { key, physical_key: Some(physical), pressed, modifiers, .. } = event {
+            let physical_key = Some(physical);
+            let release =
+                |key| Event::Key { key, physical_key, pressed: false, repeat: false, modifiers };
+            for (_, pressed_as) in self.held.extract_if(.., |(held, _)| *held == physical) {
+                self.waiting.extend((pressed_as != key).then(|| release(pressed_as)));
+            }
+            self.held.extend(pressed.then_some((physical, key)));
         }
         self.waiting.push(event);
     }
 
-    /// Leaves in `events` those for this pass. True if more wait for the next.
+    /// Queues `events`, and refills it with the events for this pass. Returns whether more wait.
     pub fn admit(&mut self, events: &mut Vec<Event>, is_typing: bool) -> bool {
         events.drain(..).for_each(|event| self.push(event));
         let is_settling = self.passes_to_settle > 0;
         let mut focus_move = None;
         let mut has_typed = false;
         let must_wait = |event: &Event| {
-            let is_in_flux = is_settling || focus_move.is_some();
+            let is_unsettled = is_settling || focus_move.is_some();
             let (waits, moves) = match *event {
                 // A field that loses the focus would lose this pass's text with it.
                 Event::Key { key: Key::Tab, pressed: true, .. } if has_typed => (true, None),
-                Event::PointerButton { pressed: true, .. } => (has_typed || is_in_flux, None),
+                Event::PointerButton { pressed: true, .. } => (has_typed || is_unsettled, None),
                 Event::PointerButton { pressed: false, .. } => (false, Some(FocusMove::Click)),
                 // Text goes with the key that typed it.
                 Event::Text(_) => {
-                    (is_in_flux && !matches!(focus_move, Some(FocusMove::Key(_))), None)
+                    (is_unsettled && !matches!(focus_move, Some(FocusMove::Key(_))), None)
                 }
-                Event::Paste(_) => (is_in_flux, (!is_typing).then_some(FocusMove::Paste)),
+                Event::Paste(_) => (is_unsettled, (!is_typing).then_some(FocusMove::Paste)),
                 Event::Key { key, pressed: true, .. } => {
                     let moves = !is_typing || matches!(key, Key::Enter | Key::Tab | Key::Escape);
                     let own = FocusMove::Key(key);
-                    (is_in_flux && focus_move != Some(own), moves.then_some(own))
+                    (is_unsettled && focus_move != Some(own), moves.then_some(own))
                 }
                 _ => (false, None),
             };
@@ -95,13 +93,8 @@ fn a_key_is_released_even_if_shift_is_let_go_first() {
     let mut queue = InputQueue::default();
     for (key, pressed) in [(Key::CloseCurlyBracket, true), (Key::CloseBracket, false)] {
         let physical_key = Some(Key::CloseBracket);
-        let mut events = vec![Event::Key {
-            key,
-            physical_key,
-            pressed,
-            repeat: false,
-            modifiers: egui::Modifiers::NONE,
-        }];
+        let modifiers = egui::Modifiers::NONE;
+        let mut events = vec![Event::Key { key, physical_key, pressed, repeat: false, modifiers }];
         queue.admit(&mut events, false);
         let mut output = context.run_ui(egui::RawInput { events, ..Default::default() }, |_| {});
         output.textures_delta.clear();

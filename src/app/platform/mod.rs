@@ -1,4 +1,4 @@
-//! All that touches winit: the loop, the window, its surface and its input.
+//! Everything that touches winit: the event loop, the window, its surface and its input.
 
 mod event_loop;
 mod icon;

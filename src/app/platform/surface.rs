@@ -17,19 +17,20 @@ pub(super) struct WindowSurface {
     window: Arc<Window>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
-    /// Other windows cover this one. An event will come when that changes.
+    /// Whether other windows cover this one. An event will come when that changes.
     pub is_occluded: bool,
     renderer: Renderer,
     painter: Painter,
     pub gpu: Gpu,
-    /// It is dropped last, since wgpu panics if the queue of a lost device still holds one of its frames.
+    /// The surface. It is dropped last, since wgpu panics if the queue of a lost device still holds
+    /// one of its frames.
     surface: wgpu::Surface<'static>,
 }
 
-/// Lets go of a frame that will not be presented, because its device is lost.
+/// Releases a frame that will not be presented, because its device is lost.
 ///
-/// wgpu then refuses to discard the frame, and panics when the surface is dropped with it. It releases
-/// such a frame only while a thread unwinds, so this unwinds, without a panic's message.
+/// wgpu refuses to discard such a frame, and panics when the surface is dropped with it. It only
+/// releases the frame while a thread unwinds, so this function unwinds, without a panic message.
 fn release(frame: wgpu::SurfaceTexture) {
     _ = catch_unwind(AssertUnwindSafe(move || {
         let _frame = frame;
@@ -38,7 +39,7 @@ fn release(frame: wgpu::SurfaceTexture) {
 }
 
 impl WindowSurface {
-    /// Opens the best of the chosen adapters, without those that have `failed`.
+    /// Opens the best adapter that matches `choice`, leaving out those named in `failed`.
     pub fn new(
         instance: &wgpu::Instance,
         window: &Arc<Window>,
@@ -72,7 +73,7 @@ impl WindowSurface {
         })
     }
 
-    /// Paints the grid with the controls over it. False if the surface was not ready for a frame.
+    /// Paints the grid with the controls over it. Returns false if the surface was not ready.
     pub fn paint(&mut self, shell: &mut Shell, mut controls: UiShapes) -> Result<bool> {
         self.painter.prepare(&mut controls);
         let mut frame = self.acquire()?;
@@ -106,7 +107,7 @@ impl WindowSurface {
             pass
         })?;
         let draw = self.gpu.submit_draw(vec![encoder.finish()]);
-        // A software driver would wait for it while presenting, when no thread can submit.
+        // A software driver would wait for the draw while presenting, when no thread can submit.
         if self.gpu.is_software() {
             let started = Instant::now();
             draw.wait()?;
@@ -116,9 +117,9 @@ impl WindowSurface {
     }
 
     fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>> {
-        let most = self.gpu.device.limits().max_texture_dimension_2d;
+        let max_side = self.gpu.device.limits().max_texture_dimension_2d;
         let size: [u32; 2] = self.window.inner_size().into();
-        let [width, height] = size.map(|side| side.min(most));
+        let [width, height] = size.map(|side| side.min(max_side));
         if width == 0 || height == 0 || self.gpu.check().is_err() {
             return Ok(None);
         }
@@ -144,10 +145,8 @@ impl WindowSurface {
                 Some(frame)
             }
             CurrentSurfaceTexture::Lost => {
-                self.surface = self
-                    .instance
-                    .create_surface(self.window.clone())
-                    .context("the window's surface was lost")?;
+                let surface = self.instance.create_surface(self.window.clone());
+                self.surface = surface.context("the window's surface was lost")?;
                 None
             }
             _ => None,

@@ -8,11 +8,13 @@ use egui::ViewportId;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoopProxy};
+#[cfg(target_os = "linux")]
+use winit::platform::x11::WindowAttributesExtX11;
 use winit::window::{Fullscreen, Window};
 
 use super::icon::icon;
 use super::input_queue::InputQueue;
-use super::losses::Losses;
+use super::losses::DeviceLosses;
 use super::surface::WindowSurface;
 use crate::app::Launch;
 use crate::app::job::{DroppedJobs, Job};
@@ -25,18 +27,20 @@ use crate::folders;
 use crate::gpu::{self, AdapterChoice, GpuError};
 use crate::view::{UiShapes, theme};
 
-const SMALLEST: LogicalSize<u16> = LogicalSize::new(640, 480);
-/// Where the display does not pace the frames, they come no faster than this.
-const SHORTEST_FRAME: Duration = Duration::from_millis(6);
+const MIN_SIZE: LogicalSize<u16> = LogicalSize::new(640, 480);
+/// The least time between frames, for when the display does not pace them.
+const MIN_FRAME_TIME: Duration = Duration::from_millis(6);
 /// How soon to try again when the surface has no frame to give, as when it is hidden.
-const RETRY: Duration = Duration::from_millis(50);
+const RETRY_DELAY: Duration = Duration::from_millis(50);
 /// How often a progress bar moves.
-const PROGRESS_FRAME: Duration = Duration::from_millis(100);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(100);
 
 /// Why another thread wakes the loop.
 pub(super) enum Wake {
     Repaint,
+    /// The GPU's kernel shapes have been measured.
     Tuned,
+    /// The user has pressed Ctrl+C in the terminal, or is logging out.
     Interrupted,
 }
 
@@ -47,7 +51,7 @@ pub(super) struct OpenWindow {
     input: egui_winit::State,
     input_queue: InputQueue,
     shell: Shell,
-    /// It is dropped after the shell, whose threads use its device.
+    /// The surface. It comes after the shell so that it outlives the threads that use its device.
     surface: WindowSurface,
     settings_file: SettingsFile,
     proxy: EventLoopProxy<Wake>,
@@ -55,26 +59,27 @@ pub(super) struct OpenWindow {
     refresh: Duration,
     opened_at: Instant,
     last_frame: Instant,
-    losses: Losses,
-    /// When the next frame is wanted; none if only input or the simulation can call for one.
+    losses: DeviceLosses,
+    /// When the next frame is due, or `None` to wait for input or for the simulation.
     next_frame: Option<Instant>,
     tuning: Option<Job<()>>,
     /// [`Request::Exit`] or [`Request::Fail`], once the shell has asked for one.
     ending: Option<Request>,
 }
 
-/// The period of the window's display, or the usual one.
-fn refresh_of(window: &Window) -> Duration {
+/// The refresh period of the window's display. A rate that is unknown or under 20 Hz counts as 60.
+fn refresh_period(window: &Window) -> Duration {
     let millihertz = window.current_monitor().and_then(|monitor| monitor.refresh_rate_millihertz());
-    (Duration::from_secs(1000) / millihertz.filter(|&rate| rate >= 20_000).unwrap_or(60_000))
-        .max(SHORTEST_FRAME)
+    let millihertz = millihertz.filter(|&rate| rate >= 20_000).unwrap_or(60_000);
+    (Duration::from_secs(1000) / millihertz).max(MIN_FRAME_TIME)
 }
 
-/// On Windows, a minimised window has a size of 0×0.
+/// Whether the window is minimised. Windows reports that as a size of 0×0.
 fn is_minimised(window: &Window) -> bool {
     window.is_minimized() == Some(true) || window.inner_size().width == 0
 }
 
+/// Makes a new egui context, with the state that feeds it the window's events.
 fn input_for(
     window: &Window,
     surface: &WindowSurface,
@@ -84,39 +89,27 @@ fn input_for(
     theme::install(&context);
     let proxy = proxy.clone();
     let main = std::thread::current().id();
-    // Requests from this thread are in each frame's output; only others need to wake the loop.
+    // Repaint requests from this thread are in each frame's output. Only others must wake the loop.
     context.set_request_repaint_callback(move |_| {
         _ = (std::thread::current().id() != main).then(|| proxy.send_event(Wake::Repaint))
     });
-    let largest = surface.gpu.device.limits().max_texture_dimension_2d as usize;
-    egui_winit::State::new(
-        context,
-        ViewportId::ROOT,
-        window,
-        Some(window.scale_factor() as f32),
-        None,
-        Some(largest),
-    )
+    let scale = window.scale_factor() as f32;
+    let max_side = surface.gpu.device.limits().max_texture_dimension_2d as usize;
+    egui_winit::State::new(context, ViewportId::ROOT, window, Some(scale), None, Some(max_side))
 }
 
 fn create_window(event_loop: &ActiveEventLoop, settings: &Settings) -> Result<Arc<Window>> {
-    let size = LogicalSize::new(
-        settings.window.width.clamp(SMALLEST.width, 8192),
-        settings.window.height.clamp(SMALLEST.height, 8192),
-    );
+    let width = settings.window.width.clamp(MIN_SIZE.width, 8192);
+    let height = settings.window.height.clamp(MIN_SIZE.height, 8192);
     let attributes = Window::default_attributes()
         .with_title("lifescope")
-        .with_inner_size(size)
-        .with_min_inner_size(SMALLEST)
+        .with_inner_size(LogicalSize::new(width, height))
+        .with_min_inner_size(MIN_SIZE)
         .with_maximized(settings.window.maximised)
         .with_window_icon(Some(icon()));
     // The name by which desktops find `lifescope.desktop`.
     #[cfg(target_os = "linux")]
-    let attributes = winit::platform::x11::WindowAttributesExtX11::with_name(
-        attributes,
-        "lifescope",
-        "lifescope",
-    );
+    let attributes = WindowAttributesExtX11::with_name(attributes, "lifescope", "lifescope");
     Ok(Arc::new(event_loop.create_window(attributes).context("cannot open a window")?))
 }
 
@@ -135,7 +128,7 @@ impl OpenWindow {
         let adapter = launch.adapter.clone();
         let surface = WindowSurface::new(&instance, &window, &adapter, &[])?;
         let engine = GpuEngine::new(surface.gpu.clone());
-        launch.size_soup(&engine);
+        launch.enlarge_default_soup(&engine);
         Engines::with(&engine, launch.engine).check_room(&launch.pattern.snapshot)?;
 
         let places = Places {
@@ -158,7 +151,7 @@ impl OpenWindow {
         Ok(Self {
             input: input_for(&window, &surface, &proxy),
             input_queue: InputQueue::default(),
-            refresh: refresh_of(&window),
+            refresh: refresh_period(&window),
             window,
             instance,
             adapter,
@@ -169,7 +162,7 @@ impl OpenWindow {
             title: String::new(),
             opened_at: now,
             last_frame: now,
-            losses: Losses::default(),
+            losses: DeviceLosses::default(),
             next_frame: Some(now),
             tuning,
             ending: None,
@@ -180,7 +173,7 @@ impl OpenWindow {
         match event {
             WindowEvent::CloseRequested => self.shell.quit(),
             WindowEvent::Moved(_) | WindowEvent::Resized(_) => {
-                self.refresh = refresh_of(&self.window)
+                self.refresh = refresh_period(&self.window)
             }
             _ => {}
         }
@@ -198,12 +191,12 @@ impl OpenWindow {
 
     fn want_frame(&mut self, after: Duration) {
         let at =
-            Instant::now().checked_add(after).map(|at| at.max(self.last_frame + SHORTEST_FRAME));
+            Instant::now().checked_add(after).map(|at| at.max(self.last_frame + MIN_FRAME_TIME));
         self.next_frame = self.next_frame.into_iter().chain(at).min();
     }
 
-    /// Does what must go on even without frames, which Wayland gives no hidden window, and asks for
-    /// the frame that is due. Returns when to come again.
+    /// Does the work that must go on without frames, since Wayland gives a hidden window none, and
+    /// requests a frame if one is due. Returns when to call this again.
     pub fn tick(&mut self) -> Option<Instant> {
         let next_tick = self.shell.simulation.tick().map(|after| Instant::now() + after);
         self.shell.take_events(self.input.egui_ctx());
@@ -211,12 +204,12 @@ impl OpenWindow {
         if self.next_frame.take_if(|at| *at <= Instant::now()).is_some() {
             self.window.request_redraw();
         } else if self.shell.simulation.busy().is_some() || self.shell.simulation.is_late() {
-            self.want_frame(PROGRESS_FRAME);
+            self.want_frame(PROGRESS_INTERVAL);
         }
         self.next_frame.into_iter().chain(next_tick).min()
     }
 
-    /// How the program ends, once it is to.
+    /// The program's result, once the shell has asked to end it.
     pub fn ending(&self) -> Option<Result<()>> {
         self.ending.as_ref().map(|request| match request {
             Request::Fail(reason) => Err(anyhow!("{reason}")),
@@ -232,37 +225,37 @@ impl OpenWindow {
         if self.shell.begin_frame(elapsed) {
             self.want_frame(Duration::ZERO);
         }
-        // After the frame has been taken, so that none of its events is left for the next.
+        // Events are taken after the simulation's frame, so that none of its events is left over.
         self.shell.take_events(&context);
         let controls = self.lay_out(&context);
 
         let surface = &mut self.surface;
-        let is_away = is_minimised(&self.window);
-        let was_hidden = is_away || surface.is_occluded;
+        let is_minimised = is_minimised(&self.window);
+        let was_hidden = is_minimised || surface.is_occluded;
         let next = self.shell.end_frame(elapsed, (!was_hidden).then_some(self.refresh));
         let is_painted = surface.paint(&mut self.shell, controls)?;
-        let is_hidden = is_away || surface.is_occluded;
+        let is_hidden = is_minimised || surface.is_occluded;
         next.into_iter().for_each(|after| self.want_frame(after));
         if (!is_hidden && (!is_painted || was_hidden)) || self.shell.gpu.check().is_err() {
-            self.want_frame(RETRY);
+            self.want_frame(RETRY_DELAY);
         }
-        // `scripts/bench` reads these.
+        // `scripts/bench` reads these log lines.
         let generation = self.shell.simulation.status().generation;
         let seconds = self.opened_at.elapsed().as_secs_f64();
         log::debug!(target: "lifescope::frames", "generation {generation} shown at {seconds:.4} s");
-        self.keep_up(&context);
+        self.update_title();
+        self.store_settings(&context);
         Ok(())
     }
 
     /// Runs egui until all the input has been taken. Only the last pass is painted.
     fn lay_out(&mut self, context: &egui::Context) -> UiShapes {
-        // Large text gives way where the controls would no longer fit.
+        // The text size is capped, in steps of 1/8, so that the controls still fit in the window.
         let size = self.window.inner_size().to_logical::<f32>(self.window.scale_factor());
         let room =
-            (size.width / f32::from(SMALLEST.width)).min(size.height / f32::from(SMALLEST.height));
-        context.set_zoom_factor(
-            self.shell.settings.text_size.min((room * 8.0).floor().max(6.0) / 8.0),
-        );
+            (size.width / f32::from(MIN_SIZE.width)).min(size.height / f32::from(MIN_SIZE.height));
+        let max_text_size = (room * 8.0).floor().max(6.0) / 8.0;
+        context.set_zoom_factor(self.shell.settings.text_size.min(max_text_size));
         self.shell.full_screen.is_on = self.window.fullscreen().is_some();
         let mut output = egui::FullOutput::default();
         let mut has_more = true;
@@ -272,17 +265,15 @@ impl OpenWindow {
             output.append(context.run_ui(input, |ui| self.shell.show(ui)));
             self.serve_requests();
         }
-        self.input
-            .handle_platform_output(&self.window, std::mem::take(&mut output.platform_output));
-        output
-            .viewport_output
-            .values()
-            .for_each(|viewport| self.want_frame(viewport.repaint_delay));
+        let platform_output = std::mem::take(&mut output.platform_output);
+        self.input.handle_platform_output(&self.window, platform_output);
+        for viewport in output.viewport_output.values() {
+            self.want_frame(viewport.repaint_delay);
+        }
         UiShapes::new(context, output)
     }
 
-    /// Keeps the title and the settings file true.
-    fn keep_up(&mut self, context: &egui::Context) {
+    fn update_title(&mut self) {
         let status = self.shell.simulation.status();
         let name = status.file_name().or_else(|| status.name()).map_or(String::new(), |name| {
             format!("{} – ", name.chars().take(80).collect::<String>())
@@ -292,13 +283,16 @@ impl OpenWindow {
         } else {
             format!("paused at {}", status.generation)
         };
-        let title =
-            format!("{}{name}lifescope ({state})", if status.is_unsaved { "• " } else { "" });
+        let unsaved = if status.is_unsaved { "• " } else { "" };
+        let title = format!("{unsaved}{name}lifescope ({state})");
         if title != self.title {
             self.window.set_title(&title);
             self.title = title;
         }
-        // Not in the middle of dragging a colour about.
+    }
+
+    /// Writes changed settings, but not in the middle of a drag, such as of a colour.
+    fn store_settings(&mut self, context: &egui::Context) {
         if !context.input(|input| input.pointer.any_down())
             && let Err(error) = self.settings_file.store(&self.shell.settings)
         {
@@ -331,7 +325,7 @@ impl OpenWindow {
         self.shell.gpu.check().err()
     }
 
-    /// Drops all that lived on the lost device, and then makes a new device and all that again.
+    /// Drops everything that holds the lost device, and rebuilds it on a new device.
     pub fn recover(mut self, fault: GpuError) -> Result<Self> {
         log::warn!("{fault}");
         self.losses.record(self.shell.gpu.name(), Instant::now());
@@ -351,7 +345,7 @@ impl OpenWindow {
         Ok(Self { surface, shell, input, tuning: None, ..self })
     }
 
-    /// Stores what must outlast the window. Fails if work is lost that the user was not asked about.
+    /// Stores the settings and stops the threads. Fails if work is lost and the user was not asked.
     pub fn close(mut self) -> Result<()> {
         let remembered = &mut self.shell.settings.window;
         if self.window.fullscreen().is_none() && !is_minimised(&self.window) {
@@ -366,19 +360,19 @@ impl OpenWindow {
         if let Err(error) = self.settings_file.store(&self.shell.settings) {
             log::warn!("cannot store the settings: {error}");
         }
-        let mut verdict = Ok(());
+        let mut result = Ok(());
         if self.ending != Some(Request::Exit) {
             for event in self.shell.simulation.close_and_wait() {
                 match event {
                     Event::Error(message) => log::warn!("{message}"),
                     Event::Skipped(count) => log::warn!("{}", Event::describe_skipped(count)),
-                    Event::Closed(answer) => verdict = answer,
+                    Event::Closed(answer) => result = answer,
                     _ => {}
                 }
             }
         }
         self.shell.simulation.stop();
         DroppedJobs::wait();
-        verdict.map_err(|reason| anyhow!("unsaved work was lost. {reason}"))
+        result.map_err(|reason| anyhow!("unsaved work was lost. {reason}"))
     }
 }

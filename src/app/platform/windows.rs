@@ -1,4 +1,4 @@
-//! What Windows needs that winit does not offer.
+//! What the program needs on Windows that winit does not offer: the console, and logging out.
 
 #![expect(unsafe_code, reason = "these calls have no safe wrapper")]
 
@@ -17,8 +17,8 @@ static CLOSE: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
 
 /// Closes the console if it was opened just for this program, as after a double click.
 ///
-/// A program that is linked to have no console would get none from a shell either, and the shell
-/// would not wait for `run` or see its exit status.
+/// Linking the program to have no console would not do. It would get none from a shell either, and
+/// the shell would not wait for `lifescope run` or see its exit status.
 pub(super) fn leave_own_console() {
     let mut process = 0;
     // SAFETY: the list has room for the one entry that is asked for. Rust's standard streams
@@ -30,10 +30,10 @@ pub(super) fn leave_own_console() {
     }
 }
 
-/// Calls `close` when the user logs out, and holds that up until the program has ended.
+/// Calls `close` when the user logs out, and delays the logout until the program has ended.
 ///
 /// Windows may end a process as soon as all its windows have answered `WM_ENDSESSION`. So a hidden
-/// one on a thread of its own never answers, which leaves the main thread free to close in good order.
+/// window on its own thread never answers, which gives the main thread time to close properly.
 pub(super) fn on_logging_out(close: impl Fn() + Send + Sync + 'static) {
     _ = CLOSE.set(Box::new(close));
     std::thread::spawn(|| {

@@ -11,12 +11,12 @@ use super::state::UiState;
 use crate::analysis::Sample;
 use crate::editor::{Command, RuleCommand, Simulation, Status};
 
-pub(super) struct Stage {
+pub(super) struct MainArea {
     pub canvas: Canvas,
     atlas: Option<Atlas>,
 }
 
-impl Stage {
+impl MainArea {
     pub fn new(canvas: Canvas) -> Self {
         Self { canvas, atlas: None }
     }
@@ -25,7 +25,7 @@ impl Stage {
         self.atlas = Some(Atlas::new(sample));
     }
 
-    /// For when the device is lost.
+    /// Drops everything that holds the GPU's device, after the device has been lost.
     pub fn release_gpu(&mut self) {
         self.canvas.drop_textures();
         self.atlas = None;
@@ -35,12 +35,13 @@ impl Stage {
         self.canvas.switched_on(status).chain(self.atlas.as_ref().map(|_| Action::Atlas))
     }
 
-    /// Lets an open atlas answer an intent, or closes it for one that is about the canvas. True if that is all.
+    /// Lets an open atlas handle an intent, and closes the atlas if the intent is for the canvas.
+    /// Returns whether the intent has been fully handled.
     pub fn intercept(&mut self, intent: &Intent) -> bool {
         let Some(atlas) = &mut self.atlas else { return false };
         let stays = match *intent {
             Intent::Action(action) if atlas.act(action) => return true,
-            Intent::Action(action) => action.suits_atlas(),
+            Intent::Action(action) => action.keeps_atlas_open(),
             Intent::Command(ref command) => matches!(command, Command::Rule(RuleCommand::Set(_))),
             Intent::Open(_) => false,
             _ => true,
@@ -49,7 +50,7 @@ impl Stage {
         matches!(intent, Intent::Action(Action::Atlas | Action::Cancel))
     }
 
-    /// Fills the rest of `ui`. While it `is_blocked`, presses are not for the grid.
+    /// Fills the rest of `ui`. While `is_blocked` is set, presses do not reach the grid.
     pub fn show(
         &mut self,
         ui: &mut Ui,

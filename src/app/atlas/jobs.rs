@@ -1,4 +1,5 @@
-//! The threads behind an atlas: one steps the tori, and one finds out what each rule does.
+//! The atlas's two background jobs. One steps a small torus for each rule on the GPU. The other
+//! finds out how the sample ends under each rule.
 
 use std::sync::mpsc;
 
@@ -10,33 +11,35 @@ use crate::engine::{AtlasGrid, EngineError};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
 
-/// The states of each torus's cells, so many generations after the sample.
-pub(super) struct Shot {
+/// The cells of every rule's torus at one generation.
+pub(super) struct TorusStates {
+    /// The number of generations since the sample.
     pub elapsed: u64,
     pub tori: Vec<Vec<u8>>,
 }
 
-pub(super) struct Survey {
-    /// This is dropped before `stepping`, which ends that job's wait for an order.
-    orders: mpsc::Sender<u64>,
-    stepping: Job<Shot>,
+pub(super) struct AtlasJobs {
+    /// Sends the number of generations to step. It is dropped before `stepping`, which ends that
+    /// job's wait for a request.
+    step_requests: mpsc::Sender<u64>,
+    stepping: Job<TorusStates>,
     classifying: Job<Ending>,
     is_stepping: bool,
 }
 
-impl Survey {
-    /// The first shot, of the sample itself, comes unasked.
+impl AtlasJobs {
+    /// Starts both jobs. The sample's own generation is sent back first, without a request.
     pub fn start(gpu: &Gpu, rules: &[Rule], sample: &Sample, context: &Context) -> Self {
-        let (orders, asked) = mpsc::channel();
+        let (step_requests, requests) = mpsc::channel();
         let copies = || (rules.to_vec(), sample.clone());
         let (rules, sample) = copies();
         let gpu = gpu.clone();
         let stepping = Job::streaming(context, move |_, send| {
             let mut grid = AtlasGrid::new(&gpu, &rules, &sample.cells, sample.generation)?;
-            for generations in [0].into_iter().chain(asked) {
+            for generations in [0].into_iter().chain(requests) {
                 grid.step(generations)?;
                 let elapsed = grid.generation().wrapping_sub(sample.generation);
-                send(Shot { elapsed, tori: grid.states()? });
+                send(TorusStates { elapsed, tori: grid.states()? });
             }
             Ok(())
         });
@@ -44,13 +47,13 @@ impl Survey {
         let classifying = Job::streaming(context, move |progress, send| {
             rules.iter().try_for_each(|rule| sample.ending(rule, progress).map(send))
         });
-        Self { orders, stepping, classifying, is_stepping: true }
+        Self { step_requests, stepping, classifying, is_stepping: true }
     }
 
-    /// Does nothing while the last order is still being carried out.
+    /// Asks for more generations, unless the previous request has not been answered yet.
     pub fn step(&mut self, generations: u64) {
         if !std::mem::replace(&mut self.is_stepping, true) {
-            _ = self.orders.send(generations);
+            _ = self.step_requests.send(generations);
         }
     }
 
@@ -59,7 +62,7 @@ impl Survey {
         std::iter::from_fn(|| self.classifying.take_result()).collect()
     }
 
-    pub fn take_shot(&mut self) -> Result<Option<Shot>, EngineError> {
+    pub fn take_states(&mut self) -> Result<Option<TorusStates>, EngineError> {
         self.stepping.take_result().inspect(|_| self.is_stepping = false).transpose()
     }
 }
