@@ -1,69 +1,83 @@
-//! Moves a document forward a portion at a time, running or seeking.
+//! Moves a document forward a portion at a time, in a run or in a seek to a given generation.
 
 use std::time::{Duration, Instant};
 
 use super::Speed;
-use super::pacer::Pacer;
+use super::generation_clock::GenerationClock;
 use crate::editor::document::Document;
 use crate::engine::{EngineError, EngineKind, Pace};
 use crate::progress::Progress;
 use crate::view::Sampling;
 
-/// Going back recomputes about so much stepping at most, unless checkpoints are slow to take.
+/// The stepping between two checkpoints, and so about the most that going back must do again.
+/// Checkpoints that are slow to take are further apart.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_millis(250);
-/// Counts and checkpoints each take at most one part in so many of the time.
-const UPKEEP_SHARE: u32 = 32;
+/// A count or a checkpoint is due again after this many times as long as it took.
+const UPKEEP_FACTOR: u32 = 32;
 /// A count this quick is made for every picture, where there is time to spare.
 const QUICK_COUNT: Duration = Duration::from_millis(3);
+/// HashLife's leaps stop growing when they take this long, unless the speed is one leap a frame.
+const MAX_LEAP_TIME: Duration = Duration::from_millis(60);
+/// How long a run stays at each speed while the speed is doubling.
+const DOUBLING_INTERVAL: Duration = Duration::from_millis(250);
 
-/// Unless each frame is to have one leap, steps stop growing when they take this long.
-const PATIENCE: Duration = Duration::from_millis(60);
-/// Doubling waits so long on each speed.
-const DOUBLING: Duration = Duration::from_millis(250);
-
-/// What the view asks of the stepping.
+/// The limits that the pictures put on the stepping.
 #[derive(Clone, Copy)]
 pub(in crate::editor) struct Allowance {
     /// The time for one portion of work.
     pub portion: Duration,
     /// The time for all the work between two pictures.
-    pub turn: Duration,
+    pub interval: Duration,
+    /// The generations that the colour mode needs to see, if it needs particular ones.
     pub sampling: Option<Sampling>,
 }
 
 /// What one portion of work has done.
 #[derive(Clone, Copy, Default)]
 pub(in crate::editor) struct Portion {
-    /// The time that the GPU should take over it.
+    /// The time that the engine took over the portion, or that the GPU is expected to take.
     pub work: Duration,
+    /// Whether the generation has changed.
     pub has_moved: bool,
-    pub has_arrived: bool,
+    pub has_reached_goal: bool,
 }
 
-/// How long something that is done now and then took, and how much time has gone by since.
+/// Keeps a recurring task, such as counting, to its share of the time.
 #[derive(Clone, Copy, Default)]
-struct Periodic {
+struct UpkeepTimer {
+    /// How long the task took last time.
     took: Duration,
+    /// The time since then. For checkpoints, only the time spent stepping counts.
     since: Duration,
 }
 
-impl Periodic {
+impl UpkeepTimer {
+    /// The timer of a task that began at `started` and has just finished.
+    fn after_task(started: Instant) -> Self {
+        Self { took: started.elapsed(), since: Duration::ZERO }
+    }
+
     fn is_due(&self) -> bool {
-        self.since >= self.took * UPKEEP_SHARE
+        self.since >= self.took * UPKEEP_FACTOR
+    }
+
+    /// Whether a count is due, or is so quick that an idle run can afford it anyway.
+    fn allows_count(&self, is_idle: bool) -> bool {
+        self.is_due() || (is_idle && self.took < QUICK_COUNT)
     }
 }
 
 #[derive(Default)]
 pub(in crate::editor) struct Player {
     is_running: bool,
+    /// Whether the speed keeps rising by itself.
     pub is_doubling: bool,
-    /// How long it has run at this speed.
-    at_speed: Duration,
-    pacer: Pacer,
+    time_at_speed: Duration,
+    clock: GenerationClock,
     is_sampling: bool,
-    counting: Periodic,
-    counting_selection: Periodic,
-    checkpointing: Periodic,
+    counting: UpkeepTimer,
+    counting_selection: UpkeepTimer,
+    checkpointing: UpkeepTimer,
 }
 
 impl Player {
@@ -73,7 +87,7 @@ impl Player {
 
     pub fn run(&mut self) {
         self.is_running = true;
-        self.pacer.restart();
+        self.clock.restart();
     }
 
     pub fn pause(&mut self) {
@@ -81,62 +95,62 @@ impl Player {
     }
 
     pub fn speed(&self) -> Speed {
-        self.pacer.speed()
+        self.clock.speed()
     }
 
     pub fn set_speed(&mut self, speed: Speed) {
-        self.pacer.set_speed(speed);
-        self.at_speed = Duration::ZERO;
+        self.clock.set_speed(speed);
+        self.time_at_speed = Duration::ZERO;
     }
 
     pub fn speed_reached(&self) -> Option<f64> {
-        self.pacer.reached().filter(|_| self.is_running)
+        self.clock.speed_reached().filter(|_| self.is_running)
     }
 
-    /// Whether the engine, and not the speed, is the limit.
+    /// Whether the engine, and not the speed, is the limit. In a seek it always is.
     pub fn is_behind(&self) -> bool {
-        !self.is_running || self.pacer.is_behind()
+        !self.is_running || self.clock.is_behind()
     }
 
-    pub fn pass(&mut self, elapsed: Duration) {
+    pub fn pass_time(&mut self, elapsed: Duration) {
         self.counting.since += elapsed;
         self.counting_selection.since += elapsed;
         if self.is_running {
-            self.pacer.pass(elapsed);
-            self.at_speed += elapsed;
+            self.clock.pass_time(elapsed);
+            self.time_at_speed += elapsed;
         }
     }
 
     /// How long until a run has work to do.
-    pub fn wait(&self, document: &Document) -> Duration {
+    pub fn until_due(&self, document: &Document) -> Duration {
         let universe = &document.universe;
-        match (self.pacer.is_under_way(universe.generation()), self.is_sampling) {
-            (true, _) => Duration::ZERO,
-            (false, true) => self.pacer.wait(1),
-            (false, false) => self.pacer.wait(self.pacer.step_length(universe.stride())),
+        if self.clock.is_under_way(universe.generation()) {
+            return Duration::ZERO;
         }
+        let length = if self.is_sampling { 1 } else { self.clock.step_length(universe.stride()) };
+        self.clock.until_due(length)
     }
 
-    /// How to step, for the document and for one that keeps in step with it.
-    pub fn pace(&self, document: &Document, allowance: Allowance) -> Pace {
-        let mut pace = Pace { portion: allowance.portion, ..Pace::FASTEST };
+    /// How to step the document, and any compared tab that keeps in step with it.
+    pub fn pace(&self, document: &Document, budget: Allowance) -> Pace {
+        let mut pace = Pace { portion: budget.portion, ..Pace::FASTEST };
         if self.is_running && document.universe.seek.is_none() {
             if !self.is_sampling {
-                pace.longest_step = self.pacer.step_length(document.universe.stride());
+                pace.longest_step = self.clock.step_length(document.universe.stride());
             }
-            if self.speed().leap().is_none() {
-                pace.max_leap_time = PATIENCE;
+            if self.speed().leap_exponent().is_none() {
+                pace.max_leap_time = MAX_LEAP_TIME;
             }
             pace.generations_after_goal = u64::MAX;
         }
         pace
     }
 
-    /// Submits one portion of a seek, or else of a run. None if nothing is due.
+    /// Submits one portion of a seek, or else of a run. Returns `None` if nothing is due.
     pub fn advance(
         &mut self,
         document: &mut Document,
-        allowance: Allowance,
+        budget: Allowance,
         progress: &Progress,
     ) -> Result<Option<Portion>, EngineError> {
         let universe = &document.universe;
@@ -148,43 +162,45 @@ impl Player {
             progress.report(universe.progress_generation() - seek.from, seek.goal - seek.from)?;
             seek.goal
         } else {
-            let sampling = allowance.sampling;
-            if std::mem::replace(&mut self.is_sampling, sampling.is_some()) != sampling.is_some() {
-                self.pacer.reconsider();
+            let sampling = budget.sampling;
+            if self.is_sampling != sampling.is_some() {
+                self.is_sampling = sampling.is_some();
+                self.clock.drop_goal();
             }
             let goal =
-                self.is_running.then(|| self.pacer.goal(before, stride, sampling, allowance.turn));
+                self.is_running.then(|| self.clock.goal(before, stride, sampling, budget.interval));
             let Some(goal) = goal.flatten() else { return Ok(None) };
             if goal == before {
                 return Err(EngineError::GenerationOverflow);
             }
             goal
         };
-        let pace = self.pace(document, allowance);
+        let pace = self.pace(document, budget);
         let universe = &mut document.universe;
         let work = universe.advance(goal, pace, &progress.unreported())?;
         let now = universe.generation();
         universe.seek.take_if(|seek| seek.goal == now);
-        self.pacer.advanced(now - before, work);
+        self.clock.note_portion(now - before, work);
         self.checkpointing.since += work;
-        if self.is_doubling && self.is_running && now == goal && self.at_speed >= DOUBLING {
+        let is_doubling_due = self.is_doubling && self.time_at_speed >= DOUBLING_INTERVAL;
+        if is_doubling_due && self.is_running && now == goal {
             self.set_speed(self.speed().faster(EngineKind::HashLife.can_run(universe.rule())));
         }
         if let Some(count) = universe.take_count()? {
             document.statistics.add_count(count.generation, count.extents);
             self.counting.took = count.took;
         }
-        Ok(Some(Portion { work, has_moved: now > before, has_arrived: now == goal }))
+        Ok(Some(Portion { work, has_moved: now > before, has_reached_goal: now == goal }))
     }
 
-    /// Counts for a picture that is taken on the move. Unless there is time to spare, the count
+    /// Counts the cells for a picture of a moving pattern. Unless there is time to spare, the count
     /// queues behind the steps and arrives with a later picture.
     pub fn count_if_due(&mut self, document: &mut Document) -> Result<(), EngineError> {
-        let is_idle = !self.is_behind() && !self.pacer.is_under_way(document.universe.generation());
-        if is_idle && (self.counting.is_due() || self.counting.took < QUICK_COUNT) {
+        let is_idle = !self.is_behind() && !self.clock.is_under_way(document.universe.generation());
+        if is_idle && self.counting.allows_count(is_idle) {
             let started = Instant::now();
             document.recount()?;
-            self.counting = Periodic { took: started.elapsed(), since: Duration::ZERO };
+            self.counting = UpkeepTimer::after_task(started);
         } else if self.counting.is_due() {
             self.counting.since = Duration::ZERO;
             let universe = &mut document.universe;
@@ -194,17 +210,15 @@ impl Player {
                 self.counting.took = started.elapsed();
             }
         }
-        if self.counting_selection.is_due()
-            || (is_idle && self.counting_selection.took < QUICK_COUNT)
-        {
+        if self.counting_selection.allows_count(is_idle) {
             let started = Instant::now();
             document.count_selection()?;
-            self.counting_selection = Periodic { took: started.elapsed(), since: Duration::ZERO };
+            self.counting_selection = UpkeepTimer::after_task(started);
         }
         Ok(())
     }
 
-    /// Being cancelled only puts it off.
+    /// Takes a checkpoint of each document if one is due. Cancelling only puts that off.
     pub fn checkpoint_if_due<'a>(
         &mut self,
         mut documents: impl Iterator<Item = &'a mut Document>,
@@ -214,7 +228,7 @@ impl Player {
             let started = Instant::now();
             let result = documents
                 .try_for_each(|document| document.universe.checkpoint(&progress.unreported()));
-            self.checkpointing = Periodic { took: started.elapsed(), since: Duration::ZERO };
+            self.checkpointing = UpkeepTimer::after_task(started);
             if !matches!(result, Err(EngineError::Cancelled(_))) {
                 return result;
             }

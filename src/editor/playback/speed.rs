@@ -6,27 +6,28 @@ use std::{fmt, str::FromStr};
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(crate) struct Speed(f64);
 
-/// The speeds that the keys step through. Then comes `max`, or where HashLife can run, the [`LEAPS`].
-const LADDER: [f64; 18] = [
+/// The speeds that the keys step through. Then comes `max`, or the [`LEAPS`] if HashLife can run.
+const PRESETS: [f64; 18] = [
     0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0, 60.0, 120.0, 250.0, 500.0, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4,
     1e5,
 ];
-/// The powers of two that a frame can advance by.
+/// The exponents of the speeds at which each frame advances by one power of two.
 const LEAPS: std::ops::RangeInclusive<u32> = 11..=60;
 
 impl Speed {
     pub const MAX: Self = Self(f64::INFINITY);
     /// The frames in a second, for speeds that are counted by the frame.
-    pub(super) const FRAMES: f64 = 60.0;
-    /// What `max` asks for at once. Only what is asleep or very regular gets there.
-    pub(super) const MOST_AT_ONCE: f64 = (1 << 20) as f64;
+    pub(super) const FRAME_RATE: f64 = 60.0;
+    /// The generations that `max` asks for at once. Only a pattern that is asleep or very regular
+    /// gets that far between two pictures.
+    pub(super) const MAX_AT_ONCE: f64 = (1 << 20) as f64;
 
     fn leaping(exponent: u32) -> Self {
-        Self(Self::FRAMES * (1_u64 << exponent) as f64)
+        Self(Self::FRAME_RATE * (1_u64 << exponent) as f64)
     }
 
-    /// If each frame advances by one power of two, its exponent.
-    pub(super) fn leap(self) -> Option<u32> {
+    /// The exponent, if this is a speed at which each frame advances by one power of two.
+    pub(super) fn leap_exponent(self) -> Option<u32> {
         LEAPS.into_iter().find(|&exponent| self == Self::leaping(exponent))
     }
 
@@ -34,22 +35,31 @@ impl Speed {
         self.0
     }
 
-    fn rungs(can_leap: bool) -> impl DoubleEndedIterator<Item = Self> {
+    /// All the speeds that the keys step through, from the slowest.
+    fn presets(can_leap: bool) -> impl DoubleEndedIterator<Item = Self> {
         let leaps = LEAPS.map(Self::leaping).filter(move |_| can_leap);
-        LADDER.map(Self).into_iter().chain(leaps).chain((!can_leap).then_some(Self::MAX))
+        PRESETS.map(Self).into_iter().chain(leaps).chain((!can_leap).then_some(Self::MAX))
     }
 
-    /// Among the leaps, `max` stands where it reaches.
-    fn among_rungs(self, can_leap: bool) -> Self {
-        if can_leap && self == Self::MAX { Self(Self::FRAMES * Self::MOST_AT_ONCE) } else { self }
+    /// The speed to compare with the presets. Among leaps, `max` counts as the most it can reach.
+    fn among_presets(self, can_leap: bool) -> Self {
+        if can_leap && self == Self::MAX {
+            Self(Self::FRAME_RATE * Self::MAX_AT_ONCE)
+        } else {
+            self
+        }
     }
 
     pub fn faster(self, can_leap: bool) -> Self {
-        Self::rungs(can_leap).find(|&rung| rung > self.among_rungs(can_leap)).unwrap_or(self)
+        Self::presets(can_leap)
+            .find(|&preset| preset > self.among_presets(can_leap))
+            .unwrap_or(self)
     }
 
     pub fn slower(self, can_leap: bool) -> Self {
-        Self::rungs(can_leap).rfind(|&rung| rung < self.among_rungs(can_leap)).unwrap_or(self)
+        Self::presets(can_leap)
+            .rfind(|&preset| preset < self.among_presets(can_leap))
+            .unwrap_or(self)
     }
 }
 
@@ -63,7 +73,7 @@ impl FromStr for Speed {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let rate = text.parse().ok().filter(|rate| (LADDER[0]..=1e12).contains(rate));
+        let rate = text.parse().ok().filter(|rate| (PRESETS[0]..=1e12).contains(rate));
         let max = text.eq_ignore_ascii_case("max").then_some(Self::MAX);
         let leap = LEAPS.map(Self::leaping).find(|leap| leap.to_string() == text);
         rate.map(Self).or(max).or(leap).ok_or(
@@ -74,7 +84,7 @@ impl FromStr for Speed {
 
 impl fmt::Display for Speed {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self.leap() {
+        match self.leap_exponent() {
             Some(exponent) => write!(f, "2^{exponent}/frame"),
             None if *self == Self::MAX => f.write_str("max"),
             None => write!(f, "{}/s", self.0),

@@ -1,26 +1,25 @@
-//! Where scenes, views and frames change hands. Only the newest of each is kept.
+//! The state that the simulation thread, the publisher and the window share. It holds only the
+//! newest scene, view and frame, so a slow reader skips some and never builds up a backlog.
 
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::frame::{Frame, Scene, View};
 use crate::sync::lock;
 use crate::view::Sampling;
 
-struct State {
+struct SharedState {
     scene: Arc<Scene>,
-    /// The simulation is holding still until there is a frame of this scene.
-    is_awaited: bool,
-    /// The scene's cells have moved on, so nothing can be done until the next.
-    has_lapsed: bool,
-    /// None while the window is hidden.
+    /// Whether the simulation thread is waiting until there is a frame of `scene`.
+    is_frame_awaited: bool,
+    /// Whether the scene's cells can no longer be read, so that the publisher needs a newer scene.
+    has_scene_lapsed: bool,
+    /// What the window wants to see, or `None` while it is hidden.
     view: Option<View>,
-    /// Since when the frame has not been the one that is wanted.
-    owed_since: Option<Instant>,
+    /// Since when a new frame has been needed, or `None` if `frame` will do.
+    frame_needed_since: Option<Instant>,
     frame: Arc<Frame>,
-    is_taken: bool,
-    sampling: Option<Sampling>,
-    drawing: Duration,
+    feedback: WindowFeedback,
     is_closed: bool,
 }
 
@@ -28,124 +27,120 @@ struct State {
 pub(super) struct Assignment {
     pub scene: Arc<Scene>,
     pub view: Option<View>,
-    /// Otherwise only the minimap is due.
+    /// Whether a new frame is needed. If not, only the minimap is due.
     pub needs_frame: bool,
 }
 
-/// What the simulation needs to know of the window.
-#[derive(Clone, Copy)]
-pub(super) struct Audience {
+/// What the simulation thread needs to know about the window in order to pace a run.
+#[derive(Clone, Copy, Default)]
+pub(super) struct WindowFeedback {
     pub has_taken_frame: bool,
+    /// The generations that the colour mode needs to see, if it needs particular ones.
     pub sampling: Option<Sampling>,
+    /// The display's refresh period, or `None` while the window is hidden.
     pub refresh: Option<Duration>,
-    /// How long the window takes the processor's cores to draw a frame. Zero on a real GPU.
-    pub drawing: Duration,
+    /// How long a software driver takes to draw a frame on the CPU. It is zero on a real GPU.
+    pub draw_time: Duration,
 }
 
 pub(super) struct Exchange {
-    state: Mutex<State>,
+    state: Mutex<SharedState>,
     changed: Condvar,
 }
 
 impl Exchange {
     pub fn new(scene: Scene) -> Self {
-        let state = State {
-            frame: Arc::new(Frame::of(&scene)),
+        let state = SharedState {
+            frame: Arc::new(Frame::without_pictures(&scene)),
             scene: Arc::new(scene),
-            is_awaited: false,
-            has_lapsed: false,
+            is_frame_awaited: false,
+            has_scene_lapsed: false,
             view: None,
-            owed_since: None,
-            is_taken: true,
-            sampling: None,
-            drawing: Duration::ZERO,
+            frame_needed_since: None,
+            feedback: WindowFeedback { has_taken_frame: true, ..WindowFeedback::default() },
             is_closed: false,
         };
         Self { state: Mutex::new(state), changed: Condvar::new() }
     }
 
-    fn change(&self, change: impl FnOnce(&mut State)) {
+    fn change(&self, change: impl FnOnce(&mut SharedState)) {
         change(&mut lock(&self.state));
         self.changed.notify_all();
     }
 
-    fn wait_while(&self, condition: impl Fn(&State) -> bool) -> MutexGuard<'_, State> {
-        let waited = self
-            .changed
-            .wait_while(lock(&self.state), |state| !state.is_closed && condition(state));
-        waited.unwrap_or_else(PoisonError::into_inner)
+    fn wait_while(&self, condition: impl Fn(&SharedState) -> bool) {
+        let must_wait = |state: &mut SharedState| !state.is_closed && condition(state);
+        drop(self.changed.wait_while(lock(&self.state), must_wait));
     }
 
+    /// Ends every wait on the exchange, now and in future.
     pub fn close(&self) {
         self.change(|state| state.is_closed = true);
     }
 
     // The simulation's side.
 
-    /// Makes a scene the one that is shown if the view changes.
+    /// Replaces the scene without asking for a frame. It is shown only if the view changes.
     pub fn post(&self, scene: Scene) {
-        self.change(|state| (state.scene, state.has_lapsed) = (Arc::new(scene), false));
+        self.change(|state| {
+            state.scene = Arc::new(scene);
+            state.has_scene_lapsed = false;
+        });
     }
 
-    /// Returns once the work for a frame of this scene is in the GPU's queue.
+    /// Replaces the scene, and waits until the work for a frame of it is in the GPU's queue.
     pub fn show(&self, scene: Scene) {
         self.change(|state| {
             state.scene = Arc::new(scene);
-            state.has_lapsed = false;
-            state.is_awaited = true;
-            state.owed_since.get_or_insert_with(Instant::now);
+            state.has_scene_lapsed = false;
+            state.is_frame_awaited = true;
+            state.frame_needed_since.get_or_insert_with(Instant::now);
         });
-        drop(self.wait_while(|state| state.is_awaited));
+        self.wait_while(|state| state.is_frame_awaited);
     }
 
-    pub fn audience(&self) -> Audience {
-        let state = lock(&self.state);
-        Audience {
-            has_taken_frame: state.is_taken,
-            sampling: state.sampling,
-            refresh: state.view.map(|view| view.refresh),
-            drawing: state.drawing,
-        }
+    pub fn feedback(&self) -> WindowFeedback {
+        lock(&self.state).feedback
     }
 
     // The publisher's side.
 
-    /// Waits until a frame is owed, or until the minimap is due. None once it is closed.
+    /// Waits until a frame is needed or the minimap is due. Returns `None` after [`Self::close`].
     pub fn next_assignment(&self, minimap_due: Option<Instant>) -> Option<Assignment> {
         let mut state = lock(&self.state);
         while !state.is_closed {
-            let rest = match minimap_due {
-                _ if state.has_lapsed => Duration::MAX,
-                _ if state.owed_since.is_some() => Duration::ZERO,
-                due => {
-                    due.map_or(Duration::MAX, |due| due.saturating_duration_since(Instant::now()))
-                }
+            let needs_frame = state.frame_needed_since.is_some();
+            let wait = match minimap_due {
+                _ if state.has_scene_lapsed => Duration::MAX,
+                _ if needs_frame => Duration::ZERO,
+                Some(due) => due.saturating_duration_since(Instant::now()),
+                None => Duration::MAX,
             };
-            if rest.is_zero() {
+            if wait.is_zero() {
                 let scene = state.scene.clone();
-                let view = state.view;
-                return Some(Assignment { scene, view, needs_frame: state.owed_since.is_some() });
+                return Some(Assignment { scene, view: state.view, needs_frame });
             }
-            state =
-                self.changed.wait_timeout(state, rest).unwrap_or_else(PoisonError::into_inner).0;
+            let waited = self.changed.wait_timeout(state, wait);
+            (state, _) = waited.unwrap_or_else(PoisonError::into_inner);
         }
         None
     }
 
+    /// Suspends the publisher until the next scene, unless `scene` has already been replaced.
     pub fn note_lapsed(&self, scene: &Arc<Scene>) {
-        self.change(|state| state.has_lapsed = Arc::ptr_eq(&state.scene, scene));
+        self.change(|state| state.has_scene_lapsed = Arc::ptr_eq(&state.scene, scene));
     }
 
+    /// Hands over a frame. Another is needed if the view or the awaited scene has since changed.
     pub fn publish(&self, frame: Frame, made_for: &Assignment, sampling: Option<Sampling>) {
         self.change(|state| {
-            let frame = Frame { view: made_for.view, ..frame };
-            state.frame = Arc::new(frame);
-            state.is_taken = false;
-            state.sampling = sampling;
+            state.frame = Arc::new(Frame { view: made_for.view, ..frame });
+            state.feedback.has_taken_frame = false;
+            state.feedback.sampling = sampling;
             if made_for.needs_frame {
-                state.is_awaited &= !Arc::ptr_eq(&state.scene, &made_for.scene);
-                let is_owed = state.is_awaited || state.view != made_for.view;
-                state.owed_since = is_owed.then(Instant::now);
+                state.is_frame_awaited &= !Arc::ptr_eq(&state.scene, &made_for.scene);
+                let needs_another = state.is_frame_awaited || state.view != made_for.view;
+                state.frame_needed_since = needs_another.then(Instant::now);
             }
         });
     }
@@ -160,19 +155,21 @@ impl Exchange {
         if lock(&self.state).view != view {
             self.change(|state| {
                 state.view = view;
-                state.owed_since.get_or_insert_with(Instant::now);
+                state.feedback.refresh = view.map(|view| view.refresh);
+                state.frame_needed_since.get_or_insert_with(Instant::now);
             });
         }
     }
 
-    pub fn note_drawing(&self, took: Duration) {
-        lock(&self.state).drawing = took;
+    pub fn note_draw_time(&self, took: Duration) {
+        lock(&self.state).feedback.draw_time = took;
     }
 
     /// The newest frame, unless it has been taken before.
     pub fn take_frame(&self) -> Option<Arc<Frame>> {
         let mut state = lock(&self.state);
-        (!std::mem::replace(&mut state.is_taken, true)).then(|| state.frame.clone())
+        let was_taken = std::mem::replace(&mut state.feedback.has_taken_frame, true);
+        (!was_taken).then(|| state.frame.clone())
     }
 
     /// Whether `frame` was made for the present view.
@@ -180,13 +177,13 @@ impl Exchange {
         frame.view == lock(&self.state).view
     }
 
-    /// For how long a frame has been in the making.
-    pub fn delay(&self) -> Option<Duration> {
-        lock(&self.state).owed_since.map(|since| since.elapsed())
+    /// How long a new frame has been needed, or `None` if none is.
+    pub fn frame_delay(&self) -> Option<Duration> {
+        lock(&self.state).frame_needed_since.map(|since| since.elapsed())
     }
 
     /// Waits for a frame of the present view, after the command with this serial number.
     pub fn wait_for_frame(&self, serial: u64) {
-        drop(self.wait_while(|state| state.frame.serial < serial || state.owed_since.is_some()));
+        self.wait_while(|state| state.frame.serial < serial || state.frame_needed_since.is_some());
     }
 }

@@ -1,4 +1,5 @@
-//! What the window asks to see, and what it is shown.
+//! The values that pass between the threads: the window's [`View`] and the simulation's [`Scene`],
+//! from which the publisher makes a [`Frame`].
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,41 +10,37 @@ use crate::engine::Observer;
 use crate::geometry::Rect;
 use crate::view::{Differences, Picture, PictureRequest, Ride, Subject};
 
+/// What the window asks to see.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct View {
-    /// The tab and the [`Status::opened`] that the camera has been set for. Any other pattern gets no
-    /// picture, since the camera is about to move.
+    /// The tab and the [`Status::opened`] that the camera has been set for. Any other pattern gets
+    /// no picture, since the camera is about to move.
     pub framed: (TabId, u64),
     pub picture: PictureRequest,
-    /// If the camera rides along: how, and the generation that the `picture` is right for.
+    /// If the camera follows a spaceship: its motion, and the generation that `picture` is for.
     pub ride: Option<(Ride, u64)>,
     pub minimap: Option<PictureRequest>,
-    /// The cells whose fates are wanted.
+    /// The cells that the lens should cover, if it is on.
     pub lens: Option<Rect>,
-    /// The display's period.
+    /// The display's refresh period.
     pub refresh: Duration,
 }
 
 impl View {
-    /// For just a picture, of the pattern that has this status.
+    /// A view that asks only for a picture, of the pattern that has this status.
     pub fn new(status: &Status, picture: PictureRequest, refresh: Duration) -> Self {
-        Self {
-            framed: (status.tab, status.opened),
-            picture,
-            ride: None,
-            minimap: None,
-            lens: None,
-            refresh,
-        }
+        let framed = (status.tab, status.opened);
+        Self { framed, picture, ride: None, minimap: None, lens: None, refresh }
     }
 
-    /// Two tabs that are compared have one camera.
+    /// Whether the camera has been set for this status's pattern. Compared tabs share one camera.
     pub(super) fn is_for(&self, status: &Status) -> bool {
         let (tab, opened) = self.framed;
         opened == status.opened && (tab == status.tab || status.is_compared_with(tab))
     }
 
-    /// Where the camera will be at a generation. A fast ship would leave any picture that waited to be told.
+    /// The picture to make at a generation, moved along with the spaceship that the camera follows.
+    /// A fast spaceship would leave the picture if the publisher waited for the window to move it.
     pub(super) fn picture_at(&self, generation: u64) -> PictureRequest {
         self.ride.map_or(self.picture, |(ride, from)| {
             self.picture.translated(ride.drift(from, generation).cell)
@@ -55,7 +52,7 @@ impl View {
 pub(super) struct Scene {
     pub status: Arc<Status>,
     pub observer: Observer,
-    /// That of the tab that it is compared with.
+    /// The observer of the compared tab, while that tab is in step.
     pub other: Option<Observer>,
     pub is_moving: bool,
     /// The serial number of the last command that has been carried out.
@@ -74,28 +71,22 @@ pub(crate) struct Frame {
     pub status: Arc<Status>,
     pub picture: Option<Arc<Picture>>,
     pub lens: Option<Arc<Lens>>,
-    /// It may be older than the rest.
+    /// The minimap's picture, which may be older than the rest of the frame.
     pub minimap: Option<Arc<Picture>>,
+    /// The serial number of the last command that the frame reflects.
     pub(super) serial: u64,
-    /// The one that it was made for.
+    /// The view that the frame was made for.
     pub(super) view: Option<View>,
 }
 
 impl Frame {
-    /// Those from a compared tab, in and near the view.
+    /// The differences from the compared tab, in and near the view.
     pub fn differences(&self) -> Option<Differences> {
         self.picture.as_ref()?.differences
     }
 
-    /// One without pictures.
-    pub(super) fn of(scene: &Scene) -> Self {
-        Self {
-            status: scene.status.clone(),
-            picture: None,
-            lens: None,
-            minimap: None,
-            serial: scene.serial,
-            view: None,
-        }
+    pub(super) fn without_pictures(scene: &Scene) -> Self {
+        let status = scene.status.clone();
+        Self { status, picture: None, lens: None, minimap: None, serial: scene.serial, view: None }
     }
 }

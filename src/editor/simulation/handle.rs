@@ -1,4 +1,4 @@
-//! The window's end of the simulation. None of its methods waits, but for those that say so.
+//! The window's handle on the simulation. No method waits unless its comment says so.
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 
 use super::frame::{Frame, View};
-use super::inbox::{Busy, Job, NOTICEABLE};
+use super::inbox::{Busy, NOTICEABLE, TaskKind};
 use super::threads::Threads;
 use crate::editor::ClipboardCommand::{Copy, Cut, Paste, PasteFile, PickUp};
 use crate::editor::DrawCommand::Place;
@@ -24,19 +24,19 @@ use crate::gpu::Bytes;
 
 /// While there is long work, [`Simulation::tick`] is due this often, and the progress bar moves.
 const TICK: Duration = Duration::from_millis(100);
-/// After a frame has been so long in the making, the user should be told.
+/// The user is told when a frame has taken longer than this.
 const LATE: Duration = Duration::from_millis(700);
 
 pub(crate) struct Setup {
-    /// For undo and the timeline.
+    /// The memory that undo and the timeline may use.
     pub history_limit: Bytes,
     pub recovery_folder: Option<PathBuf>,
 }
 
-/// What a waiting command is sure to do to the controls. They show it at once, so that the next key
-/// or click means what the user expects. No command is ever chosen by what the cells might be.
+/// What a waiting command is sure to do to the controls. They show the effect at once, so that the
+/// next key or click means what the user expects. Nothing about the cells is ever predicted.
 #[derive(Clone, Copy)]
-enum Forecast {
+enum PredictedEffect {
     Running(bool),
     Speed(Speed),
     Doubling(bool),
@@ -46,7 +46,7 @@ enum Forecast {
     NoGhost,
 }
 
-impl Forecast {
+impl PredictedEffect {
     fn of(command: &Command, status: &Status) -> Option<Self> {
         match *command {
             Command::Playback(Run) => Some(Self::Running(true)),
@@ -56,10 +56,10 @@ impl Forecast {
             Command::Clipboard(Paste(_) | PasteFile(_) | PickUp(_)) => Some(Self::Pasting),
             Command::Setting(SettingCommand::PasteMode(mode)) => Some(Self::PasteMode(mode)),
             Command::Draw(Place(_)) => Some(Self::NoGhost),
-            _ => command
-                .properties()
-                .pauses(status.selection.is_some())
-                .then_some(Self::Running(false)),
+            _ if command.properties().pauses(status.selection.is_some()) => {
+                Some(Self::Running(false))
+            }
+            _ => None,
         }
     }
 
@@ -69,12 +69,18 @@ impl Forecast {
             Self::Speed(speed) => status.speed = speed,
             Self::Doubling(is_on) => status.is_doubling = is_on,
             Self::Selection(rect) => {
-                status.selection =
-                    rect.and_then(|rect| rect.intersection(status.rule.topology().extent()));
+                let grid = status.rule.topology().extent();
+                status.selection = rect.and_then(|rect| rect.intersection(grid));
             }
-            Self::Pasting => (status.is_running, status.awaits_ghost) = (false, true),
+            Self::Pasting => {
+                status.is_running = false;
+                status.awaits_ghost = true;
+            }
             Self::PasteMode(mode) => status.paste_mode = mode,
-            Self::NoGhost => (status.ghost, status.awaits_ghost) = (None, false),
+            Self::NoGhost => {
+                status.ghost = None;
+                status.awaits_ghost = false;
+            }
         }
         status.speed_reached = status.speed_reached.filter(|_| status.is_running);
     }
@@ -83,13 +89,13 @@ impl Forecast {
 pub(crate) struct Simulation {
     events: mpsc::Receiver<Event>,
     threads: Threads,
-    /// That of the last command sent.
+    /// The serial number of the last command sent.
     serial: u64,
     frame: Arc<Frame>,
-    /// Those of the commands that came after the frame, with their serial numbers.
-    forecasts: VecDeque<(u64, Forecast)>,
+    /// The effects of the commands that `frame` does not reflect yet, with their serial numbers.
+    predictions: VecDeque<(u64, PredictedEffect)>,
     status: Status,
-    /// That of the last copy or cut, until its text is on the desktop's clipboard.
+    /// The serial number of the last copy or cut, until its text is on the desktop's clipboard.
     copy_serial: Option<u64>,
 }
 
@@ -103,26 +109,26 @@ impl Simulation {
         let (events, receiver) = Events::channel(wake);
         let recovery = setup.recovery_folder.map(|folder| Recovery::start(&folder, events.clone()));
         let editor = Editor::new(engines.into(), setup.history_limit, recovery, events)?;
-        Ok(Self::on(Threads::start(editor, 0), receiver, 0))
+        Ok(Self::with_threads(Threads::start(editor, 0), receiver, 0))
     }
 
-    fn on(threads: Threads, events: mpsc::Receiver<Event>, serial: u64) -> Self {
+    fn with_threads(threads: Threads, events: mpsc::Receiver<Event>, serial: u64) -> Self {
         let frame = threads.exchange.frame();
         let status = Status::clone(&frame.status);
-        let forecasts = VecDeque::new();
-        Self { threads, events, serial, frame, forecasts, status, copy_serial: None }
+        let predictions = VecDeque::new();
+        Self { threads, events, serial, frame, predictions, status, copy_serial: None }
     }
 
     pub fn send(&mut self, command: impl Into<Command>) {
         let command = command.into();
-        if let Some(forecast) = Forecast::of(&command, &self.status) {
-            forecast.apply(&mut self.status);
-            self.forecasts.push_back((self.serial + 1, forecast));
+        if let Some(effect) = PredictedEffect::of(&command, &self.status) {
+            effect.apply(&mut self.status);
+            self.predictions.push_back((self.serial + 1, effect));
         }
         if matches!(command, Command::Clipboard(Copy | Cut)) {
             self.copy_serial = Some(self.serial + 1);
         }
-        self.push(Job::Command(command));
+        self.push(TaskKind::Command(command));
     }
 
     /// Whether a copy or a cut has yet to reach the desktop's clipboard.
@@ -130,14 +136,14 @@ impl Simulation {
         self.copy_serial.is_some()
     }
 
-    /// For when the events of all commands up to the frame have been carried out.
+    /// Notes that the window has handled the events of every command that the frame reflects.
     pub fn note_events_handled(&mut self) {
         self.copy_serial.take_if(|serial| *serial <= self.frame.serial);
     }
 
-    fn push(&mut self, job: Job) {
+    fn push(&mut self, kind: TaskKind) {
         self.serial += 1;
-        self.threads.inbox.push(self.serial, job);
+        self.threads.inbox.push(self.serial, kind);
     }
 
     /// Waits until nothing here holds the lost device, and moves to the one that `open` then makes.
@@ -147,35 +153,35 @@ impl Simulation {
         open: impl FnOnce() -> anyhow::Result<GpuEngine>,
     ) -> anyhow::Result<Self> {
         let editor = self.threads.join().context("the simulation has ended")?;
-        let waiting = self.threads.inbox.salvage();
+        let waiting = self.threads.inbox.take_unskippable();
         drop((self.threads, self.frame));
         let threads = Threads::start(editor.revive(open)?, self.serial);
-        let mut revived = Self::on(threads, self.events, self.serial);
-        waiting.into_iter().for_each(|job| revived.push(job));
+        let mut revived = Self::with_threads(threads, self.events, self.serial);
+        waiting.into_iter().for_each(|kind| revived.push(kind));
         Ok(revived)
     }
 
     /// Asks for [`Event::Closed`], which comes once all work is on disk or cannot be put there.
     pub fn close(&mut self) {
-        self.push(Job::Close);
+        self.push(TaskKind::Close);
     }
 
-    /// Says what the frames should show; none while the window is hidden.
+    /// Sets what the frames should show. `None` means that the window is hidden.
     pub fn set_view(&self, view: Option<View>) {
         self.threads.exchange.set_view(view);
     }
 
-    /// Says how long a software driver took over a frame, in which the cores could not step.
+    /// Notes how long a software driver took to draw a frame, during which the CPU could not step.
     pub fn note_drawing(&self, took: Duration) {
-        self.threads.exchange.note_drawing(took);
+        self.threads.exchange.note_draw_time(took);
     }
 
-    /// Moves on to the newest frame. A run makes its next one only after this.
+    /// Moves on to the newest frame. A run does not make its next frame before this call.
     pub fn take_frame(&mut self) {
         let Some(frame) = self.threads.exchange.take_frame() else { return };
-        self.forecasts.retain(|&(serial, _)| serial > frame.serial);
+        self.predictions.retain(|&(serial, _)| serial > frame.serial);
         self.status = Status::clone(&frame.status);
-        self.forecasts.iter().for_each(|(_, forecast)| forecast.apply(&mut self.status));
+        self.predictions.iter().for_each(|(_, effect)| effect.apply(&mut self.status));
         if frame.status.is_running {
             self.threads.inbox.nudge();
         }
@@ -191,7 +197,7 @@ impl Simulation {
         }
     }
 
-    /// Those of the tab in front, for another universe that is to share their GPU and their memory.
+    /// The front tab's engines, for another universe that is to share their GPU and their memory.
     pub fn engines(&self) -> Engines {
         self.threads.engines.with_choice(self.status.engine_choice)
     }
@@ -200,7 +206,7 @@ impl Simulation {
         &self.frame
     }
 
-    /// The frame's status, and what the commands since then are sure to do to the controls.
+    /// The frame's status, with the predicted effects of the commands that were sent after it.
     pub fn status(&self) -> &Status {
         &self.status
     }
@@ -213,23 +219,25 @@ impl Simulation {
         self.threads.inbox.busy()
     }
 
-    /// Whether the frame shows the present view, after every command or else in a long one.
+    /// Whether the frame shows the present view, and either reflects every command or is waiting
+    /// for a long one.
     pub fn is_settled(&self) -> bool {
         let has_caught_up = self.frame.serial == self.serial || self.busy().is_some();
         has_caught_up && self.threads.exchange.has_shown_view(&self.frame)
     }
 
-    /// The picture has been behind for so long that the user should be told.
+    /// Whether the picture has been behind for so long that the user should be told.
     pub fn is_late(&self) -> bool {
-        self.threads.exchange.delay().is_some_and(|delay| delay > LATE)
+        self.threads.exchange.frame_delay().is_some_and(|delay| delay > LATE)
     }
 
-    /// Lets a cancel or a close go ahead of long work. Says how soon to call again, if at all.
+    /// Lets a cancel or a close go ahead of long work. Returns how soon to call again, if at all.
     pub fn tick(&self) -> Option<Duration> {
         self.threads.inbox.enforce(Instant::now());
-        let until = |mark: Duration, now: Duration| mark.checked_sub(now).unwrap_or(TICK);
-        let busy = self.threads.inbox.busy_for().map(|time| until(NOTICEABLE, time));
-        busy.into_iter().chain(self.threads.exchange.delay().map(|delay| until(LATE, delay))).min()
+        let until = |limit: Duration, elapsed| limit.checked_sub(elapsed).unwrap_or(TICK);
+        let until_busy = self.threads.inbox.busy_for().map(|time| until(NOTICEABLE, time));
+        let until_late = self.threads.exchange.frame_delay().map(|delay| until(LATE, delay));
+        until_busy.into_iter().chain(until_late).min()
     }
 
     /// Waits for every command, and for a frame of the present view.
@@ -238,7 +246,7 @@ impl Simulation {
         self.take_frame();
     }
 
-    /// Closes, and waits for the answer. Returns the events up to it.
+    /// Asks for [`Event::Closed`] and waits for it. Returns the events up to and including it.
     pub fn close_and_wait(&mut self) -> Vec<Event> {
         let mut events = Vec::new();
         self.close();
@@ -249,7 +257,7 @@ impl Simulation {
         events
     }
 
-    /// Ends the threads, but leaves behind any that is stuck.
+    /// Ends the threads. Waits a few seconds at most, and abandons a thread that is stuck.
     pub fn stop(&mut self) {
         self.threads.stop();
     }

@@ -1,6 +1,11 @@
-//! The queue of commands, and how cancelling and quitting get ahead of it.
+//! The queue of commands for the simulation thread.
+//!
+//! Commands are carried out in order, so a cancel or a close would wait behind the very work that
+//! it should stop. The window therefore calls [`Inbox::enforce`] now and then, which stops or skips
+//! the work ahead of them.
 
 use std::collections::VecDeque;
+use std::ops::Range;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -12,14 +17,15 @@ use crate::sync::lock;
 /// After this long, work shows its progress, and a cancel that waits behind it stops it.
 pub(super) const NOTICEABLE: Duration = Duration::from_millis(200);
 /// How long quitting waits for the edits ahead of it.
-const GRACE: Duration = Duration::from_millis(300);
+const GRACE_PERIOD: Duration = Duration::from_millis(300);
 
-pub(super) enum Job {
+pub(super) enum TaskKind {
     Command(Command),
+    /// A request to put all unsaved work on disk, because the window is about to close.
     Close,
 }
 
-impl Job {
+impl TaskKind {
     fn is(&self, test: impl Fn(&Command) -> bool) -> bool {
         matches!(self, Self::Command(command) if test(command))
     }
@@ -28,7 +34,7 @@ impl Job {
         self.is(|command| matches!(command, Command::File(FileCommand::Save { .. })))
     }
 
-    fn can_be_dropped(&self) -> bool {
+    fn is_skippable(&self) -> bool {
         self.is(|command| command.properties().on_cancel == OnCancel::Skip)
     }
 
@@ -36,50 +42,47 @@ impl Job {
         self.is(|command| command.properties().length == Length::OpenEnded)
     }
 
-    /// What to show of the job while it takes long.
+    /// What the window shows while the task takes long.
     fn as_busy(&self) -> Busy {
-        let properties = match self {
-            Self::Command(command) => Some(command.properties()),
-            Self::Close => None,
+        let Self::Command(command) = self else {
+            return Busy { label: "Keeping your work", fraction: 0.0, is_routine: false };
         };
-        Busy {
-            label: properties.map_or("Keeping your work", |properties| properties.label),
-            fraction: 0.0,
-            is_routine: properties.is_some_and(|properties| !properties.shows_progress()),
-        }
+        let properties = command.properties();
+        Busy { label: properties.label, fraction: 0.0, is_routine: !properties.shows_progress() }
     }
 }
 
 pub(super) struct Task {
     pub serial: u64,
-    pub job: Job,
+    pub kind: TaskKind,
     pub progress: Progress,
-    /// The commands that were given up so that this one could go ahead.
+    /// The number of commands that were given up so that this task could go ahead.
     pub skipped: usize,
     sent: Instant,
 }
 
 /// What is known of the task that is being carried out.
-struct InHand {
+struct ActiveTask {
     busy: Busy,
     is_open_ended: bool,
-    can_be_dropped: bool,
+    is_skippable: bool,
     is_save: bool,
     started: Instant,
     progress: Progress,
 }
 
-/// Work that is taking a while.
+/// What the window shows of a task that is taking a while.
 pub(crate) struct Busy {
     pub label: &'static str,
+    /// The share of the task that is done, from 0 to 1.
     pub fraction: f32,
-    /// It is waiting for a run, and has nothing to show or to stop.
+    /// Whether the task gets no progress bar, as when it is only waiting for a run.
     pub is_routine: bool,
 }
 
 pub(super) enum Next {
     Task(Task),
-    /// There is no command. The progress is cancelled as soon as there is one.
+    /// No task is waiting. The `Progress` is cancelled as soon as one arrives.
     Idle(Progress),
     Exit,
 }
@@ -87,75 +90,73 @@ pub(super) enum Next {
 #[derive(Default)]
 struct Queue {
     waiting: VecDeque<Task>,
-    in_hand: Option<InHand>,
-    /// Since when there has always been a task.
+    active: Option<ActiveTask>,
+    /// Since when there has been a task without a break, whether active or waiting.
     busy_since: Option<Instant>,
-    /// When a waiting [`Job::Close`] stops waiting for edits.
+    /// When a waiting [`TaskKind::Close`] stops waiting for edits.
     grace_ends: Option<Instant>,
+    /// The progress that [`Next::Idle`] hands out.
     idle_work: Progress,
     is_nudged: bool,
     has_exited: bool,
 }
 
 impl Queue {
-    /// Drops those of the waiting tasks in `range` that pass the test, and says how many.
-    fn drop_waiting(
-        &mut self,
-        range: std::ops::Range<usize>,
-        test: impl Fn(&Job) -> bool,
-    ) -> usize {
+    /// Drops the waiting tasks in `range` that pass the test, and returns how many they were.
+    fn drop_waiting(&mut self, range: Range<usize>, test: impl Fn(&TaskKind) -> bool) -> usize {
         let before = self.waiting.len();
-        let mut places = 0..;
+        let mut indices = 0..;
         self.waiting.retain(|task| {
-            !(places.next().is_some_and(|at| range.contains(&at)) && test(&task.job))
+            let is_in_range = indices.next().is_some_and(|index| range.contains(&index));
+            !(is_in_range && test(&task.kind))
         });
         before - self.waiting.len()
     }
 
-    /// Cancels the task in hand if it passes the test. False if that is nothing new.
-    fn cancel_in_hand(&self, test: impl Fn(&InHand) -> bool) -> bool {
-        let task = self.in_hand.as_ref().filter(|task| test(task) && !task.progress.is_cancelled());
+    /// Cancels the active task if it passes the test. Returns whether it was newly cancelled.
+    fn cancel_active(&self, test: impl Fn(&ActiveTask) -> bool) -> bool {
+        let task = self.active.as_ref().filter(|task| test(task) && !task.progress.is_cancelled());
         task.inspect(|task| task.progress.cancel()).is_some()
     }
 
-    /// A waiting cancel stops all that is ahead of it, and pauses. It stops a save or a stroke only
-    /// if that was itself long when the cancel came, so that a second press is harmless.
+    /// Lets the last waiting cancel stop the work ahead of it, and turns that cancel into a pause.
+    /// A save or a stroke is stopped only if it had already taken long when the cancel was sent,
+    /// so that a second press is harmless.
     fn enforce_cancel(&mut self) {
         let is_cancel = |task: &Task| {
-            task.job.is(|command| matches!(command, Command::Selection(SelectionCommand::Cancel)))
+            matches!(task.kind, TaskKind::Command(Command::Selection(SelectionCommand::Cancel)))
         };
-        let place = self.waiting.iter().rposition(is_cancel);
-        let Some(place) = place.filter(|&place| place > 0 || self.in_hand.is_some()) else {
+        let index = self.waiting.iter().rposition(is_cancel);
+        let Some(index) = index.filter(|&index| index > 0 || self.active.is_some()) else {
             return;
         };
-        self.waiting[place].job = Job::Command(PlaybackCommand::Pause.into());
-        let sent = self.waiting[place].sent;
-        self.cancel_in_hand(|task| task.can_be_dropped || task.started + NOTICEABLE <= sent);
-        let dropped = self.drop_waiting(0..place, Job::can_be_dropped);
-        self.waiting[place - dropped].skipped += dropped;
+        self.waiting[index].kind = TaskKind::Command(PlaybackCommand::Pause.into());
+        let sent = self.waiting[index].sent;
+        self.cancel_active(|task| task.is_skippable || task.started + NOTICEABLE <= sent);
+        let dropped = self.drop_waiting(0..index, TaskKind::is_skippable);
+        self.waiting[index - dropped].skipped += dropped;
     }
 
-    /// Quitting first stops what may never end. The edits behind that or behind a save get
-    /// their grace, and all that comes before a save is carried out, since it belongs in the file.
+    /// Lets a waiting close get ahead. Tasks that may never end are stopped at once. Edits are
+    /// skipped after the grace period, which starts anew behind such a task or an active save.
+    /// Edits that come before a save are never skipped, since they belong in the file.
     fn enforce_close(&mut self, now: Instant) {
-        let Some(place) = self.waiting.iter().position(|task| matches!(task.job, Job::Close))
-        else {
-            return;
-        };
-        let dropped = self.drop_waiting(0..place, Job::is_open_ended);
-        let is_saving = self.in_hand.as_ref().is_some_and(|task| task.is_save);
-        if self.cancel_in_hand(|task| task.is_open_ended) || dropped > 0 || is_saving {
-            self.grace_ends = Some(now + GRACE);
+        let is_close = |task: &Task| matches!(task.kind, TaskKind::Close);
+        let Some(index) = self.waiting.iter().position(is_close) else { return };
+        let dropped = self.drop_waiting(0..index, TaskKind::is_open_ended);
+        let is_saving = self.active.as_ref().is_some_and(|task| task.is_save);
+        if self.cancel_active(|task| task.is_open_ended) || dropped > 0 || is_saving {
+            self.grace_ends = Some(now + GRACE_PERIOD);
         }
         if self.grace_ends.is_none_or(|end| now < end) {
             return;
         }
-        let place = place - dropped;
-        let after_save =
-            self.waiting.range(..place).rposition(|task| task.job.is_save()).map_or(0, |at| at + 1);
-        let is_cancelled = after_save == 0 && self.cancel_in_hand(|task| task.can_be_dropped);
-        let dropped = self.drop_waiting(after_save..place, Job::can_be_dropped);
-        self.waiting[place - dropped].skipped += dropped + usize::from(is_cancelled);
+        let index = index - dropped;
+        let last_save = self.waiting.range(..index).rposition(|task| task.kind.is_save());
+        let after_save = last_save.map_or(0, |index| index + 1);
+        let is_cancelled = after_save == 0 && self.cancel_active(|task| task.is_skippable);
+        let dropped = self.drop_waiting(after_save..index, TaskKind::is_skippable);
+        self.waiting[index - dropped].skipped += dropped + usize::from(is_cancelled);
     }
 }
 
@@ -171,31 +172,27 @@ impl Inbox {
         self.changed.notify_all();
     }
 
-    pub fn push(&self, serial: u64, job: Job) {
+    /// Queues a task, in place of the last waiting command if the new one makes that pointless.
+    pub fn push(&self, serial: u64, kind: TaskKind) {
         self.change(|queue| {
-            match &job {
-                Job::Command(new) => {
-                    _ = queue.waiting.pop_back_if(|last| last.job.is(|old| new.supersedes(old)))
+            match &kind {
+                TaskKind::Command(new) => {
+                    _ = queue.waiting.pop_back_if(|last| last.kind.is(|old| new.supersedes(old)))
                 }
-                Job::Close => queue.grace_ends = Some(Instant::now() + GRACE),
+                TaskKind::Close => queue.grace_ends = Some(Instant::now() + GRACE_PERIOD),
             }
-            let task = Task {
-                serial,
-                job,
-                progress: Progress::default(),
-                skipped: 0,
-                sent: Instant::now(),
-            };
+            let progress = Progress::default();
+            let task = Task { serial, kind, progress, skipped: 0, sent: Instant::now() };
             queue.waiting.push_back(task);
             queue.busy_since.get_or_insert_with(Instant::now);
             std::mem::take(&mut queue.idle_work).cancel();
         });
     }
 
-    /// Takes out the waiting jobs that outlive a cancel.
-    pub fn salvage(&self) -> Vec<Job> {
+    /// Empties the queue, and returns the tasks that a cancel would have kept.
+    pub fn take_unskippable(&self) -> Vec<TaskKind> {
         let waiting = std::mem::take(&mut lock(&self.queue).waiting).into_iter();
-        waiting.filter(|task| !task.job.can_be_dropped()).map(|task| task.job).collect()
+        waiting.filter(|task| !task.kind.is_skippable()).map(|task| task.kind).collect()
     }
 
     /// Ends the wait of [`Self::next`].
@@ -203,21 +200,21 @@ impl Inbox {
         self.change(|queue| queue.is_nudged = true);
     }
 
-    /// Stops the task in hand, and has [`Self::next`] hand out no more.
+    /// Cancels the active task, and makes [`Self::next`] return [`Next::Exit`] from now on.
     pub fn exit(&self) {
         self.change(|queue| {
             queue.has_exited = true;
-            queue.cancel_in_hand(|_| true);
+            queue.cancel_active(|_| true);
             queue.idle_work.cancel();
         });
     }
 
-    /// Waits at most so long for a task. [`Self::finish`] must follow one.
+    /// Waits up to `timeout` for a task. Call [`Self::finish`] once the task is done.
     pub fn next(&self, timeout: Duration) -> Next {
         let is_quiet =
             |queue: &mut Queue| queue.waiting.is_empty() && !queue.is_nudged && !queue.has_exited;
         let waited = self.changed.wait_timeout_while(lock(&self.queue), timeout, is_quiet);
-        let mut queue = waited.unwrap_or_else(PoisonError::into_inner).0;
+        let (mut queue, _) = waited.unwrap_or_else(PoisonError::into_inner);
         queue.is_nudged = false;
         if queue.has_exited {
             return Next::Exit;
@@ -225,40 +222,41 @@ impl Inbox {
         let Some(task) = queue.waiting.pop_front() else {
             return Next::Idle(queue.idle_work.clone());
         };
-        queue.in_hand = Some(InHand {
-            busy: task.job.as_busy(),
-            is_open_ended: task.job.is_open_ended(),
-            can_be_dropped: task.job.can_be_dropped(),
-            is_save: task.job.is_save(),
+        queue.active = Some(ActiveTask {
+            busy: task.kind.as_busy(),
+            is_open_ended: task.kind.is_open_ended(),
+            is_skippable: task.kind.is_skippable(),
+            is_save: task.kind.is_save(),
             started: Instant::now(),
             progress: task.progress.clone(),
         });
         Next::Task(task)
     }
 
-    /// Ends the task in hand. True if no other waits.
+    /// Ends the active task. Returns whether the queue is now empty.
     pub fn finish(&self) -> bool {
         let mut queue = lock(&self.queue);
-        queue.in_hand = None;
+        queue.active = None;
         if queue.waiting.is_empty() {
             queue.busy_since = None;
         }
         queue.waiting.is_empty()
     }
 
-    /// For how long there has been a task.
+    /// How long there has been a task without a break, or `None` if there is no task.
     pub fn busy_for(&self) -> Option<Duration> {
         lock(&self.queue).busy_since.map(|since| since.elapsed())
     }
 
+    /// The task to show to the user, once the queue has been busy for a noticeable time.
     pub fn busy(&self) -> Option<Busy> {
         let queue = lock(&self.queue);
         queue.busy_since.filter(|since| since.elapsed() >= NOTICEABLE)?;
-        if let Some(task) = &queue.in_hand {
+        if let Some(task) = &queue.active {
             return Some(Busy { fraction: task.progress.fraction(), ..task.busy });
         }
-        let next = &queue.waiting.front()?.job;
-        matches!(next, Job::Command(_)).then(|| next.as_busy())
+        let next = &queue.waiting.front()?.kind;
+        matches!(next, TaskKind::Command(_)).then(|| next.as_busy())
     }
 
     /// Lets a cancel or a close that waits behind long work go ahead of it.
@@ -275,13 +273,15 @@ impl Inbox {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::editor::{DrawCommand, TimeCommand};
+    use crate::editor::DrawCommand::Place;
+    use crate::editor::SelectionCommand::{Cancel, Delete};
+    use crate::editor::TimeCommand;
 
     const LATER: Duration = Duration::from_secs(60);
 
     fn inbox_of(commands: impl IntoIterator<Item = Command>) -> Inbox {
         let inbox = Inbox::default();
-        commands.into_iter().for_each(|command| inbox.push(0, Job::Command(command)));
+        commands.into_iter().for_each(|command| inbox.push(0, TaskKind::Command(command)));
         inbox
     }
 
@@ -293,34 +293,29 @@ mod tests {
 
     #[test]
     fn quitting_during_a_long_save_keeps_the_edits_behind_it() {
-        let inbox =
-            inbox_of([FileCommand::save("a.rle".into()).into(), SelectionCommand::Delete.into()]);
-        inbox.push(0, Job::Close);
+        let inbox = inbox_of([FileCommand::save("a.rle".into()).into(), Delete.into()]);
+        inbox.push(0, TaskKind::Close);
         let save = next(&inbox);
         inbox.enforce(Instant::now() + LATER);
         assert!(!save.progress.is_cancelled());
-        assert!(matches!(
-            next(&inbox).job,
-            Job::Command(Command::Selection(SelectionCommand::Delete))
-        ));
+        assert!(matches!(next(&inbox).kind, TaskKind::Command(Command::Selection(Delete))));
     }
 
     #[test]
-    fn a_second_cancel_spares_the_save_that_the_first_one_did() {
-        let commands = [
+    fn a_second_cancel_spares_the_save_that_the_first_one_spared() {
+        let inbox = inbox_of([
             TimeCommand::GoTo(u64::MAX).into(),
-            DrawCommand::Place(Default::default()).into(),
+            Place(Default::default()).into(),
             FileCommand::save("a.rle".into()).into(),
-            SelectionCommand::Cancel.into(),
-        ];
-        let inbox = inbox_of(commands);
+            Cancel.into(),
+        ]);
         let jump = next(&inbox);
         inbox.enforce(Instant::now() + LATER);
         assert!(jump.progress.is_cancelled());
-        inbox.push(0, Job::Command(SelectionCommand::Cancel.into()));
-        assert!(matches!(next(&inbox).job, Job::Command(Command::Draw(DrawCommand::Place(_)))));
+        inbox.push(0, TaskKind::Command(Cancel.into()));
+        assert!(matches!(next(&inbox).kind, TaskKind::Command(Command::Draw(Place(_)))));
         let save = next(&inbox);
         inbox.enforce(Instant::now() + LATER);
-        assert!(save.job.is_save() && !save.progress.is_cancelled());
+        assert!(save.kind.is_save() && !save.progress.is_cancelled());
     }
 }

@@ -1,4 +1,4 @@
-//! Turns scenes into frames.
+//! The publisher, which turns scenes into frames.
 //!
 //! It has a thread of its own, so that the picture follows the camera through any long command,
 //! even one that is stuck in a compiler or on a disk.
@@ -15,32 +15,28 @@ use crate::engine::EngineError;
 use crate::gpu::Gpu;
 use crate::view::{Outcome, Picture, PictureRequest, Rasteriser};
 
-/// While the cells move, the minimap rests so long after a full portion of work.
+/// While the cells move, the minimap rests for this long after each full portion of its work.
 const MINIMAP_REST: Duration = Duration::from_millis(300);
 
-/// The minimap's picture, which is made in the time that the main one leaves.
-struct Minimap {
+/// Makes the minimap's picture in the time that the main picture leaves.
+struct MinimapMaker {
     rasteriser: Rasteriser,
     picture: Option<Arc<Picture>>,
     is_current: bool,
     rests_until: Instant,
 }
 
-impl Minimap {
+impl MinimapMaker {
     fn new(gpu: &Gpu) -> Self {
-        Self {
-            rasteriser: Rasteriser::new(gpu),
-            picture: None,
-            is_current: true,
-            rests_until: Instant::now(),
-        }
+        let rasteriser = Rasteriser::new(gpu);
+        Self { rasteriser, picture: None, is_current: true, rests_until: Instant::now() }
     }
 
     fn due(&self) -> Option<Instant> {
         (!self.is_current).then_some(self.rests_until)
     }
 
-    /// Does one portion of work, unless it is resting. The main picture goes on if that fails.
+    /// Does one portion of work, unless the minimap is resting. A failure drops only the minimap.
     fn work(&mut self, scene: &Scene, request: Option<PictureRequest>) -> Outcome {
         self.try_work(scene, request).unwrap_or_else(|error| {
             log::debug!("there is no minimap: {error}");
@@ -63,8 +59,8 @@ impl Minimap {
         if !scene.is_moving || Instant::now() >= self.rests_until {
             let share;
             (outcome, share) = self.rasteriser.work(scene.subject(), request)?;
-            self.rests_until =
-                Instant::now() + MINIMAP_REST.mul_f64(if scene.is_moving { share } else { 0.0 });
+            let rest = if scene.is_moving { MINIMAP_REST.mul_f64(share) } else { Duration::ZERO };
+            self.rests_until = Instant::now() + rest;
         }
         if matches!(outcome, Outcome::Current | Outcome::Lagging) {
             self.picture = Some(self.rasteriser.picture(&scene.observer, request)?);
@@ -78,28 +74,27 @@ pub(super) struct Publisher {
     exchange: Arc<Exchange>,
     events: Events,
     rasteriser: Rasteriser,
-    /// That of the cells whose ages and trails the rasteriser has.
+    /// The [`crate::editor::Status::continuity`] of the cells whose ages and trails are kept.
     continuity: Option<Revision>,
     lens: Option<Arc<Lens>>,
-    minimap: Minimap,
+    minimap: MinimapMaker,
 }
 
 impl Publisher {
     pub fn new(gpu: &Gpu, exchange: Arc<Exchange>, events: Events) -> Self {
         let rasteriser = Rasteriser::new(gpu);
-        let minimap = Minimap::new(gpu);
+        let minimap = MinimapMaker::new(gpu);
         Self { exchange, events, rasteriser, continuity: None, lens: None, minimap }
     }
 
     pub fn run(mut self) {
         while let Some(assignment) = self.exchange.next_assignment(self.minimap.due()) {
-            let scene = &assignment.scene;
-            if let Err(failure) = self.work(&assignment) {
-                if !failure.is_device_fault() {
-                    self.events.error(format!("Cannot draw the picture: {failure}"));
+            if let Err(error) = self.work(&assignment) {
+                if !error.is_device_fault() {
+                    self.events.error(format!("Cannot draw the picture: {error}"));
                 }
                 self.minimap.is_current = true;
-                self.publish(Frame::of(scene), &assignment);
+                self.publish(Frame::without_pictures(&assignment.scene), &assignment);
             }
         }
     }
@@ -110,7 +105,7 @@ impl Publisher {
         let Some(view) = assignment.view.filter(|view| view.is_for(&scene.status)) else {
             self.rasteriser.forget();
             self.minimap.work(scene, None);
-            self.publish(Frame::of(scene), assignment);
+            self.publish(Frame::without_pictures(scene), assignment);
             return Ok(());
         };
         let outcome = match assignment.needs_frame {
@@ -129,7 +124,7 @@ impl Publisher {
         view: View,
     ) -> Result<Outcome, EngineError> {
         let scene = &assignment.scene;
-        let observer = &assignment.scene.observer;
+        let observer = &scene.observer;
         if self.continuity.replace(scene.status.continuity) != Some(scene.status.continuity) {
             self.rasteriser.forget();
         }
@@ -138,14 +133,17 @@ impl Publisher {
         if outcome == Outcome::Current {
             let picture = Some(self.rasteriser.picture(observer, request)?);
             self.lens = match (view.lens, self.lens.take()) {
-                (Some(area), Some(lens)) if lens.serves(observer, area) => Some(lens),
+                (Some(area), Some(lens)) if lens.is_valid_for(observer, area) => Some(lens),
                 (Some(area), _) => Lens::new(observer, area)?.map(Arc::new),
                 (None, _) => None,
             };
             self.minimap.work(scene, view.minimap);
             let lens = self.lens.clone();
             let minimap = self.minimap.picture.clone();
-            self.publish(Frame { picture, lens, minimap, ..Frame::of(scene) }, assignment);
+            self.publish(
+                Frame { picture, lens, minimap, ..Frame::without_pictures(scene) },
+                assignment,
+            );
         }
         Ok(outcome)
     }
@@ -153,7 +151,7 @@ impl Publisher {
     fn work_on_minimap(&mut self, assignment: &Assignment, view: View) -> Outcome {
         let scene = &assignment.scene;
         let outcome = self.minimap.work(scene, view.minimap);
-        // While the cells move, it can wait for the next frame.
+        // While the cells move, the new minimap can wait for the next frame.
         if matches!(outcome, Outcome::Current | Outcome::Lagging) && !scene.is_moving {
             let frame = Frame::clone(&self.exchange.frame());
             self.publish(Frame { minimap: self.minimap.picture.clone(), ..frame }, assignment);

@@ -1,4 +1,4 @@
-//! The lives of the simulation thread and the publisher.
+//! Starts and ends the simulation thread and the publisher thread.
 
 use std::sync::Arc;
 use std::thread::JoinHandle;
@@ -12,20 +12,25 @@ use crate::editor::core::Editor;
 use crate::editor::event::{Event, Events};
 use crate::engine::Engines;
 
-/// A thread that has not ended after so long is in a system call that may never return.
-const STUCK: Duration = Duration::from_secs(3);
+/// A thread that takes longer than this to end is taken to be in a system call that may not return.
+const EXIT_TIMEOUT: Duration = Duration::from_secs(3);
 
-/// When a thread ends, even by a panic, this lets the others end and the window find out.
-struct Farewell(Arc<Inbox>, Arc<Exchange>, Events);
+/// When its thread ends, even by a panic, this guard ends the other thread. A panic is also
+/// reported to the window.
+#[derive(Clone)]
+struct ShutdownGuard {
+    inbox: Arc<Inbox>,
+    exchange: Arc<Exchange>,
+    events: Events,
+}
 
-impl Drop for Farewell {
+impl Drop for ShutdownGuard {
     fn drop(&mut self) {
-        self.0.exit();
-        self.1.close();
+        self.inbox.exit();
+        self.exchange.close();
         if std::thread::panicking() {
-            self.2.send(Event::Failed(
-                "lifescope has hit a bug; please report the message above".into(),
-            ));
+            let message = "lifescope has hit a bug; please report the message above";
+            self.events.send(Event::Failed(message.into()));
         }
     }
 }
@@ -40,18 +45,18 @@ pub(super) struct Threads {
 
 fn spawn<T: Send + 'static>(
     name: &str,
-    farewell: Farewell,
+    guard: ShutdownGuard,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Option<JoinHandle<T>> {
     let thread = std::thread::Builder::new().name(name.into()).spawn(move || {
-        let _farewell = farewell;
+        let _guard = guard;
         work()
     });
     Some(thread.expect("a thread can be started"))
 }
 
 impl Threads {
-    /// For an editor that has carried out the commands up to this `serial` number.
+    /// Starts both threads, for an editor that has carried out the commands up to `serial`.
     pub fn start(mut editor: Editor, serial: u64) -> Self {
         let scene = scene_of(&mut editor, serial);
         let events = editor.events.clone();
@@ -61,13 +66,13 @@ impl Threads {
         let exchange = Arc::new(Exchange::new(scene));
         let runner = Runner::new(editor, inbox.clone(), exchange.clone(), serial);
         let publisher = Publisher::new(gpu, exchange.clone(), events.clone());
-        let farewell = || Farewell(inbox.clone(), exchange.clone(), events.clone());
-        let simulation = spawn("simulation", farewell(), || runner.run());
-        let publisher = spawn("publisher", farewell(), || publisher.run());
+        let guard = ShutdownGuard { inbox: inbox.clone(), exchange: exchange.clone(), events };
+        let simulation = spawn("simulation", guard.clone(), || runner.run());
+        let publisher = spawn("publisher", guard, || publisher.run());
         Self { inbox, exchange, engines, simulation, publisher }
     }
 
-    /// Whether each has ended.
+    /// Whether the simulation thread has ended, and whether the publisher has.
     fn ended(&self) -> [bool; 2] {
         let simulation = self.simulation.as_ref().is_none_or(JoinHandle::is_finished);
         [simulation, self.publisher.as_ref().is_none_or(JoinHandle::is_finished)]
@@ -82,17 +87,17 @@ impl Threads {
         self.exchange.close();
     }
 
-    /// Ends them and waits. Returns the editor, unless its thread panicked.
+    /// Ends both threads and waits for them. Returns the editor, unless its thread panicked.
     pub fn join(&mut self) -> Option<Editor> {
         self.ask_to_end();
         _ = self.publisher.take().map(JoinHandle::join);
         self.simulation.take()?.join().ok()
     }
 
-    /// Ends them, but leaves behind any that is stuck.
+    /// Ends both threads, but abandons any that is stuck.
     pub fn stop(&mut self) {
         self.ask_to_end();
-        let deadline = Instant::now() + STUCK;
+        let deadline = Instant::now() + EXIT_TIMEOUT;
         while Instant::now() < deadline && self.ended() != [true; 2] {
             std::thread::sleep(Duration::from_millis(2));
         }

@@ -1,9 +1,10 @@
-//! Names, authors, comments and labels.
+//! Tests the editing of a pattern's name, author and comments.
 
 use super::saving::editor_in;
 use super::*;
 
-fn caption(editor: &Rig) -> [String; 3] {
+/// The pattern's name, author and comments.
+fn caption(editor: &TestEditor) -> [String; 3] {
     let info = editor.status().description.info;
     let [name, author] =
         [info.name(), info.author()].map(|text| text.unwrap_or_default().to_owned());
@@ -13,33 +14,22 @@ fn caption(editor: &Rig) -> [String; 3] {
 #[test]
 fn an_edited_classic_names_its_discoverer_only_in_a_comment_unless_asked() {
     let mut editor = editor("B3/S23", Cells::default());
-    editor.run(commands![
-        FileCommand::OpenText("#N Domino\n#O Ann\n2o!".into()),
-        TimeCommand::Step,
-        TimeCommand::Reset
-    ]);
+    let open = || OpenText("#N Domino\n#O Ann\n2o!".into());
+    editor.run(commands![open(), Step, Reset]);
     let original = ["Domino", "Ann", ""];
     assert_eq!(caption(&editor), original);
     editor.run([click(5, 5), click(6, 6)]);
     assert_eq!(caption(&editor), ["Domino (edited)", "", "Based on Domino, by Ann."]);
-    editor.run(commands![UndoCommand::Undo, UndoCommand::Undo, RuleCommand::ToggleEnvelope]);
+    editor.run(commands![Undo, Undo, ToggleEnvelope]);
     assert_eq!(caption(&editor), original);
-    editor.run([RuleCommand::Set(rule("HighLife"))]);
+    editor.run([set_rule("HighLife")]);
     assert_eq!(caption(&editor)[1], "");
-    editor.run([UndoCommand::Undo]);
+    editor.run([Undo]);
     assert_eq!(caption(&editor), original);
-    editor.run(commands![
-        UndoCommand::Redo,
-        FileCommand::Reword(Rewording::RestoreCredit),
-        click(7, 7)
-    ]);
+    editor.run(commands![Redo, Reword(Rewording::RestoreCredit), click(7, 7)]);
     assert_eq!(caption(&editor), original);
 
-    editor.run(commands![
-        SettingCommand::Author(Some("Ann".into())),
-        FileCommand::OpenText("#N Domino\n#O Ann\n2o!".into()),
-        click(5, 5)
-    ]);
+    editor.run(commands![SettingCommand::Author(Some("Ann".into())), open(), click(5, 5)]);
     assert_eq!(caption(&editor), original, "her own pattern stays hers");
 }
 
@@ -47,19 +37,16 @@ fn an_edited_classic_names_its_discoverer_only_in_a_comment_unless_asked() {
 fn typing_is_one_change_that_keeps_the_timeline_and_reaches_the_recovery_file() {
     let folder = tempfile::tempdir().unwrap();
     let mut editor = editor_in(folder.path());
-    editor.run(commands![FileCommand::OpenText(GLIDER.into()), TimeCommand::GoTo(8)]);
+    editor.run(commands![OpenText(GLIDER.into()), GoTo(8)]);
     for name in ["G", "Gl", "Gló"] {
-        editor.run([FileCommand::Reword(Rewording::Name(name.into()))]);
+        editor.run([Reword(Rewording::Name(name.into()))]);
         editor.close().unwrap();
     }
     assert_eq!((editor.status().timeline, editor.status().is_unsaved), (0..=8, true));
-    editor.run([UndoCommand::Undo]);
+    editor.run([Undo]);
     assert_eq!((&*caption(&editor)[0], editor.status().generation), ("", 8));
-    let said = editor.run(commands![
-        UndoCommand::Redo,
-        FileCommand::Reword(Rewording::Comments("long\n".repeat(1 << 18)))
-    ]);
-    assert!(said.contains("too long"), "{said}");
+    let comments = Rewording::Comments("long\n".repeat(1 << 18));
+    editor.assert_says(commands![Redo, Reword(comments)], "too long");
 
     editor.close().unwrap();
     drop(editor);

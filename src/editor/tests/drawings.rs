@@ -1,6 +1,6 @@
-//! After every one of many random commands: every drawing is in a file, or the user was asked.
+//! Checks after each random command that every drawing is in a file, or that the user was asked.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -18,7 +18,7 @@ fn cells_on_disk(folders: [&Path; 2]) -> Vec<Cells> {
 /// The recovery folder, on a disk that can fail.
 struct Disk {
     folder: PathBuf,
-    /// Where the folder waits while a file is in its way.
+    /// Where the folder is moved while a file takes its place, which makes writing fail.
     elsewhere: PathBuf,
 }
 
@@ -53,11 +53,12 @@ fn keeps_every_drawing(seed: u64, choice: EngineChoice) {
     let [home, files] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let disk = Disk { folder: home.path().join("recovery"), elsewhere: home.path().join("away") };
     std::fs::create_dir(&disk.folder).unwrap();
-    let mut editor = Rig::new(engines(choice), Bytes::mib(8), |events| {
+    let mut editor = TestEditor::new(engines(choice), Bytes::mib(8), |events| {
         Some(Recovery::start(&disk.folder, events))
     });
-    // Each has its tab, its pattern and its generation, at which it can still be edited.
+    // Each drawing has its place: the tab, pattern and generation at which it can still be edited.
     let mut drawings = Vec::new();
+    let mut drawings_found = 0;
     for round in 0..150 {
         let before = editor.status();
         let place = (before.tab, before.pattern, before.generation);
@@ -72,29 +73,26 @@ fn keeps_every_drawing(seed: u64, choice: EngineChoice) {
                 let state = if before.rule.marks().is_some() && round % 2 == 0 { 6 } else { 1 };
                 DrawCommand::Start { from, to, pen: Pen { size: 2, state } }.into()
             }
-            6..9 => TimeCommand::Step.into(),
-            9 => TimeCommand::GoTo(before.generation + 30).into(),
-            10 => RuleCommand::ToggleEnvelope.into(),
-            11 => RuleCommand::Set(rule(["B3/S23", "B36/S23"][round % 2])).into(),
+            6..9 => Step.into(),
+            9 => GoTo(before.generation + 30).into(),
+            10 => ToggleEnvelope.into(),
+            11 => set_rule(["B3/S23", "B36/S23"][round % 2]),
             12 => save("rle"),
             13 => save(if before.rule.marks().is_some() { "cells" } else { "lif" }),
-            14 => FileCommand::OpenText(GLIDER.into()).into(),
+            14 => OpenText(GLIDER.into()).into(),
             15 => Command::Tab([TabCommand::New, TabCommand::Close(None)][round % 2]),
-            16 => commands![TimeCommand::Reset, TimeCommand::MakeGenerationZero]
-                .into_iter()
-                .nth(round % 2)
-                .unwrap(),
+            16 => [Reset, MakeGenerationZero][round % 2].clone().into(),
             17 => {
-                editor.editor = editor.editor.revive(|| Ok(engine())).unwrap();
-                PlaybackCommand::Pause.into()
+                editor.inner = editor.inner.revive(|| Ok(engine())).unwrap();
+                Pause.into()
             }
             _ => {
                 disk.toggle();
-                PlaybackCommand::Pause.into()
+                Pause.into()
             }
         };
         let is_edit = matches!(command, Command::Draw(DrawCommand::Start { .. }));
-        let renumbers = matches!(command, Command::Time(TimeCommand::MakeGenerationZero));
+        let renumbers = matches!(command, Command::Time(MakeGenerationZero));
         let cells_before = editor.cells();
         editor.run([command]);
         if is_edit {
@@ -116,7 +114,8 @@ fn keeps_every_drawing(seed: u64, choice: EngineChoice) {
         let on_disk = cells_on_disk([recovery, files.path()]);
         for (_, drawing) in drawings.iter().filter(|_| !is_asked) {
             assert!(on_disk.contains(drawing), "seed {seed}, round {round}: lost {drawing:?}");
+            drawings_found += 1;
         }
     }
-    assert!(drawings.len() > 10);
+    assert!(drawings.len() > 10 && drawings_found > 0);
 }

@@ -1,11 +1,11 @@
-//! What frames show.
+//! Tests what the published frames show.
 
 use super::*;
 use crate::view::{Camera, ImageSize, Look, Mode, Offscreen, PictureRequest, Renderer};
 
 const SIZE: ImageSize = ImageSize { width: 64, height: 64 };
 
-/// A window onto a simulation, at a pixel to a cell.
+/// Stands in for a window onto a simulation, at one pixel to a cell.
 struct Viewer {
     simulation: Simulation,
     camera: Camera,
@@ -17,12 +17,8 @@ impl Viewer {
     fn new(simulation: Simulation, mode: Mode) -> Self {
         let mut camera = Camera::new(SIZE.viewport());
         camera.zoom_about(SIZE.viewport() / 2.0, 1.0 / camera.zoom(), 0.0);
-        let mut viewer = Self {
-            simulation,
-            camera,
-            renderer: Renderer::new(&engine().gpu, Offscreen::FORMAT),
-            mode,
-        };
+        let renderer = Renderer::new(&engine().gpu, Offscreen::FORMAT);
+        let mut viewer = Self { simulation, camera, renderer, mode };
         viewer.look_at(Point::ZERO);
         viewer.simulation.settle();
         viewer
@@ -35,34 +31,36 @@ impl Viewer {
         self.simulation.set_view(Some(View { lens: Some(self.camera.visible()), ..view }));
     }
 
-    fn settle(&mut self, command: Command) -> Cells {
+    /// Sends a command, waits for its frame, and returns the cells that are lit in it.
+    fn lit_after(&mut self, command: impl Into<Command>) -> Cells {
         self.simulation.send(command);
         self.simulation.settle();
         self.lit()
     }
 
-    /// The cells whose pixels are not black.
-    fn lit(&mut self) -> Cells {
+    /// Draws the frame's picture, and returns the colours of its pixels.
+    fn draw(&mut self) -> Vec<[u8; 3]> {
         let target = Offscreen::new(&engine().gpu, SIZE, Offscreen::FORMAT);
         let picture = self.simulation.frame().picture.as_ref().unwrap();
         target.draw(&mut self.renderer, &self.camera, picture).unwrap();
+        target.image().unwrap().pixels
+    }
+
+    /// The cells whose pixels are not black.
+    fn lit(&mut self) -> Cells {
+        let states = self.draw().into_iter().map(|colour| u8::from(colour != [0; 3]));
         let pixels = Rect::new(Point::ZERO, SIZE.viewport().as_i64vec2()).cells();
-        let cells = pixels.map(|pixel| self.camera.cell_at(pixel.as_dvec2()));
-        cells
-            .zip(target.image().unwrap().pixels)
-            .map(|(cell, colour)| (cell, u8::from(colour != [0; 3])))
-            .collect()
+        pixels.map(|pixel| self.camera.cell_at(pixel.as_dvec2())).zip(states).collect()
     }
 }
 
 #[test]
 fn while_running_the_picture_the_lens_and_the_generation_agree() {
     let rule = rule("B3/S23:T64,64");
-    let start = cells_of(GLIDER, (0, 0));
+    let start = glider_at(0, 0);
     for speed in ["30", "250", "max"] {
         let mut viewer = Viewer::new(simulation("B3/S23:T64,64", start.clone()), Mode::Plain);
-        viewer.simulation.send(PlaybackCommand::SetSpeed(speed.parse().unwrap()));
-        viewer.simulation.send(PlaybackCommand::Run);
+        send_all(&mut viewer.simulation, [SetSpeed(speed.parse().unwrap()), Run]);
         for _ in 0..8 {
             let before = viewer.simulation.status().generation;
             eventually(|| {
@@ -82,16 +80,13 @@ fn while_running_the_picture_the_lens_and_the_generation_agree() {
 
 #[test]
 fn no_trail_leads_to_cells_that_came_by_a_jump() {
-    let mut viewer = Viewer::new(simulation("B3/S23", cells_of(GLIDER, (0, 0))), Mode::Trails);
-    assert!(
-        viewer.settle(TimeCommand::GoTo(40).into()).population() > 5,
-        "stepping leaves a trail"
-    );
-    viewer.settle(click(-9, -9));
-    let mut edited = cells_of(GLIDER, (10, 10));
+    let mut viewer = Viewer::new(simulation("B3/S23", glider_at(0, 0)), Mode::Trails);
+    assert!(viewer.lit_after(GoTo(40)).population() > 5, "stepping leaves a trail");
+    viewer.lit_after(click(-9, -9));
+    let mut edited = glider_at(10, 10);
     edited.set(Point::splat(-9), 1);
-    assert_eq!(viewer.settle(TimeCommand::Reset.into()), cells_of(GLIDER, (0, 0)));
-    assert_eq!(viewer.settle(UndoCommand::Undo.into()), edited);
+    assert_eq!(viewer.lit_after(Reset), glider_at(0, 0));
+    assert_eq!(viewer.lit_after(Undo), edited);
 }
 
 /// Reading a named pipe waits for its writer, so the task is stuck for as long as the test likes.
@@ -101,9 +96,9 @@ fn the_picture_follows_the_camera_while_a_task_is_stuck() {
     let folder = tempfile::tempdir().unwrap();
     let pipe = folder.path().join("slow.rle");
     rustix::fs::mkfifoat(rustix::fs::CWD, &pipe, rustix::fs::Mode::RWXU).unwrap();
-    let far = cells_of(GLIDER, (1000, 0));
+    let far = glider_at(1000, 0);
     let mut viewer = Viewer::new(simulation("B3/S23:T4096,64", far.clone()), Mode::Plain);
-    viewer.simulation.send(TimeCommand::GoTo(4));
+    viewer.simulation.send(GoTo(4));
     viewer.simulation.send(FileCommand::Open(pipe.clone()));
     let mut writer = std::fs::File::create(&pipe).unwrap();
 
@@ -115,11 +110,11 @@ fn the_picture_follows_the_camera_while_a_task_is_stuck() {
     let shown = viewer.lit();
     std::io::Write::write_all(&mut writer, b"o!").unwrap();
     drop(writer);
-    assert_eq!(shown, cells_of(GLIDER, (1001, 1)));
+    assert_eq!(shown, glider_at(1001, 1));
 }
 
 #[test]
-fn paused_and_untouched_it_wakes_nobody() {
+fn a_paused_simulation_wakes_the_window_only_for_commands() {
     let (sender, wakes) = std::sync::mpsc::channel();
     let setup = Setup { history_limit: Bytes::mib(8), recovery_folder: None };
     let mut simulation = Simulation::start(&engine(), setup, move || _ = sender.send(())).unwrap();
@@ -131,38 +126,29 @@ fn paused_and_untouched_it_wakes_nobody() {
 }
 
 #[test]
-fn a_ride_keeps_its_ship_in_the_picture_however_far_a_frame_takes_it() {
-    let mut viewer = Viewer::new(simulation("B3/S23", cells_of(GLIDER, (0, 0))), Mode::Plain);
+fn a_followed_spaceship_stays_in_the_picture_however_far_a_frame_takes_it() {
+    let mut viewer = Viewer::new(simulation("B3/S23", glider_at(0, 0)), Mode::Plain);
     let ride = crate::view::Ride(crate::analysis::Cycle { period: 4, displacement: Point::ONE });
     let picture = PictureRequest::with_margin(&viewer.camera, Look::measurable(Mode::Plain));
     let view = View::new(viewer.simulation.status(), picture, Duration::from_millis(1));
     viewer.simulation.set_view(Some(View { ride: Some((ride, 0)), ..view }));
     viewer.camera.look_at(Point::splat(500).into());
-    assert_eq!(viewer.settle(TimeCommand::GoTo(2000).into()), cells_of(GLIDER, (500, 500)));
+    assert_eq!(viewer.lit_after(GoTo(2000)), glider_at(500, 500));
 }
 
 #[test]
 fn while_two_equal_tabs_run_no_frame_shows_a_difference() {
-    let rule = rule("B3/S23:T256,256");
-    let mut viewer =
-        Viewer::new(simulation("B3/S23:T256,256", random_cells(&rule, 1)), Mode::Plain);
-    viewer.settle(TabCommand::Fork.into());
-    commands![PlaybackCommand::SetSpeed(Speed::MAX), PlaybackCommand::Run]
-        .into_iter()
-        .for_each(|command| viewer.simulation.send(command));
+    let simulation = simulation_with(random_snapshot("B3/S23:T256,256"), None);
+    let mut viewer = Viewer::new(simulation, Mode::Plain);
+    viewer.lit_after(TabCommand::Fork);
+    send_all(&mut viewer.simulation, [SetSpeed(Speed::MAX), Run]);
     let mut generations = std::collections::BTreeSet::new();
     eventually(|| {
         viewer.simulation.take_frame();
-        let frame = viewer.simulation.frame();
-        let target = Offscreen::new(&engine().gpu, SIZE, Offscreen::FORMAT);
-        target.draw(&mut viewer.renderer, &viewer.camera, frame.picture.as_ref().unwrap()).unwrap();
+        let generation = viewer.simulation.frame().status.generation;
         let is_the_same = |pixel: &[u8; 3]| [[0; 3], [127; 3]].contains(pixel);
-        assert!(
-            target.image().unwrap().pixels.iter().all(is_the_same),
-            "at {}",
-            frame.status.generation
-        );
-        generations.insert(frame.status.generation);
+        assert!(viewer.draw().iter().all(is_the_same), "at {generation}");
+        generations.insert(generation);
         generations.len() > 12
     });
 }

@@ -1,4 +1,6 @@
-//! What the tests of the editor share.
+//! The editor's tests, and the helpers that they share.
+//!
+//! A [`TestEditor`] calls the editor directly. Tests of the threads use a [`Simulation`].
 
 /// An array of commands of different kinds.
 macro_rules! commands {
@@ -20,9 +22,18 @@ mod tabs;
 mod undoing;
 mod vast;
 
+use std::path::Path;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
+use super::ClipboardCommand::{Cut, Paste};
+use super::DrawCommand::Place;
+use super::FileCommand::{OpenText, Recover, Reword};
+use super::PlaybackCommand::{Pause, Run, SetSpeed};
+use super::RuleCommand::ToggleEnvelope;
+use super::SelectionCommand::{Advance, Cancel, Delete, Invert, Move, Select, SelectAll, Turn};
+use super::TimeCommand::{GoTo, MakeGenerationZero, Reset, Scrub, Step, StepBack};
+use super::UndoCommand::{Redo, Undo};
 use super::core::Editor;
 use super::event::Events;
 use super::persistence::Recovery;
@@ -41,31 +52,58 @@ use crate::{library, reference};
 
 const PENCIL: Pen = Pen { size: 1, state: 1 };
 const GLIDER: &str = "bo$2bo$3o!";
-const ALLOWANCE: Allowance =
-    Allowance { portion: Pace::FASTEST.portion, turn: Duration::MAX, sampling: None };
+const R_PENTOMINO: &str = "b2o$2o$bo!";
+const BUDGET: Allowance =
+    Allowance { portion: Pace::FASTEST.portion, interval: Duration::MAX, sampling: None };
 
-/// An editor that is driven by hand, with no thread and no clock.
-struct Rig {
-    editor: Editor,
+/// An editor that the test drives itself, with no thread and no clock.
+struct TestEditor {
+    inner: Editor,
     events: Receiver<Event>,
+}
+
+fn glider_at(x: i64, y: i64) -> Cells {
+    cells_of(GLIDER, (x, y))
+}
+
+/// The cells at generation 0 of a rule.
+fn snapshot(rule_text: &str, cells: Cells) -> Snapshot {
+    Snapshot::of_cells(rule(rule_text), 0, cells)
+}
+
+fn random_snapshot(rule_text: &str) -> Snapshot {
+    snapshot(rule_text, random_cells(&rule(rule_text), 1))
+}
+
+fn read_pattern(path: impl AsRef<Path>) -> Pattern {
+    Pattern::read(std::fs::File::open(path).unwrap()).unwrap()
+}
+
+/// A GPU engine on a device that the test may destroy.
+fn engine_on(gpu: &Gpu) -> GpuEngine {
+    GpuEngine::with_shape(gpu.clone(), engine().shape())
 }
 
 fn load(snapshot: Snapshot) -> Command {
     FileCommand::load(snapshot).into()
 }
 
-fn editor_with(engines: impl Into<Engines>, snapshot: Snapshot, limit: Bytes) -> Rig {
-    let mut editor = Rig::new(engines, limit, |_| None);
+fn editor_with(engines: impl Into<Engines>, snapshot: Snapshot, limit: Bytes) -> TestEditor {
+    let mut editor = TestEditor::new(engines, limit, |_| None);
     editor.run([load(snapshot)]);
     editor
 }
 
-fn editor(rule_text: &str, cells: Cells) -> Rig {
-    editor_with(
-        engines(EngineChoice::Cpu),
-        Snapshot::of_cells(rule(rule_text), 0, cells),
-        Bytes::mib(64),
-    )
+fn editor_on(choice: EngineChoice, snapshot: Snapshot) -> TestEditor {
+    editor_with(engines(choice), snapshot, Bytes::mib(64))
+}
+
+fn editor(rule_text: &str, cells: Cells) -> TestEditor {
+    editor_on(EngineChoice::Cpu, snapshot(rule_text, cells))
+}
+
+fn set_rule(text: &str) -> Command {
+    RuleCommand::Set(rule(text)).into()
 }
 
 fn click(x: i64, y: i64) -> Command {
@@ -80,62 +118,72 @@ fn messages(events: impl IntoIterator<Item = Event>) -> String {
     events.into_iter().filter_map(message).collect::<Vec<_>>().join("\n")
 }
 
-impl Rig {
+impl TestEditor {
     fn new(
         engines: impl Into<Engines>,
         limit: Bytes,
         recovery: impl FnOnce(Events) -> Option<Recovery>,
     ) -> Self {
         let (sender, events) = Events::channel(|| {});
-        Self {
-            editor: Editor::new(engines.into(), limit, recovery(sender.clone()), sender).unwrap(),
-            events,
-        }
+        let inner = Editor::new(engines.into(), limit, recovery(sender.clone()), sender).unwrap();
+        Self { inner, events }
+    }
+
+    /// Executes a command, but does not finish its seek or take its events.
+    fn execute(&mut self, command: impl Into<Command>) {
+        self.inner.execute(command.into(), &no_progress());
     }
 
     /// Carries out the commands, and returns the messages that they gave.
     fn run(&mut self, commands: impl IntoIterator<Item = impl Into<Command>>) -> String {
         for command in commands {
-            self.editor.execute(command.into(), &no_progress());
-            while self.editor.is_seeking() {
-                self.editor.advance(ALLOWANCE, &no_progress());
+            self.execute(command);
+            while self.inner.is_seeking() {
+                self.inner.advance(BUDGET, &no_progress());
             }
             self.catch_up();
-            self.editor.count();
+            self.inner.count();
         }
         messages(self.events.try_iter())
     }
 
+    /// Carries out the commands, and asserts that their messages contain `expected`.
+    #[track_caller]
+    fn assert_says(&mut self, commands: impl IntoIterator<Item: Into<Command>>, expected: &str) {
+        let said = self.run(commands);
+        assert!(said.contains(expected), "expected {expected:?} in {said:?}");
+    }
+
     /// Lets time pass, and does all the stepping that is then due.
     fn frame(&mut self, elapsed: Duration) {
-        self.editor.player.pass(elapsed);
-        while self.editor.advance(ALLOWANCE, &no_progress()).is_some() {}
+        self.inner.player.pass_time(elapsed);
+        while self.inner.advance(BUDGET, &no_progress()).is_some() {}
         self.catch_up();
     }
 
     fn catch_up(&mut self) {
-        while self.editor.lags() {
-            self.editor.catch_up(ALLOWANCE, &no_progress());
+        while self.inner.lags() {
+            self.inner.catch_up(BUDGET, &no_progress());
         }
     }
 
-    /// Waits for the recovery files, and says whether all work is held.
+    /// Waits for the recovery files. Fails with the reason if some unsaved work is in no file.
     fn close(&mut self) -> Result<(), String> {
-        self.editor.close();
-        let verdict = |event| if let Event::Closed(verdict) = event { Some(verdict) } else { None };
-        self.events.iter().find_map(verdict).unwrap()
+        self.inner.close();
+        let result = |event| if let Event::Closed(result) = event { Some(result) } else { None };
+        self.events.iter().find_map(result).unwrap()
     }
 
     fn status(&self) -> Status {
-        self.editor.status()
+        self.inner.status()
     }
 
     fn cells(&self) -> Cells {
-        self.editor.document.universe.cells(&no_progress()).unwrap()
+        self.inner.document.universe.cells(&no_progress()).unwrap()
     }
 }
 
-fn simulation_with(snapshot: Snapshot, recovery_folder: Option<&std::path::Path>) -> Simulation {
+fn simulation_with(snapshot: Snapshot, recovery_folder: Option<&Path>) -> Simulation {
     let setup =
         Setup { history_limit: Bytes::mib(64), recovery_folder: recovery_folder.map(Into::into) };
     let mut simulation = Simulation::start(&engine(), setup, || {}).unwrap();
@@ -145,16 +193,20 @@ fn simulation_with(snapshot: Snapshot, recovery_folder: Option<&std::path::Path>
 }
 
 fn simulation(rule_text: &str, cells: Cells) -> Simulation {
-    simulation_with(Snapshot::of_cells(rule(rule_text), 0, cells), None)
+    simulation_with(snapshot(rule_text, cells), None)
 }
 
-/// The cells once every command has been carried out, by way of a file.
+fn send_all(simulation: &mut Simulation, commands: impl IntoIterator<Item: Into<Command>>) {
+    commands.into_iter().for_each(|command| simulation.send(command));
+}
+
+/// The cells once every command has been carried out. They are saved to a file and read back.
 fn cells_in(simulation: &mut Simulation) -> Cells {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("cells.rle");
     simulation.send(FileCommand::save(path.clone()));
     simulation.settle();
-    listed(Pattern::read(std::fs::File::open(path).unwrap()).unwrap().cells)
+    listed(read_pattern(path).cells)
 }
 
 /// Waits for what another thread is sure to do.

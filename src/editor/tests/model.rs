@@ -1,4 +1,4 @@
-//! Random commands against a model that is too simple to be wrong.
+//! Checks the editor under random commands against a model that is too simple to be wrong.
 
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -6,28 +6,31 @@ use rand::{RngExt, SeedableRng};
 use super::*;
 use crate::engine::{Density, Soup, soup_cell};
 
-/// The editor as simply as it can be put: whole copies, and the reference.
-#[derive(Clone)]
+/// The simplest possible editor: it keeps whole copies, and steps with the reference.
+#[derive(Clone, Default)]
 struct Model {
     cells: Cells,
     rule: Rule,
     generation: u64,
-    /// The generation of the last edit, and the cells that it left.
-    edited: (u64, Cells),
+    /// The generation of the last edit.
+    edited_at: u64,
+    /// The cells that the last edit left.
+    edited_cells: Cells,
 }
 
 impl Model {
     fn go_to(&mut self, generation: u64) {
-        let (from, cells) = if generation < self.generation {
-            self.edited.clone()
-        } else {
-            (self.generation, self.cells.clone())
-        };
-        self.cells = reference::run(&cells, &self.rule, from, generation - from);
+        if generation < self.generation {
+            self.generation = self.edited_at;
+            self.cells = self.edited_cells.clone();
+        }
+        let from = self.generation;
+        self.cells = reference::run(&self.cells, &self.rule, from, generation - from);
         self.generation = generation;
     }
 
-    /// Chooses a command at random, and does what it should do. None if it would do nothing.
+    /// Makes a random change to the model, and returns the commands that should do the same to the
+    /// editor. Returns `None` if the change that was drawn is impossible or would do nothing.
     fn act(&mut self, random: &mut StdRng) -> Option<Vec<Command>> {
         let grid = self.rule.topology().extent();
         let mut point = || Point::new(random.random_range(-12..12), random.random_range(-12..12));
@@ -35,15 +38,14 @@ impl Model {
         let b = point();
         let by = point() / 4;
         let rect = Rect::spanning(a, b).intersection(grid)?;
-        let on_selection = |command| vec![SelectionCommand::Select(Some(rect)).into(), command];
+        let on_selection = |command| vec![Select(Some(rect)).into(), command];
         let before = self.cells.clone();
         let commands = match random.random_range(0..11) {
             0..=2 => {
-                let goal = random.random_range(
-                    self.generation.saturating_sub(9).max(self.edited.0)..self.generation + 9,
-                );
+                let earliest = self.generation.saturating_sub(9).max(self.edited_at);
+                let goal = random.random_range(earliest..self.generation + 9);
                 (goal != self.generation).then(|| self.go_to(goal))?;
-                return Some(vec![TimeCommand::GoTo(goal).into()]);
+                return Some(vec![GoTo(goal).into()]);
             }
             3 => {
                 grid.contains(a).then(|| self.cells.set(a, u8::from(before.get(a) == 0)))?;
@@ -51,33 +53,28 @@ impl Model {
             }
             4 => {
                 rect.cells().for_each(|cell| self.cells.set(cell, u8::from(before.get(cell) == 0)));
-                on_selection(SelectionCommand::Invert.into())
+                on_selection(Invert.into())
             }
             5 => {
                 let soup = Soup::new(Density::new(0.3), random.random());
-                rect.cells().for_each(|cell| {
-                    self.cells.set(cell, soup_cell(soup, cell - rect.min()).into())
-                });
+                for cell in rect.cells() {
+                    self.cells.set(cell, soup_cell(soup, cell - rect.min()).into());
+                }
                 on_selection(SelectionCommand::Randomise(soup).into())
             }
             6 => {
                 let turn = Orientation::all().nth(random.random_range(0..8))?;
                 let by = if turn == Orientation::IDENTITY { by } else { Point::ZERO };
                 let size = turn.size(rect.size());
-                let onto = Some(Rect::new(rect.min() + rect.size() / 2 - size / 2 + by, size))
-                    .filter(|&onto| grid.encloses(onto))?;
+                let onto = Rect::new(rect.min() + rect.size() / 2 - size / 2 + by, size);
+                grid.encloses(onto).then_some(())?;
                 rect.cells().for_each(|cell| self.cells.set(cell, 0));
-                rect.cells().for_each(|cell| {
-                    self.cells.set(
-                        onto.min() + turn.apply(cell - rect.min(), rect.size()),
-                        before.get(cell),
-                    )
-                });
-                on_selection(if turn == Orientation::IDENTITY {
-                    SelectionCommand::Move(by).into()
-                } else {
-                    SelectionCommand::Turn(turn).into()
-                })
+                for cell in rect.cells() {
+                    let target = onto.min() + turn.apply(cell - rect.min(), rect.size());
+                    self.cells.set(target, before.get(cell));
+                }
+                let command = if turn == Orientation::IDENTITY { Move(by) } else { Turn(turn) };
+                on_selection(command.into())
             }
             7 => {
                 grid.intersection(Rect::new(a - 1, Point::splat(3)))?;
@@ -85,14 +82,14 @@ impl Model {
                 for (cell, state) in cells_of(GLIDER, (a - 1).into()).to_vec() {
                     self.cells.set(torus.map_or(cell, |torus| torus.wrap(cell)), state);
                 }
-                vec![ClipboardCommand::Paste(GLIDER.into()).into(), DrawCommand::Place(a).into()]
+                vec![Paste(GLIDER.into()).into(), Place(a).into()]
             }
             8 => {
                 let rules = ["B3/S23", "23/3/4", "B3/S23:T20,17", "B36/S23:P30,9", "23/3/4:T20,17"];
-                let next = Some(rule(rules[random.random_range(0..rules.len())]))
-                    .filter(|next| *next != self.rule)?;
-                self.cells
-                    .map_states(|state| if u16::from(state) < next.states() { state } else { 0 });
+                let next = rule(rules[random.random_range(0..rules.len())]);
+                (next != self.rule).then_some(())?;
+                let states = next.states();
+                self.cells.map_states(|state| if u16::from(state) < states { state } else { 0 });
                 self.rule = next.clone();
                 vec![RuleCommand::Set(next).into()]
             }
@@ -103,7 +100,7 @@ impl Model {
                 stepped.bounds().is_none_or(|bounds| grid.encloses(bounds)).then_some(())?;
                 rect.cells().for_each(|cell| self.cells.set(cell, 0));
                 stepped.to_vec().into_iter().for_each(|(cell, state)| self.cells.set(cell, state));
-                on_selection(SelectionCommand::Advance.into())
+                on_selection(Advance.into())
             }
             _ if random.random_ratio(1, 4) => {
                 self.cells = Cells::default();
@@ -112,11 +109,12 @@ impl Model {
             }
             _ => {
                 rect.cells().for_each(|cell| self.cells.set(cell, 0));
-                on_selection(SelectionCommand::Delete.into())
+                on_selection(Delete.into())
             }
         };
         self.cells.crop(self.rule.topology().extent());
-        self.edited = (self.generation, self.cells.clone());
+        self.edited_at = self.generation;
+        self.edited_cells = self.cells.clone();
         Some(commands)
     }
 }
@@ -133,34 +131,27 @@ fn random_commands_agree_with_the_model_on_the_gpu_and_across_all_engines() {
     agree_with_the_model(&[(5, Gpu), (2, Auto)], &[Gpu, Cpu, HashLife, Auto]);
 }
 
-/// Makes each pass with its seed and its engine. Under `Auto`, it also changes among the `choices`.
+/// Runs each pass with its seed and engine. A pass under `Auto` also switches among the `choices`.
 fn agree_with_the_model(passes: &[(u64, EngineChoice)], choices: &[EngineChoice]) {
     for &(seed, choice) in passes {
         let mut random = StdRng::seed_from_u64(seed);
-        let mut editor = editor_with(engines(choice), Snapshot::default(), Bytes::mib(64));
-        let mut model = Model {
-            cells: Cells::default(),
-            rule: Rule::default(),
-            generation: 0,
-            edited: (0, Cells::default()),
-        };
+        let mut editor = editor_on(choice, Snapshot::default());
+        let mut model = Model::default();
         let mut past = Vec::new();
         let mut future = Vec::new();
         for round in 0..800 {
             let commands = match random.random_range(0..10) {
                 0..=2 => {
                     future.extend(past.pop().map(|earlier| std::mem::replace(&mut model, earlier)));
-                    vec![UndoCommand::Undo.into()]
+                    vec![Undo.into()]
                 }
                 3 | 4 => {
                     past.extend(future.pop().map(|later| std::mem::replace(&mut model, later)));
-                    vec![UndoCommand::Redo.into()]
+                    vec![Redo.into()]
                 }
                 5 if choice == EngineChoice::Auto => {
-                    vec![
-                        SettingCommand::Engine(choices[random.random_range(0..choices.len())])
-                            .into(),
-                    ]
+                    let next = choices[random.random_range(0..choices.len())];
+                    vec![SettingCommand::Engine(next).into()]
                 }
                 _ => {
                     let before = model.clone();
@@ -171,16 +162,11 @@ fn agree_with_the_model(passes: &[(u64, EngineChoice)], choices: &[EngineChoice]
                 }
             };
             let said = editor.run(commands);
-            assert_same(
-                &editor.cells(),
-                &model.cells,
-                format_args!("seed {seed}, round {round}: {said}"),
-            );
+            let context = format!("seed {seed}, round {round}: {said}");
+            assert_same(&editor.cells(), &model.cells, context);
             let status = editor.status();
-            assert_eq!(
-                (status.generation, &status.rule, status.extents.live.population),
-                (model.generation, &model.rule, model.cells.population().into())
-            );
+            assert_eq!((status.generation, &status.rule), (model.generation, &model.rule));
+            assert_eq!(status.extents.live.population, model.cells.population().into());
         }
     }
 }

@@ -1,20 +1,20 @@
-//! Moving the selection in space and in time.
+//! Tests moving the selection, and stepping it on its own.
 
 use super::*;
 
 #[test]
 fn a_selection_is_nudged_over_other_cells_without_erasing_them() {
     let mut editor = editor("B3/S23", cells_of("2o3b2o$o4b2o!", (0, 0)));
-    let select = SelectionCommand::Select(Some(Rect { x: 0, y: 0, width: 3, height: 2 }));
-    let nudges = |count| (0..count).map(|_| SelectionCommand::Move(Point::X));
+    let select = Select(Some(Rect { x: 0, y: 0, width: 3, height: 2 }));
+    let nudges = |count| (0..count).map(|_| Move(Point::X));
     editor.run([select].into_iter().chain(nudges(4)));
     assert_eq!(editor.cells(), cells_of("2o$o!", (4, 0)));
-    editor.run([TimeCommand::Step, TimeCommand::StepBack]);
+    editor.run([Step, StepBack]);
     editor.run(nudges(6));
     assert_eq!(editor.cells(), cells_of("2o3b2o$2o3bo!", (5, 0)));
     // Another edit sets the cells down for good.
-    editor.run(commands![SelectionCommand::Move(Point::X * -6), click(0, 9), click(0, 9)]);
-    editor.run([SelectionCommand::Move(Point::X * 9)]);
+    editor.run(commands![Move(Point::X * -6), click(0, 9), click(0, 9)]);
+    editor.run([Move(Point::X * 9)]);
     assert_eq!(editor.cells(), cells_of("2o$o!", (13, 0)));
 }
 
@@ -22,29 +22,20 @@ fn a_selection_is_nudged_over_other_cells_without_erasing_them() {
 fn a_selection_steps_alone_however_fast_it_is_asked() {
     let both = |by| {
         let mut cells = cells_of("3o!", (-9, -9));
-        cells.overlay(&cells_of(GLIDER, (by, by)));
+        cells.overlay(&glider_at(by, by));
         cells
     };
     let mut simulation = simulation("B3/S23", both(0));
-    simulation.send(SelectionCommand::Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 })));
-    (0..8).for_each(|_| simulation.send(SelectionCommand::Advance));
+    simulation.send(Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 })));
+    (0..8).for_each(|_| simulation.send(Advance));
     assert_eq!((cells_in(&mut simulation), simulation.status().generation), (both(2), 0));
 }
 
 #[test]
 fn undo_takes_the_selection_back_with_its_cells() {
     let mut editor = editor("B3/S23", cells_of("2o$o!", (0, 0)));
-    let right = || SelectionCommand::Move(Point::X);
-    let down = SelectionCommand::Move(Point::Y);
-    editor.run(commands![
-        SelectionCommand::SelectAll,
-        right(),
-        right(),
-        UndoCommand::Undo,
-        UndoCommand::Undo,
-        UndoCommand::Redo,
-        down
-    ]);
+    let right = || Move(Point::X);
+    editor.run(commands![SelectAll, right(), right(), Undo, Undo, Redo, Move(Point::Y)]);
     assert_eq!(editor.cells(), cells_of("2o$o!", (1, 1)));
 }
 
@@ -57,11 +48,11 @@ fn a_selection_that_steps_across_a_block_leaves_it_whole() {
         cells
     };
     let mut editor = editor("B3/S23:T40,40", with_glider((0, 0)));
-    editor.run([SelectionCommand::Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 }))]);
-    editor.run((0..8).map(|_| SelectionCommand::Advance));
+    editor.run([Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 }))]);
+    editor.run((0..8).map(|_| Advance));
     assert_eq!(editor.cells(), with_glider((2, 2)));
-    editor.run([SelectionCommand::Move(Point::splat(15))]);
+    editor.run([Move(Point::splat(15))]);
     assert_eq!(editor.cells(), with_glider((17, 17)));
-    assert_eq!(editor.run([SelectionCommand::Advance]), "The selection would step out of the grid");
+    assert_eq!(editor.run([Advance]), "The selection would step out of the grid");
     assert_eq!(editor.cells(), with_glider((17, 17)));
 }

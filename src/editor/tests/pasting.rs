@@ -1,4 +1,4 @@
-//! Ghosts, and counting the selection.
+//! Tests pasting, the ghost that comes before it, and counting the selection.
 
 use super::*;
 
@@ -8,24 +8,16 @@ fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
     let under = random_cells(&rule, 1);
     let over = random_cells(&rule, 2);
     let mut text = Vec::new();
-    Pattern { cells: over.clone().into(), rule: rule.clone(), ..Pattern::default() }
-        .write(&mut text, crate::Format::Rle)
-        .unwrap();
+    let pattern = Pattern { cells: over.clone().into(), rule: rule.clone(), ..Pattern::default() };
+    pattern.write(&mut text, crate::Format::Rle).unwrap();
     let text = String::from_utf8(text).unwrap();
     let own = over.bounds().unwrap();
     for (choice, mode) in
         EVERY_ENGINE.into_iter().flat_map(|choice| PasteMode::ALL.map(|mode| (choice, mode)))
     {
-        let mut editor = editor_with(
-            engines(choice),
-            Snapshot::of_cells(rule.clone(), 0, under.clone()),
-            Bytes::mib(64),
-        );
-        editor.run(commands![
-            ClipboardCommand::Paste(text.as_str().into()),
-            SettingCommand::PasteMode(mode),
-            DrawCommand::Place(Point::new(7, -3))
-        ]);
+        let mut editor = editor_on(choice, Snapshot::of_cells(rule.clone(), 0, under.clone()));
+        let set_mode = SettingCommand::PasteMode(mode);
+        editor.run(commands![Paste(text.as_str().into()), set_mode, Place(Point::new(7, -3))]);
         let place = editor.status().selection.unwrap();
         let mut expected = under.clone();
         for cell in place.cells() {
@@ -38,11 +30,9 @@ fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
             expected.set(cell, state);
         }
         assert_same(&editor.cells(), &expected, format_args!("{mode:?} on {choice:?}"));
-        assert_eq!(
-            editor.status().selected.unwrap().population,
-            expected.part(place).population().into()
-        );
-        editor.run([UndoCommand::Undo]);
+        let selected = editor.status().selected.unwrap();
+        assert_eq!(selected.population, expected.part(place).population().into());
+        editor.run([Undo]);
         assert_same(&editor.cells(), &under, "undone");
     }
 }
@@ -50,55 +40,35 @@ fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
 #[test]
 fn a_stepped_ghost_goes_where_its_cells_would_and_the_grid_waits() {
     let mut editor = editor("B3/S23", cells_of("3o!", (20, 20)));
-    editor.run([ClipboardCommand::Paste(GLIDER.into())]);
-    editor.run(
-        (0..6)
-            .map(|_| SelectionCommand::Advance.into())
-            .chain(commands![DrawCommand::Place(Point::ONE)]),
-    );
-    let mut expected = reference::run(&cells_of(GLIDER, (0, 0)), &Rule::default(), 0, 6);
+    editor.run([Paste(GLIDER.into())]);
+    editor.run(vec![Advance; 6]);
+    editor.run([Place(Point::ONE)]);
+    let mut expected = reference::run(&glider_at(0, 0), &Rule::default(), 0, 6);
     expected.overlay(&cells_of("3o!", (20, 20)));
     assert_eq!(editor.cells(), expected);
-    assert!(
-        editor
-            .run(commands![ClipboardCommand::Paste("o!".into()), SelectionCommand::Advance])
-            .contains("no cells")
-    );
+    editor.assert_says(commands![Paste("o!".into()), Advance], "no cells");
 }
 
 #[test]
 fn a_paste_that_is_moved_on_leaves_what_it_landed_on() {
     let mut editor = editor("B3/S23", cells_of("o$bo!", (0, 0)));
-    editor.run(commands![
-        ClipboardCommand::Paste(GLIDER.into()),
-        DrawCommand::Place(Point::ONE),
-        SelectionCommand::Move(Point::X * 9)
-    ]);
+    editor.run(commands![Paste(GLIDER.into()), Place(Point::ONE), Move(Point::X * 9)]);
     let mut expected = cells_of("o$bo!", (0, 0));
-    expected.overlay(&cells_of(GLIDER, (9, 0)));
+    expected.overlay(&glider_at(9, 0));
     assert_eq!(editor.cells(), expected);
 }
 
 #[test]
 fn any_generation_becomes_the_start_unless_that_would_change_the_future() {
-    let mut editor = editor("B3/S23", cells_of(GLIDER, (0, 0)));
-    editor.run([
-        TimeCommand::GoTo(40),
-        TimeCommand::MakeGenerationZero,
-        TimeCommand::GoTo(8),
-        TimeCommand::Reset,
-    ]);
-    assert_eq!((editor.status().generation, editor.cells()), (0, cells_of(GLIDER, (10, 10))));
+    let mut editor = editor("B3/S23", glider_at(0, 0));
+    editor.run([GoTo(40), MakeGenerationZero, GoTo(8), Reset]);
+    assert_eq!((editor.status().generation, editor.cells()), (0, glider_at(10, 10)));
     assert!(editor.status().is_unsaved);
-    editor.run([UndoCommand::Undo, UndoCommand::Undo, UndoCommand::Undo]);
+    editor.run([Undo, Undo, Undo]);
     assert_eq!((editor.status().generation, editor.status().is_unsaved), (40, false));
 
-    let mut flashing = self::editor("B017/S1", cells_of(GLIDER, (0, 0)));
-    assert!(
-        flashing
-            .run([TimeCommand::Step, TimeCommand::MakeGenerationZero])
-            .contains("even generation")
-    );
+    let mut flashing = self::editor("B017/S1", glider_at(0, 0));
+    flashing.assert_says([Step, MakeGenerationZero], "even generation");
 }
 
 #[test]
@@ -106,22 +76,15 @@ fn a_ghost_of_triangles_keeps_which_of_them_point_up_as_it_is_stepped() {
     let rule = rule("R1,C0,S1-3,B2-3,NL");
     let start = cells_of("3o$o!", (0, 0));
     let mut editor = editor("R1,C0,S1-3,B2-3,NL", Cells::default());
-    editor.run([ClipboardCommand::Paste("3o$o!".into())]);
-    editor.run(
-        (0..4)
-            .map(|_| SelectionCommand::Advance.into())
-            .chain(commands![DrawCommand::Place(Point::ONE)]),
-    );
+    editor.run([Paste("3o$o!".into())]);
+    editor.run(vec![Advance; 4]);
+    editor.run([Place(Point::ONE)]);
     assert_eq!(editor.cells(), reference::run(&start, &rule, 0, 4));
 }
 
 #[test]
 fn a_paste_goes_on_across_the_edges_of_a_torus() {
     let mut editor = editor("B3/S23:T4,4", Cells::default());
-    assert_eq!(
-        editor
-            .run(commands![ClipboardCommand::Paste(GLIDER.into()), DrawCommand::Place(Point::ONE)]),
-        ""
-    );
+    assert_eq!(editor.run(commands![Paste(GLIDER.into()), Place(Point::ONE)]), "");
     assert_eq!(editor.cells(), cells_of("ob2o2$3bo$o!", (-2, -2)));
 }

@@ -1,42 +1,38 @@
-//! Rules of many states: envelopes, tables, and the pencil.
+//! Tests editing under rules of many states: History and Super, Generations, and tables.
 
 use super::*;
 
 const TABLE: &str =
     "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:oneDimensional\nsymmetries:none\n0102";
 
-fn many(states: &str) -> Cells {
+/// The cells of an RLE text whose letters may stand for any state.
+fn multistate(states: &str) -> Cells {
     cells_of(&format!("x = 0, y = 0, rule = //256\n{states}"), (0, 0))
 }
 
-fn on_each_engine(rule_text: &str, cells: &Cells) -> [Rig; 3] {
-    let snapshot = Snapshot::of_cells(rule(rule_text), 0, cells.clone());
-    EVERY_ENGINE.map(|choice| editor_with(engines(choice), snapshot.clone(), Bytes::mib(64)))
+fn on_each_engine(rule_text: &str, cells: &Cells) -> [TestEditor; 3] {
+    EVERY_ENGINE.map(|choice| editor_on(choice, snapshot(rule_text, cells.clone())))
 }
 
 #[test]
 fn the_envelope_is_turned_on_cleared_and_turned_off() {
-    for mut editor in on_each_engine("B3/S23", &many("$3A!")) {
-        let wall = DrawCommand::Start {
-            from: Point::X * 5,
-            to: Point::X * 5,
-            pen: Pen { size: 1, state: 6 },
-        };
-        editor.run(commands![RuleCommand::ToggleEnvelope, wall, TimeCommand::Step]);
-        assert_eq!(
-            (editor.cells(), editor.status().extents.live.population),
-            (many(".A3.F$BAB$.A!"), 3)
-        );
+    for mut editor in on_each_engine("B3/S23", &multistate("$3A!")) {
+        let cell = Point::X * 5;
+        let wall = DrawCommand::Start { from: cell, to: cell, pen: Pen { size: 1, state: 6 } };
+        editor.run(commands![ToggleEnvelope, wall, Step]);
+        assert_eq!(editor.cells(), multistate(".A3.F$BAB$.A!"));
+        assert_eq!(editor.status().extents.live.population, 3);
         editor.run([RuleCommand::ClearEnvelope]);
-        assert_eq!(editor.cells(), many(".A3.F$.A$.A!"));
-        editor.run(commands![UndoCommand::Undo, RuleCommand::ToggleEnvelope]);
-        assert_eq!((editor.cells(), editor.status().rule), (many(".A$.A$.A!"), Rule::default()));
-        editor.run([UndoCommand::Undo]);
-        assert_eq!(editor.cells(), many(".A3.F$BAB$.A!"));
+        assert_eq!(editor.cells(), multistate(".A3.F$.A$.A!"));
+        editor.run(commands![Undo, ToggleEnvelope]);
+        assert_eq!(
+            (editor.cells(), editor.status().rule),
+            (multistate(".A$.A$.A!"), Rule::default())
+        );
+        editor.run([Undo]);
+        assert_eq!(editor.cells(), multistate(".A3.F$BAB$.A!"));
     }
-    assert!(
-        editor("/2/3", many("A!")).run([RuleCommand::ToggleEnvelope]).contains("two-state rule")
-    );
+    editor("/2/3", multistate("A!")).assert_says([ToggleEnvelope], "two-state rule");
 }
 
 #[test]
@@ -49,13 +45,11 @@ fn a_new_rule_keeps_what_it_can_of_each_state() {
         ("JvN29", "ABCDE!", "WireWorld", "ABC!"),
         ("WireWorld", "ABC!", "B3/S23", "A!"),
     ] {
-        for mut editor in on_each_engine(old, &many(before)) {
-            editor.run([RuleCommand::Set(rule(new))]);
-            assert_eq!(editor.cells(), many(after), "from {old} to {new}");
-            assert_eq!(
-                editor.status().extents.with_marks.population,
-                many(after).population().into()
-            );
+        for mut editor in on_each_engine(old, &multistate(before)) {
+            editor.run([set_rule(new)]);
+            assert_eq!(editor.cells(), multistate(after), "from {old} to {new}");
+            let counted = editor.status().extents.with_marks.population;
+            assert_eq!(counted, multistate(after).population().into());
         }
     }
 }
@@ -65,14 +59,9 @@ fn a_pasted_table_becomes_the_rule_and_is_recovered_with_its_drawing() {
     let folder = tempfile::tempdir().unwrap();
     let mut first = simulation_with(Snapshot::default(), Some(folder.path()));
     let pasted = "x = 1, y = 1, rule = Drift\nB!";
-    for command in commands![
-        click(0, 0),
-        ClipboardCommand::Paste(TABLE.into()),
-        ClipboardCommand::Paste(pasted.into()),
-        DrawCommand::Place(Point::X)
-    ] {
-        first.send(command);
-    }
+    let commands =
+        commands![click(0, 0), Paste(TABLE.into()), Paste(pasted.into()), Place(Point::X)];
+    send_all(&mut first, commands);
     first.settle();
     first.close();
     eventually(|| {
@@ -82,8 +71,8 @@ fn a_pasted_table_becomes_the_rule_and_is_recovered_with_its_drawing() {
     drop(first);
 
     let mut second = editor("B3/S23", Cells::default());
-    second.run(abandoned_drawings(folder.path()).into_iter().map(FileCommand::Recover));
-    assert_eq!((second.cells(), second.status().rule.states()), (many("AB!"), 3));
+    second.run(abandoned_drawings(folder.path()).into_iter().map(Recover));
+    assert_eq!((second.cells(), second.status().rule.states()), (multistate("AB!"), 3));
     assert_eq!(second.status().rule, drift);
 }
 
@@ -95,19 +84,17 @@ fn a_soup_under_a_table_has_every_state_and_is_the_same_on_every_engine() {
         ("JvN29", SoupSymmetry::None),
         ("Langtons-Ant", SoupSymmetry::HalfTurn),
     ] {
-        let [on_the_grid, on_the_cpu, in_hashlife] =
+        let area = Rect { x: -70, y: 3, width: 150, height: 20 };
+        let soup = Soup { symmetry, ..Soup::new(Density::HALF, 3) };
+        let [on_the_gpu, on_the_cpu, in_hashlife] =
             on_each_engine(name, &Cells::default()).map(|mut editor| {
-                let area = Rect { x: -70, y: 3, width: 150, height: 20 };
-                editor.run([
-                    SelectionCommand::Select(Some(area)),
-                    SelectionCommand::Randomise(Soup { symmetry, ..Soup::new(Density::HALF, 3) }),
-                ]);
+                editor.run([Select(Some(area)), SelectionCommand::Randomise(soup)]);
                 editor.cells()
             });
-        assert_same(&on_the_grid, &in_hashlife, name);
+        assert_same(&on_the_gpu, &in_hashlife, name);
         assert_same(&on_the_cpu, &in_hashlife, name);
         let states: std::collections::BTreeSet<u16> =
-            on_the_grid.to_vec().iter().map(|cell| cell.1.into()).collect();
+            on_the_gpu.to_vec().into_iter().map(|(_, state)| state.into()).collect();
         assert!(states.into_iter().eq(1..rule(name).states()), "{name}");
     }
 }
@@ -124,9 +111,9 @@ fn the_lens_explains_marks_and_tables() {
             "wire (3) becomes electron head (1), among these neighbours:\n  7 × empty (0)\n  1 × electron head (1)",
         ),
     ] {
-        let mut editor = editor(rule_text, many(cells));
+        let mut editor = editor(rule_text, multistate(cells));
         let cell = Rect::centred(Point::ONE);
-        let lens = Lens::new(&editor.editor.observer(), cell).unwrap().unwrap();
+        let lens = Lens::new(&editor.inner.observer(), cell).unwrap().unwrap();
         assert_eq!(lens.explain(Point::ZERO).unwrap(), expected);
     }
 }
