@@ -1,4 +1,4 @@
-//! The editor without its threads: the document in front, the player that runs it, and the other tabs.
+//! The editor without its threads: the front tab's document, its player, and the background tabs.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -7,7 +7,7 @@ use super::commands::WhileRunning;
 use super::document::Document;
 use super::event::{Event, Events};
 use super::history::Direction;
-use super::persistence::{Autosave, Recovery, Storage, loss_in};
+use super::persistence::{Autosave, Recovery, format_loss};
 use super::playback::{Allowance, Player, Portion};
 use super::tabs::Tabs;
 use super::{Command, FileCommand, PlaybackCommand, Status, TabCommand, TabId};
@@ -16,6 +16,7 @@ use crate::gpu::Bytes;
 use crate::progress::Progress;
 
 pub(super) struct Editor {
+    /// The document of the tab in front.
     pub document: Document,
     pub player: Player,
     pub events: Events,
@@ -23,7 +24,7 @@ pub(super) struct Editor {
 }
 
 impl Editor {
-    /// An empty, paused plane.
+    /// Creates an editor with one empty, paused plane.
     pub fn new(
         engines: Engines,
         history_limit: Bytes,
@@ -37,10 +38,10 @@ impl Editor {
         Ok(Self { document, player: Player::default(), events, tabs })
     }
 
-    /// Carries a command out, but for its seek: [`Self::advance`] must follow while there is one.
+    /// Carries out a command. If it starts a seek, call [`Self::advance`] until that is over.
     pub fn execute(&mut self, command: Command, progress: &Progress) {
         let result = self.try_execute(command, progress);
-        self.tabs.review(&mut self.document);
+        self.tabs.update_after_change(&mut self.document);
         self.report(result, progress);
     }
 
@@ -68,7 +69,7 @@ impl Editor {
             Command::Tab(command) => self.tabs.execute(command, &mut self.document, progress)?,
             Command::File(FileCommand::Save { tab, ref path, accepts_loss }) => {
                 let path = path.clone();
-                if !accepts_loss && let Some(loss) = loss_in(&path, &self.document.universe) {
+                if !accepts_loss && let Some(loss) = format_loss(&path, &self.document.universe) {
                     self.events.send(Event::WouldLose { tab, path, loss });
                 } else {
                     command.execute(&mut self.document, progress)?;
@@ -91,7 +92,7 @@ impl Editor {
         Ok(self.document.recount()?)
     }
 
-    /// Any failure stops the run or the seek. Returns the value of a success.
+    /// Returns the value of a success. A failure stops the run or the seek, and is reported.
     fn report<T>(
         &mut self,
         result: Result<T, impl Into<anyhow::Error>>,
@@ -118,7 +119,7 @@ impl Editor {
         self.document.universe.seek.is_some()
     }
 
-    /// Whether a compared tab has yet to catch up.
+    /// Whether a compared tab has yet to catch up with the front tab.
     pub fn lags(&self) -> bool {
         self.tabs.lags(&self.document)
     }
@@ -127,7 +128,7 @@ impl Editor {
         self.is_seeking() || self.player.is_running() || self.lags()
     }
 
-    /// Submits one portion of a seek or a run. None if nothing is due, or it has failed.
+    /// Submits one portion of a seek or a run. Returns `None` if none is due, or after a failure.
     pub fn advance(&mut self, allowance: Allowance, progress: &Progress) -> Option<Portion> {
         let result = self.player.advance(&mut self.document, allowance, progress);
         let portion = self.report(result, progress).flatten();
@@ -138,16 +139,13 @@ impl Editor {
         portion
     }
 
-    /// Submits one portion of a compared tab's work, if it lags. Returns the time that it should take.
+    /// Submits one portion of a lagging compared tab's work, and returns its expected duration.
     pub fn catch_up(&mut self, allowance: Allowance, progress: &Progress) -> Duration {
-        self.tabs.catch_up(
-            &self.document,
-            self.player.pace(&self.document, allowance),
-            &progress.unreported(),
-        )
+        let pace = self.player.pace(&self.document, allowance);
+        self.tabs.catch_up(&self.document, pace, &progress.unreported())
     }
 
-    /// Brings the count up to date for a picture, as far as there is time.
+    /// Updates the population counts for the next picture. While moving, it counts only when due.
     pub fn count(&mut self) {
         let result = match self.is_moving() {
             true => self.player.count_if_due(&mut self.document),
@@ -159,50 +157,54 @@ impl Editor {
     pub fn checkpoint_if_due(&mut self, progress: &Progress) {
         let documents = self.tabs.compared_mut().into_iter().chain([&mut self.document]);
         let result = self.player.checkpoint_if_due(documents, progress);
-        self.tabs.review(&mut self.document);
+        self.tabs.update_after_change(&mut self.document);
         self.report(result, progress);
     }
 
-    /// How long until [`Self::keep_work_if_due`] has something to do.
+    /// The time until [`Self::keep_work_if_due`] has something to do.
     pub fn until_autosave(&self) -> Option<Duration> {
-        self.document
-            .storage
-            .autosave
-            .due()
-            .map(|due| due.saturating_duration_since(Instant::now()))
+        let due = self.document.storage.autosave.due()?;
+        Some(due.saturating_duration_since(Instant::now()))
     }
 
     pub fn keep_work_if_due(&mut self) {
         if self.until_autosave() == Some(Duration::ZERO) {
             let progress = Progress::default();
-            let result = self.document.keep_work(&progress);
+            let result = self.document.autosave_now(&progress);
             self.report(result, &progress);
         }
     }
 
-    /// Hands the work of all tabs to the recovery thread, as far as it can be read, for when nobody can be asked.
+    fn all_documents(&mut self) -> impl Iterator<Item = &mut Document> {
+        self.tabs.background.iter_mut().chain([&mut self.document])
+    }
+
+    /// Autosaves every tab whose cells can still be read, for when the user cannot be asked.
     pub fn keep_all_work(&mut self) {
-        for document in self.tabs.behind.iter_mut().chain([&mut self.document]) {
-            _ = document.keep_work(&Progress::default());
+        for document in self.all_documents() {
+            _ = document.autosave_now(&Progress::default());
         }
     }
 
-    /// Pauses, and has `Event::Closed` sent once unsaved work is on disk. Commands may still follow.
+    /// Pauses, and has [`Event::Closed`] sent once all unsaved work is on disk. A tab whose work
+    /// cannot be autosaved comes to the front. Commands may still follow.
     pub fn close(&mut self) {
         self.player.pause();
-        let documents = self.tabs.behind.iter_mut().chain([&mut self.document]);
-        let in_danger = documents
-            .filter_map(|document| {
-                Some((document.storage.secure_work(&mut document.universe).err()?, document.tab))
-            })
-            .last();
-        if let Some((_, tab)) = in_danger {
+        let mut tab_at_risk = None;
+        let mut result = Ok(());
+        for document in self.all_documents() {
+            if let Err(reason) = document.storage.autosave_and_check(&mut document.universe) {
+                tab_at_risk = Some(document.tab);
+                result = Err(reason);
+            }
+        }
+        if let Some(tab) = tab_at_risk {
             self.execute(TabCommand::Show(tab).into(), &Progress::default());
         }
-        self.document.storage.autosave.close(in_danger.map_or(Ok(()), |(reason, _)| Err(reason)));
+        self.document.storage.autosave.close(result);
     }
 
-    /// Lets go of a lost device, and moves to the one that `open` then makes.
+    /// Lets go of a lost device in every tab, and continues on the one that `open` then makes.
     pub fn revive(
         mut self,
         open: impl FnOnce() -> anyhow::Result<GpuEngine>,
@@ -210,29 +212,27 @@ impl Editor {
         self.player.pause();
         self.tabs.stop_comparing();
         self.keep_all_work();
-        let unopened = self.document.universe.engines().replacing_gpu(None);
-        let mut documents = Vec::new();
-        for document in self.tabs.behind.iter_mut().chain([&mut self.document]) {
-            let released = document.universe.release(&unopened)?;
-            documents.push((document, released));
+        let without_device = self.document.universe.engines().replacing_gpu(None);
+        let mut losses = Vec::new();
+        for document in self.all_documents() {
+            losses.push(document.universe.release_device(&without_device)?);
         }
-        let engines = unopened.replacing_gpu(Some(open()?));
+        let engines = without_device.replacing_gpu(Some(open()?));
         let mut setbacks = Vec::new();
-        for (document, released) in documents {
-            document.revive(&engines, released)?;
-            if released.has_lost_cells {
+        for (document, loss) in self.all_documents().zip(losses) {
+            document.universe.recover(loss, &engines)?;
+            document.storage.schedule(&document.universe);
+            document.recount()?;
+            if loss.has_lost_cells {
+                let title = document.as_tab().title;
                 let generation = document.universe.generation();
-                setbacks.push(format!(
-                    "{} goes on from generation {generation}",
-                    document.as_tab().title
-                ));
+                setbacks.push(format!("{title} goes on from generation {generation}"));
             }
         }
-        self.events.error(match setbacks.is_empty() {
-            true => "The GPU was reset. It had none of the cells, so nothing is lost".into(),
-            false => {
-                format!("The GPU was reset. {}, as last kept outside it", setbacks.join(", and "))
-            }
+        self.events.error(if setbacks.is_empty() {
+            "The GPU was reset. It had none of the cells, so nothing is lost".into()
+        } else {
+            format!("The GPU was reset. {}, as last kept outside it", setbacks.join(", and "))
         });
         Ok(self)
     }
@@ -241,16 +241,14 @@ impl Editor {
         self.document.universe.observer()
     }
 
-    /// That of a compared tab, while it is in step.
+    /// An observer of the compared tab, if its differences from the front tab can be shown now.
     pub fn other_observer(&mut self) -> Option<Observer> {
         self.tabs.compared(&self.document).filter(|(_, obstacle)| obstacle.is_none())?;
         Some(self.tabs.compared_mut()?.universe.observer())
     }
 
     pub fn status(&self) -> Status {
-        let Document {
-            universe, statistics, storage: Storage { files, .. }, tools, opened, ..
-        } = &self.document;
+        let Document { universe, statistics, storage, tools, .. } = &self.document;
         let state = universe.state();
         let next = |direction| universe.next_operation(direction).map(|operation| operation.name());
         Status {
@@ -261,7 +259,7 @@ impl Editor {
             loose_bounds: universe.loose_bounds(),
             timeline: state.timeline.span.clone(),
             selection: tools.selection,
-            selected: statistics.selected.map(|(count, _)| count),
+            selected: statistics.selection_count.map(|(count, _)| count),
             ghost: tools.ghost.clone(),
             awaits_ghost: false,
             paste_mode: self.document.preferences.paste_mode,
@@ -276,9 +274,9 @@ impl Editor {
             tab: self.document.tab,
             tabs: self.tabs.list(&self.document),
             compared: self.tabs.compared(&self.document),
-            path: files.path(universe).map(Into::into),
-            is_unsaved: files.is_unsaved(universe),
-            opened: *opened,
+            path: storage.sources.path(universe).map(Into::into),
+            is_unsaved: self.document.is_unsaved(),
+            opened: self.document.patterns_opened,
             continuity: universe.continuity(),
             undo: next(Direction::Undo),
             redo: next(Direction::Redo),

@@ -1,4 +1,4 @@
-//! What the editor has to tell the window, apart from what its frames show.
+//! One-off messages from the editor to the window. Lasting state goes in the frames instead.
 
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
@@ -16,30 +16,30 @@ pub(crate) enum Event {
     Picked(u8),
     /// The cells for an atlas, unless there were none.
     Sampled(Option<Sample>),
-    /// For an export of this generation: its cells, or earlier ones.
+    /// The cells for an export of `generation`. They may be from an earlier generation.
     Captured {
         past: Snapshot,
         generation: u64,
     },
     /// The selection or the pattern moves with this cycle.
     Moves(Cycle),
-    /// This tab is still open, because its work is held nowhere for this reason.
+    /// This tab is still open, because its unsaved work has no recovery file for this reason.
     CannotClose(TabId, String),
-    /// This tab has not been saved, because the file would have this `loss`.
+    /// The tab has not been saved, because the file's format would lose what `loss` says.
     WouldLose {
         tab: TabId,
         path: PathBuf,
         loss: &'static str,
     },
-    /// This archive has several patterns, with these paths in it.
+    /// This archive holds several patterns, at these paths, and the user must choose one.
     Choose(PathBuf, Vec<String>),
     Opened(PathBuf),
     Saved(PathBuf),
-    /// So many commands were not carried out, because a cancel or a close went ahead of them.
+    /// The number of commands that were dropped because a cancel or a close went ahead of them.
     Skipped(usize),
-    /// The answer to closing: all work is on disk, or why some is held nowhere.
+    /// The answer to closing: either all work is on disk, or the reason why some is not.
     Closed(Result<(), String>),
-    /// It cannot go on.
+    /// The editor has stopped for good, for this reason.
     Failed(String),
 }
 
@@ -51,7 +51,7 @@ impl Event {
     }
 }
 
-/// The sending end, for any thread.
+/// The sending end of the channel of events, for use on any thread.
 #[derive(Clone)]
 pub(super) struct Events {
     sender: mpsc::Sender<Event>,

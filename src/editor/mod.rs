@@ -1,6 +1,6 @@
-//! The open patterns and all that can be done to them, with no window.
+//! The open patterns and everything that can be done to them, independent of any window.
 //!
-//! A [`Simulation`] takes [`Command`]s, carries them out on its own thread, and publishes [`Frame`]s.
+//! A [`Simulation`] carries out [`Command`]s on its own thread, and publishes [`Frame`]s.
 
 mod commands;
 mod core;

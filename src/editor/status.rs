@@ -1,10 +1,10 @@
-//! All that the window shows of the editor, apart from the cells.
+//! Everything that the window shows of the editor, apart from the cells.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::document::{Findings, Ghost, PasteMode, Populations, SelectionCount};
+use super::document::{AnalysisResults, Ghost, PasteMode, Populations, SelectionCount};
 use super::history::{Description, PatternId, Revision};
 use super::playback::Speed;
 use super::tab::{Tab, TabId};
@@ -17,55 +17,56 @@ use crate::rule::{Rule, TableSources};
 #[derive(Clone)]
 pub(crate) struct Status {
     pub rule: Rule,
-    /// Where the names of other rules are looked up.
+    /// The places where the names of other rules are looked up.
     pub tables: TableSources,
     pub generation: u64,
-    /// The last count, which lags behind the generation while running.
+    /// The latest population and bounding box, which lag behind the generation while running.
     pub extents: Extents,
     /// A rectangle that holds every cell.
     pub loose_bounds: Rect,
     pub timeline: RangeInclusive<u64>,
     pub selection: Option<Rect>,
-    /// The last count, which may be of an earlier selection or generation.
+    /// The latest count of the selection, which may be of an earlier selection or generation.
     pub selected: Option<SelectionCount>,
     pub ghost: Option<Ghost>,
-    /// A paste has been asked for, and has yet to make its ghost.
+    /// Whether a paste has been asked for, and has yet to make its ghost.
     pub awaits_ghost: bool,
     pub paste_mode: PasteMode,
 
     pub is_running: bool,
     pub speed: Speed,
     pub is_doubling: bool,
-    /// The generations a second that it is really doing.
+    /// The measured speed, in generations a second.
     pub speed_reached: Option<f64>,
-    /// The one that has the cells now, and the one that was asked for.
+    /// The engine that holds the cells now.
     pub engine: EngineKind,
     pub engine_choice: EngineChoice,
 
     pub description: Description,
-    /// Changes whenever the generations are counted afresh.
+    /// The pattern's identity, which changes whenever the generations are counted afresh.
     pub pattern: PatternId,
-    /// The one in front, and all of them.
+    /// The tab in front.
     pub tab: TabId,
     pub tabs: Vec<Tab>,
-    /// The tab that it is compared with, and what keeps the differences from being shown.
+    /// The tab that the front tab is compared with, and why the differences cannot be shown, if so.
     pub compared: Option<(TabId, Option<Obstacle>)>,
     pub path: Option<PathBuf>,
     pub is_unsaved: bool,
-    /// How many patterns have been opened in this tab.
+    /// The number of patterns that have been opened in this tab.
     pub opened: u64,
-    /// Changes whenever the cells are no continuation of those before.
+    /// A revision that changes whenever the cells jump, as at a load or a step back.
     pub(super) continuity: Revision,
 
+    /// The name of the operation that Undo would take back, such as "paste".
     pub undo: Option<&'static str>,
     pub redo: Option<&'static str>,
     pub history_memory: Bytes,
     pub populations: Arc<Populations>,
-    pub findings: Findings,
+    pub findings: AnalysisResults,
 }
 
 impl Status {
-    /// Whether keys are for a ghost.
+    /// Whether there is a ghost or one is on its way, so that keys should act on it.
     pub fn is_pasting(&self) -> bool {
         self.ghost.is_some() || self.awaits_ghost
     }

@@ -1,11 +1,11 @@
-//! Tabs, as the window knows them.
+//! The parts of tabs that the window sees: their identifiers, titles and commands.
 
-/// Tabs stand in the order of these.
+/// A tab's identifier. Identifiers increase as tabs are opened, and tabs are shown in that order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct TabId(u32);
 
 impl TabId {
-    /// From 1, in the order that they were opened.
+    /// The number for the tab's title, counting from 1.
     pub(super) fn number(self) -> u32 {
         self.0 + 1
     }
@@ -24,16 +24,16 @@ pub(crate) struct Tab {
 
 #[derive(Clone, Copy)]
 pub(crate) enum TabCommand {
-    /// An empty plane under the present rule.
+    /// Opens a tab with an empty plane under the current rule.
     New,
-    /// A copy of the pattern as it stands, compared with the original.
+    /// Opens a tab with a copy of the current cells, and compares it with the original.
     Fork,
     Show(TabId),
-    /// Shows the tab so many places on, going round.
+    /// Shows the tab that is this many places to the right, wrapping around.
     Cycle(isize),
-    /// Closes a tab, or with none the one in front. Its unsaved work stays in its recovery file.
+    /// Closes a tab, by default the front one. Its unsaved work stays in its recovery file.
     Close(Option<TabId>),
-    /// Closes it although its work is held nowhere.
+    /// Closes a tab even if its unsaved work has no recovery file.
     Abandon(TabId),
     CompareWith(TabId),
     /// Stops comparing, or else compares with the tab that was last in front.

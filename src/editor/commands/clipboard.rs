@@ -1,10 +1,10 @@
-//! Copying cells, and picking up a ghost to paste.
+//! Commands for copying cells, and for picking up a ghost to paste.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::file::{load, take_rule};
+use super::file::{load, switch_rule};
 use super::properties::table::*;
 use crate::editor::document::{ClipboardText, Document, Ghost, copy_as_text};
 use crate::engine::Fill;
@@ -14,14 +14,14 @@ use crate::progress::Progress;
 
 #[derive(Clone)]
 pub(crate) enum ClipboardCommand {
-    /// Copies the selection, or with none the whole pattern.
+    /// Copies the selection, or else the whole pattern.
     Copy,
     Cut,
-    /// Makes a ghost of any text that holds a pattern. A rule table alone becomes the rule.
+    /// Makes a ghost of any text that holds a pattern. A rule table alone changes the rule.
     Paste(ClipboardText),
     PasteFile(PathBuf),
-    /// Makes a ghost of a built-in pattern. If the pattern needs another rule, and no unsaved work
-    /// is in the way, it is opened instead.
+    /// Makes a ghost of a built-in pattern. If the pattern needs another rule, and there is no
+    /// unsaved work, it is opened instead.
     PickUp(&'static LibraryEntry),
 }
 
@@ -43,25 +43,20 @@ impl ClipboardCommand {
                 if document.tools.selection.is_some() {
                     copy(document, progress)?;
                 }
-                return Ok(document.tools.fill(
-                    &mut document.universe,
-                    "cut",
-                    Fill::Clear,
-                    progress,
-                )?);
+                return document.tools.fill(&mut document.universe, "cut", Fill::Clear, progress);
             }
             Self::Paste(text) => {
-                let text = text.given(document.preferences.latest_copy.as_ref())?;
+                let text = text.resolve(document.preferences.latest_copy.as_ref())?;
                 Draft::read(text.as_bytes(), &document.tables(), progress)
                     .context("Cannot paste")?
             }
             Self::PasteFile(path) => Draft::open(&path, &document.tables(), progress)
                 .with_context(|| format!("Cannot paste {}", path.display()))?,
             Self::PickUp(entry) => {
-                let ours = document.universe.rule();
-                let theirs = entry.draft().rule().without_grid();
+                let rule = document.universe.rule();
+                let needed = entry.draft().rule().without_grid();
                 let fits_rule =
-                    ours.without_grid() == theirs || ours.unmarked().without_grid() == theirs;
+                    rule.without_grid() == needed || rule.unmarked().without_grid() == needed;
                 if !fits_rule && !document.is_unsaved() {
                     return load(document, entry.pattern().into(), progress);
                 }
@@ -69,7 +64,7 @@ impl ClipboardCommand {
             }
         };
         if draft.is_only_a_rule {
-            return take_rule(document, &draft.rule(), progress);
+            return switch_rule(document, &draft.rule(), progress);
         }
         let Document { universe, tools, events, .. } = document;
         tools.ghost = Some(Ghost::pick_up(draft, universe, events, progress)?);
@@ -78,7 +73,7 @@ impl ClipboardCommand {
 }
 
 fn copy(document: &mut Document, progress: &Progress) -> Result<()> {
-    // If this copy fails, a paste must not take the one before it.
+    // If this copy fails, a paste must not use the previous copy.
     document.preferences.latest_copy = None;
     let pattern = document.excerpt(progress)?;
     document.preferences.latest_copy = Some(copy_as_text(&pattern, &document.events)?);

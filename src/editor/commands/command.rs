@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::properties::Changes;
+use super::properties::ChangeScope;
 use super::properties::table::*;
 use super::{
     ClipboardCommand, DrawCommand, FileCommand, PlaybackCommand, QueryCommand, RuleCommand,
@@ -63,19 +63,20 @@ impl Command {
             || both(|command| matches!(command, Self::Selection(SelectionCommand::Select(_))))
     }
 
-    /// Does the document's part of the command. The editor itself sees to the player and the tabs.
+    /// Does the document's part of the command. The editor itself handles the player and the tabs.
     pub(in crate::editor) fn execute(
         self,
         document: &mut Document,
         progress: &Progress,
     ) -> Result<()> {
         let properties = self.properties();
-        let (pattern, branch) =
-            (document.universe.state().pattern, document.universe.state().branch);
+        let before = document.universe.state();
+        let pattern = before.pattern;
+        let branch = before.branch;
         let generation = document.universe.generation();
-        // After a run, any change would leave the drawing behind, so it goes to the recovery file.
-        if generation > document.universe.state().timeline.first() || !properties.is_brief() {
-            document.keep_work(progress)?;
+        // Autosave before long work, and after a run, when any change would lose the drawing.
+        if generation > before.timeline.first() || !properties.is_brief() {
+            document.autosave_now(progress)?;
         }
 
         let result = match self {
@@ -95,13 +96,13 @@ impl Command {
         let Document { universe, statistics, tools, storage, .. } = document;
         let state = universe.state();
         let changed = match () {
-            () if state.pattern != pattern => Changes::Pattern,
-            () if state.branch != branch => Changes::Cells,
-            () if universe.generation() != generation => Changes::Generation,
-            () => Changes::Nothing,
+            () if state.pattern != pattern => ChangeScope::Pattern,
+            () if state.branch != branch => ChangeScope::Cells,
+            () if universe.generation() != generation => ChangeScope::Generation,
+            () => ChangeScope::Nothing,
         };
         debug_assert!(changed <= properties.changes, "{} changed {changed:?}", properties.label);
-        if changed >= Changes::Cells {
+        if changed >= ChangeScope::Cells {
             statistics.forget_from(state.timeline.first());
         }
         let grid = universe.rule().topology().extent();

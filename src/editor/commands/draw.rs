@@ -1,4 +1,4 @@
-//! What a click or a drag on the grid does: drawing, and placing the ghost.
+//! Commands for a click or a drag on the grid: drawing, and placing the ghost.
 
 use anyhow::Result;
 
@@ -9,12 +9,12 @@ use crate::progress::Progress;
 
 #[derive(Clone)]
 pub(crate) enum DrawCommand {
-    /// Draws the first line of a stroke, or places the ghost if there is one. A thin pencil erases
-    /// if the first cell has its state already.
+    /// Draws the first line of a stroke, or places the ghost if there is one. A pen of size 1
+    /// erases instead if the first cell already has the pen's state.
     Start { from: Point, to: Point, pen: Pen },
     /// Draws the next line of the stroke.
     Extend { from: Point, to: Point, pen: Pen },
-    /// Stamps the ghost where it lies when the pointer is on this cell, and selects it.
+    /// Pastes the ghost as it lies with the pointer on this cell, and selects the result.
     Place(Point),
 }
 
@@ -37,7 +37,7 @@ impl DrawCommand {
                 tools.stroke.extend(universe, from, to, pen, progress)
             }
             Self::Start { from: cell, .. } | Self::Place(cell) => {
-                Ok(tools.place(universe, cell, preferences.paste_mode, progress)?)
+                tools.place(universe, cell, preferences.paste_mode, progress)
             }
         }
     }

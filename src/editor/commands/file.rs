@@ -1,4 +1,4 @@
-//! The pattern as a whole: opening it, describing it and saving it.
+//! Commands on the pattern as a whole: opening it, describing it and saving it.
 
 use std::path::{Path, PathBuf};
 
@@ -20,11 +20,11 @@ use crate::rule::Rule;
 pub(crate) struct LoadedPattern {
     pub snapshot: Snapshot,
     pub info: Info,
-    /// What had to be changed while it was read.
+    /// Notices of what had to be changed while the pattern was read.
     pub warnings: Vec<String>,
-    /// The file that it came from.
+    /// The file that the pattern came from.
     pub path: Option<PathBuf>,
-    /// Whether it is a soup whose size nobody chose.
+    /// Whether the pattern is a soup whose size the user did not choose.
     pub has_default_size: bool,
 }
 
@@ -35,9 +35,8 @@ impl From<Snapshot> for LoadedPattern {
 }
 
 impl From<pattern::Pattern> for LoadedPattern {
-    fn from(
-        pattern::Pattern { cells, rule, generation, info, warnings }: pattern::Pattern,
-    ) -> Self {
+    fn from(pattern: pattern::Pattern) -> Self {
+        let pattern::Pattern { cells, rule, generation, info, warnings } = pattern;
         Self { info, warnings, ..Snapshot::of_cells(rule, generation, cells).into() }
     }
 }
@@ -47,7 +46,7 @@ pub(crate) enum FileCommand {
     /// Empties the grid, and starts again from generation 0.
     Clear,
     Load(Box<LoadedPattern>),
-    /// Opens a file. A rule table alone becomes the rule.
+    /// Opens a file. A file with only a rule table changes the rule, and keeps the cells.
     Open(PathBuf),
     /// Opens any text that holds a pattern, with its rule, grid and comments.
     OpenText(ClipboardText),
@@ -58,10 +57,10 @@ pub(crate) enum FileCommand {
     Save {
         tab: TabId,
         path: PathBuf,
-        /// Without this, the user is asked first if the format cannot hold all of the pattern.
+        /// Whether to save without asking, even if the format cannot hold all of the pattern.
         accepts_loss: bool,
     },
-    /// Saves the selection, or with none the whole pattern, as a new file in the user's library.
+    /// Saves the selection, or else the whole pattern, as a new file in the user's library.
     AddToLibrary {
         folder: PathBuf,
         name: String,
@@ -104,19 +103,19 @@ impl FileCommand {
                 },
             },
             Self::OpenText(text) => {
-                let text = text.given(preferences.latest_copy.as_ref())?;
+                let text = text.resolve(preferences.latest_copy.as_ref())?;
                 let draft = Draft::read(text.as_bytes(), &document.tables(), progress);
                 open_draft(document, draft, None, progress).context("Cannot open the clipboard")?;
             }
             Self::Recover(path) => {
                 open(document, &path, progress)?;
-                document.storage.files.note_unsaved(&document.universe, None);
+                document.storage.sources.note_unsaved(&document.universe, None);
                 document.universe.settle_credit();
                 document.storage.autosave.take_over(path);
             }
-            Self::Reword(rewording) => {
-                universe.reword(&rewording)?;
-                if let Rewording::Author(_) = rewording {
+            Self::Reword(edit) => {
+                universe.edit_description(&edit)?;
+                if let Rewording::Author(_) = edit {
                     preferences.author = universe.state().description.info.author().map(Into::into);
                 }
             }
@@ -152,7 +151,7 @@ fn open_draft(
 ) -> Result<()> {
     let draft = draft?;
     if draft.is_only_a_rule {
-        return take_rule(document, &draft.rule(), progress);
+        return switch_rule(document, &draft.rule(), progress);
     }
     let pattern = LoadedPattern { path: path.map(Into::into), ..draft.into_pattern()?.into() };
     load(document, pattern, progress)
@@ -164,15 +163,15 @@ pub(super) fn load(
     progress: &Progress,
 ) -> Result<()> {
     document.set_work_aside(progress)?;
-    let description =
-        Description::opened(pattern.info.into(), document.preferences.author.as_deref());
+    let user = document.preferences.author.as_deref();
+    let description = Description::opened(pattern.info.into(), user);
     document.replace(&pattern.snapshot, description, pattern.path, progress)?;
     pattern.warnings.into_iter().for_each(|warning| document.events.notice(warning));
     Ok(())
 }
 
 /// Switches to a rule that came with no pattern, and keeps the cells and their grid.
-pub(super) fn take_rule(document: &mut Document, rule: &Rule, progress: &Progress) -> Result<()> {
+pub(super) fn switch_rule(document: &mut Document, rule: &Rule, progress: &Progress) -> Result<()> {
     let Document { universe, preferences, events, .. } = document;
     universe.set_rule(&rule.with_topology(universe.rule().topology())?, progress)?;
     preferences.tables = rule.add_opened_table(preferences.tables.clone());

@@ -1,4 +1,4 @@
-//! Running, pausing and the speed.
+//! Commands for running, pausing and setting the speed.
 
 use anyhow::Result;
 
@@ -30,7 +30,7 @@ impl PlaybackCommand {
     pub(super) fn execute(self, document: &mut Document, progress: &Progress) -> Result<()> {
         if let Self::Run = self {
             document.tools.ghost = None;
-            document.universe.depart(Operation::Other("run"), progress)?;
+            document.universe.record_generation(Operation::Other("run"), progress)?;
         }
         Ok(())
     }

@@ -1,15 +1,15 @@
-//! What a command does to a run, to undo and to the queue. Each command states that once.
+//! The properties of a command: how it affects a run, undo and the queue of waiting commands.
 
 /// The most that a command may change. Each level includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Changes {
-    /// It leaves the cells as they are, and adds no step of undo.
+pub(super) enum ChangeScope {
+    /// The command leaves the cells as they are, and adds no step of undo.
     Nothing,
-    /// It moves along the timeline. Undo keeps only the generation to go back to.
+    /// The command moves along the timeline. Undo keeps only the generation to go back to.
     Generation,
-    /// It changes the cells, the rule or the description. Undo keeps what it has replaced.
+    /// The command changes the cells, the rule or the description. Undo keeps what was replaced.
     Cells,
-    /// Another pattern may take this one's place, so the pattern has another recovery file too.
+    /// The command may put another pattern in this one's place, with another recovery file.
     Pattern,
 }
 
@@ -18,7 +18,7 @@ pub(super) enum Changes {
 pub(in crate::editor) enum WhileRunning {
     Continue,
     Pause,
-    /// The run pauses if there is a selection. With none, the command has no cells to change.
+    /// The run pauses if there is a selection. Without one, the command has no cells to change.
     PauseIfSelected,
     /// The run starts again from the changed cells, as a new step of undo.
     Restart,
@@ -30,14 +30,14 @@ pub(in crate::editor) enum WhileRunning {
 /// How long a command takes.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::editor) enum Length {
-    /// It is brief, and any wait is for the run. There is no progress to show and nothing to stop.
+    /// The command is brief, and any wait is for the run. It has nothing to report or to stop.
     Instant,
-    /// It comes in quick series, so the picture and the recovery file need not catch up before it.
+    /// The command comes in quick series, so no new picture or autosave is made before it.
     Brief,
-    /// It may take long, but shows no progress.
+    /// The command may take long, but shows no progress.
     Unreported,
     Long,
-    /// It may never end, and makes nothing that would be missed, so quitting stops it at once.
+    /// The command may never end, and makes nothing that would be missed, so quitting stops it.
     OpenEnded,
 }
 
@@ -52,15 +52,15 @@ pub(in crate::editor) enum OnCancel {
 pub(in crate::editor) struct Properties {
     /// The text of the progress bar.
     pub label: &'static str,
-    pub(super) changes: Changes,
+    pub(super) changes: ChangeScope,
     pub while_running: WhileRunning,
     pub length: Length,
     pub on_cancel: OnCancel,
 }
 
-/// The words in which each kind of command writes its table of properties.
+/// The names that each kind of command imports to write its table of properties.
 pub(super) mod table {
-    pub(in crate::editor::commands) use super::Changes::*;
+    pub(in crate::editor::commands) use super::ChangeScope::*;
     pub(in crate::editor::commands) use super::Length::*;
     pub(in crate::editor::commands) use super::OnCancel::*;
     pub(in crate::editor::commands) use super::Properties;
@@ -68,7 +68,7 @@ pub(super) mod table {
 
     pub(in crate::editor::commands) fn row(
         label: &'static str,
-        changes: super::Changes,
+        changes: super::ChangeScope,
         while_running: super::WhileRunning,
         length: super::Length,
         on_cancel: super::OnCancel,

@@ -1,4 +1,4 @@
-//! Questions about the cells. Each answer comes as an event, or in the next status.
+//! Commands that ask about the cells. Each answer comes as an event, or in the next status.
 
 use std::sync::Arc;
 
@@ -24,7 +24,7 @@ pub(crate) enum QueryCommand {
         lead_in: u64,
     },
     Identify,
-    /// Identifies the pattern, and reports its movement for the camera to ride with.
+    /// Identifies the pattern, and reports its movement so that the camera can follow it.
     FindMovement,
     Census,
 }

@@ -1,4 +1,4 @@
-//! Changing the rule. The envelope is the trail that cells leave under a History or Super rule.
+//! Commands for the rule, and for the envelope: the trail left under a History or Super rule.
 
 use anyhow::{Context, Result, ensure};
 
@@ -34,8 +34,9 @@ impl RuleCommand {
             Self::Set(rule) => universe.set_rule(&rule, progress)?,
             Self::ToggleEnvelope => {
                 let toggled = universe.rule().with_marks(marks.xor(Some(Marks::History))).context(
-"Only a two-state rule of range 1 can keep an envelope, and not one whose background flashes",
-)?;
+                    "Only a two-state rule of range 1 can keep an envelope, \
+                     and not one whose background flashes",
+                )?;
                 universe.set_rule(&toggled, progress)?;
             }
             Self::ClearEnvelope => {

@@ -1,4 +1,4 @@
-//! Selecting cells, and changing those that are selected.
+//! Commands for selecting cells, and for changing the selected cells.
 
 use anyhow::Result;
 
@@ -12,11 +12,11 @@ use crate::progress::Progress;
 pub(crate) enum SelectionCommand {
     Select(Option<Rect>),
     SelectAll,
-    /// Drops the ghost, or else the selection. If it waits behind long work, it stops that instead.
+    /// Drops the ghost, or else the selection. Behind long work, it stops that work instead.
     Cancel,
     Delete,
     Invert,
-    /// Fills the selection with a soup. With no selection, it starts again from one.
+    /// Fills the selection with a soup. With no selection, a soup replaces the whole pattern.
     Randomise(Soup),
     /// Moves the ghost, or else the selection. The cells that the selection lands on come back if
     /// it moves on before any other edit.

@@ -1,4 +1,4 @@
-//! Choices that leave the pattern as it is.
+//! Commands for settings, which leave the pattern as it is.
 
 use anyhow::Result;
 

@@ -1,4 +1,4 @@
-//! Moving along the timeline. Going forward only sets a goal, which the player then steps to.
+//! Commands that move along the timeline. Going forward sets a goal, which the player steps to.
 
 use anyhow::{Result, ensure};
 
@@ -16,9 +16,9 @@ pub(crate) enum TimeCommand {
     GoTo(u64),
     /// Goes to a generation while the timeline is dragged. A series of these is one step of undo.
     Scrub(u64),
-    /// Goes back to the cells of the first generation, under the present rule.
+    /// Goes back to the cells of the first generation, under the current rule.
     Reset,
-    /// Makes the present cells the pattern's start.
+    /// Makes the current cells the pattern's start.
     MakeGenerationZero,
 }
 
@@ -57,7 +57,7 @@ fn reset(document: &mut Document, progress: &Progress) -> Result<()> {
 
 fn make_generation_zero(document: &mut Document, progress: &Progress) -> Result<()> {
     let Document { universe, storage, events, .. } = document;
-    let path = storage.files.path(universe).map(Into::into);
+    let path = storage.sources.path(universe).map(Into::into);
     if universe.generation() == 0 {
         events.notice("This is generation 0 already");
         return Ok(());
@@ -67,10 +67,10 @@ fn make_generation_zero(document: &mut Document, progress: &Progress) -> Result<
             || universe.generation().is_multiple_of(2),
         "Under this rule empty space flashes, so only an even generation can become generation 0"
     );
-    storage.set_past_aside(universe, progress)?;
+    storage.set_earlier_drawing_aside(universe, progress)?;
     let snapshot = Snapshot { generation: 0, ..universe.snapshot(progress)? };
     let description = universe.state().description.clone();
     universe.load(Operation::Other("renumbering"), &snapshot, description, progress)?;
-    storage.files.note_unsaved(universe, path);
+    storage.sources.note_unsaved(universe, path);
     Ok(())
 }

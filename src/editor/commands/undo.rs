@@ -39,9 +39,9 @@ impl UndoCommand {
         }
         let was_unsaved = document.is_unsaved();
         let revision = document.universe.state().revision;
-        let selection = document.universe.travel(direction, progress)?;
+        let selection = document.universe.undo_or_redo(direction, progress)?;
         document.tools.selection = selection.or(document.tools.selection);
-        // Once the cells are those of their file again, the recovery file is needless.
+        // Once the cells match their file again, the recovery file is no longer needed.
         let has_changed = document.universe.state().revision != revision;
         if keeps_pattern && has_changed && was_unsaved && !document.is_unsaved() {
             document.storage.autosave.discard(pattern);

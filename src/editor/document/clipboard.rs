@@ -9,15 +9,15 @@ use crate::editor::event::{Event, Events};
 use crate::pattern::{Format, Pattern};
 
 /// More cells than this make over 100 MB of text, which clipboards do not carry.
-const MOST_COPIED: u128 = 1 << 26;
-/// A tree that would take more than this as chunks is copied as a macrocell.
-const MOST_UNFOLDED: u64 = 64 << 20;
+const MAX_RLE_CELLS: u128 = 1 << 26;
+/// The most bytes that the cells may take in memory: as chunks for RLE, or as a macrocell's tree.
+const MAX_COPY_BYTES: u64 = 64 << 20;
 
 #[derive(Clone)]
 pub(crate) enum ClipboardText {
-    /// As it was read from the desktop's clipboard.
+    /// Text that was read from the desktop's clipboard.
     Read(Arc<str>),
-    /// That of the latest copy or cut, which had not reached the desktop yet.
+    /// The text of the latest copy or cut, which has not reached the desktop's clipboard yet.
     LatestCopy,
 }
 
@@ -28,7 +28,7 @@ impl<Text: Into<Arc<str>>> From<Text> for ClipboardText {
 }
 
 impl ClipboardText {
-    pub(in crate::editor) fn given(self, latest_copy: Option<&Arc<str>>) -> Result<Arc<str>> {
+    pub(in crate::editor) fn resolve(self, latest_copy: Option<&Arc<str>>) -> Result<Arc<str>> {
         match self {
             Self::Read(text) => Ok(text),
             Self::LatestCopy => latest_copy.cloned().context("Nothing was copied"),
@@ -41,12 +41,12 @@ pub(in crate::editor) fn copy_as_text(pattern: &Pattern, events: &Events) -> Res
     let population = pattern.cells.population();
     ensure!(population > 0, "There are no cells to copy");
     let (format, name) = match pattern.cells.bytes_to_list() {
-        ..=MOST_UNFOLDED if population <= MOST_COPIED => (Format::Rle, "RLE"),
+        ..=MAX_COPY_BYTES if population <= MAX_RLE_CELLS => (Format::Rle, "RLE"),
         _ => (Format::Macrocell, "a macrocell"),
     };
     ensure!(
         format == Format::Rle
-            || matches!(&pattern.cells, Region::Tree(tree) if tree.bytes() <= MOST_UNFOLDED),
+            || matches!(&pattern.cells, Region::Tree(tree) if tree.bytes() <= MAX_COPY_BYTES),
         "{population} cells are too many for the clipboard; save a file instead"
     );
     let mut text = Vec::new();

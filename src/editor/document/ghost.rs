@@ -1,4 +1,4 @@
-//! The ghost that pasting makes.
+//! The ghost: a pattern that follows the pointer until it is pasted.
 
 use std::sync::Arc;
 
@@ -17,12 +17,12 @@ use crate::rule::{Rule, Topology};
 /// What a ghost does to the cells that it is placed on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum PasteMode {
-    /// Its cells are added.
+    /// The ghost's cells are added.
     #[default]
     Or,
-    /// Its cells are added, but die with any that they land on.
+    /// The ghost's cells are added, but cancel out with any cells that they land on.
     Xor,
-    /// Its rectangle is emptied first.
+    /// The ghost's rectangle is emptied first.
     Copy,
 }
 
@@ -34,44 +34,37 @@ impl PasteMode {
     }
 }
 
-/// What to say of cells that come from under one rule to another, unless they are at home there.
-fn mismatch(theirs: &Rule, ours: &Rule) -> Option<String> {
-    let [theirs, plain, ours] = [theirs, &ours.unmarked(), ours].map(Rule::without_grid);
-    // Plain cells are at home under their rule with any marks.
-    (theirs != ours && theirs != plain)
-        .then(|| format!("That pattern is meant for {theirs}, not {ours}"))
+/// A warning for cells that are made for the rule `source` and pasted under another, `target`.
+fn rule_mismatch(source: &Rule, target: &Rule) -> Option<String> {
+    let [source, unmarked, target] = [source, &target.unmarked(), target].map(Rule::without_grid);
+    // Cells behave the same under the History and Super forms of their rule.
+    (source != target && source != unmarked)
+        .then(|| format!("That pattern is meant for {source}, not {target}"))
 }
 
 /// A pattern under the pointer, waiting to be placed.
 #[derive(Clone)]
 pub(crate) struct Ghost {
-    /// Their bounds start at (0, 0).
+    /// The cells, whose bounding box starts at (0, 0).
     pub cells: Arc<Region>,
-    /// The generations that it has been stepped.
+    /// The number of generations that the ghost has been stepped.
     pub phase: u64,
     size: Point,
-    /// How far its middle lies from the pointer.
+    /// The displacement of the ghost's centre from the pointer, in cells.
     shift: Point,
-    /// Where stepping has taken its corner. Among triangles, that decides which of them point up.
+    /// Where stepping has moved the corner. On a triangular grid, it decides which cells point up.
     origin: Point,
-    /// The one that their states belong to.
+    /// The rule that the states of `cells` belong to.
     rule: Rule,
 }
 
 impl Ghost {
-    fn new(cells: Region, rule: &Rule) -> Self {
+    fn new(cells: Region, rule: Rule) -> Self {
         let size = cells.bounds().map_or(Point::ONE, Rect::size);
-        Self {
-            cells: cells.into(),
-            phase: 0,
-            size,
-            shift: Point::ZERO,
-            origin: Point::ZERO,
-            rule: rule.clone(),
-        }
+        Self { cells: cells.into(), phase: 0, size, shift: Point::ZERO, origin: Point::ZERO, rule }
     }
 
-    /// Where it lies with the pointer on a cell.
+    /// The ghost's rectangle when the pointer is on the cell `pointer`.
     pub fn around(&self, pointer: Point) -> Rect {
         Rect::centred(self.size).translated(pointer + self.shift)
     }
@@ -81,19 +74,16 @@ impl Ghost {
     }
 
     pub(super) fn turned(&self, orientation: Orientation) -> Self {
-        Self {
-            phase: self.phase,
-            shift: self.shift,
-            ..Self::new(self.cells.turned(orientation), &self.rule)
-        }
+        let turned = Self::new(self.cells.turned(orientation), self.rule.clone());
+        Self { phase: self.phase, shift: self.shift, ..turned }
     }
 
-    /// What to say when it comes to a tab with that rule.
+    /// The warning to show, if any, when the ghost is carried to a tab with this rule.
     pub(in crate::editor) fn warning_under(&self, rule: &Rule) -> Option<String> {
-        mismatch(&self.rule, rule)
+        rule_mismatch(&self.rule, rule)
     }
 
-    /// Its cells in the states of a rule, which may have lost some since the ghost was made.
+    /// The ghost's cells in the states of `rule`, which may have fewer than the ghost's own rule.
     fn cells_under(&self, rule: &Rule) -> Region {
         let mut cells = Region::clone(&self.cells);
         if u16::from(cells.highest_state()) >= rule.states() {
@@ -102,7 +92,7 @@ impl Ghost {
         cells
     }
 
-    /// It one generation on, where that takes it.
+    /// The ghost one generation later, moved by as much as its cells have moved.
     pub(super) fn stepped(&self, universe: &UndoableUniverse, progress: &Progress) -> Result<Self> {
         let rule = universe.rule();
         let mut cells = self.cells_under(rule);
@@ -111,58 +101,55 @@ impl Ghost {
         let bounds = cells.bounds().context("The next generation of the paste has no cells")?;
         cells.translate(-bounds.min());
         let corner = self.around(Point::ZERO).min() + bounds.min() - self.origin;
-        Ok(Self {
-            phase: self.phase + 1,
-            shift: corner + bounds.size() / 2,
-            origin: bounds.min(),
-            ..Self::new(cells, rule)
-        })
+        let shift = corner + bounds.size() / 2;
+        let stepped = Self::new(cells, rule.clone());
+        Ok(Self { phase: self.phase + 1, shift, origin: bounds.min(), ..stepped })
     }
 
-    /// An empty grid takes on the pattern's rule; any other keeps its own.
+    /// Makes a ghost of `draft`. If the universe is empty, it switches to the draft's rule.
     pub(in crate::editor) fn pick_up(
         draft: Draft,
         universe: &mut UndoableUniverse,
         events: &Events,
         progress: &Progress,
     ) -> Result<Self> {
-        let theirs = draft.rule();
-        let ours = universe.rule().clone();
-        if let Some(mismatch) = mismatch(&theirs, &ours).filter(|_| draft.names_a_rule()) {
-            match theirs.with_topology(ours.topology()) {
+        let source = draft.rule();
+        let topology = universe.rule().topology();
+        if let Some(warning) = rule_mismatch(&source, universe.rule())
+            && draft.names_a_rule()
+        {
+            match source.with_topology(topology) {
                 Ok(rule) if universe.extent()?.population == 0 => {
                     universe.set_rule(&rule, progress)?
                 }
-                _ => events.notice(mismatch),
+                _ => events.notice(warning),
             }
         }
-        if ![Topology::UNBOUNDED, ours.topology()].contains(&theirs.topology()) {
+        if ![Topology::UNBOUNDED, topology].contains(&source.topology()) {
             events.notice(format!(
-                "That pattern is meant for {theirs}; open the clipboard to get its grid too"
+                "That pattern is meant for {source}; open the clipboard to get its grid too"
             ));
         }
-        let (cells, warnings) = draft.into_cells_at_origin(universe.rule())?;
-        warnings.into_iter().for_each(|warning| events.notice(warning));
         let rule = universe.rule();
+        let (cells, warnings) = draft.into_cells_at_origin(rule)?;
+        warnings.into_iter().for_each(|warning| events.notice(warning));
         let is_empty = cells.population() == 0;
         ensure!(
-            !is_empty || theirs.states() <= rule.states(),
+            !is_empty || source.states() <= rule.states(),
             "That pattern has no cell in a state that {} has",
             rule.without_grid()
         );
         ensure!(!is_empty, "That pattern has no cells");
-        Ok(Self::new(cells, universe.rule()))
+        Ok(Self::new(cells, rule.clone()))
     }
 
-    /// The parts of the grid that it takes, the largest first, each with its cells. On a torus it goes on
-    /// across the edges, if it is no larger and the `pointer` is on the grid.
+    /// The rectangles of the grid that the ghost covers, largest first, each with its cells. The
+    /// ghost wraps around a torus if it is no larger than the torus and `pointer` is on the grid.
     fn pieces(&self, pointer: Point, rule: &Rule) -> Vec<(Rect, Region)> {
         let whole = self.around(pointer);
         let grid = rule.topology().extent();
-        let torus = rule
-            .topology()
-            .plain_torus()
-            .filter(|torus| torus.contains(pointer) && self.size.cmple(torus.size()).all());
+        let wraps = |torus: &Rect| torus.contains(pointer) && self.size.cmple(torus.size()).all();
+        let torus = rule.topology().plain_torus().filter(wraps);
         let corners = torus.map_or(vec![whole.min()], |torus| {
             let copies = Rect::new(Point::ZERO, Point::splat(2)).cells();
             copies.map(|copy| torus.wrap(whole.min()) - copy * torus.size()).collect()
@@ -181,7 +168,7 @@ impl Ghost {
         pieces
     }
 
-    /// Stamps it where it lies with the pointer on a cell. Returns the largest part of the grid that it takes, if any.
+    /// Pastes the ghost at `pointer`. Returns the largest rectangle that it covers, if any.
     pub(super) fn place(
         &self,
         pointer: Point,
@@ -192,31 +179,28 @@ impl Ghost {
     ) -> Result<Option<Rect>, EngineError> {
         let mut pieces = self.pieces(pointer, universe.rule());
         let rects: Vec<Rect> = pieces.iter().map(|&(rect, _)| rect).collect();
-        match rects[..] {
-            [] => events.notice("The paste lies wholly outside the grid"),
-            [rect] if rect.size() != self.size => {
-                events.notice("What lay beyond the grid's edge was left out")
-            }
-            _ => {}
+        let Some(&largest) = rects.first() else {
+            events.notice("The paste lies wholly outside the grid");
+            return Ok(None);
+        };
+        if rects.len() == 1 && largest.size() != self.size {
+            events.notice("What lay beyond the grid's edge was left out");
         }
-        let Some(&largest) = rects.first() else { return Ok(None) };
-        let ink = if mode == PasteMode::Xor { StampMode::Toggle } else { StampMode::Draw };
-        let clears = rects
-            .iter()
-            .filter(|_| mode == PasteMode::Copy)
-            .map(|&rect| Edit::Fill(rect, Fill::Clear));
-        let edits: Vec<Edit> =
-            clears.chain(pieces.iter().map(|(_, cells)| Edit::Stamp(cells, ink))).collect();
+        let mut edits = Vec::new();
+        if mode == PasteMode::Copy {
+            edits.extend(rects.iter().map(|&rect| Edit::Fill(rect, Fill::Clear)));
+        }
+        let stamp_mode = if mode == PasteMode::Xor { StampMode::Toggle } else { StampMode::Draw };
+        edits.extend(pieces.iter().map(|(_, cells)| Edit::Stamp(cells, stamp_mode)));
         let covered = selection::cells_to_cover(universe, largest, progress)?;
         universe.edit("paste", &rects, &edits, progress)?;
         let rule = universe.rule();
         if u16::from(self.cells.highest_state()) >= rule.states() {
-            events.notice(format!(
-                "Some of the paste's states were lost, since {} lacks them",
-                rule.without_grid()
-            ));
+            let rule = rule.without_grid();
+            events.notice(format!("Some of the paste's states were lost, since {rule} lacks them"));
         }
-        selection::float(universe, largest, largest, covered, pieces.swap_remove(0).1);
+        let (_, own) = pieces.swap_remove(0);
+        selection::record_floating(universe, largest, largest, covered, own);
         Ok(Some(largest))
     }
 }

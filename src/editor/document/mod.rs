@@ -1,4 +1,4 @@
-//! The open pattern with all that a command reads: cells, selection, ghost, history and file.
+//! One tab's pattern, with everything that commands act on: selection, ghost, history and file.
 
 mod clipboard;
 mod drawing;
@@ -18,4 +18,4 @@ pub(crate) use ghost::{Ghost, PasteMode};
 pub(crate) use pen::Pen;
 pub(crate) use populations::{Populations, Span};
 pub(super) use state::Document;
-pub(crate) use statistics::{Findings, SelectionCount};
+pub(crate) use statistics::{AnalysisResults, SelectionCount};

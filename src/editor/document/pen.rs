@@ -1,4 +1,4 @@
-//! The cells that a line of drawing covers.
+//! The round pen, and the cells that it covers along a line.
 
 use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
@@ -7,22 +7,22 @@ use crate::geometry::{Point, Rect};
 pub(crate) struct Pen {
     /// The diameter in cells.
     pub size: i64,
-    /// 0 erases.
+    /// The state to draw. State 0 erases.
     pub state: u8,
 }
 
-/// A line is drawn in pieces this long, so that undo keeps only what lies near it.
-const PIECE: usize = 512;
+/// A line is drawn in pieces of this many cells in length, so that undo keeps only cells near it.
+const PIECE_LENGTH: usize = 512;
 
 impl Pen {
     pub const MAX_SIZE: i64 = 64;
 
-    /// The square around the pen's tip when it is on `cell`.
+    /// The square around the pen's tip when the tip is on `cell`.
     pub fn footprint(self, cell: Point) -> Rect {
         Rect::centred(Point::splat(self.size)).translated(cell)
     }
 
-    /// The cells under the pen from one end to the other, with no gap.
+    /// The cells that the pen covers between `from` and `to`, with no gaps, in pieces.
     pub(super) fn line(self, from: Point, to: Point) -> Vec<Cells> {
         let square = self.footprint(Point::ZERO);
         let in_disc = |cell: &Point| {
@@ -34,12 +34,8 @@ impl Pen {
             from + ((to - from).as_dvec2() * step as f64 / steps.max(1) as f64).round().as_i64vec2()
         };
         let centres: Vec<Point> = (0..=steps).map(along).collect();
-        let piece = |centres: &[Point]| {
-            centres
-                .iter()
-                .flat_map(|centre| tip.iter().map(move |at| (centre + at, self.state.max(1))))
-                .collect()
-        };
-        centres.chunks(PIECE).map(piece).collect()
+        let state = self.state.max(1);
+        let tip_at = |&centre: &Point| tip.iter().map(move |offset| (centre + offset, state));
+        centres.chunks(PIECE_LENGTH).map(|piece| piece.iter().flat_map(tip_at).collect()).collect()
     }
 }

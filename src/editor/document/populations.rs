@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-/// With more spans than this, they are joined into a quarter as many of equal length.
-const MOST_SPANS: usize = 4096;
+/// With more spans than this, they are merged into at most about a quarter as many.
+const MAX_SPANS: usize = 4096;
 
-/// The least and the greatest count from one generation to another.
+/// The least and the greatest population that were counted from generation `first` to `last`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Span {
     pub first: u64,
@@ -15,14 +15,14 @@ pub(crate) struct Span {
 }
 
 impl Span {
-    fn take_in(&mut self, later: Self) {
+    fn merge(&mut self, later: Self) {
         self.last = self.last.max(later.last);
         self.least = self.least.min(later.least);
         self.greatest = self.greatest.max(later.greatest);
     }
 }
 
-/// By their first generations. They do not overlap.
+/// Spans that do not overlap, keyed by their first generations.
 #[derive(Clone, Default)]
 pub(crate) struct Populations(BTreeMap<u64, Span>);
 
@@ -32,22 +32,22 @@ impl Populations {
             Span { first: generation, last: generation, least: population, greatest: population };
         match self.0.range_mut(..=generation).next_back() {
             Some((_, span)) if span.last >= generation && span.last > span.first => {
-                span.take_in(count)
+                span.merge(count)
             }
             _ => _ = self.0.insert(generation, count),
         }
-        if self.0.len() > MOST_SPANS {
+        if self.0.len() > MAX_SPANS {
             let spans = Vec::from_iter(std::mem::take(&mut self.0).into_values());
-            let length = ((spans[MOST_SPANS].last - spans[0].first) / (MOST_SPANS as u64 / 4))
-                .next_power_of_two();
-            for near in spans.chunk_by(|a, b| a.first / length == b.first / length) {
-                let joined = self.0.entry(near[0].first).or_insert(near[0]);
-                near.iter().for_each(|&span| joined.take_in(span));
+            let generations = spans[MAX_SPANS].last - spans[0].first;
+            let length = (generations / (MAX_SPANS as u64 / 4)).next_power_of_two();
+            for group in spans.chunk_by(|a, b| a.first / length == b.first / length) {
+                let merged = self.0.entry(group[0].first).or_insert(group[0]);
+                group.iter().for_each(|&span| merged.merge(span));
             }
         }
     }
 
-    /// For after an edit, which changes all that follows.
+    /// Forgets the counts from `generation` on, which an edit there has made wrong.
     pub(super) fn forget_from(&mut self, generation: u64) {
         self.0.retain(|_, span| span.last < generation);
     }
@@ -65,14 +65,13 @@ mod tests {
     fn a_long_run_keeps_its_extremes_and_its_early_history_evenly() {
         let mut populations = Populations::default();
         for generation in 0..100_000 {
-            populations.add(
-                generation,
-                if generation == 7 { 900 } else { 10 + u128::from(generation % 2) },
-            );
+            let population = if generation == 7 { 900 } else { 10 + u128::from(generation % 2) };
+            populations.add(generation, population);
         }
         let spans: Vec<Span> = populations.up_to(u64::MAX).collect();
         assert_eq!((spans[0].first, spans[0].least, spans[0].greatest), (0, 10, 900));
-        assert!(spans.len() <= MOST_SPANS && spans.iter().all(|span| span.last - span.first < 200));
+        assert_eq!(spans[spans.len() - 1].last, 99_999);
+        assert!(spans.len() <= MAX_SPANS && spans.iter().all(|span| span.last - span.first < 200));
         assert!(spans.windows(2).all(|pair| pair[0].last + 1 == pair[1].first));
     }
 }

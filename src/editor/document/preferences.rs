@@ -1,4 +1,4 @@
-//! What goes with the user from tab to tab.
+//! The settings that follow the user from tab to tab.
 
 use std::sync::Arc;
 
@@ -7,22 +7,18 @@ use crate::rule::TableSources;
 
 #[derive(Clone)]
 pub(in crate::editor) struct Preferences {
-    /// With those that have been opened or pasted.
+    /// The places where rule tables are looked up, including tables that were opened or pasted.
     pub tables: TableSources,
     pub paste_mode: PasteMode,
     /// The text of the latest copy or cut, unless that failed.
     pub latest_copy: Option<Arc<str>>,
-    /// The name that the user gives as an author. Editing leaves such a pattern theirs.
+    /// The user's name as an author. Editing a pattern by this author keeps the credit.
     pub author: Option<String>,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self {
-            tables: TableSources::usual(),
-            paste_mode: PasteMode::default(),
-            latest_copy: None,
-            author: None,
-        }
+        let tables = TableSources::usual();
+        Self { tables, paste_mode: PasteMode::default(), latest_copy: None, author: None }
     }
 }

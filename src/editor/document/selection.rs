@@ -1,45 +1,49 @@
-//! Moving the selected cells, in space or in time, without harm to those that they pass over.
+//! Moves, turns and steps the selected cells, without harming the cells that they pass over.
+//!
+//! A selection that has landed somewhere is floating: the cells that it covers are remembered, and
+//! come back if it moves on before any other edit or step.
 
 use std::sync::Arc;
 
 use anyhow::{Result, ensure};
 
 use crate::cells::{Cells, Region};
-use crate::editor::history::{FloatingSelection, Retained, UndoableUniverse};
+use crate::editor::history::{FloatingSelection, UndoableUniverse};
 use crate::engine::{Edit, EngineError, Fill, Snapshot, StampMode, Universe};
 use crate::geometry::{Orientation, Rect};
 use crate::progress::Progress;
 use crate::rule::Background;
 
-/// The cells under a selection may take this part of the budget. More are simply replaced.
-const COVERED_PART: u64 = 16;
-/// And so are those of a tree that would take more than this as chunks.
-const MOST_COVERED: u64 = 64 << 20;
+/// Covered cells are remembered only if they take at most the history's budget divided by this.
+const COVERED_DIVISOR: u64 = 16;
+/// Covered cells in a quadtree are remembered only if they take at most this many bytes as chunks.
+const MAX_COVERED_BYTES: u64 = 64 << 20;
 
-/// What lies under the selection `rect`, and its own cells if the grid does not show just those.
+/// The cells under the selection `rect`, and its own cells if the grid has the two mixed.
 fn layers(universe: &UndoableUniverse, rect: Rect) -> (Arc<Region>, Option<Arc<Region>>) {
     let state = universe.state();
-    let cells = |kept: &Arc<Retained>| kept.cells.clone();
-    let is_as_left = universe.generation() == state.timeline.first();
-    let floating = state.floating.as_ref().filter(|floating| is_as_left && floating.rect == rect);
-    floating.map_or_else(Default::default, |floating| {
-        (cells(&floating.covered), floating.own.as_ref().map(cells))
-    })
+    let has_stepped = universe.generation() != state.timeline.first();
+    match &state.floating {
+        Some(floating) if !has_stepped && floating.rect == rect => {
+            (floating.covered.cells.clone(), floating.own.as_ref().map(|own| own.cells.clone()))
+        }
+        _ => Default::default(),
+    }
 }
 
-/// The cells of `rect`, unless they are too many to bring back when a selection moves off them.
+/// The cells of `rect`, for a selection to land on. They are left out if too many to remember.
 pub(super) fn cells_to_cover(
     universe: &mut UndoableUniverse,
     rect: Rect,
     progress: &Progress,
 ) -> Result<Cells, EngineError> {
-    let covered = universe.read_within_budget(rect, COVERED_PART, progress)?;
-    let covered = covered.filter(|cells| cells.bytes_to_list() <= MOST_COVERED).unwrap_or_default();
-    Ok(covered.into_listed(progress)?)
+    let covered = universe.read_within_budget(rect, COVERED_DIVISOR, progress)?;
+    let covered = covered.filter(|cells| cells.bytes_to_list() <= MAX_COVERED_BYTES);
+    Ok(covered.unwrap_or_default().into_listed(progress)?)
 }
 
-/// What the selection would cover if it went `from` one place `onto` another.
-fn cells_under(
+/// The cells that the selection would cover if it moved from `from` to `onto`.
+fn covered_after_move(
     universe: &mut UndoableUniverse,
     from: Rect,
     onto: Rect,
@@ -47,14 +51,15 @@ fn cells_under(
 ) -> Result<Cells, EngineError> {
     let mut covered = cells_to_cover(universe, onto, progress)?;
     covered.clear(from);
-    covered.overlay(&*layers(universe, from).0.listed(progress)?);
+    let (under, _) = layers(universe, from);
+    covered.overlay(&*under.listed(progress)?);
     covered.crop(onto);
     Ok(covered)
 }
 
-/// Notes that the edit just made took the selection `from` one place to `rect`, where its `own` cells
-/// lie among those that it has `covered`.
-pub(super) fn float(
+/// Records that the latest edit moved the selection from `from` to `rect`, where its `own` cells
+/// are now mixed with the `covered` ones.
+pub(super) fn record_floating(
     universe: &mut UndoableUniverse,
     from: Rect,
     rect: Rect,
@@ -62,10 +67,11 @@ pub(super) fn float(
     own: Region,
 ) {
     let own = (covered.population() > 0).then(|| universe.retain(own));
-    universe.float(from, FloatingSelection { rect, covered: universe.retain(covered.into()), own });
+    let covered = universe.retain(covered.into());
+    universe.set_floating_selection(from, FloatingSelection { rect, covered, own });
 }
 
-/// What some `cells` become in one generation of a universe's rule, alone on a plane.
+/// Steps `cells` by one generation of the universe's rule, alone on an unbounded plane.
 pub(super) fn stepped_alone(
     universe: &Universe,
     cells: Arc<Region>,
@@ -75,36 +81,22 @@ pub(super) fn stepped_alone(
         universe.rule().background() != Background::Alternating,
         "Under this rule empty space flashes, so a part cannot step alone"
     );
-    let start = Snapshot {
-        rule: universe.rule().unbounded(),
-        generation: universe.generation(),
-        soup: None,
-        cells,
-    };
+    let rule = universe.rule().unbounded();
+    let start = Snapshot { rule, generation: universe.generation(), soup: None, cells };
     let mut alone = Universe::restore(universe.engines(), &start, progress)?;
     alone.run_to(alone.generation().saturating_add(1), progress)?;
     Ok(alone.pattern(progress)?.cells)
 }
 
-/// The cells of `rect` alone on a plane.
-pub(super) fn excerpt(
-    universe: &Universe,
-    rect: Rect,
-    progress: &Progress,
-) -> Result<Snapshot, EngineError> {
-    let cells = universe.read(rect, progress)?;
-    Ok(Snapshot::of_cells(universe.rule().unbounded(), universe.generation(), cells))
-}
-
-/// Turns the cells of `from`, and puts them down over all that is at `onto`.
-pub(super) fn transplant(
+/// Turns the selected cells of `from`, and puts them in place of all the cells of `onto`.
+pub(super) fn move_cells(
     universe: &mut UndoableUniverse,
     from: Rect,
     orientation: Orientation,
     onto: Rect,
     progress: &Progress,
 ) -> Result<(), EngineError> {
-    let covered = cells_under(universe, from, onto, progress)?;
+    let covered = covered_after_move(universe, from, onto, progress)?;
     let (under, own) = layers(universe, from);
     let mut uncovered = under.listed(progress)?.into_owned();
     uncovered.clear(onto);
@@ -122,14 +114,12 @@ pub(super) fn transplant(
     edits.push(Edit::Stamp(&uncovered, StampMode::Draw));
     let label = if orientation == Orientation::IDENTITY { "move" } else { "turn" };
     universe.edit(label, &[from, onto], &edits, progress)?;
-    universe.float(
-        from,
-        FloatingSelection { rect: onto, covered: universe.retain(covered.into()), own: None },
-    );
+    let covered = universe.retain(covered.into());
+    universe.set_floating_selection(from, FloatingSelection { rect: onto, covered, own: None });
     Ok(())
 }
 
-/// Steps the cells of `rect` once, as if they were alone. Returns it grown to all that they become.
+/// Steps the cells of `rect` once, as if they were alone. Returns `rect`, grown to hold the result.
 pub(super) fn advance(
     universe: &mut UndoableUniverse,
     rect: Rect,
@@ -138,19 +128,17 @@ pub(super) fn advance(
     let (under, own) = layers(universe, rect);
     let own = own.map_or_else(|| universe.read(rect, progress).map(Arc::new), Ok)?;
     let cells = stepped_alone(universe, own, progress)?;
-    let reach = cells.bounds().map_or(rect, |bounds| bounds.union(rect));
-    ensure!(
-        universe.rule().topology().extent().encloses(reach),
-        "The selection would step out of the grid"
-    );
+    let grown = cells.bounds().map_or(rect, |bounds| bounds.union(rect));
+    let grid = universe.rule().topology().extent();
+    ensure!(grid.encloses(grown), "The selection would step out of the grid");
 
-    let covered = cells_under(universe, rect, reach, progress)?;
+    let covered = covered_after_move(universe, rect, grown, progress)?;
     let edits = [
         Edit::Fill(rect, Fill::Clear),
         Edit::Stamp(&under, StampMode::Draw),
         Edit::Stamp(&cells, StampMode::Draw),
     ];
-    universe.edit("step of the selection", &[reach], &edits, progress)?;
-    float(universe, rect, reach, covered, cells);
-    Ok(reach)
+    universe.edit("step of the selection", &[grown], &edits, progress)?;
+    record_floating(universe, rect, grown, covered, cells);
+    Ok(grown)
 }

@@ -1,4 +1,4 @@
-//! What has been found out about the cells: counts, and the results of analysis.
+//! The measurements of a document's cells: population counts, and the results of analysis.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use crate::engine::{EngineError, Extents};
 use crate::geometry::Rect;
 
 #[derive(Clone, Default)]
-pub(crate) struct Findings {
+pub(crate) struct AnalysisResults {
     pub identity: Option<Arc<Identity>>,
     pub census: Option<Arc<Census>>,
 }
@@ -22,12 +22,12 @@ pub(crate) struct SelectionCount {
 
 #[derive(Default)]
 pub(in crate::editor) struct Statistics {
-    /// The last count.
+    /// The latest population and bounding box.
     pub extents: Extents,
     pub populations: Arc<Populations>,
-    pub findings: Findings,
-    /// The last count of a selection, with its generation.
-    pub selected: Option<(SelectionCount, u64)>,
+    pub findings: AnalysisResults,
+    /// The latest count of a selection, with the generation at which it was made.
+    pub selection_count: Option<(SelectionCount, u64)>,
 }
 
 impl Statistics {
@@ -36,30 +36,25 @@ impl Statistics {
         Arc::make_mut(&mut self.populations).add(generation, extents.live.population);
     }
 
-    pub fn count(&mut self, universe: &mut UndoableUniverse) -> Result<(), EngineError> {
-        self.add_count(universe.generation(), universe.extents()?);
-        Ok(())
-    }
-
-    /// Counts a selection, unless its last count still holds.
+    /// Counts the cells of the selection `rect`, unless the latest count is still valid.
     pub fn count_within(
         &mut self,
         universe: &mut UndoableUniverse,
         rect: Rect,
     ) -> Result<(), EngineError> {
         let generation = universe.generation();
-        if self.selected.is_none_or(|(count, then)| (count.rect, then) != (rect, generation)) {
-            self.selected = Some((
-                SelectionCount { rect, population: universe.population_within(rect)? },
-                generation,
-            ));
+        let counted = self.selection_count.map(|(count, generation)| (count.rect, generation));
+        if counted != Some((rect, generation)) {
+            let population = universe.population_within(rect)?;
+            self.selection_count = Some((SelectionCount { rect, population }, generation));
         }
         Ok(())
     }
 
-    /// For after an edit, which changes all that follows.
+    /// Forgets the results that an edit at `generation` has made wrong.
     pub fn forget_from(&mut self, generation: u64) {
         Arc::make_mut(&mut self.populations).forget_from(generation);
-        (self.findings, self.selected) = Default::default();
+        self.findings = AnalysisResults::default();
+        self.selection_count = None;
     }
 }

@@ -1,4 +1,4 @@
-//! What the user has in hand: a stroke, a ghost or a selection.
+//! The state of the editing tools: the current stroke, the ghost and the selection.
 
 use anyhow::Result;
 
@@ -6,11 +6,11 @@ use super::drawing::Stroke;
 use super::{Ghost, PasteMode, selection};
 use crate::editor::event::Events;
 use crate::editor::history::UndoableUniverse;
-use crate::engine::{Edit, EngineError, Fill};
+use crate::engine::{Edit, Fill};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::progress::Progress;
 
-/// Moving, turning and stepping are for the ghost if there is one, and otherwise for the selection.
+/// Moving, turning and stepping act on the ghost if there is one, and otherwise on the selection.
 pub(in crate::editor) struct Tools {
     pub selection: Option<Rect>,
     pub ghost: Option<Ghost>,
@@ -23,22 +23,22 @@ impl Tools {
         Self { selection: None, ghost: None, stroke: Stroke::Nothing, events }
     }
 
-    /// The selection, for a command that needs one.
-    fn selected(&self) -> Option<Rect> {
+    /// The selection, for a command that needs one. If there is none, the user is told.
+    fn require_selection(&self) -> Option<Rect> {
         if self.selection.is_none() {
             self.events.notice("Select some cells first");
         }
         self.selection
     }
 
-    /// Stamps any ghost with the pointer on this cell, and selects it.
+    /// Pastes the ghost, if any, as it lies with the pointer on a cell, and selects the result.
     pub fn place(
         &mut self,
         universe: &mut UndoableUniverse,
         pointer: Point,
         mode: PasteMode,
         progress: &Progress,
-    ) -> Result<(), EngineError> {
+    ) -> Result<()> {
         let Some(ghost) = &self.ghost else { return Ok(()) };
         self.stroke = Stroke::Placed;
         if let Some(rect) = ghost.place(pointer, mode, universe, &self.events, progress)? {
@@ -48,15 +48,16 @@ impl Tools {
         Ok(())
     }
 
+    /// Fills the selection, as a step of undo named `label`.
     pub fn fill(
         &self,
         universe: &mut UndoableUniverse,
         label: &'static str,
         fill: Fill,
         progress: &Progress,
-    ) -> Result<(), EngineError> {
-        let Some(rect) = self.selected() else { return Ok(()) };
-        universe.edit(label, &[rect], &[Edit::Fill(rect, fill)], progress)
+    ) -> Result<()> {
+        let Some(rect) = self.require_selection() else { return Ok(()) };
+        Ok(universe.edit(label, &[rect], &[Edit::Fill(rect, fill)], progress)?)
     }
 
     pub fn shift(
@@ -64,10 +65,10 @@ impl Tools {
         universe: &mut UndoableUniverse,
         by: Point,
         progress: &Progress,
-    ) -> Result<(), EngineError> {
+    ) -> Result<()> {
         match &mut self.ghost {
             Some(ghost) => ghost.nudge(by),
-            None => self.transplant(universe, Orientation::IDENTITY, by, progress)?,
+            None => self.move_selection(universe, Orientation::IDENTITY, by, progress)?,
         }
         Ok(())
     }
@@ -75,7 +76,7 @@ impl Tools {
     pub fn step(&mut self, universe: &mut UndoableUniverse, progress: &Progress) -> Result<()> {
         if let Some(ghost) = &mut self.ghost {
             *ghost = ghost.stepped(universe, progress)?;
-        } else if let Some(rect) = self.selected() {
+        } else if let Some(rect) = self.require_selection() {
             self.selection = Some(selection::advance(universe, rect, progress)?);
         }
         Ok(())
@@ -86,37 +87,36 @@ impl Tools {
         universe: &mut UndoableUniverse,
         orientation: Orientation,
         progress: &Progress,
-    ) -> Result<(), EngineError> {
+    ) -> Result<()> {
         let rule = universe.rule();
         if !rule.is_symmetric(orientation) {
-            self.events.notice(match rule.table() {
-                Some(_) => "Under this rule the turned cells may behave differently",
-                None => {
-                    "This rule lacks that symmetry, so the turned cells will behave differently"
-                }
+            self.events.notice(if rule.table().is_some() {
+                "Under this rule the turned cells may behave differently"
+            } else {
+                "This rule lacks that symmetry, so the turned cells will behave differently"
             });
         }
         match &mut self.ghost {
             Some(ghost) => *ghost = ghost.turned(orientation),
-            None => self.transplant(universe, orientation, Point::ZERO, progress)?,
+            None => self.move_selection(universe, orientation, Point::ZERO, progress)?,
         }
         Ok(())
     }
 
-    /// Turns the selection about its middle, and moves it.
-    fn transplant(
+    /// Turns the selection about its centre, and moves it by `by`.
+    fn move_selection(
         &mut self,
         universe: &mut UndoableUniverse,
         orientation: Orientation,
         by: Point,
         progress: &Progress,
-    ) -> Result<(), EngineError> {
-        let Some(from) = self.selected() else { return Ok(()) };
+    ) -> Result<()> {
+        let Some(from) = self.require_selection() else { return Ok(()) };
         let size = orientation.size(from.size());
         // Halving each size on its own brings four quarter turns back to where they began.
         let onto = Rect::new(from.min() + from.size() / 2 - size / 2 + by, size);
         if universe.rule().topology().extent().encloses(onto) {
-            selection::transplant(universe, from, orientation, onto, progress)?;
+            selection::move_cells(universe, from, orientation, onto, progress)?;
             self.selection = Some(onto);
         } else {
             self.events.notice("The selection would not fit in the grid");

@@ -1,4 +1,4 @@
-//! What is said about a pattern, and whose it is said to be.
+//! A pattern's name, author, comments and labels, and how an edit changes the author's credit.
 
 use std::sync::Arc;
 
@@ -8,11 +8,11 @@ use crate::pattern::{Info, Label};
 pub(crate) enum Rewording {
     Name(String),
     Author(String),
-    /// A comment to each line.
+    /// Replaces the comments with one for each line of the text.
     Comments(String),
-    /// It replaces those on its cell. One with no text only removes them.
+    /// Replaces the labels on this label's cell. A label with no text only removes them.
     Label(Label),
-    /// Gives an edited pattern its first name and author again.
+    /// Gives an edited pattern its original name and author again.
     RestoreCredit,
 }
 
@@ -28,27 +28,28 @@ impl Rewording {
         }
     }
 
-    /// Whether it comes with every key, so that a series is one change.
-    pub(in crate::editor) fn is_typed(&self) -> bool {
+    /// Whether the edit is sent at every keystroke, so that a series should be one step of undo.
+    pub(super) fn is_typed(&self) -> bool {
         matches!(self, Self::Name(_) | Self::Author(_) | Self::Comments(_))
     }
 }
 
+/// What editing the pattern does to its author's name.
 #[derive(Clone, Default)]
 enum Credit {
-    /// There is no author, or the user has said who it is.
+    /// The name stays, because there is no author or the user has said who it is.
     #[default]
     Settled,
-    /// The author is of the pattern as it was opened, and not of what it may be made into.
+    /// Someone else made the pattern, so the first edit moves their name to a comment.
     Borrowed,
-    /// With what was said before the first edit.
+    /// The name has been moved to a comment. This holds the description from before that.
     Withdrawn(Arc<Info>),
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Description {
     pub info: Arc<Info>,
-    /// Those in the comments.
+    /// The labels that are stored in the comments of `info`.
     pub labels: Arc<[Label]>,
     credit: Credit,
 }
@@ -61,14 +62,11 @@ fn acknowledgement(original: &Info) -> String {
 }
 
 impl Description {
-    /// That of a pattern that has been opened by a user of this name.
+    /// Creates the description of a newly opened pattern. `user` is the user's name as an author.
     pub(in crate::editor) fn opened(info: Arc<Info>, user: Option<&str>) -> Self {
         let is_borrowed = info.author().is_some_and(|author| Some(author) != user);
-        Self {
-            labels: info.labels().into(),
-            info,
-            credit: if is_borrowed { Credit::Borrowed } else { Credit::Settled },
-        }
+        let credit = if is_borrowed { Credit::Borrowed } else { Credit::Settled };
+        Self { labels: info.labels().into(), info, credit }
     }
 
     /// The author whose name an edit has taken off the pattern.
@@ -76,26 +74,29 @@ impl Description {
         if let Credit::Withdrawn(original) = &self.credit { original.author() } else { None }
     }
 
+    /// Makes later edits leave the author's name as it is.
     pub(super) fn settle_credit(&mut self) {
         self.credit = Credit::Settled;
     }
 
-    /// For when the cells or the rule have been changed by hand. True if that moves the author to a comment.
+    /// Moves a borrowed credit to a comment, after an edit. Returns whether there was one.
     pub(super) fn withdraw_credit(&mut self) -> bool {
         let Credit::Borrowed = self.credit else { return false };
         let original = self.info.clone();
         let info = Arc::make_mut(&mut self.info);
         info.set_author("");
-        original.name().into_iter().for_each(|name| info.set_name(&format!("{name} (edited)")));
+        if let Some(name) = original.name() {
+            info.set_name(&format!("{name} (edited)"));
+        }
         info.add_comment(&acknowledgement(&original));
         self.credit = Credit::Withdrawn(original);
         true
     }
 
-    pub(super) fn reworded(&self, rewording: &Rewording) -> Self {
+    pub(super) fn edited(&self, edit: &Rewording) -> Self {
         let mut info = Info::clone(&self.info);
         let mut credit = self.credit.clone();
-        match (rewording, &self.credit) {
+        match (edit, &self.credit) {
             (Rewording::Name(name), _) => info.set_name(name),
             (Rewording::Comments(text), _) => info.set_comments(text),
             (Rewording::Label(label), _) => info.set_label(label),
@@ -106,9 +107,8 @@ impl Description {
             (Rewording::RestoreCredit, Credit::Withdrawn(original)) => {
                 let added = acknowledgement(original);
                 let others = self.info.comments().iter().filter(|comment| **comment != added);
-                info.set_comments(
-                    &others.map(|comment| format!("{comment}\n")).collect::<String>(),
-                );
+                let text: String = others.map(|comment| format!("{comment}\n")).collect();
+                info.set_comments(&text);
                 info.set_name(original.name().unwrap_or_default());
                 info.set_author(original.author().unwrap_or_default());
                 credit = Credit::Settled;

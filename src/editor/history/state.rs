@@ -1,14 +1,14 @@
-//! What belongs to the cells as they stand, and so is undone with them.
+//! The facts about a pattern that undo restores along with its cells.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::budget::Retained;
+use super::budget::RetainedSnapshot;
 use super::description::Description;
 use super::timeline::Timeline;
 use crate::geometry::Rect;
 
-/// A name for one state of something. Two are only ever compared for equality.
+/// A unique identifier for one version of something. Revisions are equal or not, but have no order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Revision(u64);
 
@@ -19,45 +19,46 @@ impl Revision {
     }
 }
 
-/// Names a pattern through all its edits, from when it was opened or started afresh.
+/// The identity of a pattern through all its edits, from when it was opened or started afresh.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PatternId(Revision);
 
-/// A selection that has been moved, and may move on.
+/// A selection that was just moved or pasted. If it moves on, the cells under it come back.
 #[derive(Clone)]
 pub(in crate::editor) struct FloatingSelection {
     pub rect: Rect,
-    /// The cells of `rect` that were there before it came.
-    pub covered: Arc<Retained>,
-    /// Its own cells, if the covered ones show among them.
-    pub own: Option<Arc<Retained>>,
+    /// The cells that `rect` held before the selection landed there.
+    pub covered: Arc<RetainedSnapshot>,
+    /// The selection's own cells, if the grid has them mixed with the covered ones.
+    pub own: Option<Arc<RetainedSnapshot>>,
 }
 
 #[derive(Clone)]
-pub(in crate::editor) struct State {
+pub(in crate::editor) struct PatternState {
     pub pattern: PatternId,
-    /// Changes with all work by hand, and with the rule. The pattern is saved if its file has the same.
+    /// The version that saving goes by: the pattern is saved if its file has the same revision.
+    /// It changes with every edit, and with the rule.
     pub revision: Revision,
-    /// Changes with the timeline: at work by hand, and at a new rule or a reset too.
+    /// The identity of the timeline. An edit, a new rule or a reset starts a new branch.
     pub branch: Revision,
     pub timeline: Timeline,
     /// The generation that resetting returns to.
     pub start: u64,
-    /// The cells that it last had, unless they were too many to keep.
-    pub start_cells: Option<Arc<Retained>>,
+    /// The cells that generation `start` last had, unless they were too many to keep.
+    pub start_cells: Option<Arc<RetainedSnapshot>>,
     pub description: Description,
-    /// The generation of the last work by hand.
+    /// The generation of the last edit.
     pub edited_at: u64,
     pub floating: Option<FloatingSelection>,
-    /// How many drawings have been left behind on the way here, which these cells do not lead back to.
+    /// The number of this pattern's drawings that the current timeline no longer leads back to.
     pub earlier_drawings: u64,
-    /// Whether the timeline starts with cells that were opened or edited, and not merely run to.
-    pub is_drawing: bool,
+    /// Whether the timeline starts with a drawing: cells that were opened or edited, not run to.
+    pub starts_with_drawing: bool,
 }
 
-impl State {
-    /// That of a new pattern.
-    pub(super) fn starting_with(cells: Arc<Retained>, description: Description) -> Self {
+impl PatternState {
+    /// Creates the state of a new pattern.
+    pub(super) fn starting_with(cells: Arc<RetainedSnapshot>, description: Description) -> Self {
         let revision = Revision::fresh();
         let mut timeline = Timeline::starting_at(cells.generation);
         timeline.add(cells.clone());
@@ -72,23 +73,24 @@ impl State {
             edited_at: 0,
             floating: None,
             earlier_drawings: 0,
-            is_drawing: true,
+            starts_with_drawing: true,
         }
     }
 
-    /// For when the cells that the timeline started with can no longer be had from those that it starts with.
+    /// Counts the current drawing, if any, as an earlier one that the timeline no longer holds.
     pub(super) fn leave_drawing(&mut self) {
-        self.earlier_drawings += u64::from(std::mem::take(&mut self.is_drawing));
+        self.earlier_drawings += u64::from(self.starts_with_drawing);
+        self.starts_with_drawing = false;
     }
 
-    /// Whether it is a random soup or an empty grid that nobody has worked on.
-    pub(super) fn is_scratch(&self) -> bool {
+    /// Whether the pattern is a random soup or an empty grid that has never been edited.
+    pub(super) fn is_untouched_soup_or_blank(&self) -> bool {
         let has_own_cells =
             self.start_cells.as_ref().is_some_and(|start| start.cells.bounds().is_some());
         self.revision == self.pattern.0 && !has_own_cells
     }
 
-    /// The same pattern, with a new timeline from `generation` on.
+    /// The state of the same pattern, with a new timeline from `generation` on.
     pub(super) fn branched_at(&self, generation: u64) -> Self {
         let timeline = Timeline::starting_at(generation);
         let mut state =

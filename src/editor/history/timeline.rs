@@ -1,18 +1,18 @@
-//! Checkpoints since the last edit. Any generation between them can be computed again.
+//! The checkpoints since the last edit, from which any later generation can be computed again.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use super::budget::Retained;
+use super::budget::RetainedSnapshot;
 
-const MOST_CHECKPOINTS: usize = 64;
+const MAX_CHECKPOINTS: usize = 64;
 
 #[derive(Clone)]
 pub(in crate::editor) struct Timeline {
-    /// From the generation of the last edit to the furthest that has been reached since.
+    /// The generations from the last edit to the furthest that has been reached since.
     pub span: RangeInclusive<u64>,
-    checkpoints: BTreeMap<u64, Arc<Retained>>,
+    checkpoints: BTreeMap<u64, Arc<RetainedSnapshot>>,
 }
 
 impl Timeline {
@@ -24,35 +24,34 @@ impl Timeline {
         *self.span.start()
     }
 
-    pub fn reach(&mut self, generation: u64) {
+    pub fn extend_to(&mut self, generation: u64) {
         self.span = self.first()..=generation.max(*self.span.end());
     }
 
-    pub fn add(&mut self, checkpoint: Arc<Retained>) {
+    pub fn add(&mut self, checkpoint: Arc<RetainedSnapshot>) {
         self.checkpoints.insert(checkpoint.generation, checkpoint);
-        if self.checkpoints.len() > MOST_CHECKPOINTS {
+        if self.checkpoints.len() > MAX_CHECKPOINTS {
             self.thin();
         }
     }
 
-    pub fn at(&self, generation: u64) -> Option<&Arc<Retained>> {
+    pub fn at(&self, generation: u64) -> Option<&Arc<RetainedSnapshot>> {
         self.checkpoints.get(&generation)
     }
 
-    /// The last checkpoint up to `generation`.
-    pub fn before(&self, generation: u64) -> Option<&Arc<Retained>> {
+    pub fn at_or_before(&self, generation: u64) -> Option<&Arc<RetainedSnapshot>> {
         self.checkpoints.range(..=generation).next_back().map(|(_, checkpoint)| checkpoint)
     }
 
-    /// Drops the checkpoint that leaves the smallest gap, but never the first. False if none is left.
+    /// Drops the checkpoint whose removal leaves the smallest gap, but never the first. Returns
+    /// false if there is no other.
     pub fn thin(&mut self) -> bool {
-        let mut generations: Vec<u64> = self.checkpoints.keys().copied().collect();
-        generations.push(u64::MAX);
-        let least_missed = generations.windows(3).min_by_key(|around| around[2] - around[0]);
-        least_missed.is_some_and(|around| self.checkpoints.remove(&around[1]).is_some())
+        let generations: Vec<u64> = self.checkpoints.keys().copied().chain([u64::MAX]).collect();
+        let closest_three = generations.windows(3).min_by_key(|three| three[2] - three[0]);
+        closest_three.is_some_and(|three| self.checkpoints.remove(&three[1]).is_some())
     }
 
-    /// Drops the checkpoints of over so many bytes, the first too. False if there was none.
+    /// Drops all checkpoints that exceed `bytes`, even the first. Returns false if there are none.
     pub fn drop_larger_than(&mut self, bytes: u64) -> bool {
         let before = self.checkpoints.len();
         self.checkpoints.retain(|_, checkpoint| checkpoint.bytes <= bytes);

@@ -1,15 +1,19 @@
-//! A universe in which every change has a way back.
+//! A universe that records every change in its history, so that the change can be undone.
+//!
+//! An edit keeps the rectangles that it touched, and a load or a rule change keeps all the cells. A
+//! run keeps only a generation, since the timeline can compute the cells again from a checkpoint.
 
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, ensure};
+use anyhow::Context;
 
-use super::archive::{Archive, CHECKPOINT_PART};
-use super::budget::Retained;
+use super::budget::RetainedSnapshot;
 use super::description::{Description, Rewording};
-use super::state::{FloatingSelection, PatternId, Revision, State};
-use super::undo::{Change, Direction, Entry, Operation, Patch};
+use super::device_loss::DeviceLoss;
+use super::state::{FloatingSelection, PatternId, PatternState, Revision};
+use super::store::{CHECKPOINT_DIVISOR, HistoryStore};
+use super::undo::{Direction, Operation, UndoChange, UndoEntry, UndoPatch};
 use crate::cells::Region;
 use crate::editor::event::Events;
 use crate::engine::{
@@ -22,158 +26,120 @@ use crate::pattern::{Info, Pattern};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
-/// Going back leaves a checkpoint this much earlier, so that the next steps back are quick.
-const BACKLOG: u64 = 64;
+/// A long jump leaves a checkpoint this many generations before its goal, to step back quickly.
+const STEP_BACK_MARGIN: u64 = 64;
 
-/// The rest of a move along the timeline, which is stepped through a portion at a time.
+/// An unfinished move forward along the timeline, which is stepped through a portion at a time.
 #[derive(Clone, Copy)]
 pub(in crate::editor) struct Seek {
     pub from: u64,
     pub goal: u64,
-    /// False if undo depends on reaching the goal.
+    /// Whether the seek may end early. It may not if undo depends on reaching the goal.
     pub can_stop: bool,
 }
 
-/// What a world needs to know to go on, once it has let go of a lost device.
-#[derive(Clone, Copy)]
-pub(in crate::editor) struct Released {
-    choice: EngineChoice,
-    pub has_lost_cells: bool,
-}
-
-/// A universe with its undo steps and its timeline. Others may read the universe through `Deref`,
+/// A universe with its undo stacks and its timeline. Others may read the universe through `Deref`,
 /// but only the methods here can change its cells, so that no change escapes the history.
 #[derive(derive_more::Deref)]
 pub(in crate::editor) struct UndoableUniverse {
     #[deref]
     inner: Universe,
     pub seek: Option<Seek>,
-    archive: Archive,
+    history: HistoryStore,
     continuity: Revision,
-    /// Nothing has been loaded or changed yet, so there is nothing to come back to.
-    blank: Revision,
-    events: Events,
+    /// The branch of the empty plane that a tab starts with. Replacing it is not a step of undo.
+    blank_branch: Revision,
 }
 
 impl UndoableUniverse {
-    /// An empty plane.
-    pub fn new(
-        engines: Engines,
-        history_limit: Bytes,
-        events: Events,
-    ) -> Result<Self, EngineError> {
-        let archive = Archive::new(history_limit);
-        let inner = Universe::restore(engines, archive.latest(), &Progress::default())?;
-        let continuity = Revision::fresh();
-        let blank = archive.state.branch;
-        Ok(Self { inner, seek: None, archive, continuity, blank, events })
+    /// Creates an empty plane, whose undo and timeline keep within `limit`.
+    pub fn new(engines: Engines, limit: Bytes, events: Events) -> Result<Self, EngineError> {
+        let history = HistoryStore::new(limit, events);
+        let inner = Universe::restore(engines, history.latest(), &Progress::default())?;
+        let blank_branch = history.state.branch;
+        Ok(Self { inner, seek: None, history, continuity: Revision::fresh(), blank_branch })
     }
 
-    pub fn state(&self) -> &State {
-        &self.archive.state
+    pub fn state(&self) -> &PatternState {
+        &self.history.state
     }
 
-    /// Changes whenever the cells are no continuation of those before.
+    /// A revision that changes whenever the cells jump, as at a load or a step back.
     pub fn continuity(&self) -> Revision {
         self.continuity
     }
 
-    pub fn memory(&self) -> Bytes {
-        self.archive.memory()
-    }
-
-    /// Frees memory that only saves time, for another tab. False if there is none.
-    pub fn shed_checkpoint(&mut self) -> bool {
-        self.archive.shed_checkpoint()
-    }
-
-    /// Gives up the furthest step of undo, unless no more are left than it must `spare`.
-    pub fn shed_undo(&mut self, spare: usize) -> bool {
-        self.archive.undo.drop_furthest(spare)
-    }
-
-    pub fn next_operation(&self, direction: Direction) -> Option<Operation> {
-        self.archive.undo.next(direction).map(|entry| entry.operation)
-    }
-
     /// The pattern that would be open after an undo or a redo.
     pub fn pattern_after(&self, direction: Direction) -> PatternId {
-        let entry = self.archive.undo.next(direction);
+        let entry = self.history.undo.next(direction);
         entry.and_then(|entry| entry.change.state()).unwrap_or(self.state()).pattern
     }
 
-    /// Gives the present cells a revision that no entry of undo has, and returns it.
-    pub fn new_revision(&mut self) -> Revision {
-        self.archive.state.revision = Revision::fresh();
-        self.state().revision
-    }
-
-    /// The cells as the last edit left them, or else as they are; none if over `limit`.
+    /// The cells as the last edit left them if there is a copy of those, or else the current cells.
+    /// Returns `None` if they take more than `limit`.
     pub fn edited_cells(
         &mut self,
         limit: Bytes,
         progress: &Progress,
     ) -> Result<Option<Snapshot>, EngineError> {
         let timeline = &self.state().timeline;
-        let cells = match timeline.at(timeline.first()).filter(|cells| cells.soup.is_none()) {
-            Some(cells) => Some(cells.clone()),
-            None => self.archive.copy(&mut self.inner, limit, progress)?,
+        let copy = match timeline.at(timeline.first()).filter(|copy| copy.soup.is_none()) {
+            Some(copy) => Some(copy.clone()),
+            None => self.history.copy(&mut self.inner, limit, progress)?,
         };
-        Ok(cells
-            .filter(|cells| cells.cells.bytes() <= limit.0)
-            .map(|cells| Snapshot::clone(&cells)))
+        Ok(copy.filter(|copy| copy.cells.bytes() <= limit.0).map(|copy| Snapshot::clone(&copy)))
     }
 
-    /// The cells as they are, with what is said about them.
+    /// The current cells, with the pattern's name, author and comments.
     pub fn pattern(&self, progress: &Progress) -> Result<Pattern, EngineError> {
-        Ok(Pattern {
-            info: Info::clone(&self.state().description.info),
-            ..self.inner.pattern(progress)?
-        })
+        let info = Info::clone(&self.state().description.info);
+        Ok(Pattern { info, ..self.inner.pattern(progress)? })
     }
 
-    /// The cells as they are, from a checkpoint if there is one.
+    /// The current cells, taken from a checkpoint if this generation has one.
     pub fn snapshot(&self, progress: &Progress) -> Result<Snapshot, EngineError> {
         let checkpoint = self.state().timeline.at(self.inner.generation());
         checkpoint.map_or_else(|| self.inner.snapshot(progress), |cells| Ok(Snapshot::clone(cells)))
     }
 
-    /// The cells at least so many `generations` ago, or as far back as the timeline goes.
+    /// The cells from at least `generations` ago, or from as far back as the timeline goes.
     pub fn past(&self, generations: u64, progress: &Progress) -> Result<Snapshot, EngineError> {
         let timeline = &self.state().timeline;
         let then = self.inner.generation().saturating_sub(generations).max(timeline.first());
-        let checkpoint = timeline.before(then).filter(|_| generations > 0);
+        let checkpoint = timeline.at_or_before(then).filter(|_| generations > 0);
         checkpoint.map_or_else(|| self.snapshot(progress), |cells| Ok(Snapshot::clone(cells)))
     }
 
-    /// The cells of `rect`, unless they would take more than one `part` of the budget.
+    /// The cells of `rect`, unless they would take more than the budget divided by `divisor`.
     pub fn read_within_budget(
         &mut self,
         rect: Rect,
-        part: u64,
+        divisor: u64,
         progress: &Progress,
     ) -> Result<Option<Region>, EngineError> {
-        let is_small = self.inner.copy_fits(rect, self.archive.part_of_budget(part))?;
-        is_small.then(|| self.inner.read(rect, progress)).transpose()
+        let fits = self.inner.copy_fits(rect, self.history.budget.fraction(divisor))?;
+        fits.then(|| self.inner.read(rect, progress)).transpose()
     }
 
-    pub fn retain(&self, cells: Region) -> Arc<Retained> {
-        self.archive.budget.retain(Snapshot { cells: cells.into(), ..Snapshot::default() })
+    /// Counts `cells` against the history's budget for as long as the result is held.
+    pub fn retain(&self, cells: Region) -> Arc<RetainedSnapshot> {
+        self.history.budget.retain(Snapshot { cells: cells.into(), ..Snapshot::default() })
     }
 
-    /// The cells of the `rects`, unless they would not fit the budget.
-    fn patches(
+    /// Copies the cells of `rects` for undo. Returns `None` if any copy would exceed the budget.
+    fn read_patches(
         &mut self,
         rects: impl Iterator<Item = Rect>,
         progress: &Progress,
-    ) -> Result<Option<Vec<Patch>>, EngineError> {
-        let patch = |rect| {
-            Ok(self.read_within_budget(rect, 1, progress)?.map(|cells| (rect, self.retain(cells))))
+    ) -> Result<Option<Vec<UndoPatch>>, EngineError> {
+        let read_patch = |rect| {
+            let cells = self.read_within_budget(rect, 1, progress)?;
+            Ok(cells.map(|cells| UndoPatch { rect, cells: self.retain(cells) }))
         };
-        rects.map(patch).collect()
+        rects.map(read_patch).collect()
     }
 
-    /// Makes edits that change nothing outside `rects`.
+    /// Applies `edits` as one step of undo, named `label`. They must not reach outside `rects`.
     pub fn edit(
         &mut self,
         label: &'static str,
@@ -181,62 +147,16 @@ impl UndoableUniverse {
         edits: &[Edit],
         progress: &Progress,
     ) -> Result<(), EngineError> {
-        let patches = self.patches(rects.iter().copied(), progress)?;
+        let patches = self.read_patches(rects.iter().copied(), progress)?;
         self.inner.apply(edits, progress)?;
-        let before = self.archive.branch(self.inner.generation());
-        self.archive.state.edited_at = self.inner.generation();
-        self.archive.state.is_drawing = true;
-        self.new_revision();
-        self.withdraw_credit();
-        let change = patches.map(|patches| Change::Patches(patches, before));
-        self.archive.record(Operation::Other(label), change, &self.events);
+        let before = self.history.start_branch(self.inner.generation());
+        self.history.state.edited_at = self.inner.generation();
+        self.history.state.starts_with_drawing = true;
+        self.history.new_revision();
+        self.history.withdraw_credit();
+        let change = patches.map(|patches| UndoChange::Patches(patches, before));
+        self.history.record(Operation::Other(label), change);
         Ok(())
-    }
-
-    fn withdraw_credit(&mut self) {
-        let description = &mut self.archive.state.description;
-        if description.withdraw_credit() {
-            let author = description.former_author().unwrap_or_default();
-            self.events.notice(format!(
-                "Edited, so the credit to {author} is now a comment. Info can put it back"
-            ));
-        }
-    }
-
-    /// Changes what is said about the pattern. The timeline stays as it is.
-    pub fn reword(&mut self, rewording: &Rewording) -> anyhow::Result<()> {
-        let before = self.state().clone();
-        let operation = Operation::Other(rewording.name());
-        let description = before.description.reworded(rewording);
-        ensure!(description.info.fits_a_file(), "The comments are too long for a file to hold");
-        if description.info != before.description.info {
-            let goes_on =
-                rewording.is_typed() && self.next_operation(Direction::Undo) == Some(operation);
-            self.archive.state.description = description;
-            self.new_revision();
-            self.archive.record(operation, Some(Change::Patches(Vec::new(), before)), &self.events);
-            if goes_on {
-                self.join_last_edits();
-            }
-        }
-        Ok(())
-    }
-
-    /// Has edits leave the pattern's author as it is.
-    pub fn settle_credit(&mut self) {
-        self.archive.state.description.settle_credit();
-    }
-
-    /// Has the last two edits undone as one.
-    pub fn join_last_edits(&mut self) {
-        self.archive.undo.join_last_edits();
-    }
-
-    /// Notes that the edit just made took the selection `from` one place to another.
-    pub fn float(&mut self, from: Rect, floating: FloatingSelection) {
-        self.archive.undo.note_selection(from, floating.rect);
-        self.archive.state.floating = Some(floating);
-        self.archive.trim();
     }
 
     /// Replaces the pattern. A failure leaves the old one untouched.
@@ -247,182 +167,179 @@ impl UndoableUniverse {
         description: Description,
         progress: &Progress,
     ) -> Result<(), EngineError> {
-        let cells = self.archive.checkpoint(&mut self.inner, progress)?;
+        let old_cells = self.history.checkpoint(&mut self.inner, progress)?;
         self.inner.replace(snapshot, progress)?;
-        let start = self.archive.budget.retain(snapshot.clone());
-        let before = self.replace_state(State::starting_with(start.clone(), description), start);
-        if before.branch == self.blank {
-            self.archive.undo = Default::default();
+        let start = self.history.budget.retain(snapshot.clone());
+        let state = PatternState::starting_with(start.clone(), description);
+        let before = self.replace_state(state, start);
+        if before.branch == self.blank_branch {
+            self.history.undo = Default::default();
         } else {
-            let change = cells.map(|cells| Change::Everything(cells, before));
-            self.archive.record(operation, change, &self.events);
+            let change = old_cells.map(|cells| UndoChange::AllCells(cells, before));
+            self.history.record(operation, change);
         }
         Ok(())
     }
 
-    /// For when the universe has been replaced by these `cells`. Returns the state before.
-    fn replace_state(&mut self, state: State, cells: Arc<Retained>) -> State {
-        let before = std::mem::replace(&mut self.archive.state, state);
-        self.archive.set_latest(cells);
+    /// Switches to `state` after the universe has been replaced by `cells`. Returns the old state.
+    fn replace_state(&mut self, state: PatternState, cells: Arc<RetainedSnapshot>) -> PatternState {
+        let before = std::mem::replace(&mut self.history.state, state);
+        self.history.set_latest(cells);
         self.continuity = Revision::fresh();
         before
     }
 
+    /// Changes the rule or its grid as one step of undo, and tells the user if that drops cells.
     pub fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), EngineError> {
-        if rule == self.inner.rule() {
+        let old = self.inner.rule();
+        if rule == old {
             return Ok(());
         }
-        let [old, new] = [self.inner.rule(), rule].map(|rule| rule.unmarked().without_grid());
-        let had_marks = self.inner.rule().marks().is_some();
-        let is_resize = rule.topology() != self.inner.rule().topology();
+        let changes_behaviour = old.unmarked().without_grid() != rule.unmarked().without_grid();
+        let had_marks = old.marks().is_some();
+        let is_resize = rule.topology() != old.topology();
         let label = if is_resize { "resize" } else { "rule change" };
-        let is_scratch = self.state().is_scratch();
-        let cells = self.archive.checkpoint(&mut self.inner, progress)?;
+        let was_untouched = self.state().is_untouched_soup_or_blank();
+        let old_cells = self.history.checkpoint(&mut self.inner, progress)?;
         let population = self.inner.extent()?.population;
         self.inner.set_rule(rule, progress)?;
-        let before = self.archive.branch(self.inner.generation());
-        let change = cells.map(|cells| Change::Everything(cells, before));
-        if old != new {
-            self.withdraw_credit();
+        let before = self.history.start_branch(self.inner.generation());
+        let change = old_cells.map(|cells| UndoChange::AllCells(cells, before));
+        if changes_behaviour {
+            self.history.withdraw_credit();
         }
         let lost = population - self.inner.extent()?.population;
-        if lost > 0 || !is_scratch {
-            self.new_revision();
+        if lost > 0 || !was_untouched {
+            self.history.new_revision();
         }
         if lost > 0 {
-            self.archive.state.leave_drawing();
-            self.events.notice(match had_marks && !is_resize {
-                true => format!("This {label} has dropped {lost} marks; Undo brings them back"),
-                false => format!(
-                    "This {label} has dropped {lost} of {population} cells; Undo brings them back"
-                ),
-            });
+            self.history.state.leave_drawing();
+            let what = match had_marks && !is_resize {
+                true => format!("{lost} marks"),
+                false => format!("{lost} of {population} cells"),
+            };
+            let notice = format!("This {label} has dropped {what}; Undo brings them back");
+            self.history.events.notice(notice);
         }
-        self.archive.record(Operation::Other(label), change, &self.events);
+        self.history.record(Operation::Other(label), change);
         Ok(())
     }
 
-    /// Undoes or redoes. Returns where that puts the selection, if it moves it.
-    pub fn travel(
+    /// Undoes or redoes one step. If the step moves the selection, returns its new rectangle.
+    pub fn undo_or_redo(
         &mut self,
         direction: Direction,
         progress: &Progress,
     ) -> Result<Option<Rect>, EngineError> {
-        let Some(entry) = self.archive.undo.pop(direction) else {
-            self.events.notice(match direction {
-                Direction::Undo if self.archive.undo.was_cut_short => {
-                    format!(
-                        "Nothing to undo: older steps did not fit in {}",
-                        self.archive.budget.limit
-                    )
-                }
-                Direction::Undo => "Nothing to undo".into(),
-                Direction::Redo => "Nothing to redo".into(),
-            });
+        let Some(entry) = self.history.undo.pop(direction) else {
+            self.history.report_empty_stack(direction);
             return Ok(None);
         };
-        match self
-            .apply(&entry.change, progress)
-            .map(|inverse| inverse.filter(|change| self.archive.can_keep(change)))
-        {
-            Ok(Some(change)) => {
-                let selection = entry.selection.map(|[goal, start]| [start, goal]);
-                self.archive.undo.push(direction.opposite(), Entry { change, selection, ..entry });
+        let inverse = match self.apply(&entry.change, progress) {
+            Ok(inverse) => inverse.filter(|change| self.history.can_keep(change)),
+            Err(error) => {
+                self.history.undo.push(direction, entry);
+                return Err(error);
             }
-            Ok(None) => self.archive.undo.clear(direction.opposite()),
-            Err(failure) => {
-                self.archive.undo.push(direction, entry);
-                return Err(failure);
-            }
+        };
+        if let Some(change) = inverse {
+            let selection = entry.selection.map(|[to, from]| [from, to]);
+            self.history.undo.push(direction.opposite(), UndoEntry { change, selection, ..entry });
+        } else {
+            self.history.undo.clear(direction.opposite());
         }
-        let selection = entry.selection.map(|[goal, _]| goal);
+        let selection = entry.selection.map(|[to, _]| to);
+        // The entry's cells count against the budget until it is dropped.
         drop(entry);
-        self.archive.trim();
+        self.history.trim();
         Ok(selection)
     }
 
-    /// Either makes the whole change or fails and changes nothing. Returns the inverse if it fits.
+    /// Makes the whole change, or fails and changes nothing. Returns the inverse change if it fits.
     fn apply(
         &mut self,
-        change: &Change,
+        change: &UndoChange,
         progress: &Progress,
-    ) -> Result<Option<Change>, EngineError> {
+    ) -> Result<Option<UndoChange>, EngineError> {
         Ok(match change {
-            Change::Time(generation) => {
+            UndoChange::Generation(generation) => {
                 let before = self.inner.generation();
                 self.jump(*generation, progress)?;
-                Some(Change::Time(before))
+                Some(UndoChange::Generation(before))
             }
-            Change::Everything(snapshot, state) => {
-                let cells = self.archive.checkpoint(&mut self.inner, progress)?;
+            UndoChange::AllCells(snapshot, state) => {
+                let old_cells = self.history.checkpoint(&mut self.inner, progress)?;
                 self.inner.replace(snapshot, progress)?;
                 let before = self.replace_state(state.clone(), snapshot.clone());
-                cells.map(|cells| Change::Everything(cells, before))
+                old_cells.map(|cells| UndoChange::AllCells(cells, before))
             }
-            Change::Patches(patches, state) => {
-                let inverse = self.patches(patches.iter().map(|patch| patch.0), progress)?;
-                let edits = patches.iter().rev().flat_map(|(rect, kept)| {
-                    [Edit::Fill(*rect, Fill::Clear), Edit::Stamp(&kept.cells, StampMode::Draw)]
+            UndoChange::Patches(patches, state) => {
+                let rects = patches.iter().map(|patch| patch.rect);
+                let inverse = self.read_patches(rects, progress)?;
+                let edits = patches.iter().rev().flat_map(|UndoPatch { rect, cells: copy }| {
+                    [Edit::Fill(*rect, Fill::Clear), Edit::Stamp(&copy.cells, StampMode::Draw)]
                 });
                 self.inner.apply(&edits.collect::<Vec<_>>(), progress)?;
-                let before = std::mem::replace(&mut self.archive.state, state.clone());
-                inverse.map(|inverse| Change::Patches(inverse, before))
+                let before = std::mem::replace(&mut self.history.state, state.clone());
+                inverse.map(|inverse| UndoChange::Patches(inverse, before))
             }
         })
     }
 
-    /// Notes, before the generation changes, how to come back.
-    pub fn depart(&mut self, operation: Operation, progress: &Progress) -> Result<(), EngineError> {
+    /// Records a step of undo that returns to the current generation. Call it before stepping.
+    pub fn record_generation(
+        &mut self,
+        operation: Operation,
+        progress: &Progress,
+    ) -> Result<(), EngineError> {
         let generation = self.inner.generation();
         let is_first = generation == self.state().timeline.first();
         if is_first {
-            self.archive.checkpoint(&mut self.inner, progress)?;
+            self.history.checkpoint(&mut self.inner, progress)?;
         }
-        let can_return = self.state().timeline.before(generation).is_some();
+        let can_return = self.state().timeline.at_or_before(generation).is_some();
         if can_return || is_first {
-            self.archive.record(
-                operation,
-                can_return.then_some(Change::Time(generation)),
-                &self.events,
-            );
+            let change = can_return.then_some(UndoChange::Generation(generation));
+            self.history.record(operation, change);
         } else {
-            // The user was told at the first departure. What is left belongs to this generation.
-            self.archive.undo = Default::default();
+            // The user was told that there is no undo when the first generation was left. The
+            // remaining entries apply only to the current generation.
+            self.history.undo = Default::default();
         }
         Ok(())
     }
 
-    /// See [`Universe::advance`].
+    /// Does one portion of work, as [`Universe::advance`] does, and extends the timeline to match.
     pub fn advance(
         &mut self,
         goal: u64,
         pace: Pace,
         progress: &Progress,
     ) -> Result<Duration, EngineError> {
-        let worked = self.inner.advance(goal, pace, progress);
-        self.archive.state.timeline.reach(self.inner.generation());
-        worked
+        let result = self.inner.advance(goal, pace, progress);
+        self.history.state.timeline.extend_to(self.inner.generation());
+        result
     }
 
-    /// Keeps the present cells for going back to, if they are small beside the budget.
+    /// Makes a checkpoint of the current cells, if they take only a small share of the budget.
     pub fn checkpoint(&mut self, progress: &Progress) -> Result<(), EngineError> {
         if self.can_afford_checkpoint()? {
-            self.archive.checkpoint(&mut self.inner, progress)?;
-            self.archive.trim();
+            self.history.checkpoint(&mut self.inner, progress)?;
+            self.history.trim();
         }
         Ok(())
     }
 
     fn can_afford_checkpoint(&mut self) -> Result<bool, EngineError> {
-        let loose_bounds = self.inner.loose_bounds();
-        self.inner.copy_fits(loose_bounds, self.archive.part_of_budget(CHECKPOINT_PART))
+        let limit = self.history.budget.fraction(CHECKPOINT_DIVISOR);
+        self.inner.copy_fits(self.inner.loose_bounds(), limit)
     }
 
     pub fn can_go_to(&self, goal: u64) -> bool {
-        goal >= self.inner.generation() || self.state().timeline.before(goal).is_some()
+        goal >= self.inner.generation() || self.state().timeline.at_or_before(goal).is_some()
     }
 
-    /// Sets out for any generation from the last edit on. Going forward leaves a [`Seek`].
+    /// Moves to any generation from the last edit on. Going forward may only start a [`Seek`].
     pub fn go_to(
         &mut self,
         operation: Operation,
@@ -430,65 +347,60 @@ impl UndoableUniverse {
         progress: &Progress,
     ) -> Result<(), EngineError> {
         let now = self.inner.generation();
-        let state = self.state();
-        let checkpoint = state.timeline.before(goal).map(|checkpoint| checkpoint.generation);
         if !self.can_go_to(goal) {
-            self.events.notice(match state.timeline.first() {
-                first if goal >= first => format!("The past of a pattern this large would take over {}", self.archive.budget.limit),
-                first if first == state.start => format!("The pattern starts at generation {first}"),
-                first => format!("The timeline starts with the edit at generation {first}; undo it to go further back"),
-            });
+            self.history.report_unreachable(goal);
             return Ok(());
         } else if goal == now {
             return Ok(());
         }
-        if matches!(operation, Operation::Scrub | Operation::Follow)
-            && self.next_operation(Direction::Undo) == Some(operation)
-        {
-            self.archive.undo.clear(Direction::Redo);
+        let checkpoint = self.state().timeline.at_or_before(goal);
+        let has_shortcut = checkpoint.is_some_and(|checkpoint| checkpoint.generation > now);
+        if matches!(operation, Operation::Scrub | Operation::Follow) && self.would_undo(operation) {
+            self.history.undo.clear(Direction::Redo);
         } else {
-            self.depart(operation, progress)?;
+            self.record_generation(operation, progress)?;
         }
-        if goal < now || checkpoint.is_some_and(|generation| generation > now) {
+        if goal < now || has_shortcut {
             return self.jump(goal, progress);
         }
         self.seek = Some(Seek { from: now, goal, can_stop: true });
         Ok(())
     }
 
-    /// Computes `goal` from the checkpoint before it. A failure changes nothing.
+    /// Computes the generation `goal` from the checkpoint before it. A failure changes nothing.
     fn jump(&mut self, goal: u64, progress: &Progress) -> Result<(), EngineError> {
-        let checkpoint = self.state().timeline.before(goal);
-        let checkpoint =
-            checkpoint.expect("only generations on the timeline are jumped to").clone();
+        let checkpoint = self.state().timeline.at_or_before(goal).cloned();
+        let checkpoint = checkpoint.expect("only generations on the timeline are jumped to");
         let can_keep = self.can_afford_checkpoint()?;
-        // The old universe stays on the screen, and is returned to on a failure.
+        // The old universe stays on the screen, and is put back after a failure.
         if let Some(old) = self.inner.replace(&checkpoint, progress)? {
             let mut recompute = || {
-                if can_keep && goal - checkpoint.generation > 2 * BACKLOG {
-                    self.inner.run_to(goal - BACKLOG, progress)?;
-                    let cells = self.archive.budget.retain(self.inner.snapshot(progress)?);
-                    self.archive.state.timeline.add(cells);
+                if can_keep && goal - checkpoint.generation > 2 * STEP_BACK_MARGIN {
+                    self.inner.run_to(goal - STEP_BACK_MARGIN, progress)?;
+                    let cells = self.history.budget.retain(self.inner.snapshot(progress)?);
+                    self.history.state.timeline.add(cells);
                 }
                 self.inner.run_to(goal, progress)
             };
-            if let Err(failure) = recompute() {
+            if let Err(error) = recompute() {
                 self.inner = old;
-                return Err(failure);
+                return Err(error);
             }
         } else {
+            // There was no room for two universes, so the old one is gone.
             self.seek = Some(Seek { from: checkpoint.generation, goal, can_stop: false });
         }
         self.continuity = Revision::fresh();
-        self.archive.trim();
+        self.history.trim();
         Ok(())
     }
 
-    /// Whether resetting would drop work by hand.
+    /// Whether there are edits after the first generation, which resetting would drop.
     pub fn has_later_edits(&self) -> bool {
         self.state().edited_at > self.state().start
     }
 
+    /// Goes back to the pattern's first generation, under the current rule.
     pub fn reset(&mut self, progress: &Progress) -> anyhow::Result<()> {
         let generation = self.state().start;
         let operation = Operation::Other("reset");
@@ -496,7 +408,7 @@ impl UndoableUniverse {
             return Ok(self.go_to(operation, generation, progress)?);
         }
         let start = self.state().start_cells.clone().context("The start was too large to keep")?;
-        let cells = self.archive.checkpoint(&mut self.inner, progress)?;
+        let old_cells = self.history.checkpoint(&mut self.inner, progress)?;
         if start.rule == *self.inner.rule() {
             self.inner.replace(&start, progress)?;
         } else {
@@ -504,68 +416,52 @@ impl UndoableUniverse {
             universe.set_rule(self.inner.rule(), progress)?;
             self.inner = universe;
         }
-        let before = self.archive.branch(generation);
+        let before = self.history.start_branch(generation);
         if self.has_later_edits() {
-            self.archive.state.edited_at = generation;
-            self.events.notice(format!(
+            self.history.state.edited_at = generation;
+            self.history.events.notice(format!(
                 "The edits after generation {generation} are gone; Undo brings them back"
             ));
         }
         self.continuity = Revision::fresh();
-        let change = cells.map(|cells| Change::Everything(cells, before));
-        self.archive.record(operation, change, &self.events);
+        self.history.record(operation, old_cells.map(|cells| UndoChange::AllCells(cells, before)));
         Ok(())
     }
 
-    /// Lets go of a lost device, and takes engines that have none open. [`Self::revive`] must follow.
-    pub fn release(&mut self, unopened: &Engines) -> Result<Released, EngineError> {
-        let choice = self.inner.engines().choice;
-        let has_lost_cells = self.inner.engine() == EngineKind::Gpu;
+    /// Lets go of a lost device, for `engines` that have none. [`Self::recover`] must follow.
+    pub fn release_device(&mut self, engines: &Engines) -> Result<DeviceLoss, EngineError> {
         self.seek = None;
-        if !has_lost_cells {
-            self.inner.set_engines(unopened.clone());
-            return Ok(Released { choice, has_lost_cells });
+        let loss = DeviceLoss::release(&mut self.inner, &mut self.history, engines)?;
+        if loss.has_lost_cells {
+            self.continuity = Revision::fresh();
         }
-        let generation = self.inner.generation();
-        let timeline = &self.state().timeline;
-        match timeline.before(generation).cloned() {
-            Some(checkpoint) => self.archive.set_latest(checkpoint),
-            None => {
-                self.archive.undo.clear(Direction::Undo);
-                self.archive.branch(self.archive.latest().generation);
-            }
-        }
-        self.archive.undo.clear(Direction::Redo);
-        let without_gpu = unopened.with_choice(EngineChoice::HashLife);
-        self.inner = Universe::restore(without_gpu, &Snapshot::default(), &Progress::default())?;
-        self.continuity = Revision::fresh();
-        Ok(Released { choice, has_lost_cells })
+        Ok(loss)
     }
 
-    /// Goes on with a new device. Cells that were lost go back to the last ones kept in main memory.
-    pub fn revive(&mut self, engines: &Engines, released: Released) -> Result<(), EngineError> {
-        if !released.has_lost_cells {
-            self.inner.set_engines(engines.with_choice(released.choice));
-            return Ok(());
-        }
-        let restore = |choice| {
-            Universe::restore(
-                engines.with_choice(choice),
-                self.archive.latest(),
-                &Progress::default(),
-            )
-        };
-        self.inner = restore(released.choice).or_else(|failure| {
-            failure.ignore_out_of_room()?;
-            restore(EngineChoice::Auto)
-        })?;
-        Ok(())
+    /// Continues after a lost device, with `engines` that have a new one.
+    pub fn recover(&mut self, loss: DeviceLoss, engines: &Engines) -> Result<(), EngineError> {
+        loss.restore(&mut self.inner, self.history.latest(), engines)
     }
-}
 
-/// The methods of [`Universe`] that need `&mut` and yet leave every cell as it is.
-impl UndoableUniverse {
+    // These methods are passed on as they are, since none of them changes a cell.
     delegate::delegate! {
+        to self.history {
+            pub fn memory(&self) -> Bytes;
+            pub fn drop_spare_copy(&mut self) -> bool;
+            pub fn new_revision(&mut self) -> Revision;
+            pub fn edit_description(&mut self, edit: &Rewording) -> anyhow::Result<()>;
+            pub fn set_floating_selection(&mut self, from: Rect, floating: FloatingSelection);
+        }
+        to self.history.undo {
+            pub fn next_operation(&self, direction: Direction) -> Option<Operation>;
+            pub fn would_undo(&self, operation: Operation) -> bool;
+            pub fn join_last_edits(&mut self);
+            #[call(drop_furthest)]
+            pub fn drop_furthest_undo(&mut self, min_entries: usize) -> bool;
+        }
+        to self.history.state.description {
+            pub fn settle_credit(&mut self);
+        }
         to self.inner {
             pub fn extent(&mut self) -> Result<Extent, EngineError>;
             pub fn extents(&mut self) -> Result<Extents, EngineError>;

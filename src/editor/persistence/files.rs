@@ -1,31 +1,31 @@
-//! Opening and saving, and which file holds what.
+//! Saving patterns, and tracking which file holds which revision of each.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::recovery_file::MOST_UNFOLDED;
+use super::recovery_file::extension_for;
 use crate::editor::history::{PatternId, Revision, UndoableUniverse};
 use crate::pattern::{FileKind, Pattern};
 use crate::progress::Progress;
 
-/// Where a pattern could be had again from: its file, or else the library or a soup's seed.
+/// Where a pattern can be loaded from again: its file, or else the library or a soup's seed.
 #[derive(Default)]
-struct Source {
+struct PatternSource {
     path: Option<PathBuf>,
-    /// The revision that it holds, if it holds any.
+    /// The revision of the pattern that the source holds, if it holds any.
     revision: Option<Revision>,
-    /// The generations before this one do not follow from it.
+    /// The earliest generation that can be computed from the source.
     generation: u64,
 }
 
 /// The source of each pattern that is open, or that undo may bring back.
 #[derive(Default)]
-pub(in crate::editor) struct Files(HashMap<PatternId, Source>);
+pub(in crate::editor) struct PatternSources(HashMap<PatternId, PatternSource>);
 
-impl Files {
-    fn source(&self, universe: &UndoableUniverse) -> &Source {
+impl PatternSources {
+    fn source(&self, universe: &UndoableUniverse) -> &PatternSource {
         &self.0[&universe.state().pattern]
     }
 
@@ -33,50 +33,50 @@ impl Files {
         self.source(universe).path.as_deref()
     }
 
-    /// Whether the cells as they stand could not be had again.
+    /// Whether the current cells cannot be computed from the pattern's source.
     pub fn is_unsaved(&self, universe: &UndoableUniverse) -> bool {
         let source = self.source(universe);
         source.revision != Some(universe.state().revision)
             || universe.generation() < source.generation
     }
 
-    /// Must follow every load.
+    /// Records that the pattern was just loaded from `path`. This must follow every load.
     pub fn note_opened(&mut self, universe: &UndoableUniverse, path: Option<PathBuf>) {
-        let state = universe.state();
-        self.0
-            .insert(state.pattern, Source { path, revision: Some(state.revision), generation: 0 });
+        let source =
+            PatternSource { path, revision: Some(universe.state().revision), generation: 0 };
+        self.0.insert(universe.state().pattern, source);
     }
 
-    /// Takes the place of [`Self::note_opened`] for cells that no file holds, whatever their `path`.
+    /// Like [`Self::note_opened`], but for cells that no file holds, even if they have a `path`.
     pub fn note_unsaved(&mut self, universe: &UndoableUniverse, path: Option<PathBuf>) {
-        self.0.insert(universe.state().pattern, Source { path, ..Source::default() });
+        self.0.insert(universe.state().pattern, PatternSource { path, ..PatternSource::default() });
     }
 
-    /// The file has been written over, and holds none of these patterns any more.
+    /// Records that the file at `path` was overwritten, and holds none of these patterns any more.
     pub fn note_replaced(&mut self, path: &Path) {
-        let place = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
-        let replaced = Some(place(path));
-        for source in
-            self.0.values_mut().filter(|source| source.path.as_deref().map(place) == replaced)
-        {
-            source.revision = None;
+        let canonical = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.into());
+        let replaced = Some(canonical(path));
+        for source in self.0.values_mut() {
+            if source.path.as_deref().map(canonical) == replaced {
+                source.revision = None;
+            }
         }
     }
 
-    /// The file now holds these cells, and no longer any that undo or the timeline can bring back.
+    /// Records that the file now holds the current cells, and none that undo can bring back.
     pub fn note_saved(&mut self, universe: &mut UndoableUniverse, path: &Path) {
         let source = self.source(universe);
-        // Otherwise the old source is still there, and leads to the earlier generations.
+        // If the old source is still valid, the earlier generations can be computed from it.
         let is_only_source = self.is_unsaved(universe) || source.path.as_deref() == Some(path);
         let generation = if is_only_source { universe.generation() } else { source.generation };
         self.note_replaced(path);
-        let saved =
-            Source { path: Some(path.into()), revision: Some(universe.new_revision()), generation };
+        let revision = Some(universe.new_revision());
+        let saved = PatternSource { path: Some(path.into()), revision, generation };
         self.0.insert(universe.state().pattern, saved);
     }
 }
 
-/// Saves a pattern whose first generation is `start`, and returns what to tell the user.
+/// Saves a pattern whose first generation is `start`, and returns a notice for the user.
 pub(super) fn save(
     pattern: &Pattern,
     path: &Path,
@@ -93,14 +93,18 @@ pub(super) fn save(
     Ok(format!("Saved {}{when}{but}{warnings}", path.display()))
 }
 
-/// What a file of this name would lack of the world's pattern. None also if it could not be written at all.
-pub(in crate::editor) fn loss_in(path: &Path, universe: &UndoableUniverse) -> Option<&'static str> {
+/// Says what the format of `path` would lose of the universe's pattern. Returns `None` if it would
+/// lose nothing, and also if the pattern cannot be written in that format at all.
+pub(in crate::editor) fn format_loss(
+    path: &Path,
+    universe: &UndoableUniverse,
+) -> Option<&'static str> {
     let format = FileKind::of(path).ok()?.format;
     format.check_states(universe.rule()).ok()?;
     format.loss(universe.rule(), universe.generation())
 }
 
-/// Saves a pattern in a folder under its `name`, or that with a number. No file is replaced.
+/// Saves a pattern in `folder` under `name`, with a number added if needed to replace no file.
 pub(in crate::editor) fn save_as_new(
     pattern: &Pattern,
     folder: &Path,
@@ -108,18 +112,14 @@ pub(in crate::editor) fn save_as_new(
     progress: &Progress,
 ) -> Result<PathBuf> {
     let options = sanitize_filename::Options { windows: true, truncate: true, replacement: "-" };
-    let stem: String =
-        sanitize_filename::sanitize_with_options(name, options).chars().take(60).collect();
-    let stem =
-        Some(stem.trim_start_matches('.')).filter(|stem| !stem.is_empty()).unwrap_or("pattern");
-    let is_vast = pattern.cells.bytes_to_list() > MOST_UNFOLDED;
-    let ending = if is_vast { "mc" } else { "rle" };
-    let numbered = (2..).map(|number| format!("{stem} {number}.{ending}"));
-    let names = std::iter::once(format!("{stem}.{ending}")).chain(numbered);
-    let path = names
-        .map(|name| folder.join(name))
-        .find(|path| !path.exists())
-        .expect("some number is free");
+    let name = sanitize_filename::sanitize_with_options(name, options);
+    let name: String = name.chars().take(60).collect();
+    let stem = name.trim_start_matches('.');
+    let stem = if stem.is_empty() { "pattern" } else { stem };
+    let extension = extension_for(pattern);
+    let numbered = (2..).map(|number| folder.join(format!("{stem} {number}.{extension}")));
+    let mut paths = std::iter::once(folder.join(format!("{stem}.{extension}"))).chain(numbered);
+    let path = paths.find(|path| !path.exists()).expect("some number is free");
     std::fs::create_dir_all(folder)?;
     pattern.save(&path, progress)?;
     Ok(path)

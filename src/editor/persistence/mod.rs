@@ -1,4 +1,4 @@
-//! The document on disk: the user's own files, and the recovery files that stand in for them.
+//! Documents on disk: the user's own files, and the recovery files that hold unsaved work.
 
 mod autosave;
 mod files;
@@ -7,7 +7,7 @@ mod recovery_file;
 mod storage;
 
 pub(super) use autosave::Autosave;
-pub(super) use files::{loss_in, save_as_new};
+pub(super) use files::{format_loss, save_as_new};
 pub(super) use recovery::{Mention, Recovery};
 pub(crate) use recovery_file::{abandoned_drawings, discard_drawing, note_all_known};
 pub(super) use storage::Storage;

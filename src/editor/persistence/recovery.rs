@@ -1,7 +1,7 @@
-//! The thread that writes recovery files, so that no disk can hold up a command.
+//! The thread that writes recovery files, so that a slow disk cannot hold up a command.
 //!
-//! It sleeps until a message comes, takes all that have come, and writes what is unwritten. If
-//! that fails it says so once, keeps the cells, and tries again every few seconds.
+//! The thread sleeps until a message comes, takes all waiting messages, and writes every file that
+//! is out of date. If a write fails, it reports that once and tries again every few seconds.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -18,85 +18,84 @@ use crate::engine::Snapshot;
 use crate::pattern::{Info, Pattern, PatternError};
 use crate::progress::{Cancelled, Progress};
 
-const RETRY: Duration = Duration::from_secs(3);
-const CANCEL_CHECK: Duration = Duration::from_millis(20);
+const RETRY_INTERVAL: Duration = Duration::from_secs(3);
+const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(20);
 
 pub(in crate::editor) struct Drawing {
     pub cells: Snapshot,
     pub info: Arc<Info>,
 }
 
-/// Whether the next start is to speak of a file.
+/// Whether the user should be told of a recovery file when the program next starts.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::editor) enum Mention {
     Once,
-    /// The user knows of it, or has saved what it became.
+    /// The user knows of the file, or has saved a later generation of its drawing.
     Never,
 }
 
-/// Each tab has one open file.
-pub(in crate::editor) enum Message {
-    /// The open file is to hold this.
-    Keep(Box<Drawing>),
-    /// The open file is left as it is, and a new one takes its place.
+/// A request to the recovery thread about a tab's current recovery file. Each tab has one.
+pub(in crate::editor) enum RecoveryMessage {
+    /// Writes this drawing to the file.
+    Write(Box<Drawing>),
+    /// Leaves the file on disk once it is written, and starts a new one.
     SetAside(Mention),
-    /// The open file is no longer needed.
+    /// Deletes the file.
     Discard,
-    /// The open file is left as it is, even if it lacks the latest drawing.
+    /// Leaves the file as it is, even if it lacks the latest drawing.
     Abandon,
-    /// Asks whether the open file has its drawing, once that has been tried.
+    /// Asks for the result of writing the file, once that has been tried.
     Confirm(Sender<Result<(), String>>),
-    /// The open file stands for this one of an earlier run.
+    /// Deletes this file of an earlier process, once the tab's file is written or discarded.
     Replace(PathBuf),
-    /// Asks for [`Event::Closed`], with this verdict unless a file cannot be written.
+    /// Asks for [`Event::Closed`], with this result unless a file cannot be written.
     Close(Result<(), String>),
 }
 
-/// The sending end. Dropping it waits for what has been sent.
+/// A handle to the recovery thread. Dropping it waits until all messages have been handled.
 pub(in crate::editor) struct Recovery {
-    sender: Option<Sender<(TabId, Message)>>,
+    sender: Option<Sender<(TabId, RecoveryMessage)>>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Recovery {
     pub fn start(folder: &Path, events: Events) -> Self {
         let (sender, receiver) = mpsc::channel();
-        let writer = Writer {
+        let writer = RecoveryWriter {
             folder: folder.into(),
             open: HashMap::new(),
             set_aside: Vec::new(),
             failure: None,
             events,
         };
-        let thread = std::thread::Builder::new()
-            .name("recovery".into())
-            .spawn(move || writer.run(&receiver));
+        let builder = std::thread::Builder::new().name("recovery".into());
+        let thread = builder.spawn(move || writer.run(&receiver));
         Self { sender: Some(sender), thread: Some(thread.expect("a thread can be started")) }
     }
 
-    /// One whose thread never gets to its messages, as behind a disk that hangs.
+    /// Creates a handle whose messages are never handled, as if the disk had hung.
     #[cfg(test)]
-    pub fn stalled() -> (Self, Receiver<(TabId, Message)>) {
+    pub fn stalled() -> (Self, Receiver<(TabId, RecoveryMessage)>) {
         let (sender, receiver) = mpsc::channel();
         (Self { sender: Some(sender), thread: None }, receiver)
     }
 
-    pub(super) fn send(&self, tab: TabId, message: Message) {
+    pub(super) fn send(&self, tab: TabId, message: RecoveryMessage) {
         let is_sent =
             self.sender.as_ref().is_some_and(|sender| sender.send((tab, message)).is_ok());
         assert!(is_sent, "the recovery thread has panicked");
     }
 
-    /// Waits until a tab's open file has its drawing, and says why if it cannot be written.
+    /// Waits until a tab's recovery file is written. The inner error says why it cannot be.
     pub(super) fn confirm(
         &self,
         tab: TabId,
         progress: &Progress,
     ) -> Result<Result<(), String>, Cancelled> {
         let (sender, answer) = mpsc::channel();
-        self.send(tab, Message::Confirm(sender));
+        self.send(tab, RecoveryMessage::Confirm(sender));
         loop {
-            match answer.recv_timeout(CANCEL_CHECK) {
+            match answer.recv_timeout(CANCEL_CHECK_INTERVAL) {
                 Err(RecvTimeoutError::Timeout) => progress.check()?,
                 answer => return Ok(answer.expect("the recovery thread has not panicked")),
             }
@@ -111,13 +110,13 @@ impl Drop for Recovery {
     }
 }
 
-/// A file, and the drawing that it should hold but does not.
-struct Slot {
+/// A recovery file, and the drawing that has yet to be written to it.
+struct PendingFile {
     file: RecoveryFile,
     unwritten: Option<Box<Drawing>>,
 }
 
-impl Slot {
+impl PendingFile {
     fn new(folder: &Path) -> Self {
         Self { file: RecoveryFile::new(folder), unwritten: None }
     }
@@ -137,89 +136,88 @@ impl Slot {
     }
 }
 
-/// What is answered once the files have been tried.
+/// A message that is answered only after the thread has tried to write the files.
 enum Question {
-    /// With the verdict of the editor, which stands unless a file cannot be written.
+    /// Whether it is safe to quit. This is the answer, unless a file cannot be written.
     CanQuit(Result<(), String>),
     IsWritten(TabId, Sender<Result<(), String>>),
 }
 
-struct Writer {
+struct RecoveryWriter {
     folder: PathBuf,
-    open: HashMap<TabId, Slot>,
-    /// Those of other drawings, until they are written.
-    set_aside: Vec<(Slot, Mention)>,
-    /// Why the last attempt failed, while there is something to try again.
+    /// The current recovery file of each tab.
+    open: HashMap<TabId, PendingFile>,
+    /// The files of earlier drawings, which are kept here until they are written.
+    set_aside: Vec<(PendingFile, Mention)>,
+    /// Why the last write failed, for as long as there is something to try again.
     failure: Option<String>,
     events: Events,
 }
 
-impl Writer {
-    fn run(mut self, messages: &Receiver<(TabId, Message)>) {
+impl RecoveryWriter {
+    fn run(mut self, messages: &Receiver<(TabId, RecoveryMessage)>) {
         loop {
-            let first = match messages.recv_timeout(if self.failure.is_some() {
-                RETRY
-            } else {
-                Duration::MAX
-            }) {
+            let timeout = if self.failure.is_some() { RETRY_INTERVAL } else { Duration::MAX };
+            let first = match messages.recv_timeout(timeout) {
                 Err(RecvTimeoutError::Disconnected) => return,
                 received => received.ok(),
             };
-            let questions: Vec<_> = first
-                .into_iter()
-                .chain(messages.try_iter())
-                .filter_map(|(tab, message)| self.take(tab, message))
-                .collect();
+            let mut questions = Vec::new();
+            for (tab, message) in first.into_iter().chain(messages.try_iter()) {
+                questions.extend(self.handle(tab, message));
+            }
             self.write();
             questions.into_iter().for_each(|question| self.answer(question));
         }
     }
 
-    /// Returns the question that a message asks, if it asks one.
-    fn take(&mut self, tab: TabId, message: Message) -> Option<Question> {
-        let mut slot = self.open.remove(&tab).unwrap_or_else(|| Slot::new(&self.folder));
+    /// Acts on a message, and returns the question that it asks, if any.
+    fn handle(&mut self, tab: TabId, message: RecoveryMessage) -> Option<Question> {
+        let mut pending = self.open.remove(&tab).unwrap_or_else(|| PendingFile::new(&self.folder));
         let mut question = None;
         match message {
-            Message::SetAside(mention) => {
-                self.set_aside.push((slot, mention));
+            RecoveryMessage::SetAside(mention) => {
+                self.set_aside.push((pending, mention));
                 return None;
             }
-            Message::Abandon => {
-                slot.file.release(true);
+            RecoveryMessage::Abandon => {
+                pending.file.release(true);
                 return None;
             }
-            Message::Discard => {
-                slot.file.discard();
+            RecoveryMessage::Discard => {
+                pending.file.discard();
                 return None;
             }
-            Message::Keep(drawing) => slot.unwritten = Some(drawing),
-            Message::Replace(path) => slot.file.replaces = Some(path),
-            Message::Confirm(reply) => question = Some(Question::IsWritten(tab, reply)),
-            Message::Close(verdict) => question = Some(Question::CanQuit(verdict)),
+            RecoveryMessage::Write(drawing) => pending.unwritten = Some(drawing),
+            RecoveryMessage::Replace(path) => pending.file.replaces = Some(path),
+            RecoveryMessage::Confirm(reply) => question = Some(Question::IsWritten(tab, reply)),
+            RecoveryMessage::Close(result) => question = Some(Question::CanQuit(result)),
         }
-        self.open.insert(tab, slot);
+        self.open.insert(tab, pending);
         question
     }
 
     fn answer(&self, question: Question) {
         let failure = self.failure.clone();
         match question {
-            Question::CanQuit(verdict) => {
-                self.events.send(Event::Closed(failure.map_or(verdict, Err)))
+            Question::CanQuit(result) => {
+                self.events.send(Event::Closed(failure.map_or(result, Err)))
             }
             Question::IsWritten(tab, reply) => {
-                let is_behind = self.open.get(&tab).is_some_and(|slot| slot.unwritten.is_some());
+                let is_behind = self.open.get(&tab).is_some_and(|file| file.unwritten.is_some());
                 _ = reply.send(failure.filter(|_| is_behind).map_or(Ok(()), Err));
             }
         }
     }
 
+    /// Writes all unwritten drawings, and tells the user when writes start or stop failing.
     fn write(&mut self) {
-        let slots = self.set_aside.iter_mut().map(|(slot, _)| slot).chain(self.open.values_mut());
-        let results: Vec<_> =
-            slots.filter(|slot| slot.unwritten.is_some()).map(Slot::write).collect();
-        for (slot, mention) in self.set_aside.extract_if(.., |(slot, _)| slot.unwritten.is_none()) {
-            slot.file.release(mention == Mention::Never);
+        let files = self.set_aside.iter_mut().map(|(file, _)| file).chain(self.open.values_mut());
+        let unwritten = files.filter(|file| file.unwritten.is_some());
+        let results: Vec<_> = unwritten.map(PendingFile::write).collect();
+        let written = self.set_aside.extract_if(.., |(file, _)| file.unwritten.is_none());
+        for (pending, mention) in written {
+            pending.file.release(mention == Mention::Never);
         }
         let error = results.iter().find_map(|result| result.as_ref().err());
         let failure = error.map(|error| format!("Recovery file: cannot be written: {error}"));

@@ -1,14 +1,14 @@
-//! Which of a tab's work is unsaved, and where that is kept.
+//! Decides when a tab's unsaved work goes to a recovery file, and when that file is let go.
 //!
-//! The rule is that every drawing is in a file, or the user was asked. A drawing is the cells as an
-//! edit left them. It ends only when it is edited at its own generation, undone or cleared.
+//! A drawing is the cells as an edit left them. Every drawing must be in a file, unless the user
+//! was asked. A drawing may go only when it is edited at its own generation, undone or cleared.
 
 use std::path::Path;
 
 use anyhow::Result;
 
 use super::autosave::Autosave;
-use super::files::{Files, loss_in, save};
+use super::files::{PatternSources, format_loss, save};
 use super::recovery::Mention;
 use crate::editor::history::UndoableUniverse;
 use crate::engine::EngineError;
@@ -16,37 +16,36 @@ use crate::pattern::Pattern;
 use crate::progress::Progress;
 
 pub(in crate::editor) struct Storage {
-    pub files: Files,
+    pub sources: PatternSources,
     pub autosave: Autosave,
 }
 
 impl Storage {
-    /// For a world that is still empty.
+    /// Creates the storage of a universe that is still empty.
     pub fn new(universe: &UndoableUniverse, autosave: Autosave) -> Self {
-        let mut files = Files::default();
-        files.note_opened(universe, None);
-        Self { files, autosave }
+        let mut sources = PatternSources::default();
+        sources.note_opened(universe, None);
+        Self { sources, autosave }
     }
 
-    /// For after every change.
+    /// Schedules an autosave if one is needed. Call this after every change.
     pub fn schedule(&mut self, universe: &UndoableUniverse) {
-        self.autosave.schedule(universe, self.files.is_unsaved(universe));
+        self.autosave.schedule(universe, self.sources.is_unsaved(universe));
     }
 
-    /// Hands unsaved work to the recovery thread, unless that has it already.
-    pub fn keep_work(
+    /// Sends unsaved work to the recovery thread, unless the thread already has it.
+    pub fn autosave_now(
         &mut self,
         universe: &mut UndoableUniverse,
         progress: &Progress,
     ) -> Result<(), EngineError> {
-        let is_unsaved = self.files.is_unsaved(universe);
-        self.autosave.keep(universe, is_unsaved, progress)
+        self.autosave.send_cells(universe, self.sources.is_unsaved(universe), progress)
     }
 
-    /// The same, and says why if the work is then held nowhere.
-    pub fn secure_work(&mut self, universe: &mut UndoableUniverse) -> Result<(), String> {
-        let kept = self.keep_work(universe, &Progress::default());
-        self.autosave.verdict(self.files.is_unsaved(universe), kept)
+    /// Autosaves now, and returns the reason if some unsaved work still has no recovery file.
+    pub fn autosave_and_check(&mut self, universe: &mut UndoableUniverse) -> Result<(), String> {
+        let sent = self.autosave_now(universe, &Progress::default());
+        self.autosave.check_recoverable(self.sources.is_unsaved(universe), sent)
     }
 
     /// Leaves unsaved work in a recovery file that later work will not touch.
@@ -56,15 +55,16 @@ impl Storage {
         mention: Mention,
         progress: &Progress,
     ) -> Result<(), EngineError> {
-        if self.files.is_unsaved(universe) {
-            self.keep_work(universe, progress)?;
+        if self.sources.is_unsaved(universe) {
+            self.autosave_now(universe, progress)?;
             self.autosave.set_aside(universe.state().pattern, mention);
         }
         Ok(())
     }
 
-    /// For when the present cells are to stand for the pattern. What was drawn does not follow from them.
-    pub fn set_past_aside(
+    /// Sets the drawing aside if the pattern has run on from it. Call this before the current cells
+    /// are saved or renumbered, since the drawing cannot be computed from them.
+    pub fn set_earlier_drawing_aside(
         &mut self,
         universe: &mut UndoableUniverse,
         progress: &Progress,
@@ -75,8 +75,8 @@ impl Storage {
         Ok(())
     }
 
-    /// Saves the world's `pattern`, and returns what to tell the user. A file that lacks part of it
-    /// does not count, so the work stays unsaved.
+    /// Saves `pattern`, a copy of the universe, and returns a notice for the user. If the format
+    /// loses part of the pattern, the work still counts as unsaved.
     pub fn save(
         &mut self,
         universe: &mut UndoableUniverse,
@@ -85,15 +85,15 @@ impl Storage {
         progress: &Progress,
     ) -> Result<String> {
         let report = save(pattern, path, universe.state().start, progress)?;
-        if loss_in(path, universe).is_some() {
-            self.files.note_replaced(path);
+        if format_loss(path, universe).is_some() {
+            self.sources.note_replaced(path);
             return Ok(report);
         }
-        self.set_past_aside(universe, &progress.uncancellable())?;
-        if self.files.is_unsaved(universe) {
+        self.set_earlier_drawing_aside(universe, &progress.uncancellable())?;
+        if self.sources.is_unsaved(universe) {
             self.autosave.discard(universe.state().pattern);
         }
-        self.files.note_saved(universe, path);
+        self.sources.note_saved(universe, path);
         Ok(report)
     }
 }

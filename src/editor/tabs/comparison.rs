@@ -1,4 +1,4 @@
-//! Keeping a second tab in step with the one in front.
+//! Keeps a compared tab in step with the front tab, so that their differences can be shown.
 
 use std::time::Duration;
 
@@ -7,8 +7,9 @@ use crate::editor::history::{Operation, PatternId};
 use crate::editor::tab::TabId;
 use crate::engine::{EngineError, EngineKind, Pace};
 use crate::progress::Progress;
+use crate::rule::Rule;
 
-/// Why no differences can be shown just now.
+/// The reason why the differences between two tabs cannot be shown just now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Obstacle {
     #[error("the two grids differ")]
@@ -21,60 +22,63 @@ pub(crate) enum Obstacle {
     Lag,
 }
 
-/// A pattern, and a generation of it.
-type Moment = (PatternId, u64);
-
-fn moment_of(document: &Document) -> Moment {
-    (document.universe.state().pattern, document.universe.generation())
+/// A tab's pattern and generation at the start of a comparison.
+#[derive(Clone, Copy)]
+struct Anchor {
+    pattern: PatternId,
+    generation: u64,
 }
 
+/// Two tabs that are kept as many generations apart as their anchors are.
 #[derive(Clone, Copy)]
 pub(super) struct Comparison {
     pub other: TabId,
-    /// Those of the two that belong together. They stay as many generations apart.
-    moments: [Moment; 2],
+    front_anchor: Anchor,
+    other_anchor: Anchor,
 }
 
 impl Comparison {
     pub fn between(front: &Document, other: &Document) -> Self {
-        Self { other: other.tab, moments: [front, other].map(moment_of) }
+        let anchor = |Document { universe, .. }: &Document| Anchor {
+            pattern: universe.state().pattern,
+            generation: universe.generation(),
+        };
+        Self { other: other.tab, front_anchor: anchor(front), other_anchor: anchor(other) }
     }
 
-    /// For when the other tab comes to the front, in the place of that one.
+    /// The same comparison after the other tab has taken the place of `front`.
     pub fn reversed(self, front: TabId) -> Self {
-        Self { other: front, moments: [self.moments[1], self.moments[0]] }
+        Self { other: front, front_anchor: self.other_anchor, other_anchor: self.front_anchor }
     }
 
-    /// Starts again from where both stand, if the front has another pattern by now.
-    pub fn reviewed(self, front: &Document, other: &Document) -> Self {
-        if self.moments[0].0 == moment_of(front).0 { self } else { Self::between(front, other) }
+    /// This comparison, or a new one from the current generations if `front` has another pattern.
+    pub fn updated(self, front: &Document, other: &Document) -> Self {
+        let has_same_pattern = self.front_anchor.pattern == front.universe.state().pattern;
+        if has_same_pattern { self } else { Self::between(front, other) }
     }
 
-    /// The generation that the other should be at.
+    /// The generation that the other tab should be at.
     pub fn goal(&self, front: &Document, other: &Document) -> Result<u64, Obstacle> {
-        let [ours, theirs] = [front, other].map(|document| document.universe.rule());
-        // The texels of two patterns can be compared only if one engine has made both.
-        let [our_kind, their_kind] = [ours, theirs]
-            .map(|rule| (rule.states(), EngineKind::ALL.map(|kind| kind.can_run(rule))));
-        if ours.topology() != theirs.topology() {
+        let [front_rule, other_rule] = [front, other].map(|document| document.universe.rule());
+        // The texels of two patterns can be compared only if the same engine has made both.
+        let kind = |rule: &Rule| (rule.states(), EngineKind::ALL.map(|kind| kind.can_run(rule)));
+        if front_rule.topology() != other_rule.topology() {
             return Err(Obstacle::Grids);
-        } else if our_kind != their_kind {
+        } else if kind(front_rule) != kind(other_rule) {
             return Err(Obstacle::Rules);
         }
-        let [from, to] = self.moments.map(|(_, generation)| i128::from(generation));
-        let goal = u64::try_from(i128::from(moment_of(front).1) - from + to).ok();
+        let lead = self.other_anchor.generation as i128 - self.front_anchor.generation as i128;
+        let goal = u64::try_from(front.universe.generation() as i128 + lead).ok();
         goal.filter(|&goal| other.universe.can_go_to(goal)).ok_or(Obstacle::Time)
     }
 
-    /// Whether the other has some way to go before the two can be shown.
+    /// Whether the other tab has yet to reach its goal, or to move to the front tab's engine.
     pub fn lags(&self, front: &Document, other: &Document) -> bool {
-        let ours = &front.universe;
-        let theirs = &other.universe;
-        self.goal(front, other)
-            .is_ok_and(|goal| (goal, ours.engine()) != (theirs.generation(), theirs.engine()))
+        let Ok(goal) = self.goal(front, other) else { return false };
+        goal != other.universe.generation() || front.universe.engine() != other.universe.engine()
     }
 
-    /// Does one portion of that work, and returns the time that it should take.
+    /// Submits one portion of the other tab's work, and returns its expected duration.
     pub fn catch_up(
         &self,
         front: &Document,

@@ -1,4 +1,4 @@
-//! The tabs behind the one in front, and what commands do to them.
+//! The list of background tabs, and the commands that open, show, close and compare tabs.
 
 use std::path::Path;
 use std::time::Duration;
@@ -16,42 +16,38 @@ use crate::gpu::Bytes;
 use crate::progress::Progress;
 
 pub(in crate::editor) struct Tabs {
-    /// The one that was last in front comes last.
-    pub behind: Vec<Document>,
+    /// The tabs that are not in front. The one that was most recently in front comes last.
+    pub background: Vec<Document>,
     comparison: Option<Comparison>,
     newest: TabId,
-    /// For the undo and the timelines of all tabs together.
+    /// The memory limit on the undo and the timelines of all tabs together.
     history_limit: Bytes,
     events: Events,
 }
 
-/// No time passes for a tab that is behind, so its work cannot wait. Closing it tries again.
-fn keep_work_now(document: &mut Document, events: &Events) {
-    if let Err(failure) = document.keep_work(&Progress::default()) {
-        events.error(format!("Recovery file: the cells could not be read: {failure}"));
+/// Autosaves at once, since a background tab has no timer. After a failure, closing tries again.
+fn autosave_or_report(document: &mut Document, events: &Events) {
+    if let Err(error) = document.autosave_now(&Progress::default()) {
+        events.error(format!("Recovery file: the cells could not be read: {error}"));
     }
 }
 
 impl Tabs {
     pub fn new(history_limit: Bytes, events: Events) -> Self {
-        Self {
-            behind: Vec::new(),
-            comparison: None,
-            newest: TabId::default(),
-            history_limit,
-            events,
-        }
+        let newest = TabId::default();
+        Self { background: Vec::new(), comparison: None, newest, history_limit, events }
     }
 
-    /// All of them, in order.
+    /// All the tabs, including `front`, in the order that they were opened.
     pub fn list(&self, front: &Document) -> Vec<Tab> {
-        let mut tabs: Vec<Tab> = self.behind.iter().chain([front]).map(Document::as_tab).collect();
+        let mut tabs: Vec<Tab> =
+            self.background.iter().chain([front]).map(Document::as_tab).collect();
         tabs.sort_by_key(|tab| tab.id);
         tabs
     }
 
-    fn place_of(&self, tab: TabId) -> Option<usize> {
-        self.behind.iter().position(|document| document.tab == tab)
+    fn index_of(&self, tab: TabId) -> Option<usize> {
+        self.background.iter().position(|document| document.tab == tab)
     }
 
     pub fn execute(
@@ -68,21 +64,18 @@ impl Tabs {
                 self.compare(front, original);
             }
             TabCommand::Show(tab) => self.show(tab, front, progress),
-            TabCommand::Cycle(places) => {
+            TabCommand::Cycle(offset) => {
                 let tabs = self.list(front);
                 let here = tabs.iter().take_while(|tab| tab.id != front.tab).count() as isize;
-                self.show(
-                    tabs[(here + places).rem_euclid(tabs.len() as isize) as usize].id,
-                    front,
-                    progress,
-                );
+                let next = (here + offset).rem_euclid(tabs.len() as isize) as usize;
+                self.show(tabs[next].id, front, progress);
             }
             TabCommand::Close(tab) => {
                 self.close(tab.unwrap_or(front.tab), false, front, progress)?
             }
             TabCommand::Abandon(tab) => self.close(tab, true, front, progress)?,
             TabCommand::CompareWith(tab) => self.compare(front, tab),
-            TabCommand::ToggleComparison => match (self.comparison, self.behind.last()) {
+            TabCommand::ToggleComparison => match (self.comparison, self.background.last()) {
                 (Some(_), _) => self.stop_comparing(),
                 (None, Some(last)) => self.compare(front, last.tab),
                 (None, None) => {
@@ -93,64 +86,64 @@ impl Tabs {
         Ok(())
     }
 
-    fn add(
-        &mut self,
-        fork: bool,
-        front: &mut Document,
-        progress: &Progress,
-    ) -> Result<(), EngineError> {
-        self.behind.push(front.for_tab(self.newest.next(), self.history_limit, fork, progress)?);
-        self.newest = self.newest.next();
-        self.show(self.newest, front, progress);
+    /// Opens a new tab in front, which is empty or a `fork` of the front tab.
+    fn add(&mut self, fork: bool, front: &mut Document, progress: &Progress) -> Result<()> {
+        let tab = self.newest.next();
+        self.background.push(front.for_tab(tab, self.history_limit, fork, progress)?);
+        self.newest = tab;
+        self.show(tab, front, progress);
         Ok(())
     }
 
-    /// Brings a tab to the front, if it is open. A comparison goes on only between its own two.
+    /// Brings a tab to the front, if it is open. A comparison ends unless `tab` is part of it.
     pub fn show(&mut self, tab: TabId, front: &mut Document, progress: &Progress) {
-        let Some(place) = self.place_of(tab) else { return };
-        keep_work_now(front, &self.events);
+        let Some(index) = self.index_of(tab) else { return };
+        autosave_or_report(front, &self.events);
         let comparison = self.comparison.filter(|comparison| comparison.other == tab);
         self.comparison = comparison.map(|comparison| comparison.reversed(front.tab));
-        let mut leaving = std::mem::replace(front, self.behind.remove(place));
+        let mut leaving = std::mem::replace(front, self.background.remove(index));
         front.preferences = leaving.preferences.clone();
         front.tools.ghost = leaving.tools.ghost.take();
-        let warning =
-            front.tools.ghost.as_ref().and_then(|ghost| ghost.warning_under(front.universe.rule()));
-        warning.into_iter().for_each(|warning| self.events.notice(warning));
+        if let Some(ghost) = &front.tools.ghost
+            && let Some(warning) = ghost.warning_under(front.universe.rule())
+        {
+            self.events.notice(warning);
+        }
         if comparison.is_none() {
-            // If there is no room to do so, the caches stay.
+            // Dropping the caches can fail for lack of room, and then they stay.
             _ = leaving.universe.drop_caches(&progress.unreported());
         }
-        self.behind.push(leaving);
+        self.background.push(leaving);
     }
 
-    /// For when the front has been saved over a file, which a tab behind may have stood on.
+    /// Records that the front tab was saved over `path`, which may be a background tab's file too.
     pub fn note_replaced(&mut self, path: &Path) {
-        for document in &mut self.behind {
-            document.storage.files.note_replaced(path);
-            keep_work_now(document, &self.events);
+        for document in &mut self.background {
+            document.storage.sources.note_replaced(path);
+            autosave_or_report(document, &self.events);
         }
     }
 
+    /// Closes a tab. Unless `is_forced`, it stays open if its unsaved work has no recovery file.
     fn close(
         &mut self,
         tab: TabId,
         is_forced: bool,
         front: &mut Document,
         progress: &Progress,
-    ) -> Result<(), EngineError> {
-        let document = match self.place_of(tab) {
-            Some(place) => &mut self.behind[place],
+    ) -> Result<()> {
+        let document = match self.index_of(tab) {
+            Some(index) => &mut self.background[index],
             None if tab == front.tab => &mut *front,
             None => return Ok(()),
         };
         let is_unsaved = document.is_unsaved();
-        let mut verdict = document.storage.secure_work(&mut document.universe);
-        if is_unsaved && verdict.is_ok() {
-            verdict = document.storage.autosave.confirm(progress)?;
+        let mut autosaved = document.storage.autosave_and_check(&mut document.universe);
+        if is_unsaved && autosaved.is_ok() {
+            autosaved = document.storage.autosave.confirm(progress)?;
         }
-        let is_held = verdict.is_ok();
-        match verdict {
+        let is_recoverable = autosaved.is_ok();
+        match autosaved {
             Err(reason) if !is_forced => {
                 self.events.send(Event::CannotClose(tab, reason));
                 self.show(tab, front, progress);
@@ -161,18 +154,16 @@ impl Tabs {
             }
             _ => {}
         }
-        match self.behind.last() {
+        match self.background.last() {
             _ if tab != front.tab => {}
             Some(last) => self.show(last.tab, front, progress),
             None => self.add(false, front, progress)?,
         }
         self.comparison.take_if(|comparison| comparison.other == tab);
-        for mut closed in self.behind.extract_if(.., |document| document.tab == tab) {
-            match is_held {
-                true => closed
-                    .storage
-                    .autosave
-                    .set_aside(closed.universe.state().pattern, Mention::Never),
+        for mut closed in self.background.extract_if(.., |document| document.tab == tab) {
+            let pattern = closed.universe.state().pattern;
+            match is_recoverable {
+                true => closed.storage.autosave.set_aside(pattern, Mention::Never),
                 false => closed.storage.autosave.abandon(),
             }
         }
@@ -181,59 +172,61 @@ impl Tabs {
 
     fn compare(&mut self, front: &Document, tab: TabId) {
         self.comparison =
-            self.place_of(tab).map(|place| Comparison::between(front, &self.behind[place]));
+            self.index_of(tab).map(|index| Comparison::between(front, &self.background[index]));
     }
 
     pub fn stop_comparing(&mut self) {
         self.comparison = None;
     }
 
-    fn pair(&self) -> Option<(Comparison, usize)> {
-        self.comparison.and_then(|comparison| Some((comparison, self.place_of(comparison.other)?)))
+    /// The current comparison, with the index of its other tab in `background`.
+    fn indexed_comparison(&self) -> Option<(Comparison, usize)> {
+        let comparison = self.comparison?;
+        Some((comparison, self.index_of(comparison.other)?))
     }
 
     pub fn compared_mut(&mut self) -> Option<&mut Document> {
-        self.pair().map(|(_, place)| &mut self.behind[place])
+        self.indexed_comparison().map(|(_, index)| &mut self.background[index])
     }
 
-    /// The tab that the front is compared with, and what keeps the differences from being shown.
+    /// The tab that `front` is compared with, and why the differences cannot be shown, if so.
     pub fn compared(&self, front: &Document) -> Option<(TabId, Option<Obstacle>)> {
-        let (comparison, place) = self.pair()?;
-        let obstacle = comparison.goal(front, &self.behind[place]).err();
+        let (comparison, index) = self.indexed_comparison()?;
+        let obstacle = comparison.goal(front, &self.background[index]).err();
         Some((comparison.other, obstacle.or(self.lags(front).then_some(Obstacle::Lag))))
     }
 
-    /// Whether a compared tab has yet to catch up with the front.
+    /// Whether a compared tab has yet to catch up with the front tab.
     pub fn lags(&self, front: &Document) -> bool {
-        self.pair().is_some_and(|(comparison, place)| comparison.lags(front, &self.behind[place]))
+        let Some((comparison, index)) = self.indexed_comparison() else { return false };
+        comparison.lags(front, &self.background[index])
     }
 
-    /// Does one portion of that, and returns the time that it should take. Being cancelled only puts
-    /// it off; any other failure ends the comparison.
+    /// Submits one portion of a lagging compared tab's work, and returns its expected duration.
+    /// Cancelling only postpones the work, but any other failure ends the comparison.
     pub fn catch_up(&mut self, front: &Document, pace: Pace, progress: &Progress) -> Duration {
-        let Some((comparison, place)) = self.pair().filter(|_| self.lags(front)) else {
-            return Duration::ZERO;
-        };
-        comparison.catch_up(front, &mut self.behind[place], pace, progress).unwrap_or_else(
-            |failure| {
-                if !matches!(failure, EngineError::Cancelled(_)) {
-                    self.stop_comparing();
-                    self.events.error(format!("The other tab cannot keep in step: {failure}"));
-                }
-                Duration::ZERO
-            },
-        )
+        let lagging = self.indexed_comparison().filter(|_| self.lags(front));
+        let Some((comparison, index)) = lagging else { return Duration::ZERO };
+        match comparison.catch_up(front, &mut self.background[index], pace, progress) {
+            Ok(duration) => return duration,
+            Err(EngineError::Cancelled(_)) => {}
+            Err(error) => {
+                self.stop_comparing();
+                self.events.error(format!("The other tab cannot keep in step: {error}"));
+            }
+        }
+        Duration::ZERO
     }
 
-    /// What undo and the timelines take in all.
+    /// The memory that undo and the timelines take in all tabs together.
     pub fn memory(&self, front: &Document) -> Bytes {
-        memory::total(front, &self.behind)
+        memory::total(front, &self.background)
     }
 
-    /// For after every change to the front.
-    pub fn review(&mut self, front: &mut Document) {
-        self.comparison =
-            self.pair().map(|(comparison, place)| comparison.reviewed(front, &self.behind[place]));
-        memory::trim(front, &mut self.behind, self.history_limit);
+    /// Updates the comparison and applies the memory limit. Call it after every change to `front`.
+    pub fn update_after_change(&mut self, front: &mut Document) {
+        let indexed = self.indexed_comparison();
+        self.comparison = indexed.map(|(old, index)| old.updated(front, &self.background[index]));
+        memory::trim(front, &mut self.background, self.history_limit);
     }
 }

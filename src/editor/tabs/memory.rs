@@ -1,25 +1,26 @@
-//! One limit on the undo and the timelines of all tabs.
+//! The memory limit on the undo and the timelines of all tabs together.
 
 use std::cmp::Reverse;
 
 use crate::editor::document::Document;
 use crate::gpu::Bytes;
 
-pub(super) fn total(front: &Document, behind: &[Document]) -> Bytes {
-    Bytes(behind.iter().chain([front]).map(|document| document.universe.memory().0).sum())
+pub(super) fn total(front: &Document, background: &[Document]) -> Bytes {
+    Bytes(background.iter().chain([front]).map(|document| document.universe.memory().0).sum())
 }
 
-/// Frees memory down to the limit: all checkpoints first, and then the oldest steps of whichever tab
-/// holds the most. The front keeps its last step.
-pub(super) fn trim(front: &mut Document, behind: &mut [Document], limit: Bytes) {
-    while !behind.is_empty() && total(front, behind) > limit {
-        let worlds = behind.iter_mut().map(|document| (&mut document.universe, 0));
-        let mut worlds: Vec<_> = worlds.chain([(&mut front.universe, 1)]).collect();
-        if worlds.iter_mut().any(|(universe, _)| universe.shed_checkpoint()) {
+/// Frees memory down to `limit`. Checkpoints go first, and then the oldest undo entries of
+/// whichever tab holds the most. The front tab keeps its last entry.
+pub(super) fn trim(front: &mut Document, background: &mut [Document], limit: Bytes) {
+    while !background.is_empty() && total(front, background) > limit {
+        // Each universe is paired with the number of undo entries that it keeps in any case.
+        let tabs = background.iter_mut().map(|document| (&mut document.universe, 0));
+        let mut tabs: Vec<_> = tabs.chain([(&mut front.universe, 1)]).collect();
+        if tabs.iter_mut().any(|(universe, _)| universe.drop_spare_copy()) {
             continue;
         }
-        worlds.sort_by_key(|(universe, _)| Reverse(universe.memory()));
-        if !worlds.into_iter().any(|(universe, spared)| universe.shed_undo(spared)) {
+        tabs.sort_by_key(|(universe, _)| Reverse(universe.memory()));
+        if !tabs.into_iter().any(|(universe, kept)| universe.drop_furthest_undo(kept)) {
             return;
         }
     }

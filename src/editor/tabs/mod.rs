@@ -1,4 +1,4 @@
-//! The tabs behind the one in front: comparing with one of them, and the memory that they all share.
+//! The background tabs: switching to them, comparing with one, and the memory that all tabs share.
 
 mod comparison;
 mod list;
