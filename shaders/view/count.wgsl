@@ -1,8 +1,9 @@
-// Finds the population and the bounding box. Only tiles that changed are read again.
+// Finds the population and the bounding box, for the GPU engine. Only changed tiles are read again.
 
-// The invocations of a workgroup share the rows of one tile.
-const SHARERS: i32 = 64;
+// The invocations in a workgroup, which share the rows of one tile.
+const LANES: i32 = 64;
 
+// The population and the bounding box of one tile.
 struct Tally {
     population: u32,
     // The first and last column and row within the tile, the last in the high half.
@@ -10,7 +11,7 @@ struct Tally {
     rows: u32,
 }
 
-// What some of a tile's rows hold.
+// The part of a tile's tally that one lane finds. `columns` is the bitwise OR of the lane's rows.
 struct Share {
     columns: vec4u,
     population: u32,
@@ -22,8 +23,9 @@ struct Share {
 struct Batch {
     first: i32,
     count: i32,
+    // The revision that `tallies` describe.
     counted_at: u32,
-    // Only so many of the lowest planes are looked at.
+    // The number of planes to read, from the lowest.
     planes: i32,
 }
 
@@ -44,15 +46,15 @@ struct Total {
 @group(0) @binding(4) var<storage, read_write> tallies: array<Tally>;
 @group(0) @binding(5) var<storage, read_write> total: Total;
 
-var<workgroup> shares: array<Share, SHARERS>;
+var<workgroup> shares: array<Share, LANES>;
 
-// Of every SHARERS-th row from `first` on.
-fn share(column: i32, top: i32, first: i32) -> Share {
+// Counts every LANES-th row of a tile, starting `first` rows below its `top`.
+fn count_share(column: i32, top: i32, first: i32) -> Share {
     let valid = cells_in_grid(band, column);
     var population = 0u;
     var columns = vec4u();
     var rows = vec2u(0xffffu, 0u);
-    for (var row = top + first; row < min(top + band.tile_rows, band.end_row); row += SHARERS) {
+    for (var row = top + first; row < min(top + band.tile_rows, band.end_row); row += LANES) {
         var block = vec4u();
         for (var plane = 0; plane < batch.planes; plane++) {
             block |= cells[block_index(band, column, row, plane)] & valid;
@@ -64,10 +66,9 @@ fn share(column: i32, top: i32, first: i32) -> Share {
     return Share(columns, population, rows.x, rows.y);
 }
 
-// Adds up the shares.
-fn tally() -> Tally {
+fn sum_shares() -> Tally {
     var sum = shares[0];
-    for (var i = 1u; i < u32(SHARERS); i++) {
+    for (var i = 1u; i < u32(LANES); i++) {
         let next = shares[i];
         sum = Share(
             sum.columns | next.columns,
@@ -85,24 +86,24 @@ fn tally() -> Tally {
     return Tally(sum.population, left | (right << 16u), sum.first_row | (sum.last_row << 16u));
 }
 
-@compute @workgroup_size(SHARERS)
+@compute @workgroup_size(LANES)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workgroups: vec3u) {
     let number = invocation_number(id, workgroups);
-    let lane = number % SHARERS;
-    let is_in_batch = number / SHARERS < batch.count;
-    let tile = batch.first + min(number / SHARERS, batch.count - 1);
+    let lane = number % LANES;
+    let is_in_batch = number / LANES < batch.count;
+    let tile = batch.first + min(number / LANES, batch.count - 1);
     let column = tile % band.columns;
     let top = tile / band.columns * band.tile_rows;
     let is_stale = is_in_batch && changed_since(tiles[tile], batch.counted_at);
     if is_stale {
-        shares[lane] = share(column, top, lane);
+        shares[lane] = count_share(column, top, lane);
     }
     workgroupBarrier();
     if !is_in_batch || lane != 0 {
         return;
     }
     if is_stale {
-        tallies[tile] = tally();
+        tallies[tile] = sum_shares();
     }
     let found = tallies[tile];
     if found.population > 0u {

@@ -1,11 +1,11 @@
-// Counts the live cells of a rectangle that lies in one band.
+// Counts the live cells of a rectangle that lies in one band, for the GPU engine.
 
 struct Area {
     first: vec2i,
     end: vec2i,
-    // A cell counts if it has a bit in any of so many planes, from the lowest.
+    // The number of planes to read, from the lowest. A cell counts if it has a bit in any of them.
     planes: i32,
-    // Each invocation takes so many rows of one column of blocks.
+    // The number of rows, in one column of blocks, that each invocation counts.
     rows: i32,
 }
 

@@ -1,4 +1,4 @@
-// Draws a picture where the camera has it, with grid lines and the edges of a bounded grid.
+// Draws a picture where the camera puts it, with grid lines and the edges of a bounded grid.
 
 // Positions are in the picture's texels, and count from the texel `origin`, so that f32 is as exact
 // in the far corner of a huge grid as in its middle.
@@ -9,7 +9,7 @@ struct Placement {
     origin: vec2f,
     // The position of the target's top-left corner.
     corner: vec2f,
-    // How far one pixel moves the position. A pixel down also moves it `skew` rightwards.
+    // A pixel's size in texels. Going down a pixel also moves the position `skew` texels right.
     pixel: vec2f,
     // The size of a texel in pixels, and in the texture's coordinates.
     texel: vec2f,
@@ -17,24 +17,24 @@ struct Placement {
     // The edges of a bounded grid.
     edge_first: vec2f,
     edge_end: vec2f,
-    // Where the heavier lines fall: the origin's cell, modulo ten.
-    decade: vec2i,
+    // The coordinates of the origin's cell modulo ten, which place the heavier grid lines.
+    origin_mod_ten: vec2i,
     skew: f32,
     line_opacity: f32,
 }
 
-// src/view/renderer.rs adds the constants IS_CLOSE, IS_HEXAGONAL, IS_TRIANGULAR, ORIGIN_POINTS_UP and
-// IS_LINEAR. A software driver runs both sides of every other branch.
+// src/view/renderer.rs adds the constants IS_CLOSE, IS_HEXAGONAL, IS_TRIANGULAR, ORIGIN_POINTS_UP
+// and IS_LINEAR. They are not uniforms, because a software driver would run both sides of a branch.
 
 @group(0) @binding(0) var<uniform> placement: Placement;
-// Its outermost texels have the dead colour, which the sampler continues for ever.
+// The picture's outermost texels have the dead colour, which the sampler extends without end.
 @group(0) @binding(1) var picture: texture_2d<f32>;
 @group(0) @binding(2) var bilinear: sampler;
 
-// The mean colour under a pixel. Exact shares of area keep the picture from shimmering as it moves.
+// The mean colour under a pixel. Weighting by exact areas keeps a moving picture from shimmering.
 //
-// A pixel is no larger than a texel, so it meets one corner at most. Sampling at the right distance
-// from that corner gives each of its four texels their share.
+// A pixel is no larger than a texel, so it covers at most one corner between texels. A bilinear
+// sample at the right distance from that corner gives each of the four texels its share.
 fn pixel_colour(centre: vec2f) -> vec3f {
     let corner = floor(centre + 0.5);
     let offset = clamp((centre - corner) * max(placement.texel, vec2f(1.0)), vec2f(-0.5), vec2f(0.5));
@@ -48,7 +48,7 @@ struct Hit {
     depth: f32,
 }
 
-// The twin of `Camera::cell_at`. A hexagon is the ground that is nearest to its cell's centre.
+// Matches `Camera::cell_at`. A hexagon is the set of points that are nearest to its cell's centre.
 fn hexagon_at(position: vec2f) -> Hit {
     var best = Hit(vec2f(), -1e9);
     for (var i = 0u; i < 4u; i++) {
@@ -63,12 +63,13 @@ fn hexagon_at(position: vec2f) -> Hit {
     return best;
 }
 
-// A triangle is twice as wide as its column at the base.
+// Matches `Camera::cell_at`. At its base, a triangle is twice as wide as its column.
 fn triangle_at(position: vec2f) -> Hit {
     var cell = floor(position);
     let d = position - cell - 0.5;
-    let sum = vec2i(cell) + placement.decade;
-    let inside = 0.5 + select(-d.y, d.y, (((sum.x + sum.y) & 1) == 1) != ORIGIN_POINTS_UP) - abs(d.x);
+    let sum = vec2i(cell) + placement.origin_mod_ten;
+    let points_up = (((sum.x + sum.y) & 1) == 1) != ORIGIN_POINTS_UP;
+    let inside = 0.5 + select(-d.y, d.y, points_up) - abs(d.x);
     cell.x += select(0.0, sign(d.x), inside < 0.0);
     return Hit(cell, min(abs(inside) * placement.texel.y / 2.0, (0.5 - abs(d.y)) * placement.texel.y));
 }
@@ -82,9 +83,9 @@ fn line_strength(hit: Hit, pixel: vec2f) -> f32 {
     if IS_HEXAGONAL || IS_TRIANGULAR {
         return saturate(1.0 - hit.depth);
     }
-    // Asking the neighbour gives each cell one line, even where an edge runs through pixels' centres.
+    // Testing the next pixel gives each cell one line, even on an edge through pixels' centres.
     let on_line = floor(position_of(pixel - 1.0)) != hit.cell;
-    let is_heavy = (vec2i(hit.cell) + placement.decade + 1000) % 10 == vec2i(0);
+    let is_heavy = (vec2i(hit.cell) + placement.origin_mod_ten + 1000) % 10 == vec2i(0);
     return select(select(0.0, 0.6, any(on_line)), 1.0, any(on_line & is_heavy));
 }
 

@@ -1,4 +1,4 @@
-// Sums the cells of one band into a rectangle of texels.
+// Sums the cells of one band into a rectangle of texels, for the GPU engine.
 //
 // An invocation fills a run of texels side by side: as many as share a block, up to eight. So each
 // block is loaded once, or a few times where the texels are tiny, and loads are most of the cost.
@@ -10,7 +10,7 @@ struct Gather {
     size: vec2i,
     // The top-left cell of the run that holds the texel `first`.
     corner: vec2i,
-    // Unless `is_new`, the texels are right as of this revision.
+    // The revision that the texels already show, unless `is_new` is set.
     seen: u32,
     is_new: u32,
 }
@@ -21,11 +21,11 @@ struct Gather {
 @group(0) @binding(3) var<storage, read> cells: array<vec4u>;
 @group(0) @binding(4) var<storage, read> tiles: array<TileView>;
 @group(0) @binding(5) var<storage, read_write> texels: array<Texel>;
-// Each state's colour, and how much it counts for.
+// Each state's colour, followed by its weight in a texel's mean colour.
 @group(0) @binding(6) var<uniform> tints: array<vec4f, 256>;
 
-// A block's share of a texel's hash, by its `place` in the texel. The shares are added up and an empty
-// block has none, so the hash does not depend on where bands end or on which tiles are skipped.
+// A block's term in a texel's hash, given its `place` in the texel. The terms are added up and an
+// empty block's is zero, so the hash does not depend on where bands end or which tiles are skipped.
 fn hash_of(block: vec4u, place: u32) -> u32 {
     let folded = block ^ (block >> vec4u(16u));
     let seed = place * 0x632be5abu + dot(folded, vec4u(0x9e3779b1u, 0x85ebca77u, 0xc2b2ae3du, 0x27d4eb2fu));
@@ -33,11 +33,11 @@ fn hash_of(block: vec4u, place: u32) -> u32 {
     return select(0u, mixed ^ (mixed >> 13u), has_any(block));
 }
 
-// The weighted colour of the first or the last of some cells of one row.
-fn tint_of(row: array<vec4u, PLANES>, some: vec4u, is_last: bool) -> vec4f {
+// The weighted colour of the first or the last of the cells of `row` that are set in `mask`.
+fn tint_of(row: array<vec4u, PLANES>, mask: vec4u, is_last: bool) -> vec4f {
     let words = vec4u(0u, 1u, 2u, 3u);
-    let places = select(firstTrailingBit(some) * 4u + words, 127u - firstLeadingBit(some) * 4u - words, is_last);
-    let ranks = select(vec4u(127u), places, some != vec4u());
+    let places = select(firstTrailingBit(mask) * 4u + words, 127u - firstLeadingBit(mask) * 4u - words, is_last);
+    let ranks = select(vec4u(127u), places, mask != vec4u());
     let rank = min(min(ranks.x, ranks.y), min(ranks.z, ranks.w));
     let cell = one_cell(i32(select(rank, 127u - rank, is_last)));
     var planes = row;
@@ -48,20 +48,20 @@ fn tint_of(row: array<vec4u, PLANES>, some: vec4u, is_last: bool) -> vec4f {
     return vec4f(tints[state].rgb, 1.0) * tints[state].a;
 }
 
-// The summed colours of some cells, going by the two at their ends.
-fn tint_sum(row: array<vec4u, PLANES>, some: vec4u) -> vec4f {
-    return (tint_of(row, some, false) + tint_of(row, some, true)) * f32(count_cells(some));
+// Estimates the summed colours of the cells that are set in `mask`, from the first and the last.
+fn tint_sum(row: array<vec4u, PLANES>, mask: vec4u) -> vec4f {
+    return (tint_of(row, mask, false) + tint_of(row, mask, true)) * f32(count_cells(mask));
 }
 
-// The cells that a run covers.
-fn span() -> vec2i {
+// The width and height of a run, in cells.
+fn run_size() -> vec2i {
     return vec2i(RUN, 1) << vec2u(layer.level);
 }
 
-// Sums what the band has of a run. Its `corner` may lie beyond the grid's top or left edge.
-fn sum(corner: vec2i) -> array<Texel, RUN> {
+// Sums the part of a run that lies in the band. `corner` may be above or left of the grid.
+fn sum_run(corner: vec2i) -> array<Texel, RUN> {
     let first = max(corner, vec2i(0, band.first_row));
-    let end = min(corner + span(), vec2i(band.width, band.end_row));
+    let end = min(corner + run_size(), vec2i(band.width, band.end_row));
     var run = array<Texel, RUN>();
     var colours = array<vec4f, RUN>();
     for (var column = column_of(first.x); column * BLOCK < end.x; column++) {
@@ -87,7 +87,7 @@ fn sum(corner: vec2i) -> array<Texel, RUN> {
                     run[i].value += select(count_cells(adds_cells & masks[i]), u32(has_any(own)) << u32(plane), layer.level == 0u);
                 }
             }
-            // Odd and even states are sampled apart, so that a History rule's live cells are never missed.
+            // Odd and even states are sampled apart, so as not to miss a History rule's live cells.
             if TINTS {
                 for (var i = 0; i < RUN; i++) {
                     colours[i] += tint_sum(planes, planes[0] & masks[i]) + tint_sum(planes, not_dead & ~planes[0] & masks[i]);
@@ -103,17 +103,18 @@ fn sum(corner: vec2i) -> array<Texel, RUN> {
     return run;
 }
 
-// Two parts of one texel, together.
+// Combines the sums of two parts of one texel.
 fn joined(a: Texel, b: Texel) -> Texel {
     let share = f32(b.value) / f32(max(a.value + b.value, 1u));
     let tint = mix(unpack4x8unorm(a.detail), unpack4x8unorm(b.detail), share);
     return Texel(a.value + b.value, select(a.detail + b.detail, pack4x8unorm(tint), TINTS));
 }
 
-// Whether any tile under a run has changed since the texels were right, and whether any has cells.
+// Whether any tile under a run has changed since the texels were filled (x), and whether any has
+// cells (y).
 fn stale_and_occupied(corner: vec2i) -> vec2<bool> {
     let first = max(corner, vec2i());
-    let end = min(corner + span(), vec2i(band.width, band.height));
+    let end = min(corner + run_size(), vec2i(band.width, band.height));
     var found = vec2(gather.is_new != 0u, false);
     for (var down = first.y / band.tile_rows; down * band.tile_rows < end.y; down++) {
         for (var column = column_of(first.x); column * BLOCK < end.x; column++) {
@@ -124,7 +125,7 @@ fn stale_and_occupied(corner: vec2i) -> vec2<bool> {
     return found;
 }
 
-// A texel that `started_above`, in an earlier band, goes on from what that band's dispatch left.
+// Stores a run. If it `started_above`, in an earlier band, it is added to that band's result.
 fn store(start: vec2i, sums: array<Texel, RUN>, started_above: bool) {
     var run = sums;
     for (var i = 0; i < RUN; i++) {
@@ -143,17 +144,17 @@ fn fill(start: vec2i, corner: vec2i) {
     if found.x {
         var run = array<Texel, RUN>();
         if found.y {
-            run = sum(corner);
+            run = sum_run(corner);
         }
         store(start, run, corner.y < band.first_row);
     }
 }
 
-// The same for a run that may cross the edges of a torus, and so has a part on each copy that it meets.
+// Like `fill`, for a run that may cross the edges of a torus and so overlap several copies of it.
 fn fill_wrapping(start: vec2i, corner: vec2i) {
     let size = vec2i(band.width, band.height);
-    let copies = (corner + span() - 1) / size + 1;
-    let bottom = corner.y + span().y;
+    let copies = (corner + run_size() - 1) / size + 1;
+    let bottom = corner.y + run_size().y;
     let meets_band = (corner.y < band.end_row && bottom > band.first_row) || bottom - size.y > band.first_row;
     var found = vec2(false);
     for (var copy = 0; meets_band && copy < copies.x * copies.y; copy++) {
@@ -162,7 +163,7 @@ fn fill_wrapping(start: vec2i, corner: vec2i) {
     if found.x {
         var run = array<Texel, RUN>();
         for (var copy = 0; found.y && copy < copies.x * copies.y; copy++) {
-            var part = sum(corner - vec2i(copy % copies.x, copy / copies.x) * size);
+            var part = sum_run(corner - vec2i(copy % copies.x, copy / copies.x) * size);
             for (var i = 0; i < RUN; i++) {
                 run[i] = joined(run[i], part[i]);
             }
@@ -177,7 +178,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workg
     // Neighbouring invocations go down a column, as the blocks do.
     let runs = vec2i(number / gather.size.y, number % gather.size.y);
     let start = vec2i((gather.first.x / RUN + runs.x) * RUN, gather.first.y + runs.y);
-    let corner = gather.corner + runs * span();
+    let corner = gather.corner + runs * run_size();
     if start.x >= gather.first.x + gather.size.x {
         return;
     } else if WRAPS {

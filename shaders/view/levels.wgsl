@@ -1,25 +1,26 @@
-// Fits the levels to the densities in view. One workgroup does it all, so nothing is read back.
+// Fits the brightness levels to the densities in view. One workgroup does all the work, so nothing
+// is read back.
 
-struct Survey {
-    // The texels to sample. Those that are not held are empty.
+struct Fit {
+    // The rectangle of texels to sample. Those that the layer does not hold count as empty.
     first: vec2i,
     size: vec2u,
-    // Whether there are levels from the picture before, to ease away from.
+    // Whether to ease from the previous picture's levels, instead of jumping to the result.
     eases: u32,
 }
 
 @group(0) @binding(0) var<uniform> layer: Layer;
-@group(0) @binding(1) var<uniform> survey: Survey;
+@group(0) @binding(1) var<uniform> fit: Fit;
 @group(0) @binding(2) var<storage, read> texels: array<Texel>;
 @group(0) @binding(3) var<storage, read_write> levels: Levels;
 
 const LANES: u32 = 128u;
 const SAMPLES: u32 = 32768u;
-// The tones that one mean deviation takes up. Nearly all of a soup then lies on the palette.
+// The share of the palette that one mean deviation spans. Nearly all of a soup then fits on it.
 const CONTRAST: f32 = 0.15;
-// A few samples say little, so they are joined by made-up ones that deviate by so much in all.
+// A number of made-up samples and their total deviation, which steady a fit with few real samples.
 const PRIOR: vec2f = vec2f(16.0, 32.0);
-// Each picture closes this share of the gap, which evens out the beat of oscillators.
+// The share of the way to the goal that each picture moves. This evens out oscillators' flicker.
 const EASING: f32 = 0.125;
 
 var<workgroup> sums: array<vec2f, LANES>;
@@ -27,14 +28,14 @@ var<workgroup> sums: array<vec2f, LANES>;
 // The samples follow the R2 sequence, which covers the view evenly and lines up with no lattice.
 fn sample(number: u32) -> u32 {
     let share = (number * vec2u(0xc13fa9a9u, 0x91e10da5u)) >> vec2u(16u);
-    let texel = survey.first + vec2i((share * survey.size) >> vec2u(16u));
+    let texel = fit.first + vec2i((share * fit.size) >> vec2u(16u));
     if !is_within(texel, layer.first, layer.end) {
         return 0u;
     }
     return texels[slot_of(layer, texel)].value;
 }
 
-// How many samples have cells, and the sum of how far their logarithms lie from `middle`.
+// How many samples have cells (x), and the summed distance of their logarithms from `middle` (y).
 fn distances_from(middle: f32, lane: u32) -> vec2f {
     var own = vec2f();
     for (var number = lane; number < SAMPLES; number += LANES) {
@@ -51,9 +52,9 @@ fn distances_from(middle: f32, lane: u32) -> vec2f {
     return total;
 }
 
-// Lags by no more than `slack`, so that the first picture after a jump is nearly right.
+// Eases towards `goal`, but lags by at most `slack`, so a picture after a jump is nearly right.
 fn eased(before: f32, goal: f32, slack: f32) -> f32 {
-    return select(goal, clamp(mix(before, goal, EASING), goal - slack, goal + slack), survey.eases != 0u);
+    return select(goal, clamp(mix(before, goal, EASING), goal - slack, goal + slack), fit.eases != 0u);
 }
 
 @compute @workgroup_size(LANES)

@@ -1,10 +1,10 @@
-// A layer's texels, beside those of the pattern that it is compared with if IS_COMPARED.
+// Reads a pattern's texels and, if IS_COMPARED, compares them with those of another pattern.
 
 struct Pairing {
-    // The texels to look at, which either layer holds.
+    // The bounding box of the texels that either layer holds.
     first: vec2i,
     end: vec2i,
-    // What to add to a texel to get the other layer's over the same cells.
+    // What to add to a texel's coordinates to get those of the same texel in the other layer.
     to_other: vec2i,
 }
 

@@ -12,13 +12,13 @@ struct Sample {
     is_relative: u32,
 }
 
-// The activity that was found at another zoom. It stands in until the cells run again.
+// How to find the activity that was seen at an earlier zoom, which is shown until the cells run.
 struct Inheritance {
-    // Where the first texel of the present layer lies in the earlier one, in the finer texels of the two.
+    // Where the present layer's first texel lies in the earlier one, in the finer layer's texels.
     offset: vec2i,
-    // By how many levels the present texels are coarser than those, and by how many the earlier are.
-    present: u32,
-    earlier: u32,
+    // By how many levels the present and the earlier layer are each coarser than the finer layer.
+    present_shift: u32,
+    earlier_shift: u32,
 }
 
 @group(0) @binding(0) var<uniform> layer: Layer;
@@ -27,31 +27,34 @@ struct Inheritance {
 @group(0) @binding(3) var<storage, read_write> memories: array<Memory>;
 @group(0) @binding(4) var<uniform> levels: Levels;
 @group(0) @binding(5) var<uniform> inheritance: Inheritance;
-// It holds no texels if there is nothing to inherit.
+// The earlier layer holds no texels if there is nothing to inherit.
 @group(0) @binding(6) var<uniform> earlier_layer: Layer;
 @group(0) @binding(7) var<storage, read> earlier: array<Memory>;
 
-// A trail is gone after about sixty samples.
+// The share of its brightness that a trail keeps at each sample. It is gone after about sixty.
 const FADE: f32 = 0.94;
 
-fn activity(changes: u32, signs: u32) -> u32 {
+// Classifies a texel by its history. It oscillates if its changes and parities have a period.
+fn activity(changes: u32, parities: u32) -> u32 {
     let sampled = (1u << now.count) - 1u;
     for (var period = 1u; 2u * period <= now.count; period++) {
-        let unlike = (changes ^ (changes >> period)) | (signs ^ (signs >> period));
+        let unlike = (changes ^ (changes >> period)) | (parities ^ (parities >> period));
         if changes != 0u && (unlike & (sampled >> period)) == 0u {
             return OSCILLATING;
         }
     }
-    // What has just burnt out need not wait for its whole record to clear.
-    let lately_period_two = (changes & 0x3ffu) == 0x3ffu && ((signs ^ (signs >> 2u)) & 0x3fffu) == 0u;
-    return select(select(CHAOTIC, OSCILLATING, lately_period_two && now.count >= 16u), STILL, (changes & 0xffu) == 0u);
+    // Chaos that has just settled to period two need not wait for its whole history to clear.
+    let lately_period_two = (changes & 0x3ffu) == 0x3ffu && ((parities ^ (parities >> 2u)) & 0x3fffu) == 0u;
+    let if_changing = select(CHAOTIC, OSCILLATING, lately_period_two && now.count >= 16u);
+    return select(if_changing, STILL, (changes & 0xffu) == 0u);
 }
 
-// The liveliest activity that was found over a texel's cells.
+// The highest kind of activity that the earlier layer had over a texel's cells.
 fn inherited(place: vec2i) -> u32 {
-    let corner = (((place - layer.first) << vec2u(inheritance.present)) + inheritance.offset) >> vec2u(inheritance.earlier);
+    let fine = ((place - layer.first) << vec2u(inheritance.present_shift)) + inheritance.offset;
+    let corner = fine >> vec2u(inheritance.earlier_shift);
     let first = max(corner, earlier_layer.first);
-    let end = min(corner + (1 << inheritance.present), earlier_layer.end);
+    let end = min(corner + (1 << inheritance.present_shift), earlier_layer.end);
     var tone = UNSEEN;
     for (var y = first.y; y < end.y; y++) {
         for (var x = first.x; x < end.x; x++) {
@@ -71,7 +74,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workg
     let place = layer.first + vec2i(number % size.x, number / size.x);
     let slot = slot_of(layer, place);
     var texel = texels[slot];
-    // Each engine has its own hash. A single cell needs none, and so keeps its age on a hand-over.
+    // Each engine has its own hash. A single cell needs none, so it keeps its age across engines.
     texel.detail = select(texel.detail, texel.value, layer.level == 0u);
     var memory = memories[slot];
     if !is_within(place, now.known_first, now.known_end) {
@@ -84,13 +87,14 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) workg
     } else if now.mode == TRAILS {
         // An edit leaves no trail.
         let faded = bitcast<f32>(memory.tone) * select(FADE, f32(!changed), now.elapsed == 0u);
-        let bright = select(fixed_brightness(texel.value, layer.level), relative_brightness(texel.value, levels), now.is_relative != 0u);
+        let absolute = fixed_brightness(texel.value, layer.level);
+        let bright = select(absolute, relative_brightness(texel.value, levels), now.is_relative != 0u);
         memory.tone = bitcast<u32>(max(select(faded, 0.0, faded < 0.02), bright));
     } else if now.elapsed > 0u {
-        let sign = select(countOneBits(texel.detail) & 1u, u32(texel.value == 1u), layer.level == 0u);
+        let parity = select(countOneBits(texel.detail) & 1u, u32(texel.value == 1u), layer.level == 0u);
         memory.changes = (memory.changes << 1u) | u32(changed);
-        memory.signs = (memory.signs << 1u) | sign;
-        memory.tone = activity(memory.changes, memory.signs);
+        memory.parities = (memory.parities << 1u) | parity;
+        memory.tone = activity(memory.changes, memory.parities);
     }
     memories[slot] = memory;
 }

@@ -1,10 +1,11 @@
-// Counts the texels that differ between two patterns, and finds the rectangle around them.
+// Counts the texels that differ between two patterns, and finds their bounding box.
 
 const IS_COMPARED = true;
-// Each invocation takes so many texels of a row. It matches `STRIP` in src/view/pairs.rs.
+// The texels of a row that each invocation compares. This matches `STRIP` in src/view/pairs.rs.
 const STRIP: i32 = 32;
 
-// The count; then the last texel and the bitwise inverse of the first, both from `pairing.first`.
+// The count, right, bottom, inverted left and inverted top, relative to `pairing.first`. Minima are
+// kept inverted, so that a buffer of zeros is the empty tally.
 @group(0) @binding(0) var<storage, read_write> tally: array<atomic<u32>, 5>;
 
 @compute @workgroup_size(64)

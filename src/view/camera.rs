@@ -1,4 +1,4 @@
-//! Which part of the plane is in the picture.
+//! The camera, which maps positions on the plane to pixels and back.
 
 use glam::DVec2;
 
@@ -6,7 +6,8 @@ use super::Position;
 use crate::geometry::{Point, Rect};
 use crate::rule::Lattice;
 
-/// For regular cells: how far apart the rows are, and how far left of the one above each is set.
+/// The distance between rows, and how far left of the row above each row is set, in cell widths.
+/// These make the hexagons and triangles regular.
 fn row_pitch_and_shift(lattice: Lattice) -> (f64, f64) {
     match lattice {
         Lattice::Square => (1.0, 0.0),
@@ -15,13 +16,14 @@ fn row_pitch_and_shift(lattice: Lattice) -> (f64, f64) {
     }
 }
 
-/// Pixels are physical ones, counted from the viewport's top-left corner.
+/// The part of the plane in view. Pixels are physical, and count from the viewport's top left.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
-    /// The point of the plane in the middle of the picture.
+    /// The position on the plane that is in the middle of the viewport.
     centre: Position,
-    /// Pixels to a cell.
+    /// The width of a cell, in pixels.
     zoom: f64,
+    /// The size of the view, in pixels.
     pub viewport: DVec2,
     pub lattice: Lattice,
 }
@@ -41,7 +43,7 @@ impl Camera {
         self.centre
     }
 
-    /// A distance in pixels as one on the plane.
+    /// Converts a displacement in pixels to one in cells.
     pub fn to_cells(self, pixels: DVec2) -> DVec2 {
         let DVec2 { x, y } = pixels / self.zoom;
         let (pitch, shift) = row_pitch_and_shift(self.lattice);
@@ -58,7 +60,8 @@ impl Camera {
         self.centre + self.to_cells(pixel - self.viewport / 2.0)
     }
 
-    /// How many cells the point under `pixel` lies from a cell's corner, even beyond the plane.
+    /// The displacement, in cells, from the top-left corner of `cell` to the point under `pixel`.
+    /// Unlike [`Self::point_at`], it is not clamped near the edge of the plane.
     pub(super) fn cells_from(&self, cell: Point, pixel: DVec2) -> DVec2 {
         (self.centre - cell.into()) + self.to_cells(pixel - self.viewport / 2.0)
     }
@@ -67,7 +70,7 @@ impl Camera {
         self.viewport / 2.0 + self.to_pixels(point - self.centre)
     }
 
-    /// The cell that is drawn in the pixel under `position`.
+    /// The cell that is drawn in the pixel that contains the screen `position`.
     pub fn cell_at(&self, position: DVec2) -> Point {
         let point = self.point_at(position.floor() + 0.5);
         match self.lattice {
@@ -88,7 +91,7 @@ impl Camera {
         around.cells().min_by(|a, b| distance(a).total_cmp(&distance(b))).expect("there are four")
     }
 
-    /// Every cell that may show in the picture.
+    /// A rectangle that holds every cell in view.
     pub fn visible(&self) -> Rect {
         let [first, last] = [DVec2::ZERO, self.viewport].map(|pixel| self.point_at(pixel).cell);
         Rect::spanning(first, last).expanded(Point::ONE)
@@ -98,20 +101,21 @@ impl Camera {
         self.centre = point;
     }
 
-    /// Drags the picture by so many pixels.
+    /// Drags the view, so that the cells move by `pixels` on the screen.
     pub fn pan(&mut self, pixels: DVec2) {
         self.look_at(self.centre + self.to_cells(-pixels));
     }
 
-    /// Zooms, keeping the point under `pixel` in place, but no further out than `least`.
-    pub fn zoom_about(&mut self, pixel: DVec2, factor: f64, least: f64) {
+    /// Zooms by `factor`, keeping the point under `pixel` in place. Zooming out stops at
+    /// `min_zoom`, or at the present zoom if that is already lower.
+    pub fn zoom_about(&mut self, pixel: DVec2, factor: f64, min_zoom: f64) {
         let from_middle = pixel - self.viewport / 2.0;
         let before = *self;
-        self.zoom = (self.zoom * factor).max(least.min(self.zoom)).min(Self::MAX_ZOOM);
+        self.zoom = (self.zoom * factor).max(min_zoom.min(self.zoom)).min(Self::MAX_ZOOM);
         self.look_at(self.centre + (before.to_cells(from_middle) - self.to_cells(from_middle)));
     }
 
-    /// The pixels that `rect` takes up at one to a cell.
+    /// The width and height of `rect` on the screen, in pixels, at a zoom of 1.
     pub fn span_of(&self, rect: Rect) -> DVec2 {
         Self { zoom: 1.0, ..*self }.to_pixels(rect.size().as_dvec2() * DVec2::new(1.0, -1.0)).abs()
     }
@@ -120,12 +124,12 @@ impl Camera {
         (self.viewport / self.span_of(rect)).min_element()
     }
 
-    /// The zoom at which `rect` just fills the picture, or the closest that there is.
+    /// The zoom at which `rect` just fits in the viewport, up to [`Self::MAX_ZOOM`].
     pub fn zoom_to_fit(&self, rect: Rect) -> f64 {
         self.zoom_to_fill(rect).min(Self::MAX_ZOOM)
     }
 
-    /// Shows all of `rect`, with whole pixels to a cell where there is at least one.
+    /// Shows all of `rect`. A zoom of 2 or more is rounded down to whole pixels a cell.
     pub fn fit(&mut self, rect: Rect) {
         let zoom = self.zoom_to_fit(rect);
         self.zoom = if zoom >= 2.0 { zoom.floor() } else { zoom };
@@ -141,18 +145,18 @@ impl Camera {
         self.pan(corner.floor() - corner);
     }
 
-    /// Shows `rect` as large as the picture has room for, however close that is.
+    /// Shows `rect` as large as the viewport allows, even beyond [`Self::MAX_ZOOM`].
     pub fn fill_with(&mut self, rect: Rect) {
         self.zoom = self.zoom_to_fill(rect);
         self.centre = Position::middle_of(rect);
     }
 
-    /// One that shows the same in a picture of another size, and more where that has another shape.
+    /// A camera that shows the same cells in another viewport, and more if that has another shape.
     pub fn scaled_to(self, viewport: DVec2) -> Self {
         Self { zoom: self.zoom * (viewport / self.viewport).min_element(), viewport, ..self }
     }
 
-    /// One that shows just these pixels of the picture.
+    /// A camera whose viewport is just the rectangle `pixels` of this camera's viewport.
     pub fn cropped(self, pixels: Rect) -> Self {
         let viewport = pixels.size().as_dvec2();
         Self { centre: self.point_at(pixels.min().as_dvec2() + viewport / 2.0), viewport, ..self }
@@ -162,7 +166,7 @@ impl Camera {
         Self { centre: self.centre + by, ..self }
     }
 
-    /// Moves a `share` of the way towards showing `rect`. False once there is no way left to go.
+    /// Moves a `share` of the way towards showing `rect`. Returns false once it has arrived.
     pub fn glide_towards(&mut self, rect: Rect, share: f64) -> bool {
         let offset = Position::middle_of(rect) - self.centre;
         let ratio = self.zoom_to_fit(rect) / self.zoom;

@@ -24,11 +24,11 @@ pub(crate) enum GridLines {
 impl GridLines {
     pub const ALL: [Self; 3] = [Self::Auto, Self::On, Self::Off];
 
-    /// At so many pixels to a cell.
+    /// The opacity of the lines, from 0 to 1, at `zoom` pixels a cell.
     pub fn opacity(self, zoom: f64) -> f32 {
-        let along = ((zoom as f32 - 5.0) / 7.0).clamp(0.0, 1.0);
+        let fade = ((zoom as f32 - 5.0) / 7.0).clamp(0.0, 1.0);
         match self {
-            Self::Auto => along * along * (3.0 - 2.0 * along),
+            Self::Auto => fade * fade * (3.0 - 2.0 * fade),
             Self::On => f32::from(zoom >= 2.0),
             Self::Off => 0.0,
         }

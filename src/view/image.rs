@@ -1,10 +1,10 @@
-//! Pictures in main memory.
+//! RGB images in main memory, and their sizes in pixels.
 
 use std::str::FromStr;
 
 use glam::DVec2;
 
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct ImageSize {
@@ -13,17 +13,16 @@ pub(crate) struct ImageSize {
 }
 
 impl ImageSize {
-    /// A larger picture would need gigabytes for one row of its tiles.
+    /// The longest side, in pixels. A larger image would need gigabytes for one row of its tiles.
     pub const MAX_SIDE: u32 = 65_535;
 
-    /// The nearest that there is.
+    /// The valid size that is nearest to `viewport`.
     pub fn of(viewport: DVec2) -> Self {
-        let [width, height] =
-            viewport.round().as_uvec2().to_array().map(|side| side.clamp(1, Self::MAX_SIDE));
-        Self { width, height }
+        let side = |pixels: f64| (pixels.round() as u32).clamp(1, Self::MAX_SIDE);
+        Self { width: side(viewport.x), height: side(viewport.y) }
     }
 
-    /// In a picture with more pixels than a window, the lettering grows with the rest.
+    /// egui's scale factor for an image of this size. Text grows in images larger than a window.
     pub fn pixels_per_point(self) -> f32 {
         (self.viewport().element_product().sqrt() as f32 / 1200.0).clamp(1.0, 8.0)
     }
@@ -37,34 +36,28 @@ impl FromStr for ImageSize {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let side =
-            |text: &str| text.parse().ok().filter(|side| (1..=Self::MAX_SIDE).contains(side));
-        let size = text
-            .split_once(['x', 'X', '×'])
-            .and_then(|(width, height)| side(width).zip(side(height)));
-        let (width, height) = size.ok_or(format!(
-            "write a size such as 1280x720, each side from 1 to {}",
-            Self::MAX_SIDE
-        ))?;
+        let max = Self::MAX_SIDE;
+        let side = |text: &str| text.parse().ok().filter(|side| (1..=max).contains(side));
+        let sides = text.split_once(['x', 'X', '×']);
+        let (width, height) = sides
+            .and_then(|(width, height)| side(width).zip(side(height)))
+            .ok_or(format!("write a size such as 1280x720, each side from 1 to {max}"))?;
         Ok(Self { width, height })
     }
 }
 
-/// Rows of red, green and blue bytes, from the top.
 #[derive(Debug)]
 pub(crate) struct Image {
     pub size: ImageSize,
+    /// The red, green and blue bytes of each pixel, in reading order.
     pub pixels: Vec<[u8; 3]>,
 }
 
 impl Image {
-    /// These `pixels` must be in it.
-    pub fn cropped(&self, pixels: Rect) -> Self {
-        let at =
-            |pixel: Point| self.pixels[(pixel.y * i64::from(self.size.width) + pixel.x) as usize];
-        Self {
-            size: ImageSize::of(pixels.size().as_dvec2()),
-            pixels: pixels.cells().map(at).collect(),
-        }
+    /// A copy of the pixels in `rect`, which must lie inside the image.
+    pub fn cropped(&self, rect: Rect) -> Self {
+        let width = i64::from(self.size.width);
+        let pixels = rect.cells().map(|pixel| self.pixels[(pixel.y * width + pixel.x) as usize]);
+        Self { size: ImageSize::of(rect.size().as_dvec2()), pixels: pixels.collect() }
     }
 }

@@ -1,4 +1,5 @@
-//! The levels, which spread the densities in view over the palette. They never leave the GPU.
+//! The brightness levels, which spread the densities in view over the palette, as "auto levels"
+//! does for a photograph. They are computed and read on the GPU, so nothing is read back.
 
 use wgpu::{Buffer, BufferUsages};
 
@@ -9,11 +10,11 @@ use crate::gpu::{Gpu, GpuError, Shader, mirror, wgsl};
 pub(super) const FIT_LEVELS: Shader =
     Shader::fixed("levels", wgsl!("common/texels", "view/modes", "view/levels"));
 
-/// Empty texels are sampled up to so far beyond those that are held.
-const REACH: i64 = 4096;
+/// How far beyond the held texels the fit samples, in texels. Texels out there count as empty.
+const SAMPLING_MARGIN: i64 = 4096;
 
 mirror! {
-    pub(super) struct SurveyUniform as Survey {
+    pub(super) struct FitUniform as Fit {
         first: [i32; 2],
         size: [i32; 2],
         eases: u32,
@@ -30,27 +31,28 @@ mirror! {
 }
 
 #[derive(Clone)]
-pub(super) struct Levels {
+pub(super) struct BrightnessLevels {
     pub buffer: Buffer,
-    /// The level of detail and the cells that they were last fitted to.
+    /// The texel level, the version and the rectangle of cells that the last fit was for.
     fitted: Option<(u32, Version, Rect)>,
-    /// They are another rasteriser's, which alone fits them.
+    /// Whether the buffer belongs to another rasteriser, so that [`Self::fit`] must leave it alone.
     pub is_borrowed: bool,
 }
 
-impl Levels {
+impl BrightnessLevels {
     pub fn new(gpu: &Gpu) -> Result<Self, GpuError> {
         let usage = BufferUsages::STORAGE | BufferUsages::UNIFORM;
         let buffer = gpu.buffer("levels", size_of::<LevelsUniform>() as u64, usage)?;
         Ok(Self { buffer, fitted: None, is_borrowed: false })
     }
 
-    /// Has the next fit start afresh.
+    /// Makes the next fit jump to its result, instead of easing towards it.
     pub fn forget(&mut self) {
         self.fitted = None;
     }
 
-    /// Moves towards the levels that suit these `cells`, which the texels show at `version`.
+    /// Eases the levels towards values that suit the rectangle `cells`, which `texels` show at
+    /// `version`.
     pub fn fit(
         &mut self,
         gpu: &Gpu,
@@ -60,22 +62,21 @@ impl Levels {
     ) -> Result<(), GpuError> {
         let now = (texels.level, version, cells);
         let before = self.fitted.replace(now);
-        let in_view = cells.translated(-texels.origin).coarsened(texels.level);
-        let near = texels
-            .window()
-            .and_then(|held| held.expanded(Point::splat(REACH)).intersection(in_view));
         if self.is_borrowed || before == Some(now) {
             return Ok(());
         }
-        let area = near.unwrap_or(Rect::centred(Point::ZERO));
-        let survey = gpu.uniform(&SurveyUniform {
+        let in_view = cells.translated(-texels.origin).coarsened(texels.level);
+        let near = texels.window().map(|held| held.expanded(Point::splat(SAMPLING_MARGIN)));
+        let area = near.and_then(|near| near.intersection(in_view));
+        let area = area.unwrap_or(Rect::centred(Point::ZERO));
+        let fit = gpu.uniform(&FitUniform {
             first: to_vec2i(area.min()),
             size: to_vec2i(area.size()),
             eases: before.is_some_and(|(level, ..)| level == texels.level).into(),
         });
         let call = gpu.kernel(&FIT_LEVELS, "main").bind([
             ("layer", &texels.uniform),
-            ("survey", &survey),
+            ("fit", &fit),
             ("texels", &texels.buffer),
             ("levels", &self.buffer),
         ]);

@@ -1,48 +1,49 @@
-//! How cells are shown, and the colours that a rule's states get.
+//! The settings that decide how cells are shown, and the colours that they give a rule's states.
 
 use super::{Colour, GridLines, Mode, Palette};
 use crate::rule::Rule;
 
-/// Zoomed out, a live cell counts for so many of a History rule's marks.
+/// The weight of a live cell in a texel's mean colour, where a History rule's dead mark weighs 1.
 const LIVE_WEIGHT: f32 = 8.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Look {
     pub palette: Palette,
     pub mode: Mode,
-    /// Whether the palette serves even for a rule that has colours of its own.
+    /// Whether the palette is used even for a rule that has colours of its own.
     pub overrides_rules: bool,
-    /// Whether a density has the same colour in every view, in place of one that suits this view.
+    /// Whether a density always has the same colour, instead of one that is fitted to the view.
     pub has_fixed_levels: bool,
     pub grid_lines: GridLines,
-    /// Whether copies of a torus fill the picture.
+    /// Whether the view is tiled with copies of a torus.
     pub repeats: bool,
 }
 
-/// Where a state lies on the palette, from 0 for dead to 1 for alive.
+/// The position of a state's colour on the palette, from 0 for dead to 1 for alive.
 fn tone(rule: &Rule, state: u8) -> f32 {
-    let along = f32::from(state.saturating_sub(2)) / f32::from(rule.states().max(3) - 2);
+    let fraction = f32::from(state.saturating_sub(2)) / f32::from(rule.states().max(3) - 2);
     match state {
         0 | 1 => state.into(),
-        _ if rule.marks().is_some() && state % 2 == 1 => 0.9 - 0.2 * along,
-        _ if rule.marks().is_some() => 0.2 + 0.35 * along,
-        _ => 0.67 - 0.52 * along,
+        _ if rule.marks().is_some() && state % 2 == 1 => 0.9 - 0.2 * fraction,
+        _ if rule.marks().is_some() => 0.2 + 0.35 * fraction,
+        _ => 0.67 - 0.52 * fraction,
     }
 }
 
 impl Look {
-    /// Black to white, on a scale that does not depend on the view. It is for checking pictures.
+    /// A greyscale look with fixed levels, in which a check can predict the value of each pixel.
     pub fn measurable(mode: Mode) -> Self {
         let palette = Palette::between(Colour::hex(0), Colour::hex(0xffffff));
         Self { palette, mode, has_fixed_levels: true, ..Self::default() }
     }
 
-    /// Whether the texels of that level are coloured by how they compare with the rest of the view.
+    /// Whether texels of this `level` are coloured by their density relative to the rest in view.
     pub(super) fn is_relative_at(self, level: u32) -> bool {
         level > 0 && !self.has_fixed_levels
     }
 
-    /// The other modes have their own meanings for colours.
+    /// The rule's own colours for its states, if it has any and they are to be used. They apply
+    /// only in plain mode, because the other modes give colours other meanings.
     fn colours_of(self, rule: &Rule) -> Option<&[[u8; 3]]> {
         let is_wanted = self.mode == Mode::Plain && !self.overrides_rules;
         Some(&rule.legend()?.colours[..]).filter(|colours| is_wanted && !colours.is_empty())
@@ -65,8 +66,8 @@ impl Look {
         }
     }
 
-    /// Each state's colour, with `fourth` of it in the place of alpha.
-    fn table(self, rule: &Rule, fourth: impl Fn(u8) -> f32) -> Vec<[f32; 4]> {
+    /// Each state's red, green and blue, followed by `fourth(state)` in place of alpha.
+    fn state_table(self, rule: &Rule, fourth: impl Fn(u8) -> f32) -> Vec<[f32; 4]> {
         let entry = |state: u8| {
             let [red, green, blue, _] = self.colour_of(rule, state).to_vec4();
             [red, green, blue, fourth(state)]
@@ -74,15 +75,16 @@ impl Look {
         (0..rule.states()).map(|state| entry(state as u8)).collect()
     }
 
-    /// Each state's colour and its place on the palette.
-    pub(super) fn shades(self, rule: &Rule) -> Vec<[f32; 4]> {
-        self.table(rule, |state| tone(rule, state))
+    /// Each state's colour, followed by its [`tone`].
+    pub(super) fn colours_and_tones(self, rule: &Rule) -> Vec<[f32; 4]> {
+        self.state_table(rule, |state| tone(rule, state))
     }
 
-    /// Each state's colour and weight, if the picture is to keep them apart when it is zoomed out.
+    /// Each state's colour and weight, if zoomed-out texels are to show their cells' mean colour.
     pub(super) fn tints(self, rule: &Rule) -> Option<Vec<[f32; 4]>> {
         let weight =
             |state: u8| if rule.marks().is_some() && state % 2 == 1 { LIVE_WEIGHT } else { 1.0 };
-        (self.mode == Mode::Plain && rule.legend().is_some()).then(|| self.table(rule, weight))
+        let is_tinted = self.mode == Mode::Plain && rule.legend().is_some();
+        is_tinted.then(|| self.state_table(rule, weight))
     }
 }

@@ -1,4 +1,8 @@
-//! What the colour modes remember, for the visible texels only.
+//! What the age, trails and activity modes remember about the past of each texel in view.
+//!
+//! Each generation that a mode takes into account is a *sample*. A zoom to another level needs a
+//! new memory. Until its first sample, that inherits the activity that the old one had found, so
+//! zooming a paused pattern keeps its colours.
 
 use bytemuck::Zeroable;
 use wgpu::Buffer;
@@ -11,8 +15,10 @@ use crate::gpu::{Gpu, GpuError, Shader, mirror, wgsl};
 pub(super) const REMEMBER: Shader =
     Shader::fixed("remember", wgsl!("common/grid", "common/texels", "view/modes", "view/remember"));
 
-/// Activity is handed on to texels up to so many levels coarser, and so many finer.
-const INHERITS: (u32, u32) = (5, 16);
+/// The most levels by which texels may be coarser than those whose activity they inherit.
+const MAX_LEVELS_COARSER: u32 = 5;
+/// The most levels by which texels may be finer than those whose activity they inherit.
+const MAX_LEVELS_FINER: u32 = 16;
 
 mirror! {
     pub(super) struct SampleUniform as Sample {
@@ -28,97 +34,111 @@ mirror! {
 mirror! {
     pub(super) struct InheritanceUniform as Inheritance {
         offset: [i32; 2],
-        present: u32,
-        earlier: u32,
+        present_shift: u32,
+        earlier_shift: u32,
     }
 }
 
 mirror! {
-    pub(super) struct Memory as Memory {
+    pub(super) struct TexelMemory as Memory {
         hash: u32,
         tone: u32,
         changes: u32,
-        signs: u32,
+        parities: u32,
     }
 }
 
 pub(super) struct ModeMemory {
     pub mode: Mode,
+    /// A [`TexelMemory`] for each slot of the texels' buffer.
     pub memories: Buffer,
     level: u32,
     capacity: Point,
-    /// The texels of the whole plane whose memory goes back to the last sample. They may be out of view.
+    /// The texels, in the whole plane's coordinates, whose memory includes the last sample. They
+    /// may be out of view.
     known: Option<Rect>,
-    /// Those that were last in view, and the cells that they were of.
-    seen: Option<(Rect, Version)>,
+    /// The texels that were last in view, in the same coordinates, and the version of their cells.
+    last_view: Option<(Rect, Version)>,
     sampling: Sampling,
+    /// The number of samples so far, up to 31.
     samples: u32,
-    /// The activity at the zoom that last saw the cells run, until this one has.
+    /// The memory to inherit activity from, until this memory has taken a sample.
     earlier: Option<Box<Self>>,
 }
 
 impl ModeMemory {
-    /// One that takes the place of the memory `before`.
+    /// Makes an empty memory for `texels`, to replace the memory `before`.
     pub fn new(
         gpu: &Gpu,
-        layer: &Texels,
+        texels: &Texels,
         mode: Mode,
         generation: u64,
         before: Option<Self>,
     ) -> Result<Self, GpuError> {
-        let earlier = before
-            .filter(|before| {
-                [before.mode, mode] == [Mode::Activity; 2] && generation >= before.sampling.last
-            })
-            .and_then(
-                |before| if before.samples > 0 { Some(before.into()) } else { before.earlier },
-            );
-        let memories = gpu.array::<Memory>("memories", layer.capacity.element_product() as u64)?;
-        let level = layer.level;
-        let capacity = layer.capacity;
+        let earlier = match before {
+            Some(before) if mode == Mode::Activity && before.can_go_on(mode, generation) => {
+                if before.samples > 0 {
+                    Some(before.into())
+                } else {
+                    before.earlier
+                }
+            }
+            _ => None,
+        };
+        let slots = texels.capacity.element_product() as u64;
         Ok(Self {
             mode,
-            memories,
-            level,
-            capacity,
+            memories: gpu.array::<TexelMemory>("memories", slots)?,
+            level: texels.level,
+            capacity: texels.capacity,
             known: None,
-            seen: None,
+            last_view: None,
             sampling: Sampling { last: generation },
             samples: 0,
             earlier,
         })
     }
 
-    /// Whether this memory can go on with another layer, as when the engine has moved its cells.
-    pub fn serves(&self, layer: &Texels, mode: Mode, generation: u64) -> bool {
-        (self.mode, self.level, self.capacity) == (mode, layer.level, layer.capacity)
-            && generation >= self.sampling.last
+    /// Whether the mode is unchanged, and the pattern has not gone back past the last sample.
+    fn can_go_on(&self, mode: Mode, generation: u64) -> bool {
+        self.mode == mode && generation >= self.sampling.last
+    }
+
+    /// Whether this memory can be used with `texels`. Those may be a new buffer, as when the engine
+    /// has moved its cells.
+    pub fn suits(&self, texels: &Texels, mode: Mode, generation: u64) -> bool {
+        let has_same_layout = self.level == texels.level && self.capacity == texels.capacity;
+        has_same_layout && self.can_go_on(mode, generation)
     }
 
     pub fn sampling(&self) -> Option<Sampling> {
         (self.mode == Mode::Activity).then_some(self.sampling)
     }
 
-    /// How the texels of a `window` of the whole plane, at that `level`, find theirs in this memory.
+    /// The uniforms that map `window`, which is texels of `level` in the whole plane's coordinates,
+    /// to this memory's texels. `None` if there is nothing near enough to inherit.
     fn inheritance(&self, window: Rect, level: u32) -> Option<(InheritanceUniform, LayerUniform)> {
         let known = self.known?;
         let finer = level.min(self.level);
-        let present = level - finer;
-        let earlier = self.level - finer;
-        (present <= INHERITS.0 && earlier <= INHERITS.1).then_some(())?;
-        let offset = (window.min() << present).saturating_sub(known.min() << earlier);
+        let present_shift = level - finer;
+        let earlier_shift = self.level - finer;
+        if present_shift > MAX_LEVELS_COARSER || earlier_shift > MAX_LEVELS_FINER {
+            return None;
+        }
+        let offset = (window.min() << present_shift).saturating_sub(known.min() << earlier_shift);
         let held = Rect::new(Point::ZERO, known.size());
         (offset.abs().max_element() < 1 << 30).then(|| {
             let layer = LayerUniform::new(held, known.min(), self.capacity, self.level);
-            (InheritanceUniform { offset: to_vec2i(offset), present, earlier }, layer)
+            (InheritanceUniform { offset: to_vec2i(offset), present_shift, earlier_shift }, layer)
         })
     }
 
-    /// Takes in a layer that is up to date with `generation`. Trails go by the `levels` if `is_relative`.
-    pub fn observe(
+    /// Updates the memory from `texels`, which show `generation`. If `is_relative`, trails take
+    /// their brightness from the brightness `levels`.
+    pub fn update(
         &mut self,
         gpu: &Gpu,
-        layer: &Texels,
+        texels: &Texels,
         generation: u64,
         levels: &Buffer,
         is_relative: bool,
@@ -131,26 +151,27 @@ impl ModeMemory {
             self.samples = (self.samples + 1).min(31);
             self.earlier = None;
         }
-        let Some((window, version)) = layer.window().zip(layer.version()) else { return Ok(()) };
-        let now = (window.translated(layer.anchor()), version);
+        let Some((window, version)) = texels.window().zip(texels.version()) else { return Ok(()) };
+        let in_view = window.translated(texels.anchor());
         if !is_sample {
-            // Between samples, only texels that have just come into view need attention.
-            if self.seen == Some(now)
-                || (elapsed > 0 && self.seen.is_some_and(|seen| seen.0 == now.0))
+            // Between samples, only an edit or a move of the view needs an update.
+            if let Some((last_in_view, last_version)) = self.last_view
+                && last_in_view == in_view
+                && (last_version == version || elapsed > 0)
             {
                 return Ok(());
             }
             elapsed = 0;
         }
-        let known = self.known.and_then(|known| known.intersection(now.0));
-        // Beyond these, a texel shares its slot with one that is in view.
-        let unharmed = now.0.expanded(self.capacity - now.0.size());
-        self.known = match self.seen.replace(now) {
-            Some(_) if !is_sample => self.known.and_then(|known| known.intersection(unharmed)),
-            _ => Some(now.0),
+        let known = self.known.and_then(|known| known.intersection(in_view));
+        // A texel outside this rectangle shares its slot with one in view, and so is overwritten.
+        let intact = in_view.expanded(self.capacity - in_view.size());
+        self.known = match self.last_view.replace((in_view, version)) {
+            Some(_) if !is_sample => self.known.and_then(|known| known.intersection(intact)),
+            _ => Some(in_view),
         };
         let known =
-            known.map_or(Rect::centred(Point::ZERO), |known| known.translated(-layer.anchor()));
+            known.map_or(Rect::centred(Point::ZERO), |known| known.translated(-texels.anchor()));
         let sample = gpu.uniform(&SampleUniform {
             known_first: to_vec2i(known.min()),
             known_end: to_vec2i(known.end()),
@@ -160,18 +181,18 @@ impl ModeMemory {
             is_relative: is_relative.into(),
         });
         let earlier = self.earlier.as_deref();
-        let mapping = earlier.and_then(|earlier| earlier.inheritance(now.0, self.level));
+        let mapping = earlier.and_then(|earlier| earlier.inheritance(in_view, self.level));
         let (inheritance, earlier_layer) =
             mapping.unwrap_or((Zeroable::zeroed(), Zeroable::zeroed()));
         let call = gpu.kernel(&REMEMBER, "main").bind([
-            ("layer", &layer.uniform),
+            ("layer", &texels.uniform),
             ("now", &sample),
-            ("texels", &layer.buffer),
+            ("texels", &texels.buffer),
             ("memories", &self.memories),
             ("levels", levels),
             ("inheritance", &gpu.uniform(&inheritance)),
             ("earlier_layer", &gpu.uniform(&earlier_layer)),
-            ("earlier", earlier.map_or(&layer.buffer, |earlier| &earlier.memories)),
+            ("earlier", earlier.map_or(&texels.buffer, |earlier| &earlier.memories)),
         ]);
         gpu.submit(gpu.compute(|pass| call.dispatch(pass, window.area()))).map(drop)
     }

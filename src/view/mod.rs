@@ -1,11 +1,26 @@
-//! The picture: a rasteriser colours a universe's cells into a texture, and a renderer draws that
-//! wherever the camera has it.
+//! Turns a universe's cells into pixels, in three stages.
+//!
+//! 1. **Cells to texels** (`rasteriser.rs`). A texel holds one cell's state or, zoomed out, the
+//!    population of a square of 2^level cells a side. The [`Rasteriser`] keeps a GPU buffer of the
+//!    texels in view, and has the engine fill those that changed or came into view. The GPU engine
+//!    does that with `gather.wgsl`; the other engines fill texels in main memory and upload them.
+//! 2. **Texels to a picture** (`colouring.rs`, `colour.wgsl`). The texels are coloured, as the
+//!    [`Look`] says, into a [`Picture`]: a texture that never changes. Colours may also depend on:
+//!    - the brightness levels, which fit the palette to the densities in view (`levels.rs`,
+//!      `levels.wgsl`);
+//!    - each texel's past, in the age, trails and activity modes (`memory.rs`, `remember.wgsl`);
+//!    - the texels of a second pattern, in a comparison (`pairs.rs`, `pairs.wgsl`, `tally.wgsl`).
+//! 3. **A picture to pixels** (`renderer.rs`, `draw.wgsl`). The [`Renderer`] draws the picture
+//!    where the [`Camera`] puts it, with grid lines, in the window or in an [`Offscreen`] texture.
+//!    This stage needs no universe, so the window can pan and zoom without waiting for one.
+//!
+//! The shaders are in `shaders/view/`. egui paints the labels and controls on top (`painter.rs`).
 
 mod camera;
 mod colouring;
 mod grid_lines;
 mod image;
-mod lettering;
+mod labels;
 mod levels;
 mod look;
 mod memory;
@@ -28,7 +43,7 @@ pub(crate) mod theme;
 pub(crate) use camera::Camera;
 pub(crate) use grid_lines::GridLines;
 pub(crate) use image::{Image, ImageSize};
-pub(crate) use lettering::paint_labels;
+pub(crate) use labels::paint_labels;
 pub(crate) use look::Look;
 pub(crate) use mode::Mode;
 pub(crate) use offscreen::{Offscreen, OffscreenUi};

@@ -1,6 +1,6 @@
-//! What the colours say about the cells.
+//! The colour modes.
 
-/// The numbers match the constants in `shaders/view/modes.wgsl`.
+/// What the colours say about the cells. The numbers match those in `shaders/view/modes.wgsl`.
 #[derive(
     Clone,
     Copy,
@@ -32,7 +32,7 @@ impl Mode {
         Self::ALL[(self as usize + 1) % Self::ALL.len()]
     }
 
-    /// How many generations must be seen one by one before the picture is complete.
+    /// How many past generations the mode must see, one by one, for its colours to be complete.
     pub fn memory(self) -> u64 {
         match self {
             Self::Plain => 0,

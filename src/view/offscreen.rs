@@ -1,8 +1,8 @@
-//! Drawing without a window.
+//! Draws pictures and egui's shapes into a texture, and reads them back as an [`Image`].
 
 use glam::DVec2;
 
-use super::pass::begin_pass;
+use super::pass::{begin_pass, target_texture};
 use super::{Camera, Image, ImageSize, Painter, Palette, Picture, Renderer, UiShapes};
 use crate::gpu::{Gpu, GpuError};
 
@@ -15,26 +15,13 @@ pub(crate) struct Offscreen {
 impl Offscreen {
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-    /// The format must be that of the renderers that will draw here: RGBA or BGRA in four bytes.
+    /// Makes a texture of `format`, which must be four-byte RGBA or BGRA and match the renderer's.
     pub fn new(gpu: &Gpu, size: ImageSize, format: wgpu::TextureFormat) -> Self {
-        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("offscreen"),
-            size: wgpu::Extent3d {
-                width: size.width,
-                height: size.height,
-                depth_or_array_layers: 1,
-            },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-        });
+        let texture = target_texture(gpu, "offscreen", size, format, wgpu::TextureUsages::COPY_SRC);
         Self { gpu: gpu.clone(), texture }
     }
 
-    /// Draws, and waits for the GPU. The camera's viewport must be the texture's size.
+    /// Draws `picture`, and waits for the GPU. The camera's viewport must be the texture's size.
     pub fn draw(
         &self,
         renderer: &mut Renderer,
@@ -48,18 +35,14 @@ impl Offscreen {
         self.gpu.run(encoder)
     }
 
-    fn size(&self) -> ImageSize {
-        ImageSize { width: self.texture.width(), height: self.texture.height() }
-    }
-
     fn view(&self) -> wgpu::TextureView {
         self.texture.create_view(&Default::default())
     }
 
-    /// Reads the texture in strips, since a large one would not fit one buffer.
+    /// Reads the texture back, in strips because a large one would not fit in one buffer.
     pub fn image(&self) -> Result<Image, GpuError> {
         const STRIP_ROWS: u32 = 512;
-        let size = self.size();
+        let size = ImageSize { width: self.texture.width(), height: self.texture.height() };
         let stride = size.width.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / 4);
         let buffer = self.gpu.storage("pixels", u64::from(4 * stride * STRIP_ROWS))?;
         let is_bgra = self.texture.format().remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm;
@@ -72,14 +55,11 @@ impl Offscreen {
                 rows_per_image: None,
             };
             let mut encoder = self.gpu.encoder();
-            encoder.copy_texture_to_buffer(
-                wgpu::TexelCopyTextureInfo {
-                    origin: wgpu::Origin3d { x: 0, y, z: 0 },
-                    ..self.texture.as_image_copy()
-                },
-                wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-                wgpu::Extent3d { height: rows, ..self.texture.size() },
-            );
+            let origin = wgpu::Origin3d { x: 0, y, z: 0 };
+            let from = wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() };
+            let to = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+            let extent = wgpu::Extent3d { height: rows, ..self.texture.size() };
+            encoder.copy_texture_to_buffer(from, to, extent);
             let strip: Vec<[u8; 4]> =
                 self.gpu.run_and_read(encoder, &buffer, 0..(stride * rows) as usize)?;
             let visible = strip.chunks(stride as usize).flat_map(|row| &row[..size.width as usize]);
@@ -103,13 +83,13 @@ impl OffscreenUi {
         Self { context: egui::Context::default(), gpu: gpu.clone(), painter, pixels_per_point }
     }
 
-    /// Clears an image to the palette's dead colour, lets `under` draw on it, and paints the
+    /// Clears an image to the palette's dead colour, lets `background` draw on it, and paints the
     /// `contents` on top.
     pub fn image(
         &mut self,
         size: ImageSize,
         palette: Palette,
-        under: impl FnOnce(&mut wgpu::RenderPass),
+        background: impl FnOnce(&mut wgpu::RenderPass),
         contents: impl FnMut(&mut egui::Ui),
     ) -> Result<Image, GpuError> {
         let points = egui::vec2(size.width as f32, size.height as f32) / self.pixels_per_point;
@@ -124,7 +104,7 @@ impl OffscreenUi {
         self.painter.prepare(&mut shapes);
         let painted = self.painter.paint(&mut encoder, &shapes, size, |encoder| {
             let mut pass = begin_pass(encoder, &target.view(), palette);
-            under(&mut pass);
+            background(&mut pass);
             pass
         });
         let result = painted.and_then(|()| self.gpu.run(encoder));

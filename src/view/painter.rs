@@ -1,11 +1,11 @@
-//! Paints what egui has laid out, in the window or in a picture.
+//! Paints what egui has laid out, in the window or in an offscreen texture.
 
 use egui::{ClippedPrimitive, Context, FullOutput, TexturesDelta};
 
 use super::ImageSize;
 use crate::gpu::{Gpu, GpuError};
 
-/// What egui wants painted.
+/// The triangles and texture changes from one run of egui.
 pub(crate) struct UiShapes {
     primitives: Vec<ClippedPrimitive>,
     textures: TexturesDelta,
@@ -14,12 +14,9 @@ pub(crate) struct UiShapes {
 
 impl UiShapes {
     pub fn new(context: &Context, output: FullOutput) -> Self {
-        let FullOutput { shapes, textures_delta: textures, pixels_per_point, .. } = output;
-        Self {
-            primitives: context.tessellate(shapes, pixels_per_point),
-            textures,
-            pixels_per_point,
-        }
+        let FullOutput { shapes, textures_delta, pixels_per_point, .. } = output;
+        let primitives = context.tessellate(shapes, pixels_per_point);
+        Self { primitives, textures: textures_delta, pixels_per_point }
     }
 }
 
@@ -34,7 +31,7 @@ impl Painter {
         Self { gpu: gpu.clone(), renderer: egui_wgpu::Renderer::new(&gpu.device, format, options) }
     }
 
-    /// Takes in their new textures, which later shapes need even if these are never painted.
+    /// Uploads the shapes' new textures, which later shapes need even if these are never painted.
     pub fn prepare(&mut self, shapes: &mut UiShapes) {
         let Gpu { device, queue, .. } = &self.gpu;
         for (id, deltas) in shapes.textures.set.drain() {
@@ -42,7 +39,7 @@ impl Painter {
         }
     }
 
-    /// Paints prepared shapes at the end of the pass that `begin` starts, on a target of this `size`.
+    /// Paints prepared shapes at the end of the pass that `begin` starts, on a target of `size`.
     pub fn paint(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -51,10 +48,8 @@ impl Painter {
         begin: impl FnOnce(&mut wgpu::CommandEncoder) -> wgpu::RenderPass<'static>,
     ) -> Result<(), GpuError> {
         let UiShapes { ref primitives, pixels_per_point, .. } = *shapes;
-        let screen = egui_wgpu::ScreenDescriptor {
-            size_in_pixels: [size.width, size.height],
-            pixels_per_point,
-        };
+        let size_in_pixels = [size.width, size.height];
+        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels, pixels_per_point };
         let Gpu { device, queue, .. } = &self.gpu;
         self.gpu.unless_lost(|| {
             self.renderer.update_buffers(device, queue, encoder, primitives, &screen)

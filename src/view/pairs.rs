@@ -1,4 +1,5 @@
-//! The texels of a pattern, beside those of one that it is compared with.
+//! Lines up a pattern's texels with those of a pattern that it is compared with, and finds where
+//! they differ.
 
 use wgpu::Buffer;
 
@@ -8,7 +9,7 @@ use crate::gpu::{Binding, Gpu, GpuError, Shader, mirror, wgsl};
 
 pub(super) const TALLY: Shader =
     Shader::fixed("tally", wgsl!("common/grid", "common/texels", "view/pairs", "view/tally"));
-/// The texels that one invocation of that takes.
+/// The number of texels of a row that one invocation of [`TALLY`] compares.
 const STRIP: i64 = 32;
 
 mirror! {
@@ -19,90 +20,84 @@ mirror! {
     }
 }
 
-/// Those in a picture, its margin included.
+/// The differences between two patterns within a picture, including the picture's margin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Differences {
-    /// Zoomed out, it goes by whole texels.
+    /// The bounding box of the cells that differ. Zoomed out, it is rounded out to whole texels.
     pub bounds: Rect,
-    /// Known only where a texel is one cell.
+    /// The number of cells that differ, which is known only when a texel is one cell.
     pub cells: Option<u32>,
 }
 
-pub(super) struct Pairs<'a> {
+#[derive(Clone, Copy)]
+pub(super) struct TexelPairs<'a> {
     pub own: &'a Texels,
-    /// At the same level.
+    /// The texels of the compared pattern, if there is one. They have the same level as `own`.
     pub other: Option<&'a Texels>,
-    /// The texels that either holds.
+    /// The bounding box of the texels that either pattern holds, in the coordinates of `own`.
     pub held: Rect,
+    /// What to add to the coordinates of a texel in `own` to get its coordinates in `other`.
     to_other: Point,
-    pairing: Buffer,
 }
 
-impl<'a> Pairs<'a> {
-    pub fn new(gpu: &Gpu, own: &'a Texels, other: Option<&'a Texels>) -> Self {
+impl<'a> TexelPairs<'a> {
+    pub fn new(own: &'a Texels, other: Option<&'a Texels>) -> Self {
         let to_other = other.map_or(Point::ZERO, |other| (own.origin - other.origin) >> own.level);
         let theirs = other.and_then(Texels::window).map(|window| window.translated(-to_other));
-        let held = own
-            .window()
-            .into_iter()
-            .chain(theirs)
-            .reduce(Rect::union)
-            .unwrap_or(Rect::centred(Point::ZERO));
-        Self::over(gpu, own, other, held, to_other)
+        let held = own.window().into_iter().chain(theirs).reduce(Rect::union);
+        Self { own, other, held: held.unwrap_or(Rect::centred(Point::ZERO)), to_other }
     }
 
-    /// Those in the middle that have each cell of a `torus` once, where the rest are its copies.
-    pub fn of_one_copy(&self, gpu: &Gpu, torus: Rect) -> Self {
+    /// Narrows a view of many copies of a `torus` to the texels in its middle that cover one copy.
+    pub fn of_one_copy(self, torus: Rect) -> Self {
         let size = (((torus.size() - 1) >> self.own.level) + 1).min(self.held.size());
-        let held = Rect::new(self.held.min() + (self.held.size() - size) / 2, size);
-        Self::over(gpu, self.own, self.other, held, self.to_other)
+        Self { held: Rect::new(self.held.min() + (self.held.size() - size) / 2, size), ..self }
     }
 
-    fn over(
-        gpu: &Gpu,
-        own: &'a Texels,
-        other: Option<&'a Texels>,
-        held: Rect,
-        to_other: Point,
-    ) -> Self {
-        let pairing = PairingUniform {
-            first: to_vec2i(held.min()),
-            end: to_vec2i(held.end()),
-            to_other: to_vec2i(to_other),
-        };
-        Self { own, other, held, to_other, pairing: gpu.uniform(&pairing) }
+    /// Makes the buffer that holds the shaders' `Pairing`.
+    pub fn uniform(&self, gpu: &Gpu) -> Buffer {
+        gpu.uniform(&PairingUniform {
+            first: to_vec2i(self.held.min()),
+            end: to_vec2i(self.held.end()),
+            to_other: to_vec2i(self.to_other),
+        })
     }
 
-    /// Those of `shaders/view/pairs.wgsl`. With no other pattern, its variables must be bound all the same.
-    pub fn bindings(&self) -> [Binding<'_>; 5] {
+    /// The buffers of `shaders/view/pairs.wgsl`, with `pairing` from [`Self::uniform`]. If there is
+    /// no other pattern, `own` is bound in its place, since every variable must be bound.
+    pub fn bindings(&self, pairing: &'a Buffer) -> [Binding<'a>; 5] {
         let other = self.other.unwrap_or(self.own);
         [
             ("layer", &self.own.uniform),
             ("texels", &self.own.buffer),
             ("other_layer", &other.uniform),
             ("other_texels", &other.buffer),
-            ("pairing", &self.pairing),
+            ("pairing", pairing),
         ]
     }
 
-    /// Waits for the GPU, if there is another pattern.
+    /// Finds the differences, if there are any. With another pattern, this waits for the GPU.
     pub fn differences(&self, gpu: &Gpu) -> Result<Option<Differences>, GpuError> {
         if self.other.is_none() || self.held.area() == 0 {
             return Ok(None);
         }
         let tally = gpu.array::<[u32; 5]>("tally", 1)?;
-        let call =
-            gpu.kernel(&TALLY, "main").bind(self.bindings().into_iter().chain([("tally", &tally)]));
+        let pairing = self.uniform(gpu);
+        let buffers = self.bindings(&pairing).into_iter().chain([("tally", &tally)]);
+        let call = gpu.kernel(&TALLY, "main").bind(buffers);
         let strips = (self.held.width / STRIP + 1) * self.held.height;
         let tallying = gpu.compute(|pass| call.dispatch(pass, strips as u64));
-        let [count, right, bottom, left, top]: [u32; 5] =
+        let [count, right, bottom, inverted_left, inverted_top]: [u32; 5] =
             gpu.run_and_read(tallying, &tally, 0..1)?[0];
+        if count == 0 {
+            return Ok(None);
+        }
         let cell = |x: u32, y: u32| {
             self.own.origin + ((self.held.min() + Point::new(x.into(), y.into())) << self.own.level)
         };
-        Ok((count > 0).then(|| Differences {
-            bounds: Rect::spanning(cell(!left, !top), cell(right + 1, bottom + 1) - 1),
-            cells: (self.own.level == 0).then_some(count),
-        }))
+        let first = cell(!inverted_left, !inverted_top);
+        let last = cell(right + 1, bottom + 1) - 1;
+        let cells = (self.own.level == 0).then_some(count);
+        Ok(Some(Differences { bounds: Rect::spanning(first, last), cells }))
     }
 }

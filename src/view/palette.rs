@@ -12,6 +12,7 @@ impl Colour {
         Self([red, green, blue])
     }
 
+    /// The colour that is `thirds` thirds of the way from this colour to `other`.
     fn mix(self, other: Self, thirds: u16) -> Self {
         let channel =
             |i: usize| (u16::from(self.0[i]) * (3 - thirds) + u16::from(other.0[i]) * thirds) / 3;
@@ -41,7 +42,7 @@ impl fmt::Display for Colour {
     }
 }
 
-/// Four colours from dead to alive. Densities, ages and dying states take those between.
+/// A ramp of four colours from dead to alive. Densities, ages and dying states lie along it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub(crate) struct Palette(pub [Colour; 4]);
@@ -57,7 +58,7 @@ pub(crate) const PALETTES: [(&str, Palette); 10] = [
     ("moss", palette(0x0b120c, 0x2f6b3c, 0x7fb648, 0xeaf7b5)),
     ("phosphor", palette(0x000000, 0x0b6b24, 0x1cb841, 0x4dff79)),
     ("mono", palette(0x000000, 0x555555, 0xaaaaaa, 0xffffff)),
-    // Blue to yellow with rising lightness, which every common colour blindness keeps apart.
+    // Blue to yellow with rising lightness, which stays distinct in every common colour blindness.
     ("colour-blind", palette(0x000000, 0x0072b2, 0xe69f00, 0xfff7a8)),
     ("blueprint", palette(0x0d2f5e, 0x3a73b8, 0x8fbdee, 0xffffff)),
     ("paper", palette(0xffffff, 0xaaaaaa, 0x555555, 0x000000)),
@@ -69,7 +70,7 @@ impl Palette {
         Self([dead, dead.mix(alive, 1), dead.mix(alive, 2), alive])
     }
 
-    /// The twin of `ramp` in `shaders/view/colour.wgsl`.
+    /// The colour at `tone`, from 0 to 1. This matches `ramp` in `shaders/view/colour.wgsl`.
     pub(super) fn at(self, tone: f32) -> Colour {
         let first = ((tone * 3.0) as usize).min(2);
         let [low, high] = [first, first + 1].map(|n| glam::U8Vec3::from(self.0[n].0).as_vec3());
@@ -84,42 +85,34 @@ impl Palette {
         self.0[3]
     }
 
-    /// For cells that have not been seen to run, and for still, oscillating and chaotic ones.
+    /// The colours of cells not yet seen to run, and of still, oscillating and chaotic cells.
     pub fn activity_colours(self) -> [Colour; 4] {
         [self.grey(), self.0[1], self.0[2], self.0[3]]
     }
 
-    /// For cells that are the same in two patterns, only in this one, and only in the other. The last
-    /// two are an orange and a blue that colour blindness keeps apart.
+    /// The colours of cells that are the same in two patterns, only in this pattern, and only in
+    /// the other. The last two are an orange and a blue that stay distinct in colour blindness.
     pub fn comparison_colours(self) -> [Colour; 3] {
         [self.grey(), Colour::hex(0xff8a1f), Colour::hex(0x2fa8ff)]
     }
 
-    /// Halfway from dead to alive, without any hue.
+    /// The grey that is halfway between the dead and live colours.
     fn grey(self) -> Colour {
-        let channels = [self.dead().0, self.alive().0];
-        Colour(
-            [(channels.as_flattened().iter().map(|&channel| u16::from(channel)).sum::<u16>() / 6)
-                as u8; 3],
-        )
+        let sum: u16 = self.dead().0.into_iter().chain(self.alive().0).map(u16::from).sum();
+        Colour([(sum / 6) as u8; 3])
     }
 
-    /// None for colours of the user's own.
+    /// The palette's name in [`PALETTES`], or `None` for a custom palette.
     pub fn name(self) -> Option<&'static str> {
-        PALETTES.iter().find(|named| named.1 == self).map(|named| named.0)
+        PALETTES.into_iter().find(|&(_, palette)| palette == self).map(|(name, _)| name)
     }
 
-    /// The one after this in [`PALETTES`], with the user's `own` after the last.
-    pub fn next(self, own: Option<Self>) -> Self {
-        let all: Vec<Self> = PALETTES
-            .iter()
-            .map(|named| named.1)
-            .chain(own.filter(|own| own.name().is_none()))
-            .collect();
-        all[all
-            .iter()
-            .position(|&palette| palette == self)
-            .map_or(0, |index| (index + 1) % all.len())]
+    /// The next palette in a cycle of [`PALETTES`] and then the user's `custom` palette.
+    pub fn next(self, custom: Option<Self>) -> Self {
+        let mut all = PALETTES.map(|(_, palette)| palette).to_vec();
+        all.extend(custom.filter(|custom| custom.name().is_none()));
+        let index = all.iter().position(|&palette| palette == self);
+        all[index.map_or(0, |index| (index + 1) % all.len())]
     }
 }
 
@@ -129,16 +122,16 @@ impl Default for Palette {
     }
 }
 
-/// A name, or two or four colours from dead to alive, separated by commas.
+/// Parses a palette's name, or two or four colours from dead to alive, separated by commas.
 impl FromStr for Palette {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let name = text.to_lowercase().replace("color", "colour");
-        if let Some(named) = PALETTES.iter().find(|named| named.0 == name) {
-            return Ok(named.1);
+        let wanted = text.to_lowercase().replace("color", "colour");
+        if let Some((_, palette)) = PALETTES.into_iter().find(|&(name, _)| name == wanted) {
+            return Ok(palette);
         } else if !text.contains(',') {
-            let names = PALETTES.map(|named| named.0).join(", ");
+            let names = PALETTES.map(|(name, _)| name).join(", ");
             return Err(format!(
                 "the palettes are {names}; or give dead and live colours, as in #102030,#ffcc00"
             ));
@@ -161,8 +154,7 @@ impl TryFrom<String> for Palette {
 
 impl From<Palette> for String {
     fn from(palette: Palette) -> Self {
-        palette
-            .name()
-            .map_or_else(|| palette.0.map(|colour| colour.to_string()).join(","), Self::from)
+        let colours = || palette.0.map(|colour| colour.to_string()).join(",");
+        palette.name().map_or_else(colours, Self::from)
     }
 }

@@ -1,10 +1,12 @@
-//! Render passes of one triangle, in which a fragment shader does all the work.
+//! Render passes that draw one triangle over the whole target, so that a fragment shader does all
+//! the work.
 
-use wgpu::{BindingResource, RenderPass};
+use wgpu::{BindingResource, RenderPass, TextureUsages};
 
-use super::Palette;
+use super::{ImageSize, Palette};
 use crate::gpu::{Binder, Gpu, Shader};
 
+/// A pipeline whose vertex shader is `shaders/view/cover.wgsl`.
 pub(super) struct CoverPipeline {
     pipeline: wgpu::RenderPipeline,
     binder: Binder,
@@ -48,6 +50,26 @@ impl CoverPipeline {
     }
 }
 
+/// Makes a texture that a pass can draw into, and that has one further `usage`.
+pub(super) fn target_texture(
+    gpu: &Gpu,
+    label: &str,
+    ImageSize { width, height }: ImageSize,
+    format: wgpu::TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::Texture {
+    gpu.device.create_texture(&wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: TextureUsages::RENDER_ATTACHMENT | usage,
+        view_formats: &[],
+    })
+}
+
 /// Starts a render pass that first clears `target` to the palette's dead colour.
 pub(crate) fn begin_pass(
     encoder: &mut wgpu::CommandEncoder,
@@ -55,15 +77,12 @@ pub(crate) fn begin_pass(
     palette: Palette,
 ) -> RenderPass<'static> {
     let [r, g, b, a] = palette.dead().to_vec4().map(f64::from);
-    let ops = wgpu::Operations {
-        load: wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a }),
-        store: wgpu::StoreOp::Store,
-    };
+    let load = wgpu::LoadOp::Clear(wgpu::Color { r, g, b, a });
     let attachment = wgpu::RenderPassColorAttachment {
         view: target,
         depth_slice: None,
         resolve_target: None,
-        ops,
+        ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
     };
     let descriptor =
         wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };

@@ -1,11 +1,11 @@
-//! A picture of some cells, and the request for one.
+//! A picture, which is a texture of coloured cells, and the request that says what it is to show.
 
 use super::{Camera, Differences, GridLines, Look, Palette};
 use crate::geometry::{Point, Rect};
 
-/// A picture that is panned has between one and two times so many texels beyond each edge.
+/// The margin for panning, in texels. A picture has one to two margins beyond each edge.
 const MARGIN: i64 = 32;
-/// The whole plane is four such texels across. A margin of them would pass the range of an `i64`.
+/// The coarsest level, at which the plane is four texels wide. A full margin would overflow `i64`.
 const MAX_LEVEL: u32 = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,14 +17,14 @@ pub(crate) struct PictureRequest {
 }
 
 impl PictureRequest {
-    /// For just what the camera sees.
+    /// Requests just the cells that the camera sees.
     pub fn exactly(camera: &Camera, look: Look) -> Self {
         let level = (-camera.zoom().log2()).ceil().clamp(0.0, MAX_LEVEL.into()) as u32;
         Self { cells: camera.visible(), level, look }
     }
 
-    /// For a camera that moves. The request changes only after a pan of some texels, and the last
-    /// picture covers the view until the next has come.
+    /// Requests a margin too, for a camera that moves. The request changes only after a pan of many
+    /// texels, and the last picture covers the view until the next has come.
     pub fn with_margin(camera: &Camera, look: Look) -> Self {
         let Self { cells, level, .. } = Self::exactly(camera, look);
         let unit = Point::splat(MARGIN << level.min(MAX_LEVEL - 8));
@@ -38,9 +38,9 @@ impl PictureRequest {
     }
 }
 
-/// Cells in their colours. It never changes, so any thread may draw it at any time.
+/// A texture of coloured cells. It never changes, so any thread may draw it at any time.
 pub(crate) struct Picture {
-    /// Its outermost texels are dead.
+    /// The texture, whose outermost texels have the dead colour.
     pub(super) texture: wgpu::TextureView,
     /// The cell at the texture's top left.
     pub(super) origin: Point,
@@ -50,6 +50,6 @@ pub(crate) struct Picture {
     pub(super) extent: Rect,
     pub palette: Palette,
     pub(super) grid_lines: GridLines,
-    /// If it compares two patterns, and shows any.
+    /// The differences, if the picture compares two patterns and they differ within it.
     pub differences: Option<Differences>,
 }

@@ -1,4 +1,4 @@
-//! Points between cells, which are as exact at the edge of the plane as in its middle.
+//! Fractional positions on the plane, which are as exact at its edge as in its middle.
 
 use std::ops::{Add, Sub};
 
@@ -6,13 +6,13 @@ use glam::DVec2;
 
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 
-/// No position lies further out. Any two are then an `i64` apart, with room to spare.
+/// The largest coordinate of a position. The difference of any two easily fits an `i64`.
 const LIMIT: Point = Point::splat(MAX_COORDINATE + (1 << 56));
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Position {
     pub cell: Point,
-    /// From 0 to 1, counted from the cell's top-left corner.
+    /// The offset from the cell's top-left corner, from 0 to 1 on each axis.
     within: DVec2,
 }
 
@@ -43,7 +43,7 @@ impl Add<DVec2> for Position {
     }
 }
 
-/// Moves it by as far as the other lies from the origin.
+/// Adds `other` as a displacement from the origin.
 impl Add for Position {
     type Output = Self;
 

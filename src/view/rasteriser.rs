@@ -1,22 +1,24 @@
-//! Makes pictures of a universe. The cost of one follows its pixels and the cells that changed.
+//! Makes pictures of a universe, at a cost that depends on the pixels and the changed cells.
+//!
+//! Call [`Rasteriser::work`] until the texels are ready, and then [`Rasteriser::picture`].
 
 use std::sync::Arc;
 
-use super::colouring::{ColourPass, Sources};
-use super::levels::Levels;
-use super::memory::{Memory, ModeMemory};
-use super::pairs::Pairs;
+use super::colouring::{ColourPass, ColourSources};
+use super::levels::BrightnessLevels;
+use super::memory::{ModeMemory, TexelMemory};
+use super::pairs::TexelPairs;
 use super::{Mode, Picture, PictureRequest, Sampling};
 use crate::engine::{MAX_UNSCALED_LEVEL, Observer, TexelDetail, Texels, Version};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError, InFlight};
 use crate::rule::Rule;
 
-/// What a picture is of.
+/// The cells that a picture shows.
 #[derive(Clone, Copy)]
 pub(crate) struct Subject<'a> {
     pub observer: &'a Observer,
-    /// Cells to mark the differences from. They must be on the same engine and the same grid.
+    /// A pattern to compare with, which must be on the same engine and the same grid.
     pub other: Option<&'a Observer>,
 }
 
@@ -26,21 +28,22 @@ impl<'a> From<&'a Observer> for Subject<'a> {
     }
 }
 
-/// How far one portion of work has brought the texels.
+/// The state of the texels after a portion of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outcome {
-    /// They show the observer's cells.
+    /// The texels show the observer's cells.
     Current,
-    /// They are all there, but some are older. More work will bring them up to date.
+    /// Every texel is filled, but some show older cells. More work will bring them up to date.
     Lagging,
+    /// The texels need more work before a picture can be made.
     Unfinished,
-    /// The observer has lapsed. Work can go on with a newer one.
+    /// The observer has expired. Work can go on with a newer one.
     Lapsed,
 }
 
-/// All that a picture depends on.
+/// All that a picture depends on. While these stay the same, the last picture is reused.
 #[derive(PartialEq)]
-struct Inputs {
+struct PictureInputs {
     versions: [Option<Version>; 2],
     generation: u64,
     rule: Rule,
@@ -51,6 +54,7 @@ struct Inputs {
 struct TexelRequest {
     cells: Rect,
     level: u32,
+    /// Whether the observer has no coarser texels than those of `level`.
     is_coarsest: bool,
     detail: TexelDetail,
 }
@@ -58,20 +62,19 @@ struct TexelRequest {
 pub(crate) struct Rasteriser {
     gpu: Gpu,
     colour_pass: ColourPass,
-    /// Those of the subject, and of the cells that it is compared with.
     texels: Option<Texels>,
+    /// The texels of the pattern that is compared with, if there is one.
     other: Option<Texels>,
-    levels: Option<Levels>,
+    levels: Option<BrightnessLevels>,
     memory: Option<ModeMemory>,
     in_flight: InFlight,
-    last: Option<(Inputs, Arc<Picture>)>,
+    last: Option<(PictureInputs, Arc<Picture>)>,
 }
 
-/// The observer with the copies of its torus, if those are to be shown.
+/// An observer that also sees the copies of the torus, if the request is to show them.
 fn repeated(observer: &Observer, request: PictureRequest) -> Option<Observer> {
-    observer
-        .with_torus_repeated()
-        .filter(|_| request.look.repeats && request.level <= MAX_UNSCALED_LEVEL)
+    let shows_copies = request.look.repeats && request.level <= MAX_UNSCALED_LEVEL;
+    observer.with_torus_repeated().filter(|_| shows_copies)
 }
 
 impl Rasteriser {
@@ -88,25 +91,26 @@ impl Rasteriser {
         }
     }
 
-    /// Keeps to the levels of another, so that their pictures can lie side by side.
+    /// Uses the brightness levels of `lender`, so that pictures from both can lie side by side.
     pub fn borrow_levels(&mut self, lender: &Self) {
         self.levels = lender.levels.clone();
         self.levels.iter_mut().for_each(|levels| levels.is_borrowed = true);
     }
 
-    /// The generations that the colour mode needs to see, if it is particular.
+    /// The generations that the activity mode needs to see. `None` in the other modes.
     pub fn sampling(&self) -> Option<Sampling> {
         self.memory.as_ref()?.sampling()
     }
 
-    /// Drops ages, trails and levels, for when the cells are not those that they were kept for.
+    /// Drops the ages, trails, activity and brightness levels, for when the cells are replaced.
     pub fn forget(&mut self) {
         self.memory = None;
         self.last = None;
-        self.levels.iter_mut().for_each(Levels::forget);
+        self.levels.iter_mut().for_each(BrightnessLevels::forget);
     }
 
-    /// Submits one portion of the work for a picture. Also returns its share of a full portion.
+    /// Submits one portion of the work for a picture. Returns the state of the texels, and the size
+    /// of the work as a share of a full portion.
     pub fn work<'a>(
         &mut self,
         subject: impl Into<Subject<'a>>,
@@ -134,21 +138,20 @@ impl Rasteriser {
             outcome = Outcome::Unfinished;
         }
         if let Outcome::Current | Outcome::Lagging = outcome {
-            self.take_in(observer.generation, request, outcome)?;
+            self.update_levels_and_memory(observer.generation, request, outcome)?;
         }
         Ok((outcome, share))
     }
 
-    /// Brings the levels, and what the colour mode remembers, up to date with the texels.
-    fn take_in(
+    fn update_levels_and_memory(
         &mut self,
         generation: u64,
         request: PictureRequest,
         outcome: Outcome,
     ) -> Result<(), GpuError> {
         let gpu = &self.gpu;
-        let texels = self.texels.as_ref().expect("they have been gathered");
-        let levels = self.levels.take().map_or_else(|| Levels::new(gpu), Ok)?;
+        let texels = self.texels.as_ref().expect("the texels have been gathered");
+        let levels = self.levels.take().map_or_else(|| BrightnessLevels::new(gpu), Ok)?;
         let levels = self.levels.insert(levels);
         let is_relative = request.look.is_relative_at(texels.level);
         match texels.version() {
@@ -159,28 +162,28 @@ impl Rasteriser {
             let mode = request.look.mode;
             self.memory = match self.memory.take() {
                 _ if mode == Mode::Plain || self.other.is_some() => None,
-                Some(memory) if memory.serves(texels, mode, generation) => Some(memory),
+                Some(memory) if memory.suits(texels, mode, generation) => Some(memory),
                 before => Some(ModeMemory::new(gpu, texels, mode, generation, before)?),
             };
             if let Some(memory) = &mut self.memory {
-                memory.observe(gpu, texels, generation, &levels.buffer, is_relative)?;
+                memory.update(gpu, texels, generation, &levels.buffer, is_relative)?;
             }
         }
         Ok(())
     }
 
-    /// Does all the work for a picture, of a universe that is standing still.
+    /// Does all the work for a picture. The universe must not advance meanwhile.
     pub fn catch_up<'a>(
         &mut self,
         subject: impl Into<Subject<'a>>,
         request: PictureRequest,
     ) -> Result<(), GpuError> {
         let subject = subject.into();
-        while matches!(self.work(subject, request)?.0, Outcome::Unfinished | Outcome::Lagging) {}
+        while let (Outcome::Unfinished | Outcome::Lagging, _) = self.work(subject, request)? {}
         Ok(())
     }
 
-    /// It is for the finest level that was asked for and that the GPU has room for.
+    /// Chooses a picture's texels: of the requested level, or the next that the GPU has room for.
     fn texels_for(
         &self,
         observer: &Observer,
@@ -188,11 +191,12 @@ impl Rasteriser {
         request: PictureRequest,
     ) -> TexelRequest {
         let coarsest = observer.coarsest_level_beside(other.unwrap_or(observer));
-        let longest = i64::from(self.gpu.device.limits().max_texture_dimension_2d);
+        let max_side = i64::from(self.gpu.device.limits().max_texture_dimension_2d);
         let fits = |&level: &u32| {
             let size = texels_over(request.cells.size(), level);
-            let bytes = capacity_for(size).element_product() as u64 * size_of::<Memory>() as u64;
-            bytes <= self.gpu.limits.buffer.0 && size.max_element() + 2 <= longest
+            let slots = capacity_for(size).element_product() as u64;
+            let bytes = slots * size_of::<TexelMemory>() as u64;
+            bytes <= self.gpu.limits.buffer.0 && size.max_element() + 2 <= max_side
         };
         let level = (request.level..coarsest).find(fits).unwrap_or(coarsest);
         let detail = match request.look.tints(&observer.rule).filter(|_| level > 0) {
@@ -204,7 +208,7 @@ impl Rasteriser {
         TexelRequest { cells: request.cells, level, is_coarsest: level == coarsest, detail }
     }
 
-    /// Colours the texels, once [`Self::work`] has found them all there.
+    /// Colours the texels, once [`Self::work`] has reported that they are current or lagging.
     pub fn picture(
         &mut self,
         observer: &Observer,
@@ -213,17 +217,17 @@ impl Rasteriser {
         let worked = self.texels.as_ref().zip(self.levels.as_ref());
         let (texels, levels) = worked.expect("work comes before a picture");
         let other = self.other.as_ref();
-        let inputs = Inputs {
+        let inputs = PictureInputs {
             versions: [texels.version(), other.and_then(Texels::version)],
             generation: observer.generation,
             rule: observer.rule.clone(),
             request,
         };
-        if let Some((_, picture)) = self.last.as_ref().filter(|last| last.0 == inputs) {
+        if let Some((_, picture)) = self.last.as_ref().filter(|(last, _)| *last == inputs) {
             return Ok(picture.clone());
         }
-        let pairs = &Pairs::new(&self.gpu, texels, other);
-        let sources = Sources {
+        let pairs = TexelPairs::new(texels, other);
+        let sources = ColourSources {
             rule: &observer.rule,
             pairs,
             memories: self.memory.as_ref().map(|memory| &memory.memories),
@@ -236,15 +240,15 @@ impl Rasteriser {
         self.in_flight.make_room()?;
         self.in_flight.push(self.gpu.submit(encoder)?);
         let torus = observer.rule.topology().plain_torus().filter(|_| other.is_some());
-        let one_copy = torus.map(|torus| pairs.of_one_copy(&self.gpu, torus));
-        let differences = one_copy.as_ref().unwrap_or(pairs).differences(&self.gpu)?;
+        let one_copy = torus.map_or(pairs, |torus| pairs.of_one_copy(torus));
+        let differences = one_copy.differences(&self.gpu)?;
         let picture = Arc::new(Picture { differences, ..picture });
         self.last = Some((inputs, picture.clone()));
         Ok(picture)
     }
 }
 
-/// The most texels that a rectangle of so many `cells` can meet.
+/// The most texels across and down that a rectangle of size `cells` can overlap.
 fn texels_over(cells: Point, level: u32) -> Point {
     (cells >> level) + 2
 }
@@ -254,7 +258,8 @@ fn capacity_for(texels: Point) -> Point {
 }
 
 impl TexelRequest {
-    /// Submits one portion of the work of bringing the `kept` texels up to date, or new ones.
+    /// Submits one portion of the work of updating the `kept` texels, which are first replaced if
+    /// they do not suit this request. Returns the same pair as [`Rasteriser::work`].
     fn gather(
         &self,
         gpu: &Gpu,
@@ -264,24 +269,20 @@ impl TexelRequest {
     ) -> Result<(Outcome, f64), GpuError> {
         let Self { cells, level, is_coarsest, ref detail } = *self;
         let (origin, window) = observer.window(cells, level);
-        let is_roomy = |texels: &Texels| {
+        let has_room = |texels: &Texels| {
             texels.level == level
                 && window.is_none_or(|window| window.size().cmple(texels.capacity).all())
         };
-        let texels = match kept.take().filter(is_roomy) {
-            Some(texels)
-                if texels.can_update_to(observer.version, origin) && texels.detail == *detail =>
-            {
-                texels
-            }
+        let can_update = |texels: &Texels| {
+            texels.can_update_to(observer.version, origin) && texels.detail == *detail
+        };
+        let texels = match kept.take().filter(has_room) {
+            Some(texels) if can_update(&texels) => texels,
             before => {
                 // A view can be far wider than a grid whose texels get no coarser.
-                let size = if is_coarsest {
-                    cells.size().min(observer.area().size())
-                } else {
-                    cells.size()
-                };
-                // With the same capacity, the colour mode's memory serves on.
+                let within_grid = cells.size().min(observer.area().size());
+                let size = if is_coarsest { within_grid } else { cells.size() };
+                // Keeping the capacity lets the colour mode keep its memory.
                 let capacity =
                     before.map_or(capacity_for(texels_over(size, level)), |texels| texels.capacity);
                 Texels::new(gpu, observer.version, origin, level, capacity, detail.clone())?

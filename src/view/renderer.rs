@@ -1,4 +1,5 @@
-//! Draws pictures. It needs nothing of a universe, and so never waits for one.
+//! Draws a picture to pixels, with `shaders/view/draw.wgsl`. This needs no universe, and so never
+//! waits for one.
 
 use std::collections::HashMap;
 
@@ -12,7 +13,7 @@ use crate::geometry::Point;
 use crate::gpu::{Gpu, Shader, mirror, wgsl};
 use crate::rule::Lattice;
 
-/// From so many pixels to a cell, each pixel belongs to one cell.
+/// The zoom, in pixels a cell, from which each pixel shows exactly one cell instead of a blend.
 const CLOSE_ZOOM: f64 = 5.0;
 
 mirror! {
@@ -26,22 +27,23 @@ mirror! {
         texel_in_texture: [f32; 2],
         edge_first: [f32; 2],
         edge_end: [f32; 2],
-        decade: [i32; 2],
+        origin_mod_ten: [i32; 2],
         skew: f32,
         line_opacity: f32,
     }
 }
 
-/// What the fragment shader is compiled for.
+/// The constants that are compiled into the draw shader.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Variant {
+pub(super) struct DrawVariant {
+    /// Whether each pixel shows exactly one cell, and grid lines can be drawn.
     pub is_close: bool,
     pub lattice: Lattice,
-    /// The target encodes sRGB by itself.
+    /// Whether the shader must output linear colours, because the target encodes sRGB by itself.
     pub is_linear: bool,
 }
 
-impl Variant {
+impl DrawVariant {
     pub fn shader(self) -> Shader {
         let Self { is_close, lattice, is_linear } = self;
         let is_hexagonal = lattice == Lattice::Hexagonal;
@@ -60,7 +62,7 @@ pub(crate) struct Renderer {
     gpu: Gpu,
     format: wgpu::TextureFormat,
     sampler: wgpu::Sampler,
-    pipelines: HashMap<Variant, CoverPipeline>,
+    pipelines: HashMap<DrawVariant, CoverPipeline>,
 }
 
 impl Renderer {
@@ -73,9 +75,8 @@ impl Renderer {
         Self { gpu: gpu.clone(), format, sampler, pipelines: HashMap::new() }
     }
 
-    /// Fills the camera's viewport, whose top-left corner is the pixel `at` of the target.
-    ///
-    /// The picture may have been made for another camera.
+    /// Draws `picture` over the camera's viewport, whose top-left corner is the pixel `at` of the
+    /// target. The picture may have been made for another camera.
     pub fn draw(
         &mut self,
         pass: &mut wgpu::RenderPass,
@@ -85,16 +86,14 @@ impl Renderer {
     ) {
         let is_close = picture.level == 0
             && (camera.zoom() >= CLOSE_ZOOM || picture.grid_lines.opacity(camera.zoom()) > 0.0);
-        let variant = Variant {
+        let variant = DrawVariant {
             is_close,
             lattice: if is_close { camera.lattice } else { Lattice::Square },
             is_linear: self.format.is_srgb(),
         };
         let placement = self.gpu.uniform(&placement(at, camera, picture));
-        let pipeline = self
-            .pipelines
-            .entry(variant)
-            .or_insert_with(|| CoverPipeline::new(&self.gpu, &variant.shader(), self.format));
+        let compile = || CoverPipeline::new(&self.gpu, &variant.shader(), self.format);
+        let pipeline = self.pipelines.entry(variant).or_insert_with(compile);
         let corner = at.as_uvec2();
         let size = camera.viewport.as_uvec2();
         pass.set_scissor_rect(corner.x, corner.y, size.x, size.y);
@@ -112,8 +111,9 @@ fn placement(at: DVec2, camera: &Camera, picture: &Picture) -> PlacementUniform 
     let texels = |cell: Point| (cell - picture.origin).as_dvec2() / side;
     let corner = camera.cells_from(picture.origin, -at) / side;
     let origin = corner.floor();
-    // Far from the picture every texel is dead, so it need not matter how far.
-    let near =
+    let origin_cell = picture.origin.saturating_add(origin.as_i64vec2());
+    // Far from the picture every texel is dead, so clamping a distance changes nothing.
+    let clamped =
         |texels: DVec2| texels.clamp(DVec2::splat(-1e9), DVec2::splat(1e9)).as_vec2().to_array();
     let right = camera.to_cells(DVec2::X) / side;
     let down = camera.to_cells(DVec2::Y) / side;
@@ -123,16 +123,14 @@ fn placement(at: DVec2, camera: &Camera, picture: &Picture) -> PlacementUniform 
     PlacementUniform {
         dead,
         contrast: [if is_light { 0.0 } else { 1.0 }; 4],
-        origin: near(origin),
-        corner: near(corner - origin),
+        origin: clamped(origin),
+        corner: clamped(corner - origin),
         pixel: [right.x as f32, down.y as f32],
         texel: [right.x, down.y].map(|pixel| pixel.recip() as f32),
         texel_in_texture: [texture.width(), texture.height()].map(|side| (side as f32).recip()),
-        edge_first: near(texels(picture.extent.min()) - origin),
-        edge_end: near(texels(picture.extent.end()) - origin),
-        decade: to_vec2i(
-            picture.origin.saturating_add(origin.as_i64vec2()).rem_euclid(Point::splat(10)),
-        ),
+        edge_first: clamped(texels(picture.extent.min()) - origin),
+        edge_end: clamped(texels(picture.extent.end()) - origin),
+        origin_mod_ten: to_vec2i(origin_cell.rem_euclid(Point::splat(10))),
         skew: down.x as f32,
         line_opacity: picture.grid_lines.opacity(camera.zoom()),
     }

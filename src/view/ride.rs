@@ -1,4 +1,4 @@
-//! A camera that keeps pace with a spaceship.
+//! The motion of a camera that keeps pace with a spaceship.
 
 use glam::DVec2;
 
@@ -10,14 +10,15 @@ use crate::geometry::{MAX_COORDINATE, Point};
 pub(crate) struct Ride(pub Cycle);
 
 impl Ride {
-    /// How far it moves from one generation to another. It is exact after whole periods.
+    /// The camera's displacement between two generations. It is exact after whole periods.
     pub fn drift(self, from: u64, to: u64) -> Position {
-        let period = i128::from(self.0.period);
+        let Self(cycle) = self;
+        let period = i128::from(cycle.period);
         let elapsed = i128::from(to) - i128::from(from);
-        let along = self.0.displacement.to_array().map(|cells| elapsed * i128::from(cells));
-        let far = i128::from(MAX_COORDINATE);
-        let whole = along.map(|parts| parts.div_euclid(period).clamp(-far, far) as i64);
-        let rest = along.map(|parts| parts.rem_euclid(period) as f64 / period as f64);
-        Position::from(Point::from(whole)) + DVec2::from(rest)
+        let numerators = cycle.displacement.to_array().map(|cells| elapsed * i128::from(cells));
+        let limit = i128::from(MAX_COORDINATE);
+        let whole = numerators.map(|n| n.div_euclid(period).clamp(-limit, limit) as i64);
+        let fraction = numerators.map(|n| n.rem_euclid(period) as f64 / period as f64);
+        Position::from(Point::from(whole)) + DVec2::from(fraction)
     }
 }

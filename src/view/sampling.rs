@@ -1,11 +1,12 @@
-//! Which generations the activity mode is shown.
+//! Chooses the generations that the activity mode samples.
 
-/// The generations that the activity mode needs to see.
+/// The generations that the activity mode needs to see: 30k + 1 after its last sample.
 ///
-/// To an oscillator whose period divides 30, which is nearly all that soups leave, 30k + 1
-/// generations look like one. So the mode can tell periods at any speed.
+/// Nearly every oscillator that soups leave has a period that divides 30, so 30k + 1 generations
+/// change it just as one generation does. The mode can therefore recognise periods at any speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Sampling {
+    /// The generation of the last sample.
     pub(super) last: u64,
 }
 
@@ -16,7 +17,7 @@ impl Sampling {
         generation.checked_sub(self.last).is_some_and(|elapsed| elapsed % Self::CYCLE == 1)
     }
 
-    /// The last wanted generation up to `goal`; or, if that is not after `now`, the first that is.
+    /// Rounds `goal` down to a wanted generation, but to no less than the first one after `now`.
     pub fn round(self, now: u64, goal: u64) -> u64 {
         let phase = |generation: u64| {
             (generation % Self::CYCLE + 2 * Self::CYCLE - self.last % Self::CYCLE - 1) % Self::CYCLE

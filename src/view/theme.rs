@@ -1,4 +1,4 @@
-//! How the controls look: calm and dark, so that the grid stands out.
+//! The egui theme of the controls, which is calm and dark so that the grid stands out.
 
 use egui::{
     Color32, Context, CornerRadius, Frame, Margin, Stroke, TextStyle, Theme, Visuals, vec2,
@@ -81,7 +81,7 @@ pub(crate) fn colour(Colour([red, green, blue]): Colour) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// Black or white, whichever can be read on that colour.
+/// Black or white, whichever is easier to read on `background`.
 pub(crate) fn ink_on(background: Colour) -> Color32 {
     if colour(background).intensity() > 0.5 { Color32::BLACK } else { Color32::WHITE }
 }
