@@ -1,4 +1,4 @@
-//! Pictures of an atlas, without a window.
+//! Draws images of an atlas of rules as it runs, without a window.
 
 use super::AtlasSheet;
 use crate::analysis::Sample;
@@ -8,8 +8,7 @@ use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::view::{Image, ImageSize, Look, OffscreenUi, theme};
 
-/// Generations from one report of progress to the next.
-const PORTION: u64 = 256;
+const GENERATIONS_PER_REPORT: u64 = 256;
 
 pub(crate) struct AtlasCapture {
     grid: AtlasGrid,
@@ -39,12 +38,12 @@ impl AtlasCapture {
         Ok(Self { grid, sheet, look, size, offscreen })
     }
 
-    /// Runs on to a generation, and takes its picture.
+    /// Advances the atlas to `generation`, and draws it.
     pub fn image_at(&mut self, generation: u64, progress: &Progress) -> Result<Image, EngineError> {
         let first = self.grid.generation();
         while self.grid.generation() < generation {
             progress.report(self.grid.generation() - first, generation - first)?;
-            self.grid.step((generation - self.grid.generation()).min(PORTION))?;
+            self.grid.step((generation - self.grid.generation()).min(GENERATIONS_PER_REPORT))?;
         }
         self.sheet.set_cells(&self.offscreen.context, &self.grid.states()?, self.look);
         let contents = |ui: &mut egui::Ui| {

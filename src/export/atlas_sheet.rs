@@ -1,4 +1,4 @@
-//! How an atlas is laid out and painted.
+//! Lays out and paints an atlas: a grid of captioned tiles, each showing one rule.
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
@@ -12,14 +12,15 @@ use crate::rule::Rule;
 use crate::view::Look;
 use crate::view::theme::{self, ACCENT};
 
+/// The space between tiles, in points.
 const GAP: f32 = 6.0;
-/// The height of the two lines under a tile.
+/// The height of the two lines of text under a tile, in points.
 const CAPTION: f32 = 27.0;
 
-/// The rules with their pictures. The first is the present one.
 pub(crate) struct AtlasSheet {
+    /// The rule of each tile. The first is the pattern's present rule.
     pub rules: Vec<Rule>,
-    /// For as many of the rules as have been looked at.
+    /// How the run ends under each rule, for the rules that have been analysed so far.
     pub endings: Vec<Ending>,
     textures: Vec<TextureHandle>,
 }
@@ -34,7 +35,7 @@ fn colour_of(ending: &Ending) -> Color32 {
     }
 }
 
-/// The columns that let so many tiles be largest in this `room`, and the side of a tile.
+/// The number of columns that makes the tiles largest in `room`, and a tile's side in points.
 fn layout(tiles: usize, room: Vec2) -> (usize, f32) {
     let side = |columns: usize| {
         (room.x / columns as f32).min(room.y / tiles.div_ceil(columns) as f32 - CAPTION) - GAP
@@ -48,12 +49,11 @@ impl AtlasSheet {
         Self { rules, endings: Vec::new(), textures: Vec::new() }
     }
 
-    /// Takes the state of each cell under each rule.
+    /// Updates the tiles' textures from `tori`, which has the state of each cell under each rule.
     pub fn set_cells(&mut self, context: &Context, tori: &[Vec<u8>], look: Look) {
         let rule = &self.rules[0];
-        let colours: Vec<Color32> = (0..rule.states())
-            .map(|state| theme::colour(look.colour_of(rule, state as u8)))
-            .collect();
+        let state_colour = |state| theme::colour(look.colour_of(rule, state as u8));
+        let colours: Vec<Color32> = (0..rule.states()).map(state_colour).collect();
         let options =
             TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
         for (index, states) in tori.iter().enumerate() {
@@ -66,7 +66,7 @@ impl AtlasSheet {
         }
     }
 
-    /// Fills the `ui`, with the present rule in the middle. Returns a rule that is clicked.
+    /// Fills `ui` with the tiles, the present rule's in the middle. Returns any rule clicked.
     pub fn show(&self, ui: &mut Ui) -> Option<&Rule> {
         let room = ui.available_rect_before_wrap();
         let tiles = self.rules.len();
@@ -87,40 +87,31 @@ impl AtlasSheet {
         clicked
     }
 
-    /// True if it was clicked.
+    /// Paints one tile in `square`, with its caption below. Returns whether it was clicked.
     fn tile(&self, ui: &mut Ui, index: usize, square: Rect) -> bool {
         let name = self.rules[index].to_string();
-        let response = ui.interact(
-            square.with_max_y(square.max.y + CAPTION),
-            ui.scope_id().with(index),
-            Sense::click(),
-        );
+        let with_caption = square.with_max_y(square.max.y + CAPTION);
+        let response = ui.interact(with_caption, ui.scope_id().with(index), Sense::click());
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::Role::Button, true, format!("Adopt {name}"))
         });
         let painter = ui.painter();
-        let ink = if index == 0 { ACCENT } else { ui.visuals().strong_text_color() };
+        let accent = if index == 0 { ACCENT } else { ui.visuals().strong_text_color() };
         if let Some(texture) = self.textures.get(index) {
-            painter.image(
-                texture.id(),
-                square,
-                Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0),
-                Color32::WHITE,
-            );
+            let whole_texture = Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0);
+            painter.image(texture.id(), square, whole_texture, Color32::WHITE);
         }
         if index == 0 || response.hovered() || response.has_focus() {
-            painter.rect_stroke(square, 0.0, Stroke::new(2.0, ink), StrokeKind::Outside);
+            painter.rect_stroke(square, 0.0, Stroke::new(2.0, accent), StrokeKind::Outside);
         }
         let ending = self.endings.get(index).map(|ending| (ending.summary(), colour_of(ending)));
-        for (line, (text, colour)) in [(name.as_str(), ink)].into_iter().chain(ending).enumerate() {
-            let mut job =
-                LayoutJob::simple_singleline(text.into(), FontId::proportional(11.0), colour);
+        let lines = [(name.as_str(), accent)].into_iter().chain(ending);
+        for (line, (text, colour)) in lines.enumerate() {
+            let font = FontId::proportional(11.0);
+            let mut job = LayoutJob::simple_singleline(text.into(), font, colour);
             job.wrap = TextWrapping::truncate_at_width(square.width());
-            painter.galley(
-                square.left_bottom() + vec2(0.0, 2.0 + 12.5 * line as f32),
-                painter.layout_job(job),
-                colour,
-            );
+            let corner = square.left_bottom() + vec2(0.0, 2.0 + 12.5 * line as f32);
+            painter.galley(corner, painter.layout_job(job), colour);
         }
         response.on_hover_text(name).clicked()
     }

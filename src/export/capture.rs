@@ -1,4 +1,4 @@
-//! Takes pictures of a universe as it runs.
+//! Draws images of a universe as it runs, without a window.
 
 use glam::DVec2;
 
@@ -23,33 +23,34 @@ pub(super) struct FrameCapture {
 }
 
 impl FrameCapture {
-    pub fn new(universe: Universe, order: &Order) -> Result<Self, EngineError> {
+    pub fn new(universe: Universe, request: &Order) -> Result<Self, EngineError> {
         let gpu = universe.engines().gpu_engine()?.gpu.clone();
         Ok(Self {
             universe,
             rasteriser: Rasteriser::new(&gpu),
             renderer: Renderer::new(&gpu, Offscreen::FORMAT),
-            look: order.look,
-            labels: order.labels.clone(),
-            offscreen: OffscreenUi::new(&gpu, order.size.pixels_per_point()),
+            look: request.look,
+            labels: request.labels.clone(),
+            offscreen: OffscreenUi::new(&gpu, request.size.pixels_per_point()),
             gpu,
         })
     }
 
-    /// Runs on to a generation and takes its picture, with the camera that each generation has.
+    /// Advances the universe to `generation`, and draws it with the camera from `camera_at`.
     ///
-    /// Ages, trails, activity and levels come from the last generations, of which it will `watch` so many.
+    /// The last `lead_in` generations before it are rasterised one by one, to build up the ages,
+    /// trails, activity and brightness levels.
     pub fn image_at(
         &mut self,
         generation: u64,
-        watch: u64,
+        lead_in: u64,
         camera_at: impl Fn(u64) -> Camera,
         progress: &Progress,
     ) -> Result<Image, EngineError> {
         let universe = &mut self.universe;
         let look = self.look;
         let request_at = |generation| PictureRequest::exactly(&camera_at(generation), look);
-        universe.run_to(generation.saturating_sub(watch), progress)?;
+        universe.run_to(generation.saturating_sub(lead_in), progress)?;
         for now in universe.generation()..=generation {
             universe.run_to(now, &progress.unreported())?;
             self.rasteriser.catch_up(&universe.observer(), request_at(now))?;

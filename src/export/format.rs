@@ -9,7 +9,7 @@ use crate::view::ImageSize;
 
 /// The most pixels in all the frames of a GIF together.
 const MAX_GIF_PIXELS: u64 = 1 << 32;
-/// Browsers slow a faster GIF down to ten frames a second.
+/// The most frames a second in a GIF. Browsers slow a faster GIF down to ten frames a second.
 const MAX_GIF_RATE: u32 = 50;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,13 +23,13 @@ pub(crate) enum Format {
 
 impl Format {
     pub const ALL: [Self; 4] = [Self::Png, Self::Gif, Self::Mp4, Self::Webm];
-    /// Every adapter can draw a texture this large.
+    /// The longest side of a clip's frame, in pixels. Every adapter can draw a texture this large.
     pub const MAX_FRAME_SIDE: u32 = 8192;
 
-    /// Goes by the name's ending.
+    /// The format that the extension of `path` names.
     pub fn of(path: &Path) -> Option<Self> {
-        let ending = path.extension()?;
-        Self::ALL.into_iter().find(|format| ending.eq_ignore_ascii_case(format.ending()))
+        let extension = path.extension()?;
+        Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.ending()))
     }
 
     pub fn ending(self) -> &'static str {
@@ -45,12 +45,12 @@ impl Format {
         matches!(self, Self::Mp4 | Self::Webm)
     }
 
-    /// In frames a second.
+    /// The default number of frames a second.
     pub fn usual_rate(self) -> u32 {
         if self.is_video() { 30 } else { 20 }
     }
 
-    /// Refuses a clip that it cannot hold.
+    /// Returns an error if this format cannot hold `clip` at `size`.
     pub fn check(self, size: ImageSize, clip: Clip) -> Result<()> {
         let side = Self::MAX_FRAME_SIDE;
         ensure!(size.width.max(size.height) <= side, "a clip has at most {side} pixels a side");

@@ -1,4 +1,5 @@
-//! Clips of patterns that repeat.
+//! Finds out whether a pattern repeats. If it does, its clip can loop seamlessly, and the pattern
+//! can be rewound by whole periods to give the first frame its trails or ages.
 
 use super::Clip;
 use crate::analysis::{Cycle, recurrence};
@@ -7,22 +8,23 @@ use crate::engine::{EngineError, Snapshot, Universe};
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 
-/// A period is looked for up to so many generations, and so many cells times generations.
-const LONGEST_PERIOD: u64 = 1024;
-const MOST_WORK: u64 = 20_000_000;
-/// A pattern with more cells is not looked at.
-const MOST_CELLS: u64 = 1_000_000;
-/// So many cells of a bounded grid cost as much as one live cell.
+/// The longest period that is looked for, in generations.
+const MAX_PERIOD: u64 = 1024;
+/// The most work that the search for a period does, in live cells times generations.
+const MAX_WORK: u64 = 20_000_000;
+/// The largest population that is searched for a period.
+const MAX_CELLS: u64 = 1_000_000;
+/// The number of cells of a bounded grid that cost as much to step as one live cell.
 const GRID_CELLS_PER_CELL: u64 = 64;
 
-/// A pattern that is itself again after a cycle, and so has a past as long as is wanted.
-pub(super) struct Loop {
+/// A pattern that recurs exactly, though perhaps displaced, after each cycle.
+pub(super) struct PeriodicPattern {
     start: Snapshot,
     pub cycle: Cycle,
 }
 
-impl Loop {
-    /// Looks at what the universe will be at generation `first`, and leaves it as it is.
+impl PeriodicPattern {
+    /// Tests whether the pattern repeats from generation `first` on, using a copy of `universe`.
     pub fn find(
         universe: &mut Universe,
         first: u64,
@@ -31,44 +33,44 @@ impl Loop {
         let grid = universe.rule().topology().bounded().map_or(0, Rect::area);
         let population = u64::try_from(universe.extent()?.population).unwrap_or(u64::MAX);
         let cost = population.max(grid / GRID_CELLS_PER_CELL).max(1);
-        if cost > MOST_CELLS {
+        if cost > MAX_CELLS {
             return Ok(None);
         }
-        let mut scout =
+        let mut copy =
             Universe::restore(universe.engines(), &universe.snapshot(progress)?, progress)?;
-        scout.run_to(first, progress)?;
-        let start = scout.snapshot(progress)?;
-        let generations = LONGEST_PERIOD.min(MOST_WORK / cost);
+        copy.run_to(first, progress)?;
+        let start = copy.snapshot(progress)?;
+        let generations = MAX_PERIOD.min(MAX_WORK / cost);
         let cycle = recurrence(universe.engines(), &start, generations, progress)?;
         Ok(cycle.map(|cycle| Self { start, cycle }))
     }
 
-    /// The fewest frames that make whole periods, and are at least as many as the clip has.
+    /// Rounds the clip's number of frames up to whole loops, or down if that would be too many.
     pub fn frames(&self, clip: Clip) -> u32 {
         let period = self.cycle.period;
-        let every = clip.every % self.cycle.period;
-        let lap = (1..period)
-            .find(|frames| (frames * every).is_multiple_of(period))
-            .unwrap_or(period) as u32;
-        let frames = clip.frames.next_multiple_of(lap);
-        if frames > Clip::MAX_FRAMES { frames - lap } else { frames }
+        let stride = clip.every % period;
+        let closes_loop = |frames: &u64| (frames * stride).is_multiple_of(period);
+        let frames_per_loop = (1..period).find(closes_loop).unwrap_or(period) as u32;
+        let frames = clip.frames.next_multiple_of(frames_per_loop);
+        if frames > Clip::MAX_FRAMES { frames - frames_per_loop } else { frames }
     }
 
-    /// The pattern whole periods earlier, at least so many `generations`, and how many that is. Where
-    /// there is no such generation, it has the number of the start.
-    pub fn past(
+    /// Rewinds the pattern by whole periods, and by at least `generations`. Returns the snapshot
+    /// and the generations rewound. A generation number that would be negative is left unchanged.
+    pub fn rewound(
         &self,
         generations: u64,
         progress: &Progress,
     ) -> Result<(Snapshot, u64), EngineError> {
-        let laps = generations.div_ceil(self.cycle.period);
-        let back = self.cycle.displacement * laps as i64;
-        let topology = self.start.rule.topology();
-        let moved = |(cell, state): (Point, u8)| Some((topology.resolve(cell - back)?, state));
-        let cells: Cells =
-            self.start.cells.listed(progress)?.to_vec().into_iter().filter_map(moved).collect();
-        let length = laps * self.cycle.period;
-        let generation = self.start.generation.checked_sub(length).unwrap_or(self.start.generation);
-        Ok((Snapshot::of_cells(self.start.rule.clone(), generation, cells), length))
+        let Self { start, cycle } = self;
+        let periods = generations.div_ceil(cycle.period);
+        let displacement = cycle.displacement * periods as i64;
+        let topology = start.rule.topology();
+        let moved =
+            |(cell, state): (Point, u8)| Some((topology.resolve(cell - displacement)?, state));
+        let cells = start.cells.listed(progress)?.to_vec().into_iter().filter_map(moved);
+        let rewound = periods * cycle.period;
+        let generation = start.generation.checked_sub(rewound).unwrap_or(start.generation);
+        Ok((Snapshot::of_cells(start.rule.clone(), generation, Cells::from_iter(cells)), rewound))
     }
 }

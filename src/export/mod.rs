@@ -1,4 +1,8 @@
-//! Pictures and clips of a pattern as files, for `lifescope render` and the window alike.
+//! Writes images and clips of a pattern to files, for both `lifescope render` and the window.
+//!
+//! An [`Order`] says what to show. [`Plan`] finds the first frame and the camera for it, and then
+//! draws each image with `capture.rs`. A still image is written by `tiled_png.rs`, and a clip by
+//! `recording.rs`, as a GIF or a video. The atlas of rules has its own capture and layout.
 
 mod atlas_capture;
 mod atlas_sheet;
@@ -6,17 +10,17 @@ mod capture;
 mod format;
 mod gif;
 mod looping;
-mod order;
-mod plan;
-mod poster;
+mod prepared;
 mod recording;
+mod request;
+mod tiled_png;
 mod video;
 
 pub(crate) use atlas_capture::AtlasCapture;
 pub(crate) use atlas_sheet::AtlasSheet;
 pub(crate) use format::Format;
-pub(crate) use order::{Clip, Framing, Order, size_to_show};
-pub(crate) use plan::Plan;
-pub(crate) use poster::write_png;
+pub(crate) use prepared::Plan;
 pub(crate) use recording::record;
+pub(crate) use request::{Clip, Framing, Order, size_to_show};
+pub(crate) use tiled_png::write_png;
 pub(crate) use video::check_ffmpeg;

@@ -11,7 +11,7 @@ use crate::engine::EngineError;
 use crate::progress::Progress;
 use crate::view::{Image, ImageSize};
 
-/// `image_at` takes the picture of each generation of the clip in turn, from the `first`.
+/// Writes a GIF or a video that starts at generation `first`. `image_at` draws each frame in turn.
 pub(crate) fn record(
     path: &Path,
     format: Format,
@@ -29,7 +29,7 @@ pub(crate) fn record(
         true => video::encode(&mut file, format, size, clip.rate, frames),
         false => gif::encode(&mut file, size, clip.rate, frames),
     };
-    // Ctrl+C reaches ffmpeg too, which is then not at fault.
+    // Ctrl+C stops ffmpeg too, so a cancellation is reported in preference to ffmpeg's failure.
     progress.check().map_err(EngineError::from)?;
     encoded?;
     Ok(file.into_inner().map_err(|error| error.into_error())?.commit()?)

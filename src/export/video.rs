@@ -1,4 +1,4 @@
-//! MP4 and WebM, by way of an installed `ffmpeg`.
+//! Encodes MP4 and WebM videos by piping frames to an installed `ffmpeg`.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -9,7 +9,8 @@ use anyhow::{Result, anyhow, bail};
 use super::Format;
 use crate::view::{Image, ImageSize};
 
-/// Players need even sides and halved colour, and guess the colour matrix unless it is named.
+/// ffmpeg's video filter. Players need even sides and 4:2:0 chroma, and they guess the colour
+/// matrix unless it is named.
 const FILTER: &str = "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709,format=yuv420p";
 const COLOURS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709";
 
@@ -33,14 +34,14 @@ fn cannot_start(error: io::Error) -> anyhow::Error {
     }
 }
 
-/// Finds out, before long work, whether a video could be made.
+/// Checks that ffmpeg can be started, before any long work is done for a video.
 pub(crate) fn check_ffmpeg() -> Result<()> {
     ffmpeg().arg("-version").output().map(drop).map_err(cannot_start)
 }
 
-/// The options for a sharp picture, given ffmpeg's list of its `encoders`. Builds differ in those, and
-/// only some take a constant quality. The others get a bit for each pixel.
-fn quality(format: Format, encoders: &str, size: ImageSize, rate: u32) -> String {
+/// ffmpeg's options for a sharp video, given its list of `encoders`. Builds differ in their
+/// encoders, and only some take a constant quality. The others get a bit rate of one bit a pixel.
+fn quality_options(format: Format, encoders: &str, size: ImageSize, rate: u32) -> String {
     let (best, constant_quality, container) = match format {
         Format::Mp4 => ("libx264", "-crf 16", " -movflags +faststart"),
         _ => ("libvpx-vp9", "-crf 22 -b:v 0", ""),
@@ -60,16 +61,14 @@ pub(super) fn encode(
     rate: u32,
     mut frames: impl Iterator<Item = Result<Image>>,
 ) -> Result<()> {
-    // ffmpeg goes back to write a video's index, so it gets a file of its own.
+    // ffmpeg seeks back to write a video's index, so it needs a file and cannot write to a pipe.
     let folder = tempfile::tempdir()?;
     let video = folder.path().join("clip").with_extension(format.ending());
     let log = folder.path().join("log");
-    let input = format!(
-        "-v error -f rawvideo -pix_fmt rgb24 -s {}x{} -r {rate} -i -",
-        size.width, size.height
-    );
+    let ImageSize { width, height } = size;
+    let input = format!("-v error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {rate} -i -");
     let encoders = ffmpeg().arg("-encoders").output().map_err(cannot_start)?.stdout;
-    let quality = quality(format, &String::from_utf8_lossy(&encoders), size, rate);
+    let quality = quality_options(format, &String::from_utf8_lossy(&encoders), size, rate);
     let mut child = ffmpeg()
         .args([&input, "-vf", FILTER, COLOURS, &quality].iter().flat_map(|words| words.split(' ')))
         .arg(&video)
@@ -79,7 +78,7 @@ pub(super) fn encode(
         .spawn()
         .map_err(cannot_start)?;
 
-    let mut pipe = child.stdin.take().expect("it is piped");
+    let mut pipe = child.stdin.take().expect("stdin is piped");
     let mut is_reading = true;
     let drawn = frames.try_for_each(|image| {
         is_reading = pipe.write_all(image?.pixels.as_flattened()).is_ok();
@@ -89,12 +88,10 @@ pub(super) fn encode(
         _ = child.kill();
     }
     drop(pipe);
+    // ffmpeg is to blame for a failure unless it was killed above, after a frame failed to draw.
     if !child.wait()?.success() && (drawn.is_ok() || !is_reading) {
-        let log = fs::read(log)?;
-        bail!(
-            "ffmpeg failed: {}",
-            String::from_utf8_lossy(&log).lines().next().unwrap_or("it gave no reason")
-        );
+        let log = String::from_utf8_lossy(&fs::read(log)?).into_owned();
+        bail!("ffmpeg failed: {}", log.lines().next().unwrap_or("it gave no reason"));
     }
     drawn?;
     io::copy(&mut File::open(video)?, &mut out)?;
@@ -104,8 +101,8 @@ pub(super) fn encode(
 #[cfg(test)]
 #[test]
 fn an_ffmpeg_without_x264_is_given_a_bit_rate() {
-    let options =
-        |encoders| quality(Format::Mp4, encoders, ImageSize { width: 1000, height: 800 }, 30);
+    let size = ImageSize { width: 1000, height: 800 };
+    let options = |encoders| quality_options(Format::Mp4, encoders, size, 30);
     assert!(options(" V....D libx264  H.264\n V.S... mpeg4").starts_with("-c:v libx264 -crf"));
     assert!(options(" V....D libopenh264  H.264\n V.S... mpeg4").starts_with("-b:v 24000000 "));
 }

@@ -1,4 +1,4 @@
-//! What an export is to show.
+//! The description of an export: what it shows, at which size, and for how many frames.
 
 use glam::DVec2;
 
@@ -8,25 +8,26 @@ use crate::pattern::Label;
 use crate::rule::Lattice;
 use crate::view::{Camera, ImageSize, Look, Ride};
 
-/// What a picture has in it. Where its shape differs, it shows more.
+/// The part of the plane that an export shows. An image of another shape shows more around it.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Framing {
-    /// A bounded grid whole, or else the pattern as it lies in all the frames.
+    /// All of a bounded grid, or else the bounding box of the pattern over all the frames.
     Whole,
     Cells(Rect),
     View(Camera),
 }
 
+/// The timing of a GIF or a video.
 #[derive(Clone, Copy)]
 pub(crate) struct Clip {
     pub frames: u32,
-    /// Whether a pattern that repeats gets as many more or fewer frames as make its loop seamless.
+    /// Whether the number of frames may change so that a repeating pattern loops seamlessly.
     pub closes_loop: bool,
-    /// Generations from one frame to the next.
+    /// The number of generations from one frame to the next.
     pub every: u64,
-    /// Frames a second.
+    /// The number of frames a second.
     pub rate: u32,
-    /// Whether a pattern with too short a past for its colour mode may start later.
+    /// Whether the clip may start later, to give its colour mode time to build up trails or ages.
     pub may_start_late: bool,
 }
 
@@ -46,15 +47,16 @@ pub(crate) struct Order {
     pub framing: Framing,
     pub size: ImageSize,
     pub look: Look,
-    /// The generation of the picture, or of the first frame.
+    /// The generation of a still image, or of a clip's first frame.
     pub first: u64,
-    /// None for a still picture.
+    /// The timing of the frames, or `None` for a still image.
     pub clip: Option<Clip>,
     pub ride: Option<Ride>,
     pub labels: Vec<Label>,
 }
 
-/// The size that just shows `cells` within a `longest` side, with whole pixels to a cell if it can.
+/// The image size that just shows `cells`, with no side over `longest` pixels. A cell takes a whole
+/// number of pixels, unless it is smaller than one.
 pub(crate) fn size_to_show(cells: Rect, lattice: Lattice, longest: f64) -> ImageSize {
     let mut camera = Camera::new(DVec2::ONE);
     camera.lattice = lattice;

@@ -1,4 +1,4 @@
-//! A PNG of any size, drawn a tile at a time.
+//! Writes a PNG of any size, one row of tiles at a time.
 
 use std::io::{BufWriter, Write};
 use std::path::Path;
@@ -11,10 +11,10 @@ use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 use crate::view::{Image, ImageSize};
 
-/// In pixels. Every adapter has room for the texels of such a tile, at full detail in any mode.
-pub(super) const TILE: i64 = 2048;
+/// A tile's side, in pixels. Every adapter has room for its texels, at full detail in any mode.
+pub(super) const TILE_SIDE: i64 = 2048;
 
-/// `draw` makes the image of some of the picture's pixels.
+/// Writes a PNG, calling `draw` for the image of each tile, which is a rectangle of its pixels.
 pub(crate) fn write_png(
     path: &Path,
     size: ImageSize,
@@ -27,15 +27,14 @@ pub(crate) fn write_png(
     let mut writer = encoder.write_header()?;
     let mut rows = writer.stream_writer()?;
     let whole = Rect::new(Point::ZERO, size.viewport().as_i64vec2());
-    for y in (0..whole.height).step_by(TILE as usize) {
-        let corners = (0..whole.width).step_by(TILE as usize).map(|x| Point::new(x, y));
-        let tiles =
-            corners.filter_map(|corner| Rect::new(corner, Point::splat(TILE)).intersection(whole));
+    for y in (0..whole.height).step_by(TILE_SIDE as usize) {
+        let corners = (0..whole.width).step_by(TILE_SIDE as usize).map(|x| Point::new(x, y));
+        let squares = corners.map(|corner| Rect::new(corner, Point::splat(TILE_SIDE)));
+        let tiles = squares.filter_map(|square| square.intersection(whole));
         let images = tiles.map(&mut draw).collect::<Result<Vec<Image>, EngineError>>()?;
         for row in 0..images[0].size.height as usize {
-            progress
-                .report(y as u64 + row as u64, size.height.into())
-                .map_err(EngineError::from)?;
+            let rows_done = y as u64 + row as u64;
+            progress.report(rows_done, size.height.into()).map_err(EngineError::from)?;
             for Image { size, pixels } in &images {
                 let width = size.width as usize;
                 rows.write_all(pixels[row * width..][..width].as_flattened())?;

@@ -1,0 +1,185 @@
+//! Carries out an export: finds the first frame, its lead-in and the camera, and writes the file.
+//!
+//! The *lead-in* is the generations before a frame that are rasterised but not written. They build
+//! up the frame's ages, trails or activity.
+
+use std::path::Path;
+
+use anyhow::Result;
+
+use super::capture::FrameCapture;
+use super::looping::PeriodicPattern;
+use super::tiled_png::{TILE_SIDE, write_png};
+use super::{Clip, Format, Framing, Order, record};
+use crate::engine::{EngineError, Universe};
+use crate::geometry::{Point, Rect};
+use crate::progress::Progress;
+use crate::view::{Camera, Position, Rasteriser};
+
+/// The shortest lead-in of a loop. By then the eased brightness levels repeat with the pattern.
+const MIN_LOOP_LEAD_IN: u64 = 48;
+
+/// An export that is ready to be written.
+pub(crate) struct Plan {
+    capture: FrameCapture,
+    request: Order,
+    format: Format,
+    /// The camera of the first frame.
+    camera: Camera,
+    /// The length of the first frame's lead-in, in generations.
+    lead_in: u64,
+}
+
+impl Plan {
+    /// Runs `universe` to the start of the lead-in. It must not be past the first frame already.
+    pub fn prepare(
+        mut universe: Universe,
+        mut request: Order,
+        format: Format,
+        progress: &Progress,
+    ) -> Result<Self, EngineError> {
+        let mut lead_in = request.look.mode.memory();
+        universe.run_to(request.first.saturating_sub(lead_in), progress)?;
+        let periodic = if request.clip.is_some_and(|clip| clip.closes_loop || lead_in > 0) {
+            PeriodicPattern::find(&mut universe, request.first, &progress.unreported())?
+        } else {
+            None
+        };
+        let mut head_start = Position::default();
+        if let Some(periodic) = periodic {
+            request.clip =
+                request.clip.map(|clip| with_closed_loop(clip, &periodic, &request, format));
+            let (past, rewound) = periodic.rewound(lead_in.max(MIN_LOOP_LEAD_IN), progress)?;
+            universe.replace(&past, progress)?;
+            lead_in = rewound;
+            request.first = past.generation + lead_in;
+        } else if request.clip.is_some_and(|clip| clip.may_start_late) {
+            let late = universe.generation().saturating_add(lead_in).max(request.first);
+            head_start = ride_displacement(&request, late);
+            request.first = late;
+        }
+        let camera = first_camera(&mut universe, &request, head_start, progress)?;
+        let capture = FrameCapture::new(universe, &request)?;
+        Ok(Self { capture, request, format, camera, lead_in })
+    }
+
+    /// How many generations of the first frame's lead-in are missing, because the run starts later.
+    pub fn missing_past(&self) -> u64 {
+        self.lead_in.saturating_sub(self.request.first - self.capture.universe.generation())
+    }
+
+    pub fn write(self, path: &Path, progress: &Progress) -> Result<()> {
+        let Self { mut capture, request, format, camera, lead_in: first_lead_in } = self;
+        let Order { size, look, first, .. } = request;
+        let Some(clip) = request.clip else {
+            return write_still(capture, &request, camera, path, progress);
+        };
+        let camera_at = |generation| camera.moved(ride_displacement(&request, generation));
+        record(path, format, size, (clip, first), progress, |generation, progress| {
+            let lead_in = if generation == first { first_lead_in } else { look.mode.memory() };
+            capture.image_at(generation, lead_in, camera_at, progress)
+        })
+    }
+}
+
+/// Rounds `clip` to whole periods, if it asks for that, its end would then meet its start, and the
+/// format can hold the result.
+fn with_closed_loop(
+    clip: Clip,
+    periodic: &PeriodicPattern,
+    request: &Order,
+    format: Format,
+) -> Clip {
+    let stays_in_place = periodic.cycle.displacement == Point::ZERO || request.ride.is_some();
+    let closed = Clip { frames: periodic.frames(clip), ..clip };
+    let fits = format.check(request.size, closed).is_ok();
+    if clip.closes_loop && stays_in_place && fits { closed } else { clip }
+}
+
+/// How far the camera has moved with a spaceship between the first frame and `generation`.
+fn ride_displacement(request: &Order, generation: u64) -> Position {
+    request.ride.map_or(Position::default(), |ride| ride.drift(request.first, generation))
+}
+
+fn write_still(
+    mut capture: FrameCapture,
+    request: &Order,
+    camera: Camera,
+    path: &Path,
+    progress: &Progress,
+) -> Result<()> {
+    let whole = Rect::new(Point::ZERO, camera.viewport.as_i64vec2());
+    let lead_in = request.look.mode.memory();
+    let has_tiles = whole.size().max_element() > TILE_SIDE;
+    // The colour mode remembers only the texels in view, so the lead-in is run again for each tile.
+    let reruns = has_tiles && lead_in > 0;
+    let past = reruns.then(|| capture.universe.snapshot(progress)).transpose()?;
+    let unreported = &progress.unreported();
+    // The middle of the image sets the brightness levels for all its tiles.
+    if has_tiles && camera.zoom() < 1.0 {
+        let size = whole.size().min(Point::splat(TILE_SIDE));
+        let middle = Rect::centred(size).translated(whole.size() / 2);
+        capture.image_at(request.first, lead_in, |_| camera.cropped(middle), unreported)?;
+    }
+    let lender = std::mem::replace(&mut capture.rasteriser, Rasteriser::new(&capture.gpu));
+    capture.rasteriser.borrow_levels(&lender);
+    drop(lender);
+    write_png(path, request.size, progress, |tile| {
+        if let Some(past) = &past {
+            capture.universe.replace(past, unreported)?;
+            capture.rasteriser.forget();
+        }
+        capture.image_at(request.first, lead_in, |_| camera.cropped(tile), unreported)
+    })
+}
+
+/// The camera of the first frame. `head_start` is how far it has ridden before a clip's late start.
+fn first_camera(
+    universe: &mut Universe,
+    request: &Order,
+    head_start: Position,
+    progress: &Progress,
+) -> Result<Camera, EngineError> {
+    let mut camera = Camera::new(request.size.viewport());
+    let topology = universe.rule().topology();
+    camera.lattice = universe.rule().lattice();
+    match request.framing {
+        Framing::View(view) => camera = view.scaled_to(camera.viewport).moved(head_start),
+        Framing::Cells(cells) => camera.fill_with(cells.translated(head_start.cell)),
+        Framing::Whole => match topology.bounded() {
+            Some(grid) => camera.fit(grid),
+            None => camera.fit(bounds_of_all_frames(universe, request, progress)?),
+        },
+    }
+    // The copies of a torus do not go on for ever, so the camera moves to the original.
+    let centre = camera.centre().cell;
+    let torus = topology.plain_torus().filter(|_| request.look.repeats);
+    Ok(camera.moved(torus.map_or(Point::ZERO, |torus| torus.wrap(centre) - centre).into()))
+}
+
+/// The bounding box of the pattern in all the frames and of its labels, with a border. If the
+/// camera rides along, each frame is first moved back by the camera's displacement.
+fn bounds_of_all_frames(
+    universe: &mut Universe,
+    request: &Order,
+    progress: &Progress,
+) -> Result<Rect, EngineError> {
+    let generations =
+        request.clip.map_or(Ok(vec![request.first]), |clip| clip.generations(request.first))?;
+    let mut bounds = Vec::new();
+    if generations == [universe.generation()] {
+        bounds.extend(universe.extent()?.bounds);
+    } else {
+        let mut copy =
+            Universe::restore(universe.engines(), &universe.snapshot(progress)?, progress)?;
+        for (done, &generation) in (0..).zip(&generations) {
+            progress.report(done, generations.len() as u64)?;
+            copy.run_to(generation, &progress.unreported())?;
+            let ridden = ride_displacement(request, generation).cell;
+            bounds.extend(copy.extent()?.bounds.map(|bounds| bounds.translated(-ridden)));
+        }
+    }
+    bounds.extend(request.labels.iter().map(|label| Rect::spanning(label.cell, label.cell)));
+    let all = bounds.into_iter().reduce(Rect::union).unwrap_or(Rect::centred(Point::splat(16)));
+    Ok(all.expanded(all.size() / 32 + 1))
+}
