@@ -1,4 +1,4 @@
-//! What the colours mean, where that needs saying.
+//! The card that explains the colours of a comparison, or of the activity mode.
 
 use egui::{Align2, Context, Ui, vec2};
 
@@ -16,7 +16,7 @@ fn entry(ui: &mut Ui, colour: Colour, meaning: &str) {
     ui.label(meaning);
 }
 
-/// Takes its height off the bottom of the `area`.
+/// Shows the legend if the colours need one, and takes its height off the bottom of `area`.
 pub(in crate::app) fn legend(
     context: &Context,
     state: &UiState,
@@ -30,11 +30,8 @@ pub(in crate::app) fn legend(
         area.max.y -= card(context, "legend", *area, Align2::LEFT_BOTTOM, row)
     };
     if let Some((other, obstacle)) = status.compared {
-        let other = status
-            .tabs
-            .iter()
-            .find(|tab| tab.id == other)
-            .map_or(String::new(), |tab| shortened(&tab.title));
+        let other = status.tabs.iter().find(|tab| tab.id == other);
+        let other = other.map_or(String::new(), |tab| shortened(&tab.title));
         let [same, only_here, only_there] = palette.comparison_colours();
         show(&mut |ui| {
             intent = ui.button("Stop comparing").clicked().then_some(Action::Compare.into());
@@ -59,9 +56,9 @@ pub(in crate::app) fn legend(
     } else if state.look.mode == Mode::Activity {
         let [unseen, seen @ ..] = palette.activity_colours();
         show(&mut |ui| {
-            seen.into_iter()
-                .zip(["still", "oscillating", "chaotic"])
-                .for_each(|(colour, kind)| entry(ui, colour, kind));
+            for (colour, meaning) in seen.into_iter().zip(["still", "oscillating", "chaotic"]) {
+                entry(ui, colour, meaning);
+            }
             if !status.is_running {
                 entry(ui, unseen, "not yet seen running");
             }

@@ -1,15 +1,15 @@
-//! Choosing the state that the pencil draws.
+//! The swatches and the menu that choose the state that the pencil draws.
 
 use egui::{Align2, Button, FontId, Response, Ui, vec2};
 
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{buttons, row};
+use crate::app::widgets::{buttons, clickable_row, label_button};
 use crate::view::theme;
 
-/// With no more states than this, all their swatches are in the bar itself.
-const MOST_IN_BAR: u16 = 10;
+/// A rule with more states than this has only the chosen state's swatch in the bar.
+const MAX_STATES_IN_BAR: u16 = 10;
 
 fn title(state: &UiState, cell: u8) -> String {
     let name = state.status.rule.state_name(cell);
@@ -24,19 +24,13 @@ fn swatch(ui: &mut Ui, state: &UiState, cell: u8, is_chosen: bool) -> Response {
         false => ui.visuals().widgets.noninteractive.bg_stroke,
     };
     ui.painter().rect(rect, 3.0, theme::colour(colour), edge, egui::StrokeKind::Outside);
-    ui.painter().text(
-        rect.center(),
-        Align2::CENTER_CENTER,
-        cell,
-        FontId::proportional(11.0),
-        theme::ink_on(colour),
-    );
-    let label = || format!("Draw {}", title(state, cell));
-    response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Button, true, label()));
+    let font = FontId::proportional(11.0);
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, cell, font, theme::ink_on(colour));
+    label_button(&response, true, &format!("Draw {}", title(state, cell)));
     response
 }
 
-/// Shows nothing for a rule of two states.
+/// Shows the picker, unless the rule has only two states.
 pub(super) fn show(ui: &mut Ui, state: &UiState, chosen: u8) -> Vec<Intent> {
     let states = state.status.rule.states();
     if states == 2 {
@@ -45,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, state: &UiState, chosen: u8) -> Vec<Intent> {
     ui.separator();
     let mut intents = buttons(ui, state, &[Action::Pick]);
     let all = (1..states).map(|cell| cell as u8);
-    for cell in all.clone().filter(|&cell| states <= MOST_IN_BAR || cell == chosen) {
+    for cell in all.clone().filter(|&cell| states <= MAX_STATES_IN_BAR || cell == chosen) {
         let response = swatch(ui, state, cell, cell == chosen).on_hover_text(title(state, cell));
         intents.extend(response.clicked().then_some(Intent::DrawWith(cell)));
     }
@@ -55,16 +49,16 @@ pub(super) fn show(ui: &mut Ui, state: &UiState, chosen: u8) -> Vec<Intent> {
         ui.spacing_mut().item_spacing.y = 0.0;
         egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
             for cell in all {
-                let mut is_hit = false;
-                let line =
-                    row(ui, &format!("Choose {}", title(state, cell)), cell == chosen, |ui| {
-                        ui.horizontal(|ui| {
-                            is_hit = swatch(ui, state, cell, false).clicked();
-                            let name = state.status.rule.state_name(cell).unwrap_or("");
-                            ui.add(egui::Label::new(name).truncate().selectable(false));
-                        });
+                let mut is_clicked = false;
+                let label = format!("Choose {}", title(state, cell));
+                let row = clickable_row(ui, &label, cell == chosen, |ui| {
+                    ui.horizontal(|ui| {
+                        is_clicked = swatch(ui, state, cell, false).clicked();
+                        let name = state.status.rule.state_name(cell).unwrap_or("");
+                        ui.add(egui::Label::new(name).truncate().selectable(false));
                     });
-                intents.extend((is_hit || line.clicked()).then_some(Intent::DrawWith(cell)));
+                });
+                intents.extend((is_clicked || row.clicked()).then_some(Intent::DrawWith(cell)));
             }
         });
     });

@@ -5,7 +5,7 @@ use egui::{Align, Layout, RichText, Ui};
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::small;
+use crate::app::widgets::{small, truncated};
 use crate::editor::{SettingCommand, Status, TimeCommand};
 use crate::engine::{EngineChoice, EngineKind};
 use crate::geometry::Point;
@@ -15,6 +15,7 @@ use crate::rule::Topology;
 use crate::view::theme::{self, WARNING};
 
 pub(in crate::app) struct StatusBar {
+    /// The cell under the pointer.
     pub hovered: Option<Point>,
 }
 
@@ -24,15 +25,14 @@ impl StatusBar {
             ui.spacing_mut().interact_size.y = 16.0;
             ui.spacing_mut().item_spacing.y = 2.0;
             let scrubbed = ui.scope(|ui| timeline(ui, state.status)).inner;
-            self.figures(ui, state)
-                .or(scrubbed.map(|generation| TimeCommand::Scrub(generation).into()))
+            let scrub = scrubbed.map(|generation| TimeCommand::Scrub(generation).into());
+            self.figures(ui, state).or(scrub)
         });
         bar.inner
     }
 
     fn figures(&self, ui: &mut Ui, state: &UiState) -> Option<Intent> {
         let status = state.status;
-        let zoom = state.camera.zoom();
         let reached = status.speed_reached.map_or(String::new(), |rate| match rate {
             ..10.0 => format!(", at {rate:.1}/s"),
             _ => format!(", at {}/s", readable(rate.round() as u128)),
@@ -47,19 +47,10 @@ impl StatusBar {
             ("Speed", format!("{}{reached}", status.speed)),
             ("Grid", grid_size(status.rule.topology())),
             ("Rule", rule),
-            (
-                "Zoom",
-                if zoom >= 1.0 {
-                    format!("{}:1", (zoom * 10.0).round() / 10.0)
-                } else if zoom < 1e-4 {
-                    format!("1:2^{:.0}", -zoom.log2())
-                } else {
-                    format!("1:{}", (10.0 / zoom).round() / 10.0)
-                },
-            ),
+            ("Zoom", zoom_ratio(state.camera.zoom())),
             ("Cell", self.hovered.map_or("–".into(), |cell| format!("{}, {}", cell.x, cell.y))),
         ];
-        // Whole fields go to a second line in a narrow window, always the same ones.
+        // In a narrow window, the same three fields always go to a second line.
         let per_line = if ui.available_width() < 1180.0 { 4 } else { fields.len() };
         let lines: Vec<_> = fields.chunks(per_line).collect();
         let mut picked = None;
@@ -76,15 +67,17 @@ impl StatusBar {
                         _ => (String::new(), None),
                     };
                     let response = field(ui, name, value, action.is_some());
-                    picked =
-                        picked.take().or(action.filter(|_| response.clicked()).map(Intent::from));
-                    (!tip.is_empty()).then(|| response.on_hover_text(tip));
+                    if response.clicked() && picked.is_none() {
+                        picked = action.map(Intent::from);
+                    }
+                    if !tip.is_empty() {
+                        response.on_hover_text(tip);
+                    }
                 }
                 if index + 1 == lines.len() {
                     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        let engine = engine_menu(ui, status)
-                            .map(|choice| SettingCommand::Engine(choice).into());
-                        picked = picked.take().or(engine);
+                        let engine = engine_menu(ui, status).map(SettingCommand::Engine);
+                        picked = picked.take().or(engine.map(Intent::from));
                         if status.engine == EngineKind::Gpu {
                             adapter(ui, state.gpu);
                         }
@@ -96,7 +89,16 @@ impl StatusBar {
     }
 }
 
-/// Such as "1,024×1,024".
+/// Writes a zoom, which is in pixels per cell, as in "4:1", "1:2.5" or "1:2^20".
+fn zoom_ratio(zoom: f64) -> String {
+    match zoom {
+        1.0.. => format!("{}:1", (zoom * 10.0).round() / 10.0),
+        ..1e-4 => format!("1:2^{:.0}", -zoom.log2()),
+        _ => format!("1:{}", (10.0 / zoom).round() / 10.0),
+    }
+}
+
+/// Writes a grid's size as in "1,024×1,024".
 pub(super) fn grid_size(topology: Topology) -> String {
     let side = |side: i64| if side == 0 { "∞".into() } else { with_commas(side as u64) };
     match topology.size() {
@@ -105,12 +107,12 @@ pub(super) fn grid_size(topology: Topology) -> String {
     }
 }
 
-/// Names the engine that has the cells, and offers the others.
+/// Shows the name of the engine in use, with a menu of the others. Returns a new choice.
 fn engine_menu(ui: &mut Ui, status: &Status) -> Option<EngineChoice> {
     let mut picked = status.engine_choice;
-    let how = if picked.kind() == Some(status.engine) { " only" } else { "" };
+    let only = if picked.kind() == Some(status.engine) { " only" } else { "" };
     ui.spacing_mut().button_padding.y = 0.0;
-    let menu = ui.menu_button(RichText::new(format!("{}{how}", status.engine)).small(), |ui| {
+    let menu = ui.menu_button(RichText::new(format!("{}{only}", status.engine)).small(), |ui| {
         for (choice, name) in [
             (EngineChoice::Auto, "Whichever is faster"),
             (EngineChoice::Gpu, "Always the GPU"),
@@ -119,9 +121,8 @@ fn engine_menu(ui: &mut Ui, status: &Status) -> Option<EngineChoice> {
         ] {
             ui.radio_value(&mut picked, choice, name);
         }
-        for objection in EngineKind::ALL.iter().filter_map(|kind| kind.why_cannot_run(&status.rule))
-        {
-            ui.label(small(format!("{objection}.")));
+        for reason in EngineKind::ALL.iter().filter_map(|kind| kind.why_cannot_run(&status.rule)) {
+            ui.label(small(format!("{reason}.")));
         }
     });
     menu.response.on_hover_text("The engine that has the cells. Click to choose");
@@ -133,10 +134,10 @@ fn adapter(ui: &mut Ui, gpu: &Gpu) {
         true => RichText::new("Software adapter").color(WARNING),
         false => RichText::new(gpu.adapter.get_info().name).weak(),
     };
-    ui.add(egui::Label::new(text.small()).truncate()).on_hover_text(gpu.name());
+    truncated(ui, text.small()).on_hover_text(gpu.name());
 }
 
-/// Returns the generation that it has been dragged to.
+/// Shows the timeline's slider. Returns the generation that the user has dragged it to or tapped.
 fn timeline(ui: &mut Ui, status: &Status) -> Option<u64> {
     let span = status.timeline.clone();
     let mut generation = status.generation;
@@ -165,7 +166,7 @@ fn timeline(ui: &mut Ui, status: &Status) -> Option<u64> {
     tap.or(is_dragged.then_some(generation.clamp(*span.start(), end)))
 }
 
-/// A name and its value, in a width that changes rarely so that its neighbours keep still.
+/// Shows a name and its value. The width is rounded up, so that later fields rarely move.
 fn field(ui: &mut Ui, name: &str, value: &str, is_button: bool) -> egui::Response {
     ui.label(RichText::new(name).small().weak());
     let text = RichText::new(value).size(13.0);

@@ -1,17 +1,17 @@
 //! The tabs above the grid.
 
 use egui::scroll_area::{ScrollAreaOutput, ScrollBarVisibility};
-use egui::{Align, Button, Layout, Margin, Panel, Role, Ui, WidgetInfo};
+use egui::{Align, Button, Layout, Margin, Panel, Ui};
 
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{BUTTON, buttons};
+use crate::app::widgets::{BUTTON_SIZE, buttons, label_button};
 use crate::editor::{Status, Tab, TabCommand};
 use crate::pattern::one_line;
 use crate::view::theme;
 
-const LONGEST_TITLE: usize = 26;
+const MAX_TITLE_CHARS: usize = 26;
 
 pub(in crate::app) fn tab_strip(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
     let status = state.status;
@@ -20,13 +20,11 @@ pub(in crate::app) fn tab_strip(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
         ui.spacing_mut().item_spacing.x = 2.0;
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                let actions: &[_] = if status.tabs.len() > 1 {
-                    &[Action::Fork, Action::Compare]
-                } else {
-                    &[Action::Fork]
-                };
-                intents.extend(buttons(ui, state, actions));
-                // The strip has to be laid out before it is known to overflow.
+                intents.extend(buttons(ui, state, &[Action::Fork]));
+                if status.tabs.len() > 1 {
+                    intents.extend(buttons(ui, state, &[Action::Compare]));
+                }
+                // Overflow is known only after layout, so the last frame's answer is used.
                 let overflows = egui::Id::unique("tabs overflow");
                 if ui.data(|data| data.get_temp(overflows)) == Some(true) {
                     intents.extend(menu(ui, status).map(Intent::from));
@@ -45,15 +43,13 @@ pub(in crate::app) fn tab_strip(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
 fn strip(ui: &mut Ui, state: &UiState) -> ScrollAreaOutput<Vec<Intent>> {
     let status = state.status;
     ui.style_mut().always_scroll_the_only_direction = true;
-    egui::ScrollArea::horizontal().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(
-        ui,
-        |ui| {
-            let commands = status.tabs.iter().filter_map(|tab| show_tab(ui, tab, status));
-            let mut intents: Vec<Intent> = commands.map(Intent::from).collect();
-            intents.extend(buttons(ui, state, &[Action::NewTab]));
-            intents
-        },
-    )
+    let area = egui::ScrollArea::horizontal();
+    area.scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden).show(ui, |ui| {
+        let commands = status.tabs.iter().filter_map(|tab| show_tab(ui, tab, status));
+        let mut intents: Vec<Intent> = commands.map(Intent::from).collect();
+        intents.extend(buttons(ui, state, &[Action::NewTab]));
+        intents
+    })
 }
 
 fn menu(ui: &mut Ui, status: &Status) -> Option<TabCommand> {
@@ -65,10 +61,7 @@ fn menu(ui: &mut Ui, status: &Status) -> Option<TabCommand> {
         });
         rows.inner
     });
-    shown
-        .response
-        .on_hover_text("All tabs")
-        .widget_info(|| WidgetInfo::labeled(Role::Button, true, "All tabs"));
+    label_button(&shown.response.on_hover_text("All tabs"), true, "All tabs");
     shown.inner.flatten()
 }
 
@@ -76,10 +69,10 @@ fn caption(tab: &Tab) -> String {
     format!("{}{}", if tab.is_unsaved { "• " } else { "" }, shortened(&tab.title))
 }
 
-/// A title that is no longer than a tab has room for.
+/// Cuts a title down to one line that fits a tab.
 pub(super) fn shortened(title: &str) -> String {
     let title = one_line(title);
-    match title.char_indices().nth(LONGEST_TITLE) {
+    match title.char_indices().nth(MAX_TITLE_CHARS) {
         Some((end, _)) => format!("{}…", &title[..end]),
         None => title,
     }
@@ -92,21 +85,20 @@ fn show_tab(ui: &mut Ui, tab: &Tab, status: &Status) -> Option<TabCommand> {
         text = text.color(theme::ACCENT);
     }
     let title = ui.add(Button::selectable(is_in_front, text)).on_hover_text(&tab.title);
-    title.widget_info(|| {
-        WidgetInfo::labeled(Role::Button, true, format!("Show the tab {}", tab.title))
-    });
-    // The end of a tab that has scrolled out of view would pass for an arrow.
-    let is_named = title.rect.center().x > ui.clip_rect().left();
-    let close = ui.add_visible(is_named, Button::selectable(false, "×").small());
-    let purpose = if is_named { format!("Close the tab {}", tab.title) } else { String::new() };
-    close.widget_info(|| WidgetInfo::labeled(Role::Button, is_named, &purpose));
+    label_button(&title, true, &format!("Show the tab {}", tab.title));
+    // A × whose title has scrolled out of view could be mistaken for an arrow, so it is hidden.
+    let is_visible = title.rect.center().x > ui.clip_rect().left();
+    let close = ui.add_visible(is_visible, Button::selectable(false, "×").small());
+    let label = if is_visible { format!("Close the tab {}", tab.title) } else { String::new() };
+    label_button(&close, is_visible, &label);
     ui.add_space(4.0);
-    // Another tab or another width may leave the one in front out of view. After the last comes a button.
+    // When the front tab or the strip's width changes, the front tab is scrolled into view, with
+    // room for the button that follows the last tab.
     let id = egui::Id::unique("tab in front");
     let now = (tab.id, ui.clip_rect().width() as u32);
     if is_in_front && ui.data(|data| data.get_temp(id)) != Some(now) {
         ui.data_mut(|data| data.insert_temp(id, now));
-        ui.scroll_to_rect(title.rect.with_max_x(close.rect.right() + BUTTON.x + 8.0), None);
+        ui.scroll_to_rect(title.rect.with_max_x(close.rect.right() + BUTTON_SIZE.x + 8.0), None);
     }
     let mut command = title.clicked().then_some(TabCommand::Show(tab.id));
     title.context_menu(|ui| {
@@ -114,6 +106,6 @@ fn show_tab(ui: &mut Ui, tab: &Tab, status: &Status) -> Option<TabCommand> {
             command = Some(TabCommand::CompareWith(tab.id));
         }
     });
-    command
-        .or((close.clicked() || title.middle_clicked()).then_some(TabCommand::Close(Some(tab.id))))
+    let is_closed = close.clicked() || title.middle_clicked();
+    command.or(is_closed.then_some(TabCommand::Close(Some(tab.id))))
 }

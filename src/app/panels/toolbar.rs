@@ -6,12 +6,12 @@ use egui::{Align, Layout, Panel, Ui, vec2};
 use crate::app::action::Action::{self, *};
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{BUTTON, buttons, run_button};
+use crate::app::widgets::{BUTTON_SIZE, buttons, run_button};
 use crate::view::theme;
 
-/// Below so many points the toolbar's panel buttons fold into a menu.
+/// The width in points below which the buttons of the panels fold into a menu.
 const NARROW: f32 = 797.0;
-/// And from so many there is room for the longest speed, and the button that doubles it.
+/// The width in points from which there is room for the longest speed and the doubling button.
 const WIDE: f32 = 852.0;
 const PANELS: [Action; 6] = [Library, Rule, Look, Analyse, Info, Help];
 const TOOLS: [&[Action]; 4] = [
@@ -35,16 +35,11 @@ pub(in crate::app) fn toolbar(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
             intents.extend(buttons(ui, state, &[Step]));
             ui.separator();
             intents.extend(buttons(ui, state, &[Slower]));
-            ui.add_sized(
-                vec2(if is_wide { 76.0 } else { 56.0 }, BUTTON.y),
-                egui::Label::new(state.status.speed.to_string()),
-            )
-            .on_hover_text("Generations a second, or in each frame");
-            intents.extend(buttons(
-                ui,
-                state,
-                if is_wide { &[Faster, Doubling] } else { &[Faster] },
-            ));
+            let speed_size = vec2(if is_wide { 76.0 } else { 56.0 }, BUTTON_SIZE.y);
+            let speed = ui.add_sized(speed_size, egui::Label::new(state.status.speed.to_string()));
+            speed.on_hover_text("Generations a second, or in each frame");
+            let faster: &[_] = if is_wide { &[Faster, Doubling] } else { &[Faster] };
+            intents.extend(buttons(ui, state, faster));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if is_narrow {
                     ui.menu_button("More", |ui| intents.extend(buttons(ui, state, &PANELS)));

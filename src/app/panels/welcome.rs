@@ -1,10 +1,10 @@
-//! The few lines that the first start shows.
+//! The card that greets the user at the first start.
 
 use egui::{Align2, Context, RichText};
 
 use crate::app::action::Action;
 use crate::app::state::UiState;
-use crate::app::widgets::{card, card_room, small};
+use crate::app::widgets::{card, max_card_width, small};
 use crate::view::theme;
 
 const WIDTH: f32 = 330.0;
@@ -15,13 +15,13 @@ const TO_TRY: [(Action, &str); 3] = [
     (Action::Faster, "runs faster, and the wheel zooms."),
 ];
 
-/// False once it has been dismissed.
+/// Shows the card. Returns false once it has been dismissed.
 pub(in crate::app) fn welcome(context: &Context, state: &UiState, area: egui::Rect) -> bool {
     let mut stays = true;
     let key_of = |action| state.keymap.keys_of(action).into_iter().next().unwrap_or_default();
     card(context, "welcome", area, Align2::RIGHT_CENTER, |ui| {
         ui.vertical(|ui| {
-            ui.set_width(WIDTH.min(card_room(area)));
+            ui.set_width(WIDTH.min(max_card_width(area)));
             ui.heading("Welcome to lifescope");
             ui.label(ABOUT);
             for (action, effect) in TO_TRY {

@@ -1,11 +1,12 @@
-//! Line drawings for the buttons, which stay sharp at any scale.
+//! The buttons' icons, which are line drawings so that they stay sharp at any scale.
 
 use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, vec2};
 
 use crate::app::action::Action;
 
-/// Paths on a 16×16 grid, parted by `|`. `f` fills a convex path, and `o x y r` is a circle.
-fn drawing(action: Action, is_on: bool) -> Option<&'static str> {
+/// An action's icon, as paths on a 16×16 grid with `|` between them. A path is a line through pairs
+/// of coordinates. With `f` before it, it is a filled convex polygon, and `o x y r` is a circle.
+fn paths(action: Action, is_on: bool) -> Option<&'static str> {
     use Action::*;
     Some(match action {
         RunOrPause if is_on => "f 3 2 6.5 2 6.5 14 3 14|f 9.5 2 13 2 13 14 9.5 14",
@@ -64,7 +65,7 @@ fn drawing(action: Action, is_on: bool) -> Option<&'static str> {
 }
 
 pub(in crate::app) fn exists(action: Action) -> bool {
-    drawing(action, false).is_some()
+    paths(action, false).is_some()
 }
 
 pub(in crate::app) fn paint(
@@ -76,7 +77,7 @@ pub(in crate::app) fn paint(
 ) {
     let scale = square.width() / 16.0;
     let stroke = Stroke::new(1.4 * scale, colour);
-    for path in drawing(action, is_on).into_iter().flat_map(|drawing| drawing.split('|')) {
+    for path in paths(action, is_on).into_iter().flat_map(|paths| paths.split('|')) {
         let numbers: Vec<f32> = path.split(' ').filter_map(|word| word.parse().ok()).collect();
         let points: Vec<Pos2> =
             numbers.chunks_exact(2).map(|xy| square.min + vec2(xy[0], xy[1]) * scale).collect();

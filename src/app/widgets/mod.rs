@@ -1,10 +1,12 @@
-//! The pieces that panels are made of.
+//! The small controls that the panels are made of.
 
 mod buttons;
 mod icons;
 mod layout;
 mod thumbnail;
 
-pub(super) use buttons::{BUTTON, buttons, run_button, worded_button};
-pub(super) use layout::{card, card_room, row, section, select_all, small, wrapped};
+pub(super) use buttons::{
+    BUTTON_SIZE, buttons, close_button, label_button, run_button, text_button,
+};
+pub(super) use layout::*;
 pub(super) use thumbnail::{Thumbnails, framed, silhouette, texels_within, thumbnail, upload};

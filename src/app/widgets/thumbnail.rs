@@ -6,49 +6,49 @@ use crate::cells::Region;
 use crate::geometry::{Point, Rect};
 use crate::view::{Palette, theme};
 
-/// How strongly a cell in a higher state shows, and the fewest cells that share a texel.
-const FAINT: f32 = 0.5;
+/// The least opacity of a texel that has cells. A cell in a state above 1 is drawn with it.
+const MIN_OPACITY: f32 = 0.5;
+/// The share of its frame's side that a thumbnail may fill.
+const FILL: f32 = 6.0 / 7.0;
 
-/// White cells on nothing, a texel to a cell unless that would pass `most` texels a side.
-pub(in crate::app) fn silhouette(cells: &Region, most: i64) -> ColorImage {
+/// Draws cells in white on a transparent image. Each cell gets a texel, unless a side of the image
+/// would then exceed `max_texels`.
+pub(in crate::app) fn silhouette(cells: &Region, max_texels: i64) -> ColorImage {
     let bounds = cells.bounds().unwrap_or(Rect::centred(Point::ONE));
-    let side = (bounds.size().max_element() as u64).div_ceil(most as u64) as i64;
-    let size = (bounds.size() - 1) / side + 1;
+    let texel_side = (bounds.size().max_element() as u64).div_ceil(max_texels as u64) as i64;
+    let size = (bounds.size() - 1) / texel_side + 1;
     let mut weights = vec![0.0_f32; size.element_product() as usize];
     let mut add = |part: Rect, weight: f32| {
         let Some(part) = part.intersection(bounds) else { return };
-        let [first, last] = [part.min(), part.end() - 1].map(|cell| (cell - bounds.min()) / side);
-        let texels = Rect::spanning(first, last);
-        texels.cells().for_each(|at| {
-            weights[(at.y * size.x + at.x) as usize] += weight / texels.area() as f32
-        });
+        let texel_of = |cell: Point| (cell - bounds.min()) / texel_side;
+        let texels = Rect::spanning(texel_of(part.min()), texel_of(part.end() - 1));
+        for texel in texels.cells() {
+            weights[(texel.y * size.x + texel.x) as usize] += weight / texels.area() as f32;
+        }
     };
-    let weight_of = |state| if state == 1 || side > 1 { 1.0 } else { f32::MIN_POSITIVE };
+    let weight_of = |state| if state == 1 || texel_side > 1 { 1.0 } else { f32::MIN_POSITIVE };
     match cells {
         Region::Chunks(cells) => cells.for_each_run(|run| {
-            add(
-                Rect::new(run.start, Point::new(run.length, 1)),
-                run.length as f32 * weight_of(run.state),
-            )
+            let rect = Rect::new(run.start, Point::new(run.length, 1));
+            add(rect, run.length as f32 * weight_of(run.state));
         }),
         Region::Tree(tree) => {
-            let level = side.ilog2().saturating_sub(1);
-            tree.for_each_node(bounds, level, |corner, patch| {
+            let level = texel_side.ilog2().saturating_sub(1);
+            tree.for_each_node(bounds, level, |corner, node| {
+                // The hash of a single cell is its state.
                 let weight =
-                    if level == 0 { weight_of(patch.hash as u8) } else { patch.population as f32 };
+                    if level == 0 { weight_of(node.hash as u8) } else { node.population as f32 };
                 add(Rect::new(corner, Point::splat(1 << level)), weight);
             });
         }
     }
     let heaviest = weights.iter().copied().fold(1.0, f32::max);
+    let opacity = |weight: f32| MIN_OPACITY + (1.0 - MIN_OPACITY) * (weight / heaviest).sqrt();
     let pixel = |weight: f32| match weight {
         0.0 => Color32::TRANSPARENT,
-        _ => Color32::WHITE.gamma_multiply(FAINT + (1.0 - FAINT) * (weight / heaviest).sqrt()),
+        _ => Color32::WHITE.gamma_multiply(opacity(weight)),
     };
-    ColorImage::new(
-        size.to_array().map(|side| side as usize),
-        weights.into_iter().map(pixel).collect(),
-    )
+    ColorImage::new([size.x as usize, size.y as usize], weights.into_iter().map(pixel).collect())
 }
 
 pub(in crate::app) fn upload(context: &Context, silhouette: ColorImage) -> TextureHandle {
@@ -57,19 +57,18 @@ pub(in crate::app) fn upload(context: &Context, silhouette: ColorImage) -> Textu
     context.load_texture("thumbnail", silhouette, options)
 }
 
-pub(in crate::app) fn thumbnail(context: &Context, cells: &Region, most: i64) -> TextureHandle {
-    upload(context, silhouette(cells, most))
+/// Makes a texture of the cells' [`silhouette`].
+pub(in crate::app) fn thumbnail(context: &Context, cells: &Region, texels: i64) -> TextureHandle {
+    upload(context, silhouette(cells, texels))
 }
 
-/// The share of its frame that a thumbnail may fill.
-const FILL: f32 = 6.0 / 7.0;
-
-/// The most texels that a frame of this `side` can show. More would fade thin lines.
+/// The most texels that fit across a frame of `side` points. More would fade thin lines.
 pub(in crate::app) fn texels_within(context: &Context, side: f32) -> i64 {
     (side * FILL * context.pixels_per_point()) as i64
 }
 
-/// Takes up a square of this `side`, and returns it. Only if that is in view is its `texture` asked for.
+/// Shows a thumbnail in a square frame of `side` points, and returns the frame's rectangle.
+/// `texture` is called only if the frame is in view.
 pub(in crate::app) fn framed(
     ui: &mut Ui,
     side: f32,
@@ -94,7 +93,7 @@ pub(in crate::app) fn framed(
 pub(in crate::app) struct Thumbnails(rustc_hash::FxHashMap<String, TextureHandle>);
 
 impl Thumbnails {
-    /// Takes up a square of this `side`.
+    /// Shows a thumbnail in a square of `side` points. `cells` is called only the first time.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -104,12 +103,8 @@ impl Thumbnails {
         cells: impl FnOnce() -> Region,
     ) {
         framed(ui, side, palette, |context| {
-            Some(
-                self.0
-                    .entry(name.into())
-                    .or_insert_with(|| thumbnail(context, &cells(), texels_within(context, side)))
-                    .clone(),
-            )
+            let make = || thumbnail(context, &cells(), texels_within(context, side));
+            Some(self.0.entry(name.into()).or_insert_with(make).clone())
         });
     }
 }

@@ -1,11 +1,11 @@
-//! Choosing among the patterns of a zip archive.
+//! The dialog for choosing one of the patterns in a zip archive.
 
 use std::path::Path;
 
 use egui::Ui;
 
 use crate::app::intent::Intent;
-use crate::app::widgets::small;
+use crate::app::widgets::{close_button, small};
 
 pub(super) fn show(ui: &mut Ui, archive: &Path, choices: &[String]) -> Option<Intent> {
     ui.set_width(440.0);
@@ -21,8 +21,6 @@ pub(super) fn show(ui: &mut Ui, archive: &Path, choices: &[String]) -> Option<In
             }
         }
     });
-    if ui.button("Close").clicked() {
-        ui.close();
-    }
+    close_button(ui, "Close");
     chosen
 }

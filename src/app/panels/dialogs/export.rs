@@ -1,4 +1,4 @@
-//! Ordering a picture or a clip.
+//! The dialog for exporting a picture or a clip.
 
 use egui::{DragValue, Ui};
 
@@ -6,17 +6,16 @@ use super::text::confirm;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::small;
+use crate::app::widgets::{is_enter_pressed, small, small_warning};
 use crate::export::{Clip, Format, Framing, Order, check_ffmpeg, size_to_show};
-use crate::view::theme::WARNING;
 use crate::view::{ImageSize, Look, Mode};
 
-/// In pixels, unless the user says otherwise.
+/// The default length of an export's longer side, in pixels.
 const LONGEST_SIDE: f64 = 1200.0;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-enum Subject {
-    #[default]
+/// The part of the plane that is exported.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ExportArea {
     View,
     Selection,
     Whole,
@@ -24,22 +23,21 @@ enum Subject {
 
 pub(in crate::app) struct ExportForm {
     format: Format,
-    subject: Subject,
-    /// The size that the subject has by itself, and the one that has been made of that.
+    area: ExportArea,
+    /// The area's natural size, and the size that the user has changed that to.
     sizes: Option<(ImageSize, ImageSize)>,
     clip: Clip,
     has_labels: bool,
     is_typing: bool,
-    /// Why the format cannot be made, as of when it was picked.
-    lack: Option<String>,
+    /// The reason why ffmpeg could not be used when a video format was picked.
+    ffmpeg_error: Option<String>,
 }
 
 impl Default for ExportForm {
     fn default() -> Self {
         let format = Format::default();
-        let frames = Clip::USUAL_FRAMES;
         let clip = Clip {
-            frames,
+            frames: Clip::USUAL_FRAMES,
             closes_loop: true,
             every: 1,
             rate: format.usual_rate(),
@@ -47,29 +45,30 @@ impl Default for ExportForm {
         };
         Self {
             format,
-            subject: Subject::default(),
+            area: ExportArea::View,
             sizes: None,
             clip,
             has_labels: true,
             is_typing: false,
-            lack: None,
+            ffmpeg_error: None,
         }
     }
 }
 
-fn number<N: egui::emath::Numeric>(ui: &mut Ui, name: &str, value: &mut N, most: N) -> bool {
+/// Shows a field for a number from 1 to `max`. Returns whether the number has changed.
+fn number<N: egui::emath::Numeric>(ui: &mut Ui, name: &str, value: &mut N, max: N) -> bool {
     let label = ui.weak(name);
-    ui.add(DragValue::new(value).range(N::from_f64(1.0)..=most)).labelled_by(label.id).changed()
+    ui.add(DragValue::new(value).range(N::from_f64(1.0)..=max)).labelled_by(label.id).changed()
 }
 
 impl ExportForm {
     pub(super) fn show(&mut self, ui: &mut Ui, state: &UiState) -> Option<Intent> {
         ui.set_width(400.0);
         ui.heading("Export");
-        // Enter then only ends the typing of a number.
+        // An Enter that ends the typing of a number must not start the export too.
         let was_typing = std::mem::replace(&mut self.is_typing, ui.ctx().text_edit_focused());
         ui.horizontal(|ui| self.formats(ui));
-        let framing = ui.horizontal(|ui| self.subjects(ui, state)).inner;
+        let framing = ui.horizontal(|ui| self.areas(ui, state)).inner;
         let size = ui.horizontal(|ui| self.size(ui, framing, state)).inner;
         let status = state.status;
         let clip = (self.format != Format::Png).then(|| self.clip(ui, state.look.mode));
@@ -77,83 +76,67 @@ impl ExportForm {
             ui.checkbox(&mut self.has_labels, "With the labels");
         }
 
-        let too_large = clip
-            .and_then(|clip| self.format.check(size, clip).err())
-            .map(|error| error.to_string());
-        let problem = self
-            .lack
-            .clone()
-            .or(too_large)
-            .or(state.is_exporting.then(|| "another export is under way".into()));
+        let too_large = clip.and_then(|clip| self.format.check(size, clip).err());
+        let too_large = too_large.map(|error| error.to_string());
+        let busy = state.is_exporting.then(|| "another export is under way".into());
+        let problem = self.ffmpeg_error.clone().or(too_large).or(busy);
         ui.label(match &problem {
-            Some(problem) => small(format!("Cannot export: {problem}.")).color(WARNING),
+            Some(problem) => small_warning(format!("Cannot export: {problem}.")),
             None if status.compared.is_some() => {
                 small("It shows this tab alone. A screenshot has the differences.")
             }
             None => small("The colours and the grid lines are those of the Look panel."),
         });
-        let is_enter = ui.input(|input| input.key_pressed(egui::Key::Enter));
-        (confirm(ui, "Export…", problem.is_none()) && !(was_typing && is_enter)).then(|| {
-            let order = Order {
-                framing,
-                size,
-                look: Look { repeats: state.is_on(Action::Repeat), ..state.look },
-                first: status.generation,
-                clip,
-                ride: state.ride,
-                labels: if self.has_labels {
-                    status.description.labels.to_vec()
-                } else {
-                    Vec::new()
-                },
-            };
-            Intent::Export(order.into(), self.format)
-        })
+        let ends_typing = was_typing && is_enter_pressed(ui);
+        if !confirm(ui, "Export…", problem.is_none()) || ends_typing {
+            return None;
+        }
+        let look = Look { repeats: state.is_on(Action::Repeat), ..state.look };
+        let labels = if self.has_labels { status.description.labels.to_vec() } else { Vec::new() };
+        let first = status.generation;
+        let order = Order { framing, size, look, first, clip, ride: state.ride, labels };
+        Some(Intent::Export(order.into(), self.format))
     }
 
     fn formats(&mut self, ui: &mut Ui) {
         for (format, name) in Format::ALL.into_iter().zip(["Picture", "GIF", "MP4", "WebM"]) {
             if ui.selectable_value(&mut self.format, format, name).clicked() {
                 self.clip.rate = format.usual_rate();
-                self.lack = format
-                    .is_video()
-                    .then(check_ffmpeg)
-                    .and_then(Result::err)
-                    .map(|error| error.to_string());
+                let error = format.is_video().then(check_ffmpeg).and_then(Result::err);
+                self.ffmpeg_error = error.map(|error| error.to_string());
             }
         }
     }
 
-    fn subjects(&mut self, ui: &mut Ui, state: &UiState) -> Framing {
+    fn areas(&mut self, ui: &mut Ui, state: &UiState) -> Framing {
         let selection = state.status.selection;
-        if self.subject == Subject::Selection && selection.is_none() {
-            self.subject = Subject::View;
+        if self.area == ExportArea::Selection && selection.is_none() {
+            self.area = ExportArea::View;
         }
-        ui.selectable_value(&mut self.subject, Subject::View, "The view");
+        ui.selectable_value(&mut self.area, ExportArea::View, "The view");
         ui.add_enabled_ui(selection.is_some(), |ui| {
-            ui.selectable_value(&mut self.subject, Subject::Selection, "The selection")
+            ui.selectable_value(&mut self.area, ExportArea::Selection, "The selection")
         });
-        ui.selectable_value(&mut self.subject, Subject::Whole, "The whole pattern");
-        match (self.subject, selection) {
-            (Subject::Selection, Some(selection)) => Framing::Cells(selection),
-            (Subject::Whole, _) => Framing::Whole,
+        ui.selectable_value(&mut self.area, ExportArea::Whole, "The whole pattern");
+        match (self.area, selection) {
+            (ExportArea::Selection, Some(selection)) => Framing::Cells(selection),
+            (ExportArea::Whole, _) => Framing::Whole,
             _ => Framing::View(state.camera),
         }
     }
 
-    /// A new width brings its height along. A new height changes the shape.
+    /// Shows the size's fields. A new width scales the height too, but a new height changes alone.
     fn size(&mut self, ui: &mut Ui, framing: Framing, state: &UiState) -> ImageSize {
         let natural = match framing {
             Framing::View(camera) => ImageSize::of(camera.viewport),
             Framing::Cells(cells) => size_to_show(cells, state.camera.lattice, LONGEST_SIDE),
             Framing::Whole => ImageSize::of(glam::DVec2::splat(LONGEST_SIDE)),
         };
-        self.sizes.take_if(|sizes| sizes.0 != natural);
+        self.sizes.take_if(|(old_natural, _)| *old_natural != natural);
         let (_, size) = self.sizes.get_or_insert((natural, natural));
         if number(ui, "Width", &mut size.width, ImageSize::MAX_SIDE) {
-            *size = ImageSize::of(
-                natural.viewport() * f64::from(size.width) / f64::from(natural.width),
-            );
+            let scaled = natural.viewport() * f64::from(size.width) / f64::from(natural.width);
+            *size = ImageSize::of(scaled);
         }
         number(ui, "Height", &mut size.height, ImageSize::MAX_SIDE);
         ui.label(small("pixels"));
@@ -169,12 +152,10 @@ impl ExportForm {
         });
         ui.checkbox(&mut clip.closes_loop, "Add frames to close an oscillator's loop");
         if mode != Mode::Plain {
-            ui.checkbox(&mut clip.may_start_late, "Start with the colours in place").on_hover_text(
-                format!(
-                    "A pattern with no past first runs for up to {} generations",
-                    mode.memory()
-                ),
-            );
+            let memory = mode.memory();
+            let tip = format!("A pattern with no past first runs for up to {memory} generations");
+            let checkbox = ui.checkbox(&mut clip.may_start_late, "Start with the colours in place");
+            checkbox.on_hover_text(tip);
         }
         *clip
     }

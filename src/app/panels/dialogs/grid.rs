@@ -1,14 +1,13 @@
-//! The grid's size and edges.
+//! The dialog for the grid's size and edges.
 
 use egui::Ui;
 
 use super::text::confirm;
 use crate::app::intent::Intent;
-use crate::app::widgets::{select_all, small};
+use crate::app::widgets::{select_all, small, small_warning};
 use crate::editor::{RuleCommand, Status};
 use crate::numbers::parse_count;
 use crate::rule::{Axis, Rule, Surface, Topology};
-use crate::view::theme::WARNING;
 
 const SURFACES: [(&str, Option<Surface>); 6] = [
     ("Unbounded plane", None),
@@ -20,10 +19,11 @@ const SURFACES: [(&str, Option<Surface>); 6] = [
 ];
 
 pub(in crate::app) struct GridForm {
-    /// None for the unbounded plane.
+    /// How the edges are joined, or none for the unbounded plane.
     surface: Option<Surface>,
     /// The width and the height, as they are typed.
     sides: [String; 2],
+    /// Whether the first field has yet to be given the focus.
     is_new: bool,
 }
 
@@ -53,12 +53,11 @@ impl GridForm {
                 let label = ui.weak(name);
                 let mut field = egui::TextEdit::singleline(side).desired_width(90.0).show(ui);
                 let response = egui::Response::clone(&field.response).labelled_by(label.id);
-                if response.gained_focus()
-                    || (!ui.is_sizing_pass() && std::mem::take(&mut self.is_new))
-                {
+                let mut is_first = || !ui.is_sizing_pass() && std::mem::take(&mut self.is_new);
+                if response.gained_focus() || is_first() {
                     select_all(ui, &mut field);
                 }
-                // A size is of no use to the plane.
+                // The unbounded plane has no size, so typing a size chooses a torus.
                 self.surface = self.surface.or(response.changed().then_some(Surface::TORUS));
             }
         });
@@ -74,11 +73,12 @@ impl GridForm {
         let cells = status.extents.with_marks.bounds;
         ui.label(match &resized {
             Ok(rule) if cells.is_some_and(|cells| !rule.topology().extent().encloses(cells)) => {
-                small("The grid is centred on 0, 0. Some cells lie outside it, and will go.")
-                    .color(WARNING)
+                small_warning(
+                    "The grid is centred on 0, 0. Some cells lie outside it, and will go.",
+                )
             }
             Ok(_) => small("The cells that fit are kept. A side of 0 has no end."),
-            Err(reason) => small(reason).color(WARNING),
+            Err(reason) => small_warning(reason),
         });
         let is_confirmed = confirm(ui, "Resize", resized.is_ok());
         resized.ok().filter(|_| is_confirmed).map(|rule| RuleCommand::Set(rule).into())

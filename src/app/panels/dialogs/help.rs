@@ -1,10 +1,10 @@
-//! The introduction, and the list of keys.
+//! The help dialog, which has an introduction and the list of keys.
 
 use egui::Ui;
 
 use crate::app::action::ACTIONS;
 use crate::app::state::UiState;
-use crate::app::widgets::{section, small};
+use crate::app::widgets::{close_button, section, small};
 use crate::view::theme::ACCENT;
 
 const INTRODUCTION: &str = "In Life, a dead cell with exactly three live neighbours is born, and a live cell with two or \
@@ -33,9 +33,8 @@ pub(super) fn show(ui: &mut Ui, state: &UiState) {
                         let label = ui.label(action.label).on_hover_text(action.about);
                         ui.add_space((106.0 - label.rect.width()).max(0.0));
                         ui.spacing_mut().item_spacing.x = 4.0;
-                        for (index, key) in
-                            state.keymap.keys_of(action.action).into_iter().enumerate()
-                        {
+                        let keys = state.keymap.keys_of(action.action);
+                        for (index, key) in keys.into_iter().enumerate() {
                             if index > 0 {
                                 ui.label(small("or"));
                             }
@@ -46,7 +45,5 @@ pub(super) fn show(ui: &mut Ui, state: &UiState) {
             }
         });
     });
-    if ui.button("Close").clicked() {
-        ui.close();
-    }
+    close_button(ui, "Close");
 }

@@ -1,4 +1,4 @@
-//! The dialogs, which take the keys while they are open.
+//! The modal dialogs. While one is open, it takes the keys.
 
 mod archive;
 mod export;
@@ -25,18 +25,18 @@ use crate::pattern::Label;
 
 pub(in crate::app) enum Dialog {
     Help,
-    /// With what has been typed.
+    /// Asks for a generation or a cell. The string is what has been typed.
     GoTo(String),
     Grid(GridForm),
     Export,
-    /// For the name to keep the selection under.
+    /// Asks for the name under which to keep the selection in the library.
     Keep(TextForm),
     Label(Label, TextForm),
-    /// With the paths of the patterns in it.
+    /// Offers the paths of the patterns in a zip archive.
     Archive(PathBuf, Vec<String>),
-    /// With the reason why its work is held nowhere.
+    /// Asks before closing a tab. The string says why the tab's work would be lost.
     CloseTab(TabId, String),
-    /// With what the file would lack of the pattern.
+    /// Asks before saving in a format that cannot hold the whole pattern, as `loss` explains.
     SaveWithLoss {
         tab: TabId,
         path: PathBuf,
@@ -46,7 +46,7 @@ pub(in crate::app) enum Dialog {
 }
 
 impl Dialog {
-    /// The one that an action opens, if it opens one.
+    /// The dialog that an action opens, if any.
     pub fn of(action: Action, status: &Status) -> Option<Self> {
         Some(match action {
             Action::Help => Self::Help,
@@ -70,7 +70,7 @@ impl Dialog {
 #[derive(Default)]
 pub(in crate::app) struct Dialogs {
     pub open: Option<Dialog>,
-    /// It keeps its settings from one export to the next.
+    /// The export dialog, which keeps its settings from one export to the next.
     export: ExportForm,
 }
 
@@ -78,7 +78,7 @@ impl Dialogs {
     pub fn show(&mut self, context: &Context, state: &UiState) -> Option<Intent> {
         let dialog = self.open.as_mut()?;
         let id = egui::Id::unique(std::mem::discriminant(dialog));
-        // Held by its top, a dialog can grow without moving what has just been clicked.
+        // A dialog is anchored at its top, so it can grow without moving what was just clicked.
         let top = match dialog {
             Dialog::Help | Dialog::Archive(..) => 50.0,
             _ => (context.content_rect().height() - 340.0) / 2.0,
@@ -93,16 +93,13 @@ impl Dialogs {
             Dialog::GoTo(text) => go_to::show(ui, text, state),
             Dialog::Grid(form) => form.show(ui, state.status),
             Dialog::Export => self.export.show(ui, state),
-            Dialog::Keep(form) => form
-                .show(ui, "Name", "It goes in the Library, under Yours.", "Keep it")
-                .map(Intent::Keep),
+            Dialog::Keep(form) => {
+                let hint = "It goes in the Library, under Yours.";
+                form.show(ui, "Name", hint, "Keep it").map(Intent::Keep)
+            }
             Dialog::Label(label, form) => {
-                let text = form.show(
-                    ui,
-                    "Label text",
-                    r"\n starts a new line. With no text, the label goes.",
-                    "Done",
-                )?;
+                let hint = r"\n starts a new line. With no text, the label goes.";
+                let text = form.show(ui, "Label text", hint, "Done")?;
                 let label = Label { text: text.replace(r"\n", "\n"), ..label.clone() };
                 Some(FileCommand::Reword(Rewording::Label(label)).into())
             }
@@ -115,19 +112,20 @@ impl Dialogs {
                 question::show(ui, "This tab is not saved", reason, answers)
             }
             Dialog::SaveWithLoss { tab, path, loss } => {
-                let anyway = FileCommand::Save { tab: *tab, path: path.clone(), accepts_loss: true };
-                let answers = vec![("Choose another name…", Action::Save.into()), ("Write it anyway", anyway.into())];
-                let reason = format!("It would not count as saved: {loss}. A name that ends in .rle keeps everything.");
+                let anyway =
+                    FileCommand::Save { tab: *tab, path: path.clone(), accepts_loss: true };
+                let answers = vec![
+                    ("Choose another name…", Action::Save.into()),
+                    ("Write it anyway", anyway.into()),
+                ];
+                let advice = "A name that ends in .rle keeps everything.";
+                let reason = format!("It would not count as saved: {loss}. {advice}");
                 question::show(ui, "That file would lack something", &reason, answers)
             }
             Dialog::QuitDuringExport => {
                 let answers = vec![("Stop it and quit", Intent::StopExportAndQuit)];
-                question::show(
-                    ui,
-                    "An export is under way",
-                    "Quitting now leaves no file.",
-                    answers,
-                )
+                let reason = "Quitting now leaves no file.";
+                question::show(ui, "An export is under way", reason, answers)
             }
         });
         if shown.should_close() || shown.inner.is_some() {

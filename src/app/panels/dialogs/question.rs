@@ -1,11 +1,12 @@
-//! Asking before something is lost.
+//! The dialog that asks before something is lost.
 
 use egui::Ui;
 
 use crate::app::intent::Intent;
+use crate::app::widgets::close_button;
 use crate::view::theme::WARNING;
 
-/// Each of the `answers` is a button, and one more closes the dialog.
+/// Shows a button for each of the `answers`, and one more that closes the dialog.
 pub(super) fn show(
     ui: &mut Ui,
     title: &str,
@@ -15,13 +16,14 @@ pub(super) fn show(
     ui.set_width(380.0);
     ui.heading(title);
     ui.colored_label(WARNING, reason);
-    let row = ui.horizontal(|ui| {
-        let mut clicked =
-            Vec::from_iter(answers.into_iter().filter(|(label, _)| ui.button(*label).clicked()));
-        if ui.button("Go back").clicked() {
-            ui.close();
+    let mut chosen = None;
+    ui.horizontal(|ui| {
+        for (label, intent) in answers {
+            if ui.button(label).clicked() {
+                chosen = Some(intent);
+            }
         }
-        clicked.pop()
+        close_button(ui, "Go back");
     });
-    row.inner.map(|(_, intent)| intent)
+    chosen
 }

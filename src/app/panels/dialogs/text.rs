@@ -1,23 +1,22 @@
-//! Asking for one line of text.
+//! The dialog that asks for one line of text.
 
-use egui::{Key, Ui};
+use egui::Ui;
 
-use crate::app::widgets::{select_all, small};
+use crate::app::widgets::{close_button, is_enter_pressed, select_all, small, wide_field};
 
 pub(in crate::app) struct TextForm {
     text: String,
+    /// Whether the field has yet to be given the focus.
     is_new: bool,
 }
 
-/// A button that Enter presses too, if it `is_enabled`, and one that closes the dialog.
+/// Shows a button with this `verb`, and a Close button. Returns whether the user has confirmed,
+/// with the first button or with Enter.
 pub(super) fn confirm(ui: &mut Ui, verb: &str, is_enabled: bool) -> bool {
     let row = ui.horizontal(|ui| {
         let is_clicked = ui.add_enabled(is_enabled, egui::Button::new(verb)).clicked();
-        if ui.button("Close").clicked() {
-            ui.close();
-            return false;
-        }
-        is_clicked || (is_enabled && ui.input(|input| input.key_pressed(Key::Enter)))
+        let is_closed = close_button(ui, "Close");
+        !is_closed && (is_clicked || (is_enabled && is_enter_pressed(ui)))
     });
     row.inner
 }
@@ -27,18 +26,11 @@ impl TextForm {
         Self { text: text.into(), is_new: true }
     }
 
-    /// Returns the text once it has been confirmed.
-    pub(super) fn show(
-        &mut self,
-        ui: &mut Ui,
-        title: &str,
-        hint: &str,
-        verb: &str,
-    ) -> Option<String> {
+    /// Shows the form, and returns the text once the user has confirmed it.
+    pub fn show(&mut self, ui: &mut Ui, title: &str, hint: &str, verb: &str) -> Option<String> {
         ui.set_width(340.0);
         let title = ui.heading(title);
-        let mut field =
-            egui::TextEdit::singleline(&mut self.text).desired_width(f32::INFINITY).show(ui);
+        let mut field = wide_field(&mut self.text).show(ui);
         if !ui.is_sizing_pass() && std::mem::take(&mut self.is_new) {
             select_all(ui, &mut field);
         }

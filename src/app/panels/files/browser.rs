@@ -1,33 +1,32 @@
-//! The file dialog for a desktop that has none of its own.
+//! The built-in file dialog, for a desktop that has none of its own.
 
 use std::path::PathBuf;
 
-use egui::{Key, Ui};
+use egui::{RichText, Ui};
 
-use super::folder::{Item, Purpose, listing};
-use crate::app::widgets::select_all;
+use super::folder::{FolderItem, Purpose, listing};
+use crate::app::widgets::{close_button, is_enter_pressed, select_all, truncated, wide_field};
 use crate::view::theme::WARNING;
 
-pub(super) struct Browser {
+pub(super) struct FileBrowser {
     pub purpose: Purpose,
     folder: PathBuf,
-    listing: Vec<Item>,
-    /// A name in the folder, or any path.
+    listing: Vec<FolderItem>,
+    /// The text of the field: a name within the folder, or any path.
     typed: String,
     /// The file that the user has been asked about replacing.
     to_replace: Option<PathBuf>,
-    /// What was typed for a folder, and named none.
+    /// The text that was last confirmed as a folder but named nothing.
     not_found: Option<String>,
     wants_focus: bool,
 }
 
-impl Browser {
+impl FileBrowser {
     pub fn new(purpose: Purpose, folder: PathBuf, typed: String) -> Self {
-        let listing = listing(&folder, purpose);
         Self {
+            listing: listing(&folder, purpose),
             purpose,
             folder,
-            listing,
             typed,
             to_replace: None,
             not_found: None,
@@ -41,7 +40,7 @@ impl Browser {
         Self { to_replace: Some(path), ..browser }
     }
 
-    /// The chosen file, once there is one.
+    /// Shows the dialog, and returns the chosen path once there is one.
     pub fn show(&mut self, ui: &mut Ui) -> Option<PathBuf> {
         let (title, verb) = match self.purpose {
             Purpose::Open => ("Open a pattern", "Open file"),
@@ -51,20 +50,16 @@ impl Browser {
         };
         ui.set_width(440.0);
         ui.heading(title);
-        ui.add(
-            egui::Label::new(egui::RichText::new(self.folder.display().to_string()).weak())
-                .truncate(),
-        );
+        truncated(ui, RichText::new(self.folder.display().to_string()).weak());
         let mut chosen = self.list(ui);
 
         let label = ui.weak("File name or path");
-        let mut field =
-            egui::TextEdit::singleline(&mut self.typed).desired_width(f32::INFINITY).show(ui);
+        let mut field = wide_field(&mut self.typed).show(ui);
         if std::mem::take(&mut self.wants_focus) {
             select_all(ui, &mut field);
         }
-        let is_entered = egui::Response::clone(&field.response).labelled_by(label.id).lost_focus()
-            && ui.input(|input| input.key_pressed(Key::Enter));
+        let response = egui::Response::clone(&field.response).labelled_by(label.id);
+        let is_entered = response.lost_focus() && is_enter_pressed(ui);
         let is_replacing = self.to_replace == Some(self.path_of(&self.typed));
         let mut is_confirmed = false;
         ui.horizontal(|ui| {
@@ -72,9 +67,7 @@ impl Browser {
                 chosen = Some(self.typed.clone());
                 is_confirmed = true;
             }
-            if ui.button("Close").clicked() {
-                ui.close();
-            }
+            close_button(ui, "Close");
             if is_replacing {
                 ui.colored_label(WARNING, "That file exists already.");
             } else if self.not_found.as_ref() == Some(&self.typed) {
@@ -85,36 +78,31 @@ impl Browser {
         });
         let name = chosen?;
         if self.purpose == Purpose::Browse {
-            // A file stands for its folder.
             let path = self.path_of(&name);
             if !path.exists() {
                 self.not_found = Some(name);
                 self.wants_focus = true;
                 return None;
-            } else if is_confirmed || path.is_file() {
-                return if path.is_file() {
-                    path.parent().map(Into::into)
-                } else {
-                    path.canonicalize().ok()
-                };
+            } else if path.is_file() {
+                // A file stands for its folder.
+                return path.parent().map(Into::into);
+            } else if is_confirmed {
+                return path.canonicalize().ok();
             }
         }
         self.choose(&name)
     }
 
+    /// Shows the folder's items. Returns the name of a clicked folder or a double-clicked file.
     fn list(&mut self, ui: &mut Ui) -> Option<String> {
         let mut chosen = None;
         let height = (ui.ctx().content_rect().height() - 260.0).clamp(60.0, 300.0);
-        let rows = egui::ScrollArea::vertical()
-            .min_scrolled_height(height)
-            .max_height(height)
-            .auto_shrink(false);
+        let rows = egui::ScrollArea::vertical().auto_shrink(false);
+        let rows = rows.min_scrolled_height(height).max_height(height);
         rows.show_rows(ui, ui.spacing().interact_size.y, self.listing.len(), |ui, rows| {
-            for Item { name, is_file } in &self.listing[rows] {
-                let row = ui.selectable_label(
-                    self.typed == *name,
-                    if *is_file { name.clone() } else { format!("{name}/") },
-                );
+            for FolderItem { name, is_file } in &self.listing[rows] {
+                let text = if *is_file { name.clone() } else { format!("{name}/") };
+                let row = ui.selectable_label(self.typed == *name, text);
                 if row.clicked() && *is_file {
                     self.typed.clone_from(name);
                 }
@@ -129,9 +117,10 @@ impl Browser {
     fn path_of(&self, name: &str) -> PathBuf {
         let in_home =
             name.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-        self.purpose.complete(in_home.unwrap_or_else(|| self.folder.join(name)))
+        self.purpose.add_extension(in_home.unwrap_or_else(|| self.folder.join(name)))
     }
 
+    /// Enters a folder, or returns a file's path. A file to be replaced must be chosen twice.
     fn choose(&mut self, name: &str) -> Option<PathBuf> {
         let path = self.path_of(name);
         self.wants_focus = true;
@@ -140,9 +129,10 @@ impl Browser {
             *self = Self::new(self.purpose, path.canonicalize().unwrap_or(path), typed);
             return None;
         }
-        let must_ask = self.purpose.writes()
-            && path.exists()
-            && self.to_replace.replace(path.clone()) != Some(path.clone());
-        (!must_ask).then_some(path)
+        if self.purpose.writes() && path.exists() && self.to_replace.as_ref() != Some(&path) {
+            self.to_replace = Some(path);
+            return None;
+        }
+        Some(path)
     }
 }

@@ -1,4 +1,4 @@
-//! Asks for a file, and remembers where paging through a folder has got to.
+//! Asks the user for a file, and pages through the files of a folder.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -8,8 +8,8 @@ use alphanumeric_sort::compare_str;
 use egui::Context;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
-use super::browser::Browser;
-use super::folder::{Purpose, READABLE, listing};
+use super::browser::FileBrowser;
+use super::folder::{FolderItem, PATTERN_EXTENSIONS, Purpose, listing};
 use crate::app::intent::Intent;
 use crate::app::job::Job;
 use crate::app::settings::Settings;
@@ -19,10 +19,10 @@ use crate::pattern::{FileKind, paths_in_archive};
 
 /// A dialog that closes sooner than this with no answer was never seen by anyone.
 /// That is the only sign that `rfd` gives of a desktop without a dialog service.
-const UNSEEN: Duration = Duration::from_millis(600);
+const MIN_TIME_SEEN: Duration = Duration::from_millis(600);
 
-/// The chosen file, and how long choosing took.
-type Answer = (Option<PathBuf>, Duration);
+/// The file that was chosen in the desktop's dialog, and how long the dialog was open.
+type DialogAnswer = (Option<PathBuf>, Duration);
 
 /// A window that the desktop's dialogs stay in front of.
 pub(in crate::app) trait DialogParent: HasWindowHandle + HasDisplayHandle {}
@@ -33,24 +33,25 @@ impl<W: HasWindowHandle + HasDisplayHandle> DialogParent for W {}
 pub(in crate::app) struct FileChooser {
     pub parent: Option<Arc<dyn DialogParent>>,
     /// The desktop's dialog, while it is open.
-    system: Option<(Purpose, Job<Answer>)>,
+    desktop_dialog: Option<(Purpose, Job<DialogAnswer>)>,
     has_no_service: bool,
-    browser: Option<Browser>,
-    /// The one that was in front when the question was put.
+    browser: Option<FileBrowser>,
+    /// The tab that was in front when the dialog opened.
     tab: TabId,
-    /// The file that was last asked for, even if it was refused. Paging in that tab goes on from there.
+    /// The last file that a tab tried to open, even in vain. Paging in that tab goes on from there.
     pub latest: Option<(TabId, PathBuf)>,
 }
 
 impl FileChooser {
     pub fn awaits_desktop(&self) -> bool {
-        self.system.is_some()
+        self.desktop_dialog.is_some()
     }
 
     pub fn is_asking(&self) -> bool {
         self.browser.is_some()
     }
 
+    /// Opens the desktop's dialog if it can be used, and otherwise the built-in one.
     pub fn ask(
         &mut self,
         purpose: Purpose,
@@ -60,26 +61,24 @@ impl FileChooser {
     ) {
         let (folder, name) = suggestion(purpose, status, settings);
         self.tab = status.tab;
-        // Asking again while the desktop has not answered is the way out of a service that hangs.
-        if self.system.take().is_some() || self.has_no_service || !settings.system_dialogs {
-            self.browser = Some(Browser::new(
-                purpose,
-                folder,
-                if purpose.writes() { name } else { String::new() },
-            ));
+        // If the desktop's service hangs, the user escapes it by asking again.
+        let was_waiting = self.desktop_dialog.take().is_some();
+        if was_waiting || self.has_no_service || !settings.system_dialogs {
+            let typed = if purpose.writes() { name } else { String::new() };
+            self.browser = Some(FileBrowser::new(purpose, folder, typed));
             return;
         }
         let mut dialog = rfd::AsyncFileDialog::new().set_directory(folder);
         if let Some(parent) = &self.parent {
             dialog = dialog.set_parent(parent);
         }
-        // macOS merges all filters into one, where `*` is an ending like any other.
+        // macOS merges all filters into one, in which `*` is an extension like any other.
         if !cfg!(target_os = "macos") {
             dialog = match purpose {
-                Purpose::Open => {
-                    dialog.add_filter("Patterns", &READABLE).add_filter("All files", &["*"])
-                }
-                Purpose::Save => dialog.add_filter("Patterns", &READABLE),
+                Purpose::Open => dialog
+                    .add_filter("Patterns", &PATTERN_EXTENSIONS)
+                    .add_filter("All files", &["*"]),
+                Purpose::Save => dialog.add_filter("Patterns", &PATTERN_EXTENSIONS),
                 Purpose::Export(format) => dialog.add_filter(format.ending(), &[format.ending()]),
                 Purpose::Browse => dialog,
             };
@@ -95,10 +94,10 @@ impl FileChooser {
             send((path, started.elapsed()));
             Ok(())
         });
-        self.system = Some((purpose, job.detached()));
+        self.desktop_dialog = Some((purpose, job.detached()));
     }
 
-    /// Returns what to do with the file, once one has been chosen.
+    /// Shows the built-in dialog if it is open. Returns what to do with a chosen file.
     pub fn show(
         &mut self,
         context: &Context,
@@ -120,19 +119,18 @@ impl FileChooser {
         status: &Status,
         settings: &Settings,
     ) -> Option<(Purpose, PathBuf)> {
-        let answered = self
-            .system
-            .as_mut()
-            .and_then(|(purpose, job)| Some((*purpose, job.take_result()?.ok()?)));
-        if let Some((purpose, (chosen, took))) = answered {
-            self.system = None;
-            match chosen.map(|chosen| (purpose.complete(chosen.clone()), chosen)) {
-                // The desktop has not asked about replacing a file that got its ending here.
+        if let Some((purpose, job)) = &mut self.desktop_dialog
+            && let Some(Ok((chosen, time_open))) = job.take_result()
+        {
+            let purpose = *purpose;
+            self.desktop_dialog = None;
+            match chosen.map(|chosen| (purpose.add_extension(chosen.clone()), chosen)) {
+                // The desktop has not asked about replacing a file whose extension is added here.
                 Some((path, chosen)) if path != chosen && path.exists() => {
-                    self.browser = Some(Browser::asking_to_replace(purpose, path));
+                    self.browser = Some(FileBrowser::asking_to_replace(purpose, path));
                 }
                 Some((path, _)) => return Some((purpose, path)),
-                None if took < UNSEEN => {
+                None if time_open < MIN_TIME_SEEN => {
                     self.has_no_service = true;
                     self.ask(purpose, context, status, settings);
                 }
@@ -149,7 +147,7 @@ impl FileChooser {
         modal.inner.map(|path| (purpose, path))
     }
 
-    /// Opens the pattern so many places on from the latest one in its folder.
+    /// Returns an intent to open the pattern that is `places` after the latest one in its folder.
     pub fn neighbour(&self, places: isize, status: &Status, settings: &Settings) -> Intent {
         let open = status.path.as_ref().and_then(|path| std::path::absolute(path).ok());
         let asked =
@@ -162,22 +160,18 @@ impl FileChooser {
         let Some((folder, name)) = place else {
             return Intent::Notice("Open a file first, to page through its folder".into());
         };
-        // An archive is paged through like a folder. A rule alone is no pattern.
-        let files = listing(folder, Purpose::Open)
-            .into_iter()
-            .filter(|item| item.is_file)
-            .map(|item| item.name);
-        let names: Vec<String> =
-            files.filter(|name| !name.ends_with(".rule")).chain(paths_in_archive(folder)).collect();
-        let here = names.iter().position(|other| name == Path::new(other));
-        // A file that has gone leaves its place between two others.
+        // An archive is paged through like a folder. A `.rule` file has no pattern, and is skipped.
+        let is_pattern = |item: &FolderItem| item.is_file && !item.name.ends_with(".rule");
+        let files = listing(folder, Purpose::Open).into_iter().filter(is_pattern);
+        let names = Vec::from_iter(files.map(|item| item.name).chain(paths_in_archive(folder)));
         let is_earlier = |other: &String| {
             compare_str(other.to_lowercase(), name.to_string_lossy().to_lowercase()).is_lt()
         };
-        let here = here.map_or_else(
-            || names.partition_point(is_earlier) as isize - isize::from(places > 0),
-            |here| here as isize,
-        );
+        let here = match names.iter().position(|other| name == Path::new(other)) {
+            Some(index) => index as isize,
+            // If the file has gone, paging starts from the gap that it has left.
+            None => names.partition_point(is_earlier) as isize - isize::from(places > 0),
+        };
         match usize::try_from(here + places).ok().and_then(|next| names.get(next)) {
             Some(next) => Intent::Open(folder.join(next)),
             None => Intent::Notice("There are no more patterns in this folder".into()),
@@ -185,26 +179,17 @@ impl FileChooser {
     }
 }
 
-/// The folder to start in, and a name to save under.
+/// Suggests a folder to start in, and a name to save under.
 fn suggestion(purpose: Purpose, status: &Status, settings: &Settings) -> (PathBuf, String) {
     let name = status.name().map(sanitize_filename::sanitize).unwrap_or_default();
     let stem = name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or("pattern");
     if let Purpose::Export(format) = purpose {
-        let folder = folders::pictures()
-            .canonicalize()
-            .or_else(|_| std::env::current_dir())
-            .unwrap_or_default();
-        return (folder, format!("{stem}.{}", format.ending()));
+        let folder = folders::pictures().canonicalize().or_else(|_| std::env::current_dir());
+        return (folder.unwrap_or_default(), format!("{stem}.{}", format.ending()));
     }
-    let near = status
-        .path
-        .as_ref()
-        .or(settings.recent_files.first())
-        .and_then(|path| std::path::absolute(path).ok());
-    let folder = near
-        .as_deref()
-        .and_then(|path| path.ancestors().find(|folder| folder.is_dir()))
-        .map(PathBuf::from);
+    let latest = status.path.as_ref().or(settings.recent_files.first());
+    let latest = latest.and_then(|path| std::path::absolute(path).ok());
+    let folder = latest.and_then(|path| Some(path.ancestors().find(|at| at.is_dir())?.to_owned()));
     let own_name =
         status.path.as_deref().filter(|path| FileKind::of(path).is_ok()).and_then(Path::file_name);
     let name = own_name.map_or(format!("{stem}.rle"), |name| name.to_string_lossy().into_owned());

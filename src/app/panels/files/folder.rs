@@ -1,4 +1,4 @@
-//! The pattern files of a folder.
+//! Lists a folder's files, according to what a file is being chosen for.
 
 use std::path::{Path, PathBuf};
 
@@ -6,14 +6,15 @@ use alphanumeric_sort::compare_str;
 
 use crate::export::Format;
 
-pub(super) const READABLE: [&str; 10] =
+pub(super) const PATTERN_EXTENSIONS: [&str; 10] =
     ["rle", "cells", "lif", "life", "mc", "mcl", "txt", "gz", "zip", "rule"];
 
+/// What the user is choosing a file for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(in crate::app) enum Purpose {
     Open,
     Save,
-    /// A folder for the Library.
+    /// Choosing a folder to show in the Library.
     Browse,
     Export(Format),
 }
@@ -23,8 +24,8 @@ impl Purpose {
         matches!(self, Self::Save | Self::Export(_))
     }
 
-    /// Gives a file that is written the ending that it lacks.
-    pub fn complete(self, path: PathBuf) -> PathBuf {
+    /// Adds the format's extension to the path of a file that is to be written, if it is missing.
+    pub fn add_extension(self, path: PathBuf) -> PathBuf {
         match self {
             _ if path.is_dir() => path,
             Self::Save if path.extension().is_none() => path.with_extension("rle"),
@@ -36,29 +37,30 @@ impl Purpose {
     }
 }
 
-pub(super) struct Item {
+pub(super) struct FolderItem {
     pub name: String,
     pub is_file: bool,
 }
 
-/// A folder's parent, its folders and the files that suit the purpose, in that order and each by name.
-pub(super) fn listing(folder: &Path, purpose: Purpose) -> Vec<Item> {
+/// Lists `..`, then the subfolders by name, then the files that suit the purpose by name.
+pub(super) fn listing(folder: &Path, purpose: Purpose) -> Vec<FolderItem> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let items = entries.filter_map(|entry| {
-        Some(Item { name: entry.file_name().into_string().ok()?, is_file: !entry.path().is_dir() })
+        Some(FolderItem {
+            name: entry.file_name().into_string().ok()?,
+            is_file: !entry.path().is_dir(),
+        })
     });
     let suits = |name: &str| match purpose {
         Purpose::Export(format) => Format::of(Path::new(name)) == Some(format),
-        _ => READABLE.iter().any(|ending| name.to_lowercase().ends_with(&format!(".{ending}"))),
+        _ => PATTERN_EXTENSIONS.iter().any(|end| name.to_lowercase().ends_with(&format!(".{end}"))),
     };
-    let mut items: Vec<Item> = items
-        .filter(|Item { name, is_file }| !name.starts_with('.') && (!is_file || suits(name)))
-        .collect();
-    items.sort_by(|a, b| {
-        a.is_file
-            .cmp(&b.is_file)
-            .then_with(|| compare_str(a.name.to_lowercase(), b.name.to_lowercase()))
-    });
-    items.insert(0, Item { name: "..".into(), is_file: false });
+    let is_listed =
+        |item: &FolderItem| !item.name.starts_with('.') && (!item.is_file || suits(&item.name));
+    let mut items: Vec<FolderItem> = items.filter(is_listed).collect();
+    let by_name =
+        |a: &FolderItem, b: &FolderItem| compare_str(a.name.to_lowercase(), b.name.to_lowercase());
+    items.sort_by(|a, b| a.is_file.cmp(&b.is_file).then_with(|| by_name(a, b)));
+    items.insert(0, FolderItem { name: "..".into(), is_file: false });
     items
 }

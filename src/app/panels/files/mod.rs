@@ -1,4 +1,4 @@
-//! Choosing a file: with the desktop's dialog, with our own, or by paging through a folder.
+//! Choosing a file: with the desktop's dialog or the built-in one, or by paging through a folder.
 
 mod browser;
 mod chooser;

@@ -11,7 +11,7 @@ use crate::analysis::{Identity, Rotor};
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{section, small, worded_button};
+use crate::app::widgets::{copyable, section, small, text_button};
 use crate::editor::{SelectionCommand, TimeCommand};
 use crate::geometry::Point;
 
@@ -28,25 +28,21 @@ impl AnalysisPage {
         plot::show(ui, status);
         let subject = if status.selection.is_some() { "the selection" } else { "the pattern" };
         section(ui, "Period, speed and fate");
-        intents.extend(worded_button(ui, state, Action::Identify, &format!("Identify {subject}")));
+        intents.extend(text_button(ui, state, Action::Identify, &format!("Identify {subject}")));
         if let Some(identity) = status.findings.identity.as_deref() {
-            ui.add(egui::Label::new(identity.to_string()).selectable(true));
+            copyable(ui, identity.to_string());
             if let Identity::Repeats { rotor: Some(rotor), .. } = identity {
                 cell_periods(ui, rotor);
             }
         }
         section(ui, "Census");
-        intents.extend(worded_button(
-            ui,
-            state,
-            Action::Census,
-            &format!("Count the objects in {subject}"),
-        ));
+        let text = format!("Count the objects in {subject}");
+        intents.extend(text_button(ui, state, Action::Census, &text));
         let Some(census) = &status.findings.census else { return intents };
         self.list.take_if(|list| !Arc::ptr_eq(&list.census, census));
         let list = self.list.get_or_insert_with(|| CensusList::new(census.clone()));
         if let Some(place) = list.show(ui, state.look.palette) {
-            // Ships have moved on since the count, so time goes back to it.
+            // Spaceships may have moved since the census, so go back to its generation.
             intents.push(TimeCommand::GoTo(census.generation).into());
             intents.push(SelectionCommand::Select(Some(place)).into());
             intents.push(Intent::FlyTo(place.expanded(Point::splat(12))));
@@ -55,7 +51,7 @@ impl AnalysisPage {
     }
 }
 
-/// An oscillator's cells, each in the colour of its own period.
+/// Draws an oscillator's cells, each in a colour that stands for its own period.
 fn cell_periods(ui: &mut Ui, rotor: &Rotor) {
     let periods = rotor.distinct();
     let colour = |period: u64| match periods.iter().rev().position(|&known| known == period) {
@@ -68,19 +64,16 @@ fn cell_periods(ui: &mut Ui, rotor: &Rotor) {
     let side = (vec2(ui.available_width(), 200.0) / cells).min_elem().min(12.0);
     let (response, painter) = ui.allocate_painter(cells * side, Sense::hover());
     for (y, row) in rotor.periods.iter().enumerate() {
-        for (x, &period) in row.iter().enumerate().filter(|cell| *cell.1 > 0) {
+        for (x, &period) in row.iter().enumerate().filter(|&(_, &period)| period > 0) {
             let corner = response.rect.min + vec2(x as f32, y as f32) * side;
-            painter.rect_filled(
-                egui::Rect::from_min_size(corner, Vec2::splat(side * 0.9)),
-                0.0,
-                colour(period),
-            );
+            let square = egui::Rect::from_min_size(corner, Vec2::splat(side * 0.9));
+            painter.rect_filled(square, 0.0, colour(period));
         }
     }
     ui.horizontal_wrapped(|ui| {
         ui.label(small("Each cell's period:"));
-        periods.iter().for_each(|&period| {
-            _ = ui.label(RichText::new(period.to_string()).color(colour(period)))
-        });
+        for &period in &periods {
+            ui.label(RichText::new(period.to_string()).color(colour(period)));
+        }
     });
 }

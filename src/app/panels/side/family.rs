@@ -1,15 +1,15 @@
-//! What the Rule page says of the kind of rule that is in use.
+//! The part of the Rule page that describes the rule's family, and offers its marks.
 
 use egui::Ui;
 
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{section, small, worded_button};
+use crate::app::widgets::{section, small, text_button};
 use crate::editor::RuleCommand;
 use crate::rule::{Background, Family, LocalRule, Marks, Neighbourhood, Rule};
 
-fn of_local(local: &LocalRule) -> String {
+fn describe_local(local: &LocalRule) -> String {
     let around = match local.neighbourhood() {
         Neighbourhood::Moore => "its 8 neighbours",
         Neighbourhood::Hexagonal => "its 6 neighbours",
@@ -22,24 +22,23 @@ fn of_local(local: &LocalRule) -> String {
 fn describe(rule: &Rule) -> String {
     let states = rule.states();
     let kind = match rule.family() {
-        Family::Local(local) => of_local(local),
+        Family::Local(local) => describe_local(local),
         Family::Marked(marked) => format!(
             "{} The odd ones of {states} states are alive, and the rest are marks. Only a wall, state 6, changes what lives.",
-            of_local(&marked.base)
+            describe_local(&marked.base)
         ),
         Family::LargerThanLife(ltl) => format!(
             "Larger than Life: a cell goes by {} of the cells in a wide neighbourhood.",
             if ltl.stencil.has_weights() { "a weighted sum" } else { "a count" },
         ),
-        Family::Table(table) => format!(
-            "A table of {states} states: a cell goes by its own state and those of {} neighbours.{}",
-            table.lookup.inputs().len() - 1,
-            if table.text.is_some() {
-                " RLE and macrocell files are saved with the table in them."
-            } else {
-                ""
-            }
-        ),
+        Family::Table(table) => {
+            let saved = " RLE and macrocell files are saved with the table in them.";
+            format!(
+                "A table of {states} states: a cell goes by its own state and those of {} neighbours.{}",
+                table.lookup.inputs().len() - 1,
+                if table.text.is_some() { saved } else { "" }
+            )
+        }
     };
     let has_b0 = rule.ltl().is_some_and(|ltl| ltl.background() != Background::Dead);
     let more = match rule.background() {
@@ -63,15 +62,13 @@ pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
         section(ui, "Marks");
         ui.horizontal_wrapped(|ui| {
             for marks in [None].into_iter().chain(Marks::ALL.map(Some)) {
-                let choice = ui.selectable_label(
-                    rule.marks() == marks,
-                    marks.map_or("No marks", Marks::suffix),
-                );
+                let name = marks.map_or("No marks", Marks::suffix);
+                let choice = ui.selectable_label(rule.marks() == marks, name);
                 let chosen = choice.clicked().then(|| rule.with_marks(marks)).flatten();
                 intents.extend(chosen.map(|rule| RuleCommand::Set(rule).into()));
             }
             if rule.marks().is_some() {
-                intents.extend(worded_button(ui, state, Action::ClearEnvelope, "Clear envelope"));
+                intents.extend(text_button(ui, state, Action::ClearEnvelope, "Clear envelope"));
             }
         });
     }

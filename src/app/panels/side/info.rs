@@ -2,23 +2,24 @@
 
 use std::path::PathBuf;
 
-use egui::{Label, Ui};
+use egui::Ui;
 
 use super::caption::CaptionForm;
-use super::checkup::Checkup;
+use super::doctor::DoctorForm;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{row, section, small, worded_button};
+use crate::app::widgets::{
+    clickable_row, copyable, section, small, small_warning, text_button, truncated,
+};
 use crate::editor::FileCommand;
 use crate::gpu::Bytes;
-use crate::view::theme::WARNING;
 
 #[derive(Default)]
 pub(super) struct InfoPage {
     settings_path: Option<PathBuf>,
     caption: CaptionForm,
-    pub checkup: Checkup,
+    pub doctor: DoctorForm,
 }
 
 impl InfoPage {
@@ -26,44 +27,36 @@ impl InfoPage {
         Self { settings_path, ..Self::default() }
     }
 
-    /// The newest of the `errors` comes last.
+    /// Shows the page. `errors` is the log of errors, with the newest last.
     pub fn show(&mut self, ui: &mut Ui, state: &UiState, errors: &[String]) -> Vec<Intent> {
         let status = state.status;
         let mut intents = Vec::new();
         section(ui, "Pattern");
-        // Above all that differs from file to file, so that they stay under the pointer.
+        // These buttons come above all that differs between files, so they stay under the pointer.
         ui.horizontal_wrapped(|ui| {
             for action in [Action::PreviousFile, Action::NextFile, Action::OpenClipboard] {
-                intents.extend(worded_button(ui, state, action, action.description().label));
+                intents.extend(text_button(ui, state, action, action.description().label));
             }
         });
-        intents.extend(
-            self.caption
-                .show(ui, status)
-                .into_iter()
-                .map(|change| FileCommand::Reword(change).into()),
-        );
+        let changes = self.caption.show(ui, status);
+        intents.extend(changes.into_iter().map(|change| FileCommand::Reword(change).into()));
         if let Some(path) = &status.path {
             ui.label(small(path.display().to_string()));
         }
-        ui.add(Label::new(small(status.rule.to_string())).selectable(true));
+        copyable(ui, small(status.rule.to_string()));
 
         if !errors.is_empty() {
             section(ui, "Recent errors");
         }
-        errors
-            .iter()
-            .rev()
-            .for_each(|error| _ = ui.add(Label::new(small(error).color(WARNING)).selectable(true)));
+        errors.iter().rev().for_each(|error| copyable(ui, small_warning(error)));
 
         if !state.settings.recent_files.is_empty() {
             section(ui, "Recent files");
         }
         for path in &state.settings.recent_files {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let response = row(ui, &format!("Open {}", path.display()), false, |ui| {
-                _ = ui.add(Label::new(name).truncate())
-            });
+            let label = format!("Open {}", path.display());
+            let response = clickable_row(ui, &label, false, |ui| truncated(ui, name));
             if response.on_hover_text(path.display().to_string()).clicked() {
                 intents.push(Intent::Open(path.clone()));
             }
@@ -72,9 +65,9 @@ impl InfoPage {
         section(ui, "This machine");
         ui.label(state.gpu.name());
         if state.gpu.is_software() {
-            ui.label(small(
-                "This adapter is software. It only draws, and the CPU's cores step the cells.",
-            ));
+            let note =
+                "This adapter is software. It only draws, and the CPU's cores step the cells.";
+            ui.label(small(note));
         }
         ui.label(small(format!(
             "In all tabs, undo and the timeline hold {} of {}.",
@@ -82,12 +75,9 @@ impl InfoPage {
             Bytes::mib(state.settings.history_mib)
         )));
         if let Some(path) = &self.settings_path {
-            ui.add(
-                Label::new(small(format!("Settings and key bindings: {}", path.display())))
-                    .selectable(true),
-            );
+            copyable(ui, small(format!("Settings and key bindings: {}", path.display())));
         }
-        intents.extend(self.checkup.show(ui, state.gpu));
+        intents.extend(self.doctor.show(ui, state.gpu));
         intents
     }
 }

@@ -7,7 +7,7 @@ use crate::app::action::Action;
 use crate::app::appearance::Restyle;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{row, section, small, worded_button};
+use crate::app::widgets::{clickable_row, section, small, text_button};
 use crate::view::{GridLines, Mode, PALETTES, Palette, theme};
 
 pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
@@ -20,9 +20,8 @@ pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
             }
         }
     });
-    let about =
-        state.look.mode.to_possible_value().and_then(|value| Some(value.get_help()?.to_string()));
-    ui.label(small(about.unwrap_or_default()));
+    let help = state.look.mode.to_possible_value().and_then(|value| value.get_help().cloned());
+    ui.label(small(help.unwrap_or_default().to_string()));
 
     intents.extend(view(ui, state));
 
@@ -38,11 +37,9 @@ pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
         ui.spacing_mut().item_spacing.y = 0.0;
         let own = state.settings.own_colours.map(|own| ("your own", own));
         for (name, palette) in PALETTES.into_iter().chain(own) {
-            if row(ui, &format!("Use {name}"), state.look.palette_for(rule) == palette, |ui| {
-                swatches(ui, name, palette)
-            })
-            .clicked()
-            {
+            let is_in_use = state.look.palette_for(rule) == palette;
+            let contents = |ui: &mut Ui| swatches(ui, name, palette);
+            if clickable_row(ui, &format!("Use {name}"), is_in_use, contents).clicked() {
                 intents.push(Restyle::Palette(palette).into());
             }
         }
@@ -65,7 +62,7 @@ fn view(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
     section(ui, "View");
     ui.horizontal_wrapped(|ui| {
         for action in [Action::Ride, Action::Repeat, Action::FullScreen, Action::Screenshot] {
-            intents.extend(worded_button(ui, state, action, action.description().label));
+            intents.extend(text_button(ui, state, action, action.description().label));
         }
     });
     ui.horizontal(|ui| {
@@ -82,6 +79,7 @@ fn view(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
     intents
 }
 
+/// Shows the pickers for the user's own palette. Returns the palette if it has changed.
 fn own_colours(ui: &mut Ui, state: &UiState) -> Option<Palette> {
     section(ui, "Your own colours");
     let mut own = state.settings.own_colours.unwrap_or(state.look.palette);

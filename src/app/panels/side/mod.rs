@@ -1,9 +1,9 @@
-//! The side panel and its pages.
+//! The side panel, which shows one page at a time.
 
 mod analysis;
 mod caption;
 mod census;
-mod checkup;
+mod doctor;
 mod family;
 mod info;
 mod library;
@@ -19,7 +19,7 @@ use egui::{Margin, Ui};
 
 use self::analysis::AnalysisPage;
 use self::info::InfoPage;
-use self::library::{LibraryPage, Source};
+use self::library::{LibraryPage, LibrarySource};
 use self::rule::RulePage;
 use self::search::SearchPage;
 use crate::app::action::Action;
@@ -28,12 +28,13 @@ use crate::app::places::Places;
 use crate::app::state::UiState;
 use crate::view::theme;
 
+/// The panel's width, in points.
 const WIDTH: f32 = 310.0;
-/// Wide enough for comments, whose lines are broken at about 75 letters.
+/// The Info page's width in points, which fits comments with lines of about 75 characters.
 const READING_WIDTH: f32 = 540.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Page {
+enum SidePage {
     Library,
     Rule,
     Look,
@@ -42,7 +43,7 @@ enum Page {
     Info,
 }
 
-impl Page {
+impl SidePage {
     const ALL: [(Self, Action); 6] = [
         (Self::Library, Action::Library),
         (Self::Rule, Action::Rule),
@@ -51,15 +52,11 @@ impl Page {
         (Self::Search, Action::Search),
         (Self::Info, Action::Info),
     ];
-
-    fn of(action: Action) -> Option<Self> {
-        Self::ALL.into_iter().find(|page| page.1 == action).map(|page| page.0)
-    }
 }
 
 #[derive(Default)]
 pub(in crate::app) struct SidePanel {
-    page: Option<Page>,
+    page: Option<SidePage>,
     library: LibraryPage,
     pub rule: RulePage,
     analysis: AnalysisPage,
@@ -78,62 +75,57 @@ impl SidePanel {
     }
 
     pub fn browse(&mut self, folder: PathBuf) {
-        self.page = Some(Page::Library);
-        self.library.source = Source::Folder(folder);
+        self.page = Some(SidePage::Library);
+        self.library.source = LibrarySource::Folder(folder);
     }
 
     pub fn show_recovered(&mut self) {
-        self.page = Some(Page::Library);
-        self.library.source = Source::Recovered;
+        self.page = Some(SidePage::Library);
+        self.library.source = LibrarySource::Recovered;
     }
 
-    /// The action of the page that is open.
+    /// The action that opens the page that is showing.
     pub fn switched_on(&self) -> Option<Action> {
-        Page::ALL.into_iter().find(|page| Some(page.0) == self.page).map(|page| page.1)
+        let (_, action) = SidePage::ALL.into_iter().find(|&(page, _)| Some(page) == self.page)?;
+        Some(action)
     }
 
-    /// Does its part of an action, if it has one.
+    /// Opens or closes the page that an action is about, if there is one.
     pub fn act(&mut self, action: Action) {
         if matches!(action, Action::Identify | Action::Census) {
-            self.page = Some(Page::Analyse);
-        } else if let Some(page) = Page::of(action) {
+            self.page = Some(SidePage::Analyse);
+        } else if let Some((page, _)) = SidePage::ALL.into_iter().find(|&(_, own)| own == action) {
             self.page = (self.page != Some(page)).then_some(page);
         }
     }
 
-    /// For when the device is lost.
+    /// Drops everything that holds on to the GPU, after the device is lost.
     pub fn release_gpu(&mut self) {
-        self.info.checkup = Default::default();
+        self.info.doctor = Default::default();
         self.library = LibraryPage::default();
         self.analysis = AnalysisPage::default();
         self.search.release_gpu();
     }
 
-    /// The newest of the `errors` comes last.
+    /// Shows the open page, if any. `errors` is the log of errors, with the newest last.
     pub fn show(&mut self, ui: &mut Ui, state: &UiState, errors: &[String]) -> Vec<Intent> {
         let Some(page) = self.page else { return Vec::new() };
-        let width = if page == Page::Info { READING_WIDTH } else { WIDTH };
-        let panel = egui::Panel::right("side")
-            .resizable(false)
-            .exact_size(width.min(ui.available_width() * 0.6));
+        let width = if page == SidePage::Info { READING_WIDTH } else { WIDTH };
+        let width = width.min(ui.available_width() * 0.6);
+        let panel = egui::Panel::right("side").resizable(false).exact_size(width);
         let mut contents = |ui: &mut Ui| match page {
-            Page::Library => self.library.show(ui, state, &self.places),
-            Page::Search => self.search.show(ui, state, self.places.library_folder.as_deref()),
-            Page::Rule => self.rule.show(ui, state),
-            Page::Look => look::show(ui, state),
-            Page::Analyse => self.analysis.show(ui, state),
-            Page::Info => self.info.show(ui, state, errors),
+            SidePage::Library => self.library.show(ui, state, &self.places),
+            SidePage::Search => self.search.show(ui, state, self.places.library_folder.as_deref()),
+            SidePage::Rule => self.rule.show(ui, state),
+            SidePage::Look => look::show(ui, state),
+            SidePage::Analyse => self.analysis.show(ui, state),
+            SidePage::Info => self.info.show(ui, state, errors),
         };
+        let scroll_area = egui::ScrollArea::vertical().id_salt(page).auto_shrink(false);
         let scrolled = |ui: &mut Ui| match page {
-            // Its search stays in view.
-            Page::Library => contents(ui),
-            _ => {
-                egui::ScrollArea::vertical()
-                    .id_salt(page)
-                    .auto_shrink(false)
-                    .show(ui, contents)
-                    .inner
-            }
+            // The Library scrolls only its list, so that its search field stays in view.
+            SidePage::Library => contents(ui),
+            _ => scroll_area.show(ui, contents).inner,
         };
         panel.frame(theme::bar().inner_margin(Margin::symmetric(12, 4))).show(ui, scrolled).inner
     }

@@ -6,29 +6,28 @@ use egui_plot::{AxisHints, Line, Plot, Points};
 use crate::editor::{Span, Status};
 use crate::view::theme::ACCENT;
 
-/// Counts that are further apart than one part in so many of the whole plot are not joined.
-const WIDEST_STEP: u64 = 24;
+/// No line joins two counts whose gap exceeds the plot's width divided by this.
+const GAP_DIVISOR: u64 = 24;
 
-/// The runs of counts with no jump between them.
+/// Splits the counts into stretches that have no wide gap within them.
 fn stretches(spans: &[Span]) -> impl Iterator<Item = &[Span]> {
-    let whole = spans.first().zip(spans.last()).map_or(0, |(first, last)| last.last - first.first);
-    spans.chunk_by(move |a, b| b.first - a.last <= (whole / WIDEST_STEP).max(1))
+    let whole = spans.first().zip(spans.last()).map_or(0, |(start, end)| end.last - start.first);
+    spans.chunk_by(move |a, b| b.first - a.last <= (whole / GAP_DIVISOR).max(1))
 }
 
 pub(super) fn show(ui: &mut Ui, status: &Status) {
     let spans: Vec<Span> = status.populations.up_to(status.generation).collect();
+    let axis = |hints: AxisHints<'static>, label: &str, gap: f32| {
+        let hints = hints.label(egui::RichText::new(label).small());
+        vec![hints.formatter(|mark, _| tick_label(mark.value)).label_spacing(gap..=gap + 1.0)]
+    };
     let plot = Plot::new("population")
         .height(190.0)
         .include_y(0.0)
         .allow_drag(false)
         .allow_zoom(false)
         .allow_scroll(false)
-        .allow_boxed_zoom(false);
-    let axis = |hints: AxisHints<'static>, label: &str, gap: f32| {
-        let hints = hints.label(egui::RichText::new(label).small());
-        vec![hints.formatter(|mark, _| brief(mark.value)).label_spacing(gap..=gap + 1.0)]
-    };
-    let plot = plot
+        .allow_boxed_zoom(false)
         .custom_x_axes(axis(AxisHints::new_x(), "generation", 26.0))
         .custom_y_axes(axis(AxisHints::new_y(), "live cells", 13.0));
     plot.show(ui, |plot| {
@@ -36,7 +35,8 @@ pub(super) fn show(ui: &mut Ui, status: &Status) {
             let edge = |count: fn(&Span) -> u128| -> Vec<[f64; 2]> {
                 stretch.iter().map(|span| [span.first as f64, count(span) as f64]).collect()
             };
-            let [least, greatest] = [edge(|span| span.least), edge(|span| span.greatest)];
+            let least = edge(|span| span.least);
+            let greatest = edge(|span| span.greatest);
             if least != greatest {
                 let hatching: Vec<_> =
                     least.iter().zip(&greatest).flat_map(|(&low, &high)| [low, high]).collect();
@@ -51,12 +51,10 @@ pub(super) fn show(ui: &mut Ui, status: &Status) {
     });
 }
 
-/// Such as 12k or 1.5M.
-fn brief(number: f64) -> String {
-    let (unit, suffix) = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
-        .into_iter()
-        .find(|(unit, _)| number >= *unit)
-        .unwrap_or((1.0, ""));
+/// Writes a number as in "12k" or "1.5M". Negative and fractional numbers get no label.
+fn tick_label(number: f64) -> String {
+    let units = [(1e9, "G"), (1e6, "M"), (1e3, "k")];
+    let (unit, suffix) = units.into_iter().find(|(unit, _)| number >= *unit).unwrap_or((1.0, ""));
     if number < 0.0 || number.fract() != 0.0 {
         String::new()
     } else if number >= 1e12 {

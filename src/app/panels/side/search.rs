@@ -12,7 +12,7 @@ use crate::analysis::search::{Experiment, Find, Findings, Searcher};
 use crate::app::intent::Intent;
 use crate::app::job::Job;
 use crate::app::state::UiState;
-use crate::app::widgets::{Thumbnails, row, section, small};
+use crate::app::widgets::{Thumbnails, clickable_row, section, small, small_warning, truncated};
 use crate::editor::FileCommand;
 use crate::engine::{Density, NamedSymmetry, SoupSeries};
 use crate::gpu::Gpu;
@@ -21,39 +21,39 @@ use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::view::theme::WARNING;
 
-const PICTURE: f32 = 56.0;
+const THUMBNAIL_SIDE: f32 = 56.0;
 const COLUMNS: usize = 4;
-/// Of each kind so many finds are shown at first, and four times as many more at a click.
-const PORTION: usize = 3 * COLUMNS;
+/// How many finds of each kind are shown at first. Each request for more adds four times as many.
+const FIRST_SHOWN: usize = 3 * COLUMNS;
 const REFRESH: Duration = Duration::from_millis(250);
 
 /// A search that is running, or has been stopped.
-struct Hunt {
+struct SearchRun {
     experiment: Experiment,
     job: Job<()>,
-    /// The newest findings, and how many soups a second that makes, until they are taken.
-    news: Arc<Mutex<Option<(Findings, u64)>>>,
+    /// The job's newest findings and its rate in soups a second, until the window takes them.
+    update: Arc<Mutex<Option<(Findings, u64)>>>,
     findings: Arc<Findings>,
     soups_a_second: u64,
-    failure: Option<String>,
+    error: Option<String>,
     thumbnails: Thumbnails,
     chosen: Option<Find>,
-    /// For each kind, how often more have been asked for.
-    more: [usize; 3],
+    /// For each kind of object, how many times the user has asked to see more.
+    expansions: [usize; 3],
 }
 
 #[derive(Default)]
 pub(super) struct SearchPage {
     symmetry: NamedSymmetry,
-    hunt: Option<Hunt>,
+    run: Option<SearchRun>,
 }
 
 fn open(pattern: Pattern) -> Intent {
     FileCommand::load(pattern).into()
 }
 
-/// A find's name tells its cells, so a file that has it already is left as it is.
-fn keep(library: Option<&Path>, file_name: &str, find: &Pattern) -> anyhow::Result<PathBuf> {
+/// Saves a find in the library. Its name determines its cells, so an existing file is left alone.
+fn save_find(library: Option<&Path>, file_name: &str, find: &Pattern) -> anyhow::Result<PathBuf> {
     let folder = library.context("there is no home folder")?;
     let path = folder.join(file_name);
     std::fs::create_dir_all(folder)?;
@@ -66,67 +66,61 @@ fn keep(library: Option<&Path>, file_name: &str, find: &Pattern) -> anyhow::Resu
 impl SearchPage {
     /// Ends the search and keeps its finds.
     pub fn release_gpu(&mut self) {
-        if let Some(hunt) = &mut self.hunt {
-            hunt.thumbnails = Thumbnails::default();
-            hunt.job = Job::start(|_| Ok(()));
+        if let Some(run) = &mut self.run {
+            run.thumbnails = Thumbnails::default();
+            run.job = Job::start(|_| Ok(()));
         }
     }
 
     pub fn show(&mut self, ui: &mut Ui, state: &UiState, library: Option<&Path>) -> Vec<Intent> {
         section(ui, "Soup search");
-        let recipe =
-            SoupSeries::new(rand::random::<u32>().into(), Density::HALF, self.symmetry, None);
-        let experiment = Experiment::new(&state.status.rule, recipe);
+        let seed = rand::random::<u32>().into();
+        let series = SoupSeries::new(seed, Density::HALF, self.symmetry, None);
+        let experiment = Experiment::new(&state.status.rule, series);
         ui.horizontal(|ui| {
-            if let Some(hunt) = self.hunt.as_ref().filter(|hunt| hunt.job.is_running()) {
+            if let Some(run) = self.run.as_ref().filter(|run| run.job.is_running()) {
                 if ui.button("Stop searching").clicked() {
-                    hunt.job.progress.cancel();
+                    run.job.progress.cancel();
                 }
                 return;
             }
             if ui.add_enabled(experiment.is_ok(), egui::Button::new("Start a search")).clicked() {
-                self.hunt =
-                    experiment.clone().ok().map(|experiment| Hunt::start(experiment, state));
+                self.run = experiment.clone().ok().map(|plan| SearchRun::start(plan, state));
             }
-            ComboBox::from_label("Symmetry")
-                .width(70.0)
-                .height(400.0)
-                .selected_text(self.symmetry.to_string())
-                .show_ui(ui, |ui| {
-                    NamedSymmetry::ALL.into_iter().for_each(|one| {
-                        _ = ui.selectable_value(&mut self.symmetry, one, one.to_string())
-                    });
-                });
+            let menu = ComboBox::from_label("Symmetry").width(70.0).height(400.0);
+            menu.selected_text(self.symmetry.to_string()).show_ui(ui, |ui| {
+                for symmetry in NamedSymmetry::ALL {
+                    ui.selectable_value(&mut self.symmetry, symmetry, symmetry.to_string());
+                }
+            });
         });
         if let Err(reason) = experiment {
-            ui.label(RichText::new(format!("Not in this rule: {reason}.")).small().color(WARNING));
+            ui.label(small_warning(format!("Not in this rule: {reason}.")));
         }
-        let Some(hunt) = &mut self.hunt else {
+        let Some(run) = &mut self.run else {
             ui.label(small("Runs small random soups of this rule in the background until they settle, and collects what they leave."));
             return Vec::new();
         };
-        hunt.catch_up(ui);
-        [hunt.summary(ui), hunt.choice(ui, library), hunt.gallery(ui, state)]
-            .into_iter()
-            .flatten()
-            .collect()
+        run.catch_up(ui);
+        let intents = [run.summary(ui), run.chosen_find(ui, library), run.gallery(ui, state)];
+        intents.into_iter().flatten().collect()
     }
 }
 
-impl Hunt {
+impl SearchRun {
     fn start(experiment: Experiment, state: &UiState) -> Self {
         let gpu = Some(state.gpu.clone()).filter(Gpu::suits_stepping);
-        let news = Arc::new(Mutex::new(None));
+        let update = Arc::new(Mutex::new(None));
         let plan = experiment.clone();
-        let outbox = news.clone();
+        let shared_update = update.clone();
         let job = Job::start(move |progress| {
-            // One core is left to the window.
             let started = Instant::now();
+            // One core is left to the window.
             let mut searcher = Searcher::new(&plan, gpu.as_ref(), 1);
             while searcher.findings.soups < u32::MAX {
                 searcher.advance(u32::MAX, progress)?;
                 let rate = f64::from(searcher.findings.soups) / started.elapsed().as_secs_f64();
-                *outbox.lock().expect("nothing panics under it") =
+                *shared_update.lock().expect("nothing panics under it") =
                     Some((searcher.findings.clone(), rate as u64));
             }
             Ok(())
@@ -134,107 +128,103 @@ impl Hunt {
         Self {
             experiment,
             job,
-            news,
+            update,
             findings: Arc::default(),
             soups_a_second: 0,
-            failure: None,
+            error: None,
             thumbnails: Thumbnails::default(),
             chosen: None,
-            more: [0; 3],
+            expansions: [0; 3],
         }
     }
 
     fn catch_up(&mut self, ui: &Ui) {
-        if let Some((findings, rate)) = self.news.lock().expect("nothing panics under it").take() {
+        let update = self.update.lock().expect("nothing panics under it").take();
+        if let Some((findings, rate)) = update {
             self.findings = Arc::new(findings);
             self.soups_a_second = rate;
         }
-        if let Some(Err(failure)) = self.job.take_result() {
-            self.failure = Some(failure.to_string());
+        if let Some(Err(error)) = self.job.take_result() {
+            self.error = Some(error.to_string());
         }
         if self.job.is_running() {
             ui.ctx().request_repaint_after(REFRESH);
         }
     }
 
+    /// Shows the totals, with links that open the longest-lived soup and the soups that failed.
     fn summary(&self, ui: &mut Ui) -> Option<Intent> {
         let findings = &self.findings;
         let SoupSeries { symmetry, seed, .. } = self.experiment.recipe;
-        ui.label(format!(
-            "{} soups, {} a second",
-            with_commas(findings.soups),
-            with_commas(self.soups_a_second)
-        ));
+        let [soups, rate] = [findings.soups.into(), self.soups_a_second].map(with_commas);
+        ui.label(format!("{soups} soups, {rate} a second"));
         ui.label(small(format!("{}, {symmetry}, seed {seed}", self.experiment.rule())));
-        self.failure.iter().for_each(|failure| _ = ui.label(RichText::new(failure).color(WARNING)));
-        let longest = findings.longest.first().map(|one| {
-            (one.soup, format!("Longest-lived: {} generations", with_commas(one.lifespan)))
-        });
-        let strays = [(findings.exploded, "exploded"), (findings.unsettled, "did not settle")];
-        let strays = strays.into_iter().filter_map(|(strays, verb)| {
-            Some((strays.first?, format!("{} {verb}", with_commas(strays.count))))
-        });
-        let clicked = longest
-            .into_iter()
-            .chain(strays)
-            .filter(|(_, text)| ui.link(text).on_hover_text("Open the soup").clicked());
-        clicked.last().map(|(soup, _)| open(self.experiment.soup(soup)))
+        if let Some(error) = &self.error {
+            ui.label(RichText::new(error).color(WARNING));
+        }
+        let mut clicked = None;
+        let mut link = |soup, text: String| {
+            if ui.link(text).on_hover_text("Open the soup").clicked() {
+                clicked = Some(soup);
+            }
+        };
+        if let Some(longest) = findings.longest.first() {
+            let lifespan = with_commas(longest.lifespan);
+            link(longest.soup, format!("Longest-lived: {lifespan} generations"));
+        }
+        let failures = [(findings.exploded, "exploded"), (findings.unsettled, "did not settle")];
+        for (soups, verb) in failures {
+            if let Some(first) = soups.first {
+                link(first, format!("{} {verb}", with_commas(soups.count)));
+            }
+        }
+        clicked.map(|soup| open(self.experiment.soup(soup)))
     }
 
-    /// What can be done with the find that was last clicked.
-    fn choice(&self, ui: &mut Ui, library: Option<&Path>) -> Option<Intent> {
+    /// Shows the name of the find that was last clicked, and the buttons that act on it.
+    fn chosen_find(&self, ui: &mut Ui, library: Option<&Path>) -> Option<Intent> {
         ui.separator();
-        let label =
-            self.chosen.as_ref().map_or("Click a find to open it.", |find| find.species.label());
-        ui.add(egui::Label::new(label).truncate());
-        let button = |ui: &mut Ui, words| {
-            ui.add_enabled(self.chosen.is_some(), egui::Button::new(words)).clicked()
-        };
-        let [opens, keeps] = ui
-            .horizontal(|ui| ["Open its soup", "Keep in my library"].map(|words| button(ui, words)))
-            .inner;
-        let find = self.chosen.as_ref()?;
+        let chosen = self.chosen.as_ref();
+        truncated(ui, chosen.map_or("Click a find to open it.", |find| find.species.label()));
+        let buttons = ["Open its soup", "Keep in my library"].map(egui::Button::new);
+        let row =
+            ui.horizontal(|ui| buttons.map(|button| ui.add_enabled(chosen.is_some(), button)));
+        let [opens, keeps] = row.inner.map(|button| button.clicked());
+        let find = chosen?;
         if keeps {
-            return Some(
-                match keep(library, &self.experiment.file_name(find), &self.experiment.object(find))
-                {
-                    Ok(path) => Intent::Notice(format!("Kept as {}", path.display())),
-                    Err(error) => Intent::Error(format!("Cannot keep it: {error:#}")),
-                },
-            );
+            let file_name = self.experiment.file_name(find);
+            return Some(match save_find(library, &file_name, &self.experiment.object(find)) {
+                Ok(path) => Intent::Notice(format!("Kept as {}", path.display())),
+                Err(error) => Intent::Error(format!("Cannot keep it: {error:#}")),
+            });
         }
         opens.then(|| open(self.experiment.soup(find.soup)))
     }
 
+    /// Shows the finds of each kind, the rarest first. A click opens a find.
     fn gallery(&mut self, ui: &mut Ui, state: &UiState) -> Option<Intent> {
-        let findings = self.findings.clone();
+        let palette = state.look.palette;
+        let chosen = self.chosen.as_ref().map(|chosen| chosen.species.key());
+        let finds = self.findings.finds();
         let mut clicked = None;
-        let finds = findings.finds();
-        for (kind, more) in ObjectKind::ALL.into_iter().zip(&mut self.more) {
+        for (kind, expansions) in ObjectKind::ALL.into_iter().zip(&mut self.expansions) {
             let finds: Vec<_> =
                 finds.iter().rev().filter(|find| find.species.cycle.kind() == kind).collect();
             if finds.is_empty() {
                 continue;
             }
             section(ui, &format!("{} · {}", kind.plural(), finds.len()));
-            let shown = finds.len().min(PORTION * (1 + 4 * *more));
+            let shown = finds.len().min(FIRST_SHOWN * (1 + 4 * *expansions));
             for line in finds[..shown].chunks(COLUMNS) {
                 ui.columns(COLUMNS, |columns| {
                     for (ui, &&find) in columns.iter_mut().zip(line) {
                         let species = &find.species;
-                        let is_chosen = self
-                            .chosen
-                            .as_ref()
-                            .is_some_and(|chosen| chosen.species.key() == species.key());
-                        let tile = row(ui, &format!("Open {}", species.label()), is_chosen, |ui| {
-                            self.thumbnails.show(
-                                ui,
-                                species.key(),
-                                PICTURE,
-                                state.look.palette,
-                                || species.cells.to_cells().into(),
-                            );
-                            ui.add(egui::Label::new(small(with_commas(find.count))).truncate());
+                        let key = species.key();
+                        let label = format!("Open {}", species.label());
+                        let tile = clickable_row(ui, &label, chosen == Some(key), |ui| {
+                            let cells = || species.cells.to_cells().into();
+                            self.thumbnails.show(ui, key, THUMBNAIL_SIDE, palette, cells);
+                            truncated(ui, small(with_commas(find.count)));
                         });
                         if tile.on_hover_text(species.label()).clicked() {
                             clicked = Some(find.clone());
@@ -242,10 +232,10 @@ impl Hunt {
                     }
                 });
             }
-            *more += usize::from(
-                shown < finds.len()
-                    && ui.link(format!("Show commoner {}", kind.plural())).clicked(),
-            );
+            let has_more = shown < finds.len();
+            if has_more && ui.link(format!("Show commoner {}", kind.plural())).clicked() {
+                *expansions += 1;
+            }
         }
         Some(open(self.experiment.object(self.chosen.insert(clicked?))))
     }

@@ -2,26 +2,27 @@
 
 use egui::Ui;
 
-use super::query::Query;
+use super::query::LibraryQuery;
 use crate::app::intent::Intent;
-use crate::app::widgets::{Thumbnails, row, section, small};
+use crate::app::widgets::{Thumbnails, clickable_row, section, small};
 use crate::editor::{ClipboardCommand, FileCommand};
 use crate::library::{ENTRIES, LibraryEntry};
 use crate::view::Palette;
 
-const PICTURE: f32 = 56.0;
+const THUMBNAIL_SIDE: f32 = 56.0;
 
-fn text_of(LibraryEntry { name, group, behaviour, credit, about, .. }: &LibraryEntry) -> String {
+fn search_text(entry: &LibraryEntry) -> String {
+    let LibraryEntry { name, group, behaviour, credit, about, .. } = entry;
     format!("{name} {group} {behaviour} {credit} {about}").to_lowercase()
 }
 
 pub(super) fn show(
     ui: &mut Ui,
-    query: &Query,
+    query: &LibraryQuery,
     thumbnails: &mut Thumbnails,
     palette: Palette,
 ) -> Vec<Intent> {
-    let found = Vec::from_iter(ENTRIES.iter().filter(|entry| query.matches(&text_of(entry))));
+    let found = Vec::from_iter(ENTRIES.iter().filter(|entry| query.matches(&search_text(entry))));
     let mut intents = Vec::new();
     if found.is_empty() {
         ui.label("No pattern matches.");
@@ -29,18 +30,15 @@ pub(super) fn show(
     for group in found.chunk_by(|a, b| a.group == b.group) {
         section(ui, group[0].group);
         for &entry in group {
-            let response = row(ui, &format!("Pick {}", entry.name), false, |ui| {
+            let response = clickable_row(ui, &format!("Pick {}", entry.name), false, |ui| {
                 ui.horizontal_top(|ui| {
-                    thumbnails.show(ui, entry.name, PICTURE, palette, || entry.pattern().cells);
+                    let cells = || entry.pattern().cells;
+                    thumbnails.show(ui, entry.name, THUMBNAIL_SIDE, palette, cells);
                     ui.vertical(|ui| {
                         ui.label(entry.name);
                         ui.label(egui::RichText::new(entry.about).small());
-                        let credit = if entry.credit.is_empty() {
-                            String::new()
-                        } else {
-                            format!(" · {}", entry.credit)
-                        };
-                        ui.label(small(format!("{}{credit}", entry.behaviour)));
+                        let dot = if entry.credit.is_empty() { "" } else { " · " };
+                        ui.label(small(format!("{}{dot}{}", entry.behaviour, entry.credit)));
                     });
                 });
             });

@@ -8,4 +8,4 @@ mod query;
 mod recovered;
 mod tree;
 
-pub(super) use page::{LibraryPage, Source};
+pub(super) use page::{LibraryPage, LibrarySource};

@@ -5,16 +5,16 @@ use std::path::{Path, PathBuf};
 use egui::Ui;
 
 use super::classics;
-use super::query::Query;
-use super::recovered::Recovered;
-use super::tree::{Click, Tree};
+use super::query::LibraryQuery;
+use super::recovered::RecoveredList;
+use super::tree::{ClickEffect, FolderTree};
 use crate::app::intent::Intent;
 use crate::app::places::Places;
 use crate::app::state::UiState;
-use crate::app::widgets::{Thumbnails, small};
+use crate::app::widgets::{Thumbnails, small, wide_field};
 
 #[derive(Clone, Default, PartialEq, Eq)]
-pub(in crate::app) enum Source {
+pub(in crate::app) enum LibrarySource {
     #[default]
     Classics,
     Yours,
@@ -24,81 +24,74 @@ pub(in crate::app) enum Source {
 
 #[derive(Default)]
 pub(in crate::app::panels::side) struct LibraryPage {
-    pub source: Source,
+    pub source: LibrarySource,
     search: String,
     thumbnails: Thumbnails,
-    /// That of the last folder that was shown.
-    tree: Option<Tree>,
-    recovered: Recovered,
+    /// The tree of the folder that was last shown.
+    tree: Option<FolderTree>,
+    recovered: RecoveredList,
 }
 
 impl LibraryPage {
     pub fn show(&mut self, ui: &mut Ui, state: &UiState, places: &Places) -> Vec<Intent> {
         ui.add_space(6.0);
         let mut intents = ui.horizontal_wrapped(|ui| self.sources(ui, state, places)).inner;
-        if let (Source::Recovered, Some(folder)) = (&self.source, &places.recovery_folder) {
+        if let (LibrarySource::Recovered, Some(folder)) = (&self.source, &places.recovery_folder) {
             intents.extend(self.recovered.show(ui, state, folder));
             return intents;
         }
-        let hint = if self.source == Source::Classics {
+        let hint = if self.source == LibrarySource::Classics {
             "Search: gun, period 3, Gosper…"
         } else {
             "Search names, comments and rules"
         };
-        let field = ui.add(
-            egui::TextEdit::singleline(&mut self.search)
-                .hint_text(hint)
-                .desired_width(f32::INFINITY),
-        );
+        let field = ui.add(wide_field(&mut self.search).hint_text(hint));
         ui.ctx().accesskit_node_builder(field.id, |node| node.set_label("Search the library"));
-        let query = &Query::new(&self.search);
+        let query = &LibraryQuery::new(&self.search);
 
         let (folder, click) = match &self.source {
-            Source::Folder(folder) => (Some(folder), Click::Opens),
-            Source::Yours => (places.library_folder.as_ref(), Click::Pastes),
-            Source::Classics | Source::Recovered => (None, Click::Pastes),
+            LibrarySource::Folder(folder) => (Some(folder), ClickEffect::Opens),
+            LibrarySource::Yours => (places.library_folder.as_ref(), ClickEffect::Pastes),
+            LibrarySource::Classics | LibrarySource::Recovered => (None, ClickEffect::Pastes),
         };
         ui.label(small(match (&self.source, click) {
-            (Source::Yours, _) => "Keep, on a selection's bar, saves it here. Click one to place it; double-click to open it.",
-            (_, Click::Pastes) => "Click a pattern to place it on the grid; double-click to open it alone, under its own rule.",
-            (_, Click::Opens) => "Click a pattern to open it; right-click for more.",
+            (LibrarySource::Yours, _) => "Keep, on a selection's bar, saves it here. Click one to place it; double-click to open it.",
+            (_, ClickEffect::Pastes) => "Click a pattern to place it on the grid; double-click to open it alone, under its own rule.",
+            (_, ClickEffect::Opens) => "Click a pattern to open it; right-click for more.",
         }));
         let Some(folder) = folder else {
             let list = egui::ScrollArea::vertical().id_salt("classics").auto_shrink(false);
-            intents.extend(
-                list.show(ui, |ui| {
-                    classics::show(ui, query, &mut self.thumbnails, state.look.palette)
-                })
-                .inner,
-            );
+            let palette = state.look.palette;
+            let list = list.show(ui, |ui| classics::show(ui, query, &mut self.thumbnails, palette));
+            intents.extend(list.inner);
             return intents;
         };
         self.tree.take_if(|tree| {
-            tree.folder != *folder || (self.source == Source::Yours && tree.is_stale())
+            tree.folder != *folder || (self.source == LibrarySource::Yours && tree.is_stale())
         });
-        intents.extend(
-            self.tree
-                .get_or_insert_with(|| Tree::new(folder, ui.ctx()))
-                .show(ui, state, query, click),
-        );
+        let tree = self.tree.get_or_insert_with(|| FolderTree::new(folder, ui.ctx()));
+        intents.extend(tree.show(ui, state, query, click));
         intents
     }
 
     fn sources(&mut self, ui: &mut Ui, state: &UiState, places: &Places) -> Vec<Intent> {
-        let own = [
-            Some(("Classics", Source::Classics)),
-            places.library_folder.as_ref().map(|_| ("Yours", Source::Yours)),
-            places.recovery_folder.as_ref().map(|_| ("Recovered", Source::Recovered)),
-            places.gollys_patterns.clone().map(|folder| ("Golly", Source::Folder(folder))),
+        let built_in = [
+            Some(("Classics", LibrarySource::Classics)),
+            places.library_folder.as_ref().map(|_| ("Yours", LibrarySource::Yours)),
+            places.recovery_folder.as_ref().map(|_| ("Recovered", LibrarySource::Recovered)),
+            places.gollys_patterns.clone().map(|folder| ("Golly", LibrarySource::Folder(folder))),
         ];
         ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
-        own.into_iter().flatten().for_each(|(name, source)| _ = self.choice(ui, name, source));
+        for (name, source) in built_in.into_iter().flatten() {
+            self.source_button(ui, name, source);
+        }
         let mut intents = Vec::new();
         for folder in &state.settings.pattern_folders {
-            let choice = self.choice(ui, &short_name(folder), Source::Folder(folder.clone()));
-            choice.on_hover_text(folder.display().to_string()).context_menu(|ui| {
+            let button =
+                self.source_button(ui, &short_name(folder), LibrarySource::Folder(folder.clone()));
+            button.on_hover_text(folder.display().to_string()).context_menu(|ui| {
                 if ui.button("Take off this list").clicked() {
-                    self.source = Source::Classics;
+                    self.source = LibrarySource::Classics;
                     intents.push(Intent::ForgetFolder(folder.clone()));
                 }
             });
@@ -107,8 +100,8 @@ impl LibraryPage {
         intents
     }
 
-    /// A click on a folder reads it afresh.
-    fn choice(&mut self, ui: &mut Ui, name: &str, source: Source) -> egui::Response {
+    /// Shows the button of a source. A click on the folder that is showing reads it again.
+    fn source_button(&mut self, ui: &mut Ui, name: &str, source: LibrarySource) -> egui::Response {
         let response = ui.selectable_label(self.source == source, name);
         if response.clicked() {
             self.tree.take_if(|_| self.source == source);

@@ -1,21 +1,21 @@
-//! Thumbnails of files, made on a thread of their own for the rows that are in view.
+//! Thumbnails of files, made on a background thread for the rows that are in view.
 
 use std::path::{Path, PathBuf};
 
-use egui::{ColorImage, Context, TextureHandle, Ui};
+use egui::{Align2, ColorImage, Context, TextureHandle, Ui};
 use rustc_hash::FxHashMap;
 
 use crate::app::job::Job;
 use crate::app::widgets::{framed, silhouette, texels_within, upload};
-use crate::pattern::{Draft, Pattern};
+use crate::pattern::Draft;
 use crate::progress::Progress;
 use crate::rule::TableSources;
 use crate::view::Palette;
 
-/// A larger file gets none.
-const MOST_BYTES: u64 = 32 << 20;
-/// With more than so many, all but those in view are dropped.
-const MOST_KEPT: usize = 1000;
+/// The size in bytes of the largest file that gets a preview.
+const MAX_FILE_BYTES: u64 = 32 << 20;
+/// When there are more previews than this, all but those in view are dropped.
+const MAX_KEPT: usize = 1000;
 
 #[derive(Clone)]
 pub(super) struct Preview<Picture = TextureHandle> {
@@ -24,21 +24,21 @@ pub(super) struct Preview<Picture = TextureHandle> {
     pub population: u128,
 }
 
-/// Some files that a job is working through.
-struct Batch {
-    left: Vec<PathBuf>,
+/// A job that makes previews, and the files that it has yet to finish.
+struct PreviewBatch {
+    remaining: Vec<PathBuf>,
     job: Job<(PathBuf, Option<Preview<ColorImage>>)>,
 }
 
 #[derive(Default)]
 pub(super) struct Previews {
-    /// None for a file that cannot be read.
+    /// The finished previews. A file that cannot be read has none.
     done: FxHashMap<PathBuf, Option<Preview>>,
-    /// The files that this pass has shown.
+    /// The files whose rows have been in view during this frame.
     in_view: Vec<PathBuf>,
-    /// The side of their thumbnails.
+    /// The longest side that a thumbnail may have, in texels.
     texels: i64,
-    batch: Option<Batch>,
+    batch: Option<PreviewBatch>,
 }
 
 fn read(
@@ -47,9 +47,8 @@ fn read(
     tables: &TableSources,
     progress: &Progress,
 ) -> Option<Preview<ColorImage>> {
-    std::fs::metadata(path).ok().filter(|file| file.len() <= MOST_BYTES)?;
-    let pattern: Pattern =
-        Draft::open(path, tables, progress).and_then(Draft::into_pattern).ok()?;
+    std::fs::metadata(path).ok().filter(|file| file.len() <= MAX_FILE_BYTES)?;
+    let pattern = Draft::open(path, tables, progress).and_then(Draft::into_pattern).ok()?;
     Some(Preview {
         picture: silhouette(&pattern.cells, texels),
         name: pattern.info.name().map(Into::into),
@@ -58,7 +57,7 @@ fn read(
 }
 
 impl Previews {
-    /// Takes up a square of this `side`, which is empty until the file has been read.
+    /// Shows a thumbnail in a square of `side` points, which is empty until the file is read.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -75,51 +74,44 @@ impl Previews {
         if self.done.get(path).is_some_and(Option::is_none) {
             let font = egui::FontId::proportional(11.0);
             let colour = ui.visuals().weak_text_color();
-            ui.painter().text(
-                frame.center(),
-                egui::Align2::CENTER_CENTER,
-                "no picture",
-                font,
-                colour,
-            );
+            ui.painter().text(frame.center(), Align2::CENTER_CENTER, "no picture", font, colour);
         }
         preview
     }
 
-    /// For the end of each pass that may have shown some.
-    pub fn keep_up(&mut self, context: &Context, tables: &TableSources) {
+    /// Takes in finished previews and starts the missing ones. Call it after the rows are shown.
+    pub fn update(&mut self, context: &Context, tables: &TableSources) {
         let in_view = std::mem::take(&mut self.in_view);
-        if self.done.len() > MOST_KEPT {
+        if self.done.len() > MAX_KEPT {
             self.done.retain(|path, _| in_view.contains(path));
         }
         if let Some(batch) = &mut self.batch {
             while let Some(Ok((path, preview))) = batch.job.take_result() {
-                batch.left.retain(|other| *other != path);
-                let uploaded = |Preview { picture, name, population }| Preview {
-                    picture: upload(context, picture),
-                    name,
-                    population,
+                batch.remaining.retain(|other| *other != path);
+                let uploaded = |Preview { picture, name, population }| {
+                    let picture = upload(context, picture);
+                    Preview { picture, name, population }
                 };
                 self.done.insert(path, preview.map(uploaded));
                 context.request_repaint();
             }
-            if batch.left.first().is_some_and(|next| !in_view.contains(next)) {
+            if batch.remaining.first().is_some_and(|next| !in_view.contains(next)) {
                 batch.job.progress.cancel();
             }
             if batch.job.is_running() {
                 return;
             }
         }
-        let missing: Vec<PathBuf> =
-            in_view.into_iter().filter(|path| !self.done.contains_key(path)).collect();
+        let mut missing = in_view;
+        missing.retain(|path| !self.done.contains_key(path));
         self.batch = (!missing.is_empty())
-            .then(|| Batch::start(missing, self.texels, tables.clone(), context));
+            .then(|| PreviewBatch::start(missing, self.texels, tables.clone(), context));
     }
 }
 
-impl Batch {
+impl PreviewBatch {
     fn start(paths: Vec<PathBuf>, texels: i64, tables: TableSources, context: &Context) -> Self {
-        let left = paths.clone();
+        let remaining = paths.clone();
         let job = Job::streaming(context, move |progress, send| {
             for path in paths {
                 let preview = read(&path, texels, &tables, progress);
@@ -128,6 +120,6 @@ impl Batch {
             }
             Ok(())
         });
-        Self { left, job: job.detached() }
+        Self { remaining, job: job.detached() }
     }
 }

@@ -1,9 +1,9 @@
 //! The words that the Library is searched for.
 
 #[derive(Clone, Default, PartialEq, Eq)]
-pub(super) struct Query(Vec<String>);
+pub(super) struct LibraryQuery(Vec<String>);
 
-impl Query {
+impl LibraryQuery {
     pub fn new(text: &str) -> Self {
         Self(text.to_lowercase().split_whitespace().map(Into::into).collect())
     }
@@ -12,7 +12,8 @@ impl Query {
         self.0.is_empty()
     }
 
-    /// Whether a `text` in lower case has all the words. A number must stand whole, or period 3 would find period 30.
+    /// Whether `text`, which must be in lower case, contains all the words. A number must match
+    /// whole, or "period 3" would find "period 30".
     pub fn matches(&self, text: &str) -> bool {
         let is_digit = |c: char| c.is_ascii_digit();
         let stands_whole = |(at, word): (usize, &str)| {

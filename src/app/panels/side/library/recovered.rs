@@ -3,40 +3,38 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use egui::{Label, Ui};
+use egui::Ui;
 
 use super::previews::Previews;
-use super::tree::changed_at;
+use super::tree::modified_at;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{row, small};
+use crate::app::widgets::{clickable_row, small, truncated};
 use crate::editor::{FileCommand, TabCommand, abandoned_drawings, discard_drawing};
 use crate::numbers::readable;
 
-const PICTURE: f32 = 64.0;
+const THUMBNAIL_SIDE: f32 = 64.0;
 
 #[derive(Default)]
-pub(super) struct Recovered {
-    /// The newest first, each with the time of its last edit.
+pub(super) struct RecoveredList {
+    /// The drawings, newest first, each with the time of its last edit.
     drawings: Vec<(PathBuf, Option<SystemTime>)>,
-    /// When the folder had last changed, as of then.
+    /// The folder's modification time when `drawings` was listed.
     changed: Option<SystemTime>,
     previews: Previews,
-    /// Discarding all has been asked for once.
-    is_asking: bool,
-    /// And so has discarding this one.
-    doomed: Option<PathBuf>,
+    /// Whether the user has asked to discard all the drawings, and has yet to confirm.
+    is_confirming_all: bool,
+    /// The drawing that the user has asked to discard, and has yet to confirm.
+    confirming: Option<PathBuf>,
 }
 
-impl Recovered {
+impl RecoveredList {
     pub fn show(&mut self, ui: &mut Ui, state: &UiState, folder: &Path) -> Vec<Intent> {
-        if std::mem::replace(&mut self.changed, changed_at(folder)) != self.changed {
-            self.drawings = abandoned_drawings(folder)
-                .into_iter()
-                .map(|path| (path.clone(), changed_at(&path)))
-                .collect();
+        if std::mem::replace(&mut self.changed, modified_at(folder)) != self.changed {
+            let with_time = |path: PathBuf| (path.clone(), modified_at(&path));
+            self.drawings = abandoned_drawings(folder).into_iter().map(with_time).collect();
         }
-        // Another thread or window may take a drawing off the list, which should not wait for the pointer.
+        // Another thread or window may remove a drawing, which should show without any input.
         ui.ctx().request_repaint_after(Duration::from_secs(1));
         if self.drawings.is_empty() {
             ui.label(small("Drawings that were not saved are kept here. There are none."));
@@ -48,68 +46,59 @@ impl Recovered {
         let mut intents = Vec::new();
         let mut discarded = Vec::new();
         ui.horizontal(|ui| {
-            self.is_asking ^=
-                ui.button(if self.is_asking { "Keep them" } else { "Discard all…" }).clicked();
-            if self.is_asking && ui.button("Discard them for good").clicked() {
+            let text = if self.is_confirming_all { "Keep them" } else { "Discard all…" };
+            self.is_confirming_all ^= ui.button(text).clicked();
+            if self.is_confirming_all && ui.button("Discard them for good").clicked() {
                 discarded.extend(self.drawings.iter().map(|(path, _)| path.clone()));
-                self.is_asking = false;
+                self.is_confirming_all = false;
             }
         });
         egui::ScrollArea::vertical().id_salt("recovered").auto_shrink(false).show(ui, |ui| {
             for (number, (path, edited)) in (1..).zip(&self.drawings) {
-                let response = row(ui, &format!("Recover drawing {number}"), false, |ui| {
-                    let is_doomed = self.doomed.as_ref() == Some(path);
-                    if drawing(ui, path, *edited, is_doomed, &mut self.previews, state) {
-                        self.doomed = Some(path.clone());
-                        discarded.extend(self.doomed.take_if(|_| is_doomed));
+                let label = format!("Recover drawing {number}");
+                let response = clickable_row(ui, &label, false, |ui| {
+                    let is_confirming = self.confirming.as_ref() == Some(path);
+                    if drawing_row(ui, path, *edited, is_confirming, &mut self.previews, state) {
+                        self.confirming = (!is_confirming).then(|| path.clone());
+                        discarded.extend(is_confirming.then(|| path.clone()));
                     }
                 });
                 if response.clicked() && !response.double_clicked() {
-                    intents.extend([
-                        TabCommand::New.into(),
-                        FileCommand::Recover(path.clone()).into(),
-                    ]);
+                    intents.push(TabCommand::New.into());
+                    intents.push(FileCommand::Recover(path.clone()).into());
                 }
             }
         });
-        self.previews.keep_up(ui.ctx(), &state.status.tables);
+        self.previews.update(ui.ctx(), &state.status.tables);
         discarded.iter().for_each(|path| discard_drawing(path));
         self.drawings.retain(|(path, _)| !discarded.contains(path));
         intents
     }
 }
 
-/// True if its button for discarding is clicked.
-fn drawing(
+/// Shows one drawing. Returns whether its discard button was clicked.
+fn drawing_row(
     ui: &mut Ui,
     path: &Path,
     edited: Option<SystemTime>,
-    is_doomed: bool,
+    is_confirming: bool,
     previews: &mut Previews,
     state: &UiState,
 ) -> bool {
     let row = ui.horizontal_top(|ui| {
-        let preview = previews.show(ui, path, PICTURE, state.look.palette);
-        let age = edited
-            .and_then(|edited| edited.elapsed().ok())
-            .map(|age| format!("{} ago", indicatif::HumanDuration(age)));
+        let preview = previews.show(ui, path, THUMBNAIL_SIDE, state.look.palette);
+        let name = preview.and_then(|preview| preview.name.as_deref());
+        let age = edited.and_then(|edited| edited.elapsed().ok());
+        let age = age.map(|age| format!("{} ago", indicatif::HumanDuration(age)));
         let population =
             preview.map(|preview| format!("population {}", readable(preview.population)));
         ui.vertical(|ui| {
-            ui.add(
-                Label::new(
-                    preview.and_then(|preview| preview.name.as_deref()).unwrap_or("Untitled"),
-                )
-                .truncate(),
-            );
-            ui.add(
-                Label::new(small(Vec::from_iter(age.into_iter().chain(population)).join(", ")))
-                    .truncate(),
-            );
+            truncated(ui, name.unwrap_or("Untitled"));
+            truncated(ui, small(Vec::from_iter(age.into_iter().chain(population)).join(", ")));
             ui.add_space(4.0);
-            // A double click is no second thought.
-            let button =
-                ui.small_button(if is_doomed { "Discard it for good" } else { "Discard…" });
+            let text = if is_confirming { "Discard it for good" } else { "Discard…" };
+            let button = ui.small_button(text);
+            // The second half of a double click does not count as confirming.
             button.clicked() && !button.double_clicked()
         })
     });

@@ -1,4 +1,4 @@
-//! A folder of patterns as a tree, or as a list of those that a search finds.
+//! A folder of patterns, shown as a tree, or as a flat list of the files that a search finds.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -6,146 +6,138 @@ use std::time::SystemTime;
 
 use egui::{Label, Ui, UiBuilder, vec2};
 
-use super::catalogue::{Catalogue, MOST_ENTRIES, Node};
+use super::catalogue::{Catalogue, CatalogueEntry, MAX_ENTRIES};
 use super::previews::Previews;
-use super::query::Query;
+use super::query::LibraryQuery;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{row, small};
+use crate::app::widgets::{clickable_row, small, truncated};
 use crate::editor::{ClipboardCommand, TabCommand};
 use crate::numbers::with_commas;
 
-/// In points.
-const PICTURE: f32 = 56.0;
-const FILE_ROW: f32 = PICTURE + 10.0;
+// These sizes are in points.
+const THUMBNAIL_SIDE: f32 = 56.0;
+const FILE_ROW: f32 = THUMBNAIL_SIDE + 10.0;
 const FOLDER_ROW: f32 = 28.0;
 const INDENT: f32 = 12.0;
 
 /// What a click on a file does. A double click always opens it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Click {
+pub(super) enum ClickEffect {
     Opens,
     Pastes,
 }
 
-/// The nodes that are shown for a query, each with the top of its row.
-struct Rows {
-    query: Query,
+/// The layout of the rows that are shown for a query.
+struct RowLayout {
+    query: LibraryQuery,
+    /// For each row, the index of its entry in the catalogue and its top edge in points.
     tops: Vec<(usize, f32)>,
     height: f32,
 }
 
-pub(super) struct Tree {
+pub(super) struct FolderTree {
     pub folder: PathBuf,
-    /// When the folder had last changed, at the start of the catalogue.
+    /// The folder's modification time when the scan started.
     changed: Option<SystemTime>,
     catalogue: Catalogue,
     unfolded: HashSet<PathBuf>,
-    rows: Option<Rows>,
+    rows: Option<RowLayout>,
     previews: Previews,
 }
 
-pub(super) fn changed_at(folder: &Path) -> Option<SystemTime> {
+pub(super) fn modified_at(folder: &Path) -> Option<SystemTime> {
     std::fs::metadata(folder).ok()?.modified().ok()
 }
 
-impl Tree {
+impl FolderTree {
     pub fn new(folder: &Path, context: &egui::Context) -> Self {
-        let context = context.clone();
         Self {
             folder: folder.into(),
-            changed: changed_at(folder),
-            catalogue: Catalogue::start(folder, &context),
+            changed: modified_at(folder),
+            catalogue: Catalogue::start(folder, context),
             unfolded: HashSet::new(),
             rows: None,
             previews: Previews::default(),
         }
     }
 
-    /// Whether a file has come or gone in the folder itself.
+    /// Whether a file has been added to the folder or removed from it. Subfolders do not count.
     pub fn is_stale(&self) -> bool {
-        changed_at(&self.folder) != self.changed
+        modified_at(&self.folder) != self.changed
     }
 
-    fn lay_out(&self, query: &Query) -> Rows {
-        let mut rows = Rows { query: query.clone(), tops: Vec::new(), height: 0.0 };
-        let mut deepest = 0;
-        for (place, node) in self.catalogue.nodes.iter().enumerate() {
-            let is_shown = if query.is_empty() {
-                node.depth <= deepest
-            } else {
-                !node.is_folder && query.matches(&node.words.text)
+    fn lay_out(&self, query: &LibraryQuery) -> RowLayout {
+        let mut rows = RowLayout { query: query.clone(), tops: Vec::new(), height: 0.0 };
+        let mut max_depth = 0;
+        for (index, entry) in self.catalogue.entries.iter().enumerate() {
+            let is_shown = match query.is_empty() {
+                true => entry.depth <= max_depth,
+                false => !entry.is_folder && query.matches(&entry.details.search_text),
             };
             if is_shown {
-                deepest =
-                    node.depth + usize::from(node.is_folder && self.unfolded.contains(&node.path));
-                rows.tops.push((place, rows.height));
-                rows.height += if node.is_folder { FOLDER_ROW } else { FILE_ROW };
+                let is_unfolded = entry.is_folder && self.unfolded.contains(&entry.path);
+                max_depth = entry.depth + usize::from(is_unfolded);
+                rows.tops.push((index, rows.height));
+                rows.height += if entry.is_folder { FOLDER_ROW } else { FILE_ROW };
             }
         }
         rows
     }
 
-    fn tally(&self, rows: &Rows) -> String {
-        let files = self.catalogue.nodes.iter().filter(|node| !node.is_folder).count() as u64;
-        let found = if rows.query.is_empty() {
-            String::new()
-        } else {
-            format!("{} of ", with_commas(rows.tops.len() as u64))
-        };
+    /// Describes the list as in "3 of 503 patterns, still reading".
+    fn count_text(&self, rows: &RowLayout) -> String {
+        let files = self.catalogue.entries.iter().filter(|entry| !entry.is_folder).count() as u64;
+        let shown = with_commas(rows.tops.len() as u64);
+        let found = if rows.query.is_empty() { String::new() } else { format!("{shown} of ") };
         let state = match (self.catalogue.is_complete(), self.catalogue.is_cut_short) {
             (false, _) => ", still reading".into(),
-            (true, true) => format!(" among the first {} files", with_commas(MOST_ENTRIES as u64)),
+            (true, true) => format!(" among the first {} files", with_commas(MAX_ENTRIES as u64)),
             (true, false) => String::new(),
         };
         format!("{found}{} pattern{}{state}", with_commas(files), if files == 1 { "" } else { "s" })
     }
 
-    /// Only the rows in view are laid out, so the cost of a frame does not follow the number of files.
+    /// Shows the list. Only the rows in view are built, so a frame costs the same for any folder.
     pub fn show(
         &mut self,
         ui: &mut Ui,
         state: &UiState,
-        query: &Query,
-        click: Click,
+        query: &LibraryQuery,
+        click: ClickEffect,
     ) -> Vec<Intent> {
         let has_changed = self.catalogue.catch_up();
-        let rows = self
-            .rows
-            .take()
-            .filter(|rows| !has_changed && rows.query == *query)
-            .unwrap_or_else(|| self.lay_out(query));
-        ui.label(small(self.tally(&rows)));
+        let rows = self.rows.take().filter(|rows| !has_changed && rows.query == *query);
+        let rows = rows.unwrap_or_else(|| self.lay_out(query));
+        ui.label(small(self.count_text(&rows)));
         let mut intents = Vec::new();
         let mut toggled = None;
-        let list = egui::ScrollArea::vertical()
-            .id_salt((&self.folder, query.is_empty()))
-            .auto_shrink(false);
-        list.show_viewport(ui, |ui, viewport| {
+        let list = egui::ScrollArea::vertical().id_salt((&self.folder, query.is_empty()));
+        list.auto_shrink(false).show_viewport(ui, |ui, viewport| {
             ui.set_height(rows.height);
             let all = ui.max_rect();
             let first = rows.tops.partition_point(|&(_, top)| top + FILE_ROW < viewport.top());
-            for &(place, top) in
-                rows.tops[first..].iter().take_while(|&&(_, top)| top < viewport.bottom())
-            {
-                let node = &self.catalogue.nodes[place];
-                let indent = if query.is_empty() { INDENT * node.depth.min(6) as f32 } else { 0.0 };
-                let rect = egui::Rect::from_min_size(
-                    all.min + vec2(indent, top),
-                    vec2(all.width() - indent, FILE_ROW),
-                );
-                let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect).id_salt(place));
-                if !node.is_folder {
-                    intents.extend(file_row(ui, node, &mut self.previews, state, click));
-                } else if folder_row(ui, node, self.unfolded.contains(&node.path)) {
-                    toggled = Some(node.path.clone());
+            let in_view = rows.tops[first..].iter().take_while(|(_, top)| *top < viewport.bottom());
+            for &(index, top) in in_view {
+                let entry = &self.catalogue.entries[index];
+                let depth = if query.is_empty() { entry.depth.min(6) } else { 0 };
+                let indent = INDENT * depth as f32;
+                let size = vec2(all.width() - indent, FILE_ROW);
+                let rect = egui::Rect::from_min_size(all.min + vec2(indent, top), size);
+                let ui = &mut ui.new_child(UiBuilder::new().max_rect(rect).id_salt(index));
+                if !entry.is_folder {
+                    intents.extend(file_row(ui, entry, &mut self.previews, state, click));
+                } else if folder_row(ui, entry, self.unfolded.contains(&entry.path)) {
+                    toggled = Some(entry.path.clone());
                 }
             }
         });
-        self.previews.keep_up(ui.ctx(), &state.status.tables);
+        self.previews.update(ui.ctx(), &state.status.tables);
         match toggled {
             Some(folder) => {
-                _ = self.unfolded.remove(&folder) || self.unfolded.insert(folder);
+                if !self.unfolded.remove(&folder) {
+                    self.unfolded.insert(folder);
+                }
                 ui.ctx().request_repaint();
             }
             None => self.rows = Some(rows),
@@ -154,60 +146,51 @@ impl Tree {
     }
 }
 
-fn file_name(node: &Node) -> String {
-    node.path.file_name().unwrap_or_default().to_string_lossy().into()
+fn file_name(entry: &CatalogueEntry) -> String {
+    entry.path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-/// True if it is clicked.
-fn folder_row(ui: &mut Ui, node: &Node, is_unfolded: bool) -> bool {
-    let name = file_name(node);
+/// Shows a folder's row. Returns whether it was clicked.
+fn folder_row(ui: &mut Ui, entry: &CatalogueEntry, is_unfolded: bool) -> bool {
+    let name = file_name(entry);
     let (verb, arrow) = if is_unfolded { ("Fold", '⏷') } else { ("Unfold", '⏵') };
-    row(ui, &format!("{verb} {name}"), false, |ui| {
-        _ = ui.add(Label::new(format!("{arrow} {name}")).truncate())
-    })
-    .clicked()
+    let contents = |ui: &mut Ui| truncated(ui, format!("{arrow} {name}"));
+    clickable_row(ui, &format!("{verb} {name}"), false, contents).clicked()
 }
 
 fn file_row(
     ui: &mut Ui,
-    node: &Node,
+    entry: &CatalogueEntry,
     previews: &mut Previews,
     state: &UiState,
-    click: Click,
+    click: ClickEffect,
 ) -> Vec<Intent> {
-    let file = file_name(node);
-    let is_open = state.status.path.as_ref() == Some(&node.path);
-    let response = row(ui, &format!("Pick {file}"), is_open, |ui| {
+    let file = file_name(entry);
+    let is_open = state.status.path.as_ref() == Some(&entry.path);
+    let name = entry.details.name.as_deref().filter(|name| *name != file);
+    // The file's name goes in the second line if the pattern has a name of its own.
+    let subtitle = [name.map(|_| file.as_str()), entry.details.rule.as_deref()];
+    let subtitle = Vec::from_iter(subtitle.into_iter().flatten()).join(" · ");
+    let response = clickable_row(ui, &format!("Pick {file}"), is_open, |ui| {
         ui.horizontal_top(|ui| {
-            previews.show(ui, &node.path, PICTURE, state.look.palette);
+            previews.show(ui, &entry.path, THUMBNAIL_SIDE, state.look.palette);
             ui.vertical(|ui| {
-                let name = node.words.name.as_deref().filter(|name| *name != file);
-                let details: Vec<&str> = name
-                    .map(|_| file.as_str())
-                    .into_iter()
-                    .chain(node.words.rule.as_deref())
-                    .collect();
-                ui.add(
-                    Label::new(name.unwrap_or(&file)).truncate().show_tooltip_when_elided(false),
-                );
-                ui.add(
-                    Label::new(small(details.join(" · ")))
-                        .truncate()
-                        .show_tooltip_when_elided(false),
-                );
+                for text in [name.unwrap_or(&file).into(), small(subtitle)] {
+                    ui.add(Label::new(text).truncate().show_tooltip_when_elided(false));
+                }
             });
         });
     });
-    let open = || Intent::Open(node.path.clone());
-    let paste = || ClipboardCommand::PasteFile(node.path.clone()).into();
+    let open = || Intent::Open(entry.path.clone());
+    let paste = || ClipboardCommand::PasteFile(entry.path.clone()).into();
     let mut intents = match click {
         _ if response.middle_clicked() => vec![TabCommand::New.into(), open()],
-        Click::Pastes if response.double_clicked() => vec![open()],
-        Click::Pastes if response.clicked() => vec![paste()],
-        Click::Opens if response.clicked() && !response.double_clicked() => vec![open()],
+        ClickEffect::Pastes if response.double_clicked() => vec![open()],
+        ClickEffect::Pastes if response.clicked() => vec![paste()],
+        ClickEffect::Opens if response.clicked() && !response.double_clicked() => vec![open()],
         _ => Vec::new(),
     };
-    response.on_hover_text(node.path.display().to_string()).context_menu(|ui| {
+    response.on_hover_text(entry.path.display().to_string()).context_menu(|ui| {
         intents.extend(ui.button("Open").clicked().then(open));
         if ui.button("Open in a new tab").clicked() {
             intents.extend([TabCommand::New.into(), open()]);
