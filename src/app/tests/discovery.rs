@@ -2,69 +2,60 @@
 
 use super::*;
 
-impl Bench {
-    fn rule_text(&mut self) -> String {
-        self.shell().simulation.status().rule.to_string()
-    }
-}
-
 #[test]
 fn the_atlas_adopts_a_rule_and_goes_back() {
-    let mut bench = Bench::new("b2o$2o$bo!");
-    let cells = bench.cells();
-    bench.key(NONE, Key::Z);
-    bench.click("Adopt B36/S23");
-    assert_eq!(bench.rule_text(), "B36/S23");
-    bench.click("Adopt B368/S23");
-    bench.click("Back");
-    assert_eq!(bench.rule_text(), "B36/S23");
-    bench.key(NONE, Key::N);
-    bench.key(NONE, Key::Escape);
-    assert!(bench.0.query_by_label("Back").is_none());
-    assert_eq!(bench.cells(), cells);
+    let mut app = TestApp::new("b2o$2o$bo!");
+    let cells = app.cells();
+    app.key(NONE, Key::Z);
+    app.click("Adopt B36/S23");
+    assert_eq!(app.rule_text(), "B36/S23");
+    app.click("Adopt B368/S23");
+    app.click("Back");
+    assert_eq!(app.rule_text(), "B36/S23");
+    app.key(NONE, Key::N);
+    app.key(NONE, Key::Escape);
+    assert!(app.harness.query_by_label("Back").is_none());
+    assert_eq!(app.cells(), cells);
 }
 
 #[test]
 fn a_hensel_letter_is_switched_by_its_drawing() {
-    let mut bench = Bench::new("3o!");
-    bench.key(NONE, Key::U);
-    bench.scroll_to("Survival by Hensel letter");
-    bench.0.get_by_label("Survival by Hensel letter").click();
-    (0..10).for_each(|_| bench.frames());
-    bench.scroll_to("S2i");
-    bench.0.get_by_label("S2i").click();
-    bench.frames();
-    assert_eq!(bench.rule_text(), "B3/S2-i3");
+    let mut app = TestApp::new("3o!");
+    app.key(NONE, Key::U);
+    app.scroll_to("Survival by Hensel letter");
+    app.harness.get_by_label("Survival by Hensel letter").click();
+    (0..10).for_each(|_| app.run_frames());
+    app.scroll_to("S2i");
+    app.harness.get_by_label("S2i").click();
+    app.run_frames();
+    assert_eq!(app.rule_text(), "B3/S2-i3");
 }
 
 #[test]
 fn a_census_row_selects_its_object() {
-    let mut bench = Bench::new("2o9b3o$2o!");
-    bench.key(NONE, Key::O);
-    bench.click("Show block");
-    assert_eq!(
-        bench.shell().simulation.status().selection,
-        Some(crate::Rect::new(Point::ZERO, Point::splat(2)))
-    );
+    let mut app = TestApp::new("2o9b3o$2o!");
+    app.key(NONE, Key::O);
+    app.click("Show block");
+    assert_eq!(app.status().selection, Some(Rect::new(Point::ZERO, Point::splat(2))));
 }
 
 #[test]
 fn a_find_is_opened_and_kept_in_the_library() {
     let folder = tempfile::tempdir().unwrap();
-    let mut bench = Bench::at_home(folder.path());
-    bench.key(Modifiers::SHIFT, Key::S);
-    bench.click("Start a search");
-    while bench.0.query_by_label("Open glider").is_none() {
-        bench.frames();
+    let mut app = TestApp::at_home(folder.path());
+    app.key(Modifiers::SHIFT, Key::S);
+    app.click("Start a search");
+    while app.harness.query_by_label("Open glider").is_none() {
+        app.run_frames();
     }
-    bench.click("Stop searching");
-    bench.click("Open glider");
-    assert_eq!(bench.cells().population(), 5);
-    bench.click("Keep in my library");
-    bench.click("Open its soup");
-    assert!(bench.cells().population() > 80);
-    bench.key(NONE, Key::L);
-    bench.click("Yours");
-    bench.wait_for("1 pattern");
+    app.click("Stop searching");
+    app.click("Open glider");
+    assert_eq!(app.cells().population(), 5);
+    app.click("Keep in my library");
+    app.click("Open its soup");
+    assert!(app.cells().population() > 80);
+    app.key(NONE, Key::L);
+    app.click("Yours");
+    app.wait_for("1 pattern");
     assert_eq!(std::fs::read_dir(folder.path().join("library")).unwrap().count(), 1);
 }

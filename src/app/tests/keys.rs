@@ -1,8 +1,8 @@
 //! Keys and the settings that bind them, which need no GPU.
 
-use egui::{Event, Key, PointerButton, Pos2};
+use egui::{Event, Key, Pos2};
 
-use super::{NONE, press};
+use super::{NONE, button, press};
 use crate::app::action::{ACTIONS, Action};
 use crate::app::keys::Keymap;
 use crate::app::platform::InputQueue;
@@ -11,12 +11,7 @@ use crate::view::Mode;
 
 #[test]
 fn keys_wait_for_the_focus_to_move() {
-    let click = Event::PointerButton {
-        pos: Pos2::ZERO,
-        button: PointerButton::Primary,
-        pressed: false,
-        modifiers: NONE,
-    };
+    let click = button(Pos2::ZERO, false, NONE);
     let text = |text: &str| Event::Text(text.into());
     let mut events =
         vec![click, press(Key::Num5), text("5"), press(Key::Num1), text("1"), press(Key::Enter)];
@@ -44,15 +39,13 @@ fn settings_are_kept_and_a_broken_file_is_left_alone() {
         [window]\nwidth = 900\nheight = 700\nmaximised = true\n[keys]\nstep = [\"Space\", \"Ctrl+Right\"]\n";
     std::fs::write(&path, version_1).unwrap();
     let (mut file, mut settings, problem) = SettingsFile::load(path.clone());
-    assert_eq!(
-        (problem, settings.palette.name(), settings.mode, settings.window.width),
-        (None, Some("paper"), Mode::Age, 900)
-    );
+    assert_eq!(problem, None);
+    assert_eq!(settings.palette.name(), Some("paper"));
+    assert_eq!(settings.mode, Mode::Age);
+    assert_eq!(settings.window.width, 900);
     let keymap = Keymap::new(&settings.keys);
-    assert_eq!(
-        (keymap.keys_of(Action::Step).len(), keymap.keys_of(Action::RunOrPause)),
-        (2, vec!["Enter".into()])
-    );
+    assert_eq!(keymap.keys_of(Action::Step).len(), 2);
+    assert_eq!(keymap.keys_of(Action::RunOrPause), ["Enter"]);
     settings.mode = Mode::Trails;
     file.store(&settings).unwrap();
     assert_eq!(SettingsFile::load(path.clone()).1, settings);
@@ -83,15 +76,15 @@ fn settings_are_kept_and_a_broken_file_is_left_alone() {
 }
 
 #[test]
-fn on_a_mac_no_action_loses_a_key_or_has_one_of_the_systems() {
-    let systems = ["Space", "Tab", "H", "M", "W", "`", "Shift+3", "Shift+4", "Shift+5", "Shift+Q"];
+fn on_a_mac_no_action_loses_a_key_or_has_one_that_the_system_reserves() {
+    let reserved = ["Space", "Tab", "H", "M", "W", "`", "Shift+3", "Shift+4", "Shift+5", "Shift+Q"];
     let keymap = Keymap::for_system(&Default::default(), true);
     for action in ACTIONS {
         let keys = keymap.keys_of(action.action);
         assert_eq!(keys.len(), action.keys.len(), "{}", action.label);
         for key in keys {
             let with_command = key.strip_prefix("Ctrl+").or(key.strip_prefix("Cmd+"));
-            let is_taken = with_command.is_some_and(|rest| systems.contains(&rest))
+            let is_taken = with_command.is_some_and(|rest| reserved.contains(&rest))
                 || ["F11", "F12"].contains(&&*key);
             assert!(!is_taken, "{key}");
         }
@@ -103,20 +96,14 @@ fn every_action_has_its_own_keys_and_the_manual_lists_them() {
     let manual = include_str!("../../../docs/window.md");
     let keymap = Keymap::for_system(&Default::default(), false);
     for action in ACTIONS {
-        assert_eq!(
-            keymap.keys_of(action.action).len(),
-            action.keys.len(),
-            "{} shares a key",
-            action.label
-        );
+        let bound = keymap.keys_of(action.action);
+        assert_eq!(bound.len(), action.keys.len(), "{} shares a key", action.label);
         let keys: Vec<String> = action.keys.iter().map(|key| format!("`{key}`")).collect();
         let name = serde_json::to_string(&action.action).unwrap().replace('"', "`");
         let row = format!("| {} | {} | {name} |", keys.join(" "), action.about);
         assert!(manual.contains(&row), "docs/window.md lacks the row\n{row}");
     }
-    let tables = manual.split_once("## Keys").unwrap().1;
-    assert_eq!(
-        tables.lines().filter(|line| line.starts_with("| `") && line.ends_with("` |")).count(),
-        ACTIONS.len()
-    );
+    let (_, tables) = manual.split_once("## Keys").unwrap();
+    let rows = tables.lines().filter(|line| line.starts_with("| `") && line.ends_with("` |"));
+    assert_eq!(rows.count(), ACTIONS.len());
 }

@@ -6,29 +6,24 @@ use super::*;
 
 #[test]
 fn the_pencil_draws_the_state_that_is_chosen_or_picked() {
-    let mut bench = Bench::on(
-        &engine(),
-        "WireWorld",
-        cells_of("x = 1, y = 1, rule = WireWorld\nB!", (0, 0)),
-        1.0,
-    );
-    let picked_at = |bench: &mut Bench, cell| {
-        bench.click("Eyedropper");
-        bench.drag(NONE, &[cell]);
-        bench.shell().stage.canvas.pencil_state()
+    let cells = cells_of("x = 1, y = 1, rule = WireWorld\nB!", (0, 0));
+    let mut app = TestApp::with_rule("WireWorld", cells);
+    let picked_at = |app: &mut TestApp, cell| {
+        app.click("Eyedropper");
+        app.drag(NONE, &[cell]);
+        app.canvas().pencil_state()
     };
-    bench.shell().stage.canvas.navigator.zoom_to(16.0);
-    bench.click("Draw 3: wire");
-    bench.drag(NONE, &[(1, 0), (3, 0)]);
-    assert_eq!((picked_at(&mut bench, (0, 0)), picked_at(&mut bench, (2, 0))), (2, 3));
+    app.canvas().navigator.zoom_to(16.0);
+    app.click("Draw 3: wire");
+    app.drag(NONE, &[(1, 0), (3, 0)]);
+    assert_eq!((picked_at(&mut app, (0, 0)), picked_at(&mut app, (2, 0))), (2, 3));
     // A click on another state replaces it, and one on the same state erases.
-    bench.drag(NONE, &[(0, 0)]);
-    bench.drag(NONE, &[(3, 0)]);
-    assert_eq!(bench.shell().simulation.status().extents.live.population, 3);
-    assert_eq!(picked_at(&mut bench, (0, 0)), 3);
-    bench.0.event(Event::Text("}".into()));
-    bench.frames();
-    assert_eq!(bench.shell().stage.canvas.pencil_state(), 1);
+    app.drag(NONE, &[(0, 0)]);
+    app.drag(NONE, &[(3, 0)]);
+    assert_eq!(app.status().extents.live.population, 3);
+    assert_eq!(picked_at(&mut app, (0, 0)), 3);
+    app.type_text("}");
+    assert_eq!(app.canvas().pencil_state(), 1);
 }
 
 #[test]
@@ -42,10 +37,10 @@ fn an_archive_of_several_patterns_offers_them_and_is_paged_through() {
     }
     archive.finish().unwrap();
 
-    let mut bench = Bench::new("3o!");
-    bench.send(Intent::Open(path));
-    bench.click("a/one.rle");
-    assert_eq!(bench.cells().population(), 1);
-    bench.key(NONE, Key::PageDown);
-    assert_eq!(bench.cells().population(), 2);
+    let mut app = TestApp::new("3o!");
+    app.send(Intent::Open(path));
+    app.click("a/one.rle");
+    assert_eq!(app.cells().population(), 1);
+    app.key(NONE, Key::PageDown);
+    assert_eq!(app.cells().population(), 2);
 }
