@@ -1,35 +1,36 @@
-//! The rules of an atlas, the cells that they all start from, and what each makes of them.
+//! The rule atlas: which rules it shows, the cells that they all start from, and how each run ends.
 
 use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
+use super::cell_list::CellList;
 use super::objects::Classifier;
-use super::run::Run;
-use super::settle::{Ending, Limits, settle};
-use super::shape::Shape;
-use crate::engine::{
-    AtlasGrid, Density, EngineError, NamedSymmetry, SoupSeries, SparsePlane, Universe,
-};
+use super::settle::{Ending, SettleLimits, settle};
+use super::watched_run::WatchedRun;
+use crate::engine::{AtlasGrid, Density, EngineError, NamedSymmetry, SoupSeries, Universe};
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 use crate::rule::{Family, Rule, Topology, Transition};
 
-const MOST_RULES: usize = 64;
-/// Enough for most small patterns to settle in Life, at a few hundredths of a second for each rule.
-const LIMITS: Limits = Limits { generations: 6000, population: 12_000, work: 150_000 };
+const MAX_RULES: usize = 64;
+/// Limits within which most small patterns settle in Life. Each rule takes a few hundredths of a
+/// second.
+const LIMITS: SettleLimits =
+    SettleLimits { generations: 6000, population: 12_000, tiles_stepped: 150_000 };
 
-/// Which rules stand beside the present one.
+/// The set of rules that an atlas shows beside the current rule. Each variant holds a random seed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Selection {
-    /// Those that differ by one count, and then by one Hensel letter. The seed picks among the letters.
+    /// All rules that differ by one count, then a random choice of those that differ by one Hensel
+    /// letter.
     Neighbours(u64),
-    /// With the same neighbourhood and states, and with letters if it has some.
+    /// Random rules with the same neighbourhood and states, and with letters if the rule has any.
     Random(u64),
 }
 
 impl Selection {
-    /// The rule itself comes first. All are on the plane, with no marks.
+    /// Lists the rules, with `rule` itself first. All are on the unbounded plane and have no marks.
     pub fn rules(self, rule: &Rule) -> Result<Vec<Rule>, &'static str> {
         let centre = rule.unmarked().with_topology(Topology::UNBOUNDED).ok();
         let centre = centre.filter(|rule| matches!(rule.family(), Family::Local(_)));
@@ -37,7 +38,7 @@ impl Selection {
             .zip(rule.local())
             .ok_or("an atlas takes a two-state or Generations rule on the 3×3 neighbourhood")?;
         let (counts, letters): (Vec<_>, Vec<_>) =
-            Transition::all(local).into_iter().partition(|one| one.letter.is_none());
+            Transition::all(local).into_iter().partition(|it| it.letter.is_none());
         let (Self::Neighbours(seed) | Self::Random(seed)) = self;
         let mut random = StdRng::seed_from_u64(seed);
         let mut rules = vec![centre.clone()];
@@ -45,32 +46,29 @@ impl Selection {
             let mut chosen: Vec<usize> = (0..letters.len()).collect();
             chosen.shuffle(&mut random);
             rules.extend(counts.iter().filter_map(|&count| centre.toggled(count)));
-            chosen.truncate(MOST_RULES - rules.len());
+            chosen.truncate(MAX_RULES - rules.len());
             chosen.sort_unstable();
             rules.extend(chosen.into_iter().filter_map(|letter| centre.toggled(letters[letter])));
             return Ok(rules);
         }
-        let has_letters = |count: &Transition| {
-            local.counts().is_none() && letters.iter().any(|one| one.count == count.count)
+        let uses_letters = |transition: &&Transition| {
+            local.counts().is_none() && letters.iter().any(|it| it.count == transition.count)
         };
-        let parts: Vec<_> = counts
-            .iter()
-            .filter(|count| !has_letters(count))
-            .chain(letters.iter().filter(|one| has_letters(one)))
-            .collect();
-        // Birth on very few neighbours always explodes or flashes.
-        let is_possible =
-            |one: &Transition| one.is_survival || 4 * one.count >= local.neighbourhood().size();
-        for _ in 0..4 * MOST_RULES {
-            let rule = parts.iter().fold(centre.clone(), |rule, &&one| {
-                let is_wanted = is_possible(&one) && random.random_bool(0.35);
-                let differs = rule.local().is_some_and(|local| one.is_in(local) != is_wanted);
-                differs.then(|| rule.toggled(one)).flatten().unwrap_or(rule)
+        let whole_counts = counts.iter().filter(|count| !uses_letters(count));
+        let transitions: Vec<_> = whole_counts.chain(letters.iter().filter(uses_letters)).collect();
+        for _ in 0..4 * MAX_RULES {
+            let rule = transitions.iter().fold(centre.clone(), |rule, &&transition| {
+                // Birth on very few neighbours always explodes or flashes.
+                let is_allowed =
+                    transition.is_survival || 4 * transition.count >= local.neighbourhood().size();
+                let is_on = is_allowed && random.random_bool(0.35);
+                let differs = rule.local().is_some_and(|local| transition.is_in(local) != is_on);
+                differs.then(|| rule.toggled(transition)).flatten().unwrap_or(rule)
             });
             if !rules.contains(&rule) {
                 rules.push(rule);
             }
-            if rules.len() == MOST_RULES {
+            if rules.len() == MAX_RULES {
                 break;
             }
         }
@@ -78,10 +76,10 @@ impl Selection {
     }
 }
 
-/// The cells that every torus starts with, counted from its top-left corner.
+/// The cells that every torus of an atlas starts with, relative to the torus's top-left corner.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Sample {
-    pub cells: Shape,
+    pub cells: CellList,
     pub generation: u64,
 }
 
@@ -89,20 +87,16 @@ impl Sample {
     pub const TORUS: Rect =
         Rect { x: 0, y: 0, width: AtlasGrid::SIDE as i64, height: AtlasGrid::SIDE as i64 };
 
+    /// A random soup of 32×32 cells in the middle of the torus.
     pub fn soup(seed: u64) -> Self {
-        let recipe = SoupSeries::new(
-            seed,
-            Density::new(0.4),
-            NamedSymmetry::default(),
-            Some(Point::splat(32)),
-        );
-        Self {
-            cells: Shape::from(recipe.cells(0)).translated(Self::TORUS.size() / 2 - 16),
-            generation: 0,
-        }
+        let size = Point::splat(32);
+        let series = SoupSeries::new(seed, Density::new(0.4), NamedSymmetry::default(), Some(size));
+        let cells = CellList::from(series.cells(0)).translated((Self::TORUS.size() - size) / 2);
+        Self { cells, generation: 0 }
     }
 
-    /// The live and dying cells in the middle of an `area`, if there are any.
+    /// Copies the live and dying cells from the middle of `area`, up to half the torus's side.
+    /// Returns `None` if there are no such cells.
     pub fn taken_from(
         universe: &Universe,
         area: Option<Rect>,
@@ -113,18 +107,16 @@ impl Sample {
         let area = Rect::new(bounds.min() + (bounds.size() - size) / 2, size);
         let cells = universe.read(area, progress)?;
         let rule = universe.rule();
-        let way = (Self::TORUS.size() - size) / 2 - area.min();
-        let plain = rule.unmarked();
-        let cells =
-            area.cells().map(|cell| (cell + way, plain.convert_state(rule, cells.get(cell))));
-        let cells: Shape = cells.filter(|cell| cell.1 != 0).collect();
+        let offset = (Self::TORUS.size() - size) / 2 - area.min();
+        let unmarked = rule.unmarked();
+        let convert = |cell| (cell + offset, unmarked.convert_state(rule, cells.get(cell)));
+        let cells: CellList = area.cells().map(convert).filter(|&(_, state)| state != 0).collect();
         Ok((!cells.is_empty()).then_some(Self { cells, generation: universe.generation() }))
     }
 
-    /// What becomes of the cells under a rule, on the plane.
+    /// Runs the cells under `rule` on the unbounded plane, and returns how the run ends.
     pub fn ending(&self, rule: &Rule, progress: &Progress) -> Result<Ending, EngineError> {
-        let mut run =
-            Run::on(SparsePlane::new(rule).expect("an atlas's rule is a circuit on the plane"));
+        let mut run = WatchedRun::on_sparse_plane(rule);
         run.restart(&self.cells, self.generation % 2);
         Ok(match settle(&mut run, &mut Classifier::new(rule.clone()), LIMITS, progress)? {
             Ending::Unsettled if run.population() > LIMITS.population / 2 => Ending::Explodes,

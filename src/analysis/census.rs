@@ -1,11 +1,11 @@
-//! Counts the objects in a settled pattern.
+//! The census, which splits a settled pattern into objects and counts each class of them.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::cell_list::CellList;
 use super::identify::{USUAL_HORIZON, recurrence};
-use super::objects::{Classifier, MAX_GROUP, MAX_PERIOD, Object, Species, orbit};
-use super::shape::Shape;
+use super::objects::{Classifier, MAX_GROUP_CELLS, MAX_PERIOD, Object, ObjectClass, find_cycle};
 use super::unwrap::take_group;
 use crate::cells::Cells;
 use crate::engine::{EngineError, Engines, Snapshot, Universe};
@@ -14,27 +14,29 @@ use crate::progress::Progress;
 use crate::reference;
 use crate::rule::{Rule, Topology, WALL};
 
-/// The longest period that is looked for, which is as for `identify`.
+/// The longest period that a census looks for, which is the same as for `identify`.
 const LONGEST_PERIOD: u64 = USUAL_HORIZON.generations;
-/// A group that does not repeat is tried in parts only up to so many cells, and so large a bounding box.
-const MOST_TO_PART: usize = 16 * MAX_GROUP;
-const LARGEST_TO_PART: u64 = 1 << 20;
+/// The largest population of a group that is split into islands if it does not repeat as a whole.
+const MAX_SPLIT_CELLS: usize = 16 * MAX_GROUP_CELLS;
+/// The largest bounding box, in cells, of a group that is split into islands.
+const MAX_SPLIT_AREA: u64 = 1 << 20;
 
-/// All the objects of one kind.
+/// All the objects of one class.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Row {
-    /// None for the groups of cells that are no object.
-    pub species: Option<Arc<Species>>,
+    /// The class, or `None` for the groups of cells that could not be classified.
+    pub species: Option<Arc<ObjectClass>>,
+    /// The bounding box of each object.
     pub places: Vec<Rect>,
 }
 
 impl Row {
     pub fn label(&self) -> &str {
-        self.species.as_deref().map_or("unclassified", Species::label)
+        self.species.as_deref().map_or("unclassified", ObjectClass::label)
     }
 }
 
-/// The commonest first; what could not be classified last.
+/// The objects of a pattern. The commonest class comes first, and unclassified groups come last.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Census {
     pub generation: u64,
@@ -48,8 +50,8 @@ pub(crate) fn census(
 ) -> Result<Census, EngineError> {
     let census = census_over(MAX_PERIOD, engines, snapshot, progress)?;
     let is_complete = census.rows.iter().all(|row| row.species.is_some());
-    if is_complete || snapshot.soup.is_some() || snapshot.cells.population() > MOST_TO_PART as u128
-    {
+    let is_large = snapshot.cells.population() > MAX_SPLIT_CELLS as u128;
+    if is_complete || snapshot.soup.is_some() || is_large {
         return Ok(census);
     }
     // The parts of an object with a long period may not have come near each other yet.
@@ -61,7 +63,7 @@ pub(crate) fn census(
     }
 }
 
-/// A census in which cells are taken together if they come near each other within so many `generations`.
+/// Takes a census in which cells form one group if they come near each other within `generations`.
 fn census_over(
     generations: u64,
     engines: &Engines,
@@ -71,7 +73,7 @@ fn census_over(
     let rule = &snapshot.rule.unmarked();
     let generation = snapshot.generation;
     let mut universe = Universe::restore(engines, snapshot, &progress.unreported())?;
-    // Of the marks only walls matter, and what is near one is left unclassified.
+    // Walls are the only marks that matter. A group that includes a wall is left unclassified.
     let cells_of = |universe: &Universe| -> Result<Cells, EngineError> {
         let mut cells = universe.cells(&progress.unreported())?;
         if universe.rule().marks().is_some() {
@@ -79,11 +81,11 @@ fn census_over(
         }
         Ok(cells)
     };
-    let is_of_rule = |&(_, state): &(Point, u8)| u16::from(state) < rule.states();
+    let is_not_wall = |&(_, state): &(Point, u8)| u16::from(state) < rule.states();
     let cells = cells_of(&universe)?;
-    let mut ground = cells.clone();
-    // Cells that come near each other within a period are looked at together. That keeps the
-    // far-flung parts of a pentadecathlon or a shuttle in one group.
+    // The envelope is every cell that is occupied at some time in a period. Grouping by it keeps
+    // the distant parts of a pentadecathlon or a shuttle together.
+    let mut envelope = cells.clone();
     for elapsed in 1..=generations {
         progress.report(elapsed, 4 * generations)?;
         universe.run_to(generation.saturating_add(elapsed), &progress.unreported())?;
@@ -91,7 +93,7 @@ fn census_over(
         if later == cells || later.population() == 0 {
             break;
         }
-        ground.merge(&later);
+        envelope.merge(&later);
     }
 
     // Two cells can share a neighbour if they are this near.
@@ -100,35 +102,36 @@ fn census_over(
     let mut found: BTreeMap<String, Row> = BTreeMap::new();
     let mut unclassified = Vec::new();
     let mut done = 0;
-    let total = ground.population();
+    let total = envelope.population();
     let mut visit = || {
         done += 1;
         progress.report(total + 3 * done, 4 * total)
     };
+    let topology = rule.topology();
     cells.try_for_each_run(|run| -> Result<(), EngineError> {
-        let group = take_group(&mut ground, &cells, run.start, rule.topology(), reach, &mut visit)?;
-        let mut classify = |group: &Shape| {
-            let classifier = classifier
-                .as_mut()
-                .filter(|_| group.len() <= MAX_GROUP && group.iter().all(is_of_rule))?;
+        let group = take_group(&mut envelope, &cells, run.start, topology, reach, &mut visit)?;
+        let mut classify = |group: &CellList| {
+            let is_classifiable = group.len() <= MAX_GROUP_CELLS && group.iter().all(is_not_wall);
+            let classifier = classifier.as_mut().filter(|_| is_classifiable)?;
             let objects = classifier.objects(group, generation, LONGEST_PERIOD)?;
-            holds_on_grid(group, &objects, classifier.rule(), rule, generation).then_some(objects)
+            is_undisturbed(group, &objects, classifier.rule(), rule, generation).then_some(objects)
         };
         // A group that does not repeat may be ash with a glider flying by.
         let objects = classify(&group).or_else(|| {
-            let is_small = group.len() <= MOST_TO_PART && group.bounds()?.area() <= LARGEST_TO_PART;
+            let is_small =
+                group.len() <= MAX_SPLIT_CELLS && group.bounds()?.area() <= MAX_SPLIT_AREA;
             let parts = is_small.then(|| group.islands(reach))?;
             let objects = parts.iter().map(&mut classify).collect::<Option<Vec<_>>>()?;
             are_independent(parts, &rule.unbounded(), generation).then(|| objects.concat())
         });
         let Some(objects) = objects else {
-            unclassified
-                .extend(group.iter().copied().filter(is_of_rule).collect::<Shape>().bounds());
+            let without_walls: CellList = group.iter().copied().filter(is_not_wall).collect();
+            unclassified.extend(without_walls.bounds());
             return Ok(());
         };
-        for Object { species, bounds, .. } in objects {
-            let row = Row { species: Some(species.clone()), places: Vec::new() };
-            found.entry(species.key().into()).or_insert(row).places.push(bounds);
+        for Object { class, bounds, .. } in objects {
+            let row = Row { species: Some(class.clone()), places: Vec::new() };
+            found.entry(class.key().into()).or_insert(row).places.push(bounds);
         }
         Ok(())
     })?;
@@ -139,23 +142,22 @@ fn census_over(
     Ok(Census { generation, rows })
 }
 
-/// Whether for the next [`MAX_PERIOD`] generations the `parts` do together just what each does alone.
-fn are_independent(mut parts: Vec<Shape>, rule: &Rule, generation: u64) -> bool {
-    let together =
-        |parts: &[Shape]| parts.iter().flat_map(|part| part.iter().copied()).collect::<Shape>();
+/// Whether the `parts` evolve together just as each does alone, for [`MAX_PERIOD`] generations.
+fn are_independent(mut parts: Vec<CellList>, rule: &Rule, generation: u64) -> bool {
     (0..MAX_PERIOD).all(|elapsed| {
         let now = generation.wrapping_add(elapsed);
-        let stepped_together = together(&parts).step(rule, now);
+        let stepped_together = CellList::union(&parts).step(rule, now);
         parts = parts.iter().map(|part| part.step(rule, now)).collect();
-        together(&parts) == stepped_together
+        CellList::union(&parts) == stepped_together
     })
 }
 
-/// Whether a `group` goes through its next period under the `rule`, edges and all, as it would on the `plane`.
-fn holds_on_grid(
-    group: &Shape,
+/// Whether the edges of `rule`'s grid leave `group` undisturbed, so that it goes through its next
+/// period just as it would under `plane_rule`.
+fn is_undisturbed(
+    group: &CellList,
     objects: &[Object],
-    plane: &Rule,
+    plane_rule: &Rule,
     rule: &Rule,
     generation: u64,
 ) -> bool {
@@ -164,20 +166,20 @@ fn holds_on_grid(
     if objects.iter().all(|object| topology.extent().encloses(object.sweep.expanded(range))) {
         return true;
     }
-    let Some((_, phases)) = orbit(group, plane, generation, LONGEST_PERIOD) else { return false };
-    let on_grid = |phase: &Shape| -> Option<Shape> {
+    let Some((_, phases)) = find_cycle(group, plane_rule, generation, LONGEST_PERIOD) else {
+        return false;
+    };
+    let on_grid = |phase: &CellList| -> Option<CellList> {
         phase.iter().map(|&(cell, state)| Some((topology.resolve(cell)?, state))).collect()
     };
-    let Some(placed) = phases.iter().map(on_grid).collect::<Option<Vec<Shape>>>() else {
+    let Some(placed) = phases.iter().map(on_grid).collect::<Option<Vec<CellList>>>() else {
         return false;
     };
     (0..).zip(placed.windows(2)).zip(&phases).all(|((elapsed, pair), phase)| {
         let state = |cell| topology.resolve(cell).map_or(0, |cell| pair[0].get(cell));
         let near = phase.bounds().into_iter().flat_map(|bounds| bounds.expanded(range).cells());
-        let is_right = |cell| {
-            reference::next_state(rule, generation.wrapping_add(elapsed), cell, state)
-                == pair[1].get(cell)
-        };
+        let now = generation.wrapping_add(elapsed);
+        let is_right = |cell| reference::next_state(rule, now, cell, state) == pair[1].get(cell);
         near.filter_map(|cell| topology.resolve(cell)).all(is_right)
     })
 }

@@ -1,12 +1,13 @@
-//! How a pattern comes back to itself, and what that is called.
+//! The period and displacement of a repeating pattern, and its kind, speed and apgcode.
 
-use super::shape::Shape;
+use super::cell_list::CellList;
 use crate::geometry::{Orientation, Point};
 use crate::pattern::apgcode_of;
 use crate::rule::{Background, Rule, Surface};
 
-/// The longest side of a phase that still gets an apgcode, which would otherwise run to pages.
-pub(super) const MAX_CODED_SIDE: i64 = 256;
+/// The longest side that a phase may have, in cells, for its object to get an apgcode. The code of
+/// a larger object would run to pages.
+const MAX_CODED_SIDE: i64 = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum ObjectKind {
@@ -31,6 +32,7 @@ impl ObjectKind {
     }
 }
 
+/// How a pattern repeats: after `period` generations it is itself again, moved by `displacement`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Cycle {
     pub period: u64,
@@ -38,20 +40,19 @@ pub(crate) struct Cycle {
 }
 
 impl Cycle {
-    /// How far `later` has moved, if it is `earlier` again cell for cell, `period` generations on.
-    ///
-    /// On a torus, that is the shortest way.
+    /// The cycle that takes `earlier` to `later` in `period` generations, if they are the same
+    /// cells apart from position. On a torus, the displacement is the shortest that fits.
     pub(super) fn between(
-        earlier: &Shape,
-        later: &Shape,
+        earlier: &CellList,
+        later: &CellList,
         period: u64,
         rule: &Rule,
     ) -> Option<Self> {
         let topology = rule.topology();
         let displacement = match topology.surface() {
-            Surface::Torus { .. } => way_on_torus(earlier, later, rule),
-            // Other grids look the same only along an unbounded axis.
-            _ => earlier.way_to(later).filter(|&way| way * topology.size() == Point::ZERO),
+            Surface::Torus { .. } => displacement_on_torus(earlier, later, rule),
+            // Other grids look the same only along an unbounded axis, whose size is 0.
+            _ => earlier.displacement_to(later).filter(|&by| by * topology.size() == Point::ZERO),
         }?;
         let same_background =
             rule.background() != Background::Alternating || period.is_multiple_of(2);
@@ -78,31 +79,25 @@ impl Cycle {
             _ if near == far => "diagonal",
             _ => return Some(format!("({far},{near})c/{} oblique", self.period)),
         };
-        let common =
-            (1..=far).rev().find(|n| far.is_multiple_of(*n) && self.period.is_multiple_of(*n))?;
-        let unless_one = |n: u64, text: String| if n == 1 { String::new() } else { text };
-        let cells = far / common;
-        let time = self.period / common;
-        Some(format!(
-            "{}c{} {direction}",
-            unless_one(cells, cells.to_string()),
-            unless_one(time, format!("/{time}"))
-        ))
+        let divides_both = |n: &u64| far.is_multiple_of(*n) && self.period.is_multiple_of(*n);
+        let gcd = (1..=far).rev().find(divides_both)?;
+        let cells = if far == gcd { String::new() } else { (far / gcd).to_string() };
+        Some(match self.period / gcd {
+            1 => format!("{cells}c {direction}"),
+            generations => format!("{cells}c/{generations} {direction}"),
+        })
     }
 
-    /// Catagolue's name for the object with these `phases`: its shortest, then first, encoding.
-    pub(super) fn apgcode(self, phases: &[Shape], rule: &Rule) -> Option<String> {
-        let is_small = |phase: &Shape| {
-            phase.bounds().is_some_and(|b| b.size().max_element() <= MAX_CODED_SIDE)
-        };
-        if rule.states() > 2 || rule.lattice().is_triangular() || !phases.iter().all(is_small) {
+    /// Catagolue's name for the object with these `phases`. Of the encodings of every phase in
+    /// every orientation, it uses the shortest, and of those the first in alphabetical order.
+    pub(super) fn apgcode(self, phases: &[CellList], rule: &Rule) -> Option<String> {
+        if rule.states() > 2 || rule.lattice().is_triangular() || !phases.iter().all(fits_apgcode) {
             return None;
         }
-        let allowed = |&turn: &Orientation| rule.is_symmetric(turn);
-        let turns: Vec<Orientation> = Orientation::all().filter(allowed).collect();
+        let turns: Vec<_> = Orientation::all().filter(|&turn| rule.is_symmetric(turn)).collect();
         let codes = phases
             .iter()
-            .map(Shape::to_cells)
+            .map(CellList::to_cells)
             .flat_map(|phase| turns.iter().map(move |&turn| apgcode_of(&phase.turned(turn))));
         let code = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b)))?;
         Some(match self.kind() {
@@ -113,21 +108,22 @@ impl Cycle {
     }
 }
 
-fn way_on_torus(earlier: &Shape, later: &Shape, rule: &Rule) -> Option<Point> {
+pub(super) fn fits_apgcode(phase: &CellList) -> bool {
+    phase.bounds().is_some_and(|bounds| bounds.size().max_element() <= MAX_CODED_SIDE)
+}
+
+fn displacement_on_torus(earlier: &CellList, later: &CellList, rule: &Rule) -> Option<Point> {
     let topology = rule.topology();
-    let &(first, state) = earlier.first().filter(|_| earlier.len() == later.len())?;
-    let fits = |&way: &Point| {
-        let is_there = |&(cell, state): &(Point, u8)| {
-            topology.resolve(cell + way).is_some_and(|cell| later.get(cell) == state)
+    let &(first, first_state) = earlier.first().filter(|_| earlier.len() == later.len())?;
+    // The torus is centred on the origin, so wrapping a displacement like a cell makes it shortest.
+    let matches = later.iter().filter(|&&(_, state)| state == first_state);
+    let mut candidates: Vec<Point> =
+        matches.filter_map(|&(cell, _)| topology.resolve(cell - first)).collect();
+    candidates.sort_by_key(|displacement| displacement.abs().element_sum());
+    candidates.into_iter().find(|&displacement| {
+        let is_in_later = |&(cell, state): &(Point, u8)| {
+            topology.resolve(cell + displacement).is_some_and(|cell| later.get(cell) == state)
         };
-        rule.lattice().is_invariant_under(way) && earlier.iter().all(is_there)
-    };
-    // A way is a cell of the torus itself, which is centred on the origin.
-    let ways = later
-        .iter()
-        .filter(|cell| cell.1 == state)
-        .filter_map(|&(cell, _)| topology.resolve(cell - first));
-    let mut ways: Vec<Point> = ways.collect();
-    ways.sort_by_key(|way| way.abs().element_sum());
-    ways.into_iter().find(fits)
+        rule.lattice().is_invariant_under(displacement) && earlier.iter().all(is_in_later)
+    })
 }

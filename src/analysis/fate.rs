@@ -1,59 +1,57 @@
-//! What becomes of a pattern that never repeats as a whole: a gun, a puffer, a rake or ash.
+//! Finds what becomes of a pattern that never repeats as a whole: it is a gun, a puffer or a rake,
+//! or it settles into ash, or it just grows.
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::sync::Arc;
 
+use super::cell_list::CellList;
 use super::cycle::{Cycle, ObjectKind};
-use super::objects::{Classifier, MAX_GROUP, MAX_PERIOD, Object, Species};
-use super::run::Run;
-use super::settle::{Ending, Limits, settle};
-use super::shape::Shape;
+use super::objects::{Classifier, MAX_GROUP_CELLS, MAX_PERIOD, Object, ObjectClass};
+use super::settle::{Ending, SettleLimits, settle};
+use super::watched_run::WatchedRun;
 use crate::engine::{EngineError, Engines, Snapshot};
 use crate::geometry::Point;
 use crate::progress::Progress;
 use crate::rule::Topology;
 
-/// Growth is first looked for after so many generations, and then whenever they have doubled.
+/// The generations after which growth is first checked for. Each later check waits twice as long.
 const FIRST_CHECK: u64 = 256;
-/// The period of a gun or a puffer may be up to so many times that of its population's growth.
-const MOST_MULTIPLE: usize = 8;
-/// A pattern has exploded at so many cells, or at so many times those that it started with.
-const EXPLODED: (u64, u64) = (100_000, 16);
+/// The largest multiple of the population's growth period that is tried as a pattern's period.
+const MAX_PERIOD_MULTIPLE: usize = 8;
+/// The lowest population at which a pattern can count as exploded.
+const EXPLODED_POPULATION: u64 = 100_000;
+/// The factor by which a pattern must also have grown to count as exploded.
+const EXPLODED_FACTOR: u64 = 16;
 
-/// Kinds of object, each with its count, the commonest first.
-pub(crate) type Tally = Vec<(Arc<Species>, u64)>;
+/// Classes of object, each with its count, the commonest first.
+pub(crate) type ObjectCounts = Vec<(Arc<ObjectClass>, u64)>;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Fate {
-    /// From this generation on, its population repeats.
-    Settles {
-        generation: u64,
-        objects: Tally,
-    },
-    /// Its engine comes back with this cycle, having made these objects.
-    Makes {
-        cycle: Cycle,
-        objects: Tally,
-    },
+    /// From `generation` on, the population repeats and the pattern consists of `objects`.
+    Settles { generation: u64, objects: ObjectCounts },
+    /// The pattern is a gun, a puffer or a rake, which makes `objects` in each `cycle`.
+    Makes { cycle: Cycle, objects: ObjectCounts },
+    /// The population grows, and no cycle was found.
     Grows,
 }
 
-fn tally(objects: impl IntoIterator<Item = (Arc<Species>, i64)>) -> Option<Tally> {
-    let mut counts: BTreeMap<String, (Arc<Species>, i64)> = BTreeMap::new();
-    for (species, count) in objects {
-        counts.entry(species.key().into()).or_insert((species, 0)).1 += count;
+/// Counts by class the objects gained from `before` to `after`. Returns `None` if any are lost.
+fn count_new(before: &[Object], after: &[Object]) -> Option<ObjectCounts> {
+    let mut changes: BTreeMap<&str, (&Arc<ObjectClass>, i64)> = BTreeMap::new();
+    for (objects, sign) in [(after, 1), (before, -1)] {
+        for Object { class, .. } in objects {
+            let (_, change) = changes.entry(class.key()).or_insert((class, 0));
+            *change += sign;
+        }
     }
-    let counts = counts.into_values().filter(|count| count.1 != 0);
-    let mut tally: Tally = counts
-        .map(|(species, count)| Some((species, count.try_into().ok()?)))
-        .collect::<Option<_>>()?;
-    tally.sort_by_key(|count| std::cmp::Reverse(count.1));
-    Some(tally)
-}
-
-fn each(objects: &[Object], count: i64) -> impl Iterator<Item = (Arc<Species>, i64)> {
-    objects.iter().map(move |object| (object.species.clone(), count))
+    let mut counts = ObjectCounts::new();
+    for (class, change) in changes.into_values().filter(|&(_, change)| change != 0) {
+        counts.push((class.clone(), change.try_into().ok()?));
+    }
+    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+    Some(counts)
 }
 
 impl Fate {
@@ -67,22 +65,21 @@ impl Fate {
         }
     }
 
-    /// Those that it emits, which are `ships`, or else those that it leaves.
-    pub fn objects(&self, ships: bool) -> impl Iterator<Item = &(Arc<Species>, u64)> {
+    /// The spaceships that the pattern emits if `ships` is true, or else the objects it leaves.
+    pub fn objects(&self, ships: bool) -> impl Iterator<Item = &(Arc<ObjectClass>, u64)> {
         let objects = match self {
             Self::Settles { objects, .. } | Self::Makes { objects, .. } => &objects[..],
             Self::Grows => &[],
         };
-        objects
-            .iter()
-            .filter(move |(species, _)| (species.cycle.kind() == ObjectKind::Spaceship) == ships)
+        let is_ship = |class: &ObjectClass| class.cycle.kind() == ObjectKind::Spaceship;
+        objects.iter().filter(move |(class, _)| is_ship(class) == ships)
     }
 }
 
-/// Such as `gun, period 30; in each it emits 1 glider`.
+/// Writes one line, such as `gun, period 30; emits 1 × glider`.
 impl fmt::Display for Fate {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        const MOST_LISTED: usize = 8;
+        const MAX_LISTED: usize = 8;
         match self {
             Self::Grows => return f.write_str("grows, with no period in sight"),
             Self::Settles { generation, .. } => write!(f, "settles at generation {generation}")?,
@@ -92,12 +89,11 @@ impl fmt::Display for Fate {
             }
         }
         for (verb, ships) in [("emits", true), ("leaves", false)] {
-            let mut items: Vec<_> = self
-                .objects(ships)
-                .map(|(species, count)| format!("{count} × {}", species.label()))
-                .collect();
-            if items.len() > MOST_LISTED {
-                items.splice(MOST_LISTED.., ["and more".into()]);
+            let item =
+                |(class, count): &(Arc<ObjectClass>, u64)| format!("{count} × {}", class.label());
+            let mut items: Vec<_> = self.objects(ships).map(item).collect();
+            if items.len() > MAX_LISTED {
+                items.splice(MAX_LISTED.., ["and more".into()]);
             }
             if !items.is_empty() {
                 write!(f, "; {verb} {}", items.join(", "))?;
@@ -107,78 +103,74 @@ impl fmt::Display for Fate {
     }
 }
 
-/// How long to watch.
+/// How long to watch a pattern before giving up.
 #[derive(Clone, Copy)]
-pub(crate) struct Horizon {
+pub(crate) struct WatchLimit {
     pub generations: u64,
-    /// A small pattern may be watched for so many more, as long as that is quick.
-    pub if_quick: u64,
+    /// The further generations for which a small pattern is watched, as long as that stays quick.
+    pub extra_if_quick: u64,
 }
 
-impl Horizon {
+impl WatchLimit {
     pub fn exactly(generations: u64) -> Self {
-        Self { generations, if_quick: 0 }
+        Self { generations, extra_if_quick: 0 }
     }
 }
 
-/// None if it has done nothing that can be named within the `horizon`. The rule must be on the plane.
-pub(super) fn fate(
+/// Finds the fate of `start`, whose rule must be on the unbounded plane. Returns `None` if the
+/// pattern has done nothing recognisable within `limit`.
+pub(super) fn find_fate(
     engines: &Engines,
     start: &Snapshot,
-    horizon: Horizon,
+    limit: WatchLimit,
     progress: &Progress,
 ) -> Result<Option<Fate>, EngineError> {
-    /// About a tenth of a second.
-    const QUICK_WORK: u64 = 4_000_000;
+    /// The tile steps after which a run is no longer quick. They take about a tenth of a second.
+    const QUICK_TILES: u64 = 4_000_000;
     assert_eq!(start.rule.topology(), Topology::UNBOUNDED);
-    let mut run = Run::new(engines, start, progress)?;
+    let mut run = WatchedRun::new(engines, start, progress)?;
     let mut classifier = Classifier::new(start.rule.clone());
-    let more = if run.work().is_some() { horizon.if_quick } else { 0 };
-    let last = horizon.generations.saturating_add(more).min(u64::MAX - start.generation);
-    let population = EXPLODED.0.max(run.population().saturating_mul(EXPLODED.1));
+    let extra = if run.tiles_stepped().is_some() { limit.extra_if_quick } else { 0 };
+    let last = limit.generations.saturating_add(extra).min(u64::MAX - start.generation);
+    let population = EXPLODED_POPULATION.max(run.population().saturating_mul(EXPLODED_FACTOR));
     loop {
         let elapsed = run.elapsed() as u64;
         progress.report(elapsed, last)?;
-        let (end, work) = if elapsed < horizon.generations {
-            (horizon.generations, u64::MAX)
+        let (end, tiles_stepped) = if elapsed < limit.generations {
+            (limit.generations, u64::MAX)
         } else {
-            (last, QUICK_WORK)
+            (last, QUICK_TILES)
         };
         let generations = FIRST_CHECK.max(2 * elapsed).min(end).min(last);
-        match settle(&mut run, &mut classifier, Limits { generations, population, work }, progress)?
-        {
+        let limits = SettleLimits { generations, population, tiles_stepped };
+        match settle(&mut run, &mut classifier, limits, progress)? {
             Ending::Settles(mut ash) => {
-                ash.objects.retain(|object| !object.species.cells.is_only_walls(&start.rule));
-                let objects = tally(each(&ash.objects, 1)).unwrap_or_default();
-                return Ok(Some(Fate::Settles {
-                    generation: start.generation + ash.lifespan,
-                    objects,
-                }));
+                ash.objects.retain(|object| !object.class.cells.is_only_walls(&start.rule));
+                let generation = start.generation + ash.lifespan;
+                let objects = count_new(&[], &ash.objects).unwrap_or_default();
+                return Ok(Some(Fate::Settles { generation, objects }));
             }
             Ending::Explodes => return Ok(Some(Fate::Grows)),
             Ending::Unsettled => {}
         }
         let is_over = run.elapsed() as u64 >= last || (run.elapsed() as u64) < generations;
-        let period = growth_period(run.populations());
-        for period in period
-            .into_iter()
-            .flat_map(|period| (1..=MOST_MULTIPLE).map(move |times| period * times))
-        {
-            if let Some(fate) = engine(&mut run, &mut classifier, period, progress)? {
+        let growth_period = growth_period(run.populations());
+        let multiples = |period| (1..=MAX_PERIOD_MULTIPLE).map(move |times| period * times);
+        for period in growth_period.into_iter().flat_map(multiples) {
+            if let Some(fate) = find_production(&mut run, &mut classifier, period, progress)? {
                 return Ok(Some(fate));
             }
         }
         if is_over {
-            return Ok(
-                (period.is_some() || keeps_growing(run.populations())).then_some(Fate::Grows)
-            );
+            let grows = growth_period.is_some() || keeps_growing(run.populations());
+            return Ok(grows.then_some(Fate::Grows));
         }
     }
 }
 
-/// The shortest period with which the population's gains have repeated, for the last half of the time.
+/// The shortest period with which the population's gains repeat over the second half of the run.
 ///
-/// The gain may depend on the phase, as where beacons are left.
+/// The gain in one period may depend on the phase, as it does for a puffer that leaves beacons.
 fn growth_period(populations: &[u64]) -> Option<usize> {
     let recent = &populations[populations.len() / 2..];
     (1..=recent.len() / 4).filter(|_| recent.len() >= 64).find(|&period| {
@@ -188,71 +180,74 @@ fn growth_period(populations: &[u64]) -> Option<usize> {
     })
 }
 
+/// Whether the population is large, and grew by half in each of the last two doublings of time.
 fn keeps_growing(populations: &[u64]) -> bool {
     let [early, middle, late] = [4, 2, 1].map(|part| populations[(populations.len() - 1) / part]);
     late >= 5000 && late / 3 > middle / 2 && middle / 3 > early / 2
 }
 
-/// Parts the cells into objects and an engine, at three times a `period` apart, and compares those.
-fn engine(
-    run: &mut Run,
+/// Tests whether the pattern is a gun, a puffer or a rake with this `period`.
+///
+/// At three moments a period apart, it splits the cells into known objects and a remainder. The
+/// remainder must repeat, and the same new objects must appear in both periods.
+fn find_production(
+    run: &mut WatchedRun,
     classifier: &mut Classifier,
     period: usize,
     progress: &Progress,
 ) -> Result<Option<Fate>, EngineError> {
-    /// So many generations of cells are laid over each other, to see what hangs together.
-    const WINDOW: usize = 4;
+    /// The number of generations that are overlaid to see which cells belong together.
+    const OVERLAID: usize = 4;
     let first = run.generation();
-    let mut views = [const { Vec::<Shape>::new() }; 3];
-    for elapsed in 0..2 * period + WINDOW {
-        for (_, view) in views
-            .iter_mut()
-            .enumerate()
-            .filter(|(n, _)| (n * period..n * period + WINDOW).contains(&elapsed))
-        {
-            view.push(run.cells(progress)?);
+    let mut moments = [const { Vec::<CellList>::new() }; 3];
+    for elapsed in 0..2 * period + OVERLAID {
+        for (n, phases) in moments.iter_mut().enumerate() {
+            if (n * period..n * period + OVERLAID).contains(&elapsed) {
+                phases.push(run.cells(progress)?);
+            }
         }
         run.step(progress)?;
     }
-    let range = i64::from(classifier.rule().range());
-    let [a, b, c] = [0, 1, 2].map(|n| {
-        let generation = first + (n * period) as u64;
-        let phases = &views[n];
+    let [early, middle, late] =
+        [0, 1, 2].map(|n| SplitCells::new(&moments[n], first + (n * period) as u64, classifier));
+    let production = |before: &SplitCells, after: &SplitCells| {
+        let cycle = Cycle::between(&before.rest, &after.rest, period as u64, classifier.rule())?;
+        let made = count_new(&before.objects, &after.objects).filter(|made| !made.is_empty())?;
+        Some((cycle, made))
+    };
+    let both = production(&early, &middle).zip(production(&middle, &late));
+    let Some(((cycle, objects), (next_cycle, next_objects))) = both else { return Ok(None) };
+    let [keys, next_keys] = [&objects, &next_objects]
+        .map(|made| Vec::from_iter(made.iter().map(|(class, count)| (class.key(), *count))));
+    Ok((cycle == next_cycle && keys == next_keys).then_some(Fate::Makes { cycle, objects }))
+}
+
+/// The cells of one generation, split into the objects that repeat on their own and the rest.
+struct SplitCells {
+    objects: Vec<Object>,
+    rest: CellList,
+}
+
+impl SplitCells {
+    /// Splits the first of some consecutive `phases`, which is at `generation`.
+    fn new(phases: &[CellList], generation: u64, classifier: &mut Classifier) -> Self {
+        let range = i64::from(classifier.rule().range());
         let mut objects = Vec::new();
         let mut rest = phases[0].clone();
-        // What lies close together, such as a row of blinkers, is parted in a second round.
+        // The second round separates objects that lie close together, such as a row of blinkers.
         for reach in [2 * range, range] {
-            let mut is_object = |group: &Shape| {
-                let found = (group.len() <= MAX_GROUP)
-                    .then(|| classifier.objects(group, generation, MAX_PERIOD));
-                found.flatten().map(|found| objects.extend(found)).is_some()
-            };
-            let groups = rest.parts_on(phases, reach);
-            rest = groups
-                .iter()
-                .filter(|group| !is_object(group))
-                .flat_map(|group| group.iter().copied())
-                .collect();
+            let mut unclassified = Vec::new();
+            for group in rest.islands_over(phases, reach) {
+                if group.len() <= MAX_GROUP_CELLS
+                    && let Some(found) = classifier.objects(&group, generation, MAX_PERIOD)
+                {
+                    objects.extend(found);
+                } else {
+                    unclassified.push(group);
+                }
+            }
+            rest = CellList::union(&unclassified);
         }
-        (objects, rest)
-    });
-    let advance = |before: &(Vec<Object>, Shape), after: &(Vec<Object>, Shape)| {
-        let cycle = Cycle::between(&before.1, &after.1, period as u64, classifier.rule())?;
-        Some((
-            cycle,
-            tally(each(&after.0, 1).chain(each(&before.0, -1))).filter(|made| !made.is_empty())?,
-        ))
-    };
-    let outline = |(cycle, made): &(Cycle, Tally)| {
-        (
-            *cycle,
-            made.iter()
-                .map(|(species, count)| (species.key().to_owned(), *count))
-                .collect::<Vec<_>>(),
-        )
-    };
-    let both = advance(&a, &b)
-        .zip(advance(&b, &c))
-        .filter(|(first, second)| outline(first) == outline(second));
-    Ok(both.map(|((cycle, objects), _)| Fate::Makes { cycle, objects }))
+        Self { objects, rest }
+    }
 }

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::cycle::{Cycle, MAX_CODED_SIDE, ObjectKind};
-use super::fate::{Fate, Horizon, fate};
-use super::objects::orbit;
+use super::cell_list::CellList;
+use super::cycle::{Cycle, ObjectKind, fits_apgcode};
+use super::fate::{Fate, WatchLimit, find_fate};
+use super::objects::find_cycle;
 use super::rotor::Rotor;
-use super::run::Run;
-use super::shape::Shape;
 use super::unwrap::unwrapped;
+use super::watched_run::WatchedRun;
 use crate::engine::{EngineError, Engines, Snapshot};
 use crate::geometry::Point;
 use crate::library;
@@ -17,8 +17,9 @@ use crate::progress::Progress;
 use crate::rule::{Rule, Topology};
 
 /// How long to watch a pattern unless told otherwise.
-pub(crate) const USUAL_HORIZON: Horizon = Horizon { generations: 4096, if_quick: 60_000 };
-/// The longest period that gets an apgcode, for which every phase must be read back.
+pub(crate) const USUAL_HORIZON: WatchLimit =
+    WatchLimit { generations: 4096, extra_if_quick: 60_000 };
+/// The longest period of an object that gets an apgcode, which needs every phase.
 const MAX_CODED_PERIOD: u64 = 4096;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -27,11 +28,11 @@ pub(crate) enum Identity {
         cycle: Cycle,
         /// The first generation that is part of the cycle.
         from: u64,
-        /// Whether that is later than the generation that was given.
+        /// Whether `from` is later than the generation that the pattern started at.
         settles_first: bool,
         apgcode: Option<String>,
         name: Option<&'static str>,
-        /// For an oscillator that has an apgcode, or would but for its rule.
+        /// The cells' periods, for an oscillator that has an apgcode or would in a two-state rule.
         rotor: Option<Rotor>,
     },
     Dies {
@@ -44,25 +45,22 @@ pub(crate) enum Identity {
 }
 
 /// A generation that later ones are compared with.
-struct Landmark {
+struct SavedGeneration {
     generation: u64,
     population: u64,
-    cells: Shape,
+    cells: CellList,
 }
 
-impl Landmark {
-    fn new(run: &Run, progress: &Progress) -> Result<Self, EngineError> {
-        Ok(Self {
-            generation: run.generation(),
-            population: run.population(),
-            cells: run.cells(progress)?,
-        })
+impl SavedGeneration {
+    fn new(run: &WatchedRun, progress: &Progress) -> Result<Self, EngineError> {
+        let cells = run.cells(progress)?;
+        Ok(Self { generation: run.generation(), population: run.population(), cells })
     }
 
-    /// The cycle, if the run has come back to this. Populations only say when to compare cells.
-    fn met_again(
+    /// The cycle, if `run` now has these cells again. Equal populations only say when to compare.
+    fn cycle_to(
         &self,
-        run: &Run,
+        run: &WatchedRun,
         rule: &Rule,
         progress: &Progress,
     ) -> Result<Option<Cycle>, EngineError> {
@@ -77,68 +75,70 @@ impl Landmark {
 pub(crate) fn identify(
     engines: &Engines,
     start: &Snapshot,
-    horizon: Horizon,
+    limit: WatchLimit,
     progress: &Progress,
 ) -> Result<Identity, EngineError> {
-    watch(engines, start, horizon, &mut |_| {}, progress)
+    watch(engines, start, limit, &mut |_| {}, progress)
 }
 
-/// Identifies the pattern, and hands some of the generations that it passes to `keep`.
+/// Identifies the pattern, and passes some of the generations that it goes through to `keep`.
 fn watch(
     engines: &Engines,
     start: &Snapshot,
-    horizon: Horizon,
-    keep: &mut dyn FnMut(Landmark),
+    limit: WatchLimit,
+    keep: &mut dyn FnMut(SavedGeneration),
     progress: &Progress,
 ) -> Result<Identity, EngineError> {
     let start = &start.without_inert_marks();
-    let mut run = Run::new(engines, start, progress)?;
+    let mut run = WatchedRun::new(engines, start, progress)?;
     let rule = &start.rule;
-    let first = Landmark::new(&run, progress)?;
-    // Brent's method: a landmark that moves on at each power of two ends up inside any cycle.
-    let mut latest: Option<Landmark> = None;
-    for elapsed in 1..=horizon.generations.min(u64::MAX - start.generation) {
+    let first = SavedGeneration::new(&run, progress)?;
+    // Brent's method: a generation that is saved anew at each power of two ends up in any cycle.
+    let mut latest: Option<SavedGeneration> = None;
+    for elapsed in 1..=limit.generations.min(u64::MAX - start.generation) {
         if run.population() == 0 {
             break;
         }
-        progress.report(elapsed, horizon.generations)?;
+        progress.report(elapsed, limit.generations)?;
         run.step(progress)?;
-        for landmark in [Some(&first), latest.as_ref()].into_iter().flatten() {
-            if let Some(cycle) = landmark.met_again(&run, rule, progress)? {
+        for saved in [Some(&first), latest.as_ref()].into_iter().flatten() {
+            if let Some(cycle) = saved.cycle_to(&run, rule, progress)? {
                 return describe(engines, start, cycle, keep, progress);
             }
         }
-        if elapsed.is_power_of_two() {
-            latest.replace(Landmark::new(&run, progress)?).map(&mut *keep);
+        if elapsed.is_power_of_two()
+            && let Some(previous) = latest.replace(SavedGeneration::new(&run, progress)?)
+        {
+            keep(previous);
         }
     }
     let generation = run.generation();
-    latest.map(&mut *keep);
+    latest.into_iter().for_each(&mut *keep);
     if run.population() == 0 {
-        keep(Landmark::new(&run, progress)?);
+        keep(SavedGeneration::new(&run, progress)?);
         return Ok(Identity::Dies { generation });
     }
     drop(run);
     let is_on_plane = rule.topology() == Topology::UNBOUNDED;
-    let fate = is_on_plane.then(|| fate(engines, start, horizon, progress)).transpose()?.flatten();
+    let fate = if is_on_plane { find_fate(engines, start, limit, progress)? } else { None };
     Ok(Identity::Unknown { generation, fate })
 }
 
-/// The cycle after which the pattern is exactly itself again, marks and all, within so many `generations`.
+/// Finds the cycle, of at most `generations`, after which `start` is exactly itself, marks and all.
 pub(crate) fn recurrence(
     engines: &Engines,
     start: &Snapshot,
     generations: u64,
     progress: &Progress,
 ) -> Result<Option<Cycle>, EngineError> {
-    let mut run = Run::with_marks(engines, start, progress)?;
-    let first = Landmark::new(&run, progress)?;
+    let mut run = WatchedRun::with_marks(engines, start, progress)?;
+    let first = SavedGeneration::new(&run, progress)?;
     for _ in 0..generations.min(u64::MAX - start.generation) {
         run.step(progress)?;
-        if let Some(cycle) = first.met_again(&run, &start.rule, progress)? {
+        if let Some(cycle) = first.cycle_to(&run, &start.rule, progress)? {
             return Ok(Some(cycle));
         } else if run.population() > first.population.saturating_mul(16).max(4096) {
-            // It is exploding, and each generation would take longer than the last.
+            // The pattern is exploding, and each generation would take longer than the last.
             break;
         }
     }
@@ -149,8 +149,8 @@ pub(crate) fn recurrence(
 pub(crate) struct Settling {
     /// The generation at which the pattern settles, if it does in time.
     pub generation: Option<u64>,
-    /// The last cells that were kept up to that generation, or else up to the limit. A run that
-    /// starts from them need not compute the generations before them again.
+    /// The last snapshot that was saved up to that generation, or else up to the limit. A run that
+    /// starts from it need not compute the earlier generations again.
     pub checkpoint: Snapshot,
 }
 
@@ -161,26 +161,26 @@ pub(crate) fn settling(
     generations: u64,
     progress: &Progress,
 ) -> Result<Settling, EngineError> {
-    // To see that it has settled takes a while longer.
+    // Proving that a pattern has settled takes a while longer than the settling does.
     let longest = generations.saturating_mul(2).max(USUAL_HORIZON.generations);
-    let limit = start.generation.saturating_add(generations);
-    let mut horizon = USUAL_HORIZON;
+    let last = start.generation.saturating_add(generations);
+    let mut limit = USUAL_HORIZON;
     let mut kept = BTreeMap::new();
-    // The watch leaves out the marks of a History or Super rule, so its cells are not the whole.
-    let mut keep = |Landmark { generation, cells, .. }| {
-        if start.rule.marks().is_none() && generation <= limit {
+    // `watch` leaves out the marks of a History or Super rule, so its cells are incomplete there.
+    let mut keep = |SavedGeneration { generation, cells, .. }| {
+        if start.rule.marks().is_none() && generation <= last {
             kept.insert(generation, cells.to_cells());
         }
     };
     let generation = loop {
-        let identity = watch(engines, start, horizon, &mut keep, progress)?;
-        let goes_on = matches!(identity, Identity::Unknown { fate: Some(_), .. });
-        if identity.settles_at().is_some() || goes_on || horizon.generations >= longest {
-            break identity.settles_at().filter(|&settled| settled <= limit);
+        let identity = watch(engines, start, limit, &mut keep, progress)?;
+        let has_fate = matches!(identity, Identity::Unknown { fate: Some(_), .. });
+        if identity.settles_at().is_some() || has_fate || limit.generations >= longest {
+            break identity.settles_at().filter(|&settled| settled <= last);
         }
-        horizon.generations = horizon.generations.saturating_mul(4).min(longest);
+        limit.generations = limit.generations.saturating_mul(4).min(longest);
     };
-    let checkpoint = match kept.into_iter().rfind(|(at, _)| *at <= generation.unwrap_or(limit)) {
+    let checkpoint = match kept.into_iter().rfind(|(at, _)| *at <= generation.unwrap_or(last)) {
         Some((at, cells)) => Snapshot::of_cells(start.rule.clone(), at, cells),
         None => start.clone(),
     };
@@ -192,44 +192,37 @@ fn describe(
     engines: &Engines,
     start: &Snapshot,
     cycle: Cycle,
-    keep: &mut dyn FnMut(Landmark),
+    keep: &mut dyn FnMut(SavedGeneration),
     progress: &Progress,
 ) -> Result<Identity, EngineError> {
-    let mut behind = Run::new(engines, start, progress)?;
-    let mut ahead = Run::new(engines, start, progress)?;
+    let mut behind = WatchedRun::new(engines, start, progress)?;
+    let mut ahead = WatchedRun::new(engines, start, progress)?;
     (0..cycle.period).try_for_each(|_| ahead.step(progress))?;
     while behind.population() != ahead.population()
-        || Landmark::new(&behind, progress)?.met_again(&ahead, &start.rule, progress)?.is_none()
+        || SavedGeneration::new(&behind, progress)?
+            .cycle_to(&ahead, &start.rule, progress)?
+            .is_none()
     {
         behind.step(progress)?;
         ahead.step(progress)?;
     }
-    // Only what would do the same on the plane has an apgcode.
     let from = behind.generation();
     let plane = start.rule.unbounded();
-    let entry = Landmark::new(&behind, progress)?;
-    let cells = unwrapped(&entry.cells, start.rule.topology());
-    keep(entry);
-    let is_small =
-        cells.bounds().is_some_and(|bounds| bounds.size().max_element() <= MAX_CODED_SIDE);
-    let is_worth_it =
-        is_small && cycle.period <= MAX_CODED_PERIOD && plane.topology() == Topology::UNBOUNDED;
-    let orbit = is_worth_it.then(|| orbit(&cells, &plane, from, cycle.period)).flatten();
-    let phases = orbit
-        .as_ref()
-        .filter(|orbit| orbit.0 == cycle)
-        .map(|(_, phases)| &phases[..phases.len() - 1]);
+    let cycle_start = SavedGeneration::new(&behind, progress)?;
+    let cells = unwrapped(&cycle_start.cells, start.rule.topology());
+    keep(cycle_start);
+    // Only an object that would have the same cycle on the unbounded plane gets an apgcode.
+    let may_have_code = fits_apgcode(&cells)
+        && cycle.period <= MAX_CODED_PERIOD
+        && plane.topology() == Topology::UNBOUNDED;
+    let on_plane = may_have_code.then(|| find_cycle(&cells, &plane, from, cycle.period)).flatten();
+    let on_plane = on_plane.filter(|(plane_cycle, _)| *plane_cycle == cycle);
+    let phases = on_plane.as_ref().map(|(_, phases)| &phases[..phases.len() - 1]);
     let apgcode = phases.and_then(|phases| cycle.apgcode(phases, &plane));
     let name = apgcode.as_deref().and_then(|code| library::name_of(code, &start.rule));
     let rotor = phases.filter(|_| cycle.kind() == ObjectKind::Oscillator).and_then(Rotor::of);
-    Ok(Identity::Repeats {
-        cycle,
-        from,
-        settles_first: from > start.generation,
-        apgcode,
-        name,
-        rotor,
-    })
+    let settles_first = from > start.generation;
+    Ok(Identity::Repeats { cycle, from, settles_first, apgcode, name, rotor })
 }
 
 impl Identity {
@@ -245,7 +238,7 @@ impl Identity {
         }
     }
 
-    /// The cycle of a spaceship, or of the engine of a puffer or a rake.
+    /// The cycle of a pattern that moves: a spaceship, a puffer or a rake.
     pub fn movement(&self) -> Option<Cycle> {
         match *self {
             Self::Repeats { cycle, .. }
@@ -265,7 +258,7 @@ impl Identity {
     }
 }
 
-/// One line, such as `glider: spaceship, period 4, c/4 diagonal, moves (1, 1), xq4_153`.
+/// Writes one line, such as `glider: spaceship, period 4, c/4 diagonal, moves (1, 1), xq4_153`.
 impl fmt::Display for Identity {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {

@@ -2,8 +2,8 @@
 //!
 //! Three types hold the answers, and each builds on the one before:
 //!
-//! - A [`Cycle`] says how cells come back to themselves. Its [`ObjectKind`] is a still life, an
-//!   oscillator or a spaceship.
+//! - A [`Cycle`] is the period and the displacement with which cells repeat. Its [`ObjectKind`] is
+//!   a still life, an oscillator or a spaceship.
 //! - An [`Ending`] says how a run on the plane ended. If it settled, its [`Ash`] lists the objects,
 //!   each with a cycle. The soup search and the atlas report endings.
 //! - An [`Identity`] is the answer of `identify`: the whole pattern has a cycle, or dies, or does
@@ -11,25 +11,25 @@
 //!   puffer does, or just grows.
 
 mod atlas;
+mod cell_list;
 mod census;
 mod cycle;
 mod fate;
 mod identify;
 mod objects;
 mod rotor;
-mod run;
 pub(crate) mod search;
 mod settle;
-mod shape;
 #[cfg(test)]
 mod tests;
 mod unwrap;
+mod watched_run;
 
 pub(crate) use atlas::{Sample, Selection};
 pub(crate) use census::{Census, Row, census};
 pub(crate) use cycle::{Cycle, ObjectKind};
-pub(crate) use fate::{Fate, Horizon};
+pub(crate) use fate::{Fate, WatchLimit};
 pub(crate) use identify::{Identity, USUAL_HORIZON, identify, recurrence, settling};
-pub(crate) use objects::Species;
+pub(crate) use objects::ObjectClass;
 pub(crate) use rotor::Rotor;
 pub(crate) use settle::{Ash, Ending};

@@ -1,91 +1,99 @@
-//! Tells small objects apart on the CPU, by running each on its own.
+//! Classifies small groups of cells on the CPU, by running each group on its own until it repeats.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::cell_list::CellList;
 use super::cycle::Cycle;
-use super::shape::Shape;
 use crate::geometry::{Point, Rect};
 use crate::library;
 use crate::rule::{Background, Rule};
 
-/// Nearly all objects have a period of up to this, so longer ones are looked for only where that fails.
+/// The longest period that is tried at first. Nearly all objects repeat within it.
 pub(super) const MAX_PERIOD: u64 = 64;
-/// A census takes a larger group of cells for unsettled soup, and nothing tries to part one.
-pub(super) const MAX_GROUP: usize = 600;
-/// How far an object's phases may reach beyond its first, in multiples of the rule's range.
-const MAX_SWING: i64 = 48;
-/// The largest bounding box that is stepped.
+/// The most cells in a group that is split into objects. A census takes a larger group for
+/// unsettled soup.
+pub(super) const MAX_GROUP_CELLS: usize = 600;
+/// How much wider or taller than its first phase an object may get, in multiples of the range.
+const MAX_GROWTH: i64 = 48;
+/// The largest bounding box that is stepped, in cells.
 const MAX_AREA: u64 = 1 << 22;
 /// The most cells that are stepped to find one period, which is about a second's work.
 const MAX_WORK: u64 = 1 << 26;
-/// How many ways of parting a group are tried before it counts as one object.
-const MAX_PARTINGS: usize = 300;
-/// The cells of the groups that are remembered.
-const MAX_REMEMBERED: usize = 1 << 21;
+/// How many splits of a group are tried before it counts as one object.
+const MAX_SPLITS: usize = 300;
+/// The total number of cells in a classifier's cache at which the cache is emptied.
+const MAX_CACHED_CELLS: usize = 1 << 21;
 
-/// A kind of object.
+/// What all copies of an object have in common, such as being a block or a glider.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Species {
+pub(crate) struct ObjectClass {
     pub apgcode: Option<String>,
-    /// The common name; without an apgcode, a description.
+    /// The common name. An object with no apgcode has a description here.
     pub name: Option<String>,
     pub cycle: Cycle,
-    /// Its smallest phase at an even generation.
-    pub cells: Shape,
+    /// The smallest phase. If the background alternates, it is the smallest at an even generation.
+    pub cells: CellList,
 }
 
-impl Species {
-    /// What tells it from other kinds.
+impl ObjectClass {
+    /// The text that tells this class from others: the apgcode, or else the name.
     pub fn key(&self) -> &str {
         self.apgcode.as_deref().or(self.name.as_deref()).unwrap_or_default()
     }
 
+    /// The text to show: the name, or else the apgcode.
     pub fn label(&self) -> &str {
         self.name.as_deref().unwrap_or(self.key())
     }
 }
 
+/// One still life, oscillator or spaceship, at a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Object {
-    pub species: Arc<Species>,
+    pub class: Arc<ObjectClass>,
     pub bounds: Rect,
-    /// Those of all its phases in the coming period, and the way that it moves in that.
+    /// The bounding box of all the phases in the coming period.
     pub sweep: Rect,
+    /// How far this copy moves in a period.
     pub displacement: Point,
 }
 
-enum Verdict {
+enum Classification {
     Objects(Vec<Object>),
-    /// It does not repeat within so many generations.
-    None(u64),
+    /// The group does not repeat within this number of generations.
+    NoRepeat(u64),
 }
 
 pub(super) struct Classifier {
-    /// On an unbounded plane.
+    /// The rule, which is on the unbounded plane.
     rule: Rule,
-    /// Ash has few shapes and many copies of each. The keys start at (0, 0), with their generation's parity.
-    known: FxHashMap<(Shape, u64), Verdict>,
-    remembered: usize,
+    /// Earlier results, since ash has few shapes and many copies of each. A key is a group that
+    /// has been moved to the origin, and the parity of its generation.
+    cache: FxHashMap<(CellList, u64), Classification>,
+    cached_cells: usize,
 }
 
-/// The phases of one period and the first of the next, if a shape repeats within `longest` generations.
-pub(super) fn orbit(
-    shape: &Shape,
+/// Steps `cells` on their own until they repeat, for at most `longest` generations. Returns the
+/// cycle, and the phases of one period followed by the first phase of the next.
+pub(super) fn find_cycle(
+    cells: &CellList,
     rule: &Rule,
     generation: u64,
     longest: u64,
-) -> Option<(Cycle, Vec<Shape>)> {
-    let largest = shape.bounds().filter(|bounds| bounds.area() <= MAX_AREA)?.size()
-        + MAX_SWING * i64::from(rule.range());
-    let mut phases = vec![shape.clone()];
+) -> Option<(Cycle, Vec<CellList>)> {
+    let first_bounds = cells.bounds().filter(|bounds| bounds.area() <= MAX_AREA)?;
+    let max_size = first_bounds.size() + MAX_GROWTH * i64::from(rule.range());
+    let mut phases = vec![cells.clone()];
     let mut work = 0;
     for period in 1..=longest {
         let next = phases[phases.len() - 1].step(rule, generation.wrapping_add(period - 1));
-        let cycle = Cycle::between(shape, &next, period, rule);
+        let cycle = Cycle::between(cells, &next, period, rule);
         let bounds = next.bounds()?;
-        // It has become something else that repeats. The last power of two ends up inside any cycle.
+        // The cells may have become something else that repeats. As in Brent's method, the phase at
+        // the last power of two ends up inside any such cycle.
         let is_again = |earlier: usize| earlier > 0 && phases.get(earlier) == Some(&next);
         let has_settled = is_again(phases.len().saturating_sub(2))
             || is_again(phases.len().next_power_of_two() / 2);
@@ -94,7 +102,7 @@ pub(super) fn orbit(
         if let Some(cycle) = cycle {
             return Some((cycle, phases));
         } else if has_settled
-            || bounds.size().cmpgt(largest).any()
+            || bounds.size().cmpgt(max_size).any()
             || bounds.area() > MAX_AREA
             || (period >= MAX_PERIOD && work > MAX_WORK)
         {
@@ -106,21 +114,26 @@ pub(super) fn orbit(
 
 impl Classifier {
     pub fn new(rule: Rule) -> Self {
-        Self { rule, known: FxHashMap::default(), remembered: 0 }
+        Self { rule, cache: FxHashMap::default(), cached_cells: 0 }
     }
 
     pub fn rule(&self) -> &Rule {
         &self.rule
     }
 
-    /// The objects that make up a `group`, if on its own it repeats from this `generation` on, with
-    /// a period of up to `longest`.
-    pub fn objects(&mut self, group: &Shape, generation: u64, longest: u64) -> Option<Vec<Object>> {
-        // Triangles must go on pointing the same way.
-        let first = group.first()?.0;
+    /// The objects that make up `group`, if on its own it repeats from `generation` on, with a
+    /// period of at most `longest`.
+    pub fn objects(
+        &mut self,
+        group: &CellList,
+        generation: u64,
+        longest: u64,
+    ) -> Option<Vec<Object>> {
+        // On a triangular lattice, moving the group to the origin must not flip its triangles.
+        let &(first, _) = group.first()?;
         let corner = first - Point::X * i64::from(!self.rule.lattice().is_invariant_under(first));
-        let parity =
-            if self.rule.background() == Background::Alternating { generation % 2 } else { 0 };
+        let alternates = self.rule.background() == Background::Alternating;
+        let parity = if alternates { generation % 2 } else { 0 };
         let key = (group.translated(-corner), parity);
         let placed = |objects: &[Object]| {
             let place = |object: &Object| Object {
@@ -130,36 +143,38 @@ impl Classifier {
             };
             objects.iter().map(place).collect()
         };
-        match self.known.get(&key) {
-            Some(Verdict::Objects(objects)) => return Some(placed(objects)),
-            Some(&Verdict::None(tried)) if tried >= longest => return None,
+        match self.cache.get(&key) {
+            Some(Classification::Objects(objects)) => return Some(placed(objects)),
+            Some(&Classification::NoRepeat(tried)) if tried >= longest => return None,
             _ => {}
         }
-        let objects = orbit(&key.0, &self.rule, parity, longest).map(|(cycle, phases)| {
-            self.part(cycle, &phases, parity)
-                .unwrap_or_else(|| vec![self.whole(cycle, &phases, parity)])
+        let (at_origin, _) = &key;
+        let objects = find_cycle(at_origin, &self.rule, parity, longest).map(|(cycle, phases)| {
+            let parts = self.split(cycle, &phases, parity);
+            parts.unwrap_or_else(|| vec![self.single_object(cycle, &phases, parity)])
         });
-        self.remembered += group.len();
-        if self.remembered > MAX_REMEMBERED {
-            (self.known, self.remembered) = Default::default();
+        self.cached_cells += group.len();
+        if self.cached_cells > MAX_CACHED_CELLS {
+            self.cache = FxHashMap::default();
+            self.cached_cells = 0;
         }
         let result = objects.as_deref().map(placed);
-        self.known.insert(key, objects.map_or(Verdict::None(longest), Verdict::Objects));
+        let entry = objects.map_or(Classification::NoRepeat(longest), Classification::Objects);
+        self.cache.insert(key, entry);
         result
     }
 
-    /// The smallest phase. It is the same whichever phase the cells were found in.
-    fn smallest(&self, phases: &[Shape], parity: u64) -> usize {
+    /// The index of the smallest phase, which is the same whichever phase the cells were found in.
+    fn smallest_phase(&self, phases: &[CellList], parity: u64) -> usize {
         let stride = if self.rule.background() == Background::Alternating { 2 } else { 1 };
         let even = (parity as usize..phases.len() - 1).step_by(stride);
-        even.min_by_key(|&phase| phases[phase].rank()).unwrap_or_default()
+        even.min_by_key(|&phase| phases[phase].sort_key()).unwrap_or_default()
     }
 
-    fn whole(&self, cycle: Cycle, phases: &[Shape], parity: u64) -> Object {
-        let smallest = &phases[self.smallest(phases, parity)];
-        let bounds = phases.iter().filter_map(Shape::bounds);
-        // Away from walls, an object of a History or Super rule is one of the plain rule.
-        let is_plain = smallest.iter().all(|cell| cell.1 == 1);
+    fn single_object(&self, cycle: Cycle, phases: &[CellList], parity: u64) -> Object {
+        let smallest = &phases[self.smallest_phase(phases, parity)];
+        // Away from walls, an object of a History or Super rule is an object of the plain rule.
+        let is_plain = smallest.iter().all(|&(_, state)| state == 1);
         let rule = if is_plain { &self.rule.unmarked() } else { &self.rule };
         let apgcode = cycle.apgcode(&phases[..phases.len() - 1], rule);
         let name = match &apgcode {
@@ -170,69 +185,67 @@ impl Classifier {
             }
         };
         let corner = smallest.bounds().map_or(Point::ZERO, Rect::min);
-        let species = Species { apgcode, name, cycle, cells: smallest.translated(-corner) }.into();
-        let [bounds, sweep] = [bounds.clone().next(), bounds.reduce(Rect::union)]
-            .map(|rect| rect.expect("it has cells"));
-        Object { species, bounds, sweep, displacement: cycle.displacement }
+        let cells = smallest.translated(-corner);
+        let class = Arc::new(ObjectClass { apgcode, name, cycle, cells });
+        let bounds = phases[0].bounds().expect("a phase has cells");
+        let sweep = phases.iter().filter_map(CellList::bounds).fold(bounds, Rect::union);
+        Object { class, bounds, sweep, displacement: cycle.displacement }
     }
 
-    /// Splits a group that repeats into the smallest parts that would do the same alone.
-    fn part(&mut self, cycle: Cycle, phases: &[Shape], parity: u64) -> Option<Vec<Object>> {
-        let start = self.smallest(phases, parity);
-        let islands = Some(&phases[start])
-            .filter(|phase| phase.len() <= MAX_GROUP)?
-            .islands(self.rule.range().into());
-        choices(islands.len()).take(MAX_PARTINGS).find_map(|chosen| {
-            let side = |wanted: bool| -> Shape {
-                let on_side =
-                    islands.iter().enumerate().filter(|(n, _)| chosen.contains(n) == wanted);
-                on_side.flat_map(|(_, island)| island.iter().copied()).collect()
-            };
-            let [some, rest] =
-                self.independent([side(true), side(false)], cycle, phases, start, parity)?;
-            Some(
-                [
-                    self.objects(&some, parity, cycle.period)?,
-                    self.objects(&rest, parity, cycle.period)?,
-                ]
-                .concat(),
-            )
+    /// Splits a repeating group into the smallest parts that would each do the same alone. Returns
+    /// `None` if it finds no split.
+    fn split(&mut self, cycle: Cycle, phases: &[CellList], parity: u64) -> Option<Vec<Object>> {
+        let start = self.smallest_phase(phases, parity);
+        if phases[start].len() > MAX_GROUP_CELLS {
+            return None;
+        }
+        let islands = phases[start].islands(self.rule.range().into());
+        subsets(islands.len()).take(MAX_SPLITS).find_map(|chosen| {
+            let sides = [true, false].map(|is_chosen| {
+                let indices = (0..islands.len()).filter(|n| chosen.contains(n) == is_chosen);
+                CellList::union(indices.map(|n| &islands[n]))
+            });
+            let [some, rest] = self.run_separately(sides, cycle, phases, start, parity)?;
+            let mut objects = self.objects(&some, parity, cycle.period)?;
+            objects.extend(self.objects(&rest, parity, cycle.period)?);
+            Some(objects)
         })
     }
 
-    /// Two `parts` of the phase at `start` as they are in the first phase, if each alone goes through
-    /// its share of every phase and comes back. A spark that dies unnoticed does not.
-    fn independent(
+    /// Runs two `parts` of `phases[start]` separately for a period. If they add up to every phase
+    /// and each comes back, it returns them as they are in `phases[0]`. A spark that dies without
+    /// affecting the other part does not come back, and so is not split off.
+    fn run_separately(
         &self,
-        mut parts: [Shape; 2],
+        mut parts: [CellList; 2],
         cycle: Cycle,
-        phases: &[Shape],
+        phases: &[CellList],
         start: usize,
         parity: u64,
-    ) -> Option<[Shape; 2]> {
+    ) -> Option<[CellList; 2]> {
         let period = cycle.period as usize;
-        let mut in_first = None;
+        let mut in_first_phase = None;
         let at_start = parts.clone();
         for elapsed in start..start + period {
             parts = parts.map(|part| part.step(&self.rule, parity + elapsed as u64));
             let phase = elapsed % period + 1;
-            if phases[phase] != parts.iter().flat_map(|part| part.iter().copied()).collect() {
+            if phases[phase] != CellList::union(&parts) {
                 return None;
             } else if phase == period {
                 parts = parts.map(|part| part.translated(-cycle.displacement));
-                in_first = Some(parts.clone());
+                in_first_phase = Some(parts.clone());
             }
         }
-        in_first.filter(|_| parts == at_start)
+        in_first_phase.filter(|_| parts == at_start)
     }
 }
 
-/// The ways to choose up to half of so many things, the smallest first.
-fn choices(things: usize) -> impl Iterator<Item = Vec<usize>> {
-    let mut queue: std::collections::VecDeque<Vec<usize>> = (0..things).map(|n| vec![n]).collect();
+/// The subsets of `0..count` that have from one to half of its numbers, smallest first.
+fn subsets(count: usize) -> impl Iterator<Item = Vec<usize>> {
+    let mut queue: VecDeque<Vec<usize>> = (0..count).map(|n| vec![n]).collect();
     std::iter::from_fn(move || {
-        let chosen = queue.pop_front().filter(|chosen| 2 * chosen.len() <= things)?;
-        queue.extend((chosen[chosen.len() - 1] + 1..things).map(|n| [&chosen[..], &[n]].concat()));
+        let chosen = queue.pop_front().filter(|chosen| 2 * chosen.len() <= count)?;
+        queue.extend((chosen[chosen.len() - 1] + 1..count).map(|n| [&chosen[..], &[n]].concat()));
         Some(chosen)
     })
 }

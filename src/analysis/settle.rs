@@ -1,38 +1,41 @@
 //! Runs a pattern on the plane until it is made of objects that will never meet.
 //!
-//! A population that repeats only says when to look. The proof is that each group of cells repeats
+//! A population that repeats only says when to check. The proof is that each group of cells repeats
 //! on its own, and that the spaceships' paths are clear.
 
+use super::cell_list::CellList;
 use super::objects::{Classifier, Object};
-use super::run::Run;
-use super::shape::Shape;
+use super::watched_run::WatchedRun;
 use crate::engine::EngineError;
-use crate::geometry::{Point, Rect};
+use crate::geometry::Point;
 use crate::progress::Progress;
 
-/// The population must have repeated for so many generations, and for two periods, before a look.
-const STEADY: usize = 24;
-/// The common periods all divide this. Others are tried at every so many generations.
+/// Before a check, the population must have repeated for this many generations and for two periods.
+const MIN_STEADY: usize = 24;
+/// A period that all the common periods divide.
 const COMMON_PERIOD: usize = 12;
+/// The generations between attempts to find a period other than the common ones.
 const OTHER_PERIODS_EVERY: usize = 512;
 /// The longest period that the objects may have in common.
-const LONGEST_WINDOW: usize = 2048;
-/// The most cells that are kept of all the generations of one look.
-const MOST_KEPT: u64 = 1 << 24;
+const MAX_WINDOW: usize = 2048;
+/// The most cells that one check keeps, summed over all its generations.
+const MAX_KEPT_CELLS: u64 = 1 << 24;
 
-/// When to give up.
+/// The limits at which [`settle`] gives up.
 #[derive(Clone, Copy)]
-pub(super) struct Limits {
+pub(super) struct SettleLimits {
     pub generations: u64,
     pub population: u64,
-    /// See [`Run::work`].
-    pub work: u64,
+    /// The limit on [`WatchedRun::tiles_stepped`], which measures work.
+    pub tiles_stepped: u64,
 }
 
+/// What is left of a pattern that has settled.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Ash {
-    /// The generations after which the population repeats for ever, and the population then.
+    /// The number of generations after which the population repeats for ever.
     pub lifespan: u64,
+    /// The population at the end of the lifespan.
     pub population: u64,
     pub objects: Vec<Object>,
 }
@@ -41,7 +44,7 @@ pub(crate) struct Ash {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Ending {
     Settles(Ash),
-    /// It has passed the limit on the population.
+    /// The population has passed its limit.
     Explodes,
     Unsettled,
 }
@@ -65,10 +68,10 @@ impl Ash {
     }
 }
 
-enum Look {
+enum SettleCheck {
     Settled(Vec<Object>),
-    /// The objects repeat, but together only after so many generations.
-    Needs(usize),
+    /// Each object repeats, but they repeat together only after this many generations.
+    NeedsWindow(usize),
     Unsettled,
 }
 
@@ -76,28 +79,25 @@ fn lcm(a: usize, b: usize) -> usize {
     (1..=b).map(|times| a * times).find(|multiple| multiple % b == 0).unwrap_or(a)
 }
 
-/// Whether the last populations have this `period`.
+/// Whether the latest populations repeat with this `period`.
 fn repeats(populations: &[u64], period: usize) -> bool {
-    let length = STEADY.max(2 * period);
+    let length = MIN_STEADY.max(2 * period);
+    let latest = populations.iter().rev();
     populations.len() > length + period
-        && populations
-            .iter()
-            .rev()
-            .zip(populations.iter().rev().skip(period))
-            .take(length)
-            .all(|(a, b)| a == b)
+        && latest.clone().zip(latest.skip(period)).take(length).all(|(a, b)| a == b)
 }
 
+/// Steps `run` until it has settled, or until it reaches one of the `limits`.
 pub(super) fn settle(
-    run: &mut Run,
+    run: &mut WatchedRun,
     classifier: &mut Classifier,
-    limits: Limits,
+    limits: SettleLimits,
     progress: &Progress,
 ) -> Result<Ending, EngineError> {
-    let mut next_look = 0;
-    let mut looks = 0;
+    let mut next_check = 0;
+    let mut checks = 0;
     while (run.elapsed() as u64) < limits.generations
-        && run.work().is_none_or(|work| work < limits.work)
+        && run.tiles_stepped().is_none_or(|tiles| tiles < limits.tiles_stepped)
     {
         if run.population() > limits.population {
             return Ok(Ending::Explodes);
@@ -106,29 +106,30 @@ pub(super) fn settle(
         let elapsed = run.elapsed();
         let populations = run.populations();
         let period = match elapsed {
-            _ if elapsed < next_look || !elapsed.is_multiple_of(8) => None,
+            _ if elapsed < next_check || !elapsed.is_multiple_of(8) => None,
             _ if repeats(populations, COMMON_PERIOD) => {
                 [4, COMMON_PERIOD].into_iter().find(|&period| repeats(populations, period))
             }
             _ if elapsed.is_multiple_of(OTHER_PERIODS_EVERY) => {
-                (4..=LONGEST_WINDOW).step_by(4).find(|&period| repeats(populations, period))
+                (4..=MAX_WINDOW).step_by(4).find(|&period| repeats(populations, period))
             }
             _ => None,
         };
         let Some(mut window) = period else { continue };
-        // An object's period may be longer than its population's, but to try that each time is slow.
-        let longest = if looks < 3 { 0 } else { 256 };
+        // An object's period may be longer than its population's, but that is slow to try.
+        let longest = if checks < 3 { 0 } else { 256 };
         loop {
-            match look(run, classifier, window, longest, progress)? {
-                Look::Settled(objects) => {
+            match check_settled(run, classifier, window, longest, progress)? {
+                SettleCheck::Settled(objects) => {
                     return Ok(Ending::Settles(ash(run.populations(), window, objects)));
                 }
-                Look::Needs(longer) if longer <= LONGEST_WINDOW => window = longer,
-                Look::Needs(_) | Look::Unsettled => break,
+                SettleCheck::NeedsWindow(longer) if longer <= MAX_WINDOW => window = longer,
+                SettleCheck::NeedsWindow(_) | SettleCheck::Unsettled => break,
             }
         }
-        looks += 1;
-        next_look = run.elapsed() + (16 << looks.min(16)).min(run.elapsed() / 4).max(4 * window);
+        // A check is costly, so each failure lengthens the wait for the next.
+        checks += 1;
+        next_check = run.elapsed() + (16 << checks.min(16)).min(run.elapsed() / 4).max(4 * window);
     }
     Ok(Ending::Unsettled)
 }
@@ -140,62 +141,65 @@ fn ash(populations: &[u64], period: usize, objects: Vec<Object>) -> Ash {
     Ash { lifespan: lifespan as u64, population: populations[lifespan], objects }
 }
 
-/// Runs on through a `window` of generations, and sees whether the cells had settled at its start.
-fn look(
-    run: &mut Run,
+/// Runs on for `window` generations, and checks whether the cells had settled at the start of them.
+/// Each group may have a period of up to `window` or `longest`, whichever is more.
+fn check_settled(
+    run: &mut WatchedRun,
     classifier: &mut Classifier,
     window: usize,
     longest: u64,
     progress: &Progress,
-) -> Result<Look, EngineError> {
-    if run.population().saturating_mul(window as u64) > MOST_KEPT {
-        return Ok(Look::Unsettled);
+) -> Result<SettleCheck, EngineError> {
+    if run.population().saturating_mul(window as u64) > MAX_KEPT_CELLS {
+        return Ok(SettleCheck::Unsettled);
     }
     let generation = run.generation();
-    let mut phases = Vec::<Shape>::new();
+    let mut phases = Vec::<CellList>::new();
     for _ in 0..window {
         phases.push(run.cells(progress)?);
         run.step(progress)?;
     }
     let reach = 2 * i64::from(classifier.rule().range());
     let mut objects = Vec::new();
-    for group in phases[0].parts_on(&phases, reach) {
+    for group in phases[0].islands_over(&phases, reach) {
         let Some(found) = classifier.objects(&group, generation, longest.max(window as u64)) else {
-            return Ok(Look::Unsettled);
+            return Ok(SettleCheck::Unsettled);
         };
         objects.extend(found);
     }
-    let periods = objects.iter().map(|object| object.species.cycle.period as usize);
-    let needed = periods.fold(window, |needed, period| lcm(needed, period).min(2 * LONGEST_WINDOW));
+    let periods = objects.iter().map(|object| object.class.cycle.period as usize);
+    let needed = periods.fold(window, |needed, period| lcm(needed, period).min(2 * MAX_WINDOW));
     let mut ships = objects.iter().filter(|object| object.displacement != Point::ZERO);
     Ok(if ships.any(|ship| objects.iter().any(|other| may_meet(ship, other, reach))) {
-        Look::Unsettled
+        SettleCheck::Unsettled
     } else if needed > window {
-        Look::Needs(needed)
+        SettleCheck::NeedsWindow(needed)
     } else {
-        Look::Settled(objects)
+        SettleCheck::Settled(objects)
     })
 }
 
-/// Whether the boxes that two objects of different velocities sweep ever come within `reach`.
+/// Whether two objects differ in velocity, and their bounding boxes ever come within `reach`.
 fn may_meet(a: &Object, b: &Object, reach: i64) -> bool {
-    let [a_period, b_period] = [a, b].map(|object| object.species.cycle.period as i64);
-    let closing = a.displacement * b_period - b.displacement * a_period;
-    // An object's box moves evenly if it also holds the period before.
-    let [a, b]: [Rect; 2] =
+    let [a_period, b_period] = [a, b].map(|object| object.class.cycle.period as i64);
+    // This is the velocity of `a` relative to `b`, in cells per product of the two periods.
+    let velocity = a.displacement * b_period - b.displacement * a_period;
+    // A bounding box that also covers the previous period can be taken to move at a steady speed.
+    let [a, b] =
         [a, b].map(|object| object.sweep.union(object.sweep.translated(-object.displacement)));
+    // Each axis narrows the interval of time in which the two are within reach.
     let mut from = 0.0;
     let mut until = f64::INFINITY;
     for axis in 0..2 {
-        let least = b.min()[axis] - a.end()[axis] - reach;
-        let most = b.end()[axis] - a.min()[axis] + reach;
-        if closing[axis] != 0 {
-            let [first, last] = [least, most].map(|way| way as f64 / closing[axis] as f64);
+        let min = b.min()[axis] - a.end()[axis] - reach;
+        let max = b.end()[axis] - a.min()[axis] + reach;
+        if velocity[axis] != 0 {
+            let [first, last] = [min, max].map(|distance| distance as f64 / velocity[axis] as f64);
             from = first.min(last).max(from);
             until = first.max(last).min(until);
-        } else if !(least..=most).contains(&0) {
+        } else if !(min..=max).contains(&0) {
             return false;
         }
     }
-    closing != Point::ZERO && from <= until
+    velocity != Point::ZERO && from <= until
 }

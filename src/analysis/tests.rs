@@ -1,9 +1,13 @@
+//! Checks identifying, the census and the atlas on known patterns and on the built-in library.
+
 use super::*;
+use crate::cells::Cells;
 use crate::engine::tests::{cells_of, engines, listed, no_progress, rule};
 use crate::engine::{EngineChoice, Snapshot, Universe};
 use crate::geometry::{Point, Rect};
 use crate::library::{Behaviour, ENTRIES};
 use crate::pattern::Pattern;
+use crate::reference;
 use crate::rule::Rule;
 
 fn snapshot(text: &str) -> Snapshot {
@@ -11,31 +15,38 @@ fn snapshot(text: &str) -> Snapshot {
     Snapshot::of_cells(pattern.rule, 0, pattern.cells)
 }
 
+/// Identifies a pattern within 300 generations, and checks that the CPU and HashLife agree.
 fn identity(start: &Snapshot) -> Identity {
     let [on_the_cpu, in_hashlife] = [EngineChoice::Cpu, EngineChoice::HashLife].map(|choice| {
-        identify(&engines(choice), start, Horizon::exactly(300), &no_progress()).unwrap()
+        identify(&engines(choice), start, WatchLimit::exactly(300), &no_progress()).unwrap()
     });
     assert_eq!(on_the_cpu, in_hashlife);
     on_the_cpu
 }
 
+fn default_identity(start: &Snapshot) -> Identity {
+    identify(&engines(EngineChoice::Auto), start, USUAL_HORIZON, &no_progress()).unwrap()
+}
+
+/// The census as one line, such as `2 block, 1 glider`.
 fn counts(start: &Snapshot) -> String {
     let rows = census(&engines(EngineChoice::Auto), start, &no_progress()).unwrap().rows;
-    rows.iter()
-        .map(|row| format!("{} {}", row.places.len(), row.label()))
-        .collect::<Vec<_>>()
-        .join(", ")
+    let rows = rows.iter().map(|row| format!("{} {}", row.places.len(), row.label()));
+    Vec::from_iter(rows).join(", ")
+}
+
+fn restore(start: &Snapshot) -> Universe {
+    Universe::restore(engines(EngineChoice::Auto), start, &no_progress()).unwrap()
 }
 
 fn after(start: &Snapshot, generations: u64) -> Snapshot {
-    let mut universe =
-        Universe::restore(engines(EngineChoice::Auto), start, &no_progress()).unwrap();
+    let mut universe = restore(start);
     universe.step(generations).unwrap();
     universe.snapshot(&no_progress()).unwrap()
 }
 
 #[test]
-fn identities() {
+fn known_patterns_are_identified() {
     for (text, expected) in [
         ("bo$2bo$3o!", "glider: spaceship, period 4, c/4 diagonal, moves (1, 1), xq4_153"),
         (
@@ -61,7 +72,7 @@ fn identities() {
 }
 
 #[test]
-fn marks_are_looked_through_and_walls_are_not() {
+fn marks_are_ignored_but_walls_are_not() {
     let glider = snapshot("x = 0, y = 0, rule = LifeHistory\n.A2B$2.C$AEA.D!");
     assert_eq!(identity(&glider), identity(&snapshot("bo$2bo$3o!")));
     let crushed = snapshot("x = 0, y = 0, rule = LifeHistory\n2A$2AF!");
@@ -92,7 +103,7 @@ fn the_r_pentomino_leaves_its_known_ash() {
 }
 
 #[test]
-fn objects_are_parted_only_where_they_are_independent() {
+fn objects_are_split_only_where_they_are_independent() {
     assert_eq!(counts(&snapshot("2ob2o$2ob2o!")), "2 block");
     assert_eq!(counts(&snapshot("2o$o2bo$2b2o!")), "1 aircraft carrier");
     assert_eq!(counts(&snapshot("b2o$2o$bo40$2o$2o!")), "1 block, 1 unclassified");
@@ -102,16 +113,12 @@ fn objects_are_parted_only_where_they_are_independent() {
         ("xq4_6frc", "lightweight spaceship", 4),
     ] {
         for phase in 0..period {
-            assert_eq!(
-                counts(&after(&snapshot(code), phase)),
-                format!("1 {name}"),
-                "phase {phase}"
-            );
+            let found = counts(&after(&snapshot(code), phase));
+            assert_eq!(found, format!("1 {name}"), "phase {phase}");
         }
     }
-    let corners =
-        [(-10, -10), (9, -10), (-10, 9), (9, 9)].map(|corner| cells_of("o!", corner).to_vec());
-    let across_the_seams: crate::cells::Cells = corners.into_iter().flatten().collect();
+    let corners = [(-10, -10), (9, -10), (-10, 9), (9, 9)];
+    let across_the_seams = Cells::from_iter(corners.map(|corner| (corner.into(), 1)));
     assert_eq!(counts(&Snapshot::of_cells(rule("B3/S23:T20,20"), 0, across_the_seams)), "1 block");
 }
 
@@ -134,11 +141,8 @@ fn every_library_pattern_does_what_it_says() {
                 };
                 assert_eq!((cycle.period, cycle.speed().as_deref()), (period, speed), "{name}");
                 if pattern.rule == Rule::default() {
-                    assert_eq!(
-                        apgcode.as_deref(),
-                        Some(entry.cells),
-                        "{name} is not stored canonically"
-                    );
+                    let stored = Some(entry.cells);
+                    assert_eq!(apgcode.as_deref(), stored, "{name} is not stored canonically");
                 }
             }
             Behaviour::Dies { generation } => {
@@ -156,83 +160,58 @@ fn every_library_pattern_does_what_it_says() {
             }
             Behaviour::Settles { generation } => {
                 // From then on the population repeats with the ash's period, and not before.
-                let mut universe = Universe::restore(
-                    engines(EngineChoice::Auto),
-                    &after(&start, generation - 1),
-                    &no_progress(),
-                )
-                .unwrap();
-                let mut next = || (universe.population().unwrap(), universe.step(1).unwrap()).0;
-                let populations: Vec<u64> = (0..200).map(|_| next()).collect();
-                assert!(
-                    (1..194).all(|n| populations[n] == populations[n + 6]),
-                    "{name} settles later"
-                );
+                let mut universe = restore(&after(&start, generation - 1));
+                let mut populations = Vec::new();
+                for _ in 0..200 {
+                    populations.push(universe.population().unwrap());
+                    universe.step(1).unwrap();
+                }
+                assert_eq!(populations[1..194], populations[7..], "{name} settles later");
                 let is_settled = |at| !counts(&after(&start, at)).contains("unclassified");
                 assert!(is_settled(generation) && !is_settled(generation - 1), "{name}");
             }
             Behaviour::Grows { period, shift } => {
-                // The engine comes back after one period and after no shorter time, with more cells.
+                // The gun or puffer comes back after one period and no sooner, and adds cells.
                 let warm = after(&start, 3 * period);
                 let [now, before] =
                     [3, 2].map(|n| pattern.bounds().unwrap().translated(n * Point::from(shift)));
                 let area = now.union(before);
                 let comes_back = |generations: u64| {
                     let shift = Point::from(shift) * generations as i64 / period as i64;
-                    let mut engine_cells =
-                        within(&after(&warm, generations), area.translated(shift));
-                    engine_cells.translate(-shift);
-                    engine_cells == within(&warm, area) && engine_cells.population() > 0
+                    let mut cells = within(&after(&warm, generations), area.translated(shift));
+                    cells.translate(-shift);
+                    cells == within(&warm, area) && cells.population() > 0
                 };
                 assert!(comes_back(period), "{name} does not come back");
-                assert!(
-                    !(1..period).filter(|n| period % n == 0).any(comes_back),
-                    "{name} has a shorter period"
-                );
-                assert!(
-                    after(&warm, 10 * period).cells.population() > warm.cells.population(),
-                    "{name}"
-                );
+                let mut divisors = (1..period).filter(|n| period % n == 0);
+                assert!(!divisors.any(comes_back), "{name} has a shorter period");
+                let later = after(&warm, 10 * period);
+                assert!(later.cells.population() > warm.cells.population(), "{name}");
             }
         }
     }
 }
 
 #[test]
-fn fates() {
+fn guns_rakes_methuselahs_and_explosions_have_their_fates() {
     let fate = |name: &str| {
-        let start = crate::library::find(name).unwrap().pattern().into();
-        identify(&engines(EngineChoice::Auto), &start, USUAL_HORIZON, &no_progress())
-            .unwrap()
-            .to_string()
+        default_identity(&crate::library::find(name).unwrap().pattern().into()).to_string()
     };
     assert_eq!(fate("gosper-glider-gun"), "gun, period 30; emits 1 × glider");
     assert_eq!(fate("space-rake"), "rake, period 20, c/2 orthogonal; emits 1 × glider");
-    assert!(
-        fate("r-pentomino")
-            .starts_with("settles at generation 1103; emits 6 × glider; leaves 8 × block")
-    );
+    let expected = "settles at generation 1103; emits 6 × glider; leaves 8 × block";
+    assert!(fate("r-pentomino").starts_with(expected));
     assert!(fate("acorn").starts_with("settles at generation 5206; emits 13 × glider"));
-    let seeds = identify(
-        &engines(EngineChoice::Auto),
-        &snapshot("x = 0, y = 0, rule = B2/S\n2o$2bo!"),
-        USUAL_HORIZON,
-        &no_progress(),
-    );
-    assert!(matches!(seeds.unwrap(), Identity::Unknown { fate: Some(Fate::Grows), .. }));
+    let seeds = default_identity(&snapshot("x = 0, y = 0, rule = B2/S\n2o$2bo!"));
+    assert!(matches!(seeds, Identity::Unknown { fate: Some(Fate::Grows), .. }));
 }
 
 #[test]
-fn every_builder_in_the_library_has_its_period_for_a_fate() {
+fn every_gun_and_puffer_in_the_library_is_identified_with_its_cycle() {
+    assert!(ENTRIES.iter().any(|entry| matches!(entry.behaviour, Behaviour::Grows { .. })));
     for entry in ENTRIES {
         let Behaviour::Grows { period, shift } = entry.behaviour else { continue };
-        let found = identify(
-            &engines(EngineChoice::Auto),
-            &entry.pattern().into(),
-            USUAL_HORIZON,
-            &no_progress(),
-        )
-        .unwrap();
+        let found = default_identity(&entry.pattern().into());
         let Identity::Unknown { fate: Some(Fate::Makes { cycle, .. }), .. } = &found else {
             panic!("{}: {found}", entry.name)
         };
@@ -257,53 +236,36 @@ fn where_an_object_lies_on_a_grid_does_not_change_what_it_is() {
         "T8,0", "P8,8",
     ] {
         let rule = rule(&format!("B3/S23:{grid}"));
+        let topology = rule.topology();
+        let wrap = |cells: &Cells| -> Cells {
+            let cells = cells.to_vec().into_iter();
+            cells.filter_map(|(cell, state)| Some((topology.resolve(cell)?, state))).collect()
+        };
         for (text, label) in [("2o$2o!", "block"), ("3o!", "blinker"), ("bo$2bo$3o!", "glider")] {
             let mut checked = 0;
             let mut across_seams = 0;
             let on_plane = identity(&snapshot(text));
-            // Along both diagonals, which cross every seam and corner.
-            for corner in (-5..4)
-                .flat_map(|along| [(along, along), (along, -2 - along), (along, 0), (0, along)])
-            {
-                let placed = cells_of(text, corner).to_vec();
-                let wrapped = placed
-                    .iter()
-                    .filter_map(|&(cell, state)| Some((rule.topology().resolve(cell)?, state)));
-                let start =
-                    Snapshot::of_cells(rule.clone(), 0, crate::cells::Cells::from_iter(wrapped));
-                // What a corner or an edge disturbs is something else.
+            // The positions follow both diagonals and both axes, to cross every seam and corner.
+            for corner in (-5..4).flat_map(|n| [(n, n), (n, -2 - n), (n, 0), (0, n)]) {
+                let placed = cells_of(text, corner);
+                let wrapped = wrap(&placed);
+                // An object that a corner or an edge disturbs is no longer the same object.
                 let follows_plane = (1..=4).all(|generations| {
-                    let free = crate::reference::run(
-                        &cells_of(text, corner),
-                        &Rule::default(),
-                        0,
-                        generations,
-                    );
-                    let folded = free
-                        .to_vec()
-                        .into_iter()
-                        .filter_map(|(cell, state)| Some((rule.topology().resolve(cell)?, state)));
-                    let folded = crate::cells::Cells::from_iter(folded);
-                    folded.population() == free.population()
-                        && folded
-                            == crate::reference::run(
-                                &listed((*start.cells).clone()),
-                                &rule,
-                                0,
-                                generations,
-                            )
+                    let free = reference::run(&placed, &Rule::default(), 0, generations);
+                    let expected = wrap(&free);
+                    expected.population() == free.population()
+                        && expected == reference::run(&wrapped, &rule, 0, generations)
                 });
-                if !follows_plane || start.cells.population() < placed.len() as u128 {
+                if !follows_plane || wrapped.population() < placed.population() {
                     continue;
                 }
                 checked += 1;
-                across_seams += usize::from(
-                    placed.iter().any(|&(cell, _)| !rule.topology().extent().contains(cell)),
-                );
+                across_seams += usize::from(!topology.extent().encloses(placed.bounds().unwrap()));
+                let start = Snapshot::of_cells(rule.clone(), 0, wrapped);
                 assert_eq!(counts(&start), format!("1 {label}"), "{grid} at {corner:?}");
                 if label != "glider" || grid.starts_with('T') {
-                    let found =
-                        identify(&engines, &start, Horizon::exactly(40), &no_progress()).unwrap();
+                    let found = identify(&engines, &start, WatchLimit::exactly(40), &no_progress())
+                        .unwrap();
                     assert_eq!(found.to_string(), on_plane.to_string(), "{grid} at {corner:?}");
                 }
             }
@@ -321,39 +283,33 @@ fn what_a_dead_edge_kills_is_not_counted() {
 
 #[test]
 fn every_object_in_the_library_is_whole_in_every_phase() {
+    let mut checked = 0;
     for entry in ENTRIES {
-        let (Behaviour::Repeats { period, .. }, pattern) = (entry.behaviour, entry.pattern())
-        else {
-            continue;
-        };
-        if period > objects::MAX_PERIOD
-            || pattern.population() > objects::MAX_GROUP as u64
-            || pattern.rule.table().is_some()
-        {
+        let Behaviour::Repeats { period, .. } = entry.behaviour else { continue };
+        let pattern = entry.pattern();
+        let is_large = pattern.population() > objects::MAX_GROUP_CELLS as u64;
+        if period > objects::MAX_PERIOD || is_large || pattern.rule.table().is_some() {
             continue;
         }
+        checked += 1;
         let mut phase: Snapshot = pattern.into();
         let first = counts(&phase);
-        assert!(
-            first.starts_with("1 ")
-                && first.split(", ").skip(1).all(|rest| rest.starts_with("period"))
-                && !first.contains("unclassified"),
-            "{}: {first}",
-            entry.name
-        );
+        // A class with no apgcode has ", period N" in its name, which is not a second row.
+        let has_one_row = first.split(", ").skip(1).all(|rest| rest.starts_with("period"));
+        let is_whole = first.starts_with("1 ") && has_one_row && !first.contains("unclassified");
+        assert!(is_whole, "{}: {first}", entry.name);
         for generation in 1..period {
             phase = after(&phase, 1);
             assert_eq!(counts(&phase), first, "{} at {generation}", entry.name);
         }
     }
+    assert!(checked > 0);
 }
 
 #[test]
 fn the_block_and_the_glider_are_named_in_any_rule() {
-    assert_eq!(
-        counts(&snapshot("x = 0, y = 0, rule = B36/S238\n2o9bo$2o10bo$10b3o!")),
-        "1 glider, 1 block"
-    );
+    let start = snapshot("x = 0, y = 0, rule = B36/S238\n2o9bo$2o10bo$10b3o!");
+    assert_eq!(counts(&start), "1 glider, 1 block");
 }
 
 #[test]
@@ -373,10 +329,7 @@ fn an_atlas_has_the_nearest_rules_and_knows_what_they_do() {
         ("B/S0123", "settles"),
         ("B23/S23", "explodes"),
     ] {
-        assert_eq!(
-            sample.ending(&rule(text), &no_progress()).unwrap().summary(),
-            summary,
-            "{text}"
-        );
+        let ending = sample.ending(&rule(text), &no_progress()).unwrap();
+        assert_eq!(ending.summary(), summary, "{text}");
     }
 }

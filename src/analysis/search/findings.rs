@@ -5,22 +5,23 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::{Ash, Ending, Species};
+use crate::analysis::{Ash, Ending, ObjectClass};
 
-/// So many of the longest-lived soups are kept.
-const LONGEST_KEPT: usize = 10;
+/// How many of the longest-lived soups are kept.
+const MAX_METHUSELAHS: usize = 10;
 
+/// A class of object that a search has found, and how often.
 #[derive(Clone, Debug)]
 pub(crate) struct Find {
-    pub species: Arc<Species>,
+    pub species: Arc<ObjectClass>,
     pub count: u64,
-    /// The first soup that had it.
+    /// The number of the first soup that left such an object.
     pub soup: u32,
 }
 
-/// Soups of one kind: how many, and the first.
+/// The number of soups that had a certain ending, and which of them came first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Strays {
+pub(crate) struct SoupCount {
     pub count: u64,
     pub first: Option<u32>,
 }
@@ -34,13 +35,13 @@ pub(crate) struct Methuselah {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Findings {
-    /// Those with lower numbers are all done.
+    /// The number of soups that are done. They are the soups numbered from 0 up to this.
     pub soups: u32,
-    /// Those that were run on the CPU.
+    /// The number of soups that were run on the CPU.
     pub on_cpu: u32,
-    pub exploded: Strays,
-    pub unsettled: Strays,
-    /// The longest-lived first.
+    pub exploded: SoupCount,
+    pub unsettled: SoupCount,
+    /// The soups that took longest to settle, with the longest first.
     pub longest: Vec<Methuselah>,
     finds: FxHashMap<String, Find>,
 }
@@ -56,35 +57,37 @@ impl Findings {
         }
     }
 
-    /// Takes in the objects of another, and empties that.
+    /// Moves the finds and the count of CPU soups from `other` into these findings.
     pub(super) fn absorb(&mut self, other: &mut Self) {
         self.on_cpu += std::mem::take(&mut other.on_cpu);
         other.finds.drain().for_each(|(_, find)| self.add(find));
     }
 
-    /// Takes the ending of the next soup.
+    /// Records the ending of the next soup in order.
     pub(super) fn record(&mut self, ending: &Ending) {
         let soup = self.soups;
         self.soups += 1;
-        let strays = match *ending {
+        let counter = match *ending {
             Ending::Explodes => &mut self.exploded,
             Ending::Unsettled => &mut self.unsettled,
             Ending::Settles(Ash { lifespan, population, .. }) => {
                 let place = self.longest.partition_point(|longer| longer.lifespan >= lifespan);
                 self.longest.insert(place, Methuselah { soup, lifespan, population });
-                return self.longest.truncate(LONGEST_KEPT);
+                return self.longest.truncate(MAX_METHUSELAHS);
             }
         };
-        *strays = Strays { count: strays.count + 1, first: strays.first.or(Some(soup)) };
+        counter.count += 1;
+        counter.first.get_or_insert(soup);
     }
 
-    /// The commonest first.
+    /// Every find, with the commonest first.
     pub fn finds(&self) -> Vec<&Find> {
         let mut finds: Vec<&Find> = self.finds.values().collect();
         finds.sort_by_key(|find| (Reverse(find.count), find.species.key()));
         finds
     }
 
+    /// The total number of objects.
     pub fn objects(&self) -> u64 {
         self.finds.values().map(|find| find.count).sum()
     }

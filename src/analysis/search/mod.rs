@@ -2,9 +2,11 @@
 
 mod findings;
 mod searcher;
+mod spec;
 #[cfg(test)]
 mod tests;
 mod worker;
 
-pub(crate) use findings::{Find, Findings, Strays};
-pub(crate) use searcher::{Experiment, Searcher};
+pub(crate) use findings::{Find, Findings, Methuselah, SoupCount};
+pub(crate) use searcher::Searcher;
+pub(crate) use spec::Experiment;

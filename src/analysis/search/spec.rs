@@ -1,0 +1,67 @@
+//! Says which soups a search runs, and turns its soups and finds into patterns that can be saved.
+
+use std::hash::BuildHasher;
+
+use rustc_hash::FxBuildHasher;
+
+use super::findings::Find;
+use crate::analysis::cell_list::CellList;
+use crate::engine::SoupSeries;
+use crate::pattern::{Info, Pattern};
+use crate::rule::{Family, Rule, Topology};
+
+/// The rule of a search and its series of soups.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Experiment {
+    rule: Rule,
+    pub recipe: SoupSeries,
+}
+
+impl Experiment {
+    /// Drops any marks and grid from `rule`. The error says why the rule cannot be searched.
+    pub fn new(rule: &Rule, series: SoupSeries) -> Result<Self, &'static str> {
+        let rule = rule.unmarked().with_topology(Topology::UNBOUNDED).ok();
+        let rule = rule
+            .filter(|rule| matches!(rule.family(), Family::Local(_)))
+            .ok_or("a search takes a two-state or Generations rule on the 3×3 neighbourhood")?;
+        Ok(Self { rule, recipe: series })
+    }
+
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// Makes a pattern of `cells`, with a comment that says which soup they come from.
+    fn pattern(&self, name: &str, cells: &CellList, soup: u32) -> Pattern {
+        let SoupSeries { seed, symmetry, density, .. } = self.recipe;
+        let [width, height] = self.recipe.size().to_array();
+        let density = density.share();
+        let mut info = Info::default();
+        info.add_name(name);
+        info.add_comment(&format!(
+            "From soup {soup} of seed {seed}: {width}×{height}, {symmetry}, density {density}."
+        ));
+        let cells = cells.to_cells().into();
+        Pattern { cells, rule: self.rule.clone(), info, ..Pattern::default() }
+    }
+
+    pub fn object(&self, find: &Find) -> Pattern {
+        self.pattern(find.species.label(), &find.species.cells, find.soup)
+    }
+
+    pub fn soup(&self, soup: u32) -> Pattern {
+        self.pattern(&format!("soup {soup}"), &self.recipe.cells(soup).into(), soup)
+    }
+
+    /// A file name that every system accepts, and that no other object or rule is likely to have.
+    pub fn file_name(&self, find: &Find) -> String {
+        let rule = self.rule.to_string();
+        let key = find.species.key();
+        let plain = |text: &str, max_length| -> String {
+            let allowed = text.chars().filter(|&c| c.is_ascii_alphanumeric() || c == '_');
+            allowed.take(max_length).collect()
+        };
+        let hash = FxBuildHasher.hash_one((&rule, key)) as u32;
+        format!("{}-{}-{hash:08x}.rle", plain(&rule, 24), plain(key, 48))
+    }
+}
