@@ -1,23 +1,23 @@
-//! `lifescope identify` and `lifescope census`.
+//! `lifescope identify` and `lifescope census`, which print an analysis as text or JSON.
 
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::args::{Census, Identify};
+use super::args::{CensusArgs, IdentifyArgs};
 use super::terminal::{self, with_bar};
-use crate::analysis::{self, Fate, Horizon, Identity, Species, USUAL_HORIZON};
+use crate::analysis::{self, Fate, Identity, ObjectClass, USUAL_HORIZON, WatchLimit};
 
-/// A row of `objects` in JSON. Cells that are no object have no `species`.
-pub(super) fn object_json(species: Option<&Species>, count: u64) -> Value {
+/// One entry of a JSON list of objects. Cells that could not be classified have no `class`.
+pub(super) fn object_json(class: Option<&ObjectClass>, count: u64) -> Value {
     json!({
-        "apgcode": species.and_then(|species| species.apgcode.as_ref()),
-        "name": species.map_or(Some("unclassified"), |species| species.name.as_deref()),
+        "apgcode": class.and_then(|class| class.apgcode.as_ref()),
+        "name": class.map_or(Some("unclassified"), |class| class.name.as_deref()),
         "count": count,
     })
 }
 
-pub(super) fn print_object(species: Option<&Species>, count: u64) -> Result<()> {
-    let row = object_json(species, count);
+pub(super) fn print_object(class: Option<&ObjectClass>, count: u64) -> Result<()> {
+    let row = object_json(class, count);
     let [name, code] = ["name", "apgcode"].map(|field| row[field].as_str().unwrap_or(""));
     terminal::print(format!("{count:>9}  {name:<23} {code}").trim_end())
 }
@@ -33,7 +33,7 @@ fn fate_json(identity: &Identity) -> Value {
     };
     let [emits, leaves] = [true, false].map(|ships| {
         let objects = fate.into_iter().flat_map(|fate| fate.objects(ships));
-        objects.map(|(species, count)| object_json(Some(species), *count)).collect::<Vec<_>>()
+        objects.map(|(class, count)| object_json(Some(class), *count)).collect::<Vec<_>>()
     });
     json!({
         "kind": fate.map(Fate::kind),
@@ -45,12 +45,12 @@ fn fate_json(identity: &Identity) -> Value {
     })
 }
 
-pub(super) fn identify(arguments: &Identify) -> Result<()> {
+pub(super) fn identify(arguments: &IdentifyArgs) -> Result<()> {
     let start = arguments.scene.load(0)?.snapshot;
-    let engines = arguments.machine.engines_for(&start)?;
-    let horizon = arguments.max_generations.map_or(USUAL_HORIZON, Horizon::exactly);
+    let engines = arguments.compute.engines_for(&start)?;
+    let limit = arguments.max_generations.map_or(USUAL_HORIZON, WatchLimit::exactly);
     let identity =
-        with_bar("watching", |progress| analysis::identify(&engines, &start, horizon, progress))?;
+        with_bar("watching", |progress| analysis::identify(&engines, &start, limit, progress))?;
     let (generation, cycle, apgcode, name, rotor) = match &identity {
         Identity::Repeats { cycle, from, apgcode, name, rotor, .. } => {
             (from, Some(cycle), apgcode.as_deref(), *name, rotor.as_ref())
@@ -78,28 +78,23 @@ pub(super) fn identify(arguments: &Identify) -> Result<()> {
     }))
 }
 
-pub(super) fn census(arguments: &Census) -> Result<()> {
+pub(super) fn census(arguments: &CensusArgs) -> Result<()> {
     let start = arguments.scene.load(0)?.snapshot;
-    let mut universe = arguments.machine.restore(&start, arguments.generations)?;
+    let mut universe = arguments.compute.restore(&start, arguments.generations)?;
     let engines = universe.engines().clone();
-    with_bar("running", |progress| {
-        universe.run_to(start.generation + arguments.generations, progress)
-    })?;
+    let goal = start.generation + arguments.generations;
+    with_bar("running", |progress| universe.run_to(goal, progress))?;
     let ash = with_bar("collecting", |progress| universe.snapshot(progress))?;
     drop(universe);
     let census = with_bar("counting", |progress| analysis::census(&engines, &ash, progress))?;
+    let mut counts =
+        census.rows.iter().map(|row| (row.species.as_deref(), row.places.len() as u64));
     if arguments.json {
-        let rows = census.rows.iter();
-        let objects = rows.map(|row| object_json(row.species.as_deref(), row.places.len() as u64));
-        return terminal::print(
-            json!({ "generation": census.generation, "objects": objects.collect::<Vec<_>>() }),
-        );
+        let objects: Vec<_> = counts.map(|(class, count)| object_json(class, count)).collect();
+        return terminal::print(json!({ "generation": census.generation, "objects": objects }));
     }
     let total: usize = census.rows.iter().map(|row| row.places.len()).sum();
     let plural = if total == 1 { "" } else { "s" };
     terminal::print(format_args!("{total} object{plural} at generation {}", census.generation))?;
-    census
-        .rows
-        .iter()
-        .try_for_each(|row| print_object(row.species.as_deref(), row.places.len() as u64))
+    counts.try_for_each(|(class, count)| print_object(class, count))
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 
-use super::device::{Device, Machine};
-use super::scene::{Scene, Size};
+use super::device::{ComputeArgs, DeviceArgs};
+use super::scene::{SceneArgs, SizeArg};
 use crate::editor::Speed;
 use crate::engine::{Density, NamedSymmetry};
 use crate::export::Clip;
@@ -13,28 +13,28 @@ use crate::geometry::{MAX_COORDINATE, Rect};
 use crate::numbers::parse_count;
 use crate::view::{GridLines, ImageSize, Mode, Palette};
 
-fn parse_interval(text: &str) -> Result<u64, String> {
-    parse_count(text)
-        .and_then(|count| if count > 0 { Ok(count) } else { Err("it must be at least 1".into()) })
+fn parse_positive(text: &str) -> Result<u64, String> {
+    match parse_count(text)? {
+        0 => Err("it must be at least 1".into()),
+        count => Ok(count),
+    }
 }
 
 fn parse_soups(text: &str) -> Result<u32, String> {
-    parse_interval(text)?.try_into().map_err(|_| format!("one seed has {} soups", u32::MAX))
+    parse_positive(text)?.try_into().map_err(|_| format!("one seed has {} soups", u32::MAX))
 }
 
 fn parse_view(text: &str) -> Result<Rect, &'static str> {
-    let numbers: Result<Vec<i64>, _> =
-        text.split(',').map(|number| number.trim().parse()).collect();
+    let numbers: Result<Vec<i64>, _> = text.split(',').map(|part| part.trim().parse()).collect();
     let Ok(&[x, y, width @ (1..), height @ (1..)]) = numbers.as_deref() else {
         return Err("write the top-left cell and the size, such as -20,-10,40,20");
     };
-    let is_near = |start: i64, length| {
+    let is_in_range = |start: i64, length| {
         start >= -MAX_COORDINATE
             && start.checked_add(length - 1).is_some_and(|last| last <= MAX_COORDINATE)
     };
-    (is_near(x, width) && is_near(y, height))
-        .then_some(Rect { x, y, width, height })
-        .ok_or("cells lie within ±2^61")
+    let fits = is_in_range(x, width) && is_in_range(y, height);
+    if fits { Ok(Rect { x, y, width, height }) } else { Err("cells lie within ±2^61") }
 }
 
 /// Conway's Game of Life and its relatives on the GPU. With no command, opens the window.
@@ -42,35 +42,35 @@ fn parse_view(text: &str) -> Result<Rect, &'static str> {
 #[command(name = "lifescope", version, args_conflicts_with_subcommands = true)]
 pub(super) struct Arguments {
     #[command(subcommand)]
-    pub command: Option<Command>,
+    pub command: Option<CliCommand>,
     #[command(flatten)]
-    pub window: Window,
+    pub window: WindowArgs,
 }
 
 #[derive(Subcommand)]
-pub(super) enum Command {
+pub(super) enum CliCommand {
     /// Run a pattern without a window, or convert it to another format
-    Run(Run),
+    Run(RunArgs),
     /// Draw a pattern as a PNG picture, a GIF animation or a video
-    Render(Render),
+    Render(RenderArgs),
     /// Find a pattern's period, speed and apgcode, or what becomes of it
-    Identify(Identify),
+    Identify(IdentifyArgs),
     /// Count the objects that a pattern leaves
-    Census(Census),
+    Census(CensusArgs),
     /// Run many random soups until they settle, and count what they leave
-    Search(Search),
+    Search(SearchArgs),
     /// List the built-in patterns
     Patterns,
     /// Measure this machine's speed
-    Bench(Bench),
+    Bench(BenchArgs),
     /// Check this machine's GPU against the CPU, and print a report
-    Doctor(Doctor),
+    Doctor(DoctorArgs),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]
-pub(super) struct Colours {
+pub(super) struct ColourArgs {
     /// A palette's name, or dead and live colours such as '#102030,#ffcc00'
     #[arg(long, value_name = "NAME")]
     pub palette: Option<Palette>,
@@ -80,9 +80,9 @@ pub(super) struct Colours {
 }
 
 #[derive(Args)]
-pub(super) struct Window {
+pub(super) struct WindowArgs {
     #[command(flatten)]
-    pub colours: Colours,
+    pub colours: ColourArgs,
     /// From 0.5 upwards, max, or a leap such as 2^20/frame
     #[arg(long, value_name = "GENS_PER_SECOND|max", allow_negative_numbers = true)]
     pub speed: Option<Speed>,
@@ -90,13 +90,13 @@ pub(super) struct Window {
     #[arg(long)]
     pub paused: bool,
     #[command(flatten)]
-    pub scene: Scene,
+    pub scene: SceneArgs,
     #[command(flatten)]
-    pub machine: Machine,
+    pub compute: ComputeArgs,
 }
 
 #[derive(Args)]
-pub(super) struct Run {
+pub(super) struct RunArgs {
     /// How many generations to run
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count, required_unless_present = "until_settled")]
     pub generations: Option<u64>,
@@ -110,7 +110,7 @@ pub(super) struct Run {
     #[arg(long, value_name = "FILE.csv")]
     pub stats: Option<PathBuf>,
     /// Generations from one row of --stats to the next
-    #[arg(long, value_name = "N", default_value_t = 1, requires = "stats", value_parser = parse_interval)]
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "stats", value_parser = parse_positive)]
     pub every: u64,
     /// Print the result as one JSON object
     #[arg(long)]
@@ -119,19 +119,19 @@ pub(super) struct Run {
     #[arg(long)]
     pub verify: bool,
     #[command(flatten)]
-    pub scene: Scene,
+    pub scene: SceneArgs,
     #[command(flatten)]
-    pub machine: Machine,
+    pub compute: ComputeArgs,
 }
 
 #[derive(Args)]
-pub(super) struct Render {
+pub(super) struct RenderArgs {
     /// Generations to run before the picture, or the first frame [default: 0; for an atlas, 200]
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count)]
     pub generations: Option<u64>,
     /// Show the middle of the scene under up to 64 rules side by side
     #[arg(long, value_name = "RULES", num_args = 0..=1, require_equals = true, default_missing_value = "neighbours", conflicts_with_all = ["mode", "view", "grid_lines", "repeat", "ride", "labels", "fixed_levels"])]
-    pub atlas: Option<AtlasRules>,
+    pub atlas: Option<AtlasArg>,
     /// A .png or .gif file; or, where ffmpeg is installed, .mp4 or .webm
     #[arg(long, value_name = "FILE")]
     pub output: PathBuf,
@@ -163,18 +163,18 @@ pub(super) struct Render {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Clip::MAX_RATE)))]
     pub fps: Option<u32>,
     /// Generations from one frame to the next
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_interval)]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = parse_positive)]
     pub every: u64,
     #[command(flatten)]
-    pub colours: Colours,
+    pub colours: ColourArgs,
     #[command(flatten)]
-    pub scene: Scene,
+    pub scene: SceneArgs,
     #[command(flatten)]
-    pub machine: Machine,
+    pub compute: ComputeArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-pub(super) enum AtlasRules {
+pub(super) enum AtlasArg {
     /// Those that differ by one count or one Hensel letter
     Neighbours,
     /// Random ones of the same family, picked by --seed
@@ -182,7 +182,7 @@ pub(super) enum AtlasRules {
 }
 
 #[derive(Args)]
-pub(super) struct Search {
+pub(super) struct SearchArgs {
     /// How many soups to run
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_soups)]
     pub soups: u32,
@@ -197,7 +197,7 @@ pub(super) struct Search {
     pub symmetry: NamedSymmetry,
     /// The whole soup [default: 16x16, doubled where a symmetry folds it]
     #[arg(long, value_name = "WxH")]
-    pub soup_size: Option<Size>,
+    pub soup_size: Option<SizeArg>,
     /// The share of a soup's cells that are alive
     #[arg(long, value_name = "DENSITY", default_value = "0.5", allow_negative_numbers = true)]
     pub random: Density,
@@ -211,11 +211,11 @@ pub(super) struct Search {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub machine: Machine,
+    pub compute: ComputeArgs,
 }
 
 #[derive(Args)]
-pub(super) struct Identify {
+pub(super) struct IdentifyArgs {
     /// Give up after so many generations [default: 4096, and more while that is quick]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub max_generations: Option<u64>,
@@ -223,13 +223,13 @@ pub(super) struct Identify {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub scene: Scene,
+    pub scene: SceneArgs,
     #[command(flatten)]
-    pub machine: Machine,
+    pub compute: ComputeArgs,
 }
 
 #[derive(Args)]
-pub(super) struct Census {
+pub(super) struct CensusArgs {
     /// Generations to run before counting
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, value_parser = parse_count)]
     pub generations: u64,
@@ -237,22 +237,22 @@ pub(super) struct Census {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub scene: Scene,
+    pub scene: SceneArgs,
     #[command(flatten)]
-    pub machine: Machine,
+    pub compute: ComputeArgs,
 }
 
 #[derive(Args)]
-pub(super) struct Doctor {
+pub(super) struct DoctorArgs {
     /// Print the report as one JSON object
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub device: Device,
+    pub device: DeviceArgs,
 }
 
 #[derive(Args)]
-pub(super) struct Bench {
+pub(super) struct BenchArgs {
     /// Check and time each kernel shape, and keep the fastest for this adapter
     #[arg(long, group = "instead")]
     pub tune: bool,
@@ -269,7 +269,7 @@ pub(super) struct Bench {
     #[arg(long)]
     pub json: bool,
     #[command(flatten)]
-    pub device: Device,
+    pub device: DeviceArgs,
 }
 
 #[cfg(test)]
@@ -283,7 +283,7 @@ mod tests {
         #![proptest_config(seeded(2000))]
 
         #[test]
-        fn any_value_is_taken_or_refused_under_its_flag(
+        fn any_value_is_accepted_or_refused_with_the_name_of_its_flag(
             flag in "generations|size|random|seed|image|frames|every|view|fps|grid-lines|palette|max-memory",
             value in "([0-9]{1,40}|[-+.,_exX×# ]|NaN|inf|[a-f]{6}|\\PC){0,5}",
         ) {

@@ -1,4 +1,4 @@
-//! A CSV file that is written row by row, and is whole or absent.
+//! A CSV file that is written row by row, and appears on disk only when it is complete.
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
@@ -12,17 +12,14 @@ use crate::atomic_file::AtomicFile;
 pub(super) struct Csv {
     path: PathBuf,
     file: BufWriter<AtomicFile>,
-    /// A failure to write waits for the end, so that the work and its output are not lost with it.
+    /// The first write error. It is reported only at the end, so that the run is not lost with it.
     written: io::Result<()>,
 }
 
 impl Csv {
     pub fn new(path: &Path, header: &str) -> Result<Self> {
-        let file = if is_stdout(path) {
-            Ok(AtomicFile::Stdout(io::stdout()))
-        } else {
-            AtomicFile::create(path)
-        };
+        let stdout = || Ok(AtomicFile::Stdout(io::stdout()));
+        let file = if is_stdout(path) { stdout() } else { AtomicFile::create(path) };
         let mut file = BufWriter::new(file.with_context(|| cannot_write(path)).map_err(BadInput)?);
         let written = writeln!(file, "{header}");
         Ok(Self { path: path.to_owned(), file, written })

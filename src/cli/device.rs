@@ -1,4 +1,4 @@
-//! The GPU and the engine that a subcommand works with.
+//! The flags that choose the GPU and the engine for a subcommand.
 
 use anyhow::Result;
 
@@ -8,14 +8,15 @@ use crate::engine::{
 };
 use crate::gpu::{AdapterChoice, Bytes, Gpu};
 
-/// Cell updates above which it pays to tune the kernel first: a few seconds on a real GPU.
+/// The number of cell updates above which it pays to tune the kernel first. They take a few
+/// seconds on a real GPU.
 const WORTH_TUNING: u64 = 1 << 44;
-/// By about this generation a soup has settled, and may have left the GPU.
-const SETTLED: u64 = 4096;
+/// The generations in which a soup usually settles, after which HashLife may take it from the GPU.
+const SOUP_LIFESPAN: u64 = 4096;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "GPU")]
-pub(super) struct Device {
+pub(super) struct DeviceArgs {
     /// Use the adapter whose name contains this [default: the discrete GPU]
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
@@ -24,7 +25,7 @@ pub(super) struct Device {
     max_memory: Option<u64>,
 }
 
-impl Device {
+impl DeviceArgs {
     pub fn choice(&self) -> AdapterChoice {
         AdapterChoice { name: self.adapter.clone(), max_memory: self.max_memory.map(Bytes::mib) }
     }
@@ -36,51 +37,51 @@ impl Device {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "GPU")]
-pub(super) struct Machine {
+pub(super) struct ComputeArgs {
     /// What steps the cells. HashLife cannot run bounded grids or Larger than Life
     #[arg(long, default_value = "auto")]
     pub engine: EngineChoice,
     #[command(flatten)]
-    pub device: Device,
+    pub device: DeviceArgs,
 }
 
-impl Machine {
-    /// For running `start`. The GPU is opened now only if it is named, or sure to be needed.
+impl ComputeArgs {
+    /// The engines for running `start`. This opens the GPU only if a flag asks for it.
     pub fn engines_for(&self, start: &Snapshot) -> Result<Engines> {
         let engines = Engines::new(self.device.choice(), self.engine);
-        if let Some(objection) =
-            self.engine.kind().and_then(|kind| kind.why_cannot_run(&start.rule))
-        {
-            terminal::warn(format_args!("{objection}, so this runs on another engine"));
+        if let Some(reason) = self.engine.kind().and_then(|kind| kind.why_cannot_run(&start.rule)) {
+            terminal::warn(format_args!("{reason}, so this runs on another engine"));
         }
-        if engines.chosen_for(&start.rule) == Some(EngineKind::Gpu) || self.device.adapter.is_some()
-        {
+        let is_gpu_chosen = engines.chosen_for(&start.rule) == Some(EngineKind::Gpu);
+        if is_gpu_chosen || self.device.adapter.is_some() {
             engines.gpu_engine()?;
         }
         Ok(engines)
     }
 
-    /// A universe for running `start` so long, with the kernel tuned if that is time well spent.
+    /// Makes a universe from `start`. It first tunes the GPU's kernel, if a run of `generations` is
+    /// long enough to repay that.
     pub fn restore(&self, start: &Snapshot, generations: u64) -> Result<Universe> {
         start.generation.checked_add(generations).ok_or(EngineError::GenerationOverflow)?;
         let engines = self.engines_for(start)?;
-        let fixed = engines.chosen_for(&start.rule);
-        let on_the_gpu = match engines.first_for(start) {
-            EngineKind::HashLife => 0,
-            _ if fixed == Some(EngineKind::Cpu) => 0,
-            _ if fixed.is_none() && EngineKind::HashLife.can_run(&start.rule) => {
-                generations.min(SETTLED)
+        let chosen = engines.chosen_for(&start.rule);
+        let gpu_generations = match (engines.first_for(start), chosen) {
+            (EngineKind::HashLife, _) | (_, Some(EngineKind::Cpu)) => 0,
+            (_, None) if EngineKind::HashLife.can_run(&start.rule) => {
+                generations.min(SOUP_LIFESPAN)
             }
             _ => generations,
         };
-        let updates = start.bounds().map_or(0, |bounds| bounds.area()).saturating_mul(on_the_gpu);
-        let grid =
-            || if fixed.is_some() { engines.gpu_engine().ok() } else { engines.gpu_for_stepping() };
-        if updates > WORTH_TUNING
-            && let Some(grid) =
-                grid().filter(|grid| !grid.is_tuned() && grid.check_room(start).is_ok())
+        let area = start.bounds().map_or(0, |bounds| bounds.area());
+        let open_gpu = || match chosen {
+            Some(_) => engines.gpu_engine().ok(),
+            None => engines.gpu_for_stepping(),
+        };
+        if area.saturating_mul(gpu_generations) > WORTH_TUNING
+            && let Some(gpu) = open_gpu().filter(|gpu| !gpu.is_tuned())
+            && gpu.check_room(start).is_ok()
         {
-            with_bar("tuning", |progress| tune(grid, progress))?;
+            with_bar("tuning", |progress| tune(gpu, progress))?;
         }
         Ok(with_bar("loading", |progress| Universe::restore(engines, start, progress))?)
     }

@@ -1,4 +1,4 @@
-//! Turns the flags of a scene into cells.
+//! Turns the flags that describe a scene into a rule, a grid and cells.
 
 use std::path::Path;
 
@@ -6,20 +6,20 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::CommandFactory;
 
 use super::args::Arguments;
-use super::scene::{Edges, Scene};
+use super::scene::{Edges, SceneArgs};
 use super::terminal::{self, BadInput};
 use crate::editor::LoadedPattern;
 use crate::engine::{Density, Snapshot, Soup};
 use crate::geometry::{Point, Rect};
 use crate::library;
-use crate::pattern::{Draft, is_apgcode};
+use crate::pattern::{Draft, Pattern, is_apgcode};
 use crate::progress::Progress;
 use crate::rule::{Rule, Surface, TableSources, Topology};
 
-/// The side of a soup whose size was not given.
+/// The side of a soup whose size was not given, in cells.
 const DEFAULT_SIDE: u32 = 1024;
 
-impl Scene {
+impl SceneArgs {
     /// Reads the pattern, and prints its warnings. A soup with no `--seed` gets `seed`.
     pub fn load(&self, seed: u64) -> Result<LoadedPattern> {
         let loaded = self.try_load(seed).map_err(BadInput)?;
@@ -42,34 +42,26 @@ impl Scene {
             None => own_rule,
         };
         let rule = rule.with_topology(topology)?;
-        let named = || self.pattern.as_deref().unwrap_or(Path::new("")).display().to_string();
-        let pattern = draft.unwrap_or_default().fit_to(rule.clone()).with_context(named)?;
+        let file_name = || self.pattern.as_deref().unwrap_or(Path::new("")).display().to_string();
+        let pattern = draft.unwrap_or_default().fit_to(rule.clone()).with_context(file_name)?;
 
         let mut snapshot = Snapshot::of_cells(rule.clone(), pattern.generation, pattern.cells);
-        let size = rule.topology().size();
-        let area = Rect::centred(Point::select(
-            size.cmpgt(Point::ZERO),
-            size,
-            soup_size.unwrap_or(Point::splat(DEFAULT_SIDE.into())),
-        ));
+        // A soup fills each bounded axis of the grid.
+        let grid_size = rule.topology().size();
+        let open_size = soup_size.unwrap_or(Point::splat(DEFAULT_SIDE.into()));
+        let area = Rect::centred(Point::select(grid_size.cmpgt(Point::ZERO), grid_size, open_size));
         let density = self.random.unwrap_or(Density::default_for(&rule));
         ensure!(
             has_soup || self.symmetry.is_none(),
             "--symmetry is for a soup; add --random, or leave out the pattern"
         );
         let named = self.symmetry.unwrap_or_default();
-        let seed = self.seed.unwrap_or(seed);
-        snapshot.soup = has_soup
-            .then(|| (named.area_in(area), Soup { density, seed, symmetry: named.symmetry }));
+        let soup = Soup { density, seed: self.seed.unwrap_or(seed), symmetry: named.symmetry };
+        snapshot.soup = has_soup.then(|| (named.area_in(area), soup));
         let has_default_size = soup_size.is_none() && self.pattern.is_none();
         let path = self.pattern.clone().filter(|path| path.ancestors().any(Path::is_file));
-        Ok(LoadedPattern {
-            snapshot,
-            info: pattern.info,
-            warnings: pattern.warnings,
-            path,
-            has_default_size,
-        })
+        let Pattern { info, warnings, .. } = pattern;
+        Ok(LoadedPattern { snapshot, info, warnings, path, has_default_size })
     }
 
     pub fn tables(&self) -> Result<TableSources> {
@@ -79,7 +71,8 @@ impl Scene {
         })
     }
 
-    /// The grid, and the size if one was given. Flags go before `--rule`, and that before the file.
+    /// Returns the grid, and its size if one was given. `--size` and `--edges` take precedence over
+    /// the file's grid, as does a grid in `--rule`.
     fn grid(
         &self,
         of_file: Topology,
@@ -87,13 +80,11 @@ impl Scene {
         tables: &TableSources,
     ) -> Result<(Topology, Option<Point>)> {
         let in_rule = self.rule.as_deref().filter(|text| text.contains(':'));
-        let in_rule = in_rule
-            .map(|text| Rule::parse_on(text, Topology::UNBOUNDED, tables))
-            .transpose()?
-            .map(|rule| rule.topology());
+        let parse = |text| Rule::parse_on(text, Topology::UNBOUNDED, tables);
+        let in_rule = in_rule.map(parse).transpose()?.map(|rule| rule.topology());
         let named = in_rule.unwrap_or(of_file);
-        let size =
-            self.size.map(|size| size.0).or(Some(named.size()).filter(|&size| size != Point::ZERO));
+        let named_size = Some(named.size()).filter(|&size| size != Point::ZERO);
+        let size = self.size.map(|size| size.0).or(named_size);
         let surface = match self.edges {
             Some(Edges::Open) => None,
             Some(Edges::Dead) => Some(Surface::Plane),
@@ -118,17 +109,17 @@ impl Scene {
     }
 }
 
-/// A file goes before a built-in pattern of the same name.
+/// Reads standard input, a file, a built-in pattern or an apgcode, in that order of precedence.
 fn read(source: &Path, tables: &TableSources) -> Result<Draft> {
-    let quietly = Progress::default();
+    let progress = Progress::default();
     let text = source.to_string_lossy();
     if text == "-" {
-        return Draft::read(std::io::stdin().lock(), tables, &quietly).context("standard input");
+        return Draft::read(std::io::stdin().lock(), tables, &progress).context("standard input");
     } else if !source.exists() {
         if let Some(entry) = library::find(&text) {
             return Ok(entry.draft());
         } else if is_apgcode(&text) {
-            return Draft::read(text.as_bytes(), tables, &quietly).context(text.into_owned());
+            return Draft::read(text.as_bytes(), tables, &progress).context(text.into_owned());
         } else if source.extension().is_none() && source.components().count() == 1 {
             bail!(unknown_name(&text));
         }
@@ -137,7 +128,7 @@ fn read(source: &Path, tables: &TableSources) -> Result<Draft> {
         .context(text.into_owned())
 }
 
-/// The message for a word that names nothing, with what was probably meant.
+/// The error message for a word that names nothing, with a suggestion if a name is close to it.
 pub(super) fn unknown_name(word: &str) -> String {
     let commands = Arguments::command();
     let commands = commands.get_subcommands().map(|command| command.get_name().to_owned());

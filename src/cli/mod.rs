@@ -1,4 +1,4 @@
-//! The arguments, and the subcommands that need no window.
+//! The command line: its arguments, and the subcommands that need no window.
 
 mod analyse;
 mod args;
@@ -13,41 +13,41 @@ mod search;
 mod stats;
 mod terminal;
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{CommandFactory, Parser};
 
-use self::args::{Arguments, Command, Doctor, Window};
-
+use self::args::{Arguments, CliCommand, DoctorArgs, WindowArgs};
+#[cfg(feature = "window")]
 use crate::pattern::paths_in_archive;
 use crate::{doctor, library};
 
 /// The whole of the `lifescope` program.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::default().default_filter_or("lifescope=warn"))
-        .init();
+    let log_filter = env_logger::Env::default().default_filter_or("lifescope=warn");
+    env_logger::init_from_env(log_filter);
     let arguments = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         Err(error) => return terminal::exit_status(Err(explain(&error))),
     };
     terminal::exit_status(match arguments.command {
         None => window(&arguments.window),
-        Some(Command::Run(arguments)) => run::run(&arguments),
-        Some(Command::Render(arguments)) => render::render(&arguments),
-        Some(Command::Identify(arguments)) => analyse::identify(&arguments),
-        Some(Command::Census(arguments)) => analyse::census(&arguments),
-        Some(Command::Search(arguments)) => search::search(&arguments),
-        Some(Command::Bench(arguments)) => bench::bench(&arguments),
-        Some(Command::Doctor(arguments)) => examine(&arguments),
-        Some(Command::Patterns) => patterns(),
-        Some(Command::Completions { shell }) => completions(shell),
+        Some(CliCommand::Run(arguments)) => run::run(&arguments),
+        Some(CliCommand::Render(arguments)) => render::render(&arguments),
+        Some(CliCommand::Identify(arguments)) => analyse::identify(&arguments),
+        Some(CliCommand::Census(arguments)) => analyse::census(&arguments),
+        Some(CliCommand::Search(arguments)) => search::search(&arguments),
+        Some(CliCommand::Bench(arguments)) => bench::bench(&arguments),
+        Some(CliCommand::Doctor(arguments)) => run_doctor(&arguments),
+        Some(CliCommand::Patterns) => patterns(),
+        Some(CliCommand::Completions { shell }) => completions(shell),
     })
 }
 
-/// Exits with clap's message, unless that would blame the word after a mistyped command.
+/// Returns an error that names the first argument, if that looks like a mistyped command, since
+/// clap would blame the word after it. In every other case it exits with clap's message.
 fn explain(error: &clap::Error) -> anyhow::Error {
     let first = std::env::args_os().nth(1).unwrap_or_default().to_string_lossy().into_owned();
     let is_word = !first.is_empty() && first.bytes().all(|byte| byte.is_ascii_alphabetic());
@@ -61,15 +61,15 @@ fn explain(error: &clap::Error) -> anyhow::Error {
 }
 
 #[cfg(not(feature = "window"))]
-fn window(_: &Window) -> Result<()> {
+fn window(_: &WindowArgs) -> Result<()> {
     let reason = "this build has no window; give a subcommand, or build with `--features window`";
     Err(terminal::BadInput(anyhow::anyhow!(reason)).into())
 }
 
 #[cfg(feature = "window")]
-fn window(arguments: &Window) -> Result<()> {
-    let holds_several = |path: &PathBuf| path.is_dir() || paths_in_archive(path).len() > 1;
-    let collection = arguments.scene.pattern.clone().filter(holds_several);
+fn window(arguments: &WindowArgs) -> Result<()> {
+    let path = arguments.scene.pattern.clone();
+    let collection = path.filter(|path| path.is_dir() || paths_in_archive(path).len() > 1);
     let pattern = match collection {
         Some(_) => Default::default(),
         None => arguments.scene.load(rand::random())?,
@@ -82,12 +82,12 @@ fn window(arguments: &Window) -> Result<()> {
         mode: arguments.colours.mode,
         speed: arguments.speed,
         paused: arguments.paused,
-        adapter: arguments.machine.device.choice(),
-        engine: arguments.machine.engine,
+        adapter: arguments.compute.device.choice(),
+        engine: arguments.compute.engine,
     })
 }
 
-fn examine(arguments: &Doctor) -> Result<()> {
+fn run_doctor(arguments: &DoctorArgs) -> Result<()> {
     let engine = arguments.device.open()?;
     terminal::catch_interrupts();
     let report = terminal::with_bar("checking", |progress| doctor::run_checks(&engine, progress))?;

@@ -1,40 +1,42 @@
-//! `lifescope render`.
+//! `lifescope render`, which draws a pattern or a rule atlas as a picture or a clip.
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::args::{AtlasRules, Colours, Render};
+use super::args::{AtlasArg, ColourArgs, RenderArgs};
 use super::terminal::{self, BadInput, cannot_write, with_bar};
 use crate::analysis::{Sample, Selection, USUAL_HORIZON, identify};
 use crate::engine::{EngineError, Universe};
 use crate::export::{
     AtlasCapture, Clip, Format, Framing, Order, Plan, check_ffmpeg, record, size_to_show, write_png,
 };
+use crate::progress::Progress;
 use crate::view::{ImageSize, Look, Mode, Ride};
 
-const USUAL_SIDE: u32 = 1024;
-/// By then rules have shown their differences.
+const DEFAULT_SIDE: u32 = 1024;
+const DEFAULT_SIZE: ImageSize = ImageSize { width: DEFAULT_SIDE, height: DEFAULT_SIDE };
+/// The default generation of an atlas, by which its rules have shown their differences.
 const ATLAS_GENERATIONS: u64 = 200;
 
-pub(super) fn render(arguments: &Render) -> Result<()> {
+pub(super) fn render(arguments: &RenderArgs) -> Result<()> {
     let (format, clip) = output(arguments).map_err(BadInput)?;
     terminal::check_writable(&arguments.output)?;
     let loaded = arguments.scene.load(0)?;
     let start = loaded.snapshot;
-    let before = arguments.generations.or(arguments.atlas.map(|_| ATLAS_GENERATIONS)).unwrap_or(0);
-    let length =
-        clip.map_or(Ok(vec![before]), |clip| clip.generations(before))?.pop().unwrap_or(before);
-    let universe = arguments.machine.restore(&start, length)?;
+    let skipped = arguments.generations.or(arguments.atlas.map(|_| ATLAS_GENERATIONS)).unwrap_or(0);
+    let frame_generations = clip.map(|clip| clip.generations(skipped)).transpose()?;
+    let length = frame_generations.unwrap_or_default().pop().unwrap_or(skipped);
+    let universe = arguments.compute.restore(&start, length)?;
     let is_torus = start.rule.topology().plain_torus().is_some();
     if arguments.repeat && !is_torus {
         return Err(BadInput(anyhow!("--repeat needs a torus whose edges are not shifted")).into());
     }
 
     terminal::catch_interrupts();
-    let Colours { palette, mode } = arguments.colours;
-    let to_show = |view| size_to_show(view, start.rule.lattice(), USUAL_SIDE.into());
+    let ColourArgs { palette, mode } = arguments.colours;
+    let to_show = |view| size_to_show(view, start.rule.lattice(), DEFAULT_SIDE.into());
     let order = Order {
         framing: arguments.view.map_or(Framing::Whole, Framing::Cells),
-        size: arguments.image.or(arguments.view.map(to_show)).unwrap_or(usual_size()),
+        size: arguments.image.or(arguments.view.map(to_show)).unwrap_or(DEFAULT_SIZE),
         look: Look {
             palette: palette.unwrap_or_default(),
             mode: mode.unwrap_or_default(),
@@ -43,7 +45,7 @@ pub(super) fn render(arguments: &Render) -> Result<()> {
             grid_lines: arguments.grid_lines,
             repeats: arguments.repeat || arguments.ride,
         },
-        first: start.generation + before,
+        first: start.generation + skipped,
         clip,
         ride: arguments.ride.then(|| ride(&universe)).transpose()?,
         labels: if arguments.labels { loaded.info.labels() } else { Vec::new() },
@@ -54,15 +56,11 @@ pub(super) fn render(arguments: &Render) -> Result<()> {
     }
 }
 
-fn usual_size() -> ImageSize {
-    ImageSize { width: USUAL_SIDE, height: USUAL_SIDE }
-}
-
-/// The kind of file, and its clip unless it is a still picture.
-fn output(arguments: &Render) -> Result<(Format, Option<Clip>)> {
+/// Checks the flags against the output's format. Returns the format, and the clip if it has frames.
+fn output(arguments: &RenderArgs) -> Result<(Format, Option<Clip>)> {
     let format =
         Format::of(&arguments.output).context("--output must end in .png, .gif, .mp4 or .webm")?;
-    let size = arguments.image.unwrap_or(usual_size());
+    let size = arguments.image.unwrap_or(DEFAULT_SIZE);
     let side = Format::MAX_FRAME_SIDE;
     ensure!(
         arguments.atlas.is_none() || size.width.max(size.height) <= side,
@@ -93,6 +91,7 @@ fn output(arguments: &Render) -> Result<(Format, Option<Clip>)> {
     Ok((format, Some(clip)))
 }
 
+/// Identifies the pattern, to find the movement that `--ride` follows.
 fn ride(universe: &Universe) -> Result<Ride> {
     let identity = with_bar("identifying", |progress| {
         identify(universe.engines(), &universe.snapshot(progress)?, USUAL_HORIZON, progress)
@@ -104,7 +103,7 @@ fn ride(universe: &Universe) -> Result<Ride> {
 }
 
 fn render_pattern(
-    arguments: &Render,
+    arguments: &RenderArgs,
     universe: Universe,
     order: Order,
     format: Format,
@@ -122,44 +121,34 @@ fn render_pattern(
 }
 
 fn render_atlas(
-    arguments: &Render,
+    arguments: &RenderArgs,
     mut universe: Universe,
     order: &Order,
     format: Format,
-    rules: AtlasRules,
+    rules: AtlasArg,
 ) -> Result<()> {
     let seed = arguments.scene.seed.unwrap_or(0);
     let path = &arguments.output;
-    let selection = match rules {
-        AtlasRules::Neighbours => Selection::Neighbours(seed),
-        AtlasRules::Random => Selection::Random(seed),
+    let rule_set = match rules {
+        AtlasArg::Neighbours => Selection::Neighbours(seed),
+        AtlasArg::Random => Selection::Random(seed),
     };
-    let rules = selection.rules(universe.rule()).map_err(|reason| BadInput(anyhow!(reason)))?;
-    let mut camera = with_bar("sorting the rules", |progress| -> Result<_, EngineError> {
+    let rules = rule_set.rules(universe.rule()).map_err(|reason| BadInput(anyhow!(reason)))?;
+    let mut capture = with_bar("sorting the rules", |progress| -> Result<_, EngineError> {
         let bounds = universe.extent()?.bounds;
         let sample = Sample::taken_from(&universe, bounds, progress)?;
         let sample =
             sample.unwrap_or(Sample { generation: universe.generation(), ..Sample::soup(seed) });
-        AtlasCapture::new(
-            &universe.engines().gpu_engine()?.gpu,
-            rules,
-            &sample,
-            order.size,
-            order.look,
-            progress,
-        )
+        let gpu = &universe.engines().gpu_engine()?.gpu;
+        AtlasCapture::new(gpu, rules, &sample, order.size, order.look, progress)
     })?;
     with_bar("drawing", |progress| match order.clip {
-        Some(clip) => record(
-            path,
-            format,
-            order.size,
-            (clip, order.first),
-            progress,
-            |generation, progress| camera.image_at(generation, progress),
-        ),
+        Some(clip) => {
+            let frame = |generation, progress: &Progress| capture.image_at(generation, progress);
+            record(path, format, order.size, (clip, order.first), progress, frame)
+        }
         None => {
-            let image = camera.image_at(order.first, progress)?;
+            let image = capture.image_at(order.first, progress)?;
             write_png(path, order.size, progress, |tile| Ok(image.cropped(tile)))
         }
     })

@@ -1,12 +1,12 @@
-//! `lifescope run`.
+//! `lifescope run`, which runs a pattern, and saves, verifies or reports the result.
 
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
-use super::args::Run;
-use super::stats::Stats;
+use super::args::RunArgs;
+use super::stats::StatsCsv;
 use super::terminal::{self, BadInput, cannot_write, is_stdout, with_bar};
 use crate::cells::{Cells, UNCHECKED_BYTES};
 use crate::engine::{
@@ -19,12 +19,12 @@ use crate::progress::Progress;
 use crate::rule::Rule;
 use crate::{analysis, main_memory, reference};
 
-/// How long `--until-settled` waits unless it is told.
-const USUAL_WAIT: u64 = 100_000;
+/// The generations that `--until-settled` waits if `--generations` is not given.
+const DEFAULT_WAIT: u64 = 100_000;
 
-/// The `--json` object. Its fields are a promise to other programs.
+/// The `--json` object. Other programs rely on its field names.
 #[derive(serde::Serialize)]
-struct Report {
+struct RunReport {
     generation: u64,
     population: u128,
     bounds: Option<[i64; 4]>,
@@ -34,87 +34,78 @@ struct Report {
     seconds: f64,
 }
 
-impl Run {
-    /// How many of the files go to standard output.
+impl RunArgs {
+    /// How many of `--output` and `--stats` go to standard output.
     fn pipes(&self) -> usize {
         self.output.iter().chain(&self.stats).filter(|path| is_stdout(path)).count()
     }
 
-    /// The cells to step from, and how many generations to step.
+    /// Returns the snapshot to step from, and how many generations to step.
     fn plan(&self, start: Snapshot) -> Result<(Snapshot, u64)> {
-        let most = self.generations.unwrap_or(USUAL_WAIT);
+        let limit = self.generations.unwrap_or(DEFAULT_WAIT);
         if !self.until_settled {
-            return Ok((start, most));
+            return Ok((start, limit));
         }
-        let engines = self.machine.engines_for(&start)?;
+        let engines = self.compute.engines_for(&start)?;
         let settling =
-            with_bar("watching", |progress| analysis::settling(&engines, &start, most, progress))?;
+            with_bar("watching", |progress| analysis::settling(&engines, &start, limit, progress))?;
         if settling.generation.is_none() {
-            terminal::warn(format_args!("it does not settle within {most} generations"));
+            terminal::warn(format_args!("it does not settle within {limit} generations"));
         }
-        let length = settling.generation.map_or(most, |settled| settled - start.generation);
+        let length = settling.generation.map_or(limit, |settled| settled - start.generation);
         if self.stats.is_some() || self.verify {
-            // These two need every generation from the first.
+            // `--stats` and `--verify` need every generation from the first.
             return Ok((start, length));
         }
         let done = settling.checkpoint.generation - start.generation;
         Ok((settling.checkpoint, length - done))
     }
 
-    /// Refuses results that would land on one another, or statistics on the pattern.
+    /// Refuses two results on standard output, and statistics that would overwrite a pattern file.
     fn check_destinations(&self) -> Result<()> {
         ensure!(
             self.pipes() + usize::from(self.json) <= 1,
             "--json, --output - and --stats - cannot share standard output"
         );
-        let place = |path: &PathBuf| {
-            std::fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok()
-        };
+        let resolve = |path: &PathBuf| path.canonicalize().or_else(|_| path::absolute(path)).ok();
         if let Some(stats) = self.stats.as_ref().filter(|path| !is_stdout(path)) {
-            let mut patterns =
-                self.output.iter().chain(self.scene.pattern.iter().filter(|path| path.is_file()));
-            ensure!(
-                !patterns.any(|path| place(path) == place(stats)),
-                "--stats would replace the pattern {}",
-                stats.display()
-            );
+            let input = self.scene.pattern.iter().filter(|path| path.is_file());
+            if self.output.iter().chain(input).any(|path| resolve(path) == resolve(stats)) {
+                bail!("--stats would replace the pattern {}", stats.display());
+            }
         }
         Ok(())
     }
 }
 
-pub(super) fn run(arguments: &Run) -> Result<()> {
+pub(super) fn run(arguments: &RunArgs) -> Result<()> {
     arguments.check_destinations().map_err(BadInput)?;
     let loaded = arguments.scene.load(0)?;
     let start = &loaded.snapshot;
     if let Some(path) = arguments.output.as_deref().filter(|path| !is_stdout(path)) {
         check_output(path, &start.rule)?;
     }
-    let mut stats = arguments
-        .stats
-        .as_deref()
-        .map(|path| Stats::new(path, start.generation, arguments.every))
-        .transpose()?;
-    let watching = Instant::now();
+    let open_stats = |path| StatsCsv::new(path, start.generation, arguments.every);
+    let mut stats = arguments.stats.as_deref().map(open_stats).transpose()?;
+    let started = Instant::now();
     let (ref start, length) = arguments.plan(loaded.snapshot)?;
-    let mut stepping = watching.elapsed();
-    let mut universe = arguments.machine.restore(start, length)?;
-    let first = arguments.verify.then(|| universe.snapshot(&Progress::default())).transpose()?;
+    let mut stepping = started.elapsed();
+    let mut universe = arguments.compute.restore(start, length)?;
+    let to_verify =
+        arguments.verify.then(|| universe.snapshot(&Progress::default())).transpose()?;
 
     terminal::catch_interrupts();
     let goal = start.generation + length;
-    let is_kept = arguments.output.is_some() || first.is_some();
+    let is_kept = arguments.output.is_some() || arguments.verify;
     let mut outcome = step(&mut universe, goal, &mut stats, is_kept, &mut stepping);
     if let Err(fault @ EngineError::Gpu(_)) = &outcome
         && fault.is_device_fault()
     {
-        terminal::warn(format_args!(
-            "{fault}; starting again from generation {}",
-            start.generation
-        ));
+        let generation = start.generation;
+        terminal::warn(format_args!("{fault}; starting again from generation {generation}"));
         // Direct3D makes no new device while the removed one is held.
         drop(universe);
-        universe = arguments.machine.restore(start, length)?;
+        universe = arguments.compute.restore(start, length)?;
         outcome = step(&mut universe, goal, &mut stats, is_kept, &mut stepping);
     }
 
@@ -126,26 +117,25 @@ pub(super) fn run(arguments: &Run) -> Result<()> {
         if let Some(path) = &arguments.output {
             save(&pattern, path)?;
         }
-        if let Some(first) = first.filter(|_| outcome.is_ok()) {
+        if let Some(first) = to_verify.filter(|_| outcome.is_ok()) {
             verify(&first, &pattern)?;
         }
     }
-    let reported = stats
-        .map(|stats| stats.csv.finish())
-        .transpose()
-        .and_then(|_| report(arguments, &mut universe, stepping));
-    // Ctrl+C ends the reader of a pipe too, and the status must tell of the interruption.
+    let written = stats.map_or(Ok(()), |stats| stats.csv.finish());
+    let reported = written.and_then(|()| report(arguments, &mut universe, stepping));
+    // The run's error comes first. Ctrl+C also ends the reader of a pipe, and the exit status must
+    // report the interruption and not the closed pipe.
     outcome?;
     reported
 }
 
 /// Runs to `goal`, and adds the time that the stepping alone took to `stepping`.
 ///
-/// Unless the result `is_kept`, it stops when nobody reads the statistics any more.
+/// Unless the final cells are needed (`is_kept`), it stops once the statistics' pipe is closed.
 fn step(
     universe: &mut Universe,
     goal: u64,
-    stats: &mut Option<Stats>,
+    stats: &mut Option<StatsCsv>,
     is_kept: bool,
     stepping: &mut Duration,
 ) -> Result<(), EngineError> {
@@ -153,9 +143,8 @@ fn step(
     with_bar("running", |progress| {
         loop {
             let next_row = stats.as_mut().map(|stats| stats.record(universe, goal)).transpose()?;
-            let is_pointless =
-                !is_kept && stats.as_ref().is_some_and(|stats| stats.csv.is_unread());
-            if universe.generation() == goal || is_pointless {
+            let is_unread = stats.as_ref().is_some_and(|stats| stats.csv.is_unread());
+            if universe.generation() == goal || (is_unread && !is_kept) {
                 return Ok(());
             }
             progress.report(universe.progress_generation() - first, goal - first)?;
@@ -171,9 +160,8 @@ fn step(
 
 fn check_output(path: &Path, rule: &Rule) -> Result<()> {
     if path.extension().is_some_and(|ending| ending == "png" || ending == "gif") {
-        return Err(
-            BadInput(anyhow!("`run` saves patterns; `lifescope render` makes pictures")).into()
-        );
+        let reason = anyhow!("`run` saves patterns; `lifescope render` makes pictures");
+        return Err(BadInput(reason).into());
     }
     let kind = FileKind::of(path).and_then(|kind| kind.format.check_states(rule));
     kind.with_context(|| cannot_write(path)).map_err(BadInput)?;
@@ -189,13 +177,13 @@ fn save(pattern: &Pattern, path: &Path) -> Result<()> {
         .with_context(|| cannot_write(path))
 }
 
+/// Runs `first` on the reference stepper, and fails unless every cell equals `result`.
 fn verify(first: &Snapshot, result: &Pattern) -> Result<()> {
     let expected = with_bar("verifying", |progress| -> Result<Cells> {
         let mut cells = first.cells.listed(progress).map_err(EngineError::from)?.into_owned();
+        let total = result.generation - first.generation;
         for generation in first.generation..result.generation {
-            progress
-                .report(generation - first.generation, result.generation - first.generation)
-                .map_err(EngineError::from)?;
+            progress.report(generation - first.generation, total).map_err(EngineError::from)?;
             let area = cells.bounds().map_or(0, Rect::area);
             ensure!(
                 area < UNCHECKED_BYTES || area <= main_memory::free_bytes(),
@@ -214,9 +202,9 @@ fn verify(first: &Snapshot, result: &Pattern) -> Result<()> {
     Ok(())
 }
 
-fn report(arguments: &Run, universe: &mut Universe, stepping: Duration) -> Result<()> {
+fn report(arguments: &RunArgs, universe: &mut Universe, stepping: Duration) -> Result<()> {
     let Extent { population, bounds } = universe.extents()?.live;
-    let report = Report {
+    let report = RunReport {
         generation: universe.generation(),
         population,
         bounds: bounds.map(|Rect { x, y, width, height }| [x, y, width, height]),
@@ -230,7 +218,7 @@ fn report(arguments: &Run, universe: &mut Universe, stepping: Duration) -> Resul
     } else if arguments.pipes() > 0 {
         return Ok(());
     }
-    let Report { generation, rule, adapter, engine, seconds, .. } = report;
+    let RunReport { generation, rule, adapter, engine, seconds, .. } = report;
     let engine = match engine {
         EngineKind::Gpu => format!("on {adapter}"),
         EngineKind::Cpu => format!("on the CPU, with {}", instruction_set_name()),

@@ -9,7 +9,7 @@ use crate::pattern::{MAX_AREA, MAX_SIDE};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Scene")]
-pub(super) struct Scene {
+pub(super) struct SceneArgs {
     /// A pattern, .rule or .zip file, - for standard input, a built-in name or an apgcode [default: a soup]
     pub pattern: Option<PathBuf>,
     /// A rule such as B36/S23, 345/2/4, HighLife or WireWorld [default: the pattern's, or B3/S23]
@@ -20,7 +20,7 @@ pub(super) struct Scene {
     pub rules: Vec<PathBuf>,
     /// A bounded grid; alone, a torus
     #[arg(long, value_name = "WxH")]
-    pub size: Option<Size>,
+    pub size: Option<SizeArg>,
     /// What lies beyond the grid's edges
     #[arg(long)]
     pub edges: Option<Edges>,
@@ -46,9 +46,9 @@ pub(super) enum Edges {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Size(pub Point);
+pub(super) struct SizeArg(pub Point);
 
-impl FromStr for Size {
+impl FromStr for SizeArg {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {

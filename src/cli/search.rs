@@ -1,16 +1,16 @@
-//! `lifescope search`.
+//! `lifescope search`, which runs a soup search, and prints or saves what it finds.
 
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use serde_json::{Value, json};
 
 use super::analyse::{object_json, print_object};
-use super::args::Search;
+use super::args::SearchArgs;
 use super::csv::Csv;
 use super::terminal::{self, BadInput, cannot_write, is_stdout, with_bar};
-use crate::analysis::search::{Experiment, Findings, Searcher, Strays};
+use crate::analysis::search::{Experiment, Findings, Methuselah, Searcher, SoupCount};
 use crate::analysis::{Ash, Ending};
 use crate::engine::{EngineError, Engines, SoupSeries};
 use crate::gpu::Gpu;
@@ -18,87 +18,82 @@ use crate::pattern::{Format, Pattern};
 use crate::progress::Progress;
 use crate::rule::{Rule, TableSources, Topology};
 
-/// An object is rare if it turned up once, or at most once in so many soups.
-const RARE: u64 = 1000;
+/// An object is rare if it turned up once, or at most once in this many soups.
+const SOUPS_PER_RARE_FIND: u64 = 1000;
 
-impl Search {
+impl SearchArgs {
     fn prints_stats(&self) -> bool {
         self.stats.as_deref().is_some_and(is_stdout)
     }
 
-    fn experiment(&self) -> Result<Experiment> {
-        ensure!(
-            !(self.json && self.prints_stats()),
-            "--json and --stats - cannot share standard output"
-        );
+    fn spec(&self) -> Result<Experiment> {
+        if self.json && self.prints_stats() {
+            bail!("--json and --stats - cannot share standard output");
+        }
         let size = self.soup_size.map(|size| size.0);
-        let most = SoupSeries::MAX_SIDE;
-        ensure!(
-            size.is_none_or(|size| size.max_element() <= most),
-            "--soup-size is at most {most}x{most}"
-        );
+        let max = SoupSeries::MAX_SIDE;
+        let fits = size.is_none_or(|size| size.max_element() <= max);
+        ensure!(fits, "--soup-size is at most {max}x{max}");
         let rule = Rule::parse_on(&self.rule, Topology::UNBOUNDED, &TableSources::usual())?;
-        ensure!(
-            rule.topology() == Topology::UNBOUNDED,
-            "a search runs on the unbounded plane; leave the grid out of --rule"
-        );
-        let recipe = SoupSeries::new(self.seed, self.random, self.symmetry, size);
-        Experiment::new(&rule, recipe).map_err(|reason| anyhow!(reason))
+        if rule.topology() != Topology::UNBOUNDED {
+            bail!("a search runs on the unbounded plane; leave the grid out of --rule");
+        }
+        let series = SoupSeries::new(self.seed, self.random, self.symmetry, size);
+        Experiment::new(&rule, series).map_err(|reason| anyhow!(reason))
     }
 }
 
-pub(super) fn search(arguments: &Search) -> Result<()> {
-    let experiment = arguments.experiment().map_err(BadInput)?;
+pub(super) fn search(arguments: &SearchArgs) -> Result<()> {
+    let spec = arguments.spec().map_err(BadInput)?;
     if let Some(folder) = &arguments.output {
         std::fs::create_dir_all(folder).with_context(|| cannot_write(folder)).map_err(BadInput)?;
         terminal::check_writable(&folder.join("soup-0.rle"))?;
     }
-    let csv =
-        arguments.stats.as_deref().map(|path| Csv::new(path, "soup,outcome,lifespan,population"));
-    let mut csv = csv.transpose()?;
-    let choice = arguments.machine.device.choice();
-    let is_named = choice.name.is_some();
-    let engines = Engines::new(choice, arguments.machine.engine);
-    if is_named {
+    let open_csv = |path| Csv::new(path, "soup,outcome,lifespan,population");
+    let mut csv = arguments.stats.as_deref().map(open_csv).transpose()?;
+    let adapter = arguments.compute.device.choice();
+    let is_adapter_named = adapter.name.is_some();
+    let engines = Engines::new(adapter, arguments.compute.engine);
+    if is_adapter_named {
         engines.gpu_engine()?;
     }
     let gpu = Searcher::gpu_among(&engines)?;
 
     terminal::catch_interrupts();
     let started = Instant::now();
-    let mut searcher = Searcher::new(&experiment, gpu, 0);
-    let ending = with_bar("searching", |progress| -> Result<(), EngineError> {
-        let is_pointless = |csv: &Option<Csv>| {
+    let mut searcher = Searcher::new(&spec, gpu, 0);
+    let outcome = with_bar("searching", |progress| -> Result<(), EngineError> {
+        let is_unread = |csv: &Option<Csv>| {
             arguments.output.is_none() && csv.as_ref().is_some_and(Csv::is_unread)
         };
-        while searcher.findings.soups < arguments.soups && !is_pointless(&csv) {
+        while searcher.findings.soups < arguments.soups && !is_unread(&csv) {
             let first = searcher.findings.soups;
             progress.report(first.into(), arguments.soups.into())?;
             let endings = searcher.advance(arguments.soups, &progress.unreported())?;
             if let Some(csv) = &mut csv {
-                (first..arguments.soups)
-                    .zip(endings)
-                    .for_each(|(soup, ending)| csv.add(row(soup, ending)));
+                for (soup, ending) in (first..arguments.soups).zip(endings) {
+                    csv.add(csv_row(soup, ending));
+                }
             }
         }
         Ok(())
     });
 
-    // The soups that are done are counted whole, even if the search stopped early.
+    // Every finished soup is fully counted, so the findings are valid even if the search stopped.
     let findings = &searcher.findings;
     let seconds = started.elapsed().as_secs_f64();
-    let saved = arguments.output.iter().try_for_each(|folder| save(&experiment, findings, folder));
+    let saved = arguments.output.iter().try_for_each(|folder| save(&spec, findings, folder));
     let written = csv.map_or(Ok(()), Csv::finish);
     let reported = match (arguments.json, arguments.prints_stats()) {
-        (true, _) => terminal::print(report(&experiment, findings, gpu, seconds)),
+        (true, _) => terminal::print(report_json(&spec, findings, gpu, seconds)),
         (_, true) => Ok(()),
-        _ => print(&experiment, findings, seconds),
+        _ => print(&spec, findings, seconds),
     };
-    ending?;
+    outcome?;
     saved.and(written).and(reported)
 }
 
-fn row(soup: u32, ending: Ending) -> String {
+fn csv_row(soup: u32, ending: Ending) -> String {
     match ending {
         Ending::Settles(Ash { lifespan, population, .. }) => {
             format!("{soup},settles,{lifespan},{population}")
@@ -108,59 +103,60 @@ fn row(soup: u32, ending: Ending) -> String {
     }
 }
 
-fn save(experiment: &Experiment, findings: &Findings, folder: &Path) -> Result<()> {
-    let most = (u64::from(findings.soups) / RARE).max(1);
-    let rare: Vec<_> = findings.finds().into_iter().filter(|find| find.count <= most).collect();
-    let soups = rare
-        .iter()
-        .map(|find| find.soup)
-        .chain(findings.longest.iter().map(|longest| longest.soup));
-    let soups = soups.chain(findings.exploded.first).chain(findings.unsettled.first);
-    let objects = rare.iter().map(|find| (experiment.file_name(find), experiment.object(find)));
-    let soups = soups
-        .map(|soup| (format!("soup-{}-{soup}.rle", experiment.recipe.seed), experiment.soup(soup)));
+/// Saves the rare finds and their soups, the longest-lived soups, and the first soups that exploded
+/// or did not settle.
+fn save(spec: &Experiment, findings: &Findings, folder: &Path) -> Result<()> {
+    let max_count = (u64::from(findings.soups) / SOUPS_PER_RARE_FIND).max(1);
+    let mut rare = findings.finds();
+    rare.retain(|find| find.count <= max_count);
+    let mut soups: Vec<u32> = rare.iter().map(|find| find.soup).collect();
+    soups.extend(findings.longest.iter().map(|methuselah| methuselah.soup));
+    soups.extend(findings.exploded.first.into_iter().chain(findings.unsettled.first));
+    let seed = spec.recipe.seed;
+    let objects = rare.iter().map(|find| (spec.file_name(find), spec.object(find)));
+    let soups = soups.iter().map(|&soup| (format!("soup-{seed}-{soup}.rle"), spec.soup(soup)));
     objects.chain(soups).try_for_each(|(name, pattern)| {
         let path = folder.join(name);
         pattern.save(&path, &Progress::default()).with_context(|| cannot_write(&path))
     })
 }
 
-fn report(experiment: &Experiment, findings: &Findings, gpu: Option<&Gpu>, seconds: f64) -> Value {
-    let sample = |number: u32| {
+fn report_json(spec: &Experiment, findings: &Findings, gpu: Option<&Gpu>, seconds: f64) -> Value {
+    let soup_json = |number: u32| {
         let mut rle = Vec::new();
-        let bare = Pattern { info: Default::default(), ..experiment.soup(number) };
+        let bare = Pattern { info: Default::default(), ..spec.soup(number) };
         bare.write(&mut rle, Format::Rle).expect("a small pattern can be written to memory");
         json!({ "number": number, "rle": String::from_utf8_lossy(&rle) })
     };
     let objects = findings.finds().into_iter().map(|find| {
         let mut row = object_json(Some(&find.species), find.count);
-        row["soup"] = sample(find.soup);
+        row["soup"] = soup_json(find.soup);
         row
     });
-    let longest = findings.longest.iter().map(|one| {
-        json!({ "lifespan": one.lifespan, "population": one.population, "soup": sample(one.soup) })
+    let longest = findings.longest.iter().map(|&Methuselah { soup, lifespan, population }| {
+        json!({ "lifespan": lifespan, "population": population, "soup": soup_json(soup) })
     });
-    let strays =
-        |strays: Strays| json!({ "count": strays.count, "soup": strays.first.map(sample) });
+    let count_json =
+        |SoupCount { count, first }| json!({ "count": count, "soup": first.map(soup_json) });
     json!({
-        "rule": experiment.rule().to_string(),
-        "symmetry": experiment.recipe.symmetry.to_string(),
-        "seed": experiment.recipe.seed,
+        "rule": spec.rule().to_string(),
+        "symmetry": spec.recipe.symmetry.to_string(),
+        "seed": spec.recipe.seed,
         "soups": findings.soups,
         "soups_on_cpu": findings.on_cpu,
         "seconds": seconds,
         "adapter": gpu.map_or("none".into(), Gpu::name),
         "objects": objects.collect::<Vec<_>>(),
         "longest_lived": longest.collect::<Vec<_>>(),
-        "exploded": strays(findings.exploded),
-        "unsettled": strays(findings.unsettled),
+        "exploded": count_json(findings.exploded),
+        "unsettled": count_json(findings.unsettled),
     })
 }
 
-fn print(experiment: &Experiment, findings: &Findings, seconds: f64) -> Result<()> {
-    let Findings { soups, on_cpu, .. } = *findings;
-    let rule = experiment.rule();
-    let symmetry = experiment.recipe.symmetry;
+fn print(spec: &Experiment, findings: &Findings, seconds: f64) -> Result<()> {
+    let Findings { soups, on_cpu, exploded, unsettled, .. } = *findings;
+    let rule = spec.rule();
+    let symmetry = spec.recipe.symmetry;
     let objects = findings.objects();
     let for_each_soup = |count: f64| count / f64::from(soups.max(1));
     terminal::print(format_args!(
@@ -169,16 +165,13 @@ fn print(experiment: &Experiment, findings: &Findings, seconds: f64) -> Result<(
         for_each_soup(objects as f64),
     ))?;
     findings.finds().iter().try_for_each(|find| print_object(Some(&find.species), find.count))?;
-    for (strays, verb) in [(findings.exploded, "exploded"), (findings.unsettled, "did not settle")]
+    for (SoupCount { count, first }, verb) in
+        [(exploded, "exploded"), (unsettled, "did not settle")]
     {
-        if let Some(first) = strays.first {
-            terminal::print(format_args!("{} {verb}, the first being soup {first}", strays.count))?;
+        if let Some(first) = first {
+            terminal::print(format_args!("{count} {verb}, the first being soup {first}"))?;
         }
     }
-    findings.longest.first().map_or(Ok(()), |one| {
-        terminal::print(format_args!(
-            "soup {} lived longest: {} generations",
-            one.soup, one.lifespan
-        ))
-    })
+    let Some(Methuselah { soup, lifespan, .. }) = findings.longest.first() else { return Ok(()) };
+    terminal::print(format_args!("soup {soup} lived longest: {lifespan} generations"))
 }

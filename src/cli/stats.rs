@@ -7,23 +7,21 @@ use anyhow::Result;
 use super::csv::Csv;
 use crate::engine::{EngineError, Extent, Universe};
 
-pub(super) struct Stats {
+pub(super) struct StatsCsv {
     pub csv: Csv,
+    /// The generations from one row to the next.
     every: u64,
     /// The generation of the next row.
     due: u64,
 }
 
-impl Stats {
+impl StatsCsv {
     pub fn new(path: &Path, first: u64, every: u64) -> Result<Self> {
-        Ok(Self {
-            csv: Csv::new(path, "generation,population,x,y,width,height")?,
-            every,
-            due: first,
-        })
+        let csv = Csv::new(path, "generation,population,x,y,width,height")?;
+        Ok(Self { csv, every, due: first })
     }
 
-    /// Writes a row if one is due, and says when the next is. The `goal` always gets one.
+    /// Writes a row if one is due, and returns the next row's generation. `goal` always gets a row.
     pub fn record(&mut self, universe: &mut Universe, goal: u64) -> Result<u64, EngineError> {
         if universe.generation() == self.due {
             let Extent { population, bounds } = universe.extents()?.live;

@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 use std::process::ExitCode;
-use std::sync::{LazyLock, mpsc};
+use std::sync::LazyLock;
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -17,12 +18,12 @@ use crate::interrupt::{INTERRUPTED, on_interrupt};
 use crate::pattern::{PatternError, one_line};
 use crate::progress::Progress;
 
-/// A failure that the user can mend by asking differently. It exits with status 2.
+/// An error that the user can fix by changing the arguments. The program exits with status 2.
 #[derive(Debug, thiserror::Error)]
 #[error("{0:#}")]
 pub(super) struct BadInput(pub anyhow::Error);
 
-/// Cancelled by Ctrl+C, once [`catch_interrupts`] has been called.
+/// The progress that Ctrl+C cancels, once [`catch_interrupts`] has been called.
 static INTERRUPT: LazyLock<Progress> = LazyLock::new(Progress::default);
 
 /// From now on, a first Ctrl+C cancels the work in [`with_bar`], and a second ends the program.
@@ -38,18 +39,18 @@ pub(super) fn with_bar<T>(label: &'static str, work: impl FnOnce(&Progress) -> T
     if !io::stderr().is_terminal() {
         return work(&progress);
     }
+    // Nothing is ever sent. Dropping the sender tells the watcher that the work is done.
     let (running, finished) = mpsc::channel::<()>();
     let watched = progress.clone();
     let watcher = std::thread::spawn(move || {
-        let goes_on = |millis| {
-            finished.recv_timeout(Duration::from_millis(millis))
-                == Err(mpsc::RecvTimeoutError::Timeout)
+        let is_running_after = |millis| {
+            finished.recv_timeout(Duration::from_millis(millis)) == Err(RecvTimeoutError::Timeout)
         };
-        if goes_on(300) {
+        if is_running_after(300) {
             let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left")
                 .expect("the template is valid");
             let bar = ProgressBar::new(10_000).with_style(style).with_message(label);
-            while goes_on(100) {
+            while is_running_after(100) {
                 bar.set_position((watched.fraction() * 10_000.0) as u64);
             }
             bar.finish_and_clear();
@@ -66,7 +67,7 @@ pub(super) fn print(line: impl Display) -> Result<()> {
     Ok(writeln!(io::stdout(), "{line}")?)
 }
 
-/// Prints on standard error. Files and arguments cannot smuggle control codes through it.
+/// Prints a line on standard error, without any control codes that came from a file or an argument.
 pub(super) fn note(message: impl Display) {
     _ = writeln!(io::stderr(), "{}", one_line(&message.to_string()));
 }
@@ -83,11 +84,12 @@ pub(super) fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
 }
 
-/// Refuses, before any long work, a file that its result could not be written to.
+/// Fails if `path` cannot be written, so that the user hears of it before any long work.
 pub(super) fn check_writable(path: &Path) -> Result<()> {
     Ok(AtomicFile::check(path).with_context(|| cannot_write(path)).map_err(BadInput)?)
 }
 
+/// Prints the error, if there is one, and returns the exit status for it.
 pub(super) fn exit_status(result: Result<()>) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
     let io_error =
@@ -96,22 +98,16 @@ pub(super) fn exit_status(result: Result<()>) -> ExitCode {
     if io_error.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    let failure = error.downcast_ref::<EngineError>();
-    if matches!(failure, Some(EngineError::Cancelled(_))) {
+    let engine_error = error.downcast_ref::<EngineError>();
+    if matches!(engine_error, Some(EngineError::Cancelled(_))) {
         note("interrupted");
         return ExitCode::from(INTERRUPTED);
     }
     note(format_args!("error: {error:#}"));
+    use EngineError::{CoordinateOverflow, GenerationOverflow, Memory, TooLarge};
     let is_bad_input = error.is::<BadInput>()
-        || matches!(
-            failure,
-            Some(
-                EngineError::TooLarge { .. }
-                    | EngineError::CoordinateOverflow
-                    | EngineError::GenerationOverflow
-                    | EngineError::Memory(_)
-            )
-        )
+        || matches!(engine_error, Some(TooLarge { .. } | Memory(_)))
+        || matches!(engine_error, Some(CoordinateOverflow | GenerationOverflow))
         || matches!(error.downcast_ref(), Some(GpuError::NoSuchAdapter { .. }));
     ExitCode::from(if is_bad_input { 2 } else { 1 })
 }

@@ -1,17 +1,17 @@
-//! `lifescope bench`.
+//! `lifescope bench`, which picks a benchmark by its flags.
 
+mod common;
 mod frames;
 mod rules;
 mod shapes;
-mod statistics;
 mod strokes;
 
 use anyhow::{Context, Result};
 
-use super::args::Bench;
+use super::args::BenchArgs;
 use super::terminal::{BadInput, cannot_write, with_bar};
 
-pub(super) fn bench(arguments: &Bench) -> Result<()> {
+pub(super) fn bench(arguments: &BenchArgs) -> Result<()> {
     if let Some(folder) = &arguments.dump_kernels {
         return Ok(shapes::dump(folder).with_context(|| cannot_write(folder)).map_err(BadInput)?);
     }

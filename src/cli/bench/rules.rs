@@ -1,4 +1,5 @@
-//! Plain `lifescope bench`: speeds on dense soups, each beside a peer measured in the same run.
+//! Plain `lifescope bench`: the speed of the GPU and the CPU on dense soups of several rules. Life
+//! is also compared with a textbook kernel and with Golly, both measured in the same run.
 
 use std::process::Command;
 use std::time::Instant;
@@ -6,7 +7,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use serde_json::json;
 
-use super::statistics::median;
+use super::common::median;
 use crate::cli::terminal::{self, with_bar};
 use crate::engine::{
     EngineChoice, EngineError, Engines, GpuEngine, Snapshot, TextbookKernel, Universe,
@@ -15,16 +16,16 @@ use crate::engine::{
 use crate::progress::Progress;
 use crate::rule::Rule;
 
+/// The side of the torus and the generations to time, for the main measurement of Life.
 const SIDE: u32 = 8192;
 const GENERATIONS: u64 = 1024;
-
 const ROUNDS: u64 = 5;
 
 /// A name, a rule, the side of its torus and the generations to time.
-type Case = (&'static str, &'static str, u32, u64);
+type BenchCase = (&'static str, &'static str, u32, u64);
 
-/// Few enough generations that no tile falls asleep.
-const RULES: [Case; 11] = [
+/// The rules to compare. Each runs for few enough generations that no tile falls asleep.
+const RULES: [BenchCase; 11] = [
     ("Life, as the rules below", "B3/S23", 4096, 256),
     ("Day & Night", "B3678/S34678", 4096, 256),
     ("intricate totalistic", "B1358/S02467", 4096, 256),
@@ -59,17 +60,16 @@ impl Measurement {
 }
 
 pub(super) fn bench(engine: &GpuEngine, as_json: bool) -> Result<()> {
-    const LIFE: [Case; 1] = [("Life", "B3/S23", SIDE, GENERATIONS)];
+    const LIFE: [BenchCase; 1] = [("Life", "B3/S23", SIDE, GENERATIONS)];
     let gpu = Engines::from(engine);
     let cpu = Engines::with(engine, EngineChoice::Cpu);
     let mut results = measure(&gpu, &LIFE)?;
     let mut cpu_results = measure(&cpu, &LIFE)?;
-    results.push(textbook(engine)?);
+    let mut peers = vec![textbook(engine)?];
     match quicklife(&cpu) {
-        Ok(result) => results.push(result),
+        Ok(result) => peers.push(result),
         Err(error) => terminal::note(format_args!("no comparison with Golly: {error:#}")),
     }
-    let peers = 1..results.len();
     results.extend(measure(&gpu, &RULES)?);
     cpu_results.extend(measure(&cpu, &RULES)?);
 
@@ -78,23 +78,21 @@ pub(super) fn bench(engine: &GpuEngine, as_json: bool) -> Result<()> {
     let instruction_set = instruction_set_name();
     let threads = rayon::current_num_threads();
     if as_json {
+        results.splice(1..1, peers);
         let cpu = json!({ "instruction_set": instruction_set, "threads": threads, "results": cpu_results });
-        return terminal::print(
-            json!({ "adapter": adapter, "kernel": kernel, "results": results, "cpu": cpu }),
-        );
+        let report =
+            json!({ "adapter": adapter, "kernel": kernel, "results": results, "cpu": cpu });
+        return terminal::print(report);
     }
     terminal::print(format_args!(
         "GPU: {adapter}, kernel {kernel}\nCPU: {threads} threads with {instruction_set}\n\
          50% soups, in 10⁹ cell updates a second\n\n{:>36}{:>10}",
         "GPU", "CPU"
     ))?;
-    let peers: Vec<_> = results.drain(peers).collect();
     for (gpu, cpu) in results.iter().zip(&cpu_results) {
-        let [on_the_gpu, on_the_cpu] = [gpu, cpu].map(Measurement::billions_a_second);
-        terminal::print(format_args!(
-            "{:<26}{on_the_gpu:>10.2}{on_the_cpu:>10.2}  {}",
-            gpu.name, gpu.rule
-        ))?;
+        let [on_gpu, on_cpu] = [gpu, cpu].map(Measurement::billions_a_second);
+        let Measurement { name, rule, .. } = gpu;
+        terminal::print(format_args!("{name:<26}{on_gpu:>10.2}{on_cpu:>10.2}  {rule}"))?;
     }
     terminal::print("")?;
     for peer in peers {
@@ -109,8 +107,8 @@ pub(super) fn bench(engine: &GpuEngine, as_json: bool) -> Result<()> {
     Ok(())
 }
 
-/// The cases take turns, so that a spell of other load on the machine slows them all alike.
-fn measure(engines: &Engines, cases: &[Case]) -> Result<Vec<Measurement>> {
+/// Measures the cases in turns, so that a spell of other load on the machine slows them all alike.
+fn measure(engines: &Engines, cases: &[BenchCase]) -> Result<Vec<Measurement>> {
     let mut runs = Vec::new();
     for &(_, rule, side, _) in cases {
         runs.push((Snapshot::dense_torus(&rule.parse()?, side), Vec::new()));
@@ -129,17 +127,18 @@ fn measure(engines: &Engines, cases: &[Case]) -> Result<Vec<Measurement>> {
         }
         Ok(())
     })?;
-    let measurement = |((soup, times), &(name, _, side, generations)): ((Snapshot, _), &Case)| {
-        Measurement::new(name, &soup.rule, side, generations, median(times))
-    };
+    let measurement =
+        |((soup, times), &(name, _, side, generations)): ((Snapshot, _), &BenchCase)| {
+            Measurement::new(name, &soup.rule, side, generations, median(times))
+        };
     Ok(runs.into_iter().zip(cases).map(measurement).collect())
 }
 
 fn textbook(engine: &GpuEngine) -> Result<Measurement> {
     let (side, generations) = if engine.gpu.is_software() { (2048, 4) } else { (4096, 64) };
     let soup = Snapshot::dense_torus(&Rule::default(), side);
-    let cells =
-        Universe::restore(engine, &soup, &Progress::default())?.cells(&Progress::default())?;
+    let progress = Progress::default();
+    let cells = Universe::restore(engine, &soup, &progress)?.cells(&progress)?;
     let mut kernel = TextbookKernel::new(&engine.gpu, side, &cells)?;
     let time = |_| {
         let started = Instant::now();
@@ -149,15 +148,14 @@ fn textbook(engine: &GpuEngine) -> Result<Measurement> {
     Ok(Measurement::new("textbook kernel", &soup.rule, side, generations.into(), seconds))
 }
 
-/// Golly's QuickLife on its plane, where it is fastest, without the time to read the file.
+/// Times Golly's QuickLife on its plane, where it is fastest. Reading the file is not timed.
 fn quicklife(engines: &Engines) -> Result<Measurement> {
     Command::new("bgolly").output().context("bgolly is not installed")?;
     let folder = tempfile::tempdir()?;
     let life = Rule::default();
     let path = folder.path().join("soup.rle");
-    let mut soup =
-        Universe::restore(engines, &Snapshot::dense_torus(&life, SIDE), &Progress::default())?
-            .to_pattern()?;
+    let torus = Snapshot::dense_torus(&life, SIDE);
+    let mut soup = Universe::restore(engines, &torus, &Progress::default())?.to_pattern()?;
     soup.rule = life.clone();
     soup.save(&path, &Progress::default())?;
     let count = GENERATIONS.to_string();
