@@ -24,7 +24,11 @@
 
 #![cfg_attr(
     not(feature = "window"),
-    allow(dead_code, unused_imports, reason = "the window is the only user of much of each module")
+    allow(
+        dead_code,
+        unused_imports,
+        reason = "the window is the only user of much of each module"
+    )
 )]
 #![deny(unsafe_code)]
 #![warn(missing_docs)]

@@ -21,7 +21,7 @@ const LIMITS: SettleLimits =
 
 /// The set of rules that an atlas shows beside the current rule. Each variant holds a random seed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Selection {
+pub(crate) enum AtlasRuleSet {
     /// All rules that differ by one count, then a random choice of those that differ by one Hensel
     /// letter.
     Neighbours(u64),
@@ -29,7 +29,7 @@ pub(crate) enum Selection {
     Random(u64),
 }
 
-impl Selection {
+impl AtlasRuleSet {
     /// Lists the rules, with `rule` itself first. All are on the unbounded plane and have no marks.
     pub fn rules(self, rule: &Rule) -> Result<Vec<Rule>, &'static str> {
         let centre = rule.unmarked().with_topology(Topology::UNBOUNDED).ok();
@@ -78,12 +78,12 @@ impl Selection {
 
 /// The cells that every torus of an atlas starts with, relative to the torus's top-left corner.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Sample {
+pub(crate) struct AtlasSample {
     pub cells: CellList,
     pub generation: u64,
 }
 
-impl Sample {
+impl AtlasSample {
     pub const TORUS: Rect =
         Rect { x: 0, y: 0, width: AtlasGrid::SIDE as i64, height: AtlasGrid::SIDE as i64 };
 
@@ -97,7 +97,7 @@ impl Sample {
 
     /// Copies the live and dying cells from the middle of `area`, up to half the torus's side.
     /// Returns `None` if there are no such cells.
-    pub fn taken_from(
+    pub fn from_universe(
         universe: &Universe,
         area: Option<Rect>,
         progress: &Progress,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::cell_list::CellList;
-use super::identify::{USUAL_HORIZON, recurrence};
+use super::identify::{DEFAULT_WATCH_LIMIT, recurrence};
 use super::objects::{Classifier, MAX_GROUP_CELLS, MAX_PERIOD, Object, ObjectClass, find_cycle};
 use super::unwrap::take_group;
 use crate::cells::Cells;
@@ -15,7 +15,7 @@ use crate::reference;
 use crate::rule::{Rule, Topology, WALL};
 
 /// The longest period that a census looks for, which is the same as for `identify`.
-const LONGEST_PERIOD: u64 = USUAL_HORIZON.generations;
+const LONGEST_PERIOD: u64 = DEFAULT_WATCH_LIMIT.generations;
 /// The largest population of a group that is split into islands if it does not repeat as a whole.
 const MAX_SPLIT_CELLS: usize = 16 * MAX_GROUP_CELLS;
 /// The largest bounding box, in cells, of a group that is split into islands.
@@ -23,16 +23,16 @@ const MAX_SPLIT_AREA: u64 = 1 << 20;
 
 /// All the objects of one class.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Row {
+pub(crate) struct CensusRow {
     /// The class, or `None` for the groups of cells that could not be classified.
-    pub species: Option<Arc<ObjectClass>>,
+    pub class: Option<Arc<ObjectClass>>,
     /// The bounding box of each object.
     pub places: Vec<Rect>,
 }
 
-impl Row {
+impl CensusRow {
     pub fn label(&self) -> &str {
-        self.species.as_deref().map_or("unclassified", ObjectClass::label)
+        self.class.as_deref().map_or("unclassified", ObjectClass::label)
     }
 }
 
@@ -40,7 +40,7 @@ impl Row {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Census {
     pub generation: u64,
-    pub rows: Vec<Row>,
+    pub rows: Vec<CensusRow>,
 }
 
 pub(crate) fn census(
@@ -49,7 +49,7 @@ pub(crate) fn census(
     progress: &Progress,
 ) -> Result<Census, EngineError> {
     let census = census_over(MAX_PERIOD, engines, snapshot, progress)?;
-    let is_complete = census.rows.iter().all(|row| row.species.is_some());
+    let is_complete = census.rows.iter().all(|row| row.class.is_some());
     let is_large = snapshot.cells.population() > MAX_SPLIT_CELLS as u128;
     if is_complete || snapshot.soup.is_some() || is_large {
         return Ok(census);
@@ -99,7 +99,7 @@ fn census_over(
     // Two cells can share a neighbour if they are this near.
     let reach = 2 * i64::from(rule.range());
     let mut classifier = rule.with_topology(Topology::UNBOUNDED).ok().map(Classifier::new);
-    let mut found: BTreeMap<String, Row> = BTreeMap::new();
+    let mut found: BTreeMap<String, CensusRow> = BTreeMap::new();
     let mut unclassified = Vec::new();
     let mut done = 0;
     let total = envelope.population();
@@ -130,15 +130,17 @@ fn census_over(
             return Ok(());
         };
         for Object { class, bounds, .. } in objects {
-            let row = Row { species: Some(class.clone()), places: Vec::new() };
+            let row = CensusRow { class: Some(class.clone()), places: Vec::new() };
             found.entry(class.key().into()).or_insert(row).places.push(bounds);
         }
         Ok(())
     })?;
 
-    let mut rows: Vec<Row> = found.into_values().collect();
+    let mut rows: Vec<CensusRow> = found.into_values().collect();
     rows.sort_by_key(|row| std::cmp::Reverse(row.places.len()));
-    rows.extend((!unclassified.is_empty()).then_some(Row { species: None, places: unclassified }));
+    rows.extend(
+        (!unclassified.is_empty()).then_some(CensusRow { class: None, places: unclassified }),
+    );
     Ok(Census { generation, rows })
 }
 

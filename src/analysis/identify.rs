@@ -17,7 +17,7 @@ use crate::progress::Progress;
 use crate::rule::{Rule, Topology};
 
 /// How long to watch a pattern unless told otherwise.
-pub(crate) const USUAL_HORIZON: WatchLimit =
+pub(crate) const DEFAULT_WATCH_LIMIT: WatchLimit =
     WatchLimit { generations: 4096, extra_if_quick: 60_000 };
 /// The longest period of an object that gets an apgcode, which needs every phase.
 const MAX_CODED_PERIOD: u64 = 4096;
@@ -162,9 +162,9 @@ pub(crate) fn settling(
     progress: &Progress,
 ) -> Result<Settling, EngineError> {
     // Proving that a pattern has settled takes a while longer than the settling does.
-    let longest = generations.saturating_mul(2).max(USUAL_HORIZON.generations);
+    let longest = generations.saturating_mul(2).max(DEFAULT_WATCH_LIMIT.generations);
     let last = start.generation.saturating_add(generations);
-    let mut limit = USUAL_HORIZON;
+    let mut limit = DEFAULT_WATCH_LIMIT;
     let mut kept = BTreeMap::new();
     // `watch` leaves out the marks of a History or Super rule, so its cells are incomplete there.
     let mut keep = |SavedGeneration { generation, cells, .. }| {

@@ -25,11 +25,11 @@ mod tests;
 mod unwrap;
 mod watched_run;
 
-pub(crate) use atlas::{Sample, Selection};
-pub(crate) use census::{Census, Row, census};
+pub(crate) use atlas::{AtlasRuleSet, AtlasSample};
+pub(crate) use census::{Census, CensusRow, census};
 pub(crate) use cycle::{Cycle, ObjectKind};
 pub(crate) use fate::{Fate, WatchLimit};
-pub(crate) use identify::{Identity, USUAL_HORIZON, identify, recurrence, settling};
+pub(crate) use identify::{DEFAULT_WATCH_LIMIT, Identity, identify, recurrence, settling};
 pub(crate) use objects::ObjectClass;
 pub(crate) use rotor::Rotor;
 pub(crate) use settle::{Ash, Ending};

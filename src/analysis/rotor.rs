@@ -51,7 +51,7 @@ impl Rotor {
     }
 
     /// The different periods that the oscillator's cells have, shortest first.
-    pub fn distinct(&self) -> Vec<u64> {
+    pub fn distinct_periods(&self) -> Vec<u64> {
         let periods = self.periods.iter().flatten().copied().filter(|&period| period > 0);
         Vec::from_iter(BTreeSet::from_iter(periods))
     }
@@ -61,7 +61,7 @@ impl Rotor {
 impl fmt::Display for Rotor {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let letters: BTreeMap<u64, char> =
-            self.distinct().into_iter().zip(('a'..='z').chain('A'..='Z')).collect();
+            self.distinct_periods().into_iter().zip(('a'..='z').chain('A'..='Z')).collect();
         for row in &self.periods {
             let line: String = row.iter().map(|it| letters.get(it).unwrap_or(&'.')).collect();
             writeln!(f, "{line}")?;

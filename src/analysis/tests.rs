@@ -25,7 +25,7 @@ fn identity(start: &Snapshot) -> Identity {
 }
 
 fn default_identity(start: &Snapshot) -> Identity {
-    identify(&engines(EngineChoice::Auto), start, USUAL_HORIZON, &no_progress()).unwrap()
+    identify(&engines(EngineChoice::Auto), start, DEFAULT_WATCH_LIMIT, &no_progress()).unwrap()
 }
 
 /// The census as one line, such as `2 block, 1 glider`.
@@ -314,15 +314,16 @@ fn the_block_and_the_glider_are_named_in_any_rule() {
 
 #[test]
 fn an_atlas_has_the_nearest_rules_and_knows_what_they_do() {
-    let rules = Selection::Neighbours(0).rules(&Rule::default()).unwrap();
+    let rules = AtlasRuleSet::Neighbours(0).rules(&Rule::default()).unwrap();
     let names: std::collections::BTreeSet<String> = rules.iter().map(Rule::to_string).collect();
     assert_eq!((names.len(), &rules[0]), (64, &Rule::default()));
     assert!(["B36/S23", "B3/S2", "B/S23", "B3/S238"].iter().all(|name| names.contains(*name)));
-    let random = Selection::Random(1).rules(&rule("345/2/4")).unwrap();
+    let random = AtlasRuleSet::Random(1).rules(&rule("345/2/4")).unwrap();
     assert!(random.len() == 64 && random.iter().all(|rule| rule.states() == 4));
-    assert!(Selection::Random(1).rules(&rule("Bugs")).is_err());
+    assert!(AtlasRuleSet::Random(1).rules(&rule("Bugs")).is_err());
 
-    let sample = Sample { cells: cells_of("b2o$2o$bo!", (0, 0)).to_vec().into(), generation: 0 };
+    let sample =
+        AtlasSample { cells: cells_of("b2o$2o$bo!", (0, 0)).to_vec().into(), generation: 0 };
     for (text, summary) in [
         ("B3/S23", "has spaceships"),
         ("B36/S23", "dies"),

@@ -23,10 +23,10 @@ impl Restyle {
     /// Changes the `look`, and also the `settings` if the change should outlast this window.
     pub fn apply(self, look: &mut Look, settings: &mut Settings, rule: &Rule) {
         match self {
-            Self::RuleColours(is_on) => look.overrides_rules = !is_on,
+            Self::RuleColours(is_on) => look.overrides_rule_colours = !is_on,
             Self::Mode(mode) => (look.mode, settings.mode) = (mode, mode),
             Self::Palette(palette) => {
-                look.overrides_rules |= look.uses_colours_of(rule);
+                look.overrides_rule_colours |= look.uses_colours_of(rule);
                 (look.palette, settings.palette) = (palette, palette);
             }
             Self::OwnColours(own) => {
@@ -35,7 +35,7 @@ impl Restyle {
             }
             Self::FixedLevels(is_on) => look.has_fixed_levels = is_on,
             Self::GridLines(lines) => (look.grid_lines, settings.grid_lines) = (lines, lines),
-            Self::Repeat(is_on) => (look.repeats, settings.repeat_torus) = (is_on, is_on),
+            Self::Repeat(is_on) => (look.repeats_torus, settings.repeat_torus) = (is_on, is_on),
             Self::TextSize(size) => settings.text_size = size,
         }
     }
@@ -58,7 +58,7 @@ pub(super) fn act(
             "Only a torus can repeat".into()
         }
         Action::Repeat => {
-            Restyle::Repeat(!look.repeats).apply(look, settings, rule);
+            Restyle::Repeat(!look.repeats_torus).apply(look, settings, rule);
             return None;
         }
         _ => return None,
@@ -71,7 +71,7 @@ fn next_palette(look: &mut Look, settings: &mut Settings, rule: &Rule) -> &'stat
     let palette =
         if had_rule_colours { look.palette } else { look.palette.next(settings.own_colours) };
     Restyle::Palette(palette).apply(look, settings, rule);
-    let with_rule_colours = Look { overrides_rules: false, ..*look };
+    let with_rule_colours = Look { overrides_rule_colours: false, ..*look };
     if !had_rule_colours && palette == Palette::default() && with_rule_colours.uses_colours_of(rule)
     {
         *look = with_rule_colours;

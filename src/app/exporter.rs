@@ -5,23 +5,23 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::intent::Intent;
-use super::job::Job;
+use super::job::BackgroundJob;
 use crate::editor::{Command, QueryCommand, TabId};
 use crate::engine::{Engines, Snapshot, Universe};
-use crate::export::{Format, Order, Plan};
+use crate::export::{ExportFormat, ExportRequest, PreparedExport};
 use crate::progress::Progress;
 
 /// Takes an export through three stages: the dialog gives its options, the file chooser gives its
 /// path, and the simulation gives its cells. Then a background job writes the file.
 #[derive(Default)]
 pub(super) struct Exporter {
-    ordered: Option<(Order, Format)>,
+    ordered: Option<(ExportRequest, ExportFormat)>,
     path: PathBuf,
-    job: Option<Job<Result<()>>>,
+    job: Option<BackgroundJob<Result<()>>>,
 }
 
 impl Exporter {
-    pub fn set_order(&mut self, order: Order, format: Format) {
+    pub fn set_order(&mut self, order: ExportRequest, format: ExportFormat) {
         self.ordered = Some((order, format));
     }
 
@@ -29,7 +29,7 @@ impl Exporter {
     pub fn set_path(&mut self, tab: TabId, path: PathBuf) -> Option<Command> {
         self.path = path;
         let (order, _) = self.ordered.as_ref()?;
-        Some(QueryCommand::Capture { tab, lead_in: order.look.mode.memory() }.into())
+        Some(QueryCommand::Capture { tab, lead_in: order.look.mode.lead_in() }.into())
     }
 
     /// Starts the export at `generation`. `past` holds that generation's cells, or earlier ones if
@@ -37,10 +37,10 @@ impl Exporter {
     pub fn start(&mut self, past: Snapshot, generation: u64, engines: Engines) {
         let Some((order, format)) = self.ordered.take() else { return };
         let path = self.path.clone();
-        self.job = Some(Job::start(move |progress| {
+        self.job = Some(BackgroundJob::start(move |progress| {
             let universe = Universe::restore(engines, &past, progress)?;
-            let order = Order { first: generation, ..order };
-            Ok(Plan::prepare(universe, order, format, progress)?.write(&path, progress))
+            let order = ExportRequest { first_generation: generation, ..order };
+            Ok(PreparedExport::prepare(universe, order, format, progress)?.write(&path, progress))
         }));
     }
 

@@ -9,7 +9,7 @@ use crate::editor::{
     SelectionCommand, SettingCommand, Status, TabCommand, TabId, TimeCommand, UndoCommand,
 };
 use crate::engine::EngineKind;
-use crate::export::{Format, Order};
+use crate::export::{ExportFormat, ExportRequest};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::Label;
 use crate::view::Position;
@@ -24,10 +24,10 @@ pub(super) enum Intent {
     ForgetFolder(PathBuf),
     ShowRecovered,
     /// Saves the selection in the personal library, under this name.
-    Keep(String),
+    AddToLibrary(String),
     EditLabel(Label),
     /// Asks for a file to export to. [`Self::ExportTo`] brings the answer.
-    Export(Box<Order>, Format),
+    Export(Box<ExportRequest>, ExportFormat),
     ExportTo(TabId, PathBuf),
     /// Pastes the clipboard's text, which is `None` if the clipboard holds something else.
     Paste(Option<String>),
@@ -37,7 +37,7 @@ pub(super) enum Intent {
     HintToPause,
     PauseAndZoomIn,
     LookAt(Position),
-    FlyTo(Rect),
+    GlideTo(Rect),
     SetBrush(i64),
     /// Selects the pencil with this state, or the eraser for state 0.
     DrawWith(u8),

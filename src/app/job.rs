@@ -21,14 +21,14 @@ enum JobMessage<T> {
 }
 
 /// Work that gives results of type `T`. Dropping the job cancels the work.
-pub(super) struct Job<T> {
+pub(super) struct BackgroundJob<T> {
     pub progress: Progress,
     /// The channel from the thread, or `None` once `Ended` has been received.
     messages: Option<mpsc::Receiver<JobMessage<T>>>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl<T: Send + 'static> Job<T> {
+impl<T: Send + 'static> BackgroundJob<T> {
     /// Starts work that has one result.
     pub fn start(work: impl FnOnce(&Progress) -> Result<T, EngineError> + Send + 'static) -> Self {
         Self::spawn(None, |progress, _| work(progress).map(Some))
@@ -87,7 +87,7 @@ impl<T: Send + 'static> Job<T> {
     }
 }
 
-impl<T> Drop for Job<T> {
+impl<T> Drop for BackgroundJob<T> {
     fn drop(&mut self) {
         self.progress.cancel();
         let mut threads = lock(&DROPPED_THREADS);
@@ -118,7 +118,7 @@ impl Drop for DroppedJobs {
 fn dropping_a_job_cancels_it_and_does_not_wait() {
     let (release, released) = mpsc::channel();
     let (report, reported) = mpsc::channel();
-    drop(Job::start(move |progress| {
+    drop(BackgroundJob::start(move |progress| {
         released.recv().unwrap();
         report.send(progress.is_cancelled()).unwrap();
         Ok(())

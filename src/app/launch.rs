@@ -29,10 +29,10 @@ impl Launch {
         Look {
             palette: self.palette.unwrap_or(settings.palette),
             mode: self.mode.unwrap_or(settings.mode),
-            overrides_rules: self.palette.is_some(),
+            overrides_rule_colours: self.palette.is_some(),
             has_fixed_levels: false,
             grid_lines: settings.grid_lines,
-            repeats: settings.repeat_torus,
+            repeats_torus: settings.repeat_torus,
         }
     }
 

@@ -8,7 +8,7 @@ use super::canvas::Canvas;
 use super::intent::Intent;
 use super::panels::{ContextBar, legend};
 use super::state::UiState;
-use crate::analysis::Sample;
+use crate::analysis::AtlasSample;
 use crate::editor::{Command, RuleCommand, Simulation, Status};
 
 pub(super) struct MainArea {
@@ -21,7 +21,7 @@ impl MainArea {
         Self { canvas, atlas: None }
     }
 
-    pub fn open_atlas(&mut self, sample: Option<Sample>) {
+    pub fn open_atlas(&mut self, sample: Option<AtlasSample>) {
         self.atlas = Some(Atlas::new(sample));
     }
 
@@ -79,10 +79,10 @@ impl MainArea {
         let canvas = &self.canvas;
         let bar = ContextBar {
             area: *area,
-            brush: canvas.brush(),
+            brush_size: canvas.brush(),
             pencil_state: canvas.pencil_state(),
             selection: canvas.selection(state.status),
-            aim: canvas.aim(),
+            aim: canvas.ghost_anchor(),
             is_dragging: canvas.is_dragging(),
             is_busy: simulation.busy().is_some(),
         };

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 
 use super::intent::Intent;
-use super::job::Job;
+use super::job::BackgroundJob;
 use crate::editor::Simulation;
 use crate::export::write_png;
 use crate::folders;
@@ -18,7 +18,7 @@ pub(super) struct Screenshots {
     /// Whether a screenshot has been asked for. It starts once the frame shows every earlier
     /// command, and the previous screenshot has been saved.
     pub is_wanted: bool,
-    saving: Option<Job<Result<PathBuf>>>,
+    saving: Option<BackgroundJob<Result<PathBuf>>>,
 }
 
 impl Screenshots {
@@ -29,7 +29,7 @@ impl Screenshots {
             let generation = simulation.frame().status.generation;
             self.is_wanted = false;
             let work = move |_: &_| Ok(save(&gpu, picture.as_deref(), generation, &camera));
-            self.saving = Some(Job::start(work));
+            self.saving = Some(BackgroundJob::start(work));
         }
     }
 

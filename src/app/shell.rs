@@ -18,7 +18,7 @@ use super::job::DroppedJobs;
 use super::keys::Keymap;
 use super::main_area::MainArea;
 use super::panels::{
-    Dialog, DialogParent, Dialogs, FileChooser, Messages, Purpose, QuitDialog, SidePanel,
+    Dialog, DialogParent, Dialogs, FileChooser, FilePurpose, Messages, QuitDialog, SidePanel,
     StatusBar, notifications, tab_strip, tool_rail, toolbar, welcome,
 };
 use super::places::Places;
@@ -28,8 +28,8 @@ use super::shortcuts::shortcuts;
 use super::state::UiState;
 use super::{Launch, appearance};
 use crate::editor::{
-    ClipboardCommand, ClipboardText, Command, DrawCommand, Event, FileCommand, QueryCommand,
-    Rewording, SelectionCommand, SettingCommand, Setup, Simulation, note_all_known,
+    ClipboardCommand, ClipboardText, Command, DescriptionEdit, DrawCommand, Event, FileCommand,
+    QueryCommand, SelectionCommand, SettingCommand, Simulation, SimulationSetup, mark_all_known,
 };
 use crate::engine::{EngineError, Engines, GpuEngine};
 use crate::gpu::{Bytes, Gpu};
@@ -37,7 +37,7 @@ use crate::view::{Look, Ride};
 
 /// What the shell asks of the window.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Request {
+pub(super) enum WindowRequest {
     ToggleFullScreen,
     LeaveFullScreen,
     /// Read the clipboard, to paste it. The window answers with [`Shell::use_clipboard`].
@@ -56,10 +56,10 @@ pub(super) struct Shell {
     pub settings: Settings,
     /// How the cells are shown. It starts from the settings, overridden by the command line.
     pub look: Look,
-    pub stage: MainArea,
+    pub main_area: MainArea,
     pub messages: Messages,
     pub full_screen: FullScreen,
-    pub requests: Vec<Request>,
+    pub requests: Vec<WindowRequest>,
     keymap: Keymap,
     side_panel: SidePanel,
     files: FileChooser,
@@ -87,12 +87,12 @@ impl Shell {
         if let Some(folder) = &places.recovery_folder
             && launch.pattern.warnings.is_empty()
         {
-            messages.mention_recovered(note_all_known(folder));
+            messages.mention_recovered(mark_all_known(folder));
         }
         launch.pattern.warnings.drain(..).for_each(|warning| messages.error(warning));
         launch.pattern.path.iter().for_each(|path| settings.add_recent(path));
 
-        let setup = Setup {
+        let setup = SimulationSetup {
             history_limit: Bytes::mib(settings.history_mib),
             recovery_folder: places.recovery_folder.clone(),
         };
@@ -100,7 +100,7 @@ impl Shell {
             gpu: engine.gpu.clone(),
             simulation: Simulation::start(Engines::with(engine, launch.engine), setup, wake)?,
             look: launch.look(&settings),
-            stage: MainArea::new(Canvas::new(launch.pattern.has_default_size)),
+            main_area: MainArea::new(Canvas::new(launch.pattern.has_default_size)),
             messages,
             full_screen: FullScreen::default(),
             requests: Vec::new(),
@@ -132,9 +132,9 @@ impl Shell {
     /// frame. Returns whether another frame should follow at once.
     pub fn begin_frame(&mut self, elapsed: Duration) -> bool {
         self.simulation.take_frame();
-        let camera = self.stage.canvas.navigator.picture_camera();
+        let camera = self.main_area.canvas.navigator.picture_camera();
         self.screenshots.start_if_due(&self.gpu, &self.simulation, camera);
-        self.stage.canvas.navigator.glide(elapsed) | self.screenshots.is_saving()
+        self.main_area.canvas.navigator.glide(elapsed) | self.screenshots.is_saving()
     }
 
     /// Lays out the controls, and carries out what the input asks for.
@@ -151,9 +151,9 @@ impl Shell {
 
         let status = self.simulation.status();
         let settings = &self.settings;
-        let navigator = &self.stage.canvas.navigator;
+        let navigator = &self.main_area.canvas.navigator;
         let switched_on = self
-            .stage
+            .main_area
             .switched_on(status)
             .chain(self.side_panel.switched_on())
             .chain(status.is_doubling.then_some(Action::Doubling))
@@ -174,15 +174,17 @@ impl Shell {
         intents.extend(self.screenshots.take_outcome());
         if has_controls {
             intents.extend(toolbar(ui, state));
-            intents.extend(StatusBar { hovered: self.stage.canvas.hovered() }.show(ui, state));
+            intents.extend(
+                StatusBar { hovered: self.main_area.canvas.hovered_cell() }.show(ui, state),
+            );
             intents.extend(tool_rail(ui, state));
             intents.extend(self.side_panel.show(ui, state, &self.messages.log));
             intents.extend(tab_strip(ui, state));
         }
         let mut area = ui.available_rect_before_wrap();
-        intents.extend(self.stage.show(ui, state, &self.simulation, is_blocked));
+        intents.extend(self.main_area.show(ui, state, &self.simulation, is_blocked));
         if has_controls {
-            intents.extend(self.stage.show_cards(context, state, &mut area, &self.simulation));
+            intents.extend(self.main_area.show_cards(context, state, &mut area, &self.simulation));
             self.shows_welcome = self.shows_welcome && welcome(context, state, area);
         } else {
             context.set_cursor_icon(egui::CursorIcon::None);
@@ -200,7 +202,7 @@ impl Shell {
 
     /// Whether the pointer is over the controls, as they were last laid out.
     fn is_pointer_on_controls(&self, context: &Context) -> bool {
-        context.pointer_hover_pos().is_some() && self.stage.canvas.hovered().is_none()
+        context.pointer_hover_pos().is_some() && self.main_area.canvas.hovered_cell().is_none()
     }
 
     /// Tells the simulation what to show, and ages the messages by `elapsed`. `refresh` is the
@@ -208,9 +210,9 @@ impl Shell {
     pub fn end_frame(&mut self, elapsed: Duration, refresh: Option<Duration>) -> Option<Duration> {
         self.simulation.note_events_handled();
         let status = self.simulation.status();
-        let view = refresh.map(|refresh| self.stage.canvas.view(status, self.look, refresh));
+        let view = refresh.map(|refresh| self.main_area.canvas.view(status, self.look, refresh));
         self.simulation.set_view(view);
-        self.messages.pass(elapsed)
+        self.messages.advance_time(elapsed)
     }
 
     /// Handles the simulation's events. This is also called between frames, as events cannot wait.
@@ -230,15 +232,18 @@ impl Shell {
                     }
                     messages.notice(text);
                 }
-                Event::Picked(state) => self.stage.canvas.draw_with(state),
-                Event::Sampled(sample) => self.stage.open_atlas(sample),
+                Event::Picked(state) => self.main_area.canvas.draw_with(state),
+                Event::Sampled(sample) => self.main_area.open_atlas(sample),
                 Event::Captured { past, generation } => {
                     self.exporter.start(past, generation, self.simulation.engines())
                 }
-                Event::Moves(cycle) => {
+                Event::MovementFound(cycle) => {
                     let speed = cycle.speed().unwrap_or_default();
                     messages.notice(format!("Riding along at {speed}"));
-                    self.stage.canvas.navigator.start_riding(Ride(cycle), self.simulation.status());
+                    self.main_area
+                        .canvas
+                        .navigator
+                        .start_riding(Ride(cycle), self.simulation.status());
                 }
                 Event::CannotClose(tab, reason) => {
                     self.dialogs.open = Some(Dialog::CloseTab(tab, reason))
@@ -246,7 +251,7 @@ impl Shell {
                 Event::WouldLose { tab, path, loss } => {
                     self.dialogs.open = Some(Dialog::SaveWithLoss { tab, path, loss })
                 }
-                Event::Choose(archive, choices) => {
+                Event::ChooseFromArchive(archive, choices) => {
                     self.dialogs.open = Some(Dialog::Archive(archive, choices))
                 }
                 Event::Copied(text) => context.copy_text(text),
@@ -256,20 +261,20 @@ impl Shell {
                 }
                 Event::Closed(answer) => {
                     let can_exit = self.quitting.take_answer(answer);
-                    self.requests.extend(can_exit.then_some(Request::Exit));
+                    self.requests.extend(can_exit.then_some(WindowRequest::Exit));
                 }
-                Event::Failed(reason) => self.requests.push(Request::Fail(reason)),
+                Event::Failed(reason) => self.requests.push(WindowRequest::Fail(reason)),
             }
         }
     }
 
     /// Drops everything that holds the lost device, and then moves to the device that `open` makes.
-    pub fn revive(
+    pub fn replace_device(
         mut self,
         open: impl FnOnce() -> anyhow::Result<GpuEngine>,
     ) -> anyhow::Result<Self> {
         self.side_panel.release_gpu();
-        self.stage.release_gpu();
+        self.main_area.release_gpu();
         if self.exporter.progress().is_some() {
             self.messages.error("The export was stopped, because the GPU was reset");
         }
@@ -289,7 +294,7 @@ impl Shell {
             return;
         }
         self.simulation.close();
-        self.quitting.wait();
+        self.quitting.start_waiting();
     }
 
     /// Sends the clipboard's `text` to the simulation in a `command`. If our own copy has not
@@ -309,7 +314,7 @@ impl Shell {
     }
 
     fn has_dialog(&self) -> bool {
-        self.files.is_asking() || self.dialogs.open.is_some() || self.quitting.is_open()
+        self.files.is_browser_open() || self.dialogs.open.is_some() || self.quitting.is_open()
     }
 
     /// Opens dropped files and carries out shortcuts. Keys act at once, so that a click later in
@@ -325,7 +330,8 @@ impl Shell {
             self.carry_out(Intent::Open(path), context);
         }
         let is_pasting = self.simulation.status().is_pasting();
-        let intents = shortcuts(context, &self.keymap, is_pasting, self.files.awaits_desktop());
+        let intents =
+            shortcuts(context, &self.keymap, is_pasting, self.files.is_desktop_dialog_open());
         if self.has_dialog() {
             // The keys that open the help also close it.
             let is_help = intents.iter().any(|each| matches!(each, Intent::Action(Action::Help)));
@@ -345,35 +351,40 @@ impl Shell {
     }
 
     pub fn carry_out(&mut self, intent: Intent, context: &Context) {
-        if self.stage.intercept(&intent) {
+        if self.main_area.intercept(&intent) {
             return;
         }
-        let canvas = &mut self.stage.canvas;
+        let canvas = &mut self.main_area.canvas;
         let status = self.simulation.status();
         let settings = &mut self.settings;
         match intent {
             Intent::Action(action) => self.act(action, context),
             Intent::Command(command) => {
-                if let Command::File(FileCommand::Reword(Rewording::Author(author))) = &command {
+                if let Command::File(FileCommand::EditDescription(DescriptionEdit::Author(
+                    author,
+                ))) = &command
+                {
                     settings.author =
                         Some(author.trim().to_owned()).filter(|author| !author.is_empty());
                 }
                 self.simulation.send(command);
             }
             Intent::Open(path) => self.open(path),
-            Intent::AskForFolder => self.files.ask(Purpose::Browse, context, status, settings),
+            Intent::AskForFolder => {
+                self.files.ask(FilePurpose::LibraryFolder, context, status, settings)
+            }
             Intent::ForgetFolder(folder) => {
                 settings.pattern_folders.retain(|other| *other != folder)
             }
             Intent::ShowRecovered => self.side_panel.show_recovered(),
-            Intent::Keep(name) => match self.side_panel.library_folder() {
+            Intent::AddToLibrary(name) => match self.side_panel.library_folder() {
                 Some(folder) => self.simulation.send(FileCommand::AddToLibrary { folder, name }),
                 None => self.messages.error("Cannot keep it: there is no home folder"),
             },
             Intent::EditLabel(label) => self.dialogs.open = Some(Dialog::for_label(label)),
             Intent::Export(order, format) => {
                 self.exporter.set_order(*order, format);
-                self.files.ask(Purpose::Export(format), context, status, settings);
+                self.files.ask(FilePurpose::Export(format), context, status, settings);
             }
             Intent::ExportTo(tab, path) => {
                 if let Some(capture) = self.exporter.set_path(tab, path) {
@@ -389,7 +400,7 @@ impl Shell {
                 self.act(Action::Pencil, context);
             }
             Intent::LookAt(point) => canvas.navigator.look_at(point),
-            Intent::FlyTo(rect) => canvas.navigator.glide_target = Some(rect),
+            Intent::GlideTo(rect) => canvas.navigator.glide_target = Some(rect),
             Intent::SetBrush(size) => canvas.set_brush(size),
             Intent::DrawWith(state) => canvas.draw_with(state),
             Intent::Restyle(restyle) => restyle.apply(&mut self.look, settings, &status.rule),
@@ -397,7 +408,7 @@ impl Shell {
                 self.exporter = Exporter::default();
                 self.quit();
             }
-            Intent::QuitAnyway => self.requests.push(Request::Exit),
+            Intent::QuitAnyway => self.requests.push(WindowRequest::Exit),
         }
     }
 
@@ -406,9 +417,9 @@ impl Shell {
         let absolute = std::path::absolute(&path).ok();
         if let Some(folder) = absolute.clone().filter(|path| path.is_dir()) {
             self.settings.add_pattern_folder(&folder);
-            self.side_panel.browse(folder);
+            self.side_panel.show_folder(folder);
         } else {
-            self.files.latest = absolute.map(|path| (self.simulation.status().tab, path));
+            self.files.last_opened = absolute.map(|path| (self.simulation.status().tab, path));
             self.simulation.send(FileCommand::Open(path));
         }
     }
@@ -423,12 +434,12 @@ impl Shell {
         let page = self.side_panel.switched_on();
         let change = appearance::act(action, &mut self.look, &mut self.settings, &status.rule);
         change.into_iter().for_each(|change| self.messages.notice(change));
-        self.stage.canvas.act(action, status);
+        self.main_area.canvas.act(action, status);
         self.side_panel.act(action);
         if self.side_panel.switched_on() != page {
             self.full_screen.wake(context);
         }
-        self.dialogs.open = Dialog::of(action, status).or(self.dialogs.open.take());
+        self.dialogs.open = Dialog::for_action(action, status).or(self.dialogs.open.take());
         if let Some(command) = command_for(action, status) {
             self.simulation.send(command);
         }
@@ -438,7 +449,7 @@ impl Shell {
     fn act_on_shell(&mut self, action: Action, context: &Context) -> Option<Intent> {
         let status = self.simulation.status();
         let settings = &self.settings;
-        let canvas = &mut self.stage.canvas;
+        let canvas = &mut self.main_area.canvas;
         match action {
             Action::Cancel => {
                 let is_for_editor = self.simulation.busy().is_some()
@@ -447,24 +458,24 @@ impl Shell {
                 let had_card =
                     self.messages.prompt.take().is_some() | std::mem::take(&mut self.shows_welcome);
                 if !had_card && !is_for_editor {
-                    self.requests.push(Request::LeaveFullScreen);
+                    self.requests.push(WindowRequest::LeaveFullScreen);
                 }
             }
-            Action::Undo | Action::Redo => self.files.latest = None,
+            Action::Undo | Action::Redo => self.files.last_opened = None,
             Action::Randomise => {
                 let soup = self.side_panel.rule.soup(&status.rule);
                 return Some(SelectionCommand::Randomise(soup).into());
             }
-            Action::Place => return Some(DrawCommand::Place(canvas.aim()).into()),
+            Action::Place => return Some(DrawCommand::Place(canvas.ghost_anchor()).into()),
             Action::Ride if canvas.navigator.ride().is_some() => canvas.navigator.stop_riding(),
             Action::Ride => return Some(QueryCommand::FindMovement.into()),
-            Action::PreviousFile => return Some(self.files.neighbour(-1, status, settings)),
-            Action::NextFile => return Some(self.files.neighbour(1, status, settings)),
-            Action::Open => self.files.ask(Purpose::Open, context, status, settings),
-            Action::Save => self.files.ask(Purpose::Save, context, status, settings),
-            Action::Paste => self.requests.push(Request::Paste),
-            Action::OpenClipboard => self.requests.push(Request::OpenClipboard),
-            Action::FullScreen => self.requests.push(Request::ToggleFullScreen),
+            Action::PreviousFile => return Some(self.files.open_neighbour(-1, status, settings)),
+            Action::NextFile => return Some(self.files.open_neighbour(1, status, settings)),
+            Action::Open => self.files.ask(FilePurpose::Open, context, status, settings),
+            Action::Save => self.files.ask(FilePurpose::Save, context, status, settings),
+            Action::Paste => self.requests.push(WindowRequest::Paste),
+            Action::OpenClipboard => self.requests.push(WindowRequest::OpenClipboard),
+            Action::FullScreen => self.requests.push(WindowRequest::ToggleFullScreen),
             Action::Screenshot => self.screenshots.is_wanted = true,
             Action::Quit => self.quit(),
             _ => {}

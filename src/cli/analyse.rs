@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::args::{CensusArgs, IdentifyArgs};
 use super::terminal::{self, with_bar};
-use crate::analysis::{self, Fate, Identity, ObjectClass, USUAL_HORIZON, WatchLimit};
+use crate::analysis::{self, DEFAULT_WATCH_LIMIT, Fate, Identity, ObjectClass, WatchLimit};
 
 /// One entry of a JSON list of objects. Cells that could not be classified have no `class`.
 pub(super) fn object_json(class: Option<&ObjectClass>, count: u64) -> Value {
@@ -48,7 +48,7 @@ fn fate_json(identity: &Identity) -> Value {
 pub(super) fn identify(arguments: &IdentifyArgs) -> Result<()> {
     let start = arguments.scene.load(0)?.snapshot;
     let engines = arguments.compute.engines_for(&start)?;
-    let limit = arguments.max_generations.map_or(USUAL_HORIZON, WatchLimit::exactly);
+    let limit = arguments.max_generations.map_or(DEFAULT_WATCH_LIMIT, WatchLimit::exactly);
     let identity =
         with_bar("watching", |progress| analysis::identify(&engines, &start, limit, progress))?;
     let (generation, cycle, apgcode, name, rotor) = match &identity {
@@ -87,8 +87,7 @@ pub(super) fn census(arguments: &CensusArgs) -> Result<()> {
     let ash = with_bar("collecting", |progress| universe.snapshot(progress))?;
     drop(universe);
     let census = with_bar("counting", |progress| analysis::census(&engines, &ash, progress))?;
-    let mut counts =
-        census.rows.iter().map(|row| (row.species.as_deref(), row.places.len() as u64));
+    let mut counts = census.rows.iter().map(|row| (row.class.as_deref(), row.places.len() as u64));
     if arguments.json {
         let objects: Vec<_> = counts.map(|(class, count)| object_json(class, count)).collect();
         return terminal::print(json!({ "generation": census.generation, "objects": objects }));

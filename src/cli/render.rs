@@ -4,10 +4,11 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::args::{AtlasArg, ColourArgs, RenderArgs};
 use super::terminal::{self, BadInput, cannot_write, with_bar};
-use crate::analysis::{Sample, Selection, USUAL_HORIZON, identify};
+use crate::analysis::{AtlasRuleSet, AtlasSample, DEFAULT_WATCH_LIMIT, identify};
 use crate::engine::{EngineError, Universe};
 use crate::export::{
-    AtlasCapture, Clip, Format, Framing, Order, Plan, check_ffmpeg, record, size_to_show, write_png,
+    AtlasCapture, Clip, ExportFormat, ExportRequest, Framing, PreparedExport, check_ffmpeg,
+    size_to_show, write_clip, write_png,
 };
 use crate::progress::Progress;
 use crate::view::{ImageSize, Look, Mode, Ride};
@@ -34,18 +35,18 @@ pub(super) fn render(arguments: &RenderArgs) -> Result<()> {
     terminal::catch_interrupts();
     let ColourArgs { palette, mode } = arguments.colours;
     let to_show = |view| size_to_show(view, start.rule.lattice(), DEFAULT_SIDE.into());
-    let order = Order {
+    let order = ExportRequest {
         framing: arguments.view.map_or(Framing::Whole, Framing::Cells),
         size: arguments.image.or(arguments.view.map(to_show)).unwrap_or(DEFAULT_SIZE),
         look: Look {
             palette: palette.unwrap_or_default(),
             mode: mode.unwrap_or_default(),
-            overrides_rules: palette.is_some(),
+            overrides_rule_colours: palette.is_some(),
             has_fixed_levels: arguments.fixed_levels,
             grid_lines: arguments.grid_lines,
-            repeats: arguments.repeat || arguments.ride,
+            repeats_torus: arguments.repeat || arguments.ride,
         },
-        first: start.generation + skipped,
+        first_generation: start.generation + skipped,
         clip,
         ride: arguments.ride.then(|| ride(&universe)).transpose()?,
         labels: if arguments.labels { loaded.info.labels() } else { Vec::new() },
@@ -57,16 +58,16 @@ pub(super) fn render(arguments: &RenderArgs) -> Result<()> {
 }
 
 /// Checks the flags against the output's format. Returns the format, and the clip if it has frames.
-fn output(arguments: &RenderArgs) -> Result<(Format, Option<Clip>)> {
-    let format =
-        Format::of(&arguments.output).context("--output must end in .png, .gif, .mp4 or .webm")?;
+fn output(arguments: &RenderArgs) -> Result<(ExportFormat, Option<Clip>)> {
+    let format = ExportFormat::from_path(&arguments.output)
+        .context("--output must end in .png, .gif, .mp4 or .webm")?;
     let size = arguments.image.unwrap_or(DEFAULT_SIZE);
-    let side = Format::MAX_FRAME_SIDE;
+    let side = ExportFormat::MAX_FRAME_SIDE;
     ensure!(
         arguments.atlas.is_none() || size.width.max(size.height) <= side,
         "an atlas has at most {side} pixels a side"
     );
-    if format == Format::Png {
+    if format == ExportFormat::Png {
         let flags = [
             ("frames", arguments.frames.is_some()),
             ("fps", arguments.fps.is_some()),
@@ -78,13 +79,13 @@ fn output(arguments: &RenderArgs) -> Result<(Format, Option<Clip>)> {
         return Ok((format, None));
     }
     let clip = Clip {
-        frames: arguments.frames.unwrap_or(Clip::USUAL_FRAMES),
+        frames: arguments.frames.unwrap_or(Clip::DEFAULT_FRAMES),
         closes_loop: arguments.frames.is_none(),
-        every: arguments.every,
-        rate: arguments.fps.unwrap_or(format.usual_rate()),
+        generations_per_frame: arguments.every,
+        rate: arguments.fps.unwrap_or(format.default_rate()),
         may_start_late: false,
     };
-    format.check(size, clip)?;
+    format.check_clip(size, clip)?;
     if format.is_video() {
         check_ffmpeg()?;
     }
@@ -94,7 +95,7 @@ fn output(arguments: &RenderArgs) -> Result<(Format, Option<Clip>)> {
 /// Identifies the pattern, to find the movement that `--ride` follows.
 fn ride(universe: &Universe) -> Result<Ride> {
     let identity = with_bar("identifying", |progress| {
-        identify(universe.engines(), &universe.snapshot(progress)?, USUAL_HORIZON, progress)
+        identify(universe.engines(), &universe.snapshot(progress)?, DEFAULT_WATCH_LIMIT, progress)
     })?;
     let cycle = identity
         .movement()
@@ -105,13 +106,14 @@ fn ride(universe: &Universe) -> Result<Ride> {
 fn render_pattern(
     arguments: &RenderArgs,
     universe: Universe,
-    order: Order,
-    format: Format,
+    order: ExportRequest,
+    format: ExportFormat,
 ) -> Result<()> {
     let has_trails = order.clip.is_some() && order.look.mode == Mode::Trails;
-    let plan = with_bar("running", |progress| Plan::prepare(universe, order, format, progress))?;
-    if has_trails && arguments.generations.is_none() && plan.missing_past() > 0 {
-        let generations = plan.missing_past();
+    let plan =
+        with_bar("running", |progress| PreparedExport::prepare(universe, order, format, progress))?;
+    if has_trails && arguments.generations.is_none() && plan.missing_lead_in() > 0 {
+        let generations = plan.missing_lead_in();
         terminal::note(format_args!(
             "note: the first frame has no past to leave trails; --generations {generations} starts with them in place"
         ));
@@ -123,32 +125,34 @@ fn render_pattern(
 fn render_atlas(
     arguments: &RenderArgs,
     mut universe: Universe,
-    order: &Order,
-    format: Format,
+    order: &ExportRequest,
+    format: ExportFormat,
     rules: AtlasArg,
 ) -> Result<()> {
     let seed = arguments.scene.seed.unwrap_or(0);
     let path = &arguments.output;
     let rule_set = match rules {
-        AtlasArg::Neighbours => Selection::Neighbours(seed),
-        AtlasArg::Random => Selection::Random(seed),
+        AtlasArg::Neighbours => AtlasRuleSet::Neighbours(seed),
+        AtlasArg::Random => AtlasRuleSet::Random(seed),
     };
     let rules = rule_set.rules(universe.rule()).map_err(|reason| BadInput(anyhow!(reason)))?;
     let mut capture = with_bar("sorting the rules", |progress| -> Result<_, EngineError> {
         let bounds = universe.extent()?.bounds;
-        let sample = Sample::taken_from(&universe, bounds, progress)?;
-        let sample =
-            sample.unwrap_or(Sample { generation: universe.generation(), ..Sample::soup(seed) });
+        let sample = AtlasSample::from_universe(&universe, bounds, progress)?;
+        let sample = sample.unwrap_or(AtlasSample {
+            generation: universe.generation(),
+            ..AtlasSample::soup(seed)
+        });
         let gpu = &universe.engines().gpu_engine()?.gpu;
         AtlasCapture::new(gpu, rules, &sample, order.size, order.look, progress)
     })?;
     with_bar("drawing", |progress| match order.clip {
         Some(clip) => {
             let frame = |generation, progress: &Progress| capture.image_at(generation, progress);
-            record(path, format, order.size, (clip, order.first), progress, frame)
+            write_clip(path, format, order.size, (clip, order.first_generation), progress, frame)
         }
         None => {
-            let image = capture.image_at(order.first, progress)?;
+            let image = capture.image_at(order.first_generation, progress)?;
             write_png(path, order.size, progress, |tile| Ok(image.cropped(tile)))
         }
     })

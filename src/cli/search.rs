@@ -10,7 +10,7 @@ use super::analyse::{object_json, print_object};
 use super::args::SearchArgs;
 use super::csv::Csv;
 use super::terminal::{self, BadInput, cannot_write, is_stdout, with_bar};
-use crate::analysis::search::{Experiment, Findings, Methuselah, Searcher, SoupCount};
+use crate::analysis::search::{Methuselah, SearchFindings, SearchSpec, Searcher, SoupCount};
 use crate::analysis::{Ash, Ending};
 use crate::engine::{EngineError, Engines, SoupSeries};
 use crate::gpu::Gpu;
@@ -26,7 +26,7 @@ impl SearchArgs {
         self.stats.as_deref().is_some_and(is_stdout)
     }
 
-    fn spec(&self) -> Result<Experiment> {
+    fn spec(&self) -> Result<SearchSpec> {
         if self.json && self.prints_stats() {
             bail!("--json and --stats - cannot share standard output");
         }
@@ -39,7 +39,7 @@ impl SearchArgs {
             bail!("a search runs on the unbounded plane; leave the grid out of --rule");
         }
         let series = SoupSeries::new(self.seed, self.random, self.symmetry, size);
-        Experiment::new(&rule, series).map_err(|reason| anyhow!(reason))
+        SearchSpec::new(&rule, series).map_err(|reason| anyhow!(reason))
     }
 }
 
@@ -105,14 +105,14 @@ fn csv_row(soup: u32, ending: Ending) -> String {
 
 /// Saves the rare finds and their soups, the longest-lived soups, and the first soups that exploded
 /// or did not settle.
-fn save(spec: &Experiment, findings: &Findings, folder: &Path) -> Result<()> {
+fn save(spec: &SearchSpec, findings: &SearchFindings, folder: &Path) -> Result<()> {
     let max_count = (u64::from(findings.soups) / SOUPS_PER_RARE_FIND).max(1);
     let mut rare = findings.finds();
     rare.retain(|find| find.count <= max_count);
     let mut soups: Vec<u32> = rare.iter().map(|find| find.soup).collect();
-    soups.extend(findings.longest.iter().map(|methuselah| methuselah.soup));
+    soups.extend(findings.longest_lived.iter().map(|methuselah| methuselah.soup));
     soups.extend(findings.exploded.first.into_iter().chain(findings.unsettled.first));
-    let seed = spec.recipe.seed;
+    let seed = spec.series.seed;
     let objects = rare.iter().map(|find| (spec.file_name(find), spec.object(find)));
     let soups = soups.iter().map(|&soup| (format!("soup-{seed}-{soup}.rle"), spec.soup(soup)));
     objects.chain(soups).try_for_each(|(name, pattern)| {
@@ -121,7 +121,12 @@ fn save(spec: &Experiment, findings: &Findings, folder: &Path) -> Result<()> {
     })
 }
 
-fn report_json(spec: &Experiment, findings: &Findings, gpu: Option<&Gpu>, seconds: f64) -> Value {
+fn report_json(
+    spec: &SearchSpec,
+    findings: &SearchFindings,
+    gpu: Option<&Gpu>,
+    seconds: f64,
+) -> Value {
     let soup_json = |number: u32| {
         let mut rle = Vec::new();
         let bare = Pattern { info: Default::default(), ..spec.soup(number) };
@@ -129,19 +134,19 @@ fn report_json(spec: &Experiment, findings: &Findings, gpu: Option<&Gpu>, second
         json!({ "number": number, "rle": String::from_utf8_lossy(&rle) })
     };
     let objects = findings.finds().into_iter().map(|find| {
-        let mut row = object_json(Some(&find.species), find.count);
+        let mut row = object_json(Some(&find.class), find.count);
         row["soup"] = soup_json(find.soup);
         row
     });
-    let longest = findings.longest.iter().map(|&Methuselah { soup, lifespan, population }| {
+    let longest = findings.longest_lived.iter().map(|&Methuselah { soup, lifespan, population }| {
         json!({ "lifespan": lifespan, "population": population, "soup": soup_json(soup) })
     });
     let count_json =
         |SoupCount { count, first }| json!({ "count": count, "soup": first.map(soup_json) });
     json!({
         "rule": spec.rule().to_string(),
-        "symmetry": spec.recipe.symmetry.to_string(),
-        "seed": spec.recipe.seed,
+        "symmetry": spec.series.symmetry.to_string(),
+        "seed": spec.series.seed,
         "soups": findings.soups,
         "soups_on_cpu": findings.on_cpu,
         "seconds": seconds,
@@ -153,10 +158,10 @@ fn report_json(spec: &Experiment, findings: &Findings, gpu: Option<&Gpu>, second
     })
 }
 
-fn print(spec: &Experiment, findings: &Findings, seconds: f64) -> Result<()> {
-    let Findings { soups, on_cpu, exploded, unsettled, .. } = *findings;
+fn print(spec: &SearchSpec, findings: &SearchFindings, seconds: f64) -> Result<()> {
+    let SearchFindings { soups, on_cpu, exploded, unsettled, .. } = *findings;
     let rule = spec.rule();
-    let symmetry = spec.recipe.symmetry;
+    let symmetry = spec.series.symmetry;
     let objects = findings.objects();
     let for_each_soup = |count: f64| count / f64::from(soups.max(1));
     terminal::print(format_args!(
@@ -164,7 +169,7 @@ fn print(spec: &Experiment, findings: &Findings, seconds: f64) -> Result<()> {
         100.0 * for_each_soup(on_cpu.into()),
         for_each_soup(objects as f64),
     ))?;
-    findings.finds().iter().try_for_each(|find| print_object(Some(&find.species), find.count))?;
+    findings.finds().iter().try_for_each(|find| print_object(Some(&find.class), find.count))?;
     for (SoupCount { count, first }, verb) in
         [(exploded, "exploded"), (unsettled, "did not settle")]
     {
@@ -172,6 +177,8 @@ fn print(spec: &Experiment, findings: &Findings, seconds: f64) -> Result<()> {
             terminal::print(format_args!("{count} {verb}, the first being soup {first}"))?;
         }
     }
-    let Some(Methuselah { soup, lifespan, .. }) = findings.longest.first() else { return Ok(()) };
+    let Some(Methuselah { soup, lifespan, .. }) = findings.longest_lived.first() else {
+        return Ok(());
+    };
     terminal::print(format_args!("soup {soup} lived longest: {lifespan} generations"))
 }

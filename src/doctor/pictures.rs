@@ -31,7 +31,7 @@ fn check_picture(
     let mut past = vec![start.clone()];
     let mut camera = Camera::new(SIZE.viewport());
     camera.zoom_about(SIZE.viewport() / 2.0, 1.0 / f64::from(1 << level) / camera.zoom(), 0.0);
-    let request = PictureRequest::exactly(&camera, Look::measurable(mode));
+    let request = PictureRequest::exactly(&camera, Look::greyscale(mode));
     let mut rasteriser = Rasteriser::new(&engine.gpu);
     rasteriser.catch_up(&universe.observer(), request)?;
     for generation in 0..GENERATIONS {

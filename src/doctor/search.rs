@@ -3,8 +3,8 @@
 use anyhow::{Result, ensure};
 
 use super::check::{Check, compare};
-use crate::analysis::search::{Experiment, Searcher};
-use crate::analysis::{Sample, Selection};
+use crate::analysis::search::{SearchSpec, Searcher};
+use crate::analysis::{AtlasRuleSet, AtlasSample};
 use crate::cells::Cells;
 use crate::engine::{AtlasGrid, Density, NamedSymmetry, SoupSeries};
 use crate::gpu::Gpu;
@@ -25,7 +25,7 @@ pub(super) fn checks() -> [Check; 3] {
 fn search(gpu: &Gpu, rule: &str) -> Result<()> {
     const SOUPS: u32 = 200;
     let series = SoupSeries::new(1, Density::HALF, NamedSymmetry::default(), None);
-    let experiment = Experiment::new(&rule.parse()?, series).map_err(anyhow::Error::msg)?;
+    let experiment = SearchSpec::new(&rule.parse()?, series).map_err(anyhow::Error::msg)?;
     let [on_gpu, on_cpu] = [Some(gpu), None].map(|gpu| -> Result<_> {
         let mut searcher = Searcher::new(&experiment, gpu, 0);
         let mut outcomes = Vec::new();
@@ -34,7 +34,7 @@ fn search(gpu: &Gpu, rule: &str) -> Result<()> {
         }
         ensure!(gpu.is_none() || searcher.findings.on_cpu < SOUPS, "the GPU finished no soup");
         let finds = searcher.findings.finds().into_iter();
-        let counts = Vec::from_iter(finds.map(|find| (find.species.key().to_owned(), find.count)));
+        let counts = Vec::from_iter(finds.map(|find| (find.class.key().to_owned(), find.count)));
         Ok((outcomes, counts))
     });
     ensure!(on_gpu? == on_cpu?, "the census differs from the CPU's");
@@ -43,12 +43,12 @@ fn search(gpu: &Gpu, rule: &str) -> Result<()> {
 
 fn atlas(gpu: &Gpu) -> Result<()> {
     const GENERATIONS: u64 = 9;
-    let rules = Selection::Neighbours(0).rules(&Rule::default()).map_err(anyhow::Error::msg)?;
-    let soup = Sample::soup(1).cells;
+    let rules = AtlasRuleSet::Neighbours(0).rules(&Rule::default()).map_err(anyhow::Error::msg)?;
+    let soup = AtlasSample::soup(1).cells;
     let mut grid = AtlasGrid::new(gpu, &rules, &soup, 0)?;
     grid.step(GENERATIONS)?;
     rules.iter().zip(grid.states()?).try_for_each(|(rule, states)| {
-        let found: Cells = Sample::TORUS.cells().zip(states).collect();
+        let found: Cells = AtlasSample::TORUS.cells().zip(states).collect();
         compare(&found, &reference::run(&soup.to_cells(), rule, 0, GENERATIONS))
     })
 }

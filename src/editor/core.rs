@@ -7,8 +7,8 @@ use super::commands::WhileRunning;
 use super::document::Document;
 use super::event::{Event, Events};
 use super::history::Direction;
-use super::persistence::{Autosave, Recovery, format_loss};
-use super::playback::{Allowance, Player, Portion};
+use super::persistence::{Autosave, RecoveryThread, format_loss};
+use super::playback::{Player, Portion, WorkBudget};
 use super::tabs::Tabs;
 use super::{Command, FileCommand, PlaybackCommand, Status, TabCommand, TabId};
 use crate::engine::{EngineError, Engines, GpuEngine, Observer};
@@ -28,7 +28,7 @@ impl Editor {
     pub fn new(
         engines: Engines,
         history_limit: Bytes,
-        recovery: Option<Recovery>,
+        recovery: Option<RecoveryThread>,
         events: Events,
     ) -> Result<Self, EngineError> {
         let autosave = Autosave::new(recovery.map(Arc::new), TabId::default(), events.clone());
@@ -120,16 +120,16 @@ impl Editor {
     }
 
     /// Whether a compared tab has yet to catch up with the front tab.
-    pub fn lags(&self) -> bool {
+    pub fn compared_tab_lags(&self) -> bool {
         self.tabs.lags(&self.document)
     }
 
     pub fn is_moving(&self) -> bool {
-        self.is_seeking() || self.player.is_running() || self.lags()
+        self.is_seeking() || self.player.is_running() || self.compared_tab_lags()
     }
 
     /// Submits one portion of a seek or a run. Returns `None` if none is due, or after a failure.
-    pub fn advance(&mut self, allowance: Allowance, progress: &Progress) -> Option<Portion> {
+    pub fn advance(&mut self, allowance: WorkBudget, progress: &Progress) -> Option<Portion> {
         let result = self.player.advance(&mut self.document, allowance, progress);
         let portion = self.report(result, progress).flatten();
         if !self.is_moving() {
@@ -140,7 +140,7 @@ impl Editor {
     }
 
     /// Submits one portion of a lagging compared tab's work, and returns its expected duration.
-    pub fn catch_up(&mut self, allowance: Allowance, progress: &Progress) -> Duration {
+    pub fn catch_up(&mut self, allowance: WorkBudget, progress: &Progress) -> Duration {
         let pace = self.player.pace(&self.document, allowance);
         self.tabs.catch_up(&self.document, pace, &progress.unreported())
     }
@@ -167,7 +167,7 @@ impl Editor {
         Some(due.saturating_duration_since(Instant::now()))
     }
 
-    pub fn keep_work_if_due(&mut self) {
+    pub fn autosave_if_due(&mut self) {
         if self.until_autosave() == Some(Duration::ZERO) {
             let progress = Progress::default();
             let result = self.document.autosave_now(&progress);
@@ -180,7 +180,7 @@ impl Editor {
     }
 
     /// Autosaves every tab whose cells can still be read, for when the user cannot be asked.
-    pub fn keep_all_work(&mut self) {
+    pub fn autosave_all(&mut self) {
         for document in self.all_documents() {
             _ = document.autosave_now(&Progress::default());
         }
@@ -205,13 +205,13 @@ impl Editor {
     }
 
     /// Lets go of a lost device in every tab, and continues on the one that `open` then makes.
-    pub fn revive(
+    pub fn replace_lost_device(
         mut self,
         open: impl FnOnce() -> anyhow::Result<GpuEngine>,
     ) -> anyhow::Result<Self> {
         self.player.pause();
         self.tabs.stop_comparing();
-        self.keep_all_work();
+        self.autosave_all();
         let without_device = self.document.universe.engines().replacing_gpu(None);
         let mut losses = Vec::new();
         for document in self.all_documents() {
@@ -242,7 +242,7 @@ impl Editor {
     }
 
     /// An observer of the compared tab, if its differences from the front tab can be shown now.
-    pub fn other_observer(&mut self) -> Option<Observer> {
+    pub fn compared_observer(&mut self) -> Option<Observer> {
         self.tabs.compared(&self.document).filter(|(_, obstacle)| obstacle.is_none())?;
         Some(self.tabs.compared_mut()?.universe.observer())
     }
@@ -259,7 +259,7 @@ impl Editor {
             loose_bounds: universe.loose_bounds(),
             timeline: state.timeline.span.clone(),
             selection: tools.selection,
-            selected: statistics.selection_count.map(|(count, _)| count),
+            selection_count: statistics.selection_count.map(|(count, _)| count),
             ghost: tools.ghost.clone(),
             awaits_ghost: false,
             paste_mode: self.document.preferences.paste_mode,
@@ -276,7 +276,7 @@ impl Editor {
             compared: self.tabs.compared(&self.document),
             path: storage.sources.path(universe).map(Into::into),
             is_unsaved: self.document.is_unsaved(),
-            opened: self.document.patterns_opened,
+            patterns_opened: self.document.patterns_opened,
             continuity: universe.continuity(),
             undo: next(Direction::Undo),
             redo: next(Direction::Redo),

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 
 use super::tab::TabId;
-use crate::analysis::{Cycle, Sample};
+use crate::analysis::{AtlasSample, Cycle};
 use crate::engine::Snapshot;
 
 pub(crate) enum Event {
@@ -15,14 +15,14 @@ pub(crate) enum Event {
     /// The state of the cell that was picked.
     Picked(u8),
     /// The cells for an atlas, unless there were none.
-    Sampled(Option<Sample>),
+    Sampled(Option<AtlasSample>),
     /// The cells for an export of `generation`. They may be from an earlier generation.
     Captured {
         past: Snapshot,
         generation: u64,
     },
     /// The selection or the pattern moves with this cycle.
-    Moves(Cycle),
+    MovementFound(Cycle),
     /// This tab is still open, because its unsaved work has no recovery file for this reason.
     CannotClose(TabId, String),
     /// The tab has not been saved, because the file's format would lose what `loss` says.
@@ -32,7 +32,7 @@ pub(crate) enum Event {
         loss: &'static str,
     },
     /// This archive holds several patterns, at these paths, and the user must choose one.
-    Choose(PathBuf, Vec<String>),
+    ChooseFromArchive(PathBuf, Vec<String>),
     Opened(PathBuf),
     Saved(PathBuf),
     /// The number of commands that were dropped because a cancel or a close went ahead of them.

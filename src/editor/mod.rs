@@ -20,11 +20,11 @@ pub(crate) use commands::{
     ClipboardCommand, Command, DrawCommand, FileCommand, LoadedPattern, PlaybackCommand,
     QueryCommand, RuleCommand, SelectionCommand, SettingCommand, TimeCommand, UndoCommand,
 };
-pub(crate) use document::{ClipboardText, Ghost, PasteMode, Pen, Span};
+pub(crate) use document::{ClipboardText, Ghost, PasteMode, Pen, PopulationSpan};
 pub(crate) use event::Event;
-pub(crate) use history::{PatternId, Rewording};
-pub(crate) use persistence::{abandoned_drawings, discard_drawing, note_all_known};
+pub(crate) use history::{DescriptionEdit, PatternId};
+pub(crate) use persistence::{abandoned_drawings, discard_drawing, mark_all_known};
 pub(crate) use playback::Speed;
-pub(crate) use simulation::{CellChange, Frame, Lens, Setup, Simulation, View};
+pub(crate) use simulation::{CellChange, Frame, Lens, Simulation, SimulationSetup, View};
 pub(crate) use status::Status;
 pub(crate) use tab::{Tab, TabCommand, TabId};

@@ -27,7 +27,7 @@ pub(crate) struct Status {
     pub timeline: RangeInclusive<u64>,
     pub selection: Option<Rect>,
     /// The latest count of the selection, which may be of an earlier selection or generation.
-    pub selected: Option<SelectionCount>,
+    pub selection_count: Option<SelectionCount>,
     pub ghost: Option<Ghost>,
     /// Whether a paste has been asked for, and has yet to make its ghost.
     pub awaits_ghost: bool,
@@ -53,7 +53,7 @@ pub(crate) struct Status {
     pub path: Option<PathBuf>,
     pub is_unsaved: bool,
     /// The number of patterns that have been opened in this tab.
-    pub opened: u64,
+    pub patterns_opened: u64,
     /// A revision that changes whenever the cells jump, as at a load or a step back.
     pub(super) continuity: Revision,
 

@@ -34,7 +34,7 @@ pub(crate) enum TabCommand {
     /// Closes a tab, by default the front one. Its unsaved work stays in its recovery file.
     Close(Option<TabId>),
     /// Closes a tab even if its unsaved work has no recovery file.
-    Abandon(TabId),
+    ForceClose(TabId),
     CompareWith(TabId),
     /// Stops comparing, or else compares with the tab that was last in front.
     ToggleComparison,

@@ -1,7 +1,7 @@
 //! Draws images of an atlas of rules as it runs, without a window.
 
 use super::AtlasSheet;
-use crate::analysis::Sample;
+use crate::analysis::AtlasSample;
 use crate::engine::{AtlasGrid, EngineError};
 use crate::gpu::Gpu;
 use crate::progress::Progress;
@@ -22,7 +22,7 @@ impl AtlasCapture {
     pub fn new(
         gpu: &Gpu,
         rules: Vec<Rule>,
-        sample: &Sample,
+        sample: &AtlasSample,
         size: ImageSize,
         look: Look,
         progress: &Progress,

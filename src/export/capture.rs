@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 
-use super::Order;
+use super::ExportRequest;
 use crate::engine::{EngineError, Universe};
 use crate::gpu::Gpu;
 use crate::pattern::Label;
@@ -23,7 +23,7 @@ pub(super) struct FrameCapture {
 }
 
 impl FrameCapture {
-    pub fn new(universe: Universe, request: &Order) -> Result<Self, EngineError> {
+    pub fn new(universe: Universe, request: &ExportRequest) -> Result<Self, EngineError> {
         let gpu = universe.engines().gpu_engine()?.gpu.clone();
         Ok(Self {
             universe,

@@ -13,7 +13,7 @@ const MAX_GIF_PIXELS: u64 = 1 << 32;
 const MAX_GIF_RATE: u32 = 50;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Format {
+pub(crate) enum ExportFormat {
     #[default]
     Png,
     Gif,
@@ -21,18 +21,18 @@ pub(crate) enum Format {
     Webm,
 }
 
-impl Format {
+impl ExportFormat {
     pub const ALL: [Self; 4] = [Self::Png, Self::Gif, Self::Mp4, Self::Webm];
     /// The longest side of a clip's frame, in pixels. Every adapter can draw a texture this large.
     pub const MAX_FRAME_SIDE: u32 = 8192;
 
     /// The format that the extension of `path` names.
-    pub fn of(path: &Path) -> Option<Self> {
+    pub fn from_path(path: &Path) -> Option<Self> {
         let extension = path.extension()?;
-        Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.ending()))
+        Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()))
     }
 
-    pub fn ending(self) -> &'static str {
+    pub fn extension(self) -> &'static str {
         match self {
             Self::Png => "png",
             Self::Gif => "gif",
@@ -46,12 +46,12 @@ impl Format {
     }
 
     /// The default number of frames a second.
-    pub fn usual_rate(self) -> u32 {
+    pub fn default_rate(self) -> u32 {
         if self.is_video() { 30 } else { 20 }
     }
 
     /// Returns an error if this format cannot hold `clip` at `size`.
-    pub fn check(self, size: ImageSize, clip: Clip) -> Result<()> {
+    pub fn check_clip(self, size: ImageSize, clip: Clip) -> Result<()> {
         let side = Self::MAX_FRAME_SIDE;
         ensure!(size.width.max(size.height) <= side, "a clip has at most {side} pixels a side");
         if self == Self::Gif {

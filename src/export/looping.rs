@@ -48,7 +48,7 @@ impl PeriodicPattern {
     /// Rounds the clip's number of frames up to whole loops, or down if that would be too many.
     pub fn frames(&self, clip: Clip) -> u32 {
         let period = self.cycle.period;
-        let stride = clip.every % period;
+        let stride = clip.generations_per_frame % period;
         let closes_loop = |frames: &u64| (frames * stride).is_multiple_of(period);
         let frames_per_loop = (1..period).find(closes_loop).unwrap_or(period) as u32;
         let frames = clip.frames.next_multiple_of(frames_per_loop);

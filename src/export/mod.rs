@@ -18,9 +18,9 @@ mod video;
 
 pub(crate) use atlas_capture::AtlasCapture;
 pub(crate) use atlas_sheet::AtlasSheet;
-pub(crate) use format::Format;
-pub(crate) use prepared::Plan;
-pub(crate) use recording::record;
-pub(crate) use request::{Clip, Framing, Order, size_to_show};
+pub(crate) use format::ExportFormat;
+pub(crate) use prepared::PreparedExport;
+pub(crate) use recording::write_clip;
+pub(crate) use request::{Clip, ExportRequest, Framing, size_to_show};
 pub(crate) use tiled_png::write_png;
 pub(crate) use video::check_ffmpeg;

@@ -10,7 +10,7 @@ use anyhow::Result;
 use super::capture::FrameCapture;
 use super::looping::PeriodicPattern;
 use super::tiled_png::{TILE_SIDE, write_png};
-use super::{Clip, Format, Framing, Order, record};
+use super::{Clip, ExportFormat, ExportRequest, Framing, write_clip};
 use crate::engine::{EngineError, Universe};
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
@@ -20,28 +20,28 @@ use crate::view::{Camera, Position, Rasteriser};
 const MIN_LOOP_LEAD_IN: u64 = 48;
 
 /// An export that is ready to be written.
-pub(crate) struct Plan {
+pub(crate) struct PreparedExport {
     capture: FrameCapture,
-    request: Order,
-    format: Format,
+    request: ExportRequest,
+    format: ExportFormat,
     /// The camera of the first frame.
     camera: Camera,
     /// The length of the first frame's lead-in, in generations.
     lead_in: u64,
 }
 
-impl Plan {
+impl PreparedExport {
     /// Runs `universe` to the start of the lead-in. It must not be past the first frame already.
     pub fn prepare(
         mut universe: Universe,
-        mut request: Order,
-        format: Format,
+        mut request: ExportRequest,
+        format: ExportFormat,
         progress: &Progress,
     ) -> Result<Self, EngineError> {
-        let mut lead_in = request.look.mode.memory();
-        universe.run_to(request.first.saturating_sub(lead_in), progress)?;
+        let mut lead_in = request.look.mode.lead_in();
+        universe.run_to(request.first_generation.saturating_sub(lead_in), progress)?;
         let periodic = if request.clip.is_some_and(|clip| clip.closes_loop || lead_in > 0) {
-            PeriodicPattern::find(&mut universe, request.first, &progress.unreported())?
+            PeriodicPattern::find(&mut universe, request.first_generation, &progress.unreported())?
         } else {
             None
         };
@@ -52,11 +52,11 @@ impl Plan {
             let (past, rewound) = periodic.rewound(lead_in.max(MIN_LOOP_LEAD_IN), progress)?;
             universe.replace(&past, progress)?;
             lead_in = rewound;
-            request.first = past.generation + lead_in;
+            request.first_generation = past.generation + lead_in;
         } else if request.clip.is_some_and(|clip| clip.may_start_late) {
-            let late = universe.generation().saturating_add(lead_in).max(request.first);
+            let late = universe.generation().saturating_add(lead_in).max(request.first_generation);
             head_start = ride_displacement(&request, late);
-            request.first = late;
+            request.first_generation = late;
         }
         let camera = first_camera(&mut universe, &request, head_start, progress)?;
         let capture = FrameCapture::new(universe, &request)?;
@@ -64,19 +64,20 @@ impl Plan {
     }
 
     /// How many generations of the first frame's lead-in are missing, because the run starts later.
-    pub fn missing_past(&self) -> u64 {
-        self.lead_in.saturating_sub(self.request.first - self.capture.universe.generation())
+    pub fn missing_lead_in(&self) -> u64 {
+        self.lead_in
+            .saturating_sub(self.request.first_generation - self.capture.universe.generation())
     }
 
     pub fn write(self, path: &Path, progress: &Progress) -> Result<()> {
         let Self { mut capture, request, format, camera, lead_in: first_lead_in } = self;
-        let Order { size, look, first, .. } = request;
+        let ExportRequest { size, look, first_generation: first, .. } = request;
         let Some(clip) = request.clip else {
             return write_still(capture, &request, camera, path, progress);
         };
         let camera_at = |generation| camera.moved(ride_displacement(&request, generation));
-        record(path, format, size, (clip, first), progress, |generation, progress| {
-            let lead_in = if generation == first { first_lead_in } else { look.mode.memory() };
+        write_clip(path, format, size, (clip, first), progress, |generation, progress| {
+            let lead_in = if generation == first { first_lead_in } else { look.mode.lead_in() };
             capture.image_at(generation, lead_in, camera_at, progress)
         })
     }
@@ -87,29 +88,31 @@ impl Plan {
 fn with_closed_loop(
     clip: Clip,
     periodic: &PeriodicPattern,
-    request: &Order,
-    format: Format,
+    request: &ExportRequest,
+    format: ExportFormat,
 ) -> Clip {
     let stays_in_place = periodic.cycle.displacement == Point::ZERO || request.ride.is_some();
     let closed = Clip { frames: periodic.frames(clip), ..clip };
-    let fits = format.check(request.size, closed).is_ok();
+    let fits = format.check_clip(request.size, closed).is_ok();
     if clip.closes_loop && stays_in_place && fits { closed } else { clip }
 }
 
 /// How far the camera has moved with a spaceship between the first frame and `generation`.
-fn ride_displacement(request: &Order, generation: u64) -> Position {
-    request.ride.map_or(Position::default(), |ride| ride.drift(request.first, generation))
+fn ride_displacement(request: &ExportRequest, generation: u64) -> Position {
+    request
+        .ride
+        .map_or(Position::default(), |ride| ride.displacement(request.first_generation, generation))
 }
 
 fn write_still(
     mut capture: FrameCapture,
-    request: &Order,
+    request: &ExportRequest,
     camera: Camera,
     path: &Path,
     progress: &Progress,
 ) -> Result<()> {
     let whole = Rect::new(Point::ZERO, camera.viewport.as_i64vec2());
-    let lead_in = request.look.mode.memory();
+    let lead_in = request.look.mode.lead_in();
     let has_tiles = whole.size().max_element() > TILE_SIDE;
     // The colour mode remembers only the texels in view, so the lead-in is run again for each tile.
     let reruns = has_tiles && lead_in > 0;
@@ -119,7 +122,12 @@ fn write_still(
     if has_tiles && camera.zoom() < 1.0 {
         let size = whole.size().min(Point::splat(TILE_SIDE));
         let middle = Rect::centred(size).translated(whole.size() / 2);
-        capture.image_at(request.first, lead_in, |_| camera.cropped(middle), unreported)?;
+        capture.image_at(
+            request.first_generation,
+            lead_in,
+            |_| camera.cropped(middle),
+            unreported,
+        )?;
     }
     let lender = std::mem::replace(&mut capture.rasteriser, Rasteriser::new(&capture.gpu));
     capture.rasteriser.borrow_levels(&lender);
@@ -129,14 +137,14 @@ fn write_still(
             capture.universe.replace(past, unreported)?;
             capture.rasteriser.forget();
         }
-        capture.image_at(request.first, lead_in, |_| camera.cropped(tile), unreported)
+        capture.image_at(request.first_generation, lead_in, |_| camera.cropped(tile), unreported)
     })
 }
 
 /// The camera of the first frame. `head_start` is how far it has ridden before a clip's late start.
 fn first_camera(
     universe: &mut Universe,
-    request: &Order,
+    request: &ExportRequest,
     head_start: Position,
     progress: &Progress,
 ) -> Result<Camera, EngineError> {
@@ -153,7 +161,7 @@ fn first_camera(
     }
     // The copies of a torus do not go on for ever, so the camera moves to the original.
     let centre = camera.centre().cell;
-    let torus = topology.plain_torus().filter(|_| request.look.repeats);
+    let torus = topology.plain_torus().filter(|_| request.look.repeats_torus);
     Ok(camera.moved(torus.map_or(Point::ZERO, |torus| torus.wrap(centre) - centre).into()))
 }
 
@@ -161,11 +169,12 @@ fn first_camera(
 /// camera rides along, each frame is first moved back by the camera's displacement.
 fn bounds_of_all_frames(
     universe: &mut Universe,
-    request: &Order,
+    request: &ExportRequest,
     progress: &Progress,
 ) -> Result<Rect, EngineError> {
-    let generations =
-        request.clip.map_or(Ok(vec![request.first]), |clip| clip.generations(request.first))?;
+    let generations = request.clip.map_or(Ok(vec![request.first_generation]), |clip| {
+        clip.generations(request.first_generation)
+    })?;
     let mut bounds = Vec::new();
     if generations == [universe.generation()] {
         bounds.extend(universe.extent()?.bounds);

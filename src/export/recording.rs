@@ -5,16 +5,16 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Clip, Format, gif, video};
+use super::{Clip, ExportFormat, gif, video};
 use crate::atomic_file::AtomicFile;
 use crate::engine::EngineError;
 use crate::progress::Progress;
 use crate::view::{Image, ImageSize};
 
 /// Writes a GIF or a video that starts at generation `first`. `image_at` draws each frame in turn.
-pub(crate) fn record(
+pub(crate) fn write_clip(
     path: &Path,
-    format: Format,
+    format: ExportFormat,
     size: ImageSize,
     (clip, first): (Clip, u64),
     progress: &Progress,

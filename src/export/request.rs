@@ -24,7 +24,7 @@ pub(crate) struct Clip {
     /// Whether the number of frames may change so that a repeating pattern loops seamlessly.
     pub closes_loop: bool,
     /// The number of generations from one frame to the next.
-    pub every: u64,
+    pub generations_per_frame: u64,
     /// The number of frames a second.
     pub rate: u32,
     /// Whether the clip may start later, to give its colour mode time to build up trails or ages.
@@ -32,23 +32,24 @@ pub(crate) struct Clip {
 }
 
 impl Clip {
-    pub const USUAL_FRAMES: u32 = 60;
+    pub const DEFAULT_FRAMES: u32 = 60;
     pub const MAX_FRAMES: u32 = 10_000;
     pub const MAX_RATE: u32 = 240;
 
     /// The generation of each frame.
     pub fn generations(self, first: u64) -> Result<Vec<u64>, EngineError> {
-        let at = |frame: u32| self.every.checked_mul(frame.into())?.checked_add(first);
+        let at =
+            |frame: u32| self.generations_per_frame.checked_mul(frame.into())?.checked_add(first);
         (0..self.frames).map(at).collect::<Option<_>>().ok_or(EngineError::GenerationOverflow)
     }
 }
 
-pub(crate) struct Order {
+pub(crate) struct ExportRequest {
     pub framing: Framing,
     pub size: ImageSize,
     pub look: Look,
     /// The generation of a still image, or of a clip's first frame.
-    pub first: u64,
+    pub first_generation: u64,
     /// The timing of the frames, or `None` for a still image.
     pub clip: Option<Clip>,
     pub ride: Option<Ride>,

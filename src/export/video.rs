@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Result, anyhow, bail};
 
-use super::Format;
+use super::ExportFormat;
 use crate::view::{Image, ImageSize};
 
 /// ffmpeg's video filter. Players need even sides and 4:2:0 chroma, and they guess the colour
@@ -41,9 +41,9 @@ pub(crate) fn check_ffmpeg() -> Result<()> {
 
 /// ffmpeg's options for a sharp video, given its list of `encoders`. Builds differ in their
 /// encoders, and only some take a constant quality. The others get a bit rate of one bit a pixel.
-fn quality_options(format: Format, encoders: &str, size: ImageSize, rate: u32) -> String {
+fn quality_options(format: ExportFormat, encoders: &str, size: ImageSize, rate: u32) -> String {
     let (best, constant_quality, container) = match format {
-        Format::Mp4 => ("libx264", "-crf 16", " -movflags +faststart"),
+        ExportFormat::Mp4 => ("libx264", "-crf 16", " -movflags +faststart"),
         _ => ("libvpx-vp9", "-crf 22 -b:v 0", ""),
     };
     if encoders.split_whitespace().any(|name| name == best) {
@@ -56,14 +56,14 @@ fn quality_options(format: Format, encoders: &str, size: ImageSize, rate: u32) -
 
 pub(super) fn encode(
     mut out: impl Write,
-    format: Format,
+    format: ExportFormat,
     size: ImageSize,
     rate: u32,
     mut frames: impl Iterator<Item = Result<Image>>,
 ) -> Result<()> {
     // ffmpeg seeks back to write a video's index, so it needs a file and cannot write to a pipe.
     let folder = tempfile::tempdir()?;
-    let video = folder.path().join("clip").with_extension(format.ending());
+    let video = folder.path().join("clip").with_extension(format.extension());
     let log = folder.path().join("log");
     let ImageSize { width, height } = size;
     let input = format!("-v error -f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {rate} -i -");
@@ -102,7 +102,7 @@ pub(super) fn encode(
 #[test]
 fn an_ffmpeg_without_x264_is_given_a_bit_rate() {
     let size = ImageSize { width: 1000, height: 800 };
-    let options = |encoders| quality_options(Format::Mp4, encoders, size, 30);
+    let options = |encoders| quality_options(ExportFormat::Mp4, encoders, size, 30);
     assert!(options(" V....D libx264  H.264\n V.S... mpeg4").starts_with("-c:v libx264 -crf"));
     assert!(options(" V....D libopenh264  H.264\n V.S... mpeg4").starts_with("-b:v 24000000 "));
 }

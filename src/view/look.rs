@@ -11,12 +11,12 @@ pub(crate) struct Look {
     pub palette: Palette,
     pub mode: Mode,
     /// Whether the palette is used even for a rule that has colours of its own.
-    pub overrides_rules: bool,
+    pub overrides_rule_colours: bool,
     /// Whether a density always has the same colour, instead of one that is fitted to the view.
     pub has_fixed_levels: bool,
     pub grid_lines: GridLines,
     /// Whether the view is tiled with copies of a torus.
-    pub repeats: bool,
+    pub repeats_torus: bool,
 }
 
 /// The position of a state's colour on the palette, from 0 for dead to 1 for alive.
@@ -32,7 +32,7 @@ fn tone(rule: &Rule, state: u8) -> f32 {
 
 impl Look {
     /// A greyscale look with fixed levels, in which a check can predict the value of each pixel.
-    pub fn measurable(mode: Mode) -> Self {
+    pub fn greyscale(mode: Mode) -> Self {
         let palette = Palette::between(Colour::hex(0), Colour::hex(0xffffff));
         Self { palette, mode, has_fixed_levels: true, ..Self::default() }
     }
@@ -45,7 +45,7 @@ impl Look {
     /// The rule's own colours for its states, if it has any and they are to be used. They apply
     /// only in plain mode, because the other modes give colours other meanings.
     fn colours_of(self, rule: &Rule) -> Option<&[[u8; 3]]> {
-        let is_wanted = self.mode == Mode::Plain && !self.overrides_rules;
+        let is_wanted = self.mode == Mode::Plain && !self.overrides_rule_colours;
         Some(&rule.legend()?.colours[..]).filter(|colours| is_wanted && !colours.is_empty())
     }
 

@@ -7,7 +7,7 @@
 use bytemuck::Zeroable;
 use wgpu::Buffer;
 
-use super::{Mode, Sampling};
+use super::{ActivitySampling, Mode};
 use crate::engine::{LayerUniform, Texels, Version, to_vec2i};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError, Shader, mirror, wgsl};
@@ -59,7 +59,7 @@ pub(super) struct ModeMemory {
     known: Option<Rect>,
     /// The texels that were last in view, in the same coordinates, and the version of their cells.
     last_view: Option<(Rect, Version)>,
-    sampling: Sampling,
+    sampling: ActivitySampling,
     /// The number of samples so far, up to 31.
     samples: u32,
     /// The memory to inherit activity from, until this memory has taken a sample.
@@ -93,7 +93,7 @@ impl ModeMemory {
             capacity: texels.capacity,
             known: None,
             last_view: None,
-            sampling: Sampling { last: generation },
+            sampling: ActivitySampling { last: generation },
             samples: 0,
             earlier,
         })
@@ -111,7 +111,7 @@ impl ModeMemory {
         has_same_layout && self.can_go_on(mode, generation)
     }
 
-    pub fn sampling(&self) -> Option<Sampling> {
+    pub fn sampling(&self) -> Option<ActivitySampling> {
         (self.mode == Mode::Activity).then_some(self.sampling)
     }
 

@@ -33,7 +33,7 @@ impl Mode {
     }
 
     /// How many past generations the mode must see, one by one, for its colours to be complete.
-    pub fn memory(self) -> u64 {
+    pub fn lead_in(self) -> u64 {
         match self {
             Self::Plain => 0,
             Self::Age => 256,

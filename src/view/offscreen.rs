@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use super::pass::{begin_pass, target_texture};
-use super::{Camera, Image, ImageSize, Painter, Palette, Picture, Renderer, UiShapes};
+use super::{Camera, Image, ImageSize, Palette, Picture, Renderer, UiPainter, UiShapes};
 use crate::gpu::{Gpu, GpuError};
 
 /// A texture to draw into and read back.
@@ -73,13 +73,13 @@ impl Offscreen {
 pub(crate) struct OffscreenUi {
     pub context: egui::Context,
     gpu: Gpu,
-    painter: Painter,
+    painter: UiPainter,
     pixels_per_point: f32,
 }
 
 impl OffscreenUi {
     pub fn new(gpu: &Gpu, pixels_per_point: f32) -> Self {
-        let painter = Painter::new(gpu, Offscreen::FORMAT);
+        let painter = UiPainter::new(gpu, Offscreen::FORMAT);
         Self { context: egui::Context::default(), gpu: gpu.clone(), painter, pixels_per_point }
     }
 

@@ -20,12 +20,12 @@ impl UiShapes {
     }
 }
 
-pub(crate) struct Painter {
+pub(crate) struct UiPainter {
     gpu: Gpu,
     renderer: egui_wgpu::Renderer,
 }
 
-impl Painter {
+impl UiPainter {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let options = egui_wgpu::RendererOptions { dithering: false, ..Default::default() };
         Self { gpu: gpu.clone(), renderer: egui_wgpu::Renderer::new(&gpu.device, format, options) }

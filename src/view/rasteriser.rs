@@ -8,7 +8,7 @@ use super::colouring::{ColourPass, ColourSources};
 use super::levels::BrightnessLevels;
 use super::memory::{ModeMemory, TexelMemory};
 use super::pairs::TexelPairs;
-use super::{Mode, Picture, PictureRequest, Sampling};
+use super::{ActivitySampling, Mode, Picture, PictureRequest};
 use crate::engine::{MAX_UNSCALED_LEVEL, Observer, TexelDetail, Texels, Version};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError, InFlight};
@@ -16,13 +16,13 @@ use crate::rule::Rule;
 
 /// The cells that a picture shows.
 #[derive(Clone, Copy)]
-pub(crate) struct Subject<'a> {
+pub(crate) struct PictureSubject<'a> {
     pub observer: &'a Observer,
     /// A pattern to compare with, which must be on the same engine and the same grid.
     pub other: Option<&'a Observer>,
 }
 
-impl<'a> From<&'a Observer> for Subject<'a> {
+impl<'a> From<&'a Observer> for PictureSubject<'a> {
     fn from(observer: &'a Observer) -> Self {
         Self { observer, other: None }
     }
@@ -30,7 +30,7 @@ impl<'a> From<&'a Observer> for Subject<'a> {
 
 /// The state of the texels after a portion of work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
+pub(crate) enum TexelStatus {
     /// The texels show the observer's cells.
     Current,
     /// Every texel is filled, but some show older cells. More work will bring them up to date.
@@ -38,7 +38,7 @@ pub(crate) enum Outcome {
     /// The texels need more work before a picture can be made.
     Unfinished,
     /// The observer has expired. Work can go on with a newer one.
-    Lapsed,
+    Expired,
 }
 
 /// All that a picture depends on. While these stay the same, the last picture is reused.
@@ -73,7 +73,7 @@ pub(crate) struct Rasteriser {
 
 /// An observer that also sees the copies of the torus, if the request is to show them.
 fn repeated(observer: &Observer, request: PictureRequest) -> Option<Observer> {
-    let shows_copies = request.look.repeats && request.level <= MAX_UNSCALED_LEVEL;
+    let shows_copies = request.look.repeats_torus && request.level <= MAX_UNSCALED_LEVEL;
     observer.with_torus_repeated().filter(|_| shows_copies)
 }
 
@@ -98,7 +98,7 @@ impl Rasteriser {
     }
 
     /// The generations that the activity mode needs to see. `None` in the other modes.
-    pub fn sampling(&self) -> Option<Sampling> {
+    pub fn sampling(&self) -> Option<ActivitySampling> {
         self.memory.as_ref()?.sampling()
     }
 
@@ -113,10 +113,10 @@ impl Rasteriser {
     /// of the work as a share of a full portion.
     pub fn work<'a>(
         &mut self,
-        subject: impl Into<Subject<'a>>,
+        subject: impl Into<PictureSubject<'a>>,
         request: PictureRequest,
-    ) -> Result<(Outcome, f64), GpuError> {
-        let Subject { observer, other } = subject.into();
+    ) -> Result<(TexelStatus, f64), GpuError> {
+        let PictureSubject { observer, other } = subject.into();
         let as_shown =
             |observer: &Observer| repeated(observer, request).unwrap_or_else(|| observer.clone());
         let observer = &as_shown(observer);
@@ -127,17 +127,17 @@ impl Rasteriser {
         let in_flight = &mut self.in_flight;
         let (mut outcome, mut share) = wanted.gather(gpu, observer, &mut self.texels, in_flight)?;
         match other {
-            Some(other) if outcome == Outcome::Current => {
+            Some(other) if outcome == TexelStatus::Current => {
                 (outcome, share) = wanted.gather(gpu, &other, &mut self.other, in_flight)?;
             }
             Some(_) => {}
             None => self.other = None,
         }
         // Texels of two generations would differ where the patterns do not.
-        if outcome == Outcome::Lagging && is_compared {
-            outcome = Outcome::Unfinished;
+        if outcome == TexelStatus::Lagging && is_compared {
+            outcome = TexelStatus::Unfinished;
         }
-        if let Outcome::Current | Outcome::Lagging = outcome {
+        if let TexelStatus::Current | TexelStatus::Lagging = outcome {
             self.update_levels_and_memory(observer.generation, request, outcome)?;
         }
         Ok((outcome, share))
@@ -147,7 +147,7 @@ impl Rasteriser {
         &mut self,
         generation: u64,
         request: PictureRequest,
-        outcome: Outcome,
+        outcome: TexelStatus,
     ) -> Result<(), GpuError> {
         let gpu = &self.gpu;
         let texels = self.texels.as_ref().expect("the texels have been gathered");
@@ -158,7 +158,7 @@ impl Rasteriser {
             Some(version) if is_relative => levels.fit(gpu, texels, version, request.cells)?,
             _ => levels.forget(),
         }
-        if outcome == Outcome::Current {
+        if outcome == TexelStatus::Current {
             let mode = request.look.mode;
             self.memory = match self.memory.take() {
                 _ if mode == Mode::Plain || self.other.is_some() => None,
@@ -175,11 +175,13 @@ impl Rasteriser {
     /// Does all the work for a picture. The universe must not advance meanwhile.
     pub fn catch_up<'a>(
         &mut self,
-        subject: impl Into<Subject<'a>>,
+        subject: impl Into<PictureSubject<'a>>,
         request: PictureRequest,
     ) -> Result<(), GpuError> {
         let subject = subject.into();
-        while let (Outcome::Unfinished | Outcome::Lagging, _) = self.work(subject, request)? {}
+        while let (TexelStatus::Unfinished | TexelStatus::Lagging, _) =
+            self.work(subject, request)?
+        {}
         Ok(())
     }
 
@@ -266,7 +268,7 @@ impl TexelRequest {
         observer: &Observer,
         kept: &mut Option<Texels>,
         in_flight: &mut InFlight,
-    ) -> Result<(Outcome, f64), GpuError> {
+    ) -> Result<(TexelStatus, f64), GpuError> {
         let Self { cells, level, is_coarsest, ref detail } = *self;
         let (origin, window) = observer.window(cells, level);
         let has_room = |texels: &Texels| {
@@ -290,12 +292,12 @@ impl TexelRequest {
         };
         let texels = kept.insert(texels);
         let Some(share) = observer.gather(gpu, texels, window, in_flight)? else {
-            return Ok((Outcome::Lapsed, 0.0));
+            return Ok((TexelStatus::Expired, 0.0));
         };
         let outcome = match texels.version() {
-            None => Outcome::Unfinished,
-            Some(version) if version != observer.version => Outcome::Lagging,
-            Some(_) => Outcome::Current,
+            None => TexelStatus::Unfinished,
+            Some(version) if version != observer.version => TexelStatus::Lagging,
+            Some(_) => TexelStatus::Current,
         };
         Ok((outcome, share))
     }

@@ -11,7 +11,7 @@ pub(crate) struct Ride(pub Cycle);
 
 impl Ride {
     /// The camera's displacement between two generations. It is exact after whole periods.
-    pub fn drift(self, from: u64, to: u64) -> Position {
+    pub fn displacement(self, from: u64, to: u64) -> Position {
         let Self(cycle) = self;
         let period = i128::from(cycle.period);
         let elapsed = i128::from(to) - i128::from(from);

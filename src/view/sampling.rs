@@ -5,12 +5,12 @@
 /// Nearly every oscillator that soups leave has a period that divides 30, so 30k + 1 generations
 /// change it just as one generation does. The mode can therefore recognise periods at any speed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Sampling {
+pub(crate) struct ActivitySampling {
     /// The generation of the last sample.
     pub(super) last: u64,
 }
 
-impl Sampling {
+impl ActivitySampling {
     pub const CYCLE: u64 = 30;
 
     pub(super) fn wants(self, generation: u64) -> bool {
@@ -18,7 +18,7 @@ impl Sampling {
     }
 
     /// Rounds `goal` down to a wanted generation, but to no less than the first one after `now`.
-    pub fn round(self, now: u64, goal: u64) -> u64 {
+    pub fn round_goal(self, now: u64, goal: u64) -> u64 {
         let phase = |generation: u64| {
             (generation % Self::CYCLE + 2 * Self::CYCLE - self.last % Self::CYCLE - 1) % Self::CYCLE
         };

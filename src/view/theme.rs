@@ -82,6 +82,6 @@ pub(crate) fn colour(Colour([red, green, blue]): Colour) -> Color32 {
 }
 
 /// Black or white, whichever is easier to read on `background`.
-pub(crate) fn ink_on(background: Colour) -> Color32 {
+pub(crate) fn text_colour_on(background: Colour) -> Color32 {
     if colour(background).intensity() > 0.5 { Color32::BLACK } else { Color32::WHITE }
 }

@@ -13,7 +13,7 @@ const MAX_METHUSELAHS: usize = 10;
 /// A class of object that a search has found, and how often.
 #[derive(Clone, Debug)]
 pub(crate) struct Find {
-    pub species: Arc<ObjectClass>,
+    pub class: Arc<ObjectClass>,
     pub count: u64,
     /// The number of the first soup that left such an object.
     pub soup: u32,
@@ -34,7 +34,7 @@ pub(crate) struct Methuselah {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Findings {
+pub(crate) struct SearchFindings {
     /// The number of soups that are done. They are the soups numbered from 0 up to this.
     pub soups: u32,
     /// The number of soups that were run on the CPU.
@@ -42,18 +42,18 @@ pub(crate) struct Findings {
     pub exploded: SoupCount,
     pub unsettled: SoupCount,
     /// The soups that took longest to settle, with the longest first.
-    pub longest: Vec<Methuselah>,
+    pub longest_lived: Vec<Methuselah>,
     finds: FxHashMap<String, Find>,
 }
 
-impl Findings {
+impl SearchFindings {
     pub(super) fn add(&mut self, find: Find) {
-        match self.finds.get_mut(find.species.key()) {
+        match self.finds.get_mut(find.class.key()) {
             Some(known) if find.soup < known.soup => {
                 *known = Find { count: known.count + find.count, ..find }
             }
             Some(known) => known.count += find.count,
-            None => _ = self.finds.insert(find.species.key().into(), find),
+            None => _ = self.finds.insert(find.class.key().into(), find),
         }
     }
 
@@ -71,9 +71,10 @@ impl Findings {
             Ending::Explodes => &mut self.exploded,
             Ending::Unsettled => &mut self.unsettled,
             Ending::Settles(Ash { lifespan, population, .. }) => {
-                let place = self.longest.partition_point(|longer| longer.lifespan >= lifespan);
-                self.longest.insert(place, Methuselah { soup, lifespan, population });
-                return self.longest.truncate(MAX_METHUSELAHS);
+                let place =
+                    self.longest_lived.partition_point(|longer| longer.lifespan >= lifespan);
+                self.longest_lived.insert(place, Methuselah { soup, lifespan, population });
+                return self.longest_lived.truncate(MAX_METHUSELAHS);
             }
         };
         counter.count += 1;
@@ -83,7 +84,7 @@ impl Findings {
     /// Every find, with the commonest first.
     pub fn finds(&self) -> Vec<&Find> {
         let mut finds: Vec<&Find> = self.finds.values().collect();
-        finds.sort_by_key(|find| (Reverse(find.count), find.species.key()));
+        finds.sort_by_key(|find| (Reverse(find.count), find.class.key()));
         finds
     }
 

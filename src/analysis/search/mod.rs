@@ -7,6 +7,6 @@ mod spec;
 mod tests;
 mod worker;
 
-pub(crate) use findings::{Find, Findings, Methuselah, SoupCount};
+pub(crate) use findings::{Find, Methuselah, SearchFindings, SoupCount};
 pub(crate) use searcher::Searcher;
-pub(crate) use spec::Experiment;
+pub(crate) use spec::SearchSpec;

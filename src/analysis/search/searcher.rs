@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::findings::Findings;
-use super::spec::Experiment;
+use super::findings::SearchFindings;
+use super::spec::SearchSpec;
 use super::worker::SearchWorker;
 use crate::analysis::Ending;
 use crate::engine::{BatchResult, EngineChoice, EngineError, Engines, SoupBoxes};
@@ -22,7 +22,7 @@ const CPU_TIME: Duration = Duration::from_millis(400);
 const GPU_TIME: Duration = Duration::from_millis(30);
 
 pub(crate) struct Searcher {
-    pub findings: Findings,
+    pub findings: SearchFindings,
     workers: Vec<SearchWorker>,
     boxes: Option<SoupBoxes>,
     /// The GPU's results for the next batch, which the CPU has yet to finish.
@@ -41,13 +41,13 @@ impl Searcher {
     }
 
     /// Prepares a search on all but `spare_cores` of the CPU's cores, and on `gpu` if there is one.
-    pub fn new(spec: &Experiment, gpu: Option<&Gpu>, spare_cores: usize) -> Self {
+    pub fn new(spec: &SearchSpec, gpu: Option<&Gpu>, spare_cores: usize) -> Self {
         let cores = thread::available_parallelism().map_or(1, NonZero::get);
         let threads = cores.saturating_sub(spare_cores).max(1);
         Self {
-            findings: Findings::default(),
-            workers: (0..threads).map(|_| SearchWorker::new(spec.rule(), spec.recipe)).collect(),
-            boxes: gpu.map(|gpu| SoupBoxes::new(gpu, spec.rule(), spec.recipe)),
+            findings: SearchFindings::default(),
+            workers: (0..threads).map(|_| SearchWorker::new(spec.rule(), spec.series)).collect(),
+            boxes: gpu.map(|gpu| SoupBoxes::new(gpu, spec.rule(), spec.series)),
             next_batch: None,
             batch_size: MIN_BATCH,
         }

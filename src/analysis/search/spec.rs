@@ -12,19 +12,19 @@ use crate::rule::{Family, Rule, Topology};
 
 /// The rule of a search and its series of soups.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Experiment {
+pub(crate) struct SearchSpec {
     rule: Rule,
-    pub recipe: SoupSeries,
+    pub series: SoupSeries,
 }
 
-impl Experiment {
+impl SearchSpec {
     /// Drops any marks and grid from `rule`. The error says why the rule cannot be searched.
     pub fn new(rule: &Rule, series: SoupSeries) -> Result<Self, &'static str> {
         let rule = rule.unmarked().with_topology(Topology::UNBOUNDED).ok();
         let rule = rule
             .filter(|rule| matches!(rule.family(), Family::Local(_)))
             .ok_or("a search takes a two-state or Generations rule on the 3×3 neighbourhood")?;
-        Ok(Self { rule, recipe: series })
+        Ok(Self { rule, series })
     }
 
     pub fn rule(&self) -> &Rule {
@@ -33,8 +33,8 @@ impl Experiment {
 
     /// Makes a pattern of `cells`, with a comment that says which soup they come from.
     fn pattern(&self, name: &str, cells: &CellList, soup: u32) -> Pattern {
-        let SoupSeries { seed, symmetry, density, .. } = self.recipe;
-        let [width, height] = self.recipe.size().to_array();
+        let SoupSeries { seed, symmetry, density, .. } = self.series;
+        let [width, height] = self.series.size().to_array();
         let density = density.share();
         let mut info = Info::default();
         info.add_name(name);
@@ -46,17 +46,17 @@ impl Experiment {
     }
 
     pub fn object(&self, find: &Find) -> Pattern {
-        self.pattern(find.species.label(), &find.species.cells, find.soup)
+        self.pattern(find.class.label(), &find.class.cells, find.soup)
     }
 
     pub fn soup(&self, soup: u32) -> Pattern {
-        self.pattern(&format!("soup {soup}"), &self.recipe.cells(soup).into(), soup)
+        self.pattern(&format!("soup {soup}"), &self.series.cells(soup).into(), soup)
     }
 
     /// A file name that every system accepts, and that no other object or rule is likely to have.
     pub fn file_name(&self, find: &Find) -> String {
         let rule = self.rule.to_string();
-        let key = find.species.key();
+        let key = find.class.key();
         let plain = |text: &str, max_length| -> String {
             let allowed = text.chars().filter(|&c| c.is_ascii_alphanumeric() || c == '_');
             allowed.take(max_length).collect()

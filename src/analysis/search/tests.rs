@@ -10,19 +10,19 @@ use crate::engine::{Density, EngineChoice, Snapshot, SoupSeries};
 use crate::geometry::Point;
 use crate::gpu::Gpu;
 
-fn search_spec(text: &str, symmetry: &str, side: i64) -> Experiment {
+fn search_spec(text: &str, symmetry: &str, side: i64) -> SearchSpec {
     let size = Some(Point::splat(side));
     let series = SoupSeries::new(7, Density::HALF, symmetry.parse().unwrap(), size);
-    Experiment::new(&rule(text), series).unwrap()
+    SearchSpec::new(&rule(text), series).unwrap()
 }
 
 /// The count and the first soup of each class of object.
-fn counts(findings: &Findings) -> BTreeMap<String, (u64, u32)> {
+fn counts(findings: &SearchFindings) -> BTreeMap<String, (u64, u32)> {
     let finds = findings.finds().into_iter();
-    finds.map(|find| (find.species.key().into(), (find.count, find.soup))).collect()
+    finds.map(|find| (find.class.key().into(), (find.count, find.soup))).collect()
 }
 
-fn search(spec: &Experiment, gpu: Option<&Gpu>, soups: u32) -> (Vec<Ending>, Findings) {
+fn search(spec: &SearchSpec, gpu: Option<&Gpu>, soups: u32) -> (Vec<Ending>, SearchFindings) {
     let mut searcher = Searcher::new(spec, gpu, 0);
     let mut endings = Vec::new();
     while searcher.findings.soups < soups {
@@ -32,7 +32,7 @@ fn search(spec: &Experiment, gpu: Option<&Gpu>, soups: u32) -> (Vec<Ending>, Fin
 }
 
 /// Steps each island alone with the reference, to skip the empty space between distant gliders.
-fn reference_step(cells: &CellList, spec: &Experiment, generation: u64) -> CellList {
+fn reference_step(cells: &CellList, spec: &SearchSpec, generation: u64) -> CellList {
     let step =
         |island: CellList| crate::reference::step(&island.to_cells(), spec.rule(), generation);
     cells.islands(8).into_iter().flat_map(|island| step(island).to_vec()).collect()
@@ -55,7 +55,7 @@ fn each_soup_agrees_with_the_reference_and_the_census() {
             else {
                 panic!("soup {soup} of {text} does not settle")
             };
-            let mut cells = CellList::from(spec.recipe.cells(soup));
+            let mut cells = CellList::from(spec.series.cells(soup));
             let mut populations = Vec::new();
             for generation in 0..lifespan + 300 {
                 populations.push(cells.len() as u64);
@@ -66,7 +66,7 @@ fn each_soup_agrees_with_the_reference_and_the_census() {
             assert_eq!(population, populations[lifespan as usize]);
             let ash = Snapshot::of_cells(spec.rule().clone(), lifespan + 300, cells.to_cells());
             for row in census(&engines(EngineChoice::Auto), &ash, &no_progress()).unwrap().rows {
-                let key = row.species.unwrap().key().into();
+                let key = row.class.unwrap().key().into();
                 let (count, _) = expected.entry(key).or_insert((0, soup));
                 *count += row.places.len() as u64;
             }
@@ -88,7 +88,11 @@ fn the_same_seed_gives_the_same_census_on_the_gpu_and_the_cpu() {
         let (gpu_endings, on_gpu) = search(&spec, Some(&Gpu::for_tests()), soups);
         let (cpu_endings, on_cpu) = search(&spec, None, soups);
         assert_eq!(gpu_endings, cpu_endings, "{text}");
-        assert_eq!((counts(&on_gpu), on_gpu.longest), (counts(&on_cpu), on_cpu.longest), "{text}");
+        assert_eq!(
+            (counts(&on_gpu), on_gpu.longest_lived),
+            (counts(&on_cpu), on_cpu.longest_lived),
+            "{text}"
+        );
     }
 }
 
@@ -98,5 +102,5 @@ fn soups_that_explode_are_counted_as_such() {
     let (_, findings) = search(&spec, None, 4);
     assert_eq!(findings.exploded, SoupCount { count: 4, first: Some(0) });
     assert_eq!(findings.objects(), 0);
-    assert!(Experiment::new(&rule("Bugs"), spec.recipe).is_err());
+    assert!(SearchSpec::new(&rule("Bugs"), spec.series).is_err());
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::findings::{Find, Findings};
+use super::findings::{Find, SearchFindings};
 use crate::analysis::cell_list::CellList;
 use crate::analysis::objects::Classifier;
 use crate::analysis::settle::{Ash, Ending, SettleLimits, settle};
@@ -26,7 +26,7 @@ pub(super) struct SearchWorker {
     /// A cache of the groups that each island of ash splits into, as [`settle`] would split it.
     groups: FxHashMap<CellList, Vec<CellList>>,
     /// The objects and the count of CPU soups since the last batch. Endings are not recorded here.
-    pub findings: Findings,
+    pub findings: SearchFindings,
 }
 
 impl SearchWorker {
@@ -36,7 +36,7 @@ impl SearchWorker {
             run: WatchedRun::on_sparse_plane(rule),
             classifier: Classifier::new(rule.clone()),
             groups: FxHashMap::default(),
-            findings: Findings::default(),
+            findings: SearchFindings::default(),
         }
     }
 
@@ -52,7 +52,7 @@ impl SearchWorker {
             for group in groups.iter() {
                 let objects = self.classifier.objects(group, 0, GLIDER_PERIOD);
                 for object in objects.expect("what a box reports repeats") {
-                    self.findings.add(Find { species: object.class, count, soup });
+                    self.findings.add(Find { class: object.class, count, soup });
                 }
             }
         }
@@ -80,7 +80,7 @@ impl SearchWorker {
         let mut ending = settle(&mut self.run, &mut self.classifier, limits, progress)?;
         if let Ending::Settles(ash) = &mut ending {
             for object in std::mem::take(&mut ash.objects) {
-                self.findings.add(Find { species: object.class, count: 1, soup });
+                self.findings.add(Find { class: object.class, count: 1, soup });
             }
         }
         Ok(ending)

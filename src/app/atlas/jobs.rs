@@ -5,8 +5,8 @@ use std::sync::mpsc;
 
 use egui::Context;
 
-use crate::analysis::{Ending, Sample};
-use crate::app::job::Job;
+use crate::analysis::{AtlasSample, Ending};
+use crate::app::job::BackgroundJob;
 use crate::engine::{AtlasGrid, EngineError};
 use crate::gpu::Gpu;
 use crate::rule::Rule;
@@ -22,19 +22,19 @@ pub(super) struct AtlasJobs {
     /// Sends the number of generations to step. It is dropped before `stepping`, which ends that
     /// job's wait for a request.
     step_requests: mpsc::Sender<u64>,
-    stepping: Job<TorusStates>,
-    classifying: Job<Ending>,
+    stepping: BackgroundJob<TorusStates>,
+    classifying: BackgroundJob<Ending>,
     is_stepping: bool,
 }
 
 impl AtlasJobs {
     /// Starts both jobs. The sample's own generation is sent back first, without a request.
-    pub fn start(gpu: &Gpu, rules: &[Rule], sample: &Sample, context: &Context) -> Self {
+    pub fn start(gpu: &Gpu, rules: &[Rule], sample: &AtlasSample, context: &Context) -> Self {
         let (step_requests, requests) = mpsc::channel();
         let copies = || (rules.to_vec(), sample.clone());
         let (rules, sample) = copies();
         let gpu = gpu.clone();
-        let stepping = Job::streaming(context, move |_, send| {
+        let stepping = BackgroundJob::streaming(context, move |_, send| {
             let mut grid = AtlasGrid::new(&gpu, &rules, &sample.cells, sample.generation)?;
             for generations in [0].into_iter().chain(requests) {
                 grid.step(generations)?;
@@ -44,7 +44,7 @@ impl AtlasJobs {
             Ok(())
         });
         let (rules, sample) = copies();
-        let classifying = Job::streaming(context, move |progress, send| {
+        let classifying = BackgroundJob::streaming(context, move |progress, send| {
             rules.iter().try_for_each(|rule| sample.ending(rule, progress).map(send))
         });
         Self { step_requests, stepping, classifying, is_stepping: true }

@@ -3,7 +3,7 @@
 use egui::{Button, RichText, Ui};
 
 use super::jobs::{AtlasJobs, TorusStates};
-use crate::analysis::{Sample, Selection};
+use crate::analysis::{AtlasRuleSet, AtlasSample};
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
@@ -29,10 +29,10 @@ struct AtlasPage {
 
 pub(in crate::app) struct Atlas {
     /// The open pattern's cells, if it has any.
-    pattern: Option<Sample>,
+    pattern: Option<AtlasSample>,
     /// The seed of the soup that is shown instead of the pattern.
     soup_seed: Option<u64>,
-    selection: Selection,
+    selection: AtlasRuleSet,
     /// The rule that the atlas is centred on, with its page or the reason why it has none.
     page: Option<(Rule, Result<AtlasPage, String>)>,
     /// The rules that "Back" returns to, the latest last.
@@ -43,11 +43,11 @@ pub(in crate::app) struct Atlas {
 }
 
 impl Atlas {
-    pub fn new(pattern: Option<Sample>) -> Self {
+    pub fn new(pattern: Option<AtlasSample>) -> Self {
         Self {
             soup_seed: pattern.is_none().then(rand::random),
             pattern,
-            selection: Selection::Neighbours(0),
+            selection: AtlasRuleSet::Neighbours(0),
             page: None,
             previous_rules: Vec::new(),
             is_running: true,
@@ -108,7 +108,7 @@ impl Atlas {
             Ok(adopted) if adopted == *rule => intents.push(Action::Atlas.into()),
             Ok(adopted) => {
                 self.previous_rules.push(rule.clone());
-                self.selection = Selection::Neighbours(0);
+                self.selection = AtlasRuleSet::Neighbours(0);
                 intents.push(RuleCommand::Set(adopted).into());
             }
             Err(error) => intents.push(Intent::Error(error.to_string())),
@@ -118,8 +118,11 @@ impl Atlas {
 
     fn new_page(&self, ui: &Ui, state: &UiState) -> Result<AtlasPage, String> {
         let rules = self.selection.rules(&state.status.rule)?;
-        let mut sample =
-            self.soup_seed.map(Sample::soup).or_else(|| self.pattern.clone()).unwrap_or_default();
+        let mut sample = self
+            .soup_seed
+            .map(AtlasSample::soup)
+            .or_else(|| self.pattern.clone())
+            .unwrap_or_default();
         // The rule may have lost states since the sample was taken.
         let cells = sample.cells.iter().copied();
         sample.cells = cells.filter(|&(_, state)| u16::from(state) < rules[0].states()).collect();
@@ -138,14 +141,14 @@ impl Atlas {
             intents.extend(self.previous_rules.pop().map(|rule| RuleCommand::Set(rule).into()));
         }
         ui.separator();
-        let shows_neighbours = matches!(self.selection, Selection::Neighbours(_));
+        let shows_neighbours = matches!(self.selection, AtlasRuleSet::Neighbours(_));
         let neighbours = ui.selectable_label(shows_neighbours, "Neighbours");
         if neighbours.on_hover_text("Click again for other letters").clicked() {
-            self.selection = Selection::Neighbours(rand::random());
+            self.selection = AtlasRuleSet::Neighbours(rand::random());
         }
         let random = ui.selectable_label(!shows_neighbours, "Random rules");
         if random.on_hover_text("Click again for others").clicked() {
-            self.selection = Selection::Random(rand::random());
+            self.selection = AtlasRuleSet::Random(rand::random());
         }
         ui.separator();
         let pattern = Button::selectable(self.soup_seed.is_none(), "The pattern");

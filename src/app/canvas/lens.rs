@@ -41,7 +41,7 @@ pub(super) fn paint(
     for cell in marked_cells(projection, &state.status.rule).into_iter().flat_map(Rect::cells) {
         let middle = projection.middle_of(cell);
         let is_covered = minimap.is_some_and(|map| map.expand(side).contains(middle));
-        if let Some(fate) = lens.fate(cell).filter(|_| !is_covered) {
+        if let Some(fate) = lens.cell_change(cell).filter(|_| !is_covered) {
             mark(painter, middle, fate, side, state);
         }
     }
@@ -72,7 +72,7 @@ fn mark(painter: &Painter, middle: Pos2, fate: CellChange, side: f32, state: &Ui
         let font = FontId::proportional(size.round());
         painter.text(middle, Align2::CENTER_CENTER, number, font, colour);
     };
-    let ink_on = |cell: u8| theme::ink_on(look.colour_of(rule, cell));
+    let ink_on = |cell: u8| theme::text_colour_on(look.colour_of(rule, cell));
     if rule.table().is_some() {
         if fate.next != fate.state {
             let fill = theme::colour(look.colour_of(rule, fate.next));

@@ -48,13 +48,13 @@ impl Canvas {
         Self { opens_zoomed_in, ..Self::default() }
     }
 
-    pub fn hovered(&self) -> Option<Point> {
+    pub fn hovered_cell(&self) -> Option<Point> {
         self.pointer.pixel.map(|pixel| self.navigator.camera().cell_at(pixel))
     }
 
     /// The cell that a ghost is placed around.
-    pub fn aim(&self) -> Point {
-        self.pointer.aim(self.navigator.camera())
+    pub fn ghost_anchor(&self) -> Point {
+        self.pointer.ghost_anchor(self.navigator.camera())
     }
 
     /// Where the selection is, or is being dragged to.
@@ -183,7 +183,7 @@ impl Canvas {
         }
         self.change_tab(status);
         self.navigator.lay_out(ui.ctx(), area);
-        self.navigator.update_from(status, state.look.repeats);
+        self.navigator.update_from(status, state.look.repeats_torus);
         let mut intents = Vec::from_iter(self.fit_if_new(status).map(Intent::Notice));
         let is_on_grid = |at: Pos2| {
             area.contains(at)
@@ -231,7 +231,8 @@ impl Canvas {
     fn fit_if_new(&mut self, status: &Status) -> Option<String> {
         let navigator = &mut self.navigator;
         let grid = status.rule.topology();
-        let is_new = std::mem::replace(&mut navigator.opened, status.opened) != status.opened;
+        let is_new = std::mem::replace(&mut navigator.opened, status.patterns_opened)
+            != status.patterns_opened;
         let is_resized = navigator.grid.replace(grid).is_some_and(|old| old.size() != grid.size());
         let visible = navigator.camera().visible();
         let subject = status.extents.with_marks.bounds.unwrap_or(grid.extent());
@@ -257,11 +258,11 @@ impl Canvas {
     /// What the next frames should show, on a display with this `refresh` period.
     pub fn view(&self, status: &Status, look: Look, refresh: Duration) -> View {
         let navigator = &self.navigator;
-        let plain = Look { mode: Mode::Plain, repeats: false, ..look };
-        let look = Look { repeats: navigator.repeats(), ..look };
+        let plain = Look { mode: Mode::Plain, repeats_torus: false, ..look };
+        let look = Look { repeats_torus: navigator.repeats(), ..look };
         let (camera, ride) = navigator.camera_at_ride_start();
         View {
-            framed: (self.tab, navigator.opened),
+            camera_set_for: (self.tab, navigator.opened),
             picture: PictureRequest::with_margin(&camera, look),
             ride,
             minimap: self.minimap.map(|map| PictureRequest::exactly(&map.projection.camera, plain)),

@@ -142,7 +142,7 @@ impl Navigator {
 
         self.riding.take_if(|riding| riding.pattern != status.pattern);
         if let Some(Riding { ride, now, .. }) = &mut self.riding {
-            *camera = camera.moved(ride.drift(*now, status.generation));
+            *camera = camera.moved(ride.displacement(*now, status.generation));
             *now = status.generation;
         }
         let can_repeat = camera.zoom() * f64::from(1 << MAX_UNSCALED_LEVEL) >= 1.0;
@@ -154,7 +154,7 @@ impl Navigator {
 
     /// Hands this view over to another tab's pattern, which then is not fitted afresh.
     pub fn hand_over_to(&mut self, status: &Status) {
-        self.opened = status.opened;
+        self.opened = status.patterns_opened;
         self.grid = Some(status.rule.topology());
         self.riding = self.ride().map(|ride| Riding::start(ride, status));
     }
@@ -209,7 +209,7 @@ impl Navigator {
     /// The picture's camera, moved back to where the ride began, with the ride and its first
     /// generation. Unlike the camera itself, this stays the same from one generation to the next.
     pub fn camera_at_ride_start(&self) -> (Camera, Option<(Ride, u64)>) {
-        let back = self.riding.map(|Riding { ride, since, now, .. }| ride.drift(now, since));
+        let back = self.riding.map(|Riding { ride, since, now, .. }| ride.displacement(now, since));
         let camera = self.picture_camera().moved(back.unwrap_or_default());
         (camera, self.riding.map(|riding| (riding.ride, riding.since)))
     }

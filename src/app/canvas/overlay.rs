@@ -109,7 +109,7 @@ impl Overlay {
         let has_brush =
             [Action::Pencil, Action::Eraser, Action::Pick].iter().any(|&tool| state.is_on(tool));
         if let Some(ghost) = &status.ghost {
-            let place = ghost.around(pointer.aim(&projection.camera));
+            let place = ghost.rect_at(pointer.ghost_anchor(&projection.camera));
             // Cells that the paste will replace are almost hidden. In the other paste modes they
             // only fade, so that the ghost shows among them.
             let opacity = if status.paste_mode == PasteMode::Copy { 0.9 } else { 0.4 };

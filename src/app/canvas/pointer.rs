@@ -89,7 +89,7 @@ impl Pointer {
     }
 
     /// The cell that a ghost is placed around.
-    pub fn aim(&self, camera: &Camera) -> Point {
+    pub fn ghost_anchor(&self, camera: &Camera) -> Point {
         camera.cell_at(self.anchor_pixel(camera))
     }
 

@@ -21,7 +21,7 @@ const BRUSH_TOOLS: [Action; 3] = [Action::Pencil, Action::Eraser, Action::Pick];
 pub(in crate::app) struct ContextBar {
     /// The canvas's rectangle, in points.
     pub area: egui::Rect,
-    pub brush: i64,
+    pub brush_size: i64,
     pub pencil_state: u8,
     /// The selection, or the place that it is being dragged to.
     pub selection: Option<Rect>,
@@ -76,7 +76,7 @@ impl ContextBar {
         intents.extend(buttons(ui, state, &[Action::Cancel]));
         let phase =
             if ghost.phase > 0 { format!(", phase +{}", ghost.phase) } else { String::new() };
-        let place = size_and_corner(ghost.around(self.aim));
+        let place = size_and_corner(ghost.rect_at(self.aim));
         ui.add(egui::Label::new(format!("  {place}{phase}  ")).extend());
         ui.weak("A click or Enter places; arrows nudge");
         intents
@@ -94,7 +94,7 @@ impl ContextBar {
             intents.extend(buttons(ui, state, &[Action::Cancel]));
             ui.add_space(6.0);
         }
-        let count = state.status.selected;
+        let count = state.status.selection_count;
         let population = count.map_or("…".into(), |count| readable(count.population));
         let text =
             egui::RichText::new(format!("{}, population {population}", size_and_corner(selection)));
@@ -105,7 +105,7 @@ impl ContextBar {
 
     fn brush_controls(&self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
         let label = ui.weak("Brush");
-        let mut size = self.brush;
+        let mut size = self.brush_size;
         ui.add(egui::DragValue::new(&mut size).range(1..=Pen::MAX_SIZE).speed(0.1))
             .labelled_by(label.id);
         let mut intents = state_picker::show(ui, state, self.pencil_state);
@@ -116,7 +116,7 @@ impl ContextBar {
                 ui.weak(format!("The rule is {}", rule.name().unwrap_or("not Life")));
             }
         }
-        intents.extend((size != self.brush).then_some(Intent::SetBrush(size)));
+        intents.extend((size != self.brush_size).then_some(Intent::SetBrush(size)));
         intents
     }
 }

@@ -101,7 +101,7 @@ impl Messages {
     }
 
     /// Ages the messages by `elapsed`, and returns how soon they need to be drawn again.
-    pub fn pass(&mut self, elapsed: Duration) -> Option<Duration> {
+    pub fn advance_time(&mut self, elapsed: Duration) -> Option<Duration> {
         let age = |message: &mut UserMessage| {
             if std::mem::take(&mut message.is_new) {
                 return Duration::ZERO;

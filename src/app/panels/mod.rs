@@ -15,7 +15,7 @@ mod welcome;
 
 pub(super) use context_bar::ContextBar;
 pub(super) use dialogs::{Dialog, Dialogs, QuitDialog};
-pub(super) use files::{DialogParent, FileChooser, Purpose};
+pub(super) use files::{DialogParent, FileChooser, FilePurpose};
 pub(super) use legend::legend;
 pub(super) use messages::Messages;
 pub(super) use notifications::notifications;

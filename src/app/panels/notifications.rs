@@ -56,7 +56,7 @@ pub(in crate::app) fn notifications(
     export: Option<&Progress>,
 ) -> Vec<Intent> {
     let mut intents = Vec::new();
-    let busy = simulation.busy().filter(|busy| !busy.is_routine);
+    let busy = simulation.busy().filter(|busy| !busy.hides_progress);
     if let Some(busy) = &busy {
         if progress_card(context, area, busy.label, busy.fraction) {
             intents.push(SelectionCommand::Cancel.into());

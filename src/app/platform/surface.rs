@@ -10,7 +10,7 @@ use winit::window::Window;
 
 use crate::app::shell::Shell;
 use crate::gpu::{AdapterChoice, Gpu, GpuError};
-use crate::view::{ImageSize, Painter, Renderer, UiShapes, begin_pass};
+use crate::view::{ImageSize, Renderer, UiPainter, UiShapes, begin_pass};
 
 pub(super) struct WindowSurface {
     instance: wgpu::Instance,
@@ -20,7 +20,7 @@ pub(super) struct WindowSurface {
     /// Whether other windows cover this one. An event will come when that changes.
     pub is_occluded: bool,
     renderer: Renderer,
-    painter: Painter,
+    painter: UiPainter,
     pub gpu: Gpu,
     /// The surface. It is dropped last, since wgpu panics if the queue of a lost device still holds
     /// one of its frames.
@@ -59,7 +59,7 @@ impl WindowSurface {
             plain.into_iter().find(|format| formats.contains(format)).unwrap_or(config.format);
         config.present_mode = wgpu::PresentMode::AutoVsync;
         config.desired_maximum_frame_latency = 1;
-        let painter = Painter::new(&gpu, config.format);
+        let painter = UiPainter::new(&gpu, config.format);
         Ok(Self {
             instance: instance.clone(),
             window: window.clone(),
@@ -103,7 +103,12 @@ impl WindowSurface {
             let palette = shell.look.palette_for(&shell.simulation.status().rule);
             let mut pass =
                 begin_pass(encoder, &frame.texture.create_view(&Default::default()), palette);
-            shell.stage.canvas.draw(&mut self.renderer, &mut pass, size, shell.simulation.frame());
+            shell.main_area.canvas.draw(
+                &mut self.renderer,
+                &mut pass,
+                size,
+                shell.simulation.frame(),
+            );
             pass
         })?;
         let draw = self.gpu.submit_draw(vec![encoder.finish()]);
@@ -111,7 +116,7 @@ impl WindowSurface {
         if self.gpu.is_software() {
             let started = Instant::now();
             draw.wait()?;
-            shell.simulation.note_drawing(started.elapsed());
+            shell.simulation.note_draw_time(started.elapsed());
         }
         Ok(())
     }

@@ -17,10 +17,10 @@ use super::input_queue::InputQueue;
 use super::losses::DeviceLosses;
 use super::surface::WindowSurface;
 use crate::app::Launch;
-use crate::app::job::{DroppedJobs, Job};
+use crate::app::job::{BackgroundJob, DroppedJobs};
 use crate::app::places::Places;
 use crate::app::settings::{Settings, SettingsFile};
-use crate::app::shell::{Request, Shell};
+use crate::app::shell::{Shell, WindowRequest};
 use crate::editor::{ClipboardCommand, Event, FileCommand, SettingCommand};
 use crate::engine::{Engines, GpuEngine, tune};
 use crate::folders;
@@ -62,9 +62,9 @@ pub(super) struct OpenWindow {
     losses: DeviceLosses,
     /// When the next frame is due, or `None` to wait for input or for the simulation.
     next_frame: Option<Instant>,
-    tuning: Option<Job<()>>,
+    tuning: Option<BackgroundJob<()>>,
     /// [`Request::Exit`] or [`Request::Fail`], once the shell has asked for one.
-    ending: Option<Request>,
+    ending: Option<WindowRequest>,
 }
 
 /// The refresh period of the window's display. A rate that is unknown or under 20 Hz counts as 60.
@@ -143,7 +143,7 @@ impl OpenWindow {
         shell.set_window(window.clone());
         let tuning = (engine.gpu.suits_stepping() && !engine.is_tuned()).then(|| {
             let proxy = proxy.clone();
-            Job::start(move |progress| {
+            BackgroundJob::start(move |progress| {
                 tune(&engine, progress).map(|_| _ = proxy.send_event(Wake::Tuned))
             })
         });
@@ -212,7 +212,7 @@ impl OpenWindow {
     /// The program's result, once the shell has asked to end it.
     pub fn ending(&self) -> Option<Result<()>> {
         self.ending.as_ref().map(|request| match request {
-            Request::Fail(reason) => Err(anyhow!("{reason}")),
+            WindowRequest::Fail(reason) => Err(anyhow!("{reason}")),
             _ => Ok(()),
         })
     }
@@ -304,17 +304,17 @@ impl OpenWindow {
     fn serve_requests(&mut self) {
         for request in std::mem::take(&mut self.shell.requests) {
             match request {
-                Request::ToggleFullScreen => self.window.set_fullscreen(
+                WindowRequest::ToggleFullScreen => self.window.set_fullscreen(
                     self.window.fullscreen().xor(Some(Fullscreen::Borderless(None))),
                 ),
-                Request::LeaveFullScreen => self.window.set_fullscreen(None),
-                Request::Paste => {
+                WindowRequest::LeaveFullScreen => self.window.set_fullscreen(None),
+                WindowRequest::Paste => {
                     self.shell.use_clipboard(self.input.clipboard_text(), ClipboardCommand::Paste)
                 }
-                Request::OpenClipboard => {
+                WindowRequest::OpenClipboard => {
                     self.shell.use_clipboard(self.input.clipboard_text(), FileCommand::OpenText)
                 }
-                Request::Exit | Request::Fail(_) => self.ending = Some(request),
+                WindowRequest::Exit | WindowRequest::Fail(_) => self.ending = Some(request),
             }
             self.want_frame(Duration::ZERO);
         }
@@ -332,7 +332,7 @@ impl OpenWindow {
         drop(self.tuning);
         DroppedJobs::wait();
         let mut opened = None;
-        let shell = self.shell.revive(|| {
+        let shell = self.shell.replace_device(|| {
             drop(self.surface);
             let failed = &self.losses.failed_adapters;
             let surface = WindowSurface::new(&self.instance, &self.window, &self.adapter, failed);
@@ -361,7 +361,7 @@ impl OpenWindow {
             log::warn!("cannot store the settings: {error}");
         }
         let mut result = Ok(());
-        if self.ending != Some(Request::Exit) {
+        if self.ending != Some(WindowRequest::Exit) {
             for event in self.shell.simulation.close_and_wait() {
                 match event {
                     Event::Error(message) => log::warn!("{message}"),

@@ -22,7 +22,7 @@ fn a_selection_tells_its_size_corner_and_population_while_it_is_dragged() {
 fn a_ghost_is_nudged_stepped_and_placed_by_keyboard() {
     let mut app = TestApp::new("!");
     app.send(Intent::Paste(Some("3o!".into())));
-    let start = app.canvas().aim();
+    let start = app.canvas().ghost_anchor();
     app.key(NONE, Key::ArrowRight);
     app.key(Modifiers::ALT, Key::ArrowRight);
     app.key(NONE, Key::ArrowUp);

@@ -86,7 +86,7 @@ fn the_shell_outlives_its_device() {
         assert!(lost.is_unshared(), "Direct3D needs the old device to be released first");
         Ok(on_new_device())
     };
-    let mut app = TestApp::from_shell(app.harness.into_state().revive(open).unwrap(), 1.0);
+    let mut app = TestApp::from_shell(app.harness.into_state().replace_device(open).unwrap(), 1.0);
     assert!(app.shows("goes on from generation 0"));
     app.click("Step");
     assert_eq!(app.cells(), cells_of("o$o$o!", (1, -1)));
@@ -96,7 +96,7 @@ fn the_shell_outlives_its_device() {
 fn quitting_asks_only_about_work_that_would_be_lost() {
     let mut app = TestApp::new("3o!");
     app.key(Modifiers::COMMAND, Key::Q);
-    assert_eq!(app.shell().requests, [Request::Exit]);
+    assert_eq!(app.shell().requests, [WindowRequest::Exit]);
 
     let mut app = TestApp::new("3o!");
     app.drag(NONE, &[(0, 2)]);
@@ -112,5 +112,5 @@ fn quitting_asks_only_about_work_that_would_be_lost() {
     app.click("Close");
     app.key(Modifiers::COMMAND, Key::Q);
     app.click("Quit anyway");
-    assert_eq!(app.shell().requests, [Request::Exit]);
+    assert_eq!(app.shell().requests, [WindowRequest::Exit]);
 }

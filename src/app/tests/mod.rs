@@ -23,7 +23,7 @@ use super::intent::Intent;
 use super::places::Places;
 use super::platform::InputQueue;
 use super::settings::Settings;
-use super::shell::{Request, Shell};
+use super::shell::{Shell, WindowRequest};
 use crate::cells::Cells;
 use crate::editor::{ClipboardCommand, DrawCommand, FileCommand, SelectionCommand};
 use crate::engine::tests::{cells_of, engine, rule};
@@ -100,7 +100,7 @@ impl TestApp {
     }
 
     fn canvas(&mut self) -> &mut Canvas {
-        &mut self.shell().stage.canvas
+        &mut self.shell().main_area.canvas
     }
 
     fn camera(&mut self) -> &Camera {
@@ -113,9 +113,9 @@ impl TestApp {
         let size = ImageSize { width: 256, height: 256 };
         let mut camera = Camera::new(size.viewport());
         camera.zoom_about(size.viewport() / 2.0, 1.0 / camera.zoom(), 0.0);
-        let look = Look::measurable(Mode::Plain);
+        let look = Look::greyscale(Mode::Plain);
         let view =
-            shell.stage.canvas.view(shell.simulation.status(), look, Duration::from_millis(16));
+            shell.main_area.canvas.view(shell.simulation.status(), look, Duration::from_millis(16));
         let picture = PictureRequest::exactly(&camera, look);
         shell.simulation.set_view(Some(crate::editor::View { picture, ..view }));
         shell.simulation.settle();

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::editor::TimeCommand;
-use crate::export::{Clip, Format, Framing, Order};
+use crate::export::{Clip, ExportFormat, ExportRequest, Framing};
 use crate::view::Position;
 
 const GLIDER: &str = "bo$2bo$3o!";
@@ -27,7 +27,7 @@ fn errors_share_one_card_expire_and_stay_in_the_log() {
     assert!(app.shows("and 1 more") && !app.shows("The first"));
     assert!(app.harness.get_by_label("OK").rect().center().distance(button.center()) < 1.5);
 
-    app.shell().messages.pass(Duration::from_secs(60));
+    app.shell().messages.advance_time(Duration::from_secs(60));
     app.click("Info");
     assert!(app.harness.query_by_label("OK").is_none() && app.shows("The first"));
 }
@@ -94,18 +94,23 @@ fn an_export_is_stopped_by_its_button_or_by_quitting_and_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();
     let mut app = TestApp::with_rule("B3/S23:T8,8", cells_of(GLIDER, (0, 0)));
     let start_endless_export = |app: &mut TestApp| {
-        let clip =
-            Clip { frames: 2, closes_loop: false, every: 1 << 60, rate: 20, may_start_late: false };
-        let order = Order {
+        let clip = Clip {
+            frames: 2,
+            closes_loop: false,
+            generations_per_frame: 1 << 60,
+            rate: 20,
+            may_start_late: false,
+        };
+        let order = ExportRequest {
             framing: Framing::Whole,
             size: ImageSize { width: 8, height: 8 },
             look: Look::default(),
-            first: 0,
+            first_generation: 0,
             clip: Some(clip),
             ride: None,
             labels: Vec::new(),
         };
-        app.send(Intent::Export(order.into(), Format::Gif));
+        app.send(Intent::Export(order.into(), ExportFormat::Gif));
         app.fill_in(folder.path().join("a").to_str().unwrap());
         app.click("Save file");
     };
@@ -116,6 +121,6 @@ fn an_export_is_stopped_by_its_button_or_by_quitting_and_leaves_no_file() {
     app.send(Action::Quit);
     assert!(app.shell().requests.is_empty());
     app.click("Stop it and quit");
-    assert_eq!(app.shell().requests, [Request::Exit]);
+    assert_eq!(app.shell().requests, [WindowRequest::Exit]);
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 0);
 }

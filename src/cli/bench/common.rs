@@ -2,13 +2,13 @@
 
 use anyhow::{Result, bail};
 
-use crate::editor::{Event, FileCommand, Setup, Simulation};
+use crate::editor::{Event, FileCommand, Simulation, SimulationSetup};
 use crate::engine::{Engines, Snapshot};
 use crate::gpu::Bytes;
 
 /// Starts the editor's simulation thread, and waits until it has loaded `snapshot`.
 pub(super) fn start_simulation(engines: Engines, snapshot: Snapshot) -> Result<Simulation> {
-    let setup = Setup { history_limit: Bytes::mib(1024), recovery_folder: None };
+    let setup = SimulationSetup { history_limit: Bytes::mib(1024), recovery_folder: None };
     let mut simulation = Simulation::start(engines, setup, || {})?;
     simulation.send(FileCommand::load(snapshot));
     simulation.settle();

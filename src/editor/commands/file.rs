@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use super::properties::table::*;
 use crate::editor::document::{ClipboardText, Document};
 use crate::editor::event::Event;
-use crate::editor::history::{Description, Rewording};
+use crate::editor::history::{Description, DescriptionEdit};
 use crate::editor::persistence::save_as_new;
 use crate::editor::tab::TabId;
 use crate::engine::Snapshot;
@@ -53,7 +53,7 @@ pub(crate) enum FileCommand {
     /// Opens a recovery file, whose pattern still counts as unsaved.
     Recover(PathBuf),
     /// Changes the pattern's name, author, comments or labels.
-    Reword(Rewording),
+    EditDescription(DescriptionEdit),
     Save {
         tab: TabId,
         path: PathBuf,
@@ -84,7 +84,7 @@ impl FileCommand {
             Self::Load(_) => row("Loading", Pattern, Pause, Long, Skip),
             Self::Open(_) | Self::OpenText(_) => row("Opening", Pattern, Pause, Long, Skip),
             Self::Recover(_) => row("Recovering", Pattern, Pause, Long, Skip),
-            Self::Reword(_) => row("Writing", Cells, Pause, Brief, Keep),
+            Self::EditDescription(_) => row("Writing", Cells, Pause, Brief, Keep),
             Self::Save { .. } => row("Saving", Nothing, Continue, Long, Keep),
             Self::AddToLibrary { .. } => row("Saving", Nothing, Continue, Long, Keep),
         }
@@ -98,7 +98,9 @@ impl FileCommand {
             Self::Open(path) => match open(document, &path, progress) {
                 Ok(()) => document.events.send(Event::Opened(path)),
                 Err(error) => match error.downcast_ref().and_then(PatternError::choices) {
-                    Some(choices) => document.events.send(Event::Choose(path, choices.into())),
+                    Some(choices) => {
+                        document.events.send(Event::ChooseFromArchive(path, choices.into()))
+                    }
                     None => return Err(error),
                 },
             },
@@ -113,9 +115,9 @@ impl FileCommand {
                 document.universe.settle_credit();
                 document.storage.autosave.take_over(path);
             }
-            Self::Reword(edit) => {
+            Self::EditDescription(edit) => {
                 universe.edit_description(&edit)?;
-                if let Rewording::Author(_) = edit {
+                if let DescriptionEdit::Author(_) = edit {
                     preferences.author = universe.state().description.info.author().map(Into::into);
                 }
             }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::Result;
 
 use super::properties::table::*;
-use crate::analysis::{self, Identity, Sample, USUAL_HORIZON};
+use crate::analysis::{self, AtlasSample, DEFAULT_WATCH_LIMIT, Identity};
 use crate::editor::document::Document;
 use crate::editor::event::Event;
 use crate::editor::tab::TabId;
@@ -50,7 +50,7 @@ impl QueryCommand {
             }
             Self::Sample => {
                 let area = tools.selection.or(universe.extent()?.bounds);
-                events.send(Event::Sampled(Sample::taken_from(universe, area, progress)?));
+                events.send(Event::Sampled(AtlasSample::from_universe(universe, area, progress)?));
             }
             Self::Capture { lead_in, .. } => {
                 let past = universe.past(lead_in, progress)?;
@@ -60,7 +60,7 @@ impl QueryCommand {
             Self::FindMovement => {
                 let identity = identify(document, progress)?;
                 match identity.movement() {
-                    Some(cycle) => document.events.send(Event::Moves(cycle)),
+                    Some(cycle) => document.events.send(Event::MovementFound(cycle)),
                     None => document.events.notice(format!(
                         "There is nothing to ride with, so select a spaceship. This is: {identity}"
                     )),
@@ -79,6 +79,6 @@ impl QueryCommand {
 fn identify(document: &mut Document, progress: &Progress) -> Result<Arc<Identity>> {
     let cells = document.excerpt(progress)?.into();
     let engines = document.universe.engines();
-    let identity = analysis::identify(engines, &cells, USUAL_HORIZON, progress)?;
+    let identity = analysis::identify(engines, &cells, DEFAULT_WATCH_LIMIT, progress)?;
     Ok(document.statistics.findings.identity.insert(identity.into()).clone())
 }

@@ -65,7 +65,7 @@ impl Ghost {
     }
 
     /// The ghost's rectangle when the pointer is on the cell `pointer`.
-    pub fn around(&self, pointer: Point) -> Rect {
+    pub fn rect_at(&self, pointer: Point) -> Rect {
         Rect::centred(self.size).translated(pointer + self.shift)
     }
 
@@ -100,7 +100,7 @@ impl Ghost {
         cells = selection::stepped_alone(universe, cells.into(), progress)?;
         let bounds = cells.bounds().context("The next generation of the paste has no cells")?;
         cells.translate(-bounds.min());
-        let corner = self.around(Point::ZERO).min() + bounds.min() - self.origin;
+        let corner = self.rect_at(Point::ZERO).min() + bounds.min() - self.origin;
         let shift = corner + bounds.size() / 2;
         let stepped = Self::new(cells, rule.clone());
         Ok(Self { phase: self.phase + 1, shift, origin: bounds.min(), ..stepped })
@@ -146,7 +146,7 @@ impl Ghost {
     /// The rectangles of the grid that the ghost covers, largest first, each with its cells. The
     /// ghost wraps around a torus if it is no larger than the torus and `pointer` is on the grid.
     fn pieces(&self, pointer: Point, rule: &Rule) -> Vec<(Rect, Region)> {
-        let whole = self.around(pointer);
+        let whole = self.rect_at(pointer);
         let grid = rule.topology().extent();
         let wraps = |torus: &Rect| torus.contains(pointer) && self.size.cmple(torus.size()).all();
         let torus = rule.topology().plain_torus().filter(wraps);

@@ -16,6 +16,6 @@ pub(super) use clipboard::copy_as_text;
 pub(super) use drawing::Stroke;
 pub(crate) use ghost::{Ghost, PasteMode};
 pub(crate) use pen::Pen;
-pub(crate) use populations::{Populations, Span};
+pub(crate) use populations::{PopulationSpan, Populations};
 pub(super) use state::Document;
 pub(crate) use statistics::{AnalysisResults, SelectionCount};

@@ -7,14 +7,14 @@ const MAX_SPANS: usize = 4096;
 
 /// The least and the greatest population that were counted from generation `first` to `last`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Span {
+pub(crate) struct PopulationSpan {
     pub first: u64,
     pub last: u64,
     pub least: u128,
     pub greatest: u128,
 }
 
-impl Span {
+impl PopulationSpan {
     fn merge(&mut self, later: Self) {
         self.last = self.last.max(later.last);
         self.least = self.least.min(later.least);
@@ -24,12 +24,16 @@ impl Span {
 
 /// Spans that do not overlap, keyed by their first generations.
 #[derive(Clone, Default)]
-pub(crate) struct Populations(BTreeMap<u64, Span>);
+pub(crate) struct Populations(BTreeMap<u64, PopulationSpan>);
 
 impl Populations {
     pub(super) fn add(&mut self, generation: u64, population: u128) {
-        let count =
-            Span { first: generation, last: generation, least: population, greatest: population };
+        let count = PopulationSpan {
+            first: generation,
+            last: generation,
+            least: population,
+            greatest: population,
+        };
         match self.0.range_mut(..=generation).next_back() {
             Some((_, span)) if span.last >= generation && span.last > span.first => {
                 span.merge(count)
@@ -52,7 +56,7 @@ impl Populations {
         self.0.retain(|_, span| span.last < generation);
     }
 
-    pub fn up_to(&self, generation: u64) -> impl Iterator<Item = Span> {
+    pub fn up_to(&self, generation: u64) -> impl Iterator<Item = PopulationSpan> {
         self.0.range(..=generation).map(|(_, &span)| span)
     }
 }
@@ -68,7 +72,7 @@ mod tests {
             let population = if generation == 7 { 900 } else { 10 + u128::from(generation % 2) };
             populations.add(generation, population);
         }
-        let spans: Vec<Span> = populations.up_to(u64::MAX).collect();
+        let spans: Vec<PopulationSpan> = populations.up_to(u64::MAX).collect();
         assert_eq!((spans[0].first, spans[0].least, spans[0].greatest), (0, 10, 900));
         assert_eq!(spans[spans.len() - 1].last, 99_999);
         assert!(spans.len() <= MAX_SPANS && spans.iter().all(|span| span.last - span.first < 200));

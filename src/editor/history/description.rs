@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::pattern::{Info, Label};
 
 #[derive(Clone)]
-pub(crate) enum Rewording {
+pub(crate) enum DescriptionEdit {
     Name(String),
     Author(String),
     /// Replaces the comments with one for each line of the text.
@@ -16,7 +16,7 @@ pub(crate) enum Rewording {
     RestoreCredit,
 }
 
-impl Rewording {
+impl DescriptionEdit {
     /// The noun in "Undo the change of name".
     pub(super) fn name(&self) -> &'static str {
         match self {
@@ -93,18 +93,18 @@ impl Description {
         true
     }
 
-    pub(super) fn edited(&self, edit: &Rewording) -> Self {
+    pub(super) fn edited(&self, edit: &DescriptionEdit) -> Self {
         let mut info = Info::clone(&self.info);
         let mut credit = self.credit.clone();
         match (edit, &self.credit) {
-            (Rewording::Name(name), _) => info.set_name(name),
-            (Rewording::Comments(text), _) => info.set_comments(text),
-            (Rewording::Label(label), _) => info.set_label(label),
-            (Rewording::Author(author), _) => {
+            (DescriptionEdit::Name(name), _) => info.set_name(name),
+            (DescriptionEdit::Comments(text), _) => info.set_comments(text),
+            (DescriptionEdit::Label(label), _) => info.set_label(label),
+            (DescriptionEdit::Author(author), _) => {
                 info.set_author(author);
                 credit = Credit::Settled;
             }
-            (Rewording::RestoreCredit, Credit::Withdrawn(original)) => {
+            (DescriptionEdit::RestoreCredit, Credit::Withdrawn(original)) => {
                 let added = acknowledgement(original);
                 let others = self.info.comments().iter().filter(|comment| **comment != added);
                 let text: String = others.map(|comment| format!("{comment}\n")).collect();
@@ -113,7 +113,7 @@ impl Description {
                 info.set_author(original.author().unwrap_or_default());
                 credit = Credit::Settled;
             }
-            (Rewording::RestoreCredit, _) => {}
+            (DescriptionEdit::RestoreCredit, _) => {}
         }
         Self { labels: info.labels().into(), info: info.into(), credit }
     }

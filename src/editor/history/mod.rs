@@ -9,7 +9,7 @@ mod timeline;
 mod undo;
 mod universe;
 
-pub(crate) use description::{Description, Rewording};
+pub(crate) use description::{Description, DescriptionEdit};
 pub(super) use state::FloatingSelection;
 pub(crate) use state::{PatternId, Revision};
 pub(super) use undo::{Direction, Operation};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use anyhow::ensure;
 
 use super::budget::{HistoryBudget, RetainedSnapshot};
-use super::description::{Description, Rewording};
+use super::description::{Description, DescriptionEdit};
 use super::state::{FloatingSelection, PatternState, Revision};
 use super::undo::{Direction, Operation, UndoChange, UndoEntry, UndoStack};
 use crate::editor::event::Events;
@@ -146,7 +146,7 @@ impl HistoryStore {
     }
 
     /// Changes the pattern's description, as a step of undo. The timeline stays as it is.
-    pub fn edit_description(&mut self, edit: &Rewording) -> anyhow::Result<()> {
+    pub fn edit_description(&mut self, edit: &DescriptionEdit) -> anyhow::Result<()> {
         let before = self.state.clone();
         let operation = Operation::Other(edit.name());
         let description = before.description.edited(edit);

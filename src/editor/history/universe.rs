@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::Context;
 
 use super::budget::RetainedSnapshot;
-use super::description::{Description, Rewording};
+use super::description::{Description, DescriptionEdit};
 use super::device_loss::DeviceLoss;
 use super::state::{FloatingSelection, PatternId, PatternState, Revision};
 use super::store::{CHECKPOINT_DIVISOR, HistoryStore};
@@ -449,7 +449,7 @@ impl UndoableUniverse {
             pub fn memory(&self) -> Bytes;
             pub fn drop_spare_copy(&mut self) -> bool;
             pub fn new_revision(&mut self) -> Revision;
-            pub fn edit_description(&mut self, edit: &Rewording) -> anyhow::Result<()>;
+            pub fn edit_description(&mut self, edit: &DescriptionEdit) -> anyhow::Result<()>;
             pub fn set_floating_selection(&mut self, from: Rect, floating: FloatingSelection);
         }
         to self.history.undo {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::recovery::{Drawing, Mention, Recovery, RecoveryMessage};
+use super::recovery::{Drawing, Mention, RecoveryMessage, RecoveryThread};
 use crate::editor::TabId;
 use crate::editor::event::{Event, Events};
 use crate::editor::history::{PatternId, Revision, UndoableUniverse};
@@ -32,7 +32,7 @@ struct SentDrawing {
 
 pub(in crate::editor) struct Autosave {
     /// The recovery thread, unless there is no folder for recovery files.
-    recovery: Option<Arc<Recovery>>,
+    recovery: Option<Arc<RecoveryThread>>,
     pub tab: TabId,
     /// The [`version`] that was last sent, or was found too large to send.
     handled: Option<[Revision; 2]>,
@@ -52,7 +52,7 @@ fn version(universe: &UndoableUniverse) -> [Revision; 2] {
 }
 
 impl Autosave {
-    pub fn new(recovery: Option<Arc<Recovery>>, tab: TabId, events: Events) -> Self {
+    pub fn new(recovery: Option<Arc<RecoveryThread>>, tab: TabId, events: Events) -> Self {
         Self {
             recovery,
             tab,

@@ -8,6 +8,6 @@ mod storage;
 
 pub(super) use autosave::Autosave;
 pub(super) use files::{format_loss, save_as_new};
-pub(super) use recovery::{Mention, Recovery};
-pub(crate) use recovery_file::{abandoned_drawings, discard_drawing, note_all_known};
+pub(super) use recovery::{Mention, RecoveryThread};
+pub(crate) use recovery_file::{abandoned_drawings, discard_drawing, mark_all_known};
 pub(super) use storage::Storage;

@@ -53,12 +53,12 @@ pub(in crate::editor) enum RecoveryMessage {
 }
 
 /// A handle to the recovery thread. Dropping it waits until all messages have been handled.
-pub(in crate::editor) struct Recovery {
+pub(in crate::editor) struct RecoveryThread {
     sender: Option<Sender<(TabId, RecoveryMessage)>>,
     thread: Option<JoinHandle<()>>,
 }
 
-impl Recovery {
+impl RecoveryThread {
     pub fn start(folder: &Path, events: Events) -> Self {
         let (sender, receiver) = mpsc::channel();
         let writer = RecoveryWriter {
@@ -103,7 +103,7 @@ impl Recovery {
     }
 }
 
-impl Drop for Recovery {
+impl Drop for RecoveryThread {
     fn drop(&mut self) {
         self.sender = None;
         _ = self.thread.take().map(JoinHandle::join);

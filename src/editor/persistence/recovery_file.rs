@@ -47,7 +47,7 @@ fn mark_known(path: &Path) -> bool {
 }
 
 /// Marks all the abandoned drawings in `folder` as known, and returns how many were not yet.
-pub(crate) fn note_all_known(folder: &Path) -> usize {
+pub(crate) fn mark_all_known(folder: &Path) -> usize {
     abandoned_drawings(folder).iter().filter(|path| mark_known(path)).count()
 }
 

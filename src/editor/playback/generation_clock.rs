@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use super::Speed;
-use crate::view::Sampling;
+use crate::view::ActivitySampling;
 
 /// The limit on the debt, in seconds of running, so that a slow engine never races to catch up.
 const MAX_DEBT: f64 = 0.25;
@@ -93,7 +93,7 @@ impl GenerationClock {
         &mut self,
         now: u64,
         stride: u64,
-        sampling: Option<Sampling>,
+        sampling: Option<ActivitySampling>,
         time: Duration,
     ) -> Option<u64> {
         if self.is_under_way(now) {
@@ -110,9 +110,9 @@ impl GenerationClock {
                 let growth = time.div_duration_f64(self.work_for_goal).min(4.0);
                 let affordable = (self.generations_for_goal as f64 * growth) as u64;
                 // Half a cycle more makes the rounding go to the nearest sample.
-                let nearest = affordable.saturating_add(Sampling::CYCLE / 2);
-                let distance = due.min(nearest.max(Sampling::CYCLE + 1));
-                (due > 0).then(|| sampling.round(now, now.saturating_add(distance)))
+                let nearest = affordable.saturating_add(ActivitySampling::CYCLE / 2);
+                let distance = due.min(nearest.max(ActivitySampling::CYCLE + 1));
+                (due > 0).then(|| sampling.round_goal(now, now.saturating_add(distance)))
             }
             None => (due >= length).then(|| now.saturating_add(due - due % length)),
         };

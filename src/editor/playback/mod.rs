@@ -21,5 +21,5 @@ mod generation_clock;
 mod player;
 mod speed;
 
-pub(super) use player::{Allowance, Player, Portion};
+pub(super) use player::{Player, Portion, WorkBudget};
 pub(crate) use speed::Speed;

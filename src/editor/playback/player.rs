@@ -7,7 +7,7 @@ use super::generation_clock::GenerationClock;
 use crate::editor::document::Document;
 use crate::engine::{EngineError, EngineKind, Pace};
 use crate::progress::Progress;
-use crate::view::Sampling;
+use crate::view::ActivitySampling;
 
 /// The stepping between two checkpoints, and so about the most that going back must do again.
 /// Checkpoints that are slow to take are further apart.
@@ -23,13 +23,13 @@ const DOUBLING_INTERVAL: Duration = Duration::from_millis(250);
 
 /// The limits that the pictures put on the stepping.
 #[derive(Clone, Copy)]
-pub(in crate::editor) struct Allowance {
+pub(in crate::editor) struct WorkBudget {
     /// The time for one portion of work.
     pub portion: Duration,
     /// The time for all the work between two pictures.
     pub interval: Duration,
     /// The generations that the colour mode needs to see, if it needs particular ones.
-    pub sampling: Option<Sampling>,
+    pub sampling: Option<ActivitySampling>,
 }
 
 /// What one portion of work has done.
@@ -132,7 +132,7 @@ impl Player {
     }
 
     /// How to step the document, and any compared tab that keeps in step with it.
-    pub fn pace(&self, document: &Document, budget: Allowance) -> Pace {
+    pub fn pace(&self, document: &Document, budget: WorkBudget) -> Pace {
         let mut pace = Pace { portion: budget.portion, ..Pace::FASTEST };
         if self.is_running && document.universe.seek.is_none() {
             if !self.is_sampling {
@@ -150,7 +150,7 @@ impl Player {
     pub fn advance(
         &mut self,
         document: &mut Document,
-        budget: Allowance,
+        budget: WorkBudget,
         progress: &Progress,
     ) -> Result<Option<Portion>, EngineError> {
         let universe = &document.universe;

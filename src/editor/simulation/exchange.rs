@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::frame::{Frame, Scene, View};
 use crate::sync::lock;
-use crate::view::Sampling;
+use crate::view::ActivitySampling;
 
 struct SharedState {
     scene: Arc<Scene>,
@@ -36,7 +36,7 @@ pub(super) struct Assignment {
 pub(super) struct WindowFeedback {
     pub has_taken_frame: bool,
     /// The generations that the colour mode needs to see, if it needs particular ones.
-    pub sampling: Option<Sampling>,
+    pub sampling: Option<ActivitySampling>,
     /// The display's refresh period, or `None` while the window is hidden.
     pub refresh: Option<Duration>,
     /// How long a software driver takes to draw a frame on the CPU. It is zero on a real GPU.
@@ -132,7 +132,7 @@ impl Exchange {
     }
 
     /// Hands over a frame. Another is needed if the view or the awaited scene has since changed.
-    pub fn publish(&self, frame: Frame, made_for: &Assignment, sampling: Option<Sampling>) {
+    pub fn publish(&self, frame: Frame, made_for: &Assignment, sampling: Option<ActivitySampling>) {
         self.change(|state| {
             state.frame = Arc::new(Frame { view: made_for.view, ..frame });
             state.feedback.has_taken_frame = false;

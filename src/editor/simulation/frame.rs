@@ -8,14 +8,14 @@ use super::Lens;
 use crate::editor::{Status, TabId};
 use crate::engine::Observer;
 use crate::geometry::Rect;
-use crate::view::{Differences, Picture, PictureRequest, Ride, Subject};
+use crate::view::{Differences, Picture, PictureRequest, PictureSubject, Ride};
 
 /// What the window asks to see.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct View {
     /// The tab and the [`Status::opened`] that the camera has been set for. Any other pattern gets
     /// no picture, since the camera is about to move.
-    pub framed: (TabId, u64),
+    pub camera_set_for: (TabId, u64),
     pub picture: PictureRequest,
     /// If the camera follows a spaceship: its motion, and the generation that `picture` is for.
     pub ride: Option<(Ride, u64)>,
@@ -29,21 +29,21 @@ pub(crate) struct View {
 impl View {
     /// A view that asks only for a picture, of the pattern that has this status.
     pub fn new(status: &Status, picture: PictureRequest, refresh: Duration) -> Self {
-        let framed = (status.tab, status.opened);
-        Self { framed, picture, ride: None, minimap: None, lens: None, refresh }
+        let framed = (status.tab, status.patterns_opened);
+        Self { camera_set_for: framed, picture, ride: None, minimap: None, lens: None, refresh }
     }
 
     /// Whether the camera has been set for this status's pattern. Compared tabs share one camera.
     pub(super) fn is_for(&self, status: &Status) -> bool {
-        let (tab, opened) = self.framed;
-        opened == status.opened && (tab == status.tab || status.is_compared_with(tab))
+        let (tab, opened) = self.camera_set_for;
+        opened == status.patterns_opened && (tab == status.tab || status.is_compared_with(tab))
     }
 
     /// The picture to make at a generation, moved along with the spaceship that the camera follows.
     /// A fast spaceship would leave the picture if the publisher waited for the window to move it.
     pub(super) fn picture_at(&self, generation: u64) -> PictureRequest {
         self.ride.map_or(self.picture, |(ride, from)| {
-            self.picture.translated(ride.drift(from, generation).cell)
+            self.picture.translated(ride.displacement(from, generation).cell)
         })
     }
 }
@@ -60,8 +60,8 @@ pub(super) struct Scene {
 }
 
 impl Scene {
-    pub fn subject(&self) -> Subject<'_> {
-        Subject { observer: &self.observer, other: self.other.as_ref() }
+    pub fn subject(&self) -> PictureSubject<'_> {
+        PictureSubject { observer: &self.observer, other: self.other.as_ref() }
     }
 }
 

@@ -16,7 +16,7 @@ use crate::editor::PlaybackCommand::{Run, SetDoubling, SetSpeed};
 use crate::editor::SelectionCommand::Select;
 use crate::editor::core::Editor;
 use crate::editor::event::Events;
-use crate::editor::persistence::Recovery;
+use crate::editor::persistence::RecoveryThread;
 use crate::editor::{Command, Event, PasteMode, SettingCommand, Speed, Status};
 use crate::engine::{EngineError, Engines, GpuEngine};
 use crate::geometry::Rect;
@@ -27,7 +27,7 @@ const TICK: Duration = Duration::from_millis(100);
 /// The user is told when a frame has taken longer than this.
 const LATE: Duration = Duration::from_millis(700);
 
-pub(crate) struct Setup {
+pub(crate) struct SimulationSetup {
     /// The memory that undo and the timeline may use.
     pub history_limit: Bytes,
     pub recovery_folder: Option<PathBuf>,
@@ -103,11 +103,12 @@ impl Simulation {
     /// Starts on an empty, paused plane. `wake` is called whenever there is a frame or an event.
     pub fn start(
         engines: impl Into<Engines>,
-        setup: Setup,
+        setup: SimulationSetup,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Result<Self, EngineError> {
         let (events, receiver) = Events::channel(wake);
-        let recovery = setup.recovery_folder.map(|folder| Recovery::start(&folder, events.clone()));
+        let recovery =
+            setup.recovery_folder.map(|folder| RecoveryThread::start(&folder, events.clone()));
         let editor = Editor::new(engines.into(), setup.history_limit, recovery, events)?;
         Ok(Self::with_threads(Threads::start(editor, 0), receiver, 0))
     }
@@ -155,7 +156,7 @@ impl Simulation {
         let editor = self.threads.join().context("the simulation has ended")?;
         let waiting = self.threads.inbox.take_unskippable();
         drop((self.threads, self.frame));
-        let threads = Threads::start(editor.revive(open)?, self.serial);
+        let threads = Threads::start(editor.replace_lost_device(open)?, self.serial);
         let mut revived = Self::with_threads(threads, self.events, self.serial);
         waiting.into_iter().for_each(|kind| revived.push(kind));
         Ok(revived)
@@ -172,7 +173,7 @@ impl Simulation {
     }
 
     /// Notes how long a software driver took to draw a frame, during which the CPU could not step.
-    pub fn note_drawing(&self, took: Duration) {
+    pub fn note_draw_time(&self, took: Duration) {
         self.threads.exchange.note_draw_time(took);
     }
 

@@ -45,10 +45,14 @@ impl TaskKind {
     /// What the window shows while the task takes long.
     fn as_busy(&self) -> Busy {
         let Self::Command(command) = self else {
-            return Busy { label: "Keeping your work", fraction: 0.0, is_routine: false };
+            return Busy { label: "Keeping your work", fraction: 0.0, hides_progress: false };
         };
         let properties = command.properties();
-        Busy { label: properties.label, fraction: 0.0, is_routine: !properties.shows_progress() }
+        Busy {
+            label: properties.label,
+            fraction: 0.0,
+            hides_progress: !properties.shows_progress(),
+        }
     }
 }
 
@@ -77,7 +81,7 @@ pub(crate) struct Busy {
     /// The share of the task that is done, from 0 to 1.
     pub fraction: f32,
     /// Whether the task gets no progress bar, as when it is only waiting for a run.
-    pub is_routine: bool,
+    pub hides_progress: bool,
 }
 
 pub(super) enum Next {

@@ -59,7 +59,7 @@ impl Lens {
     }
 
     /// What a cell is about to do, or `None` if it is outside the lens's area.
-    pub fn fate(&self, cell: Point) -> Option<CellChange> {
+    pub fn cell_change(&self, cell: Point) -> Option<CellChange> {
         let reach = Rect::spanning(cell, cell).expanded(Point::splat(self.rule.range().into()));
         let state = |cell| self.board.get(cell);
         self.board.area.encloses(reach).then(|| CellChange {
@@ -71,8 +71,11 @@ impl Lens {
 
     /// The reason for a cell's next state, such as "1 neighbour: dies of underpopulation".
     pub fn explain(&self, cell: Point) -> Option<String> {
-        let explainer =
-            Explainer { rule: &self.rule, generation: self.generation, change: self.fate(cell)? };
+        let explainer = Explainer {
+            rule: &self.rule,
+            generation: self.generation,
+            change: self.cell_change(cell)?,
+        };
         Some(explainer.explain(|offset| self.board.get(cell + offset)))
     }
 }

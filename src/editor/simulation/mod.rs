@@ -38,5 +38,5 @@ mod threads;
 
 pub(crate) use cell_change::CellChange;
 pub(crate) use frame::{Frame, View};
-pub(crate) use handle::{Setup, Simulation};
+pub(crate) use handle::{Simulation, SimulationSetup};
 pub(crate) use lens::Lens;

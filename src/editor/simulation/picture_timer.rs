@@ -5,8 +5,8 @@
 
 use std::time::{Duration, Instant};
 
-use crate::editor::playback::{Allowance, Portion};
-use crate::view::Sampling;
+use crate::editor::playback::{Portion, WorkBudget};
+use crate::view::ActivitySampling;
 
 /// The refresh period that is assumed where the display's is not known.
 const DEFAULT_REFRESH: Duration = Duration::from_micros(16_667);
@@ -63,10 +63,10 @@ impl PictureTimer {
 
     /// The limits for the next portion. An interval may end in the middle of a step, since the
     /// cells stay whole until the step's last portion.
-    pub fn budget(&self, sampling: Option<Sampling>) -> Allowance {
+    pub fn budget(&self, sampling: Option<ActivitySampling>) -> WorkBudget {
         let interval = self.work_per_interval();
         let portion = (interval / 2).min(MAX_PORTION).min(self.work_left().unwrap_or(interval));
-        Allowance { portion, interval, sampling }
+        WorkBudget { portion, interval, sampling }
     }
 
     pub fn add(&mut self, portion: Portion) {

@@ -13,7 +13,7 @@ use crate::editor::event::Events;
 use crate::editor::history::Revision;
 use crate::engine::EngineError;
 use crate::gpu::Gpu;
-use crate::view::{Outcome, Picture, PictureRequest, Rasteriser};
+use crate::view::{Picture, PictureRequest, Rasteriser, TexelStatus};
 
 /// While the cells move, the minimap rests for this long after each full portion of its work.
 const MINIMAP_REST: Duration = Duration::from_millis(300);
@@ -37,11 +37,11 @@ impl MinimapMaker {
     }
 
     /// Does one portion of work, unless the minimap is resting. A failure drops only the minimap.
-    fn work(&mut self, scene: &Scene, request: Option<PictureRequest>) -> Outcome {
+    fn work(&mut self, scene: &Scene, request: Option<PictureRequest>) -> TexelStatus {
         self.try_work(scene, request).unwrap_or_else(|error| {
             log::debug!("there is no minimap: {error}");
             self.picture = None;
-            Outcome::Current
+            TexelStatus::Current
         })
     }
 
@@ -49,23 +49,23 @@ impl MinimapMaker {
         &mut self,
         scene: &Scene,
         request: Option<PictureRequest>,
-    ) -> Result<Outcome, EngineError> {
+    ) -> Result<TexelStatus, EngineError> {
         self.is_current = true;
         let Some(request) = request else {
             self.picture = None;
-            return Ok(Outcome::Current);
+            return Ok(TexelStatus::Current);
         };
-        let mut outcome = Outcome::Unfinished;
+        let mut outcome = TexelStatus::Unfinished;
         if !scene.is_moving || Instant::now() >= self.rests_until {
             let share;
             (outcome, share) = self.rasteriser.work(scene.subject(), request)?;
             let rest = if scene.is_moving { MINIMAP_REST.mul_f64(share) } else { Duration::ZERO };
             self.rests_until = Instant::now() + rest;
         }
-        if matches!(outcome, Outcome::Current | Outcome::Lagging) {
+        if matches!(outcome, TexelStatus::Current | TexelStatus::Lagging) {
             self.picture = Some(self.rasteriser.picture(&scene.observer, request)?);
         }
-        self.is_current = outcome == Outcome::Current;
+        self.is_current = outcome == TexelStatus::Current;
         Ok(outcome)
     }
 }
@@ -112,7 +112,7 @@ impl Publisher {
             true => self.work_on_frame(assignment, view)?,
             false => self.work_on_minimap(assignment, view),
         };
-        if outcome == Outcome::Lapsed {
+        if outcome == TexelStatus::Expired {
             self.exchange.note_lapsed(scene);
         }
         Ok(())
@@ -122,7 +122,7 @@ impl Publisher {
         &mut self,
         assignment: &Assignment,
         view: View,
-    ) -> Result<Outcome, EngineError> {
+    ) -> Result<TexelStatus, EngineError> {
         let scene = &assignment.scene;
         let observer = &scene.observer;
         if self.continuity.replace(scene.status.continuity) != Some(scene.status.continuity) {
@@ -130,7 +130,7 @@ impl Publisher {
         }
         let request = view.picture_at(observer.generation);
         let (outcome, _) = self.rasteriser.work(scene.subject(), request)?;
-        if outcome == Outcome::Current {
+        if outcome == TexelStatus::Current {
             let picture = Some(self.rasteriser.picture(observer, request)?);
             self.lens = match (view.lens, self.lens.take()) {
                 (Some(area), Some(lens)) if lens.is_valid_for(observer, area) => Some(lens),
@@ -148,11 +148,11 @@ impl Publisher {
         Ok(outcome)
     }
 
-    fn work_on_minimap(&mut self, assignment: &Assignment, view: View) -> Outcome {
+    fn work_on_minimap(&mut self, assignment: &Assignment, view: View) -> TexelStatus {
         let scene = &assignment.scene;
         let outcome = self.minimap.work(scene, view.minimap);
         // While the cells move, the new minimap can wait for the next frame.
-        if matches!(outcome, Outcome::Current | Outcome::Lagging) && !scene.is_moving {
+        if matches!(outcome, TexelStatus::Current | TexelStatus::Lagging) && !scene.is_moving {
             let frame = Frame::clone(&self.exchange.frame());
             self.publish(Frame { minimap: self.minimap.picture.clone(), ..frame }, assignment);
         }

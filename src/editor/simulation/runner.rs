@@ -11,7 +11,7 @@ use super::inbox::{Inbox, Next, Task, TaskKind};
 use super::picture_timer::PictureTimer;
 use crate::editor::Event;
 use crate::editor::core::Editor;
-use crate::editor::playback::{Allowance, Portion};
+use crate::editor::playback::{Portion, WorkBudget};
 use crate::progress::Progress;
 
 /// Behind a queue of commands, the picture is brought up to date this often.
@@ -25,7 +25,7 @@ pub(super) fn scene_of(editor: &mut Editor, serial: u64) -> Scene {
     Scene {
         status: Arc::new(editor.status()),
         observer: editor.observer(),
-        other: editor.other_observer(),
+        other: editor.compared_observer(),
         is_moving: editor.is_moving(),
         serial,
     }
@@ -71,7 +71,7 @@ impl Runner {
     /// panic in this thread or another, unsaved work goes to the recovery thread first.
     pub fn run(mut self) -> Editor {
         let ending = catch_unwind(AssertUnwindSafe(|| self.run_until_exit()));
-        self.editor.keep_all_work();
+        self.editor.autosave_all();
         ending.unwrap_or_else(|panic| resume_unwind(panic));
         self.editor
     }
@@ -86,7 +86,7 @@ impl Runner {
                 Next::Exit => return,
             }
             let was_moving = self.editor.is_moving();
-            self.editor.keep_work_if_due();
+            self.editor.autosave_if_due();
             // A failed autosave stops a run, which the window must be shown.
             if was_moving != self.editor.is_moving() {
                 self.show();
@@ -108,7 +108,7 @@ impl Runner {
 
     /// How long until there is something to do without a command, which may be never.
     fn time_to_spare(&self) -> Duration {
-        if self.editor.lags() {
+        if self.editor.compared_tab_lags() {
             return Duration::ZERO;
         }
         let Editor { player, document, .. } = &self.editor;
@@ -126,7 +126,7 @@ impl Runner {
             TaskKind::Command(command) => {
                 // The window is shown the earlier changes before a command that may take long.
                 let may_take_long = !command.properties().is_brief();
-                if self.has_unshown_change && may_take_long && !self.editor.lags() {
+                if self.has_unshown_change && may_take_long && !self.editor.compared_tab_lags() {
                     self.show();
                 }
                 self.editor.execute(command, &progress);
@@ -138,7 +138,10 @@ impl Runner {
                     self.pass_time();
                 }
                 let deadline = Instant::now() + MAX_CATCH_UP;
-                while self.editor.lags() && !progress.is_cancelled() && Instant::now() < deadline {
+                while self.editor.compared_tab_lags()
+                    && !progress.is_cancelled()
+                    && Instant::now() < deadline
+                {
                     self.editor.catch_up(self.picture_timer.budget(None), &progress);
                 }
             }
@@ -171,16 +174,16 @@ impl Runner {
     /// compared tab. The result reports no movement until the two tabs are in step.
     fn next_portion(
         &mut self,
-        budget: Allowance,
+        budget: WorkBudget,
         progress: &Progress,
         upkeep: &Progress,
     ) -> Option<Portion> {
-        let mut portion = match self.editor.lags() && !progress.is_cancelled() {
+        let mut portion = match self.editor.compared_tab_lags() && !progress.is_cancelled() {
             true => std::mem::take(&mut self.unmatched),
             false => self.editor.advance(budget, progress)?,
         };
         portion.work += self.editor.catch_up(budget, upkeep);
-        if self.editor.lags() {
+        if self.editor.compared_tab_lags() {
             self.unmatched = Portion { work: Duration::ZERO, ..portion };
             portion = Portion { work: portion.work, ..Portion::default() };
         }
@@ -199,7 +202,7 @@ impl Runner {
         self.picture_timer.add(portion);
         let has_caught_up = portion.has_reached_goal && !self.editor.player.is_behind();
         self.rests_until = has_caught_up.then(|| Instant::now() + MAX_REST);
-        if !self.editor.is_moving() || self.editor.lags() {
+        if !self.editor.is_moving() || self.editor.compared_tab_lags() {
             return;
         }
         // A picture that the window has no time to draw is made only if the colour mode needs it.

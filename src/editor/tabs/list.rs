@@ -73,7 +73,7 @@ impl Tabs {
             TabCommand::Close(tab) => {
                 self.close(tab.unwrap_or(front.tab), false, front, progress)?
             }
-            TabCommand::Abandon(tab) => self.close(tab, true, front, progress)?,
+            TabCommand::ForceClose(tab) => self.close(tab, true, front, progress)?,
             TabCommand::CompareWith(tab) => self.compare(front, tab),
             TabCommand::ToggleComparison => match (self.comparison, self.background.last()) {
                 (Some(_), _) => self.stop_comparing(),

@@ -26,7 +26,7 @@ fn an_edited_classic_names_its_discoverer_only_in_a_comment_unless_asked() {
     assert_eq!(caption(&editor)[1], "");
     editor.run([Undo]);
     assert_eq!(caption(&editor), original);
-    editor.run(commands![Redo, Reword(Rewording::RestoreCredit), click(7, 7)]);
+    editor.run(commands![Redo, EditDescription(DescriptionEdit::RestoreCredit), click(7, 7)]);
     assert_eq!(caption(&editor), original);
 
     editor.run(commands![SettingCommand::Author(Some("Ann".into())), open(), click(5, 5)]);
@@ -39,14 +39,14 @@ fn typing_is_one_change_that_keeps_the_timeline_and_reaches_the_recovery_file() 
     let mut editor = editor_in(folder.path());
     editor.run(commands![OpenText(GLIDER.into()), GoTo(8)]);
     for name in ["G", "Gl", "Gló"] {
-        editor.run([Reword(Rewording::Name(name.into()))]);
+        editor.run([EditDescription(DescriptionEdit::Name(name.into()))]);
         editor.close().unwrap();
     }
     assert_eq!((editor.status().timeline, editor.status().is_unsaved), (0..=8, true));
     editor.run([Undo]);
     assert_eq!((&*caption(&editor)[0], editor.status().generation), ("", 8));
-    let comments = Rewording::Comments("long\n".repeat(1 << 18));
-    editor.assert_says(commands![Redo, Reword(comments)], "too long");
+    let comments = DescriptionEdit::Comments("long\n".repeat(1 << 18));
+    editor.assert_says(commands![Redo, EditDescription(comments)], "too long");
 
     editor.close().unwrap();
     drop(editor);

@@ -54,7 +54,7 @@ fn keeps_every_drawing(seed: u64, choice: EngineChoice) {
     let disk = Disk { folder: home.path().join("recovery"), elsewhere: home.path().join("away") };
     std::fs::create_dir(&disk.folder).unwrap();
     let mut editor = TestEditor::new(engines(choice), Bytes::mib(8), |events| {
-        Some(Recovery::start(&disk.folder, events))
+        Some(RecoveryThread::start(&disk.folder, events))
     });
     // Each drawing has its place: the tab, pattern and generation at which it can still be edited.
     let mut drawings = Vec::new();
@@ -83,7 +83,7 @@ fn keeps_every_drawing(seed: u64, choice: EngineChoice) {
             15 => Command::Tab([TabCommand::New, TabCommand::Close(None)][round % 2]),
             16 => [Reset, MakeGenerationZero][round % 2].clone().into(),
             17 => {
-                editor.inner = editor.inner.revive(|| Ok(engine())).unwrap();
+                editor.inner = editor.inner.replace_lost_device(|| Ok(engine())).unwrap();
                 Pause.into()
             }
             _ => {

@@ -26,7 +26,7 @@ impl Viewer {
 
     fn look_at(&mut self, cell: Point) {
         self.camera.look_at(cell.into());
-        let picture = PictureRequest::with_margin(&self.camera, Look::measurable(self.mode));
+        let picture = PictureRequest::with_margin(&self.camera, Look::greyscale(self.mode));
         let view = View::new(self.simulation.status(), picture, Duration::from_millis(1));
         self.simulation.set_view(Some(View { lens: Some(self.camera.visible()), ..view }));
     }
@@ -72,7 +72,7 @@ fn while_running_the_picture_the_lens_and_the_generation_agree() {
             assert_same(&viewer.lit(), &expected, format_args!("the picture at {speed}"));
             let lens = frame.lens.unwrap();
             let all = rule.topology().extent().cells();
-            let marked = all.map(|cell| (cell, lens.fate(cell).unwrap().state)).collect();
+            let marked = all.map(|cell| (cell, lens.cell_change(cell).unwrap().state)).collect();
             assert_same(&marked, &expected, format_args!("the lens at {speed}"));
         }
     }
@@ -116,7 +116,7 @@ fn the_picture_follows_the_camera_while_a_task_is_stuck() {
 #[test]
 fn a_paused_simulation_wakes_the_window_only_for_commands() {
     let (sender, wakes) = std::sync::mpsc::channel();
-    let setup = Setup { history_limit: Bytes::mib(8), recovery_folder: None };
+    let setup = SimulationSetup { history_limit: Bytes::mib(8), recovery_folder: None };
     let mut simulation = Simulation::start(&engine(), setup, move || _ = sender.send(())).unwrap();
     simulation.send(click(0, 0));
     simulation.settle();
@@ -129,7 +129,7 @@ fn a_paused_simulation_wakes_the_window_only_for_commands() {
 fn a_followed_spaceship_stays_in_the_picture_however_far_a_frame_takes_it() {
     let mut viewer = Viewer::new(simulation("B3/S23", glider_at(0, 0)), Mode::Plain);
     let ride = crate::view::Ride(crate::analysis::Cycle { period: 4, displacement: Point::ONE });
-    let picture = PictureRequest::with_margin(&viewer.camera, Look::measurable(Mode::Plain));
+    let picture = PictureRequest::with_margin(&viewer.camera, Look::greyscale(Mode::Plain));
     let view = View::new(viewer.simulation.status(), picture, Duration::from_millis(1));
     viewer.simulation.set_view(Some(View { ride: Some((ride, 0)), ..view }));
     viewer.camera.look_at(Point::splat(500).into());

@@ -28,7 +28,7 @@ use std::time::Duration;
 
 use super::ClipboardCommand::{Cut, Paste};
 use super::DrawCommand::Place;
-use super::FileCommand::{OpenText, Recover, Reword};
+use super::FileCommand::{EditDescription, OpenText, Recover};
 use super::PlaybackCommand::{Pause, Run, SetSpeed};
 use super::RuleCommand::ToggleEnvelope;
 use super::SelectionCommand::{Advance, Cancel, Delete, Invert, Move, Select, SelectAll, Turn};
@@ -36,8 +36,8 @@ use super::TimeCommand::{GoTo, MakeGenerationZero, Reset, Scrub, Step, StepBack}
 use super::UndoCommand::{Redo, Undo};
 use super::core::Editor;
 use super::event::Events;
-use super::persistence::Recovery;
-use super::playback::Allowance;
+use super::persistence::RecoveryThread;
+use super::playback::WorkBudget;
 use super::*;
 use crate::cells::Cells;
 use crate::engine::tests::{
@@ -53,8 +53,8 @@ use crate::{library, reference};
 const PENCIL: Pen = Pen { size: 1, state: 1 };
 const GLIDER: &str = "bo$2bo$3o!";
 const R_PENTOMINO: &str = "b2o$2o$bo!";
-const BUDGET: Allowance =
-    Allowance { portion: Pace::FASTEST.portion, interval: Duration::MAX, sampling: None };
+const BUDGET: WorkBudget =
+    WorkBudget { portion: Pace::FASTEST.portion, interval: Duration::MAX, sampling: None };
 
 /// An editor that the test drives itself, with no thread and no clock.
 struct TestEditor {
@@ -122,7 +122,7 @@ impl TestEditor {
     fn new(
         engines: impl Into<Engines>,
         limit: Bytes,
-        recovery: impl FnOnce(Events) -> Option<Recovery>,
+        recovery: impl FnOnce(Events) -> Option<RecoveryThread>,
     ) -> Self {
         let (sender, events) = Events::channel(|| {});
         let inner = Editor::new(engines.into(), limit, recovery(sender.clone()), sender).unwrap();
@@ -162,7 +162,7 @@ impl TestEditor {
     }
 
     fn catch_up(&mut self) {
-        while self.inner.lags() {
+        while self.inner.compared_tab_lags() {
             self.inner.catch_up(BUDGET, &no_progress());
         }
     }
@@ -184,8 +184,10 @@ impl TestEditor {
 }
 
 fn simulation_with(snapshot: Snapshot, recovery_folder: Option<&Path>) -> Simulation {
-    let setup =
-        Setup { history_limit: Bytes::mib(64), recovery_folder: recovery_folder.map(Into::into) };
+    let setup = SimulationSetup {
+        history_limit: Bytes::mib(64),
+        recovery_folder: recovery_folder.map(Into::into),
+    };
     let mut simulation = Simulation::start(&engine(), setup, || {}).unwrap();
     simulation.send(load(snapshot));
     simulation.settle();

@@ -30,7 +30,7 @@ fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
             expected.set(cell, state);
         }
         assert_same(&editor.cells(), &expected, format_args!("{mode:?} on {choice:?}"));
-        let selected = editor.status().selected.unwrap();
+        let selected = editor.status().selection_count.unwrap();
         assert_eq!(selected.population, expected.part(place).population().into());
         editor.run([Undo]);
         assert_same(&editor.cells(), &under, "undone");

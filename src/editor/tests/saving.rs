@@ -5,7 +5,7 @@ use super::*;
 /// An empty editor that keeps its recovery files in `folder`.
 pub(super) fn editor_in(folder: &Path) -> TestEditor {
     TestEditor::new(engines(EngineChoice::Cpu), Bytes::mib(8), |events| {
-        Some(Recovery::start(folder, events))
+        Some(RecoveryThread::start(folder, events))
     })
 }
 
@@ -93,7 +93,7 @@ fn with_nowhere_to_keep_it_only_unsaved_work_is_in_danger() {
 #[test]
 fn no_command_waits_for_the_recovery_writer() {
     let files = tempfile::tempdir().unwrap();
-    let (recovery, unread) = Recovery::stalled();
+    let (recovery, unread) = RecoveryThread::stalled();
     let mut editor = TestEditor::new(engines(EngineChoice::Cpu), Bytes::mib(8), |_| Some(recovery));
     editor.run(commands![click(0, 0), ClipboardCommand::Copy, Undo, Redo, ClipboardCommand::Copy]);
     let save = FileCommand::save(files.path().join("a.rle"));
@@ -139,7 +139,7 @@ fn a_drawing_is_not_saved_by_saving_what_it_became() {
     assert!(!editor.status().is_unsaved);
     editor.close().unwrap();
     assert_eq!(abandoned_drawings(folder.path()).len(), 1, "it is kept even without going back");
-    assert_eq!(note_all_known(folder.path()), 0, "the next start says nothing of it");
+    assert_eq!(mark_all_known(folder.path()), 0, "the next start says nothing of it");
     editor.run([Reset]);
     assert!(editor.status().is_unsaved);
     assert_eq!(offered_after_quitting(editor, folder.path()), [1]);
@@ -252,7 +252,7 @@ fn a_tab_whose_recovery_file_cannot_be_written_is_not_closed_unasked() {
     editor.execute(TabCommand::Close(None));
     assert!(editor.events.try_iter().any(|event| matches!(event, Event::CannotClose(..))));
     assert_eq!(editor.cells().population(), 1);
-    let said = editor.run([TabCommand::Abandon(TabId::default())]);
+    let said = editor.run([TabCommand::ForceClose(TabId::default())]);
     assert!(!said.contains("Library"), "{said}");
     assert_eq!((editor.cells().population(), editor.close()), (0, Ok(())));
 }

@@ -64,7 +64,7 @@ fn a_fork_and_its_original_keep_in_step_whichever_is_in_front() {
             (0..5).for_each(|_| editor.frame(Duration::from_millis(100)));
             let generation = editor.status().generation;
             let ours = editor.inner.observer();
-            let theirs = editor.inner.other_observer().unwrap();
+            let theirs = editor.inner.compared_observer().unwrap();
             assert_eq!(ours.coarsest_level(), theirs.coarsest_level(), "both are on one engine");
             for (observer, start) in [ours, theirs].iter().zip(pair) {
                 let cells = observer.read(Rect::centred(Point::splat(400))).unwrap().unwrap();
@@ -100,7 +100,7 @@ fn a_comparison_says_what_is_in_its_way_and_goes_on_once_that_is_gone() {
         editor.run([command]);
         let (_, reported) = editor.status().compared.unwrap();
         assert_eq!(reported, obstacle);
-        assert_eq!(editor.inner.other_observer().is_some(), obstacle.is_none());
+        assert_eq!(editor.inner.compared_observer().is_some(), obstacle.is_none());
     }
 }
 
@@ -115,7 +115,7 @@ fn every_tab_outlives_a_lost_device() {
         assert!(gpu.is_unshared());
         Ok(engine_on(&gpu.second_device()?))
     };
-    editor.inner = editor.inner.revive(open).unwrap();
+    editor.inner = editor.inner.replace_lost_device(open).unwrap();
     editor.run([NEXT]);
     assert_eq!(editor.cells(), glider_at(0, 0));
 }
@@ -131,7 +131,7 @@ fn a_save_is_of_the_tab_that_it_names_and_leaves_another_on_that_file_unsaved() 
     assert_eq!(read_pattern(&path).population(), 5);
     editor.run([save(first.next()), NEXT]);
     assert!(editor.status().tab == first && editor.status().is_unsaved);
-    editor.assert_says([TabCommand::Abandon(first).into(), save(first)], "has been closed");
+    editor.assert_says([TabCommand::ForceClose(first).into(), save(first)], "has been closed");
 }
 
 #[test]

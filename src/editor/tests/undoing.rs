@@ -73,7 +73,7 @@ fn the_undo_of_one_cell_does_not_depend_on_the_size_of_the_pattern() {
     let limit = Bytes(64 << 10);
     assert!(soup.bytes() > limit.0);
     let mut editor = TestEditor::new(engines(EngineChoice::Cpu), limit, |events| {
-        Some(Recovery::start(folder.path(), events))
+        Some(RecoveryThread::start(folder.path(), events))
     });
     editor.run([load(Snapshot::of_cells(rule, 0, soup))]);
     // At the start, and after each of two steps that leave copies of the whole pattern behind.
@@ -131,7 +131,8 @@ fn after_a_lost_device_it_goes_on_from_the_last_cells_it_kept() {
     editor.run([Step]);
     gpu.device.destroy();
     editor.run([Step]);
-    editor.inner = editor.inner.revive(|| Ok(engine_on(&gpu.second_device()?))).unwrap();
+    editor.inner =
+        editor.inner.replace_lost_device(|| Ok(engine_on(&gpu.second_device()?))).unwrap();
     assert!(messages(editor.events.try_iter()).contains("generation 40"));
     assert_eq!(editor.cells(), edited);
     editor.run([GoTo(44)]);
@@ -151,7 +152,7 @@ fn a_lost_device_leaves_alone_the_cells_that_were_not_on_it() {
             assert!(gpu.is_unshared());
             Ok(engine())
         };
-        editor.inner = editor.inner.revive(reopen).unwrap();
+        editor.inner = editor.inner.replace_lost_device(reopen).unwrap();
         editor.assert_says([Redo], "nothing is lost");
         assert_eq!((editor.status().generation, editor.status().engine_choice), (40, choice));
         assert_eq!(editor.cells().population(), 6);

@@ -11,7 +11,7 @@ fn agar() -> Pattern {
 
 const POPULATION: u128 = 1 << 76;
 
-fn with_agar(recovery: impl FnOnce(Events) -> Option<Recovery>) -> TestEditor {
+fn with_agar(recovery: impl FnOnce(Events) -> Option<RecoveryThread>) -> TestEditor {
     let mut editor = TestEditor::new(engines(EngineChoice::Auto), Bytes::mib(64), recovery);
     editor.run([load(agar().into())]);
     editor
@@ -71,7 +71,7 @@ fn commands_that_would_list_a_vast_pattern_are_refused_with_advice() {
 #[test]
 fn vast_patterns_are_recovered() {
     let folder = tempfile::tempdir().unwrap();
-    let mut editor = with_agar(|events| Some(Recovery::start(folder.path(), events)));
+    let mut editor = with_agar(|events| Some(RecoveryThread::start(folder.path(), events)));
     editor.run([click(4, 5)]);
     editor.close().unwrap();
     let edited = region(&editor);

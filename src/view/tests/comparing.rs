@@ -9,7 +9,7 @@ fn compare(
     [ours, theirs]: &mut [Universe; 2],
 ) -> (Vec<(DVec2, bool)>, Option<Differences>) {
     let observer = &ours.observer();
-    let subject = Subject { observer, other: Some(&theirs.observer()) };
+    let subject = PictureSubject { observer, other: Some(&theirs.observer()) };
     view.rasteriser.catch_up(subject, view.request()).unwrap();
     let picture = view.rasteriser.picture(observer, view.request()).unwrap();
     let image = view.draw(&picture);
@@ -58,7 +58,7 @@ fn the_copies_of_a_torus_add_nothing_to_the_count() {
     for choice in GPU_AND_CPU {
         let on_a_torus = |cells| universe_on(engines(choice), "B3/S23:T20,10", cells);
         let mut view = TestView::new(1.0, Mode::Plain);
-        view.look.repeats = true;
+        view.look.repeats_torus = true;
         let (marked, differences) = compare(&mut view, &mut patterns.each_ref().map(on_a_torus));
         assert!(marked.len() >= 32);
         assert_eq!(differences.unwrap().cells, Some(1));

@@ -45,7 +45,7 @@ impl TestView {
             rasteriser: Rasteriser::new(&engine().gpu),
             renderer: Renderer::new(&engine().gpu, Offscreen::FORMAT),
             camera: Camera::new(SIZE.viewport()),
-            look: Look::measurable(mode),
+            look: Look::greyscale(mode),
         };
         view.zoom_by(zoom / view.camera.zoom());
         view
@@ -127,7 +127,7 @@ fn a_rules_own_colours_show_at_every_zoom_unless_the_palette_is_asked_for() {
             let image = view.render(&mut universe);
             let colours = [-x, x].map(|x| view.colour_of(&image, x, 0));
             assert_eq!(colours, [WIRE, HEAD], "{choice:?} at {zoom}");
-            view.look.overrides_rules = true;
+            view.look.overrides_rule_colours = true;
             let image = view.render(&mut universe);
             let [wire, head] = [-x, x].map(|x| view.colour_of(&image, x, 0));
             assert_eq!(head, [255; 3]);

@@ -109,7 +109,7 @@ proptest! {
         let mut checked = CheckedUniverse::new(engines, &rule, random_cells(&rule, 2));
         let mut view = TestView::new(0.5_f64.powi(level as i32), Mode::Plain);
         let torus = rule.topology().extent();
-        view.look.repeats = true;
+        view.look.repeats_torus = true;
         // Texels start at the torus's corner.
         view.camera.look_at(torus.min().into());
         for pan in pans {

@@ -7,7 +7,7 @@ use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::{is_enter_pressed, small, small_warning};
-use crate::export::{Clip, Format, Framing, Order, check_ffmpeg, size_to_show};
+use crate::export::{Clip, ExportFormat, ExportRequest, Framing, check_ffmpeg, size_to_show};
 use crate::view::{ImageSize, Look, Mode};
 
 /// The default length of an export's longer side, in pixels.
@@ -22,7 +22,7 @@ enum ExportArea {
 }
 
 pub(in crate::app) struct ExportForm {
-    format: Format,
+    format: ExportFormat,
     area: ExportArea,
     /// The area's natural size, and the size that the user has changed that to.
     sizes: Option<(ImageSize, ImageSize)>,
@@ -35,12 +35,12 @@ pub(in crate::app) struct ExportForm {
 
 impl Default for ExportForm {
     fn default() -> Self {
-        let format = Format::default();
+        let format = ExportFormat::default();
         let clip = Clip {
-            frames: Clip::USUAL_FRAMES,
+            frames: Clip::DEFAULT_FRAMES,
             closes_loop: true,
-            every: 1,
-            rate: format.usual_rate(),
+            generations_per_frame: 1,
+            rate: format.default_rate(),
             may_start_late: true,
         };
         Self {
@@ -71,12 +71,12 @@ impl ExportForm {
         let framing = ui.horizontal(|ui| self.areas(ui, state)).inner;
         let size = ui.horizontal(|ui| self.size(ui, framing, state)).inner;
         let status = state.status;
-        let clip = (self.format != Format::Png).then(|| self.clip(ui, state.look.mode));
+        let clip = (self.format != ExportFormat::Png).then(|| self.clip(ui, state.look.mode));
         if !status.description.labels.is_empty() {
             ui.checkbox(&mut self.has_labels, "With the labels");
         }
 
-        let too_large = clip.and_then(|clip| self.format.check(size, clip).err());
+        let too_large = clip.and_then(|clip| self.format.check_clip(size, clip).err());
         let too_large = too_large.map(|error| error.to_string());
         let busy = state.is_exporting.then(|| "another export is under way".into());
         let problem = self.ffmpeg_error.clone().or(too_large).or(busy);
@@ -91,17 +91,25 @@ impl ExportForm {
         if !confirm(ui, "Export…", problem.is_none()) || ends_typing {
             return None;
         }
-        let look = Look { repeats: state.is_on(Action::Repeat), ..state.look };
+        let look = Look { repeats_torus: state.is_on(Action::Repeat), ..state.look };
         let labels = if self.has_labels { status.description.labels.to_vec() } else { Vec::new() };
         let first = status.generation;
-        let order = Order { framing, size, look, first, clip, ride: state.ride, labels };
+        let order = ExportRequest {
+            framing,
+            size,
+            look,
+            first_generation: first,
+            clip,
+            ride: state.ride,
+            labels,
+        };
         Some(Intent::Export(order.into(), self.format))
     }
 
     fn formats(&mut self, ui: &mut Ui) {
-        for (format, name) in Format::ALL.into_iter().zip(["Picture", "GIF", "MP4", "WebM"]) {
+        for (format, name) in ExportFormat::ALL.into_iter().zip(["Picture", "GIF", "MP4", "WebM"]) {
             if ui.selectable_value(&mut self.format, format, name).clicked() {
-                self.clip.rate = format.usual_rate();
+                self.clip.rate = format.default_rate();
                 let error = format.is_video().then(check_ffmpeg).and_then(Result::err);
                 self.ffmpeg_error = error.map(|error| error.to_string());
             }
@@ -148,11 +156,11 @@ impl ExportForm {
         ui.horizontal(|ui| {
             number(ui, "Frames", &mut clip.frames, Clip::MAX_FRAMES);
             number(ui, "A second", &mut clip.rate, Clip::MAX_RATE);
-            number(ui, "Generations in each", &mut clip.every, 1 << 40);
+            number(ui, "Generations in each", &mut clip.generations_per_frame, 1 << 40);
         });
         ui.checkbox(&mut clip.closes_loop, "Add frames to close an oscillator's loop");
         if mode != Mode::Plain {
-            let memory = mode.memory();
+            let memory = mode.lead_in();
             let tip = format!("A pattern with no past first runs for up to {memory} generations");
             let checkbox = ui.checkbox(&mut clip.may_start_late, "Start with the colours in place");
             checkbox.on_hover_text(tip);

@@ -20,7 +20,7 @@ use self::text::TextForm;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::editor::{FileCommand, Rewording, Status, TabCommand, TabId};
+use crate::editor::{DescriptionEdit, FileCommand, Status, TabCommand, TabId};
 use crate::pattern::Label;
 
 pub(in crate::app) enum Dialog {
@@ -47,7 +47,7 @@ pub(in crate::app) enum Dialog {
 
 impl Dialog {
     /// The dialog that an action opens, if any.
-    pub fn of(action: Action, status: &Status) -> Option<Self> {
+    pub fn for_action(action: Action, status: &Status) -> Option<Self> {
         Some(match action {
             Action::Help => Self::Help,
             Action::GoTo => Self::GoTo(String::new()),
@@ -95,19 +95,19 @@ impl Dialogs {
             Dialog::Export => self.export.show(ui, state),
             Dialog::Keep(form) => {
                 let hint = "It goes in the Library, under Yours.";
-                form.show(ui, "Name", hint, "Keep it").map(Intent::Keep)
+                form.show(ui, "Name", hint, "Keep it").map(Intent::AddToLibrary)
             }
             Dialog::Label(label, form) => {
                 let hint = r"\n starts a new line. With no text, the label goes.";
                 let text = form.show(ui, "Label text", hint, "Done")?;
                 let label = Label { text: text.replace(r"\n", "\n"), ..label.clone() };
-                Some(FileCommand::Reword(Rewording::Label(label)).into())
+                Some(FileCommand::EditDescription(DescriptionEdit::Label(label)).into())
             }
             Dialog::Archive(path, choices) => archive::show(ui, path, choices),
             Dialog::CloseTab(tab, reason) => {
                 let answers = vec![
                     ("Save it…", Action::Save.into()),
-                    ("Close it anyway", TabCommand::Abandon(*tab).into()),
+                    ("Close it anyway", TabCommand::ForceClose(*tab).into()),
                 ];
                 question::show(ui, "This tab is not saved", reason, answers)
             }

@@ -34,7 +34,7 @@ impl QuitDialog {
     }
 
     /// Starts waiting, once the simulation has been asked to close.
-    pub fn wait(&mut self) {
+    pub fn start_waiting(&mut self) {
         self.stage = QuitStage::Waiting { since: Instant::now(), error: None };
         self.unanswered += 1;
     }

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 use egui::{RichText, Ui};
 
-use super::folder::{FolderItem, Purpose, listing};
+use super::folder::{FilePurpose, FolderItem, listing};
 use crate::app::widgets::{close_button, is_enter_pressed, select_all, truncated, wide_field};
 use crate::view::theme::WARNING;
 
 pub(super) struct FileBrowser {
-    pub purpose: Purpose,
+    pub purpose: FilePurpose,
     folder: PathBuf,
     listing: Vec<FolderItem>,
     /// The text of the field: a name within the folder, or any path.
@@ -22,7 +22,7 @@ pub(super) struct FileBrowser {
 }
 
 impl FileBrowser {
-    pub fn new(purpose: Purpose, folder: PathBuf, typed: String) -> Self {
+    pub fn new(purpose: FilePurpose, folder: PathBuf, typed: String) -> Self {
         Self {
             listing: listing(&folder, purpose),
             purpose,
@@ -34,7 +34,7 @@ impl FileBrowser {
         }
     }
 
-    pub fn asking_to_replace(purpose: Purpose, path: PathBuf) -> Self {
+    pub fn asking_to_replace(purpose: FilePurpose, path: PathBuf) -> Self {
         let name = path.file_name().unwrap_or_default().to_string_lossy().into();
         let browser = Self::new(purpose, path.parent().unwrap_or(&path).into(), name);
         Self { to_replace: Some(path), ..browser }
@@ -43,10 +43,10 @@ impl FileBrowser {
     /// Shows the dialog, and returns the chosen path once there is one.
     pub fn show(&mut self, ui: &mut Ui) -> Option<PathBuf> {
         let (title, verb) = match self.purpose {
-            Purpose::Open => ("Open a pattern", "Open file"),
-            Purpose::Save => ("Save a pattern", "Save file"),
-            Purpose::Browse => ("Choose a folder of patterns", "Use this folder"),
-            Purpose::Export(_) => ("Export to a file", "Save file"),
+            FilePurpose::Open => ("Open a pattern", "Open file"),
+            FilePurpose::Save => ("Save a pattern", "Save file"),
+            FilePurpose::LibraryFolder => ("Choose a folder of patterns", "Use this folder"),
+            FilePurpose::Export(_) => ("Export to a file", "Save file"),
         };
         ui.set_width(440.0);
         ui.heading(title);
@@ -72,12 +72,12 @@ impl FileBrowser {
                 ui.colored_label(WARNING, "That file exists already.");
             } else if self.not_found.as_ref() == Some(&self.typed) {
                 ui.colored_label(WARNING, "There is no such folder.");
-            } else if self.purpose == Purpose::Save {
+            } else if self.purpose == FilePurpose::Save {
                 ui.weak(".rle, .cells, .lif or .mc; add .gz to compress");
             }
         });
         let name = chosen?;
-        if self.purpose == Purpose::Browse {
+        if self.purpose == FilePurpose::LibraryFolder {
             let path = self.path_of(&name);
             if !path.exists() {
                 self.not_found = Some(name);

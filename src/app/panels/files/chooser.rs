@@ -9,9 +9,9 @@ use egui::Context;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
 use super::browser::FileBrowser;
-use super::folder::{FolderItem, PATTERN_EXTENSIONS, Purpose, listing};
+use super::folder::{FilePurpose, FolderItem, PATTERN_EXTENSIONS, listing};
 use crate::app::intent::Intent;
-use crate::app::job::Job;
+use crate::app::job::BackgroundJob;
 use crate::app::settings::Settings;
 use crate::editor::{FileCommand, Status, TabId};
 use crate::folders;
@@ -33,28 +33,28 @@ impl<W: HasWindowHandle + HasDisplayHandle> DialogParent for W {}
 pub(in crate::app) struct FileChooser {
     pub parent: Option<Arc<dyn DialogParent>>,
     /// The desktop's dialog, while it is open.
-    desktop_dialog: Option<(Purpose, Job<DialogAnswer>)>,
+    desktop_dialog: Option<(FilePurpose, BackgroundJob<DialogAnswer>)>,
     has_no_service: bool,
     browser: Option<FileBrowser>,
     /// The tab that was in front when the dialog opened.
     tab: TabId,
     /// The last file that a tab tried to open, even in vain. Paging in that tab goes on from there.
-    pub latest: Option<(TabId, PathBuf)>,
+    pub last_opened: Option<(TabId, PathBuf)>,
 }
 
 impl FileChooser {
-    pub fn awaits_desktop(&self) -> bool {
+    pub fn is_desktop_dialog_open(&self) -> bool {
         self.desktop_dialog.is_some()
     }
 
-    pub fn is_asking(&self) -> bool {
+    pub fn is_browser_open(&self) -> bool {
         self.browser.is_some()
     }
 
     /// Opens the desktop's dialog if it can be used, and otherwise the built-in one.
     pub fn ask(
         &mut self,
-        purpose: Purpose,
+        purpose: FilePurpose,
         context: &Context,
         status: &Status,
         settings: &Settings,
@@ -75,21 +75,25 @@ impl FileChooser {
         // macOS merges all filters into one, in which `*` is an extension like any other.
         if !cfg!(target_os = "macos") {
             dialog = match purpose {
-                Purpose::Open => dialog
+                FilePurpose::Open => dialog
                     .add_filter("Patterns", &PATTERN_EXTENSIONS)
                     .add_filter("All files", &["*"]),
-                Purpose::Save => dialog.add_filter("Patterns", &PATTERN_EXTENSIONS),
-                Purpose::Export(format) => dialog.add_filter(format.ending(), &[format.ending()]),
-                Purpose::Browse => dialog,
+                FilePurpose::Save => dialog.add_filter("Patterns", &PATTERN_EXTENSIONS),
+                FilePurpose::Export(format) => {
+                    dialog.add_filter(format.extension(), &[format.extension()])
+                }
+                FilePurpose::LibraryFolder => dialog,
             };
         }
         let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
-            Purpose::Open => Box::pin(dialog.pick_file()),
-            Purpose::Browse => Box::pin(dialog.pick_folder()),
-            Purpose::Save | Purpose::Export(_) => Box::pin(dialog.set_file_name(name).save_file()),
+            FilePurpose::Open => Box::pin(dialog.pick_file()),
+            FilePurpose::LibraryFolder => Box::pin(dialog.pick_folder()),
+            FilePurpose::Save | FilePurpose::Export(_) => {
+                Box::pin(dialog.set_file_name(name).save_file())
+            }
         };
         let started = Instant::now();
-        let job = Job::streaming(context, move |_, send| {
+        let job = BackgroundJob::streaming(context, move |_, send| {
             let path = pollster::block_on(answer).map(|file| file.path().to_owned());
             send((path, started.elapsed()));
             Ok(())
@@ -107,9 +111,9 @@ impl FileChooser {
         let (purpose, path) = self.answer(context, status, settings)?;
         let tab = self.tab;
         Some(match purpose {
-            Purpose::Open | Purpose::Browse => Intent::Open(path),
-            Purpose::Save => FileCommand::Save { tab, path, accepts_loss: false }.into(),
-            Purpose::Export(_) => Intent::ExportTo(tab, path),
+            FilePurpose::Open | FilePurpose::LibraryFolder => Intent::Open(path),
+            FilePurpose::Save => FileCommand::Save { tab, path, accepts_loss: false }.into(),
+            FilePurpose::Export(_) => Intent::ExportTo(tab, path),
         })
     }
 
@@ -118,7 +122,7 @@ impl FileChooser {
         context: &Context,
         status: &Status,
         settings: &Settings,
-    ) -> Option<(Purpose, PathBuf)> {
+    ) -> Option<(FilePurpose, PathBuf)> {
         if let Some((purpose, job)) = &mut self.desktop_dialog
             && let Some(Ok((chosen, time_open))) = job.take_result()
         {
@@ -148,10 +152,10 @@ impl FileChooser {
     }
 
     /// Returns an intent to open the pattern that is `places` after the latest one in its folder.
-    pub fn neighbour(&self, places: isize, status: &Status, settings: &Settings) -> Intent {
+    pub fn open_neighbour(&self, places: isize, status: &Status, settings: &Settings) -> Intent {
         let open = status.path.as_ref().and_then(|path| std::path::absolute(path).ok());
         let asked =
-            self.latest.as_ref().filter(|(tab, _)| *tab == status.tab).map(|(_, path)| path);
+            self.last_opened.as_ref().filter(|(tab, _)| *tab == status.tab).map(|(_, path)| path);
         let latest = asked.or(open.as_ref()).or(settings.recent_files.first());
         let place = latest.and_then(|path| {
             let folder = path.ancestors().skip(1).find(|outer| outer.exists())?;
@@ -162,7 +166,7 @@ impl FileChooser {
         };
         // An archive is paged through like a folder. A `.rule` file has no pattern, and is skipped.
         let is_pattern = |item: &FolderItem| item.is_file && !item.name.ends_with(".rule");
-        let files = listing(folder, Purpose::Open).into_iter().filter(is_pattern);
+        let files = listing(folder, FilePurpose::Open).into_iter().filter(is_pattern);
         let names = Vec::from_iter(files.map(|item| item.name).chain(paths_in_archive(folder)));
         let is_earlier = |other: &String| {
             compare_str(other.to_lowercase(), name.to_string_lossy().to_lowercase()).is_lt()
@@ -180,12 +184,12 @@ impl FileChooser {
 }
 
 /// Suggests a folder to start in, and a name to save under.
-fn suggestion(purpose: Purpose, status: &Status, settings: &Settings) -> (PathBuf, String) {
+fn suggestion(purpose: FilePurpose, status: &Status, settings: &Settings) -> (PathBuf, String) {
     let name = status.name().map(sanitize_filename::sanitize).unwrap_or_default();
     let stem = name.split('.').next().filter(|stem| !stem.is_empty()).unwrap_or("pattern");
-    if let Purpose::Export(format) = purpose {
+    if let FilePurpose::Export(format) = purpose {
         let folder = folders::pictures().canonicalize().or_else(|_| std::env::current_dir());
-        return (folder.unwrap_or_default(), format!("{stem}.{}", format.ending()));
+        return (folder.unwrap_or_default(), format!("{stem}.{}", format.extension()));
     }
     let latest = status.path.as_ref().or(settings.recent_files.first());
     let latest = latest.and_then(|path| std::path::absolute(path).ok());

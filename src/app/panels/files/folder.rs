@@ -4,22 +4,22 @@ use std::path::{Path, PathBuf};
 
 use alphanumeric_sort::compare_str;
 
-use crate::export::Format;
+use crate::export::ExportFormat;
 
 pub(super) const PATTERN_EXTENSIONS: [&str; 10] =
     ["rle", "cells", "lif", "life", "mc", "mcl", "txt", "gz", "zip", "rule"];
 
 /// What the user is choosing a file for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(in crate::app) enum Purpose {
+pub(in crate::app) enum FilePurpose {
     Open,
     Save,
     /// Choosing a folder to show in the Library.
-    Browse,
-    Export(Format),
+    LibraryFolder,
+    Export(ExportFormat),
 }
 
-impl Purpose {
+impl FilePurpose {
     pub fn writes(self) -> bool {
         matches!(self, Self::Save | Self::Export(_))
     }
@@ -29,8 +29,8 @@ impl Purpose {
         match self {
             _ if path.is_dir() => path,
             Self::Save if path.extension().is_none() => path.with_extension("rle"),
-            Self::Export(format) if Format::of(&path) != Some(format) => {
-                path.with_added_extension(format.ending())
+            Self::Export(format) if ExportFormat::from_path(&path) != Some(format) => {
+                path.with_added_extension(format.extension())
             }
             _ => path,
         }
@@ -43,7 +43,7 @@ pub(super) struct FolderItem {
 }
 
 /// Lists `..`, then the subfolders by name, then the files that suit the purpose by name.
-pub(super) fn listing(folder: &Path, purpose: Purpose) -> Vec<FolderItem> {
+pub(super) fn listing(folder: &Path, purpose: FilePurpose) -> Vec<FolderItem> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let items = entries.filter_map(|entry| {
         Some(FolderItem {
@@ -52,7 +52,7 @@ pub(super) fn listing(folder: &Path, purpose: Purpose) -> Vec<FolderItem> {
         })
     });
     let suits = |name: &str| match purpose {
-        Purpose::Export(format) => Format::of(Path::new(name)) == Some(format),
+        FilePurpose::Export(format) => ExportFormat::from_path(Path::new(name)) == Some(format),
         _ => PATTERN_EXTENSIONS.iter().any(|end| name.to_lowercase().ends_with(&format!(".{end}"))),
     };
     let is_listed =

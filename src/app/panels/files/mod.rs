@@ -5,4 +5,4 @@ mod chooser;
 mod folder;
 
 pub(in crate::app) use chooser::{DialogParent, FileChooser};
-pub(in crate::app) use folder::Purpose;
+pub(in crate::app) use folder::FilePurpose;

@@ -45,7 +45,7 @@ impl AnalysisPage {
             // Spaceships may have moved since the census, so go back to its generation.
             intents.push(TimeCommand::GoTo(census.generation).into());
             intents.push(SelectionCommand::Select(Some(place)).into());
-            intents.push(Intent::FlyTo(place.expanded(Point::splat(12))));
+            intents.push(Intent::GlideTo(place.expanded(Point::splat(12))));
         }
         intents
     }
@@ -53,7 +53,7 @@ impl AnalysisPage {
 
 /// Draws an oscillator's cells, each in a colour that stands for its own period.
 fn cell_periods(ui: &mut Ui, rotor: &Rotor) {
-    let periods = rotor.distinct();
+    let periods = rotor.distinct_periods();
     let colour = |period: u64| match periods.iter().rev().position(|&known| known == period) {
         Some(place) if period > 1 => {
             Hsva::new(0.47 + place as f32 / periods.len() as f32, 0.8, 0.8, 1.0).into()

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use egui::{FontId, Label, RichText, TextEdit, TextStyle, Ui};
 
 use crate::app::widgets::small;
-use crate::editor::{Rewording, Status};
+use crate::editor::{DescriptionEdit, Status};
 use crate::pattern::Info;
 
 /// Comments with more lines than this are kept and saved whole, but shown in part and not editable.
@@ -26,7 +26,7 @@ pub(super) struct CaptionForm {
 
 impl CaptionForm {
     /// Shows the fields. Every keystroke is returned at once, so saving or quitting loses none.
-    pub fn show(&mut self, ui: &mut Ui, status: &Status) -> Vec<Rewording> {
+    pub fn show(&mut self, ui: &mut Ui, status: &Status) -> Vec<DescriptionEdit> {
         let info = &status.description.info;
         let mut changes = Vec::new();
         let comments = &info.comments()[..info.comments().len().min(MAX_COMMENT_LINES)];
@@ -44,15 +44,15 @@ impl CaptionForm {
             response.changed()
         };
         if edit(ui, "Name", TextEdit::singleline(&mut self.name).font(FontId::monospace(15.0))) {
-            changes.push(Rewording::Name(self.name.clone()));
+            changes.push(DescriptionEdit::Name(self.name.clone()));
         }
         if edit(ui, "Author", TextEdit::singleline(&mut self.author).font(TextStyle::Monospace)) {
-            changes.push(Rewording::Author(self.author.clone()));
+            changes.push(DescriptionEdit::Author(self.author.clone()));
         }
         if let Some(author) = status.description.former_author() {
             let button = ui.add(egui::Button::new(format!("Credit {author} again")).truncate());
             if button.on_hover_text("An edit has moved the author to a comment").clicked() {
-                changes.push(Rewording::RestoreCredit);
+                changes.push(DescriptionEdit::RestoreCredit);
             }
         }
 
@@ -66,7 +66,7 @@ impl CaptionForm {
                 let text = RichText::new(&self.comments).font(font);
                 ui.add(Label::new(text).selectable(true).wrap());
             } else if edit(ui, "Comments", TextEdit::multiline(&mut self.comments).font(font)) {
-                changes.push(Rewording::Comments(self.comments.clone()));
+                changes.push(DescriptionEdit::Comments(self.comments.clone()));
             }
         });
         changes

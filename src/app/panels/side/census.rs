@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::{Align, Layout, Ui};
 
-use crate::analysis::{Census, ObjectKind, Row};
+use crate::analysis::{Census, CensusRow, ObjectKind};
 use crate::app::widgets::{Thumbnails, clickable_row, small, truncated};
 use crate::geometry::Rect;
 use crate::numbers::with_commas;
@@ -35,7 +35,7 @@ impl CensusList {
         ui.spacing_mut().item_spacing.y = 0.0;
         for kind in ObjectKind::ALL.map(Some).into_iter().chain([None]) {
             let is_of_kind =
-                |row: &Row| row.species.as_ref().map(|species| species.cycle.kind()) == kind;
+                |row: &CensusRow| row.class.as_ref().map(|species| species.cycle.kind()) == kind;
             let rows: Vec<_> =
                 census.rows.iter().enumerate().filter(|(_, row)| is_of_kind(row)).collect();
             if !rows.is_empty() {
@@ -55,14 +55,20 @@ impl CensusList {
         goal
     }
 
-    fn row(&mut self, ui: &mut Ui, index: usize, objects: &Row, palette: Palette) -> Option<Rect> {
+    fn row(
+        &mut self,
+        ui: &mut Ui,
+        index: usize,
+        objects: &CensusRow,
+        palette: Palette,
+    ) -> Option<Rect> {
         let shown = self.selected.and_then(|(row, object)| (row == index).then_some(object));
         let total = with_commas(objects.places.len() as u64);
         let count = shown.map_or(total.clone(), |shown| format!("{} of {total}", shown + 1));
         let label = format!("Show {}", objects.label());
         let response = clickable_row(ui, &label, shown.is_some(), |ui| {
             ui.horizontal(|ui| {
-                if let Some(species) = &objects.species {
+                if let Some(species) = &objects.class {
                     let cells = || species.cells.to_cells().into();
                     self.thumbnails.show(ui, species.key(), THUMBNAIL_SIDE, palette, cells);
                 }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::Ui;
 
 use crate::app::intent::Intent;
-use crate::app::job::Job;
+use crate::app::job::BackgroundJob;
 use crate::app::widgets::{copyable, progress_bar, small, small_warning};
 use crate::doctor::{DoctorReport, run_checks};
 use crate::editor::PlaybackCommand;
@@ -14,20 +14,22 @@ use crate::gpu::Gpu;
 
 #[derive(Default)]
 pub(super) struct DoctorForm {
-    running: Option<Job<DoctorReport>>,
+    running: Option<BackgroundJob<DoctorReport>>,
     /// The text of the last report, and whether every check passed.
     result: Option<(String, bool)>,
 }
 
 impl DoctorForm {
     pub fn show(&mut self, ui: &mut Ui, gpu: &Gpu) -> Option<Intent> {
-        if let Some(result) = self.running.as_mut().and_then(Job::take_result) {
+        if let Some(result) = self.running.as_mut().and_then(BackgroundJob::take_result) {
             self.result = Some(match result {
                 Ok(report) => (report.to_string(), report.ok),
                 Err(error) => (error.to_string(), false),
             });
         }
-        if let Some(Job { progress, .. }) = self.running.as_ref().filter(|job| job.is_running()) {
+        if let Some(BackgroundJob { progress, .. }) =
+            self.running.as_ref().filter(|job| job.is_running())
+        {
             ui.ctx().request_repaint_after(Duration::from_millis(250));
             ui.horizontal(|ui| {
                 progress_bar(ui, progress.fraction(), 180.0);
@@ -47,7 +49,8 @@ impl DoctorForm {
         }
         button.clicked().then(|| {
             let engine = GpuEngine::new(gpu.clone());
-            self.running = Some(Job::start(move |progress| run_checks(&engine, progress)));
+            self.running =
+                Some(BackgroundJob::start(move |progress| run_checks(&engine, progress)));
             // A running pattern would disturb the timings.
             PlaybackCommand::Pause.into()
         })

@@ -39,7 +39,8 @@ impl InfoPage {
             }
         });
         let changes = self.caption.show(ui, status);
-        intents.extend(changes.into_iter().map(|change| FileCommand::Reword(change).into()));
+        intents
+            .extend(changes.into_iter().map(|change| FileCommand::EditDescription(change).into()));
         if let Some(path) = &status.path {
             ui.label(small(path.display().to_string()));
         }

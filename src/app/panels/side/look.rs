@@ -27,7 +27,7 @@ pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
 
     section(ui, "Palettes");
     let rule = &state.status.rule;
-    let mut is_on = !state.look.overrides_rules;
+    let mut is_on = !state.look.overrides_rule_colours;
     if rule.legend().is_some_and(|legend| !legend.colours.is_empty()) {
         let checkbox =
             ui.checkbox(&mut is_on, "The rule's own colours").on_hover_text("In plain mode");

@@ -74,7 +74,7 @@ impl SidePanel {
         self.places.library_folder.clone()
     }
 
-    pub fn browse(&mut self, folder: PathBuf) {
+    pub fn show_folder(&mut self, folder: PathBuf) {
         self.page = Some(SidePage::Library);
         self.library.source = LibrarySource::Folder(folder);
     }

@@ -3,20 +3,20 @@
 use egui::Ui;
 use egui_plot::{AxisHints, Line, Plot, Points};
 
-use crate::editor::{Span, Status};
+use crate::editor::{PopulationSpan, Status};
 use crate::view::theme::ACCENT;
 
 /// No line joins two counts whose gap exceeds the plot's width divided by this.
 const GAP_DIVISOR: u64 = 24;
 
 /// Splits the counts into stretches that have no wide gap within them.
-fn stretches(spans: &[Span]) -> impl Iterator<Item = &[Span]> {
+fn stretches(spans: &[PopulationSpan]) -> impl Iterator<Item = &[PopulationSpan]> {
     let whole = spans.first().zip(spans.last()).map_or(0, |(start, end)| end.last - start.first);
     spans.chunk_by(move |a, b| b.first - a.last <= (whole / GAP_DIVISOR).max(1))
 }
 
 pub(super) fn show(ui: &mut Ui, status: &Status) {
-    let spans: Vec<Span> = status.populations.up_to(status.generation).collect();
+    let spans: Vec<PopulationSpan> = status.populations.up_to(status.generation).collect();
     let axis = |hints: AxisHints<'static>, label: &str, gap: f32| {
         let hints = hints.label(egui::RichText::new(label).small());
         vec![hints.formatter(|mark, _| tick_label(mark.value)).label_spacing(gap..=gap + 1.0)]
@@ -32,7 +32,7 @@ pub(super) fn show(ui: &mut Ui, status: &Status) {
         .custom_y_axes(axis(AxisHints::new_y(), "live cells", 13.0));
     plot.show(ui, |plot| {
         for stretch in stretches(&spans) {
-            let edge = |count: fn(&Span) -> u128| -> Vec<[f64; 2]> {
+            let edge = |count: fn(&PopulationSpan) -> u128| -> Vec<[f64; 2]> {
                 stretch.iter().map(|span| [span.first as f64, count(span) as f64]).collect()
             };
             let least = edge(|span| span.least);
@@ -70,8 +70,12 @@ mod tests {
 
     #[test]
     fn a_jump_leaves_a_gap() {
-        let spans =
-            [0, 1, 2, 10, 1000, 1001].map(|at| Span { first: at, last: at, least: 5, greatest: 5 });
-        assert_eq!(stretches(&spans).map(<[Span]>::len).collect::<Vec<_>>(), [4, 2]);
+        let spans = [0, 1, 2, 10, 1000, 1001].map(|at| PopulationSpan {
+            first: at,
+            last: at,
+            least: 5,
+            greatest: 5,
+        });
+        assert_eq!(stretches(&spans).map(<[PopulationSpan]>::len).collect::<Vec<_>>(), [4, 2]);
     }
 }

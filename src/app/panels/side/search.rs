@@ -8,9 +8,9 @@ use anyhow::Context;
 use egui::{ComboBox, RichText, Ui};
 
 use crate::analysis::ObjectKind;
-use crate::analysis::search::{Experiment, Find, Findings, Searcher};
+use crate::analysis::search::{Find, SearchFindings, SearchSpec, Searcher};
 use crate::app::intent::Intent;
-use crate::app::job::Job;
+use crate::app::job::BackgroundJob;
 use crate::app::state::UiState;
 use crate::app::widgets::{Thumbnails, clickable_row, section, small, small_warning, truncated};
 use crate::editor::FileCommand;
@@ -29,11 +29,11 @@ const REFRESH: Duration = Duration::from_millis(250);
 
 /// A search that is running, or has been stopped.
 struct SearchRun {
-    experiment: Experiment,
-    job: Job<()>,
+    experiment: SearchSpec,
+    job: BackgroundJob<()>,
     /// The job's newest findings and its rate in soups a second, until the window takes them.
-    update: Arc<Mutex<Option<(Findings, u64)>>>,
-    findings: Arc<Findings>,
+    update: Arc<Mutex<Option<(SearchFindings, u64)>>>,
+    findings: Arc<SearchFindings>,
     soups_a_second: u64,
     error: Option<String>,
     thumbnails: Thumbnails,
@@ -68,7 +68,7 @@ impl SearchPage {
     pub fn release_gpu(&mut self) {
         if let Some(run) = &mut self.run {
             run.thumbnails = Thumbnails::default();
-            run.job = Job::start(|_| Ok(()));
+            run.job = BackgroundJob::start(|_| Ok(()));
         }
     }
 
@@ -76,7 +76,7 @@ impl SearchPage {
         section(ui, "Soup search");
         let seed = rand::random::<u32>().into();
         let series = SoupSeries::new(seed, Density::HALF, self.symmetry, None);
-        let experiment = Experiment::new(&state.status.rule, series);
+        let experiment = SearchSpec::new(&state.status.rule, series);
         ui.horizontal(|ui| {
             if let Some(run) = self.run.as_ref().filter(|run| run.job.is_running()) {
                 if ui.button("Stop searching").clicked() {
@@ -108,12 +108,12 @@ impl SearchPage {
 }
 
 impl SearchRun {
-    fn start(experiment: Experiment, state: &UiState) -> Self {
+    fn start(experiment: SearchSpec, state: &UiState) -> Self {
         let gpu = Some(state.gpu.clone()).filter(Gpu::suits_stepping);
         let update = Arc::new(Mutex::new(None));
         let plan = experiment.clone();
         let shared_update = update.clone();
-        let job = Job::start(move |progress| {
+        let job = BackgroundJob::start(move |progress| {
             let started = Instant::now();
             // One core is left to the window.
             let mut searcher = Searcher::new(&plan, gpu.as_ref(), 1);
@@ -155,7 +155,7 @@ impl SearchRun {
     /// Shows the totals, with links that open the longest-lived soup and the soups that failed.
     fn summary(&self, ui: &mut Ui) -> Option<Intent> {
         let findings = &self.findings;
-        let SoupSeries { symmetry, seed, .. } = self.experiment.recipe;
+        let SoupSeries { symmetry, seed, .. } = self.experiment.series;
         let [soups, rate] = [findings.soups.into(), self.soups_a_second].map(with_commas);
         ui.label(format!("{soups} soups, {rate} a second"));
         ui.label(small(format!("{}, {symmetry}, seed {seed}", self.experiment.rule())));
@@ -168,7 +168,7 @@ impl SearchRun {
                 clicked = Some(soup);
             }
         };
-        if let Some(longest) = findings.longest.first() {
+        if let Some(longest) = findings.longest_lived.first() {
             let lifespan = with_commas(longest.lifespan);
             link(longest.soup, format!("Longest-lived: {lifespan} generations"));
         }
@@ -185,7 +185,7 @@ impl SearchRun {
     fn chosen_find(&self, ui: &mut Ui, library: Option<&Path>) -> Option<Intent> {
         ui.separator();
         let chosen = self.chosen.as_ref();
-        truncated(ui, chosen.map_or("Click a find to open it.", |find| find.species.label()));
+        truncated(ui, chosen.map_or("Click a find to open it.", |find| find.class.label()));
         let buttons = ["Open its soup", "Keep in my library"].map(egui::Button::new);
         let row =
             ui.horizontal(|ui| buttons.map(|button| ui.add_enabled(chosen.is_some(), button)));
@@ -204,12 +204,12 @@ impl SearchRun {
     /// Shows the finds of each kind, the rarest first. A click opens a find.
     fn gallery(&mut self, ui: &mut Ui, state: &UiState) -> Option<Intent> {
         let palette = state.look.palette;
-        let chosen = self.chosen.as_ref().map(|chosen| chosen.species.key());
+        let chosen = self.chosen.as_ref().map(|chosen| chosen.class.key());
         let finds = self.findings.finds();
         let mut clicked = None;
         for (kind, expansions) in ObjectKind::ALL.into_iter().zip(&mut self.expansions) {
             let finds: Vec<_> =
-                finds.iter().rev().filter(|find| find.species.cycle.kind() == kind).collect();
+                finds.iter().rev().filter(|find| find.class.cycle.kind() == kind).collect();
             if finds.is_empty() {
                 continue;
             }
@@ -218,7 +218,7 @@ impl SearchRun {
             for line in finds[..shown].chunks(COLUMNS) {
                 ui.columns(COLUMNS, |columns| {
                     for (ui, &&find) in columns.iter_mut().zip(line) {
-                        let species = &find.species;
+                        let species = &find.class;
                         let key = species.key();
                         let label = format!("Open {}", species.label());
                         let tile = clickable_row(ui, &label, chosen == Some(key), |ui| {

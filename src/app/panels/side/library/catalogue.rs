@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use alphanumeric_sort::compare_str;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::app::job::Job;
+use crate::app::job::BackgroundJob;
 use crate::pattern::FileSummary;
 use crate::progress::{Cancelled, Progress};
 use crate::rule::{NAMED_RULES, Rule};
@@ -47,13 +47,15 @@ pub(super) struct Catalogue {
     /// The entries, depth first. Within a folder, subfolders come before files.
     pub entries: Vec<CatalogueEntry>,
     pub is_cut_short: bool,
-    job: Job<ScanUpdate>,
+    job: BackgroundJob<ScanUpdate>,
 }
 
 impl Catalogue {
     pub fn start(folder: &Path, context: &egui::Context) -> Self {
         let folder = folder.to_owned();
-        let job = Job::streaming(context, move |progress, send| Ok(scan(&folder, progress, send)?));
+        let job = BackgroundJob::streaming(context, move |progress, send| {
+            Ok(scan(&folder, progress, send)?)
+        });
         Self { entries: Vec::new(), is_cut_short: false, job: job.detached() }
     }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use egui::{Align2, ColorImage, Context, TextureHandle, Ui};
 use rustc_hash::FxHashMap;
 
-use crate::app::job::Job;
+use crate::app::job::BackgroundJob;
 use crate::app::widgets::{framed, silhouette, texels_within, upload};
 use crate::pattern::Draft;
 use crate::progress::Progress;
@@ -27,7 +27,7 @@ pub(super) struct Preview<Picture = TextureHandle> {
 /// A job that makes previews, and the files that it has yet to finish.
 struct PreviewBatch {
     remaining: Vec<PathBuf>,
-    job: Job<(PathBuf, Option<Preview<ColorImage>>)>,
+    job: BackgroundJob<(PathBuf, Option<Preview<ColorImage>>)>,
 }
 
 #[derive(Default)]
@@ -112,7 +112,7 @@ impl Previews {
 impl PreviewBatch {
     fn start(paths: Vec<PathBuf>, texels: i64, tables: TableSources, context: &Context) -> Self {
         let remaining = paths.clone();
-        let job = Job::streaming(context, move |progress, send| {
+        let job = BackgroundJob::streaming(context, move |progress, send| {
             for path in paths {
                 let preview = read(&path, texels, &tables, progress);
                 progress.check()?;
