@@ -15,7 +15,7 @@ use crate::progress::Progress;
 use crate::rule::{MAX_RULE_TEXT, RuleFile, TableSources};
 
 /// The extensions of pattern files. Any of them may be followed by `.gz`.
-const PATTERN_EXTENSIONS: [&str; 6] = ["rle", "cells", "lif", "life", "mc", "mcl"];
+pub(crate) const PATTERN_EXTENSIONS: [&str; 6] = ["rle", "cells", "lif", "life", "mc", "mcl"];
 
 /// Whether a file's first bytes are the signature of a zip archive, even an empty one.
 pub(super) fn is_zip(start: &[u8]) -> bool {

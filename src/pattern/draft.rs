@@ -24,7 +24,7 @@ pub(super) enum Placement {
 
 /// A rule as a file names it. Its table may come later in the file.
 #[derive(Clone, Debug)]
-struct NamedRule {
+struct RuleInFile {
     text: String,
     /// The grid to use if `text` has no grid suffix.
     grid: Topology,
@@ -35,7 +35,7 @@ struct NamedRule {
 pub(crate) struct Draft {
     pub(super) cells: Region,
     pub(super) placement: Placement,
-    named_rule: Option<NamedRule>,
+    named_rule: Option<RuleInFile>,
     /// Whether `named_rule` came from a comment, so that an unknown rule is no error.
     rule_is_a_guess: bool,
     rule: Option<Rule>,
@@ -59,7 +59,7 @@ impl Draft {
     }
 
     pub(super) fn of_rule(name: &str) -> Self {
-        let named_rule = Some(NamedRule { text: name.into(), grid: Topology::UNBOUNDED, line: 1 });
+        let named_rule = Some(RuleInFile { text: name.into(), grid: Topology::UNBOUNDED, line: 1 });
         Self { named_rule, is_only_a_rule: true, ..Self::default() }
     }
 
@@ -82,7 +82,7 @@ impl Draft {
         grid: Topology,
         line: &TextLine,
     ) -> Result<(), PatternError> {
-        self.named_rule = Some(NamedRule { text: text.into(), grid, line: line.number });
+        self.named_rule = Some(RuleInFile { text: text.into(), grid, line: line.number });
         // Only a table can be defined later. A mistake in another rule is reported at once.
         let may_be_table =
             is_table_name(&text.split(':').next().unwrap_or(text).replace(is_blank, ""));
@@ -126,7 +126,7 @@ impl Draft {
 
     /// Parses `named_rule`. If that fails, the name is tried again without a final `History`.
     fn parse_rule(&mut self, tables: &TableSources) -> Result<(), PatternError> {
-        let Some(NamedRule { text, grid, line }) = &self.named_rule else { return Ok(()) };
+        let Some(RuleInFile { text, grid, line }) = &self.named_rule else { return Ok(()) };
         let rule = Rule::parse_on(text, *grid, tables);
         self.has_stray_marks = rule.is_err();
         let rule = rule.or_else(|error| {

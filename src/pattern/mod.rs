@@ -7,9 +7,10 @@
 //! [`Draft::fit_to`] checks the cells' states against a rule and places them on its grid.
 //!
 //! To read a new format, add a module with a `read` function (`life.rs` is a short example), and
-//! name it in `recognise` and in the list of formats in `detect.rs`. Add its file extension to the
-//! lists in `archive.rs` and in the app's file chooser and library panel (search for `"mcl"`). To
-//! write the format too, add a `write` function and a [`Format`] variant, and handle that variant
+//! name it in `recognise` and in the list of formats in `detect.rs`. Add its file extension to
+//! [`PATTERN_EXTENSIONS`] in `archive.rs`.
+//!
+//! To write the format too, add a `write` function and a [`Format`] variant, and handle that variant
 //! in `FileKind::of`, `Pattern::write_with` and the methods of `Format`, all in `file.rs`.
 
 mod apgcode;
@@ -40,6 +41,7 @@ mod tests;
 mod text;
 
 pub(crate) use apgcode::{apgcode_of, is_apgcode};
+pub(crate) use archive::PATTERN_EXTENSIONS;
 pub use contents::Pattern;
 pub(crate) use draft::Draft;
 pub use error::PatternError;

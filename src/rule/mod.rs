@@ -1,4 +1,16 @@
-//! Rule strings and topologies, parsed and printed as Golly does.
+//! Rules and topologies, parsed and printed as Golly does.
+//!
+//! A [`Rule`] is a [`Family`], a number of states and a [`Topology`]. A rule that looks only at the
+//! 3×3 neighbourhood needs no new family: generate its table, as `table/built_in.rs` does, and every
+//! engine runs it. To add a family of another kind:
+//!
+//! 1. Give it a file here, and a variant of `Family` with its parsing and printing (`family.rs`).
+//!    The compiler then points out the `match`es to extend, among them the reference stepper's.
+//! 2. Give it a kernel in each engine that should run it, as Larger than Life has in
+//!    `engine/cpu/kernel/ltl.rs` and `engine/gpu/step/ltl.rs`. They are chosen in `bytes.rs` and
+//!    `program.rs` beside those. Refuse the other engines in `engine/kind.rs`.
+//! 3. Add it to `any_family` in `strategies.rs`, so that the engines' tests compare it with the
+//!    reference.
 
 mod catagolue;
 mod compass;

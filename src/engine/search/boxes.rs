@@ -47,14 +47,14 @@ mirror! {
     }
 }
 
-type CellList = Vec<(Point, u8)>;
+type BoxCells = Vec<(Point, u8)>;
 
 /// A soup that has settled in a box, with period two.
 pub(crate) struct BoxResult {
     pub lifespan: u64,
     pub population: u64,
     /// The cells of the objects that were not counted, at an even generation.
-    pub leftovers: CellList,
+    pub leftovers: BoxCells,
 }
 
 #[derive(Default)]
@@ -62,7 +62,7 @@ pub(crate) struct BatchResult {
     /// The result of each soup, or `None` if every box gave up on it.
     pub soups: Vec<Option<BoxResult>>,
     /// For each small object that the boxes counted: its cells, its count, and its first soup.
-    pub small_objects: Vec<(CellList, u64, u32)>,
+    pub small_objects: Vec<(BoxCells, u64, u32)>,
 }
 
 /// The compiled boxes for one rule and one series of soups, from the smallest up.

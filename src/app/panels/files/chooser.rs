@@ -9,7 +9,7 @@ use egui::Context;
 use wgpu::rwh::{HasDisplayHandle, HasWindowHandle};
 
 use super::browser::FileBrowser;
-use super::folder::{FilePurpose, FolderItem, PATTERN_EXTENSIONS, listing};
+use super::folder::{FilePurpose, FolderItem, listing, openable_extensions};
 use crate::app::intent::Intent;
 use crate::app::job::BackgroundJob;
 use crate::app::settings::Settings;
@@ -76,9 +76,9 @@ impl FileChooser {
         if !cfg!(target_os = "macos") {
             dialog = match purpose {
                 FilePurpose::Open => dialog
-                    .add_filter("Patterns", &PATTERN_EXTENSIONS)
+                    .add_filter("Patterns", &openable_extensions())
                     .add_filter("All files", &["*"]),
-                FilePurpose::Save => dialog.add_filter("Patterns", &PATTERN_EXTENSIONS),
+                FilePurpose::Save => dialog.add_filter("Patterns", &openable_extensions()),
                 FilePurpose::Export(format) => {
                     dialog.add_filter(format.extension(), &[format.extension()])
                 }

@@ -6,8 +6,9 @@ use alphanumeric_sort::compare_str;
 
 use crate::export::ExportFormat;
 
-pub(super) const PATTERN_EXTENSIONS: [&str; 10] =
-    ["rle", "cells", "lif", "life", "mc", "mcl", "txt", "gz", "zip", "rule"];
+pub(super) fn openable_extensions() -> Vec<&'static str> {
+    [&crate::pattern::PATTERN_EXTENSIONS[..], &["txt", "gz", "zip", "rule"]].concat()
+}
 
 /// What the user is choosing a file for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +54,9 @@ pub(super) fn listing(folder: &Path, purpose: FilePurpose) -> Vec<FolderItem> {
     });
     let suits = |name: &str| match purpose {
         FilePurpose::Export(format) => ExportFormat::from_path(Path::new(name)) == Some(format),
-        _ => PATTERN_EXTENSIONS.iter().any(|end| name.to_lowercase().ends_with(&format!(".{end}"))),
+        _ => openable_extensions()
+            .iter()
+            .any(|end| name.to_lowercase().ends_with(&format!(".{end}"))),
     };
     let is_listed =
         |item: &FolderItem| !item.name.starts_with('.') && (!item.is_file || suits(&item.name));

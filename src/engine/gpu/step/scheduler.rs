@@ -24,7 +24,7 @@ pub(in crate::engine::gpu) struct StepRequest {
     pub pace: Pace,
 }
 
-struct Submission {
+struct SubmittedSteps {
     ticket: Ticket,
     effort: Effort,
     /// The index of the front buffer once the submission is done.
@@ -42,7 +42,7 @@ pub(in crate::engine::gpu) struct Scheduler {
     stepper: Box<dyn GpuStepper>,
     background_alternates: bool,
     throttle: Throttle,
-    in_flight: VecDeque<Submission>,
+    in_flight: VecDeque<SubmittedSteps>,
     /// The number of pieces in a step, as of the last submission that has ended. It is exact except
     /// at a step's first slice, where it only sizes the work. A step after an empty one is empty.
     pieces: u32,
@@ -102,7 +102,7 @@ impl Scheduler {
         }
         let ticket = self.stepper.submit(grid, step, work)?;
         let effort = Effort::of(step, self.pieces, work);
-        self.in_flight.push_back(Submission { ticket, effort, front: grid.front });
+        self.in_flight.push_back(SubmittedSteps { ticket, effort, front: grid.front });
         if let Work::Slice { first, count, is_last: false } = work {
             self.unfinished =
                 Some(UnfinishedStep { version: grid.version(), step, pieces_done: first + count });
@@ -131,7 +131,7 @@ impl Scheduler {
 
     /// Waits for all submitted work and checks that it succeeded, so that the cells can be trusted.
     pub fn verify(&self, grid: &Grid) -> Result<(), GpuError> {
-        self.in_flight.iter().try_for_each(|Submission { ticket, front, .. }| {
+        self.in_flight.iter().try_for_each(|SubmittedSteps { ticket, front, .. }| {
             self.stepper.pieces_after(grid, ticket, *front).map(drop)
         })
     }
@@ -139,7 +139,7 @@ impl Scheduler {
     /// Waits until at most `remaining` submissions are in flight.
     fn wait_until(&mut self, grid: &Grid, remaining: usize) -> Result<(), GpuError> {
         let ended = self.in_flight.len().saturating_sub(remaining);
-        for Submission { ticket, effort, front } in self.in_flight.drain(..ended) {
+        for SubmittedSteps { ticket, effort, front } in self.in_flight.drain(..ended) {
             self.pieces = self.stepper.pieces_after(grid, &ticket, front)?;
             self.throttle.record(effort, ticket.work_time()?);
         }

@@ -6,11 +6,10 @@ use alphanumeric_sort::compare_str;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::app::job::BackgroundJob;
-use crate::pattern::FileSummary;
+use crate::pattern::{FileSummary, PATTERN_EXTENSIONS};
 use crate::progress::{Cancelled, Progress};
 use crate::rule::{NAMED_RULES, Rule};
 
-const EXTENSIONS: [&str; 7] = ["rle", "cells", "lif", "life", "mc", "mcl", "zip"];
 /// The most files and folders, of any kind, that a scan visits.
 pub(super) const MAX_ENTRIES: usize = 200_000;
 /// The number of entries that are visited, or of files that are read, between two updates.
@@ -86,7 +85,8 @@ impl Catalogue {
 fn is_pattern(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy().to_lowercase();
     let parts = name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.');
-    entry.file_type().is_file() && parts.is_some_and(|(_, end)| EXTENSIONS.contains(&end))
+    entry.file_type().is_file()
+        && parts.is_some_and(|(_, end)| end == "zip" || PATTERN_EXTENSIONS.contains(&end))
 }
 
 /// The part of `path` below `folder`, in lower case.
