@@ -237,18 +237,16 @@ impl Cells {
         mut visit: impl FnMut(CellRun) -> Result<(), E>,
     ) -> Result<(), E> {
         let chunks: Vec<_> = self.chunks.iter().collect();
+        let continues = |last: &CellRun, run: CellRun| {
+            last.start + Point::X * last.length == run.start && last.state == run.state
+        };
         let mut open: Option<CellRun> = None;
         for strip in chunks.chunk_by(|((row, _), _), ((next_row, _), _)| row == next_row) {
             for row in 0..CHUNK_ROWS {
                 for &(&key, chunk) in strip {
                     for run in runs_of(chunk, row, self.corner(key)) {
                         match &mut open {
-                            Some(last)
-                                if last.start + Point::X * last.length == run.start
-                                    && last.state == run.state =>
-                            {
-                                last.length += run.length;
-                            }
+                            Some(last) if continues(last, run) => last.length += run.length,
                             _ => open.replace(run).map_or(Ok(()), &mut visit)?,
                         }
                     }

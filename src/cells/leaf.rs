@@ -70,8 +70,7 @@ pub(super) fn bounds_of(bitmaps: &[Bitmap]) -> Option<Rect> {
     let columns = rows.iter().fold(0, |any, row| any | row);
     let top = rows.iter().position(|&row| row != 0)?;
     let bottom = rows.iter().rposition(|&row| row != 0)?;
-    Some(Rect::spanning(
-        Point::new(columns.trailing_zeros().into(), top as i64),
-        Point::new(columns.ilog2().into(), bottom as i64),
-    ))
+    let first = Point::new(columns.trailing_zeros().into(), top as i64);
+    let last = Point::new(columns.ilog2().into(), bottom as i64);
+    Some(Rect::spanning(first, last))
 }

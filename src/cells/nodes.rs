@@ -102,10 +102,6 @@ impl NodeArena {
         self.branches.shrink_to_fit();
     }
 
-    pub fn planes(&self) -> usize {
-        self.planes
-    }
-
     #[inline]
     pub fn children(&self, branch: NodeId) -> [NodeId; 4] {
         let index = branch.index();

@@ -41,7 +41,7 @@ pub(super) fn copy_nodes(
     transform: CellTransform,
     copy: impl FnOnce(&mut Copier) -> NodeId,
 ) -> (TreeData, Vec<NodeSummary>) {
-    let planes = if matches!(transform, CellTransform::LowestPlane) { 1 } else { from.planes() };
+    let planes = if matches!(transform, CellTransform::LowestPlane) { 1 } else { from.planes };
     let mut store = Store::new(planes);
     let root = copy(&mut Copier::new(from, &mut store, transform));
     let mut arena = store.into_arena();
@@ -56,26 +56,17 @@ pub(super) fn copy_nodes(
 impl Quadtree {
     /// Copies the node `root` out of an arena, and puts its top-left cell at `corner`.
     pub fn new(arena: &NodeArena, root: NodeId, corner: Point) -> Self {
-        Self::copied(arena, corner, CellTransform::Identity, |copier| copier.copy(root))
+        let (data, _) = copy_nodes(arena, CellTransform::Identity, |copier| copier.copy(root));
+        Self::from_data(data, corner)
     }
 
     /// Like [`Self::new`], but copies only the cells in `rect`.
     pub fn of_part(arena: &NodeArena, root: NodeId, level: u32, corner: Point, rect: Rect) -> Self {
         let part = node_rect(level).translated(corner).intersection(rect);
-        Self::copied(arena, corner, CellTransform::Identity, |copier| {
-            part.map_or(NodeId::EMPTY, |part| {
-                copier.copy_part(root, level, part.translated(-corner))
-            })
-        })
-    }
-
-    fn copied(
-        from: &NodeArena,
-        corner: Point,
-        transform: CellTransform,
-        copy: impl FnOnce(&mut Copier) -> NodeId,
-    ) -> Self {
-        let (data, _) = copy_nodes(from, transform, copy);
+        let (data, _) = copy_nodes(arena, CellTransform::Identity, |copier| match part {
+            Some(part) => copier.copy_part(root, level, part.translated(-corner)),
+            None => NodeId::EMPTY,
+        });
         Self::from_data(data, corner)
     }
 
@@ -168,12 +159,14 @@ impl Quadtree {
     /// A copy with the cells transformed, and the root in the same place.
     pub(super) fn transformed(&self, transform: CellTransform) -> Self {
         let (arena, root, _, corner) = self.parts();
-        Self::copied(arena, corner, transform, |copier| copier.copy(root))
+        let (data, _) = copy_nodes(arena, transform, |copier| copier.copy(root));
+        Self::from_data(data, corner)
     }
 
-    /// A copy that is turned about the centre of its root, with the root's corner at (0, 0).
+    /// The cells rotated or reflected, with the top-left corner of their bounding box at (0, 0).
     pub(super) fn turned(&self, orientation: Orientation) -> Self {
-        Self { corner: Point::ZERO, ..self.transformed(CellTransform::Turn(orientation)) }
+        let turned = self.transformed(CellTransform::Turn(orientation));
+        Self { corner: -turned.data.summary.bounds.map_or(Point::ZERO, Rect::min), ..turned }
     }
 
     pub fn lowest_plane(&self) -> Self {
@@ -193,13 +186,13 @@ impl Quadtree {
         });
     }
 
+    /// Like [`Self::for_each_node`], but gives ids. `finest` must not be below a leaf's level.
     pub(super) fn descend(&self, rect: Rect, finest: u32, mut visit: impl FnMut(Point, NodeId)) {
         let (arena, root, level, corner) = self.parts();
         let mut stack = vec![(root, level, corner)];
         while let Some((id, level, corner)) = stack.pop() {
-            if id == NodeId::EMPTY
-                || node_rect(level).translated(corner).intersection(rect).is_none()
-            {
+            let misses_rect = || node_rect(level).translated(corner).intersection(rect).is_none();
+            if id == NodeId::EMPTY || misses_rect() {
                 continue;
             } else if level <= finest {
                 visit(corner, id);
@@ -257,9 +250,8 @@ fn split_leaf(bitmaps: &[Bitmap], level: u32, mut visit: impl FnMut(Point, NodeD
             let mask = ((1 << side) - 1) << x;
             columns &= !mask;
             let packed = |bitmap: &Bitmap| {
-                bitmap[y..y + side]
-                    .iter()
-                    .fold(0, |bits, row| bits << side | u64::from((row & mask) >> x))
+                let rows = bitmap[y..y + side].iter();
+                rows.fold(0, |bits, row| bits << side | u64::from((row & mask) >> x))
             };
             let hash = match level {
                 0 => Leaf::state_at(bitmaps, at).into(),

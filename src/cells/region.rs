@@ -89,14 +89,10 @@ impl Region {
     }
 
     /// Builds the plane that has these cells, translated by `by`.
-    pub fn build_plane(
-        &self,
-        tree_builder: &mut TreeBuilder,
-        by: Point,
-    ) -> Result<NodeId, CellsError> {
+    pub fn build_plane(&self, builder: &mut TreeBuilder, by: Point) -> Result<NodeId, CellsError> {
         match self {
-            Self::Chunks(cells) => tree_builder.cells(cells, by),
-            Self::Tree(tree) => tree_builder.tree(tree, by),
+            Self::Chunks(cells) => builder.cells(cells, by),
+            Self::Tree(tree) => builder.tree(tree, by),
         }
     }
 
@@ -114,14 +110,7 @@ impl Region {
 
     /// The cells rotated or reflected, with the top-left corner of their bounding box at (0, 0).
     pub fn turned(&self, orientation: Orientation) -> Self {
-        match self {
-            Self::Chunks(cells) => cells.turned(orientation).into(),
-            Self::Tree(tree) => {
-                let mut turned = tree.turned(orientation);
-                turned.translate(-turned.bounds().map_or(Point::ZERO, Rect::min));
-                turned.into()
-            }
-        }
+        either!(self, cells => cells.turned(orientation).into())
     }
 
     /// The cells after the rectangle `from`, which holds them, is turned and moved to `to`.
@@ -193,12 +182,9 @@ impl PartialEq for Region {
         }
         let mut store = Store::new(planes_for(self.highest_state().max(other.highest_state())));
         let progress = Progress::default();
-        let mut tree_builder = TreeBuilder::new(&mut store, u64::MAX, &progress);
-        let [mine, theirs] = [self, other].map(|region| {
-            region
-                .build_plane(&mut tree_builder, Point::ZERO)
-                .expect("there is memory to compare them")
-        });
+        let mut builder = TreeBuilder::new(&mut store, u64::MAX, &progress);
+        let planes = [self, other].map(|region| region.build_plane(&mut builder, Point::ZERO));
+        let [mine, theirs] = planes.map(|plane| plane.expect("there is memory to compare them"));
         mine == theirs
     }
 }

@@ -45,7 +45,7 @@ impl Store {
 
     /// An upper bound on the memory that these nodes take, with their entries in the index.
     pub fn bytes_of(&self, NodeCounts { leaves, branches }: NodeCounts) -> u64 {
-        let leaf = self.planes() * size_of::<Bitmap>();
+        let leaf = self.planes * size_of::<Bitmap>();
         let branch = size_of::<Branch>();
         (leaves * (leaf + BYTES_PER_ENTRY) + branches * (branch + BYTES_PER_ENTRY)) as u64
     }
@@ -68,7 +68,7 @@ impl Store {
 
     /// Finds or adds the leaf with these bitmaps. Bitmaps beyond the store's planes are ignored.
     pub fn leaf(&mut self, bitmaps: &[Bitmap]) -> NodeId {
-        let bitmaps = &bitmaps[..self.planes()];
+        let bitmaps = &bitmaps[..self.planes];
         if is_empty(bitmaps) {
             return NodeId::EMPTY;
         }

@@ -56,10 +56,10 @@ proptest! {
         let mut copiers = [PlaneCopier::default(), PlaneCopier::for_odd_cells()];
         let mut plane = NodeId::EMPTY;
         for (number, (runs, erases)) in [(first, false)].into_iter().chain(edits).enumerate() {
-            let mut tree_builder = TreeBuilder::new(&mut store, u64::MAX, &progress);
-            let stamp = tree_builder.cells(&cells_at(runs, place), Point::ZERO).unwrap();
+            let mut builder = TreeBuilder::new(&mut store, u64::MAX, &progress);
+            let stamp = builder.cells(&cells_at(runs, place), Point::ZERO).unwrap();
             let blend = if erases { Blend::Erase } else { Blend::Draw };
-            plane = tree_builder.blend(plane, stamp, blend).unwrap();
+            plane = builder.blend(plane, stamp, blend).unwrap();
             let whole = Quadtree::new(&store, plane, PLANE_CORNER);
             for (copier, whole) in copiers.iter_mut().zip([whole.clone(), whole.lowest_plane()]) {
                 let copy = copier.copy(&store, plane);
@@ -96,7 +96,7 @@ proptest! {
     #[test]
     fn a_tree_agrees_with_chunks(runs in runs(), first in place(), to in place(), turn in 0..8_usize) {
         let chunks = Region::from(cells_at(runs, first));
-        let tree = composed(|tree_builder| chunks.build_plane(tree_builder, Point::ZERO));
+        let tree = composed(|builder| chunks.build_plane(builder, Point::ZERO));
         prop_assert_eq!((tree.population(), tree.bounds()), (chunks.population(), chunks.bounds()));
         prop_assert_eq!(tree.highest_state(), chunks.highest_state());
         let row = Rect { height: 1, ..WINDOW }.translated(first);
@@ -108,7 +108,7 @@ proptest! {
             region.crop(window);
             region.map_states(|state| state / 2);
             let moved = region.moved(window, turn, to);
-            listed(&composed(|tree_builder| moved.build_plane(tree_builder, Point::new(3, -70))))
+            listed(&composed(|builder| moved.build_plane(builder, Point::new(3, -70))))
         });
         prop_assert_eq!(from_tree, from_chunks);
     }
@@ -122,10 +122,10 @@ proptest! {
                 let draws = blend == Blend::Draw || (blend == Blend::Invert && under.get(cell) == 0);
                 expected.set(cell, if draws { state } else { 0 });
             }
-            let blended = composed(|tree_builder| {
-                let under = tree_builder.cells(&under, Point::ZERO)?;
-                let over = tree_builder.cells(&over, Point::ZERO)?;
-                tree_builder.blend(under, over, blend)
+            let blended = composed(|builder| {
+                let under = builder.cells(&under, Point::ZERO)?;
+                let over = builder.cells(&over, Point::ZERO)?;
+                builder.blend(under, over, blend)
             });
             prop_assert_eq!(listed(&blended), expected);
         }
@@ -134,7 +134,7 @@ proptest! {
 
 #[test]
 fn the_whole_plane_is_counted_exactly_and_never_listed() {
-    let mut full = composed(|tree_builder| Ok(tree_builder.solid(Rect::PLANE, 1)));
+    let mut full = composed(|builder| Ok(builder.solid(Rect::PLANE, 1)));
     let side = Rect::PLANE.width as u128;
     assert_eq!((full.population(), full.bounds()), (side * side, Some(Rect::PLANE)));
     assert!(full.bytes() < 1 << 20);

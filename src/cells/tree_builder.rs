@@ -17,6 +17,8 @@ use super::store::Store;
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 
+type NodeResult = Result<NodeId, CellsError>;
+
 /// What the cells of an upper plane that are not dead do to the cells under them.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Blend {
@@ -48,10 +50,7 @@ impl<'a> TreeBuilder<'a> {
         }
     }
 
-    fn try_join(
-        &mut self,
-        mut child: impl FnMut(&mut Self, usize) -> Result<NodeId, CellsError>,
-    ) -> Result<NodeId, CellsError> {
+    fn try_join(&mut self, mut child: impl FnMut(&mut Self, usize) -> NodeResult) -> NodeResult {
         self.check()?;
         let children = [child(self, 0)?, child(self, 1)?, child(self, 2)?, child(self, 3)?];
         Ok(self.store.join(children))
@@ -89,7 +88,7 @@ impl<'a> TreeBuilder<'a> {
     }
 
     /// Builds the plane that has these cells, translated by `by`.
-    pub fn cells(&mut self, cells: &Cells, by: Point) -> Result<NodeId, CellsError> {
+    pub fn cells(&mut self, cells: &Cells, by: Point) -> NodeResult {
         const LEVEL: u32 = CHUNK_ROWS.ilog2();
         let (total, chunks) = cells.chunks_from(-by);
         let mut nodes = Vec::new();
@@ -120,7 +119,7 @@ impl<'a> TreeBuilder<'a> {
     }
 
     /// Builds the plane that has this tree's cells, translated by `by`.
-    pub fn tree(&mut self, tree: &Quadtree, by: Point) -> Result<NodeId, CellsError> {
+    pub fn tree(&mut self, tree: &Quadtree, by: Point) -> NodeResult {
         let (arena, root, level, corner) = tree.parts();
         let offset = PLANE_CORNER - (corner + by);
         let side = 1 << PLANE_LEVEL;
@@ -143,7 +142,7 @@ impl<'a> TreeBuilder<'a> {
         level: u32,
         offset: Point,
         known: &mut FxHashMap<[NodeId; 4], NodeId>,
-    ) -> Result<NodeId, CellsError> {
+    ) -> NodeResult {
         if offset == Point::ZERO || around == [NodeId::EMPTY; 4] {
             return Ok(around[0]);
         } else if let Some(&id) = known.get(&around) {
@@ -156,7 +155,7 @@ impl<'a> TreeBuilder<'a> {
                     |n| self.store.bitmaps(around[y / LEAF_SIDE * 2 + n])[plane][y % LEAF_SIDE];
                 ((u32::from(half(1)) << LEAF_SIDE | u32::from(half(0))) >> offset.x) as u16
             };
-            let leaf = Leaf::from_rows(self.store.planes(), row);
+            let leaf = Leaf::from_rows(self.store.planes, row);
             self.store.leaf(&leaf.0)
         } else {
             let children = around.map(|id| self.store.children(id));
@@ -175,12 +174,7 @@ impl<'a> TreeBuilder<'a> {
     }
 
     /// Builds the plane that results from blending `over` onto `under`.
-    pub fn blend(
-        &mut self,
-        under: NodeId,
-        over: NodeId,
-        blend: Blend,
-    ) -> Result<NodeId, CellsError> {
+    pub fn blend(&mut self, under: NodeId, over: NodeId, blend: Blend) -> NodeResult {
         self.blend_nodes([under, over], blend, &mut FxHashMap::default())
     }
 
@@ -189,7 +183,7 @@ impl<'a> TreeBuilder<'a> {
         pair @ [under, over]: [NodeId; 2],
         blend: Blend,
         known: &mut FxHashMap<[NodeId; 2], NodeId>,
-    ) -> Result<NodeId, CellsError> {
+    ) -> NodeResult {
         if over == NodeId::EMPTY || under == NodeId::EMPTY {
             return Ok(if over == NodeId::EMPTY || blend == Blend::Erase { under } else { over });
         } else if let Some(&id) = known.get(&pair) {

@@ -221,9 +221,8 @@ pub(super) fn checks(gpu: &Gpu) -> Vec<Check> {
         checks.push(Check::new("rule families", name, |engine| check_steps(engine, rule)));
     }
     for (name, grid) in TOPOLOGIES {
-        checks.push(Check::new("topologies", name, move |engine| {
-            check_steps(engine, &format!("B3/S23{grid}"))
-        }));
+        let rule = format!("B3/S23{grid}");
+        checks.push(Check::new("topologies", name, move |engine| check_steps(engine, &rule)));
     }
     checks.extend([
         Check::new("topologies", "many bands", |engine| {

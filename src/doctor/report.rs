@@ -133,11 +133,8 @@ impl fmt::Display for DoctorReport {
         let timestamps = if timestamps { "timestamps" } else { "no timestamps" };
         writeln!(f, "lifescope {}, {}", self.version, self.system)?;
         writeln!(f, "adapter: {}\ndriver: {}", self.adapter, self.driver)?;
-        let buffer = Bytes(buffer_bytes);
-        writeln!(
-            f,
-            "limits: buffers of {buffer}, textures of {texture_side}, {subgroups}, {timestamps}"
-        )?;
+        let sizes = format!("buffers of {}, textures of {texture_side}", Bytes(buffer_bytes));
+        writeln!(f, "limits: {sizes}, {subgroups}, {timestamps}")?;
         writeln!(f, "kernel: {}", self.kernel)?;
         if let Some(rate) = self.cell_updates_per_second {
             writeln!(f, "rate: {:.1} × 10⁹ cell updates a second", rate / 1e9)?;
@@ -154,11 +151,8 @@ impl fmt::Display for DoctorReport {
                 error.iter().try_for_each(|error| writeln!(f, "  {name}: {error}"))?;
             }
         }
-        f.write_str(if self.ok {
-            "All is well."
-        } else {
-            "Something is wrong. Please report it with this text."
-        })
+        let failure = "Something is wrong. Please report it with this text.";
+        f.write_str(if self.ok { "All is well." } else { failure })
     }
 }
 
@@ -171,12 +165,12 @@ mod tests {
     /// The test of the `doctor` command runs all the checks on a working device.
     #[test]
     fn checks_fail_on_a_device_that_skips_work() {
-        let sound = engine();
-        let mut checks = cells::checks(&sound.gpu);
+        let good = engine();
+        let mut checks = cells::checks(&good.gpu);
         checks.retain(|check| !["CPU", "HashLife"].contains(&check.group));
         assert!(!checks.is_empty());
         for Check { name, run, .. } in checks.into_iter().chain(pictures::checks()).step_by(6) {
-            let broken = GpuEngine::with_shape(sound.gpu.second_device().unwrap(), sound.shape());
+            let broken = GpuEngine::with_shape(good.gpu.second_device().unwrap(), good.shape());
             broken.gpu.drop_pass(2);
             assert!(run(&broken).is_err(), "{name}");
         }

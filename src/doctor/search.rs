@@ -25,9 +25,9 @@ pub(super) fn checks() -> [Check; 3] {
 fn search(gpu: &Gpu, rule: &str) -> Result<()> {
     const SOUPS: u32 = 200;
     let series = SoupSeries::new(1, Density::HALF, NamedSymmetry::default(), None);
-    let experiment = SearchSpec::new(&rule.parse()?, series).map_err(anyhow::Error::msg)?;
+    let spec = SearchSpec::new(&rule.parse()?, series).map_err(anyhow::Error::msg)?;
     let [on_gpu, on_cpu] = [Some(gpu), None].map(|gpu| -> Result<_> {
-        let mut searcher = Searcher::new(&experiment, gpu, 0);
+        let mut searcher = Searcher::new(&spec, gpu, 0);
         let mut outcomes = Vec::new();
         while searcher.findings.soups < SOUPS {
             outcomes.extend(searcher.advance(SOUPS, &Progress::default())?);

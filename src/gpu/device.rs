@@ -114,7 +114,7 @@ impl Gpu {
         device.set_device_lost_callback(move |reason, message| {
             on_loss.raise(GpuError::Lost(format!("{reason:?} {message}").trim().to_owned()));
         });
-        let submitter = Arc::new(Submitter::new(&device, &queue, &fault));
+        let submitter = Arc::new(Submitter::new(device.clone(), queue.clone(), fault.clone()));
         Ok(Self {
             adapter,
             device,
@@ -297,11 +297,6 @@ impl Gpu {
         self.submitter.submit_timed(record, readback)
     }
 
-    /// Queues the drawing of a window, which may hold the queue up until the display is ready.
-    pub fn submit_draw(&self, commands: Vec<wgpu::CommandBuffer>) -> Ticket {
-        self.submitter.submit_draw(commands)
-    }
-
     /// Submits work and waits for it.
     pub fn run(&self, commands: impl Into<Commands>) -> Result<(), GpuError> {
         self.submit(commands)?.wait()
@@ -318,14 +313,15 @@ impl Gpu {
         self.submitter.submit(commands.into(), Some(Readback { buffer, bytes: start..end }))?.read()
     }
 
-    /// Runs `work` while no other thread can submit anything.
-    pub fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.submitter.exclusively(work)
-    }
-
-    /// Waits until this device is idle, and keeps it idle while `work` uses another device.
-    pub fn while_idle<T>(&self, work: impl FnOnce() -> T) -> T {
-        self.submitter.while_idle(work)
+    delegate::delegate! {
+        to self.submitter {
+            /// Queues the drawing of a window, which may hold the queue until the display is ready.
+            pub fn submit_draw(&self, commands: Vec<wgpu::CommandBuffer>) -> Ticket;
+            /// Runs `work` while no other thread can submit anything.
+            pub fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T;
+            /// Waits until this device is idle, and keeps it idle while `work` uses another device.
+            pub fn while_idle<T>(&self, work: impl FnOnce() -> T) -> T;
+        }
     }
 }
 

@@ -43,9 +43,7 @@ fn open(wanted: &AdapterInfo) -> Option<Device> {
     let instance = wgpu::Instance::new(settings);
     let adapters = pollster::block_on(instance.enumerate_adapters(wanted.backend.into()));
     let adapter = adapters.into_iter().find(|adapter| adapter.get_info() == *wanted)?;
-    let descriptor = wgpu::DeviceDescriptor {
-        memory_hints: wgpu::MemoryHints::MemoryUsage,
-        ..Default::default()
-    };
+    let memory_hints = wgpu::MemoryHints::MemoryUsage;
+    let descriptor = wgpu::DeviceDescriptor { memory_hints, ..Default::default() };
     pollster::block_on(adapter.request_device(&descriptor)).ok().map(|(device, _queue)| device)
 }

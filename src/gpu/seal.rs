@@ -27,7 +27,7 @@ impl From<CommandEncoder> for Commands {
 /// A device's count of finished compute passes, and the kernel that adds one to it.
 pub(super) struct Seal {
     pub counter: Buffer,
-    call: BoundKernel,
+    increment: BoundKernel,
     /// The number of passes to record before one is left empty. If negative, none is.
     #[cfg(test)]
     pub passes_before_skip: std::sync::atomic::AtomicI64,
@@ -41,10 +41,10 @@ impl Seal {
             usage: BufferUsages::STORAGE | BufferUsages::COPY_SRC,
             mapped_at_creation: false,
         });
-        let call = Kernel::compile(device, &SEAL, "main").bind([("passes", &counter)]);
+        let increment = Kernel::compile(device, &SEAL, "main").bind([("passes", &counter)]);
         Self {
             counter,
-            call,
+            increment,
             #[cfg(test)]
             passes_before_skip: (-1).into(),
         }
@@ -66,7 +66,7 @@ impl Seal {
             return commands;
         }
         record(&mut pass);
-        self.call.dispatch_2d(&mut pass, 1, 1);
+        self.increment.dispatch_2d(&mut pass, 1, 1);
         drop(pass);
         commands
     }

@@ -47,11 +47,8 @@ pub(crate) struct Stopwatch<Q: TimedQueue> {
 
 impl<Q: TimedQueue> Stopwatch<Q> {
     pub fn new(queue: Q) -> Self {
-        Self {
-            latest: Mutex::new(LatestSubmissions { work: None, draw: None }),
-            last_end: Mutex::new(queue.now()),
-            queue,
-        }
+        let latest = Mutex::new(LatestSubmissions { work: None, draw: None });
+        Self { latest, last_end: Mutex::new(queue.now()), queue }
     }
 
     /// Runs `work` while no other thread can submit anything.

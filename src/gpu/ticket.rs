@@ -99,19 +99,10 @@ pub(super) struct Submitter {
 }
 
 impl Submitter {
-    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, fault: &Fault) -> Self {
-        let queue = DeviceQueue {
-            device: device.clone(),
-            queue: queue.clone(),
-            fault: fault.clone(),
-            passes: Mutex::new(0),
-        };
-        Self {
-            stopwatch: Stopwatch::new(queue),
-            pool: StagingPool::default(),
-            uploads: Mutex::default(),
-            seal: Seal::new(device),
-        }
+    pub fn new(device: wgpu::Device, queue: wgpu::Queue, fault: Fault) -> Self {
+        let seal = Seal::new(&device);
+        let stopwatch = Stopwatch::new(DeviceQueue { device, queue, fault, passes: Mutex::new(0) });
+        Self { stopwatch, pool: StagingPool::default(), uploads: Mutex::default(), seal }
     }
 
     pub fn exclusively<T>(&self, work: impl FnOnce() -> T) -> T {
@@ -309,7 +300,7 @@ impl Drop for Ticket {
     }
 }
 
-/// The tickets of a series of submissions, of which [`MOST_IN_FLIGHT`] are queued at a time.
+/// The tickets of a series of submissions, of which [`MAX_IN_FLIGHT`] are queued at a time.
 #[derive(Default)]
 pub(crate) struct InFlight(VecDeque<Ticket>);
 
