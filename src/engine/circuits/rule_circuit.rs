@@ -2,7 +2,7 @@
 
 use super::circuit::{Circuit, Wire};
 use super::synthesis::{self, FIELDS, ROWS, count_with_centre, smallest_diagram};
-use crate::geometry::{Point, Rect};
+use crate::geometry::Point;
 use crate::rule::{CENTRE, DecisionTree, Family, LocalRule, Marks, Neighbourhood, Rule, bit_of};
 
 /// A table with more states is quicker to look up, and slow to turn into gates.
@@ -97,11 +97,7 @@ impl RuleCircuit {
         ];
 
         let near: Vec<Wire> = match base.neighbourhood() {
-            Neighbourhood::Moore => {
-                let sums =
-                    ROWS.iter().flat_map(|row| [format!("{row}.low"), format!("{row}.high")]);
-                sums.map(|sum| c.input(sum)).collect()
-            }
+            Neighbourhood::Moore => ROWS.map(|row| synthesis::row_sum(c, row)).concat(),
             others => others.offsets().map(|offset| synthesis::neighbour(c, offset)).collect(),
         };
         let walls = Some(Walls { is_wall, is_beside: c.any(&near) });
@@ -113,8 +109,8 @@ impl RuleCircuit {
         let states = Some(tree.states()).filter(|&states| states <= MAX_TABLE_STATES)? as u8;
         let is_live = |state: u8| !tree.are_alike_as_neighbours(0, state);
         let example = (0..states).find(|&state| is_live(state))?;
-        if !(0..states).all(|state| !is_live(state) || tree.are_alike_as_neighbours(example, state))
-        {
+        let counts_alike = |state| !is_live(state) || tree.are_alike_as_neighbours(example, state);
+        if !(0..states).all(counts_alike) {
             return None;
         }
         // Every case: the centre's state, the live ones among the nine cells, and the next state.
@@ -148,11 +144,7 @@ impl RuleCircuit {
         let needs_only_sums = matches!(counted, Some((Neighbourhood::Moore, _)));
         let (key, outcomes) = match counted {
             Some((around, outcomes)) => (count_with_centre(&mut gates, around), outcomes),
-            None => {
-                let nine = Rect::centred(Point::splat(3)).cells();
-                let key = nine.map(|offset| synthesis::neighbour(&mut gates, -offset)).collect();
-                (key, outcomes_by(&usize::from, 9)?)
-            }
+            None => (synthesis::nine_cells(&mut gates), outcomes_by(&usize::from, 9)?),
         };
         let inputs = [&state[..], &key].concat();
         let bit = |bit: u32| {

@@ -6,7 +6,7 @@ use super::circuit::{Circuit, ONE, Wire, ZERO};
 use crate::geometry::{Point, Rect};
 use crate::rule::{Background, CENTRE, LocalRule, Neighbourhood, Rule};
 
-/// The parameters of `next_block` and `next_halo` in `shaders/step/step.wgsl.jinja`, from the top.
+/// The rows that `next_block` and `next_halo` get in `shaders/step/step.wgsl.jinja`, from the top.
 pub(crate) const ROWS: [&str; 3] = ["above", "here", "below"];
 /// The fields of each row: the live cells, their side neighbours, and the two bits of their sum.
 pub(crate) const FIELDS: [&str; 5] = ["west", "centre", "east", "low", "high"];
@@ -40,8 +40,7 @@ pub(crate) fn lives(circuit: &mut Circuit, rule: &LocalRule) -> Wire {
         inputs.push(centre);
         smallest_diagram(circuit, &inputs, &table)
     } else {
-        let nine = Rect::centred(Point::splat(3)).cells();
-        let inputs: Vec<Wire> = nine.map(|offset| neighbour(circuit, -offset)).collect();
+        let inputs = nine_cells(circuit);
         let table: Vec<_> = (0..512).map(|cells| Some(next(cells))).collect();
         smallest_diagram(circuit, &inputs, &table)
     }
@@ -52,8 +51,14 @@ pub(crate) fn neighbour(circuit: &mut Circuit, offset: Point) -> Wire {
     circuit.input(format!("{}.{}", ROWS[(offset.y + 1) as usize], FIELDS[(offset.x + 1) as usize]))
 }
 
-fn row_sum(circuit: &mut Circuit, row: &str) -> (Wire, Wire) {
-    (circuit.input(format!("{row}.low")), circuit.input(format!("{row}.high")))
+/// Whether each of the 3×3 cells is live, in the order of the bits of an arrangement.
+pub(super) fn nine_cells(circuit: &mut Circuit) -> Vec<Wire> {
+    Rect::centred(Point::splat(3)).cells().map(|offset| neighbour(circuit, -offset)).collect()
+}
+
+/// The low and the high bit of the number of live cells in one of the [`ROWS`].
+pub(super) fn row_sum(circuit: &mut Circuit, row: &str) -> [Wire; 2] {
+    ["low", "high"].map(|field| circuit.input(format!("{row}.{field}")))
 }
 
 /// B3/S23, in nine instructions on a GPU that has the three-input `xor3`, `and_or` and `or3`.
@@ -61,7 +66,7 @@ fn row_sum(circuit: &mut Circuit, row: &str) -> (Wire, Wire) {
 /// A search found this circuit, which relies on the centre being part of `here`. The sum of all
 /// nine cells is 3 or 4 unless `ruled_out`; of those, 3 is odd, and 4 needs a live centre.
 fn conways_life(c: &mut Circuit) -> Wire {
-    let [(above0, above1), (here0, here1), (below0, below1)] = ROWS.map(|row| row_sum(c, row));
+    let [[above0, above1], [here0, here1], [below0, below1]] = ROWS.map(|row| row_sum(c, row));
     let centre = c.input("here.centre");
     let xor3 = |c: &mut Circuit, x, y, z| {
         let pair = c.xor(x, y);
@@ -84,19 +89,18 @@ fn conways_life(c: &mut Circuit) -> Wire {
 
 /// The number of live cells in the neighbourhood and the centre together, lowest bit first.
 pub(crate) fn count_with_centre(c: &mut Circuit, neighbourhood: Neighbourhood) -> Vec<Wire> {
-    let mut pair = |a: &str, b: Option<&str>| {
-        let a = c.input(a);
-        let b = b.map_or(ZERO, |b| c.input(b));
-        c.add_bits(a, b, ZERO)
+    let pair_sum = |names: [&str; 2]| {
+        let [a, b] = names.map(|name| c.input(name));
+        c.add_bits(a, b, ZERO).into()
     };
-    let ((above0, above1), (below0, below1)) = match neighbourhood {
-        Neighbourhood::Moore => (row_sum(c, "above"), row_sum(c, "below")),
+    let [[above0, above1], [below0, below1]] = match neighbourhood {
+        Neighbourhood::Moore => ["above", "below"].map(|row| row_sum(c, row)),
         Neighbourhood::Hexagonal => {
-            (pair("above.west", Some("above.centre")), pair("below.centre", Some("below.east")))
+            [["above.west", "above.centre"], ["below.centre", "below.east"]].map(pair_sum)
         }
-        Neighbourhood::VonNeumann => (pair("above.centre", None), pair("below.centre", None)),
+        Neighbourhood::VonNeumann => ["above.centre", "below.centre"].map(|a| [c.input(a), ZERO]),
     };
-    let (here0, here1) = row_sum(c, "here");
+    let [here0, here1] = row_sum(c, "here");
     let (ones, carry) = c.add_bits(above0, below0, here0);
     let (odd_twos, four) = c.add_bits(above1, below1, here1);
     let (twos, other_four) = c.add_bits(odd_twos, carry, ZERO);

@@ -55,10 +55,8 @@ impl Heap {
     pub fn check_room_for_soup(&self, area: Rect) -> Result<(), CellsError> {
         const CELLS_PER_BYTE: u64 = 2;
         let Bytes(bytes) = self.limit();
-        if area.area() / CELLS_PER_BYTE > bytes {
-            return Err(CellsError::NoRoom { bytes });
-        }
-        Ok(())
+        let fits = area.area() / CELLS_PER_BYTE <= bytes;
+        if fits { Ok(()) } else { Err(CellsError::NoRoom { bytes }) }
     }
 
     /// Brings the store within its budget, by raising the budget or by a collection that keeps the

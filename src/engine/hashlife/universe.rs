@@ -10,9 +10,7 @@ use crate::cells::{
     Blend, CellsError, NodeId, PLANE_CORNER, PLANE_LEVEL, PlaneCopier, Quadtree, Region,
     TreeBuilder,
 };
-use crate::engine::{
-    Edit, EngineError, Extent, Extents, Fill, Pace, Snapshot, Soup, StampMode, Version,
-};
+use crate::engine::{Edit, EngineError, Extent, Extents, Fill, Pace, Snapshot, StampMode, Version};
 use crate::geometry::{Point, Rect};
 use crate::gpu::Bytes;
 use crate::progress::Progress;
@@ -202,7 +200,7 @@ impl HashLifeUniverse {
         &mut self,
         mut leap: UnfinishedLeap,
         deadline: Instant,
-        patience: Duration,
+        max_leap_time: Duration,
     ) -> Result<(), EngineError> {
         self.forget_ids();
         let started = Instant::now();
@@ -226,7 +224,7 @@ impl HashLifeUniverse {
                 self.set_root(plane);
                 self.generation += leap.generations;
                 let pressure = self.heap.make_room(Vec::new(), false).max(leap.pressure);
-                self.adapt_max_leap(UnfinishedLeap { pressure, ..leap }, patience);
+                self.adapt_max_leap(UnfinishedLeap { pressure, ..leap }, max_leap_time);
             }
             Err(interruption) => {
                 let pressure = self.heap.make_room(interruption.in_use, leap.pressure.is_some());
@@ -262,15 +260,15 @@ impl HashLifeUniverse {
 
     /// Sets `max_leap` after a finished leap. Longer leaps are more efficient, but need more
     /// memory, and nothing can be seen until they end.
-    fn adapt_max_leap(&mut self, leap: UnfinishedLeap, patience: Duration) {
+    fn adapt_max_leap(&mut self, leap: UnfinishedLeap, max_leap_time: Duration) {
         let (length_before, took_before) = self.last_leap;
         self.last_leap = (leap.generations, leap.took);
         let grew_cheaply = leap.generations > length_before && leap.took < took_before * 3 / 2;
         self.max_leap = if leap.pressure > Some(MemoryPressure::Low) {
             leap.generations
-        } else if leap.took <= patience || grew_cheaply {
+        } else if leap.took <= max_leap_time || grew_cheaply {
             self.max_leap.saturating_add(leap.generations)
-        } else if leap.took / 8 > patience {
+        } else if leap.took / 8 > max_leap_time {
             (leap.generations / 2).max(FIRST_LEAP)
         } else {
             leap.generations
@@ -334,7 +332,7 @@ fn edited(
         Edit::Fill(rect, Fill::Clear) => return fill(builder, plane, rect, Blend::Erase),
         Edit::Fill(rect, Fill::Invert) => return fill(builder, plane, rect, Blend::Invert),
         Edit::Fill(rect, Fill::Soup(soup)) => {
-            let cells = builder.cells(&Soup::cells(soup, rule, rect, progress)?, Point::ZERO)?;
+            let cells = builder.cells(&soup.cells(rule, rect, progress)?, Point::ZERO)?;
             (fill(builder, plane, rect, Blend::Erase)?, cells, Blend::Draw)
         }
         Edit::Stamp(region, mode) => {

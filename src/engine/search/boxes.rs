@@ -143,8 +143,8 @@ impl SoupBoxes {
             let cells = || set_bits(pattern).map(|bit| (Point::new(bit % 4, bit / 4), 1)).collect();
             (count > 0).then(|| (cells(), count.into(), !inverted_soup))
         };
-        let objects = (0..).zip(counts).filter_map(object);
-        Ok(BatchResult { soups: results, small_objects: objects.collect() })
+        let small_objects = (0..).zip(counts).filter_map(object).collect();
+        Ok(BatchResult { soups: results, small_objects })
     }
 }
 
@@ -162,14 +162,11 @@ impl SoupRecord {
             set_bits(word)
                 .map(move |bit| (Point::new(column / 4 * 128 + bit * 4 + column % 4, y), 1))
         };
-        (self.has_settled == 1).then(|| {
-            let words = &self.leftovers[..self.leftover_count as usize];
-            let leftovers = words.iter().flat_map(cells).collect();
-            BoxResult {
-                lifespan: self.lifespan.into(),
-                population: self.population.into(),
-                leftovers,
-            }
+        let words = || &self.leftovers[..self.leftover_count as usize];
+        (self.has_settled == 1).then(|| BoxResult {
+            lifespan: self.lifespan.into(),
+            population: self.population.into(),
+            leftovers: words().iter().flat_map(cells).collect(),
         })
     }
 }

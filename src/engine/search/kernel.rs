@@ -5,7 +5,7 @@ use minijinja::context;
 use crate::cells::Cells;
 use crate::engine::circuits::RuleCircuit;
 use crate::engine::template::render;
-use crate::geometry::{Orientation, Point};
+use crate::geometry::{Orientation, Point, Rect};
 use crate::gpu::{Shader, wgsl};
 use crate::reference;
 use crate::rule::{Background, Rule};
@@ -33,14 +33,13 @@ fn gliders(rule: &Rule) -> Vec<[i64; 3]> {
     let first: Cells =
         [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|cell| (cell.into(), 1)).into_iter().collect();
     let life = Rule::default();
-    let corner = |cells: &Cells| cells.bounds().map_or(Point::ZERO, |b| b.min());
     let pair = [reference::step(&first, &life, 0), first];
     let phases = pair.iter().flat_map(|phase| Orientation::all().map(|turn| phase.turned(turn)));
     let glider = |phase: Cells| {
         let is_alike = (1..=4)
             .all(|n| reference::run(&phase, rule, 0, n) == reference::run(&phase, &life, 0, n));
         let cells = phase.to_vec().iter().map(|(cell, _)| 1 << (4 * cell.y + cell.x)).sum();
-        let heading = corner(&reference::run(&phase, &life, 0, 4));
+        let heading = reference::run(&phase, &life, 0, 4).bounds().map_or(Point::ZERO, Rect::min);
         is_alike.then_some([cells, heading.x, heading.y])
     };
     phases.filter_map(glider).collect()
@@ -55,18 +54,16 @@ pub(super) fn shader(rule: &Rule, shape: BoxShape) -> Shader {
     let circuit = gates.function(&live_signature, "vec4u", live)
         + &gates.array_function(&next_signature, "vec4u", array, &next);
     let odd_background = if rule.background() == Background::Alternating { u32::MAX } else { 0 };
-    let own = render(
-        TEMPLATE,
-        context! {
-            side => shape.side,
-            lanes => shape.lanes,
-            rows => shape.side / shape.lanes,
-            planes => rule.planes(),
-            odd_background,
-            gliders => gliders(rule).into_iter().map(Vec::from).collect::<Vec<_>>(),
-            circuit,
-        },
-    );
+    let values = context! {
+        side => shape.side,
+        lanes => shape.lanes,
+        rows => shape.side / shape.lanes,
+        planes => rule.planes(),
+        odd_background,
+        gliders => gliders(rule).into_iter().map(Vec::from).collect::<Vec<_>>(),
+        circuit,
+    };
+    let own = render(TEMPLATE, values);
     let constants = format!(
         "const MAX_GENERATIONS = {MAX_GENERATIONS}u;\n\
          const MAX_POPULATION = {MAX_POPULATION}u;\n\

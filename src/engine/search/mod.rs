@@ -1,7 +1,7 @@
 //! Runs small patterns by the thousand, for the soup search and the rule atlas.
 //!
-//! A [`SoupSeries`] says what each soup starts with. [`Boxes`] runs many soups at once on the GPU,
-//! and a [`SparsePlane`] runs one on the CPU. An [`AtlasGrid`] runs one pattern under many rules.
+//! A [`SoupSeries`] says what each soup starts with. [`SoupBoxes`] runs many soups on the GPU, and
+//! a [`SparsePlane`] runs one on the CPU. An [`AtlasGrid`] runs one pattern under many rules.
 
 mod atlas;
 mod boxes;

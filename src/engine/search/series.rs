@@ -44,7 +44,7 @@ impl NamedSymmetry {
     }
 
     /// The default size of a soup: 16 cells, or 32 along an axis whose parity the symmetry fixes.
-    pub fn usual_size(self) -> Point {
+    fn usual_size(self) -> Point {
         self.parities.map(|parity| if parity.is_some() { 32 } else { 16 }).into()
     }
 
@@ -109,10 +109,9 @@ impl SoupSeries {
         let symmetry = self.symmetry.symmetry;
         let density = self.density.fixed_point();
         let is_alive = |&cell: &Point| {
-            let cell = if symmetry == SoupSymmetry::None {
-                cell
-            } else {
-                symmetry.representative(cell, self.size)
+            let cell = match symmetry {
+                SoupSymmetry::None => cell,
+                _ => symmetry.representative(cell, self.size),
             };
             let key =
                 [(cell.y << 16 | cell.x) as u32, soup, self.seed as u32, (self.seed >> 32) as u32];

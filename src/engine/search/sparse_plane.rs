@@ -127,9 +127,8 @@ impl SparsePlane {
             let neighbours = std::array::from_fn(|n| {
                 self.indices.get(&(key + offset_of(n))).copied().unwrap_or(NONE)
             });
-            self.tiles.push(SparseTile { key, neighbours, ..SparseTile::default() });
-            for (n, other) in neighbours.into_iter().enumerate().filter(|&(_, other)| other != NONE)
-            {
+            self.tiles.push(SparseTile { key, neighbours, is_awake: false });
+            for (n, &other) in neighbours.iter().enumerate().filter(|&(_, &other)| other != NONE) {
                 self.tiles[other as usize].neighbours[8 - n] = new;
             }
             for cells in &mut self.cells {
@@ -175,12 +174,8 @@ impl SparsePlane {
             let tile = &mut self.tiles[number as usize];
             tile.is_awake = false;
             for bit in 0..planes {
-                self.inputs.push(with_border(
-                    simd,
-                    &self.cells[1][bit..],
-                    &tile.neighbours,
-                    planes,
-                ));
+                let input = with_border(simd, &self.cells[1][bit..], &tile.neighbours, planes);
+                self.inputs.push(input);
             }
         }
         self.tiles_stepped += self.stepping.len() as u64;
@@ -198,12 +193,8 @@ impl SparsePlane {
             match &mut self.interpreter {
                 Some(interpreter) if !IS_LIFE => {
                     for (bit, input) in inputs.iter().enumerate() {
-                        interpreter.set_plane(
-                            simd,
-                            bit,
-                            SimdRows::load(simd, input),
-                            self.starts_odd,
-                        );
+                        let rows = SimdRows::load(simd, input);
+                        interpreter.set_plane(simd, bit, rows, self.starts_odd);
                     }
                     for result in results {
                         interpreter.step(simd);

@@ -65,15 +65,13 @@ impl Routine {
             value => value,
         };
         let outputs: Vec<usize> = outputs.iter().map(own_value).collect();
-        Self::with_registers(listing.instructions, inputs.len(), &outputs)
+        Self::with_registers(listing, &outputs)
     }
 
     /// Gives each numbered value a register, which is free again after the value's last use.
-    fn with_registers(
-        mut instructions: Vec<Instruction>,
-        inputs: usize,
-        outputs: &[usize],
-    ) -> Self {
+    fn with_registers(listing: Listing, outputs: &[usize]) -> Self {
+        let inputs = listing.inputs.len();
+        let mut instructions = listing.instructions;
         let mut last_uses = vec![None; inputs + instructions.len()];
         for (index, instruction) in instructions.iter().enumerate() {
             instruction.operands.iter().for_each(|&value| last_uses[value] = Some(index));
@@ -213,14 +211,13 @@ impl<'a> Listing<'a> {
                 Some((operator, [x, y, c]))
             })
         };
+        let has_no_negation =
+            |&(_, [a, b, _]): &(_, [Wire; 3])| self.negated(a).or(self.negated(b)).is_none();
         match gate {
             '&' => with_not(Operator::AndNot).unwrap_or((Operator::And, [a, b, a])),
             '|' => either_way(&|a, b| Some((Operator::Select, self.selection(a, b)?)))
                 .or_else(|| with_not(Operator::OrNot))
-                .or_else(|| {
-                    with_inner(Operator::AndOr, '&')
-                        .filter(|(_, [a, b, _])| self.negated(*a).or(self.negated(*b)).is_none())
-                })
+                .or_else(|| with_inner(Operator::AndOr, '&').filter(has_no_negation))
                 .unwrap_or((Operator::Or, [a, b, a])),
             _ => with_inner(Operator::Xor3, '^').unwrap_or((Operator::Xor, [a, b, a])),
         }

@@ -11,7 +11,7 @@ use super::life::{add, life};
 use super::routine::Register;
 use crate::cells::{Bitmap, NodeId, StoreHandle};
 
-/// [`Rows`] stored in memory: the even rows, and then the odd rows.
+/// [`SimdRows`] stored in memory: the even rows, and then the odd rows.
 pub(in crate::engine) type SpilledRows = Register<2>;
 
 /// 32×32 bits with a row in each lane. Even and odd rows are in separate vectors, so half of all
