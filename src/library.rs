@@ -93,11 +93,14 @@ pub(crate) fn name_of(apgcode: &str, rule: &Rule) -> Option<&'static str> {
         .then_some(entry.name)
 }
 
+/// The `credit`, `about` and `cells` of a [`LibraryEntry`].
+type Texts = [&'static str; 3];
+
 const fn entry(
     group: &'static str,
     name: &'static str,
     behaviour: Behaviour,
-    [credit, about, cells]: [&'static str; 3],
+    [credit, about, cells]: Texts,
 ) -> LibraryEntry {
     LibraryEntry { group, name, behaviour, credit, about, cells }
 }
@@ -106,7 +109,7 @@ const fn still(name: &'static str, about: &'static str, cells: &'static str) -> 
     entry("Still lifes", name, Behaviour::Repeats { period: 1, speed: None }, ["", about, cells])
 }
 
-const fn oscillator(name: &'static str, period: u64, texts: [&'static str; 3]) -> LibraryEntry {
+const fn oscillator(name: &'static str, period: u64, texts: Texts) -> LibraryEntry {
     entry("Oscillators", name, Behaviour::Repeats { period, speed: None }, texts)
 }
 
@@ -114,25 +117,20 @@ const fn spaceship(
     name: &'static str,
     period: u64,
     speed: &'static str,
-    texts: [&'static str; 3],
+    texts: Texts,
 ) -> LibraryEntry {
     entry("Spaceships", name, Behaviour::Repeats { period, speed: Some(speed) }, texts)
 }
 
-const fn gun(name: &'static str, period: u64, texts: [&'static str; 3]) -> LibraryEntry {
+const fn gun(name: &'static str, period: u64, texts: Texts) -> LibraryEntry {
     entry("Guns", name, Behaviour::Grows { period, shift: (0, 0) }, texts)
 }
 
-const fn methuselah(name: &'static str, generation: u64, texts: [&'static str; 3]) -> LibraryEntry {
+const fn methuselah(name: &'static str, generation: u64, texts: Texts) -> LibraryEntry {
     entry("Methuselahs", name, Behaviour::Settles { generation }, texts)
 }
 
-const fn puffer(
-    name: &'static str,
-    period: u64,
-    shift: (i64, i64),
-    texts: [&'static str; 3],
-) -> LibraryEntry {
+const fn puffer(name: &'static str, period: u64, shift: (i64, i64), texts: Texts) -> LibraryEntry {
     entry("Puffers", name, Behaviour::Grows { period, shift }, texts)
 }
 
@@ -140,7 +138,7 @@ const fn other_rule_ship(
     name: &'static str,
     period: u64,
     speed: &'static str,
-    texts: [&'static str; 3],
+    texts: Texts,
 ) -> LibraryEntry {
     LibraryEntry { group: "Other rules", ..spaceship(name, period, speed, texts) }
 }

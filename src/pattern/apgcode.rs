@@ -3,7 +3,7 @@
 //! The prefix gives the kind of object. After the `_` come its cells, in strips of five rows with
 //! one base-32 digit for each column. `w`, `x` and `y` skip blank columns, and `z` ends a strip.
 
-use super::PatternError;
+use super::Result;
 use super::builder::RegionBuilder;
 use super::draft::{Draft, Placement};
 use super::lines::Lines;
@@ -27,7 +27,7 @@ pub(crate) fn is_apgcode(text: &str) -> bool {
     number.is_some_and(|number| number.parse::<u64>().is_ok())
 }
 
-pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft> {
     let mut draft = Draft::placed(Placement::Floating(None));
     let mut cells = RegionBuilder::default();
     let mut has_code = false;

@@ -10,7 +10,7 @@ use super::draft::Draft;
 use super::gzip::refuse_bomb;
 use super::lines::Lines;
 use super::text::one_line;
-use super::{PatternError, detect};
+use super::{PatternError, Result, detect};
 use crate::progress::Progress;
 use crate::rule::{MAX_RULE_TEXT, RuleFile, TableSources};
 
@@ -45,7 +45,7 @@ pub(super) struct PatternArchive<R> {
 }
 
 impl<R: Read + Seek> PatternArchive<R> {
-    pub fn new(mut stream: R) -> Result<Self, PatternError> {
+    pub fn new(mut stream: R) -> Result<Self> {
         let bytes = stream.seek(io::SeekFrom::End(0))?;
         let zip = ZipArchive::new(stream).map_err(damaged)?;
         let entry = |index| {
@@ -80,15 +80,14 @@ impl<R: Read + Seek> PatternArchive<R> {
         path: Option<&str>,
         tables: &TableSources,
         progress: &Progress,
-    ) -> Result<Draft, PatternError> {
+    ) -> Result<Draft> {
         let choices = self.choices();
         let path = match (path, &choices[..]) {
             (Some(path), _) => path,
             (None, [only]) => only,
             (None, []) => {
-                return Err(PatternError::new(
-                    "the archive has no pattern, and scripts are not run",
-                ));
+                let message = "the archive has no pattern, and scripts are not run";
+                return Err(PatternError::new(message));
             }
             (None, _) => return Err(PatternError::several(choices)),
         };
@@ -112,7 +111,7 @@ impl<R: Read + Seek> PatternArchive<R> {
         mut tables: TableSources,
         pattern: &str,
         progress: &Progress,
-    ) -> Result<TableSources, PatternError> {
+    ) -> Result<TableSources> {
         let split = |path| -> (&str, &str) { str::rsplit_once(path, '/').unwrap_or(("", path)) };
         let mut rules: Vec<&ArchiveEntry> =
             self.entries.iter().filter(|entry| entry.extension == "rule").collect();

@@ -4,7 +4,7 @@
 //! be invalid. Long and sparse runs therefore wait in a compact [`Backlog`] until the whole file
 //! has been read. They then become chunks, or a quadtree if chunks would be far larger.
 
-use super::PatternError;
+use super::Result;
 use super::backlog::Backlog;
 use super::limits::TOO_FAR;
 use crate::cells::{
@@ -90,7 +90,7 @@ impl RegionBuilder {
         }
     }
 
-    pub fn finish(mut self, progress: &Progress) -> Result<Region, PatternError> {
+    pub fn finish(mut self, progress: &Progress) -> Result<Region> {
         self.flush();
         let Some(bounds) = self.bounds else { return Ok(Region::default()) };
         let bytes = self.bytes_of(self.backlog.chunks.min(Cells::max_chunks(bounds)));
@@ -108,11 +108,8 @@ impl RegionBuilder {
     /// Builds a quadtree, turning only one batch of the backlog into chunks at a time.
     fn into_tree(mut self, bounds: Rect, progress: &Progress) -> Result<Quadtree, CellsError> {
         // A file may give its position separately, so the cells may not be on the plane yet.
-        let shift = if Rect::PLANE.encloses(bounds) {
-            Point::ZERO
-        } else {
-            Rect::PLANE.min() - bounds.min()
-        };
+        let is_on_plane = Rect::PLANE.encloses(bounds);
+        let shift = if is_on_plane { Point::ZERO } else { Rect::PLANE.min() - bounds.min() };
         let mut arena = Store::new(planes_for(self.highest_state));
         let silent_progress = progress.unreported();
         let mut tree_builder = TreeBuilder::new(&mut arena, u64::MAX, &silent_progress);

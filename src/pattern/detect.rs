@@ -3,21 +3,19 @@
 use super::draft::Draft;
 use super::info::MAX_COMMENT_BYTES;
 use super::lines::{Lines, TextLine};
-use super::text::{is_blank, one_line};
-use super::{PatternError, apgcode, life, macrocell, mcell, plaintext, rle, rule_text, script};
+use super::text::{is_blank, is_rle_header, one_line};
+use super::{
+    PatternError, Result, apgcode, life, macrocell, mcell, plaintext, rle, rule_text, script,
+};
 use crate::progress::Progress;
 use crate::rule::{RuleFile, TableSources};
 
-type FormatReader = fn(&mut Lines, &Progress) -> Result<Draft, PatternError>;
+type FormatReader = fn(&mut Lines, &Progress) -> Result<Draft>;
 
 /// The most lines of other text that may come above an RLE header, as in a pasted forum post.
 const MAX_PREAMBLE: usize = 20;
 
-pub(super) fn read(
-    mut lines: Lines,
-    tables: &TableSources,
-    progress: &Progress,
-) -> Result<Draft, PatternError> {
+pub(super) fn read(mut lines: Lines, tables: &TableSources, progress: &Progress) -> Result<Draft> {
     let mut seen = Vec::new();
     let mut own_tables = Vec::new();
     let reader = choose_reader(&mut lines, &mut seen, &mut own_tables)?;
@@ -37,7 +35,7 @@ pub(super) fn read(
 }
 
 /// Reads the rule tables that a forum post has in further code blocks after the pattern's.
-fn read_other_blocks(lines: &mut Lines, draft: &mut Draft) -> Result<(), PatternError> {
+fn read_other_blocks(lines: &mut Lines, draft: &mut Draft) -> Result<()> {
     while lines.leave_block() {
         let mut rest = std::iter::from_fn(|| {
             let mut line = lines.next().ok()??;
@@ -71,7 +69,7 @@ fn choose_reader(
     lines: &mut Lines,
     seen: &mut Vec<TextLine>,
     rules: &mut Vec<RuleFile>,
-) -> Result<Option<FormatReader>, PatternError> {
+) -> Result<Option<FormatReader>> {
     let mut line = TextLine::default();
     let mut held_bytes = 0;
     let mut has_p_line = false;
@@ -100,7 +98,7 @@ fn choose_reader(
             continue;
         }
         seen.push(line.clone());
-        if rle::is_header(&text) {
+        if is_rle_header(&text) {
             // Stray text above an RLE header is kept as comments.
             for index in stray {
                 seen[index].bytes.splice(..0, *b"#C ");
@@ -147,7 +145,7 @@ fn recognise(text: &str, has_p_line: bool) -> Option<FormatReader> {
     })
 }
 
-fn refuse_other_files(line: &TextLine) -> Result<(), PatternError> {
+fn refuse_other_files(line: &TextLine) -> Result<()> {
     let what = match &line.bytes[..] {
         [b'P', b'K', 3, 4, ..] => "a zip archive within another packed file; unpack that first",
         bytes if bytes.starts_with(b"\x89PNG") => "a picture, not a pattern",

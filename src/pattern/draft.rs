@@ -5,7 +5,7 @@ use super::info::MAX_COMMENT_BYTES;
 use super::limits::TOO_FAR;
 use super::lines::TextLine;
 use super::text::{is_blank, one_line};
-use super::{Info, Pattern, PatternError};
+use super::{Info, Pattern, PatternError, Result};
 use crate::cells::Region;
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::progress::Progress;
@@ -72,7 +72,7 @@ impl Draft {
         self.named_rule.is_some()
     }
 
-    pub(super) fn set_rule(&mut self, text: &str, line: &TextLine) -> Result<(), PatternError> {
+    pub(super) fn set_rule(&mut self, text: &str, line: &TextLine) -> Result<()> {
         self.set_rule_on(text, Topology::UNBOUNDED, line)
     }
 
@@ -81,7 +81,7 @@ impl Draft {
         text: &str,
         grid: Topology,
         line: &TextLine,
-    ) -> Result<(), PatternError> {
+    ) -> Result<()> {
         self.named_rule = Some(RuleInFile { text: text.into(), grid, line: line.number });
         // Only a table can be defined later. A mistake in another rule is reported at once.
         let may_be_table =
@@ -102,30 +102,26 @@ impl Draft {
     }
 
     /// Resolves the rule's name, once the whole file has been read.
-    pub(super) fn find_rule(&mut self, tables: &TableSources) -> Result<(), PatternError> {
+    pub(super) fn find_rule(&mut self, tables: &TableSources) -> Result<()> {
         let own_tables = std::mem::take(&mut self.tables);
         let tables = own_tables.into_iter().rfold(tables.clone(), TableSources::with_embedded);
         if let Err(error) = self.parse_rule(&tables) {
-            let guess = self.named_rule.take().filter(|_| self.rule_is_a_guess).ok_or(error)?;
-            self.info.add_comment(&format!("Rule: {}", guess.text));
-            self.warnings.push(one_line(&format!(
-                "{:?} is no rule that can be found, so it runs as Life",
-                guess.text
-            )));
+            let guess = self.named_rule.take().filter(|_| self.rule_is_a_guess).ok_or(error)?.text;
+            self.info.add_comment(&format!("Rule: {guess}"));
+            let warning = format!("{guess:?} is no rule that can be found, so it runs as Life");
+            self.warnings.push(one_line(&warning));
             self.has_stray_marks = false;
         }
         let states = self.rule().states();
-        if self.unknown_states_are_alive
-            && !self.has_stray_marks
-            && u16::from(self.cells.highest_state()) >= states
-        {
+        let turns_alive = self.unknown_states_are_alive && !self.has_stray_marks;
+        if turns_alive && u16::from(self.cells.highest_state()) >= states {
             self.cells.map_states(|state| if u16::from(state) < states { state } else { 1 });
         }
         Ok(())
     }
 
     /// Parses `named_rule`. If that fails, the name is tried again without a final `History`.
-    fn parse_rule(&mut self, tables: &TableSources) -> Result<(), PatternError> {
+    fn parse_rule(&mut self, tables: &TableSources) -> Result<()> {
         let Some(RuleInFile { text, grid, line }) = &self.named_rule else { return Ok(()) };
         let rule = Rule::parse_on(text, *grid, tables);
         self.has_stray_marks = rule.is_err();
@@ -144,11 +140,7 @@ impl Draft {
         Ok(())
     }
 
-    pub(super) fn set_generation(
-        &mut self,
-        text: &str,
-        line: &TextLine,
-    ) -> Result<(), PatternError> {
+    pub(super) fn set_generation(&mut self, text: &str, line: &TextLine) -> Result<()> {
         self.generation = text.trim().parse().map_err(|_| {
             line.error(format!("the generation must be a whole number up to {}", u64::MAX))
         })?;
@@ -156,7 +148,7 @@ impl Draft {
     }
 
     /// Counts `line` towards the limit on all comments, and returns the `Info` to add it to.
-    pub(super) fn info_for(&mut self, line: &TextLine) -> Result<&mut Info, PatternError> {
+    pub(super) fn info_for(&mut self, line: &TextLine) -> Result<&mut Info> {
         self.comment_bytes += line.bytes.len() + size_of::<String>();
         if self.comment_bytes > MAX_COMMENT_BYTES {
             let message = format!("the comments are over {} MiB", MAX_COMMENT_BYTES >> 20);
@@ -165,22 +157,18 @@ impl Draft {
         Ok(&mut self.info)
     }
 
-    pub(super) fn with_cells(
-        self,
-        builder: RegionBuilder,
-        progress: &Progress,
-    ) -> Result<Self, PatternError> {
+    pub(super) fn with_cells(self, builder: RegionBuilder, progress: &Progress) -> Result<Self> {
         Ok(Self { cells: builder.finish(progress)?, ..self })
     }
 
     /// Fits the cells to the file's own rule.
-    pub fn into_pattern(self) -> Result<Pattern, PatternError> {
+    pub fn into_pattern(self) -> Result<Pattern> {
         let rule = self.rule();
         self.fit_to(rule)
     }
 
     /// Places the cells on the grid of `rule`, as Golly does, and checks their states against it.
-    pub fn fit_to(mut self, rule: Rule) -> Result<Pattern, PatternError> {
+    pub fn fit_to(mut self, rule: Rule) -> Result<Pattern> {
         self.fit_states(&rule)?;
         self.place(rule.topology())?;
         let Self { cells, generation, info, warnings, .. } = self;
@@ -189,10 +177,7 @@ impl Draft {
 
     /// Returns the cells, fitted to the states of `rule` and moved so that their bounds start at
     /// (0, 0), and the warnings.
-    pub fn into_cells_at_origin(
-        mut self,
-        rule: &Rule,
-    ) -> Result<(Region, Vec<String>), PatternError> {
+    pub fn into_cells_at_origin(mut self, rule: &Rule) -> Result<(Region, Vec<String>)> {
         self.fit_states(rule)?;
         let corner = self.cells.bounds().map_or(Point::ZERO, |bounds| bounds.min());
         self.cells.translate(-corner);
@@ -200,7 +185,7 @@ impl Draft {
     }
 
     /// Converts the cells from the states of the file's rule to those of `rule`.
-    fn fit_states(&mut self, rule: &Rule) -> Result<(), PatternError> {
+    fn fit_states(&mut self, rule: &Rule) -> Result<()> {
         let highest = self.cells.highest_state();
         let own = self.rule();
         if own.marks().is_some() && u16::from(highest) >= own.states() {
@@ -238,7 +223,7 @@ impl Draft {
     }
 
     /// Positions the cells on the grid, and clips any that fall outside it.
-    fn place(&mut self, topology: Topology) -> Result<(), PatternError> {
+    fn place(&mut self, topology: Topology) -> Result<()> {
         let Some(bounds) = self.cells.bounds() else { return Ok(()) };
         let mut shift = Point::ZERO;
         if let Placement::Floating(claimed) = self.placement
@@ -274,7 +259,7 @@ fn no_such_state(state: u8, rule: &Rule) -> PatternError {
 }
 
 /// Parses the two coordinates of a cell.
-pub(super) fn parse_point(text: &str, line: &TextLine) -> Result<Point, PatternError> {
+pub(super) fn parse_point(text: &str, line: &TextLine) -> Result<Point> {
     let words = text.split(|c: char| c == ',' || c.is_whitespace()).filter(|word| !word.is_empty());
     let numbers: Vec<Option<i64>> = words.take(3).map(|word| word.parse().ok()).collect();
     match numbers[..] {

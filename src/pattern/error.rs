@@ -11,6 +11,8 @@ use crate::progress::Cancelled;
 #[error(transparent)]
 pub struct PatternError(Cause);
 
+pub(crate) type Result<T, E = PatternError> = std::result::Result<T, E>;
+
 #[derive(Debug, thiserror::Error)]
 enum Cause {
     #[error("{0}")]

@@ -10,7 +10,7 @@ use super::draft::Draft;
 use super::gzip::GzipWriter;
 use super::limits::is_too_large;
 use super::lines::{Lines, MAX_TEXT, too_long};
-use super::{Pattern, PatternError, detect};
+use super::{Pattern, PatternError, Result, detect};
 use crate::atomic_file::AtomicFile;
 use crate::progress::Progress;
 use crate::rule::{Background, Rule, Surface, TableSources, Topology};
@@ -38,7 +38,7 @@ pub(crate) struct FileKind {
 
 impl FileKind {
     /// Chooses the kind by the file's extension. A name with no extension, or `.txt`, gets RLE.
-    pub fn of(path: &Path) -> Result<Self, PatternError> {
+    pub fn of(path: &Path) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let bare = name.strip_suffix(".gz");
         let format = match bare.unwrap_or(&name).rsplit_once('.').map(|(_, extension)| extension) {
@@ -96,11 +96,7 @@ impl FileKind {
 const MAX_PIPED_ARCHIVE: u64 = 1 << 30;
 
 impl Draft {
-    pub fn read(
-        mut input: impl Read,
-        tables: &TableSources,
-        progress: &Progress,
-    ) -> Result<Self, PatternError> {
+    pub fn read(mut input: impl Read, tables: &TableSources, progress: &Progress) -> Result<Self> {
         let mut start = Vec::new();
         input.by_ref().take(4).read_to_end(&mut start)?;
         if !is_zip(&start) {
@@ -114,11 +110,7 @@ impl Draft {
     }
 
     /// Reads the file at `path`, which may lead into a zip archive as if that were a folder.
-    pub fn open(
-        path: &Path,
-        tables: &TableSources,
-        progress: &Progress,
-    ) -> Result<Self, PatternError> {
+    pub fn open(path: &Path, tables: &TableSources, progress: &Progress) -> Result<Self> {
         if let Some(outer) = path.ancestors().find(|outer| outer.is_file())
             && let Some(archive) = open_archive(outer)?
         {
@@ -138,7 +130,7 @@ impl Draft {
 }
 
 /// Opens a zip archive, or returns `None` if the file is not one.
-fn open_archive(path: &Path) -> Result<Option<PatternArchive<BufReader<File>>>, PatternError> {
+fn open_archive(path: &Path) -> Result<Option<PatternArchive<BufReader<File>>>> {
     let mut file = BufReader::new(File::open(path)?);
     is_zip(file.fill_buf()?).then(|| PatternArchive::new(file)).transpose()
 }
@@ -167,7 +159,7 @@ impl Pattern {
     }
 
     /// Replaces the file in one step, so that a failure leaves the old one whole.
-    pub(crate) fn save(&self, path: &Path, progress: &Progress) -> Result<(), PatternError> {
+    pub(crate) fn save(&self, path: &Path, progress: &Progress) -> Result<()> {
         let FileKind { format, gzipped } = FileKind::of(path)?;
         let mut file = AtomicFile::create(path)?;
         // A soup takes about 1.5 bytes for each live cell, which is near enough for a progress bar.
@@ -191,12 +183,7 @@ impl Pattern {
         self.write_with(out, format, &Progress::default())
     }
 
-    fn write_with(
-        &self,
-        out: impl Write,
-        format: Format,
-        progress: &Progress,
-    ) -> Result<(), PatternError> {
+    fn write_with(&self, out: impl Write, format: Format, progress: &Progress) -> Result<()> {
         format.check_states(&self.rule)?;
         if self.rule.marks().is_some() && format.has_two_states() {
             return self.without_marks().write_with(out, format, progress);
@@ -206,9 +193,8 @@ impl Pattern {
         match format {
             Format::Rle => super::rle::write(self, &*listed()?, &mut out)?,
             Format::Plaintext if self.bounds().is_some_and(is_too_large) => {
-                let message =
-                    "the pattern is too wide to spell out its dead cells: use .rle or .mc";
-                return Err(PatternError::new(message));
+                let advice = "the pattern is too wide to spell out its dead cells: use .rle or .mc";
+                return Err(PatternError::new(advice));
             }
             Format::Plaintext => super::plaintext::write(self, &*listed()?, &mut out)?,
             Format::Life106 => super::life::write(self, &*listed()?, &mut out)?,
@@ -222,21 +208,19 @@ impl Format {
     /// Says what a file of this format would lose of a pattern with this rule and generation.
     pub(crate) fn loss(self, rule: &Rule, generation: u64) -> Option<&'static str> {
         let is_bounded = rule.topology() != Topology::UNBOUNDED;
-        match self {
+        Some(match self {
             _ if self.has_two_states() && rule.marks().is_some() => {
-                Some("this format keeps only the live cells, without the rule's marks and walls")
+                "this format keeps only the live cells, without the rule's marks and walls"
             }
             _ if self.has_two_states() && rule.carries_table() => {
-                Some("this format keeps only the name of the rule's table")
+                "this format keeps only the name of the rule's table"
             }
             Self::Plaintext if generation > 0 || is_bounded => {
-                Some("a plaintext file keeps neither the position nor the generation")
+                "a plaintext file keeps neither the position nor the generation"
             }
-            Self::Life106 if generation > 0 => {
-                Some("a Life 1.06 file does not keep the generation")
-            }
-            _ => None,
-        }
+            Self::Life106 if generation > 0 => "a Life 1.06 file does not keep the generation",
+            _ => return None,
+        })
     }
 
     fn has_two_states(self) -> bool {
@@ -244,7 +228,7 @@ impl Format {
     }
 
     /// Refuses a format that cannot hold the rule's states.
-    pub(crate) fn check_states(self, rule: &Rule) -> Result<(), PatternError> {
+    pub(crate) fn check_states(self, rule: &Rule) -> Result<()> {
         if rule.unmarked().states() > 2 && self.has_two_states() {
             let states = rule.states();
             let message =

@@ -31,6 +31,10 @@ struct ByteCounter<S> {
     bytes: u64,
 }
 
+fn counted<S>(stream: S) -> ByteCounter<S> {
+    ByteCounter { stream, bytes: 0 }
+}
+
 impl<R: Read> Read for ByteCounter<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         self.stream.read(buffer).inspect(|&length| self.bytes += length as u64)
@@ -52,10 +56,7 @@ pub(super) struct GzipReader<R>(ByteCounter<MultiGzDecoder<ByteCounter<R>>>);
 
 impl<R: Read> GzipReader<R> {
     pub fn new(stream: R) -> Self {
-        Self(ByteCounter {
-            stream: MultiGzDecoder::new(ByteCounter { stream, bytes: 0 }),
-            bytes: 0,
-        })
+        Self(counted(MultiGzDecoder::new(counted(stream))))
     }
 }
 
@@ -75,9 +76,7 @@ pub(super) struct GzipWriter<W: Write>(ByteCounter<GzEncoder<ByteCounter<W>>>);
 
 impl<W: Write> GzipWriter<W> {
     pub fn new(stream: W) -> Self {
-        let encoder =
-            GzEncoder::new(ByteCounter { stream, bytes: 0 }, flate2::Compression::default());
-        Self(ByteCounter { stream: encoder, bytes: 0 })
+        Self(counted(GzEncoder::new(counted(stream), flate2::Compression::default())))
     }
 
     pub fn finish(mut self) -> io::Result<()> {

@@ -6,7 +6,7 @@ use super::builder::RegionBuilder;
 use super::draft::{Draft, parse_point};
 use super::lines::Lines;
 use super::text::{is_blank, split_tag};
-use super::{Pattern, PatternError, plaintext};
+use super::{Pattern, Result, plaintext};
 use crate::cells::Cells;
 use crate::geometry::Point;
 use crate::progress::Progress;
@@ -18,7 +18,7 @@ pub(super) fn is_coordinates(text: &str) -> bool {
 }
 
 /// Reads either version. Like Golly, it goes by each line's content and ignores the version line.
-pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft> {
     let mut draft = Draft::default();
     let mut cells = RegionBuilder::default();
     let mut cursor = Point::ZERO;

@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use super::gzip::{GzipReader, refuse_bomb};
 use super::text::is_blank;
-use super::{PatternError, markup};
+use super::{PatternError, Result, markup};
 use crate::encoding::decode;
 
 /// The most bytes of a line that are held at once. Only an RLE body may have longer lines.
@@ -136,7 +136,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Reads the next whole line. A line that is too long to hold is an error.
-    pub fn next(&mut self) -> Result<Option<TextLine>, PatternError> {
+    pub fn next(&mut self) -> Result<Option<TextLine>> {
         let mut line = TextLine::default();
         match self.next_piece(&mut line)? {
             true if line.is_cut => {
@@ -147,7 +147,7 @@ impl<'a> Lines<'a> {
     }
 
     /// Reads the next line, or the next piece of a long one, into `line`. Returns false at the end.
-    pub fn next_piece(&mut self, line: &mut TextLine) -> Result<bool, PatternError> {
+    pub fn next_piece(&mut self, line: &mut TextLine) -> Result<bool> {
         if let Some(earlier) = self.put_back.pop_front() {
             *line = earlier;
             return Ok(true);
@@ -163,7 +163,7 @@ impl<'a> Lines<'a> {
         Ok(true)
     }
 
-    fn read_piece(&mut self, line: &mut TextLine) -> Result<bool, PatternError> {
+    fn read_piece(&mut self, line: &mut TextLine) -> Result<bool> {
         line.bytes.clear();
         line.number = self.finished_lines + 1;
         line.is_cut = false;

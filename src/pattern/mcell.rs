@@ -1,10 +1,10 @@
 //! Reads the `.mcl` files of Mirek Wójtowicz's MCell.
 
-use super::PatternError;
 use super::draft::Draft;
 use super::lines::{Lines, TextLine};
 use super::runs::RunDecoder;
 use super::text::is_blank;
+use super::{PatternError, Result};
 use crate::geometry::Point;
 use crate::progress::Progress;
 use crate::rule::{Surface, Topology};
@@ -17,7 +17,7 @@ const LIFE: &str = "1,0,0,0,0,0,1,0,0,0,0,0,0,0,0,1,1";
 /// The start of HistoricalLife's rule string in the same game, which covers three states.
 const HISTORICAL_LIFE: &str = "1,0,1,0,0,0,1,0,0,0,0,0,0,2,2,1,1,2,2,2,2,2,0,2,2,2,1,2,2,2,2,2";
 
-pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft> {
     let mut draft = Draft::default();
     let mut decoder = RunDecoder::new(b'a');
     let mut board = (0, 0);

@@ -45,6 +45,7 @@ pub(crate) use archive::PATTERN_EXTENSIONS;
 pub use contents::Pattern;
 pub(crate) use draft::Draft;
 pub use error::PatternError;
+pub(crate) use error::Result;
 pub use file::Format;
 pub(crate) use file::{FileKind, paths_in_archive};
 pub(crate) use info::Info;

@@ -8,7 +8,7 @@ use super::draft::{Draft, Placement};
 use super::limits::TOO_FAR;
 use super::lines::{Lines, TextLine};
 use super::text::{is_blank, split_tag, without_gap};
-use super::{Pattern, PatternError};
+use super::{Pattern, Result};
 use crate::cells::{CellRun, Cells};
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::progress::Progress;
@@ -37,7 +37,7 @@ pub(super) fn read_row(
     text: &str,
     start: Point,
     line: &TextLine,
-) -> Result<(), PatternError> {
+) -> Result<()> {
     let mut cursor = start;
     let mut count: Option<i64> = None;
     for c in text.chars().filter(|&c| c != '\u{feff}') {
@@ -61,7 +61,7 @@ pub(super) fn read_row(
     }
 }
 
-pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft> {
     let mut draft = Draft::placed(Placement::Floating(None));
     let mut cells = RegionBuilder::default();
     let mut y = 0;

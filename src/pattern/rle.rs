@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use super::draft::{Draft, Placement, parse_point};
 use super::lines::{Lines, TextLine};
 use super::runs::{LETTERS, RunDecoder};
-use super::text::{is_blank, short_lines, split_tag};
-use super::{Pattern, PatternError, rule_text};
+use super::text::{is_blank, is_rle_header, short_lines, split_tag};
+use super::{Pattern, Result, rule_text};
 use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
@@ -15,10 +15,6 @@ use crate::rule::{Rule, TableSources, Topology, is_table_name};
 /// The first letter of the two-letter states 25 to 48. Each later letter adds another 24.
 const FIRST_PREFIX: u8 = b'p';
 const LINE_WIDTH: usize = 70;
-
-pub(super) fn is_header(text: &str) -> bool {
-    text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
-}
 
 /// Whether a line with no header above it is RLE rather than prose.
 pub(super) fn is_body(text: &str) -> bool {
@@ -29,7 +25,7 @@ pub(super) fn is_body(text: &str) -> bool {
     is_plain || (body.contains('$') && body.chars().all(lettered))
 }
 
-pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, PatternError> {
+pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft> {
     let mut draft = Draft::placed(Placement::Floating(None));
     let mut position = None;
     let mut decoder = RunDecoder::new(FIRST_PREFIX);
@@ -53,7 +49,7 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
         } else if starts_line && rule_text::starts(&text) {
             draft.tables.extend(rule_text::read(&line, lines)?);
             continue;
-        } else if starts_line && is_header(&text) {
+        } else if starts_line && is_rle_header(&text) {
             if in_body {
                 return Err(line.error("a second header, before the first pattern's closing !"));
             }
@@ -64,8 +60,8 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft, Patt
         in_body |= !cells.trim_ascii().is_empty();
         last_line.number = line.number;
         if let Some(rest) = decoder.feed(cells, &line)? {
-            let first = TextLine { bytes: rest.to_vec(), ..last_line.clone() };
-            read_trailer(&mut draft, first, lines)?;
+            lines.put_back(vec![TextLine { bytes: rest.to_vec(), ..last_line.clone() }]);
+            read_trailer(&mut draft, lines)?;
             break;
         }
     }
@@ -86,7 +82,7 @@ fn read_comment(
     position: &mut Option<Point>,
     text: &str,
     line: &TextLine,
-) -> Result<(), PatternError> {
+) -> Result<()> {
     let info = draft.info_for(line)?;
     if let Some(fields) = text.strip_prefix("#CXRLE") {
         let fields = fields.split(',').map(str::trim).collect::<Vec<_>>().join(",");
@@ -106,11 +102,7 @@ fn read_comment(
 
 /// Reads the size and the rule. Returns any cells that follow the rule on the same line, as they do
 /// when a chat program has joined the lines.
-fn read_header<'a>(
-    draft: &mut Draft,
-    text: &'a str,
-    line: &TextLine,
-) -> Result<&'a str, PatternError> {
+fn read_header<'a>(draft: &mut Draft, text: &'a str, line: &TextLine) -> Result<&'a str> {
     let rule_at = text.to_ascii_lowercase().find("rule").unwrap_or(text.len());
     let (sizes, rule) = text.split_at(rule_at);
     let mut numbers = sizes.split('=').skip(1).map(|field| {
@@ -147,29 +139,26 @@ fn read_header<'a>(
 
 /// Reads the text after the `!` as comments and rule tables. One blank line is kept between
 /// paragraphs.
-fn read_trailer(draft: &mut Draft, first: TextLine, lines: &mut Lines) -> Result<(), PatternError> {
-    let mut next = Some(first);
+fn read_trailer(draft: &mut Draft, lines: &mut Lines) -> Result<()> {
     let mut has_another_pattern = false;
     let mut has_text = false;
     let mut after_blank = false;
-    while let Some(line) = next {
+    while let Some(line) = lines.next()? {
         let text = line.text();
         if rule_text::starts(&text) {
             draft.tables.extend(rule_text::read(&line, lines)?);
-            next = lines.next()?;
             continue;
         }
-        has_another_pattern |= is_header(&text);
+        has_another_pattern |= is_rle_header(&text);
         let info = draft.info_for(&line)?;
-        if has_text && after_blank && !text.is_empty() {
-            info.add_comment("");
-        }
-        has_text |= !text.is_empty();
-        after_blank = text.is_empty();
         if !text.is_empty() {
+            if has_text && after_blank {
+                info.add_comment("");
+            }
             info.add_comment(if text.starts_with('#') { split_tag(&text).1 } else { &text });
+            has_text = true;
         }
-        next = lines.next()?;
+        after_blank = text.is_empty();
     }
     if has_another_pattern {
         draft.warnings.push("only the first pattern was read; the rest is kept as comments".into());

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::PatternError;
+use super::Result;
 use super::lines::{Lines, TextLine};
+use super::text::is_rle_header;
 use crate::rule::{MAX_RULE_TEXT, Rule, RuleFile};
 
 /// The prefix that makes a table's lines pass for comments in a macrocell file. An RLE file needs
@@ -23,7 +24,7 @@ pub(super) struct RuleText {
 }
 
 impl RuleText {
-    pub fn push(&mut self, text: &str, line: &TextLine) -> Result<(), PatternError> {
+    pub fn push(&mut self, text: &str, line: &TextLine) -> Result<()> {
         self.first_line.get_or_insert(line.number);
         self.text.extend([text, "\n"]);
         if self.text.len() > MAX_RULE_TEXT {
@@ -38,15 +39,15 @@ impl RuleText {
 }
 
 /// Reads a table from its `first` line until the input ends, or another table or a pattern starts.
-pub(super) fn read(first: &TextLine, lines: &mut Lines) -> Result<Option<RuleFile>, PatternError> {
+pub(super) fn read(first: &TextLine, lines: &mut Lines) -> Result<Option<RuleFile>> {
     let mut rule = RuleText::default();
     let mut is_past_description = false;
     rule.push(&first.text(), first)?;
     while let Some(line) = lines.next()? {
         let text = line.text();
-        let is_header = || text.starts_with(['x', 'X']) && text[1..].trim_start().starts_with('=');
+        let starts_pattern = text.starts_with("#CXRLE") || is_rle_header(&text);
         // A pattern in the table's description is only an example, and does not end the table.
-        if starts(&text) || is_past_description && (text.starts_with("#CXRLE") || is_header()) {
+        if starts(&text) || is_past_description && starts_pattern {
             lines.put_back(vec![line]);
             break;
         }

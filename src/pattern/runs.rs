@@ -1,6 +1,6 @@
 //! The run-length code that RLE and MCell files share.
 
-use super::PatternError;
+use super::Result;
 use super::builder::RegionBuilder;
 use super::lines::TextLine;
 use super::text::is_blank;
@@ -29,11 +29,7 @@ impl RunDecoder {
     }
 
     /// Decodes `bytes`, which are part of `line`. Returns what follows the `!`, if there is one.
-    pub fn feed<'a>(
-        &mut self,
-        bytes: &'a [u8],
-        line: &TextLine,
-    ) -> Result<Option<&'a [u8]>, PatternError> {
+    pub fn feed<'a>(&mut self, bytes: &'a [u8], line: &TextLine) -> Result<Option<&'a [u8]>> {
         for (index, &byte) in bytes.iter().enumerate() {
             if byte == b'!' {
                 // As in Golly, a count with no symbol after it is ignored.
@@ -45,7 +41,7 @@ impl RunDecoder {
         Ok(None)
     }
 
-    pub fn finish(mut self, last: &TextLine) -> Result<RegionBuilder, PatternError> {
+    pub fn finish(mut self, last: &TextLine) -> Result<RegionBuilder> {
         if self.prefix.is_some() {
             self.emit(1).map_err(|message| last.error(message))?;
         }

@@ -24,13 +24,9 @@ impl Label {
     /// The script that defines this label, as one line of comment.
     pub(super) fn script(&self) -> String {
         let zoom = (self.zoom * 100.0).round().clamp(ZOOM_LIMITS[0], ZOOM_LIMITS[1]) / 100.0;
+        let text = self.text.replace('\\', r"\\").replace('"', "\\\"").replace('\n', r"\n");
         // A lone # would start one of LifeViewer's substitutions.
-        let text = self
-            .text
-            .replace('\\', r"\\")
-            .replace('"', "\\\"")
-            .replace('#', "##")
-            .replace('\n', r"\n");
+        let text = text.replace('#', "##");
         one_line(&format!("[[ LABEL {} {} {zoom} \"{text}\" ]]", self.cell.x, self.cell.y))
     }
 }

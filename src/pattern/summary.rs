@@ -4,8 +4,8 @@ use std::fs::File;
 use std::path::Path;
 
 use super::lines::{Lines, TextLine};
-use super::text::split_tag;
-use super::{Info, PatternError, rle};
+use super::text::{is_rle_header, split_tag};
+use super::{Info, Result};
 
 /// The number of bytes of text that are looked at. Comments after a long pattern are missed.
 const MAX_SCANNED_BYTES: usize = 256 << 10;
@@ -18,7 +18,7 @@ pub(crate) struct FileSummary {
 }
 
 impl FileSummary {
-    pub fn of(path: &Path) -> Result<Self, PatternError> {
+    pub fn of(path: &Path) -> Result<Self> {
         let mut lines = Lines::new(File::open(path)?)?;
         let mut line = TextLine::default();
         let mut summary = Self::default();
@@ -47,7 +47,7 @@ impl FileSummary {
         let is_position =
             |rule: &&str| rule.split_whitespace().all(|word| word.parse::<i64>().is_ok());
         match (named_rule.filter(|rule| !is_position(rule)), split_tag(text)) {
-            _ if rle::is_header(text) => self.rule = header_rule().map(|rule| rule.trim().into()),
+            _ if is_rle_header(text) => self.rule = header_rule().map(|rule| rule.trim().into()),
             (Some(rule), _) => self.rule = Some(rule.trim().into()),
             _ if text.starts_with('!') => self.info.add_plain_comment(&text[1..]),
             _ if !text.starts_with('#') => return false,

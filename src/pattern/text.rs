@@ -1,4 +1,4 @@
-//! Blanks, comment tags and control codes in the text of pattern files.
+//! Blanks, comment tags, headers and control codes in the text of pattern files.
 
 /// Whether `c` is white space, or an invisible mark that web pages and DOS editors leave behind.
 pub(super) fn is_blank(c: char) -> bool {
@@ -10,6 +10,11 @@ pub(crate) fn one_line(text: &str) -> String {
     let unsafe_to_show =
         |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     text.replace(unsafe_to_show, " ").trim_end_matches(is_blank).to_owned()
+}
+
+/// Whether `text` starts as an RLE file's header does, with `x =`.
+pub(super) fn is_rle_header(text: &str) -> bool {
+    text.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
 }
 
 /// Splits `#C text` into its tag and its text. A line such as `#Hello` is all text.

@@ -3,17 +3,14 @@
 use super::node::{BITMAP_LEVEL, Content};
 use super::node_list::NodeList;
 use crate::cells::PLANE_LEVEL;
-use crate::pattern::PatternError;
+use crate::pattern::Result;
 use crate::pattern::draft::Draft;
 use crate::pattern::lines::Lines;
 use crate::pattern::rule_text::{MACROCELL_PREFIX, RuleText, starts};
 use crate::pattern::text::split_tag;
 use crate::progress::Progress;
 
-pub(in crate::pattern) fn read(
-    lines: &mut Lines,
-    progress: &Progress,
-) -> Result<Draft, PatternError> {
+pub(in crate::pattern) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft> {
     let mut draft = Draft::default();
     let mut nodes = NodeList::default();
     let mut table = RuleText::default();
@@ -21,9 +18,8 @@ pub(in crate::pattern) fn read(
     let mut is_timeline = false;
     while let Some(line) = lines.next()? {
         let text = line.text();
-        if let Some(text) =
-            text.strip_prefix(MACROCELL_PREFIX).filter(|&text| has_table || starts(text))
-        {
+        let table_text = text.strip_prefix(MACROCELL_PREFIX);
+        if let Some(text) = table_text.filter(|&text| has_table || starts(text)) {
             has_table = true;
             table.push(text, &line)?;
         } else if text.starts_with("#FRAME") {
@@ -47,9 +43,8 @@ pub(in crate::pattern) fn read(
     if is_timeline {
         draft.warnings.push("this is a timeline, of which only the last frame was read".into());
     } else if nodes.has_unused_nodes() {
-        draft.warnings.push(
-            "some of its nodes are no part of the last, so it may have been cut short".into(),
-        );
+        let warning = "some of its nodes are no part of the last, so it may have been cut short";
+        draft.warnings.push(warning.into());
     }
     draft.tables.extend(table.finish());
     draft.cells = nodes.to_quadtree(progress)?.into();

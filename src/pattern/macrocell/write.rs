@@ -10,14 +10,14 @@ use crate::cells::{
 };
 use crate::geometry::Point;
 use crate::pattern::rule_text::{self, MACROCELL_PREFIX};
-use crate::pattern::{Pattern, PatternError};
+use crate::pattern::{Pattern, Result};
 use crate::progress::Progress;
 
 pub(in crate::pattern) fn write(
     pattern: &Pattern,
     out: &mut impl Write,
     progress: &Progress,
-) -> Result<(), PatternError> {
+) -> Result<()> {
     let mut arena = Store::new(pattern.rule.planes() as usize);
     let mut builder = TreeBuilder::new(&mut arena, u64::MAX, progress);
     // The centre of a file's root is at (0, 1), but the centre of the plane is at (0, 0).

@@ -78,8 +78,8 @@ fn every_way_to_write_a_glider() {
     ] {
         assert_eq!(picture(&read(text)), GLIDER, "{text:?}");
         assert_eq!(picture(&read(gzip(text.as_bytes()))), GLIDER, "{text:?} gzipped");
-        let wide =
-            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+        let marked = format!("\u{feff}{text}");
+        let wide: Vec<u8> = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
         assert_eq!(picture(&read(wide)), GLIDER, "{text:?} in UTF-16");
     }
 }
@@ -153,6 +153,7 @@ fn scripts_survive_a_save_in_every_format() {
 
 #[test]
 fn cells_land_where_golly_puts_them() {
+    let blank_row = "............. ";
     for (text, cells, corner) in [
         ("x = 1, y = 4\no3$o!", "o . . o", (0, 0)),
         ("2o$obo!", "oo. o.o", (0, 0)),
@@ -167,11 +168,7 @@ fn cells_land_where_golly_puts_them() {
         ("[M2]\n#R /2/3\n1 0 0 1 2", "o2", (-1, 1)),
         ("[M2]\n*\n*\n.*\n4 0 0 0 3\n4 0 0 0 2\n4 0 0 0 3", "o", (1, 1)),
         ("#MCell\n#RULE /2/3\n#BOARD 10x10\n#L ABC", "o2o", (-1, 0)),
-        (
-            "xs2_1w1x1y01z1",
-            "o..o...o....o ............. ............. ............. ............. o............",
-            (0, 0),
-        ),
+        ("xs2_1w1x1y01z1", &format!("o..o...o....o {}o............", blank_row.repeat(4)), (0, 0)),
     ] {
         let pattern = read(text);
         let bounds = pattern.bounds().unwrap();
