@@ -47,10 +47,9 @@ fn examples(neighbourhood: Neighbourhood) -> &'static [(char, u16)] {
 /// The letters that may follow a count, in the order that they are written in.
 pub(super) fn letters(neighbourhood: Neighbourhood, count: u32) -> impl Iterator<Item = char> {
     let fewer = count.min(neighbourhood.size() - count);
-    examples(neighbourhood)
-        .iter()
-        .filter(move |(_, cells)| cells.count_ones() == fewer)
-        .map(|&(letter, _)| letter)
+    let with_count =
+        move |&(letter, cells): &(char, u16)| (cells.count_ones() == fewer).then_some(letter);
+    examples(neighbourhood).iter().filter_map(with_count)
 }
 
 /// The letter of an arrangement's neighbours, or `None` if their count takes no letters.
@@ -81,10 +80,8 @@ fn images(neighbourhood: Neighbourhood, cells: u16) -> Vec<u16> {
     }
     // A stride of 1 goes round the ring clockwise, and a stride of 5 anticlockwise.
     let image = |first: usize, stride: usize| {
-        (0..6)
-            .filter(|&place| cells & RING[place] != 0)
-            .map(|place| RING[(first + stride * place) % 6])
-            .sum::<u16>()
+        let places = (0..6).filter(|&place| cells & RING[place] != 0);
+        places.map(|place| RING[(first + stride * place) % 6]).sum::<u16>()
     };
     (0..6).flat_map(|first| [image(first, 1), image(first, 5)]).collect()
 }

@@ -190,6 +190,8 @@ impl Marked {
     }
 
     fn build_tree(&self) -> DecisionTree {
+        /// The centre's state, the node reached in `base_tree`, and the states seen so far.
+        type Summary = (u8, u32, NeighbourStates);
         let cells: Vec<Point> =
             [C].into_iter().chain(self.base.neighbourhood().offsets()).collect();
         let base_tree = DecisionTree::fold(
@@ -199,25 +201,15 @@ impl Marked {
             |arrangement, cell, state| arrangement | (bit_of(cell) * u16::from(state)),
             |&arrangement| self.base.lives_as_stored(arrangement, 0).into(),
         );
-        // A summary is the centre's state, the node reached in `base_tree`, and the states seen.
-        let add_cell =
-            |&(centre, node, seen): &(u8, u32, NeighbourStates), cell: Point, state: u8| {
-                let level = cells.iter().position(|&other| other == cell).unwrap_or_default();
-                let node = base_tree.levels()[level][node as usize + usize::from(state % 2)];
-                match cell {
-                    C => (state, node, seen),
-                    _ => (centre, node, NeighbourStates(seen.0 | 1 << state).simplified(centre)),
-                }
-            };
-        let next = |&(centre, lives, seen): &(u8, u32, NeighbourStates)| {
-            Marks::next(centre, lives == 1, seen)
+        let add_cell = |&(centre, node, seen): &Summary, cell: Point, state: u8| {
+            let level = cells.iter().position(|&other| other == cell).unwrap_or_default();
+            let node = base_tree.levels()[level][node as usize + usize::from(state % 2)];
+            match cell {
+                C => (state, node, seen),
+                _ => (centre, node, NeighbourStates(seen.0 | 1 << state).simplified(centre)),
+            }
         };
-        DecisionTree::fold(
-            self.marks.states(),
-            &cells,
-            (0, 0, NeighbourStates::default()),
-            add_cell,
-            next,
-        )
+        let next = |&(centre, lives, seen): &Summary| Marks::next(centre, lives == 1, seen);
+        DecisionTree::fold(self.marks.states(), &cells, Summary::default(), add_cell, next)
     }
 }

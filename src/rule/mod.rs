@@ -222,9 +222,8 @@ impl Rule {
         match &self.family {
             // As in Golly, a bounded grid's top-left cell points down.
             Family::LargerThanLife(ltl) if ltl.stencil.lattice.is_triangular() => {
-                Lattice::Triangular {
-                    origin_points_up: Lattice::TRIANGULAR.points_up(self.topology.size() / 2),
-                }
+                let origin_points_up = Lattice::TRIANGULAR.points_up(self.topology.size() / 2);
+                Lattice::Triangular { origin_points_up }
             }
             Family::LargerThanLife(ltl) => ltl.stencil.lattice,
             Family::Table(table) => table.lattice(),
@@ -280,10 +279,8 @@ impl Rule {
         let keeps_its_cells = |rule: &Self| {
             (rule.background(), rule.lattice()) == (self.background(), self.lattice())
         };
-        self.with_topology(Topology::UNBOUNDED)
-            .ok()
-            .filter(keeps_its_cells)
-            .unwrap_or_else(|| self.clone())
+        let unbounded = self.with_topology(Topology::UNBOUNDED).ok();
+        unbounded.filter(keeps_its_cells).unwrap_or_else(|| self.clone())
     }
 
     /// Parses a rule. It gets the `fallback` topology if the text names none.

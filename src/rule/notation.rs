@@ -178,10 +178,10 @@ fn print_list(local: &LocalRule, centre: u16) -> String {
         }
         text += &count.to_string();
         if !dying.is_empty() {
-            let (with, without): (Vec<char>, Vec<char>) = hensel::letters(neighbourhood, count)
-                .partition(|&letter| {
-                    living.iter().any(|&c| hensel::letter(neighbourhood, c) == Some(letter))
-                });
+            let letter_of = |&cells: &u16| hensel::letter(neighbourhood, cells);
+            let lives: Vec<char> = living.iter().filter_map(letter_of).collect();
+            let (with, without): (Vec<char>, Vec<char>) =
+                hensel::letters(neighbourhood, count).partition(|letter| lives.contains(letter));
             if with.len() <= without.len() + 1 {
                 text.extend(with);
             } else {

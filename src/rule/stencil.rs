@@ -152,11 +152,8 @@ impl Stencil {
             ));
         };
         let stencil = Self { range, shape, lattice };
-        let most = if stencil.has_weights() {
-            MAX_WEIGHTED_RANGE
-        } else {
-            MAX_RANGE * range / stencil.reach()
-        };
+        let most_unweighted = MAX_RANGE * range / stencil.reach();
+        let most = if stencil.has_weights() { MAX_WEIGHTED_RANGE } else { most_unweighted };
         if range > most {
             return Err(format!("this neighbourhood has a range of {most} at most"));
         }

@@ -3,6 +3,7 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::Neighbourhood::{Hexagonal, Moore};
 use super::{Neighbourhood, Rule, hensel};
 
 /// A configuration whose seed is fixed, so that runs repeat. `PROPTEST_RNG_SEED` picks another.
@@ -33,10 +34,9 @@ fn hensel_list(neighbourhood: Neighbourhood, first: u32) -> impl Strategy<Value 
     any::<[u16; 9]>().prop_map(move |choices| {
         let term = |count: u32| {
             let chosen = choices[count as usize];
-            let letters = hensel::letters(neighbourhood, count)
-                .enumerate()
-                .filter(|(i, _)| chosen >> i & 1 == 1);
-            let letters: String = letters.map(|(_, letter)| letter).collect();
+            let letters = hensel::letters(neighbourhood, count).enumerate();
+            let letters: String =
+                letters.filter(|(i, _)| chosen >> i & 1 == 1).map(|(_, letter)| letter).collect();
             if chosen >> 14 == 0 { String::new() } else { format!("{count}{letters}") }
         };
         (first..=neighbourhood.size()).map(term).collect()
@@ -44,16 +44,13 @@ fn hensel_list(neighbourhood: Neighbourhood, first: u32) -> impl Strategy<Value 
 }
 
 pub fn isotropic() -> impl Strategy<Value = String> {
-    (0..3_u32)
-        .prop_flat_map(|first| {
-            (hensel_list(Neighbourhood::Moore, first), hensel_list(Neighbourhood::Moore, 0))
-        })
-        .prop_map(|(birth, survival)| format!("B{birth}/S{survival}"))
+    let lists = |first| (hensel_list(Moore, first), hensel_list(Moore, 0));
+    (0..3_u32).prop_flat_map(lists).prop_map(|(birth, survival)| format!("B{birth}/S{survival}"))
 }
 
 pub fn isotropic_hexagonal() -> impl Strategy<Value = String> {
-    let list = || hensel_list(Neighbourhood::Hexagonal, 0);
-    (list(), list()).prop_map(|(birth, survival)| format!("B{birth}/S{survival}H"))
+    (hensel_list(Hexagonal, 0), hensel_list(Hexagonal, 0))
+        .prop_map(|(birth, survival)| format!("B{birth}/S{survival}H"))
 }
 
 pub fn map() -> impl Strategy<Value = String> {
@@ -74,9 +71,8 @@ pub fn generations() -> impl Strategy<Value = String> {
             format!("{}/{}/{states}{suffix}", digits(survival, most), digits(birth & !1, most))
         },
     );
-    let isotropic =
-        (hensel_list(Neighbourhood::Moore, 0), hensel_list(Neighbourhood::Moore, 1), states())
-            .prop_map(|(survival, birth, states)| format!("{survival}/{birth}/{states}"));
+    let isotropic = (hensel_list(Moore, 0), hensel_list(Moore, 1), states())
+        .prop_map(|(survival, birth, states)| format!("{survival}/{birth}/{states}"));
     prop_oneof![3 => totalistic, 1 => isotropic]
 }
 
@@ -125,12 +121,11 @@ pub fn ltl_with_any_stencil() -> impl Strategy<Value = String> {
 
 /// The History and Super variants of two-state rules.
 pub fn marked() -> impl Strategy<Value = String> {
-    (prop_oneof![2 => totalistic(), 1 => isotropic(), 1 => map()], "History|Super").prop_map(
-        |(base, marks)| {
-            let text = format!("{base}{marks}");
-            if text.parse::<Rule>().is_ok() { text } else { format!("Life{marks}") }
-        },
-    )
+    let base = prop_oneof![2 => totalistic(), 1 => isotropic(), 1 => map()];
+    (base, "History|Super").prop_map(|(base, marks)| {
+        let text = format!("{base}{marks}");
+        if text.parse::<Rule>().is_ok() { text } else { format!("Life{marks}") }
+    })
 }
 
 pub fn any_family() -> impl Strategy<Value = String> {

@@ -3,7 +3,7 @@ use std::cell::Cell;
 use proptest::prelude::*;
 
 use super::*;
-use crate::geometry::{Orientation, Point, Rect};
+use crate::geometry::{Orientation, Point};
 
 fn canonical(text: &str) -> String {
     text.parse::<Rule>().unwrap_or_else(|error| panic!("{error}")).to_string()
@@ -98,9 +98,8 @@ fn parse_errors_say_what_is_wrong() {
         ("Life:K0,5", "side of 0"),
         ("Life:Q5", "P, T, K, C or S"),
     ] {
-        let message = Rule::parse_on(text, Topology::UNBOUNDED, &TableSources::default())
-            .unwrap_err()
-            .to_string();
+        let parsed = Rule::parse_on(text, Topology::UNBOUNDED, &TableSources::default());
+        let message = parsed.unwrap_err().to_string();
         assert!(message.contains(expected), "{text}: {message}");
     }
 }
@@ -145,8 +144,7 @@ fn edges_join_as_in_golly() {
                 topology.resolve(cell).and_then(|seen| grid.cells().position(|c| c == seen));
             index.map_or('.', |index| char::from(b'A' + index as u8))
         };
-        let around: Rect = grid.expanded(Point::ONE);
-        let picture: String = around.cells().map(letter).collect();
+        let picture: String = grid.expanded(Point::ONE).cells().map(letter).collect();
         assert_eq!(picture, expected.replace(' ', ""), "{suffix}");
     }
 }

@@ -23,23 +23,27 @@ pub(crate) struct DecisionTree {
     levels: Vec<Vec<u32>>,
 }
 
-/// Numbers distinct values in the order that they are first met.
-struct Numbering<T>(FxHashMap<T, u32>);
+/// A list of distinct values, which are known by their numbers in it.
+pub(super) struct Interner<T> {
+    pub values: Vec<T>,
+    numbers: FxHashMap<T, u32>,
+}
 
-impl<T: Hash + Eq> Numbering<T> {
-    fn new() -> Self {
-        Self(FxHashMap::default())
+impl<T: Clone + Eq + Hash> Interner<T> {
+    pub fn new() -> Self {
+        Self { values: Vec::new(), numbers: FxHashMap::default() }
     }
 
-    fn of(&mut self, value: T) -> u32 {
-        let next = self.0.len() as u32;
-        *self.0.entry(value).or_insert(next)
+    /// The number of `value`, which is added to the list if it is new.
+    pub fn number(&mut self, value: T) -> u32 {
+        *self.numbers.entry(value).or_insert_with_key(|value| {
+            self.values.push(value.clone());
+            self.values.len() as u32 - 1
+        })
     }
 
-    fn into_list(self) -> Vec<T> {
-        let mut values: Vec<_> = self.0.into_iter().collect();
-        values.sort_unstable_by_key(|&(_, number)| number);
-        values.into_iter().map(|(value, _)| value).collect()
+    pub fn get(&self, number: u32) -> &T {
+        &self.values[number as usize]
     }
 }
 
@@ -49,7 +53,7 @@ impl DecisionTree {
     ///
     /// `branches` takes a summary and an input's index, and gives the next summary for each state
     /// of that input. `outcome` turns a summary of all the inputs into the centre's next state.
-    pub(super) fn build<S: Hash + Eq>(
+    pub(super) fn build<S: Clone + Eq + Hash>(
         states: u16,
         inputs: &[Point],
         start: S,
@@ -65,27 +69,27 @@ impl DecisionTree {
             if total > MAX_BRANCHES {
                 return Err(TreeTooLarge);
             }
-            let mut next = Numbering::new();
+            let mut next = Interner::new();
             let mut level = Vec::new();
             for summary in &summaries {
-                level.extend(branches(summary, input)?.into_iter().map(|branch| next.of(branch)));
+                level.extend(branches(summary, input)?.into_iter().map(|to| next.number(to)));
             }
             levels.push(level);
-            summaries = next.into_list();
+            summaries = next.values;
         }
         // Equal nodes are merged from the leaves up.
         let mut targets: Vec<u32> = summaries.iter().map(|last| outcome(last).into()).collect();
         for level in levels.iter_mut().rev() {
             level.iter_mut().for_each(|branch| *branch = targets[*branch as usize]);
-            let mut distinct = Numbering::new();
-            targets = level.chunks(states).map(|node| distinct.of(node) * states as u32).collect();
-            *level = distinct.into_list().concat();
+            let mut nodes = Interner::new();
+            targets = level.chunks(states).map(|node| nodes.number(node) * states as u32).collect();
+            *level = nodes.values.concat();
         }
         Ok(Self { states, inputs: inputs.into(), levels })
     }
 
     /// Like [`Self::build`], for a rule that is known to fit. `next` adds one cell to a summary.
-    pub(super) fn fold<S: Hash + Eq>(
+    pub(super) fn fold<S: Clone + Eq + Hash>(
         states: u16,
         inputs: &[Point],
         start: S,

@@ -5,14 +5,13 @@
 //! the same node. Under `permute`, a cell may meet any one of a tail's conditions, so permutations
 //! never have to be listed.
 
-use std::hash::Hash;
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::table_section::{StateSet, TableLine, TableSymmetry, TransitionTable};
 use crate::geometry::Point;
-use crate::rule::tree::{DecisionTree, TreeTooLarge};
+use crate::rule::tree::{DecisionTree, Interner, TreeTooLarge};
 
 // These limits bound the time and the memory. Each order of the cells is given up within a fifth
 // of a second, and if both fail the table is matched on demand.
@@ -29,29 +28,6 @@ struct TableTail {
     /// The conditions' numbers, the next cell's first. Those beyond the last cell are [`ANY`].
     conditions: [u32; 9],
     output: u8,
-}
-
-/// A list of distinct values, which are known by their numbers in it.
-struct Interner<T> {
-    values: Vec<T>,
-    numbers: FxHashMap<T, u32>,
-}
-
-impl<T: Clone + Eq + Hash> Interner<T> {
-    fn new() -> Self {
-        Self { values: Vec::new(), numbers: FxHashMap::default() }
-    }
-
-    fn number(&mut self, value: T) -> u32 {
-        *self.numbers.entry(value).or_insert_with_key(|value| {
-            self.values.push(value.clone());
-            self.values.len() as u32 - 1
-        })
-    }
-
-    fn get(&self, number: u32) -> &T {
-        &self.values[number as usize]
-    }
 }
 
 struct Compiler {
@@ -82,10 +58,9 @@ impl Compiler {
             if table.symmetry == TableSymmetry::Permute {
                 conditions[1..=neighbours].sort_unstable();
             }
+            let output = transition.output;
             let arranged = table.symmetry.arrangements(conditions, neighbours).into_iter();
-            tails.extend(
-                arranged.map(|conditions| TableTail { conditions, output: transition.output }),
-            );
+            tails.extend(arranged.map(|conditions| TableTail { conditions, output }));
             if tails.len() > MAX_DISTINCT_TAILS {
                 return Err(TreeTooLarge);
             }
@@ -147,7 +122,7 @@ impl Compiler {
         let tail = |number: &u32| self.tails.get(*number);
         if let Some(certain) = tails.iter().position(|number| tail(number).conditions == [ANY; 9]) {
             let last = tails[certain];
-            let output = tail(&tails[certain]).output;
+            let output = tail(&last).output;
             let differing = tails[..certain].iter().rposition(|other| tail(other).output != output);
             tails.truncate(differing.map_or(0, |index| index + 1));
             tails.push(last);
@@ -199,10 +174,9 @@ pub(super) fn compile_with(
     let tails = compiler.all_tails(table)?;
     let is_permuted = table.symmetry == TableSymmetry::Permute;
     // A cell that no transition looks at is asked about last, where the tree is narrow.
+    let is_ignored = |place: usize| tails.iter().all(|tail| tail.conditions[place] == ANY);
     let mut order: [usize; 9] = std::array::from_fn(|place| place);
-    order.sort_by_key(|&place| {
-        !is_permuted && tails.iter().all(|tail| tail.conditions[place] == ANY)
-    });
+    order.sort_by_key(|&place| !is_permuted && is_ignored(place));
     let cells = table.cells.len();
     let neighbours = if centre == CentreOrder::First { 1..cells } else { 0..cells - 1 };
     if centre == CentreOrder::Last {

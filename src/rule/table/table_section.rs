@@ -176,11 +176,7 @@ fn words<'a>(text: &'a str, separators: &'static [char]) -> impl Iterator<Item =
 }
 
 /// The choice with this `name`, or else an error that lists the choices for `what`.
-fn choose<T>(
-    what: &str,
-    name: &str,
-    choices: impl Iterator<Item = (&'static str, T)>,
-) -> Parsed<T> {
+fn choose<'a, T>(what: &str, name: &str, choices: impl Iterator<Item = (&'a str, T)>) -> Parsed<T> {
     let mut names = Vec::new();
     for (known, choice) in choices {
         if known.eq_ignore_ascii_case(name) {

@@ -32,12 +32,11 @@ fn first_match(table: &RandomTable, cells: &[u8]) -> u8 {
     let mut cases =
         table.transitions.iter().flat_map(|entries| bindings().map(move |b| (entries, b)));
     let outcome = cases.find_map(|(entries, binding)| {
+        let is_bound = |entry| entries.iter().filter(|&&other| other == entry).count() > 1;
         let condition = |&entry: &TableEntry| {
             move |state: u8| match entry {
                 TableEntry::State(own) => state == own,
-                TableEntry::Variable(n)
-                    if entries.iter().filter(|&&other| other == entry).count() > 1 =>
-                {
+                TableEntry::Variable(n) if is_bound(entry) => {
                     state == table.variables[n][binding[n]]
                 }
                 TableEntry::Variable(n) => table.variables[n].contains(&state),
@@ -45,21 +44,15 @@ fn first_match(table: &RandomTable, cells: &[u8]) -> u8 {
             }
         };
         let conditions: Vec<_> = entries[..cells.len()].iter().map(condition).collect();
-        let fits = |(turn, stride): (usize, &usize)| {
-            (0..ring.len()).all(|n| {
-                conditions[1 + n](ring[(stride * n + turn * ring.len() / turns) % ring.len()])
-            })
+        let fits = |turn: usize, stride: usize| {
+            let place = |n| (stride * n + turn * ring.len() / turns) % ring.len();
+            (0..ring.len()).all(|n| conditions[1 + n](ring[place(n)]))
         };
+        let mut free: Vec<_> = conditions[1..].iter().map(|c| c as &dyn Fn(u8) -> bool).collect();
         let matches = conditions[0](cells[0])
             && match name {
-                "permute" => {
-                    let mut free: Vec<_> =
-                        conditions[1..].iter().map(|c| c as &dyn Fn(u8) -> bool).collect();
-                    can_pair(ring, &mut free)
-                }
-                _ => (0..turns)
-                    .flat_map(|turn| strides.iter().map(move |stride| (turn, stride)))
-                    .any(fits),
+                "permute" => can_pair(ring, &mut free),
+                _ => (0..turns).any(|turn| strides.iter().any(|&stride| fits(turn, stride))),
             };
         matches.then(|| match entries[cells.len()] {
             TableEntry::Variable(n) => table.variables[n][binding[n]],
@@ -216,10 +209,8 @@ fn the_nearest_table_of_a_name_is_taken_and_no_name_leaves_its_folders() {
         .with_folder(&root.path().join("far"))
         .with_folder_of(&root.path().join("near/a.rle"));
     let states = |name: &str| parse(name, &tables).map(|rule| rule.states());
-    assert_eq!(
-        ["A", "a", "B-1", "Worms", "WireWorld", "Life", "W110"].map(states),
-        [4, 4, 6, 7, 9, 2, 2].map(Ok)
-    );
+    let names = ["A", "a", "B-1", "Worms", "WireWorld", "Life", "W110"];
+    assert_eq!(names.map(states), [4, 4, 6, 7, 9, 2, 2].map(Ok));
     let own =
         tables.clone().with_embedded(RuleFile::within_text(1, &with_states(3).replace('X', "A")));
     assert_eq!(parse("A", &own).unwrap().states(), 3);

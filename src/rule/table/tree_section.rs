@@ -34,9 +34,8 @@ impl TreeParser {
     }
 
     fn parse_node(&mut self, line: &str) -> Parsed<()> {
-        let (Some(states), Some(neighbours), Some(_)) =
-            (self.states, self.neighbours, self.node_count)
-        else {
+        let header = (self.states, self.neighbours, self.node_count);
+        let (Some(states), Some(neighbours), Some(_)) = header else {
             return Err("num_states, num_neighbors and num_nodes must come first".into());
         };
         let mut words = line.split_whitespace();
