@@ -2,7 +2,7 @@
 
 use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
-use crate::rule::{Family, Marks, NeighbourStates, Neighbourhood, Rule};
+use crate::rule::{Family, Marked, Marks, NeighbourStates, Neighbourhood, Rule};
 
 /// Advances `cells`, which are at `generation`, by a number of `generations`.
 pub(crate) fn run(cells: &Cells, rule: &Rule, generation: u64, generations: u64) -> Cells {
@@ -16,11 +16,10 @@ pub(crate) fn run(cells: &Cells, rule: &Rule, generation: u64, generations: u64)
 /// Advances `cells`, which are at `generation`, by one generation.
 pub(crate) fn step(cells: &Cells, rule: &Rule, generation: u64) -> Cells {
     let area = area_to_step(cells, rule);
-    let board =
-        Board::new(rule, area.expanded(Point::splat(rule.range().into())), |cell| cells.get(cell));
-    area.cells()
-        .map(|cell| (cell, next_state(rule, generation, cell, |at| board.get(at))))
-        .collect()
+    let with_neighbours = area.expanded(Point::splat(rule.range().into()));
+    let board = Board::new(rule, with_neighbours, |cell| cells.get(cell));
+    let next = |cell| next_state(rule, generation, cell, |at| board.get(at));
+    area.cells().map(|cell| (cell, next(cell))).collect()
 }
 
 /// The next state of one cell, given the `state` of any cell near it.
@@ -32,14 +31,10 @@ pub(crate) fn next_state(
 ) -> u8 {
     let lives = match rule.family() {
         Family::Local(local) => local.lives_as_stored(arrangement(cell, &state), generation),
-        Family::Marked(marked) => {
-            let lives =
-                marked.base.lives_as_stored(arrangement(cell, |at| state(at) % 2), generation);
-            return Marks::next(
-                state(cell),
-                lives,
-                neighbour_states(marked.base.neighbourhood(), cell, state),
-            );
+        Family::Marked(Marked { base, .. }) => {
+            let lives = base.lives_as_stored(arrangement(cell, |at| state(at) % 2), generation);
+            let seen = neighbour_states(base.neighbourhood(), cell, &state);
+            return Marks::next(state(cell), lives, seen);
         }
         Family::Table(table) => return table.lookup.next(|offset| state(cell + offset)),
         Family::LargerThanLife(_) => {
@@ -50,7 +45,7 @@ pub(crate) fn next_state(
     aged(rule, state(cell), lives)
 }
 
-/// A cell's next state under Larger than Life, given its `state` and its count of [`neighbours`].
+/// A cell's next state under Larger than Life, given its `state` and its [`neighbour_count`].
 pub(crate) fn next_by_count(rule: &Rule, generation: u64, state: u8, count: i64) -> u8 {
     let ltl = rule.ltl().expect("the rule has a range");
     let background = rule.background();
@@ -121,11 +116,9 @@ fn arrangement(cell: Point, state: impl Fn(Point) -> u8) -> u16 {
 fn area_to_step(cells: &Cells, rule: &Rule) -> Rect {
     let grid = Rect::centred(rule.topology().size());
     let reach = cells.bounds().unwrap_or(grid).expanded(Point::splat(rule.range().into()));
-    let bounded = grid.size().cmpgt(Point::ZERO);
-    Rect::new(
-        Point::select(bounded, grid.min(), reach.min()),
-        Point::select(bounded, grid.size(), reach.size()),
-    )
+    let bounded = rule.topology().bounded_axes();
+    let min = Point::select(bounded, grid.min(), reach.min());
+    Rect::new(min, Point::select(bounded, grid.size(), reach.size()))
 }
 
 /// A byte for each cell of a rectangle. Beyond the grid's edges it holds the cells joined to them.
