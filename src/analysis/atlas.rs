@@ -11,7 +11,7 @@ use super::watched_run::WatchedRun;
 use crate::engine::{AtlasGrid, Density, EngineError, NamedSymmetry, SoupSeries, Universe};
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
-use crate::rule::{Family, Rule, Topology, Transition};
+use crate::rule::{Rule, Topology, Transition};
 
 const MAX_RULES: usize = 64;
 /// Limits within which most small patterns settle in Life. Each rule takes a few hundredths of a
@@ -33,7 +33,6 @@ impl AtlasRuleSet {
     /// Lists the rules, with `rule` itself first. All are on the unbounded plane and have no marks.
     pub fn rules(self, rule: &Rule) -> Result<Vec<Rule>, &'static str> {
         let centre = rule.unmarked().with_topology(Topology::UNBOUNDED).ok();
-        let centre = centre.filter(|rule| matches!(rule.family(), Family::Local(_)));
         let (centre, local) = centre
             .zip(rule.local())
             .ok_or("an atlas takes a two-state or Generations rule on the 3×3 neighbourhood")?;

@@ -6,7 +6,8 @@ use crate::reference;
 use crate::rule::{LargerThanLife, Marks, Rule, WALL};
 
 /// Cells that are not dead, with their states, in reading order.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, derive_more::Deref)]
+#[deref(forward)]
 pub(crate) struct CellList(Vec<(Point, u8)>);
 
 impl FromIterator<(Point, u8)> for CellList {
@@ -19,14 +20,6 @@ impl From<Vec<(Point, u8)>> for CellList {
     fn from(mut cells: Vec<(Point, u8)>) -> Self {
         cells.sort_by_key(|(cell, _)| (cell.y, cell.x));
         Self(cells)
-    }
-}
-
-impl std::ops::Deref for CellList {
-    type Target = [(Point, u8)];
-
-    fn deref(&self) -> &Self::Target {
-        &self.0
     }
 }
 

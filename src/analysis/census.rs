@@ -138,9 +138,9 @@ fn census_over(
 
     let mut rows: Vec<CensusRow> = found.into_values().collect();
     rows.sort_by_key(|row| std::cmp::Reverse(row.places.len()));
-    rows.extend(
-        (!unclassified.is_empty()).then_some(CensusRow { class: None, places: unclassified }),
-    );
+    if !unclassified.is_empty() {
+        rows.push(CensusRow { class: None, places: unclassified });
+    }
     Ok(Census { generation, rows })
 }
 

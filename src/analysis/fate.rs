@@ -19,7 +19,7 @@ use crate::rule::Topology;
 const FIRST_CHECK: u64 = 256;
 /// The largest multiple of the population's growth period that is tried as a pattern's period.
 const MAX_PERIOD_MULTIPLE: usize = 8;
-/// The lowest population at which a pattern can count as exploded.
+/// The population above which a pattern can count as exploded.
 const EXPLODED_POPULATION: u64 = 100_000;
 /// The factor by which a pattern must also have grown to count as exploded.
 const EXPLODED_FACTOR: u64 = 16;
@@ -136,11 +136,9 @@ pub(super) fn find_fate(
     loop {
         let elapsed = run.elapsed() as u64;
         progress.report(elapsed, last)?;
-        let (end, tiles_stepped) = if elapsed < limit.generations {
-            (limit.generations, u64::MAX)
-        } else {
-            (last, QUICK_TILES)
-        };
+        let is_extra = elapsed >= limit.generations;
+        let end = if is_extra { last } else { limit.generations };
+        let tiles_stepped = if is_extra { QUICK_TILES } else { u64::MAX };
         let generations = FIRST_CHECK.max(2 * elapsed).min(end).min(last);
         let limits = SettleLimits { generations, population, tiles_stepped };
         match settle(&mut run, &mut classifier, limits, progress)? {

@@ -268,12 +268,11 @@ impl fmt::Display for Identity {
                 write!(f, "unknown: no repeat by generation {generation}")
             }
             Self::Repeats { cycle, from, settles_first, apgcode, name, rotor } => {
-                let Point { x, y } = cycle.displacement;
+                let Cycle { period, displacement: Point { x, y } } = *cycle;
                 let parts = [
                     Some(self.kind().to_owned()),
                     settles_first.then(|| format!("from generation {from}")),
-                    (cycle.kind() != ObjectKind::StillLife)
-                        .then(|| format!("period {}", cycle.period)),
+                    (cycle.kind() != ObjectKind::StillLife).then(|| format!("period {period}")),
                     cycle.speed().map(|speed| format!("{speed}, moves ({x}, {y})")),
                     rotor.as_ref().map(|rotor| {
                         format!("heat {:.1}, volatility {:.2}", rotor.heat(), rotor.volatility())

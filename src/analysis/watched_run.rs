@@ -121,10 +121,8 @@ impl WatchedRun {
 
     /// The number of tiles that the sparse plane has stepped, or `None` if the run is in an engine.
     pub fn tiles_stepped(&self) -> Option<u64> {
-        match &self.backend {
-            RunBackend::SparsePlane(plane) => Some(plane.tiles_stepped()),
-            RunBackend::Universe(_) => None,
-        }
+        let RunBackend::SparsePlane(plane) = &self.backend else { return None };
+        Some(plane.tiles_stepped())
     }
 
     pub fn cells(&self, progress: &Progress) -> Result<CellList, EngineError> {

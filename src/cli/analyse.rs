@@ -23,14 +23,8 @@ pub(super) fn print_object(class: Option<&ObjectClass>, count: u64) -> Result<()
 }
 
 fn fate_json(identity: &Identity) -> Value {
-    let fate = match identity {
-        Identity::Unknown { fate, .. } => fate.as_ref(),
-        _ => None,
-    };
-    let cycle = match fate {
-        Some(Fate::Makes { cycle, .. }) => Some(cycle),
-        _ => None,
-    };
+    let fate = if let Identity::Unknown { fate, .. } = identity { fate.as_ref() } else { None };
+    let cycle = if let Some(Fate::Makes { cycle, .. }) = fate { Some(cycle) } else { None };
     let [emits, leaves] = [true, false].map(|ships| {
         let objects = fate.into_iter().flat_map(|fate| fate.objects(ships));
         objects.map(|(class, count)| object_json(Some(class), *count)).collect::<Vec<_>>()

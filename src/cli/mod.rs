@@ -1,4 +1,7 @@
 //! The command line: its arguments, and the subcommands that need no window.
+//!
+//! `args.rs` is the grammar. Several subcommands share the flags of `scene.rs`, which `load.rs`
+//! turns into cells, and those of `device.rs`. They all print through `terminal.rs`.
 
 mod analyse;
 mod args;

@@ -1,6 +1,6 @@
 //! `lifescope render`, which draws a pattern or a rule atlas as a picture or a clip.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::args::{AtlasArg, ColourArgs, RenderArgs};
 use super::terminal::{self, BadInput, cannot_write, with_bar};
@@ -35,7 +35,7 @@ pub(super) fn render(arguments: &RenderArgs) -> Result<()> {
     terminal::catch_interrupts();
     let ColourArgs { palette, mode } = arguments.colours;
     let to_show = |view| size_to_show(view, start.rule.lattice(), DEFAULT_SIDE.into());
-    let order = ExportRequest {
+    let request = ExportRequest {
         framing: arguments.view.map_or(Framing::Whole, Framing::Cells),
         size: arguments.image.or(arguments.view.map(to_show)).unwrap_or(DEFAULT_SIZE),
         look: Look {
@@ -52,8 +52,8 @@ pub(super) fn render(arguments: &RenderArgs) -> Result<()> {
         labels: if arguments.labels { loaded.info.labels() } else { Vec::new() },
     };
     match arguments.atlas {
-        None => render_pattern(arguments, universe, order, format),
-        Some(rules) => render_atlas(arguments, universe, &order, format, rules),
+        None => render_pattern(arguments, universe, request, format),
+        Some(rules) => render_atlas(arguments, universe, &request, format, rules),
     }
 }
 
@@ -74,7 +74,7 @@ fn output(arguments: &RenderArgs) -> Result<(ExportFormat, Option<Clip>)> {
             ("ride", arguments.ride),
         ];
         if let Some((flag, _)) = flags.into_iter().find(|&(_, is_given)| is_given) {
-            return Err(anyhow!("--{flag} needs an --output that ends in .gif, .mp4 or .webm"));
+            bail!("--{flag} needs an --output that ends in .gif, .mp4 or .webm");
         }
         return Ok((format, None));
     }
@@ -106,29 +106,30 @@ fn ride(universe: &Universe) -> Result<Ride> {
 fn render_pattern(
     arguments: &RenderArgs,
     universe: Universe,
-    order: ExportRequest,
+    request: ExportRequest,
     format: ExportFormat,
 ) -> Result<()> {
-    let has_trails = order.clip.is_some() && order.look.mode == Mode::Trails;
-    let plan =
-        with_bar("running", |progress| PreparedExport::prepare(universe, order, format, progress))?;
-    if has_trails && arguments.generations.is_none() && plan.missing_lead_in() > 0 {
-        let generations = plan.missing_lead_in();
+    let has_trails = request.clip.is_some() && request.look.mode == Mode::Trails;
+    let prepare = |progress: &_| PreparedExport::prepare(universe, request, format, progress);
+    let export = with_bar("running", prepare)?;
+    if has_trails && arguments.generations.is_none() && export.missing_lead_in() > 0 {
+        let generations = export.missing_lead_in();
         terminal::note(format_args!(
             "note: the first frame has no past to leave trails; --generations {generations} starts with them in place"
         ));
     }
-    with_bar("drawing", |progress| plan.write(&arguments.output, progress))
+    with_bar("drawing", |progress| export.write(&arguments.output, progress))
         .with_context(|| cannot_write(&arguments.output))
 }
 
 fn render_atlas(
     arguments: &RenderArgs,
     mut universe: Universe,
-    order: &ExportRequest,
+    request: &ExportRequest,
     format: ExportFormat,
     rules: AtlasArg,
 ) -> Result<()> {
+    let ExportRequest { size, look, first_generation, clip, .. } = *request;
     let seed = arguments.scene.seed.unwrap_or(0);
     let path = &arguments.output;
     let rule_set = match rules {
@@ -139,21 +140,19 @@ fn render_atlas(
     let mut capture = with_bar("sorting the rules", |progress| -> Result<_, EngineError> {
         let bounds = universe.extent()?.bounds;
         let sample = AtlasSample::from_universe(&universe, bounds, progress)?;
-        let sample = sample.unwrap_or(AtlasSample {
-            generation: universe.generation(),
-            ..AtlasSample::soup(seed)
-        });
+        let generation = universe.generation();
+        let sample = sample.unwrap_or(AtlasSample { generation, ..AtlasSample::soup(seed) });
         let gpu = &universe.engines().gpu_engine()?.gpu;
-        AtlasCapture::new(gpu, rules, &sample, order.size, order.look, progress)
+        AtlasCapture::new(gpu, rules, &sample, size, look, progress)
     })?;
-    with_bar("drawing", |progress| match order.clip {
+    with_bar("drawing", |progress| match clip {
         Some(clip) => {
             let frame = |generation, progress: &Progress| capture.image_at(generation, progress);
-            write_clip(path, format, order.size, (clip, order.first_generation), progress, frame)
+            write_clip(path, format, size, (clip, first_generation), progress, frame)
         }
         None => {
-            let image = capture.image_at(order.first_generation, progress)?;
-            write_png(path, order.size, progress, |tile| Ok(image.cropped(tile)))
+            let image = capture.image_at(first_generation, progress)?;
+            write_png(path, size, progress, |tile| Ok(image.cropped(tile)))
         }
     })
     .with_context(|| cannot_write(path))

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
 
 use super::analyse::{object_json, print_object};
@@ -27,17 +27,15 @@ impl SearchArgs {
     }
 
     fn spec(&self) -> Result<SearchSpec> {
-        if self.json && self.prints_stats() {
-            bail!("--json and --stats - cannot share standard output");
-        }
+        let shares_stdout = self.json && self.prints_stats();
+        ensure!(!shares_stdout, "--json and --stats - cannot share standard output");
         let size = self.soup_size.map(|size| size.0);
         let max = SoupSeries::MAX_SIDE;
         let fits = size.is_none_or(|size| size.max_element() <= max);
         ensure!(fits, "--soup-size is at most {max}x{max}");
         let rule = Rule::parse_on(&self.rule, Topology::UNBOUNDED, &TableSources::usual())?;
-        if rule.topology() != Topology::UNBOUNDED {
-            bail!("a search runs on the unbounded plane; leave the grid out of --rule");
-        }
+        let is_unbounded = rule.topology() == Topology::UNBOUNDED;
+        ensure!(is_unbounded, "a search runs on the unbounded plane; leave the grid out of --rule");
         let series = SoupSeries::new(self.seed, self.random, self.symmetry, size);
         SearchSpec::new(&rule, series).map_err(|reason| anyhow!(reason))
     }
@@ -170,9 +168,8 @@ fn print(spec: &SearchSpec, findings: &SearchFindings, seconds: f64) -> Result<(
         for_each_soup(objects as f64),
     ))?;
     findings.finds().iter().try_for_each(|find| print_object(Some(&find.class), find.count))?;
-    for (SoupCount { count, first }, verb) in
-        [(exploded, "exploded"), (unsettled, "did not settle")]
-    {
+    let failures = [(exploded, "exploded"), (unsettled, "did not settle")];
+    for (SoupCount { count, first }, verb) in failures {
         if let Some(first) = first {
             terminal::print(format_args!("{count} {verb}, the first being soup {first}"))?;
         }

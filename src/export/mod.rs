@@ -1,8 +1,8 @@
 //! Writes images and clips of a pattern to files, for both `lifescope render` and the window.
 //!
-//! An [`Order`] says what to show. [`Plan`] finds the first frame and the camera for it, and then
-//! draws each image with `capture.rs`. A still image is written by `tiled_png.rs`, and a clip by
-//! `recording.rs`, as a GIF or a video. The atlas of rules has its own capture and layout.
+//! An [`ExportRequest`] says what to show. [`PreparedExport`] finds the first frame and its camera,
+//! and then draws each image with `capture.rs`. A still image is written by `tiled_png.rs`, and a
+//! clip by `recording.rs`, as a GIF or a video. The atlas of rules has its own capture and layout.
 
 mod atlas_capture;
 mod atlas_sheet;

@@ -65,8 +65,8 @@ impl PreparedExport {
 
     /// How many generations of the first frame's lead-in are missing, because the run starts later.
     pub fn missing_lead_in(&self) -> u64 {
-        self.lead_in
-            .saturating_sub(self.request.first_generation - self.capture.universe.generation())
+        let available = self.request.first_generation - self.capture.universe.generation();
+        self.lead_in.saturating_sub(available)
     }
 
     pub fn write(self, path: &Path, progress: &Progress) -> Result<()> {
@@ -99,9 +99,8 @@ fn with_closed_loop(
 
 /// How far the camera has moved with a spaceship between the first frame and `generation`.
 fn ride_displacement(request: &ExportRequest, generation: u64) -> Position {
-    request
-        .ride
-        .map_or(Position::default(), |ride| ride.displacement(request.first_generation, generation))
+    let Some(ride) = request.ride else { return Position::default() };
+    ride.displacement(request.first_generation, generation)
 }
 
 fn write_still(
@@ -111,6 +110,7 @@ fn write_still(
     path: &Path,
     progress: &Progress,
 ) -> Result<()> {
+    let generation = request.first_generation;
     let whole = Rect::new(Point::ZERO, camera.viewport.as_i64vec2());
     let lead_in = request.look.mode.lead_in();
     let has_tiles = whole.size().max_element() > TILE_SIDE;
@@ -122,12 +122,7 @@ fn write_still(
     if has_tiles && camera.zoom() < 1.0 {
         let size = whole.size().min(Point::splat(TILE_SIDE));
         let middle = Rect::centred(size).translated(whole.size() / 2);
-        capture.image_at(
-            request.first_generation,
-            lead_in,
-            |_| camera.cropped(middle),
-            unreported,
-        )?;
+        capture.image_at(generation, lead_in, |_| camera.cropped(middle), unreported)?;
     }
     let lender = std::mem::replace(&mut capture.rasteriser, Rasteriser::new(&capture.gpu));
     capture.rasteriser.borrow_levels(&lender);
@@ -137,7 +132,7 @@ fn write_still(
             capture.universe.replace(past, unreported)?;
             capture.rasteriser.forget();
         }
-        capture.image_at(request.first_generation, lead_in, |_| camera.cropped(tile), unreported)
+        capture.image_at(generation, lead_in, |_| camera.cropped(tile), unreported)
     })
 }
 
@@ -172,9 +167,8 @@ fn bounds_of_all_frames(
     request: &ExportRequest,
     progress: &Progress,
 ) -> Result<Rect, EngineError> {
-    let generations = request.clip.map_or(Ok(vec![request.first_generation]), |clip| {
-        clip.generations(request.first_generation)
-    })?;
+    let first = request.first_generation;
+    let generations = request.clip.map_or(Ok(vec![first]), |clip| clip.generations(first))?;
     let mut bounds = Vec::new();
     if generations == [universe.generation()] {
         bounds.extend(universe.extent()?.bounds);

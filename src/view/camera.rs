@@ -131,10 +131,10 @@ impl Camera {
 
     /// Shows all of `rect`. A zoom of 2 or more is rounded down to whole pixels a cell.
     pub fn fit(&mut self, rect: Rect) {
-        let zoom = self.zoom_to_fit(rect);
-        self.zoom = if zoom >= 2.0 { zoom.floor() } else { zoom };
+        self.zoom = self.zoom_to_fit(rect);
         self.look_at(Position::middle_of(rect));
-        if zoom >= 2.0 {
+        if self.zoom >= 2.0 {
+            self.zoom = self.zoom.floor();
             self.align();
         }
     }

@@ -62,7 +62,7 @@ pub(super) struct ColourSources<'a> {
     pub pairs: TexelPairs<'a>,
     pub memories: Option<&'a Buffer>,
     pub levels: &'a Buffer,
-    /// The cells that the rule's grid has, with any copies of it.
+    /// The rectangle that the rule's grid covers, together with any copies of a torus.
     pub extent: Rect,
 }
 
@@ -93,11 +93,8 @@ impl ColourPass {
 
         let palette = if other.is_some() { look.palette } else { look.palette_for(rule) };
         let [same, only_here, only_there] = palette.comparison_colours();
-        let categories = if other.is_some() {
-            [same, only_here, only_there, same]
-        } else {
-            palette.activity_colours()
-        };
+        let comparison = [same, only_here, only_there, same];
+        let categories = if other.is_some() { comparison } else { palette.activity_colours() };
         let mut states = [[0.0; 4]; 256];
         states[..rule.states().into()].copy_from_slice(&look.colours_and_tones(rule));
         let colouring = gpu.uniform(&ColouringUniform {

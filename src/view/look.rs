@@ -60,10 +60,8 @@ impl Look {
 
     /// The palette that the rule's dead and live cells are drawn in.
     pub fn palette_for(self, rule: &Rule) -> Palette {
-        match self.colours_of(rule) {
-            Some(colours) => Palette::between(Colour(colours[0]), Colour(colours[1])),
-            None => self.palette,
-        }
+        let Some(colours) = self.colours_of(rule) else { return self.palette };
+        Palette::between(Colour(colours[0]), Colour(colours[1]))
     }
 
     /// Each state's red, green and blue, followed by `fourth(state)` in place of alpha.

@@ -49,7 +49,7 @@ mirror! {
 }
 
 pub(super) struct ModeMemory {
-    pub mode: Mode,
+    mode: Mode,
     /// A [`TexelMemory`] for each slot of the texels' buffer.
     pub memories: Buffer,
     level: u32,
@@ -75,15 +75,10 @@ impl ModeMemory {
         generation: u64,
         before: Option<Self>,
     ) -> Result<Self, GpuError> {
-        let earlier = match before {
-            Some(before) if mode == Mode::Activity && before.can_go_on(mode, generation) => {
-                if before.samples > 0 {
-                    Some(before.into())
-                } else {
-                    before.earlier
-                }
-            }
-            _ => None,
+        let can_inherit = |old: &Self| mode == Mode::Activity && old.can_go_on(mode, generation);
+        let earlier = match before.filter(can_inherit) {
+            Some(before) if before.samples == 0 => before.earlier,
+            before => before.map(Box::new),
         };
         let slots = texels.capacity.element_product() as u64;
         Ok(Self {
@@ -182,8 +177,7 @@ impl ModeMemory {
         });
         let earlier = self.earlier.as_deref();
         let mapping = earlier.and_then(|earlier| earlier.inheritance(in_view, self.level));
-        let (inheritance, earlier_layer) =
-            mapping.unwrap_or((Zeroable::zeroed(), Zeroable::zeroed()));
+        let (inheritance, earlier_layer) = mapping.unwrap_or(Zeroable::zeroed());
         let call = gpu.kernel(&REMEMBER, "main").bind([
             ("layer", &texels.uniform),
             ("now", &sample),

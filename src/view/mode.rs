@@ -1,17 +1,10 @@
 //! The colour modes.
 
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
 /// What the colours say about the cells. The numbers match those in `shaders/view/modes.wgsl`.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    clap::ValueEnum,
-    serde::Serialize,
-    serde::Deserialize,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Mode {
     /// Alive or dead; zoomed out, how crowded it is

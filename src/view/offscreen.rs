@@ -46,14 +46,11 @@ impl Offscreen {
         let stride = size.width.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / 4);
         let buffer = self.gpu.storage("pixels", u64::from(4 * stride * STRIP_ROWS))?;
         let is_bgra = self.texture.format().remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm;
+        let bytes_per_row = Some(4 * stride);
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
         let mut pixels = Vec::new();
         for y in (0..size.height).step_by(STRIP_ROWS as usize) {
             let rows = STRIP_ROWS.min(size.height - y);
-            let layout = wgpu::TexelCopyBufferLayout {
-                offset: 0,
-                bytes_per_row: Some(4 * stride),
-                rows_per_image: None,
-            };
             let mut encoder = self.gpu.encoder();
             let origin = wgpu::Origin3d { x: 0, y, z: 0 };
             let from = wgpu::TexelCopyTextureInfo { origin, ..self.texture.as_image_copy() };

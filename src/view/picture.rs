@@ -5,7 +5,7 @@ use crate::geometry::{Point, Rect};
 
 /// The margin for panning, in texels. A picture has one to two margins beyond each edge.
 const MARGIN: i64 = 32;
-/// The coarsest level, at which the plane is four texels wide. A full margin would overflow `i64`.
+/// The coarsest level, at which the plane is four texels wide.
 const MAX_LEVEL: u32 = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +27,7 @@ impl PictureRequest {
     /// texels, and the last picture covers the view until the next has come.
     pub fn with_margin(camera: &Camera, look: Look) -> Self {
         let Self { cells, level, .. } = Self::exactly(camera, look);
+        // At the coarsest levels, a full margin would overflow `i64`.
         let unit = Point::splat(MARGIN << level.min(MAX_LEVEL - 8));
         let first = cells.min().div_euclid(unit) - 1;
         let size = (cells.size() + unit - 1) / unit + 3;
@@ -46,7 +47,7 @@ pub(crate) struct Picture {
     pub(super) origin: Point,
     /// A texel is 2^level cells a side.
     pub(super) level: u32,
-    /// The cells that the rule's grid has, with any copies of it.
+    /// The rectangle that the rule's grid covers, together with any copies of a torus.
     pub(super) extent: Rect,
     pub palette: Palette,
     pub(super) grid_lines: GridLines,

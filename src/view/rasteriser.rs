@@ -125,29 +125,29 @@ impl Rasteriser {
         let wanted = self.texels_for(observer, other.as_ref(), request);
         let gpu = &self.gpu;
         let in_flight = &mut self.in_flight;
-        let (mut outcome, mut share) = wanted.gather(gpu, observer, &mut self.texels, in_flight)?;
+        let (mut status, mut share) = wanted.gather(gpu, observer, &mut self.texels, in_flight)?;
         match other {
-            Some(other) if outcome == TexelStatus::Current => {
-                (outcome, share) = wanted.gather(gpu, &other, &mut self.other, in_flight)?;
+            Some(other) if status == TexelStatus::Current => {
+                (status, share) = wanted.gather(gpu, &other, &mut self.other, in_flight)?;
             }
             Some(_) => {}
             None => self.other = None,
         }
         // Texels of two generations would differ where the patterns do not.
-        if outcome == TexelStatus::Lagging && is_compared {
-            outcome = TexelStatus::Unfinished;
+        if status == TexelStatus::Lagging && is_compared {
+            status = TexelStatus::Unfinished;
         }
-        if let TexelStatus::Current | TexelStatus::Lagging = outcome {
-            self.update_levels_and_memory(observer.generation, request, outcome)?;
+        if let TexelStatus::Current | TexelStatus::Lagging = status {
+            self.update_levels_and_memory(observer.generation, request, status)?;
         }
-        Ok((outcome, share))
+        Ok((status, share))
     }
 
     fn update_levels_and_memory(
         &mut self,
         generation: u64,
         request: PictureRequest,
-        outcome: TexelStatus,
+        status: TexelStatus,
     ) -> Result<(), GpuError> {
         let gpu = &self.gpu;
         let texels = self.texels.as_ref().expect("the texels have been gathered");
@@ -158,7 +158,7 @@ impl Rasteriser {
             Some(version) if is_relative => levels.fit(gpu, texels, version, request.cells)?,
             _ => levels.forget(),
         }
-        if outcome == TexelStatus::Current {
+        if status == TexelStatus::Current {
             let mode = request.look.mode;
             self.memory = match self.memory.take() {
                 _ if mode == Mode::Plain || self.other.is_some() => None,
@@ -185,7 +185,7 @@ impl Rasteriser {
         Ok(())
     }
 
-    /// Chooses a picture's texels: of the requested level, or the next that the GPU has room for.
+    /// Chooses a picture's texels: of the requested level, or the first coarser one that fits.
     fn texels_for(
         &self,
         observer: &Observer,
@@ -294,11 +294,11 @@ impl TexelRequest {
         let Some(share) = observer.gather(gpu, texels, window, in_flight)? else {
             return Ok((TexelStatus::Expired, 0.0));
         };
-        let outcome = match texels.version() {
+        let status = match texels.version() {
             None => TexelStatus::Unfinished,
             Some(version) if version != observer.version => TexelStatus::Lagging,
             Some(_) => TexelStatus::Current,
         };
-        Ok((outcome, share))
+        Ok((status, share))
     }
 }

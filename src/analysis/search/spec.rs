@@ -8,7 +8,7 @@ use super::findings::Find;
 use crate::analysis::cell_list::CellList;
 use crate::engine::SoupSeries;
 use crate::pattern::{Info, Pattern};
-use crate::rule::{Family, Rule, Topology};
+use crate::rule::{Rule, Topology};
 
 /// The rule of a search and its series of soups.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,7 +22,7 @@ impl SearchSpec {
     pub fn new(rule: &Rule, series: SoupSeries) -> Result<Self, &'static str> {
         let rule = rule.unmarked().with_topology(Topology::UNBOUNDED).ok();
         let rule = rule
-            .filter(|rule| matches!(rule.family(), Family::Local(_)))
+            .filter(|rule| rule.local().is_some())
             .ok_or("a search takes a two-state or Generations rule on the 3×3 neighbourhood")?;
         Ok(Self { rule, series })
     }

@@ -88,11 +88,8 @@ fn the_same_seed_gives_the_same_census_on_the_gpu_and_the_cpu() {
         let (gpu_endings, on_gpu) = search(&spec, Some(&Gpu::for_tests()), soups);
         let (cpu_endings, on_cpu) = search(&spec, None, soups);
         assert_eq!(gpu_endings, cpu_endings, "{text}");
-        assert_eq!(
-            (counts(&on_gpu), on_gpu.longest_lived),
-            (counts(&on_cpu), on_cpu.longest_lived),
-            "{text}"
-        );
+        assert_eq!(counts(&on_gpu), counts(&on_cpu), "{text}");
+        assert_eq!(on_gpu.longest_lived, on_cpu.longest_lived, "{text}");
     }
 }
 

@@ -127,11 +127,11 @@ fn measure(engines: &Engines, cases: &[BenchCase]) -> Result<Vec<Measurement>> {
         }
         Ok(())
     })?;
-    let measurement =
-        |((soup, times), &(name, _, side, generations)): ((Snapshot, _), &BenchCase)| {
-            Measurement::new(name, &soup.rule, side, generations, median(times))
-        };
-    Ok(runs.into_iter().zip(cases).map(measurement).collect())
+    let mut measurements = Vec::new();
+    for ((soup, times), &(name, _, side, generations)) in runs.into_iter().zip(cases) {
+        measurements.push(Measurement::new(name, &soup.rule, side, generations, median(times)));
+    }
+    Ok(measurements)
 }
 
 fn textbook(engine: &GpuEngine) -> Result<Measurement> {

@@ -213,14 +213,9 @@ fn a_lone_glider_shows_on_a_huge_grid_until_it_is_erased() {
 #[test]
 fn all_engines_give_the_same_pictures() {
     let cells = random_cells(&rule("345/2/4"), 4);
-    let views = [
-        (0, Mode::Plain),
-        (0, Mode::Activity),
-        (1, Mode::Trails),
-        (2, Mode::Age),
-        (5, Mode::Plain),
-    ];
-    for (level, mode) in views {
+    for (level, mode) in
+        [(0, Mode::Plain), (0, Mode::Activity), (1, Mode::Trails), (2, Mode::Age), (5, Mode::Plain)]
+    {
         let [on_the_gpu, on_the_cpu, in_hashlife] = EVERY_ENGINE.map(|choice| {
             let mut universe = universe_on(engines(choice), "345/2/4", &cells);
             let mut view = TestView::new(0.5_f64.powi(level), mode);
@@ -313,15 +308,15 @@ fn age_dims_a_block_and_trails_keep_a_blinkers_dead_ends() {
 fn activity_tells_ash_oscillators_and_chaos_apart_at_any_zoom_and_speed() {
     let views = [(1.0, 1, 24), (1.0 / 16.0, 1, 320), (1.0 / 16.0, 31, 320)];
     let on_each = |view| EVERY_ENGINE.map(|choice| (view, choice));
+    let objects = [
+        ("2o$2o!", -1, 0),
+        ("3o!", 0, 0),
+        ("b2o$2o$bo!", 1, 0),
+        ("2bo4bo$2ob4ob2o$2bo4bo!", -1, -1),
+    ];
     for ((zoom, stride, spacing), choice) in views.into_iter().flat_map(on_each) {
-        let objects = [
-            ("2o$2o!", -1, 0),
-            ("3o!", 0, 0),
-            ("b2o$2o$bo!", 1, 0),
-            ("2bo4bo$2ob4ob2o$2bo4bo!", -1, -1),
-        ];
-        let placed =
-            objects.map(|(text, x, y)| cells_of(text, (x * spacing + 3, y * spacing + 5)).to_vec());
+        let place = |x: i64, y: i64| (x * spacing + 3, y * spacing + 5);
+        let placed = objects.map(|(text, x, y)| cells_of(text, place(x, y)).to_vec());
         let mut universe = gpu_universe("B3/S23", &placed.into_iter().flatten().collect());
         universe.choose_engine(choice, &no_progress()).unwrap();
         let mut view = TestView::new(zoom, Mode::Activity);
@@ -330,18 +325,13 @@ fn activity_tells_ash_oscillators_and_chaos_apart_at_any_zoom_and_speed() {
         let image = view.render(&mut universe);
         // The kind of activity that the brightest pixel near an object shows.
         let kind_near = |x: i64, y: i64| {
+            let (x, y) = place(x, y);
             let around = Rect::centred(Point::splat(10)).cells().map(|cell| cell * spacing / 24);
-            let colours = around.map(|cell| {
-                view.colour_of(&image, x * spacing + 3 + cell.x, y * spacing + 5 + cell.y)
-            });
-            let [red, green, blue] =
-                colours.max_by_key(|colour| colour.iter().max().copied()).unwrap();
-            if red > green {
-                "chaotic"
-            } else if green > blue {
-                "oscillating"
-            } else {
-                "still"
+            let colours = around.map(|cell| view.colour_of(&image, x + cell.x, y + cell.y));
+            match colours.max_by_key(|colour| colour.iter().max().copied()).unwrap() {
+                [red, green, _] if red > green => "chaotic",
+                [_, green, blue] if green > blue => "oscillating",
+                _ => "still",
             }
         };
         let found = [kind_near(-1, 0), kind_near(1, 0)];
