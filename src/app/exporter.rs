@@ -15,32 +15,32 @@ use crate::progress::Progress;
 /// path, and the simulation gives its cells. Then a background job writes the file.
 #[derive(Default)]
 pub(super) struct Exporter {
-    ordered: Option<(ExportRequest, ExportFormat)>,
+    requested: Option<(ExportRequest, ExportFormat)>,
     path: PathBuf,
     job: Option<BackgroundJob<Result<()>>>,
 }
 
 impl Exporter {
-    pub fn set_order(&mut self, order: ExportRequest, format: ExportFormat) {
-        self.ordered = Some((order, format));
+    pub fn set_request(&mut self, request: ExportRequest, format: ExportFormat) {
+        self.requested = Some((request, format));
     }
 
     /// Sets the file to write, and returns the command that fetches the cells of `tab`.
     pub fn set_path(&mut self, tab: TabId, path: PathBuf) -> Option<Command> {
         self.path = path;
-        let (order, _) = self.ordered.as_ref()?;
-        Some(QueryCommand::Capture { tab, lead_in: order.look.mode.lead_in() }.into())
+        let (request, _) = self.requested.as_ref()?;
+        Some(QueryCommand::Capture { tab, lead_in: request.look.mode.lead_in() }.into())
     }
 
     /// Starts the export at `generation`. `past` holds that generation's cells, or earlier ones if
     /// the colour mode needs a history.
     pub fn start(&mut self, past: Snapshot, generation: u64, engines: Engines) {
-        let Some((order, format)) = self.ordered.take() else { return };
+        let Some((request, format)) = self.requested.take() else { return };
         let path = self.path.clone();
         self.job = Some(BackgroundJob::start(move |progress| {
             let universe = Universe::restore(engines, &past, progress)?;
-            let order = ExportRequest { first_generation: generation, ..order };
-            Ok(PreparedExport::prepare(universe, order, format, progress)?.write(&path, progress))
+            let request = ExportRequest { first_generation: generation, ..request };
+            Ok(PreparedExport::prepare(universe, request, format, progress)?.write(&path, progress))
         }));
     }
 

@@ -15,7 +15,9 @@ use crate::pattern::Label;
 use crate::view::Position;
 
 /// A request from the user, which the shell carries out.
+#[derive(derive_more::From)]
 pub(super) enum Intent {
+    #[from]
     Action(Action),
     Command(Command),
     /// Opens a pattern file, or shows a folder in the Library.
@@ -38,30 +40,19 @@ pub(super) enum Intent {
     PauseAndZoomIn,
     LookAt(Position),
     GlideTo(Rect),
-    SetBrush(i64),
+    SetBrushSize(i64),
     /// Selects the pencil with this state, or the eraser for state 0.
     DrawWith(u8),
+    #[from]
     Restyle(Restyle),
     StopExportAndQuit,
     /// Ends the program although work may be lost.
     QuitAnyway,
 }
 
-impl From<Action> for Intent {
-    fn from(action: Action) -> Self {
-        Self::Action(action)
-    }
-}
-
 impl<C: Into<Command>> From<C> for Intent {
     fn from(command: C) -> Self {
         Self::Command(command.into())
-    }
-}
-
-impl From<Restyle> for Intent {
-    fn from(restyle: Restyle) -> Self {
-        Self::Restyle(restyle)
     }
 }
 

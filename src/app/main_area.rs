@@ -6,7 +6,7 @@ use super::action::Action;
 use super::atlas::Atlas;
 use super::canvas::Canvas;
 use super::intent::Intent;
-use super::panels::{ContextBar, legend};
+use super::panels::{context_bar, legend};
 use super::state::UiState;
 use crate::analysis::AtlasSample;
 use crate::editor::{Command, RuleCommand, Simulation, Status};
@@ -76,17 +76,8 @@ impl MainArea {
         if self.atlas.is_some() {
             return Vec::new();
         }
-        let canvas = &self.canvas;
-        let bar = ContextBar {
-            area: *area,
-            brush_size: canvas.brush(),
-            pencil_state: canvas.pencil_state(),
-            selection: canvas.selection(state.status),
-            aim: canvas.ghost_anchor(),
-            is_dragging: canvas.is_dragging(),
-            is_busy: simulation.busy().is_some(),
-        };
-        let mut intents = bar.show(context, state);
+        let is_busy = simulation.busy().is_some();
+        let mut intents = context_bar(context, state, *area, &self.canvas, is_busy);
         intents.extend(legend(context, state, area, simulation.frame().differences()));
         intents
     }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(super) struct Places {
     pub settings_file: Option<PathBuf>,
     pub recovery_folder: Option<PathBuf>,

@@ -13,7 +13,7 @@ use crate::view::{GridLines, Mode, Palette};
 
 const VERSION: u32 = 1;
 const MAX_RECENT_FILES: usize = 10;
-pub(super) const TEXT_SIZES: std::ops::RangeInclusive<f32> = 0.75..=3.0;
+const TEXT_SIZES: std::ops::RangeInclusive<f32> = 0.75..=3.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]

@@ -19,7 +19,7 @@ use super::keys::Keymap;
 use super::main_area::MainArea;
 use super::panels::{
     Dialog, DialogParent, Dialogs, FileChooser, FilePurpose, Messages, QuitDialog, SidePanel,
-    StatusBar, notifications, tab_strip, tool_rail, toolbar, welcome,
+    notifications, status_bar, tab_strip, tool_rail, toolbar, welcome,
 };
 use super::places::Places;
 use super::screenshot::Screenshots;
@@ -61,6 +61,7 @@ pub(super) struct Shell {
     pub full_screen: FullScreen,
     pub requests: Vec<WindowRequest>,
     keymap: Keymap,
+    places: Places,
     side_panel: SidePanel,
     files: FileChooser,
     dialogs: Dialogs,
@@ -105,7 +106,8 @@ impl Shell {
             full_screen: FullScreen::default(),
             requests: Vec::new(),
             keymap: Keymap::new(&settings.keys),
-            side_panel: SidePanel::new(places),
+            places,
+            side_panel: SidePanel::default(),
             files: FileChooser::default(),
             dialogs: Dialogs::default(),
             quitting: QuitDialog::default(),
@@ -150,21 +152,19 @@ impl Shell {
         let has_controls = self.full_screen.shows_controls(context, in_use);
 
         let status = self.simulation.status();
-        let settings = &self.settings;
-        let navigator = &self.main_area.canvas.navigator;
-        let switched_on = self
-            .main_area
-            .switched_on(status)
-            .chain(self.side_panel.switched_on())
+        let canvas = &self.main_area.canvas;
+        let switched_on = self.main_area.switched_on(status).chain(self.side_panel.switched_on());
+        let switched_on = switched_on
             .chain(status.is_doubling.then_some(Action::Doubling))
             .chain(status.compared.is_some().then_some(Action::Compare));
         let state = &UiState {
             status,
-            settings,
+            settings: &self.settings,
+            places: &self.places,
             keymap: &self.keymap,
             look: self.look,
-            camera: *navigator.camera(),
-            ride: navigator.ride(),
+            camera: *canvas.navigator.camera(),
+            ride: canvas.navigator.ride(),
             gpu: &self.gpu,
             is_exporting: self.exporter.progress().is_some(),
             switched_on: switched_on.collect(),
@@ -174,9 +174,7 @@ impl Shell {
         intents.extend(self.screenshots.take_outcome());
         if has_controls {
             intents.extend(toolbar(ui, state));
-            intents.extend(
-                StatusBar { hovered: self.main_area.canvas.hovered_cell() }.show(ui, state),
-            );
+            intents.extend(status_bar(ui, state, canvas.hovered_cell()));
             intents.extend(tool_rail(ui, state));
             intents.extend(self.side_panel.show(ui, state, &self.messages.log));
             intents.extend(tab_strip(ui, state));
@@ -191,7 +189,7 @@ impl Shell {
         }
         let export = self.exporter.progress();
         intents.extend(notifications(context, area, &mut self.messages, &self.simulation, export));
-        intents.extend(self.files.show(context, status, settings));
+        intents.extend(self.files.show(context, state));
         intents.extend(self.dialogs.show(context, state));
         intents.extend(self.quitting.show(context));
         for intent in intents {
@@ -240,16 +238,14 @@ impl Shell {
                 Event::MovementFound(cycle) => {
                     let speed = cycle.speed().unwrap_or_default();
                     messages.notice(format!("Riding along at {speed}"));
-                    self.main_area
-                        .canvas
-                        .navigator
-                        .start_riding(Ride(cycle), self.simulation.status());
+                    let navigator = &mut self.main_area.canvas.navigator;
+                    navigator.start_riding(Ride(cycle), self.simulation.status());
                 }
                 Event::CannotClose(tab, reason) => {
                     self.dialogs.open = Some(Dialog::CloseTab(tab, reason))
                 }
                 Event::WouldLose { tab, path, loss } => {
-                    self.dialogs.open = Some(Dialog::SaveWithLoss { tab, path, loss })
+                    self.dialogs.open = Some(Dialog::SaveWithLoss(tab, path, loss))
                 }
                 Event::ChooseFromArchive(archive, choices) => {
                     self.dialogs.open = Some(Dialog::Archive(archive, choices))
@@ -287,7 +283,7 @@ impl Shell {
         Ok(Self { gpu: opened.expect("reviving has opened one").gpu, simulation, ..self })
     }
 
-    /// Starts to quit. [`Request::Exit`] follows unless work would be lost.
+    /// Starts to quit. [`WindowRequest::Exit`] follows unless work would be lost.
     pub fn quit(&mut self) {
         if self.exporter.progress().is_some() {
             self.dialogs.open = Some(Dialog::QuitDuringExport);
@@ -304,13 +300,12 @@ impl Shell {
         text: Option<String>,
         command: fn(ClipboardText) -> C,
     ) {
-        match text.filter(|text| !text.trim().is_empty()) {
-            _ if self.simulation.is_copying() => {
-                self.simulation.send(command(ClipboardText::LatestCopy))
-            }
-            Some(text) => self.simulation.send(command(text.into())),
-            None => self.messages.notice("There is no text on the clipboard"),
-        }
+        let text = match text.filter(|text| !text.trim().is_empty()) {
+            _ if self.simulation.is_copying() => ClipboardText::LatestCopy,
+            Some(text) => text.into(),
+            None => return self.messages.notice("There is no text on the clipboard"),
+        };
+        self.simulation.send(command(text));
     }
 
     fn has_dialog(&self) -> bool {
@@ -360,12 +355,11 @@ impl Shell {
         match intent {
             Intent::Action(action) => self.act(action, context),
             Intent::Command(command) => {
-                if let Command::File(FileCommand::EditDescription(DescriptionEdit::Author(
-                    author,
-                ))) = &command
+                if let Command::File(FileCommand::EditDescription(edit)) = &command
+                    && let DescriptionEdit::Author(author) = edit
                 {
-                    settings.author =
-                        Some(author.trim().to_owned()).filter(|author| !author.is_empty());
+                    let author = author.trim();
+                    settings.author = (!author.is_empty()).then(|| author.to_owned());
                 }
                 self.simulation.send(command);
             }
@@ -377,13 +371,13 @@ impl Shell {
                 settings.pattern_folders.retain(|other| *other != folder)
             }
             Intent::ShowRecovered => self.side_panel.show_recovered(),
-            Intent::AddToLibrary(name) => match self.side_panel.library_folder() {
+            Intent::AddToLibrary(name) => match self.places.library_folder.clone() {
                 Some(folder) => self.simulation.send(FileCommand::AddToLibrary { folder, name }),
                 None => self.messages.error("Cannot keep it: there is no home folder"),
             },
             Intent::EditLabel(label) => self.dialogs.open = Some(Dialog::for_label(label)),
-            Intent::Export(order, format) => {
-                self.exporter.set_order(*order, format);
+            Intent::Export(request, format) => {
+                self.exporter.set_request(*request, format);
                 self.files.ask(FilePurpose::Export(format), context, status, settings);
             }
             Intent::ExportTo(tab, path) => {
@@ -401,7 +395,7 @@ impl Shell {
             }
             Intent::LookAt(point) => canvas.navigator.look_at(point),
             Intent::GlideTo(rect) => canvas.navigator.glide_target = Some(rect),
-            Intent::SetBrush(size) => canvas.set_brush(size),
+            Intent::SetBrushSize(size) => canvas.set_brush_size(size),
             Intent::DrawWith(state) => canvas.draw_with(state),
             Intent::Restyle(restyle) => restyle.apply(&mut self.look, settings, &status.rule),
             Intent::StopExportAndQuit => {
@@ -432,8 +426,8 @@ impl Shell {
         }
         let status = self.simulation.status();
         let page = self.side_panel.switched_on();
-        let change = appearance::act(action, &mut self.look, &mut self.settings, &status.rule);
-        change.into_iter().for_each(|change| self.messages.notice(change));
+        let notice = appearance::act(action, &mut self.look, &mut self.settings, &status.rule);
+        notice.into_iter().for_each(|text| self.messages.notice(text));
         self.main_area.canvas.act(action, status);
         self.side_panel.act(action);
         if self.side_panel.switched_on() != page {

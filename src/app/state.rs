@@ -2,6 +2,7 @@
 
 use super::action::Action;
 use super::keys::Keymap;
+use super::places::Places;
 use super::settings::Settings;
 use crate::editor::Status;
 use crate::gpu::Gpu;
@@ -10,6 +11,7 @@ use crate::view::{Camera, Look, Ride};
 pub(super) struct UiState<'a> {
     pub status: &'a Status,
     pub settings: &'a Settings,
+    pub places: &'a Places,
     pub keymap: &'a Keymap,
     pub look: Look,
     pub camera: Camera,
@@ -23,5 +25,10 @@ pub(super) struct UiState<'a> {
 impl UiState<'_> {
     pub fn is_on(&self, action: Action) -> bool {
         self.switched_on.contains(&action)
+    }
+
+    /// Whether the current tool has a brush, which is outlined under the pointer.
+    pub fn has_brush(&self) -> bool {
+        [Action::Pencil, Action::Eraser, Action::Pick].into_iter().any(|tool| self.is_on(tool))
     }
 }

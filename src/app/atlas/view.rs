@@ -7,7 +7,7 @@ use crate::analysis::{AtlasRuleSet, AtlasSample};
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::small;
+use crate::app::widgets::{small, truncated};
 use crate::editor::RuleCommand;
 use crate::engine::EngineError;
 use crate::export::AtlasSheet;
@@ -32,7 +32,7 @@ pub(in crate::app) struct Atlas {
     pattern: Option<AtlasSample>,
     /// The seed of the soup that is shown instead of the pattern.
     soup_seed: Option<u64>,
-    selection: AtlasRuleSet,
+    rule_set: AtlasRuleSet,
     /// The rule that the atlas is centred on, with its page or the reason why it has none.
     page: Option<(Rule, Result<AtlasPage, String>)>,
     /// The rules that "Back" returns to, the latest last.
@@ -47,7 +47,7 @@ impl Atlas {
         Self {
             soup_seed: pattern.is_none().then(rand::random),
             pattern,
-            selection: AtlasRuleSet::Neighbours(0),
+            rule_set: AtlasRuleSet::Neighbours(0),
             page: None,
             previous_rules: Vec::new(),
             is_running: true,
@@ -108,7 +108,7 @@ impl Atlas {
             Ok(adopted) if adopted == *rule => intents.push(Action::Atlas.into()),
             Ok(adopted) => {
                 self.previous_rules.push(rule.clone());
-                self.selection = AtlasRuleSet::Neighbours(0);
+                self.rule_set = AtlasRuleSet::Neighbours(0);
                 intents.push(RuleCommand::Set(adopted).into());
             }
             Err(error) => intents.push(Intent::Error(error.to_string())),
@@ -117,12 +117,9 @@ impl Atlas {
     }
 
     fn new_page(&self, ui: &Ui, state: &UiState) -> Result<AtlasPage, String> {
-        let rules = self.selection.rules(&state.status.rule)?;
-        let mut sample = self
-            .soup_seed
-            .map(AtlasSample::soup)
-            .or_else(|| self.pattern.clone())
-            .unwrap_or_default();
+        let rules = self.rule_set.rules(&state.status.rule)?;
+        let soup = self.soup_seed.map(AtlasSample::soup);
+        let mut sample = soup.or_else(|| self.pattern.clone()).unwrap_or_default();
         // The rule may have lost states since the sample was taken.
         let cells = sample.cells.iter().copied();
         sample.cells = cells.filter(|&(_, state)| u16::from(state) < rules[0].states()).collect();
@@ -131,7 +128,7 @@ impl Atlas {
     }
 
     fn controls(&mut self, ui: &mut Ui) -> Vec<Intent> {
-        let before = (self.selection, self.soup_seed);
+        let before = (self.rule_set, self.soup_seed);
         let mut intents = Vec::new();
         if ui.button("Close the atlas").clicked() {
             intents.push(Action::Atlas.into());
@@ -141,14 +138,14 @@ impl Atlas {
             intents.extend(self.previous_rules.pop().map(|rule| RuleCommand::Set(rule).into()));
         }
         ui.separator();
-        let shows_neighbours = matches!(self.selection, AtlasRuleSet::Neighbours(_));
+        let shows_neighbours = matches!(self.rule_set, AtlasRuleSet::Neighbours(_));
         let neighbours = ui.selectable_label(shows_neighbours, "Neighbours");
         if neighbours.on_hover_text("Click again for other letters").clicked() {
-            self.selection = AtlasRuleSet::Neighbours(rand::random());
+            self.rule_set = AtlasRuleSet::Neighbours(rand::random());
         }
         let random = ui.selectable_label(!shows_neighbours, "Random rules");
         if random.on_hover_text("Click again for others").clicked() {
-            self.selection = AtlasRuleSet::Random(rand::random());
+            self.rule_set = AtlasRuleSet::Random(rand::random());
         }
         ui.separator();
         let pattern = Button::selectable(self.soup_seed.is_none(), "The pattern");
@@ -160,14 +157,14 @@ impl Atlas {
         if soup.on_hover_text("Click again for another").clicked() {
             self.soup_seed = Some(rand::random());
         }
-        if before != (self.selection, self.soup_seed) {
+        if before != (self.rule_set, self.soup_seed) {
             self.page = None;
         }
         if let Some((_, Ok(AtlasPage { shown: Some((states, _)), .. }))) = &self.page {
             let paused = if self.is_running { "" } else { ", paused" };
             let generation = with_commas(states.elapsed);
             let text = format!("Click a rule to adopt it. Generation {generation}{paused}");
-            ui.add(egui::Label::new(small(text)).truncate());
+            truncated(ui, small(text));
         }
         intents
     }

@@ -2,12 +2,11 @@
 //! explains the cell under the pointer.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke};
-use glam::DVec2;
 
 use super::projection::Projection;
 use crate::app::state::UiState;
 use crate::editor::{CellChange, Lens};
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::rule::Rule;
 use crate::view::theme;
 
@@ -22,18 +21,17 @@ fn marked_cells(projection: &Projection, rule: &Rule) -> Option<Rect> {
     (projection.cell_side() >= MIN_SIDE && Lens::can_cover(rule, visible)).then_some(visible)
 }
 
-/// The cells whose next states the lens needs: all that are marked, or else the cell at `pixel`.
-pub(super) fn area(projection: &Projection, rule: &Rule, pixel: Option<DVec2>) -> Option<Rect> {
-    let hovered = pixel.map(|pixel| projection.camera.cell_at(pixel));
+/// The cells whose next states the lens needs: all that are marked, or else the `hovered` one.
+pub(super) fn area(projection: &Projection, rule: &Rule, hovered: Option<Point>) -> Option<Rect> {
     marked_cells(projection, rule).or(hovered.map(|cell| Rect::spanning(cell, cell)))
 }
 
-/// Marks the cells, except those under the `minimap`, and explains the cell at `pixel`.
+/// Marks the cells, except those under the `minimap`, and explains the `hovered` cell.
 pub(super) fn paint(
     painter: &Painter,
     projection: &Projection,
     lens: &Lens,
-    pixel: Option<DVec2>,
+    hovered: Option<Point>,
     minimap: Option<egui::Rect>,
     state: &UiState,
 ) {
@@ -41,11 +39,11 @@ pub(super) fn paint(
     for cell in marked_cells(projection, &state.status.rule).into_iter().flat_map(Rect::cells) {
         let middle = projection.middle_of(cell);
         let is_covered = minimap.is_some_and(|map| map.expand(side).contains(middle));
-        if let Some(fate) = lens.cell_change(cell).filter(|_| !is_covered) {
-            mark(painter, middle, fate, side, state);
+        if let Some(change) = lens.cell_change(cell).filter(|_| !is_covered) {
+            mark(painter, middle, change, side, state);
         }
     }
-    let Some(cell) = pixel.map(|pixel| projection.camera.cell_at(pixel)) else { return };
+    let Some(cell) = hovered else { return };
     if let Some(reason) = lens.explain(cell) {
         // The explanation is about the cell's neighbours, so it goes below them.
         let at = projection.middle_of(cell) + egui::vec2(0.0, (1.5 * side + 4.0).max(24.0));
@@ -64,7 +62,7 @@ pub(super) fn paint(
 /// not the only sign.
 ///
 /// A rule table has no counts, so a changing cell shows its next state in a disc of that colour.
-fn mark(painter: &Painter, middle: Pos2, fate: CellChange, side: f32, state: &UiState) {
+fn mark(painter: &Painter, middle: Pos2, change: CellChange, side: f32, state: &UiState) {
     let rule = &state.status.rule;
     let look = state.look;
     let write = |number: i64, colour| {
@@ -74,16 +72,16 @@ fn mark(painter: &Painter, middle: Pos2, fate: CellChange, side: f32, state: &Ui
     };
     let ink_on = |cell: u8| theme::text_colour_on(look.colour_of(rule, cell));
     if rule.table().is_some() {
-        if fate.next != fate.state {
-            let fill = theme::colour(look.colour_of(rule, fate.next));
-            painter.circle(middle, side * 0.38, fill, Stroke::new(1.0, ink_on(fate.state)));
-            write(fate.next.into(), ink_on(fate.next));
+        if change.next != change.state {
+            let fill = theme::colour(look.colour_of(rule, change.next));
+            painter.circle(middle, side * 0.38, fill, Stroke::new(1.0, ink_on(change.state)));
+            write(change.next.into(), ink_on(change.next));
         }
         return;
     }
     let is_alive = |cell: u8| if rule.marks().is_some() { cell % 2 == 1 } else { cell == 1 };
     let stroke = |colour| Stroke::new((side / 14.0).max(1.5), colour);
-    match (is_alive(fate.state), is_alive(fate.next)) {
+    match (is_alive(change.state), is_alive(change.next)) {
         (false, true) => _ = painter.circle_stroke(middle, side * 0.4, stroke(BIRTH)),
         (true, false) => {
             let ends = [-1.0, 1.0].map(|sign| middle + egui::vec2(sign, -sign) * side * 0.38);
@@ -91,8 +89,8 @@ fn mark(painter: &Painter, middle: Pos2, fate: CellChange, side: f32, state: &Ui
         }
         _ => {}
     }
-    if fate.neighbours > 0 || is_alive(fate.state) {
-        let opacity = if fate.state == 0 { 0.7 } else { 1.0 };
-        write(fate.neighbours, ink_on(fate.state).gamma_multiply(opacity));
+    if change.neighbours > 0 || is_alive(change.state) {
+        let opacity = if change.state == 0 { 0.7 } else { 1.0 };
+        write(change.neighbours, ink_on(change.state).gamma_multiply(opacity));
     }
 }

@@ -67,8 +67,8 @@ impl Canvas {
         }
     }
 
-    pub fn brush(&self) -> i64 {
-        self.pointer.brush
+    pub fn brush_size(&self) -> i64 {
+        self.pointer.brush_size
     }
 
     pub fn pencil_state(&self) -> u8 {
@@ -85,8 +85,8 @@ impl Canvas {
         }
     }
 
-    pub fn set_brush(&mut self, size: i64) {
-        self.pointer.brush = size.clamp(1, Pen::MAX_SIZE);
+    pub fn set_brush_size(&mut self, size: i64) {
+        self.pointer.brush_size = size.clamp(1, Pen::MAX_SIZE);
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -148,8 +148,8 @@ impl Canvas {
                 navigator.zoom_in_to_draw();
                 *tool = Tool::Pencil;
             }
-            Action::SmallerBrush => self.set_brush(self.brush() - 1),
-            Action::LargerBrush => self.set_brush(self.brush() + 1),
+            Action::SmallerBrush => self.set_brush_size(self.brush_size() - 1),
+            Action::LargerBrush => self.set_brush_size(self.brush_size() + 1),
             Action::ZoomIn => navigator.zoom_about(pivot, 2.0),
             Action::ZoomOut => navigator.zoom_about(pivot, 0.5),
             Action::PanLeft => navigator.pan(DVec2::X * stride),
@@ -197,7 +197,7 @@ impl Canvas {
         let projection = &self.navigator.projection;
         if let Some(lens) = frame.lens.as_ref().filter(|_| self.shows_lens) {
             let minimap = self.minimap.map(|map| map.rect);
-            lens::paint(painter, projection, lens, self.pointer.pixel, minimap, state);
+            lens::paint(painter, projection, lens, self.hovered_cell(), minimap, state);
         }
         self.overlay.paint(painter, projection, &self.pointer, state);
         if let Some(differences) = frame.differences() {
@@ -243,7 +243,8 @@ impl Canvas {
         }
         if !is_new {
             return None;
-        } else if std::mem::take(&mut self.opens_zoomed_in) {
+        }
+        if std::mem::take(&mut self.opens_zoomed_in) {
             navigator.zoom_to(SOUP_ZOOM * navigator.projection.pixels_per_point.round());
             return None;
         }
@@ -266,7 +267,7 @@ impl Canvas {
             picture: PictureRequest::with_margin(&camera, look),
             ride,
             minimap: self.minimap.map(|map| PictureRequest::exactly(&map.projection.camera, plain)),
-            lens: lens::area(&navigator.projection, &status.rule, self.pointer.pixel)
+            lens: lens::area(&navigator.projection, &status.rule, self.hovered_cell())
                 .filter(|_| self.shows_lens),
             refresh,
         }

@@ -53,7 +53,7 @@ pub(in crate::app) struct Navigator {
     pub follows: bool,
     /// The rectangle that the camera is gliding to.
     pub glide_target: Option<Rect>,
-    /// The [`Status::opened`] that the camera was last set for.
+    /// The [`Status::patterns_opened`] that the camera was last set for.
     pub opened: u64,
     /// The grid that the camera was last set for.
     pub grid: Option<Topology>,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, Painter, Shape, Stroke, TextureHandle, pos2};
+use egui::{Color32, Painter, Pos2, Shape, Stroke, TextureHandle, pos2};
 
 use super::pointer::{Gesture, Pointer};
 use super::projection::Projection;
@@ -10,7 +10,7 @@ use crate::app::action::Action;
 use crate::app::state::UiState;
 use crate::app::widgets::thumbnail;
 use crate::cells::Region;
-use crate::editor::{Ghost, PasteMode};
+use crate::editor::PasteMode;
 use crate::geometry::Rect;
 use crate::view::Palette;
 use crate::view::theme::{self, ACCENT, PANEL};
@@ -42,11 +42,8 @@ fn outline(painter: &Painter, projection: &Projection, rect: Rect, fill: Color32
 
 /// Covers everything outside `rect` with a translucent `colour`.
 fn fade_outside(painter: &Painter, projection: &Projection, rect: Rect, colour: Color32) {
-    let Some((inner, outer)) =
-        clip_to_view(projection, rect).zip(clip_to_view(projection, Rect::PLANE))
-    else {
-        return;
-    };
+    let Some(inner) = clip_to_view(projection, rect) else { return };
+    let Some(outer) = clip_to_view(projection, Rect::PLANE) else { return };
     let mut mesh = egui::Mesh::default();
     for corner in [outer, inner].into_iter().flat_map(|rect| projection.corners(rect)) {
         mesh.colored_vertex(corner, colour);
@@ -102,20 +99,18 @@ impl Overlay {
             }
         }
         if let Some(Gesture::Line { from, to }) = pointer.gesture() {
-            let width = (pointer.brush as f32 * projection.cell_side()).max(1.5);
+            let width = (pointer.brush_size as f32 * projection.cell_side()).max(1.5);
             let ends = [from, to].map(|cell| projection.middle_of(cell));
             painter.line_segment(ends, Stroke::new(width, ACCENT.gamma_multiply(0.6)));
         }
-        let has_brush =
-            [Action::Pencil, Action::Eraser, Action::Pick].iter().any(|&tool| state.is_on(tool));
         if let Some(ghost) = &status.ghost {
             let place = ghost.rect_at(pointer.ghost_anchor(&projection.camera));
             // Cells that the paste will replace are almost hidden. In the other paste modes they
             // only fade, so that the ghost shows among them.
             let opacity = if status.paste_mode == PasteMode::Copy { 0.9 } else { 0.4 };
             outline(painter, projection, place, background.gamma_multiply(opacity));
-            self.paint_ghost(painter, projection, ghost, place);
-        } else if let Some(pixel) = pointer.pixel.filter(|_| has_brush) {
+            self.paint_ghost(painter, &ghost.cells, projection.corners(place));
+        } else if let Some(pixel) = pointer.pixel.filter(|_| state.has_brush()) {
             let cell = projection.camera.cell_at(pixel);
             let footprint = pointer.pen().footprint(cell);
             if let Some(corners) = projection.triangle(cell).filter(|_| footprint.area() == 1) {
@@ -126,20 +121,13 @@ impl Overlay {
         }
     }
 
-    fn paint_ghost(
-        &mut self,
-        painter: &Painter,
-        projection: &Projection,
-        ghost: &Ghost,
-        place: Rect,
-    ) {
-        let cells = &ghost.cells;
+    fn paint_ghost(&mut self, painter: &Painter, cells: &Arc<Region>, corners: [Pos2; 4]) {
         self.ghost.take_if(|(kept, _)| !Arc::ptr_eq(kept, cells));
         let upload = || (cells.clone(), thumbnail(painter.ctx(), cells, 2048));
         let (_, texture) = self.ghost.get_or_insert_with(upload);
         let mut mesh = egui::Mesh::with_texture(texture.id());
         let uvs = [pos2(0.0, 0.0), pos2(1.0, 0.0), pos2(1.0, 1.0), pos2(0.0, 1.0)];
-        for (pos, uv) in projection.corners(place).into_iter().zip(uvs) {
+        for (pos, uv) in corners.into_iter().zip(uvs) {
             mesh.vertices.push(egui::epaint::Vertex { pos, uv, color: GHOST });
         }
         mesh.indices.extend([0, 1, 2, 0, 2, 3]);

@@ -13,9 +13,8 @@ use crate::view::Camera;
 /// How far a press may move and still be a click, in points.
 const CLICK_SLOP: f64 = 4.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Tool {
-    #[default]
     Pencil,
     Eraser,
     /// Gives the pencil the state of a cell.
@@ -44,7 +43,7 @@ pub(super) enum Gesture {
 pub(super) struct Pointer {
     pub tool: Tool,
     /// The brush's size, in cells.
-    pub brush: i64,
+    pub brush_size: i64,
     /// The state that the pencil draws.
     pub state: u8,
     /// The pointer's position in the picture's pixels, while it is over the grid.
@@ -61,7 +60,7 @@ impl Default for Pointer {
     fn default() -> Self {
         Self {
             tool: Tool::Pencil,
-            brush: 1,
+            brush_size: 1,
             state: 1,
             pixel: None,
             labels: Vec::new(),
@@ -74,9 +73,9 @@ impl Default for Pointer {
 impl Pointer {
     pub fn pen(&self) -> Pen {
         match self.tool {
-            Tool::Eraser => Pen { size: self.brush, state: 0 },
+            Tool::Eraser => Pen { size: self.brush_size, state: 0 },
             Tool::Pick => Pen { size: 1, state: self.state },
-            _ => Pen { size: self.brush, state: self.state },
+            _ => Pen { size: self.brush_size, state: self.state },
         }
     }
 
@@ -234,11 +233,9 @@ impl Pointer {
                 // A line from one copy of a torus to the next has a part on each.
                 let shift = navigator.wrap_onto_torus(pixel);
                 let from = std::mem::replace(last, cell + shift);
-                let shifts =
-                    std::iter::once(Point::ZERO).chain((shift != Point::ZERO).then_some(shift));
-                return shifts
-                    .map(|by| DrawCommand::Extend { from: from + by, to: cell + by, pen }.into())
-                    .collect();
+                let part = |by: Point| DrawCommand::Extend { from: from + by, to: cell + by, pen };
+                let on_next_copy = (shift != Point::ZERO).then(|| part(shift).into());
+                return [part(Point::ZERO).into()].into_iter().chain(on_next_copy).collect();
             }
             Gesture::Select { from, has_moved } if *has_moved || *from != cell => {
                 *has_moved = true;

@@ -25,13 +25,8 @@ fn swatch(ui: &mut Ui, state: &UiState, cell: u8, is_chosen: bool) -> Response {
     };
     ui.painter().rect(rect, 3.0, theme::colour(colour), edge, egui::StrokeKind::Outside);
     let font = FontId::proportional(11.0);
-    ui.painter().text(
-        rect.center(),
-        Align2::CENTER_CENTER,
-        cell,
-        font,
-        theme::text_colour_on(colour),
-    );
+    let ink = theme::text_colour_on(colour);
+    ui.painter().text(rect.center(), Align2::CENTER_CENTER, cell, font, ink);
     label_button(&response, true, &format!("Draw {}", title(state, cell)));
     response
 }

@@ -14,79 +14,72 @@ use crate::numbers::{readable, with_commas};
 use crate::rule::Topology;
 use crate::view::theme::{self, WARNING};
 
-pub(in crate::app) struct StatusBar {
-    /// The cell under the pointer.
-    pub hovered: Option<Point>,
+/// Shows the bar. `hovered` is the cell under the pointer.
+pub(in crate::app) fn status_bar(
+    ui: &mut Ui,
+    state: &UiState,
+    hovered: Option<Point>,
+) -> Option<Intent> {
+    let bar = egui::Panel::bottom("status").frame(theme::bar()).show(ui, |ui| {
+        ui.spacing_mut().interact_size.y = 16.0;
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let scrubbed = ui.scope(|ui| timeline(ui, state.status)).inner;
+        let scrub = scrubbed.map(|generation| TimeCommand::Scrub(generation).into());
+        figures(ui, state, hovered).or(scrub)
+    });
+    bar.inner
 }
 
-impl StatusBar {
-    pub fn show(&self, ui: &mut Ui, state: &UiState) -> Option<Intent> {
-        let bar = egui::Panel::bottom("status").frame(theme::bar()).show(ui, |ui| {
-            ui.spacing_mut().interact_size.y = 16.0;
-            ui.spacing_mut().item_spacing.y = 2.0;
-            let scrubbed = ui.scope(|ui| timeline(ui, state.status)).inner;
-            let scrub = scrubbed.map(|generation| TimeCommand::Scrub(generation).into());
-            self.figures(ui, state).or(scrub)
-        });
-        bar.inner
+fn figures(ui: &mut Ui, state: &UiState, hovered: Option<Point>) -> Option<Intent> {
+    let status = state.status;
+    let reached = status.speed_reached.map_or(String::new(), |rate| match rate {
+        ..10.0 => format!(", at {rate:.1}/s"),
+        _ => format!(", at {}/s", readable(rate.round() as u128)),
+    });
+    let mut rule = status.rule.name().map_or_else(|| status.rule.without_grid(), String::from);
+    if rule.chars().count() > 24 {
+        rule = format!("{}…", rule.chars().take(22).collect::<String>());
     }
-
-    fn figures(&self, ui: &mut Ui, state: &UiState) -> Option<Intent> {
-        let status = state.status;
-        let reached = status.speed_reached.map_or(String::new(), |rate| match rate {
-            ..10.0 => format!(", at {rate:.1}/s"),
-            _ => format!(", at {}/s", readable(rate.round() as u128)),
+    let generation = status.generation;
+    let population = status.extents.live.population;
+    let grid_tip = "Click to change its size or its edges".into();
+    let cell = hovered.map_or("–".into(), |cell| format!("{}, {}", cell.x, cell.y));
+    let fields = [
+        ("Generation", readable(generation), Some(with_commas(generation)), Some(Action::GoTo)),
+        ("Population", readable(population), Some(with_commas(population)), None),
+        ("Speed", format!("{}{reached}", status.speed), None, None),
+        ("Grid", grid_size(status.rule.topology()), Some(grid_tip), Some(Action::Grid)),
+        ("Rule", rule, Some(status.rule.without_grid()), Some(Action::Rule)),
+        ("Zoom", zoom_ratio(state.camera.zoom()), None, None),
+        ("Cell", cell, None, None),
+    ];
+    // In a narrow window, the same three fields always go to a second line.
+    let per_line = if ui.available_width() < 1180.0 { 4 } else { fields.len() };
+    let lines: Vec<_> = fields.chunks(per_line).collect();
+    let mut picked = None;
+    for (index, line) in lines.iter().enumerate() {
+        ui.horizontal(|ui| {
+            for (name, value, tip, action) in *line {
+                let response = field(ui, name, value, action.is_some());
+                if response.clicked() && picked.is_none() {
+                    picked = action.map(Intent::from);
+                }
+                if let Some(tip) = tip {
+                    response.on_hover_text(tip);
+                }
+            }
+            if index + 1 == lines.len() {
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    let engine = engine_menu(ui, status).map(SettingCommand::Engine);
+                    picked = picked.take().or(engine.map(Intent::from));
+                    if status.engine == EngineKind::Gpu {
+                        adapter(ui, state.gpu);
+                    }
+                });
+            }
         });
-        let mut rule = status.rule.name().map_or_else(|| status.rule.without_grid(), String::from);
-        if rule.chars().count() > 24 {
-            rule = format!("{}…", rule.chars().take(22).collect::<String>());
-        }
-        let fields = [
-            ("Generation", readable(status.generation)),
-            ("Population", readable(status.extents.live.population)),
-            ("Speed", format!("{}{reached}", status.speed)),
-            ("Grid", grid_size(status.rule.topology())),
-            ("Rule", rule),
-            ("Zoom", zoom_ratio(state.camera.zoom())),
-            ("Cell", self.hovered.map_or("–".into(), |cell| format!("{}, {}", cell.x, cell.y))),
-        ];
-        // In a narrow window, the same three fields always go to a second line.
-        let per_line = if ui.available_width() < 1180.0 { 4 } else { fields.len() };
-        let lines: Vec<_> = fields.chunks(per_line).collect();
-        let mut picked = None;
-        for (index, line) in lines.iter().enumerate() {
-            ui.horizontal(|ui| {
-                for (name, value) in *line {
-                    let (tip, action) = match *name {
-                        "Generation" => (with_commas(status.generation), Some(Action::GoTo)),
-                        "Population" => (with_commas(status.extents.live.population), None),
-                        "Grid" => {
-                            ("Click to change its size or its edges".into(), Some(Action::Grid))
-                        }
-                        "Rule" => (status.rule.without_grid(), Some(Action::Rule)),
-                        _ => (String::new(), None),
-                    };
-                    let response = field(ui, name, value, action.is_some());
-                    if response.clicked() && picked.is_none() {
-                        picked = action.map(Intent::from);
-                    }
-                    if !tip.is_empty() {
-                        response.on_hover_text(tip);
-                    }
-                }
-                if index + 1 == lines.len() {
-                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                        let engine = engine_menu(ui, status).map(SettingCommand::Engine);
-                        picked = picked.take().or(engine.map(Intent::from));
-                        if status.engine == EngineKind::Gpu {
-                            adapter(ui, state.gpu);
-                        }
-                    });
-                }
-            });
-        }
-        picked
     }
+    picked
 }
 
 /// Writes a zoom, which is in pixels per cell, as in "4:1", "1:2.5" or "1:2^20".

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use anyhow::{Context, Result};
-use wgpu::CurrentSurfaceTexture;
+use wgpu::CurrentSurfaceTexture::{Lost, Occluded, Suboptimal, Success, Timeout};
 use winit::window::Window;
 
 use crate::app::shell::Shell;
@@ -103,12 +103,8 @@ impl WindowSurface {
             let palette = shell.look.palette_for(&shell.simulation.status().rule);
             let mut pass =
                 begin_pass(encoder, &frame.texture.create_view(&Default::default()), palette);
-            shell.main_area.canvas.draw(
-                &mut self.renderer,
-                &mut pass,
-                size,
-                shell.simulation.frame(),
-            );
+            let canvas = &shell.main_area.canvas;
+            canvas.draw(&mut self.renderer, &mut pass, size, shell.simulation.frame());
             pass
         })?;
         let draw = self.gpu.submit_draw(vec![encoder.finish()]);
@@ -138,18 +134,11 @@ impl WindowSurface {
             return Ok(None);
         }
         let current = self.surface.get_current_texture();
-        self.is_occluded = matches!(current, CurrentSurfaceTexture::Occluded);
-        self.is_configured = matches!(
-            current,
-            CurrentSurfaceTexture::Success(_)
-                | CurrentSurfaceTexture::Timeout
-                | CurrentSurfaceTexture::Occluded
-        );
+        self.is_occluded = matches!(current, Occluded);
+        self.is_configured = matches!(current, Success(_) | Timeout | Occluded);
         Ok(match current {
-            CurrentSurfaceTexture::Success(frame) | CurrentSurfaceTexture::Suboptimal(frame) => {
-                Some(frame)
-            }
-            CurrentSurfaceTexture::Lost => {
+            Success(frame) | Suboptimal(frame) => Some(frame),
+            Lost => {
                 let surface = self.instance.create_surface(self.window.clone());
                 self.surface = surface.context("the window's surface was lost")?;
                 None

@@ -63,7 +63,7 @@ pub(super) struct OpenWindow {
     /// When the next frame is due, or `None` to wait for input or for the simulation.
     next_frame: Option<Instant>,
     tuning: Option<BackgroundJob<()>>,
-    /// [`Request::Exit`] or [`Request::Fail`], once the shell has asked for one.
+    /// [`WindowRequest::Exit`] or [`WindowRequest::Fail`], once the shell has asked for one.
     ending: Option<WindowRequest>,
 }
 
@@ -340,7 +340,7 @@ impl OpenWindow {
                 surface.with_context(|| format!("{fault}, and no other could be opened"))?;
             Ok(GpuEngine::new(opened.insert(surface).gpu.clone()))
         })?;
-        let surface = opened.expect("reviving has opened one");
+        let surface = opened.expect("replacing the device has opened one");
         let input = input_for(&self.window, &surface, &self.proxy);
         Ok(Self { surface, shell, input, tuning: None, ..self })
     }

@@ -18,10 +18,10 @@ fn a_click_in_the_same_frame_as_the_closing_of_a_dialog_reaches_the_grid() {
 #[test]
 fn the_keys_after_a_paste_are_for_its_ghost() {
     let mut app = TestApp::new("!");
-    let aim = app.canvas().ghost_anchor();
+    let anchor = app.canvas().ghost_anchor();
     app.burst(vec![Event::Paste("o!".into()), press(Key::ArrowRight), press(Key::Enter)]);
     assert!(!app.status().is_running);
-    assert_eq!(app.cells(), cells_of("o!", (aim + Point::X).into()));
+    assert_eq!(app.cells(), cells_of("o!", (anchor + Point::X).into()));
 }
 
 #[test]

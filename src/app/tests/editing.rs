@@ -8,12 +8,8 @@ fn a_selection_tells_its_size_corner_and_population_while_it_is_dragged() {
     let mut app = TestApp::new("3o$o5bo!");
     app.click("Select");
     let [from, to] = [(-1, 0), (1, 3)].map(|cell| app.position_of(cell));
-    let press = button(from, true, NONE);
-    app.harness.input_mut().events.extend([
-        Event::PointerMoved(from),
-        press,
-        Event::PointerMoved(to),
-    ]);
+    let events = [Event::PointerMoved(from), button(from, true, NONE), Event::PointerMoved(to)];
+    app.harness.input_mut().events.extend(events);
     app.run_frames();
     assert!(app.canvas().is_dragging() && app.shows("3×4 at -1, 0, population 3"));
 }
@@ -98,7 +94,7 @@ fn enter_resizes_the_grid_which_then_fills_the_view() {
     app.key(NONE, Key::Tab);
     app.type_text("25");
     app.key(NONE, Key::Enter);
-    assert_eq!(app.status().rule.to_string(), "B3/S23:T25,25");
+    assert_eq!(app.rule_text(), "B3/S23:T25,25");
     assert!(25.0 * app.camera().zoom() > 0.9 * app.camera().viewport.y);
 }
 

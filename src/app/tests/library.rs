@@ -94,9 +94,8 @@ fn a_mistyped_folder_is_named_as_such_and_can_be_typed_again() {
     let folder = tempfile::tempdir().unwrap();
     let mut app = TestApp::new("!");
     app.send(Intent::AskForFolder);
-    for (path, answer) in
-        [(folder.path().join("x"), "no such folder"), (folder.path().into(), "0 patterns")]
-    {
+    let missing = folder.path().join("x");
+    for (path, answer) in [(missing.as_path(), "no such folder"), (folder.path(), "0 patterns")] {
         app.type_text(path.to_str().unwrap());
         app.key(NONE, Key::Enter);
         app.wait_for(answer);

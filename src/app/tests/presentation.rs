@@ -101,7 +101,7 @@ fn an_export_is_stopped_by_its_button_or_by_quitting_and_leaves_no_file() {
             rate: 20,
             may_start_late: false,
         };
-        let order = ExportRequest {
+        let request = ExportRequest {
             framing: Framing::Whole,
             size: ImageSize { width: 8, height: 8 },
             look: Look::default(),
@@ -110,7 +110,7 @@ fn an_export_is_stopped_by_its_button_or_by_quitting_and_leaves_no_file() {
             ride: None,
             labels: Vec::new(),
         };
-        app.send(Intent::Export(order.into(), ExportFormat::Gif));
+        app.send(Intent::Export(request.into(), ExportFormat::Gif));
         app.fill_in(folder.path().join("a").to_str().unwrap());
         app.click("Save file");
     };

@@ -29,7 +29,7 @@ fn button(ui: &mut Ui, state: &UiState, action: Action) -> Option<Intent> {
     let colour = if is_on { ACCENT } else { ui.visuals().text_color().gamma_multiply(opacity) };
     let icon = Rect::from_center_size(response.rect.center(), ICON_SIZE);
     icons::paint(ui.painter(), action, is_on, icon, colour);
-    attach_action(response, state, action, label)
+    bind_action(response, state, action, label)
 }
 
 pub(in crate::app) fn buttons(ui: &mut Ui, state: &UiState, actions: &[Action]) -> Vec<Intent> {
@@ -43,7 +43,7 @@ pub(in crate::app) fn text_button(
     action: Action,
     text: &str,
 ) -> Option<Intent> {
-    attach_action(ui.add(Button::new(text).selected(state.is_on(action))), state, action, text)
+    bind_action(ui.add(Button::new(text).selected(state.is_on(action))), state, action, text)
 }
 
 pub(in crate::app) fn run_button(ui: &mut Ui, state: &UiState) -> Option<Intent> {
@@ -59,7 +59,7 @@ pub(in crate::app) fn run_button(ui: &mut Ui, state: &UiState) -> Option<Intent>
         let position = icon.right_center() + vec2(7.0 + offset, 0.0);
         ui.painter().text(position, Align2::LEFT_CENTER, label, font.clone(), PANEL);
     }
-    attach_action(response, state, Action::RunOrPause, label)
+    bind_action(response, state, Action::RunOrPause, label)
 }
 
 /// Shows a button that closes the dialog that it is in. Returns whether it was clicked.
@@ -73,12 +73,7 @@ pub(in crate::app) fn label_button(response: &Response, is_enabled: bool, label:
 }
 
 /// Gives a widget its label and the action's tooltip. Returns the action if the widget was clicked.
-fn attach_action(
-    response: Response,
-    state: &UiState,
-    action: Action,
-    label: &str,
-) -> Option<Intent> {
+fn bind_action(response: Response, state: &UiState, action: Action, label: &str) -> Option<Intent> {
     label_button(&response, response.enabled(), label);
     let status = state.status;
     let about = match (action, status.undo, status.redo) {

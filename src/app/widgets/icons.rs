@@ -64,17 +64,11 @@ fn paths(action: Action, is_on: bool) -> Option<&'static str> {
     })
 }
 
-pub(in crate::app) fn exists(action: Action) -> bool {
+pub(super) fn exists(action: Action) -> bool {
     paths(action, false).is_some()
 }
 
-pub(in crate::app) fn paint(
-    painter: &Painter,
-    action: Action,
-    is_on: bool,
-    square: Rect,
-    colour: Color32,
-) {
+pub(super) fn paint(painter: &Painter, action: Action, is_on: bool, square: Rect, colour: Color32) {
     let scale = square.width() / 16.0;
     let stroke = Stroke::new(1.4 * scale, colour);
     for path in paths(action, is_on).into_iter().flat_map(|paths| paths.split('|')) {

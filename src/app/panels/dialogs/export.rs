@@ -93,17 +93,10 @@ impl ExportForm {
         }
         let look = Look { repeats_torus: state.is_on(Action::Repeat), ..state.look };
         let labels = if self.has_labels { status.description.labels.to_vec() } else { Vec::new() };
-        let first = status.generation;
-        let order = ExportRequest {
-            framing,
-            size,
-            look,
-            first_generation: first,
-            clip,
-            ride: state.ride,
-            labels,
-        };
-        Some(Intent::Export(order.into(), self.format))
+        let first_generation = status.generation;
+        let ride = state.ride;
+        let request = ExportRequest { framing, size, look, first_generation, clip, ride, labels };
+        Some(Intent::Export(request.into(), self.format))
     }
 
     fn formats(&mut self, ui: &mut Ui) {
@@ -160,8 +153,8 @@ impl ExportForm {
         });
         ui.checkbox(&mut clip.closes_loop, "Add frames to close an oscillator's loop");
         if mode != Mode::Plain {
-            let memory = mode.lead_in();
-            let tip = format!("A pattern with no past first runs for up to {memory} generations");
+            let lead_in = mode.lead_in();
+            let tip = format!("A pattern with no past first runs for up to {lead_in} generations");
             let checkbox = ui.checkbox(&mut clip.may_start_late, "Start with the colours in place");
             checkbox.on_hover_text(tip);
         }

@@ -36,12 +36,8 @@ pub(in crate::app) enum Dialog {
     Archive(PathBuf, Vec<String>),
     /// Asks before closing a tab. The string says why the tab's work would be lost.
     CloseTab(TabId, String),
-    /// Asks before saving in a format that cannot hold the whole pattern, as `loss` explains.
-    SaveWithLoss {
-        tab: TabId,
-        path: PathBuf,
-        loss: &'static str,
-    },
+    /// Asks before saving in a format that cannot hold the whole pattern. The text says why not.
+    SaveWithLoss(TabId, PathBuf, &'static str),
     QuitDuringExport,
 }
 
@@ -111,7 +107,7 @@ impl Dialogs {
                 ];
                 question::show(ui, "This tab is not saved", reason, answers)
             }
-            Dialog::SaveWithLoss { tab, path, loss } => {
+            Dialog::SaveWithLoss(tab, path, loss) => {
                 let anyway =
                     FileCommand::Save { tab: *tab, path: path.clone(), accepts_loss: true };
                 let answers = vec![

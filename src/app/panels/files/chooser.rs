@@ -13,6 +13,7 @@ use super::folder::{FilePurpose, FolderItem, listing, openable_extensions};
 use crate::app::intent::Intent;
 use crate::app::job::BackgroundJob;
 use crate::app::settings::Settings;
+use crate::app::state::UiState;
 use crate::editor::{FileCommand, Status, TabId};
 use crate::folders;
 use crate::pattern::{FileKind, paths_in_archive};
@@ -102,13 +103,8 @@ impl FileChooser {
     }
 
     /// Shows the built-in dialog if it is open. Returns what to do with a chosen file.
-    pub fn show(
-        &mut self,
-        context: &Context,
-        status: &Status,
-        settings: &Settings,
-    ) -> Option<Intent> {
-        let (purpose, path) = self.answer(context, status, settings)?;
+    pub fn show(&mut self, context: &Context, state: &UiState) -> Option<Intent> {
+        let (purpose, path) = self.answer(context, state)?;
         let tab = self.tab;
         Some(match purpose {
             FilePurpose::Open | FilePurpose::LibraryFolder => Intent::Open(path),
@@ -117,12 +113,7 @@ impl FileChooser {
         })
     }
 
-    fn answer(
-        &mut self,
-        context: &Context,
-        status: &Status,
-        settings: &Settings,
-    ) -> Option<(FilePurpose, PathBuf)> {
+    fn answer(&mut self, context: &Context, state: &UiState) -> Option<(FilePurpose, PathBuf)> {
         if let Some((purpose, job)) = &mut self.desktop_dialog
             && let Some(Ok((chosen, time_open))) = job.take_result()
         {
@@ -136,7 +127,7 @@ impl FileChooser {
                 Some((path, _)) => return Some((purpose, path)),
                 None if time_open < MIN_TIME_SEEN => {
                     self.has_no_service = true;
-                    self.ask(purpose, context, status, settings);
+                    self.ask(purpose, context, state.status, state.settings);
                 }
                 None => {}
             }

@@ -47,16 +47,13 @@ pub(super) struct FolderItem {
 pub(super) fn listing(folder: &Path, purpose: FilePurpose) -> Vec<FolderItem> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let items = entries.filter_map(|entry| {
-        Some(FolderItem {
-            name: entry.file_name().into_string().ok()?,
-            is_file: !entry.path().is_dir(),
-        })
+        let name = entry.file_name().into_string().ok()?;
+        Some(FolderItem { name, is_file: !entry.path().is_dir() })
     });
+    let extensions = openable_extensions();
     let suits = |name: &str| match purpose {
         FilePurpose::Export(format) => ExportFormat::from_path(Path::new(name)) == Some(format),
-        _ => openable_extensions()
-            .iter()
-            .any(|end| name.to_lowercase().ends_with(&format!(".{end}"))),
+        _ => extensions.iter().any(|end| name.to_lowercase().ends_with(&format!(".{end}"))),
     };
     let is_listed =
         |item: &FolderItem| !item.name.starts_with('.') && (!item.is_file || suits(&item.name));

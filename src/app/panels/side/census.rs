@@ -35,15 +35,15 @@ impl CensusList {
         ui.spacing_mut().item_spacing.y = 0.0;
         for kind in ObjectKind::ALL.map(Some).into_iter().chain([None]) {
             let is_of_kind =
-                |row: &CensusRow| row.class.as_ref().map(|species| species.cycle.kind()) == kind;
+                |row: &CensusRow| row.class.as_ref().map(|class| class.cycle.kind()) == kind;
             let rows: Vec<_> =
                 census.rows.iter().enumerate().filter(|(_, row)| is_of_kind(row)).collect();
             if !rows.is_empty() {
                 ui.add_space(6.0);
                 ui.label(small(kind.map_or("others".into(), ObjectKind::plural).to_uppercase()));
             }
-            for &(index, row) in rows.iter().take(MAX_ROWS) {
-                goal = goal.or(ui.push_id(index, |ui| self.row(ui, index, row, palette)).inner);
+            for &(index, _) in rows.iter().take(MAX_ROWS) {
+                goal = goal.or(ui.push_id(index, |ui| self.row(ui, index, palette)).inner);
             }
             if rows.len() > MAX_ROWS {
                 ui.label(small(format!(
@@ -55,22 +55,17 @@ impl CensusList {
         goal
     }
 
-    fn row(
-        &mut self,
-        ui: &mut Ui,
-        index: usize,
-        objects: &CensusRow,
-        palette: Palette,
-    ) -> Option<Rect> {
+    fn row(&mut self, ui: &mut Ui, index: usize, palette: Palette) -> Option<Rect> {
+        let objects = &self.census.rows[index];
         let shown = self.selected.and_then(|(row, object)| (row == index).then_some(object));
         let total = with_commas(objects.places.len() as u64);
         let count = shown.map_or(total.clone(), |shown| format!("{} of {total}", shown + 1));
         let label = format!("Show {}", objects.label());
         let response = clickable_row(ui, &label, shown.is_some(), |ui| {
             ui.horizontal(|ui| {
-                if let Some(species) = &objects.class {
-                    let cells = || species.cells.to_cells().into();
-                    self.thumbnails.show(ui, species.key(), THUMBNAIL_SIDE, palette, cells);
+                if let Some(class) = &objects.class {
+                    let cells = || class.cells.to_cells().into();
+                    self.thumbnails.show(ui, class.key(), THUMBNAIL_SIDE, palette, cells);
                 }
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     ui.label(count);

@@ -27,14 +27,12 @@ impl DoctorForm {
                 Err(error) => (error.to_string(), false),
             });
         }
-        if let Some(BackgroundJob { progress, .. }) =
-            self.running.as_ref().filter(|job| job.is_running())
-        {
+        if let Some(job) = self.running.as_ref().filter(|job| job.is_running()) {
             ui.ctx().request_repaint_after(Duration::from_millis(250));
             ui.horizontal(|ui| {
-                progress_bar(ui, progress.fraction(), 180.0);
+                progress_bar(ui, job.progress.fraction(), 180.0);
                 if ui.button("Stop checking").clicked() {
-                    progress.cancel();
+                    job.progress.cancel();
                 }
             });
             return None;

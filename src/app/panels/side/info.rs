@@ -1,7 +1,5 @@
 //! The page about the pattern, recent errors and files, and the machine.
 
-use std::path::PathBuf;
-
 use egui::Ui;
 
 use super::caption::CaptionForm;
@@ -17,16 +15,11 @@ use crate::gpu::Bytes;
 
 #[derive(Default)]
 pub(super) struct InfoPage {
-    settings_path: Option<PathBuf>,
     caption: CaptionForm,
     pub doctor: DoctorForm,
 }
 
 impl InfoPage {
-    pub fn new(settings_path: Option<PathBuf>) -> Self {
-        Self { settings_path, ..Self::default() }
-    }
-
     /// Shows the page. `errors` is the log of errors, with the newest last.
     pub fn show(&mut self, ui: &mut Ui, state: &UiState, errors: &[String]) -> Vec<Intent> {
         let status = state.status;
@@ -38,9 +31,8 @@ impl InfoPage {
                 intents.extend(text_button(ui, state, action, action.description().label));
             }
         });
-        let changes = self.caption.show(ui, status);
-        intents
-            .extend(changes.into_iter().map(|change| FileCommand::EditDescription(change).into()));
+        let edits = self.caption.show(ui, status);
+        intents.extend(edits.into_iter().map(|edit| FileCommand::EditDescription(edit).into()));
         if let Some(path) = &status.path {
             ui.label(small(path.display().to_string()));
         }
@@ -70,12 +62,10 @@ impl InfoPage {
                 "This adapter is software. It only draws, and the CPU's cores step the cells.";
             ui.label(small(note));
         }
-        ui.label(small(format!(
-            "In all tabs, undo and the timeline hold {} of {}.",
-            status.history_memory,
-            Bytes::mib(state.settings.history_mib)
-        )));
-        if let Some(path) = &self.settings_path {
+        let used = status.history_memory;
+        let limit = Bytes::mib(state.settings.history_mib);
+        ui.label(small(format!("In all tabs, undo and the timeline hold {used} of {limit}.")));
+        if let Some(path) = &state.places.settings_file {
             copyable(ui, small(format!("Settings and key bindings: {}", path.display())));
         }
         intents.extend(self.doctor.show(ui, state.gpu));

@@ -65,17 +65,9 @@ fn tick_label(number: f64) -> String {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_jump_leaves_a_gap() {
-        let spans = [0, 1, 2, 10, 1000, 1001].map(|at| PopulationSpan {
-            first: at,
-            last: at,
-            least: 5,
-            greatest: 5,
-        });
-        assert_eq!(stretches(&spans).map(<[PopulationSpan]>::len).collect::<Vec<_>>(), [4, 2]);
-    }
+#[test]
+fn a_jump_leaves_a_gap() {
+    let span_at = |at| PopulationSpan { first: at, last: at, least: 5, greatest: 5 };
+    let spans = [0, 1, 2, 10, 1000, 1001].map(span_at);
+    assert_eq!(stretches(&spans).map(<[PopulationSpan]>::len).collect::<Vec<_>>(), [4, 2]);
 }

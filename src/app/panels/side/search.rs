@@ -19,6 +19,7 @@ use crate::gpu::Gpu;
 use crate::numbers::with_commas;
 use crate::pattern::Pattern;
 use crate::progress::Progress;
+use crate::sync::lock;
 use crate::view::theme::WARNING;
 
 const THUMBNAIL_SIDE: f32 = 56.0;
@@ -29,11 +30,11 @@ const REFRESH: Duration = Duration::from_millis(250);
 
 /// A search that is running, or has been stopped.
 struct SearchRun {
-    experiment: SearchSpec,
+    spec: SearchSpec,
     job: BackgroundJob<()>,
     /// The job's newest findings and its rate in soups a second, until the window takes them.
     update: Arc<Mutex<Option<(SearchFindings, u64)>>>,
-    findings: Arc<SearchFindings>,
+    findings: SearchFindings,
     soups_a_second: u64,
     error: Option<String>,
     thumbnails: Thumbnails,
@@ -72,11 +73,11 @@ impl SearchPage {
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, state: &UiState, library: Option<&Path>) -> Vec<Intent> {
+    pub fn show(&mut self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
         section(ui, "Soup search");
         let seed = rand::random::<u32>().into();
         let series = SoupSeries::new(seed, Density::HALF, self.symmetry, None);
-        let experiment = SearchSpec::new(&state.status.rule, series);
+        let spec = SearchSpec::new(&state.status.rule, series);
         ui.horizontal(|ui| {
             if let Some(run) = self.run.as_ref().filter(|run| run.job.is_running()) {
                 if ui.button("Stop searching").clicked() {
@@ -84,8 +85,8 @@ impl SearchPage {
                 }
                 return;
             }
-            if ui.add_enabled(experiment.is_ok(), egui::Button::new("Start a search")).clicked() {
-                self.run = experiment.clone().ok().map(|plan| SearchRun::start(plan, state));
+            if ui.add_enabled(spec.is_ok(), egui::Button::new("Start a search")).clicked() {
+                self.run = spec.clone().ok().map(|spec| SearchRun::start(spec, state));
             }
             let menu = ComboBox::from_label("Symmetry").width(70.0).height(400.0);
             menu.selected_text(self.symmetry.to_string()).show_ui(ui, |ui| {
@@ -94,7 +95,7 @@ impl SearchPage {
                 }
             });
         });
-        if let Err(reason) = experiment {
+        if let Err(reason) = spec {
             ui.label(small_warning(format!("Not in this rule: {reason}.")));
         }
         let Some(run) = &mut self.run else {
@@ -102,34 +103,34 @@ impl SearchPage {
             return Vec::new();
         };
         run.catch_up(ui);
+        let library = state.places.library_folder.as_deref();
         let intents = [run.summary(ui), run.chosen_find(ui, library), run.gallery(ui, state)];
         intents.into_iter().flatten().collect()
     }
 }
 
 impl SearchRun {
-    fn start(experiment: SearchSpec, state: &UiState) -> Self {
+    fn start(spec: SearchSpec, state: &UiState) -> Self {
         let gpu = Some(state.gpu.clone()).filter(Gpu::suits_stepping);
         let update = Arc::new(Mutex::new(None));
-        let plan = experiment.clone();
+        let job_spec = spec.clone();
         let shared_update = update.clone();
         let job = BackgroundJob::start(move |progress| {
             let started = Instant::now();
             // One core is left to the window.
-            let mut searcher = Searcher::new(&plan, gpu.as_ref(), 1);
+            let mut searcher = Searcher::new(&job_spec, gpu.as_ref(), 1);
             while searcher.findings.soups < u32::MAX {
                 searcher.advance(u32::MAX, progress)?;
                 let rate = f64::from(searcher.findings.soups) / started.elapsed().as_secs_f64();
-                *shared_update.lock().expect("nothing panics under it") =
-                    Some((searcher.findings.clone(), rate as u64));
+                *lock(&shared_update) = Some((searcher.findings.clone(), rate as u64));
             }
             Ok(())
         });
         Self {
-            experiment,
+            spec,
             job,
             update,
-            findings: Arc::default(),
+            findings: SearchFindings::default(),
             soups_a_second: 0,
             error: None,
             thumbnails: Thumbnails::default(),
@@ -139,10 +140,9 @@ impl SearchRun {
     }
 
     fn catch_up(&mut self, ui: &Ui) {
-        let update = self.update.lock().expect("nothing panics under it").take();
-        if let Some((findings, rate)) = update {
-            self.findings = Arc::new(findings);
-            self.soups_a_second = rate;
+        let update = lock(&self.update).take();
+        if let Some(update) = update {
+            (self.findings, self.soups_a_second) = update;
         }
         if let Some(Err(error)) = self.job.take_result() {
             self.error = Some(error.to_string());
@@ -155,10 +155,10 @@ impl SearchRun {
     /// Shows the totals, with links that open the longest-lived soup and the soups that failed.
     fn summary(&self, ui: &mut Ui) -> Option<Intent> {
         let findings = &self.findings;
-        let SoupSeries { symmetry, seed, .. } = self.experiment.series;
+        let SoupSeries { symmetry, seed, .. } = self.spec.series;
         let [soups, rate] = [findings.soups.into(), self.soups_a_second].map(with_commas);
         ui.label(format!("{soups} soups, {rate} a second"));
-        ui.label(small(format!("{}, {symmetry}, seed {seed}", self.experiment.rule())));
+        ui.label(small(format!("{}, {symmetry}, seed {seed}", self.spec.rule())));
         if let Some(error) = &self.error {
             ui.label(RichText::new(error).color(WARNING));
         }
@@ -178,7 +178,7 @@ impl SearchRun {
                 link(first, format!("{} {verb}", with_commas(soups.count)));
             }
         }
-        clicked.map(|soup| open(self.experiment.soup(soup)))
+        clicked.map(|soup| open(self.spec.soup(soup)))
     }
 
     /// Shows the name of the find that was last clicked, and the buttons that act on it.
@@ -192,13 +192,13 @@ impl SearchRun {
         let [opens, keeps] = row.inner.map(|button| button.clicked());
         let find = chosen?;
         if keeps {
-            let file_name = self.experiment.file_name(find);
-            return Some(match save_find(library, &file_name, &self.experiment.object(find)) {
+            let file_name = self.spec.file_name(find);
+            return Some(match save_find(library, &file_name, &self.spec.object(find)) {
                 Ok(path) => Intent::Notice(format!("Kept as {}", path.display())),
                 Err(error) => Intent::Error(format!("Cannot keep it: {error:#}")),
             });
         }
-        opens.then(|| open(self.experiment.soup(find.soup)))
+        opens.then(|| open(self.spec.soup(find.soup)))
     }
 
     /// Shows the finds of each kind, the rarest first. A click opens a find.
@@ -218,15 +218,15 @@ impl SearchRun {
             for line in finds[..shown].chunks(COLUMNS) {
                 ui.columns(COLUMNS, |columns| {
                     for (ui, &&find) in columns.iter_mut().zip(line) {
-                        let species = &find.class;
-                        let key = species.key();
-                        let label = format!("Open {}", species.label());
+                        let class = &find.class;
+                        let key = class.key();
+                        let label = format!("Open {}", class.label());
                         let tile = clickable_row(ui, &label, chosen == Some(key), |ui| {
-                            let cells = || species.cells.to_cells().into();
+                            let cells = || class.cells.to_cells().into();
                             self.thumbnails.show(ui, key, THUMBNAIL_SIDE, palette, cells);
                             truncated(ui, small(with_commas(find.count)));
                         });
-                        if tile.on_hover_text(species.label()).clicked() {
+                        if tile.on_hover_text(class.label()).clicked() {
                             clicked = Some(find.clone());
                         }
                     }
@@ -237,6 +237,6 @@ impl SearchRun {
                 *expansions += 1;
             }
         }
-        Some(open(self.experiment.object(self.chosen.insert(clicked?))))
+        Some(open(self.spec.object(self.chosen.insert(clicked?))))
     }
 }

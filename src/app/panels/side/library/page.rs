@@ -9,7 +9,6 @@ use super::query::LibraryQuery;
 use super::recovered::RecoveredList;
 use super::tree::{ClickEffect, FolderTree};
 use crate::app::intent::Intent;
-use crate::app::places::Places;
 use crate::app::state::UiState;
 use crate::app::widgets::{Thumbnails, small, wide_field};
 
@@ -33,9 +32,10 @@ pub(in crate::app::panels::side) struct LibraryPage {
 }
 
 impl LibraryPage {
-    pub fn show(&mut self, ui: &mut Ui, state: &UiState, places: &Places) -> Vec<Intent> {
+    pub fn show(&mut self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
+        let places = state.places;
         ui.add_space(6.0);
-        let mut intents = ui.horizontal_wrapped(|ui| self.sources(ui, state, places)).inner;
+        let mut intents = ui.horizontal_wrapped(|ui| self.sources(ui, state)).inner;
         if let (LibrarySource::Recovered, Some(folder)) = (&self.source, &places.recovery_folder) {
             intents.extend(self.recovered.show(ui, state, folder));
             return intents;
@@ -74,7 +74,8 @@ impl LibraryPage {
         intents
     }
 
-    fn sources(&mut self, ui: &mut Ui, state: &UiState, places: &Places) -> Vec<Intent> {
+    fn sources(&mut self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
+        let places = state.places;
         let built_in = [
             Some(("Classics", LibrarySource::Classics)),
             places.library_folder.as_ref().map(|_| ("Yours", LibrarySource::Yours)),
