@@ -1,5 +1,7 @@
 //! Helpers for the tests of the engine, and of all that is built on it.
 
+use std::time::Duration;
+
 pub use super::gpu::tests::{
     Timing, VsyncModel, assert_translates, assert_valid_spirv, engine, use_up_memory,
 };
@@ -11,6 +13,23 @@ use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::reference;
 use crate::rule::Rule;
+
+pub const GLIDER: &str = "bo$2bo$3o!";
+
+/// A pace that interrupts the work at the first chance.
+pub const SHORTEST_PORTIONS: Pace = Pace { portion: Duration::ZERO, ..Pace::FASTEST };
+
+/// A rule of each family whose neighbourhood fits in 3×3 cells.
+pub const FAMILIES_OF_RANGE_ONE: [&str; 8] = [
+    "B3/S23",
+    "B013/S23",
+    "B2/S34H",
+    "MAPARYXfg",
+    "345/2/4",
+    "LifeHistory",
+    "WireWorld",
+    "Hutton32",
+];
 
 pub const EVERY_GRID: [&str; 14] = [
     "",
@@ -81,6 +100,18 @@ pub fn listed(region: Region) -> Cells {
     region.into_listed(&no_progress()).unwrap()
 }
 
+pub fn restored(engines: impl Into<Engines>, snapshot: &Snapshot) -> Universe {
+    Universe::restore(engines, snapshot, &no_progress()).unwrap()
+}
+
+pub fn all_cells(universe: &Universe) -> Cells {
+    universe.cells(&no_progress()).unwrap()
+}
+
+pub fn extent_of(cells: &Cells) -> Extent {
+    Extent { population: cells.population().into(), bounds: cells.bounds() }
+}
+
 /// Panics with the first cells that differ.
 #[track_caller]
 pub fn assert_same(found: &Cells, expected: &Cells, context: impl std::fmt::Display) {
@@ -93,6 +124,24 @@ pub fn assert_same(found: &Cells, expected: &Cells, context: impl std::fmt::Disp
     }
 }
 
+/// Steps random cells on a bounded grid once, and compares a sample of them with the reference,
+/// whose cost for each cell grows with the square of the range.
+pub fn check_sample_of_one_step(engines: impl Into<Engines>, rule: &Rule) {
+    let CheckedUniverse { mut universe, expected: before } =
+        CheckedUniverse::random(engines, rule, 5);
+    universe.step(1).unwrap();
+    let after = all_cells(&universe);
+    let grid = rule.topology().extent();
+    let reached = grid.expanded(Point::splat(rule.range().into()));
+    let board = reference::Board::new(rule, reached, |cell| before.get(cell));
+    let sample = || grid.cells().step_by(1009);
+    let next_state = |cell| reference::next_state(rule, 0, cell, |at| board.get(at));
+    let expected: Vec<u8> = sample().map(next_state).collect();
+    let found: Vec<u8> = sample().map(|cell| after.get(cell)).collect();
+    assert_eq!(found, expected, "{rule}");
+    assert!(expected.contains(&0) && expected.contains(&1), "{rule} tests nothing");
+}
+
 /// A universe, and the cells that the reference says it should hold.
 pub struct CheckedUniverse {
     pub universe: Universe,
@@ -101,9 +150,13 @@ pub struct CheckedUniverse {
 
 impl CheckedUniverse {
     pub fn new(engines: impl Into<Engines>, rule: &Rule, cells: Cells) -> Self {
-        let snapshot = Snapshot::of_cells(rule.clone(), 0, cells.clone());
-        let universe = Universe::restore(engines, &snapshot, &no_progress()).unwrap();
+        let universe = restored(engines, &Snapshot::of_cells(rule.clone(), 0, cells.clone()));
         Self { universe, expected: cells }
+    }
+
+    /// Starts from [`random_cells`].
+    pub fn random(engines: impl Into<Engines>, rule: &Rule, seed: u64) -> Self {
+        Self::new(engines, rule, random_cells(rule, seed))
     }
 
     pub fn apply(&mut self, edit: Edit) {
@@ -112,11 +165,17 @@ impl CheckedUniverse {
 
     /// Starts a step and breaks it off at the first chance, which may leave it half done.
     pub fn step_in_part(&mut self) {
-        let generation = self.universe.generation();
-        let pace = Pace { longest_step: 1, portion: std::time::Duration::ZERO, ..Pace::FASTEST };
-        self.universe.advance(generation + 1, pace, &no_progress()).unwrap();
-        let done = self.universe.generation() - generation;
-        self.expected = reference::run(&self.expected, self.universe.rule(), generation, done);
+        self.advance(1, 1, Pace { longest_step: 1, ..SHORTEST_PORTIONS });
+    }
+
+    /// Does `portions` portions of the work of the next `generations`, however far that gets.
+    pub fn advance(&mut self, generations: u64, portions: u32, pace: Pace) {
+        let before = self.universe.generation();
+        for _ in 0..portions {
+            self.universe.advance(before + generations, pace, &no_progress()).unwrap();
+        }
+        let done = self.universe.generation() - before;
+        self.expected = reference::run(&self.expected, self.universe.rule(), before, done);
     }
 
     #[track_caller]
@@ -130,10 +189,9 @@ impl CheckedUniverse {
 
     #[track_caller]
     pub fn check(&mut self) {
-        let found = self.universe.cells(&no_progress()).unwrap();
+        let found = all_cells(&self.universe);
         assert_same(&found, &self.expected, format_args!("{:?}", self.universe));
-        let extent = Extent { population: found.population().into(), bounds: found.bounds() };
-        assert_eq!(self.universe.extent().unwrap(), extent, "{:?}", self.universe);
+        assert_eq!(self.universe.extent().unwrap(), extent_of(&found), "{:?}", self.universe);
         let has_marks = self.universe.rule().marks().is_some();
         let is_live = |&(_, state): &(Point, u8)| !has_marks || state % 2 == 1;
         let live: Cells = found.to_vec().into_iter().filter(is_live).collect();

@@ -1,7 +1,6 @@
 //! Tests the CPU engine against the reference, and at the limits of memory and coordinates.
 
 use std::sync::LazyLock;
-use std::time::Duration;
 
 use proptest::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -9,14 +8,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::CpuUniverse;
 use crate::cells::Cells;
 use crate::engine::simd::instruction_sets;
-use crate::engine::tests::{
-    CheckedUniverse, EVERY_GRID, assert_same, cells_of, no_progress, random_cells, rule,
-    without_gpu,
-};
-use crate::engine::{
-    Density, Edit, EngineChoice, EngineError, Engines, Fill, Pace, Snapshot, Soup, StampMode,
-    Universe,
-};
+use crate::engine::tests::*;
+use crate::engine::*;
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::gpu::{AdapterChoice, Bytes};
 use crate::reference;
@@ -24,9 +17,6 @@ use crate::rule::Rule;
 use crate::rule::random_tables::{matched_rule, table_rule, table_section};
 use crate::rule::strategies::{self, seeded};
 
-const GLIDER: &str = "bo$2bo$3o!";
-/// A pace that interrupts every step after each thread's first batch of tiles.
-const SHORTEST_PORTIONS: Pace = Pace { portion: Duration::ZERO, ..Pace::FASTEST };
 /// On the plane, four tiles meet at this cell.
 const CORNER: Point = Point::new(120, 128);
 
@@ -37,6 +27,10 @@ static POOLS: LazyLock<[ThreadPool; 2]> = LazyLock::new(|| {
 
 fn cpu(rule: &Rule, cells: Cells) -> CpuUniverse {
     CpuUniverse::restore(&Snapshot::of_cells(rule.clone(), 0, cells), None, &no_progress()).unwrap()
+}
+
+fn only_cpu() -> Engines {
+    without_gpu(EngineChoice::Cpu)
 }
 
 fn run_to(universe: &mut CpuUniverse, goal: u64, pace: Pace) {
@@ -73,33 +67,19 @@ fn check(rule: &Rule, mut expected: Cells, runs: &[(u64, u64)]) {
         expected = reference::run(&expected, rule, generation, generations);
         generation += generations;
         for (universe, name, pool) in &mut universes {
-            pool.install(|| {
-                run_to(universe, generation, Pace { longest_step, ..SHORTEST_PORTIONS })
-            });
+            let pace = Pace { longest_step, ..SHORTEST_PORTIONS };
+            pool.install(|| run_to(universe, generation, pace));
             let threads = pool.current_num_threads();
             let context = format!("{rule} at {generation}, {name}, {threads} threads");
             assert_same(&cells(universe), &expected, context);
-            let extent = universe.extent();
-            assert_eq!(extent.population, expected.population().into());
-            assert_eq!(extent.bounds, expected.bounds());
+            assert_eq!(universe.extent(), extent_of(&expected));
         }
     }
 }
 
 #[test]
 fn each_family_on_each_grid() {
-    let families = [
-        "B3/S23",
-        "B013/S23",
-        "B2/S34H",
-        "MAPARYXfg",
-        "345/2/4",
-        "LifeHistory",
-        "WireWorld",
-        "Hutton32",
-        "R2,C3,M1,S6..11,B5..7,NH",
-    ];
-    for family in families {
+    for family in FAMILIES_OF_RANGE_ONE.into_iter().chain(["R2,C3,M1,S6..11,B5..7,NH"]) {
         for grid in EVERY_GRID {
             let rule = rule(&format!("{family}{grid}"));
             check(&rule, across_tiles(&rule, 1), &[(9, 8)]);
@@ -216,46 +196,32 @@ proptest! {
         seed: u64,
     ) {
         let rule = rule(text);
-        let mut twin = CheckedUniverse::new(without_gpu(EngineChoice::Cpu), &rule, random_cells(&rule, seed));
+        let mut checked = CheckedUniverse::random(only_cpu(), &rule, seed);
         for (x, y, mode, generations) in stamps {
-            twin.step_in_part();
+            checked.step_in_part();
             let mut stamp = random_cells(&rule.unbounded(), seed ^ generations);
             stamp.translate(Point::new(x, y));
-            twin.apply(Edit::Stamp(&stamp.clone().into(), mode));
+            checked.apply(Edit::Stamp(&stamp.clone().into(), mode));
             stamp.crop(rule.topology().extent());
             for (cell, state) in stamp.to_vec() {
-                let toggles_on = mode == StampMode::Toggle && twin.expected.get(cell) == 0;
+                let toggles_on = mode == StampMode::Toggle && checked.expected.get(cell) == 0;
                 let is_drawn = mode == StampMode::Draw || toggles_on;
-                twin.expected.set(cell, if is_drawn { state } else { 0 });
+                checked.expected.set(cell, if is_drawn { state } else { 0 });
             }
-            twin.step(generations);
+            checked.step(generations);
         }
     }
 }
 
 #[test]
 fn counts_too_large_for_a_byte_and_for_two() {
-    // The reference's cost for a cell grows with range², so only a sample of cells is checked.
     for text in [
         "R9,C0,M0,S150..200,B130..155,NM",
         "R40,C0,M0,S2200..3000,B2000..2180,NC",
         "R165,C0,M0,S47000..60000,B40000..47100,NM",
         "R165,C0,M0,S23500..30000,B20000..23600,NN",
     ] {
-        let rule = rule(&format!("{text}:T400,350"));
-        let before = random_cells(&rule, 5);
-        let grid = rule.topology().extent();
-        let mut universe = cpu(&rule, before.clone());
-        run_to(&mut universe, 1, Pace::FASTEST);
-        let after = cells(&universe);
-        let board =
-            reference::Board::new(&rule, grid.expanded(Point::splat(165)), |cell| before.get(cell));
-        let sample: Vec<Point> = grid.cells().step_by(1009).collect();
-        let next_state = |&cell: &Point| reference::next_state(&rule, 0, cell, |at| board.get(at));
-        let expected: Vec<u8> = sample.iter().map(next_state).collect();
-        let found: Vec<u8> = sample.iter().map(|&cell| after.get(cell)).collect();
-        assert_eq!(found, expected, "{rule}");
-        assert!(expected.contains(&0) && expected.contains(&1), "{rule} tests nothing");
+        check_sample_of_one_step(only_cpu(), &rule(&format!("{text}:T400,350")));
     }
 }
 
@@ -264,9 +230,9 @@ fn a_soup_that_burns_down_and_sends_out_gliders_equals_hashlife() {
     let area = Rect::centred(Point::splat(500));
     let soup = Snapshot::of_soup(Rule::default(), area, Soup::new(Density::HALF, 3));
     let [on_the_cpu, in_hashlife] = [EngineChoice::Cpu, EngineChoice::HashLife].map(|choice| {
-        let mut universe = Universe::restore(without_gpu(choice), &soup, &no_progress()).unwrap();
+        let mut universe = restored(without_gpu(choice), &soup);
         universe.step(4001).unwrap();
-        universe.cells(&no_progress()).unwrap()
+        all_cells(&universe)
     });
     assert_same(&on_the_cpu, &in_hashlife, "a soup");
 }
@@ -312,7 +278,7 @@ fn a_pattern_that_outgrows_the_memory_stays_whole() {
     let EngineError::Outgrown { generation, .. } = error else { panic!("{error}") };
     assert!(generation == universe.generation() && generation > 0, "{error}");
     let expected = reference::run(&start, &seeds, 0, universe.generation());
-    assert_same(&universe.cells(&no_progress()).unwrap(), &expected, error);
+    assert_same(&all_cells(&universe), &expected, error);
 }
 
 #[test]
@@ -332,7 +298,7 @@ fn a_fill_that_does_not_fit_is_refused_and_names_a_size_that_does() {
         Edit::Fill(Rect::PLANE, Fill::Invert),
     ];
     assert!(matches!(universe.apply(&edits, &no_progress()), Err(EngineError::TooLarge { .. })));
-    assert_same(&universe.cells(&no_progress()).unwrap(), &glider, "after the refusal");
+    assert_same(&all_cells(&universe), &glider, "after the refusal");
 }
 
 #[test]
@@ -361,11 +327,9 @@ fn a_step_is_cancelled_in_its_middle_and_resumed() {
 #[test]
 fn a_glider_stops_whole_near_the_edge_of_the_plane() {
     let start = cells_of(GLIDER, (MAX_COORDINATE - 900, 0));
-    let mut universe =
-        CheckedUniverse::new(without_gpu(EngineChoice::Cpu), &Rule::default(), start.clone())
-            .universe;
+    let mut universe = CheckedUniverse::new(only_cpu(), &Rule::default(), start.clone()).universe;
     let error = universe.run_to(10_000, &no_progress()).unwrap_err();
     assert!(error.to_string().contains("2^61") && universe.generation() > 0, "{error}");
     let expected = reference::run(&start, &Rule::default(), 0, universe.generation());
-    assert_same(&universe.cells(&no_progress()).unwrap(), &expected, error);
+    assert_same(&all_cells(&universe), &expected, error);
 }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
+use super::{EngineSwitcher, restore_on_best_engine};
 use crate::engine::tests::*;
 use crate::engine::*;
 use crate::geometry::{Point, Rect};
@@ -49,13 +50,13 @@ proptest! {
         runs in prop::collection::vec((prop::sample::select(&EVERY_ENGINE[..]), 1..20_u64), 2..6),
         seed: u64,
     ) {
-        let mut twin = CheckedUniverse::new(engines(EngineChoice::Auto), &rule, random_cells(&rule, seed));
+        let mut checked = CheckedUniverse::random(engines(EngineChoice::Auto), &rule, seed);
         for (choice, generations) in runs {
-            twin.step_in_part();
-            twin.universe.choose_engine(choice, &no_progress()).unwrap();
+            checked.step_in_part();
+            checked.universe.choose_engine(choice, &no_progress()).unwrap();
             let kind = choice.kind().unwrap();
-            prop_assert_eq!(twin.universe.engine() == kind, kind.can_run(&rule));
-            twin.step(generations);
+            prop_assert_eq!(checked.universe.engine() == kind, kind.can_run(&rule));
+            checked.step(generations);
         }
     }
 }
@@ -66,7 +67,7 @@ fn a_software_driver_steps_nothing_unless_it_is_asked_to() {
     let engines = automatic(false);
     let is_software = engines.gpu().unwrap().is_software();
     assert_eq!(engines.gpu_for_stepping().is_none(), is_software);
-    let mut universe = Universe::restore(&engines, &soup, &no_progress()).unwrap();
+    let mut universe = restored(&engines, &soup);
     universe.choose_engine(EngineChoice::Gpu, &no_progress()).unwrap();
     universe.choose_engine(EngineChoice::Auto, &no_progress()).unwrap();
     assert_eq!(universe.engine(), if is_software { EngineKind::Cpu } else { EngineKind::Gpu });
@@ -80,9 +81,8 @@ fn a_software_driver_steps_nothing_unless_it_is_asked_to() {
 fn large_chaos_runs_on_the_cpu_while_its_shader_compiles_and_then_on_the_gpu() {
     let soup = Snapshot::dense_torus(&Rule::default(), 2100);
     let engines = automatic(true);
-    let mut universe = Universe::restore(&engines, &soup, &no_progress()).unwrap();
-    let mut on_the_cpu =
-        Universe::restore(without_gpu(EngineChoice::Cpu), &soup, &no_progress()).unwrap();
+    let mut universe = restored(&engines, &soup);
+    let mut on_the_cpu = restored(without_gpu(EngineChoice::Cpu), &soup);
     for text in ["B3/S23:T2100,2100", "B36/S23:T2100,2100"] {
         for universe in [&mut universe, &mut on_the_cpu] {
             universe.set_rule(&rule(text), &no_progress()).unwrap();
@@ -90,8 +90,7 @@ fn large_chaos_runs_on_the_cpu_while_its_shader_compiles_and_then_on_the_gpu() {
         }
         run_until_on(&mut universe, EngineKind::Gpu);
         on_the_cpu.run_to(universe.generation(), &no_progress()).unwrap();
-        let expected = on_the_cpu.cells(&no_progress()).unwrap();
-        assert_same(&universe.cells(&no_progress()).unwrap(), &expected, text);
+        assert_same(&all_cells(&universe), &all_cells(&on_the_cpu), text);
     }
     // Life's shader is compiled by now.
     assert_eq!(engines.first_for(&soup), EngineKind::Gpu);
@@ -110,9 +109,8 @@ fn large_chaos_runs_on_the_cpu_while_its_shader_compiles_and_then_on_the_gpu() {
 
 #[test]
 fn chaos_leaves_hashlife_for_the_cpu_and_ash_goes_back() {
-    let mut seeds =
-        CheckedUniverse::new(automatic(false), &rule("B2/S"), cells_of("2o$2bo$o!", (0, 0)))
-            .universe;
+    let start = Snapshot::of_cells(rule("B2/S"), 0, cells_of("2o$2bo$o!", (0, 0)));
+    let mut seeds = restored(automatic(false), &start);
     assert_eq!(seeds.engine(), EngineKind::HashLife);
     while seeds.engine() == EngineKind::HashLife {
         seeds.advance(5000, Pace::FASTEST, &no_progress()).unwrap();
@@ -121,7 +119,7 @@ fn chaos_leaves_hashlife_for_the_cpu_and_ash_goes_back() {
 
     let area = Rect::centred(Point::splat(128));
     let soup = Snapshot::of_soup(Rule::default(), area, Soup::new(Density::HALF, 1));
-    let mut universe = Universe::restore(automatic(false), &soup, &no_progress()).unwrap();
+    let mut universe = restored(automatic(false), &soup);
     assert_eq!(universe.engine(), EngineKind::Cpu);
     universe.step(1 << 40).unwrap();
     assert_eq!(universe.engine(), EngineKind::HashLife);
@@ -132,9 +130,8 @@ fn time_in_which_other_programs_have_the_processor_moves_nothing() {
     let engines = automatic(false);
     let gun = crate::library::find("gosper-glider-gun").unwrap().pattern().into();
     let engine_after = |undisturbed| {
-        let mut backend =
-            super::switcher::restore_on_best_engine(&engines, &gun, &no_progress()).unwrap();
-        let mut switcher = super::switcher::EngineSwitcher::new();
+        let mut backend = restore_on_best_engine(&engines, &gun, &no_progress()).unwrap();
+        let mut switcher = EngineSwitcher::new();
         switcher.record(1_000_000, WorkTime { elapsed: Duration::from_secs(100), undisturbed });
         switcher.review(&mut backend, &engines, 1 << 30, Pace::FASTEST, &no_progress()).unwrap();
         backend.kind()
@@ -148,21 +145,21 @@ fn a_pattern_that_outgrows_its_grid_goes_on_in_another_engine() {
     let mut gpu_engine = engine();
     gpu_engine.gpu.is_named = true;
     gpu_engine.gpu.limits.max_memory = Some(Bytes::mib(2));
-    let mut twin =
-        CheckedUniverse::new(&gpu_engine, &Rule::default(), cells_of("b2o$2o$bo!", (0, 0)));
-    assert!(twin.universe.run_to(100_000, &no_progress()).is_err());
-    twin.universe.choose_engine(EngineChoice::Auto, &no_progress()).unwrap();
-    assert_eq!(twin.universe.engine(), EngineKind::Gpu);
-    twin.universe.run_to(100_000, &no_progress()).unwrap();
-    assert_ne!(twin.universe.engine(), EngineKind::Gpu);
-    assert_eq!(twin.universe.population().unwrap(), 116);
+    let start = Snapshot::of_cells(Rule::default(), 0, cells_of("b2o$2o$bo!", (0, 0)));
+    let mut universe = restored(&gpu_engine, &start);
+    assert!(universe.run_to(100_000, &no_progress()).is_err());
+    universe.choose_engine(EngineChoice::Auto, &no_progress()).unwrap();
+    assert_eq!(universe.engine(), EngineKind::Gpu);
+    universe.run_to(100_000, &no_progress()).unwrap();
+    assert_ne!(universe.engine(), EngineKind::Gpu);
+    assert_eq!(universe.population().unwrap(), 116);
 }
 
 #[test]
 fn a_table_without_a_tree_stays_off_the_gpu_even_if_that_is_chosen() {
     let section = "@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n0,1,0,0,0,2\n2,1,0,0,0,1\n";
     let rule = matched_rule(section, ":T30,30").unwrap();
-    let mut twin = CheckedUniverse::new(engines(EngineChoice::Gpu), &rule, random_cells(&rule, 1));
-    twin.step(9);
-    assert_eq!(twin.universe.engine(), EngineKind::Cpu);
+    let mut checked = CheckedUniverse::random(engines(EngineChoice::Gpu), &rule, 1);
+    checked.step(9);
+    assert_eq!(checked.universe.engine(), EngineKind::Cpu);
 }

@@ -9,10 +9,8 @@ use crate::rule::strategies::seeded;
 /// Makes a soup on every engine, checks that they agree, and returns its cells.
 fn soup_on(size: Point, soup: Soup) -> Cells {
     let snapshot = Snapshot::of_soup(Rule::default(), Rect::new(Point::ZERO, size), soup);
-    let [on_the_gpu, on_the_cpu, in_hashlife] = EVERY_ENGINE.map(|choice| {
-        let universe = Universe::restore(engines(choice), &snapshot, &no_progress());
-        universe.unwrap().cells(&no_progress()).unwrap()
-    });
+    let [on_the_gpu, on_the_cpu, in_hashlife] =
+        EVERY_ENGINE.map(|choice| all_cells(&restored(engines(choice), &snapshot)));
     assert_same(&in_hashlife, &on_the_gpu, "a seed gives one soup in HashLife too");
     assert_same(&on_the_cpu, &on_the_gpu, "a seed gives one soup on the CPU too");
     on_the_gpu
@@ -64,46 +62,44 @@ fn symmetric_soups_have_exactly_their_symmetries() {
 
 #[test]
 fn resizing_keeps_the_cells_that_fit() {
-    let first = rule("345/2/6:T300,100");
-    let mut twin =
-        CheckedUniverse::new(&with_tiny_bands(engine(), true), &first, random_cells(&first, 9));
-    for next in ["345/2/9:P333,77", "345/2/9", "R2,C9,M0,S3..9,B4..6,NM:T131,200", "B3/S23:K50*,50"]
-        .map(rule)
-    {
-        twin.step(3);
-        twin.universe.set_rule(&next, &no_progress()).unwrap();
-        twin.expected.crop(next.topology().extent());
-        twin.expected.map_states(|state| if next.states() == 2 && state > 1 { 0 } else { state });
-        twin.check();
+    let mut checked = CheckedUniverse::random(&banded_engine(), &rule("345/2/6:T300,100"), 9);
+    let rules =
+        ["345/2/9:P333,77", "345/2/9", "R2,C9,M0,S3..9,B4..6,NM:T131,200", "B3/S23:K50*,50"];
+    for next in rules.map(rule) {
+        checked.step(3);
+        checked.universe.set_rule(&next, &no_progress()).unwrap();
+        checked.expected.crop(next.topology().extent());
+        let converted = |state| if next.states() == 2 && state > 1 { 0 } else { state };
+        checked.expected.map_states(converted);
+        checked.check();
     }
-    twin.step(3);
+    checked.step(3);
 }
 
 #[test]
 fn a_grid_that_does_not_fit_is_refused_and_changes_nothing() {
     let mut engine = engine();
     engine.gpu.limits.max_memory = Some(Bytes::mib(8));
-    let small = rule("B3/S23:T64,64");
-    let mut twin = CheckedUniverse::new(&engine, &small, random_cells(&small, 10));
-    let result = twin.universe.set_rule(&rule("B3/S23:T9000"), &no_progress());
+    let mut checked = CheckedUniverse::random(&engine, &rule("B3/S23:T64,64"), 10);
+    let result = checked.universe.set_rule(&rule("B3/S23:T9000"), &no_progress());
     let Err(EngineError::TooLarge { fitting_side, .. }) = result else {
         panic!("8 MiB cannot hold two copies of 81 million cells");
     };
-    twin.step(5);
-    twin.universe.set_rule(&rule(&format!("B3/S23:T{fitting_side}")), &no_progress()).unwrap();
-    twin.check();
+    checked.step(5);
+    checked.universe.set_rule(&rule(&format!("B3/S23:T{fitting_side}")), &no_progress()).unwrap();
+    checked.check();
 }
 
 #[test]
 fn without_room_for_two_grids_the_one_is_reused() {
     let rule = rule("B3/S23:T300,100");
-    let mut twin = CheckedUniverse::new(&engine(), &rule, random_cells(&rule, 11));
-    twin.step(5);
-    use_up_memory(&mut twin.universe);
-    twin.expected = cells_of("b2o$2o$bo!", (0, 0));
-    let snapshot = Snapshot::of_cells(rule, 0, twin.expected.clone());
-    assert!(twin.universe.replace(&snapshot, &no_progress()).unwrap().is_none());
-    twin.step(20);
+    let mut checked = CheckedUniverse::random(&engine(), &rule, 11);
+    checked.step(5);
+    use_up_memory(&mut checked.universe);
+    checked.expected = cells_of("b2o$2o$bo!", (0, 0));
+    let snapshot = Snapshot::of_cells(rule, 0, checked.expected.clone());
+    assert!(checked.universe.replace(&snapshot, &no_progress()).unwrap().is_none());
+    checked.step(20);
 }
 
 fn rect() -> impl Strategy<Value = Rect> {
@@ -111,17 +107,12 @@ fn rect() -> impl Strategy<Value = Rect> {
         .prop_map(|(x, y, width, height)| Rect::new(Point::new(x, y), Point::new(width, height)))
 }
 
-fn stepped_twin(
-    (text, choice): (&str, EngineChoice),
-    tiny_bands: bool,
-    seed: u64,
-) -> CheckedUniverse {
-    let rule = rule(text);
+fn stepped((text, choice): (&str, EngineChoice), tiny_bands: bool, seed: u64) -> CheckedUniverse {
     let engines = Engines::with(&with_tiny_bands(engine(), tiny_bands), choice);
-    let mut twin = CheckedUniverse::new(engines, &rule, random_cells(&rule, seed));
+    let mut checked = CheckedUniverse::random(engines, &rule(text), seed);
     // Stepping leaves wrapped cells in the margins, which no edit may pick up.
-    twin.step(2);
-    twin
+    checked.step(2);
+    checked
 }
 
 fn rule_and_engine() -> impl Strategy<Value = (&'static str, EngineChoice)> {
@@ -142,20 +133,20 @@ proptest! {
         let soup = Soup::new(Density::new([share, 0.0, 1.0][kind as usize % 3]), seed);
         let fill = [Fill::Clear, Fill::Invert].get(kind as usize).copied();
         let fill = if seed % 2 == 0 { fill.unwrap_or(Fill::Soup(soup)) } else { Fill::Soup(soup) };
-        let mut twin = stepped_twin(setup, tiny_bands, seed);
-        twin.apply(Edit::Fill(rect, fill));
-        if let Some(rect) = rect.intersection(twin.universe.rule().topology().extent()) {
+        let mut checked = stepped(setup, tiny_bands, seed);
+        checked.apply(Edit::Fill(rect, fill));
+        if let Some(rect) = rect.intersection(checked.universe.rule().topology().extent()) {
             for cell in rect.cells() {
                 let alive = match fill {
                     Fill::Clear => false,
-                    Fill::Invert => twin.expected.get(cell) == 0,
+                    Fill::Invert => checked.expected.get(cell) == 0,
                     Fill::Soup(soup) => soup_cell(soup, cell - rect.min()),
                 };
-                twin.expected.set(cell, alive.into());
+                checked.expected.set(cell, alive.into());
             }
         }
-        twin.check();
-        twin.step(2);
+        checked.check();
+        checked.step(2);
     }
 
     #[test]
@@ -164,20 +155,20 @@ proptest! {
         to in rect(), turn in 0..8_usize, seed: u64,
     ) {
         let turn = Orientation::all().nth(turn).unwrap();
-        let mut twin = stepped_twin(setup, tiny_bands, seed);
-        let before = twin.expected.clone();
-        let mut lifted = before.clone();
-        lifted.crop(from);
-        assert_same(&listed(twin.universe.read(from, &no_progress()).unwrap()), &lifted, "reading");
+        let mut checked = stepped(setup, tiny_bands, seed);
+        let before = checked.expected.clone();
+        let read = checked.universe.read(from, &no_progress()).unwrap();
+        assert_same(&listed(read), &before.part(from), "reading");
 
-        twin.apply(Edit::Move { from, orientation: turn, to: to.min() });
-        from.cells().for_each(|cell| twin.expected.set(cell, 0));
+        checked.apply(Edit::Move { from, orientation: turn, to: to.min() });
+        from.cells().for_each(|cell| checked.expected.set(cell, 0));
         for cell in from.cells() {
-            twin.expected.set(to.min() + turn.apply(cell - from.min(), from.size()), before.get(cell));
+            let moved = to.min() + turn.apply(cell - from.min(), from.size());
+            checked.expected.set(moved, before.get(cell));
         }
-        twin.expected.crop(twin.universe.rule().topology().extent());
-        twin.check();
-        twin.step(2);
+        checked.expected.crop(checked.universe.rule().topology().extent());
+        checked.check();
+        checked.step(2);
     }
 }
 

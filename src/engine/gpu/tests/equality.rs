@@ -8,27 +8,16 @@ use crate::rule::strategies::{self, seeded};
 
 /// Compares random cells with the reference after each of `runs`, which are in generations.
 fn check(engine: &GpuEngine, rule: &Rule, seed: u64, runs: &[u64]) {
-    let mut twin = CheckedUniverse::new(engine, rule, random_cells(rule, seed));
-    twin.check();
-    runs.iter().for_each(|&generations| twin.step(generations));
+    let mut checked = CheckedUniverse::random(engine, rule, seed);
+    checked.check();
+    runs.iter().for_each(|&generations| checked.step(generations));
 }
 
 #[test]
 fn each_family_on_each_grid() {
-    let engine = with_tiny_bands(engine(), true);
-    let families = [
-        "B3/S23",
-        "B013/S23",
-        "B2/S34H",
-        "B3/S2-i34q",
-        "MAPARYXfg",
-        "345/2/4",
-        "LifeHistory",
-        "WireWorld",
-        "Hutton32",
-        "R3,C3,M1,S12..22,B11..16,NC",
-    ];
-    for family in families {
+    let engine = banded_engine();
+    let more = ["B3/S2-i34q", "R3,C3,M1,S12..22,B11..16,NC"];
+    for family in FAMILIES_OF_RANGE_ONE.into_iter().chain(more) {
         for grid in EVERY_GRID {
             check(&engine, &rule(&format!("{family}{grid}")), 1, &[1, 10]);
         }
@@ -86,27 +75,13 @@ fn methuselahs_settle_as_published() {
 
 #[test]
 fn ranges_wider_than_a_block() {
-    // The reference takes range² work for each cell, so only a sample of the cells is checked.
     for shape in [
         "S49300..60000,B40000..49300,NM",
         "S24650..30000,B20000..24650,NN",
         "S38720..50000,B30000..38720,NC",
         "S24650..30000,B20000..24650,NB",
     ] {
-        let rule = rule(&format!("R165,C0,M0,{shape}:T400,350"));
-        let before = random_cells(&rule, 5);
-        let grid = rule.topology().extent();
-        let mut twin =
-            CheckedUniverse::new(&with_tiny_bands(engine(), true), &rule, before.clone());
-        twin.universe.step(1).unwrap();
-        let after = twin.universe.to_pattern().unwrap().cells;
-        let state = |cell| before.get(rule.topology().resolve(cell).unwrap());
-        let sample: Vec<Point> = grid.cells().step_by(1009).collect();
-        let expected: Vec<u8> =
-            sample.iter().map(|&cell| reference::next_state(&rule, 0, cell, state)).collect();
-        let found: Vec<u8> = sample.iter().map(|&cell| after.get(cell)).collect();
-        assert_eq!(found, expected, "{rule}");
-        assert!(expected.contains(&0) && expected.contains(&1), "{rule} tests nothing");
+        check_sample_of_one_step(&banded_engine(), &rule(&format!("R165,C0,M0,{shape}:T400,350")));
     }
 }
 

@@ -21,8 +21,6 @@ use crate::gpu::{Bytes, Gpu};
 use crate::reference;
 use crate::rule::Rule;
 
-const GLIDER: &str = "bo$2bo$3o!";
-
 /// A shape that compiles quickly, with subgroups if the adapter has them.
 fn small_shape(gpu: &Gpu) -> KernelShape {
     let shuffled = |lanes| KernelShape { exchange: RowExchange::Subgroup, lanes, rows: 1 };
@@ -44,6 +42,11 @@ pub fn use_up_memory(universe: &mut Universe) {
 /// An engine with the small shape, on the device that tests share.
 pub fn engine() -> GpuEngine {
     engine_on(&Gpu::for_tests())
+}
+
+/// The same engine, with bands only one tile high.
+fn banded_engine() -> GpuEngine {
+    with_tiny_bands(engine(), true)
 }
 
 fn engine_on(gpu: &Gpu) -> GpuEngine {

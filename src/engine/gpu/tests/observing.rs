@@ -6,18 +6,18 @@ use super::*;
 fn an_observer_shows_its_own_generation_or_nothing() {
     let glider = cells_of(GLIDER, (0, 0));
     let all = Rect::centred(Point::splat(64));
-    let mut twin = CheckedUniverse::new(&engine(), &rule("B3/S23:T64,64"), glider.clone());
-    let first = twin.universe.observer();
+    let mut checked = CheckedUniverse::new(&engine(), &rule("B3/S23:T64,64"), glider.clone());
+    let first = checked.universe.observer();
     assert_eq!(first.read(all).unwrap(), Some(glider.clone()));
-    twin.step(1);
+    checked.step(1);
     assert_eq!(first.read(all).unwrap(), None, "after a step");
 
-    let second = twin.universe.observer();
-    twin.apply(Edit::Stamp(&glider.into(), StampMode::Erase));
+    let second = checked.universe.observer();
+    checked.apply(Edit::Stamp(&glider.into(), StampMode::Erase));
     assert_eq!(second.read(all).unwrap(), None, "after an edit");
 
-    let third = twin.universe.observer();
-    drop(twin);
+    let third = checked.universe.observer();
+    drop(checked);
     let gpu = engine().gpu;
     let (origin, window) = third.window(all, 0);
     let mut texels =
@@ -30,16 +30,14 @@ fn an_observer_shows_its_own_generation_or_nothing() {
 #[test]
 fn a_late_count_is_of_the_generation_at_which_it_started() {
     let rule = rule("B3/S23:T200,100");
-    let mut twin =
-        CheckedUniverse::new(&with_tiny_bands(engine(), true), &rule, random_cells(&rule, 5));
-    twin.universe.step(3).unwrap();
-    twin.universe.start_count().unwrap();
-    twin.universe.step(40).unwrap();
-    let BackgroundCount { generation, extents: Extents { live: extent, .. }, .. } =
-        twin.universe.take_count().unwrap().unwrap();
-    let then = reference::run(&twin.expected, &rule, 0, 3);
-    assert_eq!(generation, 3);
-    assert_eq!(extent, Extent { population: then.population().into(), bounds: then.bounds() });
-    twin.expected = reference::run(&then, &rule, 3, 40);
-    twin.check();
+    let mut checked = CheckedUniverse::random(&banded_engine(), &rule, 5);
+    checked.universe.step(3).unwrap();
+    checked.universe.start_count().unwrap();
+    checked.universe.step(40).unwrap();
+    let count = checked.universe.take_count().unwrap().unwrap();
+    let then = reference::run(&checked.expected, &rule, 0, 3);
+    assert_eq!(count.generation, 3);
+    assert_eq!(count.extents.live, extent_of(&then));
+    checked.expected = reference::run(&then, &rule, 3, 40);
+    checked.check();
 }

@@ -85,23 +85,22 @@ fn every_family_runs_within_default_limits_and_without_features() {
     let gpu = Gpu::with_capabilities(adapter, wgpu::Features::empty(), Default::default(), None);
     let engine = with_tiny_bands(engine_on(&gpu.unwrap()), true);
     for rule in FAMILIES.map(rule) {
-        let mut twin = CheckedUniverse::new(&engine, &rule, random_cells(&rule, 11));
-        twin.step(9);
-        twin.apply(Edit::Fill(Rect::centred(Point::splat(9)), Fill::Clear));
-        Rect::centred(Point::splat(9)).cells().for_each(|cell| twin.expected.set(cell, 0));
-        twin.step(2);
+        let mut checked = CheckedUniverse::random(&engine, &rule, 11);
+        checked.step(9);
+        checked.apply(Edit::Fill(Rect::centred(Point::splat(9)), Fill::Clear));
+        Rect::centred(Point::splat(9)).cells().for_each(|cell| checked.expected.set(cell, 0));
+        checked.step(2);
     }
 }
 
 #[test]
 fn a_lost_device_is_an_error_and_no_panic() {
     let gpu = Gpu::for_tests().second_device().unwrap();
-    let rule = rule("B3/S23:T64,64");
-    let mut twin = CheckedUniverse::new(&engine_on(&gpu), &rule, random_cells(&rule, 12));
+    let mut checked = CheckedUniverse::random(&engine_on(&gpu), &rule("B3/S23:T64,64"), 12);
     gpu.device.destroy();
-    assert!(twin.universe.run_to(100, &no_progress()).unwrap_err().is_device_fault());
-    assert!(twin.universe.snapshot(&no_progress()).unwrap_err().is_device_fault());
-    assert_eq!(twin.universe.generation(), 0);
+    assert!(checked.universe.run_to(100, &no_progress()).unwrap_err().is_device_fault());
+    assert!(checked.universe.snapshot(&no_progress()).unwrap_err().is_device_fault());
+    assert_eq!(checked.universe.generation(), 0);
 }
 
 #[test]

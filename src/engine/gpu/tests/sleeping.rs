@@ -42,20 +42,13 @@ fn event() -> impl Strategy<Value = TestEvent> {
     ]
 }
 
-fn apply(twin: &mut CheckedUniverse, event: TestEvent) {
-    let topology = twin.universe.rule().topology();
+fn apply(checked: &mut CheckedUniverse, event: TestEvent) {
+    let topology = checked.universe.rule().topology();
     match event {
-        TestEvent::Run(generations) => twin.step(generations),
+        TestEvent::Run(generations) => checked.step(generations),
         TestEvent::Interrupt { portions, micros, longest_step } => {
-            let rule = twin.universe.rule().clone();
-            let before = twin.universe.generation();
-            let pace =
-                Pace { portion: Duration::from_micros(micros), longest_step, ..Pace::FASTEST };
-            for _ in 0..portions {
-                twin.universe.advance(before + 24, pace, &no_progress()).unwrap();
-            }
-            let done = twin.universe.generation() - before;
-            twin.expected = reference::run(&twin.expected, &rule, before, done);
+            let portion = Duration::from_micros(micros);
+            checked.advance(24, portions, Pace { portion, longest_step, ..Pace::FASTEST });
         }
         TestEvent::Place { object, turn, x, y, mode } => {
             let turn = Orientation::all().nth(turn).unwrap();
@@ -65,19 +58,19 @@ fn apply(twin: &mut CheckedUniverse, event: TestEvent) {
             };
             let object = cells_of(OBJECTS[object], (0, 0)).to_vec().into_iter();
             let cells: Cells = object.map(|(cell, state)| (place(cell), state)).collect();
-            twin.apply(Edit::Stamp(&cells.clone().into(), mode));
+            checked.apply(Edit::Stamp(&cells.clone().into(), mode));
             for (cell, _) in cells.to_vec() {
-                twin.expected.set(cell, u8::from(mode == StampMode::Draw));
+                checked.expected.set(cell, u8::from(mode == StampMode::Draw));
             }
         }
         TestEvent::Rule(text) => {
             let rule = Rule::parse_on(text, topology, &Default::default()).unwrap();
-            twin.universe.set_rule(&rule, &no_progress()).unwrap();
-            twin.expected
-                .map_states(|state| if u16::from(state) < rule.states() { state } else { 0 });
+            checked.universe.set_rule(&rule, &no_progress()).unwrap();
+            let fits = |state| u16::from(state) < rule.states();
+            checked.expected.map_states(|state| if fits(state) { state } else { 0 });
         }
     }
-    twin.check();
+    checked.check();
 }
 
 proptest! {
@@ -90,8 +83,9 @@ proptest! {
         events in prop::collection::vec(event(), 5..25),
     ) {
         let engine = with_tiny_bands(engine(), tiny_bands);
-        let mut twin = CheckedUniverse::new(&engine, &rule(&format!("B3/S23{grid}")), Cells::default());
-        events.into_iter().for_each(|event| apply(&mut twin, event));
+        let life = rule(&format!("B3/S23{grid}"));
+        let mut checked = CheckedUniverse::new(&engine, &life, Cells::default());
+        events.into_iter().for_each(|event| apply(&mut checked, event));
     }
 }
 
@@ -105,106 +99,96 @@ fn the_fastest_ships_lap_a_ragged_torus() {
         let ship = cells_of("b2o$o2bo!", (0, 0)).to_vec().into_iter();
         let ship: Cells =
             ship.map(|(cell, state)| (turn.apply(cell, Point::splat(4)), state)).collect();
-        let mut twin = CheckedUniverse::new(&with_tiny_bands(engine.clone(), true), &rule, ship);
+        let mut checked = CheckedUniverse::new(&with_tiny_bands(engine.clone(), true), &rule, ship);
         let lap = if turn.transpose { 387 } else { height as u64 };
-        twin.universe.step(16 * lap).unwrap();
-        twin.check();
+        checked.universe.step(16 * lap).unwrap();
+        checked.check();
     }
+}
+
+fn blinker_and_block(rule_text: &str) -> CheckedUniverse {
+    CheckedUniverse::new(&engine(), &rule(rule_text), cells_of("3o5b2o$8b2o!", (-3, 7)))
 }
 
 #[test]
 fn still_lifes_and_blinkers_sleep_and_a_glider_wakes_few_tiles() {
-    let mut twin = CheckedUniverse::new(
-        &engine(),
-        &rule("B3/S23:T2048,2048"),
-        cells_of("3o5b2o$8b2o!", (-3, 7)),
-    );
-    twin.universe.step(64).unwrap();
-    assert_eq!(awake_tiles(&mut twin.universe), 0);
-    twin.universe.step(1_000_000_000_000).unwrap();
-    twin.check();
-    twin.apply(Edit::Stamp(&cells_of(GLIDER, (100, 100)).into(), StampMode::Draw));
-    twin.universe.step(640).unwrap();
-    assert!((1..=4).contains(&awake_tiles(&mut twin.universe)));
+    let mut checked = blinker_and_block("B3/S23:T2048,2048");
+    checked.universe.step(64).unwrap();
+    assert_eq!(awake_tiles(&mut checked.universe), 0);
+    checked.universe.step(1_000_000_000_000).unwrap();
+    checked.check();
+    checked.apply(Edit::Stamp(&cells_of(GLIDER, (100, 100)).into(), StampMode::Draw));
+    checked.universe.step(640).unwrap();
+    assert!((1..=4).contains(&awake_tiles(&mut checked.universe)));
 }
 
 #[test]
 fn catching_up_in_steps_of_one_length_wakes_nothing() {
-    let mut twin = CheckedUniverse::new(
-        &engine(),
-        &rule("B3/S23:T512,512"),
-        cells_of("3o5b2o$8b2o!", (-3, 7)),
-    );
+    let mut checked = blinker_and_block("B3/S23:T512,512");
     let pace = Pace { longest_step: 2, ..Pace::FASTEST };
     let mut run = |generations| {
-        let goal = twin.universe.generation() + generations;
-        while twin.universe.generation() < goal {
-            twin.universe.advance(goal, pace, &no_progress()).unwrap();
+        let goal = checked.universe.generation() + generations;
+        while checked.universe.generation() < goal {
+            checked.universe.advance(goal, pace, &no_progress()).unwrap();
         }
-        twin.universe.observer().version
+        checked.universe.observer().version
     };
     let asleep = run(8);
     assert_eq!([2, 6, 4, 2].map(run), [asleep; 4], "no step was submitted");
-    twin.check();
+    checked.check();
 }
 
 #[test]
 fn two_submissions_stay_in_flight_until_the_goal() {
     let rule = rule("B3/S23:T300,200");
-    let mut twin = CheckedUniverse::new(&engine(), &rule, random_cells(&rule, 3));
-    let pace = Pace { portion: Duration::ZERO, ..Pace::FASTEST };
+    let mut checked = CheckedUniverse::random(&engine(), &rule, 3);
     let mut in_flight = Vec::new();
     // A shorter last step would wait for the others, so the goal is a whole number of steps.
-    let goal = 3 * grid_of(&mut twin.universe).scheduler.longest_step();
-    while twin.universe.generation() < goal {
-        twin.universe.advance(goal, pace, &no_progress()).unwrap();
-        in_flight.push(grid_of(&mut twin.universe).scheduler.pieces_and_in_flight().1);
+    let goal = 3 * grid_of(&mut checked.universe).scheduler.longest_step();
+    while checked.universe.generation() < goal {
+        checked.universe.advance(goal, SHORTEST_PORTIONS, &no_progress()).unwrap();
+        in_flight.push(grid_of(&mut checked.universe).scheduler.pieces_and_in_flight().1);
     }
     in_flight.dedup();
     assert_eq!(in_flight, [1, 2, 0]);
-    twin.expected = reference::run(&twin.expected, &rule, 0, goal);
-    twin.check();
+    checked.expected = reference::run(&checked.expected, &rule, 0, goal);
+    checked.check();
 }
 
 #[test]
 fn the_grid_follows_a_lone_spaceship_without_growing() {
-    let mut twin = CheckedUniverse::new(&engine(), &Rule::default(), cells_of(GLIDER, (0, 0)));
-    let before = twin.universe.loose_bounds();
-    twin.universe.step(12_000).unwrap();
-    twin.expected.translate(Point::splat(3000));
-    twin.check();
-    assert!(twin.universe.loose_bounds().area() <= 2 * before.area());
+    let mut checked = CheckedUniverse::new(&engine(), &Rule::default(), cells_of(GLIDER, (0, 0)));
+    let before = checked.universe.loose_bounds();
+    checked.universe.step(12_000).unwrap();
+    checked.expected.translate(Point::splat(3000));
+    checked.check();
+    assert!(checked.universe.loose_bounds().area() <= 2 * before.area());
 }
 
 #[test]
 fn growth_at_the_speed_of_light_loses_no_cell() {
-    let mut twin = CheckedUniverse::new(
-        &with_tiny_bands(engine(), true),
-        &rule("B123/S:T0,5"),
-        cells_of("o!", (0, 0)),
-    );
-    twin.step(1500);
-    assert_eq!(twin.expected.bounds().unwrap().width, 3001);
+    let cell = cells_of("o!", (0, 0));
+    let mut checked = CheckedUniverse::new(&banded_engine(), &rule("B123/S:T0,5"), cell);
+    checked.step(1500);
+    assert_eq!(checked.expected.bounds().unwrap().width, 3001);
 }
 
 #[test]
 fn without_memory_to_grow_it_stops_with_the_pattern_whole() {
     let mut engine = engine();
     engine.gpu.limits.max_memory = Some(Bytes::mib(1));
-    let northwest = cells_of("3o$o$bo!", (-9, -9));
-    let southeast = cells_of(GLIDER, (9, 9));
-    let both = |by: i64| -> Cells {
-        let moved =
-            |cells: &Cells, by| cells.to_vec().into_iter().map(move |(cell, s)| (cell + by, s));
-        moved(&northwest, -by).chain(moved(&southeast, by)).collect()
+    let both = |by: i64| {
+        let mut gliders = cells_of("3o$o$bo!", (-9 - by, -9 - by));
+        gliders.overlay(&cells_of(GLIDER, (9 + by, 9 + by)));
+        gliders
     };
-    let mut twin = CheckedUniverse::new(&engine, &Rule::default(), both(0));
-    let error = twin.universe.step(100_000).unwrap_err().to_string();
-    let reached = twin.universe.generation();
+    let mut checked = CheckedUniverse::new(&engine, &Rule::default(), both(0));
+    let error = checked.universe.step(100_000).unwrap_err().to_string();
+    let reached = checked.universe.generation();
     assert!(reached > 1000, "{error}");
     assert!(error.contains(&format!("generation {reached} with the pattern whole")), "{error}");
-    twin.expected = both(reached as i64 / 4);
-    twin.check();
+    checked.expected = both(reached as i64 / 4);
+    checked.check();
 }
 
 /// Tuning ends in the background, and the grid takes the tuned shape when it is next reallocated.
@@ -212,11 +196,11 @@ fn without_memory_to_grow_it_stops_with_the_pattern_whole() {
 fn a_new_grid_may_bring_a_shorter_stride() {
     let engine = engine_with_default_shape();
     let ships = (0..100).flat_map(|n| cells_of("b2o$o2bo!", (8 * n, -n)).to_vec()).collect();
-    let mut twin = CheckedUniverse::new(&engine, &rule("B2/S"), ships);
-    let stride = twin.universe.stride();
+    let mut checked = CheckedUniverse::new(&engine, &rule("B2/S"), ships);
+    let stride = checked.universe.stride();
     engine.adopt(small_shape(&engine.gpu));
-    twin.universe.step(1600).unwrap();
-    assert!(twin.universe.stride() < stride);
-    twin.expected.translate(Point::new(0, -1600));
-    twin.check();
+    checked.universe.step(1600).unwrap();
+    assert!(checked.universe.stride() < stride);
+    checked.expected.translate(Point::new(0, -1600));
+    checked.check();
 }
