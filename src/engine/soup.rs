@@ -121,11 +121,8 @@ impl Soup {
         for y in 0..CHUNK_ROWS {
             let first = corner + Point::new(-i64::from(skipped), y as i64);
             let left = state_words(self, first, highest);
-            let right = if skipped == 0 {
-                [0; 8]
-            } else {
-                state_words(self, first + CHUNK * Point::X, highest)
-            };
+            let next = first + CHUNK * Point::X;
+            let right = if skipped == 0 { [0; 8] } else { state_words(self, next, highest) };
             for (bit, plane) in chunk.iter_mut().enumerate() {
                 plane[y] = left[bit] >> skipped | right[bit].unbounded_shl(128 - skipped);
             }

@@ -71,9 +71,8 @@ impl Universe {
     ///
     /// Here and in the bounds, the marks of a History or Super rule count as dead.
     pub fn population(&mut self) -> Result<u64, UniverseError> {
-        self.exact_population()?
-            .try_into()
-            .map_err(|_| UniverseError(EngineError::PopulationOverflow))
+        let population = self.exact_population()?;
+        population.try_into().map_err(|_| UniverseError(EngineError::PopulationOverflow))
     }
 
     /// The [`population`](Self::population) as a `u128`, which holds any number of cells.
@@ -242,10 +241,8 @@ impl Universe {
         progress: &Progress,
     ) -> Result<Duration, EngineError> {
         let before = self.generation();
-        if before < goal
-            && pace.may_change_engines
-            && self.engines.chosen_for(self.rule()).is_none()
-        {
+        let may_move = pace.may_change_engines && self.engines.chosen_for(self.rule()).is_none();
+        if before < goal && may_move {
             self.switcher.review(&mut self.backend, &self.engines, goal, pace, progress)?;
         }
         let work =
@@ -315,16 +312,12 @@ impl Universe {
     }
 
     /// Whether a copy of the cells in `rect` would take no more than `limit`.
-    pub(crate) fn copy_fits(
-        &mut self,
-        rect: Rect,
-        Bytes(limit): Bytes,
-    ) -> Result<bool, EngineError> {
+    pub(crate) fn copy_fits(&mut self, rect: Rect, limit: Bytes) -> Result<bool, EngineError> {
         if let Backend::HashLife(hashlife) = &self.backend {
-            return Ok(hashlife.read(rect).bytes() <= limit);
+            return Ok(hashlife.read(rect).bytes() <= limit.0);
         }
         let planes = self.rule().planes();
-        let fits = |rect, population| Cells::max_bytes(rect, population, planes) <= limit;
+        let fits = |rect, population| Cells::max_bytes(rect, population, planes) <= limit.0;
         if fits(rect, u64::MAX) {
             return Ok(true);
         }
@@ -359,7 +352,7 @@ impl Universe {
 
     /// Changes the rule, its grid or both, and keeps the cells that fit. A failure changes nothing.
     ///
-    /// [`Rule::inherit`] says what becomes of the cells' states.
+    /// [`Rule::convert_state`] says what becomes of the cells' states.
     pub(crate) fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), EngineError> {
         self.share_memory();
         let chosen = self.engines.chosen_for(rule);
@@ -376,8 +369,8 @@ impl Universe {
             }
         }
         let before = self.rule().clone();
-        let inherited = |state| rule.convert_state(&before, state);
-        let keeps_states = (0..before.states()).all(|state| inherited(state as u8) == state as u8);
+        let converted = |state| rule.convert_state(&before, state);
+        let keeps_states = (0..before.states()).all(|state| converted(state as u8) == state as u8);
         if let Backend::Cpu(cpu) = &mut self.backend
             && chosen.is_none_or(|kind| kind == EngineKind::Cpu)
             && keeps_states
@@ -391,7 +384,7 @@ impl Universe {
         let kept = self.loose_bounds().intersection(rule.topology().extent());
         let mut cells = kept.map_or(Ok(Region::default()), |kept| self.read(kept, progress))?;
         if !keeps_states {
-            cells.map_states(inherited);
+            cells.map_states(converted);
         }
         let snapshot = Snapshot::of_cells(rule.clone(), self.generation(), cells);
         *self = self.successor(&snapshot, progress)?;

@@ -47,11 +47,8 @@ impl StepPlan {
         replaced: Vec<(TileKey, Arc<Tile>)>,
         wake_lists: impl Iterator<Item = &'a mut WakeList>,
     ) -> Self {
-        let job = |key, previous| TileJob {
-            key,
-            rows: RowSet::default(),
-            previous: Mutex::new(previous),
-        };
+        let rows = RowSet::default();
+        let job = |key, previous| TileJob { key, rows, previous: Mutex::new(previous) };
         let mut jobs: Vec<_> = replaced.into_iter().map(|(key, old)| job(key, Some(old))).collect();
         let spare_tiles = jobs.len() as u64;
         let mut indices: FxHashMap<_, usize> = jobs.iter().map(|job| job.key).zip(0..).collect();

@@ -51,11 +51,8 @@ pub(in crate::engine) fn read(
             let part = Rect::new(corner, SQUARE).intersection(rect).expect("the square meets it");
             dispatch!(instruction_set(), _ => chunks_of(tiles, buffer, part))
         };
-        let chunks: Vec<_> = batch
-            .par_iter()
-            .with_min_len(4)
-            .map_init(|| CellBuffer::new(tiles.planes), copy)
-            .collect();
+        let new_buffer = || CellBuffer::new(tiles.planes);
+        let chunks: Vec<_> = batch.par_iter().with_min_len(4).map_init(new_buffer, copy).collect();
         for (corner, chunk) in chunks.into_iter().flatten() {
             bytes += crate::cells::chunk_bytes(chunk.len());
             cells.insert_chunk(corner, chunk);

@@ -39,12 +39,10 @@ impl StepPortion<'_> {
     /// Works until the step is done or the deadline has passed. An error ends the step for good.
     pub fn run(self, workers: &mut [TileWorker]) -> Result<(), Cancelled> {
         let batch = (self.plan.tiles() / (16 * workers.len())).clamp(1, MAX_BATCH);
+        let work = |worker: &mut TileWorker| worker.work(self, batch);
         match workers {
-            [only] => only.work(self, batch),
-            _ => workers
-                .par_iter_mut()
-                .with_max_len(1)
-                .try_for_each(|worker| worker.work(self, batch)),
+            [only] => work(only),
+            _ => workers.par_iter_mut().with_max_len(1).try_for_each(work),
         }
     }
 }

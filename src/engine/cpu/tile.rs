@@ -94,13 +94,10 @@ impl Tile {
     /// The population and the bounding box, which is relative to the tile's top-left corner.
     pub fn extent(&self, filter: CellFilter) -> Extent {
         let count = || {
-            let whole = Rect::new(Point::ZERO, TILE);
-            let not_dead = self.measure(CellFilter::NotDead, whole);
+            let of_whole = |filter| self.measure(filter, Rect::new(Point::ZERO, TILE));
+            let not_dead = of_whole(CellFilter::NotDead);
             let has_one_plane = self.planes.len() == 1;
-            [
-                not_dead,
-                if has_one_plane { not_dead } else { self.measure(CellFilter::OddStates, whole) },
-            ]
+            [not_dead, if has_one_plane { not_dead } else { of_whole(CellFilter::OddStates) }]
         };
         let TileExtent { population, corners } = self.extents.get_or_init(count)[filter as usize];
         let [first, last] = corners.map(|cell| Point::from(cell.map(i64::from)));

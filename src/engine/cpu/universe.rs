@@ -224,9 +224,8 @@ impl CpuUniverse {
 
     fn threads_for(&self, plan: &StepPlan) -> usize {
         let work = plan.awake_area as f64 * plan.step.generations as f64 * self.kernel.cost();
-        ((work / self.work_per_thread) as usize)
-            .min(plan.tiles())
-            .clamp(1, rayon::current_num_threads())
+        let wanted = (work / self.work_per_thread) as usize;
+        wanted.min(plan.tiles()).clamp(1, rayon::current_num_threads())
     }
 
     fn step_towards(&self, goal: u64, longest: u64) -> CpuStep {

@@ -6,7 +6,7 @@
 use wgpu::Buffer;
 
 use super::layout::{GpuTile, Layout, TileSpec};
-use crate::engine::{EngineError, Version};
+use crate::engine::{EngineError, Version, to_vec2i};
 use crate::geometry::{Point, Rect};
 use crate::gpu::{Bytes, Gpu, GpuError};
 use crate::progress::Progress;
@@ -111,6 +111,6 @@ impl Grid {
 
     /// A cell's position from the grid's top-left corner, which is how shaders address it.
     pub(super) fn local(&self, cell: Point) -> [i32; 2] {
-        (cell - self.area().min()).as_ivec2().to_array()
+        to_vec2i(cell - self.area().min())
     }
 }

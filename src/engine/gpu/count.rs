@@ -50,8 +50,9 @@ impl Total {
 }
 
 /// A count that has been submitted, and whose result has not been read.
+#[derive(Default)]
 struct PendingCount {
-    /// The last band's ticket, or `None` if no cell has changed since the previous count.
+    /// The last band's ticket, or `None` if there is nothing to wait for.
     ticket: Option<Ticket>,
     /// The time that the GPU spent on the earlier bands.
     took: Duration,
@@ -64,7 +65,7 @@ struct Tallies {
     tallies: Buffer,
     /// The revision that the tallies describe, once all submitted work has run.
     counted_at: u32,
-    started: Option<PendingCount>,
+    started: PendingCount,
     /// The last result that was read.
     extent: Extent,
 }
@@ -72,11 +73,12 @@ struct Tallies {
 impl Tallies {
     fn new(grid: &Grid, planes: u32) -> Result<Self, GpuError> {
         let tallies = grid.gpu.array::<GpuTileTally>("tallies", grid.layout.tiles())?;
-        Ok(Self { planes, tallies, counted_at: 0, started: None, extent: Extent::default() })
+        let started = PendingCount::default();
+        Ok(Self { planes, tallies, counted_at: 0, started, extent: Extent::default() })
     }
 
     fn start(&mut self, grid: &Grid) -> Result<(), GpuError> {
-        let mut started = PendingCount { ticket: None, took: Duration::ZERO };
+        let mut started = PendingCount::default();
         if self.counted_at != grid.version().revision {
             let gpu = &grid.gpu;
             let kernel = gpu.kernel(&COUNT_SHADER, "main");
@@ -107,20 +109,18 @@ impl Tallies {
             }
             self.counted_at = grid.version().revision;
         }
-        self.started = Some(started);
+        self.started = started;
         Ok(())
     }
 
     fn has_arrived(&self) -> bool {
-        let ticket = self.started.as_ref().and_then(|started| started.ticket.as_ref());
-        ticket.is_none_or(Ticket::has_arrived)
+        self.started.ticket.as_ref().is_none_or(Ticket::has_arrived)
     }
 
     /// Waits for the count that was started, and returns the time that it took.
     fn finish(&mut self, grid: &Grid) -> Result<Duration, GpuError> {
-        let Some(PendingCount { ticket: Some(ticket), took }) = self.started.take() else {
-            return Ok(Duration::ZERO);
-        };
+        let PendingCount { ticket, took } = std::mem::take(&mut self.started);
+        let Some(ticket) = ticket else { return Ok(Duration::ZERO) };
         self.extent = ticket.read::<Total>()?[0].extent(grid.area().min());
         Ok(took + ticket.work_time()?)
     }

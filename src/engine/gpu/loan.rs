@@ -34,7 +34,7 @@ impl GridLoan {
     }
 }
 
-/// The owner's side of a [`Loan`]. Dropping it recalls the loan, so the grid's memory is freed.
+/// The owner's side of a [`GridLoan`]. Dropping it recalls the loan, so the grid's memory is freed.
 #[derive(Default)]
 pub(super) struct Lender {
     loan: GridLoan,

@@ -15,7 +15,7 @@ pub(super) enum Padding {
 }
 
 /// The gap between pattern and edge, in cells, below which the grid is reallocated.
-fn least_clearance(rule: &Rule) -> i64 {
+fn min_clearance(rule: &Rule) -> i64 {
     i64::from(rule.range()).max(64)
 }
 
@@ -23,7 +23,7 @@ fn least_clearance(rule: &Rule) -> i64 {
 /// padding along each unbounded one.
 pub(super) fn area_for(rule: &Rule, bounds: Option<Rect>, padding: Padding) -> Rect {
     let bounds = bounds.unwrap_or(Rect::centred(Point::ONE));
-    let least = Point::splat(least_clearance(rule));
+    let least = Point::splat(min_clearance(rule));
     let border = match padding {
         // Empty tiles sleep, so a border costs only memory; but Larger than Life computes it all.
         Padding::Generous if rule.ltl().is_none() => (bounds.size() / 16).max(least * 8),
@@ -31,13 +31,11 @@ pub(super) fn area_for(rule: &Rule, bounds: Option<Rect>, padding: Padding) -> R
         Padding::Tight => least + 16,
     };
     // Whole blocks in fixed places keep the zoomed-out picture steady when the grid moves.
-    let padded = bounds.expanded(border);
-    let min = padded.min().div_euclid(Point::splat(BLOCK)) * BLOCK;
-    let end = (padded.end() + BLOCK - 1).div_euclid(Point::splat(BLOCK)) * BLOCK;
-    let min = min.max(Rect::PLANE.min());
-    let end = end.min(Rect::PLANE.end());
-    let fixed = Rect::centred(rule.topology().size());
-    let bounded = fixed.size().cmpgt(Point::ZERO);
+    let blocks = bounds.expanded(border).coarsened(BLOCK.ilog2());
+    let min = (blocks.min() * BLOCK).max(Rect::PLANE.min());
+    let end = (blocks.end() * BLOCK).min(Rect::PLANE.end());
+    let fixed = rule.topology().extent();
+    let bounded = rule.topology().bounded_axes();
     let size = Point::select(bounded, fixed.size(), end - min);
     Rect::new(Point::select(bounded, fixed.min(), min), size)
 }
@@ -49,7 +47,6 @@ pub(super) fn safe_generations(rule: &Rule, area: Rect, bounds: Option<Rect>) ->
         return Some(u64::MAX);
     };
     let gaps = (bounds.min() - area.min()).min(area.end() - bounds.end());
-    let unbounded = rule.topology().size().cmpeq(Point::ZERO);
-    let clearance = Point::select(unbounded, gaps, Point::MAX).min_element();
-    (clearance >= least_clearance(rule)).then(|| clearance as u64 / u64::from(rule.range()))
+    let clearance = Point::select(rule.topology().bounded_axes(), Point::MAX, gaps).min_element();
+    (clearance >= min_clearance(rule)).then(|| clearance as u64 / u64::from(rule.range()))
 }

@@ -78,9 +78,8 @@ impl GpuUniverse {
     pub fn compile(engine: &GpuEngine, rule: &Rule) -> Result<(), EngineError> {
         let progress = Progress::default();
         // The shaders depend on how the edges are joined, and not on the size.
-        let small = rule
-            .with_topology(rule.topology().at_most(256))
-            .expect("a smaller grid takes the same rules");
+        let grid = rule.topology().at_most(256);
+        let small = rule.with_topology(grid).expect("a smaller grid takes the same rules");
         let cell: Cells = [(Point::ZERO, 1)].into_iter().collect();
         let mut universe = Self::restore(engine, &Snapshot::of_cells(small, 0, cell), &progress)?;
         universe.advance(1, Pace::FASTEST, &progress)?;
@@ -298,10 +297,8 @@ impl GpuUniverse {
                 lifted.push(cells);
             }
         }
-        let reach = edits
-            .iter()
-            .filter_map(|edit| edit.birth_bounds()?.intersection(extent))
-            .reduce(Rect::union);
+        let births = edits.iter().filter_map(|edit| edit.birth_bounds()?.intersection(extent));
+        let reach = births.reduce(Rect::union);
         if reach.is_some_and(|reach| !self.loose_bounds().encloses(reach)) {
             self.reallocate(reach, progress)?;
         }

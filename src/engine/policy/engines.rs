@@ -86,12 +86,9 @@ impl Engines {
         rule: &Rule,
     ) -> impl Iterator<Item = EngineKind> + use<'_> {
         let is_automatic = self.chosen_for(rule).is_none();
-        let able = EngineKind::ALL.map(|kind| {
-            Some(kind).filter(|&kind| is_automatic && kind != full && kind.can_run(rule))
-        });
-        able.into_iter()
-            .flatten()
-            .filter(|&kind| kind != EngineKind::Gpu || self.gpu_for_stepping().is_some())
+        let is_able = |kind: EngineKind| is_automatic && kind != full && kind.can_run(rule);
+        let able = EngineKind::ALL.map(|kind| is_able(kind).then_some(kind)).into_iter().flatten();
+        able.filter(|&kind| kind != EngineKind::Gpu || self.gpu_for_stepping().is_some())
     }
 
     /// Whether chaos over `area` cells should start on the GPU. Unless the area is huge, the chaos

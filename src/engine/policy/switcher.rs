@@ -32,14 +32,13 @@ pub(crate) fn restore_on_best_engine(
 ) -> Result<Backend, EngineError> {
     let first = engines.first_for(snapshot);
     let mut others = engines.fallbacks_for(first, &snapshot.rule);
-    let mut placed = Backend::restore(engines, first, snapshot, progress);
+    let restore = |kind| Backend::restore(engines, kind, snapshot, progress);
+    let mut placed = restore(first);
     while placed.as_ref().is_err_and(EngineError::is_out_of_room)
         && let Some(kind) = others.next()
     {
-        placed = placed.or_else(|failure| {
-            Backend::restore(engines, kind, snapshot, progress)
-                .map_err(|other| failure.or_if_fatal(other))
-        });
+        placed =
+            placed.or_else(|failure| restore(kind).map_err(|other| failure.or_if_fatal(other)));
     }
     placed
 }

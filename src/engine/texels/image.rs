@@ -18,8 +18,8 @@ pub(crate) fn origin_for(cells: Rect, level: u32) -> Point {
     cells.min().max(Rect::PLANE.min()) >> unit << unit
 }
 
-/// The value of a texel above level 0: its population, scaled down above [`FULLEST_LEVEL`] but
-/// never to zero.
+/// The value of a texel above level 0: its population, scaled down above [`MAX_UNSCALED_LEVEL`]
+/// but never to zero.
 #[inline]
 pub(crate) fn scaled_population(population: u128, level: u32) -> u32 {
     ((population >> (2 * level.saturating_sub(MAX_UNSCALED_LEVEL))) as u32)

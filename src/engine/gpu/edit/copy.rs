@@ -1,8 +1,8 @@
 //! Copies a rectangle of cells between grids, and can turn or mirror it.
 
 use super::region::{Granularity, bind_edit, edit_in_pieces, progress_reporter};
-use crate::engine::EngineError;
 use crate::engine::gpu::buffers::Grid;
+use crate::engine::{EngineError, to_vec2i};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::gpu::{Shader, mirror, wgsl};
 use crate::progress::Progress;
@@ -55,13 +55,8 @@ pub(crate) struct Transfer {
 }
 
 impl Transfer {
-    pub fn in_place(rect: Rect) -> Self {
-        Self {
-            from: rect,
-            orientation: Orientation::IDENTITY,
-            to: rect.min(),
-            kept: KeptStates::All,
-        }
+    pub fn in_place(from: Rect) -> Self {
+        Self { from, orientation: Orientation::IDENTITY, to: from.min(), kept: KeptStates::All }
     }
 
     fn destination_of(&self, cell: Point) -> Point {
@@ -92,7 +87,7 @@ pub(crate) fn copy(
         let [a, b] = [part.min(), part.end() - 1].map(|cell| transfer.destination_of(cell));
         let bind = |band, piece: Rect| {
             let start = transfer.source_of(piece.min());
-            let stride = |by| (transfer.source_of(piece.min() + by) - start).as_ivec2().to_array();
+            let stride = |by| to_vec2i(transfer.source_of(piece.min() + by) - start);
             let copy = grid.gpu.uniform(&CopyUniform {
                 start: source.local(start),
                 right: stride(Point::X),

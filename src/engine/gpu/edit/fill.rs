@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 
 use super::region::{Granularity, bind_edit, edit_in_pieces, progress_reporter};
 use crate::engine::gpu::buffers::Grid;
-use crate::engine::{EngineError, Fill, Soup};
+use crate::engine::{EngineError, Fill, Soup, to_vec2i};
 use crate::geometry::Rect;
 use crate::gpu::{Shader, mirror, wgsl};
 use crate::progress::Progress;
@@ -49,7 +49,7 @@ pub(crate) fn fill(
             }
             uniform = FillUniform {
                 corner: grid.local(rect.min()),
-                size: rect.size().as_ivec2().to_array(),
+                size: to_vec2i(rect.size()),
                 seed: [seed as u32, (seed >> 32) as u32],
                 kind: SOUP,
                 density: density.fixed_point(),

@@ -13,15 +13,12 @@ const TILE_ROWS: u32 = 64;
 
 pub(super) fn kernel(tree: &DecisionTree, planes: u32) -> StepKernel {
     let stages = Stages::new(tree, planes as usize);
-    let inputs = tree
-        .inputs()
-        .iter()
-        .map(|at| context!(side => FIELDS[(at.x + 1) as usize], row => ROWS[(at.y + 1) as usize]));
+    let places = tree.inputs().iter().map(|&offset| (offset + 1).as_usizevec2());
+    let inputs: Vec<_> =
+        places.map(|at| context!(side => FIELDS[at.x], row => ROWS[at.y])).collect();
     // With more than 54 input bits, four words at once would spill a real GPU's registers.
-    let parts =
-        if tree.inputs().len() as u32 * planes > 54 { vec!["xy", "zw"] } else { vec!["xyzw"] };
+    let parts = if inputs.len() as u32 * planes > 54 { vec!["xy", "zw"] } else { vec!["xyzw"] };
     let levels: Vec<Vec<_>> = stages.levels.iter().map(|levels| levels.clone().collect()).collect();
-    let inputs: Vec<_> = inputs.collect();
     let values = context!(lanes => TILE_ROWS, planes, parts, inputs, stages => levels);
     let source = render(TEMPLATE, values);
     let shader = Shader { name: "look up", source: source.into() };

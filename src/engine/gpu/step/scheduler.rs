@@ -95,8 +95,8 @@ impl Scheduler {
             return Ok((equal_steps * length, Duration::ZERO));
         }
 
-        let most_steps = equal_steps.min(request.safe / length);
-        let work = self.throttle.plan(step, self.pieces, done, most_steps, request.pace.portion);
+        let max_steps = equal_steps.min(request.safe / length);
+        let work = self.throttle.plan(step, self.pieces, done, max_steps, request.pace.portion);
         if work.ends_steps() {
             before_flip();
         }

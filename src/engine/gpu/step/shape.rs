@@ -58,8 +58,7 @@ impl KernelShape {
     /// This shape with as many rows as leave room for a rule's planes and gates.
     pub(super) fn fitted(self, planes: u32, gates: usize) -> Self {
         let divisor = if gates > LIGHT_CIRCUIT { planes.max(2) } else { planes };
-        let rows = self.rows / divisor;
-        Self { rows: rows.max(MIN_HEIGHT.div_ceil(self.lanes)), ..self }
+        Self { rows: (self.rows / divisor).max(self.smallest().rows), ..self }
     }
 
     fn height(self) -> u32 {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::stepper::{StepSpec, Work};
 
 /// The most steps in one submission. More would save nothing that can be measured.
-const MOST_STEPS: u64 = 256;
+const MAX_STEPS: u64 = 256;
 /// The rough cost of loading and storing a piece, in generations of that piece.
 const OVERHEAD_GENERATIONS: u32 = 6;
 
@@ -42,7 +42,7 @@ impl Throttle {
         step: StepSpec,
         pieces: u32,
         done: u32,
-        most_steps: u64,
+        max_steps: u64,
         time: Duration,
     ) -> Work {
         let affordable = self.last.map_or(1.0, |(Effort(effort), took)| {
@@ -51,7 +51,7 @@ impl Throttle {
         });
         let affordable = (affordable as u64).max(1);
         if done == 0 && affordable >= u64::from(pieces) {
-            let steps = (affordable / u64::from(pieces)).min(most_steps).min(MOST_STEPS);
+            let steps = (affordable / u64::from(pieces)).min(max_steps).min(MAX_STEPS);
             return Work::Steps(steps as u32);
         }
         let count = affordable.min(pieces.saturating_sub(done).into()) as u32;

@@ -128,16 +128,9 @@ impl TiledStepper {
             }
         });
         let unlist = gpu.kernel(&RELIST, "unlist").bind([("tiles", tiles)]);
-        let stepper = Self {
-            longest_step,
-            job,
-            lengths,
-            dispatches,
-            margins,
-            unlist,
-            calls,
-            listed_for: None,
-        };
+        let listed_for = None;
+        let stepper =
+            Self { longest_step, job, lengths, dispatches, margins, unlist, calls, listed_for };
         gpu.run(stepper.warm_up(grid))?;
         Ok(stepper)
     }

@@ -14,9 +14,9 @@ use crate::rule::Rule;
 const ROUNDS: u64 = 7;
 /// The least time that a sample should take. A shorter one is mostly the GPU's clock rising and the
 /// latency of the first submission.
-const LEAST_SAMPLE: Duration = Duration::from_millis(25);
+const MIN_SAMPLE_TIME: Duration = Duration::from_millis(25);
 /// The longest sample, in generations. It is too short for any tile of a soup to fall asleep.
-const MOST_GENERATIONS: u64 = 1024;
+const MAX_SAMPLE_GENERATIONS: u64 = 1024;
 /// The pause between samples, in which the window can draw a frame.
 const PAUSE: Duration = Duration::from_millis(20);
 /// The factor by which a shape must beat the earlier ones. A smaller lead may be noise, and the
@@ -118,7 +118,7 @@ impl ShapeTimer {
                 let started = Instant::now();
                 universe.run_to(16 + self.generations, progress).map(|()| started.elapsed())
             })?;
-            if took >= LEAST_SAMPLE || self.generations >= MOST_GENERATIONS {
+            if took >= MIN_SAMPLE_TIME || self.generations >= MAX_SAMPLE_GENERATIONS {
                 let updates = self.generations * universe.loose_bounds().area();
                 self.best_rate = self.best_rate.max(updates as f64 / took.as_secs_f64());
                 return Ok(());
