@@ -23,8 +23,7 @@ fn a_turn_after_a_paste_turns_the_ghost_and_a_click_places_it() {
     let drag = DrawCommand::Extend { from: Point::splat(20), to: Point::splat(30), pen: PENCIL };
     let commands = commands![SelectAll, Paste("3o!".into()), Turn(RIGHT_TURN), click(20, 20), drag];
     send_all(&mut simulation, commands);
-    let mut expected = cells_of("3o!", (0, 0));
-    expected.overlay(&cells_of("o$o$o!", (20, 19)));
+    let expected = overlaid(cells_of("3o!", (0, 0)), cells_of("o$o$o!", (20, 19)));
     assert_eq!(cells_in(&mut simulation), expected);
 }
 

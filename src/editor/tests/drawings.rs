@@ -53,9 +53,7 @@ fn keeps_every_drawing(seed: u64, choice: EngineChoice) {
     let [home, files] = [(); 2].map(|()| tempfile::tempdir().unwrap());
     let disk = Disk { folder: home.path().join("recovery"), elsewhere: home.path().join("away") };
     std::fs::create_dir(&disk.folder).unwrap();
-    let mut editor = TestEditor::new(engines(choice), Bytes::mib(8), |events| {
-        Some(RecoveryThread::start(&disk.folder, events))
-    });
+    let mut editor = TestEditor::new(engines(choice), Bytes::mib(8), recovery_in(&disk.folder));
     // Each drawing has its place: the tab, pattern and generation at which it can still be edited.
     let mut drawings = Vec::new();
     let mut drawings_found = 0;

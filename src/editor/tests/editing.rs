@@ -124,10 +124,6 @@ fn the_lens_explains_any_rule() {
         ),
         ("Bugs", "3o!", (0, 0), "3 neighbours, itself among them: dies of underpopulation"),
     ] {
-        let mut editor = editor(rule_text, cells_of(cells, (0, 0)));
-        let cell = Point::from(cell);
-        let lens =
-            Lens::new(&editor.inner.observer(), Rect::spanning(cell, cell)).unwrap().unwrap();
-        assert_eq!(lens.explain(cell).unwrap(), expected);
+        assert_eq!(editor(rule_text, cells_of(cells, (0, 0))).explain(cell.into()), expected);
     }
 }

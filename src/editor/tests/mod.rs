@@ -66,6 +66,11 @@ fn glider_at(x: i64, y: i64) -> Cells {
     cells_of(GLIDER, (x, y))
 }
 
+fn overlaid(mut under: Cells, over: Cells) -> Cells {
+    under.overlay(&over);
+    under
+}
+
 /// The cells at generation 0 of a rule.
 fn snapshot(rule_text: &str, cells: Cells) -> Snapshot {
     Snapshot::of_cells(rule(rule_text), 0, cells)
@@ -86,6 +91,11 @@ fn engine_on(gpu: &Gpu) -> GpuEngine {
 
 fn load(snapshot: Snapshot) -> Command {
     FileCommand::load(snapshot).into()
+}
+
+/// The `recovery` argument of [`TestEditor::new`] for recovery files in `folder`.
+fn recovery_in(folder: &Path) -> impl FnOnce(Events) -> Option<RecoveryThread> {
+    |events| Some(RecoveryThread::start(folder, events))
 }
 
 fn editor_with(engines: impl Into<Engines>, snapshot: Snapshot, limit: Bytes) -> TestEditor {
@@ -178,16 +188,20 @@ impl TestEditor {
         self.inner.status()
     }
 
+    /// What the lens says of a cell.
+    fn explain(&mut self, cell: Point) -> String {
+        let lens = Lens::new(&self.inner.observer(), Rect::spanning(cell, cell));
+        lens.unwrap().unwrap().explain(cell).unwrap()
+    }
+
     fn cells(&self) -> Cells {
         self.inner.document.universe.cells(&no_progress()).unwrap()
     }
 }
 
 fn simulation_with(snapshot: Snapshot, recovery_folder: Option<&Path>) -> Simulation {
-    let setup = SimulationSetup {
-        history_limit: Bytes::mib(64),
-        recovery_folder: recovery_folder.map(Into::into),
-    };
+    let recovery_folder = recovery_folder.map(Into::into);
+    let setup = SimulationSetup { history_limit: Bytes::mib(64), recovery_folder };
     let mut simulation = Simulation::start(&engine(), setup, || {}).unwrap();
     simulation.send(load(snapshot));
     simulation.settle();

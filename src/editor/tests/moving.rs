@@ -20,11 +20,7 @@ fn a_selection_is_nudged_over_other_cells_without_erasing_them() {
 
 #[test]
 fn a_selection_steps_alone_however_fast_it_is_asked() {
-    let both = |by| {
-        let mut cells = cells_of("3o!", (-9, -9));
-        cells.overlay(&glider_at(by, by));
-        cells
-    };
+    let both = |by| overlaid(cells_of("3o!", (-9, -9)), glider_at(by, by));
     let mut simulation = simulation("B3/S23", both(0));
     simulation.send(Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 })));
     (0..8).for_each(|_| simulation.send(Advance));
@@ -41,12 +37,7 @@ fn undo_takes_the_selection_back_with_its_cells() {
 
 #[test]
 fn a_selection_that_steps_across_a_block_leaves_it_whole() {
-    let block = cells_of("2o$2o!", (3, 0));
-    let with_glider = |corner| {
-        let mut cells = block.clone();
-        cells.overlay(&cells_of(GLIDER, corner));
-        cells
-    };
+    let with_glider = |corner| overlaid(cells_of("2o$2o!", (3, 0)), cells_of(GLIDER, corner));
     let mut editor = editor("B3/S23:T40,40", with_glider((0, 0)));
     editor.run([Select(Some(Rect { x: 0, y: 0, width: 3, height: 3 }))]);
     editor.run((0..8).map(|_| Advance));

@@ -12,9 +12,8 @@ fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
     pattern.write(&mut text, crate::Format::Rle).unwrap();
     let text = String::from_utf8(text).unwrap();
     let own = over.bounds().unwrap();
-    for (choice, mode) in
-        EVERY_ENGINE.into_iter().flat_map(|choice| PasteMode::ALL.map(|mode| (choice, mode)))
-    {
+    let cases = EVERY_ENGINE.map(|choice| PasteMode::ALL.map(|mode| (choice, mode)));
+    for (choice, mode) in cases.concat() {
         let mut editor = editor_on(choice, Snapshot::of_cells(rule.clone(), 0, under.clone()));
         let set_mode = SettingCommand::PasteMode(mode);
         editor.run(commands![Paste(text.as_str().into()), set_mode, Place(Point::new(7, -3))]);
@@ -43,9 +42,8 @@ fn a_stepped_ghost_goes_where_its_cells_would_and_the_grid_waits() {
     editor.run([Paste(GLIDER.into())]);
     editor.run(vec![Advance; 6]);
     editor.run([Place(Point::ONE)]);
-    let mut expected = reference::run(&glider_at(0, 0), &Rule::default(), 0, 6);
-    expected.overlay(&cells_of("3o!", (20, 20)));
-    assert_eq!(editor.cells(), expected);
+    let stepped = reference::run(&glider_at(0, 0), &Rule::default(), 0, 6);
+    assert_eq!(editor.cells(), overlaid(stepped, cells_of("3o!", (20, 20))));
     editor.assert_says(commands![Paste("o!".into()), Advance], "no cells");
 }
 
@@ -53,22 +51,7 @@ fn a_stepped_ghost_goes_where_its_cells_would_and_the_grid_waits() {
 fn a_paste_that_is_moved_on_leaves_what_it_landed_on() {
     let mut editor = editor("B3/S23", cells_of("o$bo!", (0, 0)));
     editor.run(commands![Paste(GLIDER.into()), Place(Point::ONE), Move(Point::X * 9)]);
-    let mut expected = cells_of("o$bo!", (0, 0));
-    expected.overlay(&glider_at(9, 0));
-    assert_eq!(editor.cells(), expected);
-}
-
-#[test]
-fn any_generation_becomes_the_start_unless_that_would_change_the_future() {
-    let mut editor = editor("B3/S23", glider_at(0, 0));
-    editor.run([GoTo(40), MakeGenerationZero, GoTo(8), Reset]);
-    assert_eq!((editor.status().generation, editor.cells()), (0, glider_at(10, 10)));
-    assert!(editor.status().is_unsaved);
-    editor.run([Undo, Undo, Undo]);
-    assert_eq!((editor.status().generation, editor.status().is_unsaved), (40, false));
-
-    let mut flashing = self::editor("B017/S1", glider_at(0, 0));
-    flashing.assert_says([Step, MakeGenerationZero], "even generation");
+    assert_eq!(editor.cells(), overlaid(cells_of("o$bo!", (0, 0)), glider_at(9, 0)));
 }
 
 #[test]

@@ -4,9 +4,7 @@ use super::*;
 
 /// An empty editor that keeps its recovery files in `folder`.
 pub(super) fn editor_in(folder: &Path) -> TestEditor {
-    TestEditor::new(engines(EngineChoice::Cpu), Bytes::mib(8), |events| {
-        Some(RecoveryThread::start(folder, events))
-    })
+    TestEditor::new(engines(EngineChoice::Cpu), Bytes::mib(8), recovery_in(folder))
 }
 
 /// The sorted populations of the drawings that the program would offer at its next start.
@@ -24,17 +22,24 @@ pub(super) fn offered_after_quitting(mut editor: TestEditor, folder: &Path) -> V
     offered(folder)
 }
 
+/// The populations that are [`offered`] once a new editor has carried out the commands and quit.
+pub(super) fn offered_after(commands: impl IntoIterator<Item = Command>) -> Vec<u64> {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = editor_in(folder.path());
+    editor.run(commands);
+    offered_after_quitting(editor, folder.path())
+}
+
 #[test]
 fn an_unsaved_drawing_is_offered_once_its_editor_has_quit() {
     let folder = tempfile::tempdir().unwrap();
-    let open = || editor_in(folder.path());
-    let mut first = open();
+    let mut first = editor_in(folder.path());
     first.run(commands![click(0, 0), click(1, 0), click(2, 0), Step]);
     first.close().unwrap();
     assert!(abandoned_drawings(folder.path()).is_empty(), "its editor still holds it");
     drop(first);
 
-    let mut second = open();
+    let mut second = editor_in(folder.path());
     second.run(abandoned_drawings(folder.path()).into_iter().map(Recover));
     assert_eq!(second.cells(), cells_of("3o!", (0, 0)));
     second.close().unwrap();
@@ -185,31 +190,22 @@ fn undoing_the_opening_of_a_drawing_keeps_both() {
 fn a_drawing_outlives_any_change_to_what_it_became() {
     let changes = commands![ToggleEnvelope, set_rule("B36/S23"), click(50, 50)];
     for (change, population_after) in changes.into_iter().zip([4, 4, 5]) {
-        let folder = tempfile::tempdir().unwrap();
-        let mut editor = editor_in(folder.path());
         // Three cells become a block. Steps and clicks are brief, so they write no recovery file.
-        editor.run(commands![click(0, 0), click(1, 0), click(0, 1), Step, Step, change]);
-        assert_eq!(offered_after_quitting(editor, folder.path()), [3, population_after]);
+        let commands = commands![click(0, 0), click(1, 0), click(0, 1), Step, Step, change];
+        assert_eq!(offered_after(commands), [3, population_after]);
     }
 }
 
 #[test]
 fn a_series_of_rules_keeps_the_drawing_and_the_last_of_them() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut editor = editor_in(folder.path());
-    editor.run([click(0, 0), click(1, 0), click(0, 1)]);
-    for text in ["B36/S23", "B37/S23", "B38/S23"] {
-        editor.run(commands![Step, set_rule(text)]);
-    }
-    assert_eq!(offered_after_quitting(editor, folder.path()), [3, 4]);
+    let drawing = [click(0, 0), click(1, 0), click(0, 1)];
+    let rules = ["B36/S23", "B37/S23", "B38/S23"].map(|text| commands![Step, set_rule(text)]);
+    assert_eq!(offered_after(drawing.into_iter().chain(rules.concat())), [3, 4]);
 }
 
 #[test]
 fn a_drawing_outlives_a_resize_that_cuts_it() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut editor = editor_in(folder.path());
-    editor.run(commands![click(0, 0), click(30, 0), set_rule("B3/S23:T8,8")]);
-    assert_eq!(offered_after_quitting(editor, folder.path()), [1, 2]);
+    assert_eq!(offered_after([click(0, 0), click(30, 0), set_rule("B3/S23:T8,8")]), [1, 2]);
 }
 
 #[test]

@@ -25,10 +25,8 @@ fn the_envelope_is_turned_on_cleared_and_turned_off() {
         editor.run([RuleCommand::ClearEnvelope]);
         assert_eq!(editor.cells(), multistate(".A3.F$.A$.A!"));
         editor.run(commands![Undo, ToggleEnvelope]);
-        assert_eq!(
-            (editor.cells(), editor.status().rule),
-            (multistate(".A$.A$.A!"), Rule::default())
-        );
+        assert_eq!(editor.cells(), multistate(".A$.A$.A!"));
+        assert_eq!(editor.status().rule, Rule::default());
         editor.run([Undo]);
         assert_eq!(editor.cells(), multistate(".A3.F$BAB$.A!"));
     }
@@ -63,10 +61,7 @@ fn a_pasted_table_becomes_the_rule_and_is_recovered_with_its_drawing() {
         commands![click(0, 0), Paste(TABLE.into()), Paste(pasted.into()), Place(Point::X)];
     send_all(&mut first, commands);
     first.settle();
-    first.close();
-    eventually(|| {
-        first.take_events().into_iter().any(|event| matches!(event, Event::Closed(Ok(()))))
-    });
+    assert!(matches!(first.close_and_wait().last(), Some(Event::Closed(Ok(())))));
     let drift = first.status().rule.clone();
     drop(first);
 
@@ -111,9 +106,6 @@ fn the_lens_explains_marks_and_tables() {
             "wire (3) becomes electron head (1), among these neighbours:\n  7 × empty (0)\n  1 × electron head (1)",
         ),
     ] {
-        let mut editor = editor(rule_text, multistate(cells));
-        let cell = Rect::centred(Point::ONE);
-        let lens = Lens::new(&editor.inner.observer(), cell).unwrap().unwrap();
-        assert_eq!(lens.explain(Point::ZERO).unwrap(), expected);
+        assert_eq!(editor(rule_text, multistate(cells)).explain(Point::ZERO), expected);
     }
 }

@@ -1,6 +1,6 @@
 //! Tests tabs, and keeping two compared tabs in step.
 
-use super::saving::{editor_in, offered_after_quitting};
+use super::saving::{editor_in, offered_after, offered_after_quitting};
 use super::*;
 use crate::editor::tabs::Obstacle;
 
@@ -136,11 +136,9 @@ fn a_save_is_of_the_tab_that_it_names_and_leaves_another_on_that_file_unsaved() 
 
 #[test]
 fn a_drawing_outlasts_its_original_in_a_fork_and_outlasts_being_renumbered() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut editor = editor_in(folder.path());
-    editor.run(commands![click(0, 0), FORK, NEXT, Undo, NEW]);
-    editor.run(commands![Paste("3o$o!".into()), Place(Point::ZERO), GoTo(5), MakeGenerationZero]);
-    assert_eq!(offered_after_quitting(editor, folder.path()), [1, 4, 6]);
+    let fork = commands![click(0, 0), FORK, NEXT, Undo, NEW];
+    let rest = commands![Paste("3o$o!".into()), Place(Point::ZERO), GoTo(5), MakeGenerationZero];
+    assert_eq!(offered_after(fork.into_iter().chain(rest)), [1, 4, 6]);
 }
 
 #[test]

@@ -26,6 +26,19 @@ fn going_back_and_forward_gives_the_same_cells() {
 }
 
 #[test]
+fn any_generation_becomes_the_start_unless_that_would_change_the_future() {
+    let mut editor = editor("B3/S23", glider_at(0, 0));
+    editor.run([GoTo(40), MakeGenerationZero, GoTo(8), Reset]);
+    assert_eq!((editor.status().generation, editor.cells()), (0, glider_at(10, 10)));
+    assert!(editor.status().is_unsaved);
+    editor.run([Undo, Undo, Undo]);
+    assert_eq!((editor.status().generation, editor.status().is_unsaved), (40, false));
+
+    let mut flashing = self::editor("B017/S1", glider_at(0, 0));
+    flashing.assert_says([Step, MakeGenerationZero], "even generation");
+}
+
+#[test]
 fn history_keeps_within_its_budget() {
     let soup = random_snapshot("B3/S23:T512,512");
     let grid = soup.rule.topology().extent();
@@ -72,9 +85,7 @@ fn the_undo_of_one_cell_does_not_depend_on_the_size_of_the_pattern() {
     let soup = random_cells(&rule, 1);
     let limit = Bytes(64 << 10);
     assert!(soup.bytes() > limit.0);
-    let mut editor = TestEditor::new(engines(EngineChoice::Cpu), limit, |events| {
-        Some(RecoveryThread::start(folder.path(), events))
-    });
+    let mut editor = TestEditor::new(engines(EngineChoice::Cpu), limit, recovery_in(folder.path()));
     editor.run([load(Snapshot::of_cells(rule, 0, soup))]);
     // At the start, and after each of two steps that leave copies of the whole pattern behind.
     for _ in 0..3 {

@@ -71,7 +71,7 @@ fn commands_that_would_list_a_vast_pattern_are_refused_with_advice() {
 #[test]
 fn vast_patterns_are_recovered() {
     let folder = tempfile::tempdir().unwrap();
-    let mut editor = with_agar(|events| Some(RecoveryThread::start(folder.path(), events)));
+    let mut editor = with_agar(recovery_in(folder.path()));
     editor.run([click(4, 5)]);
     editor.close().unwrap();
     let edited = region(&editor);
