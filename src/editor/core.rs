@@ -34,8 +34,7 @@ impl Editor {
         let autosave = Autosave::new(recovery.map(Arc::new), TabId::default(), events.clone());
         let document =
             Document::new(engines.sharing_memory(), history_limit, autosave, events.clone())?;
-        let tabs = Tabs::new(history_limit, events.clone());
-        Ok(Self { document, player: Player::default(), events, tabs })
+        Ok(Self { document, player: Player::default(), events, tabs: Tabs::default() })
     }
 
     /// Carries out a command. If it starts a seek, call [`Self::advance`] until that is over.
@@ -129,8 +128,8 @@ impl Editor {
     }
 
     /// Submits one portion of a seek or a run. Returns `None` if none is due, or after a failure.
-    pub fn advance(&mut self, allowance: WorkBudget, progress: &Progress) -> Option<Portion> {
-        let result = self.player.advance(&mut self.document, allowance, progress);
+    pub fn advance(&mut self, budget: WorkBudget, progress: &Progress) -> Option<Portion> {
+        let result = self.player.advance(&mut self.document, budget, progress);
         let portion = self.report(result, progress).flatten();
         if !self.is_moving() {
             self.count();
@@ -140,8 +139,8 @@ impl Editor {
     }
 
     /// Submits one portion of a lagging compared tab's work, and returns its expected duration.
-    pub fn catch_up(&mut self, allowance: WorkBudget, progress: &Progress) -> Duration {
-        let pace = self.player.pace(&self.document, allowance);
+    pub fn catch_up(&mut self, budget: WorkBudget, progress: &Progress) -> Duration {
+        let pace = self.player.pace(&self.document, budget);
         self.tabs.catch_up(&self.document, pace, &progress.unreported())
     }
 
@@ -161,7 +160,7 @@ impl Editor {
         self.report(result, progress);
     }
 
-    /// The time until [`Self::keep_work_if_due`] has something to do.
+    /// The time until [`Self::autosave_if_due`] has something to do.
     pub fn until_autosave(&self) -> Option<Duration> {
         let due = self.document.storage.autosave.due()?;
         Some(due.saturating_duration_since(Instant::now()))

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use super::file::{load, switch_rule};
 use super::properties::table::*;
-use crate::editor::document::{ClipboardText, Document, Ghost, copy_as_text};
+use crate::editor::document::{ClipboardText, Document, Ghost, copy_as_text, rule_mismatch};
 use crate::engine::Fill;
 use crate::library::LibraryEntry;
 use crate::pattern::Draft;
@@ -47,17 +47,14 @@ impl ClipboardCommand {
             }
             Self::Paste(text) => {
                 let text = text.resolve(document.preferences.latest_copy.as_ref())?;
-                Draft::read(text.as_bytes(), &document.tables(), progress)
-                    .context("Cannot paste")?
+                let draft = Draft::read(text.as_bytes(), &document.tables(), progress);
+                draft.context("Cannot paste")?
             }
             Self::PasteFile(path) => Draft::open(&path, &document.tables(), progress)
                 .with_context(|| format!("Cannot paste {}", path.display()))?,
             Self::PickUp(entry) => {
-                let rule = document.universe.rule();
-                let needed = entry.draft().rule().without_grid();
-                let fits_rule =
-                    rule.without_grid() == needed || rule.unmarked().without_grid() == needed;
-                if !fits_rule && !document.is_unsaved() {
+                let mismatch = rule_mismatch(&entry.draft().rule(), document.universe.rule());
+                if mismatch.is_some() && !document.is_unsaved() {
                     return load(document, entry.pattern().into(), progress);
                 }
                 entry.draft()

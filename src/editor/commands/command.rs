@@ -72,7 +72,7 @@ impl Command {
         let properties = self.properties();
         let before = document.universe.state();
         let pattern = before.pattern;
-        let branch = before.branch;
+        let timeline_id = before.timeline_id;
         let generation = document.universe.generation();
         // Autosave before long work, and after a run, when any change would lose the drawing.
         if generation > before.timeline.first() || !properties.is_brief() {
@@ -97,7 +97,7 @@ impl Command {
         let state = universe.state();
         let changed = match () {
             () if state.pattern != pattern => ChangeScope::Pattern,
-            () if state.branch != branch => ChangeScope::Cells,
+            () if state.timeline_id != timeline_id => ChangeScope::Cells,
             () if universe.generation() != generation => ChangeScope::Generation,
             () => ChangeScope::Nothing,
         };

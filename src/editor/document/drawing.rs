@@ -16,7 +16,7 @@ const LABEL: &str = "drawing";
 #[derive(Clone, Copy)]
 pub(in crate::editor) enum Stroke {
     Nothing,
-    /// The stroke has drawn in this mode, and its last line started this branch of the history.
+    /// The stroke has drawn in this mode, and its last line started the timeline with this id.
     Drawn(StampMode, Revision),
     /// The click placed a ghost, so dragging on must not draw.
     Placed,
@@ -25,7 +25,7 @@ pub(in crate::editor) enum Stroke {
 impl Stroke {
     /// Whether the stroke has drawn, and the next undo would take that back.
     pub fn is_last_change(self, universe: &UndoableUniverse) -> bool {
-        matches!(self, Self::Drawn(_, branch) if branch == universe.state().branch)
+        matches!(self, Self::Drawn(_, id) if id == universe.state().timeline_id)
             && universe.would_undo(Operation::Other(LABEL))
     }
 
@@ -63,7 +63,7 @@ impl Stroke {
         let stamps: Vec<Edit> = pieces.iter().map(|piece| Edit::Stamp(piece, stamp_mode)).collect();
         let joins = self.is_last_change(universe);
         universe.edit(LABEL, &rects, &stamps, progress)?;
-        *self = Self::Drawn(stamp_mode, universe.state().branch);
+        *self = Self::Drawn(stamp_mode, universe.state().timeline_id);
         if joins {
             universe.join_last_edits();
         }

@@ -35,7 +35,7 @@ impl PasteMode {
 }
 
 /// A warning for cells that are made for the rule `source` and pasted under another, `target`.
-fn rule_mismatch(source: &Rule, target: &Rule) -> Option<String> {
+pub(in crate::editor) fn rule_mismatch(source: &Rule, target: &Rule) -> Option<String> {
     let [source, unmarked, target] = [source, &target.unmarked(), target].map(Rule::without_grid);
     // Cells behave the same under the History and Super forms of their rule.
     (source != target && source != unmarked)
@@ -200,7 +200,7 @@ impl Ghost {
             events.notice(format!("Some of the paste's states were lost, since {rule} lacks them"));
         }
         let (_, own) = pieces.swap_remove(0);
-        selection::record_floating(universe, largest, largest, covered, own);
+        selection::record_floating(universe, largest, largest, covered, Some(own));
         Ok(Some(largest))
     }
 }

@@ -14,6 +14,7 @@ mod tools;
 pub(crate) use clipboard::ClipboardText;
 pub(super) use clipboard::copy_as_text;
 pub(super) use drawing::Stroke;
+pub(super) use ghost::rule_mismatch;
 pub(crate) use ghost::{Ghost, PasteMode};
 pub(crate) use pen::Pen;
 pub(crate) use populations::{PopulationSpan, Populations};

@@ -57,16 +57,16 @@ fn covered_after_move(
     Ok(covered)
 }
 
-/// Records that the latest edit moved the selection from `from` to `rect`, where its `own` cells
-/// are now mixed with the `covered` ones.
+/// Records that the latest edit moved the selection from `from` to `rect`. Its `own` cells are
+/// given if the grid has them mixed with the `covered` ones.
 pub(super) fn record_floating(
     universe: &mut UndoableUniverse,
     from: Rect,
     rect: Rect,
     covered: Cells,
-    own: Region,
+    own: Option<Region>,
 ) {
-    let own = (covered.population() > 0).then(|| universe.retain(own));
+    let own = own.filter(|_| covered.population() > 0).map(|own| universe.retain(own));
     let covered = universe.retain(covered.into());
     universe.set_floating_selection(from, FloatingSelection { rect, covered, own });
 }
@@ -114,8 +114,7 @@ pub(super) fn move_cells(
     edits.push(Edit::Stamp(&uncovered, StampMode::Draw));
     let label = if orientation == Orientation::IDENTITY { "move" } else { "turn" };
     universe.edit(label, &[from, onto], &edits, progress)?;
-    let covered = universe.retain(covered.into());
-    universe.set_floating_selection(from, FloatingSelection { rect: onto, covered, own: None });
+    record_floating(universe, from, onto, covered, None);
     Ok(())
 }
 
@@ -139,6 +138,6 @@ pub(super) fn advance(
         Edit::Stamp(&cells, StampMode::Draw),
     ];
     universe.edit("step of the selection", &[grown], &edits, progress)?;
-    record_floating(universe, rect, grown, covered, cells);
+    record_floating(universe, rect, grown, covered, Some(cells));
     Ok(grown)
 }

@@ -55,17 +55,11 @@ impl Document {
     }
 
     /// Creates a new tab's document: a `fork` of the current cells, or an empty plane of this rule.
-    pub fn for_tab(
-        &self,
-        tab: TabId,
-        history_limit: Bytes,
-        fork: bool,
-        progress: &Progress,
-    ) -> Result<Self, EngineError> {
+    pub fn for_tab(&self, tab: TabId, fork: bool, progress: &Progress) -> anyhow::Result<Self> {
         let universe = &self.universe;
         let autosave = self.storage.autosave.for_tab(tab);
         let engines = universe.engines().clone();
-        let mut new = Self::new(engines, history_limit, autosave, self.events.clone())?;
+        let mut new = Self::new(engines, universe.history_limit(), autosave, self.events.clone())?;
         if !fork {
             let plane = Snapshot { rule: universe.rule().unbounded(), ..Snapshot::default() };
             new.replace(&plane, Description::default(), None, progress)?;

@@ -34,7 +34,7 @@ impl DeviceLoss {
             history.set_latest(checkpoint.clone());
         } else {
             history.undo.clear(Direction::Undo);
-            history.start_branch(history.latest().generation);
+            history.start_timeline(history.latest().generation);
         }
         history.undo.clear(Direction::Redo);
         let without_gpu = engines.with_choice(EngineChoice::HashLife);

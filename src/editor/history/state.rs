@@ -39,8 +39,8 @@ pub(in crate::editor) struct PatternState {
     /// The version that saving goes by: the pattern is saved if its file has the same revision.
     /// It changes with every edit, and with the rule.
     pub revision: Revision,
-    /// The identity of the timeline. An edit, a new rule or a reset starts a new branch.
-    pub branch: Revision,
+    /// The identity of `timeline`. An edit, a new rule or a reset starts a new one.
+    pub timeline_id: Revision,
     pub timeline: Timeline,
     /// The generation that resetting returns to.
     pub start: u64,
@@ -65,7 +65,7 @@ impl PatternState {
         Self {
             pattern: PatternId(revision),
             revision,
-            branch: revision,
+            timeline_id: revision,
             timeline,
             start: cells.generation,
             start_cells: Some(cells),
@@ -91,10 +91,10 @@ impl PatternState {
     }
 
     /// The state of the same pattern, with a new timeline from `generation` on.
-    pub(super) fn branched_at(&self, generation: u64) -> Self {
+    pub(super) fn with_new_timeline(&self, generation: u64) -> Self {
         let timeline = Timeline::starting_at(generation);
         let mut state =
-            Self { branch: Revision::fresh(), timeline, floating: None, ..self.clone() };
+            Self { timeline_id: Revision::fresh(), timeline, floating: None, ..self.clone() };
         if generation > self.timeline.first() {
             state.leave_drawing();
         }

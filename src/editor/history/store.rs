@@ -23,8 +23,8 @@ pub(super) struct HistoryStore {
     pub budget: HistoryBudget,
     /// The latest copy of all the cells. After the GPU is lost, the universe is restored from it.
     latest: Arc<RetainedSnapshot>,
-    /// The branch on which `latest` was copied.
-    latest_branch: Revision,
+    /// The identity of the timeline on which `latest` was copied.
+    latest_timeline: Revision,
     pub events: Events,
 }
 
@@ -35,23 +35,23 @@ impl HistoryStore {
         let latest = budget.retain(Snapshot::default());
         let state = PatternState::starting_with(latest.clone(), Description::default());
         let undo = UndoStack::default();
-        Self { latest, latest_branch: state.branch, state, undo, budget, events }
+        Self { latest, latest_timeline: state.timeline_id, state, undo, budget, events }
     }
 
     pub fn latest(&self) -> &Arc<RetainedSnapshot> {
         &self.latest
     }
 
-    /// Makes `cells` the latest copy. They must belong to the current branch.
+    /// Makes `cells` the latest copy. They must belong to the current timeline.
     pub fn set_latest(&mut self, cells: Arc<RetainedSnapshot>) {
         self.latest = cells;
-        self.latest_branch = self.state.branch;
+        self.latest_timeline = self.state.timeline_id;
     }
 
     /// Starts a new timeline at `generation`, and returns the previous state.
-    pub fn start_branch(&mut self, generation: u64) -> PatternState {
-        let branched = self.state.branched_at(generation);
-        std::mem::replace(&mut self.state, branched)
+    pub fn start_timeline(&mut self, generation: u64) -> PatternState {
+        let state = self.state.with_new_timeline(generation);
+        std::mem::replace(&mut self.state, state)
     }
 
     /// Gives the current cells a revision that no undo entry has, and returns it.
@@ -68,7 +68,7 @@ impl HistoryStore {
         progress: &Progress,
     ) -> Result<Option<Arc<RetainedSnapshot>>, EngineError> {
         let is_current = self.latest.generation == universe.generation()
-            && self.latest_branch == self.state.branch;
+            && self.latest_timeline == self.state.timeline_id;
         if !is_current || self.latest.soup.is_some() {
             if !universe.copy_fits(universe.loose_bounds(), limit)? {
                 return Ok(None);

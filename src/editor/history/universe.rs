@@ -26,6 +26,8 @@ use crate::pattern::{Info, Pattern};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
+type Result<T> = std::result::Result<T, EngineError>;
+
 /// A long jump leaves a checkpoint this many generations before its goal, to step back quickly.
 const STEP_BACK_MARGIN: u64 = 64;
 
@@ -47,21 +49,26 @@ pub(in crate::editor) struct UndoableUniverse {
     pub seek: Option<Seek>,
     history: HistoryStore,
     continuity: Revision,
-    /// The branch of the empty plane that a tab starts with. Replacing it is not a step of undo.
-    blank_branch: Revision,
+    /// The timeline of the empty plane that a tab starts with. Replacing it is not a step of undo.
+    blank_timeline: Revision,
 }
 
 impl UndoableUniverse {
     /// Creates an empty plane, whose undo and timeline keep within `limit`.
-    pub fn new(engines: Engines, limit: Bytes, events: Events) -> Result<Self, EngineError> {
+    pub fn new(engines: Engines, limit: Bytes, events: Events) -> Result<Self> {
         let history = HistoryStore::new(limit, events);
         let inner = Universe::restore(engines, history.latest(), &Progress::default())?;
-        let blank_branch = history.state.branch;
-        Ok(Self { inner, seek: None, history, continuity: Revision::fresh(), blank_branch })
+        let blank_timeline = history.state.timeline_id;
+        Ok(Self { inner, seek: None, history, continuity: Revision::fresh(), blank_timeline })
     }
 
     pub fn state(&self) -> &PatternState {
         &self.history.state
+    }
+
+    /// The memory that undo and the timeline may take. It is the same for every tab.
+    pub fn history_limit(&self) -> Bytes {
+        self.history.budget.limit
     }
 
     /// A revision that changes whenever the cells jump, as at a load or a step back.
@@ -77,11 +84,7 @@ impl UndoableUniverse {
 
     /// The cells as the last edit left them if there is a copy of those, or else the current cells.
     /// Returns `None` if they take more than `limit`.
-    pub fn edited_cells(
-        &mut self,
-        limit: Bytes,
-        progress: &Progress,
-    ) -> Result<Option<Snapshot>, EngineError> {
+    pub fn edited_cells(&mut self, limit: Bytes, progress: &Progress) -> Result<Option<Snapshot>> {
         let timeline = &self.state().timeline;
         let copy = match timeline.at(timeline.first()).filter(|copy| copy.soup.is_none()) {
             Some(copy) => Some(copy.clone()),
@@ -91,19 +94,19 @@ impl UndoableUniverse {
     }
 
     /// The current cells, with the pattern's name, author and comments.
-    pub fn pattern(&self, progress: &Progress) -> Result<Pattern, EngineError> {
+    pub fn pattern(&self, progress: &Progress) -> Result<Pattern> {
         let info = Info::clone(&self.state().description.info);
         Ok(Pattern { info, ..self.inner.pattern(progress)? })
     }
 
     /// The current cells, taken from a checkpoint if this generation has one.
-    pub fn snapshot(&self, progress: &Progress) -> Result<Snapshot, EngineError> {
+    pub fn snapshot(&self, progress: &Progress) -> Result<Snapshot> {
         let checkpoint = self.state().timeline.at(self.inner.generation());
         checkpoint.map_or_else(|| self.inner.snapshot(progress), |cells| Ok(Snapshot::clone(cells)))
     }
 
     /// The cells from at least `generations` ago, or from as far back as the timeline goes.
-    pub fn past(&self, generations: u64, progress: &Progress) -> Result<Snapshot, EngineError> {
+    pub fn past(&self, generations: u64, progress: &Progress) -> Result<Snapshot> {
         let timeline = &self.state().timeline;
         let then = self.inner.generation().saturating_sub(generations).max(timeline.first());
         let checkpoint = timeline.at_or_before(then).filter(|_| generations > 0);
@@ -116,7 +119,7 @@ impl UndoableUniverse {
         rect: Rect,
         divisor: u64,
         progress: &Progress,
-    ) -> Result<Option<Region>, EngineError> {
+    ) -> Result<Option<Region>> {
         let fits = self.inner.copy_fits(rect, self.history.budget.fraction(divisor))?;
         fits.then(|| self.inner.read(rect, progress)).transpose()
     }
@@ -131,7 +134,7 @@ impl UndoableUniverse {
         &mut self,
         rects: impl Iterator<Item = Rect>,
         progress: &Progress,
-    ) -> Result<Option<Vec<UndoPatch>>, EngineError> {
+    ) -> Result<Option<Vec<UndoPatch>>> {
         let read_patch = |rect| {
             let cells = self.read_within_budget(rect, 1, progress)?;
             Ok(cells.map(|cells| UndoPatch { rect, cells: self.retain(cells) }))
@@ -146,10 +149,10 @@ impl UndoableUniverse {
         rects: &[Rect],
         edits: &[Edit],
         progress: &Progress,
-    ) -> Result<(), EngineError> {
+    ) -> Result<()> {
         let patches = self.read_patches(rects.iter().copied(), progress)?;
         self.inner.apply(edits, progress)?;
-        let before = self.history.start_branch(self.inner.generation());
+        let before = self.history.start_timeline(self.inner.generation());
         self.history.state.edited_at = self.inner.generation();
         self.history.state.starts_with_drawing = true;
         self.history.new_revision();
@@ -166,13 +169,13 @@ impl UndoableUniverse {
         snapshot: &Snapshot,
         description: Description,
         progress: &Progress,
-    ) -> Result<(), EngineError> {
+    ) -> Result<()> {
         let old_cells = self.history.checkpoint(&mut self.inner, progress)?;
         self.inner.replace(snapshot, progress)?;
         let start = self.history.budget.retain(snapshot.clone());
         let state = PatternState::starting_with(start.clone(), description);
         let before = self.replace_state(state, start);
-        if before.branch == self.blank_branch {
+        if before.timeline_id == self.blank_timeline {
             self.history.undo = Default::default();
         } else {
             let change = old_cells.map(|cells| UndoChange::AllCells(cells, before));
@@ -190,7 +193,7 @@ impl UndoableUniverse {
     }
 
     /// Changes the rule or its grid as one step of undo, and tells the user if that drops cells.
-    pub fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<(), EngineError> {
+    pub fn set_rule(&mut self, rule: &Rule, progress: &Progress) -> Result<()> {
         let old = self.inner.rule();
         if rule == old {
             return Ok(());
@@ -203,7 +206,7 @@ impl UndoableUniverse {
         let old_cells = self.history.checkpoint(&mut self.inner, progress)?;
         let population = self.inner.extent()?.population;
         self.inner.set_rule(rule, progress)?;
-        let before = self.history.start_branch(self.inner.generation());
+        let before = self.history.start_timeline(self.inner.generation());
         let change = old_cells.map(|cells| UndoChange::AllCells(cells, before));
         if changes_behaviour {
             self.history.withdraw_credit();
@@ -230,7 +233,7 @@ impl UndoableUniverse {
         &mut self,
         direction: Direction,
         progress: &Progress,
-    ) -> Result<Option<Rect>, EngineError> {
+    ) -> Result<Option<Rect>> {
         let Some(entry) = self.history.undo.pop(direction) else {
             self.history.report_empty_stack(direction);
             return Ok(None);
@@ -256,11 +259,7 @@ impl UndoableUniverse {
     }
 
     /// Makes the whole change, or fails and changes nothing. Returns the inverse change if it fits.
-    fn apply(
-        &mut self,
-        change: &UndoChange,
-        progress: &Progress,
-    ) -> Result<Option<UndoChange>, EngineError> {
+    fn apply(&mut self, change: &UndoChange, progress: &Progress) -> Result<Option<UndoChange>> {
         Ok(match change {
             UndoChange::Generation(generation) => {
                 let before = self.inner.generation();
@@ -287,11 +286,7 @@ impl UndoableUniverse {
     }
 
     /// Records a step of undo that returns to the current generation. Call it before stepping.
-    pub fn record_generation(
-        &mut self,
-        operation: Operation,
-        progress: &Progress,
-    ) -> Result<(), EngineError> {
+    pub fn record_generation(&mut self, operation: Operation, progress: &Progress) -> Result<()> {
         let generation = self.inner.generation();
         let is_first = generation == self.state().timeline.first();
         if is_first {
@@ -310,19 +305,14 @@ impl UndoableUniverse {
     }
 
     /// Does one portion of work, as [`Universe::advance`] does, and extends the timeline to match.
-    pub fn advance(
-        &mut self,
-        goal: u64,
-        pace: Pace,
-        progress: &Progress,
-    ) -> Result<Duration, EngineError> {
+    pub fn advance(&mut self, goal: u64, pace: Pace, progress: &Progress) -> Result<Duration> {
         let result = self.inner.advance(goal, pace, progress);
         self.history.state.timeline.extend_to(self.inner.generation());
         result
     }
 
     /// Makes a checkpoint of the current cells, if they take only a small share of the budget.
-    pub fn checkpoint(&mut self, progress: &Progress) -> Result<(), EngineError> {
+    pub fn checkpoint(&mut self, progress: &Progress) -> Result<()> {
         if self.can_afford_checkpoint()? {
             self.history.checkpoint(&mut self.inner, progress)?;
             self.history.trim();
@@ -330,7 +320,7 @@ impl UndoableUniverse {
         Ok(())
     }
 
-    fn can_afford_checkpoint(&mut self) -> Result<bool, EngineError> {
+    fn can_afford_checkpoint(&mut self) -> Result<bool> {
         let limit = self.history.budget.fraction(CHECKPOINT_DIVISOR);
         self.inner.copy_fits(self.inner.loose_bounds(), limit)
     }
@@ -340,12 +330,7 @@ impl UndoableUniverse {
     }
 
     /// Moves to any generation from the last edit on. Going forward may only start a [`Seek`].
-    pub fn go_to(
-        &mut self,
-        operation: Operation,
-        goal: u64,
-        progress: &Progress,
-    ) -> Result<(), EngineError> {
+    pub fn go_to(&mut self, operation: Operation, goal: u64, progress: &Progress) -> Result<()> {
         let now = self.inner.generation();
         if !self.can_go_to(goal) {
             self.history.report_unreachable(goal);
@@ -368,7 +353,7 @@ impl UndoableUniverse {
     }
 
     /// Computes the generation `goal` from the checkpoint before it. A failure changes nothing.
-    fn jump(&mut self, goal: u64, progress: &Progress) -> Result<(), EngineError> {
+    fn jump(&mut self, goal: u64, progress: &Progress) -> Result<()> {
         let checkpoint = self.state().timeline.at_or_before(goal).cloned();
         let checkpoint = checkpoint.expect("only generations on the timeline are jumped to");
         let can_keep = self.can_afford_checkpoint()?;
@@ -416,7 +401,7 @@ impl UndoableUniverse {
             universe.set_rule(self.inner.rule(), progress)?;
             self.inner = universe;
         }
-        let before = self.history.start_branch(generation);
+        let before = self.history.start_timeline(generation);
         if self.has_later_edits() {
             self.history.state.edited_at = generation;
             self.history.events.notice(format!(
@@ -429,7 +414,7 @@ impl UndoableUniverse {
     }
 
     /// Lets go of a lost device, for `engines` that have none. [`Self::recover`] must follow.
-    pub fn release_device(&mut self, engines: &Engines) -> Result<DeviceLoss, EngineError> {
+    pub fn release_device(&mut self, engines: &Engines) -> Result<DeviceLoss> {
         self.seek = None;
         let loss = DeviceLoss::release(&mut self.inner, &mut self.history, engines)?;
         if loss.has_lost_cells {
@@ -439,7 +424,7 @@ impl UndoableUniverse {
     }
 
     /// Continues after a lost device, with `engines` that have a new one.
-    pub fn recover(&mut self, loss: DeviceLoss, engines: &Engines) -> Result<(), EngineError> {
+    pub fn recover(&mut self, loss: DeviceLoss, engines: &Engines) -> Result<()> {
         loss.restore(&mut self.inner, self.history.latest(), engines)
     }
 
@@ -463,16 +448,16 @@ impl UndoableUniverse {
             pub fn settle_credit(&mut self);
         }
         to self.inner {
-            pub fn extent(&mut self) -> Result<Extent, EngineError>;
-            pub fn extents(&mut self) -> Result<Extents, EngineError>;
-            pub fn population_within(&mut self, rect: Rect) -> Result<u128, EngineError>;
-            pub fn start_count(&mut self) -> Result<Option<Extents>, EngineError>;
-            pub fn take_count(&mut self) -> Result<Option<BackgroundCount>, EngineError>;
+            pub fn extent(&mut self) -> Result<Extent>;
+            pub fn extents(&mut self) -> Result<Extents>;
+            pub fn population_within(&mut self, rect: Rect) -> Result<u128>;
+            pub fn start_count(&mut self) -> Result<Option<Extents>>;
+            pub fn take_count(&mut self) -> Result<Option<BackgroundCount>>;
             pub fn observer(&mut self) -> Observer;
-            pub fn choose_engine(&mut self, choice: EngineChoice, progress: &Progress) -> Result<(), EngineError>;
-            pub fn move_to(&mut self, kind: EngineKind, progress: &Progress) -> Result<(), EngineError>;
-            pub fn drop_caches(&mut self, progress: &Progress) -> Result<(), EngineError>;
-            pub fn adopt_tuning(&mut self, progress: &Progress) -> Result<(), EngineError>;
+            pub fn choose_engine(&mut self, choice: EngineChoice, progress: &Progress) -> Result<()>;
+            pub fn move_to(&mut self, kind: EngineKind, progress: &Progress) -> Result<()>;
+            pub fn drop_caches(&mut self, progress: &Progress) -> Result<()>;
+            pub fn adopt_tuning(&mut self, progress: &Progress) -> Result<()>;
         }
     }
 

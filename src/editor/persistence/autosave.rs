@@ -46,9 +46,9 @@ pub(in crate::editor) struct Autosave {
     events: Events,
 }
 
-/// The branch and the revision, which together change with the cells, the rule and the description.
+/// Two revisions that together change with the cells, the rule and the description.
 fn version(universe: &UndoableUniverse) -> [Revision; 2] {
-    [universe.state().branch, universe.state().revision]
+    [universe.state().timeline_id, universe.state().revision]
 }
 
 impl Autosave {

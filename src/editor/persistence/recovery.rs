@@ -173,28 +173,22 @@ impl RecoveryWriter {
 
     /// Acts on a message, and returns the question that it asks, if any.
     fn handle(&mut self, tab: TabId, message: RecoveryMessage) -> Option<Question> {
-        let mut pending = self.open.remove(&tab).unwrap_or_else(|| PendingFile::new(&self.folder));
-        let mut question = None;
+        let new_file = || PendingFile::new(&self.folder);
+        let mut take_file = || self.open.remove(&tab).unwrap_or_else(new_file);
         match message {
-            RecoveryMessage::SetAside(mention) => {
-                self.set_aside.push((pending, mention));
-                return None;
+            RecoveryMessage::SetAside(mention) => self.set_aside.push((take_file(), mention)),
+            RecoveryMessage::Abandon => take_file().file.release(true),
+            RecoveryMessage::Discard => take_file().file.discard(),
+            RecoveryMessage::Write(drawing) => {
+                self.open.entry(tab).or_insert_with(new_file).unwritten = Some(drawing)
             }
-            RecoveryMessage::Abandon => {
-                pending.file.release(true);
-                return None;
+            RecoveryMessage::Replace(path) => {
+                self.open.entry(tab).or_insert_with(new_file).file.replaces = Some(path)
             }
-            RecoveryMessage::Discard => {
-                pending.file.discard();
-                return None;
-            }
-            RecoveryMessage::Write(drawing) => pending.unwritten = Some(drawing),
-            RecoveryMessage::Replace(path) => pending.file.replaces = Some(path),
-            RecoveryMessage::Confirm(reply) => question = Some(Question::IsWritten(tab, reply)),
-            RecoveryMessage::Close(result) => question = Some(Question::CanQuit(result)),
+            RecoveryMessage::Confirm(reply) => return Some(Question::IsWritten(tab, reply)),
+            RecoveryMessage::Close(result) => return Some(Question::CanQuit(result)),
         }
-        self.open.insert(tab, pending);
-        question
+        None
     }
 
     fn answer(&self, question: Question) {
@@ -226,7 +220,7 @@ impl RecoveryWriter {
                 self.events.error(format!("{failure}. It will be tried again"))
             }
             (Some(_), None) if !results.is_empty() => {
-                self.events.notice("Recovery file: written now");
+                self.events.notice("Recovery file: written now")
             }
             _ => {}
         }

@@ -162,13 +162,12 @@ impl Player {
             progress.report(universe.progress_generation() - seek.from, seek.goal - seek.from)?;
             seek.goal
         } else {
-            let sampling = budget.sampling;
+            let WorkBudget { sampling, interval, .. } = budget;
             if self.is_sampling != sampling.is_some() {
                 self.is_sampling = sampling.is_some();
                 self.clock.drop_goal();
             }
-            let goal =
-                self.is_running.then(|| self.clock.goal(before, stride, sampling, budget.interval));
+            let goal = self.is_running.then(|| self.clock.goal(before, stride, sampling, interval));
             let Some(goal) = goal.flatten() else { return Ok(None) };
             if goal == before {
                 return Err(EngineError::GenerationOverflow);
@@ -203,10 +202,9 @@ impl Player {
             self.counting = UpkeepTimer::after_task(started);
         } else if self.counting.is_due() {
             self.counting.since = Duration::ZERO;
-            let universe = &mut document.universe;
             let started = Instant::now();
-            if let Some(extents) = universe.start_count()? {
-                document.statistics.add_count(universe.generation(), extents);
+            if let Some(extents) = document.universe.start_count()? {
+                document.statistics.add_count(document.universe.generation(), extents);
                 self.counting.took = started.elapsed();
             }
         }

@@ -43,23 +43,18 @@ impl Speed {
 
     /// The speed to compare with the presets. Among leaps, `max` counts as the most it can reach.
     fn among_presets(self, can_leap: bool) -> Self {
-        if can_leap && self == Self::MAX {
-            Self(Self::FRAME_RATE * Self::MAX_AT_ONCE)
-        } else {
-            self
-        }
+        let most = Self(Self::FRAME_RATE * Self::MAX_AT_ONCE);
+        if can_leap && self == Self::MAX { most } else { self }
     }
 
     pub fn faster(self, can_leap: bool) -> Self {
-        Self::presets(can_leap)
-            .find(|&preset| preset > self.among_presets(can_leap))
-            .unwrap_or(self)
+        let speed = self.among_presets(can_leap);
+        Self::presets(can_leap).find(|&preset| preset > speed).unwrap_or(self)
     }
 
     pub fn slower(self, can_leap: bool) -> Self {
-        Self::presets(can_leap)
-            .rfind(|&preset| preset < self.among_presets(can_leap))
-            .unwrap_or(self)
+        let speed = self.among_presets(can_leap);
+        Self::presets(can_leap).rfind(|&preset| preset < speed).unwrap_or(self)
     }
 }
 

@@ -25,15 +25,14 @@ pub(super) struct Explainer<'a> {
 impl Explainer<'_> {
     /// Returns the explanation. `around` gives the state at each offset from the cell.
     pub fn explain(&self, around: impl Fn(Point) -> u8) -> String {
+        let CellChange { state, next, .. } = self.change;
         match self.rule.family() {
             Family::Marked(Marked { base, .. }) => {
                 let states = reference::neighbour_states(base.neighbourhood(), Point::ZERO, around);
                 self.with_marks(states.has(WALL))
             }
             Family::Table(table) => self.by_table(&table.lookup, around),
-            Family::Local(_) | Family::LargerThanLife(_) => {
-                self.by_count(self.change.state, self.change.next)
-            }
+            Family::Local(_) | Family::LargerThanLife(_) => self.by_count(state, next),
         }
     }
 
@@ -51,11 +50,8 @@ impl Explainer<'_> {
             _ if is_beside_wall && state % 2 == 1 => "Beside a wall: dies".into(),
             _ => self.by_count(state % 2, next % 2),
         };
-        if next == state || next <= 1 {
-            why
-        } else {
-            format!("{why}\nIt becomes: {}", self.state_name(next))
-        }
+        let is_plain = next == state || next <= 1;
+        if is_plain { why } else { format!("{why}\nIt becomes: {}", self.state_name(next)) }
     }
 
     fn by_table(&self, lookup: &Lookup, around: impl Fn(Point) -> u8) -> String {

@@ -13,7 +13,7 @@ struct SharedState {
     /// Whether the simulation thread is waiting until there is a frame of `scene`.
     is_frame_awaited: bool,
     /// Whether the scene's cells can no longer be read, so that the publisher needs a newer scene.
-    has_scene_lapsed: bool,
+    has_scene_expired: bool,
     /// What the window wants to see, or `None` while it is hidden.
     view: Option<View>,
     /// Since when a new frame has been needed, or `None` if `frame` will do.
@@ -54,7 +54,7 @@ impl Exchange {
             frame: Arc::new(Frame::without_pictures(&scene)),
             scene: Arc::new(scene),
             is_frame_awaited: false,
-            has_scene_lapsed: false,
+            has_scene_expired: false,
             view: None,
             frame_needed_since: None,
             feedback: WindowFeedback { has_taken_frame: true, ..WindowFeedback::default() },
@@ -84,7 +84,7 @@ impl Exchange {
     pub fn post(&self, scene: Scene) {
         self.change(|state| {
             state.scene = Arc::new(scene);
-            state.has_scene_lapsed = false;
+            state.has_scene_expired = false;
         });
     }
 
@@ -92,7 +92,7 @@ impl Exchange {
     pub fn show(&self, scene: Scene) {
         self.change(|state| {
             state.scene = Arc::new(scene);
-            state.has_scene_lapsed = false;
+            state.has_scene_expired = false;
             state.is_frame_awaited = true;
             state.frame_needed_since.get_or_insert_with(Instant::now);
         });
@@ -111,7 +111,7 @@ impl Exchange {
         while !state.is_closed {
             let needs_frame = state.frame_needed_since.is_some();
             let wait = match minimap_due {
-                _ if state.has_scene_lapsed => Duration::MAX,
+                _ if state.has_scene_expired => Duration::MAX,
                 _ if needs_frame => Duration::ZERO,
                 Some(due) => due.saturating_duration_since(Instant::now()),
                 None => Duration::MAX,
@@ -127,8 +127,8 @@ impl Exchange {
     }
 
     /// Suspends the publisher until the next scene, unless `scene` has already been replaced.
-    pub fn note_lapsed(&self, scene: &Arc<Scene>) {
-        self.change(|state| state.has_scene_lapsed = Arc::ptr_eq(&state.scene, scene));
+    pub fn note_expired(&self, scene: &Arc<Scene>) {
+        self.change(|state| state.has_scene_expired = Arc::ptr_eq(&state.scene, scene));
     }
 
     /// Hands over a frame. Another is needed if the view or the awaited scene has since changed.

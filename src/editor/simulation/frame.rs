@@ -13,8 +13,8 @@ use crate::view::{Differences, Picture, PictureRequest, PictureSubject, Ride};
 /// What the window asks to see.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct View {
-    /// The tab and the [`Status::opened`] that the camera has been set for. Any other pattern gets
-    /// no picture, since the camera is about to move.
+    /// The tab and the [`Status::patterns_opened`] that the camera has been set for. Any other
+    /// pattern gets no picture, since the camera is about to move.
     pub camera_set_for: (TabId, u64),
     pub picture: PictureRequest,
     /// If the camera follows a spaceship: its motion, and the generation that `picture` is for.
@@ -29,8 +29,8 @@ pub(crate) struct View {
 impl View {
     /// A view that asks only for a picture, of the pattern that has this status.
     pub fn new(status: &Status, picture: PictureRequest, refresh: Duration) -> Self {
-        let framed = (status.tab, status.patterns_opened);
-        Self { camera_set_for: framed, picture, ride: None, minimap: None, lens: None, refresh }
+        let camera_set_for = (status.tab, status.patterns_opened);
+        Self { camera_set_for, picture, ride: None, minimap: None, lens: None, refresh }
     }
 
     /// Whether the camera has been set for this status's pattern. Compared tabs share one camera.

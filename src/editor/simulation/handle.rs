@@ -48,6 +48,7 @@ enum PredictedEffect {
 
 impl PredictedEffect {
     fn of(command: &Command, status: &Status) -> Option<Self> {
+        let pauses = command.properties().pauses(status.selection.is_some());
         match *command {
             Command::Playback(Run) => Some(Self::Running(true)),
             Command::Playback(SetSpeed(speed)) => Some(Self::Speed(speed)),
@@ -56,9 +57,7 @@ impl PredictedEffect {
             Command::Clipboard(Paste(_) | PasteFile(_) | PickUp(_)) => Some(Self::Pasting),
             Command::Setting(SettingCommand::PasteMode(mode)) => Some(Self::PasteMode(mode)),
             Command::Draw(Place(_)) => Some(Self::NoGhost),
-            _ if command.properties().pauses(status.selection.is_some()) => {
-                Some(Self::Running(false))
-            }
+            _ if pauses => Some(Self::Running(false)),
             _ => None,
         }
     }
@@ -157,9 +156,9 @@ impl Simulation {
         let waiting = self.threads.inbox.take_unskippable();
         drop((self.threads, self.frame));
         let threads = Threads::start(editor.replace_lost_device(open)?, self.serial);
-        let mut revived = Self::with_threads(threads, self.events, self.serial);
-        waiting.into_iter().for_each(|kind| revived.push(kind));
-        Ok(revived)
+        let mut simulation = Self::with_threads(threads, self.events, self.serial);
+        waiting.into_iter().for_each(|kind| simulation.push(kind));
+        Ok(simulation)
     }
 
     /// Asks for [`Event::Closed`], which comes once all work is on disk or cannot be put there.

@@ -48,11 +48,8 @@ impl TaskKind {
             return Busy { label: "Keeping your work", fraction: 0.0, hides_progress: false };
         };
         let properties = command.properties();
-        Busy {
-            label: properties.label,
-            fraction: 0.0,
-            hides_progress: !properties.shows_progress(),
-        }
+        let hides_progress = !properties.shows_progress();
+        Busy { label: properties.label, fraction: 0.0, hides_progress }
     }
 }
 
@@ -130,10 +127,9 @@ impl Queue {
         let is_cancel = |task: &Task| {
             matches!(task.kind, TaskKind::Command(Command::Selection(SelectionCommand::Cancel)))
         };
-        let index = self.waiting.iter().rposition(is_cancel);
-        let Some(index) = index.filter(|&index| index > 0 || self.active.is_some()) else {
-            return;
-        };
+        let last_cancel = self.waiting.iter().rposition(is_cancel);
+        let has_work_ahead = |&index: &usize| index > 0 || self.active.is_some();
+        let Some(index) = last_cancel.filter(has_work_ahead) else { return };
         self.waiting[index].kind = TaskKind::Command(PlaybackCommand::Pause.into());
         let sent = self.waiting[index].sent;
         self.cancel_active(|task| task.is_skippable || task.started + NOTICEABLE <= sent);

@@ -71,11 +71,8 @@ impl Lens {
 
     /// The reason for a cell's next state, such as "1 neighbour: dies of underpopulation".
     pub fn explain(&self, cell: Point) -> Option<String> {
-        let explainer = Explainer {
-            rule: &self.rule,
-            generation: self.generation,
-            change: self.cell_change(cell)?,
-        };
+        let change = self.cell_change(cell)?;
+        let explainer = Explainer { rule: &self.rule, generation: self.generation, change };
         Some(explainer.explain(|offset| self.board.get(cell + offset)))
     }
 }

@@ -113,7 +113,7 @@ impl Publisher {
             false => self.work_on_minimap(assignment, view),
         };
         if outcome == TexelStatus::Expired {
-            self.exchange.note_lapsed(scene);
+            self.exchange.note_expired(scene);
         }
         Ok(())
     }
@@ -140,10 +140,8 @@ impl Publisher {
             self.minimap.work(scene, view.minimap);
             let lens = self.lens.clone();
             let minimap = self.minimap.picture.clone();
-            self.publish(
-                Frame { picture, lens, minimap, ..Frame::without_pictures(scene) },
-                assignment,
-            );
+            let frame = Frame { picture, lens, minimap, ..Frame::without_pictures(scene) };
+            self.publish(frame, assignment);
         }
         Ok(outcome)
     }

@@ -8,40 +8,33 @@ use anyhow::{Context, Result};
 use super::comparison::{Comparison, Obstacle};
 use super::memory;
 use crate::editor::document::Document;
-use crate::editor::event::{Event, Events};
+use crate::editor::event::Event;
 use crate::editor::persistence::Mention;
 use crate::editor::tab::{Tab, TabCommand, TabId};
 use crate::engine::{EngineError, Pace};
 use crate::gpu::Bytes;
 use crate::progress::Progress;
 
+#[derive(Default)]
 pub(in crate::editor) struct Tabs {
     /// The tabs that are not in front. The one that was most recently in front comes last.
     pub background: Vec<Document>,
     comparison: Option<Comparison>,
     newest: TabId,
-    /// The memory limit on the undo and the timelines of all tabs together.
-    history_limit: Bytes,
-    events: Events,
 }
 
 /// Autosaves at once, since a background tab has no timer. After a failure, closing tries again.
-fn autosave_or_report(document: &mut Document, events: &Events) {
+fn autosave_or_report(document: &mut Document) {
     if let Err(error) = document.autosave_now(&Progress::default()) {
-        events.error(format!("Recovery file: the cells could not be read: {error}"));
+        document.events.error(format!("Recovery file: the cells could not be read: {error}"));
     }
 }
 
 impl Tabs {
-    pub fn new(history_limit: Bytes, events: Events) -> Self {
-        let newest = TabId::default();
-        Self { background: Vec::new(), comparison: None, newest, history_limit, events }
-    }
-
     /// All the tabs, including `front`, in the order that they were opened.
     pub fn list(&self, front: &Document) -> Vec<Tab> {
-        let mut tabs: Vec<Tab> =
-            self.background.iter().chain([front]).map(Document::as_tab).collect();
+        let documents = self.background.iter().chain([front]);
+        let mut tabs: Vec<Tab> = documents.map(Document::as_tab).collect();
         tabs.sort_by_key(|tab| tab.id);
         tabs
     }
@@ -79,7 +72,7 @@ impl Tabs {
                 (Some(_), _) => self.stop_comparing(),
                 (None, Some(last)) => self.compare(front, last.tab),
                 (None, None) => {
-                    self.events.notice("There is no other tab to compare with. Fork makes one")
+                    front.events.notice("There is no other tab to compare with. Fork makes one")
                 }
             },
         }
@@ -89,7 +82,7 @@ impl Tabs {
     /// Opens a new tab in front, which is empty or a `fork` of the front tab.
     fn add(&mut self, fork: bool, front: &mut Document, progress: &Progress) -> Result<()> {
         let tab = self.newest.next();
-        self.background.push(front.for_tab(tab, self.history_limit, fork, progress)?);
+        self.background.push(front.for_tab(tab, fork, progress)?);
         self.newest = tab;
         self.show(tab, front, progress);
         Ok(())
@@ -98,7 +91,7 @@ impl Tabs {
     /// Brings a tab to the front, if it is open. A comparison ends unless `tab` is part of it.
     pub fn show(&mut self, tab: TabId, front: &mut Document, progress: &Progress) {
         let Some(index) = self.index_of(tab) else { return };
-        autosave_or_report(front, &self.events);
+        autosave_or_report(front);
         let comparison = self.comparison.filter(|comparison| comparison.other == tab);
         self.comparison = comparison.map(|comparison| comparison.reversed(front.tab));
         let mut leaving = std::mem::replace(front, self.background.remove(index));
@@ -107,7 +100,7 @@ impl Tabs {
         if let Some(ghost) = &front.tools.ghost
             && let Some(warning) = ghost.warning_under(front.universe.rule())
         {
-            self.events.notice(warning);
+            front.events.notice(warning);
         }
         if comparison.is_none() {
             // Dropping the caches can fail for lack of room, and then they stay.
@@ -120,7 +113,7 @@ impl Tabs {
     pub fn note_replaced(&mut self, path: &Path) {
         for document in &mut self.background {
             document.storage.sources.note_replaced(path);
-            autosave_or_report(document, &self.events);
+            autosave_or_report(document);
         }
     }
 
@@ -145,12 +138,12 @@ impl Tabs {
         let is_recoverable = autosaved.is_ok();
         match autosaved {
             Err(reason) if !is_forced => {
-                self.events.send(Event::CannotClose(tab, reason));
+                front.events.send(Event::CannotClose(tab, reason));
                 self.show(tab, front, progress);
                 return Ok(());
             }
             Ok(()) if is_unsaved => {
-                self.events.notice("That tab was not saved, so the Library has it under Recovered")
+                front.events.notice("That tab was not saved, so the Library has it under Recovered")
             }
             _ => {}
         }
@@ -212,7 +205,7 @@ impl Tabs {
             Err(EngineError::Cancelled(_)) => {}
             Err(error) => {
                 self.stop_comparing();
-                self.events.error(format!("The other tab cannot keep in step: {error}"));
+                front.events.error(format!("The other tab cannot keep in step: {error}"));
             }
         }
         Duration::ZERO
@@ -227,6 +220,6 @@ impl Tabs {
     pub fn update_after_change(&mut self, front: &mut Document) {
         let indexed = self.indexed_comparison();
         self.comparison = indexed.map(|(old, index)| old.updated(front, &self.background[index]));
-        memory::trim(front, &mut self.background, self.history_limit);
+        memory::trim(front, &mut self.background);
     }
 }
