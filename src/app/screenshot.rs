@@ -51,7 +51,7 @@ impl Screenshots {
 /// Saves what the camera sees of a picture, under a new name in the user's pictures folder.
 fn save(gpu: &Gpu, picture: Option<&Picture>, generation: u64, camera: &Camera) -> Result<PathBuf> {
     let picture = picture.context("there is no picture yet")?;
-    let target = Offscreen::new(gpu, ImageSize::of(camera.viewport), Offscreen::FORMAT);
+    let target = Offscreen::new(gpu, ImageSize::of(camera.viewport));
     target.draw(&mut Renderer::new(gpu, Offscreen::FORMAT), camera, picture)?;
     let folder = folders::pictures();
     let mut paths = (1..).map(|n| folder.join(format!("lifescope-{generation}-{n}.png")));

@@ -265,7 +265,7 @@ impl Shell {
     }
 
     /// Drops everything that holds the lost device, and then moves to the device that `open` makes.
-    pub fn replace_device(
+    pub fn replace_lost_device(
         mut self,
         open: impl FnOnce() -> anyhow::Result<GpuEngine>,
     ) -> anyhow::Result<Self> {
@@ -279,7 +279,8 @@ impl Shell {
         DroppedJobs::wait();
         drop(self.gpu);
         let mut opened = None;
-        let simulation = self.simulation.revive(|| Ok(opened.insert(open()?).clone()))?;
+        let simulation =
+            self.simulation.replace_lost_device(|| Ok(opened.insert(open()?).clone()))?;
         Ok(Self { gpu: opened.expect("reviving has opened one").gpu, simulation, ..self })
     }
 

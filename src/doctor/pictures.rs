@@ -40,7 +40,7 @@ fn check_picture(
         rasteriser.catch_up(&universe.observer(), request)?;
     }
     let picture = rasteriser.picture(&universe.observer(), request)?;
-    let target = Offscreen::new(&engine.gpu, SIZE, Offscreen::FORMAT);
+    let target = Offscreen::new(&engine.gpu, SIZE);
     target.draw(&mut Renderer::new(&engine.gpu, Offscreen::FORMAT), &camera, &picture)?;
     let pixels = Rect::centred(SIZE.viewport().as_i64vec2());
     for (pixel, found) in pixels.cells().zip(target.image()?.pixels) {

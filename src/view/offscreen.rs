@@ -15,9 +15,9 @@ pub(crate) struct Offscreen {
 impl Offscreen {
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
-    /// Makes a texture of `format`, which must be four-byte RGBA or BGRA and match the renderer's.
-    pub fn new(gpu: &Gpu, size: ImageSize, format: wgpu::TextureFormat) -> Self {
-        let texture = target_texture(gpu, "offscreen", size, format, wgpu::TextureUsages::COPY_SRC);
+    pub fn new(gpu: &Gpu, size: ImageSize) -> Self {
+        let usage = wgpu::TextureUsages::COPY_SRC;
+        let texture = target_texture(gpu, "offscreen", size, Self::FORMAT, usage);
         Self { gpu: gpu.clone(), texture }
     }
 
@@ -45,7 +45,6 @@ impl Offscreen {
         let size = ImageSize { width: self.texture.width(), height: self.texture.height() };
         let stride = size.width.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT / 4);
         let buffer = self.gpu.storage("pixels", u64::from(4 * stride * STRIP_ROWS))?;
-        let is_bgra = self.texture.format().remove_srgb_suffix() == wgpu::TextureFormat::Bgra8Unorm;
         let bytes_per_row = Some(4 * stride);
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image: None };
         let mut pixels = Vec::new();
@@ -60,7 +59,7 @@ impl Offscreen {
             let strip: Vec<[u8; 4]> =
                 self.gpu.run_and_read(encoder, &buffer, 0..(stride * rows) as usize)?;
             let visible = strip.chunks(stride as usize).flat_map(|row| &row[..size.width as usize]);
-            pixels.extend(visible.map(|&[a, b, c, _]| if is_bgra { [c, b, a] } else { [a, b, c] }));
+            pixels.extend(visible.map(|&[red, green, blue, _]| [red, green, blue]));
         }
         Ok(Image { size, pixels })
     }
@@ -96,7 +95,7 @@ impl OffscreenUi {
             Some(self.pixels_per_point);
         let mut shapes = UiShapes::new(&self.context, self.context.run_ui(input, contents));
 
-        let target = Offscreen::new(&self.gpu, size, Offscreen::FORMAT);
+        let target = Offscreen::new(&self.gpu, size);
         let mut encoder = self.gpu.encoder();
         self.painter.prepare(&mut shapes);
         let painted = self.painter.paint(&mut encoder, &shapes, size, |encoder| {

@@ -332,7 +332,7 @@ impl OpenWindow {
         drop(self.tuning);
         DroppedJobs::wait();
         let mut opened = None;
-        let shell = self.shell.replace_device(|| {
+        let shell = self.shell.replace_lost_device(|| {
             drop(self.surface);
             let failed = &self.losses.failed_adapters;
             let surface = WindowSurface::new(&self.instance, &self.window, &self.adapter, failed);

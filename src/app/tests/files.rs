@@ -86,7 +86,8 @@ fn the_shell_outlives_its_device() {
         assert!(lost.is_unshared(), "Direct3D needs the old device to be released first");
         Ok(on_new_device())
     };
-    let mut app = TestApp::from_shell(app.harness.into_state().replace_device(open).unwrap(), 1.0);
+    let mut app =
+        TestApp::from_shell(app.harness.into_state().replace_lost_device(open).unwrap(), 1.0);
     assert!(app.shows("goes on from generation 0"));
     app.click("Step");
     assert_eq!(app.cells(), cells_of("o$o$o!", (1, -1)));

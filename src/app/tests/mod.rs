@@ -119,7 +119,7 @@ impl TestApp {
         let picture = PictureRequest::exactly(&camera, look);
         shell.simulation.set_view(Some(crate::editor::View { picture, ..view }));
         shell.simulation.settle();
-        let target = Offscreen::new(&shell.gpu, size, Offscreen::FORMAT);
+        let target = Offscreen::new(&shell.gpu, size);
         let picture = shell.simulation.frame().picture.as_ref().unwrap();
         target.draw(&mut Renderer::new(&shell.gpu, Offscreen::FORMAT), &camera, picture).unwrap();
         let is_alive =

@@ -35,7 +35,7 @@ impl OffscreenWindow {
             simulation: start_simulation(engine.into(), torus)?,
             camera: Camera::new(SIZE.viewport()),
             renderer: Renderer::new(&engine.gpu, Offscreen::FORMAT),
-            target: Offscreen::new(&engine.gpu, SIZE, Offscreen::FORMAT),
+            target: Offscreen::new(&engine.gpu, SIZE),
         })
     }
 

@@ -148,7 +148,7 @@ impl Simulation {
 
     /// Waits until nothing here holds the lost device, and moves to the one that `open` then makes.
     /// Direct3D makes no new device while the removed one is held.
-    pub fn revive(
+    pub fn replace_lost_device(
         mut self,
         open: impl FnOnce() -> anyhow::Result<GpuEngine>,
     ) -> anyhow::Result<Self> {

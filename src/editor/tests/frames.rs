@@ -40,7 +40,7 @@ impl Viewer {
 
     /// Draws the frame's picture, and returns the colours of its pixels.
     fn draw(&mut self) -> Vec<[u8; 3]> {
-        let target = Offscreen::new(&engine().gpu, SIZE, Offscreen::FORMAT);
+        let target = Offscreen::new(&engine().gpu, SIZE);
         let picture = self.simulation.frame().picture.as_ref().unwrap();
         target.draw(&mut self.renderer, &self.camera, picture).unwrap();
         target.image().unwrap().pixels

@@ -79,7 +79,7 @@ impl TestView {
     }
 
     fn draw(&mut self, picture: &Picture) -> Image {
-        let target = Offscreen::new(&engine().gpu, SIZE, Offscreen::FORMAT);
+        let target = Offscreen::new(&engine().gpu, SIZE);
         target.draw(&mut self.renderer, &self.camera, picture).unwrap();
         target.image().unwrap()
     }
