@@ -4,10 +4,10 @@
 // Advances one awake tile by up to DEPTH generations without leaving registers.
 //
 // The workgroup's lanes are stacked from top to bottom. Each holds ROWS rows of one block, and a
-// halo of 16 cells from either side. In each generation a lane exchanges its top and bottom rows with
-// its neighbours. Wrong cells creep in from the outside, one cell a generation, so the workgroup
-// starts DEPTH rows above the tile and only the middle is stored. Last, it wakes the tiles that its
-// changes can reach.
+// halo of 16 cells from either side. In each generation a lane exchanges its top and bottom rows
+// with its neighbours. Wrong cells creep in from the outside, one cell a generation, so the
+// workgroup starts DEPTH rows above the tile and only the middle is stored. Last, it wakes the
+// tiles that its changes can reach.
 //
 // The code for each row is written out, since only named values stay in registers.
 
@@ -15,26 +15,26 @@ const LANES: i32 = 64;
 const ROWS: i32 = 8;
 const DEPTH: i32 = 16;
 const PLANES: i32 = 1;
-// A row holds its planes, and under a History rule the cells that are beside a wall.
+// The bit planes in a row: the state's, and under a History rule one for the cells beside a wall.
 const HELD: i32 = 1;
 const HAS_DEAD_EDGES: bool = false;
 const BACKGROUND_ALTERNATES: bool = false;
 
-// wake.wgsl has the bindings before these.
+// Bindings 0 to 5 are in wake.wgsl.
 @group(0) @binding(6) var<uniform> job: Job;
 @group(0) @binding(7) var<storage, read> source: array<vec4u>;
 @group(0) @binding(8) var<storage, read_write> destination: array<vec4u>;
 @group(0) @binding(9) var<storage, read> slices: array<ListSlice>;
 @group(0) @binding(10) var<storage, read> entries: array<u32>;
 
-// One bit of 160 cells. The halo is in plain order: its low half goes on from the block's right
-// end, and its high half leads up to the block's left end.
+// One bit of each of 160 cells. The halo is in plain order: its low half continues from the block's
+// right end, and its high half leads up to the block's left end.
 struct Bits {
     block: vec4u,
     halo: u32,
 }
 
-// Every bit of those cells' states.
+// All bits of the states of 160 cells.
 struct Row {
     block: array<vec4u, HELD>,
     halo: array<u32, HELD>,
@@ -45,7 +45,7 @@ struct NearBlock { west: vec4u, centre: vec4u, east: vec4u, low: vec4u, high: ve
 struct NearHalo { west: u32, centre: u32, east: u32, low: u32, high: u32 }
 struct Near { block: NearBlock, halo: NearHalo }
 
-// What a lane tells its neighbour of its top or bottom row.
+// The data about its top or bottom row that a lane passes to its neighbour.
 struct Border { bits: array<Bits, BORDER_BITS> }
 
 fn halo_of(left: vec4u, right: vec4u) -> u32 {
@@ -101,7 +101,7 @@ fn live(row: Row) -> Bits {
     return Bits(live_block(row.block), live_halo(row.halo));
 }
 
-// `inside` marks the columns that lie in the grid, and `y` is the row.
+// Computes a row's next generation. `inside` masks the columns in the grid, and `y` is the row.
 fn advance(row: Row, above: Near, here: Near, below: Near, inside: Bits, y: i32, background: u32) -> Row {
     var next = Row(
         next_block(above.block, here.block, below.block, row.block),
@@ -116,12 +116,12 @@ fn advance(row: Row, above: Near, here: Near, below: Near, inside: Bits, y: i32,
     return next;
 }
 
-// Stores row `y` if it is one of the tile's `rows`.
+// Stores row `y` and records its changes, unless it is outside the tile, which is `rows` high.
 fn store(y: i32, rows: i32, index: i32, before: vec4u, block: vec4u, changes: ptr<function, Changes>) {
     if u32(y) < u32(rows) {
         destination[index] = block;
     }
-    note(y, rows, before, block, changes);
+    record_changes(y, rows, before, block, changes);
 }
 
 @compute @workgroup_size(LANES)
@@ -139,7 +139,7 @@ fn main(@builtin(workgroup_id) group: vec3u, lane: Lane) {
         halo_of(select(ALL, vec4u(), column == 0), cells_in_grid(band, column + 1)),
     );
 
-    // Under a rule whose empty space flashes, registers hold true cells and buffers the difference.
+    // If the background alternates, registers hold the true cells, and buffers the cells XOR it.
     var background = select(0u, job.background, BACKGROUND_ALTERNATES);
     var row0: Row;
     let loaded0_0 = source[at + 0 * band.stride + 0];
@@ -177,7 +177,7 @@ fn main(@builtin(workgroup_id) group: vec3u, lane: Lane) {
     for (var generation = 0u; generation < slice.generations; generation++) {
         background = select(0u, ~background, BACKGROUND_ALTERNATES);
         let top_border = border_of(live(row0));
-        // `near1` is of `row0`, and so on. Each is taken before its row is overwritten.
+        // `near1` describes `row0`, and so on. Each is computed before its row is overwritten.
         let near0 = near_of(from_above(top_border, border_of(live(row7)), lane.index));
         let near1 = near(live(row0));
         let near2 = near(live(row1));
@@ -198,7 +198,7 @@ fn main(@builtin(workgroup_id) group: vec3u, lane: Lane) {
         row7 = advance(row7, near7, near8, near9, inside, top + 7, background);
     }
 
-    // The source is read again, from the cache. Keeping it would take more registers than there are.
+    // The source is read again, from the cache, as there are too few registers to keep it.
     var changes = Changes();
     store(y + 0, size.y, at + 0 * band.stride + 0, source[at + 0 * band.stride + 0], (row0.block[0] ^ vec4u(background)) & inside.block, &changes);
     store(y + 1, size.y, at + 0 * band.stride + 1, source[at + 0 * band.stride + 1], (row1.block[0] ^ vec4u(background)) & inside.block, &changes);
@@ -208,7 +208,7 @@ fn main(@builtin(workgroup_id) group: vec3u, lane: Lane) {
     store(y + 5, size.y, at + 0 * band.stride + 5, source[at + 0 * band.stride + 5], (row5.block[0] ^ vec4u(background)) & inside.block, &changes);
     store(y + 6, size.y, at + 0 * band.stride + 6, source[at + 0 * band.stride + 6], (row6.block[0] ^ vec4u(background)) & inside.block, &changes);
     store(y + 7, size.y, at + 0 * band.stride + 7, source[at + 0 * band.stride + 7], (row7.block[0] ^ vec4u(background)) & inside.block, &changes);
-    let flags = from_all_lanes(flags_for(changes, size.x), lane.index);
+    let flags = or_across_lanes(flags_for(changes, size.x), lane.index);
     if lane.index == 0u {
         retire(tile, flags, job.revision);
     }
@@ -278,45 +278,45 @@ fn next_halo(above: NearHalo, here: NearHalo, below: NearHalo, state: array<u32,
     return array<u32, HELD>(g24);
 }
 
-// What a step tells `wake.wgsl` of the cells that it has stored.
+// Summarises a step's changes to a tile as the flags that wake.wgsl reads.
 
 fn all_if(condition: bool) -> vec4u {
     return vec4u(select(0u, ALL.x, condition));
 }
 
-// What a lane found while it stored its rows: changes anywhere, those within reach of the tiles
-// above and below, and any cell at all.
-struct Changes { changed: vec4u, near_top: vec4u, near_bottom: vec4u, seen: vec4u }
+// The masks that a lane gathers while it stores its rows: all changed cells, those within reach of
+// the tile above, those within reach of the tile below, and all cells that are or were not dead.
+struct Changes { changed: vec4u, near_top: vec4u, near_bottom: vec4u, occupied: vec4u }
 
-// Takes in a block of row `y`, which counts only if that is one of the tile's `rows`.
-fn note(y: i32, rows: i32, before: vec4u, block: vec4u, changes: ptr<function, Changes>) {
+// Adds one block of row `y` to `changes`, unless `y` is outside the tile, which is `rows` high.
+fn record_changes(y: i32, rows: i32, before: vec4u, block: vec4u, changes: ptr<function, Changes>) {
     let is_in_tile = u32(y) < u32(rows);
     let changed = (before ^ block) & all_if(is_in_tile);
     (*changes).changed |= changed;
     (*changes).near_top |= changed & all_if(y < DEPTH);
     (*changes).near_bottom |= changed & all_if(y >= rows - DEPTH);
-    (*changes).seen |= (before | block) & all_if(is_in_tile);
+    (*changes).occupied |= (before | block) & all_if(is_in_tile);
 }
 
-// Three of the `CHANGES` bits, for changes in a tile so many cells wide.
-fn sideways(changed: vec4u, width: i32) -> u32 {
+// Three of the `CHANGES` bits: near the left edge, anywhere, and near the right edge of the tile.
+fn horizontal_flags(changed: vec4u, width: i32) -> u32 {
     return u32(has_any(changed & cells_between(0, min(DEPTH, width))))
         | (u32(has_any(changed & cells_between(0, width))) << 1u)
         | (u32(has_any(changed & cells_between(width - DEPTH, width))) << 2u);
 }
 
 fn flags_for(changes: Changes, width: i32) -> u32 {
-    return sideways(changes.near_top, width)
-        | (sideways(changes.changed, width) << 3u)
-        | (sideways(changes.near_bottom, width) << 6u)
-        | select(0u, OCCUPIED, has_any(changes.seen & cells_between(0, width)));
+    return horizontal_flags(changes.near_top, width)
+        | (horizontal_flags(changes.changed, width) << 3u)
+        | (horizontal_flags(changes.near_bottom, width) << 6u)
+        | select(0u, OCCUPIED, has_any(changes.occupied & cells_between(0, width)));
 }
 // Lists the tiles that the next step must compute: those within reach of a change.
 //
 // A tile that is left out needs no work at all. Its surroundings are the same in both buffers, so
 // the buffer that the step would write already holds the result.
 
-// Any band: only what it says of the whole grid matters here.
+// Any band will do, since only its fields that describe the whole grid are read here.
 @group(0) @binding(0) var<uniform> band: Band;
 @group(0) @binding(1) var<uniform> edges: Edges;
 // The set of lists that is in use. Waking fills the other.
@@ -325,8 +325,8 @@ fn flags_for(changes: Changes, width: i32) -> u32 {
 @group(0) @binding(4) var<storage, read_write> lengths: array<atomic<u32>>;
 @group(0) @binding(5) var<storage, read_write> next_entries: array<u32>;
 
-// What a step finds is `OCCUPIED`, and these bits. Bit 3 * (dy + 1) + (dx + 1) is set if it changed
-// cells within reach of that neighbour.
+// A step's flags for a tile are `OCCUPIED` and these bits. Bit 3 * (dy + 1) + (dx + 1) is set if
+// cells changed within reach of the neighbour at (dx, dy).
 const CHANGES: u32 = 0x1ffu;
 
 fn tile_size() -> vec2i {
@@ -373,21 +373,21 @@ fn wake_around(tile: i32, flags: u32, lane: i32, lanes: i32) {
     let first = select(vec2i(-1), vec2i(-2), narrow & (place == vec2i(0)));
     let last = select(vec2i(1), vec2i(2), beside_last);
     // Where edges are twisted or shifted, the tiles along them stay awake instead.
-    let restless = all(vec2(edges.is_twisted != 0u, reads_beyond(place, 0, band.height)));
-    let changes = flags | select(0u, 1u << 4u, restless);
-    // One loop of at most 16 rounds, which a workgroup of that many lanes takes at once.
+    let stays_awake = all(vec2(edges.is_twisted != 0u, reads_beyond(place, 0, band.height)));
+    let changes = flags | select(0u, 1u << 4u, stays_awake);
+    // This is one loop of 16 iterations, so that a workgroup of 16 lanes or more runs all at once.
     for (var i = lane; i < 16; i += lanes) {
-        let way = first + vec2i(i & 3, i >> 2u);
-        let near = place + way;
-        let goal = select(near, (near + 2 * counts) % counts, wraps);
-        let changed = ((changes >> u32(3 * sign(way.y) + sign(way.x) + 4)) & 1u) != 0u;
-        if changed && all(way <= last) && all(goal >= vec2i(0)) && all(goal < counts) {
-            wake(goal);
+        let offset = first + vec2i(i & 3, i >> 2u);
+        let near = place + offset;
+        let neighbour = select(near, (near + 2 * counts) % counts, wraps);
+        let changed = ((changes >> u32(3 * sign(offset.y) + sign(offset.x) + 4)) & 1u) != 0u;
+        if changed && all(offset <= last) && all(neighbour >= vec2i(0)) && all(neighbour < counts) {
+            wake(neighbour);
         }
     }
 }
 
-// Takes a tile that has been stepped off its list, and keeps what the step found.
+// Takes a stepped tile off its list, and records whether it is occupied and whether it changed.
 fn retire(tile: i32, flags: u32, revision: u32) {
     atomicAnd(&tiles[tile].flags, ~((LISTED << parity) | (OCCUPIED & ~flags)));
     atomicOr(&tiles[tile].flags, OCCUPIED & flags);
@@ -397,13 +397,13 @@ fn retire(tile: i32, flags: u32, revision: u32) {
 }
 // The lists of tiles that a step works on.
 //
-// Each band has a list of awake tiles, and a list of those among them that read its margin: the
-// rim. There are two sets of lists; a step reads one, and its changes fill the other.
+// Each band has a list of awake tiles, and a list of rim tiles: the awake tiles that read its
+// margin. There are two sets of lists; a step reads one, and its changes fill the other.
 
 // One submission's work.
 struct Job {
     generations: u32,
-    // All ones if empty space is alive at the start of a step.
+    // All bits are set if empty space is alive at the start of a step.
     background: u32,
     // The slice of the awake tiles to step, counting through all bands.
     first: u32,
@@ -417,7 +417,8 @@ struct ListSlice {
     awake_count: u32,
     rim_first: u32,
     rim_count: u32,
-    // The job's. Mesa's software driver would compile the step again for a loop bound that is a uniform.
+    // A copy of `job.generations`. If the loop's bound were a uniform, Mesa's software driver would
+    // compile the step again.
     generations: u32,
 }
 
@@ -427,29 +428,29 @@ const RIM: u32 = 1u;
 // This element of `lengths` is set if the step kernel's lanes were not laid out as it needs.
 const FAULT: u32 = 0u;
 
-// Where a list's length is kept in `lengths`.
+// The index of a list's length in `lengths`.
 fn list_number(band_number: u32, parity: u32, kind: u32) -> u32 {
     return 1u + band_number * 4u + parity * 2u + kind;
 }
 
-// Where a list starts in the entries of its set.
+// The index of a list's first entry among the entries of its set.
 fn list_start(grid: Band, band_number: u32, kind: u32) -> u32 {
     return (band_number * 2u + kind) * u32(grid.band_rows / grid.tile_rows * grid.columns);
 }
 
-// A dispatch of at least so many workgroups, within the limit for each axis.
+// The size of a 2D dispatch that has at least `workgroups`, within the limit for each axis.
 fn spread(workgroups: u32) -> vec4u {
     let rows = workgroups / 65535u + 1u;
     return vec4u((workgroups + rows - 1u) / rows, rows, 1u, 0u);
 }
 
-// The entry that a workgroup takes. The few that a 2D dispatch has over repeat the last entry,
-// which is harmless and keeps the control flow uniform for barriers. The width is worked out
+// The list entry that a workgroup takes. A 2D dispatch's few spare workgroups repeat the last
+// entry, which is harmless and keeps the control flow uniform for barriers. The width is worked out
 // again because Direct3D gives an indirect dispatch no `num_workgroups`.
 fn entry_of(first: u32, count: u32, group: vec3u) -> u32 {
     return first + min(group.y * spread(count).x + group.x, count - 1u);
 }
-// How the grid's edges are joined: the twin of `Topology::resolve` in src/rule/topology.rs.
+// How the grid's edges are joined. This must agree with `Topology::resolve` (src/rule/topology.rs).
 
 const KLEIN_X: u32 = 1u;
 const KLEIN_Y: u32 = 2u;
@@ -468,11 +469,11 @@ struct Edges {
     reach: i32,
 }
 
-// What is seen at a place outside the grid.
-struct Seen {
+// The cell of the grid that a position outside the grid stands for.
+struct Resolved {
     is_dead: bool,
     cell: vec2i,
-    // For how many places rightwards the cells seen also go on rightwards.
+    // How many positions, from this one rightwards, stand for consecutive cells of one row.
     length: i32,
 }
 
@@ -480,7 +481,7 @@ fn floor_divide(a: vec2i, b: vec2i) -> vec2i {
     return select(a / b, -((b - 1 - a) / b), a < vec2i(0));
 }
 
-fn resolve(edges: Edges, at: vec2i, size: vec2i) -> Seen {
+fn resolve(edges: Edges, at: vec2i, size: vec2i) -> Resolved {
     let laps = floor_divide(at, size);
     let beyond = laps != vec2i(0);
     let mirror = size - 1 - at;
@@ -503,9 +504,9 @@ fn resolve(edges: Edges, at: vec2i, size: vec2i) -> Seen {
     cell -= floor_divide(cell, size) * size;
     let length = min((laps.x + 1) * size.x - at.x, size.x - cell.x);
     let is_dead = any(beyond & (vec2u(edges.wraps_x, edges.wraps_y) == vec2u()));
-    return Seen(is_dead, cell, select(length, 1, is_reversed));
+    return Resolved(is_dead, cell, select(length, 1, is_reversed));
 }
-// How cells lie in a buffer. Every pass that touches cells starts with this file.
+// The layout of cells in a buffer. Every pass that touches a grid's cells includes this file.
 //
 // A block is 128 cells of one row in a vec4u, interleaved: cell x is bit x / 4 of word x % 4. The
 // neighbours of most words are then simply the words beside them, with no shift. The blocks of one
@@ -516,7 +517,7 @@ const ALL = vec4u(0xffffffffu);
 
 // One horizontal slice of the grid.
 struct Band {
-    // Of the whole grid:
+    // These fields describe the whole grid. Columns are counted in blocks.
     width: i32,
     height: i32,
     columns: i32,
@@ -525,18 +526,18 @@ struct Band {
     margin_rows: i32,
     band_rows: i32,
     tile_rows: i32,
-    // Of this band:
+    // These fields describe this band.
     number: i32,
     first_row: i32,
     end_row: i32,
-    // Blocks from one plane of a column to the next.
+    // The distance, in blocks, from one plane of a column to the next.
     stride: i32,
 }
 
-// A tile is one block wide and `tile_rows` high. These are the bits of its `flags`.
-// Either buffer may hold a cell that is not dead. Matches `OCCUPIED` in src/engine/gpu/buffers.rs.
+// A tile is one block wide and `tile_rows` high. This bit of its `flags` is set if either buffer
+// may hold a cell that is not dead. It matches `OCCUPIED` in src/engine/gpu/buffers.rs.
 const OCCUPIED: u32 = 0x400u;
-// The tile is on awake list 0. The next bit is for list 1.
+// This bit is set while the tile is on awake list 0. The next higher bit is for list 1.
 const LISTED: u32 = 0x1000u;
 
 struct Tile {
@@ -545,7 +546,7 @@ struct Tile {
     changed_at: u32,
 }
 
-// A tile, for passes that only look.
+// A `Tile` without the atomic, for passes that only read.
 struct TileView {
     flags: u32,
     changed_at: u32,
@@ -569,7 +570,7 @@ fn holds_row(band: Band, row: i32) -> bool {
     return row >= band.first_row && row < band.end_row;
 }
 
-// Shifts that allow a distance of 32.
+// These two shifts allow a distance of 32, which WGSL's operators would take as 0.
 fn shift_down(words: vec4u, by: vec4u) -> vec4u {
     return (words >> (by / 2u)) >> (by - by / 2u);
 }
@@ -578,14 +579,14 @@ fn shift_up(words: vec4u, by: vec4u) -> vec4u {
     return (words << (by / 2u)) << (by - by / 2u);
 }
 
-// The cells of a block from `first` up to `end`, both clamped to the block.
+// A mask of a block's cells from `first` up to `end`, both of which are clamped to the block.
 fn cells_between(first: i32, end: i32) -> vec4u {
     let rounding = vec4u(3u, 2u, 1u, 0u);
     let from_first = shift_up(ALL, (u32(clamp(first, 0, BLOCK)) + rounding) / 4u);
     return from_first & ~shift_up(ALL, (u32(clamp(end, 0, BLOCK)) + rounding) / 4u);
 }
 
-// The cells of a column that lie in the grid. The rest of the last block is margin.
+// A mask of the cells of a column that lie in the grid. The rest of the last block is margin.
 fn cells_in_grid(band: Band, column: i32) -> vec4u {
     return cells_between(0, band.width - column * BLOCK);
 }
@@ -595,7 +596,7 @@ fn rotate_words(block: vec4u, by: u32) -> vec4u {
     return select(odd, odd.zwxy, (by & 2u) != 0u);
 }
 
-// The 128 cells that start at cell `x % 128` of `left` and go on into `right`.
+// The 128 cells that start at cell `x % 128` of `left` and continue into `right`.
 fn cells_from(left: vec4u, right: vec4u, x: i32) -> vec4u {
     let offset = u32(x & (BLOCK - 1));
     let bits = (offset + vec4u(0u, 1u, 2u, 3u)) / 4u;
@@ -603,6 +604,7 @@ fn cells_from(left: vec4u, right: vec4u, x: i32) -> vec4u {
         | shift_up(rotate_words(right, offset), 32u - bits);
 }
 
+// A mask of cell `x % 128` alone.
 fn one_cell(x: i32) -> vec4u {
     let word = vec4i(x & 3) == vec4i(0, 1, 2, 3);
     return select(vec4u(), vec4u(1u << u32((x & (BLOCK - 1)) / 4)), word);
@@ -632,7 +634,7 @@ struct Lane {
     @builtin(local_invocation_index) index: u32,
 }
 
-// Each lane's top border, and then each lane's bottom one.
+// The slots hold each lane's top border, and then each lane's bottom border.
 const SLOTS = 2u * u32(LANES);
 var<workgroup> shared_blocks: array<vec4u, SLOTS * BORDER_BITS>;
 var<workgroup> shared_halos: array<u32, SLOTS * BORDER_BITS>;
@@ -658,7 +660,7 @@ fn take_border(slot: u32) -> Border {
     return border;
 }
 
-// Starts a generation's exchange.
+// Starts a generation's exchange, and returns the bottom border of the lane above.
 fn from_above(top: Border, bottom: Border, lane: u32) -> Border {
     let lanes = u32(LANES);
     put_border(lane, top);
@@ -667,15 +669,16 @@ fn from_above(top: Border, bottom: Border, lane: u32) -> Border {
     return take_border(lanes + (lane - 1u) % lanes);
 }
 
-// Ends it, as late as can be, so that the border waits in memory and not in registers. Two sets of
-// slots would save this barrier, but a quarter fewer workgroups would fit on a core.
+// Ends the exchange, and returns the top border of the lane below. It is called as late as
+// possible, so that the border waits in memory and not in registers. Two sets of slots would save
+// this barrier, but a quarter fewer workgroups would fit on a core.
 fn from_below(top: Border, lane: u32) -> Border {
     let border = take_border((lane + 1u) % u32(LANES));
     workgroupBarrier();
     return border;
 }
 
-fn from_all_lanes(flags: u32, lane: u32) -> u32 {
+fn or_across_lanes(flags: u32, lane: u32) -> u32 {
     if lane == 0u {
         atomicStore(&shared_flags, 0u);
     }
