@@ -142,3 +142,32 @@ fn the_whole_plane_is_counted_exactly_and_never_listed() {
     full.crop(WINDOW);
     assert_eq!(listed(&full).population(), WINDOW.area());
 }
+
+#[test]
+fn a_difference_is_found_in_either_set() {
+    let cell = Point::new(3, -4);
+    let one: Cells = [(cell, 1)].into_iter().collect();
+    let none = Cells::default();
+    let found =
+        [one.first_difference(&none), none.first_difference(&one), one.first_difference(&one)];
+    assert_eq!(found, [Some(cell), Some(cell), None]);
+}
+
+#[test]
+fn garbage_collection_keeps_the_root_and_nothing_else() {
+    let progress = Progress::default();
+    let solid =
+        |store: &mut Store, rect| TreeBuilder::new(store, u64::MAX, &progress).solid(rect, 2);
+    let mut store = Store::new(2);
+    solid(&mut store, Rect { x: 1001, y: -77, width: 333, height: 55 });
+    let mut roots = [solid(&mut store, WINDOW)];
+    collect(&mut store, &mut roots, Keep::CellsOnly);
+    let kept = listed(&Quadtree::new(&store, roots[0], PLANE_CORNER).into());
+    assert_eq!(kept, WINDOW.cells().map(|cell| (cell, 2)).collect());
+
+    let mut fresh = Store::new(2);
+    solid(&mut fresh, WINDOW);
+    let [collected, fresh] =
+        [store.counts(), fresh.counts()].map(|counts| (counts.leaves, counts.branches));
+    assert_eq!(collected, fresh);
+}

@@ -3,7 +3,7 @@ use std::cell::Cell;
 use proptest::prelude::*;
 
 use super::*;
-use crate::geometry::{Orientation, Point};
+use crate::geometry::{Orientation, Point, Rect};
 
 fn canonical(text: &str) -> String {
     text.parse::<Rule>().unwrap_or_else(|error| panic!("{error}")).to_string()
@@ -188,4 +188,81 @@ fn any_text_is_refused_or_prints_stably() {
         }
     });
     assert!(accepted.get() > 0);
+}
+
+fn rule(text: &str) -> Rule {
+    text.parse().unwrap()
+}
+
+#[test]
+fn the_pieces_of_a_rectangle_show_each_of_its_cells_once() {
+    let rect = Rect { x: -13, y: -9, width: 24, height: 21 };
+    for grid in ["T8,6", "T8+3,6", "T8,6-2", "K8*,6", "K8*+1,6", "K8,6*", "C8,6", "P8,6"] {
+        let topology = rule(&format!("B3/S23:{grid}")).topology();
+        assert_eq!(topology.bounded(), Some(Rect::centred(Point::new(8, 6))));
+        let pieces: Vec<_> = topology.pieces(rect).collect();
+        for cell in rect.cells() {
+            let mut showing = pieces.iter().filter(|piece| piece.seen_at.contains(cell));
+            let is_right = match (showing.next(), topology.resolve(cell)) {
+                (Some(piece), Some(source)) if piece.is_translation => {
+                    source - piece.cells.min() == cell - piece.seen_at.min()
+                }
+                (Some(piece), Some(source)) => piece.cells.contains(source),
+                (piece, source) => piece.is_none() && source.is_none(),
+            };
+            assert!(is_right && showing.next().is_none(), "{grid} at {cell}");
+        }
+        assert!(
+            !grid.starts_with('T') || pieces.iter().all(|piece| piece.is_translation),
+            "{grid}"
+        );
+    }
+    assert_eq!(
+        ["B3/S23:T0,6", "B3/S23:T8,0"].map(|text| rule(text).topology().bounded()),
+        [None; 2]
+    );
+}
+
+#[test]
+fn life_is_recognised_in_any_spelling() {
+    assert_eq!(
+        ["B3/S23", "B3aceijknqry/S23", "B36/S23"].map(|text| rule(text).is_life()),
+        [true, true, false]
+    );
+}
+
+#[test]
+fn a_count_is_partly_in_a_rule_that_has_some_of_its_letters() {
+    let rule = rule("B2a3/S23");
+    let births = [2, 4].map(|count| Transition { is_survival: false, count, letter: None });
+    assert_eq!(births.map(|birth| birth.is_partly_in(rule.local().unwrap())), [true, false]);
+}
+
+#[test]
+fn catagolues_spelling_needs_its_numbers() {
+    assert!(
+        ["rb3t4s2t3", "rxb3t4s2t3", "gr2b3t4s2t3"]
+            .iter()
+            .all(|text| catagolue::translate(text).is_none())
+    );
+}
+
+#[test]
+fn tables_differ_and_are_symmetric_by_their_transitions() {
+    let table = |symmetry| {
+        let header = "@TABLE\nn_states:2\nneighborhood:vonNeumann";
+        random_tables::table_rule(&format!("{header}\nsymmetries:{symmetry}\n0,1,0,0,0,1\n"), "")
+    };
+    let (northward, rotated) = (table("none"), table("rotate4"));
+    assert_ne!(northward, rotated);
+    assert!(Orientation::all().all(|orientation| rotated.is_symmetric(orientation)));
+    assert!(
+        northward.is_symmetric(Orientation::FLIP_X) && !northward.is_symmetric(Orientation::FLIP_Y)
+    );
+}
+
+#[test]
+fn a_cell_born_of_mixed_colours_leaves_no_trail_only_if_its_parents_leave_none() {
+    let born_of = |parents: [u8; 3]| Marks::next(0, true, NeighbourStates::of(parents));
+    assert_eq!([born_of([9, 11, 9]), born_of([13, 15, 13])], [1, 13]);
 }

@@ -56,6 +56,8 @@ struct PendingCount {
     ticket: Option<Ticket>,
     /// The time that the GPU spent on the earlier bands.
     took: Duration,
+    /// The revision of the grid that is being counted.
+    revision: u32,
 }
 
 /// Keeps a tally for each tile of one grid.
@@ -63,7 +65,8 @@ struct Tallies {
     /// The number of planes to read, from the lowest. A cell counts if it has a bit in any of them.
     planes: u32,
     tallies: Buffer,
-    /// The revision that the tallies describe, once all submitted work has run.
+    /// The revision that `extent` describes. It moves on only when a count has been read, so that a
+    /// count that fails halfway is made again.
     counted_at: u32,
     started: PendingCount,
     /// The last result that was read.
@@ -78,8 +81,8 @@ impl Tallies {
     }
 
     fn start(&mut self, grid: &Grid) -> Result<(), GpuError> {
-        let mut started = PendingCount::default();
-        if self.counted_at != grid.version().revision {
+        let mut started = PendingCount { revision: grid.version().revision, ..Default::default() };
+        if self.counted_at != started.revision {
             let gpu = &grid.gpu;
             let kernel = gpu.kernel(&COUNT_SHADER, "main");
             let total = gpu.array::<Total>("total", 1)?;
@@ -107,7 +110,6 @@ impl Tallies {
                     started.took += earlier.work_time()?;
                 }
             }
-            self.counted_at = grid.version().revision;
         }
         self.started = started;
         Ok(())
@@ -119,9 +121,10 @@ impl Tallies {
 
     /// Waits for the count that was started, and returns the time that it took.
     fn finish(&mut self, grid: &Grid) -> Result<Duration, GpuError> {
-        let PendingCount { ticket, took } = std::mem::take(&mut self.started);
+        let PendingCount { ticket, took, revision } = std::mem::take(&mut self.started);
         let Some(ticket) = ticket else { return Ok(Duration::ZERO) };
         self.extent = ticket.read::<Total>()?[0].extent(grid.area().min());
+        self.counted_at = revision;
         Ok(took + ticket.work_time()?)
     }
 }
@@ -186,4 +189,20 @@ fn structs_match_the_shaders() {
     crate::gpu::assert_mirrors::<GpuTileTally>(&COUNT_SHADER);
     crate::gpu::assert_mirrors::<super::layout::GpuTile>(&COUNT_SHADER);
     crate::gpu::assert_mirrors::<super::layout::BandUniform>(&COUNT_SHADER);
+}
+
+#[cfg(test)]
+#[test]
+fn a_count_that_failed_halfway_is_made_again() {
+    use crate::engine::tests::{engine, no_progress, rule};
+    let rule = rule("LifeHistory:T64,64");
+    let area = rule.topology().extent();
+    let spec = super::step::StepProgram::new(&rule, engine().shape()).spec();
+    let mut grid = Grid::new(&engine().gpu, area, spec, &no_progress()).unwrap();
+    let mut counter = Counter::new(&grid, &rule).unwrap();
+    super::edit::fill(&mut grid, &rule, area, crate::engine::Fill::Invert, &no_progress()).unwrap();
+    // This is what `Counter::start` leaves when its second set of tallies fails to start.
+    counter.tallies[0].start(&grid).unwrap();
+    let full = Extent { population: 64 * 64, bounds: Some(area) };
+    assert_eq!(counter.count(&grid, 0).unwrap(), Extents { with_marks: full, live: full });
 }
