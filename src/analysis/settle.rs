@@ -116,10 +116,11 @@ pub(super) fn settle(
             _ => None,
         };
         let Some(mut window) = period else { continue };
-        // An object's period may be longer than its population's, but that is slow to try.
-        let longest = if checks < 3 { 0 } else { 256 };
+        // An object's period may be longer than its population's, but that is slow to try, so only
+        // the fourth and later checks look for periods of up to 256.
+        let max_object_period = if checks < 3 { 0 } else { 256 };
         loop {
-            match check_settled(run, classifier, window, longest, progress)? {
+            match check_settled(run, classifier, window, max_object_period, progress)? {
                 SettleCheck::Settled(objects) => {
                     return Ok(Ending::Settles(ash(run.populations(), window, objects)));
                 }

@@ -17,9 +17,11 @@
 //! # Adding a key
 //!
 //! 1. Add a row to the table in `action.rs`. That binds the key, lists it in the help, and lets the
-//!    settings rebind it. For a second key to an existing action, just extend its row.
+//!    settings rebind it. For a second key to an existing action, just extend its row. If
+//!    holding the key should repeat it, list it in `Action::repeats`.
 //! 2. Handle the action where its effect belongs. `Shell::act` offers every action to each of:
-//!    - `command_for` in `intent.rs`, for the cells and the run;
+//!    - `command_for` in `intent.rs`, for the cells and the run. The window's status may lag,
+//!      so what depends on the cells or the generation needs its own command in `editor/commands/`;
 //!    - `Canvas::act` in `canvas/mod.rs`, for the camera and the tools;
 //!    - `act` in `appearance.rs`, for colours;
 //!    - the side panel in `panels/side/mod.rs` and the dialogs in `panels/dialogs/mod.rs`;

@@ -9,7 +9,7 @@ pub(crate) enum Keep {
     /// The result of every surviving branch.
     Results,
     /// Only the results whose nodes survive for another reason.
-    CellsOnly,
+    NoExtraNodes,
 }
 
 /// A mark bit for each leaf, or for each branch.

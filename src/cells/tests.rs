@@ -161,7 +161,7 @@ fn garbage_collection_keeps_the_root_and_nothing_else() {
     let mut store = Store::new(2);
     solid(&mut store, Rect { x: 1001, y: -77, width: 333, height: 55 });
     let mut roots = [solid(&mut store, WINDOW)];
-    collect(&mut store, &mut roots, Keep::CellsOnly);
+    collect(&mut store, &mut roots, Keep::NoExtraNodes);
     let kept = listed(&Quadtree::new(&store, roots[0], PLANE_CORNER).into());
     assert_eq!(kept, WINDOW.cells().map(|cell| (cell, 2)).collect());
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::rule::{Rule, Topology};
+use crate::rule::{Family, Rule, Topology};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -33,8 +33,12 @@ impl EngineKind {
 
     /// Why this engine cannot run a rule, or `None` if it can.
     pub fn why_cannot_run(self, rule: &Rule) -> Option<&'static str> {
+        let is_3x3 = match rule.family() {
+            Family::Local(_) | Family::Marked(_) | Family::Table(_) => true,
+            Family::LargerThanLife(_) => false,
+        };
         match self {
-            Self::HashLife if rule.ltl().is_some() || rule.topology() != Topology::UNBOUNDED => {
+            Self::HashLife if !is_3x3 || rule.topology() != Topology::UNBOUNDED => {
                 Some("HashLife runs only 3×3 rules on the unbounded plane")
             }
             Self::Gpu if rule.matcher().is_some() => {

@@ -6,9 +6,10 @@
 //! rule is looked up only then, because its table may come at the end of the file. Last,
 //! [`Draft::fit_to`] checks the cells' states against a rule and places them on its grid.
 //!
-//! To read a new format, add a module with a `read` function (`life.rs` is a short example), and
-//! name it in `recognise` and in the list of formats in `detect.rs`. Add its file extension to
-//! [`PATTERN_EXTENSIONS`] in `archive.rs`.
+//! To read a new text format, add a module with a `read` function (`life.rs` is a short example).
+//! In `detect.rs`, add an arm to `recognise`, before any that its first line would match, and name
+//! the format in the error for an unknown file. Add its extension to [`PATTERN_EXTENSIONS`] in
+//! `archive.rs`, a sample to `tests/`, a target to `.fuzz/`, and a row to the manual's formats.
 //!
 //! To write the format too, add a `write` function and a [`Format`] variant, and handle that variant
 //! in `FileKind::of`, `Pattern::write_with` and the methods of `Format`, all in `file.rs`.

@@ -4,13 +4,14 @@
 //! 3×3 neighbourhood needs no new family: generate its table, as `table/built_in.rs` does, and every
 //! engine runs it. To add a family of another kind:
 //!
-//! 1. Give it a file here, and a variant of `Family` with its parsing and printing (`family.rs`).
-//!    The compiler then points out the `match`es to extend, among them the reference stepper's.
-//! 2. Give it a kernel in each engine that should run it, as Larger than Life has in
-//!    `engine/cpu/kernel/ltl.rs` and `engine/gpu/step/ltl.rs`. They are chosen in `bytes.rs` and
-//!    `program.rs` beside those. Refuse the other engines in `engine/kind.rs`.
-//! 3. Add it to `any_family` in `strategies.rs`, so that the engines' tests compare it with the
-//!    reference.
+//! 1. Give it a file here, and a variant of `Family`. In `family.rs`, parse it before Larger than
+//!    Life, which takes every text with a comma.
+//! 2. Extend the `match`es that the compiler points out: its range, background and lattice, the
+//!    reference stepper, the engines that refuse it (`engine/kind.rs`), and its descriptions.
+//! 3. Give it a kernel in each other engine, as Larger than Life has in `engine/cpu/kernel/ltl.rs`
+//!    and `engine/gpu/step/ltl.rs`. They are chosen in `bytes.rs` and `program.rs` beside those.
+//! 4. Add a generator to `strategies.rs`, and a row to `random_rules!` in those engines' tests,
+//!    which compare it with the reference. Describe it in `docs/rules-and-formats.md`.
 
 mod catagolue;
 mod compass;
@@ -186,16 +187,20 @@ impl Rule {
 
     /// The distance in cells that a cell's influence reaches in one generation.
     pub(crate) fn range(&self) -> u32 {
-        self.ltl().map_or(1, |ltl| ltl.stencil.reach())
+        match &self.family {
+            Family::LargerThanLife(ltl) => ltl.stencil.reach(),
+            Family::Local(_) | Family::Marked(_) | Family::Table(_) => 1,
+        }
     }
 
     /// What empty space does. Cells are stored as their difference from this background.
     ///
     /// Larger than Life on a bounded grid stores its actual cells, so its background is dead.
     pub(crate) fn background(&self) -> Background {
-        match self.ltl() {
-            Some(ltl) if self.topology == Topology::UNBOUNDED => ltl.background(),
-            _ => self.local().map_or(Background::Dead, LocalRule::background),
+        match &self.family {
+            Family::Local(local) | Family::Marked(Marked { base: local, .. }) => local.background(),
+            Family::LargerThanLife(ltl) if self.topology == Topology::UNBOUNDED => ltl.background(),
+            Family::LargerThanLife(_) | Family::Table(_) => Background::Dead,
         }
     }
 
@@ -227,10 +232,13 @@ impl Rule {
             }
             Family::LargerThanLife(ltl) => ltl.stencil.lattice,
             Family::Table(table) => table.lattice(),
-            _ if self.local().map(LocalRule::neighbourhood) == Some(Neighbourhood::Hexagonal) => {
-                Lattice::Hexagonal
+            Family::Local(local) | Family::Marked(Marked { base: local, .. }) => {
+                if local.neighbourhood() == Neighbourhood::Hexagonal {
+                    Lattice::Hexagonal
+                } else {
+                    Lattice::Square
+                }
             }
-            _ => Lattice::Square,
         }
     }
 

@@ -32,7 +32,8 @@ pub(in crate::editor) enum WhileRunning {
 pub(in crate::editor) enum Length {
     /// The command is brief, and any wait is for the run. It has nothing to report or to stop.
     Instant,
-    /// The command comes in quick series, so no new picture or autosave is made before it.
+    /// The command comes in quick series, so no new picture is made before it. Nor is an autosave,
+    /// unless the pattern has run since its last edit.
     Brief,
     /// The command may take long, but shows no progress.
     Unreported,

@@ -83,7 +83,7 @@ impl Heap {
         let is_crowded = |store: &Store| store.bytes() > limit / 4 * 3;
         let mut pressure = MemoryPressure::Low;
         if is_crowded(&self.store) {
-            collect(&mut self.store, &mut in_use, Keep::CellsOnly);
+            collect(&mut self.store, &mut in_use, Keep::NoExtraNodes);
             pressure = MemoryPressure::High;
         }
         self.root = in_use[in_use.len() - 1];
@@ -92,6 +92,6 @@ impl Heap {
 
     /// Drops everything but the root's cells and its own result.
     pub fn collect_all(&mut self) {
-        collect(&mut self.store, std::slice::from_mut(&mut self.root), Keep::CellsOnly);
+        collect(&mut self.store, std::slice::from_mut(&mut self.root), Keep::NoExtraNodes);
     }
 }

@@ -1,4 +1,5 @@
 //! Sizes submissions so that each takes about as long as the caller can wait.
+//! Work is counted in pieces, each an awake tile or a group of Larger than Life's strips.
 
 use std::time::Duration;
 
