@@ -20,6 +20,8 @@ pub struct Rect {
 }
 
 impl Rect {
+    pub(crate) const EMPTY: Self = Self { x: 0, y: 0, width: 0, height: 0 };
+
     /// The rectangle of all cells whose coordinates are within [`MAX_COORDINATE`].
     pub(crate) const PLANE: Self = Self {
         x: -MAX_COORDINATE,
@@ -30,6 +32,10 @@ impl Rect {
 
     pub(crate) fn new(min: Point, size: Point) -> Self {
         Self { x: min.x, y: min.y, width: size.x, height: size.y }
+    }
+
+    pub(crate) fn of_cell(cell: Point) -> Self {
+        Self::new(cell, Point::ONE)
     }
 
     /// The smallest rectangle that holds both cells.

@@ -127,7 +127,7 @@ impl Quadtree {
 
     pub fn get(&self, cell: Point) -> u8 {
         let mut state = 0;
-        self.for_each_node(Rect::spanning(cell, cell), 0, |_, digest| state = digest.hash as u8);
+        self.for_each_node(Rect::of_cell(cell), 0, |_, digest| state = digest.hash as u8);
         state
     }
 

@@ -271,18 +271,15 @@ impl Universe {
         Ok(())
     }
 
-    /// A rectangle that holds every cell that is not dead, known without waiting for the GPU.
-    pub(crate) fn loose_bounds(&self) -> Rect {
-        self.backend.loose_bounds()
-    }
-
-    /// Counts all cells that are not dead, marks too, and waits for the result.
-    pub(crate) fn extent(&mut self) -> Result<Extent, EngineError> {
-        self.backend.extent()
-    }
-
-    pub(crate) fn extents(&mut self) -> Result<Extents, EngineError> {
-        self.backend.extents()
+    delegate::delegate! {
+        to self.backend {
+            /// A rectangle that holds every cell that is not dead, known with no wait for the GPU.
+            pub(crate) fn loose_bounds(&self) -> Rect;
+            /// Counts all cells that are not dead, marks too, and waits for the result.
+            pub(crate) fn extent(&mut self) -> Result<Extent, EngineError>;
+            pub(crate) fn extents(&mut self) -> Result<Extents, EngineError>;
+            pub(crate) fn snapshot(&self, progress: &Progress) -> Result<Snapshot, EngineError>;
+        }
     }
 
     /// The number of live cells in `rect`. Marks do not count.
@@ -333,10 +330,6 @@ impl Universe {
     /// All the cells as chunks. Fails if they are too many to hold in that form.
     pub(crate) fn cells(&self, progress: &Progress) -> Result<Cells, EngineError> {
         Ok(self.read(self.loose_bounds(), progress)?.into_listed(progress)?)
-    }
-
-    pub(crate) fn snapshot(&self, progress: &Progress) -> Result<Snapshot, EngineError> {
-        self.backend.snapshot(progress)
     }
 
     pub(crate) fn pattern(&self, progress: &Progress) -> Result<Pattern, EngineError> {

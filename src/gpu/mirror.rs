@@ -8,11 +8,11 @@ pub(crate) trait Mirror: bytemuck::Pod {
     const FIELDS: &[(&str, usize, usize)];
 }
 
-/// Declares a struct with the layout of the WGSL struct whose name follows `as`.
+/// Declares structs, each with the layout of the WGSL struct whose name follows `as`.
 macro_rules! mirror {
-    ($(#[$about:meta])* $visibility:vis struct $name:ident as $wgsl:ident {
+    ($($(#[$about:meta])* $visibility:vis struct $name:ident as $wgsl:ident {
         $($(#[$field_about:meta])* $field_visibility:vis $field:ident: $type:ty,)*
-    }) => {
+    })+) => {$(
         $(#[$about])*
         #[repr(C)]
         #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -23,9 +23,19 @@ macro_rules! mirror {
             const FIELDS: &[(&str, usize, usize)] =
                 &[$((stringify!($field), std::mem::offset_of!($name, $field), size_of::<$type>())),*];
         }
+    )+};
+}
+
+/// Declares the test that each of the structs has the layout of its twin in the shader.
+macro_rules! test_mirrors {
+    ($shader:expr => $($mirror:ty),+) => {
+        #[test]
+        fn structs_match_the_shaders() {
+            $($crate::gpu::assert_mirrors::<$mirror>(&$shader);)+
+        }
     };
 }
-pub(crate) use mirror;
+pub(crate) use {mirror, test_mirrors};
 
 /// Panics unless the shader's struct has the same fields, of the same sizes, in the same places.
 #[cfg(test)]

@@ -20,7 +20,7 @@ pub(crate) use kernel::{Binder, Binding, BoundKernel, DispatchSize, Kernel, Shad
 pub(crate) use memory::{Bytes, GpuMemoryLimits};
 #[cfg(test)]
 pub(crate) use mirror::assert_mirrors;
-pub(crate) use mirror::{Mirror, mirror};
+pub(crate) use mirror::{Mirror, mirror, test_mirrors};
 pub(crate) use seal::Commands;
 #[cfg(test)]
 pub(crate) use seal::SEAL;

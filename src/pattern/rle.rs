@@ -168,7 +168,7 @@ fn read_trailer(draft: &mut Draft, lines: &mut Lines) -> Result<()> {
 
 pub(super) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> io::Result<()> {
     let Pattern { rule, generation, info, .. } = pattern;
-    let bounds = cells.bounds().unwrap_or(Rect::centred(Point::ZERO));
+    let bounds = cells.bounds().unwrap_or(Rect::EMPTY);
     // Golly honours this line only if it is the first.
     write!(out, "#CXRLE Pos={},{}", bounds.x, bounds.y)?;
     if *generation > 0 {

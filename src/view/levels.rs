@@ -19,9 +19,7 @@ mirror! {
         size: [i32; 2],
         eases: u32,
     }
-}
 
-mirror! {
     pub(super) struct LevelsUniform as Levels {
         mean: f32,
         centre: f32,
@@ -68,7 +66,7 @@ impl BrightnessLevels {
         let in_view = cells.translated(-texels.origin).coarsened(texels.level);
         let near = texels.window().map(|held| held.expanded(Point::splat(SAMPLING_MARGIN)));
         let area = near.and_then(|near| near.intersection(in_view));
-        let area = area.unwrap_or(Rect::centred(Point::ZERO));
+        let area = area.unwrap_or(Rect::EMPTY);
         let fit = gpu.uniform(&FitUniform {
             first: to_vec2i(area.min()),
             size: to_vec2i(area.size()),

@@ -29,17 +29,13 @@ mirror! {
         count: u32,
         is_relative: u32,
     }
-}
 
-mirror! {
     pub(super) struct InheritanceUniform as Inheritance {
         offset: [i32; 2],
         present_shift: u32,
         earlier_shift: u32,
     }
-}
 
-mirror! {
     pub(super) struct TexelMemory as Memory {
         hash: u32,
         tone: u32,
@@ -165,8 +161,7 @@ impl ModeMemory {
             Some(_) if !is_sample => self.known.and_then(|known| known.intersection(intact)),
             _ => Some(in_view),
         };
-        let known =
-            known.map_or(Rect::centred(Point::ZERO), |known| known.translated(-texels.anchor()));
+        let known = known.map_or(Rect::EMPTY, |known| known.translated(-texels.anchor()));
         let sample = gpu.uniform(&SampleUniform {
             known_first: to_vec2i(known.min()),
             known_end: to_vec2i(known.end()),

@@ -45,7 +45,7 @@ impl<'a> TexelPairs<'a> {
         let to_other = other.map_or(Point::ZERO, |other| (own.origin - other.origin) >> own.level);
         let theirs = other.and_then(Texels::window).map(|window| window.translated(-to_other));
         let held = own.window().into_iter().chain(theirs).reduce(Rect::union);
-        Self { own, other, held: held.unwrap_or(Rect::centred(Point::ZERO)), to_other }
+        Self { own, other, held: held.unwrap_or(Rect::EMPTY), to_other }
     }
 
     /// Narrows a view of many copies of a `torus` to the texels in its middle that cover one copy.

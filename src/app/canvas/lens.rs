@@ -23,7 +23,7 @@ fn marked_cells(projection: &Projection, rule: &Rule) -> Option<Rect> {
 
 /// The cells whose next states the lens needs: all that are marked, or else the `hovered` one.
 pub(super) fn area(projection: &Projection, rule: &Rule, hovered: Option<Point>) -> Option<Rect> {
-    marked_cells(projection, rule).or(hovered.map(|cell| Rect::spanning(cell, cell)))
+    marked_cells(projection, rule).or(hovered.map(Rect::of_cell))
 }
 
 /// Marks the cells, except those under the `minimap`, and explains the `hovered` cell.

@@ -48,7 +48,7 @@ impl Projection {
 
     /// A cell's corners, if the cells are triangles. Its base is twice as wide as its column.
     pub fn triangle(&self, cell: Point) -> Option<[Pos2; 3]> {
-        let [top_left, top_right, _, bottom_left] = self.corners(Rect::spanning(cell, cell));
+        let [top_left, top_right, _, bottom_left] = self.corners(Rect::of_cell(cell));
         let (across, down) = (top_right - top_left, bottom_left - top_left);
         let to_tip = if self.camera.lattice.points_up(cell) { -down } else { down };
         let base = self.middle_of(cell) - to_tip / 2.0;

@@ -45,7 +45,7 @@ impl QueryCommand {
         let Document { universe, tools, events, .. } = document;
         match self {
             Self::Pick(cell) => {
-                let cells = universe.read(Rect::spanning(cell, cell), progress)?;
+                let cells = universe.read(Rect::of_cell(cell), progress)?;
                 events.send(Event::Picked(cells.get(cell)));
             }
             Self::Sample => {

@@ -39,8 +39,8 @@ impl Lens {
         let mut parts: Vec<Rect> = Vec::new();
         for cell in around.cells().filter_map(|cell| topology.resolve(cell)) {
             match parts.iter_mut().find(|part| part.expanded(Point::ONE).contains(cell)) {
-                Some(part) => *part = part.union(Rect::spanning(cell, cell)),
-                None => parts.push(Rect::spanning(cell, cell)),
+                Some(part) => *part = part.union(Rect::of_cell(cell)),
+                None => parts.push(Rect::of_cell(cell)),
             }
         }
         let copies = parts.into_iter().map(|part| observer.read(part));
@@ -60,7 +60,7 @@ impl Lens {
 
     /// What a cell is about to do, or `None` if it is outside the lens's area.
     pub fn cell_change(&self, cell: Point) -> Option<CellChange> {
-        let reach = Rect::spanning(cell, cell).expanded(Point::splat(self.rule.range().into()));
+        let reach = Rect::of_cell(cell).expanded(Point::splat(self.rule.range().into()));
         let state = |cell| self.board.get(cell);
         self.board.area.encloses(reach).then(|| CellChange {
             state: state(cell),

@@ -10,7 +10,7 @@ use super::buffers::Grid;
 use super::layout::GpuTileTally;
 use crate::engine::{BackgroundCount, Extent, Extents};
 use crate::geometry::{Point, Rect};
-use crate::gpu::{GpuError, Shader, Ticket, mirror, wgsl};
+use crate::gpu::{GpuError, Shader, Ticket, mirror, test_mirrors, wgsl};
 use crate::rule::Rule;
 
 /// The invocations for each tile. A whole workgroup shares its rows, so that loads are contiguous.
@@ -25,9 +25,7 @@ mirror! {
         counted_at: u32,
         planes: u32,
     }
-}
 
-mirror! {
     struct Total as Total {
         population_low: u32,
         population_high: u32,
@@ -181,15 +179,10 @@ impl Counter {
     }
 }
 
-#[cfg(test)]
-#[test]
-fn structs_match_the_shaders() {
-    crate::gpu::assert_mirrors::<CountBatchUniform>(&COUNT_SHADER);
-    crate::gpu::assert_mirrors::<Total>(&COUNT_SHADER);
-    crate::gpu::assert_mirrors::<GpuTileTally>(&COUNT_SHADER);
-    crate::gpu::assert_mirrors::<super::layout::GpuTile>(&COUNT_SHADER);
-    crate::gpu::assert_mirrors::<super::layout::BandUniform>(&COUNT_SHADER);
-}
+test_mirrors!(
+    COUNT_SHADER =>
+    CountBatchUniform, Total, GpuTileTally, super::layout::GpuTile, super::layout::BandUniform
+);
 
 #[cfg(test)]
 #[test]

@@ -3,7 +3,7 @@
 use super::buffers::Grid;
 use super::layout::BLOCK;
 use crate::geometry::Rect;
-use crate::gpu::{GpuError, Shader, mirror, wgsl};
+use crate::gpu::{GpuError, Shader, mirror, test_mirrors, wgsl};
 
 pub(super) const COUNT_WITHIN: Shader =
     Shader::fixed("count within", wgsl!("common/grid", "view/count_within"));
@@ -42,8 +42,4 @@ pub(super) fn count_within(grid: &Grid, rect: Rect, planes: u32) -> Result<u128,
     Ok(population)
 }
 
-#[cfg(test)]
-#[test]
-fn the_struct_matches_the_shader() {
-    crate::gpu::assert_mirrors::<AreaUniform>(&COUNT_WITHIN);
-}
+test_mirrors!(COUNT_WITHIN => AreaUniform);

@@ -5,7 +5,7 @@ use super::layout::BLOCK;
 use crate::engine::texels::Outdated;
 use crate::engine::{TexelDetail, Texels, to_vec2i};
 use crate::geometry::{Point, Rect};
-use crate::gpu::{GpuError, InFlight, Shader, mirror, wgsl};
+use crate::gpu::{GpuError, InFlight, Shader, mirror, test_mirrors, wgsl};
 
 /// The most blocks that one submission loads on a real GPU.
 const HARDWARE_PORTION: i64 = 1 << 24;
@@ -122,11 +122,7 @@ pub(in crate::engine) fn gather(
     Ok((top.height * blocks_in_a_row) as f64 / portion as f64)
 }
 
-#[cfg(test)]
-#[test]
-fn structs_match_the_shaders() {
-    let shader = GatherVariant::with_all_features(true).shader();
-    crate::gpu::assert_mirrors::<GatherUniform>(&shader);
-    crate::gpu::assert_mirrors::<crate::engine::texels::LayerUniform>(&shader);
-    crate::gpu::assert_mirrors::<crate::engine::texels::Texel>(&shader);
-}
+test_mirrors!(
+    GatherVariant::with_all_features(true).shader() =>
+    GatherUniform, crate::engine::texels::LayerUniform, crate::engine::texels::Texel
+);

@@ -23,9 +23,7 @@ mirror! {
         pub flags: u32,
         changed_at: u32,
     }
-}
 
-mirror! {
     pub(super) struct GpuTileTally as Tally {
         population: u32,
         columns: u32,

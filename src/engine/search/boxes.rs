@@ -7,7 +7,7 @@ use super::kernel::{BoxShape, LEFTOVER_WORDS, shader};
 use super::series::SoupSeries;
 use crate::engine::to_vec2i;
 use crate::geometry::Point;
-use crate::gpu::{Gpu, GpuError, Kernel, mirror};
+use crate::gpu::{Gpu, GpuError, Kernel, mirror, test_mirrors};
 use crate::rule::Rule;
 
 /// The number of different patterns of 4×4 cells.
@@ -28,16 +28,12 @@ mirror! {
         density: u32,
         symmetries: u32,
     }
-}
 
-mirror! {
     struct ObjectCount as ObjectCount {
         count: u32,
         inverted_soup: u32,
     }
-}
 
-mirror! {
     struct SoupRecord as SoupRecord {
         has_settled: u32,
         lifespan: u32,
@@ -171,11 +167,7 @@ impl SoupRecord {
     }
 }
 
-#[cfg(test)]
-#[test]
-fn structs_match_the_shaders() {
-    let shader = shader(&Rule::default(), BoxShape { side: 128, lanes: 32 });
-    crate::gpu::assert_mirrors::<BatchUniform>(&shader);
-    crate::gpu::assert_mirrors::<ObjectCount>(&shader);
-    crate::gpu::assert_mirrors::<SoupRecord>(&shader);
-}
+test_mirrors!(
+    shader(&Rule::default(), BoxShape { side: 128, lanes: 32 }) =>
+    BatchUniform, ObjectCount, SoupRecord
+);

@@ -190,7 +190,7 @@ impl Texels {
         self.outdated.extend(uncovered.map(|texels| Outdated { texels, since: None }));
 
         if window != before {
-            let held = window.unwrap_or(Rect::centred(Point::ZERO));
+            let held = window.unwrap_or(Rect::EMPTY);
             let layer = LayerUniform::new(held, self.anchor(), self.capacity, self.level);
             gpu.write_uniform(&self.uniform, &layer);
         }

@@ -6,7 +6,7 @@ use fearless_simd::{u8x32, u32x8};
 
 use crate::engine::cpu::buffer::{BufferPlane, CellBuffer, HALO};
 use crate::engine::cpu::tile::WORDS;
-use crate::geometry::{Point, Rect};
+use crate::geometry::Rect;
 
 /// The number of rows that are converted between bits and bytes at a time.
 const PIECE: usize = 32;
@@ -25,7 +25,7 @@ pub(super) struct ByteCells {
 
 impl ByteCells {
     pub fn empty() -> Self {
-        Self { area: Rect::centred(Point::ZERO), pitch: 0, bytes: Vec::new() }
+        Self { area: Rect::EMPTY, pitch: 0, bytes: Vec::new() }
     }
 
     /// Makes room for `area`, with a pitch that is enough for `rows` rows.

@@ -4,7 +4,7 @@ use super::region::{Granularity, bind_edit, edit_in_pieces, progress_reporter};
 use crate::engine::gpu::buffers::Grid;
 use crate::engine::{EngineError, to_vec2i};
 use crate::geometry::{Orientation, Point, Rect};
-use crate::gpu::{Shader, mirror, wgsl};
+use crate::gpu::{Shader, mirror, test_mirrors, wgsl};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -102,9 +102,4 @@ pub(crate) fn copy(
     Ok(())
 }
 
-#[cfg(test)]
-#[test]
-fn structs_match_the_shaders() {
-    crate::gpu::assert_mirrors::<CopyUniform>(&COPY);
-    crate::gpu::assert_mirrors::<super::region::RegionUniform>(&COPY);
-}
+test_mirrors!(COPY => CopyUniform, super::region::RegionUniform);

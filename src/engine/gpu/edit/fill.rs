@@ -6,7 +6,7 @@ use super::region::{Granularity, bind_edit, edit_in_pieces, progress_reporter};
 use crate::engine::gpu::buffers::Grid;
 use crate::engine::{EngineError, Fill, Soup, to_vec2i};
 use crate::geometry::Rect;
-use crate::gpu::{Shader, mirror, wgsl};
+use crate::gpu::{Shader, mirror, test_mirrors, wgsl};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -66,8 +66,4 @@ pub(crate) fn fill(
     edit_in_pieces(grid, rect, granularity, bind, progress_reporter(rect, progress))
 }
 
-#[cfg(test)]
-#[test]
-fn structs_match_the_shaders() {
-    crate::gpu::assert_mirrors::<FillUniform>(&FILL);
-}
+test_mirrors!(FILL => FillUniform);

@@ -8,7 +8,7 @@ use wgpu::Buffer;
 use crate::engine::gpu::buffers::Grid;
 use crate::engine::gpu::layout::{BLOCK_BYTES, BandUniform};
 use crate::geometry::Point;
-use crate::gpu::{Binding, BoundKernel, GpuError, Shader, mirror, wgsl};
+use crate::gpu::{Binding, BoundKernel, GpuError, Shader, mirror, test_mirrors, wgsl};
 use crate::rule::{Axis, Surface, Topology};
 
 pub(super) const MARGINS: Shader =
@@ -116,8 +116,4 @@ fn source_bands(grid: &Grid, topology: Topology, reach: u32, band: usize) -> Vec
     sources.into_iter().filter(|&source| source != band).collect()
 }
 
-#[cfg(test)]
-#[test]
-fn structs_match_the_shaders() {
-    crate::gpu::assert_mirrors::<EdgesUniform>(&MARGINS);
-}
+test_mirrors!(MARGINS => EdgesUniform);

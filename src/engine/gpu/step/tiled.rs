@@ -9,7 +9,9 @@ use super::stepper::{GpuStepper, StepSpec, Work};
 use crate::engine::Version;
 use crate::engine::gpu::buffers::Grid;
 use crate::engine::gpu::layout::LISTS;
-use crate::gpu::{BoundKernel, Commands, DispatchSize, GpuError, Shader, Ticket, mirror, wgsl};
+use crate::gpu::{
+    BoundKernel, Commands, DispatchSize, GpuError, Shader, Ticket, mirror, test_mirrors, wgsl,
+};
 use crate::rule::Rule;
 
 pub(super) const PLAN: Shader =
@@ -27,9 +29,7 @@ mirror! {
         count: u32,
         revision: u32,
     }
-}
 
-mirror! {
     struct ListSlice as ListSlice {
         awake_first: u32,
         awake_count: u32,
@@ -213,9 +213,4 @@ impl GpuStepper for TiledStepper {
     }
 }
 
-#[cfg(test)]
-#[test]
-fn structs_match_the_shaders() {
-    crate::gpu::assert_mirrors::<JobUniform>(&PLAN);
-    crate::gpu::assert_mirrors::<ListSlice>(&PLAN);
-}
+test_mirrors!(PLAN => JobUniform, ListSlice);
