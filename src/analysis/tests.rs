@@ -2,17 +2,16 @@
 
 use super::*;
 use crate::cells::Cells;
-use crate::engine::tests::{cells_of, engines, listed, no_progress, rule};
-use crate::engine::{EngineChoice, Snapshot, Universe};
-use crate::geometry::{Point, Rect};
+use crate::engine::tests::*;
+use crate::engine::{EngineChoice, Snapshot};
+use crate::geometry::Point;
 use crate::library::{Behaviour, ENTRIES};
 use crate::pattern::Pattern;
 use crate::reference;
 use crate::rule::Rule;
 
-fn snapshot(text: &str) -> Snapshot {
-    let pattern: Pattern = text.parse().unwrap();
-    Snapshot::of_cells(pattern.rule, 0, pattern.cells)
+fn parsed(text: &str) -> Snapshot {
+    text.parse::<Pattern>().unwrap().into()
 }
 
 /// Identifies a pattern within 300 generations, and checks that the CPU and HashLife agree.
@@ -35,12 +34,8 @@ fn counts(start: &Snapshot) -> String {
     Vec::from_iter(rows).join(", ")
 }
 
-fn restore(start: &Snapshot) -> Universe {
-    Universe::restore(engines(EngineChoice::Auto), start, &no_progress()).unwrap()
-}
-
 fn after(start: &Snapshot, generations: u64) -> Snapshot {
-    let mut universe = restore(start);
+    let mut universe = restored(engines(EngineChoice::Auto), start);
     universe.step(generations).unwrap();
     universe.snapshot(&no_progress()).unwrap()
 }
@@ -48,7 +43,7 @@ fn after(start: &Snapshot, generations: u64) -> Snapshot {
 #[test]
 fn known_patterns_are_identified() {
     for (text, expected) in [
-        ("bo$2bo$3o!", "glider: spaceship, period 4, c/4 diagonal, moves (1, 1), xq4_153"),
+        (GLIDER, "glider: spaceship, period 4, c/4 diagonal, moves (1, 1), xq4_153"),
         (
             "bo2bo$o$o3bo$4o!",
             "lightweight spaceship: spaceship, period 4, c/2 orthogonal, moves (-2, 0), xq4_6frc",
@@ -59,7 +54,7 @@ fn known_patterns_are_identified() {
             "pentadecathlon: oscillator, from generation 2, period 15, heat 22.4, volatility 1.00, xp15_4r4z4r4",
         ),
         ("6bo$2o$bo3b3o!", "dies at generation 130"),
-        ("b2o$2o$bo!", "unknown: no repeat by generation 300"),
+        (R_PENTOMINO, "unknown: no repeat by generation 300"),
         ("x = 2, y = 2, rule = /2/3\n2A$2B!", "spaceship, period 1, c orthogonal, moves (0, -1)"),
         // Against a dead edge a glider is no spaceship: it ends as a block.
         (
@@ -67,59 +62,59 @@ fn known_patterns_are_identified() {
             "block: still life, from generation 15, xs4_33",
         ),
     ] {
-        assert_eq!(identity(&snapshot(text)).to_string(), expected);
+        assert_eq!(identity(&parsed(text)).to_string(), expected);
     }
 }
 
 #[test]
 fn marks_are_ignored_but_walls_are_not() {
-    let glider = snapshot("x = 0, y = 0, rule = LifeHistory\n.A2B$2.C$AEA.D!");
-    assert_eq!(identity(&glider), identity(&snapshot("bo$2bo$3o!")));
-    let crushed = snapshot("x = 0, y = 0, rule = LifeHistory\n2A$2AF!");
+    let glider = parsed("x = 0, y = 0, rule = LifeHistory\n.A2B$2.C$AEA.D!");
+    assert_eq!(identity(&glider), identity(&parsed(GLIDER)));
+    let crushed = parsed("x = 0, y = 0, rule = LifeHistory\n2A$2AF!");
     assert_eq!(identity(&crushed), Identity::Dies { generation: 2 });
-    let both = snapshot("x = 0, y = 0, rule = LifeSuper\n2A9.2M9.F$2AF8.2M2B!");
+    let both = parsed("x = 0, y = 0, rule = LifeSuper\n2A9.2M9.F$2AF8.2M2B!");
     assert_eq!(counts(&both), "1 block, 1 unclassified");
 }
 
 #[test]
 fn an_envelope_is_no_growth_even_where_there_are_walls() {
     for rule in ["LifeHistory", "LifeSuper"] {
-        let start = snapshot(&format!("x = 9, y = 9, rule = {rule}\nF6$7.A$8.A$6.3A!"));
+        let start = parsed(&format!("x = 9, y = 9, rule = {rule}\nF6$7.A$8.A$6.3A!"));
         assert_eq!(identity(&start).to_string(), "settles at generation 0; emits 1 × glider");
     }
 }
 
 #[test]
 fn a_census_knows_long_periods_and_names_no_part_of_what_it_cannot_classify() {
-    assert_eq!(counts(&snapshot("xp66_52zwc13/b2-ak3ais12a")), "1 xp66_52zwc13");
+    assert_eq!(counts(&parsed("xp66_52zwc13/b2-ak3ais12a")), "1 xp66_52zwc13");
     // A glider is about to hit a block, far from a blinker.
-    assert_eq!(counts(&snapshot("bo$2bo$3o4$6b2o$6b2o60$3o!")), "1 blinker, 1 unclassified");
+    assert_eq!(counts(&parsed("bo$2bo$3o4$6b2o$6b2o60$3o!")), "1 blinker, 1 unclassified");
 }
 
 #[test]
 fn the_r_pentomino_leaves_its_known_ash() {
-    let ash = after(&snapshot("b2o$2o$bo!"), 1103);
+    let ash = after(&parsed(R_PENTOMINO), 1103);
     assert_eq!(counts(&ash), "8 block, 6 glider, 4 blinker, 4 beehive, 1 boat, 1 ship, 1 loaf");
 }
 
 #[test]
 fn objects_are_split_only_where_they_are_independent() {
-    assert_eq!(counts(&snapshot("2ob2o$2ob2o!")), "2 block");
-    assert_eq!(counts(&snapshot("2o$o2bo$2b2o!")), "1 aircraft carrier");
-    assert_eq!(counts(&snapshot("b2o$2o$bo40$2o$2o!")), "1 block, 1 unclassified");
+    assert_eq!(counts(&parsed("2ob2o$2ob2o!")), "2 block");
+    assert_eq!(counts(&parsed("2o$o2bo$2b2o!")), "1 aircraft carrier");
+    assert_eq!(counts(&parsed("b2o$2o$bo40$2o$2o!")), "1 block, 1 unclassified");
     for (code, name, period) in [
         ("xp2_318c", "beacon", 2),
         ("xp15_4r4z4r4", "pentadecathlon", 15),
         ("xq4_6frc", "lightweight spaceship", 4),
     ] {
         for phase in 0..period {
-            let found = counts(&after(&snapshot(code), phase));
+            let found = counts(&after(&parsed(code), phase));
             assert_eq!(found, format!("1 {name}"), "phase {phase}");
         }
     }
     let corners = [(-10, -10), (9, -10), (-10, 9), (9, 9)];
     let across_the_seams = Cells::from_iter(corners.map(|corner| (corner.into(), 1)));
-    assert_eq!(counts(&Snapshot::of_cells(rule("B3/S23:T20,20"), 0, across_the_seams)), "1 block");
+    assert_eq!(counts(&snapshot("B3/S23:T20,20", across_the_seams)), "1 block");
 }
 
 #[test]
@@ -129,11 +124,7 @@ fn every_library_pattern_does_what_it_says() {
         let pattern = entry.pattern();
         let start = Snapshot::of_cells(pattern.rule.clone(), 0, pattern.cells.clone());
         let name = entry.name;
-        let within = |snapshot: &Snapshot, area: Rect| {
-            let mut cells = listed((*snapshot.cells).clone());
-            cells.crop(area);
-            cells
-        };
+        let within = |snapshot: &Snapshot, area| listed((*snapshot.cells).clone()).part(area);
         match entry.behaviour {
             Behaviour::Repeats { period, speed } => {
                 let Identity::Repeats { cycle, from: 0, apgcode, .. } = identity(&start) else {
@@ -160,7 +151,8 @@ fn every_library_pattern_does_what_it_says() {
             }
             Behaviour::Settles { generation } => {
                 // From then on the population repeats with the ash's period, and not before.
-                let mut universe = restore(&after(&start, generation - 1));
+                let just_before = after(&start, generation - 1);
+                let mut universe = restored(engines(EngineChoice::Auto), &just_before);
                 let mut populations = Vec::new();
                 for _ in 0..200 {
                     populations.push(universe.population().unwrap());
@@ -202,7 +194,7 @@ fn guns_rakes_methuselahs_and_explosions_have_their_fates() {
     let expected = "settles at generation 1103; emits 6 × glider; leaves 8 × block";
     assert!(fate("r-pentomino").starts_with(expected));
     assert!(fate("acorn").starts_with("settles at generation 5206; emits 13 × glider"));
-    let seeds = default_identity(&snapshot("x = 0, y = 0, rule = B2/S\n2o$2bo!"));
+    let seeds = default_identity(&parsed("x = 0, y = 0, rule = B2/S\n2o$2bo!"));
     assert!(matches!(seeds, Identity::Unknown { fate: Some(Fate::Grows), .. }));
 }
 
@@ -221,7 +213,7 @@ fn every_gun_and_puffer_in_the_library_is_identified_with_its_cycle() {
 
 #[test]
 fn each_cell_of_an_oscillator_has_its_period() {
-    let Identity::Repeats { rotor: Some(rotor), .. } = identity(&snapshot("3o!")) else {
+    let Identity::Repeats { rotor: Some(rotor), .. } = identity(&parsed("3o!")) else {
         panic!("no rotor")
     };
     assert_eq!((rotor.heat(), rotor.volatility()), (4.0, 0.8));
@@ -241,10 +233,10 @@ fn where_an_object_lies_on_a_grid_does_not_change_what_it_is() {
             let cells = cells.to_vec().into_iter();
             cells.filter_map(|(cell, state)| Some((topology.resolve(cell)?, state))).collect()
         };
-        for (text, label) in [("2o$2o!", "block"), ("3o!", "blinker"), ("bo$2bo$3o!", "glider")] {
+        for (text, label) in [("2o$2o!", "block"), ("3o!", "blinker"), (GLIDER, "glider")] {
             let mut checked = 0;
             let mut across_seams = 0;
-            let on_plane = identity(&snapshot(text));
+            let on_plane = identity(&parsed(text));
             // The positions follow both diagonals and both axes, to cross every seam and corner.
             for corner in (-5..4).flat_map(|n| [(n, n), (n, -2 - n), (n, 0), (0, n)]) {
                 let placed = cells_of(text, corner);
@@ -277,7 +269,7 @@ fn where_an_object_lies_on_a_grid_does_not_change_what_it_is() {
 
 #[test]
 fn what_a_dead_edge_kills_is_not_counted() {
-    let start = Snapshot::of_cells(rule("B3/S23:P10,10"), 0, cells_of("3o!", (-1, -5)));
+    let start = snapshot("B3/S23:P10,10", cells_of("3o!", (-1, -5)));
     assert_eq!(counts(&start), "1 unclassified");
 }
 
@@ -308,7 +300,7 @@ fn every_object_in_the_library_is_whole_in_every_phase() {
 
 #[test]
 fn the_block_and_the_glider_are_named_in_any_rule() {
-    let start = snapshot("x = 0, y = 0, rule = B36/S238\n2o9bo$2o10bo$10b3o!");
+    let start = parsed("x = 0, y = 0, rule = B36/S238\n2o9bo$2o10bo$10b3o!");
     assert_eq!(counts(&start), "1 glider, 1 block");
 }
 
@@ -322,8 +314,8 @@ fn an_atlas_has_the_nearest_rules_and_knows_what_they_do() {
     assert!(random.len() == 64 && random.iter().all(|rule| rule.states() == 4));
     assert!(AtlasRuleSet::Random(1).rules(&rule("Bugs")).is_err());
 
-    let sample =
-        AtlasSample { cells: cells_of("b2o$2o$bo!", (0, 0)).to_vec().into(), generation: 0 };
+    let cells = cells_of(R_PENTOMINO, (0, 0)).to_vec().into();
+    let sample = AtlasSample { cells, generation: 0 };
     for (text, summary) in [
         ("B3/S23", "has spaceships"),
         ("B36/S23", "dies"),

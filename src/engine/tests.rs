@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 pub use super::gpu::tests::{
-    Timing, VsyncModel, assert_translates, assert_valid_spirv, engine, use_up_memory,
+    Timing, VsyncModel, assert_translates, assert_valid_spirv, engine, engine_on, use_up_memory,
 };
 use super::*;
 use crate::cells::{Cells, Region};
@@ -13,8 +13,11 @@ use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::reference;
 use crate::rule::Rule;
+pub use crate::rule::strategies::rule;
 
 pub const GLIDER: &str = "bo$2bo$3o!";
+pub const R_PENTOMINO: &str = "b2o$2o$bo!";
+pub const ACORN: &str = "bo$3bo$2o2b3o!";
 
 /// A pace that interrupts the work at the first chance.
 pub const SHORTEST_PORTIONS: Pace = Pace { portion: Duration::ZERO, ..Pace::FASTEST };
@@ -59,21 +62,27 @@ pub fn with_tiny_bands(mut engine: GpuEngine, tiny: bool) -> GpuEngine {
     engine
 }
 
+pub fn engine_with_limit(max_memory: Bytes) -> GpuEngine {
+    let mut engine = engine();
+    engine.gpu.limits.max_memory = Some(max_memory);
+    engine
+}
+
 pub fn engines(choice: EngineChoice) -> Engines {
     Engines::with(&engine(), choice)
 }
 
+pub fn engines_with_bands(choice: EngineChoice, tiny_bands: bool) -> Engines {
+    Engines::with(&with_tiny_bands(engine(), tiny_bands), choice)
+}
+
 /// Engines that open no adapter unless they are asked to.
-pub fn without_gpu(choice: EngineChoice) -> Engines {
-    Engines::new(AdapterChoice::default(), choice)
+pub fn without_gpu(choice: EngineChoice, max_memory: Option<Bytes>) -> Engines {
+    Engines::new(AdapterChoice { name: None, max_memory }, choice)
 }
 
 pub fn no_progress() -> Progress {
     Progress::default()
-}
-
-pub fn rule(text: &str) -> Rule {
-    text.parse().unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// Cells in every state of the rule, over all of its grid or a patch of an unbounded axis.
@@ -94,6 +103,24 @@ pub fn cells_of(text: &str, corner: (i64, i64)) -> Cells {
     let mut cells = listed(text.parse::<Pattern>().unwrap().cells);
     cells.translate(corner.into());
     cells
+}
+
+pub fn glider_at(x: i64, y: i64) -> Cells {
+    cells_of(GLIDER, (x, y))
+}
+
+pub fn overlaid(mut under: Cells, over: Cells) -> Cells {
+    under.overlay(&over);
+    under
+}
+
+/// The cells at generation 0 of a rule.
+pub fn snapshot(rule_text: &str, cells: Cells) -> Snapshot {
+    Snapshot::of_cells(rule(rule_text), 0, cells)
+}
+
+pub fn random_snapshot(rule_text: &str) -> Snapshot {
+    snapshot(rule_text, random_cells(&rule(rule_text), 1))
 }
 
 pub fn listed(region: Region) -> Cells {
@@ -140,6 +167,16 @@ pub fn check_sample_of_one_step(engines: impl Into<Engines>, rule: &Rule) {
     let found: Vec<u8> = sample().map(|cell| after.get(cell)).collect();
     assert_eq!(found, expected, "{rule}");
     assert!(expected.contains(&0) && expected.contains(&1), "{rule} tests nothing");
+}
+
+/// Runs `start` until the engine fails, and checks that the cells are whole. Returns the error and
+/// the generation reached.
+pub fn run_until_failure(engines: Engines, rule_text: &str, start: Cells) -> (EngineError, u64) {
+    let mut universe = restored(engines, &snapshot(rule_text, start.clone()));
+    let error = universe.run_to(10_000, &no_progress()).unwrap_err();
+    let expected = reference::run(&start, &rule(rule_text), 0, universe.generation());
+    assert_same(&all_cells(&universe), &expected, &error);
+    (error, universe.generation())
 }
 
 /// A universe, and the cells that the reference says it should hold.

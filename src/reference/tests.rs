@@ -1,5 +1,6 @@
 use super::*;
 use crate::Pattern;
+use crate::rule::strategies::rule;
 
 const SOUP: &str = "2obo$b3o$o2bo$b2o!";
 
@@ -16,11 +17,11 @@ fn a_glider_moves_one_cell_diagonally_in_four_generations() {
     assert_eq!(run(&glider((0, 0)), &Rule::default(), 0, 4), glider((1, 1)));
 }
 
-/// Runs a small soup under `rule`, and compares the result with `expected`, wherever it lies.
-fn assert_soup_becomes(rule: &str, generations: u64, expected: &str) {
-    let mut found = run(&cells_of(SOUP, (0, 0)), &rule.parse().unwrap(), 0, generations);
+/// Runs a small soup under a rule, and compares the result with `expected`, wherever it lies.
+fn assert_soup_becomes(text: &str, generations: u64, expected: &str) {
+    let mut found = run(&cells_of(SOUP, (0, 0)), &rule(text), 0, generations);
     found.translate(-found.bounds().unwrap().min());
-    assert_eq!(found, cells_of(expected, (0, 0)), "{rule}");
+    assert_eq!(found, cells_of(expected, (0, 0)), "{text}");
 }
 
 #[test]
@@ -81,8 +82,7 @@ fn wide_b0_rules_on_the_plane_differ_from_their_background_as_on_a_large_torus()
     for text in
         ["R2,C0,M1,S4..9,B0..5,NM", "R2,C0,S2-5,16,B0-3,7,N#", "R1,C0,S2-5,B0-2,NW12A411323"]
     {
-        let [plane, torus] =
-            ["", ":T40"].map(|grid| format!("{text}{grid}").parse::<Rule>().unwrap());
+        let [plane, torus] = ["", ":T40"].map(|grid| rule(&format!("{text}{grid}")));
         // The cells as they really are. A background that stays alive is alive from the start.
         let actual = |cells: &Cells, generation| -> Cells {
             let background = u8::from(plane.background().is_alive(generation));

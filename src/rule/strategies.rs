@@ -1,10 +1,14 @@
-//! Random rules and grids for property tests, as text.
+//! Rules for tests, and random rules and grids for property tests, as text.
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::Neighbourhood::{Hexagonal, Moore};
 use super::{Neighbourhood, Rule, hensel};
+
+pub fn rule(text: &str) -> Rule {
+    text.parse().unwrap_or_else(|error| panic!("{error}"))
+}
 
 /// A configuration whose seed is fixed, so that runs repeat. `PROPTEST_RNG_SEED` picks another.
 pub fn seeded(cases: u32) -> ProptestConfig {
@@ -165,3 +169,37 @@ pub fn grid() -> impl Strategy<Value = String> {
         _ => format!(":S{w}"),
     })
 }
+
+/// A rule of the `family` on any grid.
+pub fn on_any_grid(family: impl Strategy<Value = String>) -> impl Strategy<Value = String> {
+    (family, grid()).prop_map(|(family, grid)| family + &grid)
+}
+
+/// Defines a property test for each family of rules, which calls `check` with a rule on any grid
+/// and a value of `inputs`. The caller says how many cases Larger than Life gets, and must import
+/// this module and proptest's prelude.
+macro_rules! test_random_rules {
+    ($check:ident, $inputs:expr, stencil_cases: $stencil:literal, ltl_cases: $ltl:literal) => {
+        test_random_rules! {
+            $check, $inputs;
+            random_totalistic_rules: 60 of strategies::totalistic();
+            random_isotropic_rules: 20 of strategies::isotropic();
+            random_map_rules: 20 of strategies::map();
+            random_generations_rules: 24 of strategies::generations();
+            random_history_and_super_rules: 16 of strategies::marked();
+            random_isotropic_hexagonal_rules: 4 of strategies::isotropic_hexagonal();
+            random_neighbourhoods_and_weights: $stencil of strategies::ltl_with_any_stencil();
+            random_larger_than_life_rules: $ltl of strategies::ltl(1..=7);
+        }
+    };
+    ($check:ident, $inputs:expr; $($name:ident: $cases:literal of $family:expr;)*) => {$(
+        proptest! {
+            #![proptest_config(strategies::seeded($cases))]
+            #[test]
+            fn $name(text in strategies::on_any_grid($family), inputs in $inputs) {
+                $check(&strategies::rule(&text), inputs);
+            }
+        }
+    )*};
+}
+pub(crate) use test_random_rules;

@@ -2,12 +2,9 @@ use std::cell::Cell;
 
 use proptest::prelude::*;
 
+use super::strategies::{any_family, on_any_grid, rule, seeded};
 use super::*;
 use crate::geometry::{Orientation, Point, Rect};
-
-fn canonical(text: &str) -> String {
-    text.parse::<Rule>().unwrap_or_else(|error| panic!("{error}")).to_string()
-}
 
 #[test]
 fn spellings_print_as_in_golly() {
@@ -48,7 +45,7 @@ fn spellings_print_as_in_golly() {
         (&["w110"], "W110"),
     ] {
         for spelling in spellings {
-            assert_eq!(canonical(spelling), expected, "{spelling}");
+            assert_eq!(rule(spelling).to_string(), expected, "{spelling}");
         }
     }
 }
@@ -107,17 +104,17 @@ fn parse_errors_say_what_is_wrong() {
 #[test]
 fn named_rules_are_canonical_and_found_by_name_and_by_rule() {
     for named in NAMED_RULES {
-        assert_eq!(canonical(named.name), named.rule);
-        assert_eq!(named.rule.parse::<Rule>().unwrap().name(), Some(named.name));
+        assert_eq!(rule(named.name).to_string(), named.rule);
+        assert_eq!(rule(named.rule).name(), Some(named.name));
     }
 }
 
 #[test]
 fn a_name_matches_one_rule() {
     let mut seen = std::collections::HashSet::new();
-    for (name, rule) in names::all() {
+    for (name, text) in names::all() {
         assert!(seen.insert(names::normalise(name)), "{name}");
-        assert_eq!(canonical(name), canonical(rule));
+        assert_eq!(rule(name).to_string(), rule(text).to_string());
     }
 }
 
@@ -157,21 +154,18 @@ fn a_neighbourhood_is_symmetric_only_in_the_orientations_that_keep_its_weights()
         ("R1,C0,S2-3,B3,NW121000121", 4),
         ("R1,C0,S2-3,B3,NW123405678", 1),
     ] {
-        let rule: Rule = text.parse().unwrap();
+        let rule = rule(text);
         let symmetries = Orientation::all().filter(|&turn| rule.is_symmetric(turn)).count();
         assert_eq!(symmetries, expected, "{text}");
     }
 }
 
 proptest! {
-    #![proptest_config(strategies::seeded(300))]
+    #![proptest_config(seeded(300))]
 
     #[test]
-    fn printing_then_parsing_is_the_identity(
-        rule in strategies::any_family(),
-        grid in strategies::grid(),
-    ) {
-        let rule: Rule = format!("{rule}{grid}").parse().unwrap();
+    fn printing_then_parsing_is_the_identity(text in on_any_grid(any_family())) {
+        let rule = rule(&text);
         prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
     }
 }
@@ -181,17 +175,13 @@ fn any_text_is_refused_or_prints_stably() {
     // Few texts of random characters are rules, so half of the texts are shaped like one.
     let texts = "[BSRCMNWAPgbsacehromtzl0-9/_,.:*+Té-]{0,14}|B[0-8]{0,3}[/_]S?[0-8ce-]{0,3}";
     let accepted = Cell::new(0);
-    proptest!(strategies::seeded(600), |(text in texts)| {
+    proptest!(seeded(600), |(text in texts)| {
         if let Ok(rule) = text.parse::<Rule>() {
             accepted.set(accepted.get() + 1);
             prop_assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
         }
     });
     assert!(accepted.get() > 0);
-}
-
-fn rule(text: &str) -> Rule {
-    text.parse().unwrap()
 }
 
 #[test]
@@ -212,23 +202,19 @@ fn the_pieces_of_a_rectangle_show_each_of_its_cells_once() {
             };
             assert!(is_right && showing.next().is_none(), "{grid} at {cell}");
         }
-        assert!(
-            !grid.starts_with('T') || pieces.iter().all(|piece| piece.is_translation),
-            "{grid}"
-        );
+        let only_translates = pieces.iter().all(|piece| piece.is_translation);
+        assert!(!grid.starts_with('T') || only_translates, "{grid}");
     }
-    assert_eq!(
-        ["B3/S23:T0,6", "B3/S23:T8,0"].map(|text| rule(text).topology().bounded()),
-        [None; 2]
-    );
+    for text in ["B3/S23:T0,6", "B3/S23:T8,0"] {
+        assert_eq!(rule(text).topology().bounded(), None, "{text}");
+    }
 }
 
 #[test]
 fn life_is_recognised_in_any_spelling() {
-    assert_eq!(
-        ["B3/S23", "B3aceijknqry/S23", "B36/S23"].map(|text| rule(text).is_life()),
-        [true, true, false]
-    );
+    for (text, is_life) in [("B3/S23", true), ("B3aceijknqry/S23", true), ("B36/S23", false)] {
+        assert_eq!(rule(text).is_life(), is_life, "{text}");
+    }
 }
 
 #[test]
@@ -240,11 +226,9 @@ fn a_count_is_partly_in_a_rule_that_has_some_of_its_letters() {
 
 #[test]
 fn catagolues_spelling_needs_its_numbers() {
-    assert!(
-        ["rb3t4s2t3", "rxb3t4s2t3", "gr2b3t4s2t3"]
-            .iter()
-            .all(|text| catagolue::translate(text).is_none())
-    );
+    for text in ["rb3t4s2t3", "rxb3t4s2t3", "gr2b3t4s2t3"] {
+        assert!(catagolue::translate(text).is_none(), "{text}");
+    }
 }
 
 #[test]
@@ -256,9 +240,8 @@ fn tables_differ_and_are_symmetric_by_their_transitions() {
     let (northward, rotated) = (table("none"), table("rotate4"));
     assert_ne!(northward, rotated);
     assert!(Orientation::all().all(|orientation| rotated.is_symmetric(orientation)));
-    assert!(
-        northward.is_symmetric(Orientation::FLIP_X) && !northward.is_symmetric(Orientation::FLIP_Y)
-    );
+    assert!(northward.is_symmetric(Orientation::FLIP_X));
+    assert!(!northward.is_symmetric(Orientation::FLIP_Y));
 }
 
 #[test]

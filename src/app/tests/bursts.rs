@@ -8,7 +8,7 @@ fn a_click_in_the_same_frame_as_the_closing_of_a_dialog_reaches_the_grid() {
         let mut app = TestApp::new("2o$2o!");
         app.key(NONE, Key::G);
         app.type_text("8");
-        let click = app.click_events((-3, 2));
+        let click = tap(app.position_of((-3, 2)));
         let closing = closing_key.map_or(click.clone(), |key| vec![press(key)]);
         app.burst([closing, click].concat());
         assert_eq!(app.cells(), cells_of("3b2o$3b2o$o!", (-3, 0)), "{closing_key:?}");
@@ -44,7 +44,7 @@ fn a_new_dialog_gets_all_that_is_typed() {
     app.click("Label");
     let typing =
         [press(Key::P), Event::Text("p".into()), press(Key::Num2), Event::Text("2".into())];
-    let click = app.click_events((1, 3));
+    let click = tap(app.position_of((1, 3)));
     app.burst([&click[..], &typing, &[press(Key::Enter)]].concat());
     assert_eq!(app.status().description.labels[0].text, "p2");
 }

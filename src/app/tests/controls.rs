@@ -60,8 +60,7 @@ fn a_tap_on_the_timeline_goes_there_and_the_plot_keeps_its_points() {
     let mut app = TestApp::new("3o!");
     (0..10).for_each(|_| app.click("Step"));
     let pos = app.harness.get_by_label("Timeline").rect().center();
-    let tap = [Event::PointerMoved(pos), button(pos, true, NONE), button(pos, false, NONE)];
-    app.harness.input_mut().events.extend(tap);
+    app.harness.input_mut().events.extend(tap(pos));
     app.run_frames();
     assert_eq!(app.status().generation, 5);
     let plotted = app.status().populations.up_to(10).map(|span| (span.last, span.greatest));
@@ -128,13 +127,13 @@ fn the_analysis_page_identifies_counts_and_flies_to_an_object() {
 
 #[test]
 fn going_to_a_generation_or_a_cell() {
-    let mut app = TestApp::new("bo$2bo$3o!");
+    let mut app = TestApp::new(GLIDER);
     for text in ["1,000", "-600", "-20, 35"] {
         app.key(NONE, Key::G);
         app.fill_in(text);
         app.key(NONE, Key::Enter);
     }
-    assert_eq!(app.cells(), cells_of("bo$2bo$3o!", (100, 100)));
+    assert_eq!(app.cells(), glider_at(100, 100));
     assert_eq!(app.camera().centre(), crate::view::Position::middle_of_cell(Point::new(-20, 35)));
 }
 

@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn the_atlas_adopts_a_rule_and_goes_back() {
-    let mut app = TestApp::new("b2o$2o$bo!");
+    let mut app = TestApp::new(R_PENTOMINO);
     let cells = app.cells();
     app.key(NONE, Key::Z);
     app.click("Adopt B36/S23");

@@ -75,8 +75,7 @@ fn a_dropped_file_is_opened() {
 
 #[test]
 fn the_shell_outlives_its_device() {
-    let on_new_device =
-        || GpuEngine::with_shape(engine().gpu.second_device().unwrap(), engine().shape());
+    let on_new_device = || engine_on(&engine().gpu.second_device().unwrap());
     let mut app = TestApp::on_engine(&on_new_device(), "B3/S23", cells_of("3o!", (0, 0)), 1.0);
     app.shell().simulation.send(SettingCommand::Engine(EngineChoice::Gpu));
     app.click("Step");

@@ -26,8 +26,8 @@ use super::settings::Settings;
 use super::shell::{Shell, WindowRequest};
 use crate::cells::Cells;
 use crate::editor::{ClipboardCommand, DrawCommand, FileCommand, SelectionCommand};
-use crate::engine::tests::{cells_of, engine, rule};
-use crate::engine::{GpuEngine, Snapshot};
+use crate::engine::GpuEngine;
+use crate::engine::tests::*;
 use crate::geometry::{Point, Rect};
 use crate::view::{Camera, ImageSize, Look, Mode, Offscreen, PictureRequest, Renderer, theme};
 
@@ -55,8 +55,8 @@ impl TestApp {
 
     /// Starts paused, on a display with `scale` pixels to a point.
     fn on_engine(engine: &GpuEngine, rule_text: &str, cells: Cells, scale: f32) -> Self {
-        let snapshot = Snapshot::of_cells(rule(rule_text), 0, cells);
-        let launch = Launch { pattern: snapshot.into(), paused: true, ..Launch::default() };
+        let pattern = snapshot(rule_text, cells).into();
+        let launch = Launch { pattern, paused: true, ..Launch::default() };
         let shell = Shell::new(engine, launch, settings(), Places::default(), || {});
         Self::from_shell(shell.unwrap(), scale)
     }
@@ -189,12 +189,6 @@ impl TestApp {
         self.canvas().navigator.projection.middle_of(cell.into())
     }
 
-    /// Returns the events of a click on a cell, without sending them.
-    fn click_events(&mut self, cell: (i64, i64)) -> Vec<Event> {
-        let pos = self.position_of(cell);
-        vec![Event::PointerMoved(pos), button(pos, true, NONE), button(pos, false, NONE)]
-    }
-
     /// Sends input that has piled up during one slow frame, in the same way as the window does.
     fn burst(&mut self, mut events: Vec<Event>) {
         let mut queue = InputQueue::default();
@@ -223,6 +217,11 @@ const NONE: Modifiers = Modifiers::NONE;
 /// A press or a release of the primary mouse button.
 fn button(pos: Pos2, pressed: bool, modifiers: Modifiers) -> Event {
     Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers }
+}
+
+/// The events of a click at `pos`.
+fn tap(pos: Pos2) -> Vec<Event> {
+    vec![Event::PointerMoved(pos), button(pos, true, NONE), button(pos, false, NONE)]
 }
 
 fn press(key: Key) -> Event {

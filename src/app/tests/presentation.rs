@@ -5,8 +5,6 @@ use crate::editor::TimeCommand;
 use crate::export::{Clip, ExportFormat, ExportRequest, Framing};
 use crate::view::Position;
 
-const GLIDER: &str = "bo$2bo$3o!";
-
 #[test]
 fn the_welcome_is_shown_once() {
     let start = |settings| TestApp::empty(settings, Places::default());
@@ -92,7 +90,7 @@ fn the_selection_is_exported_as_a_clip_with_a_closed_loop() {
 #[test]
 fn an_export_is_stopped_by_its_button_or_by_quitting_and_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();
-    let mut app = TestApp::with_rule("B3/S23:T8,8", cells_of(GLIDER, (0, 0)));
+    let mut app = TestApp::with_rule("B3/S23:T8,8", glider_at(0, 0));
     let start_endless_export = |app: &mut TestApp| {
         let clip = Clip {
             frames: 2,

@@ -1,11 +1,8 @@
 //! Tests that each command acts on what the one before it left, however fast they come.
 
-use rand::rngs::StdRng;
 use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
 
 use super::*;
-use crate::engine::{Density, Soup};
 
 const RIGHT_TURN: Orientation = Orientation { transpose: true, flip_x: true, flip_y: false };
 

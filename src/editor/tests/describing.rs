@@ -1,6 +1,6 @@
 //! Tests the editing of a pattern's name, author and comments.
 
-use super::saving::editor_in;
+use super::saving::recovering_editor;
 use super::*;
 
 /// The pattern's name, author and comments.
@@ -35,8 +35,7 @@ fn an_edited_classic_names_its_discoverer_only_in_a_comment_unless_asked() {
 
 #[test]
 fn typing_is_one_change_that_keeps_the_timeline_and_reaches_the_recovery_file() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut editor = editor_in(folder.path());
+    let (folder, mut editor) = recovering_editor();
     editor.run(commands![OpenText(GLIDER.into()), GoTo(8)]);
     for name in ["G", "Gl", "Gló"] {
         editor.run([EditDescription(DescriptionEdit::Name(name.into()))]);

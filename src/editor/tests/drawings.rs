@@ -2,9 +2,6 @@
 
 use std::path::PathBuf;
 
-use rand::rngs::StdRng;
-use rand::{RngExt, SeedableRng};
-
 use super::*;
 
 /// The cells of every pattern file in these folders.

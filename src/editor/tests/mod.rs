@@ -26,6 +26,9 @@ use std::path::Path;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
 use super::ClipboardCommand::{Cut, Paste};
 use super::DrawCommand::Place;
 use super::FileCommand::{EditDescription, OpenText, Recover};
@@ -40,10 +43,8 @@ use super::persistence::RecoveryThread;
 use super::playback::WorkBudget;
 use super::*;
 use crate::cells::Cells;
-use crate::engine::tests::{
-    EVERY_ENGINE, assert_same, cells_of, engine, engines, listed, no_progress, random_cells, rule,
-};
-use crate::engine::{EngineChoice, EngineKind, Engines, GpuEngine, Pace, Snapshot};
+use crate::engine::tests::*;
+use crate::engine::{Density, EngineChoice, EngineKind, Engines, Pace, Snapshot, Soup};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::gpu::{Bytes, Gpu};
 use crate::pattern::Pattern;
@@ -51,8 +52,6 @@ use crate::rule::Rule;
 use crate::{library, reference};
 
 const PENCIL: Pen = Pen { size: 1, state: 1 };
-const GLIDER: &str = "bo$2bo$3o!";
-const R_PENTOMINO: &str = "b2o$2o$bo!";
 const BUDGET: WorkBudget =
     WorkBudget { portion: Pace::FASTEST.portion, interval: Duration::MAX, sampling: None };
 
@@ -62,31 +61,8 @@ struct TestEditor {
     events: Receiver<Event>,
 }
 
-fn glider_at(x: i64, y: i64) -> Cells {
-    cells_of(GLIDER, (x, y))
-}
-
-fn overlaid(mut under: Cells, over: Cells) -> Cells {
-    under.overlay(&over);
-    under
-}
-
-/// The cells at generation 0 of a rule.
-fn snapshot(rule_text: &str, cells: Cells) -> Snapshot {
-    Snapshot::of_cells(rule(rule_text), 0, cells)
-}
-
-fn random_snapshot(rule_text: &str) -> Snapshot {
-    snapshot(rule_text, random_cells(&rule(rule_text), 1))
-}
-
 fn read_pattern(path: impl AsRef<Path>) -> Pattern {
     Pattern::read(std::fs::File::open(path).unwrap()).unwrap()
-}
-
-/// A GPU engine on a device that the test may destroy.
-fn engine_on(gpu: &Gpu) -> GpuEngine {
-    GpuEngine::with_shape(gpu.clone(), engine().shape())
 }
 
 fn load(snapshot: Snapshot) -> Command {

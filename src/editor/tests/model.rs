@@ -1,10 +1,7 @@
 //! Checks the editor under random commands against a model that is too simple to be wrong.
 
-use rand::rngs::StdRng;
-use rand::{RngExt, SeedableRng};
-
 use super::*;
-use crate::engine::{Density, Soup, soup_cell};
+use crate::engine::soup_cell;
 
 /// The simplest possible editor: it keeps whole copies, and steps with the reference.
 #[derive(Clone, Default)]

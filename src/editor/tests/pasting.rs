@@ -14,7 +14,7 @@ fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
     let own = over.bounds().unwrap();
     let cases = EVERY_ENGINE.map(|choice| PasteMode::ALL.map(|mode| (choice, mode)));
     for (choice, mode) in cases.concat() {
-        let mut editor = editor_on(choice, Snapshot::of_cells(rule.clone(), 0, under.clone()));
+        let mut editor = editor_on(choice, snapshot("345/2/4", under.clone()));
         let set_mode = SettingCommand::PasteMode(mode);
         editor.run(commands![Paste(text.as_str().into()), set_mode, Place(Point::new(7, -3))]);
         let place = editor.status().selection.unwrap();

@@ -3,8 +3,15 @@
 use super::*;
 
 /// An empty editor that keeps its recovery files in `folder`.
-pub(super) fn editor_in(folder: &Path) -> TestEditor {
+fn editor_in(folder: &Path) -> TestEditor {
     TestEditor::new(engines(EngineChoice::Cpu), Bytes::mib(8), recovery_in(folder))
+}
+
+/// A new temporary folder, and an empty editor that keeps its recovery files there.
+pub(super) fn recovering_editor() -> (tempfile::TempDir, TestEditor) {
+    let folder = tempfile::tempdir().unwrap();
+    let editor = editor_in(folder.path());
+    (folder, editor)
 }
 
 /// The sorted populations of the drawings that the program would offer at its next start.
@@ -24,16 +31,14 @@ pub(super) fn offered_after_quitting(mut editor: TestEditor, folder: &Path) -> V
 
 /// The populations that are [`offered`] once a new editor has carried out the commands and quit.
 pub(super) fn offered_after(commands: impl IntoIterator<Item = Command>) -> Vec<u64> {
-    let folder = tempfile::tempdir().unwrap();
-    let mut editor = editor_in(folder.path());
+    let (folder, mut editor) = recovering_editor();
     editor.run(commands);
     offered_after_quitting(editor, folder.path())
 }
 
 #[test]
 fn an_unsaved_drawing_is_offered_once_its_editor_has_quit() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut first = editor_in(folder.path());
+    let (folder, mut first) = recovering_editor();
     first.run(commands![click(0, 0), click(1, 0), click(2, 0), Step]);
     first.close().unwrap();
     assert!(abandoned_drawings(folder.path()).is_empty(), "its editor still holds it");
@@ -152,8 +157,7 @@ fn a_drawing_is_not_saved_by_saving_what_it_became() {
 
 #[test]
 fn an_undone_edit_is_not_offered() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut editor = editor_in(folder.path());
+    let (folder, mut editor) = recovering_editor();
     editor.run([click(0, 0)]);
     editor.close().unwrap();
     editor.run([Undo]);
@@ -162,8 +166,7 @@ fn an_undone_edit_is_not_offered() {
 
 #[test]
 fn a_reset_names_and_keeps_the_edits_that_it_drops() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut editor = editor_in(folder.path());
+    let (folder, mut editor) = recovering_editor();
     let glider = FileCommand::load(library::find("glider").unwrap().pattern());
     editor.run(commands![glider, GoTo(4), click(20, 20)]);
     editor.assert_says([Reset], "edits after generation 0 are gone");
@@ -172,8 +175,7 @@ fn a_reset_names_and_keeps_the_edits_that_it_drops() {
 
 #[test]
 fn undoing_the_opening_of_a_drawing_keeps_both() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut first = editor_in(folder.path());
+    let (folder, mut first) = recovering_editor();
     first.run(commands![click(0, 0), OpenText(GLIDER.into()), click(9, 9)]);
     assert_eq!(offered_after_quitting(first, folder.path()), [1, 6]);
 

@@ -73,7 +73,7 @@ fn a_pasted_table_becomes_the_rule_and_is_recovered_with_its_drawing() {
 
 #[test]
 fn a_soup_under_a_table_has_every_state_and_is_the_same_on_every_engine() {
-    use crate::engine::{Density, Soup, SoupSymmetry};
+    use crate::engine::SoupSymmetry;
     for (name, symmetry) in [
         ("WireWorld", SoupSymmetry::None),
         ("JvN29", SoupSymmetry::None),

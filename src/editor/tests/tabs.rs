@@ -1,6 +1,6 @@
 //! Tests tabs, and keeping two compared tabs in step.
 
-use super::saving::{editor_in, offered_after, offered_after_quitting};
+use super::saving::{offered_after, offered_after_quitting, recovering_editor};
 use super::*;
 use crate::editor::tabs::Obstacle;
 
@@ -11,8 +11,7 @@ const CLOSE: Command = Command::Tab(TabCommand::Close(None));
 
 #[test]
 fn each_tab_has_its_own_undo_and_recovery_file_even_once_it_is_closed() {
-    let folder = tempfile::tempdir().unwrap();
-    let mut editor = editor_in(folder.path());
+    let (folder, mut editor) = recovering_editor();
     editor.run([click(0, 0), click(1, 0), NEW, click(5, 5), NEW]);
     editor.run([click(7, 7), click(8, 7), click(9, 7), click(9, 8)]);
     editor.run(commands![NEXT, Undo, Redo, NEXT]);
@@ -165,10 +164,8 @@ fn a_ghost_that_comes_to_a_tab_of_another_rule_says_what_it_loses() {
 #[test]
 fn tabs_share_one_limit_on_memory() {
     for choice in [EngineChoice::Gpu, EngineChoice::Cpu] {
-        let mut gpu_engine = engine();
-        gpu_engine.gpu.limits.max_memory = Some(Bytes::mib(8));
         let soup = Snapshot::dense_torus(&Rule::default(), 4096);
-        let engines = Engines::with(&gpu_engine, choice);
+        let engines = Engines::with(&engine_with_limit(Bytes::mib(8)), choice);
         let mut editor = editor_with(engines, soup.clone(), Bytes::mib(64));
         let said = editor.run([load(soup.clone())]);
         assert_eq!(said, "", "a pattern does not count against its successor");

@@ -11,11 +11,11 @@ use crate::engine::simd::instruction_sets;
 use crate::engine::tests::*;
 use crate::engine::*;
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
-use crate::gpu::{AdapterChoice, Bytes};
+use crate::gpu::Bytes;
 use crate::reference;
 use crate::rule::Rule;
 use crate::rule::random_tables::{matched_rule, table_rule, table_section};
-use crate::rule::strategies::{self, seeded};
+use crate::rule::strategies::{self, seeded, test_random_rules};
 
 /// On the plane, four tiles meet at this cell.
 const CORNER: Point = Point::new(120, 128);
@@ -25,12 +25,12 @@ static POOLS: LazyLock<[ThreadPool; 2]> = LazyLock::new(|| {
     [1, 7].map(|threads| ThreadPoolBuilder::new().num_threads(threads).build().unwrap())
 });
 
-fn cpu(rule: &Rule, cells: Cells) -> CpuUniverse {
-    CpuUniverse::restore(&Snapshot::of_cells(rule.clone(), 0, cells), None, &no_progress()).unwrap()
+fn cpu(snapshot: &Snapshot) -> CpuUniverse {
+    CpuUniverse::restore(snapshot, None, &no_progress()).unwrap()
 }
 
 fn only_cpu() -> Engines {
-    without_gpu(EngineChoice::Cpu)
+    without_gpu(EngineChoice::Cpu, None)
 }
 
 fn run_to(universe: &mut CpuUniverse, goal: u64, pace: Pace) {
@@ -122,29 +122,11 @@ fn runs() -> impl Strategy<Value = Vec<(u64, u64)>> {
     prop::collection::vec((1..18_u64, prop_oneof![1..9_u64, Just(8)]), 1..3)
 }
 
-macro_rules! random_rules {
-    ($($name:ident: $cases:literal of $family:expr;)*) => {$(
-        proptest! {
-            #![proptest_config(seeded($cases))]
-            #[test]
-            fn $name(family in $family, grid in strategies::grid(), seed: u64, runs in runs()) {
-                let rule = rule(&format!("{family}{grid}"));
-                check(&rule, across_tiles(&rule, seed), &runs);
-            }
-        }
-    )*};
+fn check_random(rule: &Rule, (seed, runs): (u64, Vec<(u64, u64)>)) {
+    check(rule, across_tiles(rule, seed), &runs);
 }
 
-random_rules! {
-    random_totalistic_rules: 60 of strategies::totalistic();
-    random_isotropic_rules: 20 of strategies::isotropic();
-    random_map_rules: 20 of strategies::map();
-    random_generations_rules: 24 of strategies::generations();
-    random_history_and_super_rules: 16 of strategies::marked();
-    random_isotropic_hexagonal_rules: 4 of strategies::isotropic_hexagonal();
-    random_neighbourhoods_and_weights: 40 of strategies::ltl_with_any_stencil();
-    random_larger_than_life_rules: 16 of strategies::ltl(1..=7);
-}
+test_random_rules!(check_random, (any::<u64>(), runs()), stencil_cases: 40, ltl_cases: 16);
 
 proptest! {
     #![proptest_config(seeded(32))]
@@ -230,7 +212,7 @@ fn a_soup_that_burns_down_and_sends_out_gliders_equals_hashlife() {
     let area = Rect::centred(Point::splat(500));
     let soup = Snapshot::of_soup(Rule::default(), area, Soup::new(Density::HALF, 3));
     let [on_the_cpu, in_hashlife] = [EngineChoice::Cpu, EngineChoice::HashLife].map(|choice| {
-        let mut universe = restored(without_gpu(choice), &soup);
+        let mut universe = restored(without_gpu(choice, None), &soup);
         universe.step(4001).unwrap();
         all_cells(&universe)
     });
@@ -241,7 +223,7 @@ fn a_soup_that_burns_down_and_sends_out_gliders_equals_hashlife() {
 fn still_lifes_and_blinkers_sleep_under_larger_than_life_too() {
     for text in ["B3/S23", "B3/S23:T900,900", "LifeSuper", "R1,C0,M0,S2..3,B3..3,NM"] {
         let start = cells_of("3o7b2o$10b2o!", (118, 127));
-        let mut universe = cpu(&rule(text), start.clone());
+        let mut universe = cpu(&snapshot(text, start.clone()));
         run_to(&mut universe, 16, Pace::FASTEST);
         assert_eq!(universe.awake_area(), 0, "{text}");
         run_to(&mut universe, 1 << 60, Pace::FASTEST);
@@ -251,61 +233,44 @@ fn still_lifes_and_blinkers_sleep_under_larger_than_life_too() {
 
 #[test]
 fn memory_and_work_follow_the_cells_and_not_their_bounds() {
-    let places = [(0, 0), (1 << 40, -(1 << 50))];
-    let gliders = |shift: i64| {
-        let mut both = Cells::default();
-        places.iter().for_each(|&(x, y)| both.overlay(&cells_of(GLIDER, (x + shift, y + shift))));
-        both
-    };
-    let mut universe = cpu(&Rule::default(), gliders(0));
+    let gliders = |by| overlaid(glider_at(by, by), glider_at((1 << 40) + by, -(1 << 50) + by));
+    let mut universe = cpu(&snapshot("B3/S23", gliders(0)));
     run_to(&mut universe, 40_000, Pace::FASTEST);
     assert_same(&cells(&universe), &gliders(10_000), "two gliders");
     assert!(universe.occupied_area() <= 8 * 240 * 256 && universe.awake_area() <= 4 * 240 * 40);
 }
 
-fn with_limit(snapshot: &Snapshot, max_memory: Bytes) -> Result<Universe, EngineError> {
-    let choice = AdapterChoice { name: None, max_memory: Some(max_memory) };
-    Universe::restore(Engines::new(choice, EngineChoice::Cpu), snapshot, &no_progress())
-}
-
 #[test]
 fn a_pattern_that_outgrows_the_memory_stays_whole() {
-    let seeds = rule("B2/S");
-    let start = cells_of("2o$2bo$o!", (100, 100));
-    let mut universe =
-        with_limit(&Snapshot::of_cells(seeds.clone(), 0, start.clone()), Bytes(30_000)).unwrap();
-    let error = universe.run_to(10_000, &no_progress()).unwrap_err();
+    let engines = without_gpu(EngineChoice::Cpu, Some(Bytes(30_000)));
+    let (error, reached) = run_until_failure(engines, "B2/S", cells_of("2o$2bo$o!", (100, 100)));
     let EngineError::Outgrown { generation, .. } = error else { panic!("{error}") };
-    assert!(generation == universe.generation() && generation > 0, "{error}");
-    let expected = reference::run(&start, &seeds, 0, universe.generation());
-    assert_same(&all_cells(&universe), &expected, error);
+    assert!(generation == reached && generation > 0, "{error}");
 }
 
 #[test]
 fn a_fill_that_does_not_fit_is_refused_and_names_a_size_that_does() {
+    let limited = || without_gpu(EngineChoice::Cpu, Some(Bytes::mib(1)));
     let soup = |side| Snapshot::dense_torus(&Rule::default(), side);
-    let Err(EngineError::TooLarge { fitting_side, .. }) = with_limit(&soup(9000), Bytes::mib(1))
-    else {
+    let result = Universe::restore(limited(), &soup(9000), &no_progress());
+    let Err(EngineError::TooLarge { fitting_side, .. }) = result else {
         panic!("1 MiB cannot hold two copies of 81 million cells");
     };
-    with_limit(&soup(fitting_side as u32), Bytes::mib(1)).unwrap().step(9).unwrap();
+    restored(limited(), &soup(fitting_side as u32)).step(9).unwrap();
 
-    let glider = cells_of(GLIDER, (0, 0));
-    let mut universe =
-        with_limit(&Snapshot::of_cells(Rule::default(), 0, glider.clone()), Bytes::mib(1)).unwrap();
+    let mut universe = restored(limited(), &snapshot("B3/S23", glider_at(0, 0)));
     let edits = [
         Edit::Fill(Rect::centred(Point::splat(9)), Fill::Clear),
         Edit::Fill(Rect::PLANE, Fill::Invert),
     ];
     assert!(matches!(universe.apply(&edits, &no_progress()), Err(EngineError::TooLarge { .. })));
-    assert_same(&all_cells(&universe), &glider, "after the refusal");
+    assert_same(&all_cells(&universe), &glider_at(0, 0), "after the refusal");
 }
 
 #[test]
 fn a_step_is_cancelled_in_its_middle_and_resumed() {
     let soup = Snapshot::dense_torus(&Rule::default(), 2000);
-    let [mut interrupted, mut straight] =
-        [(); 2].map(|()| CpuUniverse::restore(&soup, None, &no_progress()).unwrap());
+    let [mut interrupted, mut straight] = [&soup; 2].map(cpu);
     let start = cells(&straight);
     let (_, shared) = interrupted.share();
     POOLS[0].install(|| {
@@ -326,10 +291,7 @@ fn a_step_is_cancelled_in_its_middle_and_resumed() {
 
 #[test]
 fn a_glider_stops_whole_near_the_edge_of_the_plane() {
-    let start = cells_of(GLIDER, (MAX_COORDINATE - 900, 0));
-    let mut universe = CheckedUniverse::new(only_cpu(), &Rule::default(), start.clone()).universe;
-    let error = universe.run_to(10_000, &no_progress()).unwrap_err();
-    assert!(error.to_string().contains("2^61") && universe.generation() > 0, "{error}");
-    let expected = reference::run(&start, &Rule::default(), 0, universe.generation());
-    assert_same(&all_cells(&universe), &expected, error);
+    let start = glider_at(MAX_COORDINATE - 900, 0);
+    let (error, reached) = run_until_failure(only_cpu(), "B3/S23", start);
+    assert!(error.to_string().contains("2^61") && reached > 0, "{error}");
 }

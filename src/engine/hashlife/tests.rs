@@ -1,27 +1,19 @@
 //! Checks HashLife against the reference stepper, and at its limits of memory and coordinates.
 
-use std::time::Duration;
-
 use proptest::prelude::*;
 
 use super::HashLifeUniverse;
 use super::workers::WorkerConfig;
 use crate::cells::Cells;
 use crate::engine::simd::instruction_sets;
-use crate::engine::tests::{assert_same, cells_of, listed, no_progress, random_cells, rule};
-use crate::engine::{Edit, EngineChoice, EngineError, Engines, Fill, Pace, Snapshot, Universe};
+use crate::engine::tests::*;
+use crate::engine::{Edit, EngineChoice, EngineError, Fill, Pace, Snapshot, Universe};
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
-use crate::gpu::{AdapterChoice, Bytes};
+use crate::gpu::Bytes;
 use crate::rule::Rule;
 use crate::rule::random_tables::{matched_rule, table_rule, table_section};
-use crate::rule::strategies::{
-    generations, isotropic, isotropic_hexagonal, map, marked, seeded, totalistic,
-};
+use crate::rule::strategies::*;
 use crate::{library, reference};
-
-const ACORN: &str = "bo$3bo$2o2b3o!";
-/// A pace that interrupts every leap at its first look at the clock.
-const INTERRUPTED: Pace = Pace { portion: Duration::ZERO, ..Pace::FASTEST };
 
 fn rules() -> impl Strategy<Value = Rule> {
     let named = prop_oneof![
@@ -61,16 +53,15 @@ fn hashlife(
 fn run_to(universe: &mut HashLifeUniverse, goal: u64) -> u64 {
     let mut peak = 0;
     while universe.generation() < goal {
-        universe.advance(goal, INTERRUPTED, &no_progress()).unwrap();
+        universe.advance(goal, SHORTEST_PORTIONS, &no_progress()).unwrap();
         peak = peak.max(universe.bytes());
     }
     peak
 }
 
 /// A universe that must stay in HashLife, with no other engine to fall back on.
-fn only_hashlife(snapshot: impl Into<Snapshot>, max_memory: Option<Bytes>) -> Universe {
-    let engines = Engines::new(AdapterChoice { name: None, max_memory }, EngineChoice::HashLife);
-    Universe::restore(engines, &snapshot.into(), &no_progress()).unwrap()
+fn only_hashlife(snapshot: impl Into<Snapshot>) -> Universe {
+    restored(without_gpu(EngineChoice::HashLife, None), &snapshot.into())
 }
 
 proptest! {
@@ -142,15 +133,10 @@ fn racing_threads_give_the_same_cells_as_one_thread() {
 
 #[test]
 fn a_pattern_that_outgrows_the_memory_stays_whole() {
-    let rule = rule("B2/S");
-    let start = cells_of("2o$2bo$o!", (0, 0));
-    let snapshot = Snapshot::of_cells(rule.clone(), 0, start.clone());
-    let mut universe = only_hashlife(snapshot, Some(Bytes(60_000)));
-    let error = universe.run_to(10_000, &no_progress()).unwrap_err();
+    let engines = without_gpu(EngineChoice::HashLife, Some(Bytes(60_000)));
+    let (error, reached) = run_until_failure(engines, "B2/S", cells_of("2o$2bo$o!", (0, 0)));
     let EngineError::Outgrown { generation, .. } = error else { panic!("{error}") };
-    assert_eq!(generation, universe.generation());
-    let expected = reference::run(&start, &rule, 0, universe.generation());
-    assert_same(&universe.cells(&no_progress()).unwrap(), &expected, error);
+    assert_eq!(generation, reached);
 }
 
 #[test]
@@ -158,7 +144,7 @@ fn a_leap_can_be_cancelled_halfway_and_resumed() {
     let acorn = cells_of(ACORN, (0, 0));
     let mut universe = hashlife(&Rule::default(), &acorn, None, WorkerConfig::default());
     universe.start_with_leaps_of(8192);
-    (0..20).for_each(|_| _ = universe.advance(8192, INTERRUPTED, &no_progress()).unwrap());
+    (0..20).for_each(|_| _ = universe.advance(8192, SHORTEST_PORTIONS, &no_progress()).unwrap());
     let cancelled = no_progress();
     cancelled.cancel();
     let result = universe.advance(8192, Pace::FASTEST, &cancelled);
@@ -171,16 +157,15 @@ fn a_leap_can_be_cancelled_halfway_and_resumed() {
 
 #[test]
 fn a_glider_stops_whole_at_the_edge_of_the_plane() {
-    for (glider, direction) in [("bo$2bo$3o!", 1), ("3o$o$bo!", -1)] {
+    for (glider, direction) in [(GLIDER, 1), ("3o$o$bo!", -1)] {
         let start = cells_of(glider, (0, 0));
-        let mut universe =
-            only_hashlife(Snapshot::of_cells(Rule::default(), 0, start.clone()), None);
+        let mut universe = only_hashlife(snapshot("B3/S23", start.clone()));
         let error = universe.run_to(u64::MAX, &no_progress()).unwrap_err();
         assert!(error.to_string().contains("2^61"), "{error}");
         let generation = universe.generation();
         let mut expected = reference::run(&start, &Rule::default(), 0, generation % 4);
         expected.translate(Point::splat(direction * (generation / 4) as i64));
-        assert_same(&universe.cells(&no_progress()).unwrap(), &expected, error);
+        assert_same(&all_cells(&universe), &expected, error);
         let bounds = expected.bounds().unwrap();
         let furthest = bounds.min().abs().max((bounds.end() - 1).abs());
         assert_eq!(furthest.max_element(), MAX_COORDINATE);
@@ -189,7 +174,7 @@ fn a_glider_stops_whole_at_the_edge_of_the_plane() {
 
 #[test]
 fn a_gun_and_a_pulsar_reach_the_furthest_generations() {
-    let named = |name| only_hashlife(library::find(name).unwrap().pattern(), None);
+    let named = |name| only_hashlife(library::find(name).unwrap().pattern());
     let mut gun = named("gosper-glider-gun");
     let periods = 10_u64.pow(17);
     let first = gun.population().unwrap();
@@ -197,16 +182,15 @@ fn a_gun_and_a_pulsar_reach_the_furthest_generations() {
     assert_eq!(gun.population().unwrap(), first + 5 * periods);
 
     let mut pulsar = named("pulsar");
-    let start = pulsar.cells(&no_progress()).unwrap();
+    let start = all_cells(&pulsar);
     pulsar.step(u64::MAX).unwrap();
-    assert_eq!(pulsar.cells(&no_progress()).unwrap(), start);
+    assert_eq!(all_cells(&pulsar), start);
     assert!(pulsar.step(1).is_err());
 }
 
 #[test]
 fn populations_are_exact_past_two_to_the_64() {
-    let empty = Snapshot::of_cells(rule("B3/S012345678"), 0, Cells::default());
-    let mut universe = only_hashlife(empty, None);
+    let mut universe = only_hashlife(snapshot("B3/S012345678", Cells::default()));
     let side = 1 << 40;
     let fill = Edit::Fill(Rect::centred(Point::splat(side)), Fill::Invert);
     universe.apply(&[fill], &no_progress()).unwrap();

@@ -72,7 +72,7 @@ fn a_software_driver_steps_nothing_unless_it_is_asked_to() {
     universe.choose_engine(EngineChoice::Auto, &no_progress()).unwrap();
     assert_eq!(universe.engine(), if is_software { EngineKind::Cpu } else { EngineKind::Gpu });
 
-    let unopened = without_gpu(EngineChoice::Auto);
+    let unopened = without_gpu(EngineChoice::Auto, None);
     assert_eq!(unopened.gpu_for_stepping().is_none(), is_software);
     assert_eq!(unopened.gpu().is_none(), is_software);
 }
@@ -82,7 +82,7 @@ fn large_chaos_runs_on_the_cpu_while_its_shader_compiles_and_then_on_the_gpu() {
     let soup = Snapshot::dense_torus(&Rule::default(), 2100);
     let engines = automatic(true);
     let mut universe = restored(&engines, &soup);
-    let mut on_the_cpu = restored(without_gpu(EngineChoice::Cpu), &soup);
+    let mut on_the_cpu = restored(without_gpu(EngineChoice::Cpu, None), &soup);
     for text in ["B3/S23:T2100,2100", "B36/S23:T2100,2100"] {
         for universe in [&mut universe, &mut on_the_cpu] {
             universe.set_rule(&rule(text), &no_progress()).unwrap();
@@ -109,8 +109,7 @@ fn large_chaos_runs_on_the_cpu_while_its_shader_compiles_and_then_on_the_gpu() {
 
 #[test]
 fn chaos_leaves_hashlife_for_the_cpu_and_ash_goes_back() {
-    let start = Snapshot::of_cells(rule("B2/S"), 0, cells_of("2o$2bo$o!", (0, 0)));
-    let mut seeds = restored(automatic(false), &start);
+    let mut seeds = restored(automatic(false), &snapshot("B2/S", cells_of("2o$2bo$o!", (0, 0))));
     assert_eq!(seeds.engine(), EngineKind::HashLife);
     while seeds.engine() == EngineKind::HashLife {
         seeds.advance(5000, Pace::FASTEST, &no_progress()).unwrap();
@@ -142,11 +141,9 @@ fn time_in_which_other_programs_have_the_processor_moves_nothing() {
 
 #[test]
 fn a_pattern_that_outgrows_its_grid_goes_on_in_another_engine() {
-    let mut gpu_engine = engine();
+    let mut gpu_engine = engine_with_limit(Bytes::mib(2));
     gpu_engine.gpu.is_named = true;
-    gpu_engine.gpu.limits.max_memory = Some(Bytes::mib(2));
-    let start = Snapshot::of_cells(Rule::default(), 0, cells_of("b2o$2o$bo!", (0, 0)));
-    let mut universe = restored(&gpu_engine, &start);
+    let mut universe = restored(&gpu_engine, &snapshot("B3/S23", cells_of(R_PENTOMINO, (0, 0))));
     assert!(universe.run_to(100_000, &no_progress()).is_err());
     universe.choose_engine(EngineChoice::Auto, &no_progress()).unwrap();
     assert_eq!(universe.engine(), EngineKind::Gpu);

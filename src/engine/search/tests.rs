@@ -7,9 +7,7 @@ use super::kernel::shader;
 use super::*;
 use crate::cells::Cells;
 use crate::engine::Density;
-use crate::engine::tests::{
-    assert_same, assert_translates, assert_valid_spirv, random_cells, rule,
-};
+use crate::engine::tests::*;
 use crate::geometry::Orientation;
 use crate::gpu::Gpu;
 use crate::reference;

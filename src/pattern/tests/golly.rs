@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use super::*;
-use crate::pattern::FileKind;
 
 #[test]
 fn dblife_rows_have_counts() {

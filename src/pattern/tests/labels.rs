@@ -1,8 +1,6 @@
 //! Comments, LifeViewer's labels, and summaries of files.
 
-use super::{FORMATS, read, written};
-use crate::geometry::Point;
-use crate::pattern::{FileSummary, Label, Pattern};
+use super::*;
 
 fn labels_of(pattern: &Pattern) -> Vec<(i64, i64, String)> {
     let labels = pattern.info.labels().into_iter();

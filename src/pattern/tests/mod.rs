@@ -12,7 +12,7 @@ use super::*;
 use crate::cells::{CellRun, Cells};
 use crate::geometry::{MAX_COORDINATE, Point};
 use crate::progress::Progress;
-use crate::rule::{Rule, strategies};
+use crate::rule::strategies;
 
 const FORMATS: [Format; 4] = [Format::Rle, Format::Plaintext, Format::Life106, Format::Macrocell];
 
@@ -382,13 +382,12 @@ proptest! {
 
     #[test]
     fn writing_then_reading_is_the_identity(
-        rule in strategies::any_family(),
-        grid in strategies::grid(),
+        rule_text in strategies::on_any_grid(strategies::any_family()),
         runs in runs(),
         generation in any::<u64>(),
         name in "[A-Za-zé#!][ -~]{0,20}",
     ) {
-        let rule: Rule = format!("{rule}{grid}").parse().unwrap();
+        let rule = strategies::rule(&rule_text);
         let mut pattern = Pattern { generation, rule: rule.clone(), ..Pattern::default() };
         pattern.info.add_name(&name);
         let mut cells = Cells::default();

@@ -1,12 +1,10 @@
 //! Rule tables in and beside patterns, marks, and zip archives.
 
-use std::io::{Cursor, Write};
+use std::io::Cursor;
 
 use zip::write::SimpleFileOptions;
 
-use super::{gzip, picture, read, read_error, written};
-use crate::pattern::{Draft, Format, PatternError, paths_in_archive};
-use crate::progress::Progress;
+use super::*;
 use crate::rule::TableSources;
 
 const RULE: &str = "@RULE Drift\nAn example:\nx = 1, y = 1, rule = Drift\nA!\n@TABLE\nn_states:3\n\

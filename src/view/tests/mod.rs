@@ -13,10 +13,7 @@ use super::colouring::ColourVariant;
 use super::renderer::DrawVariant;
 use super::*;
 use crate::cells::Cells;
-use crate::engine::tests::{
-    CheckedUniverse, EVERY_ENGINE, assert_translates, assert_valid_spirv, cells_of, engine,
-    engines, no_progress, random_cells, rule, with_tiny_bands,
-};
+use crate::engine::tests::*;
 use crate::engine::{Edit, EngineChoice, Engines, StampMode, Universe};
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::gpu::{Shader, assert_mirrors};
@@ -27,7 +24,6 @@ const LATTICES: [Lattice; 3] = [Lattice::Square, Lattice::Hexagonal, Lattice::TR
 /// A palette that shows still cells in blue, oscillating ones in green and chaotic ones in orange.
 const BLUE_GREEN_ORANGE: &str = "#000000,#3f6fb5,#1fb58f,#ff8a1f";
 const SIZE: ImageSize = ImageSize { width: 96, height: 80 };
-const GLIDER: &str = "bo$2bo$3o!";
 /// The engines that can run a bounded grid.
 const GPU_AND_CPU: [EngineChoice; 2] = [EngineChoice::Gpu, EngineChoice::Cpu];
 
@@ -101,12 +97,8 @@ fn grey_for(density: f64) -> f64 {
     if density == 0.0 { 0.0 } else { 255.0 * (0.3 + 0.7 * (2.0 * density).min(1.0).sqrt()) }
 }
 
-fn engines_with_bands(choice: EngineChoice, tiny_bands: bool) -> Engines {
-    Engines::with(&with_tiny_bands(engine(), tiny_bands), choice)
-}
-
 fn universe_on(engines: Engines, rule_text: &str, cells: &Cells) -> Universe {
-    CheckedUniverse::new(engines, &rule(rule_text), cells.clone()).universe
+    restored(engines, &snapshot(rule_text, cells.clone()))
 }
 
 fn gpu_universe(rule_text: &str, cells: &Cells) -> Universe {
@@ -171,8 +163,7 @@ proptest! {
         pans in prop::collection::vec([-40..40_i64, -40..40_i64], 1..5),
     ) {
         let rule = rule("345/2/4:T512,256");
-        let engines = engines_with_bands(choice, tiny_bands);
-        let mut checked = CheckedUniverse::new(engines, &rule, random_cells(&rule, 2));
+        let mut checked = CheckedUniverse::random(engines_with_bands(choice, tiny_bands), &rule, 2);
         let mut view = TestView::new(0.5_f64.powi(level as i32), Mode::Plain);
         let mut has_seen_the_grid = false;
         for (round, pan) in pans.into_iter().enumerate() {
@@ -197,7 +188,7 @@ proptest! {
 #[test]
 fn a_lone_glider_shows_on_a_huge_grid_until_it_is_erased() {
     for choice in GPU_AND_CPU {
-        let glider = cells_of(GLIDER, (3000, -2000));
+        let glider = glider_at(3000, -2000);
         let mut universe = universe_on(engines(choice), "B3/S23:T16384,16384", &glider);
         let mut view = TestView::new(1.0 / 256.0, Mode::Plain);
         let image = view.render(&mut universe);
@@ -233,7 +224,7 @@ fn all_engines_give_the_same_pictures() {
 #[test]
 fn gliders_in_opposite_corners_of_the_plane_show_at_every_zoom() {
     let corners = [-MAX_COORDINATE, MAX_COORDINATE - 2];
-    let cells = corners.into_iter().flat_map(|at| cells_of(GLIDER, (at, at)).to_vec()).collect();
+    let cells = corners.into_iter().flat_map(|at| glider_at(at, at).to_vec()).collect();
     let on_each = |at| [(at, EngineChoice::Auto), (at, EngineChoice::Cpu)];
     let is_central = |pixel: DVec2| pixel.distance(SIZE.viewport() / 2.0) < 9.0;
     for (at, choice) in corners.into_iter().flat_map(on_each) {
@@ -311,7 +302,7 @@ fn activity_tells_ash_oscillators_and_chaos_apart_at_any_zoom_and_speed() {
     let objects = [
         ("2o$2o!", -1, 0),
         ("3o!", 0, 0),
-        ("b2o$2o$bo!", 1, 0),
+        (R_PENTOMINO, 1, 0),
         ("2bo4bo$2ob4ob2o$2bo4bo!", -1, -1),
     ];
     for ((zoom, stride, spacing), choice) in views.into_iter().flat_map(on_each) {
@@ -370,9 +361,7 @@ fn palettes_parse_as_they_print() {
 
 #[test]
 fn beyond_the_coarsest_texels_a_lone_glider_still_shows() {
-    let mut two_gliders = cells_of(GLIDER, (30_000, 0));
-    two_gliders.overlay(&cells_of(GLIDER, (0, 0)));
-    let mut universe = gpu_universe("B3/S23", &two_gliders);
+    let mut universe = gpu_universe("B3/S23", &overlaid(glider_at(30_000, 0), glider_at(0, 0)));
     let mut view = TestView::new(1.0 / 4096.0, Mode::Plain);
     view.camera.look_at(universe.loose_bounds().min().into());
     let image = view.render(&mut universe);

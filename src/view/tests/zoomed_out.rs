@@ -19,8 +19,7 @@ fn sorted_greys(image: &Image) -> Vec<u8> {
 
 #[test]
 fn a_soup_spans_the_palette_at_any_zoom_and_holds_steady_as_it_runs() {
-    let start = Snapshot::dense_torus(&rule("B3/S23"), 3072);
-    let mut soup = Universe::restore(&engine(), &start, &no_progress()).unwrap();
+    let mut soup = restored(&engine(), &Snapshot::dense_torus(&rule("B3/S23"), 3072));
     soup.step(64).unwrap();
     for zoom in [1.0 / 8.0, 1.0 / 32.0] {
         let mut view = with_fitted_levels(zoom);
@@ -44,7 +43,7 @@ fn more_cells_are_never_darker_and_only_none_are_black() {
     let mut view = with_fitted_levels(1.0 / 8.0);
     let mut universe = gpu_universe(torus, &random_cells(&rule(torus), 5));
     universe.step(100).unwrap();
-    let cells = universe.cells(&no_progress()).unwrap();
+    let cells = all_cells(&universe);
     let mut greys = BTreeMap::new();
     for (pixel, grey) in pixels(&view.render(&mut universe)) {
         let square = Rect::new(view.camera.point_at(pixel).cell, Point::splat(8));
@@ -57,7 +56,7 @@ fn more_cells_are_never_darker_and_only_none_are_black() {
 
 #[test]
 fn a_sparse_machine_is_bright() {
-    let gliders = (0..20).flat_map(|n| cells_of(GLIDER, (n * 256 - 2000, n * 128 - 1000)).to_vec());
+    let gliders = (0..20).flat_map(|n| glider_at(n * 256 - 2000, n * 128 - 1000).to_vec());
     let mut universe = gpu_universe("B3/S23", &gliders.collect());
     let image = with_fitted_levels(1.0 / 64.0).render(&mut universe);
     let lit: Vec<u8> = sorted_greys(&image).into_iter().filter(|&grey| grey > 0).collect();
@@ -66,7 +65,7 @@ fn a_sparse_machine_is_bright() {
 
 #[test]
 fn a_paused_zoom_keeps_the_activity_that_was_found_and_makes_none_up() {
-    let mut cells = cells_of("b2o$2o$bo!", (20, 4));
+    let mut cells = cells_of(R_PENTOMINO, (20, 4));
     cells.overlay(&cells_of("2o$2o!", (-30, 4)));
     cells.overlay(&cells_of("2o$2o!", (-150, 0)));
     let mut universe = gpu_universe("B3/S23", &cells);
@@ -105,8 +104,7 @@ proptest! {
         pans in prop::collection::vec([-400..400_i64, -40..40_i64], 2),
     ) {
         let rule = rule(&format!("345/2/4:T{width},{height}"));
-        let engines = engines_with_bands(choice, tiny_bands);
-        let mut checked = CheckedUniverse::new(engines, &rule, random_cells(&rule, 2));
+        let mut checked = CheckedUniverse::random(engines_with_bands(choice, tiny_bands), &rule, 2);
         let mut view = TestView::new(0.5_f64.powi(level as i32), Mode::Plain);
         let torus = rule.topology().extent();
         view.look.repeats_torus = true;

@@ -1,10 +1,6 @@
 //! Tests of soups, fills, moves and resizing.
 
-use proptest::prelude::*;
-
 use super::*;
-use crate::geometry::Orientation;
-use crate::rule::strategies::seeded;
 
 /// Makes a soup on every engine, checks that they agree, and returns its cells.
 fn soup_on(size: Point, soup: Soup) -> Cells {
@@ -78,8 +74,7 @@ fn resizing_keeps_the_cells_that_fit() {
 
 #[test]
 fn a_grid_that_does_not_fit_is_refused_and_changes_nothing() {
-    let mut engine = engine();
-    engine.gpu.limits.max_memory = Some(Bytes::mib(8));
+    let engine = engine_with_limit(Bytes::mib(8));
     let mut checked = CheckedUniverse::random(&engine, &rule("B3/S23:T64,64"), 10);
     let result = checked.universe.set_rule(&rule("B3/S23:T9000"), &no_progress());
     let Err(EngineError::TooLarge { fitting_side, .. }) = result else {
@@ -96,7 +91,7 @@ fn without_room_for_two_grids_the_one_is_reused() {
     let mut checked = CheckedUniverse::random(&engine(), &rule, 11);
     checked.step(5);
     use_up_memory(&mut checked.universe);
-    checked.expected = cells_of("b2o$2o$bo!", (0, 0));
+    checked.expected = cells_of(R_PENTOMINO, (0, 0));
     let snapshot = Snapshot::of_cells(rule, 0, checked.expected.clone());
     assert!(checked.universe.replace(&snapshot, &no_progress()).unwrap().is_none());
     checked.step(20);
@@ -108,7 +103,7 @@ fn rect() -> impl Strategy<Value = Rect> {
 }
 
 fn stepped((text, choice): (&str, EngineChoice), tiny_bands: bool, seed: u64) -> CheckedUniverse {
-    let engines = Engines::with(&with_tiny_bands(engine(), tiny_bands), choice);
+    let engines = engines_with_bands(choice, tiny_bands);
     let mut checked = CheckedUniverse::random(engines, &rule(text), seed);
     // Stepping leaves wrapped cells in the margins, which no edit may pick up.
     checked.step(2);
@@ -174,9 +169,8 @@ proptest! {
 
 #[test]
 fn a_change_that_fails_halfway_gives_the_device_up() {
-    let rule = rule("B3/S23:T2048,2048");
-    let soup = Snapshot::of_cells(rule.clone(), 0, random_cells(&rule, 1));
-    let clear = Edit::Fill(rule.topology().extent(), Fill::Clear);
+    let soup = random_snapshot("B3/S23:T2048,2048");
+    let clear = Edit::Fill(soup.rule.topology().extent(), Fill::Clear);
     let stamp = [clear, Edit::Stamp(&soup.cells, StampMode::Draw)];
     for is_refill in [true, false] {
         // The bands fit these buffers, and the cells that are to be uploaded do not.
@@ -184,7 +178,7 @@ fn a_change_that_fails_halfway_gives_the_device_up() {
         let limits =
             wgpu::Limits { max_storage_buffer_binding_size: 256 << 10, ..adapter.limits() };
         let gpu = Gpu::with_capabilities(adapter, device.features(), limits, None).unwrap();
-        let empty = Snapshot { rule: rule.clone(), ..Snapshot::default() };
+        let empty = Snapshot { rule: soup.rule.clone(), ..Snapshot::default() };
         let engine = GpuEngine::with_shape(gpu.clone(), engine().shape());
         let mut grid = GpuUniverse::restore(&engine, &empty, &no_progress()).unwrap();
         let result = if is_refill {

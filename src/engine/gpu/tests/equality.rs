@@ -1,10 +1,8 @@
 //! Compares the engine with the reference stepper, over many rules, grids and kernel shapes.
 
-use proptest::prelude::*;
-
 use super::*;
 use crate::rule::random_tables::{table_rule, table_section};
-use crate::rule::strategies::{self, seeded};
+use crate::rule::strategies::test_random_rules;
 
 /// Compares random cells with the reference after each of `runs`, which are in generations.
 fn check(engine: &GpuEngine, rule: &Rule, seed: u64, runs: &[u64]) {
@@ -65,8 +63,7 @@ fn hardware_shapes_fitted_to_heavy_rules() {
 
 #[test]
 fn methuselahs_settle_as_published() {
-    let methuselahs = [("b2o$2o$bo!", 1103, 116), ("bo$3bo$2o2b3o!", 5206, 633)];
-    for (text, generations, population) in methuselahs {
+    for (text, generations, population) in [(R_PENTOMINO, 1103, 116), (ACORN, 5206, 633)] {
         let mut universe = Universe::new(&text.parse().unwrap()).unwrap();
         universe.step(generations).unwrap();
         assert_eq!(universe.population().unwrap(), population, "{text}");
@@ -94,35 +91,14 @@ fn the_textbook_kernel_is_life_too() {
     assert_same(&textbook.cells().unwrap(), &reference::run(&cells, &rule, 0, 9), "textbook");
 }
 
-macro_rules! random_rules {
-    ($($name:ident: $cases:literal of $family:expr;)*) => {$(
-        proptest! {
-            #![proptest_config(seeded($cases))]
-            #[test]
-            fn $name(
-                text in $family,
-                grid in strategies::grid(),
-                tiny_bands: bool,
-                seed: u64,
-                runs in prop::collection::vec(1..14_u64, 1..4),
-            ) {
-                let rule = rule(&format!("{text}{grid}"));
-                check(&with_tiny_bands(engine(), tiny_bands), &rule, seed, &runs);
-            }
-        }
-    )*};
+fn check_random(rule: &Rule, (tiny_bands, seed, runs): (bool, u64, Vec<u64>)) {
+    check(&with_tiny_bands(engine(), tiny_bands), rule, seed, &runs);
 }
 
-random_rules! {
-    random_totalistic_rules: 60 of strategies::totalistic();
-    random_isotropic_rules: 20 of strategies::isotropic();
-    random_map_rules: 20 of strategies::map();
-    random_generations_rules: 24 of strategies::generations();
-    random_history_and_super_rules: 16 of strategies::marked();
-    random_isotropic_hexagonal_rules: 4 of strategies::isotropic_hexagonal();
-    random_neighbourhoods_and_weights: 30 of strategies::ltl_with_any_stencil();
-    random_larger_than_life_rules: 30 of strategies::ltl(1..=7);
-}
+test_random_rules!(
+    check_random, (any::<bool>(), any::<u64>(), prop::collection::vec(1..14_u64, 1..4)),
+    stencil_cases: 30, ltl_cases: 30
+);
 
 proptest! {
     #![proptest_config(seeded(3))]

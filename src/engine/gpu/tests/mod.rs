@@ -10,16 +10,19 @@ mod sleeping;
 pub use super::step::{Timing, VsyncModel};
 pub use portability::{assert_translates, assert_valid_spirv};
 
+use proptest::prelude::*;
+
 use super::GpuUniverse;
 use super::step::RowExchange;
 use crate::cells::Cells;
 use crate::engine::backend::Backend;
 use crate::engine::tests::*;
 use crate::engine::*;
-use crate::geometry::{Point, Rect};
+use crate::geometry::{Orientation, Point, Rect};
 use crate::gpu::{Bytes, Gpu};
 use crate::reference;
 use crate::rule::Rule;
+use crate::rule::strategies::{self, seeded};
 
 /// A shape that compiles quickly, with subgroups if the adapter has them.
 fn small_shape(gpu: &Gpu) -> KernelShape {
@@ -49,7 +52,8 @@ fn banded_engine() -> GpuEngine {
     with_tiny_bands(engine(), true)
 }
 
-fn engine_on(gpu: &Gpu) -> GpuEngine {
+/// An engine with the small shape, on a device that the test may destroy.
+pub fn engine_on(gpu: &Gpu) -> GpuEngine {
     GpuEngine::with_shape(gpu.clone(), small_shape(gpu))
 }
 

@@ -4,7 +4,7 @@ use super::*;
 
 #[test]
 fn an_observer_shows_its_own_generation_or_nothing() {
-    let glider = cells_of(GLIDER, (0, 0));
+    let glider = glider_at(0, 0);
     let all = Rect::centred(Point::splat(64));
     let mut checked = CheckedUniverse::new(&engine(), &rule("B3/S23:T64,64"), glider.clone());
     let first = checked.universe.observer();

@@ -2,13 +2,9 @@
 
 use std::time::Duration;
 
-use proptest::prelude::*;
-
 use super::*;
-use crate::geometry::Orientation;
-use crate::rule::strategies::{self, seeded};
 
-const OBJECTS: [&str; 6] = [GLIDER, GLIDER, "bo2bo$o$o3bo$4o!", "3o!", "2o$2o!", "b2o$2o$bo!"];
+const OBJECTS: [&str; 6] = [GLIDER, GLIDER, "bo2bo$o$o3bo$4o!", "3o!", "2o$2o!", R_PENTOMINO];
 
 fn awake_tiles(universe: &mut Universe) -> u32 {
     grid_of(universe).scheduler.pieces_and_in_flight().0
@@ -117,7 +113,7 @@ fn still_lifes_and_blinkers_sleep_and_a_glider_wakes_few_tiles() {
     assert_eq!(awake_tiles(&mut checked.universe), 0);
     checked.universe.step(1_000_000_000_000).unwrap();
     checked.check();
-    checked.apply(Edit::Stamp(&cells_of(GLIDER, (100, 100)).into(), StampMode::Draw));
+    checked.apply(Edit::Stamp(&glider_at(100, 100).into(), StampMode::Draw));
     checked.universe.step(640).unwrap();
     assert!((1..=4).contains(&awake_tiles(&mut checked.universe)));
 }
@@ -157,7 +153,7 @@ fn two_submissions_stay_in_flight_until_the_goal() {
 
 #[test]
 fn the_grid_follows_a_lone_spaceship_without_growing() {
-    let mut checked = CheckedUniverse::new(&engine(), &Rule::default(), cells_of(GLIDER, (0, 0)));
+    let mut checked = CheckedUniverse::new(&engine(), &Rule::default(), glider_at(0, 0));
     let before = checked.universe.loose_bounds();
     checked.universe.step(12_000).unwrap();
     checked.expected.translate(Point::splat(3000));
@@ -175,13 +171,8 @@ fn growth_at_the_speed_of_light_loses_no_cell() {
 
 #[test]
 fn without_memory_to_grow_it_stops_with_the_pattern_whole() {
-    let mut engine = engine();
-    engine.gpu.limits.max_memory = Some(Bytes::mib(1));
-    let both = |by: i64| {
-        let mut gliders = cells_of("3o$o$bo!", (-9 - by, -9 - by));
-        gliders.overlay(&cells_of(GLIDER, (9 + by, 9 + by)));
-        gliders
-    };
+    let engine = engine_with_limit(Bytes::mib(1));
+    let both = |by| overlaid(cells_of("3o$o$bo!", (-9 - by, -9 - by)), glider_at(9 + by, 9 + by));
     let mut checked = CheckedUniverse::new(&engine, &Rule::default(), both(0));
     let error = checked.universe.step(100_000).unwrap_err().to_string();
     let reached = checked.universe.generation();
