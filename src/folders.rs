@@ -84,7 +84,6 @@ pub(crate) fn gollys_rules() -> Vec<PathBuf> {
     golly_folders("Rules")
 }
 
-/// The folder of patterns that comes with Golly.
 pub(crate) fn gollys_patterns() -> Option<PathBuf> {
     golly_folders("Patterns").pop()
 }

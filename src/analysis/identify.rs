@@ -145,7 +145,6 @@ pub(crate) fn recurrence(
     Ok(None)
 }
 
-/// What [`settling`] has found.
 pub(crate) struct Settling {
     /// The generation at which the pattern settles, if it does in time.
     pub generation: Option<u64>,

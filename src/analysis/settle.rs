@@ -21,7 +21,6 @@ const MAX_WINDOW: usize = 2048;
 /// The most cells that one check keeps, summed over all its generations.
 const MAX_KEPT_CELLS: u64 = 1 << 24;
 
-/// The limits at which [`settle`] gives up.
 #[derive(Clone, Copy)]
 pub(super) struct SettleLimits {
     pub generations: u64,
@@ -79,7 +78,6 @@ fn lcm(a: usize, b: usize) -> usize {
     (1..=b).map(|times| a * times).find(|multiple| multiple % b == 0).unwrap_or(a)
 }
 
-/// Whether the latest populations repeat with this `period`.
 fn repeats(populations: &[u64], period: usize) -> bool {
     let length = MIN_STEADY.max(2 * period);
     let latest = populations.iter().rev();

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 pub(super) struct Places {
     pub settings_file: Option<PathBuf>,
     pub recovery_folder: Option<PathBuf>,
-    /// The folder of the user's personal library.
     pub library_folder: Option<PathBuf>,
     pub gollys_patterns: Option<PathBuf>,
 }

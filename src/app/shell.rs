@@ -35,7 +35,6 @@ use crate::engine::{EngineError, Engines, GpuEngine};
 use crate::gpu::{Bytes, Gpu};
 use crate::view::{Look, Ride};
 
-/// What the shell asks of the window.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum WindowRequest {
     ToggleFullScreen,
@@ -125,7 +124,6 @@ impl Shell {
         Ok(shell)
     }
 
-    /// Makes `window` the parent of the desktop's file dialogs.
     pub fn set_window(&mut self, window: Arc<dyn DialogParent>) {
         self.files.parent = Some(window);
     }

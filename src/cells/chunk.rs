@@ -31,7 +31,6 @@ pub(super) fn occupied(chunk: &Chunk, row: usize) -> u128 {
     chunk.iter().fold(0, |bits, plane| bits | plane[row])
 }
 
-/// The number of bit planes that a state needs.
 pub(crate) fn planes_for(state: u8) -> usize {
     (u8::BITS - state.leading_zeros()) as usize
 }
@@ -54,7 +53,6 @@ pub(super) fn state_at(chunk: &Chunk, row: usize, bit: u32) -> u8 {
     chunk.iter().rev().fold(0, |state, plane| state << 1 | (plane[row] >> bit & 1) as u8)
 }
 
-/// The runs in one row of the chunk at `corner`.
 pub(super) fn runs_of(chunk: &Chunk, row: usize, corner: Point) -> impl Iterator<Item = CellRun> {
     let mut remaining = occupied(chunk, row);
     std::iter::from_fn(move || {

@@ -12,7 +12,6 @@ pub(crate) enum Keep {
     NoExtraNodes,
 }
 
-/// A mark bit for each leaf, or for each branch.
 struct MarkBits {
     words: Vec<u64>,
     /// The number of marks before each word, once `count` has run.

@@ -14,7 +14,6 @@ use super::summary::{NodeDigest, NodeSummary, digest_of, summary_of};
 /// Every later copy adds the edited nodes again, so beyond this many a new whole copy is made.
 const MAX_ADDED_NODES: usize = 4096;
 
-/// A copy of every node of a plane.
 struct WholeCopy {
     /// The plane's id in the store.
     original: NodeId,
@@ -80,7 +79,6 @@ struct Additions<'a> {
     store: &'a NodeArena,
     whole: &'a WholeCopy,
     arena: NodeArena,
-    /// The digest of each added branch.
     digests: Vec<NodeDigest>,
     visited: usize,
 }

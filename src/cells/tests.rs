@@ -144,13 +144,16 @@ fn the_whole_plane_is_counted_exactly_and_never_listed() {
 }
 
 #[test]
-fn a_difference_is_found_in_either_set() {
+fn a_difference_is_found_in_either_set_until_it_is_cleared() {
     let cell = Point::new(3, -4);
     let one: Cells = [(cell, 1)].into_iter().collect();
     let none = Cells::default();
     let found =
         [one.first_difference(&none), none.first_difference(&one), one.first_difference(&one)];
     assert_eq!(found, [Some(cell), Some(cell), None]);
+    let mut cleared = one;
+    cleared.clear(WINDOW);
+    assert_eq!(cleared, none);
 }
 
 #[test]

@@ -52,7 +52,6 @@ pub(crate) struct Status {
     pub compared: Option<(TabId, Option<Obstacle>)>,
     pub path: Option<PathBuf>,
     pub is_unsaved: bool,
-    /// The number of patterns that have been opened in this tab.
     pub patterns_opened: u64,
     /// A revision that changes whenever the cells jump, as at a load or a step back.
     pub(super) continuity: Revision,

@@ -38,7 +38,6 @@ impl AtlasCapture {
         Ok(Self { grid, sheet, look, size, offscreen })
     }
 
-    /// Advances the atlas to `generation`, and draws it.
     pub fn image_at(&mut self, generation: u64, progress: &Progress) -> Result<Image, EngineError> {
         let first = self.grid.generation();
         while self.grid.generation() < generation {

@@ -26,7 +26,6 @@ impl ExportFormat {
     /// The longest side of a clip's frame, in pixels. Every adapter can draw a texture this large.
     pub const MAX_FRAME_SIDE: u32 = 8192;
 
-    /// The format that the extension of `path` names.
     pub fn from_path(path: &Path) -> Option<Self> {
         let extension = path.extension()?;
         Self::ALL.into_iter().find(|format| extension.eq_ignore_ascii_case(format.extension()))

@@ -23,7 +23,6 @@ pub(crate) struct Clip {
     pub frames: u32,
     /// Whether the number of frames may change so that a repeating pattern loops seamlessly.
     pub closes_loop: bool,
-    /// The number of generations from one frame to the next.
     pub generations_per_frame: u64,
     /// The number of frames a second.
     pub rate: u32,
@@ -36,7 +35,6 @@ impl Clip {
     pub const MAX_FRAMES: u32 = 10_000;
     pub const MAX_RATE: u32 = 240;
 
-    /// The generation of each frame.
     pub fn generations(self, first: u64) -> Result<Vec<u64>, EngineError> {
         let at =
             |frame: u32| self.generations_per_frame.checked_mul(frame.into())?.checked_add(first);

@@ -28,7 +28,6 @@ pub(super) fn instance_settings() -> wgpu::InstanceDescriptor {
     wgpu::InstanceDescriptor { flags, ..usual }.with_env()
 }
 
-/// The fewest lanes that a subgroup has on this adapter.
 pub(super) fn narrowest_subgroup(info: &wgpu::AdapterInfo) -> u32 {
     // wgpu says 4 for every Metal adapter. Apple's own GPUs have 32, which the step kernel checks.
     if info.name.starts_with("Apple") { 32 } else { info.subgroup_min_size }

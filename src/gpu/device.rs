@@ -262,7 +262,6 @@ impl Gpu {
         self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default())
     }
 
-    /// Records one compute pass.
     pub fn compute(&self, record: impl FnOnce(&mut ComputePass)) -> Commands {
         self.compute_after(self.encoder(), record)
     }

@@ -1,6 +1,5 @@
 //! Rust structs that mirror WGSL ones, and the check that they do.
 
-/// A struct that [`mirror!`] has declared.
 #[cfg_attr(not(test), expect(dead_code, reason = "only tests compare layouts"))]
 pub(crate) trait Mirror: bytemuck::Pod {
     const WGSL_NAME: &str;

@@ -38,7 +38,6 @@ struct ArchiveEntry {
 
 pub(super) struct PatternArchive<R> {
     zip: ZipArchive<R>,
-    /// The size of the archive itself.
     bytes: u64,
     /// The files that are not hidden and have an extension, sorted by path.
     entries: Vec<ArchiveEntry>,

@@ -40,7 +40,6 @@ impl Info {
         self.author = nonempty_line(text);
     }
 
-    /// Replaces the comments with the lines of `text`.
     pub fn set_comments(&mut self, text: &str) {
         self.comments = text.lines().map(one_line).collect();
     }

@@ -4,7 +4,6 @@ use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
 use crate::rule::{Family, Marked, Marks, NeighbourStates, Neighbourhood, Rule};
 
-/// Advances `cells`, which are at `generation`, by a number of `generations`.
 pub(crate) fn run(cells: &Cells, rule: &Rule, generation: u64, generations: u64) -> Cells {
     let mut cells = cells.clone();
     for elapsed in 0..generations {
@@ -13,7 +12,6 @@ pub(crate) fn run(cells: &Cells, rule: &Rule, generation: u64, generations: u64)
     cells
 }
 
-/// Advances `cells`, which are at `generation`, by one generation.
 pub(crate) fn step(cells: &Cells, rule: &Rule, generation: u64) -> Cells {
     let area = area_to_step(cells, rule);
     let with_neighbours = area.expanded(Point::splat(rule.range().into()));

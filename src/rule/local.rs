@@ -8,7 +8,6 @@ use crate::geometry::{Orientation, Point, Rect};
 pub(crate) const CENTRE: u16 = 16;
 const FULL: u16 = 511;
 
-/// The bit of the cell at an `offset` from the centre.
 pub(crate) fn bit_of(offset: Point) -> u16 {
     1 << (4 - 3 * offset.y - offset.x)
 }
@@ -152,7 +151,6 @@ impl LocalRule {
     }
 }
 
-/// Rotates or mirrors an arrangement.
 pub(super) fn oriented(arrangement: u16, orientation: Orientation) -> u16 {
     (0..9)
         .filter(|bit| arrangement >> bit & 1 == 1)

@@ -16,7 +16,6 @@ pub(crate) struct LargerThanLife {
     pub counts_centre: bool,
     pub birth: CountRanges,
     pub survival: CountRanges,
-    /// The sum of the stencil's weights.
     pub total_weight: i64,
 }
 

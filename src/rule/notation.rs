@@ -20,7 +20,6 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 const MAP_LENGTHS: [(Neighbourhood, usize); 3] =
     [(Neighbourhood::Moore, 86), (Neighbourhood::Hexagonal, 22), (Neighbourhood::VonNeumann, 6)];
 
-/// Parses a rule and its number of states.
 pub(super) fn parse(text: &str) -> Parsed<(LocalRule, u16)> {
     let lower = text.to_ascii_lowercase();
     if lower.starts_with("map") {

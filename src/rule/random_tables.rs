@@ -56,12 +56,13 @@ pub struct RandomTable {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum TableEntry {
-    /// Exactly this state.
     State(u8),
     /// A variable by its number. It is bound if it appears twice in a transition.
     Variable(usize),
     /// Any state, or any but state 1. It is written as a variable that no other place uses.
-    Any { but_one: bool },
+    Any {
+        but_one: bool,
+    },
 }
 
 impl RandomTable {

@@ -15,6 +15,8 @@ fn spellings_print_as_in_golly() {
         (&["Day & Night", "day-and-night", "DayNight"], "B3678/S34678"),
         (&["b2s34h", "34/2H"], "B2/S34H"),
         (&["345/2/4", "B2/S345/4", "B2/S345/C4", "g4b2s345", "Star Wars"], "345/2/4"),
+        (&["B3/S23:K8*", "B3/S23:K8*,8"], "B3/S23:K8*,8"),
+        (&["B3/S23:T8+1", "B3/S23:T8+1,8"], "B3/S23:T8+1,8"),
         (&["B2ceikn/S"], "B2-a/S"),
         (&["B4-qjrtwz/S"], "B4aceikny/S"),
         (&["B2aceikn3/S", "B2-3/S"], "B23/S"),

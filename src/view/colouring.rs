@@ -56,7 +56,6 @@ impl ColourVariant {
     }
 }
 
-/// What a picture is coloured from.
 pub(super) struct ColourSources<'a> {
     pub rule: &'a Rule,
     pub pairs: TexelPairs<'a>,

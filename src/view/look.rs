@@ -15,7 +15,6 @@ pub(crate) struct Look {
     /// Whether a density always has the same colour, instead of one that is fitted to the view.
     pub has_fixed_levels: bool,
     pub grid_lines: GridLines,
-    /// Whether the view is tiled with copies of a torus.
     pub repeats_torus: bool,
 }
 

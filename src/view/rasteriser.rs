@@ -14,7 +14,6 @@ use crate::geometry::{Point, Rect};
 use crate::gpu::{Gpu, GpuError, InFlight};
 use crate::rule::Rule;
 
-/// The cells that a picture shows.
 #[derive(Clone, Copy)]
 pub(crate) struct PictureSubject<'a> {
     pub observer: &'a Observer,
@@ -50,7 +49,6 @@ struct PictureInputs {
     request: PictureRequest,
 }
 
-/// The texels that are wanted of an observer.
 struct TexelRequest {
     cells: Rect,
     level: u32,

@@ -88,7 +88,6 @@ impl SearchFindings {
         finds
     }
 
-    /// The total number of objects.
     pub fn objects(&self) -> u64 {
         self.finds.values().map(|find| find.count).sum()
     }

@@ -33,7 +33,6 @@ pub(super) struct Canvas {
     /// The navigator of the tab in front, which is `tab`.
     pub navigator: Navigator,
     tab: TabId,
-    /// The navigators of the other tabs.
     other_navigators: HashMap<TabId, Navigator>,
     pointer: Pointer,
     overlay: Overlay,

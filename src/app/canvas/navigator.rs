@@ -51,7 +51,6 @@ struct Tiling {
 pub(in crate::app) struct Navigator {
     pub projection: Projection,
     pub follows: bool,
-    /// The rectangle that the camera is gliding to.
     pub glide_target: Option<Rect>,
     /// The [`Status::patterns_opened`] that the camera was last set for.
     pub opened: u64,
@@ -185,7 +184,6 @@ impl Navigator {
         self.projection.camera.fit(self.subject);
     }
 
-    /// Shows all of a bounded grid.
     pub fn fit_grid(&mut self) {
         self.projection.camera.fit(with_border(self.whole));
     }

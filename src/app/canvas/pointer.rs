@@ -44,7 +44,6 @@ pub(super) struct Pointer {
     pub tool: Tool,
     /// The brush's size, in cells.
     pub brush_size: i64,
-    /// The state that the pencil draws.
     pub state: u8,
     /// The pointer's position in the picture's pixels, while it is over the grid.
     pub pixel: Option<DVec2>,

@@ -219,7 +219,6 @@ fn button(pos: Pos2, pressed: bool, modifiers: Modifiers) -> Event {
     Event::PointerButton { pos, button: PointerButton::Primary, pressed, modifiers }
 }
 
-/// The events of a click at `pos`.
 fn tap(pos: Pos2) -> Vec<Event> {
     vec![Event::PointerMoved(pos), button(pos, true, NONE), button(pos, false, NONE)]
 }

@@ -44,7 +44,6 @@ pub(in crate::app) fn is_enter_pressed(ui: &Ui) -> bool {
     ui.input(|input| input.key_pressed(egui::Key::Enter))
 }
 
-/// Selects all of a text field, and gives it the focus.
 pub(in crate::app) fn select_all(ui: &Ui, field: &mut TextEditOutput) {
     field.state.cursor.set_char_range(Some(egui::text::CCursorRange::select_all(&field.galley)));
     field.state.clone().store(ui.ctx(), field.response.id);

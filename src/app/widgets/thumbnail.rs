@@ -57,7 +57,6 @@ pub(in crate::app) fn upload(context: &Context, silhouette: ColorImage) -> Textu
     context.load_texture("thumbnail", silhouette, options)
 }
 
-/// Makes a texture of the cells' [`silhouette`].
 pub(in crate::app) fn thumbnail(context: &Context, cells: &Region, texels: i64) -> TextureHandle {
     upload(context, silhouette(cells, texels))
 }

@@ -22,7 +22,6 @@ pub(crate) struct LoadedPattern {
     pub info: Info,
     /// Notices of what had to be changed while the pattern was read.
     pub warnings: Vec<String>,
-    /// The file that the pattern came from.
     pub path: Option<PathBuf>,
     /// Whether the pattern is a soup whose size the user did not choose.
     pub has_default_size: bool,

@@ -17,7 +17,6 @@ impl HistoryBudget {
         Self { limit, used: Arc::default() }
     }
 
-    /// The limit divided by `divisor`.
     pub fn fraction(&self, divisor: u64) -> Bytes {
         Bytes(self.limit.0 / divisor)
     }

@@ -47,7 +47,6 @@ pub(in crate::editor) struct PatternState {
     /// The cells that generation `start` last had, unless they were too many to keep.
     pub start_cells: Option<Arc<RetainedSnapshot>>,
     pub description: Description,
-    /// The generation of the last edit.
     pub edited_at: u64,
     pub floating: Option<FloatingSelection>,
     /// The number of this pattern's drawings that the current timeline no longer leads back to.
@@ -57,7 +56,6 @@ pub(in crate::editor) struct PatternState {
 }
 
 impl PatternState {
-    /// Creates the state of a new pattern.
     pub(super) fn starting_with(cells: Arc<RetainedSnapshot>, description: Description) -> Self {
         let revision = Revision::fresh();
         let mut timeline = Timeline::starting_at(cells.generation);
@@ -90,7 +88,6 @@ impl PatternState {
         self.revision == self.pattern.0 && !has_own_cells
     }
 
-    /// The state of the same pattern, with a new timeline from `generation` on.
     pub(super) fn with_new_timeline(&self, generation: u64) -> Self {
         let timeline = Timeline::starting_at(generation);
         let mut state =

@@ -173,7 +173,6 @@ impl HistoryStore {
         }
     }
 
-    /// Tells the user that the stack for `direction` is empty.
     pub fn report_empty_stack(&self, direction: Direction) {
         self.events.notice(match direction {
             Direction::Undo if self.undo.was_cut_short => {

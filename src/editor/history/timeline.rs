@@ -58,3 +58,16 @@ impl Timeline {
         self.checkpoints.len() < before
     }
 }
+
+#[cfg(test)]
+#[test]
+fn a_full_timeline_thins_its_checkpoints_evenly_and_keeps_both_ends() {
+    let budget = super::budget::HistoryBudget::new(crate::gpu::Bytes::mib(1));
+    let mut timeline = Timeline::starting_at(0);
+    for generation in 0..=1000 {
+        timeline.add(budget.retain(crate::engine::Snapshot { generation, ..Default::default() }));
+    }
+    let kept: Vec<u64> = timeline.checkpoints.into_keys().collect();
+    assert_eq!((kept.len(), kept[0], kept[kept.len() - 1]), (MAX_CHECKPOINTS, 0, 1000));
+    assert!(kept.windows(2).all(|pair| pair[1] - pair[0] <= 32), "{kept:?}");
+}

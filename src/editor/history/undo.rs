@@ -40,7 +40,6 @@ pub(super) struct UndoPatch {
     pub cells: Arc<RetainedSnapshot>,
 }
 
-/// The change that undoing or redoing an entry makes.
 pub(super) enum UndoChange {
     /// Puts back some rectangles, from the last to the first, and the state.
     Patches(Vec<UndoPatch>, PatternState),

@@ -36,11 +36,9 @@ pub(in crate::editor) enum Mention {
 
 /// A request to the recovery thread about a tab's current recovery file. Each tab has one.
 pub(in crate::editor) enum RecoveryMessage {
-    /// Writes this drawing to the file.
     Write(Box<Drawing>),
     /// Leaves the file on disk once it is written, and starts a new one.
     SetAside(Mention),
-    /// Deletes the file.
     Discard,
     /// Leaves the file as it is, even if it lacks the latest drawing.
     Abandon,

@@ -27,7 +27,6 @@ pub(super) struct RecoveryFile {
     pub replaces: Option<PathBuf>,
 }
 
-/// The file extension of the format that suits `pattern`.
 pub(super) fn extension_for(pattern: &Pattern) -> &'static str {
     if pattern.cells.bytes_to_list() > MAX_RLE_CHUNK_BYTES { "mc" } else { "rle" }
 }

@@ -21,7 +21,6 @@ pub(in crate::editor) struct Storage {
 }
 
 impl Storage {
-    /// Creates the storage of a universe that is still empty.
     pub fn new(universe: &UndoableUniverse, autosave: Autosave) -> Self {
         let mut sources = PatternSources::default();
         sources.note_opened(universe, None);

@@ -22,7 +22,6 @@ pub(crate) struct View {
     pub minimap: Option<PictureRequest>,
     /// The cells that the lens should cover, if it is on.
     pub lens: Option<Rect>,
-    /// The display's refresh period.
     pub refresh: Duration,
 }
 
@@ -75,7 +74,6 @@ pub(crate) struct Frame {
     pub minimap: Option<Arc<Picture>>,
     /// The serial number of the last command that the frame reflects.
     pub(super) serial: u64,
-    /// The view that the frame was made for.
     pub(super) view: Option<View>,
 }
 

@@ -9,9 +9,7 @@ struct Model {
     cells: Cells,
     rule: Rule,
     generation: u64,
-    /// The generation of the last edit.
     edited_at: u64,
-    /// The cells that the last edit left.
     edited_cells: Cells,
 }
 

@@ -169,3 +169,15 @@ fn a_lost_device_leaves_alone_the_cells_that_were_not_on_it() {
         assert_eq!(editor.cells().population(), 6);
     }
 }
+
+#[test]
+fn a_checkpoint_is_taken_only_if_it_is_small_beside_the_budget() {
+    for (limit, is_taken) in [(Bytes::mib(8), true), (Bytes(64 << 10), false)] {
+        let soup = random_snapshot("B3/S23:T512,512");
+        let mut editor = editor_with(engines(EngineChoice::Cpu), soup, limit);
+        editor.run([GoTo(9)]);
+        let universe = &mut editor.inner.document.universe;
+        universe.checkpoint(&no_progress()).unwrap();
+        assert_eq!(universe.state().timeline.at(9).is_some(), is_taken, "{limit}");
+    }
+}

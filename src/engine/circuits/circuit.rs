@@ -159,7 +159,6 @@ impl Circuit {
         needed.iter().filter(|wire| matches!(self.gates[wire.0], Gate::Binary(..))).count()
     }
 
-    /// The gate that drives a wire.
     pub fn gate_of(&self, wire: Wire) -> &Gate {
         &self.gates[wire.0]
     }

@@ -55,7 +55,6 @@ impl RuleCircuit {
         }
     }
 
-    /// The wires of the [`FIELDS`] of each of the [`ROWS`].
     pub fn neighbour_inputs(&mut self) -> Vec<Wire> {
         let names = ROWS.iter().flat_map(|row| FIELDS.map(|field| format!("{row}.{field}")));
         names.map(|name| self.gates.input(name)).collect()

@@ -94,7 +94,6 @@ impl Grid {
         bands.map(|(n, band)| (self.layout.band_area(n), &band.uniform, &band.cells[self.front]))
     }
 
-    /// The revision that the next change will have.
     pub(super) fn next_revision(&self) -> u32 {
         self.version.next().revision
     }

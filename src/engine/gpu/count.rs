@@ -54,7 +54,6 @@ struct PendingCount {
     ticket: Option<Ticket>,
     /// The time that the GPU spent on the earlier bands.
     took: Duration,
-    /// The revision of the grid that is being counted.
     revision: u32,
 }
 

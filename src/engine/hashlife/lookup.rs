@@ -5,7 +5,6 @@ use crate::rule::{CachedMatcher, DecisionTree, Rule};
 
 /// Where a thread looks up the next state of a cell.
 pub(super) enum StateLookup {
-    /// The decision tree of this rule.
     Tree(Rule),
     Matcher(CachedMatcher),
 }

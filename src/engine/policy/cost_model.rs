@@ -23,7 +23,6 @@ struct EngineSpeed {
     updates_per_second: f64,
     /// The seconds that a step takes however few cells are awake.
     latency: f64,
-    /// The most generations in a step.
     longest_step: f64,
     /// The cost of loading and storing the cells for a step, in generations' worth of work.
     overhead: f64,

@@ -57,7 +57,6 @@ impl Engines {
         self.access.device.for_stepping()
     }
 
-    /// The GPU, if it has been opened.
     pub fn gpu(&self) -> Option<&Gpu> {
         self.access.device.opened().map(|engine| &engine.gpu)
     }
@@ -99,7 +98,6 @@ impl Engines {
                 || (area >= HUGE_AREA && self.gpu_for_stepping().is_some()))
     }
 
-    /// The engine to try first.
     pub fn first_for(&self, snapshot: &Snapshot) -> EngineKind {
         let rule = &snapshot.rule;
         self.chosen_for(rule).unwrap_or_else(|| {

@@ -96,7 +96,6 @@ impl Routine {
         Self { instructions, outputs, reads, registers }
     }
 
-    /// The number of instructions.
     pub fn length(&self) -> usize {
         self.instructions.len()
     }

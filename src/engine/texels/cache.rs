@@ -54,7 +54,6 @@ pub(crate) struct Version {
 }
 
 impl Version {
-    /// The first version of a new series.
     pub(crate) fn first() -> Self {
         static SERIES: AtomicU64 = AtomicU64::new(0);
         Self { series: SERIES.fetch_add(1, Ordering::Relaxed), revision: 0 }

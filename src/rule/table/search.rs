@@ -16,11 +16,9 @@ use crate::rule::parsing::Parsed;
 pub(in crate::rule) enum TableLocation {
     /// The pattern's own text or archive. Such a table overrides any other meaning of its name.
     Embedded,
-    /// The folder that the pattern's file is in.
     BesidePattern,
     /// A table that the user has opened or pasted.
     Opened,
-    /// A folder that the user has named.
     NamedFolder,
     /// The user's folder of rules. A saved pattern need not include a table from here or Golly.
     UserFolder,

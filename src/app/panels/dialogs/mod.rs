@@ -42,7 +42,6 @@ pub(in crate::app) enum Dialog {
 }
 
 impl Dialog {
-    /// The dialog that an action opens, if any.
     pub fn for_action(action: Action, status: &Status) -> Option<Self> {
         Some(match action {
             Action::Help => Self::Help,

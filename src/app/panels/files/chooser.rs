@@ -33,7 +33,6 @@ impl<W: HasWindowHandle + HasDisplayHandle> DialogParent for W {}
 #[derive(Default)]
 pub(in crate::app) struct FileChooser {
     pub parent: Option<Arc<dyn DialogParent>>,
-    /// The desktop's dialog, while it is open.
     desktop_dialog: Option<(FilePurpose, BackgroundJob<DialogAnswer>)>,
     has_no_service: bool,
     browser: Option<FileBrowser>,

@@ -15,7 +15,6 @@ pub(super) fn openable_extensions() -> Vec<&'static str> {
 pub(in crate::app) enum FilePurpose {
     Open,
     Save,
-    /// Choosing a folder to show in the Library.
     LibraryFolder,
     Export(ExportFormat),
 }

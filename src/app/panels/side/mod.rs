@@ -31,7 +31,6 @@ use crate::view::theme;
 const WIDTH: f32 = 310.0;
 /// The Info page's width in points, which fits comments with lines of about 75 characters.
 const READING_WIDTH: f32 = 540.0;
-/// The actions that open a page.
 const PAGES: [Action; 6] =
     [Action::Library, Action::Rule, Action::Look, Action::Analyse, Action::Search, Action::Info];
 

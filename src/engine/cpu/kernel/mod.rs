@@ -38,7 +38,6 @@ impl CpuKernel {
         }
     }
 
-    /// The most generations in one step.
     pub fn longest_step(&self) -> u64 {
         match self {
             Self::Bits(_) => HALO as u64,

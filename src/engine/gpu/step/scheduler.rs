@@ -31,7 +31,6 @@ struct SubmittedSteps {
     front: usize,
 }
 
-/// A step that is partly submitted.
 struct UnfinishedStep {
     version: Version,
     step: StepSpec,

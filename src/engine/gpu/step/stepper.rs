@@ -14,13 +14,15 @@ pub(super) struct StepSpec {
     pub background: bool,
 }
 
-/// The work of one submission.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Work {
-    /// A number of whole steps.
     Steps(u32),
     /// Some of the pieces of one step. The front buffers stay as they are until the last slice.
-    Slice { first: u32, count: u32, is_last: bool },
+    Slice {
+        first: u32,
+        count: u32,
+        is_last: bool,
+    },
 }
 
 impl Work {
@@ -52,7 +54,6 @@ impl Work {
 }
 
 pub(super) trait GpuStepper: Send {
-    /// The most generations in one step.
     fn longest_step(&self) -> u32;
 
     /// Whether `step` can be submitted for the grid's current cells without [`Self::prepare`].

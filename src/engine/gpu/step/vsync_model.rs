@@ -90,7 +90,6 @@ pub struct VsyncModel {
 }
 
 impl VsyncModel {
-    /// Models a GPU on which one step takes `step_time`.
     pub fn new(timing: Timing, step_time: Duration) -> Self {
         let zero = Cell::<Duration>::default;
         let has_timestamps = timing != Timing::AfterTheDraw;

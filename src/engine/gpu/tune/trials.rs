@@ -81,7 +81,6 @@ pub(crate) fn tune(engine: &GpuEngine, progress: &Progress) -> Result<Vec<Trial>
 struct ShapeTimer {
     engine: GpuEngine,
     soup: Snapshot,
-    /// The number of generations in one sample.
     generations: u64,
     best_rate: f64,
 }

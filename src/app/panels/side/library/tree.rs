@@ -28,7 +28,6 @@ pub(super) enum ClickEffect {
     Pastes,
 }
 
-/// The layout of the rows that are shown for a query.
 struct RowLayout {
     query: LibraryQuery,
     /// For each row, the index of its entry in the catalogue and its top edge in points.
