@@ -181,3 +181,14 @@ fn a_checkpoint_is_taken_only_if_it_is_small_beside_the_budget() {
         assert_eq!(universe.state().timeline.at(9).is_some(), is_taken, "{limit}");
     }
 }
+
+#[test]
+fn the_checkpoints_of_an_earlier_timeline_are_spare() {
+    let mut editor = editor("B3/S23", cells_of(R_PENTOMINO, (0, 0)));
+    editor.run([GoTo(9)]);
+    editor.inner.document.universe.checkpoint(&no_progress()).unwrap();
+    editor.run([click(40, 40)]);
+    assert!(editor.inner.document.universe.drop_spare_copy());
+    editor.run([Undo, Undo]);
+    assert_eq!(editor.cells(), cells_of(R_PENTOMINO, (0, 0)));
+}
