@@ -42,6 +42,14 @@ pub(crate) fn rules() -> Option<PathBuf> {
     Some(data()?.join("rules"))
 }
 
+/// A new temporary folder that only this user can enter.
+pub(crate) fn private_temporary() -> std::io::Result<tempfile::TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("lifescope-").rand_bytes(12).tempdir()
+}
+
 /// Golly's folders with this `name`: first the user's, and then those of each installed Golly.
 fn golly_folders(name: &str) -> Vec<PathBuf> {
     let users = directories::BaseDirs::new().map(|base| match cfg!(target_os = "linux") {
@@ -82,6 +90,10 @@ fn gollys_within(place: &Path) -> Vec<PathBuf> {
 
 pub(crate) fn gollys_rules() -> Vec<PathBuf> {
     golly_folders("Rules")
+}
+
+pub(crate) fn gollys_scripts() -> Vec<PathBuf> {
+    golly_folders("Scripts")
 }
 
 pub(crate) fn gollys_patterns() -> Option<PathBuf> {

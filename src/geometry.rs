@@ -62,6 +62,11 @@ impl Rect {
         Point::new(self.width, self.height)
     }
 
+    /// The left column, the top row, the width and the height.
+    pub(crate) fn to_array(self) -> [i64; 4] {
+        [self.x, self.y, self.width, self.height]
+    }
+
     pub(crate) fn area(self) -> u64 {
         (self.width as u64).saturating_mul(self.height as u64)
     }
@@ -82,6 +87,13 @@ impl Rect {
     pub(crate) fn intersection(self, other: Self) -> Option<Self> {
         let min = self.min().max(other.min());
         let end = self.end().min(other.end());
+        end.cmpgt(min).all().then(|| Self::new(min, end - min))
+    }
+
+    /// The intersection with `limits`, for a rectangle from a caller, which may hold any numbers.
+    pub(crate) fn clamped_to(self, limits: Self) -> Option<Self> {
+        let min = self.min().max(limits.min());
+        let end = self.min().saturating_add(self.size()).min(limits.end());
         end.cmpgt(min).all().then(|| Self::new(min, end - min))
     }
 

@@ -19,6 +19,9 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! A universe can also be [edited](Universe::set_cells), [kept on one engine](Universe::with_engine)
+//! and [stopped](CancelToken). [`identify`] and [`census`] say what a pattern is and what it holds.
+//!
 //! The crate also holds the `lifescope` program, behind two default features: `cli` for the
 //! subcommands, and `window` for the window. With `default-features = false` it is the library alone.
 
@@ -70,6 +73,12 @@ mod engine;
 
 mod analysis;
 
+#[cfg(feature = "script")]
+mod script;
+
+#[cfg(feature = "python")]
+mod python;
+
 #[cfg(feature = "cli")]
 mod view;
 
@@ -88,9 +97,11 @@ mod app;
 #[cfg(feature = "cli")]
 mod cli;
 
+pub use analysis::api::{Identification, ObjectCount, census, identify};
 #[cfg(feature = "cli")]
 pub use cli::main;
-pub use engine::{Universe, UniverseError};
+pub use engine::{EngineKind, Universe, UniverseError};
 pub use geometry::Rect;
 pub use pattern::{Format, Pattern, PatternError};
+pub use progress::CancelToken;
 pub use rule::{Rule, RuleError};

@@ -18,9 +18,16 @@ pub(crate) fn parse_count(text: &str) -> Result<u64, String> {
 
 /// Formats a number with commas between its thousands.
 pub(crate) fn with_commas(number: impl Into<u128>) -> String {
-    let digits = number.into().to_string();
-    let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
-    groups.join(",")
+    with_separator(number, Some(','))
+}
+
+/// Formats a number with the `separator`, if there is one, between its thousands.
+pub(crate) fn with_separator(number: impl Into<u128>, separator: Option<char>) -> String {
+    let mut text = number.into().to_string();
+    if let Some(separator) = separator {
+        (1..text.len()).rev().skip(2).step_by(3).for_each(|at| text.insert(at, separator));
+    }
+    text
 }
 
 /// Formats a number with commas if it has up to 15 digits, and otherwise as in `1.153e18`.

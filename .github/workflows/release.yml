@@ -45,8 +45,37 @@ jobs:
           name: ${{ matrix.name }}
           path: dist/*
 
+  # One wheel for each system serves every Python from 3.10 on.
+  wheels:
+    strategy:
+      matrix:
+        os: [ubuntu-latest, macos-latest, windows-latest]
+    runs-on: ${{ matrix.os }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: '3.10'
+      - uses: PyO3/maturin-action@v1
+        with:
+          args: --release --out dist
+          rust-toolchain: stable
+          manylinux: '2_28'
+      - name: Try the wheel outside the checkout
+        run: |
+          pip install dist/*.whl
+          cd "$RUNNER_TEMP"
+          python -c "import golly, lifescope; assert lifescope.Pattern('acorn')[5206].population == 633"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: wheel-${{ matrix.os }}
+          path: dist/*
+
   publish:
-    needs: build
+    needs: [build, wheels]
     runs-on: ubuntu-latest
     permissions:
       contents: write

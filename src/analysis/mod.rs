@@ -10,6 +10,7 @@
 //!   neither. In the last case its [`Fate`] says whether it settles, makes objects as a gun or a
 //!   puffer does, or just grows.
 
+pub(crate) mod api;
 mod atlas;
 mod cell_list;
 mod census;

@@ -6,9 +6,6 @@ use crate::geometry::Point;
 use crate::progress::Progress;
 use crate::rule::Rule;
 
-/// The largest population that runs on a sparse plane. A larger pattern is faster in an engine.
-const MAX_SPARSE_POPULATION: u64 = 200_000;
-
 enum RunBackend {
     SparsePlane(Box<SparsePlane>),
     Universe(Box<Universe>),
@@ -51,7 +48,7 @@ impl WatchedRun {
         let progress = &progress.unreported();
         let mut universe = Universe::restore(engines, start, progress)?;
         let population = count(&mut universe, hides_marks)?;
-        let suits_cpu = population <= MAX_SPARSE_POPULATION
+        let suits_cpu = population <= SparsePlane::MAX_POPULATION
             && matches!(engines.choice, EngineChoice::Auto | EngineChoice::Cpu);
         let plane = if suits_cpu && !hides_marks { SparsePlane::new(&start.rule) } else { None };
         let backend = if let Some(mut plane) = plane {

@@ -143,6 +143,13 @@ impl Action {
         )
     }
 
+    /// Whether the action can be used while a script runs, as it leaves the tabs alone.
+    pub fn works_during_script(self) -> bool {
+        use Action::*;
+        ((ZoomIn..=Screenshot).contains(&self) && self != Ride)
+            || matches!(self, Info | Help | Quit)
+    }
+
     /// The action that this one's key does instead while a ghost is waiting to be placed.
     pub fn while_pasting(self) -> Self {
         match self {

@@ -12,6 +12,7 @@ use crate::engine::EngineKind;
 use crate::export::{ExportFormat, ExportRequest};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::Label;
+use crate::script::FileQuestion;
 use crate::view::Position;
 
 /// A request from the user, which the shell carries out.
@@ -20,8 +21,16 @@ pub(super) enum Intent {
     #[from]
     Action(Action),
     Command(Command),
-    /// Opens a pattern file, or shows a folder in the Library.
+    /// Opens a pattern file, runs a script, or shows a folder in the Library.
     Open(PathBuf),
+    /// Like `Open`, but a script runs only once the user has confirmed that.
+    OpenWithCare(PathBuf),
+    /// A press on a cell while a script runs, or without a cell a release.
+    ClickForScript(Option<Point>, egui::PointerButton, egui::Modifiers),
+    AskFileForScript(FileQuestion),
+    ReadClipboardForScript,
+    /// Answers the script's question for a file.
+    FileForScript(PathBuf),
     AskForFolder,
     ForgetFolder(PathBuf),
     ShowRecovered,

@@ -7,14 +7,17 @@ use crate::editor::{Command, FileCommand, LoadedPattern, PlaybackCommand, Settin
 use crate::engine::{Density, EngineChoice, GpuEngine, Snapshot};
 use crate::gpu::AdapterChoice;
 use crate::rule::{TableSources, Topology};
+use crate::script::ScriptLaunch;
 use crate::view::{Look, Mode, Palette};
 
 /// What the command line asks of the window. Options that it leaves out come from the settings.
 #[derive(Default)]
 pub(crate) struct Launch {
     pub pattern: LoadedPattern,
-    /// A folder or an archive with several patterns, for the user to choose from.
-    pub collection: Option<PathBuf>,
+    /// A script to run, or a folder or an archive with several patterns to choose from.
+    pub to_open: Option<PathBuf>,
+    /// Where scripts find their modules and rules. It names no script.
+    pub scripts: ScriptLaunch,
     pub tables: TableSources,
     pub palette: Option<Palette>,
     pub mode: Option<Mode>,
@@ -33,6 +36,7 @@ impl Launch {
             has_fixed_levels: false,
             grid_lines: settings.grid_lines,
             repeats_torus: settings.repeat_torus,
+            scripted_colours: None,
         }
     }
 

@@ -43,7 +43,7 @@ impl MainArea {
             Intent::Action(action) if atlas.act(action) => return true,
             Intent::Action(action) => action.keeps_atlas_open(),
             Intent::Command(ref command) => matches!(command, Command::Rule(RuleCommand::Set(_))),
-            Intent::Open(_) => false,
+            Intent::Open(_) | Intent::OpenWithCare(_) => false,
             _ => true,
         };
         self.atlas.take_if(|_| !stays);
@@ -77,7 +77,10 @@ impl MainArea {
             return Vec::new();
         }
         let is_busy = simulation.busy().is_some();
-        let mut intents = context_bar(context, state, *area, &self.canvas, is_busy);
+        let mut intents = Vec::new();
+        if !state.status.has_script {
+            intents = context_bar(context, state, *area, &self.canvas, is_busy);
+        }
         intents.extend(legend(context, state, area, simulation.frame().differences()));
         intents
     }

@@ -43,6 +43,7 @@ mod panels;
 mod places;
 mod platform;
 mod screenshot;
+mod script;
 mod settings;
 mod shell;
 mod shortcuts;

@@ -1,4 +1,4 @@
-//! The paths of the program's own files and of Golly's patterns. Tests supply their own.
+//! The paths of the program's own files and of Golly's. Tests supply their own.
 
 use std::path::PathBuf;
 
@@ -8,4 +8,5 @@ pub(super) struct Places {
     pub recovery_folder: Option<PathBuf>,
     pub library_folder: Option<PathBuf>,
     pub gollys_patterns: Option<PathBuf>,
+    pub gollys_scripts: Option<PathBuf>,
 }

@@ -23,6 +23,7 @@ use super::panels::{
 };
 use super::places::Places;
 use super::screenshot::Screenshots;
+use super::script::{ScriptTargets, Scripts};
 use super::settings::Settings;
 use super::shortcuts::shortcuts;
 use super::state::UiState;
@@ -33,7 +34,8 @@ use crate::editor::{
 };
 use crate::engine::{EngineError, Engines, GpuEngine};
 use crate::gpu::{Bytes, Gpu};
-use crate::view::{Look, Ride};
+use crate::script::Language;
+use crate::view::{Look, Ride, StateColours};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum WindowRequest {
@@ -43,6 +45,8 @@ pub(super) enum WindowRequest {
     Paste,
     /// Read the clipboard, to open it as a file. The window answers with [`Shell::use_clipboard`].
     OpenClipboard,
+    /// Read the clipboard, and give its text to the running script.
+    ClipboardForScript,
     /// End the program. The simulation has closed, or the user has chosen not to wait for that.
     Exit,
     /// End the program with this error.
@@ -59,6 +63,9 @@ pub(super) struct Shell {
     pub messages: Messages,
     pub full_screen: FullScreen,
     pub requests: Vec<WindowRequest>,
+    pub scripts: Scripts,
+    /// A file or folder from the command line, which is opened once the window has its size.
+    to_open: Option<PathBuf>,
     keymap: Keymap,
     places: Places,
     side_panel: SidePanel,
@@ -104,6 +111,8 @@ impl Shell {
             messages,
             full_screen: FullScreen::default(),
             requests: Vec::new(),
+            scripts: Scripts::new(launch.scripts.clone()),
+            to_open: launch.to_open.take(),
             keymap: Keymap::new(&settings.keys),
             places,
             side_panel: SidePanel::default(),
@@ -117,10 +126,8 @@ impl Shell {
             settings,
         };
         shell.side_panel.rule.density = launch.chosen_density();
-        let collection = launch.collection.take();
         shell.simulation.send(SettingCommand::Author(shell.settings.author.clone()));
         launch.into_commands().into_iter().for_each(|command| shell.simulation.send(command));
-        collection.into_iter().for_each(|path| shell.open(path));
         Ok(shell)
     }
 
@@ -132,6 +139,10 @@ impl Shell {
     /// frame. Returns whether another frame should follow at once.
     pub fn begin_frame(&mut self, elapsed: Duration) -> bool {
         self.simulation.take_frame();
+        let status = self.simulation.status();
+        let colours = status.scripted_look.colours.as_deref();
+        self.look.scripted_colours =
+            colours.and_then(|colours| StateColours::new(colours, &status.rule));
         let camera = self.main_area.canvas.navigator.picture_camera();
         self.screenshots.start_if_due(&self.gpu, &self.simulation, camera);
         self.main_area.canvas.navigator.glide(elapsed) | self.screenshots.is_saving()
@@ -165,6 +176,11 @@ impl Shell {
             ride: canvas.navigator.ride(),
             gpu: &self.gpu,
             is_exporting: self.exporter.progress().is_some(),
+            is_script_listening: self
+                .scripts
+                .running
+                .as_ref()
+                .is_some_and(|script| script.is_listening()),
             switched_on: switched_on.collect(),
         };
 
@@ -186,14 +202,37 @@ impl Shell {
             context.set_cursor_icon(egui::CursorIcon::None);
         }
         let export = self.exporter.progress();
-        intents.extend(notifications(context, area, &mut self.messages, &self.simulation, export));
+        let caption = self.scripts.running.as_ref().map(|script| script.caption());
+        intents.extend(notifications(
+            context,
+            area,
+            &mut self.messages,
+            &self.simulation,
+            export,
+            caption,
+        ));
         intents.extend(self.files.show(context, state));
         intents.extend(self.dialogs.show(context, state));
         intents.extend(self.quitting.show(context));
+        intents.extend(self.to_open.take().map(Intent::Open));
         for intent in intents {
             self.carry_out(intent, context);
             context.request_repaint();
         }
+        if let Some(script) = &mut self.scripts.running {
+            if !self.files.is_open() {
+                script.answer_with_file(None);
+            }
+            script.show_dialog(context);
+            script.note_view(&self.main_area.canvas, &self.simulation);
+        }
+    }
+
+    fn scripts_and_targets(&mut self) -> (&mut Scripts, ScriptTargets<'_>) {
+        let Self { scripts, simulation, main_area, look, messages, keymap, full_screen, .. } = self;
+        let canvas = &mut main_area.canvas;
+        let is_full_screen = full_screen.is_on;
+        (scripts, ScriptTargets { simulation, canvas, look, messages, keymap, is_full_screen })
     }
 
     /// Whether the pointer is over the controls, as they were last laid out.
@@ -213,6 +252,11 @@ impl Shell {
 
     /// Handles the simulation's events. This is also called between frames, as events cannot wait.
     pub fn take_events(&mut self, context: &Context) {
+        let (scripts, targets) = self.scripts_and_targets();
+        scripts
+            .poll(targets, context)
+            .into_iter()
+            .for_each(|intent| self.carry_out(intent, context));
         let messages = &mut self.messages;
         for event in self.simulation.take_events() {
             match event {
@@ -288,6 +332,10 @@ impl Shell {
             self.dialogs.open = Some(Dialog::QuitDuringExport);
             return;
         }
+        if let Some(script) = &mut self.scripts.running {
+            script.quits_afterwards = true;
+            return script.stop();
+        }
         self.simulation.close();
         self.quitting.start_waiting();
     }
@@ -308,7 +356,11 @@ impl Shell {
     }
 
     fn has_dialog(&self) -> bool {
-        self.files.is_browser_open() || self.dialogs.open.is_some() || self.quitting.is_open()
+        let is_asked = self.scripts.running.as_ref().is_some_and(|script| script.has_dialog());
+        is_asked
+            || self.files.is_browser_open()
+            || self.dialogs.open.is_some()
+            || self.quitting.is_open()
     }
 
     /// Opens dropped files and carries out shortcuts. Keys act at once, so that a click later in
@@ -318,10 +370,13 @@ impl Shell {
             input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
         });
         for (index, path) in dropped.into_iter().enumerate() {
-            if index > 0 {
+            if index > 0 && Language::of(&path).is_none() {
                 self.act(Action::NewTab, context);
             }
-            self.carry_out(Intent::Open(path), context);
+            self.carry_out(Intent::OpenWithCare(path), context);
+        }
+        if !self.has_dialog() && self.scripts.take_keys(context) {
+            return;
         }
         let is_pasting = self.simulation.status().is_pasting();
         let intents =
@@ -345,7 +400,8 @@ impl Shell {
     }
 
     pub fn carry_out(&mut self, intent: Intent, context: &Context) {
-        if self.main_area.intercept(&intent) {
+        if self.scripts.intercept(&intent, &mut self.messages) || self.main_area.intercept(&intent)
+        {
             return;
         }
         let canvas = &mut self.main_area.canvas;
@@ -362,7 +418,18 @@ impl Shell {
                 }
                 self.simulation.send(command);
             }
-            Intent::Open(path) => self.open(path),
+            Intent::OpenWithCare(path) if Language::of(&path).is_some() => {
+                self.dialogs.open = Some(Dialog::RunScript(path))
+            }
+            Intent::Open(path) | Intent::OpenWithCare(path) => self.open(path, context),
+            Intent::AskFileForScript(question) => {
+                let purpose = FilePurpose::Script(question.wanted);
+                self.files.scripts_question = Some(question);
+                self.files.ask(purpose, context, status, settings);
+            }
+            Intent::ReadClipboardForScript => self.requests.push(WindowRequest::ClipboardForScript),
+            // The script that these were for has ended.
+            Intent::ClickForScript(..) | Intent::FileForScript(_) => {}
             Intent::AskForFolder => {
                 self.files.ask(FilePurpose::LibraryFolder, context, status, settings)
             }
@@ -405,12 +472,15 @@ impl Shell {
         }
     }
 
-    /// Opens a pattern, or shows a folder in the Library.
-    fn open(&mut self, path: PathBuf) {
+    /// Opens a pattern, runs a script, or shows a folder in the Library.
+    fn open(&mut self, path: PathBuf, context: &Context) {
         let absolute = std::path::absolute(&path).ok();
         if let Some(folder) = absolute.clone().filter(|path| path.is_dir()) {
             self.settings.add_pattern_folder(&folder);
             self.side_panel.show_folder(folder);
+        } else if Language::of(&path).is_some() {
+            let (scripts, targets) = self.scripts_and_targets();
+            scripts.start(&path, targets, context);
         } else {
             self.files.last_opened = absolute.map(|path| (self.simulation.status().tab, path));
             self.simulation.send(FileCommand::Open(path));

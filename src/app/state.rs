@@ -18,6 +18,8 @@ pub(super) struct UiState<'a> {
     pub ride: Option<Ride>,
     pub gpu: &'a Gpu,
     pub is_exporting: bool,
+    /// Whether a script has asked for the clicks and the keys.
+    pub is_script_listening: bool,
     /// The actions whose buttons show as switched on: the tool, the open panel and so on.
     pub switched_on: Vec<Action>,
 }

@@ -49,7 +49,17 @@ pub(crate) fn chunk_bytes(planes: usize) -> u64 {
     (64 + planes * size_of::<ChunkPlane>()) as u64
 }
 
-pub(super) fn state_at(chunk: &Chunk, row: usize, bit: u32) -> u8 {
+/// Gives `state` to the cells under `mask` in one row.
+#[inline]
+pub(crate) fn set_state_at(chunk: &mut Chunk, row: usize, mask: u128, state: u8) {
+    add_planes_for(chunk, state);
+    for (bit, plane) in chunk.iter_mut().enumerate() {
+        plane[row] = if state >> bit & 1 == 1 { plane[row] | mask } else { plane[row] & !mask };
+    }
+}
+
+#[inline]
+pub(crate) fn state_at(chunk: &Chunk, row: usize, bit: u32) -> u8 {
     chunk.iter().rev().fold(0, |state, plane| state << 1 | (plane[row] >> bit & 1) as u8)
 }
 

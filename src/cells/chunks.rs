@@ -5,8 +5,8 @@ use std::convert::Infallible;
 use std::fmt;
 
 use super::chunk::{
-    CHUNK, CHUNK_ROWS, CellRun, Chunk, ChunkPlane, add_planes_for, bit_span, chunk_bytes, occupied,
-    runs_of, state_at,
+    CHUNK, CHUNK_ROWS, CellRun, Chunk, ChunkPlane, bit_span, chunk_bytes, occupied, runs_of,
+    set_state_at, state_at,
 };
 use crate::geometry::{Orientation, Point, Rect};
 
@@ -55,21 +55,34 @@ impl Cells {
     /// Gives `state` to the cells under `mask`, in the word that holds `cell`.
     pub fn set_word(&mut self, cell: Point, mask: u128, state: u8) {
         let (key, at) = self.locate(cell);
-        let chunk = self.chunks.entry(key).or_default();
-        add_planes_for(chunk, state);
-        for (bit, plane) in chunk.iter_mut().enumerate() {
-            let word = &mut plane[at.y as usize];
-            *word = if state >> bit & 1 == 1 { *word | mask } else { *word & !mask };
+        set_state_at(self.chunks.entry(key).or_default(), at.y as usize, mask, state);
+    }
+
+    /// Stores a chunk whose `corner` lines up with this set's chunks, in place of any that is there.
+    pub fn insert_chunk(&mut self, corner: Point, mut chunk: Chunk) {
+        while chunk.pop_if(|plane| *plane == ChunkPlane::default()).is_some() {}
+        let (key, _) = self.locate(corner);
+        if chunk.is_empty() {
+            self.chunks.remove(&key);
+        } else {
+            chunk.shrink_to_fit();
+            self.chunks.insert(key, chunk);
         }
     }
 
-    /// Stores a chunk whose `corner` lines up with this set's chunks, unless it is empty.
-    pub fn insert_chunk(&mut self, corner: Point, mut chunk: Chunk) {
-        while chunk.pop_if(|plane| *plane == ChunkPlane::default()).is_some() {}
-        if !chunk.is_empty() {
-            chunk.shrink_to_fit();
-            self.chunks.insert(self.locate(corner).0, chunk);
+    /// Each chunk with its corner.
+    pub fn chunks(&self) -> impl Iterator<Item = (Point, &[ChunkPlane])> {
+        self.chunks.iter().map(|(&key, chunk)| (self.corner(key), &chunk[..]))
+    }
+
+    /// The same cells, in chunks that line up with `origin`.
+    pub fn realigned(self, origin: Point) -> Self {
+        if self.locate(origin).1 == Point::ZERO {
+            return self;
         }
+        let mut aligned = Self::aligned_with(origin);
+        self.chunks_from(origin).1.for_each(|(corner, chunk)| aligned.insert_chunk(corner, chunk));
+        aligned
     }
 
     /// Cuts the cells into chunks that line up with `origin`. Returns the number of chunks, and
@@ -177,12 +190,18 @@ impl Cells {
         });
     }
 
-    /// A copy of the cells in `rect`, at a cost in proportion to its area.
+    /// A copy of the cells in `rect`, at a cost in proportion to its area or to the whole set.
     pub fn part(&self, rect: Rect) -> Self {
         let ((top, left), _) = self.locate(rect.min());
         let ((bottom, right), _) = self.locate(rect.end() - 1);
-        let touched = (top..=bottom).flat_map(|row| self.chunks.range((row, left)..=(row, right)));
-        let chunks = touched.map(|(&key, chunk)| (key, chunk.clone())).collect();
+        let copy = |(&key, chunk): (_, &Chunk)| (key, chunk.clone());
+        let chunks = if bottom - top < self.chunks.len() as i64 {
+            let in_row = |row| self.chunks.range((row, left)..=(row, right));
+            (top..=bottom).flat_map(in_row).map(copy).collect()
+        } else {
+            let in_rows = self.chunks.range((top, left)..=(bottom, right));
+            in_rows.filter(|((_, column), _)| (left..=right).contains(column)).map(copy).collect()
+        };
         let mut part = Self { origin: self.origin, chunks };
         part.crop(rect);
         part
@@ -190,9 +209,12 @@ impl Cells {
 
     /// Drops every cell inside `rect`.
     pub fn clear(&mut self, rect: Rect) {
-        let mut inside = self.clone();
-        inside.crop(rect);
-        inside.for_each_run(|run| self.set_run(CellRun { state: 0, ..run }));
+        for (corner, inside) in self.part(rect).chunks() {
+            let mut chunk = self.chunks[&self.locate(corner).0].clone();
+            let words = chunk.iter_mut().flatten().zip(inside.iter().flatten());
+            words.for_each(|(word, inside)| *word ^= inside);
+            self.insert_chunk(corner, chunk);
+        }
     }
 
     /// Replaces each state but 0 with `new(state)`.

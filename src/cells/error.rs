@@ -16,6 +16,12 @@ pub(crate) enum CellsError {
     Cancelled(#[from] Cancelled),
 }
 
+/// Fails unless there is memory for a list of `population` cells, with so many bytes for each.
+pub(crate) fn check_room_for_list(population: u128, bytes_each: usize) -> Result<(), CellsError> {
+    let bytes = population.saturating_mul(bytes_each as u128).try_into().unwrap_or(u64::MAX);
+    MemoryCheck::default().check(bytes).map_err(|_| CellsError::TooManyToList { population })
+}
+
 /// Checks a growing structure against the free memory, once for every [`UNCHECKED_BYTES`].
 #[derive(Default)]
 pub(crate) struct MemoryCheck {

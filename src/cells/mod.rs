@@ -14,6 +14,7 @@ mod plane_copier;
 mod quadtree;
 mod region;
 mod shared;
+mod silhouette;
 mod store;
 mod summary;
 mod sums;
@@ -22,11 +23,12 @@ mod tests;
 mod tree_builder;
 
 pub(crate) use chunk::{
-    CHUNK, CHUNK_ROWS, CellRun, Chunk, ChunkPlane, bit_span, chunk_bytes, planes_for,
+    CHUNK, CHUNK_ROWS, CellRun, Chunk, ChunkPlane, bit_span, chunk_bytes, planes_for, set_state_at,
+    state_at,
 };
 pub(crate) use chunks::Cells;
 pub(crate) use collector::{Keep, collect};
-pub(crate) use error::{CellsError, MemoryCheck, UNCHECKED_BYTES};
+pub(crate) use error::{CellsError, MemoryCheck, UNCHECKED_BYTES, check_room_for_list};
 pub(crate) use index::{MAX_THREADS, mix};
 pub(crate) use leaf::{Bitmap, LEAF_LEVEL, Leaf};
 pub(crate) use nodes::{CHILD_OFFSETS, Memo, NodeCounts, NodeId, PLANE_CORNER, PLANE_LEVEL};
@@ -34,6 +36,7 @@ pub(crate) use plane_copier::PlaneCopier;
 pub(crate) use quadtree::Quadtree;
 pub(crate) use region::Region;
 pub(crate) use shared::StoreHandle;
+pub(crate) use silhouette::Silhouette;
 pub(crate) use store::Store;
 pub(crate) use sums::for_each_sum;
 pub(crate) use tree_builder::{Blend, TreeBuilder};

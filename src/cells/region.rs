@@ -96,6 +96,22 @@ impl Region {
         }
     }
 
+    /// These cells with `stamp` applied to them, as a quadtree.
+    #[cfg(feature = "python")]
+    pub fn blended(
+        &self,
+        stamp: &Self,
+        blend: super::tree_builder::Blend,
+        progress: &Progress,
+    ) -> Result<Self, CellsError> {
+        let mut store = Store::new(planes_for(self.highest_state().max(stamp.highest_state())));
+        let mut builder = TreeBuilder::new(&mut store, u64::MAX, progress);
+        let own = self.build_plane(&mut builder, Point::ZERO)?;
+        let stamp = stamp.build_plane(&mut builder, Point::ZERO)?;
+        let plane = builder.blend(own, stamp, blend)?;
+        Ok(Quadtree::new(&store, plane, super::nodes::PLANE_CORNER).into())
+    }
+
     pub fn translate(&mut self, by: Point) {
         either!(self, cells => cells.translate(by));
     }

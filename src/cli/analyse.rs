@@ -5,15 +5,13 @@ use serde_json::{Value, json};
 
 use super::args::{CensusArgs, IdentifyArgs};
 use super::terminal::{self, with_bar};
+use crate::analysis::api::ObjectCount;
 use crate::analysis::{self, DEFAULT_WATCH_LIMIT, Fate, Identity, ObjectClass, WatchLimit};
 
 /// One entry of a JSON list of objects. Cells that could not be classified have no `class`.
 pub(super) fn object_json(class: Option<&ObjectClass>, count: u64) -> Value {
-    json!({
-        "apgcode": class.and_then(|class| class.apgcode.as_ref()),
-        "name": class.map_or(Some("unclassified"), |class| class.name.as_deref()),
-        "count": count,
-    })
+    let ObjectCount { apgcode, name, count } = ObjectCount::new(class, count);
+    json!({ "apgcode": apgcode, "name": name, "count": count })
 }
 
 pub(super) fn print_object(class: Option<&ObjectClass>, count: u64) -> Result<()> {

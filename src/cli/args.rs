@@ -37,6 +37,10 @@ fn parse_view(text: &str) -> Result<Rect, &'static str> {
     if fits { Ok(Rect { x, y, width, height }) } else { Err("cells lie within ±2^61") }
 }
 
+fn parse_selection(text: &str) -> Result<SelectArg, &'static str> {
+    if text == "all" { Ok(SelectArg::All) } else { parse_view(text).map(SelectArg::Rect) }
+}
+
 /// Conway's Game of Life and its relatives on the GPU. With no command, opens the window.
 #[derive(Parser)]
 #[command(name = "lifescope", version, args_conflicts_with_subcommands = true)]
@@ -59,6 +63,8 @@ pub(super) enum CliCommand {
     Census(CensusArgs),
     /// Run many random soups until they settle, and count what they leave
     Search(SearchArgs),
+    /// Run one of Golly's Lua or Python scripts without a window
+    Script(ScriptArgs),
     /// List the built-in patterns
     Patterns,
     /// Measure this machine's speed
@@ -80,6 +86,13 @@ pub(super) struct ColourArgs {
 }
 
 #[derive(Args)]
+pub(super) struct ModuleArgs {
+    /// Golly's Scripts folder, or one of its two halves, for gplus and glife [default: an installed Golly's]
+    #[arg(long, value_name = "DIR")]
+    pub path: Vec<PathBuf>,
+}
+
+#[derive(Args)]
 pub(super) struct WindowArgs {
     #[command(flatten)]
     pub colours: ColourArgs,
@@ -89,6 +102,8 @@ pub(super) struct WindowArgs {
     /// Start without running
     #[arg(long)]
     pub paused: bool,
+    #[command(flatten)]
+    pub modules: ModuleArgs,
     #[command(flatten)]
     pub scene: SceneArgs,
     #[command(flatten)]
@@ -240,6 +255,41 @@ pub(super) struct CensusArgs {
     pub scene: SceneArgs,
     #[command(flatten)]
     pub compute: ComputeArgs,
+}
+
+#[derive(Args)]
+pub(super) struct ScriptArgs {
+    /// A .lua or .py file
+    pub file: PathBuf,
+    /// A pattern file, - for standard input, a built-in name or an apgcode [default: an empty plane]
+    pub pattern: Option<PathBuf>,
+    /// The selection that the script starts with
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT|all", allow_hyphen_values = true, value_parser = parse_selection)]
+    pub select: Option<SelectArg>,
+    /// The answer to the script's next question; may be given more than once
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    pub answer: Vec<String>,
+    #[command(flatten)]
+    pub modules: ModuleArgs,
+    /// A folder to look for .rule files in; may be given more than once
+    #[arg(long, value_name = "DIR")]
+    pub rules: Vec<PathBuf>,
+    /// Save the current layer as .rle, .cells, .lif or .mc, each perhaps with .gz; - prints RLE
+    #[arg(long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// Print the result and the script's messages as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    /// Be the process of a Lua script, whose host listens at this address
+    #[arg(long, hide = true)]
+    pub connect: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum SelectArg {
+    /// The bounding box of the pattern.
+    All,
+    Rect(Rect),
 }
 
 #[derive(Args)]

@@ -12,6 +12,7 @@ mod load;
 mod render;
 mod run;
 mod scene;
+mod script;
 mod search;
 mod stats;
 mod terminal;
@@ -24,6 +25,8 @@ use clap::{CommandFactory, Parser};
 use self::args::{Arguments, CliCommand, DoctorArgs, WindowArgs};
 #[cfg(feature = "window")]
 use crate::pattern::paths_in_archive;
+#[cfg(feature = "window")]
+use crate::script::Language;
 use crate::{doctor, library};
 
 /// The whole of the `lifescope` program.
@@ -42,6 +45,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Identify(arguments)) => analyse::identify(&arguments),
         Some(CliCommand::Census(arguments)) => analyse::census(&arguments),
         Some(CliCommand::Search(arguments)) => search::search(&arguments),
+        Some(CliCommand::Script(arguments)) => script::script(&arguments),
         Some(CliCommand::Bench(arguments)) => bench::bench(&arguments),
         Some(CliCommand::Doctor(arguments)) => run_doctor(&arguments),
         Some(CliCommand::Patterns) => patterns(),
@@ -72,13 +76,17 @@ fn window(_: &WindowArgs) -> Result<()> {
 #[cfg(feature = "window")]
 fn window(arguments: &WindowArgs) -> Result<()> {
     let path = arguments.scene.pattern.clone();
-    let collection = path.filter(|path| path.is_dir() || paths_in_archive(path).len() > 1);
-    let pattern = match collection {
+    let to_open = path.filter(|path| {
+        Language::of(path).is_some() || path.is_dir() || paths_in_archive(path).len() > 1
+    });
+    let scripts = script::launch_with(&arguments.modules, &arguments.scene.rules);
+    let pattern = match to_open {
         Some(_) => Default::default(),
         None => arguments.scene.load(rand::random())?,
     };
     crate::app::run(crate::app::Launch {
-        collection,
+        to_open,
+        scripts: scripts.map_err(terminal::BadInput)?,
         pattern,
         tables: arguments.scene.tables().map_err(terminal::BadInput)?,
         palette: arguments.colours.palette,

@@ -45,6 +45,7 @@ pub(super) fn render(arguments: &RenderArgs) -> Result<()> {
             has_fixed_levels: arguments.fixed_levels,
             grid_lines: arguments.grid_lines,
             repeats_torus: arguments.repeat || arguments.ride,
+            scripted_colours: None,
         },
         first_generation: start.generation + skipped,
         clip,

@@ -17,6 +17,7 @@ use crate::gpu::Gpu;
 use crate::pattern::{FileKind, Format, Pattern};
 use crate::progress::Progress;
 use crate::rule::Rule;
+use crate::script::EngineInUse;
 use crate::{analysis, main_memory, reference};
 
 /// The generations that `--until-settled` waits if `--generations` is not given.
@@ -24,7 +25,7 @@ const DEFAULT_WAIT: u64 = 100_000;
 
 /// The `--json` object. Other programs rely on its field names.
 #[derive(serde::Serialize)]
-struct RunReport {
+pub(super) struct RunReport {
     generation: u64,
     population: u128,
     bounds: Option<[i64; 4]>,
@@ -32,6 +33,21 @@ struct RunReport {
     adapter: String,
     engine: EngineKind,
     seconds: f64,
+}
+
+impl RunReport {
+    /// The report on a script's result.
+    pub fn of_pattern(pattern: &Pattern, engine: EngineInUse, elapsed: Duration) -> Self {
+        Self {
+            generation: pattern.generation,
+            population: pattern.exact_population(),
+            bounds: pattern.bounds().map(Rect::to_array),
+            rule: pattern.rule.to_string(),
+            adapter: engine.adapter.unwrap_or("none".into()),
+            engine: engine.kind,
+            seconds: elapsed.as_secs_f64(),
+        }
+    }
 }
 
 impl RunArgs {
@@ -158,7 +174,7 @@ fn step(
     })
 }
 
-fn check_output(path: &Path, rule: &Rule) -> Result<()> {
+pub(super) fn check_output(path: &Path, rule: &Rule) -> Result<()> {
     if path.extension().is_some_and(|ending| ending == "png" || ending == "gif") {
         let reason = anyhow!("`run` saves patterns; `lifescope render` makes pictures");
         return Err(BadInput(reason).into());
@@ -168,7 +184,7 @@ fn check_output(path: &Path, rule: &Rule) -> Result<()> {
     terminal::check_writable(path)
 }
 
-fn save(pattern: &Pattern, path: &Path) -> Result<()> {
+pub(super) fn save(pattern: &Pattern, path: &Path) -> Result<()> {
     if is_stdout(path) {
         return Ok(pattern.write(std::io::stdout().lock(), Format::Rle)?);
     }
@@ -207,7 +223,7 @@ fn report(arguments: &RunArgs, universe: &mut Universe, stepping: Duration) -> R
     let report = RunReport {
         generation: universe.generation(),
         population,
-        bounds: bounds.map(|Rect { x, y, width, height }| [x, y, width, height]),
+        bounds: bounds.map(Rect::to_array),
         rule: universe.rule().to_string(),
         adapter: universe.engines().gpu().map_or("none".into(), Gpu::name),
         engine: universe.engine(),

@@ -7,7 +7,7 @@ use crate::engine::{Density, NamedSymmetry};
 use crate::geometry::Point;
 use crate::pattern::{MAX_AREA, MAX_SIDE};
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(next_help_heading = "Scene")]
 pub(super) struct SceneArgs {
     /// A pattern, .rule or .zip file, - for standard input, a built-in name or an apgcode [default: a soup]

@@ -33,9 +33,14 @@ pub(super) fn catch_interrupts() {
     }
 }
 
+/// A progress that Ctrl+C cancels, for work that has no bar.
+pub(super) fn interruptible() -> Progress {
+    INTERRUPT.unreported()
+}
+
 /// Runs `work`, and shows its progress on a terminal if it takes more than a moment.
 pub(super) fn with_bar<T>(label: &'static str, work: impl FnOnce(&Progress) -> T) -> T {
-    let progress = INTERRUPT.unreported();
+    let progress = interruptible();
     if !io::stderr().is_terminal() {
         return work(&progress);
     }

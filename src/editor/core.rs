@@ -9,6 +9,7 @@ use super::event::{Event, Events};
 use super::history::Direction;
 use super::persistence::{Autosave, RecoveryThread, format_loss};
 use super::playback::{Player, Portion, WorkBudget};
+use super::scripting::Scripting;
 use super::tabs::Tabs;
 use super::{Command, FileCommand, PlaybackCommand, Status, TabCommand, TabId};
 use crate::engine::{EngineError, Engines, GpuEngine, Observer};
@@ -21,6 +22,7 @@ pub(super) struct Editor {
     pub player: Player,
     pub events: Events,
     tabs: Tabs,
+    scripting: Scripting,
 }
 
 impl Editor {
@@ -34,7 +36,13 @@ impl Editor {
         let autosave = Autosave::new(recovery.map(Arc::new), TabId::default(), events.clone());
         let document =
             Document::new(engines.sharing_memory(), history_limit, autosave, events.clone())?;
-        Ok(Self { document, player: Player::default(), events, tabs: Tabs::default() })
+        Ok(Self {
+            document,
+            player: Player::default(),
+            events,
+            tabs: Tabs::default(),
+            scripting: Scripting::default(),
+        })
     }
 
     /// Carries out a command. If it starts a seek, call [`Self::advance`] until that is over.
@@ -54,6 +62,17 @@ impl Editor {
             self.player.pause();
             self.document.recount()?;
         }
+        if let Command::Undo(command) = &command
+            && let Some(direction) = command.direction()
+            && self.scripting.undo_or_redo(
+                direction,
+                &mut self.tabs,
+                &mut self.document,
+                progress,
+            )?
+        {
+            return Ok(());
+        }
         let is_running = self.player.is_running();
         match command {
             _ if is_running && properties.while_running == WhileRunning::Refuse => {
@@ -66,6 +85,9 @@ impl Editor {
             Command::Playback(PlaybackCommand::Run) if is_running => {}
             Command::Playback(PlaybackCommand::Run) => self.run(progress)?,
             Command::Tab(command) => self.tabs.execute(command, &mut self.document, progress)?,
+            Command::Script(command) => {
+                self.scripting.execute(command, &mut self.tabs, &mut self.document, progress)?
+            }
             Command::File(FileCommand::Save { tab, ref path, accepts_loss }) => {
                 let path = path.clone();
                 if !accepts_loss && let Some(loss) = format_loss(&path, &self.document.universe) {
@@ -263,6 +285,8 @@ impl Editor {
             awaits_ghost: false,
             paste_mode: self.document.preferences.paste_mode,
             is_running: self.player.is_running(),
+            has_script: self.scripting.is_running(),
+            scripted_look: self.document.scripted_look().cloned().unwrap_or_default(),
             speed: self.player.speed(),
             is_doubling: self.player.is_doubling,
             engine: universe.engine(),

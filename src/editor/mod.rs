@@ -9,6 +9,7 @@ mod event;
 mod history;
 mod persistence;
 mod playback;
+mod scripting;
 mod simulation;
 mod status;
 mod tab;
@@ -18,11 +19,12 @@ mod tests;
 
 pub(crate) use commands::{
     ClipboardCommand, Command, DrawCommand, FileCommand, LoadedPattern, PlaybackCommand,
-    QueryCommand, RuleCommand, SelectionCommand, SettingCommand, TimeCommand, UndoCommand,
+    QueryCommand, RuleCommand, ScriptCommand, SelectionCommand, SettingCommand, TimeCommand,
+    UndoCommand,
 };
 pub(crate) use document::{ClipboardText, Ghost, PasteMode, Pen, PopulationSpan};
 pub(crate) use event::Event;
-pub(crate) use history::{DescriptionEdit, PatternId};
+pub(crate) use history::{DescriptionEdit, PatternId, Revision};
 pub(crate) use persistence::{abandoned_drawings, discard_drawing, mark_all_known};
 pub(crate) use playback::Speed;
 pub(crate) use simulation::{CellChange, Frame, Lens, Simulation, SimulationSetup, View};

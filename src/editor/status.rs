@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::document::{AnalysisResults, Ghost, PasteMode, Populations, SelectionCount};
+use super::document::{
+    AnalysisResults, Ghost, PasteMode, Populations, ScriptedLook, SelectionCount,
+};
 use super::history::{Description, PatternId, Revision};
 use super::playback::Speed;
 use super::tab::{Tab, TabId};
@@ -34,6 +36,9 @@ pub(crate) struct Status {
     pub paste_mode: PasteMode,
 
     pub is_running: bool,
+    /// Whether a script is running, during which only the script changes the tabs.
+    pub has_script: bool,
+    pub scripted_look: ScriptedLook,
     pub speed: Speed,
     pub is_doubling: bool,
     /// The measured speed, in generations a second.

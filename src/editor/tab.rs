@@ -1,6 +1,8 @@
 //! The parts of tabs that the window sees: their identifiers, titles and commands.
 
-/// A tab's identifier. Identifiers increase as tabs are opened, and tabs are shown in that order.
+use crate::script::LayerId;
+
+/// A tab's identifier. Identifiers increase as tabs are opened.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct TabId(u32);
 
@@ -12,6 +14,13 @@ impl TabId {
 
     pub(super) fn next(self) -> Self {
         Self(self.0 + 1)
+    }
+}
+
+/// The layer that a tab is when a script starts.
+impl From<TabId> for LayerId {
+    fn from(tab: TabId) -> Self {
+        Self(tab.0)
     }
 }
 

@@ -26,6 +26,9 @@ pub(crate) enum EngineError {
     Memory(CellsError),
     #[error("the population is over {}; `exact_population` has it", u64::MAX)]
     PopulationOverflow,
+    /// A caller of the library has asked for something impossible, for this reason.
+    #[error("{0}")]
+    Refused(String),
     #[error(transparent)]
     Cancelled(#[from] Cancelled),
 }

@@ -4,11 +4,16 @@ use std::fmt;
 
 use crate::rule::{Family, Rule, Topology};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+/// One of the three ways to hold and step cells. All give exactly the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(crate) enum EngineKind {
+#[non_exhaustive]
+pub enum EngineKind {
+    /// A grid on the GPU, which is best for large chaos.
     Gpu,
+    /// Tiles on the CPU's cores, which are best for small chaos or without a GPU.
     Cpu,
+    /// HashLife on the CPU, which is best for what is regular, sparse or vast.
     HashLife,
 }
 
@@ -29,10 +34,10 @@ pub(crate) enum EngineChoice {
 
 impl EngineKind {
     /// The engines, in the order in which they are offered a pattern that another has no room for.
-    pub const ALL: [Self; 3] = [Self::Cpu, Self::HashLife, Self::Gpu];
+    pub(crate) const ALL: [Self; 3] = [Self::Cpu, Self::HashLife, Self::Gpu];
 
     /// Why this engine cannot run a rule, or `None` if it can.
-    pub fn why_cannot_run(self, rule: &Rule) -> Option<&'static str> {
+    pub(crate) fn why_cannot_run(self, rule: &Rule) -> Option<&'static str> {
         let is_3x3 = match rule.family() {
             Family::Local(_) | Family::Marked(_) | Family::Table(_) => true,
             Family::LargerThanLife(_) => false,
@@ -48,7 +53,7 @@ impl EngineKind {
         }
     }
 
-    pub fn can_run(self, rule: &Rule) -> bool {
+    pub(crate) fn can_run(self, rule: &Rule) -> bool {
         self.why_cannot_run(rule).is_none()
     }
 }
@@ -60,6 +65,16 @@ impl fmt::Display for EngineKind {
             Self::Cpu => "CPU",
             Self::HashLife => "HashLife",
         })
+    }
+}
+
+impl From<EngineKind> for EngineChoice {
+    fn from(kind: EngineKind) -> Self {
+        match kind {
+            EngineKind::Gpu => Self::Gpu,
+            EngineKind::Cpu => Self::Cpu,
+            EngineKind::HashLife => Self::HashLife,
+        }
     }
 }
 

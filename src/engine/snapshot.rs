@@ -59,6 +59,14 @@ impl Snapshot {
     }
 }
 
+/// The snapshot must have no soup, which only an engine can turn into cells.
+impl From<Snapshot> for Pattern {
+    fn from(Snapshot { rule, generation, soup, cells }: Snapshot) -> Self {
+        assert!(soup.is_none(), "a soup would be lost");
+        Self { cells: Arc::unwrap_or_clone(cells), rule, generation, ..Self::default() }
+    }
+}
+
 impl From<Pattern> for Snapshot {
     fn from(pattern: Pattern) -> Self {
         Self::of_cells(pattern.rule, pattern.generation, pattern.cells)

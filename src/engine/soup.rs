@@ -131,12 +131,7 @@ impl Soup {
     }
 
     /// The cells that `shaders/edit/fill.wgsl` would give `rect`.
-    pub(super) fn cells(
-        self,
-        rule: &Rule,
-        rect: Rect,
-        progress: &Progress,
-    ) -> Result<Cells, CellsError> {
+    pub fn cells(self, rule: &Rule, rect: Rect, progress: &Progress) -> Result<Cells, CellsError> {
         let rect = self.symmetry.area_in(rect);
         let highest = Self::highest_state(rule);
         let bytes = Cells::max_bytes(rect, u64::MAX, planes_for(highest) as u32);

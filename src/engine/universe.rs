@@ -1,5 +1,5 @@
-//! The [`Universe`]: the one interface through which the rest of lifescope, and other programs,
-//! advance, count, copy and edit cells.
+//! The [`Universe`]: the one interface through which the rest of lifescope advances, counts, copies
+//! and edits cells. `universe_api.rs` has the simpler methods that other programs call.
 
 use std::fmt;
 use std::time::Duration;
@@ -13,16 +13,10 @@ use super::{
 };
 use crate::cells::{Cells, Region};
 use crate::geometry::Rect;
-use crate::gpu::{AdapterChoice, Bytes};
+use crate::gpu::Bytes;
 use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::rule::Rule;
-
-/// Why a universe could not do what was asked: the GPU failed, or the memory or the
-/// coordinates ran out.
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-pub struct UniverseError(EngineError);
 
 /// Cells with the rule that steps them, on the GPU, on the CPU's cores or in HashLife, whichever
 /// is fastest.
@@ -41,22 +35,6 @@ pub struct Universe {
 }
 
 impl Universe {
-    /// Makes a universe from a pattern. If the pattern is or becomes large and chaotic, it runs on
-    /// the best hardware GPU. Every pattern also runs without a GPU.
-    pub fn new(pattern: &Pattern) -> Result<Self, UniverseError> {
-        let engines = Engines::new(AdapterChoice::default(), EngineChoice::Auto);
-        Self::restore(engines, &pattern.clone().into(), &Progress::default()).map_err(UniverseError)
-    }
-
-    /// Advances by `generations`, and returns when they are done.
-    ///
-    /// If an unbounded pattern outgrows the memory, it stays whole at the last generation reached.
-    pub fn step(&mut self, generations: u64) -> Result<(), UniverseError> {
-        let goal = self.generation().checked_add(generations);
-        let goal = goal.ok_or(UniverseError(EngineError::GenerationOverflow))?;
-        self.run_to(goal, &Progress::default()).map_err(UniverseError)
-    }
-
     /// The rule and its grid.
     pub fn rule(&self) -> &Rule {
         self.backend.rule()
@@ -65,29 +43,6 @@ impl Universe {
     /// The generation that the cells belong to.
     pub fn generation(&self) -> u64 {
         self.backend.generation()
-    }
-
-    /// The number of cells that are not dead. Fails if that is over `u64::MAX`.
-    ///
-    /// Here and in the bounds, the marks of a History or Super rule count as dead.
-    pub fn population(&mut self) -> Result<u64, UniverseError> {
-        let population = self.exact_population()?;
-        population.try_into().map_err(|_| UniverseError(EngineError::PopulationOverflow))
-    }
-
-    /// The [`population`](Self::population) as a `u128`, which holds any number of cells.
-    pub fn exact_population(&mut self) -> Result<u128, UniverseError> {
-        Ok(self.extents().map_err(UniverseError)?.live.population)
-    }
-
-    /// The smallest rectangle around the cells that are not dead, if there are any.
-    pub fn bounds(&mut self) -> Result<Option<Rect>, UniverseError> {
-        Ok(self.extents().map_err(UniverseError)?.live.bounds)
-    }
-
-    /// Copies the cells, with their rule and generation.
-    pub fn to_pattern(&self) -> Result<Pattern, UniverseError> {
-        self.pattern(&Progress::default()).map_err(UniverseError)
     }
 
     pub(crate) fn restore(
@@ -147,7 +102,7 @@ impl Universe {
     }
 
     /// The engine that holds the cells now.
-    pub(crate) fn engine(&self) -> EngineKind {
+    pub fn engine(&self) -> EngineKind {
         self.backend.kind()
     }
 
@@ -262,11 +217,20 @@ impl Universe {
     }
 
     pub(crate) fn run_to(&mut self, goal: u64, progress: &Progress) -> Result<(), EngineError> {
+        self.run_at(Pace::FASTEST, goal, progress)
+    }
+
+    pub(crate) fn run_at(
+        &mut self,
+        pace: Pace,
+        goal: u64,
+        progress: &Progress,
+    ) -> Result<(), EngineError> {
         let start = self.generation();
         let quietly = progress.unreported();
         while self.generation() < goal {
             progress.report(self.progress_generation() - start, goal - start)?;
-            self.advance(goal, Pace::FASTEST, &quietly)?;
+            self.advance(goal, pace, &quietly)?;
         }
         Ok(())
     }

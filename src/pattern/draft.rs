@@ -35,6 +35,8 @@ struct RuleInFile {
 pub(crate) struct Draft {
     pub(super) cells: Region,
     pub(super) placement: Placement,
+    /// The rectangle that an RLE header gives the cells, which may have empty margins or be wrong.
+    pub(super) header_rect: Option<Rect>,
     named_rule: Option<RuleInFile>,
     /// Whether `named_rule` came from a comment, so that an unknown rule is no error.
     rule_is_a_guess: bool,
@@ -51,6 +53,14 @@ pub(crate) struct Draft {
     pub(super) info: Info,
     pub(super) warnings: Vec<String>,
     comment_bytes: usize,
+}
+
+/// A rectangle of cells with its corner at the origin, whose states have not been fitted to a rule.
+pub(crate) struct RawCells {
+    pub cells: Region,
+    pub size: Point,
+    /// The number of states of the file's own rule, or more if the cells need them.
+    pub states: u16,
 }
 
 impl Draft {
@@ -182,6 +192,18 @@ impl Draft {
         let corner = self.cells.bounds().map_or(Point::ZERO, |bounds| bounds.min());
         self.cells.translate(-corner);
         Ok((self.cells, self.warnings))
+    }
+
+    /// The cells with any empty margins that the file gives them, as Golly pastes them.
+    pub fn into_raw_cells(mut self) -> RawCells {
+        let is_valid = |rect: &Rect| {
+            rect.size().min_element() > 0 && rect.size().max_element() <= MAX_COORDINATE
+        };
+        let rects = self.header_rect.filter(is_valid).into_iter().chain(self.cells.bounds());
+        let rect = rects.reduce(Rect::union).unwrap_or(Rect::EMPTY);
+        self.cells.translate(-rect.min());
+        let states = self.rule().states().max(u16::from(self.cells.highest_state()) + 1);
+        RawCells { cells: self.cells, size: rect.size(), states }
     }
 
     /// Converts the cells from the states of the file's rule to those of `rule`.

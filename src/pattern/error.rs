@@ -42,6 +42,16 @@ impl PatternError {
         Self(Cause::SeveralPatterns(paths))
     }
 
+    /// The same error, with the name of the file that it concerns.
+    #[cfg(feature = "python")]
+    pub(crate) fn in_file(self, path: &std::path::Path) -> Self {
+        let message = format!("{}: {self}", path.display());
+        self.io().map_or_else(
+            || Self::new(&message),
+            |cause| io::Error::new(cause.kind(), &*message).into(),
+        )
+    }
+
     /// The paths within an archive, if the cause was that one of them must be chosen.
     pub(crate) fn choices(&self) -> Option<&[String]> {
         if let Cause::SeveralPatterns(paths) = &self.0 { Some(paths) } else { None }

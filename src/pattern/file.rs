@@ -160,7 +160,12 @@ impl Pattern {
 
     /// Replaces the file in one step, so that a failure leaves the old one whole.
     pub(crate) fn save(&self, path: &Path, progress: &Progress) -> Result<()> {
-        let FileKind { format, gzipped } = FileKind::of(path)?;
+        self.save_as(path, FileKind::of(path)?, progress)
+    }
+
+    /// Like [`Self::save`], but the file's name does not choose the format.
+    pub(crate) fn save_as(&self, path: &Path, kind: FileKind, progress: &Progress) -> Result<()> {
+        let FileKind { format, gzipped } = kind;
         let mut file = AtomicFile::create(path)?;
         // A soup takes about 1.5 bytes for each live cell, which is near enough for a progress bar.
         let total = u64::try_from(self.cells.population() / 2 * 3).unwrap_or(u64::MAX);

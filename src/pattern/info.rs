@@ -123,6 +123,16 @@ impl Info {
         }
     }
 
+    /// The name, author and comments, as the `#` lines of an RLE file.
+    pub fn tagged_lines(&self) -> impl Iterator<Item = String> {
+        let comments = self.comments.iter().map(|comment| ('C', Some(comment.as_str())));
+        let tagged = [('N', self.name()), ('O', self.author())].into_iter().chain(comments);
+        tagged.flat_map(|(tag, text)| {
+            let lines = text.into_iter().flat_map(short_lines);
+            lines.map(move |line| format!("#{tag} {line}").trim_end().to_owned())
+        })
+    }
+
     /// The name, author and comments, as lines that [`Self::add_plain_comment`] reads back.
     pub(super) fn plain_comments(&self) -> impl Iterator<Item = String> {
         let name = self.name.iter().map(|name| format!("Name: {name}"));

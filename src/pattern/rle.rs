@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::draft::{Draft, Placement, parse_point};
 use super::lines::{Lines, TextLine};
 use super::runs::{LETTERS, RunDecoder};
-use super::text::{is_blank, is_rle_header, short_lines, split_tag};
+use super::text::{is_blank, is_rle_header, split_tag};
 use super::{Pattern, Result, rule_text};
 use crate::cells::Cells;
 use crate::geometry::{Point, Rect};
@@ -70,6 +70,9 @@ pub(super) fn read(lines: &mut Lines, progress: &Progress) -> Result<Draft> {
         draft.set_rule(&rule, &line)?;
     }
     let mut draft = draft.with_cells(decoder.finish(&last_line)?, progress)?;
+    if let Placement::Floating(Some(size)) = draft.placement {
+        draft.header_rect = Some(Rect::new(position.unwrap_or_default(), size));
+    }
     if let Some(position) = position {
         draft.cells.translate(position);
         draft.placement = Placement::Fixed;
@@ -175,14 +178,21 @@ pub(super) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> i
         write!(out, " Gen={generation}")?;
     }
     writeln!(out)?;
-    let comments = info.comments().iter().map(|comment| ('C', Some(comment.as_str())));
-    for (tag, text) in [('N', info.name()), ('O', info.author())].into_iter().chain(comments) {
-        for text in text.into_iter().flat_map(short_lines) {
-            writeln!(out, "{}", format!("#{tag} {text}").trim_end())?;
-        }
-    }
-    writeln!(out, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)?;
+    info.tagged_lines().try_for_each(|line| writeln!(out, "{line}"))?;
+    write_rect(cells, bounds, rule, out)?;
+    rule_text::write(rule, "", out)
+}
 
+/// The header and the cells of `rect`, empty margins and all, as Golly puts them on the clipboard.
+pub(crate) fn rle_of_rect(cells: &Cells, rect: Rect, rule: &Rule) -> String {
+    let mut text = Vec::new();
+    write_rect(cells, rect, rule, &mut text).expect("memory can be written to");
+    String::from_utf8_lossy(&text).into_owned()
+}
+
+/// Writes the header and the cells, which must all lie within `bounds`.
+fn write_rect(cells: &Cells, bounds: Rect, rule: &Rule, out: &mut impl Write) -> io::Result<()> {
+    writeln!(out, "x = {}, y = {}, rule = {rule}", bounds.width, bounds.height)?;
     let mut encoder = RunEncoder { out, line: Vec::new() };
     let two_states = rule.states() == 2;
     let mut cursor = bounds.min();
@@ -202,8 +212,7 @@ pub(super) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> i
     })?;
     encoder.token(1, b"!")?;
     encoder.line.push(b'\n');
-    encoder.out.write_all(&encoder.line)?;
-    rule_text::write(rule, "", encoder.out)
+    encoder.out.write_all(&encoder.line)
 }
 
 /// Writes counted symbols, breaking lines between tokens and never inside one.

@@ -4,7 +4,7 @@
 pub(crate) type Rgb = [u8; 3];
 
 /// Golly's colour for state 0, where a rule gives colours only to other states.
-pub(super) const DEAD_COLOUR: Rgb = [48; 3];
+pub(crate) const DEAD_COLOUR: Rgb = [48; 3];
 
 /// A rule's states as they are shown. Each list is empty or has every state. A name may be blank.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -42,7 +42,7 @@ use std::{fmt, str::FromStr, sync::Arc};
 
 pub(crate) use family::Family;
 pub(crate) use lattice::Lattice;
-pub(crate) use legend::Legend;
+pub(crate) use legend::{DEAD_COLOUR, Legend};
 pub(crate) use local::{Background, CENTRE, LocalRule, Neighbourhood, bit_of};
 pub(crate) use ltl::LargerThanLife;
 pub(crate) use marks::{Marked, Marks, NeighbourStates, WALL};

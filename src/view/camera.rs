@@ -101,6 +101,11 @@ impl Camera {
         self.centre = point;
     }
 
+    /// Sets the width of a cell in pixels, and keeps the centre.
+    pub fn set_zoom(&mut self, zoom: f64) {
+        self.zoom = zoom.min(Self::MAX_ZOOM);
+    }
+
     /// Drags the view, so that the cells move by `pixels` on the screen.
     pub fn pan(&mut self, pixels: DVec2) {
         self.look_at(self.centre + self.to_cells(-pixels));

@@ -16,6 +16,20 @@ pub(crate) struct Look {
     pub has_fixed_levels: bool,
     pub grid_lines: GridLines,
     pub repeats_torus: bool,
+    /// The colours that a script has given the states, in place of the rule's own.
+    pub scripted_colours: Option<StateColours>,
+}
+
+/// A colour for each of the most states that a rule can have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct StateColours([[u8; 3]; 256]);
+
+impl StateColours {
+    /// Returns `None` unless there is exactly one colour for each state of the rule.
+    pub fn new(colours: &[[u8; 3]], rule: &Rule) -> Option<Self> {
+        let colour = |state| colours.get(state).copied().unwrap_or_default();
+        (colours.len() == usize::from(rule.states())).then(|| Self(std::array::from_fn(colour)))
+    }
 }
 
 /// The position of a state's colour on the palette, from 0 for dead to 1 for alive.
@@ -43,28 +57,31 @@ impl Look {
 
     /// The rule's own colours for its states, if it has any and they are to be used. They apply
     /// only in plain mode, because the other modes give colours other meanings.
-    fn colours_of(self, rule: &Rule) -> Option<&[[u8; 3]]> {
+    fn colours_of<'a>(&'a self, rule: &'a Rule) -> Option<&'a [[u8; 3]]> {
         let is_wanted = self.mode == Mode::Plain && !self.overrides_rule_colours;
-        Some(&rule.legend()?.colours[..]).filter(|colours| is_wanted && !colours.is_empty())
+        let scripted = self.scripted_colours.as_ref().map(|colours| &colours.0[..]);
+        scripted
+            .or_else(|| Some(&rule.legend()?.colours))
+            .filter(|colours| is_wanted && !colours.is_empty())
     }
 
-    pub fn uses_colours_of(self, rule: &Rule) -> bool {
+    pub fn uses_colours_of(&self, rule: &Rule) -> bool {
         self.colours_of(rule).is_some()
     }
 
-    pub fn colour_of(self, rule: &Rule, state: u8) -> Colour {
+    pub fn colour_of(&self, rule: &Rule, state: u8) -> Colour {
         let own = self.colours_of(rule).and_then(|colours| colours.get(usize::from(state)));
         own.map_or_else(|| self.palette.at(tone(rule, state)), |&rgb| Colour(rgb))
     }
 
     /// The palette that the rule's dead and live cells are drawn in.
-    pub fn palette_for(self, rule: &Rule) -> Palette {
+    pub fn palette_for(&self, rule: &Rule) -> Palette {
         let Some(colours) = self.colours_of(rule) else { return self.palette };
         Palette::between(Colour(colours[0]), Colour(colours[1]))
     }
 
     /// Each state's red, green and blue, followed by `fourth(state)` in place of alpha.
-    fn state_table(self, rule: &Rule, fourth: impl Fn(u8) -> f32) -> Vec<[f32; 4]> {
+    fn state_table(&self, rule: &Rule, fourth: impl Fn(u8) -> f32) -> Vec<[f32; 4]> {
         let entry = |state: u8| {
             let [red, green, blue, _] = self.colour_of(rule, state).to_vec4();
             [red, green, blue, fourth(state)]
@@ -73,15 +90,16 @@ impl Look {
     }
 
     /// Each state's colour, followed by its [`tone`].
-    pub(super) fn colours_and_tones(self, rule: &Rule) -> Vec<[f32; 4]> {
+    pub(super) fn colours_and_tones(&self, rule: &Rule) -> Vec<[f32; 4]> {
         self.state_table(rule, |state| tone(rule, state))
     }
 
     /// Each state's colour and weight, if zoomed-out texels are to show their cells' mean colour.
-    pub(super) fn tints(self, rule: &Rule) -> Option<Vec<[f32; 4]>> {
+    pub(super) fn tints(&self, rule: &Rule) -> Option<Vec<[f32; 4]>> {
         let weight =
             |state: u8| if rule.marks().is_some() && state % 2 == 1 { LIVE_WEIGHT } else { 1.0 };
-        let is_tinted = self.mode == Mode::Plain && rule.legend().is_some();
+        let is_tinted = self.mode == Mode::Plain
+            && (rule.legend().is_some() || (rule.states() > 2 && self.uses_colours_of(rule)));
         is_tinted.then(|| self.state_table(rule, weight))
     }
 }

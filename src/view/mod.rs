@@ -44,7 +44,7 @@ pub(crate) use camera::Camera;
 pub(crate) use grid_lines::GridLines;
 pub(crate) use image::{Image, ImageSize};
 pub(crate) use labels::paint_labels;
-pub(crate) use look::Look;
+pub(crate) use look::{Look, StateColours};
 pub(crate) use mode::Mode;
 pub(crate) use offscreen::{Offscreen, OffscreenUi};
 pub(crate) use painter::{UiPainter, UiShapes};

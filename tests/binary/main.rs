@@ -4,7 +4,10 @@ mod bad_input;
 mod command_line;
 mod doctor;
 mod golly;
+#[cfg(target_os = "linux")]
+mod golly_scripts;
 mod render;
+mod scripts;
 mod search_and_atlas;
 #[cfg(target_os = "linux")]
 mod window;

@@ -68,16 +68,20 @@ impl Desktop {
 
     /// Starts the program on an empty 16×16 torus, killing any earlier instance.
     fn start(&mut self) {
+        self.start_with("--size 16x16 --random 0");
+        self.key("f");
+    }
+
+    fn start_with(&mut self, arguments: &str) {
         self.program = None;
         eventually("the old window to go", || {
             self.xdotool("search --class lifescope").is_empty().then_some(())
         });
-        let mut command = self.dir.command("--size 16x16 --random 0");
+        let mut command = self.dir.command(arguments);
         command.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1");
         self.program = Some(KillOnDrop(command.spawn().unwrap()));
         self.wait_for_title("paused at 0");
         self.xdotool("search --class lifescope windowfocus --sync");
-        self.key("f");
     }
 
     fn wait_for_title(&self, part: &str) {
@@ -109,8 +113,8 @@ impl Desktop {
     /// Copies the whole pattern with Ctrl+C, and returns its picture and its top-left x and y.
     fn copy(&self) -> (String, i64, i64) {
         self.set_clipboard("nothing yet");
-        self.key("ctrl+c");
         let pattern = eventually("a copy", || {
+            self.key("ctrl+c");
             self.output_of("xclip", "-o -selection clipboard").parse::<Pattern>().ok()
         });
         let bounds = pattern.bounds().unwrap();
@@ -142,6 +146,42 @@ fn a_blinker_is_clicked_in_and_stepped_and_clicks_do_nothing_while_running() {
     desktop.wait_for_title("paused");
     let (blinker, _, _) = desktop.copy();
     assert!(["o o o", "ooo"].contains(&blinker.as_str()));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and xclip; scripts/test runs it"]
+fn a_script_asks_gets_clicks_and_keys_is_ended_by_escape_and_is_undone() {
+    let mut desktop = Desktop::new();
+    let script = "local g = golly()
+        local function next_event(kind)
+            repeat event = g.getevent() until event:find(kind)
+            return event
+        end
+        local function mark(generation) g.setgen(generation) g.update() end
+        g.setpos('100', '-50')
+        g.setmag(5)
+        local answer = g.getstring('Which generation?', '1')
+        g.getevent()
+        mark(answer .. g.getclipstr())
+        local x, y = next_event('^click'):match('(%S+) (%S+) left none')
+        g.setcell(x, y, 1)
+        mark(next_event('^key') == 'key k shift' and 3 or 4)
+        g.setcell(x + 1, y, 1)
+        while true do end";
+    desktop.dir.write("a.lua", script);
+    desktop.set_clipboard("0");
+    desktop.start_with("a.lua");
+    // Typing goes on until the dialog has come and has taken it.
+    eventually("the answer", || {
+        desktop.xdotool("key ctrl+a 7 Return sleep 0.5");
+        desktop.xdotool("search --class lifescope getwindowname").contains("at 70").then_some(())
+    });
+    desktop.xdotool("mousemove 709 430 sleep 0.3 click 1 sleep 0.3 key shift+k");
+    desktop.wait_for_title("paused at 3");
+    desktop.key("Escape");
+    assert_eq!(desktop.copy(), ("oo".into(), 101, -50));
+    desktop.key("ctrl+z");
+    desktop.wait_for_title("paused at 0");
 }
 
 #[test]

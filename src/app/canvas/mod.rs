@@ -23,6 +23,7 @@ use super::intent::Intent;
 use super::state::UiState;
 use crate::editor::{Frame, Pen, Status, TabId, View};
 use crate::geometry::{Point, Rect};
+use crate::script::LayerView;
 use crate::view::{ImageSize, Look, Mode, PictureRequest, Renderer, paint_labels};
 
 /// The zoom that a soup opens at, in points per cell: close enough to make out its objects.
@@ -51,6 +52,12 @@ impl Canvas {
         self.pointer.pixel.map(|pixel| self.navigator.camera().cell_at(pixel))
     }
 
+    /// What each tab shows, as a script knows it.
+    pub fn views(&self) -> impl Iterator<Item = (TabId, LayerView)> {
+        let navigators = self.other_navigators.iter().chain([(&self.tab, &self.navigator)]);
+        navigators.map(|(&tab, navigator)| (tab, navigator.layer_view()))
+    }
+
     /// The cell that a ghost is placed around.
     pub fn ghost_anchor(&self) -> Point {
         self.pointer.ghost_anchor(self.navigator.camera())
@@ -72,6 +79,11 @@ impl Canvas {
 
     pub fn pencil_state(&self) -> u8 {
         self.pointer.state
+    }
+
+    /// The state that a click draws, which for the eraser is 0.
+    pub fn pen_state(&self) -> u8 {
+        self.pointer.pen().state
     }
 
     /// Selects the pencil with this state, or the eraser for state 0.
@@ -100,7 +112,7 @@ impl Canvas {
     /// The actions whose buttons show as switched on: the current tool and the canvas's toggles.
     pub fn switched_on(&self, status: &Status) -> impl Iterator<Item = Action> {
         let tool = match self.pointer.tool {
-            _ if status.is_running => Action::Pan,
+            _ if status.is_running || status.has_script => Action::Pan,
             Tool::Pencil => Action::Pencil,
             Tool::Eraser => Action::Eraser,
             Tool::Pick => Action::Pick,
@@ -184,12 +196,13 @@ impl Canvas {
         self.navigator.lay_out(ui.ctx(), area);
         self.navigator.update_from(status, state.look.repeats_torus);
         let mut intents = Vec::from_iter(self.fit_if_new(status).map(Intent::Notice));
+        self.navigator.follow_script(status);
         let is_on_grid = |at: Pos2| {
             area.contains(at)
                 && !is_blocked
                 && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
         };
-        intents.extend(self.pointer.read(ui, is_on_grid, &mut self.navigator, status));
+        intents.extend(self.pointer.read(ui, is_on_grid, &mut self.navigator, state));
         self.minimap = Minimap::show(ui.ctx(), area, &mut self.navigator, status);
 
         let painter = &ui.painter_at(area);

@@ -7,10 +7,11 @@ use egui::Pos2;
 use glam::DVec2;
 
 use super::projection::Projection;
-use crate::editor::{PatternId, Status};
+use crate::editor::{PatternId, Revision, Status};
 use crate::engine::{MAX_UNSCALED_LEVEL, Observer};
 use crate::geometry::{Point, Rect};
 use crate::rule::Topology;
+use crate::script::LayerView;
 use crate::view::{Camera, Position, Ride};
 
 /// The zoom at which it is easy to draw, in points per cell.
@@ -56,6 +57,8 @@ pub(in crate::app) struct Navigator {
     pub opened: u64,
     /// The grid that the camera was last set for.
     pub grid: Option<Topology>,
+    /// The revision of the last view that a script has moved the camera to.
+    scripted: Option<Revision>,
     riding: Option<Riding>,
     tiling: Option<Tiling>,
     /// The rectangle that fitting and following show. See [`subject`].
@@ -76,6 +79,7 @@ impl Default for Navigator {
             glide_target: None,
             opened: 0,
             grid: None,
+            scripted: None,
             riding: None,
             tiling: None,
             subject: square,
@@ -156,6 +160,26 @@ impl Navigator {
         self.opened = status.patterns_opened;
         self.grid = Some(status.rule.topology());
         self.riding = self.ride().map(|ride| Riding::start(ride, status));
+    }
+
+    /// The view as a script knows it, at the nearest of its magnifications.
+    pub fn layer_view(&self) -> LayerView {
+        let camera = self.camera();
+        let magnification = (camera.zoom().log2().round() as i32).min(LayerView::MAX_MAGNIFICATION);
+        LayerView { centre: (camera.centre() + DVec2::splat(0.5)).cell, magnification }
+    }
+
+    /// Moves to the view that a script has set, if that is new.
+    pub fn follow_script(&mut self, status: &Status) {
+        if let Some((revision, view)) = status.scripted_look.view
+            && self.scripted.replace(revision) != Some(revision)
+        {
+            self.glide_target = None;
+            let camera = &mut self.projection.camera;
+            camera.look_at(view.centre.into());
+            camera.set_zoom(f64::from(view.magnification).exp2());
+            camera.align();
+        }
     }
 
     pub fn repeats(&self) -> bool {

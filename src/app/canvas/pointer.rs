@@ -5,6 +5,7 @@ use glam::DVec2;
 
 use super::navigator::Navigator;
 use crate::app::intent::Intent;
+use crate::app::state::UiState;
 use crate::editor::{DrawCommand, Pen, QueryCommand, SelectionCommand, Status, UndoCommand};
 use crate::geometry::{Point, Rect};
 use crate::pattern::Label;
@@ -101,8 +102,9 @@ impl Pointer {
         ui: &Ui,
         is_on_grid: impl Fn(Pos2) -> bool,
         navigator: &mut Navigator,
-        status: &Status,
+        state: &UiState,
     ) -> Vec<Intent> {
+        let status = state.status;
         let events = ui.input(|input| input.events.clone());
         let hover = ui.input(|input| input.pointer.latest_pos());
         let pinch = ui.input(|input| input.multi_touch());
@@ -120,9 +122,29 @@ impl Pointer {
                     if is_on_grid(pos) && self.held.is_none() =>
                 {
                     let pixel = projection.pixel_at(pos);
-                    intents.extend(self.press(pixel, button, modifiers.shift, navigator, status));
+                    if state.is_script_listening {
+                        let cell = navigator.camera().cell_at(pixel);
+                        let is_on_grid = status.rule.topology().extent().contains(cell);
+                        intents.extend(is_on_grid.then_some(Intent::ClickForScript(
+                            Some(cell),
+                            button,
+                            modifiers,
+                        )));
+                    }
+                    if !(state.is_script_listening && button == PointerButton::Primary) {
+                        intents.extend(self.press(
+                            pixel,
+                            button,
+                            modifiers.shift,
+                            navigator,
+                            status,
+                        ));
+                    }
                 }
-                Event::PointerButton { button, pressed: false, .. } => {
+                Event::PointerButton { button, pressed: false, modifiers, .. } => {
+                    if state.is_script_listening {
+                        intents.push(Intent::ClickForScript(None, button, modifiers));
+                    }
                     intents.extend(self.release(button))
                 }
                 Event::PointerMoved(pos) if pinch.is_none() => {
@@ -147,7 +169,7 @@ impl Pointer {
             navigator.pan(drag * projection.pixels_per_point);
         }
         if let Some(pixel) = self.pixel {
-            ui.ctx().set_cursor_icon(self.cursor(navigator.camera().cell_at(pixel), status));
+            ui.ctx().set_cursor_icon(self.cursor(navigator.camera().cell_at(pixel), state));
         }
         intents
     }
@@ -158,11 +180,14 @@ impl Pointer {
         }
     }
 
-    fn cursor(&self, cell: Point, status: &Status) -> CursorIcon {
+    fn cursor(&self, cell: Point, state: &UiState) -> CursorIcon {
+        let status = state.status;
         match (self.gesture(), self.tool) {
             (Some(Gesture::Pan { .. }), _) => CursorIcon::Grabbing,
-            _ if status.ghost.is_some() => CursorIcon::Crosshair,
-            (_, tool) if tool == Tool::Pan || status.is_running => CursorIcon::Grab,
+            _ if status.ghost.is_some() || state.is_script_listening => CursorIcon::Crosshair,
+            (_, tool) if tool == Tool::Pan || status.is_running || status.has_script => {
+                CursorIcon::Grab
+            }
             (_, Tool::Label) => CursorIcon::Text,
             (None, Tool::Select) if is_selected(cell, status) => CursorIcon::Move,
             _ => CursorIcon::Crosshair,
@@ -184,7 +209,7 @@ impl Pointer {
             return Some(DrawCommand::Place(cell).into());
         }
         let gesture = match self.tool {
-            tool if !is_primary || tool == Tool::Pan => {
+            tool if !is_primary || tool == Tool::Pan || status.has_script => {
                 Gesture::Pan { last: pixel, click_start: None }
             }
             _ if status.is_running => Gesture::Pan { last: pixel, click_start: Some(pixel) },

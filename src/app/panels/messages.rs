@@ -15,6 +15,8 @@ pub(in crate::app) enum MessageKind {
     PauseHint,
     /// A mention of recovered drawings, with a button that shows them.
     Recovered,
+    /// The last thing that a script has shown, which is often its result. It stays until dismissed.
+    FromScript,
     Error,
 }
 
@@ -45,6 +47,7 @@ impl UserMessage {
         let base_millis = match kind {
             MessageKind::Notice | MessageKind::PauseHint => 2000,
             MessageKind::Recovered | MessageKind::Error => 15_000,
+            MessageKind::FromScript => 24 * 3_600_000,
         };
         let time_left = Duration::from_millis(base_millis + 40 * text.len() as u64);
         Self { kind, text, time_left, is_new: true }
@@ -79,6 +82,10 @@ impl Messages {
         self.log.push(error.text.clone());
         self.log.drain(..self.log.len().saturating_sub(MAX_LOGGED_ERRORS));
         self.prompt = Some(error);
+    }
+
+    pub fn keep_from_script(&mut self, text: &str) {
+        self.prompt = Some(UserMessage::new(MessageKind::FromScript, &format!("Script: {text}")));
     }
 
     pub fn hint_to_pause(&mut self) {

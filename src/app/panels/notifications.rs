@@ -6,6 +6,7 @@ use std::time::Duration;
 use egui::{Align, Align2, Button, Context, Layout, Rect, RichText, Ui, vec2};
 
 use super::messages::{MessageKind, Messages};
+use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::widgets::{card, max_card_width, progress_bar, wrapped};
 use crate::editor::{SelectionCommand, Simulation};
@@ -16,6 +17,7 @@ use crate::view::theme::WARNING;
 const PROGRESS_WIDTH: f32 = 340.0;
 const PROGRESS_HEIGHT: f32 = 44.0;
 const ERROR_WIDTH: f32 = 520.0;
+const SCRIPT_WIDTH: f32 = 620.0;
 const HINT_WIDTH: f32 = 260.0;
 
 /// Shows a row of fixed width with a button at its bottom right. Returns whether that was clicked.
@@ -47,17 +49,27 @@ fn progress_card(context: &Context, area: Rect, label: &str, fraction: f32) -> b
     is_stopped
 }
 
-/// Shows the progress of the editor's long work, or else of an export, with the messages above it.
+/// Shows the progress of a script, of the editor's long work or of an export, below the messages.
 pub(in crate::app) fn notifications(
     context: &Context,
     mut area: Rect,
     messages: &mut Messages,
     simulation: &Simulation,
     export: Option<&Progress>,
+    script_caption: Option<String>,
 ) -> Vec<Intent> {
     let mut intents = Vec::new();
     let busy = simulation.busy().filter(|busy| !busy.hides_progress);
-    if let Some(busy) = &busy {
+    if let Some(caption) = &script_caption {
+        area.max.y -= card(context, "script", area, Align2::CENTER_BOTTOM, |ui| {
+            let width = SCRIPT_WIDTH.min(max_card_width(area));
+            if row_with_button(ui, width, "Stop", |ui| {
+                wrapped(ui, caption.into(), ui.available_width())
+            }) {
+                intents.push(Action::Cancel.into());
+            }
+        });
+    } else if let Some(busy) = &busy {
         if progress_card(context, area, busy.label, busy.fraction) {
             intents.push(SelectionCommand::Cancel.into());
         }
@@ -70,7 +82,8 @@ pub(in crate::app) fn notifications(
 
     let is_paused = !simulation.status().is_running;
     messages.prompt.take_if(|prompt| prompt.kind == MessageKind::PauseHint && is_paused);
-    if busy.is_some() || export.is_some() || messages.prompt.is_some() {
+    if script_caption.is_none() && (busy.is_some() || export.is_some() || messages.prompt.is_some())
+    {
         area.max.y -= PROGRESS_HEIGHT;
     }
     if let Some(prompt) = &messages.prompt {
@@ -79,11 +92,13 @@ pub(in crate::app) fn notifications(
                 (HINT_WIDTH, "Pause and zoom in", Some(Intent::PauseAndZoomIn))
             }
             MessageKind::Recovered => (PROGRESS_WIDTH + 40.0, "Show", Some(Intent::ShowRecovered)),
-            MessageKind::Notice | MessageKind::Error => (ERROR_WIDTH, "OK", None),
+            MessageKind::Notice | MessageKind::FromScript | MessageKind::Error => {
+                (ERROR_WIDTH, "OK", None)
+            }
         };
         let text = RichText::new(&prompt.text);
         let text = match (prompt.kind, messages.hidden_errors) {
-            (MessageKind::PauseHint | MessageKind::Recovered, _) => text,
+            (MessageKind::PauseHint | MessageKind::Recovered | MessageKind::FromScript, _) => text,
             (_, 0) => text.color(WARNING),
             (_, more) => {
                 RichText::new(format!("{} (and {more} more, in Info)", prompt.text)).color(WARNING)

@@ -136,6 +136,7 @@ impl OpenWindow {
             recovery_folder: folders::data().map(|folder| folder.join("recovery")),
             library_folder: folders::data().map(|folder| folder.join("library")),
             gollys_patterns: folders::gollys_patterns(),
+            gollys_scripts: folders::gollys_scripts().pop(),
         };
         let waker = proxy.clone();
         let wake = move || _ = waker.send_event(Wake::Repaint);
@@ -313,6 +314,14 @@ impl OpenWindow {
                 }
                 WindowRequest::OpenClipboard => {
                     self.shell.use_clipboard(self.input.clipboard_text(), FileCommand::OpenText)
+                }
+                WindowRequest::ClipboardForScript => {
+                    let text = self.input.clipboard_text();
+                    self.shell
+                        .scripts
+                        .running
+                        .iter_mut()
+                        .for_each(|script| script.take_clipboard(text.clone()));
                 }
                 WindowRequest::Exit | WindowRequest::Fail(_) => self.ending = Some(request),
             }

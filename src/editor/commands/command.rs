@@ -6,7 +6,7 @@ use super::properties::ChangeScope;
 use super::properties::table::*;
 use super::{
     ClipboardCommand, DrawCommand, FileCommand, PlaybackCommand, QueryCommand, RuleCommand,
-    SelectionCommand, SettingCommand, TimeCommand, UndoCommand,
+    ScriptCommand, SelectionCommand, SettingCommand, TimeCommand, UndoCommand,
 };
 use crate::editor::document::Document;
 use crate::editor::tab::{TabCommand, TabId};
@@ -26,6 +26,7 @@ pub(crate) enum Command {
     Query(QueryCommand),
     Setting(SettingCommand),
     Tab(TabCommand),
+    Script(ScriptCommand),
 }
 
 impl Command {
@@ -41,6 +42,7 @@ impl Command {
             Self::File(command) => command.properties(),
             Self::Query(command) => command.properties(),
             Self::Setting(command) => command.properties(),
+            Self::Script(command) => command.properties(),
             // If one of these were skipped, the commands after it would act on the wrong pattern.
             Self::Tab(TabCommand::Fork) => row("Forking", Pattern, Pause, Long, Keep),
             Self::Tab(_) => row("Changing tabs", Pattern, Pause, Long, Keep),
@@ -90,7 +92,7 @@ impl Command {
             Self::File(command) => command.execute(document, progress),
             Self::Query(command) => command.execute(document, progress),
             Self::Setting(command) => command.execute(document, progress),
-            Self::Tab(_) => Ok(()),
+            Self::Tab(_) | Self::Script(_) => Ok(()),
         };
 
         let Document { universe, statistics, tools, storage, .. } = document;

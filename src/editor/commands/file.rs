@@ -124,6 +124,7 @@ impl FileCommand {
                 let pattern = universe.pattern(progress)?;
                 events.notice(storage.save(universe, &pattern, &path, progress)?);
                 events.send(Event::Saved(path));
+                document.drop_scripted_title();
             }
             Self::AddToLibrary { folder, name } => {
                 let mut pattern = document.excerpt(progress)?;

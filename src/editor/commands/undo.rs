@@ -16,6 +16,15 @@ pub(crate) enum UndoCommand {
 }
 
 impl UndoCommand {
+    /// The way in which the command moves through the history, unless it concerns only a stroke.
+    pub(in crate::editor) fn direction(&self) -> Option<Direction> {
+        match self {
+            Self::Undo => Some(Direction::Undo),
+            Self::Redo => Some(Direction::Redo),
+            Self::TakeBackStroke => None,
+        }
+    }
+
     pub(super) fn properties(&self) -> Properties {
         match self {
             Self::Undo => row("Undoing", Pattern, Pause, Brief, Skip),
@@ -25,13 +34,9 @@ impl UndoCommand {
     }
 
     pub(super) fn execute(self, document: &mut Document, progress: &Progress) -> Result<()> {
-        let direction = match self {
-            Self::TakeBackStroke if !document.tools.stroke.is_last_change(&document.universe) => {
-                return Ok(());
-            }
-            Self::TakeBackStroke | Self::Undo => Direction::Undo,
-            Self::Redo => Direction::Redo,
-        };
+        let is_stroke_last = || document.tools.stroke.is_last_change(&document.universe);
+        let direction = self.direction().or_else(|| is_stroke_last().then_some(Direction::Undo));
+        let Some(direction) = direction else { return Ok(()) };
         let pattern = document.universe.state().pattern;
         let keeps_pattern = document.universe.pattern_after(direction) == pattern;
         if !keeps_pattern {

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::preferences::Preferences;
+use super::scripted_look::ScriptedLook;
 use super::statistics::Statistics;
 use super::tools::Tools;
 use crate::editor::event::Events;
@@ -29,6 +30,8 @@ pub(in crate::editor) struct Document {
     pub preferences: Preferences,
     /// The pattern that this tab started with, if it was forked from another tab.
     fork: Option<PatternId>,
+    /// What a script has asked for, and the pattern that it was for.
+    scripted_look: Option<(PatternId, ScriptedLook)>,
     pub events: Events,
 }
 
@@ -50,16 +53,22 @@ impl Document {
             patterns_opened: 0,
             preferences: Preferences::default(),
             fork: None,
+            scripted_look: None,
             events,
         })
+    }
+
+    /// Creates another tab's document. Its first pattern replaces nothing, so it is no step of undo.
+    pub fn blank_for(&self, tab: TabId) -> Result<Self, EngineError> {
+        let autosave = self.storage.autosave.for_tab(tab);
+        let engines = self.universe.engines().clone();
+        Self::new(engines, self.universe.history_limit(), autosave, self.events.clone())
     }
 
     /// Creates a new tab's document: a `fork` of the current cells, or an empty plane of this rule.
     pub fn for_tab(&self, tab: TabId, fork: bool, progress: &Progress) -> anyhow::Result<Self> {
         let universe = &self.universe;
-        let autosave = self.storage.autosave.for_tab(tab);
-        let engines = universe.engines().clone();
-        let mut new = Self::new(engines, universe.history_limit(), autosave, self.events.clone())?;
+        let mut new = self.blank_for(tab)?;
         if !fork {
             let plane = Snapshot { rule: universe.rule().unbounded(), ..Snapshot::default() };
             new.replace(&plane, Description::default(), None, progress)?;
@@ -81,7 +90,8 @@ impl Document {
         let state = self.universe.state();
         let path = self.storage.sources.path(&self.universe);
         let file_name = path.and_then(Path::file_name).map(|name| name.to_string_lossy());
-        let name = file_name.as_deref().or(state.description.info.name());
+        let scripted = self.scripted_look().and_then(|look| look.title.as_deref());
+        let name = scripted.or(file_name.as_deref()).or(state.description.info.name());
         let number = self.tab.number();
         let is_fork = path.is_none() && self.fork == Some(state.pattern);
         let title = match name {
@@ -92,6 +102,21 @@ impl Document {
             None => format!("Untitled {number}"),
         };
         Tab { id: self.tab, title, is_unsaved: self.is_unsaved() }
+    }
+
+    /// How a script has asked for the pattern to be shown, unless another has taken its place.
+    pub fn scripted_look(&self) -> Option<&ScriptedLook> {
+        let (pattern, look) = self.scripted_look.as_ref()?;
+        (*pattern == self.universe.state().pattern).then_some(look)
+    }
+
+    pub fn set_scripted_look(&mut self, look: ScriptedLook) {
+        self.scripted_look = Some((self.universe.state().pattern, look));
+    }
+
+    /// Lets the tab be named after the file that it has just been saved to.
+    pub fn drop_scripted_title(&mut self) {
+        self.scripted_look.iter_mut().for_each(|(_, look)| look.title = None);
     }
 
     pub fn is_unsaved(&self) -> bool {

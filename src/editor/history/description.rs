@@ -80,7 +80,7 @@ impl Description {
     }
 
     /// Moves a borrowed credit to a comment, after an edit. Returns whether there was one.
-    pub(super) fn withdraw_credit(&mut self) -> bool {
+    pub(in crate::editor) fn withdraw_credit(&mut self) -> bool {
         let Credit::Borrowed = self.credit else { return false };
         let original = self.info.clone();
         let info = Arc::make_mut(&mut self.info);

@@ -138,6 +138,23 @@ impl HistoryStore {
         self.trim();
     }
 
+    /// Adds a step that changes nothing here, for an operation whose effects are in other tabs.
+    pub fn add_empty_step(&mut self, direction: Direction, operation: Operation) {
+        let change = UndoChange::Patches(Vec::new(), self.state.clone());
+        match direction {
+            Direction::Undo => self.record(operation, Some(change)),
+            Direction::Redo => {
+                self.undo.push(direction, UndoEntry { operation, change, selection: None })
+            }
+        }
+    }
+
+    /// Makes `start` the cells that resetting returns to. They must be of an earlier generation.
+    pub fn set_start(&mut self, start: Snapshot) {
+        self.state.start = start.generation;
+        self.state.start_cells = Some(self.budget.retain(start));
+    }
+
     /// Records that the latest edit moved the selection from `from`, and what it now covers.
     pub fn set_floating_selection(&mut self, from: Rect, floating: FloatingSelection) {
         self.undo.note_selection(from, floating.rect);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::budget::RetainedSnapshot;
-use super::state::PatternState;
+use super::state::{PatternState, Revision};
 use crate::geometry::Rect;
 
 const MAX_ENTRIES: usize = 1000;
@@ -18,6 +18,8 @@ pub(in crate::editor) enum Operation {
     Scrub,
     /// Keeping in step with a compared tab. Consecutive moves share one entry.
     Follow,
+    /// One run of a script, which has this identity in every tab that it has changed.
+    Script(Revision),
     /// Any other action, with its [`Self::name`].
     Other(&'static str),
 }
@@ -29,6 +31,7 @@ impl Operation {
             Self::Load => "load",
             Self::Scrub => "scrub",
             Self::Follow => "run",
+            Self::Script(_) => "script",
             Self::Other(name) => name,
         }
     }
@@ -75,7 +78,7 @@ pub(in crate::editor) enum Direction {
 }
 
 impl Direction {
-    pub(super) fn opposite(self) -> Self {
+    pub fn opposite(self) -> Self {
         if self == Self::Undo { Self::Redo } else { Self::Undo }
     }
 }

@@ -51,6 +51,8 @@ pub(in crate::editor) struct UndoableUniverse {
     continuity: Revision,
     /// The timeline of the empty plane that a tab starts with. Replacing it is not a step of undo.
     blank_timeline: Revision,
+    /// The operation that [`Self::load_or_amend`] was last called for.
+    amended: Option<Operation>,
 }
 
 impl UndoableUniverse {
@@ -59,7 +61,14 @@ impl UndoableUniverse {
         let history = HistoryStore::new(limit, events);
         let inner = Universe::restore(engines, history.latest(), &Progress::default())?;
         let blank_timeline = history.state.timeline_id;
-        Ok(Self { inner, seek: None, history, continuity: Revision::fresh(), blank_timeline })
+        Ok(Self {
+            inner,
+            seek: None,
+            history,
+            continuity: Revision::fresh(),
+            blank_timeline,
+            amended: None,
+        })
     }
 
     pub fn state(&self) -> &PatternState {
@@ -182,6 +191,41 @@ impl UndoableUniverse {
             self.history.record(operation, change);
         }
         Ok(())
+    }
+
+    /// Like [`Self::load`], but a series of calls for one `operation` is one step of undo, and
+    /// counts as one pattern.
+    pub fn load_or_amend(
+        &mut self,
+        operation: Operation,
+        snapshot: &Snapshot,
+        description: Description,
+        progress: &Progress,
+    ) -> Result<()> {
+        if self.amended != Some(operation) {
+            self.load(operation, snapshot, description, progress)?;
+            self.amended = Some(operation);
+            return Ok(());
+        }
+        self.inner.replace(snapshot, progress)?;
+        let start = self.history.budget.retain(snapshot.clone());
+        let state = PatternState::starting_with(start.clone(), description);
+        self.replace_state(PatternState { pattern: self.state().pattern, ..state }, start);
+        Ok(())
+    }
+
+    /// Whether [`Self::load_or_amend`] has last been called for this `operation`.
+    pub fn is_amending(&self, operation: Operation) -> bool {
+        self.amended == Some(operation)
+    }
+
+    /// The cells that resetting returns to, unless they were too many to keep.
+    pub fn start_snapshot(&self, progress: &Progress) -> Result<Option<Snapshot>> {
+        let with_cells = |start: &Arc<RetainedSnapshot>| match start.soup {
+            Some(_) => Universe::restore(self.inner.engines(), start, progress)?.snapshot(progress),
+            None => Ok(Snapshot::clone(start)),
+        };
+        self.state().start_cells.as_ref().map(with_cells).transpose()
     }
 
     /// Switches to `state` after the universe has been replaced by `cells`. Returns the old state.
@@ -433,6 +477,8 @@ impl UndoableUniverse {
         to self.history {
             pub fn memory(&self) -> Bytes;
             pub fn drop_spare_copy(&mut self) -> bool;
+            pub fn add_empty_step(&mut self, direction: Direction, operation: Operation);
+            pub fn set_start(&mut self, start: Snapshot);
             pub fn new_revision(&mut self) -> Revision;
             pub fn edit_description(&mut self, edit: &DescriptionEdit) -> anyhow::Result<()>;
             pub fn set_floating_selection(&mut self, from: Rect, floating: FloatingSelection);

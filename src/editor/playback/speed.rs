@@ -22,6 +22,12 @@ impl Speed {
     /// gets that far between two pictures.
     pub(super) const MAX_AT_ONCE: f64 = (1 << 20) as f64;
 
+    /// The fastest preset at which a frame advances by no more than `generations`.
+    pub fn near_per_frame(generations: u64) -> Self {
+        let wanted = Self(Self::FRAME_RATE * generations as f64);
+        Self::presets(true).rfind(|&preset| preset <= wanted).unwrap_or_default()
+    }
+
     fn leaping(exponent: u32) -> Self {
         Self(Self::FRAME_RATE * (1_u64 << exponent) as f64)
     }

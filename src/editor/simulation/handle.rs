@@ -219,11 +219,16 @@ impl Simulation {
         self.threads.inbox.busy()
     }
 
+    /// Whether the frame reflects every command that has been sent.
+    pub fn has_caught_up(&self) -> bool {
+        self.frame.serial == self.serial
+    }
+
     /// Whether the frame shows the present view, and either reflects every command or is waiting
     /// for a long one.
     pub fn is_settled(&self) -> bool {
-        let has_caught_up = self.frame.serial == self.serial || self.busy().is_some();
-        has_caught_up && self.threads.exchange.has_shown_view(&self.frame)
+        (self.has_caught_up() || self.busy().is_some())
+            && self.threads.exchange.has_shown_view(&self.frame)
     }
 
     /// Whether the picture has been behind for so long that the user should be told.

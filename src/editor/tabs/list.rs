@@ -19,6 +19,8 @@ use crate::progress::Progress;
 pub(in crate::editor) struct Tabs {
     /// The tabs that are not in front. The one that was most recently in front comes last.
     pub background: Vec<Document>,
+    /// The order that a script has put the tabs in. Any others follow as they were opened.
+    pub order: Vec<TabId>,
     comparison: Option<Comparison>,
     newest: TabId,
 }
@@ -31,12 +33,22 @@ fn autosave_or_report(document: &mut Document) {
 }
 
 impl Tabs {
-    /// All the tabs, including `front`, in the order that they were opened.
+    /// The documents of all the tabs, including `front`, from left to right.
+    pub fn in_order<'a>(&'a self, front: &'a Document) -> Vec<&'a Document> {
+        let mut documents: Vec<_> = self.background.iter().chain([front]).collect();
+        let place = |tab| self.order.iter().take_while(|&&other| other != tab).count();
+        documents.sort_by_key(|document| (place(document.tab), document.tab));
+        documents
+    }
+
     pub fn list(&self, front: &Document) -> Vec<Tab> {
-        let documents = self.background.iter().chain([front]);
-        let mut tabs: Vec<Tab> = documents.map(Document::as_tab).collect();
-        tabs.sort_by_key(|tab| tab.id);
-        tabs
+        self.in_order(front).into_iter().map(Document::as_tab).collect()
+    }
+
+    /// Takes an identifier for a tab that is about to be opened.
+    pub fn new_id(&mut self) -> TabId {
+        self.newest = self.newest.next();
+        self.newest
     }
 
     fn index_of(&self, tab: TabId) -> Option<usize> {

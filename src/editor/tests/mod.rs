@@ -17,6 +17,7 @@ mod model;
 mod moving;
 mod pasting;
 mod saving;
+mod scripts;
 mod states;
 mod tabs;
 mod undoing;

@@ -7,6 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16};
 use rustc_hash::FxHashMap;
 
+use crate::cells::Cells;
 use crate::engine::circuits::RuleCircuit;
 use crate::engine::simd::{Register, RowsInterpreter, SimdRows, SpilledRows, instruction_set};
 use crate::geometry::Point;
@@ -75,6 +76,9 @@ fn population_of<S: Simd>(simd: S, planes: &[SpilledRows]) -> u32x16<S> {
 }
 
 impl SparsePlane {
+    /// The largest population that suits a sparse plane. A larger pattern is faster in an engine.
+    pub const MAX_POPULATION: u64 = 200_000;
+
     /// Returns `None` unless the rule is a circuit on the unbounded plane.
     pub fn new(rule: &Rule) -> Option<Self> {
         let circuit = RuleCircuit::of(rule).filter(|_| rule.topology() == Topology::UNBOUNDED)?;
@@ -226,6 +230,17 @@ impl SparsePlane {
 
     pub fn population(&self) -> u64 {
         self.populations[self.current]
+    }
+
+    /// Whether the pattern still suits the plane, and has not left many empty tiles behind it.
+    pub fn is_compact(&self) -> bool {
+        let population = self.population();
+        population <= Self::MAX_POPULATION && self.tiles.len() as u64 <= 64 + 16 * population
+    }
+
+    /// The cells as chunks that line up with the origin.
+    pub fn to_cells(&self) -> Cells {
+        self.cells().into_iter().collect()
     }
 
     /// The number of tiles that have been stepped since the last `load`, as a measure of work.

@@ -39,6 +39,8 @@ pub(in crate::app) enum Dialog {
     /// Asks before saving in a format that cannot hold the whole pattern. The text says why not.
     SaveWithLoss(TabId, PathBuf, &'static str),
     QuitDuringExport,
+    /// Asks before running a script that the user may not have meant to run.
+    RunScript(PathBuf),
 }
 
 impl Dialog {
@@ -116,6 +118,14 @@ impl Dialogs {
                 let advice = "A name that ends in .rle keeps everything.";
                 let reason = format!("It would not count as saved: {loss}. {advice}");
                 question::show(ui, "That file would lack something", &reason, answers)
+            }
+            Dialog::RunScript(path) => {
+                let reason = format!(
+                    "{} is a program. It can do all that you can, such as changing your files.",
+                    path.display()
+                );
+                let answers = vec![("Run it", Intent::Open(path.clone()))];
+                question::show(ui, "Run this script?", &reason, answers)
             }
             Dialog::QuitDuringExport => {
                 let answers = vec![("Stop it and quit", Intent::StopExportAndQuit)];

@@ -40,13 +40,14 @@ impl FileBrowser {
         Self { to_replace: Some(path), ..browser }
     }
 
-    /// Shows the dialog, and returns the chosen path once there is one.
-    pub fn show(&mut self, ui: &mut Ui) -> Option<PathBuf> {
+    /// Shows the dialog, and returns the chosen path once there is one. A script gives its own title.
+    pub fn show(&mut self, ui: &mut Ui, scripts_title: &str) -> Option<PathBuf> {
         let (title, verb) = match self.purpose {
             FilePurpose::Open => ("Open a pattern", "Open file"),
             FilePurpose::Save => ("Save a pattern", "Save file"),
             FilePurpose::LibraryFolder => ("Choose a folder of patterns", "Use this folder"),
             FilePurpose::Export(_) => ("Export to a file", "Save file"),
+            FilePurpose::Script(_) => (scripts_title, "Choose"),
         };
         ui.set_width(440.0);
         ui.heading(title);
@@ -77,7 +78,7 @@ impl FileBrowser {
             }
         });
         let name = chosen?;
-        if self.purpose == FilePurpose::LibraryFolder {
+        if self.purpose.is_for_folder() {
             let path = self.path_of(&name);
             if !path.exists() {
                 self.not_found = Some(name);

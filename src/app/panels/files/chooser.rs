@@ -17,6 +17,7 @@ use crate::app::state::UiState;
 use crate::editor::{FileCommand, Status, TabId};
 use crate::folders;
 use crate::pattern::{FileKind, paths_in_archive};
+use crate::script::{FileQuestion, Language};
 
 /// A dialog that closes sooner than this with no answer was never seen by anyone.
 /// That is the only sign that `rfd` gives of a desktop without a dialog service.
@@ -36,6 +37,8 @@ pub(in crate::app) struct FileChooser {
     desktop_dialog: Option<(FilePurpose, BackgroundJob<DialogAnswer>)>,
     has_no_service: bool,
     browser: Option<FileBrowser>,
+    /// The last question that a script has asked for a file.
+    pub scripts_question: Option<FileQuestion>,
     /// The tab that was in front when the dialog opened.
     tab: TabId,
     /// The last file that a tab tried to open, even in vain. Paging in that tab goes on from there.
@@ -45,6 +48,10 @@ pub(in crate::app) struct FileChooser {
 impl FileChooser {
     pub fn is_desktop_dialog_open(&self) -> bool {
         self.desktop_dialog.is_some()
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.is_desktop_dialog_open() || self.is_browser_open()
     }
 
     pub fn is_browser_open(&self) -> bool {
@@ -59,7 +66,10 @@ impl FileChooser {
         status: &Status,
         settings: &Settings,
     ) {
-        let (folder, name) = suggestion(purpose, status, settings);
+        let question = self.scripts_question.as_ref();
+        let question = question.filter(|question| purpose == FilePurpose::Script(question.wanted));
+        let suggested = question.map(|question| (question.folder.clone(), question.name.clone()));
+        let (folder, name) = suggested.unwrap_or_else(|| suggestion(purpose, status, settings));
         self.tab = status.tab;
         // If the desktop's service hangs, the user escapes it by asking again.
         let was_waiting = self.desktop_dialog.take().is_some();
@@ -72,25 +82,29 @@ impl FileChooser {
         if let Some(parent) = &self.parent {
             dialog = dialog.set_parent(parent);
         }
+        if let Some(FileQuestion { title, extensions, .. }) = question {
+            dialog = dialog.set_title(title);
+            if !extensions.is_empty() {
+                dialog = dialog.add_filter(extensions.join(", "), extensions);
+            }
+        }
         // macOS merges all filters into one, in which `*` is an extension like any other.
         if !cfg!(target_os = "macos") {
             dialog = match purpose {
                 FilePurpose::Open => dialog
-                    .add_filter("Patterns", &openable_extensions())
+                    .add_filter("Patterns and scripts", &openable_extensions())
                     .add_filter("All files", &["*"]),
                 FilePurpose::Save => dialog.add_filter("Patterns", &openable_extensions()),
                 FilePurpose::Export(format) => {
                     dialog.add_filter(format.extension(), &[format.extension()])
                 }
-                FilePurpose::LibraryFolder => dialog,
+                FilePurpose::LibraryFolder | FilePurpose::Script(_) => dialog,
             };
         }
         let answer: std::pin::Pin<Box<dyn Future<Output = _> + Send>> = match purpose {
-            FilePurpose::Open => Box::pin(dialog.pick_file()),
-            FilePurpose::LibraryFolder => Box::pin(dialog.pick_folder()),
-            FilePurpose::Save | FilePurpose::Export(_) => {
-                Box::pin(dialog.set_file_name(name).save_file())
-            }
+            _ if purpose.is_for_folder() => Box::pin(dialog.pick_folder()),
+            _ if purpose.writes() => Box::pin(dialog.set_file_name(name).save_file()),
+            _ => Box::pin(dialog.pick_file()),
         };
         let started = Instant::now();
         let job = BackgroundJob::streaming(context, move |_, send| {
@@ -109,6 +123,7 @@ impl FileChooser {
             FilePurpose::Open | FilePurpose::LibraryFolder => Intent::Open(path),
             FilePurpose::Save => FileCommand::Save { tab, path, accepts_loss: false }.into(),
             FilePurpose::Export(_) => Intent::ExportTo(tab, path),
+            FilePurpose::Script(_) => Intent::FileForScript(path),
         })
     }
 
@@ -132,8 +147,9 @@ impl FileChooser {
             }
         }
         let browser = self.browser.as_mut()?;
-        let modal =
-            egui::Modal::new(egui::Id::unique("browser")).show(context, |ui| browser.show(ui));
+        let title = self.scripts_question.as_ref().map_or("", |question| &question.title);
+        let modal = egui::Modal::new(egui::Id::unique("browser"));
+        let modal = modal.show(context, |ui| browser.show(ui, title));
         let purpose = browser.purpose;
         if modal.should_close() || modal.inner.is_some() {
             self.browser = None;
@@ -154,8 +170,10 @@ impl FileChooser {
         let Some((folder, name)) = place else {
             return Intent::Notice("Open a file first, to page through its folder".into());
         };
-        // An archive is paged through like a folder. A `.rule` file has no pattern, and is skipped.
-        let is_pattern = |item: &FolderItem| item.is_file && !item.name.ends_with(".rule");
+        // An archive is paged through like a folder. Rules and scripts are skipped.
+        let is_pattern = |FolderItem { name, is_file }: &FolderItem| {
+            *is_file && !name.ends_with(".rule") && Language::of(Path::new(name)).is_none()
+        };
         let files = listing(folder, FilePurpose::Open).into_iter().filter(is_pattern);
         let names = Vec::from_iter(files.map(|item| item.name).chain(paths_in_archive(folder)));
         let is_earlier = |other: &String| {

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use alphanumeric_sort::compare_str;
 
 use crate::export::ExportFormat;
+use crate::script::FileWanted;
 
 pub(super) fn openable_extensions() -> Vec<&'static str> {
-    [&crate::pattern::PATTERN_EXTENSIONS[..], &["txt", "gz", "zip", "rule"]].concat()
+    [&crate::pattern::PATTERN_EXTENSIONS[..], &["txt", "gz", "zip", "rule", "lua", "py"]].concat()
 }
 
 /// What the user is choosing a file for.
@@ -17,11 +18,20 @@ pub(in crate::app) enum FilePurpose {
     Save,
     LibraryFolder,
     Export(ExportFormat),
+    /// A script has asked for it.
+    Script(FileWanted),
 }
 
 impl FilePurpose {
     pub fn writes(self) -> bool {
-        matches!(self, Self::Save | Self::Export(_))
+        matches!(
+            self,
+            Self::Save | Self::Export(_) | Self::Script(FileWanted::New | FileWanted::Any)
+        )
+    }
+
+    pub fn is_for_folder(self) -> bool {
+        matches!(self, Self::LibraryFolder | Self::Script(FileWanted::Folder))
     }
 
     /// Adds the format's extension to the path of a file that is to be written, if it is missing.
@@ -52,6 +62,7 @@ pub(super) fn listing(folder: &Path, purpose: FilePurpose) -> Vec<FolderItem> {
     let extensions = openable_extensions();
     let suits = |name: &str| match purpose {
         FilePurpose::Export(format) => ExportFormat::from_path(Path::new(name)) == Some(format),
+        FilePurpose::Script(_) => true,
         _ => extensions.iter().any(|end| name.to_lowercase().ends_with(&format!(".{end}"))),
     };
     let is_listed =

@@ -1,4 +1,4 @@
-//! The pattern files under a folder, with their names and comments, read on a background thread.
+//! The patterns and scripts under a folder, with their names and comments, read on a background thread.
 
 use std::path::{Path, PathBuf};
 
@@ -9,6 +9,7 @@ use crate::app::job::BackgroundJob;
 use crate::pattern::{FileSummary, PATTERN_EXTENSIONS};
 use crate::progress::{Cancelled, Progress};
 use crate::rule::{NAMED_RULES, Rule};
+use crate::script::Language;
 
 /// The most files and folders, of any kind, that a scan visits.
 pub(super) const MAX_ENTRIES: usize = 200_000;
@@ -17,7 +18,7 @@ const BATCH: usize = 200;
 /// The most bytes of a file's description that are searched.
 const MAX_TEXT_BYTES: usize = 16 << 10;
 
-/// A pattern file, or a folder that contains some.
+/// A pattern file, a script, or a folder that contains some.
 pub(super) struct CatalogueEntry {
     pub path: PathBuf,
     /// The number of folders between the entry and the catalogue's own folder.
@@ -46,6 +47,7 @@ pub(super) struct Catalogue {
     /// The entries, depth first. Within a folder, subfolders come before files.
     pub entries: Vec<CatalogueEntry>,
     pub is_cut_short: bool,
+    pub has_scripts: bool,
     job: BackgroundJob<ScanUpdate>,
 }
 
@@ -55,7 +57,7 @@ impl Catalogue {
         let job = BackgroundJob::streaming(context, move |progress, send| {
             Ok(scan(&folder, progress, send)?)
         });
-        Self { entries: Vec::new(), is_cut_short: false, job: job.detached() }
+        Self { entries: Vec::new(), is_cut_short: false, has_scripts: false, job: job.detached() }
     }
 
     pub fn is_complete(&self) -> bool {
@@ -68,7 +70,11 @@ impl Catalogue {
         let mut has_changed = false;
         while let Some(Ok(update)) = self.job.take_result() {
             match update {
-                ScanUpdate::Found(entries) => self.entries.extend(entries),
+                ScanUpdate::Found(entries) => {
+                    self.has_scripts |=
+                        entries.iter().any(|each| Language::of(&each.path).is_some());
+                    self.entries.extend(entries);
+                }
                 ScanUpdate::Read(read) => {
                     for (index, details) in read {
                         self.entries[index].details = details;
@@ -82,11 +88,12 @@ impl Catalogue {
     }
 }
 
-fn is_pattern(entry: &DirEntry) -> bool {
+fn is_listed(entry: &DirEntry) -> bool {
     let name = entry.file_name().to_string_lossy().to_lowercase();
     let parts = name.strip_suffix(".gz").unwrap_or(&name).rsplit_once('.');
     entry.file_type().is_file()
-        && parts.is_some_and(|(_, end)| end == "zip" || PATTERN_EXTENSIONS.contains(&end))
+        && (parts.is_some_and(|(_, end)| end == "zip" || PATTERN_EXTENSIONS.contains(&end))
+            || Language::of(entry.path()).is_some())
 }
 
 /// The part of `path` below `folder`, in lower case.
@@ -120,7 +127,7 @@ fn scan(folder: &Path, progress: &Progress, send: &dyn Fn(ScanUpdate)) -> Result
         unlisted_folders.retain(|outer| outer.depth < depth);
         if is_folder {
             unlisted_folders.push(entry);
-        } else if is_pattern(&visited) {
+        } else if is_listed(&visited) {
             found.append(&mut unlisted_folders);
             files.push((sent + found.len(), entry.path.clone()));
             found.push(entry);
@@ -153,7 +160,8 @@ fn synonyms(spelling: Option<&str>) -> String {
 
 fn read_details(folder: &Path, path: &Path) -> FileDetails {
     let is_archive = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"));
-    let summary = (!is_archive).then(|| FileSummary::of(path).ok()).flatten();
+    let summary =
+        (!is_archive && Language::of(path).is_none()).then(|| FileSummary::of(path).ok()).flatten();
     let synonyms = summary.as_ref().map(|summary| synonyms(summary.rule.as_deref()));
     let FileSummary { info, rule } = summary.unwrap_or_default();
     let fields = [info.name(), info.author(), rule.as_deref(), synonyms.as_deref()];

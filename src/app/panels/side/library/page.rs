@@ -57,7 +57,7 @@ impl LibraryPage {
         ui.label(small(match (&self.source, click) {
             (LibrarySource::Yours, _) => "Keep, on a selection's bar, saves it here. Click one to place it; double-click to open it.",
             (_, ClickEffect::Pastes) => "Click a pattern to place it on the grid; double-click to open it alone, under its own rule.",
-            (_, ClickEffect::Opens) => "Click a pattern to open it; right-click for more.",
+            (_, ClickEffect::Opens) => "Click a pattern to open it, or a script to run it; right-click for more.",
         }));
         let Some(folder) = folder else {
             let list = egui::ScrollArea::vertical().id_salt("classics").auto_shrink(false);
@@ -81,6 +81,7 @@ impl LibraryPage {
             places.library_folder.as_ref().map(|_| ("Yours", LibrarySource::Yours)),
             places.recovery_folder.as_ref().map(|_| ("Recovered", LibrarySource::Recovered)),
             places.gollys_patterns.clone().map(|folder| ("Golly", LibrarySource::Folder(folder))),
+            places.gollys_scripts.clone().map(|folder| ("Scripts", LibrarySource::Folder(folder))),
         ];
         ui.spacing_mut().item_spacing = egui::vec2(2.0, 2.0);
         for (name, source) in built_in.into_iter().flatten() {

@@ -10,6 +10,7 @@ use crate::app::widgets::{framed, silhouette, texels_within, upload};
 use crate::pattern::Draft;
 use crate::progress::Progress;
 use crate::rule::TableSources;
+use crate::script::Language;
 use crate::view::Palette;
 
 /// The size in bytes of the largest file that gets a preview.
@@ -47,7 +48,8 @@ fn read(
     tables: &TableSources,
     progress: &Progress,
 ) -> Option<Preview<ColorImage>> {
-    std::fs::metadata(path).ok().filter(|file| file.len() <= MAX_FILE_BYTES)?;
+    let is_pattern = Language::of(path).is_none();
+    std::fs::metadata(path).ok().filter(|file| is_pattern && file.len() <= MAX_FILE_BYTES)?;
     let pattern = Draft::open(path, tables, progress).and_then(Draft::into_pattern).ok()?;
     Some(Preview {
         picture: silhouette(&pattern.cells, texels),
@@ -74,7 +76,8 @@ impl Previews {
         if self.done.get(path).is_some_and(Option::is_none) {
             let font = egui::FontId::proportional(11.0);
             let colour = ui.visuals().weak_text_color();
-            ui.painter().text(frame.center(), Align2::CENTER_CENTER, "no picture", font, colour);
+            let text = Language::of(path).map_or("no picture".into(), |each| format!("{each:?}"));
+            ui.painter().text(frame.center(), Align2::CENTER_CENTER, text, font, colour);
         }
         preview
     }

@@ -14,6 +14,7 @@ use crate::app::state::UiState;
 use crate::app::widgets::{clickable_row, small, truncated};
 use crate::editor::{ClipboardCommand, TabCommand};
 use crate::numbers::with_commas;
+use crate::script::Language;
 
 // These sizes are in points.
 const THUMBNAIL_SIDE: f32 = 56.0;
@@ -94,7 +95,8 @@ impl FolderTree {
             (true, true) => format!(" among the first {} files", with_commas(MAX_ENTRIES as u64)),
             (true, false) => String::new(),
         };
-        format!("{found}{} pattern{}{state}", with_commas(files), if files == 1 { "" } else { "s" })
+        let noun = if self.catalogue.has_scripts { "file" } else { "pattern" };
+        format!("{found}{} {noun}{}{state}", with_commas(files), if files == 1 { "" } else { "s" })
     }
 
     /// Shows the list. Only the rows in view are built, so a frame costs the same for any folder.
@@ -181,6 +183,13 @@ fn file_row(
         });
     });
     let open = || Intent::Open(entry.path.clone());
+    if Language::of(&entry.path).is_some() {
+        let mut intents =
+            Vec::from_iter(response.clicked().then(|| Intent::OpenWithCare(entry.path.clone())));
+        let response = response.on_hover_text(entry.path.display().to_string());
+        response.context_menu(|ui| intents.extend(ui.button("Run").clicked().then(open)));
+        return intents;
+    }
     let paste = || ClipboardCommand::PasteFile(entry.path.clone()).into();
     let mut intents = match click {
         _ if response.middle_clicked() => vec![TabCommand::New.into(), open()],

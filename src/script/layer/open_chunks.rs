@@ -1,0 +1,100 @@
+//! Copies of the chunks in which a script reads and writes single cells.
+//!
+//! Asking an engine for one cell takes microseconds, and on a GPU far longer. So the cell's whole
+//! chunk is copied here, and any changes go back together when the cells are next needed.
+
+use rustc_hash::FxHashMap;
+
+use crate::cells::{CHUNK, Cells, Chunk, set_state_at, state_at};
+use crate::geometry::Point;
+
+/// The most chunks that are kept open, which for Life take 32 MiB.
+const MAX_OPEN_CHUNKS: usize = 1 << 16;
+
+pub(super) struct OpenChunk {
+    planes: Chunk,
+    is_changed: bool,
+}
+
+impl OpenChunk {
+    /// The top-left cell of the chunk that holds `cell`.
+    #[inline]
+    pub fn corner_of(cell: Point) -> Point {
+        cell & !(CHUNK - 1)
+    }
+
+    #[inline]
+    pub fn get(&self, cell: Point) -> u8 {
+        let at = cell & (CHUNK - 1);
+        state_at(&self.planes, at.y as usize, at.x as u32)
+    }
+}
+
+#[derive(Default)]
+pub(super) struct OpenChunks {
+    /// The chunks, keyed by their corners.
+    chunks: FxHashMap<Point, OpenChunk>,
+    /// The corners of the chunks that have changed.
+    changed: Vec<Point>,
+}
+
+impl OpenChunks {
+    /// The state of a cell, if its chunk is open.
+    #[inline]
+    pub fn get(&self, cell: Point) -> Option<u8> {
+        Some(self.chunks.get(&OpenChunk::corner_of(cell))?.get(cell))
+    }
+
+    /// Replaces a cell's state with `new(state)`, if its chunk is open. Returns whether it changed.
+    #[inline]
+    pub fn update(&mut self, cell: Point, new: impl Fn(u8) -> u8) -> Option<bool> {
+        let corner = OpenChunk::corner_of(cell);
+        let chunk = self.chunks.get_mut(&corner)?;
+        let old = chunk.get(cell);
+        let state = new(old);
+        if state != old {
+            let at = cell - corner;
+            set_state_at(&mut chunk.planes, at.y as usize, 1 << at.x, state);
+            if !std::mem::replace(&mut chunk.is_changed, true) {
+                self.changed.push(corner);
+            }
+        }
+        Some(state != old)
+    }
+
+    pub fn open(&mut self, corner: Point, planes: Chunk) {
+        self.chunks.insert(corner, OpenChunk { planes, is_changed: false });
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.chunks.len() >= MAX_OPEN_CHUNKS
+    }
+
+    /// The corners of the chunks that have changed.
+    pub fn changed(&self) -> &[Point] {
+        &self.changed
+    }
+
+    /// Copies the changed chunks into `cells`, whose chunks must line up with the origin.
+    pub fn write_changes(&self, cells: &mut Cells) {
+        for &corner in &self.changed {
+            cells.insert_chunk(corner, self.chunks[&corner].planes.clone());
+        }
+    }
+
+    /// Records that the changes have been written back.
+    pub fn forget_changes(&mut self) {
+        for corner in self.changed.drain(..) {
+            self.chunks.entry(corner).and_modify(|chunk| chunk.is_changed = false);
+        }
+    }
+
+    /// Drops the copies, with any changes in them.
+    #[inline]
+    pub fn close_all(&mut self) {
+        // Clearing a large map would take long each time, even once it holds few chunks.
+        if !self.chunks.is_empty() {
+            *self = Self::default();
+        }
+    }
+}
