@@ -52,7 +52,8 @@ def test_plain_python_runs_a_script_with_its_files_beside_it():
     Path("mine").mkdir()
     Path("mine/row.rle").write_text("3o!")
     Path("mine/a.py").write_text(
-        "from golly import *\nopen('row.rle')\nshow(getpop() + getstring('?', 'x'))\nexit('bye')\n1/0"
+        "from golly import *\nopen('row.rle')\n"
+        "show(getpop() + getstring('?', 'x'))\nexit('bye')\n1/0"
     )
     for command in [["mine/a.py"], ["-m", "golly", "mine/a.py"]]:
         result = run(sys.executable, *command)

@@ -51,18 +51,45 @@ fn paging_through_a_folder_goes_on_past_a_refused_file() {
     }
 }
 
+#[derive(Debug)]
+struct Dropped(tempfile::NamedTempFile);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &std::path::Path {
+        self.0.path()
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        unreachable!("files are read by their path")
+    }
+}
+
+#[test]
+fn a_script_that_is_dropped_or_found_in_a_folder_runs_only_once_that_is_confirmed() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = tempfile::Builder::new().suffix(".lua").tempfile_in(&folder).unwrap();
+    let mut app = TestApp::new("3o!");
+    let path = folder.path().join("b.lua");
+    std::fs::write(&path, "").unwrap();
+    let dropped = std::sync::Arc::new(Dropped(file));
+    app.harness.input_mut().dropped_files.push(dropped.clone());
+    app.run_frames();
+    app.key(NONE, Key::Enter);
+    assert!(app.shows("Run this script?") && app.shell().scripts.running.is_none());
+    app.click("Go back");
+
+    app.send(Intent::Open(folder.path().into()));
+    app.wait_for("Pick b.lua");
+    app.click("Pick b.lua");
+    assert!(app.shows("Run this script?") && app.shell().scripts.running.is_none());
+    // A test has no program to run Lua with, so the attempt shows as a failure.
+    app.click("Run it");
+    app.wait_for("The script failed: b.lua: cannot start");
+    assert!(!app.status().has_script && app.cells().population() == 3);
+}
+
 #[test]
 fn a_dropped_file_is_opened() {
-    #[derive(Debug)]
-    struct Dropped(tempfile::NamedTempFile);
-    impl egui::DroppedFile for Dropped {
-        fn path(&self) -> &std::path::Path {
-            self.0.path()
-        }
-        fn bytes(&self) -> Result<Vec<u8>, String> {
-            unreachable!("files are read by their path")
-        }
-    }
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, "#N Domino\n#O Ann\n2o!").unwrap();
     let mut app = TestApp::new("3o!");
