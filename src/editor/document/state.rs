@@ -110,6 +110,10 @@ impl Document {
         (*pattern == self.universe.state().pattern).then_some(look)
     }
 
+    pub fn has_scripted_view(&self) -> bool {
+        self.scripted_look().is_some_and(|look| look.view.is_some())
+    }
+
     pub fn set_scripted_look(&mut self, look: ScriptedLook) {
         self.scripted_look = Some((self.universe.state().pattern, look));
     }

@@ -106,7 +106,13 @@ impl ScriptRecord {
             } else if let Some(&(_, selection)) =
                 self.other.selections.iter().find(|(tab, _)| *tab == document.tab)
             {
+                let had_view = document.has_scripted_view();
                 Command::from(command.clone()).execute(document, progress)?;
+                // The camera is where the script wanted it, which may be far from these cells.
+                if had_view || document.has_scripted_view() {
+                    document.patterns_opened += 1;
+                    document.recount()?;
+                }
                 document.tools.selection = selection;
                 document.autosave_now(progress)?;
             } else {
