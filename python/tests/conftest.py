@@ -26,12 +26,20 @@ def interrupt():
 
     def run(*command):
         with subprocess.Popen(
-            command, stdout=subprocess.PIPE, text=True, start_new_session=True
+            command,
+            stdout=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+            # A shell's background job, as this test may be, inherits an ignored SIGINT.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as process:
-            process.stdout.readline()
-            with pytest.raises(subprocess.TimeoutExpired):
-                process.wait(0.3)
-            os.killpg(process.pid, signal.SIGINT)
-            return process.wait(60), process.stdout.read()
+            try:
+                process.stdout.readline()
+                with pytest.raises(subprocess.TimeoutExpired):
+                    process.wait(0.3)
+                os.killpg(process.pid, signal.SIGINT)
+                return process.wait(60), process.stdout.read()
+            finally:
+                process.kill()
 
     return run

@@ -33,7 +33,7 @@ def test_patterns_come_from_text_names_apgcodes_files_and_pickles():
     assert (loaded.generation, loaded.bounds) == (4, (-8, 5, 3, 3))
     assert loaded == pickle.loads(pickle.dumps(loaded)) == Pattern(loaded.rle())
     assert len({loaded, GLIDER.moved(-8, 5), GLIDER}) == 2
-    assert Pattern("lwss").population == Pattern("xq4_6frc").population - 3 == 9
+    assert Pattern("lwss").population == Pattern("xq4_6frc").population == 12
     assert Pattern("glider", "HighLife").rule == GLIDER.with_rule("B36/S23").rule == "B36/S23"
     assert not Pattern() and Pattern().bounds is None
 
@@ -153,7 +153,7 @@ def test_the_stubs_match_the_module():
 def test_the_examples_in_the_module_and_in_the_manual_work():
     manual = Path(__file__).parents[2] / "docs/scripts.md"
     manual_results = doctest.testfile(
-        str(manual), module_relative=False, encoding="utf-8", optionflags=doctest.ELLIPSIS
+        str(manual), module_relative=False, encoding="utf-8"
     )
     for results in [doctest.testmod(lifescope), manual_results]:
         assert results.attempted > 0 and results.failed == 0

@@ -7,6 +7,7 @@ mod analysis;
 mod arrays;
 mod console;
 mod error;
+mod fast_call;
 mod golly;
 mod interrupts;
 mod pattern;
@@ -14,6 +15,7 @@ mod picture;
 mod search;
 mod stepping;
 mod universe;
+mod values;
 
 use pyo3::prelude::*;
 

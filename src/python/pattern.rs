@@ -16,7 +16,7 @@ use super::interrupts::{interruptible, without_gil};
 use super::picture::png_of;
 use super::stepping::advanced;
 use crate::analysis::api;
-use crate::cells::{Blend, Region};
+use crate::cells::{Blend, Region, check_room_for_list};
 use crate::geometry::{MAX_COORDINATE, Orientation, Point, Rect};
 use crate::library;
 use crate::pattern::{Draft, FileKind, Format, Pattern};
@@ -147,6 +147,7 @@ impl PyPattern {
 
     /// An array with a row of x, y and state for each cell that is not in state 0.
     fn cells<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        check_room_for_list(self.0.exact_population(), size_of::<[i64; 3]>())?;
         arrays::list_of(py, &without_gil(py, || self.0.cells())?)
     }
 

@@ -108,7 +108,7 @@ impl LayerCells {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&mut self, cell: Point, progress: &Progress) -> Result<u8> {
         self.check_cell(cell)?;
         loop {
@@ -120,7 +120,7 @@ impl LayerCells {
     }
 
     /// Replaces a cell's state with `new(state)`, which the rule must have.
-    #[inline]
+    #[inline(always)]
     pub fn update(&mut self, cell: Point, new: impl Fn(u8) -> u8, progress: &Progress) -> Result {
         self.check_cell(cell)?;
         loop {

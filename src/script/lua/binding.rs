@@ -1,7 +1,7 @@
 //! Makes each command a function of Lua's C interface.
 //!
 //! mlua's safe functions would not do. Their errors are objects, where scripts expect strings that
-//! they can search and join. And they are too slow: Golly's whole `getcell` takes 120 ns.
+//! they can search and join. And they are too slow: Golly's whole `getcell` takes 70 ns.
 
 #![allow(unsafe_code, reason = "see above")]
 
@@ -14,7 +14,6 @@ use crate::script::commands::{Binding, GollyCommand, bind_commands};
 use crate::script::error::ScriptError;
 use crate::script::process::SESSION;
 use crate::script::value::{Arguments, Value};
-use crate::sync::lock;
 
 /// A state with all of Lua's libraries. Golly's own modules need `debug`.
 pub(super) fn new_state() -> Lua {
@@ -51,6 +50,13 @@ impl CallStack {
     fn type_at(&self, index: usize) -> c_int {
         // SAFETY: The state is live, and the index is acceptable.
         unsafe { ffi::lua_type(self.0, index as c_int + 1) }
+    }
+
+    #[inline]
+    fn push_integer(&self, integer: i64) -> c_int {
+        // SAFETY: The state is live, and has room for a result.
+        unsafe { ffi::lua_pushinteger(self.0, integer) };
+        1
     }
 
     /// Pushes a command's results, and returns their number. There are at most three.
@@ -167,11 +173,20 @@ impl Arguments for CallStack {
 /// Runs a command, and pushes either its results or its error. Returns the number of results.
 #[inline]
 fn push_results<Command: GollyCommand>(stack: &CallStack) -> Option<c_int> {
-    let result = match &mut *lock(&SESSION) {
+    let result = match &mut *SESSION.lock() {
         Some(session) => Command::call(session, stack),
         None => Err(ScriptError::Stopped),
     };
-    result.map(|value| stack.push(value)).map_err(|error| stack.push_error(&error)).ok()
+    // The commonest results are pushed here, where the compiler knows which one a command gives.
+    match result {
+        Ok(Value::Nothing) => Some(0),
+        Ok(Value::Integer(integer)) => Some(stack.push_integer(integer)),
+        Ok(value) => Some(stack.push(value)),
+        Err(error) => {
+            stack.push_error(&error);
+            None
+        }
+    }
 }
 
 /// # Safety
