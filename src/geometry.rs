@@ -90,6 +90,16 @@ impl Rect {
         end.cmpgt(min).all().then(|| Self::new(min, end - min))
     }
 
+    /// Up to four rectangles that do not overlap, and together hold the cells that are not in `hole`.
+    pub(crate) fn without(self, hole: Self) -> impl Iterator<Item = Self> {
+        let hole = self.intersection(hole).unwrap_or(Self { height: 0, ..self });
+        let above = Self { height: hole.y - self.y, ..self };
+        let left = Self { x: self.x, width: hole.x - self.x, ..hole };
+        let right = Self { x: hole.end().x, width: self.end().x - hole.end().x, ..hole };
+        let below = Self { y: hole.end().y, height: self.end().y - hole.end().y, ..self };
+        [above, left, right, below].into_iter().filter(|rect| rect.area() > 0)
+    }
+
     /// The intersection with `limits`, for a rectangle from a caller, which may hold any numbers.
     pub(crate) fn clamped_to(self, limits: Self) -> Option<Self> {
         let min = self.min().max(limits.min());

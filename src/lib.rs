@@ -38,6 +38,8 @@
 
 // Each module imports only from those above it.
 
+mod arithmetic;
+
 mod atomic_file;
 
 mod encoding;

@@ -1,19 +1,27 @@
 //! Whole numbers as people type and read them.
 
+use std::num::NonZeroU64;
+
+use crate::arithmetic::evaluate;
+
 /// Numbers up to this are shown with all their digits.
 const MOST_IN_FULL: u128 = 999_999_999_999_999;
 
-/// Parses a count that is written as 1000000, 1,000,000, 1e6, 10^6 or 2^40.
+/// Parses a count that is written as 1000000, 1,000,000, 1e6, 2^40 or 35328*100+8.
 pub(crate) fn parse_count(text: &str) -> Result<u64, String> {
-    let plain = text.replace([',', '_'], "");
-    let power = |base: u64, exponent: &str| base.checked_pow(exponent.parse().ok()?);
-    let value = || match (plain.split_once('^'), plain.split_once(['e', 'E'])) {
-        (Some((base, exponent)), _) => power(base.parse().ok()?, exponent),
-        (_, Some((digits, exponent))) => power(10, exponent)?.checked_mul(digits.parse().ok()?),
-        _ => plain.parse().ok(),
-    };
-    value()
-        .ok_or(format!("expected a whole number from 0 to {}, such as 500, 1e6 or 2^40", u64::MAX))
+    let value = evaluate(text).map_err(|error| error.to_string())?;
+    value.try_into().map_err(|_| format!("expected a whole number from 0 to {}", u64::MAX))
+}
+
+/// Like [`parse_count`], for a count that cannot be 0.
+pub(crate) fn parse_positive(text: &str) -> Result<NonZeroU64, String> {
+    NonZeroU64::new(parse_count(text)?).ok_or("it must be at least 1".into())
+}
+
+/// Writes a count with its noun, as in "1 cell" or "1,200 cells".
+pub(crate) fn counted(count: impl Into<u128>, noun: &str) -> String {
+    let count = count.into();
+    format!("{} {noun}{}", with_commas(count), if count == 1 { "" } else { "s" })
 }
 
 /// Formats a number with commas between its thousands.

@@ -5,13 +5,16 @@ use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
 
 use super::cell_list::CellList;
-use super::objects::Classifier;
+use super::objects::{Classifier, find_cycle};
+use super::recurrence::LONGEST_PERIOD;
+use super::rule_range::SeenArrangements;
 use super::settle::{Ending, SettleLimits, settle};
 use super::watched_run::WatchedRun;
+use crate::cells::Region;
 use crate::engine::{AtlasGrid, Density, EngineError, NamedSymmetry, SoupSeries, Universe};
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
-use crate::rule::{Rule, Topology, Transition};
+use crate::rule::{Rule, RuleRange, Topology, Transition};
 
 const MAX_RULES: usize = 64;
 /// Limits within which most small patterns settle in Life. Each rule takes a few hundredths of a
@@ -27,21 +30,36 @@ pub(crate) enum AtlasRuleSet {
     Neighbours(u64),
     /// Random rules with the same neighbourhood and states, and with letters if the rule has any.
     Random(u64),
+    /// The two ends of the range of rules in which an object works, and random rules between them.
+    Range(u64),
 }
 
 impl AtlasRuleSet {
     /// Lists the rules, with `rule` itself first. All are on the unbounded plane and have no marks.
-    pub fn rules(self, rule: &Rule) -> Result<Vec<Rule>, &'static str> {
+    /// Only [`Self::Range`] depends on the `object`.
+    pub fn rules(self, rule: &Rule, object: &AtlasSample) -> Result<Vec<Rule>, &'static str> {
         let centre = rule.unmarked().with_topology(Topology::UNBOUNDED).ok();
         let (centre, local) = centre
             .zip(rule.local())
             .ok_or("an atlas takes a two-state or Generations rule on the 3×3 neighbourhood")?;
         let (counts, letters): (Vec<_>, Vec<_>) =
             Transition::all(local).into_iter().partition(|it| it.letter.is_none());
-        let (Self::Neighbours(seed) | Self::Random(seed)) = self;
+        let (Self::Neighbours(seed) | Self::Random(seed) | Self::Range(seed)) = self;
         let mut random = StdRng::seed_from_u64(seed);
         let mut rules = vec![centre.clone()];
-        if let Self::Neighbours(_) = self {
+        if let Self::Range(_) = self {
+            let range = object.rule_range(&centre)?;
+            let between = (0..4 * MAX_RULES).map(|_| range.with(|| random.random_bool(0.35)));
+            for rule in [range.min.clone(), range.max()].into_iter().chain(between) {
+                if !rules.contains(&rule) {
+                    rules.push(rule);
+                }
+                if rules.len() == MAX_RULES {
+                    break;
+                }
+            }
+            return Ok(rules);
+        } else if let Self::Neighbours(_) = self {
             let mut chosen: Vec<usize> = (0..letters.len()).collect();
             chosen.shuffle(&mut random);
             rules.extend(counts.iter().filter_map(|&count| centre.toggled(count)));
@@ -95,22 +113,33 @@ impl AtlasSample {
     }
 
     /// Copies the live and dying cells from the middle of `area`, up to half the torus's side.
-    /// Returns `None` if there are no such cells.
-    pub fn from_universe(
-        universe: &Universe,
+    /// `read` gives the cells of a rectangle. Returns `None` if there are no such cells.
+    pub fn from_middle_of(
         area: Option<Rect>,
-        progress: &Progress,
+        universe: &Universe,
+        read: impl FnOnce(Rect) -> Result<Region, EngineError>,
     ) -> Result<Option<Self>, EngineError> {
         let Some(bounds) = area else { return Ok(None) };
         let size = bounds.size().min(Self::TORUS.size() / 2);
         let area = Rect::new(bounds.min() + (bounds.size() - size) / 2, size);
-        let cells = universe.read(area, progress)?;
+        let cells = read(area)?;
         let rule = universe.rule();
         let offset = (Self::TORUS.size() - size) / 2 - area.min();
         let unmarked = rule.unmarked();
         let convert = |cell| (cell + offset, unmarked.convert_state(rule, cells.get(cell)));
         let cells: CellList = area.cells().map(convert).filter(|&(_, state)| state != 0).collect();
         Ok((!cells.is_empty()).then_some(Self { cells, generation: universe.generation() }))
+    }
+
+    /// The range of rules in which the cells do what they do under `rule`.
+    fn rule_range(&self, rule: &Rule) -> Result<RuleRange, &'static str> {
+        let parity = self.generation % 2;
+        let has_states = self.cells.iter().all(|&(_, state)| u16::from(state) < rule.states());
+        let (_, phases) = has_states.then(|| find_cycle(&self.cells, rule, parity, LONGEST_PERIOD)).flatten()
+            .ok_or("only a still life, an oscillator or a spaceship of up to 64×64 has a range of rules")?;
+        let mut seen = SeenArrangements::new(rule);
+        (parity..).zip(&phases).for_each(|(generation, phase)| seen.add(phase, generation));
+        seen.range().ok_or("only an isotropic rule is part of a range")
     }
 
     /// Runs the cells under `rule` on the unbounded plane, and returns how the run ends.

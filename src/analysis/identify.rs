@@ -3,24 +3,30 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use super::cell_list::CellList;
+use super::census::{Census, census};
 use super::cycle::{Cycle, ObjectKind, fits_apgcode};
 use super::fate::{Fate, WatchLimit, find_fate};
 use super::objects::find_cycle;
+use super::recurrence::{LONGEST_PERIOD, SavedGeneration};
 use super::rotor::Rotor;
+use super::rule_range::SeenArrangements;
 use super::unwrap::unwrapped;
 use super::watched_run::WatchedRun;
 use crate::engine::{EngineError, Engines, Snapshot};
 use crate::geometry::Point;
 use crate::library;
 use crate::progress::Progress;
-use crate::rule::{Rule, Topology};
+use crate::rule::{RuleRange, Topology};
 
 /// How long to watch a pattern unless told otherwise.
 pub(crate) const DEFAULT_WATCH_LIMIT: WatchLimit =
-    WatchLimit { generations: 4096, extra_if_quick: 60_000 };
+    WatchLimit { generations: LONGEST_PERIOD, extra_if_quick: 60_000 };
 /// The longest period of an object that gets an apgcode, which needs every phase.
 const MAX_CODED_PERIOD: u64 = 4096;
+/// The largest population of a repeating pattern whose separate objects are counted.
+const MAX_COUNTED_CELLS: u128 = 10_000;
+/// The most cells in all of an object's phases for which its range of rules is found.
+const MAX_RANGE_CELLS: u128 = 1 << 22;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Identity {
@@ -34,6 +40,10 @@ pub(crate) enum Identity {
         name: Option<&'static str>,
         /// The cells' periods, for an oscillator that has an apgcode or would in a two-state rule.
         rotor: Option<Rotor>,
+        /// The objects that the pattern consists of, if there are several.
+        objects: Option<Box<Census>>,
+        /// The isotropic rules in which the pattern goes through the same phases.
+        rules: Option<Box<RuleRange>>,
     },
     Dies {
         generation: u64,
@@ -44,41 +54,56 @@ pub(crate) enum Identity {
     },
 }
 
-/// A generation that later ones are compared with.
-struct SavedGeneration {
-    generation: u64,
-    population: u64,
-    cells: CellList,
-}
-
-impl SavedGeneration {
-    fn new(run: &WatchedRun, progress: &Progress) -> Result<Self, EngineError> {
-        let cells = run.cells(progress)?;
-        Ok(Self { generation: run.generation(), population: run.population(), cells })
-    }
-
-    /// The cycle, if `run` now has these cells again. Equal populations only say when to compare.
-    fn cycle_to(
-        &self,
-        run: &WatchedRun,
-        rule: &Rule,
-        progress: &Progress,
-    ) -> Result<Option<Cycle>, EngineError> {
-        let period = run.generation() - self.generation;
-        if run.population() != self.population {
-            return Ok(None);
-        }
-        Ok(Cycle::between(&self.cells, &run.cells(progress)?, period, rule))
-    }
-}
-
 pub(crate) fn identify(
     engines: &Engines,
     start: &Snapshot,
     limit: WatchLimit,
     progress: &Progress,
 ) -> Result<Identity, EngineError> {
-    watch(engines, start, limit, &mut |_| {}, progress)
+    let mut last_kept = None;
+    let mut identity = watch(engines, start, limit, &mut |kept| last_kept = Some(kept), progress)?;
+    if let Identity::Repeats { cycle, objects, rules, .. } = &mut identity {
+        let first = last_kept.expect("the first generation of a cycle is kept last");
+        let rule = start.without_inert_marks().rule;
+        let first = Snapshot::of_cells(rule, first.generation, first.cells.to_cells());
+        *objects = separate_objects(engines, &first, progress)?.map(Box::new);
+        *rules = rule_range(engines, &first, cycle.period, progress)?.map(Box::new);
+    }
+    Ok(identity)
+}
+
+/// The census of a repeating pattern, if it is small and has more than one object.
+fn separate_objects(
+    engines: &Engines,
+    start: &Snapshot,
+    progress: &Progress,
+) -> Result<Option<Census>, EngineError> {
+    if start.cells.population() > MAX_COUNTED_CELLS {
+        return Ok(None);
+    }
+    let is_complete = |census: &Census| census.rows.iter().all(|row| row.class.is_some());
+    let found = census(engines, start, &progress.unreported())?;
+    Ok(Some(found).filter(|census| census.object_count() > 1 && is_complete(census)))
+}
+
+/// The range of rules of a pattern that has this `period`. A pattern with walls has none.
+fn rule_range(
+    engines: &Engines,
+    start: &Snapshot,
+    period: u64,
+    progress: &Progress,
+) -> Result<Option<RuleRange>, EngineError> {
+    let is_large = start.cells.population().saturating_mul(period.into()) > MAX_RANGE_CELLS;
+    if is_large || start.rule.local().is_none() || start.rule.marks().is_some() {
+        return Ok(None);
+    }
+    let mut run = WatchedRun::new(engines, start, progress)?;
+    let mut seen = SeenArrangements::new(&start.rule);
+    for _ in 0..period {
+        seen.add(&run.cells(progress)?, run.generation());
+        run.step(progress)?;
+    }
+    Ok(seen.range())
 }
 
 /// Identifies the pattern, and passes some of the generations that it goes through to `keep`.
@@ -122,27 +147,6 @@ fn watch(
     let is_on_plane = rule.topology() == Topology::UNBOUNDED;
     let fate = if is_on_plane { find_fate(engines, start, limit, progress)? } else { None };
     Ok(Identity::Unknown { generation, fate })
-}
-
-/// Finds the cycle, of at most `generations`, after which `start` is exactly itself, marks and all.
-pub(crate) fn recurrence(
-    engines: &Engines,
-    start: &Snapshot,
-    generations: u64,
-    progress: &Progress,
-) -> Result<Option<Cycle>, EngineError> {
-    let mut run = WatchedRun::with_marks(engines, start, progress)?;
-    let first = SavedGeneration::new(&run, progress)?;
-    for _ in 0..generations.min(u64::MAX - start.generation) {
-        run.step(progress)?;
-        if let Some(cycle) = first.cycle_to(&run, &start.rule, progress)? {
-            return Ok(Some(cycle));
-        } else if run.population() > first.population.saturating_mul(16).max(4096) {
-            // The pattern is exploding, and each generation would take longer than the last.
-            break;
-        }
-    }
-    Ok(None)
 }
 
 pub(crate) struct Settling {
@@ -221,7 +225,16 @@ fn describe(
     let name = apgcode.as_deref().and_then(|code| library::name_of(code, &start.rule));
     let rotor = phases.filter(|_| cycle.kind() == ObjectKind::Oscillator).and_then(Rotor::of);
     let settles_first = from > start.generation;
-    Ok(Identity::Repeats { cycle, from, settles_first, apgcode, name, rotor })
+    Ok(Identity::Repeats {
+        cycle,
+        from,
+        settles_first,
+        apgcode,
+        name,
+        rotor,
+        objects: None,
+        rules: None,
+    })
 }
 
 impl Identity {
@@ -248,6 +261,19 @@ impl Identity {
         }
     }
 
+    /// The period with which the pattern repeats, or with which it makes objects.
+    pub fn period(&self) -> Option<u64> {
+        match *self {
+            Self::Repeats { cycle, .. }
+            | Self::Unknown { fate: Some(Fate::Makes { cycle, .. }), .. } => Some(cycle.period),
+            _ => None,
+        }
+    }
+
+    pub fn rules(&self) -> Option<&RuleRange> {
+        if let Self::Repeats { rules, .. } = self { rules.as_deref() } else { None }
+    }
+
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Repeats { cycle, .. } => cycle.kind().name(),
@@ -266,7 +292,7 @@ impl fmt::Display for Identity {
             Self::Unknown { generation, .. } => {
                 write!(f, "unknown: no repeat by generation {generation}")
             }
-            Self::Repeats { cycle, from, settles_first, apgcode, name, rotor } => {
+            Self::Repeats { cycle, from, settles_first, apgcode, name, rotor, objects, .. } => {
                 let Cycle { period, displacement: Point { x, y } } = *cycle;
                 let parts = [
                     Some(self.kind().to_owned()),
@@ -278,7 +304,12 @@ impl fmt::Display for Identity {
                     }),
                     apgcode.clone(),
                 ];
-                let name = name.map_or(String::new(), |name| format!("{name}: "));
+                let name = match (name, objects.as_deref().map(Census::in_words)) {
+                    (Some(name), Some(objects)) => format!("{name} ({objects}): "),
+                    (Some(name), None) => format!("{name}: "),
+                    (None, Some(objects)) => format!("{objects}: "),
+                    (None, None) => String::new(),
+                };
                 write!(f, "{name}{}", parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
             }
         }

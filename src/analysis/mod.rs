@@ -1,4 +1,5 @@
-//! Finds out what a pattern is and does: identifying, the census, soup search and the rule atlas.
+//! Finds out what a pattern is and does: identifying, the census, rewinding, soup search and the
+//! rule atlas.
 //!
 //! Three types hold the answers, and each builds on the one before:
 //!
@@ -18,7 +19,11 @@ mod cycle;
 mod fate;
 mod identify;
 mod objects;
+mod parts;
+mod recurrence;
+mod rewind;
 mod rotor;
+mod rule_range;
 pub(crate) mod search;
 mod settle;
 #[cfg(test)]
@@ -30,7 +35,10 @@ pub(crate) use atlas::{AtlasRuleSet, AtlasSample};
 pub(crate) use census::{Census, CensusRow, census};
 pub(crate) use cycle::{Cycle, ObjectKind};
 pub(crate) use fate::{Fate, WatchLimit};
-pub(crate) use identify::{DEFAULT_WATCH_LIMIT, Identity, identify, recurrence, settling};
+pub(crate) use identify::{DEFAULT_WATCH_LIMIT, Identity, identify, settling};
 pub(crate) use objects::ObjectClass;
+pub(crate) use parts::{island_bounds, object_at};
+pub(crate) use recurrence::recurrence;
+pub(crate) use rewind::{RewindError, rewind};
 pub(crate) use rotor::Rotor;
 pub(crate) use settle::{Ash, Ending};

@@ -29,11 +29,16 @@ pub(super) struct ActionInfo {
 actions! {
     "Time" {
         RunOrPause "Run or pause" ["Space", "Enter"] "Run or pause";
-        Step "Step" ["N"] "Go forward one generation";
-        StepBack "Step back" ["B"] "Go back one generation";
+        Step "Step" ["N"] "Go forward one step, which is one generation unless you have set another size";
+        StepBack "Step back" ["B"] "Go back one step";
+        NextGeneration "Next generation" ["Shift+N"] "Go forward one generation, whatever the step size";
+        PreviousGeneration "Previous generation" ["Shift+B"] "Go back one generation, whatever the step size";
         Slower "Slower" ["-"] "Run slower";
         Faster "Faster" ["+", "="] "Run faster, up to 2^60 generations a frame";
         Doubling "Keep doubling" ["*"] "Go on doubling the speed for as long as the run keeps up";
+        NormalSpeed "Normal speed" ["1"] "Go back to the normal speed, or from there to steps of one generation";
+        Pace "Step and speed" ["Shift+P"] "Type the step size and the speed";
+        Rewind "Rewind" ["Ctrl+B"] "Take the spaceships and oscillators of the paste, the selection or the pattern back in time";
         Reset "Reset" ["R", "Ctrl+R"] "Go back to the start";
         GoTo "Go to" ["G"] "Go to a generation or a coordinate";
         MakeGenerationZero "Generation 0" ["Shift+G"] "Make this generation 0";
@@ -41,8 +46,9 @@ actions! {
     "Drawing" {
         Pencil "Pencil" ["D", "F2"] "Click to toggle a cell, drag to draw; with Shift, a straight line";
         Eraser "Eraser" ["E"] "Drag to erase";
+        Bucket "Bucket" ["Shift+D"] "Click to fill an enclosed area with the pencil's state";
         Pick "Eyedropper" ["Q", "F3"] "Click a cell to draw with its state";
-        Select "Select" ["S", "F4"] "Drag to select, or to move the selection";
+        Select "Select" ["S", "F4"] "Drag to select or to move the selection; double-click an object to select it";
         Pan "Pan" ["V", "F5"] "Drag to move the view, as the right button always does";
         Label "Label" ["Shift+L"] "Click to put text on the grid, or to change it";
         SmallerBrush "Smaller brush" [","] "Make the brush smaller";
@@ -58,6 +64,8 @@ actions! {
     }
     "Selection" {
         SelectAll "Select all" ["Ctrl+A"] "Select the whole pattern";
+        Shrink "Shrink to fit" ["Ctrl+Shift+A"] "Take the empty margins off the selection";
+        Position "Position and size" ["Ctrl+G"] "Type where the selection or the paste goes";
         Cancel "Cancel" ["Escape"] "Stop long work; drop the paste, the selection or a message; leave full screen";
         Cut "Cut" ["Ctrl+X"] "Cut the selection as RLE";
         Copy "Copy" ["Ctrl+C"] "Copy the selection, or the whole pattern, as RLE";
@@ -66,12 +74,19 @@ actions! {
         PasteMode "Paste mode" ["Shift+M"] "Paste as or, xor or copy";
         Keep "Keep" ["Ctrl+K"] "Save the selection, or the whole pattern, in your library";
         Delete "Delete" ["Delete", "Backspace"] "Empty the selection";
+        ClearOutside "Clear outside" ["Shift+Backspace"] "Empty everything but the selection";
         Invert "Invert" ["Ctrl+I"] "Exchange live and dead in the selection";
+        Fill "Fill" ["Shift+F"] "Fill the selection with the pencil's state";
+        Mark "Mark" ["Shift+K"] "Mark the selection's live cells, under the History rule";
+        Unmark "Unmark" ["Ctrl+Shift+K"] "Take the marks off the selection's live cells";
+        Tile "Tile" ["Shift+X"] "Repeat the pattern in the selection all over it";
+        TileWithClipboard "Tile with clipboard" ["Shift+V"] "Repeat the clipboard's pattern all over the selection";
         RotateLeft "Rotate left" ["<"] "Rotate the paste or the selection anticlockwise";
         RotateRight "Rotate right" [">"] "Rotate the paste or the selection clockwise";
         FlipX "Flip left-right" ["X"] "Mirror the paste or the selection left to right";
         FlipY "Flip top-bottom" ["Y"] "Mirror the paste or the selection top to bottom";
         StepSelection "Step selection" ["Ctrl+Space"] "Take the paste or the selection alone one generation on";
+        StepOutside "Step outside" ["Shift+Space"] "Advance everything but the selection by one generation";
         MoveLeft "Move left" ["Alt+Left"] "Move the paste or the selection one cell left";
         MoveRight "Move right" ["Alt+Right"] "Move the paste or the selection one cell right";
         MoveUp "Move up" ["Alt+Up"] "Move the paste or the selection one cell up";
@@ -119,6 +134,7 @@ actions! {
         Search "Search" ["Shift+S"] "Search random soups for rare objects";
         Atlas "Rule atlas" ["Z"] "Run the pattern, or a soup, under many rules side by side";
         Info "Info" ["I"] "The pattern's name and comments, recent files, errors and the GPU";
+        Commands "Commands" ["Ctrl+P", "/"] "Find any action, pattern or rule by typing";
         Help "Help" ["H", "F1", "?"] "All the keys";
         Quit "Quit" ["Ctrl+Q"] "Close lifescope";
     }
@@ -139,7 +155,16 @@ impl Action {
         use Action::*;
         matches!(
             self,
-            Undo | Redo | Palette | FullScreen | Rule | Look | Search | Info | Help | Quit
+            Undo | Redo
+                | Palette
+                | FullScreen
+                | Rule
+                | Look
+                | Search
+                | Info
+                | Commands
+                | Help
+                | Quit
         )
     }
 
@@ -164,7 +189,8 @@ impl Action {
     /// Whether holding the key down repeats the action.
     pub fn repeats(self) -> bool {
         use Action::*;
-        matches!(self, Step | StepBack | Slower | Faster | SmallerBrush | LargerBrush | Undo | Redo)
+        matches!(self, SmallerBrush | LargerBrush | Undo | Redo)
+            || (Step..=Faster).contains(&self)
             || (StepSelection..=PanDown).contains(&self)
     }
 }

@@ -1,12 +1,14 @@
 //! What a key, a button or the pointer asks for, and the editor's command for each action.
 
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 
 use super::action::Action;
 use super::appearance::Restyle;
 use crate::editor::{
-    ClipboardCommand, Command, FileCommand, PlaybackCommand, QueryCommand, RuleCommand,
-    SelectionCommand, SettingCommand, Status, TabCommand, TabId, TimeCommand, UndoCommand,
+    ClipboardCommand, Command, FileCommand, FillCommand, PlaybackCommand, QueryCommand,
+    RuleCommand, SelectionCommand, SettingCommand, Speed, Status, TabCommand, TabId, TimeCommand,
+    UndoCommand,
 };
 use crate::engine::EngineKind;
 use crate::export::{ExportFormat, ExportRequest};
@@ -25,6 +27,7 @@ pub(super) enum Intent {
     Open(PathBuf),
     /// Like `Open`, but a script runs only once the user has confirmed that.
     OpenWithCare(PathBuf),
+    OpenInNewTab(PathBuf),
     /// A press on a cell while a script runs, or without a cell a release.
     ClickForScript(Option<Point>, egui::PointerButton, egui::Modifiers),
     AskFileForScript(FileQuestion),
@@ -36,6 +39,9 @@ pub(super) enum Intent {
     ShowRecovered,
     /// Saves the selection in the personal library, under this name.
     AddToLibrary(String),
+    /// Asks for a new name for a file of the personal library, which has this name now.
+    AskToRename(PathBuf, String),
+    AskToDelete(PathBuf),
     EditLabel(Label),
     /// Asks for a file to export to. [`Self::ExportTo`] brings the answer.
     Export(Box<ExportRequest>, ExportFormat),
@@ -76,6 +82,12 @@ pub(super) fn command_for(action: Action, status: &Status) -> Option<Command> {
         Action::RunOrPause => PlaybackCommand::Run.into(),
         Action::Step => TimeCommand::Step.into(),
         Action::StepBack => TimeCommand::StepBack.into(),
+        Action::NextGeneration => TimeCommand::NextGeneration.into(),
+        Action::PreviousGeneration => TimeCommand::PreviousGeneration.into(),
+        Action::NormalSpeed if status.speed == Speed::default() && !status.is_doubling => {
+            PlaybackCommand::SetStepSize(NonZeroU64::MIN).into()
+        }
+        Action::NormalSpeed => PlaybackCommand::NormalSpeed.into(),
         Action::Slower => PlaybackCommand::SetSpeed(status.speed.slower(can_leap)).into(),
         Action::Faster => PlaybackCommand::SetSpeed(status.speed.faster(can_leap)).into(),
         Action::Doubling => PlaybackCommand::SetDoubling(!status.is_doubling).into(),
@@ -85,6 +97,7 @@ pub(super) fn command_for(action: Action, status: &Status) -> Option<Command> {
         Action::Pencil | Action::Eraser | Action::Pick | Action::Select | Action::Label => {
             PlaybackCommand::Pause.into()
         }
+        Action::Bucket | Action::Rewind | Action::Position => PlaybackCommand::Pause.into(),
         Action::Save | Action::Keep | Action::Export => PlaybackCommand::Pause.into(),
         Action::PasteMode => SettingCommand::PasteMode(status.paste_mode.next()).into(),
         Action::NewTab => TabCommand::New.into(),
@@ -101,8 +114,14 @@ pub(super) fn command_for(action: Action, status: &Status) -> Option<Command> {
         Action::Cancel => SelectionCommand::Cancel.into(),
         Action::Cut => ClipboardCommand::Cut.into(),
         Action::Copy => ClipboardCommand::Copy.into(),
-        Action::Delete => SelectionCommand::Delete.into(),
-        Action::Invert => SelectionCommand::Invert.into(),
+        Action::Shrink => SelectionCommand::Shrink.into(),
+        Action::Delete => FillCommand::Delete.into(),
+        Action::ClearOutside => FillCommand::ClearOutside.into(),
+        Action::Invert => FillCommand::Invert.into(),
+        Action::Mark => FillCommand::Mark.into(),
+        Action::Unmark => FillCommand::Unmark.into(),
+        Action::Tile => FillCommand::Tile.into(),
+        Action::StepOutside => FillCommand::AdvanceOutside.into(),
         Action::RotateLeft => quarter_turn(false, true),
         Action::RotateRight => quarter_turn(true, false),
         Action::FlipX => SelectionCommand::Turn(Orientation::FLIP_X).into(),

@@ -58,8 +58,9 @@ impl Launch {
             && (self.density().is_some() || self.pattern.snapshot.cells.bounds().is_some());
         let loading = [
             SettingCommand::Tables(self.tables).into(),
-            PlaybackCommand::SetSpeed(self.speed.unwrap_or_default()).into(),
             FileCommand::load(self.pattern).into(),
+            // The speed comes second, since opening a pattern lowers a very high one.
+            PlaybackCommand::SetSpeed(self.speed.unwrap_or_default()).into(),
         ];
         loading.into_iter().chain(runs.then_some(PlaybackCommand::Run.into())).collect()
     }

@@ -31,6 +31,11 @@ impl MainArea {
         self.atlas = None;
     }
 
+    /// Whether what is showing runs: the atlas if it is open, or else the pattern.
+    pub fn is_running(&self, status: &Status) -> bool {
+        self.atlas.as_ref().map_or(status.is_running, |atlas| atlas.is_running)
+    }
+
     pub fn switched_on(&self, status: &Status) -> impl Iterator<Item = Action> {
         self.canvas.switched_on(status).chain(self.atlas.as_ref().map(|_| Action::Atlas))
     }
@@ -43,7 +48,7 @@ impl MainArea {
             Intent::Action(action) if atlas.act(action) => return true,
             Intent::Action(action) => action.keeps_atlas_open(),
             Intent::Command(ref command) => matches!(command, Command::Rule(RuleCommand::Set(_))),
-            Intent::Open(_) | Intent::OpenWithCare(_) => false,
+            Intent::Open(_) | Intent::OpenWithCare(_) | Intent::OpenInNewTab(_) => false,
             _ => true,
         };
         self.atlas.take_if(|_| !stays);

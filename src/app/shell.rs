@@ -30,7 +30,7 @@ use super::state::UiState;
 use super::{Launch, appearance};
 use crate::editor::{
     ClipboardCommand, ClipboardText, Command, DescriptionEdit, DrawCommand, Event, FileCommand,
-    QueryCommand, SelectionCommand, SettingCommand, Simulation, SimulationSetup, mark_all_known,
+    FillCommand, QueryCommand, SettingCommand, Simulation, SimulationSetup, mark_all_known,
 };
 use crate::engine::{EngineError, Engines, GpuEngine};
 use crate::gpu::{Bytes, Gpu};
@@ -45,6 +45,8 @@ pub(super) enum WindowRequest {
     Paste,
     /// Read the clipboard, to open it as a file. The window answers with [`Shell::use_clipboard`].
     OpenClipboard,
+    /// Read the clipboard, to tile with it. The window answers with [`Shell::use_clipboard`].
+    TileWithClipboard,
     /// Read the clipboard, and give its text to the running script.
     ClipboardForScript,
     /// End the program. The simulation has closed, or the user has chosen not to wait for that.
@@ -175,6 +177,7 @@ impl Shell {
             camera: *canvas.navigator.camera(),
             ride: canvas.navigator.ride(),
             gpu: &self.gpu,
+            is_running: self.main_area.is_running(status),
             is_exporting: self.exporter.progress().is_some(),
             is_script_listening: self
                 .scripts
@@ -188,7 +191,12 @@ impl Shell {
         intents.extend(self.screenshots.take_outcome());
         if has_controls {
             intents.extend(toolbar(ui, state));
-            intents.extend(status_bar(ui, state, canvas.hovered_cell()));
+            intents.extend(status_bar(
+                ui,
+                state,
+                canvas.hovered_cell(),
+                self.simulation.frame().probed,
+            ));
             intents.extend(tool_rail(ui, state));
             intents.extend(self.side_panel.show(ui, state, &self.messages.log));
             intents.extend(tab_strip(ui, state));
@@ -292,6 +300,8 @@ impl Shell {
                 Event::ChooseFromArchive(archive, choices) => {
                     self.dialogs.open = Some(Dialog::Archive(archive, choices))
                 }
+                Event::BringIntoView(rect) => self.main_area.canvas.navigator.bring_into_view(rect),
+                Event::LibraryChanged => self.side_panel.read_library_again(),
                 Event::Copied(text) => context.copy_text(text),
                 Event::Opened(path) | Event::Saved(path) => {
                     messages.dismiss_error();
@@ -370,10 +380,9 @@ impl Shell {
             input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect()
         });
         for (index, path) in dropped.into_iter().enumerate() {
-            if index > 0 && Language::of(&path).is_none() {
-                self.act(Action::NewTab, context);
-            }
-            self.carry_out(Intent::OpenWithCare(path), context);
+            let needs_tab = index > 0 && Language::of(&path).is_none() && !path.is_dir();
+            let open = if needs_tab { Intent::OpenInNewTab } else { Intent::OpenWithCare };
+            self.carry_out(open(path), context);
         }
         if !self.has_dialog() && self.scripts.take_keys(context) {
             return;
@@ -422,6 +431,9 @@ impl Shell {
                 self.dialogs.open = Some(Dialog::RunScript(path))
             }
             Intent::Open(path) | Intent::OpenWithCare(path) => self.open(path, context),
+            Intent::OpenInNewTab(path) => {
+                self.simulation.send(Command::InNewTab(FileCommand::Open(path)))
+            }
             Intent::AskFileForScript(question) => {
                 let purpose = FilePurpose::Script(question.wanted);
                 self.files.scripts_question = Some(question);
@@ -441,6 +453,10 @@ impl Shell {
                 Some(folder) => self.simulation.send(FileCommand::AddToLibrary { folder, name }),
                 None => self.messages.error("Cannot keep it: there is no home folder"),
             },
+            Intent::AskToRename(path, name) => {
+                self.dialogs.open = Some(Dialog::for_renaming(path, &name))
+            }
+            Intent::AskToDelete(path) => self.dialogs.open = Some(Dialog::Delete(path)),
             Intent::EditLabel(label) => self.dialogs.open = Some(Dialog::for_label(label)),
             Intent::Export(request, format) => {
                 self.exporter.set_request(*request, format);
@@ -502,7 +518,9 @@ impl Shell {
         if self.side_panel.switched_on() != page {
             self.full_screen.wake(context);
         }
-        self.dialogs.open = Dialog::for_action(action, status).or(self.dialogs.open.take());
+        self.dialogs.open =
+            Dialog::for_action(action, status, self.main_area.canvas.ghost_anchor())
+                .or(self.dialogs.open.take());
         if let Some(command) = command_for(action, status) {
             self.simulation.send(command);
         }
@@ -527,8 +545,10 @@ impl Shell {
             Action::Undo | Action::Redo => self.files.last_opened = None,
             Action::Randomise => {
                 let soup = self.side_panel.rule.soup(&status.rule);
-                return Some(SelectionCommand::Randomise(soup).into());
+                return Some(FillCommand::Randomise(soup).into());
             }
+            Action::Fill => return Some(FillCommand::FillWith(canvas.pencil_state()).into()),
+            Action::TileWithClipboard => self.requests.push(WindowRequest::TileWithClipboard),
             Action::Place => return Some(DrawCommand::Place(canvas.ghost_anchor()).into()),
             Action::Ride if canvas.navigator.ride().is_some() => canvas.navigator.stop_riding(),
             Action::Ride => return Some(QueryCommand::FindMovement.into()),

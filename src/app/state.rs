@@ -17,6 +17,8 @@ pub(super) struct UiState<'a> {
     pub camera: Camera,
     pub ride: Option<Ride>,
     pub gpu: &'a Gpu,
+    /// Whether what the window shows is running: the pattern, or the atlas in its place.
+    pub is_running: bool,
     pub is_exporting: bool,
     /// Whether a script has asked for the clicks and the keys.
     pub is_script_listening: bool,
@@ -31,6 +33,8 @@ impl UiState<'_> {
 
     /// Whether the current tool has a brush, which is outlined under the pointer.
     pub fn has_brush(&self) -> bool {
-        [Action::Pencil, Action::Eraser, Action::Pick].into_iter().any(|tool| self.is_on(tool))
+        [Action::Pencil, Action::Eraser, Action::Bucket, Action::Pick]
+            .into_iter()
+            .any(|tool| self.is_on(tool))
     }
 }

@@ -142,6 +142,23 @@ impl Cells {
         other.for_each_run(|run| self.set_run(run));
     }
 
+    /// Fills `area` with copies of `tile`, a rectangle that holds all of these cells.
+    pub fn tiled(&self, tile: Rect, area: Rect) -> Self {
+        // A chunk that starts in the first copy of the tile ends within these copies.
+        let mut copies = Self::default();
+        for copy in Rect::new(Point::ZERO, CHUNK / tile.size() + 2).cells() {
+            let by = copy * tile.size();
+            self.for_each_run(|run| copies.set_run(CellRun { start: run.start + by, ..run }));
+        }
+        let mut tiled = Self::aligned_with(area.min());
+        for chunk in Rect::new(Point::ZERO, (area.size() + CHUNK - 1) / CHUNK).cells() {
+            let corner = area.min() + chunk * CHUNK;
+            tiled.insert_chunk(corner, copies.chunk_at(tile.wrap(corner)));
+        }
+        tiled.crop(area);
+        tiled
+    }
+
     /// Sets the lowest bit of every cell that is not dead in `other`, whatever its state there.
     pub fn merge(&mut self, other: &Self) {
         let (_, chunks) = other.chunks_from(self.origin);

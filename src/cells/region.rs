@@ -7,10 +7,10 @@ use super::chunk::{CHUNK, planes_for};
 use super::chunks::Cells;
 use super::copier::CellTransform;
 use super::error::CellsError;
-use super::nodes::NodeId;
+use super::nodes::{NodeId, PLANE_CORNER};
 use super::quadtree::Quadtree;
 use super::store::Store;
-use super::tree_builder::TreeBuilder;
+use super::tree_builder::{Blend, TreeBuilder};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::progress::Progress;
 
@@ -32,6 +32,13 @@ macro_rules! either {
 }
 
 impl Region {
+    /// A rectangle whose cells all have this `state`, as a quadtree.
+    pub fn solid(rect: Rect, state: u8) -> Self {
+        let mut store = Store::new(planes_for(state));
+        let plane = TreeBuilder::new(&mut store, u64::MAX, &Progress::default()).solid(rect, state);
+        Quadtree::new(&store, plane, PLANE_CORNER).into()
+    }
+
     pub fn get(&self, cell: Point) -> u8 {
         either!(self, cells => cells.get(cell))
     }
@@ -97,11 +104,10 @@ impl Region {
     }
 
     /// These cells with `stamp` applied to them, as a quadtree.
-    #[cfg(feature = "python")]
     pub fn blended(
         &self,
         stamp: &Self,
-        blend: super::tree_builder::Blend,
+        blend: Blend,
         progress: &Progress,
     ) -> Result<Self, CellsError> {
         let mut store = Store::new(planes_for(self.highest_state().max(stamp.highest_state())));
@@ -109,7 +115,16 @@ impl Region {
         let own = self.build_plane(&mut builder, Point::ZERO)?;
         let stamp = stamp.build_plane(&mut builder, Point::ZERO)?;
         let plane = builder.blend(own, stamp, blend)?;
-        Ok(Quadtree::new(&store, plane, super::nodes::PLANE_CORNER).into())
+        Ok(Quadtree::new(&store, plane, PLANE_CORNER).into())
+    }
+
+    /// Copies the cells of `other` that are not dead.
+    pub fn overlay(&mut self, other: &Self, progress: &Progress) -> Result<(), CellsError> {
+        match (&mut *self, other) {
+            (Self::Chunks(own), Self::Chunks(other)) => own.overlay(other),
+            _ => *self = self.blended(other, Blend::Draw, progress)?,
+        }
+        Ok(())
     }
 
     pub fn translate(&mut self, by: Point) {

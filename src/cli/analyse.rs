@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 use super::args::{CensusArgs, IdentifyArgs};
 use super::terminal::{self, with_bar};
 use crate::analysis::api::ObjectCount;
-use crate::analysis::{self, DEFAULT_WATCH_LIMIT, Fate, Identity, ObjectClass, WatchLimit};
+use crate::analysis::{self, Census, DEFAULT_WATCH_LIMIT, Fate, Identity, ObjectClass, WatchLimit};
+use crate::rule::RuleRange;
 
 /// One entry of a JSON list of objects. Cells that could not be classified have no `class`.
 pub(super) fn object_json(class: Option<&ObjectClass>, count: u64) -> Value {
@@ -37,6 +38,19 @@ fn fate_json(identity: &Identity) -> Value {
     })
 }
 
+/// The `--json` object of `identify`. The number of rules is too large for a [`Value`].
+#[derive(serde::Serialize)]
+struct IdentifyReport {
+    #[serde(flatten)]
+    fields: Value,
+    rule_count: Option<u128>,
+}
+
+fn objects_json(census: &Census) -> Vec<Value> {
+    let rows = census.rows.iter();
+    rows.map(|row| object_json(row.class.as_deref(), row.places.len() as u64)).collect()
+}
+
 pub(super) fn identify(arguments: &IdentifyArgs) -> Result<()> {
     let start = arguments.scene.load(0)?.snapshot;
     let engines = arguments.compute.engines_for(&start)?;
@@ -53,9 +67,14 @@ pub(super) fn identify(arguments: &IdentifyArgs) -> Result<()> {
     };
     if !arguments.json {
         terminal::print(&identity)?;
+        identity.rules().map_or(Ok(()), terminal::print)?;
         return rotor.map_or(Ok(()), terminal::print);
     }
-    terminal::print(json!({
+    let objects = match &identity {
+        Identity::Repeats { objects: Some(census), .. } => Some(objects_json(census)),
+        _ => None,
+    };
+    let fields = json!({
         "kind": identity.kind(),
         "generation": generation,
         "period": cycle.map(|cycle| cycle.period),
@@ -67,7 +86,12 @@ pub(super) fn identify(arguments: &IdentifyArgs) -> Result<()> {
         "heat": rotor.map(|rotor| rotor.heat()),
         "volatility": rotor.map(|rotor| rotor.volatility()),
         "cell_periods": rotor.map(|rotor| &rotor.periods),
-    }))
+        "objects": objects,
+        "min_rule": identity.rules().map(|range| range.min.to_string()),
+        "max_rule": identity.rules().map(|range| range.max().to_string()),
+    });
+    let rule_count = identity.rules().map(RuleRange::count);
+    terminal::print(serde_json::to_string(&IdentifyReport { fields, rule_count })?)
 }
 
 pub(super) fn census(arguments: &CensusArgs) -> Result<()> {
@@ -79,13 +103,15 @@ pub(super) fn census(arguments: &CensusArgs) -> Result<()> {
     let ash = with_bar("collecting", |progress| universe.snapshot(progress))?;
     drop(universe);
     let census = with_bar("counting", |progress| analysis::census(&engines, &ash, progress))?;
-    let mut counts = census.rows.iter().map(|row| (row.class.as_deref(), row.places.len() as u64));
     if arguments.json {
-        let objects: Vec<_> = counts.map(|(class, count)| object_json(class, count)).collect();
+        let objects = objects_json(&census);
         return terminal::print(json!({ "generation": census.generation, "objects": objects }));
     }
-    let total: usize = census.rows.iter().map(|row| row.places.len()).sum();
+    let total = census.object_count();
     let plural = if total == 1 { "" } else { "s" };
     terminal::print(format_args!("{total} object{plural} at generation {}", census.generation))?;
-    counts.try_for_each(|(class, count)| print_object(class, count))
+    census
+        .rows
+        .iter()
+        .try_for_each(|row| print_object(row.class.as_deref(), row.places.len() as u64))
 }

@@ -10,14 +10,11 @@ use crate::editor::Speed;
 use crate::engine::{Density, NamedSymmetry};
 use crate::export::Clip;
 use crate::geometry::{MAX_COORDINATE, Rect};
-use crate::numbers::parse_count;
+use crate::numbers::{self, parse_count};
 use crate::view::{GridLines, ImageSize, Mode, Palette};
 
 fn parse_positive(text: &str) -> Result<u64, String> {
-    match parse_count(text)? {
-        0 => Err("it must be at least 1".into()),
-        count => Ok(count),
-    }
+    numbers::parse_positive(text).map(u64::from)
 }
 
 fn parse_soups(text: &str) -> Result<u32, String> {
@@ -61,6 +58,8 @@ pub(super) enum CliCommand {
     Identify(IdentifyArgs),
     /// Count the objects that a pattern leaves
     Census(CensusArgs),
+    /// Take a pattern's spaceships and oscillators back in time
+    Rewind(RewindArgs),
     /// Run many random soups until they settle, and count what they leave
     Search(SearchArgs),
     /// Run one of Golly's Lua or Python scripts without a window
@@ -194,6 +193,8 @@ pub(super) enum AtlasArg {
     Neighbours,
     /// Random ones of the same family, picked by --seed
     Random,
+    /// Those in which the pattern, which must repeat, does the same
+    Range,
 }
 
 #[derive(Args)]
@@ -248,6 +249,23 @@ pub(super) struct CensusArgs {
     /// Generations to run before counting
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true, value_parser = parse_count)]
     pub generations: u64,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub scene: SceneArgs,
+    #[command(flatten)]
+    pub compute: ComputeArgs,
+}
+
+#[derive(Args)]
+pub(super) struct RewindArgs {
+    /// How many generations to go back
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count)]
+    pub generations: u64,
+    /// Save the result as .rle, .cells, .lif or .mc, each perhaps with .gz; - prints RLE
+    #[arg(long, value_name = "FILE")]
+    pub output: PathBuf,
     /// Print the result as one JSON object
     #[arg(long)]
     pub json: bool,

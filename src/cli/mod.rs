@@ -10,6 +10,7 @@ mod csv;
 mod device;
 mod load;
 mod render;
+mod rewind;
 mod run;
 mod scene;
 mod script;
@@ -44,6 +45,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Render(arguments)) => render::render(&arguments),
         Some(CliCommand::Identify(arguments)) => analyse::identify(&arguments),
         Some(CliCommand::Census(arguments)) => analyse::census(&arguments),
+        Some(CliCommand::Rewind(arguments)) => rewind::rewind(&arguments),
         Some(CliCommand::Search(arguments)) => search::search(&arguments),
         Some(CliCommand::Script(arguments)) => script::script(&arguments),
         Some(CliCommand::Bench(arguments)) => bench::bench(&arguments),

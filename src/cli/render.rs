@@ -136,13 +136,16 @@ fn render_atlas(
     let rule_set = match rules {
         AtlasArg::Neighbours => AtlasRuleSet::Neighbours(seed),
         AtlasArg::Random => AtlasRuleSet::Random(seed),
+        AtlasArg::Range => AtlasRuleSet::Range(seed),
     };
-    let rules = rule_set.rules(universe.rule()).map_err(|reason| BadInput(anyhow!(reason)))?;
+    let bounds = universe.extent()?.bounds;
+    let read = |rect| universe.read(rect, &Progress::default());
+    let sample = AtlasSample::from_middle_of(bounds, &universe, read)?;
+    let generation = universe.generation();
+    let sample = sample.unwrap_or(AtlasSample { generation, ..AtlasSample::soup(seed) });
+    let rules =
+        rule_set.rules(universe.rule(), &sample).map_err(|reason| BadInput(anyhow!(reason)))?;
     let mut capture = with_bar("sorting the rules", |progress| -> Result<_, EngineError> {
-        let bounds = universe.extent()?.bounds;
-        let sample = AtlasSample::from_universe(&universe, bounds, progress)?;
-        let generation = universe.generation();
-        let sample = sample.unwrap_or(AtlasSample { generation, ..AtlasSample::soup(seed) });
         let gpu = &universe.engines().gpu_engine()?.gpu;
         AtlasCapture::new(gpu, rules, &sample, size, look, progress)
     })?;

@@ -36,7 +36,7 @@ pub(super) struct RunReport {
 }
 
 impl RunReport {
-    /// The report on a script's result.
+    /// The report on the result of a script or a rewind.
     pub fn of_pattern(pattern: &Pattern, engine: EngineInUse, elapsed: Duration) -> Self {
         Self {
             generation: pattern.generation,

@@ -43,7 +43,9 @@ fn search(gpu: &Gpu, rule: &str) -> Result<()> {
 
 fn atlas(gpu: &Gpu) -> Result<()> {
     const GENERATIONS: u64 = 9;
-    let rules = AtlasRuleSet::Neighbours(0).rules(&Rule::default()).map_err(anyhow::Error::msg)?;
+    let rules = AtlasRuleSet::Neighbours(0)
+        .rules(&Rule::default(), &AtlasSample::default())
+        .map_err(anyhow::Error::msg)?;
     let soup = AtlasSample::soup(1).cells;
     let mut grid = AtlasGrid::new(gpu, &rules, &soup, 0)?;
     grid.step(GENERATIONS)?;

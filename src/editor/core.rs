@@ -8,7 +8,7 @@ use super::document::Document;
 use super::event::{Event, Events};
 use super::history::Direction;
 use super::persistence::{Autosave, RecoveryThread, format_loss};
-use super::playback::{Player, Portion, WorkBudget};
+use super::playback::{Player, Portion, Speed, WorkBudget};
 use super::scripting::Scripting;
 use super::tabs::Tabs;
 use super::{Command, FileCommand, PlaybackCommand, Status, TabCommand, TabId};
@@ -58,7 +58,11 @@ impl Editor {
             anyhow::ensure!(tab == self.document.tab, "Not saved: that tab has been closed");
         }
         let properties = command.properties();
-        if self.player.is_running() && properties.pauses(self.document.tools.selection.is_some()) {
+        let pauses = properties.pauses(self.document.tools.selection.is_some());
+        if pauses || properties.restarts() {
+            self.player.finish_step(&mut self.document, progress)?;
+        }
+        if self.player.is_running() && pauses {
             self.player.pause();
             self.document.recount()?;
         }
@@ -82,9 +86,21 @@ impl Editor {
             Command::Playback(PlaybackCommand::SetDoubling(is_on)) => {
                 self.player.is_doubling = is_on
             }
+            Command::Playback(PlaybackCommand::NormalSpeed) => {
+                self.player.is_doubling = false;
+                self.player.set_speed(Speed::default());
+            }
             Command::Playback(PlaybackCommand::Run) if is_running => {}
             Command::Playback(PlaybackCommand::Run) => self.run(progress)?,
             Command::Tab(command) => self.tabs.execute(command, &mut self.document, progress)?,
+            Command::InNewTab(command) => {
+                self.try_execute(TabCommand::New.into(), progress)?;
+                let result = self.try_execute(command.into(), progress);
+                if result.is_err() {
+                    self.try_execute(TabCommand::Close(None).into(), &progress.uncancellable())?;
+                }
+                result?;
+            }
             Command::Script(command) => {
                 self.scripting.execute(command, &mut self.tabs, &mut self.document, progress)?
             }
@@ -97,8 +113,21 @@ impl Editor {
                     self.tabs.note_replaced(&path);
                 }
             }
-            _ => {
+            Command::File(
+                FileCommand::RenameInLibrary { ref path, .. }
+                | FileCommand::DeleteFromLibrary(ref path),
+            ) => {
+                // A tab that was opened from the file is unsaved from now on.
+                self.tabs.note_replaced(path);
+                self.document.storage.sources.note_replaced(path);
                 command.execute(&mut self.document, progress)?;
+            }
+            _ => {
+                let opened = self.document.patterns_opened;
+                command.execute(&mut self.document, progress)?;
+                if self.document.patterns_opened != opened {
+                    self.player.slow_down_for_new_pattern();
+                }
                 if is_running && properties.restarts() {
                     self.run(progress)?;
                 }
@@ -109,7 +138,7 @@ impl Editor {
 
     fn run(&mut self, progress: &Progress) -> anyhow::Result<()> {
         Command::Playback(PlaybackCommand::Run).execute(&mut self.document, progress)?;
-        self.player.run();
+        self.player.run(self.document.step_size);
         Ok(self.document.recount()?)
     }
 
@@ -138,6 +167,11 @@ impl Editor {
 
     pub fn is_seeking(&self) -> bool {
         self.document.universe.seek.is_some()
+    }
+
+    /// Whether the cells are between two of the user's steps, and so are not to be shown.
+    pub fn is_within_step(&self) -> bool {
+        self.player.is_within_step(&self.document)
     }
 
     /// Whether a compared tab has yet to catch up with the front tab.
@@ -279,15 +313,17 @@ impl Editor {
             tables: self.document.tables(),
             loose_bounds: universe.loose_bounds(),
             timeline: state.timeline.span.clone(),
-            selection: tools.selection,
-            selection_count: statistics.selection_count.map(|(count, _)| count),
+            selection: tools.selection.clone(),
+            selection_count: statistics.selection_count.clone().map(|(count, _)| count),
             ghost: tools.ghost.clone(),
             awaits_ghost: false,
             paste_mode: self.document.preferences.paste_mode,
+            at_fault: tools.at_fault,
             is_running: self.player.is_running(),
             has_script: self.scripting.is_running(),
             scripted_look: self.document.scripted_look().cloned().unwrap_or_default(),
             speed: self.player.speed(),
+            step_size: self.document.step_size,
             is_doubling: self.player.is_doubling,
             engine: universe.engine(),
             engine_choice: universe.engines().choice,
@@ -296,6 +332,7 @@ impl Editor {
             pattern: state.pattern,
             tab: self.document.tab,
             tabs: self.tabs.list(&self.document),
+            awaits_tab: false,
             compared: self.tabs.compared(&self.document),
             path: storage.sources.path(universe).map(Into::into),
             is_unsaved: self.document.is_unsaved(),
@@ -305,7 +342,7 @@ impl Editor {
             redo: next(Direction::Redo),
             history_memory: self.tabs.memory(&self.document),
             populations: statistics.populations.clone(),
-            findings: statistics.findings.clone(),
+            findings: statistics.findings.at(universe.generation()),
         }
     }
 }

@@ -6,6 +6,7 @@ use std::sync::{Arc, mpsc};
 use super::tab::TabId;
 use crate::analysis::{AtlasSample, Cycle};
 use crate::engine::Snapshot;
+use crate::geometry::Rect;
 
 pub(crate) enum Event {
     Notice(String),
@@ -33,6 +34,10 @@ pub(crate) enum Event {
     },
     /// This archive holds several patterns, at these paths, and the user must choose one.
     ChooseFromArchive(PathBuf, Vec<String>),
+    /// The user should see these cells, which have made a command fail.
+    BringIntoView(Rect),
+    /// A file of the user's library has been renamed or deleted.
+    LibraryChanged,
     Opened(PathBuf),
     Saved(PathBuf),
     /// The number of commands that were dropped because a cancel or a close went ahead of them.

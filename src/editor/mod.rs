@@ -10,6 +10,7 @@ mod history;
 mod persistence;
 mod playback;
 mod scripting;
+mod selection;
 mod simulation;
 mod status;
 mod tab;
@@ -18,15 +19,16 @@ mod tabs;
 mod tests;
 
 pub(crate) use commands::{
-    ClipboardCommand, Command, DrawCommand, FileCommand, LoadedPattern, PlaybackCommand,
-    QueryCommand, RuleCommand, ScriptCommand, SelectionCommand, SettingCommand, TimeCommand,
-    UndoCommand,
+    ClipboardCommand, Command, DrawCommand, FileCommand, FillCommand, LoadedPattern,
+    PlaybackCommand, QueryCommand, RuleCommand, ScriptCommand, SelectionCommand, SettingCommand,
+    TimeCommand, UndoCommand,
 };
-pub(crate) use document::{ClipboardText, Ghost, PasteMode, Pen, PopulationSpan};
+pub(crate) use document::{AnalysisSubject, ClipboardText, Ghost, PasteMode, Pen, PopulationSpan};
 pub(crate) use event::Event;
 pub(crate) use history::{DescriptionEdit, PatternId, Revision};
 pub(crate) use persistence::{abandoned_drawings, discard_drawing, mark_all_known};
 pub(crate) use playback::Speed;
+pub(crate) use selection::Selection;
 pub(crate) use simulation::{CellChange, Frame, Lens, Simulation, SimulationSetup, View};
 pub(crate) use status::Status;
 pub(crate) use tab::{Tab, TabCommand, TabId};

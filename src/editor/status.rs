@@ -1,5 +1,6 @@
 //! Everything that the window shows of the editor, apart from the cells.
 
+use std::num::NonZeroU64;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use super::document::{
 };
 use super::history::{Description, PatternId, Revision};
 use super::playback::Speed;
+use super::selection::Selection;
 use super::tab::{Tab, TabId};
 use super::tabs::Obstacle;
 use crate::engine::{EngineChoice, EngineKind, Extents};
@@ -27,19 +29,22 @@ pub(crate) struct Status {
     /// A rectangle that holds every cell.
     pub loose_bounds: Rect,
     pub timeline: RangeInclusive<u64>,
-    pub selection: Option<Rect>,
+    pub selection: Option<Selection>,
     /// The latest count of the selection, which may be of an earlier selection or generation.
     pub selection_count: Option<SelectionCount>,
     pub ghost: Option<Ghost>,
     /// Whether a paste has been asked for, and has yet to make its ghost.
     pub awaits_ghost: bool,
     pub paste_mode: PasteMode,
+    /// The object that has made the last command fail. On a ghost, it counts from its corner.
+    pub at_fault: Option<Rect>,
 
     pub is_running: bool,
     /// Whether a script is running, during which only the script changes the tabs.
     pub has_script: bool,
     pub scripted_look: ScriptedLook,
     pub speed: Speed,
+    pub step_size: NonZeroU64,
     pub is_doubling: bool,
     /// The measured speed, in generations a second.
     pub speed_reached: Option<f64>,
@@ -53,6 +58,8 @@ pub(crate) struct Status {
     /// The tab in front.
     pub tab: TabId,
     pub tabs: Vec<Tab>,
+    /// Whether an empty tab has been asked for, and has yet to come to the front.
+    pub awaits_tab: bool,
     /// The tab that the front tab is compared with, and why the differences cannot be shown, if so.
     pub compared: Option<(TabId, Option<Obstacle>)>,
     pub path: Option<PathBuf>,

@@ -6,6 +6,7 @@ use egui::{
     TextureHandle, TextureOptions, Ui, Vec2, vec2,
 };
 
+use super::atlas_crop::TileCrop;
 use crate::analysis::Ending;
 use crate::engine::AtlasGrid;
 use crate::rule::Rule;
@@ -23,6 +24,7 @@ pub(crate) struct AtlasSheet {
     /// How the run ends under each rule, for the rules that have been analysed so far.
     pub endings: Vec<Ending>,
     textures: Vec<TextureHandle>,
+    crops: Vec<TileCrop>,
 }
 
 fn colour_of(ending: &Ending) -> Color32 {
@@ -46,7 +48,8 @@ fn layout(tiles: usize, room: Vec2) -> (usize, f32) {
 
 impl AtlasSheet {
     pub fn new(rules: Vec<Rule>) -> Self {
-        Self { rules, endings: Vec::new(), textures: Vec::new() }
+        let crops = vec![TileCrop::WHOLE; rules.len()];
+        Self { rules, endings: Vec::new(), textures: Vec::new(), crops }
     }
 
     /// Updates the tiles' textures from `tori`, which has the state of each cell under each rule.
@@ -57,8 +60,17 @@ impl AtlasSheet {
         let options =
             TextureOptions { magnification: TextureFilter::Nearest, ..TextureOptions::LINEAR };
         for (index, states) in tori.iter().enumerate() {
-            let pixels = states.iter().map(|&state| colours[usize::from(state)]).collect();
-            let image = ColorImage::new([AtlasGrid::SIDE; 2], pixels);
+            self.crops[index] = self.crops[index].following(states);
+            let TileCrop { corner: [left, top], side } = self.crops[index];
+            let state_at = |x: usize, y: usize| {
+                states[y % AtlasGrid::SIDE * AtlasGrid::SIDE + x % AtlasGrid::SIDE]
+            };
+            let shown =
+                (0..side * side).map(|pixel| state_at(left + pixel % side, top + pixel / side));
+            let image = ColorImage::new(
+                [side; 2],
+                shown.map(|state| colours[usize::from(state)]).collect(),
+            );
             match self.textures.get_mut(index) {
                 Some(texture) => texture.set(image, options),
                 None => self.textures.push(context.load_texture("atlas", image, options)),

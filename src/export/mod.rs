@@ -5,6 +5,7 @@
 //! clip by `recording.rs`, as a GIF or a video. The atlas of rules has its own capture and layout.
 
 mod atlas_capture;
+mod atlas_crop;
 mod atlas_sheet;
 mod capture;
 mod format;

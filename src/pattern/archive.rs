@@ -9,6 +9,7 @@ use zip::result::ZipError;
 use super::draft::Draft;
 use super::gzip::refuse_bomb;
 use super::lines::Lines;
+use super::summary::FileSummary;
 use super::text::one_line;
 use super::{PatternError, Result, detect};
 use crate::progress::Progress;
@@ -71,6 +72,18 @@ impl<R: Read + Seek> PatternArchive<R> {
         };
         let kinds = [&PATTERN_EXTENSIONS[..], &["rule"], &["txt"]];
         kinds.into_iter().map(paths_with).find(|paths| !paths.is_empty()).unwrap_or_default()
+    }
+
+    /// The paths and summaries of the first `count` patterns. An unreadable one has an empty summary.
+    pub fn summaries(&mut self, count: usize, progress: &Progress) -> Vec<(String, FileSummary)> {
+        let is_pattern = |entry: &&ArchiveEntry| PATTERN_EXTENSIONS.contains(&&*entry.extension);
+        let patterns = self.entries.iter().filter(is_pattern).take(count);
+        let summary = |entry: &ArchiveEntry| {
+            let summary =
+                self.zip.by_index(entry.index).map_err(damaged).and_then(FileSummary::read);
+            (entry.path.clone(), summary.unwrap_or_default())
+        };
+        patterns.take_while(|_| !progress.is_cancelled()).map(summary).collect()
     }
 
     /// Reads the entry at `path`. With no path, the archive must have exactly one choice.

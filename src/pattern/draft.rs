@@ -206,6 +206,12 @@ impl Draft {
         RawCells { cells: self.cells, size: rect.size(), states }
     }
 
+    /// Like [`Self::into_raw_cells`], with the cells fitted to the states of `rule`.
+    pub fn into_raw_cells_under(mut self, rule: &Rule) -> Result<RawCells> {
+        self.fit_states(rule)?;
+        Ok(self.into_raw_cells())
+    }
+
     /// Converts the cells from the states of the file's rule to those of `rule`.
     fn fit_states(&mut self, rule: &Rule) -> Result<()> {
         let highest = self.cells.highest_state();

@@ -10,6 +10,7 @@ use super::draft::Draft;
 use super::gzip::GzipWriter;
 use super::limits::is_too_large;
 use super::lines::{Lines, MAX_TEXT, too_long};
+use super::summary::FileSummary;
 use super::{Pattern, PatternError, Result, detect};
 use crate::atomic_file::AtomicFile;
 use crate::progress::Progress;
@@ -139,6 +140,16 @@ fn open_archive(path: &Path) -> Result<Option<PatternArchive<BufReader<File>>>> 
 pub(crate) fn paths_in_archive(archive: &Path) -> Vec<String> {
     let archive = archive.is_file().then(|| open_archive(archive).ok()?).flatten();
     archive.map_or(Vec::new(), |archive| archive.choices())
+}
+
+/// The paths and summaries of the first `count` patterns of a zip archive.
+pub(crate) fn summaries_in_archive(
+    archive: &Path,
+    count: usize,
+    progress: &Progress,
+) -> Vec<(String, FileSummary)> {
+    let archive = open_archive(archive).ok().flatten();
+    archive.map_or(Vec::new(), |mut archive| archive.summaries(count, progress))
 }
 
 impl FromStr for Pattern {

@@ -49,7 +49,7 @@ pub(crate) use draft::{Draft, RawCells};
 pub use error::PatternError;
 pub(crate) use error::Result;
 pub use file::Format;
-pub(crate) use file::{FileKind, paths_in_archive};
+pub(crate) use file::{FileKind, paths_in_archive, summaries_in_archive};
 pub(crate) use info::Info;
 pub(crate) use limits::{MAX_AREA, MAX_SIDE, is_too_large};
 pub(crate) use rle::rle_of_rect;

@@ -1,6 +1,7 @@
 //! Reads a file's name, comments and rule, without decoding its cells or compiling its rule.
 
 use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use super::lines::{Lines, TextLine};
@@ -19,7 +20,11 @@ pub(crate) struct FileSummary {
 
 impl FileSummary {
     pub fn of(path: &Path) -> Result<Self> {
-        let mut lines = Lines::new(File::open(path)?)?;
+        Self::read(File::open(path)?)
+    }
+
+    pub(super) fn read(input: impl Read) -> Result<Self> {
+        let mut lines = Lines::new(input)?;
         let mut line = TextLine::default();
         let mut summary = Self::default();
         let mut bytes = 0;

@@ -10,6 +10,8 @@ use crate::geometry::Point;
 
 /// The only state that changes which cells live: a wall is never born, and its neighbours die.
 pub(crate) const WALL: u8 = 6;
+/// The state of a live cell that is marked, and leaves a mark when it dies.
+pub(crate) const MARKED: u8 = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Marks {

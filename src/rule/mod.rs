@@ -27,6 +27,7 @@ mod notation;
 mod parsing;
 #[cfg(test)]
 pub(crate) mod random_tables;
+mod range;
 mod stencil;
 #[cfg(test)]
 pub(crate) mod strategies;
@@ -45,12 +46,13 @@ pub(crate) use lattice::Lattice;
 pub(crate) use legend::{DEAD_COLOUR, Legend};
 pub(crate) use local::{Background, CENTRE, LocalRule, Neighbourhood, bit_of};
 pub(crate) use ltl::LargerThanLife;
-pub(crate) use marks::{Marked, Marks, NeighbourStates, WALL};
+pub(crate) use marks::{MARKED, Marked, Marks, NeighbourStates, WALL};
 pub(crate) use names::NAMED_RULES;
+pub(crate) use range::RuleRange;
 pub(crate) use table::{
     CachedMatcher, Lookup, MAX_RULE_TEXT, Matcher, RuleFile, Table, TableSources, is_table_name,
 };
-pub(crate) use topology::{Axis, Surface, Topology};
+pub(crate) use topology::{Axis, GridPiece, Surface, Topology};
 pub(crate) use transitions::Transition;
 pub(crate) use tree::DecisionTree;
 
@@ -161,6 +163,11 @@ impl Rule {
             return Some(["dead", "alive", "dying"][usize::from(state.min(2))]);
         };
         legend.names.get(usize::from(state)).map(String::as_str).filter(|name| !name.is_empty())
+    }
+
+    /// The `state` if the rule has it, and otherwise state 1.
+    pub(crate) fn state_or_alive(&self, state: u8) -> u8 {
+        if u16::from(state) < self.states { state } else { 1 }
     }
 
     /// The state that a cell in `state` gets when this rule replaces an `older` one.

@@ -27,7 +27,7 @@ impl Transition {
         counts().chain(counts().flat_map(letters)).collect()
     }
 
-    fn covers(self, local: &LocalRule, arrangement: u16) -> bool {
+    pub(super) fn covers(self, local: &LocalRule, arrangement: u16) -> bool {
         let neighbourhood = local.neighbourhood();
         (arrangement & CENTRE != 0) == self.is_survival
             && neighbourhood.count(arrangement) == self.count

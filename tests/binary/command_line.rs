@@ -270,3 +270,23 @@ fn a_limit_on_the_address_space_gives_an_error_and_no_panic() {
     command.args(["-c", &script, env!("CARGO_BIN_EXE_lifescope")]);
     super::assert_fails(command.env("LIFESCOPE_HOME", dir.path("")), 2, "the pattern needs over");
 }
+
+#[test]
+fn rewind_saves_a_past_that_runs_to_the_pattern_or_refuses() {
+    let dir = TestDir::new();
+    dir.run("run glider --generations 5*2 --output now.rle");
+    let report = dir.json("rewind now.rle --generations 2^5-2 --output past.rle");
+    assert_eq!((&report["generation"], &report["population"]), (&0.into(), &5.into()));
+    dir.run("run past.rle --generations 30 --output again.rle");
+    assert_eq!(dir.pattern("again.rle").cells().unwrap(), dir.pattern("now.rle").cells().unwrap());
+    dir.assert_fails("rewind acorn --generations 4 --output no.rle", 1, "not a still life");
+    assert!(!dir.path("no.rle").exists());
+    dir.assert_fails("rewind glider --generations 7/2 --output no.rle", 2, "not a whole number");
+}
+
+#[test]
+fn identify_reports_the_exact_number_of_rules_in_a_range() {
+    let json = TestDir::new().run("identify glider --json");
+    assert!(json.contains(r#""min_rule":"B3aijn/S2ae3jnr""#), "{json}");
+    assert!(json.contains(&format!(r#""rule_count":{}"#, 1_u128 << 73)), "{json}");
+}

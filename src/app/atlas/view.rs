@@ -37,7 +37,7 @@ pub(in crate::app) struct Atlas {
     page: Option<(Rule, Result<AtlasPage, String>)>,
     /// The rules that "Back" returns to, the latest last.
     previous_rules: Vec<Rule>,
-    is_running: bool,
+    pub is_running: bool,
     /// The number of generations from one picture to the next.
     stride: u64,
 }
@@ -108,7 +108,9 @@ impl Atlas {
             Ok(adopted) if adopted == *rule => intents.push(Action::Atlas.into()),
             Ok(adopted) => {
                 self.previous_rules.push(rule.clone());
-                self.rule_set = AtlasRuleSet::Neighbours(0);
+                if !matches!(self.rule_set, AtlasRuleSet::Range(_)) {
+                    self.rule_set = AtlasRuleSet::Neighbours(0);
+                }
                 intents.push(RuleCommand::Set(adopted).into());
             }
             Err(error) => intents.push(Intent::Error(error.to_string())),
@@ -117,7 +119,8 @@ impl Atlas {
     }
 
     fn new_page(&self, ui: &Ui, state: &UiState) -> Result<AtlasPage, String> {
-        let rules = self.rule_set.rules(&state.status.rule)?;
+        let rules =
+            self.rule_set.rules(&state.status.rule, &self.pattern.clone().unwrap_or_default())?;
         let soup = self.soup_seed.map(AtlasSample::soup);
         let mut sample = soup.or_else(|| self.pattern.clone()).unwrap_or_default();
         // The rule may have lost states since the sample was taken.
@@ -143,9 +146,19 @@ impl Atlas {
         if neighbours.on_hover_text("Click again for other letters").clicked() {
             self.rule_set = AtlasRuleSet::Neighbours(rand::random());
         }
-        let random = ui.selectable_label(!shows_neighbours, "Random rules");
+        let random =
+            ui.selectable_label(matches!(self.rule_set, AtlasRuleSet::Random(_)), "Random rules");
         if random.on_hover_text("Click again for others").clicked() {
             self.rule_set = AtlasRuleSet::Random(rand::random());
+        }
+        let range =
+            Button::selectable(matches!(self.rule_set, AtlasRuleSet::Range(_)), "Its range");
+        let range = ui.add_enabled(self.pattern.is_some(), range);
+        if range
+            .on_hover_text("Only rules in which the pattern does the same. Click again for others")
+            .clicked()
+        {
+            self.rule_set = AtlasRuleSet::Range(rand::random());
         }
         ui.separator();
         let pattern = Button::selectable(self.soup_seed.is_none(), "The pattern");

@@ -6,6 +6,7 @@ mod navigator;
 mod overlay;
 mod pointer;
 mod projection;
+mod selecting;
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -21,8 +22,8 @@ use self::projection::Projection;
 use super::action::Action;
 use super::intent::Intent;
 use super::state::UiState;
-use crate::editor::{Frame, Pen, Status, TabId, View};
-use crate::geometry::{Point, Rect};
+use crate::editor::{Frame, Pen, Selection, Status, TabId, View};
+use crate::geometry::Point;
 use crate::script::LayerView;
 use crate::view::{ImageSize, Look, Mode, PictureRequest, Renderer, paint_labels};
 
@@ -35,6 +36,9 @@ pub(super) struct Canvas {
     pub navigator: Navigator,
     tab: TabId,
     other_navigators: HashMap<TabId, Navigator>,
+    /// Whether `navigator` is already that of an empty tab which has yet to come to the front, so
+    /// that a click made meanwhile lands where it will show.
+    is_ahead: bool,
     pointer: Pointer,
     overlay: Overlay,
     minimap: Option<Minimap>,
@@ -64,13 +68,12 @@ impl Canvas {
     }
 
     /// Where the selection is, or is being dragged to.
-    pub fn selection(&self, status: &Status) -> Option<Rect> {
-        match self.pointer.gesture() {
-            Some(Gesture::Move { from, to }) => {
-                status.selection.map(|rect| rect.translated(to - from))
-            }
-            _ => status.selection,
-        }
+    pub fn selection(&self, status: &Status) -> Option<Selection> {
+        let selection = status.selection.as_ref()?;
+        Some(match self.pointer.gesture() {
+            Some(Gesture::Move { from, to }) => selection.translated(to - from),
+            _ => selection.clone(),
+        })
     }
 
     pub fn brush_size(&self) -> i64 {
@@ -86,12 +89,14 @@ impl Canvas {
         self.pointer.pen().state
     }
 
-    /// Selects the pencil with this state, or the eraser for state 0.
+    /// Selects the eraser for state 0. For any other state it selects the pencil, or keeps the bucket.
     pub fn draw_with(&mut self, state: u8) {
         if state == 0 {
             self.pointer.tool = Tool::Eraser;
         } else {
-            self.pointer.tool = Tool::Pencil;
+            if self.pointer.tool != Tool::Bucket {
+                self.pointer.tool = Tool::Pencil;
+            }
             self.pointer.state = state;
         }
     }
@@ -115,6 +120,7 @@ impl Canvas {
             _ if status.is_running || status.has_script => Action::Pan,
             Tool::Pencil => Action::Pencil,
             Tool::Eraser => Action::Eraser,
+            Tool::Bucket => Action::Bucket,
             Tool::Pick => Action::Pick,
             Tool::Select => Action::Select,
             Tool::Pan => Action::Pan,
@@ -142,11 +148,11 @@ impl Canvas {
             Action::Pencil => *tool = Tool::Pencil,
             Action::Eraser => *tool = Tool::Eraser,
             Action::Select | Action::SelectAll => *tool = Tool::Select,
+            Action::Bucket => *tool = Tool::Bucket,
             Action::Pick => *tool = Tool::Pick,
             Action::Pan => *tool = Tool::Pan,
             Action::Label => *tool = Tool::Label,
-            // A fork is made to be changed.
-            Action::Fork | Action::NewTab => *tool = Tool::Pencil,
+            Action::NewTab => *tool = Tool::Pencil,
             Action::PreviousState | Action::NextState => {
                 // Cycles through the live states, 1 to `count`.
                 let count = status.rule.states() - 1;
@@ -194,15 +200,25 @@ impl Canvas {
         }
         self.change_tab(status);
         self.navigator.lay_out(ui.ctx(), area);
-        self.navigator.update_from(status, state.look.repeats_torus);
-        let mut intents = Vec::from_iter(self.fit_if_new(status).map(Intent::Notice));
-        self.navigator.follow_script(status);
+        let mut intents = Vec::new();
+        if !self.is_ahead {
+            self.navigator.update_from(status, state.look.repeats_torus);
+            intents.extend(self.fit_if_new(status).map(Intent::Notice));
+            self.navigator.follow_script(status);
+        } else if std::mem::replace(&mut self.navigator.opened, 1) == 0 {
+            // The empty plane that a tab opens with counts as its first pattern.
+            self.navigator.fit();
+        }
         let is_on_grid = |at: Pos2| {
             area.contains(at)
                 && !is_blocked
                 && ui.ctx().layer_id_at(at).is_none_or(|layer| layer == ui.layer_id())
         };
         intents.extend(self.pointer.read(ui, is_on_grid, &mut self.navigator, state));
+        if self.is_ahead {
+            self.minimap = None;
+            return intents;
+        }
         self.minimap = Minimap::show(ui.ctx(), area, &mut self.navigator, status);
 
         let painter = &ui.painter_at(area);
@@ -225,15 +241,30 @@ impl Canvas {
 
     /// Switches to the navigator of the tab in front. Two compared tabs keep the same view.
     fn change_tab(&mut self, status: &Status) {
+        let was_ahead = std::mem::replace(&mut self.is_ahead, status.awaits_tab);
         let before = std::mem::replace(&mut self.tab, status.tab);
-        if before != status.tab {
-            let mut next = self.other_navigators.remove(&status.tab).unwrap_or_default();
-            if status.is_compared_with(before) {
-                next = self.navigator.clone();
-                next.hand_over_to(status);
+        match (was_ahead, status.awaits_tab) {
+            (true, true) => {}
+            (false, true) => {
+                self.other_navigators.insert(before, std::mem::take(&mut self.navigator));
+                self.pointer.cancel_gesture();
             }
-            self.other_navigators.insert(before, std::mem::replace(&mut self.navigator, next));
-            self.pointer.cancel_gesture();
+            (true, false) => {
+                // The user may have gone on to another tab before the new one was ever shown.
+                if let Some(known) = self.other_navigators.remove(&status.tab) {
+                    self.navigator = known;
+                }
+            }
+            (false, false) if before == status.tab => {}
+            (false, false) => {
+                let mut next = self.other_navigators.remove(&status.tab).unwrap_or_default();
+                if status.is_compared_with(before) {
+                    next = self.navigator.clone();
+                    next.hand_over_to(status);
+                }
+                self.other_navigators.insert(before, std::mem::replace(&mut self.navigator, next));
+                self.pointer.cancel_gesture();
+            }
         }
         self.other_navigators.retain(|id, _| status.tabs.iter().any(|tab| tab.id == *id));
     }
@@ -261,11 +292,11 @@ impl Canvas {
             return None;
         }
         let info = &status.description.info;
-        match (info.name(), info.author()) {
-            (Some(name), Some(author)) => Some(format!("{name} — {author}")),
-            (Some(name), None) => Some(name.into()),
-            (None, _) => status.file_name().map(|name| format!("Opened: {name}")),
-        }
+        let name = status.name()?;
+        let author = info.author().filter(|_| info.name().is_some());
+        Some(
+            author.map_or(format!("Opened: {name}"), |author| format!("Opened: {name} — {author}")),
+        )
     }
 
     /// What the next frames should show, on a display with this `refresh` period.
@@ -281,6 +312,7 @@ impl Canvas {
             minimap: self.minimap.map(|map| PictureRequest::exactly(&map.projection.camera, plain)),
             lens: lens::area(&navigator.projection, &status.rule, self.hovered_cell())
                 .filter(|_| self.shows_lens),
+            probe: self.hovered_cell().filter(|_| navigator.camera().zoom() >= 1.0),
             refresh,
         }
     }
@@ -296,7 +328,8 @@ impl Canvas {
         let minimap = self.minimap.map(|map| map.projection).zip(frame.minimap.as_ref());
         let projection =
             Projection { camera: self.navigator.picture_camera(), ..self.navigator.projection };
-        let main = frame.picture.as_ref().map(|picture| (projection, picture));
+        let main =
+            frame.picture.as_ref().filter(|_| !self.is_ahead).map(|picture| (projection, picture));
         for (projection, picture) in main.into_iter().chain(minimap) {
             // The window may have shrunk since the controls were laid out. Another frame follows.
             if (projection.corner + projection.camera.viewport).cmple(size.viewport()).all() {

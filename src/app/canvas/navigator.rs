@@ -7,7 +7,7 @@ use egui::Pos2;
 use glam::DVec2;
 
 use super::projection::Projection;
-use crate::editor::{PatternId, Revision, Status};
+use crate::editor::{PatternId, Revision, Selection, Status};
 use crate::engine::{MAX_UNSCALED_LEVEL, Observer};
 use crate::geometry::{Point, Rect};
 use crate::rule::Topology;
@@ -208,13 +208,22 @@ impl Navigator {
         self.projection.camera.fit(self.subject);
     }
 
+    /// Glides to `rect`, unless it is in view and its cells are large enough to make out.
+    pub fn bring_into_view(&mut self, rect: Rect) {
+        if !self.camera().visible().encloses(rect) || self.projection.cell_side() < 2.0 {
+            self.glide_target = Some(rect.expanded(Point::splat(24)));
+        }
+    }
+
     pub fn fit_grid(&mut self) {
         self.projection.camera.fit(with_border(self.whole));
     }
 
     pub fn start_riding(&mut self, ride: Ride, status: &Status) {
         self.stop_gliding();
-        if let Some(subject) = status.selection.or(status.extents.live.bounds) {
+        if let Some(subject) =
+            status.selection.as_ref().map(Selection::bounds).or(status.extents.live.bounds)
+        {
             self.projection.camera.look_at(Position::middle_of(subject));
         }
         self.riding = Some(Riding::start(ride, status));

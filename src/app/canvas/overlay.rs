@@ -10,13 +10,16 @@ use crate::app::action::Action;
 use crate::app::state::UiState;
 use crate::app::widgets::thumbnail;
 use crate::cells::Region;
-use crate::editor::PasteMode;
-use crate::geometry::Rect;
+use crate::editor::{PasteMode, Selection};
+use crate::geometry::{Point, Rect};
 use crate::view::Palette;
-use crate::view::theme::{self, ACCENT, PANEL};
+use crate::view::theme::{self, ACCENT, PANEL, WARNING};
 
 /// The ghost's colour: unlike any palette's live cells, and faint enough to show what is under it.
 const GHOST: Color32 = Color32::from_rgba_unmultiplied_const(0xff, 0x8a, 0x1f, 200);
+
+/// The most copies of a repeated torus on which the selection is drawn, along each axis.
+const MAX_COPIES: i64 = 6;
 
 #[derive(Default)]
 pub(super) struct Overlay {
@@ -30,13 +33,72 @@ fn clip_to_view(projection: &Projection, rect: Rect) -> Option<Rect> {
     rect.intersection(visible.expanded(visible.size() / 64 + 2))
 }
 
-/// Fills `rect`, and outlines it with a light line on a dark one, which shows against any cells.
+/// A dark line, and a light one to draw over it. Together they show against any cells.
+fn outline_strokes() -> [Stroke; 2] {
+    let light = ACCENT.lerp_to_gamma(Color32::WHITE, 0.6);
+    [Stroke::new(4.0, PANEL.gamma_multiply(0.85)), Stroke::new(1.5, light)]
+}
+
+/// Fills `rect`, and outlines it.
 fn outline(painter: &Painter, projection: &Projection, rect: Rect, fill: Color32) {
     if let Some(corners) = clip_to_view(projection, rect).map(|rect| projection.corners(rect)) {
-        let dark = Stroke::new(4.0, PANEL.gamma_multiply(0.85));
-        let light = Stroke::new(1.5, ACCENT.lerp_to_gamma(Color32::WHITE, 0.6));
+        let [dark, light] = outline_strokes();
         painter.add(Shape::convex_polygon(corners.into(), fill, dark));
         painter.add(Shape::closed_line(corners.into(), light));
+    }
+}
+
+/// Fills a selection of any shape, and outlines it.
+fn outline_shape(painter: &Painter, projection: &Projection, shape: &Selection, fill: Color32) {
+    if let &[rect] = shape.parts() {
+        return outline(painter, projection, rect, fill);
+    }
+    let Some(view) = clip_to_view(projection, shape.bounds()) else { return };
+    for part in shape.parts().iter().filter_map(|part| part.intersection(view)) {
+        painter.add(Shape::convex_polygon(projection.corners(part).into(), fill, Stroke::NONE));
+    }
+    let position =
+        |corner: Point| projection.position_of(corner.clamp(view.min(), view.end()).into());
+    let lines = shape.outline();
+    for stroke in outline_strokes() {
+        lines.iter().for_each(|line| _ = painter.line_segment(line.map(position), stroke));
+    }
+}
+
+/// Draws the selection where its cells show. On a torus that may be on both sides of the seam, and
+/// on every copy.
+fn paint_selection(
+    painter: &Painter,
+    projection: &Projection,
+    selection: &Selection,
+    fill: Color32,
+    state: &UiState,
+) {
+    let topology = state.status.rule.topology();
+    let Some(torus) = topology.plain_torus() else {
+        return outline_shape(painter, projection, selection, fill);
+    };
+    if state.is_on(Action::Repeat) {
+        let visible = projection.camera.visible();
+        let nearest = selection.copy_near(visible.min() + visible.size() / 2, topology);
+        let laps = (visible.size() / torus.size() / 2 + 1).min(Point::splat(MAX_COPIES / 2));
+        for lap in Rect::spanning(-laps, laps).cells() {
+            outline_shape(painter, projection, &nearest.translated(lap * torus.size()), fill);
+        }
+    } else if torus.encloses(selection.bounds()) {
+        outline_shape(painter, projection, selection, fill);
+    } else {
+        selection
+            .rects_on(topology)
+            .into_iter()
+            .for_each(|rect| outline(painter, projection, rect, fill));
+    }
+}
+
+/// Frames the object that has made a command fail.
+fn paint_fault(painter: &Painter, projection: &Projection, object: Rect) {
+    if let Some(rect) = clip_to_view(projection, object.expanded(Point::ONE)) {
+        painter.add(Shape::closed_line(projection.corners(rect).into(), Stroke::new(3.0, WARNING)));
     }
 }
 
@@ -79,23 +141,20 @@ impl Overlay {
     ) {
         let status = state.status;
         let background = theme::colour(state.look.palette_for(&status.rule).dead());
-        // A selection ends at the edges of a torus, which its copies would hide.
-        if let Some(torus) = status.rule.topology().plain_torus()
-            && state.is_on(Action::Repeat)
-            && state.is_on(Action::Select)
-            && let Some(torus) = clip_to_view(projection, torus)
-        {
-            let corners = projection.corners(torus);
-            painter.add(Shape::closed_line(corners.into(), Stroke::new(1.0, Color32::GRAY)));
-        }
-        if let Some(selection) = status.selection {
-            if state.is_on(Action::Select) && status.ghost.is_none() {
-                fade_outside(painter, projection, selection, background.gamma_multiply(0.45));
+        if let Some(selection) = &status.selection {
+            let is_one_rect = |rect: &Rect| {
+                status.rule.topology().extent().encloses(*rect) && !state.is_on(Action::Repeat)
+            };
+            if let Some(rect) = selection.as_rect().filter(is_one_rect)
+                && state.is_on(Action::Select)
+                && status.ghost.is_none()
+            {
+                fade_outside(painter, projection, rect, background.gamma_multiply(0.45));
             }
-            outline(painter, projection, selection, ACCENT.gamma_multiply(0.06));
+            paint_selection(painter, projection, selection, ACCENT.gamma_multiply(0.06), state);
             if let Some(Gesture::Move { from, to }) = pointer.gesture() {
                 let moved = selection.translated(to - from);
-                outline(painter, projection, moved, ACCENT.gamma_multiply(0.3));
+                paint_selection(painter, projection, &moved, ACCENT.gamma_multiply(0.3), state);
             }
         }
         if let Some(Gesture::Line { from, to }) = pointer.gesture() {
@@ -110,7 +169,13 @@ impl Overlay {
             let opacity = if status.paste_mode == PasteMode::Copy { 0.9 } else { 0.4 };
             outline(painter, projection, place, background.gamma_multiply(opacity));
             self.paint_ghost(painter, &ghost.cells, projection.corners(place));
-        } else if let Some(pixel) = pointer.pixel.filter(|_| state.has_brush()) {
+            status.at_fault.into_iter().for_each(|object| {
+                paint_fault(painter, projection, object.translated(place.min()))
+            });
+            return;
+        }
+        status.at_fault.into_iter().for_each(|object| paint_fault(painter, projection, object));
+        if let Some(pixel) = pointer.pixel.filter(|_| state.has_brush()) {
             let cell = projection.camera.cell_at(pixel);
             let footprint = pointer.pen().footprint(cell);
             if let Some(corners) = projection.triangle(cell).filter(|_| footprint.area() == 1) {

@@ -4,6 +4,7 @@ use egui::{CursorIcon, Event, MouseWheelUnit, PointerButton, Pos2, Ui};
 use glam::DVec2;
 
 use super::navigator::Navigator;
+use super::selecting::{EdgeDrag, edge_cursor};
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::editor::{DrawCommand, Pen, QueryCommand, SelectionCommand, Status, UndoCommand};
@@ -13,11 +14,19 @@ use crate::view::Camera;
 
 /// How far a press may move and still be a click, in points.
 const CLICK_SLOP: f64 = 4.0;
+/// A drag scrolls the view once it is this near to the canvas's edge, or beyond it, in points.
+const SCROLL_MARGIN: f64 = 12.0;
+/// The speed of that scrolling, in pixels a second for each pixel that the drag is into the margin.
+const SCROLL_RATE: f64 = 40.0;
+/// The scrolling gets no faster once the drag is this far into the margin, in points.
+const MAX_SCROLL_DEPTH: f64 = 50.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Tool {
     Pencil,
     Eraser,
+    /// Fills an enclosed area.
+    Bucket,
     /// Gives the pencil the state of a cell.
     Pick,
     Select,
@@ -35,8 +44,9 @@ pub(super) enum Gesture {
     Stroke { last: Point },
     /// Dragging out a straight line, which is drawn on release.
     Line { from: Point, to: Point },
-    /// Dragging out a selection. A press that never leaves its cell clears the selection.
-    Select { from: Point, has_moved: bool },
+    /// Dragging out a selection, or its edges. `click` is the cell of a press that may be a click,
+    /// which clears the selection. It is `None` once the press has left that cell.
+    Select { edges: EdgeDrag, click: Option<Point> },
     /// Dragging the selection, whose cells move on release.
     Move { from: Point, to: Point },
 }
@@ -74,7 +84,7 @@ impl Pointer {
     pub fn pen(&self) -> Pen {
         match self.tool {
             Tool::Eraser => Pen { size: self.brush_size, state: 0 },
-            Tool::Pick => Pen { size: 1, state: self.state },
+            Tool::Bucket | Tool::Pick => Pen { size: 1, state: self.state },
             _ => Pen { size: self.brush_size, state: self.state },
         }
     }
@@ -148,7 +158,7 @@ impl Pointer {
                     intents.extend(self.release(button))
                 }
                 Event::PointerMoved(pos) if pinch.is_none() => {
-                    intents.extend(self.drag(projection.pixel_at(pos), navigator))
+                    intents.extend(self.drag(projection.pixel_at(pos), navigator, status))
                 }
                 Event::WindowFocused(false) => self.held = None,
                 Event::MouseWheel { unit, delta, .. } => {
@@ -168,10 +178,47 @@ impl Pointer {
             navigator.zoom_about(projection.pixel_at(pinch.center_pos), pinch.zoom_delta.into());
             navigator.pan(drag * projection.pixels_per_point);
         }
+        if let Some(at) = hover.filter(|_| self.scroll_at_edge(ui, hover, navigator)) {
+            intents.extend(self.drag(projection.pixel_at(at), navigator, status));
+        }
         if let Some(pixel) = self.pixel {
-            ui.ctx().set_cursor_icon(self.cursor(navigator.camera().cell_at(pixel), state));
+            ui.ctx().set_cursor_icon(self.cursor(pixel, navigator, state));
+            let can_select = self.tool == Tool::Select
+                && !status.is_running
+                && !status.has_script
+                && !status.is_pasting();
+            if can_select
+                && ui.input(|input| input.pointer.button_double_clicked(PointerButton::Primary))
+            {
+                let cell = navigator.camera().cell_at(pixel);
+                let adds = ui.input(|input| input.modifiers.shift);
+                intents.push(SelectionCommand::SelectObject { cell, adds }.into());
+            }
         }
         intents
+    }
+
+    /// Scrolls the view if a drag has come to its edge. Returns whether it has scrolled.
+    fn scroll_at_edge(&self, ui: &Ui, at: Option<Pos2>, navigator: &mut Navigator) -> bool {
+        let can_scroll = match self.gesture() {
+            Some(Gesture::Select { click, .. }) => click.is_none(),
+            Some(Gesture::Line { from, to } | Gesture::Move { from, to }) => from != to,
+            _ => false,
+        };
+        let Some(at) = at.filter(|_| can_scroll) else { return false };
+        let projection = navigator.projection;
+        let pixel = projection.pixel_at(at);
+        let margin = DVec2::splat(SCROLL_MARGIN * projection.pixels_per_point)
+            .min(projection.camera.viewport / 2.0);
+        let depth = pixel - pixel.clamp(margin, projection.camera.viewport - margin);
+        if depth == DVec2::ZERO {
+            return false;
+        }
+        let depth = depth.clamp_length_max(MAX_SCROLL_DEPTH * projection.pixels_per_point);
+        let seconds = f64::from(ui.input(|input| input.stable_dt).min(0.1));
+        navigator.pan((-depth * SCROLL_RATE * seconds).round());
+        ui.ctx().request_repaint();
+        true
     }
 
     fn zoom(&self, factor: f64, navigator: &mut Navigator) {
@@ -180,8 +227,9 @@ impl Pointer {
         }
     }
 
-    fn cursor(&self, cell: Point, state: &UiState) -> CursorIcon {
+    fn cursor(&self, pixel: DVec2, navigator: &Navigator, state: &UiState) -> CursorIcon {
         let status = state.status;
+        let cell = navigator.camera().cell_at(pixel);
         match (self.gesture(), self.tool) {
             (Some(Gesture::Pan { .. }), _) => CursorIcon::Grabbing,
             _ if status.ghost.is_some() || state.is_script_listening => CursorIcon::Crosshair,
@@ -189,7 +237,15 @@ impl Pointer {
                 CursorIcon::Grab
             }
             (_, Tool::Label) => CursorIcon::Text,
-            (None, Tool::Select) if is_selected(cell, status) => CursorIcon::Move,
+            (None, Tool::Select) => {
+                let rect = selected_rect_near(cell, status);
+                let on_edge = rect.and_then(|rect| edge_cursor(rect, pixel, &navigator.projection));
+                on_edge.unwrap_or(if is_selected(cell, status) {
+                    CursorIcon::Move
+                } else {
+                    CursorIcon::Crosshair
+                })
+            }
             _ => CursorIcon::Crosshair,
         }
     }
@@ -215,8 +271,8 @@ impl Pointer {
             _ if status.is_running => Gesture::Pan { last: pixel, click_start: Some(pixel) },
             Tool::Pick => return Some(QueryCommand::Pick(cell).into()),
             Tool::Label => return Some(Intent::EditLabel(self.label_at(pixel, navigator))),
-            Tool::Select if is_selected(cell, status) => Gesture::Move { from: cell, to: cell },
-            Tool::Select => Gesture::Select { from: cell, has_moved: false },
+            Tool::Bucket => return Some(DrawCommand::Flood { cell, state: self.state }.into()),
+            Tool::Select => return self.press_to_select(pixel, shift, navigator, status),
             _ if shift => Gesture::Line { from: cell, to: cell },
             _ => Gesture::Stroke { last: cell },
         };
@@ -226,6 +282,32 @@ impl Pointer {
             navigator.stop_gliding();
             DrawCommand::Start { from: cell, to: cell, pen: self.pen() }.into()
         })
+    }
+
+    fn press_to_select(
+        &mut self,
+        pixel: DVec2,
+        shift: bool,
+        navigator: &Navigator,
+        status: &Status,
+    ) -> Option<Intent> {
+        let cell = navigator.camera().cell_at(pixel);
+        let rect = selected_rect_near(cell, status);
+        let grabbed = rect.and_then(|rect| EdgeDrag::grabbing(rect, pixel, &navigator.projection));
+        let gesture = match (rect, grabbed) {
+            (None, _) if shift && status.selection.is_some() => {
+                return Some(SelectionCommand::SelectObject { cell, adds: true }.into());
+            }
+            (Some(rect), _) if shift => {
+                Gesture::Select { edges: EdgeDrag::extending(rect, cell), click: None }
+            }
+            (_, Some(edges)) => Gesture::Select { edges, click: None },
+            _ if is_selected(cell, status) => Gesture::Move { from: cell, to: cell },
+            _ => Gesture::Select { edges: EdgeDrag::starting_at(cell), click: Some(cell) },
+        };
+        self.held = Some((PointerButton::Primary, gesture));
+        let Gesture::Select { edges, click: None } = gesture else { return None };
+        Some(select(edges, cell, navigator, status))
     }
 
     /// The label that is shown at `pixel`, or else a new label there with no text.
@@ -241,7 +323,7 @@ impl Pointer {
         shown.map_or_else(new, |(label, _)| label.clone())
     }
 
-    fn drag(&mut self, pixel: DVec2, navigator: &mut Navigator) -> Vec<Intent> {
+    fn drag(&mut self, pixel: DVec2, navigator: &mut Navigator, status: &Status) -> Vec<Intent> {
         let cell = navigator.camera().cell_at(pixel);
         let pen = self.pen();
         let slop = CLICK_SLOP * navigator.projection.pixels_per_point;
@@ -261,9 +343,9 @@ impl Pointer {
                 let on_next_copy = (shift != Point::ZERO).then(|| part(shift).into());
                 return [part(Point::ZERO).into()].into_iter().chain(on_next_copy).collect();
             }
-            Gesture::Select { from, has_moved } if *has_moved || *from != cell => {
-                *has_moved = true;
-                return vec![SelectionCommand::Select(Some(Rect::spanning(*from, cell))).into()];
+            Gesture::Select { edges, click } if *click != Some(cell) => {
+                *click = None;
+                return vec![select(*edges, cell, navigator, status)];
             }
             Gesture::Line { to, .. } | Gesture::Move { to, .. } => *to = cell,
             Gesture::Stroke { .. } | Gesture::Select { .. } => {}
@@ -276,7 +358,7 @@ impl Pointer {
         Some(match gesture {
             Gesture::Pan { click_start: Some(_), .. } => Intent::HintToPause,
             Gesture::Line { from, to } => DrawCommand::Start { from, to, pen: self.pen() }.into(),
-            Gesture::Select { has_moved: false, .. } => SelectionCommand::Select(None).into(),
+            Gesture::Select { click: Some(_), .. } => SelectionCommand::Select(None).into(),
             Gesture::Move { from, to } if from != to => SelectionCommand::Move(to - from).into(),
             _ => return None,
         })
@@ -284,7 +366,28 @@ impl Pointer {
 }
 
 fn is_selected(cell: Point, status: &Status) -> bool {
-    status.selection.is_some_and(|selection| selection.contains(cell))
+    status
+        .selection
+        .as_ref()
+        .is_some_and(|selection| selection.contains(cell, status.rule.topology()))
+}
+
+/// The selection, if it is a rectangle. On a torus, it is the copy that is nearest to `cell`.
+fn selected_rect_near(cell: Point, status: &Status) -> Option<Rect> {
+    let selection = status.selection.as_ref()?;
+    let topology = status.rule.topology();
+    let crosses_seam = !topology.extent().encloses(selection.bounds());
+    if crosses_seam { selection.copy_near(cell, topology).as_rect() } else { selection.as_rect() }
+}
+
+/// Selects the rectangle that `edges` make with the pointer on `cell`. It stops at a torus's edges,
+/// unless the cells beyond them are showing or were selected already.
+fn select(edges: EdgeDrag, cell: Point, navigator: &Navigator, status: &Status) -> Intent {
+    let grid = status.rule.topology().extent();
+    let rect = edges.rect_to(cell);
+    let may_wrap = navigator.repeats() || edges.started_beyond(grid);
+    let rect = if may_wrap { Some(rect) } else { rect.intersection(grid) };
+    SelectionCommand::Select(rect).into()
 }
 
 /// The zoom factor for a scroll. Two notches of a wheel double the zoom, as do 160 points on a

@@ -40,28 +40,33 @@ pub(super) fn show(ui: &mut Ui, state: &UiState, chosen: u8) -> Vec<Intent> {
     ui.separator();
     let mut intents = buttons(ui, state, &[Action::Pick]);
     let all = (1..states).map(|cell| cell as u8);
-    for cell in all.clone().filter(|&cell| states <= MAX_STATES_IN_BAR || cell == chosen) {
+    for cell in all.filter(|&cell| states <= MAX_STATES_IN_BAR || cell == chosen) {
         let response = swatch(ui, state, cell, cell == chosen).on_hover_text(title(state, cell));
         intents.extend(response.clicked().then_some(Intent::DrawWith(cell)));
     }
     let menu = egui::containers::menu::MenuButton::from_button(Button::new(title(state, chosen)));
-    menu.ui(ui, |ui| {
-        ui.set_width(250.0);
-        ui.spacing_mut().item_spacing.y = 0.0;
-        egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
-            for cell in all {
-                let mut is_clicked = false;
-                let label = format!("Choose {}", title(state, cell));
-                let row = clickable_row(ui, &label, cell == chosen, |ui| {
-                    ui.horizontal(|ui| {
-                        is_clicked = swatch(ui, state, cell, false).clicked();
-                        let name = state.status.rule.state_name(cell).unwrap_or("");
-                        ui.add(egui::Label::new(name).truncate().selectable(false));
-                    });
-                });
-                intents.extend((is_clicked || row.clicked()).then_some(Intent::DrawWith(cell)));
-            }
-        });
-    });
+    menu.ui(ui, |ui| intents.extend(list(ui, state, Some(chosen)).map(Intent::DrawWith)));
     intents
+}
+
+/// Lists the states other than 0 with their names, for a menu. Returns the one that was clicked.
+pub(super) fn list(ui: &mut Ui, state: &UiState, chosen: Option<u8>) -> Option<u8> {
+    let mut clicked = None;
+    ui.set_width(250.0);
+    ui.spacing_mut().item_spacing.y = 0.0;
+    egui::ScrollArea::vertical().max_height(380.0).show(ui, |ui| {
+        for cell in (1..state.status.rule.states()).map(|cell| cell as u8) {
+            let mut is_clicked = false;
+            let label = format!("Choose {}", title(state, cell));
+            let row = clickable_row(ui, &label, Some(cell) == chosen, |ui| {
+                ui.horizontal(|ui| {
+                    is_clicked = swatch(ui, state, cell, false).clicked();
+                    let name = state.status.rule.state_name(cell).unwrap_or("");
+                    ui.add(egui::Label::new(name).truncate().selectable(false));
+                });
+            });
+            clicked = clicked.or((is_clicked || row.clicked()).then_some(cell));
+        }
+    });
+    clicked
 }

@@ -14,23 +14,36 @@ use crate::numbers::{readable, with_commas};
 use crate::rule::Topology;
 use crate::view::theme::{self, WARNING};
 
-/// Shows the bar. `hovered` is the cell under the pointer.
+/// Shows the bar. `hovered` is the cell under the pointer, and `probed` a cell whose state is known.
 pub(in crate::app) fn status_bar(
     ui: &mut Ui,
     state: &UiState,
     hovered: Option<Point>,
+    probed: Option<(Point, u8)>,
 ) -> Option<Intent> {
     let bar = egui::Panel::bottom("status").frame(theme::bar()).show(ui, |ui| {
         ui.spacing_mut().interact_size.y = 16.0;
         ui.spacing_mut().item_spacing.y = 2.0;
         let scrubbed = ui.scope(|ui| timeline(ui, state.status)).inner;
         let scrub = scrubbed.map(|generation| TimeCommand::Scrub(generation).into());
-        figures(ui, state, hovered).or(scrub)
+        figures(ui, state, describe_cell(state.status, hovered, probed)).or(scrub)
     });
     bar.inner
 }
 
-fn figures(ui: &mut Ui, state: &UiState, hovered: Option<Point>) -> Option<Intent> {
+/// Writes the cell under the pointer as in "3, -4: alive", or "3, -4: state 2, envelope".
+fn describe_cell(status: &Status, hovered: Option<Point>, probed: Option<(Point, u8)>) -> String {
+    let Some(cell) = hovered else { return "–".into() };
+    let state = probed.filter(|&(probed, _)| probed == cell).map(|(_, state)| state);
+    let name = state.map(|state| match status.rule.state_name(state) {
+        Some(name) if status.rule.states() == 2 => format!(": {name}"),
+        Some(name) => format!(": state {state}, {name:.28}"),
+        None => format!(": state {state}"),
+    });
+    format!("{}, {}{}", cell.x, cell.y, name.unwrap_or_default())
+}
+
+fn figures(ui: &mut Ui, state: &UiState, cell: String) -> Option<Intent> {
     let status = state.status;
     let reached = status.speed_reached.map_or(String::new(), |rate| match rate {
         ..10.0 => format!(", at {rate:.1}/s"),
@@ -43,18 +56,22 @@ fn figures(ui: &mut Ui, state: &UiState, hovered: Option<Point>) -> Option<Inten
     let generation = status.generation;
     let population = status.extents.live.population;
     let grid_tip = "Click to change its size or its edges".into();
-    let cell = hovered.map_or("–".into(), |cell| format!("{}, {}", cell.x, cell.y));
+    let step = match status.step_size.get() {
+        1 => String::new(),
+        size => format!(" × {}", readable(size)),
+    };
+    let speed_tip = "Steps a second, times the generations in a step. Click to type them".into();
     let fields = [
         ("Generation", readable(generation), Some(with_commas(generation)), Some(Action::GoTo)),
         ("Population", readable(population), Some(with_commas(population)), None),
-        ("Speed", format!("{}{reached}", status.speed), None, None),
+        ("Speed", format!("{}{step}{reached}", status.speed), Some(speed_tip), Some(Action::Pace)),
         ("Grid", grid_size(status.rule.topology()), Some(grid_tip), Some(Action::Grid)),
         ("Rule", rule, Some(status.rule.without_grid()), Some(Action::Rule)),
         ("Zoom", zoom_ratio(state.camera.zoom()), None, None),
         ("Cell", cell, None, None),
     ];
     // In a narrow window, the same three fields always go to a second line.
-    let per_line = if ui.available_width() < 1180.0 { 4 } else { fields.len() };
+    let per_line = if ui.available_width() < 1260.0 { 4 } else { fields.len() };
     let lines: Vec<_> = fields.chunks(per_line).collect();
     let mut picked = None;
     for (index, line) in lines.iter().enumerate() {

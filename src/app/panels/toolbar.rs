@@ -6,7 +6,7 @@ use egui::{Align, Layout, Panel, Ui, vec2};
 use crate::app::action::Action::{self, *};
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{BUTTON_SIZE, buttons, run_button};
+use crate::app::widgets::{BUTTON_SIZE, bind_action, buttons, run_button};
 use crate::view::theme;
 
 /// The width in points below which the buttons of the panels fold into a menu.
@@ -36,8 +36,15 @@ pub(in crate::app) fn toolbar(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
             ui.separator();
             intents.extend(buttons(ui, state, &[Slower]));
             let speed_size = vec2(if is_wide { 76.0 } else { 56.0 }, BUTTON_SIZE.y);
-            let speed = ui.add_sized(speed_size, egui::Label::new(state.status.speed.to_string()));
-            speed.on_hover_text("Generations a second, or in each frame");
+            let speed = egui::Button::selectable(
+                state.status.step_size.get() > 1,
+                state.status.speed.to_string(),
+            );
+            let speed = ui.scope(|ui| {
+                ui.spacing_mut().button_padding.x = 0.0;
+                ui.add_sized(speed_size, speed)
+            });
+            intents.extend(bind_action(speed.inner, state, Pace, Pace.description().label));
             let faster: &[_] = if is_wide { &[Faster, Doubling] } else { &[Faster] };
             intents.extend(buttons(ui, state, faster));
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

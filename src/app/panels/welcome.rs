@@ -9,8 +9,9 @@ use crate::view::theme;
 
 const WIDTH: f32 = 330.0;
 const ABOUT: &str = "This is Conway's Game of Life. Each cell lives or dies by how many of its neighbours are alive.";
-const TO_TRY: [(Action, &str); 3] = [
+const TO_TRY: [(Action, &str); 4] = [
     (Action::RunOrPause, "pauses. Then click to draw cells."),
+    (Action::Clear, "clears this soup, for a drawing of your own."),
     (Action::Library, "opens the Library. Try a glider gun."),
     (Action::Faster, "runs faster, and the wheel zooms."),
 ];
@@ -33,7 +34,11 @@ pub(in crate::app) fn welcome(context: &Context, state: &UiState, area: egui::Re
             }
             ui.horizontal(|ui| {
                 stays = !ui.button("Got it").clicked();
-                ui.label(small(format!("{} lists all the keys.", key_of(Action::Help))));
+                ui.label(small(format!(
+                    "{} lists the keys. {} finds anything.",
+                    key_of(Action::Help),
+                    key_of(Action::Commands)
+                )));
             });
         });
     });

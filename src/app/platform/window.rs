@@ -21,7 +21,7 @@ use crate::app::job::{BackgroundJob, DroppedJobs};
 use crate::app::places::Places;
 use crate::app::settings::{Settings, SettingsFile};
 use crate::app::shell::{Shell, WindowRequest};
-use crate::editor::{ClipboardCommand, Event, FileCommand, SettingCommand};
+use crate::editor::{ClipboardCommand, Event, FileCommand, FillCommand, SettingCommand};
 use crate::engine::{Engines, GpuEngine, tune};
 use crate::folders;
 use crate::gpu::{self, AdapterChoice, GpuError};
@@ -279,7 +279,7 @@ impl OpenWindow {
         let name = status.file_name().or_else(|| status.name()).map_or(String::new(), |name| {
             format!("{} – ", name.chars().take(80).collect::<String>())
         });
-        let state = if status.is_running {
+        let state = if self.shell.main_area.is_running(status) {
             "running".into()
         } else {
             format!("paused at {}", status.generation)
@@ -314,6 +314,9 @@ impl OpenWindow {
                 }
                 WindowRequest::OpenClipboard => {
                     self.shell.use_clipboard(self.input.clipboard_text(), FileCommand::OpenText)
+                }
+                WindowRequest::TileWithClipboard => {
+                    self.shell.use_clipboard(self.input.clipboard_text(), FillCommand::TileWith)
                 }
                 WindowRequest::ClipboardForScript => {
                     let text = self.input.clipboard_text();

@@ -1,6 +1,7 @@
 //! A script that is running, as the window sees it.
 
 use std::collections::BTreeMap;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Sender};
 use std::sync::{Arc, Mutex};
@@ -12,7 +13,7 @@ use super::events::{click_event, parse_key_event};
 use super::host::{HostRequest, SharedState, WindowHost};
 use crate::app::canvas::Canvas;
 use crate::app::job::BackgroundJob;
-use crate::editor::{PlaybackCommand, ScriptCommand, Simulation, Speed};
+use crate::editor::{PlaybackCommand, ScriptCommand, Simulation};
 use crate::geometry::Point;
 use crate::pattern::one_line;
 use crate::script::{
@@ -230,8 +231,8 @@ impl RunningScript {
     fn end(&mut self, outcome: Outcome, simulation: &mut Simulation) -> ScriptEffect {
         simulation.send(ScriptCommand::End);
         let step = self.step.filter(|step| step.exponent > 0);
-        if let Some(generations) = step.and_then(StepSize::generations) {
-            simulation.send(PlaybackCommand::SetSpeed(Speed::near_per_frame(generations)));
+        if let Some(generations) = step.and_then(StepSize::generations).and_then(NonZeroU64::new) {
+            simulation.send(PlaybackCommand::SetStepSize(generations));
         }
         let outcome = match outcome {
             // The user knows the script's folder, and the message has little room.

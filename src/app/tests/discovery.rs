@@ -36,7 +36,7 @@ fn a_census_row_selects_its_object() {
     let mut app = TestApp::new("2o9b3o$2o!");
     app.key(NONE, Key::O);
     app.click("Show block");
-    assert_eq!(app.status().selection, Some(Rect::new(Point::ZERO, Point::splat(2))));
+    assert_eq!(app.status().selection, Some(Rect::new(Point::ZERO, Point::splat(2)).into()));
 }
 
 #[test]

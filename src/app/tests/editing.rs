@@ -26,7 +26,7 @@ fn a_ghost_is_nudged_stepped_and_placed_by_keyboard() {
     app.key(NONE, Key::Enter);
     let corner = start + Point::new(2, -2);
     assert_eq!(app.cells(), cells_of("o$o$o!", corner.into()));
-    assert_eq!(app.status().selection, Some(Rect::new(corner, Point::new(1, 3))));
+    assert_eq!(app.status().selection, Some(Rect::new(corner, Point::new(1, 3)).into()));
     assert!(!app.status().is_running);
 }
 

@@ -101,3 +101,49 @@ fn a_mistyped_folder_is_named_as_such_and_can_be_typed_again() {
         app.wait_for(answer);
     }
 }
+
+#[test]
+fn a_pattern_of_your_own_is_renamed_and_deleted() {
+    let home = tempfile::tempdir().unwrap();
+    let library = home.path().join("library");
+    fs::create_dir(&library).unwrap();
+    fs::write(library.join("old.rle"), "#N Old\n#C Kept.\n3o!").unwrap();
+    fs::write(library.join("New.rle"), "o!").unwrap();
+    let mut app = TestApp::at_home(home.path());
+    app.click("Library");
+    app.click("Yours");
+    let choose = |app: &mut TestApp, row: &str, item: &str| {
+        app.wait_for(row);
+        app.harness.get_by_label(row).click_secondary();
+        app.run_frames();
+        app.click(item);
+    };
+    choose(&mut app, "Pick old.rle", "Rename…");
+    app.type_text("New");
+    app.key(NONE, Key::Enter);
+    let renamed = fs::read_to_string(library.join("New 2.rle")).unwrap();
+    assert!(renamed.contains("#N New\n#C Kept."), "{renamed}");
+    choose(&mut app, "Pick New 2.rle", "Delete…");
+    app.click("Delete it");
+    app.wait_for("1 pattern");
+    assert_eq!(fs::read_to_string(library.join("New.rle")).unwrap(), "o!");
+}
+
+#[test]
+fn a_search_looks_into_archives_and_a_broken_file_leaves_no_tab() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut zip = zip::ZipWriter::new(fs::File::create(folder.path().join("a.zip")).unwrap());
+    for (name, text) in [("x/one.rle", "#C A domino.\n2o!"), ("two.rle", "?")] {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
+    }
+    zip.finish().unwrap();
+    let mut app = TestApp::new("!");
+    app.send(Intent::Open(folder.path().into()));
+    app.fill_in("domino");
+    app.wait_for("Pick one.rle");
+    app.click("Pick one.rle");
+    app.send(Intent::OpenInNewTab(folder.path().join("a.zip/two.rle")));
+    assert!(app.shows("Cannot open"));
+    assert_eq!((app.status().tabs.len(), app.cells().population()), (1, 2));
+}

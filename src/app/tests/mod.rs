@@ -1,5 +1,6 @@
 //! Tests of the window's controls. They drive a `Shell` with no window, and find controls by label.
 
+mod building;
 mod bursts;
 mod controls;
 mod discovery;

@@ -46,8 +46,18 @@ pub(in crate::app) fn text_button(
     bind_action(ui.add(Button::new(text).selected(state.is_on(action))), state, action, text)
 }
 
+/// Shows the actions as the items of a menu, each with its first key.
+pub(in crate::app) fn menu_items(ui: &mut Ui, state: &UiState, actions: &[Action]) -> Vec<Intent> {
+    let item = |&action: &Action| {
+        let label = action.description().label;
+        let key = state.keymap.keys_of(action).into_iter().next().unwrap_or_default();
+        bind_action(ui.add(Button::new(label).shortcut_text(key)), state, action, label)
+    };
+    actions.iter().filter_map(item).collect()
+}
+
 pub(in crate::app) fn run_button(ui: &mut Ui, state: &UiState) -> Option<Intent> {
-    let is_running = state.status.is_running;
+    let is_running = state.is_running;
     let label = if is_running { "Pause" } else { "Run" };
     let response = ui.add(Button::new("").fill(ACCENT).min_size(vec2(80.0, BUTTON_SIZE.y)));
     let icon_centre = response.rect.left_center() + vec2(18.0, 0.0);
@@ -73,7 +83,12 @@ pub(in crate::app) fn label_button(response: &Response, is_enabled: bool, label:
 }
 
 /// Gives a widget its label and the action's tooltip. Returns the action if the widget was clicked.
-fn bind_action(response: Response, state: &UiState, action: Action, label: &str) -> Option<Intent> {
+pub(in crate::app) fn bind_action(
+    response: Response,
+    state: &UiState,
+    action: Action,
+    label: &str,
+) -> Option<Intent> {
     label_button(&response, response.enabled(), label);
     let status = state.status;
     let about = match (action, status.undo, status.redo) {

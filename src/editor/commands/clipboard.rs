@@ -6,7 +6,9 @@ use anyhow::{Context, Result};
 
 use super::file::{load, switch_rule};
 use super::properties::table::*;
-use crate::editor::document::{ClipboardText, Document, Ghost, copy_as_text, rule_mismatch};
+use crate::editor::document::{
+    ClipboardText, Document, Ghost, LatestCopy, copy_as_text, rule_mismatch,
+};
 use crate::engine::Fill;
 use crate::library::LibraryEntry;
 use crate::pattern::Draft;
@@ -43,7 +45,8 @@ impl ClipboardCommand {
                 if document.tools.selection.is_some() {
                     copy(document, progress)?;
                 }
-                return document.tools.fill(&mut document.universe, "cut", Fill::Clear, progress);
+                let selected = document.tools.selected(&mut document.universe, progress);
+                return selected.map_or(Ok(()), |mut selected| selected.fill("cut", Fill::Clear));
             }
             Self::Paste(text) => {
                 let text = text.resolve(document.preferences.latest_copy.as_ref())?;
@@ -73,6 +76,9 @@ fn copy(document: &mut Document, progress: &Progress) -> Result<()> {
     // If this copy fails, a paste must not use the previous copy.
     document.preferences.latest_copy = None;
     let pattern = document.excerpt(progress)?;
-    document.preferences.latest_copy = Some(copy_as_text(&pattern, &document.events)?);
+    let text = copy_as_text(&pattern, &document.events)?;
+    let bounds = document.tools.selection.as_ref().zip(pattern.cells.bounds());
+    let with_margins = bounds.map(|(selection, cells)| selection.bounds().translated(-cells.min()));
+    document.preferences.latest_copy = Some(LatestCopy { text, with_margins });
     Ok(())
 }

@@ -5,8 +5,8 @@ use anyhow::Result;
 use super::properties::ChangeScope;
 use super::properties::table::*;
 use super::{
-    ClipboardCommand, DrawCommand, FileCommand, PlaybackCommand, QueryCommand, RuleCommand,
-    ScriptCommand, SelectionCommand, SettingCommand, TimeCommand, UndoCommand,
+    ClipboardCommand, DrawCommand, FileCommand, FillCommand, PlaybackCommand, QueryCommand,
+    RuleCommand, ScriptCommand, SelectionCommand, SettingCommand, TimeCommand, UndoCommand,
 };
 use crate::editor::document::Document;
 use crate::editor::tab::{TabCommand, TabId};
@@ -20,12 +20,16 @@ pub(crate) enum Command {
     Undo(UndoCommand),
     Draw(DrawCommand),
     Selection(SelectionCommand),
+    Fill(FillCommand),
     Clipboard(ClipboardCommand),
     Rule(RuleCommand),
     File(FileCommand),
     Query(QueryCommand),
     Setting(SettingCommand),
     Tab(TabCommand),
+    /// Opens a tab for a command that opens a pattern, and closes the tab again if that fails.
+    #[from(skip)]
+    InNewTab(FileCommand),
     Script(ScriptCommand),
 }
 
@@ -37,9 +41,10 @@ impl Command {
             Self::Undo(command) => command.properties(),
             Self::Draw(command) => command.properties(),
             Self::Selection(command) => command.properties(),
+            Self::Fill(command) => command.properties(),
             Self::Clipboard(command) => command.properties(),
             Self::Rule(command) => command.properties(),
-            Self::File(command) => command.properties(),
+            Self::File(command) | Self::InNewTab(command) => command.properties(),
             Self::Query(command) => command.properties(),
             Self::Setting(command) => command.properties(),
             Self::Script(command) => command.properties(),
@@ -76,6 +81,9 @@ impl Command {
         let pattern = before.pattern;
         let timeline_id = before.timeline_id;
         let generation = document.universe.generation();
+        let selection = document.tools.selection.clone();
+        let keeps_census = matches!(self, Self::Selection(SelectionCommand::SelectCounted(_)));
+        document.tools.at_fault = None;
         // Autosave before long work, and after a run, when any change would lose the drawing.
         if generation > before.timeline.first() || !properties.is_brief() {
             document.autosave_now(progress)?;
@@ -87,9 +95,10 @@ impl Command {
             Self::Undo(command) => command.execute(document, progress),
             Self::Draw(command) => command.execute(document, progress),
             Self::Selection(command) => command.execute(document, progress),
+            Self::Fill(command) => command.execute(document, progress),
             Self::Clipboard(command) => command.execute(document, progress),
             Self::Rule(command) => command.execute(document, progress),
-            Self::File(command) => command.execute(document, progress),
+            Self::File(command) | Self::InNewTab(command) => command.execute(document, progress),
             Self::Query(command) => command.execute(document, progress),
             Self::Setting(command) => command.execute(document, progress),
             Self::Tab(_) | Self::Script(_) => Ok(()),
@@ -107,8 +116,16 @@ impl Command {
         if changed >= ChangeScope::Cells {
             statistics.forget_from(state.timeline.first());
         }
-        let grid = universe.rule().topology().extent();
-        tools.selection = tools.selection.and_then(|rect| rect.intersection(grid));
+        let topology = universe.rule().topology();
+        tools.selection =
+            tools.selection.take().and_then(|selection| selection.fitted_to(topology));
+        if tools.selection != selection {
+            let findings = &mut statistics.findings;
+            findings.identity = None;
+            findings
+                .census
+                .take_if(|census| !keeps_census && census.subject.selection != tools.selection);
+        }
         storage.schedule(universe);
         result
     }

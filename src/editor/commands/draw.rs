@@ -1,9 +1,9 @@
-//! Commands for a click or a drag on the grid: drawing, and placing the ghost.
+//! Commands for a click or a drag on the grid: drawing, filling, and placing the ghost.
 
 use anyhow::Result;
 
 use super::properties::table::*;
-use crate::editor::document::{Document, Pen, Stroke};
+use crate::editor::document::{Document, Pen, Stroke, flood_fill};
 use crate::geometry::Point;
 use crate::progress::Progress;
 
@@ -14,6 +14,8 @@ pub(crate) enum DrawCommand {
     Start { from: Point, to: Point, pen: Pen },
     /// Draws the next line of the stroke.
     Extend { from: Point, to: Point, pen: Pen },
+    /// Gives a state to the area of one state around a cell, if that area is enclosed.
+    Flood { cell: Point, state: u8 },
     /// Pastes the ghost as it lies with the pointer on this cell, and selects the result.
     Place(Point),
 }
@@ -22,6 +24,7 @@ impl DrawCommand {
     pub(super) fn properties(&self) -> Properties {
         match self {
             Self::Start { .. } | Self::Extend { .. } => row("Drawing", Cells, Refuse, Brief, Keep),
+            Self::Flood { .. } => row("Filling", Cells, Refuse, Long, Skip),
             Self::Place(_) => row("Pasting", Cells, Pause, Long, Keep),
         }
     }
@@ -36,7 +39,10 @@ impl DrawCommand {
             Self::Extend { from, to, pen } => {
                 tools.stroke.extend(universe, from, to, pen, progress)
             }
-            Self::Start { from: cell, .. } | Self::Place(cell) => {
+            Self::Flood { cell, state } if tools.ghost.is_none() => {
+                flood_fill(universe, cell, universe.rule().state_or_alive(state), progress)
+            }
+            Self::Start { from: cell, .. } | Self::Flood { cell, .. } | Self::Place(cell) => {
                 tools.place(universe, cell, preferences.paste_mode, progress)
             }
         }

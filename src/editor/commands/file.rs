@@ -8,7 +8,7 @@ use super::properties::table::*;
 use crate::editor::document::{ClipboardText, Document};
 use crate::editor::event::Event;
 use crate::editor::history::{Description, DescriptionEdit};
-use crate::editor::persistence::save_as_new;
+use crate::editor::persistence::{rename_pattern, save_as_new};
 use crate::editor::tab::TabId;
 use crate::engine::Snapshot;
 use crate::pattern::{self, Draft, Info, PatternError};
@@ -64,6 +64,12 @@ pub(crate) enum FileCommand {
         folder: PathBuf,
         name: String,
     },
+    /// Gives a file of the user's library, and the pattern in it, another name.
+    RenameInLibrary {
+        path: PathBuf,
+        name: String,
+    },
+    DeleteFromLibrary(PathBuf),
 }
 
 impl FileCommand {
@@ -85,7 +91,9 @@ impl FileCommand {
             Self::Recover(_) => row("Recovering", Pattern, Pause, Long, Skip),
             Self::EditDescription(_) => row("Writing", Cells, Pause, Brief, Keep),
             Self::Save { .. } => row("Saving", Nothing, Continue, Long, Keep),
-            Self::AddToLibrary { .. } => row("Saving", Nothing, Continue, Long, Keep),
+            Self::AddToLibrary { .. }
+            | Self::RenameInLibrary { .. }
+            | Self::DeleteFromLibrary(_) => row("Saving", Nothing, Continue, Long, Keep),
         }
     }
 
@@ -133,6 +141,18 @@ impl FileCommand {
                 let path = save_as_new(&pattern, &folder, &name, progress)
                     .with_context(|| format!("Cannot keep it in {}", folder.display()))?;
                 document.events.notice(format!("Kept in your library, as {}", path.display()));
+            }
+            Self::RenameInLibrary { path, name } => {
+                let renamed = rename_pattern(&path, &name, &document.tables(), progress)
+                    .with_context(|| format!("Cannot rename {}", path.display()))?;
+                document.events.notice(format!("Renamed to {}", renamed.display()));
+                document.events.send(Event::LibraryChanged);
+            }
+            Self::DeleteFromLibrary(path) => {
+                std::fs::remove_file(&path)
+                    .with_context(|| format!("Cannot delete {}", path.display()))?;
+                events.notice(format!("Deleted {}", path.display()));
+                events.send(Event::LibraryChanged);
             }
         }
         Ok(())

@@ -1,4 +1,6 @@
-//! Commands for running, pausing and setting the speed.
+//! Commands for running, pausing and setting the speed and the step size.
+
+use std::num::NonZeroU64;
 
 use anyhow::Result;
 
@@ -15,22 +17,31 @@ pub(crate) enum PlaybackCommand {
     SetSpeed(Speed),
     /// Sets whether the speed goes on doubling for as long as the run keeps up.
     SetDoubling(bool),
+    SetStepSize(NonZeroU64),
+    /// Ends doubling, and goes back to the speed that lifescope starts with.
+    NormalSpeed,
 }
 
 impl PlaybackCommand {
     pub(super) fn properties(&self) -> Properties {
         match self {
             Self::Run => row("Starting", Generation, Continue, Unreported, Skip),
-            Self::Pause => row("Counting", Nothing, Pause, Instant, Keep),
-            Self::SetSpeed(_) => row("Counting", Nothing, Continue, Instant, Keep),
-            Self::SetDoubling(_) => row("Counting", Nothing, Continue, Instant, Keep),
+            Self::Pause => row("Pausing", Nothing, Pause, Instant, Keep),
+            Self::SetSpeed(_) | Self::SetDoubling(_) | Self::NormalSpeed => {
+                row("Counting", Nothing, Continue, Instant, Keep)
+            }
+            Self::SetStepSize(_) => row("Stepping", Nothing, Restart, Instant, Keep),
         }
     }
 
     pub(super) fn execute(self, document: &mut Document, progress: &Progress) -> Result<()> {
-        if let Self::Run = self {
-            document.tools.ghost = None;
-            document.universe.record_generation(Operation::Other("run"), progress)?;
+        match self {
+            Self::Run => {
+                document.tools.ghost = None;
+                document.universe.record_generation(Operation::Other("run"), progress)?;
+            }
+            Self::SetStepSize(size) => document.step_size = size,
+            _ => {}
         }
         Ok(())
     }

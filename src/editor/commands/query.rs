@@ -6,8 +6,9 @@ use anyhow::Result;
 
 use super::properties::table::*;
 use crate::analysis::{self, AtlasSample, DEFAULT_WATCH_LIMIT, Identity};
-use crate::editor::document::Document;
+use crate::editor::document::{AnalysisSubject, Answer, Document};
 use crate::editor::event::Event;
+use crate::editor::selection::Selection;
 use crate::editor::tab::TabId;
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
@@ -49,8 +50,11 @@ impl QueryCommand {
                 events.send(Event::Picked(cells.get(cell)));
             }
             Self::Sample => {
-                let area = tools.selection.or(universe.extent()?.bounds);
-                events.send(Event::Sampled(AtlasSample::from_universe(universe, area, progress)?));
+                let area = tools.selection.as_ref().map(Selection::bounds);
+                let area = area.or(universe.extent()?.bounds);
+                let read = |rect| document.cells_within(rect, progress);
+                let sample = AtlasSample::from_middle_of(area, &document.universe, read)?;
+                document.events.send(Event::Sampled(sample));
             }
             Self::Capture { lead_in, .. } => {
                 let past = universe.past(lead_in, progress)?;
@@ -69,7 +73,7 @@ impl QueryCommand {
             Self::Census => {
                 let cells = document.excerpt(progress)?.into();
                 let census = analysis::census(document.universe.engines(), &cells, progress)?;
-                document.statistics.findings.census = Some(Arc::new(census));
+                document.statistics.findings.census = Some(answer(document, census));
             }
         }
         Ok(())
@@ -80,5 +84,13 @@ fn identify(document: &mut Document, progress: &Progress) -> Result<Arc<Identity
     let cells = document.excerpt(progress)?.into();
     let engines = document.universe.engines();
     let identity = analysis::identify(engines, &cells, DEFAULT_WATCH_LIMIT, progress)?;
-    Ok(document.statistics.findings.identity.insert(identity.into()).clone())
+    let answer = answer(document, identity);
+    Ok(document.statistics.findings.identity.insert(answer).result.clone())
+}
+
+/// Makes the answer to a question about the selection, or else the pattern, as it is now.
+fn answer<T>(document: &Document, result: T) -> Arc<Answer<T>> {
+    let selection = document.tools.selection.clone();
+    let subject = AnalysisSubject { selection, generation: document.universe.generation() };
+    Arc::new(Answer { subject, result: result.into() })
 }

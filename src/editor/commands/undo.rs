@@ -45,7 +45,7 @@ impl UndoCommand {
         let was_unsaved = document.is_unsaved();
         let revision = document.universe.state().revision;
         let selection = document.universe.undo_or_redo(direction, progress)?;
-        document.tools.selection = selection.or(document.tools.selection);
+        document.tools.selection = selection.or(document.tools.selection.take());
         // Once the cells match their file again, the recovery file is no longer needed.
         let has_changed = document.universe.state().revision != revision;
         if keeps_pattern && has_changed && was_unsaved && !document.is_unsaved() {

@@ -6,6 +6,8 @@ use anyhow::{Context, Result, ensure};
 
 use crate::cells::Region;
 use crate::editor::event::{Event, Events};
+use crate::geometry::Rect;
+use crate::numbers::counted;
 use crate::pattern::{Format, Pattern};
 
 /// More cells than this make over 100 MB of text, which clipboards do not carry.
@@ -27,11 +29,19 @@ impl<Text: Into<Arc<str>>> From<Text> for ClipboardText {
     }
 }
 
+/// What the latest copy or cut has put on the clipboard.
+#[derive(Clone)]
+pub(in crate::editor) struct LatestCopy {
+    pub text: Arc<str>,
+    /// The selection's bounds, counted from the corner of its cells. The text has no margins.
+    pub with_margins: Option<Rect>,
+}
+
 impl ClipboardText {
-    pub(in crate::editor) fn resolve(self, latest_copy: Option<&Arc<str>>) -> Result<Arc<str>> {
+    pub(in crate::editor) fn resolve(self, latest_copy: Option<&LatestCopy>) -> Result<Arc<str>> {
         match self {
             Self::Read(text) => Ok(text),
-            Self::LatestCopy => latest_copy.cloned().context("Nothing was copied"),
+            Self::LatestCopy => Ok(latest_copy.context("Nothing was copied")?.text.clone()),
         }
     }
 }
@@ -54,6 +64,11 @@ pub(in crate::editor) fn copy_as_text(pattern: &Pattern, events: &Events) -> Res
     let text = String::from_utf8(text)?;
     let kept = text.as_str().into();
     events.send(Event::Copied(text));
-    events.notice(format!("The clipboard holds {population} cells as {name}"));
+    let live = pattern.rule.marks().map_or(population, |_| pattern.cells.odd_cells().population());
+    let marks = match population - live {
+        0 => String::new(),
+        marks => format!(" and {}", counted(marks, "mark")),
+    };
+    events.notice(format!("The clipboard holds {}{marks} as {name}", counted(live, "cell")));
     Ok(kept)
 }

@@ -46,8 +46,7 @@ impl Stroke {
             return Ok(());
         }
         // The rule may have lost states since the pen was chosen.
-        let state = if u16::from(pen.state) < universe.rule().states() { pen.state } else { 1 };
-        let pen = Pen { state, ..pen };
+        let pen = Pen { state: universe.rule().state_or_alive(pen.state), ..pen };
         let toggles_off = || -> Result<bool> {
             Ok(pen.size == 1
                 && universe.read(pen.footprint(from), progress)?.get(from) == pen.state)

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, ensure};
 
-use super::selection;
+use super::alone::TimeShift;
+use super::floating;
 use crate::cells::Region;
 use crate::editor::event::Events;
 use crate::editor::history::UndoableUniverse;
+use crate::editor::selection::Selection;
 use crate::engine::{Edit, EngineError, Fill, StampMode};
 use crate::geometry::{Orientation, Point, Rect};
 use crate::pattern::Draft;
@@ -47,12 +49,13 @@ pub(in crate::editor) fn rule_mismatch(source: &Rule, target: &Rule) -> Option<S
 pub(crate) struct Ghost {
     /// The cells, whose bounding box starts at (0, 0).
     pub cells: Arc<Region>,
-    /// The number of generations that the ghost has been stepped.
-    pub phase: u64,
+    /// The number of generations that the ghost has been stepped, less those it has been rewound.
+    pub phase: i128,
     size: Point,
     /// The displacement of the ghost's centre from the pointer, in cells.
     shift: Point,
-    /// Where stepping has moved the corner. On a triangular grid, it decides which cells point up.
+    /// The displacement that the cells are stepped at. On a triangular grid, it decides which of
+    /// them point up.
     origin: Point,
     /// The rule that the states of `cells` belong to.
     rule: Rule,
@@ -67,6 +70,11 @@ impl Ghost {
     /// The ghost's rectangle when the pointer is on the cell `pointer`.
     pub fn rect_at(&self, pointer: Point) -> Rect {
         Rect::centred(self.size).translated(pointer + self.shift)
+    }
+
+    /// The cell that the pointer must be on for the ghost to have this top-left `corner`.
+    pub fn pointer_for(&self, corner: Point) -> Point {
+        corner - self.rect_at(Point::ZERO).min()
     }
 
     pub(super) fn nudge(&mut self, by: Point) {
@@ -92,18 +100,25 @@ impl Ghost {
         cells
     }
 
-    /// The ghost one generation later, moved by as much as its cells have moved.
-    pub(super) fn stepped(&self, universe: &UndoableUniverse, progress: &Progress) -> Result<Self> {
+    /// The ghost at another generation, moved by as much as its cells have moved.
+    pub(super) fn shifted_in_time(
+        &self,
+        universe: &UndoableUniverse,
+        time_shift: TimeShift,
+        progress: &Progress,
+    ) -> Result<Self> {
         let rule = universe.rule();
         let mut cells = self.cells_under(rule);
         cells.translate(self.origin);
-        cells = selection::stepped_alone(universe, cells.into(), progress)?;
+        cells = time_shift.apply(universe, cells, progress)?;
         let bounds = cells.bounds().context("The next generation of the paste has no cells")?;
         cells.translate(-bounds.min());
         let corner = self.rect_at(Point::ZERO).min() + bounds.min() - self.origin;
         let shift = corner + bounds.size() / 2;
         let stepped = Self::new(cells, rule.clone());
-        Ok(Self { phase: self.phase + 1, shift, origin: bounds.min(), ..stepped })
+        ensure!(Rect::PLANE.contains(shift), "The paste would be too far from the pointer");
+        let origin = Point::X * i64::from(!rule.lattice().is_invariant_under(bounds.min()));
+        Ok(Self { phase: self.phase + time_shift.generations(), shift, origin, ..stepped })
     }
 
     /// Makes a ghost of `draft`. If the universe is empty, it switches to the draft's rule.
@@ -143,32 +158,18 @@ impl Ghost {
         Ok(Self::new(cells, rule.clone()))
     }
 
-    /// The rectangles of the grid that the ghost covers, largest first, each with its cells. The
-    /// ghost wraps around a torus if it is no larger than the torus and `pointer` is on the grid.
-    fn pieces(&self, pointer: Point, rule: &Rule) -> Vec<(Rect, Region)> {
+    /// The area that the ghost covers. It wraps around a torus if it is no larger than the torus
+    /// and `pointer` is on the grid. Otherwise it ends at the grid's edges.
+    fn area(&self, pointer: Point, topology: Topology) -> Option<Selection> {
         let whole = self.rect_at(pointer);
-        let grid = rule.topology().extent();
-        let wraps = |torus: &Rect| torus.contains(pointer) && self.size.cmple(torus.size()).all();
-        let torus = rule.topology().plain_torus().filter(wraps);
-        let corners = torus.map_or(vec![whole.min()], |torus| {
-            let copies = Rect::new(Point::ZERO, Point::splat(2)).cells();
-            copies.map(|copy| torus.wrap(whole.min()) - copy * torus.size()).collect()
-        });
-        let piece = |corner: Point| {
-            let rect = Rect::new(corner, self.size).intersection(grid)?;
-            let mut cells = self.cells_under(rule);
-            cells.translate(corner);
-            if rect.size() != self.size {
-                cells.crop(rect);
-            }
-            Some((rect, cells))
-        };
-        let mut pieces: Vec<_> = corners.into_iter().filter_map(piece).collect();
-        pieces.sort_by_key(|(rect, _)| std::cmp::Reverse(rect.area()));
-        pieces
+        let wraps = |torus: Rect| torus.contains(pointer) && self.size.cmple(torus.size()).all();
+        match topology.plain_torus().is_some_and(wraps) {
+            true => Some(whole.into()),
+            false => whole.intersection(topology.extent()).map(Selection::from),
+        }
     }
 
-    /// Pastes the ghost at `pointer`. Returns the largest rectangle that it covers, if any.
+    /// Pastes the ghost at `pointer`. Returns the area that it covers, if any.
     pub(super) fn place(
         &self,
         pointer: Point,
@@ -176,31 +177,35 @@ impl Ghost {
         universe: &mut UndoableUniverse,
         events: &Events,
         progress: &Progress,
-    ) -> Result<Option<Rect>, EngineError> {
-        let mut pieces = self.pieces(pointer, universe.rule());
-        let rects: Vec<Rect> = pieces.iter().map(|&(rect, _)| rect).collect();
-        let Some(&largest) = rects.first() else {
+    ) -> Result<Option<Selection>, EngineError> {
+        let topology = universe.rule().topology();
+        let Some(area) = self.area(pointer, topology) else {
             events.notice("The paste lies wholly outside the grid");
             return Ok(None);
         };
-        if rects.len() == 1 && largest.size() != self.size {
+        let mut own = self.cells_under(universe.rule());
+        own.translate(self.rect_at(pointer).min());
+        if area.bounds().size() != self.size {
+            own.crop(area.bounds());
             events.notice("What lay beyond the grid's edge was left out");
         }
+        let rects = area.rects_on(topology);
+        let pieces = floating::onto_grid(&own, &area, topology);
         let mut edits = Vec::new();
         if mode == PasteMode::Copy {
             edits.extend(rects.iter().map(|&rect| Edit::Fill(rect, Fill::Clear)));
         }
         let stamp_mode = if mode == PasteMode::Xor { StampMode::Toggle } else { StampMode::Draw };
-        edits.extend(pieces.iter().map(|(_, cells)| Edit::Stamp(cells, stamp_mode)));
-        let covered = selection::cells_to_cover(universe, largest, progress)?;
+        edits.extend(pieces.iter().map(|cells| Edit::Stamp(cells, stamp_mode)));
+        let covered = floating::cells_to_cover(universe, &rects, progress)?;
         universe.edit("paste", &rects, &edits, progress)?;
         let rule = universe.rule();
         if u16::from(self.cells.highest_state()) >= rule.states() {
             let rule = rule.without_grid();
             events.notice(format!("Some of the paste's states were lost, since {rule} lacks them"));
         }
-        let (_, own) = pieces.swap_remove(0);
-        selection::record_floating(universe, largest, largest, covered, Some(own));
-        Ok(Some(largest))
+        let pasted = floating::record_landing(universe, &area, own, covered);
+        universe.note_selection(pasted.clone(), pasted.clone());
+        Ok(Some(pasted))
     }
 }

@@ -1,8 +1,6 @@
 //! The settings that follow the user from tab to tab.
 
-use std::sync::Arc;
-
-use super::PasteMode;
+use super::{LatestCopy, PasteMode};
 use crate::rule::TableSources;
 
 #[derive(Clone)]
@@ -10,8 +8,8 @@ pub(in crate::editor) struct Preferences {
     /// The places where rule tables are looked up, including tables that were opened or pasted.
     pub tables: TableSources,
     pub paste_mode: PasteMode,
-    /// The text of the latest copy or cut, unless that failed.
-    pub latest_copy: Option<Arc<str>>,
+    /// The latest copy or cut, unless that failed.
+    pub latest_copy: Option<LatestCopy>,
     /// The user's name as an author. Editing a pattern by this author keeps the credit.
     pub author: Option<String>,
 }

@@ -1,14 +1,18 @@
 //! The document: everything that belongs to one tab.
 
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
+use super::floating;
 use super::preferences::Preferences;
 use super::scripted_look::ScriptedLook;
 use super::statistics::Statistics;
 use super::tools::Tools;
+use crate::cells::Region;
 use crate::editor::event::Events;
 use crate::editor::history::{Description, Operation, PatternId, UndoableUniverse};
 use crate::editor::persistence::{Autosave, Mention, Storage};
+use crate::editor::selection::Selection;
 use crate::editor::{Tab, TabId};
 use crate::engine::{EngineError, Engines, Snapshot, Soup};
 use crate::geometry::Rect;
@@ -27,6 +31,8 @@ pub(in crate::editor) struct Document {
     pub storage: Storage,
     pub tools: Tools,
     pub patterns_opened: u64,
+    /// The generations in each of the user's steps, and between the pictures of a run.
+    pub step_size: NonZeroU64,
     pub preferences: Preferences,
     /// The pattern that this tab started with, if it was forked from another tab.
     fork: Option<PatternId>,
@@ -51,6 +57,7 @@ impl Document {
             statistics: Statistics::default(),
             tools: Tools::new(events.clone()),
             patterns_opened: 0,
+            step_size: NonZeroU64::MIN,
             preferences: Preferences::default(),
             fork: None,
             scripted_look: None,
@@ -78,7 +85,8 @@ impl Document {
         new.replace(&universe.snapshot(progress)?, description, None, progress)?;
         new.fork = Some(new.universe.state().pattern);
         new.patterns_opened = self.patterns_opened;
-        new.tools.selection = self.tools.selection;
+        new.tools.selection = self.tools.selection.clone();
+        new.step_size = self.step_size;
         if self.is_unsaved() {
             new.storage.sources.note_unsaved(&new.universe, None);
             new.storage.schedule(&new.universe);
@@ -138,8 +146,8 @@ impl Document {
     }
 
     pub fn count_selection(&mut self) -> Result<(), EngineError> {
-        let Some(rect) = self.tools.selection else { return Ok(()) };
-        self.statistics.count_within(&mut self.universe, rect)
+        let Some(selection) = &self.tools.selection else { return Ok(()) };
+        self.statistics.count_within(&mut self.universe, selection)
     }
 
     /// Sends unsaved work to the recovery thread, unless the thread already has it.
@@ -154,10 +162,20 @@ impl Document {
 
     /// The selection as a pattern of its own on an unbounded plane, or else the whole pattern.
     pub fn excerpt(&self, progress: &Progress) -> Result<Pattern, EngineError> {
-        let Some(rect) = self.tools.selection else { return self.universe.pattern(progress) };
-        let cells = self.universe.read(rect, progress)?;
+        let Some(selection) = &self.tools.selection else { return self.universe.pattern(progress) };
+        let cells = floating::read(&self.universe, selection, progress)?;
         let rule = self.universe.rule().unbounded();
         Ok(Pattern { cells, rule, generation: self.universe.generation(), ..Pattern::default() })
+    }
+
+    /// The cells of `rect`, or if there is a selection, only those of them that are selected.
+    pub fn cells_within(&self, rect: Rect, progress: &Progress) -> Result<Region, EngineError> {
+        let Some(selection) = &self.tools.selection else {
+            return self.universe.read(rect, progress);
+        };
+        let parts = selection.parts().iter().filter_map(|part| part.intersection(rect));
+        let read = |within| floating::read(&self.universe, &within, progress);
+        Selection::of_objects(parts).map_or(Ok(Region::default()), read)
     }
 
     /// Starts again from generation 0 on the same grid, empty or with a soup. This discards the
@@ -174,6 +192,23 @@ impl Document {
         Ok(())
     }
 
+    /// Gives the pattern a new start, as a step of undo named `label`. It keeps its description
+    /// and its file's name.
+    pub fn start_from(
+        &mut self,
+        label: &'static str,
+        start: &Snapshot,
+        progress: &Progress,
+    ) -> Result<(), EngineError> {
+        let Self { universe, storage, .. } = self;
+        let path = storage.sources.path(universe).map(Into::into);
+        storage.set_earlier_drawing_aside(universe, progress)?;
+        let description = universe.state().description.clone();
+        universe.load(Operation::Other(label), start, description, progress)?;
+        storage.sources.note_unsaved(universe, path);
+        Ok(())
+    }
+
     /// Puts another pattern in place of this one, as one step of undo.
     pub fn replace(
         &mut self,
@@ -187,6 +222,7 @@ impl Document {
         self.tools.selection = None;
         self.tools.ghost = None;
         self.statistics = Statistics::default();
+        self.step_size = NonZeroU64::MIN;
         self.patterns_opened += 1;
         // Count now, since the window aims the camera from the first status of a new pattern.
         self.recount()

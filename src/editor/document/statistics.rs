@@ -5,18 +5,42 @@ use std::sync::Arc;
 use super::Populations;
 use crate::analysis::{Census, Identity};
 use crate::editor::history::UndoableUniverse;
+use crate::editor::selection::Selection;
 use crate::engine::{EngineError, Extents};
-use crate::geometry::Rect;
+
+/// The cells that an analysis was of.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct AnalysisSubject {
+    /// The selection, or `None` for the whole pattern.
+    pub selection: Option<Selection>,
+    pub generation: u64,
+}
+
+pub(crate) struct Answer<T> {
+    pub subject: AnalysisSubject,
+    pub result: Arc<T>,
+}
 
 #[derive(Clone, Default)]
 pub(crate) struct AnalysisResults {
-    pub identity: Option<Arc<Identity>>,
-    pub census: Option<Arc<Census>>,
+    pub identity: Option<Arc<Answer<Identity>>>,
+    pub census: Option<Arc<Answer<Census>>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+impl AnalysisResults {
+    /// The results that still hold at `generation`. Once the pattern has moved in time, a selection
+    /// may hold another object. A census leads back to its own generation.
+    pub(in crate::editor) fn at(&self, generation: u64) -> Self {
+        let holds = |answer: &Arc<Answer<Identity>>| {
+            answer.subject.selection.is_none() || answer.subject.generation == generation
+        };
+        Self { identity: self.identity.clone().filter(holds), census: self.census.clone() }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct SelectionCount {
-    pub rect: Rect,
+    pub selection: Selection,
     pub population: u128,
 }
 
@@ -36,17 +60,20 @@ impl Statistics {
         Arc::make_mut(&mut self.populations).add(generation, extents.live.population);
     }
 
-    /// Counts the cells of the selection `rect`, unless the latest count is still valid.
+    /// Counts the cells of the `selection`, unless the latest count is still valid.
     pub fn count_within(
         &mut self,
         universe: &mut UndoableUniverse,
-        rect: Rect,
+        selection: &Selection,
     ) -> Result<(), EngineError> {
         let generation = universe.generation();
-        let counted = self.selection_count.map(|(count, generation)| (count.rect, generation));
-        if counted != Some((rect, generation)) {
-            let population = universe.population_within(rect)?;
-            self.selection_count = Some((SelectionCount { rect, population }, generation));
+        let counted = self.selection_count.as_ref().map(|(count, at)| (&count.selection, *at));
+        if counted != Some((selection, generation)) {
+            let rects = selection.rects_on(universe.rule().topology()).into_iter();
+            let population =
+                rects.map(|rect| universe.population_within(rect)).sum::<Result<_, _>>()?;
+            let count = SelectionCount { selection: selection.clone(), population };
+            self.selection_count = Some((count, generation));
         }
         Ok(())
     }

@@ -1,34 +1,88 @@
 //! The state of the editing tools: the current stroke, the ghost and the selection.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
+use super::alone::TimeShift;
 use super::drawing::Stroke;
-use super::{Ghost, PasteMode, selection};
+use super::fills::SelectedCells;
+use super::object_selection::rects_of_object;
+use super::{Ghost, PasteMode, floating};
+use crate::analysis::island_bounds;
 use crate::editor::event::Events;
 use crate::editor::history::UndoableUniverse;
-use crate::engine::{Edit, Fill};
+use crate::editor::selection::Selection;
 use crate::geometry::{Orientation, Point, Rect};
 use crate::progress::Progress;
 
 /// Moving, turning and stepping act on the ghost if there is one, and otherwise on the selection.
 pub(in crate::editor) struct Tools {
-    pub selection: Option<Rect>,
+    pub selection: Option<Selection>,
     pub ghost: Option<Ghost>,
     pub stroke: Stroke,
+    /// The object that has made the last command fail. On a ghost, it counts from its corner.
+    pub at_fault: Option<Rect>,
     events: Events,
 }
 
 impl Tools {
     pub(super) fn new(events: Events) -> Self {
-        Self { selection: None, ghost: None, stroke: Stroke::Nothing, events }
+        Self { selection: None, ghost: None, stroke: Stroke::Nothing, at_fault: None, events }
     }
 
     /// The selection, for a command that needs one. If there is none, the user is told.
-    fn require_selection(&self) -> Option<Rect> {
+    fn require_selection(&self) -> Option<Selection> {
         if self.selection.is_none() {
             self.events.notice("Select some cells first");
         }
-        self.selection
+        self.selection.clone()
+    }
+
+    /// The selected cells, for a command that changes them. If there are none, the user is told.
+    pub fn selected<'a>(
+        &self,
+        universe: &'a mut UndoableUniverse,
+        progress: &'a Progress,
+    ) -> Option<SelectedCells<'a>> {
+        self.require_selection().map(|selection| SelectedCells { universe, selection, progress })
+    }
+
+    /// Selects the object at `cell`, in place of the selection unless it `adds` to that.
+    pub fn select_object(
+        &mut self,
+        universe: &UndoableUniverse,
+        cell: Point,
+        adds: bool,
+        progress: &Progress,
+    ) -> Result<()> {
+        let topology = universe.rule().topology();
+        let rects = rects_of_object(universe, cell, progress)?;
+        if !rects.is_empty() {
+            let kept = self.selection.iter().filter(|_| adds);
+            let kept = kept.flat_map(|kept| kept.copy_near(cell, topology).parts().to_vec());
+            let selection = Selection::of_objects(kept.chain(rects));
+            self.selection = Some(selection.context("That selection would be too intricate")?);
+        }
+        Ok(())
+    }
+
+    /// Shrinks the selection to the bounding box of its cells, or of each of its objects.
+    pub fn shrink(&mut self, universe: &UndoableUniverse, progress: &Progress) -> Result<()> {
+        let Some(selection) = self.require_selection() else { return Ok(()) };
+        let cells = floating::read(universe, &selection, progress)?;
+        let Some(bounds) = cells.bounds() else {
+            self.events.notice("The selection has no cells to shrink to");
+            return Ok(());
+        };
+        if selection.as_rect().is_some() {
+            self.selection = Some(bounds.into());
+            return Ok(());
+        }
+        let islands = island_bounds(&*cells.listed(progress)?, universe.rule());
+        let selected =
+            |island| selection.parts().iter().filter_map(move |it| it.intersection(island));
+        let shrunk = Selection::of_objects(islands.into_iter().flat_map(selected));
+        self.selection = shrunk.or(Some(selection));
+        Ok(())
     }
 
     /// Pastes the ghost, if any, as it lies with the pointer on a cell, and selects the result.
@@ -41,23 +95,11 @@ impl Tools {
     ) -> Result<()> {
         let Some(ghost) = &self.ghost else { return Ok(()) };
         self.stroke = Stroke::Placed;
-        if let Some(rect) = ghost.place(pointer, mode, universe, &self.events, progress)? {
-            self.selection = Some(rect);
+        if let Some(pasted) = ghost.place(pointer, mode, universe, &self.events, progress)? {
+            self.selection = Some(pasted);
             self.ghost = None;
         }
         Ok(())
-    }
-
-    /// Fills the selection, as a step of undo named `label`.
-    pub fn fill(
-        &self,
-        universe: &mut UndoableUniverse,
-        label: &'static str,
-        fill: Fill,
-        progress: &Progress,
-    ) -> Result<()> {
-        let Some(rect) = self.require_selection() else { return Ok(()) };
-        Ok(universe.edit(label, &[rect], &[Edit::Fill(rect, fill)], progress)?)
     }
 
     pub fn shift(
@@ -73,11 +115,19 @@ impl Tools {
         Ok(())
     }
 
-    pub fn step(&mut self, universe: &mut UndoableUniverse, progress: &Progress) -> Result<()> {
+    pub fn shift_in_time(
+        &mut self,
+        universe: &mut UndoableUniverse,
+        shift: TimeShift,
+        progress: &Progress,
+    ) -> Result<()> {
         if let Some(ghost) = &mut self.ghost {
-            *ghost = ghost.stepped(universe, progress)?;
-        } else if let Some(rect) = self.require_selection() {
-            self.selection = Some(selection::advance(universe, rect, progress)?);
+            *ghost = ghost.shifted_in_time(universe, shift, progress)?;
+        } else if let Some(from) = self.require_selection() {
+            let cells =
+                shift.apply(universe, floating::own_cells(universe, &from, progress)?, progress)?;
+            self.selection =
+                Some(floating::evolve(universe, shift.name(), &from, cells, progress)?);
         }
         Ok(())
     }
@@ -112,14 +162,9 @@ impl Tools {
         progress: &Progress,
     ) -> Result<()> {
         let Some(from) = self.require_selection() else { return Ok(()) };
-        let size = orientation.size(from.size());
-        // Halving each size on its own brings four quarter turns back to where they began.
-        let onto = Rect::new(from.min() + from.size() / 2 - size / 2 + by, size);
-        if universe.rule().topology().extent().encloses(onto) {
-            selection::move_cells(universe, from, orientation, onto, progress)?;
-            self.selection = Some(onto);
-        } else {
-            self.events.notice("The selection would not fit in the grid");
+        match floating::move_cells(universe, &from, orientation, by, progress)? {
+            Some(onto) => self.selection = Some(onto),
+            None => self.events.notice("The selection would not fit in the grid"),
         }
         Ok(())
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::budget::RetainedSnapshot;
 use super::description::Description;
 use super::timeline::Timeline;
-use crate::geometry::Rect;
+use crate::editor::selection::Selection;
 
 /// A unique identifier for one version of something. Revisions are equal or not, but have no order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -23,14 +23,14 @@ impl Revision {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PatternId(Revision);
 
-/// A selection that was just moved or pasted. If it moves on, the cells under it come back.
+/// A selection that was just moved or pasted onto other cells. If it moves on, they stay behind.
 #[derive(Clone)]
 pub(in crate::editor) struct FloatingSelection {
-    pub rect: Rect,
-    /// The cells that `rect` held before the selection landed there.
+    pub selection: Selection,
+    /// The cells that the grid had under the selection before it landed there.
     pub covered: Arc<RetainedSnapshot>,
-    /// The selection's own cells, if the grid has them mixed with the covered ones.
-    pub own: Option<Arc<RetainedSnapshot>>,
+    /// The selection's own cells, counted from the corner of its bounds.
+    pub own: Arc<RetainedSnapshot>,
 }
 
 #[derive(Clone)]

@@ -10,7 +10,6 @@ use super::state::{FloatingSelection, PatternState, Revision};
 use super::undo::{Direction, Operation, UndoChange, UndoEntry, UndoStack};
 use crate::editor::event::Events;
 use crate::engine::{EngineError, Snapshot, Universe};
-use crate::geometry::Rect;
 use crate::gpu::Bytes;
 use crate::progress::Progress;
 
@@ -155,9 +154,8 @@ impl HistoryStore {
         self.state.start_cells = Some(self.budget.retain(start));
     }
 
-    /// Records that the latest edit moved the selection from `from`, and what it now covers.
-    pub fn set_floating_selection(&mut self, from: Rect, floating: FloatingSelection) {
-        self.undo.note_selection(from, floating.rect);
+    /// Records what the selection covers after the latest edit.
+    pub fn set_floating_selection(&mut self, floating: FloatingSelection) {
         self.state.floating = Some(floating);
         self.trim();
     }

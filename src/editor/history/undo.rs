@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::budget::RetainedSnapshot;
 use super::state::{PatternState, Revision};
+use crate::editor::selection::Selection;
 use crate::geometry::Rect;
 
 const MAX_ENTRIES: usize = 1000;
@@ -67,8 +68,8 @@ impl UndoChange {
 pub(super) struct UndoEntry {
     pub operation: Operation,
     pub change: UndoChange,
-    /// The rectangles `[to, from]` of the selection, if applying the entry moves it.
-    pub selection: Option<[Rect; 2]>,
+    /// The selections `[to, from]`, if applying the entry moves it.
+    pub selection: Option<[Selection; 2]>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -127,7 +128,7 @@ impl UndoStack {
     }
 
     /// Records that the latest edit moved the selection, so that undoing it moves it back.
-    pub fn note_selection(&mut self, before: Rect, after: Rect) {
+    pub fn note_selection(&mut self, before: Selection, after: Selection) {
         if let Some(entry) = self.undo.back_mut() {
             entry.selection = Some([before, after]);
         }

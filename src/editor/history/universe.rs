@@ -16,6 +16,7 @@ use super::store::{CHECKPOINT_DIVISOR, HistoryStore};
 use super::undo::{Direction, Operation, UndoChange, UndoEntry, UndoPatch};
 use crate::cells::Region;
 use crate::editor::event::Events;
+use crate::editor::selection::Selection;
 use crate::engine::{
     BackgroundCount, Edit, EngineChoice, EngineError, EngineKind, Engines, Extent, Extents, Fill,
     Observer, Pace, Snapshot, StampMode, Universe,
@@ -272,12 +273,12 @@ impl UndoableUniverse {
         Ok(())
     }
 
-    /// Undoes or redoes one step. If the step moves the selection, returns its new rectangle.
+    /// Undoes or redoes one step. If the step moves the selection, returns the new one.
     pub fn undo_or_redo(
         &mut self,
         direction: Direction,
         progress: &Progress,
-    ) -> Result<Option<Rect>> {
+    ) -> Result<Option<Selection>> {
         let Some(entry) = self.history.undo.pop(direction) else {
             self.history.report_empty_stack(direction);
             return Ok(None);
@@ -290,12 +291,12 @@ impl UndoableUniverse {
             }
         };
         if let Some(change) = inverse {
-            let selection = entry.selection.map(|[to, from]| [from, to]);
+            let selection = entry.selection.clone().map(|[to, from]| [from, to]);
             self.history.undo.push(direction.opposite(), UndoEntry { change, selection, ..entry });
         } else {
             self.history.undo.clear(direction.opposite());
         }
-        let selection = entry.selection.map(|[to, _]| to);
+        let selection = entry.selection.clone().map(|[to, _]| to);
         // The entry's cells count against the budget until it is dropped.
         drop(entry);
         self.history.trim();
@@ -481,12 +482,13 @@ impl UndoableUniverse {
             pub fn set_start(&mut self, start: Snapshot);
             pub fn new_revision(&mut self) -> Revision;
             pub fn edit_description(&mut self, edit: &DescriptionEdit) -> anyhow::Result<()>;
-            pub fn set_floating_selection(&mut self, from: Rect, floating: FloatingSelection);
+            pub fn set_floating_selection(&mut self, floating: FloatingSelection);
         }
         to self.history.undo {
             pub fn next_operation(&self, direction: Direction) -> Option<Operation>;
             pub fn would_undo(&self, operation: Operation) -> bool;
             pub fn join_last_edits(&mut self);
+            pub fn note_selection(&mut self, before: Selection, after: Selection);
             #[call(drop_furthest)]
             pub fn drop_furthest_undo(&mut self, min_entries: usize) -> bool;
         }

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::recovery_file::extension_for;
 use crate::editor::history::{PatternId, Revision, UndoableUniverse};
 use crate::pattern::{FileKind, Pattern};
 use crate::progress::Progress;
@@ -102,25 +101,4 @@ pub(in crate::editor) fn format_loss(
     let format = FileKind::of(path).ok()?.format;
     format.check_states(universe.rule()).ok()?;
     format.loss(universe.rule(), universe.generation())
-}
-
-/// Saves a pattern in `folder` under `name`, with a number added if needed to replace no file.
-pub(in crate::editor) fn save_as_new(
-    pattern: &Pattern,
-    folder: &Path,
-    name: &str,
-    progress: &Progress,
-) -> Result<PathBuf> {
-    let options = sanitize_filename::Options { windows: true, truncate: true, replacement: "-" };
-    let name = sanitize_filename::sanitize_with_options(name, options);
-    let name: String = name.chars().take(60).collect();
-    let stem = name.trim_start_matches('.');
-    let stem = if stem.is_empty() { "pattern" } else { stem };
-    let extension = extension_for(pattern);
-    let numbered = (2..).map(|number| folder.join(format!("{stem} {number}.{extension}")));
-    let mut paths = std::iter::once(folder.join(format!("{stem}.{extension}"))).chain(numbered);
-    let path = paths.find(|path| !path.exists()).expect("some number is free");
-    std::fs::create_dir_all(folder)?;
-    pattern.save(&path, progress)?;
-    Ok(path)
 }

@@ -1,9 +1,11 @@
 //! Turns the user's speed and the time that has passed into generations to step to.
 //!
 //! Time adds to a debt of generations and stepping pays it off, so the speed does not depend on the
-//! frame rate.
+//! frame rate. If the user has chosen a step size, the speed and the debt count steps of that size,
+//! and every goal is a whole number of them away.
 
 use std::collections::VecDeque;
+use std::num::NonZeroU64;
 use std::time::Duration;
 
 use super::Speed;
@@ -22,7 +24,9 @@ const LIGHT_LOAD: f64 = 0.15;
 #[derive(Debug, Default)]
 pub(super) struct GenerationClock {
     speed: Speed,
-    /// The debt: generations that are due and not done.
+    /// The user's step size, unless it is one generation.
+    step_size: Option<NonZeroU64>,
+    /// The debt: generations, or steps of the user's size, that are due and not done.
     owed: f64,
     /// The generation being stepped to. Debt that arises meanwhile waits for the next goal.
     goal: Option<u64>,
@@ -48,14 +52,30 @@ impl GenerationClock {
 
     pub fn set_speed(&mut self, speed: Speed) {
         self.speed = speed;
-        self.goal = None;
+        self.drop_goal();
         self.doublings = 0;
         self.owed = self.owed.min(self.max_owed());
     }
 
-    /// Starts afresh, with one generation due at once.
-    pub fn restart(&mut self) {
-        *self = Self { speed: self.speed, owed: 1.0, ..Self::default() };
+    /// Starts afresh, with one step due at once.
+    pub fn restart(&mut self, step_size: NonZeroU64) {
+        let step_size = Some(step_size).filter(|size| size.get() > 1);
+        *self = Self { speed: self.speed, step_size, owed: 1.0, ..Self::default() };
+    }
+
+    pub fn has_step_size(&self) -> bool {
+        self.step_size.is_some()
+    }
+
+    /// The generation at which the user's step ends, if `now` is within one.
+    pub fn end_of_step(&self, now: u64) -> Option<u64> {
+        let left = self.goal?.checked_sub(now)? % self.step_size?;
+        (left > 0).then_some(now + left)
+    }
+
+    /// The time that the engine has spent on the current goal, or on the one that it has reached.
+    pub fn work_for_goal(&self) -> Duration {
+        self.work_for_goal
     }
 
     fn max_owed(&self) -> f64 {
@@ -87,8 +107,8 @@ impl GenerationClock {
         shortest.saturating_mul(1 << self.doublings).min(power_of_two(self.max_owed())).min(stride)
     }
 
-    /// The generation to step to from `now`, if one is due. With a `sampling`, the goal is a
-    /// generation that the colour mode needs, and takes about `time` to reach.
+    /// The generation to step to from `now`, if one is due. With a step size or a `sampling`,
+    /// only some generations can be shown, so the goal is one of those about `time` away.
     pub fn goal(
         &mut self,
         now: u64,
@@ -104,17 +124,21 @@ impl GenerationClock {
         }
         let due = self.owed as u64;
         let length = self.step_length(stride);
-        self.goal = match sampling {
-            Some(sampling) => {
-                // Go by the last goal's rate, but at most four times as far.
-                let growth = time.div_duration_f64(self.work_for_goal).min(4.0);
-                let affordable = (self.generations_for_goal as f64 * growth) as u64;
+        // Go by the last goal's rate, but at most four times as far.
+        let growth = time.div_duration_f64(self.work_for_goal).min(4.0);
+        let affordable = (self.generations_for_goal as f64 * growth) as u64;
+        self.goal = match (self.step_size, sampling) {
+            (Some(size), _) => {
+                let steps = due.min((affordable / size).max(1));
+                (due > 0).then(|| now.saturating_add(steps.saturating_mul(size.get())))
+            }
+            (None, Some(sampling)) => {
                 // Half a cycle more makes the rounding go to the nearest sample.
                 let nearest = affordable.saturating_add(ActivitySampling::CYCLE / 2);
                 let distance = due.min(nearest.max(ActivitySampling::CYCLE + 1));
                 (due > 0).then(|| sampling.round_goal(now, now.saturating_add(distance)))
             }
-            None => (due >= length).then(|| now.saturating_add(due - due % length)),
+            (None, None) => (due >= length).then(|| now.saturating_add(due - due % length)),
         };
         if self.goal.is_some() {
             self.generations_for_goal = 0;
@@ -128,8 +152,9 @@ impl GenerationClock {
         self.goal.is_some_and(|goal| goal > now)
     }
 
+    /// Gives up the goal, unless that would put the run out of phase with the user's steps.
     pub fn drop_goal(&mut self) {
-        self.goal = None;
+        self.goal.take_if(|_| self.step_size.is_none());
     }
 
     fn review_step_length(&mut self, stride: u64) {
@@ -150,7 +175,8 @@ impl GenerationClock {
     }
 
     pub fn note_portion(&mut self, generations: u64, work: Duration) {
-        self.owed = (self.owed - generations as f64).max(-1.0);
+        let size = self.step_size.map_or(1, NonZeroU64::get);
+        self.owed = (self.owed - generations as f64 / size as f64).max(-1.0);
         self.generations_done = self.generations_done.saturating_add(generations);
         self.generations_for_goal = self.generations_for_goal.saturating_add(generations);
         self.work_for_goal += work;

@@ -2,7 +2,7 @@
 //!
 //! Five controllers set the pace of a run. From the outside in:
 //!
-//! 1. **The user's [`Speed`]** decides which generations are due. The `generation_clock` turns the
+//! 1. **The user's [`Speed`]** and step size decide which generations are due. The `generation_clock` turns the
 //!    time that has passed into a goal, and chooses the length of the steps towards it.
 //! 2. **The picture timer** (`simulation/picture_timer.rs`) decides how much work fits between two
 //!    pictures, and so how long the next portion may take. The [`Player`] passes that time and the

@@ -1,5 +1,6 @@
 //! Moves a document forward a portion at a time, in a run or in a seek to a given generation.
 
+use std::num::NonZeroU64;
 use std::time::{Duration, Instant};
 
 use super::Speed;
@@ -20,6 +21,10 @@ const QUICK_COUNT: Duration = Duration::from_millis(3);
 const MAX_LEAP_TIME: Duration = Duration::from_millis(60);
 /// How long a run stays at each speed while the speed is doubling.
 const DOUBLING_INTERVAL: Duration = Duration::from_millis(250);
+/// The speed doubles only if the work for a frame has taken less than this.
+const MAX_WORK_TO_DOUBLE: Duration = Duration::from_millis(80);
+/// While the speed is doubling, a leap that takes this long is given up for a shorter one.
+const MAX_WORK_WHILE_DOUBLING: Duration = Duration::from_millis(200);
 
 /// The limits that the pictures put on the stepping.
 #[derive(Clone, Copy)]
@@ -85,9 +90,9 @@ impl Player {
         self.is_running
     }
 
-    pub fn run(&mut self) {
+    pub fn run(&mut self, step_size: NonZeroU64) {
         self.is_running = true;
-        self.clock.restart();
+        self.clock.restart(step_size);
     }
 
     pub fn pause(&mut self) {
@@ -101,6 +106,57 @@ impl Player {
     pub fn set_speed(&mut self, speed: Speed) {
         self.clock.set_speed(speed);
         self.time_at_speed = Duration::ZERO;
+    }
+
+    /// Ends doubling, and brings a very high speed back to normal.
+    pub fn slow_down_for_new_pattern(&mut self) {
+        self.is_doubling = false;
+        if self.speed().is_very_high() {
+            self.set_speed(Speed::default());
+        }
+    }
+
+    /// Doubles the speed if that is due and the frames would stay short, or else halves a leap that
+    /// is taking too long.
+    fn adjust_doubling(&mut self, has_reached_goal: bool, can_leap: bool) {
+        let work = self.clock.work_for_goal();
+        let is_leaping = self.speed().leap_exponent().is_some() && !self.clock.has_step_size();
+        if is_leaping && work >= MAX_WORK_WHILE_DOUBLING {
+            self.set_speed(self.speed().slower(can_leap));
+        } else if has_reached_goal
+            && work < MAX_WORK_TO_DOUBLE
+            && self.time_at_speed >= DOUBLING_INTERVAL
+        {
+            self.set_speed(self.speed().faster(can_leap));
+        }
+    }
+
+    /// Whether the document is on its way through steps of the user's size, in a run or a seek.
+    pub fn is_within_step(&self, document: &Document) -> bool {
+        let size = document.step_size.get();
+        size > 1
+            && match document.universe.seek {
+                Some(seek) => seek.goal - seek.from == size,
+                None => self.is_running && self.clock.is_under_way(document.universe.generation()),
+            }
+    }
+
+    /// Runs to the end of the user's step that is under way, so that a pause keeps the phase.
+    pub fn finish_step(
+        &self,
+        document: &mut Document,
+        progress: &Progress,
+    ) -> Result<(), EngineError> {
+        let universe = &mut document.universe;
+        let from = universe.generation();
+        let Some(goal) = self.clock.end_of_step(from).filter(|_| self.is_running) else {
+            return Ok(());
+        };
+        while universe.generation() < goal {
+            progress.report(universe.progress_generation() - from, goal - from)?;
+            universe.advance(goal, Pace::FASTEST, &progress.unreported())?;
+        }
+        Ok(())
     }
 
     pub fn speed_reached(&self) -> Option<f64> {
@@ -127,7 +183,8 @@ impl Player {
         if self.clock.is_under_way(universe.generation()) {
             return Duration::ZERO;
         }
-        let length = if self.is_sampling { 1 } else { self.clock.step_length(universe.stride()) };
+        let is_any_length = self.is_sampling || self.clock.has_step_size();
+        let length = if is_any_length { 1 } else { self.clock.step_length(universe.stride()) };
         self.clock.until_due(length)
     }
 
@@ -135,10 +192,10 @@ impl Player {
     pub fn pace(&self, document: &Document, budget: WorkBudget) -> Pace {
         let mut pace = Pace { portion: budget.portion, ..Pace::FASTEST };
         if self.is_running && document.universe.seek.is_none() {
-            if !self.is_sampling {
+            if !self.is_sampling && !self.clock.has_step_size() {
                 pace.longest_step = self.clock.step_length(document.universe.stride());
             }
-            if self.speed().leap_exponent().is_none() {
+            if self.speed().leap_exponent().is_none() && !self.clock.has_step_size() {
                 pace.max_leap_time = MAX_LEAP_TIME;
             }
             pace.generations_after_goal = u64::MAX;
@@ -181,9 +238,8 @@ impl Player {
         universe.seek.take_if(|seek| seek.goal == now);
         self.clock.note_portion(now - before, work);
         self.checkpointing.since += work;
-        let is_doubling_due = self.is_doubling && self.time_at_speed >= DOUBLING_INTERVAL;
-        if is_doubling_due && self.is_running && now == goal {
-            self.set_speed(self.speed().faster(EngineKind::HashLife.can_run(universe.rule())));
+        if self.is_doubling && self.is_running {
+            self.adjust_doubling(now == goal, EngineKind::HashLife.can_run(universe.rule()));
         }
         if let Some(count) = universe.take_count()? {
             document.statistics.add_count(count.generation, count.extents);
@@ -232,5 +288,19 @@ impl Player {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+#[test]
+fn doubling_holds_before_a_frame_gets_long_and_backs_off_if_one_does() {
+    for (millis, expected) in [(10, "2^21/frame"), (100, "2^20/frame"), (300, "2^19/frame")] {
+        let mut player = Player::default();
+        player.set_speed("2^20/frame".parse().unwrap());
+        player.run(NonZeroU64::MIN);
+        player.pass_time(DOUBLING_INTERVAL);
+        player.clock.note_portion(1 << 20, Duration::from_millis(millis));
+        player.adjust_doubling(true, true);
+        assert_eq!(player.speed().to_string(), expected);
     }
 }

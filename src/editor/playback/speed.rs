@@ -2,7 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
-/// Generations a second, or as many as the engine can do.
+use crate::numbers::parse_count;
+
+/// Steps a second, or as many as the engine can do. A step is one generation, unless the user has
+/// chosen another step size.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
 pub(crate) struct Speed(f64);
 
@@ -22,10 +25,9 @@ impl Speed {
     /// gets that far between two pictures.
     pub(super) const MAX_AT_ONCE: f64 = (1 << 20) as f64;
 
-    /// The fastest preset at which a frame advances by no more than `generations`.
-    pub fn near_per_frame(generations: u64) -> Self {
-        let wanted = Self(Self::FRAME_RATE * generations as f64);
-        Self::presets(true).rfind(|&preset| preset <= wanted).unwrap_or_default()
+    /// Whether a pattern that has just been opened would be gone before it could be seen.
+    pub(super) fn is_very_high(self) -> bool {
+        self.0 > 1000.0
     }
 
     fn leaping(exponent: u32) -> Self {
@@ -74,9 +76,15 @@ impl FromStr for Speed {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let rate = text.parse().ok().filter(|rate| (PRESETS[0]..=1e12).contains(rate));
+        let text = text.trim();
+        let count = |text| parse_count(text).ok();
+        let number = text.strip_suffix("/s").unwrap_or(text);
+        let rate = number.parse().ok().or(count(number).map(|count| count as f64));
+        let rate = rate.filter(|rate| (PRESETS[0]..=1e12).contains(rate));
         let max = text.eq_ignore_ascii_case("max").then_some(Self::MAX);
-        let leap = LEAPS.map(Self::leaping).find(|leap| leap.to_string() == text);
+        let per_frame = text.strip_suffix("/frame").and_then(count);
+        let leap =
+            LEAPS.into_iter().find(|&exponent| per_frame == Some(1 << exponent)).map(Self::leaping);
         rate.map(Self).or(max).or(leap).ok_or(
             "a speed is max, from 0.5 to 10¹² generations a second, or from 2^11/frame to 2^60/frame",
         )

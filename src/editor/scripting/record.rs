@@ -11,10 +11,10 @@ use crate::editor::commands::{Command, UndoCommand};
 use crate::editor::document::{Document, ScriptedLook};
 use crate::editor::history::{Description, Direction, Operation, Revision};
 use crate::editor::persistence::Mention;
+use crate::editor::selection::Selection;
 use crate::editor::tab::TabId;
 use crate::editor::tabs::Tabs;
 use crate::engine::Snapshot;
-use crate::geometry::Rect;
 use crate::progress::Progress;
 
 /// All that is needed to open a tab again, in main memory.
@@ -60,7 +60,7 @@ impl ClosedTab {
 /// The order of the tabs, their selections, and the one in front.
 #[derive(PartialEq)]
 pub(super) struct Arrangement {
-    pub selections: Vec<(TabId, Option<Rect>)>,
+    pub selections: Vec<(TabId, Option<Selection>)>,
     pub front: TabId,
 }
 
@@ -68,7 +68,7 @@ impl Arrangement {
     pub fn of(tabs: &Tabs, front: &Document) -> Self {
         let in_order = tabs.in_order(front).into_iter();
         Self {
-            selections: in_order.map(|each| (each.tab, each.tools.selection)).collect(),
+            selections: in_order.map(|each| (each.tab, each.tools.selection.clone())).collect(),
             front: front.tab,
         }
     }
@@ -103,7 +103,7 @@ impl ScriptRecord {
         for document in tabs.background.iter_mut().chain([&mut *front]) {
             if document.universe.next_operation(direction) != Some(operation) {
                 continue;
-            } else if let Some(&(_, selection)) =
+            } else if let Some((_, selection)) =
                 self.other.selections.iter().find(|(tab, _)| *tab == document.tab)
             {
                 let had_view = document.has_scripted_view();
@@ -113,7 +113,7 @@ impl ScriptRecord {
                     document.patterns_opened += 1;
                     document.recount()?;
                 }
-                document.tools.selection = selection;
+                document.tools.selection = selection.clone();
                 document.autosave_now(progress)?;
             } else {
                 to_close.push(document.tab);
@@ -123,7 +123,7 @@ impl ScriptRecord {
             let mut document = closed.reopen(front, progress)?;
             document.universe.add_empty_step(direction.opposite(), operation);
             let selection = self.other.selections.iter().find(|(tab, _)| *tab == closed.tab);
-            document.tools.selection = selection.and_then(|&(_, selection)| selection);
+            document.tools.selection = selection.and_then(|(_, selection)| selection.clone());
             document.autosave_now(progress)?;
             tabs.background.push(document);
             self.closed.pop();

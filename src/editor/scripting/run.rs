@@ -8,9 +8,11 @@ use anyhow::Result;
 use super::record::{Arrangement, ClosedTab, ScriptRecord};
 use crate::editor::document::{Document, ScriptedLook};
 use crate::editor::history::{Description, Direction, Operation, Revision};
+use crate::editor::selection::Selection;
 use crate::editor::tab::TabId;
 use crate::editor::tabs::Tabs;
 use crate::engine::Snapshot;
+use crate::geometry::Rect;
 use crate::pattern::{Info, Pattern};
 use crate::progress::Progress;
 use crate::script::{LayerId, LayerState, PatternCopy, Workspace};
@@ -31,6 +33,12 @@ pub(super) struct ScriptRun {
     closed: Vec<ClosedTab>,
 }
 
+/// A script knows only a rectangle within the grid, so it gets the bounds of what is selected.
+fn selection_for_script(document: &Document) -> Option<Rect> {
+    let rects = document.tools.selection.as_ref()?.rects_on(document.universe.rule().topology());
+    rects.into_iter().reduce(Rect::union)
+}
+
 fn layer_of(document: &Document, progress: &Progress) -> Result<LayerState> {
     let universe = &document.universe;
     let state = universe.state();
@@ -43,7 +51,7 @@ fn layer_of(document: &Document, progress: &Progress) -> Result<LayerState> {
         path: path.map(std::path::absolute).transpose()?,
         pattern: Some(universe.pattern(progress)?.into()),
         start: start.map(|start| Pattern::from(start).into()),
-        selection: document.tools.selection,
+        selection: selection_for_script(document),
         colours: document.scripted_look().and_then(|look| Some(look.colours.as_ref()?.to_vec())),
         ..LayerState::default()
     })
@@ -131,7 +139,10 @@ impl ScriptRun {
         for document in &mut documents {
             // Undo and redo must be at hand in whichever tab is then in front.
             let is_concerned = [self.before.front, after.front].contains(&document.tab)
-                || !self.before.selections.contains(&(document.tab, document.tools.selection));
+                || !self
+                    .before
+                    .selections
+                    .contains(&(document.tab, document.tools.selection.clone()));
             // A change that was too large to undo must not seem to be undone.
             let is_beyond_undo =
                 self.before.has(document.tab) && document.universe.is_amending(operation);
@@ -191,7 +202,9 @@ impl LayerTab {
         let view = state.has_new_view.then(|| (Revision::fresh(), state.view));
         let colours = state.colours.map(Arc::from);
         document.set_scripted_look(ScriptedLook { view: view.or(look.view), colours, ..look });
-        document.tools.selection = state.selection;
+        if state.selection != selection_for_script(document) {
+            document.tools.selection = state.selection.map(Selection::from);
+        }
         document.storage.schedule(&document.universe);
         Ok(())
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Lens;
 use crate::editor::{Status, TabId};
 use crate::engine::Observer;
-use crate::geometry::Rect;
+use crate::geometry::{Point, Rect};
 use crate::view::{Differences, Picture, PictureRequest, PictureSubject, Ride};
 
 /// What the window asks to see.
@@ -22,6 +22,8 @@ pub(crate) struct View {
     pub minimap: Option<PictureRequest>,
     /// The cells that the lens should cover, if it is on.
     pub lens: Option<Rect>,
+    /// The cell whose state the window wants to name.
+    pub probe: Option<Point>,
     pub refresh: Duration,
 }
 
@@ -29,7 +31,15 @@ impl View {
     /// A view that asks only for a picture, of the pattern that has this status.
     pub fn new(status: &Status, picture: PictureRequest, refresh: Duration) -> Self {
         let camera_set_for = (status.tab, status.patterns_opened);
-        Self { camera_set_for, picture, ride: None, minimap: None, lens: None, refresh }
+        Self {
+            camera_set_for,
+            picture,
+            ride: None,
+            minimap: None,
+            lens: None,
+            probe: None,
+            refresh,
+        }
     }
 
     /// Whether the camera has been set for this status's pattern. Compared tabs share one camera.
@@ -70,6 +80,8 @@ pub(crate) struct Frame {
     pub status: Arc<Status>,
     pub picture: Option<Arc<Picture>>,
     pub lens: Option<Arc<Lens>>,
+    /// The cell that the view asked about, with its state.
+    pub probed: Option<(Point, u8)>,
     /// The minimap's picture, which may be older than the rest of the frame.
     pub minimap: Option<Arc<Picture>>,
     /// The serial number of the last command that the frame reflects.
@@ -85,6 +97,14 @@ impl Frame {
 
     pub(super) fn without_pictures(scene: &Scene) -> Self {
         let status = scene.status.clone();
-        Self { status, picture: None, lens: None, minimap: None, serial: scene.serial, view: None }
+        Self {
+            status,
+            picture: None,
+            lens: None,
+            probed: None,
+            minimap: None,
+            serial: scene.serial,
+            view: None,
+        }
     }
 }

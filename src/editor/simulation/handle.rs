@@ -1,6 +1,7 @@
 //! The window's handle on the simulation. No method waits unless its comment says so.
 
 use std::collections::VecDeque;
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
@@ -12,12 +13,14 @@ use super::inbox::{Busy, NOTICEABLE, TaskKind};
 use super::threads::Threads;
 use crate::editor::ClipboardCommand::{Copy, Cut, Paste, PasteFile, PickUp};
 use crate::editor::DrawCommand::Place;
-use crate::editor::PlaybackCommand::{Run, SetDoubling, SetSpeed};
+use crate::editor::PlaybackCommand::{NormalSpeed, Run, SetDoubling, SetSpeed, SetStepSize};
 use crate::editor::SelectionCommand::Select;
 use crate::editor::core::Editor;
 use crate::editor::event::Events;
 use crate::editor::persistence::RecoveryThread;
-use crate::editor::{Command, Event, PasteMode, SettingCommand, Speed, Status};
+use crate::editor::{
+    Command, Event, PasteMode, Selection, SettingCommand, Speed, Status, TabCommand,
+};
 use crate::engine::{EngineError, Engines, GpuEngine};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
@@ -40,6 +43,9 @@ enum PredictedEffect {
     Running(bool),
     Speed(Speed),
     Doubling(bool),
+    NormalSpeed,
+    StepSize(NonZeroU64),
+    NewTab,
     Selection(Option<Rect>),
     Pasting,
     PasteMode(PasteMode),
@@ -53,6 +59,9 @@ impl PredictedEffect {
             Command::Playback(Run) => Some(Self::Running(true)),
             Command::Playback(SetSpeed(speed)) => Some(Self::Speed(speed)),
             Command::Playback(SetDoubling(is_on)) => Some(Self::Doubling(is_on)),
+            Command::Playback(NormalSpeed) => Some(Self::NormalSpeed),
+            Command::Playback(SetStepSize(size)) => Some(Self::StepSize(size)),
+            Command::Tab(TabCommand::New) => Some(Self::NewTab),
             Command::Selection(Select(rect)) => Some(Self::Selection(rect)),
             Command::Clipboard(Paste(_) | PasteFile(_) | PickUp(_)) => Some(Self::Pasting),
             Command::Setting(SettingCommand::PasteMode(mode)) => Some(Self::PasteMode(mode)),
@@ -67,9 +76,19 @@ impl PredictedEffect {
             Self::Running(is_running) => status.is_running = is_running,
             Self::Speed(speed) => status.speed = speed,
             Self::Doubling(is_on) => status.is_doubling = is_on,
+            Self::NormalSpeed => {
+                status.speed = Speed::default();
+                status.is_doubling = false;
+            }
+            Self::StepSize(size) => status.step_size = size,
+            Self::NewTab => {
+                status.is_running = false;
+                status.selection = None;
+                status.awaits_tab = true;
+            }
             Self::Selection(rect) => {
-                let grid = status.rule.topology().extent();
-                status.selection = rect.and_then(|rect| rect.intersection(grid));
+                let topology = status.rule.topology();
+                status.selection = rect.and_then(|rect| Selection::from(rect).fitted_to(topology));
             }
             Self::Pasting => {
                 status.is_running = false;

@@ -253,7 +253,10 @@ impl Inbox {
         let queue = lock(&self.queue);
         queue.busy_since.filter(|since| since.elapsed() >= NOTICEABLE)?;
         if let Some(task) = &queue.active {
-            return Some(Busy { fraction: task.progress.fraction(), ..task.busy });
+            let fraction = task.progress.fraction();
+            // A pause has progress to show if it must finish a long step first.
+            let hides_progress = task.busy.hides_progress && fraction == 0.0;
+            return Some(Busy { fraction, hides_progress, ..task.busy });
         }
         let next = &queue.waiting.front()?.kind;
         matches!(next, TaskKind::Command(_)).then(|| next.as_busy())
@@ -274,7 +277,8 @@ impl Inbox {
 mod tests {
     use super::*;
     use crate::editor::DrawCommand::Place;
-    use crate::editor::SelectionCommand::{Cancel, Delete};
+    use crate::editor::FillCommand::Delete;
+    use crate::editor::SelectionCommand::Cancel;
     use crate::editor::TimeCommand;
 
     const LATER: Duration = Duration::from_secs(60);
@@ -298,7 +302,7 @@ mod tests {
         let save = next(&inbox);
         inbox.enforce(Instant::now() + LATER);
         assert!(!save.progress.is_cancelled());
-        assert!(matches!(next(&inbox).kind, TaskKind::Command(Command::Selection(Delete))));
+        assert!(matches!(next(&inbox).kind, TaskKind::Command(Command::Fill(Delete))));
     }
 
     #[test]

@@ -11,7 +11,8 @@ use super::exchange::{Assignment, Exchange};
 use super::frame::{Frame, Scene, View};
 use crate::editor::event::Events;
 use crate::editor::history::Revision;
-use crate::engine::EngineError;
+use crate::engine::{EngineError, EngineKind};
+use crate::geometry::{Point, Rect};
 use crate::gpu::Gpu;
 use crate::view::{Picture, PictureRequest, Rasteriser, TexelStatus};
 
@@ -68,6 +69,16 @@ impl MinimapMaker {
         self.is_current = outcome == TexelStatus::Current;
         Ok(outcome)
     }
+}
+
+/// The cell that the view asks about, with its state. A run on the GPU is not made to wait for it.
+fn probe(scene: &Scene, view: View) -> Result<Option<(Point, u8)>, EngineError> {
+    let would_stall = scene.is_moving && scene.status.engine == EngineKind::Gpu;
+    let cell = view
+        .probe
+        .filter(|&cell| !would_stall && scene.observer.rule.topology().extent().contains(cell));
+    let Some(cell) = cell else { return Ok(None) };
+    Ok(scene.observer.read(Rect::of_cell(cell))?.map(|cells| (cell, cells.get(cell))))
 }
 
 pub(super) struct Publisher {
@@ -140,7 +151,8 @@ impl Publisher {
             self.minimap.work(scene, view.minimap);
             let lens = self.lens.clone();
             let minimap = self.minimap.picture.clone();
-            let frame = Frame { picture, lens, minimap, ..Frame::without_pictures(scene) };
+            let probed = probe(scene, view)?;
+            let frame = Frame { picture, lens, probed, minimap, ..Frame::without_pictures(scene) };
             self.publish(frame, assignment);
         }
         Ok(outcome)

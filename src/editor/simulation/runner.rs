@@ -12,6 +12,7 @@ use super::picture_timer::PictureTimer;
 use crate::editor::Event;
 use crate::editor::core::Editor;
 use crate::editor::playback::{Portion, WorkBudget};
+use crate::engine::EngineKind;
 use crate::progress::Progress;
 
 /// Behind a queue of commands, the picture is brought up to date this often.
@@ -196,7 +197,8 @@ impl Runner {
         let feedback = self.exchange.feedback();
         self.picture_timer.refresh = feedback.refresh;
         self.picture_timer.draw_time = feedback.draw_time;
-        let sampling = feedback.sampling.filter(|_| !self.editor.is_seeking());
+        let has_step_size = self.editor.document.step_size.get() > 1;
+        let sampling = feedback.sampling.filter(|_| !self.editor.is_seeking() && !has_step_size);
         let budget = self.picture_timer.budget(sampling);
         let Some(portion) = self.next_portion(budget, progress, upkeep) else { return };
         self.picture_timer.add(portion);
@@ -206,7 +208,9 @@ impl Runner {
             return;
         }
         // A picture that the window has no time to draw is made only if the colour mode needs it.
+        let is_within_step = self.editor.is_within_step();
         let is_wanted = match sampling {
+            _ if is_within_step => false,
             Some(_) => portion.has_reached_goal,
             None => {
                 (has_caught_up || self.picture_timer.is_due(Instant::now()))
@@ -215,7 +219,10 @@ impl Runner {
         };
         if is_wanted {
             self.show();
-        } else if portion.has_moved {
+        } else if portion.has_moved
+            && (!is_within_step || self.editor.document.universe.engine() == EngineKind::Gpu)
+        {
+            // Only on the GPU does the last step's scene expire while the next one is under way.
             self.post();
         }
         if portion.has_moved {

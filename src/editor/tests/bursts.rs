@@ -41,7 +41,7 @@ fn any_command(random: &mut StdRng) -> Command {
         SelectAll,
         Delete,
         Invert,
-        SelectionCommand::Randomise(Soup::new(Density::HALF, random.random())),
+        FillCommand::Randomise(Soup::new(Density::HALF, random.random())),
         Move(to / 4),
         Advance,
         Turn(RIGHT_TURN),
@@ -61,8 +61,12 @@ fn any_command(random: &mut StdRng) -> Command {
 fn any_burst_of_commands_equals_the_same_commands_settled_one_by_one() {
     let outline = |status: &Status| {
         let ghost = status.ghost.as_ref().map(|ghost| ghost.cells.clone());
-        let place =
-            (status.generation, status.timeline.clone(), status.extents.live, status.selection);
+        let place = (
+            status.generation,
+            status.timeline.clone(),
+            status.extents.live,
+            status.selection.clone(),
+        );
         (status.rule.clone(), place, ghost, status.undo, status.redo, status.is_unsaved)
     };
     for seed in 0..12 {

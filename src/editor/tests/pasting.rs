@@ -17,7 +17,7 @@ fn each_paste_mode_does_what_it_says_in_every_state_and_is_undone() {
         let mut editor = editor_on(choice, snapshot("345/2/4", under.clone()));
         let set_mode = SettingCommand::PasteMode(mode);
         editor.run(commands![Paste(text.as_str().into()), set_mode, Place(Point::new(7, -3))]);
-        let place = editor.status().selection.unwrap();
+        let place = editor.status().selection.unwrap().bounds();
         let mut expected = under.clone();
         for cell in place.cells() {
             let state = match (mode, under.get(cell), over.get(cell - place.min() + own.min())) {

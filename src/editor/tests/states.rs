@@ -83,7 +83,7 @@ fn a_soup_under_a_table_has_every_state_and_is_the_same_on_every_engine() {
         let soup = Soup { symmetry, ..Soup::new(Density::HALF, 3) };
         let [on_the_gpu, on_the_cpu, in_hashlife] =
             on_each_engine(name, &Cells::default()).map(|mut editor| {
-                editor.run([Select(Some(area)), SelectionCommand::Randomise(soup)]);
+                editor.run(commands![Select(Some(area)), FillCommand::Randomise(soup)]);
                 editor.cells()
             });
         assert_same(&on_the_gpu, &in_hashlife, name);

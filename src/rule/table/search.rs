@@ -111,6 +111,27 @@ impl TableSources {
         self.with(location, TableSource::Table(table.clone()))
     }
 
+    /// The names of the tables in all the sources, in alphabetical order.
+    pub fn names(&self) -> Vec<String> {
+        let mut names = std::collections::BTreeSet::new();
+        for (_, source) in &self.0 {
+            match source {
+                TableSource::File(file) => names.extend([file.name.clone()]),
+                TableSource::Table(table) => names.extend([table.name.clone()]),
+                TableSource::Folder(folder) => {
+                    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+                    let file_names =
+                        entries.filter_map(|entry| entry.file_name().into_string().ok());
+                    names.extend(
+                        file_names.filter_map(|name| Some(name.strip_suffix(".rule")?.to_owned())),
+                    );
+                }
+            }
+        }
+        // A shared file has only colours and names for other tables.
+        names.into_iter().filter(|name| !name.ends_with("-shared")).collect()
+    }
+
     fn files(&self, name: &str) -> impl Iterator<Item = Parsed<(TableLocation, Arc<RuleFile>)>> {
         self.0.iter().filter_map(move |(location, source)| {
             Some(source.find(name).transpose()?.map(|file| (*location, file)))

@@ -7,7 +7,9 @@ use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::{is_enter_pressed, small, small_warning};
+use crate::editor::Selection;
 use crate::export::{Clip, ExportFormat, ExportRequest, Framing, check_ffmpeg, size_to_show};
+use crate::numbers::parse_count;
 use crate::view::{ImageSize, Look, Mode};
 
 /// The default length of an export's longer side, in pixels.
@@ -58,7 +60,8 @@ impl Default for ExportForm {
 /// Shows a field for a number from 1 to `max`. Returns whether the number has changed.
 fn number<N: egui::emath::Numeric>(ui: &mut Ui, name: &str, value: &mut N, max: N) -> bool {
     let label = ui.weak(name);
-    ui.add(DragValue::new(value).range(N::from_f64(1.0)..=max)).labelled_by(label.id).changed()
+    let field = DragValue::new(value).custom_parser(|text| Some(parse_count(text).ok()? as f64));
+    ui.add(field.range(N::from_f64(1.0)..=max)).labelled_by(label.id).changed()
 }
 
 impl ExportForm {
@@ -110,7 +113,7 @@ impl ExportForm {
     }
 
     fn areas(&mut self, ui: &mut Ui, state: &UiState) -> Framing {
-        let selection = state.status.selection;
+        let selection = state.status.selection.as_ref().map(Selection::bounds);
         if self.area == ExportArea::Selection && selection.is_none() {
             self.area = ExportArea::View;
         }

@@ -2,9 +2,10 @@
 
 use egui::Ui;
 
+use super::fields::NumberFields;
 use super::text::confirm;
 use crate::app::intent::Intent;
-use crate::app::widgets::{select_all, small, small_warning};
+use crate::app::widgets::{small, small_warning};
 use crate::editor::{RuleCommand, Status};
 use crate::numbers::parse_count;
 use crate::rule::{Axis, Rule, Surface, Topology};
@@ -21,23 +22,22 @@ const SURFACES: [(&str, Option<Surface>); 6] = [
 pub(in crate::app) struct GridForm {
     /// How the edges are joined, or none for the unbounded plane.
     surface: Option<Surface>,
-    /// The width and the height, as they are typed.
-    sides: [String; 2],
-    /// Whether the first field has yet to be given the focus.
-    is_new: bool,
+    /// The width and the height.
+    sides: NumberFields<2>,
 }
 
 impl GridForm {
     pub(super) fn of(topology: Topology) -> Self {
         let surface = (topology != Topology::UNBOUNDED).then(|| topology.surface());
         let size = if surface.is_some() { topology.size().to_array() } else { [1024; 2] };
-        Self { surface, sides: size.map(|side| side.to_string()), is_new: true }
+        Self { surface, sides: NumberFields::new(size.map(|side| side.to_string())) }
     }
 
     fn applied_to(&self, rule: &Rule) -> Result<Rule, String> {
         let side =
             |text: &str| parse_count(text.trim()).map(|side| side.try_into().unwrap_or(u32::MAX));
-        let topology = match (self.surface, side(&self.sides[0]), side(&self.sides[1])) {
+        let topology = match (self.surface, side(&self.sides.texts[0]), side(&self.sides.texts[1]))
+        {
             (None, ..) => Topology::UNBOUNDED,
             (Some(surface), Ok(width), Ok(height)) => Topology::new(surface, width, height)?,
             _ => return Err("the width and the height are whole numbers".into()),
@@ -48,19 +48,9 @@ impl GridForm {
     pub(super) fn show(&mut self, ui: &mut Ui, status: &Status) -> Option<Intent> {
         ui.set_width(340.0);
         ui.heading("The grid");
-        ui.horizontal(|ui| {
-            for (name, side) in ["Width", "Height"].into_iter().zip(&mut self.sides) {
-                let label = ui.weak(name);
-                let mut field = egui::TextEdit::singleline(side).desired_width(90.0).show(ui);
-                let response = egui::Response::clone(&field.response).labelled_by(label.id);
-                let mut is_first = || !ui.is_sizing_pass() && std::mem::take(&mut self.is_new);
-                if response.gained_focus() || is_first() {
-                    select_all(ui, &mut field);
-                }
-                // The unbounded plane has no size, so typing a size chooses a torus.
-                self.surface = self.surface.or(response.changed().then_some(Surface::TORUS));
-            }
-        });
+        let has_changed = self.sides.show(ui, &["Width", "Height"], 90.0);
+        // The unbounded plane has no size, so typing a size chooses a torus.
+        self.surface = self.surface.or(has_changed.then_some(Surface::TORUS));
         let kind = |surface: Option<Surface>| surface.as_ref().map(std::mem::discriminant);
         ui.horizontal_wrapped(|ui| {
             for (name, surface) in SURFACES {

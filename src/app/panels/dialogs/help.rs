@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, state: &UiState) {
                 for action in group {
                     ui.horizontal(|ui| {
                         let label = ui.label(action.label).on_hover_text(action.about);
-                        ui.add_space((106.0 - label.rect.width()).max(0.0));
+                        ui.add_space((124.0 - label.rect.width()).max(0.0));
                         ui.spacing_mut().item_spacing.x = 4.0;
                         let keys = state.keymap.keys_of(action.action);
                         for (index, key) in keys.into_iter().enumerate() {

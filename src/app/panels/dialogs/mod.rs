@@ -1,36 +1,54 @@
 //! The modal dialogs. While one is open, it takes the keys.
 
 mod archive;
+mod command_palette;
 mod export;
+mod fields;
 mod go_to;
 mod grid;
 mod help;
+mod pace;
+mod position;
 mod question;
 mod quit;
+mod rewind;
 mod text;
 
 use std::path::PathBuf;
 
 use egui::Context;
 
+use self::command_palette::CommandPalette;
 use self::export::ExportForm;
 use self::grid::GridForm;
+use self::pace::PaceForm;
+use self::position::PositionForm;
 pub(in crate::app) use self::quit::QuitDialog;
+use self::rewind::RewindForm;
 use self::text::TextForm;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::editor::{DescriptionEdit, FileCommand, Status, TabCommand, TabId};
+use crate::geometry::Point;
 use crate::pattern::Label;
 
 pub(in crate::app) enum Dialog {
     Help,
+    Commands(CommandPalette),
+    Pace(PaceForm),
+    Rewind(RewindForm),
+    Position(PositionForm),
     /// Asks for a generation or a cell. The string is what has been typed.
     GoTo(String),
     Grid(GridForm),
     Export,
     /// Asks for the name under which to keep the selection in the library.
     Keep(TextForm),
+    /// Asks for a new name for a file of the library.
+    Rename(PathBuf, TextForm),
+    /// Asks before deleting a file of the library.
+    Delete(PathBuf),
     Label(Label, TextForm),
     /// Offers the paths of the patterns in a zip archive.
     Archive(PathBuf, Vec<String>),
@@ -44,9 +62,14 @@ pub(in crate::app) enum Dialog {
 }
 
 impl Dialog {
-    pub fn for_action(action: Action, status: &Status) -> Option<Self> {
+    /// The dialog that an action opens, if any. `anchor` is the cell that a ghost is around.
+    pub fn for_action(action: Action, status: &Status, anchor: Point) -> Option<Self> {
         Some(match action {
             Action::Help => Self::Help,
+            Action::Commands => Self::Commands(CommandPalette::default()),
+            Action::Pace => Self::Pace(PaceForm::of(status)),
+            Action::Rewind => Self::Rewind(RewindForm::of(status)),
+            Action::Position => Self::Position(PositionForm::of(status, anchor)),
             Action::GoTo => Self::GoTo(String::new()),
             Action::Grid => Self::Grid(GridForm::of(status.rule.topology())),
             Action::Export => Self::Export,
@@ -56,6 +79,10 @@ impl Dialog {
             }
             _ => return None,
         })
+    }
+
+    pub fn for_renaming(path: PathBuf, name: &str) -> Self {
+        Self::Rename(path, TextForm::new(name))
     }
 
     pub fn for_label(label: Label) -> Self {
@@ -72,27 +99,45 @@ pub(in crate::app) struct Dialogs {
 }
 
 impl Dialogs {
-    pub fn show(&mut self, context: &Context, state: &UiState) -> Option<Intent> {
-        let dialog = self.open.as_mut()?;
+    pub fn show(&mut self, context: &Context, state: &UiState) -> Vec<Intent> {
+        let Some(dialog) = &mut self.open else { return Vec::new() };
         let id = egui::Id::unique(std::mem::discriminant(dialog));
         // A dialog is anchored at its top, so it can grow without moving what was just clicked.
         let top = match dialog {
-            Dialog::Help | Dialog::Archive(..) => 50.0,
+            Dialog::Help | Dialog::Commands(_) | Dialog::Archive(..) => 50.0,
             _ => (context.content_rect().height() - 340.0) / 2.0,
         };
         let modal = egui::Modal::new(id)
             .area(egui::Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]));
+        let mut intents = Vec::new();
         let shown = modal.show(context, |ui| match dialog {
             Dialog::Help => {
                 help::show(ui, state);
                 None
             }
+            Dialog::Commands(palette) => palette.show(ui, state),
+            Dialog::Pace(form) => {
+                intents = form.show(ui, state.status);
+                None
+            }
+            Dialog::Rewind(form) => form.show(ui, state.status),
+            Dialog::Position(form) => form.show(ui, state.status),
             Dialog::GoTo(text) => go_to::show(ui, text, state),
             Dialog::Grid(form) => form.show(ui, state.status),
             Dialog::Export => self.export.show(ui, state),
             Dialog::Keep(form) => {
                 let hint = "It goes in the Library, under Yours.";
                 form.show(ui, "Name", hint, "Keep it").map(Intent::AddToLibrary)
+            }
+            Dialog::Rename(path, form) => {
+                let name = form.show(ui, "New name", "Its file is renamed too.", "Rename it")?;
+                Some(FileCommand::RenameInLibrary { path: path.clone(), name }.into())
+            }
+            Dialog::Delete(path) => {
+                let reason = format!("{} will be gone for good.", path.display());
+                let answers =
+                    vec![("Delete it", FileCommand::DeleteFromLibrary(path.clone()).into())];
+                question::show(ui, "Delete this pattern?", &reason, answers)
             }
             Dialog::Label(label, form) => {
                 let hint = r"\n starts a new line. With no text, the label goes.";
@@ -133,9 +178,9 @@ impl Dialogs {
                 question::show(ui, "An export is under way", reason, answers)
             }
         });
-        if shown.should_close() || shown.inner.is_some() {
-            self.open = None;
-        }
-        shown.inner
+        let is_closed = shown.should_close();
+        intents.extend(shown.inner);
+        self.open.take_if(|_| is_closed || !intents.is_empty());
+        intents
     }
 }

@@ -1,5 +1,6 @@
 //! The page with the population plot, identification and the census.
 
+use std::num::NonZeroU64;
 use std::sync::Arc;
 
 use egui::ecolor::Hsva;
@@ -10,10 +11,12 @@ use super::plot;
 use crate::analysis::{Identity, Rotor};
 use crate::app::action::Action;
 use crate::app::intent::Intent;
+use crate::app::panels::context_bar::size_and_corner;
 use crate::app::state::UiState;
 use crate::app::widgets::{copyable, section, small, text_button};
-use crate::editor::{SelectionCommand, TimeCommand};
+use crate::editor::{AnalysisSubject, PlaybackCommand, SelectionCommand, Status, TimeCommand};
 use crate::geometry::Point;
+use crate::numbers::with_commas;
 
 #[derive(Default)]
 pub(super) struct AnalysisPage {
@@ -29,26 +32,59 @@ impl AnalysisPage {
         let subject = if status.selection.is_some() { "the selection" } else { "the pattern" };
         section(ui, "Period, speed and fate");
         intents.extend(text_button(ui, state, Action::Identify, &format!("Identify {subject}")));
-        if let Some(identity) = status.findings.identity.as_deref() {
-            copyable(ui, identity.to_string());
-            if let Identity::Repeats { rotor: Some(rotor), .. } = identity {
-                cell_periods(ui, rotor);
-            }
+        if let Some(answer) = &status.findings.identity {
+            ui.label(small(describe_subject(&answer.subject)));
+            intents.extend(identity(ui, &answer.result, status));
         }
         section(ui, "Census");
         let text = format!("Count the objects in {subject}");
         intents.extend(text_button(ui, state, Action::Census, &text));
-        let Some(census) = &status.findings.census else { return intents };
+        let Some(answer) = &status.findings.census else { return intents };
+        let census = &answer.result;
+        ui.label(small(format!(
+            "{} Click a row to select the next one.",
+            describe_subject(&answer.subject)
+        )));
         self.list.take_if(|list| !Arc::ptr_eq(&list.census, census));
         let list = self.list.get_or_insert_with(|| CensusList::new(census.clone()));
         if let Some(place) = list.show(ui, state.look.palette) {
             // Spaceships may have moved since the census, so go back to its generation.
             intents.push(TimeCommand::GoTo(census.generation).into());
-            intents.push(SelectionCommand::Select(Some(place)).into());
+            intents.push(SelectionCommand::SelectCounted(place).into());
             intents.push(Intent::GlideTo(place.expanded(Point::splat(12))));
         }
         intents
     }
+}
+
+/// Says what an answer is about, as in "The selection of 3×3 at 0, 0, at generation 5."
+fn describe_subject(subject: &AnalysisSubject) -> String {
+    let generation = with_commas(subject.generation);
+    match &subject.selection {
+        Some(selection) => format!(
+            "The selection of {}, at generation {generation}.",
+            size_and_corner(selection.bounds())
+        ),
+        None => format!("The whole pattern, at generation {generation}."),
+    }
+}
+
+/// Shows what a pattern has been identified as, and offers its period as the step size.
+fn identity(ui: &mut Ui, identity: &Identity, status: &Status) -> Option<Intent> {
+    copyable(ui, identity.to_string());
+    let period = identity.period().and_then(NonZeroU64::new).filter(|period| period.get() > 1);
+    let chosen = period.filter(|&period| {
+        let button = egui::Button::new(format!("Step by {}", with_commas(period.get())));
+        let button = ui.add_enabled(period != status.step_size, button);
+        button.on_hover_text("Step and run by whole periods").clicked()
+    });
+    if let Some(range) = identity.rules() {
+        copyable(ui, small(format!("It {range}.")));
+    }
+    if let Identity::Repeats { rotor: Some(rotor), .. } = identity {
+        cell_periods(ui, rotor);
+    }
+    chosen.map(|period| PlaybackCommand::SetStepSize(period).into())
 }
 
 /// Draws an oscillator's cells, each in a colour that stands for its own period.

@@ -30,8 +30,6 @@ impl CensusList {
     pub fn show(&mut self, ui: &mut Ui, palette: Palette) -> Option<Rect> {
         let census = self.census.clone();
         let mut goal = None;
-        let generation = with_commas(census.generation);
-        ui.label(small(format!("At generation {generation}. Click a row to select the next one.")));
         ui.spacing_mut().item_spacing.y = 0.0;
         for kind in ObjectKind::ALL.map(Some).into_iter().chain([None]) {
             let is_of_kind =

@@ -19,6 +19,7 @@ use egui::{Margin, Ui};
 
 use self::analysis::AnalysisPage;
 use self::info::InfoPage;
+pub(super) use self::library::{Catalogue, LibraryQuery};
 use self::library::{LibraryPage, LibrarySource};
 use self::rule::RulePage;
 use self::search::SearchPage;
@@ -54,6 +55,10 @@ impl SidePanel {
     pub fn show_recovered(&mut self) {
         self.page = Some(Action::Library);
         self.library.source = LibrarySource::Recovered;
+    }
+
+    pub fn read_library_again(&mut self) {
+        self.library.read_again();
     }
 
     /// The action that opens the page that is showing.

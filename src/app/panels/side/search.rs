@@ -7,8 +7,8 @@ use std::time::{Duration, Instant};
 use anyhow::Context;
 use egui::{ComboBox, RichText, Ui};
 
-use crate::analysis::ObjectKind;
 use crate::analysis::search::{Find, SearchFindings, SearchSpec, Searcher};
+use crate::analysis::{Cycle, ObjectKind};
 use crate::app::intent::Intent;
 use crate::app::job::BackgroundJob;
 use crate::app::state::UiState;
@@ -51,6 +51,18 @@ pub(super) struct SearchPage {
 
 fn open(pattern: Pattern) -> Intent {
     FileCommand::load(pattern).into()
+}
+
+/// The period and the speed in the little room of a tile, as in "p4 c/4 d". A still life has neither.
+fn cycle_caption(cycle: Cycle) -> Option<String> {
+    let speed = cycle
+        .speed()
+        .unwrap_or_default()
+        .replace(" orthogonal", "")
+        .replace("diagonal", "d")
+        .replace(" oblique", "");
+    (cycle.kind() != ObjectKind::StillLife)
+        .then(|| format!("p{} {speed}", cycle.period).trim_end().into())
 }
 
 /// Saves a find in the library. Its name determines its cells, so an existing file is left alone.
@@ -224,9 +236,14 @@ impl SearchRun {
                         let tile = clickable_row(ui, &label, chosen == Some(key), |ui| {
                             let cells = || class.cells.to_cells().into();
                             self.thumbnails.show(ui, key, THUMBNAIL_SIDE, palette, cells);
-                            truncated(ui, small(with_commas(find.count)));
+                            cycle_caption(class.cycle)
+                                .into_iter()
+                                .for_each(|line| _ = truncated(ui, RichText::new(line).small()));
+                            truncated(ui, small(format!("× {}", with_commas(find.count))));
                         });
-                        if tile.on_hover_text(class.label()).clicked() {
+                        let speed =
+                            class.cycle.speed().map_or(String::new(), |speed| format!(", {speed}"));
+                        if tile.on_hover_text(format!("{}{speed}", class.label())).clicked() {
                             clicked = Some(find.clone());
                         }
                     }

@@ -6,29 +6,39 @@ use alphanumeric_sort::compare_str;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::app::job::BackgroundJob;
-use crate::pattern::{FileSummary, PATTERN_EXTENSIONS};
+use crate::pattern::{FileSummary, PATTERN_EXTENSIONS, summaries_in_archive};
 use crate::progress::{Cancelled, Progress};
 use crate::rule::{NAMED_RULES, Rule};
 use crate::script::Language;
 
 /// The most files and folders, of any kind, that a scan visits.
 pub(super) const MAX_ENTRIES: usize = 200_000;
+/// The most patterns of one archive that are searched.
+const MAX_ARCHIVED: usize = 20_000;
 /// The number of entries that are visited, or of files that are read, between two updates.
 const BATCH: usize = 200;
 /// The most bytes of a file's description that are searched.
 const MAX_TEXT_BYTES: usize = 16 << 10;
 
 /// A pattern file, a script, or a folder that contains some.
-pub(super) struct CatalogueEntry {
+pub(in crate::app::panels) struct CatalogueEntry {
     pub path: PathBuf,
     /// The number of folders between the entry and the catalogue's own folder.
     pub depth: usize,
     pub is_folder: bool,
+    /// Whether it is one of the patterns of a zip archive. Only a search lists those.
+    pub is_in_archive: bool,
     pub details: FileDetails,
 }
 
+impl CatalogueEntry {
+    pub fn file_name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into()
+    }
+}
+
 #[derive(Default)]
-pub(super) struct FileDetails {
+pub(in crate::app::panels) struct FileDetails {
     pub name: Option<String>,
     pub rule: Option<String>,
     /// The path, name, author, rule and comments in lower case, for a search to look through.
@@ -43,8 +53,9 @@ enum ScanUpdate {
     CutShort,
 }
 
-pub(super) struct Catalogue {
-    /// The entries, depth first. Within a folder, subfolders come before files.
+pub(in crate::app::panels) struct Catalogue {
+    /// The entries, depth first. Within a folder, subfolders come before files. The patterns in
+    /// archives come last.
     pub entries: Vec<CatalogueEntry>,
     pub is_cut_short: bool,
     pub has_scripts: bool,
@@ -123,7 +134,13 @@ fn scan(folder: &Path, progress: &Progress, send: &dyn Fn(ScanUpdate)) -> Result
         let is_folder = visited.file_type().is_dir();
         let search_text = searched_path(folder, visited.path());
         let details = FileDetails { search_text, ..FileDetails::default() };
-        let entry = CatalogueEntry { path: visited.path().into(), depth, is_folder, details };
+        let entry = CatalogueEntry {
+            path: visited.path().into(),
+            depth,
+            is_folder,
+            is_in_archive: false,
+            details,
+        };
         unlisted_folders.retain(|outer| outer.depth < depth);
         if is_folder {
             unlisted_folders.push(entry);
@@ -142,9 +159,40 @@ fn scan(folder: &Path, progress: &Progress, send: &dyn Fn(ScanUpdate)) -> Result
         send(ScanUpdate::CutShort)?;
     }
 
-    let read = |(index, path): &(usize, PathBuf)| (*index, read_details(folder, path));
-    let mut batches = files.chunks(BATCH);
-    batches.try_for_each(|batch| send(ScanUpdate::Read(batch.iter().map(read).collect())))
+    let (archives, files): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|(_, path)| is_archive(path));
+    let read = |(index, path): &(usize, PathBuf)| {
+        let summary = Language::of(path).is_none().then(|| FileSummary::of(path).ok()).flatten();
+        (*index, details_of(folder, path, summary))
+    };
+    for batch in files.chunks(BATCH) {
+        send(ScanUpdate::Read(batch.iter().map(read).collect()))?;
+    }
+    archives
+        .into_iter()
+        .try_for_each(|(index, path)| send(read_archive(folder, index, &path, progress)))
+}
+
+fn is_archive(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"))
+}
+
+/// Reads the archive that is the entry at `index`. If it has one pattern, that describes the archive.
+fn read_archive(folder: &Path, index: usize, archive: &Path, progress: &Progress) -> ScanUpdate {
+    let mut summaries = summaries_in_archive(archive, MAX_ARCHIVED, progress);
+    if summaries.len() == 1 {
+        let (name, summary) = summaries.remove(0);
+        return ScanUpdate::Read(vec![(
+            index,
+            details_of(folder, &archive.join(name), Some(summary)),
+        )]);
+    }
+    let entry = |(name, summary)| {
+        let path = archive.join::<String>(name);
+        let details = details_of(folder, &path, Some(summary));
+        CatalogueEntry { path, depth: 0, is_folder: false, is_in_archive: true, details }
+    };
+    ScanUpdate::Found(summaries.into_iter().map(entry).collect())
 }
 
 /// The canonical form and the name of a file's rule. A file that names no rule is in Life.
@@ -158,10 +206,7 @@ fn synonyms(spelling: Option<&str>) -> String {
     rule.map_or(String::new(), |rule| format!("{rule} {}", rule.name().unwrap_or_default()))
 }
 
-fn read_details(folder: &Path, path: &Path) -> FileDetails {
-    let is_archive = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("zip"));
-    let summary =
-        (!is_archive && Language::of(path).is_none()).then(|| FileSummary::of(path).ok()).flatten();
+fn details_of(folder: &Path, path: &Path, summary: Option<FileSummary>) -> FileDetails {
     let synonyms = summary.as_ref().map(|summary| synonyms(summary.rule.as_deref()));
     let FileSummary { info, rule } = summary.unwrap_or_default();
     let fields = [info.name(), info.author(), rule.as_deref(), synonyms.as_deref()];

@@ -8,4 +8,6 @@ mod query;
 mod recovered;
 mod tree;
 
+pub(in crate::app::panels) use catalogue::Catalogue;
 pub(super) use page::{LibraryPage, LibrarySource};
+pub(in crate::app::panels) use query::LibraryQuery;

@@ -55,7 +55,7 @@ impl LibraryPage {
             LibrarySource::Classics | LibrarySource::Recovered => (None, ClickEffect::Pastes),
         };
         ui.label(small(match (&self.source, click) {
-            (LibrarySource::Yours, _) => "Keep, on a selection's bar, saves it here. Click one to place it; double-click to open it.",
+            (LibrarySource::Yours, _) => "Keep, on a selection's bar, saves it here. Click one to place it; double-click to open it; right-click to rename or delete it.",
             (_, ClickEffect::Pastes) => "Click a pattern to place it on the grid; double-click to open it alone, under its own rule.",
             (_, ClickEffect::Opens) => "Click a pattern to open it, or a script to run it; right-click for more.",
         }));
@@ -72,6 +72,11 @@ impl LibraryPage {
         let tree = self.tree.get_or_insert_with(|| FolderTree::new(folder, ui.ctx()));
         intents.extend(tree.show(ui, state, query, click));
         intents
+    }
+
+    /// Has the folder that is showing read again.
+    pub fn read_again(&mut self) {
+        self.tree = None;
     }
 
     fn sources(&mut self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {

@@ -1,7 +1,7 @@
 //! The words that the Library is searched for.
 
 #[derive(Clone, Default, PartialEq, Eq)]
-pub(super) struct LibraryQuery(Vec<String>);
+pub(in crate::app::panels) struct LibraryQuery(Vec<String>);
 
 impl LibraryQuery {
     pub fn new(text: &str) -> Self {

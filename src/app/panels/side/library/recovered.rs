@@ -10,7 +10,7 @@ use super::tree::modified_at;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::{clickable_row, small, truncated};
-use crate::editor::{FileCommand, TabCommand, abandoned_drawings, discard_drawing};
+use crate::editor::{Command, FileCommand, abandoned_drawings, discard_drawing};
 use crate::numbers::readable;
 
 const THUMBNAIL_SIDE: f32 = 64.0;
@@ -64,8 +64,7 @@ impl RecoveredList {
                     }
                 });
                 if response.clicked() && !response.double_clicked() {
-                    intents.push(TabCommand::New.into());
-                    intents.push(FileCommand::Recover(path.clone()).into());
+                    intents.push(Command::InNewTab(FileCommand::Recover(path.clone())).into());
                 }
             }
         });

@@ -12,7 +12,7 @@ use super::query::LibraryQuery;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::{clickable_row, small, truncated};
-use crate::editor::{ClipboardCommand, TabCommand};
+use crate::editor::ClipboardCommand;
 use crate::numbers::with_commas;
 use crate::script::Language;
 
@@ -72,7 +72,7 @@ impl FolderTree {
         let mut max_depth = 0;
         for (index, entry) in self.catalogue.entries.iter().enumerate() {
             let is_shown = match query.is_empty() {
-                true => entry.depth <= max_depth,
+                true => entry.depth <= max_depth && !entry.is_in_archive,
                 false => !entry.is_folder && query.matches(&entry.details.search_text),
             };
             if is_shown {
@@ -87,7 +87,10 @@ impl FolderTree {
 
     /// Describes the list as in "3 of 503 patterns, still reading".
     fn count_text(&self, rows: &RowLayout) -> String {
-        let files = self.catalogue.entries.iter().filter(|entry| !entry.is_folder).count() as u64;
+        let is_counted = |entry: &&CatalogueEntry| {
+            !(entry.is_folder || entry.is_in_archive && rows.query.is_empty())
+        };
+        let files = self.catalogue.entries.iter().filter(is_counted).count() as u64;
         let shown = with_commas(rows.tops.len() as u64);
         let found = if rows.query.is_empty() { String::new() } else { format!("{shown} of ") };
         let state = match (self.catalogue.is_complete(), self.catalogue.is_cut_short) {
@@ -147,13 +150,9 @@ impl FolderTree {
     }
 }
 
-fn file_name(entry: &CatalogueEntry) -> String {
-    entry.path.file_name().unwrap_or_default().to_string_lossy().into()
-}
-
 /// Shows a folder's row. Returns whether it was clicked.
 fn folder_row(ui: &mut Ui, entry: &CatalogueEntry, is_unfolded: bool) -> bool {
-    let name = file_name(entry);
+    let name = entry.file_name();
     let (verb, arrow) = if is_unfolded { ("Fold", '⏷') } else { ("Unfold", '⏵') };
     let contents = |ui: &mut Ui| truncated(ui, format!("{arrow} {name}"));
     clickable_row(ui, &format!("{verb} {name}"), false, contents).clicked()
@@ -166,7 +165,7 @@ fn file_row(
     state: &UiState,
     click: ClickEffect,
 ) -> Vec<Intent> {
-    let file = file_name(entry);
+    let file = entry.file_name();
     let is_open = state.status.path.as_ref() == Some(&entry.path);
     let name = entry.details.name.as_deref().filter(|name| *name != file);
     // The file's name goes in the second line if the pattern has a name of its own.
@@ -191,8 +190,12 @@ fn file_row(
         return intents;
     }
     let paste = || ClipboardCommand::PasteFile(entry.path.clone()).into();
+    let open_in_new_tab = || Intent::OpenInNewTab(entry.path.clone());
+    let library = state.places.library_folder.as_ref();
+    let is_yours =
+        !entry.is_in_archive && library.is_some_and(|folder| entry.path.starts_with(folder));
     let mut intents = match click {
-        _ if response.middle_clicked() => vec![TabCommand::New.into(), open()],
+        _ if response.middle_clicked() => vec![open_in_new_tab()],
         ClickEffect::Pastes if response.double_clicked() => vec![open()],
         ClickEffect::Pastes if response.clicked() => vec![paste()],
         ClickEffect::Opens if response.clicked() && !response.double_clicked() => vec![open()],
@@ -200,10 +203,17 @@ fn file_row(
     };
     response.on_hover_text(entry.path.display().to_string()).context_menu(|ui| {
         intents.extend(ui.button("Open").clicked().then(open));
-        if ui.button("Open in a new tab").clicked() {
-            intents.extend([TabCommand::New.into(), open()]);
-        }
+        intents.extend(ui.button("Open in a new tab").clicked().then(open_in_new_tab));
         intents.extend(ui.button("Place on the grid").clicked().then(paste));
+        if is_yours {
+            ui.separator();
+            let name = name.or(file.split('.').next()).unwrap_or_default();
+            let rename = || Intent::AskToRename(entry.path.clone(), name.into());
+            intents.extend(ui.button("Rename…").clicked().then(rename));
+            intents.extend(
+                ui.button("Delete…").clicked().then(|| Intent::AskToDelete(entry.path.clone())),
+            );
+        }
     });
     intents
 }

@@ -1,5 +1,8 @@
 //! Checks identifying, the census and the atlas on known patterns and on the built-in library.
 
+mod ranges;
+mod rewinding;
+
 use super::*;
 use crate::cells::Cells;
 use crate::engine::tests::*;
@@ -306,13 +309,14 @@ fn the_block_and_the_glider_are_named_in_any_rule() {
 
 #[test]
 fn an_atlas_has_the_nearest_rules_and_knows_what_they_do() {
-    let rules = AtlasRuleSet::Neighbours(0).rules(&Rule::default()).unwrap();
+    let rules =
+        AtlasRuleSet::Neighbours(0).rules(&Rule::default(), &AtlasSample::default()).unwrap();
     let names: std::collections::BTreeSet<String> = rules.iter().map(Rule::to_string).collect();
     assert_eq!((names.len(), &rules[0]), (64, &Rule::default()));
     assert!(["B36/S23", "B3/S2", "B/S23", "B3/S238"].iter().all(|name| names.contains(*name)));
-    let random = AtlasRuleSet::Random(1).rules(&rule("345/2/4")).unwrap();
+    let random = AtlasRuleSet::Random(1).rules(&rule("345/2/4"), &AtlasSample::default()).unwrap();
     assert!(random.len() == 64 && random.iter().all(|rule| rule.states() == 4));
-    assert!(AtlasRuleSet::Random(1).rules(&rule("Bugs")).is_err());
+    assert!(AtlasRuleSet::Random(1).rules(&rule("Bugs"), &AtlasSample::default()).is_err());
 
     let cells = cells_of(R_PENTOMINO, (0, 0)).to_vec().into();
     let sample = AtlasSample { cells, generation: 0 };
