@@ -98,7 +98,9 @@ impl Selection {
                 part.size().min(torus.size()),
             )
         });
-        if !at_most_once_around.fits(topology) {
+        // A part that has been moved to go around may now overlap others.
+        let may_overlap = self.is_objects && at_most_once_around != *self;
+        if may_overlap || !at_most_once_around.fits(topology) {
             return Self::of_objects(at_most_once_around.pieces(topology).map(|piece| piece.cells));
         }
         let corner = at_most_once_around.bounds().min();

@@ -54,7 +54,7 @@ impl RuleRange {
     }
 }
 
-/// Writes one line, such as `works in 2^73 rules, from B3aijn/S2ae3jnr to …`.
+/// Writes one line, such as `works in 2^82 rules, from B3aijn/S2ae3jnr to …`.
 impl std::fmt::Display for RuleRange {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         match self.free.len() {

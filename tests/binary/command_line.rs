@@ -76,7 +76,8 @@ fn identify_and_census() {
     let expected = json!({
         "kind": "spaceship", "generation": 0, "period": 4, "displacement": [1, -1],
         "speed": "c/4 diagonal", "apgcode": "xq4_153", "name": "glider",
-        "heat": null, "volatility": null, "cell_periods": null,
+        "heat": null, "volatility": null, "cell_periods": null, "objects": null,
+        "min_rule": "B3aijn/S2ae3jnr", "max_rule": "B2ikn34-r5-n678/S0234-k5678", "rule_count": 2_f64.powi(82),
         "fate": { "kind": null, "period": null, "speed": null, "generation": null, "emits": [], "leaves": [] },
     });
     assert_eq!(dir.json("identify xq4_153"), expected);
@@ -288,5 +289,5 @@ fn rewind_saves_a_past_that_runs_to_the_pattern_or_refuses() {
 fn identify_reports_the_exact_number_of_rules_in_a_range() {
     let json = TestDir::new().run("identify glider --json");
     assert!(json.contains(r#""min_rule":"B3aijn/S2ae3jnr""#), "{json}");
-    assert!(json.contains(&format!(r#""rule_count":{}"#, 1_u128 << 73)), "{json}");
+    assert!(json.contains(&format!(r#""rule_count":{}"#, 1_u128 << 82)), "{json}");
 }

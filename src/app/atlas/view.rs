@@ -173,12 +173,14 @@ impl Atlas {
         if before != (self.rule_set, self.soup_seed) {
             self.page = None;
         }
-        if let Some((_, Ok(AtlasPage { shown: Some((states, _)), .. }))) = &self.page {
-            let paused = if self.is_running { "" } else { ", paused" };
-            let generation = with_commas(states.elapsed);
-            let text = format!("Click a rule to adopt it. Generation {generation}{paused}");
-            truncated(ui, small(text));
-        }
+        // This text is there before the first picture too, so that the tiles never move under a click.
+        let elapsed = match &self.page {
+            Some((_, Ok(AtlasPage { shown: Some((states, _)), .. }))) => states.elapsed,
+            _ => 0,
+        };
+        let paused = if self.is_running { "" } else { ", paused" };
+        let generation = with_commas(elapsed);
+        truncated(ui, small(format!("Click a rule to adopt it. Generation {generation}{paused}")));
         intents
     }
 }

@@ -118,6 +118,7 @@ fn the_analysis_page_identifies_counts_and_flies_to_an_object() {
     app.click("Analyse");
     app.click("Identify the pattern");
     assert!(app.shows("oscillator, period 2"));
+    app.scroll_to("Count the objects in the pattern");
     app.click("Count the objects in the pattern");
     app.scroll_to("Show block");
     app.click("Show block");
