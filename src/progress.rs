@@ -43,6 +43,8 @@ pub(crate) struct Progress {
     cancelled: Arc<AtomicBool>,
     /// Says whether to cancel, where no other thread can do so. Each check calls it.
     poll: Option<fn() -> bool>,
+    /// The shares of the whole work that come before and after the part that this handle reports.
+    other_parts: [f32; 2],
 }
 
 impl Progress {
@@ -60,8 +62,18 @@ impl Progress {
     /// Records that `done` of `total` parts are finished. Fails if the work has been cancelled.
     pub fn report(&self, done: u64, total: u64) -> Result<(), Cancelled> {
         let fraction = (done as f32 / total.max(1) as f32).min(1.0);
-        self.fraction_bits.store(fraction.to_bits(), Relaxed);
+        self.fraction_bits.store(self.of_whole(fraction).to_bits(), Relaxed);
         self.check()
+    }
+
+    fn of_whole(&self, fraction: f32) -> f32 {
+        let [before, after] = self.other_parts;
+        before + fraction * (1.0 - before - after)
+    }
+
+    /// A handle for one stage of the work, whose reports fill the bar from `start` to `end`.
+    pub fn part(&self, start: f32, end: f32) -> Self {
+        Self { other_parts: [self.of_whole(start), 1.0 - self.of_whole(end)], ..self.clone() }
     }
 
     /// Fails if the work has been cancelled.

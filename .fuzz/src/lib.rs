@@ -22,10 +22,11 @@ mod rule;
 #[path = "../../src/view"]
 mod view {
     mod grid_lines;
+    mod icon_use;
     mod mode;
     mod palette;
 
-    pub(crate) use {grid_lines::GridLines, mode::Mode, palette::Palette};
+    pub(crate) use {grid_lines::GridLines, icon_use::IconUse, mode::Mode, palette::Palette};
 }
 
 #[path = "../../src/app"]
@@ -95,7 +96,12 @@ pub fn pattern(start: &[u8], bytes: &[u8]) {
                 let back = Pattern::read(&text[..]).unwrap();
                 assert_eq!((&back.cells, &back.rule), (&pattern.cells, &pattern.rule));
                 assert_eq!(back.generation, pattern.generation);
-                assert!(format != Format::Rle || back.info == pattern.info, "{:?}", back.info);
+                // The coordinates of labels may be spelt differently once they have been moved.
+                let is_same = match pattern.info.labels() {
+                    labels if labels.is_empty() => back.info == pattern.info,
+                    labels => back.info.labels() == labels,
+                };
+                assert!(format != Format::Rle || is_same, "{:?}", back.info);
             }
         }
         Ok(_) => {}
@@ -119,6 +125,17 @@ pub fn table(bytes: &[u8]) {
 pub fn tree(bytes: &[u8]) {
     let header = "@RULE T\n@TREE\nnum_states=2\nnum_neighbors=4\nnum_nodes=5\n";
     pattern(format!("{header}1 0 1\n2 0 0\n3 1 1\n4 2 2\n").as_bytes(), bytes);
+}
+
+/// Fuzzes the icons of a rule, which must run whatever they are. The first byte picks how much of
+/// a valid bitmap comes before the others.
+pub fn icons(bytes: &[u8]) {
+    let Some((&choice, rest)) = bytes.split_first() else { return };
+    let rows = "\"A.A.A.A\"\n".repeat(6);
+    let bitmap = format!("XPM\n\"7 7 2 1\"\n\". c #000000\"\n\"A c #FF8000\"\n{rows}");
+    let header = "@RULE T\n@TABLE\nn_states:3\nneighborhood:Moore\nsymmetries:none\n@ICONS\n";
+    let start = format!("{header}{}", &bitmap[..usize::from(choice).min(bitmap.len())]);
+    pattern(start.as_bytes(), rest);
 }
 
 /// Fuzzes a zip archive by damaging a valid one. Each three bytes give an offset and its new byte.

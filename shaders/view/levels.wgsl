@@ -7,6 +7,9 @@ struct Fit {
     size: vec2u,
     // Whether to ease from the previous picture's levels, instead of jumping to the result.
     eases: u32,
+    // Whether to fit the next level, whose texels are four of the layer's. `first` and `size` then
+    // count those larger texels.
+    is_coarser: u32,
 }
 
 @group(0) @binding(0) var<uniform> layer: Layer;
@@ -25,14 +28,25 @@ const EASING: f32 = 0.125;
 
 var<workgroup> sums: array<vec2f, LANES>;
 
-// The samples follow the R2 sequence, which covers the view evenly and lines up with no lattice.
-fn sample(number: u32) -> u32 {
-    let share = (number * vec2u(0xc13fa9a9u, 0x91e10da5u)) >> vec2u(16u);
-    let texel = fit.first + vec2i((share * fit.size) >> vec2u(16u));
+fn value_at(texel: vec2i) -> u32 {
     if !is_within(texel, layer.first, layer.end) {
         return 0u;
     }
     return texels[slot_of(layer, texel)].value;
+}
+
+// The samples follow the R2 sequence, which covers the view evenly and lines up with no lattice.
+fn sample(number: u32) -> u32 {
+    let share = (number * vec2u(0xc13fa9a9u, 0x91e10da5u)) >> vec2u(16u);
+    let texel = fit.first + vec2i((share * fit.size) >> vec2u(16u));
+    if fit.is_coarser == 0u {
+        return value_at(texel);
+    }
+    var population = 0u;
+    for (var child = 0; child < 4; child++) {
+        population += population_of(value_at(2 * texel + child_offset(child)), layer.level);
+    }
+    return coarser_value(population, layer.level);
 }
 
 // How many samples have cells (x), and the summed distance of their logarithms from `middle` (y).

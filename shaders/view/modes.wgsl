@@ -4,10 +4,11 @@
 struct Memory {
     hash: u32,
     // Age: generations since the last change. Trails: the fading brightness, as f32 bits.
-    // Activity: UNSEEN, STILL, OSCILLATING or CHAOTIC.
+    // Activity: UNSEEN, STILL, OSCILLATING or CHAOTIC under KIND_MASK. remember.wgsl uses the rest.
     tone: u32,
     // For activity, one bit for each sample, with the newest lowest: whether the texel changed, and
-    // the parity of its hash (for a single cell, whether it was alive).
+    // the parity of its hash (for a single cell, whether it was alive). For trails, `changes` is the
+    // same as `tone` while that is brighter than the texel's present cells, and otherwise 0.
     changes: u32,
     parities: u32,
 }
@@ -22,6 +23,35 @@ const UNSEEN: u32 = 0u;
 const STILL: u32 = 1u;
 const OSCILLATING: u32 = 2u;
 const CHAOTIC: u32 = 3u;
+const KIND_MASK: u32 = 3u;
+
+// The tone that a texel starts from when it takes its past from other texels.
+fn no_tone(mode: u32) -> u32 {
+    return select(0u, 1u << 30u, mode == AGE);
+}
+
+// Adds the past of one more texel to a `tone`: the latest change, the brightest trail, or the most
+// active kind. Trails are floats that are not negative, so their bits are in the same order.
+fn joined_tone(tone: u32, memory: Memory, mode: u32) -> u32 {
+    let highest = max(tone, select(memory.tone & KIND_MASK, memory.changes, mode == TRAILS));
+    return select(highest, min(tone, memory.tone), mode == AGE);
+}
+
+// The four texels that make up one texel of the next level are at these offsets.
+fn child_offset(child: i32) -> vec2i {
+    return vec2i(child & 1, child >> 1u);
+}
+
+// What a texel of this `level` adds to the value of the next level's texel.
+fn population_of(value: u32, level: u32) -> u32 {
+    return select(value, min(value, 1u), level == 0u);
+}
+
+// The value of the next level's texel, from its children's summed `population`. From level 9 on,
+// values are scaled down, as `scaled_population` does in src/engine/texels/image.rs.
+fn coarser_value(population: u32, level: u32) -> u32 {
+    return select(population, max(population / 4u, min(population, 1u)), level >= 9u);
+}
 
 // The brightness levels, which give a tone on the palette as a linear function of the logarithm of
 // a texel's population.

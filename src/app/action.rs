@@ -66,7 +66,7 @@ actions! {
         SelectAll "Select all" ["Ctrl+A"] "Select the whole pattern";
         Shrink "Shrink to fit" ["Ctrl+Shift+A"] "Take the empty margins off the selection";
         Position "Position and size" ["Ctrl+G"] "Type where the selection or the paste goes";
-        Cancel "Cancel" ["Escape"] "Stop long work; drop the paste, the selection or a message; leave full screen";
+        Cancel "Cancel" ["Escape"] "Stop long work or an export; drop the paste, the selection or a message; leave full screen";
         Cut "Cut" ["Ctrl+X"] "Cut the selection as RLE";
         Copy "Copy" ["Ctrl+C"] "Copy the selection, or the whole pattern, as RLE";
         Paste "Paste" ["Ctrl+V"] "Paste a pattern; a click or Enter places it";
@@ -105,6 +105,8 @@ actions! {
         Repeat "Repeat" ["Shift+R"] "Fill the window with copies of a torus";
         Palette "Palette" ["C"] "Use the next palette";
         Mode "Colour mode" ["M"] "Colour by life, age, trails or activity";
+        Icons "Icons" ["Shift+I"] "Close up, draw cells as icons, or stop that";
+        ShowLabels "Labels" ["Ctrl+L"] "Hide the pattern's labels, or show them again";
         Lens "Why lens" ["W"] "Close up, show neighbour counts and what each cell will do";
         FullScreen "Full screen" ["F11"] "Fill the screen, and hide the controls until the pointer moves";
         Screenshot "Screenshot" ["F12"] "Save the picture as a PNG";

@@ -3,7 +3,7 @@
 use super::action::Action;
 use super::settings::Settings;
 use crate::rule::Rule;
-use crate::view::{GridLines, Look, Mode, Palette};
+use crate::view::{GridLines, IconUse, Look, Mode, Palette};
 
 /// One change to the look or to the size of text.
 #[derive(Clone, Copy)]
@@ -15,11 +15,18 @@ pub(super) enum Restyle {
     OwnColours(Palette),
     FixedLevels(bool),
     GridLines(GridLines),
+    Icons(IconUse),
+    Gliding(bool),
     Repeat(bool),
     TextSize(f32),
 }
 
 impl Restyle {
+    /// Whether the change takes the place of the look that a pattern's script has asked for.
+    pub fn overrides_pattern(self) -> bool {
+        matches!(self, Self::Palette(_) | Self::OwnColours(_) | Self::GridLines(_))
+    }
+
     /// Changes the `look`, and also the `settings` if the change should outlast this window.
     pub fn apply(self, look: &mut Look, settings: &mut Settings, rule: &Rule) {
         match self {
@@ -35,6 +42,8 @@ impl Restyle {
             }
             Self::FixedLevels(is_on) => look.has_fixed_levels = is_on,
             Self::GridLines(lines) => (look.grid_lines, settings.grid_lines) = (lines, lines),
+            Self::Icons(icons) => (look.icons, settings.icons) = (icons, icons),
+            Self::Gliding(is_on) => settings.gliding = is_on,
             Self::Repeat(is_on) => (look.repeats_torus, settings.repeat_torus) = (is_on, is_on),
             Self::TextSize(size) => settings.text_size = size,
         }
@@ -53,6 +62,17 @@ pub(super) fn act(
         Action::Mode => {
             Restyle::Mode(look.mode.next()).apply(look, settings, rule);
             format!("Colour mode: {:?}", look.mode).to_lowercase()
+        }
+        Action::Icons => {
+            let has_own = Look { icons: IconUse::Auto, ..*look }.icons_for(rule).is_some();
+            let (icons, notice) = match (look.icons_for(rule), has_own) {
+                (Some(_), true) => (IconUse::Off, "Icons: off"),
+                (Some(_), false) => (IconUse::Auto, "Icons: only where a rule has its own"),
+                (None, true) => (IconUse::Auto, "Icons: on, from 7 pixels a cell"),
+                (None, false) => (IconUse::On, "Icons: on for every rule, from 7 pixels a cell"),
+            };
+            Restyle::Icons(icons).apply(look, settings, rule);
+            notice.into()
         }
         Action::Repeat if rule.topology().plain_torus().is_none() => {
             "Only a torus can repeat".into()

@@ -11,6 +11,9 @@ use crate::engine::{Engines, Snapshot, Universe};
 use crate::export::{ExportFormat, ExportRequest, PreparedExport};
 use crate::progress::Progress;
 
+/// The share of the progress bar that stands for the work before the first frame.
+const PREPARING_SHARE: f32 = 0.2;
+
 /// Takes an export through three stages: the dialog gives its options, the file chooser gives its
 /// path, and the simulation gives its cells. Then a background job writes the file.
 #[derive(Default)]
@@ -38,9 +41,15 @@ impl Exporter {
         let Some((request, format)) = self.requested.take() else { return };
         let path = self.path.clone();
         self.job = Some(BackgroundJob::start(move |progress| {
-            let universe = Universe::restore(engines, &past, progress)?;
+            let universe = Universe::restore(engines, &past, &progress.unreported())?;
             let request = ExportRequest { first_generation: generation, ..request };
-            Ok(PreparedExport::prepare(universe, request, format, progress)?.write(&path, progress))
+            let export = PreparedExport::prepare(
+                universe,
+                request,
+                format,
+                &progress.part(0.0, PREPARING_SHARE),
+            )?;
+            Ok(export.write(&path, &progress.part(PREPARING_SHARE, 1.0)))
         }));
     }
 

@@ -8,7 +8,7 @@ use crate::engine::{Density, EngineChoice, GpuEngine, Snapshot};
 use crate::gpu::AdapterChoice;
 use crate::rule::{TableSources, Topology};
 use crate::script::ScriptLaunch;
-use crate::view::{Look, Mode, Palette};
+use crate::view::{IconUse, Look, Mode, Palette};
 
 /// What the command line asks of the window. Options that it leaves out come from the settings.
 #[derive(Default)]
@@ -21,6 +21,7 @@ pub(crate) struct Launch {
     pub tables: TableSources,
     pub palette: Option<Palette>,
     pub mode: Option<Mode>,
+    pub icons: Option<IconUse>,
     pub speed: Option<Speed>,
     pub paused: bool,
     pub adapter: AdapterChoice,
@@ -35,6 +36,8 @@ impl Launch {
             overrides_rule_colours: self.palette.is_some(),
             has_fixed_levels: false,
             grid_lines: settings.grid_lines,
+            has_even_grid_lines: false,
+            icons: self.icons.unwrap_or(settings.icons),
             repeats_torus: settings.repeat_torus,
             scripted_colours: None,
         }
@@ -56,13 +59,15 @@ impl Launch {
     pub(super) fn into_commands(self) -> Vec<Command> {
         let runs = !self.paused
             && (self.density().is_some() || self.pattern.snapshot.cells.bounds().is_some());
-        let loading = [
-            SettingCommand::Tables(self.tables).into(),
-            FileCommand::load(self.pattern).into(),
-            // The speed comes second, since opening a pattern lowers a very high one.
-            PlaybackCommand::SetSpeed(self.speed.unwrap_or_default()).into(),
-        ];
-        loading.into_iter().chain(runs.then_some(PlaybackCommand::Run.into())).collect()
+        let loading =
+            [SettingCommand::Tables(self.tables).into(), FileCommand::load(self.pattern).into()];
+        // The speed comes after the pattern, since opening one may change it.
+        let playback = self
+            .speed
+            .map(PlaybackCommand::SetSpeed)
+            .into_iter()
+            .chain(runs.then_some(PlaybackCommand::Run));
+        loading.into_iter().chain(playback.map(Command::from)).collect()
     }
 
     /// On a real GPU, enlarges a default-sized soup to a size that still runs at the display's rate

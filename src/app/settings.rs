@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::action::Action;
 use super::keys::Shortcut;
 use crate::atomic_file::AtomicFile;
-use crate::view::{GridLines, Mode, Palette};
+use crate::view::{GridLines, IconUse, Mode, Palette};
 
 const VERSION: u32 = 1;
 const MAX_RECENT_FILES: usize = 10;
@@ -23,7 +23,10 @@ pub(super) struct Settings {
     pub own_colours: Option<Palette>,
     pub mode: Mode,
     pub grid_lines: GridLines,
+    pub icons: IconUse,
     pub repeat_torus: bool,
+    /// Whether the wheel, the keys and Fit move the view smoothly instead of at once.
+    pub gliding: bool,
     /// A factor on top of the display's own scale.
     pub text_size: f32,
     /// The memory limit for undo and the timeline, in MiB.
@@ -64,7 +67,9 @@ impl Default for Settings {
             own_colours: None,
             mode: Mode::default(),
             grid_lines: GridLines::default(),
+            icons: IconUse::default(),
             repeat_torus: false,
+            gliding: true,
             text_size: 1.0,
             history_mib: 1024,
             system_dialogs: true,

@@ -3,6 +3,7 @@
 //! For each frame the window calls [`Shell::begin_frame`], then [`Shell::show`] once for each pass
 //! of egui, and then [`Shell::end_frame`].
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,7 +31,8 @@ use super::state::UiState;
 use super::{Launch, appearance};
 use crate::editor::{
     ClipboardCommand, ClipboardText, Command, DescriptionEdit, DrawCommand, Event, FileCommand,
-    FillCommand, QueryCommand, SettingCommand, Simulation, SimulationSetup, mark_all_known,
+    FillCommand, PatternId, QueryCommand, SettingCommand, Simulation, SimulationSetup,
+    mark_all_known,
 };
 use crate::engine::{EngineError, Engines, GpuEngine};
 use crate::gpu::{Bytes, Gpu};
@@ -61,6 +63,8 @@ pub(super) struct Shell {
     pub settings: Settings,
     /// How the cells are shown. It starts from the settings, overridden by the command line.
     pub look: Look,
+    /// The patterns for which the user has chosen a look in place of their script's.
+    restyled: HashSet<PatternId>,
     pub main_area: MainArea,
     pub messages: Messages,
     pub full_screen: FullScreen,
@@ -109,6 +113,7 @@ impl Shell {
             gpu: engine.gpu.clone(),
             simulation: Simulation::start(Engines::with(engine, launch.engine), setup, wake)?,
             look: launch.look(&settings),
+            restyled: HashSet::new(),
             main_area: MainArea::new(Canvas::new(launch.pattern.has_default_size)),
             messages,
             full_screen: FullScreen::default(),
@@ -173,7 +178,7 @@ impl Shell {
             settings: &self.settings,
             places: &self.places,
             keymap: &self.keymap,
-            look: self.look,
+            look: self.shown_look(),
             camera: *canvas.navigator.camera(),
             ride: canvas.navigator.ride(),
             gpu: &self.gpu,
@@ -236,6 +241,15 @@ impl Shell {
         }
     }
 
+    /// The user's look, with any colours and grid lines that the pattern asks for.
+    fn shown_look(&self) -> Look {
+        let status = self.simulation.status();
+        match self.restyled.contains(&status.pattern) {
+            true => self.look,
+            false => self.look.set_up_by(&status.description.setup),
+        }
+    }
+
     fn scripts_and_targets(&mut self) -> (&mut Scripts, ScriptTargets<'_>) {
         let Self { scripts, simulation, main_area, look, messages, keymap, full_screen, .. } = self;
         let canvas = &mut main_area.canvas;
@@ -253,7 +267,8 @@ impl Shell {
     pub fn end_frame(&mut self, elapsed: Duration, refresh: Option<Duration>) -> Option<Duration> {
         self.simulation.note_events_handled();
         let status = self.simulation.status();
-        let view = refresh.map(|refresh| self.main_area.canvas.view(status, self.look, refresh));
+        let look = self.shown_look();
+        let view = refresh.map(|refresh| self.main_area.canvas.view(status, look, refresh));
         self.simulation.set_view(view);
         self.messages.advance_time(elapsed)
     }
@@ -476,10 +491,13 @@ impl Shell {
                 self.act(Action::Pencil, context);
             }
             Intent::LookAt(point) => canvas.navigator.look_at(point),
-            Intent::GlideTo(rect) => canvas.navigator.glide_target = Some(rect),
+            Intent::GlideTo(rect) => canvas.navigator.glide_to(rect),
             Intent::SetBrushSize(size) => canvas.set_brush_size(size),
             Intent::DrawWith(state) => canvas.draw_with(state),
-            Intent::Restyle(restyle) => restyle.apply(&mut self.look, settings, &status.rule),
+            Intent::Restyle(restyle) => {
+                self.restyled.extend(restyle.overrides_pattern().then_some(status.pattern));
+                restyle.apply(&mut self.look, settings, &status.rule);
+            }
             Intent::StopExportAndQuit => {
                 self.exporter = Exporter::default();
                 self.quit();
@@ -506,6 +524,12 @@ impl Shell {
     /// Offers an action to each part of the program in turn. Several may respond: `Pencil` both
     /// selects the canvas's tool and pauses the editor.
     fn act(&mut self, action: Action, context: &Context) {
+        let export = self.exporter.progress().filter(|_| self.simulation.busy().is_none());
+        if let Some(export) =
+            export.filter(|export| action == Action::Cancel && !export.is_cancelled())
+        {
+            return export.cancel();
+        }
         if let Some(intent) = self.act_on_shell(action, context) {
             self.carry_out(intent, context);
         }
@@ -542,6 +566,7 @@ impl Shell {
                     self.requests.push(WindowRequest::LeaveFullScreen);
                 }
             }
+            Action::Palette => _ = self.restyled.insert(status.pattern),
             Action::Undo | Action::Redo => self.files.last_opened = None,
             Action::Randomise => {
                 let soup = self.side_panel.rule.soup(&status.rule);

@@ -11,7 +11,7 @@ use crate::engine::{Density, NamedSymmetry};
 use crate::export::Clip;
 use crate::geometry::{MAX_COORDINATE, Rect};
 use crate::numbers::{self, parse_count};
-use crate::view::{GridLines, ImageSize, Mode, Palette};
+use crate::view::{GridLines, IconUse, ImageSize, Mode, Palette};
 
 fn parse_positive(text: &str) -> Result<u64, String> {
     numbers::parse_positive(text).map(u64::from)
@@ -82,6 +82,9 @@ pub(super) struct ColourArgs {
     /// What the colours show
     #[arg(long)]
     pub mode: Option<Mode>,
+    /// Draw cells as icons, from about 7 pixels a cell [default: auto]
+    #[arg(long, value_name = "WHEN")]
+    pub icons: Option<IconUse>,
 }
 
 #[derive(Args)]
@@ -144,7 +147,7 @@ pub(super) struct RenderArgs {
     #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_count)]
     pub generations: Option<u64>,
     /// Show the middle of the scene under up to 64 rules side by side
-    #[arg(long, value_name = "RULES", num_args = 0..=1, require_equals = true, default_missing_value = "neighbours", conflicts_with_all = ["mode", "view", "grid_lines", "repeat", "ride", "labels", "fixed_levels"])]
+    #[arg(long, value_name = "RULES", num_args = 0..=1, require_equals = true, default_missing_value = "neighbours", conflicts_with_all = ["mode", "icons", "view", "to_view", "grid_lines", "repeat", "ride", "labels", "fixed_levels"])]
     pub atlas: Option<AtlasArg>,
     /// A .png or .gif file; or, where ffmpeg is installed, .mp4 or .webm
     #[arg(long, value_name = "FILE")]
@@ -155,6 +158,9 @@ pub(super) struct RenderArgs {
     /// The cells to show [default: the whole pattern or grid]
     #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", allow_hyphen_values = true, value_parser = parse_view)]
     pub view: Option<Rect>,
+    /// Fly from --view to these cells in the course of a clip, zooming evenly
+    #[arg(long, value_name = "X,Y,WIDTH,HEIGHT", allow_hyphen_values = true, value_parser = parse_view)]
+    pub to_view: Option<Rect>,
     /// The lines between cells
     #[arg(long, value_name = "WHEN", default_value = "auto")]
     pub grid_lines: GridLines,

@@ -93,6 +93,7 @@ fn window(arguments: &WindowArgs) -> Result<()> {
         tables: arguments.scene.tables().map_err(terminal::BadInput)?,
         palette: arguments.colours.palette,
         mode: arguments.colours.mode,
+        icons: arguments.colours.icons,
         speed: arguments.speed,
         paused: arguments.paused,
         adapter: arguments.compute.device.choice(),

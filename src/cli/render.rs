@@ -7,8 +7,8 @@ use super::terminal::{self, BadInput, cannot_write, with_bar};
 use crate::analysis::{AtlasRuleSet, AtlasSample, DEFAULT_WATCH_LIMIT, identify};
 use crate::engine::{EngineError, Universe};
 use crate::export::{
-    AtlasCapture, Clip, ExportFormat, ExportRequest, Framing, PreparedExport, check_ffmpeg,
-    size_to_show, write_clip, write_png,
+    AtlasCapture, Clip, ExportFormat, ExportRequest, Framing, Looping, PreparedExport,
+    check_ffmpeg, size_to_show, write_clip, write_png,
 };
 use crate::progress::Progress;
 use crate::view::{ImageSize, Look, Mode, Ride};
@@ -33,10 +33,11 @@ pub(super) fn render(arguments: &RenderArgs) -> Result<()> {
     }
 
     terminal::catch_interrupts();
-    let ColourArgs { palette, mode } = arguments.colours;
+    let ColourArgs { palette, mode, icons } = arguments.colours;
     let to_show = |view| size_to_show(view, start.rule.lattice(), DEFAULT_SIDE.into());
     let request = ExportRequest {
         framing: arguments.view.map_or(Framing::Whole, Framing::Cells),
+        last_view: arguments.to_view,
         size: arguments.image.or(arguments.view.map(to_show)).unwrap_or(DEFAULT_SIZE),
         look: Look {
             palette: palette.unwrap_or_default(),
@@ -44,6 +45,8 @@ pub(super) fn render(arguments: &RenderArgs) -> Result<()> {
             overrides_rule_colours: palette.is_some(),
             has_fixed_levels: arguments.fixed_levels,
             grid_lines: arguments.grid_lines,
+            has_even_grid_lines: false,
+            icons: icons.unwrap_or_default(),
             repeats_torus: arguments.repeat || arguments.ride,
             scripted_colours: None,
         },
@@ -73,6 +76,7 @@ fn output(arguments: &RenderArgs) -> Result<(ExportFormat, Option<Clip>)> {
             ("frames", arguments.frames.is_some()),
             ("fps", arguments.fps.is_some()),
             ("ride", arguments.ride),
+            ("to-view", arguments.to_view.is_some()),
         ];
         if let Some((flag, _)) = flags.into_iter().find(|&(_, is_given)| is_given) {
             bail!("--{flag} needs an --output that ends in .gif, .mp4 or .webm");
@@ -81,7 +85,11 @@ fn output(arguments: &RenderArgs) -> Result<(ExportFormat, Option<Clip>)> {
     }
     let clip = Clip {
         frames: arguments.frames.unwrap_or(Clip::DEFAULT_FRAMES),
-        closes_loop: arguments.frames.is_none(),
+        looping: if arguments.frames.is_none() && arguments.to_view.is_none() {
+            Looping::AddFrames
+        } else {
+            Looping::Off
+        },
         generations_per_frame: arguments.every,
         rate: arguments.fps.unwrap_or(format.default_rate()),
         may_start_late: false,

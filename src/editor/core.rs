@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::commands::WhileRunning;
 use super::document::Document;
 use super::event::{Event, Events};
-use super::history::Direction;
+use super::history::{Direction, Operation};
 use super::persistence::{Autosave, RecoveryThread, format_loss};
 use super::playback::{Player, Portion, Speed, WorkBudget};
 use super::scripting::Scripting;
@@ -82,13 +82,13 @@ impl Editor {
             _ if is_running && properties.while_running == WhileRunning::Refuse => {
                 self.events.notice("Pause to draw")
             }
-            Command::Playback(PlaybackCommand::SetSpeed(speed)) => self.player.set_speed(speed),
+            Command::Playback(PlaybackCommand::SetSpeed(speed)) => self.player.choose_speed(speed),
             Command::Playback(PlaybackCommand::SetDoubling(is_on)) => {
                 self.player.is_doubling = is_on
             }
             Command::Playback(PlaybackCommand::NormalSpeed) => {
                 self.player.is_doubling = false;
-                self.player.set_speed(Speed::default());
+                self.player.choose_speed(Speed::default());
             }
             Command::Playback(PlaybackCommand::Run) if is_running => {}
             Command::Playback(PlaybackCommand::Run) => self.run(progress)?,
@@ -124,9 +124,15 @@ impl Editor {
             }
             _ => {
                 let opened = self.document.patterns_opened;
+                // What the command line loads is started or paused by its flags instead.
+                let may_start = !matches!(command, Command::File(FileCommand::Load(_)));
                 command.execute(&mut self.document, progress)?;
                 if self.document.patterns_opened != opened {
-                    self.player.slow_down_for_new_pattern();
+                    let setup = self.document.universe.state().description.setup.clone();
+                    self.player.prepare_for_new_pattern(setup.steps_per_second.map(Speed::of_rate));
+                    if setup.starts_running && may_start {
+                        self.run(progress)?;
+                    }
                 }
                 if is_running && properties.restarts() {
                     self.run(progress)?;
@@ -187,11 +193,30 @@ impl Editor {
     pub fn advance(&mut self, budget: WorkBudget, progress: &Progress) -> Option<Portion> {
         let result = self.player.advance(&mut self.document, budget, progress);
         let portion = self.report(result, progress).flatten();
+        if self.player.is_running() && portion.is_some_and(|portion| portion.has_moved) {
+            let result = self.stop_or_loop(progress);
+            self.report(result, progress);
+        }
         if !self.is_moving() {
             self.count();
             self.document.storage.schedule(&self.document.universe);
         }
         portion
+    }
+
+    /// Pauses the run or starts it again, if the pattern's script says so at this generation.
+    fn stop_or_loop(&mut self, progress: &Progress) -> Result<(), EngineError> {
+        let [stop, repeat] = self.document.stop_and_loop();
+        let universe = &mut self.document.universe;
+        let now = universe.generation();
+        if stop == Some(now) {
+            self.player.pause();
+            self.events.notice(format!("The pattern's script pauses it at generation {now}"));
+        } else if repeat == Some(now) {
+            universe.go_to(Operation::Scrub, universe.state().start, progress)?;
+            self.player.run(self.document.step_size);
+        }
+        Ok(())
     }
 
     /// Submits one portion of a lagging compared tab's work, and returns its expected duration.
@@ -314,6 +339,7 @@ impl Editor {
             loose_bounds: universe.loose_bounds(),
             timeline: state.timeline.span.clone(),
             selection: tools.selection.clone(),
+            selected_at: tools.selected_at,
             selection_count: statistics.selection_count.clone().map(|(count, _)| count),
             ghost: tools.ghost.clone(),
             awaits_ghost: false,

@@ -30,6 +30,8 @@ pub(crate) struct Status {
     pub loose_bounds: Rect,
     pub timeline: RangeInclusive<u64>,
     pub selection: Option<Selection>,
+    /// The generation at which the selection last changed.
+    pub selected_at: u64,
     /// The latest count of the selection, which may be of an earlier selection or generation.
     pub selection_count: Option<SelectionCount>,
     pub ghost: Option<Ghost>,

@@ -8,8 +8,8 @@ use crate::gpu::Gpu;
 use crate::pattern::Label;
 use crate::progress::Progress;
 use crate::view::{
-    Camera, Image, ImageSize, Look, Offscreen, OffscreenUi, PictureRequest, Rasteriser, Renderer,
-    paint_labels,
+    Camera, Image, ImageSize, LabelScene, Look, Offscreen, OffscreenUi, PictureRequest, Rasteriser,
+    Renderer, paint_labels, theme,
 };
 
 pub(super) struct FrameCapture {
@@ -19,19 +19,30 @@ pub(super) struct FrameCapture {
     renderer: Renderer,
     look: Look,
     labels: Vec<Label>,
+    /// How much higher the universe's generation is than the one that moving labels go by.
+    renumbered_by: u64,
     offscreen: OffscreenUi,
 }
 
 impl FrameCapture {
-    pub fn new(universe: Universe, request: &ExportRequest) -> Result<Self, EngineError> {
+    pub fn new(
+        universe: Universe,
+        request: &ExportRequest,
+        renumbered_by: u64,
+    ) -> Result<Self, EngineError> {
         let gpu = universe.engines().gpu_engine()?.gpu.clone();
+        let offscreen = OffscreenUi::new(&gpu, request.size.pixels_per_point());
+        if !request.labels.is_empty() {
+            theme::use_system_fonts(&offscreen.context);
+        }
         Ok(Self {
             universe,
             rasteriser: Rasteriser::new(&gpu),
             renderer: Renderer::new(&gpu, Offscreen::FORMAT),
             look: request.look,
             labels: request.labels.clone(),
-            offscreen: OffscreenUi::new(&gpu, request.size.pixels_per_point()),
+            renumbered_by,
+            offscreen,
             gpu,
         })
     }
@@ -58,11 +69,15 @@ impl FrameCapture {
         let picture = self.rasteriser.picture(&universe.observer(), request_at(generation))?;
 
         let camera = camera_at(generation);
+        let background = picture.palette.dead();
+        let generation = generation.saturating_sub(self.renumbered_by);
+        let scene =
+            LabelScene { corner: egui::Pos2::ZERO, camera: &camera, generation, background };
         Ok(self.offscreen.image(
             ImageSize::of(camera.viewport),
             picture.palette,
             |pass| self.renderer.draw(pass, DVec2::ZERO, &camera, &picture),
-            |ui| _ = paint_labels(ui.painter(), egui::Pos2::ZERO, &camera, &self.labels),
+            |ui| _ = paint_labels(ui.painter(), &scene, &self.labels),
         )?)
     }
 }

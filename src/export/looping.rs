@@ -1,7 +1,6 @@
 //! Finds out whether a pattern repeats. If it does, its clip can loop seamlessly, and the pattern
 //! can be rewound by whole periods to give the first frame its trails or ages.
 
-use super::Clip;
 use crate::analysis::{Cycle, recurrence};
 use crate::cells::Cells;
 use crate::engine::{EngineError, Snapshot, Universe};
@@ -43,16 +42,6 @@ impl PeriodicPattern {
         let generations = MAX_PERIOD.min(MAX_WORK / cost);
         let cycle = recurrence(universe.engines(), &start, generations, progress)?;
         Ok(cycle.map(|cycle| Self { start, cycle }))
-    }
-
-    /// Rounds the clip's number of frames up to whole loops, or down if that would be too many.
-    pub fn frames(&self, clip: Clip) -> u32 {
-        let period = self.cycle.period;
-        let stride = clip.generations_per_frame % period;
-        let closes_loop = |frames: &u64| (frames * stride).is_multiple_of(period);
-        let frames_per_loop = (1..period).find(closes_loop).unwrap_or(period) as u32;
-        let frames = clip.frames.next_multiple_of(frames_per_loop);
-        if frames > Clip::MAX_FRAMES { frames - frames_per_loop } else { frames }
     }
 
     /// Rewinds the pattern by whole periods, and by at least `generations`. Returns the snapshot

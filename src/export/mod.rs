@@ -22,6 +22,6 @@ pub(crate) use atlas_sheet::AtlasSheet;
 pub(crate) use format::ExportFormat;
 pub(crate) use prepared::PreparedExport;
 pub(crate) use recording::write_clip;
-pub(crate) use request::{Clip, ExportRequest, Framing, size_to_show};
+pub(crate) use request::{Clip, ExportRequest, Framing, Looping, size_to_show};
 pub(crate) use tiled_png::write_png;
 pub(crate) use video::check_ffmpeg;

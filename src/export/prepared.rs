@@ -10,11 +10,12 @@ use anyhow::Result;
 use super::capture::FrameCapture;
 use super::looping::PeriodicPattern;
 use super::tiled_png::{TILE_SIDE, write_png};
-use super::{Clip, ExportFormat, ExportRequest, Framing, write_clip};
+use super::{Clip, ExportFormat, ExportRequest, Framing, Looping, write_clip};
+use crate::analysis::Cycle;
 use crate::engine::{EngineError, Universe};
 use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
-use crate::view::{Camera, Position, Rasteriser};
+use crate::view::{Camera, Position, Rasteriser, Ride};
 
 /// The shortest lead-in of a loop. By then the eased brightness levels repeat with the pattern.
 const MIN_LOOP_LEAD_IN: u64 = 48;
@@ -39,27 +40,33 @@ impl PreparedExport {
         progress: &Progress,
     ) -> Result<Self, EngineError> {
         let mut lead_in = request.look.mode.lead_in();
-        universe.run_to(request.first_generation.saturating_sub(lead_in), progress)?;
-        let periodic = if request.clip.is_some_and(|clip| clip.closes_loop || lead_in > 0) {
+        universe
+            .run_to(request.first_generation.saturating_sub(lead_in), &progress.part(0.0, 0.5))?;
+        let periodic = if request
+            .clip
+            .is_some_and(|clip| clip.looping != Looping::Off || lead_in > 0)
+        {
             PeriodicPattern::find(&mut universe, request.first_generation, &progress.unreported())?
         } else {
             None
         };
         let mut head_start = Position::default();
+        let mut renumbered_by = 0;
+        close_loop(&mut request, periodic.as_ref().map(|periodic| periodic.cycle), format);
+        let unreported = &progress.unreported();
         if let Some(periodic) = periodic {
-            request.clip =
-                request.clip.map(|clip| with_closed_loop(clip, &periodic, &request, format));
-            let (past, rewound) = periodic.rewound(lead_in.max(MIN_LOOP_LEAD_IN), progress)?;
-            universe.replace(&past, progress)?;
+            let (past, rewound) = periodic.rewound(lead_in.max(MIN_LOOP_LEAD_IN), unreported)?;
+            universe.replace(&past, unreported)?;
             lead_in = rewound;
-            request.first_generation = past.generation + lead_in;
+            renumbered_by = past.generation + lead_in - request.first_generation;
+            request.first_generation += renumbered_by;
         } else if request.clip.is_some_and(|clip| clip.may_start_late) {
             let late = universe.generation().saturating_add(lead_in).max(request.first_generation);
             head_start = ride_displacement(&request, late);
             request.first_generation = late;
         }
-        let camera = first_camera(&mut universe, &request, head_start, progress)?;
-        let capture = FrameCapture::new(universe, &request)?;
+        let camera = first_camera(&mut universe, &request, head_start, &progress.part(0.5, 1.0))?;
+        let capture = FrameCapture::new(universe, &request, renumbered_by)?;
         Ok(Self { capture, request, format, camera, lead_in })
     }
 
@@ -75,7 +82,17 @@ impl PreparedExport {
         let Some(clip) = request.clip else {
             return write_still(capture, &request, camera, path, progress);
         };
-        let camera_at = |generation| camera.moved(ride_displacement(&request, generation));
+        let last_camera = request.last_view.map(|cells| {
+            let mut last = camera;
+            last.fill_with(cells);
+            last
+        });
+        let length = clip.generations_per_frame as f64 * f64::from(clip.frames.max(2) - 1);
+        let camera_at = |generation: u64| {
+            let share = generation.saturating_sub(first) as f64 / length;
+            let flown = last_camera.map_or(camera, |last| camera.towards(last, share));
+            flown.moved(ride_displacement(&request, generation))
+        };
         write_clip(path, format, size, (clip, first), progress, |generation, progress| {
             let lead_in = if generation == first { first_lead_in } else { look.mode.lead_in() };
             capture.image_at(generation, lead_in, camera_at, progress)
@@ -83,18 +100,35 @@ impl PreparedExport {
     }
 }
 
-/// Rounds `clip` to whole periods, if it asks for that, its end would then meet its start, and the
-/// format can hold the result.
-fn with_closed_loop(
-    clip: Clip,
-    periodic: &PeriodicPattern,
-    request: &ExportRequest,
-    format: ExportFormat,
-) -> Clip {
-    let stays_in_place = periodic.cycle.displacement == Point::ZERO || request.ride.is_some();
-    let closed = Clip { frames: periodic.frames(clip), ..clip };
-    let fits = format.check_clip(request.size, closed).is_ok();
-    if clip.closes_loop && stays_in_place && fits { closed } else { clip }
+/// Makes the clip whole periods long, if it asks for that, its end would then meet its start, and
+/// the format can hold the result. `cycle` is that of the whole pattern, if it repeats.
+fn close_loop(request: &mut ExportRequest, cycle: Option<Cycle>, format: ExportFormat) {
+    let Some(clip) = request.clip else { return };
+    let is_one_loop = clip.looping == Looping::OneLoop;
+    if is_one_loop && request.framing == Framing::Whole {
+        request.ride =
+            request.ride.or(cycle.filter(|cycle| cycle.displacement != Point::ZERO).map(Ride));
+    }
+    // Heavier lines would jump at the end of a loop, which rarely moves by a multiple of ten cells.
+    request.look.has_even_grid_lines = request.ride.is_some();
+    let ridden = request.ride.map(|Ride(cycle)| cycle).filter(|_| is_one_loop);
+    let in_place =
+        cycle.filter(|cycle| cycle.displacement == Point::ZERO || request.ride.is_some());
+    let Some(per_loop) = in_place.or(ridden).and_then(|cycle| clip.frames_per_loop(cycle.period))
+    else {
+        return;
+    };
+    let frames = match clip.looping {
+        Looping::Off => return,
+        Looping::OneLoop => per_loop,
+        Looping::AddFrames => {
+            clip.frames.next_multiple_of(per_loop).min(Clip::MAX_FRAMES / per_loop * per_loop)
+        }
+    };
+    let closed = Clip { frames, ..clip };
+    if format.check_clip(request.size, closed).is_ok() {
+        request.clip = Some(closed);
+    }
 }
 
 /// How far the camera has moved with a spaceship between the first frame and `generation`.
@@ -116,8 +150,8 @@ fn write_still(
     let has_tiles = whole.size().max_element() > TILE_SIDE;
     // The colour mode remembers only the texels in view, so the lead-in is run again for each tile.
     let reruns = has_tiles && lead_in > 0;
-    let past = reruns.then(|| capture.universe.snapshot(progress)).transpose()?;
     let unreported = &progress.unreported();
+    let past = reruns.then(|| capture.universe.snapshot(unreported)).transpose()?;
     // The middle of the image sets the brightness levels for all its tiles.
     if has_tiles && camera.zoom() < 1.0 {
         let size = whole.size().min(Point::splat(TILE_SIDE));
@@ -173,16 +207,18 @@ fn bounds_of_all_frames(
     if generations == [universe.generation()] {
         bounds.extend(universe.extent()?.bounds);
     } else {
+        let unreported = &progress.unreported();
         let mut copy =
-            Universe::restore(universe.engines(), &universe.snapshot(progress)?, progress)?;
+            Universe::restore(universe.engines(), &universe.snapshot(unreported)?, unreported)?;
         for (done, &generation) in (0..).zip(&generations) {
             progress.report(done, generations.len() as u64)?;
-            copy.run_to(generation, &progress.unreported())?;
+            copy.run_to(generation, unreported)?;
             let ridden = ride_displacement(request, generation).cell;
             bounds.extend(copy.extent()?.bounds.map(|bounds| bounds.translated(-ridden)));
         }
     }
     bounds.extend(request.labels.iter().map(|label| Rect::spanning(label.cell, label.cell)));
     let all = bounds.into_iter().reduce(Rect::union).unwrap_or(Rect::centred(Point::splat(16)));
-    Ok(all.expanded(all.size() / 32 + 1))
+    let border = if request.ride.is_some() { 2 } else { 1 };
+    Ok(all.expanded(all.size() / 32 + border))
 }

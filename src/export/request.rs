@@ -17,12 +17,21 @@ pub(crate) enum Framing {
     View(Camera),
 }
 
+/// How a clip's number of frames changes if its pattern repeats.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Looping {
+    Off,
+    /// Frames are added until the end meets the start.
+    AddFrames,
+    /// The clip is one period long. If it shows the whole pattern, it keeps pace with that.
+    OneLoop,
+}
+
 /// The timing of a GIF or a video.
 #[derive(Clone, Copy)]
 pub(crate) struct Clip {
     pub frames: u32,
-    /// Whether the number of frames may change so that a repeating pattern loops seamlessly.
-    pub closes_loop: bool,
+    pub looping: Looping,
     pub generations_per_frame: u64,
     /// The number of frames a second.
     pub rate: u32,
@@ -35,6 +44,15 @@ impl Clip {
     pub const MAX_FRAMES: u32 = 10_000;
     pub const MAX_RATE: u32 = 240;
 
+    /// The fewest frames that take a whole number of `period`s, if a clip can have that many.
+    pub fn frames_per_loop(self, period: u64) -> Option<u32> {
+        let is_whole = |&frames: &u32| {
+            (u128::from(frames) * u128::from(self.generations_per_frame))
+                .is_multiple_of(period.into())
+        };
+        (1..=Self::MAX_FRAMES).find(is_whole)
+    }
+
     pub fn generations(self, first: u64) -> Result<Vec<u64>, EngineError> {
         let at =
             |frame: u32| self.generations_per_frame.checked_mul(frame.into())?.checked_add(first);
@@ -44,6 +62,8 @@ impl Clip {
 
 pub(crate) struct ExportRequest {
     pub framing: Framing,
+    /// The cells that a clip shows at its end, if the camera flies there from its first view.
+    pub last_view: Option<Rect>,
     pub size: ImageSize,
     pub look: Look,
     /// The generation of a still image, or of a clip's first frame.

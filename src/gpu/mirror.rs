@@ -50,5 +50,7 @@ pub(crate) fn assert_mirrors<T: Mirror>(shader: &super::Shader) {
         let size = module.types[member.ty].inner.size(module.to_ctx());
         (member.name.as_deref().unwrap_or_default(), member.offset as usize, size as usize)
     });
-    assert_eq!(fields.collect::<Vec<_>>(), T::FIELDS, "{name} in {}", shader.name);
+    // WGSL pads the end of a struct by itself.
+    let own = T::FIELDS.iter().copied().filter(|&(name, ..)| name != "_padding");
+    assert_eq!(Vec::from_iter(fields), Vec::from_iter(own), "{name} in {}", shader.name);
 }

@@ -5,7 +5,7 @@ use super::info::MAX_COMMENT_BYTES;
 use super::lines::{Lines, TextLine};
 use super::text::{is_blank, is_rle_header, one_line};
 use super::{
-    PatternError, Result, apgcode, life, macrocell, mcell, plaintext, rle, rule_text, script,
+    PatternError, Result, apgcode, life, macrocell, mcell, plaintext, rle, rule_text, viewer,
 };
 use crate::progress::Progress;
 use crate::rule::{RuleFile, TableSources};
@@ -30,7 +30,7 @@ pub(super) fn read(mut lines: Lines, tables: &TableSources, progress: &Progress)
     draft.tables.extend(own_tables);
     read_other_blocks(&mut lines, &mut draft)?;
     draft.find_rule(tables)?;
-    draft.warnings.extend(script::warning(draft.info.comments()));
+    draft.warnings.extend(viewer::warning(draft.info.comments()));
     Ok(draft)
 }
 

@@ -2,10 +2,11 @@
 
 use super::builder::RegionBuilder;
 use super::info::MAX_COMMENT_BYTES;
+use super::label_origin::{has_cell_coordinates, label_origin};
 use super::limits::TOO_FAR;
 use super::lines::TextLine;
 use super::text::{is_blank, one_line};
-use super::{Info, Pattern, PatternError, Result};
+use super::{Info, Label, Pattern, PatternError, Result};
 use crate::cells::Region;
 use crate::geometry::{MAX_COORDINATE, Point, Rect};
 use crate::progress::Progress;
@@ -37,6 +38,8 @@ pub(crate) struct Draft {
     pub(super) placement: Placement,
     /// The rectangle that an RLE header gives the cells, which may have empty margins or be wrong.
     pub(super) header_rect: Option<Rect>,
+    /// Whether the file starts as the first releases of lifescope wrote it. See `label_origin.rs`.
+    pub(super) starts_as_early_release: bool,
     named_rule: Option<RuleInFile>,
     /// Whether `named_rule` came from a comment, so that an unknown rule is no error.
     rule_is_a_guess: bool,
@@ -127,7 +130,36 @@ impl Draft {
         if turns_alive && u16::from(self.cells.highest_state()) >= states {
             self.cells.map_states(|state| if u16::from(state) < states { state } else { 1 });
         }
+        self.info = self.info.with_labels_moved(self.origin_of_labels());
         Ok(())
+    }
+
+    /// The cell that the file counts its labels from, before the cells are placed on a grid.
+    fn origin_of_labels(&self) -> Point {
+        let labels = self.info.labels();
+        if labels.is_empty() {
+            return Point::ZERO;
+        }
+        let bounds = self.cells.bounds();
+        let file_box = match self.placement {
+            Placement::Floating(None) => bounds.map(|bounds| Rect::new(Point::ZERO, bounds.end())),
+            Placement::Floating(Some(_)) | Placement::Fixed => self.header_rect,
+        };
+        let is_sane = |rect: &Rect| rect.size().max_element() <= MAX_COORDINATE;
+        let Some(file_box) = file_box.filter(is_sane) else { return Point::ZERO };
+        let origin = label_origin(file_box, self.rule().topology());
+        let is_early = self.starts_as_early_release
+            && bounds == Some(file_box)
+            && has_cell_coordinates(&labels, file_box, origin);
+        if is_early { Point::ZERO } else { origin }
+    }
+
+    /// The labels, counted from the corner of the cells' bounding box.
+    pub fn labels_on_cells(&self) -> Vec<Label> {
+        let corner = self.cells.bounds().map_or(Point::ZERO, Rect::min);
+        let labels =
+            self.info.labels().into_iter().filter(|label| Rect::PLANE.contains(label.cell));
+        labels.map(|label| label.translated(-corner)).collect()
     }
 
     /// Parses `named_rule`. If that fails, the name is tried again without a final `History`.
@@ -181,6 +213,7 @@ impl Draft {
     pub fn fit_to(mut self, rule: Rule) -> Result<Pattern> {
         self.fit_states(&rule)?;
         self.place(rule.topology())?;
+        self.warnings.extend(rule.warning());
         let Self { cells, generation, info, warnings, .. } = self;
         Ok(Pattern { cells, rule, generation, info, warnings })
     }
@@ -262,6 +295,7 @@ impl Draft {
             shift = -(if fits { size } else { topology.size() } / 2);
         }
         self.cells.translate(shift);
+        self.info = self.info.with_labels_moved(shift);
         let bounds = bounds.translated(shift);
         if !Rect::PLANE.encloses(bounds) {
             return Err(PatternError::new(TOO_FAR));

@@ -1,13 +1,17 @@
 //! A pattern's name, author and comments.
 
-use super::script::{self, Label};
+use rustc_hash::FxHashSet;
+
 use super::text::{one_line, short_lines, split_tag};
+use super::viewer::{Label, ViewSetup, label_commands, moved_coordinate, scripts_for};
 use crate::geometry::Point;
 
 /// The most bytes of comments that a file may hold. Golly's wordiest pattern has 100 KB.
 pub(super) const MAX_COMMENT_BYTES: usize = 4 << 20;
 
 /// A name, an author and comments, each a single line without control codes.
+///
+/// The labels in the comments have the coordinates of the cells, whatever their file counted from.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Info {
     name: Option<String>,
@@ -53,35 +57,55 @@ impl Info {
 
     /// The labels that LifeViewer scripts in the comments define.
     pub fn labels(&self) -> Vec<Label> {
-        script::labels(&self.comments.join("\n")).into_iter().map(|found| found.label).collect()
+        label_commands(&self.comments.join("\n")).into_iter().map(|found| found.label).collect()
     }
 
-    /// Replaces any labels on `label`'s cell with `label`. If its text is blank, only removes them.
-    pub fn set_label(&mut self, label: &Label) {
+    pub fn view_setup(&self) -> ViewSetup {
+        ViewSetup::read(&self.comments.join("\n"))
+    }
+
+    /// Puts `labels` in place of any that are on their cells. One with blank text only removes those.
+    pub fn set_labels(&mut self, labels: &[Label]) {
         let mut text = self.comments.join("\n");
-        let labels = script::labels(&text);
-        for old in labels.into_iter().rev().filter(|old| old.label.cell == label.cell) {
-            text.replace_range(old.command, "");
+        let old = label_commands(&text);
+        let cells: FxHashSet<Point> = labels.iter().map(|label| label.cell).collect();
+        for replaced in old.iter().rev().filter(|old| cells.contains(&old.label.cell)) {
+            text.replace_range(replaced.command.clone(), "");
         }
         let is_emptied = |line: &&str| line.split_whitespace().eq(["[[", "]]"]);
         let lines = text.lines().filter(|line| !is_emptied(line));
         self.comments = lines.map(|line| one_line(&line.replace(" [[  ]]", ""))).collect();
-        self.comments.extend((!label.text.trim().is_empty()).then(|| label.script()));
+        let shown = labels.iter().filter(|label| !label.text.trim().is_empty());
+        // A label with no style goes before any script that would give it one.
+        let has_styles = old.iter().any(|old| old.label.style.is_some());
+        let first_script = self.comments.iter().position(|line| has_styles && line.contains("[["));
+        let at = first_script.unwrap_or(self.comments.len());
+        self.comments
+            .splice(at..at, scripts_for(shown.clone().filter(|label| label.style.is_none())));
+        self.comments.extend(scripts_for(shown.filter(|label| label.style.is_some())));
     }
 
-    /// A copy whose labels are moved by `shift`, for a format that will move the cells.
+    /// A copy whose labels are moved by `shift`.
     pub(super) fn with_labels_moved(&self, shift: Point) -> Self {
-        let mut moved = self.clone();
-        let mut text = self.comments.join("\n");
-        let labels = script::labels(&text);
-        for found in labels.iter().rev() {
-            let Point { x, y } = found.label.cell + shift;
-            text.replace_range(found.coordinates.clone(), &format!("{x} {y}"));
+        if shift == Point::ZERO {
+            return self.clone();
         }
-        if shift != Point::ZERO && !labels.is_empty() {
-            moved.set_comments(&text);
+        let text = self.comments.join("\n");
+        let mut moved = String::new();
+        let mut copied = 0;
+        for (range, by) in label_commands(&text)
+            .into_iter()
+            .flat_map(|found| found.coordinates.into_iter().zip(shift.to_array()))
+        {
+            moved += &text[copied..range.start];
+            copied = range.end;
+            moved += &moved_coordinate(&text[range], by);
         }
-        moved
+        moved += &text[copied..];
+        Self {
+            comments: moved.split('\n').take(self.comments.len()).map(Into::into).collect(),
+            ..self.clone()
+        }
     }
 
     /// Sets the name, or adds `text` as a comment if there is a name already.

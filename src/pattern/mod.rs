@@ -25,6 +25,7 @@ mod error;
 mod file;
 mod gzip;
 mod info;
+mod label_origin;
 mod life;
 mod limits;
 mod lines;
@@ -35,11 +36,11 @@ mod plaintext;
 mod rle;
 mod rule_text;
 mod runs;
-mod script;
 mod summary;
 #[cfg(test)]
 mod tests;
 mod text;
+mod viewer;
 
 pub(crate) use apgcode::{apgcode_of, is_apgcode};
 pub(crate) use archive::PATTERN_EXTENSIONS;
@@ -53,6 +54,6 @@ pub(crate) use file::{FileKind, paths_in_archive, summaries_in_archive};
 pub(crate) use info::Info;
 pub(crate) use limits::{MAX_AREA, MAX_SIDE, is_too_large};
 pub(crate) use rle::rle_of_rect;
-pub(crate) use script::Label;
 pub(crate) use summary::FileSummary;
 pub(crate) use text::one_line;
+pub(crate) use viewer::{Label, LabelAlignment, LabelStyle, ViewSetup};

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::draft::{Draft, Placement, parse_point};
+use super::label_origin::{BOX_MARKER, label_origin};
 use super::lines::{Lines, TextLine};
 use super::runs::{LETTERS, RunDecoder};
 use super::text::{is_blank, is_rle_header, split_tag};
@@ -86,8 +87,9 @@ fn read_comment(
     text: &str,
     line: &TextLine,
 ) -> Result<()> {
-    let info = draft.info_for(line)?;
+    draft.info_for(line)?;
     if let Some(fields) = text.strip_prefix("#CXRLE") {
+        draft.starts_as_early_release = line.number == 1 && !fields.contains(BOX_MARKER);
         let fields = fields.split(',').map(str::trim).collect::<Vec<_>>().join(",");
         let fields = fields.split('=').map(str::trim).collect::<Vec<_>>().join("=");
         for (key, value) in fields.split_whitespace().filter_map(|field| field.split_once('=')) {
@@ -99,7 +101,7 @@ fn read_comment(
         }
         return Ok(());
     }
-    info.add_tagged(text);
+    draft.info.add_tagged(text);
     Ok(())
 }
 
@@ -177,8 +179,12 @@ pub(super) fn write(pattern: &Pattern, cells: &Cells, out: &mut impl Write) -> i
     if *generation > 0 {
         write!(out, " Gen={generation}")?;
     }
+    let origin = label_origin(bounds, rule.topology());
+    if origin != Point::ZERO && !info.labels().is_empty() {
+        write!(out, " {BOX_MARKER}")?;
+    }
     writeln!(out)?;
-    info.tagged_lines().try_for_each(|line| writeln!(out, "{line}"))?;
+    info.with_labels_moved(-origin).tagged_lines().try_for_each(|line| writeln!(out, "{line}"))?;
     write_rect(cells, bounds, rule, out)?;
     rule_text::write(rule, "", out)
 }

@@ -17,6 +17,7 @@ mod catagolue;
 mod compass;
 mod family;
 mod hensel;
+mod icons;
 mod lattice;
 mod legend;
 mod local;
@@ -42,6 +43,7 @@ mod unsupported;
 use std::{fmt, str::FromStr, sync::Arc};
 
 pub(crate) use family::Family;
+pub(crate) use icons::{Icons, NamedIcons};
 pub(crate) use lattice::Lattice;
 pub(crate) use legend::{DEAD_COLOUR, Legend};
 pub(crate) use local::{Background, CENTRE, LocalRule, Neighbourhood, bit_of};
@@ -137,6 +139,11 @@ impl Rule {
     /// Whether a saved pattern must include the rule's table, which its name alone would not find.
     pub(crate) fn carries_table(&self) -> bool {
         self.table().is_some_and(|table| table.text.is_some())
+    }
+
+    /// What is wrong with the rule's file, if that does not keep the rule from running.
+    pub(crate) fn warning(&self) -> Option<String> {
+        self.table()?.warning.clone()
     }
 
     /// The decision tree of a History or Super rule, or of a table that is small enough for one.

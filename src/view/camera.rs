@@ -171,6 +171,24 @@ impl Camera {
         Self { centre: self.centre + by, ..self }
     }
 
+    /// The camera that is a `share` of the way to `other`. The zoom changes evenly, about the one
+    /// point that both cameras show at the same place.
+    pub fn towards(self, other: Self, share: f64) -> Self {
+        let zoom = self.zoom * (other.zoom / self.zoom).powf(share);
+        // The centre is counted from the closer camera's, where it has to be most exact.
+        let (close, far, share) =
+            if self.zoom > other.zoom { (self, other, share) } else { (other, self, 1.0 - share) };
+        let widening = close.zoom / far.zoom - 1.0;
+        let along = if widening > 1e-6 { (close.zoom / zoom - 1.0) / widening } else { share };
+        Self { centre: close.centre + (far.centre - close.centre) * along, zoom, ..other }
+    }
+
+    /// Whether the two cameras show the same, to within half a pixel.
+    pub fn is_near(self, other: Self) -> bool {
+        let zoom_error = (self.zoom / other.zoom).ln().abs() * self.viewport.length() / 2.0;
+        self.to_pixels(other.centre - self.centre).length() + zoom_error < 0.5
+    }
+
     /// Moves a `share` of the way towards showing `rect`. Returns false once it has arrived.
     pub fn glide_towards(&mut self, rect: Rect, share: f64) -> bool {
         let offset = Position::middle_of(rect) - self.centre;

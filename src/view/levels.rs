@@ -18,6 +18,7 @@ mirror! {
         first: [i32; 2],
         size: [i32; 2],
         eases: u32,
+        is_coarser: u32,
     }
 
     pub(super) struct LevelsUniform as Levels {
@@ -49,28 +50,31 @@ impl BrightnessLevels {
         self.fitted = None;
     }
 
-    /// Eases the levels towards values that suit the rectangle `cells`, which `texels` show at
-    /// `version`.
+    /// Eases the levels towards values that suit the rectangle `cells` at `level`. That is the level
+    /// of `texels`, which show `version`, or the next one.
     pub fn fit(
         &mut self,
         gpu: &Gpu,
         texels: &Texels,
         version: Version,
         cells: Rect,
+        level: u32,
     ) -> Result<(), GpuError> {
-        let now = (texels.level, version, cells);
+        let now = (level, version, cells);
         let before = self.fitted.replace(now);
         if self.is_borrowed || before == Some(now) {
             return Ok(());
         }
-        let in_view = cells.translated(-texels.origin).coarsened(texels.level);
-        let near = texels.window().map(|held| held.expanded(Point::splat(SAMPLING_MARGIN)));
+        let in_view = cells.translated(-texels.origin).coarsened(level);
+        let held = texels.window().map(|held| held.coarsened(level - texels.level));
+        let near = held.map(|held| held.expanded(Point::splat(SAMPLING_MARGIN)));
         let area = near.and_then(|near| near.intersection(in_view));
         let area = area.unwrap_or(Rect::EMPTY);
         let fit = gpu.uniform(&FitUniform {
             first: to_vec2i(area.min()),
             size: to_vec2i(area.size()),
-            eases: before.is_some_and(|(level, ..)| level == texels.level).into(),
+            eases: before.is_some_and(|(old_level, ..)| old_level == level).into(),
+            is_coarser: level - texels.level,
         });
         let call = gpu.kernel(&FIT_LEVELS, "main").bind([
             ("layer", &texels.uniform),

@@ -1,7 +1,11 @@
 //! The settings that decide how cells are shown, and the colours that they give a rule's states.
 
-use super::{Colour, GridLines, Mode, Palette};
-use crate::rule::Rule;
+use std::sync::Arc;
+
+use super::viewer_theme::palette_of;
+use super::{Colour, GridLines, IconUse, Mode, Palette};
+use crate::pattern::ViewSetup;
+use crate::rule::{Icons, Lattice, NamedIcons, Rule};
 
 /// The weight of a live cell in a texel's mean colour, where a History rule's dead mark weighs 1.
 const LIVE_WEIGHT: f32 = 8.0;
@@ -15,6 +19,9 @@ pub(crate) struct Look {
     /// Whether a density always has the same colour, instead of one that is fitted to the view.
     pub has_fixed_levels: bool,
     pub grid_lines: GridLines,
+    /// Whether every tenth grid line is no heavier than the others.
+    pub has_even_grid_lines: bool,
+    pub icons: IconUse,
     pub repeats_torus: bool,
     /// The colours that a script has given the states, in place of the rule's own.
     pub scripted_colours: Option<StateColours>,
@@ -47,7 +54,33 @@ impl Look {
     /// A greyscale look with fixed levels, in which a check can predict the value of each pixel.
     pub fn greyscale(mode: Mode) -> Self {
         let palette = Palette::between(Colour::hex(0), Colour::hex(0xffffff));
-        Self { palette, mode, has_fixed_levels: true, ..Self::default() }
+        Self { palette, mode, has_fixed_levels: true, icons: IconUse::Off, ..Self::default() }
+    }
+
+    /// This look with the colours and the grid lines that a pattern's LifeViewer script asks for.
+    pub fn set_up_by(self, setup: &ViewSetup) -> Self {
+        let palette = palette_of(setup, self.palette).filter(|_| !self.overrides_rule_colours);
+        let grid_lines =
+            setup.has_grid.map(|is_on| if is_on { GridLines::On } else { GridLines::Off });
+        Self {
+            palette: palette.unwrap_or(self.palette),
+            grid_lines: grid_lines.unwrap_or(self.grid_lines),
+            ..self
+        }
+    }
+
+    /// The icons that the rule's cells are drawn as. Icons with colours of their own are left out
+    /// where the colours must mean something else.
+    pub fn icons_for(&self, rule: &Rule) -> Option<Arc<Icons>> {
+        let has_own_colours = self.mode == Mode::Plain && !self.overrides_rule_colours;
+        let own = rule.table().and_then(|table| table.icons.clone());
+        let own = own.filter(|icons| icons.is_grey || has_own_colours);
+        match (self.icons, rule.lattice()) {
+            (IconUse::Off, _) | (_, Lattice::Triangular { .. }) => None,
+            (IconUse::Auto, _) => own,
+            (IconUse::On, Lattice::Hexagonal) => own.or_else(|| Some(NamedIcons::Hexagons.icons())),
+            (IconUse::On, Lattice::Square) => own.or_else(|| Some(NamedIcons::Circles.icons())),
+        }
     }
 
     /// Whether texels of this `level` are coloured by their density relative to the rest in view.

@@ -10,8 +10,11 @@
 //!      `levels.wgsl`);
 //!    - each texel's past, in the age, trails and activity modes (`memory.rs`, `remember.wgsl`);
 //!    - the texels of a second pattern, in a comparison (`pairs.rs`, `pairs.wgsl`, `tally.wgsl`).
+//!
+//!    Just before a zoom reaches the next level, the colours blend into those of that level.
 //! 3. **A picture to pixels** (`renderer.rs`, `draw.wgsl`). The [`Renderer`] draws the picture
-//!    where the [`Camera`] puts it, with grid lines, in the window or in an [`Offscreen`] texture.
+//!    where the [`Camera`] puts it, with icons and grid lines, in the window or in an [`Offscreen`]
+//!    texture.
 //!    This stage needs no universe, so the window can pan and zoom without waiting for one.
 //!
 //! The shaders are in `shaders/view/`. egui paints the labels and controls on top (`painter.rs`).
@@ -19,6 +22,8 @@
 mod camera;
 mod colouring;
 mod grid_lines;
+mod icon_sheet;
+mod icon_use;
 mod image;
 mod labels;
 mod levels;
@@ -39,11 +44,13 @@ mod sampling;
 #[cfg(test)]
 mod tests;
 pub(crate) mod theme;
+mod viewer_theme;
 
 pub(crate) use camera::Camera;
 pub(crate) use grid_lines::GridLines;
+pub(crate) use icon_use::IconUse;
 pub(crate) use image::{Image, ImageSize};
-pub(crate) use labels::paint_labels;
+pub(crate) use labels::{LabelScene, paint_labels};
 pub(crate) use look::{Look, StateColours};
 pub(crate) use mode::Mode;
 pub(crate) use offscreen::{Offscreen, OffscreenUi};

@@ -1,37 +1,53 @@
 //! A picture, which is a texture of coloured cells, and the request that says what it is to show.
 
+use std::sync::Arc;
+
 use super::{Camera, Differences, GridLines, Look, Palette};
 use crate::geometry::{Point, Rect};
+use crate::rule::Icons;
 
 /// The margin for panning, in texels. A picture has one to two margins beyond each edge.
 const MARGIN: i64 = 32;
 /// The coarsest level, at which the plane is four texels wide.
 const MAX_LEVEL: u32 = 60;
+/// The width of a texel, in pixels, at which it has blended fully into the next level's texel. The
+/// blend starts at one pixel, so that a zoom of a power of two shows one level exactly. A lower
+/// value would blend more gently, but need more texels.
+const SMALLEST_TEXEL: f64 = 0.8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PictureRequest {
     pub(super) cells: Rect,
-    /// The finest level of detail whose texels are at least a pixel.
+    /// The finest level of detail whose texels are wider than [`SMALLEST_TEXEL`].
     pub(super) level: u32,
+    /// The share of the next level in each texel's colour, from 0 to 255.
+    pub(super) blend: u8,
     pub(super) look: Look,
 }
 
 impl PictureRequest {
     /// Requests just the cells that the camera sees.
     pub fn exactly(camera: &Camera, look: Look) -> Self {
-        let level = (-camera.zoom().log2()).ceil().clamp(0.0, MAX_LEVEL.into()) as u32;
-        Self { cells: camera.visible(), level, look }
+        let level =
+            (SMALLEST_TEXEL / camera.zoom()).log2().ceil().clamp(0.0, MAX_LEVEL.into()) as u32;
+        let texel_width = camera.zoom() * f64::from(level).exp2();
+        let share =
+            if level < MAX_LEVEL { texel_width.log(SMALLEST_TEXEL).clamp(0.0, 1.0) } else { 0.0 };
+        let blend = (255.0 * share * share * (3.0 - 2.0 * share)).round() as u8;
+        // A blended texel at the edge needs the other children of its parent.
+        let margin = if blend > 0 { 1 << level.min(MAX_LEVEL - 8) } else { 0 };
+        Self { cells: camera.visible().expanded(Point::splat(margin)), level, blend, look }
     }
 
     /// Requests a margin too, for a camera that moves. The request changes only after a pan of many
     /// texels, and the last picture covers the view until the next has come.
     pub fn with_margin(camera: &Camera, look: Look) -> Self {
-        let Self { cells, level, .. } = Self::exactly(camera, look);
+        let Self { cells, level, blend, .. } = Self::exactly(camera, look);
         // At the coarsest levels, a full margin would overflow `i64`.
         let unit = Point::splat(MARGIN << level.min(MAX_LEVEL - 8));
         let first = cells.min().div_euclid(unit) - 1;
         let size = (cells.size() + unit - 1) / unit + 3;
-        Self { cells: Rect::new(first * unit, size * unit), level, look }
+        Self { cells: Rect::new(first * unit, size * unit), level, blend, look }
     }
 
     pub fn translated(self, by: Point) -> Self {
@@ -51,6 +67,9 @@ pub(crate) struct Picture {
     pub(super) extent: Rect,
     pub palette: Palette,
     pub(super) grid_lines: GridLines,
+    pub(super) has_even_grid_lines: bool,
+    /// The icons to draw close up. The texture then has each cell's state in place of alpha.
+    pub(super) icons: Option<Arc<Icons>>,
     /// The differences, if the picture compares two patterns and they differ within it.
     pub differences: Option<Differences>,
 }

@@ -63,7 +63,11 @@ pub(crate) struct Rasteriser {
     texels: Option<Texels>,
     /// The texels of the pattern that is compared with, if there is one.
     other: Option<Texels>,
-    levels: Option<BrightnessLevels>,
+    /// Whether the observer has no coarser texels than `texels`.
+    is_coarsest: bool,
+    /// The brightness levels for even and for odd levels of detail. So the pair that two levels are
+    /// blended with goes on easing when one of them takes over.
+    levels: Option<[BrightnessLevels; 2]>,
     memory: Option<ModeMemory>,
     in_flight: InFlight,
     last: Option<(PictureInputs, Arc<Picture>)>,
@@ -82,6 +86,7 @@ impl Rasteriser {
             colour_pass: ColourPass::default(),
             texels: None,
             other: None,
+            is_coarsest: false,
             levels: None,
             memory: None,
             in_flight: InFlight::default(),
@@ -92,7 +97,7 @@ impl Rasteriser {
     /// Uses the brightness levels of `lender`, so that pictures from both can lie side by side.
     pub fn borrow_levels(&mut self, lender: &Self) {
         self.levels = lender.levels.clone();
-        self.levels.iter_mut().for_each(|levels| levels.is_borrowed = true);
+        self.levels.iter_mut().flatten().for_each(|levels| levels.is_borrowed = true);
     }
 
     /// The generations that the activity mode needs to see. `None` in the other modes.
@@ -104,7 +109,7 @@ impl Rasteriser {
     pub fn forget(&mut self) {
         self.memory = None;
         self.last = None;
-        self.levels.iter_mut().for_each(BrightnessLevels::forget);
+        self.levels.iter_mut().flatten().for_each(BrightnessLevels::forget);
     }
 
     /// Submits one portion of the work for a picture. Returns the state of the texels, and the size
@@ -121,6 +126,7 @@ impl Rasteriser {
         let other = other.map(as_shown);
         let is_compared = other.is_some();
         let wanted = self.texels_for(observer, other.as_ref(), request);
+        self.is_coarsest = wanted.is_coarsest;
         let gpu = &self.gpu;
         let in_flight = &mut self.in_flight;
         let (mut status, mut share) = wanted.gather(gpu, observer, &mut self.texels, in_flight)?;
@@ -149,13 +155,20 @@ impl Rasteriser {
     ) -> Result<(), GpuError> {
         let gpu = &self.gpu;
         let texels = self.texels.as_ref().expect("the texels have been gathered");
-        let levels = self.levels.take().map_or_else(|| BrightnessLevels::new(gpu), Ok)?;
-        let levels = self.levels.insert(levels);
-        let is_relative = request.look.is_relative_at(texels.level);
-        match texels.version() {
-            Some(version) if is_relative => levels.fit(gpu, texels, version, request.cells)?,
-            _ => levels.forget(),
+        let both = match &mut self.levels {
+            Some(both) => both,
+            none => none.insert([BrightnessLevels::new(gpu)?, BrightnessLevels::new(gpu)?]),
+        };
+        let blends = request.blend > 0 && !self.is_coarsest;
+        for (level, is_shown) in [(texels.level, true), (texels.level + 1, blends)] {
+            let levels = &mut both[level as usize % 2];
+            match texels.version().filter(|_| is_shown && request.look.is_relative_at(level)) {
+                Some(version) => levels.fit(gpu, texels, version, request.cells, level)?,
+                None => levels.forget(),
+            }
         }
+        let levels = &both[texels.level as usize % 2];
+        let is_relative = request.look.is_relative_at(texels.level);
         if status == TexelStatus::Current {
             let mode = request.look.mode;
             self.memory = match self.memory.take() {
@@ -196,7 +209,7 @@ impl Rasteriser {
             let size = texels_over(request.cells.size(), level);
             let slots = capacity_for(size).element_product() as u64;
             let bytes = slots * size_of::<TexelMemory>() as u64;
-            bytes <= self.gpu.limits.buffer.0 && size.max_element() + 2 <= max_side
+            bytes <= self.gpu.limits.buffer.0 && size.max_element() + 4 <= max_side
         };
         let level = (request.level..coarsest).find(fits).unwrap_or(coarsest);
         let detail = match request.look.tints(&observer.rule).filter(|_| level > 0) {
@@ -231,7 +244,8 @@ impl Rasteriser {
             rule: &observer.rule,
             pairs,
             memories: self.memory.as_ref().map(|memory| &memory.memories),
-            levels: &levels.buffer,
+            levels: [0, 1].map(|next| &levels[(texels.level as usize + next) % 2].buffer),
+            is_coarsest: self.is_coarsest,
             extent: repeated(observer, request)
                 .map_or(observer.rule.topology().extent(), |copies| copies.area()),
         };

@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use glam::DVec2;
 use wgpu::BindingResource;
 
+use super::icon_sheet::{IconSheet, icon_opacity};
 use super::pass::CoverPipeline;
 use super::{Camera, Picture};
 use crate::engine::to_vec2i;
@@ -15,6 +16,8 @@ use crate::rule::Lattice;
 
 /// The zoom, in pixels a cell, from which each pixel shows exactly one cell instead of a blend.
 const CLOSE_ZOOM: f64 = 5.0;
+/// How strongly an ordinary grid line shows. This matches `shaders/view/draw.wgsl`.
+const THIN_LINE: f32 = 0.6;
 
 mirror! {
     pub(super) struct PlacementUniform as Placement {
@@ -30,6 +33,9 @@ mirror! {
         origin_mod_ten: [i32; 2],
         skew: f32,
         line_opacity: f32,
+        heavy_line: f32,
+        icon_opacity: f32,
+        icons_are_grey: u32,
     }
 }
 
@@ -39,20 +45,21 @@ pub(super) struct DrawVariant {
     /// Whether each pixel shows exactly one cell, and grid lines can be drawn.
     pub is_close: bool,
     pub lattice: Lattice,
+    pub has_icons: bool,
     /// Whether the shader must output linear colours, because the target encodes sRGB by itself.
     pub is_linear: bool,
 }
 
 impl DrawVariant {
     pub fn shader(self) -> Shader {
-        let Self { is_close, lattice, is_linear } = self;
+        let Self { is_close, lattice, has_icons, is_linear } = self;
         let is_hexagonal = lattice == Lattice::Hexagonal;
         let is_triangular = lattice.is_triangular();
         let origin_points_up = lattice.points_up(Point::ZERO);
         let constants = format!(
             "const IS_CLOSE = {is_close};\nconst IS_HEXAGONAL = {is_hexagonal};\n\
              const IS_TRIANGULAR = {is_triangular};\nconst ORIGIN_POINTS_UP = {origin_points_up};\n\
-             const IS_LINEAR = {is_linear};\n"
+             const HAS_ICONS = {has_icons};\nconst IS_LINEAR = {is_linear};\n"
         );
         Shader { name: "draw", source: (constants + wgsl!("view/cover", "view/draw")).into() }
     }
@@ -63,6 +70,7 @@ pub(crate) struct Renderer {
     format: wgpu::TextureFormat,
     sampler: wgpu::Sampler,
     pipelines: HashMap<DrawVariant, CoverPipeline>,
+    icon_sheet: Option<IconSheet>,
 }
 
 impl Renderer {
@@ -72,7 +80,7 @@ impl Renderer {
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
         });
-        Self { gpu: gpu.clone(), format, sampler, pipelines: HashMap::new() }
+        Self { gpu: gpu.clone(), format, sampler, pipelines: HashMap::new(), icon_sheet: None }
     }
 
     /// Draws `picture` over the camera's viewport, whose top-left corner is the pixel `at` of the
@@ -86,8 +94,18 @@ impl Renderer {
     ) {
         let is_close = picture.level == 0
             && (camera.zoom() >= CLOSE_ZOOM || picture.grid_lines.opacity(camera.zoom()) > 0.0);
+        let icons =
+            picture.icons.as_ref().filter(|_| is_close && icon_opacity(camera.zoom()) > 0.0);
+        let sheet = icons.map(|icons| {
+            self.icon_sheet.take_if(|sheet| !sheet.suits(icons, camera.zoom()));
+            &self
+                .icon_sheet
+                .get_or_insert_with(|| IconSheet::new(&self.gpu, icons, camera.zoom()))
+                .texture
+        });
         let variant = DrawVariant {
             is_close,
+            has_icons: sheet.is_some(),
             lattice: if is_close { camera.lattice } else { Lattice::Square },
             is_linear: self.format.is_srgb(),
         };
@@ -101,6 +119,8 @@ impl Renderer {
             ("placement", placement.as_entire_binding()),
             ("picture", BindingResource::TextureView(&picture.texture)),
             ("bilinear", BindingResource::Sampler(&self.sampler)),
+            // A variant that draws no icons still needs some texture in their place.
+            ("icons", BindingResource::TextureView(sheet.unwrap_or(&picture.texture))),
         ];
         pipeline.draw(pass, resources);
     }
@@ -133,5 +153,8 @@ fn placement(at: DVec2, camera: &Camera, picture: &Picture) -> PlacementUniform 
         origin_mod_ten: to_vec2i(origin_cell.rem_euclid(Point::splat(10))),
         skew: down.x as f32,
         line_opacity: picture.grid_lines.opacity(camera.zoom()),
+        heavy_line: if picture.has_even_grid_lines { THIN_LINE } else { 1.0 },
+        icon_opacity: icon_opacity(camera.zoom()),
+        icons_are_grey: picture.icons.as_ref().is_some_and(|icons| icons.is_grey).into(),
     }
 }

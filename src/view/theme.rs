@@ -1,5 +1,7 @@
 //! The egui theme of the controls, which is calm and dark so that the grid stands out.
 
+use std::sync::Arc;
+
 use egui::{
     Color32, Context, CornerRadius, Frame, Margin, Stroke, TextStyle, Theme, Visuals, vec2,
 };
@@ -14,7 +16,13 @@ const HOVERED: Color32 = Color32::from_rgb(0x36, 0x3d, 0x4e);
 const TEXT: Color32 = Color32::from_rgb(0xe2, 0xe6, 0xee);
 const WEAK_TEXT: Color32 = Color32::from_rgb(0x9b, 0xa3, 0xb4);
 
+/// Lets text in scripts that egui's own fonts lack, such as Chinese, use the system's fonts.
+pub(crate) fn use_system_fonts(context: &Context) {
+    context.add_font_provider(Arc::new(egui_system_font_provider::SystemFontProvider::new()));
+}
+
 pub(crate) fn install(context: &Context) {
+    use_system_fonts(context);
     let mut visuals = Visuals::dark();
     visuals.panel_fill = PANEL;
     visuals.window_fill = PANEL;

@@ -91,6 +91,35 @@ fn a_loop_is_seamless_and_starts_with_its_trails() {
 }
 
 #[test]
+fn a_flight_starts_and_ends_on_its_views() {
+    let dir = TestDir::new();
+    let [far, near] = ["-31,-31,64,64", "0,0,2,2"];
+    let scene = "block --image 64x64 --grid-lines off";
+    let (frames, _) = dir.clip(&format!("{scene} --view {far} --to-view {near} --frames 6"));
+    let lit = Vec::from_iter(
+        frames.iter().map(|frame| frame.concat().iter().filter(|&&red| red > 128).count()),
+    );
+    assert_eq!(lit, [4, 16, 64, 256, 1024, 4096]);
+    assert_fails(
+        &mut dir.command("render block --to-view 0,0,2,2 --output a.png"),
+        2,
+        "--to-view needs",
+    );
+}
+
+#[test]
+fn icons_are_drawn_as_the_flag_says() {
+    let dir = TestDir::new();
+    let lit = ["auto", "on", "off"].map(|icons| {
+        let picture = dir.picture(&format!(
+            "block --view 0,0,2,2 --image 64x64 --grid-lines off --icons {icons}"
+        ));
+        picture.concat().iter().filter(|&&red| red > 128).count()
+    });
+    assert!(lit[0] == 4096 && (2500..3000).contains(&lit[1]) && lit[2] == 4096, "{lit:?}");
+}
+
+#[test]
 fn without_ffmpeg_a_video_is_refused_at_once() {
     let dir = TestDir::new();
     let mut command = dir.command("render glider --output a.mp4");

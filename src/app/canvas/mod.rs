@@ -25,7 +25,7 @@ use super::state::UiState;
 use crate::editor::{Frame, Pen, Selection, Status, TabId, View};
 use crate::geometry::Point;
 use crate::script::LayerView;
-use crate::view::{ImageSize, Look, Mode, PictureRequest, Renderer, paint_labels};
+use crate::view::{ImageSize, LabelScene, Look, Mode, PictureRequest, Renderer, paint_labels};
 
 /// The zoom that a soup opens at, in points per cell: close enough to make out its objects.
 const SOUP_ZOOM: f64 = 3.0;
@@ -43,6 +43,7 @@ pub(super) struct Canvas {
     overlay: Overlay,
     minimap: Option<Minimap>,
     shows_lens: bool,
+    hides_labels: bool,
     /// Whether the next pattern is a soup that opens at [`SOUP_ZOOM`] instead of being shown whole.
     opens_zoomed_in: bool,
 }
@@ -132,6 +133,7 @@ impl Canvas {
             (self.navigator.ride().is_some(), Action::Ride),
             (self.navigator.repeats(), Action::Repeat),
             (self.shows_lens, Action::Lens),
+            (!self.hides_labels, Action::ShowLabels),
             (status.rule.marks().is_some(), Action::Envelope),
         ];
         switches.into_iter().filter_map(|(is_on, action)| is_on.then_some(action))
@@ -151,7 +153,11 @@ impl Canvas {
             Action::Bucket => *tool = Tool::Bucket,
             Action::Pick => *tool = Tool::Pick,
             Action::Pan => *tool = Tool::Pan,
-            Action::Label => *tool = Tool::Label,
+            Action::Label => {
+                *tool = Tool::Label;
+                self.hides_labels = false;
+            }
+            Action::ShowLabels => self.hides_labels = !self.hides_labels,
             Action::NewTab => *tool = Tool::Pencil,
             Action::PreviousState | Action::NextState => {
                 // Cycles through the live states, 1 to `count`.
@@ -167,13 +173,13 @@ impl Canvas {
             }
             Action::SmallerBrush => self.set_brush_size(self.brush_size() - 1),
             Action::LargerBrush => self.set_brush_size(self.brush_size() + 1),
-            Action::ZoomIn => navigator.zoom_about(pivot, 2.0),
-            Action::ZoomOut => navigator.zoom_about(pivot, 0.5),
-            Action::PanLeft => navigator.pan(DVec2::X * stride),
-            Action::PanRight => navigator.pan(DVec2::NEG_X * stride),
-            Action::PanUp => navigator.pan(DVec2::Y * stride),
-            Action::PanDown => navigator.pan(DVec2::NEG_Y * stride),
-            Action::Fit => navigator.fit(),
+            Action::ZoomIn => navigator.glide_zoom(pivot, 2.0),
+            Action::ZoomOut => navigator.glide_zoom(pivot, 0.5),
+            Action::PanLeft => navigator.glide_pan(DVec2::X * stride),
+            Action::PanRight => navigator.glide_pan(DVec2::NEG_X * stride),
+            Action::PanUp => navigator.glide_pan(DVec2::Y * stride),
+            Action::PanDown => navigator.glide_pan(DVec2::NEG_Y * stride),
+            Action::Fit => navigator.glide_to_fit(),
             Action::Follow => navigator.follows = !navigator.follows,
             Action::Lens => {
                 self.shows_lens = !self.shows_lens;
@@ -199,6 +205,7 @@ impl Canvas {
             self.pointer.state = 1;
         }
         self.change_tab(status);
+        self.navigator.glides = state.settings.gliding;
         self.navigator.lay_out(ui.ctx(), area);
         let mut intents = Vec::new();
         if !self.is_ahead {
@@ -233,7 +240,18 @@ impl Canvas {
             overlay::ring_if_small(painter, &as_drawn, differences.bounds, state.look.palette);
         }
         let corner = projection.position_of_pixel(DVec2::ZERO);
-        let labels = paint_labels(painter, corner, &projection.camera, &status.description.labels);
+        let background = state.look.palette_for(&status.rule).dead();
+        let scene = LabelScene {
+            corner,
+            camera: &projection.camera,
+            generation: status.generation,
+            background,
+        };
+        let labels = paint_labels(
+            painter,
+            &scene,
+            if self.hides_labels { &[] } else { &status.description.labels },
+        );
         self.pointer.labels =
             labels.into_iter().map(|(label, rect)| (label.clone(), rect)).collect();
         intents
@@ -287,6 +305,7 @@ impl Canvas {
         if !is_new {
             return None;
         }
+        navigator.set_up(status);
         if std::mem::take(&mut self.opens_zoomed_in) {
             navigator.zoom_to(SOUP_ZOOM * navigator.projection.pixels_per_point.round());
             return None;

@@ -1,5 +1,5 @@
-//! Moves one tab's camera. Besides panning and zooming, the camera can glide to a rectangle, follow
-//! the pattern's bounding box, or ride along with a spaceship so that it seems to stand still.
+//! Moves one tab's camera. Besides panning and zooming, the camera can glide to a goal, follow the
+//! pattern's bounding box, or ride along with a spaceship so that it seems to stand still.
 
 use std::time::Duration;
 
@@ -7,6 +7,7 @@ use egui::Pos2;
 use glam::DVec2;
 
 use super::projection::Projection;
+use crate::analysis::Cycle;
 use crate::editor::{PatternId, Revision, Selection, Status};
 use crate::engine::{MAX_UNSCALED_LEVEL, Observer};
 use crate::geometry::{Point, Rect};
@@ -16,8 +17,14 @@ use crate::view::{Camera, Position, Ride};
 
 /// The zoom at which it is easy to draw, in points per cell.
 const DRAWING_ZOOM: f64 = 24.0;
-/// The time in which a glide closes all but 1/e of the gap to its target.
-const GLIDE_SECONDS: f64 = 0.2;
+/// The time in which a glide closes all but 1/e of the gap to its goal.
+const GLIDE_SECONDS: f64 = 0.05;
+/// A glide starts with this much of its time done, so that the next frame already shows it.
+const GLIDE_HEAD_START: Duration = Duration::from_millis(16);
+/// The same as [`GLIDE_SECONDS`], for following the pattern.
+const FOLLOW_SECONDS: f64 = 0.2;
+/// The period of a ride at a script's speed. Every period up to 16 divides it.
+const TRACK_PERIOD: u64 = 720_720;
 /// Zooming out stops when the whole grid or pattern fills this fraction of the view.
 const MIN_FILL: f64 = 0.8;
 const MIN_FILL_WHEN_REPEATING: f64 = 0.2;
@@ -30,11 +37,19 @@ struct Riding {
     since: u64,
     /// The generation that the camera has been moved to.
     now: u64,
+    /// Whether the pattern's script began the ride, which then ends once the user moves the camera.
+    is_scripted: bool,
 }
 
 impl Riding {
     fn start(ride: Ride, status: &Status) -> Self {
-        Self { ride, pattern: status.pattern, since: status.generation, now: status.generation }
+        Self {
+            ride,
+            pattern: status.pattern,
+            since: status.generation,
+            now: status.generation,
+            is_scripted: false,
+        }
     }
 }
 
@@ -52,7 +67,13 @@ struct Tiling {
 pub(in crate::app) struct Navigator {
     pub projection: Projection,
     pub follows: bool,
-    pub glide_target: Option<Rect>,
+    /// Whether the camera takes a moment to get to a goal.
+    pub glides: bool,
+    /// The camera that is being glided to.
+    goal: Option<Camera>,
+    /// The cells that were last fitted, until the user moves the camera. They stay in view when a
+    /// panel opens.
+    fitted: Option<Rect>,
     /// The [`Status::patterns_opened`] that the camera was last set for.
     pub opened: u64,
     /// The grid that the camera was last set for.
@@ -76,7 +97,9 @@ impl Default for Navigator {
         Self {
             projection: Projection { camera, corner: DVec2::ZERO, pixels_per_point: 1.0 },
             follows: false,
-            glide_target: None,
+            glides: false,
+            goal: None,
+            fitted: None,
             opened: 0,
             grid: None,
             scripted: None,
@@ -122,33 +145,50 @@ impl Navigator {
         let Projection { camera, corner, pixels_per_point } = &mut self.projection;
         let old_centre = *corner + camera.viewport / 2.0;
         let old_scale = *pixels_per_point;
+        let old_viewport = camera.viewport;
         *corner = pixel(area.min);
         *pixels_per_point = scale;
         camera.viewport = (pixel(area.max) - *corner).max(DVec2::ONE);
         // The bars take a frame to find their heights.
         let window = (context.cumulative_frame_nr() > 0).then(|| pixel(context.content_rect().max));
         let old_window = std::mem::replace(&mut self.window, window);
-        if window.is_some() && old_window == window && old_scale == scale {
-            camera.pan(old_centre - (*corner + camera.viewport / 2.0));
+        let viewport = camera.viewport;
+        let stays_on_screen = window.is_some() && old_window == window && old_scale == scale;
+        let shift =
+            if stays_on_screen { old_centre - (*corner + viewport / 2.0) } else { DVec2::ZERO };
+        for camera in self.cameras() {
+            camera.viewport = viewport;
+            camera.pan(shift);
         }
+        let visible = self.goal.unwrap_or(*self.camera()).visible();
+        if let Some(fitted) =
+            self.fitted.filter(|&cells| viewport.x < old_viewport.x && !visible.encloses(cells))
+        {
+            self.glide_by(|camera| camera.fit(fitted));
+        }
+    }
+
+    /// The camera and any goal, for a change that must not affect the glide from one to the other.
+    fn cameras(&mut self) -> impl Iterator<Item = &mut Camera> {
+        [&mut self.projection.camera].into_iter().chain(&mut self.goal)
     }
 
     /// Catches up with the pattern's bounds and generation. A torus is shown with its copies if
     /// `repeats` is set, and always during a ride.
     pub fn update_from(&mut self, status: &Status, repeats: bool) {
-        let camera = &mut self.projection.camera;
         let topology = status.rule.topology();
-        camera.lattice = status.rule.lattice();
+        self.cameras().for_each(|camera| camera.lattice = status.rule.lattice());
         self.subject = subject(status);
         let bounds = status.loose_bounds;
         self.whole = topology.bounded().unwrap_or(bounds.expanded(bounds.size() / 4));
 
         self.riding.take_if(|riding| riding.pattern != status.pattern);
         if let Some(Riding { ride, now, .. }) = &mut self.riding {
-            *camera = camera.moved(ride.displacement(*now, status.generation));
-            *now = status.generation;
+            let by =
+                ride.displacement(std::mem::replace(now, status.generation), status.generation);
+            self.cameras().for_each(|camera| *camera = camera.moved(by));
         }
-        let can_repeat = camera.zoom() * f64::from(1 << MAX_UNSCALED_LEVEL) >= 1.0;
+        let can_repeat = self.camera().zoom() * f64::from(1 << MAX_UNSCALED_LEVEL) >= 1.0;
         let torus =
             topology.plain_torus().filter(|_| can_repeat && (repeats || self.riding.is_some()));
         let kept = self.tiling.filter(|tiling| Some(tiling.torus) == torus);
@@ -174,7 +214,8 @@ impl Navigator {
         if let Some((revision, view)) = status.scripted_look.view
             && self.scripted.replace(revision) != Some(revision)
         {
-            self.glide_target = None;
+            self.goal = None;
+            self.fitted = None;
             let camera = &mut self.projection.camera;
             camera.look_at(view.centre.into());
             camera.set_zoom(f64::from(view.magnification).exp2());
@@ -187,35 +228,83 @@ impl Navigator {
     }
 
     /// Moves the camera by whole copies of a repeated torus, so that the torus itself lies under
-    /// `pixel`. Returns the displacement in cells. Does nothing during a glide.
+    /// `pixel`. Returns the displacement in cells. Does nothing while following.
     pub fn wrap_onto_torus(&mut self, pixel: DVec2) -> Point {
-        let camera = &mut self.projection.camera;
-        let Some(Tiling { torus, offset }) =
-            self.tiling.as_mut().filter(|_| !self.follows && self.glide_target.is_none())
-        else {
+        let cell = self.camera().cell_at(pixel);
+        let Some(Tiling { torus, offset }) = self.tiling.as_mut().filter(|_| !self.follows) else {
             return Point::ZERO;
         };
-        let cell = camera.cell_at(pixel);
         let shift = torus.wrap(cell) - cell;
-        *camera = camera.moved(shift.into());
         *offset = Some(*offset - shift)
             .filter(|offset| offset.abs().max_element() < Observer::REPEAT_REACH / 2)
             .unwrap_or_default();
+        self.cameras().for_each(|camera| *camera = camera.moved(shift.into()));
         shift
     }
 
     pub fn fit(&mut self) {
+        self.goal = None;
+        self.fitted = Some(self.subject);
         self.projection.camera.fit(self.subject);
+    }
+
+    pub fn glide_to_fit(&mut self) {
+        let subject = self.subject;
+        self.riding.take_if(|riding| riding.is_scripted);
+        self.fitted = Some(subject);
+        self.glide_by(|camera| camera.fit(subject));
+    }
+
+    /// Glides to show `rect`, and stops following and riding.
+    pub fn glide_to(&mut self, rect: Rect) {
+        self.take_over();
+        self.riding = None;
+        self.glide_by(|camera| camera.fit(rect));
+    }
+
+    /// Moves a camera that has been fitted to a new pattern as the pattern's LifeViewer script asks.
+    pub fn set_up(&mut self, status: &Status) {
+        let setup = &status.description.setup;
+        let camera = &mut self.projection.camera;
+        if let Some(bounds) = status.extents.with_marks.bounds
+            && (setup.zoom.is_some() || setup.centre != [None; 2])
+        {
+            self.fitted = None;
+            let min_zoom = MIN_FILL * camera.zoom_to_fit(self.whole) / 64.0;
+            camera.set_zoom(
+                setup
+                    .zoom
+                    .map_or(camera.zoom(), |zoom| zoom * self.projection.pixels_per_point)
+                    .max(min_zoom),
+            );
+            let offset = DVec2::from(setup.centre.map(Option::unwrap_or_default));
+            camera.look_at(Position::from(bounds.min() + bounds.size() / 2) + offset);
+            camera.align();
+        }
+        if let Some(velocity) = setup.track {
+            let displacement =
+                (velocity.clamp_length_max(1000.0) * TRACK_PERIOD as f64).round().as_i64vec2();
+            let ride = Ride(Cycle { period: TRACK_PERIOD, displacement });
+            let start = *status.timeline.start();
+            self.fitted = None;
+            self.riding = Some(Riding {
+                since: start,
+                now: start,
+                is_scripted: true,
+                ..Riding::start(ride, status)
+            });
+        }
     }
 
     /// Glides to `rect`, unless it is in view and its cells are large enough to make out.
     pub fn bring_into_view(&mut self, rect: Rect) {
         if !self.camera().visible().encloses(rect) || self.projection.cell_side() < 2.0 {
-            self.glide_target = Some(rect.expanded(Point::splat(24)));
+            self.glide_to(rect.expanded(Point::splat(24)));
         }
     }
 
     pub fn fit_grid(&mut self) {
+        self.goal = None;
         self.projection.camera.fit(with_border(self.whole));
     }
 
@@ -245,23 +334,57 @@ impl Navigator {
         (camera, self.riding.map(|riding| (riding.ride, riding.since)))
     }
 
-    /// Moves the camera towards its target, or after the pattern. Returns whether it still moves.
+    /// Moves the camera towards its goal, or after the pattern. Returns whether it still moves.
     pub fn glide(&mut self, elapsed: Duration) -> bool {
-        let share = 1.0 - (-elapsed.as_secs_f64().min(0.1) / GLIDE_SECONDS).exp();
-        let subject = self.subject;
-        self.follows &= self.glide_target.is_none();
-        let goal =
-            self.glide_target.or(self.follows.then(|| subject.expanded(subject.size() / 16)));
-        self.riding.take_if(|_| goal.is_some());
-        let is_moving = goal.is_some_and(|goal| self.projection.camera.glide_towards(goal, share));
-        self.glide_target = self.glide_target.filter(|_| is_moving);
-        is_moving
+        let share_for = |seconds: f64| 1.0 - (-elapsed.as_secs_f64().min(0.1) / seconds).exp();
+        let camera = &mut self.projection.camera;
+        if let Some(goal) = self.goal {
+            *camera = camera.towards(goal, share_for(GLIDE_SECONDS));
+            if !self.glides || camera.is_near(goal) {
+                *camera = goal;
+                self.goal = None;
+            }
+            return true;
+        }
+        self.riding.take_if(|_| self.follows);
+        let framed = self.subject.expanded(self.subject.size() / 16);
+        self.follows && camera.glide_towards(framed, share_for(FOLLOW_SECONDS))
     }
 
-    /// Stops gliding and following, as when the user takes over the camera.
-    pub fn stop_gliding(&mut self) {
+    /// Glides to the camera that `change` makes of the last goal, so that quick moves add up.
+    fn glide_by(&mut self, change: impl FnOnce(&mut Camera)) {
+        let was_gliding = self.goal.is_some();
+        change(self.goal.get_or_insert(self.projection.camera));
+        self.glide(if was_gliding { Duration::ZERO } else { GLIDE_HEAD_START });
+    }
+
+    /// Ends whatever moves the camera without being asked, since the user is moving it.
+    fn take_over(&mut self) {
         self.follows = false;
-        self.glide_target = None;
+        self.fitted = None;
+        self.riding.take_if(|riding| riding.is_scripted);
+    }
+
+    /// Holds the camera where it is now.
+    pub fn stop_gliding(&mut self) {
+        self.take_over();
+        self.goal = None;
+    }
+
+    pub fn glide_pan(&mut self, pixels: DVec2) {
+        self.take_over();
+        self.glide_by(|camera| camera.pan(pixels));
+    }
+
+    pub fn glide_zoom(&mut self, pixel: DVec2, factor: f64) {
+        self.take_over();
+        let min_zoom = self.min_zoom();
+        self.glide_by(|camera| camera.zoom_about(pixel, factor, min_zoom));
+    }
+
+    fn min_zoom(&self) -> f64 {
+        let min_fill = if self.repeats() { MIN_FILL_WHEN_REPEATING } else { MIN_FILL };
+        min_fill * self.camera().zoom_to_fit(self.whole)
     }
 
     pub fn pan(&mut self, pixels: DVec2) {
@@ -276,9 +399,8 @@ impl Navigator {
 
     pub fn zoom_about(&mut self, pixel: DVec2, factor: f64) {
         self.stop_gliding();
-        let min_fill = if self.repeats() { MIN_FILL_WHEN_REPEATING } else { MIN_FILL };
-        let camera = &mut self.projection.camera;
-        camera.zoom_about(pixel, factor, min_fill * camera.zoom_to_fit(self.whole));
+        let min_zoom = self.min_zoom();
+        self.projection.camera.zoom_about(pixel, factor, min_zoom);
     }
 
     pub fn zoom_to(&mut self, zoom: f64) {

@@ -161,10 +161,10 @@ impl Pointer {
                     intents.extend(self.drag(projection.pixel_at(pos), navigator, status))
                 }
                 Event::WindowFocused(false) => self.held = None,
-                Event::MouseWheel { unit, delta, .. } => {
-                    self.zoom(wheel_factor(unit, delta.y), navigator)
+                Event::MouseWheel { unit, delta, modifiers, .. } => {
+                    self.scroll(unit, delta, modifiers.command, navigator)
                 }
-                Event::Zoom(factor) => self.zoom(factor.into(), navigator),
+                Event::Zoom(factor) => self.pinch(factor.into(), navigator),
                 _ => {}
             }
         }
@@ -221,7 +221,26 @@ impl Pointer {
         true
     }
 
-    fn zoom(&self, factor: f64, navigator: &mut Navigator) {
+    /// A wheel zooms. A touchpad scrolls by points, which pans unless the user `wants_zoom`.
+    fn scroll(
+        &self,
+        unit: MouseWheelUnit,
+        delta: egui::Vec2,
+        wants_zoom: bool,
+        navigator: &mut Navigator,
+    ) {
+        let Some(pixel) = self.pixel.filter(|_| delta.is_finite()) else { return };
+        let factor = wheel_factor(unit, delta.y);
+        match unit {
+            MouseWheelUnit::Point if wants_zoom => navigator.zoom_about(pixel, factor),
+            MouseWheelUnit::Point => navigator.pan(
+                DVec2::new(delta.x.into(), delta.y.into()) * navigator.projection.pixels_per_point,
+            ),
+            MouseWheelUnit::Line | MouseWheelUnit::Page => navigator.glide_zoom(pixel, factor),
+        }
+    }
+
+    fn pinch(&self, factor: f64, navigator: &mut Navigator) {
         if let Some(pixel) = self.pixel.filter(|_| factor.is_normal() && factor > 0.0) {
             navigator.zoom_about(pixel, factor);
         }
@@ -319,6 +338,7 @@ impl Pointer {
             cell: projection.camera.cell_at(pixel),
             zoom: projection.cell_side().into(),
             text: String::new(),
+            style: None,
         };
         shown.map_or_else(new, |(label, _)| label.clone())
     }

@@ -2,6 +2,7 @@
 
 mod building;
 mod bursts;
+mod camera;
 mod controls;
 mod discovery;
 mod editing;
@@ -41,6 +42,7 @@ fn settings() -> Settings {
     let mut settings = Settings::default();
     settings.system_dialogs = false;
     settings.show_welcome = false;
+    settings.gliding = false;
     settings
 }
 

@@ -2,7 +2,7 @@
 
 use super::*;
 use crate::editor::TimeCommand;
-use crate::export::{Clip, ExportFormat, ExportRequest, Framing};
+use crate::export::{Clip, ExportFormat, ExportRequest, Framing, Looping};
 use crate::view::Position;
 
 #[test]
@@ -84,23 +84,50 @@ fn the_selection_is_exported_as_a_clip_with_a_closed_loop() {
     app.wait_for("Saved");
     let gif =
         gif::Decoder::new(std::fs::File::open(folder.path().join("eight.gif")).unwrap()).unwrap();
-    assert_eq!((gif.width(), gif.height(), gif.into_iter().count()), (1200, 36, 64));
+    assert_eq!((gif.width(), gif.height(), gif.into_iter().count()), (560, 16, 8));
 }
 
 #[test]
-fn an_export_is_stopped_by_its_button_or_by_quitting_and_leaves_no_file() {
+fn the_clip_of_a_ship_is_one_small_loop_even_after_a_long_ride() {
+    for is_ridden in [false, true] {
+        let folder = tempfile::tempdir().unwrap();
+        let mut app = TestApp::new(GLIDER);
+        if is_ridden {
+            app.send(SelectionCommand::SelectAll);
+            app.send(Action::Ride);
+            app.send(TimeCommand::GoTo(400));
+        }
+        ["Export", "GIF", "Export…"].into_iter().for_each(|label| app.click(label));
+        app.fill_in(folder.path().join("a").to_str().unwrap());
+        app.click("Save file");
+        app.wait_for("Saved");
+        let gif =
+            gif::Decoder::new(std::fs::File::open(folder.path().join("a.gif")).unwrap()).unwrap();
+        assert!(gif.width() < 200, "{}", gif.width());
+        let frames = Vec::from_iter(gif.into_iter().map(Result::unwrap));
+        let alive = Look::default().palette.alive().0;
+        let shows_cells = |frame: &gif::Frame| {
+            frame.palette.iter().any(|colours| colours.as_chunks().0.contains(&alive))
+        };
+        assert!(frames.len() == 4 && frames.iter().all(shows_cells), "{} frames", frames.len());
+    }
+}
+
+#[test]
+fn an_export_is_stopped_by_its_button_by_escape_or_by_quitting_and_leaves_no_file() {
     let folder = tempfile::tempdir().unwrap();
     let mut app = TestApp::with_rule("B3/S23:T8,8", glider_at(0, 0));
     let start_endless_export = |app: &mut TestApp| {
         let clip = Clip {
             frames: 2,
-            closes_loop: false,
+            looping: Looping::Off,
             generations_per_frame: 1 << 60,
             rate: 20,
             may_start_late: false,
         };
         let request = ExportRequest {
             framing: Framing::Whole,
+            last_view: None,
             size: ImageSize { width: 8, height: 8 },
             look: Look::default(),
             first_generation: 0,
@@ -114,6 +141,10 @@ fn an_export_is_stopped_by_its_button_or_by_quitting_and_leaves_no_file() {
     };
     start_endless_export(&mut app);
     app.click("Stop");
+    app.wait_for("was stopped");
+    start_endless_export(&mut app);
+    app.shell().messages.advance_time(Duration::from_secs(60));
+    app.key(NONE, Key::Escape);
     app.wait_for("was stopped");
     start_endless_export(&mut app);
     app.send(Action::Quit);

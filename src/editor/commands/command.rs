@@ -120,6 +120,7 @@ impl Command {
         tools.selection =
             tools.selection.take().and_then(|selection| selection.fitted_to(topology));
         if tools.selection != selection {
+            tools.selected_at = universe.generation();
             let findings = &mut statistics.findings;
             findings.identity = None;
             findings

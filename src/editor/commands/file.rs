@@ -198,5 +198,6 @@ pub(super) fn switch_rule(document: &mut Document, rule: &Rule, progress: &Progr
     universe.set_rule(&rule.with_topology(universe.rule().topology())?, progress)?;
     preferences.tables = rule.add_opened_table(preferences.tables.clone());
     events.notice(format!("The rule is now {rule}"));
+    rule.warning().into_iter().for_each(|warning| events.notice(warning));
     Ok(())
 }

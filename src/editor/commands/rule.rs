@@ -31,7 +31,10 @@ impl RuleCommand {
         let universe = &mut document.universe;
         let marks = universe.rule().marks();
         match self {
-            Self::Set(rule) => universe.set_rule(&rule, progress)?,
+            Self::Set(rule) => {
+                universe.set_rule(&rule, progress)?;
+                rule.warning().into_iter().for_each(|warning| document.events.notice(warning));
+            }
             Self::ToggleEnvelope => {
                 let toggled = universe.rule().with_marks(marks.xor(Some(Marks::History))).context(
                     "Only a two-state rule of range 1 can keep an envelope, \

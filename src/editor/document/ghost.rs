@@ -12,7 +12,7 @@ use crate::editor::history::UndoableUniverse;
 use crate::editor::selection::Selection;
 use crate::engine::{Edit, EngineError, Fill, StampMode};
 use crate::geometry::{Orientation, Point, Rect};
-use crate::pattern::Draft;
+use crate::pattern::{Draft, Label};
 use crate::progress::Progress;
 use crate::rule::{Rule, Topology};
 
@@ -51,6 +51,8 @@ pub(crate) struct Ghost {
     pub cells: Arc<Region>,
     /// The number of generations that the ghost has been stepped, less those it has been rewound.
     pub phase: i128,
+    /// The labels that come with the cells, in the same coordinates.
+    labels: Arc<[Label]>,
     size: Point,
     /// The displacement of the ghost's centre from the pointer, in cells.
     shift: Point,
@@ -64,7 +66,15 @@ pub(crate) struct Ghost {
 impl Ghost {
     fn new(cells: Region, rule: Rule) -> Self {
         let size = cells.bounds().map_or(Point::ONE, Rect::size);
-        Self { cells: cells.into(), phase: 0, size, shift: Point::ZERO, origin: Point::ZERO, rule }
+        Self {
+            cells: cells.into(),
+            phase: 0,
+            labels: Arc::default(),
+            size,
+            shift: Point::ZERO,
+            origin: Point::ZERO,
+            rule,
+        }
     }
 
     /// The ghost's rectangle when the pointer is on the cell `pointer`.
@@ -83,7 +93,16 @@ impl Ghost {
 
     pub(super) fn turned(&self, orientation: Orientation) -> Self {
         let turned = Self::new(self.cells.turned(orientation), self.rule.clone());
-        Self { phase: self.phase, shift: self.shift, ..turned }
+        let turn = |label: &Label| Label {
+            cell: orientation.apply(label.cell, self.size),
+            ..label.clone()
+        };
+        Self {
+            phase: self.phase,
+            labels: self.labels.iter().map(turn).collect(),
+            shift: self.shift,
+            ..turned
+        }
     }
 
     /// The warning to show, if any, when the ghost is carried to a tab with this rule.
@@ -118,7 +137,9 @@ impl Ghost {
         let stepped = Self::new(cells, rule.clone());
         ensure!(Rect::PLANE.contains(shift), "The paste would be too far from the pointer");
         let origin = Point::X * i64::from(!rule.lattice().is_invariant_under(bounds.min()));
-        Ok(Self { phase: self.phase + time_shift.generations(), shift, origin, ..stepped })
+        let labels =
+            self.labels.iter().map(|label| label.translated(self.origin - bounds.min())).collect();
+        Ok(Self { phase: self.phase + time_shift.generations(), labels, shift, origin, ..stepped })
     }
 
     /// Makes a ghost of `draft`. If the universe is empty, it switches to the draft's rule.
@@ -146,6 +167,7 @@ impl Ghost {
             ));
         }
         let rule = universe.rule();
+        let labels = draft.labels_on_cells().into();
         let (cells, warnings) = draft.into_cells_at_origin(rule)?;
         warnings.into_iter().for_each(|warning| events.notice(warning));
         let is_empty = cells.population() == 0;
@@ -155,7 +177,21 @@ impl Ghost {
             rule.without_grid()
         );
         ensure!(!is_empty, "That pattern has no cells");
-        Ok(Self::new(cells, rule.clone()))
+        Ok(Self { labels, ..Self::new(cells, rule.clone()) })
+    }
+
+    /// The labels as they lie on the grid when the pointer is on the cell `pointer`.
+    pub(super) fn labels_at(&self, pointer: Point, topology: Topology) -> Vec<Label> {
+        let corner = self.rect_at(pointer).min();
+        let place = |label: &Label| {
+            Some(Label {
+                cell: topology.resolve(
+                    label.cell.saturating_add(corner).clamp(Rect::PLANE.min(), Rect::PLANE.end()),
+                )?,
+                ..label.clone()
+            })
+        };
+        self.labels.iter().filter(|label| !label.text.trim().is_empty()).filter_map(place).collect()
     }
 
     /// The area that the ghost covers. It wraps around a torus if it is no larger than the torus

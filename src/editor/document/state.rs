@@ -17,7 +17,7 @@ use crate::editor::{Tab, TabId};
 use crate::engine::{EngineError, Engines, Snapshot, Soup};
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
-use crate::pattern::Pattern;
+use crate::pattern::{Info, Label, Pattern};
 use crate::progress::Progress;
 use crate::rule::TableSources;
 
@@ -165,7 +165,36 @@ impl Document {
         let Some(selection) = &self.tools.selection else { return self.universe.pattern(progress) };
         let cells = floating::read(&self.universe, selection, progress)?;
         let rule = self.universe.rule().unbounded();
-        Ok(Pattern { cells, rule, generation: self.universe.generation(), ..Pattern::default() })
+        let mut info = Info::default();
+        info.set_labels(&self.labels_in(selection));
+        Ok(Pattern {
+            cells,
+            rule,
+            generation: self.universe.generation(),
+            info,
+            ..Pattern::default()
+        })
+    }
+
+    /// The labels on the selected cells, in the selection's coordinates.
+    fn labels_in(&self, selection: &Selection) -> Vec<Label> {
+        let pieces = Vec::from_iter(selection.pieces(self.universe.rule().topology()));
+        let selected = |label: &Label| {
+            let piece = pieces.iter().find(|piece| piece.cells.contains(label.cell))?;
+            Some(label.translated(piece.seen_at.min() - piece.cells.min()))
+        };
+        self.universe.state().description.labels.iter().filter_map(selected).collect()
+    }
+
+    /// The generations at which the pattern's LifeViewer script pauses a run, and starts it again.
+    /// They hold until the pattern is edited.
+    pub fn stop_and_loop(&self) -> [Option<u64>; 2] {
+        let state = self.universe.state();
+        let setup = &state.description.setup;
+        let at = |after: Option<NonZeroU64>| {
+            state.start.checked_add(after?.get()).filter(|_| state.is_as_opened())
+        };
+        [at(setup.stop), at(setup.repeat)]
     }
 
     /// The cells of `rect`, or if there is a selection, only those of them that are selected.
@@ -222,7 +251,8 @@ impl Document {
         self.tools.selection = None;
         self.tools.ghost = None;
         self.statistics = Statistics::default();
-        self.step_size = NonZeroU64::MIN;
+        self.step_size =
+            self.universe.state().description.setup.step_size.unwrap_or(NonZeroU64::MIN);
         self.patterns_opened += 1;
         // Count now, since the window aims the camera from the first status of a new pattern.
         self.recount()

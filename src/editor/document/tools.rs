@@ -9,7 +9,7 @@ use super::object_selection::rects_of_object;
 use super::{Ghost, PasteMode, floating};
 use crate::analysis::island_bounds;
 use crate::editor::event::Events;
-use crate::editor::history::UndoableUniverse;
+use crate::editor::history::{DescriptionEdit, Operation, UndoableUniverse};
 use crate::editor::selection::Selection;
 use crate::geometry::{Orientation, Point, Rect};
 use crate::progress::Progress;
@@ -17,6 +17,8 @@ use crate::progress::Progress;
 /// Moving, turning and stepping act on the ghost if there is one, and otherwise on the selection.
 pub(in crate::editor) struct Tools {
     pub selection: Option<Selection>,
+    /// The generation at which the selection last changed.
+    pub selected_at: u64,
     pub ghost: Option<Ghost>,
     pub stroke: Stroke,
     /// The object that has made the last command fail. On a ghost, it counts from its corner.
@@ -26,7 +28,14 @@ pub(in crate::editor) struct Tools {
 
 impl Tools {
     pub(super) fn new(events: Events) -> Self {
-        Self { selection: None, ghost: None, stroke: Stroke::Nothing, at_fault: None, events }
+        Self {
+            selection: None,
+            selected_at: 0,
+            ghost: None,
+            stroke: Stroke::Nothing,
+            at_fault: None,
+            events,
+        }
     }
 
     /// The selection, for a command that needs one. If there is none, the user is told.
@@ -96,8 +105,18 @@ impl Tools {
         let Some(ghost) = &self.ghost else { return Ok(()) };
         self.stroke = Stroke::Placed;
         if let Some(pasted) = ghost.place(pointer, mode, universe, &self.events, progress)? {
+            let labels = ghost.labels_at(pointer, universe.rule().topology());
             self.selection = Some(pasted);
             self.ghost = None;
+            let revision = universe.state().revision;
+            if !labels.is_empty() {
+                universe.edit_description(&DescriptionEdit::Labels(labels))?;
+            }
+            if universe.state().revision != revision
+                && universe.would_undo(Operation::Other("label"))
+            {
+                universe.join_last_edits();
+            }
         }
         Ok(())
     }

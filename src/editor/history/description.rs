@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::pattern::{Info, Label};
+use crate::pattern::{Info, Label, ViewSetup};
 
 #[derive(Clone)]
 pub(crate) enum DescriptionEdit {
@@ -10,8 +10,8 @@ pub(crate) enum DescriptionEdit {
     Author(String),
     /// Replaces the comments with one for each line of the text.
     Comments(String),
-    /// Replaces the labels on this label's cell. A label with no text only removes them.
-    Label(Label),
+    /// Replaces the labels on these labels' cells. A label with no text only removes them.
+    Labels(Vec<Label>),
     /// Gives an edited pattern its original name and author again.
     RestoreCredit,
 }
@@ -23,7 +23,7 @@ impl DescriptionEdit {
             Self::Name(_) => "change of name",
             Self::Author(_) => "change of author",
             Self::Comments(_) => "change of comments",
-            Self::Label(_) => "label",
+            Self::Labels(_) => "label",
             Self::RestoreCredit => "credit",
         }
     }
@@ -51,6 +51,8 @@ pub(crate) struct Description {
     pub info: Arc<Info>,
     /// The labels that are stored in the comments of `info`.
     pub labels: Arc<[Label]>,
+    /// What a LifeViewer script in those comments asks of the view.
+    pub setup: Arc<ViewSetup>,
     credit: Credit,
 }
 
@@ -66,7 +68,7 @@ impl Description {
     pub(in crate::editor) fn opened(info: Arc<Info>, user: Option<&str>) -> Self {
         let is_borrowed = info.author().is_some_and(|author| Some(author) != user);
         let credit = if is_borrowed { Credit::Borrowed } else { Credit::Settled };
-        Self { labels: info.labels().into(), info, credit }
+        Self { labels: info.labels().into(), setup: info.view_setup().into(), info, credit }
     }
 
     /// The author whose name an edit has taken off the pattern.
@@ -99,7 +101,7 @@ impl Description {
         match (edit, &self.credit) {
             (DescriptionEdit::Name(name), _) => info.set_name(name),
             (DescriptionEdit::Comments(text), _) => info.set_comments(text),
-            (DescriptionEdit::Label(label), _) => info.set_label(label),
+            (DescriptionEdit::Labels(labels), _) => info.set_labels(labels),
             (DescriptionEdit::Author(author), _) => {
                 info.set_author(author);
                 credit = Credit::Settled;
@@ -115,6 +117,11 @@ impl Description {
             }
             (DescriptionEdit::RestoreCredit, _) => {}
         }
-        Self { labels: info.labels().into(), info: info.into(), credit }
+        Self {
+            labels: info.labels().into(),
+            setup: info.view_setup().into(),
+            info: info.into(),
+            credit,
+        }
     }
 }

@@ -81,11 +81,16 @@ impl PatternState {
         self.starts_with_drawing = false;
     }
 
+    /// Whether the pattern has been neither edited nor saved since it was opened.
+    pub fn is_as_opened(&self) -> bool {
+        self.revision == self.pattern.0
+    }
+
     /// Whether the pattern is a random soup or an empty grid that has never been edited.
     pub(super) fn is_untouched_soup_or_blank(&self) -> bool {
         let has_own_cells =
             self.start_cells.as_ref().is_some_and(|start| start.cells.bounds().is_some());
-        self.revision == self.pattern.0 && !has_own_cells
+        self.is_as_opened() && !has_own_cells
     }
 
     pub(super) fn with_new_timeline(&self, generation: u64) -> Self {

@@ -77,6 +77,8 @@ pub(in crate::editor) struct Player {
     is_running: bool,
     /// Whether the speed keeps rising by itself.
     pub is_doubling: bool,
+    /// The speed to go back to, while the speed is one that a pattern has asked for.
+    users_speed: Option<Speed>,
     time_at_speed: Duration,
     clock: GenerationClock,
     is_sampling: bool,
@@ -103,17 +105,25 @@ impl Player {
         self.clock.speed()
     }
 
-    pub fn set_speed(&mut self, speed: Speed) {
+    /// Sets a speed that the user has asked for, which outlasts the pattern.
+    pub fn choose_speed(&mut self, speed: Speed) {
+        self.users_speed = None;
+        self.set_speed(speed);
+    }
+
+    fn set_speed(&mut self, speed: Speed) {
         self.clock.set_speed(speed);
         self.time_at_speed = Duration::ZERO;
     }
 
-    /// Ends doubling, and brings a very high speed back to normal.
-    pub fn slow_down_for_new_pattern(&mut self) {
+    /// Ends doubling, and brings a very high speed back to normal. If the pattern asks for a speed
+    /// of its own, that holds until the next pattern is opened.
+    pub fn prepare_for_new_pattern(&mut self, own_speed: Option<Speed>) {
         self.is_doubling = false;
-        if self.speed().is_very_high() {
-            self.set_speed(Speed::default());
-        }
+        let users = self.users_speed.unwrap_or(self.speed());
+        let users = if users.is_very_high() { Speed::default() } else { users };
+        self.users_speed = own_speed.map(|_| users);
+        self.set_speed(own_speed.unwrap_or(users));
     }
 
     /// Doubles the speed if that is due and the frames would stay short, or else halves a leap that
@@ -229,7 +239,8 @@ impl Player {
             if goal == before {
                 return Err(EngineError::GenerationOverflow);
             }
-            goal
+            let limits = document.stop_and_loop().into_iter().flatten();
+            limits.filter(|&limit| limit > before).fold(goal, u64::min)
         };
         let pace = self.pace(document, budget);
         let universe = &mut document.universe;

@@ -14,6 +14,8 @@ const PRESETS: [f64; 18] = [
     0.5, 1.0, 2.0, 4.0, 8.0, 15.0, 30.0, 60.0, 120.0, 250.0, 500.0, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4,
     1e5,
 ];
+/// The most steps a second that can be typed.
+const MAX_RATE: f64 = 1e12;
 /// The exponents of the speeds at which each frame advances by one power of two.
 const LEAPS: std::ops::RangeInclusive<u32> = 11..=60;
 
@@ -24,6 +26,11 @@ impl Speed {
     /// The generations that `max` asks for at once. Only a pattern that is asleep or very regular
     /// gets that far between two pictures.
     pub(super) const MAX_AT_ONCE: f64 = (1 << 20) as f64;
+
+    /// The speed of this many steps a second, or the nearest that can be typed.
+    pub(in crate::editor) fn of_rate(rate: f64) -> Self {
+        Self(rate.clamp(PRESETS[0], MAX_RATE))
+    }
 
     /// Whether a pattern that has just been opened would be gone before it could be seen.
     pub(super) fn is_very_high(self) -> bool {
@@ -80,7 +87,7 @@ impl FromStr for Speed {
         let count = |text| parse_count(text).ok();
         let number = text.strip_suffix("/s").unwrap_or(text);
         let rate = number.parse().ok().or(count(number).map(|count| count as f64));
-        let rate = rate.filter(|rate| (PRESETS[0]..=1e12).contains(rate));
+        let rate = rate.filter(|rate| (PRESETS[0]..=MAX_RATE).contains(rate));
         let max = text.eq_ignore_ascii_case("max").then_some(Self::MAX);
         let per_frame = text.strip_suffix("/frame").and_then(count);
         let leap =

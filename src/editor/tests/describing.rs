@@ -52,3 +52,21 @@ fn typing_is_one_change_that_keeps_the_timeline_and_reaches_the_recovery_file() 
     let kept = std::fs::read_to_string(&abandoned_drawings(folder.path())[0]).unwrap();
     assert!(kept.contains("#N Gló\n"), "{kept}");
 }
+
+#[test]
+fn a_copied_selection_brings_its_labels_and_one_undo_takes_both_back() {
+    let mut editor = editor("B3/S23", Cells::default());
+    let text = "#C [[ LABEL 2 0 8 \"end\" LABEL 30 0 8 \"far\" ]]\n3o!";
+    let row = Rect::new(Point::ZERO, Point::new(3, 1));
+    let copied =
+        editor.run(commands![OpenText(text.into()), Select(Some(row)), ClipboardCommand::Copy]);
+    assert!(copied.contains("LABEL 2 0 8") && !copied.contains("far"), "{copied}");
+    let rle = &copied[copied.find('#').unwrap()..=copied.rfind('!').unwrap()];
+    editor.run(commands![Paste(rle.into()), Place(Point::new(1, 10))]);
+    let places = |editor: &TestEditor| {
+        Vec::from_iter(editor.status().description.labels.iter().map(|label| label.cell.to_array()))
+    };
+    assert_eq!(places(&editor), [[2, 0], [30, 0], [2, 10]]);
+    editor.run([Undo]);
+    assert_eq!((places(&editor).len(), editor.cells().population()), (2, 3));
+}

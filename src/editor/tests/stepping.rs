@@ -58,3 +58,21 @@ fn opening_a_pattern_ends_doubling_the_step_size_and_a_very_high_speed() {
         );
     }
 }
+
+#[test]
+fn a_viewer_script_sets_the_pace_stops_and_loops_for_its_own_pattern_only() {
+    let mut editor = editor("B3/S23", Cells::default());
+    let text = format!("#C [[ AUTOSTART GPS 10 STEP 2 STOP 6 LOOP 10 ]]\n{GLIDER}");
+    editor.run(commands![SetSpeed(speed("4")), OpenText(text.as_str().into())]);
+    assert_eq!((editor.status().speed, editor.status().step_size.get()), (speed("10"), 2));
+    let seen = |editor: &mut TestEditor| {
+        editor.frame(Duration::from_millis(100));
+        editor.status().generation
+    };
+    assert_eq!([(); 5].map(|_| seen(&mut editor)).last(), Some(&6));
+    editor.assert_says([Run], "pauses it at generation 6");
+    let later = [(); 3].map(|_| seen(&mut editor));
+    assert!(later.iter().all(|&generation| generation < 10) && later[2] < 6, "{later:?}");
+    editor.run([OpenText(GLIDER.into())]);
+    assert_eq!((editor.status().speed, editor.status().is_running), (speed("4"), false));
+}

@@ -112,3 +112,28 @@ fn an_empty_rule_file_is_named_by_its_path() {
         Draft::read(CELLS.as_bytes(), &tables, &Progress::default()).unwrap_err().to_string();
     assert!(error.contains(&format!("{} has no @TABLE", rule_file.display())), "{error}");
 }
+
+#[test]
+fn icons_may_be_shared_and_faulty_ones_leave_the_rule_running() {
+    let icons_of = |pattern: &Pattern| pattern.rule.table().unwrap().icons.clone();
+    let circles = Some(crate::rule::NamedIcons::Circles.icons());
+    assert_eq!(icons_of(&read(format!("{CELLS}{RULE}"))), circles);
+
+    let [rule, cells] =
+        [RULE, CELLS].map(|text| text.replace("Drift", "Drift-1").replace("@ICONS\ncircles\n", ""));
+    let shared = read(zip(&[
+        ("Drift-1.rule", rule.as_bytes()),
+        ("Drift-shared.rule", b"@RULE Drift-shared\n@ICONS\ncircles"),
+        ("a.rle", cells.as_bytes()),
+    ]));
+    assert_eq!(icons_of(&shared), circles);
+    assert_eq!(icons_of(&read(written(&shared, Format::Macrocell))), circles);
+
+    let faulty = read(format!("{CELLS}{}", RULE.replace("circles", "XPM\n\"7 7 1\"")));
+    assert_eq!((picture(&faulty).as_str(), icons_of(&faulty)), ("o.2", None));
+    assert!(
+        faulty.warnings()[0].contains("icons of Drift are not shown: line 18"),
+        "{:?}",
+        faulty.warnings()
+    );
+}

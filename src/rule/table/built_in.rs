@@ -8,11 +8,12 @@ use super::table_section::{StateSet, TableSymmetry, TableTransition, TransitionT
 use super::von_neumann::{self, JvnVariant};
 use crate::geometry::Point;
 use crate::rule::compass::*;
+use crate::rule::icons::{Icons, arrow, diamond, disc, rounded_square};
 use crate::rule::legend::Legend;
 use crate::rule::names::normalise;
 use crate::rule::tree::DecisionTree;
 
-type Definition = fn() -> (DecisionTree, Legend);
+type Definition = fn() -> (DecisionTree, Legend, Icons);
 
 /// Each table's names, with the one that is printed first, and the function that builds it.
 const TABLES: [(&[&str], Definition); 6] = [
@@ -31,14 +32,23 @@ pub(in crate::rule) fn look_up(name: &str) -> Option<Arc<Table>> {
     let index = TABLES.iter().position(|(names, _)| names.iter().any(is_wanted))?;
     let build = || {
         let (names, define) = TABLES[index];
-        let (tree, legend) = define();
-        Table { name: names[0].into(), lookup: Lookup::Tree(tree), legend, text: None }.into()
+        let (tree, legend, icons) = define();
+        let icons = Some(icons.into());
+        Table {
+            name: names[0].into(),
+            lookup: Lookup::Tree(tree),
+            legend,
+            icons,
+            warning: None,
+            text: None,
+        }
+        .into()
     };
     Some(BUILT[index].get_or_init(build).clone())
 }
 
 /// Brian Silverman's WireWorld (1987).
-fn wireworld() -> (DecisionTree, Legend) {
+fn wireworld() -> (DecisionTree, Legend, Icons) {
     const HEAD: u8 = 1;
     const TAIL: u8 = 2;
     const WIRE: u8 = 3;
@@ -58,12 +68,17 @@ fn wireworld() -> (DecisionTree, Legend) {
         ("electron tail", 0xffffff),
         ("wire", 0xff8000),
     ]);
-    (DecisionTree::fold(4, &[C, N, NE, E, SE, S, SW, W, NW], (0, 0), count, next), legend)
+    let icons = Icons::of_shapes(WIRE, |state, point| match state {
+        HEAD => disc(point, 1.05),
+        TAIL => disc(point, 0.75),
+        _ => rounded_square(point),
+    });
+    (DecisionTree::fold(4, &[C, N, NE, E, SE, S, SW, W, NW], (0, 0), count, next), legend, icons)
 }
 
 /// Christopher Langton's ant (1986). It turns right on white and left on black, flips the square,
 /// and steps forward. Ants that step onto the same square vanish.
-fn langtons_ant() -> (DecisionTree, Legend) {
+fn langtons_ant() -> (DecisionTree, Legend, Icons) {
     const HEADINGS: [(Point, &str); 4] = [(N, "north"), (E, "east"), (S, "south"), (W, "west")];
     /// The colour under an ant and its heading, or `None` for the bare squares, states 0 and 1.
     fn ant(state: u8) -> Option<(u8, u8)> {
@@ -89,7 +104,14 @@ fn langtons_ant() -> (DecisionTree, Legend) {
         HEADINGS.map(|(_, heading)| (format!("ant on {square}, facing {heading}"), rgb))
     });
     let legend = Legend::of(squares.into_iter().chain(ants));
-    (DecisionTree::fold(10, &[C, N, E, S, W], (0, 0, 0), add_cell, next), legend)
+    let icons = Icons::painted(9, |state, point| match ant(state) {
+        Some((_, heading)) if arrow(point, HEADINGS[usize::from(heading)].0, 0.35) => {
+            Some([0xf0, 0x30, 0x30])
+        }
+        Some((0, _)) => None,
+        _ => Some([0; 3]),
+    });
+    (DecisionTree::fold(10, &[C, N, E, S, W], (0, 0, 0), add_cell, next), legend, icons)
 }
 
 /// Table I of Christopher Langton's "Self-reproduction in cellular automata" (Physica D 10, 1984):
@@ -131,7 +153,7 @@ const LOOP_CHANGES: [(u8, u8, &str); 33] = [
     (7, 5, "0252"),
 ];
 
-fn langtons_loops() -> (DecisionTree, Legend) {
+fn langtons_loops() -> (DecisionTree, Legend, Icons) {
     let transitions = LOOP_CHANGES.iter().flat_map(|&(state, output, rings)| {
         rings.split(' ').map(move |ring| {
             let mut states = [state].into_iter().chain(ring.bytes().map(|digit| digit - b'0'));
@@ -152,5 +174,10 @@ fn langtons_loops() -> (DecisionTree, Legend) {
         ("signal to sprout", 0xffffff),
         ("signal to grow", 0x00ffff),
     ]);
-    (compile(&table).expect("built-in rules are small"), legend)
+    let icons = Icons::of_shapes(4, |state, point| match state {
+        1 | 2 => rounded_square(point),
+        3 => diamond(point, 1.1),
+        _ => disc(point, 1.0),
+    });
+    (compile(&table).expect("built-in rules are small"), legend, icons)
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::matcher::Matcher;
 use crate::geometry::{Orientation, Point};
+use crate::rule::icons::Icons;
 use crate::rule::lattice::Lattice;
 use crate::rule::legend::Legend;
 use crate::rule::tree::DecisionTree;
@@ -58,6 +59,9 @@ pub(crate) struct Table {
     pub name: String,
     pub lookup: Lookup,
     pub legend: Legend,
+    pub icons: Option<Arc<Icons>>,
+    /// Why the icons of the table's file are not shown, if they are faulty.
+    pub warning: Option<String>,
     /// The `.rule` file that a saved pattern must carry, unless the name alone will find it again.
     pub text: Option<String>,
 }
@@ -68,10 +72,11 @@ impl Table {
     }
 }
 
-/// Tables are equal wherever they came from, so `text` is not compared.
+/// Tables are equal wherever they came from, so `text` and `warning` are not compared.
 impl PartialEq for Table {
     fn eq(&self, other: &Self) -> bool {
-        (&self.name, &self.legend, &self.lookup) == (&other.name, &other.legend, &other.lookup)
+        (&self.name, &self.legend, &self.icons, &self.lookup)
+            == (&other.name, &other.legend, &other.icons, &other.lookup)
     }
 }
 

@@ -1,10 +1,12 @@
-//! Splits a `.rule` file into sections, and reads its transitions, names and colours from them.
+//! Splits a `.rule` file into sections, and reads its transitions, names, colours and icons.
 
 use std::fmt::Write;
 use std::io::{self, Read};
+use std::sync::Arc;
 
 use super::{Lookup, Matcher, compile, table_section, tree_section};
 use crate::encoding::decode;
+use crate::rule::icons::{Icons, is_icon_data, parse_icons};
 use crate::rule::legend::{DEAD_COLOUR, Legend, Rgb};
 use crate::rule::parsing::{ParseError, Parsed};
 
@@ -95,9 +97,20 @@ impl RuleFile {
             state => Err(format!("empty space must stay empty, and turns to state {state}").into()),
         });
         Some(lookup.map_err(|ParseError { line, reason }| {
-            let origin = self.origin.as_ref().map_or(String::new(), |file| format!("{file}, "));
-            format!("{origin}line {}: {reason}", line.unwrap_or(section.heading_line))
+            self.at_line(line.unwrap_or(section.heading_line), &reason)
         }))
+    }
+
+    fn at_line(&self, line: u64, reason: &str) -> String {
+        let origin = self.origin.as_ref().map_or(String::new(), |file| format!("{file}, "));
+        format!("{origin}line {line}: {reason}")
+    }
+
+    /// Reads the icons, if the file has any.
+    pub(super) fn icons(&self) -> Option<Parsed<Arc<Icons>>> {
+        let section = self.section(&["@ICONS"])?;
+        let lines = Vec::from_iter((section.heading_line + 1..).zip(section.lines));
+        parse_icons(&lines).map_err(|(line, reason)| self.at_line(line, &reason)).transpose()
     }
 
     /// Reads the states' names and colours. As in Golly, lines that make no sense are skipped.
@@ -109,8 +122,9 @@ impl RuleFile {
         }
     }
 
-    /// The text of a self-contained file: the description, transitions and `legend`, and no icons.
-    pub(super) fn standalone(&self, legend: &Legend) -> String {
+    /// The text of a self-contained file: the description, transitions and `legend`, and the icons
+    /// of the file `icons_from`.
+    pub(super) fn standalone(&self, legend: &Legend, icons_from: Option<&Self>) -> String {
         let mut text = format!("@RULE {}\n", self.name);
         let about = self.section(&["@RULE"]).map_or(Vec::new(), |section| section.lines);
         about.iter().for_each(|line| _ = writeln!(text, "{}", line.trim_end()));
@@ -124,6 +138,13 @@ impl RuleFile {
         for (state, [red, green, blue]) in legend.colours.iter().enumerate() {
             let heading = if state == 0 { "@COLORS\n" } else { "" };
             _ = writeln!(text, "{heading}{state} {red} {green} {blue}");
+        }
+        if let Some(section) = icons_from.and_then(|file| file.section(&["@ICONS"])) {
+            let data = section.lines.into_iter().filter(|line| is_icon_data(line));
+            ["@ICONS"]
+                .into_iter()
+                .chain(data)
+                .for_each(|line| _ = writeln!(text, "{}", line.trim()));
         }
         text
     }

@@ -145,7 +145,7 @@ impl TableSources {
         last_location: TableLocation,
     ) -> Parsed<Option<Arc<Table>>> {
         let near = Self(self.0.iter().filter(|&&(at, _)| at <= last_location).cloned().collect());
-        // A file without transitions only gives colours or names to a table that is found later.
+        // A file without transitions only gives colours, names or icons to a later table.
         let mut overrides = Vec::new();
         for found in near.files(name).filter(|_| is_table_name(name)) {
             let (location, file) = found?;
@@ -153,14 +153,25 @@ impl TableSources {
             let Some(lookup) = file.lookup().transpose()? else { continue };
             let mut legend = legend_of(&overrides, lookup.states());
             if let Some((prefix, _)) = name.rsplit_once('-') {
-                // As in Golly, the rules Foo-1 and Foo-2 can share the legend in Foo-shared.
+                // As in Golly, the rules Foo-1 and Foo-2 can share the legend and icons of Foo-shared.
                 let name = format!("{prefix}-shared");
                 let shared: Vec<_> = self.files(&name).flatten().map(|(_, file)| file).collect();
                 legend = legend.or(legend_of(&shared, lookup.states()));
+                overrides.extend(shared);
             }
+            let (icons, icons_from, warning) =
+                match overrides.iter().find_map(|file| Some((file.icons()?, file))) {
+                    Some((Ok(icons), file)) => (Some(icons), Some(&**file), None),
+                    Some((Err(reason), _)) => {
+                        (None, None, Some(format!("the icons of {name} are not shown: {reason}")))
+                    }
+                    None => (None, None, None),
+                };
             let is_lasting = matches!(location, UserFolder | GollyFolder);
-            let text = (!is_lasting).then(|| file.standalone(&legend));
-            return Ok(Some(Table { name: file.name.clone(), lookup, legend, text }.into()));
+            let text = (!is_lasting).then(|| file.standalone(&legend, icons_from));
+            return Ok(Some(
+                Table { name: file.name.clone(), lookup, legend, icons, warning, text }.into(),
+            ));
         }
         Ok(None)
     }

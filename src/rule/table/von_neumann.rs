@@ -7,10 +7,13 @@
 //!
 //! Where the publications leave a case open, the result is the one that Golly's patterns rely on.
 
+use glam::Vec2;
+
 use self::ArrowKind::{Ordinary, Special};
 use self::JvnVariant::{Hutton, Nobili, Original};
 use crate::geometry::Point;
 use crate::rule::compass::*;
+use crate::rule::icons::{self, Icons, diamond, disc};
 use crate::rule::legend::Legend;
 use crate::rule::tree::DecisionTree;
 
@@ -89,6 +92,27 @@ impl Cell {
             (_, Role::Entry(_, true)) | (Self::Arrow(_), Role::Firing) => true,
             (Self::Arrow(own), Role::Entry(Ordinary, false)) => own.kind == Special,
             _ => false,
+        }
+    }
+
+    /// The cell's icon. Whatever carries a pulse is drawn heavier, and a special arrow has a gap.
+    fn icon_covers(self, point: Vec2) -> bool {
+        match self {
+            Self::Sensitised(pulses) => disc(point, 0.45 + 0.15 * pulses.max(1).ilog2() as f32),
+            Self::Arrow(Arrow { kind, heading, is_excited }) => {
+                let is_gap = kind == Special
+                    && (-0.45..-0.15).contains(&point.dot(HEADINGS[heading].as_vec2()));
+                icons::arrow(point, HEADINGS[heading], if is_excited { 0.45 } else { 0.2 })
+                    && !is_gap
+            }
+            Self::Confluent { fires, fires_next } => {
+                diamond(point, 1.1)
+                    && (fires || !diamond(point, 0.6) || (fires_next && disc(point, 0.25)))
+            }
+            Self::Crossing([across, down]) => {
+                let half_width = |has_pulse| if has_pulse { 0.4 } else { 0.15 };
+                point.y.abs() <= half_width(across) || point.x.abs() <= half_width(down)
+            }
         }
     }
 
@@ -306,7 +330,7 @@ const COLOURS: [u32; 32] = [
     0x00ff80, 0xff8040, 0xffff80, 0x21d7d7, 0x1bb0b0, 0x189c9c, 0x158989,
 ];
 
-pub(super) fn definition(variant: JvnVariant) -> (DecisionTree, Legend) {
+pub(super) fn definition(variant: JvnVariant) -> (DecisionTree, Legend, Icons) {
     let states: u8 = if variant == Original { 29 } else { 32 };
     let tree = DecisionTree::fold(
         states.into(),
@@ -315,5 +339,6 @@ pub(super) fn definition(variant: JvnVariant) -> (DecisionTree, Legend) {
         |site, place, state| site.with(place, Cell::of(state), variant),
         |site| site.next(variant).state(),
     );
-    (tree, Legend::of((0..states).map(|state| Cell::of(state).name()).zip(COLOURS)))
+    let legend = Legend::of((0..states).map(|state| Cell::of(state).name()).zip(COLOURS));
+    (tree, legend, Icons::of_shapes(states - 1, |state, point| Cell::of(state).icon_covers(point)))
 }

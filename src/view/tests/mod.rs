@@ -1,6 +1,8 @@
 //! Draws universes offscreen and checks the pixels.
 
 mod comparing;
+mod icons;
+mod seams;
 mod zoomed_out;
 
 use std::sync::Arc;
@@ -48,7 +50,7 @@ impl TestView {
     }
 
     fn zoom_by(&mut self, factor: f64) {
-        self.camera.zoom_about(SIZE.viewport() / 2.0, factor, 0.0);
+        self.camera.zoom_about(self.camera.viewport / 2.0, factor, 0.0);
     }
 
     /// Shows the colour mode `samples` generations that are `stride` apart.
@@ -75,14 +77,14 @@ impl TestView {
     }
 
     fn draw(&mut self, picture: &Picture) -> Image {
-        let target = Offscreen::new(&engine().gpu, SIZE);
+        let target = Offscreen::new(&engine().gpu, ImageSize::of(self.camera.viewport));
         target.draw(&mut self.renderer, &self.camera, picture).unwrap();
         target.image().unwrap()
     }
 
     fn colour_of(&self, image: &Image, x: i64, y: i64) -> [u8; 3] {
         let pixel = self.camera.pixel_of(Position::middle_of_cell(Point::new(x, y)));
-        image.pixels[pixel.y as usize * SIZE.width as usize + pixel.x as usize]
+        image.pixels[pixel.y as usize * image.size.width as usize + pixel.x as usize]
     }
 }
 
@@ -382,20 +384,33 @@ fn a_picture_keeps_its_generation_and_covers_a_short_pan() {
     }
 }
 
-/// The colour shader with each of four options on or off, as the four `bits` say.
+/// The colour shader with each of five options on or off, as the five `bits` say.
 fn colour_shader(bits: usize) -> Shader {
-    let [remembers, downsamples, has_states, is_compared] = [1, 2, 4, 8].map(|bit| bits & bit != 0);
-    let is_tinted = downsamples && !has_states;
+    let [remembers, downsamples, has_states, is_compared, blends] =
+        [1, 2, 4, 8, 16].map(|bit| bits & bit != 0);
+    let is_tinted = blends || (downsamples && !has_states);
     let is_relative = !has_states;
-    ColourVariant { remembers, downsamples, has_states, is_tinted, is_relative, is_compared }
-        .shader()
+    let is_cells = has_states && !downsamples;
+    ColourVariant {
+        remembers,
+        downsamples,
+        blends,
+        is_cells,
+        has_states,
+        is_tinted,
+        is_relative,
+        is_compared,
+    }
+    .shader()
 }
 
 #[test]
 fn every_shader_translates_and_matches_its_structs() {
-    for (bits, lattice) in [2, 7, 11].into_iter().zip(LATTICES) {
+    for (bits, lattice) in [2, 21, 27].into_iter().zip(LATTICES) {
         let colour = colour_shader(bits);
-        let draw = DrawVariant { is_close: bits > 2, lattice, is_linear: bits > 2 }.shader();
+        let draw =
+            DrawVariant { is_close: bits > 2, lattice, has_icons: bits == 21, is_linear: bits > 2 }
+                .shader();
         assert_mirrors::<colouring::ColouringUniform>(&colour);
         assert_mirrors::<renderer::PlacementUniform>(&draw);
         assert_translates(&colour);
@@ -415,10 +430,15 @@ fn every_shader_translates_and_matches_its_structs() {
 #[test]
 #[ignore = "needs spirv-val; scripts/test runs it"]
 fn every_shader_is_valid_spirv() {
-    (0..16).for_each(|bits| assert_valid_spirv(&colour_shader(bits)));
+    (0..32).for_each(|bits| assert_valid_spirv(&colour_shader(bits)));
     for bits in 0..8 {
         let lattice = LATTICES[bits % 3];
-        let draw = DrawVariant { is_close: bits & 1 != 0, lattice, is_linear: bits & 4 != 0 };
+        let draw = DrawVariant {
+            is_close: bits & 1 != 0,
+            lattice,
+            has_icons: bits & 3 == 3,
+            is_linear: bits & 4 != 0,
+        };
         assert_valid_spirv(&draw.shader());
     }
     [memory::REMEMBER, levels::FIT_LEVELS, pairs::TALLY].iter().for_each(assert_valid_spirv);

@@ -8,12 +8,22 @@ use crate::app::intent::Intent;
 use crate::app::state::UiState;
 use crate::app::widgets::{is_enter_pressed, small, small_warning};
 use crate::editor::Selection;
-use crate::export::{Clip, ExportFormat, ExportRequest, Framing, check_ffmpeg, size_to_show};
+use crate::export::{
+    Clip, ExportFormat, ExportRequest, Framing, Looping, check_ffmpeg, size_to_show,
+};
+use crate::geometry::{Point, Rect};
 use crate::numbers::parse_count;
 use crate::view::{ImageSize, Look, Mode};
 
 /// The default length of an export's longer side, in pixels.
 const LONGEST_SIDE: f64 = 1200.0;
+/// The same for a clip, which suits a forum's post, and the most pixels that a cell of it takes.
+const LONGEST_CLIP_SIDE: f64 = 560.0;
+const MAX_CLIP_ZOOM: f64 = 12.0;
+/// A pattern of up to this many cells a side is small enough that its clip shows all of it.
+const MAX_SMALL_SIDE: i64 = 100;
+/// The frames in each second of a GIF. A glider's loop has only four.
+const GIF_RATE: u32 = 10;
 
 /// The part of the plane that is exported.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +35,8 @@ enum ExportArea {
 
 pub(in crate::app) struct ExportForm {
     format: ExportFormat,
-    area: ExportArea,
+    /// The area, once the user has chosen one.
+    area: Option<ExportArea>,
     /// The area's natural size, and the size that the user has changed that to.
     sizes: Option<(ImageSize, ImageSize)>,
     clip: Clip,
@@ -40,14 +51,14 @@ impl Default for ExportForm {
         let format = ExportFormat::default();
         let clip = Clip {
             frames: Clip::DEFAULT_FRAMES,
-            closes_loop: true,
+            looping: Looping::OneLoop,
             generations_per_frame: 1,
             rate: format.default_rate(),
             may_start_late: true,
         };
         Self {
             format,
-            area: ExportArea::View,
+            area: None,
             sizes: None,
             clip,
             has_labels: true,
@@ -64,6 +75,26 @@ fn number<N: egui::emath::Numeric>(ui: &mut Ui, name: &str, value: &mut N, max: 
     ui.add(field.range(N::from_f64(1.0)..=max)).labelled_by(label.id).changed()
 }
 
+/// The bounds of the selection. During a ride they go along with the spaceship, and have a border
+/// for its other phases.
+fn selected_cells(state: &UiState) -> Option<Rect> {
+    let status = state.status;
+    let bounds = status.selection.as_ref().map(Selection::bounds)?;
+    let Some(ride) = state.ride else { return Some(bounds) };
+    let ridden = ride.displacement(status.selected_at, status.generation).cell;
+    Some(bounds.translated(ridden).expanded(Point::splat(3)))
+}
+
+/// The bounds of a pattern on the plane. A bounded grid is always shown whole.
+fn whole_pattern(state: &UiState) -> Option<Rect> {
+    state
+        .status
+        .extents
+        .with_marks
+        .bounds
+        .filter(|_| state.status.rule.topology().bounded().is_none())
+}
+
 impl ExportForm {
     pub(super) fn show(&mut self, ui: &mut Ui, state: &UiState) -> Option<Intent> {
         ui.set_width(400.0);
@@ -75,7 +106,7 @@ impl ExportForm {
         let size = ui.horizontal(|ui| self.size(ui, framing, state)).inner;
         let status = state.status;
         let clip = (self.format != ExportFormat::Png).then(|| self.clip(ui, state.look.mode));
-        if !status.description.labels.is_empty() {
+        if !status.description.labels.is_empty() && state.is_on(Action::ShowLabels) {
             ui.checkbox(&mut self.has_labels, "With the labels");
         }
 
@@ -95,17 +126,31 @@ impl ExportForm {
             return None;
         }
         let look = Look { repeats_torus: state.is_on(Action::Repeat), ..state.look };
-        let labels = if self.has_labels { status.description.labels.to_vec() } else { Vec::new() };
+        let labels = if self.has_labels && state.is_on(Action::ShowLabels) {
+            status.description.labels.to_vec()
+        } else {
+            Vec::new()
+        };
         let first_generation = status.generation;
         let ride = state.ride;
-        let request = ExportRequest { framing, size, look, first_generation, clip, ride, labels };
+        let request = ExportRequest {
+            framing,
+            last_view: None,
+            size,
+            look,
+            first_generation,
+            clip,
+            ride,
+            labels,
+        };
         Some(Intent::Export(request.into(), self.format))
     }
 
     fn formats(&mut self, ui: &mut Ui) {
         for (format, name) in ExportFormat::ALL.into_iter().zip(["Picture", "GIF", "MP4", "WebM"]) {
             if ui.selectable_value(&mut self.format, format, name).clicked() {
-                self.clip.rate = format.default_rate();
+                self.clip.rate =
+                    if format == ExportFormat::Gif { GIF_RATE } else { format.default_rate() };
                 let error = format.is_video().then(check_ffmpeg).and_then(Result::err);
                 self.ffmpeg_error = error.map(|error| error.to_string());
             }
@@ -113,29 +158,58 @@ impl ExportForm {
     }
 
     fn areas(&mut self, ui: &mut Ui, state: &UiState) -> Framing {
-        let selection = state.status.selection.as_ref().map(Selection::bounds);
-        if self.area == ExportArea::Selection && selection.is_none() {
-            self.area = ExportArea::View;
+        let selection = selected_cells(state);
+        let whole =
+            whole_pattern(state).filter(|bounds| bounds.size().max_element() <= MAX_SMALL_SIDE);
+        let default = match (self.format, selection, whole) {
+            (ExportFormat::Png, ..) | (_, None, None) => ExportArea::View,
+            (_, Some(_), _) => ExportArea::Selection,
+            (_, None, Some(_)) => ExportArea::Whole,
+        };
+        self.area.take_if(|&mut area| area == ExportArea::Selection && selection.is_none());
+        let choices = [
+            (ExportArea::View, "The view", true),
+            (ExportArea::Selection, "The selection", selection.is_some()),
+            (ExportArea::Whole, "The whole pattern", true),
+        ];
+        for (area, name, is_enabled) in choices {
+            let button = egui::Button::selectable(self.area.unwrap_or(default) == area, name);
+            if ui.add_enabled(is_enabled, button).clicked() {
+                self.area = Some(area);
+            }
         }
-        ui.selectable_value(&mut self.area, ExportArea::View, "The view");
-        ui.add_enabled_ui(selection.is_some(), |ui| {
-            ui.selectable_value(&mut self.area, ExportArea::Selection, "The selection")
-        });
-        ui.selectable_value(&mut self.area, ExportArea::Whole, "The whole pattern");
-        match (self.area, selection) {
+        match (self.area.unwrap_or(default), selection) {
             (ExportArea::Selection, Some(selection)) => Framing::Cells(selection),
             (ExportArea::Whole, _) => Framing::Whole,
             _ => Framing::View(state.camera),
         }
     }
 
+    fn natural_size(&self, framing: Framing, state: &UiState) -> ImageSize {
+        let is_clip = self.format != ExportFormat::Png;
+        let to_show = |cells: Rect| {
+            let at_most =
+                (MAX_CLIP_ZOOM * cells.size().max_element() as f64).min(LONGEST_CLIP_SIDE);
+            size_to_show(cells, state.camera.lattice, if is_clip { at_most } else { LONGEST_SIDE })
+        };
+        match (framing, whole_pattern(state)) {
+            (Framing::View(camera), _) => ImageSize::of(camera.viewport),
+            (Framing::Cells(cells), _) => to_show(cells),
+            // The border has room for the other phases of an object.
+            (Framing::Whole, Some(bounds)) if is_clip => {
+                to_show(bounds.expanded(bounds.size() / 8 + 4))
+            }
+            (Framing::Whole, _) => ImageSize::of(glam::DVec2::splat(if is_clip {
+                LONGEST_CLIP_SIDE
+            } else {
+                LONGEST_SIDE
+            })),
+        }
+    }
+
     /// Shows the size's fields. A new width scales the height too, but a new height changes alone.
     fn size(&mut self, ui: &mut Ui, framing: Framing, state: &UiState) -> ImageSize {
-        let natural = match framing {
-            Framing::View(camera) => ImageSize::of(camera.viewport),
-            Framing::Cells(cells) => size_to_show(cells, state.camera.lattice, LONGEST_SIDE),
-            Framing::Whole => ImageSize::of(glam::DVec2::splat(LONGEST_SIDE)),
-        };
+        let natural = self.natural_size(framing, state);
         self.sizes.take_if(|(old_natural, _)| *old_natural != natural);
         let (_, size) = self.sizes.get_or_insert((natural, natural));
         if number(ui, "Width", &mut size.width, ImageSize::MAX_SIDE) {
@@ -150,11 +224,20 @@ impl ExportForm {
     fn clip(&mut self, ui: &mut Ui, mode: Mode) -> Clip {
         let clip = &mut self.clip;
         ui.horizontal(|ui| {
-            number(ui, "Frames", &mut clip.frames, Clip::MAX_FRAMES);
+            if number(ui, "Frames", &mut clip.frames, Clip::MAX_FRAMES)
+                && clip.looping == Looping::OneLoop
+            {
+                clip.looping = Looping::AddFrames;
+            }
             number(ui, "A second", &mut clip.rate, Clip::MAX_RATE);
             number(ui, "Generations in each", &mut clip.generations_per_frame, 1 << 40);
         });
-        ui.checkbox(&mut clip.closes_loop, "Add frames to close an oscillator's loop");
+        ui.horizontal(|ui| {
+            ui.weak("If it repeats");
+            ui.selectable_value(&mut clip.looping, Looping::OneLoop, "One loop");
+            ui.selectable_value(&mut clip.looping, Looping::AddFrames, "Whole loops");
+            ui.selectable_value(&mut clip.looping, Looping::Off, "Just these frames");
+        });
         if mode != Mode::Plain {
             let lead_in = mode.lead_in();
             let tip = format!("A pattern with no past first runs for up to {lead_in} generations");

@@ -143,7 +143,7 @@ impl Dialogs {
                 let hint = r"\n starts a new line. With no text, the label goes.";
                 let text = form.show(ui, "Label text", hint, "Done")?;
                 let label = Label { text: text.replace(r"\n", "\n"), ..label.clone() };
-                Some(FileCommand::EditDescription(DescriptionEdit::Label(label)).into())
+                Some(FileCommand::EditDescription(DescriptionEdit::Labels(vec![label])).into())
             }
             Dialog::Archive(path, choices) => archive::show(ui, path, choices),
             Dialog::CloseTab(tab, reason) => {

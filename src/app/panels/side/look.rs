@@ -7,8 +7,8 @@ use crate::app::action::Action;
 use crate::app::appearance::Restyle;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
-use crate::app::widgets::{clickable_row, section, small, text_button};
-use crate::view::{GridLines, Mode, PALETTES, Palette, theme};
+use crate::app::widgets::{clickable_row, label_button, section, small, text_button};
+use crate::view::{GridLines, IconUse, Mode, PALETTES, Palette, theme};
 
 pub(super) fn show(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
     let mut intents = Vec::new();
@@ -61,7 +61,13 @@ fn view(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
     let mut intents = Vec::new();
     section(ui, "View");
     ui.horizontal_wrapped(|ui| {
-        for action in [Action::Ride, Action::Repeat, Action::FullScreen, Action::Screenshot] {
+        for action in [
+            Action::Ride,
+            Action::Repeat,
+            Action::ShowLabels,
+            Action::FullScreen,
+            Action::Screenshot,
+        ] {
             intents.extend(text_button(ui, state, action, action.description().label));
         }
     });
@@ -72,6 +78,19 @@ fn view(ui: &mut Ui, state: &UiState) -> Vec<Intent> {
             intents.extend(choice.clicked().then_some(Restyle::GridLines(lines).into()));
         }
     });
+    ui.horizontal(|ui| {
+        ui.weak("Icons");
+        for icons in IconUse::ALL {
+            let choice = ui.selectable_label(state.look.icons == icons, format!("{icons:?}"));
+            label_button(&choice, true, &format!("Icons: {icons:?}"));
+            intents.extend(choice.clicked().then_some(Restyle::Icons(icons).into()));
+        }
+    });
+    let mut glides = state.settings.gliding;
+    let checkbox = ui.checkbox(&mut glides, "The view glides");
+    let checkbox = checkbox
+        .on_hover_text("The wheel, the keys and Fit move the view smoothly instead of at once");
+    intents.extend(checkbox.changed().then_some(Restyle::Gliding(glides).into()));
     let mut follows = !state.look.has_fixed_levels;
     let checkbox = ui.checkbox(&mut follows, "Levels follow the view");
     let checkbox = checkbox.on_hover_text("Zoomed out, the palette spans the densities that are in view. Otherwise each has a fixed colour");
