@@ -27,8 +27,10 @@ struct Inheritance {
 @group(0) @binding(1) var<uniform> now: Sample;
 @group(0) @binding(2) var<storage, read> texels: array<Texel>;
 @group(0) @binding(3) var<storage, read_write> memories: array<Memory>;
-@group(0) @binding(4) var<uniform> levels: Levels;
-@group(0) @binding(5) var<uniform> inheritance: Inheritance;
+// This must be among the first three uniforms. A branch on a later one crashes Mesa 22.3's software
+// driver.
+@group(0) @binding(4) var<uniform> inheritance: Inheritance;
+@group(0) @binding(5) var<uniform> levels: Levels;
 // The earlier layer holds no texels if there is nothing to inherit.
 @group(0) @binding(6) var<uniform> earlier_layer: Layer;
 @group(0) @binding(7) var<storage, read> earlier: array<Memory>;

@@ -28,6 +28,8 @@ type Result<T> = std::result::Result<T, EngineError>;
 const MAX_SMALL_AREA: u64 = 32 * 32;
 /// The longest period of a gun that [`object_at`] takes as one object.
 const MAX_GUN_PERIOD: u64 = 256;
+/// How often a gun must come back. A shuttle that has lost a block still does so once.
+const RETURNS: u64 = 3;
 
 /// Cells that repeat on their own.
 #[derive(Clone)]
@@ -129,17 +131,36 @@ impl<'a> LoneRuns<'a> {
         Ok(cells.islands_over(&[envelope.to_vec().into()], self.reach()))
     }
 
-    /// Whether `cells` come back in their place with others added, as those of a gun do.
-    fn is_gun(&self, cells: &CellList) -> Result<bool> {
+    /// Whether `cells` keep coming back in their place, perhaps with others added, as a gun's do.
+    fn comes_back(&self, cells: &CellList) -> Result<bool> {
         let mut run = WatchedRun::new(&self.engines, &self.snapshot(cells), self.progress)?;
-        for _ in 0..MAX_GUN_PERIOD {
+        let mut returns = 0;
+        let mut period = MAX_GUN_PERIOD;
+        let mut elapsed = 0;
+        while returns < RETURNS && elapsed < period * (returns + 1) {
             run.step(self.progress)?;
+            elapsed += 1;
             let later = run.cells(self.progress)?;
             if cells.iter().all(|&(cell, state)| later.get(cell) == state) {
-                return Ok(true);
+                period = period.min(elapsed);
+                returns += 1;
             }
         }
-        Ok(false)
+        Ok(returns == RETURNS)
+    }
+
+    /// The `group` without those `parts` that it can do without, such as the eater of a gun's stream.
+    fn essential_cells(&self, mut group: CellList, parts: &[RepeatingPart]) -> Result<CellList> {
+        for part in parts {
+            if holds(&group, &part.cells) {
+                let is_other = |&(cell, _): &(Point, u8)| part.cells.get(cell) == 0;
+                let rest = Vec::from_iter(group.iter().copied().filter(is_other)).into();
+                if self.comes_back(&rest)? {
+                    group = rest;
+                }
+            }
+        }
+        Ok(group)
     }
 
     /// The distance within which two cells can share a neighbour.
@@ -245,10 +266,13 @@ pub(crate) fn object_at(
     let islands = Islands::of(&cells, runs)?;
     let mut groups = runs.groups(&islands.without_spaceships())?.into_iter();
     let is_active = |group: &CellList| islands.others.iter().any(|other| holds(group, other));
-    if let Some(group) = groups.find(is_clicked).filter(is_active)
-        && (runs.cycle(&group, LONGEST_PERIOD)?.is_some() || runs.is_gun(&group)?)
-    {
-        return Ok(Some(group.to_cells()));
+    if let Some(group) = groups.find(is_clicked).filter(is_active) {
+        let group = runs.essential_cells(group, &islands.repeating)?;
+        if is_clicked(&group)
+            && (runs.cycle(&group, LONGEST_PERIOD)?.is_some() || runs.comes_back(&group)?)
+        {
+            return Ok(Some(group.to_cells()));
+        }
     }
     let mut candidates = islands.repeating;
     if let Some(island) = islands.others.iter().find(|island| is_clicked(island)) {

@@ -1,7 +1,10 @@
 //! Changes to how the cells are shown.
 
+use std::collections::HashSet;
+
 use super::action::Action;
 use super::settings::Settings;
+use crate::editor::{PatternId, Status};
 use crate::rule::Rule;
 use crate::view::{GridLines, IconUse, Look, Mode, Palette};
 
@@ -22,13 +25,8 @@ pub(super) enum Restyle {
 }
 
 impl Restyle {
-    /// Whether the change takes the place of the look that a pattern's script has asked for.
-    pub fn overrides_pattern(self) -> bool {
-        matches!(self, Self::Palette(_) | Self::OwnColours(_) | Self::GridLines(_))
-    }
-
     /// Changes the `look`, and also the `settings` if the change should outlast this window.
-    pub fn apply(self, look: &mut Look, settings: &mut Settings, rule: &Rule) {
+    fn apply(self, look: &mut Look, settings: &mut Settings, rule: &Rule) {
         match self {
             Self::RuleColours(is_on) => look.overrides_rule_colours = !is_on,
             Self::Mode(mode) => (look.mode, settings.mode) = (mode, mode),
@@ -50,8 +48,49 @@ impl Restyle {
     }
 }
 
-/// Applies an action to the look, if it concerns the look. Returns a notice for the user.
-pub(super) fn act(
+/// How the cells are shown.
+pub(super) struct Appearance {
+    /// The user's own look. It starts from the settings, overridden by the command line.
+    pub look: Look,
+    /// The patterns for which the user has chosen a look in place of their script's.
+    restyled: HashSet<PatternId>,
+}
+
+impl Appearance {
+    pub fn new(look: Look) -> Self {
+        Self { look, restyled: HashSet::new() }
+    }
+
+    /// The user's look, with any colours and grid lines that the pattern asks for.
+    pub fn shown(&self, status: &Status) -> Look {
+        match self.restyled.contains(&status.pattern) {
+            true => self.look,
+            false => self.look.set_up_by(&status.description.setup),
+        }
+    }
+
+    pub fn restyle(&mut self, change: Restyle, settings: &mut Settings, status: &Status) {
+        if matches!(change, Restyle::Palette(_) | Restyle::OwnColours(_) | Restyle::GridLines(_)) {
+            self.restyled.insert(status.pattern);
+        }
+        change.apply(&mut self.look, settings, &status.rule);
+    }
+
+    /// Carries out an action, if it concerns the look. Returns a notice for the user.
+    pub fn act(
+        &mut self,
+        action: Action,
+        settings: &mut Settings,
+        status: &Status,
+    ) -> Option<String> {
+        if action == Action::Palette {
+            self.restyled.insert(status.pattern);
+        }
+        apply_action(action, &mut self.look, settings, &status.rule)
+    }
+}
+
+fn apply_action(
     action: Action,
     look: &mut Look,
     settings: &mut Settings,

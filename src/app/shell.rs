@@ -3,14 +3,15 @@
 //! For each frame the window calls [`Shell::begin_frame`], then [`Shell::show`] once for each pass
 //! of egui, and then [`Shell::end_frame`].
 
-use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
 use egui::{Context, Ui};
 
+use super::Launch;
 use super::action::Action;
+use super::appearance::Appearance;
 use super::canvas::Canvas;
 use super::exporter::Exporter;
 use super::full_screen::FullScreen;
@@ -28,16 +29,14 @@ use super::script::{ScriptTargets, Scripts};
 use super::settings::Settings;
 use super::shortcuts::shortcuts;
 use super::state::UiState;
-use super::{Launch, appearance};
 use crate::editor::{
     ClipboardCommand, ClipboardText, Command, DescriptionEdit, DrawCommand, Event, FileCommand,
-    FillCommand, PatternId, QueryCommand, SettingCommand, Simulation, SimulationSetup,
-    mark_all_known,
+    FillCommand, QueryCommand, SettingCommand, Simulation, SimulationSetup, mark_all_known,
 };
 use crate::engine::{EngineError, Engines, GpuEngine};
 use crate::gpu::{Bytes, Gpu};
 use crate::script::Language;
-use crate::view::{Look, Ride, StateColours};
+use crate::view::{Ride, StateColours};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum WindowRequest {
@@ -61,10 +60,7 @@ pub(super) struct Shell {
     pub gpu: Gpu,
     pub simulation: Simulation,
     pub settings: Settings,
-    /// How the cells are shown. It starts from the settings, overridden by the command line.
-    pub look: Look,
-    /// The patterns for which the user has chosen a look in place of their script's.
-    restyled: HashSet<PatternId>,
+    pub appearance: Appearance,
     pub main_area: MainArea,
     pub messages: Messages,
     pub full_screen: FullScreen,
@@ -112,8 +108,7 @@ impl Shell {
         let mut shell = Self {
             gpu: engine.gpu.clone(),
             simulation: Simulation::start(Engines::with(engine, launch.engine), setup, wake)?,
-            look: launch.look(&settings),
-            restyled: HashSet::new(),
+            appearance: Appearance::new(launch.look(&settings)),
             main_area: MainArea::new(Canvas::new(launch.pattern.has_default_size)),
             messages,
             full_screen: FullScreen::default(),
@@ -148,7 +143,7 @@ impl Shell {
         self.simulation.take_frame();
         let status = self.simulation.status();
         let colours = status.scripted_look.colours.as_deref();
-        self.look.scripted_colours =
+        self.appearance.look.scripted_colours =
             colours.and_then(|colours| StateColours::new(colours, &status.rule));
         let camera = self.main_area.canvas.navigator.picture_camera();
         self.screenshots.start_if_due(&self.gpu, &self.simulation, camera);
@@ -178,7 +173,7 @@ impl Shell {
             settings: &self.settings,
             places: &self.places,
             keymap: &self.keymap,
-            look: self.shown_look(),
+            look: self.appearance.shown(status),
             camera: *canvas.navigator.camera(),
             ride: canvas.navigator.ride(),
             gpu: &self.gpu,
@@ -241,17 +236,11 @@ impl Shell {
         }
     }
 
-    /// The user's look, with any colours and grid lines that the pattern asks for.
-    fn shown_look(&self) -> Look {
-        let status = self.simulation.status();
-        match self.restyled.contains(&status.pattern) {
-            true => self.look,
-            false => self.look.set_up_by(&status.description.setup),
-        }
-    }
-
     fn scripts_and_targets(&mut self) -> (&mut Scripts, ScriptTargets<'_>) {
-        let Self { scripts, simulation, main_area, look, messages, keymap, full_screen, .. } = self;
+        let Self {
+            scripts, simulation, main_area, appearance, messages, keymap, full_screen, ..
+        } = self;
+        let look = &mut appearance.look;
         let canvas = &mut main_area.canvas;
         let is_full_screen = full_screen.is_on;
         (scripts, ScriptTargets { simulation, canvas, look, messages, keymap, is_full_screen })
@@ -267,7 +256,7 @@ impl Shell {
     pub fn end_frame(&mut self, elapsed: Duration, refresh: Option<Duration>) -> Option<Duration> {
         self.simulation.note_events_handled();
         let status = self.simulation.status();
-        let look = self.shown_look();
+        let look = self.appearance.shown(status);
         let view = refresh.map(|refresh| self.main_area.canvas.view(status, look, refresh));
         self.simulation.set_view(view);
         self.messages.advance_time(elapsed)
@@ -494,10 +483,7 @@ impl Shell {
             Intent::GlideTo(rect) => canvas.navigator.glide_to(rect),
             Intent::SetBrushSize(size) => canvas.set_brush_size(size),
             Intent::DrawWith(state) => canvas.draw_with(state),
-            Intent::Restyle(restyle) => {
-                self.restyled.extend(restyle.overrides_pattern().then_some(status.pattern));
-                restyle.apply(&mut self.look, settings, &status.rule);
-            }
+            Intent::Restyle(change) => self.appearance.restyle(change, settings, status),
             Intent::StopExportAndQuit => {
                 self.exporter = Exporter::default();
                 self.quit();
@@ -535,7 +521,7 @@ impl Shell {
         }
         let status = self.simulation.status();
         let page = self.side_panel.switched_on();
-        let notice = appearance::act(action, &mut self.look, &mut self.settings, &status.rule);
+        let notice = self.appearance.act(action, &mut self.settings, status);
         notice.into_iter().for_each(|text| self.messages.notice(text));
         self.main_area.canvas.act(action, status);
         self.side_panel.act(action);
@@ -566,7 +552,6 @@ impl Shell {
                     self.requests.push(WindowRequest::LeaveFullScreen);
                 }
             }
-            Action::Palette => _ = self.restyled.insert(status.pattern),
             Action::Undo | Action::Redo => self.files.last_opened = None,
             Action::Randomise => {
                 let soup = self.side_panel.rule.soup(&status.rule);

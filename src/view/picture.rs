@@ -18,6 +18,9 @@ const SMALLEST_TEXEL: f64 = 0.8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct PictureRequest {
     pub(super) cells: Rect,
+    /// The cells that the brightness levels are fitted to. They leave out the margin, which changes
+    /// in steps.
+    pub(super) in_view: Rect,
     /// The finest level of detail whose texels are wider than [`SMALLEST_TEXEL`].
     pub(super) level: u32,
     /// The share of the next level in each texel's colour, from 0 to 255.
@@ -36,7 +39,8 @@ impl PictureRequest {
         let blend = (255.0 * share * share * (3.0 - 2.0 * share)).round() as u8;
         // A blended texel at the edge needs the other children of its parent.
         let margin = if blend > 0 { 1 << level.min(MAX_LEVEL - 8) } else { 0 };
-        Self { cells: camera.visible().expanded(Point::splat(margin)), level, blend, look }
+        let in_view = camera.visible();
+        Self { cells: in_view.expanded(Point::splat(margin)), in_view, level, blend, look }
     }
 
     /// Requests a margin too, for a camera that moves. The request changes only after a pan of many
@@ -44,14 +48,26 @@ impl PictureRequest {
     pub fn with_margin(camera: &Camera, look: Look) -> Self {
         let Self { cells, level, blend, .. } = Self::exactly(camera, look);
         // At the coarsest levels, a full margin would overflow `i64`.
-        let unit = Point::splat(MARGIN << level.min(MAX_LEVEL - 8));
-        let first = cells.min().div_euclid(unit) - 1;
-        let size = (cells.size() + unit - 1) / unit + 3;
-        Self { cells: Rect::new(first * unit, size * unit), level, blend, look }
+        let unit = MARGIN << level.min(MAX_LEVEL - 8);
+        let centre = camera.centre().cell;
+        let rounded = (centre + unit / 2).div_euclid(Point::splat(unit)) * unit;
+        let with_margin = |reach: Point| (reach / (unit / 2) + 4) * (unit / 2);
+        let before = with_margin(centre - cells.min());
+        let cells = Rect::new(rounded - before, before + with_margin(cells.end() - centre));
+        let mut steady = *camera;
+        steady.look_at(rounded.into());
+        let has_levels = look.is_relative_at(level + u32::from(blend > 0));
+        Self {
+            cells,
+            in_view: if has_levels { steady.visible() } else { Rect::EMPTY },
+            level,
+            blend,
+            look,
+        }
     }
 
     pub fn translated(self, by: Point) -> Self {
-        Self { cells: self.cells.translated(by), ..self }
+        Self { cells: self.cells.translated(by), in_view: self.in_view.translated(by), ..self }
     }
 }
 

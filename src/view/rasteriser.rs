@@ -163,7 +163,7 @@ impl Rasteriser {
         for (level, is_shown) in [(texels.level, true), (texels.level + 1, blends)] {
             let levels = &mut both[level as usize % 2];
             match texels.version().filter(|_| is_shown && request.look.is_relative_at(level)) {
-                Some(version) => levels.fit(gpu, texels, version, request.cells, level)?,
+                Some(version) => levels.fit(gpu, texels, version, request.in_view, level)?,
                 None => levels.forget(),
             }
         }

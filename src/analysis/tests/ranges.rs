@@ -20,7 +20,7 @@ fn a_gliders_range_is_the_published_one_on_a_torus_and_under_history_too() {
 
 #[test]
 fn one_changed_transition_keeps_an_object_working_exactly_if_it_is_free() {
-    let others = ["x = 0, y = 0, rule = B013/S23\n2o!", "x = 0, y = 0, rule = B2o/S2m34H\n2o!"];
+    let others = ["x = 0, y = 0, rule = B013/S23\n2o!", "x = 0, y = 0, rule = B2o/S2m34H\n2o$o!"];
     let names = ["glider", "toad", "block", "lwss", "brain-ship"];
     for start in names.map(built_in).into_iter().chain(others.map(parsed)) {
         let identity = identity(&start);

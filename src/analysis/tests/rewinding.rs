@@ -131,3 +131,17 @@ fn a_click_on_any_cell_finds_the_whole_object_and_not_its_neighbour() {
         }
     }
 }
+
+#[test]
+fn a_gun_and_an_eater_in_its_stream_are_two_objects() {
+    let gun = phase_of("gosper-glider-gun", 0);
+    for x in 26..31 {
+        let eater = at(phase_of("eater", 0), x, 14);
+        let both = snapshot("B3/S23", overlaid(gun.clone(), eater.clone()));
+        for object in [&gun, &eater] {
+            let (cell, _) = object.to_vec()[0];
+            let found = object_at(&engines(EngineChoice::Auto), &both, cell, &no_progress());
+            assert_eq!(found.unwrap().as_ref(), Some(object), "with the eater at {x}");
+        }
+    }
+}

@@ -100,7 +100,8 @@ impl WindowSurface {
         let size = ImageSize { width: self.config.width, height: self.config.height };
         let mut encoder = self.gpu.encoder();
         self.painter.paint(&mut encoder, controls, size, |encoder| {
-            let palette = shell.look.palette_for(&shell.simulation.status().rule);
+            let status = shell.simulation.status();
+            let palette = shell.appearance.shown(status).palette_for(&status.rule);
             let mut pass =
                 begin_pass(encoder, &frame.texture.create_view(&Default::default()), palette);
             let canvas = &shell.main_area.canvas;

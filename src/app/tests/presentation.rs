@@ -84,7 +84,7 @@ fn the_selection_is_exported_as_a_clip_with_a_closed_loop() {
     app.wait_for("Saved");
     let gif =
         gif::Decoder::new(std::fs::File::open(folder.path().join("eight.gif")).unwrap()).unwrap();
-    assert_eq!((gif.width(), gif.height(), gif.into_iter().count()), (560, 16, 8));
+    assert_eq!((gif.width(), gif.height(), gif.into_iter().count()), (400, 12, 8));
 }
 
 #[test]

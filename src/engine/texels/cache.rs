@@ -185,7 +185,8 @@ impl Texels {
             self.version = version;
             self.outdated.extend(kept.map(|texels| Outdated { texels, since }));
         }
-        let uncovered = window.into_iter().flat_map(|window| parts_outside(kept, window));
+        let uncovered =
+            window.into_iter().flat_map(|window| window.without(kept.unwrap_or(Rect::EMPTY)));
         self.outdated.extend(uncovered.map(|texels| Outdated { texels, since: None }));
 
         if window != before {
@@ -194,18 +195,4 @@ impl Texels {
             gpu.write_uniform(&self.uniform, &layer);
         }
     }
-}
-
-/// The parts of `window` that lie outside `kept`, which is a part of it.
-fn parts_outside(kept: Option<Rect>, window: Rect) -> Vec<Rect> {
-    let Some(kept) = kept else { return vec![window] };
-    let end = window.end();
-    let kept_end = kept.end();
-    let strips = [
-        Rect { height: kept.y - window.y, ..window },
-        Rect { y: kept_end.y, height: end.y - kept_end.y, ..window },
-        Rect { x: window.x, width: kept.x - window.x, ..kept },
-        Rect { x: kept_end.x, width: end.x - kept_end.x, ..kept },
-    ];
-    strips.into_iter().filter(|strip| strip.area() > 0).collect()
 }

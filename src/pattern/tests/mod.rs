@@ -138,7 +138,7 @@ fn comments_in_windows_1252_keep_their_letters() {
 
 #[test]
 fn scripts_survive_a_save_in_every_format() {
-    let script = "[[ ZOOM 4 T 5 \"Now PASTE it\" ]]";
+    let script = "[[ ZOOM 4 STOP 5 \"Now PASTE it\" ]]";
     for text in [
         format!("#C{script}\nx = 1, y = 1\no!"),
         format!("x = 1, y = 1\no!\n{script}"),

@@ -174,7 +174,7 @@ fn a_table_is_the_same_however_it_is_typed() {
         " @TABLE \r\n N_STATES : 3 # three\r\nneighborhood:\toneDimensional\rsymmetries: none\r\n";
     for text in [
         format!("{HEADER}0102\n1000 dies"),
-        format!("{spaced}0, 1,\u{a0}0 2,\r\n1 0 0 0\n@ICONS\ncircles"),
+        format!("{spaced}0, 1,\u{a0}0 2,\r\n1 0 0 0\n@NOTES\ncircles"),
     ] {
         assert_eq!(table_rule(&text, ""), clean);
     }

@@ -77,6 +77,38 @@ fn ages_and_trails_outlast_zooms_pans_and_changes_of_engine() {
 }
 
 #[test]
+fn a_blend_lies_between_its_two_levels_in_every_kind_of_picture() {
+    let kinds = [(Mode::Plain, false), (Mode::Age, false), (Mode::Plain, true)];
+    let square = Rect::new(Point::ZERO, Point::splat(6));
+    for (rule_text, state) in [("B3/S23", 1), ("WireWorld", 3)] {
+        let mut universe =
+            gpu_universe(rule_text, &square.cells().map(|cell| (cell, state)).collect());
+        let mut other = gpu_universe(rule_text, &glider_at(0, 0));
+        for ((mode, is_compared), level) in
+            kinds.into_iter().flat_map(|kind| [0, 2, 11].map(|level| (kind, level)))
+        {
+            let [finer, blended, coarser] = [1.0, 0.9, 0.79].map(|width| {
+                let mut view = TestView::new(width / f64::from(1 << level), mode);
+                view.look.has_fixed_levels = false;
+                let [observer, other] = &[universe.observer(), other.observer()];
+                let subject = PictureSubject { observer, other: is_compared.then_some(other) };
+                view.rasteriser.catch_up(subject, view.request()).unwrap();
+                let picture = view.rasteriser.picture(observer, view.request()).unwrap();
+                // One camera draws all three, so that only the colours differ.
+                view.zoom_by(2.0 / width);
+                let image = view.draw(&picture);
+                pixels(&image).map(|(_, red)| i64::from(red)).sum::<i64>()
+            });
+            let is_between = (finer.min(coarser) - 40..=finer.max(coarser) + 40).contains(&blended);
+            assert!(
+                is_between,
+                "{rule_text}, {mode:?}, level {level}: {finer}, {blended}, {coarser}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_flight_zooms_evenly_about_a_point_that_stays_put() {
     let mut far = Camera::new(SIZE.viewport());
     far.set_zoom(1e-9);
