@@ -388,7 +388,7 @@ impl Shell {
             let open = if needs_tab { Intent::OpenInNewTab } else { Intent::OpenWithCare };
             self.carry_out(open(path), context);
         }
-        if !self.has_dialog() && self.scripts.take_keys(context) {
+        if !self.has_dialog() && self.scripts.take_keys(context, &self.keymap) {
             return;
         }
         let is_pasting = self.simulation.status().is_pasting();

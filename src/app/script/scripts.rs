@@ -112,13 +112,15 @@ impl Scripts {
     }
 
     /// Gives this pass's keys to a script that has asked for them, and returns whether one has.
-    /// Escape stops it all the same.
-    pub fn take_keys(&mut self, context: &Context) -> bool {
+    /// Escape stops it all the same, and the key that quits is never given to it.
+    pub fn take_keys(&mut self, context: &Context, keymap: &Keymap) -> bool {
         let Some(script) = self.running.as_mut().filter(|script| script.is_listening()) else {
             return false;
         };
         let events = context.input(|input| input.events.clone());
-        if events
+        if events.iter().any(|event| keymap.action_for(event, false) == Some(Action::Quit)) {
+            return false;
+        } else if events
             .iter()
             .any(|event| matches!(event, Event::Key { key: Key::Escape, pressed: true, .. }))
         {

@@ -21,10 +21,12 @@ const QUICK_COUNT: Duration = Duration::from_millis(3);
 const MAX_LEAP_TIME: Duration = Duration::from_millis(60);
 /// How long a run stays at each speed while the speed is doubling.
 const DOUBLING_INTERVAL: Duration = Duration::from_millis(250);
+/// How long it stays at a speed that it has had to fall back to.
+const INTERVAL_AFTER_FALLING: Duration = Duration::from_secs(2);
 /// The speed doubles only if the work for a frame has taken less than this.
-const MAX_WORK_TO_DOUBLE: Duration = Duration::from_millis(80);
+const MAX_WORK_TO_DOUBLE: Duration = Duration::from_millis(40);
 /// While the speed is doubling, a leap that takes this long is given up for a shorter one.
-const MAX_WORK_WHILE_DOUBLING: Duration = Duration::from_millis(200);
+const MAX_WORK_WHILE_DOUBLING: Duration = Duration::from_millis(120);
 
 /// The limits that the pictures put on the stepping.
 #[derive(Clone, Copy)]
@@ -79,7 +81,7 @@ pub(in crate::editor) struct Player {
     pub is_doubling: bool,
     /// The speed to go back to, while the speed is one that a pattern has asked for.
     users_speed: Option<Speed>,
-    time_at_speed: Duration,
+    until_doubling: Duration,
     clock: GenerationClock,
     is_sampling: bool,
     counting: UpkeepTimer,
@@ -113,7 +115,7 @@ impl Player {
 
     fn set_speed(&mut self, speed: Speed) {
         self.clock.set_speed(speed);
-        self.time_at_speed = Duration::ZERO;
+        self.until_doubling = DOUBLING_INTERVAL;
     }
 
     /// Ends doubling, and brings a very high speed back to normal. If the pattern asks for a speed
@@ -126,17 +128,16 @@ impl Player {
         self.set_speed(own_speed.unwrap_or(users));
     }
 
-    /// Doubles the speed if that is due and the frames would stay short, or else halves a leap that
+    /// Doubles the speed if that is due and the frames would stay short, or else shortens a leap that
     /// is taking too long.
     fn adjust_doubling(&mut self, has_reached_goal: bool, can_leap: bool) {
         let work = self.clock.work_for_goal();
         let is_leaping = self.speed().leap_exponent().is_some() && !self.clock.has_step_size();
         if is_leaping && work >= MAX_WORK_WHILE_DOUBLING {
-            self.set_speed(self.speed().slower(can_leap));
-        } else if has_reached_goal
-            && work < MAX_WORK_TO_DOUBLE
-            && self.time_at_speed >= DOUBLING_INTERVAL
-        {
+            // Half of the leap could take as long again, and the frame is late already.
+            self.set_speed(self.speed().slower(can_leap).slower(can_leap));
+            self.until_doubling = INTERVAL_AFTER_FALLING;
+        } else if has_reached_goal && work < MAX_WORK_TO_DOUBLE && self.until_doubling.is_zero() {
             self.set_speed(self.speed().faster(can_leap));
         }
     }
@@ -183,7 +184,7 @@ impl Player {
         self.counting_selection.since += elapsed;
         if self.is_running {
             self.clock.pass_time(elapsed);
-            self.time_at_speed += elapsed;
+            self.until_doubling = self.until_doubling.saturating_sub(elapsed);
         }
     }
 

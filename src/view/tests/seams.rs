@@ -8,7 +8,7 @@ use crate::pattern::Pattern;
 /// no more at a power of two, or where the next level takes over, than at the other steps.
 fn assert_zooms_evenly(universe: &mut Universe, last_zoom: f64) {
     let mut view = TestView::new(2.0, Mode::Plain);
-    view.camera.viewport = DVec2::new(192.0, 160.0);
+    view.camera.viewport = DVec2::new(200.0, 150.0);
     view.look.has_fixed_levels = false;
     let mut frames = Vec::new();
     while view.camera.zoom() > last_zoom {
