@@ -1,6 +1,6 @@
 //! Makes a Python function of Python's C interface, without PyO3's wrapper around each call.
 //!
-//! With that wrapper, `getcell` takes about twice as long.
+//! With that wrapper, `getcell` takes about 1.6 times as long.
 
 #![allow(unsafe_code, reason = "see above")]
 

@@ -32,24 +32,37 @@ impl OpenChunk {
 
 #[derive(Default)]
 pub(super) struct OpenChunks {
-    /// The chunks, keyed by their corners.
-    chunks: FxHashMap<Point, OpenChunk>,
+    chunks: Vec<OpenChunk>,
+    /// The index of each chunk, by its corner.
+    indices: FxHashMap<Point, usize>,
+    /// The corner and the index of the chunk that was used last. The next cell is usually in it.
+    latest: Option<(Point, usize)>,
     /// The corners of the chunks that have changed.
     changed: Vec<Point>,
 }
 
 impl OpenChunks {
+    #[inline]
+    fn index_of(&mut self, corner: Point) -> Option<usize> {
+        if self.latest.is_none_or(|(latest, _)| latest != corner) {
+            self.latest = Some((corner, *self.indices.get(&corner)?));
+        }
+        self.latest.map(|(_, index)| index)
+    }
+
     /// The state of a cell, if its chunk is open.
     #[inline]
-    pub fn get(&self, cell: Point) -> Option<u8> {
-        Some(self.chunks.get(&OpenChunk::corner_of(cell))?.get(cell))
+    pub fn get(&mut self, cell: Point) -> Option<u8> {
+        let index = self.index_of(OpenChunk::corner_of(cell))?;
+        Some(self.chunks[index].get(cell))
     }
 
     /// Replaces a cell's state with `new(state)`, if its chunk is open. Returns whether it changed.
     #[inline]
     pub fn update(&mut self, cell: Point, new: impl Fn(u8) -> u8) -> Option<bool> {
         let corner = OpenChunk::corner_of(cell);
-        let chunk = self.chunks.get_mut(&corner)?;
+        let index = self.index_of(corner)?;
+        let chunk = &mut self.chunks[index];
         let old = chunk.get(cell);
         let state = new(old);
         if state != old {
@@ -63,7 +76,8 @@ impl OpenChunks {
     }
 
     pub fn open(&mut self, corner: Point, planes: Chunk) {
-        self.chunks.insert(corner, OpenChunk { planes, is_changed: false });
+        self.indices.insert(corner, self.chunks.len());
+        self.chunks.push(OpenChunk { planes, is_changed: false });
     }
 
     pub fn is_full(&self) -> bool {
@@ -78,14 +92,14 @@ impl OpenChunks {
     /// Copies the changed chunks into `cells`, whose chunks must line up with the origin.
     pub fn write_changes(&self, cells: &mut Cells) {
         for &corner in &self.changed {
-            cells.insert_chunk(corner, self.chunks[&corner].planes.clone());
+            cells.insert_chunk(corner, self.chunks[self.indices[&corner]].planes.clone());
         }
     }
 
     /// Records that the changes have been written back.
     pub fn forget_changes(&mut self) {
         for corner in self.changed.drain(..) {
-            self.chunks.entry(corner).and_modify(|chunk| chunk.is_changed = false);
+            self.chunks[self.indices[&corner]].is_changed = false;
         }
     }
 

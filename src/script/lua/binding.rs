@@ -6,6 +6,7 @@
 #![allow(unsafe_code, reason = "see above")]
 
 use std::ffi::c_int;
+use std::mem::ManuallyDrop;
 
 use mlua::ffi::{self, lua_State};
 use mlua::{Lua, Table};
@@ -178,10 +179,13 @@ fn push_results<Command: GollyCommand>(stack: &CallStack) -> Option<c_int> {
         None => Err(ScriptError::Stopped),
     };
     // The commonest results are pushed here, where the compiler knows which one a command gives.
-    match result {
-        Ok(Value::Nothing) => Some(0),
-        Ok(Value::Integer(integer)) => Some(stack.push_integer(integer)),
-        Ok(value) => Some(stack.push(value)),
+    // They own nothing, and so need not be dropped.
+    match result.map(ManuallyDrop::new) {
+        Ok(value) => Some(match *value {
+            Value::Nothing => 0,
+            Value::Integer(integer) => stack.push_integer(integer),
+            _ => stack.push(ManuallyDrop::into_inner(value)),
+        }),
         Err(error) => {
             stack.push_error(&error);
             None

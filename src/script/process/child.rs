@@ -27,7 +27,7 @@ const TIME_TO_TIDY_UP: Duration = Duration::from_secs(1);
 
 /// The session that this process's commands act on. It is locked only during a command, so another
 /// thread can always rescue the layers from a script that loops. A spin lock is released by a plain
-/// store, which saves a sixth of the time of `getcell`.
+/// store, where a mutex needs a second atomic operation. Each takes nearly a tenth of `getcell`.
 pub(crate) static SESSION: SpinMutex<Option<Session>, Sleep> = SpinMutex::new(None);
 
 /// Waits for a spin lock without using the processor, since a command may take any time.
