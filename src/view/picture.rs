@@ -23,7 +23,7 @@ pub(crate) struct PictureRequest {
     pub(super) in_view: Rect,
     /// The finest level of detail whose texels are wider than [`SMALLEST_TEXEL`].
     pub(super) level: u32,
-    /// The share of the next level in each texel's colour, from 0 to 255.
+    /// The share of the next level in each texel's colour, in 255ths.
     pub(super) blend: u8,
     pub(super) look: Look,
 }
@@ -37,6 +37,7 @@ impl PictureRequest {
         let share =
             if level < MAX_LEVEL { texel_width.log(SMALLEST_TEXEL).clamp(0.0, 1.0) } else { 0.0 };
         let blend = (255.0 * share * share * (3.0 - 2.0 * share)).round() as u8;
+        let (level, blend) = if blend == u8::MAX { (level + 1, 0) } else { (level, blend) };
         // A blended texel at the edge needs the other children of its parent.
         let margin = if blend > 0 { 1 << level.min(MAX_LEVEL - 8) } else { 0 };
         let in_view = camera.visible();
@@ -47,8 +48,9 @@ impl PictureRequest {
     /// texels, and the last picture covers the view until the next has come.
     pub fn with_margin(camera: &Camera, look: Look) -> Self {
         let Self { cells, level, blend, .. } = Self::exactly(camera, look);
+        let coarsest_shown = level + u32::from(blend > 0);
         // At the coarsest levels, a full margin would overflow `i64`.
-        let unit = MARGIN << level.min(MAX_LEVEL - 8);
+        let unit = MARGIN << coarsest_shown.min(MAX_LEVEL - 8);
         let centre = camera.centre().cell;
         let rounded = (centre + unit / 2).div_euclid(Point::splat(unit)) * unit;
         let with_margin = |reach: Point| (reach / (unit / 2) + 4) * (unit / 2);
@@ -56,7 +58,7 @@ impl PictureRequest {
         let cells = Rect::new(rounded - before, before + with_margin(cells.end() - centre));
         let mut steady = *camera;
         steady.look_at(rounded.into());
-        let has_levels = look.is_relative_at(level + u32::from(blend > 0));
+        let has_levels = look.is_relative_at(coarsest_shown);
         Self {
             cells,
             in_view: if has_levels { steady.visible() } else { Rect::EMPTY },

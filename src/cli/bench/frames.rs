@@ -14,8 +14,8 @@ use crate::rule::Rule;
 use crate::view::{Camera, ImageSize, Look, Offscreen, PictureRequest, Position, Renderer};
 
 const SIZE: ImageSize = ImageSize { width: 1280, height: 800 };
-/// The zooms at which panning is timed, in pixels a cell.
-const ZOOMS: [f64; 7] = [16.0, 1.0, 0.4, 0.1, 0.04, 0.02, 0.01];
+/// The zooms at which panning is timed, in pixels a cell. The last blends two levels of detail.
+const ZOOMS: [f64; 8] = [16.0, 1.0, 0.4, 0.1, 0.04, 0.02, 0.01, 0.45];
 /// A brisk drag, in pixels a frame.
 const PAN: DVec2 = DVec2::new(8.0, 5.0);
 const REFRESH: Duration = Duration::from_micros(16_667);
