@@ -152,8 +152,6 @@ def test_the_stubs_match_the_module():
 
 def test_the_examples_in_the_module_and_in_the_manual_work():
     manual = Path(__file__).parents[2] / "docs/scripts.md"
-    manual_results = doctest.testfile(
-        str(manual), module_relative=False, encoding="utf-8"
-    )
+    manual_results = doctest.testfile(str(manual), module_relative=False, encoding="utf-8")
     for results in [doctest.testmod(lifescope), manual_results]:
         assert results.attempted > 0 and results.failed == 0
