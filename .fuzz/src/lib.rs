@@ -2,7 +2,12 @@
 //!
 //! The parsers are compiled into this crate by path, so that wgpu and winit are not instrumented.
 
-#![allow(dead_code, unused_imports, reason = "the rest of the program is left out")]
+#![allow(
+    dead_code,
+    unused_imports,
+    unexpected_cfgs,
+    reason = "the rest of the program is left out"
+)]
 
 #[path = "../../src/atomic_file/mod.rs"]
 mod atomic_file;

@@ -41,7 +41,8 @@ fn colours(session: &mut Session) -> Vec<Rgb> {
 }
 
 fn rgb(numbers: &[i64]) -> Result<Rgb> {
-    let channels: Option<Vec<u8>> = numbers.iter().map(|&number| number.try_into().ok()).collect();
+    let channels: Option<Vec<u8>> =
+        numbers.iter().map(|&number| u8::try_from(number).ok()).collect();
     match channels.and_then(|channels| channels.try_into().ok()) {
         Some(colour) => Ok(colour),
         None => fail(format!("{numbers:?} is no colour: each part is from 0 to 255")),
