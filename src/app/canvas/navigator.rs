@@ -71,9 +71,10 @@ pub(in crate::app) struct Navigator {
     pub glides: bool,
     /// The camera that is being glided to.
     goal: Option<Camera>,
-    /// The cells that were last fitted, until the user moves the camera. They stay in view when a
-    /// panel opens.
-    fitted: Option<Rect>,
+    /// Whether the camera is as fitting left it. The pattern then stays in view when a panel opens.
+    is_fitted: bool,
+    /// The bounding box of the pattern's cells.
+    bounds: Option<Rect>,
     /// The [`Status::patterns_opened`] that the camera was last set for.
     pub opened: u64,
     /// The grid that the camera was last set for.
@@ -99,7 +100,8 @@ impl Default for Navigator {
             follows: false,
             glides: false,
             goal: None,
-            fitted: None,
+            is_fitted: false,
+            bounds: None,
             opened: 0,
             grid: None,
             scripted: None,
@@ -140,12 +142,12 @@ impl Navigator {
     /// Sets the canvas's place in the window. When a panel opens or closes, the cells stay where
     /// they are on the screen. When the window's size or scale changes, the centre stays instead.
     pub fn lay_out(&mut self, context: &egui::Context, area: egui::Rect) {
+        let was_in_view = self.shows_whole_pattern();
         let scale = f64::from(context.pixels_per_point());
         let pixel = |at: Pos2| (DVec2::new(at.x.into(), at.y.into()) * scale).round();
         let Projection { camera, corner, pixels_per_point } = &mut self.projection;
         let old_centre = *corner + camera.viewport / 2.0;
         let old_scale = *pixels_per_point;
-        let old_viewport = camera.viewport;
         *corner = pixel(area.min);
         *pixels_per_point = scale;
         camera.viewport = (pixel(area.max) - *corner).max(DVec2::ONE);
@@ -160,12 +162,15 @@ impl Navigator {
             camera.viewport = viewport;
             camera.pan(shift);
         }
-        let visible = self.goal.unwrap_or(*self.camera()).visible();
-        if let Some(fitted) =
-            self.fitted.filter(|&cells| viewport.x < old_viewport.x && !visible.encloses(cells))
-        {
-            self.glide_by(|camera| camera.fit(fitted));
+        if self.is_fitted && was_in_view && !self.shows_whole_pattern() {
+            self.glide_to_fit();
         }
+    }
+
+    /// Whether all the cells are in view, once any glide has ended.
+    fn shows_whole_pattern(&self) -> bool {
+        let visible = self.goal.unwrap_or(*self.camera()).visible();
+        self.bounds.is_some_and(|bounds| visible.encloses(bounds))
     }
 
     /// The camera and any goal, for a change that must not affect the glide from one to the other.
@@ -179,6 +184,7 @@ impl Navigator {
         let topology = status.rule.topology();
         self.cameras().for_each(|camera| camera.lattice = status.rule.lattice());
         self.subject = subject(status);
+        self.bounds = status.extents.with_marks.bounds;
         let bounds = status.loose_bounds;
         self.whole = topology.bounded().unwrap_or(bounds.expanded(bounds.size() / 4));
 
@@ -215,7 +221,7 @@ impl Navigator {
             && self.scripted.replace(revision) != Some(revision)
         {
             self.goal = None;
-            self.fitted = None;
+            self.is_fitted = false;
             let camera = &mut self.projection.camera;
             camera.look_at(view.centre.into());
             camera.set_zoom(f64::from(view.magnification).exp2());
@@ -244,14 +250,14 @@ impl Navigator {
 
     pub fn fit(&mut self) {
         self.goal = None;
-        self.fitted = Some(self.subject);
+        self.is_fitted = true;
         self.projection.camera.fit(self.subject);
     }
 
     pub fn glide_to_fit(&mut self) {
         let subject = self.subject;
         self.riding.take_if(|riding| riding.is_scripted);
-        self.fitted = Some(subject);
+        self.is_fitted = true;
         self.glide_by(|camera| camera.fit(subject));
     }
 
@@ -269,7 +275,7 @@ impl Navigator {
         if let Some(bounds) = status.extents.with_marks.bounds
             && (setup.zoom.is_some() || setup.centre != [None; 2])
         {
-            self.fitted = None;
+            self.is_fitted = false;
             let min_zoom = MIN_FILL * camera.zoom_to_fit(self.whole) / 64.0;
             camera.set_zoom(
                 setup
@@ -286,7 +292,7 @@ impl Navigator {
                 (velocity.clamp_length_max(1000.0) * TRACK_PERIOD as f64).round().as_i64vec2();
             let ride = Ride(Cycle { period: TRACK_PERIOD, displacement });
             let start = *status.timeline.start();
-            self.fitted = None;
+            self.is_fitted = false;
             self.riding = Some(Riding {
                 since: start,
                 now: start,
@@ -361,7 +367,7 @@ impl Navigator {
     /// Ends whatever moves the camera without being asked, since the user is moving it.
     fn take_over(&mut self) {
         self.follows = false;
-        self.fitted = None;
+        self.is_fitted = false;
         self.riding.take_if(|riding| riding.is_scripted);
     }
 

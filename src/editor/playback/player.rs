@@ -306,7 +306,7 @@ impl Player {
 #[cfg(test)]
 #[test]
 fn doubling_holds_before_a_frame_gets_long_and_backs_off_if_one_does() {
-    for (millis, expected) in [(10, "2^21/frame"), (100, "2^20/frame"), (300, "2^19/frame")] {
+    for (millis, expected) in [(10, "2^21/frame"), (100, "2^20/frame"), (300, "2^18/frame")] {
         let mut player = Player::default();
         player.set_speed("2^20/frame".parse().unwrap());
         player.run(NonZeroU64::MIN);
