@@ -2,13 +2,14 @@
 //
 // The check runs once a round: every four generations, in which a glider moves one cell diagonally.
 
-const MAX_GLIDERS: u32 = 24u;
+const GLIDER_CELLS: u32 = 5u;
+const MAX_GLIDERS: u32 = 32u;
 // The number of rounds after which a removed glider is out of reach of every cell in the box.
 const ROUNDS_WATCHED: u32 = 7u;
 // No cell may come this near a watched glider. In a round, cells spread by 3 and the glider by 1.
 const CLEARANCE: i32 = 6;
-// The most checks for one soup. Mesa's software driver cuts loops short after 65,535 iterations.
-const MAX_CHECKS: u32 = 128u;
+// The most that a round, or a cell that arrives in it, counts towards MAX_WORK.
+const WORK_OF_A_CHECK: u32 = 100u;
 
 struct Glider {
     // Where the glider's 3×3 square would have been in round 0.
@@ -28,15 +29,20 @@ struct GliderWatch {
 
 var<workgroup> gliders: array<Glider, MAX_GLIDERS>;
 var<workgroup> shared_watch: GliderWatch;
-// The live cells that are next to the outermost ring.
+// The cells that are next to the outermost ring.
 var<workgroup> arrivals: array<vec2i, MAX_GLIDERS>;
 var<workgroup> arrival_count: atomic<u32>;
 var<workgroup> is_crowded: atomic<u32>;
 
+// The corner of the 3×3 square of a removed glider, had it flown on until `round`.
+fn corner_in(glider: Glider, round: u32) -> vec2i {
+    return glider.origin + glider.heading * i32(round);
+}
+
 // Whether two removed gliders might collide. Only gliders at right angles can, and those keep their
 // distance along one axis.
 fn may_meet(a: Glider, b: Glider, round: u32) -> bool {
-    let gap = b.origin - a.origin + (b.heading - a.heading) * i32(round);
+    let gap = corner_in(b, round) - corner_in(a, round);
     let is_alike = a.heading == b.heading;
     let is_closing = gap * a.heading > vec2i();
     return is_alike.x != is_alike.y && all((abs(gap) < vec2i(8)) | (is_closing & !is_alike));
@@ -48,7 +54,7 @@ fn remove_glider(cell: vec2i, round: u32, before: GliderWatch) -> GliderWatch {
     var corner = cell;
     for (var i = 0; i < 25; i++) {
         let near = cell + vec2i(i % 5, i / 5) - 2;
-        corner = select(corner, min(corner, near), is_alive(near));
+        corner = select(corner, min(corner, near), is_occupied(near));
     }
     let cells = square_at(corner, 3);
     var table = GLIDER_TABLE;
@@ -57,10 +63,10 @@ fn remove_glider(cell: vec2i, round: u32, before: GliderWatch) -> GliderWatch {
         heading = select(heading, table[phase].yz, u32(table[phase].x) == cells);
     }
     let is_leaving = ((corner == vec2i(1)) & (heading < vec2i())) | ((corner == vec2i(SIDE - 4)) & (heading > vec2i()));
-    if is_alive(cell) && any(is_leaving) && watch.gliders < MAX_GLIDERS {
+    if is_occupied(cell) && any(is_leaving) && watch.gliders < MAX_GLIDERS {
         let glider = Glider(corner - heading * i32(round), heading, cells, round);
         for (var other = 0u; other < watch.gliders; other++) {
-            let gap = abs(gliders[other].origin + gliders[other].heading * i32(round) - corner);
+            let gap = abs(corner_in(gliders[other], round) - corner);
             // A glider that was removed in this same round is no longer on the board to be seen.
             watch.has_failed |= u32(may_meet(gliders[other], glider, round) || all(gap < vec2i(5)));
         }
@@ -73,16 +79,16 @@ fn remove_glider(cell: vec2i, round: u32, before: GliderWatch) -> GliderWatch {
 }
 
 // Runs one round: removes the gliders at the edge, and fails if a cell is near a watched glider.
-fn check_gliders(lane: i32, round: u32, before: GliderWatch) -> GliderWatch {
+fn check_gliders(lane: i32, round: u32, has_arrivals: bool, before: GliderWatch) -> GliderWatch {
     if lane == 0 {
         atomicStore(&arrival_count, 0u);
         atomicStore(&is_crowded, 0u);
     }
     workgroupBarrier();
-    for (var i = lane; i < 4 * SIDE; i += LANES) {
+    for (var i = lane; i < select(0, 4 * SIDE, has_arrivals); i += LANES) {
         let along = vec2i(i / 4, select(1, SIDE - 2, (i & 1) == 1));
         let cell = select(along, along.yx, (i & 2) == 2);
-        if is_alive(cell) {
+        if is_occupied(cell) {
             let place = atomicAdd(&arrival_count, 1u);
             if place < MAX_GLIDERS {
                 arrivals[place] = cell;
@@ -99,13 +105,14 @@ fn check_gliders(lane: i32, round: u32, before: GliderWatch) -> GliderWatch {
         watch.checks++;
         shared_watch = watch;
     }
+    synchronise();
     let watch = workgroupUniformLoad(&shared_watch);
     let across = 3 + 2 * CLEARANCE;
     for (var n = 0u; n < watch.gliders; n++) {
         if round < gliders[n].removed_in + ROUNDS_WATCHED {
-            let corner = gliders[n].origin + gliders[n].heading * i32(round) - CLEARANCE;
+            let corner = corner_in(gliders[n], round) - CLEARANCE;
             for (var i = lane; i < across * across; i += LANES) {
-                if is_alive(corner + vec2i(i % across, i / across)) {
+                if is_occupied(corner + vec2i(i % across, i / across)) {
                     atomicStore(&is_crowded, 1u);
                 }
             }
@@ -113,7 +120,7 @@ fn check_gliders(lane: i32, round: u32, before: GliderWatch) -> GliderWatch {
     }
     workgroupBarrier();
     if lane == 0 {
-        shared_watch.has_failed |= atomicLoad(&is_crowded) | u32(watch.checks > MAX_CHECKS);
+        shared_watch.has_failed |= atomicLoad(&is_crowded);
     }
     return workgroupUniformLoad(&shared_watch);
 }

@@ -1,6 +1,9 @@
 //! A few cells as a sorted list, which is quick to step, compare and split into groups.
 
+use std::ops::Range;
+
 use crate::cells::Cells;
+use crate::engine::hashed;
 use crate::geometry::{Point, Rect};
 use crate::reference;
 use crate::rule::{LargerThanLife, Marks, Rule, WALL};
@@ -27,6 +30,13 @@ impl CellList {
     /// All the cells of `parts`, which must not overlap.
     pub(super) fn union<'a>(parts: impl IntoIterator<Item = &'a Self>) -> Self {
         parts.into_iter().flat_map(|part| part.iter().copied()).collect()
+    }
+
+    /// Every cell that is occupied in any of `phases`, once.
+    pub(super) fn envelope(phases: &[Self]) -> Self {
+        let mut envelope = Self::union(phases);
+        envelope.0.dedup_by_key(|&mut (cell, _)| cell);
+        envelope
     }
 
     pub fn to_cells(&self) -> Cells {
@@ -134,50 +144,86 @@ impl CellList {
 
     /// Splits the cells into groups that are more than `reach` apart.
     pub(super) fn islands(&self, reach: i64) -> Vec<Self> {
-        self.islands_over(std::slice::from_ref(self), reach)
+        self.islands_within(self, reach)
     }
 
     /// Splits the cells as [`Self::islands`] does, but groups are also joined through any cell of
-    /// `phases`. The phases must include these cells.
-    pub(super) fn islands_over(&self, phases: &[Self], reach: i64) -> Vec<Self> {
-        // The envelope is every cell of any phase, as (y, x) so that it sorts by rows.
-        let cells = phases.iter().flat_map(|phase| phase.iter());
-        let mut envelope: Vec<(i64, i64)> = cells.map(|(cell, _)| (cell.y, cell.x)).collect();
-        envelope.sort();
-        envelope.dedup();
-        // This is a union-find: each cell points to an earlier cell of its group, or to itself.
-        let mut parents: Vec<usize> = (0..envelope.len()).collect();
-        let root_of = |parents: &mut [usize], mut cell: usize| {
-            while parents[cell] != cell {
-                parents[cell] = parents[parents[cell]];
-                cell = parents[cell];
-            }
-            cell
-        };
-        // Each cell is joined to the earlier cells within reach, one row at a time going up.
-        for (own, &(y, x)) in envelope.iter().enumerate() {
-            let mut end = own;
-            while end > 0 && envelope[end - 1].0 >= y - reach {
-                let (row, _) = envelope[end - 1];
-                let first = envelope[..end].partition_point(|&other| other < (row, x - reach));
-                for other in (first..end).take_while(|&other| envelope[other].1 <= x + reach) {
-                    let [a, b] = [own, other].map(|cell| root_of(&mut parents, cell));
-                    parents[a.max(b)] = a.min(b);
-                }
-                end = envelope[..first].partition_point(|&(other_row, _)| other_row < row);
+    /// `envelope`. The envelope must include these cells.
+    pub(super) fn islands_within(&self, envelope: &Self, reach: i64) -> Vec<Self> {
+        let mut spans = Vec::<Span>::with_capacity(envelope.len());
+        for &(cell, _) in envelope.iter() {
+            match spans.last_mut() {
+                Some(span) if span.y == cell.y && cell.x - span.last <= reach => span.last = cell.x,
+                _ => spans.push(Span { y: cell.y, first: cell.x, last: cell.x }),
             }
         }
+        let groups = join_spans(&spans, reach);
         let mut parts = Vec::<Self>::new();
-        let mut part_of_root = vec![usize::MAX; envelope.len()];
+        let mut part_of_group = vec![usize::MAX; spans.len()];
+        let mut span = 0;
         for &(cell, state) in self.iter() {
-            let index = envelope.partition_point(|&other| other < (cell.y, cell.x));
-            let part = &mut part_of_root[root_of(&mut parents, index)];
+            while (spans[span].y, spans[span].last) < (cell.y, cell.x) {
+                span += 1;
+            }
+            let part = &mut part_of_group[groups[span]];
             if *part == usize::MAX {
                 *part = parts.len();
-                parts.push(Self::default());
+                // Most objects of ash fit in this room.
+                parts.push(Self(Vec::with_capacity(8)));
             }
             parts[*part].0.push((cell, state));
         }
         parts
     }
+}
+
+/// A hash of some cells in any order. With 128 bits, different cells never share one in practice.
+pub(super) fn fingerprint(cells: impl Iterator<Item = (Point, u8)>) -> u128 {
+    let hash = |(cell, state): (Point, u8)| {
+        bytemuck::cast::<_, u128>(hashed([cell.x as u32, cell.y as u32, state.into(), 0]))
+    };
+    cells.map(hash).fold(0, u128::wrapping_add)
+}
+
+/// A part of a row, from its `first` cell to its `last`, whose cells are in one group.
+struct Span {
+    y: i64,
+    first: i64,
+    last: i64,
+}
+
+/// For each of `spans`, which are in reading order, the first span that it is joined to through
+/// gaps of at most `reach`.
+fn join_spans(spans: &[Span], reach: i64) -> Vec<usize> {
+    // This is a union-find: each span points to an earlier span of its group, or to itself.
+    let mut parents: Vec<usize> = (0..spans.len()).collect();
+    let root_of = |parents: &mut [usize], mut span: usize| {
+        while parents[span] != span {
+            parents[span] = parents[parents[span]];
+            span = parents[span];
+        }
+        span
+    };
+    let mut rows = Vec::<Range<usize>>::with_capacity(spans.len());
+    for row in spans.chunk_by(|a, b| a.y == b.y) {
+        let start = rows.last().map_or(0, |above| above.end);
+        let is_near = |above: &&Range<usize>| row[0].y - spans[above.start].y <= reach;
+        for above in rows.iter().rev().take_while(is_near) {
+            let mut first_near = above.start;
+            for (own, span) in (start..).zip(row) {
+                while first_near < above.end && spans[first_near].last + reach < span.first {
+                    first_near += 1;
+                }
+                let is_near = |&other: &usize| spans[other].first <= span.last + reach;
+                for other in (first_near..above.end).take_while(is_near) {
+                    let a = root_of(&mut parents, own);
+                    let b = root_of(&mut parents, other);
+                    parents[a.max(b)] = a.min(b);
+                }
+            }
+        }
+        rows.push(start..start + row.len());
+    }
+    (0..spans.len()).for_each(|span| parents[span] = parents[parents[span]]);
+    parents
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::cell_list::CellList;
+use super::class_counts::counts_in_words;
 use super::objects::{Classifier, MAX_GROUP_CELLS, MAX_PERIOD, Object, ObjectClass, find_cycle};
 use super::recurrence::{LONGEST_PERIOD, recurrence};
 use super::unwrap::take_group;
 use crate::cells::Cells;
 use crate::engine::{EngineError, Engines, Snapshot, Universe};
 use crate::geometry::{Point, Rect};
-use crate::numbers::with_commas;
 use crate::progress::Progress;
 use crate::reference;
 use crate::rule::{Rule, Topology, WALL};
@@ -45,34 +45,12 @@ pub(crate) struct Census {
 impl Census {
     /// Lists the objects in words, as in "2 blocks, blinker".
     pub fn in_words(&self) -> String {
-        const MAX_LISTED: usize = 8;
-        let item = |row: &CensusRow| match (row.places.len() as u64, row.label()) {
-            (1, label) => label.to_owned(),
-            (count, label) => match plural(label) {
-                Some(plural) => format!("{} {plural}", with_commas(count)),
-                None => format!("{} × {label}", with_commas(count)),
-            },
-        };
-        let more = (self.rows.len() > MAX_LISTED).then(|| "and more".to_owned());
-        Vec::from_iter(self.rows.iter().take(MAX_LISTED).map(item).chain(more)).join(", ")
+        counts_in_words(self.rows.iter().map(|row| (row.label(), row.places.len() as u64)))
     }
 
     pub fn object_count(&self) -> u64 {
         self.rows.iter().map(|row| row.places.len() as u64).sum()
     }
-}
-
-/// The plural of an object's name, unless it is a code or a phrase that has no simple one.
-fn plural(name: &str) -> Option<String> {
-    let is_words = name.chars().all(|c| c.is_ascii_lowercase() || " -".contains(c));
-    if !is_words || name == "unclassified" || name.contains(" on ") || name.contains(" with ") {
-        return None;
-    }
-    Some(match name.strip_suffix("loaf") {
-        Some(start) => format!("{start}loaves"),
-        None if name.ends_with(['s', 'x']) => format!("{name}es"),
-        None => format!("{name}s"),
-    })
 }
 
 pub(crate) fn census(

@@ -221,21 +221,22 @@ fn find_production(
 }
 
 /// The cells of one generation, split into the objects that repeat on their own and the rest.
-struct SplitCells {
-    objects: Vec<Object>,
-    rest: CellList,
+pub(super) struct SplitCells {
+    pub objects: Vec<Object>,
+    pub rest: CellList,
 }
 
 impl SplitCells {
     /// Splits the first of some consecutive `phases`, which is at `generation`.
-    fn new(phases: &[CellList], generation: u64, classifier: &mut Classifier) -> Self {
+    pub fn new(phases: &[CellList], generation: u64, classifier: &mut Classifier) -> Self {
         let range = i64::from(classifier.rule().range());
         let mut objects = Vec::new();
         let mut rest = phases[0].clone();
+        let envelope = CellList::envelope(phases);
         // The second round separates objects that lie close together, such as a row of blinkers.
         for reach in [2 * range, range] {
             let mut unclassified = Vec::new();
-            for group in rest.islands_over(phases, reach) {
+            for group in rest.islands_within(&envelope, reach) {
                 if group.len() <= MAX_GROUP_CELLS
                     && let Some(found) = classifier.objects(&group, generation, MAX_PERIOD)
                 {

@@ -1,5 +1,5 @@
-//! Finds out what a pattern is and does: identifying, the census, rewinding, soup search and the
-//! rule atlas.
+//! Finds out what a pattern is and does: identifying, the census, rewinding, soup search, the
+//! preview and the sweep of collisions, and the rule atlas.
 //!
 //! Three types hold the answers, and each builds on the one before:
 //!
@@ -15,11 +15,14 @@ pub(crate) mod api;
 mod atlas;
 mod cell_list;
 mod census;
+mod class_counts;
+pub(crate) mod collide;
 mod cycle;
 mod fate;
 mod identify;
 mod objects;
 mod parts;
+pub(crate) mod preview;
 mod recurrence;
 mod rewind;
 mod rotor;

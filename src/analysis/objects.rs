@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::cell_list::CellList;
+use super::cell_list::{CellList, fingerprint};
 use super::cycle::Cycle;
 use crate::geometry::{Point, Rect};
 use crate::library;
-use crate::rule::{Background, Rule};
+use crate::rule::Rule;
 
 /// The longest period that is tried at first. Nearly all objects repeat within it.
 pub(super) const MAX_PERIOD: u64 = 64;
@@ -59,6 +59,45 @@ pub(crate) struct Object {
     pub sweep: Rect,
     /// How far this copy moves in a period.
     pub displacement: Point,
+    pub track: Track,
+}
+
+/// Identifies an object whenever it is looked at: two objects have the same track if they have the
+/// same cells in every generation.
+///
+/// It says where and when the object has the phase [`ObjectClass::cells`], in the first period from
+/// generation 0, as if it had always existed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Track {
+    /// The [`fingerprint`] of that phase.
+    shape: u128,
+    generation: u64,
+    corner: Point,
+}
+
+impl Track {
+    pub(super) fn translated(self, by: Point) -> Self {
+        Self { corner: self.corner.wrapping_add(by), ..self }
+    }
+
+    /// The track of an object with this `cycle` that does the same a number of `generations` later.
+    fn delayed(self, generations: u64, cycle: Cycle) -> Self {
+        let Cycle { period, displacement } = cycle;
+        let generation = self.generation + generations % period;
+        let periods = Point::splat((generations / period + generation / period) as i64);
+        let corner = self.corner.wrapping_sub(displacement.wrapping_mul(periods));
+        Self { generation: generation % period, corner, ..self }
+    }
+}
+
+impl Object {
+    /// The object's smallest phase, where it next has that phase from `generation` on.
+    pub(super) fn cells_from(&self, generation: u64) -> CellList {
+        let periods =
+            generation.saturating_sub(self.track.generation).div_ceil(self.class.cycle.period);
+        let moved = self.displacement.wrapping_mul(Point::splat(periods as i64));
+        self.class.cells.translated(self.track.corner.wrapping_add(moved))
+    }
 }
 
 enum Classification {
@@ -132,13 +171,16 @@ impl Classifier {
         // On a triangular lattice, moving the group to the origin must not flip its triangles.
         let &(first, _) = group.first()?;
         let corner = first - Point::X * i64::from(!self.rule.lattice().is_invariant_under(first));
-        let alternates = self.rule.background() == Background::Alternating;
-        let parity = if alternates { generation % 2 } else { 0 };
+        let parity = generation % self.rule.background().period();
         let key = (group.translated(-corner), parity);
         let placed = |objects: &[Object]| {
             let place = |object: &Object| Object {
                 bounds: object.bounds.translated(corner),
                 sweep: object.sweep.translated(corner),
+                track: object
+                    .track
+                    .translated(corner)
+                    .delayed(generation - parity, object.class.cycle),
                 ..object.clone()
             };
             objects.iter().map(place).collect()
@@ -166,13 +208,14 @@ impl Classifier {
 
     /// The index of the smallest phase, which is the same whichever phase the cells were found in.
     fn smallest_phase(&self, phases: &[CellList], parity: u64) -> usize {
-        let stride = if self.rule.background() == Background::Alternating { 2 } else { 1 };
+        let stride = self.rule.background().period() as usize;
         let even = (parity as usize..phases.len() - 1).step_by(stride);
         even.min_by_key(|&phase| phases[phase].sort_key()).unwrap_or_default()
     }
 
     fn single_object(&self, cycle: Cycle, phases: &[CellList], parity: u64) -> Object {
-        let smallest = &phases[self.smallest_phase(phases, parity)];
+        let wait = self.smallest_phase(phases, parity);
+        let smallest = &phases[wait];
         // Away from walls, an object of a History or Super rule is an object of the plain rule.
         let is_plain = smallest.iter().all(|&(_, state)| state == 1);
         let rule = if is_plain { &self.rule.unmarked() } else { &self.rule };
@@ -189,7 +232,10 @@ impl Classifier {
         let class = Arc::new(ObjectClass { apgcode, name, cycle, cells });
         let bounds = phases[0].bounds().expect("a phase has cells");
         let sweep = phases.iter().filter_map(CellList::bounds).fold(bounds, Rect::union);
-        Object { class, bounds, sweep, displacement: cycle.displacement }
+        let track =
+            Track { shape: fingerprint(class.cells.iter().copied()), generation: 0, corner };
+        let track = track.delayed(parity + wait as u64, cycle);
+        Object { class, bounds, sweep, displacement: cycle.displacement, track }
     }
 
     /// Splits a repeating group into the smallest parts that would each do the same alone. Returns

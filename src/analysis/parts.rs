@@ -123,12 +123,8 @@ impl<'a> LoneRuns<'a> {
     /// Splits `cells` into groups that stay apart for [`MAX_PERIOD`] generations.
     fn groups(&self, cells: &CellList) -> Result<Vec<CellList>> {
         let mut run = WatchedRun::new(&self.engines, &self.snapshot(cells), self.progress)?;
-        let mut envelope = cells.to_cells();
-        for _ in 0..MAX_PERIOD {
-            run.step(self.progress)?;
-            envelope.merge(&run.cells(self.progress)?.to_cells());
-        }
-        Ok(cells.islands_over(&[envelope.to_vec().into()], self.reach()))
+        let envelope = run.envelope(MAX_PERIOD as usize + 1, self.progress)?;
+        Ok(cells.islands_within(&envelope, self.reach()))
     }
 
     /// Whether `cells` keep coming back in their place, perhaps with others added, as a gun's do.

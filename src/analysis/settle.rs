@@ -3,7 +3,6 @@
 //! A population that repeats only says when to check. The proof is that each group of cells repeats
 //! on its own, and that the spaceships' paths are clear.
 
-use super::cell_list::CellList;
 use super::objects::{Classifier, Object};
 use super::watched_run::WatchedRun;
 use crate::engine::EngineError;
@@ -12,6 +11,8 @@ use crate::progress::Progress;
 
 /// Before a check, the population must have repeated for this many generations and for two periods.
 const MIN_STEADY: usize = 24;
+/// The generations between looks at the population.
+const LOOK_EVERY: usize = 8;
 /// A period that all the common periods divide.
 const COMMON_PERIOD: usize = 12;
 /// The generations between attempts to find a period other than the common ones.
@@ -74,7 +75,7 @@ enum SettleCheck {
     Unsettled,
 }
 
-fn lcm(a: usize, b: usize) -> usize {
+pub(super) fn lcm(a: usize, b: usize) -> usize {
     (1..=b).map(|times| a * times).find(|multiple| multiple % b == 0).unwrap_or(a)
 }
 
@@ -100,11 +101,12 @@ pub(super) fn settle(
         if run.population() > limits.population {
             return Ok(Ending::Explodes);
         }
-        run.step(progress)?;
+        let left = (limits.generations - run.elapsed() as u64).min(LOOK_EVERY as u64) as usize;
+        run.advance(left.min(LOOK_EVERY - run.elapsed() % LOOK_EVERY), progress)?;
         let elapsed = run.elapsed();
         let populations = run.populations();
         let period = match elapsed {
-            _ if elapsed < next_check || !elapsed.is_multiple_of(8) => None,
+            _ if elapsed < next_check || !elapsed.is_multiple_of(LOOK_EVERY) => None,
             _ if repeats(populations, COMMON_PERIOD) => {
                 [4, COMMON_PERIOD].into_iter().find(|&period| repeats(populations, period))
             }
@@ -152,20 +154,10 @@ fn check_settled(
     if run.population().saturating_mul(window as u64) > MAX_KEPT_CELLS {
         return Ok(SettleCheck::Unsettled);
     }
-    let generation = run.generation();
-    let mut phases = Vec::<CellList>::new();
-    for _ in 0..window {
-        phases.push(run.cells(progress)?);
-        run.step(progress)?;
-    }
+    let Some(objects) = objects_over(window, run, classifier, longest, progress)? else {
+        return Ok(SettleCheck::Unsettled);
+    };
     let reach = 2 * i64::from(classifier.rule().range());
-    let mut objects = Vec::new();
-    for group in phases[0].islands_over(&phases, reach) {
-        let Some(found) = classifier.objects(&group, generation, longest.max(window as u64)) else {
-            return Ok(SettleCheck::Unsettled);
-        };
-        objects.extend(found);
-    }
     let periods = objects.iter().map(|object| object.class.cycle.period as usize);
     let needed = periods.fold(window, |needed, period| lcm(needed, period).min(2 * MAX_WINDOW));
     let mut ships = objects.iter().filter(|object| object.displacement != Point::ZERO);
@@ -178,11 +170,37 @@ fn check_settled(
     })
 }
 
+/// Runs on for `window` generations, and returns the objects that were there at the start of them,
+/// if each group of cells repeats on its own within `window` or `longest` generations.
+pub(super) fn objects_over(
+    window: usize,
+    run: &mut WatchedRun,
+    classifier: &mut Classifier,
+    longest: u64,
+    progress: &Progress,
+) -> Result<Option<Vec<Object>>, EngineError> {
+    let generation = run.generation();
+    let cells = run.cells(progress)?;
+    let envelope = run.envelope(window, progress)?;
+    let groups = cells.islands_within(&envelope, 2 * i64::from(classifier.rule().range()));
+    let mut objects = Vec::with_capacity(groups.len() + 8);
+    for group in &groups {
+        let Some(found) = classifier.objects(group, generation, longest.max(window as u64)) else {
+            return Ok(None);
+        };
+        objects.extend(found);
+    }
+    Ok(Some(objects))
+}
+
 /// Whether two objects differ in velocity, and their bounding boxes ever come within `reach`.
 fn may_meet(a: &Object, b: &Object, reach: i64) -> bool {
     let [a_period, b_period] = [a, b].map(|object| object.class.cycle.period as i64);
     // This is the velocity of `a` relative to `b`, in cells per product of the two periods.
     let velocity = a.displacement * b_period - b.displacement * a_period;
+    if velocity == Point::ZERO {
+        return false;
+    }
     // A bounding box that also covers the previous period can be taken to move at a steady speed.
     let [a, b] =
         [a, b].map(|object| object.sweep.union(object.sweep.translated(-object.displacement)));
@@ -200,5 +218,5 @@ fn may_meet(a: &Object, b: &Object, reach: i64) -> bool {
             return false;
         }
     }
-    velocity != Point::ZERO && from <= until
+    from <= until
 }

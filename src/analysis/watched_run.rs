@@ -1,8 +1,9 @@
 //! Steps a pattern one generation at a time, and records the population of every generation.
 
 use super::cell_list::CellList;
+use crate::cells::Cells;
 use crate::engine::{EngineChoice, EngineError, Engines, Snapshot, SparsePlane, Universe};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::progress::Progress;
 use crate::rule::Rule;
 
@@ -99,6 +100,38 @@ impl WatchedRun {
         Ok(progress.check()?)
     }
 
+    /// Steps a few times, with less work between the steps than [`Self::step`] has.
+    pub fn advance(&mut self, generations: usize, progress: &Progress) -> Result<(), EngineError> {
+        self.generation().checked_add(generations as u64).ok_or(EngineError::GenerationOverflow)?;
+        let RunBackend::SparsePlane(plane) = &mut self.backend else {
+            return (0..generations).try_for_each(|_| self.step(progress));
+        };
+        self.populations.extend((0..generations).map(|_| {
+            plane.step();
+            plane.population()
+        }));
+        Ok(progress.check()?)
+    }
+
+    /// Runs on for some `generations`, and returns the cells that were occupied before the last.
+    pub fn envelope(
+        &mut self,
+        generations: usize,
+        progress: &Progress,
+    ) -> Result<CellList, EngineError> {
+        self.generation().checked_add(generations as u64).ok_or(EngineError::GenerationOverflow)?;
+        if let RunBackend::SparsePlane(plane) = &mut self.backend {
+            progress.check()?;
+            return Ok(plane.envelope(generations, |count| self.populations.push(count)).into());
+        }
+        let mut envelope = Cells::default();
+        for _ in 0..generations {
+            envelope.merge(&self.cells(progress)?.to_cells());
+            self.step(progress)?;
+        }
+        Ok(envelope.to_vec().into())
+    }
+
     /// The number of generations since the first.
     pub fn elapsed(&self) -> usize {
         self.populations.len() - 1
@@ -123,11 +156,28 @@ impl WatchedRun {
     }
 
     pub fn cells(&self, progress: &Progress) -> Result<CellList, EngineError> {
-        let cells = CellList::from(match &self.backend {
+        Ok(self.listed(match &self.backend {
             RunBackend::SparsePlane(plane) => plane.cells(),
             RunBackend::Universe(universe) => universe.cells(&progress.unreported())?.to_vec(),
-        });
-        Ok(if self.hides_marks { cells.without_inert_marks() } else { cells })
+        }))
+    }
+
+    /// The part of [`Self::cells`] that lies in `area`.
+    pub fn cells_in(&self, area: Rect, progress: &Progress) -> Result<CellList, EngineError> {
+        let progress = &progress.unreported();
+        let mut cells = match &self.backend {
+            RunBackend::SparsePlane(plane) => plane.cells_around(area),
+            RunBackend::Universe(universe) => {
+                universe.read(area, progress)?.into_listed(progress)?.to_vec()
+            }
+        };
+        cells.retain(|&(cell, _)| area.contains(cell));
+        Ok(self.listed(cells))
+    }
+
+    fn listed(&self, cells: Vec<(Point, u8)>) -> CellList {
+        let cells = CellList::from(cells);
+        if self.hides_marks { cells.without_inert_marks() } else { cells }
     }
 }
 

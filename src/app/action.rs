@@ -108,6 +108,7 @@ actions! {
         Icons "Icons" ["Shift+I"] "Close up, draw cells as icons, or stop that";
         ShowLabels "Labels" ["Ctrl+L"] "Hide the pattern's labels, or show them again";
         Lens "Why lens" ["W"] "Close up, show neighbour counts and what each cell will do";
+        Preview "Preview" ["Shift+W"] "Show what a paste, a moved selection or the pencil would do, or stop that";
         FullScreen "Full screen" ["F11"] "Fill the screen, and hide the controls until the pointer moves";
         Screenshot "Screenshot" ["F12"] "Save the picture as a PNG";
     }
@@ -134,6 +135,7 @@ actions! {
         Identify "Identify" ["A"] "Find the period, speed or fate of the selection or the pattern";
         Census "Census" ["O"] "Count the objects in the selection or the pattern";
         Search "Search" ["Shift+S"] "Search random soups for rare objects";
+        Collide "Collisions" ["Shift+O"] "Try every collision of a piece with the selection or the pattern";
         Atlas "Rule atlas" ["Z"] "Run the pattern, or a soup, under many rules side by side";
         Info "Info" ["I"] "The pattern's name and comments, recent files, errors and the GPU";
         Commands "Commands" ["Ctrl+P", "/"] "Find any action, pattern or rule by typing";

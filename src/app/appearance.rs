@@ -113,6 +113,10 @@ fn apply_action(
             Restyle::Icons(icons).apply(look, settings, rule);
             notice.into()
         }
+        Action::Preview => {
+            settings.preview = !settings.preview;
+            if settings.preview { "Preview: on" } else { "Preview: off" }.into()
+        }
         Action::Repeat if rule.topology().plain_torus().is_none() => {
             "Only a torus can repeat".into()
         }

@@ -8,6 +8,7 @@ use super::canvas::Canvas;
 use super::intent::Intent;
 use super::panels::{context_bar, legend};
 use super::state::UiState;
+use super::widgets::caption;
 use crate::analysis::AtlasSample;
 use crate::editor::{Command, RuleCommand, Simulation, Status};
 
@@ -27,7 +28,7 @@ impl MainArea {
 
     /// Drops everything that holds the GPU's device, after the device has been lost.
     pub fn release_gpu(&mut self) {
-        self.canvas.drop_textures();
+        self.canvas.release_gpu();
         self.atlas = None;
     }
 
@@ -87,6 +88,9 @@ impl MainArea {
             intents = context_bar(context, state, *area, &self.canvas, is_busy);
         }
         intents.extend(legend(context, state, area, simulation.frame().differences()));
+        if let Some(summary) = self.canvas.preview_summary() {
+            area.max.y -= caption(context, "preview", *area, egui::Align2::CENTER_BOTTOM, summary);
+        }
         intents
     }
 }

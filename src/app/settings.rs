@@ -27,6 +27,8 @@ pub(super) struct Settings {
     pub repeat_torus: bool,
     /// Whether the wheel, the keys and Fit move the view smoothly instead of at once.
     pub gliding: bool,
+    /// Whether the canvas shows what the cells that the user holds would do.
+    pub preview: bool,
     /// A factor on top of the display's own scale.
     pub text_size: f32,
     /// The memory limit for undo and the timeline, in MiB.
@@ -70,6 +72,7 @@ impl Default for Settings {
             icons: IconUse::default(),
             repeat_torus: false,
             gliding: true,
+            preview: true,
             text_size: 1.0,
             history_mib: 1024,
             system_dialogs: true,

@@ -166,6 +166,7 @@ impl Shell {
         let canvas = &self.main_area.canvas;
         let switched_on = self.main_area.switched_on(status).chain(self.side_panel.switched_on());
         let switched_on = switched_on
+            .chain(self.settings.preview.then_some(Action::Preview))
             .chain(status.is_doubling.then_some(Action::Doubling))
             .chain(status.compared.is_some().then_some(Action::Compare));
         let state = &UiState {
@@ -202,6 +203,7 @@ impl Shell {
             intents.extend(tab_strip(ui, state));
         }
         let mut area = ui.available_rect_before_wrap();
+        self.main_area.canvas.offered_piece = self.side_panel.hovered_piece();
         intents.extend(self.main_area.show(ui, state, &self.simulation, is_blocked));
         if has_controls {
             intents.extend(self.main_area.show_cards(context, state, &mut area, &self.simulation));
@@ -286,6 +288,9 @@ impl Shell {
                 }
                 Event::Picked(state) => self.main_area.canvas.draw_with(state),
                 Event::Sampled(sample) => self.main_area.open_atlas(sample),
+                Event::Excerpted(purpose, cells) => {
+                    self.side_panel.collisions.receive(purpose, cells)
+                }
                 Event::Captured { past, generation } => {
                     self.exporter.start(past, generation, self.simulation.engines())
                 }

@@ -7,12 +7,21 @@ use super::args::{CensusArgs, IdentifyArgs};
 use super::terminal::{self, with_bar};
 use crate::analysis::api::ObjectCount;
 use crate::analysis::{self, Census, DEFAULT_WATCH_LIMIT, Fate, Identity, ObjectClass, WatchLimit};
+use crate::pattern::{Format, Pattern};
 use crate::rule::RuleRange;
 
 /// One entry of a JSON list of objects. Cells that could not be classified have no `class`.
 pub(super) fn object_json(class: Option<&ObjectClass>, count: u64) -> Value {
     let ObjectCount { apgcode, name, count } = ObjectCount::new(class, count);
     json!({ "apgcode": apgcode, "name": name, "count": count })
+}
+
+/// A pattern as RLE without its comments, for a field of a JSON object.
+pub(super) fn bare_rle(pattern: Pattern) -> String {
+    let mut rle = Vec::new();
+    let bare = Pattern { info: Default::default(), ..pattern };
+    bare.write(&mut rle, Format::Rle).expect("a small pattern can be written to memory");
+    String::from_utf8_lossy(&rle).into()
 }
 
 pub(super) fn print_object(class: Option<&ObjectClass>, count: u64) -> Result<()> {

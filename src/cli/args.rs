@@ -6,6 +6,7 @@ use clap::{Args, Parser, Subcommand};
 
 use super::device::{ComputeArgs, DeviceArgs};
 use super::scene::{SceneArgs, SizeArg};
+use crate::analysis::collide::{OutcomeFilter, SweepLimits};
 use crate::editor::Speed;
 use crate::engine::{Density, NamedSymmetry};
 use crate::export::Clip;
@@ -32,6 +33,23 @@ fn parse_view(text: &str) -> Result<Rect, &'static str> {
     };
     let fits = is_in_range(x, width) && is_in_range(y, height);
     if fits { Ok(Rect { x, y, width, height }) } else { Err("cells lie within ±2^61") }
+}
+
+fn parse_filter(text: &str) -> Result<FilterArg, &'static str> {
+    if let Some(("makes", object)) = text.split_once(['=', ':']) {
+        return Ok(FilterArg::Makes(object.into()));
+    }
+    Ok(FilterArg::Ready(match text {
+        "nothing" => OutcomeFilter::NothingLeft,
+        "target-survives" | "target" => OutcomeFilter::TargetSurvives,
+        "piece-survives" | "piece" => OutcomeFilter::PieceSurvives,
+        "spaceship" => OutcomeFilter::EmitsSpaceship,
+        _ => {
+            return Err(
+                "the filters are nothing, target-survives, piece-survives, spaceship, and makes=OBJECT as in makes=block",
+            );
+        }
+    }))
 }
 
 fn parse_selection(text: &str) -> Result<SelectArg, &'static str> {
@@ -62,6 +80,8 @@ pub(super) enum CliCommand {
     Rewind(RewindArgs),
     /// Run many random soups until they settle, and count what they leave
     Search(SearchArgs),
+    /// Try every collision of a piece with a target, and group them by what they leave
+    Collide(CollideArgs),
     /// Run one of Golly's Lua or Python scripts without a window
     Script(ScriptArgs),
     /// List the built-in patterns
@@ -214,6 +234,9 @@ pub(super) struct SearchArgs {
     /// The same seed gives the same census on every machine
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub seed: u64,
+    /// Run Catagolue's soups, whose ids are this text followed by a number. Nothing is uploaded
+    #[arg(long, value_name = "TEXT", conflicts_with_all = ["seed", "soup_size", "random"])]
+    pub root: Option<String>,
     /// As Catagolue names it: C1, C2_1, D2_+1, D4_x4, D8_4 and so on
     #[arg(long, value_name = "NAME", default_value = "C1")]
     pub symmetry: NamedSymmetry,
@@ -234,6 +257,42 @@ pub(super) struct SearchArgs {
     pub json: bool,
     #[command(flatten)]
     pub compute: ComputeArgs,
+}
+
+#[derive(Args)]
+pub(super) struct CollideArgs {
+    /// A pattern file, - for standard input, a built-in name or an apgcode. It may be active
+    pub target: PathBuf,
+    /// Still lifes, oscillators or spaceships, given like the target and tried in turn; or catalysts
+    #[arg(value_name = "PIECE", default_value = "glider")]
+    pub pieces: Vec<PathBuf>,
+    /// A two-state or Generations rule on the 3×3 neighbourhood [default: the target's]
+    #[arg(long)]
+    pub rule: Option<String>,
+    /// A collision that lasts longer counts as unsettled
+    #[arg(long, value_name = "N", default_value_t = SweepLimits::default().generations, allow_negative_numbers = true, value_parser = parse_positive)]
+    pub generations: u64,
+    /// The generations within which a piece must meet an active target [default: until it settles]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = parse_positive)]
+    pub within: Option<u64>,
+    /// Keep only some outcomes: nothing, target-survives, piece-survives, spaceship or makes=OBJECT; all that are given must hold
+    #[arg(long, value_name = "FILTER", value_parser = parse_filter)]
+    pub keep: Vec<FilterArg>,
+    /// Save an example of each outcome that is kept in this folder, as RLE
+    #[arg(long, value_name = "DIR")]
+    pub output: Option<PathBuf>,
+    /// Print the result as one JSON object
+    #[arg(long)]
+    pub json: bool,
+    #[command(flatten)]
+    pub compute: ComputeArgs,
+}
+
+#[derive(Clone)]
+pub(super) enum FilterArg {
+    Ready(OutcomeFilter),
+    /// The collision makes the object that this names, which has yet to be read.
+    Makes(PathBuf),
 }
 
 #[derive(Args)]
@@ -336,6 +395,9 @@ pub(super) struct BenchArgs {
     /// Time drawing on a large pattern in HashLife, beside drawing on a glider
     #[arg(long, group = "instead")]
     pub strokes: bool,
+    /// Time the preview and the sweep of collisions, beside the soup search
+    #[arg(long, group = "instead")]
+    pub collisions: bool,
     /// Write the WGSL of each B3/S23 kernel shape into a folder
     #[arg(long, value_name = "DIR", group = "instead", conflicts_with = "json")]
     pub dump_kernels: Option<PathBuf>,

@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 use super::terminal::{self, with_bar};
+use crate::analysis::search::Searcher;
 use crate::engine::{
     EngineChoice, EngineError, EngineKind, Engines, GpuEngine, Snapshot, Universe, tune,
 };
@@ -57,6 +58,15 @@ impl ComputeArgs {
             engines.gpu_engine()?;
         }
         Ok(engines)
+    }
+
+    /// The GPU to run soups or collisions on, or `None` if only the CPU should run them.
+    pub fn gpu_for_soups(&self) -> Result<Option<Gpu>> {
+        let engines = Engines::new(self.device.choice(), self.engine);
+        if self.device.adapter.is_some() {
+            engines.gpu_engine()?;
+        }
+        Ok(Searcher::gpu_among(&engines)?.cloned())
     }
 
     /// Makes a universe from `start`. It first tunes the GPU's kernel, if a run of `generations` is

@@ -12,7 +12,7 @@ use crate::editor::LoadedPattern;
 use crate::engine::{Density, Snapshot, Soup};
 use crate::geometry::{Point, Rect};
 use crate::library;
-use crate::pattern::{Draft, Pattern, is_apgcode};
+use crate::pattern::{Draft, Pattern, is_apgcode, is_soup_id};
 use crate::progress::Progress;
 use crate::rule::{Rule, Surface, TableSources, Topology};
 
@@ -109,7 +109,7 @@ impl SceneArgs {
     }
 }
 
-/// Reads standard input, a file, a built-in pattern or an apgcode, in that order of precedence.
+/// Reads standard input, a file, a built-in pattern, an apgcode or a soup id, in that order of precedence.
 fn read(source: &Path, tables: &TableSources) -> Result<Draft> {
     let progress = Progress::default();
     let text = source.to_string_lossy();
@@ -118,7 +118,7 @@ fn read(source: &Path, tables: &TableSources) -> Result<Draft> {
     } else if !source.exists() {
         if let Some(entry) = library::find(&text) {
             return Ok(entry.draft());
-        } else if is_apgcode(&text) {
+        } else if is_apgcode(&text) || is_soup_id(&text) {
             return Draft::read(text.as_bytes(), tables, &progress).context(text.into_owned());
         } else if source.extension().is_none() && source.components().count() == 1 {
             bail!(unknown_name(&text));

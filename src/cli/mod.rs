@@ -6,6 +6,7 @@
 mod analyse;
 mod args;
 mod bench;
+mod collide;
 mod csv;
 mod device;
 mod load;
@@ -47,6 +48,7 @@ pub fn main() -> ExitCode {
         Some(CliCommand::Census(arguments)) => analyse::census(&arguments),
         Some(CliCommand::Rewind(arguments)) => rewind::rewind(&arguments),
         Some(CliCommand::Search(arguments)) => search::search(&arguments),
+        Some(CliCommand::Collide(arguments)) => collide::collide(&arguments),
         Some(CliCommand::Script(arguments)) => script::script(&arguments),
         Some(CliCommand::Bench(arguments)) => bench::bench(&arguments),
         Some(CliCommand::Doctor(arguments)) => run_doctor(&arguments),

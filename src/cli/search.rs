@@ -6,15 +6,14 @@ use std::time::Instant;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
 
-use super::analyse::{object_json, print_object};
+use super::analyse::{bare_rle, object_json, print_object};
 use super::args::SearchArgs;
 use super::csv::Csv;
 use super::terminal::{self, BadInput, cannot_write, is_stdout, with_bar};
 use crate::analysis::search::{Methuselah, SearchFindings, SearchSpec, Searcher, SoupCount};
 use crate::analysis::{Ash, Ending};
-use crate::engine::{EngineError, Engines, SoupSeries};
+use crate::engine::{EngineError, SoupSeries, SoupSource};
 use crate::gpu::Gpu;
-use crate::pattern::{Format, Pattern};
 use crate::progress::Progress;
 use crate::rule::{Rule, TableSources, Topology};
 
@@ -36,7 +35,10 @@ impl SearchArgs {
         let rule = Rule::parse_on(&self.rule, Topology::UNBOUNDED, &TableSources::usual())?;
         let is_unbounded = rule.topology() == Topology::UNBOUNDED;
         ensure!(is_unbounded, "a search runs on the unbounded plane; leave the grid out of --rule");
-        let series = SoupSeries::new(self.seed, self.random, self.symmetry, size);
+        let series = match self.root.clone() {
+            Some(root) => SoupSeries { source: SoupSource::Root(root), symmetry: self.symmetry },
+            None => SoupSeries::new(self.seed, self.random, self.symmetry, size),
+        };
         SearchSpec::new(&rule, series).map_err(|reason| anyhow!(reason))
     }
 }
@@ -44,18 +46,12 @@ impl SearchArgs {
 pub(super) fn search(arguments: &SearchArgs) -> Result<()> {
     let spec = arguments.spec().map_err(BadInput)?;
     if let Some(folder) = &arguments.output {
-        std::fs::create_dir_all(folder).with_context(|| cannot_write(folder)).map_err(BadInput)?;
-        terminal::check_writable(&folder.join("soup-0.rle"))?;
+        terminal::prepare_folder(folder)?;
     }
     let open_csv = |path| Csv::new(path, "soup,outcome,lifespan,population");
     let mut csv = arguments.stats.as_deref().map(open_csv).transpose()?;
-    let adapter = arguments.compute.device.choice();
-    let is_adapter_named = adapter.name.is_some();
-    let engines = Engines::new(adapter, arguments.compute.engine);
-    if is_adapter_named {
-        engines.gpu_engine()?;
-    }
-    let gpu = Searcher::gpu_among(&engines)?;
+    let gpu = arguments.compute.gpu_for_soups()?;
+    let gpu = gpu.as_ref();
 
     terminal::catch_interrupts();
     let started = Instant::now();
@@ -110,9 +106,12 @@ fn save(spec: &SearchSpec, findings: &SearchFindings, folder: &Path) -> Result<(
     let mut soups: Vec<u32> = rare.iter().map(|find| find.soup).collect();
     soups.extend(findings.longest_lived.iter().map(|methuselah| methuselah.soup));
     soups.extend(findings.exploded.first.into_iter().chain(findings.unsettled.first));
-    let seed = spec.series.seed;
+    let soup_name = |soup: u32| match &spec.series.source {
+        SoupSource::Seed { seed, .. } => format!("soup-{seed}-{soup}.rle"),
+        SoupSource::Root(root) => format!("soup-{}{soup}.rle", sanitize_filename::sanitize(root)),
+    };
     let objects = rare.iter().map(|find| (spec.file_name(find), spec.object(find)));
-    let soups = soups.iter().map(|&soup| (format!("soup-{seed}-{soup}.rle"), spec.soup(soup)));
+    let soups = soups.iter().map(|&soup| (soup_name(soup), spec.soup(soup)));
     objects.chain(soups).try_for_each(|(name, pattern)| {
         let path = folder.join(name);
         pattern.save(&path, &Progress::default()).with_context(|| cannot_write(&path))
@@ -126,10 +125,9 @@ fn report_json(
     seconds: f64,
 ) -> Value {
     let soup_json = |number: u32| {
-        let mut rle = Vec::new();
-        let bare = Pattern { info: Default::default(), ..spec.soup(number) };
-        bare.write(&mut rle, Format::Rle).expect("a small pattern can be written to memory");
-        json!({ "number": number, "rle": String::from_utf8_lossy(&rle) })
+        let mut soup = json!({ "number": number, "rle": bare_rle(spec.soup(number)) });
+        spec.series.id(number).into_iter().for_each(|id| soup["id"] = id.into());
+        soup
     };
     let objects = findings.finds().into_iter().map(|find| {
         let mut row = object_json(Some(&find.class), find.count);
@@ -141,10 +139,15 @@ fn report_json(
     });
     let count_json =
         |SoupCount { count, first }| json!({ "count": count, "soup": first.map(soup_json) });
+    let (seed, root) = match &spec.series.source {
+        SoupSource::Seed { seed, .. } => (Some(seed), None),
+        SoupSource::Root(root) => (None, Some(root)),
+    };
     json!({
         "rule": spec.rule().to_string(),
         "symmetry": spec.series.symmetry.to_string(),
-        "seed": spec.series.seed,
+        "seed": seed,
+        "root": root,
         "soups": findings.soups,
         "soups_on_cpu": findings.on_cpu,
         "seconds": seconds,
@@ -168,14 +171,15 @@ fn print(spec: &SearchSpec, findings: &SearchFindings, seconds: f64) -> Result<(
         for_each_soup(objects as f64),
     ))?;
     findings.finds().iter().try_for_each(|find| print_object(Some(&find.class), find.count))?;
+    let name = |soup: u32| spec.series.id(soup).unwrap_or(soup.to_string());
     let failures = [(exploded, "exploded"), (unsettled, "did not settle")];
     for (SoupCount { count, first }, verb) in failures {
         if let Some(first) = first {
-            terminal::print(format_args!("{count} {verb}, the first being soup {first}"))?;
+            terminal::print(format_args!("{count} {verb}, the first being soup {}", name(first)))?;
         }
     }
     let Some(Methuselah { soup, lifespan, .. }) = findings.longest_lived.first() else {
         return Ok(());
     };
-    terminal::print(format_args!("soup {soup} lived longest: {lifespan} generations"))
+    terminal::print(format_args!("soup {} lived longest: {lifespan} generations", name(*soup)))
 }

@@ -94,6 +94,12 @@ pub(super) fn check_writable(path: &Path) -> Result<()> {
     Ok(AtomicFile::check(path).with_context(|| cannot_write(path)).map_err(BadInput)?)
 }
 
+/// Creates a folder for results, and fails if files cannot be written in it.
+pub(super) fn prepare_folder(folder: &Path) -> Result<()> {
+    std::fs::create_dir_all(folder).with_context(|| cannot_write(folder)).map_err(BadInput)?;
+    check_writable(&folder.join("pattern.rle"))
+}
+
 /// Prints the error, if there is one, and returns the exit status for it.
 pub(super) fn exit_status(result: Result<()>) -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };

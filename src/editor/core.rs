@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::commands::WhileRunning;
-use super::document::Document;
+use super::document::{Document, FloatingCells};
 use super::event::{Event, Events};
 use super::history::{Direction, Operation};
 use super::persistence::{Autosave, RecoveryThread, format_loss};
@@ -341,6 +341,11 @@ impl Editor {
             selection: tools.selection.clone(),
             selected_at: tools.selected_at,
             selection_count: statistics.selection_count.clone().map(|(count, _)| count),
+            has_selection_landed: tools
+                .selection
+                .as_ref()
+                .is_some_and(|it| universe.has_just_landed(it)),
+            floating: tools.selection.as_ref().and_then(|it| FloatingCells::of(universe, it)),
             ghost: tools.ghost.clone(),
             awaits_ghost: false,
             paste_mode: self.document.preferences.paste_mode,

@@ -8,6 +8,13 @@ use crate::analysis::{AtlasSample, Cycle};
 use crate::engine::Snapshot;
 use crate::geometry::Rect;
 
+/// What the cells of an [`Event::Excerpted`] have been asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ExcerptUse {
+    Target,
+    Piece,
+}
+
 pub(crate) enum Event {
     Notice(String),
     Error(String),
@@ -17,6 +24,8 @@ pub(crate) enum Event {
     Picked(u8),
     /// The cells for an atlas, unless there were none.
     Sampled(Option<AtlasSample>),
+    /// The selection or the pattern, for a sweep of collisions.
+    Excerpted(ExcerptUse, Snapshot),
     /// The cells for an export of `generation`. They may be from an earlier generation.
     Captured {
         past: Snapshot,

@@ -23,8 +23,10 @@ pub(crate) use commands::{
     PlaybackCommand, QueryCommand, RuleCommand, ScriptCommand, SelectionCommand, SettingCommand,
     TimeCommand, UndoCommand,
 };
-pub(crate) use document::{AnalysisSubject, ClipboardText, Ghost, PasteMode, Pen, PopulationSpan};
-pub(crate) use event::Event;
+pub(crate) use document::{
+    AnalysisSubject, ClipboardText, Ghost, HeldCells, PasteMode, Pen, PopulationSpan,
+};
+pub(crate) use event::{Event, ExcerptUse};
 pub(crate) use history::{DescriptionEdit, PatternId, Revision};
 pub(crate) use persistence::{abandoned_drawings, discard_drawing, mark_all_known};
 pub(crate) use playback::Speed;

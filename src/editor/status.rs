@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::document::{
-    AnalysisResults, Ghost, PasteMode, Populations, ScriptedLook, SelectionCount,
+    AnalysisResults, FloatingCells, Ghost, PasteMode, Populations, ScriptedLook, SelectionCount,
 };
 use super::history::{Description, PatternId, Revision};
 use super::playback::Speed;
@@ -34,6 +34,9 @@ pub(crate) struct Status {
     pub selected_at: u64,
     /// The latest count of the selection, which may be of an earlier selection or generation.
     pub selection_count: Option<SelectionCount>,
+    /// Whether the latest edit has moved, turned, stepped or pasted the selection.
+    pub has_selection_landed: bool,
+    pub floating: Option<FloatingCells>,
     pub ghost: Option<Ghost>,
     /// Whether a paste has been asked for, and has yet to make its ghost.
     pub awaits_ghost: bool,

@@ -43,11 +43,12 @@ pub(crate) use measures::{BackgroundCount, Extent, Extents, Pace};
 pub(crate) use observer::Observer;
 pub(crate) use policy::Engines;
 pub(crate) use search::{
-    AtlasGrid, BatchResult, BoxResult, NamedSymmetry, SoupBoxes, SoupSeries, SparsePlane,
+    AtlasGrid, BatchResult, BoxResult, BoxTask, NamedSymmetry, SoupBoxes, SoupCells, SoupSeries,
+    SoupSource, SparsePlane,
 };
 pub(crate) use simd::instruction_set_name;
 pub(crate) use snapshot::Snapshot;
-pub(crate) use soup::{Density, Soup, SoupSymmetry, soup_cell};
+pub(crate) use soup::{Density, Soup, SoupSymmetry, hashed, soup_cell};
 pub(crate) use texels::{LayerUniform, MAX_UNSCALED_LEVEL, TexelDetail, Texels, Version, to_vec2i};
 pub use universe::Universe;
 pub use universe_api::UniverseError;

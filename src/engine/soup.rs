@@ -206,7 +206,8 @@ fn random_block(soup: Soup, cell: Point, draw: u32) -> [u32; 4] {
 }
 
 /// The pcg4d hash with one more round. It must match `hashed` in `shaders/common/random.wgsl`.
-pub(super) fn hashed(key: [u32; 4]) -> [u32; 4] {
+#[inline]
+pub(crate) fn hashed(key: [u32; 4]) -> [u32; 4] {
     let stir = |[mut x, mut y, mut z, mut w]: [u32; 4]| {
         x = x.wrapping_add(y.wrapping_mul(w));
         y = y.wrapping_add(z.wrapping_mul(x));

@@ -5,7 +5,8 @@ use super::info::MAX_COMMENT_BYTES;
 use super::lines::{Lines, TextLine};
 use super::text::{is_blank, is_rle_header, one_line};
 use super::{
-    PatternError, Result, apgcode, life, macrocell, mcell, plaintext, rle, rule_text, viewer,
+    PatternError, Result, apgcode, catagolue, life, macrocell, mcell, plaintext, rle, rule_text,
+    viewer,
 };
 use crate::progress::Progress;
 use crate::rule::{RuleFile, TableSources};
@@ -136,6 +137,7 @@ fn recognise(text: &str, has_p_line: bool) -> Option<FormatReader> {
         _ if starts("#") => return None,
         _ if starts("!") => plaintext::read,
         _ if apgcode::is_apgcode(text) => apgcode::read,
+        _ if catagolue::is_soup_id(text) => catagolue::read,
         _ if plaintext::is_row(text) && has_p_line => life::read,
         _ if plaintext::is_row(text) => plaintext::read,
         _ if plaintext::is_counted_row(text) || plaintext::moves_cursor(text) => plaintext::read,

@@ -18,6 +18,7 @@ mod apgcode;
 mod archive;
 mod backlog;
 mod builder;
+mod catagolue;
 mod contents;
 mod detect;
 mod draft;
@@ -44,6 +45,7 @@ mod viewer;
 
 pub(crate) use apgcode::{apgcode_of, is_apgcode};
 pub(crate) use archive::PATTERN_EXTENSIONS;
+pub(crate) use catagolue::{catagolue_soup, is_soup_id};
 pub use contents::Pattern;
 pub(crate) use contents::check_cell;
 pub(crate) use draft::{Draft, RawCells};

@@ -66,6 +66,11 @@ impl Background {
             Self::Alternating => generation % 2 == 1,
         }
     }
+
+    /// The number of generations after which empty space is the same again.
+    pub fn period(self) -> u64 {
+        if self == Self::Alternating { 2 } else { 1 }
+    }
 }
 
 /// The notation that a rule was written in. Golly prints a rule in that same notation.

@@ -10,6 +10,9 @@ use super::Colour;
 
 pub(crate) const ACCENT: Color32 = Color32::from_rgb(0x5c, 0xd6, 0xc0);
 pub(crate) const WARNING: Color32 = Color32::from_rgb(0xff, 0xb4, 0x54);
+/// The ghost's colour: unlike any palette's live cells, and faint enough to show what is under it.
+#[cfg(feature = "window")]
+pub(crate) const GHOST: Color32 = Color32::from_rgba_unmultiplied_const(0xff, 0x8a, 0x1f, 200);
 pub(crate) const PANEL: Color32 = Color32::from_rgb(0x16, 0x19, 0x21);
 const RAISED: Color32 = Color32::from_rgb(0x27, 0x2c, 0x39);
 const HOVERED: Color32 = Color32::from_rgb(0x36, 0x3d, 0x4e);

@@ -57,10 +57,9 @@ impl SearchFindings {
         }
     }
 
-    /// Moves the finds and the count of CPU soups from `other` into these findings.
-    pub(super) fn absorb(&mut self, other: &mut Self) {
-        self.on_cpu += std::mem::take(&mut other.on_cpu);
-        other.finds.drain().for_each(|(_, find)| self.add(find));
+    /// Adds the finds of `other` to these findings.
+    pub(super) fn absorb(&mut self, other: Self) {
+        other.finds.into_values().for_each(|find| self.add(find));
     }
 
     /// Records the ending of the next soup in order.

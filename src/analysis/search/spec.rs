@@ -6,7 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::findings::Find;
 use crate::analysis::cell_list::CellList;
-use crate::engine::SoupSeries;
+use crate::engine::{SoupSeries, SoupSource};
 use crate::pattern::{Info, Pattern};
 use crate::rule::{Rule, Topology};
 
@@ -17,12 +17,15 @@ pub(crate) struct SearchSpec {
     pub series: SoupSeries,
 }
 
+/// `rule` without its marks and its grid, if its soups can be searched.
+pub(crate) fn searched_rule(rule: &Rule) -> Option<Rule> {
+    rule.unmarked().with_topology(Topology::UNBOUNDED).ok().filter(|rule| rule.local().is_some())
+}
+
 impl SearchSpec {
     /// Drops any marks and grid from `rule`. The error says why the rule cannot be searched.
     pub fn new(rule: &Rule, series: SoupSeries) -> Result<Self, &'static str> {
-        let rule = rule.unmarked().with_topology(Topology::UNBOUNDED).ok();
-        let rule = rule
-            .filter(|rule| rule.local().is_some())
+        let rule = searched_rule(rule)
             .ok_or("a search takes a two-state or Generations rule on the 3×3 neighbourhood")?;
         Ok(Self { rule, series })
     }
@@ -33,14 +36,17 @@ impl SearchSpec {
 
     /// Makes a pattern of `cells`, with a comment that says which soup they come from.
     fn pattern(&self, name: &str, cells: &CellList, soup: u32) -> Pattern {
-        let SoupSeries { seed, symmetry, density, .. } = self.series;
-        let [width, height] = self.series.size().to_array();
-        let density = density.share();
+        let symmetry = self.series.symmetry;
         let mut info = Info::default();
         info.add_name(name);
-        info.add_comment(&format!(
-            "From soup {soup} of seed {seed}: {width}×{height}, {symmetry}, density {density}."
-        ));
+        info.add_comment(&match &self.series.source {
+            SoupSource::Seed { seed, density, size } => {
+                let [width, height] = size.to_array();
+                let density = density.share();
+                format!("From soup {soup} of seed {seed}: {width}×{height}, {symmetry}, density {density}.")
+            }
+            SoupSource::Root(root) => format!("From Catagolue's soup {symmetry}/{root}{soup}."),
+        });
         let cells = cells.to_cells().into();
         Pattern { cells, rule: self.rule.clone(), info, ..Pattern::default() }
     }

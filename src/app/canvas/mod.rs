@@ -5,10 +5,13 @@ mod minimap;
 mod navigator;
 mod overlay;
 mod pointer;
+mod preview;
+mod preview_picture;
 mod projection;
 mod selecting;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::Duration;
 
 use egui::{Pos2, Ui};
@@ -18,11 +21,13 @@ use self::minimap::Minimap;
 use self::navigator::Navigator;
 use self::overlay::Overlay;
 use self::pointer::{Gesture, Pointer, Tool};
+use self::preview::{Previewer, held_cells};
 use self::projection::Projection;
 use super::action::Action;
 use super::intent::Intent;
 use super::state::UiState;
-use crate::editor::{Frame, Pen, Selection, Status, TabId, View};
+use crate::cells::Cells;
+use crate::editor::{Frame, HeldCells, Pen, Selection, Status, TabId, View};
 use crate::geometry::Point;
 use crate::script::LayerView;
 use crate::view::{ImageSize, LabelScene, Look, Mode, PictureRequest, Renderer, paint_labels};
@@ -41,6 +46,9 @@ pub(super) struct Canvas {
     is_ahead: bool,
     pointer: Pointer,
     overlay: Overlay,
+    previewer: Previewer,
+    /// A piece that a panel offers to put in the pattern, which is shown where it would go.
+    pub offered_piece: Option<Arc<Cells>>,
     minimap: Option<Minimap>,
     shows_lens: bool,
     hides_labels: bool,
@@ -77,6 +85,11 @@ impl Canvas {
         })
     }
 
+    /// What the cells that the user holds would do, in words.
+    pub fn preview_summary(&self) -> Option<&str> {
+        self.previewer.picture.as_ref().map(|picture| picture.summary.as_str())
+    }
+
     pub fn brush_size(&self) -> i64 {
         self.pointer.brush_size
     }
@@ -110,9 +123,10 @@ impl Canvas {
         self.pointer.gesture().is_some()
     }
 
-    /// Drops the textures, after the device that held them has been lost.
-    pub fn drop_textures(&mut self) {
+    /// Drops everything that holds the GPU's device, after the device has been lost.
+    pub fn release_gpu(&mut self) {
         self.overlay = Overlay::default();
+        self.previewer = Previewer::default();
     }
 
     /// The actions whose buttons show as switched on: the current tool and the canvas's toggles.
@@ -234,7 +248,14 @@ impl Canvas {
             let minimap = self.minimap.map(|map| map.rect);
             lens::paint(painter, projection, lens, self.hovered_cell(), minimap, state);
         }
+        let held = self.offered_piece.clone().map(HeldCells::Placed);
+        let held = held.or_else(|| held_cells(&self.pointer, &projection.camera, status));
+        self.previewer.update(ui.ctx(), held.filter(|_| state.settings.preview), frame);
+        self.previewer.picture.iter().for_each(|picture| picture.paint(painter, projection));
         self.overlay.paint(painter, projection, &self.pointer, state);
+        self.offered_piece
+            .iter()
+            .for_each(|piece| overlay::paint_piece(painter, projection, piece));
         if let Some(differences) = frame.differences() {
             let as_drawn = Projection { camera: self.navigator.picture_camera(), ..*projection };
             overlay::ring_if_small(painter, &as_drawn, differences.bounds, state.look.palette);
@@ -332,6 +353,7 @@ impl Canvas {
             lens: lens::area(&navigator.projection, &status.rule, self.hovered_cell())
                 .filter(|_| self.shows_lens),
             probe: self.hovered_cell().filter(|_| navigator.camera().zoom() >= 1.0),
+            wants_cells: self.previewer.wants_cells,
             refresh,
         }
     }

@@ -5,18 +5,16 @@ use std::sync::Arc;
 use egui::{Color32, Painter, Pos2, Shape, Stroke, TextureHandle, pos2};
 
 use super::pointer::{Gesture, Pointer};
+use super::preview_picture::{fill, runs};
 use super::projection::Projection;
 use crate::app::action::Action;
 use crate::app::state::UiState;
 use crate::app::widgets::thumbnail;
-use crate::cells::Region;
+use crate::cells::{Cells, Region};
 use crate::editor::{PasteMode, Selection};
 use crate::geometry::{Point, Rect};
 use crate::view::Palette;
-use crate::view::theme::{self, ACCENT, PANEL, WARNING};
-
-/// The ghost's colour: unlike any palette's live cells, and faint enough to show what is under it.
-const GHOST: Color32 = Color32::from_rgba_unmultiplied_const(0xff, 0x8a, 0x1f, 200);
+use crate::view::theme::{self, ACCENT, GHOST, PANEL, WARNING};
 
 /// The most copies of a repeated torus on which the selection is drawn, along each axis.
 const MAX_COPIES: i64 = 6;
@@ -100,6 +98,15 @@ fn paint_fault(painter: &Painter, projection: &Projection, object: Rect) {
     if let Some(rect) = clip_to_view(projection, object.expanded(Point::ONE)) {
         painter.add(Shape::closed_line(projection.corners(rect).into(), Stroke::new(3.0, WARNING)));
     }
+}
+
+/// Draws a few cells that may be added to the pattern, in the ghost's colour.
+pub(super) fn paint_piece(painter: &Painter, projection: &Projection, piece: &Cells) {
+    fill(painter, projection, &runs(&piece.to_vec()), GHOST);
+    piece
+        .bounds()
+        .into_iter()
+        .for_each(|rect| outline(painter, projection, rect, Color32::TRANSPARENT));
 }
 
 /// Covers everything outside `rect` with a translucent `colour`.

@@ -17,8 +17,8 @@ const PANELS: [Action; 6] = [Library, Rule, Look, Analyse, Info, Help];
 const TOOLS: [&[Action]; 4] = [
     &[Pencil, Eraser, Select, Pan, Label],
     &[Clear, Randomise, Paste],
-    &[Fit, Follow, GoTo, Palette, Mode, Lens],
-    &[Atlas, Search],
+    &[Fit, Follow, GoTo, Palette, Mode, Lens, Preview],
+    &[Collide, Atlas, Search],
 ];
 
 pub(in crate::app) fn toolbar(ui: &mut Ui, state: &UiState) -> Vec<Intent> {

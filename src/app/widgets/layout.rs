@@ -23,9 +23,29 @@ pub(in crate::app) fn card(
     anchor: Align2,
     row: impl FnOnce(&mut Ui),
 ) -> f32 {
-    let floating = egui::Area::new(egui::Id::unique(name))
-        .pivot(anchor)
-        .fixed_pos(anchor.pos_in_rect(&area.shrink(CARD_MARGIN)));
+    show_card(context, egui::Area::new(egui::Id::unique(name)), area, anchor, row)
+}
+
+/// Shows text in a card, as [`card`] does. The pointer reaches the cells under it.
+pub(in crate::app) fn caption(
+    context: &Context,
+    name: &str,
+    area: egui::Rect,
+    anchor: Align2,
+    text: &str,
+) -> f32 {
+    let floating = egui::Area::new(egui::Id::unique(name)).interactable(false).fade_in(false);
+    show_card(context, floating, area, anchor, |ui| wrapped(ui, text.into(), max_card_width(area)))
+}
+
+fn show_card(
+    context: &Context,
+    floating: egui::Area,
+    area: egui::Rect,
+    anchor: Align2,
+    row: impl FnOnce(&mut Ui),
+) -> f32 {
+    let floating = floating.pivot(anchor).fixed_pos(anchor.pos_in_rect(&area.shrink(CARD_MARGIN)));
     let shown = floating.show(context, |ui| {
         theme::card().show(ui, |ui| {
             ui.set_max_width(max_card_width(area));

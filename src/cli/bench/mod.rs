@@ -1,5 +1,6 @@
 //! `lifescope bench`, which picks a benchmark by its flags.
 
+mod collisions;
 mod common;
 mod frames;
 mod rules;
@@ -14,6 +15,9 @@ use super::terminal::{BadInput, cannot_write, with_bar};
 pub(super) fn bench(arguments: &BenchArgs) -> Result<()> {
     if let Some(folder) = &arguments.dump_kernels {
         return Ok(shapes::dump(folder).with_context(|| cannot_write(folder)).map_err(BadInput)?);
+    }
+    if arguments.collisions {
+        return collisions::bench(&arguments.device, arguments.json);
     }
     let engine = arguments.device.open()?;
     if arguments.tune {

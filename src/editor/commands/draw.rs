@@ -1,9 +1,12 @@
 //! Commands for a click or a drag on the grid: drawing, filling, and placing the ghost.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 
 use super::properties::table::*;
-use crate::editor::document::{Document, Pen, Stroke, flood_fill};
+use crate::cells::Cells;
+use crate::editor::document::{Document, Pen, Stroke, add_piece, flood_fill};
 use crate::geometry::Point;
 use crate::progress::Progress;
 
@@ -18,6 +21,8 @@ pub(crate) enum DrawCommand {
     Flood { cell: Point, state: u8 },
     /// Pastes the ghost as it lies with the pointer on this cell, and selects the result.
     Place(Point),
+    /// Adds the `piece` of a collision, if the cells of its `target` are still where they were.
+    AddPiece { piece: Arc<Cells>, target: Arc<Cells> },
 }
 
 impl DrawCommand {
@@ -25,7 +30,7 @@ impl DrawCommand {
         match self {
             Self::Start { .. } | Self::Extend { .. } => row("Drawing", Cells, Refuse, Brief, Keep),
             Self::Flood { .. } => row("Filling", Cells, Refuse, Long, Skip),
-            Self::Place(_) => row("Pasting", Cells, Pause, Long, Keep),
+            Self::Place(_) | Self::AddPiece { .. } => row("Pasting", Cells, Pause, Long, Keep),
         }
     }
 
@@ -42,6 +47,7 @@ impl DrawCommand {
             Self::Flood { cell, state } if tools.ghost.is_none() => {
                 flood_fill(universe, cell, universe.rule().state_or_alive(state), progress)
             }
+            Self::AddPiece { piece, target } => add_piece(universe, &piece, &target, progress),
             Self::Start { from: cell, .. } | Self::Flood { cell, .. } | Self::Place(cell) => {
                 tools.place(universe, cell, preferences.paste_mode, progress)
             }

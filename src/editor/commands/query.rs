@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 
 use super::properties::table::*;
+use crate::analysis::collide::Sweep;
 use crate::analysis::{self, AtlasSample, DEFAULT_WATCH_LIMIT, Identity};
 use crate::editor::document::{AnalysisSubject, Answer, Document};
-use crate::editor::event::Event;
+use crate::editor::event::{Event, ExcerptUse};
 use crate::editor::selection::Selection;
 use crate::editor::tab::TabId;
 use crate::geometry::{Point, Rect};
+use crate::numbers::with_commas;
 use crate::progress::Progress;
 
 #[derive(Clone)]
@@ -19,6 +21,8 @@ pub(crate) enum QueryCommand {
     Pick(Point),
     /// Asks for the cells that an atlas starts from.
     Sample,
+    /// Asks for the selection, or else the pattern, for a sweep of collisions.
+    Excerpt(ExcerptUse),
     /// Asks for the cells to export, from `lead_in` generations ago if the timeline has them.
     Capture {
         tab: TabId,
@@ -34,7 +38,7 @@ impl QueryCommand {
     pub(super) fn properties(&self) -> Properties {
         match self {
             Self::Pick(_) => row("Selecting", Nothing, Continue, Long, Skip),
-            Self::Sample => row("Selecting", Nothing, Pause, Long, Skip),
+            Self::Sample | Self::Excerpt(_) => row("Selecting", Nothing, Pause, Long, Skip),
             Self::Capture { .. } => row("Copying", Nothing, Pause, Long, Skip),
             Self::Identify => row("Identifying", Nothing, Pause, OpenEnded, Skip),
             Self::FindMovement => row("Identifying", Nothing, Continue, OpenEnded, Skip),
@@ -55,6 +59,22 @@ impl QueryCommand {
                 let read = |rect| document.cells_within(rect, progress);
                 let sample = AtlasSample::from_middle_of(area, &document.universe, read)?;
                 document.events.send(Event::Sampled(sample));
+            }
+            Self::Excerpt(purpose) => {
+                let topology = universe.rule().topology();
+                let rects = tools
+                    .selection
+                    .as_ref()
+                    .map_or(vec![topology.extent()], |it| it.rects_on(topology));
+                let counts = rects.into_iter().map(|rect| universe.population_within(rect));
+                let limit = Sweep::MAX_TARGET_CELLS;
+                ensure!(
+                    counts.sum::<Result<u128, _>>()? <= limit.into(),
+                    "Collisions take at most {} cells, so select fewer",
+                    with_commas(limit)
+                );
+                let cells = document.excerpt(progress)?.into();
+                document.events.send(Event::Excerpted(purpose, cells));
             }
             Self::Capture { lead_in, .. } => {
                 let past = universe.past(lead_in, progress)?;

@@ -65,6 +65,32 @@ fn floating<'a>(
     state.floating.as_ref().filter(|floating| !has_stepped && floating.selection == *selection)
 }
 
+/// The cells of a floating selection, and those under it.
+#[derive(Clone)]
+pub(crate) struct FloatingCells {
+    pub(super) covered: Arc<Region>,
+    /// The selection's own cells, counted from the corner of its bounds.
+    pub(super) own: Arc<Region>,
+}
+
+impl FloatingCells {
+    /// Returns `None` unless the `selection` is floating.
+    pub(in crate::editor) fn of(
+        universe: &UndoableUniverse,
+        selection: &Selection,
+    ) -> Option<Self> {
+        let FloatingSelection { covered, own, .. } = floating(universe, selection)?;
+        Some(Self { covered: covered.cells.clone(), own: own.cells.clone() })
+    }
+}
+
+/// Each landing makes new cells, so comparing their addresses is enough.
+impl PartialEq for FloatingCells {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.own, &other.own)
+    }
+}
+
 /// The selected cells without any that they cover, in the selection's coordinates.
 pub(super) fn own_cells(
     universe: &UndoableUniverse,

@@ -63,6 +63,13 @@ pub(crate) struct Ghost {
     rule: Rule,
 }
 
+/// Every change to a ghost's cells makes new ones, so comparing their addresses is enough.
+impl PartialEq for Ghost {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.cells, &other.cells) && self.shift == other.shift
+    }
+}
+
 impl Ghost {
     fn new(cells: Region, rule: Rule) -> Self {
         let size = cells.bounds().map_or(Point::ONE, Rect::size);
@@ -111,7 +118,7 @@ impl Ghost {
     }
 
     /// The ghost's cells in the states of `rule`, which may have fewer than the ghost's own rule.
-    fn cells_under(&self, rule: &Rule) -> Region {
+    pub(super) fn cells_under(&self, rule: &Rule) -> Region {
         let mut cells = Region::clone(&self.cells);
         if u16::from(cells.highest_state()) >= rule.states() {
             cells.map_states(|state| rule.convert_state(&self.rule, state));

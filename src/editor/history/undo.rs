@@ -134,6 +134,12 @@ impl UndoStack {
         }
     }
 
+    /// Whether the latest edit has moved, turned, stepped or pasted this `selection`.
+    pub fn has_just_landed(&self, selection: &Selection) -> bool {
+        let latest = self.undo.back().and_then(|entry| entry.selection.as_ref());
+        latest.is_some_and(|[_, after]| after == selection)
+    }
+
     /// Joins the last two undo entries into one, if both consist of patches.
     pub fn join_last_edits(&mut self) {
         if let [.., earlier, later] = self.undo.make_contiguous()

@@ -487,6 +487,7 @@ impl UndoableUniverse {
         to self.history.undo {
             pub fn next_operation(&self, direction: Direction) -> Option<Operation>;
             pub fn would_undo(&self, operation: Operation) -> bool;
+            pub fn has_just_landed(&self, selection: &Selection) -> bool;
             pub fn join_last_edits(&mut self);
             pub fn note_selection(&mut self, before: Selection, after: Selection);
             #[call(drop_furthest)]

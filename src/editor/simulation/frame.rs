@@ -24,6 +24,8 @@ pub(crate) struct View {
     pub lens: Option<Rect>,
     /// The cell whose state the window wants to name.
     pub probe: Option<Point>,
+    /// Whether the frame should have an observer of its cells.
+    pub wants_cells: bool,
     pub refresh: Duration,
 }
 
@@ -38,6 +40,7 @@ impl View {
             minimap: None,
             lens: None,
             probe: None,
+            wants_cells: false,
             refresh,
         }
     }
@@ -82,6 +85,8 @@ pub(crate) struct Frame {
     pub lens: Option<Arc<Lens>>,
     /// The cell that the view asked about, with its state.
     pub probed: Option<(Point, u8)>,
+    /// The cells, if the view has asked for them.
+    pub observer: Option<Observer>,
     /// The minimap's picture, which may be older than the rest of the frame.
     pub minimap: Option<Arc<Picture>>,
     /// The serial number of the last command that the frame reflects.
@@ -102,6 +107,7 @@ impl Frame {
             picture: None,
             lens: None,
             probed: None,
+            observer: None,
             minimap: None,
             serial: scene.serial,
             view: None,

@@ -152,7 +152,15 @@ impl Publisher {
             let lens = self.lens.clone();
             let minimap = self.minimap.picture.clone();
             let probed = probe(scene, view)?;
-            let frame = Frame { picture, lens, probed, minimap, ..Frame::without_pictures(scene) };
+            let observer = view.wants_cells.then(|| observer.clone());
+            let frame = Frame {
+                picture,
+                lens,
+                probed,
+                observer,
+                minimap,
+                ..Frame::without_pictures(scene)
+            };
             self.publish(frame, assignment);
         }
         Ok(outcome)

@@ -12,19 +12,36 @@ use crate::rule::{Background, Rule};
 
 const TEMPLATE: &str =
     include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/search/box.wgsl.jinja"));
-/// The most generations that a box runs a soup for before it leaves the soup to the CPU.
-const MAX_GENERATIONS: u32 = 10_000;
-/// The most cells that a soup may have before the box leaves it to the CPU.
-const MAX_POPULATION: u32 = 8000;
-/// The most words of cells that a soup leaves for the CPU to classify.
-pub(super) const LEFTOVER_WORDS: usize = 128;
+/// The width and the height of a tile, in cells.
+pub(super) const TILE: Point = Point::new(32, 4);
+/// A box sees that a soup has settled if the period of its ash divides this.
+const PERIOD: u32 = 60;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct BoxShape {
-    /// The width and height of the box: 128 or 256 cells.
+    /// The width and height of the box, in cells. It is a power of two.
     pub side: u32,
-    /// The number of invocations in the workgroup, each of which holds some consecutive rows.
-    pub lanes: u32,
+    /// The number of invocations in the workgroup.
+    lanes: u32,
+    /// Whether the cells are in a storage buffer, and not in workgroup memory.
+    is_in_storage: bool,
+}
+
+impl BoxShape {
+    pub const SMALL: Self = Self { side: 128, lanes: 32, is_in_storage: false };
+    pub const LARGE: Self = Self { side: 512, lanes: 64, is_in_storage: true };
+    /// The most cells that a soup may have before a box leaves it to the CPU.
+    pub const MAX_POPULATION: usize = 8000;
+
+    /// The boxes to try in turn. Workgroup memory is sure to have room only for two bit planes.
+    pub fn all_for(rule: &Rule) -> &'static [Self] {
+        if rule.planes() <= 2 { &[Self::SMALL, Self::LARGE] } else { &[Self::LARGE] }
+    }
+
+    /// The bytes of storage buffer that the three boards of one box take.
+    pub fn storage(self, planes: u32) -> u64 {
+        if self.is_in_storage { (3 * planes * self.side * self.side / 8).into() } else { 0 }
+    }
 }
 
 /// The phases and orientations of Life's glider that move the same way under `rule`. Each is given
@@ -57,18 +74,15 @@ pub(super) fn shader(rule: &Rule, shape: BoxShape) -> Shader {
     let values = context! {
         side => shape.side,
         lanes => shape.lanes,
-        rows => shape.side / shape.lanes,
+        is_in_storage => shape.is_in_storage,
+        period => PERIOD,
+        max_population => BoxShape::MAX_POPULATION,
         planes => rule.planes(),
         odd_background,
         gliders => gliders(rule).into_iter().map(Vec::from).collect::<Vec<_>>(),
         circuit,
     };
     let own = render(TEMPLATE, values);
-    let constants = format!(
-        "const MAX_GENERATIONS = {MAX_GENERATIONS}u;\n\
-         const MAX_POPULATION = {MAX_POPULATION}u;\n\
-         const LEFTOVER_WORDS = {LEFTOVER_WORDS}u;\n"
-    );
-    let shared = wgsl!("search/board", "search/gliders", "search/ash", "common/random");
-    Shader { name: "soup box", source: [&own, &constants, shared].join("\n").into() }
+    let shared = wgsl!("search/board", "search/gliders", "search/ash");
+    Shader { name: "soup box", source: [&own, shared].join("\n").into() }
 }

@@ -12,6 +12,6 @@ mod sparse_plane;
 mod tests;
 
 pub(crate) use atlas::AtlasGrid;
-pub(crate) use boxes::{BatchResult, BoxResult, SoupBoxes};
-pub(crate) use series::{NamedSymmetry, SoupSeries};
+pub(crate) use boxes::{BatchResult, BoxResult, BoxTask, SoupBoxes, SoupCells};
+pub(crate) use series::{NamedSymmetry, SoupSeries, SoupSource};
 pub(crate) use sparse_plane::SparsePlane;

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use crate::engine::soup::hashed;
 use crate::engine::{Density, SoupSymmetry};
 use crate::geometry::{Point, Rect};
+use crate::pattern::catagolue_soup;
 
 /// A symmetry as Catagolue names it. The name also says if the centre is on a cell or between two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -82,41 +83,71 @@ impl FromStr for NamedSymmetry {
     }
 }
 
+/// Where the cells of a series of soups come from.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum SoupSource {
+    Seed {
+        seed: u64,
+        density: Density,
+        size: Point,
+    },
+    /// Catagolue's soups. The id of each is this root followed by the soup's number.
+    Root(String),
+}
+
 /// An endless series of soups. A soup's cells depend only on the series and on the soup's number.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SoupSeries {
-    pub seed: u64,
-    pub density: Density,
+    pub source: SoupSource,
     pub symmetry: NamedSymmetry,
-    size: Point,
 }
 
 impl SoupSeries {
     pub const MAX_SIDE: i64 = 256;
 
-    /// Makes a series. The size is trimmed to suit the symmetry.
+    /// Makes the series of a seed. The size is trimmed to suit the symmetry.
     pub fn new(seed: u64, density: Density, symmetry: NamedSymmetry, size: Option<Point>) -> Self {
         let area = symmetry.area_in(Rect::new(Point::ZERO, size.unwrap_or(symmetry.usual_size())));
-        Self { seed, density, symmetry, size: area.size() }
+        Self { source: SoupSource::Seed { seed, density, size: area.size() }, symmetry }
     }
 
-    pub fn size(&self) -> Point {
-        self.size
-    }
-
-    /// The live cells of a soup, in reading order from (0, 0). `place_soup` in WGSL must agree.
-    pub fn cells(&self, soup: u32) -> Vec<(Point, u8)> {
-        let symmetry = self.symmetry.symmetry;
-        let density = self.density.fixed_point();
-        let is_alive = |&cell: &Point| {
-            let cell = match symmetry {
-                SoupSymmetry::None => cell,
-                _ => symmetry.representative(cell, self.size),
-            };
-            let key =
-                [(cell.y << 16 | cell.x) as u32, soup, self.seed as u32, (self.seed >> 32) as u32];
-            hashed(key)[0] >> 8 < density
+    /// The number of cells, live or dead, that a soup has at most.
+    pub fn area(&self) -> u64 {
+        let size = match self.source {
+            SoupSource::Seed { size, .. } => size,
+            SoupSource::Root(_) => self.symmetry.usual_size(),
         };
-        Rect::new(Point::ZERO, self.size).cells().filter(is_alive).map(|cell| (cell, 1)).collect()
+        size.element_product() as u64
+    }
+
+    /// Catagolue's id of a soup, if it has one.
+    pub fn id(&self, soup: u32) -> Option<String> {
+        let SoupSource::Root(root) = &self.source else { return None };
+        Some(format!("{root}{soup}"))
+    }
+
+    /// The live cells of a soup.
+    pub fn cells(&self, soup: u32) -> Vec<(Point, u8)> {
+        let SoupSource::Seed { seed, density, size } = self.source else {
+            let cells = self.id(soup).and_then(|id| catagolue_soup(&id, self.symmetry.name));
+            return cells.expect("Catagolue has every named symmetry").to_vec();
+        };
+        let symmetry = self.symmetry.symmetry;
+        let density = density.fixed_point();
+        // Each cell is written to the end of the list, which then grows only if the cell is alive.
+        // That takes no branch, which the processor would guess wrong for half of the cells.
+        let mut cells = vec![(Point::ZERO, 1); self.area() as usize];
+        let mut population = 0;
+        Rect::new(Point::ZERO, size).cells().for_each(|cell| {
+            let first = match symmetry {
+                SoupSymmetry::None => cell,
+                _ => symmetry.representative(cell, size),
+            };
+            let key = [(first.y << 16 | first.x) as u32, soup, seed as u32, (seed >> 32) as u32];
+            cells[population].0 = cell;
+            population += usize::from(hashed(key)[0] >> 8 < density);
+        });
+        cells.truncate(population);
+        cells
     }
 }

@@ -4,13 +4,13 @@
 //! and is stepped twice there. A tile sleeps while it and its surroundings have period two.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u32x16};
+use fearless_simd::{Level, dispatch, u32x16, u64x8};
 use rustc_hash::FxHashMap;
 
 use crate::cells::Cells;
 use crate::engine::circuits::RuleCircuit;
 use crate::engine::simd::{Register, RowsInterpreter, SimdRows, SpilledRows, instruction_set};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::rule::{Rule, Topology};
 
 const SIDE: i64 = 28;
@@ -24,13 +24,25 @@ const BOTTOM: usize = 14;
 /// The index of a tile that is always empty, and stands for every tile that does not exist.
 const NONE: u32 = 0;
 
+/// The tiles are in groups of this many, in the order in which they were made. One word says which
+/// tiles of a group are awake.
+const GROUP: usize = 64;
+/// The offsets of a tile's neighbours, in reading order. Opposite ones have indices that sum to 7.
+const NEIGHBOURS: [[i64; 2]; 8] =
+    [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
+
 #[derive(Clone, Default)]
+#[repr(align(64))]
 struct SparseTile {
+    /// For each neighbour in this tile's own group, its bit in the group's word, and otherwise zero.
+    /// Most neighbours are in the same group, and are woken all at once with no branch.
+    bits: [u64; 8],
+    /// Bit n is set if the nth neighbour is in this tile's own group.
+    in_group: u32,
+    /// The indices of the [`NEIGHBOURS`].
+    neighbours: [u32; 8],
     /// The tile's column and row, counted in tiles.
     key: Point,
-    /// The indices of the 3×3 tiles around this one in reading order, itself among them.
-    neighbours: [u32; 9],
-    is_awake: bool,
 }
 
 pub(crate) struct SparsePlane {
@@ -42,19 +54,19 @@ pub(crate) struct SparsePlane {
     indices: FxHashMap<Point, u32>,
     /// The planes of each tile after the first generation of a step, and after the second.
     cells: [Vec<SpilledRows>; 2],
-    awake: Vec<u32>,
-    /// The tiles of the step under way. `inputs` holds their planes, with their borders.
-    stepping: Vec<u32>,
-    inputs: Vec<SpilledRows>,
+    /// The planes of each tile before the step. A sleeping tile has the same after it.
+    before: Vec<SpilledRows>,
+    /// For each group, a bit for each tile that the next step must compute.
+    awake: Vec<u64>,
+    /// The same for the step under way.
+    stepping: Vec<u64>,
+    /// The tiles whose changes reach neighbours outside their group, with a bit for each of those.
+    spreading: Vec<(usize, u32)>,
     populations: [u64; 2],
     /// The index into `cells` and `populations` of the current generation.
     current: usize,
     starts_odd: bool,
     tiles_stepped: u64,
-}
-
-fn offset_of(neighbour: usize) -> Point {
-    Point::new(neighbour as i64 % 3 - 1, neighbour as i64 / 3 - 1)
 }
 
 /// Clears the border around a tile's own cells.
@@ -89,9 +101,10 @@ impl SparsePlane {
             tiles: Vec::new(),
             indices: FxHashMap::default(),
             cells: Default::default(),
+            before: Vec::new(),
             awake: Vec::new(),
             stepping: Vec::new(),
-            inputs: Vec::new(),
+            spreading: Vec::new(),
             populations: [0; 2],
             current: 1,
             starts_odd: false,
@@ -103,24 +116,39 @@ impl SparsePlane {
     pub fn load(&mut self, cells: &[(Point, u8)], generation: u64) {
         self.indices.clear();
         self.awake.clear();
+        self.stepping.clear();
         self.tiles.clear();
-        self.tiles.push(SparseTile::default());
-        self.cells.iter_mut().for_each(|all| *all = vec![SpilledRows::EMPTY; self.planes]);
+        self.cells.iter_mut().chain([&mut self.before]).for_each(Vec::clear);
+        self.push_tile(SparseTile::default());
         self.populations = [0, cells.len() as u64];
         self.current = 1;
         self.starts_odd = generation % 2 == 1;
         self.tiles_stepped = 0;
+        let mut latest = None;
         for &(cell, state) in cells {
             // A soup at the origin starts in the middle of a tile.
             let key = (cell + 6).div_euclid(Point::splat(SIDE));
             let at = (cell + 6).rem_euclid(Point::splat(SIDE)) + 2;
-            let tile = self.tile_at(key) as usize;
+            latest = latest.filter(|&(other, _)| other == key);
+            let (_, tile) = *latest.get_or_insert_with(|| (key, self.tile_at(key) as usize));
             let planes = &mut self.cells[1][tile * self.planes..][..self.planes];
             for (bit, Register(rows)) in planes.iter_mut().enumerate() {
                 rows[at.y as usize % 2][at.y as usize / 2] |= u32::from(state >> bit & 1) << at.x;
             }
         }
-        (1..self.tiles.len()).for_each(|tile| self.wake_around(tile, 0x1ff));
+        for tile in 1..self.tiles.len() {
+            self.wake(tile as u32);
+            self.wake_neighbours(tile, 0xff);
+        }
+    }
+
+    fn push_tile(&mut self, tile: SparseTile) {
+        self.tiles.push(tile);
+        for cells in self.cells.iter_mut().chain([&mut self.before]) {
+            cells.resize(cells.len() + self.planes, SpilledRows::EMPTY);
+        }
+        self.awake.resize(self.tiles.len().div_ceil(GROUP), 0);
+        self.stepping.resize(self.awake.len(), 0);
     }
 
     /// The index of the tile at `key`. A missing tile is created and linked to its neighbours.
@@ -128,37 +156,45 @@ impl SparsePlane {
         let new = self.tiles.len() as u32;
         let tile = *self.indices.entry(key).or_insert(new);
         if tile == new {
-            let neighbours = std::array::from_fn(|n| {
-                self.indices.get(&(key + offset_of(n))).copied().unwrap_or(NONE)
-            });
-            self.tiles.push(SparseTile { key, neighbours, is_awake: false });
-            for (n, &other) in neighbours.iter().enumerate().filter(|&(_, &other)| other != NONE) {
-                self.tiles[other as usize].neighbours[8 - n] = new;
-            }
-            for cells in &mut self.cells {
-                cells.resize(cells.len() + self.planes, SpilledRows::EMPTY);
+            self.push_tile(SparseTile { key, ..SparseTile::default() });
+            for (n, offset) in NEIGHBOURS.into_iter().enumerate() {
+                if let Some(&other) = self.indices.get(&(key + Point::from(offset))) {
+                    self.link(new, n, other);
+                    self.link(other, 7 - n, new);
+                }
             }
         }
         tile
     }
 
-    /// Wakes the nth of a tile's `neighbours` for each bit n that is set in `which`.
+    /// Makes `other` the nth neighbour of `tile`.
+    fn link(&mut self, tile: u32, n: usize, other: u32) {
+        let is_in_group = tile as usize / GROUP == other as usize / GROUP;
+        let tile = &mut self.tiles[tile as usize];
+        tile.neighbours[n] = other;
+        tile.bits[n] = u64::from(is_in_group) << (other as usize % GROUP);
+        tile.in_group |= u32::from(is_in_group) << n;
+    }
+
     #[inline(always)]
-    fn wake_around(&mut self, tile: usize, mut which: u32) {
-        while which != 0 {
-            let n = which.trailing_zeros() as usize;
-            which &= which - 1;
+    fn wake(&mut self, tile: u32) {
+        self.awake[tile as usize / GROUP] |= 1 << (tile as usize % GROUP);
+    }
+
+    /// Wakes the nth of a tile's neighbours for each bit n of `which`, and creates it if need be.
+    #[inline(always)]
+    fn wake_neighbours(&mut self, tile: usize, which: u32) {
+        for n in set_bits(which.into()) {
             let other = match self.tiles[tile].neighbours[n] {
-                NONE => self.tile_at(self.tiles[tile].key + offset_of(n)),
+                NONE => self.tile_at(self.tiles[tile].key + Point::from(NEIGHBOURS[n])),
                 other => other,
             };
-            if !std::mem::replace(&mut self.tiles[other as usize].is_awake, true) {
-                self.awake.push(other);
-            }
+            self.wake(other);
         }
     }
 
     /// Advances by one generation. Every other call computes two, and the next shows the second.
+    #[inline]
     pub fn step(&mut self) {
         self.current ^= 1;
         if self.current == 0 && self.interpreter.is_none() {
@@ -171,60 +207,76 @@ impl SparsePlane {
     #[inline(always)]
     fn step_twice<S: Simd, const IS_LIFE: bool>(&mut self, simd: S) {
         let planes = if IS_LIFE { 1 } else { self.planes };
+        std::mem::swap(&mut self.before, &mut self.cells[1]);
         std::mem::swap(&mut self.stepping, &mut self.awake);
-        self.awake.clear();
-        self.inputs.clear();
-        for &number in &self.stepping {
-            let tile = &mut self.tiles[number as usize];
-            tile.is_awake = false;
-            for bit in 0..planes {
-                let input = with_border(simd, &self.cells[1][bit..], &tile.neighbours, planes);
-                self.inputs.push(input);
-            }
-        }
-        self.tiles_stepped += self.stepping.len() as u64;
+        let length = self.tiles.len();
+        let tiles = &self.tiles[..];
+        let before = &self.before[..length * planes];
+        let [first, second] = &mut self.cells;
+        let first = &mut first[..length * planes];
+        let second = &mut second[..length * planes];
         // These are the changes in the two generations' populations, in wrapping arithmetic.
         let mut gains = [u32x16::splat(simd, 0); 2];
-        for index in 0..self.stepping.len() {
-            let tile = self.stepping[index] as usize;
-            let inputs = &self.inputs[index * planes..][..planes];
-            let [first, second] = &mut self.cells;
-            let results =
-                [&mut first[tile * planes..][..planes], &mut second[tile * planes..][..planes]];
-            for (gain, before) in gains.iter_mut().zip(&results) {
-                *gain -= population_of(simd, before);
+        for (group, (&stepping, awake)) in self.stepping.iter().zip(&mut self.awake).enumerate() {
+            *awake = 0;
+            if stepping == 0 {
+                continue;
             }
-            match &mut self.interpreter {
-                Some(interpreter) if !IS_LIFE => {
-                    for (bit, input) in inputs.iter().enumerate() {
-                        let rows = SimdRows::load(simd, input);
-                        interpreter.set_plane(simd, bit, rows, self.starts_odd);
-                    }
-                    for result in results {
-                        interpreter.step(simd);
-                        for (bit, plane) in result.iter_mut().enumerate() {
-                            *plane = own_part(simd, interpreter.plane(simd, bit));
+            self.tiles_stepped += u64::from(stepping.count_ones());
+            let mut woken = u64x8::splat(simd, 0);
+            let mut changed_tiles = 0;
+            for position in set_bits(stepping) {
+                let index = group * GROUP + position;
+                let tile = &tiles[index];
+                let old = &before[index * planes..][..planes];
+                let once = &mut first[index * planes..][..planes];
+                let twice = &mut second[index * planes..][..planes];
+                gains[0] -= population_of(simd, once);
+                gains[1] -= population_of(simd, old);
+                match &mut self.interpreter {
+                    Some(interpreter) if !IS_LIFE => {
+                        for bit in 0..planes {
+                            let rows =
+                                with_border(simd, &before[bit..], index, &tile.neighbours, planes);
+                            interpreter.set_plane(simd, bit, rows, self.starts_odd);
+                        }
+                        for result in [&mut *once, &mut *twice] {
+                            interpreter.step(simd);
+                            for (bit, plane) in result.iter_mut().enumerate() {
+                                *plane = own_part(simd, interpreter.plane(simd, bit));
+                            }
                         }
                     }
+                    _ => {
+                        let rows = with_border(simd, before, index, &tile.neighbours, 1).life();
+                        once[0] = own_part(simd, rows);
+                        twice[0] = own_part(simd, rows.life());
+                    }
                 }
-                _ => {
-                    let once = SimdRows::load(simd, &inputs[0]).life();
-                    results[0][0] = own_part(simd, once);
-                    results[1][0] = own_part(simd, once.life());
+                gains[0] += population_of(simd, once);
+                gains[1] += population_of(simd, twice);
+                let mut changed = u32x16::splat(simd, 0);
+                for (old, new) in old.iter().zip(&*twice) {
+                    let rows = SimdRows::load(simd, old) ^ SimdRows::load(simd, new);
+                    changed |= rows.even | rows.odd;
+                }
+                let changed = changed_pairs(simd, changed);
+                changed_tiles |= u64::from(changed != 0) << position;
+                let none = u64x8::splat(simd, 0);
+                let is_reached = (u64x8::load_array_ref(simd, &REACHES) & changed).simd_ne(none);
+                woken |= is_reached.select(u64x8::load_array_ref(simd, &tile.bits), none);
+                let elsewhere = is_reached.to_bitmask() as u32 & !tile.in_group;
+                if elsewhere != 0 {
+                    self.spreading.push((index, elsewhere));
                 }
             }
-            let mut changes = 0;
-            for (before, after) in inputs.iter().zip(&self.cells[1][tile * planes..]) {
-                changes |=
-                    tiles_to_wake(simd, SimdRows::load(simd, before) ^ SimdRows::load(simd, after));
-            }
-            for (gain, after) in gains.iter_mut().zip(&self.cells) {
-                *gain += population_of(simd, &after[tile * planes..][..planes]);
-            }
-            self.wake_around(tile, changes);
+            *awake = woken.to_array().into_iter().fold(changed_tiles, |all, bits| all | bits);
         }
         for (population, gain) in self.populations.iter_mut().zip(gains) {
             *population = population.wrapping_add_signed((gain.reduce_sum() as i32).into());
+        }
+        while let Some((tile, which)) = self.spreading.pop() {
+            self.wake_neighbours(tile, which);
         }
     }
 
@@ -250,18 +302,66 @@ impl SparsePlane {
 
     /// The cells that are not dead, in no particular order.
     pub fn cells(&self) -> Vec<(Point, u8)> {
-        let mut cells = Vec::with_capacity(self.population() as usize);
-        for (tile, planes) in self.tiles.iter().zip(self.cells[self.current].chunks(self.planes)) {
-            let is_occupied = planes.iter().any(|plane| plane.0 != [[0; 16]; 2]);
-            for y in (2..30).take_while(|_| is_occupied) {
+        self.list(&self.cells[self.current], self.planes, Rect::PLANE)
+    }
+
+    /// The cells that are not dead in the tiles that `area` touches, in no particular order.
+    pub fn cells_around(&self, area: Rect) -> Vec<(Point, u8)> {
+        self.list(&self.cells[self.current], self.planes, area)
+    }
+
+    /// Advances by a number of `generations`, and calls `stepped` with the population of each.
+    /// Returns the cells that were ever occupied before the last, in state 1.
+    pub fn envelope(
+        &mut self,
+        generations: usize,
+        mut stepped: impl FnMut(u64),
+    ) -> Vec<(Point, u8)> {
+        let mut envelope = Vec::new();
+        for elapsed in 0..generations {
+            envelope.resize(self.tiles.len(), SpilledRows::EMPTY);
+            for (group, &stepped) in self.stepping.iter().enumerate() {
+                // A sleeping tile has no cells that it did not have two generations ago.
+                let tiles = set_bits(if elapsed < 2 { u64::MAX } else { stepped });
+                for tile in tiles.map(|n| group * GROUP + n).take_while(|&it| it < self.tiles.len())
+                {
+                    let Register(any) = &mut envelope[tile];
+                    for Register(plane) in
+                        &self.cells[self.current][tile * self.planes..][..self.planes]
+                    {
+                        let rows = any.as_flattened_mut().iter_mut().zip(plane.as_flattened());
+                        rows.for_each(|(any, row)| *any |= row);
+                    }
+                }
+            }
+            self.step();
+            stepped(self.population());
+        }
+        self.list(&envelope, 1, Rect::PLANE)
+    }
+
+    /// Lists the cells of the tiles that `area` touches, from a number of `planes` for each tile.
+    fn list(&self, rows: &[SpilledRows], planes: usize, area: Rect) -> Vec<(Point, u8)> {
+        let mut cells = Vec::with_capacity(256);
+        for (tile, planes) in self.tiles.iter().zip(rows.chunks(planes)) {
+            let corner = tile.key * SIDE - 8;
+            let rows = planes.iter().flat_map(|Register(halves)| halves.as_flattened());
+            let is_empty = rows.fold(0, |any, row| any | row) == 0;
+            if is_empty || Rect::new(corner + 2, Point::splat(SIDE)).intersection(area).is_none() {
+                continue;
+            }
+            let mut occupied_rows = 0_u64;
+            for Register(halves) in planes {
+                for (index, &row) in halves.as_flattened().iter().enumerate() {
+                    occupied_rows |= u64::from(row != 0) << (index % 16 * 2 + index / 16);
+                }
+            }
+            for y in set_bits(occupied_rows) {
                 let row = |Register(rows): &SpilledRows| rows[y % 2][y / 2];
-                let mut rest = planes.iter().fold(0, |any, plane| any | row(plane));
-                while rest != 0 {
-                    let x = rest.trailing_zeros();
+                for x in set_bits(planes.iter().fold(0, |any, plane| any | u64::from(row(plane)))) {
                     let bits = planes.iter().rev().map(|plane| (row(plane) >> x & 1) as u8);
                     let state = bits.fold(0, |state, bit| state << 1 | bit);
-                    cells.push((tile.key * SIDE + Point::new(x.into(), y as i64) - 8, state));
-                    rest &= rest - 1;
+                    cells.push((corner + Point::new(x as i64, y as i64), state));
                 }
             }
         }
@@ -269,42 +369,55 @@ impl SparsePlane {
     }
 }
 
-/// One plane of a tile, with its border filled in from its `neighbours`.
+#[inline(always)]
+fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}
+
+/// One plane of a `tile`, with its border filled in from its `neighbours`.
 #[inline(always)]
 fn with_border<S: Simd>(
     simd: S,
     cells: &[SpilledRows],
-    neighbours: &[u32; 9],
+    tile: usize,
+    neighbours: &[u32; 8],
     planes: usize,
-) -> SpilledRows {
-    let mut halves = [[0; 16]; 2];
+) -> SimdRows<S> {
+    let [nw, n, ne, w, e, sw, s, se] = neighbours.map(|index| index as usize);
     let none = u32x16::splat(simd, 0);
+    let mut halves = [none; 2];
     for (half, result) in halves.iter_mut().enumerate() {
         let mut tile_rows = [none; 3];
-        for (tile_row, tiles) in tile_rows.iter_mut().zip(neighbours.as_chunks::<3>().0) {
-            let rows = |n: usize| &cells[tiles[n] as usize * planes].0[half];
+        for (tile_row, tiles) in tile_rows.iter_mut().zip([[nw, n, ne], [w, tile, e], [sw, s, se]])
+        {
+            let rows = |n: usize| &cells[tiles[n] * planes].0[half];
             *tile_row = u32x16::load_array_ref(simd, rows(0)) >> SIDE as u32
                 | u32x16::load_array_ref(simd, rows(1))
                 | u32x16::load_array_ref(simd, rows(2)) << SIDE as u32;
         }
         let [above, own, below] = tile_rows;
-        *result = (above.slide::<BOTTOM>(none) | own | none.slide::<{ TOP + 1 }>(below)).to_array();
+        *result = above.slide::<BOTTOM>(none) | own | none.slide::<{ TOP + 1 }>(below);
     }
-    Register(halves)
+    SimdRows { even: halves[0], odd: halves[1] }
 }
 
-/// The neighbours that a tile's `changed` cells can reach, as a mask for
-/// [`SparsePlane::wake_around`].
+/// Which pairs of rows have `changed` cells: 16 bits each for the left columns, all columns, and
+/// the right columns.
 #[inline(always)]
-fn tiles_to_wake<S: Simd>(simd: S, changed: SimdRows<S>) -> u32 {
-    const OWN_PAIRS: u32 = (2 << BOTTOM) - (1 << TOP);
-    let changed = changed.even | changed.odd;
-    let mut reached = 0;
-    for (column, cells) in [LEFT, OWN, RIGHT].into_iter().enumerate() {
-        let pairs =
-            !(changed & cells).simd_eq(u32x16::splat(simd, 0)).to_bitmask() as u32 & OWN_PAIRS;
-        reached |=
-            (pairs >> TOP & 1 | u32::from(pairs != 0) << 3 | (pairs >> BOTTOM) << 6) << column;
+fn changed_pairs<S: Simd>(simd: S, changed: u32x16<S>) -> u64 {
+    let mut pairs = 0;
+    for (index, columns) in [LEFT, OWN, RIGHT].into_iter().enumerate() {
+        pairs |= (changed & columns).simd_ne(u32x16::splat(simd, 0)).to_bitmask() << (16 * index);
     }
-    reached
+    pairs
 }
+
+/// For each of the [`NEIGHBOURS`], the bits of [`changed_pairs`] whose changes can reach it.
+const REACHES: [u64; 8] = {
+    let [top, all, bottom] = [1 << TOP, 0xffff, 1 << BOTTOM];
+    [top, top << 16, top << 32, all, all << 32, bottom, bottom << 16, bottom << 32]
+};

@@ -2,16 +2,15 @@
 
 use proptest::prelude::*;
 
-use super::boxes::TWO_STATE_BOXES;
-use super::kernel::shader;
+use super::kernel::{BoxShape, shader};
 use super::*;
 use crate::cells::Cells;
 use crate::engine::Density;
 use crate::engine::tests::*;
 use crate::geometry::Orientation;
 use crate::gpu::Gpu;
-use crate::reference;
 use crate::rule::strategies::{generations, isotropic, seeded, totalistic};
+use crate::{library, reference};
 
 proptest! {
     #![proptest_config(seeded(32))]
@@ -46,46 +45,77 @@ fn each_named_symmetry_has_its_size_and_its_number_of_orientations() {
     assert_eq!(expected.len(), NamedSymmetry::ALL.len());
     for (symmetry, expected) in NamedSymmetry::ALL.into_iter().zip(expected) {
         let series = SoupSeries::new(1, Density::HALF, symmetry, None);
+        let SoupSource::Seed { size, .. } = series.source else { unreachable!() };
         let cells: Cells = series.cells(0).into_iter().collect();
         let turns = Orientation::all().filter(|&turn| cells.turned(turn) == cells).count();
-        assert_eq!((series.size().x, series.size().y, turns), expected, "{symmetry}");
+        assert_eq!((size.x, size.y, turns), expected, "{symmetry}");
+        let of_root = SoupSeries { source: SoupSource::Root("k_test".into()), symmetry };
+        let mut cells: Cells = of_root.cells(0).into_iter().collect();
+        cells.translate(-cells.bounds().unwrap().min());
+        let turns = Orientation::all().filter(|&turn| cells.turned(turn) == cells).count();
+        assert_eq!(turns, expected.2, "{symmetry} of a root");
     }
 }
 
-/// The tests in `analysis::search` cover only the boxes that suit the adapter, so this forces both.
+/// The first generation from which the populations have a period that divides 60.
+fn lifespan_of(populations: &[u64]) -> usize {
+    let last_change = populations.windows(61).rposition(|counts| counts[0] != counts[60]);
+    last_change.map_or(0, |last| last + 1)
+}
+
+/// The other tests reach the large box only with what the small one gives up on, so this forces both.
 #[test]
-fn both_two_state_boxes_agree_with_a_sparse_plane() {
-    let life = rule("B3/S23");
-    let series = SoupSeries::new(5, Density::HALF, "D2_+2".parse().unwrap(), None);
-    let mut sparse_plane = SparsePlane::new(&life).unwrap();
-    let settled = TWO_STATE_BOXES.map(|shape| {
-        assert_translates(&shader(&life, shape));
-        let batch =
-            SoupBoxes::with_shapes(&Gpu::for_tests(), &life, series, &[shape]).run(0..60).unwrap();
-        for (soup, result) in (0..).zip(&batch.soups) {
-            let Some(result) = result else { continue };
-            sparse_plane.load(&series.cells(soup), 0);
-            let mut populations = Vec::new();
-            for _ in 0..result.lifespan + 500 {
-                populations.push(sparse_plane.population());
-                sparse_plane.step();
+fn each_box_lists_the_cells_that_a_sparse_plane_has() {
+    let task = BoxTask { generations: 4000, counts_small_objects: false };
+    for text in ["B3/S23", "23/3/4", "B01345/S0123"] {
+        let rule = rule(text);
+        let series = SoupSeries::new(5, Density::HALF, "D2_+2".parse().unwrap(), None);
+        let mut soups = Vec::from_iter((0..30).map(|soup| series.cells(soup)));
+        soups.push(
+            library::find("pulsar")
+                .unwrap()
+                .pattern()
+                .cells
+                .listed(&no_progress())
+                .unwrap()
+                .to_vec(),
+        );
+        let mut sparse_plane = SparsePlane::new(&rule).unwrap();
+        let settled = [BoxShape::SMALL, BoxShape::LARGE].map(|shape| {
+            assert_translates(&shader(&rule, shape));
+            let boxes = SoupBoxes::with_shapes(&Gpu::for_tests(), &rule, &[shape]);
+            let batch = boxes.run(&soups, 0, task).unwrap();
+            assert!(batch.soups[30].is_some() || text != "B3/S23", "a pulsar repeats in a box");
+            for (soup, result) in soups.iter().zip(&batch.soups) {
+                let Some(result) = result else { continue };
+                sparse_plane.load(soup, 0);
+                let mut populations = Vec::new();
+                for generation in 0..result.generations + 500 {
+                    if generation == result.generations {
+                        let listed = result.leftovers.iter().copied().collect();
+                        assert_same(&listed, &sparse_plane.to_cells(), text);
+                    }
+                    populations.push(sparse_plane.population());
+                    sparse_plane.step();
+                }
+                let lifespan = lifespan_of(&populations);
+                assert_eq!(
+                    (result.lifespan, result.population),
+                    (lifespan as u64, populations[lifespan])
+                );
             }
-            let last_change = populations.windows(3).rposition(|three| three[0] != three[2]);
-            let lifespan = last_change.map_or(0, |last| last + 1);
-            assert_eq!(result.lifespan, lifespan as u64, "soup {soup}");
-            assert_eq!(result.population, populations[lifespan], "soup {soup}");
-        }
-        batch.soups.iter().flatten().count()
-    });
-    assert!(settled[0] > 30 && settled[1] > settled[0], "{settled:?}");
+            batch.soups.iter().flatten().count()
+        });
+        assert!(settled[0] > 10 && settled[1] >= settled[0], "{text}: {settled:?}");
+    }
 }
 
 #[test]
 #[ignore = "needs spirv-val; scripts/test runs it"]
 fn the_boxes_are_valid_spirv() {
-    for text in ["B3/S23", "B013/S2-a3", "345/2/5"] {
-        for shape in TWO_STATE_BOXES {
-            assert_valid_spirv(&shader(&rule(text), shape));
-        }
+    for rule in ["B3/S23", "B013/S2-a3", "345/2/5"].map(rule) {
+        BoxShape::all_for(&rule)
+            .iter()
+            .for_each(|&shape| assert_valid_spirv(&shader(&rule, shape)));
     }
 }

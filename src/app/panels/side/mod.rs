@@ -3,6 +3,7 @@
 mod analysis;
 mod caption;
 mod census;
+mod collisions;
 mod doctor;
 mod family;
 mod info;
@@ -14,10 +15,12 @@ mod search;
 mod transitions;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use egui::{Margin, Ui};
 
 use self::analysis::AnalysisPage;
+use self::collisions::CollisionsPage;
 use self::info::InfoPage;
 pub(super) use self::library::{Catalogue, LibraryQuery};
 use self::library::{LibraryPage, LibrarySource};
@@ -26,14 +29,22 @@ use self::search::SearchPage;
 use crate::app::action::Action;
 use crate::app::intent::Intent;
 use crate::app::state::UiState;
+use crate::cells::Cells;
 use crate::view::theme;
 
 /// The panel's width, in points.
 const WIDTH: f32 = 310.0;
 /// The Info page's width in points, which fits comments with lines of about 75 characters.
 const READING_WIDTH: f32 = 540.0;
-const PAGES: [Action; 6] =
-    [Action::Library, Action::Rule, Action::Look, Action::Analyse, Action::Search, Action::Info];
+const PAGES: [Action; 7] = [
+    Action::Library,
+    Action::Rule,
+    Action::Look,
+    Action::Analyse,
+    Action::Search,
+    Action::Collide,
+    Action::Info,
+];
 
 #[derive(Default)]
 pub(in crate::app) struct SidePanel {
@@ -43,6 +54,7 @@ pub(in crate::app) struct SidePanel {
     pub rule: RulePage,
     analysis: AnalysisPage,
     search: SearchPage,
+    pub collisions: CollisionsPage,
     info: InfoPage,
 }
 
@@ -66,6 +78,11 @@ impl SidePanel {
         self.page
     }
 
+    /// The piece of the collision whose tile is under the pointer.
+    pub fn hovered_piece(&self) -> Option<Arc<Cells>> {
+        self.collisions.hovered_piece().filter(|_| self.page == Some(Action::Collide))
+    }
+
     /// Opens or closes the page that an action is about, if there is one.
     pub fn act(&mut self, action: Action) {
         if matches!(action, Action::Identify | Action::Census) {
@@ -81,6 +98,7 @@ impl SidePanel {
         self.library = LibraryPage::default();
         self.analysis = AnalysisPage::default();
         self.search.release_gpu();
+        self.collisions.release_gpu();
     }
 
     /// Shows the open page, if any. `errors` is the log of errors, with the newest last.
@@ -92,6 +110,7 @@ impl SidePanel {
         let mut contents = |ui: &mut Ui| match page {
             Action::Library => self.library.show(ui, state),
             Action::Search => self.search.show(ui, state),
+            Action::Collide => self.collisions.show(ui, state),
             Action::Rule => self.rule.show(ui, state),
             Action::Look => look::show(ui, state),
             Action::Analyse => self.analysis.show(ui, state),

@@ -14,7 +14,7 @@ use crate::app::job::BackgroundJob;
 use crate::app::state::UiState;
 use crate::app::widgets::{Thumbnails, clickable_row, section, small, small_warning, truncated};
 use crate::editor::FileCommand;
-use crate::engine::{Density, NamedSymmetry, SoupSeries};
+use crate::engine::{Density, NamedSymmetry, SoupSeries, SoupSource};
 use crate::gpu::Gpu;
 use crate::numbers::with_commas;
 use crate::pattern::Pattern;
@@ -46,6 +46,8 @@ struct SearchRun {
 #[derive(Default)]
 pub(super) struct SearchPage {
     symmetry: NamedSymmetry,
+    /// The root of the Catagolue soups to run. If it is empty, the soups have a random seed.
+    root: String,
     run: Option<SearchRun>,
 }
 
@@ -88,7 +90,10 @@ impl SearchPage {
     pub fn show(&mut self, ui: &mut Ui, state: &UiState) -> Vec<Intent> {
         section(ui, "Soup search");
         let seed = rand::random::<u32>().into();
-        let series = SoupSeries::new(seed, Density::HALF, self.symmetry, None);
+        let mut series = SoupSeries::new(seed, Density::HALF, self.symmetry, None);
+        if !self.root.trim().is_empty() {
+            series.source = SoupSource::Root(self.root.trim().into());
+        }
         let spec = SearchSpec::new(&state.status.rule, series);
         ui.horizontal(|ui| {
             if let Some(run) = self.run.as_ref().filter(|run| run.job.is_running()) {
@@ -106,6 +111,11 @@ impl SearchPage {
                     ui.selectable_value(&mut self.symmetry, symmetry, symmetry.to_string());
                 }
             });
+        });
+        ui.horizontal(|ui| {
+            let label = ui.label("Catagolue root");
+            ui.add(egui::TextEdit::singleline(&mut self.root).hint_text("none: random soups"))
+                .labelled_by(label.id);
         });
         if let Err(reason) = spec {
             ui.label(small_warning(format!("Not in this rule: {reason}.")));
@@ -167,10 +177,14 @@ impl SearchRun {
     /// Shows the totals, with links that open the longest-lived soup and the soups that failed.
     fn summary(&self, ui: &mut Ui) -> Option<Intent> {
         let findings = &self.findings;
-        let SoupSeries { symmetry, seed, .. } = self.spec.series;
+        let symmetry = self.spec.series.symmetry;
+        let source = match &self.spec.series.source {
+            SoupSource::Seed { seed, .. } => format!("seed {seed}"),
+            SoupSource::Root(root) => format!("root {root}"),
+        };
         let [soups, rate] = [findings.soups.into(), self.soups_a_second].map(with_commas);
         ui.label(format!("{soups} soups, {rate} a second"));
-        ui.label(small(format!("{}, {symmetry}, seed {seed}", self.spec.rule())));
+        ui.label(small(format!("{}, {symmetry}, {source}", self.spec.rule())));
         if let Some(error) = &self.error {
             ui.label(RichText::new(error).color(WARNING));
         }

@@ -1,0 +1,37 @@
+//! Puts the piece of a collision into the pattern.
+
+use anyhow::{Context, Result, ensure};
+
+use super::floating;
+use crate::cells::Cells;
+use crate::editor::history::UndoableUniverse;
+use crate::editor::selection::Selection;
+use crate::engine::{Edit, StampMode};
+use crate::progress::Progress;
+
+/// Adds `piece` as one step of undo. It fails if the pattern no longer has the cells of `target`,
+/// since the piece would then miss them or come at the wrong time.
+pub(in crate::editor) fn add_piece(
+    universe: &mut UndoableUniverse,
+    piece: &Cells,
+    target: &Cells,
+    progress: &Progress,
+) -> Result<()> {
+    let topology = universe.rule().topology();
+    let area_of =
+        |cells: &Cells| cells.bounds().map(Selection::from).filter(|area| area.fits(topology));
+    let mut present = floating::read(universe, &area_of(target).context(TARGET_MOVED)?, progress)?;
+    if universe.rule().marks().is_some() {
+        present = present.odd_cells();
+    }
+    ensure!(
+        target.to_vec().into_iter().all(|(cell, state)| present.get(cell) == state),
+        TARGET_MOVED
+    );
+    let area = area_of(piece).context("The piece would lie outside the grid")?;
+    let parts = floating::onto_grid(&piece.clone().into(), &area, topology);
+    let stamps = Vec::from_iter(parts.iter().map(|part| Edit::Stamp(part, StampMode::Draw)));
+    Ok(universe.edit("placement", &area.rects_on(topology), &stamps, progress)?)
+}
+
+const TARGET_MOVED: &str = "The target has changed since the sweep, so undo or sweep again";
