@@ -6,10 +6,13 @@ const GLIDER_CELLS: u32 = 5u;
 const MAX_GLIDERS: u32 = 32u;
 // The number of rounds after which a removed glider is out of reach of every cell in the box.
 const ROUNDS_WATCHED: u32 = 7u;
-// No cell may come this near a watched glider. In a round, cells spread by 3 and the glider by 1.
+// No other cell may come this near a watched glider. In a round, cells spread by 3 and the glider by 1.
 const CLEARANCE: i32 = 6;
-// The most that a round, or a cell that arrives in it, counts towards MAX_WORK.
-const WORK_OF_A_CHECK: u32 = 100u;
+// Two gliders with the same heading never touch if their squares are this far apart on one axis.
+const SAFE_OFFSET: i32 = 6;
+// What each cell that is examined, and each glider that is watched, add to the work of a round.
+const WORK_OF_A_CELL: u32 = 150u;
+const WORK_OF_A_GLIDER: u32 = 10u;
 
 struct Glider {
     // Where the glider's 3×3 square would have been in round 0.
@@ -23,16 +26,17 @@ struct GliderWatch {
     gliders: u32,
     // The first round in which no glider is being watched.
     until: u32,
-    checks: u32,
+    // The work of the last round, as MAX_WORK counts it.
+    work: u32,
     has_failed: u32,
 }
 
 var<workgroup> gliders: array<Glider, MAX_GLIDERS>;
 var<workgroup> shared_watch: GliderWatch;
-// The cells that are next to the outermost ring.
-var<workgroup> arrivals: array<vec2i, MAX_GLIDERS>;
-var<workgroup> arrival_count: atomic<u32>;
-var<workgroup> is_crowded: atomic<u32>;
+// Cells that the lanes have found, for lane 0 to examine. The third number of a cell near a watched
+// glider is that glider's index.
+var<workgroup> found_cells: array<vec3i, MAX_GLIDERS>;
+var<workgroup> found_count: atomic<u32>;
 
 // The corner of the 3×3 square of a removed glider, had it flown on until `round`.
 fn corner_in(glider: Glider, round: u32) -> vec2i {
@@ -48,9 +52,8 @@ fn may_meet(a: Glider, b: Glider, round: u32) -> bool {
     return is_alike.x != is_alike.y && all((abs(gap) < vec2i(8)) | (is_closing & !is_alike));
 }
 
-// Removes the glider that `cell` belongs to, if it does belong to a glider that is leaving the box.
-fn remove_glider(cell: vec2i, round: u32, before: GliderWatch) -> GliderWatch {
-    var watch = before;
+// The glider that `cell` belongs to. Its heading is zero if the cells there are no glider.
+fn glider_at(cell: vec2i, round: u32) -> Glider {
     var corner = cell;
     for (var i = 0; i < 25; i++) {
         let near = cell + vec2i(i % 5, i / 5) - 2;
@@ -62,15 +65,25 @@ fn remove_glider(cell: vec2i, round: u32, before: GliderWatch) -> GliderWatch {
     for (var phase = 0u; phase < GLIDER_PHASES; phase++) {
         heading = select(heading, table[phase].yz, u32(table[phase].x) == cells);
     }
-    let is_leaving = ((corner == vec2i(1)) & (heading < vec2i())) | ((corner == vec2i(SIDE - 4)) & (heading > vec2i()));
+    return Glider(corner - heading * i32(round), heading, cells, round);
+}
+
+fn are_close(a: Glider, b: Glider, round: u32) -> bool {
+    return all(abs(corner_in(a, round) - corner_in(b, round)) < vec2i(SAFE_OFFSET));
+}
+
+// Removes the glider that `cell` belongs to, if it does belong to a glider that is leaving the box.
+fn remove_glider(cell: vec2i, round: u32, before: GliderWatch) -> GliderWatch {
+    var watch = before;
+    let glider = glider_at(cell, round);
+    let corner = corner_in(glider, round);
+    let is_leaving = ((corner == vec2i(1)) & (glider.heading < vec2i())) | ((corner == vec2i(SIDE - 4)) & (glider.heading > vec2i()));
     if is_occupied(cell) && any(is_leaving) && watch.gliders < MAX_GLIDERS {
-        let glider = Glider(corner - heading * i32(round), heading, cells, round);
         for (var other = 0u; other < watch.gliders; other++) {
-            let gap = abs(corner_in(gliders[other], round) - corner);
             // A glider that was removed in this same round is no longer on the board to be seen.
-            watch.has_failed |= u32(may_meet(gliders[other], glider, round) || all(gap < vec2i(5)));
+            watch.has_failed |= u32(may_meet(gliders[other], glider, round) || are_close(gliders[other], glider, round));
         }
-        erase(corner, cells);
+        erase(corner, glider.cells);
         gliders[watch.gliders] = glider;
         watch.gliders++;
         watch.until = round + ROUNDS_WATCHED;
@@ -78,49 +91,63 @@ fn remove_glider(cell: vec2i, round: u32, before: GliderWatch) -> GliderWatch {
     return watch;
 }
 
-// Runs one round: removes the gliders at the edge, and fails if a cell is near a watched glider.
+// Whether `cell` belongs to a lone glider that flies beside the `watched` one, and so is harmless.
+fn is_companion(cell: vec2i, watched: Glider, round: u32) -> bool {
+    let glider = glider_at(cell, round);
+    var cells_around = 0u;
+    for (var i = 0; i < 81; i++) {
+        cells_around += u32(is_occupied(corner_in(glider, round) + vec2i(i % 9, i / 9) - 3));
+    }
+    return all(glider.heading == watched.heading) && cells_around == GLIDER_CELLS && !are_close(glider, watched, round);
+}
+
+fn note_if_occupied(cell: vec2i, glider: u32) {
+    if is_occupied(cell) {
+        found_cells[atomicAdd(&found_count, 1u) % MAX_GLIDERS] = vec3i(cell, i32(glider));
+    }
+}
+
+// Runs one round: removes the gliders at the edge, and fails if a cell could harm a watched glider.
 fn check_gliders(lane: i32, round: u32, has_arrivals: bool, before: GliderWatch) -> GliderWatch {
     if lane == 0 {
-        atomicStore(&arrival_count, 0u);
-        atomicStore(&is_crowded, 0u);
+        atomicStore(&found_count, 0u);
     }
     workgroupBarrier();
     for (var i = lane; i < select(0, 4 * SIDE, has_arrivals); i += LANES) {
         let along = vec2i(i / 4, select(1, SIDE - 2, (i & 1) == 1));
-        let cell = select(along, along.yx, (i & 2) == 2);
-        if is_occupied(cell) {
-            let place = atomicAdd(&arrival_count, 1u);
-            if place < MAX_GLIDERS {
-                arrivals[place] = cell;
-            }
-        }
+        note_if_occupied(select(along, along.yx, (i & 2) == 2), 0u);
     }
     workgroupBarrier();
     if lane == 0 {
         var watch = before;
-        for (var i = 0u; i < min(atomicLoad(&arrival_count), MAX_GLIDERS); i++) {
-            watch = remove_glider(arrivals[i], round, watch);
-            watch.checks++;
+        let arrivals = min(atomicExchange(&found_count, 0u), MAX_GLIDERS);
+        for (var i = 0u; i < arrivals; i++) {
+            watch = remove_glider(found_cells[i].xy, round, watch);
         }
-        watch.checks++;
+        watch.work = WORK_OF_A_CELL * arrivals;
         shared_watch = watch;
     }
     synchronise();
-    let watch = workgroupUniformLoad(&shared_watch);
+    var watch = workgroupUniformLoad(&shared_watch);
+
+    // The gliders that are still watched are the last that were removed.
     let across = 3 + 2 * CLEARANCE;
-    for (var n = 0u; n < watch.gliders; n++) {
-        if round < gliders[n].removed_in + ROUNDS_WATCHED {
-            let corner = corner_in(gliders[n], round) - CLEARANCE;
-            for (var i = lane; i < across * across; i += LANES) {
-                if is_occupied(corner + vec2i(i % across, i / across)) {
-                    atomicStore(&is_crowded, 1u);
-                }
-            }
+    for (var n = watch.gliders; n > 0u && round < gliders[n - 1u].removed_in + ROUNDS_WATCHED; n--) {
+        let corner = corner_in(gliders[n - 1u], round) - CLEARANCE;
+        for (var i = lane; i < across * across; i += LANES) {
+            note_if_occupied(corner + vec2i(i % across, i / across), n - 1u);
         }
+        watch.work += WORK_OF_A_GLIDER;
     }
     workgroupBarrier();
     if lane == 0 {
-        shared_watch.has_failed |= atomicLoad(&is_crowded);
+        let near = atomicLoad(&found_count);
+        watch.has_failed |= u32(near > MAX_GLIDERS);
+        for (var i = 0u; i < near && watch.has_failed == 0u; i++) {
+            watch.has_failed = u32(!is_companion(found_cells[i].xy, gliders[found_cells[i].z], round));
+            watch.work += WORK_OF_A_CELL;
+        }
+        shared_watch = watch;
     }
     return workgroupUniformLoad(&shared_watch);
 }

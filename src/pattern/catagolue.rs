@@ -148,3 +148,62 @@ pub(super) fn read(lines: &mut Lines, _: &Progress) -> Result<Draft> {
     }
     Ok(draft)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pattern::Pattern;
+
+    fn cells_of(text: &str) -> Vec<(Point, u8)> {
+        text.parse::<Pattern>().unwrap().cells.listed(&Progress::default()).unwrap().to_vec()
+    }
+
+    #[test]
+    fn a_row_is_two_bytes_of_the_digest_with_the_high_bit_first() {
+        // The digest of "abc" starts with ba78 and ends with 15ad.
+        let cells = catagolue_soup("abc", "C1").unwrap();
+        let row = |y| (0..SIDE).fold(0, |row, x| row << 1 | u16::from(cells.get(Point::new(x, y))));
+        assert_eq!((row(0), row(15)), (0xba78, 0x15ad));
+    }
+
+    /// The sums are those of the soups that lifelib 2.5.6 makes, which it holds as mirror images.
+    #[test]
+    fn each_symmetry_has_the_cells_that_catagolue_gives_it() {
+        for (symmetry, expected) in [
+            ("C1", 116717),
+            ("C2_1", 1951072),
+            ("C2_2", 2095645),
+            ("C2_4", 2192586),
+            ("C4_1", 2777696),
+            ("C4_4", 3168594),
+            ("D2_+1", 414096),
+            ("D2_+2", 442827),
+            ("D2_x", 115497),
+            ("D4_+1", 2702624),
+            ("D4_+2", 2970656),
+            ("D4_+4", 3182124),
+            ("D4_x1", 2769504),
+            ("D4_x4", 3161532),
+            ("D8_1", 2720992),
+            ("D8_4", 3211362),
+            ("8x32", 226654),
+            ("1x256", 3073707),
+        ] {
+            let weight = |&(cell, _): &(Point, u8)| (cell.x + 1).pow(2) * (cell.y + 1);
+            let sum: i64 = cells_of(&format!("{symmetry}/k_test7")).iter().map(weight).sum();
+            assert_eq!(sum, expected, "{symmetry}");
+        }
+    }
+
+    #[test]
+    fn a_soup_is_read_from_its_id_or_the_address_of_its_page() {
+        let page = "https://catagolue.hatsya.com/hashsoup/G1/k_test7/b36s23";
+        for text in ["k_test7", "\u{feff} k_test7\r\n\r\n", page, &format!("[code]{page}[/code]")] {
+            assert_eq!(cells_of(text), cells_of("C1/k_test7"), "{text}");
+        }
+        assert_eq!(page.parse::<Pattern>().unwrap().rule.to_string(), "B36/S23");
+        let error = page.replace("G1", "D12").parse::<Pattern>().unwrap_err();
+        assert!(error.to_string().contains("symmetry D12"), "{error}");
+        assert!(!["k_test", "notes/day7", "3o2", "k_ is 7"].into_iter().any(is_soup_id));
+    }
+}

@@ -1,6 +1,7 @@
 //! End-to-end tests, which run the built program, and the helpers that they share.
 
 mod bad_input;
+mod collide;
 mod command_line;
 mod doctor;
 mod golly;

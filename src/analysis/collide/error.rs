@@ -13,7 +13,7 @@ pub(crate) enum SweepError {
     #[error("{name} has more than {} cells, which is the limit", with_commas(*limit))]
     TooManyCells { name: String, limit: u64 },
     #[error(
-        "the piece {name} is not periodic: a piece must be a still life, an oscillator or a spaceship, with a period of at most {limit}"
+        "{name} is not periodic: it must be a still life, an oscillator or a spaceship, with a period of at most {limit}"
     )]
     NotPeriodic { name: String, limit: u64 },
     #[error(

@@ -66,8 +66,7 @@ impl Piece {
         generation: u64,
         progress: &Progress,
     ) -> Result<Evolution, SweepError> {
-        let name = format!("the piece {}", self.name);
-        let (mut cells, _) = listed(&self.pattern, &name, MAX_PIECE_CELLS, progress)?;
+        let (mut cells, _) = listed(&self.pattern, &self.name, MAX_PIECE_CELLS, progress)?;
         if rule.background() == Background::Alternating && self.pattern.generation % 2 != generation
         {
             cells = cells.step(rule, self.pattern.generation);

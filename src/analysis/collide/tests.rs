@@ -65,7 +65,7 @@ fn two_gliders_have_the_71_known_collisions() {
     assert_eq!(mess.examples.len(), 1);
     assert_eq!(
         mess.remains.unwrap().objects.in_words(),
-        "8 blinkers, 4 gliders, 4 blocks, beehive, ship"
+        "8 blinkers, 4 gliders, 4 blocks, ship, beehive"
     );
 }
 
@@ -214,8 +214,8 @@ fn active_targets_have_the_collisions_of_a_naive_sweep() {
         ("Life", "blinker", 2, 5),
         ("HighLife", "glider", 4, 0),
         ("23/3/4", "boat", 1, 0),
-        ("B01345/S0123", B0_OSCILLATOR, 2, 0),
-        ("B01345/S0123", B0_OSCILLATOR, 2, 1),
+        ("B01345/S0123", "xp4_37", 4, 0),
+        ("B01345/S0123", "xp4_37", 4, 1),
     ] {
         let soup = Rect::new(Point::new(-70, 9), Point::splat(5))
             .cells()
@@ -230,8 +230,6 @@ fn active_targets_have_the_collisions_of_a_naive_sweep() {
         );
     }
 }
-
-const B0_OSCILLATOR: &str = "o!";
 
 #[test]
 fn every_example_does_what_its_outcome_says() {
@@ -282,7 +280,7 @@ fn every_example_does_what_its_outcome_says() {
 fn a_sweep_has_the_same_outcomes_on_the_gpu_and_the_cpu() {
     for (rule, target, piece, generations) in [
         ("Life", "glider", "glider", 10_000),
-        ("Life", "glider", "glider", 100),
+        ("Life", "glider", "glider", 150),
         ("Life", "pulsar", "glider", 2000),
         ("Life", "3o$obo$obo!", "eater", 2000),
         ("23/3/4", "3o$o2bo$b3o$obo!", "block", 1000),
@@ -294,7 +292,7 @@ fn a_sweep_has_the_same_outcomes_on_the_gpu_and_the_cpu() {
         assert!(outcomes == run(&sweep, None).0, "{target} and {piece}");
         let longest =
             outcomes.matching(&[]).iter().filter_map(|it| it.examples.last()?.lifespan).max();
-        assert!(longest <= Some(generations) && (generations > 100 || outcomes.unsettled > 0));
+        assert!(longest <= Some(generations) && (generations > 150 || outcomes.unsettled > 0));
     }
 }
 

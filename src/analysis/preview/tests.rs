@@ -81,10 +81,10 @@ fn envelope(with: &[CellList], without: &[CellList]) -> CellList {
 #[test]
 fn the_summary_says_what_is_made_lost_and_unharmed() {
     let glider = &at(GLIDER, 0, 0);
-    assert_eq!(summary(&at(EATER, 6, 6), glider), "settles at 13: nothing new; the eater survives");
+    assert_eq!(summary(&at(EATER, 6, 6), glider), "settles at 14: nothing new; the eater survives");
     assert_eq!(
         summary(glider, &at(EATER, 6, 6)),
-        "settles at 13: the glider is gone; the eater survives"
+        "settles at 14: the glider is gone; the eater survives"
     );
     assert_eq!(summary(&at("block", -9, 9), glider), "changes nothing else");
     assert_eq!(summary(&at("block", 9, 9), &at("o!", 0, 0)), "settles at 1: nothing new");
@@ -181,7 +181,7 @@ fn a_preview_follows_a_glider_round_a_torus() {
     let pattern = &at(EATER, -7, -7);
     let piece = &at(GLIDER, 3, 3);
     let preview = preview_of(torus, pattern, piece, Neighbourhood::Everything);
-    assert_eq!(preview.summary, "no trace after 29 generations; the eater survives");
+    assert_eq!(preview.summary, "no trace after 30 generations; the eater survives");
     let [without, with] =
         [pattern.clone(), joined(pattern, piece)].map(|it| history(it, torus, 40));
     assert_eq!(preview.envelope, envelope(&with, &without));

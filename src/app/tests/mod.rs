@@ -3,6 +3,7 @@
 mod building;
 mod bursts;
 mod camera;
+mod collisions;
 mod controls;
 mod discovery;
 mod editing;

@@ -73,7 +73,7 @@ impl HeldCells {
     }
 
     /// The `pattern` without the held cells, and with them put down.
-    fn without_and_with(
+    pub(in crate::editor) fn without_and_with(
         &self,
         pattern: Cells,
         rule: &Rule,

@@ -16,6 +16,7 @@ mod frames;
 mod model;
 mod moving;
 mod pasting;
+mod previewing;
 mod saving;
 mod scripts;
 mod selecting;
