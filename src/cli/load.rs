@@ -109,7 +109,7 @@ impl SceneArgs {
     }
 }
 
-/// Reads standard input, a file, a built-in pattern, an apgcode or a soup id, in that order of precedence.
+/// Reads standard input, a file, a built-in pattern, an apgcode or a soup id, trying them in order.
 fn read(source: &Path, tables: &TableSources) -> Result<Draft> {
     let progress = Progress::default();
     let text = source.to_string_lossy();

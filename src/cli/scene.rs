@@ -10,7 +10,7 @@ use crate::pattern::{MAX_AREA, MAX_SIDE};
 #[derive(Default, clap::Args)]
 #[command(next_help_heading = "Scene")]
 pub(super) struct SceneArgs {
-    /// A pattern, .rule or .zip file, - for standard input, a built-in name or an apgcode [default: a soup]
+    /// A pattern, .rule or .zip file, - for standard input, a built-in name, an apgcode or a Catagolue soup's id [default: a soup]
     pub pattern: Option<PathBuf>,
     /// A rule such as B36/S23, 345/2/4, HighLife or WireWorld [default: the pattern's, or B3/S23]
     #[arg(long)]

@@ -12,6 +12,8 @@ use crate::progress::Progress;
 
 /// The side of the square that the 256 bits fill.
 const SIDE: i64 = 16;
+/// The asymmetric soups that are not square, with their widths.
+const STRIPS: [(&str, i64); 4] = [("8x32", 32), ("4x64", 64), ("2x128", 128), ("1x256", 256)];
 
 /// What a quadrant of a soup holds, before it is mirrored into its place.
 #[derive(Clone, Copy)]
@@ -85,14 +87,16 @@ pub(crate) fn catagolue_soup(id: &str, symmetry: &str) -> Option<Cells> {
     Some(cells)
 }
 
-/// The asymmetric soups that are not square, with their widths.
-const STRIPS: [(&str, i64); 4] = [("8x32", 32), ("4x64", 64), ("2x128", 128), ("1x256", 256)];
-
 /// A soup as people refer to it.
 struct SoupReference<'a> {
     symmetry: &'a str,
     id: &'a str,
     rule: Option<&'a str>,
+}
+
+/// Whether `id` looks like one that apgsearch has made up, so that it is no mistyped file name.
+fn has_usual_prefix(id: &str) -> bool {
+    matches!(id.as_bytes(), [b'k'..=b'n', b'_', rest @ ..] if rest.iter().all(u8::is_ascii_alphanumeric))
 }
 
 impl<'a> SoupReference<'a> {
@@ -102,7 +106,7 @@ impl<'a> SoupReference<'a> {
         let page = text.split_once("/hashsoup/").map(|(_, path)| path);
         let parts: Vec<&str> = page.unwrap_or(text).trim_end_matches('/').split('/').collect();
         let (symmetry, id, rule) = match parts[..] {
-            [id] if matches!(id.as_bytes(), [b'a'..=b'z', b'_', ..]) => ("C1", id, None),
+            [id] if has_usual_prefix(id) => ("C1", id, None),
             [symmetry, id] => (symmetry, id, None),
             [symmetry, id, rule] => (symmetry, id, Some(rule)),
             _ => return None,
@@ -204,6 +208,10 @@ mod tests {
         assert_eq!(page.parse::<Pattern>().unwrap().rule.to_string(), "B36/S23");
         let error = page.replace("G1", "D12").parse::<Pattern>().unwrap_err();
         assert!(error.to_string().contains("symmetry D12"), "{error}");
-        assert!(!["k_test", "notes/day7", "3o2", "k_ is 7"].into_iter().any(is_soup_id));
+        assert!(
+            !["k_test", "notes/day7", "3o2", "k_ is 7", "a_gun2", "m_gun.v2"]
+                .into_iter()
+                .any(is_soup_id)
+        );
     }
 }

@@ -31,6 +31,9 @@ const PHASES: u64 = 4;
 const SQUARE: i64 = 16;
 /// Futures that differ by more cells than this are not split into objects.
 const MAX_CLASSIFIED_CELLS: usize = 3000;
+/// A reaction of at most this many cells is given this many generations more to end.
+const SMALL_REACTION: usize = 100;
+const MAX_WAIT: u64 = 40;
 
 /// Which cells of a pattern have been read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,7 +138,7 @@ impl Futures {
 
     /// The objects around the differences and the `piece`, and the differing cells that are in none.
     fn outlooks(
-        &mut self,
+        &self,
         piece: &CellList,
         classifier: &mut Classifier,
         progress: &Progress,
@@ -149,27 +152,46 @@ impl Futures {
             self.only.iter().chain([piece]).flat_map(|it| it.iter()).map(square_of).collect();
         let around = |square: Point| Rect::spanning(square - 1, square + 1).cells();
         let squares: FxHashSet<Point> = squares.into_iter().flat_map(around).collect();
-        let grid = self.rule.topology().extent();
-        for (run, outlook) in self.runs.iter_mut().zip(&mut outlooks) {
+        for (run, outlook) in self.runs.iter().zip(&mut outlooks) {
             let generation = run.generation();
-            let mut phases = Vec::<CellList>::new();
-            for _ in 0..PHASES {
-                let cells = run.cells_in(grid, progress)?;
-                phases.push(
-                    cells
-                        .iter()
-                        .filter(|cell| squares.contains(&square_of(cell)))
-                        .copied()
-                        .collect(),
-                );
-                run.step(progress)?;
-            }
+            let cells = run.cells(progress)?;
+            let near = cells.iter().copied().filter(|cell| squares.contains(&square_of(cell)));
+            let near = Snapshot::of_cells(self.rule.clone(), generation, Cells::from_iter(near));
+            let mut alone = WatchedRun::new(&cpu_engines(), &near, progress)?;
+            let phases = [alone.cells(progress)?, alone.envelope(PHASES as usize, progress)?];
             let SplitCells { objects, rest } = SplitCells::new(&phases, generation, classifier);
             let active = outlook.active.iter().filter(|&&(cell, _)| rest.get(cell) != 0);
             *outlook = Outlook { objects, active: active.copied().collect() };
         }
         Ok(outlooks)
     }
+
+    /// Like [`Self::outlooks`], but it first lets a small reaction end, such as that of an eater
+    /// with the latest glider of a stream.
+    fn calm_outlooks(
+        &mut self,
+        piece: &CellList,
+        classifier: &mut Classifier,
+        progress: &Progress,
+    ) -> Result<[Outlook; 2]> {
+        let last = self.elapsed() + MAX_WAIT;
+        loop {
+            let outlooks = self.outlooks(piece, classifier, progress)?;
+            let active: usize = outlooks.iter().map(|outlook| outlook.active.len()).sum();
+            let now = self.elapsed();
+            if (1..=SMALL_REACTION).contains(&active) {
+                self.follow(last.min(now + PHASES), progress)?;
+            }
+            if self.elapsed() == now {
+                return Ok(outlooks);
+            }
+        }
+    }
+}
+
+/// Engines that leave the GPU to the window.
+fn cpu_engines() -> Engines {
+    Engines::new(AdapterChoice::default(), EngineChoice::Cpu)
 }
 
 /// The ash of both `starts`, if both settle soon enough.
@@ -192,9 +214,8 @@ pub(crate) fn preview(alternatives: Alternatives, progress: &Progress) -> Result
     let rule = if known == Neighbourhood::Everything { rule } else { rule.unbounded() };
     // Only the background's phase matters, and a small number leaves room to run on.
     let generation = generation % 2;
-    let engines = Engines::new(AdapterChoice::default(), EngineChoice::Cpu);
     let starts = [without, with].map(|cells| Snapshot::of_cells(rule.clone(), generation, cells));
-    let start = |index: usize| WatchedRun::new(&engines, &starts[index], progress);
+    let start = |index: usize| WatchedRun::new(&cpu_engines(), &starts[index], progress);
     let mut futures = Futures::new([start(0)?, start(1)?], &rule, known, progress)?;
     if futures.differing_area().is_none() {
         return Ok(None);
@@ -210,17 +231,14 @@ pub(crate) fn preview(alternatives: Alternatives, progress: &Progress) -> Result
     let lifespans = ash.iter().flatten().map(|ash| ash.lifespan);
     let generations = lifespans.max().unwrap_or(MAX_GENERATIONS);
     futures.follow(generations, progress)?;
-    let elapsed = futures.elapsed();
-    let (horizon, end, outlooks) = match ash {
-        Some(ash) => {
-            let horizon = Horizon::Settles(ash[1].lifespan);
-            let outlook = |ash: Ash| Outlook { objects: ash.objects, active: CellList::default() };
-            (horizon, generations, ash.map(outlook))
-        }
-        None if futures.differing_area().is_none() => {
-            (Horizon::Fades(elapsed), elapsed, futures.outlooks(&added, classifier, progress)?)
-        }
-        None => (Horizon::After(elapsed), elapsed, futures.outlooks(&added, classifier, progress)?),
+    let (horizon, end, outlooks) = if let Some(ash) = ash {
+        let outlook = |ash: Ash| Outlook { objects: ash.objects, active: CellList::default() };
+        (Horizon::Settles(ash[1].lifespan), generations, ash.map(outlook))
+    } else {
+        let outlooks = futures.calm_outlooks(&added, classifier, progress)?;
+        let horizon =
+            if futures.differing_area().is_some() { Horizon::After } else { Horizon::Fades };
+        (horizon(futures.elapsed()), futures.elapsed(), outlooks)
     };
     let reach = 2 * i64::from(rule.range());
     Ok(Some(Preview::new(horizon, generation + end, futures.envelope, outlooks, &piece, reach)))

@@ -91,7 +91,7 @@ fn the_summary_says_what_is_made_lost_and_unharmed() {
     assert_eq!(summary(&Cells::default(), &at("2o$o!", 0, 0)), "settles at 1: 1 block");
     assert_eq!(
         summary(&Cells::default(), &at("b2o$2o$bo!", 0, 0)),
-        "settles at 1,103: 8 blocks, 4 beehives, 4 blinkers, 1 boat, 1 loaf, 1 ship, 3 gliders north-west, 2 gliders south-east, and more"
+        "settles at 1,103: 8 blocks, 4 beehives, 4 blinkers, 1 boat, 1 loaf, 1 ship, 3 gliders north-west, 2 gliders south-east, 1 glider south-west"
     );
     let by_lane = Vec::from_iter((-8..8).map(|lane| summary(&at("block", 10 + lane, 10), glider)));
     assert_eq!(by_lane.iter().filter(|it| it.ends_with(": nothing is left")).count(), 6);
@@ -190,10 +190,18 @@ fn a_preview_follows_a_glider_round_a_torus() {
 #[test]
 fn a_preview_in_a_running_construction_says_how_far_it_has_looked() {
     let gun = &at("Gosper glider gun", 0, 0);
-    let summaries = Vec::from_iter((36..48).map(|x| summary(gun, &at(EATER, x, 28))));
-    let expected =
-        "looked 1,000 generations ahead: 31 gliders south-east are gone; the eater survives";
-    assert!(summaries.iter().any(|summary| summary == expected), "{summaries:#?}");
+    // At some of these distances the eater has a glider in its mouth after 1,000 generations.
+    for y in 28..36 {
+        let summaries = Vec::from_iter((8..20).map(|lane| summary(gun, &at(EATER, y + lane, y))));
+        let stops = |it: &String| {
+            it.ends_with("gliders south-east are gone; the eater survives")
+                && !it.contains("changing")
+        };
+        assert!(
+            summaries.iter().any(|it| it.starts_with("looked 1,0") && stops(it)),
+            "{summaries:#?}"
+        );
+    }
     assert_eq!(
         summary(gun, &at(EATER, 0, 28)),
         "looked 1,000 generations ahead: nothing new; the eater survives"

@@ -43,7 +43,10 @@ fn list(objects: &[&Object]) -> String {
     }
     let mut rows = Vec::from_iter(counts);
     rows.sort_by_key(|&((_, direction), count)| (!direction.is_empty(), Reverse(count)));
-    short_list(rows.into_iter().map(|((name, direction), count)| counted(count, name) + direction))
+    // The spaceships are shortened on their own, so that much ash does not crowd them out.
+    let kinds = rows.chunk_by(|((_, a), _), ((_, b), _)| a.is_empty() == b.is_empty());
+    let item = |&((name, direction), count): &((&str, &str), u64)| counted(count, name) + direction;
+    Vec::from_iter(kinds.map(|rows| short_list(rows.iter().map(item)))).join(", ")
 }
 
 /// Says something of some `objects`, with the verb for one of them or the verb for several.

@@ -12,9 +12,11 @@ const GAINED: Color32 = Color32::from_rgb(0xc9, 0x8b, 0xff);
 const LOST: Color32 = Color32::from_rgb(0xff, 0x45, 0x5c);
 /// The most runs of cells that are drawn in each colour, which bounds the time of a frame.
 const MAX_RUNS: usize = 20_000;
-/// The length of an arrow, and its distance from its spaceship and from the canvas's edge, in points.
+/// The length of an arrow, and its distance from its spaceship, in points.
 const ARROW_LENGTH: f32 = 30.0;
 const ARROW_GAP: f32 = 8.0;
+/// How far an arrow stays from the canvas's edges, in points. Cards cover the top and the bottom.
+const ARROW_MARGIN: Vec2 = Vec2::new(8.0, 64.0);
 
 /// A preview in the form that is quick to draw.
 pub(super) struct PreviewPicture {
@@ -64,7 +66,7 @@ fn paint_escape(painter: &Painter, projection: &Projection, escape: Escape) {
         projection.middle_of(bounds.min() + displacement) - projection.middle_of(bounds.min());
     let heading = ahead.normalized();
     // Each axis limits the distances along the lane at which the arrow's tip is in view.
-    let view = painter.clip_rect().shrink(ARROW_GAP);
+    let view = painter.clip_rect().shrink2(ARROW_MARGIN);
     let mut enters = f32::NEG_INFINITY;
     let mut leaves = f32::INFINITY;
     for axis in 0..2 {

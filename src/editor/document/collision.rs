@@ -9,6 +9,8 @@ use crate::editor::selection::Selection;
 use crate::engine::{Edit, StampMode};
 use crate::progress::Progress;
 
+const TARGET_MOVED: &str = "The target has changed since the sweep, so undo or sweep again";
+
 /// Adds `piece` as one step of undo. It fails if the pattern no longer has the cells of `target`,
 /// since the piece would then miss them or come at the wrong time.
 pub(in crate::editor) fn add_piece(
@@ -33,5 +35,3 @@ pub(in crate::editor) fn add_piece(
     let stamps = Vec::from_iter(parts.iter().map(|part| Edit::Stamp(part, StampMode::Draw)));
     Ok(universe.edit("placement", &area.rects_on(topology), &stamps, progress)?)
 }
-
-const TARGET_MOVED: &str = "The target has changed since the sweep, so undo or sweep again";

@@ -250,8 +250,11 @@ impl Gallery {
         let response = ui.push_id(first, |ui| {
             clickable_row(ui, &format!("Place {title}"), false, |ui| {
                 self.show_picture(ui, sweep, example, deadline);
-                truncated(ui, RichText::new(&title).small());
-                truncated(ui, small(&ways));
+                truncated(ui, RichText::new(description).small());
+                truncated(
+                    ui,
+                    small(piece.as_ref().map_or(ways.clone(), |it| format!("{it}, {ways}"))),
+                );
             })
         });
         if response.inner.secondary_clicked() {
