@@ -83,17 +83,19 @@ fn is_ever_alive(cell: vec2i) -> bool {
 }
 
 // Adds the object whose first cell in reading order is `first` to `objects`, if it fits in 4×4
-// cells and no other cell is within two cells of that square.
+// cells and no other cell is within two cells of that square. Nor may an earlier cell be so near
+// that its own square could take in this object too.
 fn note_object(first: vec2i) {
     var corner = first;
     for (var i = 0; i < 12; i++) {
         let cell = first + vec2i(i % 3 - 3, i / 3);
         corner.x = select(corner.x, min(corner.x, cell.x), is_ever_alive(cell));
     }
-    for (var i = 0; i < 64; i++) {
-        let at = vec2i(i % 8, i / 8) - 2;
+    for (var i = 0; i < 90; i++) {
+        let at = vec2i(i % 10, i / 10) - 3;
+        let is_near = at.y <= 0 || (at.x >= -2 && at.x < 6);
         let is_inside = all(vec2u(at) < vec2u(4u)) && (at.y > 0 || corner.x + at.x >= first.x);
-        if !is_inside && is_ever_alive(corner + at) {
+        if is_near && !is_inside && is_ever_alive(corner + at) {
             return;
         }
     }

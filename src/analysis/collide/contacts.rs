@@ -25,6 +25,10 @@ fn offset_of(bit: i64) -> Point {
     Point::new(bit % 3 - 1, bit / 3 - 1)
 }
 
+fn bit_of(offset: Point) -> i64 {
+    3 * (offset.y + 1) + offset.x + 1
+}
+
 impl Halo {
     pub fn of(cells: &CellList) -> Self {
         let mut halo = FxHashMap::<Point, Surroundings>::default();
@@ -50,7 +54,7 @@ impl NextStates {
         let next = |state: u8, live: usize| {
             let seen = |at: Point| match at {
                 Point::ZERO => state,
-                _ => (live >> (3 * (at.y + 1) + at.x + 1) & 1) as u8,
+                _ => (live >> bit_of(at) & 1) as u8,
             };
             reference::next_state(rule, generation, Point::ZERO, seen)
         };
@@ -58,8 +62,21 @@ impl NextStates {
         Self((0..rule.states()).map(of_state).collect())
     }
 
-    fn after(&self, seen: Surroundings) -> u16 {
-        self.0[usize::from(seen.state)][usize::from(seen.live)].into()
+    /// Whether the rule is the same after a `turn` of each cell's neighbours. A cell that the turn
+    /// takes out of the 3×3 square must be no neighbour.
+    pub fn is_same_under(&self, turn: impl Fn(Point) -> Point) -> bool {
+        let turned = |live: usize| {
+            let is_live = |&bit: &i64| {
+                let from = turn(offset_of(bit));
+                from.abs().max_element() <= 1 && live >> bit_of(from) & 1 == 1
+            };
+            (0..9).filter(is_live).map(|bit| 1 << bit).sum::<usize>()
+        };
+        (0..512).all(|live| self.0.iter().all(|next| next[live] == next[turned(live)]))
+    }
+
+    fn after(&self, seen: Surroundings) -> u8 {
+        self.0[usize::from(seen.state)][usize::from(seen.live)]
     }
 
     /// Calls `visit` at least once with each displacement of `piece` at which it overlaps `target`,
@@ -68,8 +85,9 @@ impl NextStates {
         for &(piece_cell, b) in &piece.0 {
             for &(target_cell, a) in &target.0 {
                 let both = Surroundings { state: a.state.max(b.state), live: a.live | b.live };
-                let overlaps = a.state != 0 && b.state != 0;
-                if overlaps || self.after(both) != self.after(a) + self.after(b) {
+                let [next_a, next_b] = [a, b].map(|seen| self.after(seen));
+                let overlaps = a.state.min(b.state) != 0 || next_a.min(next_b) != 0;
+                if overlaps || self.after(both) != next_a.max(next_b) {
                     visit(target_cell - piece_cell);
                 }
             }

@@ -12,6 +12,8 @@ pub(crate) enum SweepError {
     Empty(String),
     #[error("{name} has more than {} cells, which is the limit", with_commas(*limit))]
     TooManyCells { name: String, limit: u64 },
+    #[error("{name} is more than {} cells across, which is the limit", with_commas(*limit))]
+    TooWide { name: String, limit: u64 },
     #[error(
         "{name} is not periodic: it must be a still life, an oscillator or a spaceship, with a period of at most {limit}"
     )]
@@ -26,6 +28,10 @@ pub(crate) enum SweepError {
         with_commas(*limit)
     )]
     TooLong { limit: u64 },
+    #[error(
+        "there are too many placements to go through: the periods of the target and the pieces make too many pairs of phases, over the limit of 400 million pairs of cells; take fewer pieces, or ones with shorter periods"
+    )]
+    TooManyPhases,
     #[error(transparent)]
     Engine(#[from] EngineError),
 }

@@ -15,6 +15,7 @@ mod sweep;
 mod sweeper;
 #[cfg(test)]
 mod tests;
+mod turns;
 
 pub(crate) use error::SweepError;
 pub(crate) use outcomes::{Example, Outcome, OutcomeFilter, Outcomes};

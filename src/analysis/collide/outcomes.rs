@@ -21,6 +21,9 @@ pub(crate) struct Remains {
     /// Whether all that the target leaves on its own is left, in the same place and phase.
     pub target_survives: bool,
     pub piece_survives: bool,
+    /// Whether the target is a copy of the piece. A collision is then the same with their roles
+    /// swapped, so a filter for the survival of one takes that of either.
+    pub are_alike: bool,
 }
 
 /// One of the collisions that have an outcome.
@@ -87,6 +90,9 @@ impl OutcomeFilter {
         let mut made = remains.made.iter();
         match self {
             Self::NothingLeft => remains.objects.is_empty(),
+            Self::TargetSurvives | Self::PieceSurvives if remains.are_alike => {
+                remains.target_survives || remains.piece_survives
+            }
             Self::TargetSurvives => remains.target_survives,
             Self::PieceSurvives => remains.piece_survives,
             Self::Makes(wanted) => remains.made.includes(wanted),

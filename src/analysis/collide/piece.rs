@@ -2,13 +2,14 @@
 
 use super::error::SweepError;
 use super::evolution::Evolution;
+use super::turns::Turn;
 use crate::analysis::cell_list::CellList;
 use crate::analysis::cycle::Cycle;
 use crate::analysis::objects::{Classifier, Object, find_cycle};
 use crate::analysis::search::searched_rule;
 use crate::cells::Region;
 use crate::engine::{EngineError, Snapshot};
-use crate::geometry::{Orientation, Point};
+use crate::geometry::Point;
 use crate::library;
 use crate::pattern::is_apgcode;
 use crate::progress::Progress;
@@ -16,8 +17,15 @@ use crate::rule::{Background, Rule};
 
 /// The built-in still lifes that are most often used as catalysts.
 const CATALYSTS: [&str; 8] = ["block", "eater", "beehive", "boat", "loaf", "tub", "ship", "snake"];
-const MAX_PIECE_CELLS: u64 = 1000;
+const MAX_PIECE: SizeLimit = SizeLimit { cells: 1000, side: 128 };
 pub(super) const MAX_PIECE_PERIOD: u64 = 256;
+
+/// The most cells of a target or a piece, and the longest side of its bounding box.
+#[derive(Clone, Copy)]
+pub(super) struct SizeLimit {
+    pub cells: u64,
+    pub side: u64,
+}
 
 /// A still life, an oscillator or a spaceship, to be tried against a target.
 #[derive(Clone)]
@@ -31,15 +39,17 @@ pub(crate) struct Piece {
 pub(super) fn listed(
     pattern: &Snapshot,
     name: &str,
-    limit: u64,
+    limit: SizeLimit,
     progress: &Progress,
 ) -> Result<(CellList, Point), SweepError> {
     let live: Region = match pattern.rule.marks() {
         Some(_) => pattern.cells.odd_cells(),
         None => Region::clone(&pattern.cells),
     };
-    if live.population() > limit.into() {
-        return Err(SweepError::TooManyCells { name: name.into(), limit });
+    if live.population() > limit.cells.into() {
+        return Err(SweepError::TooManyCells { name: name.into(), limit: limit.cells });
+    } else if live.bounds().is_some_and(|bounds| bounds.size().max_element() as u64 > limit.side) {
+        return Err(SweepError::TooWide { name: name.into(), limit: limit.side });
     }
     let cells = CellList::from(live.into_listed(progress).map_err(EngineError::from)?.to_vec());
     let &(first, _) = cells.first().ok_or_else(|| SweepError::Empty(name.into()))?;
@@ -66,7 +76,7 @@ impl Piece {
         generation: u64,
         progress: &Progress,
     ) -> Result<Evolution, SweepError> {
-        let (mut cells, _) = listed(&self.pattern, &self.name, MAX_PIECE_CELLS, progress)?;
+        let (mut cells, _) = listed(&self.pattern, &self.name, MAX_PIECE, progress)?;
         if rule.background() == Background::Alternating && self.pattern.generation % 2 != generation
         {
             cells = cells.step(rule, self.pattern.generation);
@@ -94,8 +104,8 @@ impl Piece {
 /// The distinct orientations of a piece that `rule` treats alike.
 pub(super) fn orientations(piece: &Evolution, rule: &Rule, phase_step: usize) -> Vec<Evolution> {
     let mut distinct = Vec::<Evolution>::new();
-    for turn in Orientation::all().filter(|&turn| rule.is_symmetric(turn)) {
-        let turned = |point: Point| turn.apply(point, Point::ONE);
+    for turn in Turn::all_for(rule) {
+        let turned = |point: Point| turn.apply(point);
         let turned_phase =
             |phase: &CellList| phase.iter().map(|&(cell, state)| (turned(cell), state)).collect();
         let phases: Vec<CellList> = piece.phases.iter().map(turned_phase).collect();

@@ -13,14 +13,18 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::contacts::{Halo, NextStates};
 use super::error::SweepError;
 use super::evolution::Evolution;
+use super::turns::Turn;
 use crate::analysis::cell_list::fingerprint;
 use crate::analysis::settle::lcm;
-use crate::geometry::{Orientation, Point, Rect};
+use crate::geometry::Point;
 use crate::progress::Progress;
 use crate::rule::Rule;
 
 /// The most placements that meet the target, counted before equal collisions are merged.
 const MAX_PLACEMENTS: u64 = 1_000_000;
+/// The limit on the target's cells times the cells in and around a piece, summed over all that is
+/// compared. So much takes some seconds.
+pub(super) const MAX_CONTACT_WORK: u64 = 400_000_000;
 /// Pieces that come from afar start at least this many generations before their first contact.
 const APPROACH: i64 = 8;
 
@@ -144,12 +148,29 @@ impl Collisions {
         let mut placements = self.placements(progress)?;
         placements
             .sort_unstable_by_key(|it| (it.contact, it.turned, it.phase, it.offset.to_array()));
-        let turns = Vec::from_iter(Orientation::all().filter(|&it| self.rule.is_symmetric(it)));
+        let turns = Turn::all_for(&self.rule);
         let key = |placement| progress.check().map(|()| self.key(placement, &turns));
         let keys: Result<Vec<_>, _> = placements.par_iter().with_min_len(1024).map(key).collect();
         let mut seen = FxHashSet::default();
         let distinct = placements.iter().zip(keys?).filter(|&(_, key)| seen.insert(key));
         Ok(distinct.map(|(&placement, _)| placement).collect())
+    }
+
+    /// What finding some `contacts` counts towards [`MAX_CONTACT_WORK`].
+    fn work_for(&self, contacts: &FirstContacts) -> u64 {
+        let mean = |total: u64, evolution: &Evolution| total / evolution.phases.len() as u64;
+        let target_cells = self.target.phases.iter().map(|phase| phase.len() as u64).sum();
+        let piece = &self.pieces[contacts.turned];
+        contacts.generations
+            * mean(target_cells, &self.target)
+            * mean(piece.halo_cells(), &piece.evolution)
+    }
+
+    /// Whether the target is one of the phases and orientations of a piece.
+    pub fn is_target_a_copy_of(&self, piece: usize) -> bool {
+        let turned = self.pieces.iter().filter(|turned| turned.piece == piece);
+        let mut phases = turned.flat_map(|turned| &turned.evolution.phases);
+        phases.any(|phase| phase.displacement_to(&self.target.phases[0]).is_some())
     }
 
     fn placements(&self, progress: &Progress) -> Result<Vec<Placement>, SweepError> {
@@ -160,6 +181,9 @@ impl Collisions {
             all.extend(
                 phases.map(|phase| FirstContacts::new(turned, phase, evolution, &self.target)),
             );
+        }
+        if all.iter().map(|contacts| self.work_for(contacts)).sum::<u64>() > MAX_CONTACT_WORK {
+            return Err(SweepError::TooManyPhases);
         }
         let parities = 0..self.rule.background().period();
         let rules =
@@ -197,15 +221,14 @@ impl Collisions {
     }
 
     /// A key that is equal for two placements if they are the same collision.
-    fn key(&self, placement: &Placement, turns: &[Orientation]) -> (u128, u64) {
+    fn key(&self, placement: &Placement, turns: &[Turn]) -> (u128, u64) {
         let contact = placement.contact;
         let cells =
             self.target.cells(contact, Point::ZERO).chain(self.piece_cells(placement, contact));
-        let bounds = cells.clone().map(|(cell, _)| Rect::of_cell(cell)).reduce(Rect::union);
-        let bounds = bounds.expect("a piece has cells");
-        let turned = |turn: &Orientation| {
-            let turn = |(cell, state)| (turn.apply(cell - bounds.min(), bounds.size()), state);
-            fingerprint(cells.clone().map(turn))
+        let turned = |turn: &Turn| {
+            let cells = cells.clone().map(|(cell, state)| (turn.apply(cell), state));
+            let corner = cells.clone().fold(Point::MAX, |corner, (cell, _)| corner.min(cell));
+            fingerprint(cells.map(|(cell, state)| (cell - corner, state)))
         };
         (turns.iter().map(turned).min().unwrap_or(0), contact % self.rule.background().period())
     }

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::error::SweepError;
 use super::evolution::Evolution;
 use super::outcomes::{Example, OutcomeKey, Outcomes, Remains};
-use super::piece::{MAX_PIECE_PERIOD, Piece, listed, orientations};
-use super::placements::{Collisions, Placement, TurnedPiece};
+use super::piece::{MAX_PIECE_PERIOD, Piece, SizeLimit, listed, orientations};
+use super::placements::{Collisions, MAX_CONTACT_WORK, Placement, TurnedPiece};
 use crate::analysis::cell_list::CellList;
 use crate::analysis::class_counts::ClassCounts;
 use crate::analysis::cycle::Cycle;
@@ -16,15 +16,14 @@ use crate::analysis::settle::{Ending, SettleLimits, lcm, settle};
 use crate::analysis::watched_run::WatchedRun;
 use crate::cells::Cells;
 use crate::engine::{BoxTask, Snapshot, SoupCells};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::pattern::Pattern;
 use crate::progress::Progress;
 use crate::rule::Rule;
 
 /// The most cells of the target, summed over the generations in which a piece may meet it.
 const MAX_TARGET_HISTORY: u64 = 2_000_000;
-/// The limit on that sum times the cells in and around the pieces. Listing so many takes seconds.
-const MAX_CONTACT_WORK: u64 = 400_000_000;
+const MAX_TARGET: SizeLimit = SizeLimit { cells: Sweep::MAX_TARGET_CELLS, side: 1 << 20 };
 /// A population may repeat a little before the cells do, so pieces may meet this much later.
 const SETTLING_MARGIN: u64 = 16;
 
@@ -104,6 +103,8 @@ pub(crate) struct Sweep {
     piece_names: Vec<String>,
     /// The displacement from the sweep's coordinates to the target's own.
     origin: Point,
+    /// For each piece, whether the target is a copy of it.
+    are_copies: Vec<bool>,
     /// What the target leaves on its own.
     target_tracks: FxHashSet<Track>,
     /// The objects of each turned piece in each of its phases, at offset zero.
@@ -129,7 +130,7 @@ impl Sweep {
             let orientations = orientations(&evolution, &rule, phase_step as usize).into_iter();
             turned.extend(orientations.map(|evolution| TurnedPiece::new(index, evolution)));
         }
-        let (cells, origin) = listed(target, "the target", Self::MAX_TARGET_CELLS, progress)?;
+        let (cells, origin) = listed(target, "the target", MAX_TARGET, progress)?;
         let halo_cells: u64 = turned.iter().map(TurnedPiece::halo_cells).sum();
         let max_cells = MAX_TARGET_HISTORY.min(MAX_CONTACT_WORK / halo_cells.max(1));
         let classifier = &mut Classifier::new(rule.clone());
@@ -144,6 +145,9 @@ impl Sweep {
         let collisions = Collisions { rule, generation, target, pieces: turned };
         Ok(Self {
             placements: collisions.distinct(progress)?,
+            are_copies: (0..pieces.len())
+                .map(|piece| collisions.is_target_a_copy_of(piece))
+                .collect(),
             collisions,
             limits,
             piece_names: pieces.iter().map(|piece| piece.name.clone()).collect(),
@@ -186,6 +190,13 @@ impl Sweep {
     pub fn piece(&self, collision: u32) -> Cells {
         let cells = self.collisions.piece_cells(&self.placements[collision as usize], 0);
         cells.map(|(cell, state)| (cell + self.origin, state)).collect()
+    }
+
+    /// Where the piece of a collision is when it meets the target.
+    pub fn meeting_place(&self, collision: u32) -> Rect {
+        let placement = &self.placements[collision as usize];
+        let cells = CellList::from_iter(self.collisions.piece_cells(placement, placement.contact));
+        cells.bounds().expect("a piece has cells").translated(self.origin)
     }
 
     /// The target and the piece of a collision.
@@ -236,6 +247,7 @@ impl Sweep {
         let is_of_target = |object: &&Object| self.target_tracks.contains(&object.track);
         let are_all = |found: usize, wanted: usize| wanted > 0 && found == wanted;
         Remains {
+            are_alike: self.are_copies[self.collisions.pieces[placement.turned].piece],
             objects: ClassCounts::of(objects),
             made: ClassCounts::of(
                 objects.iter().filter(|it| !is_of_piece(it) && !is_of_target(it)),

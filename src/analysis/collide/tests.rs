@@ -297,6 +297,30 @@ fn a_sweep_has_the_same_outcomes_on_the_gpu_and_the_cpu() {
 }
 
 #[test]
+fn a_ship_survives_its_copy_whichever_of_them_is_the_target() {
+    let (outcomes, _) = run(&life_sweep("LWSS", "LWSS"), None);
+    for filter in [OutcomeFilter::TargetSurvives, OutcomeFilter::PieceSurvives] {
+        assert_eq!(
+            outcomes.matching(&[filter]).iter().map(|it| it.examples.len()).sum::<usize>(),
+            11
+        );
+    }
+}
+
+#[test]
+fn hexagonal_ships_collide_alike_however_they_are_given() {
+    let ship = pattern("xq4_7o6", "B2o/S2m34H");
+    let cells = ship.cells.listed(&no_progress()).unwrap().to_vec().into_iter();
+    let turned =
+        Cells::from_iter(cells.map(|(cell, state)| (Point::new(cell.x - cell.y, cell.x), state)));
+    let turned = Snapshot::of_cells(ship.rule.clone(), 0, turned);
+    let counts = [(&ship, &ship), (&ship, &turned), (&turned, &ship)]
+        .map(|(target, piece)| try_sweep(target, piece, SweepLimits::default()).unwrap().len());
+    // The turns of a square alone give 240 or 256.
+    assert!(counts[0] > 256 && counts == [counts[0]; 3], "{counts:?}");
+}
+
+#[test]
 fn a_sweep_that_cannot_be_made_is_refused_with_its_limit() {
     let refusal = |target: &str, piece: &str, rule: &str| {
         let sweep =
@@ -309,5 +333,15 @@ fn a_sweep_that_cannot_be_made_is_refused_with_its_limit() {
     assert!(refusal("10001o!", "glider", "Life").contains("more than 10,000 cells"));
     assert!(refusal("x = 0, y = 0\n!", "glider", "Life").contains("the target has no cells"));
     assert!(refusal("block", "glider", "Bugs").contains("3×3 neighbourhood"));
+    assert!(refusal("2o$2o2000000$2o$2o!", "glider", "Life").contains("1,048,576 cells across"));
+    assert!(refusal("block", "2o$2o200$2o$2o!", "Life").contains("128 cells across"));
+    let shuttles = Piece::named("queen bee shuttle").map(|piece| [&piece[..]; 9].concat()).unwrap();
+    let sweep = Sweep::new(
+        &pattern("twin bees shuttle", "Life"),
+        &shuttles,
+        SweepLimits::default(),
+        &no_progress(),
+    );
+    assert!(matches!(sweep, Err(SweepError::TooManyPhases)));
     assert_eq!(life_sweep("block", "eater").len(), 0);
 }

@@ -6,7 +6,7 @@ use super::horizon::Horizon;
 use super::outlook::{Outlook, Preview};
 use crate::analysis::cell_list::CellList;
 use crate::analysis::fate::SplitCells;
-use crate::analysis::objects::{Classifier, MAX_GROUP_CELLS, MAX_PERIOD};
+use crate::analysis::objects::{Classifier, MAX_GROUP_CELLS, MAX_PERIOD, Object};
 use crate::analysis::settle::{Ash, Ending, SettleLimits, settle};
 use crate::analysis::watched_run::WatchedRun;
 use crate::cells::Cells;
@@ -25,12 +25,16 @@ const SETTLE_LIMITS: SettleLimits =
 const MAX_GENERATIONS: u64 = 1000;
 /// The most cells that are compared, over all generations. That takes about a tenth of a second.
 const MAX_COMPARED_CELLS: usize = 2_000_000;
+/// The same limit for futures that settle, where it can only cut the envelope short.
+const MAX_SETTLING_CELLS: usize = 20_000_000;
 /// The generations past the horizon that are used to group cells into objects.
 const PHASES: u64 = 4;
 /// Cells are grouped into objects in the squares of this side that lie on or beside a difference.
 const SQUARE: i64 = 16;
 /// Futures that differ by more cells than this are not split into objects.
 const MAX_CLASSIFIED_CELLS: usize = 3000;
+/// Added cells that are no further apart than this, in multiples of the range, may be one object.
+const PIECE_GAP: i64 = 8;
 /// A reaction of at most this many cells is given this many generations more to end.
 const SMALL_REACTION: usize = 100;
 const MAX_WAIT: u64 = 40;
@@ -71,7 +75,8 @@ struct Futures {
     /// The cells that each run has and the other lacks.
     only: [CellList; 2],
     envelope: FxHashSet<Point>,
-    compared_cells: usize,
+    /// How many more cells may be compared.
+    budget: usize,
 }
 
 impl Futures {
@@ -84,7 +89,7 @@ impl Futures {
         let only = Default::default();
         let envelope = FxHashSet::default();
         let mut futures =
-            Self { runs, rule: rule.clone(), known, only, envelope, compared_cells: 0 };
+            Self { runs, rule: rule.clone(), known, only, envelope, budget: MAX_COMPARED_CELLS };
         futures.compare(rule.topology().extent(), progress)?;
         Ok(futures)
     }
@@ -97,7 +102,7 @@ impl Futures {
     fn compare(&mut self, area: Rect, progress: &Progress) -> Result<()> {
         let without = self.runs[0].cells_in(area, progress)?;
         let with = self.runs[1].cells_in(area, progress)?;
-        self.compared_cells += without.len() + with.len();
+        self.budget = self.budget.saturating_sub(without.len() + with.len());
         self.only = [lacked_by(&with, &without), lacked_by(&without, &with)];
         self.envelope.extend(self.only[1].iter().map(|&(cell, _)| cell));
         Ok(())
@@ -126,7 +131,7 @@ impl Futures {
         let grid = self.rule.topology().extent();
         while let Some(area) = self.differing_area().filter(|&area| self.is_certain(area))
             && self.elapsed() < generations
-            && self.compared_cells < MAX_COMPARED_CELLS
+            && self.budget > 0
         {
             self.runs.iter_mut().try_for_each(|run| run.step(progress))?;
             // A difference that crosses a joined edge may come back anywhere on the other edges.
@@ -194,6 +199,25 @@ fn cpu_engines() -> Engines {
     Engines::new(AdapterChoice::default(), EngineChoice::Cpu)
 }
 
+/// The objects that the `added` cells consist of, or none if some of the cells do not repeat.
+fn objects_in(
+    added: &CellList,
+    generation: u64,
+    classifier: &mut Classifier,
+    progress: &Progress,
+) -> Result<Vec<Object>> {
+    let mut objects = Vec::new();
+    for island in added.islands(PIECE_GAP * i64::from(classifier.rule().range())) {
+        progress.check()?;
+        let is_small = island.len() <= MAX_GROUP_CELLS;
+        match is_small.then(|| classifier.objects(&island, generation, MAX_PERIOD)).flatten() {
+            Some(found) => objects.extend(found),
+            None => return Ok(Vec::new()),
+        }
+    }
+    Ok(objects)
+}
+
 /// The ash of both `starts`, if both settle soon enough.
 fn settle_both(
     start: impl Fn(usize) -> Result<WatchedRun>,
@@ -222,12 +246,13 @@ pub(crate) fn preview(alternatives: Alternatives, progress: &Progress) -> Result
     }
     let classifier = &mut Classifier::new(rule.unbounded());
     let added = futures.only[1].clone();
-    let piece = (added.len() <= MAX_GROUP_CELLS)
-        .then(|| classifier.objects(&added, generation, MAX_PERIOD));
-    let piece = piece.flatten().unwrap_or_default();
+    let piece = objects_in(&added, generation, classifier, progress)?;
 
     let can_settle = known == Neighbourhood::Everything && rule.topology() == Topology::UNBOUNDED;
     let ash = if can_settle { settle_both(start, classifier, progress)? } else { None };
+    if ash.is_some() {
+        futures.budget = MAX_SETTLING_CELLS;
+    }
     let lifespans = ash.iter().flatten().map(|ash| ash.lifespan);
     let generations = lifespans.max().unwrap_or(MAX_GENERATIONS);
     futures.follow(generations, progress)?;

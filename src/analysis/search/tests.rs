@@ -82,6 +82,7 @@ fn the_same_seed_gives_the_same_census_on_the_gpu_and_the_cpu() {
         ("B3/S23", "C1", 16, 1500),
         ("B3/S23", "D8_1", 31, 200),
         ("B3/S2-i34q", "C1", 16, 200),
+        ("B3/S023", "C1", 8, 300),
         ("B3/S12345", "C1", 5, 20),
     ] {
         let spec = search_spec(text, symmetry, side);

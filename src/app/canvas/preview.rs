@@ -9,6 +9,7 @@ use super::preview_picture::PreviewPicture;
 use crate::app::job::BackgroundJob;
 use crate::editor::{Frame, HeldCells, Status};
 use crate::engine::{Extent, Version};
+use crate::rule::Rule;
 use crate::view::Camera;
 
 /// The last preview stays for this long while the next is made, so that it does not flicker.
@@ -40,10 +41,10 @@ pub(super) fn held_cells(pointer: &Pointer, camera: &Camera, status: &Status) ->
 /// The preview that is being made, or was made last.
 struct PreviewJob {
     held: HeldCells,
-    /// The version of the pattern's cells, and their generation.
-    cells: (Version, u64),
+    /// The version of the pattern's cells, with their generation and their rule.
+    cells: (Version, u64, Rule),
     job: BackgroundJob<PreviewPicture>,
-    /// When the job was started, until it has had a result.
+    /// Since when the picture has been out of date, if it is.
     waiting_since: Option<Instant>,
 }
 
@@ -65,14 +66,19 @@ impl Previewer {
         self.wants_cells = true;
         self.take_results(context);
         let Some(observer) = frame.observer.clone() else { return };
-        let cells = (observer.version, observer.generation);
+        let cells = (observer.version, observer.generation, observer.rule.clone());
         // A run changes the cells in every frame, so a preview of them is allowed to finish.
-        let is_wanted = |latest: &PreviewJob| {
+        if let Some(latest) = &mut self.latest {
             let is_finishing = frame.status.is_running && latest.job.is_running();
-            latest.held == held && (latest.cells == cells || is_finishing)
-        };
-        if self.latest.as_ref().is_some_and(is_wanted) {
-            return;
+            let is_wanted = latest.held == held && (latest.cells == cells || is_finishing);
+            if is_wanted && !latest.job.progress.is_cancelled() {
+                return;
+            } else if latest.job.is_running() {
+                // The next job starts once this one has stopped, so that threads cannot pile up.
+                latest.job.progress.cancel();
+                latest.waiting_since.get_or_insert_with(Instant::now);
+                return context.request_repaint_after(PATIENCE);
+            }
         }
         let population = frame.status.extents.with_marks.population;
         let extent = Extent { population, bounds: Some(frame.status.loose_bounds) };
@@ -88,13 +94,17 @@ impl Previewer {
 
     fn take_results(&mut self, context: &Context) {
         let Some(latest) = &mut self.latest else { return };
+        let is_stale = latest.job.progress.is_cancelled();
         while let Some(result) = latest.job.take_result() {
+            if is_stale {
+                continue;
+            }
             self.picture =
                 result.inspect_err(|error| log::debug!("there is no preview: {error}")).ok();
             latest.waiting_since = None;
         }
         let Some(waited) = latest.waiting_since.map(|since| since.elapsed()) else { return };
-        if !latest.job.is_running() {
+        if !latest.job.is_running() && !is_stale {
             latest.waiting_since = None;
             self.picture = None;
         } else if waited >= PATIENCE {

@@ -7,6 +7,7 @@ use anyhow::Result;
 use super::properties::table::*;
 use crate::cells::Cells;
 use crate::editor::document::{Document, Pen, Stroke, add_piece, flood_fill};
+use crate::engine::Snapshot;
 use crate::geometry::Point;
 use crate::progress::Progress;
 
@@ -22,7 +23,7 @@ pub(crate) enum DrawCommand {
     /// Pastes the ghost as it lies with the pointer on this cell, and selects the result.
     Place(Point),
     /// Adds the `piece` of a collision, if the cells of its `target` are still where they were.
-    AddPiece { piece: Arc<Cells>, target: Arc<Cells> },
+    AddPiece { piece: Arc<Cells>, target: Arc<Snapshot> },
 }
 
 impl DrawCommand {

@@ -75,7 +75,7 @@ fn a_crowded_pattern_is_previewed_further_and_further_on_every_engine() {
 
 #[test]
 fn a_piece_is_placed_as_one_step_and_only_beside_its_target() {
-    let target = Arc::new(glider_at(0, 0));
+    let target = Arc::new(snapshot("B3/S23", glider_at(0, 0)));
     let piece = Arc::new(cells_of("2o$2o!", (6, 6)));
     let add = || DrawCommand::AddPiece { piece: piece.clone(), target: target.clone() };
     let mut editor = editor("B3/S23", glider_at(0, 0));
@@ -84,5 +84,6 @@ fn a_piece_is_placed_as_one_step_and_only_beside_its_target() {
     editor.run([Undo]);
     assert_eq!(editor.cells(), glider_at(0, 0));
     editor.assert_says(commands![Step, add()], "The target has changed");
+    editor.assert_says(commands![Undo, set_rule("HighLife"), add()], "is for the rule B3/S23");
     assert_eq!(editor.cells().population(), 5);
 }

@@ -225,7 +225,8 @@ impl Gallery {
             ui.ctx().request_repaint();
         }
         let piece = sweep.piece(clicked?).into();
-        Some(DrawCommand::AddPiece { piece, target: sweep.target().into() }.into())
+        let target = Snapshot::of_cells(sweep.rule().clone(), sweep.generation(), sweep.target());
+        Some(DrawCommand::AddPiece { piece, target: target.into() }.into())
     }
 
     /// Shows a tile, and returns the number of the collision on it. A right click goes to the next.

@@ -34,6 +34,8 @@ pub(in crate::app) struct CollisionsPage {
     limits: SweepLimits,
     /// A target that has arrived from the editor, and has yet to be swept.
     target: Option<Snapshot>,
+    /// The rule of the latest sweep.
+    rule: Rule,
     /// Whether each of the [`SWITCHES`] is on.
     switches: [bool; SWITCHES.len()],
     /// The name or apgcode of the object that must be made, and the filter for it.
@@ -49,6 +51,7 @@ impl Default for CollisionsPage {
             own_piece: None,
             limits: SweepLimits::default(),
             target: None,
+            rule: Rule::default(),
             switches: Default::default(),
             wanted: String::new(),
             makes: Ok(None),
@@ -94,13 +97,13 @@ impl CollisionsPage {
         if pieces.is_empty() { Err("Name a piece, such as glider.".into()) } else { Ok(pieces) }
     }
 
-    fn makes_filter(&self, rule: &Rule) -> Result<Option<OutcomeFilter>, String> {
+    fn makes_filter(&self) -> Result<Option<OutcomeFilter>, String> {
         let name = self.wanted.trim();
         if name.is_empty() {
             return Ok(None);
         }
         let [object] = &self.named(name)?[..] else { return Err(unknown(name)) };
-        let filter = OutcomeFilter::makes(object, rule, &Progress::default());
+        let filter = OutcomeFilter::makes(object, &self.rule, &Progress::default());
         filter.map(Some).map_err(|error| format!("Cannot look for it: {error}."))
     }
 
@@ -108,7 +111,8 @@ impl CollisionsPage {
         let mut intents = Vec::from_iter(self.show_pieces(ui, state));
         let pieces = self.chosen_pieces();
         if let Some((target, pieces)) = self.target.take().zip(pieces.clone().ok()) {
-            self.makes = self.makes_filter(&target.rule);
+            self.rule = target.rule.clone();
+            self.makes = self.makes_filter();
             self.gallery = Some(Gallery::start(ui, target, pieces, self.limits, state));
         }
         let unsuitable = || format!("Not in this rule: {}.", SweepError::UnsuitableRule);
@@ -130,7 +134,7 @@ impl CollisionsPage {
             return intents;
         };
         gallery.show_summary(ui);
-        let filters = self.show_filters(ui, state);
+        let filters = self.show_filters(ui);
         intents.extend(
             self.gallery.as_mut().and_then(|gallery| gallery.show_tiles(ui, filters, state)),
         );
@@ -158,7 +162,7 @@ impl CollisionsPage {
     }
 
     /// Shows the controls of the filters, and returns those that are on.
-    fn show_filters(&mut self, ui: &mut Ui, state: &UiState) -> Vec<OutcomeFilter> {
+    fn show_filters(&mut self, ui: &mut Ui) -> Vec<OutcomeFilter> {
         section(ui, "Outcomes");
         egui::Grid::new("filters").show(ui, |ui| {
             for (index, (_, label)) in SWITCHES.iter().enumerate() {
@@ -172,7 +176,7 @@ impl CollisionsPage {
             let label = ui.label("Makes");
             let field = wide_field(&mut self.wanted).hint_text("a name or an apgcode");
             if ui.add(field).labelled_by(label.id).changed() {
-                self.makes = self.makes_filter(&state.status.rule);
+                self.makes = self.makes_filter();
             }
         });
         self.makes

@@ -8,7 +8,7 @@ use crate::engine::SparsePlane;
 use crate::geometry::{Point, Rect};
 use crate::view::{Palette, theme};
 
-/// A picture shows no cell that is further than this from the piece's start.
+/// A picture shows no cell that is further than this from where the piece meets the target.
 const MAX_REACH: i64 = 36;
 /// The fewest cells across a picture.
 const MIN_SIDE: i64 = 20;
@@ -42,10 +42,6 @@ struct Playback {
     since: f64,
 }
 
-fn bounds_of<'a>(cells: impl Iterator<Item = &'a (Point, u8)>) -> Option<Rect> {
-    cells.map(|&(cell, _)| Rect::of_cell(cell)).reduce(Rect::union)
-}
-
 /// Draws `layers` of cells over each other, each in its colour.
 fn image(context: &Context, view: Rect, layers: &[(&[(Point, u8)], Color32)]) -> TextureHandle {
     let mut image =
@@ -74,11 +70,12 @@ impl TilePicture {
         let mut plane = plane_for(sweep);
         plane.load(&start, first_generation);
         (0..length).for_each(|_| plane.step());
-        let near =
-            bounds_of(piece.iter()).expect("a piece has cells").expanded(Point::splat(MAX_REACH));
+        let meeting_place = sweep.meeting_place(example.collision);
+        let near = meeting_place.expanded(Point::splat(MAX_REACH));
         let end = plane.cells_around(near);
         let shown = start.iter().chain(&end).filter(|&&(cell, _)| near.contains(cell));
-        let shown = bounds_of(shown).unwrap_or(near);
+        let shown =
+            shown.fold(meeting_place, |bounds, &(cell, _)| bounds.union(Rect::of_cell(cell)));
         let side = Point::splat((shown.size().max_element() + 4).max(MIN_SIDE));
         let view = Rect::new(shown.min() - (side - shown.size()) / 2, side);
         let alive = theme::colour(palette.alive());
