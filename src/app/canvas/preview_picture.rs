@@ -1,6 +1,6 @@
 //! Draws a preview over the cells: its envelope, what is gained and lost, and arrows for spaceships.
 
-use egui::{Color32, Mesh, Painter, Shape, Stroke, Vec2};
+use egui::{Color32, Mesh, Painter, Pos2, Shape, Stroke, Vec2};
 
 use super::projection::Projection;
 use crate::analysis::preview::{Escape, Preview};
@@ -12,6 +12,8 @@ const GAINED: Color32 = Color32::from_rgb(0xc9, 0x8b, 0xff);
 const LOST: Color32 = Color32::from_rgb(0xff, 0x45, 0x5c);
 /// The most runs of cells that are drawn in each colour, which bounds the time of a frame.
 const MAX_RUNS: usize = 20_000;
+/// The smallest side of a cell that has room for a dot, in points.
+const MIN_DOTTED_SIDE: f32 = 6.0;
 /// The length of an arrow, and its distance from its spaceship, in points.
 const ARROW_LENGTH: f32 = 30.0;
 const ARROW_GAP: f32 = 8.0;
@@ -45,14 +47,35 @@ impl From<Preview> for PreviewPicture {
     }
 }
 
+fn add_quad(mesh: &mut Mesh, corners: [Pos2; 4], colour: Color32) {
+    let first = mesh.vertices.len() as u32;
+    corners.into_iter().for_each(|corner| mesh.colored_vertex(corner, colour));
+    mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+}
+
+fn in_view(projection: &Projection, runs: &[Rect]) -> impl Iterator<Item = Rect> {
+    let visible = projection.camera.visible();
+    runs.iter().filter_map(move |run| run.intersection(visible)).take(MAX_RUNS)
+}
+
 /// Fills the parts of `runs` that are in view.
 pub(super) fn fill(painter: &Painter, projection: &Projection, runs: &[Rect], colour: Color32) {
-    let visible = projection.camera.visible();
     let mut mesh = Mesh::default();
-    for run in runs.iter().filter_map(|run| run.intersection(visible)).take(MAX_RUNS) {
-        let first = mesh.vertices.len() as u32;
-        projection.corners(run).into_iter().for_each(|corner| mesh.colored_vertex(corner, colour));
-        mesh.indices.extend([0, 1, 2, 0, 2, 3].map(|corner| first + corner));
+    in_view(projection, runs).for_each(|run| add_quad(&mut mesh, projection.corners(run), colour));
+    painter.add(mesh);
+}
+
+/// Puts a dot on each cell of `runs`, so that the present cells show around them. A dot fills a
+/// small cell, and otherwise a `share` of its side.
+fn dot(painter: &Painter, projection: &Projection, runs: &[Rect], share: f32, colour: Color32) {
+    if projection.cell_side() < MIN_DOTTED_SIDE {
+        return fill(painter, projection, runs, colour.gamma_multiply(0.8));
+    }
+    let mut mesh = Mesh::default();
+    for cell in in_view(projection, runs).flat_map(Rect::cells) {
+        let middle = projection.middle_of(cell);
+        let corners = projection.corners(Rect::of_cell(cell));
+        add_quad(&mut mesh, corners.map(|corner| middle.lerp(corner, share)), colour);
     }
     painter.add(mesh);
 }
@@ -99,8 +122,8 @@ fn paint_escape(painter: &Painter, projection: &Projection, escape: Escape) {
 impl PreviewPicture {
     pub fn paint(&self, painter: &Painter, projection: &Projection) {
         fill(painter, projection, &self.envelope, GAINED.gamma_multiply(0.13));
-        fill(painter, projection, &self.lost, LOST.gamma_multiply(0.6));
-        fill(painter, projection, &self.gained, GAINED.gamma_multiply(0.75));
+        dot(painter, projection, &self.gained, 0.66, GAINED);
+        dot(painter, projection, &self.lost, 0.5, LOST);
         self.escapes.iter().for_each(|&escape| paint_escape(painter, projection, escape));
     }
 }

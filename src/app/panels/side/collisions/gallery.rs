@@ -45,6 +45,8 @@ struct Tile {
 /// The outcomes that pass some filters.
 struct Tiles {
     filters: Vec<OutcomeFilter>,
+    /// The number of collisions that had finished.
+    collisions: u32,
     /// The first of the outcomes, and how many there are in all.
     first: Vec<Tile>,
     count: usize,
@@ -56,7 +58,6 @@ pub(super) struct Gallery {
     sweep: Option<Arc<Sweep>>,
     error: Option<String>,
     outcomes: Outcomes,
-    /// The tiles, unless they are out of date.
     tiles: Option<Tiles>,
     max_tiles: usize,
     /// For a tile whose first collision has this number, the index of the collision that it shows.
@@ -135,7 +136,6 @@ impl Gallery {
                 }
                 Err(error) => self.error = Some(error.to_string()),
             }
-            self.tiles = None;
         }
     }
 
@@ -179,6 +179,7 @@ impl Gallery {
         Tiles {
             first: outcomes.iter().take(self.max_tiles).map(tile).collect(),
             count: outcomes.len(),
+            collisions: self.outcomes.collisions,
             filters,
         }
     }
@@ -194,7 +195,10 @@ impl Gallery {
         if std::mem::replace(&mut self.palette, state.look.palette) != self.palette {
             self.pictures.clear();
         }
-        let tiles = self.tiles.take().filter(|tiles| tiles.filters == filters);
+        // New outcomes wait while the pointer is on a tile, which they would move from under it.
+        let is_current =
+            |tiles: &Tiles| tiles.collisions == self.outcomes.collisions || self.hovered.is_some();
+        let tiles = self.tiles.take().filter(|tiles| tiles.filters == filters && is_current(tiles));
         let tiles = tiles.unwrap_or_else(|| self.tiles_for(&sweep, filters));
         ui.label(small(match tiles.count {
             0 => "No outcomes".into(),
