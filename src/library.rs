@@ -187,7 +187,6 @@ pub(crate) const ENTRIES: &[LibraryEntry] = &[
     still("mango", "A slanted oval.", "xs8_69ic"),
     still("eater", "Swallows a glider and heals.", "xs7_178c"),
     still("snake", "Six cells in two rows.", "xs6_bd"),
-    still("honey farm", "Four beehives that often appear together.", "xs24_y1696z2552wgw2552zy1343"),
     still("aircraft carrier", "Two halves that hold each other in check.", "xs6_39c"),
 
     methuselah("R-pentomino", 1103, ["", "Five cells that burn for over a thousand generations.", "b2o$2o$bo!"]),

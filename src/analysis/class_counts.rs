@@ -93,7 +93,18 @@ fn plural(name: &str) -> Option<String> {
     }
     Some(match name.strip_suffix("loaf") {
         Some(start) => format!("{start}loaves"),
+        None if name.ends_with("ry") => format!("{}ies", name.trim_end_matches('y')),
         None if name.ends_with(['s', 'x']) => format!("{name}es"),
         None => format!("{name}s"),
     })
+}
+
+#[cfg(test)]
+#[test]
+fn names_have_their_plurals() {
+    let names = ["block", "loaf", "half-bakery", "xs7_178c"];
+    assert_eq!(
+        names.map(|name| counted(2, name)),
+        ["2 blocks", "2 loaves", "2 half-bakeries", "2 × xs7_178c"]
+    );
 }

@@ -36,6 +36,7 @@ mod watched_run;
 
 pub(crate) use atlas::{AtlasRuleSet, AtlasSample};
 pub(crate) use census::{Census, CensusRow, census};
+pub(crate) use class_counts::ClassCounts;
 pub(crate) use cycle::{Cycle, ObjectKind};
 pub(crate) use fate::{Fate, WatchLimit};
 pub(crate) use identify::{DEFAULT_WATCH_LIMIT, Identity, identify, settling};

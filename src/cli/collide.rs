@@ -3,15 +3,17 @@
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::{Value, json};
 
 use super::analyse::{bare_rle, object_json};
 use super::args::{CollideArgs, FilterArg};
 use super::scene::SceneArgs;
 use super::terminal::{self, BadInput, cannot_write, with_bar};
+use crate::analysis::ClassCounts;
 use crate::analysis::collide::{
     Outcome, OutcomeFilter, Outcomes, Piece, Sweep, SweepError, SweepLimits, Sweeper,
+    constellation_code,
 };
 use crate::engine::Snapshot;
 use crate::gpu::Gpu;
@@ -20,8 +22,19 @@ use crate::rule::Topology;
 
 /// Reads a target or a piece, under `rule` if one is given.
 fn read(source: &Path, rule: Option<String>) -> Result<Snapshot> {
+    let code = constellation_code(&source.to_string_lossy()).filter(|_| !source.exists());
+    let source = code.map_or(source, Path::new);
     let scene = SceneArgs { pattern: Some(source.into()), rule, ..SceneArgs::default() };
     Ok(scene.load(0)?.snapshot)
+}
+
+/// Reads a piece, or the set of pieces that a name stands for.
+fn read_pieces(source: &Path) -> Result<Vec<Piece>> {
+    if let Some(pieces) = Piece::named(&source.to_string_lossy()).filter(|_| !source.exists()) {
+        return Ok(pieces);
+    }
+    let name = source.file_stem().unwrap_or_default().to_string_lossy().into();
+    Ok(vec![Piece { name, pattern: read(source, None)? }])
 }
 
 /// A sweep that cannot be made is the fault of its input, unless an engine has failed.
@@ -29,7 +42,7 @@ fn explain(error: SweepError) -> anyhow::Error {
     match error {
         SweepError::Engine(error) => error.into(),
         SweepError::TooManyPlacements { .. } | SweepError::TooLong { .. } => {
-            BadInput(anyhow::anyhow!("{error}, with --within")).into()
+            BadInput(anyhow!("{error}, with --within")).into()
         }
         _ => BadInput(error.into()).into(),
     }
@@ -51,22 +64,16 @@ impl CollideArgs {
             terminal::warn("collisions run on the unbounded plane, so the grid is ignored");
         }
         let rule = target.rule.unbounded();
-        let piece = |source: &Path| -> Result<Piece> {
-            let name = source.file_stem().unwrap_or_default().to_string_lossy().into();
-            Ok(Piece { name, pattern: read(source, None)? })
-        };
-        let mut pieces = Vec::new();
-        for source in &self.pieces {
-            match Piece::named(&source.to_string_lossy()).filter(|_| !source.exists()) {
-                Some(named) => pieces.extend(named),
-                None => pieces.push(piece(source)?),
-            }
-        }
+        let pieces = self.pieces.iter().map(|source| read_pieces(source));
+        let pieces = pieces.collect::<Result<Vec<_>>>()?.concat();
         let filter = |filter: &FilterArg| match filter {
             FilterArg::Ready(filter) => Ok(filter.clone()),
-            FilterArg::Makes(source) => {
-                OutcomeFilter::makes(&piece(source)?, &rule, &Progress::default()).map_err(explain)
-            }
+            FilterArg::Makes(source) => match &read_pieces(source)?[..] {
+                [object] => {
+                    OutcomeFilter::makes(object, &rule, &Progress::default()).map_err(explain)
+                }
+                _ => Err(BadInput(anyhow!("makes= takes one object, not a set of them")).into()),
+            },
         };
         let filters = self.keep.iter().map(filter).collect::<Result<_>>()?;
         let limits = SweepLimits { generations: self.generations, meets_within: self.within };
@@ -130,12 +137,16 @@ fn save(sweep: &Sweep, outcomes: &[Outcome], folder: &Path) -> Result<()> {
 
 fn outcome_json(sweep: &Sweep, outcome: &Outcome) -> Value {
     let example = outcome.examples[0];
-    let objects = outcome.remains.iter().flat_map(|remains| remains.objects.iter());
+    let listed = |counts: Option<&ClassCounts>| {
+        let counts = counts.into_iter().flat_map(|counts| counts.iter());
+        Vec::from_iter(counts.map(|(class, count)| object_json(Some(class), *count)))
+    };
     json!({
         "count": outcome.examples.len(),
         "piece": sweep.piece_names()[outcome.piece],
         "settles": outcome.remains.is_some(),
-        "objects": Vec::from_iter(objects.map(|(class, count)| object_json(Some(class), *count))),
+        "objects": listed(outcome.remains.map(|remains| &remains.objects)),
+        "made": listed(outcome.remains.map(|remains| &remains.made)),
         "lifespan": example.lifespan,
         "target_survives": outcome.remains.is_some_and(|remains| remains.target_survives),
         "piece_survives": outcome.remains.is_some_and(|remains| remains.piece_survives),

@@ -4,6 +4,8 @@ use serde_json::json;
 
 use super::*;
 
+const HONEY_FARM: &str = "xs24_y1696z2552wgw2552zy1343";
+
 #[test]
 fn two_gliders_collide_in_71_ways_and_each_example_leaves_its_objects() {
     let dir = TestDir::new();
@@ -38,11 +40,22 @@ fn filters_and_limits_narrow_the_outcomes() {
     let farms = dir.json("collide block glider --keep makes=honey-farm");
     assert_eq!((&farms["collisions"], farms["outcomes"].as_array().unwrap().len()), (&json!(6), 1));
 
+    let eaten = &dir.json("collide eater glider --keep target-survives")["outcomes"][0];
+    assert_eq!((&eaten["objects"][0]["name"], &eaten["made"]), (&json!("eater"), &json!([])));
+    assert_eq!(farms["outcomes"][0]["made"], farms["outcomes"][0]["objects"]);
+    let on_a_farm = dir.json("collide honey-farm glider");
+    assert_eq!(
+        on_a_farm["outcomes"],
+        dir.json(&format!("collide {HONEY_FARM} glider"))["outcomes"]
+    );
+
+    // These make three B-heptominoes, three pi-heptominoes, an octomino and the two-glider mess, and
+    // one leaves nothing only 94 generations after the gliders touch.
     let short = dir.json("collide glider glider --generations 100");
     let last = short["outcomes"].as_array().unwrap().last().unwrap();
     assert_eq!(
         (&short["unsettled"], &last["count"], &last["lifespan"]),
-        (&json!(8), &json!(8), &json!(null))
+        (&json!(9), &json!(9), &json!(null))
     );
     assert_eq!(dir.json("collide r-pentomino block eater --within 5 --rule HighLife")["within"], 5);
 }

@@ -19,6 +19,6 @@ mod turns;
 
 pub(crate) use error::SweepError;
 pub(crate) use outcomes::{Example, Outcome, OutcomeFilter, Outcomes};
-pub(crate) use piece::Piece;
+pub(crate) use piece::{Piece, constellation_code};
 pub(crate) use sweep::{Sweep, SweepLimits};
 pub(crate) use sweeper::Sweeper;

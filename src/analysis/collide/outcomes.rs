@@ -21,6 +21,8 @@ pub(crate) struct Remains {
     /// Whether all that the target leaves on its own is left, in the same place and phase.
     pub target_survives: bool,
     pub piece_survives: bool,
+    /// Whether the target or the piece survives only in part: some of its objects, but not all.
+    pub part_survives: bool,
     /// Whether the target is a copy of the piece. A collision is then the same with their roles
     /// swapped, so a filter for the survival of one takes that of either.
     pub are_alike: bool,
@@ -54,19 +56,26 @@ pub(crate) struct Outcome<'a> {
 }
 
 impl Outcome<'_> {
-    /// Says what is left, as in "2 blocks, blinker; the target survives".
+    /// Says what is left, as in "2 blocks, blinker; the target survives". If that does not tell
+    /// which of the objects are made, it says so too, as in "2 blocks, blinker; new: blinker".
     pub fn in_words(&self) -> String {
         let Some(remains) = self.remains else { return "does not settle".into() };
         let objects = match remains.objects.is_empty() {
             true => "nothing".into(),
             false => remains.objects.in_words(),
         };
-        match (remains.target_survives, remains.piece_survives) {
-            (true, true) => format!("{objects}; both survive"),
-            (true, false) => format!("{objects}; the target survives"),
-            (false, true) => format!("{objects}; the piece survives"),
-            (false, false) => objects,
-        }
+        let survivors = match (remains.target_survives, remains.piece_survives) {
+            (true, true) => "; both survive",
+            (true, false) => "; the target survives",
+            (false, true) => "; the piece survives",
+            (false, false) => "",
+        };
+        let made = match remains.part_survives {
+            false => String::new(),
+            true if remains.made.is_empty() => "; nothing new".into(),
+            true => format!("; new: {}", remains.made.in_words()),
+        };
+        format!("{objects}{survivors}{made}")
     }
 }
 

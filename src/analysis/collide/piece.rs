@@ -17,6 +17,9 @@ use crate::rule::{Background, Rule};
 
 /// The built-in still lifes that are most often used as catalysts.
 const CATALYSTS: [&str; 8] = ["block", "eater", "beehive", "boat", "loaf", "tub", "ship", "snake"];
+/// Common groups of objects. The built-in patterns lack them, since each of those is one object.
+const CONSTELLATIONS: [(&str, &str); 2] =
+    [("honey farm", "xs24_y1696z2552wgw2552zy1343"), ("traffic light", "xp2_s01110szw222")];
 const MAX_PIECE: SizeLimit = SizeLimit { cells: 1000, side: 128 };
 pub(super) const MAX_PIECE_PERIOD: u64 = 256;
 
@@ -56,15 +59,22 @@ pub(super) fn listed(
     Ok((cells.translated(-first), first))
 }
 
+/// The apgcode of the constellation with this name, in which a hyphen may stand for the space.
+pub(crate) fn constellation_code(name: &str) -> Option<&'static str> {
+    let words = name.to_lowercase().replace('-', " ");
+    CONSTELLATIONS.into_iter().find(|&(known, _)| known == words).map(|(_, code)| code)
+}
+
 impl Piece {
     /// The piece of a built-in name or an apgcode, or the set of pieces that "catalysts" names.
     pub fn named(name: &str) -> Option<Vec<Self>> {
         if name.eq_ignore_ascii_case("catalysts") {
             return Some(CATALYSTS.into_iter().filter_map(Self::named).flatten().collect());
         }
+        let code = constellation_code(name).unwrap_or(name);
         let pattern = match library::find(name) {
             Some(entry) => entry.pattern(),
-            None => name.parse().ok().filter(|_| is_apgcode(name))?,
+            None => code.parse().ok().filter(|_| is_apgcode(code))?,
         };
         Some(vec![Self { name: name.into(), pattern: pattern.into() }])
     }

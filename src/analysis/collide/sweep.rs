@@ -245,18 +245,20 @@ impl Sweep {
             own.iter().any(|own| own.track.translated(placement.offset) == object.track)
         };
         let is_of_target = |object: &&Object| self.target_tracks.contains(&object.track);
-        let are_all = |found: usize, wanted: usize| wanted > 0 && found == wanted;
+        // Each is the number of objects that are left, and the number that it leaves on its own.
+        let target = (objects.iter().filter(is_of_target).count(), self.target_tracks.len());
+        let piece = (objects.iter().filter(is_of_piece).count(), own.len());
+        let are_all_left = |(left, all): (usize, usize)| 0 < left && left == all;
+        let is_part_left = |(left, all): (usize, usize)| 0 < left && left < all;
         Remains {
             are_alike: self.are_copies[self.collisions.pieces[placement.turned].piece],
             objects: ClassCounts::of(objects),
             made: ClassCounts::of(
                 objects.iter().filter(|it| !is_of_piece(it) && !is_of_target(it)),
             ),
-            target_survives: are_all(
-                objects.iter().filter(is_of_target).count(),
-                self.target_tracks.len(),
-            ),
-            piece_survives: are_all(objects.iter().filter(is_of_piece).count(), own.len()),
+            target_survives: are_all_left(target),
+            piece_survives: are_all_left(piece),
+            part_survives: is_part_left(target) || is_part_left(piece),
         }
     }
 }

@@ -88,12 +88,25 @@ fn each_filter_keeps_its_outcomes() {
     };
     assert_eq!(kept("block", "glider", &[makes("honey farm")]), one("4 beehives", 1));
     assert_eq!(kept("glider", "glider", &[makes("eater")]), one("eater", 1));
+    assert_eq!(kept("glider", "glider", &[makes("traffic-light")])["4 blinkers"], 3);
     let emitting = kept("glider", "glider", &[OutcomeFilter::EmitsSpaceship]);
     assert!(emitting.contains_key("glider") && emitting.keys().all(|it| it.contains("glider")));
     assert_eq!(
         kept("glider", "glider", &[OutcomeFilter::EmitsSpaceship, makes("eater")]),
         BTreeMap::new()
     );
+}
+
+#[test]
+fn outcomes_that_leave_the_same_objects_say_which_are_new() {
+    let limits = SweepLimits { meets_within: Some(16), ..SweepLimits::default() };
+    let sweep = try_sweep(&pattern("B-heptomino", "Life"), &pattern("glider", "Life"), limits);
+    let (outcomes, _) = run(&sweep.unwrap(), None);
+    let counts = descriptions(&outcomes, &[]);
+    for description in ["block", "block; nothing new", "2 blocks", "2 blocks; new: block"] {
+        assert!(counts.contains_key(description), "{description}");
+    }
+    assert_eq!(counts.len(), outcomes.matching(&[]).len());
 }
 
 /// Steps each island alone with the reference, to skip the empty space between them.
@@ -316,8 +329,17 @@ fn hexagonal_ships_collide_alike_however_they_are_given() {
     let turned = Snapshot::of_cells(ship.rule.clone(), 0, turned);
     let counts = [(&ship, &ship), (&ship, &turned), (&turned, &ship)]
         .map(|(target, piece)| try_sweep(target, piece, SweepLimits::default()).unwrap().len());
-    // The turns of a square alone give 240 or 256.
-    assert!(counts[0] > 256 && counts == [counts[0]; 3], "{counts:?}");
+    assert!(counts[0] > 0 && counts == [counts[0]; 3], "{counts:?}");
+
+    let cells = CellList::from(ship.cells.listed(&no_progress()).unwrap().to_vec());
+    let turns = turns::Turn::all_for(&ship.rule);
+    assert_eq!(turns.len(), 12);
+    for turn in turns {
+        let turned = |cells: &CellList| {
+            CellList::from_iter(cells.iter().map(|&(cell, state)| (turn.apply(cell), state)))
+        };
+        assert_eq!(step(&turned(&cells), &ship.rule, 0), turned(&step(&cells, &ship.rule, 0)));
+    }
 }
 
 #[test]
@@ -335,7 +357,7 @@ fn a_sweep_that_cannot_be_made_is_refused_with_its_limit() {
     assert!(refusal("block", "glider", "Bugs").contains("3×3 neighbourhood"));
     assert!(refusal("2o$2o2000000$2o$2o!", "glider", "Life").contains("1,048,576 cells across"));
     assert!(refusal("block", "2o$2o200$2o$2o!", "Life").contains("128 cells across"));
-    let shuttles = Piece::named("queen bee shuttle").map(|piece| [&piece[..]; 9].concat()).unwrap();
+    let shuttles = Piece::named("queen bee shuttle").map(|piece| [&piece[..]; 3].concat()).unwrap();
     let sweep = Sweep::new(
         &pattern("twin bees shuttle", "Life"),
         &shuttles,

@@ -91,7 +91,7 @@ fn the_summary_says_what_is_made_lost_and_unharmed() {
     assert_eq!(summary(&Cells::default(), &at("2o$o!", 0, 0)), "settles at 1: 1 block");
     assert_eq!(
         summary(&Cells::default(), &at("b2o$2o$bo!", 0, 0)),
-        "settles at 1,103: 8 blocks, 4 beehives, 4 blinkers, 1 boat, 1 loaf, 1 ship, 3 gliders north-west, 2 gliders south-east, 1 glider south-west"
+        "settles at 1,103: 8 blocks, 4 beehives, 4 blinkers, 1 boat, 1 loaf, 1 ship, 3 gliders south-east, 2 gliders north-west, 1 glider north-east"
     );
     let by_lane = Vec::from_iter((-8..8).map(|lane| summary(&at("block", 10 + lane, 10), glider)));
     assert_eq!(by_lane.iter().filter(|it| it.ends_with(": nothing is left")).count(), 6);

@@ -65,7 +65,7 @@ fn gliders(rule: &Rule) -> Vec<[i64; 3]> {
 pub(super) fn shader(rule: &Rule, shape: BoxShape) -> Shader {
     let RuleCircuit { gates, live, next, .. } =
         RuleCircuit::of(rule).expect("a searched rule is a circuit");
-    let array = "array<vec4u, PLANES>";
+    let array = "Tile";
     let live_signature = format!("live(state: {array})");
     let next_signature = format!("next(above: Near, here: Near, below: Near, state: {array})");
     let circuit = gates.function(&live_signature, "vec4u", live)

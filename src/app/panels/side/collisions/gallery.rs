@@ -117,6 +117,10 @@ impl Gallery {
 
     /// Ends the sweep and keeps its outcomes.
     pub fn release_gpu(&mut self) {
+        self.catch_up();
+        if self.job.is_running() {
+            self.error = Some("The sweep was stopped, because the GPU was reset.".into());
+        }
         self.job = BackgroundJob::streaming(&egui::Context::default(), |_, _| Ok(()));
         self.pictures.clear();
     }
