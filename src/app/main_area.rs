@@ -8,7 +8,6 @@ use super::canvas::Canvas;
 use super::intent::Intent;
 use super::panels::{context_bar, legend};
 use super::state::UiState;
-use super::widgets::caption;
 use crate::analysis::AtlasSample;
 use crate::editor::{Command, RuleCommand, Simulation, Status};
 
@@ -88,9 +87,11 @@ impl MainArea {
             intents = context_bar(context, state, *area, &self.canvas, is_busy);
         }
         intents.extend(legend(context, state, area, simulation.frame().differences()));
-        if let Some(summary) = self.canvas.preview_summary() {
-            area.max.y -= caption(context, "preview", *area, egui::Align2::CENTER_BOTTOM, summary);
-        }
         intents
+    }
+
+    /// What the cells that the user holds would do, in words, unless the atlas covers the canvas.
+    pub fn preview_summary(&self) -> Option<&str> {
+        self.canvas.preview_summary().filter(|_| self.atlas.is_none())
     }
 }

@@ -220,6 +220,7 @@ impl Shell {
             &self.simulation,
             export,
             caption,
+            self.main_area.preview_summary().filter(|_| has_controls),
         ));
         intents.extend(self.files.show(context, state));
         intents.extend(self.dialogs.show(context, state));

@@ -8,7 +8,7 @@ use egui::{Align, Align2, Button, Context, Layout, Rect, RichText, Ui, vec2};
 use super::messages::{MessageKind, Messages};
 use crate::app::action::Action;
 use crate::app::intent::Intent;
-use crate::app::widgets::{card, max_card_width, progress_bar, wrapped};
+use crate::app::widgets::{caption, card, max_card_width, progress_bar, wrapped};
 use crate::editor::{SelectionCommand, Simulation};
 use crate::progress::Progress;
 use crate::view::theme::WARNING;
@@ -50,6 +50,7 @@ fn progress_card(context: &Context, area: Rect, label: &str, fraction: f32) -> b
 }
 
 /// Shows the progress of a script, of the editor's long work or of an export, below the messages.
+/// The summary of a `preview` comes and goes with the pointer, so it is on top and moves nothing.
 pub(in crate::app) fn notifications(
     context: &Context,
     mut area: Rect,
@@ -57,6 +58,7 @@ pub(in crate::app) fn notifications(
     simulation: &Simulation,
     export: Option<&Progress>,
     script_caption: Option<String>,
+    preview: Option<&str>,
 ) -> Vec<Intent> {
     let mut intents = Vec::new();
     let busy = simulation.busy().filter(|busy| !busy.hides_progress);
@@ -122,6 +124,9 @@ pub(in crate::app) fn notifications(
         area.max.y -= card(context, ("notice", text), area, Align2::CENTER_BOTTOM, |ui| {
             wrapped(ui, text.into(), width)
         });
+    }
+    if let Some(summary) = preview {
+        caption(context, "preview", area, Align2::CENTER_BOTTOM, summary);
     }
     intents
 }

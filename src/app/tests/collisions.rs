@@ -44,6 +44,18 @@ fn the_preview_says_what_the_pencil_would_do() {
 }
 
 #[test]
+fn the_preview_does_not_move_the_button_of_a_message() {
+    let mut app = TestApp::new("2o!");
+    app.key(NONE, Key::D);
+    app.send(Intent::Error("An error".into()));
+    assert!(!app.shows("settles at"));
+    let button = app.harness.get_by_label("OK").rect();
+    point_at(&mut app, (2, 0));
+    app.wait_for("settles at 0: 1 blinker");
+    assert_eq!(app.harness.get_by_label("OK").rect(), button);
+}
+
+#[test]
 fn a_sweep_is_filtered_and_a_tile_places_its_piece_as_one_step() {
     let block = cells_of("2o$2o!", (0, 0));
     let mut app = TestApp::with_rule("B3/S23", block.clone());

@@ -33,9 +33,9 @@ pub(in crate::app) fn caption(
     area: egui::Rect,
     anchor: Align2,
     text: &str,
-) -> f32 {
+) {
     let floating = egui::Area::new(egui::Id::unique(name)).interactable(false).fade_in(false);
-    show_card(context, floating, area, anchor, |ui| wrapped(ui, text.into(), max_card_width(area)))
+    show_card(context, floating, area, anchor, |ui| wrapped(ui, text.into(), max_card_width(area)));
 }
 
 fn show_card(
