@@ -30,7 +30,9 @@ struct Leftover {
 
 struct Leftovers {
     count: atomic<u32>,
-    @align(8) cells: array<Leftover>,
+    // With this, the count takes the room of one leftover.
+    padding: u32,
+    cells: array<Leftover>,
 }
 
 @group(0) @binding(3) var<storage, read_write> object_counts: array<ObjectCount>;

@@ -11,6 +11,9 @@ pub fn assert_translates(shader: &Shader) -> Vec<u32> {
     let name = shader.name;
     let source = &*shader.source;
     assert_eq!(super::grammar::line_with_mixed_operators(source), None, "{name}");
+    for attribute in ["@align", "@size"] {
+        assert!(!source.contains(attribute), "{name}: OpenGL ignores {attribute}, so add padding");
+    }
     let module = naga::front::wgsl::parse_str(source)
         .unwrap_or_else(|e| panic!("{}", e.emit_to_string(source)));
     let info = Validator::new(ValidationFlags::all(), Capabilities::SUBGROUP)
