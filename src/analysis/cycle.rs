@@ -3,7 +3,7 @@
 use super::cell_list::CellList;
 use crate::geometry::{Orientation, Point};
 use crate::pattern::apgcode_of;
-use crate::rule::{Background, Rule, Surface};
+use crate::rule::{Rule, Surface};
 
 /// The longest side that a phase may have, in cells, for its object to get an apgcode. The code of
 /// a larger object would run to pages.
@@ -54,8 +54,7 @@ impl Cycle {
             // Other grids look the same only along an unbounded axis, whose size is 0.
             _ => earlier.displacement_to(later).filter(|&by| by * topology.size() == Point::ZERO),
         }?;
-        let same_background =
-            rule.background() != Background::Alternating || period.is_multiple_of(2);
+        let same_background = period.is_multiple_of(rule.background().period());
         (same_background && rule.lattice().is_invariant_under(displacement))
             .then_some(Self { period, displacement })
     }

@@ -101,8 +101,9 @@ pub(super) fn settle(
         if run.population() > limits.population {
             return Ok(Ending::Explodes);
         }
-        let left = (limits.generations - run.elapsed() as u64).min(LOOK_EVERY as u64) as usize;
-        run.advance(left.min(LOOK_EVERY - run.elapsed() % LOOK_EVERY), progress)?;
+        let until_look = LOOK_EVERY - run.elapsed() % LOOK_EVERY;
+        let until_limit = limits.generations - run.elapsed() as u64;
+        run.advance(until_limit.min(until_look as u64) as usize, progress)?;
         let elapsed = run.elapsed();
         let populations = run.populations();
         let period = match elapsed {

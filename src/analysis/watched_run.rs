@@ -86,7 +86,7 @@ impl WatchedRun {
     }
 
     pub fn step(&mut self, progress: &Progress) -> Result<(), EngineError> {
-        let next = self.generation().checked_add(1).ok_or(EngineError::GenerationOverflow)?;
+        let next = self.generation_after(1)?;
         self.populations.push(match &mut self.backend {
             RunBackend::SparsePlane(plane) => {
                 plane.step();
@@ -100,9 +100,14 @@ impl WatchedRun {
         Ok(progress.check()?)
     }
 
+    /// The generation after so many more `generations`, or an error if its number would overflow.
+    fn generation_after(&self, generations: usize) -> Result<u64, EngineError> {
+        self.generation().checked_add(generations as u64).ok_or(EngineError::GenerationOverflow)
+    }
+
     /// Steps a few times, with less work between the steps than [`Self::step`] has.
     pub fn advance(&mut self, generations: usize, progress: &Progress) -> Result<(), EngineError> {
-        self.generation().checked_add(generations as u64).ok_or(EngineError::GenerationOverflow)?;
+        self.generation_after(generations)?;
         let RunBackend::SparsePlane(plane) = &mut self.backend else {
             return (0..generations).try_for_each(|_| self.step(progress));
         };
@@ -119,7 +124,7 @@ impl WatchedRun {
         generations: usize,
         progress: &Progress,
     ) -> Result<CellList, EngineError> {
-        self.generation().checked_add(generations as u64).ok_or(EngineError::GenerationOverflow)?;
+        self.generation_after(generations)?;
         if let RunBackend::SparsePlane(plane) = &mut self.backend {
             progress.check()?;
             return Ok(plane.envelope(generations, |count| self.populations.push(count)).into());

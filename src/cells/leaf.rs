@@ -50,14 +50,21 @@ pub(super) fn mask_of(rect: Rect) -> Bitmap {
     array::from_fn(|y| if (rect.y..rect.end().y).contains(&(y as i64)) { row } else { 0 })
 }
 
+/// The positions of the bits that are set in `word`, from the lowest up.
+#[inline(always)]
+pub(crate) fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// The cells that are not dead, with their states.
 pub(super) fn cells_of(bitmaps: &[Bitmap]) -> impl Iterator<Item = (Point, u8)> {
-    (0..).zip(occupied(bitmaps)).flat_map(move |(y, mut row)| {
-        std::iter::from_fn(move || {
-            let cell = Point::new((row != 0).then(|| row.trailing_zeros())?.into(), y);
-            row &= row - 1;
-            Some((cell, Leaf::state_at(bitmaps, cell)))
-        })
+    (0..).zip(occupied(bitmaps)).flat_map(move |(y, row)| {
+        let cells = set_bits(row.into()).map(move |x| Point::new(x as i64, y));
+        cells.map(|cell| (cell, Leaf::state_at(bitmaps, cell)))
     })
 }
 

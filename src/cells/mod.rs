@@ -30,7 +30,7 @@ pub(crate) use chunks::Cells;
 pub(crate) use collector::{Keep, collect};
 pub(crate) use error::{CellsError, MemoryCheck, UNCHECKED_BYTES, check_room_for_list};
 pub(crate) use index::{MAX_THREADS, mix};
-pub(crate) use leaf::{Bitmap, LEAF_LEVEL, Leaf};
+pub(crate) use leaf::{Bitmap, LEAF_LEVEL, Leaf, set_bits};
 pub(crate) use nodes::{CHILD_OFFSETS, Memo, NodeCounts, NodeId, PLANE_CORNER, PLANE_LEVEL};
 pub(crate) use plane_copier::PlaneCopier;
 pub(crate) use quadtree::Quadtree;

@@ -29,9 +29,10 @@ pub(crate) enum SweepError {
     )]
     TooLong { limit: u64 },
     #[error(
-        "there are too many placements to go through: the periods of the target and the pieces make too many pairs of phases, over the limit of 400 million pairs of cells; take fewer pieces, or ones with shorter periods"
+        "there are too many placements to go through: the periods of the target and the pieces make too many pairs of phases, over the limit of {} million pairs of cells; take fewer pieces, or ones with shorter periods",
+        limit / 1_000_000
     )]
-    TooManyPhases,
+    TooManyPhases { limit: u64 },
     #[error(transparent)]
     Engine(#[from] EngineError),
 }

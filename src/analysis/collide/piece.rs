@@ -13,7 +13,7 @@ use crate::geometry::Point;
 use crate::library;
 use crate::pattern::is_apgcode;
 use crate::progress::Progress;
-use crate::rule::{Background, Rule};
+use crate::rule::Rule;
 
 /// The built-in still lifes that are most often used as catalysts.
 const CATALYSTS: [&str; 8] = ["block", "eater", "beehive", "boat", "loaf", "tub", "ship", "snake"];
@@ -87,8 +87,7 @@ impl Piece {
         progress: &Progress,
     ) -> Result<Evolution, SweepError> {
         let (mut cells, _) = listed(&self.pattern, &self.name, MAX_PIECE, progress)?;
-        if rule.background() == Background::Alternating && self.pattern.generation % 2 != generation
-        {
+        if self.pattern.generation % rule.background().period() != generation {
             cells = cells.step(rule, self.pattern.generation);
         }
         let not_periodic =
@@ -112,7 +111,8 @@ impl Piece {
 }
 
 /// The distinct orientations of a piece that `rule` treats alike.
-pub(super) fn orientations(piece: &Evolution, rule: &Rule, phase_step: usize) -> Vec<Evolution> {
+pub(super) fn orientations(piece: &Evolution, rule: &Rule) -> Vec<Evolution> {
+    let phase_step = rule.background().period() as usize;
     let mut distinct = Vec::<Evolution>::new();
     for turn in Turn::all_for(rule) {
         let turned = |point: Point| turn.apply(point);

@@ -183,7 +183,7 @@ impl Collisions {
             );
         }
         if all.iter().map(|contacts| self.work_for(contacts)).sum::<u64>() > MAX_CONTACT_WORK {
-            return Err(SweepError::TooManyPhases);
+            return Err(SweepError::TooManyPhases { limit: MAX_CONTACT_WORK });
         }
         let parities = 0..self.rule.background().period();
         let rules =

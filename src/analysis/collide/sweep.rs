@@ -122,12 +122,11 @@ impl Sweep {
         progress: &Progress,
     ) -> Result<Self, SweepError> {
         let rule = searched_rule(&target.rule).ok_or(SweepError::UnsuitableRule)?;
-        let phase_step = rule.background().period();
-        let generation = target.generation % phase_step;
+        let generation = target.generation % rule.background().period();
         let mut turned = Vec::new();
         for (index, piece) in pieces.iter().enumerate() {
             let evolution = piece.evolution(&rule, generation, progress)?;
-            let orientations = orientations(&evolution, &rule, phase_step as usize).into_iter();
+            let orientations = orientations(&evolution, &rule).into_iter();
             turned.extend(orientations.map(|evolution| TurnedPiece::new(index, evolution)));
         }
         let (cells, origin) = listed(target, "the target", MAX_TARGET, progress)?;

@@ -364,6 +364,6 @@ fn a_sweep_that_cannot_be_made_is_refused_with_its_limit() {
         SweepLimits::default(),
         &no_progress(),
     );
-    assert!(matches!(sweep, Err(SweepError::TooManyPhases)));
+    assert!(matches!(sweep, Err(SweepError::TooManyPhases { limit: 400_000_000 })));
     assert_eq!(life_sweep("block", "eater").len(), 0);
 }

@@ -24,7 +24,7 @@ use crate::engine::{
 use crate::geometry::Rect;
 use crate::gpu::Bytes;
 use crate::progress::Progress;
-use crate::rule::{Background, Rule};
+use crate::rule::Rule;
 
 /// The least work that is worth another thread in a step, in cell updates of Life.
 const WORK_PER_THREAD: f64 = 1e6;
@@ -256,8 +256,7 @@ impl CpuUniverse {
         let length = step.generations as u64;
         // If nothing is awake, every further step of this kind changes nothing and can be skipped.
         // But where the background alternates, a step of odd length is followed by another kind.
-        let can_repeat =
-            self.rule.background() != Background::Alternating || length.is_multiple_of(2);
+        let can_repeat = length.is_multiple_of(self.rule.background().period());
         if plan.tiles() == 0 && (can_repeat || self.tiles.count() == 0) {
             self.generation += (goal - generation) / length * length;
             self.plan = Some(plan);

@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u32x16, u64x8};
 use rustc_hash::FxHashMap;
 
-use crate::cells::Cells;
+use crate::cells::{Cells, set_bits};
 use crate::engine::circuits::RuleCircuit;
 use crate::engine::simd::{Register, RowsInterpreter, SimdRows, SpilledRows, instruction_set};
 use crate::geometry::{Point, Rect};
@@ -367,15 +367,6 @@ impl SparsePlane {
         }
         cells
     }
-}
-
-#[inline(always)]
-fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        lowest
-    })
 }
 
 /// One plane of a `tile`, with its border filled in from its `neighbours`.
